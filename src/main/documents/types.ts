@@ -1,0 +1,51 @@
+import { z } from 'zod'
+import { snapshotSchema, textRangeSchema } from '@shared/snapshot'
+
+/** The unit of retrieval: a few neighbouring sentences of one page. */
+export const passageSchema = textRangeSchema.extend({
+  page: z.int().positive().nullable(),
+  /** A reference list is never evidence. */
+  kind: z.enum(['prose', 'table', 'references']),
+  /** The heading above it or, for a table, the header row. */
+  context: z.string().nullable(),
+  /** Offsets into the document's text. A table row counts as one sentence. */
+  sentences: z.array(textRangeSchema).min(1),
+})
+export type Passage = z.infer<typeof passageSchema>
+
+export const documentSchema = snapshotSchema.omit({ id: true, savedAt: true }).extend({
+  passages: z.array(passageSchema),
+  /** What of a readable file could not be read, such as "Pages 3 and 4 have no text layer." */
+  warning: z.string().nullable(),
+})
+export type Document = z.infer<typeof documentSchema>
+
+export const parseFailureSchema = z.object({
+  ok: z.literal(false),
+  /** Only `crashed` may go differently next time. */
+  cause: z.enum(['unsupported', 'empty', 'damaged', 'locked', 'no-text', 'too-large', 'crashed']),
+  /** For the user: the cause and the way out. It does not repeat the file's name. */
+  reason: z.string(),
+})
+export type ParseFailure = z.infer<typeof parseFailureSchema>
+
+export const parseOutcomeSchema = z.discriminatedUnion('ok', [
+  z.object({ ok: z.literal(true), document: documentSchema }),
+  parseFailureSchema,
+])
+export type ParseOutcome = z.infer<typeof parseOutcomeSchema>
+
+export const parseRequestSchema = z.object({
+  /** Where the bytes are. */
+  path: z.string(),
+  /** The file's own name, whose extension tells text formats apart. */
+  name: z.string(),
+  password: z.string().nullable(),
+})
+export type ParseRequest = z.infer<typeof parseRequestSchema>
+
+export interface Parser {
+  /** Rejects only when `signal` aborts: any trouble with the file is an outcome. */
+  parse(request: ParseRequest, signal?: AbortSignal): Promise<ParseOutcome>
+  close(): Promise<void>
+}

@@ -1,0 +1,34 @@
+import type { ChildProcess } from 'node:child_process'
+
+/** A bundled script that runs as a Node process of its own. */
+export type Helper = 'parser' | 'filesystem-server'
+
+export interface Command {
+  command: string
+  args: string[]
+  env: Record<string, string>
+}
+
+export interface Keychain {
+  /** False where there is no keyring, or no Electron to reach it. */
+  isAvailable(): Promise<boolean>
+  encrypt(secret: string): Promise<string>
+  decrypt(encrypted: string): Promise<string>
+}
+
+/** Everything that the workspace takes from the machine. */
+export interface Host {
+  /** The data folder. */
+  home: string
+  /** The folder of files that ship with the app. */
+  resources: string
+  env: Readonly<Record<string, string | undefined>>
+  keychain: Keychain
+  fetch: typeof fetch
+  now(): Date
+  newId(): string
+  /** How to start a helper, for a library that spawns it itself. */
+  commandFor(helper: Helper): Command
+  /** Starts a helper with an IPC channel that uses the advanced serialization. */
+  fork(helper: Helper): ChildProcess
+}

@@ -1,0 +1,31 @@
+import type { RunMessage } from '@shared/events'
+import type { Input, Output, workspaceCalls } from '@shared/ipc'
+import type { Coverage } from '@shared/report'
+
+export type WorkspaceCall = keyof typeof workspaceCalls
+
+export interface SearchHit {
+  source: string
+  page: number | null
+  text: string
+  score: number
+}
+
+export interface FolderIndex {
+  /** Every file of the folder; none is `cited`. */
+  coverage: Coverage[]
+  /** Best first. */
+  search(query: string, limit: number): SearchHit[]
+}
+
+/** Footnote without a face: the window and the command line are both clients of this. */
+export interface Workspace {
+  /** Checks the input against the contract. Rejects with a `UserError` for anything that the user can fix. */
+  call<Name extends WorkspaceCall>(name: Name, input: Input<Name>): Promise<Output<Name>>
+  /** Delivers the events after `afterSeq` before it returns, then follows until the returned function is called. */
+  stream(runId: string, afterSeq: number, listener: (messages: RunMessage[]) => void): () => void
+  onThreadsChanged(listener: () => void): () => void
+  indexFolder(folder: string, onProgress: (done: number, total: number) => void): Promise<FolderIndex>
+  /** Leaves this process's runs `interrupted`, and ends its helpers. */
+  close(): Promise<void>
+}

@@ -1,0 +1,14 @@
+import { contextBridge, ipcRenderer, webUtils } from 'electron'
+import { type Bridge, CALL_CHANNEL, PUSH_CHANNEL } from '@shared/bridge'
+
+const bridge: Bridge<File> = {
+  call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input),
+  onPush(listener) {
+    const relay = (_event: unknown, push: unknown): void => listener(push)
+    ipcRenderer.on(PUSH_CHANNEL, relay)
+    return () => void ipcRenderer.off(PUSH_CHANNEL, relay)
+  },
+  pathOf: (file) => webUtils.getPathForFile(file),
+}
+
+contextBridge.exposeInMainWorld('footnote', bridge)

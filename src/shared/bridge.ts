@@ -1,0 +1,11 @@
+export const CALL_CHANNEL = 'footnote:call'
+export const PUSH_CHANNEL = 'footnote:push'
+
+/** All that the page can reach, as `window.footnote`. Both sides check what crosses it against `ipc.ts`. */
+export interface Bridge<DroppedFile> {
+  call(name: string, input: unknown): Promise<unknown>
+  /** Returns a function that stops listening. */
+  onPush(listener: (push: unknown) => void): () => void
+  /** Empty for a file that is not on disk. */
+  pathOf(file: DroppedFile): string
+}

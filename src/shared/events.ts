@@ -1,0 +1,71 @@
+import { z } from 'zod'
+import { promptSchema, replySchema } from './prompts'
+import { draftSchema, reportSchema } from './report'
+
+export const runStatusSchema = z.enum([
+  'running',
+  'waiting',
+  'interrupted',
+  'cancelled',
+  'failed',
+  'completed',
+  'partial',
+])
+export type RunStatus = z.infer<typeof runStatusSchema>
+
+export const agentSchema = z.enum(['orchestrator', 'analyst', 'writer'])
+export type Agent = z.infer<typeof agentSchema>
+
+export const stepSchema = z.object({
+  id: z.string(),
+  agent: agentSchema,
+  state: z.enum(['running', 'done', 'failed']),
+  label: z.string(),
+  detail: z.string().nullable(),
+})
+export type Step = z.infer<typeof stepSchema>
+
+export const usageSchema = z.object({
+  inputTokens: z.int().nonnegative(),
+  outputTokens: z.int().nonnegative(),
+  /** Null where the price is unknown. */
+  costUsd: z.number().nonnegative().nullable(),
+})
+export type Usage = z.infer<typeof usageSchema>
+
+/** Why a run stopped short. `model` means that fixing Settings, or Quotes only, will let it go on. */
+export const problemSchema = z.object({ cause: z.enum(['model', 'other']), message: z.string() })
+export type Problem = z.infer<typeof problemSchema>
+
+/** Everything that is shown of a run. These are stored, so a released shape never changes. */
+export const runEventSchema = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('started'),
+    question: z.string(),
+    folder: z.string().nullable(),
+    files: z.array(z.string()),
+  }),
+  z.object({ type: z.literal('status'), status: runStatusSchema, problem: problemSchema.nullable() }),
+  /** Replaces any earlier step with the same id. */
+  z.object({ type: z.literal('step'), step: stepSchema }),
+  z.object({ type: z.literal('prompt'), prompt: promptSchema }),
+  z.object({ type: z.literal('reply'), promptId: z.string(), reply: replySchema }),
+  /** One model call. */
+  z.object({ type: z.literal('usage'), usage: usageSchema }),
+  z.object({ type: z.literal('report'), report: reportSchema }),
+])
+export type RunEvent = z.infer<typeof runEventSchema>
+
+/** Shown while it happens and never stored. */
+export const liveEventSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('progress'), stepId: z.string(), done: z.int(), total: z.int() }),
+  z.object({ type: z.literal('draft'), draft: draftSchema }),
+])
+export type LiveEvent = z.infer<typeof liveEventSchema>
+
+export const storedMessageSchema = z.object({ seq: z.int().positive(), at: z.iso.datetime(), event: runEventSchema })
+export type StoredMessage = z.infer<typeof storedMessageSchema>
+
+/** What `stream` delivers: stored events in order of `seq`, with live ones between them. */
+export const runMessageSchema = z.union([storedMessageSchema, z.object({ seq: z.null(), event: liveEventSchema })])
+export type RunMessage = z.infer<typeof runMessageSchema>

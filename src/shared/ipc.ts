@@ -1,0 +1,103 @@
+import { z } from 'zod'
+import { runMessageSchema } from './events'
+import { questionSchema, replySchema } from './prompts'
+import { settingsSchema, settingsViewSchema } from './settings'
+import { snapshotSchema } from './snapshot'
+import { threadSchema, threadSummarySchema } from './threads'
+
+const none = z.undefined()
+const id = z.string().min(1).max(100)
+const path = z.string().min(1).max(4096)
+const ofRun = z.object({ runId: id })
+const ofThread = z.object({ threadId: id })
+
+/** What the window and the command line both ask of the workspace. */
+export const workspaceCalls = {
+  /** Returns as soon as the run is stored. Bad input is refused before anything is created. */
+  run: {
+    input: z.object({
+      /** Null starts a thread. A later question also sees the files dropped on the earlier ones. */
+      threadId: id.nullable(),
+      question: questionSchema,
+      folder: path.nullable(),
+      /** Files or folders to snapshot for the thread. */
+      files: z.array(path),
+      skipClarifying: z.boolean(),
+    }),
+    output: z.object({ threadId: id, runId: id }),
+  },
+  /** Continues a waiting run with its answer, or a stopped run without one. */
+  resume: {
+    input: ofRun.extend({
+      answer: z.object({ promptId: id, reply: replySchema }).nullable(),
+      /** Finish without a model, whatever the settings say. */
+      quotesOnly: z.boolean(),
+    }),
+    output: none,
+  },
+  cancel: { input: ofRun, output: none },
+
+  /** Latest first. */
+  listThreads: { input: none, output: z.array(threadSummarySchema) },
+  getThread: { input: ofThread, output: threadSchema },
+  renameThread: {
+    input: ofThread.extend({
+      title: z.string().trim().min(1, 'A title cannot be empty.').max(200, 'Keep the title under 200 characters.'),
+    }),
+    output: none,
+  },
+  deleteThread: { input: ofThread, output: none },
+
+  getSnapshot: { input: z.object({ snapshotId: id }), output: snapshotSchema },
+  /** Looks at picked or dropped paths, so that a bad one is named before the question is asked. */
+  inspectPaths: {
+    input: z.object({ paths: z.array(path) }),
+    output: z.array(z.object({ path, kind: z.enum(['file', 'folder']), problem: z.string().nullable() })),
+  },
+  getSample: { input: none, output: z.object({ folder: path, name: z.string(), questions: z.array(z.string()) }) },
+  exportReport: {
+    input: ofRun.extend({ format: z.enum(['md']) }),
+    output: z.object({ fileName: z.string(), content: z.string() }),
+  },
+
+  getSettings: { input: none, output: settingsViewSchema },
+  saveSettings: {
+    /** A null key keeps the saved one; an empty one removes it. */
+    input: z.object({ settings: settingsSchema, apiKey: z.string().trim().max(1000).nullable() }),
+    output: settingsViewSchema,
+  },
+} as const
+
+/** What only the window asks, because it needs Electron. */
+export const shellCalls = {
+  /** Replays the events after `afterSeq`, then follows, as `messages` pushes that carry `streamId`. */
+  stream: { input: ofRun.extend({ streamId: id, afterSeq: z.int().nonnegative() }), output: none },
+  closeStream: { input: z.object({ streamId: id }), output: none },
+  pickFolder: { input: none, output: path.nullable() },
+  pickFiles: { input: none, output: z.array(path) },
+  /** Asks where to save the report. Returns the path, or null if the user changed their mind. */
+  saveReport: { input: ofRun, output: path.nullable() },
+  copyText: { input: z.object({ text: z.string() }), output: none },
+} as const
+
+export const calls = { ...workspaceCalls, ...shellCalls }
+export type CallName = keyof typeof calls
+export type Input<Name extends CallName> = z.infer<(typeof calls)[Name]['input']>
+export type Output<Name extends CallName> = z.infer<(typeof calls)[Name]['output']>
+
+export type Handlers<Names extends CallName> = {
+  [Name in Names]: (input: Input<Name>) => Output<Name> | Promise<Output<Name>>
+}
+
+/** Errors cross the bridge as data, since Electron rewrites the message of a thrown one. */
+export const callResultSchema = z.discriminatedUnion('ok', [
+  z.object({ ok: z.literal(true), value: z.unknown() }),
+  z.object({ ok: z.literal(false), message: z.string() }),
+])
+export type CallResult = z.infer<typeof callResultSchema>
+
+export const pushSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('messages'), streamId: id, messages: z.array(runMessageSchema) }),
+  z.object({ type: z.literal('threads-changed') }),
+])
+export type Push = z.infer<typeof pushSchema>

@@ -1,0 +1,40 @@
+import { z } from 'zod'
+
+export const MAX_QUESTION_LENGTH = 10_000
+export const MAX_BRIEF_QUESTIONS = 8
+
+const userTextSchema = (whenEmpty: string): z.ZodString =>
+  z
+    .string()
+    .trim()
+    .min(1, whenEmpty)
+    .max(MAX_QUESTION_LENGTH, 'That is over 10,000 characters. Shorten it, or add the long text as a file.')
+
+export const questionSchema = userTextSchema('The question is empty. Type what you want to find out.')
+
+export const briefSchema = z.object({
+  /** What the report must answer, with every requirement that the user stated. */
+  goal: userTextSchema('The brief has no goal. Say what the report should answer.'),
+  /** What to look for, one thing each. May be empty: then the goal is the only thing. */
+  questions: z
+    .array(userTextSchema('One of the brief’s questions is empty. Fill it in or remove it.'))
+    .max(MAX_BRIEF_QUESTIONS, `A brief holds at most ${MAX_BRIEF_QUESTIONS} questions. Merge or remove some.`),
+})
+export type Brief = z.infer<typeof briefSchema>
+
+/** What a waiting run needs from the user. The id is unique within the run. */
+export const promptSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('clarify'), id: z.string(), question: z.string() }),
+  z.object({ kind: z.literal('brief'), id: z.string(), brief: briefSchema }),
+])
+export type Prompt = z.infer<typeof promptSchema>
+
+/** `answer` and `skip` reply to a clarifying question; `approve` and `feedback` to a brief. */
+export const replySchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('answer'), text: userTextSchema('The answer is empty. Type one, or skip the question.') }),
+  z.object({ kind: z.literal('skip') }),
+  /** Carries the brief as the user left it, edited or not. */
+  z.object({ kind: z.literal('approve'), brief: briefSchema }),
+  z.object({ kind: z.literal('feedback'), text: userTextSchema('The feedback is empty. Say what to change.') }),
+])
+export type Reply = z.infer<typeof replySchema>

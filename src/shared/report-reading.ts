@@ -1,0 +1,63 @@
+import type { Block, Citation, Coverage, Report, Sentence, Verdict } from './report'
+import { countOf } from './words'
+
+/** How the window, the terminal and exports word each verdict. Only doubts are marked in the text. */
+export const VERDICTS: Record<Verdict, { label: string; meaning: string; doubtful: boolean }> = {
+  quoted: { label: 'quoted', meaning: 'These are the source’s own words.', doubtful: false },
+  supported: { label: 'supported', meaning: 'The cited passage was judged to support this.', doubtful: false },
+  partly: { label: 'partly supported', meaning: 'The cited passage supports only part of this.', doubtful: true },
+  unsupported: { label: 'unsupported', meaning: 'No cited passage was found to support this.', doubtful: true },
+  uncited: { label: 'uncited', meaning: 'This sentence cites no source.', doubtful: true },
+  unchecked: {
+    label: 'unchecked',
+    meaning: 'The cited passage is real, but nothing has judged whether it supports this sentence.',
+    doubtful: false,
+  },
+  analysis: { label: 'analysis', meaning: 'Reasoning built on the cited claims.', doubtful: false },
+}
+
+export function bylineOf(report: Report): string {
+  return report.writtenBy === null
+    ? 'Quotes only: passages from your documents, word for word. No model wrote this.'
+    : `Written by ${report.writtenBy} from passages in your documents.`
+}
+
+export function textOf(sentence: Sentence): string {
+  return sentence.spans.map((span) => span.text).join('')
+}
+
+export function sentencesOf(blocks: Block[]): Sentence[] {
+  return blocks.flatMap((block) => {
+    if (block.type === 'list') return block.items.flat()
+    if (block.type === 'table') return block.rows.flat(2)
+    return 'sentences' in block ? block.sentences : []
+  })
+}
+
+export interface BibliographyEntry {
+  source: string
+  name: string
+  title: string
+  citations: Citation[]
+}
+
+/** The cited sources, in order of first citation. */
+export function bibliographyOf(citations: Citation[]): BibliographyEntry[] {
+  const entries = new Map<string, BibliographyEntry>()
+  for (const citation of citations) {
+    const { source, name, title } = citation
+    const entry = entries.get(source) ?? { source, name, title, citations: [] }
+    entry.citations.push(citation)
+    entries.set(source, entry)
+  }
+  return [...entries.values()]
+}
+
+/** "5 files: 2 cited, 2 read, 1 unreadable". */
+export function summariseCoverage(coverage: Coverage[]): string {
+  const parts = (['cited', 'read', 'skipped', 'unreadable'] as const)
+    .map((state) => ({ state, count: coverage.filter((entry) => entry.state === state).length }))
+    .filter(({ count }) => count > 0)
+    .map(({ state, count }) => `${count.toLocaleString('en-US')} ${state}`)
+  return parts.length === 0 ? 'No files' : `${countOf(coverage.length, 'file')}: ${parts.join(', ')}`
+}

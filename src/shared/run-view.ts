@@ -1,0 +1,136 @@
+import type { LiveEvent, Problem, RunEvent, RunMessage, RunStatus, Step, Usage } from './events'
+import type { Prompt, Reply } from './prompts'
+import type { Draft, Report } from './report'
+
+export interface StepEntry {
+  type: 'step'
+  step: Step
+  progress: { done: number; total: number } | null
+}
+
+export interface PromptEntry {
+  type: 'prompt'
+  prompt: Prompt
+  reply: Reply | null
+}
+
+export type TimelineEntry = StepEntry | PromptEntry
+
+export interface Metrics extends Usage {
+  modelCalls: number
+  /** Time spent working, without the time spent waiting for the user or closed. */
+  seconds: number
+}
+
+/** A run as the window and the terminal show it: the fold of its messages. */
+export interface RunView {
+  seq: number
+  /** When the latest stored event happened. */
+  at: string | null
+  question: string
+  folder: string | null
+  files: string[]
+  status: RunStatus
+  problem: Problem | null
+  timeline: TimelineEntry[]
+  draft: Draft | null
+  report: Report | null
+  metrics: Metrics
+}
+
+export const EMPTY_RUN: RunView = {
+  seq: 0,
+  at: null,
+  question: '',
+  folder: null,
+  files: [],
+  status: 'running',
+  problem: null,
+  timeline: [],
+  draft: null,
+  report: null,
+  metrics: { modelCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0, seconds: 0 },
+}
+
+export function foldRun(view: RunView, message: RunMessage): RunView {
+  if (message.seq === null) return applyLive(view, message.event)
+  if (message.seq <= view.seq) return view
+  const seconds = view.metrics.seconds + secondsWorked(view, message.at, message.event)
+  return apply({ ...view, seq: message.seq, at: message.at, metrics: { ...view.metrics, seconds } }, message.event)
+}
+
+/** What the run is waiting for the user to answer, if anything. */
+export function openPromptOf(view: RunView): Prompt | null {
+  const entry = view.timeline.findLast((candidate) => candidate.type === 'prompt')
+  return view.status === 'waiting' && entry?.reply === null ? entry.prompt : null
+}
+
+export function isFinished(status: RunStatus): boolean {
+  return status === 'completed' || status === 'partial'
+}
+
+/** Stopped short, and able to go on from where it stopped. */
+export function isStopped(status: RunStatus): boolean {
+  return status === 'interrupted' || status === 'cancelled' || status === 'failed'
+}
+
+function secondsWorked(view: RunView, at: string, event: RunEvent): number {
+  // A crash is recorded when it is noticed, which may be days after the work stopped.
+  const isCrash = event.type === 'status' && event.status === 'interrupted' && event.problem === null
+  if (view.at === null || view.status !== 'running' || isCrash) return 0
+  return Math.max(0, Date.parse(at) - Date.parse(view.at)) / 1000
+}
+
+function apply(view: RunView, event: RunEvent): RunView {
+  switch (event.type) {
+    case 'started':
+      return { ...view, question: event.question, folder: event.folder, files: event.files }
+    case 'status':
+      return { ...view, status: event.status, problem: event.problem, draft: null }
+    case 'step':
+      return { ...view, timeline: withStep(view.timeline, event.step) }
+    case 'prompt':
+      return { ...view, timeline: [...view.timeline, { type: 'prompt', prompt: event.prompt, reply: null }] }
+    case 'reply':
+      return {
+        ...view,
+        timeline: view.timeline.map((entry) =>
+          entry.type === 'prompt' && entry.prompt.id === event.promptId ? { ...entry, reply: event.reply } : entry,
+        ),
+      }
+    case 'usage':
+      return { ...view, metrics: withUsage(view.metrics, event.usage) }
+    case 'report':
+      return { ...view, report: event.report, draft: null }
+  }
+}
+
+function applyLive(view: RunView, event: LiveEvent): RunView {
+  if (view.status !== 'running') return view
+  if (event.type === 'draft') return view.report ? view : { ...view, draft: event.draft }
+  const progress = { done: event.done, total: event.total }
+  return {
+    ...view,
+    timeline: view.timeline.map((entry) => (isStep(entry, event.stepId) ? { ...entry, progress } : entry)),
+  }
+}
+
+function isStep(entry: TimelineEntry, id: string): entry is StepEntry {
+  return entry.type === 'step' && entry.step.id === id
+}
+
+function withStep(timeline: TimelineEntry[], step: Step): TimelineEntry[] {
+  const entry: StepEntry = { type: 'step', step, progress: null }
+  const index = timeline.findLastIndex((candidate) => isStep(candidate, step.id))
+  return index === -1 ? [...timeline, entry] : timeline.with(index, entry)
+}
+
+function withUsage(metrics: Metrics, usage: Usage): Metrics {
+  return {
+    seconds: metrics.seconds,
+    modelCalls: metrics.modelCalls + 1,
+    inputTokens: metrics.inputTokens + usage.inputTokens,
+    outputTokens: metrics.outputTokens + usage.outputTokens,
+    costUsd: metrics.costUsd === null || usage.costUsd === null ? null : metrics.costUsd + usage.costUsd,
+  }
+}

@@ -1,0 +1,29 @@
+import { z } from 'zod'
+
+/** Offsets into a snapshot's text in UTF-16 code units, as `String.slice` takes them. */
+export const textRangeSchema = z.object({ start: z.int().nonnegative(), end: z.int().nonnegative() })
+export type TextRange = z.infer<typeof textRangeSchema>
+
+/** `page` is the 1-based physical page. */
+export const pageRangeSchema = textRangeSchema.extend({ page: z.int().positive() })
+export type PageRange = z.infer<typeof pageRangeSchema>
+
+/** A row's cells are separated by ` | `. Furniture is a running header, footer or page number. */
+export const textBlockSchema = textRangeSchema.extend({
+  kind: z.enum(['heading', 'paragraph', 'header-row', 'row', 'code', 'reference', 'furniture']),
+})
+export type TextBlock = z.infer<typeof textBlockSchema>
+
+/** The saved copy of a source, as text. It never changes, so ranges into it hold for ever. */
+export const snapshotSchema = z.object({
+  id: z.string(),
+  format: z.string(),
+  title: z.string().nullable(),
+  text: z.string(),
+  /** Empty for a format without pages. */
+  pages: z.array(pageRangeSchema),
+  /** In order, without overlap, and never across a page. Only whitespace lies between them. */
+  blocks: z.array(textBlockSchema),
+  savedAt: z.iso.datetime(),
+})
+export type Snapshot = z.infer<typeof snapshotSchema>
