@@ -1,0 +1,63 @@
+import { degrees, PDFDocument, StandardFonts, type PDFFont } from 'pdf-lib'
+
+const PAGE_WIDTH = 612
+const PAGE_HEIGHT = 792
+const MARGIN = 72
+const BODY_SIZE = 11
+
+/** Text placed in points from the top left corner of a Letter page; `y` is the first baseline. */
+export interface PlacedText {
+  /** `\n` starts a new line. */
+  text: string
+  x: number
+  y: number
+  size?: number
+  bold?: boolean
+  /** Wraps the text to this width. */
+  width?: number
+}
+
+export interface PdfOptions {
+  title?: string
+  /** Draws the text sideways and turns the page to match, as a landscape scan does. */
+  sideways?: boolean
+}
+
+/** A PDF with a page of wrapped prose for each string. A blank line separates paragraphs. */
+export function makePdf(pages: string[]): Promise<Uint8Array> {
+  return layOutPdf(pages.map((text) => [{ text, x: MARGIN, y: MARGIN + 24, width: PAGE_WIDTH - 2 * MARGIN }]))
+}
+
+/** A PDF whose text is drawn where, and in the order, given. The same input gives the same bytes. */
+export async function layOutPdf(pages: PlacedText[][], options: PdfOptions = {}): Promise<Uint8Array> {
+  const pdf = await PDFDocument.create({ updateMetadata: false })
+  if (options.title !== undefined) pdf.setTitle(options.title)
+  const regular = await pdf.embedFont(StandardFonts.Helvetica)
+  const heavy = await pdf.embedFont(StandardFonts.HelveticaBold)
+  for (const texts of pages) {
+    const page = pdf.addPage(options.sideways ? [PAGE_HEIGHT, PAGE_WIDTH] : [PAGE_WIDTH, PAGE_HEIGHT])
+    if (options.sideways) page.setRotation(degrees(90))
+    for (const { text, x, y, size = BODY_SIZE, bold = false, width = Infinity } of texts) {
+      const font = bold ? heavy : regular
+      const lines = text.split('\n').flatMap((paragraph) => wrap(paragraph, font, size, width))
+      for (const [index, line] of lines.entries()) {
+        const top = y + index * size * 1.25
+        const place = options.sideways ? { x: top, y: x, rotate: degrees(90) } : { x, y: PAGE_HEIGHT - top }
+        if (line !== '') page.drawText(line, { font, size, ...place })
+      }
+    }
+  }
+  return pdf.save()
+}
+
+function wrap(paragraph: string, font: PDFFont, size: number, width: number): string[] {
+  const lines: string[] = []
+  let line = ''
+  for (const word of paragraph.split(' ')) {
+    const longer = line === '' ? word : `${line} ${word}`
+    const overflows = line !== '' && font.widthOfTextAtSize(longer, size) > width
+    if (overflows) lines.push(line)
+    line = overflows ? word : longer
+  }
+  return [...lines, line]
+}
