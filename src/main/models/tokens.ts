@@ -1,0 +1,25 @@
+import type { ChatRequest } from './chat'
+
+const ASCII_CHARACTERS_PER_TOKEN = 3.6
+const TOKENS_PER_MESSAGE = 8
+
+/** Errs high, without a tokenizer: each server has its own. Anything but ASCII counts as a token a character. */
+export function estimateTokens(text: string): number {
+  const others = text.length - text.replace(/[^ -~\n]+/g, '').length
+  return Math.ceil((text.length - others) / ASCII_CHARACTERS_PER_TOKEN + others)
+}
+
+export function estimateInputTokens({ messages, tools, json }: Omit<ChatRequest, 'maxOutputTokens'>): number {
+  const schemas = tools || json ? estimateTokens(JSON.stringify([tools, json])) : 0
+  return messages.reduce((sum, message) => {
+    const calls = message.role === 'assistant' ? JSON.stringify(message.toolCalls) : ''
+    return sum + TOKENS_PER_MESSAGE + estimateTokens(message.text + calls)
+  }, schemas)
+}
+
+/** As many of the first items as fit. */
+export function takeWithin<Item>(items: Item[], tokens: number, textOf: (item: Item) => string): Item[] {
+  let left = tokens
+  const overflow = items.findIndex((item) => (left -= estimateTokens(textOf(item))) < 0)
+  return overflow === -1 ? items : items.slice(0, overflow)
+}

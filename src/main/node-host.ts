@@ -1,0 +1,49 @@
+import { fork } from 'node:child_process'
+import { randomBytes } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { dataFolderOf, disableTracing, readEnvironment } from './environment'
+import type { Helper, Host, Keychain } from './host'
+
+const NO_KEYCHAIN: Keychain = {
+  isAvailable: () => Promise.resolve(false),
+  encrypt: () => Promise.reject(new Error('There is no keychain outside the window.')),
+  decrypt: () => Promise.reject(new Error('There is no keychain outside the window.')),
+}
+
+/** The host of the command line. The window adds Electron's keychain and network stack to it. */
+export function createNodeHost(): Host {
+  disableTracing(process.env)
+  const env = readEnvironment(process.env, process.cwd())
+  const root = packageRootAbove(import.meta.dirname)
+  const scriptOf = (helper: Helper): string => join(root, 'out', 'main', `${helper}.js`)
+  const asNode = { ELECTRON_RUN_AS_NODE: '1' }
+  return {
+    home: dataFolderOf(env, process.platform),
+    resources: join(root, 'resources'),
+    env,
+    keychain: NO_KEYCHAIN,
+    fetch,
+    now: () => new Date(),
+    newId: () => randomBytes(6).toString('hex'),
+    commandFor: (helper) => ({ command: process.execPath, args: [scriptOf(helper)], env: asNode }),
+    fork: (helper) =>
+      fork(scriptOf(helper), {
+        env: { ...withoutKeys(process.env), ...asNode },
+        execArgv: [],
+        serialization: 'advanced',
+        stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      }),
+  }
+}
+
+/** This module runs from the source in tests, and from whichever chunk the bundler chose otherwise. */
+function packageRootAbove(directory: string): string {
+  const isRoot = existsSync(join(directory, 'package.json')) || dirname(directory) === directory
+  return isRoot ? directory : packageRootAbove(dirname(directory))
+}
+
+/** A process that parses untrusted files has no use for keys. */
+function withoutKeys(variables: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(variables).filter(([name]) => !name.endsWith('_API_KEY')))
+}

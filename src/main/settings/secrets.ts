@@ -1,0 +1,53 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { codeOf, UserError } from '@shared/errors'
+import type { Host } from '../host'
+import { writePrivateFile } from '../store/files'
+
+const fileSchema = z.record(z.string(), z.object({ encrypted: z.boolean(), value: z.string() }))
+type SecretsFile = z.infer<typeof fileSchema>
+
+/** Keys, by the address that each is for. They stay out of the database, so that it is safe to share. */
+export class Secrets {
+  private readonly path: string
+
+  constructor(private readonly host: Pick<Host, 'home' | 'keychain'>) {
+    this.path = join(host.home, 'keys.json')
+  }
+
+  async has(address: string): Promise<boolean> {
+    return Object.hasOwn(await this.load(), address)
+  }
+
+  async get(address: string): Promise<string | null> {
+    const secret = (await this.load())[address]
+    if (!secret?.encrypted) return secret?.value ?? null
+    try {
+      return await this.host.keychain.decrypt(secret.value)
+    } catch {
+      throw new UserError(
+        `The key for ${address} is in the window’s keychain, which cannot be read from here. ` +
+          'Set OPENAI_API_KEY, or enter the key again in Settings.',
+      )
+    }
+  }
+
+  /** An empty key removes the saved one. */
+  async set(address: string, key: string): Promise<void> {
+    const secrets = await this.load()
+    const encrypted = await this.host.keychain.isAvailable()
+    if (key === '') delete secrets[address]
+    else secrets[address] = { encrypted, value: encrypted ? await this.host.keychain.encrypt(key) : key }
+    await writePrivateFile(this.path, JSON.stringify(secrets, null, 2))
+  }
+
+  private async load(): Promise<SecretsFile> {
+    try {
+      return fileSchema.parse(JSON.parse(await readFile(this.path, 'utf8')))
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT') return {}
+      throw new UserError(`${this.path} could not be read. Delete it, and enter your key again in Settings.`)
+    }
+  }
+}

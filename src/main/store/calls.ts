@@ -1,0 +1,39 @@
+import { z } from 'zod'
+import { type Database, json } from './database'
+
+/** Holds no global counter, so parallel branches find their own calls in whatever order they ran. */
+export interface CallKey {
+  runId: string
+  branch: string
+  requestHash: string
+  /** How many times this branch had made the same request before. */
+  occurrence: number
+}
+
+export interface CallRecord extends CallKey {
+  kind: string
+  startedAt: string
+  milliseconds: number
+  request: unknown
+  result: unknown
+}
+
+export function findCall(db: Database, key: CallKey): { result: unknown } | undefined {
+  const row = db
+    .prepare(
+      `SELECT result FROM calls
+       WHERE run_id = @runId AND branch = @branch AND request_hash = @requestHash AND occurrence = @occurrence`,
+    )
+    .get(key)
+  return z
+    .object({ result: json(z.unknown()) })
+    .optional()
+    .parse(row)
+}
+
+export function insertCall(db: Database, call: CallRecord): void {
+  db.prepare(
+    `INSERT INTO calls (run_id, branch, request_hash, occurrence, kind, started_at, milliseconds, request, result)
+     VALUES (@runId, @branch, @requestHash, @occurrence, @kind, @startedAt, @milliseconds, @request, @result)`,
+  ).run({ ...call, request: JSON.stringify(call.request), result: JSON.stringify(call.result) })
+}

@@ -1,0 +1,74 @@
+import { existsSync, mkdirSync } from 'node:fs'
+import { dirname } from 'node:path'
+import Sqlite from 'better-sqlite3'
+import { z } from 'zod'
+import { codeOf, messageOf, UserError } from '@shared/errors'
+import { MIGRATIONS } from './migrations'
+
+export type Database = Sqlite.Database
+
+export function openDatabase(path: string, migrations: readonly string[] = MIGRATIONS): Database {
+  let db: Database | undefined
+  try {
+    if (existsSync(path)) inspectReadOnly(path, migrations.length)
+    else mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+    db = new Sqlite(path)
+    db.pragma('journal_mode = WAL')
+    db.pragma('foreign_keys = ON')
+    db.pragma('secure_delete = ON')
+    migrate(db, migrations)
+    return db
+  } catch (error) {
+    db?.close()
+    throw error instanceof UserError ? error : new UserError(explain(path, error), { cause: error })
+  }
+}
+
+/** Takes the write lock first: a transaction that reads and then writes cannot wait for another process. */
+export function write<Result>(db: Database, change: () => Result): Result {
+  return db.transaction(change).immediate()
+}
+
+/** A column that holds JSON. */
+export function json<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
+  return z.preprocess((text: string): unknown => JSON.parse(text), schema)
+}
+
+/** A connection that can write would fold a left-over write-ahead log into the file when it closes. */
+function inspectReadOnly(path: string, newestKnown: number): void {
+  const db = new Sqlite(path, { readonly: true })
+  try {
+    if (versionOf(db) > newestKnown) {
+      throw new UserError(
+        `${path} was written by a newer version of Footnote, and has been left untouched. ` +
+          'Update Footnote, or set FOOTNOTE_HOME to another folder.',
+      )
+    }
+  } finally {
+    db.close()
+  }
+}
+
+function versionOf(db: Database): number {
+  return z.int().parse(db.pragma('user_version', { simple: true }))
+}
+
+function migrate(db: Database, migrations: readonly string[]): void {
+  while (versionOf(db) < migrations.length) {
+    write(db, () => {
+      // Read again under the lock: another process may have just done this.
+      const version = versionOf(db)
+      const migration = migrations[version]
+      if (migration === undefined) return
+      db.exec(migration)
+      db.pragma(`user_version = ${version + 1}`)
+    })
+  }
+}
+
+function explain(path: string, error: unknown): string {
+  const code = codeOf(error)
+  return code === 'SQLITE_NOTADB' || code === 'SQLITE_CORRUPT'
+    ? `${path} is damaged, or is not a Footnote database. Restore it from a backup, or move it away to start afresh.`
+    : `${path} could not be opened (${messageOf(error)}). Make its folder writable, or set FOOTNOTE_HOME to another.`
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod'
+import { type RunEvent, runEventSchema, type StoredMessage, storedMessageSchema } from '@shared/events'
+import { type Database, json } from './database'
+
+export interface KeyedEvent {
+  /** An event whose key the run already has is dropped, since a resumed node runs again. Null never repeats. */
+  key: string | null
+  event: RunEvent
+}
+
+const rowSchema = storedMessageSchema.extend({ event: json(runEventSchema) })
+
+/** Returns null for a repeat. */
+export function insertEvent(db: Database, runId: string, { key, event }: KeyedEvent, at: string): StoredMessage | null {
+  const checked = runEventSchema.parse(event)
+  const seq = db
+    .prepare(
+      `INSERT INTO events (run_id, seq, key, at, event)
+       VALUES (@runId, (SELECT coalesce(max(seq), 0) + 1 FROM events WHERE run_id = @runId), @key, @at, @event)
+       ON CONFLICT (run_id, key) DO NOTHING
+       RETURNING seq`,
+    )
+    .pluck()
+    .get({ runId, key, at, event: JSON.stringify(checked) })
+  return seq === undefined ? null : { seq: z.int().parse(seq), at, event: checked }
+}
+
+export function eventsAfter(db: Database, runId: string, seq: number): StoredMessage[] {
+  const rows = db.prepare('SELECT seq, at, event FROM events WHERE run_id = ? AND seq > ? ORDER BY seq').all(runId, seq)
+  return rowSchema.array().parse(rows)
+}

@@ -1,0 +1,4 @@
+import { initial } from './001-initial'
+
+/** The database's version is the number of these that it has run. A released one is never edited. */
+export const MIGRATIONS: readonly string[] = [initial]

@@ -1,0 +1,86 @@
+import { z } from 'zod'
+import { textRangeSchema } from '@shared/snapshot'
+import { type Database, json } from './database'
+
+const passageSchema = textRangeSchema.extend({
+  snapshotId: z.string(),
+  page: z.int().nullable(),
+  kind: z.enum(['prose', 'table', 'references']),
+  context: z.string().nullable(),
+  /** Offsets into the snapshot's text, like `start` and `end`. */
+  sentences: json(z.array(textRangeSchema)),
+  text: z.string(),
+})
+export type StoredPassage = z.infer<typeof passageSchema>
+
+const scoredSchema = passageSchema.extend({ score: z.number() })
+export type ScoredPassage = z.infer<typeof scoredSchema>
+
+/** A position in a snapshot: enough to find a passage again. */
+export const placeSchema = z.object({ snapshotId: z.string(), start: z.int() })
+export type Place = z.infer<typeof placeSchema>
+
+const COLUMNS = 'p.snapshot_id AS snapshotId, p.start, p."end", p.page, p.kind, p.context, p.sentences, p.text'
+const IN_SCOPE = 'p.snapshot_id IN (SELECT value FROM json_each(@scope))'
+// CROSS JOIN keeps the full-text index as the outer loop; the other order runs the query once a passage.
+const MATCHES = `passage_index CROSS JOIN passages p ON p.id = passage_index.rowid
+                 WHERE passage_index MATCH @match AND +${IN_SCOPE}`
+
+export interface NewPassage {
+  passage: StoredPassage
+  /** What to find it by; null keeps it out of every search. */
+  indexed: { context: string; text: string } | null
+}
+
+export function insertPassages(db: Database, passages: NewPassage[]): void {
+  const insert = db.prepare(
+    `INSERT INTO passages (snapshot_id, start, "end", page, kind, context, sentences, text)
+     VALUES (@snapshotId, @start, @end, @page, @kind, @context, @sentences, @text)`,
+  )
+  const index = db.prepare('INSERT INTO passage_index (rowid, context, text) VALUES (?, ?, ?)')
+  for (const { passage, indexed } of passages) {
+    const { lastInsertRowid } = insert.run({ ...passage, sentences: JSON.stringify(passage.sentences) })
+    if (indexed) index.run(lastInsertRowid, indexed.context, indexed.text)
+  }
+}
+
+/** The passages of the snapshots in `scope` that hold any of `words`, best first by BM25. */
+export function matchPassages(db: Database, scope: string[], words: string[], limit: number): ScoredPassage[] {
+  if (words.length === 0) return []
+  const rows = db
+    .prepare(
+      `SELECT ${COLUMNS}, best.score
+       FROM (SELECT p.id, -bm25(passage_index) AS score FROM ${MATCHES}
+             ORDER BY score DESC, p.snapshot_id, p.start LIMIT @limit) best
+       JOIN passages p USING (id)
+       ORDER BY best.score DESC, p.snapshot_id, p.start`,
+    )
+    .all({ match: words.map(asLiteral).join(' OR '), scope: JSON.stringify(scope), limit })
+  return scoredSchema.array().parse(rows)
+}
+
+export function countPassagesWith(db: Database, scope: string[], word: string): number {
+  const count = db.prepare(`SELECT count(*) FROM ${MATCHES}`).pluck()
+  return z.int().parse(count.get({ match: asLiteral(word), scope: JSON.stringify(scope) }))
+}
+
+export function countPassages(db: Database, scope: string[]): number {
+  const count = db.prepare(`SELECT count(*) FROM passages p WHERE ${IN_SCOPE}`).pluck()
+  return z.int().parse(count.get({ scope: JSON.stringify(scope) }))
+}
+
+/** In reading order, without the reference list. */
+export function passagesOf(db: Database, snapshotId: string): StoredPassage[] {
+  const query = `SELECT ${COLUMNS} FROM passages p WHERE snapshot_id = ? AND kind != 'references' ORDER BY start`
+  return passageSchema.array().parse(db.prepare(query).all(snapshotId))
+}
+
+export function passageAt(db: Database, { snapshotId, start }: Place): StoredPassage {
+  const query = `SELECT ${COLUMNS} FROM passages p WHERE snapshot_id = ? AND start <= ? ORDER BY start DESC LIMIT 1`
+  return passageSchema.parse(db.prepare(query).get(snapshotId, start))
+}
+
+/** Inside double quotes FTS5 reads no operators. */
+function asLiteral(word: string): string {
+  return `"${word.replaceAll('"', '""')}"`
+}

@@ -1,0 +1,36 @@
+import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import Sqlite from 'better-sqlite3'
+import { codeOf } from '@shared/errors'
+
+export interface RunLock {
+  release(): void
+}
+
+/**
+ * One owner for each run, across processes. A lock is an exclusive transaction on an empty SQLite file, which the
+ * system ends when its process dies. So it needs no heartbeat, no clock, and no process id that could be reused.
+ */
+export class RunLocks {
+  constructor(private readonly folder: string) {}
+
+  /** Null if the run still has an owner after `waitMs`. */
+  acquire(runId: string, waitMs: number): RunLock | null {
+    mkdirSync(this.folder, { recursive: true })
+    const db = new Sqlite(join(this.folder, runId), { timeout: waitMs })
+    try {
+      db.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+      return { release: () => void db.close() }
+    } catch (error) {
+      db.close()
+      if (codeOf(error) === 'SQLITE_BUSY') return null
+      throw error
+    }
+  }
+
+  /** Only for a run that can never have an owner again: two processes could lock two files of one name. */
+  discard(runId: string): void {
+    const path = join(this.folder, runId)
+    if (existsSync(path)) rmSync(path)
+  }
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod'
+import { type RunStatus, runStatusSchema } from '@shared/events'
+import { type Database, json } from './database'
+
+/** Frozen when the run starts, so that a resumed run makes the same requests. */
+export const runInputSchema = z.object({
+  question: z.string(),
+  folder: z.string().nullable(),
+  /** The dropped files and folders that this run snapshots. */
+  files: z.array(z.string()),
+  skipClarifying: z.boolean(),
+  date: z.iso.date(),
+})
+export type RunInput = z.infer<typeof runInputSchema>
+
+const runSchema = z.object({
+  id: z.string(),
+  threadId: z.string(),
+  graph: z.string(),
+  graphVersion: z.int(),
+  input: json(runInputSchema),
+  status: runStatusSchema,
+  quotesOnly: z.int().transform(Boolean),
+})
+export type Run = z.infer<typeof runSchema>
+
+const RUN = `
+  SELECT id, thread_id AS threadId, graph, graph_version AS graphVersion, input, status, quotes_only AS quotesOnly
+  FROM runs`
+
+export function insertRun(db: Database, run: Omit<Run, 'status' | 'quotesOnly'>): void {
+  db.prepare(
+    `INSERT INTO runs (id, thread_id, position, graph, graph_version, input, status)
+     VALUES (@id, @threadId, (SELECT count(*) FROM runs WHERE thread_id = @threadId), @graph, @graphVersion, @input, 'running')`,
+  ).run({ ...run, input: JSON.stringify(run.input) })
+}
+
+export function findRun(db: Database, id: string): Run | undefined {
+  return runSchema.optional().parse(db.prepare(`${RUN} WHERE id = ?`).get(id))
+}
+
+/** Oldest first. */
+export function runsOfThread(db: Database, threadId: string): Run[] {
+  return runSchema.array().parse(db.prepare(`${RUN} WHERE thread_id = ? ORDER BY position`).all(threadId))
+}
+
+export function idsOfRunningRuns(db: Database): string[] {
+  return z.array(z.string()).parse(db.prepare("SELECT id FROM runs WHERE status = 'running'").pluck().all())
+}
+
+export function setRunStatus(db: Database, id: string, status: RunStatus, at: string): void {
+  db.prepare('UPDATE runs SET status = ? WHERE id = ?').run(status, id)
+  db.prepare('UPDATE threads SET updated_at = ? WHERE id = (SELECT thread_id FROM runs WHERE id = ?)').run(at, id)
+}
+
+export function markQuotesOnly(db: Database, id: string): void {
+  db.prepare('UPDATE runs SET quotes_only = 1 WHERE id = ?').run(id)
+}

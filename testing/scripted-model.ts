@@ -1,0 +1,160 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { json } from 'node:stream/consumers'
+import { cooperate } from './cooperative-model'
+
+/** The part that a request asks the model to play. */
+export type Role = 'clarify' | 'brief' | 'analyst' | 'writer'
+
+export interface WireMessage {
+  role: string
+  content: string | null
+  tool_calls?: { function: { name: string; arguments: string } }[]
+}
+
+export interface WireBody {
+  model: string
+  messages: WireMessage[]
+  tools?: { function: { name: string } }[]
+  [field: string]: unknown
+}
+
+export interface ModelRequest {
+  role: Role
+  /** How many replies the conversation holds already. */
+  turn: number
+  /** Every message but the system's, joined. */
+  text: string
+  body: WireBody
+  authorization: string | undefined
+}
+
+export interface ScriptedReply {
+  text?: string
+  json?: unknown
+  /** A string as `args` is sent as it is, valid or not. */
+  tools?: { name: string; args: unknown }[]
+  finishReason?: string
+  /** Sends half of the text, and the rest once this settles. */
+  pauseMidway?: Promise<unknown>
+  /** Sends half of the text, then this as an error event, or cuts the connection. */
+  breakMidway?: 'cut' | { message: string }
+  /** Answers with this in place of a stream. */
+  error?: { status: number; body: unknown; headers?: Record<string, string> }
+}
+
+/** Chooses by the request alone. Returning nothing leaves the reply to a model that does as it is asked. */
+export type Script = (request: ModelRequest) => ScriptedReply | undefined | Promise<ScriptedReply | undefined>
+
+export interface ScriptedModel {
+  baseUrl: string
+  /** The variables that point Footnote at this server. */
+  env: Record<string, string>
+  /** Every request received, answered or not. */
+  requests: ModelRequest[]
+  count(role: Role): number
+  script: Script
+  close(): Promise<void>
+}
+
+export const API_KEY = 'sk-scripted-0123456789'
+
+/** A reply that never comes, to hold a run at one call. */
+export const NEVER = new Promise<never>(() => {})
+
+const ROLES: [Role, RegExp][] = [
+  ['clarify', /^You decide whether/],
+  ['brief', /^You turn a question into a research brief/],
+  ['analyst', /^You are a document analyst/],
+  ['writer', /^You write a research report/],
+]
+
+/** An OpenAI-compatible server on loopback. It refuses any key but `API_KEY`, and accepts none at all. */
+export async function startScriptedModel(script: Script = () => undefined): Promise<ScriptedModel> {
+  const server = createServer((incoming, response) => {
+    answer(incoming, response).catch((error: unknown) => {
+      sendError(response, { status: 500, body: { error: { message: `The script threw: ${String(error)}` } } })
+    })
+  })
+
+  async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (incoming.method !== 'POST' || incoming.url !== '/v1/chat/completions') {
+      return sendError(response, { status: 404, body: { error: { message: 'Unknown URL' } } })
+    }
+    const request = describe((await json(incoming)) as WireBody, incoming.headers.authorization)
+    model.requests.push(request)
+    if (request.authorization !== undefined && request.authorization !== `Bearer ${API_KEY}`) {
+      const message = `Incorrect API key provided: ${request.authorization.slice(7)}.`
+      return sendError(response, { status: 401, body: { error: { message, code: 'invalid_api_key' } } })
+    }
+    const reply = (await model.script(request)) ?? cooperate(request)
+    return reply.error ? sendError(response, reply.error) : stream(response, request, reply)
+  }
+
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
+  const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`
+  const model: ScriptedModel = {
+    baseUrl,
+    env: { FOOTNOTE_MODEL: 'openai:scripted', OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: API_KEY },
+    requests: [],
+    count: (role) => model.requests.filter((request) => request.role === role).length,
+    script,
+    close() {
+      server.closeAllConnections()
+      return new Promise((resolve) => server.close(() => resolve()))
+    },
+  }
+  return model
+}
+
+function describe(body: WireBody, authorization: string | undefined): ModelRequest {
+  const [system, ...rest] = body.messages
+  const role = ROLES.find(([, opening]) => opening.test(system?.content ?? ''))?.[0]
+  if (role === undefined) throw new Error(`No role opens with: ${system?.content?.slice(0, 60)}`)
+  const turn = rest.filter((message) => message.role === 'assistant').length
+  return { role, turn, text: rest.map((message) => message.content ?? '').join('\n\n'), body, authorization }
+}
+
+function sendError(response: ServerResponse, { status, body, headers }: NonNullable<ScriptedReply['error']>): void {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body))
+}
+
+async function stream(response: ServerResponse, request: ModelRequest, reply: ScriptedReply): Promise<void> {
+  const send = (data: object): Promise<unknown> =>
+    new Promise((resolve) => response.write(`data: ${JSON.stringify(data)}\n\n`, resolve))
+  const envelope = { id: 'chatcmpl-scripted', object: 'chat.completion.chunk', model: request.body.model }
+  const sendDelta = (delta: object, reason: string | null = null): Promise<unknown> =>
+    send({ ...envelope, choices: [{ index: 0, delta, finish_reason: reason }] })
+
+  response.writeHead(200, { 'content-type': 'text/event-stream' })
+  await sendDelta({ role: 'assistant', content: '' })
+  const text = reply.text ?? (reply.json === undefined ? '' : JSON.stringify(reply.json))
+  const pieces = piecesOf(text)
+  for (const [index, content] of pieces.entries()) {
+    if (index === Math.floor(pieces.length / 2)) {
+      await reply.pauseMidway
+      if (reply.breakMidway === 'cut') return void response.destroy()
+      if (reply.breakMidway) return send({ error: reply.breakMidway }).then(() => void response.end())
+    }
+    await sendDelta({ content })
+  }
+  for (const [index, { name, args }] of (reply.tools ?? []).entries()) {
+    const id = `call_${request.turn}_${index}`
+    await sendDelta({ tool_calls: [{ index, id, type: 'function', function: { name, arguments: '' } }] })
+    for (const piece of piecesOf(typeof args === 'string' ? args : JSON.stringify(args))) {
+      await sendDelta({ tool_calls: [{ index, function: { arguments: piece } }] })
+    }
+  }
+  await sendDelta({}, reply.finishReason ?? (reply.tools ? 'tool_calls' : 'stop'))
+  if (request.body.stream_options) {
+    const input = Math.ceil(JSON.stringify([request.body.messages, request.body.tools]).length / 4)
+    const output = Math.ceil((text + JSON.stringify(reply.tools ?? '')).length / 4)
+    const usage = { prompt_tokens: input, completion_tokens: output, total_tokens: input + output }
+    await send({ ...envelope, choices: [], usage })
+  }
+  response.end('data: [DONE]\n\n')
+}
+
+function piecesOf(text: string): string[] {
+  return text.match(/[\s\S]{1,24}/gu) ?? []
+}
