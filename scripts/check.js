@@ -1,0 +1,71 @@
+// Usage: check.js [lint | format | types | unit | e2e] [ARGUMENTS FOR THAT TOOL]. With no name, runs every check.
+import { join } from 'node:path'
+import { nodeEnvironment, windowEnvironment } from './setup/electron.js'
+import { PACKAGES } from './setup/paths.js'
+import { run } from './setup/processes.js'
+import { runScript, say, SetupError } from './setup/script.js'
+import { setUp, setUpPackages } from './setup/set-up.js'
+import { ensureVirtualDisplay } from './setup/system-packages.js'
+
+const OXLINT = 'oxlint/bin/oxlint'
+const PRETTIER = 'prettier/bin/prettier.cjs'
+const TSC = 'typescript/bin/tsc'
+
+/** @type {Record<string, (args: string[]) => Promise<number>>} Each resolves to an exit status. */
+const TASKS = {
+  lint: async (args) =>
+    (await runTool(OXLINT, ['--type-aware', '--report-unused-disable-directives', ...args])) ||
+    runTool(PRETTIER, ['--check', '.']),
+  format: (args) => runTool(PRETTIER, ['--write', '--log-level=warn', ...(args.length > 0 ? args : ['.'])]),
+  types: async () => (await runTool(TSC, ['-p', '.'])) || runTool(TSC, ['-p', 'scripts']),
+  unit: runUnitTests,
+  e2e: runEndToEndTests,
+}
+
+/**
+ * @param {string} tool
+ * @param {string[]} args
+ * @returns {Promise<number>}
+ */
+async function runTool(tool, args) {
+  await setUpPackages()
+  return run(process.execPath, [join(PACKAGES, tool), ...args])
+}
+
+/**
+ * On Electron's Node: it is what users get, and better-sqlite3 crashes on Node 20.
+ * @param {string[]} args
+ * @returns {Promise<number>}
+ */
+async function runUnitTests(args) {
+  const { executable } = await setUp()
+  return run(executable, [join(PACKAGES, 'vitest/vitest.mjs'), 'run', ...args], { env: nodeEnvironment() })
+}
+
+/**
+ * @param {string[]} args
+ * @returns {Promise<number>}
+ */
+async function runEndToEndTests(args) {
+  const env = windowEnvironment(await setUp())
+  const playwright = [join(PACKAGES, '@playwright/test/cli.js'), 'test', ...args]
+  if (process.platform !== 'linux') return run(process.execPath, playwright, { env })
+
+  ensureVirtualDisplay()
+  const display = ['--auto-servernum', '--server-args=-screen 0 1600x1000x24']
+  // On a Wayland desktop, Electron would pass the virtual display by.
+  const onX11 = { ...env, WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: 'x11' }
+  return run('xvfb-run', [...display, process.execPath, ...playwright], { env: onX11 })
+}
+
+await runScript(async () => {
+  const [wanted, ...args] = process.argv.slice(2)
+  for (const name of wanted === undefined ? ['lint', 'types', 'unit', 'e2e'] : [wanted]) {
+    const task = TASKS[name]
+    if (!task) throw new SetupError(`To pick tests, use "npm run test:unit -- …" or "npm run test:e2e -- …".`)
+    if (wanted === undefined) say(`\n── ${name} ──`)
+    const status = await task(args)
+    if (status !== 0) return status
+  }
+  return 0
+})
