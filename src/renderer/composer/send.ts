@@ -1,0 +1,31 @@
+import type { Prompt, Reply } from '@shared/prompts'
+import type { Thread } from '@shared/threads'
+import { call } from '../bridge/client'
+import { openThread } from '../threads/threads-store'
+import { changeUnsent, discardUnsent, unsentOf } from './unsent-store'
+
+// What was typed is cleared only once it has been accepted, so a refusal loses nothing.
+
+export async function sendQuestion(thread: Thread | null): Promise<void> {
+  const threadId = thread?.threadId ?? null
+  const { text, folder, files } = unsentOf(threadId)
+  const started = await call('run', {
+    threadId,
+    question: text,
+    folder: thread?.folder ?? folder,
+    files: files.map((file) => file.path),
+    skipClarifying: false,
+  })
+  discardUnsent(threadId)
+  openThread(started.threadId)
+}
+
+export async function sendTypedReply(threadId: string, runId: string, prompt: Prompt): Promise<void> {
+  const kind = prompt.kind === 'clarify' ? 'answer' : 'feedback'
+  await sendReply(runId, prompt, { kind, text: unsentOf(threadId).text })
+  changeUnsent(threadId, { text: '', briefEdit: null })
+}
+
+export async function sendReply(runId: string, prompt: Prompt, reply: Reply): Promise<void> {
+  await call('resume', { runId, answer: { promptId: prompt.id, reply }, quotesOnly: false })
+}

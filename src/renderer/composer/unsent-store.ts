@@ -1,0 +1,41 @@
+import { z } from 'zod'
+import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
+
+const unsentSchema = z.object({
+  text: z.string(),
+  folder: z.string().nullable(),
+  files: z.array(z.object({ path: z.string(), kind: z.enum(['file', 'folder']) })),
+  /** Unlike a sent brief, one that is being edited may have empty parts. */
+  briefEdit: z.object({ promptId: z.string(), goal: z.string(), questions: z.array(z.string()) }).nullable(),
+})
+
+/** What the user has typed or added in a thread and not yet sent. It survives a restart. */
+export type Unsent = z.infer<typeof unsentSchema>
+
+const savedSchema = z.record(z.string(), unsentSchema)
+type ByThread = z.infer<typeof savedSchema>
+
+const NOTHING: Unsent = { text: '', folder: null, files: [], briefEdit: null }
+const NEW_THREAD = 'new'
+
+const useStore = create<ByThread>()(
+  persist((): ByThread => ({}), { name: 'unsent', merge: (saved) => savedSchema.safeParse(saved).data ?? {} }),
+)
+
+export function useUnsent(threadId: string | null): Unsent {
+  return useStore((state) => state[threadId ?? NEW_THREAD] ?? NOTHING)
+}
+
+export function unsentOf(threadId: string | null): Unsent {
+  return useStore.getState()[threadId ?? NEW_THREAD] ?? NOTHING
+}
+
+export function changeUnsent(threadId: string | null, change: Partial<Unsent>): void {
+  useStore.setState({ [threadId ?? NEW_THREAD]: { ...unsentOf(threadId), ...change } })
+}
+
+export function discardUnsent(threadId: string | null): void {
+  const { [threadId ?? NEW_THREAD]: _discarded, ...others } = useStore.getState()
+  useStore.setState(others, true)
+}

@@ -1,0 +1,38 @@
+import { type ReactElement, useEffect, useState } from 'react'
+import { isStopped } from '@shared/run-view'
+import { ReportView } from '../report/report-view'
+import { Failure, Loading } from '../ui/placeholder'
+import { Question } from './question'
+import styles from './run.module.css'
+import { followRun, useRuns } from './runs-store'
+import { StoppedNotice } from './stopped-notice'
+import { Timeline } from './timeline'
+
+interface RunProps {
+  threadId: string
+  runId: string
+  latest: boolean
+}
+
+export function Run({ threadId, runId, latest }: RunProps): ReactElement {
+  const run = useRuns((runs) => runs[runId])
+  const [attempts, setAttempts] = useState(0)
+  useEffect(() => followRun(runId), [runId, attempts])
+
+  if (run === undefined) return <Loading label="Loading the research" />
+  if (run.state === 'failed') {
+    const retry = (): void => setAttempts(attempts + 1)
+    return <Failure title="This research could not be loaded" message={run.message} onRetry={retry} />
+  }
+
+  const { view } = run
+  const content = view.report ?? view.draft
+  return (
+    <div className={styles.run}>
+      <Question view={view} />
+      <Timeline threadId={threadId} runId={runId} view={view} />
+      {isStopped(view.status) && <StoppedNotice runId={runId} view={view} resumable={latest} />}
+      {content && <ReportView runId={runId} content={content} report={view.report} metrics={view.metrics} />}
+    </div>
+  )
+}

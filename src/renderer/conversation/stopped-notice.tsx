@@ -1,0 +1,55 @@
+import { Play } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { RunView } from '@shared/run-view'
+import { call } from '../bridge/client'
+import { useAction } from '../bridge/use-action'
+import { openSettings } from '../settings/settings-store'
+import { Button } from '../ui/button'
+import { ErrorNotice, Notice } from '../ui/notice'
+import styles from './run.module.css'
+
+interface StoppedNoticeProps {
+  runId: string
+  view: RunView
+  /** False once a later question has taken the thread on. */
+  resumable: boolean
+}
+
+export function StoppedNotice({ runId, view, resumable }: StoppedNoticeProps): ReactElement {
+  const { attempt, error } = useAction()
+  const resume = (quotesOnly: boolean): void => attempt(() => call('resume', { runId, answer: null, quotesOnly }))
+
+  return (
+    <>
+      <Notice tone={view.status === 'cancelled' ? 'info' : 'warning'}>
+        <div className={styles.stopped}>
+          <strong>{headlineOf(view)}</strong>
+          {view.problem && <p>{view.problem.message}</p>}
+          {resumable && (
+            <>
+              <p>The work so far is saved, and resuming does not repeat it.</p>
+              <div className={styles.choices}>
+                <Button variant="primary" icon={Play} onClick={() => resume(false)}>
+                  Resume
+                </Button>
+                {view.problem?.cause === 'model' && (
+                  <>
+                    <Button onClick={openSettings}>Open Settings</Button>
+                    <Button onClick={() => resume(true)}>Finish with Quotes only</Button>
+                  </>
+                )}
+              </div>
+            </>
+          )}
+        </div>
+      </Notice>
+      <ErrorNotice message={error} />
+    </>
+  )
+}
+
+function headlineOf({ status, problem }: RunView): string {
+  if (status === 'cancelled') return 'You stopped this research'
+  if (problem?.cause === 'model') return 'The model could not be used'
+  return status === 'interrupted' ? 'This research was interrupted' : 'This research could not go on'
+}

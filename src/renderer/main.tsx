@@ -1,0 +1,18 @@
+// First, because schemas read zod's configuration as they are built.
+import './bridge/configure-zod'
+import './styles/base.css'
+import { StrictMode } from 'react'
+import { createRoot } from 'react-dom/client'
+import { App } from './app/app'
+import { ErrorBoundary } from './app/error-boundary'
+
+const root = document.getElementById('root')
+if (root === null) throw new Error('The page has no root element.')
+
+createRoot(root).render(
+  <StrictMode>
+    <ErrorBoundary>
+      <App />
+    </ErrorBoundary>
+  </StrictMode>,
+)

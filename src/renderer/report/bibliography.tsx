@@ -1,0 +1,32 @@
+import type { ReactElement } from 'react'
+import type { Citation } from '@shared/report'
+import { bibliographyOf } from '@shared/report-reading'
+import styles from './appendix.module.css'
+import { CitationButton } from './citation-button'
+
+export function Bibliography({ citations }: { citations: Citation[] }): ReactElement {
+  return (
+    <section className={styles.appendix} aria-label="Sources">
+      <h3>Sources</h3>
+      <ul>
+        {bibliographyOf(citations).map((entry) => (
+          <li key={entry.source} className={styles.source}>
+            <div>
+              <cite dir="auto">{entry.title}</cite>
+              {entry.name !== entry.title && <p title={entry.source}>{entry.name}</p>}
+            </div>
+            <div className={styles.passages}>
+              {entry.citations.map((citation) => (
+                <CitationButton
+                  key={citation.number}
+                  citation={citation}
+                  label={citation.page === null ? undefined : `p. ${citation.page}`}
+                />
+              ))}
+            </div>
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}

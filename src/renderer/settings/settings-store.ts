@@ -1,0 +1,36 @@
+import { create } from 'zustand'
+import { messageOf } from '@shared/errors'
+import type { Input } from '@shared/ipc'
+import type { SettingsView } from '@shared/settings'
+import { call } from '../bridge/client'
+
+interface SettingsState {
+  /** Null until first loaded. */
+  view: SettingsView | null
+  error: string | null
+  dialogOpen: boolean
+}
+
+export const useSettings = create<SettingsState>(() => ({ view: null, error: null, dialogOpen: false }))
+
+export function openSettings(): void {
+  useSettings.setState({ dialogOpen: true })
+}
+
+export function closeSettings(): void {
+  useSettings.setState({ dialogOpen: false })
+}
+
+export async function refreshSettings(): Promise<void> {
+  try {
+    useSettings.setState({ view: await call('getSettings', undefined), error: null })
+  } catch (error) {
+    useSettings.setState({ error: messageOf(error) })
+  }
+}
+
+/** The dialog stays open when what was saved cannot start a run, to show why. */
+export async function saveSettings(input: Input<'saveSettings'>): Promise<void> {
+  const view = await call('saveSettings', input)
+  useSettings.setState({ view, dialogOpen: view.problem !== null })
+}

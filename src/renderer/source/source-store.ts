@@ -1,0 +1,32 @@
+import { create } from 'zustand'
+import type { Citation } from '@shared/report'
+
+export interface Selection {
+  runId: string
+  citation: Citation
+  /** All those of its report, to step through. */
+  citations: Citation[]
+}
+
+interface SourceState {
+  selection: Selection | null
+  /** Gets the focus back when the pane closes. */
+  opener: HTMLElement | null
+}
+
+export const useSource = create<SourceState>(() => ({ selection: null, opener: null }))
+
+export function openSource(selection: Selection, opener: HTMLElement): void {
+  useSource.setState({ selection, opener })
+}
+
+/** Wraps around at either end. */
+export function stepCitation(step: 1 | -1): void {
+  const { selection } = useSource.getState()
+  const citation = selection?.citations.at((selection.citation.number - 1 + step) % selection.citations.length)
+  if (selection && citation) useSource.setState({ selection: { ...selection, citation } })
+}
+
+export function closeSource(): void {
+  useSource.setState({ selection: null, opener: null })
+}

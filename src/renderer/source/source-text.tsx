@@ -1,0 +1,80 @@
+import { Fragment, type ReactElement, type ReactNode, useCallback, useMemo, useRef } from 'react'
+import { Virtuoso } from 'react-virtuoso'
+import type { Snapshot, TextRange } from '@shared/snapshot'
+import { rowsOf, type SourceRow } from './source-rows'
+import styles from './source-text.module.css'
+
+const CELL_SEPARATOR = ' | '
+
+/** Opens at the passage. Give it a new `key` to go to another. */
+export function SourceText({ snapshot, passage }: { snapshot: Snapshot; passage: TextRange }): ReactElement {
+  const rows = useMemo(() => rowsOf(snapshot, passage), [snapshot, passage])
+  const reveal = useRevealOnce()
+
+  function render(row: SourceRow): ReactElement {
+    const slice = (start: number, end: number): ReactNode => setText(snapshot.text.slice(start, end), row)
+    return (
+      <div className={styles.row}>
+        {row.opensPage !== null && <p className={styles.page}>Page {row.opensPage}</p>}
+        <p className={styles.block} data-kind={row.kind} dir="auto">
+          {row.highlighted ? (
+            <>
+              {slice(row.start, passage.start)}
+              <mark ref={reveal}>{slice(passage.start, passage.end)}</mark>
+              {slice(passage.end, row.end)}
+            </>
+          ) : (
+            slice(row.start, row.end)
+          )}
+        </p>
+      </div>
+    )
+  }
+
+  const index = rows.findIndex((row) => row.highlighted)
+  return (
+    <Virtuoso
+      className={styles.text}
+      aria-label="Text of the source"
+      data={rows}
+      initialTopMostItemIndex={{ index: Math.max(0, index), align: 'center' }}
+      increaseViewportBy={600}
+      components={EDGES}
+      itemContent={(_index, row) => render(row)}
+    />
+  )
+}
+
+function Edge(): ReactElement {
+  return <div className={styles.edge} />
+}
+
+const EDGES = { Header: Edge, Footer: Edge }
+
+function setText(text: string, { kind }: SourceRow): ReactNode {
+  if (kind !== 'row' && kind !== 'header-row') return text
+  return text.split(CELL_SEPARATOR).map((cell, index) => (
+    <Fragment key={index}>
+      {index > 0 && <span className={styles.separator}>{CELL_SEPARATOR}</span>}
+      {cell}
+    </Fragment>
+  ))
+}
+
+/** The list scrolls to a row, which may be taller than the pane. This goes the rest of the way. */
+function useRevealOnce(): (mark: HTMLElement) => () => void {
+  const revealed = useRef(false)
+  return useCallback((mark: HTMLElement) => {
+    let frame = requestAnimationFrame(function reveal(): void {
+      if (revealed.current) return
+      // The list stays hidden until it has reached its row.
+      if (!mark.checkVisibility({ visibilityProperty: true })) {
+        frame = requestAnimationFrame(reveal)
+        return
+      }
+      revealed.current = true
+      mark.scrollIntoView({ block: mark.offsetHeight > window.innerHeight / 2 ? 'start' : 'center' })
+    })
+    return () => cancelAnimationFrame(frame)
+  }, [])
+}

@@ -1,0 +1,81 @@
+import { ArrowRight } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { call } from '../bridge/client'
+import { useAction } from '../bridge/use-action'
+import { Composer } from '../composer/composer'
+import { openSettings, useSettings } from '../settings/settings-store'
+import { openThread } from '../threads/threads-store'
+import { Logo } from '../ui/logo'
+import { ErrorNotice } from '../ui/notice'
+import { type Sample, useSample } from './sample'
+import styles from './welcome-page.module.css'
+
+export function WelcomePage(): ReactElement {
+  const sample = useSample()
+  return (
+    <>
+      <div className={styles.page}>
+        <div className={styles.welcome}>
+          <Logo size={36} />
+          <h1>What do you want to find out?</h1>
+          <p className={styles.lead}>
+            Choose a folder or drop files anywhere, then ask. Every citation in the report opens the exact passage that
+            it came from.
+          </p>
+          {sample.state === 'ready' && <Suggestions sample={sample.value} />}
+          {sample.state === 'failed' && <ErrorNotice message={`The sample could not be loaded. ${sample.message}`} />}
+          <QuotesOnlyHint />
+        </div>
+      </div>
+      <Composer thread={null} mode={{ kind: 'ask' }} />
+    </>
+  )
+}
+
+function Suggestions({ sample }: { sample: Sample }): ReactElement {
+  const { attempt, error } = useAction()
+
+  async function ask(question: string): Promise<void> {
+    const started = await call('run', {
+      threadId: null,
+      question,
+      folder: sample.folder,
+      files: [],
+      skipClarifying: true,
+    })
+    openThread(started.threadId)
+  }
+
+  return (
+    <section className={styles.suggestions} aria-label="Sample questions">
+      <h2>
+        Or try a fictional sample <span>{sample.name}</span>
+      </h2>
+      <ul>
+        {sample.questions.map((question) => (
+          <li key={question}>
+            <button type="button" onClick={() => attempt(() => ask(question))}>
+              {question}
+              <ArrowRight />
+            </button>
+          </li>
+        ))}
+      </ul>
+      <ErrorNotice message={error} />
+    </section>
+  )
+}
+
+function QuotesOnlyHint(): ReactElement | null {
+  const quotesOnly = useSettings(({ view }) => view?.activeModel === null && view.problem === null)
+  if (!quotesOnly) return null
+  return (
+    <p className={styles.hint}>
+      Reports quote your documents word for word, and nothing leaves this computer.{' '}
+      <button type="button" onClick={openSettings}>
+        Connect a model
+      </button>{' '}
+      for written answers.
+    </p>
+  )
+}
