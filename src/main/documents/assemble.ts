@@ -1,0 +1,39 @@
+import type { PageRange, TextBlock } from '@shared/snapshot'
+import { cleanLine, cleanText } from './clean-text'
+import { cutPassages } from './passages'
+import type { Draft, DraftBlock } from './reader'
+import { markReferences } from './references'
+import type { Document } from './types'
+
+/** Gives a reader's blocks their place in one text, and cuts that into passages. */
+export function assembleDocument(format: string, draft: Draft): Document {
+  const drafts = markReferences(draft.blocks.map(cleanBlock).filter(({ text }) => text !== ''))
+  const blocks: TextBlock[] = []
+  const filled = new Map<number | undefined, { start: number; end: number }>()
+  let text = ''
+  for (const [index, block] of drafts.entries()) {
+    text += separator(drafts[index - 1], block)
+    const start = text.length
+    text += block.text
+    blocks.push({ kind: block.kind, start, end: text.length })
+    filled.set(block.page, { start: filled.get(block.page)?.start ?? start, end: text.length })
+  }
+  const pages: PageRange[] = []
+  for (let page = 1; page <= (draft.pageCount ?? 0); page++) {
+    const position = pages.at(-1)?.end ?? 0
+    pages.push({ page, ...(filled.get(page) ?? { start: position, end: position }) })
+  }
+  const title = cleanLine(draft.title ?? '') || null
+  const passages = cutPassages({ text, pages, blocks })
+  return { format, title, text, pages, blocks, passages, warning: draft.warning ?? null }
+}
+
+function cleanBlock(block: DraftBlock): DraftBlock {
+  return { ...block, text: block.kind === 'code' ? cleanText(block.text).trim() : cleanLine(block.text) }
+}
+
+function separator(previous: DraftBlock | undefined, block: DraftBlock): string {
+  if (!previous) return ''
+  const continuesTable = block.kind === 'row' && (previous.kind === 'row' || previous.kind === 'header-row')
+  return continuesTable && previous.page === block.page ? '\n' : '\n\n'
+}

@@ -1,0 +1,25 @@
+import { Worker } from 'node:worker_threads'
+import { readDocumentAt } from './read-document'
+import { parseRequestSchema } from './types'
+
+/** Runs on a thread of its own, since a reader stuck in a loop would never notice the parent's death. */
+const WATCHDOG = `
+  const parent = process.ppid
+  setInterval(() => {
+    try {
+      process.kill(parent, 0)
+      if (process.ppid === parent) return
+    } catch {}
+    process.kill(process.pid, 'SIGKILL')
+  }, 1000)`
+
+// Standard output may be the parent's, which is reserved for results, and libraries print warnings there.
+process.stdout.write = (): boolean => true
+// pdf.js leaves promises of its own unhandled on damaged files; the reader sees the same errors where they matter.
+process.on('unhandledRejection', () => undefined)
+process.on('disconnect', () => process.exit())
+new Worker(WATCHDOG, { eval: true }).unref()
+
+process.on('message', (message) => {
+  void readDocumentAt(parseRequestSchema.parse(message)).then((outcome) => process.send?.(outcome))
+})

@@ -1,0 +1,128 @@
+import type { Snapshot, TextBlock, TextRange } from '@shared/snapshot'
+import { splitSentences } from '../evidence/sentences'
+import type { Passage } from './types'
+
+/** Long enough to make sense alone, and short enough to be about one thing. */
+const SHORTEST_PASSAGE = 500
+const LONGEST_PASSAGE = 900
+/** A sentence is the unit of quotation, so a longer one is cut. */
+const LONGEST_SENTENCE = 600
+/** Context is repeated with every passage. */
+const LONGEST_CONTEXT = 600
+
+/** Neighbouring blocks that may share a passage. */
+interface Section extends Pick<Passage, 'page' | 'kind' | 'context'> {
+  blocks: TextBlock[]
+}
+
+type Layout = Pick<Snapshot, 'text' | 'pages' | 'blocks'>
+
+/** Every word outside the furniture ends up in a passage or in a passage's context. */
+export function cutPassages(layout: Layout): Passage[] {
+  return sectionsOf(layout).flatMap(({ blocks, ...section }) =>
+    pack(blocks.map((block) => sentencesOf(layout.text, block))).map((sentences) => ({
+      start: sentences[0]?.start ?? 0,
+      end: sentences.at(-1)?.end ?? 0,
+      ...section,
+      sentences,
+    })),
+  )
+}
+
+function sectionsOf({ text, pages, blocks }: Layout): Section[] {
+  const sections: Section[] = []
+  let open: Section | null = null
+  let heading: string | null = null
+  let header: string | null = null
+  let pageIndex = 0
+  for (const [index, block] of blocks.entries()) {
+    while ((pages[pageIndex]?.end ?? Infinity) < block.end) pageIndex++
+    if (block.kind === 'furniture') {
+      open = null
+      continue
+    }
+    const page = pages[pageIndex]?.page ?? null
+    const kind = passageKindOf(block)
+    if (kind !== 'table') header = null
+    let context: string | null = header ?? heading
+    if (block.kind === 'heading' || block.kind === 'header-row') {
+      const label = text.slice(block.start, Math.min(block.end, block.start + LONGEST_CONTEXT)).toWellFormed()
+      if (block.kind === 'heading') heading = label
+      else header = label
+      if (block.end - block.start <= LONGEST_CONTEXT && labels(block, blocks, index + 1)) {
+        open = null
+        continue
+      }
+      // It is no passage's context, so it is a passage itself, together with any such headings before it.
+      context = null
+    }
+    if (open?.page !== page || open.kind !== kind || open.context !== context || opensAnew(block, open)) {
+      open = { page, kind, context, blocks: [] }
+      sections.push(open)
+    }
+    open.blocks.push(block)
+  }
+  return sections
+}
+
+function opensAnew(block: TextBlock, open: Section): boolean {
+  return block.kind === 'heading' && open.blocks.at(-1)?.kind !== 'heading'
+}
+
+/** Whether the heading or header row `label` is the context of what starts at `from`. */
+function labels(label: TextBlock, blocks: readonly TextBlock[], from: number): boolean {
+  let index = from
+  while (blocks[index]?.kind === 'furniture') index++
+  const next = blocks[index]?.kind
+  return label.kind === 'heading' ? next !== undefined && next !== 'heading' && next !== 'header-row' : next === 'row'
+}
+
+function passageKindOf({ kind }: TextBlock): Passage['kind'] {
+  if (kind === 'row' || kind === 'header-row') return 'table'
+  return kind === 'reference' ? 'references' : 'prose'
+}
+
+function sentencesOf(text: string, { kind, start, end }: TextBlock): TextRange[] {
+  const whole =
+    kind === 'paragraph'
+      ? splitSentences(text.slice(start, end)).map((range) => ({ start: start + range.start, end: start + range.end }))
+      : [{ start, end }]
+  return whole.flatMap((sentence) => cutOverlong(text, sentence))
+}
+
+/** Cuts into pieces of similar length, at the strongest pause near each cut. */
+function cutOverlong(text: string, sentence: TextRange): TextRange[] {
+  const pieces: TextRange[] = []
+  let { start } = sentence
+  while (sentence.end - start > LONGEST_SENTENCE) {
+    const rest = sentence.end - start
+    const window = text.slice(start, start + Math.min(LONGEST_SENTENCE, Math.ceil(rest * 0.7)))
+    const pause = ['\n', ' | ', '; ', '. ', ': ', '；', ', ', '，', '、', ' ']
+      .map((mark) => window.lastIndexOf(mark) + mark.length)
+      .find((position) => position > window.length * 0.4)
+    const piece = pause === undefined ? window.replace(/[\uD800-\uDBFF]$/, '') : window.slice(0, pause)
+    pieces.push({ start, end: start + piece.trimEnd().length })
+    start += piece.length
+    while (/\s/.test(text.charAt(start))) start++
+  }
+  return [...pieces, { start, end: sentence.end }]
+}
+
+/** Fills passages with whole blocks where they fit, and otherwise shares a long block's sentences evenly. */
+function pack(blocks: readonly TextRange[][]): TextRange[][] {
+  const sectionEnd = blocks.at(-1)?.at(-1)?.end ?? 0
+  const passages: TextRange[][] = []
+  for (const sentences of blocks) {
+    const blockEnd = sentences.at(-1)?.end ?? 0
+    for (const [index, sentence] of sentences.entries()) {
+      const current = passages.at(-1)
+      const start = current?.[0]?.start ?? 0
+      const length = sentence.start - start
+      const overflows = (index === 0 && length >= SHORTEST_PASSAGE ? blockEnd : sentence.end) - start > LONGEST_PASSAGE
+      const leavesScrap = sectionEnd - start > LONGEST_PASSAGE && length >= Math.max(sectionEnd - sentence.start, 400)
+      if (!current || overflows || leavesScrap) passages.push([sentence])
+      else current.push(sentence)
+    }
+  }
+  return passages
+}

@@ -1,0 +1,45 @@
+import { open } from 'node:fs/promises'
+import { codeOf, messageOf } from '@shared/errors'
+import { shorten } from '@shared/words'
+import { assembleDocument } from './assemble'
+import { cleanLine } from './clean-text'
+import { HEAD_BYTES, identifyFormat, screenFile } from './identify'
+import { failure, type ReaderInput } from './reader'
+import type { ParseOutcome, ParseRequest } from './types'
+
+/** Reads a file from disk, in this process. A file that is refused is never loaded whole. */
+export async function readDocumentAt({ path, name, password }: ParseRequest): Promise<ParseOutcome> {
+  try {
+    const file = await open(path)
+    try {
+      const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0)
+      const refusal = screenFile(name, buffer.subarray(0, bytesRead), (await file.stat()).size)
+      return refusal ?? (await readDocument({ bytes: await file.readFile(), name, password }))
+    } finally {
+      await file.close()
+    }
+  } catch (error) {
+    // The bytes are not at fault, so the next attempt may go differently.
+    return failure('crashed', `The file could not be opened (${codeOf(error) ?? detailOf(error)}). Try again.`)
+  }
+}
+
+export async function readDocument(input: ReaderInput): Promise<ParseOutcome> {
+  const identity = identifyFormat(input.name, input.bytes.subarray(0, HEAD_BYTES), input.bytes.length)
+  if (!identity.ok) return identity
+  const { format } = identity
+  const { read } = await format.load()
+  try {
+    const draft = await read(input)
+    if (!draft.ok) return draft
+    const document = assembleDocument(format.id, draft)
+    return document.text === '' ? failure('empty', 'The file holds no text.') : { ok: true, document }
+  } catch (error) {
+    const cause = `The file is damaged and cannot be read as ${format.label} (${detailOf(error)}).`
+    return failure('damaged', `${cause} Download or export it again.`)
+  }
+}
+
+function detailOf(error: unknown): string {
+  return shorten(cleanLine(messageOf(error)), 120).replace(/\.$/, '')
+}

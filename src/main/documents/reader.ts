@@ -1,0 +1,37 @@
+import type { TextBlock } from '@shared/snapshot'
+import type { ParseFailure } from './types'
+
+export interface ReaderInput {
+  bytes: Uint8Array
+  name: string
+  password: string | null
+}
+
+/** A block before it has a place in the document's text. */
+export interface DraftBlock {
+  kind: TextBlock['kind']
+  text: string
+  /** The 1-based physical page, in a format that has pages. */
+  page?: number
+}
+
+/** What a reader finds. Cleaning, offsets, reference lists and passages are the same for every format. */
+export interface Draft {
+  ok: true
+  title: string | null
+  blocks: DraftBlock[]
+  pageCount?: number
+  warning?: string
+}
+
+export type Reader = (input: ReaderInput) => Draft | ParseFailure | Promise<Draft | ParseFailure>
+
+export function failure(cause: ParseFailure['cause'], reason: string): ParseFailure {
+  return { ok: false, cause, reason }
+}
+
+/** Empty cells keep their place, so that a value stays under its header, except at the row's end. */
+export function joinCells(cells: readonly string[]): string {
+  const texts = cells.map((cell) => cell.replace(/\s+/g, ' ').trim())
+  return texts.slice(0, texts.findLastIndex((text) => text !== '') + 1).join(' | ')
+}

@@ -1,0 +1,104 @@
+import type { List, Nodes } from 'mdast'
+import { fromMarkdown } from 'mdast-util-from-markdown'
+import { gfmFromMarkdown } from 'mdast-util-gfm'
+import { gfm } from 'micromark-extension-gfm'
+import { decodeText } from '../decode'
+import { isUnspaced } from '../join-lines'
+import { joinCells, type Draft, type DraftBlock, type ReaderInput } from '../reader'
+
+/** YAML or TOML that opens with a key, unlike prose between two rules. */
+const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w-]+ *[:=][^]*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/
+const BLOCK_TAG = /<\/?(?:p|div|li|tr|h[1-6]|summary|blockquote|figcaption)\b[^<>]*>/i
+
+export function read({ bytes }: ReaderInput): Draft {
+  const source = decodeText(bytes)
+  const [frontMatter = '', , fields = ''] = FRONT_MATTER.exec(source) ?? []
+  const root = parse(source.slice(frontMatter.length))
+  const title = fieldOf(fields, 'title')
+  const summary = fieldOf(fields, 'abstract|summary|description')
+  const body = blocksOf(root)
+  const firstHeading = root.children.find((node) => node.type === 'heading')
+  const isTitle = firstHeading && (firstHeading.depth === 1 || firstHeading === root.children[0])
+  const opening: DraftBlock[] = [
+    { kind: 'heading', text: title === body[0]?.text ? '' : (title ?? '') },
+    { kind: 'paragraph', text: summary ?? '' },
+  ]
+  return { ok: true, title: title ?? (isTitle ? textOf(firstHeading) : null), blocks: [...opening, ...body] }
+}
+
+function parse(markdown: string): ReturnType<typeof fromMarkdown> {
+  // One tilde means "about" far more often than it strikes text out.
+  return fromMarkdown(markdown, { extensions: [gfm({ singleTilde: false })], mdastExtensions: [gfmFromMarkdown()] })
+}
+
+/** A top-level value, with any indented lines that continue it. */
+function fieldOf(fields: string, key: string): string | null {
+  const value = new RegExp(String.raw`^(?:${key}) *[:=] *(?:[>|][+-]?)?(.*(?:\n+[ \t]+.*)*)`, 'im').exec(fields)?.[1]
+  return value?.trim().replace(/^(["'])([^]*)\1$/, '$2') || null
+}
+
+function blocksOf(node: Nodes): DraftBlock[] {
+  switch (node.type) {
+    case 'heading':
+    case 'paragraph':
+      return [{ kind: node.type, text: textOf(node) }]
+    case 'code':
+      return [{ kind: 'code', text: node.value }]
+    case 'table':
+      return node.children.map((row, index) => ({
+        kind: index === 0 ? 'header-row' : 'row',
+        text: joinCells(row.children.map(textOf)),
+      }))
+    case 'list':
+      return itemsOf(node)
+    case 'html':
+      return paragraphsOfHtml(node.value)
+    default:
+      return 'children' in node ? node.children.flatMap(blocksOf) : []
+  }
+}
+
+/** Numbers stay, since prose refers to them; bullets are markup. */
+function itemsOf(list: List): DraftBlock[] {
+  return list.children.flatMap((item, index) => {
+    const [first, ...rest] = blocksOf(item)
+    if (!first) return []
+    const isNumbered = list.ordered && first.kind === 'paragraph'
+    return [isNumbered ? { ...first, text: `${(list.start ?? 1) + index}. ${first.text}` } : first, ...rest]
+  })
+}
+
+function paragraphsOfHtml(html: string): DraftBlock[] {
+  return html
+    .replace(/<!--[^]*?(?:-->|$)|<(script|style)\b[^]*?(?:<\/\1>|$)/gi, '')
+    .split(BLOCK_TAG)
+    .map((part) => part.replace(/<\/t[dh]>\s*(?=<t[dh])/gi, ' | ').replace(/<br\b[^<>]*>/gi, ' '))
+    .map((part) =>
+      part.replace(/<[/!?a-z][^<>]*>/gi, '').replace(/&#?\w{1,32};/g, (entity) => textOf(parse(entity)) || ' '),
+    )
+    .map((text) => ({ kind: 'paragraph', text }))
+}
+
+function textOf(node: Nodes): string {
+  switch (node.type) {
+    case 'text':
+      return node.value.replace(/(?<=(.))\n(?=(.))/g, (_, before: string, after: string) =>
+        isUnspaced(before) && isUnspaced(after) ? '' : ' ',
+      )
+    case 'inlineCode':
+      return node.value
+    case 'break':
+      return ' '
+    case 'image':
+    case 'imageReference':
+      return node.alt ?? ''
+    case 'html':
+      // Without a sign, 10<sup>6</sup> would read as 106.
+      return /^<sup\b/i.test(node.value) ? '^' : /^<br\b/i.test(node.value) ? ' ' : ''
+    case 'delete':
+      // Struck-out words must not be quoted as what the document says.
+      return `[struck out: ${node.children.map(textOf).join('')}]`
+    default:
+      return 'children' in node ? node.children.map(textOf).join('') : ''
+  }
+}

@@ -1,0 +1,97 @@
+import type { Band } from './geometry'
+import type { Layer } from './layers'
+
+/** Shares of the page's height. Book classes set their running heads well inside the paper's margin. */
+const OUTER_MARGIN = 0.09
+const INNER_MARGIN = 0.2
+const MOST_BANDS = 4
+/** Facing pages may have different heads, and a chapter's first page none. */
+const NEIGHBOURS = [-4, -2, -1, 1, 2, 4]
+const PAGE_NUMBER =
+  /^[-–—[( ]*(?:(?:page|seite|p\.) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|von|de|\/) ?\d{1,4})?[-–—\]) ]*$/i
+
+export interface FramedPage {
+  header: Band[]
+  body: Band[]
+  footer: Band[]
+}
+
+interface Candidate {
+  band: Band
+  /** Distance from the page's edge, as a share of its height. */
+  depth: number
+  /** What would be the same on another page if this were furniture. */
+  signatures: string[]
+}
+
+/** Separates running heads, feet and page numbers from the body of each page's main layer. */
+export function framePages(layers: readonly (Layer | undefined)[], bodySize: number): FramedPage[] {
+  const tops = layers.map((layer, index) => (layer ? candidatesOf(layer, 'top', index) : []))
+  const bottoms = layers.map((layer, index) => (layer ? candidatesOf(layer, 'bottom', index) : []))
+  return layers.map((layer, index) => {
+    const bands = layer?.bands ?? []
+    const start = countFurniture(tops, index, bands, bodySize)
+    const end = Math.max(start, bands.length - countFurniture(bottoms, index, bands.toReversed(), bodySize))
+    return { header: bands.slice(0, start), body: bands.slice(start, end), footer: bands.slice(end) }
+  })
+}
+
+function depthOf(band: Band, layer: Layer, edge: 'top' | 'bottom'): number {
+  return Math.abs(band.baseline - layer[edge]) / (layer.bottom - layer.top)
+}
+
+export function isInMargin(band: Band, layer: Layer): boolean {
+  return Math.min(depthOf(band, layer, 'top'), depthOf(band, layer, 'bottom')) < OUTER_MARGIN
+}
+
+function candidatesOf(layer: Layer, edge: 'top' | 'bottom', pageIndex: number): Candidate[] {
+  const outermost = edge === 'top' ? layer.bands.slice(0, MOST_BANDS) : layer.bands.slice(-MOST_BANDS).reverse()
+  return outermost
+    .map((band) => ({ band, depth: depthOf(band, layer, edge), signatures: signaturesOf(band, pageIndex) }))
+    .filter(({ depth }) => depth < INNER_MARGIN)
+}
+
+/** The same words, or a number at one end that keeps step with the pages. */
+function signaturesOf(band: Band, pageIndex: number): string[] {
+  const { fragments, size } = band
+  const [first, second] = fragments
+  const [last, beforeLast] = fragments.toReversed()
+  const folios = [
+    first && (second?.left ?? Infinity) - first.right > 1.5 * size ? first.text : '',
+    last && last.left - (beforeLast?.right ?? -Infinity) > 1.5 * size ? last.text : '',
+  ].filter((text) => /^\d{1,6}$/.test(text))
+  // Only a page number may differ: with other figures it is a sentence or a row that says something new.
+  const text = textOf(band).replace(/\s/g, '')
+  const numbers = [...text.matchAll(/\d+/g)].slice(0, 24)
+  const counted = numbers.map(
+    ({ 0: digits, index }) =>
+      `${text.slice(0, index)}<${Number(digits) - pageIndex}>${text.slice(index + digits.length)}`,
+  )
+  return [text, ...counted, ...folios.map((folio) => `<${Number(folio) - pageIndex}>`)]
+}
+
+/** How many of `bands`, which run inwards from an edge, are furniture. */
+function countFurniture(pages: Candidate[][], index: number, bands: readonly Band[], bodySize: number): number {
+  const nearby = NEIGHBOURS.flatMap((offset) => pages[index + offset] ?? [])
+  let count = 0
+  for (const [position, { band, depth, signatures }] of (pages[index] ?? []).entries()) {
+    const recurs = nearby.some(
+      (other) => Math.abs(other.depth - depth) < 0.012 && other.signatures.some((one) => signatures.includes(one)),
+    )
+    const isNumber = PAGE_NUMBER.test(textOf(band))
+    if (!isNumber && (!recurs || band.size > bodySize * 1.4)) break
+    // A table's header also recurs, but is not set off from what follows.
+    const inner = bands[position + 1]
+    const isSetOff = inner
+      ? Math.abs(inner.baseline - band.baseline) > 1.7 * Math.min(band.size, inner.size) || (isNumber && recurs)
+      : isNumber || depth < OUTER_MARGIN
+    const isTableHeader = band.fragments.length > 3 && band.fragments.length <= (inner?.fragments.length ?? 0) + 1
+    const isSentence = depth > OUTER_MARGIN && /\p{Ll}{3}[.!?]$/u.test(textOf(band))
+    if (isSetOff && !isTableHeader && !isSentence) count = position + 1
+  }
+  return count
+}
+
+export function textOf(band: Band): string {
+  return band.fragments.map(({ text }) => text).join(' ')
+}

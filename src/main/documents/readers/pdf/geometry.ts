@@ -1,0 +1,82 @@
+/** Text on one baseline, in points, in a frame turned so that lines run rightwards and follow downwards. */
+export interface Span {
+  text: string
+  left: number
+  right: number
+  baseline: number
+  size: number
+  font: string
+}
+
+/** Runs with no more than a word space between them: a line of a column, or of a table cell. */
+export interface Fragment extends Span {
+  /** Its place in the order of drawing, which most programs make the order of reading. */
+  order: number
+  /** No other font has a share in it. */
+  isOneFont: boolean
+}
+
+/** The fragments that share a baseline, from left to right. Never empty. */
+export interface Band {
+  baseline: number
+  size: number
+  fragments: Fragment[]
+}
+
+/** Sorts fragments into bands, from the top down. */
+export function bandsOf(fragments: readonly Fragment[]): Band[] {
+  const bands: Band[] = []
+  for (const fragment of fragments.toSorted((a, b) => a.baseline - b.baseline)) {
+    const band = bands.at(-1)
+    if (band && fragment.baseline - band.baseline < 0.45 * Math.min(band.size, fragment.size)) {
+      band.fragments.push(fragment)
+      band.size = Math.max(band.size, fragment.size)
+    } else bands.push({ baseline: fragment.baseline, size: fragment.size, fragments: [fragment] })
+  }
+  for (const band of bands) band.fragments.sort((a, b) => a.left - b.left)
+  return bands
+}
+
+export function fragmentsIn(bands: readonly Band[]): Fragment[] {
+  return bands.flatMap(({ fragments }) => fragments)
+}
+
+/** Cuts wherever everything above was drawn before everything below. */
+export function splitByDrawing(bands: readonly Band[]): Band[][] {
+  const groups: { bands: Band[]; lastDrawn: number }[] = []
+  for (const band of bands) {
+    const orders = band.fragments.map(({ order }) => order)
+    const firstDrawn = Math.min(...orders)
+    let group = { bands: [band], lastDrawn: Math.max(...orders) }
+    for (let above = groups.at(-1); above && above.lastDrawn > firstDrawn; above = groups.at(-1)) {
+      groups.pop()
+      above.bands.push(...group.bands)
+      group = { bands: above.bands, lastDrawn: Math.max(above.lastDrawn, group.lastDrawn) }
+    }
+    groups.push(group)
+  }
+  return groups.map((group) => group.bands)
+}
+
+/** The value that covers the most text. */
+export function dominant<Item extends { text: string }, Value>(
+  items: readonly Item[],
+  valueOf: (item: Item) => Value,
+): Value | undefined {
+  const lengths = new Map<Value, number>()
+  for (const item of items) lengths.set(valueOf(item), (lengths.get(valueOf(item)) ?? 0) + item.text.length)
+  return [...lengths].sort((a, b) => b[1] - a[1])[0]?.[0]
+}
+
+export function shareOf<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
+  return items.length === 0 ? 0 : items.filter(test).length / items.length
+}
+
+export function isSameSize(a: number, b: number): boolean {
+  return Math.abs(a - b) <= 0.07 * Math.max(a, b)
+}
+
+export function isRightToLeft(text: string): boolean {
+  const count = text.match(/[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC]/g)?.length ?? 0
+  return count > 0 && count * 2 > (text.match(/[A-Za-z]/g)?.length ?? 0)
+}

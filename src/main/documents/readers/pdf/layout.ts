@@ -1,0 +1,66 @@
+import { vocabularyOf } from '../../join-lines'
+import type { DraftBlock } from '../../reader'
+import { blocksOf, type HouseStyle } from './blocks'
+import { regionsOf } from './columns'
+import { framePages, isInMargin, textOf } from './furniture'
+import { dominant, fragmentsIn, type Band } from './geometry'
+import type { Layer } from './layers'
+import { linesOf } from './lines'
+import { paragraphsOf, type Paragraph } from './paragraphs'
+import { chooseTitle } from './title'
+
+/** Turns the positioned text of every page into blocks in reading order. */
+export function layOut(
+  pages: readonly Layer[][],
+  declaredTitle: string,
+): { title: string | null; blocks: DraftBlock[] } {
+  const upright = pages.map((layers) => layers.filter(({ isSlanted }) => !isSlanted))
+  const style = houseStyleOf(upright.flat())
+  const frames = framePages(
+    upright.map(([main]) => main),
+    style.size,
+  )
+  let title: string | null = null
+  const blocks = frames.flatMap(({ header, body, footer }, index) => {
+    const [main, ...turned] = upright[index] ?? []
+    const paragraphs = main ? paragraphsIn(body, main, style) : []
+    if (index === 0) title = chooseTitle(declaredTitle, paragraphs, style)
+    // Text that runs along the page's edge, or across the page at a slant, is a stamp.
+    const isStamp = (layer: Layer): boolean =>
+      layer !== main && (layer.isSlanted || layer.bands.every((band) => isInMargin(band, layer)))
+    const stamps = (pages[index] ?? []).filter(isStamp).flatMap(({ bands }) => bands)
+    return [
+      ...header.map(furnitureOf),
+      ...blocksOf(paragraphs, style),
+      ...turned.flatMap((layer) => (isStamp(layer) ? [] : blocksOf(paragraphsIn(layer.bands, layer, style), style))),
+      ...[...footer, ...stamps].map(furnitureOf),
+    ].map((block) => ({ ...block, page: index + 1 }))
+  })
+  return { title, blocks }
+}
+
+function houseStyleOf(layers: readonly Layer[]): HouseStyle {
+  const fragments = layers.flatMap(({ bands }) => fragmentsIn(bands).sort((a, b) => a.order - b.order))
+  // Tables and notes can outweigh the prose, but their text comes in shorter pieces.
+  const long = fragments.filter(({ left, right, size }) => right - left > 14 * size)
+  const prose = long.length > 10 ? long : fragments
+  return {
+    size: dominant(prose, ({ size }) => size) ?? 0,
+    font: dominant(prose, ({ font }) => font) ?? '',
+    vocabulary: vocabularyOf(fragments.map(({ text }) => text)),
+  }
+}
+
+function paragraphsIn(bands: Band[], layer: Layer, style: HouseStyle): Paragraph[] {
+  // A head or foot that was not known by recurring still belongs to no column.
+  const standsApart = (band?: Band, inner?: Band): boolean =>
+    !!band && !!inner && isInMargin(band, layer) && Math.abs(band.baseline - inner.baseline) > 2.2 * band.size
+  const start = standsApart(bands[0], bands[1]) ? 1 : 0
+  const end = bands.length - (standsApart(bands.at(-1), bands.at(-2)) ? 1 : 0)
+  const regions = [bands.slice(0, start), bands.slice(start, end), bands.slice(end)].flatMap((part) => regionsOf(part))
+  return paragraphsOf(regions.flatMap((region) => linesOf(region, style.vocabulary)))
+}
+
+function furnitureOf(band: Band): DraftBlock {
+  return { kind: 'furniture', text: textOf(band) }
+}

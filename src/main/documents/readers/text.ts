@@ -1,0 +1,72 @@
+import { decodeText } from '../decode'
+import { joinLines, vocabularyOf, type Vocabulary } from '../join-lines'
+import { joinCells, type Draft, type DraftBlock, type ReaderInput } from '../reader'
+
+const UNDERLINE = /^([=\-~*_#])\1{2,}$/
+const LIST_ITEM = /^(?:[-*•+]|\d{1,3}[.)]|\[\d{1,3}\]|[a-z]\))\s/
+const SENTENCE_END = /[.!?:。！？][”’"')」]?$/
+/** Nobody wraps wider than this, so a longer line is a whole paragraph. */
+const WIDEST_WRAP = 135
+const NARROWEST_WRAP = 36
+
+export function read({ bytes }: ReaderInput): Draft {
+  const lines = decodeText(bytes)
+    .split(/[\n\f]/)
+    .map((line) => line.trim())
+  const vocabulary = vocabularyOf(lines)
+  const groups = lines
+    .join('\n')
+    .trim()
+    .split(/\n{2,}/)
+  const blocks = groups.flatMap((group, index) => blocksOf(group.split('\n'), groups[index + 1], vocabulary))
+  return { ok: true, title: blocks[0]?.kind === 'heading' ? blocks[0].text : null, blocks }
+}
+
+/** `lines` lie between two blank lines, and `following` comes after them. */
+function blocksOf(lines: string[], following: string | undefined, vocabulary: Vocabulary): DraftBlock[] {
+  const written = lines.filter((line) => !UNDERLINE.test(line))
+  const [first = ''] = written
+  if (UNDERLINE.test(lines[lines.indexOf(first) + 1] ?? '') && first.length < 100 && !first.includes('\t')) {
+    return [{ kind: 'heading', text: first }, ...bodyOf(written.slice(1), vocabulary)]
+  }
+  if (written.length === 1 && isHeading(first, following)) return [{ kind: 'heading', text: first }]
+  return bodyOf(written, vocabulary)
+}
+
+/** A short line on its own that reads as no sentence, above something longer. */
+function isHeading(line: string, following: string | undefined): boolean {
+  if (following === undefined || line.length > 70 || /[.,;:!。”"]$|: |\t|^[-*•+]/.test(line)) return false
+  const isCapitals = /\p{Lu}{3}/u.test(line) && !/\p{Ll}/u.test(line)
+  return /^[\d. ]*[\p{Lu}\p{Lo}]/u.test(line) && (isCapitals || following.length > line.length * 1.5)
+}
+
+function bodyOf(lines: string[], vocabulary: Vocabulary): DraftBlock[] {
+  if (lines.length > 1 && lines.every((line) => line.includes('\t'))) {
+    return lines.map((line, index) => ({ kind: index === 0 ? 'header-row' : 'row', text: joinCells(line.split('\t')) }))
+  }
+  const width = lines.reduce((widest, line) => Math.max(widest, widthOf(line)), 0)
+  const paragraphs: string[][] = []
+  for (const [index, line] of lines.entries()) {
+    const previous = lines[index - 1]
+    if (previous !== undefined && isWrapped(previous, line, width)) paragraphs.at(-1)?.push(line)
+    else paragraphs.push([line])
+  }
+  return paragraphs.map((paragraph) => ({ kind: 'paragraph', text: joinLines(paragraph, vocabulary) }))
+}
+
+/** Whether the break after `line` is there only because the next word did not fit. */
+function isWrapped(line: string, next: string, width: number): boolean {
+  if (
+    LIST_ITEM.test(next) ||
+    (/^(?:[\p{L}-]{2,20}: |\[?\d{4}-\d\d-\d\d[ T]\d|\[?\d\d:\d\d)/u.test(next) && !/^\p{Ll}/u.test(next))
+  )
+    return false
+  if (/^\p{Ll}/u.test(next) && !SENTENCE_END.test(line) && line.includes(' ')) return true
+  if (width > WIDEST_WRAP || width < NARROWEST_WRAP) return false
+  return widthOf(line) + 1 + widthOf(next.split(' ', 1)[0] ?? '') > width * 0.85
+}
+
+/** In columns of a fixed-width font, where CJK characters take two. */
+function widthOf(line: string): number {
+  return line.length + (line.match(/[\u3000-\u9FFF\uAC00-\uD7AF\uFF00-\uFF60]/g)?.length ?? 0)
+}
