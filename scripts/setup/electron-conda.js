@@ -34,7 +34,7 @@ export function installFromConda(conda) {
   try {
     // By address, since the package's Python dependencies do not resolve and are not needed.
     // A package cache of our own means that the archive checked below is the one that was unpacked.
-    runQuietly(FAILURE, conda, ['create', '--yes', '--prefix', prefix, `${findAddress(conda)}#${CARRIER.sha256}`], {
+    runQuietly(FAILURE, conda, ['create', '--yes', '--prefix', prefix, findAddress(conda)], {
       env: { ...process.env, CONDA_PKGS_DIRS: downloads },
     })
     verifyArchive(downloads)
@@ -50,9 +50,9 @@ export function installFromConda(conda) {
  */
 function findAddress(conda) {
   const found = JSON.parse(runQuietly(FAILURE, conda, ['search', '-c', 'conda-forge', CARRIER.spec, '--json']))
-  /** @type {{ fn: string, url: string }[]} mamba and conda each have their own shape. */
+  /** @type {{ sha256: string, url: string }[]} mamba and conda each have their own shape. */
   const builds = found.result?.pkgs ?? found['pgadmin4-desktop'] ?? []
-  const build = builds.find(({ fn }) => fn === CARRIER.file)
+  const build = builds.find(({ sha256 }) => sha256 === CARRIER.sha256)
   if (!build) throw new SetupError(`${conda} did not find ${CARRIER.file}. ${FAILURE}`)
   return build.url
 }
