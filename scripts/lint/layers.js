@@ -35,7 +35,7 @@ export function importProblem(file, specifier) {
   if (target.startsWith('testing/')) return 'Only tests import testing/. Move what the product needs into src.'
 
   const area = areaOf(file)
-  if (areaOf(target) === 'shared') return null
+  if (areaOf(target) === 'shared' || (area === 'main' && target === 'package.json')) return null
   if (areaOf(target) === area) return area === 'main' ? layerProblem(file, target) : null
   if (area === 'shared') return 'src/shared imports only zod. Move what it needs into src/shared.'
   return `Outside itself, src/${area} imports only @shared. Move the code there, or add a call to @shared/ipc.`

@@ -1,0 +1,39 @@
+import type { Input } from '@shared/ipc'
+import { replySchema } from '@shared/prompts'
+import { isFinished, openPromptOf, type RunView } from '@shared/run-view'
+import { parseArgument } from '../arguments'
+import { type ExitStatus, UsageError } from '../exit'
+import { findLatestRun, viewOf } from '../find-thread'
+import { type FollowOptions, followRun } from '../follow-run'
+import type { JsonOption } from '../output'
+import { exitStatusOf, printResult } from '../print-result'
+import { withWorkspace } from '../with-workspace'
+
+interface Options extends JsonOption, FollowOptions {
+  answer?: string
+}
+
+export function run(thread: string, options: Options): Promise<ExitStatus> {
+  return withWorkspace(async (workspace) => {
+    const ids = await findLatestRun(workspace, thread)
+    const { runId } = ids
+    const before = viewOf(workspace, runId)
+    if (!isFinished(before.status)) {
+      const answer = options.answer === undefined ? null : answerFor(before, options.answer)
+      // Without an answer, a waiting run gets its reply as any later prompt would.
+      if (answer !== null || before.status !== 'waiting') {
+        await workspace.call('resume', { runId, answer, quotesOnly: options.quotesOnly ?? false })
+      }
+    }
+    const view = await followRun(workspace, runId, before, options)
+    await printResult(workspace, ids, view, options)
+    return exitStatusOf(view)
+  })
+}
+
+function answerFor(view: RunView, text: string): Input<'resume'>['answer'] {
+  const prompt = openPromptOf(view)
+  if (!prompt) throw new UsageError('This thread is not waiting for an answer. Resume it without --answer.')
+  const kind = prompt.kind === 'clarify' ? 'answer' : 'feedback'
+  return { promptId: prompt.id, reply: parseArgument(replySchema, { kind, text }) }
+}

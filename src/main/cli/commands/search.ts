@@ -1,0 +1,84 @@
+import { readFile } from 'node:fs/promises'
+import { relative } from 'node:path'
+import { z } from 'zod'
+import { UserError } from '@shared/errors'
+import { summariseCoverage } from '@shared/report-reading'
+import type { FolderIndex, SearchHit, Workspace } from '../../workspace/types'
+import { EXIT, type ExitStatus, UsageError } from '../exit'
+import { describeFileProblem } from '../file-problem'
+import { type JsonOption, print, printJson, tell, wantsJsonLines } from '../output'
+import { createStatusLine } from '../terminal/status-line'
+import { oneLine, placeOf, screenOf, wrap } from '../terminal/text'
+import { withWorkspace } from '../with-workspace'
+
+interface Options extends JsonOption {
+  folder: string
+  queries?: string
+  k: number
+}
+
+const queryLineSchema = z.object({ _id: z.union([z.string(), z.number()]), text: z.string() })
+
+interface Query {
+  /** Null for the query on the command line. */
+  _id: string | number | null
+  text: string
+}
+
+export async function run(query: string | undefined, options: Options): Promise<ExitStatus> {
+  const queries = await queriesFrom(query, options.queries)
+  return withWorkspace(async (workspace) => {
+    const index = await indexWithProgress(workspace, options.folder)
+    for (const { _id, text } of queries) {
+      const hits = index.search(text, options.k)
+      await (wantsJsonLines(options) ? printJson({ _id, hits }) : print(render(text, hits, options.folder)))
+    }
+    return EXIT.done
+  })
+}
+
+async function queriesFrom(query: string | undefined, file: string | undefined): Promise<Query[]> {
+  if (query !== undefined && file !== undefined) throw new UsageError('Give a query or --queries, not both.')
+  if (file !== undefined) return readQueries(file)
+  if (!query?.trim()) throw new UsageError('There is no query. Type what to look for, or give --queries FILE.')
+  return [{ _id: null, text: query }]
+}
+
+async function readQueries(file: string): Promise<Query[]> {
+  const content = await readFile(file, 'utf8').catch((error: unknown) => {
+    throw new UserError(`Could not read ${file}. ${describeFileProblem(error)}`)
+  })
+  const expected = 'Each line must be JSON such as {"_id": "q1", "text": "what to look for"}.'
+  const queries = content.split('\n').flatMap((line, index) => {
+    if (line.trim() === '') return []
+    try {
+      return [queryLineSchema.parse(JSON.parse(line.trim()))]
+    } catch {
+      throw new UserError(`Line ${index + 1} of ${file} is not a query. ${expected}`)
+    }
+  })
+  if (queries.length === 0) throw new UserError(`${file} holds no queries. ${expected}`)
+  return queries
+}
+
+async function indexWithProgress(workspace: Workspace, folder: string): Promise<FolderIndex> {
+  const statusLine = createStatusLine()
+  const index = await workspace
+    .indexFolder(folder, (done, total) => statusLine.set(`Indexing · ${done} of ${total}`))
+    .finally(() => statusLine.clear())
+  tell(summariseCoverage(index.coverage))
+  for (const { name, state, reason } of index.coverage) {
+    if (reason !== null) tell(`  ${oneLine(`${name} (${state}): ${reason}`)}`)
+  }
+  return index
+}
+
+function render(query: string, hits: SearchHit[], folder: string): string {
+  const screen = screenOf(process.stdout)
+  const passages = hits.map(({ source, page, text }, index) => {
+    const place = screen.paint('cyan', placeOf(relative(folder, source), page))
+    return wrap(`${place}\n${oneLine(text)}`, screen.width, `${index + 1}. `)
+  })
+  const body = passages.length > 0 ? passages : ['No passage matches.']
+  return `\n${[screen.paint('bold', oneLine(query)), ...body].join('\n\n')}`
+}

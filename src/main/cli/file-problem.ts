@@ -1,0 +1,16 @@
+import { codeOf, messageOf } from '@shared/errors'
+
+const PROBLEMS: Record<string, string> = {
+  ENOENT: 'There is no such file or folder. Check the path.',
+  ENOTDIR: 'Part of that path is a file, not a folder. Check the path.',
+  EISDIR: 'That is a folder. Name a file.',
+  EACCES: 'Permission was denied. Change its permissions, or choose another path.',
+  EPERM: 'Permission was denied. Change its permissions, or choose another path.',
+  EROFS: 'That disk is read-only. Choose another path.',
+  ENOSPC: 'The disk is full. Free some space, or choose another disk.',
+  ENAMETOOLONG: 'The name is too long. Choose a shorter one.',
+}
+
+export function describeFileProblem(error: unknown): string {
+  return PROBLEMS[codeOf(error) ?? ''] ?? messageOf(error)
+}

@@ -1,0 +1,72 @@
+import type { Prompt, Reply } from '@shared/prompts'
+import { foldRun, openPromptOf, type RunView } from '@shared/run-view'
+import type { Workspace } from '../workspace/types'
+import { askUser, canAskUser } from './terminal/ask-user'
+import { showSteps } from './terminal/live-steps'
+
+export interface FollowOptions {
+  yes?: boolean
+  quotesOnly?: boolean
+}
+
+/**
+ * Takes a run as far as it can go: to its end, to a stop, or to a prompt that nobody is there to answer.
+ * `known` is the run as last seen, whose steps are not shown again.
+ */
+export async function followRun(
+  workspace: Workspace,
+  runId: string,
+  known: RunView,
+  { yes = false, quotesOnly = false }: FollowOptions,
+): Promise<RunView> {
+  const signal = abortOnStopSignals()
+  let view = known
+  for (;;) {
+    view = await watchUntilPaused(workspace, runId, view, signal)
+    // Only a signal leaves it running, and closing the workspace is about to interrupt it.
+    if (view.status === 'running') return { ...view, status: 'interrupted' }
+    const prompt = openPromptOf(view)
+    const reply = prompt && !signal.aborted ? await replyTo(prompt, yes, signal) : null
+    if (!prompt || !reply) return view
+    await workspace.call('resume', { runId, answer: { promptId: prompt.id, reply }, quotesOnly })
+  }
+}
+
+/** Ctrl-C then ends the following, not the process, so that the workspace can close. */
+function abortOnStopSignals(): AbortSignal {
+  const controller = new AbortController()
+  // Not `once`: a single Ctrl-C arrives from the terminal, from the launcher and from npm.
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => controller.abort())
+  return controller.signal
+}
+
+async function watchUntilPaused(
+  workspace: Workspace,
+  runId: string,
+  known: RunView,
+  signal: AbortSignal,
+): Promise<RunView> {
+  const paused = Promise.withResolvers<void>()
+  const steps = showSteps(known)
+  let view = known
+  const check = (): void => {
+    if (view.status !== 'running' || signal.aborted) paused.resolve()
+  }
+  const stop = workspace.stream(runId, known.seq, (messages) => {
+    view = messages.reduce(foldRun, view)
+    steps.update(view)
+    check()
+  })
+  signal.addEventListener('abort', check)
+  check()
+  await paused.promise
+  signal.removeEventListener('abort', check)
+  stop()
+  steps.close()
+  return view
+}
+
+async function replyTo(prompt: Prompt, yes: boolean, signal: AbortSignal): Promise<Reply | null> {
+  if (yes) return prompt.kind === 'clarify' ? { kind: 'skip' } : { kind: 'approve', brief: prompt.brief }
+  return canAskUser() ? askUser(prompt, signal) : null
+}

@@ -1,0 +1,32 @@
+import { printable } from './terminal/text'
+
+export interface JsonOption {
+  json?: boolean
+}
+
+/** Writes to standard output. Rejects with `EPIPE` once nobody is reading. */
+export function print(text: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout.write(`${text}\n`, (error) => (error ? reject(error) : resolve()))
+  })
+}
+
+/** One line. `JSON.stringify` leaves some characters that a terminal obeys, so these are escaped too. */
+export function printJson(value: unknown): Promise<void> {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return print(JSON.stringify(value).replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, escape))
+}
+
+/** Writes plain text for the user to standard error. */
+export function tell(text: string): void {
+  process.stderr.write(`${printable(text)}\n`)
+}
+
+export function wantsJsonLines(options: JsonOption): boolean {
+  return options.json === true || !process.stdout.isTTY
+}
+
+/** A command that the user can paste, beginning as they began this one. */
+export function commandLine(args: string): string {
+  return `${process.env.FOOTNOTE_INVOCATION ?? 'footnote'} ${args}`
+}

@@ -1,0 +1,50 @@
+import { isFinished, isStopped, openPromptOf, type RunView } from '@shared/run-view'
+import { countOf } from '@shared/words'
+import type { Workspace } from '../workspace/types'
+import { EXIT, type ExitStatus } from './exit'
+import type { RunIds } from './find-thread'
+import { commandLine, type JsonOption, print, printJson, tell } from './output'
+import { problemOf, resultOf } from './result'
+import { renderPrompt } from './terminal/render-prompt'
+import { renderReport } from './terminal/render-report'
+import { printable, screenOf } from './terminal/text'
+
+/** The report, or what the run waits for, on standard output; what to do next on standard error. */
+export async function printResult(
+  workspace: Workspace,
+  { threadId, runId }: RunIds,
+  view: RunView,
+  { json }: JsonOption,
+): Promise<void> {
+  const report = isFinished(view.status) ? view.report : null
+  const markdown = report ? (await workspace.call('exportReport', { runId, format: 'md' })).content : ''
+  const prompt = openPromptOf(view)
+  const screen = screenOf(process.stdout)
+
+  if (json) await printJson(resultOf(threadId, view, markdown))
+  else if (prompt) await print(renderPrompt(prompt, screen))
+  else if (report) await print(process.stdout.isTTY ? renderReport(report, screen) : printable(markdown.trimEnd()))
+  tell(`\n${closingWords(threadId, view)}`)
+}
+
+export function exitStatusOf({ status }: RunView): ExitStatus {
+  if (isFinished(status)) return EXIT.done
+  return status === 'waiting' ? EXIT.waiting : EXIT.failed
+}
+
+function closingWords(id: string, view: RunView): string {
+  const resume = commandLine(`resume ${id}`)
+  if (view.status === 'running') return `Thread ${id} is still running, in the window or in another command.`
+  if (isStopped(view.status)) {
+    const withoutModel = view.problem?.cause === 'model' ? `\nOr finish without a model: ${resume} --quotes-only` : ''
+    return `${problemOf(view)}\nNothing is lost. Continue with: ${resume}${withoutModel}`
+  }
+  switch (openPromptOf(view)?.kind) {
+    case 'clarify':
+      return `Waiting for your answer.\n  Answer:  ${resume} --answer "…"\n  Skip it: ${resume} --yes`
+    case 'brief':
+      return `Waiting for your approval.\n  Approve:   ${resume} --yes\n  Change it: ${resume} --answer "…"`
+    case undefined:
+      return `Thread ${id} · ${view.metrics.seconds.toFixed(1)} s · ${countOf(view.metrics.modelCalls, 'model call')}`
+  }
+}

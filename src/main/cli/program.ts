@@ -1,0 +1,133 @@
+import { resolve } from 'node:path'
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
+import { codeOf, messageOf, UserError } from '@shared/errors'
+import { version } from '../../../package.json'
+import { EXIT, type ExitStatus, UsageError } from './exit'
+import { commandLine, printJson, tell } from './output'
+
+const THREAD = 'a thread’s id, or the start of it'
+
+export async function runProgram(args: string[]): Promise<ExitStatus> {
+  let status: ExitStatus = EXIT.done
+  try {
+    await defineProgram((result) => (status = result)).parseAsync(args, { from: 'user' })
+    return status
+  } catch (error) {
+    return reportFailure(error, args.includes('--json'))
+  }
+}
+
+function defineProgram(onStatus: (status: ExitStatus) => void): Command {
+  const program = new Command('footnote')
+    .description(
+      'Research your documents, with citations that open the exact passage.\nWith no command, opens the window.',
+    )
+    .version(version)
+    .option('--json', 'print only JSON on standard output')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text) => tell(text.trimEnd()) })
+    .showHelpAfterError(`See: ${commandLine('--help')}`)
+    .addHelpText('after', '\nExit status: 0 done, 1 failed, 2 wrong usage, 3 waiting for an answer.')
+    .exitOverride()
+
+  /** Each command loads only when it runs, so that `--help` and `read` do not wait for the graph. */
+  const lazily = (load: () => Promise<{ run(...args: never[]): Promise<ExitStatus> }>) =>
+    async function (this: Command): Promise<void> {
+      const command = await load()
+      onStatus(await command.run(...([...this.processedArgs, this.optsWithGlobals()] as never[])))
+    }
+
+  program
+    .command('research')
+    .description('research a question and print a cited report')
+    .argument('<question>', 'what to find out, in quotes')
+    .option('--folder <dir>', 'the folder to research', parsePath)
+    .option('--file <path>', 'a file or folder to add; may be repeated', collectPaths)
+    .option('--no-web', 'use only your documents (always so: there is no web research yet)')
+    .option('-y, --yes', 'skip the clarifying question and approve the brief')
+    .action(lazily(() => import('./commands/research')))
+
+  program
+    .command('resume')
+    .description('continue a waiting or stopped run')
+    .argument('<thread>', THREAD)
+    .option('--answer <text>', 'answer the clarifying question, or give feedback on the brief')
+    .option('-y, --yes', 'skip the clarifying question and approve the brief')
+    .option('--quotes-only', 'finish without a model')
+    .action(lazily(() => import('./commands/resume')))
+
+  program
+    .command('threads')
+    .description('list the threads, latest first')
+    .action(lazily(() => import('./commands/threads')))
+
+  program
+    .command('show')
+    .description('print a thread’s latest result')
+    .argument('<thread>', THREAD)
+    .action(lazily(() => import('./commands/show')))
+
+  program
+    .command('delete')
+    .description('remove a thread')
+    .argument('<thread>', THREAD)
+    .action(lazily(() => import('./commands/delete')))
+
+  program
+    .command('export')
+    .description('write a thread’s latest report to a file')
+    .argument('<thread>', THREAD)
+    .addOption(new Option('--format <format>', 'the kind of file').choices(['md']).default('md'))
+    .requiredOption('--out <file>', 'the file to write', parsePath)
+    .action(lazily(() => import('./commands/export')))
+
+  program
+    .command('read')
+    .description('print the text of files as Footnote reads it')
+    .argument('<file...>', 'PDF, Markdown, text or CSV files')
+    .option('--password <password>', 'for a locked PDF')
+    .action(lazily(() => import('./commands/read')))
+
+  program
+    .command('search')
+    .description('index a folder and print its best passages')
+    .argument('[query]', 'what to look for, in quotes')
+    .requiredOption('--folder <dir>', 'the folder to search', parsePath)
+    .option('--queries <file>', 'many queries: one {"_id", "text"} of JSON a line', parsePath)
+    .option('-k <count>', 'how many passages for each query', parseCount, 10)
+    .action(lazily(() => import('./commands/search')))
+
+  return program
+}
+
+function parsePath(value: string): string {
+  // An unset shell variable would otherwise mean the whole working directory.
+  if (value === '') throw new InvalidArgumentError('The path is empty.')
+  return resolve(value)
+}
+
+function collectPaths(value: string, earlier: string[] = []): string[] {
+  return [...earlier, parsePath(value)]
+}
+
+function parseCount(value: string): number {
+  if (!/^[1-9]\d{0,5}$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1 to 999999.')
+  return Number(value)
+}
+
+async function reportFailure(error: unknown, json: boolean): Promise<ExitStatus> {
+  if (codeOf(error) === 'EPIPE') return EXIT.done
+  if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done
+
+  const message = describeFailure(error)
+  if (!(error instanceof CommanderError)) tell(message)
+  // Standard output may be the very thing that failed.
+  if (json) await printJson({ error: message }).catch(() => {})
+  return error instanceof CommanderError || error instanceof UsageError ? EXIT.usage : EXIT.failed
+}
+
+function describeFailure(error: unknown): string {
+  if (error instanceof UserError) return error.message
+  if (!(error instanceof CommanderError)) return `Footnote failed unexpectedly: ${messageOf(error)}`
+  return error.code === 'commander.help' ? 'No command was given.' : error.message.replace(/^error: /, '')
+}

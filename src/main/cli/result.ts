@@ -1,0 +1,52 @@
+import type { RunStatus } from '@shared/events'
+import type { Prompt } from '@shared/prompts'
+import type { Citation, Coverage, Report, Verdict } from '@shared/report'
+import { sentencesOf, textOf } from '@shared/report-reading'
+import { isStopped, type Metrics, openPromptOf, type RunView } from '@shared/run-view'
+
+interface Claim {
+  text: string
+  verdict: Verdict
+  citations: Pick<Citation, 'source' | 'title' | 'page' | 'quote'>[]
+}
+
+/** Outside scripts read these fields: add freely, rename nothing. */
+export interface RunResult {
+  threadId: string
+  status: RunStatus
+  /** Empty until there is a report. */
+  markdown: string
+  claims: Claim[]
+  coverage: Pick<Coverage, 'source' | 'state' | 'reason'>[]
+  metrics: Metrics
+  prompt?: Prompt
+  error?: string
+}
+
+export function resultOf(threadId: string, view: RunView, markdown: string): RunResult {
+  const { status, report, metrics } = view
+  return {
+    threadId,
+    status,
+    markdown,
+    claims: report ? claimsOf(report) : [],
+    coverage: report?.coverage.map(({ source, state, reason }) => ({ source, state, reason })) ?? [],
+    metrics: { ...metrics, seconds: Number(metrics.seconds.toFixed(3)) },
+    prompt: openPromptOf(view) ?? undefined,
+    error: isStopped(status) ? problemOf(view) : undefined,
+  }
+}
+
+export function problemOf({ status, problem }: RunView): string {
+  return problem?.message ?? (status === 'failed' ? 'The run failed.' : `The run was ${status}.`)
+}
+
+function claimsOf(report: Report): Claim[] {
+  return sentencesOf(report.blocks).flatMap((sentence) => {
+    if (sentence.verdict === null) return []
+    const citations = report.citations
+      .filter(({ number }) => sentence.citations.includes(number))
+      .map(({ source, title, page, quote }) => ({ source, title, page, quote }))
+    return [{ text: textOf(sentence), verdict: sentence.verdict, citations }]
+  })
+}

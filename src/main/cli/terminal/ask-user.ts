@@ -1,0 +1,85 @@
+import { createInterface } from 'node:readline/promises'
+import { type Brief, MAX_BRIEF_QUESTIONS, type Prompt, type Reply, replySchema } from '@shared/prompts'
+import { tell } from '../output'
+import { renderPrompt } from './render-prompt'
+import { oneLine, screenOf } from './text'
+
+/** Reads one line, starting from `draft`. */
+type Ask = (label: string, draft?: string) => Promise<string>
+
+export function canAskUser(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY
+}
+
+/** Null if the user leaves with Ctrl-C or Ctrl-D. */
+export async function askUser(prompt: Prompt, stopped: AbortSignal): Promise<Reply | null> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  const left = new AbortController()
+  terminal.on('SIGINT', () => left.abort()).on('close', () => left.abort())
+  const signal = AbortSignal.any([stopped, left.signal])
+  const ask: Ask = async (label, draft = '') => {
+    const line = terminal.question(label, { signal })
+    terminal.write(oneLine(draft))
+    return (await line).trim()
+  }
+  try {
+    for (;;) {
+      const reply = replySchema.safeParse(
+        await (prompt.kind === 'clarify' ? clarify(prompt, ask) : review(prompt, ask)),
+      )
+      if (reply.success) return reply.data
+      tell(reply.error.issues.map((issue) => issue.message).join(' '))
+    }
+  } catch (error) {
+    // Ctrl-D rejects the question before the terminal closes.
+    if (signal.aborted || (error instanceof Error && error.name === 'AbortError')) return null
+    throw error
+  } finally {
+    terminal.close()
+    tell('')
+  }
+}
+
+function show(prompt: Prompt): void {
+  process.stderr.write(`\n${renderPrompt(prompt, screenOf(process.stderr))}\n\n`)
+}
+
+async function clarify(prompt: Prompt, ask: Ask): Promise<Reply> {
+  show(prompt)
+  const text = await ask('Your answer (Enter skips): ')
+  return text === '' ? { kind: 'skip' } : { kind: 'answer', text }
+}
+
+async function review(prompt: Extract<Prompt, { kind: 'brief' }>, ask: Ask): Promise<Reply> {
+  let { brief } = prompt
+  show(prompt)
+  for (;;) {
+    const choice = (await ask('Approve (Enter), edit (e) or give feedback (f): ')).toLowerCase()
+    if (['', 'a', 'approve', 'y', 'yes'].includes(choice)) return { kind: 'approve', brief }
+    if (['e', 'edit'].includes(choice)) {
+      brief = await edit(brief, ask)
+      show({ ...prompt, brief })
+    } else if (['f', 'feedback'].includes(choice)) {
+      const text = await ask('What should change? ')
+      if (text !== '') return { kind: 'feedback', text }
+    } else {
+      tell('Press Enter, or type e or f. Ctrl-C leaves the brief waiting for later.')
+    }
+  }
+}
+
+async function edit(brief: Brief, ask: Ask): Promise<Brief> {
+  tell('Edit each line and press Enter. Emptying a question (Ctrl-U) removes it.')
+  const goal = (await ask('Goal: ', brief.goal)) || brief.goal
+  const questions: string[] = []
+  for (const question of brief.questions) {
+    const text = await ask(`Question ${questions.length + 1}: `, question)
+    if (text !== '') questions.push(text)
+  }
+  while (questions.length < MAX_BRIEF_QUESTIONS) {
+    const text = await ask('Another question (Enter for none): ')
+    if (text === '') break
+    questions.push(text)
+  }
+  return { goal, questions }
+}

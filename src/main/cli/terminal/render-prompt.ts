@@ -1,0 +1,10 @@
+import type { Prompt } from '@shared/prompts'
+import { printable, type Screen, wrap } from './text'
+
+export function renderPrompt(prompt: Prompt, screen: Screen): string {
+  const heading = (text: string): string => screen.paint(['bold', 'cyan'], text)
+  const indented = (text: string, lead: string): string => wrap(printable(text), screen.width, lead)
+  if (prompt.kind === 'clarify') return `${heading('One question first')}\n${indented(prompt.question, '  ')}`
+  const questions = prompt.brief.questions.map((question, index) => indented(question, `  ${index + 1}. `))
+  return [heading('Brief'), indented(prompt.brief.goal, '  '), ...questions].join('\n')
+}

@@ -1,0 +1,82 @@
+import type { Block, Coverage, Report, Sentence, Span } from '@shared/report'
+import { bibliographyOf, bylineOf, summariseCoverage, VERDICTS } from '@shared/report-reading'
+import { countOf, shorten } from '@shared/words'
+import { oneLine, placeOf, printable, type Screen, type Style, wrap } from './text'
+
+const SPAN_STYLES: Record<Span['style'], Style> = { plain: [], strong: 'bold', emphasis: 'italic', code: 'cyan' }
+const MAX_QUOTE_LENGTH = 300
+const MAX_FILES_NAMED = 20
+
+export function renderReport(report: Report, screen: Screen): string {
+  const title = `${screen.paint('bold', oneLine(report.title))}\n${screen.paint('dim', bylineOf(report))}`
+  const notes = report.notes.map((note) => wrap(printable(note), screen.width, screen.paint('yellow', 'Note: ')))
+  const parts = [
+    wrap(title, screen.width),
+    ...report.blocks.map((block) => renderBlock(block, report, screen)),
+    ...notes,
+    ...renderSources(report, screen),
+    renderCoverage(report.coverage, screen),
+  ]
+  return `\n${parts.join('\n\n')}`
+}
+
+function renderBlock(block: Block, report: Report, screen: Screen): string {
+  const prose = (sentences: Sentence[]): string => sentences.map((one) => renderSentence(one, screen)).join(' ')
+  switch (block.type) {
+    case 'heading':
+      return wrap(screen.paint(block.level === 2 ? ['bold', 'underline'] : 'bold', block.text), screen.width)
+    case 'paragraph':
+      return wrap(prose(block.sentences), screen.width)
+    case 'quote': {
+      const cited = report.citations.find(({ number }) => number === block.sentences[0]?.citations[0])
+      const origin = [cited && placeOf(cited.name, cited.page), block.context].filter(Boolean).join(' · ')
+      const bar = screen.paint('dim', '│ ')
+      const lines = origin ? [prose(block.sentences), screen.paint('dim', oneLine(origin))] : [prose(block.sentences)]
+      return wrap(lines.join('\n'), screen.width, bar, bar)
+    }
+    case 'list':
+      return block.items
+        .map((item, index) => wrap(prose(item), screen.width, block.ordered ? `${index + 1}. ` : '• '))
+        .join('\n')
+    case 'table':
+      // A record for each row, since cells that hold cited sentences rarely fit side by side.
+      return block.rows
+        .map((row) => row.map((cell, column) => `${screen.paint('dim', `${block.header[column]}:`)} ${prose(cell)}`))
+        .map((cells) => wrap(cells.join('\n'), screen.width, '• '))
+        .join('\n')
+    case 'code':
+      return printable(block.text).replace(/^/gm, '    ')
+  }
+}
+
+function renderSentence({ spans, citations, verdict, reason }: Sentence, screen: Screen): string {
+  const parts = [spans.map(({ style, text }) => screen.paint(SPAN_STYLES[style], text.replace(/\s+/g, ' '))).join('')]
+  if (citations.length > 0) parts.push(screen.paint('cyan', citations.map((number) => `[${number}]`).join('')))
+  if (verdict !== null && VERDICTS[verdict].doubtful) {
+    parts.push(screen.paint('yellow', `(⚠ ${VERDICTS[verdict].label}${reason ? `: ${oneLine(reason)}` : ''})`))
+  }
+  return parts.join(' ')
+}
+
+function renderSources(report: Report, screen: Screen): string[] {
+  const entries = bibliographyOf(report.citations).map(({ title, name, citations }) => {
+    const passages = citations.map(({ number, page, quote }) => {
+      // A Quotes only report has shown its quotes already.
+      const words = report.writtenBy === null ? '' : screen.paint('dim', ` “${shorten(quote, MAX_QUOTE_LENGTH)}”`)
+      return wrap(`${placeOf(name, page)}${words}`, screen.width, screen.paint('cyan', `  [${number}] `))
+    })
+    return [wrap(oneLine(title), screen.width), ...passages].join('\n')
+  })
+  return entries.length === 0 ? [] : [screen.paint(['bold', 'underline'], 'Sources'), entries.join('\n')]
+}
+
+function renderCoverage(coverage: Coverage[], screen: Screen): string {
+  const troubled = coverage.filter(({ reason }) => reason !== null)
+  const lines = troubled
+    .toSorted((a, b) => Number(b.state === 'unreadable') - Number(a.state === 'unreadable'))
+    .slice(0, MAX_FILES_NAMED)
+    .map(({ name, state, reason }) => wrap(oneLine(`${name} (${state}): ${reason}`), screen.width, '  ', '    '))
+  const unnamed = troubled.length - lines.length
+  if (unnamed > 0) lines.push(`  …and ${countOf(unnamed, 'more file')}, which --json lists.`)
+  return [screen.paint('bold', summariseCoverage(coverage)), ...lines].join('\n')
+}
