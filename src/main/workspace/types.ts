@@ -1,22 +1,10 @@
 import type { RunMessage } from '@shared/events'
 import type { Input, Output, workspaceCalls } from '@shared/ipc'
-import type { Coverage } from '@shared/report'
+import type { FolderIndex, SearchHit } from '../library/folder-index'
 
 export type WorkspaceCall = keyof typeof workspaceCalls
 
-export interface SearchHit {
-  source: string
-  page: number | null
-  text: string
-  score: number
-}
-
-export interface FolderIndex {
-  /** Every file of the folder; none is `cited`. */
-  coverage: Coverage[]
-  /** Best first. */
-  search(query: string, limit: number): SearchHit[]
-}
+export type { FolderIndex, SearchHit }
 
 /** Footnote without a face: the window and the command line are both clients of this. */
 export interface Workspace {

@@ -1,0 +1,65 @@
+import { z } from 'zod'
+import type { Citation } from '@shared/report'
+import { type TextRange, textRangeSchema } from '@shared/snapshot'
+
+export const sourceRangeSchema = textRangeSchema.extend({ snapshotId: z.string() })
+export type SourceRange = z.infer<typeof sourceRangeSchema>
+
+/** A place in a snapshot, never its words: those are read from the snapshot each time, so none can be invented. */
+export const evidenceSchema = sourceRangeSchema.extend({
+  /** What it bears on: a question of the brief, or the analyst's own remark. It is never shown as a quote. */
+  topic: z.string(),
+})
+export type Evidence = z.infer<typeof evidenceSchema>
+
+/** Evidence with its words looked up. */
+export interface Excerpt extends Omit<Citation, 'number'> {
+  topic: string
+  /** The heading above it or, for table rows, the header row. */
+  context: string | null
+  /** The sentences on either side. */
+  before: string
+  after: string
+}
+
+/** The words of `range`, from a stretch of the same snapshot that holds it. */
+export function sliceOf(stretch: { start: number; text: string }, range: TextRange): string {
+  return stretch.text.slice(range.start - stretch.start, range.end - stretch.start)
+}
+
+export function overlaps(a: SourceRange, b: SourceRange): boolean {
+  return a.snapshotId === b.snapshotId && a.start < b.end && b.start < a.end
+}
+
+/** Overlapping ranges become one, in the place and under the topic of the first. */
+export function mergeEvidence(evidence: Evidence[]): Evidence[] {
+  return evidence.reduce<Evidence[]>((merged, next) => {
+    const touched = merged.filter((earlier) => overlaps(earlier, next))
+    const [first] = touched
+    if (!first) return [...merged, next]
+    const start = Math.min(next.start, ...touched.map((range) => range.start))
+    const end = Math.max(next.end, ...touched.map((range) => range.end))
+    return merged.flatMap((earlier) =>
+      earlier === first ? { ...first, start, end } : touched.includes(earlier) ? [] : earlier,
+    )
+  }, [])
+}
+
+/** What the writer calls the excerpt at `index`. */
+export function aliasOf(index: number): string {
+  return `E${index + 1}`
+}
+
+/** Gives excerpts their citation numbers, in order of first use. */
+export class CitationNumbers {
+  readonly citations: Citation[] = []
+
+  cite({ snapshotId, start, end, source, name, title, page, quote }: Excerpt): number {
+    const known = this.citations.find(
+      (other) => other.snapshotId === snapshotId && other.start === start && other.end === end,
+    )
+    const number = known?.number ?? this.citations.length + 1
+    if (!known) this.citations.push({ number, snapshotId, start, end, source, name, title, page, quote })
+    return number
+  }
+}

@@ -1,0 +1,80 @@
+import { z } from 'zod'
+import { type Brief, briefSchema, MAX_BRIEF_QUESTIONS, MAX_QUESTION_LENGTH } from '@shared/prompts'
+import { splitSentences } from '../../evidence/sentences'
+import { termsOf } from '../../library/terms'
+import { askUser } from '../ask-user'
+import type { RunContext } from '../context'
+import { allowances, askForJson, clip, SOURCES_ARE_DATA, tag } from '../prompting'
+import { describeBrief, describeRequest } from './request'
+import type { ResearchState, ResearchUpdate } from './state'
+
+const SYSTEM = `You turn a question into a research brief, which the user approves before an analyst searches their files.
+
+- "goal": what the report must answer, in one to three sentences. Keep every requirement that the user stated (names, \
+dates, scope, form) and add none of your own. Assume no facts.
+- "questions": the separate things to find out, at most five. Each stands alone and uses the words that a document \
+would use. A simple factual question needs none.
+
+Write in the language of the user's question. If there is feedback on an earlier brief, revise that brief to follow \
+all of it. ${SOURCES_ARE_DATA}
+
+Reply in JSON: {"goal": "…", "questions": ["…"]}`
+
+const schema = z.object({ goal: z.string(), questions: z.array(z.string()) })
+
+export async function writeBrief(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
+  const isRevision = state.feedback.length > 0
+  const branch = run.branch(`brief/${state.feedback.length}`)
+  const step = run.hasModel
+    ? branch.step('write', 'orchestrator', `${isRevision ? 'Revising' : 'Drafting'} the brief`)
+    : null
+  const feedback = state.feedback.map((text) =>
+    tag('feedback', clip(text, run.contextTokens / 16 / state.feedback.length)),
+  )
+  const earlier = isRevision
+    ? [`<earlier-brief>\n${describeBrief(state.brief, run)}\n</earlier-brief>`, ...feedback]
+    : []
+  const answer = await askForJson(branch, {
+    name: 'brief',
+    schema,
+    system: SYSTEM,
+    user: [describeRequest(state, run), ...earlier].join('\n'),
+    maxOutputTokens: allowances(run, 2_000).output,
+  })
+  const written = answer.ok ? briefSchema.safeParse(tidy(answer.value)).data : undefined
+  if (written) step?.done(`${isRevision ? 'Revised' : 'Drafted'} the brief`)
+  else
+    step?.failed(
+      'The brief is in your own words',
+      `The model could not draft one: ${answer.ok ? 'its goal was empty' : answer.problem}.`,
+    )
+  return { brief: written ?? briefInOwnWords(state, run.input.question) }
+}
+
+export function reviewBrief({ brief, feedback }: ResearchState): ResearchUpdate {
+  const reply = askUser({ kind: 'brief', id: `brief/${feedback.length}`, brief })
+  if (reply.kind === 'feedback') return { feedback: [reply.text] }
+  return { isApproved: true, brief: reply.kind === 'approve' ? reply.brief : brief }
+}
+
+/** The question is the goal. Each sentence of a long one, and each piece of feedback, is a thing to look for. */
+function briefInOwnWords({ clarification, feedback }: ResearchState, question: string): Brief {
+  const goal = clarification === null ? question : withClarification(question, clarification)
+  const parts = splitSentences(goal)
+    .map(({ start, end }) => goal.slice(start, end))
+    .filter((sentence) => termsOf(sentence).length >= 2)
+  const asked = parts.length > 1 ? parts : []
+  const latest = feedback.slice(-MAX_BRIEF_QUESTIONS)
+  return tidy({ goal, questions: [...asked.slice(0, MAX_BRIEF_QUESTIONS - latest.length), ...latest] })
+}
+
+function withClarification(question: string, answer: string): string {
+  const answered = new Set(termsOf(answer).map(({ stem }) => stem))
+  const addsNothing = termsOf(question).every(({ stem }) => answered.has(stem))
+  return addsNothing ? answer : `${question.replace(/[\s.?!]+$/, '')}: ${answer}`
+}
+
+function tidy({ goal, questions }: Brief): Brief {
+  const distinct = new Set(questions.map((question) => question.trim()).filter(Boolean))
+  return { goal: goal.slice(0, MAX_QUESTION_LENGTH), questions: [...distinct].slice(0, MAX_BRIEF_QUESTIONS) }
+}

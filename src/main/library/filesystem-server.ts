@@ -1,0 +1,99 @@
+import type { DynamicStructuredTool } from '@langchain/core/tools'
+import { MCPAdapter, ToolException } from '@langchain/mcp-adapters'
+import { z } from 'zod'
+import { messageOf } from '@shared/errors'
+import type { Host } from '../host'
+
+/** The server has no read-only switch, so its other tools are dropped as soon as they are listed. */
+const READ_ONLY_TOOLS = ['list_directory', 'search_files', 'get_file_info', 'read_media_file'] as const
+type ToolName = (typeof READ_ONLY_TOOLS)[number]
+
+/** A file crosses the pipe twice, in base64, and the client's buffer holds 10 MiB. */
+export const LARGEST_SERVED_BYTES = 2 * 1024 * 1024
+
+const refusalSchema = z.object({ result: z.object({ content: z.tuple([z.object({ text: z.string() })]) }) })
+const mediaSchema = z.tuple([z.object({ data: z.string() })])
+
+/** The server said no, as opposed to dying. */
+export class RefusedError extends Error {}
+
+export interface DirectoryEntry {
+  name: string
+  isDirectory: boolean
+}
+
+interface Connection {
+  adapter: MCPAdapter
+  tools: Map<string, DynamicStructuredTool>
+}
+
+/** The official MCP filesystem server on one folder. It starts at the first call, and again if it has died. */
+export class FilesystemServer {
+  private connection: Promise<Connection> | null = null
+
+  constructor(
+    private readonly host: Pick<Host, 'commandFor'>,
+    readonly folder: string,
+  ) {}
+
+  async list(path: string): Promise<DirectoryEntry[]> {
+    const listing = z.string().parse(await this.call('list_directory', { path }))
+    // Split at the markers, since a name may hold a line break.
+    return listing
+      .split(/\n(?=\[(?:DIR|FILE)\] )/)
+      .filter((line) => line !== '')
+      .map((line) => ({ name: line.slice(line.indexOf(' ') + 1), isDirectory: line.startsWith('[DIR]') }))
+  }
+
+  /** Absolute paths whose path within the folder matches the glob. */
+  async find(pattern: string): Promise<string[]> {
+    const request = { path: this.folder, pattern, excludePatterns: ['**/.*', '**/node_modules'] }
+    const found = z.string().parse(await this.call('search_files', request))
+    return found === 'No matches found' ? [] : found.split('\n')
+  }
+
+  /** Rejects unless the path, with its links followed, lies inside the folder. */
+  async admit(path: string): Promise<void> {
+    await this.call('get_file_info', { path })
+  }
+
+  /** The bytes as they are: the server's text tool would decode every encoding as UTF-8. */
+  async read(path: string): Promise<Buffer<ArrayBuffer>> {
+    const [{ data }] = mediaSchema.parse(await this.call('read_media_file', { path }))
+    return Buffer.from(data, 'base64')
+  }
+
+  async close(): Promise<void> {
+    const connection = this.connection
+    this.connection = null
+    await connection?.then(({ adapter }) => adapter.close()).catch(() => undefined)
+  }
+
+  private async call(name: ToolName, args: Record<string, unknown>, mayRestart: boolean = true): Promise<unknown> {
+    const connection = (this.connection ??= this.connect())
+    try {
+      const tool = (await connection).tools.get(name)
+      if (!tool) throw new Error(`it has no ${name} tool`)
+      return await tool.invoke(args)
+    } catch (error) {
+      const refusal = refusalSchema.safeParse(error)
+      if (error instanceof ToolException && refusal.success) throw new RefusedError(refusal.data.result.content[0].text)
+      // Several calls fail together when it dies, and only the first may discard the connection.
+      if (this.connection === connection) await this.close()
+      if (mayRestart) return this.call(name, args, false)
+      throw new Error(`The file server failed: ${messageOf(error)}`, { cause: error })
+    }
+  }
+
+  private async connect(): Promise<Connection> {
+    const { command, args, env } = this.host.commandFor('filesystem-server')
+    const adapter = new MCPAdapter({
+      // Left to negotiate, the client would first spawn a second server to probe for a newer protocol.
+      servers: { folder: { mode: 'legacy', command, args: [...args, this.folder], env, stderr: 'ignore' } },
+      prefixToolNameWithServerName: false,
+      outputHandling: 'content',
+    })
+    const tools = (await adapter.listTools()).filter((tool) => READ_ONLY_TOOLS.some((name) => name === tool.name))
+    return { adapter, tools: new Map(tools.map((tool) => [tool.name, tool])) }
+  }
+}

@@ -1,0 +1,29 @@
+import { access, constants, readdir, stat } from 'node:fs/promises'
+import { isAbsolute } from 'node:path'
+import { explainFileError, reasonToIgnore } from './file-problems'
+
+export interface InspectedPath {
+  path: string
+  kind: 'file' | 'folder'
+  problem: string | null
+}
+
+/** A quick look at something that the user chose, without reading it. */
+export async function inspectPath(path: string): Promise<InspectedPath> {
+  if (!isAbsolute(path)) return { path, kind: 'file', problem: 'This is not a full path. Choose it again.' }
+  let kind: InspectedPath['kind'] = 'file'
+  try {
+    if ((await stat(path)).isDirectory()) kind = 'folder'
+    await access(path, constants.R_OK)
+    const isEmpty = kind === 'folder' && (await readdir(path)).every((name) => reasonToIgnore(name) !== null)
+    return { path, kind, problem: isEmpty ? 'The folder is empty. Put documents in it, or choose another.' : null }
+  } catch (error) {
+    return { path, kind, problem: explainFileError(error) }
+  }
+}
+
+/** Why `path` cannot be the folder to research, or null. */
+export async function problemWithFolder(path: string): Promise<string | null> {
+  const { kind, problem } = await inspectPath(path)
+  return problem ?? (kind === 'file' ? 'This is a file, not a folder. Add it as a file instead.' : null)
+}

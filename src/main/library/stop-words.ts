@@ -1,0 +1,37 @@
+import { ara, deu, eng, fra, ita, nld, pol, por, rus, spa, swe, tur, vie } from 'stopword'
+
+const listOf = (words: string): string[] => words.trim().split(/\s+/)
+
+/** Words of asking, as opposed to words for what is asked about. */
+const ASKING = listOf(`
+  s t d ll re ve don doesn didn isn aren wasn weren not no so its she us when why whom whose where does doing done
+  will shall may having any anything something everything thing things stuff whether within without upon per via
+  during against among across around regarding according just there here again please help need want wants know
+  tell tells told say says give show explain describe discuss mention mentions mentioned list find look research
+  compare info information detail details document documents doc docs file files folder pdf pdfs sources
+`)
+
+/** With nothing else to go on, these ask what the documents are about. */
+export const OVERVIEW_WORDS: ReadonlySet<string> = new Set(
+  listOf(`
+    summary summarise summarize summarizing summarising overview outline gist main key points takeaways themes topics
+    findings contents contain cover papers reports notes articles short brief briefly quick write every one
+  `),
+)
+
+const ENGLISH: ReadonlySet<string> = new Set([...eng, ...ASKING])
+const LANGUAGES: ReadonlySet<string>[] = [deu, fra, spa, ita, por, nld, swe, pol, rus, tur, vie, ara].map(
+  (words) => new Set(words),
+)
+
+/** The stop words of the language that `words` seem to be in. One list for all would drop the English "war". */
+export function stopWordsFor(words: string[]): ReadonlySet<string> {
+  const hitsIn = (list: ReadonlySet<string>): number => words.filter((word) => list.has(word)).length
+  const best = LANGUAGES.reduce((leader, list) => (hitsIn(list) > hitsIn(leader) ? list : leader), ENGLISH)
+  // One shared word is no sign of a language: "Cold War origins" has no English stop word at all.
+  return hitsIn(best) >= 2 ? best : ENGLISH
+}
+
+/** Chinese, Japanese and Korean question words and particles, which have no spaces around them to go by. */
+export const UNSPACED_STOP_WORDS =
+  /为什么|什么|怎么样|怎么|如何|多少|哪些|哪里|是否|请问|[的了吗呢是]|について|ですか|ますか|とは|何|무엇인가요?|무엇|어떻게|입니까|인가요/gu

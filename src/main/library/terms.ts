@@ -1,0 +1,67 @@
+import { stemmer } from 'stemmer'
+import { OVERVIEW_WORDS, stopWordsFor, UNSPACED_STOP_WORDS } from './stop-words'
+
+/** Scripts that put no space between words or, in Korean, before a particle. They are matched by character pairs. */
+const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}ー]+/gu
+const WORD = /[\p{L}\p{N}\p{M}]+/gu
+
+export interface Term {
+  /** As the index is asked for it. */
+  word: string
+  /** As it is compared with a sentence's words. */
+  stem: string
+}
+
+/** The text as FTS5 should tokenise it. */
+export function indexableText(text: string): string {
+  return text.normalize('NFKC').replace(UNSPACED, (run) => ` ${pairsOf(run).join(' ')} `)
+}
+
+/** What a question is about: its distinct words, in order, without the words of asking. */
+export function termsOf(question: string): Term[] {
+  const words = wordsOf(question.replace(UNSPACED_STOP_WORDS, ' '))
+  const stopWords = stopWordsFor(words)
+  // "WHO" and "US" are names, unless the whole question is in capitals.
+  const acronyms = /\p{Ll}/u.test(question) ? (question.match(/\b[A-Z]{2,}\b/g) ?? []) : []
+  const names = new Set(acronyms.map((name) => name.toLowerCase()).filter((name) => !/^(and|or|not|pdf)$/.test(name)))
+  const terms = words
+    .filter((word) => names.has(word) || !stopWords.has(word))
+    .map((word) => ({ word, stem: stemOf(word) }))
+  return [...new Map(terms.map((term) => [term.stem, term])).values()]
+}
+
+export function stemsOf(text: string): string[] {
+  return wordsOf(text).map(stemOf)
+}
+
+/** "Summarise these files" and "What are these documents about?" name no subject, and mean every document. */
+export function asksForOverview(question: string): boolean {
+  const terms = termsOf(question)
+  if (terms.length > 0) return terms.every(({ word }) => OVERVIEW_WORDS.has(word))
+  return /\b(documents?|docs?|files?|folder|pdfs?|sources)\b/i.test(question)
+}
+
+/** Too little to search for: no subject at all, or one bare word. */
+export function isVague(question: string): boolean {
+  return !asksForOverview(question) && (termsOf(question).length === 0 || wordsOf(question).length === 1)
+}
+
+function wordsOf(text: string): string[] {
+  return indexableText(text).toLowerCase().match(WORD) ?? []
+}
+
+function stemOf(word: string): string {
+  return stemmer(
+    word
+      .normalize('NFD')
+      .replace(/[\u0300-\u036f]/g, '')
+      .normalize('NFC'),
+  )
+}
+
+function pairsOf(run: string): string[] {
+  const characters = Array.from(run)
+  return characters.length === 1
+    ? characters
+    : characters.slice(1).map((second, index) => `${characters[index]}${second}`)
+}

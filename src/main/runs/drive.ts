@@ -1,0 +1,44 @@
+import { type BaseCheckpointSaver, Command } from '@langchain/langgraph'
+import { z } from 'zod'
+import { type Prompt, promptSchema, type Reply } from '@shared/prompts'
+import { buildResearchGraph } from '../graphs/research/graph'
+import { createRunContext, type RunScope } from './run-context'
+
+/** Far more than any graph takes between two prompts; its own caps are what end a run. */
+const STEP_LIMIT = 500
+
+const endStateSchema = z.object({ shortfalls: z.array(z.string()) })
+
+export type Rest = { status: 'waiting'; prompt: Prompt } | { status: 'completed' | 'partial' }
+
+/**
+ * Runs the graph from its checkpoint until it ends or needs the user. Starting, answering and recovering from a crash
+ * are all this loop: a reply is taken from the event log, so one given just before a crash still counts.
+ */
+export async function drive(scope: RunScope, checkpointer: BaseCheckpointSaver): Promise<Rest> {
+  const graph = buildResearchGraph(createRunContext(scope), checkpointer)
+  const config = {
+    configurable: { thread_id: scope.runId },
+    signal: scope.signal,
+    durability: 'sync',
+    recursionLimit: STEP_LIMIT,
+  } as const
+
+  const isNew = (await graph.getState(config)).createdAt === undefined
+  await graph.invoke(isNew ? {} : null, config)
+  for (;;) {
+    const state = await graph.getState(config)
+    const [pending] = state.tasks.flatMap((task) => task.interrupts)
+    if (!pending)
+      return { status: endStateSchema.parse(state.values).shortfalls.length === 0 ? 'completed' : 'partial' }
+    const prompt = promptSchema.parse(pending.value)
+    const reply = replyTo(prompt, scope)
+    if (reply === null) return { status: 'waiting', prompt }
+    await graph.invoke(new Command({ resume: reply }), config)
+  }
+}
+
+function replyTo(prompt: Prompt, { log, runId }: RunScope): Reply | null {
+  const entries = log.viewOf(runId).timeline.filter((entry) => entry.type === 'prompt')
+  return entries.find((entry) => entry.prompt.id === prompt.id)?.reply ?? null
+}

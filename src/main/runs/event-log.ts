@@ -1,0 +1,70 @@
+import { EventEmitter } from 'node:events'
+import type { LiveEvent, RunMessage, StoredMessage } from '@shared/events'
+import { EMPTY_RUN, foldRun, type RunView } from '@shared/run-view'
+import type { Host } from '../host'
+import { type Database, write } from '../store/database'
+import { eventsAfter, insertEvent, type KeyedEvent } from '../store/events'
+import { setRunStatus } from '../store/runs'
+
+/** What is shown of each run. An event is published only once it is committed. */
+export class EventLog {
+  private readonly emitter = new EventEmitter<{
+    stored: [runId: string, messages: StoredMessage[]]
+    live: [runId: string, event: LiveEvent]
+  }>().setMaxListeners(0)
+
+  constructor(
+    private readonly db: Database,
+    private readonly host: Pick<Host, 'now'>,
+  ) {}
+
+  /** `alongside` runs first in the same transaction, so that it and the events are kept together or not at all. */
+  commit(runId: string, events: KeyedEvent[], alongside?: () => void): void {
+    const at = this.host.now().toISOString()
+    const messages = write(this.db, () => {
+      alongside?.()
+      return events.flatMap((keyed) => {
+        if (keyed.event.type === 'status') setRunStatus(this.db, runId, keyed.event.status, at)
+        return insertEvent(this.db, runId, keyed, at) ?? []
+      })
+    })
+    if (messages.length > 0) this.emitter.emit('stored', runId, messages)
+  }
+
+  show(runId: string, event: LiveEvent): void {
+    this.emitter.emit('live', runId, event)
+  }
+
+  viewOf(runId: string): RunView {
+    return eventsAfter(this.db, runId, 0).reduce(foldRun, EMPTY_RUN)
+  }
+
+  /**
+   * Replays, then follows. Stored events are always read back from the last one delivered, so there is no gap even
+   * where another process wrote some; `catchUp` looks for those.
+   */
+  follow(
+    runId: string,
+    afterSeq: number,
+    listener: (messages: RunMessage[]) => void,
+  ): { catchUp(): void; stop(): void } {
+    let delivered = afterSeq
+    const catchUp = (): void => {
+      const messages = eventsAfter(this.db, runId, delivered)
+      delivered = messages.at(-1)?.seq ?? delivered
+      if (messages.length > 0) listener(messages)
+    }
+    const onStored = (id: string): void => void (id === runId && catchUp())
+    const onLive = (id: string, event: LiveEvent): void => void (id === runId && listener([{ seq: null, event }]))
+    this.emitter.on('stored', onStored).on('live', onLive)
+    catchUp()
+    return { catchUp, stop: () => void this.emitter.off('stored', onStored).off('live', onLive) }
+  }
+
+  onStatusChange(listener: () => void): void {
+    this.emitter.on(
+      'stored',
+      (_, messages) => void (messages.some(({ event }) => event.type === 'status') && listener()),
+    )
+  }
+}

@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto'
+import type { z } from 'zod'
+import type { RunEvent } from '@shared/events'
+import type { Host } from '../host'
+import { type CallKey, findCall, insertCall } from '../store/calls'
+import type { Database } from '../store/database'
+import type { EventLog } from './event-log'
+
+export interface JournalScope {
+  db: Database
+  log: EventLog
+  host: Pick<Host, 'now'>
+  runId: string
+  signal: AbortSignal
+}
+
+export interface Call<Result> {
+  kind: string
+  request: unknown
+  schema: z.ZodType<Result>
+}
+
+/** A call's place in the journal, with its result if an earlier pass recorded one. */
+export interface JournalEntry<Result> {
+  recorded: { result: Result } | undefined
+  /** Makes the call, and commits its result together with the events that follow from it. */
+  perform(make: () => Result | Promise<Result>, eventsOf?: (result: Result) => RunEvent[]): Promise<Result>
+}
+
+/** The journal as one pass through one node sees it. */
+export class BranchJournal {
+  private readonly occurrences = new Map<string, number>()
+
+  constructor(
+    private readonly scope: JournalScope,
+    private readonly branch: string,
+  ) {}
+
+  open<Result>({ kind, request, schema }: Call<Result>): JournalEntry<Result> {
+    const { db, log, host, runId, signal } = this.scope
+    signal.throwIfAborted()
+    const key = this.nextKey(digestOf([kind, request]))
+    const found = findCall(db, key)
+    return {
+      recorded: found && { result: schema.parse(found.result) },
+      async perform(make, eventsOf) {
+        const startedAt = host.now()
+        // Parsed now as it will be on a replay, so that both passes see the same value.
+        const result = schema.parse(await make())
+        // An aborted node runs on, and by now its run may have another owner or be deleted.
+        signal.throwIfAborted()
+        const milliseconds = host.now().getTime() - startedAt.getTime()
+        const events = (eventsOf?.(result) ?? []).map((event) => ({ key: null, event }))
+        log.commit(runId, events, () =>
+          insertCall(db, { ...key, kind, request, result, milliseconds, startedAt: startedAt.toISOString() }),
+        )
+        return result
+      },
+    }
+  }
+
+  private nextKey(requestHash: string): CallKey {
+    const occurrence = this.occurrences.get(requestHash) ?? 0
+    this.occurrences.set(requestHash, occurrence + 1)
+    return { runId: this.scope.runId, branch: this.branch, requestHash, occurrence }
+  }
+}
+
+export function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32)
+}

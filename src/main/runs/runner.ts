@@ -1,0 +1,128 @@
+import { messageOf, UserError } from '@shared/errors'
+import type { Problem, RunStatus } from '@shared/events'
+import type { Host } from '../host'
+import type { Library } from '../library/library'
+import { type ChatModel, ModelUnavailableError } from '../models/chat'
+import type { Checkpoints } from '../store/checkpoints'
+import type { Database } from '../store/database'
+import type { KeyedEvent } from '../store/events'
+import type { RunLock, RunLocks } from '../store/run-locks'
+import { findRun, idsOfRunningRuns, type Run } from '../store/runs'
+import { drive } from './drive'
+import type { EventLog } from './event-log'
+
+/** Long enough to outlast another process's look at whether the run has an owner. */
+const LOCK_WAIT_MS = 200
+
+export interface RunnerParts {
+  db: Database
+  host: Pick<Host, 'now'>
+  log: EventLog
+  locks: RunLocks
+  checkpoints: Checkpoints
+  library: Library
+}
+
+interface Active {
+  stop(status: 'cancelled' | 'interrupted'): void
+  ended: Promise<void>
+}
+
+export function statusEvent(status: RunStatus, problem: Problem | null = null): KeyedEvent {
+  return { key: null, event: { type: 'status', status, problem } }
+}
+
+/** Owns the runs that this process is working on, and notices those whose owner has died. */
+export class Runner {
+  private readonly active = new Map<string, Active>()
+
+  constructor(private readonly parts: RunnerParts) {}
+
+  /** Becomes the run's owner, lets `prepare` check and commit what sets it going, then works on it in the background. */
+  launch(runId: string, model: ChatModel | null, prepare: () => Run): void {
+    const lock = this.claim(runId)
+    const controller = new AbortController()
+    let stoppedAs: RunStatus | null = null
+    try {
+      const run = prepare()
+      const ended = this.work(run, model, controller.signal)
+        .catch((error: unknown) => [stoppedAs ? statusEvent(stoppedAs) : failureEvent(error)])
+        .then((events) => {
+          // Nodes that are still going, beside one that failed, must write nothing more.
+          controller.abort()
+          this.active.delete(runId)
+          this.settle(runId, events, lock)
+        })
+      const stop = (status: RunStatus): void => {
+        stoppedAs ??= status
+        controller.abort()
+      }
+      this.active.set(runId, { stop, ended })
+    } catch (error) {
+      lock.release()
+      throw error
+    }
+  }
+
+  /** Returns false if this process is not working on the run. */
+  async stop(runId: string, status: 'cancelled' | 'interrupted'): Promise<boolean> {
+    const active = this.active.get(runId)
+    active?.stop(status)
+    await active?.ended
+    return active !== undefined
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.active.keys()].map((runId) => this.stop(runId, 'interrupted')))
+  }
+
+  /** The lock on a run that nobody is working on. */
+  claim(runId: string): RunLock {
+    if (this.active.has(runId)) throw new UserError('This research is already running.')
+    const lock = this.parts.locks.acquire(runId, LOCK_WAIT_MS)
+    if (lock) return lock
+    throw new UserError(
+      'This research is running in another Footnote window or command. Let it finish, or stop it there.',
+    )
+  }
+
+  /** Marks as interrupted each run that is recorded as running but has no owner. */
+  recoverOrphans(): void {
+    const { db, log, locks } = this.parts
+    for (const runId of idsOfRunningRuns(db).filter((id) => !this.active.has(id))) {
+      const lock = locks.acquire(runId, 0)
+      try {
+        // Its owner may have finished between the query and the lock.
+        if (lock && findRun(db, runId)?.status === 'running') log.commit(runId, [statusEvent('interrupted')])
+      } finally {
+        lock?.release()
+      }
+    }
+  }
+
+  private async work(run: Run, model: ChatModel | null, signal: AbortSignal): Promise<KeyedEvent[]> {
+    const { db, host, log, library, checkpoints } = this.parts
+    const rest = await drive({ db, host, log, library, model, signal, runId: run.id, input: run.input }, checkpoints)
+    if (rest.status !== 'waiting') return [statusEvent(rest.status)]
+    return [{ key: `prompt ${rest.prompt.id}`, event: { type: 'prompt', prompt: rest.prompt } }, statusEvent('waiting')]
+  }
+
+  private settle(runId: string, events: KeyedEvent[], lock: RunLock): void {
+    try {
+      this.parts.log.commit(runId, events)
+    } catch (error) {
+      // The store itself is failing. Without its lock the run will be found and marked as interrupted.
+      console.error(`The end of run ${runId} could not be recorded: ${messageOf(error)}`)
+    } finally {
+      lock.release()
+    }
+  }
+}
+
+function failureEvent(error: unknown): KeyedEvent {
+  if (error instanceof ModelUnavailableError)
+    return statusEvent('interrupted', { cause: 'model', message: error.message })
+  const message =
+    error instanceof UserError ? error.message : `The run stopped on an unexpected error: ${messageOf(error)}`
+  return statusEvent('failed', { cause: 'other', message })
+}

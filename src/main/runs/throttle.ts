@@ -1,0 +1,24 @@
+const INTERVAL_MS = 80
+/** The share of the process's time that throttled work may take is one in this many. */
+const REST_FACTOR = 5
+
+/** Does the first piece of work at once and, of those that follow too soon, only the last. */
+export class Throttle {
+  private timer: NodeJS.Timeout | null = null
+  private pending: (() => void) | null = null
+
+  run(work: () => void): void {
+    this.pending = work
+    if (this.timer === null) this.flush()
+  }
+
+  private flush(): void {
+    const work = this.pending
+    this.pending = this.timer = null
+    if (work === null) return
+    const startedAt = performance.now()
+    work()
+    const rest = Math.max(INTERVAL_MS, (performance.now() - startedAt) * REST_FACTOR)
+    this.timer = setTimeout(() => this.flush(), rest).unref()
+  }
+}

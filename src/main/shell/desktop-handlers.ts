@@ -1,0 +1,38 @@
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { app, BrowserWindow, clipboard, dialog, type OpenDialogOptions, type WebContents } from 'electron'
+import { messageOf, UserError } from '@shared/errors'
+import type { Handlers } from '@shared/ipc'
+import type { Workspace } from '../workspace/types'
+
+type DesktopCall = 'pickFolder' | 'pickFiles' | 'saveReport' | 'copyText'
+
+export function desktopHandlers(workspace: Workspace, page: WebContents): Handlers<DesktopCall> {
+  const window = BrowserWindow.fromWebContents(page)
+  if (window === null) throw new Error('The page has no window.')
+  const pick = async (options: OpenDialogOptions): Promise<string[]> =>
+    (await dialog.showOpenDialog(window, { defaultPath: app.getPath('documents'), ...options })).filePaths
+
+  return {
+    pickFolder: async () =>
+      (await pick({ title: 'Choose a folder to research', properties: ['openDirectory'] }))[0] ?? null,
+    pickFiles: () => pick({ title: 'Add files', properties: ['openFile', 'multiSelections'] }),
+
+    async saveReport({ runId }) {
+      const { fileName, content } = await workspace.call('exportReport', { runId, format: 'md' })
+      const { canceled, filePath } = await dialog.showSaveDialog(window, {
+        defaultPath: join(app.getPath('documents'), fileName),
+        filters: [{ name: 'Markdown', extensions: ['md'] }],
+      })
+      if (canceled) return null
+      await writeFile(filePath, content).catch((error: unknown) => {
+        throw new UserError(`The report could not be saved there (${messageOf(error)}). Choose another place.`)
+      })
+      return filePath
+    },
+
+    async copyText({ text }) {
+      await clipboard.writeText(text)
+    },
+  }
+}

@@ -1,0 +1,78 @@
+import { BrowserWindow, ipcMain, type IpcMainInvokeEvent, nativeTheme, type WebContents } from 'electron'
+import { CALL_CHANNEL, PUSH_CHANNEL } from '@shared/bridge'
+import { dispatch } from '@shared/dispatch'
+import { messageOf, UserError } from '@shared/errors'
+import { type CallResult, type Handlers, type Push, shellCalls, workspaceCalls } from '@shared/ipc'
+import { settingsViewSchema } from '@shared/settings'
+import type { Workspace } from '../workspace/types'
+import { desktopHandlers } from './desktop-handlers'
+import { isOwnUrl } from './page'
+
+/** The one door between the page and this process. */
+export function bindIpc(opening: Promise<Workspace>): void {
+  const streams = new WeakMap<WebContents, Handlers<'stream' | 'closeStream'>>()
+
+  async function answer(sender: WebContents, name: unknown, input: unknown): Promise<unknown> {
+    const workspace = await opening
+    if (isKeyOf(shellCalls, name)) {
+      const own = streams.get(sender) ?? streamHandlers(workspace, sender)
+      streams.set(sender, own)
+      return dispatch({ ...own, ...desktopHandlers(workspace, sender) }, name, input)
+    }
+    if (!isKeyOf(workspaceCalls, name)) throw new UserError('There is no such call.')
+    // The workspace checks the input itself.
+    const output = await workspace.call(name, input as never)
+    if (name === 'saveSettings') nativeTheme.themeSource = settingsViewSchema.parse(output).settings.theme
+    return output
+  }
+
+  ipcMain.handle(CALL_CHANNEL, async (event, name: unknown, input: unknown): Promise<CallResult> => {
+    if (!isOwnPage(event)) return { ok: false, message: 'This page may not call Footnote.' }
+    try {
+      return { ok: true, value: await answer(event.sender, name, input) }
+    } catch (error) {
+      if (error instanceof UserError) return { ok: false, message: error.message }
+      console.error(error)
+      return { ok: false, message: `Something went wrong: ${messageOf(error)}` }
+    }
+  })
+
+  const announce = (): void => {
+    for (const window of BrowserWindow.getAllWindows()) push(window.webContents, { type: 'threads-changed' })
+  }
+  // A workspace that fails to open is reported by every call.
+  opening.then((workspace) => workspace.onThreadsChanged(announce)).catch(() => undefined)
+}
+
+function isOwnPage({ sender, senderFrame }: IpcMainInvokeEvent): boolean {
+  return senderFrame !== null && senderFrame === sender.mainFrame && isOwnUrl(senderFrame.url)
+}
+
+function isKeyOf<Table extends object>(table: Table, name: unknown): name is keyof Table {
+  return typeof name === 'string' && Object.hasOwn(table, name)
+}
+
+/** A page's streams end with it, whether it closes, reloads or crashes. */
+function streamHandlers(workspace: Workspace, page: WebContents): Handlers<'stream' | 'closeStream'> {
+  const open = new Map<string, () => void>()
+  const close = (streamId: string): undefined => {
+    open.get(streamId)?.()
+    open.delete(streamId)
+  }
+  const closeAll = (): void => open.forEach((_, streamId) => close(streamId))
+  page.on('destroyed', closeAll).on('did-navigate', closeAll).on('render-process-gone', closeAll)
+  return {
+    stream({ runId, streamId, afterSeq }) {
+      close(streamId)
+      open.set(
+        streamId,
+        workspace.stream(runId, afterSeq, (messages) => push(page, { type: 'messages', streamId, messages })),
+      )
+    },
+    closeStream: ({ streamId }) => close(streamId),
+  }
+}
+
+function push(page: WebContents, message: Push): void {
+  if (!page.isDestroyed()) page.send(PUSH_CHANNEL, message)
+}

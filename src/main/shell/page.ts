@@ -1,0 +1,55 @@
+import { readFile } from 'node:fs/promises'
+import { extname, join } from 'node:path'
+import { app, protocol, type Session } from 'electron'
+
+const SCHEME = 'footnote'
+
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  // The dialog and list libraries place things with inline styles.
+  "style-src 'self' 'unsafe-inline'",
+  "font-src 'self' data:",
+  "img-src 'self' data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ')
+
+const CONTENT_TYPES: Record<string, string> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+  '.woff2': 'font/woff2',
+}
+
+/** The built page, or the dev server's under `npm run dev`. */
+export function pageUrl(): string {
+  return (import.meta.env.DEV && process.env.ELECTRON_RENDERER_URL) || `${SCHEME}://app/index.html`
+}
+
+export function isOwnUrl(url: string): boolean {
+  const [own, other] = [new URL(pageUrl()), URL.parse(url)]
+  return other?.host === own.host && other.protocol.replace('ws', 'http') === own.protocol
+}
+
+/** A scheme of our own, since a `file:` page may read other files and cannot be sent headers. */
+export function registerScheme(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }])
+}
+
+export function servePage({ protocol: handlers }: Session): void {
+  const root = join(app.getAppPath(), 'out', 'renderer')
+  handlers.handle(SCHEME, async ({ url }) => {
+    // The URL parser has resolved any "..", and nothing is decoded after it.
+    const { pathname } = new URL(url)
+    try {
+      const type = CONTENT_TYPES[extname(pathname)] ?? 'application/octet-stream'
+      const headers = { 'content-type': type, 'content-security-policy': CONTENT_SECURITY_POLICY }
+      return new Response(await readFile(join(root, pathname)), { headers })
+    } catch {
+      return new Response(null, { status: 404 })
+    }
+  })
+}

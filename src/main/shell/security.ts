@@ -1,0 +1,30 @@
+import { app, type Session, session } from 'electron'
+import { isOwnUrl } from './page'
+
+/** The page's own session, apart from the default one that model requests use. */
+export function pageSession(): Session {
+  return session.fromPartition('persist:page')
+}
+
+/** The page shows text from sources and models, so it may go nowhere, open nothing and ask for nothing. */
+export function lockDown(): void {
+  app.on('web-contents-created', (_, contents) => {
+    contents.on('will-frame-navigate', (event) => {
+      const isReload = event.isMainFrame && event.url === contents.getURL()
+      if (!isReload) event.preventDefault()
+    })
+    contents.on('will-attach-webview', (event) => event.preventDefault())
+    contents.setWindowOpenHandler(() => ({ action: 'deny' }))
+  })
+  const page = pageSession()
+  page.setPermissionRequestHandler((_contents, _permission, grant) => grant(false))
+  page.setPermissionCheckHandler(() => false)
+  page.webRequest.onBeforeRequest(({ url }, decide) =>
+    decide({ cancel: !isOwnUrl(url) && !url.startsWith('devtools:') }),
+  )
+  // Chromium would download dictionaries for it.
+  for (const each of [page, session.defaultSession]) {
+    each.setSpellCheckerEnabled(false)
+    each.setSpellCheckerLanguages([])
+  }
+}

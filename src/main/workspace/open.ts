@@ -1,0 +1,74 @@
+import { EventEmitter } from 'node:events'
+import { join } from 'node:path'
+import { dispatch } from '@shared/dispatch'
+import type { Handlers } from '@shared/ipc'
+import type { Host } from '../host'
+import { indexFolder } from '../library/folder-index'
+import { libraryHandlers } from '../library/handlers'
+import { Library } from '../library/library'
+import type { ChatModel } from '../models/chat'
+import { EventLog } from '../runs/event-log'
+import { reportHandlers } from '../runs/report-handlers'
+import { runHandlers } from '../runs/run-handlers'
+import { Runner } from '../runs/runner'
+import { streamRun } from '../runs/stream'
+import { threadHandlers } from '../runs/thread-handlers'
+import { settingsHandlers } from '../settings/handlers'
+import { Preferences } from '../settings/preferences'
+import { Checkpoints } from '../store/checkpoints'
+import { openDatabase } from '../store/database'
+import { RunLocks } from '../store/run-locks'
+import type { Workspace, WorkspaceCall } from './types'
+
+export function openWorkspace(host: Host): Workspace {
+  const db = openDatabase(join(host.home, 'footnote.db'))
+  const log = new EventLog(db, host)
+  const library = new Library(db, host)
+  const preferences = new Preferences(db, host)
+  const parts = {
+    db,
+    host,
+    log,
+    library,
+    locks: new RunLocks(join(host.home, 'locks')),
+    checkpoints: new Checkpoints(db),
+  }
+  const runner = new Runner(parts)
+
+  const closing = new AbortController()
+  const changes = new EventEmitter<{ threads: [] }>()
+  const onChange = (): void => void changes.emit('threads')
+  log.onStatusChange(onChange)
+
+  async function currentModel(): Promise<ChatModel | null> {
+    const access = await preferences.modelAccess()
+    if (access === null) return null
+    // Loaded only now: Quotes only never needs the client.
+    const { OpenAiCompatibleModel } = await import('../models/openai-compatible')
+    return new OpenAiCompatibleModel({ ...access, fetch: host.fetch })
+  }
+
+  const handlers: Handlers<WorkspaceCall> = {
+    ...runHandlers({ ...parts, runner, currentModel }),
+    ...threadHandlers({ ...parts, runner, onChange }),
+    ...reportHandlers(db, log),
+    ...libraryHandlers(host),
+    ...settingsHandlers(preferences),
+  }
+
+  return {
+    call: (name, input) => dispatch(handlers, name, input),
+    stream: (runId, afterSeq, listener) => streamRun({ db, log, runner }, runId, afterSeq, listener),
+    onThreadsChanged(listener) {
+      changes.on('threads', listener)
+      return () => void changes.off('threads', listener)
+    },
+    indexFolder: (folder, onProgress) => indexFolder(db, library, folder, { signal: closing.signal, onProgress }),
+    async close() {
+      closing.abort()
+      await runner.stopAll()
+      await library.close()
+      db.close()
+    },
+  }
+}
