@@ -41,7 +41,15 @@ function analyse(request: ModelRequest): ScriptedReply {
   if (request.turn > 1) return { text: 'That is all that the documents hold.' }
   const wanted = new Set(goal.toLowerCase().match(/\p{L}{4,}/gu))
   const findings = sentencesIn(request)
-    .map(({ number, text }) => ({ number, shared: wanted.intersection(new Set(text.toLowerCase().match(/\p{L}+/gu))) }))
+    .map(({ number, text }) => ({
+      number,
+      shared: new Set(
+        text
+          .toLowerCase()
+          .match(/\p{L}+/gu)
+          ?.filter((word) => wanted.has(word)),
+      ),
+    }))
     .filter(({ shared }) => shared.size >= Math.min(2, wanted.size))
     .toSorted((a, b) => b.shared.size - a.shared.size)
     .slice(0, 3)
