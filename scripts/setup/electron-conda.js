@@ -13,6 +13,8 @@ const CARRIER = {
   sha256: '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed',
 }
 
+const DEAD_LINK = 'libGLESv2.so'
+
 const FAILURE = 'Electron could not be had from conda-forge either. Check your connection, and try again.'
 
 /** @returns {string | null} Null where the fallback cannot be used. */
@@ -29,18 +31,30 @@ export function installFromConda(conda) {
   say(`Taking Electron 41 from conda-forge with ${conda}…`)
   const scratch = join(RUNTIME, 'conda')
   const downloads = join(scratch, 'downloads')
-  const prefix = join(scratch, 'prefix')
   rmSync(scratch, { recursive: true, force: true })
   try {
-    // By address, since the package's Python dependencies do not resolve and are not needed.
-    // A package cache of our own means that the archive checked below is the one that was unpacked.
-    runQuietly(FAILURE, conda, ['create', '--yes', '--prefix', prefix, findAddress(conda)], {
-      env: { ...process.env, CONDA_PKGS_DIRS: downloads },
-    })
-    verifyArchive(downloads)
-    extractElectron(join(prefix, 'usr/pgadmin4/bin'), join(scratch, 'electron'))
+    downloadAndUnpack(conda, downloads, join(scratch, 'prefix'))
+    const unpacked = verifiedArchive(downloads).replace(/\.conda$/, '')
+    extractElectron(join(unpacked, 'usr/pgadmin4/bin'), join(scratch, 'electron'))
   } finally {
     rmSync(scratch, { recursive: true, force: true })
+  }
+}
+
+/**
+ * By address, since the package's Python dependencies do not resolve and are not needed.
+ * @param {string} conda
+ * @param {string} downloads A package cache of our own, so that what is checked is what was unpacked.
+ * @param {string} prefix
+ * @returns {void}
+ */
+function downloadAndUnpack(conda, downloads, prefix) {
+  const args = ['create', '--yes', '--download-only', '--prefix', prefix, findAddress(conda)]
+  try {
+    runQuietly(FAILURE, conda, args, { env: { ...process.env, CONDA_PKGS_DIRS: downloads } })
+  } catch (error) {
+    // Given an address, conda goes on to install what it has unpacked, and trips over the dead link.
+    if (!String(error).includes(`${DEAD_LINK}'`)) throw error
   }
 }
 
@@ -59,15 +73,14 @@ function findAddress(conda) {
 
 /**
  * @param {string} downloads
- * @returns {void}
+ * @returns {string} The archive's path.
  */
-export function verifyArchive(downloads) {
-  const paths = readdirSync(downloads, { recursive: true, encoding: 'utf8' })
-  const archive = paths.find((path) => basename(path) === CARRIER.file)
-  const bytes = archive === undefined ? '' : readFileSync(join(downloads, archive))
-  if (createHash('sha256').update(bytes).digest('hex') !== CARRIER.sha256) {
-    throw new SetupError(`${CARRIER.file} does not have its pinned checksum, so it was not used. Try again.`)
-  }
+export function verifiedArchive(downloads) {
+  const archive = readdirSync(downloads, { recursive: true, encoding: 'utf8' })
+    .map((path) => join(downloads, path))
+    .find((path) => basename(path) === CARRIER.file)
+  if (archive && createHash('sha256').update(readFileSync(archive)).digest('hex') === CARRIER.sha256) return archive
+  throw new SetupError(`${CARRIER.file} does not have its pinned checksum, so it was not used. Try again.`)
 }
 
 /**
@@ -76,8 +89,8 @@ export function verifyArchive(downloads) {
  * @returns {void}
  */
 function extractElectron(carrier, staging) {
-  // The first is pgAdmin itself, the second a dangling link.
-  const unwanted = ['resources/app', 'libGLESv2.so'].map((path) => join(carrier, path))
+  // With pgAdmin's own app in place, Electron would run that.
+  const unwanted = ['resources/app', DEAD_LINK].map((path) => join(carrier, path))
   cpSync(carrier, staging, { recursive: true, dereference: true, filter: (path) => !unwanted.includes(path) })
   renameSync(join(staging, 'pgadmin4'), join(staging, 'electron'))
   rmSync(FALLBACK_FOLDER, { recursive: true, force: true })

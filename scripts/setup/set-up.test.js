@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
 import { fingerprintSources } from './build.js'
-import { verifyArchive } from './electron-conda.js'
+import { verifiedArchive } from './electron-conda.js'
 import { withLock } from './lock.js'
 import { satisfies } from './packages.js'
 
@@ -50,9 +50,9 @@ test('a changed source calls for a build, and a changed test does not', () => {
 
 test('an archive without the pinned checksum is refused', () => {
   const downloads = temporaryFolder()
-  expect(() => verifyArchive(downloads)).toThrow('pinned checksum')
+  expect(() => verifiedArchive(downloads)).toThrow('pinned checksum')
   writeFileSync(join(downloads, 'pgadmin4-desktop-9.11-h123220d_1.conda'), 'something else')
-  expect(() => verifyArchive(downloads)).toThrow('pinned checksum')
+  expect(() => verifiedArchive(downloads)).toThrow('pinned checksum')
 })
 
 test('two set-ups take turns', async () => {
