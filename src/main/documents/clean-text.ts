@@ -2,8 +2,8 @@
 const TERMINAL_ESCAPE = /\x1b(?:\[[0-?]{0,32}[ -/]?[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\))/g
 /** Controls, soft hyphens, zero-width spaces and direction marks. Joiners stay: Persian and emoji need them. */
 const INVISIBLE = /[^\P{Cc}\n\t]|[\u00AD\u061C\u200B\u200E\u200F\u202A-\u202E\u2060\u2066-\u2069\uFEFF\uFFFE\uFFFF]/gu
-/** Ligatures, Arabic letter shapes, and the radicals that some fonts give for ordinary CJK characters. */
-const PRESENTATION_FORMS = /[\u2F00-\u2FD5\uFB00-\uFDFF\uFE70-\uFEFC]+/g
+/** Ligatures, Arabic letter shapes, vertical punctuation, and the radicals that some fonts give for ordinary CJK characters. */
+const PRESENTATION_FORMS = /[\u2F00-\u2FD5\uFB00-\uFDFF\uFE10-\uFE19\uFE30-\uFE48\uFE70-\uFEFC]+/g
 
 /** Well-formed NFC text whose only control characters are `\n` and `\t`. */
 export function cleanText(text: string): string {

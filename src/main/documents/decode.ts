@@ -38,7 +38,7 @@ function guessLegacyEncoding(bytes: Uint8Array): string {
       .replace(/\p{ASCII}+/gu, '').length ?? 0
   if (inRuns > unusual * 0.6) {
     const plausible = guesses.filter(({ name }) =>
-      MULTIBYTE.includes(name) ? readsAsCjk(sample, name) : OTHER_ALPHABET.test(name),
+      MULTIBYTE.includes(name) ? readsAsCjk(sample, name) : OTHER_ALPHABET.test(name) && readsAsLetters(sample, name),
     )
     const multibyte = plausible.find(({ name }) => MULTIBYTE.includes(name))
     const best = (plausible[0]?.confidence ?? 0) > 20 ? plausible[0] : (multibyte ?? plausible[0])
@@ -48,6 +48,11 @@ function guessLegacyEncoding(bytes: Uint8Array): string {
   const western = guesses.find(({ name }) => name === 'windows-1252' || name === 'ISO-8859-1')?.confidence ?? 0
   const isClearlyEastern = top && /^(?:windows-125[04]|ISO-8859-[29])$/.test(top.name) && top.confidence > western + 10
   return isClearlyEastern && sample.length > 300 ? top.name : 'windows-1252'
+}
+
+function readsAsLetters(sample: Uint8Array, encoding: string): boolean {
+  const text = new TextDecoder(encoding).decode(sample).replace(/\p{ASCII}+/gu, '')
+  return text.replace(/[^\p{L}\p{M}]/gu, '').length > text.length * 0.8
 }
 
 function readsAsCjk(sample: Uint8Array, encoding: string): boolean {

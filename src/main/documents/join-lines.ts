@@ -1,6 +1,8 @@
 /** Scripts written without spaces, with their punctuation. Korean has spaces. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\u3000-\u303F\u30FB\u30FC\uFF00-\uFF65]/u
 const WORD = /\p{L}+(?:[-‐]\p{L}+)*/gu
+/** Korean lines break inside words with no hyphen; syllables seen together in a word show where. */
+const HANGUL_PAIR = /(?=([가-힣]{2}))/g
 const BROKEN_WORD = /([\p{L}\p{N}‐-]*[\p{L}\p{N}])[-‐]$/u
 /** No word that a line could break is longer, and looking no further keeps joining linear. */
 const TAIL = 60
@@ -29,6 +31,7 @@ export function vocabularyOf(lines: Iterable<string>): Vocabulary {
         if (index > 0) vocabulary.add(`${parts[index - 1]}-${part}`)
       }
     }
+    for (const [, pair = ''] of line.matchAll(HANGUL_PAIR)) vocabulary.add(pair)
     opensBroken = endsBroken
   }
   return vocabulary
@@ -49,9 +52,10 @@ function endingFor(line: string, next: string | undefined, vocabulary: Vocabular
   const tail = line.slice(-TAIL)
   if (tail.endsWith('\u00AD')) return line.slice(0, -1)
   if (isUnspaced(tail.slice(-1)) || isUnspaced(next.slice(0, 1))) return line
+  if (/[가-힣]$/.test(tail) && vocabulary.has(tail.slice(-1) + next.charAt(0))) return line
   if (/(?:https?:|www\.)\S*$/.test(tail) && continuesAddress(tail, next)) return line
   const before = /[-‐]$/.test(tail) ? BROKEN_WORD.exec(tail)?.[1] : undefined
-  if (before === undefined) return /\S[–—/]$/.test(tail) || next.startsWith('—') ? line : `${line} `
+  if (before === undefined) return /\S[–—/@]$/.test(tail) || next.startsWith('—') ? line : `${line} `
   const after = /^\p{L}+/u.exec(next)?.[0]
   if (after === undefined) return line
   const isSuspended = /^(?:and|or|und|oder) /.test(next) && !vocabulary.has(`${before}${after}`.toLowerCase())

@@ -31,38 +31,48 @@ export function cutPassages(layout: Layout): Passage[] {
 
 function sectionsOf({ text, pages, blocks }: Layout): Section[] {
   const sections: Section[] = []
-  let open: Section | null = null
+  let open: Section | undefined
   let heading: string | null = null
   let header: string | null = null
+  let isInTable: boolean = false
   let pageIndex = 0
   for (const [index, block] of blocks.entries()) {
     while ((pages[pageIndex]?.end ?? Infinity) < block.end) pageIndex++
     if (block.kind === 'furniture') {
-      open = null
+      open = undefined
       continue
     }
     const page = pages[pageIndex]?.page ?? null
     const kind = passageKindOf(block)
-    if (kind !== 'table') header = null
-    let context: string | null = header ?? heading
+    // A stray line or a note interrupts a table; rows of the header's width after it still belong to it.
+    const resumesTable: boolean =
+      block.kind === 'row' &&
+      header !== null &&
+      (isInTable || widthOf(header) === widthOf(text.slice(block.start, block.end)))
+    isInTable = resumesTable || block.kind === 'header-row'
+    let context: string | null = resumesTable ? header : heading
     if (block.kind === 'heading' || block.kind === 'header-row') {
       const label = text.slice(block.start, Math.min(block.end, block.start + LONGEST_CONTEXT)).toWellFormed()
       if (block.kind === 'heading') heading = label
-      else header = label
+      header = block.kind === 'header-row' ? label : null
       if (block.end - block.start <= LONGEST_CONTEXT && labels(block, blocks, index + 1)) {
-        open = null
+        open = undefined
         continue
       }
       // It is no passage's context, so it is a passage itself, together with any such headings before it.
       context = null
     }
-    if (open?.page !== page || open.kind !== kind || open.context !== context || opensAnew(block, open)) {
+    if (!open || open.page !== page || open.kind !== kind || open.context !== context || opensAnew(block, open)) {
       open = { page, kind, context, blocks: [] }
       sections.push(open)
     }
     open.blocks.push(block)
   }
   return sections
+}
+
+function widthOf(row: string): number {
+  return row.split('|').length
 }
 
 function opensAnew(block: TextBlock, open: Section): boolean {

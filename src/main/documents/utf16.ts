@@ -1,4 +1,4 @@
-/** Knows UTF-16 by its byte order mark or, without one, by zero bytes that keep to one side of each pair. */
+/** Knows UTF-16 by its byte order mark or, without one, by reading as clean text with spaces or line ends in it. */
 export function detectUtf16(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | null {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le'
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be'
@@ -9,7 +9,7 @@ export function detectUtf16(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | null {
       const text = new TextDecoder(encoding).decode(head.subarray(0, pairs * 2)).slice(0, -1)
       const separators = text.match(/[ \t\r\n,;]/g)?.length ?? 0
       const isClean = !/[^\P{Cc}\t-\r]|[\p{Co}\uFFFD]/u.test(text)
-      return isClean && (separators > pairs / 200 || /^[!-~]+$/.test(text))
+      return isClean && (separators > Math.max(1, pairs / 100) || /^[ -~\s]+$/.test(text))
     }) ?? null
   )
 }

@@ -5,6 +5,8 @@ const WINDOW = 4000
 /** A boundary this near a window's end was decided without seeing what follows it. */
 const LOOKAHEAD = 200
 
+const SEGMENTER = new Intl.Segmenter('en', { granularity: 'sentence' })
+
 const WORD_START = String.raw`(?<![\p{L}\p{N}])`
 const NEVER_LAST =
   'Mr|Mrs|Ms|Messrs|Mme|Mlle|Dr|Drs|Prof|Rev|Hon|Gen|Col|Maj|Capt|Lt|Sgt|Gov|Sen|Rep|Pres|St|Mt|Sra?|Hr|' +
@@ -20,7 +22,10 @@ const OPENER =
 /** Each matches a stretch whose full stops end no sentence. */
 const FALSE_STOPS: readonly RegExp[] = [
   new RegExp(String.raw`${WORD_START}(?:${NEVER_LAST})\.`, 'gu'),
-  new RegExp(String.raw`${WORD_START}(?:${BEFORE_A_LABEL})\.(?= ?[(§]?\p{L}{0,2}-?\d| [ivx]{1,5}\b)`, 'giu'),
+  new RegExp(
+    String.raw`${WORD_START}(?:${BEFORE_A_LABEL})\.(?= ?[(§]?(?:\p{L}{0,2}|\p{L}{1,6}[-–])\d| [ivx]{1,5}\b)`,
+    'giu',
+  ),
   new RegExp(
     String.raw`(?<![\p{L}\p{N}°’'/])(?:\p{Lu}|(?:\p{L}\.){1,5}\p{L}|Ph\.D|et al|Inc|Ltd|Corp|Co|Bros|Jr)\.` +
       String.raw`(?!\s{1,3}(?:${OPENER})\b)`,
@@ -63,12 +68,11 @@ function disguise(text: string): string {
 }
 
 function boundariesOf(text: string): number[] {
-  const segmenter = new Intl.Segmenter('en', { granularity: 'sentence' })
   const boundaries: number[] = []
   for (let from = 0; from < text.length;) {
     const limit = from + WINDOW >= text.length ? WINDOW : WINDOW - LOOKAHEAD
     let lastFound: number | null = null
-    for (const { index } of segmenter.segment(text.slice(from, from + WINDOW))) {
+    for (const { index } of SEGMENTER.segment(text.slice(from, from + WINDOW))) {
       if (index === 0 || index > limit) continue
       lastFound = from + index
       boundaries.push(lastFound)

@@ -1,10 +1,8 @@
 import type { List, Nodes } from 'mdast'
-import { fromMarkdown } from 'mdast-util-from-markdown'
-import { gfmFromMarkdown } from 'mdast-util-gfm'
-import { gfm } from 'micromark-extension-gfm'
 import { decodeText } from '../decode'
 import { isUnspaced } from '../join-lines'
 import { joinCells, type Draft, type DraftBlock, type ReaderInput } from '../reader'
+import { parseMarkdown } from './markdown-tree'
 
 /** YAML or TOML that opens with a key, unlike prose between two rules. */
 const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w-]+ *[:=][^]*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/
@@ -13,22 +11,17 @@ const BLOCK_TAG = /<\/?(?:p|div|li|tr|h[1-6]|summary|blockquote|figcaption)\b[^<
 export function read({ bytes }: ReaderInput): Draft {
   const source = decodeText(bytes)
   const [frontMatter = '', , fields = ''] = FRONT_MATTER.exec(source) ?? []
-  const root = parse(source.slice(frontMatter.length))
+  const nodes = parseMarkdown(source.slice(frontMatter.length))
   const title = fieldOf(fields, 'title')
   const summary = fieldOf(fields, 'abstract|summary|description')
-  const body = blocksOf(root)
-  const firstHeading = root.children.find((node) => node.type === 'heading')
-  const isTitle = firstHeading && (firstHeading.depth === 1 || firstHeading === root.children[0])
+  const body = nodes.flatMap(blocksOf)
+  const firstHeading = nodes.find((node) => node.type === 'heading')
+  const isTitle = firstHeading && (firstHeading.depth === 1 || firstHeading === nodes[0])
   const opening: DraftBlock[] = [
     { kind: 'heading', text: title === body[0]?.text ? '' : (title ?? '') },
     { kind: 'paragraph', text: summary ?? '' },
   ]
   return { ok: true, title: title ?? (isTitle ? textOf(firstHeading) : null), blocks: [...opening, ...body] }
-}
-
-function parse(markdown: string): ReturnType<typeof fromMarkdown> {
-  // One tilde means "about" far more often than it strikes text out.
-  return fromMarkdown(markdown, { extensions: [gfm({ singleTilde: false })], mdastExtensions: [gfmFromMarkdown()] })
 }
 
 /** A top-level value, with any indented lines that continue it. */
@@ -74,7 +67,9 @@ function paragraphsOfHtml(html: string): DraftBlock[] {
     .split(BLOCK_TAG)
     .map((part) => part.replace(/<\/t[dh]>\s*(?=<t[dh])/gi, ' | ').replace(/<br\b[^<>]*>/gi, ' '))
     .map((part) =>
-      part.replace(/<[/!?a-z][^<>]*>/gi, '').replace(/&#?\w{1,32};/g, (entity) => textOf(parse(entity)) || ' '),
+      part
+        .replace(/<[/!?a-z][^<>]*>/gi, '')
+        .replace(/&#?\w{1,32};/g, (entity) => parseMarkdown(entity).map(textOf).join('') || ' '),
     )
     .map((text) => ({ kind: 'paragraph', text }))
 }

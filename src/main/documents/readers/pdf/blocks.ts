@@ -44,7 +44,8 @@ function isHeading(paragraph: Paragraph, text: string, next: Paragraph | undefin
   // pdf.js does not tell a font's weight, so bold shows only as a font that the text below does not use.
   const hasOwnFont = lines.every((line) => line.isOneFont && line.font !== style.font && line.font !== next.last.font)
   const isCapitals = /\p{Lu}{4}/u.test(text) && !/\p{Ll}/u.test(text)
-  if (SECTION_NUMBER.test(text) && first.isOneFont && first.font !== style.font) return !endsSentence(text)
+  if (SECTION_NUMBER.test(text) && (isCapitals || (first.isOneFont && first.font !== style.font)))
+    return !endsSentence(text)
   const headsText = next.lines.length > 1 || endsSentence(next.last.text) || SECTION_NUMBER.test(next.first.text)
   const isAtBodySize = isSameSize(first.size, style.size) || first.size >= next.first.size
   return (hasOwnFont || isCapitals) && headsText && isAtBodySize && !text.endsWith('.')

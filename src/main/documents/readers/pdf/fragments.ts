@@ -10,7 +10,7 @@ const RAISED = '⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺˒'
 /** What a raised number is a power of, rather than a note on. */
 const BASE_OF_POWER = /(?:(?<![\d.,])(?:10|\d)|(?<!\p{L})(?:\p{L}|[ckmµμnd]m|ft|kg|ha|mol|m[lL]|min|yr))$/u
 /** TeX draws an accent and its letter apart. */
-const LOOSE_ACCENT = /¨ ?[aeiouıAOU]|´ ?[aeiouıcAE]|ˆ[aeiouı]|˜[anoN]|ˇ ?[cerszCSZ]|˚[aA]|¸[csCS]/g
+const LOOSE_ACCENT = /¨ ?[aeiouıAOU]|´ ?[aeiouıcAE]|ˆ[aeiouı]|˜[anoN]|ˇ ?[cerszCSZ]|˚[aA]|˘[gaG]|¸[csCS]/g
 const COMBINING: Readonly<Record<string, string>> = {
   '¨': '\u0308',
   '´': '\u0301',
@@ -18,6 +18,7 @@ const COMBINING: Readonly<Record<string, string>> = {
   '˜': '\u0303',
   ˇ: '\u030C',
   '˚': '\u030A',
+  '˘': '\u0306',
   '¸': '\u0327',
 }
 
@@ -103,14 +104,15 @@ function textOf(drawn: readonly Span[], baseline: number, size: number): string 
     const needsSpace =
       gap > size * (isTight ? 0.5 : NARROWEST_WORD_SPACE) ||
       (isRaised && !wasRaised && isNoteOn(text.slice(-8))) ||
-      (wasRaised && !isRaised && /^\p{L}\p{Ll}/u.test(span.text))
+      (wasRaised && !isRaised && /^(?:\p{L}\p{Ll}|\p{Lu}{3})/u.test(span.text))
     const piece = isRaised ? span.text.replace(/./g, (character) => RAISED.charAt(PLAIN.indexOf(character))) : span.text
     text += needsSpace && !(isRaised && wasRaised) ? ` ${piece}` : piece
     wasRaised = isRaised
   }
   return text
     .replace(LOOSE_ACCENT, (pair) => pair.slice(-1).replace('ı', 'i') + COMBINING[pair.charAt(0)])
-    .replace(/ {2,}/g, ' ')
+    .replace(/(?<=[A-Za-z])(?=[\u0621-\u064A])/g, ' ')
+    .replace(/ (?=[ \u064B-\u0652])/g, '')
     .trim()
     .normalize('NFC')
 }

@@ -79,7 +79,8 @@ function countFurniture(pages: Candidate[][], index: number, bands: readonly Ban
       (other) => Math.abs(other.depth - depth) < 0.012 && other.signatures.some((one) => signatures.includes(one)),
     )
     const isNumber = PAGE_NUMBER.test(textOf(band))
-    if (!isNumber && (!recurs || band.size > bodySize * 1.4)) break
+    const isHead = position === 0 && band.size <= bodySize && hasFolio(band) && !bands.slice(1, 3).some(hasFolio)
+    if (!isNumber && !isHead && (!recurs || band.size > bodySize * 1.4)) break
     // A table's header also recurs, but is not set off from what follows.
     const inner = bands[position + 1]
     const isSetOff = inner
@@ -90,6 +91,12 @@ function countFurniture(pages: Candidate[][], index: number, bands: readonly Ban
     if (isSetOff && !isTableHeader && !isSentence) count = position + 1
   }
   return count
+}
+
+/** A title and a number far from it, which is a running head even on a page that has no neighbours. */
+function hasFolio({ fragments: [first, second, third], size }: Band): boolean {
+  if (!first || !second || third || second.left - first.right < 2.5 * size) return false
+  return [first, second].filter(({ text }) => /^\d{1,4}$/.test(text)).length === 1
 }
 
 export function textOf(band: Band): string {

@@ -1,6 +1,7 @@
 import type { PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs'
 import { cleanText } from '../../clean-text'
 import { isUnspaced } from '../../join-lines'
+import { splitAtLeaders } from './leaders'
 import { fragmentsOf } from './fragments'
 import { bandsOf, shareOf, type Band, type Span } from './geometry'
 
@@ -25,6 +26,8 @@ interface Run extends Pick<Span, 'text' | 'size' | 'font'> {
 
 /** A crooked scan's lines stay within this of a right angle. */
 const SKEW_DEGREES = 8
+/** pdf.js puts a space between letters that are set wide. */
+const LETTER_SPACED = /(?<!\S)(?:[A-Za-z] ){4,}[A-Za-z](?![^\s.,:;])/g
 
 /** The layers of a page, the one with the most text first. None if it has no legible text. */
 export async function layersOf(page: PDFPageProxy): Promise<Layer[]> {
@@ -41,7 +44,7 @@ export async function layersOf(page: PDFPageProxy): Promise<Layer[]> {
       const spans = group.flatMap(({ text: raw, size, font, x, y, length }): Span[] => {
         const left = x * cos + y * sin
         const span = { text: legible(raw), size, font, left, right: left + length, baseline: y * cos - x * sin }
-        return span.text.trim() === '' ? [] : [span]
+        return splitAtLeaders(span).filter(({ text }) => text.trim() !== '')
       })
       const corners = [0, -width * sin, height * cos, height * cos - width * sin]
       const bands = bandsOf(fragmentsOf(spans))
@@ -73,9 +76,21 @@ async function runsOf(page: PDFPageProxy, view: number[]): Promise<Run[]> {
 }
 
 /** Symbol fonts put their bullets in the private range. A closing soft hyphen shows that a word goes on. */
-function legible(text: string): string {
+function legible(drawn: string): string {
+  const text = drawn.replace(LETTER_SPACED, (word) =>
+    /[aeiou]/i.test(word) && !/a b c/i.test(word) ? word.replaceAll(' ', '') : word,
+  )
   if (!/[^ -~]/.test(text)) return text
-  return cleanText(text.replace(/^[\uF000-\uF0FF](?= |$)/, '•').replace(/\u00AD$/, '-')).replace(/[\p{Co}\n]/gu, '')
+  return cleanText(
+    mendArabic(text)
+      .replace(/^[\uF000-\uF0FF](?= |$)/, '•')
+      .replace(/\u00AD$/, '-'),
+  ).replace(/[\p{Co}\n]/gu, '')
+}
+
+/** pdf.js reverses the two letters of a lam-alef ligature, which shows for certain only after the article's alef. */
+function mendArabic(text: string): string {
+  return text.replace(/\u0627([\u0622\u0623\u0625\u0627])\u0644/g, '\u0627\u0644$1')
 }
 
 function directionOf({ degrees }: Run): number {

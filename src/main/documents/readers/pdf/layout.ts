@@ -5,6 +5,7 @@ import { regionsOf } from './columns'
 import { framePages, isInMargin, textOf } from './furniture'
 import { dominant, fragmentsIn, type Band } from './geometry'
 import type { Layer } from './layers'
+import { ligatureMenderFor } from './ligatures'
 import { linesOf } from './lines'
 import { paragraphsOf, type Paragraph } from './paragraphs'
 import { chooseTitle } from './title'
@@ -20,23 +21,24 @@ export function layOut(
     upright.map(([main]) => main),
     style.size,
   )
-  let title: string | null = null
-  const blocks = frames.flatMap(({ header, body, footer }, index) => {
+  const bodies = upright.map(([main], index) => (main ? paragraphsIn(frames[index]?.body ?? [], main, style) : []))
+  const title = chooseTitle(declaredTitle, bodies[0] ?? [], style)
+  const blocks = frames.flatMap(({ header, footer }, index) => {
     const [main, ...turned] = upright[index] ?? []
-    const paragraphs = main ? paragraphsIn(body, main, style) : []
-    if (index === 0) title = chooseTitle(declaredTitle, paragraphs, style)
+
     // Text that runs along the page's edge, or across the page at a slant, is a stamp.
     const isStamp = (layer: Layer): boolean =>
       layer !== main && (layer.isSlanted || layer.bands.every((band) => isInMargin(band, layer)))
     const stamps = (pages[index] ?? []).filter(isStamp).flatMap(({ bands }) => bands)
     return [
       ...header.map(furnitureOf),
-      ...blocksOf(paragraphs, style),
+      ...blocksOf(bodies[index] ?? [], style),
       ...turned.flatMap((layer) => (isStamp(layer) ? [] : blocksOf(paragraphsIn(layer.bands, layer, style), style))),
       ...[...footer, ...stamps].map(furnitureOf),
     ].map((block) => ({ ...block, page: index + 1 }))
   })
-  return { title, blocks }
+  const mend = ligatureMenderFor(blocks.map(({ text }) => text))
+  return { title: title && mend(title), blocks: blocks.map((block) => ({ ...block, text: mend(block.text) })) }
 }
 
 function houseStyleOf(layers: readonly Layer[]): HouseStyle {

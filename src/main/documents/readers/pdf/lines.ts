@@ -56,7 +56,7 @@ function foldWrappedCells(group: readonly Band[], vocabulary: Vocabulary): Band[
   let edge = -Infinity
   for (const fragment of fragmentsIn(group).sort((a, b) => a.order - b.order)) {
     if (fragment.left > edge && !isOnLineOf(stacks.at(-1), fragment)) stacks.push([fragment])
-    else if (fragment.baseline > (stacks.at(-1)?.at(-1)?.baseline ?? 0) - 1) stacks.at(-1)?.push(fragment)
+    else if (isUnder(stacks.at(-1), fragment) || isOnLineOf(stacks.at(-1), fragment)) stacks.at(-1)?.push(fragment)
     else return null
     edge = Math.max(edge, fragment.right)
   }
@@ -75,6 +75,11 @@ function foldWrappedCells(group: readonly Band[], vocabulary: Vocabulary): Band[
     return stack.slice(-1).map((last) => ({ ...last, text, left, right }))
   })
   return [{ ...top, fragments }]
+}
+
+function isUnder(stack: readonly Fragment[] | undefined, fragment: Fragment): boolean {
+  const last = stack?.at(-1)
+  return !!last && fragment.baseline > last.baseline + last.size / 2 && fragment.right > last.left - 2 * last.size
 }
 
 /** A justified line in a cell may be spaced so widely that it falls into fragments. */

@@ -1,9 +1,10 @@
 import { isUnspaced } from '../../join-lines'
-import { isSameSize } from './geometry'
+import { dominant, isSameSize } from './geometry'
 import type { Line } from './lines'
 
 const SENTENCE_END = /[.!?:。！？؟][”’"')\]」]{0,2}(?: ?[⁰¹²³⁴-⁹˒⁻]+|\[[\d, –-]+\])?$/
 const BULLET = /^(?:[•◦▪■□●○‣∙·►➢✓※*] ?|[⁰¹²³⁴-⁹]+ )\S/
+const RUN_IN_LABEL = /^\p{Lu}[\p{Lu} ]{3,40}:/u
 const ITEM_NUMBER = /^(?:\[\w{1,8}\]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|[-–—]|\d{1,2}(?:\.\d{1,2})+\.?) /
 export const CAPTION = /^(?:fig(?:ure|\.)?|table|algorithm|listing|chart|exhibit) ?[\dIVXS]+/i
 /** How many notes, captions and rows may stand between the two parts of a paragraph. */
@@ -22,11 +23,13 @@ export interface Paragraph {
 export function paragraphsOf(lines: readonly Line[]): Paragraph[] {
   const paragraphs: Paragraph[] = []
   const leadings = leadingsOf(lines)
+  const bodySize = dominant(lines, ({ size }) => Math.round(size)) ?? 1
+  const spacing = Math.max(1.2, (leadings.get(bodySize) ?? 0) / bodySize)
   for (const [index, line] of lines.entries()) {
     const open = paragraphs.at(-1)
     const next = lines[index + 1]
-    const endsFull = isFull(line, next, lines.slice(Math.max(0, index - 4), index + 5))
-    if (open && continues(open, line, next, leadings.get(Math.round(line.size)) ?? line.size * 1.2)) {
+    const endsFull = isFull(line, next, stackAround(lines, index))
+    if (open && continues(open, line, next, leadings.get(Math.round(line.size)) ?? line.size * spacing)) {
       open.lines.push(line)
       Object.assign(open, { last: line, endsFull })
     } else paragraphs.push({ lines: [line], first: line, last: line, endsFull })
@@ -62,6 +65,16 @@ function isBelow(line: Line, next: Line): boolean {
   return next.baseline > line.baseline && next.left < line.right && next.right > line.left - 4 * line.size
 }
 
+/** The line at `index` and a few on either side, as far as they follow each other closely down the page. */
+function stackAround(lines: readonly Line[], index: number): Line[] {
+  const isStacked = (upper?: Line, lower?: Line): boolean =>
+    !!upper && !!lower && isBelow(upper, lower) && lower.baseline - upper.baseline < 3 * lower.size
+  let [start, end] = [index, index]
+  while (index - start < 4 && isStacked(lines[start - 1], lines[start])) start--
+  while (end - index < 4 && isStacked(lines[end], lines[end + 1])) end++
+  return lines.slice(start, end + 1)
+}
+
 /** Whether the next line's first word would not have fitted before the margin that lines nearby keep. */
 function isFull(line: Line, next: Line | undefined, nearby: readonly Line[]): boolean {
   const column = nearby.filter(
@@ -82,6 +95,7 @@ function continues(open: Paragraph, line: Line, next: Line | undefined, leading:
   // Recognised text varies in size from line to line, and formulas push lines apart.
   if (runsOn && step < leading * 1.5 && Math.abs(last.size - line.size) < line.size * 0.16) return true
   if (!isSameSize(last.size, line.size) || step > leading * 1.2 + 0.5) return false
+  if (hasEnded && RUN_IN_LABEL.test(line.text)) return false
   const em = line.size
   const indent = line.left - last.left
   if (ITEM_NUMBER.test(line.text) && (hasEnded || indent < -em / 2 || ITEM_NUMBER.test(first.text))) return false
@@ -116,8 +130,14 @@ function joinInterrupted(paragraphs: readonly Paragraph[]): Paragraph[] {
 }
 
 function isAside({ first, lines }: Paragraph, body: Line): boolean {
-  const isLabel = lines.length === 1 && first.font !== body.font && first.baseline < body.baseline
-  return first.cells !== null || first.size < body.size * 0.93 || CAPTION.test(first.text) || isLabel
+  const isLabel = first.baseline < body.baseline && lines.every(({ font }) => font !== body.font)
+  return (
+    first.cells !== null ||
+    !/\p{L}/u.test(first.text) ||
+    first.size < body.size * 0.93 ||
+    CAPTION.test(first.text) ||
+    isLabel
+  )
 }
 
 function resumes({ last, lines }: Paragraph, rest: Paragraph): boolean {

@@ -2,6 +2,25 @@ import { createRequire as requireFrom } from 'node:module'
 import { dirname } from 'node:path'
 import type { PDFDocumentLoadingTask, PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs'
 
+const LOST_CONTENT = /invalid stream|getContentStream|getTextContent - ignoring|ignoring XObject/i
+
+/**
+ * pdf.js reads a damaged page as an empty one and says so only on the console, so `work` runs with the console's
+ * warnings diverted. Its argument counts those that report lost content. One process reads one file at a time.
+ */
+export async function watchingForDamage<Result>(work: (losses: () => number) => Promise<Result>): Promise<Result> {
+  const { warn } = console
+  let losses = 0
+  console.warn = (message: unknown): void => {
+    if (LOST_CONTENT.test(String(message))) losses++
+  }
+  try {
+    return await work(() => losses)
+  } finally {
+    console.warn = warn
+  }
+}
+
 /** Starts to open a PDF for its text. The caller destroys the task. */
 export async function startLoading(bytes: Uint8Array, password: string | null): Promise<PDFDocumentLoadingTask> {
   const { getDocument, VerbosityLevel } = await import('pdfjs-dist/legacy/build/pdf.mjs')
@@ -12,7 +31,7 @@ export async function startLoading(bytes: Uint8Array, password: string | null): 
     password: password ?? undefined,
     cMapUrl: `${home}/cmaps/`,
     standardFontDataUrl: `${home}/standard_fonts/`,
-    verbosity: VerbosityLevel.ERRORS,
+    verbosity: VerbosityLevel.WARNINGS,
     // No image is ever decoded.
     maxImageSize: 1,
   })

@@ -4,7 +4,7 @@ import { failure, type Draft, type ReaderInput } from '../../reader'
 import type { ParseFailure } from '../../types'
 import { layersOf, type Layer } from './layers'
 import { layOut } from './layout'
-import { drawsAnything, startLoading } from './pdfjs'
+import { drawsAnything, startLoading, watchingForDamage } from './pdfjs'
 
 const MOST_PAGES = 10_000
 const MOST_RANGES_NAMED = 8
@@ -17,10 +17,14 @@ interface Page {
   layers: Layer[]
 }
 
-export async function read({ bytes, password }: ReaderInput): Promise<Draft | ParseFailure> {
+export function read(input: ReaderInput): Promise<Draft | ParseFailure> {
+  return watchingForDamage((losses) => readFile(input, losses))
+}
+
+async function readFile({ bytes, password }: ReaderInput, losses: () => number): Promise<Draft | ParseFailure> {
   const task = await startLoading(bytes, password)
   try {
-    return await readPages(await task.promise)
+    return await readPages(await task.promise, losses)
   } catch (error) {
     if (!(error instanceof Error) || error.name !== 'PasswordException') throw error
     const cause = password ? 'The password is wrong for this PDF.' : 'The PDF is locked with a password.'
@@ -30,13 +34,13 @@ export async function read({ bytes, password }: ReaderInput): Promise<Draft | Pa
   }
 }
 
-async function readPages(pdf: PDFDocumentProxy): Promise<Draft | ParseFailure> {
+async function readPages(pdf: PDFDocumentProxy, losses: () => number): Promise<Draft | ParseFailure> {
   if (pdf.numPages > MOST_PAGES) {
     const limit = MOST_PAGES.toLocaleString('en-US')
     return failure('too-large', `The PDF is over the limit of ${limit} pages. Split it into parts.`)
   }
   const pages: Page[] = []
-  for (let number = 1; number <= pdf.numPages; number++) pages.push(await readPage(pdf, number))
+  for (let number = 1; number <= pdf.numPages; number++) pages.push(await readPage(pdf, number, losses))
   const numbersOf = (state: Page['state']): number[] =>
     pages.flatMap((page, i) => (page.state === state ? [i + 1] : []))
   const [scanned, broken] = [numbersOf('scanned'), numbersOf('broken')]
@@ -57,10 +61,12 @@ async function readPages(pdf: PDFDocumentProxy): Promise<Draft | ParseFailure> {
   return { ok: true, title, blocks, pageCount: pages.length, warning: warnings.filter(Boolean).join(' ') || undefined }
 }
 
-async function readPage(pdf: PDFDocumentProxy, number: number): Promise<Page> {
+async function readPage(pdf: PDFDocumentProxy, number: number, losses: () => number): Promise<Page> {
+  const lossesBefore = losses()
   try {
     const page = await pdf.getPage(number)
     const layers = await layersOf(page)
+    if (losses() > lossesBefore) return { state: 'broken', layers }
     const state = layers.length > 0 ? 'read' : (await drawsAnything(page)) ? 'scanned' : 'blank'
     page.cleanup()
     return { state, layers }

@@ -1,4 +1,5 @@
 import { cleanLine } from '../../clean-text'
+import { isUnspaced } from '../../join-lines'
 import { textOf, type HouseStyle } from './blocks'
 import { isSameSize } from './geometry'
 import type { Paragraph } from './paragraphs'
@@ -10,6 +11,7 @@ const JUNK: readonly RegExp[] = [
   /^untitled\b|\btemplate\b|^scan(?:ned)?\b|^(?:doi|pii|arxiv|https?):|^[a-z]:\\|^\/|\d\.\.\d|\uFFFD/i,
   /^\S*[_\d]\S*$/,
 ]
+const WORD = /\p{L}{3,}/gu
 const NOT_A_TITLE = /^(?:(?:\d+(?:\.\d+)*\.?|[IVX]+\.) |abstract$|introduction$|(?:table of )?contents$|references$)/i
 
 /** The declared title if it is believable, else the largest text near the top of the first page, else null. */
@@ -19,8 +21,19 @@ export function chooseTitle(declared: string, firstPage: readonly Paragraph[], s
   if (!isWords(title) || JUNK.some((pattern) => pattern.test(title))) return evident
   // A file made from another one keeps that one's title, which its own first page does not bear out.
   const pageText = firstPage.map((paragraph) => textOf(paragraph, style.vocabulary).toLowerCase()).join(' ')
-  const words = title.toLowerCase().match(/[\p{L}\p{N}]{2,}/gu) ?? []
-  return words.filter((word) => pageText.includes(word)).length >= words.length * 0.6 ? title : (evident ?? title)
+  const pageWords = new Set(pageText.match(WORD))
+  const words = title.toLowerCase().match(WORD) ?? []
+  const isPrinted =
+    words.filter((word) => (isUnspaced(word) ? pageText.includes(word) : pageWords.has(word))).length >=
+    words.length * 0.8
+  return isPrinted && !isVariantOf(words, evident) ? title : (evident ?? title)
+}
+
+/** A working title shares most of its words with the printed one, but not all. */
+function isVariantOf(words: readonly string[], evident: string | null): boolean {
+  const printed = new Set(evident?.toLowerCase().match(WORD))
+  const shared = words.filter((word) => printed.has(word)).length
+  return shared > words.length / 2 && shared < words.length && shared < printed.size
 }
 
 function evidentTitle(paragraphs: readonly Paragraph[], style: HouseStyle): string | null {

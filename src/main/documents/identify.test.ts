@@ -1,0 +1,49 @@
+import { describe, expect, it } from 'vitest'
+import { identifyFormat, screenFile } from './identify'
+
+const latin = (text: string) => Buffer.from(text, 'latin1')
+
+describe('identifyFormat', () => {
+  it.each([
+    ['download', '%PDF-1.7\n', 'pdf'],
+    ['notes.txt', '%PDF-1.4\n', 'pdf'],
+    ['mail.pdf', 'Content-Type: x\n\n%PDF-1.4\n1 0 obj', 'pdf'],
+    ['formats.md', 'A PDF starts with %PDF-1.7 and more.', 'markdown'],
+    ['DATA.CSV', 'a,b', 'csv'],
+    ['README', 'Hello', 'text'],
+    ['minutes 3.4', 'Hello', 'text'],
+    ['wide.txt', 'H\0i\0 \0y\0o\0u\0', 'text'],
+  ])('takes %s for what it holds', (name, head, id) => {
+    expect(identifyFormat(name, latin(head), 100)).toMatchObject({ format: { id } })
+  })
+})
+
+describe('screenFile', () => {
+  it('lets a readable file through', () => {
+    expect(screenFile('a.md', latin('# Title'))).toBeNull()
+  })
+
+  it('names the formats that are read', () => {
+    expect(screenFile('film.MP4', latin('\0\0\0 ftypisom'))).toEqual({
+      ok: false,
+      cause: 'unsupported',
+      reason:
+        'The .mp4 format is not supported. Footnote reads PDF, Markdown, plain text, and CSV or TSV: save a copy as one of those.',
+    })
+  })
+
+  it.each([
+    ['a.pdf', '', 'empty'],
+    ['a.pdf', '<!DOCTYPE html><p>Sign in', 'damaged'],
+    ['a.csv', 'PK\x03\x04\x14\0\x06\0\x08\0\0\0', 'unsupported'],
+    ['program', '\x7fELF\x02\x01\x01\0\0\0\0\0', 'unsupported'],
+    ['a.txt', '{\\rtf1\\ansi', 'unsupported'],
+    ['a.py', 'print(1)', 'unsupported'],
+  ])('refuses %s that starts %j as %s', (name, head, cause) => {
+    expect(screenFile(name, latin(head))?.cause).toBe(cause)
+  })
+
+  it('refuses a file over its format’s limit by size alone', () => {
+    expect(screenFile('a.csv', latin('a,b'), 2 ** 32)?.reason).toContain('limit of 50 MB')
+  })
+})

@@ -1,0 +1,80 @@
+import { spawn, type ChildProcess } from 'node:child_process'
+import { once } from 'node:events'
+import { afterEach, expect, it } from 'vitest'
+import { createParser, type ParserOptions } from './parser'
+import type { Parser } from './types'
+
+/** Does what the file's name says, and otherwise answers with that name. */
+const CHILD = `
+  process.on('message', ({ name }) => {
+    if (name === 'crash') process.exit(1)
+    while (name === 'hang');
+    process.send(name === 'babble' ? { ok: true } : { ok: false, cause: 'empty', reason: name })
+  })`
+
+const parsers: Parser[] = []
+afterEach(() => Promise.all(parsers.splice(0).map((parser) => parser.close())))
+
+function setUp(options: ParserOptions = {}, command = process.execPath) {
+  const children: ChildProcess[] = []
+  const fork = () => {
+    const child = spawn(command, ['-e', CHILD], { stdio: ['ignore', 'pipe', 'pipe', 'ipc'], serialization: 'advanced' })
+    children.push(child)
+    return child
+  }
+  const parser = createParser({ fork }, options)
+  parsers.push(parser)
+  const parse = (name: string, signal?: AbortSignal) => parser.parse({ path: name, name, password: null }, signal)
+  return { parser, parse, children }
+}
+
+it('starts no child until asked, and then at most two', async () => {
+  const { parse, children } = setUp()
+  expect(children).toHaveLength(0)
+  const names = ['a', 'b', 'c', 'd', 'e']
+  expect(await Promise.all(names.map((name) => parse(name)))).toMatchObject(names.map((reason) => ({ reason })))
+  expect(children).toHaveLength(2)
+})
+
+it.each(['crash', 'babble'])('loses one file to a %s', async (name) => {
+  const { parse } = setUp({ maxChildren: 1 })
+  expect(await Promise.all([parse(name), parse('next')])).toMatchObject([{ cause: 'crashed' }, { reason: 'next' }])
+})
+
+it('kills a child that misses the deadline', async () => {
+  const { parse, children } = setUp({ deadlineMs: 1 })
+  expect(await parse('hang')).toMatchObject({ cause: 'crashed', reason: expect.stringContaining('took too long') })
+  expect(children[0]?.killed).toBe(true)
+})
+
+it('rejects aborted files, whether running or waiting, and goes on', async () => {
+  const { parse } = setUp({ maxChildren: 1 })
+  const controller = new AbortController()
+  const results = Promise.allSettled([
+    parse('hang', controller.signal),
+    parse('hang', controller.signal),
+    parse('next'),
+  ])
+  controller.abort('stop')
+  expect(await results).toMatchObject([{ reason: 'stop' }, { reason: 'stop' }, { value: { reason: 'next' } }])
+})
+
+it('ends an idle child, and starts another when needed', async () => {
+  const { parse, children } = setUp({ idleMs: 1 })
+  await parse('a')
+  await Promise.all(children.map((child) => once(child, 'exit')))
+  expect(await parse('b')).toMatchObject({ reason: 'b' })
+  expect(children).toHaveLength(2)
+})
+
+it('reports a child that cannot start', async () => {
+  expect(await setUp({}, 'no-such-program').parse('a')).toMatchObject({ cause: 'crashed' })
+})
+
+it('settles every file and ends its children on closing', async () => {
+  const { parser, parse, children } = setUp({ maxChildren: 1 })
+  const unfinished = [parse('hang'), parse('waiting')]
+  await parser.close()
+  expect(await Promise.all([...unfinished, parse('late')])).toMatchObject(Array(3).fill({ cause: 'crashed' }))
+  expect(children.map((child) => child.signalCode)).toEqual(['SIGKILL'])
+})

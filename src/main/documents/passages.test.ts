@@ -1,0 +1,92 @@
+import * as fc from 'fast-check'
+import { expect, it } from 'vitest'
+import { documentOf } from '@testing/documents'
+import { assembleDocument } from './assemble'
+import type { DraftBlock } from './reader'
+import { documentSchema } from './types'
+
+async function passagesOf(name: string, source: string) {
+  const { passages, text } = await documentOf(name, source)
+  return passages.map(({ kind, context, start, end }) => ({ kind, context, text: text.slice(start, end) }))
+}
+
+it('gives prose its heading and rows their header', async () => {
+  expect(await passagesOf('a.md', '# One\n\nFirst.\n\nSecond.\n\n# Two\n\nThird.\n\n|A|B|\n|-|-|\n|1|2|')).toEqual([
+    { kind: 'prose', context: 'One', text: 'First.\n\nSecond.' },
+    { kind: 'prose', context: 'Two', text: 'Third.' },
+    { kind: 'table', context: 'A | B', text: '1 | 2' },
+  ])
+})
+
+it('makes a passage of headings that head nothing', async () => {
+  expect(await passagesOf('a.md', '# One\n\n## Two')).toEqual([{ kind: 'prose', context: null, text: 'One\n\nTwo' }])
+})
+
+it('shares a long paragraph among passages of whole sentences', async () => {
+  const passages = await passagesOf('a.txt', 'The wheel turned on every ebb tide for many years. '.repeat(40))
+  expect(passages.map(({ text }) => text.length)).toEqual([866, 611, 560])
+})
+
+it('carries a table’s header onto the next page', () => {
+  const blocks: DraftBlock[] = [
+    { kind: 'header-row', text: 'A | B', page: 1 },
+    { kind: 'row', text: '1 | 2', page: 1 },
+    { kind: 'furniture', text: 'Page 1', page: 1 },
+    { kind: 'row', text: '3 | 4', page: 2 },
+  ]
+  expect(assembleDocument('pdf', { ok: true, title: null, blocks, pageCount: 2 }).passages).toMatchObject([
+    { page: 1, context: 'A | B' },
+    { page: 2, context: 'A | B' },
+  ])
+})
+
+it('keeps every range in order and every word findable, whatever the blocks', () => {
+  const piece = fc.oneof(
+    fc.constantFrom(
+      'The mill turned. ',
+      ' | ',
+      '\n',
+      ' ',
+      '\u3000',
+      '😀'.repeat(350),
+      'word '.repeat(150),
+      'References',
+    ),
+    fc.string({ unit: 'binary' }),
+  )
+  const block = fc.record({
+    kind: fc.constantFrom('heading', 'paragraph', 'header-row', 'row', 'code', 'reference', 'furniture'),
+    text: fc.array(piece, { maxLength: 5 }).map((pieces) => pieces.join('')),
+    page: fc.integer({ min: 1, max: 4 }),
+  })
+  fc.assert(
+    fc.property(fc.array(block, { maxLength: 12 }), (drafts) => {
+      const draft = { ok: true as const, title: null, blocks: drafts.toSorted((a, b) => a.page - b.page), pageCount: 4 }
+      const { text, pages, blocks, passages } = documentSchema.parse(assembleDocument('pdf', draft))
+      expect(text.isWellFormed() && text === text.normalize('NFC')).toBe(true)
+      expect(text).not.toMatch(/[^\P{Cc}\n\t]/u)
+      expect(pages.map(({ page }) => page)).toEqual([1, 2, 3, 4])
+      const sentences = passages.flatMap((passage) => passage.sentences)
+      for (const ranges of [pages, blocks, passages, sentences]) {
+        const offsets = ranges.flatMap(({ start, end }) => [start, end])
+        expect(offsets).toEqual(offsets.toSorted((a, b) => a - b))
+      }
+      for (const { start, end } of sentences) {
+        expect(text.slice(start, end)).toMatch(/^\S(?:[^]{0,598}\S)?$/)
+        expect(text.slice(start, end).isWellFormed()).toBe(true)
+      }
+      for (const { start, end, page } of passages) {
+        expect(pages.find((range) => range.start <= start && end <= range.end)?.page).toBe(page)
+        expect(end - start).toBeLessThanOrEqual(900)
+      }
+      for (const { kind, start, end } of blocks) {
+        const whole = text.slice(start, end)
+        if (passages.some(({ context }) => context === whole)) continue
+        const inside = sentences.filter((range) => range.start >= start && range.end <= end)
+        const quoted = inside.map((range) => text.slice(range.start, range.end)).join('')
+        expect(quoted.replace(/\s/g, '')).toBe(kind === 'furniture' ? '' : whole.replace(/\s/g, ''))
+      }
+    }),
+    { seed: 1, numRuns: 300 },
+  )
+})
