@@ -26,7 +26,8 @@ export function startApp(): void {
   // Set first, since the single-instance lock lives there: one window for each data folder.
   app.setPath('userData', join(host.home, 'window'))
   if (!app.requestSingleInstanceLock()) return app.quit()
-  app.enableSandbox()
+  // This call undoes --no-sandbox, without which Chromium does not start as root.
+  if (!app.commandLine.hasSwitch('no-sandbox')) app.enableSandbox()
   registerScheme()
   void app.whenReady().then(() => run(host))
 }
