@@ -8,6 +8,7 @@ import { SourcePane } from '../source/source-pane'
 import { useSource } from '../source/source-store'
 import { Sidebar } from '../threads/sidebar'
 import { refreshThreads, useThreads } from '../threads/threads-store'
+import { Failure } from '../ui/placeholder'
 import { WelcomePage } from '../welcome/welcome-page'
 import styles from './app.module.css'
 import { ErrorBoundary } from './error-boundary'
@@ -16,8 +17,10 @@ export function App(): ReactElement {
   const threadId = useThreads((state) => state.openThreadId)
   const selection = useSource((state) => state.selection)
   const settingsOpen = useSettings((state) => state.dialogOpen)
+  const failureToOpen = useThreads((state) => (state.threads === null ? state.error : null))
   useEffect(keepFresh, [])
 
+  if (failureToOpen !== null) return <Failure title="Footnote could not open your research" message={failureToOpen} />
   return (
     <Tooltip.Provider delayDuration={350}>
       <div className={styles.app} data-source-open={selection !== null}>

@@ -20,7 +20,7 @@ export function Loading({ label }: { label: string }): ReactElement {
 interface FailureProps {
   title: string
   message: string
-  onRetry: () => void
+  onRetry?: () => void
 }
 
 export function Failure({ title, message, onRetry }: FailureProps): ReactElement {
@@ -29,7 +29,7 @@ export function Failure({ title, message, onRetry }: FailureProps): ReactElement
       <CircleAlert />
       <strong>{title}</strong>
       <p>{message}</p>
-      <Button onClick={onRetry}>Try again</Button>
+      {onRetry && <Button onClick={onRetry}>Try again</Button>}
     </div>
   )
 }
