@@ -1,0 +1,109 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { makePdf } from '../testing/pdf'
+import { ANSWER, filler, NOTES, QUESTION } from './support/documents'
+import { expect, test } from './support/fixtures'
+
+test('a sample question leads through the brief to a report whose citations open their passages', async ({
+  launch,
+}) => {
+  const window = await launch()
+  const sample = window.page.getByRole('region', { name: 'Sample questions' })
+  await expect(sample).toContainText('fictional')
+  await expect(window.page.getByRole('button', { name: /^Settings/ })).toContainText('Quotes only')
+
+  await sample.getByRole('button').first().click()
+  await expect(window.status).toHaveText('Needs you')
+  await window.approveAndFinish()
+  await expect(window.report).toContainText('No model wrote this')
+
+  const quotes = await window.report.locator('blockquote').allTextContents()
+  expect(quotes.length).toBeGreaterThan(1)
+  await window.citations.first().click()
+  for (const [index, quote] of quotes.entries()) {
+    await expect(window.source).toContainText(`Citation ${index + 1} of ${quotes.length}`)
+    await expect(window.highlight).toBeInViewport()
+    expect(await window.highlight.textContent()).toBe(quote)
+    await window.button('Next citation').click()
+  }
+
+  await window.page.keyboard.press('Escape')
+  await expect(window.source).toBeHidden()
+  await expect(window.citations.first()).toBeFocused()
+})
+
+test('a citation into a PDF opens its page, and the report can be saved and copied', async ({
+  launch,
+  makeFolder,
+  scratch,
+}) => {
+  const pages = Array.from({ length: 15 }, (_, index) => (index === 8 ? `${filler(9)}\n\n${ANSWER}` : filler(18)))
+  const window = await launch()
+  await window.ask(QUESTION, makeFolder('apiary', { 'yearbook.pdf': await makePdf(pages) }))
+  await window.approveAndFinish()
+
+  await window.report.getByRole('button', { name: 'Citation 1: yearbook.pdf, page 9' }).first().click()
+  await expect(window.source).toContainText('Page 9 of 15')
+  await expect(window.source).toContainText('Copy saved')
+  await expect(window.highlight).toContainText(ANSWER)
+  await expect(window.highlight).toBeInViewport({ ratio: 1 })
+
+  const saved = join(scratch, 'report.md')
+  await window.app.evaluate(({ dialog }, filePath) => {
+    dialog.showSaveDialog = () => Promise.resolve({ canceled: false, filePath })
+  }, saved)
+  await window.button('Save as Markdown').click()
+  await expect(window.button('Saved as Markdown')).toBeVisible()
+  expect(readFileSync(saved, 'utf8')).toContain(ANSWER)
+
+  await window.button('Copy').click()
+  await expect(window.button('Copied')).toBeVisible()
+  expect(await window.app.evaluate(({ clipboard }) => clipboard.readText())).toBe(readFileSync(saved, 'utf8'))
+})
+
+test('a passage deep in one very long paragraph is scrolled into view', async ({ launch, makeFolder }) => {
+  const paragraph = `${filler(400)} ${ANSWER} ${filler(60)}`.replaceAll('\n\n', ' ')
+  const window = await launch()
+  await window.ask(QUESTION, makeFolder('apiary', { 'diary.txt': paragraph }))
+  await window.approveAndFinish()
+
+  await window.citations.first().click()
+  await expect(window.highlight).toContainText(ANSWER)
+  await expect(window.highlight).toBeInViewport({ ratio: 1 })
+})
+
+test('dropped files and folders are researched, and a further question sees them too', async ({
+  launch,
+  makeFolder,
+}) => {
+  const notes = makeFolder('notes', NOTES)
+  const loose = makeFolder('loose', {
+    'wax.md': 'The beeswax candles sold for nine pounds each at the market.',
+    'unwanted.md': 'Nothing of note.',
+    'queens.md': 'Three young queens were marked with blue paint in June.',
+  })
+  const window = await launch()
+
+  await window.drop([join(loose, 'wax.md'), join(loose, 'unwanted.md')])
+  await expect(window.unsentSources).toHaveText(['wax.md', 'unwanted.md'])
+  await window.drop([notes])
+  await window.button('Remove unwanted.md').click()
+  await expect(window.unsentSources).toHaveText(['notes', 'wax.md'])
+  await expect(window.button('Change folder')).toBeVisible()
+
+  await window.send('What did the beeswax candles sell for?')
+  await window.approveAndFinish()
+  await expect(window.coverage).toContainText('3 files')
+  await window.citations.first().click()
+  await expect(window.highlight).toHaveText('The beeswax candles sold for nine pounds each at the market.')
+
+  await window.drop([join(loose, 'queens.md')])
+  await expect(window.unsentSources).toHaveText(['queens.md'])
+  await window.send('How were the young queens marked?')
+  await window.button('Approve').click()
+  await expect(window.report).toContainText('marked with blue paint')
+  await expect(window.coverage).toContainText('4 files')
+  await expect(window.report.getByRole('heading').first()).toBeInViewport()
+  await expect(window.page.getByRole('article')).toHaveCount(2)
+  await expect(window.history.getByRole('time')).toHaveCount(1)
+})

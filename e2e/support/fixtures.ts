@@ -1,0 +1,66 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { test as base, expect } from '@playwright/test'
+import { type ScriptedModel, startScriptedModel } from '../../testing/scripted-model'
+import { FootnoteWindow } from './footnote-window'
+import { launchElectron, type Variables } from './launch'
+
+interface Fixtures {
+  /** A temporary folder for this test alone. */
+  scratch: string
+  /** Writes files into a new folder of that name, and returns its path. */
+  makeFolder: (name: string, files: Record<string, string | Uint8Array>) => string
+  model: ScriptedModel
+  /** Every launch of one test shares a data folder. */
+  launch: (variables?: Variables) => Promise<FootnoteWindow>
+}
+
+export const test = base.extend<Fixtures>({
+  scratch: async ({}, provide) => {
+    const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'footnote-')))
+    await provide(scratch)
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 })
+  },
+
+  makeFolder: ({ scratch }, provide) =>
+    provide((name, files) => {
+      const folder = join(scratch, name)
+      mkdirSync(folder, { recursive: true })
+      for (const [path, content] of Object.entries(files)) {
+        mkdirSync(dirname(join(folder, path)), { recursive: true })
+        writeFileSync(join(folder, path), content)
+      }
+      return folder
+    }),
+
+  model: async ({}, provide) => {
+    const model = await startScriptedModel()
+    await provide(model)
+    await model.close()
+  },
+
+  launch: async ({ scratch }, provide) => {
+    const windows: FootnoteWindow[] = []
+    const uncaught: Error[] = []
+    await provide(async (variables = {}) => {
+      const app = await launchElectron(scratch, variables)
+      const window = new FootnoteWindow(app, await app.firstWindow())
+      windows.push(window)
+      window.page.on('pageerror', (error) => uncaught.push(error))
+      await expect(window.page.locator('#root')).not.toBeEmpty()
+      return window
+    })
+    for (const window of windows) await window.quit()
+    expect(uncaught).toEqual([])
+  },
+})
+
+export { expect }
+
+/** Holds a scripted reply back until the test has seen what comes before it. */
+export function gate(): { opened: Promise<undefined>; open: () => void } {
+  let open = (): void => {}
+  const opened = new Promise<undefined>((resolve) => (open = () => resolve(undefined)))
+  return { opened, open }
+}

@@ -1,0 +1,111 @@
+import type { ChildProcess } from 'node:child_process'
+import { once } from 'node:events'
+import { type ElectronApplication, expect, type Locator, type Page } from '@playwright/test'
+
+/** A running Footnote, driven as a user would drive it. */
+export class FootnoteWindow {
+  readonly composer: Locator
+  readonly composerAlert: Locator
+  readonly unsentSources: Locator
+  readonly history: Locator
+  readonly status: Locator
+  readonly conversation: Locator
+  readonly steps: Locator
+  readonly brief: Locator
+  readonly report: Locator
+  readonly citations: Locator
+  readonly coverage: Locator
+  readonly source: Locator
+  readonly highlight: Locator
+  readonly dialog: Locator
+  private readonly process: ChildProcess
+
+  constructor(
+    readonly app: ElectronApplication,
+    readonly page: Page,
+  ) {
+    const composer = page.getByRole('region', { name: 'Composer' })
+    this.composer = composer.getByRole('textbox')
+    this.composerAlert = composer.getByRole('alert')
+    this.unsentSources = composer.getByRole('listitem')
+    this.history = page.getByRole('navigation', { name: 'History' })
+    this.status = page.getByRole('status', { name: 'Status' })
+    this.conversation = page.getByRole('region', { name: 'Conversation' })
+    this.steps = page.getByRole('list', { name: 'Steps' })
+    this.brief = page.getByRole('region', { name: 'Research brief' })
+    this.report = page.getByRole('article', { name: 'Report' }).last()
+    this.citations = this.report.getByRole('button', { name: /^Citation \d+/ })
+    this.coverage = this.report.getByRole('region', { name: 'Coverage' })
+    this.source = page.getByRole('complementary', { name: 'Source' })
+    this.highlight = this.source.locator('mark')
+    this.dialog = page.getByRole('dialog')
+    this.process = app.process()
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole('button', { name, exact: true })
+  }
+
+  async send(text: string): Promise<void> {
+    await this.composer.fill(text)
+    await this.composer.press('Enter')
+  }
+
+  /** Native dialogs cannot be driven, so the next one answers with `paths`. */
+  async pick(button: string, paths: string[]): Promise<void> {
+    await this.app.evaluate(({ dialog }, filePaths) => {
+      dialog.showOpenDialog = () => Promise.resolve({ canceled: false, filePaths })
+    }, paths)
+    await this.button(button).click()
+  }
+
+  /** Chooses the folder and asks. */
+  async ask(question: string, folder: string): Promise<void> {
+    await this.pick('Choose folder', [folder])
+    await expect(this.unsentSources).toHaveCount(1)
+    await this.send(question)
+  }
+
+  async approveAndFinish(): Promise<void> {
+    await this.button('Approve').click()
+    await this.finished()
+  }
+
+  async finished(): Promise<void> {
+    await expect(this.status).toContainText('Done')
+    await expect(this.report).toHaveAttribute('aria-busy', 'false')
+  }
+
+  async openThread(title: string): Promise<void> {
+    await this.history.getByText(title).click()
+  }
+
+  /** A drag from outside the window, through Chromium's own input pipeline. */
+  async drop(files: string[]): Promise<void> {
+    const session = await this.page.context().newCDPSession(this.page)
+    const drag = (type: 'dragEnter' | 'dragOver' | 'drop'): Promise<unknown> =>
+      session.send('Input.dispatchDragEvent', {
+        type,
+        x: 120,
+        y: 400,
+        data: { items: [], files, dragOperationsMask: 1 },
+      })
+    const overlay = this.page.getByText('Drop files or folders to research them')
+    await drag('dragEnter')
+    await drag('dragOver')
+    await expect(overlay).toBeVisible()
+    await drag('drop')
+    await expect(overlay).toBeHidden()
+    await session.detach()
+  }
+
+  async kill(): Promise<void> {
+    const exited = once(this.process, 'exit')
+    process.kill(await this.app.evaluate(() => process.pid), 'SIGKILL')
+    await exited
+  }
+
+  async quit(): Promise<void> {
+    if (this.process.exitCode === null && this.process.signalCode === null) await this.app.close()
+  }
+}

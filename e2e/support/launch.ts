@@ -1,0 +1,44 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import { join } from 'node:path'
+import { _electron, type ElectronApplication } from '@playwright/test'
+
+export type Variables = Record<string, string>
+
+const ROOT = join(import.meta.dirname, '..', '..')
+const IS_ROOT_USER = process.getuid?.() === 0
+const ARGS = IS_ROOT_USER ? ['--no-sandbox', ROOT] : [ROOT]
+
+export function homeIn(scratch: string): string {
+  return join(scratch, 'home')
+}
+
+/** Starts in `scratch`, where no `.env` of the developer's is found. */
+export function launchElectron(scratch: string, variables: Variables): Promise<ElectronApplication> {
+  return _electron.launch({
+    executablePath: executable(),
+    args: ARGS,
+    cwd: scratch,
+    env: environment(scratch, variables),
+    chromiumSandbox: !IS_ROOT_USER,
+    // Playwright would otherwise force the light theme.
+    colorScheme: null,
+  })
+}
+
+/** For a start that ends before Playwright could attach to a window. */
+export function spawnElectron(scratch: string): ChildProcessWithoutNullStreams {
+  return spawn(executable(), ARGS, { cwd: scratch, env: environment(scratch, {}) })
+}
+
+function executable(): string {
+  const path = process.env.ELECTRON_EXEC_PATH
+  if (!path) throw new Error('ELECTRON_EXEC_PATH is not set. Run these tests with "npm run test:e2e".')
+  return path
+}
+
+function environment(scratch: string, variables: Variables): Variables {
+  const inherited = Object.entries(process.env).filter(
+    (entry): entry is [string, string] => entry[1] !== undefined && !/^(FOOTNOTE|OPENAI|ELECTRON)_/.test(entry[0]),
+  )
+  return { ...Object.fromEntries(inherited), FOOTNOTE_HOME: homeIn(scratch), ...variables }
+}

@@ -1,0 +1,71 @@
+import { readdirSync } from 'node:fs'
+import { NOTES, QUESTION } from './support/documents'
+import { expect, test } from './support/fixtures'
+
+test('threads are filtered, renamed and deleted', async ({ launch, makeFolder }) => {
+  const folder = makeFolder('notes', NOTES)
+  const window = await launch()
+  await expect(window.history).toHaveText('Your research will be listed here.')
+  await window.ask('When was the north fence repaired?', folder)
+  await window.brief.getByLabel('Goal').fill('An edit that is not yet approved')
+  await window.button('New research').click()
+  await window.ask(QUESTION, folder)
+  await window.approveAndFinish()
+
+  const filter = window.page.getByRole('searchbox', { name: 'Filter threads' })
+  await filter.fill('wasps')
+  await expect(window.history).toHaveText('No title matches “wasps”.')
+  await filter.fill('HONEY orchard')
+  await expect(window.history.getByRole('time')).toHaveCount(1)
+  await filter.clear()
+
+  await window.button(`Actions for ${QUESTION}`).click()
+  await window.page.getByRole('menuitem', { name: 'Rename' }).click()
+  await window.dialog.getByLabel('Title').fill('  ')
+  await window.button('Rename').click()
+  await expect(window.dialog.getByRole('alert')).toHaveText('A title cannot be empty.')
+  await window.dialog.getByLabel('Title').fill('Yield')
+  await window.page.keyboard.press('Enter')
+  await expect(window.page.getByRole('heading', { level: 1 })).toHaveText('Yield')
+  await expect(window.button('Actions for Yield')).toBeFocused()
+
+  for (const [choice, threadsLeft] of [
+    ['Cancel', 2],
+    ['Delete', 1],
+  ] as const) {
+    await window.button('Actions for Yield').click()
+    await window.page.getByRole('menuitem', { name: 'Delete' }).click()
+    await window.button(choice).click()
+    await expect(window.history.getByRole('time')).toHaveCount(threadsLeft)
+  }
+  await expect(window.page.getByRole('heading', { level: 1 })).toHaveText('What do you want to find out?')
+  expect(readdirSync(folder).toSorted()).toEqual(Object.keys(NOTES).toSorted())
+
+  await window.openThread('north fence')
+  await expect(window.brief.getByLabel('Goal')).toHaveValue('An edit that is not yet approved')
+})
+
+test('the theme, and a question not yet sent with its folder, survive a restart', async ({ launch, makeFolder }) => {
+  const first = await launch()
+  await first.page.getByRole('button', { name: /^Settings/ }).click()
+  await first.dialog.getByRole('radio', { name: 'Dark' }).click()
+  await first.button('Save').click()
+  await first.pick('Choose folder', [makeFolder('notes', NOTES)])
+  await expect(first.unsentSources).toHaveText(['notes'])
+  await first.composer.fill('First line')
+  await first.composer.press('Shift+Enter')
+  await first.composer.pressSequentially('second')
+
+  const input = await first.page.context().newCDPSession(first.page)
+  await input.send('Input.imeSetComposition', { text: 'はち', selectionStart: 2, selectionEnd: 2 })
+  await input.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Enter', windowsVirtualKeyCode: 229 })
+  await input.send('Input.insertText', { text: '蜂' })
+  await expect(first.composer).toHaveValue('First line\nsecond蜂')
+  await first.quit()
+
+  const second = await launch()
+  await expect(second.history).toHaveText('Your research will be listed here.')
+  await expect(second.composer).toHaveValue('First line\nsecond蜂')
+  await expect(second.unsentSources).toHaveText(['notes'])
+  await expect(second.page.locator('body')).toHaveCSS('background-color', 'rgb(23, 24, 27)')
+})
