@@ -29,7 +29,7 @@ describe('decodeText', () => {
     expect(decodeText(Buffer.from('éééééé').subarray(0, -1))).toBe('ééééé\uFFFD')
   })
 
-  it('unifies line ends', () => {
-    expect(decodeText(Buffer.from('a\r\nb\rc\r\r\nd'))).toBe('a\nb\nc\nd')
+  it('unifies line ends and drops padding', () => {
+    expect(decodeText(Buffer.from('a\0\r\nb\rc\r\r\nd'))).toBe('a\nb\nc\nd')
   })
 })

@@ -10,7 +10,11 @@ export function decodeText(bytes: Uint8Array): string {
   const decoder = new TextDecoder(detectUtf16(bytes) ?? (isUtf8(bytes) ? 'utf-8' : guessLegacyEncoding(bytes)))
   // Streaming keeps Node off a shortcut that reads Windows-1252 as Latin-1, losing € and curly quotes.
   const text = decoder.decode(bytes, { stream: true }) + decoder.decode()
-  return text.replace(/\r{0,2}\n|[\r\u0085\u2028]/g, '\n').replace(/^\uFEFF+/, '')
+  // Fixed-width exports pad with NUL, which the Markdown parser would turn into a visible sign.
+  return text
+    .replaceAll('\0', '')
+    .replace(/\r{0,2}\n|[\r\u0085\u2028]/g, '\n')
+    .replace(/^\uFEFF+/, '')
 }
 
 /** A few bad bytes, as in a file cut short, do not make UTF-8 something else. */

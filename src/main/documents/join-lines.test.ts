@@ -17,6 +17,8 @@ it.each([
   ['at https://example.', 'org/a', '', 'at https://example.org/a'],
   ['at https://example.org.', 'Then go', '', 'at https://example.org. Then go'],
   ['东京的', '天气', '', '东京的天气'],
+  ['使用', 'Python分析', '', '使用Python分析'],
+  ['the city of 东京', 'is large', '', 'the city of 东京 is large'],
   ['새로운 보', '험 상품', '보험금', '새로운 보험 상품'],
   ['새로운', '상품', '', '새로운 상품'],
 ])('joins %j and %j', (first, second, elsewhere, joined) => {

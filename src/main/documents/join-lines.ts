@@ -42,8 +42,9 @@ export function joinLines(lines: readonly string[], vocabulary: Vocabulary): str
   return lines.map((line, index) => endingFor(line, lines[index + 1], vocabulary)).join('')
 }
 
-export function isUnspaced(character: string): boolean {
-  return UNSPACED.test(character)
+/** Whether `text` has a character of a script written without spaces. */
+export function isUnspaced(text: string): boolean {
+  return UNSPACED.test(text)
 }
 
 /** `line` as it must end for `next` to follow directly. */
@@ -51,7 +52,8 @@ function endingFor(line: string, next: string | undefined, vocabulary: Vocabular
   if (next === undefined) return line
   const tail = line.slice(-TAIL)
   if (tail.endsWith('\u00AD')) return line.slice(0, -1)
-  if (isUnspaced(tail.slice(-1)) || isUnspaced(next.slice(0, 1))) return line
+  // A Latin word at the break takes no space in Chinese text, but a Chinese word in English text does.
+  if (isUnspaced(tail.slice(-1) + next.charAt(0)) && isUnspaced(tail) && isUnspaced(next)) return line
   if (/[가-힣]$/.test(tail) && vocabulary.has(tail.slice(-1) + next.charAt(0))) return line
   if (/(?:https?:|www\.)\S*$/.test(tail) && continuesAddress(tail, next)) return line
   const before = /[-‐]$/.test(tail) ? BROKEN_WORD.exec(tail)?.[1] : undefined

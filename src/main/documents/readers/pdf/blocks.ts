@@ -55,7 +55,13 @@ function isHeading(paragraph: Paragraph, text: string, next: Paragraph | undefin
 function headerRowsOf(paragraphs: readonly Paragraph[]): Set<Paragraph> {
   const headers = new Set<Paragraph>()
   for (const [index, paragraph] of paragraphs.entries()) {
-    if (!paragraph.first.cells || paragraphs[index - 1]?.first.cells) continue
+    const { cells } = paragraph.first
+    const [earlier, previous] = [paragraphs[index - 2], paragraphs[index - 1]]
+    // The second line of a cell may stand between two rows of one table.
+    const resumes =
+      earlier?.first.cells?.length === cells?.length &&
+      paragraph.first.baseline - (earlier?.first.baseline ?? 0) < 3 * paragraph.first.size
+    if (!cells || previous?.first.cells || resumes) continue
     const opening = paragraphs.slice(index, index + 4)
     const firstOfData = opening.findIndex(({ first }) => !first.cells || holdsData(first.cells))
     const width = (row: Paragraph): number => row.first.cells?.length ?? 0

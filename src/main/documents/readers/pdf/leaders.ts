@@ -1,6 +1,6 @@
 import type { Span } from './geometry'
 
-const LEADER = / ?(?:\.{5,}|(?:\. ){7,}\.?) ?/g
+const LEADER = / ?(?:\.{5,}|(?:\. ){7,}\.?) ?| (?:\.\.|\.{4})$/g
 /** The width of a dot or a space, as a share of an average character's. */
 const DOT_WIDTH = 0.55
 
