@@ -40,7 +40,7 @@ it('carries a table’s header onto the next page', () => {
   ])
 })
 
-it('keeps every range in order and every word findable, whatever the blocks', () => {
+it('keeps every range in order and every word findable, whatever the blocks', async () => {
   const piece = fc.oneof(
     fc.constantFrom(
       'The mill turned. ',
@@ -59,7 +59,7 @@ it('keeps every range in order and every word findable, whatever the blocks', ()
     text: fc.array(piece, { maxLength: 5 }).map((pieces) => pieces.join('')),
     page: fc.integer({ min: 1, max: 4 }),
   })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(block, { maxLength: 12 }), (drafts) => {
       const draft = { ok: true as const, title: null, blocks: drafts.toSorted((a, b) => a.page - b.page), pageCount: 4 }
       const { text, pages, blocks, passages } = documentSchema.parse(assembleDocument('pdf', draft))

@@ -44,12 +44,12 @@ describe('splitSentences', () => {
     expect(sentencesOf(sentences.join(' '))).toEqual(sentences)
   })
 
-  it('covers any text with trimmed, ordered ranges', () => {
+  it('covers any text with trimmed, ordered ranges', async () => {
     const piece = fc.oneof(
       fc.constantFrom('. ', 'Dr.', '\n', '\r\n', ' ', '1.', '。', '²', '[1]', 'The'),
       fc.string({ unit: 'binary' }),
     )
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => {
         const text = pieces.join('')
         let position = 0

@@ -112,7 +112,7 @@ function textOf(drawn: readonly Span[], baseline: number, size: number): string 
   return text
     .replace(LOOSE_ACCENT, (pair) => pair.slice(-1).replace('ı', 'i') + COMBINING[pair.charAt(0)])
     .replace(/(?<=[A-Za-z])(?=[\u0621-\u064A])/g, ' ')
-    .replace(/ (?=[ \u064B-\u0652])/g, '')
+    .replace(/ (?= |[\u064B-\u0652])/g, '')
     .trim()
     .normalize('NFC')
 }
