@@ -12,9 +12,18 @@ const WORTH_OF_CONTEXT = 0.7
 /** Next to a much better quote, a weak one is noise. */
 const SHARE_OF_BEST = 0.75
 
+/** Any one of these makes a quote relevant: so many of the question's words, carrying so much of its weight. */
+const ENOUGH = [
+  { words: 2, share: 0.5 },
+  { words: 3, share: 0.35 },
+  { words: 4, share: 0.25 },
+]
+
 interface Candidate extends SourceRange {
   score: number
   wording: string
+  /** It, its heading or its document's title has one of the question's names. */
+  isNamed: boolean
 }
 
 /**
@@ -23,10 +32,14 @@ interface Candidate extends SourceRange {
  */
 export function bestQuotes(corpus: Corpus, question: string, limit: number): SourceRange[] {
   const terms = corpus.weigh(question)
-  const candidates = corpus
-    .search(question, CANDIDATE_PASSAGES)
+  // What happened at one place is no evidence about another, however alike the words.
+  const names = terms.filter(({ isName }) => isName)
+  const scope = names.length === 0 ? corpus.snapshotIds : corpus.snapshotsWith(names)
+  const ranked = corpus
+    .search(question, CANDIDATE_PASSAGES, scope)
     .flatMap((passage) => candidatesIn(passage, corpus.documentOf(passage.snapshotId).title, terms))
     .toSorted((a, b) => b.score - a.score)
+  const candidates = ranked[0]?.isNamed ? ranked.filter(({ isNamed }) => isNamed) : ranked
 
   const bar = (candidates[0]?.score ?? 0) * SHARE_OF_BEST
   const chosen: Candidate[] = []
@@ -64,7 +77,9 @@ function candidatesIn(passage: StoredPassage, title: string, terms: WeightedTerm
       const placed = terms.filter((term) => context.has(term.stem) && !own.includes(term))
       if (own.length === 0 || !isRelevant([...own, ...placed], terms)) return []
       const score = (weightOf(own) + weightOf(placed) * WORTH_OF_CONTEXT) / total - extra * COST_OF_A_SENTENCE
-      return [{ snapshotId: passage.snapshotId, start: first.start, end: last.end, score, wording: stems.join(' ') }]
+      const isNamed = [...own, ...placed].some(({ isName }) => isName)
+      const range = { snapshotId: passage.snapshotId, start: first.start, end: last.end }
+      return [{ ...range, score, isNamed, wording: stems.join(' ') }]
     }),
   )
 }
@@ -73,7 +88,7 @@ function candidatesIn(passage: StoredPassage, title: string, terms: WeightedTerm
 function isRelevant(matched: WeightedTerm[], terms: WeightedTerm[]): boolean {
   if (matched.length === terms.length) return true
   const share = weightOf(matched) / weightOf(terms)
-  return (matched.length >= 2 && share >= 0.5) || (matched.length >= 4 && share >= 0.33)
+  return ENOUGH.some((bar) => matched.length >= bar.words && share >= bar.share)
 }
 
 function weightOf(terms: WeightedTerm[]): number {

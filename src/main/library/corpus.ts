@@ -1,12 +1,16 @@
+import type { TextRange } from '@shared/snapshot'
+import { sliceOf } from '../evidence/evidence'
 import type { Database } from '../store/database'
 import {
   countPassages,
   countPassagesWith,
   matchPassages,
+  neighbourhoodOf,
   passageAt,
   passagesOf,
   type Place,
   type ScoredPassage,
+  snapshotsWith,
   type StoredPassage,
 } from '../store/passages'
 import { findSnapshotHead } from '../store/snapshots'
@@ -68,6 +72,14 @@ export class Corpus {
     return matchPassages(this.db, within, words.slice(0, MAX_TERMS), limit)
   }
 
+  snapshotsWith(terms: Term[]): string[] {
+    return snapshotsWith(
+      this.db,
+      this.snapshotIds,
+      terms.map(({ word }) => word),
+    )
+  }
+
   weigh(query: string): WeightedTerm[] {
     const scope = this.snapshotIds
     const total = countPassages(this.db, scope)
@@ -81,6 +93,13 @@ export class Corpus {
 
   passagesOf(snapshotId: string): StoredPassage[] {
     return passagesOf(this.db, snapshotId)
+  }
+
+  /** Its own sentences with those of its neighbours, since a page or a passage may end in the middle of a thought. */
+  sentencesAround(passage: StoredPassage): (TextRange & { text: string })[] {
+    return neighbourhoodOf(this.db, passage)
+      .filter((other) => other.kind === 'prose' && other.context === passage.context)
+      .flatMap((other) => other.sentences.map((range) => ({ ...range, text: sliceOf(other, range) })))
   }
 
   passageAt(place: Place): StoredPassage {

@@ -32,13 +32,11 @@ export async function indexFolder(
   return {
     coverage: corpus.sources.map(({ source, name, state, reason }) => ({ source, name, state, reason })),
     search: (query, limit) =>
-      corpus
-        .search(query, limit)
-        .map(({ snapshotId, page, text, score }) => ({
-          source: corpus.documentOf(snapshotId).source,
-          page,
-          text,
-          score,
-        })),
+      corpus.search(query, limit).map(({ snapshotId, page, text, score }) => ({
+        source: corpus.documentOf(snapshotId).source,
+        page,
+        text,
+        score,
+      })),
   }
 }

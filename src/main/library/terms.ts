@@ -10,6 +10,8 @@ export interface Term {
   word: string
   /** As it is compared with a sentence's words. */
   stem: string
+  /** Capitalised where a plain word would not be: a person, a place, a product. */
+  isName: boolean
 }
 
 /** The text as FTS5 should tokenise it. */
@@ -21,12 +23,11 @@ export function indexableText(text: string): string {
 export function termsOf(question: string): Term[] {
   const words = wordsOf(question.replace(UNSPACED_STOP_WORDS, ' '))
   const stopWords = stopWordsFor(words)
-  // "WHO" and "US" are names, unless the whole question is in capitals.
-  const acronyms = /\p{Ll}/u.test(question) ? (question.match(/\b[A-Z]{2,}\b/g) ?? []) : []
-  const names = new Set(acronyms.map((name) => name.toLowerCase()).filter((name) => !/^(and|or|not|pdf)$/.test(name)))
+  const { names, acronyms } = namesIn(question)
   const terms = words
-    .filter((word) => names.has(word) || !stopWords.has(word))
-    .map((word) => ({ word, stem: stemOf(word) }))
+    // "WHO" and "US" are not "who" and "us".
+    .filter((word) => acronyms.has(word) || !stopWords.has(word))
+    .map((word) => ({ word, stem: stemOf(word), isName: names.has(word) }))
   return [...new Map(terms.map((term) => [term.stem, term])).values()]
 }
 
@@ -44,6 +45,17 @@ export function asksForOverview(question: string): boolean {
 /** Too little to search for: no subject at all, or one bare word. */
 export function isVague(question: string): boolean {
   return !asksForOverview(question) && (termsOf(question).length === 0 || wordsOf(question).length === 1)
+}
+
+/** Capitals mean nothing in a question typed all in capitals, or in title case. */
+function namesIn(question: string): { names: Set<string>; acronyms: Set<string> } {
+  const hasPlainWords = /(?:^|\s)\p{Ll}/u.test(question)
+  const matching = (pattern: RegExp): Set<string> =>
+    new Set(hasPlainWords ? (question.match(pattern) ?? []).flatMap(wordsOf) : [])
+  return {
+    names: matching(/(?<=[\p{L}\p{N},][\s"“(]{1,3})\p{Lu}[\p{L}\p{N}]+/gu),
+    acronyms: matching(/\b(?!(?:AND|OR|NOT|PDF)\b)[A-Z]{2,}\b/g),
+  }
 }
 
 function wordsOf(text: string): string[] {

@@ -38,7 +38,9 @@ export async function streamOnce(
   const seen: { rebuff?: Rebuff } = {}
   // The library turns error bodies into lossy exceptions, so they are read here first.
   const inspectingFetch: typeof fetch = async (url, init) => {
-    const response = await endpoint.fetch(url, init)
+    const headers = new Headers(init?.headers)
+    if (endpoint.apiKey === null) headers.delete('authorization')
+    const response = await endpoint.fetch(url, { ...init, headers })
     if (response.ok && !/json$|html/.test(response.headers.get('content-type')?.split(';')[0] ?? '')) return response
     const body = await response.text()
     const status = response.ok ? (statusIn(body) ?? response.status) : response.status
@@ -86,13 +88,9 @@ export async function streamOnce(
 function clientFor(endpoint: Endpoint, request: ChatRequest, features: ReadonlySet<Feature>): ChatOpenAICompletions {
   return new ChatOpenAICompletions({
     model: endpoint.model,
-    // The SDK insists on a key, though local servers need none. The null header keeps this one unsent.
+    // The SDK insists on a key, though local servers need none. This one is never sent.
     apiKey: endpoint.apiKey ?? 'unused',
-    configuration: {
-      baseURL: endpoint.baseUrl,
-      fetch: endpoint.fetch,
-      defaultHeaders: endpoint.apiKey === null ? { Authorization: null } : {},
-    },
+    configuration: { baseURL: endpoint.baseUrl, fetch: endpoint.fetch },
     maxRetries: 0,
     streamUsage: features.has('stream-usage'),
     ...(features.has('max-tokens')

@@ -55,13 +55,18 @@ export function matchPassages(db: Database, scope: string[], words: string[], li
        JOIN passages p USING (id)
        ORDER BY best.score DESC, p.snapshot_id, p.start`,
     )
-    .all({ match: words.map(asLiteral).join(' OR '), scope: JSON.stringify(scope), limit })
+    .all({ match: anyOf(words), scope: JSON.stringify(scope), limit })
   return scoredSchema.array().parse(rows)
+}
+
+export function snapshotsWith(db: Database, scope: string[], words: string[]): string[] {
+  const ids = db.prepare(`SELECT DISTINCT p.snapshot_id FROM ${MATCHES}`).pluck()
+  return z.array(z.string()).parse(ids.all({ match: anyOf(words), scope: JSON.stringify(scope) }))
 }
 
 export function countPassagesWith(db: Database, scope: string[], word: string): number {
   const count = db.prepare(`SELECT count(*) FROM ${MATCHES}`).pluck()
-  return z.int().parse(count.get({ match: asLiteral(word), scope: JSON.stringify(scope) }))
+  return z.int().parse(count.get({ match: anyOf([word]), scope: JSON.stringify(scope) }))
 }
 
 export function countPassages(db: Database, scope: string[]): number {
@@ -80,7 +85,20 @@ export function passageAt(db: Database, { snapshotId, start }: Place): StoredPas
   return passageSchema.parse(db.prepare(query).get(snapshotId, start))
 }
 
+/** The passage that starts at this place, between the one before it and the one after. */
+export function neighbourhoodOf(db: Database, { snapshotId, start }: Place): StoredPassage[] {
+  const rows = db
+    .prepare(
+      `SELECT ${COLUMNS} FROM passages p
+       WHERE snapshot_id = @snapshotId
+         AND id - (SELECT id FROM passages WHERE snapshot_id = @snapshotId AND start = @start) BETWEEN -1 AND 1
+       ORDER BY start`,
+    )
+    .all({ snapshotId, start })
+  return passageSchema.array().parse(rows)
+}
+
 /** Inside double quotes FTS5 reads no operators. */
-function asLiteral(word: string): string {
-  return `"${word.replaceAll('"', '""')}"`
+function anyOf(words: string[]): string {
+  return words.map((word) => `"${word.replaceAll('"', '""')}"`).join(' OR ')
 }

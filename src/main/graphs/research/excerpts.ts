@@ -6,17 +6,15 @@ import { asData, attributes, tag } from '../prompting'
 export function excerptsOf(evidence: Evidence[], corpus: Corpus): Excerpt[] {
   return evidence.map((range) => {
     const passage = corpus.passageAt(range)
-    const neighbours = passage.kind === 'table' ? [] : passage.sentences
-    const before = neighbours.findLast(({ end }) => end <= range.start)
-    const after = neighbours.find(({ start }) => start >= range.end)
+    const sentences = passage.kind === 'table' ? [] : corpus.sentencesAround(passage)
     return {
       ...range,
       ...corpus.documentOf(range.snapshotId),
       page: passage.page,
       context: passage.context,
       quote: sliceOf(passage, range),
-      before: before ? sliceOf(passage, before) : '',
-      after: after ? sliceOf(passage, after) : '',
+      before: sentences.findLast(({ end }) => end <= range.start)?.text ?? '',
+      after: sentences.find(({ start }) => start >= range.end)?.text ?? '',
     }
   })
 }

@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest'
+import { asksForOverview, isVague, termsOf } from './terms'
+
+test.each([
+  ['What do the documents say about the ferry’s running costs?', ['ferry', 'running', 'costs']],
+  ['"battery" NEAR(cost) OR -title:* ^x', ['battery', 'near', 'cost', 'title', 'x']],
+  ['What did WHO tell us?', ['who']],
+  ['Cold War origins', ['cold', 'war', 'origins']],
+  ['Wie hoch war die Miete in der Stadt?', ['miete', 'stadt']],
+  ['用地指标是多少？', ['用地', '地指', '指标']],
+])('the terms of %j', (question, words) => {
+  expect(termsOf(question).map(({ word }) => word)).toEqual(words)
+})
+
+test.each([
+  ['Tell me more', true, false],
+  ['batteries', true, false],
+  ['What is BM25?', false, false],
+  ['Summarise these files', false, true],
+  ['What are these documents about?', false, true],
+  ['Summarise the battery tests', false, false],
+])('%j: vague %s, overview %s', (question, vague, overview) => {
+  expect([isVague(question), asksForOverview(question)]).toEqual([vague, overview])
+})

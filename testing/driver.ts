@@ -1,0 +1,73 @@
+import type { Input } from '@shared/ipc'
+import type { Reply } from '@shared/prompts'
+import type { Report } from '@shared/report'
+import { EMPTY_RUN, foldRun, openPromptOf, type RunView } from '@shared/run-view'
+import type { Host } from '../src/main/host'
+import { createNodeHost } from '../src/main/node-host'
+import { openWorkspace } from '../src/main/workspace/open'
+import type { Workspace } from '../src/main/workspace/types'
+
+type Question = Partial<Omit<Input<'run'>, 'question'>>
+
+export interface Outcome extends RunView {
+  threadId: string
+  runId: string
+  report: Report
+}
+
+/** Uses a workspace as the window does, for tests and benchmarks. It sees none of the machine's variables. */
+export class Driver {
+  readonly host: Host
+  readonly workspace: Workspace
+
+  constructor(overrides: Partial<Host> & Pick<Host, 'home'>) {
+    this.host = { ...createNodeHost(), env: {}, ...overrides }
+    this.workspace = openWorkspace(this.host)
+  }
+
+  start(question: string, options: Question): Promise<{ threadId: string; runId: string }> {
+    const defaults = { threadId: null, folder: null, files: [], skipClarifying: false }
+    return this.workspace.call('run', { ...defaults, ...options, question })
+  }
+
+  /** The run once it has stopped working, or once `until` holds. */
+  watch(runId: string, until = (view: RunView): boolean => view.status !== 'running'): Promise<RunView> {
+    return new Promise((resolve) => {
+      let view = EMPTY_RUN
+      const stop = this.workspace.stream(runId, 0, (messages) => {
+        view = messages.reduce(foldRun, view)
+        if (!until(view)) return
+        resolve(view)
+        queueMicrotask(() => stop())
+      })
+    })
+  }
+
+  /** Waits for the next prompt and answers it: by default, skips a question and approves a brief. */
+  async reply(runId: string, reply?: Reply): Promise<void> {
+    const view = await this.watch(runId)
+    const prompt = openPromptOf(view)
+    if (prompt === null) throw new Error(`The run is ${view.status}, not waiting. ${view.problem?.message ?? ''}`)
+    const usual: Reply = prompt.kind === 'brief' ? { kind: 'approve', brief: prompt.brief } : { kind: 'skip' }
+    const answer = { promptId: prompt.id, reply: reply ?? usual }
+    await this.workspace.call('resume', { runId, answer, quotesOnly: false })
+  }
+
+  resume(runId: string, quotesOnly = false): Promise<undefined> {
+    return this.workspace.call('resume', { runId, answer: null, quotesOnly })
+  }
+
+  /** Agrees to every prompt until there is a report. */
+  async finish(runId: string): Promise<RunView & { report: Report }> {
+    for (;;) {
+      const view = await this.watch(runId)
+      if (view.report !== null) return { ...view, report: view.report }
+      await this.reply(runId)
+    }
+  }
+
+  async research(question: string, options: Question): Promise<Outcome> {
+    const ids = await this.start(question, { skipClarifying: true, ...options })
+    return { ...ids, ...(await this.finish(ids.runId)) }
+  }
+}

@@ -1,0 +1,31 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { onTestFinished } from 'vitest'
+import type { Host } from '../src/main/host'
+import { Driver } from './driver'
+import { type Script, type ScriptedModel, startScriptedModel } from './scripted-model'
+
+/** A folder that is removed when the test ends. */
+export function makeFolder(files: Record<string, string | Uint8Array> = {}): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'footnote-test-')))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true })
+    writeFileSync(join(folder, name), content)
+  }
+  return folder
+}
+
+/** The real workspace, with its real child processes, on a data folder of its own. */
+export function openFootnote(overrides: Partial<Host> = {}): Driver {
+  const driver = new Driver({ home: overrides.home ?? makeFolder(), ...overrides })
+  onTestFinished(() => driver.workspace.close())
+  return driver
+}
+
+export async function startModel(script?: Script): Promise<ScriptedModel> {
+  const model = await startScriptedModel(script)
+  onTestFinished(() => model.close())
+  return model
+}
