@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { sentencesIn } from '../testing/cooperative-model'
 import { makePdf } from '../testing/pdf'
 import { ANSWER, filler, NOTES, QUESTION } from './support/documents'
 import { expect, test } from './support/fixtures'
@@ -48,6 +49,17 @@ test('a citation into a PDF opens its page, and the report can be saved and copi
   await expect(window.highlight).toContainText(ANSWER)
   await expect(window.highlight).toBeInViewport({ ratio: 1 })
 
+  await window.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.setSize(900, 600))
+  await expect(window.history).toBeHidden()
+  await expect(window.highlight).toBeInViewport()
+
+  await expect(async () => {
+    await window.source.getByLabel('Text of the source').evaluate((text) => text.scrollTo(0, 0))
+    await expect(window.source.getByText('Page 1', { exact: true })).toBeInViewport({ timeout: 1_000 })
+  }).toPass()
+  await window.citations.first().click()
+  await expect(window.highlight).toBeInViewport()
+
   const saved = join(scratch, 'report.md')
   await window.app.evaluate(({ dialog }, filePath) => {
     dialog.showSaveDialog = () => Promise.resolve({ canceled: false, filePath })
@@ -70,6 +82,32 @@ test('a passage deep in one very long paragraph is scrolled into view', async ({
   await window.citations.first().click()
   await expect(window.highlight).toContainText(ANSWER)
   await expect(window.highlight).toBeInViewport({ ratio: 1 })
+})
+
+test('a quoted row is set under its header', async ({ launch, makeFolder }) => {
+  const csv = 'Site,Crop,Kilograms\nMeadow,wax,9\nOrchard,honey,412\nHeath,wax,4\n'
+  const window = await launch()
+  await window.ask('Orchard honey kilograms', makeFolder('apiary', { 'yields.csv': csv }))
+  await window.approveAndFinish()
+
+  await expect(window.report.getByRole('columnheader')).toHaveText(['Site', 'Crop', 'Kilograms'])
+  await expect(window.report.getByRole('cell')).toHaveText(['Orchard', 'honey', '412'])
+})
+
+test('a passage that spans blocks is one highlight, exactly the quote', async ({ launch, makeFolder, model }) => {
+  model.script = (request) => {
+    if (request.role !== 'analyst' || request.turn !== 1) return undefined
+    const rows = sentencesIn(request).filter(({ text }) => text.startsWith('Orchard |'))
+    const findings = [{ sentences: rows.map(({ number }) => number), note: 'Both crops.' }]
+    return { tools: [{ name: 'record_evidence', args: { findings } }] }
+  }
+  const csv = 'Site,Crop,Kilograms\nMeadow,wax,9\nOrchard,honey,412\nOrchard,comb,38\nHeath,wax,4\n'
+  const window = await launch(model.env)
+  await window.ask(QUESTION, makeFolder('apiary', { 'yields.csv': csv }))
+  await window.approveAndFinish()
+
+  await window.citations.first().click()
+  expect(await window.highlight.textContent()).toBe('Orchard | honey | 412\nOrchard | comb | 38')
 })
 
 test('dropped files and folders are researched, and a further question sees them too', async ({

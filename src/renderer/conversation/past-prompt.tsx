@@ -1,33 +1,53 @@
-import { CornerDownRight } from 'lucide-react'
+import { UserRound } from 'lucide-react'
 import type { ReactElement } from 'react'
+import type { Reply } from '@shared/prompts'
 import type { PromptEntry } from '@shared/run-view'
 import { Disclosure } from '../ui/disclosure'
-import styles from './prompt-card.module.css'
+import styles from './timeline.module.css'
 
 /** A clarifying question or a brief that is no longer open, with what the user said to it. */
 export function PastPrompt({ entry: { prompt, reply } }: { entry: PromptEntry }): ReactElement {
   const brief = reply?.kind === 'approve' ? reply.brief : prompt.kind === 'brief' && prompt.brief
   return (
-    <div className={styles.past}>
-      {prompt.kind === 'clarify' && <p dir="auto">{prompt.question}</p>}
-      {brief && (
-        <Disclosure summary={reply?.kind === 'approve' ? 'Approved brief' : 'Earlier brief'}>
-          <p dir="auto">{brief.goal}</p>
-          <ol>
-            {brief.questions.map((question, index) => (
-              <li key={index} dir="auto">
-                {question}
-              </li>
-            ))}
-          </ol>
-        </Disclosure>
-      )}
-      {reply !== null && reply.kind !== 'approve' && (
+    <li className={styles.step} data-agent="user">
+      <span className={styles.badge}>
+        <UserRound />
+      </span>
+      <div>
         <p className={styles.reply}>
-          <CornerDownRight aria-label="Your reply" />
-          <span dir="auto">{reply.kind === 'skip' ? 'Skipped' : reply.text}</span>
+          <span className={styles.agent}>You</span> {describe(reply)}
         </p>
-      )}
-    </div>
+        <div className={styles.detail}>
+          {prompt.kind === 'clarify' && <p dir="auto">{prompt.question}</p>}
+          {brief && (
+            <Disclosure summary={reply?.kind === 'approve' ? 'Approved brief' : 'Earlier brief'}>
+              <div className={styles.brief} dir="auto">
+                <p>{brief.goal}</p>
+                <ol>
+                  {brief.questions.map((question, index) => (
+                    <li key={index}>{question}</li>
+                  ))}
+                </ol>
+              </div>
+            </Disclosure>
+          )}
+        </div>
+      </div>
+    </li>
   )
+}
+
+function describe(reply: Reply | null): string {
+  switch (reply?.kind) {
+    case 'answer':
+      return `Answered “${reply.text}”`
+    case 'skip':
+      return 'Skipped the question'
+    case 'approve':
+      return 'Approved the brief'
+    case 'feedback':
+      return `Sent the brief back: “${reply.text}”`
+    case undefined:
+      return 'Left this unanswered'
+  }
 }

@@ -6,12 +6,14 @@ import styles from './run.module.css'
 
 const MAX_CHIPS = 8
 
-export function Question({ view: { question, folder, files } }: { view: RunView }): ReactElement {
+export function Question({ view: { question, folder, files, report } }: { view: RunView }): ReactElement {
+  // A Quotes only report takes the question as its title, and once is enough.
+  const isTitle = report?.title === question
   const sample = useSample()
   const isSample = sample.state === 'ready' && sample.value.folder === folder
   return (
-    <div className={styles.question}>
-      <p dir="auto">{question}</p>
+    <div className={styles.question} data-bare={isTitle}>
+      {!isTitle && <p dir="auto">{question}</p>}
       <ul aria-label="Sources of the question">
         {folder !== null && <PathChip path={folder} kind="folder" name={isSample ? 'Fictional sample' : undefined} />}
         {files.slice(0, MAX_CHIPS).map((path) => (

@@ -23,11 +23,13 @@ export function Timeline({ threadId, runId, view }: TimelineProps): ReactElement
   function render(entry: TimelineEntry): ReactElement {
     if (entry.type === 'step') return <StepRow key={`step ${entry.step.id}`} entry={entry} live={running} />
     const { prompt } = entry
+    const key = `prompt ${prompt.id}`
+    if (prompt !== openPrompt) return <PastPrompt key={key} entry={entry} />
     return (
-      <li key={`prompt ${prompt.id}`} className={styles.prompt}>
-        {prompt !== openPrompt && <PastPrompt entry={entry} />}
-        {prompt === openPrompt && prompt.kind === 'clarify' && <ClarifyCard runId={runId} prompt={prompt} />}
-        {prompt === openPrompt && prompt.kind === 'brief' && (
+      <li key={key} className={styles.prompt}>
+        {prompt.kind === 'clarify' ? (
+          <ClarifyCard runId={runId} prompt={prompt} />
+        ) : (
           <BriefCard threadId={threadId} runId={runId} prompt={prompt} />
         )}
       </li>

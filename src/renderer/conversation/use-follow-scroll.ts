@@ -5,7 +5,8 @@ const SPACE_ABOVE = 20
 
 /**
  * Keeps new content in view, but never scrolls past the start of what there is to read (marked with
- * `data-reading-start`), and lets go as soon as the reader scrolls or clicks. A new `turn` takes hold again.
+ * `data-reading-start`), and lets go as soon as the reader scrolls, types or opens something.
+ * A new `turn` takes hold again.
  */
 export function useFollowScroll(scrollerRef: RefObject<HTMLElement | null>, turn: string): void {
   useLayoutEffect(() => {
@@ -24,14 +25,16 @@ export function useFollowScroll(scrollerRef: RefObject<HTMLElement | null>, turn
     observer.observe(scroller)
 
     const listening = new AbortController()
-    const listen = (type: string, listener: () => void): void =>
+    const listen = (type: string, listener: (event: Event) => void): void =>
       scroller.addEventListener(type, listener, { signal: listening.signal })
     listen('scroll', () => {
       if (scroller.scrollTop === placedAt) return
       following = Math.abs(scroller.scrollTop - restingPlaceOf(scroller)) < SLACK
       placedAt = scroller.scrollTop
     })
-    listen('click', () => (following = false))
+    listen('click', ({ target }) => {
+      if (target instanceof Element && target.closest('article, [aria-expanded]')) following = false
+    })
     listen('input', () => (following = false))
 
     return () => {

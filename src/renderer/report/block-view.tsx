@@ -1,9 +1,8 @@
 import type { ReactElement } from 'react'
-import type { Block, Sentence } from '@shared/report'
-import { textOf } from '@shared/report-reading'
-import { CitationButton, placeOf } from './citation-button'
-import styles from './prose.module.css'
-import { Sentences, useCitations } from './sentences'
+import type { Block } from '@shared/report'
+import { Quotation } from './quotation'
+import { Sentences } from './sentences'
+import { Table } from './table'
 
 export function BlockView({ block }: { block: Block }): ReactElement {
   switch (block.type) {
@@ -33,63 +32,8 @@ export function BlockView({ block }: { block: Block }): ReactElement {
       )
     }
     case 'table':
-      return <Table header={block.header} rows={block.rows} />
+      return <Table header={block.header} rows={block.rows} renderCell={(cell) => <Sentences sentences={cell} />} />
     case 'code':
       return <pre>{block.text}</pre>
   }
-}
-
-/** A source's own words get their source beneath. Anything else that a writer set off keeps its marks in the text. */
-function Quotation({ sentences, context }: { sentences: Sentence[]; context: string | null }): ReactElement {
-  const verbatim = sentences.every((sentence) => sentence.verdict === 'quoted')
-  const citations = useCitations([...new Set(sentences.flatMap((sentence) => sentence.citations))])
-  const texts = sentences.map(textOf)
-  const isTable = verbatim && texts.every((text) => text.includes(' | '))
-
-  return (
-    <figure className={styles.quotation}>
-      {context !== null && (
-        <p className={styles.context} dir="auto">
-          {context}
-        </p>
-      )}
-      <blockquote dir="auto" data-table={isTable}>
-        {verbatim ? texts.join(isTable ? '\n' : ' ') : <Sentences sentences={sentences} />}
-      </blockquote>
-      {verbatim && (
-        <figcaption>
-          {citations.map((citation) => (
-            <CitationButton key={citation.number} citation={citation} label={placeOf(citation)} />
-          ))}
-        </figcaption>
-      )}
-    </figure>
-  )
-}
-
-function Table({ header, rows }: { header: string[]; rows: Sentence[][][] }): ReactElement {
-  return (
-    <div className={styles.table}>
-      <table>
-        <thead>
-          <tr>
-            {header.map((text, column) => (
-              <th key={column}>{text}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((cells, row) => (
-            <tr key={row}>
-              {cells.map((cell, column) => (
-                <td key={column} dir="auto">
-                  <Sentences sentences={cell} />
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
-  )
 }

@@ -16,7 +16,7 @@ export function VerdictSummary({ blocks }: { blocks: Block[] }): ReactElement {
         return (
           <li key={verdict}>
             <Tooltip content={meaning}>
-              <button type="button" data-doubtful={doubtful}>
+              <button type="button" data-doubtful={doubtful} data-verdict={verdict}>
                 {doubtful && <TriangleAlert />}
                 {count} {label}
               </button>

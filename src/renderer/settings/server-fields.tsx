@@ -15,6 +15,9 @@ interface ServerFieldsProps {
 
 export function ServerFields({ view, settings, apiKey, onChange, onKeyChange }: ServerFieldsProps): ReactElement {
   const keepsKey = view.hasKey && apiKey === null && settings.baseUrl.trim() === view.settings.baseUrl
+  const destination = view.overrides.includes('OPENAI_BASE_URL')
+    ? 'the server in OPENAI_BASE_URL'
+    : URL.parse(settings.baseUrl)?.host || 'the server'
   const keyHint = keepsKey ? (
     <>
       A key is saved for this address.{' '}
@@ -58,16 +61,16 @@ export function ServerFields({ view, settings, apiKey, onChange, onKeyChange }: 
           onChange={(typed) => onChange({ contextTokens: Number(typed.replace(/\D/g, '')) })}
         />
       </div>
+      <Notice tone="info">
+        Your questions, the names of your files and passages from them are sent to <strong>{destination}</strong>, and
+        nowhere else.
+      </Notice>
       {!view.canEncryptKey && (keepsKey || Boolean(apiKey)) && (
         <Notice tone="warning">
           This system has no keyring, so the key is saved unencrypted, guarded only by file permissions. To avoid that,
           set OPENAI_API_KEY instead.
         </Notice>
       )}
-      <Notice tone="info">
-        Your questions, the names of your files and passages from them are sent to{' '}
-        <strong>{URL.parse(settings.baseUrl)?.host || 'the server'}</strong>, and nowhere else.
-      </Notice>
     </>
   )
 }

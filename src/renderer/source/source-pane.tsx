@@ -44,6 +44,7 @@ export function SourcePane({ selection: { citation, citations } }: { selection: 
 
 function SavedCopy({ citation }: { citation: Citation }): ReactElement {
   const { snapshotId } = citation
+  const visit = useSource((state) => state.visit)
   const snapshot = useLoaded(useCallback(() => call('getSnapshot', { snapshotId }), [snapshotId]))
   return (
     <>
@@ -59,7 +60,7 @@ function SavedCopy({ citation }: { citation: Citation }): ReactElement {
         <Failure title="The saved copy could not be opened" message={snapshot.message} onRetry={snapshot.retry} />
       )}
       {snapshot.state === 'ready' && (
-        <SourceText key={`${citation.start}-${citation.end}`} snapshot={snapshot.value} passage={citation} />
+        <SourceText key={`${visit} ${citation.number}`} snapshot={snapshot.value} passage={citation} />
       )}
     </>
   )

@@ -31,8 +31,8 @@ test('a passage across blocks is one row, set like its last block', () => {
   })
 })
 
-test('any passage lies whole in exactly one row, and no text is shown twice', () => {
-  fc.assert(
+test('any passage lies whole in exactly one row, and no text is shown twice', async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 0, max: 37 }), fc.integer({ min: 3, max: 40 }), (start, length) => {
       const end = Math.min(40, start + length)
       const rows = rowsOf(snapshot, { start, end })

@@ -1,5 +1,7 @@
 import type { Snapshot, TextBlock, TextRange } from '@shared/snapshot'
 
+export const CELL_SEPARATOR = ' | '
+
 export interface SourceRow extends TextBlock {
   /** The page that begins with this row. */
   opensPage: number | null

@@ -12,12 +12,14 @@ interface SourceState {
   selection: Selection | null
   /** Gets the focus back when the pane closes. */
   opener: HTMLElement | null
+  /** Counts the openings, so that a second click on a citation goes back to its passage. */
+  visit: number
 }
 
-export const useSource = create<SourceState>(() => ({ selection: null, opener: null }))
+export const useSource = create<SourceState>(() => ({ selection: null, opener: null, visit: 0 }))
 
 export function openSource(selection: Selection, opener: HTMLElement): void {
-  useSource.setState({ selection, opener })
+  useSource.setState(({ visit }) => ({ selection, opener, visit: visit + 1 }))
 }
 
 /** Wraps around at either end. */

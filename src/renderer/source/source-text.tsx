@@ -1,15 +1,13 @@
 import { Fragment, type ReactElement, type ReactNode, useCallback, useMemo, useRef } from 'react'
 import { Virtuoso } from 'react-virtuoso'
 import type { Snapshot, TextRange } from '@shared/snapshot'
-import { rowsOf, type SourceRow } from './source-rows'
+import { CELL_SEPARATOR, rowsOf, type SourceRow } from './source-rows'
 import styles from './source-text.module.css'
 
-const CELL_SEPARATOR = ' | '
-
-/** Opens at the passage. Give it a new `key` to go to another. */
+/** Opens at the passage. Give it a new `key` to go there again, or to another. */
 export function SourceText({ snapshot, passage }: { snapshot: Snapshot; passage: TextRange }): ReactElement {
   const rows = useMemo(() => rowsOf(snapshot, passage), [snapshot, passage])
-  const reveal = useRevealOnce()
+  const reveal = useReveal()
 
   function render(row: SourceRow): ReactElement {
     const slice = (start: number, end: number): ReactNode => setText(snapshot.text.slice(start, end), row)
@@ -61,20 +59,28 @@ function setText(text: string, { kind }: SourceRow): ReactNode {
   ))
 }
 
-/** The list scrolls to a row, which may be taller than the pane. This goes the rest of the way. */
-function useRevealOnce(): (mark: HTMLElement) => () => void {
+/**
+ * The list scrolls to a row, which may be taller than the pane. This goes the rest of the way, once, and again
+ * whenever a resize rewraps the text around the highlight.
+ */
+function useReveal(): (mark: HTMLElement) => () => void {
   const revealed = useRef(false)
   return useCallback((mark: HTMLElement) => {
-    let frame = requestAnimationFrame(function reveal(): void {
-      if (revealed.current) return
-      // The list stays hidden until it has reached its row.
-      if (!mark.checkVisibility({ visibilityProperty: true })) {
-        frame = requestAnimationFrame(reveal)
-        return
-      }
-      revealed.current = true
-      mark.scrollIntoView({ block: mark.offsetHeight > window.innerHeight / 2 ? 'start' : 'center' })
-    })
-    return () => cancelAnimationFrame(frame)
+    let frame = 0
+    function revealSoon(): void {
+      cancelAnimationFrame(frame)
+      frame = requestAnimationFrame(() => {
+        // The list stays hidden until it has reached its row.
+        if (!mark.checkVisibility({ visibilityProperty: true })) return revealSoon()
+        revealed.current = true
+        mark.scrollIntoView({ block: mark.offsetHeight > window.innerHeight / 2 ? 'start' : 'center' })
+      })
+    }
+    if (!revealed.current) revealSoon()
+    window.addEventListener('resize', revealSoon)
+    return () => {
+      cancelAnimationFrame(frame)
+      window.removeEventListener('resize', revealSoon)
+    }
   }, [])
 }

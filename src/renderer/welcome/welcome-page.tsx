@@ -49,7 +49,7 @@ function Suggestions({ sample }: { sample: Sample }): ReactElement {
   return (
     <section className={styles.suggestions} aria-label="Sample questions">
       <h2>
-        Or try a fictional sample <span>{sample.name}</span>
+        Or try the sample <span>{sample.name}</span>
       </h2>
       <ul>
         {sample.questions.map((question) => (

@@ -1,0 +1,44 @@
+import type { ReactElement } from 'react'
+import type { Sentence } from '@shared/report'
+import { textOf } from '@shared/report-reading'
+import { CELL_SEPARATOR } from '../source/source-rows'
+import { CitationButton, placeOf } from './citation-button'
+import styles from './prose.module.css'
+import { Sentences, useCitations } from './sentences'
+import { Table } from './table'
+
+/** A source's own words get their source beneath. Anything else that a writer set off keeps its marks in the text. */
+export function Quotation({ sentences, context }: { sentences: Sentence[]; context: string | null }): ReactElement {
+  const verbatim = sentences.every((sentence) => sentence.verdict === 'quoted')
+  const citations = useCitations([...new Set(sentences.flatMap((sentence) => sentence.citations))])
+  const text = sentences.map(textOf).join(' ')
+  const table = verbatim ? tableOf(text, context) : null
+
+  return (
+    <figure className={styles.quotation}>
+      {context !== null && table === null && (
+        <p className={styles.context} dir="auto">
+          {context}
+        </p>
+      )}
+      <blockquote dir="auto">
+        {table && <Table {...table} renderCell={(cell) => cell} />}
+        {!table && (verbatim ? text : <Sentences sentences={sentences} />)}
+      </blockquote>
+      {verbatim && (
+        <figcaption>
+          {citations.map((citation) => (
+            <CitationButton key={citation.number} citation={citation} label={placeOf(citation)} />
+          ))}
+        </figcaption>
+      )}
+    </figure>
+  )
+}
+
+/** Only where every row fits the header: a figure under the wrong heading would misquote the source. */
+function tableOf(text: string, context: string | null): { header: string[]; rows: string[][] } | null {
+  const header = context?.split(CELL_SEPARATOR) ?? []
+  const rows = text.split(/\n+/).map((row) => row.split(CELL_SEPARATOR))
+  return header.length > 1 && rows.every((row) => row.length === header.length) ? { header, rows } : null
+}
