@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 
 const FOUNDATIONS = ['documents', 'evidence', 'store']
-const SERVICES = ['library', 'models', 'export', 'settings']
+const SERVICES = ['library', 'web', 'models', 'export', 'settings']
 
 /**
  * The folders of src/main, each with the others that it may import.
@@ -10,7 +10,7 @@ const SERVICES = ['library', 'models', 'export', 'settings']
  */
 const LAYERS = {
   shell: ['workspace'],
-  cli: ['workspace', 'documents'],
+  cli: ['workspace', 'web', 'documents'],
   workspace: ['runs', 'graphs', ...SERVICES, ...FOUNDATIONS],
   runs: ['graphs', ...SERVICES, ...FOUNDATIONS],
   graphs: [...SERVICES, ...FOUNDATIONS],

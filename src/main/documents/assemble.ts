@@ -25,7 +25,8 @@ export function assembleDocument(format: string, draft: Draft): Document {
   }
   const title = cleanLine(draft.title ?? '') || null
   const passages = cutPassages({ text, pages, blocks })
-  return { format, title, text, pages, blocks, passages, warning: draft.warning ?? null }
+  const credits = draft.credits ?? { authors: [], published: null, doi: null }
+  return { format, title, text, pages, blocks, passages, warning: draft.warning ?? null, ...credits }
 }
 
 function cleanBlock(block: DraftBlock): DraftBlock {

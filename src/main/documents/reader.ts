@@ -1,5 +1,5 @@
 import type { TextBlock } from '@shared/snapshot'
-import type { ParseFailure } from './types'
+import type { Document, ParseFailure } from './types'
 
 export interface ReaderInput {
   bytes: Uint8Array
@@ -15,6 +15,8 @@ export interface DraftBlock {
   page?: number
 }
 
+export type Credits = Pick<Document, 'authors' | 'published' | 'doi'>
+
 /** What a reader finds. Cleaning, offsets, reference lists and passages are the same for every format. */
 export interface Draft {
   ok: true
@@ -22,6 +24,7 @@ export interface Draft {
   blocks: DraftBlock[]
   pageCount?: number
   warning?: string
+  credits?: Credits
 }
 
 export type Reader = (input: ReaderInput) => Draft | ParseFailure | Promise<Draft | ParseFailure>

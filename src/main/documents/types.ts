@@ -17,6 +17,11 @@ export const documentSchema = snapshotSchema.omit({ id: true, savedAt: true }).e
   passages: z.array(passageSchema),
   /** What of a readable file could not be read, such as "Pages 3 and 4 have no text layer." */
   warning: z.string().nullable(),
+  /** These three are what the document declares of itself, and are empty rather than guessed. */
+  authors: z.array(z.string()),
+  /** An ISO date, or a year. */
+  published: z.string().nullable(),
+  doi: z.string().nullable(),
 })
 export type Document = z.infer<typeof documentSchema>
 
