@@ -1,0 +1,77 @@
+import { type Expression, type Operator, parseExpression } from './expression'
+import type { Quantity } from './figure'
+import { plainDigits } from './plain-digits'
+import { statedIn } from './stated'
+import { contains, exactly, roundingOf } from './tolerance'
+
+export type Calculation = { ok: true; value: number } | { ok: false; reason: string }
+
+/** Bounds the parser's recursion. */
+const LONGEST_EXPRESSION = 500
+/** A share is taken from these: "1 - 0.35", "100 - 35". */
+const WHOLES = [1, 100]
+const UNIT_FACTORS = [7, 12, 24, 52, 60, 365, 3600, 1e3, 1e6, 1e9]
+const LARGEST_COUNT = 12
+
+const OPERATIONS: Record<Operator, (left: number, right: number) => number> = {
+  '+': (left, right) => left + right,
+  '-': (left, right) => left - right,
+  '*': (left, right) => left * right,
+  '/': (left, right) => left / right,
+  '^': (left, right) => left ** right,
+}
+
+type Role = 'term' | 'factor' | 'divisor'
+
+/** Recomputes a derived figure from its arithmetic, provided that the evidence states the inputs. */
+export function checkCalculation(expression: string, evidence: string[]): Calculation {
+  const tree = expression.length > LONGEST_EXPRESSION ? null : parseExpression(plainDigits(expression))
+  if (tree === null) return { ok: false, reason: 'The calculation could not be read as arithmetic.' }
+  if (!hasOperation(tree)) return { ok: false, reason: 'The calculation only states a number, without working it out.' }
+
+  const stated = statedIn(evidence).numbers.filter(({ day, nameInitial }) => !day && !nameInitial)
+  const missing = new Set<string>()
+  let usesEvidence = false
+
+  function inputOf(quantity: Quantity, role: Role): number {
+    const unit = quantity.percent ? 0.01 : 1
+    const cited = quantity.readings.find((reading) =>
+      stated.some(
+        ({ value, percent }) =>
+          contains(roundingOf(reading, null), value) ||
+          contains(exactly(reading.value * unit), percent ? value / 100 : value),
+      ),
+    )
+    const value = ((cited ?? quantity.readings[0])?.value ?? 0) * unit
+    if (cited) usesEvidence = true
+    else if (!isConstant(value, role)) missing.add(expression.slice(quantity.start, quantity.end))
+    return value
+  }
+
+  function evaluate(node: Expression, role: Role): number {
+    if (node.type === 'number') return inputOf(node.quantity, role)
+    if (node.type === 'negation') return -evaluate(node.operand, role)
+    const sides: Role = node.operator === '+' || node.operator === '-' ? 'term' : 'factor'
+    const left = evaluate(node.left, sides)
+    return OPERATIONS[node.operator](left, evaluate(node.right, node.operator === '/' ? 'divisor' : sides))
+  }
+
+  const value = evaluate(tree, 'term')
+  if (missing.size > 0) {
+    const inputs = new Intl.ListFormat('en').format(missing)
+    return { ok: false, reason: `The calculation uses ${inputs}, which the cited sources do not state.` }
+  }
+  if (!usesEvidence) return { ok: false, reason: 'The calculation uses no figure from the cited sources.' }
+  return Number.isFinite(value) ? { ok: true, value } : { ok: false, reason: 'The calculation has no finite result.' }
+}
+
+function hasOperation(node: Expression): boolean {
+  return node.type === 'negation' ? hasOperation(node.operand) : node.type === 'operation'
+}
+
+/** Constants count only where they convert or average, or adding a few of them would reach any figure. */
+function isConstant(value: number, role: Role): boolean {
+  if (WHOLES.includes(value)) return true
+  if (role !== 'term' && UNIT_FACTORS.includes(value)) return true
+  return role === 'divisor' && Number.isInteger(value) && value <= LARGEST_COUNT
+}
