@@ -25,7 +25,9 @@ type Role = 'term' | 'factor' | 'divisor'
 
 /** Recomputes a derived figure from its arithmetic, provided that the evidence states the inputs. */
 export function checkCalculation(expression: string, evidence: string[]): Calculation {
-  const tree = expression.length > LONGEST_EXPRESSION ? null : parseExpression(plainDigits(expression))
+  // A result written after the arithmetic is not trusted, so it is not read.
+  const arithmetic = plainDigits(expression).replace(/[=≈][^=≈]*$/, '')
+  const tree = expression.length > LONGEST_EXPRESSION ? null : parseExpression(arithmetic)
   if (tree === null) return { ok: false, reason: 'The calculation could not be read as arithmetic.' }
   if (!hasOperation(tree)) return { ok: false, reason: 'The calculation only states a number, without working it out.' }
 

@@ -8,8 +8,8 @@ import { statedIn } from './stated'
 
 export { checkCalculation } from './calculation'
 
-/** Digits that claim nothing: those of an address, a reference mark or a unit of area or volume. */
-const NOT_FIGURES = /https?:\/\/\S+|\[\d{1,3}(?:[,-] ?\d{1,3}){0,9}\]|(?<![a-zA-Z])[ck]?m[23]\b/g
+/** Digits that claim nothing: those of an address, a reference mark, an idiom or a unit of area or volume. */
+const NOT_FIGURES = /https?:\/\/\S+|\[\d{1,3}(?:[,-] ?\d{1,3}){0,9}\]|(?<![a-zA-Z])[ck]?m[23]\b|\b24\/7\b(?!\/)/g
 
 /** The sentence's numbers and dates, as it writes them, that no evidence states and no derived value rounds to. */
 export function unmatchedFigures(sentence: string, evidence: string[], derived: number[] = []): string[] {

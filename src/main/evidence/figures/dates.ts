@@ -15,7 +15,7 @@ const DAYS_BEFORE = new RegExp(
 const DAYS_AFTER = new RegExp(
   `^(?:\\.? ?|-| the )(${DAY})${ORDINAL}(?:${UNTIL}(${DAY})${ORDINAL})?${NUMBER_ENDS}(?![a-z])`,
 )
-const YEAR_AFTER = new RegExp(`^(?:\\.? ?,?\\s{0,2}|-|/| of | del? )(${YEAR})(?!\\d|[.,]\\d{3})`)
+const YEAR_AFTER = new RegExp(`^(?:\\.? ?,?\\s{0,2}|-|/| of | del? )(${YEAR})(?!\\d|[.,]\\d{3}|%|[mk]\\b| [mb]illion)`)
 const SHORT_YEAR_AFTER = /^(?:-|,? ')(\d\d)(?!\d)/
 const YEAR_BEFORE = new RegExp(`(?<!\\d)(${YEAR})[.,]?[ /-]$`)
 
@@ -82,12 +82,14 @@ function datesAround(text: string, word: string, index: number, name: MonthName)
     const before = after || start < index ? null : YEAR_BEFORE.exec(textBefore(text, start))
     const year = (after ?? before)?.[1]
     const certainty = certaintyOf(word, name, days.length > 0, after !== null)
+    // "Oct4" and "OCT-4" are a gene.
+    const isName = after === null && start === index && /^-?\d/.test(textAfter(text, index + word.length))
     if (certainty === 'no date') return []
     const span = { start: start - (before?.[0].length ?? 0), end: end + (after?.[0].length ?? 0) }
     return (days.length > 0 ? days : [undefined]).map((day) => ({
       ...span,
       readings: yearsOf(year).flatMap((each) => name.months.map((month) => ({ year: each, month, day }))),
-      loose: certainty === 'possible',
+      loose: certainty === 'possible' || isName,
     }))
   }
 }

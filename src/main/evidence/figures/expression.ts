@@ -11,6 +11,8 @@ export type Expression =
 const PRECEDENCE: Record<Operator, number> = { '+': 1, '-': 1, '*': 2, '/': 2, '^': 3 }
 const SPELLINGS: Record<string, string> = { '×': '*', x: '*', '·': '*', '÷': '/', '**': '^', '[': '(', ']': ')' }
 const CURRENCY = /(?:\b[A-Z]{1,2})?\p{Sc}|USD|EUR|GBP|JPY|CNY|CHF|INR|VND/gu
+/** What a number counts, as in "40 boats". A word before a bracket would be a function. */
+const UNIT = /^ \p{L}{2,}(?![\p{L}(])/u
 
 /** Parses arithmetic over numbers as prose writes them. Null if it is anything else. */
 export function parseExpression(text: string): Expression | null {
@@ -54,7 +56,12 @@ function isOperator(token: Quantity | string | undefined): token is Operator {
 
 function tokensOf(text: string): (Quantity | string)[] {
   const symbolsOf = (gap: string): string[] =>
-    (gap.replace(CURRENCY, '').match(/\*\*|\S/gu) ?? []).map((symbol) => SPELLINGS[symbol] ?? symbol)
+    (
+      gap
+        .replace(CURRENCY, '')
+        .replace(UNIT, '')
+        .match(/\*\*|\S/gu) ?? []
+    ).map((symbol) => SPELLINGS[symbol] ?? symbol)
   const numerals = readNumerals(text)
   return [
     ...numerals.flatMap((quantity, index) => [

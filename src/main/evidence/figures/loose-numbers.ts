@@ -41,6 +41,9 @@ export function looseNumbers(text: string): number[] {
   const lower = text.toLowerCase()
   return [
     ...[...lower.matchAll(/\p{L}+/gu)].flatMap(([word]) => VALUES.get(word) ?? []),
+    ...clockNumbers(lower),
+    // A year with a footnote mark run into it: "in 2019.12 It".
+    ...[...text.matchAll(/\b((?:19|20)\d\d)[.,]\d{1,2}\s+\p{Lu}/gu)].map(([, year]) => Number(year)),
     ...[...lower.matchAll(MULTIPLE)].map(
       ([, count = '', unit = '']) => (COUNTS.indexOf(count) + 1 || 0.5) * (MULTIPLES[unit] ?? 1),
     ),
@@ -60,6 +63,16 @@ export function loosePercentages(text: string): number[] {
     ([, count = '', part = '']) => (100 * (COUNTS.indexOf(count) + 1 || 1)) / (DENOMINATORS[part] ?? 1),
   )
   return /\bhal(?:f|ved)\b/.test(lower) ? [50, ...fractions] : fractions
+}
+
+/** The hour of each time of day on both clocks, and its minutes. */
+function clockNumbers(lower: string): number[] {
+  const times = lower.matchAll(/\b(\d\d?)(?:(?:[.:](\d\d))? ?([ap])\.?m\b|:(\d\d)\b)/g)
+  return [...times].flatMap(([, hour, minutesWithHalf, half, minutes]) => [
+    Number(hour),
+    half === 'p' ? (Number(hour) % 12) + 12 : Number(hour) % 12 || 12,
+    Number(minutes ?? minutesWithHalf ?? 0),
+  ])
 }
 
 function hanNumber(run: string): number {

@@ -45,7 +45,7 @@ export function withSuffixes(text: string, span: Span, bare: Reading[]): Quantit
   // Three is enough for "hundred thousand million".
   for (let count = 0; count < 3; count++) {
     const next = scaleAt(textAfter(text, end))
-    if (next === null || Math.max(...next.factors) === Math.max(...factors)) break
+    if (next === null) break
     factors = factors.flatMap((factor) => next.factors.map((by) => factor * by))
     end += next.length
   }
@@ -78,21 +78,26 @@ function scaleAt(rest: string): { factors: number[]; length: number } | null {
   return scale ? { factors: scale.factors, length: wordText.length } : null
 }
 
+const CURRENCY = '(?:(?:US)?\\p{Sc}|USD|EUR|GBP|JPY|CNY|CHF|INR|VND)'
+
+/** Matches "in millions", "(millions)" and "$ million", but not "in a million" or "$5 million". */
+function heading(words: string, symbols: string): RegExp {
+  const unit = `(?:${words})(?!\\p{L})`
+  return new RegExp(`(?:\\b[ie]n |\\(|${CURRENCY} ?|đơn vị: )${unit}|, ${unit}(?: of \\p{L}+)?\\)|${symbols}`, 'iu')
+}
+
 const COLUMN_SCALES: [number, RegExp][] = [
   [
     1e3,
-    /(?:\bin |\(|\p{Sc} ?)(?:[a-z\p{Sc}]{1,3} )?(?:thousands?|tausend|tsd)\b|['\p{Sc}(]000s?\b|\b000s\b|\p{Sc}k\b|\ben (?:milliers|miles)\b|[(（：:]千/iu,
+    heading(
+      'thousands?|tausend|tsd|milliers|nghìn',
+      "(?<!\\d)['\\p{Sc}(]000s?\\b|\\p{Sc}k\\b|\\ben miles\\b|[(（：:]千",
+    ),
   ],
   [1e4, /[(（：:]万/u],
-  [
-    1e6,
-    /(?:\bin |\ben |\(|\p{Sc} ?|, )(?:[a-z\p{Sc}]{1,3} )?(?:millions?|millionen|millones|mio|mn|triệu)\b|(?:\p{Sc}|USD|EUR|GBP) ?m\b|\(m\)|[(（：:]百万/iu,
-  ],
+  [1e6, heading('millions?|millionen|millones|mio|mn|triệu', `${CURRENCY} ?m\\b|\\(m\\)|[(（：:]百万`)],
   [1e8, /[(（：:][億亿]/u],
-  [
-    1e9,
-    /(?:\bin |\ben |\(|\p{Sc} ?|, )(?:[a-z\p{Sc}]{1,3} )?(?:billions?|milliards|milliarden|mrd|bn|tỷ)(?!\p{L})|\p{Sc}b\b/iu,
-  ],
+  [1e9, heading('billions?|milliards|milliarden|mrd|bn|tỷ', '\\p{Sc}b\\b')],
 ]
 
 /** The scales that a text declares for its bare numbers, as a column headed "Revenue (in millions)" does. */

@@ -1,4 +1,5 @@
 import { namePrefix, signOf } from './context'
+import { impliedDates } from './datelines'
 import { readDates } from './dates'
 import { type DateParts, type Quantity, textAfter, textBefore, without } from './figure'
 import { looseNumbers, loosePercentages } from './loose-numbers'
@@ -34,6 +35,7 @@ export function statedIn(texts: string[]): Stated {
 function statedInText(text: string): Stated {
   const written = readDates(text)
   const full = written.filter(({ loose, readings: [first] }) => !loose && first?.year && first.day)
+  const dates = written.toSorted((a, b) => a.start - b.start).flatMap(({ readings }) => readings)
   const scales = declaredScales(text)
   const speaksOfFall = FALL.test(text)
 
@@ -49,12 +51,12 @@ function statedInText(text: string): Stated {
     const isShortYear = /(?:'|\bFY ?)$/.test(before) && /^\d\d(?!\d)/.test(textAfter(text, quantity.start))
     const years = isShortYear ? readings.flatMap(({ value }) => [{ value: 1900 + value }, { value: 2000 + value }]) : []
     return [
-      // "FY2019" and text that lost its spaces, as in "opened2019", still state the year.
+      // A longer number in a name is known by itself too: "FY2019", flight "ET302".
       ...values.map((value) => ({
         value,
         percent,
         sign,
-        nameInitial: value < 1000 && !percent ? initialOf(prefix) : undefined,
+        nameInitial: value < 100 && !percent ? initialOf(prefix) : undefined,
       })),
       ...years,
       ...parts.flatMap(numbersOf),
@@ -62,7 +64,7 @@ function statedInText(text: string): Stated {
   }
 
   return {
-    dates: written.flatMap(({ readings }) => readings),
+    dates: [...dates, ...impliedDates(text, dates)],
     numbers: [
       ...readQuantities(without(text, full)).flatMap(numbersOf),
       ...full

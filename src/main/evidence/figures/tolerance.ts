@@ -35,7 +35,11 @@ const HEDGES_BEFORE: [Hedge, RegExp][] = [
   ['about', endingIn('ongeveer|około|sekitar|khoảng|около|примерно|حوالي|نحو|लगभग', '大概')],
 ]
 
+/** A hedge covers both ends of "about 190 to 200". */
+const RANGE_START = /\p{Sc}?\d[\d.,]*%?(?: ?- ?| to )\p{Sc}?$/u
+
 export function hedgeAround(before: string, after: string): Hedge {
+  if (RANGE_START.test(before)) return hedgeAround(before.replace(RANGE_START, ''), after) && 'about'
   if (/^(?:\+|-plus|-odd| or more|[余多]|\p{L}?以上)/u.test(after)) return 'above'
   if (/^(?: or so|-ish|\p{L}?(?:左右|前後|程度|ほど))/u.test(after)) return 'about'
   return HEDGES_BEFORE.find(([, pattern]) => pattern.test(before))?.[0] ?? null
