@@ -8,7 +8,7 @@ import { importProblem } from './layers.js'
 test.each([
   ['src/main/store/a.ts', '../runs/log', 'store/ may not import runs/'],
   ['src/main/graphs/research/a.ts', '../../workspace', 'graphs/ may not import workspace/'],
-  ['src/main/cli/a.ts', '../store/threads', 'only workspace/, documents/, @shared'],
+  ['src/main/cli/a.ts', '../store/threads', 'only workspace/, web/, documents/, @shared'],
   ['src/main/cli/a.ts', '../shell/window', 'cli/ may not import shell/'],
   ['src/main/evidence/a.ts', '../documents/types', 'evidence/ may not import documents/'],
   ['src/main/unheard-of/a.ts', '../store/threads', 'not a layer yet'],

@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process'
+import type { LookupAddress } from 'node:dns'
 
 /** A bundled script that runs as a Node process of its own. */
 export type Helper = 'parser' | 'filesystem-server'
@@ -24,7 +25,11 @@ export interface Host {
   resources: string
   env: Readonly<Record<string, string | undefined>>
   keychain: Keychain
+  /** For model servers. Pages and search engines are reached through the next two, so that addresses can be checked. */
   fetch: typeof fetch
+  lookup(hostname: string): Promise<LookupAddress[]>
+  /** The address of the proxy to use for `url`, or null to connect directly. */
+  proxyFor(url: string): Promise<string | null>
   now(): Date
   newId(): string
   /** How to start a helper, for a library that spawns it itself. */

@@ -1,9 +1,11 @@
 import { fork } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
+import { lookup } from 'node:dns/promises'
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { dataFolderOf, disableTracing, readEnvironment } from './environment'
 import type { Helper, Host, Keychain } from './host'
+import { proxyFromVariables } from './proxy'
 
 const NO_KEYCHAIN: Keychain = {
   isAvailable: () => Promise.resolve(false),
@@ -24,6 +26,8 @@ export function createNodeHost(): Host {
     env,
     keychain: NO_KEYCHAIN,
     fetch,
+    lookup: (hostname) => lookup(hostname, { all: true }),
+    proxyFor: (url) => Promise.resolve(proxyFromVariables(env, url)),
     now: () => new Date(),
     newId: () => randomBytes(6).toString('hex'),
     commandFor: (helper) => ({ command: process.execPath, args: [scriptOf(helper)], env: asNode }),

@@ -1,8 +1,9 @@
 import { join } from 'node:path'
-import { app, BrowserWindow, dialog, nativeTheme, net } from 'electron'
+import { app, BrowserWindow, dialog, nativeTheme, net, session } from 'electron'
 import { messageOf } from '@shared/errors'
 import type { Host } from '../host'
 import { createNodeHost } from '../node-host'
+import { proxyFromPac, proxyFromVariables } from '../proxy'
 import type { Workspace } from '../workspace/types'
 import { bindIpc } from './ipc'
 import { systemKeychain } from './keychain'
@@ -17,7 +18,9 @@ export function startApp(): void {
     // Chromium's network stack follows the system's proxy settings.
     const fetch: Host['fetch'] = (url, init) =>
       net.fetch(url instanceof URL ? url.href : url, { ...init, credentials: 'omit' })
-    host = { ...createNodeHost(), keychain: systemKeychain, fetch }
+    const proxyFor: Host['proxyFor'] = async (url) =>
+      proxyFromVariables(host.env, url) ?? proxyFromPac(await session.defaultSession.resolveProxy(url))
+    host = { ...createNodeHost(), keychain: systemKeychain, fetch, proxyFor }
   } catch (error) {
     dialog.showErrorBox('Footnote cannot start', messageOf(error))
     return app.exit(1)

@@ -1,0 +1,25 @@
+/** Some physics papers have thousands. */
+export const MOST_AUTHORS = 30
+
+const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']
+const DOI = /\b10\.\d{4,9}\/[^\s"?#]+/
+
+/** The first DOI in a field or an address, bare and in lower case. */
+export function doiIn(text: string): string | null {
+  const doi = DOI.exec(text.replace(/%2F/gi, '/'))?.[0]
+  return doi?.replace(/[.,;]+$/, '').toLowerCase() ?? null
+}
+
+/** The day as written, whatever the time zone, or only the year where the day is missing or could be read two ways. */
+export function isoDateOf(text: string): string | null {
+  const year = /(?<!\d)(?:1[5-9]|20)\d\d(?=\D|$|[01]\d[0-3]\d(?!\d))/.exec(text)?.[0]
+  if (!year) return null
+  const numeric = /^\s*\d{4}(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))(?!\d)/.exec(text)
+  const worded =
+    /(?:\b(\d\d?)(?:st|nd|rd|th)? ([a-z]{3,9})\.?|\b([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?),? \d{4}/i.exec(text)
+  const monthName = (worded?.[2] ?? worded?.[3] ?? '').slice(0, 3).toLowerCase()
+  const month = numeric ? Number(numeric[1] ?? numeric[3]) : MONTHS.indexOf(monthName) + 1
+  const day = Number(numeric ? (numeric[2] ?? numeric[4]) : (worded?.[1] ?? worded?.[4]))
+  const date = new Date(Date.UTC(Number(year), month - 1, day))
+  return date.getUTCMonth() === month - 1 ? date.toISOString().slice(0, 10) : year
+}

@@ -1,0 +1,34 @@
+import type { Host } from '../host'
+import { EngineClient } from './engine-client'
+import { Fetcher } from './fetcher'
+import type { Limits } from './limits'
+import type { Entrant } from './lineup'
+import { type Network, Transport } from './transport'
+
+/** Everything that opens a connection or remembers a limit. It is loaded on first use, with the libraries it needs. */
+export class Clients {
+  readonly fetcher: Fetcher
+  private readonly transport: Transport
+  private readonly engines = new Map<string, EngineClient>()
+
+  constructor(
+    private readonly host: Network & Pick<Host, 'now'>,
+    limits: Limits,
+    closing: AbortSignal,
+  ) {
+    this.transport = new Transport(host, limits)
+    this.fetcher = new Fetcher(this.transport, host, limits, closing)
+  }
+
+  /** Limits belong to a key, so a new key starts afresh. */
+  engineFor(entrant: Entrant): EngineClient {
+    const key = `${entrant.engine.name} ${entrant.setting}`
+    const client = this.engines.get(key) ?? new EngineClient(entrant, this.transport, this.host)
+    this.engines.set(key, client)
+    return client
+  }
+
+  close(): Promise<void> {
+    return this.transport.close()
+  }
+}

@@ -1,0 +1,64 @@
+import type { Outgoing } from '../transport'
+import type { SearchFailure, SearchResult, WebConfig } from '../types'
+import type { Rate } from '../waiting'
+
+export const RESULTS_ASKED = 10
+
+/** A result as an engine words it. Markup, dates and addresses are tidied in one place afterwards. */
+export type Hit = { url: string; authors?: string[] } & Partial<
+  Record<Exclude<keyof SearchResult, 'url' | 'engine' | 'authors'>, string | null>
+>
+
+export interface Search {
+  query: string
+  /** The engine's `address`. */
+  address: string
+  /** The value of its `setting`. */
+  setting: string | null
+}
+
+export interface Reply {
+  status: number
+  text: string
+}
+
+export interface Engine {
+  /** As `FOOTNOTE_SEARCH` names it. */
+  name: string
+  label: string
+  /** Web engines are tried one after another, scholarly ones together, and a reference engine beside the web's. */
+  role: 'web' | 'reference' | 'scholarly'
+  address: string
+  /** What the user supplies: a key or an address. */
+  setting?: { field: keyof Omit<WebConfig, 'engines' | 'allowHosts'>; variable: string; isRequired: boolean }
+  rate: Rate
+  connections: number
+  request(search: Search): Outgoing
+  /** Recognises the engine's own ways of refusing. Other statuses have their usual meaning. */
+  rebuffIn?(reply: Reply, search: Search): Rebuff | null
+  /** Reads a reply with status 200, and throws if it is not what the engine is known to send. */
+  hitsIn(text: string, search: Search): Hit[] | Promise<Hit[]>
+}
+
+export interface Rebuff {
+  cause: SearchFailure['cause']
+  /** Follows the engine's label, in place of the usual words for the cause. */
+  explanation?: string
+  /** How long to leave the engine alone, where the reply's headers do not say. */
+  waitMs?: number
+}
+
+export function withParameters(address: string, parameters: Record<string, string | number>): URL {
+  const url = new URL(address)
+  for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, String(value))
+  return url
+}
+
+/** For an error's body, which may be a proxy's HTML. */
+export function jsonOrNull(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return null
+  }
+}

@@ -1,0 +1,144 @@
+import pLimit, { type LimitFunction } from 'p-limit'
+import type { Host } from '../host'
+import type { Limits } from './limits'
+import { describeNetworkError } from './network-errors'
+import { locationOf, type PageReply, readPageReply, SAVE_IT } from './page-reply'
+import { type Reach, Refusal, vet } from './policy'
+import { NO_RULES, readRobots, type RobotRules } from './robots'
+import type { Incoming, Transport } from './transport'
+import type { FetchOutcome } from './types'
+import { canonicalUrl } from './urls'
+import { Pace, pause, retryHintOf, SHORT_WAIT_MS, UNHINTED_WAIT_MS, untilAborted } from './waiting'
+
+const ACCEPT = 'text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.5'
+const ROBOTS_LIFETIME_MS = 60 * 60_000
+const ROBOTS_REDIRECTS = 5
+const MOST_SITES_REMEMBERED = 500
+
+interface Site {
+  queue: LimitFunction
+  pace: Pace
+  /** Until when it asked to be left alone. */
+  busyUntil: number
+  robots: { rules: Promise<RobotRules>; expires: number } | null
+}
+
+/** One call of `fetch`, through all its redirects. */
+interface Visit {
+  allowHosts: readonly string[]
+  signal: AbortSignal
+  /** A redirect within a site does not wait out its crawl delay again. */
+  paced: Set<Site>
+}
+
+/** Fetches pages under the outbound policy and each site's own rules. */
+export class Fetcher {
+  private readonly sites = new Map<string, Site>()
+  private readonly queue: LimitFunction
+
+  constructor(
+    private readonly transport: Transport,
+    private readonly host: Pick<Host, 'now'>,
+    private readonly limits: Limits,
+    private readonly closing: AbortSignal,
+  ) {
+    this.queue = pLimit(limits.requestsAtOnce)
+  }
+
+  async fetch(address: string, allowHosts: readonly string[], signal: AbortSignal): Promise<FetchOutcome> {
+    const visit: Visit = { allowHosts, signal, paced: new Set() }
+    let next = address
+    for (let hop = 0; hop <= this.limits.redirects; hop++) {
+      try {
+        const { url, reach } = vet(next, allowHosts)
+        const reply = await untilAborted(this.request(url, reach, visit), signal)
+        if (reply.kind === 'file') return { ok: true, url: canonicalUrl(url.href), ...reply.file }
+        next = URL.parse(reply.location, url)?.href ?? ''
+      } catch (error) {
+        signal.throwIfAborted()
+        const reason =
+          error instanceof Refusal
+            ? error.message
+            : `The site could not be reached: ${describeNetworkError(error)}. Check the address and the network.`
+        const target = hop > 0 && URL.parse(next)?.host
+        const isElsewhere = hop > 0 && target !== URL.parse(address)?.host
+        return { ok: false, reason: isElsewhere ? `The page redirects to ${target || 'no site'}. ${reason}` : reason }
+      }
+    }
+    return { ok: false, reason: `The page redirects too often, as one that demands cookies does. ${SAVE_IT}` }
+  }
+
+  private async request(url: URL, reach: Reach, visit: Visit): Promise<Exclude<PageReply, { kind: 'busy' }>> {
+    const { signal, paced } = visit
+    signal.throwIfAborted()
+    const site = this.siteOf(url)
+    const rules = await this.rulesOf(site, url.origin, visit.allowHosts)
+    if (!rules.allows(url)) throw new Refusal(`The site’s robots.txt asks programs not to read this page. ${SAVE_IT}`)
+    if (!paced.has(site)) {
+      const waitMs = site.pace.book({ requests: 1, perMs: rules.crawlDelayMs }, this.limits.patienceMs)
+      if (waitMs === null) throw new Refusal('The site’s robots.txt allows no more pages just now. Try again later.')
+      paced.add(site)
+      await pause(waitMs, signal)
+    }
+    return site.queue(async () => {
+      for (let attempt = 0; attempt < 2; attempt++) {
+        const waitMs = site.busyUntil - performance.now()
+        if (waitMs > SHORT_WAIT_MS) break
+        await pause(waitMs, signal)
+        const reply = await this.get(url, reach, signal, (answer) => readPageReply(url, answer, this.limits.pageBytes))
+        if (reply.kind !== 'busy') return reply
+        site.busyUntil = performance.now() + (retryHintOf(reply.retryAfter, this.host.now()) ?? UNHINTED_WAIT_MS)
+      }
+      throw new Refusal('The site is busy and asked for fewer requests. Try again later.')
+    })
+  }
+
+  private get<Result>(
+    url: URL,
+    reach: Reach,
+    signal: AbortSignal,
+    receive: (incoming: Incoming) => Promise<Result>,
+  ): Promise<Result> {
+    return this.queue(() => this.transport.exchange({ url, headers: { accept: ACCEPT } }, reach, signal, receive))
+  }
+
+  private siteOf({ origin }: URL): Site {
+    const site = this.sites.get(origin) ?? {
+      queue: pLimit(this.limits.requestsPerHost),
+      pace: new Pace(),
+      busyUntil: 0,
+      robots: null,
+    }
+    // The map's order is then that of last use.
+    this.sites.delete(origin)
+    this.sites.set(origin, site)
+    const [oldest] = this.sites.keys()
+    if (oldest && this.sites.size > MOST_SITES_REMEMBERED) this.sites.delete(oldest)
+    return site
+  }
+
+  private rulesOf(site: Site, origin: string, allowHosts: readonly string[]): Promise<RobotRules> {
+    if (site.robots && site.robots.expires > performance.now()) return site.robots.rules
+    const rules = this.fetchRules(origin, allowHosts)
+    site.robots = { rules, expires: performance.now() + ROBOTS_LIFETIME_MS }
+    rules.catch(() => (site.robots = null))
+    return rules
+  }
+
+  /** Other runs may be waiting for the same file, so no one run's signal stops it. */
+  private async fetchRules(origin: string, allowHosts: readonly string[]): Promise<RobotRules> {
+    let next = `${origin}/robots.txt`
+    for (let hop = 0; hop <= ROBOTS_REDIRECTS; hop++) {
+      const { url, reach } = vet(next, allowHosts)
+      const reply = await this.get(
+        url,
+        reach,
+        this.closing,
+        async (incoming) => locationOf(incoming) ?? readRobots(origin, incoming),
+      )
+      if (typeof reply !== 'string') return reply
+      next = URL.parse(reply, url)?.href ?? ''
+    }
+    return NO_RULES
+  }
+}

@@ -1,0 +1,59 @@
+import { decodeHTMLAttribute } from 'entities/decode'
+import { asFile, type PageFile } from './page-file'
+import { Refusal } from './policy'
+import type { Incoming } from './transport'
+
+/** A page that only forwards is small; a long one that refreshes is content. */
+const LONGEST_FORWARDING_PAGE = 8 * 1024
+
+export const SAVE_IT = 'Open it in a browser, save it, and add the file.'
+
+export type PageReply =
+  { kind: 'file'; file: PageFile } | { kind: 'moved'; location: string } | { kind: 'busy'; retryAfter: string | null }
+
+/** Where a redirect points, as the server wrote it. */
+export function locationOf(incoming: Incoming): string | null {
+  const location = [301, 302, 303, 307, 308].includes(incoming.status) ? incoming.header('location') : null
+  // Headers arrive as Latin-1, and servers put raw UTF-8 in this one.
+  return location ? Buffer.from(location, 'latin1').toString('utf8') : null
+}
+
+export async function readPageReply(url: URL, incoming: Incoming, maxBytes: number): Promise<PageReply> {
+  const { status } = incoming
+  const location = locationOf(incoming)
+  if (location) return { kind: 'moved', location }
+  const retryAfter = incoming.header('retry-after')
+  if (status === 429 || (status === 503 && retryAfter)) return { kind: 'busy', retryAfter }
+  if (status !== 200 && status !== 203) throw new Refusal(describeStatus(status))
+
+  const type = incoming.header('content-type') ?? ''
+  if (/^(?:video|audio)\//i.test(type)) throw new Refusal('The address leads to video or sound, not to text.')
+  const body = Number(incoming.header('content-length')) > maxBytes ? null : await incoming.read(maxBytes)
+  if (!body?.isWhole) {
+    throw new Refusal(
+      `The page is over the limit of ${Math.ceil(maxBytes / 2 ** 20)} MB. Download it, and add the file.`,
+    )
+  }
+  const file = asFile(url, type, body.bytes)
+  const forward = forwardingAddressOf(file)
+  return forward && URL.parse(forward, url)?.href !== url.href
+    ? { kind: 'moved', location: forward }
+    : { kind: 'file', file }
+}
+
+/** Publishers send a DOI on to the article with `<meta http-equiv="refresh">`. */
+function forwardingAddressOf({ bytes, fileName }: PageFile): string | null {
+  if (fileName !== 'page.html' || bytes.length > LONGEST_FORWARDING_PAGE) return null
+  const html = new TextDecoder().decode(bytes).replace(/<!--[^]*?-->|<noscript[^]*?<\/noscript>/gi, '')
+  const tag = /<meta\s[^<>]*http-equiv=["']?refresh[^<>]*>/i.exec(html)?.[0] ?? ''
+  const address = /content=["']\s*[0-5]\s*;\s*url\s*=\s*["']?([^"']+)/i.exec(tag)?.[1]
+  return address ? decodeHTMLAttribute(address).trim() : null
+}
+
+function describeStatus(status: number): string {
+  if (status === 404 || status === 410) return `The page does not exist, or no longer does (HTTP ${status}).`
+  if (status === 401 || status === 402) return `The page needs a login or a subscription (HTTP ${status}). ${SAVE_IT}`
+  if (status === 202 || status === 403) return `The site refused Footnote the page (HTTP ${status}). ${SAVE_IT}`
+  if (status >= 500) return `The site failed to send the page (HTTP ${status}). Try again later.`
+  return `The site answered with HTTP ${status} and no page.`
+}

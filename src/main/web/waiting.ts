@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+
+/** A hint of up to this is waited out, once; after a longer one the caller moves on. */
+export const SHORT_WAIT_MS = 5000
+/** For a server that says "too many requests" but not for how long. */
+export const UNHINTED_WAIT_MS = 60_000
+const LONGEST_HINT_MS = 24 * 60 * 60_000
+
+/** At most `requests` may start in any `perMs`. */
+export interface Rate {
+  requests: number
+  perMs: number
+}
+
+/** Hands out start times that keep to a rate. */
+export class Pace {
+  private starts: number[] = []
+
+  constructor(private readonly clock: () => number = () => performance.now()) {}
+
+  /** Books a start and says how long to wait for it, or books nothing if that is longer than `patienceMs`. */
+  book({ requests, perMs }: Rate, patienceMs: number): number | null {
+    const now = this.clock()
+    const start = Math.max(now, (this.starts.at(-requests) ?? -Infinity) + perMs)
+    if (start - now > Math.max(0, patienceMs)) return null
+    this.starts = [...this.starts, start].slice(-requests)
+    return start - now
+  }
+}
+
+export async function pause(ms: number, signal: AbortSignal): Promise<void> {
+  if (ms > 0) await sleep(ms, undefined, { signal })
+  signal.throwIfAborted()
+}
+
+/** Stops waiting, for work that is queued behind others' or shared with them. */
+export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason)
+    if (signal.aborted) abort()
+    signal.addEventListener('abort', abort)
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
+  })
+}
+
+/** A `Retry-After` header, which is in seconds or a date, as milliseconds from `now`. */
+export function retryHintOf(header: string | null, now: Date): number | null {
+  if (!header?.trim()) return null
+  const ms = Number.isNaN(Number(header)) ? Date.parse(header) - now.getTime() : Number(header) * 1000
+  return Number.isNaN(ms) ? null : Math.min(Math.max(0, ms), LONGEST_HINT_MS)
+}
