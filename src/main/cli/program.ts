@@ -83,8 +83,8 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
 
   program
     .command('read')
-    .description('print the text of files as Footnote reads it')
-    .argument('<file...>', 'PDF, Markdown, text or CSV files')
+    .description('print the text of files or web pages as Footnote reads it')
+    .argument('<file-or-url...>', 'PDF, HTML, Markdown, text or CSV files, or their web addresses')
     .option('--password <password>', 'for a locked PDF')
     .action(lazily(() => import('./commands/read')))
 

@@ -24,6 +24,13 @@ export const FORMATS: readonly Format[] = [
     load: () => import('./readers/pdf/read'),
   },
   {
+    id: 'html',
+    label: 'HTML',
+    extensions: ['html', 'htm', 'xhtml'],
+    maxBytes: 20 * MEGABYTE,
+    load: () => import('./readers/html'),
+  },
+  {
     id: 'markdown',
     label: 'Markdown',
     extensions: ['md', 'markdown', 'mdown', 'mkd', 'mdx', 'qmd', 'rmd'],

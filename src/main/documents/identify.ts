@@ -7,7 +7,7 @@ import { detectUtf16 } from './utf16'
 /** How much of a file's start tells its format. */
 export const HEAD_BYTES = 1024
 
-/** Text formats with no reader, which would come out as markup if read as plain text. */
+/** What would come out as markup if read as plain text. */
 const MARKUP = /^(?:\xEF\xBB\xBF)?\s*(?:<!doctype html|<html[\s>]|<\?xml\s|\{\\rtf|%!PS)/i
 
 /** Why a file is not worth copying or parsing, or null if it is. `head` is its first `HEAD_BYTES`. */
@@ -34,7 +34,7 @@ export function identifyFormat(
       return failure('damaged', `The file is named as a ${format.label} but ${found}. Download or export it again.`)
     }
     if (isBinary(head)) return unsupported('The file holds binary data, not text.')
-    if (MARKUP.test(start)) return unsupported('The file holds a web page or other markup.')
+    if (format.id !== 'html' && MARKUP.test(start)) return unsupported('The file holds a web page or other markup.')
   }
   if (size > format.maxBytes) {
     const limit = `${(format.maxBytes / 1024 / 1024).toLocaleString('en-US')} MB`

@@ -1,8 +1,12 @@
-import { access, constants, stat } from 'node:fs/promises'
-import { basename, resolve } from 'node:path'
+import { access, constants, mkdtemp, rm, stat, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { basename, join, resolve } from 'node:path'
 import { createParser } from '../../documents/parser'
-import type { Document, Parser } from '../../documents/types'
+import type { Document, ParseOutcome, Parser } from '../../documents/types'
 import { createNodeHost } from '../../node-host'
+import { WebAccess } from '../../web/access'
+import { webConfigFrom } from '../../web/config'
+import type { Web } from '../../web/types'
 import { EXIT, type ExitStatus } from '../exit'
 import { describeFileProblem } from '../file-problem'
 import { type JsonOption, print, printJson, tell, wantsJsonLines } from '../output'
@@ -15,39 +19,63 @@ interface Options extends JsonOption {
 interface Reading {
   source: string
   title: string | null
+  authors: string[]
+  published: string | null
+  doi: string | null
   pages: { page: number | null; text: string }[]
   warning: string | null
   error: string | null
 }
 
-export async function run(files: string[], options: Options): Promise<ExitStatus> {
-  const parser = createParser(createNodeHost())
+export async function run(inputs: string[], options: Options): Promise<ExitStatus> {
+  const host = createNodeHost()
+  const parser = createParser(host)
+  const webAccess = new WebAccess(host)
+  const web = webAccess.session({ ...webConfigFrom(host.env), engines: [] })
+  const password = options.password ?? null
   let status: ExitStatus = EXIT.done
   try {
-    for (const file of files) {
-      const reading = await read(parser, file, options.password ?? null)
+    for (const input of inputs) {
+      const isUrl = /^https?:\/\//i.test(input)
+      const reading = await (isUrl ? readPage(parser, web, input, password) : readFile(parser, input, password))
       if (wantsJsonLines(options)) await printJson(reading)
       else if (reading.error === null) await print(render(reading))
       const problem = reading.error ?? reading.warning
-      if (problem !== null) tell(oneLine(`${file}: ${problem}`))
+      if (problem !== null) tell(oneLine(`${input}: ${problem}`))
       if (reading.error !== null) status = EXIT.failed
     }
   } finally {
-    await parser.close()
+    await Promise.all([parser.close(), webAccess.close()])
   }
   return status
 }
 
-async function read(parser: Parser, file: string, password: string | null): Promise<Reading> {
-  if (/^https?:\/\//i.test(file)) return failure(file, 'Web pages cannot be read yet. Save it, and read the file.')
+async function readFile(parser: Parser, file: string, password: string | null): Promise<Reading> {
   const source = resolve(file)
   const problem = await problemWith(source).catch(describeFileProblem)
   if (problem !== null) return failure(source, problem)
   const name = basename(source)
-  const outcome = await parser.parse({ path: source, name, password })
+  return readingOf(source, name, await parser.parse({ path: source, name, password }))
+}
+
+async function readPage(parser: Parser, web: Web, url: string, password: string | null): Promise<Reading> {
+  const page = await web.fetch(url, new AbortController().signal)
+  if (!page.ok) return failure(url, page.reason)
+  const folder = await mkdtemp(join(tmpdir(), 'footnote-'))
+  try {
+    const path = join(folder, page.fileName)
+    await writeFile(path, page.bytes)
+    return readingOf(url, page.url, await parser.parse({ path, name: page.fileName, password }))
+  } finally {
+    await rm(folder, { recursive: true, force: true })
+  }
+}
+
+function readingOf(source: string, name: string, outcome: ParseOutcome): Reading {
   if (!outcome.ok) return failure(source, outcome.reason)
-  const { document } = outcome
-  return { source, title: document.title ?? name, pages: pagesOf(document), warning: document.warning, error: null }
+  const { title, authors, published, doi, warning } = outcome.document
+  const pages = pagesOf(outcome.document)
+  return { source, title: title ?? name, authors, published, doi, pages, warning, error: null }
 }
 
 async function problemWith(path: string): Promise<string | null> {
@@ -58,7 +86,7 @@ async function problemWith(path: string): Promise<string | null> {
 }
 
 function failure(source: string, error: string): Reading {
-  return { source, title: null, pages: [], warning: null, error }
+  return { source, title: null, authors: [], published: null, doi: null, pages: [], warning: null, error }
 }
 
 function pagesOf({ text, pages }: Document): Reading['pages'] {

@@ -1,0 +1,95 @@
+import { type DraftBlock, failure } from '../../reader'
+import type { ParseFailure } from '../../types'
+
+/** A page with more main text than this has something to say, whatever else it asks for. */
+const LONGEST_WALL = 2500
+/** Text beside a wall's own sentences that is enough to be worth reading. */
+const SHORTEST_CONTENT = 300
+/** All that a shell shows is its name, or "Loading…". */
+const LONGEST_SHELL = 30
+const SAVE_IT = 'Open it in a browser, save it, and add the file.'
+
+/** What the markup gives away, noted before scripts and forms are dropped. */
+export interface Signs {
+  hasScript: boolean
+  hasPassword: boolean
+  hasChallenge: boolean
+}
+
+interface Wall {
+  cause: ParseFailure['cause']
+  reason: string
+  /** Matches sentences that address the visitor, not ones about the subject. */
+  plea: RegExp
+  title?: RegExp
+  sign?: keyof Signs
+}
+
+const WALLS: readonly Wall[] = [
+  {
+    cause: 'locked',
+    reason: 'The page is a check for robots, not the content.',
+    plea: /(?:verify|verifying|confirm|prove|make sure)(?: that)? you(?: are|'re) (?:not )?(?:a )?(?:human|robot|bot)|are you a (?:human|robot)|checking (?:your browser|if the site connection)|security of your connection|unusual (?:traffic|activity) from your|complete the (?:security check|captcha)|you have been blocked|you don't have permission to access|press (?:&|and) hold to|\bray id\b|enable javascript and cookies/i,
+    title:
+      /^(?:just a moment|attention required|access denied|are you a robot|pardon our interruption|robot check)\W*(?:cloudflare)?$/i,
+    sign: 'hasChallenge',
+  },
+  {
+    cause: 'locked',
+    reason: 'The page asks for a login or a subscription before it shows its content.',
+    plea: /(?:^|please |must |need to |have to |or )(?:(?:sign|log) ?(?:in|up)|subscribe|register|create (?:an|a free|your) account)\b.{0,40}\bto (?:continue|read|view|see|access|keep|unlock|your account)|please (?:sign|log) ?in|you (?:must|need to) be (?:logged|signed) in|already (?:a (?:subscriber|member)|have an account)|forgot (?:your )?password|this (?:article|content|story|page) is .{0,30}(?:subscribers|members)|melden sie sich an|connectez-vous pour|inicia sesión para/i,
+    title: /^(?:(?:sign|log) ?(?:in|on)|login required|anmelden|connexion|iniciar sesión)(?:$| to | [|–—·-] )/i,
+    sign: 'hasPassword',
+  },
+  {
+    cause: 'locked',
+    reason: 'The page asks for consent to cookies before it shows its content.',
+    plea: /\b(?:we|our partners|this (?:web)?site)\b.{0,40}\buses? .{0,20}cookies|(?:^|please |you |to )(?:accept|reject|allow|enable|manage) (?:all |the |our |your )?cookies|\b(?:accept|reject) all\W*(?:$|accept|reject|manage|more)|["“'](?:accept|reject) all|we value your privacy|your (?:browser|cookie).{0,30}(?:cookies|preferences|settings)|wir verwenden cookies|nous utilisons des cookies|utilizamos cookies/i,
+    title: /^(?:before you continue|cookie consent|cookies? (?:required|absent|disabled))\b/i,
+  },
+  {
+    cause: 'no-text',
+    reason: 'The page is empty until its scripts run, and Footnote runs none.',
+    plea: /(?:^|please |need to |must )(?:enable|turn on|activate) (?:javascript|js)\b|javascript (?:is|must be|seems to be) (?:required|disabled|enabled|not (?:enabled|available))|(?:this|our) (?:\w+ )?(?:site|page|app\w*|website) (?:requires|needs) javascript|without javascript enabled|^loading\b.{0,20}(?:\.\.\.|…)|^please wait\b/i,
+  },
+  {
+    cause: 'empty',
+    reason: 'The page only says that it was not found.',
+    plea: /(?:page|article) (?:you(?: are|'re| were)? (?:looking for|requested) )(?:could not|couldn't|cannot|can't|does not|doesn't|was not|is not|no longer)/i,
+    title: /^(?:(?:error )?404\W*)?(?:(?:page )?not found|404)(?:$| [|–—·-] )/i,
+  },
+]
+
+export function signsOf(page: Document): Signs {
+  const has = (selector: string): boolean => page.querySelector(selector) !== null
+  return {
+    hasScript: has('script:not([type="application/ld+json"])'),
+    hasPassword: has('input[type="password"]'),
+    hasChallenge: has('#challenge-form, #challenge-running, #px-captcha, [src*="captcha-delivery.com"]'),
+  }
+}
+
+/** Why a page is not to be cited, if all that it holds is a demand or a placeholder. */
+export function wallIn(title: string | null, blocks: readonly DraftBlock[], signs: Signs): ParseFailure | null {
+  if (lengthOf(blocks.map(({ text }) => text)) > LONGEST_WALL) return null
+  const sentences = blocks.flatMap(({ text }) => text.replaceAll('’', "'").split(/(?<=[.!?])\s+/))
+  const rest = sentences.filter((sentence) => !WALLS.some(({ plea }) => plea.test(sentence)))
+  const statements = rest.filter((sentence) => !/\b(?:you|your|we|our|us)\b|cookie/i.test(sentence))
+  // Labels of buttons and fields are not statements, and a wall's filler speaks to the visitor.
+  const content = lengthOf(statements.filter((sentence) => sentence.length > 60 || /^.{25,}[.。]$|\d/.test(sentence)))
+  const wall = WALLS.find(({ plea, title: heading, sign }) => {
+    const pleading = lengthOf(sentences.filter((sentence) => plea.test(sentence)))
+    const evidence = [pleading > 0, heading?.test(title ?? ''), sign && signs[sign]].filter(Boolean).length
+    if (evidence === 0 || content >= SHORTEST_CONTENT) return false
+    return evidence > 1 || content < Math.max(pleading, LONGEST_SHELL)
+  })
+  if (wall) return failure(wall.cause, wall.cause === 'empty' ? wall.reason : `${wall.reason} ${SAVE_IT}`)
+  const isShell = signs.hasScript && content === 0 && lengthOf(sentences) < LONGEST_SHELL
+  return isShell
+    ? failure('no-text', `The page is empty until its scripts run, and Footnote runs none. ${SAVE_IT}`)
+    : null
+}
+
+function lengthOf(texts: readonly string[]): number {
+  return texts.reduce((sum, text) => sum + text.length, 0)
+}
