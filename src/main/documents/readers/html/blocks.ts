@@ -48,7 +48,7 @@ export function blocksOf(root: Element): PageBlock[] {
     if (!isBlock(node)) return visitInline(node, kind, isInLink)
     flush(kind)
     if (tag === 'pre') return void blocks.push({ kind: 'code', text: codeOf(node), linked: 0 })
-    if (tag === 'table' && isData(node)) return void rowsOf(node).forEach((row) => blocks.push(row))
+    if (tag === 'table' && isData(node)) return rowsOf(node).forEach((row) => blocks.push(row))
     const own = /^h\d$/.test(tag) ? 'heading' : node.hasAttribute(REFERENCE_MARK) ? 'reference' : kind
     // Numbers stay, since prose refers to them; bullets are markup.
     let position = tag === 'ol' ? Number.parseInt(node.getAttribute('start') ?? '') || 1 : null

@@ -7,6 +7,7 @@ import { detectUtf16 } from '../../utf16'
 const DECLARED_CHARSET = /<meta\s[^<>]*charset\s*=\s*["']?([\w:.-]+)|<\?xml\s[^<>]*encoding=["']([\w:.-]+)/i
 /** Browsers look at the first kilobyte, but start again if they meet a declaration later. */
 const CHARSET_WITHIN_BYTES = 16 * 1024
+const DEEPEST = 60
 const FRAME_TAG = /<\/?(?:html|head|body)(?:\s[^<>]*)?>|<!doctype[^<>]*>|<\?xml[^<>]*>/gi
 
 /** The whole page, its head's elements included, in the body of a document. */
@@ -19,7 +20,20 @@ export function parsePage(bytes: Uint8Array): Document {
       if (name !== name.toLowerCase()) element.setAttribute(name.toLowerCase(), element.getAttribute(name) ?? '')
     }
   }
+  flattenBelow(document.body, DEEPEST)
   return document
+}
+
+/** Tags that are never closed nest without end, and reading takes time that grows steeply with depth. */
+function flattenBelow(element: Element, levels: number): void {
+  if (levels > 0) return [...element.children].forEach((child) => flattenBelow(child, levels - 1))
+  for (let child = element.firstElementChild; child; child = child.nextElementSibling) {
+    // Each keeps its opening text, and what follows that becomes its siblings.
+    const nested = child.firstElementChild
+    const rest: ChildNode[] = []
+    for (let node: ChildNode | null = nested; node; node = node.nextSibling) rest.push(node)
+    if (!child.matches('svg, noscript, template, [hidden], [style*="none"]')) child.after(...rest)
+  }
 }
 
 /** The length of an element's text, without its white space. */

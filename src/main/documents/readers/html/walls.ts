@@ -1,5 +1,6 @@
 import { type DraftBlock, failure } from '../../reader'
 import type { ParseFailure } from '../../types'
+import { consentDialogsIn } from './clutter'
 
 /** A page with more main text than this has something to say, whatever else it asks for. */
 const LONGEST_WALL = 2500
@@ -7,6 +8,7 @@ const LONGEST_WALL = 2500
 const SHORTEST_CONTENT = 300
 /** All that a shell shows is its name, or "Loading…". */
 const LONGEST_SHELL = 30
+const NEEDS_SCRIPTS = 'The page is empty until its scripts run, and Footnote runs none.'
 const SAVE_IT = 'Open it in a browser, save it, and add the file.'
 
 /** What the markup gives away, noted before scripts and forms are dropped. */
@@ -14,6 +16,7 @@ export interface Signs {
   hasScript: boolean
   hasPassword: boolean
   hasChallenge: boolean
+  hasConsentDialog: boolean
 }
 
 interface Wall {
@@ -46,10 +49,11 @@ const WALLS: readonly Wall[] = [
     reason: 'The page asks for consent to cookies before it shows its content.',
     plea: /\b(?:we|our partners|this (?:web)?site)\b.{0,40}\buses? .{0,20}cookies|(?:^|please |you |to )(?:accept|reject|allow|enable|manage) (?:all |the |our |your )?cookies|\b(?:accept|reject) all\W*(?:$|accept|reject|manage|more)|["“'](?:accept|reject) all|we value your privacy|your (?:browser|cookie).{0,30}(?:cookies|preferences|settings)|wir verwenden cookies|nous utilisons des cookies|utilizamos cookies/i,
     title: /^(?:before you continue|cookie consent|cookies? (?:required|absent|disabled))\b/i,
+    sign: 'hasConsentDialog',
   },
   {
     cause: 'no-text',
-    reason: 'The page is empty until its scripts run, and Footnote runs none.',
+    reason: NEEDS_SCRIPTS,
     plea: /(?:^|please |need to |must )(?:enable|turn on|activate) (?:javascript|js)\b|javascript (?:is|must be|seems to be) (?:required|disabled|enabled|not (?:enabled|available))|(?:this|our) (?:\w+ )?(?:site|page|app\w*|website) (?:requires|needs) javascript|without javascript enabled|^loading\b.{0,20}(?:\.\.\.|…)|^please wait\b/i,
   },
   {
@@ -64,6 +68,7 @@ export function signsOf(page: Document): Signs {
   const has = (selector: string): boolean => page.querySelector(selector) !== null
   return {
     hasScript: has('script:not([type="application/ld+json"])'),
+    hasConsentDialog: consentDialogsIn(page).length > 0,
     hasPassword: has('input[type="password"]'),
     hasChallenge: has('#challenge-form, #challenge-running, #px-captcha, [src*="captcha-delivery.com"]'),
   }
@@ -85,9 +90,7 @@ export function wallIn(title: string | null, blocks: readonly DraftBlock[], sign
   })
   if (wall) return failure(wall.cause, wall.cause === 'empty' ? wall.reason : `${wall.reason} ${SAVE_IT}`)
   const isShell = signs.hasScript && content === 0 && lengthOf(sentences) < LONGEST_SHELL
-  return isShell
-    ? failure('no-text', `The page is empty until its scripts run, and Footnote runs none. ${SAVE_IT}`)
-    : null
+  return isShell ? failure('no-text', `${NEEDS_SCRIPTS} ${SAVE_IT}`) : null
 }
 
 function lengthOf(texts: readonly string[]): number {
