@@ -2,6 +2,7 @@ import type { PDFDocumentProxy } from 'pdfjs-dist/legacy/build/pdf.mjs'
 import { z } from 'zod'
 import { failure, type Draft, type ReaderInput } from '../../reader'
 import type { ParseFailure } from '../../types'
+import { creditsOf } from './credits'
 import { layersOf, type Layer } from './layers'
 import { layOut } from './layout'
 import { drawsAnything, startLoading, watchingForDamage } from './pdfjs'
@@ -58,7 +59,8 @@ async function readPages(pdf: PDFDocumentProxy, losses: () => number): Promise<D
     scanned.length > 0 && `${namePages(scanned, 'has', 'have')} no text layer. Text recognition (OCR) would add one.`,
     broken.length > 0 && `${namePages(broken, 'is', 'are')} damaged. Download or export the file again.`,
   ]
-  return { ok: true, title, blocks, pageCount: pages.length, warning: warnings.filter(Boolean).join(' ') || undefined }
+  const warning = warnings.filter(Boolean).join(' ') || undefined
+  return { ok: true, title, blocks, pageCount: pages.length, warning, credits: await creditsOf(pdf, blocks) }
 }
 
 async function readPage(pdf: PDFDocumentProxy, number: number, losses: () => number): Promise<Page> {
