@@ -1,6 +1,7 @@
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
+import type { Host } from '../src/main/host'
 
 export interface PageReply {
   status?: number
@@ -47,6 +48,12 @@ export interface Article {
 }
 
 const MOST_RESULTS = 10
+
+/** Resolves no name and knows no proxy, so that only an address written out can be reached. */
+export const NO_NETWORK: Pick<Host, 'lookup' | 'proxyFor'> = {
+  lookup: (hostname) => Promise.reject(Object.assign(new Error(`No address for ${hostname}.`), { code: 'ENOTFOUND' })),
+  proxyFor: () => Promise.resolve(null),
+}
 
 /** Web pages and a SearXNG that finds them, on loopback. */
 export async function startWebServer(options: WebServerOptions): Promise<WebServer> {

@@ -46,12 +46,10 @@ export const tavily: Engine = {
     return status === 401 || status === 403 ? { cause: 'key', explanation } : null
   },
   hitsIn: (text) =>
-    replySchema
-      .parse(JSON.parse(text))
-      .results.map(({ url, title, content, published_date: published }) => ({
-        url,
-        title,
-        snippet: content,
-        published,
-      })),
+    replySchema.parse(JSON.parse(text)).results.map(({ url, title, content, published_date: published }) => ({
+      url,
+      title,
+      snippet: content,
+      published,
+    })),
 }
