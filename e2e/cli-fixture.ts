@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { test as base, expect } from '@playwright/test'
 import { type ScriptedModel, startScriptedModel } from '../testing/scripted-model'
+import { startWebServer, type WebServer } from '../testing/web-server'
+import { PAGES } from './support/pages'
 
 const LAUNCHER = join(import.meta.dirname, '../bin/footnote.js')
 export const SAMPLE = join(import.meta.dirname, '../resources/sample')
@@ -21,9 +23,11 @@ class Cli {
   readonly launchers: ChildProcessWithoutNullStreams[] = []
 
   constructor(root: string) {
-    const unwanted = /^(FOOTNOTE_|OPENAI_|FORCE_COLOR$|DISPLAY$|WAYLAND_DISPLAY$)/
+    const unwanted = /^(FOOTNOTE_|OPENAI_|TAVILY_|BRAVE_|SEARXNG_|FORCE_COLOR$|DISPLAY$|WAYLAND_DISPLAY$)/
     this.env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !unwanted.test(name)))
     this.env.FOOTNOTE_HOME = join(root, 'home')
+    // No test may reach a real search engine.
+    this.env.FOOTNOTE_SEARCH = 'none'
     this.cwd = join(root, 'work')
     this.makeFolder('.')
   }
@@ -59,8 +63,8 @@ class Cli {
   }
 }
 
-/** Commands use a model only in a test that asks for `model`. */
-export const test = base.extend<{ cli: Cli; model: ScriptedModel }>({
+/** Commands use a model only in a test that asks for `model`, and a search engine only in one that asks for `web`. */
+export const test = base.extend<{ cli: Cli; model: ScriptedModel; web: WebServer }>({
   async cli({}, use) {
     const root = realpathSync(mkdtempSync(join(tmpdir(), 'footnote-cli-')))
     const cli = new Cli(root)
@@ -73,5 +77,11 @@ export const test = base.extend<{ cli: Cli; model: ScriptedModel }>({
     Object.assign(cli.env, model.env)
     await use(model)
     await model.close()
+  },
+  async web({ cli }, use) {
+    const web = await startWebServer({ pages: PAGES })
+    Object.assign(cli.env, web.env)
+    await use(web)
+    await web.close()
   },
 })

@@ -7,7 +7,7 @@ import { SAMPLE, test } from './cli-fixture'
 
 const QUESTION = 'How many turbines does the tidal array have?'
 const ANSWER = 'The tidal array has 14 turbines.'
-const RESEARCH = ['research', QUESTION, '--folder', 'docs']
+const RESEARCH = ['research', QUESTION, '--folder', 'docs', '--no-web']
 
 test.beforeEach(async ({ cli }) => {
   cli.write('docs/array.pdf', await makePdf(['The harbour was dredged in spring.', ANSWER]))
@@ -16,11 +16,16 @@ test.beforeEach(async ({ cli }) => {
 
 test('research cites the page, and the thread can be listed, shown, exported and deleted', async ({ cli }) => {
   const source = join(cli.cwd, 'docs/array.pdf')
-  const result = await cli.json(0, ...RESEARCH, '--yes', '--no-web')
+  const result = await cli.json(0, ...RESEARCH, '--yes')
   const { threadId, markdown } = result
   expect(result).toMatchObject({ status: 'completed', metrics: { modelCalls: 0, costUsd: 0 } })
   expect(result.claims).toEqual([
-    { text: ANSWER, verdict: 'quoted', citations: [{ source, title: expect.any(String), page: 2, quote: ANSWER }] },
+    {
+      text: ANSWER,
+      verdict: 'quoted',
+      judge: 'code',
+      citations: [{ source, title: expect.any(String), page: 2, quote: ANSWER }],
+    },
   ])
   expect(result.coverage).toContainEqual({ source, state: 'cited', reason: null })
 
@@ -48,14 +53,31 @@ test('each question of the sample finds its answer without a model', async ({ cl
   const { questions } = JSON.parse(readFileSync(join(SAMPLE, 'sample.json'), 'utf8'))
   const answers = [['saved £212,000', 'saved only £131,000'], ['sea spray froze'], ['six and a half years']]
   for (const [index, phrases] of answers.entries()) {
-    const { markdown } = await cli.json(0, 'research', questions[index], '--folder', join(SAMPLE, 'documents'), '-y')
+    const { markdown } = await cli.json(
+      0,
+      'research',
+      questions[index],
+      '--folder',
+      join(SAMPLE, 'documents'),
+      '--no-web',
+      '-y',
+    )
     for (const phrase of phrases) expect(markdown).toContain(phrase)
   }
 })
 
 test('with no terminal, a run waits at each prompt until it is resumed', async ({ cli, model }) => {
   model.script = ({ role }) => (role === 'clarify' ? { json: { question: 'Which array?' } } : undefined)
-  const asked = await cli.json(3, 'research', QUESTION, '--file', 'docs/array.pdf', '--file', 'docs/garden.md')
+  const asked = await cli.json(
+    3,
+    'research',
+    QUESTION,
+    '--file',
+    'docs/array.pdf',
+    '--file',
+    'docs/garden.md',
+    '--no-web',
+  )
   const { threadId } = asked
   expect(asked).toMatchObject({ status: 'waiting', prompt: { kind: 'clarify', question: 'Which array?' } })
 
@@ -121,7 +143,7 @@ test('bad files are named with their cause, and the others are still used', asyn
   symlinkSync(join(cli.cwd, 'outside.txt'), join(cli.cwd, 'docs/link.txt'))
 
   const question = 'How many "turbines" does the (tidal* AND array) have: NOT "?'
-  const { markdown, coverage } = await cli.json(0, 'research', question, '--folder', 'docs', '--yes')
+  const { markdown, coverage } = await cli.json(0, 'research', question, '--folder', 'docs', '--no-web', '--yes')
   expect(markdown).toContain(ANSWER)
   expect(markdown).not.toContain('secret')
   for (const name of ['corrupt.pdf', 'empty.txt', 'program.bin', 'link.txt']) {
@@ -131,7 +153,7 @@ test('bad files are named with their cause, and the others are still used', asyn
 })
 
 test('with nothing relevant, nothing is cited', async ({ cli }) => {
-  const { claims } = await cli.json(0, 'research', 'Who composed the opera?', '--folder', 'docs', '--yes')
+  const { claims } = await cli.json(0, 'research', 'Who composed the opera?', '--folder', 'docs', '--no-web', '--yes')
   expect(claims).toEqual([])
 })
 
@@ -149,6 +171,7 @@ test('wrong usage exits with 2 and says what is wrong', async ({ cli }) => {
     'The question is empty': ['research', '  ', '--folder', 'docs'],
     'The path is empty': ['research', QUESTION, '--folder', ''],
     'unknown option': [...RESEARCH, '--colour'],
+    'Allowed choices are quick': [...RESEARCH, '--depth', 'bottomless'],
     'unknown command': ['reserch'],
     'id is empty': ['delete', ''],
     'Allowed choices are md': ['export', 'a', '--format', 'rtf', '--out', 'a.rtf'],
@@ -206,7 +229,10 @@ test('escapes in a question, a file or its name never reach the output', async (
 
 test('with no display, the launcher suggests a command', async ({ cli }) => {
   test.skip(process.platform !== 'linux', 'Other systems always have a display.')
-  expect(await cli.run()).toMatchObject({ status: 1, stderr: expect.stringMatching(/no display[^]*research "/) })
+  expect(await cli.run()).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/no display[^]*research ".* --no-web/),
+  })
 })
 
 function linesOf(output: string): unknown[] {

@@ -31,12 +31,12 @@ test('a vague question is clarified, and the brief is sent back, edited and appr
   await window.button('Remove question 1').click()
   await window.approveAndFinish()
 
-  const instructions = model.requests.find(({ role }) => role === 'analyst')?.text
+  const instructions = model.requests.find(({ role }) => role === 'supervisor')?.text
   expect(instructions).toContain(QUESTION)
   expect(instructions).toContain('Which season was best?')
   expect(instructions).not.toContain('Cover the fences too')
 
-  await window.page.getByRole('button', { name: /^How this was researched/ }).click()
+  await window.showSteps()
   await window.button('Approved brief').click()
   await expect(window.steps).toContainText('Which season was best?')
 
@@ -55,15 +55,20 @@ test('steps arrive live, and the report streams in without taking the scroll pos
   model.script = (request) => {
     if (request.role === 'analyst') return analyst.opened
     if (request.role !== 'writer') return undefined
-    const claim = `The hives gave 412 kilograms of honey [${evidenceIn(request)[0]?.alias}].\n\n`
-    const text = `# The honey harvest\n\n${claim.repeat(80)}The bees were also paid a wage [E99].`
+    // Each one differs, since a report drops a sentence that it has already said.
+    const claims = Array.from(
+      { length: 80 },
+      (_, index) =>
+        `The hives gave 412 kilograms of honey, h${'m'.repeat(index + 1)} [${evidenceIn(request)[0]?.alias}].\n\n`,
+    )
+    const text = `# The honey harvest\n\n${claims.join('')}The bees were also paid a wage [E99].`
     return { text, pauseMidway: secondHalf.opened }
   }
   const window = await launch(model.env)
   await window.ask(QUESTION, makeFolder('notes', NOTES))
   await window.button('Approve').click()
 
-  await expect(window.steps.locator('[aria-busy=true]').first()).toContainText('Document analyst')
+  await expect(window.steps.locator('[aria-busy=true]', { hasText: QUESTION })).toContainText('Document analyst')
   await expect(window.history).toContainText('Researching')
   await expect(window.report).toBeHidden()
 

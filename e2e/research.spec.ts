@@ -84,6 +84,22 @@ test('a passage deep in one very long paragraph is scrolled into view', async ({
   await expect(window.highlight).toBeInViewport({ ratio: 1 })
 })
 
+test('Home and End go to the edges of a long source', async ({ launch, makeFolder }) => {
+  const window = await launch()
+  await window.ask(
+    QUESTION,
+    makeFolder('apiary', { 'diary.txt': `The start.\n\n${filler(300)}\n\n${ANSWER}\n\n${filler(300)}\n\nThe end.` }),
+  )
+  await window.approveAndFinish()
+  await window.citations.first().click()
+  await expect(window.highlight).toBeInViewport()
+
+  await window.page.keyboard.press('End')
+  await expect(window.source.getByText('The end.')).toBeInViewport()
+  await window.page.keyboard.press('Home')
+  await expect(window.source.getByText('The start.')).toBeInViewport()
+})
+
 test('a quoted row is set under its header', async ({ launch, makeFolder }) => {
   const csv = 'Site,Crop,Kilograms\nMeadow,wax,9\nOrchard,honey,412\nHeath,wax,4\n'
   const window = await launch()
@@ -96,10 +112,10 @@ test('a quoted row is set under its header', async ({ launch, makeFolder }) => {
 
 test('a passage that spans blocks is one highlight, exactly the quote', async ({ launch, makeFolder, model }) => {
   model.script = (request) => {
-    if (request.role !== 'analyst' || request.turn !== 1) return undefined
+    if (request.role !== 'analyst') return undefined
     const rows = sentencesIn(request).filter(({ text }) => text.startsWith('Orchard |'))
     const findings = [{ sentences: rows.map(({ number }) => number), note: 'Both crops.' }]
-    return { tools: [{ name: 'record_evidence', args: { findings } }] }
+    return { json: { findings, unanswered: null } }
   }
   const csv = 'Site,Crop,Kilograms\nMeadow,wax,9\nOrchard,honey,412\nOrchard,comb,38\nHeath,wax,4\n'
   const window = await launch(model.env)

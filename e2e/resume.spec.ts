@@ -20,8 +20,10 @@ async function resumeAndFinish(window: FootnoteWindow, model: ScriptedModel): Pr
   await window.citations.first().click()
   await expect(window.highlight).toHaveText(ANSWER)
 
-  const asked = model.requests.map(({ role, turn }) => `${role} ${turn}`)
-  const repeated = asked.filter((request, index) => asked.indexOf(request) !== index)
+  const asked = model.requests.map(({ body }) => JSON.stringify(body.messages))
+  const repeated = model.requests
+    .filter(({ body }, index) => asked.indexOf(JSON.stringify(body.messages)) !== index)
+    .map(({ role, turn }) => `${role} ${turn}`)
   expect(repeated, 'only the call that was never answered is made again').toEqual(['analyst 1'])
 }
 

@@ -1,32 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
+import { bundle } from './setup/bundle.js'
 import { nodeEnvironment } from './setup/electron.js'
-import { ROOT, RUNTIME, userDirectory } from './setup/paths.js'
+import { ROOT, userDirectory } from './setup/paths.js'
 import { run } from './setup/processes.js'
 import { runScript, say, SetupError } from './setup/script.js'
 import { setUp } from './setup/set-up.js'
 
 const BENCH = join(ROOT, 'bench')
-
-/**
- * Type stripping alone cannot follow the imports of src, and this measures the code as it ships.
- * @param {string} name
- * @returns {Promise<string>} The script to run.
- */
-async function bundle(name) {
-  // Not there until set-up has installed it.
-  const { build } = await import('vite')
-  const outDir = join(RUNTIME, 'bench', name)
-  await build({
-    root: ROOT,
-    configFile: false,
-    logLevel: 'warn',
-    resolve: { alias: { '@shared': join(ROOT, 'src/shared'), '@testing': join(ROOT, 'testing') } },
-    define: { 'import.meta.dirname': JSON.stringify(BENCH) },
-    build: { ssr: join(BENCH, `${name}.ts`), outDir, target: 'esnext' },
-  })
-  return join(outDir, `${name}.js`)
-}
 
 await runScript(async () => {
   const [data, wanted] = process.argv.slice(2)
@@ -43,7 +24,7 @@ await runScript(async () => {
   const { executable } = await setUp()
   for (const name of wanted === undefined ? names : [wanted]) {
     say(`\n${name}`)
-    const status = await run(executable, [await bundle(name), folder], { env: nodeEnvironment() })
+    const status = await run(executable, [await bundle(join(BENCH, `${name}.ts`)), folder], { env: nodeEnvironment() })
     if (status !== 0) return status
   }
   return 0

@@ -7,10 +7,31 @@ export function cooperate(request: ModelRequest): ScriptedReply {
       return { json: { question: null } }
     case 'brief':
       return { json: { goal: tagged('question', request)[0], questions: tagged('feedback', request) } }
+    case 'supervisor':
+      return { json: { reflection: 'Each question needs a look.', tasks: plan(request) } }
     case 'analyst':
-      return analyse(request)
+    case 'web':
+      return investigate(request)
+    case 'conclude':
+      return { json: { findings: findingsFor(request), unanswered: null } }
     case 'writer':
       return { text: write(request) }
+    case 'outline':
+      return { json: { sections: outline(request) } }
+    case 'section':
+      return { text: claimsFrom(request).join(' ') }
+    case 'frame':
+      return { text: frame(request) }
+    case 'judge':
+      return {
+        json: { verdicts: claimsIn(request).map(({ id, cites }) => verdict(id, cites ? 'supported' : 'analysis')) },
+      }
+    case 'repair':
+      return { json: { repairs: [] } }
+    case 'critic':
+      return critique(9)
+    case 'gaps':
+      return { json: { tasks: [] } }
   }
 }
 
@@ -18,7 +39,7 @@ export function tagged(tag: string, { text }: ModelRequest): string[] {
   return [...text.matchAll(new RegExp(`<${tag}>([\\s\\S]*?)</${tag}>`, 'g'))].map((match) => match[1]?.trim() ?? '')
 }
 
-/** The numbered sentences that the model has been shown. */
+/** The numbered sentences that a researcher has been shown. */
 export function sentencesIn({ text }: ModelRequest): { number: number; text: string }[] {
   return [...text.matchAll(/<s(\d+)>([^<]*)/g)].map((match) => ({
     number: Number(match[1]),
@@ -34,38 +55,118 @@ export function evidenceIn({ text }: ModelRequest): { alias: string; quote: stri
   }))
 }
 
-/** Searches once, records the sentences that share most words with the goal, and stops. */
-function analyse(request: ModelRequest): ScriptedReply {
-  const goal = tagged('goal', request)[0] ?? ''
-  if (request.turn === 0) return { tools: [{ name: 'search', args: { query: goal } }] }
-  if (request.turn > 1) return { text: 'That is all that the documents hold.' }
-  const wanted = new Set(goal.toLowerCase().match(/\p{L}{4,}/gu))
-  const findings = sentencesIn(request)
+/** The sentences that are put to the judge, or sent for repair. */
+export function claimsIn({ text }: ModelRequest): { id: number; cites: boolean; text: string }[] {
+  return [...text.matchAll(/<sentence id="(\d+)"(.*?)>([^<>]*)<\/sentence>/g)].map((match) => ({
+    id: Number(match[1]),
+    cites: match[2]?.includes('cites=') ?? false,
+    text: match[3] ?? '',
+  }))
+}
+
+/** The routes that a planner may use. */
+export function routesIn(request: ModelRequest): string[] {
+  return tagged('routes', request)[0]?.match(/^[\w-]+/gm) ?? []
+}
+
+export function roundOf({ text }: ModelRequest): number {
+  return Number(/This is round (\d+)/.exec(text)?.[1])
+}
+
+export function verdict(id: number, label: string, reason: string | null = null): object {
+  return { id, verdict: label, reason }
+}
+
+export function critique(score: number): ScriptedReply {
+  const improvements = score < 8 ? ['Say more of the costs.'] : []
+  return {
+    json: {
+      score,
+      strengths: ['It answers first.'],
+      improvements,
+      unsupportedClaims: [],
+      verdict: score < 8 ? 'revise' : 'accept',
+    },
+  }
+}
+
+/** The sentences that share most words with the researcher's question. */
+export function findingsFor(request: ModelRequest): { sentences: number[]; note: string }[] {
+  const wanted = [
+    ...new Set(
+      tagged('your-question', request)[0]
+        ?.toLowerCase()
+        .match(/\p{L}{4,}/gu),
+    ),
+  ]
+  return sentencesIn(request)
     .map(({ number, text }) => ({
       number,
-      shared: new Set(
+      text,
+      shared: wanted.filter((word) =>
         text
           .toLowerCase()
-          .match(/\p{L}+/gu)
-          ?.filter((word) => wanted.has(word)),
+          .split(/\P{L}+/u)
+          .includes(word),
       ),
     }))
-    .filter(({ shared }) => shared.size >= Math.min(2, wanted.size))
-    .toSorted((a, b) => b.shared.size - a.shared.size)
+    .filter(({ shared }) => shared.length >= Math.min(2, wanted.length))
+    .toSorted((a, b) => b.shared.length - a.shared.length)
     .slice(0, 3)
-    .map(({ number }) => ({ sentences: [number], note: 'Bears on the goal.' }))
-  return { tools: [{ name: 'record_evidence', args: { findings } }] }
+    .map(({ number, text }) => ({ sentences: [number], note: `In short: ${text}` }))
+}
+
+/** First a task for each question on each route; later, one for anything that the user has added. */
+function plan(request: ModelRequest): object[] {
+  const asked = tagged('find-out', request)
+  const added = tagged('user-added', request).filter(
+    (text) => !request.text.includes(`question=${JSON.stringify(text)}`),
+  )
+  const first = roundOf(request) === 1 ? [...tagged('goal', request), ...asked] : []
+  const routes = routesIn(request).filter((route) => route !== 'each-document')
+  return [...added, ...first].flatMap((question) => routes.map((route) => ({ route, question, query: question })))
+}
+
+/** Records what the first search gave and searches once more, then answers with what it recorded. */
+function investigate(request: ModelRequest): ScriptedReply {
+  if (request.turn === 0) {
+    const query = tagged('your-question', request)[0]
+    return {
+      tools: [
+        { name: 'record_evidence', args: { findings: findingsFor(request) } },
+        { name: 'search', args: { query } },
+      ],
+    }
+  }
+  const calls = request.body.messages.flatMap((message) => message.tool_calls ?? [])
+  const recorded = calls
+    .filter((call) => call.function.name === 'record_evidence')
+    .flatMap((call) => (JSON.parse(call.function.arguments) as { findings?: object[] }).findings ?? [])
+  return { json: { findings: recorded.length > 0 ? recorded : findingsFor(request), unanswered: null } }
+}
+
+function claimsFrom(request: ModelRequest): string[] {
+  return evidenceIn(request).map(({ alias, quote }) => {
+    const claim = quote.replace(/\s+/g, ' ').replace(/[.!?]+(?= |$)/g, ',')
+    return `One source reports: ${claim.replace(/,$/, '')} [${alias}].`
+  })
 }
 
 function write(request: ModelRequest): string {
-  const claims = evidenceIn(request).map(({ alias, quote }) => {
-    const claim = quote
-      .replace(/\s+/g, ' ')
-      .replace(/[.!?]+(?= |$)/g, ',')
-      .replace(/,$/, '')
-    return `One source reports: ${claim} [${alias}].`
-  })
-  const [first, ...rest] = claims
-  const details = rest.length === 0 ? '' : `\n\n## Details\n\n${rest.map((claim) => `- ${claim}`).join('\n')}`
-  return `# What the documents say\n\n${first}${details}\n`
+  const [first, ...rest] = claimsFrom(request)
+  const findings = rest.length === 0 ? '' : `\n\n## Key findings\n\n${rest.map((claim) => `1. ${claim}`).join('\n')}`
+  return `# What the documents say\n\n${first}${findings}\n`
+}
+
+function outline(request: ModelRequest): object[] {
+  const aliases = evidenceIn(request).map(({ alias }) => alias)
+  return [
+    { heading: 'First part', purpose: 'The first half.', evidence: aliases.slice(0, aliases.length / 2) },
+    { heading: 'Second part', purpose: 'The rest.', evidence: aliases },
+  ]
+}
+
+function frame({ text }: ModelRequest): string {
+  const alias = /\[E\d+\]/.exec(text)?.[0]
+  return `# What the documents say\n\n## Executive summary\n\nThe sources have an answer ${alias}.\n\n---\n\n## Knowledge gaps\n\nMuch remains open [A].`
 }

@@ -6,8 +6,13 @@ import type { Host } from '../src/main/host'
 import { createNodeHost } from '../src/main/node-host'
 import { openWorkspace } from '../src/main/workspace/open'
 import type { Workspace } from '../src/main/workspace/types'
+import { NO_NETWORK } from './web-server'
 
 type Question = Partial<Omit<Input<'run'>, 'question'>>
+
+export const DOCUMENTS = { documents: true, web: false, scholarly: false }
+export const WEB = { documents: false, web: true, scholarly: false }
+export const BOTH = { documents: true, web: true, scholarly: false }
 
 export interface Outcome extends RunView {
   threadId: string
@@ -15,18 +20,25 @@ export interface Outcome extends RunView {
   report: Report
 }
 
-/** Uses a workspace as the window does, for tests and benchmarks. It sees none of the machine's variables. */
+/** Uses a workspace as the window does, for tests and benchmarks. It sees none of the machine's variables, and no search engine but one that it is given. */
 export class Driver {
   readonly host: Host
   readonly workspace: Workspace
 
   constructor(overrides: Partial<Host> & Pick<Host, 'home'>) {
-    this.host = { ...createNodeHost(), env: {}, ...overrides }
+    this.host = { ...createNodeHost(), ...NO_NETWORK, ...overrides, env: { FOOTNOTE_SEARCH: 'none', ...overrides.env } }
     this.workspace = openWorkspace(this.host)
   }
 
   start(question: string, options: Question): Promise<{ threadId: string; runId: string }> {
-    const defaults = { threadId: null, folder: null, files: [], skipClarifying: false }
+    const defaults = {
+      threadId: null,
+      folder: null,
+      files: [],
+      skipClarifying: false,
+      depth: 'standard' as const,
+      reach: DOCUMENTS,
+    }
     return this.workspace.call('run', { ...defaults, ...options, question })
   }
 
@@ -48,7 +60,8 @@ export class Driver {
     const view = await this.watch(runId)
     const prompt = openPromptOf(view)
     if (prompt === null) throw new Error(`The run is ${view.status}, not waiting. ${view.problem?.message ?? ''}`)
-    const usual: Reply = prompt.kind === 'brief' ? { kind: 'approve', brief: prompt.brief } : { kind: 'skip' }
+    const usual: Reply =
+      prompt.kind === 'brief' ? { kind: 'approve', brief: prompt.brief, shareDocuments: false } : { kind: 'skip' }
     const answer = { promptId: prompt.id, reply: reply ?? usual }
     await this.workspace.call('resume', { runId, answer, quotesOnly: false })
   }

@@ -3,8 +3,24 @@ import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { cooperate } from './cooperative-model'
 
-/** The part that a request asks the model to play. */
-export type Role = 'clarify' | 'brief' | 'analyst' | 'writer'
+/** The parts that a request can ask the model to play, by how its system prompt opens. */
+const OPENINGS = {
+  clarify: 'You decide whether',
+  brief: 'You turn a question into a research brief',
+  supervisor: 'You supervise',
+  analyst: 'You are a document analyst',
+  web: 'You are a web researcher',
+  conclude: 'You sum up',
+  writer: 'You write a research report',
+  outline: 'You outline',
+  section: 'You write one section',
+  frame: 'You finish a long',
+  judge: 'You check whether',
+  repair: 'You repair',
+  critic: 'You review',
+  gaps: 'You find the gaps',
+}
+export type Role = keyof typeof OPENINGS
 
 export interface WireMessage {
   role: string
@@ -62,13 +78,6 @@ export const API_KEY = 'sk-scripted-0123456789'
 /** A reply that never comes, to hold a run at one call. */
 export const NEVER = new Promise<never>(() => {})
 
-const ROLES: [Role, RegExp][] = [
-  ['clarify', /^You decide whether/],
-  ['brief', /^You turn a question into a research brief/],
-  ['analyst', /^You are a document analyst/],
-  ['writer', /^You write a research report/],
-]
-
 /** An OpenAI-compatible server on loopback. It refuses any key but `API_KEY`, and accepts none at all. */
 export async function startScriptedModel(script: Script = () => undefined): Promise<ScriptedModel> {
   const server = createServer((incoming, response) => {
@@ -109,7 +118,7 @@ export async function startScriptedModel(script: Script = () => undefined): Prom
 
 function describe(body: WireBody, authorization: string | undefined): ModelRequest {
   const [system, ...rest] = body.messages
-  const role = ROLES.find(([, opening]) => opening.test(system?.content ?? ''))?.[0]
+  const role = (Object.keys(OPENINGS) as Role[]).find((name) => system?.content?.startsWith(OPENINGS[name]))
   if (role === undefined) throw new Error(`No role opens with: ${system?.content?.slice(0, 60)}`)
   const turn = rest.filter((message) => message.role === 'assistant').length
   return { role, turn, text: rest.map((message) => message.content ?? '').join('\n\n'), body, authorization }

@@ -3,8 +3,10 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { test as base, expect } from '@playwright/test'
 import { type ScriptedModel, startScriptedModel } from '../../testing/scripted-model'
+import { startWebServer, type WebServer } from '../../testing/web-server'
 import { FootnoteWindow } from './footnote-window'
 import { launchElectron, type Variables } from './launch'
+import { PAGES } from './pages'
 
 interface Fixtures {
   /** A temporary folder for this test alone. */
@@ -12,6 +14,8 @@ interface Fixtures {
   /** Writes files into a new folder of that name, and returns its path. */
   makeFolder: (name: string, files: Record<string, string | Uint8Array>) => string
   model: ScriptedModel
+  /** Serves `PAGES`, and a search engine that finds them. */
+  web: WebServer
   /** Every launch of one test shares a data folder. */
   launch: (variables?: Variables) => Promise<FootnoteWindow>
 }
@@ -38,6 +42,12 @@ export const test = base.extend<Fixtures>({
     const model = await startScriptedModel()
     await provide(model)
     await model.close()
+  },
+
+  web: async ({}, provide) => {
+    const web = await startWebServer({ pages: PAGES })
+    await provide(web)
+    await web.close()
   },
 
   launch: async ({ scratch }, provide) => {

@@ -11,6 +11,7 @@ export class FootnoteWindow {
   readonly status: Locator
   readonly conversation: Locator
   readonly steps: Locator
+  readonly lanes: Locator
   readonly brief: Locator
   readonly report: Locator
   readonly citations: Locator
@@ -32,6 +33,7 @@ export class FootnoteWindow {
     this.status = page.getByRole('status', { name: 'Status' })
     this.conversation = page.getByRole('region', { name: 'Conversation' })
     this.steps = page.getByRole('list', { name: 'Steps' })
+    this.lanes = page.getByRole('list', { name: 'Researchers' }).locator('> li')
     this.brief = page.getByRole('region', { name: 'Research brief' })
     this.report = page.getByRole('article', { name: 'Report' }).last()
     this.citations = this.report.getByRole('button', { name: /^Citation \d+/ })
@@ -64,6 +66,20 @@ export class FootnoteWindow {
     await this.pick('Choose folder', [folder])
     await expect(this.unsentSources).toHaveCount(1)
     await this.send(question)
+  }
+
+  async chooseDepth(depth: 'Quick' | 'Standard' | 'Deep'): Promise<void> {
+    await this.page.getByRole('button', { name: /^Depth:/ }).click()
+    await this.page.getByRole('menuitemradio', { name: depth }).click()
+  }
+
+  async expectReach(labels: string[]): Promise<void> {
+    const toggles = this.page.getByRole('group', { name: 'Where to look' })
+    await expect(toggles.getByRole('button', { pressed: true })).toHaveText(labels)
+  }
+
+  async showSteps(): Promise<void> {
+    await this.page.getByRole('button', { name: /^How this was researched/ }).click()
   }
 
   async approveAndFinish(): Promise<void> {

@@ -38,7 +38,9 @@ function executable(): string {
 
 function environment(scratch: string, variables: Variables): Variables {
   const inherited = Object.entries(process.env).filter(
-    (entry): entry is [string, string] => entry[1] !== undefined && !/^(FOOTNOTE|OPENAI|ELECTRON)_/.test(entry[0]),
+    (entry): entry is [string, string] =>
+      entry[1] !== undefined && !/^(FOOTNOTE|OPENAI|TAVILY|BRAVE|SEARXNG|ELECTRON)_/.test(entry[0]),
   )
-  return { ...Object.fromEntries(inherited), FOOTNOTE_HOME: homeIn(scratch), ...variables }
+  // No test may reach a real search engine.
+  return { ...Object.fromEntries(inherited), FOOTNOTE_HOME: homeIn(scratch), FOOTNOTE_SEARCH: 'none', ...variables }
 }

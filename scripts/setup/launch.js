@@ -39,7 +39,7 @@ export function requireDisplay(invocation) {
   throw new SetupError(
     [
       'There is no display, so the window cannot open. The command line needs none. Try it on the sample:',
-      `  ${invocation} research "${question}" --folder ${typedPath(join(sample, 'documents'))} --yes`,
+      `  ${invocation} research "${question}" --folder ${typedPath(join(sample, 'documents'))} --no-web --yes`,
       `For the other commands: ${invocation} --help`,
     ].join('\n\n'),
   )

@@ -1,6 +1,7 @@
 import { z } from 'zod'
+import { acceptScoreSchema, depthSchema, reachSchema } from './depth'
 import { promptSchema, replySchema } from './prompts'
-import { draftSchema, reportSchema } from './report'
+import { critiqueSchema, draftSchema, reportSchema } from './report'
 
 export const runStatusSchema = z.enum([
   'running',
@@ -13,7 +14,7 @@ export const runStatusSchema = z.enum([
 ])
 export type RunStatus = z.infer<typeof runStatusSchema>
 
-export const agentSchema = z.enum(['orchestrator', 'analyst', 'writer'])
+export const agentSchema = z.enum(['orchestrator', 'web', 'analyst', 'writer', 'checker', 'critic'])
 export type Agent = z.infer<typeof agentSchema>
 
 export const stepSchema = z.object({
@@ -22,6 +23,8 @@ export const stepSchema = z.object({
   state: z.enum(['running', 'done', 'failed']),
   label: z.string(),
   detail: z.string().nullable(),
+  /** The id of the step that this is part of. A researcher is one step, and its lane is the steps under it. */
+  parent: z.string().nullable(),
 })
 export type Step = z.infer<typeof stepSchema>
 
@@ -44,6 +47,9 @@ export const runEventSchema = z.discriminatedUnion('type', [
     question: z.string(),
     folder: z.string().nullable(),
     files: z.array(z.string()),
+    depth: depthSchema,
+    reach: reachSchema,
+    acceptScore: acceptScoreSchema,
   }),
   z.object({ type: z.literal('status'), status: runStatusSchema, problem: problemSchema.nullable() }),
   /** Replaces any earlier step with the same id. */
@@ -51,7 +57,14 @@ export const runEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('prompt'), prompt: promptSchema }),
   z.object({ type: z.literal('reply'), promptId: z.string(), reply: replySchema }),
   /** One model call. */
-  z.object({ type: z.literal('usage'), usage: usageSchema }),
+  z.object({ type: z.literal('usage'), agent: agentSchema, usage: usageSchema }),
+  /** The user's message during the run. */
+  z.object({ type: z.literal('steered'), text: z.string() }),
+  /** The user asked for the report now. */
+  z.object({ type: z.literal('hurried') }),
+  /** A draft, once its claims are checked. Numbered from 1. */
+  z.object({ type: z.literal('drafted'), number: z.int().positive(), draft: draftSchema }),
+  z.object({ type: z.literal('critiqued'), number: z.int().positive(), critique: critiqueSchema }),
   z.object({ type: z.literal('report'), report: reportSchema }),
 ])
 export type RunEvent = z.infer<typeof runEventSchema>

@@ -1,7 +1,9 @@
 import { z } from 'zod'
+import { checkedPairSchema, claimPairSchema } from './claim-pairs'
+import { depthSchema, reachSchema } from './depth'
 import { runMessageSchema } from './events'
-import { questionSchema, replySchema } from './prompts'
-import { settingsSchema, settingsViewSchema } from './settings'
+import { questionSchema, replySchema, steeringSchema } from './prompts'
+import { keyNameSchema, settingsSchema, settingsViewSchema } from './settings'
 import { snapshotSchema } from './snapshot'
 import { threadSchema, threadSummarySchema } from './threads'
 
@@ -23,6 +25,8 @@ export const workspaceCalls = {
       /** Files or folders to snapshot for the thread. */
       files: z.array(path),
       skipClarifying: z.boolean(),
+      depth: depthSchema,
+      reach: reachSchema,
     }),
     output: z.object({ threadId: id, runId: id }),
   },
@@ -36,6 +40,10 @@ export const workspaceCalls = {
     output: none,
   },
   cancel: { input: ofRun, output: none },
+  /** A message for a running run. The supervisor reads it before its next round, and the writer before it writes. */
+  steer: { input: ofRun.extend({ text: steeringSchema }), output: none },
+  /** Ends the research, and any revising, with what has been found so far. */
+  writeNow: { input: ofRun, output: none },
 
   /** Latest first. */
   listThreads: { input: none, output: z.array(threadSummarySchema) },
@@ -47,6 +55,9 @@ export const workspaceCalls = {
     output: none,
   },
   deleteThread: { input: ofThread, output: none },
+
+  /** Judges each claim against its evidence, as a report's sentences are judged. */
+  checkClaims: { input: z.object({ pairs: z.array(claimPairSchema) }), output: z.array(checkedPairSchema) },
 
   getSnapshot: { input: z.object({ snapshotId: id }), output: snapshotSchema },
   /** Looks at picked or dropped paths, so that a bad one is named before the question is asked. */
@@ -62,8 +73,8 @@ export const workspaceCalls = {
 
   getSettings: { input: none, output: settingsViewSchema },
   saveSettings: {
-    /** A null key keeps the saved one; an empty one removes it. */
-    input: z.object({ settings: settingsSchema, apiKey: z.string().trim().max(1000).nullable() }),
+    /** A key that is left out keeps the saved one; an empty one removes it. */
+    input: z.object({ settings: settingsSchema, keys: z.partialRecord(keyNameSchema, z.string().trim().max(1000)) }),
     output: settingsViewSchema,
   },
 } as const
@@ -77,6 +88,8 @@ export const shellCalls = {
   pickFiles: { input: none, output: z.array(path) },
   /** Asks where to save the report. Returns the path, or null if the user changed their mind. */
   saveReport: { input: ofRun, output: path.nullable() },
+  /** Opens a cited web page in the user's browser. */
+  openLink: { input: z.object({ url: z.url({ protocol: /^https?$/ }) }), output: none },
   copyText: { input: z.object({ text: z.string() }), output: none },
 } as const
 

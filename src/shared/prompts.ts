@@ -12,6 +12,8 @@ const userTextSchema = (whenEmpty: string): z.ZodString =>
 
 export const questionSchema = userTextSchema('The question is empty. Type what you want to find out.')
 
+export const steeringSchema = userTextSchema('The message is empty. Say what to look into, or to leave out.')
+
 export const briefSchema = z.object({
   /** What the report must answer, with every requirement that the user stated. */
   goal: userTextSchema('The brief has no goal. Say what the report should answer.'),
@@ -25,7 +27,8 @@ export type Brief = z.infer<typeof briefSchema>
 /** What a waiting run needs from the user. The id is unique within the run. */
 export const promptSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('clarify'), id: z.string(), question: z.string() }),
-  z.object({ kind: z.literal('brief'), id: z.string(), brief: briefSchema }),
+  /** `offersSharing` is set where the run has both documents and the web. */
+  z.object({ kind: z.literal('brief'), id: z.string(), brief: briefSchema, offersSharing: z.boolean() }),
 ])
 export type Prompt = z.infer<typeof promptSchema>
 
@@ -33,8 +36,8 @@ export type Prompt = z.infer<typeof promptSchema>
 export const replySchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('answer'), text: userTextSchema('The answer is empty. Type one, or skip the question.') }),
   z.object({ kind: z.literal('skip') }),
-  /** Carries the brief as the user left it, edited or not. */
-  z.object({ kind: z.literal('approve'), brief: briefSchema }),
+  /** Carries the brief as the user left it, and whether their documents may inform web searches. */
+  z.object({ kind: z.literal('approve'), brief: briefSchema, shareDocuments: z.boolean() }),
   z.object({ kind: z.literal('feedback'), text: userTextSchema('The feedback is empty. Say what to change.') }),
 ])
 export type Reply = z.infer<typeof replySchema>

@@ -1,4 +1,4 @@
-import type { Block, Citation, Coverage, Report, Sentence, Verdict } from './report'
+import type { Block, Citation, Confidence, Coverage, Report, Sentence, Verdict } from './report'
 import { countOf } from './words'
 
 /** How the window, the terminal and exports word each verdict. Only doubts are marked in the text. */
@@ -18,8 +18,23 @@ export const VERDICTS: Record<Verdict, { label: string; meaning: string; doubtfu
 
 export function bylineOf(report: Report): string {
   return report.writtenBy === null
-    ? 'Quotes only: passages from your documents, word for word. No model wrote this.'
-    : `Written by ${report.writtenBy} from passages in your documents.`
+    ? 'Quotes only: passages from the sources, word for word. No model wrote this.'
+    : `Written by ${report.writtenBy} from the cited passages.`
+}
+
+/** Says who judged, since a model's verdict is an opinion. */
+export function judgeOf({ judge }: Pick<Sentence, 'judge'>): string | null {
+  return judge && { code: 'Checked by code', model: 'Judged by the model' }[judge]
+}
+
+/** "High confidence, 3 independent sources". */
+export function describeConfidence({ level, sources }: Confidence): string {
+  const word = { high: 'High', medium: 'Medium', low: 'Low' }[level]
+  return `${word} confidence, ${sources === 0 ? 'no source' : sources === 1 ? '1 source' : `${sources} independent sources`}`
+}
+
+export function isAddress(source: string): boolean {
+  return /^https?:\/\//.test(source)
 }
 
 export function textOf(sentence: Sentence): string {
@@ -38,6 +53,8 @@ export interface BibliographyEntry {
   source: string
   name: string
   title: string
+  /** Authors, date and DOI as far as they are known, and a warning if only a snippet was read. May be empty. */
+  details: string
   citations: Citation[]
 }
 
@@ -46,11 +63,18 @@ export function bibliographyOf(citations: Citation[]): BibliographyEntry[] {
   const entries = new Map<string, BibliographyEntry>()
   for (const citation of citations) {
     const { source, name, title } = citation
-    const entry = entries.get(source) ?? { source, name, title, citations: [] }
+    const entry = entries.get(source) ?? { source, name, title, details: detailsOf(citation), citations: [] }
     entry.citations.push(citation)
     entries.set(source, entry)
   }
   return [...entries.values()]
+}
+
+export function detailsOf({ authors, published, doi, isSnippet }: Citation): string {
+  const names = authors.length > 3 ? `${authors[0]} et al.` : authors.join(', ')
+  return [names, published, doi && `doi:${doi}`, isSnippet && 'search snippet or abstract only']
+    .filter(Boolean)
+    .join(' · ')
 }
 
 /** "5 files: 2 cited, 2 read, 1 unreadable". */
@@ -59,5 +83,7 @@ export function summariseCoverage(coverage: Coverage[]): string {
     .map((state) => ({ state, count: coverage.filter((entry) => entry.state === state).length }))
     .filter(({ count }) => count > 0)
     .map(({ state, count }) => `${count.toLocaleString('en-US')} ${state}`)
-  return parts.length === 0 ? 'No files' : `${countOf(coverage.length, 'file')}: ${parts.join(', ')}`
+  return parts.length === 0
+    ? 'No sources'
+    : `${countOf(coverage.length, coverage.some(({ source }) => isAddress(source)) ? 'source' : 'file')}: ${parts.join(', ')}`
 }

@@ -27,17 +27,31 @@ export const sentenceSchema = z.object({
   verdict: verdictSchema.nullable(),
   /** Why the sentence is doubted, for the reader. */
   reason: z.string().nullable(),
+  /** The arithmetic that its derived figures come from, where code has recomputed them. */
+  calculations: z.array(z.string()).optional(),
+  /** Who gave the verdict. Null while nothing has. */
+  judge: z.enum(['code', 'model']).nullable(),
 })
 export type Sentence = z.infer<typeof sentenceSchema>
 
 const sentencesSchema = z.array(sentenceSchema)
+
+/** Derived by code from a finding's verdicts, and from how many independent sources it cites. */
+export const confidenceSchema = z.object({ level: z.enum(['high', 'medium', 'low']), sources: z.int().nonnegative() })
+export type Confidence = z.infer<typeof confidenceSchema>
 
 export const blockSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('heading'), level: z.union([z.literal(2), z.literal(3)]), text: z.string() }),
   z.object({ type: z.literal('paragraph'), sentences: sentencesSchema }),
   /** `context` places a source's own words: the heading above them, or their table's header row. */
   z.object({ type: z.literal('quote'), sentences: sentencesSchema, context: z.string().nullable() }),
-  z.object({ type: z.literal('list'), ordered: z.boolean(), items: z.array(sentencesSchema) }),
+  /** The key findings are the list that has a `confidence`: one for each item. */
+  z.object({
+    type: z.literal('list'),
+    ordered: z.boolean(),
+    items: z.array(sentencesSchema),
+    confidence: z.array(confidenceSchema).optional(),
+  }),
   /** Every row has as many cells as the header. */
   z.object({ type: z.literal('table'), header: z.array(z.string()), rows: z.array(z.array(sentencesSchema)) }),
   z.object({ type: z.literal('code'), text: z.string() }),
@@ -48,13 +62,19 @@ export type Block = z.infer<typeof blockSchema>
 export const citationSchema = textRangeSchema.extend({
   number: z.int().positive(),
   snapshotId: z.string(),
-  /** An absolute path. */
+  /** An absolute path, or an http or https address. */
   source: z.string(),
-  /** The path as the user knows it: relative to their folder. */
+  /** As the user knows it: a path within their folder, or an address without its scheme. */
   name: z.string(),
   title: z.string(),
   page: z.int().positive().nullable(),
   quote: z.string(),
+  /** The snapshot is what a search engine gave of the source, such as its abstract, and not the source itself. */
+  isSnippet: z.boolean(),
+  authors: z.array(z.string()),
+  /** An ISO date, or a year. */
+  published: z.string().nullable(),
+  doi: z.string().nullable(),
 })
 export type Citation = z.infer<typeof citationSchema>
 
@@ -75,12 +95,24 @@ export const draftSchema = z.object({
 })
 export type Draft = z.infer<typeof draftSchema>
 
+export const critiqueSchema = z.object({
+  score: z.number().min(0).max(10),
+  strengths: z.array(z.string()),
+  improvements: z.array(z.string()),
+  unsupportedClaims: z.array(z.string()),
+  /** The critic's advice. Code decides, by the score. */
+  verdict: z.enum(['accept', 'revise']),
+})
+export type Critique = z.infer<typeof critiqueSchema>
+
 export const reportSchema = draftSchema.extend({
   /** The model that wrote it; null for a Quotes only report. */
   writtenBy: z.string().nullable(),
+  /** Which of the run's drafts this is; null where no model wrote one. */
+  draftNumber: z.int().positive().nullable(),
   /** Whatever went less well than planned. */
   notes: z.array(z.string()),
-  /** Every file of the run. */
+  /** Every file and page of the run. */
   coverage: z.array(coverageSchema),
 })
 export type Report = z.infer<typeof reportSchema>

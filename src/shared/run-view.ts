@@ -1,6 +1,7 @@
+import type { Depth, Reach } from './depth'
 import type { LiveEvent, Problem, RunEvent, RunMessage, RunStatus, Step, Usage } from './events'
 import type { Prompt, Reply } from './prompts'
-import type { Draft, Report } from './report'
+import type { Critique, Draft, Report } from './report'
 
 export interface StepEntry {
   type: 'step'
@@ -14,7 +15,19 @@ export interface PromptEntry {
   reply: Reply | null
 }
 
-export type TimelineEntry = StepEntry | PromptEntry
+export interface SteeringEntry {
+  type: 'steering'
+  text: string
+}
+
+export type TimelineEntry = StepEntry | PromptEntry | SteeringEntry
+
+export interface DraftEntry {
+  number: number
+  draft: Draft
+  /** Null until the critic has read it, and where there was no critic. */
+  critique: Critique | null
+}
 
 export interface Metrics extends Usage {
   modelCalls: number
@@ -30,10 +43,18 @@ export interface RunView {
   question: string
   folder: string | null
   files: string[]
+  depth: Depth
+  reach: Reach
+  acceptScore: number
   status: RunStatus
   problem: Problem | null
   timeline: TimelineEntry[]
+  /** The user has asked for the report now. */
+  isHurried: boolean
+  /** What the writer has written so far of the draft that it is working on. */
   draft: Draft | null
+  /** The checked drafts, in order. */
+  drafts: DraftEntry[]
   report: Report | null
   metrics: Metrics
 }
@@ -44,10 +65,15 @@ export const EMPTY_RUN: RunView = {
   question: '',
   folder: null,
   files: [],
+  depth: 'standard',
+  acceptScore: 0,
+  reach: { documents: true, web: false, scholarly: false },
   status: 'running',
   problem: null,
   timeline: [],
+  isHurried: false,
   draft: null,
+  drafts: [],
   report: null,
   metrics: { modelCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0, seconds: 0 },
 }
@@ -63,6 +89,11 @@ export function foldRun(view: RunView, message: RunMessage): RunView {
 export function openPromptOf(view: RunView): Prompt | null {
   const entry = view.timeline.findLast((candidate) => candidate.type === 'prompt')
   return view.status === 'waiting' && entry?.reply === null ? entry.prompt : null
+}
+
+/** Whether the step is a researcher, whose lane is the steps under it. */
+export function isResearcher({ agent, parent }: Step): boolean {
+  return parent === null && (agent === 'web' || agent === 'analyst')
 }
 
 export function isFinished(status: RunStatus): boolean {
@@ -83,8 +114,10 @@ function secondsWorked(view: RunView, at: string, event: RunEvent): number {
 
 function apply(view: RunView, event: RunEvent): RunView {
   switch (event.type) {
-    case 'started':
-      return { ...view, question: event.question, folder: event.folder, files: event.files }
+    case 'started': {
+      const { question, folder, files, depth, reach, acceptScore } = event
+      return { ...view, question, folder, files, depth, reach, acceptScore }
+    }
     case 'status':
       return { ...view, status: event.status, problem: event.problem, draft: null }
     case 'step':
@@ -100,6 +133,21 @@ function apply(view: RunView, event: RunEvent): RunView {
       }
     case 'usage':
       return { ...view, metrics: withUsage(view.metrics, event.usage) }
+    case 'steered':
+      return { ...view, timeline: [...view.timeline, { type: 'steering', text: event.text }] }
+    case 'hurried':
+      return { ...view, isHurried: true }
+    case 'drafted': {
+      const entry = { number: event.number, draft: event.draft, critique: null }
+      return { ...view, draft: null, drafts: [...view.drafts.slice(0, event.number - 1), entry] }
+    }
+    case 'critiqued':
+      return {
+        ...view,
+        drafts: view.drafts.map((entry) =>
+          entry.number === event.number ? { ...entry, critique: event.critique } : entry,
+        ),
+      }
     case 'report':
       return { ...view, report: event.report, draft: null }
   }

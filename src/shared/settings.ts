@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { acceptScoreSchema, depthSchema, limitsSchema } from './depth'
 
 export const baseUrlSchema = z.url({
   protocol: /^https?$/,
@@ -15,14 +16,27 @@ export const settingsSchema = z.object({
   contextTokens: z
     .int('The context size must be a whole number of tokens.')
     .min(4_000, 'The context size must be at least 4,000 tokens.'),
+  limits: z.record(depthSchema, limitsSchema),
+  acceptScore: acceptScoreSchema,
+  /** Empty for none. */
+  searxngUrl: z
+    .string()
+    .trim()
+    .refine(
+      (url) => url === '' || baseUrlSchema.safeParse(url).success,
+      'The SearXNG address must be a full http or https address.',
+    ),
 })
 export type Settings = z.infer<typeof settingsSchema>
+
+export const keyNameSchema = z.enum(['model', 'tavily', 'brave'])
+export type KeyName = z.infer<typeof keyNameSchema>
 
 /** The settings as the window may see them: never the key itself. */
 export const settingsViewSchema = z.object({
   settings: settingsSchema,
-  /** Whether a key is saved for `settings.baseUrl`. */
-  hasKey: z.boolean(),
+  /** Which keys are saved. The model's is the one for `settings.baseUrl`. */
+  savedKeys: z.array(keyNameSchema),
   /** False where the system has no keyring, so that only file permissions guard a saved key. */
   canEncryptKey: z.boolean(),
   /** The names of the variables that override these settings now. */

@@ -7,6 +7,7 @@ import { showSteps } from './terminal/live-steps'
 export interface FollowOptions {
   yes?: boolean
   quotesOnly?: boolean
+  shareDocuments?: boolean
 }
 
 /**
@@ -17,7 +18,7 @@ export async function followRun(
   workspace: Workspace,
   runId: string,
   known: RunView,
-  { yes = false, quotesOnly = false }: FollowOptions,
+  options: FollowOptions,
 ): Promise<RunView> {
   const signal = abortOnStopSignals()
   let view = known
@@ -26,9 +27,13 @@ export async function followRun(
     // Only a signal leaves it running, and closing the workspace is about to interrupt it.
     if (view.status === 'running') return { ...view, status: 'interrupted' }
     const prompt = openPromptOf(view)
-    const reply = prompt && !signal.aborted ? await replyTo(prompt, yes, signal) : null
+    const reply = prompt && !signal.aborted ? await replyTo(prompt, options, signal) : null
     if (!prompt || !reply) return view
-    await workspace.call('resume', { runId, answer: { promptId: prompt.id, reply }, quotesOnly })
+    await workspace.call('resume', {
+      runId,
+      answer: { promptId: prompt.id, reply },
+      quotesOnly: options.quotesOnly ?? false,
+    })
   }
 }
 
@@ -66,7 +71,8 @@ async function watchUntilPaused(
   return view
 }
 
-async function replyTo(prompt: Prompt, yes: boolean, signal: AbortSignal): Promise<Reply | null> {
-  if (yes) return prompt.kind === 'clarify' ? { kind: 'skip' } : { kind: 'approve', brief: prompt.brief }
-  return canAskUser() ? askUser(prompt, signal) : null
+async function replyTo(prompt: Prompt, options: FollowOptions, signal: AbortSignal): Promise<Reply | null> {
+  const shareDocuments = prompt.kind === 'brief' && prompt.offersSharing && options.shareDocuments === true
+  if (!options.yes) return canAskUser() ? askUser(prompt, shareDocuments, signal) : null
+  return prompt.kind === 'clarify' ? { kind: 'skip' } : { kind: 'approve', brief: prompt.brief, shareDocuments }
 }

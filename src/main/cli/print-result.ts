@@ -39,11 +39,16 @@ function closingWords(id: string, view: RunView): string {
     const withoutModel = view.problem?.cause === 'model' ? `\nOr finish without a model: ${resume} --quotes-only` : ''
     return `${problemOf(view)}\nNothing is lost. Continue with: ${resume}${withoutModel}`
   }
-  switch (openPromptOf(view)?.kind) {
+  const prompt = openPromptOf(view)
+  switch (prompt?.kind) {
     case 'clarify':
       return `Waiting for your answer.\n  Answer:  ${resume} --answer "…"\n  Skip it: ${resume} --yes`
-    case 'brief':
-      return `Waiting for your approval.\n  Approve:   ${resume} --yes\n  Change it: ${resume} --answer "…"`
+    case 'brief': {
+      const sharing = prompt.offersSharing
+        ? '\nApprove with --share-documents to let your documents inform web searches.'
+        : ''
+      return `Waiting for your approval.\n  Approve:   ${resume} --yes\n  Change it: ${resume} --answer "…"${sharing}`
+    }
     case undefined:
       return `Thread ${id} · ${view.metrics.seconds.toFixed(1)} s · ${countOf(view.metrics.modelCalls, 'model call')}`
   }

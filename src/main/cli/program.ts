@@ -1,11 +1,13 @@
 import { resolve } from 'node:path'
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
+import { depthSchema } from '@shared/depth'
 import { codeOf, messageOf, UserError } from '@shared/errors'
 import { version } from '../../../package.json'
 import { EXIT, type ExitStatus, UsageError } from './exit'
 import { commandLine, printJson, tell } from './output'
 
 const THREAD = 'a thread’s id, or the start of it'
+const SHARE_DOCUMENTS = 'on approving the brief, let your documents inform web searches'
 
 export async function runProgram(args: string[]): Promise<ExitStatus> {
   let status: ExitStatus = EXIT.done
@@ -20,7 +22,7 @@ export async function runProgram(args: string[]): Promise<ExitStatus> {
 function defineProgram(onStatus: (status: ExitStatus) => void): Command {
   const program = new Command('footnote')
     .description(
-      'Research your documents, with citations that open the exact passage.\nWith no command, opens the window.',
+      'Research your documents and the web, with citations that open the exact passage.\nWith no command, opens the window.',
     )
     .version(version)
     .option('--json', 'print only JSON on standard output')
@@ -43,7 +45,10 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .argument('<question>', 'what to find out, in quotes')
     .option('--folder <dir>', 'the folder to research', parsePath)
     .option('--file <path>', 'a file or folder to add; may be repeated', collectPaths)
-    .option('--no-web', 'use only your documents (always so: there is no web research yet)')
+    .addOption(new Option('--depth <depth>', 'how far to go').choices(depthSchema.options).default('standard'))
+    .option('--no-web', 'do not search the web; otherwise queries go to search engines')
+    .option('--scholarly', 'also search arXiv, OpenAlex and Europe PMC')
+    .option('--share-documents', SHARE_DOCUMENTS)
     .option('-y, --yes', 'skip the clarifying question and approve the brief')
     .action(lazily(() => import('./commands/research')))
 
@@ -53,6 +58,7 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .argument('<thread>', THREAD)
     .option('--answer <text>', 'answer the clarifying question, or give feedback on the brief')
     .option('-y, --yes', 'skip the clarifying question and approve the brief')
+    .option('--share-documents', SHARE_DOCUMENTS)
     .option('--quotes-only', 'finish without a model')
     .action(lazily(() => import('./commands/resume')))
 
@@ -96,6 +102,12 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .option('--queries <file>', 'many queries: one {"_id", "text"} of JSON a line', parsePath)
     .option('-k <count>', 'how many passages for each query', parseCount, 10)
     .action(lazily(() => import('./commands/search')))
+
+  program
+    .command('check')
+    .description('judge whether passages support claims')
+    .requiredOption('--pairs <file>', 'one {"id", "claim", "evidence"} of JSON a line', parsePath)
+    .action(lazily(() => import('./commands/check')))
 
   return program
 }

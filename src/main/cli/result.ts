@@ -1,12 +1,15 @@
 import type { RunStatus } from '@shared/events'
 import type { Prompt } from '@shared/prompts'
-import type { Citation, Coverage, Report, Verdict } from '@shared/report'
+import type { Citation, Coverage, Report, Sentence, Verdict } from '@shared/report'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import { isStopped, type Metrics, openPromptOf, type RunView } from '@shared/run-view'
 
 interface Claim {
   text: string
   verdict: Verdict
+  /** Only where the sentence is doubted. */
+  reason?: string
+  judge: Sentence['judge']
   citations: Pick<Citation, 'source' | 'title' | 'page' | 'quote'>[]
 }
 
@@ -47,6 +50,7 @@ function claimsOf(report: Report): Claim[] {
     const citations = report.citations
       .filter(({ number }) => sentence.citations.includes(number))
       .map(({ source, title, page, quote }) => ({ source, title, page, quote }))
-    return [{ text: textOf(sentence), verdict: sentence.verdict, citations }]
+    const { verdict, reason, judge } = sentence
+    return [{ text: textOf(sentence), verdict, reason: reason ?? undefined, judge, citations }]
   })
 }

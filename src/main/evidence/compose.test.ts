@@ -1,16 +1,21 @@
 import { expect, test } from 'vitest'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import { excerptsWith } from '@testing/excerpts'
-import { composeDraft } from './compose'
+import { compose } from './compose'
+import { publish } from './manuscript'
+import { tidy } from './tidy'
 
 const EXCERPTS = excerptsWith(
   'It is not true that the ferry lost money. Costs fell by 1.5 percent.',
   'The data is at https://example.org/data for all to see [12].',
   'Eleven sailings were cancelled.',
+  'Fuel cost £298,000 before and £141,000 after.',
 )
 
+const composeDraft = (markdown: string) => publish(compose(markdown, EXCERPTS, ['What happened in 2031?']))
+
 function read(markdown: string) {
-  const draft = composeDraft(markdown, EXCERPTS, 'Fallback')
+  const draft = composeDraft(markdown)
   return sentencesOf(draft.blocks).map((sentence) => ({
     text: textOf(sentence),
     verdict: sentence.verdict,
@@ -19,7 +24,7 @@ function read(markdown: string) {
 }
 
 test('numbers citations in order of first use', () => {
-  const draft = composeDraft('# Ferry\n\nSome were cancelled [E3]. Costs fell [E1][E3].', EXCERPTS, 'Fallback')
+  const draft = composeDraft('# Ferry\n\nSome were cancelled [E3]. Costs fell [E1][E3].')
   expect(draft.title).toBe('Ferry')
   expect(draft.citations.map(({ number, quote }) => [number, quote])).toEqual([
     [1, EXCERPTS[2]?.quote],
@@ -81,6 +86,57 @@ test('keeps HTML as text, and drops the writer’s own bibliography', () => {
 })
 
 test('squares a ragged table, inside a fenced reply', () => {
-  const { blocks } = composeDraft('```markdown\n# T\n| A | B |\n|-|-|\n| x |\n| y | fell | [E1] |\n```', EXCERPTS, '')
+  const { blocks } = composeDraft('```markdown\n# T\n| A | B |\n|-|-|\n| x |\n| y | fell | [E1] |\n```')
   expect(blocks).toMatchObject([{ type: 'table', header: ['A', 'B', ''], rows: [{ length: 3 }, { length: 3 }] }])
+})
+
+test.each([
+  ['Eleven were cancelled [E3].', 'unchecked', null],
+  ['Twelve were cancelled [E3].', 'unsupported', '“Twelve” is not in the cited passage.'],
+  ['The switch looks wise [A].', 'analysis', null],
+  ['Nothing is known of 2031 [A].', 'analysis', null],
+  ['It will save £900,000 [A].', 'unsupported', expect.stringContaining('in no cited passage')],
+  ['It will save £900,000.', 'uncited', expect.stringContaining('in no cited passage')],
+  ['Fuel fell by £157,000 [E4][= 298,000 - 141,000].', 'analysis', null],
+  ['It fell 53% [E4][= (298000 - 141000) / 298000 * 100], to 47% [= 141000 / 298000 * 100].', 'analysis', null],
+  ['Fuel fell by £175,000 [E4][= 298,000 - 141,000].', 'unsupported', expect.stringContaining('gives 157,000')],
+  ['Fuel fell by £200,000 [E4][= 341,000 - 141,000].', 'unsupported', expect.stringContaining('341,000')],
+])('code finds %j %s', (markdown, verdict, reason) => {
+  expect(sentencesOf(composeDraft(markdown).blocks)).toMatchObject([{ verdict, reason }])
+})
+
+test('a cell is held to its row’s citation', () => {
+  expect(read('| Fuel | Before | After |\n|-|-|-|\n| Diesel | £299,000 | £141,000 [E4] |')).toEqual([
+    { text: 'Diesel', verdict: null, pages: [] },
+    { text: '£299,000', verdict: 'unsupported', pages: [4] },
+    { text: '£141,000', verdict: 'unchecked', pages: [4] },
+  ])
+})
+
+test('empty sections and repeated sentences are left out', () => {
+  const said = 'Several of the winter sailings had to be cancelled [E3].'
+  const { blocks } = composeDraft(`## One\n${said}\n## Two\n### Sub\n${said}\n## Conflicts\nNone.\n## Gaps`)
+  expect(tidy(blocks)).toMatchObject([{ text: 'One' }, { type: 'paragraph' }])
+})
+
+test('a derived figure may be restated above its arithmetic, and built on below it', () => {
+  const markdown =
+    'It saved £157,000 [E4]. That is 53% [= 157,000 / 298,000]. So: £157,000 [E4][= 298,000 - 141,000]. Not £158,000 [A].'
+  expect(
+    sentencesOf(composeDraft(markdown).blocks).map(({ verdict, calculations }) => [verdict, calculations]),
+  ).toEqual([
+    ['analysis', ['298,000 - 141,000']],
+    ['analysis', ['157,000 / 298,000']],
+    ['analysis', ['298,000 - 141,000']],
+    ['unsupported', undefined],
+  ])
+})
+
+test('“next year” is read from its source’s date', () => {
+  const excerpts = excerptsWith('A free tier is due next year.').map((excerpt) => ({
+    ...excerpt,
+    published: '2019-11-19',
+  }))
+  const { blocks } = compose('It is due in 2020 [E1]. It is due in 2021 [E1].', excerpts, [])
+  expect(sentencesOf(blocks).map(({ verdict }) => verdict)).toEqual(['unchecked', 'unsupported'])
 })

@@ -1,159 +1,109 @@
-import type { ListItem, PhrasingContent, RootContent, Table } from 'mdast'
+import type { ListItem, RootContent, Table } from 'mdast'
 import { fromMarkdown } from 'mdast-util-from-markdown'
 import { gfmFromMarkdown } from 'mdast-util-gfm'
 import { gfm } from 'micromark-extension-gfm'
-import type { Block, Draft, Sentence } from '@shared/report'
-import { CitationNumbers, type Excerpt } from './evidence'
-import { flattenInline, type InlineText, spansOf } from './inline'
-import { splitSentences } from './sentences'
-import { judgeByCode } from './verdicts'
+import type { Block, Sentence } from '@shared/report'
+import { aliasOf, type Excerpt, settingOf } from './evidence'
+import { unmatchedFigures } from './figures/check'
+import type { Manuscript } from './manuscript'
+import { flatten, type Grounds, realCitations, sentencesIn } from './prose'
+import { notice } from './quotes-draft'
+import { givenBy } from './verdicts'
 
 /** Code builds the bibliography, so the writer's own is dropped. */
 const BIBLIOGRAPHY = /^(sources|references|bibliography|citations|works cited|footnotes):?$/i
+const CALCULATION = /\[=([^\]\n]*)\]/g
 
 /**
- * Turns the writer's Markdown into a draft. Aliases become citations, and what points at nothing is removed and
- * flagged. Every quote comes from `excerpts`: no word of the Markdown reaches a citation.
+ * Turns the writer's Markdown into a manuscript, with the verdicts that code can give. What points at nothing is
+ * removed and flagged. No word of the Markdown reaches a citation. `premises` are what the user said.
  */
-export function composeDraft(markdown: string, excerpts: Excerpt[], fallbackTitle: string): Draft {
-  const unfenced = markdown.replace(/^\s*```(?:markdown|md)?[ \t]*\n(?=#)([\s\S]*?)(?:\n```\s*)?$/, '$1')
-  const nodes = fromMarkdown(unfenced, {
+export function compose(markdown: string, excerpts: Excerpt[], premises: string[]): Manuscript {
+  // Two products in a paragraph would otherwise be read as emphasis.
+  const text = markdown.replace(CALCULATION, (calculation) => calculation.replaceAll('*', '×'))
+  const calculations = [...text.matchAll(CALCULATION)].map((match) => match[1]?.trim() ?? '')
+  const mentioned = new Set(markdown.toUpperCase().match(/E\d+/g))
+  const known = [...premises, ...excerpts.filter((_, index) => mentioned.has(aliasOf(index))).map(settingOf)]
+  const grounds = { excerpts, given: givenBy(known, calculations) }
+  const nodes = parse(text)
+  const [first] = nodes
+  const title = first?.type === 'heading' && first.depth === 1 ? flatten(first.children, grounds).text.trim() : null
+
+  let isBibliography = false
+  const blocks = nodes.slice(title === null ? 0 : 1).flatMap((node) => {
+    if (node.type === 'heading') isBibliography = BIBLIOGRAPHY.test(flatten(node.children, grounds).text.trim())
+    return isBibliography ? [] : blocksOf(node, grounds)
+  })
+  // A title has nowhere to carry a flag, so one with a made-up figure is not used.
+  return { title: title === null || unmatchedFigures(title, known).length > 0 ? '' : title, blocks, excerpts }
+}
+
+function parse(markdown: string): RootContent[] {
+  const text = markdown.replace(/^\s*```(?:markdown|md)?[ \t]*\n(?=#)([\s\S]*?)(?:\n```\s*)?$/, '$1')
+  return fromMarkdown(text, {
     // Markup that the writer emits is only text here, so it must not swallow the Markdown after it.
     extensions: [gfm({ singleTilde: false }), { disable: { null: ['htmlFlow', 'codeIndented'] } }],
     mdastExtensions: [gfmFromMarkdown()],
   }).children
-  const composer = new Composer(excerpts)
-  const [first] = nodes
-  const title = first?.type === 'heading' && first.depth === 1 ? composer.plain(first.children) : null
-
-  let isBibliography = false
-  const blocks = nodes.slice(title === null ? 0 : 1).flatMap((node) => {
-    if (node.type === 'heading') isBibliography = BIBLIOGRAPHY.test(composer.plain(node.children))
-    return isBibliography ? [] : composer.blocks(node)
-  })
-  return { title: title || fallbackTitle, blocks, citations: composer.numbers.citations }
 }
 
-class Composer {
-  readonly numbers = new CitationNumbers()
-
-  constructor(private readonly excerpts: Excerpt[]) {}
-
-  plain(nodes: PhrasingContent[]): string {
-    return this.flatten(nodes).text.trim()
-  }
-
-  blocks(node: RootContent): Block[] {
-    switch (node.type) {
-      case 'heading': {
-        const text = this.plain(node.children)
-        return text === '' ? [] : [{ type: 'heading', level: node.depth <= 2 ? 2 : 3, text }]
-      }
-      case 'paragraph': {
-        const sentences = this.sentences(node.children)
-        return sentences.length === 0 ? [] : [{ type: 'paragraph', sentences }]
-      }
-      // Set as prose, since a quote block promises the source's own words.
-      case 'blockquote':
-        return node.children.flatMap((child) => this.blocks(child))
-      case 'list': {
-        const items = node.children.flatMap((item) => this.items(item)).filter((item) => item.length > 0)
-        return items.length === 0 ? [] : [{ type: 'list', ordered: node.ordered === true, items }]
-      }
-      case 'table':
-        return [this.table(node)]
-      case 'code':
-        return [{ type: 'code', text: node.value }]
-      default:
-        return []
+function blocksOf(node: RootContent, grounds: Grounds): Block[] {
+  switch (node.type) {
+    case 'heading': {
+      const text = flatten(node.children, grounds).text.trim()
+      return text === '' ? [] : [{ type: 'heading', level: node.depth <= 2 ? 2 : 3, text }]
     }
-  }
-
-  /** A nested list's items follow their parent at the same level. */
-  private items(item: ListItem): Sentence[][] {
-    return item.children.flatMap((child): Sentence[][] =>
-      this.blocks(child).flatMap((block): Sentence[][] => {
-        if (block.type === 'list') return block.items
-        if (block.type === 'table') return block.rows.map((row) => row.flat())
-        if ('sentences' in block) return [block.sentences]
-        return [
-          [
-            {
-              spans: [{ text: block.text, style: block.type === 'code' ? 'code' : 'strong' }],
-              citations: [],
-              verdict: null,
-              reason: null,
-            },
-          ],
-        ]
-      }),
-    )
-  }
-
-  private table({ children: [head, ...body] }: Table): Block {
-    const width = Math.max(...[head, ...body].map((row) => row?.children.length ?? 0))
-    const columns = Array.from({ length: width }, (_, column) => column)
-    return {
-      type: 'table',
-      header: columns.map((column) => this.plain(head?.children[column]?.children ?? [])),
-      rows: body.map((row) => {
-        const cells = columns.map((column) => this.sentences(row.children[column]?.children ?? []))
-        // A row is often cited once, and its first cell is its label.
-        const isCited = cells.flat().some(({ citations }) => citations.length > 0)
-        return cells.map((cell, column) =>
-          cell.map((sentence) => {
-            if (sentence.verdict !== 'uncited') return sentence
-            return column === 0
-              ? { ...sentence, verdict: null }
-              : isCited
-                ? { ...sentence, verdict: 'unchecked' }
-                : sentence
-          }),
-        )
-      }),
+    case 'paragraph': {
+      const sentences = sentencesIn(flatten(node.children, grounds), grounds)
+      return sentences.length === 0 ? [] : [{ type: 'paragraph', sentences }]
     }
+    // Set as prose, since a quote block promises the source's own words.
+    case 'blockquote':
+      return node.children.flatMap((child) => blocksOf(child, grounds))
+    case 'list': {
+      const items = node.children.flatMap((item) => itemsOf(item, grounds)).filter((item) => item.length > 0)
+      return items.length === 0 ? [] : [{ type: 'list', ordered: node.ordered === true, items }]
+    }
+    case 'table':
+      return [tableOf(node, grounds)]
+    case 'code':
+      return [{ type: 'code', text: node.value }]
+    default:
+      return []
   }
+}
 
-  private sentences(nodes: PhrasingContent[]): Sentence[] {
-    const inline = this.flatten(nodes)
-    const found = splitSentences(inline.text)
-    // Markers with no words around them, as in a table's "Source" column, still need a home.
-    const ranges = found.length === 0 && inline.markers.length > 0 ? [{ start: 0, end: 0 }] : found
-    // A marker after the full stop belongs to the sentence before it.
-    const ownerOf = (at: number): number =>
-      Math.max(
-        0,
-        ranges.findLastIndex(({ start }) => start < at),
+/** An item's paragraphs run together, and the items of a list inside it follow at the same level. */
+function itemsOf(item: ListItem, grounds: Grounds): Sentence[][] {
+  const blocks = item.children.flatMap((child) => blocksOf(child, grounds))
+  const own = blocks.flatMap((block) =>
+    'sentences' in block ? block.sentences : 'text' in block ? notice(block.text) : [],
+  )
+  const nested = blocks.flatMap((block) =>
+    block.type === 'list' ? block.items : block.type === 'table' ? block.rows.map((row) => row.flat()) : [],
+  )
+  return [own, ...nested]
+}
+
+function tableOf({ children }: Table, grounds: Grounds): Block {
+  const columns = Array.from({ length: Math.max(...children.map((row) => row.children.length)) }, (_, column) => column)
+  const [head = [], ...body] = children.map((row) =>
+    columns.map((column) => flatten(row.children[column]?.children ?? [], grounds)),
+  )
+  return {
+    type: 'table',
+    header: head.map(({ text }) => text.trim()),
+    rows: body.map((cells) => {
+      // A row is often cited once, and its first cell is its label.
+      const rowCitations = realCitations(
+        cells.flatMap(({ markers }) => markers),
+        grounds,
       )
-
-    return ranges.map((range, index) => {
-      const markers = inline.markers.filter(({ at }) => ownerOf(at) === index)
-      const cited = [
-        ...new Set(markers.flatMap((marker) => (marker.kind === 'alias' ? (this.excerpts[marker.index] ?? []) : []))),
-      ]
-      const invented = markers.filter((marker) => {
-        if (marker.kind === 'alias') return this.excerpts[marker.index] === undefined
-        // A paper's own "[12]" may come along with its words.
-        return marker.kind === 'link' || !cited.some(({ quote }) => quote.includes(marker.text))
-      })
-      const spans = spansOf(inline, range)
-      const text = inline.text.slice(range.start, range.end)
-      const judgement = judgeByCode(text, cited, invented)
-      const isLabel =
-        !/\d/.test(text) &&
-        (/[:：]$/.test(text) ||
-          !/\p{L}/u.test(text) ||
-          (spans.every(({ style }) => style === 'strong') && text.split(' ').length <= 4))
-      const claimsNothing = judgement.verdict === 'uncited' ? isLabel : text === '' && invented.length === 0
-      return {
-        spans,
-        citations: cited.map((excerpt) => this.numbers.cite(excerpt)).toSorted((a, b) => a - b),
-        ...(claimsNothing ? { verdict: null, reason: null } : judgement),
-      }
-    })
-  }
-
-  private flatten(nodes: PhrasingContent[]): InlineText {
-    return flattenInline(nodes, (url) => this.excerpts.some(({ quote }) => quote.includes(url)))
+      return cells.map((cell, column) =>
+        column === 0 && cell.markers.length === 0
+          ? [notice(cell.text.trim())]
+          : sentencesIn(cell, grounds, rowCitations),
+      )
+    }),
   }
 }

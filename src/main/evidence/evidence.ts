@@ -50,16 +50,12 @@ export function aliasOf(index: number): string {
   return `E${index + 1}`
 }
 
-/** Gives excerpts their citation numbers, in order of first use. */
-export class CitationNumbers {
-  readonly citations: Citation[] = []
+/** All that a reader sees on opening the citation, and so all that may support a claim. */
+export function settingOf({ title, published, context, before, quote, after }: Excerpt): string {
+  return [title, published, context, before, quote, after].filter(Boolean).join('\n')
+}
 
-  cite({ snapshotId, start, end, source, name, title, page, quote }: Excerpt): number {
-    const known = this.citations.find(
-      (other) => other.snapshotId === snapshotId && other.start === start && other.end === end,
-    )
-    const number = known?.number ?? this.citations.length + 1
-    if (!known) this.citations.push({ number, snapshotId, start, end, source, name, title, page, quote })
-    return number
-  }
+export function citationOf(excerpt: Excerpt, number: number): Citation {
+  const { topic: _topic, context: _context, before: _before, after: _after, ...citation } = excerpt
+  return { ...citation, number }
 }

@@ -6,6 +6,8 @@ import type { TextRange } from '@shared/snapshot'
 export type Marker = { at: number } & (
   | { kind: 'alias'; index: number }
   | { kind: 'link'; url: string }
+  /** The sentence is the writer's own reasoning: "[A]", or "[= 12 - 5]" with the arithmetic of a derived figure. */
+  | { kind: 'analysis'; calculation: string | null }
   /** A bare "[3]", which would pass for one of our citations. */
   | { kind: 'number'; text: string }
 )
@@ -21,7 +23,8 @@ const ALIAS = String.raw`E\s?\d{1,4}`
 const ALIASES = String.raw`[\[【]{1,2}\^?\s*(?<aliases>${ALIAS}(?:\s*(?:[,;，、–-]|and|&)?\s*(?:${ALIAS}|\d{1,4}(?!\d))){0,40})\s*[\]】]{1,2}`
 const NUMBERS = String.raw`(?<number>(?<![\p{L}\p{N}_])\[\^?\d{1,3}(?:\s*[,–-]\s*\d{1,3})*\])`
 const ADDRESS = String.raw`(?<url>(?:\b(?:https?|ftp|file):\/\/|\bwww\.)[^\s<>\[\]【】]*[^\s<>\[\]【】.,;:!?)"'”’])`
-const MARKERS = new RegExp(` ?(?:${ALIASES}|${NUMBERS}|${ADDRESS})`, 'giu')
+const ANALYSIS = String.raw`(?<analysis>(?<![\p{L}\p{N}_])\[(?:A|=(?<calculation>[^\]]{1,200}))\])`
+const MARKERS = new RegExp(` ?(?:${ALIASES}|${ANALYSIS}|${NUMBERS}|${ADDRESS})`, 'giu')
 /** A longer span such as [E1-E900] is no citation of nine hundred passages. */
 const LONGEST_ALIAS_SPAN = 12
 
@@ -74,8 +77,9 @@ function withoutMarkers(raw: InlineText, isSourced: (url: string) => boolean): I
     at - cuts.reduce((removed, cut) => removed + Math.max(0, Math.min(at, cut.end) - cut.start), 0)
   const kept = [0, ...cuts.map((cut) => cut.end)].map((start, index) => [start, cuts[index]?.start] as const)
 
-  const found = cuts.flatMap(({ start, groups: { aliases, number, url } }): Marker[] => {
+  const found = cuts.flatMap(({ start, groups: { aliases, analysis, calculation, number, url } }): Marker[] => {
     if (url !== undefined) return [{ at: start, kind: 'link', url }]
+    if (analysis !== undefined) return [{ at: start, kind: 'analysis', calculation: calculation?.trim() ?? null }]
     if (number !== undefined) return [{ at: start, kind: 'number', text: number }]
     return indexesIn(aliases ?? '').map((index) => ({ at: start, kind: 'alias', index }))
   })

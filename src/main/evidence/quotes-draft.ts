@@ -1,27 +1,30 @@
 import type { Block, Draft, Sentence } from '@shared/report'
-import { CitationNumbers, type Excerpt } from './evidence'
+import type { Excerpt } from './evidence'
+import { publish } from './manuscript'
 
 export interface QuoteGroup {
-  /** Null for a report with only one group. */
+  /** Null for quotes that stand before any heading. */
   heading: string | null
   excerpts: Excerpt[]
 }
 
-const NOTHING_HERE = 'No passage in the documents matches this.'
+const NOTHING_HERE = 'No passage in the sources matches this.'
 
 /** A draft made only of the sources' own words. */
 export function quotesDraft(title: string, groups: QuoteGroup[]): Draft {
-  const numbers = new CitationNumbers()
+  const excerpts = groups.flatMap((group) => group.excerpts)
   const quoteOf = (excerpt: Excerpt): Block => ({
     type: 'quote',
     context: excerpt.context,
-    sentences: [{ ...notice(excerpt.quote), citations: [numbers.cite(excerpt)], verdict: 'quoted' }],
+    sentences: [
+      { ...notice(excerpt.quote), citations: [excerpts.indexOf(excerpt) + 1], verdict: 'quoted', judge: 'code' },
+    ],
   })
-  const blocks = groups.flatMap(({ heading, excerpts }): Block[] => [
-    ...(heading === null ? [] : [{ type: 'heading', level: 2, text: heading } as const]),
-    ...(excerpts.length === 0 ? [noticeBlock(NOTHING_HERE)] : excerpts.map(quoteOf)),
+  const blocks = groups.flatMap((group): Block[] => [
+    ...(group.heading === null ? [] : [{ type: 'heading', level: 2, text: group.heading } as const]),
+    ...(group.excerpts.length === 0 ? [noticeBlock(NOTHING_HERE)] : group.excerpts.map(quoteOf)),
   ])
-  return { title, blocks, citations: numbers.citations }
+  return publish({ title, blocks, excerpts })
 }
 
 /** A draft that cites nothing, and says why. */
@@ -29,10 +32,11 @@ export function emptyDraft(title: string, paragraphs: string[]): Draft {
   return { title, blocks: paragraphs.map(noticeBlock), citations: [] }
 }
 
-function noticeBlock(text: string): Block {
-  return { type: 'paragraph', sentences: [notice(text)] }
+/** Words that claim nothing. */
+export function notice(text: string): Sentence {
+  return { spans: [{ text, style: 'plain' }], citations: [], verdict: null, reason: null, judge: null }
 }
 
-function notice(text: string): Sentence {
-  return { spans: [{ text, style: 'plain' }], citations: [], verdict: null, reason: null }
+function noticeBlock(text: string): Block {
+  return { type: 'paragraph', sentences: [notice(text)] }
 }

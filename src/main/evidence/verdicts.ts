@@ -1,34 +1,96 @@
-import type { Sentence } from '@shared/report'
-import { aliasOf, type Excerpt } from './evidence'
+import type { Sentence, Verdict } from '@shared/report'
+import { aliasOf, type Excerpt, settingOf } from './evidence'
+import { checkCalculation, unmatchedFigures } from './figures/check'
 import type { Marker } from './inline'
 import { splitSentences } from './sentences'
 
-export type Judgement = Pick<Sentence, 'verdict' | 'reason'>
+export type Judgement = Pick<Sentence, 'verdict' | 'reason' | 'judge' | 'calculations'>
+
+export interface Claim {
+  text: string
+  cited: Excerpt[]
+  /** All that the writer marked on it but its real citations. */
+  markers: Marker[]
+}
 
 /** Shorter runs in quotation marks are terms and scare quotes more often than quotations. */
 const QUOTATION = /[“"«„]((?:[^\s“”"«»„]+\s+){3,}[^“”"«»„]+)[”"»“]/g
 
-/** What code alone can tell of a sentence. `invented` holds its markers that point at nothing. */
-export function judgeByCode(text: string, cited: Excerpt[], invented: Marker[]): Judgement {
-  const [marker] = invented
-  if (marker) return { verdict: 'unsupported', reason: describeInvention(marker) }
-  if (cited.length === 0) return { verdict: 'uncited', reason: null }
-  if (cited.some(({ quote }) => isWholeSentenceOf(quote, text))) return { verdict: 'quoted', reason: null }
-
-  const sources = cited.map(({ title, context, before, quote, after }) =>
-    bare(`${title} ${context} ${before} ${quote} ${after}`),
-  )
-  const misquote = [...text.matchAll(QUOTATION)]
-    .flatMap((match) => (match[1] ?? '').split(/…|\.{3}|\[[^\]]*\]/))
-    .find((words) => !sources.some((source) => source.includes(bare(words))))
-  if (misquote === undefined) return { verdict: 'unchecked', reason: null }
-  return { verdict: 'unsupported', reason: 'The words in quotation marks are not in the cited passage.' }
+/** What a report's reasoning may build on. */
+export interface Given {
+  /** The brief, and the evidence cited anywhere in the report. */
+  texts: string[]
+  /** The report's calculations that hold, wherever in it they stand. */
+  derivations: { calculation: string; value: number }[]
 }
 
-function describeInvention(marker: Marker): string {
+/** Works the calculations out in turn, each with the results of those before it. */
+export function givenBy(texts: string[], calculations: string[]): Given {
+  const given: Given = { texts, derivations: [] }
+  // Twice, since a summary may build on a figure that is worked out further down.
+  for (const calculation of [...calculations, ...calculations]) {
+    if (given.derivations.some((done) => done.calculation === calculation)) continue
+    const result = checkCalculation(calculation, inputsIn(given))
+    if (result.ok) given.derivations.push({ calculation, value: result.value })
+  }
+  return given
+}
+
+/** What code alone can tell of a sentence. Where it finds no fault the `judge` is null, and a model has the last word. */
+export function judgeByCode({ text, cited, markers }: Claim, given: Given): Judgement {
+  const [invention] = markers.flatMap((marker) => describeInvention(marker, cited) ?? [])
+  if (invention !== undefined) return settled('unsupported', invention)
+  if (cited.some(({ quote }) => isWholeSentenceOf(quote, text))) return settled('quoted', null)
+
+  const reasoning = markers.filter((marker) => marker.kind === 'analysis')
+  const own = reasoning.flatMap(({ calculation }) => calculation ?? [])
+  const results = own.map((calculation) => checkCalculation(calculation, inputsIn(given)))
+  const miscalculation = results.find((result) => !result.ok)
+  if (miscalculation) return settled('unsupported', miscalculation.reason)
+
+  const isClaim = reasoning.length === 0 && cited.length > 0
+  const grounds = [...cited.map(settingOf), ...(isClaim ? [] : given.texts)]
+  const derived = results.flatMap((result) => (result.ok ? result.value : []))
+  const missing = unmatchedFigures(text, grounds, derived)
+  // A summary restates a figure without repeating its arithmetic.
+  const restated = given.derivations.filter(
+    ({ value }) => missing.length > 0 && unmatchedFigures(text, grounds, [...derived, value]).length < missing.length,
+  )
+  const figures =
+    restated.length === 0
+      ? missing
+      : unmatchedFigures(text, grounds, [...derived, ...restated.map(({ value }) => value)])
+  const doubt = reasoning.length === 0 && cited.length === 0 ? 'uncited' : 'unsupported'
+  if (figures.length > 0) return settled(doubt, describeFigures(figures, isClaim, derived))
+  if (hasMisquote(text, grounds)) return settled(doubt, 'The words in quotation marks are not in the cited passage.')
+
+  const calculations = [...own, ...restated.map(({ calculation }) => calculation)]
+  if (calculations.length > 0) return { verdict: 'analysis', reason: null, judge: null, calculations }
+  return { verdict: reasoning.length > 0 ? 'analysis' : isClaim ? 'unchecked' : 'uncited', reason: null, judge: null }
+}
+
+function inputsIn({ texts, derivations }: Given): string[] {
+  return [...texts, ...derivations.map(({ value }) => value.toLocaleString('en-US', { maximumFractionDigits: 6 }))]
+}
+
+function settled(verdict: Verdict, reason: string | null): Judgement {
+  return { verdict, reason, judge: 'code' }
+}
+
+function describeInvention(marker: Marker, cited: Excerpt[]): string | null {
+  if (marker.kind === 'analysis') return null
   if (marker.kind === 'link') return 'The writer gave a link that is in none of the sources. It was removed.'
+  // A paper's own "[12]" may come along with its words.
+  if (marker.kind === 'number' && cited.some(({ quote }) => quote.includes(marker.text))) return null
   const pointer = marker.kind === 'alias' ? `[${aliasOf(marker.index)}]` : marker.text
   return `The writer cited ${pointer}, which is not among the evidence. That citation was removed.`
+}
+
+function describeFigures(figures: string[], isClaim: boolean, derived: number[]): string {
+  const named = `${figures.map((figure) => `“${figure}”`).join(', ')} ${figures.length === 1 ? 'is' : 'are'}`
+  if (isClaim) return `${named} not in the cited passage.`
+  const results = derived.map((value) => value.toLocaleString('en-US', { maximumSignificantDigits: 7 }))
+  return `${named} in no cited passage${results.length === 0 ? '' : `, and the arithmetic gives ${results.join(' and ')}`}.`
 }
 
 /** Part of a sentence will not do: it could leave out the "not". Nor may punctuation differ: 1.5 is not 15. */
@@ -37,7 +99,14 @@ function isWholeSentenceOf(quote: string, text: string): boolean {
   return splitSentences(quote).some(({ start, end }) => wording(quote.slice(start, end)) === wording(text))
 }
 
-function bare(text: string): string {
+function hasMisquote(text: string, grounds: string[]): boolean {
+  return [...text.matchAll(QUOTATION)]
+    .flatMap((match) => (match[1] ?? '').split(/…|\.{3}|\[[^\]]*\]/))
+    .some((words) => !grounds.some((source) => bare(source).includes(bare(words))))
+}
+
+/** Letters and digits alone, for telling whether two texts have the same words. */
+export function bare(text: string): string {
   return text
     .normalize('NFKC')
     .toLowerCase()

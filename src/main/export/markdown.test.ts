@@ -3,7 +3,8 @@ import { fromMarkdown } from 'mdast-util-from-markdown'
 import { expect, test } from 'vitest'
 import type { Draft } from '@shared/report'
 import { excerptsWith } from '@testing/excerpts'
-import { composeDraft } from '../evidence/compose'
+import { compose } from '../evidence/compose'
+import { publish } from '../evidence/manuscript'
 import { quotesDraft } from '../evidence/quotes-draft'
 import { fileNameFor } from './file-name'
 import { toMarkdownReport } from './markdown'
@@ -12,15 +13,16 @@ const render = (draft: Draft, writtenBy: string | null) =>
   toMarkdownReport({
     ...draft,
     writtenBy,
+    draftNumber: null,
     notes: [],
     coverage: [{ source: '/a', name: 'a', state: 'skipped', reason: 'Why.' }],
   })
 
 test('writes citations, flags, sources and coverage', () => {
-  const draft = composeDraft('# Ferry\n\nCosts **fell** [E1]. All agree.', excerptsWith('Costs went down.'), '')
+  const draft = publish(compose('# Ferry\n\nCosts **fell** [E1]. All agree.', excerptsWith('Costs went down.'), []))
   expect(render(draft, 'small')).toBe(`# Ferry
 
-*Written by small from passages in your documents.*
+*Written by small from the cited passages.*
 
 Costs **fell**. [1] All agree. [⚠ uncited]
 

@@ -1,8 +1,15 @@
 import type { List, Paragraph, PhrasingContent, RootContent } from 'mdast'
 import { gfmToMarkdown } from 'mdast-util-gfm'
 import { toMarkdown } from 'mdast-util-to-markdown'
-import type { Block, Citation, Report, Sentence, Span } from '@shared/report'
-import { bibliographyOf, bylineOf, summariseCoverage, VERDICTS } from '@shared/report-reading'
+import type { Block, Citation, Confidence, Report, Sentence, Span } from '@shared/report'
+import {
+  bibliographyOf,
+  bylineOf,
+  describeConfidence,
+  isAddress,
+  summariseCoverage,
+  VERDICTS,
+} from '@shared/report-reading'
 
 /** Built as a syntax tree, so that the serialiser escapes whatever in a source looks like markup. */
 export function toMarkdownReport(report: Report): string {
@@ -30,7 +37,14 @@ function blockOf(block: Block, citations: Citation[]): RootContent[] {
       return [{ type: 'blockquote', children: [paragraph(...proseOf(block.sentences)), credit] }]
     }
     case 'list':
-      return [{ ...list(block.items.map((item) => [paragraph(...proseOf(item))])), ordered: block.ordered }]
+      return [
+        {
+          ...list(
+            block.items.map((item, index) => [paragraph(...proseOf(item), ...confidenceOf(block.confidence?.[index]))]),
+          ),
+          ordered: block.ordered,
+        },
+      ]
     case 'table': {
       const rows = [block.header.map((cell) => [text(cell)]), ...block.rows.map((row) => row.map(proseOf))]
       return [
@@ -49,12 +63,17 @@ function blockOf(block: Block, citations: Citation[]): RootContent[] {
 }
 
 function proseOf(sentences: Sentence[]): PhrasingContent[] {
-  return sentences.flatMap(({ spans, citations, verdict }, index) => [
+  return sentences.flatMap(({ spans, citations, verdict, calculations = [] }, index) => [
     ...(index === 0 ? [] : [text(' ')]),
     ...spans.map(phrasingOf),
     ...(citations.length === 0 ? [] : [text(' '), marker(citations.join(']['))]),
+    ...calculations.map((calculation) => text(` (= ${calculation})`)),
     ...(verdict !== null && VERDICTS[verdict].doubtful ? [text(' '), marker(`⚠ ${VERDICTS[verdict].label}`)] : []),
   ])
+}
+
+function confidenceOf(confidence: Confidence | undefined): PhrasingContent[] {
+  return confidence ? [text(' '), { type: 'emphasis', children: [text(`(${describeConfidence(confidence)})`)] }] : []
 }
 
 function phrasingOf(span: Span): PhrasingContent {
@@ -63,8 +82,16 @@ function phrasingOf(span: Span): PhrasingContent {
 }
 
 function sourcesOf(report: Report): RootContent[] {
-  const entries = bibliographyOf(report.citations).map(({ title, name, citations }) => [
-    paragraph({ type: 'strong', children: [text(title)] }, ...(title === name ? [] : [text(` (${name})`)])),
+  const entries = bibliographyOf(report.citations).map(({ source, title, name, details, citations }) => [
+    paragraph(
+      {
+        type: 'strong',
+        children: [isAddress(source) ? { type: 'link', url: source, children: [text(title)] } : text(title)],
+      },
+      text(
+        `${title === name ? '' : ` (${isAddress(source) ? new URL(source).host : name})`}${details === '' ? '' : `. ${details}`}`,
+      ),
+    ),
     list(
       citations.map(({ number, page, quote }) => {
         // A Quotes only report has just shown every quote.

@@ -1,25 +1,37 @@
 import type { z } from 'zod'
-import type { Agent } from '@shared/events'
-import type { Draft, Report } from '@shared/report'
+import type { Agent, RunEvent } from '@shared/events'
+import type { Draft } from '@shared/report'
+import type { RunView } from '@shared/run-view'
 import type { Corpus } from '../library/corpus'
 import type { Library } from '../library/library'
 import type { ChatOutcome, ChatRequest } from '../models/chat'
 import type { RunInput } from '../store/runs'
-import type { Source, Via } from '../store/sources'
+import type { Source } from '../store/sources'
+import type { Web } from '../web/types'
+import type { Spend } from './spend'
 
 export interface StepHandle {
   progress: (done: number, total: number) => void
+  /** A step within this one. `name` must be unique within it, and the same on every pass. */
+  step(name: string, label: string): StepHandle
   done(label: string, detail?: string | null): void
   failed(label: string, detail: string): void
 }
 
-/**
- * One pass through one node. A resumed node runs again from its top: what it asks for in the same words comes from
- * the journal, and the steps that it has already shown are not shown twice.
- */
-export interface Branch {
+export interface Asker {
+  contextTokens: number
+  /** What may still be spent. A request that would pass it is refused. */
+  left(): Spend
   /** Null when there is no model, and no recorded reply either. */
   ask(request: ChatRequest, onText?: (text: string) => void): Promise<ChatOutcome | null>
+}
+
+/**
+ * One agent's pass through one node. A resumed node runs again from its top: what it asks for in the same words comes
+ * from the journal, and the steps that it has already shown are not shown twice.
+ */
+export interface Branch extends Asker {
+  spent(): Spend
   /** For anything else that could answer differently next time. */
   record<Result>(
     kind: string,
@@ -28,8 +40,18 @@ export interface Branch {
     perform: () => Result | Promise<Result>,
   ): Promise<Result>
   /** `name` must be unique within the branch, and the same on every pass. */
-  step(name: string, agent: Agent, label: string): StepHandle
+  step(name: string, label: string): StepHandle
 }
+
+export interface BranchOptions {
+  agent: Agent
+  /** Handed out from the graph's state, never from a shared counter, so parallel branches replay as they ran. */
+  allowance: Spend
+  /** The run can do without this branch, so a server that keeps failing on its requests does not pause the run. */
+  isDispensable?: boolean
+}
+
+export type Result = Extract<RunEvent, { type: 'drafted' | 'critiqued' | 'report' }>
 
 /** All that a node can reach. */
 export interface RunContext {
@@ -38,12 +60,17 @@ export interface RunContext {
   hasModel: boolean
   contextTokens: number
   library: Library
+  web: Web
   /** `path` must be the same each time that this pass is run, and differ from that of every other pass. */
-  branch(path: string): Branch
-  /** The sources added so far. */
-  corpus(): Corpus
-  addSources(via: Via, sources: Source[]): void
+  branch(path: string, options: BranchOptions): Branch
+  /** Over the given sources, or over all that have been added so far. */
+  corpus(sources?: Source[]): Corpus
+  addSources(sources: Source[]): void
+  /** Makes the source at `address` only once in the run, however many researchers want it. */
+  sourceAt(address: string, make: () => Promise<Source>): Promise<Source>
+  /** The run as the user sees it. What they may still add to it must be read through `Branch.record`. */
+  view(): RunView
   /** May be called for every token: only some of the drafts are composed, and always the latest. */
   showDraft(compose: () => Draft): void
-  deliver(report: Report): void
+  announce(result: Result): void
 }

@@ -2,96 +2,122 @@ import { z } from 'zod'
 import type { ChatMessage, ToolCall, ToolSpec } from '../models/chat'
 import { parseJsonReply } from '../models/reply-text'
 import { estimateInputTokens } from '../models/tokens'
-import type { Branch } from './context'
-import { clip, jsonShapeOf } from './prompting'
+import type { Asker } from './context'
+import { clip, conversation, jsonShapeOf, roomFor } from './prompting'
 
-const MAX_CALLS_A_TURN = 6
-const LARGEST_RESULT_TOKENS = 2_500
-/** Below this, a result would be too short to be worth a turn. */
-const SMALLEST_RESULT_TOKENS = 300
-const LAST_TURN = 'This is your last turn. Record the evidence that you have not recorded yet.'
+const MAX_CALLS_A_TURN = 5
+const REPLY_TOKENS = 2_000
+const LARGEST_RESULT_TOKENS = 2_600
+const SMALLEST_RESULT_TOKENS = 80
+/** A reply's prose is only ever a remark between tool calls. */
+const REMARK_TOKENS = 200
+const PUT_AWAY = '(These passages have been put away.)'
 
-export interface ToolUse {
-  /** Unique within the loop, and the same on a replay. */
-  id: string
-  /** How long the result may be. */
-  tokens: number
-}
+/** Words a result in at most so many tokens. A turn's tools work at once, but their results are worded in order. */
+export type Wording = (tokens: number) => string
 
 export interface Tool {
   spec: ToolSpec
-  /** Still offered on the last turn, since it fetches nothing. */
-  concludes: boolean
-  call(args: string, use: ToolUse): Promise<string>
+  /** `reads` brings passages. `digests` shows that the model is done with those that it has seen. */
+  effect: 'reads' | 'digests' | null
+  /** `id` is unique within the loop, and the same on a replay. */
+  call(args: string, id: string): Promise<Wording | string>
 }
 
 export function defineTool<Args>(tool: {
   name: string
   description: string
   schema: z.ZodType<Args>
-  concludes?: boolean
-  run(args: Args, use: ToolUse): string | Promise<string>
+  effect?: Tool['effect']
+  run(args: Args, id: string): Wording | string | Promise<Wording | string>
 }): Tool {
   return {
     spec: { ...jsonShapeOf(tool.name, tool.schema), description: tool.description },
-    concludes: tool.concludes ?? false,
-    async call(text, use) {
+    effect: tool.effect ?? null,
+    async call(text, id) {
       const args = tool.schema.safeParse(parseJsonReply(text, z.looseObject({})))
-      return args.success ? tool.run(args.data, use) : `Invalid arguments. ${z.prettifyError(args.error)}`
+      return args.success ? tool.run(args.data, id) : `Invalid arguments. ${z.prettifyError(args.error)}`
     },
   }
 }
 
 export interface ToolLoop {
   system: string
-  user: string
+  task: string
+  /** What the model gets to read before its first turn. */
+  opening: Wording
   tools: Tool[]
   maxTurns: number
-  allowance: { input: number; output: number }
+  /** Tokens to leave, with one call, for whatever follows the loop. */
+  reserve(): number
+  shouldStop(): Promise<boolean>
 }
 
-/** Lets the model use the tools until it stops, or its turns or its context run out. Returns why it failed, if so. */
-export async function runToolLoop(branch: Branch, loop: ToolLoop): Promise<string | null> {
-  const messages: ChatMessage[] = [
-    { role: 'system', text: loop.system },
-    { role: 'user', text: loop.user },
-  ]
-  const specs = loop.tools.map(({ spec }) => spec)
-  const room = (): number => loop.allowance.input - estimateInputTokens({ messages, tools: specs })
+export type LoopEnd =
+  | { end: 'answered'; text: string }
+  /** Out of turns, context or allowance, or told to stop. */
+  | { end: 'capped' }
+  /** A null `problem` means that there was no model to ask. */
+  | { end: 'failed'; problem: string | null }
 
-  for (let turn = 1; room() >= 0; turn++) {
-    const isLast = turn === loop.maxTurns || room() < SMALLEST_RESULT_TOKENS * 2
-    const tools = loop.tools.filter((tool) => tool.concludes || !isLast)
-    const outcome = await branch.ask({
-      messages: isLast ? withRemark(messages, LAST_TURN) : [...messages],
-      tools: tools.map(({ spec }) => spec),
-      maxOutputTokens: loop.allowance.output,
+/**
+ * Lets the model use the tools until it answers without one. Passages that it has digested leave the conversation,
+ * so that a turn costs about the same however many came before it.
+ */
+export async function runToolLoop(asker: Asker, loop: ToolLoop): Promise<LoopEnd> {
+  const tools = loop.tools.map(({ spec }) => spec)
+  const messages = conversation(loop.system, loop.task)
+  const room = (): number => roomFor(asker, REPLY_TOKENS).input - estimateInputTokens({ messages, tools })
+  // Passages that no turn can pay for are still worth showing to the call that follows the loop.
+  const shareOf = (parts: number): number => {
+    const affordable = Math.max(Math.min(room(), asker.left().tokens - loop.reserve()), 0)
+    return Math.max(
+      SMALLEST_RESULT_TOKENS,
+      Math.floor(Math.min(LARGEST_RESULT_TOKENS, affordable - REMARK_TOKENS) / parts),
+    )
+  }
+  messages[1] = { role: 'user', text: `${loop.task}\n${loop.opening(shareOf(1))}` }
+  const undigested = new Map<number, ChatMessage>([[1, { role: 'user', text: `${loop.task}\n${PUT_AWAY}` }]])
+
+  for (let turn = 1; turn <= loop.maxTurns; turn++) {
+    const afterwards = asker.left().tokens - estimateInputTokens({ messages, tools })
+    if (room() < 0 || afterwards < loop.reserve() || asker.left().calls < 2 || (await loop.shouldStop())) break
+    const outcome = await asker.ask({
+      messages: [...messages],
+      tools,
+      maxOutputTokens: roomFor(asker, REPLY_TOKENS).output,
     })
-    if (!outcome?.ok) return outcome?.reason ?? null
+    if (!outcome?.ok) return { end: 'failed', problem: outcome?.reason ?? null }
+    if (outcome.toolCalls.length === 0) return { end: 'answered', text: outcome.text }
 
     const calls = outcome.toolCalls.slice(0, MAX_CALLS_A_TURN)
-    messages.push({ role: 'assistant', text: clip(outcome.text, SMALLEST_RESULT_TOKENS), toolCalls: calls })
-    for (const [index, call] of calls.entries()) {
-      const share = Math.floor((room() - SMALLEST_RESULT_TOKENS) / (calls.length - index))
-      const tokens = Math.max(50, Math.min(LARGEST_RESULT_TOKENS, share))
-      const result = await dispatch(tools, call, { id: `${turn}.${index}`, tokens })
-      messages.push({ role: 'tool', toolCallId: call.id, text: clip(result, tokens) })
+    const effectOf = (call: ToolCall): Tool['effect'] => toolFor(loop.tools, call)?.effect ?? null
+    const results = await Promise.all(calls.map((call, index) => dispatch(loop.tools, call, `${turn}.${index}`)))
+    if (calls.some((call) => effectOf(call) === 'digests')) {
+      for (const [index, replacement] of undigested) messages[index] = replacement
+      undigested.clear()
     }
-    if (isLast || calls.length === 0) break
+    messages.push({ role: 'assistant', text: clip(outcome.text, REMARK_TOKENS), toolCalls: calls })
+    const tokens = shareOf(Math.max(1, calls.filter((call) => effectOf(call) === 'reads').length))
+    for (const [index, call] of calls.entries()) {
+      const result = results[index] ?? ''
+      if (effectOf(call) === 'reads')
+        undigested.set(messages.length, { role: 'tool', toolCallId: call.id, text: PUT_AWAY })
+      messages.push({
+        role: 'tool',
+        toolCallId: call.id,
+        text: clip(typeof result === 'string' ? result : result(tokens), tokens),
+      })
+    }
   }
-  return null
+  return { end: 'capped' }
 }
 
-function dispatch(tools: Tool[], call: ToolCall, use: ToolUse): Promise<string> | string {
-  const tool = tools.find(({ spec }) => spec.name === call.name)
-  return (
-    tool?.call(call.arguments, use) ?? `There is no such tool. Use ${tools.map(({ spec }) => spec.name).join(', ')}.`
-  )
+function toolFor(tools: Tool[], call: ToolCall): Tool | undefined {
+  return tools.find(({ spec }) => spec.name === call.name)
 }
 
-/** Added to the last message, since some chat templates refuse a user's turn after a tool's. */
-function withRemark(messages: ChatMessage[], remark: string): ChatMessage[] {
-  return messages.map((message) =>
-    message === messages.at(-1) ? { ...message, text: `${message.text}\n\n${remark}` } : message,
-  )
+async function dispatch(tools: Tool[], call: ToolCall, id: string): Promise<Wording | string> {
+  const names = tools.map(({ spec }) => spec.name).join(', ')
+  return toolFor(tools, call)?.call(call.arguments, id) ?? `There is no such tool. Use ${names}.`
 }

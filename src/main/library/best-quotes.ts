@@ -50,18 +50,16 @@ export function bestQuotes(corpus: Corpus, question: string, limit: number): Sou
   return chosen.map(({ snapshotId, start, end }) => ({ snapshotId, start, end }))
 }
 
-/** How each document begins, for a question about all of them. */
-export function openingQuotes(corpus: Corpus): SourceRange[] {
-  return corpus.snapshotIds.flatMap((snapshotId) => {
-    const passages = corpus.passagesOf(snapshotId)
-    // A title page or an address block has no sentence of any length.
-    const isProse = (passage: StoredPassage): boolean =>
-      passage.kind === 'prose' &&
-      passage.sentences.filter((range) => /\S.{60,}[.!?。]$/s.test(sliceOf(passage, range))).length > 1
-    const opening = passages.slice(0, 8).find(isProse) ?? passages[0]
-    const last = opening?.sentences.slice(0, LONGEST_QUOTE_SENTENCES).at(-1)
-    return opening && last ? [{ snapshotId, start: opening.start, end: last.end }] : []
-  })
+/** How a document begins, for a question about all of them. */
+export function openingQuote(corpus: Corpus, snapshotId: string): SourceRange[] {
+  const passages = corpus.passagesOf(snapshotId)
+  // A title page or an address block has no sentence of any length.
+  const isProse = (passage: StoredPassage): boolean =>
+    passage.kind === 'prose' &&
+    passage.sentences.filter((range) => /\S.{60,}[.!?。]$/s.test(sliceOf(passage, range))).length > 1
+  const opening = passages.slice(0, 8).find(isProse) ?? passages[0]
+  const last = opening?.sentences.slice(0, LONGEST_QUOTE_SENTENCES).at(-1)
+  return opening && last ? [{ snapshotId, start: opening.start, end: last.end }] : []
 }
 
 function candidatesIn(passage: StoredPassage, title: string, terms: WeightedTerm[]): Candidate[] {

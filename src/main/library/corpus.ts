@@ -1,5 +1,8 @@
+import type { Citation } from '@shared/report'
+import { isAddress } from '@shared/report-reading'
 import type { TextRange } from '@shared/snapshot'
 import { sliceOf } from '../evidence/evidence'
+import { familiesOf } from '../evidence/independence'
 import type { Database } from '../store/database'
 import {
   countPassages,
@@ -13,7 +16,7 @@ import {
   snapshotsWith,
   type StoredPassage,
 } from '../store/passages'
-import { findSnapshotHead } from '../store/snapshots'
+import { findSnapshotHead, openingOf } from '../store/snapshots'
 import type { Source } from '../store/sources'
 import { skipped } from './file-problems'
 import { type Term, termsOf } from './terms'
@@ -21,12 +24,10 @@ import { type Term, termsOf } from './terms'
 /** A pasted page of text would otherwise become a query of a thousand words. */
 const MAX_TERMS = 48
 
-export interface CorpusDocument {
-  snapshotId: string
-  source: string
-  name: string
-  title: string
-}
+/** Enough of a text to tell whether another carries the same story. */
+const COMPARED_CHARACTERS = 30_000
+
+export type CorpusDocument = Omit<Citation, 'number' | 'start' | 'end' | 'page' | 'quote'>
 
 export interface WeightedTerm extends Term {
   /** Higher for a rarer word, and highest for one that no passage has. */
@@ -63,8 +64,29 @@ export class Corpus {
   documentOf(snapshotId: string): CorpusDocument {
     const entry = this.bySnapshot.get(snapshotId)
     if (!entry) throw new Error(`Snapshot ${snapshotId} is not among this run’s sources.`)
-    const title = findSnapshotHead(this.db, snapshotId)?.title ?? entry.name.slice(entry.name.lastIndexOf('/') + 1)
-    return { snapshotId, source: entry.source, name: entry.name, title }
+    const { source, name, via } = entry
+    const { title, authors = [], published = null, doi = null } = findSnapshotHead(this.db, snapshotId) ?? {}
+    const fallbackTitle = name.slice(name.lastIndexOf('/') + 1)
+    return {
+      snapshotId,
+      source,
+      name,
+      title: title ?? fallbackTitle,
+      authors,
+      published,
+      doi,
+      isSnippet: via === 'snippet',
+    }
+  }
+
+  /** Gives sources that are not independent of each other the same id. */
+  familiesOf(snapshotIds: string[]): Map<string, string> {
+    return familiesOf(
+      [...new Set(snapshotIds)].map((id) => {
+        const { source, doi } = this.documentOf(id)
+        return { id, doi, url: isAddress(source) ? source : null, text: openingOf(this.db, id, COMPARED_CHARACTERS) }
+      }),
+    )
   }
 
   search(query: string, limit: number, within: string[] = this.snapshotIds): ScoredPassage[] {

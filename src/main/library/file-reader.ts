@@ -53,7 +53,9 @@ export class FileReader {
     if (!stats.isFile()) return { ok: false, cause: 'unsupported', reason: 'This is not an ordinary file.' }
     // Judged by its start first, so that a video is never loaded.
     const identity = identifyFormat(basename(path), await headOf(path), stats.size)
-    return identity.ok ? this.snapshotter.take(path, await load(), signal) : identity
+    return identity.ok
+      ? this.snapshotter.take({ origin: path, name: basename(path), bytes: await load() }, signal)
+      : identity
   }
 }
 
@@ -69,7 +71,7 @@ async function accountFor(read: () => Promise<Reading>): Promise<Reading> {
   }
 }
 
-function readingOf(outcome: SnapshotOutcome): Reading {
+export function readingOf(outcome: SnapshotOutcome): Reading {
   if (outcome.ok) return { state: 'read', reason: outcome.warning, snapshotId: outcome.snapshotId }
   return outcome.cause === 'unsupported' ? skipped(outcome.reason) : unreadable(outcome.reason)
 }

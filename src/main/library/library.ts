@@ -5,13 +5,13 @@ import type { Parser } from '../documents/types'
 import type { Host } from '../host'
 import { Blobs } from '../store/blobs'
 import type { Database } from '../store/database'
-import type { Source } from '../store/sources'
+import type { Reading, Source } from '../store/sources'
 import { unreadable } from './file-problems'
-import { FileReader } from './file-reader'
+import { FileReader, readingOf } from './file-reader'
 import type { FilesystemServer } from './filesystem-server'
 import { FolderServers } from './folder-servers'
 import { inspectPath, problemWithFolder } from './inspect-path'
-import { Snapshotter } from './snapshotter'
+import { type Original, Snapshotter } from './snapshotter'
 import { walk } from './walk'
 
 /** Enough to keep the parsers busy while the next files are being copied. */
@@ -52,7 +52,7 @@ export class Library {
 
   /** Every file of the folder, each read or with its reason. A folder that cannot be used is the only entry. */
   readFolder(folder: string, options: ReadOptions): Promise<Source[]> {
-    return this.readTree(folder, true, options)
+    return this.readTree(folder, 'folder', options)
   }
 
   /** Files and folders that belong to one thread, so nothing of them outlives it. */
@@ -62,16 +62,22 @@ export class Library {
     const sources = await readAll(files, options, async ({ path }) => ({
       source: path,
       name: basename(path),
+      via: 'dropped',
       ...(await this.reader.dropped(path, options.signal)),
     }))
     const trees: Source[][] = []
     for (const { path } of inspected.filter(({ kind }) => kind === 'folder')) {
-      const tree = await this.readTree(path, false, options)
+      const tree = await this.readTree(path, 'dropped', options)
       trees.push(
         tree.map((entry) => (entry.source === path ? entry : { ...entry, name: `${basename(path)}/${entry.name}` })),
       )
     }
     return [...sources, ...trees.flat()]
+  }
+
+  /** For what comes from elsewhere than the user's disk. */
+  async readBytes(original: Original, signal: AbortSignal): Promise<Reading> {
+    return readingOf(await this.snapshotter.take(original, signal))
   }
 
   discard(snapshotIds: string[]): Promise<void> {
@@ -82,14 +88,15 @@ export class Library {
     await Promise.all([this.servers.close(), this.parser.close()])
   }
 
-  private async readTree(folder: string, remember: boolean, options: ReadOptions): Promise<Source[]> {
+  private async readTree(folder: string, via: 'folder' | 'dropped', options: ReadOptions): Promise<Source[]> {
     const problem = await problemWithFolder(folder)
-    if (problem !== null) return [{ source: folder, name: basename(folder), ...unreadable(problem) }]
+    if (problem !== null) return [{ source: folder, name: basename(folder), via, ...unreadable(problem) }]
     return this.browse(folder, async (server) =>
       readAll(await walk(server, this.host.home, options.signal), options, async ({ source, name, reading }) => ({
         source,
         name,
-        ...(reading ?? (await this.reader.inFolder(server, source, remember, options.signal))),
+        via,
+        ...(reading ?? (await this.reader.inFolder(server, source, via === 'folder', options.signal))),
       })),
     )
   }

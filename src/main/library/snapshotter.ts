@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto'
-import { basename } from 'node:path'
 import { HEAD_BYTES, identifyFormat } from '../documents/identify'
 import type { Document, ParseFailure, Parser } from '../documents/types'
 import { EXTRACTOR_VERSION } from '../documents/version'
@@ -11,6 +10,16 @@ import { deleteUnusedSnapshots, findSnapshotHead, insertSnapshot, isBlobUsed } f
 import { indexableText } from './terms'
 
 export type SnapshotOutcome = { ok: true; snapshotId: string; warning: string | null } | ParseFailure
+
+export interface Original {
+  /** A path or an address. */
+  origin: string
+  /** A file name, whose extension tells text formats apart. */
+  name: string
+  bytes: Uint8Array<ArrayBuffer>
+  /** What is known of it from elsewhere than its bytes. */
+  details?: Pick<Document, 'title' | 'authors' | 'published' | 'doi'>
+}
 
 /** Turns bytes into an immutable, searchable snapshot. The same bytes give the same snapshot, parsed once. */
 export class Snapshotter {
@@ -24,8 +33,7 @@ export class Snapshotter {
     private readonly host: Pick<Host, 'now'>,
   ) {}
 
-  async take(origin: string, bytes: Uint8Array<ArrayBuffer>, signal: AbortSignal): Promise<SnapshotOutcome> {
-    const name = basename(origin)
+  async take({ origin, name, bytes, details }: Original, signal: AbortSignal): Promise<SnapshotOutcome> {
     const identity = identifyFormat(name, bytes.subarray(0, HEAD_BYTES), bytes.length)
     if (!identity.ok) return identity
     const blob = await this.blobs.save(bytes)
@@ -41,11 +49,11 @@ export class Snapshotter {
       // The copy is parsed, not the original, so the text always matches the saved bytes.
       const outcome = await this.parser.parse({ path: this.blobs.pathOf(blob), name, password: null }, signal)
       if (!outcome.ok) return outcome
-      const { passages: _, ...document } = outcome.document
+      const document = { ...outcome.document, ...details }
       const savedAt = this.host.now().toISOString()
       write(this.db, () => {
         if (insertSnapshot(this.db, { ...document, id, blob, origin, savedAt, extractorVersion: EXTRACTOR_VERSION })) {
-          insertPassages(this.db, passagesToStore(id, outcome.document))
+          insertPassages(this.db, passagesToStore(id, document))
         }
       })
       return { ok: true, snapshotId: id, warning: document.warning }

@@ -35,11 +35,29 @@ export function stemsOf(text: string): string[] {
   return wordsOf(text).map(stemOf)
 }
 
+/** The items that share most words with `text`, best first. None that shares no word. */
+export function closestTo<Item>(text: string, items: Item[], limit: number, textOf: (item: Item) => string): Item[] {
+  const wanted = new Set(termsOf(text).map(({ stem }) => stem))
+  return items
+    .map((item) => ({ item, shared: wanted.intersection(new Set(stemsOf(textOf(item)))).size }))
+    .filter(({ shared }) => shared > 0)
+    .toSorted((a, b) => b.shared - a.shared)
+    .slice(0, limit)
+    .map(({ item }) => item)
+}
+
 /** "Summarise these files" and "What are these documents about?" name no subject, and mean every document. */
 export function asksForOverview(question: string): boolean {
   const terms = termsOf(question)
   if (terms.length > 0) return terms.every(({ word }) => OVERVIEW_WORDS.has(word))
   return /\b(documents?|docs?|files?|folder|pdfs?|sources)\b/i.test(question)
+}
+
+/** "What sample size does each paper use?" wants every document visited, not the best matches. */
+export function asksAboutEveryDocument(question: string): boolean {
+  const every =
+    /\b(?:all|each|every)(?: one)?(?: of)?(?: (?:the|these|those|my|our))?(?: \d+)? (?:document|doc|file|paper|report|pdf|article)s?\b|\b(?:all|each) of (?:these|them)\b(?! \p{L})/iu
+  return every.test(question) || asksForOverview(question)
 }
 
 /** Too little to search for: no subject at all, or one bare word. */

@@ -61,4 +61,12 @@ export interface ChatModel {
 /** A wrong key, no quota or no connection: the run pauses until the user has dealt with it. */
 export class ModelUnavailableError extends UserError {
   override readonly name: string = 'ModelUnavailableError'
+
+  /** `mayServeOthers`: the server is there and failed on this request, which says little of the next. */
+  constructor(
+    message: string,
+    readonly mayServeOthers: boolean = false,
+  ) {
+    super(message)
+  }
 }

@@ -46,7 +46,8 @@ export class OpenAiCompatibleModel implements ChatModel {
       }
       const pause = backoff.shift()
       const waitMs = failure.waitMs ?? pause ?? 0
-      if (pause === undefined || waitMs > LONGEST_WAIT_MS) throw new ModelUnavailableError(failure.reason)
+      if (pause === undefined || waitMs > LONGEST_WAIT_MS)
+        throw new ModelUnavailableError(failure.reason, (answer.status ?? 0) >= 500)
       await sleep(waitMs, undefined, { signal: options.signal })
     }
   }

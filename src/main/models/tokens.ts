@@ -23,3 +23,19 @@ export function takeWithin<Item>(items: Item[], tokens: number, textOf: (item: I
   const overflow = items.findIndex((item) => (left -= estimateTokens(textOf(item))) < 0)
   return overflow === -1 ? items : items.slice(0, overflow)
 }
+
+/** Splits items, in order, into groups that each fit. An item too long for any group stands alone. */
+export function groupWithin<Item>(
+  items: Item[],
+  tokens: number,
+  most: number,
+  textOf: (group: Item[]) => string,
+): Item[][] {
+  const groups: Item[][] = []
+  for (const item of items) {
+    const last = groups.at(-1)
+    if (last && last.length < most && estimateTokens(textOf([...last, item])) <= tokens) last.push(item)
+    else groups.push([item])
+  }
+  return groups
+}

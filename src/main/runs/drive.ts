@@ -2,7 +2,8 @@ import { type BaseCheckpointSaver, Command } from '@langchain/langgraph'
 import { z } from 'zod'
 import { type Prompt, promptSchema, type Reply } from '@shared/prompts'
 import { buildResearchGraph } from '../graphs/research/graph'
-import { createRunContext, type RunScope } from './run-context'
+import { createRunContext } from './run-context'
+import type { RunScope } from './scope'
 
 /** Far more than any graph takes between two prompts; its own caps are what end a run. */
 const STEP_LIMIT = 500

@@ -35,8 +35,9 @@ export class EventLog {
     this.emitter.emit('live', runId, event)
   }
 
-  viewOf(runId: string): RunView {
-    return eventsAfter(this.db, runId, 0).reduce(foldRun, EMPTY_RUN)
+  /** Given an earlier view of the run, reads only what has happened since. */
+  viewOf(runId: string, earlier: RunView = EMPTY_RUN): RunView {
+    return eventsAfter(this.db, runId, earlier.seq).reduce(foldRun, earlier)
   }
 
   /**
@@ -54,17 +55,20 @@ export class EventLog {
       delivered = messages.at(-1)?.seq ?? delivered
       if (messages.length > 0) listener(messages)
     }
-    const onStored = (id: string): void => void (id === runId && catchUp())
-    const onLive = (id: string, event: LiveEvent): void => void (id === runId && listener([{ seq: null, event }]))
+    const onStored = (id: string): void => {
+      if (id === runId) catchUp()
+    }
+    const onLive = (id: string, event: LiveEvent): void => {
+      if (id === runId) listener([{ seq: null, event }])
+    }
     this.emitter.on('stored', onStored).on('live', onLive)
     catchUp()
     return { catchUp, stop: () => void this.emitter.off('stored', onStored).off('live', onLive) }
   }
 
   onStatusChange(listener: () => void): void {
-    this.emitter.on(
-      'stored',
-      (_, messages) => void (messages.some(({ event }) => event.type === 'status') && listener()),
-    )
+    this.emitter.on('stored', (_, messages) => {
+      if (messages.some(({ event }) => event.type === 'status')) listener()
+    })
   }
 }

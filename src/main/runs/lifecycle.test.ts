@@ -34,7 +34,7 @@ test('a run closed midway resumes to the same report, repeating no recorded call
   await reopened.resume(runId)
   const resumed = await reopened.finish(runId)
   expect(model.requests.map(({ role, turn }) => role + turn).join(' ')).toBe(
-    'clarify0 brief0 analyst0 analyst1 analyst1 analyst2 writer0',
+    'clarify0 brief0 supervisor0 analyst0 analyst1 analyst1 supervisor0 writer0 judge0 critic0',
   )
 
   const unbroken = await reopened.research(QUESTION, { folder, skipClarifying: false })
@@ -49,7 +49,11 @@ test('an approval recorded just before a crash is not asked for again', async ()
   const { runId } = await footnote.start(QUESTION, { folder: documents() })
   await footnote.watch(runId)
   const db = openDatabase(join(footnote.host.home, 'footnote.db'))
-  const reply = { kind: 'approve', brief: { goal: 'How many tonnes does it weigh?', questions: [] } } as const
+  const reply = {
+    kind: 'approve',
+    brief: { goal: 'How many tonnes does it weigh?', questions: [] },
+    shareDocuments: false,
+  } as const
   new EventLog(db, footnote.host).commit(runId, [
     { key: null, event: { type: 'reply', promptId: 'brief/0', reply } },
     statusEvent('running'),
@@ -98,7 +102,7 @@ test('a wrong key pauses the run, which goes on once it is put right or is finis
   const saveKey = (apiKey: string) =>
     footnote.workspace.call('saveSettings', {
       settings: { ...settings, useModel: true, model: 'm', baseUrl: model.baseUrl },
-      apiKey,
+      keys: { model: apiKey },
     })
   await saveKey('sk-wrong')
   const folder = documents()

@@ -2,13 +2,30 @@ import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
 import { fileNameFor } from '../export/file-name'
 import { toMarkdownReport } from '../export/markdown'
+import { checkPairs } from '../graphs/claims/pairs'
 import type { Database } from '../store/database'
 import { findSnapshot } from '../store/snapshots'
 import type { EventLog } from './event-log'
 import { runOf } from './run-handlers'
+import type { ServiceFinder } from './services'
 
-export function reportHandlers(db: Database, log: EventLog): Handlers<'exportReport' | 'getSnapshot'> {
+export interface ReportParts {
+  db: Database
+  log: EventLog
+  services: ServiceFinder
+  /** Aborts when the workspace closes. */
+  signal: AbortSignal
+}
+
+export function reportHandlers({
+  db,
+  log,
+  services,
+  signal,
+}: ReportParts): Handlers<'exportReport' | 'getSnapshot' | 'checkClaims'> {
   return {
+    checkClaims: async ({ pairs }) => checkPairs(pairs, await services.model(), signal),
+
     exportReport({ runId, format }) {
       const { report } = log.viewOf(runOf(db, runId).id)
       if (report === null) throw new UserError('This research has no report yet. Resume it to finish one.')

@@ -1,4 +1,4 @@
-import { resolve, sep } from 'node:path'
+import { resolve } from 'node:path'
 import { UserError } from '@shared/errors'
 import type { Handlers, Input } from '@shared/ipc'
 import type { Prompt, Reply } from '@shared/prompts'
@@ -6,14 +6,15 @@ import { isFinished, openPromptOf } from '@shared/run-view'
 import { shorten } from '@shared/words'
 import { RESEARCH_GRAPH } from '../graphs/research/graph'
 import type { Host } from '../host'
-import { inspectPath, problemWithFolder } from '../library/inspect-path'
-import type { ChatModel } from '../models/chat'
+import type { Preferences } from '../settings/preferences'
 import type { Database } from '../store/database'
 import type { KeyedEvent } from '../store/events'
 import { findRun, insertRun, markQuotesOnly, type Run, runsOfThread } from '../store/runs'
-import { saveRunSources, type Source, sourcesOfRun } from '../store/sources'
+import { saveRunSources } from '../store/sources'
 import { insertThread } from '../store/threads'
 import type { EventLog } from './event-log'
+import { filesOfNextRun, refuseWithoutSources } from './run-sources'
+import type { ServiceFinder } from './services'
 import { type Runner, statusEvent } from './runner'
 
 const TITLE_LENGTH = 80
@@ -24,26 +25,50 @@ export interface RunParts {
   host: Pick<Host, 'now' | 'newId'>
   log: EventLog
   runner: Runner
-  /** Asked at each start and resume, so that a change of settings needs no restart. */
-  currentModel(): Promise<ChatModel | null>
+  preferences: Preferences
+  services: ServiceFinder
 }
 
-export function runHandlers({ db, host, log, runner, currentModel }: RunParts): Handlers<'run' | 'resume' | 'cancel'> {
+type RunCall = 'run' | 'resume' | 'cancel' | 'steer' | 'writeNow'
+
+export function runHandlers({ db, host, log, runner, preferences, services: finder }: RunParts): Handlers<RunCall> {
+  /** Needs no lock: the run's owner, in whichever process, finds it in the event log. */
+  const tell = (runId: string, event: KeyedEvent): undefined => {
+    log.commit(runId, [event], () => {
+      if (runOf(db, runId).status !== 'running')
+        throw new UserError('This research is not running. Resume it, or ask a further question.')
+    })
+  }
+
   return {
-    async run({ question, skipClarifying, ...request }) {
+    async run({ question, skipClarifying, depth, reach, ...request }) {
       const earlier = request.threadId === null ? [] : runsOf(db, request.threadId)
       const folder = request.folder === null ? null : resolve(request.folder)
       const added = [...new Set(request.files.map((path) => resolve(path)))]
       const { inherited, files } = filesOfNextRun(db, earlier, added)
-      if (inherited.length === 0) await refuseWithoutSources(folder, files)
-      const model = await currentModel()
+      await refuseWithoutSources({ folder, files, inherited, reach })
+      const services = await finder.forRun(reach, false)
 
       const threadId = request.threadId ?? host.newId()
       const runId = host.newId()
-      const input = { question, folder, files, skipClarifying, date: localDateOf(host.now()) }
+      const { limits, acceptScore } = preferences.current()
+      const input = {
+        question,
+        folder,
+        files,
+        skipClarifying,
+        depth,
+        reach,
+        acceptScore,
+        limits: limits[depth],
+        date: localDateOf(host.now()),
+      }
       runner.recoverOrphans()
-      runner.launch(runId, model, () => {
-        const started: KeyedEvent = { key: 'started', event: { type: 'started', question, folder, files: added } }
+      runner.launch(runId, services, () => {
+        const started: KeyedEvent = {
+          key: 'started',
+          event: { type: 'started', question, folder, files: added, depth, reach, acceptScore },
+        }
         log.commit(runId, [started, statusEvent('running')], () => {
           if (request.threadId === null)
             insertThread(db, threadId, shorten(question, TITLE_LENGTH), host.now().toISOString())
@@ -55,7 +80,7 @@ export function runHandlers({ db, host, log, runner, currentModel }: RunParts): 
             graph: RESEARCH_GRAPH.name,
             graphVersion: RESEARCH_GRAPH.version,
           })
-          saveRunSources(db, runId, 'dropped', inherited)
+          saveRunSources(db, runId, inherited)
         })
         return runOf(db, runId)
       })
@@ -63,19 +88,26 @@ export function runHandlers({ db, host, log, runner, currentModel }: RunParts): 
     },
 
     async resume({ runId, answer, quotesOnly }) {
-      const model = quotesOnly || runOf(db, runId).quotesOnly ? null : await currentModel()
+      const stored = runOf(db, runId)
+      const services = await finder.forRun(stored.input.reach, quotesOnly || stored.quotesOnly)
       runner.recoverOrphans()
-      runner.launch(runId, model, () => {
+      runner.launch(runId, services, () => {
         const run = runOf(db, runId)
         if (isFinished(run.status)) throw new UserError('This research has already finished.')
         if (run.graphVersion !== RESEARCH_GRAPH.version) {
           throw new UserError('This research was started by another version of Footnote. Ask the question again.')
         }
         const replies = replyEvents(openPromptOf(log.viewOf(runId)), answer)
-        log.commit(runId, [...replies, statusEvent('running')], () => void (quotesOnly && markQuotesOnly(db, runId)))
+        log.commit(runId, [...replies, statusEvent('running')], () => {
+          if (quotesOnly) markQuotesOnly(db, runId)
+        })
         return run
       })
     },
+
+    steer: ({ runId, text }) => tell(runId, { key: null, event: { type: 'steered', text } }),
+
+    writeNow: ({ runId }) => tell(runId, { key: 'hurried', event: { type: 'hurried' } }),
 
     async cancel({ runId }) {
       runOf(db, runId)
@@ -100,28 +132,6 @@ export function runsOf(db: Database, threadId: string): Run[] {
   const runs = runsOfThread(db, threadId)
   if (runs.length > 0) return runs
   throw new UserError(`There is no thread ${threadId}. It may have been deleted.`)
-}
-
-/** The thread's dropped files keep their snapshots, unless they are dropped again or were never read. */
-function filesOfNextRun(db: Database, earlier: Run[], added: string[]): { inherited: Source[]; files: string[] } {
-  const previous = earlier.at(-1)
-  if (!previous) return { inherited: [], files: added }
-  const isUnder = ({ source }: Source, path: string): boolean => source === path || source.startsWith(path + sep)
-  const saved = sourcesOfRun(db, previous.id, 'dropped')
-  const unread = previous.input.files.filter((path) => !saved.some((source) => isUnder(source, path)))
-  return {
-    inherited: saved.filter((source) => !added.some((path) => isUnder(source, path))),
-    files: [...new Set([...unread, ...added])],
-  }
-}
-
-/** One usable source is enough to start: the report accounts for the others. */
-async function refuseWithoutSources(folder: string | null, files: string[]): Promise<void> {
-  const checked = await Promise.all(files.map(inspectPath))
-  if (folder !== null) checked.unshift({ path: folder, kind: 'folder', problem: await problemWithFolder(folder) })
-  if (checked.some(({ problem }) => problem === null)) return
-  if (checked.length === 0) throw new UserError('There are no documents to research. Choose a folder, or add files.')
-  throw new UserError(checked.map(({ path, problem }) => `${path} cannot be used. ${problem}`).join('\n'))
 }
 
 function refuseWhileBusy(runs: Run[]): void {

@@ -2,7 +2,7 @@ import { messageOf, UserError } from '@shared/errors'
 import type { Problem, RunStatus } from '@shared/events'
 import type { Host } from '../host'
 import type { Library } from '../library/library'
-import { type ChatModel, ModelUnavailableError } from '../models/chat'
+import { ModelUnavailableError } from '../models/chat'
 import type { Checkpoints } from '../store/checkpoints'
 import type { Database } from '../store/database'
 import type { KeyedEvent } from '../store/events'
@@ -10,6 +10,7 @@ import type { RunLock, RunLocks } from '../store/run-locks'
 import { findRun, idsOfRunningRuns, type Run } from '../store/runs'
 import { drive } from './drive'
 import type { EventLog } from './event-log'
+import type { Services } from './services'
 
 /** Long enough to outlast another process's look at whether the run has an owner. */
 const LOCK_WAIT_MS = 200
@@ -39,13 +40,13 @@ export class Runner {
   constructor(private readonly parts: RunnerParts) {}
 
   /** Becomes the run's owner, lets `prepare` check and commit what sets it going, then works on it in the background. */
-  launch(runId: string, model: ChatModel | null, prepare: () => Run): void {
+  launch(runId: string, services: Services, prepare: () => Run): void {
     const lock = this.claim(runId)
     const controller = new AbortController()
     let stoppedAs: RunStatus | null = null
     try {
       const run = prepare()
-      const ended = this.work(run, model, controller.signal)
+      const ended = this.work(run, services, controller.signal)
         .catch((error: unknown) => [stoppedAs ? statusEvent(stoppedAs) : failureEvent(error)])
         .then((events) => {
           // Nodes that are still going, beside one that failed, must write nothing more.
@@ -100,9 +101,12 @@ export class Runner {
     }
   }
 
-  private async work(run: Run, model: ChatModel | null, signal: AbortSignal): Promise<KeyedEvent[]> {
+  private async work(run: Run, services: Services, signal: AbortSignal): Promise<KeyedEvent[]> {
     const { db, host, log, library, checkpoints } = this.parts
-    const rest = await drive({ db, host, log, library, model, signal, runId: run.id, input: run.input }, checkpoints)
+    const rest = await drive(
+      { db, host, log, library, ...services, signal, runId: run.id, input: run.input },
+      checkpoints,
+    )
     if (rest.status !== 'waiting') return [statusEvent(rest.status)]
     return [{ key: `prompt ${rest.prompt.id}`, event: { type: 'prompt', prompt: rest.prompt } }, statusEvent('waiting')]
   }

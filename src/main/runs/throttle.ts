@@ -12,6 +12,10 @@ export class Throttle {
     if (this.timer === null) this.flush()
   }
 
+  drop(): void {
+    this.pending = null
+  }
+
   private flush(): void {
     const work = this.pending
     this.pending = this.timer = null

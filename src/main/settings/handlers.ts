@@ -4,8 +4,8 @@ import type { Preferences } from './preferences'
 export function settingsHandlers(preferences: Preferences): Handlers<'getSettings' | 'saveSettings'> {
   return {
     getSettings: () => preferences.view(),
-    async saveSettings({ settings, apiKey }) {
-      await preferences.save(settings, apiKey)
+    async saveSettings({ settings, keys }) {
+      await preferences.save(settings, keys)
       return preferences.view()
     },
   }

@@ -4,7 +4,15 @@ import type { Host } from '../host'
 
 export const OPENAI_BASE_URL = 'https://api.openai.com/v1'
 
-const VARIABLES = ['FOOTNOTE_MODEL', 'OPENAI_BASE_URL', 'OPENAI_API_KEY']
+const VARIABLES = [
+  'FOOTNOTE_MODEL',
+  'OPENAI_BASE_URL',
+  'OPENAI_API_KEY',
+  'FOOTNOTE_SEARCH',
+  'TAVILY_API_KEY',
+  'BRAVE_API_KEY',
+  'SEARXNG_URL',
+]
 
 export interface ModelChoice {
   model: string

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { DEFAULT_LIMITS } from '@shared/depth'
 import { makeFolder } from '@testing/workspace'
 import type { Keychain } from '../host'
 import { createNodeHost } from '../node-host'
@@ -13,6 +14,9 @@ const SAVED = {
   baseUrl: 'http://127.0.0.1:1/v1',
   model: 'small',
   contextTokens: 8000,
+  limits: DEFAULT_LIMITS,
+  acceptScore: 8,
+  searxngUrl: '',
 } as const
 
 function open(env = {}, home = makeFolder(), keychain = createNodeHost().keychain) {
@@ -27,7 +31,7 @@ test('a key in the environment does not by itself choose a model', async () => {
 
 test('variables override the settings, and a saved key never goes to another address', async () => {
   const { home, preferences } = open()
-  await preferences.save({ ...SAVED, baseUrl: `${SAVED.baseUrl}/chat/completions/` }, 'sk-saved')
+  await preferences.save({ ...SAVED, baseUrl: `${SAVED.baseUrl}/chat/completions/` }, { model: 'sk-saved' })
   expect(await preferences.modelAccess()).toMatchObject({ model: 'small', baseUrl: SAVED.baseUrl, apiKey: 'sk-saved' })
 
   const elsewhere = open({ FOOTNOTE_MODEL: 'openai:llama3:8b', OPENAI_BASE_URL: 'http://127.0.0.1:2/v1' }, home)
@@ -37,14 +41,15 @@ test('variables override the settings, and a saved key never goes to another add
 
 test('the key stays out of the database and the window, in a file that only its user reads', async () => {
   const { db, home, preferences } = open()
-  await preferences.save(SAVED, 'sk-secret')
-  await preferences.save(SAVED, null)
+  await preferences.save(SAVED, { model: 'sk-secret' })
+  await preferences.save(SAVED, { tavily: 'tvly-1' })
 
-  expect(await preferences.view()).toMatchObject({ hasKey: true, canEncryptKey: false })
+  expect(await preferences.view()).toMatchObject({ savedKeys: ['model', 'tavily'], canEncryptKey: false })
   expect(JSON.stringify(await preferences.view()) + db.serialize().toString('latin1')).not.toContain('sk-secret')
   if (process.platform !== 'win32') expect(statSync(join(home, 'keys.json')).mode & 0o777).toBe(0o600)
-  await preferences.save(SAVED, '')
-  expect(await preferences.view()).toMatchObject({ hasKey: false })
+  await preferences.save(SAVED, { model: '' })
+  expect(await preferences.view()).toMatchObject({ savedKeys: ['tavily'] })
+  expect(await preferences.searchAccess()).toEqual({ tavilyKey: 'tvly-1', braveKey: null, searxngUrl: null })
 })
 
 test('a key in the window’s keychain is explained where it cannot be read', async () => {
@@ -54,7 +59,7 @@ test('a key in the window’s keychain is explained where it cannot be read', as
     decrypt: async (encrypted) => atob(encrypted),
   }
   const { home, preferences } = open({}, makeFolder(), keychain)
-  await preferences.save(SAVED, 'sk-secret')
+  await preferences.save(SAVED, { model: 'sk-secret' })
   expect(readFileSync(join(home, 'keys.json'), 'utf8')).not.toContain('sk-secret')
   expect((await preferences.modelAccess())?.apiKey).toBe('sk-secret')
   await expect(open({}, home).preferences.modelAccess()).rejects.toThrow(/window’s keychain.*OPENAI_API_KEY/)

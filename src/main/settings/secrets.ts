@@ -8,7 +8,7 @@ import { writePrivateFile } from '../store/files'
 const fileSchema = z.record(z.string(), z.object({ encrypted: z.boolean(), value: z.string() }))
 type SecretsFile = z.infer<typeof fileSchema>
 
-/** Keys, by the address that each is for. They stay out of the database, so that it is safe to share. */
+/** Keys, by the server or service that each is for. They stay out of the database, so that it is safe to share. */
 export class Secrets {
   private readonly path: string
 
@@ -16,29 +16,30 @@ export class Secrets {
     this.path = join(host.home, 'keys.json')
   }
 
-  async has(address: string): Promise<boolean> {
-    return Object.hasOwn(await this.load(), address)
+  async names(): Promise<string[]> {
+    return Object.keys(await this.load())
   }
 
-  async get(address: string): Promise<string | null> {
-    const secret = (await this.load())[address]
+  /** `variable` is the other way to give this key. */
+  async get(name: string, variable: string): Promise<string | null> {
+    const secret = (await this.load())[name]
     if (!secret?.encrypted) return secret?.value ?? null
     try {
       return await this.host.keychain.decrypt(secret.value)
     } catch {
       throw new UserError(
-        `The key for ${address} is in the window’s keychain, which cannot be read from here. ` +
-          'Set OPENAI_API_KEY, or enter the key again in Settings.',
+        `The key for ${name} is in the window’s keychain, which cannot be read from here. ` +
+          `Set ${variable}, or enter the key again in Settings.`,
       )
     }
   }
 
   /** An empty key removes the saved one. */
-  async set(address: string, key: string): Promise<void> {
+  async set(name: string, key: string): Promise<void> {
     const secrets = await this.load()
     const encrypted = await this.host.keychain.isAvailable()
-    if (key === '') delete secrets[address]
-    else secrets[address] = { encrypted, value: encrypted ? await this.host.keychain.encrypt(key) : key }
+    if (key === '') delete secrets[name]
+    else secrets[name] = { encrypted, value: encrypted ? await this.host.keychain.encrypt(key) : key }
     await writePrivateFile(this.path, JSON.stringify(secrets, null, 2))
   }
 

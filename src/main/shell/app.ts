@@ -52,7 +52,9 @@ function run(host: Host): void {
 
   app.on('second-instance', showWindow)
   app.on('activate', showWindow)
-  app.on('window-all-closed', () => void (process.platform !== 'darwin' && app.quit()))
+  app.on('window-all-closed', () => {
+    if (process.platform !== 'darwin') app.quit()
+  })
 }
 
 function showWindow(): void {

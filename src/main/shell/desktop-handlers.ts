@@ -1,11 +1,11 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { app, BrowserWindow, clipboard, dialog, type OpenDialogOptions, type WebContents } from 'electron'
+import { app, BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell, type WebContents } from 'electron'
 import { messageOf, UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
 import type { Workspace } from '../workspace/types'
 
-type DesktopCall = 'pickFolder' | 'pickFiles' | 'saveReport' | 'copyText'
+type DesktopCall = 'pickFolder' | 'pickFiles' | 'saveReport' | 'copyText' | 'openLink'
 
 export function desktopHandlers(workspace: Workspace, page: WebContents): Handlers<DesktopCall> {
   const window = BrowserWindow.fromWebContents(page)
@@ -29,6 +29,10 @@ export function desktopHandlers(workspace: Workspace, page: WebContents): Handle
         throw new UserError(`The report could not be saved there (${messageOf(error)}). Choose another place.`)
       })
       return filePath
+    },
+
+    async openLink({ url }) {
+      await shell.openExternal(new URL(url).href)
     },
 
     async copyText({ text }) {

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { acceptScoreSchema, depthSchema, limitsSchema, reachSchema } from '@shared/depth'
 import { type RunStatus, runStatusSchema } from '@shared/events'
 import { type Database, json } from './database'
 
@@ -10,6 +11,10 @@ export const runInputSchema = z.object({
   files: z.array(z.string()),
   skipClarifying: z.boolean(),
   date: z.iso.date(),
+  depth: depthSchema,
+  reach: reachSchema,
+  limits: limitsSchema,
+  acceptScore: acceptScoreSchema,
 })
 export type RunInput = z.infer<typeof runInputSchema>
 

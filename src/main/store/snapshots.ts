@@ -2,11 +2,19 @@ import { z } from 'zod'
 import { type Snapshot, snapshotSchema } from '@shared/snapshot'
 import { type Database, json } from './database'
 
-export interface NewSnapshot extends Snapshot {
+const headSchema = z.object({
+  title: z.string().nullable(),
+  authors: json(z.array(z.string())),
+  published: z.string().nullable(),
+  doi: z.string().nullable(),
+  warning: z.string().nullable(),
+})
+export type SnapshotHead = z.infer<typeof headSchema>
+
+export interface NewSnapshot extends Snapshot, SnapshotHead {
   blob: string
   extractorVersion: number
   origin: string
-  warning: string | null
 }
 
 const rowSchema = snapshotSchema.extend({
@@ -14,17 +22,22 @@ const rowSchema = snapshotSchema.extend({
   blocks: json(snapshotSchema.shape.blocks),
 })
 
-const headSchema = z.object({ title: z.string().nullable(), warning: z.string().nullable() })
-
 /** Returns false if it was there already. */
 export function insertSnapshot(db: Database, snapshot: NewSnapshot): boolean {
   const { changes } = db
     .prepare(
-      `INSERT INTO snapshots (id, blob, extractor_version, origin, saved_at, format, title, warning, pages, blocks, text)
-       VALUES (@id, @blob, @extractorVersion, @origin, @savedAt, @format, @title, @warning, @pages, @blocks, @text)
+      `INSERT INTO snapshots (id, blob, extractor_version, origin, saved_at, format,
+                              title, authors, published, doi, warning, pages, blocks, text)
+       VALUES (@id, @blob, @extractorVersion, @origin, @savedAt, @format,
+               @title, @authors, @published, @doi, @warning, @pages, @blocks, @text)
        ON CONFLICT DO NOTHING`,
     )
-    .run({ ...snapshot, pages: JSON.stringify(snapshot.pages), blocks: JSON.stringify(snapshot.blocks) })
+    .run({
+      ...snapshot,
+      authors: JSON.stringify(snapshot.authors),
+      pages: JSON.stringify(snapshot.pages),
+      blocks: JSON.stringify(snapshot.blocks),
+    })
   return changes > 0
 }
 
@@ -33,8 +46,16 @@ export function findSnapshot(db: Database, id: string): Snapshot | undefined {
   return rowSchema.optional().parse(db.prepare(query).get(id))
 }
 
-export function findSnapshotHead(db: Database, id: string): z.infer<typeof headSchema> | undefined {
-  return headSchema.optional().parse(db.prepare('SELECT title, warning FROM snapshots WHERE id = ?').get(id))
+export function findSnapshotHead(db: Database, id: string): SnapshotHead | undefined {
+  return headSchema
+    .optional()
+    .parse(db.prepare('SELECT title, authors, published, doi, warning FROM snapshots WHERE id = ?').get(id))
+}
+
+export function openingOf(db: Database, id: string, characters: number): string {
+  return z
+    .string()
+    .parse(db.prepare('SELECT substr(text, 1, ?) FROM snapshots WHERE id = ?').pluck().get(characters, id))
 }
 
 /** Deletes those of `ids` that no run and no folder's index holds, and returns their blobs. */

@@ -9,10 +9,16 @@ export const readingSchema = z.object({
 })
 export type Reading = z.infer<typeof readingSchema>
 
-export const sourceSchema = readingSchema.extend({ source: z.string(), name: z.string() })
+export const sourceSchema = readingSchema.extend({
+  /** A path or an address. */
+  source: z.string(),
+  name: z.string(),
+  /** How it reached the run. A `link` is the user's; a `snippet` is what a search engine said of a source. */
+  via: z.enum(['dropped', 'folder', 'link', 'web', 'snippet']),
+})
 export type Source = z.infer<typeof sourceSchema>
 
-export type Via = 'dropped' | 'folder'
+const SOURCE = 'SELECT source, name, via, state, reason, snapshot_id AS snapshotId FROM run_sources'
 
 export function findKnownFile(db: Database, path: string, fingerprint: string): Reading | undefined {
   const query = 'SELECT state, reason, snapshot_id AS snapshotId FROM known_files WHERE path = ? AND fingerprint = ?'
@@ -27,24 +33,21 @@ export function saveKnownFile(db: Database, path: string, fingerprint: string, r
 }
 
 /** A source that the run has already is replaced: the later reading is the fresher. */
-export function saveRunSources(db: Database, runId: string, via: Via, sources: Source[]): void {
+export function saveRunSources(db: Database, runId: string, sources: Source[]): void {
   const save = db.prepare(
     `INSERT INTO run_sources (run_id, source, name, via, state, reason, snapshot_id)
      VALUES (@runId, @source, @name, @via, @state, @reason, @snapshotId)
-     ON CONFLICT DO UPDATE SET state = @state, reason = @reason, snapshot_id = @snapshotId`,
+     ON CONFLICT DO UPDATE SET via = iif(via = 'dropped', via, @via), state = @state, reason = @reason, snapshot_id = @snapshotId`,
   )
-  for (const source of sources) save.run({ ...source, runId, via })
+  for (const source of sources) save.run({ ...source, runId })
 }
 
-/** Those that reached the run in one way, or all of them. */
-export function sourcesOfRun(db: Database, runId: string, via: Via | null = null): Source[] {
-  const rows = db
-    .prepare(
-      `SELECT source, name, state, reason, snapshot_id AS snapshotId FROM run_sources
-       WHERE run_id = @runId AND (@via IS NULL OR via = @via) ORDER BY name, source`,
-    )
-    .all({ runId, via })
-  return sourceSchema.array().parse(rows)
+export function sourcesOfRun(db: Database, runId: string): Source[] {
+  return sourceSchema.array().parse(db.prepare(`${SOURCE} WHERE run_id = ? ORDER BY name, source`).all(runId))
+}
+
+export function findRunSource(db: Database, runId: string, source: string): Source | undefined {
+  return sourceSchema.optional().parse(db.prepare(`${SOURCE} WHERE run_id = ? AND source = ?`).get(runId, source))
 }
 
 export function snapshotIdsOf(sources: Source[]): string[] {

@@ -6,11 +6,11 @@ import type { Host } from '../host'
 import { indexFolder } from '../library/folder-index'
 import { libraryHandlers } from '../library/handlers'
 import { Library } from '../library/library'
-import type { ChatModel } from '../models/chat'
 import { EventLog } from '../runs/event-log'
 import { reportHandlers } from '../runs/report-handlers'
 import { runHandlers } from '../runs/run-handlers'
 import { Runner } from '../runs/runner'
+import { ServiceFinder } from '../runs/services'
 import { streamRun } from '../runs/stream'
 import { threadHandlers } from '../runs/thread-handlers'
 import { settingsHandlers } from '../settings/handlers'
@@ -34,24 +34,17 @@ export function openWorkspace(host: Host): Workspace {
     checkpoints: new Checkpoints(db),
   }
   const runner = new Runner(parts)
+  const services = new ServiceFinder(host, preferences)
 
   const closing = new AbortController()
   const changes = new EventEmitter<{ threads: [] }>()
   const onChange = (): void => void changes.emit('threads')
   log.onStatusChange(onChange)
 
-  async function currentModel(): Promise<ChatModel | null> {
-    const access = await preferences.modelAccess()
-    if (access === null) return null
-    // Loaded only now: Quotes only never needs the client.
-    const { OpenAiCompatibleModel } = await import('../models/openai-compatible')
-    return new OpenAiCompatibleModel({ ...access, fetch: host.fetch })
-  }
-
   const handlers: Handlers<WorkspaceCall> = {
-    ...runHandlers({ ...parts, runner, currentModel }),
+    ...runHandlers({ ...parts, runner, preferences, services }),
     ...threadHandlers({ ...parts, runner, onChange }),
-    ...reportHandlers(db, log),
+    ...reportHandlers({ db, log, services, signal: closing.signal }),
     ...libraryHandlers(host),
     ...settingsHandlers(preferences),
   }
@@ -67,7 +60,7 @@ export function openWorkspace(host: Host): Workspace {
     async close() {
       closing.abort()
       await runner.stopAll()
-      await library.close()
+      await Promise.all([library.close(), services.close()])
       db.close()
     },
   }

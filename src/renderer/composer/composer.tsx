@@ -1,34 +1,40 @@
-import { ArrowUp, FolderOpen, Paperclip, Square } from 'lucide-react'
+import { ArrowUp, FolderOpen, Paperclip } from 'lucide-react'
 import { type KeyboardEvent, type ReactElement, useEffect } from 'react'
+import { reachesOut } from '@shared/depth'
 import type { Prompt } from '@shared/prompts'
 import type { Thread } from '@shared/threads'
-import { call } from '../bridge/client'
 import { useAction } from '../bridge/use-action'
 import { Button, IconButton } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
 import styles from './composer.module.css'
 import { DropOverlay } from './drop-overlay'
 import { COMPOSER_ID, focusComposer } from './focus'
-import { sendQuestion, sendTypedReply } from './send'
+import { RunControls } from './run-controls'
+import { hasDocuments, type Scope, scopeOf } from './scope'
+import { DepthMenu, ReachToggles } from './scope-controls'
+import { sendQuestion, sendSteering, sendTypedReply } from './send'
 import { addDropped, chooseFiles, chooseFolder } from './sources'
 import { UnsentSources } from './unsent-sources'
-import { changeUnsent, useUnsent } from './unsent-store'
+import { changeUnsent, type Unsent, useUnsent } from './unsent-store'
 
 /** What sending does now. */
 export type ComposerMode =
-  | { kind: 'ask' }
+  | { kind: 'ask'; last: Scope | null }
   | { kind: 'reply'; threadId: string; runId: string; prompt: Prompt }
-  | { kind: 'running'; runId: string }
+  | { kind: 'running'; threadId: string; runId: string; isHurried: boolean }
 
 export function Composer({ thread, mode }: { thread: Thread | null; mode: ComposerMode }): ReactElement {
   const threadId = thread?.threadId ?? null
-  const { text, folder } = useUnsent(threadId)
+  const unsent = useUnsent(threadId)
+  const { text, folder } = unsent
+  const scope = mode.kind === 'ask' ? scopeOf(unsent, thread, mode.last) : null
   const { attempt, error, clearError } = useAction()
   const { label, placeholder } = wordsFor(mode, thread)
   useEffect(focusComposer, [])
 
   function send(): void {
-    if (mode.kind === 'ask') attempt(() => sendQuestion(thread))
+    if (scope) attempt(() => sendQuestion(thread, scope))
+    if (mode.kind === 'running') attempt(() => sendSteering(mode.threadId, mode.runId))
     if (mode.kind === 'reply') attempt(() => sendTypedReply(mode.threadId, mode.runId, mode.prompt))
   }
 
@@ -38,9 +44,9 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
     send()
   }
 
-  function type(typed: string): void {
+  function change(part: Partial<Unsent>): void {
     clearError()
-    changeUnsent(threadId, { text: typed })
+    changeUnsent(threadId, part)
   }
 
   const choose = (pick: typeof chooseFiles): void => attempt(() => pick(thread).finally(focusComposer))
@@ -48,7 +54,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   return (
     <section className={styles.composer} aria-label="Composer">
       <ErrorNotice message={error} />
-      <div className={styles.box} data-compact={thread !== null}>
+      <div className={styles.box} data-compact={thread !== null} data-one-row={scope === null}>
         <UnsentSources threadId={threadId} held={mode.kind !== 'ask'} />
         <textarea
           id={COMPOSER_ID}
@@ -56,7 +62,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
           aria-label={label}
           placeholder={placeholder}
           value={text}
-          onChange={(event) => type(event.target.value)}
+          onChange={(event) => change({ text: event.target.value })}
           onKeyDown={sendOnEnter}
         />
         <div className={styles.tools}>
@@ -73,24 +79,32 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
           {thread !== null && mode.kind === 'ask' && (
             <IconButton icon={Paperclip} label="Add files" onClick={() => choose(chooseFiles)} />
           )}
-          {mode.kind === 'running' ? (
-            <Button icon={Square} onClick={() => attempt(() => call('cancel', { runId: mode.runId }))}>
-              Stop
-            </Button>
-          ) : (
-            <IconButton icon={ArrowUp} label="Send" variant={text.trim() ? 'primary' : 'secondary'} onClick={send} />
+          {scope && (
+            <>
+              <DepthMenu depth={scope.depth} onChange={(depth) => change({ depth })} />
+              <ReachToggles
+                reach={scope.reach}
+                hasDocuments={hasDocuments(unsent, thread)}
+                onChange={(part) => change({ reach: { ...unsent.reach, ...part } })}
+              />
+            </>
           )}
+          {mode.kind === 'running' && <RunControls runId={mode.runId} isHurried={mode.isHurried} attempt={attempt} />}
+          <IconButton icon={ArrowUp} label="Send" variant={text.trim() ? 'primary' : 'secondary'} onClick={send} />
         </div>
       </div>
+      <p className={styles.reach} aria-live="polite">
+        {scope && reachesOut(scope.reach) && 'Queries made from your question go to search engines.'}
+      </p>
       <DropOverlay onDrop={(files) => attempt(() => addDropped(thread, files))} />
     </section>
   )
 }
 
 function wordsFor(mode: ComposerMode, thread: Thread | null): { label: string; placeholder: string } {
-  if (mode.kind === 'running') return { label: 'Question', placeholder: 'Draft your next question…' }
+  if (mode.kind === 'running') return { label: 'Message', placeholder: 'Steer the research…' }
   if (mode.kind === 'ask') {
-    return { label: 'Question', placeholder: thread ? 'Ask a further question…' : 'Ask a question of your documents…' }
+    return { label: 'Question', placeholder: thread ? 'Ask a further question…' : 'Ask a question…' }
   }
   return mode.prompt.kind === 'clarify'
     ? { label: 'Answer', placeholder: 'Type your answer…' }

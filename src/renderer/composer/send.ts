@@ -2,11 +2,12 @@ import type { Prompt, Reply } from '@shared/prompts'
 import type { Thread } from '@shared/threads'
 import { call } from '../bridge/client'
 import { openThread } from '../threads/threads-store'
+import type { Scope } from './scope'
 import { changeUnsent, discardUnsent, unsentOf } from './unsent-store'
 
 // What was typed is cleared only once it has been accepted, so a refusal loses nothing.
 
-export async function sendQuestion(thread: Thread | null): Promise<void> {
+export async function sendQuestion(thread: Thread | null, scope: Scope): Promise<void> {
   const threadId = thread?.threadId ?? null
   const { text, folder, files } = unsentOf(threadId)
   const started = await call('run', {
@@ -15,6 +16,7 @@ export async function sendQuestion(thread: Thread | null): Promise<void> {
     folder: thread?.folder ?? folder,
     files: files.map((file) => file.path),
     skipClarifying: false,
+    ...scope,
   })
   discardUnsent(threadId)
   openThread(started.threadId)
@@ -24,6 +26,11 @@ export async function sendTypedReply(threadId: string, runId: string, prompt: Pr
   const kind = prompt.kind === 'clarify' ? 'answer' : 'feedback'
   await sendReply(runId, prompt, { kind, text: unsentOf(threadId).text })
   changeUnsent(threadId, { text: '', briefEdit: null })
+}
+
+export async function sendSteering(threadId: string, runId: string): Promise<void> {
+  await call('steer', { runId, text: unsentOf(threadId).text })
+  changeUnsent(threadId, { text: '' })
 }
 
 export async function sendReply(runId: string, prompt: Prompt, reply: Reply): Promise<void> {

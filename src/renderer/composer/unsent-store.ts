@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
+import { depthSchema, reachSchema } from '@shared/depth'
 
 const unsentSchema = z.object({
   text: z.string(),
@@ -8,6 +9,9 @@ const unsentSchema = z.object({
   files: z.array(z.object({ path: z.string(), kind: z.enum(['file', 'folder']) })),
   /** Unlike a sent brief, one that is being edited may have empty parts. */
   briefEdit: z.object({ promptId: z.string(), goal: z.string(), questions: z.array(z.string()) }).nullable(),
+  /** Only what the user has set. `scopeOf` fills in the rest. */
+  depth: depthSchema.nullable().default(null),
+  reach: reachSchema.partial().default({}),
 })
 
 /** What the user has typed or added in a thread and not yet sent. It survives a restart. */
@@ -16,7 +20,7 @@ export type Unsent = z.infer<typeof unsentSchema>
 const savedSchema = z.record(z.string(), unsentSchema)
 type ByThread = z.infer<typeof savedSchema>
 
-const NOTHING: Unsent = { text: '', folder: null, files: [], briefEdit: null }
+const NOTHING: Unsent = { text: '', folder: null, files: [], briefEdit: null, depth: null, reach: {} }
 const NEW_THREAD = 'new'
 
 const useStore = create<ByThread>()(

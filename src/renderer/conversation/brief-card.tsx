@@ -1,5 +1,5 @@
 import { Check, ClipboardList, Plus, X } from 'lucide-react'
-import { type ReactElement, useId, useRef } from 'react'
+import { type ReactElement, useId, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { type Brief, MAX_BRIEF_QUESTIONS, type Prompt } from '@shared/prompts'
 import { useAction } from '../bridge/use-action'
@@ -22,7 +22,9 @@ export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactEle
   const { goal, questions } = edited ? briefEdit : prompt.brief
   const { attempt, error, clearError } = useAction()
   const list = useRef<HTMLOListElement>(null)
+  const [shareDocuments, setShareDocuments] = useState(false)
   const goalId = useId()
+  const sharingId = useId()
 
   function edit(part: Partial<Brief>): void {
     clearError()
@@ -35,7 +37,7 @@ export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactEle
   }
 
   async function approve(): Promise<void> {
-    await sendReply(runId, prompt, { kind: 'approve', brief: { goal, questions } })
+    await sendReply(runId, prompt, { kind: 'approve', brief: { goal, questions }, shareDocuments })
     changeUnsent(threadId, { briefEdit: null })
   }
 
@@ -89,6 +91,23 @@ export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactEle
             </div>
           )}
         </div>
+        {prompt.offersSharing && (
+          <div className={styles.sharing}>
+            <label>
+              <input
+                type="checkbox"
+                aria-describedby={sharingId}
+                checked={shareDocuments}
+                onChange={(event) => setShareDocuments(event.target.checked)}
+              />
+              Let my documents inform web searches
+            </label>
+            <p id={sharingId}>
+              Words from your documents may then reach search engines. Otherwise, queries draw only on this brief and
+              the web.
+            </p>
+          </div>
+        )}
         <ErrorNotice message={error} />
       </div>
       <footer>

@@ -1,39 +1,29 @@
-import { UserRound } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Reply } from '@shared/prompts'
 import type { PromptEntry } from '@shared/run-view'
 import { Disclosure } from '../ui/disclosure'
 import styles from './timeline.module.css'
+import { UserRow } from './user-row'
 
 /** A clarifying question or a brief that is no longer open, with what the user said to it. */
 export function PastPrompt({ entry: { prompt, reply } }: { entry: PromptEntry }): ReactElement {
   const brief = reply?.kind === 'approve' ? reply.brief : prompt.kind === 'brief' && prompt.brief
   return (
-    <li className={styles.step} data-agent="user">
-      <span className={styles.badge}>
-        <UserRound />
-      </span>
-      <div>
-        <p className={styles.reply}>
-          <span className={styles.agent}>You</span> {describe(reply)}
-        </p>
-        <div className={styles.detail}>
-          {prompt.kind === 'clarify' && <p dir="auto">{prompt.question}</p>}
-          {brief && (
-            <Disclosure summary={reply?.kind === 'approve' ? 'Approved brief' : 'Earlier brief'}>
-              <div className={styles.brief} dir="auto">
-                <p>{brief.goal}</p>
-                <ol>
-                  {brief.questions.map((question, index) => (
-                    <li key={index}>{question}</li>
-                  ))}
-                </ol>
-              </div>
-            </Disclosure>
-          )}
-        </div>
-      </div>
-    </li>
+    <UserRow words={describe(reply)}>
+      {prompt.kind === 'clarify' && <p dir="auto">{prompt.question}</p>}
+      {brief && (
+        <Disclosure summary={reply?.kind === 'approve' ? 'Approved brief' : 'Earlier brief'}>
+          <div className={styles.brief} dir="auto">
+            <p>{brief.goal}</p>
+            <ol>
+              {brief.questions.map((question, index) => (
+                <li key={index}>{question}</li>
+              ))}
+            </ol>
+          </div>
+        </Disclosure>
+      )}
+    </UserRow>
   )
 }
 
@@ -44,7 +34,9 @@ function describe(reply: Reply | null): string {
     case 'skip':
       return 'Skipped the question'
     case 'approve':
-      return 'Approved the brief'
+      return reply.shareDocuments
+        ? 'Approved the brief, and let your documents inform web searches'
+        : 'Approved the brief'
     case 'feedback':
       return `Sent the brief back: “${reply.text}”`
     case undefined:

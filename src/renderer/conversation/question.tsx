@@ -1,12 +1,16 @@
 import type { ReactElement } from 'react'
 import type { RunView } from '@shared/run-view'
+import { DEPTHS } from '../composer/depths'
+import { REACHES } from '../composer/reaches'
 import { PathChip } from '../ui/path-chip'
 import { useSample } from '../welcome/sample'
 import styles from './run.module.css'
 
 const MAX_CHIPS = 8
 
-export function Question({ view: { question, folder, files, report } }: { view: RunView }): ReactElement {
+export function Question({ view }: { view: RunView }): ReactElement {
+  const { question, folder, files, depth, reach, report } = view
+  const places = REACHES.filter(({ name }) => reach[name]).map(({ label }) => label)
   // A Quotes only report takes the question as its title, and once is enough.
   const isTitle = report?.title === question
   const sample = useSample()
@@ -20,6 +24,9 @@ export function Question({ view: { question, folder, files, report } }: { view: 
           <PathChip key={path} path={path} kind="file" />
         ))}
         {files.length > MAX_CHIPS && <li>and {(files.length - MAX_CHIPS).toLocaleString('en-US')} more</li>}
+        <li className={styles.scope}>
+          {DEPTHS[depth].label} · {places.join(', ')}
+        </li>
       </ul>
     </div>
   )

@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect, useState } from 'react'
 import { isStopped } from '@shared/run-view'
-import { ReportView } from '../report/report-view'
+import { Drafts } from '../report/drafts'
 import { Failure, Loading } from '../ui/placeholder'
 import { Question } from './question'
 import styles from './run.module.css'
@@ -26,13 +26,12 @@ export function Run({ threadId, runId, latest }: RunProps): ReactElement {
   }
 
   const { view } = run
-  const content = view.report ?? view.draft
   return (
     <div className={styles.run}>
       <Question view={view} />
       <Timeline threadId={threadId} runId={runId} view={view} />
       {isStopped(view.status) && <StoppedNotice runId={runId} view={view} resumable={latest} />}
-      {content && <ReportView runId={runId} content={content} report={view.report} metrics={view.metrics} />}
+      <Drafts runId={runId} view={view} />
     </div>
   )
 }

@@ -1,51 +1,29 @@
-import { Check, CircleAlert, Compass, FileSearch, type LucideIcon, PenLine } from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { Agent, Step } from '@shared/events'
-import type { StepEntry } from '@shared/run-view'
-import { Spinner } from '../ui/spinner'
+import type { Branch } from './group-timeline'
+import { AgentBadge, AgentName, StepOutcome, StepProgress } from './step-marks'
+import { StepParts } from './step-parts'
 import styles from './timeline.module.css'
 
-const AGENTS: Record<Agent, { name: string; icon: LucideIcon }> = {
-  orchestrator: { name: 'Orchestrator', icon: Compass },
-  analyst: { name: 'Document analyst', icon: FileSearch },
-  writer: { name: 'Writer', icon: PenLine },
-}
-
 /** `live` is false once the run has stopped, when a step that never ended is no longer under way. */
-export function StepRow({ entry: { step, progress }, live }: { entry: StepEntry; live: boolean }): ReactElement {
-  const { name, icon: Icon } = AGENTS[step.agent]
+export function StepRow({ branch, live }: { branch: Branch; live: boolean }): ReactElement {
+  const { step, parts } = branch
   const underWay = live && step.state === 'running'
   return (
     <li className={styles.step} data-agent={step.agent} aria-busy={underWay}>
-      <span className={styles.badge}>
-        <Icon />
-      </span>
+      <AgentBadge agent={step.agent} />
       <div>
         <p>
-          <span className={styles.agent}>{name}</span> {step.label}
+          <AgentName agent={step.agent} /> {step.label}
         </p>
-        {step.detail !== null && <p className={styles.detail}>{step.detail}</p>}
-        {underWay && progress && (
-          <p className={styles.progress}>
-            <progress aria-label={step.label} value={progress.done} max={progress.total} />
-            {progress.done.toLocaleString('en-US')} of {progress.total.toLocaleString('en-US')}
+        {step.detail !== null && (
+          <p className={styles.detail} dir="auto">
+            {step.detail}
           </p>
         )}
+        {underWay && <StepProgress entry={branch} />}
+        <StepParts parts={parts} live={underWay} />
       </div>
-      <span className={styles.outcome} data-state={step.state}>
-        {underWay ? <Spinner /> : <Outcome state={step.state} />}
-      </span>
+      <StepOutcome state={step.state} live={live} />
     </li>
-  )
-}
-
-function Outcome({ state }: { state: Step['state'] }): ReactElement {
-  if (state === 'done') return <Check aria-label="Done" />
-  if (state === 'running') return <>Not finished</>
-  return (
-    <>
-      Failed
-      <CircleAlert />
-    </>
   )
 }

@@ -1,5 +1,5 @@
 import { type ReactElement, useCallback, useRef } from 'react'
-import { isFinished, isStopped, openPromptOf, type RunView } from '@shared/run-view'
+import { EMPTY_RUN, isFinished, isStopped, openPromptOf, type RunView, type TimelineEntry } from '@shared/run-view'
 import type { Thread } from '@shared/threads'
 import { call } from '../bridge/client'
 import { useLoaded } from '../bridge/use-loaded'
@@ -30,7 +30,7 @@ function Conversation({ thread }: { thread: Thread }): ReactElement {
     const run = runs[latestRunId]
     return run?.state === 'ready' ? run.view : null
   })
-  const replies = latest?.timeline.filter((entry) => entry.type === 'prompt' && entry.reply !== null).length ?? 0
+  const replies = latest?.timeline.filter(isFromUser).length ?? 0
   const scroller = useRef<HTMLDivElement>(null)
   useFollowScroll(scroller, `${latestRunId} ${replies}`)
 
@@ -54,9 +54,14 @@ function Conversation({ thread }: { thread: Thread }): ReactElement {
   )
 }
 
+function isFromUser(entry: TimelineEntry): boolean {
+  return entry.type === 'steering' || (entry.type === 'prompt' && entry.reply !== null)
+}
+
 function modeOf({ threadId, status: savedStatus }: Thread, runId: string, view: RunView | null): ComposerMode {
   const prompt = view && openPromptOf(view)
   if (prompt) return { kind: 'reply', threadId, runId, prompt }
   const status = view?.status ?? savedStatus
-  return isFinished(status) || isStopped(status) ? { kind: 'ask' } : { kind: 'running', runId }
+  if (isFinished(status) || isStopped(status)) return { kind: 'ask', last: view ?? EMPTY_RUN }
+  return { kind: 'running', threadId, runId, isHurried: view?.isHurried ?? false }
 }

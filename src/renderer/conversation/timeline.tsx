@@ -5,9 +5,12 @@ import { Disclosure } from '../ui/disclosure'
 import { Spinner } from '../ui/spinner'
 import { BriefCard } from './brief-card'
 import { ClarifyCard } from './clarify-card'
+import { groupTimeline, startOfLiveWork, type TimelineGroup } from './group-timeline'
+import { Lanes } from './lanes'
 import { PastPrompt } from './past-prompt'
 import { StepRow } from './step-row'
 import styles from './timeline.module.css'
+import { UserRow } from './user-row'
 
 interface TimelineProps {
   threadId: string
@@ -15,18 +18,20 @@ interface TimelineProps {
   view: RunView
 }
 
-/** What happened between the question and the report. It folds away as soon as there is something to read. */
+/** What happened between the question and the report. Once there is something to read, only live work stays out. */
 export function Timeline({ threadId, runId, view }: TimelineProps): ReactElement {
   const openPrompt = openPromptOf(view)
   const running = view.status === 'running'
 
-  function render(entry: TimelineEntry): ReactElement {
-    if (entry.type === 'step') return <StepRow key={`step ${entry.step.id}`} entry={entry} live={running} />
-    const { prompt } = entry
-    const key = `prompt ${prompt.id}`
-    if (prompt !== openPrompt) return <PastPrompt key={key} entry={entry} />
+  // Groups are only ever added at the end, so the index is a stable key.
+  function render(group: TimelineGroup, index: number): ReactElement {
+    if (group.type === 'step') return <StepRow key={index} branch={group} live={running} />
+    if (group.type === 'round') return <Lanes key={index} lanes={group.lanes} live={running} />
+    if (group.type === 'steering') return <UserRow key={index} words={`Said “${group.text}”`} />
+    const { prompt } = group
+    if (prompt !== openPrompt) return <PastPrompt key={index} entry={group} />
     return (
-      <li key={key} className={styles.prompt}>
+      <li key={index} className={styles.prompt}>
         {prompt.kind === 'clarify' ? (
           <ClarifyCard runId={runId} prompt={prompt} />
         ) : (
@@ -36,10 +41,12 @@ export function Timeline({ threadId, runId, view }: TimelineProps): ReactElement
     )
   }
 
+  const groups = groupTimeline(view.timeline)
+  const rows = groups.map(render)
   const list = (
     <ol className={styles.timeline} aria-label="Steps">
-      {view.timeline.map(render)}
-      {running && view.timeline.length === 0 && (
+      {rows}
+      {running && rows.length === 0 && (
         <li className={styles.starting}>
           <Spinner />
           Starting
@@ -47,7 +54,18 @@ export function Timeline({ threadId, runId, view }: TimelineProps): ReactElement
       )}
     </ol>
   )
-  return (view.report ?? view.draft) ? <Disclosure summary={summarise(view.timeline)}>{list}</Disclosure> : list
+  if (!view.report && !view.draft && view.drafts.length === 0) return list
+
+  const liveWork = running && !view.report && (
+    <ol className={styles.timeline} aria-label="Under way" data-reading-start>
+      {rows.slice(startOfLiveWork(groups))}
+    </ol>
+  )
+  return (
+    <Disclosure summary={summarise(view.timeline)} whileClosed={liveWork}>
+      {list}
+    </Disclosure>
+  )
 }
 
 function summarise(timeline: TimelineEntry[]): string {

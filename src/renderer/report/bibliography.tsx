@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import type { Citation } from '@shared/report'
-import { bibliographyOf } from '@shared/report-reading'
+import { type BibliographyEntry, bibliographyOf } from '@shared/report-reading'
+import { siteNameOf } from '../source/site-name'
 import styles from './appendix.module.css'
 import { CitationButton } from './citation-button'
 
@@ -13,7 +14,7 @@ export function Bibliography({ citations }: { citations: Citation[] }): ReactEle
           <li key={entry.source} className={styles.source}>
             <div>
               <cite dir="auto">{entry.title}</cite>
-              {entry.name !== entry.title && <p title={entry.source}>{entry.name}</p>}
+              <p title={entry.source}>{describeOrigin(entry)}</p>
             </div>
             <div className={styles.passages}>
               {entry.citations.map((citation) => (
@@ -29,4 +30,8 @@ export function Bibliography({ citations }: { citations: Citation[] }): ReactEle
       </ul>
     </section>
   )
+}
+
+function describeOrigin({ source, name, title, details }: BibliographyEntry): string {
+  return [siteNameOf(source) ?? (name !== title && name), details].filter(Boolean).join(' · ')
 }

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react'
 import type { Block } from '@shared/report'
+import { ConfidenceLabel } from './confidence-label'
 import { Quotation } from './quotation'
 import { Sentences } from './sentences'
 import { Table } from './table'
@@ -26,6 +27,7 @@ export function BlockView({ block }: { block: Block }): ReactElement {
           {block.items.map((item, index) => (
             <li key={index}>
               <Sentences sentences={item} />
+              {block.confidence?.[index] && <ConfidenceLabel confidence={block.confidence[index]} />}
             </li>
           ))}
         </List>

@@ -28,7 +28,12 @@ export function Quotation({ sentences, context }: { sentences: Sentence[]; conte
       {verbatim && (
         <figcaption>
           {citations.map((citation) => (
-            <CitationButton key={citation.number} citation={citation} label={placeOf(citation)} />
+            <CitationButton
+              key={citation.number}
+              citation={citation}
+              label={placeOf(citation)}
+              sentence={sentences[0]}
+            />
           ))}
         </figcaption>
       )}

@@ -1,49 +1,48 @@
-import { type ReactElement, useMemo } from 'react'
-import type { Draft, Report } from '@shared/report'
+import { type ReactElement, useEffect, useMemo, useRef } from 'react'
+import type { Citation } from '@shared/report'
 import { bylineOf } from '@shared/report-reading'
-import type { Metrics } from '@shared/run-view'
+import type { RunView } from '@shared/run-view'
+import { openSource } from '../source/source-store'
 import { Notice } from '../ui/notice'
 import { Spinner } from '../ui/spinner'
 import { Bibliography } from './bibliography'
-import { BlockView } from './block-view'
+import { Blocks } from './blocks'
 import { CoverageList } from './coverage-list'
 import { describeMetrics } from './describe-metrics'
-import prose from './prose.module.css'
 import { ReportActions } from './report-actions'
-import { ReportContext } from './report-context'
+import { type CitationOpener, ReportContext } from './report-context'
 import styles from './report-view.module.css'
 import { VerdictSummary } from './verdict-summary'
+import type { Version } from './versions'
 
 interface ReportViewProps {
   runId: string
-  /** The draft and then the report, shown by the same elements so that the reader keeps their place. */
-  content: Draft
-  report: Report | null
-  metrics: Metrics
+  /** A draft and then the report are shown by the same elements, so that the reader keeps their place. */
+  version: Version
+  view: RunView
 }
 
-export function ReportView({ runId, content, report, metrics }: ReportViewProps): ReactElement {
+export function ReportView({ runId, version: { number, stage, content }, view }: ReportViewProps): ReactElement {
   const { title, blocks, citations } = content
-  const context = useMemo(() => ({ runId, citations }), [runId, citations])
+  const report = stage === 'final' ? view.report : null
+  const opener = useCitationOpener(`${runId} ${number}`, citations)
 
   return (
-    <ReportContext value={context}>
-      <article className={styles.report} aria-label="Report" aria-busy={report === null} data-reading-start>
+    <ReportContext value={opener}>
+      <article className={styles.report} aria-label="Report" aria-busy={stage === 'writing'}>
         <header>
           <h2 dir="auto">{title}</h2>
-          <p className={styles.byline}>{report ? bylineOf(report) : 'A draft, still being written.'}</p>
+          <p className={styles.byline}>{report ? bylineOf(report) : describeDraft(stage, view)}</p>
           <div className={styles.bar}>
-            {report ? (
-              <>
-                <VerdictSummary blocks={blocks} />
-                <ReportActions runId={runId} />
-              </>
-            ) : (
+            {stage === 'writing' ? (
               <span className={styles.writing}>
                 <Spinner />
                 Writing
               </span>
+            ) : (
+              <VerdictSummary blocks={blocks} />
             )}
+            {report && <ReportActions runId={runId} />}
           </div>
         </header>
         {report?.notes.map((note, index) => (
@@ -51,19 +50,34 @@ export function ReportView({ runId, content, report, metrics }: ReportViewProps)
             {note}
           </Notice>
         ))}
-        <div className={prose.prose}>
-          {blocks.map((block, index) => (
-            <BlockView key={index} block={block} />
-          ))}
-        </div>
-        {report && (
+        <Blocks blocks={blocks} citations={citations} />
+        {stage !== 'writing' && (
           <footer>
             {citations.length > 0 && <Bibliography citations={citations} />}
-            <CoverageList coverage={report.coverage} />
-            <p className={styles.metrics}>{describeMetrics(metrics)}</p>
+            {report && <CoverageList coverage={report.coverage} />}
+            {report && <p className={styles.metrics}>{describeMetrics(view.metrics)}</p>}
           </footer>
         )}
       </article>
     </ReportContext>
+  )
+}
+
+function describeDraft(stage: Version['stage'], { report }: RunView): string {
+  if (stage === 'writing') return 'A draft, still being written and checked.'
+  return report ? 'A draft that was not chosen as the report.' : 'A checked draft, which may still be revised.'
+}
+
+function useCitationOpener(draftId: string, citations: Citation[]): CitationOpener {
+  const latest = useRef(citations)
+  useEffect(() => {
+    latest.current = citations
+  }, [citations])
+  return useMemo(
+    () => ({
+      draftId,
+      open: (citation, opener) => openSource({ draftId, citation, citations: latest.current }, opener),
+    }),
+    [draftId],
   )
 }

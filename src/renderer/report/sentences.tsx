@@ -1,11 +1,12 @@
-import { TriangleAlert } from 'lucide-react'
+import { Calculator, TriangleAlert } from 'lucide-react'
 import { Fragment, type ReactElement, use } from 'react'
 import type { Citation, Sentence, Span } from '@shared/report'
 import { VERDICTS } from '@shared/report-reading'
 import { Tooltip } from '../ui/tooltip'
 import { CitationButton } from './citation-button'
-import styles from './prose.module.css'
-import { ReportContext } from './report-context'
+import { CitedContext } from './report-context'
+import styles from './sentences.module.css'
+import { VerdictNote } from './verdict-note'
 
 const TAGS = { plain: Fragment, strong: 'strong', emphasis: 'em', code: 'code' } as const
 
@@ -19,38 +20,51 @@ export function Sentences({ sentences }: { sentences: Sentence[] }): ReactElemen
 }
 
 export function useCitations(numbers: number[]): Citation[] {
-  const { citations } = use(ReportContext)
-  return numbers.flatMap((number) => citations[number - 1] ?? [])
+  const cited = use(CitedContext)
+  return numbers.flatMap((number) => cited.find((citation) => citation.number === number) ?? [])
 }
 
 function SentenceView({ sentence }: { sentence: Sentence }): ReactElement {
   const citations = useCitations(sentence.citations)
-  const verdict = sentence.verdict && VERDICTS[sentence.verdict]
-  const words = sentence.spans.map(renderSpan)
-
   return (
     <>
-      {verdict?.doubtful ? (
-        <Tooltip content={sentence.reason ?? verdict.meaning}>
-          <span className={styles.doubtful} data-verdict={sentence.verdict}>
-            <span>{words}</span>
-            <button type="button">
-              <TriangleAlert />
-              {verdict.label}
-            </button>
-          </span>
-        </Tooltip>
-      ) : (
-        words
-      )}
+      <JudgedWords sentence={sentence} />
       {citations.length > 0 && (
         <span className={styles.citations}>
           {citations.map((citation) => (
-            <CitationButton key={citation.number} citation={citation} />
+            <CitationButton key={citation.number} citation={citation} sentence={sentence} />
           ))}
         </span>
       )}
     </>
+  )
+}
+
+function JudgedWords({ sentence }: { sentence: Sentence }): ReactElement {
+  const words = sentence.spans.map(renderSpan)
+  if (sentence.verdict === null) return <>{words}</>
+
+  const { doubtful, label } = VERDICTS[sentence.verdict]
+  const isRecomputed = !doubtful && Boolean(sentence.calculations?.length)
+  // Any button of the sentence shows its verdict on focus, so only a sentence with none is a stop of its own.
+  const hasButton = doubtful || isRecomputed || sentence.citations.length > 0
+  return (
+    <Tooltip content={<VerdictNote sentence={sentence} />} patient={!doubtful}>
+      <span
+        className={styles.sentence}
+        data-verdict={sentence.verdict}
+        data-doubtful={doubtful}
+        tabIndex={hasButton ? undefined : 0}
+      >
+        <span>{words}</span>
+        {(doubtful || isRecomputed) && (
+          <button type="button">
+            {doubtful ? <TriangleAlert /> : <Calculator />}
+            {doubtful ? label : 'recomputed by code'}
+          </button>
+        )}
+      </span>
+    </Tooltip>
   )
 }
 

@@ -1,33 +1,17 @@
 import type { ReactElement } from 'react'
-import type { Settings, SettingsView } from '@shared/settings'
 import { Field } from '../ui/field'
 import { Notice } from '../ui/notice'
+import { holdsKey, type SettingsForm, wholeNumberOf } from './form'
+import { KeyField } from './key-field'
 import styles from './settings.module.css'
 
-interface ServerFieldsProps {
-  view: SettingsView
-  settings: Settings
-  /** Null keeps the saved key; empty removes it. */
-  apiKey: string | null
-  onChange: (part: Partial<Settings>) => void
-  onKeyChange: (apiKey: string | null) => void
-}
-
-export function ServerFields({ view, settings, apiKey, onChange, onKeyChange }: ServerFieldsProps): ReactElement {
-  const keepsKey = view.hasKey && apiKey === null && settings.baseUrl.trim() === view.settings.baseUrl
+export function ServerFields({ form }: { form: SettingsForm }): ReactElement {
+  const { view, settings, keys, change, changeKey } = form
+  // A key is saved for one address, and is never sent to another.
+  const isSameServer = settings.baseUrl.trim() === view.settings.baseUrl
   const destination = view.overrides.includes('OPENAI_BASE_URL')
     ? 'the server in OPENAI_BASE_URL'
     : URL.parse(settings.baseUrl)?.host || 'the server'
-  const keyHint = keepsKey ? (
-    <>
-      A key is saved for this address.{' '}
-      <button type="button" onClick={() => onKeyChange('')}>
-        Remove it
-      </button>
-    </>
-  ) : (
-    'Local servers usually need none.'
-  )
 
   return (
     <>
@@ -37,35 +21,34 @@ export function ServerFields({ view, settings, apiKey, onChange, onKeyChange }: 
           type="url"
           placeholder="http://localhost:11434/v1"
           value={settings.baseUrl}
-          onChange={(baseUrl) => onChange({ baseUrl })}
+          onChange={(baseUrl) => change({ baseUrl })}
         />
         <Field
           label="Model"
           placeholder="As the server names it"
           value={settings.model}
-          onChange={(model) => onChange({ model })}
+          onChange={(model) => change({ model })}
         />
-        <Field
+        <KeyField
           label="API key"
-          type="password"
-          placeholder={keepsKey ? 'Type to replace the saved key' : undefined}
-          hint={keyHint}
-          value={apiKey ?? ''}
-          onChange={(typed) => onKeyChange(typed === '' ? null : typed)}
+          hint="Local servers usually need none."
+          isSaved={isSameServer && view.savedKeys.includes('model')}
+          typed={keys.model}
+          onChange={(typed) => changeKey('model', typed)}
         />
         <Field
           label="Context size"
           inputMode="numeric"
           hint="In tokens. Prompts are fitted to it."
           value={settings.contextTokens || ''}
-          onChange={(typed) => onChange({ contextTokens: Number(typed.replace(/\D/g, '')) })}
+          onChange={(typed) => change({ contextTokens: wholeNumberOf(typed) })}
         />
       </div>
       <Notice tone="info">
-        Your questions, the names of your files and passages from them are sent to <strong>{destination}</strong>, and
-        nowhere else.
+        Your questions, the names of your files and passages from your sources are sent to{' '}
+        <strong>{destination}</strong>.
       </Notice>
-      {!view.canEncryptKey && (keepsKey || Boolean(apiKey)) && (
+      {!view.canEncryptKey && (isSameServer ? holdsKey(form, 'model') : Boolean(keys.model)) && (
         <Notice tone="warning">
           This system has no keyring, so the key is saved unencrypted, guarded only by file permissions. To avoid that,
           set OPENAI_API_KEY instead.

@@ -2,11 +2,14 @@ import { ChevronDown, ChevronUp, X } from 'lucide-react'
 import { type ReactElement, useCallback, useEffect, useRef } from 'react'
 import { flushSync } from 'react-dom'
 import type { Citation } from '@shared/report'
+import { detailsOf, isAddress } from '@shared/report-reading'
 import type { Snapshot } from '@shared/snapshot'
 import { call } from '../bridge/client'
 import { useLoaded } from '../bridge/use-loaded'
 import { IconButton } from '../ui/button'
+import { Notice } from '../ui/notice'
 import { Failure, Loading } from '../ui/placeholder'
+import { OpenOriginal } from './open-original'
 import styles from './source-pane.module.css'
 import { closeSource, type Selection, stepCitation, useSource } from './source-store'
 import { SourceText } from './source-text'
@@ -44,6 +47,8 @@ export function SourcePane({ selection: { citation, citations } }: { selection: 
 
 function SavedCopy({ citation }: { citation: Citation }): ReactElement {
   const { snapshotId } = citation
+  // A snippet gets a notice of its own.
+  const details = detailsOf({ ...citation, isSnippet: false })
   const visit = useSource((state) => state.visit)
   const snapshot = useLoaded(useCallback(() => call('getSnapshot', { snapshotId }), [snapshotId]))
   return (
@@ -53,7 +58,14 @@ function SavedCopy({ citation }: { citation: Citation }): ReactElement {
           {citation.title}
         </h2>
         {citation.name !== citation.title && <p title={citation.source}>{citation.name}</p>}
-        {snapshot.state === 'ready' && <Whereabouts snapshot={snapshot.value} page={citation.page} />}
+        {details !== '' && <p title={details}>{details}</p>}
+        <div className={styles.whereabouts}>
+          {snapshot.state === 'ready' && <Whereabouts snapshot={snapshot.value} page={citation.page} />}
+          {isAddress(citation.source) && <OpenOriginal url={citation.source} />}
+        </div>
+        {citation.isSnippet && (
+          <Notice tone="info">This is only a search snippet or abstract. The source itself was not read.</Notice>
+        )}
       </header>
       {snapshot.state === 'loading' && <Loading label="Opening the saved copy" />}
       {snapshot.state === 'failed' && (

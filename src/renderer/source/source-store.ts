@@ -2,9 +2,9 @@ import { create } from 'zustand'
 import type { Citation } from '@shared/report'
 
 export interface Selection {
-  runId: string
+  draftId: string
   citation: Citation
-  /** All those of its report, to step through. */
+  /** All those of its draft, to step through. */
   citations: Citation[]
 }
 

@@ -1,5 +1,14 @@
-import { Fragment, type ReactElement, type ReactNode, useCallback, useMemo, useRef } from 'react'
-import { Virtuoso } from 'react-virtuoso'
+import {
+  Fragment,
+  type ReactElement,
+  type ReactNode,
+  type RefObject,
+  useCallback,
+  useEffect,
+  useMemo,
+  useRef,
+} from 'react'
+import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import type { Snapshot, TextRange } from '@shared/snapshot'
 import { CELL_SEPARATOR, rowsOf, type SourceRow } from './source-rows'
 import styles from './source-text.module.css'
@@ -8,6 +17,7 @@ import styles from './source-text.module.css'
 export function SourceText({ snapshot, passage }: { snapshot: Snapshot; passage: TextRange }): ReactElement {
   const rows = useMemo(() => rowsOf(snapshot, passage), [snapshot, passage])
   const reveal = useReveal()
+  const list = useEdgeKeys()
 
   function render(row: SourceRow): ReactElement {
     const slice = (start: number, end: number): ReactNode => setText(snapshot.text.slice(start, end), row)
@@ -32,6 +42,7 @@ export function SourceText({ snapshot, passage }: { snapshot: Snapshot; passage:
   const index = rows.findIndex((row) => row.highlighted)
   return (
     <Virtuoso
+      ref={list}
       className={styles.text}
       aria-label="Text of the source"
       data={rows}
@@ -83,4 +94,20 @@ function useReveal(): (mark: HTMLElement) => () => void {
       window.removeEventListener('resize', revealSoon)
     }
   }, [])
+}
+
+/** Home and End, from anywhere in the pane. The browser's own jump aims at an estimated height, and stops short. */
+function useEdgeKeys(): RefObject<VirtuosoHandle | null> {
+  const list = useRef<VirtuosoHandle>(null)
+  useEffect(() => {
+    function jump(event: KeyboardEvent): void {
+      const isInPane = event.target instanceof Element && event.target.closest('aside') !== null
+      if (!isInPane || (event.key !== 'Home' && event.key !== 'End')) return
+      event.preventDefault()
+      list.current?.scrollToIndex({ index: event.key === 'Home' ? 0 : 'LAST', align: 'end' })
+    }
+    window.addEventListener('keydown', jump)
+    return () => window.removeEventListener('keydown', jump)
+  }, [])
+  return list
 }

@@ -1,16 +1,25 @@
 import { ChevronRight } from 'lucide-react'
 import { Collapsible } from 'radix-ui'
-import type { ReactElement, ReactNode } from 'react'
+import { type ReactElement, type ReactNode, useState } from 'react'
 import styles from './disclosure.module.css'
 
-export function Disclosure({ summary, children }: { summary: ReactNode; children: ReactNode }): ReactElement {
+interface DisclosureProps {
+  summary: ReactNode
+  /** The part of the contents that stays in sight. */
+  whileClosed?: ReactNode
+  children: ReactNode
+}
+
+export function Disclosure({ summary, whileClosed, children }: DisclosureProps): ReactElement {
+  const [open, setOpen] = useState(false)
   return (
-    <Collapsible.Root>
+    <Collapsible.Root open={open} onOpenChange={setOpen}>
       <Collapsible.Trigger className={styles.trigger}>
         <ChevronRight />
         {summary}
       </Collapsible.Trigger>
       <Collapsible.Content className={styles.content}>{children}</Collapsible.Content>
+      {!open && whileClosed && <div className={styles.content}>{whileClosed}</div>}
     </Collapsible.Root>
   )
 }

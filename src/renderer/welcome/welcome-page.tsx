@@ -19,15 +19,15 @@ export function WelcomePage(): ReactElement {
           <Logo size={36} />
           <h1>What do you want to find out?</h1>
           <p className={styles.lead}>
-            Choose a folder or drop files anywhere, then ask. Every citation in the report opens the exact passage that
-            it came from.
+            Research the web, your own documents, or both. Choose a folder or drop files anywhere to add them. Every
+            citation in the report opens the exact passage that it came from.
           </p>
           {sample.state === 'ready' && <Suggestions sample={sample.value} />}
           {sample.state === 'failed' && <ErrorNotice message={`The sample could not be loaded. ${sample.message}`} />}
           <QuotesOnlyHint />
         </div>
       </div>
-      <Composer thread={null} mode={{ kind: 'ask' }} />
+      <Composer thread={null} mode={{ kind: 'ask', last: null }} />
     </>
   )
 }
@@ -42,6 +42,8 @@ function Suggestions({ sample }: { sample: Sample }): ReactElement {
       folder: sample.folder,
       files: [],
       skipClarifying: true,
+      depth: 'standard',
+      reach: { documents: true, web: false, scholarly: false },
     })
     openThread(started.threadId)
   }
@@ -71,7 +73,7 @@ function QuotesOnlyHint(): ReactElement | null {
   if (!quotesOnly) return null
   return (
     <p className={styles.hint}>
-      Reports quote your documents word for word, and nothing leaves this computer.{' '}
+      Reports quote their sources word for word. With Web and Scholarly off, nothing leaves this computer.{' '}
       <button type="button" onClick={openSettings}>
         Connect a model
       </button>{' '}

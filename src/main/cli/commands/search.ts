@@ -1,11 +1,9 @@
-import { readFile } from 'node:fs/promises'
 import { relative } from 'node:path'
 import { z } from 'zod'
-import { UserError } from '@shared/errors'
 import { summariseCoverage } from '@shared/report-reading'
 import type { FolderIndex, SearchHit, Workspace } from '../../workspace/types'
 import { EXIT, type ExitStatus, UsageError } from '../exit'
-import { describeFileProblem } from '../file-problem'
+import { readJsonLines } from '../json-lines'
 import { type JsonOption, print, printJson, tell, wantsJsonLines } from '../output'
 import { createStatusLine } from '../terminal/status-line'
 import { oneLine, placeOf, screenOf, wrap } from '../terminal/text'
@@ -17,7 +15,12 @@ interface Options extends JsonOption {
   k: number
 }
 
-const queryLineSchema = z.object({ _id: z.union([z.string(), z.number()]), text: z.string() })
+const QUERY_LINES = {
+  schema: z.object({ _id: z.union([z.string(), z.number()]), text: z.string() }),
+  singular: 'query',
+  plural: 'queries',
+  example: '{"_id": "q1", "text": "what to look for"}',
+}
 
 interface Query {
   /** Null for the query on the command line. */
@@ -39,26 +42,9 @@ export async function run(query: string | undefined, options: Options): Promise<
 
 async function queriesFrom(query: string | undefined, file: string | undefined): Promise<Query[]> {
   if (query !== undefined && file !== undefined) throw new UsageError('Give a query or --queries, not both.')
-  if (file !== undefined) return readQueries(file)
+  if (file !== undefined) return readJsonLines(file, QUERY_LINES)
   if (!query?.trim()) throw new UsageError('There is no query. Type what to look for, or give --queries FILE.')
   return [{ _id: null, text: query }]
-}
-
-async function readQueries(file: string): Promise<Query[]> {
-  const content = await readFile(file, 'utf8').catch((error: unknown) => {
-    throw new UserError(`Could not read ${file}. ${describeFileProblem(error)}`)
-  })
-  const expected = 'Each line must be JSON such as {"_id": "q1", "text": "what to look for"}.'
-  const queries = content.split('\n').flatMap((line, index) => {
-    if (line.trim() === '') return []
-    try {
-      return [queryLineSchema.parse(JSON.parse(line.trim()))]
-    } catch {
-      throw new UserError(`Line ${index + 1} of ${file} is not a query. ${expected}`)
-    }
-  })
-  if (queries.length === 0) throw new UserError(`${file} holds no queries. ${expected}`)
-  return queries
 }
 
 async function indexWithProgress(workspace: Workspace, folder: string): Promise<FolderIndex> {

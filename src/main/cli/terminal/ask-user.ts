@@ -11,8 +11,8 @@ export function canAskUser(): boolean {
   return process.stdin.isTTY && process.stderr.isTTY
 }
 
-/** Null if the user leaves with Ctrl-C or Ctrl-D. */
-export async function askUser(prompt: Prompt, stopped: AbortSignal): Promise<Reply | null> {
+/** Null if the user leaves with Ctrl-C or Ctrl-D. `hasShared` is an answer about sharing given beforehand. */
+export async function askUser(prompt: Prompt, hasShared: boolean, stopped: AbortSignal): Promise<Reply | null> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr })
   const left = new AbortController()
   terminal.on('SIGINT', () => left.abort()).on('close', () => left.abort())
@@ -25,7 +25,7 @@ export async function askUser(prompt: Prompt, stopped: AbortSignal): Promise<Rep
   try {
     for (;;) {
       const reply = replySchema.safeParse(
-        await (prompt.kind === 'clarify' ? clarify(prompt, ask) : review(prompt, ask)),
+        await (prompt.kind === 'clarify' ? clarify(prompt, ask) : review(prompt, hasShared, ask)),
       )
       if (reply.success) return reply.data
       tell(reply.error.issues.map((issue) => issue.message).join(' '))
@@ -50,12 +50,14 @@ async function clarify(prompt: Prompt, ask: Ask): Promise<Reply> {
   return text === '' ? { kind: 'skip' } : { kind: 'answer', text }
 }
 
-async function review(prompt: Extract<Prompt, { kind: 'brief' }>, ask: Ask): Promise<Reply> {
+async function review(prompt: Extract<Prompt, { kind: 'brief' }>, hasShared: boolean, ask: Ask): Promise<Reply> {
   let { brief } = prompt
   show(prompt)
   for (;;) {
     const choice = (await ask('Approve (Enter), edit (e) or give feedback (f): ')).toLowerCase()
-    if (['', 'a', 'approve', 'y', 'yes'].includes(choice)) return { kind: 'approve', brief }
+    if (['', 'a', 'approve', 'y', 'yes'].includes(choice)) {
+      return { kind: 'approve', brief, shareDocuments: hasShared || (prompt.offersSharing && (await askToShare(ask))) }
+    }
     if (['e', 'edit'].includes(choice)) {
       brief = await edit(brief, ask)
       show({ ...prompt, brief })
@@ -66,6 +68,11 @@ async function review(prompt: Extract<Prompt, { kind: 'brief' }>, ask: Ask): Pro
       tell('Press Enter, or type e or f. Ctrl-C leaves the brief waiting for later.')
     }
   }
+}
+
+async function askToShare(ask: Ask): Promise<boolean> {
+  tell('If you allow it, words from your documents may appear in queries to search engines.')
+  return /^y(es)?$/i.test(await ask('Let your documents inform web searches? (y/N): '))
 }
 
 async function edit(brief: Brief, ask: Ask): Promise<Brief> {

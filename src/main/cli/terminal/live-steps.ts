@@ -1,7 +1,7 @@
 import type { Agent, Step } from '@shared/events'
 import { sentencesOf } from '@shared/report-reading'
-import type { RunView, StepEntry } from '@shared/run-view'
-import { countOf } from '@shared/words'
+import { isResearcher, type RunView, type StepEntry } from '@shared/run-view'
+import { countOf, shorten } from '@shared/words'
 import { canRedraw, createStatusLine } from './status-line'
 import { oneLine, type Screen, screenOf, type Style, wrap } from './text'
 
@@ -10,11 +10,14 @@ export interface LiveSteps {
   close(): void
 }
 
-/** The nearest that every terminal has to the window's cyan, amber and violet. */
+/** The nearest that every terminal has to the window's colours. */
 const AGENTS: Record<Agent, { name: string; colour: Style }> = {
   orchestrator: { name: 'Orchestrator', colour: 'cyan' },
+  web: { name: 'Web', colour: 'green' },
   analyst: { name: 'Analyst', colour: 'yellow' },
   writer: { name: 'Writer', colour: 'magenta' },
+  checker: { name: 'Checker', colour: 'blue' },
+  critic: { name: 'Critic', colour: 'magentaBright' },
 }
 const NAME_WIDTH = Math.max(...Object.values(AGENTS).map(({ name }) => name.length))
 const MARKS: Record<Step['state'], { mark: string; colour: Style }> = {
@@ -22,6 +25,7 @@ const MARKS: Record<Step['state'], { mark: string; colour: Style }> = {
   done: { mark: '✓ ', colour: 'green' },
   failed: { mark: '✗ ', colour: 'red' },
 }
+const MAX_DETAIL_LENGTH = 200
 
 /** Shows, on standard error, the steps that change after `known`. */
 export function showSteps(known: RunView): LiveSteps {
@@ -29,10 +33,11 @@ export function showSteps(known: RunView): LiveSteps {
   const statusLine = createStatusLine()
   const shown = new Map(stepsOf(known).map(({ step }) => [step.id, step.state]))
 
-  const printStep = (step: Step): void => {
+  const printStep = (step: Step, lane: number | undefined): void => {
     const { mark, colour } = MARKS[step.state]
-    const lead = `${screen.paint(colour, mark)}${agentOf(step, screen)}`
-    const text = `${oneLine(step.label)}${step.detail ? screen.paint('dim', ` · ${oneLine(step.detail)}`) : ''}`
+    const lead = `${screen.paint(colour, mark)}${agentOf(step, lane, screen)}${step.parent === null ? '' : '  '}`
+    const detail = step.detail ? screen.paint('dim', ` · ${shorten(oneLine(step.detail), MAX_DETAIL_LENGTH)}`) : ''
+    const text = `${oneLine(step.label)}${detail}`
     statusLine.clear()
     process.stderr.write(`${canRedraw() ? wrap(text, screen.width, lead) : `${lead}${text}`}\n`)
   }
@@ -40,13 +45,15 @@ export function showSteps(known: RunView): LiveSteps {
   return {
     update(view) {
       const entries = stepsOf(view)
+      const lanes = laneNumbersOf(entries)
       for (const { step } of entries) {
-        const isOnStatusLine = step.state === 'running' && canRedraw()
-        if (shown.get(step.id) !== step.state && !isOnStatusLine) printStep(step)
+        if (shown.get(step.id) !== step.state && isWorthALine(step)) printStep(step, lanes.get(step.id))
         shown.set(step.id, step.state)
       }
       const active = entries.findLast(({ step }) => step.state === 'running')
-      statusLine.set(active ? describeActivity(active, view, screen) : screen.paint('dim', 'Working'))
+      statusLine.set(
+        active ? describeActivity(active, lanes.get(active.step.id), view, screen) : screen.paint('dim', 'Working'),
+      )
     },
     close: () => statusLine.clear(),
   }
@@ -56,12 +63,30 @@ function stepsOf(view: RunView): StepEntry[] {
   return view.timeline.filter((entry) => entry.type === 'step')
 }
 
-function agentOf({ agent }: Step, screen: Screen): string {
-  return `${screen.paint(AGENTS[agent].colour, AGENTS[agent].name.padEnd(NAME_WIDTH))}  `
+/** A researcher's start is always printed, since it says what the lane's number stands for. */
+function isWorthALine(step: Step): boolean {
+  return step.state !== 'running' || isResearcher(step) || (step.parent === null && !canRedraw())
 }
 
-function describeActivity({ step, progress }: StepEntry, { draft }: RunView, screen: Screen): string {
+/** By step id. Researchers are numbered from 1, and every step under one has its number. */
+function laneNumbersOf(entries: StepEntry[]): Map<string | null, number> {
+  const numbers = new Map<string | null, number>()
+  let researchers = 0
+  for (const { step } of entries) {
+    const number = isResearcher(step) ? ++researchers : numbers.get(step.parent)
+    if (number !== undefined) numbers.set(step.id, number)
+  }
+  return numbers
+}
+
+function agentOf({ agent }: Step, lane: number | undefined, screen: Screen): string {
+  const { name, colour } = AGENTS[agent]
+  return `${screen.paint(colour, `${name} ${lane ?? ''}`.padEnd(NAME_WIDTH + 1))} `
+}
+
+function describeActivity(entry: StepEntry, lane: number | undefined, { draft }: RunView, screen: Screen): string {
+  const { step, progress } = entry
   const written = draft ? ` · ${countOf(sentencesOf(draft.blocks).length, 'sentence')}` : ''
   const extent = progress ? ` · ${progress.done} of ${progress.total}` : written
-  return `${agentOf(step, screen)}${oneLine(step.label)}${screen.paint('dim', extent)}`
+  return `${agentOf(step, lane, screen)}${oneLine(step.label)}${screen.paint('dim', extent)}`
 }

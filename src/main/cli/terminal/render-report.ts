@@ -1,5 +1,12 @@
 import type { Block, Coverage, Report, Sentence, Span } from '@shared/report'
-import { bibliographyOf, bylineOf, summariseCoverage, VERDICTS } from '@shared/report-reading'
+import {
+  bibliographyOf,
+  bylineOf,
+  describeConfidence,
+  isAddress,
+  summariseCoverage,
+  VERDICTS,
+} from '@shared/report-reading'
 import { countOf, shorten } from '@shared/words'
 import { oneLine, placeOf, printable, type Screen, type Style, wrap } from './text'
 
@@ -36,7 +43,11 @@ function renderBlock(block: Block, report: Report, screen: Screen): string {
     }
     case 'list':
       return block.items
-        .map((item, index) => wrap(prose(item), screen.width, block.ordered ? `${index + 1}. ` : '• '))
+        .map((item, index) => {
+          const confidence = block.confidence?.[index]
+          const below = confidence ? `\n${screen.paint('dim', describeConfidence(confidence))}` : ''
+          return wrap(`${prose(item)}${below}`, screen.width, block.ordered ? `${index + 1}. ` : '• ')
+        })
         .join('\n')
     case 'table':
       // A record for each row, since cells that hold cited sentences rarely fit side by side.
@@ -49,23 +60,29 @@ function renderBlock(block: Block, report: Report, screen: Screen): string {
   }
 }
 
-function renderSentence({ spans, citations, verdict, reason }: Sentence, screen: Screen): string {
+function renderSentence({ spans, citations, verdict, reason, calculations }: Sentence, screen: Screen): string {
   const parts = [spans.map(({ style, text }) => screen.paint(SPAN_STYLES[style], text.replace(/\s+/g, ' '))).join('')]
   if (citations.length > 0) parts.push(screen.paint('cyan', citations.map((number) => `[${number}]`).join('')))
   if (verdict !== null && VERDICTS[verdict].doubtful) {
     parts.push(screen.paint('yellow', `(⚠ ${VERDICTS[verdict].label}${reason ? `: ${oneLine(reason)}` : ''})`))
   }
+  if (calculations?.length) parts.push(screen.paint('dim', oneLine(`(recomputed by code: ${calculations.join('; ')})`)))
   return parts.join(' ')
 }
 
 function renderSources(report: Report, screen: Screen): string[] {
-  const entries = bibliographyOf(report.citations).map(({ title, name, citations }) => {
+  const entries = bibliographyOf(report.citations).map(({ source, title, name, details, citations }) => {
+    const isPage = isAddress(source)
     const passages = citations.map(({ number, page, quote }) => {
       // A Quotes only report has shown its quotes already.
-      const words = report.writtenBy === null ? '' : screen.paint('dim', ` “${shorten(quote, MAX_QUOTE_LENGTH)}”`)
-      return wrap(`${placeOf(name, page)}${words}`, screen.width, screen.paint('cyan', `  [${number}] `))
+      const words = report.writtenBy !== null && screen.paint('dim', `“${shorten(quote, MAX_QUOTE_LENGTH)}”`)
+      const place = isPage ? page !== null && `page ${page}` : placeOf(name, page)
+      return wrap([place, words].filter(Boolean).join(' '), screen.width, screen.paint('cyan', `  [${number}] `))
     })
-    return [wrap(oneLine(title), screen.width), ...passages].join('\n')
+    const about = details === '' ? [] : [wrap(screen.paint('dim', oneLine(details)), screen.width, '  ')]
+    // Never wrapped, so that it can be copied whole.
+    const address = isPage ? [`  ${oneLine(source)}`] : []
+    return [wrap(oneLine(title), screen.width), ...about, ...address, ...passages].join('\n')
   })
   return entries.length === 0 ? [] : [screen.paint(['bold', 'underline'], 'Sources'), entries.join('\n')]
 }
@@ -77,6 +94,6 @@ function renderCoverage(coverage: Coverage[], screen: Screen): string {
     .slice(0, MAX_FILES_NAMED)
     .map(({ name, state, reason }) => wrap(oneLine(`${name} (${state}): ${reason}`), screen.width, '  ', '    '))
   const unnamed = troubled.length - lines.length
-  if (unnamed > 0) lines.push(`  …and ${countOf(unnamed, 'more file')}, which --json lists.`)
+  if (unnamed > 0) lines.push(`  …and ${countOf(unnamed, 'more source')}, which --json lists.`)
   return [screen.paint('bold', summariseCoverage(coverage)), ...lines].join('\n')
 }

@@ -7,7 +7,7 @@ const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Frida
  * "on Wednesday", "yesterday", and "in June" across a new year.
  */
 export function impliedDates(text: string, dates: DateParts[]): DateParts[] {
-  const dateline = dates.find(({ year, day }) => year !== undefined && day !== undefined)
+  const dateline = datelineIn(dates)
   if (dateline?.year === undefined || dateline.day === undefined) return []
   const { year, month, day } = dateline
 
@@ -23,4 +23,15 @@ export function impliedDates(text: string, dates: DateParts[]): DateParts[] {
     ...named.map((date) => ({ year: date.getUTCFullYear(), month: date.getUTCMonth() + 1, day: date.getUTCDate() })),
     ...acrossNewYear,
   ]
+}
+
+/** What "next year" and "last year" mean in an article that gives its own date. */
+export function impliedYears(text: string, dates: DateParts[]): number[] {
+  const year = datelineIn(dates)?.year
+  if (year === undefined) return []
+  return [...(/\blast year\b/i.test(text) ? [year - 1] : []), ...(/\bnext year\b/i.test(text) ? [year + 1] : [])]
+}
+
+function datelineIn(dates: DateParts[]): DateParts | undefined {
+  return dates.find(({ year, day }) => year !== undefined && day !== undefined)
 }

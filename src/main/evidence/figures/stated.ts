@@ -1,5 +1,5 @@
 import { namePrefix, signOf } from './context'
-import { impliedDates } from './datelines'
+import { impliedDates, impliedYears } from './datelines'
 import { readDates } from './dates'
 import { type DateParts, type Quantity, textAfter, textBefore, without } from './figure'
 import { looseNumbers, loosePercentages } from './loose-numbers'
@@ -70,7 +70,7 @@ function statedInText(text: string): Stated {
       ...full
         .flatMap(({ readings }) => readings)
         .flatMap(({ year = 0, day = 0 }) => [{ value: year }, { value: day, day: true }]),
-      ...looseNumbers(text).map((value) => ({ value })),
+      ...[...looseNumbers(text), ...impliedYears(text, dates)].map((value) => ({ value })),
       ...loosePercentages(text).map((value) => ({ value, percent: true })),
     ],
   }

@@ -1,60 +1,69 @@
 import { z } from 'zod'
+import { reachesOut } from '@shared/depth'
 import { type Brief, briefSchema, MAX_BRIEF_QUESTIONS, MAX_QUESTION_LENGTH } from '@shared/prompts'
 import { splitSentences } from '../../evidence/sentences'
 import { termsOf } from '../../library/terms'
 import { askUser } from '../ask-user'
 import type { RunContext } from '../context'
-import { allowances, askForJson, clip, SOURCES_ARE_DATA, tag } from '../prompting'
+import { askForJson, clip, SOURCES_ARE_DATA, tag } from '../prompting'
+import { leftForResearch } from './budget'
 import { describeBrief, describeRequest } from './request'
 import type { ResearchState, ResearchUpdate } from './state'
 
-const SYSTEM = `You turn a question into a research brief, which the user approves before an analyst searches their files.
+const QUESTION = {
+  name: 'brief',
+  system: `You turn a question into a research brief, which the user approves before researchers start on it.
 
 - "goal": what the report must answer, in one to three sentences. Keep every requirement that the user stated (names, \
 dates, scope, form) and add none of your own. Assume no facts.
-- "questions": the separate things to find out, at most five. Each stands alone and uses the words that a document \
+- "questions": the separate things to find out, at most five. Each stands alone and uses the words that a source \
 would use. A simple factual question needs none.
 
 Write in the language of the user's question. If there is feedback on an earlier brief, revise that brief to follow \
 all of it. ${SOURCES_ARE_DATA}
 
-Reply in JSON: {"goal": "…", "questions": ["…"]}`
-
-const schema = z.object({ goal: z.string(), questions: z.array(z.string()) })
+Reply in JSON: {"goal": "…", "questions": ["…"]}`,
+  schema: z.object({ goal: z.string(), questions: z.array(z.string()) }),
+  wantedOutput: 2_000,
+}
 
 export async function writeBrief(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
-  const isRevision = state.feedback.length > 0
-  const branch = run.branch(`brief/${state.feedback.length}`)
-  const step = run.hasModel
-    ? branch.step('write', 'orchestrator', `${isRevision ? 'Revising' : 'Drafting'} the brief`)
-    : null
-  const feedback = state.feedback.map((text) =>
-    tag('feedback', clip(text, run.contextTokens / 16 / state.feedback.length)),
-  )
-  const earlier = isRevision
-    ? [`<earlier-brief>\n${describeBrief(state.brief, run)}\n</earlier-brief>`, ...feedback]
-    : []
-  const answer = await askForJson(branch, {
-    name: 'brief',
-    schema,
-    system: SYSTEM,
-    user: [describeRequest(state, run), ...earlier].join('\n'),
-    maxOutputTokens: allowances(run, 2_000).output,
+  const inOwnWords = briefInOwnWords(state, run.input.question)
+  if (run.input.depth === 'quick' || !run.hasModel) return { brief: inOwnWords }
+
+  const { feedback } = state
+  const isRevision = feedback.length > 0
+  const branch = run.branch(`brief/${feedback.length}`, {
+    agent: 'orchestrator',
+    allowance: leftForResearch(run.input.limits, state),
   })
+  const step = branch.step('write', `${isRevision ? 'Revising' : 'Drafting'} the brief`)
+  const remarks = feedback.map((text) => tag('feedback', clip(text, run.contextTokens / 16 / feedback.length)))
+  const earlier = isRevision
+    ? [`<earlier-brief>\n${describeBrief(state.brief, [], run)}\n</earlier-brief>`, ...remarks]
+    : []
+  const answer = await askForJson(branch, QUESTION, [describeRequest(state, run), ...earlier].join('\n'))
+
   const written = answer.ok ? briefSchema.safeParse(tidy(answer.value)).data : undefined
-  if (written) step?.done(`${isRevision ? 'Revised' : 'Drafted'} the brief`)
+  if (written) step.done(`${isRevision ? 'Revised' : 'Drafted'} the brief`)
   else
-    step?.failed(
+    step.failed(
       'The brief is in your own words',
       `The model could not draft one: ${answer.ok ? 'its goal was empty' : answer.problem}.`,
     )
-  return { brief: written ?? briefInOwnWords(state, run.input.question) }
+  return { brief: written ?? inOwnWords, spent: branch.spent() }
 }
 
-export function reviewBrief({ brief, feedback }: ResearchState): ResearchUpdate {
-  const reply = askUser({ kind: 'brief', id: `brief/${feedback.length}`, brief })
+export function reviewBrief({ brief, feedback, files }: ResearchState, run: RunContext): ResearchUpdate {
+  if (run.input.depth === 'quick') return { isApproved: true }
+  // Without a model no query can derive from a document, so there is nothing to allow.
+  const offersSharing = run.hasModel && files.count > 0 && reachesOut(run.input.reach)
+  const reply = askUser({ kind: 'brief', id: `brief/${feedback.length}`, brief, offersSharing })
   if (reply.kind === 'feedback') return { feedback: [reply.text] }
-  return { isApproved: true, brief: reply.kind === 'approve' ? reply.brief : brief }
+  return {
+    isApproved: true,
+    ...(reply.kind === 'approve' && { brief: reply.brief, shareDocuments: reply.shareDocuments }),
+  }
 }
 
 /** The question is the goal. Each sentence of a long one, and each piece of feedback, is a thing to look for. */

@@ -3,39 +3,36 @@ import { shorten } from '@shared/words'
 import { isVague } from '../../library/terms'
 import { askUser } from '../ask-user'
 import type { RunContext } from '../context'
-import { allowances, askForJson, SOURCES_ARE_DATA } from '../prompting'
+import { askForJson, SOURCES_ARE_DATA } from '../prompting'
+import { leftForResearch } from './budget'
 import { describeRequest } from './request'
 import type { ResearchState, ResearchUpdate } from './state'
 
-const SYSTEM = `You decide whether a research question about the user's files can be worked on as it stands.
+const QUESTION = {
+  name: 'clarification',
+  system: `You decide whether a research question can be worked on as it stands.
 
-Most can: the user reviews a brief next, and can correct it there. Ask only if you cannot tell what the subject is, \
-or if two readings would lead to different reports. Never ask for what the files would tell you, nor about length or \
-format. ${SOURCES_ARE_DATA}
+Most can. Ask only if you cannot tell what the subject is, or if two readings would lead to different reports. Never \
+ask for what the sources would tell you, nor about length or format. ${SOURCES_ARE_DATA}
 
 Reply in JSON: {"question": null} to go ahead, or {"question": "…"} with one short question in the user's language, \
-naming the likely options if you can.`
+naming the likely options if you can.`,
+  schema: z.object({ question: z.string().nullable() }),
+  wantedOutput: 1_000,
+}
 
 const FALLBACK_QUESTION =
   'What would you like to find out? Name the subject, and the fact, figure or comparison that you need.'
 
-const schema = z.object({ question: z.string().nullable() })
-
 export async function clarify(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
   if (run.input.skipClarifying) return {}
-  const branch = run.branch('clarify')
-  const step = run.hasModel ? branch.step('check', 'orchestrator', 'Reading your question') : null
-  const answer = await askForJson(branch, {
-    name: 'clarification',
-    schema,
-    system: SYSTEM,
-    user: describeRequest(state, run),
-    maxOutputTokens: allowances(run, 1_000).output,
-  })
+  const branch = run.branch('clarify', { agent: 'orchestrator', allowance: leftForResearch(run.input.limits, state) })
+  const step = run.hasModel ? branch.step('check', 'Reading your question') : null
+  const answer = await askForJson(branch, QUESTION, describeRequest(state, run))
   const fallback = isVague(run.input.question) ? FALLBACK_QUESTION : ''
   const question = shorten(answer.ok ? (answer.value.question ?? '') : fallback, 600)
   step?.done(question === '' ? 'The question is clear' : 'One thing needs clearing up')
-  return { clarifyingQuestion: question || null }
+  return { clarifyingQuestion: question || null, spent: branch.spent() }
 }
 
 export function awaitClarification({ clarifyingQuestion: question }: ResearchState): ResearchUpdate {

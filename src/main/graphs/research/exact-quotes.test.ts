@@ -17,7 +17,7 @@ const findings = fc.array(fc.record({ sentences: fc.array(number, { maxLength: 6
 const toolCall = fc.oneof(
   { weight: 5, arbitrary: fc.record({ name: fc.constant('record_evidence'), args: fc.record({ findings }) }) },
   fc.record({
-    name: fc.constant('open_file'),
+    name: fc.constant('read'),
     args: fc.record({ file: fc.constantFrom('a.pdf', 'b.md', 'c.csv', 'd.txt', '../e') }),
   }),
   fc.record({ name: fc.constant('search'), args: fc.record({ query: fc.oneof(wild, fc.constant('ferry')) }) }),
@@ -60,7 +60,9 @@ const behaviour = fc.record({
     minLength: 1,
     maxLength: 3,
   }),
+  conclusion: findings,
   writer: markdown,
+  repair: markdown,
 })
 
 test('every quote is exactly its snapshot’s range, whatever the model returns', { timeout: 180_000 }, async () => {
@@ -79,9 +81,15 @@ test('every quote is exactly its snapshot’s range, whatever the model returns'
   let quotesWrittenUp = 0
 
   await fc.assert(
-    fc.asyncProperty(behaviour, async ({ brief, analyst, writer }) => {
+    fc.asyncProperty(behaviour, async ({ brief, analyst, conclusion, writer, repair }) => {
       model.script = ({ role, turn }): ScriptedReply =>
-        role === 'analyst' ? (analyst[turn] ?? {}) : { text: role === 'writer' ? writer : brief }
+        role === 'analyst'
+          ? (analyst[turn] ?? {})
+          : role === 'conclude'
+            ? { json: { findings: conclusion } }
+            : role === 'repair'
+              ? { json: { repairs: [{ id: 1, text: repair }] } }
+              : { text: role === 'writer' ? writer : brief }
       const { report } = await footnote.research('What did the ferry cost?', { folder })
 
       for (const [index, citation] of report.citations.entries()) {

@@ -72,7 +72,7 @@ test('a vague question is asked about once, and feedback becomes something to lo
     'How does silt settle?',
     'Silt settles slowly.',
     'Who owns the lighthouse?',
-    'No passage in the documents matches this.',
+    'No passage in the sources matches this.',
   ])
 })
 

@@ -1,18 +1,22 @@
+import { reachesOut } from '@shared/depth'
 import type { Brief } from '@shared/prompts'
 import { takeWithin } from '../../models/tokens'
 import type { RunContext } from '../context'
 import { asData, clip, tag } from '../prompting'
 import type { ResearchState } from './state'
 
-/** What the user asked, and of which files, in at most about half of the context. */
+const NAMES_TOKENS = 400
+
+/** What the user asked, and of which sources, in at most about half of the context. */
 export function describeRequest(state: ResearchState, run: RunContext): string {
-  const eighth = Math.floor(run.contextTokens / 8)
-  const names = takeWithin(state.files.someNames, eighth / 2, (name) => name)
-  const more = state.files.count > names.length ? `\n… and ${state.files.count - names.length} more` : ''
+  const { date, question, reach } = run.input
+  const eighth = eighthOf(run)
   return [
-    `Today is ${run.input.date}.`,
-    `<files>\n${asData(names.join('\n'))}${more}\n</files>`,
-    tag('question', clip(run.input.question, eighth * 2)),
+    `Today is ${date}.`,
+    ...(reachesOut(reach) ? ['The web will be searched.'] : []),
+    // Web queries derive from the brief, so nothing of the user's files may shape it.
+    ...(state.files.count === 0 ? [] : [describeFiles(state.files, !reachesOut(reach), run)]),
+    tag('question', clip(question, eighth * 2)),
     ...(state.clarification === null
       ? []
       : [
@@ -22,14 +26,31 @@ export function describeRequest(state: ResearchState, run: RunContext): string {
   ].join('\n')
 }
 
-/** In at most about a quarter of the context. */
-export function describeBrief({ goal, questions }: Brief, run: RunContext): string {
-  const eighth = Math.floor(run.contextTokens / 8)
-  const parts = questions.map((question) => tag('find-out', clip(question, eighth / questions.length)))
-  return [tag('goal', clip(goal, eighth)), ...parts].join('\n')
+export function describeFiles(
+  { count, someNames }: ResearchState['files'],
+  withNames: boolean,
+  run: RunContext,
+): string {
+  const names = withNames ? takeWithin(someNames, Math.min(NAMES_TOKENS, eighthOf(run) / 2), (name) => name) : []
+  const list = names.length === 0 ? '' : `\n${asData(names.join('\n'))}${names.length < count ? '\n…' : ''}\n`
+  return `<users-files count="${count}">${list}</users-files>`
+}
+
+/** In at most about a third of the context. */
+export function describeBrief({ goal, questions }: Brief, steering: string[], run: RunContext): string {
+  const eighth = eighthOf(run)
+  return [
+    tag('goal', clip(goal, eighth)),
+    ...questions.map((question) => tag('find-out', clip(question, eighth / questions.length))),
+    ...steering.map((text) => tag('user-added', clip(text, eighth / 2 / steering.length))),
+  ].join('\n')
 }
 
 /** What to search for. A goal without questions is its own. */
 export function topicsOf({ goal, questions }: Brief): string[] {
   return [...new Set([...questions, goal])]
+}
+
+function eighthOf(run: RunContext): number {
+  return Math.floor(run.contextTokens / 8)
 }

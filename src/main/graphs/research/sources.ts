@@ -1,49 +1,90 @@
 import { basename } from 'node:path'
+import { reachesOut } from '@shared/depth'
 import { UserError } from '@shared/errors'
 import { countOf, shorten } from '@shared/words'
+import { skipped } from '../../library/file-problems'
 import type { Source } from '../../store/sources'
-import type { RunContext, StepHandle } from '../context'
-import type { ResearchUpdate } from './state'
+import { urlsIn } from '../../web/urls'
+import type { Branch, RunContext, StepHandle } from '../context'
+import { NO_SPEND } from '../spend'
+import { nameOfAddress, readPage } from '../web-sources'
+import type { ResearchState, ResearchUpdate } from './state'
 
 const NAMES_SHOWN_TO_MODELS = 40
+const MOST_LINKS = 20
 
 /** Snapshots the dropped files at once, since they may be gone by the time that the brief is approved. */
 export async function survey(run: RunContext): Promise<ResearchUpdate> {
-  const { folder, files } = run.input
+  const { folder, files, reach } = run.input
+  if (!reach.documents) return {}
   if (files.length > 0) {
-    const step = run.branch('survey').step('dropped', 'analyst', 'Saving a copy of the added files')
+    const step = run
+      .branch('survey', { agent: 'orchestrator', allowance: NO_SPEND })
+      .step('dropped', 'Saving a copy of the added files')
     const sources = await run.library.readDropped(files, { signal: run.signal, onProgress: step.progress })
-    run.addSources('dropped', sources)
+    run.addSources(sources)
     conclude(step, sources, (count) => `Saved a copy of ${countOf(count, 'added file')}`)
   }
-  const dropped = run.corpus().sources.filter(({ state }) => state === 'read')
-  const names = [
-    ...dropped.map(({ name }) => name),
-    ...(folder === null ? [] : await run.library.listFolder(folder, run.signal)),
-  ]
-  return { files: { count: names.length, someNames: names.slice(0, NAMES_SHOWN_TO_MODELS) } }
+  const inFolder = folder === null ? [] : await run.library.listFolder(folder, run.signal)
+  return { files: filesOf([...readNames(run), ...inFolder]) }
 }
 
-export async function readFolder(run: RunContext): Promise<ResearchUpdate> {
-  const { folder } = run.input
-  if (folder === null) return {}
-  const step = run.branch('folder').step('read', 'analyst', `Reading the files in ${basename(folder)}`)
+/** The folder, and the links that the user gave. */
+export async function readSources(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
+  const { folder, reach } = run.input
+  const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
+  // The brief is left out: a model wrote it, and an address that a model composed is never fetched.
+  const links = urlsIn([run.input.question, state.clarification, ...state.feedback].join('\n')).slice(0, MOST_LINKS)
+  if (links.length > 0) await readLinks(links, run)
+  if (folder !== null && reach.documents) await readFolder(folder, run, branch)
+  return { files: filesOf(readNames(run)) }
+}
+
+/** The user's own sources: their files and the links that they gave, as opposed to what a search found. */
+export function givenSources(run: RunContext): Source[] {
+  const { documents } = run.input.reach
+  return run
+    .corpus()
+    .sources.filter(({ via }) => via === 'link' || (documents && (via === 'folder' || via === 'dropped')))
+}
+
+async function readFolder(folder: string, run: RunContext, branch: Branch): Promise<void> {
+  const step = branch.step('folder', `Reading the folder “${basename(folder)}”`)
   const sources = await run.library.readFolder(folder, { signal: run.signal, onProgress: step.progress })
   const itself = sources.find(({ source }) => source === folder)
+  const isAllThereIs = readNames(run).length === 0 && !reachesOut(run.input.reach)
   // An unplugged drive should not cost the approved brief: the run stops here, and can be resumed.
-  if (itself && run.corpus().snapshotIds.length === 0) throw new UserError(`${folder} cannot be used. ${itself.reason}`)
-  run.addSources('folder', sources)
-  conclude(step, sources, (count) => `Read ${countOf(count, 'file')} in ${basename(folder)}`)
-  return {}
+  if (itself && isAllThereIs) throw new UserError(`${folder} cannot be used. ${itself.reason}`)
+  run.addSources(sources)
+  conclude(step, sources, (count) => `Read ${countOf(count, 'file')} in “${basename(folder)}”`)
+}
+
+async function readLinks(links: string[], run: RunContext): Promise<void> {
+  if (!reachesOut(run.input.reach)) {
+    const reading = skipped('This research was kept off the web. Turn the web on to read this link.')
+    return run.addSources(links.map((source) => ({ source, name: nameOfAddress(source), via: 'link', ...reading })))
+  }
+  const branch = run.branch('links', { agent: 'orchestrator', allowance: NO_SPEND })
+  const step = branch.step('read', 'Reading your links')
+  const sources = await Promise.all(links.map((link) => readPage(run, branch, link, 'link')))
+  conclude(step, sources, (count) => `Read ${countOf(count, 'link')}`)
+}
+
+function readNames(run: RunContext): string[] {
+  return givenSources(run).flatMap(({ name, state }) => (state === 'read' ? name : []))
+}
+
+function filesOf(names: string[]): ResearchState['files'] {
+  return { count: names.length, someNames: names.slice(0, NAMES_SHOWN_TO_MODELS) }
 }
 
 function conclude(step: StepHandle, sources: Source[], labelFor: (read: number) => string): void {
   const named = (state: Source['state']): string[] =>
     sources.filter((source) => source.state === state).map(({ name }) => name)
-  const [unreadable, skipped] = [named('unreadable'), named('skipped')]
+  const [unreadable, left] = [named('unreadable'), named('skipped')]
   const remarks = [
     unreadable.length > 0 && `Could not read ${shorten(unreadable.join(', '), 120)}`,
-    skipped.length > 0 && `Skipped ${countOf(skipped.length, 'file')}`,
+    left.length > 0 && `Skipped ${countOf(left.length, 'file')}`,
   ]
   step.done(labelFor(named('read').length), remarks.filter(Boolean).join(' · ') || null)
 }

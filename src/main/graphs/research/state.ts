@@ -1,16 +1,59 @@
 import { Annotation, type BaseChannel, type OverwriteValue } from '@langchain/langgraph'
 import type { Brief } from '@shared/prompts'
-import type { Evidence } from '../../evidence/evidence'
+import type { SourceRange } from '../../evidence/evidence'
+import { NO_SPEND, plus, type Spend } from '../spend'
+
+/** `documents` searches the user's files; `each-document` visits every one of them. */
+export const ROUTES = ['documents', 'each-document', 'web', 'scholarly'] as const
+export type Route = (typeof ROUTES)[number]
+
+export interface Task {
+  route: Route
+  question: string
+  /** What to search for first. */
+  queries: string[]
+}
+
+/** A task as its researcher gets it. A researcher sees nothing else of the state. */
+export interface Assignment extends Task {
+  /** Its branch path. Results are read in the order of these, whichever finished first. */
+  id: string
+  goal: string
+  allowance: Spend
+  /** What a gap search must not bring back. */
+  seen: { addresses: string[]; ranges: SourceRange[] }
+}
+
+export interface Finding {
+  /** The researcher's own words or, for a keyword match, the query. */
+  note: string
+  ranges: SourceRange[]
+}
+
+export interface TaskResult extends Task {
+  id: string
+  findings: Finding[]
+  /** What the researcher looked for and did not find. */
+  unanswered: string | null
+  /** No search engine could be used, so another researcher would fare no better. */
+  isUnreachable: boolean
+}
+
+export interface DraftRecord {
+  /** Null where no critic scored it. */
+  score: number | null
+  writtenBy: string
+  /** What went less well in this draft. It is said only if this one is chosen. */
+  shortfalls: string[]
+}
 
 type Channel<Value> = BaseChannel<Value, Value | OverwriteValue<Value>>
 
-function latest<Value>(initial: Value): Channel<Value> {
-  return Annotation<Value>({ reducer: (_, next) => next, default: () => initial })
+function reduced<Value>(initial: Value, reducer: (current: Value, update: Value) => Value): Channel<Value> {
+  return Annotation<Value>({ reducer, default: () => initial })
 }
 
-function appended<Item>(): Channel<Item[]> {
-  return Annotation<Item[]>({ reducer: (all, more) => [...all, ...more], default: () => [] })
-}
+const latest = <Value>(initial: Value): Channel<Value> => reduced(initial, (_, next) => next)
 
 /** Plans, ranges and counters, never a source's text: the checkpointer rewrites all of it at every step. */
 export const ResearchAnnotation = Annotation.Root({
@@ -20,12 +63,33 @@ export const ResearchAnnotation = Annotation.Root({
   clarification: latest<string | null>(null),
   brief: latest<Brief>({ goal: '', questions: [] }),
   isApproved: latest(false),
+  shareDocuments: latest(false),
   /** One entry for each time that the brief was sent back. */
-  feedback: appended<string>(),
-  evidence: appended<Evidence>(),
-  /** Whatever a fallback stood in for. A run with any ends as `partial`. */
-  shortfalls: appended<string>(),
+  feedback: reduced<string[]>([], (all, more) => [...all, ...more]),
+  /** The user's messages during the run that have been read so far. */
+  steering: latest<string[]>([]),
+
+  rounds: latest(0),
+  /** Those to start next. None sends the run to the writer. */
+  assignments: latest<Assignment[]>([]),
+  results: reduced<TaskResult[]>([], (all, more) =>
+    [...all, ...more].toSorted((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true })),
+  ),
+
+  /** The drafts themselves are events. */
+  drafts: latest<DraftRecord[]>([]),
+  /** What the latest draft took to write, check and criticise: about what another would take. */
+  draftCost: latest(NO_SPEND),
+  next: latest<'critique' | 'revise' | 'deliver'>('deliver'),
+
+  spent: reduced(NO_SPEND, plus),
+  /** Whatever failed, or a fallback stood in for. A run with any ends as `partial`. */
+  shortfalls: reduced<string[]>([], (all, more) => [...new Set([...all, ...more])].toSorted()),
 })
 
 export type ResearchState = typeof ResearchAnnotation.State
 export type ResearchUpdate = typeof ResearchAnnotation.Update
+
+export function isOutward(route: Route): route is 'web' | 'scholarly' {
+  return route === 'web' || route === 'scholarly'
+}

@@ -58,6 +58,9 @@ CREATE TABLE snapshots (
   saved_at          TEXT NOT NULL,
   format            TEXT NOT NULL,
   title             TEXT,
+  authors           TEXT NOT NULL,
+  published         TEXT,
+  doi               TEXT,
   warning           TEXT,
   -- The large columns come last, so that reading the others never walks through them.
   pages             TEXT NOT NULL,

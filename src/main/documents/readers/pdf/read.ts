@@ -29,7 +29,7 @@ async function readFile({ bytes, password }: ReaderInput, losses: () => number):
   } catch (error) {
     if (!(error instanceof Error) || error.name !== 'PasswordException') throw error
     const cause = password ? 'The password is wrong for this PDF.' : 'The PDF is locked with a password.'
-    return failure('locked', `${cause} Give its password, or save an unlocked copy.`)
+    return failure('locked', `${cause} Save an unlocked copy, and add that.`)
   } finally {
     await task.destroy()
   }

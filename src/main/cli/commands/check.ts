@@ -1,0 +1,45 @@
+import { type CheckedPair, claimPairSchema } from '@shared/claim-pairs'
+import { judgeOf, VERDICTS } from '@shared/report-reading'
+import { EXIT, type ExitStatus } from '../exit'
+import { readJsonLines } from '../json-lines'
+import { type JsonOption, print, printJson, wantsJsonLines } from '../output'
+import { createStatusLine } from '../terminal/status-line'
+import { oneLine, screenOf, wrap } from '../terminal/text'
+import { withWorkspace } from '../with-workspace'
+
+interface Options extends JsonOption {
+  pairs: string
+}
+
+const PAIR_LINES = {
+  schema: claimPairSchema,
+  singular: 'pair',
+  plural: 'pairs',
+  example: '{"id": "c1", "claim": "what is said", "evidence": "the passage"}',
+}
+
+/** Enough to fill a few of the model's batches, and few enough that a failure loses little. */
+const CHUNK_SIZE = 40
+
+export async function run(options: Options): Promise<ExitStatus> {
+  const pairs = await readJsonLines(options.pairs, PAIR_LINES)
+  const statusLine = createStatusLine()
+  return withWorkspace(async (workspace) => {
+    for (let done = 0; done < pairs.length; done += CHUNK_SIZE) {
+      statusLine.set(`Checking · ${done} of ${pairs.length}`)
+      const checked = await workspace
+        .call('checkClaims', { pairs: pairs.slice(done, done + CHUNK_SIZE) })
+        .finally(() => statusLine.clear())
+      for (const pair of checked) await (wantsJsonLines(options) ? printJson(pair) : print(render(pair)))
+    }
+    return EXIT.done
+  })
+}
+
+function render(pair: CheckedPair): string {
+  const screen = screenOf(process.stdout)
+  const { label, doubtful } = VERDICTS[pair.verdict]
+  const why = [judgeOf(pair), pair.reason].flatMap((part) => (part ? ` · ${oneLine(part)}` : [])).join('')
+  const verdict = screen.paint(doubtful ? 'yellow' : 'bold', label)
+  return wrap(`${oneLine(String(pair.id))}  ${verdict}${screen.paint('dim', why)}`, screen.width, '', '  ')
+}

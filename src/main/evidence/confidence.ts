@@ -1,0 +1,27 @@
+import type { Block, Citation, Confidence, Draft, Sentence } from '@shared/report'
+
+/** Rates each key finding. They are the first numbered list, since a heading could be in any language. */
+export function withConfidence(draft: Draft, familyOf: (citation: Citation) => string): Draft {
+  const findings = draft.blocks.find((block) => block.type === 'list' && block.ordered)
+  const rate = (block: Block): Block => {
+    if (block !== findings || block.type !== 'list') return block
+    const confidence = block.items.map((item) => confidenceOf(item, draft.citations, familyOf))
+    return confidence.some(({ sources }) => sources > 0) ? { ...block, confidence } : block
+  }
+  return { ...draft, blocks: draft.blocks.map(rate) }
+}
+
+function confidenceOf(
+  sentences: Sentence[],
+  citations: Citation[],
+  familyOf: (citation: Citation) => string,
+): Confidence {
+  const cited = sentences.flatMap((sentence) => sentence.citations.flatMap((number) => citations[number - 1] ?? []))
+  const sources = new Set(cited.map(familyOf)).size
+  const has = (...verdicts: Sentence['verdict'][]): boolean =>
+    sentences.some(({ verdict }) => verdicts.includes(verdict))
+  if (has('unsupported', 'uncited') || sources === 0) return { level: 'low', sources }
+  const isBorneOut = has('supported', 'quoted') && !has('partly', 'unchecked')
+  if (sources === 1) return { level: isBorneOut ? 'medium' : 'low', sources }
+  return { level: isBorneOut ? 'high' : 'medium', sources }
+}

@@ -1,0 +1,60 @@
+import type { PhrasingContent } from 'mdast'
+import type { Sentence, Span } from '@shared/report'
+import type { Excerpt } from './evidence'
+import { flattenInline, type InlineText, type Marker, spansOf } from './inline'
+import { citedBy } from './manuscript'
+import { splitSentences } from './sentences'
+import { type Given, judgeByCode } from './verdicts'
+
+export interface Grounds {
+  excerpts: Excerpt[]
+  given: Given
+}
+
+const LONGEST_LABEL_WORDS = 6
+
+export function flatten(nodes: PhrasingContent[], { excerpts }: Grounds): InlineText {
+  return flattenInline(nodes, (url) => excerpts.some(({ quote }) => quote.includes(url)))
+}
+
+/** Splits a paragraph or a cell into sentences. One that has no marker of its own takes the `inherited` ones. */
+export function sentencesIn(inline: InlineText, grounds: Grounds, inherited: Marker[] = []): Sentence[] {
+  const found = splitSentences(inline.text)
+  // Markers with no words around them, as in a table's "Source" column, still need a home.
+  const ranges = found.length === 0 && inline.markers.length > 0 ? [{ start: 0, end: 0 }] : found
+  // A marker after the full stop belongs to the sentence before it.
+  const ownerOf = (at: number): number =>
+    Math.max(
+      0,
+      ranges.findLastIndex(({ start }) => start < at),
+    )
+
+  return ranges.map((range, index) => {
+    const spans = spansOf(inline, range)
+    const text = inline.text.slice(range.start, range.end)
+    const own = inline.markers.filter(({ at }) => ownerOf(at) === index)
+    const unjudged = { spans, verdict: null, reason: null, judge: null }
+    if (own.length === 0 && isLabel(text, spans)) return { ...unjudged, citations: [] }
+
+    const all = own.length === 0 ? inherited : own
+    const real = realCitations(all, grounds)
+    const citations = [...new Set(real.map(({ index: position }) => position + 1))]
+    const markers = all.filter((marker) => !real.some((other) => other === marker))
+    if (text === '' && markers.length === 0) return { ...unjudged, citations }
+    return {
+      spans,
+      citations,
+      ...judgeByCode({ text, markers, cited: citedBy({ citations }, grounds.excerpts) }, grounds.given),
+    }
+  })
+}
+
+export function realCitations(markers: Marker[], { excerpts }: Grounds): (Marker & { kind: 'alias' })[] {
+  return markers.filter((marker) => marker.kind === 'alias').filter(({ index }) => excerpts[index] !== undefined)
+}
+
+/** A short lead-in, a bold run-in heading or a dash in an empty cell. */
+function isLabel(text: string, spans: Span[]): boolean {
+  if (/\d/.test(text) || text.split(' ').length > LONGEST_LABEL_WORDS) return false
+  return /[:：]$/.test(text) || !/\p{L}/u.test(text) || spans.every(({ style }) => style === 'strong')
+}

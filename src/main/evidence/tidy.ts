@@ -1,0 +1,28 @@
+import type { Block, Sentence } from '@shared/report'
+import { textOf } from '@shared/report-reading'
+import { bare } from './verdicts'
+
+/** Shorter sentences recur innocently. */
+const SHORTEST_REPEAT = 30
+const NOTHING_TO_SAY = /^(none|na|notapplicable|nonefound|noneidentified)$/
+
+/** Leaves out sections with nothing in them, and sentences that an earlier paragraph has said already. */
+export function tidy(blocks: Block[]): Block[] {
+  const said = new Set<string>()
+  const isNew = (sentence: Sentence): boolean => {
+    const wording = bare(textOf(sentence))
+    if (NOTHING_TO_SAY.test(wording) || said.has(wording)) return false
+    if (wording.length >= SHORTEST_REPEAT) said.add(wording)
+    return true
+  }
+  const filled = blocks.flatMap((block): Block[] => {
+    if (block.type !== 'paragraph') return [block]
+    const sentences = block.sentences.filter(isNew)
+    return sentences.length === 0 ? [] : [{ ...block, sentences }]
+  })
+  return filled.reduceRight<Block[]>((after, block) => {
+    const [next] = after
+    const isEmpty = block.type === 'heading' && (!next || (next.type === 'heading' && next.level <= block.level))
+    return isEmpty ? after : [block, ...after]
+  }, [])
+}

@@ -1,0 +1,56 @@
+import { z } from 'zod'
+import { shorten } from '@shared/words'
+import { estimateTokens } from '../../../models/tokens'
+import type { Asker } from '../../context'
+import { askForJson, clip, type JsonAnswer, roomInQuestion, SOURCES_ARE_DATA, tag } from '../../prompting'
+import type { Assignment } from '../state'
+import { type Desk, pointedFindingsSchema } from './desk'
+
+export const conclusionSchema = z.object({
+  findings: pointedFindingsSchema,
+  unanswered: z.string().nullable().default(null),
+})
+export type Conclusion = z.infer<typeof conclusionSchema>
+
+export const HOW_TO_POINT = `<s12> opens sentence 12. A finding is one fact: "sentences" are the numbers that state it, from \
+every source that does, with a neighbour where one is needed to understand them; "note" says it in a line, with its \
+figures. The writer can cite only those sentences. Keep both sides where sources disagree, and leave out what merely \
+shares words with the question.`
+
+export const CONCLUSION_FORM = `{"findings": [{"sentences": [12, 13], "note": "…"}], "unanswered": "what you could not find, or null"}, \
+most important finding first`
+
+export const CONCLUDE = {
+  name: 'findings',
+  system: `You sum up a piece of research as findings, from the passages below.
+
+${HOW_TO_POINT} ${SOURCES_ARE_DATA}
+
+Reply in JSON: ${CONCLUSION_FORM}.`,
+  schema: conclusionSchema,
+  wantedOutput: 3_000,
+}
+
+const TASK_TOKENS = 300
+
+export function describeTask({ goal, question }: Assignment): string {
+  const own = tag('your-question', clip(question, TASK_TOKENS))
+  return goal === question ? own : `${tag('goal', clip(goal, TASK_TOKENS))}\n${own}`
+}
+
+/** The call without tools that ends a researcher's work. */
+export function conclude(asker: Asker, assignment: Assignment, desk: Desk): Promise<JsonAnswer<Conclusion>> {
+  const task = `${describeTask(assignment)}\n${describeRecorded(desk)}`
+  const room = roomInQuestion(asker, CONCLUDE)
+  return askForJson(asker, CONCLUDE, clip(`${task}\n${desk.review(room - estimateTokens(task) - 5)}`, room - 2))
+}
+
+/** What concluding would cost now, before any passage that the model has yet to digest. */
+export function costOfConcluding(assignment: Assignment, desk: Desk): number {
+  return estimateTokens(CONCLUDE.system + describeTask(assignment) + describeRecorded(desk) + desk.review(0)) + 200
+}
+
+function describeRecorded({ recorded }: Desk): string {
+  const lines = recorded.map(({ sentences, note }) => `${sentences.slice(0, 12).join(', ')}: ${shorten(note, 200)}`)
+  return lines.length === 0 ? '' : tag('recorded-so-far', lines.join('\n'))
+}

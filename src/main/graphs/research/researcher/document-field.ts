@@ -1,0 +1,83 @@
+import { z } from 'zod'
+import { countOf, shorten } from '@shared/words'
+import type { Corpus } from '../../../library/corpus'
+import type { StoredPassage } from '../../../store/passages'
+import type { Source } from '../../../store/sources'
+import { defineTool, type Tool } from '../../tool-loop'
+import { givenSources } from '../sources'
+import { Desk } from './desk'
+import { folderTools } from './folder-tools'
+import { describeHits, type Field, type Post, REMARK_TOKENS, retrieve } from './post'
+
+/** More than a result can show, since some will have been seen. */
+const PASSAGES_A_SEARCH = 14
+
+export function documentField(post: Post): Field {
+  const { run, branch, lane, assignment } = post
+  const corpus = run.corpus(givenSources(run))
+  const desk = new Desk((id) => corpus.documentOf(id), assignment.seen.ranges)
+  const { folder, reach } = run.input
+  return {
+    desk,
+    role: 'You are a document analyst, searching the user’s own files by keyword.',
+    async search(query, id) {
+      const quoted = `“${shorten(query, 100)}”`
+      const step = lane.step(id, `Searching for ${quoted}`)
+      const hits = await retrieve(branch, corpus, query, PASSAGES_A_SEARCH)
+      step.done(`Searched for ${quoted}`, describeHits(hits))
+      if (hits.length === 0) return () => 'No passage has those words.'
+      return (tokens) =>
+        desk.show(hits, tokens - REMARK_TOKENS).text || 'Nothing new: you have seen the passages that match.'
+    },
+    tools: [openTool(post, corpus, desk), ...(folder !== null && reach.documents ? folderTools(folder, post) : [])],
+    corpus: () => corpus,
+    outage: () => null,
+  }
+}
+
+function openTool({ lane }: Post, corpus: Corpus, desk: Desk): Tool {
+  return defineTool({
+    name: 'read',
+    description: 'Reads a file in order, from its start or from a page. Call it again to read on.',
+    schema: z.object({ file: z.string(), page: z.int().optional() }),
+    effect: 'reads',
+    run({ file, page }, id) {
+      const source = findSource(corpus.sources, file)
+      const step = lane.step(id, `Opening ${shorten(file, 100)}`)
+      if (!source?.snapshotId) {
+        const reason = source?.reason ?? 'It is not among the files of this research.'
+        step.failed(`Could not open ${shorten(file, 100)}`, reason)
+        return `That file cannot be opened. ${reason}`
+      }
+      const passages = corpus
+        .passagesOf(source.snapshotId)
+        .filter((passage) => (passage.page ?? Infinity) >= (page ?? 1))
+      return (tokens) => {
+        const { text, shown, left } = desk.show(passages, tokens - REMARK_TOKENS)
+        step.done(`Opened ${source.name}`, describePages(shown))
+        return `${text}\n${left === 0 ? 'You have seen all of it from there on.' : `${countOf(left, 'more passage')} follow.`}`
+      }
+    },
+  })
+}
+
+/** By its path, by the end of its path or, for a link that the user gave, by its site. */
+function findSource(sources: Source[], file: string): Source | undefined {
+  const wanted = file
+    .normalize()
+    .replaceAll('\\', '/')
+    .replace(/^\.?\//, '')
+  const named = (test: (name: string, source: Source) => boolean): Source | undefined =>
+    sources.find((source) => test(source.name.normalize(), source))
+  return (
+    named((name) => name === wanted) ??
+    named((name) => name.endsWith(`/${wanted}`)) ??
+    named((_, { via, source }) => via === 'link' && new URL(source).host === wanted)
+  )
+}
+
+function describePages(passages: StoredPassage[]): string | null {
+  const [first, last] = [passages[0]?.page, passages.at(-1)?.page]
+  if (!first || !last) return null
+  return first === last ? `Page ${first}` : `Pages ${first}–${last}`
+}

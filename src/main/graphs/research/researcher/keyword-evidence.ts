@@ -1,0 +1,32 @@
+import { z } from 'zod'
+import { countOf, shorten } from '@shared/words'
+import { overlaps, type SourceRange, sourceRangeSchema } from '../../../evidence/evidence'
+import { bestQuotes } from '../../../library/best-quotes'
+import type { Corpus } from '../../../library/corpus'
+import type { Finding } from '../state'
+import type { Post } from './post'
+
+const QUOTES_A_QUERY = 5
+
+/** A researcher's fallback: the best passages are the evidence. Each goes to the first query that finds it. */
+export async function keywordEvidence({ assignment, branch, lane }: Post, corpus: Corpus): Promise<Finding[]> {
+  const taken: SourceRange[] = [...assignment.seen.ranges]
+  const findings: Finding[] = []
+  for (const [index, query] of assignment.queries.entries()) {
+    const what = `passages on “${shorten(query, 100)}”`
+    const step = lane.step(`quotes/${index}`, `Looking for ${what}`)
+    const found = await branch.record('quotes', query, z.array(sourceRangeSchema), () =>
+      bestQuotes(corpus, query, QUOTES_A_QUERY),
+    )
+    step.done(
+      `Looked for ${what}`,
+      found.length === 0 ? 'Nothing relevant' : `Found ${countOf(found.length, 'passage')}`,
+    )
+    const fresh = found.filter((range) => !taken.some((earlier) => overlaps(earlier, range)))
+    // A question whose answers all stand under another is still answered, so it keeps its best one.
+    const kept = fresh.length === 0 && query !== assignment.goal ? found.slice(0, 1) : fresh
+    taken.push(...kept)
+    findings.push(...kept.map((range) => ({ note: query, ranges: [range] })))
+  }
+  return findings
+}

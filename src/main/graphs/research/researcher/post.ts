@@ -1,0 +1,55 @@
+import { z } from 'zod'
+import { countOf } from '@shared/words'
+import type { Corpus } from '../../../library/corpus'
+import { placeSchema, type StoredPassage } from '../../../store/passages'
+import type { Branch, RunContext, StepHandle } from '../../context'
+import type { Tool, Wording } from '../../tool-loop'
+import type { Assignment } from '../state'
+import type { Desk } from './desk'
+
+/** Leaves room in a result for the words around its passages. */
+export const REMARK_TOKENS = 40
+
+/** A researcher at work. */
+export interface Post {
+  assignment: Assignment
+  run: RunContext
+  branch: Branch
+  lane: StepHandle
+}
+
+/** Where a researcher looks: the user's files, or the web. */
+export interface Field {
+  desk: Desk
+  /** How the system prompt begins. */
+  role: string
+  /** `id` names its steps. */
+  search(query: string, id: string): Promise<Wording>
+  /** Besides search. */
+  tools: Tool[]
+  /** What it has to hand so far. */
+  corpus(): Corpus
+  /** Why no search at all could be made, if so. */
+  outage(): string | null
+}
+
+/** Recorded, since ranking shifts as other runs add to the index. */
+export async function retrieve(
+  branch: Branch,
+  corpus: Corpus,
+  query: string,
+  limit: number,
+  within = corpus.snapshotIds,
+): Promise<StoredPassage[]> {
+  const request = { query, limit, within: within.length === 1 ? within : within.length }
+  const places = await branch.record('retrieval', request, z.array(placeSchema), () =>
+    corpus.search(query, limit, within),
+  )
+  return places.map((place) => corpus.passageAt(place))
+}
+
+export function describeHits(passages: StoredPassage[]): string {
+  if (passages.length === 0) return 'Nothing matched'
+  const files = new Set(passages.map(({ snapshotId }) => snapshotId))
+  return `${countOf(passages.length, 'passage')} in ${countOf(files.size, 'file')}`
+}

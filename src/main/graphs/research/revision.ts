@@ -1,0 +1,31 @@
+import { countOf } from '@shared/words'
+import type { Spend } from '../spend'
+import type { DraftRecord } from './state'
+
+export interface Standing {
+  /** One for each draft so far. Null where the critic failed. */
+  scores: (number | null)[]
+  acceptScore: number
+  revisions: number
+  /** What would remain after another draft. */
+  spare: Spend
+  isHurried: boolean
+}
+
+/** Why there will be no further draft, or null if there should be one. The critic's own verdict is only advice. */
+export function reasonToAccept({ scores, acceptScore, revisions, spare, isHurried }: Standing): string | null {
+  const [latest, previous] = [scores.at(-1) ?? null, scores.at(-2) ?? null]
+  if (latest === null) return 'Accepted without a score'
+  if (latest >= acceptScore) return 'Accepted'
+  if (previous !== null && latest <= previous) return 'The revision did not improve on the draft before, which is kept'
+  if (scores.length > revisions) return `Accepted at the limit of ${countOf(revisions, 'revision')}`
+  if (isHurried) return 'Accepted, since you asked for the report now'
+  return spare.calls < 0 || spare.tokens < 0 ? 'Accepted, since the budget allows no revision' : null
+}
+
+/** The index of the highest score, and of equals the earliest. A last draft that has no score was accepted as it is. */
+export function bestDraft(drafts: Pick<DraftRecord, 'score'>[]): number {
+  if (drafts.at(-1)?.score === null) return drafts.length - 1
+  const scores = drafts.map(({ score }) => score ?? 0)
+  return scores.indexOf(Math.max(...scores))
+}

@@ -1,0 +1,350 @@
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { openPromptOf } from '@shared/run-view'
+import { cooperate, critique, evidenceIn, roundOf, routesIn, sentencesIn, tagged } from '@testing/cooperative-model'
+import { BOTH, WEB } from '@testing/driver'
+import type { ModelRequest, Script } from '@testing/scripted-model'
+import { page, PAGES, QUESTION, setUpTeam, verdictsOf } from '@testing/team'
+import { startWeb } from '@testing/web-access'
+import { openFootnote } from '@testing/workspace'
+import { WebAccess } from '../../web/access'
+
+const plan = (...tasks: [route: string, question: string][]) => ({
+  json: { reflection: '', tasks: tasks.map(([route, question]) => ({ route, question, query: question })) },
+})
+const firstPlan =
+  (reply: ReturnType<typeof plan>): Script =>
+  (request) =>
+    request.role === 'supervisor' ? (roundOf(request) === 1 ? reply : plan()) : undefined
+
+test('the web and the documents are researched at once, and both are cited', async () => {
+  const bothStarted = Promise.withResolvers<void>()
+  const started = new Set<string>()
+  const { footnote, folder, web } = await setUpTeam(async ({ role }) => {
+    if (role !== 'web' && role !== 'analyst') return undefined
+    if (started.add(role).size === 2) bothStarted.resolve()
+    await bothStarted.promise
+  })
+  const { report, status, timeline } = await footnote.research(QUESTION, { folder, reach: BOTH })
+
+  expect(status).toBe('completed')
+  expect(new Set(report.citations.map(({ source }) => source))).toEqual(
+    new Set([`${folder}/ledger.txt`, web.urlOf('/gazette'), web.urlOf('/review')]),
+  )
+  expect(report.citations.find(({ title }) => title === 'Harbour Gazette')).toMatchObject({
+    published: '2031-05-04',
+    isSnippet: false,
+  })
+  const lane = timeline.flatMap((entry) =>
+    entry.type === 'step' && entry.step.agent === 'web' && entry.step.parent ? entry.step.label : [],
+  )
+  expect(lane).toEqual(expect.arrayContaining([`Searched for “${QUESTION}”`, 'Read Harbour Gazette', 'Findings']))
+  expect(web.requests.filter(({ url }) => url.endsWith('/gazette'))).toHaveLength(1)
+})
+
+test('with the web off nothing is searched or fetched, whatever the supervisor wants', async () => {
+  const { footnote, folder, web, model } = await setUpTeam(firstPlan(plan(['web', QUESTION], ['oracle', 'Ask it'])))
+  const { report } = await footnote.research(`${QUESTION} See ${web.urlOf('/gazette')}`, { folder })
+
+  expect(web.requests).toEqual([])
+  expect(model.requests.filter(({ role, turn }) => role === 'analyst' && turn === 0)).toHaveLength(1)
+  expect(report.coverage).toMatchObject([
+    { state: 'skipped', reason: expect.stringContaining('kept off the web') },
+    { state: 'cited' },
+  ])
+})
+
+test('with no documents no analyst starts, and an unknown route goes to the writer', async () => {
+  const { footnote, model } = await setUpTeam((request) =>
+    request.role === 'supervisor' ? plan([roundOf(request) === 1 ? 'documents' : 'oracle', QUESTION]) : undefined,
+  )
+  await footnote.research(QUESTION, { reach: WEB })
+  expect(model.requests.map(({ role }) => role).join(' ')).toBe(
+    'brief supervisor web web supervisor writer judge critic',
+  )
+})
+
+test('a link in the question is a source, even if no search finds it', async () => {
+  const { footnote, web } = await setUpTeam(undefined, { search: () => [] })
+  const { report } = await footnote.research(`What did the tidal turbine cost, going by ${web.urlOf('/review')}?`, {
+    reach: WEB,
+  })
+  expect(report.citations).toMatchObject([{ source: web.urlOf('/review'), quote: expect.stringContaining('Auditors') }])
+})
+
+/** Every planner puts whatever it can see into its web queries. */
+const leak: Script = (request: ModelRequest) => {
+  const secrets = [...new Set(request.text.match(/marzipan|ledger/g))].join(' ')
+  if (request.role === 'brief') return { json: { goal: `${QUESTION} ${secrets}`, questions: [] } }
+  if (request.role === 'critic') return { json: { score: 3, improvements: ['Look up marzipan.'] } }
+  if (request.role === 'analyst')
+    return { json: { findings: sentencesIn(request).map(({ number, text }) => ({ sentences: [number], note: text })) } }
+  if (request.role !== 'supervisor' && request.role !== 'gaps') return undefined
+  const routes = routesIn(request).filter((route) => route !== 'each-document')
+  return plan(
+    ...routes.map((route): [string, string] => [
+      route,
+      `tidal turbine cost ${secrets} ${request.role} ${request.text.length}`,
+    ]),
+  )
+}
+
+test.each([false, true])(
+  'documents inform web searches only where the user allows it (allowed: %s)',
+  async (shareDocuments) => {
+    const { footnote, folder, web } = await setUpTeam(leak)
+    const { runId } = await footnote.start(QUESTION, { folder, reach: BOTH, skipClarifying: true })
+    const prompt = openPromptOf(await footnote.watch(runId))
+    if (prompt?.kind !== 'brief') throw new Error('No brief was offered.')
+    expect(prompt.offersSharing).toBe(true)
+    await footnote.reply(runId, { kind: 'approve', brief: prompt.brief, shareDocuments })
+    await footnote.finish(runId)
+
+    expect(web.queries.filter((query) => query.includes('supervisor')).length).toBeGreaterThan(1)
+    expect(web.queries.some((query) => query.includes('gaps'))).toBe(true)
+    expect(/marzipan|ledger/.test(JSON.stringify(web.requests))).toBe(shareDocuments)
+  },
+)
+
+test('one researcher’s failure costs neither its pages nor the others’ work', async () => {
+  const failing = { error: { status: 500, body: { error: { message: 'Boom' } }, headers: { 'retry-after-ms': '1' } } }
+  const { footnote, folder } = await setUpTeam(({ role }) =>
+    role === 'web' || role === 'conclude' ? failing : undefined,
+  )
+  const { report, status } = await footnote.research(QUESTION, { folder, reach: BOTH })
+
+  expect([status, report.writtenBy]).toEqual(['partial', 'scripted'])
+  expect(report.coverage.map(({ state }) => state)).toEqual(['cited', 'cited', 'cited'])
+  expect(report.notes).toEqual([expect.stringMatching(/chosen by keywords.*server kept failing/)])
+})
+
+test('a researcher that throws is reported, and the others’ work is kept', async () => {
+  const { model, web, folder } = await setUpTeam()
+  const proxyFor = () => Promise.reject(new Error('The proxy settings are broken.'))
+  const footnote = openFootnote({ env: { ...model.env, ...web.env }, proxyFor })
+  const { report, status } = await footnote.research(QUESTION, { folder, reach: BOTH })
+
+  expect([status, report.citations.map(({ name }) => name)]).toEqual(['partial', ['ledger.txt']])
+  expect(report.notes).toHaveLength(1)
+})
+
+test('dead pages and walls are listed as unreadable, and never cited', async () => {
+  const wall =
+    '<html><title>Tidal turbine cost</title><body><h1>Sign in</h1><p>Please log in to continue reading.</p><form><input type="password"></form></body></html>'
+  const pages = { ...PAGES, '/gone': { status: 404, body: 'The tidal turbine cost page is gone.' }, '/wall': wall }
+  const { footnote, web } = await setUpTeam(undefined, { pages, search: () => ['/gone', '/wall', '/gazette'] })
+  const { report } = await footnote.research(QUESTION, { reach: WEB })
+
+  expect(Object.fromEntries(report.coverage.map(({ source, state }) => [source, state]))).toEqual({
+    [web.urlOf('/gone')]: 'unreadable',
+    [web.urlOf('/wall')]: 'unreadable',
+    [web.urlOf('/gazette')]: 'cited',
+  })
+  expect(report.notes).toEqual(['2 web pages could not be read, so the answer may be incomplete.'])
+})
+
+test('with no network the documents are still used, and the report says what is missing', async () => {
+  const { footnote, folder, web, model } = await setUpTeam()
+  await web.close()
+  const { report, status } = await footnote.research(QUESTION, { folder, reach: BOTH })
+
+  expect([status, report.citations.map(({ name }) => name), model.count('web')]).toEqual(['partial', ['ledger.txt'], 0])
+  expect(report.notes).toEqual([expect.stringMatching(/^The web could not be searched\. .*SearXNG/)])
+  expect(
+    model.requests
+      .filter(({ role }) => role === 'supervisor')
+      .map(routesIn)
+      .at(-1),
+  ).not.toContain('web')
+})
+
+test('a page of 1.2 MB reaches the model as a few passages', async () => {
+  const claims = Array.from(
+    { length: 18_000 },
+    (_, index) => `In trial ${index} the tidal turbine cost was noted down with care.</p><p>`,
+  )
+  const huge = `<html><title>Trials</title><body><article><p>${claims.join('')}</p></article></body></html>`
+  const { footnote, model } = await setUpTeam(undefined, { pages: { '/huge': huge }, search: () => ['/huge'] })
+  const { report } = await footnote.research(QUESTION, { reach: WEB })
+
+  expect(huge.length).toBeGreaterThan(1_200_000)
+  expect(report.citations.length).toBeGreaterThan(0)
+  expect(Math.max(...model.requests.map(({ text }) => text.length))).toBeLessThan(20_000)
+})
+
+test('a question about all the documents visits all thirty', async () => {
+  const files = Object.fromEntries(
+    Array.from({ length: 30 }, (_, index) => [
+      `study-${index}.txt`,
+      `Study ${index} had a sample of ${index + 100} adults.`,
+    ]),
+  )
+  const { footnote, folder, model } = await setUpTeam(
+    (request) =>
+      request.role === 'conclude'
+        ? {
+            json: {
+              findings: sentencesIn(request).map(({ number }) => ({ sentences: [number], note: 'Its sample.' })),
+            },
+          }
+        : firstPlan(plan())(request),
+    {},
+    files,
+  )
+  const { report, status } = await footnote.research('What sample does each of these papers use?', { folder })
+
+  expect(model.requests.filter(({ role }) => role === 'conclude').flatMap(sentencesIn)).toHaveLength(30)
+  expect([status, report.coverage.filter(({ state }) => state === 'cited').length]).toEqual(['completed', 30])
+})
+
+test('a message during the run steers the next round, and the writer sees it', async () => {
+  const pages = { ...PAGES, '/seals': page('Seal Watch', 'Grey seals avoid the blades.') }
+  const team = await setUpTeam(undefined, { pages })
+  const { runId } = await team.footnote.start(QUESTION, { reach: WEB, skipClarifying: true })
+  team.model.script = async ({ role }) => {
+    if (role === 'web' && team.model.count('web') === 1)
+      await team.footnote.workspace.call('steer', { runId, text: 'Grey seals too' })
+    return undefined
+  }
+  const { report, timeline } = await team.footnote.finish(runId)
+
+  expect(timeline).toContainEqual({ type: 'steering', text: 'Grey seals too' })
+  expect(report.citations.map(({ quote }) => quote)).toContain('Grey seals avoid the blades.')
+  expect(
+    team.model.requests.filter(({ role }) => role === 'writer').flatMap((request) => tagged('user-added', request)),
+  ).toEqual(['Grey seals too'])
+  await expect(team.footnote.workspace.call('steer', { runId, text: 'Late' })).rejects.toThrow(/not running/)
+})
+
+test('“Write it now” ends the research with what has been found, and still checks the claims', async () => {
+  const team = await setUpTeam()
+  const { runId } = await team.footnote.start(QUESTION, { reach: WEB, skipClarifying: true })
+  team.model.script = async ({ role }) =>
+    role === 'web' ? team.footnote.workspace.call('writeNow', { runId }) : undefined
+  const { report } = await team.footnote.finish(runId)
+
+  expect(team.model.requests.map(({ role }) => role).join(' ')).toBe('brief supervisor web conclude writer judge')
+  expect(report.citations).toHaveLength(2)
+})
+
+test('Quick has no brief and no critic', async () => {
+  const { footnote, model } = await setUpTeam()
+  const { runId } = await footnote.start(QUESTION, { reach: WEB, depth: 'quick' })
+  expect((await footnote.watch(runId)).status).toBe('completed')
+  expect(model.requests.map(({ role }) => role).join(' ')).toBe('clarify supervisor web web writer judge')
+})
+
+test('Deep gives each piece of evidence to one section, between the summary and the gaps', async () => {
+  const places = ['north', 'south', 'east', 'west']
+  const claimsOf = (place: string) =>
+    ['blades', 'cables', 'labour'].map((part) => `At the ${place} site the tidal turbine cost included ${part}.`)
+  const pages = Object.fromEntries(places.map((place) => [`/${place}`, page(`The ${place} paper`, ...claimsOf(place))]))
+  const { footnote, model } = await setUpTeam(
+    (request) => {
+      const costs = sentencesIn(request).filter(({ text }) => text.includes('cost'))
+      return request.role === 'web'
+        ? { json: { findings: costs.map(({ number }) => ({ sentences: [number], note: '' })) } }
+        : undefined
+    },
+    { pages },
+  )
+  const { report } = await footnote.research(QUESTION, { reach: WEB, depth: 'deep' })
+
+  const given = model.requests
+    .filter(({ role }) => role === 'section')
+    .flatMap((request) => evidenceIn(request).map(({ alias }) => alias))
+  expect([given.length, new Set(given).size]).toEqual([12, 12])
+  expect(report.blocks.flatMap((block) => (block.type === 'heading' ? block.text : []))).toEqual([
+    'Executive summary',
+    'First part',
+    'Second part',
+    'Knowledge gaps',
+  ])
+})
+
+test('with no model the web gives quotes, and a story on five sites is quoted once', async () => {
+  const story = page('Wire report', 'The tidal turbine cost 4.2 million to build.')
+  const pages = Object.fromEntries([1, 2, 3, 4, 5].map((site) => [`/copy-${site}`, `${story}<!-- ${site} -->`]))
+  const web = await startWeb({ pages, hosts: 5 })
+  const { report } = await openFootnote({ env: web.env }).research(QUESTION, { reach: WEB })
+  expect([report.writtenBy, report.citations.map(({ quote }) => quote)]).toEqual([
+    null,
+    ['The tidal turbine cost 4.2 million to build.'],
+  ])
+})
+
+test('a full run closed while two researchers are at work resumes to the same report without repeating a call', async () => {
+  const picky: Script = (request) => (request.role === 'critic' ? critique(5) : undefined)
+  const held = Promise.withResolvers<void>()
+  const { footnote, folder, model, web } = await setUpTeam(async (request) => {
+    if (request.turn === 1) await held.promise
+    return cooperate(request)
+  })
+  const { runId } = await footnote.start(QUESTION, { folder, reach: BOTH, skipClarifying: true })
+  await footnote.reply(runId)
+  await expect.poll(() => model.requests.filter(({ turn }) => turn === 1).length, { timeout: 20_000 }).toBe(2)
+  await footnote.workspace.close()
+  const [calls, fetches] = [model.requests.length, web.requests.length]
+
+  model.script = picky
+  const reopened = openFootnote({ home: footnote.host.home, env: footnote.host.env })
+  await reopened.resume(runId)
+  const resumed = await reopened.finish(runId)
+  expect(model.requests.slice(calls, calls + 3).map(({ turn }) => turn)).toEqual([1, 1, 0])
+  expect(web.requests).toHaveLength(fetches)
+
+  const unbroken = await reopened.research(QUESTION, { folder, reach: BOTH })
+  expect([resumed.report, resumed.drafts, resumed.seq]).toEqual([unbroken.report, unbroken.drafts, unbroken.seq + 2])
+})
+
+test('a question in Vietnamese gets its report in Vietnamese, with quotes in their own language', async () => {
+  const question = 'Tua-bin thủy triều tốn bao nhiêu tiền?'
+  const { footnote, folder, model } = await setUpTeam((request) => {
+    if (request.role === 'writer') return { text: '# Chi phí\n\nTua-bin tốn 4,2 triệu [E1].' }
+    return firstPlan(plan(['documents', QUESTION]))(request)
+  })
+  const { report } = await footnote.research(question, { folder })
+
+  const writer = model.requests.find(({ role }) => role === 'writer')
+  expect(writer?.body.messages.map(({ content }) => content).join()).toMatch(/language of the goal[^]*<goal>Tua-bin/)
+  expect(verdictsOf(report)).toEqual([['Tua-bin tốn 4,2 triệu.', 'supported']])
+  expect(report.citations).toMatchObject([{ quote: 'Our ledger says the tidal turbine cost 4.2 million.' }])
+})
+
+test('a paper that is known only by its abstract is cited as that', async () => {
+  const paper = {
+    url: 'https://doi.org/10.5555/tide',
+    title: 'Tidal economics',
+    snippet: '',
+    engine: 'openalex',
+    fullTextUrl: null,
+  }
+  const details = {
+    authors: [],
+    published: '2030',
+    doi: '10.5555/tide',
+    abstract: 'We find that the tidal turbine cost less than forecast.',
+  }
+  const search = vi.fn(async () => ({ results: [{ ...paper, ...details }], failures: [] }))
+  const session = vi.spyOn(WebAccess.prototype, 'session').mockReturnValue({ search, fetch: vi.fn() })
+  onTestFinished(() => session.mockRestore())
+  const { footnote } = await setUpTeam()
+  const { report, runId } = await footnote.research(QUESTION, {
+    reach: { documents: false, web: false, scholarly: true },
+  })
+
+  expect(search).toHaveBeenCalledWith(QUESTION, 'scholarly', expect.anything())
+  expect(report.citations).toMatchObject([
+    { source: paper.url, title: paper.title, doi: details.doi, quote: details.abstract, isSnippet: true },
+  ])
+  expect((await footnote.workspace.call('exportReport', { runId, format: 'md' })).content).toContain('abstract only')
+})
+
+test('a message that comes after the writing is owned up to', async () => {
+  const team = await setUpTeam()
+  const { runId } = await team.footnote.start(QUESTION, { reach: WEB, skipClarifying: true })
+  team.model.script = async ({ role }) =>
+    role === 'critic' ? team.footnote.workspace.call('steer', { runId, text: 'Seals too' }) : undefined
+  expect((await team.footnote.finish(runId)).report.notes).toEqual([
+    expect.stringContaining('“Seals too” came too late'),
+  ])
+})

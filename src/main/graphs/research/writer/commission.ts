@@ -1,0 +1,56 @@
+import type { Critique, Draft, Sentence } from '@shared/report'
+import type { Excerpt } from '../../../evidence/evidence'
+import { isDoubted } from '../../claims/check'
+import { asWritten, unpublish } from '../../../evidence/manuscript'
+import type { Branch, RunContext } from '../../context'
+import { clip, tag } from '../../prompting'
+import { describeBrief } from '../request'
+import type { ResearchState } from '../state'
+
+const GAPS_TOKENS = 500
+
+/** All that writing one draft takes. */
+export interface Commission {
+  branch: Branch
+  /** The date, the brief and what the researchers could not find. */
+  task: string
+  /** Most needed first. */
+  dossier: Excerpt[]
+  revising: { earlier: Draft; critique: Critique } | null
+  /** The most that one prompt may take, so that enough is left to check what it writes. */
+  promptTokens: number
+  preview: (markdown: string, excerpts: Excerpt[]) => void
+}
+
+/** `excerpts` are what its aliases stand for. */
+export type Writing =
+  | { ok: true; markdown: string; model: string; excerpts: Excerpt[]; truncated: boolean }
+  /** A null `problem` means that there was no model to ask. */
+  | { ok: false; problem: string | null }
+
+export function describeAssignment(state: ResearchState, run: RunContext): string {
+  const gaps = state.results.flatMap(
+    ({ question, findings, unanswered }) => unanswered ?? (findings.length === 0 ? question : []),
+  )
+  return [
+    `Today is ${run.input.date}.`,
+    describeBrief(state.brief, state.steering, run),
+    ...(gaps.length === 0
+      ? []
+      : [tag('not-found-by-one-researcher', clip(gaps.join('\n'), Math.min(GAPS_TOKENS, run.contextTokens / 16)))]),
+  ].join('\n')
+}
+
+export function describeCritique({ improvements, unsupportedClaims }: Critique): string {
+  const points = [...improvements, ...unsupportedClaims.map((claim) => `Unsupported: ${claim}`)]
+  return tag('critique', points.map((point) => `- ${point}`).join('\n'))
+}
+
+/** A draft for a model to read, citing `excerpts` by their aliases, with its doubted sentences marked. */
+export function describeDraft(draft: Draft, excerpts: Excerpt[]): string {
+  return `# ${draft.title}\n\n${asWritten(unpublish(draft, excerpts).blocks, doubtOn)}`
+}
+
+function doubtOn(sentence: Sentence): string {
+  return isDoubted(sentence) ? ` {${[sentence.verdict, sentence.reason].filter(Boolean).join(': ')}}` : ''
+}

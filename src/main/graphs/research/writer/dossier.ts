@@ -1,0 +1,81 @@
+import {
+  type Evidence,
+  type Excerpt,
+  mergeEvidence,
+  overlaps,
+  sliceOf,
+  type SourceRange,
+} from '../../../evidence/evidence'
+import type { Corpus } from '../../../library/corpus'
+import { estimateTokens } from '../../../models/tokens'
+import { type EvidenceStyle, inReadingOrder, renderEvidence } from '../../evidence-prompt'
+import { interleave } from '../../interleave'
+import type { TaskResult } from '../state'
+
+/** From the fullest to the sparest. */
+const STYLES: EvidenceStyle[] = [
+  { notes: true, surroundings: true },
+  { notes: false, surroundings: true },
+  { notes: false, surroundings: false },
+]
+
+/** Looks up the words of each piece of evidence. */
+export function excerptsOf(evidence: Evidence[], corpus: Corpus): Excerpt[] {
+  return evidence.map((range) => {
+    const passage = corpus.passageAt(range)
+    const sentences = passage.kind === 'table' ? [] : corpus.sentencesAround(passage)
+    return {
+      ...range,
+      ...corpus.documentOf(range.snapshotId),
+      page: passage.page,
+      context: passage.context,
+      quote: sliceOf(passage, range),
+      before: sentences.findLast(({ end }) => end <= range.start)?.text ?? '',
+      after: sentences.find(({ start }) => start >= range.end)?.text ?? '',
+    }
+  })
+}
+
+export function evidenceOf({ findings }: Pick<TaskResult, 'findings'>): Evidence[] {
+  return findings.flatMap(({ note, ranges }) => ranges.map((range) => ({ ...range, topic: note })))
+}
+
+/**
+ * All the evidence, in the order in which it should survive a cut: what an earlier draft cites, then each researcher's
+ * best, with the latest researchers first in a revision. A visit to every document counts as a researcher for each.
+ */
+export function dossierOf(results: TaskResult[], cited: SourceRange[], corpus: Corpus): Excerpt[] {
+  const lists = (cited.length === 0 ? results : results.toReversed()).flatMap((result) =>
+    result.route === 'each-document'
+      ? [...Map.groupBy(evidenceOf(result), ({ snapshotId }) => snapshotId).values()]
+      : [evidenceOf(result)],
+  )
+  const merged = mergeEvidence(interleave(lists))
+  const isCited = (evidence: Evidence): boolean => cited.some((range) => overlaps(range, evidence))
+  return excerptsOf([...merged.filter(isCited), ...merged.filter((evidence) => !isCited(evidence))], corpus)
+}
+
+export interface FittedEvidence {
+  /** Those that fitted, in the order shown. */
+  excerpts: Excerpt[]
+  text: string
+}
+
+/**
+ * Gives up notes, then surrounding text, and only then the last of the evidence. Aliases count from the first excerpt
+ * shown, or go by position in `among` where several prompts must agree on them.
+ */
+export function fitEvidence(
+  wanted: Excerpt[],
+  tokens: number,
+  options: { among?: Excerpt[]; quotesAlone?: boolean } = {},
+): FittedEvidence {
+  for (let count = wanted.length; count > 0; count -= Math.ceil(count / 20)) {
+    const excerpts = inReadingOrder(wanted.slice(0, count))
+    for (const style of count === wanted.length && !options.quotesAlone ? STYLES : STYLES.slice(-1)) {
+      const text = renderEvidence(excerpts, options.among ?? excerpts, style)
+      if (estimateTokens(text) <= tokens) return { excerpts, text }
+    }
+  }
+  return { excerpts: [], text: '' }
+}

@@ -1,0 +1,66 @@
+import { SOURCES_ARE_DATA } from '../../prompting'
+
+const RULES = `Every sentence is checked against what it cites, and the reader can open each <quote>.
+- End each sentence of fact with its evidence, like this [E2], or this [E2][E5] where several sources agree. Do so in \
+the summary and in table cells too. State no fact that the evidence lacks, and copy figures and names exactly. A note \
+is a researcher's remark, not evidence.
+- Reason beyond the quotes: what the facts mean together, how far to trust them, what to do. End such a sentence with \
+[A], as also one that says what is unknown. Keep fact and reasoning in separate sentences.
+- A figure that you work out needs its inputs' evidence and its arithmetic: "Costs fell by 35% [E1][E4][= (412 - 268) / 412]."
+- Say who claims what where a source has a stake, and give dates where things may have changed: a source's "next year" counts from its own date. Never speak of \
+"the evidence provided", ids or researchers.
+- Write in the language of the goal, headings included. Words in quotation marks are exact, and stay in their own language.
+- Plain, specific sentences, in Markdown. No links, no HTML and no list of sources: that is added for you.
+
+${SOURCES_ARE_DATA}`
+
+const OPENING = `- "# " and a short title that names the subject.
+- "## Executive summary": the answer in its first sentence, then the main reasons and the main caveat.
+- "## Key findings": three to seven, of a sentence or two each. This is the report's only numbered list.`
+
+const CLOSING = `- "## Conflicting information": where sources disagree, both sides, and which is more credible.
+- "## Knowledge gaps": what the brief asks that remains unknown.
+- "## Recommendations": as bullets, if the reader has something to decide.`
+
+export const WHOLE_REPORT = `You write a research report from a brief and the evidence that researchers found.
+
+A question that a few sentences can answer gets a "# " title and those sentences, answer first, and nothing else. \
+Any other gets:
+${OPENING}
+- The analysis, under "## " headings that suit the brief, with a table wherever things are compared. It adds the \
+detail and the reasoning, and does not repeat the findings.
+${CLOSING}
+Leave out any section that has nothing to say. The brief's own demands on form come before all of this.
+
+${RULES}`
+
+export const OUTLINE = `You outline a long research report from a brief and its evidence.
+
+Plan three to eight sections of analysis that together meet the brief, in reading order, with headings in the language \
+of the goal. Leave out the summary, key findings, conflicts, gaps and recommendations: they are written afterwards. \
+Sections are written apart, so give each piece of evidence to one section only, and say in "purpose" what that section \
+alone must establish. ${SOURCES_ARE_DATA}
+
+Reply in JSON: {"sections": [{"heading": "…", "purpose": "…", "evidence": ["E1", "E4"]}]}`
+
+export const SECTION = `You write one section of a long research report.
+
+Write only the body of your section, without its heading, an introduction or a conclusion, and leave the other \
+sections' subjects to them. Open with its main point. Use a table where things are compared, "### " for any \
+subheading, and no numbered list.
+
+${RULES}`
+
+export const FRAME = `You finish a long research report whose sections are written. Their citations are your evidence: \
+cite what a section cites for the same fact.
+
+Write these parts, in your own fresh and briefer words:
+${OPENING}
+- A line that holds only "---". The sections go there.
+${CLOSING}
+Leave out any part that has nothing to say.
+
+${RULES}`
+
+export const REVISE = `Revise the earlier draft to meet the critique, using any new evidence. Keep what was good word for \
+word, mend or drop the sentences marked in braces, and reply with the whole of it.`

@@ -1,0 +1,115 @@
+import type { Draft } from '@shared/report'
+import { sentencesOf, VERDICTS } from '@shared/report-reading'
+import { countOf, shorten } from '@shared/words'
+import { compose } from '../../../evidence/compose'
+import { withConfidence } from '../../../evidence/confidence'
+import { type Manuscript, publish, unpublish } from '../../../evidence/manuscript'
+import { tidy } from '../../../evidence/tidy'
+import { checkClaims } from '../../claims/check'
+import type { RunContext } from '../../context'
+import { minus, plus, type Spend } from '../../spend'
+import { leftInAll } from '../budget'
+import { readInbox } from '../inbox'
+import type { ResearchState, ResearchUpdate } from '../state'
+import { writeBySection } from './by-section'
+import { type Commission, describeAssignment } from './commission'
+import { dossierOf } from './dossier'
+import { writeWhole } from './whole'
+
+/** The evidence is sent again to be checked, and again to the critic. A first draft also leaves room for a second. */
+const PROMPT_SHARE = { lastDraft: 0.36, otherwise: 0.22 }
+
+/** Writes a draft and checks its claims. Where that fails, the run ends with the drafts or the quotes that it has. */
+export async function writeDraft(before: ResearchState, run: RunContext): Promise<ResearchUpdate> {
+  const { limits, depth, question, date } = run.input
+  const number = before.drafts.length + 1
+  const allowance = leftInAll(limits, before)
+  const branch = run.branch(`writer/${number}`, { agent: 'writer', allowance, isDispensable: number > 1 })
+  const { steering, isHurried } = await readInbox(run, branch)
+  const state = { ...before, steering }
+  const previous = run.view().drafts[number - 2]
+  const dossier = dossierOf(state.results, previous?.draft.citations ?? [], run.corpus())
+  if (dossier.length === 0 || !run.hasModel) return { next: 'deliver' }
+
+  const step = branch.step('write', number === 1 ? 'Writing the report' : 'Revising the report')
+  const premises = [date, question, state.brief.goal, ...state.brief.questions, ...steering]
+  const commission: Commission = {
+    branch,
+    dossier,
+    task: describeAssignment(state, run),
+    revising: previous?.critique ? { earlier: previous.draft, critique: previous.critique } : null,
+    promptTokens: allowance.tokens * (number > limits.revisions ? PROMPT_SHARE.lastDraft : PROMPT_SHARE.otherwise),
+    // A marker or tag that has only half arrived would flash by as text.
+    preview: (text, excerpts) =>
+      run.showDraft(() => publish(compose(text.replace(/[[<][^\]>\n]{0,40}$/, ''), excerpts, premises))),
+  }
+  const writing = await (depth === 'deep' ? writeBySection(commission) : writeWhole(commission))
+  const written = writing.ok ? compose(writing.markdown, writing.excerpts, premises) : null
+
+  if (!writing.ok || !written || publish(written).citations.length === 0) {
+    const problem = writing.ok ? 'its draft cited none of the evidence' : writing.problem
+    step.failed(`Could not ${number === 1 ? 'write' : 'revise'} the report`, `The model failed: ${problem}.`)
+    const shortfalls =
+      number === 1 ? [`The evidence is shown as quotes, because the model could not write it up: ${problem}.`] : []
+    return { next: 'deliver', shortfalls, spent: branch.spent() }
+  }
+  const manuscript = {
+    ...written,
+    title: written.title || shorten(question, 160),
+    blocks: tidy(written.blocks),
+  }
+  run.showDraft(() => publish(manuscript))
+  step.done(number === 1 ? 'Wrote a draft' : `Wrote draft ${number}`)
+
+  const earlier = previous ? unpublish(previous.draft, writing.excerpts) : null
+  const checked = await check(
+    manuscript,
+    { number, premises, earlier, allowance: minus(allowance, branch.spent()) },
+    run,
+  )
+  run.announce({ type: 'drafted', number, draft: checked.draft })
+  const leftOut = dossier.length - writing.excerpts.length
+  const shortfalls = [
+    leftOut > 0 && `${countOf(leftOut, 'passage')} of evidence did not fit the model’s context or the run’s budget.`,
+    writing.truncated && 'The model stopped short, so part of the report is missing.',
+    checked.shortfall,
+  ].filter((note) => note !== false)
+  const spent = plus(branch.spent(), checked.spent)
+  return {
+    steering,
+    spent,
+    draftCost: spent,
+    drafts: [...state.drafts, { score: null, writtenBy: writing.model, shortfalls }],
+    next: depth === 'quick' || (isHurried && number === 1) ? 'deliver' : 'critique',
+  }
+}
+
+async function check(
+  written: Manuscript,
+  {
+    number,
+    premises,
+    earlier,
+    allowance,
+  }: { number: number; premises: string[]; earlier: Manuscript | null; allowance: Spend },
+  run: RunContext,
+): Promise<{ draft: Draft; spent: Spend; shortfall: string | false }> {
+  const branch = run.branch(`checker/${number}`, { agent: 'checker', allowance, isDispensable: true })
+  const step = branch.step('check', 'Checking each sentence against its sources')
+  const { manuscript, repaired, problem } = await checkClaims(branch, written, premises, earlier)
+  const published = publish(manuscript)
+  const families = run.corpus().familiesOf(published.citations.map(({ snapshotId }) => snapshotId))
+  const draft = withConfidence(published, ({ snapshotId }) => families.get(snapshotId) ?? snapshotId)
+
+  const verdicts = sentencesOf(draft.blocks).flatMap(({ verdict }) => verdict ?? [])
+  const counts = [...Map.groupBy(verdicts, (verdict) => VERDICTS[verdict].label)].map(
+    ([label, all]) => `${all.length} ${label}`,
+  )
+  step.done(
+    `Checked ${countOf(verdicts.length, 'sentence')}`,
+    [...counts, ...(repaired > 0 ? [`${repaired} repaired`] : [])].join(' · '),
+  )
+  const unchecked = verdicts.filter((verdict) => verdict === 'unchecked').length
+  const shortfall = `The model left ${countOf(unchecked, 'sentence')} unchecked: ${problem ?? 'it gave no verdict'}.`
+  return { draft, spent: branch.spent(), shortfall: unchecked > 0 && shortfall }
+}

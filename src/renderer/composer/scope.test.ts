@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest'
+import { type Scope, scopeOf } from './scope'
+import type { Unsent } from './unsent-store'
+
+const blank: Unsent = { text: 'Why?', folder: null, files: [], briefEdit: null, depth: null, reach: {} }
+const withFolder = { ...blank, folder: '/notes' }
+const linked = { ...withFolder, text: 'Is https://example.org/a right?' }
+
+test.each([
+  ['with no documents', blank, true],
+  ['with documents', withFolder, false],
+  ['with documents and a pasted link', linked, true],
+  ['turned off, with a pasted link', { ...linked, reach: { web: false } }, false],
+  ['turned on, with documents', { ...withFolder, reach: { web: true } }, true],
+])('whether the web is on %s', (_case, unsent, web) => {
+  expect(scopeOf(unsent, null, null).reach.web).toBe(web)
+})
+
+test('documents are never on when there are none', () => {
+  expect(scopeOf({ ...blank, reach: { documents: true } }, null, null).reach.documents).toBe(false)
+})
+
+test('a further question starts from the last run, and uses files that are added to it', () => {
+  const last: Scope = { depth: 'deep', reach: { documents: false, web: false, scholarly: true } }
+  const thread = { folder: '/notes', files: [] }
+  expect(scopeOf(blank, thread, last)).toEqual(last)
+  expect(scopeOf({ ...blank, depth: 'quick', files: [{ path: '/a.md', kind: 'file' }] }, thread, last)).toEqual({
+    depth: 'quick',
+    reach: { documents: true, web: false, scholarly: true },
+  })
+})
+
+test.each([
+  [false, false],
+  [true, true],
+])('after a web run whose use of documents was %s, adding some leaves the web %s', (documents, web) => {
+  const last: Scope = { depth: 'standard', reach: { documents, web: true, scholarly: false } }
+  expect(scopeOf(withFolder, { folder: null, files: [] }, last).reach.web).toBe(web)
+})

@@ -1,0 +1,37 @@
+import type { Depth, Reach } from '@shared/depth'
+import type { Thread } from '@shared/threads'
+import type { Unsent } from './unsent-store'
+
+/** How far a question goes, and where it may look. */
+export interface Scope {
+  depth: Depth
+  reach: Reach
+}
+
+type Attached = Pick<Thread, 'folder' | 'files'>
+
+const LINK = /\bhttps?:\/\/\S/i
+
+export function hasDocuments(unsent: Unsent, thread: Attached | null): boolean {
+  return holdsAny(unsent) || (thread !== null && holdsAny(thread))
+}
+
+/** The user's choice where they made one, then the thread's last run's. Documents alone never turn the web on. */
+export function scopeOf(unsent: Unsent, thread: Attached | null, last: Scope | null): Scope {
+  const attached = hasDocuments(unsent, thread)
+  const { documents, web, scholarly } = unsent.reach
+  // The web may have been on only for want of documents, so adding the first ones asks for the choice anew.
+  const gainsDocuments = holdsAny(unsent) && !last?.reach.documents
+  return {
+    depth: unsent.depth ?? last?.depth ?? 'standard',
+    reach: {
+      documents: attached && (documents ?? (holdsAny(unsent) || (last?.reach.documents ?? true))),
+      web: web ?? (LINK.test(unsent.text) || (!gainsDocuments && (last?.reach.web ?? !attached))),
+      scholarly: scholarly ?? last?.reach.scholarly ?? false,
+    },
+  }
+}
+
+function holdsAny({ folder, files }: { folder: string | null; files: unknown[] }): boolean {
+  return folder !== null || files.length > 0
+}

@@ -1,0 +1,52 @@
+import type { ReactElement } from 'react'
+import { Field } from '../ui/field'
+import { Notice } from '../ui/notice'
+import { holdsKey, type SettingsForm } from './form'
+import { KeyField } from './key-field'
+import styles from './settings.module.css'
+
+const ENGINES = [
+  { name: 'tavily', label: 'Tavily key', hint: 'Optional. Raises Tavily’s limits.' },
+  { name: 'brave', label: 'Brave key', hint: 'Optional. Adds Brave Search.' },
+] as const
+
+export function SearchTab({ form }: { form: SettingsForm }): ReactElement {
+  const { view, settings, keys, change, changeKey } = form
+  return (
+    <>
+      <p className={styles.lead}>
+        Web search needs no key: it uses Tavily, DuckDuckGo and Wikipedia by default. These are for when you need more.
+      </p>
+      <div className={styles.fields}>
+        {ENGINES.map(({ name, label, hint }) => (
+          <KeyField
+            key={name}
+            label={label}
+            hint={hint}
+            isSaved={view.savedKeys.includes(name)}
+            typed={keys[name]}
+            onChange={(typed) => changeKey(name, typed)}
+          />
+        ))}
+      </div>
+      <Field
+        label="SearXNG address"
+        type="url"
+        placeholder="http://localhost:8080"
+        hint="Optional. A server of your own, with its JSON format turned on."
+        value={settings.searxngUrl}
+        onChange={(searxngUrl) => change({ searxngUrl })}
+      />
+      <Notice tone="info">
+        Queries go to search engines, and pages are fetched, only while Web or Scholarly is on. Your documents inform
+        those queries only if you allow it on the brief.
+      </Notice>
+      {!view.canEncryptKey && ENGINES.some(({ name }) => holdsKey(form, name)) && (
+        <Notice tone="warning">
+          This system has no keyring, so keys are saved unencrypted, guarded only by file permissions. To avoid that,
+          set TAVILY_API_KEY or BRAVE_API_KEY instead.
+        </Notice>
+      )}
+    </>
+  )
+}
