@@ -14,6 +14,7 @@ import { inspectPath, problemWithFolder } from './inspect-path'
 import { type Original, Snapshotter } from './snapshotter'
 import { walk } from './walk'
 
+const PARSERS = 2
 /** Enough to keep the parsers busy while the next files are being copied. */
 const FILES_AT_ONCE = 4
 
@@ -31,10 +32,10 @@ export class Library {
 
   constructor(
     db: Database,
-    private readonly host: Pick<Host, 'home' | 'now' | 'fork' | 'commandFor'>,
+    private readonly host: Pick<Host, 'home' | 'resources' | 'now' | 'fork' | 'commandFor'>,
   ) {
     this.servers = new FolderServers(host)
-    this.parser = createParser(host)
+    this.parser = createParser(host, { maxChildren: PARSERS })
     this.snapshotter = new Snapshotter(db, new Blobs(join(host.home, 'snapshots')), this.parser, host)
     this.reader = new FileReader(db, this.snapshotter)
   }
@@ -73,6 +74,12 @@ export class Library {
       )
     }
     return [...sources, ...trees.flat()]
+  }
+
+  /** Starts the parsers while the research is being planned, since a researcher's first pages all come at once. */
+  warmUp(): void {
+    const request = { path: join(this.host.resources, 'warm-up.html'), name: 'warm-up.html', password: null }
+    for (let child = 0; child < PARSERS; child++) void this.parser.parse(request)
   }
 
   /** For what comes from elsewhere than the user's disk. */

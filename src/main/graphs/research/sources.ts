@@ -35,6 +35,7 @@ export async function readSources(state: ResearchState, run: RunContext): Promis
   const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
   // The brief is left out: a model wrote it, and an address that a model composed is never fetched.
   const links = urlsIn([run.input.question, state.clarification, ...state.feedback].join('\n')).slice(0, MOST_LINKS)
+  if (reachesOut(reach)) run.library.warmUp()
   if (links.length > 0) await readLinks(links, run)
   if (folder !== null && reach.documents) await readFolder(folder, run, branch)
   return { files: filesOf(readNames(run)) }
