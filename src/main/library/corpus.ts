@@ -38,6 +38,7 @@ export interface WeightedTerm extends Term {
 export class Corpus {
   /** Every source, with each repeat of the same content marked as skipped. */
   readonly sources: Source[]
+  private readonly repeats = new Set<string>()
   private readonly bySnapshot = new Map<string, Source>()
 
   constructor(
@@ -51,10 +52,14 @@ export class Corpus {
     }
     this.sources = sources.map((source) => {
       const original = source.snapshotId === null ? source : this.bySnapshot.get(source.snapshotId)
-      return !original || original === source
-        ? source
-        : { ...source, ...skipped(`It has the same content as ${original.name}.`) }
+      if (!original || original === source) return source
+      this.repeats.add(source.source)
+      return { ...source, ...skipped(`It has the same content as ${original.name}.`) }
     })
+  }
+
+  isRepeat({ source }: Source): boolean {
+    return this.repeats.has(source)
   }
 
   get snapshotIds(): string[] {
