@@ -10,7 +10,7 @@ export const VERDICTS: Record<Verdict, { label: string; meaning: string; doubtfu
   uncited: { label: 'uncited', meaning: 'This sentence cites no source.', doubtful: true },
   unchecked: {
     label: 'unchecked',
-    meaning: 'The cited passage is real, but nothing has judged whether it supports this sentence.',
+    meaning: 'Any passage that it cites is real, but nothing has judged whether this sentence is supported.',
     doubtful: false,
   },
   analysis: { label: 'analysis', meaning: 'Reasoning built on the cited claims.', doubtful: false },

@@ -80,7 +80,7 @@ test.each([
 })
 
 test('keeps HTML as text, and drops the writer’s own bibliography', () => {
-  expect(read('<script>alert(1)</script> ran [E1].\n\n## References\n\n1. Invented, 2020.')).toEqual([
+  expect(read('<script>alert(1)</script> ran [E1].\n\n## References\n\n1. [E1] Invented, 2020.')).toEqual([
     { text: '<script>alert(1)</script> ran.', verdict: 'unchecked', pages: [1] },
   ])
 })
@@ -99,6 +99,7 @@ test.each([
   ['It will save £900,000.', 'uncited', expect.stringContaining('in no cited passage')],
   ['Fuel fell by £157,000 [E4][= 298,000 - 141,000].', 'analysis', null],
   ['It fell 53% [E4][= (298000 - 141000) / 298000 * 100], to 47% [= 141000 / 298000 * 100].', 'analysis', null],
+  ['Fuel fell by £157,000 [E4][= 298 - 141].', 'analysis', null],
   ['Fuel fell by £175,000 [E4][= 298,000 - 141,000].', 'unsupported', expect.stringContaining('gives 157,000')],
   ['Fuel fell by £200,000 [E4][= 341,000 - 141,000].', 'unsupported', expect.stringContaining('341,000')],
 ])('code finds %j %s', (markdown, verdict, reason) => {
@@ -139,4 +140,24 @@ test('“next year” is read from its source’s date', () => {
   }))
   const { blocks } = compose('It is due in 2020 [E1]. It is due in 2021 [E1].', excerpts, [])
   expect(sentencesOf(blocks).map(({ verdict }) => verdict)).toEqual(['unchecked', 'unsupported'])
+})
+
+test.each([
+  '## The ferry cost 97 million',
+  '**The director was jailed for fraud.**',
+  '| Year | Fuel |\n|-|-|\n| It lost 55 million | £141,000 [E4] |',
+  '| Year | Fuel in 1987 |\n|-|-|\n| Last | £141,000 [E4] |',
+  '```\n73 million [E9] https://invented.example/x [1]\n```',
+])('there is no hiding a claim in %j', (markdown) => {
+  const { blocks } = composeDraft(markdown)
+  expect(sentencesOf(blocks).filter(({ verdict }) => verdict === 'uncited' || verdict === 'unsupported')).toHaveLength(
+    1,
+  )
+  expect(JSON.stringify(blocks)).not.toContain('invented.example')
+})
+
+test('a section about sources is not taken for a bibliography', () => {
+  expect(read('## Sources\n\nThe money came from a loan [E1].')).toMatchObject([
+    { text: 'The money came from a loan.' },
+  ])
 })

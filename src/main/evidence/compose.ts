@@ -1,10 +1,11 @@
-import type { ListItem, RootContent, Table } from 'mdast'
+import type { ListItem, PhrasingContent, RootContent, Table } from 'mdast'
 import { fromMarkdown } from 'mdast-util-from-markdown'
 import { gfmFromMarkdown } from 'mdast-util-gfm'
 import { gfm } from 'micromark-extension-gfm'
 import type { Block, Sentence } from '@shared/report'
 import { aliasOf, type Excerpt, settingOf } from './evidence'
 import { unmatchedFigures } from './figures/check'
+import type { InlineText } from './inline'
 import type { Manuscript } from './manuscript'
 import { flatten, type Grounds, realCitations, sentencesIn } from './prose'
 import { notice } from './quotes-draft'
@@ -12,6 +13,9 @@ import { givenBy } from './verdicts'
 
 /** Code builds the bibliography, so the writer's own is dropped. */
 const BIBLIOGRAPHY = /^(sources|references|bibliography|citations|works cited|footnotes):?$/i
+const ENDS_IN_CITATION = /\w.*\[E\d+\][.\s]*$/m
+const FENCED_REPLY = /^\s*```(?:markdown|md)?[ \t]*\n(?=#)([\s\S]*?)(?:\n```\s*)?$/
+const LONGEST_ROW_LABEL_WORDS = 8
 const CALCULATION = /\[=([^\]\n]*)\]/g
 
 /**
@@ -20,7 +24,9 @@ const CALCULATION = /\[=([^\]\n]*)\]/g
  */
 export function compose(markdown: string, excerpts: Excerpt[], premises: string[]): Manuscript {
   // Two products in a paragraph would otherwise be read as emphasis.
-  const text = markdown.replace(CALCULATION, (calculation) => calculation.replaceAll('*', '×'))
+  const text = markdown
+    .replace(FENCED_REPLY, '$1')
+    .replace(CALCULATION, (calculation) => calculation.replaceAll('*', '×'))
   const calculations = [...text.matchAll(CALCULATION)].map((match) => match[1]?.trim() ?? '')
   const mentioned = new Set(markdown.toUpperCase().match(/E\d+/g))
   const known = [...premises, ...excerpts.filter((_, index) => mentioned.has(aliasOf(index))).map(settingOf)]
@@ -32,31 +38,42 @@ export function compose(markdown: string, excerpts: Excerpt[], premises: string[
   let isBibliography = false
   const blocks = nodes.slice(title === null ? 0 : 1).flatMap((node) => {
     if (node.type === 'heading') isBibliography = BIBLIOGRAPHY.test(flatten(node.children, grounds).text.trim())
-    return isBibliography ? [] : blocksOf(node, grounds)
+    const written = text.slice(node.position?.start.offset, node.position?.end.offset)
+    // "Sources" may also be a report's subject, and then its lines end in citations.
+    return isBibliography && node.type !== 'heading' && !ENDS_IN_CITATION.test(written) ? [] : blocksOf(node, grounds)
   })
   // A title has nowhere to carry a flag, so one with a made-up figure is not used.
-  return { title: title === null || unmatchedFigures(title, known).length > 0 ? '' : title, blocks, excerpts }
+  return { title: title === null || hasStrayFigure(title, grounds) ? '' : title, blocks, excerpts }
 }
 
 function parse(markdown: string): RootContent[] {
-  const text = markdown.replace(/^\s*```(?:markdown|md)?[ \t]*\n(?=#)([\s\S]*?)(?:\n```\s*)?$/, '$1')
-  return fromMarkdown(text, {
+  return fromMarkdown(markdown, {
     // Markup that the writer emits is only text here, so it must not swallow the Markdown after it.
     extensions: [gfm({ singleTilde: false }), { disable: { null: ['htmlFlow', 'codeIndented'] } }],
     mdastExtensions: [gfmFromMarkdown()],
   }).children
 }
 
+/** Headings, labels and code get no verdict, so one with a figure that no source has is set as a sentence instead. */
+function hasStrayFigure(text: string, { given }: Grounds): boolean {
+  const derived = given.derivations.map(({ value }) => value)
+  return unmatchedFigures(text.replace(/^\d+(\.\d+)*[.)]\s/, ''), given.texts, derived).length > 0
+}
+
+function paragraphOf(nodes: PhrasingContent[], grounds: Grounds): Block[] {
+  const sentences = sentencesIn(flatten(nodes, grounds), grounds)
+  return sentences.length === 0 ? [] : [{ type: 'paragraph', sentences }]
+}
+
 function blocksOf(node: RootContent, grounds: Grounds): Block[] {
   switch (node.type) {
     case 'heading': {
       const text = flatten(node.children, grounds).text.trim()
+      if (hasStrayFigure(text, grounds)) return paragraphOf(node.children, grounds)
       return text === '' ? [] : [{ type: 'heading', level: node.depth <= 2 ? 2 : 3, text }]
     }
-    case 'paragraph': {
-      const sentences = sentencesIn(flatten(node.children, grounds), grounds)
-      return sentences.length === 0 ? [] : [{ type: 'paragraph', sentences }]
-    }
+    case 'paragraph':
+      return paragraphOf(node.children, grounds)
     // Set as prose, since a quote block promises the source's own words.
     case 'blockquote':
       return node.children.flatMap((child) => blocksOf(child, grounds))
@@ -64,10 +81,17 @@ function blocksOf(node: RootContent, grounds: Grounds): Block[] {
       const items = node.children.flatMap((item) => itemsOf(item, grounds)).filter((item) => item.length > 0)
       return items.length === 0 ? [] : [{ type: 'list', ordered: node.ordered === true, items }]
     }
-    case 'table':
-      return [tableOf(node, grounds)]
-    case 'code':
-      return [{ type: 'code', text: node.value }]
+    case 'table': {
+      const doubted = (node.children[0]?.children ?? []).filter((cell) =>
+        hasStrayFigure(flatten(cell.children, grounds).text, grounds),
+      )
+      return [tableOf(node, grounds), ...doubted.flatMap((cell) => paragraphOf(cell.children, grounds))]
+    }
+    case 'code': {
+      const asProse: PhrasingContent[] = [{ type: 'inlineCode', value: node.value }]
+      const claimsSomething = flatten(asProse, grounds).markers.length > 0 || hasStrayFigure(node.value, grounds)
+      return claimsSomething ? paragraphOf(asProse, grounds) : [{ type: 'code', text: node.value }]
+    }
     default:
       return []
   }
@@ -100,10 +124,14 @@ function tableOf({ children }: Table, grounds: Grounds): Block {
         grounds,
       )
       return cells.map((cell, column) =>
-        column === 0 && cell.markers.length === 0
+        column === 0 && isRowLabel(cell, grounds)
           ? [notice(cell.text.trim())]
           : sentencesIn(cell, grounds, rowCitations),
       )
     }),
   }
+}
+
+function isRowLabel({ text, markers }: InlineText, grounds: Grounds): boolean {
+  return markers.length === 0 && text.split(' ').length <= LONGEST_ROW_LABEL_WORDS && !hasStrayFigure(text, grounds)
 }

@@ -12,6 +12,8 @@ export interface Grounds {
 }
 
 const LONGEST_LABEL_WORDS = 6
+/** With a full stop, anything longer is a sentence in bold. */
+const LONGEST_RUN_IN_WORDS = 2
 
 export function flatten(nodes: PhrasingContent[], { excerpts }: Grounds): InlineText {
   return flattenInline(nodes, (url) => excerpts.some(({ quote }) => quote.includes(url)))
@@ -55,6 +57,10 @@ export function realCitations(markers: Marker[], { excerpts }: Grounds): (Marker
 
 /** A short lead-in, a bold run-in heading or a dash in an empty cell. */
 function isLabel(text: string, spans: Span[]): boolean {
-  if (/\d/.test(text) || text.split(' ').length > LONGEST_LABEL_WORDS) return false
-  return /[:：]$/.test(text) || !/\p{L}/u.test(text) || spans.every(({ style }) => style === 'strong')
+  const words = text.split(' ').length
+  const isBold = spans.every(({ style }) => style === 'strong')
+  if (/\d/.test(text) || words > LONGEST_LABEL_WORDS) return false
+  return (
+    /[:：]$/.test(text) || !/\p{L}/u.test(text) || (isBold && (!/[.!]$/.test(text) || words <= LONGEST_RUN_IN_WORDS))
+  )
 }

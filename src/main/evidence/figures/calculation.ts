@@ -11,6 +11,7 @@ const LONGEST_EXPRESSION = 500
 /** A share is taken from these: "1 - 0.35", "100 - 35". */
 const WHOLES = [1, 100]
 const UNIT_FACTORS = [7, 12, 24, 52, 60, 365, 3600, 1e3, 1e6, 1e9]
+const SCALES = [1e3, 1e6, 1e9]
 const LARGEST_COUNT = 12
 
 const OPERATIONS: Record<Operator, (left: number, right: number) => number> = {
@@ -45,9 +46,16 @@ export function checkCalculation(expression: string, evidence: string[]): Calcul
       ),
     )
     const value = ((cited ?? quantity.readings[0])?.value ?? 0) * unit
-    if (cited) usesEvidence = true
-    else if (!isConstant(value, role)) missing.add(expression.slice(quantity.start, quantity.end))
-    return value
+    if (!cited && isConstant(value, role)) return value
+    // "4.2 - 3.1" is how people subtract millions.
+    const input = cited
+      ? value
+      : SCALES.map((scale) => value * scale).find((scaled) =>
+          stated.some((number) => contains(exactly(scaled), number.value)),
+        )
+    if (input === undefined) missing.add(expression.slice(quantity.start, quantity.end))
+    else usesEvidence = true
+    return input ?? value
   }
 
   function evaluate(node: Expression, role: Role): number {

@@ -27,7 +27,7 @@ export async function checkClaims(
   const { excerpts } = written
   const carried = earlier ? withEarlierVerdicts(written, earlier) : written
   const first = await judgeClaims(asker, claimsIn(carried.blocks), excerpts)
-  const judged = mapSentences(carried.blocks, (sentence) => withJudgement(sentence, first))
+  const judged = mapSentences(carried.blocks, (sentence) => unlessVouched(withJudgement(sentence, first)))
 
   const claims = claimsIn(judged)
   const known = [...premises, ...new Set(claims.flatMap(({ sentence }) => citedBy(sentence, excerpts).map(settingOf)))]
@@ -52,6 +52,11 @@ export async function checkClaims(
 
 export function isDoubted({ verdict }: Sentence): boolean {
   return verdict !== null && VERDICTS[verdict].doubtful
+}
+
+/** That a sentence is reasoning is only the writer's word for it until a judge agrees. */
+function unlessVouched(sentence: Sentence): Sentence {
+  return sentence.verdict === 'analysis' && sentence.judge === null ? { ...sentence, verdict: 'unchecked' } : sentence
 }
 
 function withJudgement(sentence: Sentence, { judgements }: Judged): Sentence {

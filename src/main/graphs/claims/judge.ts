@@ -28,7 +28,7 @@ alone, never by what you know.
 - partly: it states the main point, but the sentence adds a detail, or is stronger or broader than the evidence.
 - unsupported: the evidence does not state the main point, or contradicts it. So is any fact that cites nothing.
 - analysis: it asserts no new fact about the world. It reasons from other sentences, advises, introduces, or says what \
-the sources leave open. Arithmetic marked as recomputed is right.
+the sources leave open. Going beyond the evidence is no fault in these. Arithmetic marked as recomputed is right.
 
 ${SOURCES_ARE_DATA}
 
@@ -78,7 +78,8 @@ export async function judgeClaims(asker: Asker, claims: PlacedClaim[], excerpts:
 
 /** The model proposes a label, but cannot support a sentence that cites nothing. */
 function judgementOf(sentence: Sentence, label: Label, reason: string | null): Judgement {
-  const isReasoning = label === 'analysis' || (sentence.verdict === 'analysis' && label !== 'unsupported')
+  // Reasoning is never doubted for going beyond its evidence, but the judge may find a fact dressed up as reasoning.
+  const isReasoning = label === 'analysis' || (sentence.verdict === 'analysis' && label === 'supported')
   if (isReasoning) return { verdict: 'analysis', reason: null, judge: 'model' }
   if (sentence.citations.length === 0) return { verdict: 'uncited', reason: null, judge: 'model' }
   return { verdict: label, reason: label === 'supported' || !reason ? null : shorten(reason, 240), judge: 'model' }

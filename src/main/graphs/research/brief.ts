@@ -7,7 +7,7 @@ import { askUser } from '../ask-user'
 import type { RunContext } from '../context'
 import { askForJson, clip, SOURCES_ARE_DATA, tag } from '../prompting'
 import { leftForResearch } from './budget'
-import { describeBrief, describeRequest } from './request'
+import { describeBrief, describeRequest, topicsOf } from './request'
 import type { ResearchState, ResearchUpdate } from './state'
 
 const QUESTION = {
@@ -60,10 +60,9 @@ export function reviewBrief({ brief, feedback, files }: ResearchState, run: RunC
   const offersSharing = run.hasModel && files.count > 0 && reachesOut(run.input.reach)
   const reply = askUser({ kind: 'brief', id: `brief/${feedback.length}`, brief, offersSharing })
   if (reply.kind === 'feedback') return { feedback: [reply.text] }
-  return {
-    isApproved: true,
-    ...(reply.kind === 'approve' && { brief: reply.brief, shareDocuments: reply.shareDocuments }),
-  }
+  if (reply.kind !== 'approve') return { isApproved: true }
+  const edits = topicsOf(reply.brief).filter((part) => !topicsOf(brief).includes(part))
+  return { isApproved: true, edits, brief: reply.brief, shareDocuments: reply.shareDocuments }
 }
 
 /** The question is the goal. Each sentence of a long one, and each piece of feedback, is a thing to look for. */

@@ -21,7 +21,7 @@ test('every sentence gets a verdict; one that fails is repaired once, and flagge
     if (request.role === 'writer') return { text: draft }
     if (request.role === 'judge')
       return judging(request, (text) =>
-        /painted/.test(text) ? 'unsupported' : /hums|dear/.test(text) ? 'partly' : 'supported',
+        /painted/.test(text) ? 'unsupported' : /hums/.test(text) ? 'partly' : 'supported',
       )
     if (request.role !== 'repair') return undefined
     const rewrite = (text: string) => Object.entries(repairs).find(([start]) => text.startsWith(start))?.[1] ?? null
@@ -269,4 +269,30 @@ test('claims can be checked by themselves: by code alone, or with a model that s
     'The bill came to 4,200,000.',
     'The turbine was painted red.',
   ])
+})
+
+test('calling a fact analysis, or putting its figure in the brief, gets it past nothing', async () => {
+  const text =
+    'It cost 4.2 million, all stolen [E1][A]. So the real bill is 731 million [A]. The director fled [E1][A].'
+  const { footnote, folder } = await setUpTeam((request) => {
+    if (request.role === 'brief')
+      return { json: { goal: QUESTION, questions: ['Was the tidal turbine cost 731 million?'] } }
+    if (request.role === 'judge') return { json: { verdicts: [verdict(1, 'partly')] } }
+    return request.role === 'writer' ? { text } : undefined
+  })
+  const { report } = await footnote.research(QUESTION, { folder })
+  expect(verdictsOf(report).map(([, label]) => label)).toEqual(['partly', 'unsupported', 'unchecked'])
+})
+
+test.each([
+  ['It was dear, as we thought [E1].', 2],
+  ['It cost 99 million [E1].', 1],
+])('when the critic fails on the revision %j, draft %i is the report', async (revised, chosen) => {
+  const { footnote, folder } = await setUpTeam((request) => {
+    if (request.role === 'writer')
+      return { text: tagged('critique', request).length === 0 ? 'It was dear [E1].' : revised }
+    if (request.role !== 'critic') return undefined
+    return request.text.includes('It was dear [E1]') ? critique(7) : { text: 'Hmm.' }
+  })
+  expect((await footnote.research(QUESTION, { folder })).report.draftNumber).toBe(chosen)
 })

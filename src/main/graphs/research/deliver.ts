@@ -1,5 +1,8 @@
+import { basename } from 'node:path'
 import type { Citation, Coverage } from '@shared/report'
 import { countOf, shorten } from '@shared/words'
+import type { Corpus } from '../../library/corpus'
+import { reasonToIgnore } from '../../library/file-problems'
 import type { Source } from '../../store/sources'
 import type { RunContext } from '../context'
 import { steeringIn } from './inbox'
@@ -20,7 +23,13 @@ export function deliver(state: ResearchState, run: RunContext): ResearchUpdate {
     ...draft,
     writtenBy: record?.writtenBy ?? null,
     draftNumber: written?.number ?? null,
-    notes: [...state.shortfalls, ...shortfalls, ...notesOnCoverage(sources), ...notesOnLateSteering(state, run)],
+    notes: [
+      ...state.shortfalls,
+      ...shortfalls,
+      ...notesOnCoverage(sources, corpus),
+      ...notesOnUnusedRoutes(state, run),
+      ...notesOnLateSteering(state, run),
+    ],
     coverage: coverageOf(sources, draft.citations),
   }
   run.announce({ type: 'report', report })
@@ -38,17 +47,26 @@ function coverageOf(sources: Source[], citations: Citation[]): Coverage[] {
 }
 
 /** What the reader should know is missing, without opening the coverage. Every search turns up a dead page or so. */
-function notesOnCoverage(sources: Source[]): string[] {
-  const unreadable = (...vias: Source['via'][]): number =>
-    sources.filter(({ via, state }) => vias.includes(via) && state === 'unreadable').length
-  const isOftenDead = unreadable('web') * 4 >= sources.filter(({ via }) => via === 'web').length
+function notesOnCoverage(sources: Source[], corpus: Corpus): string[] {
+  const missed = sources.filter(
+    (source) => source.state !== 'read' && !corpus.isRepeat(source) && !reasonToIgnore(basename(source.source)),
+  )
+  const missedVia = (...vias: Source['via'][]): number => missed.filter(({ via }) => vias.includes(via)).length
+  const isOftenDead = missedVia('web') * 4 >= sources.filter(({ via }) => via === 'web').length
   const counts = {
-    file: unreadable('folder', 'dropped'),
-    link: unreadable('link'),
-    'web page': isOftenDead ? unreadable('web') : 0,
+    file: missedVia('folder', 'dropped'),
+    link: missedVia('link'),
+    'web page': isOftenDead ? missedVia('web') : 0,
   }
   const parts = Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? countOf(count, noun) : []))
   return parts.length === 0 ? [] : [`${parts.join(' and ')} could not be read, so the answer may be incomplete.`]
+}
+
+function notesOnUnusedRoutes({ results }: ResearchState, run: RunContext): string[] {
+  const names = { web: 'The web was', scholarly: 'Scholarly indexes were' }
+  return (['web', 'scholarly'] as const)
+    .filter((route) => run.input.reach[route] && !results.some((result) => result.route === route))
+    .map((route) => `${names[route]} not searched.`)
 }
 
 function notesOnLateSteering({ steering }: ResearchState, run: RunContext): string[] {

@@ -46,6 +46,11 @@ export function describeBrief({ goal, questions }: Brief, steering: string[], ru
   ].join('\n')
 }
 
+/** All that the user has typed. The brief is a model's, so its figures are not given and its addresses not fetched. */
+export function usersOwnWords({ clarification, feedback, edits, steering }: ResearchState, run: RunContext): string[] {
+  return [run.input.question, clarification ?? '', ...feedback, ...edits, ...steering]
+}
+
 /** What to search for. A goal without questions is its own. */
 export function topicsOf({ goal, questions }: Brief): string[] {
   return [...new Set([...questions, goal])]

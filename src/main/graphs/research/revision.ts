@@ -23,9 +23,15 @@ export function reasonToAccept({ scores, acceptScore, revisions, spare, isHurrie
   return spare.calls < 0 || spare.tokens < 0 ? 'Accepted, since the budget allows no revision' : null
 }
 
-/** The index of the highest score, and of equals the earliest. A last draft that has no score was accepted as it is. */
-export function bestDraft(drafts: Pick<DraftRecord, 'score'>[]): number {
-  if (drafts.at(-1)?.score === null) return drafts.length - 1
-  const scores = drafts.map(({ score }) => score ?? 0)
-  return scores.indexOf(Math.max(...scores))
+/**
+ * The index of the highest score, and of equals the earliest. A last draft that the critic failed to score is accepted,
+ * unless code can see that it is worse.
+ */
+export function bestDraft(drafts: DraftRecord[]): number {
+  const scores = drafts.map(({ score }) => score ?? -1)
+  const index = scores.indexOf(Math.max(...scores))
+  const [best, last] = [drafts[index], drafts.at(-1)]
+  const isNoWorse =
+    best && last?.score === null && last.doubts <= best.doubts && last.shortfalls.length <= best.shortfalls.length
+  return isNoWorse ? drafts.length - 1 : index
 }

@@ -8,6 +8,7 @@ import { urlsIn } from '../../web/urls'
 import type { Branch, RunContext, StepHandle } from '../context'
 import { NO_SPEND } from '../spend'
 import { nameOfAddress, readPage } from '../web-sources'
+import { usersOwnWords } from './request'
 import type { ResearchState, ResearchUpdate } from './state'
 
 const NAMES_SHOWN_TO_MODELS = 40
@@ -33,8 +34,7 @@ export async function survey(run: RunContext): Promise<ResearchUpdate> {
 export async function readSources(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
   const { folder, reach } = run.input
   const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
-  // The brief is left out: a model wrote it, and an address that a model composed is never fetched.
-  const links = urlsIn([run.input.question, state.clarification, ...state.feedback].join('\n')).slice(0, MOST_LINKS)
+  const links = urlsIn(usersOwnWords(state, run).join('\n')).slice(0, MOST_LINKS)
   if (reachesOut(reach)) run.library.warmUp()
   if (links.length > 0) await readLinks(links, run)
   if (folder !== null && reach.documents) await readFolder(folder, run, branch)

@@ -43,6 +43,8 @@ export interface DraftRecord {
   /** Null where no critic scored it. */
   score: number | null
   writtenBy: string
+  /** How many of its sentences are doubted. */
+  doubts: number
   /** What went less well in this draft. It is said only if this one is chosen. */
   shortfalls: string[]
 }
@@ -62,6 +64,8 @@ export const ResearchAnnotation = Annotation.Root({
   clarifyingQuestion: latest<string | null>(null),
   clarification: latest<string | null>(null),
   brief: latest<Brief>({ goal: '', questions: [] }),
+  /** The parts of the approved brief that the user wrote or changed. */
+  edits: latest<string[]>([]),
   isApproved: latest(false),
   shareDocuments: latest(false),
   /** One entry for each time that the brief was sent back. */

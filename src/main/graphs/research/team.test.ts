@@ -348,3 +348,20 @@ test('a message that comes after the writing is owned up to', async () => {
     expect.stringContaining('“Seals too” came too late'),
   ])
 })
+
+test('the user’s documents are searched even if the plan leaves no room for them', async () => {
+  const { footnote, folder } = await setUpTeam(firstPlan(plan(['web', QUESTION], ['web', 'Who built it?'])))
+  const { report } = await footnote.research(QUESTION, { folder, depth: 'quick', reach: { ...BOTH, scholarly: true } })
+  expect(report.coverage.find(({ name }) => name === 'ledger.txt')?.state).toBe('cited')
+  expect(report.notes).toEqual(['Scholarly indexes were not searched.'])
+})
+
+test('a link that the user edits into the brief is a source', async () => {
+  const { footnote, web } = await setUpTeam(undefined, { search: () => [] })
+  const { runId } = await footnote.start(QUESTION, { reach: WEB })
+  const brief = { goal: QUESTION, questions: [`Use ${web.urlOf('/review')}`] }
+  await footnote.reply(runId, { kind: 'approve', brief, shareDocuments: false })
+  expect((await footnote.finish(runId)).report.coverage).toMatchObject([
+    { source: web.urlOf('/review'), state: 'cited' },
+  ])
+})

@@ -65,7 +65,7 @@ export async function supervise(before: ResearchState, run: RunContext): Promise
   const plan = await askForPlan(state, routes, seats, run, branch)
   const topics = [...(round === 1 ? topicsOf(state.brief) : []), ...steering.slice(before.steering.length)]
   const isUsable = plan.tasks !== null && (round > 1 || plan.tasks.length > 0)
-  const tasks = withVisitToEveryDocument(isUsable ? (plan.tasks ?? []) : tasksByTopic(topics, routes), state, routes)
+  const tasks = withUsersDocuments(isUsable ? (plan.tasks ?? []) : tasksByTopic(topics, routes), state, routes)
   const funded = fundRound(tasks, {
     limits,
     left: branch.left(),
@@ -123,10 +123,15 @@ function tasksByTopic(topics: string[], routes: Route[]): Task[] {
     .map((route) => ({ route, question: shorten(question, 400), queries }))
 }
 
-function withVisitToEveryDocument(tasks: Task[], { brief, rounds }: ResearchState, routes: Route[]): Task[] {
-  const isDue = rounds === 0 && routes.includes('each-document') && asksAboutEveryDocument(brief.goal)
-  if (!isDue || tasks.some(({ route }) => route === 'each-document')) return tasks
-  return [{ route: 'each-document', question: brief.goal, queries: [brief.goal] }, ...tasks]
+/** Whatever the model planned, the first round looks in the documents that the user gave, and does so first. */
+function withUsersDocuments(tasks: Task[], { brief, rounds }: ResearchState, routes: Route[]): Task[] {
+  if (rounds > 0 || !routes.includes('documents')) return tasks
+  const route = asksAboutEveryDocument(brief.goal) ? 'each-document' : 'documents'
+  const planned = tasks.find((task) => task.route === route || task.route === 'each-document')
+  return [
+    planned ?? { route, question: brief.goal, queries: [brief.goal] },
+    ...tasks.filter((task) => task !== planned),
+  ]
 }
 
 function describeLimit({ rounds }: ResearchState, run: RunContext): string {

@@ -5,11 +5,12 @@ import { compose } from '../../../evidence/compose'
 import { withConfidence } from '../../../evidence/confidence'
 import { type Manuscript, publish, unpublish } from '../../../evidence/manuscript'
 import { tidy } from '../../../evidence/tidy'
-import { checkClaims } from '../../claims/check'
+import { checkClaims, isDoubted } from '../../claims/check'
 import type { RunContext } from '../../context'
 import { minus, plus, type Spend } from '../../spend'
 import { leftInAll } from '../budget'
 import { readInbox } from '../inbox'
+import { usersOwnWords } from '../request'
 import type { ResearchState, ResearchUpdate } from '../state'
 import { writeBySection } from './by-section'
 import { type Commission, describeAssignment } from './commission'
@@ -32,7 +33,7 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
   if (dossier.length === 0 || !run.hasModel) return { next: 'deliver' }
 
   const step = branch.step('write', number === 1 ? 'Writing the report' : 'Revising the report')
-  const premises = [date, question, state.brief.goal, ...state.brief.questions, ...steering]
+  const premises = [date, ...usersOwnWords(state, run)]
   const commission: Commission = {
     branch,
     dossier,
@@ -74,12 +75,13 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
     writing.truncated && 'The model stopped short, so part of the report is missing.',
     checked.shortfall,
   ].filter((note) => note !== false)
+  const doubts = sentencesOf(checked.draft.blocks).filter(isDoubted).length
   const spent = plus(branch.spent(), checked.spent)
   return {
     steering,
     spent,
     draftCost: spent,
-    drafts: [...state.drafts, { score: null, writtenBy: writing.model, shortfalls }],
+    drafts: [...state.drafts, { score: null, writtenBy: writing.model, doubts, shortfalls }],
     next: depth === 'quick' || (isHurried && number === 1) ? 'deliver' : 'critique',
   }
 }
