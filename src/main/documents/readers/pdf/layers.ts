@@ -1,6 +1,7 @@
 import type { PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs'
 import { cleanText } from '../../clean-text'
 import { isUnspaced } from '../../join-lines'
+import { lamAlefMenderOf } from './lam-alef'
 import { splitAtLeaders } from './leaders'
 import { fragmentsOf } from './fragments'
 import { bandsOf, shareOf, type Band, type Span } from './geometry'
@@ -36,6 +37,7 @@ export async function layersOf(page: PDFPageProxy): Promise<Layer[]> {
   const text = runs.map((run) => run.text).join('')
   // A font with no map to Unicode yields control and private codes.
   if (text.replace(/[\p{Cc}\p{Co}\uFFFD]/gu, '').length <= text.length * 0.6) return []
+  const mend = await lamAlefMenderOf(page, text)
   const lengthOf = (group: Run[]): number => group.reduce((sum, run) => sum + run.text.length, 0)
   return [...Map.groupBy(runs, directionOf)]
     .sort(([, a], [, b]) => lengthOf(b) - lengthOf(a))
@@ -43,7 +45,7 @@ export async function layersOf(page: PDFPageProxy): Promise<Layer[]> {
       const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)]
       const spans = group.flatMap(({ text: raw, size, font, x, y, length }): Span[] => {
         const left = x * cos + y * sin
-        const span = { text: legible(raw), size, font, left, right: left + length, baseline: y * cos - x * sin }
+        const span = { text: legible(mend(raw)), size, font, left, right: left + length, baseline: y * cos - x * sin }
         return splitAtLeaders(span).filter(({ text }) => text.trim() !== '')
       })
       const corners = [0, -width * sin, height * cos, height * cos - width * sin]
@@ -88,7 +90,7 @@ function legible(drawn: string): string {
   ).replace(/[\p{Co}\n]/gu, '')
 }
 
-/** pdf.js reverses the two letters of a lam-alef ligature, which shows for certain only after the article's alef. */
+/** Where the glyphs did not tell, a reversed lam-alef still shows for certain after the article's alef. */
 function mendArabic(text: string): string {
   return text.replace(/\u0627([\u0622\u0623\u0625\u0627])\u0644/g, '\u0627\u0644$1')
 }
