@@ -48,7 +48,7 @@ const sets = [
   { name: 'SciFact', questions: scifactQuestions(), corpus: await corpusOf('scifact') },
 ]
 const methods = {
-  'Quotes only': (corpus: Corpus, text: string) => bestQuotes(corpus, text, QUOTES),
+  'Quotes only': (corpus: Corpus, text: string) => bestQuotes(corpus, text, QUOTES).ranges,
   'top keyword hits': (corpus: Corpus, text: string) => corpus.search(text, QUOTES),
 }
 

@@ -19,7 +19,7 @@ import {
 import { findSnapshotHead, openingOf } from '../store/snapshots'
 import type { Source } from '../store/sources'
 import { skipped } from './file-problems'
-import { type Term, termsOf } from './terms'
+import { stemsOf, type Term, termsOf } from './terms'
 
 /** A pasted page of text would otherwise become a query of a thousand words. */
 const MAX_TERMS = 48
@@ -95,16 +95,32 @@ export class Corpus {
   }
 
   search(query: string, limit: number, within: string[] = this.snapshotIds): ScoredPassage[] {
-    const words = termsOf(query).map(({ word }) => word)
+    return this.match(termsOf(query), limit, within)
+  }
+
+  match(terms: Term[], limit: number, within: string[]): ScoredPassage[] {
+    const words = terms.map(({ word }) => word)
     return matchPassages(this.db, within, words.slice(0, MAX_TERMS), limit)
   }
 
+  /** Those with any of `terms`. A word of a longer name must stand by another of its words. */
   snapshotsWith(terms: Term[]): string[] {
-    return snapshotsWith(
-      this.db,
-      this.snapshotIds,
-      terms.map(({ word }) => word),
-    )
+    const groups = terms.flatMap(({ word, beside }) => {
+      const others = terms.filter(({ stem }) => beside.includes(stem))
+      return others.length === 0 ? [[word]] : others.map((other) => [word, other.word])
+    })
+    return snapshotsWith(this.db, this.snapshotIds, groups)
+  }
+
+  /** The files that have one of `terms` in their names. */
+  filesCalled(terms: Term[]): string[] {
+    const wanted = new Set(terms.map(({ stem }) => stem))
+    return this.snapshotIds.filter((id) => stemsOf(this.fileNameOf(id)).some((stem) => wanted.has(stem)))
+  }
+
+  /** What a document is called: its title and its file's name. */
+  labelOf(snapshotId: string): string {
+    return `${findSnapshotHead(this.db, snapshotId)?.title ?? ''} ${this.fileNameOf(snapshotId)}`
   }
 
   weigh(query: string): WeightedTerm[] {
@@ -131,5 +147,15 @@ export class Corpus {
 
   passageAt(place: Place): StoredPassage {
     return passageAt(this.db, place)
+  }
+
+  passageAfter(passage: StoredPassage): StoredPassage | undefined {
+    return neighbourhoodOf(this.db, passage).find(({ start }) => start > passage.start)
+  }
+
+  /** Without its extension. A web page has none. */
+  private fileNameOf(snapshotId: string): string {
+    const entry = this.bySnapshot.get(snapshotId)
+    return !entry || isAddress(entry.source) ? '' : entry.name.replace(/\.\w+$/, '')
   }
 }

@@ -19,10 +19,23 @@ export const OVERVIEW_WORDS: ReadonlySet<string> = new Set(
   `),
 )
 
-const ENGLISH: ReadonlySet<string> = new Set([...eng, ...ASKING])
-const LANGUAGES: ReadonlySet<string>[] = [deu, fra, spa, ita, por, nld, swe, pol, rus, tur, vie, ara].map(
-  (words) => new Set(words),
+/** In a request for a summary, these say what kind of summary or of document, not what subject. */
+export const MANNER_WORDS: ReadonlySet<string> = new Set(
+  listOf(`
+    plain english simple simply terms words language concise detailed executive general overall high level bullet
+    bullets sentence sentences paragraph paragraphs few two three paper report article text provide create quickly
+  `),
 )
+
+/** A source may well leave these off a name. */
+export const TITLES: ReadonlySet<string> = new Set(
+  listOf('mr mrs ms dr prof professor sir president senator councillor mayor inc corp corporation ltd plc llc company'),
+)
+
+/** Arabic shares no word with English, and a short question in it may have only one stop word to show its language. */
+const ENGLISH: ReadonlySet<string> = new Set([...eng, ...ASKING, ...ara])
+const GERMAN: ReadonlySet<string> = new Set(deu)
+const LANGUAGES = [GERMAN, ...[fra, spa, ita, por, nld, swe, pol, rus, tur, vie].map((words) => new Set(words))]
 
 /** The stop words of the language that `words` seem to be in. One list for all would drop the English "war". */
 export function stopWordsFor(words: string[]): ReadonlySet<string> {
@@ -30,6 +43,11 @@ export function stopWordsFor(words: string[]): ReadonlySet<string> {
   const best = LANGUAGES.reduce((leader, list) => (hitsIn(list) > hitsIn(leader) ? list : leader), ENGLISH)
   // One shared word is no sign of a language: "Cold War origins" has no English stop word at all.
   return hitsIn(best) >= 2 ? best : ENGLISH
+}
+
+/** German gives every noun a capital, so there one is no sign of a name. */
+export function capitalisesNouns(words: string[]): boolean {
+  return stopWordsFor(words) === GERMAN
 }
 
 /** Chinese, Japanese and Korean question words and particles, which have no spaces around them to go by. */

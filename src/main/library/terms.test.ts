@@ -18,7 +18,11 @@ test.each([
   ['What is BM25?', false, false],
   ['Summarise these files', false, true],
   ['What are these documents about?', false, true],
+  ['Give me a summary of all the documents in plain English', false, true],
+  ['Write an executive summary of these files for my manager', false, true],
   ['Summarise the battery tests', false, false],
+  ['Summarise the risks in these documents', false, false],
+  ['Summarise all the documents about dredging', false, false],
 ])('%j: vague %s, overview %s', (question, vague, overview) => {
   expect([isVague(question), asksForOverview(question)]).toEqual([vague, overview])
 })

@@ -59,9 +59,11 @@ export function matchPassages(db: Database, scope: string[], words: string[], li
   return scoredSchema.array().parse(rows)
 }
 
-export function snapshotsWith(db: Database, scope: string[], words: string[]): string[] {
+/** Those that have all the words of some group, with at most one other between them. */
+export function snapshotsWith(db: Database, scope: string[], groups: string[][]): string[] {
+  const match = groups.map((words) => `NEAR(${words.map(quoted).join(' ')}, 1)`).join(' OR ')
   const ids = db.prepare(`SELECT DISTINCT p.snapshot_id FROM ${MATCHES}`).pluck()
-  return z.array(z.string()).parse(ids.all({ match: anyOf(words), scope: JSON.stringify(scope) }))
+  return z.array(z.string()).parse(ids.all({ match, scope: JSON.stringify(scope) }))
 }
 
 export function countPassagesWith(db: Database, scope: string[], word: string): number {
@@ -98,7 +100,11 @@ export function neighbourhoodOf(db: Database, { snapshotId, start }: Place): Sto
   return passageSchema.array().parse(rows)
 }
 
-/** Inside double quotes FTS5 reads no operators. */
 function anyOf(words: string[]): string {
-  return words.map((word) => `"${word.replaceAll('"', '""')}"`).join(' OR ')
+  return words.map(quoted).join(' OR ')
+}
+
+/** Inside double quotes FTS5 reads no operators. */
+function quoted(word: string): string {
+  return `"${word.replaceAll('"', '""')}"`
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { reachesOut } from '@shared/depth'
 import { type Brief, briefSchema, MAX_BRIEF_QUESTIONS, MAX_QUESTION_LENGTH } from '@shared/prompts'
-import { splitSentences } from '../../evidence/sentences'
+import { partsOf } from '../../library/question-parts'
 import { termsOf } from '../../library/terms'
 import { askUser } from '../ask-user'
 import type { RunContext } from '../context'
@@ -65,12 +65,10 @@ export function reviewBrief({ brief, feedback, files }: ResearchState, run: RunC
   return { isApproved: true, edits, brief: reply.brief, shareDocuments: reply.shareDocuments }
 }
 
-/** The question is the goal. Each sentence of a long one, and each piece of feedback, is a thing to look for. */
+/** The question is the goal. Each part of a long one, and each piece of feedback, is a thing to look for. */
 function briefInOwnWords({ clarification, feedback }: ResearchState, question: string): Brief {
   const goal = clarification === null ? question : withClarification(question, clarification)
-  const parts = splitSentences(goal)
-    .map(({ start, end }) => goal.slice(start, end))
-    .filter((sentence) => termsOf(sentence).length >= 2)
+  const parts = partsOf(goal)
   const asked = parts.length > 1 ? parts : []
   const latest = feedback.slice(-MAX_BRIEF_QUESTIONS)
   return tidy({ goal, questions: [...asked.slice(0, MAX_BRIEF_QUESTIONS - latest.length), ...latest] })

@@ -51,9 +51,24 @@ test.each([
   )
 })
 
-test('a request for a summary quotes every file', async () => {
-  const { report } = await quotesFor('Summarise these documents')
-  expect(report.coverage.map(({ state }) => state)).toEqual(['cited', 'cited', 'cited', 'cited'])
+test.each(['Summarise these documents', 'Give me a summary of all the documents in plain English'])(
+  '%j quotes every file',
+  async (question) => {
+    const { report } = await quotesFor(question)
+    expect(report.coverage.map(({ state }) => state)).toEqual(['cited', 'cited', 'cited', 'cited'])
+  },
+)
+
+test('each half of a double question gets its own answer, or is said to have none', async () => {
+  const { report } = await quotesFor('How does silt settle, and who owns the lighthouse?')
+  expect(
+    report.blocks.map((block) => (block.type === 'heading' ? block.text : sentencesOf([block]).map(textOf)[0])),
+  ).toEqual([
+    'How does silt settle?',
+    'Silt settles slowly.',
+    'Who owns the lighthouse?',
+    'No passage in the sources matches this.',
+  ])
 })
 
 test('a vague question is asked about once, and feedback becomes something to look for', async () => {

@@ -8,6 +8,8 @@ import type { Post } from './post'
 
 const QUOTES_A_QUERY = 5
 
+const quotesSchema = z.object({ ranges: z.array(sourceRangeSchema), isCut: z.boolean() })
+
 /** A researcher's fallback: the best passages are the evidence. Each goes to the first query that finds it. */
 export async function keywordEvidence({ assignment, branch, lane }: Post, corpus: Corpus): Promise<Finding[]> {
   const taken: SourceRange[] = [...assignment.seen.ranges]
@@ -15,13 +17,12 @@ export async function keywordEvidence({ assignment, branch, lane }: Post, corpus
   for (const [index, query] of assignment.queries.entries()) {
     const what = `passages on “${shorten(query, 100)}”`
     const step = lane.step(`quotes/${index}`, `Looking for ${what}`)
-    const found = await branch.record('quotes', query, z.array(sourceRangeSchema), () =>
+    const { ranges: found, isCut } = await branch.record('quotes', query, quotesSchema, () =>
       bestQuotes(corpus, query, QUOTES_A_QUERY),
     )
-    step.done(
-      `Looked for ${what}`,
-      found.length === 0 ? 'Nothing relevant' : `Found ${countOf(found.length, 'passage')}`,
-    )
+    const count = countOf(found.length, 'passage')
+    const outcome = isCut ? `Kept the best ${count}; more matched` : `Found ${count}`
+    step.done(`Looked for ${what}`, found.length === 0 ? 'Nothing relevant' : outcome)
     const fresh = found.filter((range) => !taken.some((earlier) => overlaps(earlier, range)))
     // A question whose answers all stand under another is still answered, so it keeps its best one.
     const kept = fresh.length === 0 && query !== assignment.goal ? found.slice(0, 1) : fresh

@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { countOf, shorten } from '@shared/words'
 import { sourceRangeSchema } from '../../../evidence/evidence'
-import { bestQuotes, openingQuote } from '../../../library/best-quotes'
+import { bestQuotes } from '../../../library/best-quotes'
 import type { Corpus } from '../../../library/corpus'
+import { overviewQuotes } from '../../../library/overview-quotes'
 import { asksForOverview } from '../../../library/terms'
 import { estimateTokens } from '../../../models/tokens'
 import { interleave } from '../../interleave'
@@ -94,6 +95,6 @@ function byKeywords(
 ): Promise<Finding['ranges']> {
   return branch.record('quotes', id, z.array(sourceRangeSchema), () => {
     const alone = run.corpus(corpus.sources.filter(({ snapshotId }) => snapshotId === id))
-    return isOverview ? openingQuote(alone, id) : bestQuotes(alone, assignment.queries.join(' '), 1)
+    return isOverview ? overviewQuotes(alone, id, 1) : bestQuotes(alone, assignment.queries.join(' '), 1).ranges
   })
 }
