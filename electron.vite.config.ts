@@ -8,11 +8,14 @@ export default defineConfig({
   main: {
     resolve: { alias },
     build: {
+      // Optional packages are bundled unless named here, and this one finds its binaries beside itself.
+      externalizeDeps: { include: ['node-llama-cpp'] },
       rollupOptions: {
         input: {
           index: 'src/main/index.ts',
           cli: 'src/main/cli/main.ts',
           parser: 'src/main/documents/parser-process.ts',
+          inference: 'src/main/models/builtin/inference-process.ts',
           'filesystem-server': 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js',
         },
       },

@@ -11,7 +11,7 @@ test('a sample question leads through the brief to a report whose citations open
   const window = await launch()
   const sample = window.page.getByRole('region', { name: 'Sample questions' })
   await expect(sample).toContainText('fictional')
-  await expect(window.page.getByRole('button', { name: /^Settings/ })).toContainText('Quotes only')
+  await expect(window.settingsButton).toContainText('Quotes only')
 
   await sample.getByRole('button').first().click()
   await expect(window.status).toHaveText('Needs you')

@@ -1,6 +1,6 @@
 import { NEVER, type ScriptedModel } from '../testing/scripted-model'
 import { ANSWER, NOTES, QUESTION } from './support/documents'
-import { expect, test } from './support/fixtures'
+import { expect, gate, test } from './support/fixtures'
 import type { FootnoteWindow } from './support/footnote-window'
 
 /** Takes a run as far as the analyst's second call, which is never answered. */
@@ -74,4 +74,25 @@ test('a run goes on through a reload, stops when asked, and resumes', async ({ l
   await window.button('Stop').click()
   await expect(window.status).toHaveText('Stopped')
   await resumeAndFinish(window, model)
+})
+
+test('the window and the command line cannot both own a run', async ({ launch, makeFolder, model }) => {
+  const window = await launch(model.env)
+  await holdMidResearch(window, model, makeFolder('notes', NOTES))
+  const [{ threadId }] = await window.cli.json(0, 'threads')
+  expect((await window.cli.json(1, 'resume', threadId)).error).toContain('running in another')
+  expect(model.count('analyst')).toBe(2)
+
+  await window.button('Stop').click()
+  await expect(window.status).toHaveText('Stopped')
+  const held = gate()
+  model.script = () => held.opened
+  const { outcome } = window.cli.start('resume', threadId)
+  await expect(window.status).toHaveText('Researching')
+  await window.button('Stop').click()
+  await expect(window.composerAlert).toContainText('running in another')
+  held.open()
+  expect((await outcome).status).toBe(0)
+  await window.finished()
+  expect(model.count('writer')).toBe(1)
 })

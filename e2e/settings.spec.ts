@@ -1,16 +1,8 @@
-import type { Locator } from '@playwright/test'
 import { expect, test } from './support/fixtures'
-import type { FootnoteWindow } from './support/footnote-window'
-
-async function openTab(window: FootnoteWindow, name: string): Promise<Locator> {
-  await window.page.getByRole('button', { name: /^Settings/ }).click()
-  await window.dialog.getByRole('tab', { name, exact: true }).click()
-  return window.dialog.getByRole('tabpanel')
-}
 
 test('a search key is saved, never shown again, and removed', async ({ launch }) => {
   const window = await launch()
-  const tab = await openTab(window, 'Search')
+  const tab = await window.openSettings('Search')
   await expect(tab).toContainText('needs no key')
   await tab.getByLabel('Brave key').fill('a-brave-key')
   await tab.getByLabel('SearXNG address').fill('not an address')
@@ -19,7 +11,7 @@ test('a search key is saved, never shown again, and removed', async ({ launch })
   await tab.getByLabel('SearXNG address').fill('https://search.example')
   await window.button('Save').click()
 
-  await openTab(window, 'Search')
+  await window.openSettings('Search')
   await expect(tab.getByLabel('SearXNG address')).toHaveValue('https://search.example')
   await expect(tab.getByLabel('Brave key')).toBeEmpty()
   await expect(tab.getByLabel('Brave key')).toHaveAccessibleDescription(/A key is saved/)
@@ -27,13 +19,13 @@ test('a search key is saved, never shown again, and removed', async ({ launch })
   await window.button('Remove it').click()
   await window.button('Save').click()
 
-  await openTab(window, 'Search')
+  await window.openSettings('Search')
   await expect(tab.getByLabel('Brave key')).toHaveAccessibleDescription(/Optional/)
 })
 
 test('limits are checked, saved and reset', async ({ launch }) => {
   const window = await launch()
-  const tab = await openTab(window, 'Research')
+  const tab = await window.openSettings('Research')
   const rounds = tab.getByLabel('Standard: Rounds of research')
   await rounds.fill('0')
   await window.button('Save').click()
@@ -42,7 +34,7 @@ test('limits are checked, saved and reset', async ({ launch }) => {
   await tab.getByLabel('Score to accept a draft').fill('9')
   await window.button('Save').click()
 
-  await openTab(window, 'Research')
+  await window.openSettings('Research')
   await expect(rounds).toHaveValue('5')
   await expect(tab.getByLabel('Score to accept a draft')).toHaveValue('9')
   await window.button('Reset the limits').click()

@@ -5,6 +5,7 @@ import { expect, test } from './support/fixtures'
 test('threads are filtered, renamed and deleted', async ({ launch, makeFolder }) => {
   const folder = makeFolder('notes', NOTES)
   const window = await launch()
+  await window.skipSetUp()
   await expect(window.history).toHaveText('Your research will be listed here.')
   await window.ask('When was the north fence repaired?', folder)
   await window.brief.getByLabel('Goal').fill('An edit that is not yet approved')
@@ -47,7 +48,7 @@ test('threads are filtered, renamed and deleted', async ({ launch, makeFolder })
 
 test('the theme, and a question not yet sent with its folder, survive a restart', async ({ launch, makeFolder }) => {
   const first = await launch()
-  await first.page.getByRole('button', { name: /^Settings/ }).click()
+  await first.openSettings('Appearance')
   await first.dialog.getByRole('radio', { name: 'Dark' }).click()
   await first.button('Save').click()
   await first.pick('Choose folder', [makeFolder('notes', NOTES)])

@@ -1,7 +1,9 @@
+import type { Cap } from '@shared/cap'
 import type { Input } from '@shared/ipc'
 import type { Reply } from '@shared/prompts'
 import type { Report } from '@shared/report'
 import { EMPTY_RUN, foldRun, openPromptOf, type RunView } from '@shared/run-view'
+import type { Settings } from '@shared/settings'
 import type { Host } from '../src/main/host'
 import { createNodeHost } from '../src/main/node-host'
 import { openWorkspace } from '../src/main/workspace/open'
@@ -28,6 +30,11 @@ export class Driver {
   constructor(overrides: Partial<Host> & Pick<Host, 'home'>) {
     this.host = { ...createNodeHost(), ...NO_NETWORK, ...overrides, env: { FOOTNOTE_SEARCH: 'none', ...overrides.env } }
     this.workspace = openWorkspace(this.host)
+  }
+
+  async configure(change: Partial<Settings>, keys: Input<'saveSettings'>['keys'] = {}): Promise<void> {
+    const { settings } = await this.workspace.call('getSettings', undefined)
+    await this.workspace.call('saveSettings', { settings: { ...settings, ...change }, keys })
   }
 
   start(question: string, options: Question): Promise<{ threadId: string; runId: string }> {
@@ -66,8 +73,8 @@ export class Driver {
     await this.workspace.call('resume', { runId, answer, quotesOnly: false })
   }
 
-  resume(runId: string, quotesOnly = false): Promise<undefined> {
-    return this.workspace.call('resume', { runId, answer: null, quotesOnly })
+  resume(runId: string, quotesOnly = false, cap?: Cap): Promise<undefined> {
+    return this.workspace.call('resume', { runId, answer: null, quotesOnly, cap })
   }
 
   /** Agrees to every prompt until there is a report. */

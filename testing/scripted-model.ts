@@ -51,6 +51,8 @@ export interface ScriptedReply {
   /** A string as `args` is sent as it is, valid or not. */
   tools?: { name: string; args: unknown }[]
   finishReason?: string
+  /** Keeps to the request's output limit, as a real server does. */
+  obeysLimit?: boolean
   /** Sends half of the text, and the rest once this settles. */
   pauseMidway?: Promise<unknown>
   /** Sends half of the text, then this as an error event, or cuts the connection. */
@@ -69,9 +71,13 @@ export interface ScriptedModel {
   /** Every request received, answered or not. */
   requests: ModelRequest[]
   count(role: Role): number
+  /** What a provider would charge for: every request that began to stream, finished or not. */
+  billed: { inputTokens: number; outputTokens: number }
   script: Script
   close(): Promise<void>
 }
+
+const CHARACTERS_PER_TOKEN = 4
 
 export const API_KEY = 'sk-scripted-0123456789'
 
@@ -97,7 +103,9 @@ export async function startScriptedModel(script: Script = () => undefined): Prom
       return sendError(response, { status: 401, body: { error: { message, code: 'invalid_api_key' } } })
     }
     const reply = (await model.script(request)) ?? cooperate(request)
-    return reply.error ? sendError(response, reply.error) : stream(response, request, reply)
+    return reply.error
+      ? sendError(response, reply.error)
+      : stream(response, request, withinLimit(reply, request), model.billed)
   }
 
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
@@ -106,6 +114,7 @@ export async function startScriptedModel(script: Script = () => undefined): Prom
     baseUrl,
     env: { FOOTNOTE_MODEL: 'openai:scripted', OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: API_KEY },
     requests: [],
+    billed: { inputTokens: 0, outputTokens: 0 },
     count: (role) => model.requests.filter((request) => request.role === role).length,
     script,
     close() {
@@ -128,7 +137,12 @@ function sendError(response: ServerResponse, { status, body, headers }: NonNulla
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body))
 }
 
-async function stream(response: ServerResponse, request: ModelRequest, reply: ScriptedReply): Promise<void> {
+async function stream(
+  response: ServerResponse,
+  request: ModelRequest,
+  reply: ScriptedReply,
+  billed: ScriptedModel['billed'],
+): Promise<void> {
   const send = (data: object): Promise<unknown> =>
     new Promise((resolve) => response.write(`data: ${JSON.stringify(data)}\n\n`, resolve))
   const envelope = { id: 'chatcmpl-scripted', object: 'chat.completion.chunk', model: request.body.model }
@@ -138,6 +152,10 @@ async function stream(response: ServerResponse, request: ModelRequest, reply: Sc
   response.writeHead(200, { 'content-type': 'text/event-stream' })
   await sendDelta({ role: 'assistant', content: '' })
   const text = reply.text ?? (reply.json === undefined ? '' : JSON.stringify(reply.json))
+  const input = Math.ceil(JSON.stringify([request.body.messages, request.body.tools]).length / CHARACTERS_PER_TOKEN)
+  const output = Math.ceil((text + JSON.stringify(reply.tools ?? '')).length / CHARACTERS_PER_TOKEN)
+  billed.inputTokens += input
+  billed.outputTokens += output
   const pieces = piecesOf(text)
   for (const [index, content] of pieces.entries()) {
     if (index === Math.floor(pieces.length / 2)) {
@@ -156,12 +174,16 @@ async function stream(response: ServerResponse, request: ModelRequest, reply: Sc
   }
   await sendDelta({}, reply.finishReason ?? (reply.tools ? 'tool_calls' : 'stop'))
   if (request.body.stream_options) {
-    const input = Math.ceil(JSON.stringify([request.body.messages, request.body.tools]).length / 4)
-    const output = Math.ceil((text + JSON.stringify(reply.tools ?? '')).length / 4)
     const usage = { prompt_tokens: input, completion_tokens: output, total_tokens: input + output }
     await send({ ...envelope, choices: [], usage })
   }
   response.end('data: [DONE]\n\n')
+}
+
+function withinLimit(reply: ScriptedReply, { body }: ModelRequest): ScriptedReply {
+  const most = Number(body.max_tokens ?? body.max_completion_tokens) * CHARACTERS_PER_TOKEN - 2
+  const isCut = reply.obeysLimit && reply.text !== undefined && reply.text.length > most
+  return isCut ? { ...reply, text: reply.text?.slice(0, most), finishReason: 'length' } : reply
 }
 
 function piecesOf(text: string): string[] {

@@ -8,11 +8,12 @@ export function readLines<Row>(path: string, schema: z.ZodType<Row>): Row[] {
   return lines.map((line) => schema.parse(JSON.parse(line)))
 }
 
+const scratchRoot = mkdtempSync(join(tmpdir(), 'footnote-bench-'))
+process.once('exit', () => rmSync(scratchRoot, { recursive: true, force: true }))
+
 /** A folder that is removed when the benchmark exits. */
 export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'footnote-bench-'))
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }))
-  return folder
+  return mkdtempSync(join(scratchRoot, 'scratch-'))
 }
 
 /** Writes each record of a BEIR corpus as a Markdown file named by its id. */

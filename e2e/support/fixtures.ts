@@ -4,9 +4,11 @@ import { dirname, join } from 'node:path'
 import { test as base, expect } from '@playwright/test'
 import { type ScriptedModel, startScriptedModel } from '../../testing/scripted-model'
 import { startWebServer, type WebServer } from '../../testing/web-server'
+import { Cli } from './cli'
 import { FootnoteWindow } from './footnote-window'
 import { launchElectron, type Variables } from './launch'
 import { PAGES } from './pages'
+import { type Provider, startProvider } from './provider'
 
 interface Fixtures {
   /** A temporary folder for this test alone. */
@@ -14,6 +16,8 @@ interface Fixtures {
   /** Writes files into a new folder of that name, and returns its path. */
   makeFolder: (name: string, files: Record<string, string | Uint8Array>) => string
   model: ScriptedModel
+  /** `model`, at an address that also lists models and can be tested. */
+  provider: Provider
   /** Serves `PAGES`, and a search engine that finds them. */
   web: WebServer
   /** Every launch of one test shares a data folder. */
@@ -44,6 +48,12 @@ export const test = base.extend<Fixtures>({
     await model.close()
   },
 
+  provider: async ({ model }, provide) => {
+    const provider = await startProvider(model)
+    await provide(provider)
+    await provider.close()
+  },
+
   web: async ({}, provide) => {
     const web = await startWebServer({ pages: PAGES })
     await provide(web)
@@ -55,13 +65,18 @@ export const test = base.extend<Fixtures>({
     const uncaught: Error[] = []
     await provide(async (variables = {}) => {
       const app = await launchElectron(scratch, variables)
-      const window = new FootnoteWindow(app, await app.firstWindow())
+      const cli = new Cli(scratch)
+      Object.assign(cli.env, variables)
+      const window = new FootnoteWindow(app, await app.firstWindow(), cli)
       windows.push(window)
       window.page.on('pageerror', (error) => uncaught.push(error))
       await expect(window.page.locator('#root')).not.toBeEmpty()
       return window
     })
-    for (const window of windows) await window.quit()
+    for (const window of windows) {
+      window.cli.killAll()
+      await window.quit()
+    }
     expect(uncaught).toEqual([])
   },
 })

@@ -1,6 +1,7 @@
 import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { type ElectronApplication, expect, type Locator, type Page } from '@playwright/test'
+import type { Cli } from './cli'
 
 /** A running Footnote, driven as a user would drive it. */
 export class FootnoteWindow {
@@ -19,11 +20,17 @@ export class FootnoteWindow {
   readonly source: Locator
   readonly highlight: Locator
   readonly dialog: Locator
+  readonly firstRun: Locator
+  readonly settingsButton: Locator
+  readonly estimate: Locator
+  readonly usage: Locator
   private readonly process: ChildProcess
 
   constructor(
     readonly app: ElectronApplication,
     readonly page: Page,
+    /** The command line, with the same data folder and variables. */
+    readonly cli: Cli,
   ) {
     const composer = page.getByRole('region', { name: 'Composer' })
     this.composer = composer.getByRole('textbox')
@@ -41,6 +48,10 @@ export class FootnoteWindow {
     this.source = page.getByRole('complementary', { name: 'Source' })
     this.highlight = this.source.locator('mark')
     this.dialog = page.getByRole('dialog')
+    this.firstRun = page.getByRole('region', { name: 'First run' })
+    this.settingsButton = page.getByRole('button', { name: /^Settings/ })
+    this.estimate = this.brief.getByRole('note', { name: 'Estimate' })
+    this.usage = page.getByRole('region', { name: 'Usage' }).last()
     this.process = app.process()
   }
 
@@ -66,6 +77,17 @@ export class FootnoteWindow {
     await this.pick('Choose folder', [folder])
     await expect(this.unsentSources).toHaveCount(1)
     await this.send(question)
+  }
+
+  async skipSetUp(): Promise<void> {
+    await this.button('Start with Quotes only').click()
+    await expect(this.firstRun).toBeHidden()
+  }
+
+  async openSettings(tab: string): Promise<Locator> {
+    await this.settingsButton.click()
+    await this.dialog.getByRole('tab', { name: tab, exact: true }).click()
+    return this.dialog.getByRole('tabpanel')
   }
 
   async chooseDepth(depth: 'Quick' | 'Standard' | 'Deep'): Promise<void> {

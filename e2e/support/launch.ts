@@ -7,6 +7,7 @@ export type Variables = Record<string, string>
 const ROOT = join(import.meta.dirname, '..', '..')
 const IS_ROOT_USER = process.getuid?.() === 0
 const ARGS = IS_ROOT_USER ? ['--no-sandbox', ROOT] : [ROOT]
+const SETTINGS = /^(FOOTNOTE|OPENAI|ANTHROPIC|OLLAMA|SEARXNG)_|_API_KEY$|^ELECTRON_RUN_AS_NODE$/
 
 export function homeIn(scratch: string): string {
   return join(scratch, 'home')
@@ -18,7 +19,7 @@ export function launchElectron(scratch: string, variables: Variables): Promise<E
     executablePath: executable(),
     args: ARGS,
     cwd: scratch,
-    env: environment(scratch, variables),
+    env: { ...environmentIn(scratch), ...variables },
     chromiumSandbox: !IS_ROOT_USER,
     // Playwright would otherwise force the light theme.
     colorScheme: null,
@@ -27,7 +28,7 @@ export function launchElectron(scratch: string, variables: Variables): Promise<E
 
 /** For a start that ends before Playwright could attach to a window. */
 export function spawnElectron(scratch: string): ChildProcessWithoutNullStreams {
-  return spawn(executable(), ARGS, { cwd: scratch, env: environment(scratch, {}) })
+  return spawn(executable(), ARGS, { cwd: scratch, env: environmentIn(scratch) })
 }
 
 function executable(): string {
@@ -36,11 +37,11 @@ function executable(): string {
   return path
 }
 
-function environment(scratch: string, variables: Variables): Variables {
+/** Without the developer's own models, keys and data. */
+export function environmentIn(scratch: string): Variables {
   const inherited = Object.entries(process.env).filter(
-    (entry): entry is [string, string] =>
-      entry[1] !== undefined && !/^(FOOTNOTE|OPENAI|TAVILY|BRAVE|SEARXNG|ELECTRON)_/.test(entry[0]),
+    (entry): entry is [string, string] => entry[1] !== undefined && !SETTINGS.test(entry[0]),
   )
   // No test may reach a real search engine.
-  return { ...Object.fromEntries(inherited), FOOTNOTE_HOME: homeIn(scratch), FOOTNOTE_SEARCH: 'none', ...variables }
+  return { ...Object.fromEntries(inherited), FOOTNOTE_HOME: homeIn(scratch), FOOTNOTE_SEARCH: 'none' }
 }

@@ -18,10 +18,13 @@ export function dataFolderOf(env: Host['env'], platform: NodeJS.Platform): strin
   return join(env.XDG_DATA_HOME ?? join(homedir(), '.local', 'share'), 'footnote')
 }
 
-/** LangChain uploads every prompt, or prints it, if it finds one of these left over from other work. */
+/**
+ * LangChain uploads every prompt, or prints it, if it finds one of these left over from other work. The two that only
+ * say where traces go are kept, for when Settings switches tracing on.
+ */
 export function disableTracing(variables: NodeJS.ProcessEnv): void {
   for (const name of Object.keys(variables)) {
-    if (/^(LANGCHAIN|LANGSMITH)_/.test(name)) delete variables[name]
+    if (/^(LANGCHAIN_|LANGSMITH_(?!ENDPOINT$|PROJECT$))/.test(name)) delete variables[name]
   }
 }
 

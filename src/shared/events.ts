@@ -37,7 +37,11 @@ export const usageSchema = z.object({
 export type Usage = z.infer<typeof usageSchema>
 
 /** Why a run stopped short. `model` means that fixing Settings, or Quotes only, will let it go on. */
-export const problemSchema = z.object({ cause: z.enum(['model', 'other']), message: z.string() })
+export const problemSchema = z.object({
+  cause: z.enum(['model', 'other']),
+  /** Where several models failed, it has a line for each. */
+  message: z.string(),
+})
 export type Problem = z.infer<typeof problemSchema>
 
 /** Everything that is shown of a run. These are stored, so a released shape never changes. */
@@ -56,8 +60,15 @@ export const runEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('step'), step: stepSchema }),
   z.object({ type: z.literal('prompt'), prompt: promptSchema }),
   z.object({ type: z.literal('reply'), promptId: z.string(), reply: replySchema }),
-  /** One model call. */
-  z.object({ type: z.literal('usage'), agent: agentSchema, usage: usageSchema }),
+  /** One attempt at a model call. One that failed may have cost something too. */
+  z.object({
+    type: z.literal('usage'),
+    agent: agentSchema,
+    model: z.string(),
+    milliseconds: z.int().nonnegative(),
+    failure: z.string().nullable(),
+    usage: usageSchema,
+  }),
   /** The user's message during the run. */
   z.object({ type: z.literal('steered'), text: z.string() }),
   /** The user asked for the report now. */
@@ -73,6 +84,8 @@ export type RunEvent = z.infer<typeof runEventSchema>
 export const liveEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('progress'), stepId: z.string(), done: z.int(), total: z.int() }),
   z.object({ type: z.literal('draft'), draft: draftSchema }),
+  /** The run has stopped, and the store is in no state to record that. */
+  z.object({ type: z.literal('halted'), problem: problemSchema }),
 ])
 export type LiveEvent = z.infer<typeof liveEventSchema>
 

@@ -1,8 +1,10 @@
 import { z } from 'zod'
+import { capSchema } from './cap'
 import { checkedPairSchema, claimPairSchema } from './claim-pairs'
 import { depthSchema, reachSchema } from './depth'
 import { runMessageSchema } from './events'
 import { questionSchema, replySchema, steeringSchema } from './prompts'
+import { builtinModelSchema, listedModelSchema, modelRefSchema, modelTestSchema, providerIdSchema } from './providers'
 import { keyNameSchema, settingsSchema, settingsViewSchema } from './settings'
 import { snapshotSchema } from './snapshot'
 import { threadSchema, threadSummarySchema } from './threads'
@@ -11,6 +13,8 @@ const none = z.undefined()
 const id = z.string().min(1).max(100)
 const path = z.string().min(1).max(4096)
 const ofRun = z.object({ runId: id })
+/** An address or a key that has been typed but not yet saved. Where one is left out, the saved one is used. */
+const trial = z.object({ address: z.string().trim().max(2000).optional(), key: z.string().trim().max(1000).optional() })
 const ofThread = z.object({ threadId: id })
 
 /** What the window and the command line both ask of the workspace. */
@@ -27,6 +31,8 @@ export const workspaceCalls = {
       skipClarifying: z.boolean(),
       depth: depthSchema,
       reach: reachSchema,
+      /** In place of the cap in the settings. */
+      cap: capSchema.optional(),
     }),
     output: z.object({ threadId: id, runId: id }),
   },
@@ -36,6 +42,8 @@ export const workspaceCalls = {
       answer: z.object({ promptId: id, reply: replySchema }).nullable(),
       /** Finish without a model, whatever the settings say. */
       quotesOnly: z.boolean(),
+      /** In place of the run's cap so far. */
+      cap: capSchema.optional(),
     }),
     output: none,
   },
@@ -77,6 +85,17 @@ export const workspaceCalls = {
     input: z.object({ settings: settingsSchema, keys: z.partialRecord(keyNameSchema, z.string().trim().max(1000)) }),
     output: settingsViewSchema,
   },
+
+  /** Asks the provider. */
+  listModels: { input: trial.extend({ provider: providerIdSchema }), output: z.array(listedModelSchema) },
+  /** Makes one real call, with no retry. */
+  testModel: { input: trial.extend(modelRefSchema.shape), output: modelTestSchema },
+  /** Poll it to follow a download. A user's own GGUF file needs no entry: its path is the reference's `model`. */
+  listBuiltinModels: { input: none, output: z.array(builtinModelSchema) },
+  /** Starts or continues the download, and returns at once. */
+  downloadBuiltinModel: { input: z.object({ id }), output: none },
+  pauseDownload: { input: z.object({ id }), output: none },
+  removeBuiltinModel: { input: z.object({ id }), output: none },
 } as const
 
 /** What only the window asks, because it needs Electron. */
@@ -85,6 +104,7 @@ export const shellCalls = {
   stream: { input: ofRun.extend({ streamId: id, afterSeq: z.int().nonnegative() }), output: none },
   closeStream: { input: z.object({ streamId: id }), output: none },
   pickFolder: { input: none, output: path.nullable() },
+  pickModelFile: { input: none, output: path.nullable() },
   pickFiles: { input: none, output: z.array(path) },
   /** Asks where to save the report. Returns the path, or null if the user changed their mind. */
   saveReport: { input: ofRun, output: path.nullable() },

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { estimateSchema } from './cap'
 
 export const MAX_QUESTION_LENGTH = 10_000
 export const MAX_BRIEF_QUESTIONS = 8
@@ -27,8 +28,14 @@ export type Brief = z.infer<typeof briefSchema>
 /** What a waiting run needs from the user. The id is unique within the run. */
 export const promptSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('clarify'), id: z.string(), question: z.string() }),
-  /** `offersSharing` is set where the run has both documents and the web. */
-  z.object({ kind: z.literal('brief'), id: z.string(), brief: briefSchema, offersSharing: z.boolean() }),
+  /** `offersSharing` is set where the run has both documents and the web. Without a model there is no `estimate`. */
+  z.object({
+    kind: z.literal('brief'),
+    id: z.string(),
+    brief: briefSchema,
+    offersSharing: z.boolean(),
+    estimate: estimateSchema.nullable(),
+  }),
 ])
 export type Prompt = z.infer<typeof promptSchema>
 

@@ -1,5 +1,5 @@
 import type { Depth, Reach } from './depth'
-import type { LiveEvent, Problem, RunEvent, RunMessage, RunStatus, Step, Usage } from './events'
+import type { Agent, LiveEvent, Problem, RunEvent, RunMessage, RunStatus, Step, Usage } from './events'
 import type { Prompt, Reply } from './prompts'
 import type { Critique, Draft, Report } from './report'
 
@@ -35,6 +35,15 @@ export interface Metrics extends Usage {
   seconds: number
 }
 
+/** What one agent has used of one model. */
+export interface UsageLine extends Usage {
+  agent: Agent
+  model: string
+  attempts: number
+  failures: number
+  milliseconds: number
+}
+
 /** A run as the window and the terminal show it: the fold of its messages. */
 export interface RunView {
   seq: number
@@ -57,6 +66,7 @@ export interface RunView {
   drafts: DraftEntry[]
   report: Report | null
   metrics: Metrics
+  usage: UsageLine[]
 }
 
 export const EMPTY_RUN: RunView = {
@@ -76,6 +86,7 @@ export const EMPTY_RUN: RunView = {
   drafts: [],
   report: null,
   metrics: { modelCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0, seconds: 0 },
+  usage: [],
 }
 
 export function foldRun(view: RunView, message: RunMessage): RunView {
@@ -132,7 +143,7 @@ function apply(view: RunView, event: RunEvent): RunView {
         ),
       }
     case 'usage':
-      return { ...view, metrics: withUsage(view.metrics, event.usage) }
+      return withAttempt(view, event)
     case 'steered':
       return { ...view, timeline: [...view.timeline, { type: 'steering', text: event.text }] }
     case 'hurried':
@@ -155,6 +166,7 @@ function apply(view: RunView, event: RunEvent): RunView {
 
 function applyLive(view: RunView, event: LiveEvent): RunView {
   if (view.status !== 'running') return view
+  if (event.type === 'halted') return { ...view, status: 'interrupted', problem: event.problem, draft: null }
   if (event.type === 'draft') return view.report ? view : { ...view, draft: event.draft }
   const progress = { done: event.done, total: event.total }
   return {
@@ -173,12 +185,29 @@ function withStep(timeline: TimelineEntry[], step: Step): TimelineEntry[] {
   return index === -1 ? [...timeline, entry] : timeline.with(index, entry)
 }
 
-function withUsage(metrics: Metrics, usage: Usage): Metrics {
+function withAttempt(view: RunView, event: Extract<RunEvent, { type: 'usage' }>): RunView {
+  const { agent, model, milliseconds, failure, usage } = event
+  const failures = failure === null ? 0 : 1
+  const before = view.usage.find((line) => line.agent === agent && line.model === model)
+  const line: UsageLine = {
+    agent,
+    model,
+    attempts: (before?.attempts ?? 0) + 1,
+    failures: (before?.failures ?? 0) + failures,
+    milliseconds: (before?.milliseconds ?? 0) + milliseconds,
+    ...sumOf(before ?? EMPTY_RUN.metrics, usage),
+  }
   return {
-    seconds: metrics.seconds,
-    modelCalls: metrics.modelCalls + 1,
-    inputTokens: metrics.inputTokens + usage.inputTokens,
-    outputTokens: metrics.outputTokens + usage.outputTokens,
-    costUsd: metrics.costUsd === null || usage.costUsd === null ? null : metrics.costUsd + usage.costUsd,
+    ...view,
+    metrics: { ...view.metrics, ...sumOf(view.metrics, usage), modelCalls: view.metrics.modelCalls + 1 - failures },
+    usage: before ? view.usage.map((other) => (other === before ? line : other)) : [...view.usage, line],
+  }
+}
+
+function sumOf(a: Usage, b: Usage): Usage {
+  return {
+    inputTokens: a.inputTokens + b.inputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
   }
 }

@@ -1,5 +1,7 @@
 import { z } from 'zod'
+import { capSchema } from './cap'
 import { acceptScoreSchema, depthSchema, limitsSchema } from './depth'
+import { modelRefSchema, priceSchema, providerIdSchema, providerStatusSchema } from './providers'
 
 export const baseUrlSchema = z.url({
   protocol: /^https?$/,
@@ -8,11 +10,22 @@ export const baseUrlSchema = z.url({
 
 export const settingsSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']),
-  /** Off means Quotes only. The fields below are kept meanwhile. */
-  useModel: z.boolean(),
-  baseUrl: z.string().trim().pipe(baseUrlSchema),
-  model: z.string().trim().max(200),
-  /** Prompts are fitted to this before they are sent. */
+  /** The user has made a choice on the first-run screen. */
+  isSetUp: z.boolean(),
+  /** The first is used, and each of the others when those before it fail. None is Quotes only. */
+  models: z.array(modelRefSchema).max(5, 'A chain holds at most five models.'),
+  /** A cheaper model for the researchers, who do most of the reading. `models` stands behind it. */
+  readerModel: modelRefSchema.nullable(),
+  /** In place of a provider's usual address. */
+  addresses: z.partialRecord(providerIdSchema, z.string().trim().pipe(baseUrlSchema)),
+  /** By model name, in place of the published prices. */
+  prices: z.record(z.string(), priceSchema),
+  cap: capSchema,
+  /** Nothing but model servers on this machine is contacted. */
+  localOnly: z.boolean(),
+  /** Sends every prompt and reply to LangSmith. */
+  tracing: z.boolean(),
+  /** The most that a prompt and its reply may take. A model that is known to take less gets less. */
   contextTokens: z
     .int('The context size must be a whole number of tokens.')
     .min(4_000, 'The context size must be at least 4,000 tokens.'),
@@ -29,20 +42,21 @@ export const settingsSchema = z.object({
 })
 export type Settings = z.infer<typeof settingsSchema>
 
-export const keyNameSchema = z.enum(['model', 'tavily', 'brave'])
+export const keyNameSchema = z.enum([...providerIdSchema.options, 'tavily', 'brave', 'langsmith'])
 export type KeyName = z.infer<typeof keyNameSchema>
 
 /** The settings as the window may see them: never the key itself. */
 export const settingsViewSchema = z.object({
   settings: settingsSchema,
-  /** Which keys are saved. The model's is the one for `settings.baseUrl`. */
+  /** Which keys are saved. A provider's is the one for its present address. */
   savedKeys: z.array(keyNameSchema),
   /** False where the system has no keyring, so that only file permissions guard a saved key. */
   canEncryptKey: z.boolean(),
   /** The names of the variables that override these settings now. */
   overrides: z.array(z.string()),
-  /** What the next run will use; null is Quotes only. */
-  activeModel: z.string().nullable(),
+  /** The chain that the next run will use; none is Quotes only. */
+  activeModels: z.array(modelRefSchema),
+  providers: z.array(providerStatusSchema),
   /** Why no run can start with these settings and variables. */
   problem: z.string().nullable(),
 })

@@ -1,10 +1,11 @@
 import type { Prompt, Reply } from '@shared/prompts'
 import { foldRun, openPromptOf, type RunView } from '@shared/run-view'
 import type { Workspace } from '../workspace/types'
+import { capOf, type CapOptions } from './cap'
 import { askUser, canAskUser } from './terminal/ask-user'
 import { showSteps } from './terminal/live-steps'
 
-export interface FollowOptions {
+export interface FollowOptions extends CapOptions {
   yes?: boolean
   quotesOnly?: boolean
   shareDocuments?: boolean
@@ -33,6 +34,7 @@ export async function followRun(
       runId,
       answer: { promptId: prompt.id, reply },
       quotesOnly: options.quotesOnly ?? false,
+      cap: capOf(options),
     })
   }
 }

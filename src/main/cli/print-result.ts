@@ -1,5 +1,5 @@
+import { describeMetrics } from '@shared/model-words'
 import { isFinished, isStopped, openPromptOf, type RunView } from '@shared/run-view'
-import { countOf } from '@shared/words'
 import type { Workspace } from '../workspace/types'
 import { EXIT, type ExitStatus } from './exit'
 import type { RunIds } from './find-thread'
@@ -37,7 +37,8 @@ function closingWords(id: string, view: RunView): string {
   if (view.status === 'running') return `Thread ${id} is still running, in the window or in another command.`
   if (isStopped(view.status)) {
     const withoutModel = view.problem?.cause === 'model' ? `\nOr finish without a model: ${resume} --quotes-only` : ''
-    return `${problemOf(view)}\nNothing is lost. Continue with: ${resume}${withoutModel}`
+    const used = view.usage.length > 0 ? `\nSo far: ${describeMetrics(view.metrics)}` : ''
+    return `${problemOf(view)}${used}\nNothing is lost. Continue with: ${resume}${withoutModel}`
   }
   const prompt = openPromptOf(view)
   switch (prompt?.kind) {
@@ -50,6 +51,6 @@ function closingWords(id: string, view: RunView): string {
       return `Waiting for your approval.\n  Approve:   ${resume} --yes\n  Change it: ${resume} --answer "…"${sharing}`
     }
     case undefined:
-      return `Thread ${id} · ${view.metrics.seconds.toFixed(1)} s · ${countOf(view.metrics.modelCalls, 'model call')}`
+      return `Thread ${id} · ${describeMetrics(view.metrics)}`
   }
 }

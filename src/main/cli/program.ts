@@ -8,6 +8,8 @@ import { commandLine, printJson, tell } from './output'
 
 const THREAD = 'a thread’s id, or the start of it'
 const SHARE_DOCUMENTS = 'on approving the brief, let your documents inform web searches'
+const MAX_COST = 'the most that the whole run may cost, in dollars'
+const MAX_TOKENS = 'the most tokens that the whole run may use, in and out'
 
 export async function runProgram(args: string[]): Promise<ExitStatus> {
   let status: ExitStatus = EXIT.done
@@ -49,6 +51,8 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .option('--no-web', 'do not search the web; otherwise queries go to search engines')
     .option('--scholarly', 'also search arXiv, OpenAlex and Europe PMC')
     .option('--share-documents', SHARE_DOCUMENTS)
+    .option('--max-cost <usd>', MAX_COST, parseDollars)
+    .option('--max-tokens <count>', MAX_TOKENS, parseTokens)
     .option('-y, --yes', 'skip the clarifying question and approve the brief')
     .action(lazily(() => import('./commands/research')))
 
@@ -59,6 +63,8 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .option('--answer <text>', 'answer the clarifying question, or give feedback on the brief')
     .option('-y, --yes', 'skip the clarifying question and approve the brief')
     .option('--share-documents', SHARE_DOCUMENTS)
+    .option('--max-cost <usd>', MAX_COST, parseDollars)
+    .option('--max-tokens <count>', MAX_TOKENS, parseTokens)
     .option('--quotes-only', 'finish without a model')
     .action(lazily(() => import('./commands/resume')))
 
@@ -109,6 +115,11 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .requiredOption('--pairs <file>', 'one {"id", "claim", "evidence"} of JSON a line', parsePath)
     .action(lazily(() => import('./commands/check')))
 
+  program
+    .command('doctor')
+    .description('show what is set up, and test the models that a run would use')
+    .action(lazily(() => import('./commands/doctor')))
+
   return program
 }
 
@@ -124,6 +135,16 @@ function collectPaths(value: string, earlier: string[] = []): string[] {
 
 function parseCount(value: string): number {
   if (!/^[1-9]\d{0,5}$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1 to 999999.')
+  return Number(value)
+}
+
+function parseDollars(value: string): number {
+  if (/^(\d{1,9}(\.\d*)?|\.\d+)$/.test(value) && Number(value) > 0) return Number(value)
+  throw new InvalidArgumentError('Give a number of dollars above zero, such as 0.50.')
+}
+
+function parseTokens(value: string): number {
+  if (!/^[1-9]\d{0,11}$/.test(value)) throw new InvalidArgumentError('Give a whole number above zero, such as 50000.')
   return Number(value)
 }
 

@@ -2,7 +2,7 @@ import type { RunStatus } from '@shared/events'
 import type { Prompt } from '@shared/prompts'
 import type { Citation, Coverage, Report, Sentence, Verdict } from '@shared/report'
 import { sentencesOf, textOf } from '@shared/report-reading'
-import { isStopped, type Metrics, openPromptOf, type RunView } from '@shared/run-view'
+import { isStopped, type Metrics, openPromptOf, type RunView, type UsageLine } from '@shared/run-view'
 
 interface Claim {
   text: string
@@ -22,12 +22,13 @@ export interface RunResult {
   claims: Claim[]
   coverage: Pick<Coverage, 'source' | 'state' | 'reason'>[]
   metrics: Metrics
+  usage: UsageLine[]
   prompt?: Prompt
   error?: string
 }
 
 export function resultOf(threadId: string, view: RunView, markdown: string): RunResult {
-  const { status, report, metrics } = view
+  const { status, report, metrics, usage } = view
   return {
     threadId,
     status,
@@ -35,6 +36,7 @@ export function resultOf(threadId: string, view: RunView, markdown: string): Run
     claims: report ? claimsOf(report) : [],
     coverage: report?.coverage.map(({ source, state, reason }) => ({ source, state, reason })) ?? [],
     metrics: { ...metrics, seconds: Number(metrics.seconds.toFixed(3)) },
+    usage,
     prompt: openPromptOf(view) ?? undefined,
     error: isStopped(status) ? problemOf(view) : undefined,
   }

@@ -23,6 +23,17 @@ function read(markdown: string) {
   }))
 }
 
+test('cites a whole sentence that the writer copied without its alias, and no part of one', () => {
+  const [whole, part] = ['Fuel cost £298,000 before and £141,000 after.', 'is not true that the ferry lost money.']
+  expect(read(`${whole}\n\n${part}`).map(({ verdict }) => verdict)).toEqual(['quoted', 'uncited'])
+})
+
+test('drops the flags that a revision copied from the earlier draft', () => {
+  expect(read('It cost 9 million. {uncited: “9 million” is in no cited passage.}')).toMatchObject([
+    { text: 'It cost 9 million.', verdict: 'uncited' },
+  ])
+})
+
 test('numbers citations in order of first use', () => {
   const draft = composeDraft('# Ferry\n\nSome were cancelled [E3]. Costs fell [E1][E3].')
   expect(draft.title).toBe('Ferry')

@@ -15,6 +15,8 @@ import { givenBy } from './verdicts'
 const BIBLIOGRAPHY = /^(sources|references|bibliography|citations|works cited|footnotes):?$/i
 const ENDS_IN_CITATION = /\w.*\[E\d+\][.\s]*$/m
 const FENCED_REPLY = /^\s*```(?:markdown|md)?[ \t]*\n(?=#)([\s\S]*?)(?:\n```\s*)?$/
+/** A draft is shown for revising with its doubts in braces, and a weak model copies them. */
+const COPIED_FLAG = / \{(?:uncited|unsupported|unchecked|partly)\b[^{}\n]{0,400}\}/g
 const LONGEST_ROW_LABEL_WORDS = 8
 const CALCULATION = /\[=([^\]\n]*)\]/g
 
@@ -26,6 +28,7 @@ export function compose(markdown: string, excerpts: Excerpt[], premises: string[
   // Two products in a paragraph would otherwise be read as emphasis.
   const text = markdown
     .replace(FENCED_REPLY, '$1')
+    .replace(COPIED_FLAG, '')
     .replace(CALCULATION, (calculation) => calculation.replaceAll('*', '×'))
   const calculations = [...text.matchAll(CALCULATION)].map((match) => match[1]?.trim() ?? '')
   const mentioned = new Set(markdown.toUpperCase().match(/E\d+/g))

@@ -4,7 +4,7 @@ import type { Excerpt } from './evidence'
 import { flattenInline, type InlineText, type Marker, spansOf } from './inline'
 import { citedBy } from './manuscript'
 import { splitSentences } from './sentences'
-import { type Given, judgeByCode } from './verdicts'
+import { type Given, isWholeSentenceOf, judgeByCode } from './verdicts'
 
 export interface Grounds {
   excerpts: Excerpt[]
@@ -14,6 +14,8 @@ export interface Grounds {
 const LONGEST_LABEL_WORDS = 6
 /** With a full stop, anything longer is a sentence in bold. */
 const LONGEST_RUN_IN_WORDS = 2
+/** A shorter sentence may match a source's by chance, and mean something else there. */
+const SHORTEST_COPY_WORDS = 7
 
 export function flatten(nodes: PhrasingContent[], { excerpts }: Grounds): InlineText {
   return flattenInline(nodes, (url) => excerpts.some(({ quote }) => quote.includes(url)))
@@ -38,7 +40,7 @@ export function sentencesIn(inline: InlineText, grounds: Grounds, inherited: Mar
     const unjudged = { spans, verdict: null, reason: null, judge: null }
     if (own.length === 0 && isLabel(text, spans)) return { ...unjudged, citations: [] }
 
-    const all = own.length === 0 ? inherited : own
+    const all = own.length > 0 ? own : inherited.length > 0 ? inherited : copiedFrom(text, grounds)
     const real = realCitations(all, grounds)
     const citations = [...new Set(real.map(({ index: position }) => position + 1))]
     const markers = all.filter((marker) => !real.some((other) => other === marker))
@@ -53,6 +55,14 @@ export function sentencesIn(inline: InlineText, grounds: Grounds, inherited: Mar
 
 export function realCitations(markers: Marker[], { excerpts }: Grounds): (Marker & { kind: 'alias' })[] {
   return markers.filter((marker) => marker.kind === 'alias').filter(({ index }) => excerpts[index] !== undefined)
+}
+
+/** A weak model copies a sentence of its evidence and forgets to cite it. The words themselves say where it is from. */
+function copiedFrom(text: string, { excerpts }: Grounds): Marker[] {
+  if (text.split(' ').length < SHORTEST_COPY_WORDS) return []
+  const words = text.slice(1, -1)
+  const index = excerpts.findIndex(({ quote }) => quote.includes(words) && isWholeSentenceOf(quote, text))
+  return index === -1 ? [] : [{ at: 0, kind: 'alias', index }]
 }
 
 /** A short lead-in, a bold run-in heading or a dash in an empty cell. */

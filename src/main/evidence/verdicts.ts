@@ -94,7 +94,7 @@ function describeFigures(figures: string[], isClaim: boolean, derived: number[])
 }
 
 /** Part of a sentence will not do: it could leave out the "not". Nor may punctuation differ: 1.5 is not 15. */
-function isWholeSentenceOf(quote: string, text: string): boolean {
+export function isWholeSentenceOf(quote: string, text: string): boolean {
   const wording = (sentence: string): string => sentence.replace(/\s+/g, ' ').replace(/^[“"]|[.”"\s]+$/g, '')
   return splitSentences(quote).some(({ start, end }) => wording(quote.slice(start, end)) === wording(text))
 }

@@ -1,4 +1,6 @@
 import type { z } from 'zod'
+import type { Estimate } from '@shared/cap'
+import type { Limits } from '@shared/depth'
 import type { Agent, RunEvent } from '@shared/events'
 import type { Draft } from '@shared/report'
 import type { RunView } from '@shared/run-view'
@@ -19,7 +21,7 @@ export interface StepHandle {
 }
 
 export interface Asker {
-  contextTokens: number
+  readonly contextTokens: number
   /** What may still be spent. A request that would pass it is refused. */
   left(): Spend
   /** Null when there is no model, and no recorded reply either. */
@@ -49,6 +51,8 @@ export interface BranchOptions {
   allowance: Spend
   /** The run can do without this branch, so a server that keeps failing on its requests does not pause the run. */
   isDispensable?: boolean
+  /** How much of the user's cap the run may have used after this branch's calls. The rest is for later steps. */
+  capShare?: number
 }
 
 export type Result = Extract<RunEvent, { type: 'drafted' | 'critiqued' | 'report' }>
@@ -58,7 +62,12 @@ export interface RunContext {
   input: RunInput
   signal: AbortSignal
   hasModel: boolean
-  contextTokens: number
+  /** The depth's, or less where the user's cap cannot pay for that. */
+  limits: Limits
+  estimate: Estimate | null
+  /** Says that work was left undone for want of budget, which the user is told if their cap was the cause. */
+  ranShort(): void
+  wasCapped(): boolean
   library: Library
   web: Web
   /** `path` must be the same each time that this pass is run, and differ from that of every other pass. */

@@ -55,7 +55,7 @@ export interface ToolLoop {
 
 export type LoopEnd =
   | { end: 'answered'; text: string }
-  /** Out of turns, context or allowance, or told to stop. */
+  /** Out of turns, context or allowance, repeating itself, or told to stop. */
   | { end: 'capped' }
   /** A null `problem` means that there was no model to ask. */
   | { end: 'failed'; problem: string | null }
@@ -79,6 +79,8 @@ export async function runToolLoop(asker: Asker, loop: ToolLoop): Promise<LoopEnd
   messages[1] = { role: 'user', text: `${loop.task}\n${loop.opening(shareOf(1))}` }
   const undigested = new Map<number, ChatMessage>([[1, { role: 'user', text: `${loop.task}\n${PUT_AWAY}` }]])
 
+  const exchanges = new Set<string>()
+
   for (let turn = 1; turn <= loop.maxTurns; turn++) {
     const afterwards = asker.left().tokens - estimateInputTokens({ messages, tools })
     if (room() < 0 || afterwards < loop.reserve() || asker.left().calls < 2 || (await loop.shouldStop())) break
@@ -99,16 +101,17 @@ export async function runToolLoop(asker: Asker, loop: ToolLoop): Promise<LoopEnd
     }
     messages.push({ role: 'assistant', text: clip(outcome.text, REMARK_TOKENS), toolCalls: calls })
     const tokens = shareOf(Math.max(1, calls.filter((call) => effectOf(call) === 'reads').length))
+    const exchangesBefore = exchanges.size
     for (const [index, call] of calls.entries()) {
       const result = results[index] ?? ''
+      const text = clip(typeof result === 'string' ? result : result(tokens), tokens)
       if (effectOf(call) === 'reads')
         undigested.set(messages.length, { role: 'tool', toolCallId: call.id, text: PUT_AWAY })
-      messages.push({
-        role: 'tool',
-        toolCallId: call.id,
-        text: clip(typeof result === 'string' ? result : result(tokens), tokens),
-      })
+      messages.push({ role: 'tool', toolCallId: call.id, text })
+      exchanges.add(JSON.stringify([call.name, call.arguments, text]))
     }
+    // The same calls with the same results: the model is going round in circles.
+    if (exchanges.size === exchangesBefore) break
   }
   return { end: 'capped' }
 }

@@ -4,6 +4,7 @@ import { basename } from 'node:path'
 import { HEAD_BYTES, identifyFormat } from '../documents/identify'
 import { EXTRACTOR_VERSION } from '../documents/version'
 import type { Database } from '../store/database'
+import { explainStorageFailure } from '../store/failures'
 import { findKnownFile, type Reading, saveKnownFile } from '../store/sources'
 import { readingOfError, skipped, unreadable } from './file-problems'
 import { type FilesystemServer, LARGEST_SERVED_BYTES, RefusedError } from './filesystem-server'
@@ -64,8 +65,7 @@ async function accountFor(read: () => Promise<Reading>): Promise<Reading> {
   try {
     return await read()
   } catch (error) {
-    const isReadError =
-      error instanceof Error && 'syscall' in error && !/write|mkdir|rename/.test(String(error.syscall))
+    const isReadError = error instanceof Error && 'syscall' in error && explainStorageFailure(error) === null
     if (isReadError || error instanceof RefusedError) return readingOfError(error)
     throw error
   }

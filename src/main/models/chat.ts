@@ -1,8 +1,15 @@
 import { z } from 'zod'
 import { UserError } from '@shared/errors'
-import { usageSchema } from '@shared/events'
+import { type Usage, usageSchema } from '@shared/events'
+import type { Price } from '@shared/providers'
 
-export const toolCallSchema = z.object({ id: z.string(), name: z.string(), arguments: z.string() })
+export const toolCallSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  arguments: z.string(),
+  /** Signed reasoning, which the model that made this call wants back with it. Only its transport reads `data`. */
+  echo: z.object({ model: z.string(), data: z.string() }).optional(),
+})
 export type ToolCall = z.infer<typeof toolCallSchema>
 
 export type ChatMessage =
@@ -46,16 +53,49 @@ export const chatOutcomeSchema = z.discriminatedUnion('ok', [
 ])
 export type ChatOutcome = z.infer<typeof chatOutcomeSchema>
 
-export interface ChatOptions {
-  signal: AbortSignal
-  /** Gets the whole text so far, which starts again if the call is retried. */
-  onText?: (text: string) => void
+export interface PlannedAttempt {
+  model: string
+  price: Price | null
+  inputTokens: number
+  maxOutputTokens: number
 }
 
+export interface Ticket {
+  /** What the attempt may ask for: no more than it planned. */
+  maxOutputTokens: number
+  /** Called exactly once, however the attempt ends. A request that was turned away used nothing, and cost nothing. */
+  settle(usage: Usage, failure: string | null): void
+}
+
+/** Stands between every attempt and the user's money. */
+export interface Meter {
+  /** May wait for other attempts to settle. A string says why this one cannot be paid for. */
+  admit(attempt: PlannedAttempt): Promise<Ticket | string>
+}
+
+export interface ChatOptions {
+  signal: AbortSignal
+  meter?: Meter
+  /** Gets the whole text so far, which starts again if the call is retried. */
+  onText?: (text: string) => void
+  /** For the timeline: a move to the next model, a long wait, or a prompt that had to be cut. */
+  onNotice?: (label: string, detail: string) => void
+}
+
+/** A chain of models, behind the one path that every call takes. */
 export interface ChatModel {
-  contextTokens: number
-  /** Rejects with `ModelUnavailableError` when no request can succeed. */
+  /** Of the model that the next call would go to. It falls when a server turns out to take less. */
+  readonly contextTokens: number
+  /** Of each model in the chain, in order. A null price is unknown. */
+  readonly prices: { model: string; price: Price | null }[]
+  /** Rejects with `ModelUnavailableError` when no model in the chain can be used. */
   complete(request: ChatRequest, options: ChatOptions): Promise<ChatOutcome>
+}
+
+/** The researchers read; every other agent writes. */
+export interface Models {
+  reader: ChatModel
+  writer: ChatModel
 }
 
 /** A wrong key, no quota or no connection: the run pauses until the user has dealt with it. */

@@ -1,109 +1,126 @@
-import { z } from 'zod'
-import { shorten } from '@shared/words'
+import { type ModelAccess, PROVIDERS, serverOf, whereKeyGoes } from '../providers'
+import { type Feature, FEATURE_NAMES } from './features'
+import type { Rebuff } from './rebuff'
+import { retryHintOf } from './retry-hints'
 
-/** What a server answered in place of a reply. A null status means that it did not answer, or broke off. */
-export interface Rebuff {
-  status: number | null
-  body: string
-  headers: Headers
-}
+/** `absent`: nothing listens. `offline`: no way there. `glitch`: it is there, and failed. `garbled`: the model erred. */
+export type Trouble = 'absent' | 'offline' | 'stalled' | 'glitch' | 'limited' | 'garbled' | 'crashed'
 
-/** A part of the request that some compatible servers refuse, and that we can do without. */
-export type Feature = 'json-schema' | 'stream-usage' | 'max-tokens'
+export type Failure = { reason: string } & (
+  | { action: 'retry'; trouble: Trouble; waitMs: number | null }
+  | { action: 'drop'; feature: Feature; isGuess: boolean }
+  | { action: 'shrink'; contextTokens: number | null }
+  | { action: 'shorten'; outputTokens: number }
+  | { action: 'make-room' }
+  /** About this request alone. */
+  | { action: 'refuse' }
+  /** No request can succeed until the user acts. */
+  | { action: 'leave' }
+)
 
-export type Failure =
-  | { action: 'retry'; reason: string; waitMs: number | null }
-  | { action: 'drop'; feature: Feature }
-  | { action: 'fall-back'; reason: string }
-  | { action: 'pause'; reason: string }
+export const STALLED = 'it stayed silent for too long'
 
-export interface Attempt {
-  server: string
-  model: string
-  hasKey: boolean
-  features: ReadonlySet<Feature>
-}
-
+const ABSENT = /ECONNREFUSED|CONNECTION_REFUSED|bad port|UNSAFE_PORT/
+const OFFLINE =
+  /ENOTFOUND|EAI_|UNREACH|ENETDOWN|CONNECT_TIMEOUT|ETIMEDOUT|NAME_NOT|DISCONNECTED|NETWORK_|TIMED_OUT|PROXY/
+const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|WRONG_VERSION_NUMBER|SSL_PROTOCOL/
 const OVERFLOW =
-  /context[_ ](length|window|size)|prompt is too long|input token count|reduce the length|request too large/i
-const NO_QUOTA = /insufficient_quota|credit_balance|credit balance|spend_limit|PerDay/i
-const BAD_KEY = /api[_ ]key[_ ](not valid|invalid)|(invalid|incorrect)[_ ](x-)?api[_ -]key/i
-const NO_MODEL = /model_not_found|model_decommissioned/
-const FEATURE_NAMES: Record<Feature, RegExp> = {
-  'json-schema': /response_format|json_schema|json mode|structured output/i,
-  'stream-usage': /stream_options|include_usage/i,
-  'max-tokens': /max_completion_tokens/i,
-}
+  /context[_ ](length|window|size|limit)|prompt is too long|input token count|reduce the length|request too large/i
+const NO_QUOTA = /insufficient_quota|credit[_ ]balance|spend_limit|PerDay|limit: 0\b|per-day/i
+const BAD_KEY = /api[_ ]key[_ ](not valid|invalid|expired)|(invalid|incorrect|valid)[_ ](x-)?api[_ -]key/i
+const NO_MODEL = /model_not_found|model_decommissioned|not a valid model/
+const GARBLED = /tool_use_failed|json_validate_failed|output_parse_failed|error parsing tool call/
+const NO_ROUTE = /no endpoints found that (support|can handle)/i
+const CONTEXT_LIMIT =
+  /(?:\blimit:?(?: is)?|context (?:length|window|size) (?:is|of(?: only)?)|allowed|context size|"n_ctx":|>) ?\(?(\d{3,})/i
+const OUTPUT_LIMIT = /max_(?:completion_)?tokens.*?(?:at most|less than or equal to|\d >) `?(\d+)/i
 
-export function classifyFailure({ status, body, headers }: Rebuff, attempt: Attempt): Failure {
-  const { server, model } = attempt
-  const said = messageIn(body)
+/** `features` are those that the request had. */
+export function classifyFailure(
+  rebuff: Rebuff,
+  access: ModelAccess,
+  features: ReadonlySet<Feature>,
+  now: number,
+): Failure {
+  const { status, body, said, headers } = rebuff
+  const server = serverOf(access)
+  if (status === null && PROVIDERS[access.provider].kind === 'builtin') {
+    return { action: 'retry', trouble: 'crashed', reason: said === STALLED ? `${server} stalled.` : said, waitMs: null }
+  }
+  if (status === null) return silenceFrom(server, said)
+
   const quoted = said === '' ? '' : ` It said: “${said}”`
-  const pause = (reason: string): Failure => ({ action: 'pause', reason })
+  const leave = (reason: string): Failure => ({ action: 'leave', reason })
+  const retry = (trouble: Trouble, reason: string): Failure => {
+    return { action: 'retry', trouble, reason: reason + quoted, waitMs: retryHintOf(rebuff, now) }
+  }
+  const refused = `the server refused the request: ${said}`
 
-  if (status === null) {
-    const reason = `No reply came from ${server} (${said}). Check that it is running and that its address is right.`
-    return { action: 'retry', reason, waitMs: null }
+  // First, since the body holds the model's own text, which could match anything below.
+  if (GARBLED.test(body)) return retry('garbled', `${server} could not read its model’s reply.`)
+  if (status === 401 || (status < 429 && BAD_KEY.test(body))) {
+    const cause = access.key === null ? 'needs an API key. Enter one' : 'rejected the API key. Correct it'
+    return leave(`${server} ${cause} ${whereKeyGoes(access.provider)}.`)
   }
-  if (status === 401 || BAD_KEY.test(body)) {
-    const cause = attempt.hasKey ? 'rejected the API key. Correct it' : 'needs an API key. Enter one'
-    return pause(`${server} ${cause} in Settings or OPENAI_API_KEY.`)
+  if ((status === 402 && !headers.has('retry-after')) || NO_QUOTA.test(body)) {
+    return leave(`The account at ${server} is out of quota or credit. Add some, or choose another model.${quoted}`)
   }
-  if (status === 402 || NO_QUOTA.test(body)) {
-    return pause(`The account at ${server} is out of quota or credit. Add some, or choose another model.${quoted}`)
+  if (status === 403 && /moderation|flagged/i.test(body)) return { action: 'refuse', reason: refused }
+  if (status === 403) return leave(`${server} denied access. Check that the API key may use ${access.model}.${quoted}`)
+  if (((status === 404 || status === 405) && !NO_ROUTE.test(body)) || NO_MODEL.test(body)) {
+    return leave(`${server} has no model “${access.model}”. ${adviceOnMissing(access)}${quoted}`)
   }
-  if (status === 403) return pause(`${server} denied access. Check that the API key may use ${model}.${quoted}`)
-  if (status === 404 || status === 405 || NO_MODEL.test(body)) {
-    return pause(`${server} has no model “${model}”. Check its name, and the address: most end in /v1.${quoted}`)
+  if (/requires more system memory/.test(body)) {
+    return leave(`${server} lacks the memory for it. Lower the context size in Settings, or choose a smaller model.`)
   }
-  if (status === 413 || (status !== 429 && OVERFLOW.test(body))) {
-    return { action: 'fall-back', reason: 'the request was too long for it; lower the context size in Settings' }
-  }
-  if (status === 408 || status === 429 || status >= 500) {
-    const cause = status === 429 ? 'is limiting requests' : `failed with HTTP ${status}`
-    return { action: 'retry', reason: `${server} ${cause}. Try again in a while.${quoted}`, waitMs: waitIn(headers) }
-  }
-  if (status < 400) return pause(`${server} did not answer as an OpenAI-compatible server does. Check its address.`)
 
-  const named = [...attempt.features].find((feature) => FEATURE_NAMES[feature].test(body))
+  const isTooLarge = status === 429 ? /request too large/i.test(body) : OVERFLOW.test(body)
+  // Cerebras says nothing at all.
+  if (isTooLarge || status === 413 || (status === 400 && body.trim() === '')) {
+    const contextTokens = Number(CONTEXT_LIMIT.exec(body)?.[1]) || null
+    return { action: 'shrink', contextTokens, reason: 'the request was too long for it' }
+  }
+  if (status === 429 || status === 402) return retry('limited', `${server} is limiting requests. Try again in a while.`)
+  // llama.cpp refuses tools with a 500.
+  if ((status === 408 || status >= 500) && !body.includes('--jinja')) {
+    return retry('glitch', `${server} failed with HTTP ${status}. Try again in a while.`)
+  }
+  if (status < 400) return leave(notAModelServer(access))
+
+  const outputTokens = Number(OUTPUT_LIMIT.exec(said)?.[1])
+  if (outputTokens > 0) return { action: 'shorten', outputTokens, reason: refused }
+  const named = FEATURE_NAMES.find(([feature, name]) => features.has(feature) && name.test(body))?.[0]
+  if (named) return { action: 'drop', feature: named, isGuess: false, reason: refused }
   // Servers word a refused schema in too many ways to list.
-  const feature = named ?? (attempt.features.has('json-schema') ? 'json-schema' : undefined)
-  return feature
-    ? { action: 'drop', feature }
-    : { action: 'fall-back', reason: `the server refused the request: ${said}` }
+  const suspects: Feature[] = ['json-schema', 'json-tool', ...(NO_ROUTE.test(body) ? (['tools'] as const) : [])]
+  const feature = suspects.find((suspect) => features.has(suspect))
+  return feature ? { action: 'drop', feature, isGuess: true, reason: refused } : { action: 'refuse', reason: refused }
 }
 
-const errorSchema = z.object({
-  error: z.union([z.object({ message: z.string(), code: z.unknown().optional() }), z.string().transform(asMessage)]),
-})
-// Gemini wraps its error in an array.
-const errorBodySchema = z.union([errorSchema, z.tuple([errorSchema]).transform(([first]) => first)])
-
-/** OpenRouter reports a failure under HTTP 200, with the real status as the error's code. */
-export function statusIn(body: string): number | null {
-  const error = errorIn(body)
-  if (error === null) return null
-  return typeof error.code === 'number' ? error.code : 500
+export function notAModelServer(access: Omit<ModelAccess, 'model' | 'problem'>): string {
+  const { api, label } = PROVIDERS[access.provider]
+  const expected = api === 'openai' ? 'an OpenAI-compatible server' : label
+  return `${serverOf(access)} did not answer as ${expected} does. Check its address.`
 }
 
-function asMessage(message: string): { message: string; code?: unknown } {
-  return { message }
-}
-
-function errorIn(body: string): { message: string; code?: unknown } | null {
-  try {
-    return errorBodySchema.parse(JSON.parse(body)).error
-  } catch {
-    return null
+function silenceFrom(server: string, said: string): Failure {
+  if (/redirect/i.test(said)) {
+    return { action: 'leave', reason: `${server} redirects to another address. Enter that address instead.` }
   }
+  if (UNTRUSTED.test(said)) {
+    return { action: 'leave', reason: `No secure connection could be made to ${server} (${said}). Check its address.` }
+  }
+  const retry = (trouble: Trouble, reason: string): Failure => ({ action: 'retry', trouble, reason, waitMs: null })
+  const silent = `No reply came from ${server} (${said}).`
+  if (ABSENT.test(said)) return retry('absent', `${silent} Check that it is running and that its address is right.`)
+  if (OFFLINE.test(said)) return retry('offline', `${silent} Check your connection and its address.`)
+  const isStall = said === STALLED || /(?:HEADERS|BODY)_TIMEOUT/.test(said)
+  return retry(isStall ? 'stalled' : 'glitch', `${server} broke off (${said}). Try again in a while.`)
 }
 
-function messageIn(body: string): string {
-  return shorten(errorIn(body)?.message ?? (body.trimStart().startsWith('<') ? '' : body), 200)
-}
-
-function waitIn(headers: Headers): number | null {
-  const milliseconds = Number.parseFloat(headers.get('retry-after-ms') ?? '')
-  const wait = Number.isNaN(milliseconds) ? Number(headers.get('retry-after') ?? Number.NaN) * 1000 : milliseconds
-  return wait >= 0 ? wait : null
+function adviceOnMissing({ provider, model, address }: ModelAccess): string {
+  const { api, address: usual } = PROVIDERS[provider]
+  if (api === 'ollama') return `Check its name, or get it with “ollama pull ${model}”.`
+  if (address === usual || api !== 'openai') return 'It may have been retired. Choose another in Settings.'
+  return 'Check its name, and the address: most end in /v1.'
 }

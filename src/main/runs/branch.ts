@@ -1,49 +1,49 @@
-import type { Agent, Step } from '@shared/events'
-import type { Branch, BranchOptions, StepHandle } from '../graphs/context'
+import { z } from 'zod'
+import type { Branch, BranchOptions } from '../graphs/context'
 import { minus, NO_SPEND, plus } from '../graphs/spend'
-import {
-  type ChatModel,
-  type ChatOptions,
-  type ChatOutcome,
-  chatOutcomeSchema,
-  type ChatRequest,
-  ModelUnavailableError,
-} from '../models/chat'
+import { chatOutcomeSchema } from '../models/chat'
 import { estimateInputTokens } from '../models/tokens'
-import { BranchJournal, digestOf } from './journal'
-import { contextTokensOf, emit, type RunScope } from './scope'
-import { Throttle } from './throttle'
+import { BranchJournal } from './journal'
+import { callModel } from './model-call'
+import type { RunScope } from './scope'
+import { showCapReached, startStep } from './steps'
 
-export function createBranch(
-  scope: RunScope,
-  path: string,
-  { agent, allowance, isDispensable }: BranchOptions,
-): Branch {
-  const { model, signal } = scope
+/** Without a model, prompts are still built, to find any reply that is already recorded. */
+const CONTEXT_WITHOUT_MODEL = 32_000
+
+export function createBranch(scope: RunScope, path: string, options: BranchOptions): Branch {
+  const { agent, allowance } = options
+  const model = agent === 'web' || agent === 'analyst' ? scope.models?.reader : scope.models?.writer
   const journal = new BranchJournal(scope, path)
   let spent = NO_SPEND
+  let contextTokens: number | undefined
 
   return {
-    contextTokens: contextTokensOf(scope),
+    // Recorded, since it shapes every prompt, and falls when a server turns out to take less or the model is changed.
+    get contextTokens() {
+      return (contextTokens ??= journal.fix('context', z.int(), model?.contextTokens ?? CONTEXT_WITHOUT_MODEL))
+    },
     spent: () => spent,
     left: () => minus(allowance, spent),
 
     async ask(request, onText) {
       const entry = journal.open({ kind: 'model', request, schema: chatOutcomeSchema })
-      if (!entry.recorded && model === null) return null
-      // Reserved before the call, so that calls made at once cannot pass the allowance together.
+      const { recorded } = entry
+      const answer = recorded
+        ? () => recorded.result
+        : model && (() => callModel(scope, entry, { ...options, model, request, onText }))
+      if (!answer) return null
+      // Set aside before the call, so that calls made at once cannot pass the allowance together.
       const estimate = estimateInputTokens(request)
-      const afterwards = minus(allowance, plus(spent, { calls: 1, tokens: estimate }))
-      if (afterwards.calls < 0 || afterwards.tokens < 0) return { ok: false, reason: 'the run’s budget was used up' }
-      spent = plus(spent, { calls: 1, tokens: estimate })
+      const afterwards = plus(spent, { calls: 1, tokens: estimate })
+      if (afterwards.calls > allowance.calls || afterwards.tokens > allowance.tokens) {
+        if (scope.isHeldByCap) showCapReached(scope)
+        return { ok: false, reason: 'the run’s budget was used up' }
+      }
+      spent = afterwards
 
-      const outcome = await (entry.recorded?.result ??
-        (model &&
-          entry.perform(
-            () => complete(model, request, { signal, onText }, isDispensable ?? false),
-            (result) => (result.ok ? [{ type: 'usage', agent, usage: result.usage }] : []),
-          )))
-      if (outcome?.ok) spent = plus(spent, { calls: 0, tokens: (outcome.usage.inputTokens || estimate) - estimate })
+      const outcome = await answer()
+      if (outcome.ok) spent = plus(spent, { calls: 0, tokens: (outcome.usage.inputTokens || estimate) - estimate })
       return outcome
     },
 
@@ -53,46 +53,5 @@ export function createBranch(
     },
 
     step: (name, label) => startStep(scope, { id: `${path}/${name}`, parent: null, agent }, label),
-  }
-}
-
-async function complete(
-  model: ChatModel,
-  request: ChatRequest,
-  options: ChatOptions,
-  isDispensable: boolean,
-): Promise<ChatOutcome> {
-  try {
-    return await model.complete(request, options)
-  } catch (error) {
-    if (isDispensable && error instanceof ModelUnavailableError && error.mayServeOthers)
-      return { ok: false, reason: 'its server kept failing' }
-    throw error
-  }
-}
-
-function startStep(
-  scope: RunScope,
-  identity: { id: string; parent: string | null; agent: Agent },
-  label: string,
-): StepHandle {
-  const { id, agent } = identity
-  const progress = new Throttle()
-  let isRunning = true
-  const show = (state: Step['state'], shownLabel: string, detail: string | null): void => {
-    const step = { ...identity, state, label: shownLabel, detail }
-    isRunning = state === 'running'
-    // Keyed by content: a replay is dropped, while a pass that went differently replaces the step.
-    emit(scope, { key: `step ${digestOf(step)}`, event: { type: 'step', step } })
-  }
-  show('running', label, null)
-  return {
-    progress: (done, total) =>
-      progress.run(() => {
-        if (isRunning) scope.log.show(scope.runId, { type: 'progress', stepId: id, done, total })
-      }),
-    step: (name, childLabel) => startStep(scope, { id: `${id}/${name}`, parent: id, agent }, childLabel),
-    done: (endLabel, detail = null) => show('done', endLabel, detail),
-    failed: (endLabel, detail) => show('failed', endLabel, detail),
   }
 }

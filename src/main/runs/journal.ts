@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto'
 import type { z } from 'zod'
-import type { RunEvent } from '@shared/events'
 import type { Host } from '../host'
 import { type CallKey, findCall, insertCall } from '../store/calls'
 import type { Database } from '../store/database'
+import type { KeyedEvent } from '../store/events'
 import type { EventLog } from './event-log'
 
 export interface JournalScope {
@@ -20,11 +20,17 @@ export interface Call<Result> {
   schema: z.ZodType<Result>
 }
 
+/** What is committed together with a result. */
+export interface Sequel {
+  events: KeyedEvent[]
+  alongside: () => void
+}
+
 /** A call's place in the journal, with its result if an earlier pass recorded one. */
 export interface JournalEntry<Result> {
   recorded: { result: Result } | undefined
-  /** Makes the call, and commits its result together with the events that follow from it. */
-  perform(make: () => Result | Promise<Result>, eventsOf?: (result: Result) => RunEvent[]): Promise<Result>
+  /** Makes the call, and commits its result together with what follows from it. */
+  perform(make: () => Result | Promise<Result>, sequel?: () => Sequel | undefined): Promise<Result>
 }
 
 /** The journal as one pass through one node sees it. */
@@ -43,20 +49,39 @@ export class BranchJournal {
     const found = findCall(db, key)
     return {
       recorded: found && { result: schema.parse(found.result) },
-      async perform(make, eventsOf) {
+      async perform(make, sequel) {
         const startedAt = host.now()
         // Parsed now as it will be on a replay, so that both passes see the same value.
         const result = schema.parse(await make())
         // An aborted node runs on, and by now its run may have another owner or be deleted.
         signal.throwIfAborted()
         const milliseconds = host.now().getTime() - startedAt.getTime()
-        const events = (eventsOf?.(result) ?? []).map((event) => ({ key: null, event }))
-        log.commit(runId, events, () =>
-          insertCall(db, { ...key, kind, request, result, milliseconds, startedAt: startedAt.toISOString() }),
-        )
+        const { events = [], alongside } = sequel?.() ?? {}
+        log.commit(runId, events, () => {
+          insertCall(db, { ...key, kind, request, result, milliseconds, startedAt: startedAt.toISOString() })
+          alongside?.()
+        })
         return result
       },
     }
+  }
+
+  /** A setting as the first pass found it. */
+  fix<Value>(kind: string, schema: z.ZodType<Value>, current: Value): Value {
+    const { db, host, signal } = this.scope
+    signal.throwIfAborted()
+    const key = this.nextKey(digestOf([kind]))
+    const found = findCall(db, key)
+    if (found) return schema.parse(found.result)
+    insertCall(db, {
+      ...key,
+      kind,
+      request: null,
+      result: current,
+      milliseconds: 0,
+      startedAt: host.now().toISOString(),
+    })
+    return current
   }
 
   private nextKey(requestHash: string): CallKey {

@@ -39,9 +39,9 @@ test('a run closed midway resumes to the same report, repeating no recorded call
 
   const unbroken = await reopened.research(QUESTION, { folder, skipClarifying: false })
   expect([resumed.report, resumed.timeline]).toEqual([unbroken.report, unbroken.timeline])
-  expect({ ...resumed.metrics, seconds: 0 }).toEqual({ ...unbroken.metrics, seconds: 0 })
-  // Only the two changes of status are extra.
-  expect(resumed.seq).toBe(unbroken.seq + 2)
+  expect(resumed.metrics.modelCalls).toBe(unbroken.metrics.modelCalls)
+  // Only the two changes of status, and the call that was cut off, are extra.
+  expect(resumed.seq).toBe(unbroken.seq + 3)
 })
 
 test('an approval recorded just before a crash is not asked for again', async () => {
@@ -98,12 +98,11 @@ test('a stream has no gap and no repeat, wherever it starts', async () => {
 test('a wrong key pauses the run, which goes on once it is put right or is finished without a model', async () => {
   const model = await startModel()
   const footnote = openFootnote()
-  const { settings } = await footnote.workspace.call('getSettings', undefined)
-  const saveKey = (apiKey: string) =>
-    footnote.workspace.call('saveSettings', {
-      settings: { ...settings, useModel: true, model: 'm', baseUrl: model.baseUrl },
-      keys: { model: apiKey },
-    })
+  const saveKey = (compatible: string) =>
+    footnote.configure(
+      { models: [{ provider: 'compatible', model: 'm' }], addresses: { compatible: model.baseUrl } },
+      { compatible },
+    )
   await saveKey('sk-wrong')
   const folder = documents()
   const [first, second] = [await footnote.start(QUESTION, { folder }), await footnote.start(QUESTION, { folder })]

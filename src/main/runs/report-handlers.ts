@@ -24,7 +24,7 @@ export function reportHandlers({
   signal,
 }: ReportParts): Handlers<'exportReport' | 'getSnapshot' | 'checkClaims'> {
   return {
-    checkClaims: async ({ pairs }) => checkPairs(pairs, await services.model(), signal),
+    checkClaims: async ({ pairs }) => checkPairs(pairs, (await services.models())?.writer ?? null, signal),
 
     exportReport({ runId, format }) {
       const { report } = log.viewOf(runOf(db, runId).id)

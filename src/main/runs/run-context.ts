@@ -1,11 +1,13 @@
-import { EMPTY_RUN } from '@shared/run-view'
+import { EMPTY_RUN, type RunView } from '@shared/run-view'
 import type { RunContext } from '../graphs/context'
 import { Corpus } from '../library/corpus'
 import { write } from '../store/database'
 import { findRunSource, saveRunSources, type Source, sourcesOfRun } from '../store/sources'
 import { createBranch } from './branch'
+import { estimateOf } from './forecast'
 import { digestOf } from './journal'
-import { contextTokensOf, emit, type RunScope } from './scope'
+import { emit, type RunScope } from './scope'
+import { CAP_STEP_ID, showCapReached } from './steps'
 import { Throttle } from './throttle'
 
 /** Ties a graph's nodes to one run's journal, event log and sources. */
@@ -14,6 +16,7 @@ export function createRunContext(scope: RunScope): RunContext {
   const drafts = new Throttle()
   const making = new Map<string, Promise<Source>>()
   let view = EMPTY_RUN
+  const currentView = (): RunView => (view = log.viewOf(runId, view))
 
   const addSources = (sources: Source[]): void => {
     signal.throwIfAborted()
@@ -36,8 +39,13 @@ export function createRunContext(scope: RunScope): RunContext {
     signal,
     library,
     web,
-    hasModel: scope.model !== null,
-    contextTokens: contextTokensOf(scope),
+    hasModel: scope.models !== null,
+    limits: scope.limits,
+    estimate: scope.models && estimateOf(scope.cap, input.limits, scope.models),
+    ranShort() {
+      if (scope.isHeldByCap) showCapReached(scope)
+    },
+    wasCapped: () => currentView().timeline.some((entry) => entry.type === 'step' && entry.step.id === CAP_STEP_ID),
     branch: (path, options) => createBranch(scope, path, options),
     corpus: (sources) => new Corpus(db, sources ?? sourcesOfRun(db, runId)),
     addSources,
@@ -46,7 +54,7 @@ export function createRunContext(scope: RunScope): RunContext {
       making.set(address, source)
       return source
     },
-    view: () => (view = log.viewOf(runId, view)),
+    view: currentView,
     showDraft: (compose) => drafts.run(() => log.show(runId, { type: 'draft', draft: compose() })),
     announce(event) {
       // A preview that is still waiting would cover the finished draft.

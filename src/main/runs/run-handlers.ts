@@ -9,10 +9,11 @@ import type { Host } from '../host'
 import type { Preferences } from '../settings/preferences'
 import type { Database } from '../store/database'
 import type { KeyedEvent } from '../store/events'
-import { findRun, insertRun, markQuotesOnly, type Run, runsOfThread } from '../store/runs'
+import { findRun, insertRun, type Run, runsOfThread, setRunTerms } from '../store/runs'
 import { saveRunSources } from '../store/sources'
 import { insertThread } from '../store/threads'
 import type { EventLog } from './event-log'
+import { refuseUnpricedCap } from './forecast'
 import { filesOfNextRun, refuseWithoutSources } from './run-sources'
 import type { ServiceFinder } from './services'
 import { type Runner, statusEvent } from './runner'
@@ -49,9 +50,12 @@ export function runHandlers({ db, host, log, runner, preferences, services: find
       await refuseWithoutSources({ folder, files, inherited, reach })
       const services = await finder.forRun(reach, false)
 
+      const { limits, acceptScore, ...settings } = preferences.current()
+      const cap = request.cap ?? settings.cap
+      refuseUnpricedCap(cap, services.models)
+
       const threadId = request.threadId ?? host.newId()
       const runId = host.newId()
-      const { limits, acceptScore } = preferences.current()
       const input = {
         question,
         folder,
@@ -77,6 +81,7 @@ export function runHandlers({ db, host, log, runner, preferences, services: find
             id: runId,
             threadId,
             input,
+            cap,
             graph: RESEARCH_GRAPH.name,
             graphVersion: RESEARCH_GRAPH.version,
           })
@@ -87,9 +92,11 @@ export function runHandlers({ db, host, log, runner, preferences, services: find
       return { threadId, runId }
     },
 
-    async resume({ runId, answer, quotesOnly }) {
+    async resume({ runId, answer, ...request }) {
       const stored = runOf(db, runId)
-      const services = await finder.forRun(stored.input.reach, quotesOnly || stored.quotesOnly)
+      const terms = { cap: request.cap ?? stored.cap, quotesOnly: request.quotesOnly || stored.quotesOnly }
+      const services = await finder.forRun(stored.input.reach, terms.quotesOnly)
+      refuseUnpricedCap(terms.cap, services.models)
       runner.recoverOrphans()
       runner.launch(runId, services, () => {
         const run = runOf(db, runId)
@@ -98,10 +105,8 @@ export function runHandlers({ db, host, log, runner, preferences, services: find
           throw new UserError('This research was started by another version of Footnote. Ask the question again.')
         }
         const replies = replyEvents(openPromptOf(log.viewOf(runId)), answer)
-        log.commit(runId, [...replies, statusEvent('running')], () => {
-          if (quotesOnly) markQuotesOnly(db, runId)
-        })
-        return run
+        log.commit(runId, [...replies, statusEvent('running')], () => setRunTerms(db, runId, terms))
+        return { ...run, ...terms }
       })
     },
 

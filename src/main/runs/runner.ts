@@ -3,13 +3,16 @@ import type { Problem, RunStatus } from '@shared/events'
 import type { Host } from '../host'
 import type { Library } from '../library/library'
 import { ModelUnavailableError } from '../models/chat'
+import { closeAttempt, lostAttempts } from '../store/attempts'
 import type { Checkpoints } from '../store/checkpoints'
 import type { Database } from '../store/database'
 import type { KeyedEvent } from '../store/events'
+import { explainStorageFailure } from '../store/failures'
 import type { RunLock, RunLocks } from '../store/run-locks'
 import { findRun, idsOfRunningRuns, type Run } from '../store/runs'
 import { drive } from './drive'
 import type { EventLog } from './event-log'
+import { openScope } from './scope'
 import type { Services } from './services'
 
 /** Long enough to outlast another process's look at whether the run has an owner. */
@@ -89,34 +92,40 @@ export class Runner {
 
   /** Marks as interrupted each run that is recorded as running but has no owner. */
   recoverOrphans(): void {
-    const { db, log, locks } = this.parts
+    const { db, locks } = this.parts
     for (const runId of idsOfRunningRuns(db).filter((id) => !this.active.has(id))) {
       const lock = locks.acquire(runId, 0)
-      try {
-        // Its owner may have finished between the query and the lock.
-        if (lock && findRun(db, runId)?.status === 'running') log.commit(runId, [statusEvent('interrupted')])
-      } finally {
-        lock?.release()
-      }
+      if (lock === null) continue
+      // Its owner may have finished between the query and the lock.
+      if (findRun(db, runId)?.status === 'running') this.settle(runId, [statusEvent('interrupted')], lock)
+      else lock.release()
     }
   }
 
   private async work(run: Run, services: Services, signal: AbortSignal): Promise<KeyedEvent[]> {
     const { db, host, log, library, checkpoints } = this.parts
     const rest = await drive(
-      { db, host, log, library, ...services, signal, runId: run.id, input: run.input },
+      openScope(run, { db, host, log, library, ...services, signal, runId: run.id }),
       checkpoints,
     )
     if (rest.status !== 'waiting') return [statusEvent(rest.status)]
     return [{ key: `prompt ${rest.prompt.id}`, event: { type: 'prompt', prompt: rest.prompt } }, statusEvent('waiting')]
   }
 
+  /** Records how a spell of work ended, with any calls that were cut off, and gives up the lock. */
   private settle(runId: string, events: KeyedEvent[], lock: RunLock): void {
+    const { db, log } = this.parts
     try {
-      this.parts.log.commit(runId, events)
+      const lost = lostAttempts(db, runId)
+      log.commit(runId, [...events, ...lost.map(({ event }) => ({ key: null, event }))], () => {
+        for (const { id } of lost) closeAttempt(db, id)
+      })
     } catch (error) {
-      // The store itself is failing. Without its lock the run will be found and marked as interrupted.
-      console.error(`The end of run ${runId} could not be recorded: ${messageOf(error)}`)
+      // Without its lock the run is an orphan, so this is tried again until the store is back.
+      log.show(runId, {
+        type: 'halted',
+        problem: { cause: 'other', message: explainStorageFailure(error) ?? messageOf(error) },
+      })
     } finally {
       lock.release()
     }
@@ -124,9 +133,13 @@ export class Runner {
 }
 
 function failureEvent(error: unknown): KeyedEvent {
-  if (error instanceof ModelUnavailableError)
-    return statusEvent('interrupted', { cause: 'model', message: error.message })
+  // LangGraph bundles the errors of branches that fail together.
+  const first: unknown = error instanceof AggregateError ? error.errors[0] : error
+  const storage = explainStorageFailure(first)
+  if (storage !== null) return statusEvent('interrupted', { cause: 'other', message: storage })
+  if (first instanceof ModelUnavailableError)
+    return statusEvent('interrupted', { cause: 'model', message: first.message })
   const message =
-    error instanceof UserError ? error.message : `The run stopped on an unexpected error: ${messageOf(error)}`
+    first instanceof UserError ? first.message : `The run stopped on an unexpected error: ${messageOf(first)}`
   return statusEvent('failed', { cause: 'other', message })
 }

@@ -1,20 +1,34 @@
+import type { Cap } from '@shared/cap'
+import type { Limits } from '@shared/depth'
 import type { Library } from '../library/library'
 import type { KeyedEvent } from '../store/events'
-import type { RunInput } from '../store/runs'
+import type { Run, RunInput } from '../store/runs'
+import { limitsUnder } from './forecast'
 import type { JournalScope } from './journal'
+import { Ledger } from './ledger'
 import type { Services } from './services'
-
-/** Without a model, prompts are still built, to find any reply that is already recorded. */
-const CONTEXT_WITHOUT_MODEL = 32_000
 
 /** One owner's spell of work on one run. */
 export interface RunScope extends JournalScope, Services {
   input: RunInput
   library: Library
+  cap: Cap
+  ledger: Ledger
+  /** The depth's, or less where the cap cannot pay for that. */
+  limits: Limits
+  isHeldByCap: boolean
 }
 
-export function contextTokensOf({ model }: RunScope): number {
-  return model?.contextTokens ?? CONTEXT_WITHOUT_MODEL
+export function openScope({ input, cap }: Run, parts: JournalScope & Services & { library: Library }): RunScope {
+  const limits = limitsUnder(cap, input.limits, parts.models)
+  return {
+    ...parts,
+    input,
+    cap,
+    limits,
+    isHeldByCap: limits.inputTokens < input.limits.inputTokens,
+    ledger: new Ledger(parts, cap),
+  }
 }
 
 export function emit({ log, runId, signal }: RunScope, event: KeyedEvent): void {

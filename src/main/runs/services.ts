@@ -1,6 +1,11 @@
 import { type Reach, reachesOut } from '@shared/depth'
+import { UserError } from '@shared/errors'
+import type { Handlers } from '@shared/ipc'
 import type { Host } from '../host'
-import type { ChatModel } from '../models/chat'
+import { guardedFetch, localOnlyRefusal } from '../local-only'
+import type { Builtin } from '../models/builtin/builtin'
+import type { Models } from '../models/chat'
+import type { ModelHub } from '../models/hub'
 import type { Preferences } from '../settings/preferences'
 import { WebAccess } from '../web/access'
 import { webConfigFrom } from '../web/config'
@@ -8,7 +13,7 @@ import type { Web } from '../web/types'
 
 /** What a run reaches outside the machine through. */
 export interface Services {
-  model: ChatModel | null
+  models: Models | null
   web: Web
 }
 
@@ -21,32 +26,68 @@ const NO_WEB: Web = {
 /** Reads the settings at each start and resume, so that a change needs no restart. */
 export class ServiceFinder {
   private readonly web: WebAccess
+  private loadingHub: Promise<ModelHub> | null = null
+
+  readonly handlers: Handlers<'listModels' | 'testModel'> = {
+    listModels: async ({ provider, ...trial }) => {
+      const access = await this.preferences.providerAccess(provider, trial)
+      return (await this.hub()).list(access, this.preferences.current())
+    },
+    testModel: async ({ provider, model, ...trial }) => {
+      try {
+        const access = await this.preferences.modelAccess({ provider, model }, trial)
+        return await (await this.hub()).test(access, this.preferences.current())
+      } catch (error) {
+        if (error instanceof UserError) return { ok: false, message: error.message }
+        throw error
+      }
+    },
+  }
 
   constructor(
     private readonly host: Host,
     private readonly preferences: Preferences,
+    private readonly builtin: Builtin,
   ) {
     this.web = new WebAccess(host)
   }
 
   async forRun(reach: Reach, quotesOnly: boolean): Promise<Services> {
+    if (reachesOut(reach) && this.preferences.current().localOnly) {
+      throw localOnlyRefusal('Research on the web', 'Research your documents alone (--no-web in a terminal)')
+    }
     return {
-      model: quotesOnly ? null : await this.model(),
-      web: reachesOut(reach)
-        ? this.web.session(webConfigFrom(this.host.env, await this.preferences.searchAccess()))
-        : NO_WEB,
+      models: quotesOnly ? null : await this.models(),
+      web: reachesOut(reach) ? await this.webSession() : NO_WEB,
     }
   }
 
-  async model(): Promise<ChatModel | null> {
-    const access = await this.preferences.modelAccess()
-    if (access === null) return null
-    // Loaded only now: Quotes only never needs the client.
-    const { OpenAiCompatibleModel } = await import('../models/openai-compatible')
-    return new OpenAiCompatibleModel({ ...access, fetch: this.host.fetch })
+  async models(): Promise<Models | null> {
+    const plan = await this.preferences.modelPlan()
+    return plan && (await this.hub()).modelsFor(plan)
   }
 
-  close(): Promise<void> {
-    return this.web.close()
+  async close(): Promise<void> {
+    await Promise.all([this.web.close(), this.loadingHub?.then((hub) => hub.close())])
+  }
+
+  /** Asks at each request, so that Local only also holds for a run that is under way. */
+  private async webSession(): Promise<Web> {
+    const session = this.web.session(webConfigFrom(this.host.env, await this.preferences.searchAccess()))
+    const isBlocked = (): boolean => this.preferences.current().localOnly
+    const reason = 'Local only was turned on.'
+    return {
+      search: async (...request) =>
+        isBlocked()
+          ? { results: [], failures: [{ engine: 'none', cause: 'blocked', reason }] }
+          : session.search(...request),
+      fetch: async (...request) => (isBlocked() ? { ok: false, reason } : session.fetch(...request)),
+    }
+  }
+
+  /** Loaded only now: Quotes only never needs the clients or the prices. */
+  private hub(): Promise<ModelHub> {
+    const send = guardedFetch(this.host.fetch, () => this.preferences.current().localOnly)
+    return (this.loadingHub ??= import('../models/hub').then(({ ModelHub }) => new ModelHub(send, this.builtin)))
   }
 }

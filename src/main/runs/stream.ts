@@ -1,5 +1,7 @@
+import { messageOf } from '@shared/errors'
 import type { RunMessage } from '@shared/events'
 import type { Database } from '../store/database'
+import { explainStorageFailure } from '../store/failures'
 import type { EventLog } from './event-log'
 import { runOf } from './run-handlers'
 import type { Runner } from './runner'
@@ -18,8 +20,13 @@ export function streamRun(
   const following = log.follow(runId, afterSeq, listener)
   const timer = setInterval(() => {
     if (!db.open) return clearInterval(timer)
-    runner.recoverOrphans()
-    following.catchUp()
+    try {
+      runner.recoverOrphans()
+      following.catchUp()
+    } catch (error) {
+      const message = explainStorageFailure(error) ?? messageOf(error)
+      listener([{ seq: null, event: { type: 'halted', problem: { cause: 'other', message } } }])
+    }
   }, POLL_MS).unref()
   return () => {
     clearInterval(timer)

@@ -1,51 +1,40 @@
 import { UserError } from '@shared/errors'
-import { baseUrlSchema, type Settings } from '@shared/settings'
+import { type ModelRef, modelRefSchema, providerIdSchema } from '@shared/providers'
+import type { Settings } from '@shared/settings'
 import type { Host } from '../host'
-
-export const OPENAI_BASE_URL = 'https://api.openai.com/v1'
+import { PROVIDERS } from '../providers'
 
 const VARIABLES = [
   'FOOTNOTE_MODEL',
-  'OPENAI_BASE_URL',
-  'OPENAI_API_KEY',
+  ...Object.values(PROVIDERS).flatMap(({ addressVariable, keyVariable }) => [addressVariable ?? [], keyVariable ?? []]),
   'FOOTNOTE_SEARCH',
   'TAVILY_API_KEY',
   'BRAVE_API_KEY',
   'SEARXNG_URL',
-]
+].flat()
 
-export interface ModelChoice {
-  model: string
-  baseUrl: string
-}
-
-/** Null is Quotes only. A key lying in the environment chooses nothing: sending documents away is the user's call. */
-export function chooseModel(settings: Settings, env: Host['env']): ModelChoice | null {
-  const model = env.FOOTNOTE_MODEL ? modelOfVariable(env.FOOTNOTE_MODEL) : settings.useModel ? settings.model : null
-  if (model === null) return null
-  const baseUrl = env.OPENAI_BASE_URL ?? settings.baseUrl
-  if (!baseUrlSchema.safeParse(baseUrl).success) {
-    throw new UserError(
-      `OPENAI_BASE_URL is “${baseUrl}”. It must be a full address, such as http://localhost:11434/v1.`,
-    )
-  }
-  return { model, baseUrl: normaliseBaseUrl(baseUrl) }
-}
-
-/** People paste the endpoint as often as its base. */
-export function normaliseBaseUrl(baseUrl: string): string {
-  return baseUrl.replace(/\/+$/, '').replace(/\/chat\/completions$/, '')
+/** None is Quotes only. A key lying in the environment chooses nothing: sending documents away is the user's call. */
+export function chooseModels(settings: Settings, env: Host['env']): { chain: ModelRef[]; reader: ModelRef | null } {
+  if (env.FOOTNOTE_MODEL) return { chain: chainOfVariable(env.FOOTNOTE_MODEL), reader: null }
+  return { chain: settings.models, reader: settings.models.length === 0 ? null : settings.readerModel }
 }
 
 export function overridesIn(env: Host['env']): string[] {
   return VARIABLES.filter((name) => env[name] !== undefined)
 }
 
-function modelOfVariable(value: string): string | null {
-  if (value.toLowerCase() === 'none') return null
-  const model = /^openai:\s*([^,]+)$/i.exec(value)?.[1]
-  if (model !== undefined) return model
-  throw new UserError(
-    `FOOTNOTE_MODEL is “${value}”. Write it as openai:MODEL, with OPENAI_BASE_URL for any other compatible server, or as none.`,
-  )
+function chainOfVariable(value: string): ModelRef[] {
+  if (value.toLowerCase() === 'none') return []
+  return value
+    .replace(/,\s*$/, '')
+    .split(',')
+    .map((entry) => {
+      const [provider = '', ...name] = entry.split(':')
+      const ref = modelRefSchema.safeParse({ provider: provider.trim().toLowerCase(), model: name.join(':') })
+      if (ref.success) return ref.data
+      throw new UserError(
+        `FOOTNOTE_MODEL is “${value}”. Write it as PROVIDER:MODEL, several with commas, or as none. ` +
+          `The providers are ${providerIdSchema.options.join(', ')}.`,
+      )
+    })
 }

@@ -1,53 +1,70 @@
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { DEFAULT_LIMITS } from '@shared/depth'
+import type { Settings } from '@shared/settings'
 import { makeFolder } from '@testing/workspace'
 import type { Keychain } from '../host'
 import { createNodeHost } from '../node-host'
 import { openDatabase } from '../store/database'
+import { readAddress } from './addresses'
 import { Preferences } from './preferences'
 
-const SAVED = {
-  theme: 'dark',
-  useModel: true,
-  baseUrl: 'http://127.0.0.1:1/v1',
-  model: 'small',
-  contextTokens: 8000,
-  limits: DEFAULT_LIMITS,
-  acceptScore: 8,
-  searxngUrl: '',
-} as const
+const ADDRESS = 'http://127.0.0.1:1/v1'
+const SMALL = { provider: 'openai', model: 'small' } as const
 
 function open(env = {}, home = makeFolder(), keychain = createNodeHost().keychain) {
   const db = openDatabase(join(home, 'footnote.db'))
   onTestFinished(() => void db.close())
-  return { db, home, preferences: new Preferences(db, { home, env, keychain }) }
+  const builtin = { problemWith: () => 'It has not been downloaded.', readyModels: () => [] }
+  const preferences = new Preferences(db, { home, env, keychain }, builtin)
+  const save = (changes: Partial<Settings>, keys = {}) =>
+    preferences.save({ ...preferences.current(), ...changes }, keys)
+  return { db, home, preferences, save }
 }
 
 test('a key in the environment does not by itself choose a model', async () => {
-  expect(await open({ OPENAI_API_KEY: 'sk-1' }).preferences.modelAccess()).toBeNull()
+  expect(await open({ OPENAI_API_KEY: 'sk-1' }).preferences.modelPlan()).toBeNull()
 })
 
-test('variables override the settings, and a saved key never goes to another address', async () => {
-  const { home, preferences } = open()
-  await preferences.save({ ...SAVED, baseUrl: `${SAVED.baseUrl}/chat/completions/` }, { model: 'sk-saved' })
-  expect(await preferences.modelAccess()).toMatchObject({ model: 'small', baseUrl: SAVED.baseUrl, apiKey: 'sk-saved' })
-
-  const elsewhere = open({ FOOTNOTE_MODEL: 'openai:llama3:8b', OPENAI_BASE_URL: 'http://127.0.0.1:2/v1' }, home)
-  expect(await elsewhere.preferences.modelAccess()).toMatchObject({ model: 'llama3:8b', apiKey: null })
-  expect(await open({ FOOTNOTE_MODEL: 'none' }, home).preferences.modelAccess()).toBeNull()
+test('FOOTNOTE_MODEL is a chain, in place of the saved models, and each provider has its own key', async () => {
+  const env = {
+    FOOTNOTE_MODEL: 'Groq:openai/gpt-oss-20b, gemini:flash,ollama:llama3:8b',
+    GROQ_API_KEY: 'gsk-1',
+    OPENAI_API_KEY: 'sk-1',
+  }
+  const { preferences, save } = open(env)
+  await save({ models: [SMALL], readerModel: SMALL })
+  expect(await preferences.modelPlan()).toMatchObject({
+    reader: null,
+    chain: [
+      { model: 'openai/gpt-oss-20b', key: 'gsk-1', problem: null },
+      { key: null, problem: expect.stringContaining('GOOGLE_API_KEY') },
+      { model: 'llama3:8b', key: null, problem: null },
+    ],
+  })
 })
 
-test('the key stays out of the database and the window, in a file that only its user reads', async () => {
-  const { db, home, preferences } = open()
-  await preferences.save(SAVED, { model: 'sk-secret' })
-  await preferences.save(SAVED, { tavily: 'tvly-1' })
+test('a key never goes to another address', async () => {
+  const { home, preferences, save } = open({ GROQ_API_KEY: 'gsk-1' })
+  await save({ models: [SMALL], addresses: { openai: `${ADDRESS}/chat/completions/` } }, { openai: 'sk-saved' })
+  expect(await preferences.modelAccess(SMALL)).toMatchObject({ address: ADDRESS, key: 'sk-saved' })
 
-  expect(await preferences.view()).toMatchObject({ savedKeys: ['model', 'tavily'], canEncryptKey: false })
-  expect(JSON.stringify(await preferences.view()) + db.serialize().toString('latin1')).not.toContain('sk-secret')
+  const address = 'http://127.0.0.1:2/v1'
+  expect(await open({ OPENAI_BASE_URL: address }, home).preferences.modelAccess(SMALL)).toMatchObject({ key: null })
+  expect(await preferences.providerAccess('openai', { address })).toMatchObject({ key: null })
+  expect(await preferences.providerAccess('groq', { address })).toMatchObject({ key: null })
+  expect(await open({ FOOTNOTE_MODEL: 'none' }, home).preferences.modelPlan()).toBeNull()
+})
+
+test('keys stay out of the database and the window, in a file that only its user reads', async () => {
+  const { db, home, preferences, save } = open({ GROQ_API_KEY: 'gsk-secret' })
+  await save({ models: [SMALL] }, { openai: 'sk-secret', langsmith: 'ls-secret' })
+  await save({}, { tavily: 'tvly-1' })
+
+  expect(await preferences.view()).toMatchObject({ savedKeys: ['openai', 'tavily', 'langsmith'], canEncryptKey: false })
+  expect(JSON.stringify(await preferences.view()) + db.serialize().toString('latin1')).not.toContain('-secret')
   if (process.platform !== 'win32') expect(statSync(join(home, 'keys.json')).mode & 0o777).toBe(0o600)
-  await preferences.save(SAVED, { model: '' })
+  await save({}, { openai: '', langsmith: '' })
   expect(await preferences.view()).toMatchObject({ savedKeys: ['tavily'] })
   expect(await preferences.searchAccess()).toEqual({ tavilyKey: 'tvly-1', braveKey: null, searxngUrl: null })
 })
@@ -58,17 +75,52 @@ test('a key in the window’s keychain is explained where it cannot be read', as
     encrypt: async (secret) => btoa(secret),
     decrypt: async (encrypted) => atob(encrypted),
   }
-  const { home, preferences } = open({}, makeFolder(), keychain)
-  await preferences.save(SAVED, { model: 'sk-secret' })
+  const { home, preferences, save } = open({}, makeFolder(), keychain)
+  await save({ models: [SMALL] }, { openai: 'sk-secret' })
   expect(readFileSync(join(home, 'keys.json'), 'utf8')).not.toContain('sk-secret')
-  expect((await preferences.modelAccess())?.apiKey).toBe('sk-secret')
-  await expect(open({}, home).preferences.modelAccess()).rejects.toThrow(/window’s keychain.*OPENAI_API_KEY/)
+  expect(await preferences.modelAccess(SMALL)).toMatchObject({ key: 'sk-secret' })
+  await expect(open({}, home).preferences.modelPlan()).rejects.toThrow(/window’s keychain.*OPENAI_API_KEY/)
+})
+
+test('each provider shows how it stands', async () => {
+  const { preferences, save } = open({ GROQ_API_KEY: 'gsk-1' })
+  const states = async () =>
+    Object.fromEntries((await preferences.view()).providers.map(({ id, state, key }) => [id, `${state} ${key}`]))
+  await save({}, { anthropic: 'sk-ant' })
+  expect(await states()).toMatchObject({
+    openai: 'unset null',
+    anthropic: 'ready saved',
+    groq: 'ready variable',
+    ollama: 'ready null',
+    compatible: 'unset null',
+    builtin: 'unset null',
+  })
+  await save({ localOnly: true })
+  expect(await states()).toMatchObject({ groq: 'blocked variable', ollama: 'ready null' })
 })
 
 test.each([
-  [{ FOOTNOTE_MODEL: 'gpt-5' }, /Write it as openai:MODEL/],
-  [{ FOOTNOTE_MODEL: 'openai:a', OPENAI_BASE_URL: 'localhost:11434' }, /must be a full address/],
+  [{ FOOTNOTE_MODEL: 'gpt-5' }, /Write it as PROVIDER:MODEL/],
+  [{ FOOTNOTE_MODEL: 'groq:a,claude:b' }, /The providers are openai, anthropic/],
+  [{ FOOTNOTE_MODEL: 'anthropic:a' }, /needs an API key.*ANTHROPIC_API_KEY/],
+  [{ FOOTNOTE_MODEL: 'compatible:a' }, /no address/],
+  [{ FOOTNOTE_MODEL: 'builtin:a' }, /not been downloaded/],
+  [{ FOOTNOTE_MODEL: 'openai:a', OPENAI_BASE_URL: 'localhost:11434' }, /OPENAI_BASE_URL must be a full address/],
+  [{ FOOTNOTE_MODEL: 'openai:a', OPENAI_BASE_URL: 'http://me:pw@localhost' }, /user name or password/],
   [{ FOOTNOTE_MODEL: 'openai:a', OPENAI_API_KEY: '“sk-1”' }, /Copy it again/],
 ])('%o is explained', async (env, problem) => {
   expect((await open(env).preferences.view()).problem).toMatch(problem)
+})
+
+test.each([
+  ['0.0.0.0', 'http://127.0.0.1:11434'],
+  ['0.0.0.0:8000', 'http://127.0.0.1:8000'],
+  [':8000', 'http://127.0.0.1:8000'],
+  ['[::]:8000', 'http://127.0.0.1:8000'],
+  ['::1', 'http://[::1]:11434'],
+  ['box', 'http://box:11434'],
+  ['http://localhost:11434/v1/', 'http://localhost:11434'],
+  ['https://models.example/ollama', 'https://models.example/ollama'],
+])('OLLAMA_HOST %s is %s', (value, address) => {
+  expect(readAddress('ollama', value)).toBe(address)
 })

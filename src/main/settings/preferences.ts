@@ -1,26 +1,53 @@
 import { DEFAULT_LIMITS } from '@shared/depth'
 import { UserError } from '@shared/errors'
+import { type ModelRef, type ProviderId, providerIdSchema } from '@shared/providers'
 import { type KeyName, keyNameSchema, type Settings, settingsSchema, type SettingsView } from '@shared/settings'
 import type { Host } from '../host'
+import { localOnlyRefusal, staysOnMachine } from '../local-only'
+import {
+  type ModelAccess,
+  type ModelPlan,
+  nameOf,
+  type ProviderAccess,
+  PROVIDERS,
+  serverOf,
+  type TracingAccess,
+  whereKeyGoes,
+} from '../providers'
 import type { Database } from '../store/database'
 import { loadSettings, storeSettings } from '../store/settings'
-import { chooseModel, type ModelChoice, normaliseBaseUrl, OPENAI_BASE_URL, overridesIn } from './model-choice'
+import { addressOf, readAddress } from './addresses'
+import { chooseModels, overridesIn } from './model-choice'
+import { needsKey, statusOf } from './provider-status'
 import { Secrets } from './secrets'
 
 const DEFAULTS: Settings = {
   theme: 'system',
-  useModel: false,
-  baseUrl: OPENAI_BASE_URL,
-  model: '',
+  isSetUp: false,
+  models: [],
+  readerModel: null,
+  addresses: {},
+  prices: {},
+  cap: { costUsd: null, tokens: null },
+  localOnly: false,
+  tracing: false,
   contextTokens: 32_000,
   limits: DEFAULT_LIMITS,
   acceptScore: 8,
   searxngUrl: '',
 }
 
-export interface ModelAccess extends ModelChoice {
-  apiKey: string | null
-  contextTokens: number
+const LANGSMITH_ADDRESS = 'https://api.smith.langchain.com'
+
+/** An address or a key that has been typed but not saved. */
+export interface Trial {
+  address?: string
+  key?: string
+}
+
+export interface BuiltinShelf {
+  problemWith(model: string): string | null
+  readyModels(): string[]
 }
 
 /** The saved settings, the saved keys and the variables, read afresh each time. */
@@ -30,6 +57,7 @@ export class Preferences {
   constructor(
     private readonly db: Database,
     private readonly host: Pick<Host, 'home' | 'keychain' | 'env'>,
+    private readonly builtin: BuiltinShelf,
   ) {
     this.secrets = new Secrets(host)
   }
@@ -38,14 +66,42 @@ export class Preferences {
     return settingsSchema.parse({ ...DEFAULTS, ...loadSettings(this.db) })
   }
 
-  /** A saved key goes only to the address that it was saved for. */
-  async modelAccess(): Promise<ModelAccess | null> {
+  /** Null is Quotes only. Rejects where Local only forbids any of it, or where no model of the chain is set up. */
+  async modelPlan(): Promise<ModelPlan | null> {
     const settings = this.current()
-    const choice = chooseModel(settings, this.host.env)
-    if (choice === null) return null
-    const apiKey = this.host.env.OPENAI_API_KEY ?? (await this.secrets.get(choice.baseUrl, 'OPENAI_API_KEY'))
-    if (apiKey !== null) checkKey(apiKey)
-    return { ...choice, apiKey, contextTokens: settings.contextTokens }
+    const choice = chooseModels(settings, this.host.env)
+    if (choice.chain.length === 0) return null
+    const chain = await Promise.all(choice.chain.map((ref) => this.modelAccess(ref)))
+    if (chain.every(({ problem }) => problem !== null)) {
+      throw new UserError([...new Set(chain.map(({ problem }) => problem))].join('\n'))
+    }
+    return {
+      chain,
+      reader: choice.reader && (await this.modelAccess(choice.reader)),
+      contextTokens: settings.contextTokens,
+      prices: settings.prices,
+      tracing: await this.tracingAccess(settings),
+    }
+  }
+
+  /** Rejects where the address is missing or malformed, or where Local only forbids it. */
+  async modelAccess(ref: ModelRef, trial: Trial = {}): Promise<ModelAccess> {
+    if (PROVIDERS[ref.provider].kind === 'builtin') {
+      return { ...ref, address: '', key: null, problem: this.builtin.problemWith(ref.model) }
+    }
+    const address = this.permittedAddress(ref, trial)
+    try {
+      return { ...ref, address, key: await this.keyFor(ref.provider, address, trial), problem: null }
+    } catch (error) {
+      if (error instanceof UserError) return { ...ref, address, key: null, problem: error.message }
+      throw error
+    }
+  }
+
+  async providerAccess(provider: ProviderId, trial: Trial): Promise<ProviderAccess> {
+    if (PROVIDERS[provider].kind === 'builtin') return { provider, address: '', key: null }
+    const address = this.permittedAddress({ provider, model: '' }, trial)
+    return { provider, address, key: await this.keyFor(provider, address, trial) }
   }
 
   /** A key is not asked of the keychain where a variable overrides it. */
@@ -61,36 +117,90 @@ export class Preferences {
 
   async view(): Promise<SettingsView> {
     const settings = this.current()
-    const saved = await this.secrets.names().catch((): string[] => [])
+    const { env, keychain } = this.host
+    const keyed = await this.secrets.names().catch((): string[] => [])
+    const circumstances = { settings, env, keyed, readyBuiltinModels: this.builtin.readyModels() }
+    const providers = providerIdSchema.options.map((id) => statusOf(id, circumstances))
+    const secretOf = (name: KeyName): string =>
+      isProvider(name) ? (providers.find(({ id }) => id === name)?.address ?? '') : this.secretNameOf(name, settings)
     const view = {
       settings,
-      canEncryptKey: await this.host.keychain.isAvailable(),
-      overrides: overridesIn(this.host.env),
-      savedKeys: keyNameSchema.options.filter((name) => saved.includes(secretNameOf(name, settings.baseUrl))),
+      providers,
+      canEncryptKey: await keychain.isAvailable(),
+      overrides: overridesIn(env),
+      savedKeys: keyNameSchema.options.filter((name) => keyed.includes(secretOf(name))),
     }
     try {
-      return { ...view, activeModel: (await this.modelAccess())?.model ?? null, problem: null }
+      const chain = (await this.modelPlan())?.chain ?? []
+      return { ...view, activeModels: chain.map(({ provider, model }) => ({ provider, model })), problem: null }
     } catch (error) {
-      if (error instanceof UserError) return { ...view, activeModel: null, problem: error.message }
+      if (error instanceof UserError) return { ...view, activeModels: [], problem: error.message }
       throw error
     }
   }
 
-  async save(settings: Settings, keys: Partial<Record<KeyName, string>>): Promise<void> {
-    if (settings.useModel && settings.model === '') {
-      throw new UserError('The model has no name. Enter it as the server lists it, or choose Quotes only.')
-    }
-    const baseUrl = normaliseBaseUrl(settings.baseUrl)
-    for (const name of keyNameSchema.options) {
+  async save(typed: Settings, keys: Partial<Record<KeyName, string>>): Promise<void> {
+    const addresses = providerIdSchema.options.flatMap((id) => {
+      const address = typed.addresses[id]
+      return address === undefined ? [] : [[id, readAddress(id, address)] as const]
+    })
+    const settings = { ...typed, addresses: Object.fromEntries(addresses) }
+    // All are checked before any is saved.
+    const secrets = keyNameSchema.options.flatMap((name) => {
       const key = keys[name]
-      if (key !== undefined) await this.secrets.set(secretNameOf(name, baseUrl), checkKey(key))
+      return key === undefined ? [] : [{ name: this.secretNameOf(name, settings), key: checkKey(key) }]
+    })
+    for (const { name, key } of secrets) await this.secrets.set(name, key)
+    storeSettings(this.db, settings)
+  }
+
+  private permittedAddress(ref: ModelRef, trial: Trial): string {
+    const { provider, model } = ref
+    const settings = this.current()
+    const address = trial.address ? readAddress(provider, trial.address) : this.requireAddress(provider, settings)
+    if (settings.localOnly && !staysOnMachine({ ...ref, address })) {
+      const what = model === '' ? serverOf({ provider, address }) : nameOf(ref)
+      throw localOnlyRefusal(what, 'Use only models on this machine')
     }
-    storeSettings(this.db, { ...settings, baseUrl })
+    return address
+  }
+
+  private requireAddress(provider: ProviderId, settings: Settings): string {
+    const address = addressOf(provider, settings, this.host.env)
+    if (address === null)
+      throw new UserError(`${PROVIDERS[provider].label}: there is no address. Enter one in Settings.`)
+    return address
+  }
+
+  /** A saved key goes only to the address that it was saved for, and a variable's not to one that is only being tried. */
+  private async keyFor(provider: ProviderId, address: string, trial: Trial): Promise<string | null> {
+    const { label, keyVariable } = PROVIDERS[provider]
+    const isInUse = address === addressOf(provider, this.current(), this.host.env)
+    const fromVariable = keyVariable && isInUse ? this.host.env[keyVariable] : undefined
+    const key = trial.key || fromVariable || (await this.secrets.get(address, keyVariable))
+    if (key !== null) return checkKey(key)
+    if (needsKey(provider, address))
+      throw new UserError(`${label} needs an API key. Enter one ${whereKeyGoes(provider)}.`)
+    return null
+  }
+
+  private async tracingAccess(settings: Settings): Promise<TracingAccess | null> {
+    if (!settings.tracing) return null
+    if (settings.localOnly) throw localOnlyRefusal('LangSmith tracing', 'Switch tracing off')
+    const address = this.secretNameOf('langsmith', settings)
+    const key = await this.secrets.get(address)
+    return key === null ? null : { address, key, project: this.host.env.LANGSMITH_PROJECT ?? 'footnote' }
+  }
+
+  /** A key for a server that can be moved goes by that server's address. */
+  private secretNameOf(name: KeyName, settings: Settings): string {
+    if (isProvider(name)) return this.requireAddress(name, settings)
+    return name === 'langsmith' ? (this.host.env.LANGSMITH_ENDPOINT?.replace(/\/+$/, '') ?? LANGSMITH_ADDRESS) : name
   }
 }
 
-function secretNameOf(key: KeyName, baseUrl: string): string {
-  return key === 'model' ? baseUrl : key
+function isProvider(name: KeyName): name is ProviderId {
+  return name in PROVIDERS
 }
 
 /** A key pasted with its quotes or a line break would otherwise fail as if the network were down. */

@@ -20,8 +20,8 @@ export class Secrets {
     return Object.keys(await this.load())
   }
 
-  /** `variable` is the other way to give this key. */
-  async get(name: string, variable: string): Promise<string | null> {
+  /** `variable` is the other way to give this key, if there is one. */
+  async get(name: string, variable?: string): Promise<string | null> {
     const secret = (await this.load())[name]
     if (!secret?.encrypted) return secret?.value ?? null
     try {
@@ -29,7 +29,7 @@ export class Secrets {
     } catch {
       throw new UserError(
         `The key for ${name} is in the window’s keychain, which cannot be read from here. ` +
-          `Set ${variable}, or enter the key again in Settings.`,
+          `${variable ? `Set ${variable}` : 'Use the window'}, or enter the key again in Settings.`,
       )
     }
   }

@@ -5,7 +5,7 @@ import { messageOf, UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
 import type { Workspace } from '../workspace/types'
 
-type DesktopCall = 'pickFolder' | 'pickFiles' | 'saveReport' | 'copyText' | 'openLink'
+type DesktopCall = 'pickFolder' | 'pickFiles' | 'pickModelFile' | 'saveReport' | 'copyText' | 'openLink'
 
 export function desktopHandlers(workspace: Workspace, page: WebContents): Handlers<DesktopCall> {
   const window = BrowserWindow.fromWebContents(page)
@@ -17,6 +17,10 @@ export function desktopHandlers(workspace: Workspace, page: WebContents): Handle
     pickFolder: async () =>
       (await pick({ title: 'Choose a folder to research', properties: ['openDirectory'] }))[0] ?? null,
     pickFiles: () => pick({ title: 'Add files', properties: ['openFile', 'multiSelections'] }),
+    async pickModelFile() {
+      const filters = [{ name: 'GGUF models', extensions: ['gguf'] }]
+      return (await pick({ title: 'Choose a model', properties: ['openFile'], filters }))[0] ?? null
+    },
 
     async saveReport({ runId }) {
       const { fileName, content } = await workspace.call('exportReport', { runId, format: 'md' })

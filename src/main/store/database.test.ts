@@ -1,6 +1,7 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import Sqlite from 'better-sqlite3'
+import { expect, onTestFinished, test } from 'vitest'
 import { makeFolder } from '@testing/workspace'
 import { openDatabase } from './database'
 
@@ -42,6 +43,21 @@ test('names a file that is no database, and leaves it alone', () => {
   const path = join(makeFolder(), 'footnote.db')
   const text = 'Not a database, though long enough to have a header.'.repeat(5)
   writeFileSync(path, text)
-  expect(() => openDatabase(path)).toThrow(/is damaged, or is not a Footnote database/)
+  expect(() => openDatabase(path)).toThrow(/database is damaged.*Restore/)
   expect(readFileSync(path, 'utf8')).toBe(text)
+})
+
+test('a backup precedes each migration', () => {
+  const folder = makeFolder()
+  const path = join(folder, 'footnote.db')
+  openDatabase(path, [FIRST]).exec("INSERT INTO notes VALUES ('kept')").close()
+  openDatabase(path, [FIRST, SECOND, 'DROP TABLE notes']).close()
+
+  const rowsIn = (version: number) => {
+    const backup = new Sqlite(`${path}.version-${version}.backup`, { readonly: true })
+    onTestFinished(() => void backup.close())
+    return [backup.pragma('user_version', { simple: true }), backup.prepare('SELECT * FROM notes').all()]
+  }
+  expect(rowsIn(1)).toEqual([1, [{ text: 'kept' }]])
+  expect(rowsIn(2)).toEqual([2, [{ text: 'kept', pinned: 0 }]])
 })

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync } from 'node:fs'
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { z } from 'zod'
-import { codeOf, messageOf, UserError } from '@shared/errors'
+import { messageOf, UserError } from '@shared/errors'
+import { explainStorageFailure } from './failures'
 import { MIGRATIONS } from './migrations'
 
 export type Database = Sqlite.Database
@@ -53,8 +54,20 @@ function versionOf(db: Database): number {
   return z.int().parse(db.pragma('user_version', { simple: true }))
 }
 
+/** Whole or absent: a half-written copy would be worse than none. */
+function backUp(db: Database, path: string): void {
+  const partial = `${path}.${process.pid}.partial`
+  try {
+    db.prepare('VACUUM INTO ?').run(partial)
+    renameSync(partial, path)
+  } finally {
+    rmSync(partial, { force: true })
+  }
+}
+
 function migrate(db: Database, migrations: readonly string[]): void {
   while (versionOf(db) < migrations.length) {
+    if (versionOf(db) > 0) backUp(db, `${db.name}.version-${versionOf(db)}.backup`)
     write(db, () => {
       // Read again under the lock: another process may have just done this.
       const version = versionOf(db)
@@ -67,8 +80,7 @@ function migrate(db: Database, migrations: readonly string[]): void {
 }
 
 function explain(path: string, error: unknown): string {
-  const code = codeOf(error)
-  return code === 'SQLITE_NOTADB' || code === 'SQLITE_CORRUPT'
-    ? `${path} is damaged, or is not a Footnote database. Restore it from a backup, or move it away to start afresh.`
-    : `${path} could not be opened (${messageOf(error)}). Make its folder writable, or set FOOTNOTE_HOME to another.`
+  const cause =
+    explainStorageFailure(error) ?? `Make its folder writable, or set FOOTNOTE_HOME to another. (${messageOf(error)})`
+  return `${path} could not be opened. ${cause}`
 }

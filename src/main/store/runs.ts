@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { type Cap, capSchema } from '@shared/cap'
 import { acceptScoreSchema, depthSchema, limitsSchema, reachSchema } from '@shared/depth'
 import { type RunStatus, runStatusSchema } from '@shared/events'
 import { type Database, json } from './database'
@@ -24,20 +25,23 @@ const runSchema = z.object({
   graph: z.string(),
   graphVersion: z.int(),
   input: json(runInputSchema),
+  cap: json(capSchema),
   status: runStatusSchema,
   quotesOnly: z.int().transform(Boolean),
 })
 export type Run = z.infer<typeof runSchema>
 
 const RUN = `
-  SELECT id, thread_id AS threadId, graph, graph_version AS graphVersion, input, status, quotes_only AS quotesOnly
+  SELECT id, thread_id AS threadId, graph, graph_version AS graphVersion, input, cap, status,
+         quotes_only AS quotesOnly
   FROM runs`
 
 export function insertRun(db: Database, run: Omit<Run, 'status' | 'quotesOnly'>): void {
   db.prepare(
-    `INSERT INTO runs (id, thread_id, position, graph, graph_version, input, status)
-     VALUES (@id, @threadId, (SELECT count(*) FROM runs WHERE thread_id = @threadId), @graph, @graphVersion, @input, 'running')`,
-  ).run({ ...run, input: JSON.stringify(run.input) })
+    `INSERT INTO runs (id, thread_id, position, graph, graph_version, input, cap, status)
+     VALUES (@id, @threadId, (SELECT count(*) FROM runs WHERE thread_id = @threadId), @graph, @graphVersion,
+             @input, @cap, 'running')`,
+  ).run({ ...run, input: JSON.stringify(run.input), cap: JSON.stringify(run.cap) })
 }
 
 export function findRun(db: Database, id: string): Run | undefined {
@@ -58,6 +62,7 @@ export function setRunStatus(db: Database, id: string, status: RunStatus, at: st
   db.prepare('UPDATE threads SET updated_at = ? WHERE id = (SELECT thread_id FROM runs WHERE id = ?)').run(at, id)
 }
 
-export function markQuotesOnly(db: Database, id: string): void {
-  db.prepare('UPDATE runs SET quotes_only = 1 WHERE id = ?').run(id)
+/** What a resume may change. */
+export function setRunTerms(db: Database, id: string, { cap, quotesOnly }: { cap: Cap; quotesOnly: boolean }): void {
+  db.prepare('UPDATE runs SET cap = ?, quotes_only = ? WHERE id = ?').run(JSON.stringify(cap), Number(quotesOnly), id)
 }

@@ -31,6 +31,8 @@ export class WebAccess {
   /** For one run, which stops asking an engine that has failed it. Throws a `UserError` if `config` cannot work. */
   session(config: WebConfig): Web {
     const lineup = lineupFor(config, this.engines)
+    // Loaded while the run is being planned. A failure shows when the clients are used.
+    this.load().catch(() => undefined)
     const setbacks: Setbacks = new Map()
     return {
       search: (text, kind, signal) =>
@@ -56,7 +58,12 @@ export class WebAccess {
   ): Promise<Result> {
     const stop = AbortSignal.any([signal, this.closing.signal])
     stop.throwIfAborted()
-    this.clients ??= import('./clients').then(({ Clients }) => new Clients(this.host, this.limits, this.closing.signal))
-    return work(await this.clients, stop)
+    return work(await this.load(), stop)
+  }
+
+  private load(): Promise<Clients> {
+    return (this.clients ??= import('./clients').then(
+      ({ Clients }) => new Clients(this.host, this.limits, this.closing.signal),
+    ))
   }
 }

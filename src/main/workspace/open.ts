@@ -6,6 +6,7 @@ import type { Host } from '../host'
 import { indexFolder } from '../library/folder-index'
 import { libraryHandlers } from '../library/handlers'
 import { Library } from '../library/library'
+import { Builtin } from '../models/builtin/builtin'
 import { EventLog } from '../runs/event-log'
 import { reportHandlers } from '../runs/report-handlers'
 import { runHandlers } from '../runs/run-handlers'
@@ -17,6 +18,7 @@ import { settingsHandlers } from '../settings/handlers'
 import { Preferences } from '../settings/preferences'
 import { Checkpoints } from '../store/checkpoints'
 import { openDatabase } from '../store/database'
+import { throwExplained } from '../store/failures'
 import { RunLocks } from '../store/run-locks'
 import type { Workspace, WorkspaceCall } from './types'
 
@@ -24,7 +26,8 @@ export function openWorkspace(host: Host): Workspace {
   const db = openDatabase(join(host.home, 'footnote.db'))
   const log = new EventLog(db, host)
   const library = new Library(db, host)
-  const preferences = new Preferences(db, host)
+  const builtin: Builtin = new Builtin(host, () => preferences.current().localOnly)
+  const preferences = new Preferences(db, host, builtin)
   const parts = {
     db,
     host,
@@ -34,7 +37,7 @@ export function openWorkspace(host: Host): Workspace {
     checkpoints: new Checkpoints(db),
   }
   const runner = new Runner(parts)
-  const services = new ServiceFinder(host, preferences)
+  const services = new ServiceFinder(host, preferences, builtin)
 
   const closing = new AbortController()
   const changes = new EventEmitter<{ threads: [] }>()
@@ -47,10 +50,12 @@ export function openWorkspace(host: Host): Workspace {
     ...reportHandlers({ db, log, services, signal: closing.signal }),
     ...libraryHandlers(host),
     ...settingsHandlers(preferences),
+    ...services.handlers,
+    ...builtin.handlers,
   }
 
   return {
-    call: (name, input) => dispatch(handlers, name, input),
+    call: (name, input) => dispatch(handlers, name, input).catch(throwExplained),
     stream: (runId, afterSeq, listener) => streamRun({ db, log, runner }, runId, afterSeq, listener),
     onThreadsChanged(listener) {
       changes.on('threads', listener)
@@ -60,7 +65,7 @@ export function openWorkspace(host: Host): Workspace {
     async close() {
       closing.abort()
       await runner.stopAll()
-      await Promise.all([library.close(), services.close()])
+      await Promise.all([library.close(), services.close(), builtin.close()])
       db.close()
     },
   }

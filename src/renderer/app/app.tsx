@@ -2,6 +2,7 @@ import { Tooltip } from 'radix-ui'
 import { type ReactElement, useEffect } from 'react'
 import { onPush } from '../bridge/client'
 import { ThreadPage } from '../conversation/thread-page'
+import { pollDownloads, refreshBuiltins } from '../models/builtins-store'
 import { SettingsDialog } from '../settings/settings-dialog'
 import { refreshSettings, useSettings } from '../settings/settings-store'
 import { SourcePane } from '../source/source-pane'
@@ -19,6 +20,7 @@ export function App(): ReactElement {
   const settingsOpen = useSettings((state) => state.dialogOpen)
   const failureToOpen = useThreads((state) => (state.threads === null ? state.error : null))
   useEffect(keepFresh, [])
+  useEffect(pollDownloads, [])
 
   if (failureToOpen !== null) return <Failure title="Footnote could not open your research" message={failureToOpen} />
   return (
@@ -50,6 +52,7 @@ function keepFresh(): () => void {
   function refresh(): void {
     void refreshThreads()
     void refreshSettings()
+    void refreshBuiltins()
   }
   refresh()
   window.addEventListener('focus', refresh)

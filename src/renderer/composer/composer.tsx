@@ -1,16 +1,18 @@
 import { ArrowUp, FolderOpen, Paperclip } from 'lucide-react'
 import { type KeyboardEvent, type ReactElement, useEffect } from 'react'
 import { reachesOut } from '@shared/depth'
+import { LOCAL_ONLY_REASON } from '@shared/model-words'
 import type { Prompt } from '@shared/prompts'
 import type { Thread } from '@shared/threads'
 import { useAction } from '../bridge/use-action'
+import { useSettings } from '../settings/settings-store'
 import { Button, IconButton } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
 import styles from './composer.module.css'
 import { DropOverlay } from './drop-overlay'
 import { COMPOSER_ID, focusComposer } from './focus'
 import { RunControls } from './run-controls'
-import { hasDocuments, type Scope, scopeOf } from './scope'
+import { hasDocuments, type Scope, scopeOf, withoutWeb } from './scope'
 import { DepthMenu, ReachToggles } from './scope-controls'
 import { sendQuestion, sendSteering, sendTypedReply } from './send'
 import { addDropped, chooseFiles, chooseFolder } from './sources'
@@ -27,7 +29,9 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   const threadId = thread?.threadId ?? null
   const unsent = useUnsent(threadId)
   const { text, folder } = unsent
-  const scope = mode.kind === 'ask' ? scopeOf(unsent, thread, mode.last) : null
+  const isLocalOnly = useSettings(({ view }) => view?.settings.localOnly ?? false)
+  const wanted = mode.kind === 'ask' ? scopeOf(unsent, thread, mode.last) : null
+  const scope = wanted && isLocalOnly ? withoutWeb(wanted) : wanted
   const { attempt, error, clearError } = useAction()
   const { label, placeholder } = wordsFor(mode, thread)
   useEffect(focusComposer, [])
@@ -85,6 +89,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
               <ReachToggles
                 reach={scope.reach}
                 hasDocuments={hasDocuments(unsent, thread)}
+                isLocalOnly={isLocalOnly}
                 onChange={(part) => change({ reach: { ...unsent.reach, ...part } })}
               />
             </>
@@ -94,6 +99,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
         </div>
       </div>
       <p className={styles.reach} aria-live="polite">
+        {scope && isLocalOnly && LOCAL_ONLY_REASON}
         {scope && reachesOut(scope.reach) && 'Queries made from your question go to search engines.'}
       </p>
       <DropOverlay onDrop={(files) => attempt(() => addDropped(thread, files))} />

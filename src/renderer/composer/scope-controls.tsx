@@ -2,6 +2,7 @@ import { Check, ChevronDown } from 'lucide-react'
 import { DropdownMenu } from 'radix-ui'
 import type { ReactElement } from 'react'
 import { type Depth, depthSchema, type Reach } from '@shared/depth'
+import { LOCAL_ONLY_REASON } from '@shared/model-words'
 import { Tooltip } from '../ui/tooltip'
 import { DEPTHS } from './depths'
 import { REACHES } from './reaches'
@@ -39,16 +40,18 @@ export function DepthMenu({ depth, onChange }: { depth: Depth; onChange: (depth:
 interface ReachTogglesProps {
   reach: Reach
   hasDocuments: boolean
+  isLocalOnly: boolean
   onChange: (part: Partial<Reach>) => void
 }
 
-export function ReachToggles({ reach, hasDocuments, onChange }: ReachTogglesProps): ReactElement {
+export function ReachToggles({ reach, hasDocuments, isLocalOnly, onChange }: ReachTogglesProps): ReactElement {
   return (
     <fieldset className={styles.toggles} aria-label="Where to look">
       {REACHES.map(({ name, label, meaning, icon: Icon }) => {
-        const available = name !== 'documents' || hasDocuments
+        const available = name === 'documents' ? hasDocuments : !isLocalOnly
+        const reason = name === 'documents' ? 'Add a folder or files first' : LOCAL_ONLY_REASON
         return (
-          <Tooltip key={name} content={available ? meaning : 'Add a folder or files first'}>
+          <Tooltip key={name} content={available ? meaning : reason}>
             <button
               type="button"
               className={styles.control}

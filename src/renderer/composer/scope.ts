@@ -32,6 +32,11 @@ export function scopeOf(unsent: Unsent, thread: Attached | null, last: Scope | n
   }
 }
 
+/** The scope under Local only. */
+export function withoutWeb({ depth, reach }: Scope): Scope {
+  return { depth, reach: { ...reach, web: false, scholarly: false } }
+}
+
 function holdsAny({ folder, files }: { folder: string | null; files: unknown[] }): boolean {
   return folder !== null || files.length > 0
 }

@@ -1,6 +1,7 @@
-import { Check, ClipboardList, Plus, X } from 'lucide-react'
+import { Check, ClipboardList, Coins, Plus, X } from 'lucide-react'
 import { type ReactElement, useId, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
+import { describeCap, describeEstimate } from '@shared/model-words'
 import { type Brief, MAX_BRIEF_QUESTIONS, type Prompt } from '@shared/prompts'
 import { useAction } from '../bridge/use-action'
 import { focusComposer } from '../composer/focus'
@@ -107,6 +108,12 @@ export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactEle
               the web.
             </p>
           </div>
+        )}
+        {prompt.estimate && (
+          <p className={styles.estimate} role="note" aria-label="Estimate">
+            <Coins />
+            {describeEstimate(prompt.estimate)} <span>{describeCap(prompt.estimate.cap)}</span>
+          </p>
         )}
         <ErrorNotice message={error} />
       </div>

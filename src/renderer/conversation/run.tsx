@@ -7,6 +7,7 @@ import styles from './run.module.css'
 import { followRun, useRuns } from './runs-store'
 import { StoppedNotice } from './stopped-notice'
 import { Timeline } from './timeline'
+import { Usage } from './usage'
 
 interface RunProps {
   threadId: string
@@ -30,6 +31,7 @@ export function Run({ threadId, runId, latest }: RunProps): ReactElement {
     <div className={styles.run}>
       <Question view={view} />
       <Timeline threadId={threadId} runId={runId} view={view} />
+      <Usage view={view} />
       {isStopped(view.status) && <StoppedNotice runId={runId} view={view} resumable={latest} />}
       <Drafts runId={runId} view={view} />
     </div>

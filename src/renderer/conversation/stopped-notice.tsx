@@ -24,7 +24,7 @@ export function StoppedNotice({ runId, view, resumable }: StoppedNoticeProps): R
       <Notice tone={view.status === 'cancelled' ? 'info' : 'warning'}>
         <div className={styles.stopped}>
           <strong>{headlineOf(view)}</strong>
-          {view.problem && <p>{view.problem.message}</p>}
+          {view.problem && <Reasons message={view.problem.message} />}
           {resumable && (
             <>
               <p>The work so far is saved, and resuming does not repeat it.</p>
@@ -48,8 +48,21 @@ export function StoppedNotice({ runId, view, resumable }: StoppedNoticeProps): R
   )
 }
 
+/** Where several models failed, each has a line. */
+function Reasons({ message }: { message: string }): ReactElement {
+  const lines = message.split('\n').filter((line) => line.trim() !== '')
+  if (lines.length < 2) return <p>{message}</p>
+  return (
+    <ul className={styles.reasons} aria-label="Reasons">
+      {lines.map((line, index) => (
+        <li key={index}>{line}</li>
+      ))}
+    </ul>
+  )
+}
+
 function headlineOf({ status, problem }: RunView): string {
   if (status === 'cancelled') return 'You stopped this research'
-  if (problem?.cause === 'model') return 'The model could not be used'
+  if (problem?.cause === 'model') return 'Paused: no model could be used'
   return status === 'interrupted' ? 'This research was interrupted' : 'This research could not go on'
 }

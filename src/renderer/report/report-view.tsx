@@ -8,7 +8,6 @@ import { Spinner } from '../ui/spinner'
 import { Bibliography } from './bibliography'
 import { Blocks } from './blocks'
 import { CoverageList } from './coverage-list'
-import { describeMetrics } from './describe-metrics'
 import { ReportActions } from './report-actions'
 import { type CitationOpener, ReportContext } from './report-context'
 import styles from './report-view.module.css'
@@ -55,7 +54,6 @@ export function ReportView({ runId, version: { number, stage, content }, view }:
           <footer>
             {citations.length > 0 && <Bibliography citations={citations} />}
             {report && <CoverageList coverage={report.coverage} />}
-            {report && <p className={styles.metrics}>{describeMetrics(view.metrics)}</p>}
           </footer>
         )}
       </article>

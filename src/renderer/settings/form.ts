@@ -1,12 +1,37 @@
+import { useState } from 'react'
 import type { Input } from '@shared/ipc'
 import type { KeyName, Settings, SettingsView } from '@shared/settings'
 
-/** The dialog's unsaved state, which all of its tabs share. */
+/** What has been changed and not yet saved, on the first-run screen or across the tabs of Settings. */
 export interface SettingsForm extends Input<'saveSettings'> {
   view: SettingsView
   change: (part: Partial<Settings>) => void
   /** Undefined keeps the saved key; empty removes it. */
   changeKey: (name: KeyName, typed: string | undefined) => void
+}
+
+/** Holds only the changes, so that saving does not undo what was saved meanwhile, such as a finished download. */
+export function useSettingsForm(view: SettingsView): SettingsForm {
+  const [changes, setChanges] = useState<Partial<Settings>>({})
+  const [keys, setKeys] = useState<SettingsForm['keys']>({})
+  return {
+    view,
+    settings: { ...view.settings, ...changes },
+    keys,
+    change: (part) => setChanges((earlier) => ({ ...earlier, ...part })),
+    changeKey: (name, typed) => setKeys(withEntry(keys, name, typed)),
+  }
+}
+
+/** Undefined removes the entry. */
+export function withEntry<Table extends object, Name extends keyof Table>(
+  table: Table,
+  name: Name,
+  value: Table[Name] | undefined,
+): Table {
+  const changed = { ...table, [name]: value }
+  if (value === undefined) delete changed[name]
+  return changed
 }
 
 /** Whether saving would leave a key of this name on disk. */

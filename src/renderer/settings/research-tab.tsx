@@ -22,6 +22,7 @@ export function ResearchTab({ form: { settings, change } }: { form: SettingsForm
     if (depth === 'quick' && name === 'revisions') return <span>No critic</span>
     return (
       <input
+        className={styles.number}
         aria-label={`${DEPTHS[depth].label}: ${label}`}
         inputMode="numeric"
         value={limits[depth][name]}

@@ -3,6 +3,7 @@ import { Field } from '../ui/field'
 import { Notice } from '../ui/notice'
 import { holdsKey, type SettingsForm } from './form'
 import { KeyField } from './key-field'
+import { KeyringWarning } from './keyring-warning'
 import styles from './settings.module.css'
 
 const ENGINES = [
@@ -42,10 +43,7 @@ export function SearchTab({ form }: { form: SettingsForm }): ReactElement {
         those queries only if you allow it on the brief.
       </Notice>
       {!view.canEncryptKey && ENGINES.some(({ name }) => holdsKey(form, name)) && (
-        <Notice tone="warning">
-          This system has no keyring, so keys are saved unencrypted, guarded only by file permissions. To avoid that,
-          set TAVILY_API_KEY or BRAVE_API_KEY instead.
-        </Notice>
+        <KeyringWarning variable="TAVILY_API_KEY or BRAVE_API_KEY" />
       )}
     </>
   )

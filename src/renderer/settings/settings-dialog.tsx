@@ -1,19 +1,32 @@
 import { Tabs } from 'radix-ui'
-import { type ReactElement, useState } from 'react'
+import type { ReactElement } from 'react'
+import { modelNameOf } from '@shared/model-words'
 import type { SettingsView } from '@shared/settings'
 import { useAction } from '../bridge/use-action'
 import { Dialog, DialogForm } from '../ui/dialog'
 import { Notice } from '../ui/notice'
 import { Failure, Loading } from '../ui/placeholder'
 import segments from '../ui/segments.module.css'
-import type { SettingsForm } from './form'
-import { GeneralTab } from './general-tab'
+import { AppearanceTab } from './appearance-tab'
+import { CostTab } from './cost-tab'
+import { useSettingsForm } from './form'
+import { ModelsTab } from './models-tab'
+import { PrivacyTab } from './privacy-tab'
+import { ProvidersTab } from './providers-tab'
 import { ResearchTab } from './research-tab'
 import { SearchTab } from './search-tab'
 import styles from './settings.module.css'
 import { closeSettings, refreshSettings, saveSettings, useSettings } from './settings-store'
 
-const TABS = { General: GeneralTab, Search: SearchTab, Research: ResearchTab }
+const TABS = {
+  Models: ModelsTab,
+  Providers: ProvidersTab,
+  Cost: CostTab,
+  Search: SearchTab,
+  Research: ResearchTab,
+  Privacy: PrivacyTab,
+  Appearance: AppearanceTab,
+}
 
 export function SettingsDialog(): ReactElement {
   const { view, error } = useSettings()
@@ -29,27 +42,18 @@ export function SettingsDialog(): ReactElement {
 }
 
 function SettingsTabs({ view }: { view: SettingsView }): ReactElement {
-  const [settings, setSettings] = useState(view.settings)
-  const [keys, setKeys] = useState<SettingsForm['keys']>({})
+  const form = useSettingsForm(view)
   const { attempt, error } = useAction()
-  const form: SettingsForm = {
-    view,
-    settings,
-    keys,
-    change: (part) => setSettings({ ...settings, ...part }),
-    changeKey(name, typed) {
-      const { [name]: _replaced, ...others } = keys
-      setKeys(typed === undefined ? others : { ...others, [name]: typed })
-    },
-  }
+  // Choosing a model here answers the first-run screen too.
+  const settings = { ...form.settings, isSetUp: form.settings.isSetUp || form.settings.models.length > 0 }
 
   return (
     <DialogForm
       submitLabel="Save"
       error={error ?? view.problem}
-      onSubmit={() => attempt(() => saveSettings({ settings, keys }))}
+      onSubmit={() => attempt(() => saveSettings({ settings, keys: form.keys }))}
     >
-      <Tabs.Root className={styles.stack} defaultValue="General">
+      <Tabs.Root className={styles.stack} defaultValue="Models">
         <Tabs.List className={segments.segments} aria-label="Settings">
           {Object.keys(TABS).map((name) => (
             <Tabs.Trigger key={name} value={name}>
@@ -65,8 +69,14 @@ function SettingsTabs({ view }: { view: SettingsView }): ReactElement {
       </Tabs.Root>
       {view.overrides.length > 0 && (
         <Notice tone="warning">
-          Variables override these settings: {view.overrides.join(', ')}. The next run will use{' '}
-          <strong>{view.activeModel ?? 'Quotes only'}</strong>.
+          Variables override these settings: {view.overrides.join(', ')}.
+          {view.overrides.includes('FOOTNOTE_MODEL') && view.problem === null && (
+            <>
+              {' '}
+              The next run will use{' '}
+              <strong>{view.activeModels.map(modelNameOf).join(', then ') || 'Quotes only'}</strong>.
+            </>
+          )}
         </Notice>
       )}
     </DialogForm>

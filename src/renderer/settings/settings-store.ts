@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { messageOf } from '@shared/errors'
 import type { Input } from '@shared/ipc'
-import type { SettingsView } from '@shared/settings'
+import type { Settings, SettingsView } from '@shared/settings'
 import { call } from '../bridge/client'
 
 interface SettingsState {
@@ -33,4 +33,13 @@ export async function refreshSettings(): Promise<void> {
 export async function saveSettings(input: Input<'saveSettings'>): Promise<void> {
   const view = await call('saveSettings', input)
   useSettings.setState({ view, dialogOpen: view.problem !== null })
+}
+
+/** Changes what is saved now, which another process may have changed since it was last loaded. */
+export async function changeSettings(
+  change: (saved: Settings) => Partial<Settings>,
+  keys: Input<'saveSettings'>['keys'] = {},
+): Promise<void> {
+  const { settings } = await call('getSettings', undefined)
+  useSettings.setState({ view: await call('saveSettings', { settings: { ...settings, ...change(settings) }, keys }) })
 }

@@ -1,6 +1,10 @@
 import { Search, Settings, SquarePen } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
+import { modelNameOf } from '@shared/model-words'
+import type { BuiltinModel } from '@shared/providers'
+import type { SettingsView } from '@shared/settings'
 import { focusComposer } from '../composer/focus'
+import { useAwaitedModel } from '../models/builtins-store'
 import { openSettings, useSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
 import { Logo } from '../ui/logo'
@@ -47,17 +51,24 @@ export function Sidebar(): ReactElement {
 
 function SettingsButton(): ReactElement {
   const view = useSettings((state) => state.view)
+  const awaited = useAwaitedModel()
   return (
     <footer className={styles.footer}>
       <button type="button" onClick={openSettings}>
         <Settings />
         Settings
         {view && (
-          <span data-problem={view.problem !== null}>
-            {view.problem === null ? (view.activeModel ?? 'Quotes only') : 'Needs attention'}
-          </span>
+          <span data-problem={view.problem !== null || Boolean(awaited?.problem)}>{describeWriter(view, awaited)}</span>
         )}
       </button>
     </footer>
   )
+}
+
+function describeWriter({ problem, activeModels: [first] }: SettingsView, awaited: BuiltinModel | null): string {
+  if (problem !== null) return 'Needs attention'
+  if (first) return modelNameOf(first)
+  if (awaited?.state === 'downloading')
+    return `Downloading ${Math.floor((100 * awaited.receivedBytes) / awaited.bytes)}%`
+  return awaited?.problem ? 'Needs attention' : 'Quotes only'
 }

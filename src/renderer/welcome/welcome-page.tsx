@@ -3,28 +3,56 @@ import type { ReactElement } from 'react'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/use-action'
 import { Composer } from '../composer/composer'
+import { BuiltinRow } from '../models/builtin-row'
+import { useAwaitedModel } from '../models/builtins-store'
 import { openSettings, useSettings } from '../settings/settings-store'
 import { openThread } from '../threads/threads-store'
 import { Logo } from '../ui/logo'
 import { ErrorNotice } from '../ui/notice'
+import { FirstRun } from './first-run'
 import { type Sample, useSample } from './sample'
 import styles from './welcome-page.module.css'
 
 export function WelcomePage(): ReactElement {
   const sample = useSample()
+  const { view, error } = useSettings()
+  const awaited = useAwaitedModel()
+  const isFirstRun = view !== null && !view.settings.isSetUp && !view.overrides.includes('FOOTNOTE_MODEL')
   return (
     <>
       <div className={styles.page}>
-        <div className={styles.welcome}>
+        {/* Which of the two it is depends on the settings, and one must not flash before the other. */}
+        <div className={styles.welcome} data-first-run={isFirstRun} hidden={view === null && error === null}>
           <Logo size={36} />
-          <h1>What do you want to find out?</h1>
-          <p className={styles.lead}>
-            Research the web, your own documents, or both. Choose a folder or drop files anywhere to add them. Every
-            citation in the report opens the exact passage that it came from.
-          </p>
+          {isFirstRun ? (
+            <>
+              <h1>Who should write your reports?</h1>
+              <p className={styles.lead}>
+                Whichever you choose, every citation opens its exact passage. You can change it in Settings, or just
+                drop a folder anywhere and ask.
+              </p>
+              <FirstRun view={view} />
+            </>
+          ) : (
+            <>
+              <h1>What do you want to find out?</h1>
+              <p className={styles.lead}>
+                Research the web, your own documents, or both. Choose a folder or drop files anywhere to add them. Every
+                citation in the report opens the exact passage that it came from.
+              </p>
+            </>
+          )}
+          {!isFirstRun && awaited && (
+            <div className={styles.download}>
+              <BuiltinRow model={awaited} />
+              {view?.activeModels.length === 0 && (
+                <p>Reports are Quotes only until it is ready. Then it becomes your model.</p>
+              )}
+            </div>
+          )}
           {sample.state === 'ready' && <Suggestions sample={sample.value} />}
           {sample.state === 'failed' && <ErrorNotice message={`The sample could not be loaded. ${sample.message}`} />}
-          <QuotesOnlyHint />
+          {!isFirstRun && !awaited && <QuotesOnlyHint />}
         </div>
       </div>
       <Composer thread={null} mode={{ kind: 'ask', last: null }} />
@@ -69,7 +97,7 @@ function Suggestions({ sample }: { sample: Sample }): ReactElement {
 }
 
 function QuotesOnlyHint(): ReactElement | null {
-  const quotesOnly = useSettings(({ view }) => view?.activeModel === null && view.problem === null)
+  const quotesOnly = useSettings(({ view }) => view?.activeModels.length === 0 && view.problem === null)
   if (!quotesOnly) return null
   return (
     <p className={styles.hint}>

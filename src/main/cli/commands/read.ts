@@ -1,6 +1,7 @@
 import { access, constants, mkdtemp, rm, stat, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
+import { LOCAL_ONLY_REASON } from '@shared/model-words'
 import { createParser } from '../../documents/parser'
 import type { Document, ParseOutcome, Parser } from '../../documents/types'
 import { createNodeHost } from '../../node-host'
@@ -28,16 +29,20 @@ interface Reading {
 }
 
 export async function run(inputs: string[], options: Options): Promise<ExitStatus> {
+  const isOffline = inputs.some(isUrl) && (await isLocalOnly())
   const host = createNodeHost()
   const parser = createParser(host)
   const webAccess = new WebAccess(host)
   const web = webAccess.session({ ...webConfigFrom(host.env), engines: [] })
   const password = options.password ?? null
+  const read = async (input: string): Promise<Reading> => {
+    if (!isUrl(input)) return readFile(parser, input, password)
+    return isOffline ? failure(input, LOCAL_ONLY_REASON) : readPage(parser, web, input, password)
+  }
   let status: ExitStatus = EXIT.done
   try {
     for (const input of inputs) {
-      const isUrl = /^https?:\/\//i.test(input)
-      const reading = await (isUrl ? readPage(parser, web, input, password) : readFile(parser, input, password))
+      const reading = await read(input)
       if (wantsJsonLines(options)) await printJson(reading)
       else if (reading.error === null) await print(render(reading))
       const problem = reading.error ?? reading.warning
@@ -48,6 +53,16 @@ export async function run(inputs: string[], options: Options): Promise<ExitStatu
     await Promise.all([parser.close(), webAccess.close()])
   }
   return status
+}
+
+function isUrl(input: string): boolean {
+  return /^https?:\/\//i.test(input)
+}
+
+async function isLocalOnly(): Promise<boolean> {
+  // Loaded only now, so that reading files does not wait for the graph.
+  const { withWorkspace } = await import('../with-workspace')
+  return withWorkspace(async (workspace) => (await workspace.call('getSettings', undefined)).settings.localOnly)
 }
 
 async function readFile(parser: Parser, file: string, password: string | null): Promise<Reading> {

@@ -2,6 +2,7 @@ import type { Depth } from '@shared/depth'
 import { questionSchema } from '@shared/prompts'
 import { EMPTY_RUN } from '@shared/run-view'
 import { parseArgument } from '../arguments'
+import { capOf } from '../cap'
 import type { ExitStatus } from '../exit'
 import { type FollowOptions, followRun } from '../follow-run'
 import type { JsonOption } from '../output'
@@ -28,6 +29,7 @@ export function run(typedQuestion: string, options: Options): Promise<ExitStatus
       skipClarifying: options.yes ?? false,
       depth,
       reach: { documents: folder !== null || files.length > 0, web, scholarly },
+      cap: capOf(options),
     })
     const view = await followRun(workspace, ids.runId, EMPTY_RUN, options)
     await printResult(workspace, ids, view, options)

@@ -2,10 +2,11 @@ import type { Input } from '@shared/ipc'
 import { replySchema } from '@shared/prompts'
 import { isFinished, openPromptOf, type RunView } from '@shared/run-view'
 import { parseArgument } from '../arguments'
+import { capOf } from '../cap'
 import { type ExitStatus, UsageError } from '../exit'
 import { findLatestRun, viewOf } from '../find-thread'
 import { type FollowOptions, followRun } from '../follow-run'
-import type { JsonOption } from '../output'
+import { type JsonOption, tell } from '../output'
 import { exitStatusOf, printResult } from '../print-result'
 import { withWorkspace } from '../with-workspace'
 
@@ -18,15 +19,19 @@ export function run(thread: string, options: Options): Promise<ExitStatus> {
     const ids = await findLatestRun(workspace, thread)
     const { runId } = ids
     const before = viewOf(workspace, runId)
+    const cap = capOf(options)
     if (!isFinished(before.status)) {
       const answer = options.answer === undefined ? null : answerFor(before, options.answer)
       // Without an answer, a waiting run gets its reply as any later prompt would.
       if (answer !== null || before.status !== 'waiting') {
-        await workspace.call('resume', { runId, answer, quotesOnly: options.quotesOnly ?? false })
+        await workspace.call('resume', { runId, answer, quotesOnly: options.quotesOnly ?? false, cap })
       }
     }
     const view = await followRun(workspace, runId, before, options)
     await printResult(workspace, ids, view, options)
+    if (cap && view.status === 'waiting' && view.seq === before.seq) {
+      tell('The cap has not changed, since the run did not go on. Give it again with your answer.')
+    }
     return exitStatusOf(view)
   })
 }

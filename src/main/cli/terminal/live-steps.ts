@@ -1,4 +1,5 @@
 import type { Agent, Step } from '@shared/events'
+import { describeMetrics, metricsAt } from '@shared/model-words'
 import { sentencesOf } from '@shared/report-reading'
 import { isResearcher, type RunView, type StepEntry } from '@shared/run-view'
 import { countOf, shorten } from '@shared/words'
@@ -51,12 +52,18 @@ export function showSteps(known: RunView): LiveSteps {
         shown.set(step.id, step.state)
       }
       const active = entries.findLast(({ step }) => step.state === 'running')
-      statusLine.set(
-        active ? describeActivity(active, lanes.get(active.step.id), view, screen) : screen.paint('dim', 'Working'),
-      )
+      const activity = active
+        ? describeActivity(active, lanes.get(active.step.id), view, screen)
+        : screen.paint('dim', 'Working')
+      // The usage comes first, since it is the end of the line that is cut.
+      statusLine.set(() => `${screen.paint('dim', describeUsage(view))}${activity}`)
     },
     close: () => statusLine.clear(),
   }
+}
+
+function describeUsage(view: RunView): string {
+  return view.usage.length === 0 ? '' : `${describeMetrics(metricsAt(view, Date.now()))}  `
 }
 
 function stepsOf(view: RunView): StepEntry[] {

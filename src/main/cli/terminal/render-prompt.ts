@@ -1,3 +1,4 @@
+import { describeCap, describeEstimate } from '@shared/model-words'
 import type { Prompt } from '@shared/prompts'
 import { printable, type Screen, wrap } from './text'
 
@@ -6,5 +7,9 @@ export function renderPrompt(prompt: Prompt, screen: Screen): string {
   const indented = (text: string, lead: string): string => wrap(printable(text), screen.width, lead)
   if (prompt.kind === 'clarify') return `${heading('One question first')}\n${indented(prompt.question, '  ')}`
   const questions = prompt.brief.questions.map((question, index) => indented(question, `  ${index + 1}. `))
-  return [heading('Brief'), indented(prompt.brief.goal, '  '), ...questions].join('\n')
+  const { estimate } = prompt
+  const cost = estimate
+    ? [heading('Estimate'), indented(`${describeEstimate(estimate)} · ${describeCap(estimate.cap)}`, '  ')]
+    : []
+  return [heading('Brief'), indented(prompt.brief.goal, '  '), ...questions, ...cost].join('\n')
 }

@@ -2,7 +2,7 @@ import { wrap } from './text'
 
 export interface StatusLine {
   /** Takes printable text, which may be styled. */
-  set(text: string): void
+  set(text: string | (() => string)): void
   /** Removes the line until it is set again. */
   clear(): void
 }
@@ -17,11 +17,12 @@ export function canRedraw(): boolean {
 
 /** One line with a spinner on standard error, drawn over itself. Shows nothing where that cannot be done. */
 export function createStatusLine(): StatusLine {
-  let current = ''
+  let current: Parameters<StatusLine['set']>[0] = ''
   let frame = 0
   let timer: NodeJS.Timeout | null = null
   const draw = (): void => {
-    const [line] = wrap(current, (process.stderr.columns || 80) - 1, `${FRAMES[frame++ % FRAMES.length]} `).split('\n')
+    const text = typeof current === 'string' ? current : current()
+    const [line] = wrap(text, (process.stderr.columns || 80) - 1, `${FRAMES[frame++ % FRAMES.length]} `).split('\n')
     process.stderr.write(`${ERASE_LINE}${line}`)
   }
   return {

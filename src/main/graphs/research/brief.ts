@@ -6,7 +6,7 @@ import { termsOf } from '../../library/terms'
 import { askUser } from '../ask-user'
 import type { RunContext } from '../context'
 import { askForJson, clip, SOURCES_ARE_DATA, tag } from '../prompting'
-import { leftForResearch } from './budget'
+import { leftForResearch, RESEARCH_SHARE } from './budget'
 import { describeBrief, describeRequest, topicsOf } from './request'
 import type { ResearchState, ResearchUpdate } from './state'
 
@@ -35,14 +35,15 @@ export async function writeBrief(state: ResearchState, run: RunContext): Promise
   const isRevision = feedback.length > 0
   const branch = run.branch(`brief/${feedback.length}`, {
     agent: 'orchestrator',
-    allowance: leftForResearch(run.input.limits, state),
+    allowance: leftForResearch(run.limits, state),
+    capShare: RESEARCH_SHARE,
   })
   const step = branch.step('write', `${isRevision ? 'Revising' : 'Drafting'} the brief`)
-  const remarks = feedback.map((text) => tag('feedback', clip(text, run.contextTokens / 16 / feedback.length)))
+  const remarks = feedback.map((text) => tag('feedback', clip(text, branch.contextTokens / 16 / feedback.length)))
   const earlier = isRevision
-    ? [`<earlier-brief>\n${describeBrief(state.brief, [], run)}\n</earlier-brief>`, ...remarks]
+    ? [`<earlier-brief>\n${describeBrief(state.brief, [], branch)}\n</earlier-brief>`, ...remarks]
     : []
-  const answer = await askForJson(branch, QUESTION, [describeRequest(state, run), ...earlier].join('\n'))
+  const answer = await askForJson(branch, QUESTION, [describeRequest(state, run, branch), ...earlier].join('\n'))
 
   const written = answer.ok ? briefSchema.safeParse(tidy(answer.value)).data : undefined
   if (written) step.done(`${isRevision ? 'Revised' : 'Drafted'} the brief`)
@@ -58,7 +59,7 @@ export function reviewBrief({ brief, feedback, files }: ResearchState, run: RunC
   if (run.input.depth === 'quick') return { isApproved: true }
   // Without a model no query can derive from a document, so there is nothing to allow.
   const offersSharing = run.hasModel && files.count > 0 && reachesOut(run.input.reach)
-  const reply = askUser({ kind: 'brief', id: `brief/${feedback.length}`, brief, offersSharing })
+  const reply = askUser({ kind: 'brief', id: `brief/${feedback.length}`, brief, offersSharing, estimate: run.estimate })
   if (reply.kind === 'feedback') return { feedback: [reply.text] }
   if (reply.kind !== 'approve') return { isApproved: true }
   const edits = topicsOf(reply.brief).filter((part) => !topicsOf(brief).includes(part))

@@ -3,7 +3,7 @@ import { howMany, minus, plus, type Spend, times } from '../spend'
 import type { Task } from './state'
 
 /** The rest is kept for writing and checking. */
-const RESEARCH_SHARE = 0.6
+export const RESEARCH_SHARE = 0.6
 /** A researcher with less could not read, search again and conclude. So there are fewer researchers instead. */
 const SMALLEST_RESEARCHER: Spend = { calls: 4, tokens: 10_000 }
 const LARGEST_RESEARCHER_TOKENS = 40_000
@@ -43,7 +43,9 @@ export function fundRound(
   // Visiting every document comes first: the question cannot be answered without it.
   const forVisit = times(
     left,
-    visit ? Math.min(1, Math.max(SMALLEST_RESEARCHER.tokens, documents * TOKENS_A_DOCUMENT) / left.tokens) : 0,
+    visit
+      ? Math.min(1, Math.max(SMALLEST_RESEARCHER.tokens, documents * TOKENS_A_DOCUMENT) / Math.max(1, left.tokens))
+      : 0,
   )
   const rest = minus(left, forVisit)
   const seats = visit

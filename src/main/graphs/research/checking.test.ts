@@ -3,7 +3,8 @@ import { sentencesOf } from '@shared/report-reading'
 import { claimsIn, critique, evidenceIn, routesIn, sentencesIn, tagged, verdict } from '@testing/cooperative-model'
 import { BOTH, WEB } from '@testing/driver'
 import type { ModelRequest, Script, ScriptedReply } from '@testing/scripted-model'
-import { page, PAGES, QUESTION, setUpTeam, verdictsOf } from '@testing/team'
+import { page, PAGES, QUESTION } from '@testing/small-world'
+import { setUpTeam, verdictsOf } from '@testing/team'
 import { openFootnote } from '@testing/workspace'
 
 const judging = (request: ModelRequest, labelOf: (text: string) => string): ScriptedReply => ({

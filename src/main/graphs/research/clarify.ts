@@ -4,7 +4,7 @@ import { isVague } from '../../library/terms'
 import { askUser } from '../ask-user'
 import type { RunContext } from '../context'
 import { askForJson, SOURCES_ARE_DATA } from '../prompting'
-import { leftForResearch } from './budget'
+import { leftForResearch, RESEARCH_SHARE } from './budget'
 import { describeRequest } from './request'
 import type { ResearchState, ResearchUpdate } from './state'
 
@@ -26,9 +26,13 @@ const FALLBACK_QUESTION =
 
 export async function clarify(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
   if (run.input.skipClarifying) return {}
-  const branch = run.branch('clarify', { agent: 'orchestrator', allowance: leftForResearch(run.input.limits, state) })
+  const branch = run.branch('clarify', {
+    agent: 'orchestrator',
+    allowance: leftForResearch(run.limits, state),
+    capShare: RESEARCH_SHARE,
+  })
   const step = run.hasModel ? branch.step('check', 'Reading your question') : null
-  const answer = await askForJson(branch, QUESTION, describeRequest(state, run))
+  const answer = await askForJson(branch, QUESTION, describeRequest(state, run, branch))
   const fallback = isVague(run.input.question) ? FALLBACK_QUESTION : ''
   const question = shorten(answer.ok ? (answer.value.question ?? '') : fallback, 600)
   step?.done(question === '' ? 'The question is clear' : 'One thing needs clearing up')

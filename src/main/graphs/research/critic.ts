@@ -8,7 +8,7 @@ import { askForJson, clip, type JsonAnswer, roomInQuestion, SOURCES_ARE_DATA, ta
 import { plus } from '../spend'
 import { leftForGaps, leftInAll } from './budget'
 import { readInbox } from './inbox'
-import { reasonToAccept } from './revision'
+import { OUT_OF_BUDGET, reasonToAccept } from './revision'
 import type { ResearchState, ResearchUpdate } from './state'
 import { describeAssignment, describeDraft } from './writer/commission'
 import { dossierOf, fitEvidence } from './writer/dossier'
@@ -42,7 +42,8 @@ Reply in JSON: {"strengths": ["…"], "improvements": ["…"], "unsupportedClaim
 }
 
 export async function criticise(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
-  const { limits, acceptScore } = run.input
+  const { limits } = run
+  const { acceptScore } = run.input
   const number = state.drafts.length
   const branch = run.branch(`critic/${number}`, {
     agent: 'critic',
@@ -63,6 +64,7 @@ export async function criticise(state: ResearchState, run: RunContext): Promise<
     spare: leftForGaps(limits, { draftCost, spent: plus(state.spent, branch.spent()) }),
     isHurried: (await readInbox(run, branch)).isHurried,
   })
+  if (reason === OUT_OF_BUDGET) run.ranShort()
   if (answer.ok) step.done(`Scored draft ${number}: ${score} of 10`, reason ?? 'Sent back for revision')
   else step.failed(`Could not review draft ${number}`, `${reason}: ${answer.problem ?? 'there is no model'}.`)
   return { drafts, draftCost, spent: branch.spent(), next: reason === null ? 'revise' : 'deliver' }
@@ -73,7 +75,7 @@ async function askCritic(state: ResearchState, run: RunContext, branch: Branch):
   if (!draft) throw new Error('The critic was called before there was a draft.')
   const dossier = dossierOf(state.results, draft.citations, run.corpus())
   const room = roomInQuestion(branch, QUESTION) - 100
-  const task = describeAssignment(state, run)
+  const task = describeAssignment(state, run, branch)
   const reportOver = (excerpts: Excerpt[]): string => tag('report', clip(describeDraft(draft, excerpts), room * 0.6))
   // The claim check has compared each sentence with its surroundings, so the quotes alone will do here.
   const evidence = fitEvidence(dossier, room - estimateTokens(task + reportOver(dossier)), { quotesAlone: true })

@@ -17,7 +17,8 @@ export function deliver(state: ResearchState, run: RunContext): ResearchUpdate {
   const record = state.drafts[best]
   const written = record && run.view().drafts[best]
   const draft = written?.draft ?? quotesOnlyDraft(state, corpus, run.hasModel)
-  const shortfalls = record?.shortfalls ?? []
+  const capped = run.wasCapped() ? ['The work was cut short to stay within your cap.'] : []
+  const shortfalls = [...capped, ...(record?.shortfalls ?? [])]
   const sources = corpus.sources.filter(({ via }) => run.input.reach.documents || via !== 'dropped')
   const report = {
     ...draft,

@@ -129,8 +129,7 @@ test.each([4_000, 128_000])(
           : undefined,
       { 'long.txt': long },
     )
-    const { settings } = await footnote.workspace.call('getSettings', undefined)
-    await footnote.workspace.call('saveSettings', { settings: { ...settings, contextTokens }, keys: {} })
+    await footnote.configure({ contextTokens })
     const { report } = await footnote.research(QUESTION, { folder })
 
     expect(report.writtenBy).toBe('scripted')
@@ -141,3 +140,16 @@ test.each([4_000, 128_000])(
     }
   },
 )
+
+test('a weak model that plans beside the question and goes round in circles still finds the answer', async () => {
+  const { model, folder, footnote } = await setUp(({ role }) => {
+    if (role === 'supervisor')
+      return { json: { tasks: [{ route: 'documents', question: 'What was investigated?', query: 'inquiry' }] } }
+    return role === 'analyst' ? { tools: [{ name: 'find_files', args: { pattern: '*.pdf' } }] } : undefined
+  })
+  const { report } = await footnote.research(QUESTION, { folder })
+  expect([model.count('analyst'), report.citations.map(({ quote }) => quote)]).toEqual([
+    2,
+    ['The battery should last nine years.'],
+  ])
+})

@@ -1,21 +1,21 @@
 import { reachesOut } from '@shared/depth'
 import type { Brief } from '@shared/prompts'
 import { takeWithin } from '../../models/tokens'
-import type { RunContext } from '../context'
+import type { Asker, RunContext } from '../context'
 import { asData, clip, tag } from '../prompting'
 import type { ResearchState } from './state'
 
 const NAMES_TOKENS = 400
 
 /** What the user asked, and of which sources, in at most about half of the context. */
-export function describeRequest(state: ResearchState, run: RunContext): string {
+export function describeRequest(state: ResearchState, run: RunContext, asker: Asker): string {
   const { date, question, reach } = run.input
-  const eighth = eighthOf(run)
+  const eighth = eighthOf(asker)
   return [
     `Today is ${date}.`,
     ...(reachesOut(reach) ? ['The web will be searched.'] : []),
     // Web queries derive from the brief, so nothing of the user's files may shape it.
-    ...(state.files.count === 0 ? [] : [describeFiles(state.files, !reachesOut(reach), run)]),
+    ...(state.files.count === 0 ? [] : [describeFiles(state.files, !reachesOut(reach), asker)]),
     tag('question', clip(question, eighth * 2)),
     ...(state.clarification === null
       ? []
@@ -26,19 +26,15 @@ export function describeRequest(state: ResearchState, run: RunContext): string {
   ].join('\n')
 }
 
-export function describeFiles(
-  { count, someNames }: ResearchState['files'],
-  withNames: boolean,
-  run: RunContext,
-): string {
-  const names = withNames ? takeWithin(someNames, Math.min(NAMES_TOKENS, eighthOf(run) / 2), (name) => name) : []
+export function describeFiles({ count, someNames }: ResearchState['files'], withNames: boolean, asker: Asker): string {
+  const names = withNames ? takeWithin(someNames, Math.min(NAMES_TOKENS, eighthOf(asker) / 2), (name) => name) : []
   const list = names.length === 0 ? '' : `\n${asData(names.join('\n'))}${names.length < count ? '\n…' : ''}\n`
   return `<users-files count="${count}">${list}</users-files>`
 }
 
 /** In at most about a third of the context. */
-export function describeBrief({ goal, questions }: Brief, steering: string[], run: RunContext): string {
-  const eighth = eighthOf(run)
+export function describeBrief({ goal, questions }: Brief, steering: string[], asker: Asker): string {
+  const eighth = eighthOf(asker)
   return [
     tag('goal', clip(goal, eighth)),
     ...questions.map((question) => tag('find-out', clip(question, eighth / questions.length))),
@@ -56,6 +52,6 @@ export function topicsOf({ goal, questions }: Brief): string[] {
   return [...new Set([...questions, goal])]
 }
 
-function eighthOf(run: RunContext): number {
-  return Math.floor(run.contextTokens / 8)
+function eighthOf({ contextTokens }: Asker): number {
+  return Math.floor(contextTokens / 8)
 }

@@ -2,6 +2,8 @@ import { countOf } from '@shared/words'
 import type { Spend } from '../spend'
 import type { DraftRecord } from './state'
 
+export const OUT_OF_BUDGET = 'Accepted, since the budget allows no revision'
+
 export interface Standing {
   /** One for each draft so far. Null where the critic failed. */
   scores: (number | null)[]
@@ -20,7 +22,7 @@ export function reasonToAccept({ scores, acceptScore, revisions, spare, isHurrie
   if (previous !== null && latest <= previous) return 'The revision did not improve on the draft before, which is kept'
   if (scores.length > revisions) return `Accepted at the limit of ${countOf(revisions, 'revision')}`
   if (isHurried) return 'Accepted, since you asked for the report now'
-  return spare.calls < 0 || spare.tokens < 0 ? 'Accepted, since the budget allows no revision' : null
+  return spare.calls < 0 || spare.tokens < 0 ? OUT_OF_BUDGET : null
 }
 
 /**

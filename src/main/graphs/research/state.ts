@@ -20,6 +20,7 @@ export interface Assignment extends Task {
   id: string
   goal: string
   allowance: Spend
+  capShare: number
   /** What a gap search must not bring back. */
   seen: { addresses: string[]; ranges: SourceRange[] }
 }

@@ -3,7 +3,8 @@ import { openPromptOf } from '@shared/run-view'
 import { cooperate, critique, evidenceIn, roundOf, routesIn, sentencesIn, tagged } from '@testing/cooperative-model'
 import { BOTH, WEB } from '@testing/driver'
 import type { ModelRequest, Script } from '@testing/scripted-model'
-import { page, PAGES, QUESTION, setUpTeam, verdictsOf } from '@testing/team'
+import { page, PAGES, QUESTION } from '@testing/small-world'
+import { setUpTeam, verdictsOf } from '@testing/team'
 import { startWeb } from '@testing/web-access'
 import { openFootnote } from '@testing/workspace'
 import { WebAccess } from '../../web/access'
@@ -293,7 +294,7 @@ test('a full run closed while two researchers are at work resumes to the same re
   expect(web.requests).toHaveLength(fetches)
 
   const unbroken = await reopened.research(QUESTION, { folder, reach: BOTH })
-  expect([resumed.report, resumed.drafts, resumed.seq]).toEqual([unbroken.report, unbroken.drafts, unbroken.seq + 2])
+  expect([resumed.report, resumed.drafts, resumed.seq]).toEqual([unbroken.report, unbroken.drafts, unbroken.seq + 4])
 })
 
 test('a question in Vietnamese gets its report in Vietnamese, with quotes in their own language', async () => {
@@ -364,4 +365,23 @@ test('a link that the user edits into the brief is a source', async () => {
   expect((await footnote.finish(runId)).report.coverage).toMatchObject([
     { source: web.urlOf('/review'), state: 'cited' },
   ])
+})
+
+test('a result that never names the subject costs no tokens', async () => {
+  const pages = {
+    '/ours': page('Harbour Gazette', 'The Skerrow turbine cost plenty.'),
+    '/other': page('Elsewhere', 'Another turbine cost little.'),
+  }
+  const { footnote, model } = await setUpTeam(undefined, { pages, search: () => Object.keys(pages) })
+  await footnote.research('What did the Skerrow turbine cost?', { reach: WEB })
+  const opening = model.requests.find(({ role }) => role === 'web')?.text
+  expect([opening?.includes('cost plenty'), opening?.includes('cost little')]).toEqual([true, false])
+})
+
+test('turning Local only on keeps a run that is under way off the web', async () => {
+  const team = await setUpTeam()
+  team.model.script = async ({ role }) =>
+    role === 'supervisor' ? team.footnote.configure({ localOnly: true }) : undefined
+  const { report } = await team.footnote.research(QUESTION, { folder: team.folder, reach: BOTH })
+  expect([team.web.requests, report.notes]).toEqual([[], ['The web could not be searched. Local only was turned on.']])
 })

@@ -21,6 +21,7 @@ CREATE TABLE runs (
   input         TEXT NOT NULL,
   -- A copy of the latest status event, so that listing threads folds nothing.
   status        TEXT NOT NULL,
+  cap           TEXT NOT NULL,
   quotes_only   INTEGER NOT NULL DEFAULT 0,
   UNIQUE (thread_id, position)
 ) STRICT;
@@ -47,6 +48,13 @@ CREATE TABLE calls (
   request      TEXT NOT NULL,
   result       TEXT NOT NULL,
   PRIMARY KEY (run_id, branch, request_hash, occurrence)
+) STRICT;
+
+-- Model calls under way. One that is still here when its run stops may have been paid for all the same.
+CREATE TABLE open_attempts (
+  id     INTEGER PRIMARY KEY AUTOINCREMENT,
+  run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+  event  TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE snapshots (

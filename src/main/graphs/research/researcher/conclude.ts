@@ -12,13 +12,14 @@ export const conclusionSchema = z.object({
 })
 export type Conclusion = z.infer<typeof conclusionSchema>
 
-export const HOW_TO_POINT = `<s12> opens sentence 12. A finding is one fact: "sentences" are the numbers that state it, from \
+// A weak model copies the examples, so their numbers are too high to name a sentence that it was shown.
+export const HOW_TO_POINT = `<s912> opens sentence 912. A finding is one fact: "sentences" are the numbers that state it, from \
 every source that does, with a neighbour where one is needed to understand them; "note" says it in a line, with its \
 figures. The writer can cite only those sentences. Keep both sides where sources disagree, and leave out what merely \
 shares words with the question.`
 
-export const CONCLUSION_FORM = `{"findings": [{"sentences": [12, 13], "note": "…"}], "unanswered": "what you could not find, or null"}, \
-most important finding first`
+export const CONCLUSION_FORM = `{"findings": [{"sentences": [912, 913], "note": "…"}], "unanswered": null}, most important \
+finding first, and in "unanswered" anything that you could not find`
 
 export const CONCLUDE = {
   name: 'findings',
@@ -39,10 +40,13 @@ export function describeTask({ goal, question }: Assignment): string {
 }
 
 /** The call without tools that ends a researcher's work. */
-export function conclude(asker: Asker, assignment: Assignment, desk: Desk): Promise<JsonAnswer<Conclusion>> {
+export async function conclude(asker: Asker, assignment: Assignment, desk: Desk): Promise<JsonAnswer<Conclusion>> {
   const task = `${describeTask(assignment)}\n${describeRecorded(desk)}`
   const room = roomInQuestion(asker, CONCLUDE)
-  return askForJson(asker, CONCLUDE, clip(`${task}\n${desk.review(room - estimateTokens(task) - 5)}`, room - 2))
+  const passages = desk.review(room - estimateTokens(task) - 5)
+  // A model that is shown nothing finds nothing, which must not be taken for there being nothing.
+  if (passages === '') return { ok: false, problem: 'there was no room to show it a passage' }
+  return askForJson(asker, CONCLUDE, clip(`${task}\n${passages}`, room - 2))
 }
 
 /** What concluding would cost now, before any passage that the model has yet to digest. */

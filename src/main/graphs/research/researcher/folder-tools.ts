@@ -49,7 +49,7 @@ export function folderTools(folder: string, { run, branch, lane }: Post): Tool[]
     }),
     defineTool({
       name: 'find_files',
-      description: 'Finds files by name, with a case-sensitive glob such as **/*budget*. It does not look inside them.',
+      description: 'Finds files by name, with a case-sensitive glob such as **/*.pdf. It does not look inside them.',
       schema: z.object({ pattern: z.string().min(1).max(200) }),
       async run({ pattern }, id) {
         const step = lane.step(id, `Looking for files named ${pattern}`)

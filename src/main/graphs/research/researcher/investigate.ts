@@ -64,8 +64,10 @@ export async function investigate(post: Post, field: Field): Promise<Work> {
   if (findings.length > 0 || saidNothingMatters) return { findings, unanswered }
 
   const reason = conclusion ? 'it named no sentence that it had been shown' : problem
+  const matches = await keywordEvidence(post, field.corpus())
   const shortfall = `Some evidence was chosen by keywords, because the model could not choose it: ${reason}.`
-  return { findings: await keywordEvidence(post, field.corpus()), unanswered, ...(reason !== null && { shortfall }) }
+  const hadAnythingToChoose = matches.length > 0 || !desk.isEmpty
+  return { findings: matches, unanswered, ...(run.hasModel && hadAnythingToChoose && { shortfall }) }
 }
 
 async function conclusionOf(
@@ -75,8 +77,6 @@ async function conclusionOf(
 ): Promise<{ conclusion: Conclusion | null; problem: string | null }> {
   const given = loop.end === 'answered' ? parseJsonReply(loop.text, conclusionSchema) : null
   if (given) return { conclusion: given, problem: null }
-  if (desk.isEmpty)
-    return { conclusion: loop.end === 'failed' ? null : { findings: [], unanswered: null }, problem: null }
   // Also after a failure: a model that refuses tools can still conclude.
   const answer = await conclude(branch, assignment, desk)
   return answer.ok ? { conclusion: answer.value, problem: null } : { conclusion: null, problem: answer.problem }

@@ -11,10 +11,13 @@ const QUOTES_A_QUERY = 5
 const quotesSchema = z.object({ ranges: z.array(sourceRangeSchema), isCut: z.boolean() })
 
 /** A researcher's fallback: the best passages are the evidence. Each goes to the first query that finds it. */
-export async function keywordEvidence({ assignment, branch, lane }: Post, corpus: Corpus): Promise<Finding[]> {
+export async function keywordEvidence({ assignment, run, branch, lane }: Post, corpus: Corpus): Promise<Finding[]> {
   const taken: SourceRange[] = [...assignment.seen.ranges]
   const findings: Finding[] = []
-  for (const [index, query] of assignment.queries.entries()) {
+  // A model that could not choose evidence may have planned no better, so the user's own words are tried too.
+  const general = [assignment.goal, run.input.question]
+  const queries = new Set([...assignment.queries, ...(run.hasModel ? [run.input.question] : [])])
+  for (const [index, query] of [...queries].entries()) {
     const what = `passages on “${shorten(query, 100)}”`
     const step = lane.step(`quotes/${index}`, `Looking for ${what}`)
     const { ranges: found, isCut } = await branch.record('quotes', query, quotesSchema, () =>
@@ -25,7 +28,7 @@ export async function keywordEvidence({ assignment, branch, lane }: Post, corpus
     step.done(`Looked for ${what}`, found.length === 0 ? 'Nothing relevant' : outcome)
     const fresh = found.filter((range) => !taken.some((earlier) => overlaps(earlier, range)))
     // A question whose answers all stand under another is still answered, so it keeps its best one.
-    const kept = fresh.length === 0 && query !== assignment.goal ? found.slice(0, 1) : fresh
+    const kept = fresh.length === 0 && !general.includes(query) ? found.slice(0, 1) : fresh
     taken.push(...kept)
     findings.push(...kept.map((range) => ({ note: query, ranges: [range] })))
   }

@@ -1,6 +1,7 @@
 import { messageOf } from '@shared/errors'
 import { countOf, shorten } from '@shared/words'
 import { ModelUnavailableError } from '../../../models/chat'
+import { explainStorageFailure } from '../../../store/failures'
 import type { RunContext } from '../../context'
 import { type Assignment, isOutward, type ResearchUpdate } from '../state'
 import { documentField } from './document-field'
@@ -11,14 +12,19 @@ import { WebField } from './web-field'
 
 /** One researcher. Its failure is data, since a branch that throws takes its siblings' work with it. */
 export async function research(assignment: Assignment, run: RunContext): Promise<ResearchUpdate> {
-  const { id, route, question, queries, allowance } = assignment
-  const branch = run.branch(id, { agent: isOutward(route) ? 'web' : 'analyst', allowance, isDispensable: true })
+  const { id, route, question, queries, allowance, capShare } = assignment
+  const branch = run.branch(id, {
+    agent: isOutward(route) ? 'web' : 'analyst',
+    allowance,
+    capShare,
+    isDispensable: true,
+  })
   const label = shorten(question, 200)
   const lane = branch.step('lane', label)
 
   const { findings, unanswered, isUnreachable, shortfall } = await work({ assignment, run, branch, lane }).catch(
     (error: unknown): Work => {
-      if (run.signal.aborted || error instanceof ModelUnavailableError) throw error
+      if (run.signal.aborted || error instanceof ModelUnavailableError || explainStorageFailure(error)) throw error
       return {
         findings: [],
         unanswered: null,

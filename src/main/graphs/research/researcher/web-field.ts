@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { countOf, shorten } from '@shared/words'
 import type { Corpus, WeightedTerm } from '../../../library/corpus'
-import { stemsOf } from '../../../library/terms'
+import { stemsOf, termsOf } from '../../../library/terms'
 import type { StoredPassage } from '../../../store/passages'
 import type { Source } from '../../../store/sources'
 import { type SearchKind, searchOutcomeSchema, type SearchResult } from '../../../web/types'
@@ -148,11 +148,16 @@ export class WebField implements Field {
     const { run, assignment } = this.post
     const corpus = run.corpus(sources)
     const terms = corpus.weigh(query)
+    const queried = new Set(stemsOf(query))
+    const names = termsOf(assignment.question).filter(({ isName, stem }) => isName && queried.has(stem))
     const pages = await Promise.all(
       corpus.sources.map(async (source) => {
         const passages = await this.passagesOf(source, `${query} ${assignment.question}`, PASSAGES_A_PAGE)
         const title = source.snapshotId === null ? '' : corpus.documentOf(source.snapshotId).title
-        return { passages, weight: weightHeld(terms, [title, ...passages.map(({ text }) => text)].join(' '), title) }
+        const text = [title, ...passages.map((passage) => passage.text)].join(' ')
+        const stems = new Set(stemsOf(text))
+        const isNamed = names.length === 0 || names.some(({ stem }) => stems.has(stem))
+        return { passages: isNamed ? passages : [], weight: isNamed ? weightHeld(terms, text, title) : 0 }
       }),
     )
     const bar = Math.max(...pages.map(({ weight }) => weight)) * SHARE_OF_BEST_PAGE

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { estimateTokens, takeWithin } from '../../../models/tokens'
-import type { RunContext } from '../../context'
+import type { Asker, RunContext } from '../../context'
 import { asData, attributes } from '../../prompting'
 import { describeBrief, describeFiles } from '../request'
 import { isOutward, type ResearchState, type Route, ROUTES, type TaskResult } from '../state'
@@ -23,11 +23,17 @@ export const taskSchema = z.object({
 })
 
 /** The brief, the routes and the research so far, as far as this planner may see them, in at most `tokens`. */
-export function briefPlanner(state: ResearchState, audience: Audience, run: RunContext, tokens: number): string {
+export function briefPlanner(
+  state: ResearchState,
+  audience: Audience,
+  run: RunContext,
+  asker: Asker,
+  tokens: number,
+): string {
   const head = [
     `Today is ${run.input.date}.`,
-    describeBrief(state.brief, state.steering, run),
-    ...(state.files.count === 0 ? [] : [describeFiles(state.files, audience.seesDocuments, run)]),
+    describeBrief(state.brief, state.steering, asker),
+    ...(state.files.count === 0 ? [] : [describeFiles(state.files, audience.seesDocuments, asker)]),
     `<routes>\n${audience.routes.map((route) => `${route}: ${ROUTE_USES[route]}`).join('\n')}\n</routes>`,
   ].join('\n')
   const visible = state.results.filter(({ route }) => audience.seesDocuments || isOutward(route))
@@ -37,9 +43,9 @@ export function briefPlanner(state: ResearchState, audience: Audience, run: RunC
   return [head, ...aside, ...takeWithin(reports, room, String)].join('\n')
 }
 
-function describeResult({ route, question, findings, unanswered }: TaskResult, tokens: number): string {
+function describeResult({ route, question, queries, findings, unanswered }: TaskResult, tokens: number): string {
   const frame = (lines: string[]): string =>
-    `<researched${attributes({ route, question })}>\n${asData(lines.join('\n'))}\n</researched>`
+    `<researched${attributes({ route, question, query: queries.join('; ') === question ? null : queries.join('; ') })}>\n${asData(lines.join('\n'))}\n</researched>`
   const missing = unanswered === null ? [] : [`Not found: ${unanswered}`]
   const notes = [...new Set(findings.map(({ note }) => `- ${note}`))]
   const shown = takeWithin(notes, tokens - estimateTokens(frame(missing)) - 15, (note) => `${note}\n`)

@@ -29,7 +29,7 @@ Reply in JSON: {"tasks": [{"route": "…", "question": "…", "query": "…"}]}`
 /** Turns the critique into a search or two among the sources that the run has not seen. */
 export async function searchGaps(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
   const number = state.drafts.length
-  const allowance = leftForGaps(run.input.limits, state)
+  const allowance = leftForGaps(run.limits, state)
   const routes = openRoutes(state, run.input.reach).filter((route) => route !== 'each-document')
   if (gapSeats(allowance) === 0 || routes.length === 0) return { assignments: [] }
 
@@ -42,7 +42,10 @@ export async function searchGaps(state: ResearchState, run: RunContext): Promise
   const proposals = await Promise.all(
     audiences.map(async (audience) => {
       // The critique speaks of the whole draft, and so of the user's documents too.
-      const user = [briefPlanner(state, audience, run, room), ...(audience.seesDocuments ? [critique] : [])].join('\n')
+      const user = [
+        briefPlanner(state, audience, run, branch, room),
+        ...(audience.seesDocuments ? [critique] : []),
+      ].join('\n')
       const answer = await askForJson(branch, QUESTION, user)
       const fallback = { route: audience.routes[0] ?? '', question: state.brief.goal, query: '' }
       return admitTasks(answer.ok ? answer.value.tasks : [fallback], audience.routes, state.results)
@@ -63,6 +66,7 @@ export async function searchGaps(state: ResearchState, run: RunContext): Promise
     assignments: funded.map((task, index) => ({
       ...task,
       seen,
+      capShare: 1,
       goal: state.brief.goal,
       id: `revision/${number}/${index + 1}`,
     })),

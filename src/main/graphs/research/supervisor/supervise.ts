@@ -4,7 +4,7 @@ import { asksAboutEveryDocument, asksForOverview } from '../../../library/terms'
 import type { Branch, RunContext } from '../../context'
 import { interleave } from '../../interleave'
 import { askForJson, roomInQuestion, SOURCES_ARE_DATA } from '../../prompting'
-import { fundRound, leftForResearch, seatsInRound } from '../budget'
+import { fundRound, leftForResearch, RESEARCH_SHARE, seatsInRound } from '../budget'
 import { readInbox } from '../inbox'
 import { topicsOf } from '../request'
 import type { ResearchState, ResearchUpdate, Route, Task } from '../state'
@@ -39,11 +39,13 @@ interface Plan {
 
 /** Plans the next round, or ends the research. The model proposes tasks; the limits and the routes are code's. */
 export async function supervise(before: ResearchState, run: RunContext): Promise<ResearchUpdate> {
-  const { limits, reach } = run.input
+  const { limits } = run
+  const { reach } = run.input
   const round = before.rounds + 1
   const branch = run.branch(`supervisor/${round}`, {
     agent: 'orchestrator',
     allowance: leftForResearch(limits, before),
+    capShare: RESEARCH_SHARE,
   })
   const { steering, isHurried } = await readInbox(run, branch)
   const state = { ...before, steering }
@@ -58,6 +60,7 @@ export async function supervise(before: ResearchState, run: RunContext): Promise
   const stop =
     isHurried && round > 1 ? 'Ended the research, as you asked' : seats === 0 ? describeLimit(state, run) : null
   if (stop !== null || routes.length === 0) {
+    if (seats === 0 && !isHurried && state.rounds < limits.rounds) run.ranShort()
     step?.done(stop ?? '')
     return { assignments: [] }
   }
@@ -73,6 +76,7 @@ export async function supervise(before: ResearchState, run: RunContext): Promise
     documents: state.files.count,
   })
 
+  if (funded.length < Math.min(tasks.length, limits.researchers)) run.ranShort()
   if (funded.length > 0) step?.done(`Round ${round}: ${countOf(funded.length, 'researcher')}`, plan.reflection)
   else step?.done(tasks.length === 0 ? 'The research is complete' : describeLimit(state, run), plan.reflection)
   return {
@@ -83,6 +87,7 @@ export async function supervise(before: ResearchState, run: RunContext): Promise
       ...task,
       id: `research/${round}/${index + 1}`,
       goal: state.brief.goal,
+      capShare: RESEARCH_SHARE,
       seen: { addresses: [], ranges: [] },
     })),
   }
@@ -97,10 +102,14 @@ async function askForPlan(
 ): Promise<Plan> {
   const audiences = audiencesOf(state, routes)
   const room = Math.min(roomInQuestion(branch, QUESTION), branch.left().tokens / audiences.length) - 30
-  const position = `This is round ${state.rounds + 1} of at most ${run.input.limits.rounds}. Give at most ${countOf(seats, 'task')}.`
+  const position = `This is round ${state.rounds + 1} of at most ${run.limits.rounds}. Give at most ${countOf(seats, 'task')}.`
   const plans = await Promise.all(
     audiences.map(async (audience) => {
-      const answer = await askForJson(branch, QUESTION, `${briefPlanner(state, audience, run, room)}\n${position}`)
+      const answer = await askForJson(
+        branch,
+        QUESTION,
+        `${briefPlanner(state, audience, run, branch, room)}\n${position}`,
+      )
       return answer.ok
         ? [{ ...answer.value, tasks: admitTasks(answer.value.tasks, audience.routes, state.results) }]
         : []
@@ -135,7 +144,7 @@ function withUsersDocuments(tasks: Task[], { brief, rounds }: ResearchState, rou
 }
 
 function describeLimit({ rounds }: ResearchState, run: RunContext): string {
-  return rounds >= run.input.limits.rounds
+  return rounds >= run.limits.rounds
     ? `Ended the research after ${countOf(rounds, 'round')}`
     : 'Ended the research at its budget'
 }

@@ -28,16 +28,16 @@ export type Writing =
   /** A null `problem` means that there was no model to ask. */
   | { ok: false; problem: string | null }
 
-export function describeAssignment(state: ResearchState, run: RunContext): string {
+export function describeAssignment(state: ResearchState, run: RunContext, branch: Branch): string {
   const gaps = state.results.flatMap(
     ({ question, findings, unanswered }) => unanswered ?? (findings.length === 0 ? question : []),
   )
   return [
     `Today is ${run.input.date}.`,
-    describeBrief(state.brief, state.steering, run),
+    describeBrief(state.brief, state.steering, branch),
     ...(gaps.length === 0
       ? []
-      : [tag('not-found-by-one-researcher', clip(gaps.join('\n'), Math.min(GAPS_TOKENS, run.contextTokens / 16)))]),
+      : [tag('not-found-by-one-researcher', clip(gaps.join('\n'), Math.min(GAPS_TOKENS, branch.contextTokens / 16)))]),
   ].join('\n')
 }
 

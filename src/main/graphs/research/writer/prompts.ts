@@ -34,6 +34,9 @@ Leave out any section that has nothing to say. The brief's own demands on form c
 
 ${RULES}`
 
+/** After a prompt that ends in tags, a weak model writes more tags. */
+export const BEGIN = 'Now answer the goal from this evidence, citing it like this [E1].'
+
 export const OUTLINE = `You outline a long research report from a brief and its evidence.
 
 Plan three to eight sections of analysis that together meet the brief, in reading order, with headings in the language \

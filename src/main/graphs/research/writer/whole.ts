@@ -3,7 +3,7 @@ import { estimateTokens } from '../../../models/tokens'
 import { conversation, roomFor, tag } from '../../prompting'
 import { type Commission, describeCritique, describeDraft, type Writing } from './commission'
 import { fitEvidence } from './dossier'
-import { REVISE, WHOLE_REPORT } from './prompts'
+import { BEGIN, REVISE, WHOLE_REPORT } from './prompts'
 
 const REPORT_TOKENS = 8_000
 
@@ -24,7 +24,7 @@ export async function writeWhole({
           describeCritique(revising.critique),
           REVISE,
         ].join('\n')
-      : ''
+      : BEGIN
   const used = estimateTokens(WHOLE_REPORT + task) + 100
   const { excerpts, text } = fitEvidence(
     dossier,

@@ -20,12 +20,23 @@ import { writeWhole } from './whole'
 /** The evidence is sent again to be checked, and again to the critic. A first draft also leaves room for a second. */
 const PROMPT_SHARE = { lastDraft: 0.36, otherwise: 0.22 }
 
+/** Under a small cap, a report that is written but only partly checked is worth more than none. */
+const SMALLEST_PROMPT = { tokens: 3_500, share: 0.7 }
+/** The rest of the cap is kept for the claim check. */
+const WRITER_CAP_SHARE = 0.9
+
 /** Writes a draft and checks its claims. Where that fails, the run ends with the drafts or the quotes that it has. */
 export async function writeDraft(before: ResearchState, run: RunContext): Promise<ResearchUpdate> {
-  const { limits, depth, question, date } = run.input
+  const { limits } = run
+  const { depth, question, date } = run.input
   const number = before.drafts.length + 1
   const allowance = leftInAll(limits, before)
-  const branch = run.branch(`writer/${number}`, { agent: 'writer', allowance, isDispensable: number > 1 })
+  const branch = run.branch(`writer/${number}`, {
+    agent: 'writer',
+    allowance,
+    capShare: WRITER_CAP_SHARE,
+    isDispensable: number > 1,
+  })
   const { steering, isHurried } = await readInbox(run, branch)
   const state = { ...before, steering }
   const previous = run.view().drafts[number - 2]
@@ -37,9 +48,9 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
   const commission: Commission = {
     branch,
     dossier,
-    task: describeAssignment(state, run),
+    task: describeAssignment(state, run, branch),
     revising: previous?.critique ? { earlier: previous.draft, critique: previous.critique } : null,
-    promptTokens: allowance.tokens * (number > limits.revisions ? PROMPT_SHARE.lastDraft : PROMPT_SHARE.otherwise),
+    promptTokens: promptTokensOf(allowance, number > limits.revisions),
     // A marker or tag that has only half arrived would flash by as text.
     preview: (text, excerpts) =>
       run.showDraft(() => publish(compose(text.replace(/[[<][^\]>\n]{0,40}$/, ''), excerpts, premises))),
@@ -114,4 +125,9 @@ async function check(
   const unchecked = verdicts.filter((verdict) => verdict === 'unchecked').length
   const shortfall = `The model left ${countOf(unchecked, 'sentence')} unchecked: ${problem ?? 'it gave no verdict'}.`
   return { draft, spent: branch.spent(), shortfall: unchecked > 0 && shortfall }
+}
+
+function promptTokensOf({ tokens }: Spend, isLastDraft: boolean): number {
+  const share = isLastDraft ? PROMPT_SHARE.lastDraft : PROMPT_SHARE.otherwise
+  return Math.max(tokens * share, Math.min(SMALLEST_PROMPT.tokens, tokens * SMALLEST_PROMPT.share))
 }

@@ -1,0 +1,13 @@
+import { join } from 'node:path'
+import { bundle } from './setup/bundle.js'
+import { nodeEnvironment } from './setup/electron.js'
+import { ROOT } from './setup/paths.js'
+import { run } from './setup/processes.js'
+import { runScript } from './setup/script.js'
+import { setUp } from './setup/set-up.js'
+
+await runScript(async () => {
+  const { executable } = await setUp()
+  const script = await bundle(join(ROOT, 'testing', 'models', 'test-models.ts'))
+  return run(executable, [script, ...process.argv.slice(2)], { env: nodeEnvironment() })
+})

@@ -1,0 +1,66 @@
+import { messageOf, UserError } from '@shared/errors'
+import type { BuiltinModel, ModelRef, ModelTest, ProviderStatus } from '@shared/providers'
+import type { KeyName, Settings, SettingsView } from '@shared/settings'
+import type { Host } from '../host'
+import { webConfigFrom } from '../web/config'
+import { ENGINES } from '../web/engines'
+import { lineupFor } from '../web/lineup'
+import type { Workspace } from '../workspace/types'
+
+/** What `doctor` found. Outside scripts read these fields: add freely, rename nothing. */
+export interface Checkup {
+  /** A run can use the active chain: it is empty, or one of its models answered. */
+  ok: boolean
+  home: string
+  settings: Settings
+  overrides: string[]
+  problem: string | null
+  localOnly: boolean
+  chain: (ModelRef & ModelTest)[]
+  providers: ProviderStatus[]
+  builtinModels: BuiltinModel[]
+  search: { engines: string[]; problem: string | null }
+  keychain: { available: boolean; savedKeys: KeyName[] }
+}
+
+/** Contacts the models of the active chain, once each, and nothing else. */
+export async function checkUp(workspace: Workspace, host: Host, onTest: (model: ModelRef) => void): Promise<Checkup> {
+  const view = await workspace.call('getSettings', undefined)
+  const { settings, overrides, problem, providers } = view
+  const chain: Checkup['chain'] = []
+  // One at a time: two local models may not fit in memory together.
+  for (const model of view.activeModels) {
+    onTest(model)
+    chain.push({ ...model, ...(await workspace.call('testModel', model).catch(failedTest)) })
+  }
+  return {
+    ok: problem === null && (chain.length === 0 || chain.some(({ ok }) => ok)),
+    home: host.home,
+    settings,
+    overrides,
+    problem,
+    localOnly: settings.localOnly,
+    chain,
+    providers,
+    builtinModels: await workspace.call('listBuiltinModels', undefined),
+    search: searchOf(view, host.env),
+    keychain: { available: view.canEncryptKey, savedKeys: view.savedKeys },
+  }
+}
+
+function failedTest(error: unknown): ModelTest {
+  return { ok: false, message: messageOf(error) }
+}
+
+function searchOf({ settings, savedKeys }: SettingsView, env: Host['env']): Checkup['search'] {
+  if (settings.localOnly) return { engines: [], problem: null }
+  // The order depends on which keys there are, not on what they say.
+  const keyOf = (name: KeyName): string | null => (savedKeys.includes(name) ? name : null)
+  const saved = { tavilyKey: keyOf('tavily'), braveKey: keyOf('brave'), searxngUrl: settings.searxngUrl }
+  try {
+    return { engines: lineupFor(webConfigFrom(env, saved), ENGINES).map(({ engine }) => engine.name), problem: null }
+  } catch (error) {
+    if (error instanceof UserError) return { engines: [], problem: error.message }
+    throw error
+  }
+}

@@ -1,0 +1,82 @@
+import { describeBuiltin, describeCap, standingOf, STANDINGS } from '@shared/model-words'
+import type { ModelRef } from '@shared/providers'
+import type { Checkup } from '../checkup'
+import { oneLine, type Screen, type Style, wrap } from './text'
+
+interface Row {
+  name: string
+  text: string
+  /** Left out where it is neither good nor bad. */
+  ok?: boolean
+}
+
+const MAX_NAME_WIDTH = 26
+
+export function renderCheckup(checkup: Checkup, screen: Screen): string {
+  const sections: Record<string, Row[]> = {
+    Settings: settingsRows(checkup),
+    Providers: checkup.providers.map((status) => ({
+      name: status.label,
+      text: `${STANDINGS[standingOf(status)]} · ${status.detail}`,
+      ok: standingOf(status) === 'ready' || undefined,
+    })),
+    'Built-in models': checkup.builtinModels.map((model) => ({
+      name: model.label,
+      text: [describeBuiltin(model), ...(model.problem === null ? [] : [model.problem])].join(' · '),
+      ok: model.state === 'ready' || undefined,
+    })),
+    'Active chain': chainRows(checkup),
+  }
+  const names = Object.values(sections).flatMap((rows) => rows.map(({ name }) => name.length))
+  const width = Math.min(MAX_NAME_WIDTH, Math.max(...names))
+
+  function render({ name, text, ok }: Row): string {
+    const [colour, mark]: [Style, string] = ok === undefined ? ['dim', ' '] : ok ? ['green', '✓'] : ['red', '✗']
+    const lead = `${screen.paint(colour, mark)} ${oneLine(name).padEnd(width)}  `
+    const indent = ' '.repeat(width + 4)
+    return name.length > width
+      ? `${lead.trimEnd()}\n${wrap(oneLine(text), screen.width, indent)}`
+      : wrap(oneLine(text), screen.width, lead)
+  }
+
+  const blocks = Object.entries(sections).map(([title, rows]) => [screen.paint('bold', title), ...rows.map(render)])
+  return [...blocks.map((lines) => lines.join('\n')), verdictOf(checkup)].join('\n\n')
+}
+
+function settingsRows({ home, settings, overrides, localOnly, search, keychain }: Checkup): Row[] {
+  const { cap, contextTokens, readerModel, tracing } = settings
+  const engines = localOnly ? 'Off under Local only' : search.engines.join(', ') || 'None'
+  const keys = `Saved keys: ${keychain.savedKeys.join(', ') || 'none'}.`
+  return [
+    { name: 'Data folder', text: home },
+    { name: 'Overridden by', text: overrides.join(', ') || 'No variables' },
+    { name: 'Reading model', text: readerModel ? referenceOf(readerModel) : 'The chain’s' },
+    { name: 'Context size', text: `${contextTokens.toLocaleString('en-US')} tokens` },
+    { name: 'Cap', text: describeCap(cap) },
+    { name: 'Local only', text: localOnly ? 'On' : 'Off' },
+    { name: 'LangSmith tracing', text: tracing ? 'On' : 'Off' },
+    { name: 'Search', text: search.problem ?? engines, ok: search.problem === null ? undefined : false },
+    {
+      name: 'Keychain',
+      text: keychain.available
+        ? keys
+        : `${keys} A key that the window encrypted cannot be read here: set its variable.`,
+    },
+  ]
+}
+
+function chainRows({ chain, problem }: Checkup): Row[] {
+  const rows = chain.map(({ ok, message, ...model }) => ({ name: referenceOf(model), text: message, ok }))
+  if (problem !== null) return [...rows, { name: 'Problem', text: problem, ok: false }]
+  return rows.length > 0 ? rows : [{ name: 'Quotes only', text: 'No model is chosen, and none is needed.', ok: true }]
+}
+
+/** As `FOOTNOTE_MODEL` takes it. */
+function referenceOf({ provider, model }: ModelRef): string {
+  return `${provider}:${model}`
+}
+
+function verdictOf({ ok, chain }: Checkup): string {
+  if (!ok) return 'No run can use this chain. Correct what is marked, or set FOOTNOTE_MODEL=none for Quotes only.'
+  return chain.every((model) => model.ok) ? 'Ready to research.' : 'Ready to research, though part of the chain fails.'
+}

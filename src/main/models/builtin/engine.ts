@@ -1,0 +1,158 @@
+import {
+  type ChatHistoryItem,
+  type ChatWrapper,
+  getLlama,
+  type Llama,
+  type LlamaContextSequence,
+  LlamaGrammarEvaluationState,
+  LlamaLogLevel,
+  type LlamaModel,
+  resolveChatWrapper,
+  type SequenceEvaluateOptions,
+  type Token,
+  TokenBias,
+} from 'node-llama-cpp'
+import { closingTagsIn, loopStartOf, placeIn } from './loops'
+import type { Ending, Job } from './protocol'
+
+/** A prompt is read in pieces, each a sign of life. */
+const PIECE_TOKENS = 256
+/** A prompt that leaves less than this for the reply is too long. */
+const LEAST_REPLY_TOKENS = 256
+/** Kept back from the output cap, to close whatever JSON is open. */
+const CLOSING_TOKENS = 40
+const SMALLEST_CONTEXT = 2_048
+
+type Progress = (text: string) => void
+
+export function openLlama(useGpu: boolean): Promise<Llama> {
+  return getLlama({
+    gpu: useGpu && 'auto',
+    build: 'never',
+    skipDownload: true,
+    progressLogs: false,
+    logLevel: LlamaLogLevel.error,
+  })
+}
+
+/** A model in memory. */
+export class Engine {
+  private constructor(
+    private readonly sequence: LlamaContextSequence,
+    private readonly wrapper: ChatWrapper,
+  ) {}
+
+  static async load(llama: Llama, { path, contextTokens, threads }: Job, progress: Progress): Promise<Engine> {
+    const model = await llama.loadModel({
+      modelPath: path,
+      gpuLayers: { fitContext: { contextSize: contextTokens } },
+      onLoadProgress: () => progress(''),
+    })
+    const max = Math.min(contextTokens, model.trainContextSize)
+    const context = await model.createContext({
+      contextSize: { min: Math.min(SMALLEST_CONTEXT, max), max },
+      // The default is at least four, and threads that wait for a core slow all the others.
+      threads: threads ?? llama.cpuMathCores,
+    })
+    const wrapper = resolveChatWrapper(model, {
+      warningLogs: false,
+      customWrapperSettings: {
+        qwen: { thoughts: 'discourage' },
+        gemma4: { reasoning: false },
+        seed: { thinkingBudget: 0 },
+        jinjaTemplate: { reasoning: false },
+      },
+    })
+    return new Engine(context.getSequence(), wrapper)
+  }
+
+  async generate(job: Job, progress: Progress): Promise<Ending> {
+    const { model, contextSize } = this.sequence
+    const { contextText, stopGenerationTriggers } = this.wrapper.generateContextState({ chatHistory: historyOf(job) })
+    const prompt = contextText.tokenize(model.tokenizer)
+    // The library drops the start of a context that fills, so it must never fill.
+    const cap = Math.min(job.maxOutputTokens, contextSize - prompt.length - 1)
+    if (cap < Math.min(job.maxOutputTokens, LEAST_REPLY_TOKENS)) return { type: 'overflow', contextTokens: contextSize }
+    await this.read(prompt.slice(0, -1), progress)
+
+    const stops = stopGenerationTriggers.flatMap(({ values }) => (values.every(isString) ? values.join('') : []))
+    stops.push(...job.turns.flatMap(({ text }) => closingTagsIn(text)))
+    const tokens: Token[] = []
+    let text = ''
+    let truncated = false
+    const sampling =
+      job.grammar === null
+        ? proseSampling(model, tokens)
+        : await this.jsonSampling(job.grammar, () => {
+            const { isInString, isLooping } = placeIn(text)
+            truncated ||= tokens.length >= Math.max(cap - CLOSING_TOKENS, cap * 0.75)
+            return isLooping || truncated ? (isInString ? '"' : ']}') : ''
+          })
+    for await (const token of this.sequence.evaluate(prompt.slice(-1), sampling)) {
+      tokens.push(token)
+      text = model.detokenize(tokens)
+      const end = job.grammar === null ? endOfProse(text, stops) : null
+      text = text.slice(0, end ?? undefined)
+      progress(text)
+      if (end !== null) break
+      if (tokens.length >= cap) {
+        truncated = true
+        break
+      }
+    }
+    return { type: 'generated', text, truncated, inputTokens: prompt.length, outputTokens: tokens.length }
+  }
+
+  /** Keeps what this prompt shares with the one before, which in a tool loop is most of it. */
+  private async read(prompt: Token[], progress: Progress): Promise<void> {
+    await this.sequence.adaptStateToTokens(prompt, false)
+    for (let from = this.sequence.nextTokenIndex; from < prompt.length; from += PIECE_TOKENS) {
+      await this.sequence.evaluateWithoutGeneratingNewTokens(prompt.slice(from, from + PIECE_TOKENS))
+      progress('')
+    }
+  }
+
+  /** `closers` names the characters to write next if the grammar allows them, which ends a loop in valid JSON. */
+  private async jsonSampling(gbnf: string, closers: () => string): Promise<SequenceEvaluateOptions> {
+    const { model } = this.sequence
+    const grammar = await model.llama.createGrammar({ grammar: gbnf })
+    return {
+      // No penalty for repeating: it would count against a second equal verdict.
+      temperature: 0,
+      grammarEvaluationState: new LlamaGrammarEvaluationState({ model, grammar }),
+      tokenBias: () => {
+        const bias = new TokenBias(model.tokenizer)
+        for (const closer of closers()) bias.set(model.tokenize(closer, false, 'trimLeadingSpace'), { logit: 100 })
+        return bias
+      },
+    }
+  }
+}
+
+function proseSampling(model: LlamaModel, tokens: Token[]): SequenceEvaluateOptions {
+  // A reply that opens with a tag is thinking aloud, or copying the prompt.
+  const opening = new TokenBias(model.tokenizer)
+  for (const tag of ['<', '</', '<think>'])
+    opening.set(model.tokenize(tag, true, 'trimLeadingSpace').slice(0, 1), 'never')
+  return {
+    temperature: 0,
+    repeatPenalty: { punishTokens: () => tokens.slice(-64), penalty: 1.05 },
+    tokenBias: () => (tokens.length === 0 ? opening : new TokenBias(model.tokenizer)),
+  }
+}
+
+function endOfProse(text: string, stops: string[]): number | null {
+  const stop = stops.map((words) => text.indexOf(words)).find((index) => index > 0)
+  return stop ?? loopStartOf(text)
+}
+
+function historyOf({ turns }: Job): ChatHistoryItem[] {
+  const history = turns.map(({ role, text }): ChatHistoryItem => {
+    return role === 'assistant' ? { type: 'model', response: [text] } : { type: role, text }
+  })
+  return [...history, { type: 'model', response: [] }]
+}
+
+function isString(value: unknown): boolean {
+  return typeof value === 'string'
+}

@@ -1,0 +1,100 @@
+import type { ListedModel, ModelTest } from '@shared/providers'
+import { type ModelAccess, type ModelPlan, type ProviderAccess, PROVIDERS } from '../providers'
+import type { Route } from './attempt'
+import type { Builtin } from './builtin/builtin'
+import { Chain } from './chain'
+import type { ChatModel, Models } from './chat'
+import { Gate } from './gate'
+import { type Lessons, Link, noLessons } from './link'
+import { listChatModels } from './listing'
+import { TIMING, type Timing } from './patience'
+import { lookUp, type Terms } from './prices'
+import { probe } from './probe'
+import { Tracer } from './tracing'
+import { builtinTransport } from './transports/builtin'
+import { HTTP_TRANSPORTS } from './transports/transport'
+
+/** The way to every model. Queues, and what each model has refused, are kept here, so they hold across runs. */
+export class ModelHub {
+  private readonly gates = new Map<string, Gate>()
+  private readonly lessons = new Map<string, Lessons>()
+  private readonly closing = new AbortController()
+  private readonly tracer: Tracer
+
+  constructor(
+    private readonly send: typeof fetch,
+    private readonly builtin: Pick<Builtin, 'send' | 'contextTokens' | 'readyModels'>,
+    private readonly timing: Timing = TIMING,
+  ) {
+    this.tracer = new Tracer(send)
+  }
+
+  /** For one run, which keeps away from a model that has failed it, whichever agent it failed. */
+  modelsFor(plan: ModelPlan): Models {
+    const links = new Map<string, Link>()
+    const linkTo = (access: ModelAccess): Link =>
+      obtain(links, identityOf(access), () => {
+        const lessons = obtain(this.lessons, identityOf(access), noLessons)
+        return new Link(this.routeTo(access, plan), this.gateOf(access), lessons)
+      })
+    const chainOf = (name: string, accesses: ModelAccess[]): ChatModel => {
+      const chain = new Chain([...new Set(accesses.map(linkTo))])
+      return plan.tracing ? this.tracer.watch(chain, name, plan.tracing) : chain
+    }
+    const writer = chainOf('Footnote writer', plan.chain)
+    return { writer, reader: plan.reader ? chainOf('Footnote reader', [plan.reader, ...plan.chain]) : writer }
+  }
+
+  async list(access: ProviderAccess, terms: Terms): Promise<ListedModel[]> {
+    const models =
+      PROVIDERS[access.provider].kind === 'builtin'
+        ? this.builtin.readyModels().map((model) => ({ model, contextTokens: this.builtin.contextTokens }))
+        : await listChatModels(access, this.send, this.closing.signal)
+    return models.map(({ model, contextTokens }) => {
+      const published = lookUp({ ...access, model }, terms)
+      return { model, contextTokens: contextTokens ?? published.contextTokens, price: published.price }
+    })
+  }
+
+  /** It shares nothing with the runs but a queue of one at a time, so that it shows how things stand now. */
+  test(access: ModelAccess, terms: Terms): Promise<ModelTest> {
+    const gate = PROVIDERS[access.provider].isSerial ? this.gateOf(access) : new Gate(false, () => this.timing.now())
+    return probe(new Link(this.routeTo(access, terms), gate, noLessons()), this.closing.signal)
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort()
+    await this.tracer.flush()
+  }
+
+  private routeTo(access: ModelAccess, terms: Terms): Route {
+    const { api } = PROVIDERS[access.provider]
+    const published = lookUp(access, terms)
+    const known = api === 'builtin' ? this.builtin.contextTokens : published.contextTokens
+    return {
+      access,
+      price: published.price,
+      contextTokens: Math.min(terms.contextTokens, known ?? Infinity),
+      transport: api === 'builtin' ? async () => builtinTransport(this.builtin) : HTTP_TRANSPORTS[api],
+      fetch: this.send,
+      timing: this.timing,
+    }
+  }
+
+  /** Providers count their limits by model, so that one model's wait need not hold up another's. */
+  private gateOf({ provider, address, model }: ModelAccess): Gate {
+    const isSerial = PROVIDERS[provider].isSerial ?? false
+    const make = (): Gate => new Gate(isSerial, () => this.timing.now())
+    return obtain(this.gates, isSerial ? address : `${address} ${model}`, make)
+  }
+}
+
+function identityOf({ provider, address, model }: ModelAccess): string {
+  return `${provider} ${address} ${model}`
+}
+
+function obtain<Value>(map: Map<string, Value>, key: string, make: () => Value): Value {
+  const value = map.get(key) ?? make()
+  map.set(key, value)
+  return value
+}

@@ -1,0 +1,39 @@
+import type { Trouble } from './failures'
+
+export interface Timing {
+  /** The wall clock, which unlike a timer goes on while the machine sleeps. */
+  now(): number
+  backoffMs: number
+}
+
+export const TIMING: Timing = { now: () => Date.now(), backoffMs: 250 }
+
+/** `patient` is for when no other model is left. `none` is for a test, which reports the first failure. */
+export type Patience = 'none' | 'brief' | 'patient'
+
+/** Twelve tries leave one call in two million unanswered when three in ten fail. */
+const TRIES: Record<Trouble, { brief: number; patient: number }> = {
+  glitch: { brief: 3, patient: 12 },
+  limited: { brief: 3, patient: 12 },
+  offline: { brief: 2, patient: 16 },
+  absent: { brief: 2, patient: 3 },
+  stalled: { brief: 2, patient: 3 },
+  crashed: { brief: 2, patient: 2 },
+  garbled: { brief: 3, patient: 3 },
+}
+
+/** The longest wait that is sat out. Past the patient one, a paused run that says why serves the user better. */
+export const LONGEST_WAIT_MS: Record<Patience, number> = { none: 0, brief: 5_000, patient: 120_000 }
+
+/** Over all the tries of one call. */
+export const MOST_WAITING_MS = 5 * 60_000
+
+export function triesFor(trouble: Trouble, patience: Patience): number {
+  return patience === 'none' ? 1 : TRIES[trouble][patience]
+}
+
+/** For a server that named no wait. Those for a rate limit add up to more than a minute. */
+export function backoffFor(trouble: Trouble, failures: number, { backoffMs }: Timing): number {
+  const steps = trouble === 'limited' ? Math.min(2 ** (failures - 1), 80) : Math.min(1.6 ** (failures - 1), 16)
+  return backoffMs * steps * (0.5 + Math.random() / 2)
+}

@@ -1,0 +1,110 @@
+import type { Cap } from '@shared/cap'
+import type { Agent, RunEvent, Usage } from '@shared/events'
+import type { PlannedAttempt } from '../models/chat'
+import { closeAttempt, openAttempt } from '../store/attempts'
+import type { JournalScope } from './journal'
+
+export const CAP_REACHED = 'the run’s cap was reached'
+const LOST = 'The run stopped during this call, so what it used is estimated.'
+
+/** Prompts are measured without the server's tokenizer, and tables or numbers can count for this much more. */
+const FIRST_MARGIN = 1.3
+/** A reply with less room than this would be cut off before it said anything. */
+const SHORTEST_REPLY_TOKENS = 250
+
+interface Amount {
+  tokens: number
+  costUsd: number
+}
+
+export interface Reservation {
+  maxOutputTokens: number
+  /** Returns the attempt's event. The caller commits it together with `close`. */
+  settle(usage: Usage, failure: string | null): { event: RunEvent; close: () => void }
+}
+
+/**
+ * Holds a run to its cap, across parallel branches and crashes. The most that an attempt could cost is set aside,
+ * on disk too, before it is made.
+ */
+export class Ledger {
+  private readonly spent: Amount
+  private readonly held = new Set<Amount>()
+  private settled = Promise.withResolvers<void>()
+  private margin = FIRST_MARGIN
+
+  constructor(
+    private readonly scope: JournalScope,
+    private readonly cap: Cap,
+  ) {
+    this.spent = totalOf(scope.log.viewOf(scope.runId).usage.map(amountOf))
+    scope.signal.addEventListener('abort', () => this.settled.resolve())
+  }
+
+  /** `share` is how much of the cap the run may have used once this attempt is paid for. Null if it cannot be. */
+  async reserve(attempt: PlannedAttempt, agent: Agent, share: number): Promise<Reservation | null> {
+    for (;;) {
+      this.scope.signal.throwIfAborted()
+      const inputTokens = Math.ceil(attempt.inputTokens * this.margin)
+      const room = this.roomForOutput(attempt, inputTokens, share)
+      // Attempts under way mostly use far less than they hold, so it pays to wait for them.
+      if (room < attempt.maxOutputTokens && this.held.size > 0) await this.settled.promise
+      else if (room < Math.min(attempt.maxOutputTokens, SHORTEST_REPLY_TOKENS)) return null
+      else return this.hold(attempt, agent, inputTokens, Math.min(room, attempt.maxOutputTokens))
+    }
+  }
+
+  private roomForOutput({ price }: PlannedAttempt, inputTokens: number, share: number): number {
+    const used = totalOf([this.spent, ...this.held])
+    const byTokens = (this.cap.tokens ?? Infinity) * share - used.tokens - inputTokens
+    if (this.cap.costUsd === null) return Math.floor(byTokens)
+    if (price === null) return 0
+    const money = this.cap.costUsd * share - used.costUsd - (inputTokens * price.input) / 1e6
+    return money < 0 ? 0 : Math.floor(Math.min(byTokens, price.output === 0 ? Infinity : (money * 1e6) / price.output))
+  }
+
+  private hold(attempt: PlannedAttempt, agent: Agent, inputTokens: number, maxOutputTokens: number): Reservation {
+    const { db, host, runId } = this.scope
+    const { model, price } = attempt
+    const priced = (input: number, output: number): Usage => ({
+      inputTokens: input,
+      outputTokens: output,
+      costUsd: price && (input * price.input + output * price.output) / 1e6,
+    })
+    const worst = priced(inputTokens, maxOutputTokens)
+    const isCapped = this.cap.costUsd !== null || this.cap.tokens !== null
+    // Under a cap a lost attempt has to count as the most that it could have been.
+    const ifLost = isCapped ? worst : priced(attempt.inputTokens, 0)
+    const id = openAttempt(db, runId, { type: 'usage', agent, model, milliseconds: 0, failure: LOST, usage: ifLost })
+    const amount = amountOf(worst)
+    const startedAt = host.now().getTime()
+    this.held.add(amount)
+
+    return {
+      maxOutputTokens,
+      settle: (usage, failure) => {
+        this.held.delete(amount)
+        Object.assign(this.spent, totalOf([this.spent, amountOf(usage)]))
+        this.margin = Math.max(this.margin, (usage.inputTokens / attempt.inputTokens) * 1.1)
+        this.settled.resolve()
+        this.settled = Promise.withResolvers()
+        const milliseconds = Math.max(0, host.now().getTime() - startedAt)
+        return {
+          event: { type: 'usage', agent, model, milliseconds, failure, usage },
+          close: () => closeAttempt(db, id),
+        }
+      },
+    }
+  }
+}
+
+function amountOf({ inputTokens, outputTokens, costUsd }: Usage): Amount {
+  return { tokens: inputTokens + outputTokens, costUsd: costUsd ?? 0 }
+}
+
+function totalOf(amounts: Amount[]): Amount {
+  return amounts.reduce((a, b) => ({ tokens: a.tokens + b.tokens, costUsd: a.costUsd + b.costUsd }), {
+    tokens: 0,
+    costUsd: 0,
+  })
+}

@@ -1,0 +1,39 @@
+import { UserError } from '@shared/errors'
+import type { ProviderId } from '@shared/providers'
+import { baseUrlSchema, type Settings } from '@shared/settings'
+import type { Host } from '../host'
+import { PROVIDERS } from '../providers'
+
+const OLLAMA_PORT = 11434
+
+/** The variable's, else the saved one, else the usual one. Null where the provider has none. */
+export function addressOf(provider: ProviderId, settings: Settings, env: Host['env']): string | null {
+  const { addressVariable, address } = PROVIDERS[provider]
+  const value = addressVariable && env[addressVariable]
+  return value ? readAddress(provider, value, addressVariable) : (settings.addresses[provider] ?? address)
+}
+
+/** People paste the endpoint as often as its base. `source` names where it was typed. */
+export function readAddress(provider: ProviderId, text: string, source: string = 'The address'): string {
+  const { api, address: usual } = PROVIDERS[provider]
+  const full = api === 'ollama' ? ollamaAddress(text) : text
+  const url = baseUrlSchema.safeParse(full).success ? URL.parse(full) : null
+  if (url === null) {
+    throw new UserError(`${source} must be a full address, such as ${usual ?? 'http://localhost:8080/v1'}.`)
+  }
+  if (url.username || url.password) {
+    throw new UserError(`${source} holds a user name or password. Leave it out, and enter a key instead.`)
+  }
+  const path = url.pathname.replace(/\/+$/, '').replace(/\/chat\/completions$/, '')
+  if (api !== 'openai') return url.origin + path.replace(/\/(?:v1(?:\/messages)?|api\/chat|api)$/, '')
+  return url.origin + (path === '' && provider === 'lmstudio' ? '/v1' : path)
+}
+
+/** OLLAMA_HOST also tells the server where to listen, so it often lacks a scheme, a port or a real host. */
+function ollamaAddress(text: string): string {
+  const bare = text.replace(/^::1?$/, '[$&]').replace(/^(?=:\d)/, '127.0.0.1')
+  const full = bare.includes('://')
+    ? bare
+    : `http://${bare.replace(/^[^/]*/, (host) => (/:\d+$/.test(host) ? host : `${host}:${OLLAMA_PORT}`))}`
+  return full.replace(/\/\/(?:0\.0\.0\.0|\[::\])(?=[:/]|$)/, '//127.0.0.1')
+}

@@ -1,0 +1,63 @@
+import { Download, Pause, Play, Trash2 } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { describeBuiltin } from '@shared/model-words'
+import type { BuiltinModel } from '@shared/providers'
+import { useAction } from '../bridge/use-action'
+import { Button, IconButton } from '../ui/button'
+import { ErrorNotice } from '../ui/notice'
+import { pauseDownload, removeBuiltin, startDownload } from './builtins-store'
+import styles from './models.module.css'
+
+interface BuiltinRowProps {
+  model: BuiltinModel
+  /** Its download is the main thing to do on the screen. */
+  isPrimary?: boolean
+  onDownload?: (id: string) => Promise<void>
+  /** Offered once the model is ready. */
+  onUse?: (id: string) => void
+}
+
+export function BuiltinRow({ model, isPrimary, onDownload = startDownload, onUse }: BuiltinRowProps): ReactElement {
+  const { id, label, state, problem } = model
+  const { attempt, error } = useAction()
+  const variant = isPrimary ? 'primary' : 'secondary'
+  const download = (): void => attempt(() => onDownload(id))
+
+  return (
+    <section className={styles.builtin} aria-label={label}>
+      <div className={styles.builtinLine}>
+        <div>
+          <strong>{label}</strong>
+          <p className={styles.note}>{describeBuiltin(model)}</p>
+        </div>
+        {state === 'absent' && (
+          <Button variant={variant} icon={Download} onClick={download}>
+            {problem === null ? 'Download' : 'Try again'}
+          </Button>
+        )}
+        {state === 'downloading' && (
+          <Button icon={Pause} onClick={() => attempt(() => pauseDownload(id))}>
+            Pause
+          </Button>
+        )}
+        {state === 'paused' && (
+          <Button variant={variant} icon={Play} onClick={download}>
+            Resume download
+          </Button>
+        )}
+        {state === 'ready' && onUse && (
+          <Button variant={variant} onClick={() => onUse(id)}>
+            Use this model
+          </Button>
+        )}
+        {(state === 'paused' || state === 'ready' || problem !== null) && (
+          <IconButton icon={Trash2} label={`Delete ${label}`} onClick={() => attempt(() => removeBuiltin(id))} />
+        )}
+      </div>
+      {(state === 'downloading' || state === 'paused') && (
+        <progress aria-label="Download" data-state={state} value={model.receivedBytes} max={model.bytes} />
+      )}
+      <ErrorNotice message={error ?? (state === 'downloading' ? null : problem)} />
+    </section>
+  )
+}

@@ -1,0 +1,106 @@
+import { ArrowDown, ArrowUp, X } from 'lucide-react'
+import type { ReactElement } from 'react'
+import type { ModelRef } from '@shared/providers'
+import { IconButton } from '../ui/button'
+import { type SettingsForm, wholeNumberOf } from './form'
+import { ModelRow } from './model-row'
+import { ProviderMenu } from './provider-menu'
+import { Section } from './section'
+import styles from './settings.module.css'
+
+const MAX_MODELS = 5
+
+export function ModelsTab({ form }: { form: SettingsForm }): ReactElement {
+  const { view, settings, change } = form
+  const { models, readerModel } = settings
+
+  function renderModel(model: ModelRef, index: number): ReactElement {
+    const others = models.toSpliced(index, 1)
+    const moveTo = (place: number): void => change({ models: others.toSpliced(place, 0, model) })
+    return (
+      <ModelRow
+        key={`${index} ${model.provider}`}
+        form={form}
+        place={index === 0 ? 'First choice' : `Fallback ${index}`}
+        value={model}
+        onChange={(changed) => change({ models: models.with(index, changed) })}
+      >
+        {others.length > 0 && (
+          <>
+            <IconButton icon={ArrowUp} label="Move up" disabled={index === 0} onClick={() => moveTo(index - 1)} />
+            <IconButton
+              icon={ArrowDown}
+              label="Move down"
+              disabled={index === others.length}
+              onClick={() => moveTo(index + 1)}
+            />
+          </>
+        )}
+        <IconButton icon={X} label="Remove" onClick={() => change({ models: others })} />
+      </ModelRow>
+    )
+  }
+
+  return (
+    <>
+      <Section
+        title="Who writes the report"
+        lead={
+          models.length === 0
+            ? 'No model, so reports are Quotes only: the best passages, word for word.'
+            : 'The first is used. When it fails, the run moves on to the next.'
+        }
+        control={
+          models.length < MAX_MODELS && (
+            <ProviderMenu
+              label={models.length === 0 ? 'Add a model' : 'Add a fallback'}
+              providers={view.providers}
+              onAdd={(blank) => change({ models: [...models, blank] })}
+            />
+          )
+        }
+      >
+        {models.map(renderModel)}
+      </Section>
+      {(models.length > 0 || readerModel !== null) && (
+        <Section
+          title="A cheaper model for reading"
+          lead="Optional. The researchers use it, and they use most of the tokens."
+          control={
+            readerModel === null && (
+              <ProviderMenu
+                label="Add a reader"
+                providers={view.providers}
+                onAdd={(blank) => change({ readerModel: blank })}
+              />
+            )
+          }
+        >
+          {readerModel && (
+            <ModelRow
+              form={form}
+              place="Reader"
+              value={readerModel}
+              onChange={(changed) => change({ readerModel: changed })}
+            >
+              <IconButton icon={X} label="Remove" onClick={() => change({ readerModel: null })} />
+            </ModelRow>
+          )}
+        </Section>
+      )}
+      <Section
+        title="Context size"
+        lead="In tokens. Prompts are fitted to it, or to a model’s own if that is smaller."
+        control={
+          <input
+            className={styles.number}
+            aria-label="Context size"
+            inputMode="numeric"
+            value={settings.contextTokens || ''}
+            onChange={({ target }) => change({ contextTokens: wholeNumberOf(target.value) })}
+          />
+        }
+      />
+    </>
+  )
+}

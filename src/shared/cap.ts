@@ -1,0 +1,21 @@
+import { z } from 'zod'
+
+/** What one run may use in all. Either part may be null, for no cap. */
+export const capSchema = z.object({
+  costUsd: z
+    .number('The cost cap must be a number of dollars.')
+    .positive('The cost cap must be more than zero.')
+    .nullable(),
+  /** Input and output together. */
+  tokens: z.int('The token cap must be a whole number.').positive('The token cap must be more than zero.').nullable(),
+})
+export type Cap = z.infer<typeof capSchema>
+
+/** What the rest of a run is likely to use: from a run that ends early to one that uses its limits. */
+export const estimateSchema = z.object({
+  tokens: z.tuple([z.int(), z.int()]),
+  /** Null where a price is unknown. */
+  costUsd: z.tuple([z.number(), z.number()]).nullable(),
+  cap: capSchema,
+})
+export type Estimate = z.infer<typeof estimateSchema>

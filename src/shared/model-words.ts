@@ -1,0 +1,83 @@
+import type { Cap, Estimate } from './cap'
+import type { BuiltinModel, ModelRef, ProviderStatus } from './providers'
+import type { Metrics, RunView } from './run-view'
+import { countOf } from './words'
+
+export const STANDINGS = { ready: 'Ready', untested: 'Not checked', unset: 'Not set up', blocked: 'Blocked' }
+
+export const LOCAL_ONLY_REASON = 'Local only is on in Settings, so nothing is searched for or fetched.'
+
+/** A server that needs no key counts as ready, though it may not even be installed. */
+export function standingOf({ state, kind, key }: ProviderStatus): keyof typeof STANDINGS {
+  return state === 'ready' && kind !== 'builtin' && key === null ? 'untested' : state
+}
+
+/** A GGUF file goes by its name, not its path. */
+export function modelNameOf({ provider, model }: ModelRef): string {
+  return provider === 'builtin' ? model.replace(/^.*[\\/]/, '') : model
+}
+
+/** The fold counts time up to the latest event. A running run has also worked since then. */
+export function metricsAt({ metrics, status, at }: RunView, now: number): Metrics {
+  if (status !== 'running' || at === null) return metrics
+  return { ...metrics, seconds: metrics.seconds + Math.max(0, now - Date.parse(at)) / 1000 }
+}
+
+/** "14 calls · 61,200 tokens · $0.09 · 48 s". */
+export function describeMetrics({ modelCalls, inputTokens, outputTokens, costUsd, seconds }: Metrics): string {
+  const tokens = inputTokens + outputTokens
+  const time = describeDuration(seconds)
+  if (modelCalls === 0 && tokens === 0) return `No model calls · ${time}`
+  const cost = costUsd === null ? 'cost unknown' : describeCost(costUsd)
+  return [countOf(modelCalls, 'call'), countOf(tokens, 'token'), cost, time].join(' · ')
+}
+
+/** Less than a cent keeps two digits, so that what cost something never reads as nothing. */
+export function describeCost(costUsd: number | null): string {
+  if (costUsd === null) return 'unknown'
+  if (costUsd === 0) return '$0'
+  return dollars(costUsd, costUsd < 0.01 ? { maximumSignificantDigits: 2 } : {})
+}
+
+function describeDuration(seconds: number): string {
+  if (seconds < 1) return 'under 1 s'
+  const whole = Math.round(seconds)
+  return whole < 60 ? `${whole} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`
+}
+
+/** "About 20,000–130,000 tokens · $0.03–$0.21". */
+export function describeEstimate({ tokens, costUsd }: Estimate): string {
+  const counts = tokens.map((count) => count.toLocaleString('en-US', { maximumSignificantDigits: 2 }))
+  const cost = costUsd === null ? 'cost unknown' : rangeOf(costUsd.map(describeCost))
+  return `About ${rangeOf(counts)} tokens · ${cost}`
+}
+
+/** As the user gave it, never rounded. */
+export function describeCap({ costUsd, tokens }: Cap): string {
+  const parts = [
+    ...(costUsd === null ? [] : [dollars(costUsd, { maximumFractionDigits: 10 })]),
+    ...(tokens === null ? [] : [countOf(tokens, 'token')]),
+  ]
+  return parts.length === 0 ? 'No cap' : `Capped at ${parts.join(' and ')}`
+}
+
+export function describeBuiltin({ state, bytes, receivedBytes, isRecommended, problem }: BuiltinModel): string {
+  const size = describeBytes(bytes)
+  const extent = `${describeBytes(receivedBytes)} of ${size}`
+  if (state === 'downloading') return `Downloading · ${extent}`
+  if (state === 'paused') return `${problem === null ? 'Paused' : 'The download stopped'} at ${extent}`
+  if (state === 'ready') return `${size} · Downloaded`
+  return isRecommended ? `${size} · Recommended for this computer’s memory` : size
+}
+
+function describeBytes(bytes: number): string {
+  return bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`
+}
+
+function dollars(amount: number, digits: Intl.NumberFormatOptions): string {
+  return amount.toLocaleString('en-US', { style: 'currency', currency: 'USD', ...digits })
+}
+
+function rangeOf(ends: string[]): string {
+  return [...new Set(ends)].join('–')
+}
