@@ -1,14 +1,10 @@
 import { UserError } from '@shared/errors'
+import { isLoopback } from '@shared/loopback'
 import { type ModelAccess, PROVIDERS } from './providers'
 
 /** `what` is the thing refused, such as "The web"; `instead` is a way on that keeps Local only. */
 export function localOnlyRefusal(what: string, instead: string): UserError {
   return new UserError(`${what} is blocked by Local only. ${instead}, or turn off Local only in Settings.`)
-}
-
-/** By the address alone: any other name could be made to resolve anywhere. */
-export function isLoopback(address: string): boolean {
-  return /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(URL.parse(address)?.hostname ?? '')
 }
 
 export function staysOnMachine({ provider, address, model }: Omit<ModelAccess, 'key' | 'problem'>): boolean {

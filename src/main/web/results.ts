@@ -45,12 +45,6 @@ export function resultsFrom(engine: string, hits: readonly Hit[]): SearchResult[
   })
 }
 
-/** Each list's first, then each list's second, so that no engine's ranking crowds out another's. */
-export function interleave(lists: readonly SearchResult[][]): SearchResult[] {
-  const longest = Math.max(0, ...lists.map(({ length }) => length))
-  return Array.from({ length: longest }, (_, rank) => lists.flatMap((list) => list[rank] ?? [])).flat()
-}
-
 /** The first of each work keeps its place, and gains what only the others knew. */
 export function mergeDuplicates(results: readonly SearchResult[], { byTitle }: { byTitle: boolean }): SearchResult[] {
   const merged: SearchResult[] = []

@@ -1,7 +1,8 @@
+import { interleave } from '@shared/interleave'
 import type { Engine } from './engines/engine'
 import type { Entrant } from './lineup'
 import { tidyQuery } from './queries'
-import { interleave, mergeDuplicates } from './results'
+import { mergeDuplicates } from './results'
 import type { SearchFailure, SearchKind, SearchOutcome } from './types'
 
 const MOST_RESULTS = 12

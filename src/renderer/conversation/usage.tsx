@@ -1,6 +1,7 @@
-import { type ReactElement, useEffect, useState } from 'react'
+import type { ReactElement } from 'react'
 import { describeCost, describeMetrics, metricsAt } from '@shared/model-words'
 import { isFinished, type RunView, type UsageLine } from '@shared/run-view'
+import { useNow } from '../ui/use-now'
 import { Disclosure } from '../ui/disclosure'
 import { AgentName } from './step-marks'
 import styles from './usage.module.css'
@@ -16,7 +17,7 @@ const COLUMNS: { label: string; of: (line: UsageLine) => string | number }[] = [
 
 /** What the run has used so far, opening to who used it. */
 export function Usage({ view }: { view: RunView }): ReactElement | null {
-  const summary = describeMetrics(metricsAt(view, useNow(view.status === 'running')))
+  const summary = describeMetrics(metricsAt(view, useNow(view.status === 'running' ? 1000 : null)))
   if (view.usage.length === 0 && !isFinished(view.status)) return null
 
   return (
@@ -54,16 +55,6 @@ export function Usage({ view }: { view: RunView }): ReactElement | null {
       )}
     </section>
   )
-}
-
-function useNow(isTicking: boolean): number {
-  const [now, setNow] = useState(Date.now)
-  useEffect(() => {
-    if (!isTicking) return undefined
-    const timer = setInterval(() => setNow(Date.now()), 1000)
-    return () => clearInterval(timer)
-  }, [isTicking])
-  return now
 }
 
 function describeLatency(milliseconds: number): string {

@@ -1,6 +1,5 @@
+import { isLoopback } from '@shared/loopback'
 import type { ProviderStatus } from '@shared/providers'
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/
 
 /** What leaves the machine when this provider is used. `typedAddress` is one that is not saved yet. */
 export function describeDestination(
@@ -12,7 +11,7 @@ export function describeDestination(
   const what = 'Your questions, the names of your files and passages from your sources'
   if (!url?.host) return `${what} are sent to its server.`
   const onward = id === 'ollama' ? ' Ollama sends them on if the model’s name ends in “cloud”.' : ''
-  return LOOPBACK.test(url.hostname)
+  return isLoopback(url.href)
     ? `${what} go to ${url.host}, which is on this computer.${onward}`
     : `${what} leave this computer, for ${url.host}.`
 }

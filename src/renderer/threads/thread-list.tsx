@@ -1,6 +1,7 @@
-import { type ReactElement, useEffect, useState } from 'react'
+import { type ReactElement, useState } from 'react'
 import { Virtuoso } from 'react-virtuoso'
 import type { ThreadSummary } from '@shared/threads'
+import { useNow } from '../ui/use-now'
 import { Empty, Failure, Loading } from '../ui/placeholder'
 import { DeleteDialog, RenameDialog } from './thread-dialogs'
 import { type ThreadCommand, ThreadRow } from './thread-row'
@@ -11,7 +12,7 @@ const CLOCK_TICK_MS = 30_000
 export function ThreadList({ filter }: { filter: string }): ReactElement {
   const { threads, error, openThreadId } = useThreads()
   const [pending, setPending] = useState<{ command: ThreadCommand; thread: ThreadSummary } | null>(null)
-  const now = useNow()
+  const now = useNow(CLOCK_TICK_MS)
 
   if (error !== null) {
     return <Failure title="The history could not be loaded" message={error} onRetry={() => void refreshThreads()} />
@@ -43,13 +44,4 @@ export function ThreadList({ filter }: { filter: string }): ReactElement {
       {pending?.command === 'delete' && <DeleteDialog thread={pending.thread} onClose={() => setPending(null)} />}
     </>
   )
-}
-
-function useNow(): number {
-  const [now, setNow] = useState(Date.now)
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), CLOCK_TICK_MS)
-    return () => clearInterval(timer)
-  }, [])
-  return now
 }

@@ -6,10 +6,10 @@ import {
   sliceOf,
   type SourceRange,
 } from '../../../evidence/evidence'
+import { interleave } from '@shared/interleave'
 import type { Corpus } from '../../../library/corpus'
 import { estimateTokens } from '../../../models/tokens'
 import { type EvidenceStyle, inReadingOrder, renderEvidence } from '../../evidence-prompt'
-import { interleave } from '../../interleave'
 import type { TaskResult } from '../state'
 
 /** From the fullest to the sparest. */
