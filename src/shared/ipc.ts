@@ -1,17 +1,16 @@
 import { z } from 'zod'
+import { id, none, path } from './call-parts'
 import { capSchema } from './cap'
 import { checkedPairSchema, claimPairSchema } from './claim-pairs'
 import { depthSchema, reachSchema } from './depth'
 import { runMessageSchema } from './events'
+import { libraryCalls } from './library-calls'
 import { questionSchema, replySchema, steeringSchema } from './prompts'
 import { builtinModelSchema, listedModelSchema, modelRefSchema, modelTestSchema, providerIdSchema } from './providers'
 import { keyNameSchema, settingsSchema, settingsViewSchema } from './settings'
 import { snapshotSchema } from './snapshot'
 import { threadSchema, threadSummarySchema } from './threads'
 
-const none = z.undefined()
-const id = z.string().min(1).max(100)
-const path = z.string().min(1).max(4096)
 const ofRun = z.object({ runId: id })
 /** An address or a key that has been typed but not yet saved. Where one is left out, the saved one is used. */
 const trial = z.object({ address: z.string().trim().max(2000).optional(), key: z.string().trim().max(1000).optional() })
@@ -19,6 +18,8 @@ const ofThread = z.object({ threadId: id })
 
 /** What the window and the command line both ask of the workspace. */
 export const workspaceCalls = {
+  ...libraryCalls,
+
   /** Returns as soon as the run is stored. Bad input is refused before anything is created. */
   run: {
     input: z.object({
@@ -26,6 +27,8 @@ export const workspaceCalls = {
       threadId: id.nullable(),
       question: questionSchema,
       folder: path.nullable(),
+      /** The files of the folder that the user picked. All of them, if left out. */
+      picked: z.array(path).min(1, 'Pick at least one file.').optional(),
       /** Files or folders to snapshot for the thread. */
       files: z.array(path),
       skipClarifying: z.boolean(),
@@ -110,6 +113,8 @@ export const shellCalls = {
   saveReport: { input: ofRun, output: path.nullable() },
   /** Opens a cited web page in the user's browser. */
   openLink: { input: z.object({ url: z.url({ protocol: /^https?$/ }) }), output: none },
+  /** Shows one of the user's files in the system's file manager. */
+  revealFile: { input: z.object({ path }), output: none },
   copyText: { input: z.object({ text: z.string() }), output: none },
 } as const
 
@@ -132,5 +137,6 @@ export type CallResult = z.infer<typeof callResultSchema>
 export const pushSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('messages'), streamId: id, messages: z.array(runMessageSchema) }),
   z.object({ type: z.literal('threads-changed') }),
+  z.object({ type: z.literal('library-changed') }),
 ])
 export type Push = z.infer<typeof pushSchema>

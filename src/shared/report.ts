@@ -68,6 +68,8 @@ export const citationSchema = textRangeSchema.extend({
   name: z.string(),
   title: z.string(),
   page: z.int().positive().nullable(),
+  /** Where a person finds it: "p. 3", "slide 2", "Sales, row 14" or "§ Methods". */
+  locator: z.string().nullable().default(null),
   quote: z.string(),
   /** The snapshot is what a search engine gave of the source, such as its abstract, and not the source itself. */
   isSnippet: z.boolean(),
@@ -75,6 +77,8 @@ export const citationSchema = textRangeSchema.extend({
   /** An ISO date, or a year. */
   published: z.string().nullable(),
   doi: z.string().nullable(),
+  /** From a `.bib` in the user's folder. */
+  citationKey: z.string().nullable().default(null),
 })
 export type Citation = z.infer<typeof citationSchema>
 

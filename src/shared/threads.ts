@@ -12,6 +12,8 @@ export type ThreadSummary = z.infer<typeof threadSummarySchema>
 
 export const threadSchema = threadSummarySchema.extend({
   folder: z.string().nullable(),
+  /** The files of the folder that its latest run was kept to; null for all. */
+  picked: z.array(z.string()).nullable(),
   /** The files and folders dropped on any of its runs. */
   files: z.array(z.string()),
   /** One for each question, oldest first; never empty. */

@@ -26,7 +26,8 @@ export function assembleDocument(format: string, draft: Draft): Document {
   const title = cleanLine(draft.title ?? '') || null
   const passages = cutPassages({ text, pages, blocks })
   const credits = draft.credits ?? { authors: [], published: null, doi: null }
-  return { format, title, text, pages, blocks, passages, warning: draft.warning ?? null, ...credits }
+  const { warning = null, entries = [], scans = [] } = draft
+  return { format, title, text, pages, blocks, passages, warning, entries, scans, ...credits }
 }
 
 function cleanBlock(block: DraftBlock): DraftBlock {

@@ -11,7 +11,7 @@ const LONGEST_SENTENCE = 600
 const LONGEST_CONTEXT = 600
 
 /** Neighbouring blocks that may share a passage. */
-interface Section extends Pick<Passage, 'page' | 'kind' | 'context'> {
+interface Section extends Pick<Passage, 'page' | 'kind' | 'context' | 'section'> {
   blocks: TextBlock[]
 }
 
@@ -63,7 +63,7 @@ function sectionsOf({ text, pages, blocks }: Layout): Section[] {
       context = null
     }
     if (!open || open.page !== page || open.kind !== kind || open.context !== context || opensAnew(block, open)) {
-      open = { page, kind, context, blocks: [] }
+      open = { page, kind, context, section: heading, blocks: [] }
       sections.push(open)
     }
     open.blocks.push(block)

@@ -13,6 +13,9 @@ export interface DraftBlock {
   text: string
   /** The 1-based physical page, in a format that has pages. */
   page?: number
+  /** In a spreadsheet: its sheet's name, and the number that the row has there. */
+  sheet?: string
+  row?: number
 }
 
 export type Credits = Pick<Document, 'authors' | 'published' | 'doi'>
@@ -25,6 +28,8 @@ export interface Draft {
   pageCount?: number
   warning?: string
   credits?: Credits
+  entries?: Document['entries']
+  scans?: Document['scans']
 }
 
 export type Reader = (input: ReaderInput) => Draft | ParseFailure | Promise<Draft | ParseFailure>

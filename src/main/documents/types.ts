@@ -9,9 +9,30 @@ export const passageSchema = textRangeSchema.extend({
   /** The heading above it or, for a table, the header row. */
   context: z.string().nullable(),
   /** Offsets into the document's text. A table row counts as one sentence. */
-  sentences: z.array(textRangeSchema).min(1),
+  sentences: z.array(textRangeSchema.extend({ row: z.int().positive().optional() })).min(1),
+  /** The sheet that it is on, or the heading that it stands under. */
+  section: z.string().nullable(),
 })
 export type Passage = z.infer<typeof passageSchema>
+
+/** An entry of a BibTeX or RIS file. */
+export const bibliographyEntrySchema = z.object({
+  key: z.string().nullable(),
+  title: z.string().nullable(),
+  authors: z.array(z.string()),
+  published: z.string().nullable(),
+  doi: z.string().nullable(),
+  /** The names, without their folders, of the files that the entry says are the work. */
+  files: z.array(z.string()),
+})
+export type BibliographyEntry = z.infer<typeof bibliographyEntrySchema>
+
+/** Where OCR saw the words of one page. A box is left, top, width and height, as shares of the page as it is shown. */
+export const scanSchema = z.object({
+  page: z.int().positive(),
+  words: z.array(z.object({ text: z.string(), box: z.tuple([z.number(), z.number(), z.number(), z.number()]) })),
+})
+export type Scan = z.infer<typeof scanSchema>
 
 export const documentSchema = snapshotSchema.omit({ id: true, savedAt: true }).extend({
   passages: z.array(passageSchema),
@@ -22,6 +43,8 @@ export const documentSchema = snapshotSchema.omit({ id: true, savedAt: true }).e
   /** An ISO date, or a year. */
   published: z.string().nullable(),
   doi: z.string().nullable(),
+  entries: z.array(bibliographyEntrySchema),
+  scans: z.array(scanSchema),
 })
 export type Document = z.infer<typeof documentSchema>
 

@@ -27,7 +27,7 @@ const MAX_TERMS = 48
 /** Enough of a text to tell whether another carries the same story. */
 const COMPARED_CHARACTERS = 30_000
 
-export type CorpusDocument = Omit<Citation, 'number' | 'start' | 'end' | 'page' | 'quote'>
+export type CorpusDocument = Omit<Citation, 'number' | 'start' | 'end' | 'page' | 'locator' | 'quote'>
 
 export interface WeightedTerm extends Term {
   /** Higher for a rarer word, and highest for one that no passage has. */
@@ -80,6 +80,7 @@ export class Corpus {
       authors,
       published,
       doi,
+      citationKey: null,
       isSnippet: via === 'snippet',
     }
   }

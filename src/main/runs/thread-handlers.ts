@@ -28,6 +28,7 @@ export function threadHandlers(
       return threadSchema.parse({
         ...findThread(db, threadId),
         folder: runs.at(-1)?.input.folder,
+        picked: null,
         files: [...new Set(runs.flatMap(({ input }) => input.files))],
         runIds: runs.map(({ id }) => id),
       })

@@ -5,7 +5,7 @@ import { messageOf, UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
 import type { Workspace } from '../workspace/types'
 
-type DesktopCall = 'pickFolder' | 'pickFiles' | 'pickModelFile' | 'saveReport' | 'copyText' | 'openLink'
+type DesktopCall = 'pickFolder' | 'pickFiles' | 'pickModelFile' | 'saveReport' | 'copyText' | 'openLink' | 'revealFile'
 
 export function desktopHandlers(workspace: Workspace, page: WebContents): Handlers<DesktopCall> {
   const window = BrowserWindow.fromWebContents(page)
@@ -38,6 +38,8 @@ export function desktopHandlers(workspace: Workspace, page: WebContents): Handle
     async openLink({ url }) {
       await shell.openExternal(new URL(url).href)
     },
+
+    revealFile: ({ path }) => void shell.showItemInFolder(path),
 
     async copyText({ text }) {
       await clipboard.writeText(text)

@@ -65,7 +65,16 @@ function mostRelevant(evidence: string, claim: string, tokens: number): string {
 }
 
 function excerptOf(quote: string, index: number): Excerpt {
-  const unknown = { page: null, published: null, doi: null, context: null, authors: [], isSnippet: false }
+  const unknown = {
+    page: null,
+    locator: null,
+    citationKey: null,
+    published: null,
+    doi: null,
+    context: null,
+    authors: [],
+    isSnippet: false,
+  }
   const unnamed = { source: '', name: 'evidence', title: '', topic: '', before: '', after: '' }
   return { ...unknown, ...unnamed, snapshotId: String(index), start: 0, end: quote.length, quote }
 }

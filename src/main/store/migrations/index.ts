@@ -1,4 +1,5 @@
 import { initial } from './001-initial'
+import { library } from './002-library'
 
 /** The database's version is the number of these that it has run. A released one is never edited. */
-export const MIGRATIONS: readonly string[] = [initial]
+export const MIGRATIONS: readonly string[] = [initial, library]

@@ -1,0 +1,23 @@
+import type { ScoredPassage } from '../../store/passages'
+
+export interface FoundPassage extends ScoredPassage {
+  /** The reranker's estimate, from 0 to 1, that the passage bears on the query. Null where it did not judge. */
+  relevance: number | null
+}
+
+/** Search over saved passages, by keyword and, with the local models, by meaning. */
+export interface Search {
+  /** Best first, and only from the snapshots in `scope`. A model that fails costs only its own part. */
+  find(query: string, scope: string[], limit: number, signal: AbortSignal): Promise<FoundPassage[]>
+  /** Those of `snapshotIds` that still lack embeddings, in the same order. Null without an embedder to make them. */
+  unembedded(snapshotIds: string[]): string[] | null
+  /** Embeds them in order. Queries go first, and what is done before an abort or a crash is kept. */
+  embed(snapshotIds: string[], signal: AbortSignal, onEach?: () => void): Promise<void>
+  /** Finishes the downloads that the user has agreed to. One that fails becomes a note. */
+  prepare(signal: AbortSignal, onProgress?: (receivedBytes: number, totalBytes: number) => void): Promise<void>
+  /** For the user: a model that they asked for and that search is doing without, and why. */
+  notes(): string[]
+  /** A download has moved on, or the models have changed. */
+  onChange(listener: () => void): () => void
+  close(): Promise<void>
+}

@@ -1,0 +1,3 @@
+export const library: string = `
+ALTER TABLE passages ADD COLUMN section TEXT;
+`
