@@ -4,6 +4,7 @@ import { z } from 'zod'
 import { bestQuotes } from '../src/main/library/best-quotes'
 import { Corpus } from '../src/main/library/corpus'
 import { Library } from '../src/main/library/library'
+import { createSearch } from '../src/main/library/search/search'
 import { createNodeHost } from '../src/main/node-host'
 import { openDatabase } from '../src/main/store/database'
 import { corpusAsFolder, readLines, scratchFolder } from './support/data'
@@ -36,7 +37,7 @@ function scifactQuestions(): Question[] {
 async function corpusOf(set: string): Promise<Corpus> {
   const home = scratchFolder()
   const db = openDatabase(join(home, 'footnote.db'))
-  const library = new Library(db, { ...createNodeHost(), home })
+  const library = new Library(db, { ...createNodeHost(), home }, createSearch(db))
   const options = { signal: new AbortController().signal, onProgress: () => undefined }
   const sources = await library.readFolder(corpusAsFolder(join(data, set, 'corpus.jsonl')), options)
   await library.close()

@@ -7,6 +7,7 @@ import { openDatabase } from '../store/database'
 import { bestQuotes } from './best-quotes'
 import { Corpus } from './corpus'
 import { Library } from './library'
+import { createSearch } from './search/search'
 
 const OPENING = 'The committee heard that the harbour wall had shifted by four centimetres since the spring.'
 const DECIDED = 'The members voted by five to one to rebuild the wall before the winter storms arrive.'
@@ -36,7 +37,7 @@ const FILES = {
 async function ask(question: string): Promise<{ quotes: string[]; isCut: boolean }> {
   const home = makeFolder({})
   const db = openDatabase(join(home, 'footnote.db'))
-  const library = new Library(db, { ...createNodeHost(), home })
+  const library = new Library(db, { ...createNodeHost(), home }, createSearch(db))
   onTestFinished(async () => {
     await library.close()
     db.close()

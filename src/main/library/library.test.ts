@@ -11,6 +11,7 @@ import { openDatabase } from '../store/database'
 import { Corpus } from './corpus'
 import { LARGEST_SERVED_BYTES } from './filesystem-server'
 import { Library } from './library'
+import { createSearch } from './search/search'
 
 const OPTIONS = { signal: new AbortController().signal, onProgress: () => undefined }
 
@@ -29,7 +30,7 @@ function openLibrary() {
   }
   const fork = vi.fn((helper: Helper) => real.fork(helper))
   const db = openDatabase(join(home, 'footnote.db'))
-  const library = new Library(db, { ...real, home, commandFor, fork })
+  const library = new Library(db, { ...real, home, commandFor, fork }, createSearch(db))
   onTestFinished(() => library.close().then(() => void db.close()))
   return {
     library,

@@ -11,6 +11,7 @@ import { FileReader, readingOf } from './file-reader'
 import type { FilesystemServer } from './filesystem-server'
 import { FolderServers } from './folder-servers'
 import { inspectPath, problemWithFolder } from './inspect-path'
+import type { Search } from './search/types'
 import { type Original, Snapshotter } from './snapshotter'
 import { walk } from './walk'
 
@@ -33,6 +34,7 @@ export class Library {
   constructor(
     db: Database,
     private readonly host: Pick<Host, 'home' | 'resources' | 'now' | 'fork' | 'commandFor'>,
+    readonly search: Search,
   ) {
     this.servers = new FolderServers(host)
     this.parser = createParser(host, { maxChildren: PARSERS })

@@ -6,6 +6,7 @@ import type { Host } from '../host'
 import { indexFolder } from '../library/folder-index'
 import { libraryHandlers } from '../library/handlers'
 import { Library } from '../library/library'
+import { createSearch } from '../library/search/search'
 import { Builtin } from '../models/builtin/builtin'
 import { EventLog } from '../runs/event-log'
 import { reportHandlers } from '../runs/report-handlers'
@@ -25,7 +26,8 @@ import type { Workspace, WorkspaceCall } from './types'
 export function openWorkspace(host: Host): Workspace {
   const db = openDatabase(join(host.home, 'footnote.db'))
   const log = new EventLog(db, host)
-  const library = new Library(db, host)
+  const search = createSearch(db)
+  const library = new Library(db, host, search)
   const builtin: Builtin = new Builtin(host, () => preferences.current().localOnly)
   const preferences = new Preferences(db, host, builtin)
   const parts = {
@@ -65,7 +67,7 @@ export function openWorkspace(host: Host): Workspace {
     async close() {
       closing.abort()
       await runner.stopAll()
-      await Promise.all([library.close(), services.close(), builtin.close()])
+      await Promise.all([library.close(), search.close(), services.close(), builtin.close()])
       db.close()
     },
   }
