@@ -8,13 +8,16 @@ import { failure, type ReaderInput } from './reader'
 import type { ParseOutcome, ParseRequest } from './types'
 
 /** Reads a file from disk, in this process. A file that is refused is never loaded whole. */
-export async function readDocumentAt({ path, name, password }: ParseRequest): Promise<ParseOutcome> {
+export async function readDocumentAt(
+  { path, name, password }: ParseRequest,
+  onProgress?: () => void,
+): Promise<ParseOutcome> {
   try {
     const file = await open(path)
     try {
       const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0)
       const refusal = screenFile(name, buffer.subarray(0, bytesRead), (await file.stat()).size)
-      return refusal ?? (await readDocument({ bytes: await file.readFile(), name, password }))
+      return refusal ?? (await readDocument({ bytes: await file.readFile(), name, password, onProgress }))
     } finally {
       await file.close()
     }

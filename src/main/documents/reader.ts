@@ -5,6 +5,8 @@ export interface ReaderInput {
   bytes: Uint8Array
   name: string
   password: string | null
+  /** A reader that can take long calls this at each step, which puts off the deadline. */
+  onProgress?: () => void
 }
 
 /** A block before it has a place in the document's text. */

@@ -27,10 +27,14 @@ export const bibliographyEntrySchema = z.object({
 })
 export type BibliographyEntry = z.infer<typeof bibliographyEntrySchema>
 
-/** Where OCR saw the words of one page. A box is left, top, width and height, as shares of the page as it is shown. */
+/** Left, top, width and height, as shares of the page as it is shown. */
+export const boxSchema = z.tuple([z.number(), z.number(), z.number(), z.number()])
+export type Box = z.infer<typeof boxSchema>
+
+/** Where OCR saw the words of one page. */
 export const scanSchema = z.object({
   page: z.int().positive(),
-  words: z.array(z.object({ text: z.string(), box: z.tuple([z.number(), z.number(), z.number(), z.number()]) })),
+  words: z.array(z.object({ text: z.string(), box: boxSchema })),
 })
 export type Scan = z.infer<typeof scanSchema>
 
