@@ -19,6 +19,18 @@ export const detailsSchema = z.object({
 })
 export type Details = z.infer<typeof detailsSchema>
 
+/** An entry of a BibTeX or RIS file. */
+export const bibliographyEntrySchema = z.object({
+  key: z.string().nullable(),
+  title: z.string().nullable(),
+  authors: z.array(z.string()),
+  published: z.string().nullable(),
+  doi: z.string().nullable(),
+  /** The names, without their folders, of the files that the entry says are the work. */
+  files: z.array(z.string()),
+})
+export type BibliographyEntry = z.infer<typeof bibliographyEntrySchema>
+
 export const libraryFileSchema = z.object({
   path: z.string(),
   /** Within its folder, with forward slashes. */

@@ -27,3 +27,14 @@ export const snapshotSchema = z.object({
   savedAt: z.iso.datetime(),
 })
 export type Snapshot = z.infer<typeof snapshotSchema>
+
+/** Left, top, width and height, as shares of the page as it is shown. */
+export const boxSchema = z.tuple([z.number(), z.number(), z.number(), z.number()])
+export type Box = z.infer<typeof boxSchema>
+
+/** Where OCR saw the words of one page. */
+export const scanSchema = z.object({
+  page: z.int().positive(),
+  words: z.array(z.object({ text: z.string(), box: boxSchema })),
+})
+export type Scan = z.infer<typeof scanSchema>

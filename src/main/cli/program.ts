@@ -110,6 +110,12 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .action(lazily(() => import('./commands/search')))
 
   program
+    .command('forget')
+    .description('remove the saved text of a file or a folder; your own copy is untouched')
+    .argument('<path>', 'a folder of the library, or a file that Footnote has read', parsePath)
+    .action(lazily(() => import('./commands/forget')))
+
+  program
     .command('check')
     .description('judge whether passages support claims')
     .requiredOption('--pairs <file>', 'one {"id", "claim", "evidence"} of JSON a line', parsePath)

@@ -10,7 +10,7 @@ interface Claim {
   /** Only where the sentence is doubted. */
   reason?: string
   judge: Sentence['judge']
-  citations: Pick<Citation, 'source' | 'title' | 'page' | 'quote'>[]
+  citations: Pick<Citation, 'source' | 'title' | 'page' | 'locator' | 'quote'>[]
 }
 
 /** Outside scripts read these fields: add freely, rename nothing. */
@@ -51,7 +51,7 @@ function claimsOf(report: Report): Claim[] {
     if (sentence.verdict === null) return []
     const citations = report.citations
       .filter(({ number }) => sentence.citations.includes(number))
-      .map(({ source, title, page, quote }) => ({ source, title, page, quote }))
+      .map(({ source, title, page, locator, quote }) => ({ source, title, page, locator, quote }))
     const { verdict, reason, judge } = sentence
     return [{ text: textOf(sentence), verdict, reason: reason ?? undefined, judge, citations }]
   })

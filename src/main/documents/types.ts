@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { snapshotSchema, textRangeSchema } from '@shared/snapshot'
+import { bibliographyEntrySchema } from '@shared/library'
+import { scanSchema, snapshotSchema, textRangeSchema } from '@shared/snapshot'
 
 /** The unit of retrieval: a few neighbouring sentences of one page. */
 export const passageSchema = textRangeSchema.extend({
@@ -15,28 +16,8 @@ export const passageSchema = textRangeSchema.extend({
 })
 export type Passage = z.infer<typeof passageSchema>
 
-/** An entry of a BibTeX or RIS file. */
-export const bibliographyEntrySchema = z.object({
-  key: z.string().nullable(),
-  title: z.string().nullable(),
-  authors: z.array(z.string()),
-  published: z.string().nullable(),
-  doi: z.string().nullable(),
-  /** The names, without their folders, of the files that the entry says are the work. */
-  files: z.array(z.string()),
-})
-export type BibliographyEntry = z.infer<typeof bibliographyEntrySchema>
-
-/** Left, top, width and height, as shares of the page as it is shown. */
-export const boxSchema = z.tuple([z.number(), z.number(), z.number(), z.number()])
-export type Box = z.infer<typeof boxSchema>
-
-/** Where OCR saw the words of one page. */
-export const scanSchema = z.object({
-  page: z.int().positive(),
-  words: z.array(z.object({ text: z.string(), box: boxSchema })),
-})
-export type Scan = z.infer<typeof scanSchema>
+export type { BibliographyEntry } from '@shared/library'
+export { type Box, boxSchema, type Scan, scanSchema } from '@shared/snapshot'
 
 export const documentSchema = snapshotSchema.omit({ id: true, savedAt: true }).extend({
   passages: z.array(passageSchema),

@@ -59,6 +59,7 @@ export type Result = Extract<RunEvent, { type: 'drafted' | 'critiqued' | 'report
 
 /** All that a node can reach. */
 export interface RunContext {
+  runId: string
   input: RunInput
   signal: AbortSignal
   hasModel: boolean

@@ -13,7 +13,7 @@ export function readPage(run: RunContext, branch: Branch, url: string, via: 'lin
       if (!page.ok) return { source: address, name: nameOfAddress(address), via, ...unreadable(page.reason) }
       const reading = await run.library.readBytes(
         { origin: page.url, name: page.fileName, bytes: page.bytes },
-        run.signal,
+        run,
       )
       return { source: page.url, name: nameOfAddress(page.url), via, ...reading }
     }),
@@ -32,7 +32,7 @@ export function saveAbstract(
     run.sourceAt(address, async () => {
       const bytes = new TextEncoder().encode(`${title}\n\n${abstract}`)
       const details = { title, authors, published, doi }
-      const reading = await run.library.readBytes({ origin: address, name: 'abstract.txt', bytes, details }, run.signal)
+      const reading = await run.library.readBytes({ origin: address, name: 'abstract.txt', bytes, details }, run)
       return { source: address, name: nameOfAddress(address), via: 'snippet', ...reading }
     }),
   )

@@ -3,6 +3,7 @@ import { isAddress } from '@shared/report-reading'
 import type { TextRange } from '@shared/snapshot'
 import { sliceOf } from '../evidence/evidence'
 import { familiesOf } from '../evidence/independence'
+import { locatorOf } from '../evidence/locator'
 import type { Database } from '../store/database'
 import {
   countPassages,
@@ -70,7 +71,7 @@ export class Corpus {
     const entry = this.bySnapshot.get(snapshotId)
     if (!entry) throw new Error(`Snapshot ${snapshotId} is not among this run’s sources.`)
     const { source, name, via } = entry
-    const { title, authors = [], published = null, doi = null } = findSnapshotHead(this.db, snapshotId) ?? {}
+    const { title, authors = [], published = null, doi = null } = entry.details ?? findSnapshotHead(this.db, snapshotId) ?? {}
     const fallbackTitle = name.slice(name.lastIndexOf('/') + 1)
     return {
       snapshotId,
@@ -80,9 +81,13 @@ export class Corpus {
       authors,
       published,
       doi,
-      citationKey: null,
+      citationKey: entry.details?.citationKey ?? null,
       isSnippet: via === 'snippet',
     }
+  }
+
+  locatorOf(passage: StoredPassage, range: TextRange): string | null {
+    return locatorOf(findSnapshotHead(this.db, passage.snapshotId)?.format ?? '', passage, range)
   }
 
   /** Gives sources that are not independent of each other the same id. */

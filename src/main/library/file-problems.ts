@@ -3,6 +3,9 @@ import type { Reading } from '../store/sources'
 
 const OUTSIDE = 'This is a link to something outside the folder. Add the original to use it.'
 
+export const NOT_YET_INDEXED = 'It had not been indexed yet.'
+export const FORGOTTEN = 'You told Footnote to forget it.'
+
 /** Matched on the message, since an error that comes through the file server has lost its code. */
 const REASONS: [RegExp, string][] = [
   [/^(ENOENT|ENOTDIR|Parent directory does not exist)/, 'It does not exist. Check the path, or choose it again.'],

@@ -1,72 +1,63 @@
-import type { Stats } from 'node:fs'
-import { lstat, open, readFile, stat } from 'node:fs/promises'
+import { lstat, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
-import { HEAD_BYTES, identifyFormat } from '../documents/identify'
-import { EXTRACTOR_VERSION } from '../documents/version'
-import type { Database } from '../store/database'
+import { readHead } from '../documents/read-head'
+import type { ParseFailure } from '../documents/types'
 import { explainStorageFailure } from '../store/failures'
-import { findKnownFile, type Reading, saveKnownFile } from '../store/sources'
+import type { Reading } from '../store/sources'
 import { readingOfError, skipped, unreadable } from './file-problems'
 import { type FilesystemServer, LARGEST_SERVED_BYTES, RefusedError } from './filesystem-server'
-import type { SnapshotOutcome, Snapshotter } from './snapshotter'
+import type { Original, SnapshotOutcome, Snapshotter, Taker } from './snapshotter'
+
+export interface FileReading extends Reading {
+  /** Why it was not read. Trouble in opening it counts as `crashed`: it may go differently next time. */
+  cause: ParseFailure['cause'] | null
+}
 
 /** Reads one of the user's files into a snapshot. Whatever is wrong with the file comes back as its reading. */
 export class FileReader {
-  constructor(
-    private readonly db: Database,
-    private readonly snapshotter: Snapshotter,
-  ) {}
+  constructor(private readonly snapshotter: Snapshotter) {}
 
-  /** The server decides what lies inside its folder. With `remember`, an unchanged file is not read again. */
-  inFolder(server: FilesystemServer, path: string, remember: boolean, signal: AbortSignal): Promise<Reading> {
+  /** The server decides what lies inside its folder. */
+  inFolder(server: FilesystemServer, path: string, taker: Taker, password?: string): Promise<FileReading> {
     return accountFor(async () => {
-      const own = await lstat(path)
-      if (own.isSymbolicLink()) await server.admit(path)
-      const stats = own.isSymbolicLink() ? await stat(path) : own
-      if (stats.isDirectory()) return skipped('This is a link to a subfolder, which is read under its own name.')
-      // The change time also moves for a new permission, or a copy that kept the old date.
-      const fingerprint = [EXTRACTOR_VERSION, stats.size, stats.mtimeMs, stats.ctimeMs].join(' ')
-      const known = findKnownFile(this.db, path, fingerprint)
-      if (known) return known
-
-      const outcome = await this.snapshot(path, stats, signal, () =>
-        stats.size <= LARGEST_SERVED_BYTES ? server.read(path) : server.admit(path).then(() => readFile(path)),
-      )
-      const reading = readingOf(outcome)
-      if (remember && (outcome.ok || outcome.cause !== 'crashed')) saveKnownFile(this.db, path, fingerprint, reading)
-      return reading
+      if ((await lstat(path)).isSymbolicLink()) await server.admit(path)
+      const load = async (size: number): ReturnType<Original['load']> =>
+        size <= LARGEST_SERVED_BYTES ? server.read(path) : server.admit(path).then(() => ({ path }))
+      return this.snapshot(path, taker, load, password)
     })
   }
 
   /** A file that the user handed over by name, wherever it is. */
-  dropped(path: string, signal: AbortSignal): Promise<Reading> {
-    return accountFor(async () => readingOf(await this.snapshot(path, await stat(path), signal, () => readFile(path))))
+  dropped(path: string, taker: Taker): Promise<FileReading> {
+    return accountFor(() => this.snapshot(path, taker, () => Promise.resolve({ path })))
   }
 
   private async snapshot(
     path: string,
-    stats: Stats,
-    signal: AbortSignal,
-    load: () => Promise<Uint8Array<ArrayBuffer>>,
+    taker: Taker,
+    load: (size: number) => ReturnType<Original['load']>,
+    password?: string,
   ): Promise<SnapshotOutcome> {
-    signal.throwIfAborted()
+    taker.signal.throwIfAborted()
+    const stats = await stat(path)
+    const unsupported = (reason: string): ParseFailure => ({ ok: false, cause: 'unsupported', reason })
+    if (stats.isDirectory()) return unsupported('This is a link to a subfolder, which is read under its own name.')
     // Opening a pipe or a device could block for ever.
-    if (!stats.isFile()) return { ok: false, cause: 'unsupported', reason: 'This is not an ordinary file.' }
-    // Judged by its start first, so that a video is never loaded.
-    const identity = identifyFormat(basename(path), await headOf(path), stats.size)
-    return identity.ok
-      ? this.snapshotter.take({ origin: path, name: basename(path), bytes: await load() }, signal)
-      : identity
+    if (!stats.isFile()) return unsupported('This is not an ordinary file.')
+    const { size } = stats
+    const original = { origin: path, name: basename(path), head: await readHead(path), size, password }
+    return this.snapshotter.take({ ...original, load: () => load(size) }, taker)
   }
 }
 
 /** Trouble with the user's file is data. Trouble with our own storage, or a cancelled run, is not. */
-async function accountFor(read: () => Promise<Reading>): Promise<Reading> {
+async function accountFor(read: () => Promise<SnapshotOutcome>): Promise<FileReading> {
   try {
-    return await read()
+    const outcome = await read()
+    return { ...readingOf(outcome), cause: outcome.ok ? null : outcome.cause }
   } catch (error) {
     const isReadError = error instanceof Error && 'syscall' in error && explainStorageFailure(error) === null
-    if (isReadError || error instanceof RefusedError) return readingOfError(error)
+    if (isReadError || error instanceof RefusedError) return { ...readingOfError(error), cause: 'crashed' }
     throw error
   }
 }
@@ -74,14 +65,4 @@ async function accountFor(read: () => Promise<Reading>): Promise<Reading> {
 export function readingOf(outcome: SnapshotOutcome): Reading {
   if (outcome.ok) return { state: 'read', reason: outcome.warning, snapshotId: outcome.snapshotId }
   return outcome.cause === 'unsupported' ? skipped(outcome.reason) : unreadable(outcome.reason)
-}
-
-async function headOf(path: string): Promise<Uint8Array> {
-  const file = await open(path)
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0)
-    return buffer.subarray(0, bytesRead)
-  } finally {
-    await file.close()
-  }
 }

@@ -1,19 +1,85 @@
 import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { z } from 'zod'
+import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
 import type { Host } from '../host'
-import { inspectPath } from './inspect-path'
+import { type Database, write } from '../store/database'
+import { saveCorrection } from '../store/details'
+import { filesAt, type FolderFile, markWaiting } from '../store/folder-files'
+import { blobOf } from '../store/snapshots'
+import { catalogueOf } from './catalogue'
+import { inspectPath, problemWithListing } from './inspect-path'
+import type { Library } from './library'
+import { findOriginal } from './originals'
+import { folderSearch } from './search-folder'
 
 const sampleSchema = z.object({ name: z.string(), questions: z.array(z.string()) })
 
-export function libraryHandlers(host: Pick<Host, 'resources'>): Handlers<'inspectPaths' | 'getSample'> {
+export interface LibraryParts {
+  db: Database
+  host: Pick<Host, 'resources'>
+  library: Library
+  /** Aborts when the workspace closes. */
+  signal: AbortSignal
+}
+
+type FolderCall = 'listFolders' | 'addFolder' | 'pauseIndexing' | 'listFiles' | 'searchLibrary'
+type FileCall = 'correctDetails' | 'unlockFile' | 'rereadFile' | 'findOriginal' | 'inspectPaths' | 'getSample'
+
+export function libraryHandlers({ db, host, library, signal }: LibraryParts): Handlers<FolderCall | FileCall> {
+  const { folders, search } = library
   return {
+    listFolders: () => folders.statuses(),
+
+    async addFolder({ folder }) {
+      const problem = await problemWithListing(folder)
+      if (problem !== null) throw new UserError(`${folder} cannot be used. ${problem}`)
+      void folders.add(resolve(folder), true).scan()
+    },
+
+    pauseIndexing: ({ folder, isPaused }) => void folders.setPaused(resolve(folder), isPaused),
+
+    listFiles: ({ folder }) => catalogueOf(db, resolve(folder)),
+
+    searchLibrary: async ({ folder, query, limit }) => ({
+      hits: await folderSearch(db, search, resolve(folder), signal)(query, limit),
+      notes: search.notes(),
+    }),
+
+    correctDetails({ path, details }) {
+      const [{ snapshotId }] = libraryFilesAt(db, path)
+      write(db, () => saveCorrection(db, path, snapshotId, details))
+      folders.announce()
+    },
+
+    async unlockFile({ path, password }) {
+      for (const file of libraryFilesAt(db, path)) await folders.indexerOf(file.folder).unlock(file, password)
+    },
+
+    async rereadFile({ path }) {
+      const files = libraryFilesAt(db, path)
+      write(db, () => markWaiting(db, path))
+      await Promise.all(files.map(({ folder }) => folders.indexerOf(folder).scan()))
+    },
+
+    findOriginal({ source, snapshotId }) {
+      const blob = blobOf(db, snapshotId)
+      return blob === undefined ? { state: 'gone' } : findOriginal(db, library.blobs, source, blob)
+    },
+
     inspectPaths: ({ paths }) => Promise.all(paths.map(inspectPath)),
+
     async getSample() {
       const root = join(host.resources, 'sample')
       const sample = sampleSchema.parse(JSON.parse(await readFile(join(root, 'sample.json'), 'utf8')))
       return { ...sample, folder: join(root, 'documents') }
     },
   }
+}
+
+function libraryFilesAt(db: Database, path: string): [FolderFile, ...FolderFile[]] {
+  const [first, ...others] = filesAt(db, path)
+  if (first) return [first, ...others]
+  throw new UserError(`${path} is not in the library. It may have been moved or deleted.`)
 }

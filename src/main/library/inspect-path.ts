@@ -2,6 +2,8 @@ import { access, constants, readdir, stat } from 'node:fs/promises'
 import { isAbsolute } from 'node:path'
 import { explainFileError, reasonToIgnore } from './file-problems'
 
+const EMPTY = 'The folder is empty. Put documents in it, or choose another.'
+
 export interface InspectedPath {
   path: string
   kind: 'file' | 'folder'
@@ -16,7 +18,7 @@ export async function inspectPath(path: string): Promise<InspectedPath> {
     if ((await stat(path)).isDirectory()) kind = 'folder'
     await access(path, constants.R_OK)
     const isEmpty = kind === 'folder' && (await readdir(path)).every((name) => reasonToIgnore(name) !== null)
-    return { path, kind, problem: isEmpty ? 'The folder is empty. Put documents in it, or choose another.' : null }
+    return { path, kind, problem: isEmpty ? EMPTY : null }
   } catch (error) {
     return { path, kind, problem: explainFileError(error) }
   }
@@ -26,4 +28,10 @@ export async function inspectPath(path: string): Promise<InspectedPath> {
 export async function problemWithFolder(path: string): Promise<string | null> {
   const { kind, problem } = await inspectPath(path)
   return problem ?? (kind === 'file' ? 'This is a file, not a folder. Add it as a file instead.' : null)
+}
+
+/** As `problemWithFolder`, but an empty folder may yet be filled. */
+export async function problemWithListing(path: string): Promise<string | null> {
+  const problem = await problemWithFolder(path)
+  return problem === EMPTY ? null : problem
 }

@@ -1,45 +1,61 @@
 import { basename, join } from 'node:path'
-import pLimit from 'p-limit'
+import { HEAD_BYTES } from '../documents/identify'
 import { createParser } from '../documents/parser'
 import type { Parser } from '../documents/types'
 import type { Host } from '../host'
 import { Blobs } from '../store/blobs'
 import type { Database } from '../store/database'
-import type { Reading, Source } from '../store/sources'
+import { eraseTraces } from '../store/erase'
+import { abandonedFolders } from '../store/folders'
+import { holdForRun, type Reading, type Source } from '../store/sources'
+import { readDropped } from './dropped'
 import { unreadable } from './file-problems'
 import { FileReader, readingOf } from './file-reader'
 import type { FilesystemServer } from './filesystem-server'
 import { FolderServers } from './folder-servers'
-import { inspectPath, problemWithFolder } from './inspect-path'
+import { sourcesOfFolder } from './folder-sources'
+import { Folders, type Wait } from './indexing/folders'
+import { problemWithFolder } from './inspect-path'
 import type { Search } from './search/types'
-import { type Original, Snapshotter } from './snapshotter'
+import { type Original, Snapshotter, type Taker } from './snapshotter'
 import { walk } from './walk'
 
 const PARSERS = 2
-/** Enough to keep the parsers busy while the next files are being copied. */
-const FILES_AT_ONCE = 4
 
-export interface ReadOptions {
+/** The window goes on indexing behind a run. A command ends with its run, so it has to finish what matters first. */
+const PATIENCE_MS = {
+  window: { reading: 30_000, embedding: 15_000 },
+  command: { reading: Infinity, embedding: 120_000 },
+}
+
+/** The run that is to hold the snapshots. */
+export interface ForRun {
+  runId: string
   signal: AbortSignal
-  onProgress(done: number, total: number): void
 }
 
 /** The user's files: finds them, and turns them into snapshots. It never writes outside the data folder. */
 export class Library {
+  readonly folders: Folders
+  readonly blobs: Blobs
   private readonly servers: FolderServers
   private readonly parser: Parser
   private readonly snapshotter: Snapshotter
   private readonly reader: FileReader
+  private readonly closing = new AbortController()
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly host: Pick<Host, 'home' | 'resources' | 'now' | 'fork' | 'commandFor'>,
     readonly search: Search,
   ) {
     this.servers = new FolderServers(host)
     this.parser = createParser(host, { maxChildren: PARSERS })
-    this.snapshotter = new Snapshotter(db, new Blobs(join(host.home, 'snapshots')), this.parser, host)
-    this.reader = new FileReader(db, this.snapshotter)
+    this.blobs = new Blobs(join(host.home, 'snapshots'))
+    this.snapshotter = new Snapshotter(db, this.blobs, this.parser, host)
+    this.reader = new FileReader(this.snapshotter)
+    const { servers, reader, snapshotter } = this
+    this.folders = new Folders({ db, dataFolder: host.home, servers, reader, snapshotter, search })
   }
 
   browse<Result>(folder: string, work: (server: FilesystemServer) => Promise<Result>): Promise<Result> {
@@ -49,33 +65,29 @@ export class Library {
   /** The names of the folder's files, without reading any. None where the folder itself cannot be used. */
   async listFolder(folder: string, signal: AbortSignal): Promise<string[]> {
     if ((await problemWithFolder(folder)) !== null) return []
-    const entries = await this.browse(folder, (server) => walk(server, this.host.home, signal))
+    const { entries } = await this.browse(folder, (server) => walk(server, this.host.home, signal))
     return entries.filter(({ reading }) => reading === null).map(({ name }) => name)
   }
 
   /** Every file of the folder, each read or with its reason. A folder that cannot be used is the only entry. */
-  readFolder(folder: string, options: ReadOptions): Promise<Source[]> {
-    return this.readTree(folder, 'folder', options)
+  async readFolder(folder: string, wait: Omit<Wait, 'patienceMs'> & Partial<Wait>): Promise<Source[]> {
+    const problem = await problemWithFolder(folder)
+    if (problem !== null) return [{ source: folder, name: basename(folder), via: 'folder', ...unreadable(problem) }]
+    await this.folders.catchUp(this.folders.add(folder, false), { patienceMs: this.patienceMs, ...wait })
+    return sourcesOfFolder(this.db, folder, wait.picked)
   }
 
-  /** Files and folders that belong to one thread, so nothing of them outlives it. */
-  async readDropped(paths: string[], options: ReadOptions): Promise<Source[]> {
-    const inspected = await Promise.all(paths.map(inspectPath))
-    const files = inspected.filter(({ kind }) => kind === 'file')
-    const sources = await readAll(files, options, async ({ path }) => ({
-      source: path,
-      name: basename(path),
-      via: 'dropped',
-      ...(await this.reader.dropped(path, options.signal)),
-    }))
-    const trees: Source[][] = []
-    for (const { path } of inspected.filter(({ kind }) => kind === 'folder')) {
-      const tree = await this.readTree(path, 'dropped', options)
-      trees.push(
-        tree.map((entry) => (entry.source === path ? entry : { ...entry, name: `${basename(path)}/${entry.name}` })),
-      )
-    }
-    return [...sources, ...trees.flat()]
+  readDropped(paths: string[], run: ForRun, onProgress: (done: number, total: number) => void): Promise<Source[]> {
+    const { reader, servers, host } = this
+    return readDropped(paths, { ...this.takerFor(run), reader, servers, dataFolder: host.home, onProgress })
+  }
+
+  /** For what is in no folder of the library. It gives up in time, since keywords find the rest. */
+  async embedSome(snapshotIds: string[], signal: AbortSignal): Promise<void> {
+    const patience = AbortSignal.timeout(this.patienceMs.embedding)
+    await this.search.embed(snapshotIds, AbortSignal.any([signal, patience])).catch((error: unknown) => {
+      if (!patience.aborted) throw error
+    })
   }
 
   /** Starts the parsers while the research is being planned, since a researcher's first pages all come at once. */
@@ -85,47 +97,32 @@ export class Library {
   }
 
   /** For what comes from elsewhere than the user's disk. */
-  async readBytes(original: Original, signal: AbortSignal): Promise<Reading> {
-    return readingOf(await this.snapshotter.take(original, signal))
+  async readBytes(
+    { bytes, ...original }: Pick<Original, 'origin' | 'name' | 'details'> & { bytes: Uint8Array<ArrayBuffer> },
+    run: ForRun,
+  ): Promise<Reading> {
+    const content = { head: bytes.subarray(0, HEAD_BYTES), size: bytes.length, load: () => Promise.resolve(bytes) }
+    return readingOf(await this.snapshotter.take({ ...original, ...content }, this.takerFor(run)))
   }
 
-  discard(snapshotIds: string[]): Promise<void> {
-    return this.snapshotter.discard(snapshotIds)
+  /** Removes, past recovery, all text that no thread and no folder holds any more. */
+  async erase(): Promise<void> {
+    for (const folder of abandonedFolders(this.db)) await this.folders.remove(folder)
+    await this.snapshotter.sweep(this.closing.signal)
+    await eraseTraces(this.db, this.closing.signal)
   }
 
   async close(): Promise<void> {
+    this.closing.abort()
+    await this.folders.close()
     await Promise.all([this.servers.close(), this.parser.close()])
   }
 
-  private async readTree(folder: string, via: 'folder' | 'dropped', options: ReadOptions): Promise<Source[]> {
-    const problem = await problemWithFolder(folder)
-    if (problem !== null) return [{ source: folder, name: basename(folder), via, ...unreadable(problem) }]
-    return this.browse(folder, async (server) =>
-      readAll(await walk(server, this.host.home, options.signal), options, async ({ source, name, reading }) => ({
-        source,
-        name,
-        via,
-        ...(reading ?? (await this.reader.inFolder(server, source, via === 'folder', options.signal))),
-      })),
-    )
+  private get patienceMs(): Wait['patienceMs'] {
+    return PATIENCE_MS[this.folders.isWatching ? 'window' : 'command']
   }
-}
 
-async function readAll<Item>(
-  items: Item[],
-  options: ReadOptions,
-  read: (item: Item) => Promise<Source>,
-): Promise<Source[]> {
-  const limit = pLimit(FILES_AT_ONCE)
-  let done = 0
-  try {
-    return await limit.map(items, async (item) => {
-      options.signal.throwIfAborted()
-      const source = await read(item)
-      options.onProgress((done += 1), items.length)
-      return source
-    })
-  } finally {
-    limit.clearQueue()
+  private takerFor({ runId, signal }: ForRun): Taker {
+    return { signal, hold: (snapshotId) => holdForRun(this.db, runId, snapshotId) }
   }
 }

@@ -1,13 +1,19 @@
 import { createHash } from 'node:crypto'
-import { HEAD_BYTES, identifyFormat } from '../documents/identify'
+import { setImmediate } from 'node:timers/promises'
+import { identifyFormat } from '../documents/identify'
 import type { Document, ParseFailure, Parser } from '../documents/types'
 import { EXTRACTOR_VERSION } from '../documents/version'
 import type { Host } from '../host'
 import type { Blobs } from '../store/blobs'
 import { type Database, write } from '../store/database'
+import { insertBibliography } from '../store/details'
+import { deleteUnusedSnapshots } from '../store/erase'
 import { insertPassages, type NewPassage } from '../store/passages'
-import { deleteUnusedSnapshots, findSnapshotHead, insertSnapshot, isBlobUsed } from '../store/snapshots'
+import { findWholeSnapshot, insertScans, insertSnapshot, isBlobUsed, setUnfinished } from '../store/snapshots'
 import { indexableText } from './terms'
+
+/** A few milliseconds of indexing, after which the process answers whatever else is waiting. */
+const PASSAGES_A_STEP = 40
 
 export type SnapshotOutcome = { ok: true; snapshotId: string; warning: string | null } | ParseFailure
 
@@ -16,9 +22,20 @@ export interface Original {
   origin: string
   /** A file name, whose extension tells text formats apart. */
   name: string
-  bytes: Uint8Array<ArrayBuffer>
+  /** Its first `HEAD_BYTES`. */
+  head: Uint8Array
+  size: number
+  /** Its bytes, or the file to copy them from. */
+  load(): Promise<Uint8Array<ArrayBuffer> | { path: string }>
+  password?: string
   /** What is known of it from elsewhere than its bytes. */
   details?: Pick<Document, 'title' | 'authors' | 'published' | 'doi'>
+}
+
+export interface Taker {
+  signal: AbortSignal
+  /** Records who wants the snapshot, in the transaction that finds or makes it: one that nothing holds is swept away. */
+  hold(snapshotId: string): void
 }
 
 /** Turns bytes into an immutable, searchable snapshot. The same bytes give the same snapshot, parsed once. */
@@ -33,30 +50,24 @@ export class Snapshotter {
     private readonly host: Pick<Host, 'now'>,
   ) {}
 
-  async take({ origin, name, bytes, details }: Original, signal: AbortSignal): Promise<SnapshotOutcome> {
-    const identity = identifyFormat(name, bytes.subarray(0, HEAD_BYTES), bytes.length)
+  async take(original: Original, taker: Taker): Promise<SnapshotOutcome> {
+    const { origin, name, head, size, details, password = null } = original
+    // Judged by its start first, so that a video is never loaded.
+    const identity = identifyFormat(name, head, size)
     if (!identity.ok) return identity
-    const blob = await this.blobs.save(bytes)
-    const id = createHash('sha256')
-      .update(`${blob} ${identity.format.id} ${EXTRACTOR_VERSION}`)
-      .digest('hex')
-      .slice(0, 24)
-    const known = findSnapshotHead(this.db, id)
-    if (known) return { ok: true, snapshotId: id, warning: known.warning }
+    const content = await original.load()
+    const blob = await (content instanceof Uint8Array ? this.blobs.save(content) : this.blobs.saveFile(content.path))
+    const id = createHash('sha256').update(`${blob} ${identity.format.id} ${EXTRACTOR_VERSION}`).digest('hex').slice(0, 24)
 
     this.inUse.set(blob, (this.inUse.get(blob) ?? 0) + 1)
     try {
+      const known = this.holdIfKnown(id, taker)
+      if (known) return { ok: true, snapshotId: id, warning: known.warning }
       // The copy is parsed, not the original, so the text always matches the saved bytes.
-      const outcome = await this.parser.parse({ path: this.blobs.pathOf(blob), name, password: null }, signal)
+      const outcome = await this.parser.parse({ path: this.blobs.pathOf(blob), name, password }, taker.signal)
       if (!outcome.ok) return outcome
-      const document = { ...outcome.document, ...details }
-      const savedAt = this.host.now().toISOString()
-      write(this.db, () => {
-        if (insertSnapshot(this.db, { ...document, id, blob, origin, savedAt, extractorVersion: EXTRACTOR_VERSION })) {
-          insertPassages(this.db, passagesToStore(id, document))
-        }
-      })
-      return { ok: true, snapshotId: id, warning: document.warning }
+      await this.store({ ...outcome.document, ...details, id, blob, origin }, taker)
+      return { ok: true, snapshotId: id, warning: outcome.document.warning }
     } finally {
       const others = (this.inUse.get(blob) ?? 1) - 1
       if (others === 0) this.inUse.delete(blob)
@@ -65,17 +76,49 @@ export class Snapshotter {
     }
   }
 
-  /** Removes those of the snapshots that nothing else holds: text, index entries and bytes. */
-  async discard(snapshotIds: string[]): Promise<void> {
-    await Promise.all(deleteUnusedSnapshots(this.db, snapshotIds).map((blob) => this.removeIfUnused(blob)))
+  /** Removes the snapshots that nothing holds: text, index entries and bytes. */
+  async sweep(signal: AbortSignal): Promise<void> {
+    for await (const blob of deleteUnusedSnapshots(this.db, signal)) await this.removeIfUnused(blob)
+  }
+
+  private holdIfKnown(id: string, taker: Taker): { warning: string | null } | undefined {
+    taker.signal.throwIfAborted()
+    return write(this.db, () => {
+      const known = findWholeSnapshot(this.db, id)
+      if (known) taker.hold(id)
+      return known
+    })
+  }
+
+  /** Every step may be repeated, so a crash half-way, or another process at the same bytes, does no harm. */
+  private async store(document: Document & { id: string; blob: string; origin: string }, taker: Taker): Promise<void> {
+    const { db } = this
+    const { id, passages, entries, scans } = document
+    const begin = (): void => {
+      const savedAt = this.host.now().toISOString()
+      if (insertSnapshot(db, { ...document, savedAt, extractorVersion: EXTRACTOR_VERSION })) {
+        setUnfinished(db, id, true)
+        if (entries.length > 0) insertBibliography(db, id, entries)
+        if (scans.length > 0) insertScans(db, id, scans)
+      }
+      taker.hold(id)
+    }
+    for (let from = 0; from === 0 || from < passages.length; from += PASSAGES_A_STEP) {
+      await setImmediate(undefined, { signal: taker.signal })
+      write(db, () => {
+        if (from === 0) begin()
+        insertPassages(db, passagesToStore(id, document, passages.slice(from, from + PASSAGES_A_STEP)))
+        if (from + PASSAGES_A_STEP >= passages.length) setUnfinished(db, id, false)
+      })
+    }
   }
 
   private async removeIfUnused(blob: string): Promise<void> {
-    if (!this.inUse.has(blob) && !isBlobUsed(this.db, blob)) await this.blobs.remove(blob)
+    if (this.db.open && !this.inUse.has(blob) && !isBlobUsed(this.db, blob)) await this.blobs.remove(blob)
   }
 }
 
-function passagesToStore(snapshotId: string, { passages, text, title }: Document): NewPassage[] {
+function passagesToStore(snapshotId: string, { text, title }: Document, passages: Document['passages']): NewPassage[] {
   return passages.map((passage) => {
     const own = text.slice(passage.start, passage.end)
     const context = [...new Set([title, passage.context])].filter(Boolean).join('\n')

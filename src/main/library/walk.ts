@@ -11,8 +11,15 @@ export interface FolderEntry {
   reading: Reading | null
 }
 
-/** Every file under the server's folder, sorted. A subfolder that is left out or unreadable is one entry. */
-export async function walk(server: FilesystemServer, dataFolder: string, signal: AbortSignal): Promise<FolderEntry[]> {
+export interface Listing {
+  /** Every file, sorted. A subfolder that is left out or unreadable is one entry. */
+  entries: FolderEntry[]
+  /** Those that were listed, with the folder itself. */
+  directories: string[]
+}
+
+export async function walk(server: FilesystemServer, dataFolder: string, signal: AbortSignal): Promise<Listing> {
+  const directories: string[] = []
   const entryOf = (source: string, reading: Reading | null): FolderEntry => ({
     source,
     name: nameWithin(server.folder, source),
@@ -28,6 +35,7 @@ export async function walk(server: FilesystemServer, dataFolder: string, signal:
       if (reason !== null) found.push([entryOf(source, skipped(reason))])
       else found.push(isDirectory ? await visitSubfolder(source) : [entryOf(source, null)])
     }
+    directories.push(directory)
     return found.flat()
   }
 
@@ -40,7 +48,7 @@ export async function walk(server: FilesystemServer, dataFolder: string, signal:
     }
   }
 
-  return (await visit(server.folder)).toSorted((a, b) => (a.name < b.name ? -1 : 1))
+  return { entries: (await visit(server.folder)).toSorted((a, b) => (a.name < b.name ? -1 : 1)), directories }
 }
 
 export function nameWithin(folder: string, path: string): string {

@@ -35,6 +35,7 @@ export function createRunContext(scope: RunScope): RunContext {
   }
 
   return {
+    runId,
     input,
     signal,
     library,

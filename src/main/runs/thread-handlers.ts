@@ -1,7 +1,6 @@
 import type { Handlers } from '@shared/ipc'
 import { shorten } from '@shared/words'
 import type { RunLock } from '../store/run-locks'
-import { snapshotIdsOf, sourcesOfRun } from '../store/sources'
 import { deleteThread, findThread, listThreads, renameThread } from '../store/threads'
 import { threadSchema } from '@shared/threads'
 import { runsOf } from './run-handlers'
@@ -28,7 +27,7 @@ export function threadHandlers(
       return threadSchema.parse({
         ...findThread(db, threadId),
         folder: runs.at(-1)?.input.folder,
-        picked: null,
+        picked: runs.at(-1)?.input.picked,
         files: [...new Set(runs.flatMap(({ input }) => input.files))],
         runIds: runs.map(({ id }) => id),
       })
@@ -43,7 +42,6 @@ export function threadHandlers(
     async deleteThread({ threadId }) {
       const runIds = runsOf(db, threadId).map(({ id }) => id)
       await Promise.all(runIds.map((runId) => runner.stop(runId, 'cancelled')))
-      const snapshotIds = snapshotIdsOf(runIds.flatMap((runId) => sourcesOfRun(db, runId)))
       const held: RunLock[] = []
       try {
         for (const runId of runIds) held.push(runner.claim(runId))
@@ -55,7 +53,7 @@ export function threadHandlers(
       }
       for (const runId of runIds) locks.discard(runId)
       parts.onChange()
-      await library.discard(snapshotIds)
+      await library.erase()
     },
   }
 }

@@ -1,4 +1,3 @@
-const INTERVAL_MS = 80
 /** The share of the process's time that throttled work may take is one in this many. */
 const REST_FACTOR = 5
 
@@ -6,6 +5,8 @@ const REST_FACTOR = 5
 export class Throttle {
   private timer: NodeJS.Timeout | null = null
   private pending: (() => void) | null = null
+
+  constructor(private readonly intervalMs: number = 80) {}
 
   run(work: () => void): void {
     this.pending = work
@@ -22,7 +23,7 @@ export class Throttle {
     if (work === null) return
     const startedAt = performance.now()
     work()
-    const rest = Math.max(INTERVAL_MS, (performance.now() - startedAt) * REST_FACTOR)
+    const rest = Math.max(this.intervalMs, (performance.now() - startedAt) * REST_FACTOR)
     this.timer = setTimeout(() => this.flush(), rest).unref()
   }
 }

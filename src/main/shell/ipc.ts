@@ -37,11 +37,15 @@ export function bindIpc(opening: Promise<Workspace>): void {
     }
   })
 
-  const announce = (): void => {
-    for (const window of BrowserWindow.getAllWindows()) push(window.webContents, { type: 'threads-changed' })
+  const announce = (message: Push): void => {
+    for (const window of BrowserWindow.getAllWindows()) push(window.webContents, message)
+  }
+  const follow = (workspace: Workspace): void => {
+    workspace.onThreadsChanged(() => announce({ type: 'threads-changed' }))
+    workspace.watchLibrary(() => announce({ type: 'library-changed' }))
   }
   // A workspace that fails to open is reported by every call.
-  opening.then((workspace) => workspace.onThreadsChanged(announce)).catch(() => undefined)
+  opening.then(follow).catch(() => undefined)
 }
 
 function isOwnPage({ sender, senderFrame }: IpcMainInvokeEvent): boolean {

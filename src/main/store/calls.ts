@@ -37,3 +37,13 @@ export function insertCall(db: Database, call: CallRecord): void {
      VALUES (@runId, @branch, @requestHash, @occurrence, @kind, @startedAt, @milliseconds, @request, @result)`,
   ).run({ ...call, request: JSON.stringify(call.request), result: JSON.stringify(call.result) })
 }
+
+/** Every request and result of the run, as JSON. */
+export function journalTextOf(db: Database, runId: string): string {
+  const texts = db.prepare('SELECT request || result FROM calls WHERE run_id = ?').pluck().all(runId)
+  return z.array(z.string()).parse(texts).join('\n')
+}
+
+export function deleteCalls(db: Database, runId: string): void {
+  db.prepare('DELETE FROM calls WHERE run_id = ?').run(runId)
+}

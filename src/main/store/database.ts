@@ -66,8 +66,9 @@ function backUp(db: Database, path: string): void {
 }
 
 function migrate(db: Database, migrations: readonly string[]): void {
+  const isNew = versionOf(db) === 0
   while (versionOf(db) < migrations.length) {
-    if (versionOf(db) > 0) backUp(db, `${db.name}.version-${versionOf(db)}.backup`)
+    if (!isNew) backUp(db, `${db.name}.version-${versionOf(db)}.backup`)
     write(db, () => {
       // Read again under the lock: another process may have just done this.
       const version = versionOf(db)

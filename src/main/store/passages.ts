@@ -8,7 +8,8 @@ const passageSchema = textRangeSchema.extend({
   kind: z.enum(['prose', 'table', 'references']),
   context: z.string().nullable(),
   /** Offsets into the snapshot's text, like `start` and `end`. */
-  sentences: json(z.array(textRangeSchema)),
+  sentences: json(z.array(textRangeSchema.extend({ row: z.int().optional() }))),
+  section: z.string().nullable(),
   text: z.string(),
 })
 export type StoredPassage = z.infer<typeof passageSchema>
@@ -20,7 +21,7 @@ export type ScoredPassage = z.infer<typeof scoredSchema>
 export const placeSchema = z.object({ snapshotId: z.string(), start: z.int() })
 export type Place = z.infer<typeof placeSchema>
 
-const COLUMNS = 'p.snapshot_id AS snapshotId, p.start, p."end", p.page, p.kind, p.context, p.sentences, p.text'
+const COLUMNS = 'p.snapshot_id AS snapshotId, p.start, p."end", p.page, p.kind, p.context, p.section, p.sentences, p.text'
 const IN_SCOPE = 'p.snapshot_id IN (SELECT value FROM json_each(@scope))'
 // CROSS JOIN keeps the full-text index as the outer loop; the other order runs the query once a passage.
 const MATCHES = `passage_index CROSS JOIN passages p ON p.id = passage_index.rowid
@@ -34,13 +35,14 @@ export interface NewPassage {
 
 export function insertPassages(db: Database, passages: NewPassage[]): void {
   const insert = db.prepare(
-    `INSERT INTO passages (snapshot_id, start, "end", page, kind, context, sentences, text)
-     VALUES (@snapshotId, @start, @end, @page, @kind, @context, @sentences, @text)`,
+    `INSERT INTO passages (snapshot_id, start, "end", page, kind, context, section, sentences, text)
+     VALUES (@snapshotId, @start, @end, @page, @kind, @context, @section, @sentences, @text)
+     ON CONFLICT DO NOTHING`,
   )
   const index = db.prepare('INSERT INTO passage_index (rowid, context, text) VALUES (?, ?, ?)')
   for (const { passage, indexed } of passages) {
-    const { lastInsertRowid } = insert.run({ ...passage, sentences: JSON.stringify(passage.sentences) })
-    if (indexed) index.run(lastInsertRowid, indexed.context, indexed.text)
+    const { changes, lastInsertRowid } = insert.run({ ...passage, sentences: JSON.stringify(passage.sentences) })
+    if (indexed && changes > 0) index.run(lastInsertRowid, indexed.context, indexed.text)
   }
 }
 
@@ -93,7 +95,8 @@ export function neighbourhoodOf(db: Database, { snapshotId, start }: Place): Sto
     .prepare(
       `SELECT ${COLUMNS} FROM passages p
        WHERE snapshot_id = @snapshotId
-         AND id - (SELECT id FROM passages WHERE snapshot_id = @snapshotId AND start = @start) BETWEEN -1 AND 1
+         AND start >= coalesce((SELECT max(start) FROM passages WHERE snapshot_id = @snapshotId AND start < @start), @start)
+         AND start <= coalesce((SELECT min(start) FROM passages WHERE snapshot_id = @snapshotId AND start > @start), @start)
        ORDER BY start`,
     )
     .all({ snapshotId, start })

@@ -8,6 +8,8 @@ import { type Database, json } from './database'
 export const runInputSchema = z.object({
   question: z.string(),
   folder: z.string().nullable(),
+  /** The files of the folder to keep to; null for all. */
+  picked: z.array(z.string()).nullable().default(null),
   /** The dropped files and folders that this run snapshots. */
   files: z.array(z.string()),
   skipClarifying: z.boolean(),

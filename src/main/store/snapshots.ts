@@ -1,8 +1,9 @@
 import { z } from 'zod'
-import { type Snapshot, snapshotSchema } from '@shared/snapshot'
+import { type Scan, type Snapshot, snapshotSchema } from '@shared/snapshot'
 import { type Database, json } from './database'
 
 const headSchema = z.object({
+  format: z.string(),
   title: z.string().nullable(),
   authors: json(z.array(z.string())),
   published: z.string().nullable(),
@@ -49,7 +50,7 @@ export function findSnapshot(db: Database, id: string): Snapshot | undefined {
 export function findSnapshotHead(db: Database, id: string): SnapshotHead | undefined {
   return headSchema
     .optional()
-    .parse(db.prepare('SELECT title, authors, published, doi, warning FROM snapshots WHERE id = ?').get(id))
+    .parse(db.prepare('SELECT format, title, authors, published, doi, warning FROM snapshots WHERE id = ?').get(id))
 }
 
 export function openingOf(db: Database, id: string, characters: number): string {
@@ -58,19 +59,24 @@ export function openingOf(db: Database, id: string, characters: number): string 
     .parse(db.prepare('SELECT substr(text, 1, ?) FROM snapshots WHERE id = ?').pluck().get(characters, id))
 }
 
-/** Deletes those of `ids` that no run and no folder's index holds, and returns their blobs. */
-export function deleteUnusedSnapshots(db: Database, ids: string[]): string[] {
-  const blobs = db
-    .prepare(
-      `DELETE FROM snapshots
-       WHERE id IN (SELECT value FROM json_each(?))
-         AND NOT EXISTS (SELECT 1 FROM run_sources WHERE snapshot_id = snapshots.id)
-         AND NOT EXISTS (SELECT 1 FROM known_files WHERE snapshot_id = snapshots.id)
-       RETURNING blob`,
-    )
-    .pluck()
-    .all(JSON.stringify(ids))
-  return z.array(z.string()).parse(blobs)
+export function findWholeSnapshot(db: Database, id: string): SnapshotHead | undefined {
+  const isUnfinished = db.prepare('SELECT 1 FROM unfinished_snapshots WHERE snapshot_id = ?').get(id) !== undefined
+  return isUnfinished ? undefined : findSnapshotHead(db, id)
+}
+
+export function setUnfinished(db: Database, id: string, isUnfinished: boolean): void {
+  db.prepare(
+    isUnfinished ? 'INSERT INTO unfinished_snapshots VALUES (?)' : 'DELETE FROM unfinished_snapshots WHERE snapshot_id = ?',
+  ).run(id)
+}
+
+export function insertScans(db: Database, id: string, scans: Scan[]): void {
+  const insert = db.prepare('INSERT INTO scans (snapshot_id, page, words) VALUES (?, ?, ?)')
+  for (const { page, words } of scans) insert.run(id, page, JSON.stringify(words))
+}
+
+export function blobOf(db: Database, id: string): string | undefined {
+  return z.string().optional().parse(db.prepare('SELECT blob FROM snapshots WHERE id = ?').pluck().get(id))
 }
 
 export function isBlobUsed(db: Database, blob: string): boolean {

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import type { Database } from './database'
+import { libraryFileSchema } from '@shared/library'
+import { type Database, json } from './database'
 
 /** What came of reading one file. Only a `read` one has a snapshot. */
 export const readingSchema = z.object({
@@ -9,47 +10,59 @@ export const readingSchema = z.object({
 })
 export type Reading = z.infer<typeof readingSchema>
 
+const detailsSchema = libraryFileSchema.pick({ title: true, authors: true, published: true, doi: true, citationKey: true })
+
 export const sourceSchema = readingSchema.extend({
   /** A path or an address. */
   source: z.string(),
   name: z.string(),
   /** How it reached the run. A `link` is the user's; a `snippet` is what a search engine said of a source. */
   via: z.enum(['dropped', 'folder', 'link', 'web', 'snippet']),
+  /** In place of what the document says of itself. Kept with the run, since its prompts hold them. */
+  details: detailsSchema.optional(),
 })
 export type Source = z.infer<typeof sourceSchema>
 
-const SOURCE = 'SELECT source, name, via, state, reason, snapshot_id AS snapshotId FROM run_sources'
+const rowSchema = sourceSchema.extend({
+  details: z.union([z.null().transform(() => undefined), json(detailsSchema)]),
+})
 
-export function findKnownFile(db: Database, path: string, fingerprint: string): Reading | undefined {
-  const query = 'SELECT state, reason, snapshot_id AS snapshotId FROM known_files WHERE path = ? AND fingerprint = ?'
-  return readingSchema.optional().parse(db.prepare(query).get(path, fingerprint))
-}
-
-export function saveKnownFile(db: Database, path: string, fingerprint: string, reading: Reading): void {
-  db.prepare(
-    `INSERT OR REPLACE INTO known_files (path, fingerprint, state, reason, snapshot_id)
-     VALUES (@path, @fingerprint, @state, @reason, @snapshotId)`,
-  ).run({ ...reading, path, fingerprint })
-}
+const SOURCE = 'SELECT source, name, via, state, reason, snapshot_id AS snapshotId, details FROM run_sources'
 
 /** A source that the run has already is replaced: the later reading is the fresher. */
 export function saveRunSources(db: Database, runId: string, sources: Source[]): void {
   const save = db.prepare(
-    `INSERT INTO run_sources (run_id, source, name, via, state, reason, snapshot_id)
-     VALUES (@runId, @source, @name, @via, @state, @reason, @snapshotId)
-     ON CONFLICT DO UPDATE SET via = iif(via = 'dropped', via, @via), state = @state, reason = @reason, snapshot_id = @snapshotId`,
+    `INSERT INTO run_sources (run_id, source, name, via, state, reason, snapshot_id, details)
+     VALUES (@runId, @source, @name, @via, @state, @reason, @snapshotId, @details)
+     ON CONFLICT DO UPDATE SET via = iif(via = 'dropped', via, @via), state = @state, reason = @reason,
+                               snapshot_id = @snapshotId, details = @details`,
   )
-  for (const source of sources) save.run({ ...source, runId })
+  for (const source of sources) save.run({ ...source, runId, details: source.details ? JSON.stringify(source.details) : null })
 }
 
 export function sourcesOfRun(db: Database, runId: string): Source[] {
-  return sourceSchema.array().parse(db.prepare(`${SOURCE} WHERE run_id = ? ORDER BY name, source`).all(runId))
+  return rowSchema.array().parse(db.prepare(`${SOURCE} WHERE run_id = ? ORDER BY name, source`).all(runId))
 }
 
 export function findRunSource(db: Database, runId: string, source: string): Source | undefined {
-  return sourceSchema.optional().parse(db.prepare(`${SOURCE} WHERE run_id = ? AND source = ?`).get(runId, source))
+  return rowSchema.optional().parse(db.prepare(`${SOURCE} WHERE run_id = ? AND source = ?`).get(runId, source))
 }
 
-export function snapshotIdsOf(sources: Source[]): string[] {
-  return [...new Set(sources.flatMap(({ snapshotId }) => snapshotId ?? []))]
+export function holdForRun(db: Database, runId: string, snapshotId: string): void {
+  db.prepare('INSERT OR IGNORE INTO run_holds (run_id, snapshot_id) VALUES (?, ?)').run(runId, snapshotId)
+}
+
+/** The runs that have a snapshot of the file, or of any file of the folder. */
+export function runsHolding(db: Database, of: { path: string } | { folder: string }): string[] {
+  const condition = 'path' in of ? 'source = @path' : "via = 'folder' AND input ->> 'folder' = @folder"
+  const query = `SELECT id FROM runs
+                 WHERE EXISTS (SELECT 1 FROM run_sources WHERE run_id = id AND snapshot_id NOT NULL AND ${condition})`
+  return z.array(z.string()).parse(db.prepare(query).pluck().all(of))
+}
+
+export function releaseFromRun(db: Database, runId: string, sources: Source[], reason: string): void {
+  const release = db.prepare('DELETE FROM run_holds WHERE run_id = ? AND snapshot_id = ?')
+  for (const { snapshotId } of sources) release.run(runId, snapshotId)
+  const released = sources.map(({ source, name, via }): Source => ({ source, name, via, state: 'skipped', reason, snapshotId: null }))
+  saveRunSources(db, runId, released)
 }

@@ -3,18 +3,20 @@ import { join } from 'node:path'
 import { dispatch } from '@shared/dispatch'
 import type { Handlers } from '@shared/ipc'
 import type { Host } from '../host'
-import { indexFolder } from '../library/folder-index'
+import { indexFolder } from '../library/index-folder'
 import { libraryHandlers } from '../library/handlers'
 import { Library } from '../library/library'
 import { createSearch } from '../library/search/search'
 import { Builtin } from '../models/builtin/builtin'
 import { EventLog } from '../runs/event-log'
+import { forgetHandlers } from '../runs/forget-handlers'
 import { reportHandlers } from '../runs/report-handlers'
 import { runHandlers } from '../runs/run-handlers'
 import { Runner } from '../runs/runner'
 import { ServiceFinder } from '../runs/services'
 import { streamRun } from '../runs/stream'
 import { threadHandlers } from '../runs/thread-handlers'
+import { Throttle } from '../runs/throttle'
 import { settingsHandlers } from '../settings/handlers'
 import { Preferences } from '../settings/preferences'
 import { Checkpoints } from '../store/checkpoints'
@@ -22,6 +24,9 @@ import { openDatabase } from '../store/database'
 import { throwExplained } from '../store/failures'
 import { RunLocks } from '../store/run-locks'
 import type { Workspace, WorkspaceCall } from './types'
+
+/** Each piece of news makes the window list a whole folder again. */
+const LIBRARY_NEWS_MS = 500
 
 export function openWorkspace(host: Host): Workspace {
   const db = openDatabase(join(host.home, 'footnote.db'))
@@ -50,7 +55,8 @@ export function openWorkspace(host: Host): Workspace {
     ...runHandlers({ ...parts, runner, preferences, services }),
     ...threadHandlers({ ...parts, runner, onChange }),
     ...reportHandlers({ db, log, services, signal: closing.signal }),
-    ...libraryHandlers(host),
+    ...libraryHandlers({ ...parts, signal: closing.signal }),
+    ...forgetHandlers(parts),
     ...settingsHandlers(preferences),
     ...services.handlers,
     ...builtin.handlers,
@@ -62,6 +68,12 @@ export function openWorkspace(host: Host): Workspace {
     onThreadsChanged(listener) {
       changes.on('threads', listener)
       return () => void changes.off('threads', listener)
+    },
+    watchLibrary(listener) {
+      const changes = new Throttle(LIBRARY_NEWS_MS)
+      library.folders.onChange(() => changes.run(listener))
+      library.folders.watch()
+      search.prepare(closing.signal).catch(() => undefined)
     },
     indexFolder: (folder, onProgress) => indexFolder(db, library, folder, { signal: closing.signal, onProgress }),
     async close() {

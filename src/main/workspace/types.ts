@@ -1,10 +1,10 @@
 import type { RunMessage } from '@shared/events'
 import type { Input, Output, workspaceCalls } from '@shared/ipc'
-import type { FolderIndex, SearchHit } from '../library/folder-index'
+import type { FolderIndex, IndexProgress } from '../library/index-folder'
 
 export type WorkspaceCall = keyof typeof workspaceCalls
 
-export type { FolderIndex, SearchHit }
+export type { FolderIndex, IndexProgress }
 
 /** Footnote without a face: the window and the command line are both clients of this. */
 export interface Workspace {
@@ -13,7 +13,9 @@ export interface Workspace {
   /** Delivers the events after `afterSeq` before it returns, then follows until the returned function is called. */
   stream(runId: string, afterSeq: number, listener: (messages: RunMessage[]) => void): () => void
   onThreadsChanged(listener: () => void): () => void
-  indexFolder(folder: string, onProgress: (done: number, total: number) => void): Promise<FolderIndex>
+  /** From now on the library's folders are watched, and indexed in the background. */
+  watchLibrary(listener: () => void): void
+  indexFolder(folder: string, onProgress: (progress: IndexProgress) => void): Promise<FolderIndex>
   /** Leaves this process's runs `interrupted`, and ends its helpers. */
   close(): Promise<void>
 }

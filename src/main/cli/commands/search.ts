@@ -1,12 +1,12 @@
-import { relative } from 'node:path'
 import { z } from 'zod'
+import type { LibraryHit } from '@shared/library'
 import { summariseCoverage } from '@shared/report-reading'
-import type { FolderIndex, SearchHit, Workspace } from '../../workspace/types'
+import type { FolderIndex, IndexProgress, Workspace } from '../../workspace/types'
 import { EXIT, type ExitStatus, UsageError } from '../exit'
 import { readJsonLines } from '../json-lines'
 import { type JsonOption, print, printJson, tell, wantsJsonLines } from '../output'
 import { createStatusLine } from '../terminal/status-line'
-import { oneLine, placeOf, screenOf, wrap } from '../terminal/text'
+import { oneLine, screenOf, wrap } from '../terminal/text'
 import { withWorkspace } from '../with-workspace'
 
 interface Options extends JsonOption {
@@ -33,9 +33,10 @@ export async function run(query: string | undefined, options: Options): Promise<
   return withWorkspace(async (workspace) => {
     const index = await indexWithProgress(workspace, options.folder)
     for (const { _id, text } of queries) {
-      const hits = index.search(text, options.k)
-      await (wantsJsonLines(options) ? printJson({ _id, hits }) : print(render(text, hits, options.folder)))
+      const hits = await index.search(text, options.k)
+      await (wantsJsonLines(options) ? printJson({ _id, hits: hits.map(jsonOf) }) : print(render(text, hits)))
     }
+    for (const note of index.notes()) tell(note)
     return EXIT.done
   })
 }
@@ -50,7 +51,7 @@ async function queriesFrom(query: string | undefined, file: string | undefined):
 async function indexWithProgress(workspace: Workspace, folder: string): Promise<FolderIndex> {
   const statusLine = createStatusLine()
   const index = await workspace
-    .indexFolder(folder, (done, total) => statusLine.set(`Indexing · ${done} of ${total}`))
+    .indexFolder(folder, (progress) => statusLine.set(describe(progress)))
     .finally(() => statusLine.clear())
   tell(summariseCoverage(index.coverage))
   for (const { name, state, reason } of index.coverage) {
@@ -59,10 +60,19 @@ async function indexWithProgress(workspace: Workspace, folder: string): Promise<
   return index
 }
 
-function render(query: string, hits: SearchHit[], folder: string): string {
+function describe({ stage, done, total }: IndexProgress): string {
+  if (stage === 'downloading') return `Downloading the search models · ${Math.floor((100 * done) / total)}%`
+  return `${stage === 'reading' ? 'Reading' : 'Embedding'} · ${done} of ${total}`
+}
+
+function jsonOf({ source, page, locator, text, score }: LibraryHit): object {
+  return { source, page, locator, text, score }
+}
+
+function render(query: string, hits: LibraryHit[]): string {
   const screen = screenOf(process.stdout)
-  const passages = hits.map(({ source, page, text }, index) => {
-    const place = screen.paint('cyan', placeOf(relative(folder, source), page))
+  const passages = hits.map(({ name, locator, text }, index) => {
+    const place = screen.paint('cyan', oneLine([name, locator].filter(Boolean).join(', ')))
     return wrap(`${place}\n${oneLine(text)}`, screen.width, `${index + 1}. `)
   })
   const body = passages.length > 0 ? passages : ['No passage matches.']

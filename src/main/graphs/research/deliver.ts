@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import type { Citation, Coverage } from '@shared/report'
 import { countOf, shorten } from '@shared/words'
 import type { Corpus } from '../../library/corpus'
-import { reasonToIgnore } from '../../library/file-problems'
+import { FORGOTTEN, NOT_YET_INDEXED, reasonToIgnore } from '../../library/file-problems'
 import type { Source } from '../../store/sources'
 import type { RunContext } from '../context'
 import { steeringIn } from './inbox'
@@ -27,6 +27,7 @@ export function deliver(state: ResearchState, run: RunContext): ResearchUpdate {
     notes: [
       ...state.shortfalls,
       ...shortfalls,
+      ...state.notes,
       ...notesOnCoverage(sources, corpus),
       ...notesOnUnusedRoutes(state, run),
       ...notesOnLateSteering(state, run),
@@ -50,7 +51,7 @@ function coverageOf(sources: Source[], citations: Citation[]): Coverage[] {
 /** What the reader should know is missing, without opening the coverage. Every search turns up a dead page or so. */
 function notesOnCoverage(sources: Source[], corpus: Corpus): string[] {
   const missed = sources.filter(
-    (source) => source.state !== 'read' && !corpus.isRepeat(source) && !reasonToIgnore(basename(source.source)),
+    (source) => source.state !== 'read' && source.reason !== NOT_YET_INDEXED && source.reason !== FORGOTTEN && !corpus.isRepeat(source) && !reasonToIgnore(basename(source.source)),
   )
   const missedVia = (...vias: Source['via'][]): number => missed.filter(({ via }) => vias.includes(via)).length
   const isOftenDead = missedVia('web') * 4 >= sources.filter(({ via }) => via === 'web').length

@@ -2,7 +2,8 @@ import { basename } from 'node:path'
 import { reachesOut } from '@shared/depth'
 import { UserError } from '@shared/errors'
 import { countOf, shorten } from '@shared/words'
-import { skipped } from '../../library/file-problems'
+import { NOT_YET_INDEXED, skipped } from '../../library/file-problems'
+import { nameWithin } from '../../library/walk'
 import type { Source } from '../../store/sources'
 import { urlsIn } from '../../web/urls'
 import type { Branch, RunContext, StepHandle } from '../context'
@@ -16,17 +17,18 @@ const MOST_LINKS = 20
 
 /** Snapshots the dropped files at once, since they may be gone by the time that the brief is approved. */
 export async function survey(run: RunContext): Promise<ResearchUpdate> {
-  const { folder, files, reach } = run.input
+  const { folder, picked, files, reach } = run.input
   if (!reach.documents) return {}
   if (files.length > 0) {
     const step = run
       .branch('survey', { agent: 'orchestrator', allowance: NO_SPEND })
       .step('dropped', 'Saving a copy of the added files')
-    const sources = await run.library.readDropped(files, { signal: run.signal, onProgress: step.progress })
+    const sources = await run.library.readDropped(files, run, step.progress)
     run.addSources(sources)
     conclude(step, sources, (count) => `Saved a copy of ${countOf(count, 'added file')}`)
   }
-  const inFolder = folder === null ? [] : await run.library.listFolder(folder, run.signal)
+  if (folder === null) return { files: filesOf(readNames(run)) }
+  const inFolder = picked?.map((path) => nameWithin(folder, path)) ?? (await run.library.listFolder(folder, run.signal))
   return { files: filesOf([...readNames(run), ...inFolder]) }
 }
 
@@ -37,8 +39,12 @@ export async function readSources(state: ResearchState, run: RunContext): Promis
   const links = urlsIn(usersOwnWords(state, run).join('\n')).slice(0, MOST_LINKS)
   if (reachesOut(reach)) run.library.warmUp()
   if (links.length > 0) await readLinks(links, run)
+  if (reach.documents) await prepareSearch(run, branch)
   if (folder !== null && reach.documents) await readFolder(folder, run, branch)
-  return { files: filesOf(readNames(run)) }
+  const given = givenSources(run)
+  const loose = given.flatMap(({ via, snapshotId }) => (via === 'folder' ? [] : (snapshotId ?? [])))
+  await run.library.embedSome(loose, run.signal)
+  return { files: filesOf(readNames(run)), shortfalls: notesOnIndexing(given), notes: notesOnSearch(given, run) }
 }
 
 /** The user's own sources: their files and the links that they gave, as opposed to what a search found. */
@@ -49,9 +55,33 @@ export function givenSources(run: RunContext): Source[] {
     .sources.filter(({ via }) => via === 'link' || (documents && (via === 'folder' || via === 'dropped')))
 }
 
+/** The window downloads in the background, and its runs do without meanwhile. */
+async function prepareSearch(run: RunContext, branch: Branch): Promise<void> {
+  if (run.library.folders.isWatching) return
+  let step: StepHandle | undefined
+  await run.library.search.prepare(run.signal, (done, total) => {
+    step ??= branch.step('models', 'Downloading the search models')
+    step.progress(done, total)
+  })
+  step?.done('Downloaded the search models', run.library.search.notes().join(' ') || null)
+}
+
+function notesOnIndexing(sources: Source[]): string[] {
+  const names = sources.filter(({ reason }) => reason === NOT_YET_INDEXED).map(({ name }) => name)
+  if (names.length === 0) return []
+  const which = `${countOf(names.length, 'file')} had not been indexed yet (${shorten(names.join(', '), 120)})`
+  return [`${which}, so the answer may be incomplete. Ask again once the library has finished.`]
+}
+
+function notesOnSearch(sources: Source[], { library: { search } }: RunContext): string[] {
+  const waiting = search.unembedded([...new Set(sources.flatMap(({ snapshotId }) => snapshotId ?? []))])?.length ?? 0
+  const unembedded = `${countOf(waiting, 'file')} could be searched by keyword only, as embedding had not finished.`
+  return [...search.notes(), ...(waiting > 0 ? [unembedded] : [])]
+}
+
 async function readFolder(folder: string, run: RunContext, branch: Branch): Promise<void> {
   const step = branch.step('folder', `Reading the folder “${basename(folder)}”`)
-  const sources = await run.library.readFolder(folder, { signal: run.signal, onProgress: step.progress })
+  const sources = await run.library.readFolder(folder, { signal: run.signal, picked: run.input.picked, onProgress: ({ done, total }) => step.progress(done, total) })
   const itself = sources.find(({ source }) => source === folder)
   const isAllThereIs = readNames(run).length === 0 && !reachesOut(run.input.reach)
   // An unplugged drive should not cost the approved brief: the run stops here, and can be resumed.

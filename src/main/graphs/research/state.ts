@@ -87,6 +87,8 @@ export const ResearchAnnotation = Annotation.Root({
   draftCost: latest(NO_SPEND),
   next: latest<'critique' | 'revise' | 'deliver'>('deliver'),
 
+  /** What the reader should know, though nothing failed. */
+  notes: latest<string[]>([]),
   spent: reduced(NO_SPEND, plus),
   /** Whatever failed, or a fallback stood in for. A run with any ends as `partial`. */
   shortfalls: reduced<string[]>([], (all, more) => [...new Set([...all, ...more])].toSorted()),

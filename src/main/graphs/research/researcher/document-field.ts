@@ -16,7 +16,7 @@ export function documentField(post: Post): Field {
   const { run, branch, lane, assignment } = post
   const corpus = run.corpus(givenSources(run))
   const desk = new Desk((id) => corpus.documentOf(id), assignment.seen.ranges)
-  const { folder, reach } = run.input
+  const { folder, picked, reach } = run.input
   return {
     desk,
     role: 'You are a document analyst, searching the user’s own files by keyword.',
@@ -29,7 +29,7 @@ export function documentField(post: Post): Field {
       return (tokens) =>
         desk.show(hits, tokens - REMARK_TOKENS).text || 'Nothing new: you have seen the passages that match.'
     },
-    tools: [openTool(post, corpus, desk), ...(folder !== null && reach.documents ? folderTools(folder, post) : [])],
+    tools: [openTool(post, corpus, desk), ...(folder !== null && picked === null && reach.documents ? folderTools(folder, post) : [])],
     corpus: () => corpus,
     outage: () => null,
   }

@@ -28,7 +28,7 @@ export function excerptsOf(evidence: Evidence[], corpus: Corpus): Excerpt[] {
       ...range,
       ...corpus.documentOf(range.snapshotId),
       page: passage.page,
-      locator: null,
+      locator: corpus.locatorOf(passage, range),
       context: passage.context,
       quote: sliceOf(passage, range),
       before: sentences.findLast(({ end }) => end <= range.start)?.text ?? '',

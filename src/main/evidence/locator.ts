@@ -1,0 +1,21 @@
+import type { TextRange } from '@shared/snapshot'
+import { shorten } from '@shared/words'
+
+const LONGEST_HEADING = 80
+
+export interface Located {
+  page: number | null
+  section: string | null
+  sentences: (TextRange & { row?: number })[]
+}
+
+/** Where a person would look for `range`, which starts in `passage`. */
+export function locatorOf(format: string, { page, section, sentences }: Located, range: TextRange): string | null {
+  const rows = sentences.flatMap(({ start, end, row }) => (start < range.end && range.start < end ? (row ?? []) : []))
+  if (rows.length > 0) {
+    const [first, last] = [rows[0], rows.at(-1)]
+    return [section, first === last ? `row ${first}` : `rows ${first}–${last}`].filter(Boolean).join(', ')
+  }
+  if (page !== null) return format === 'pptx' ? `slide ${page}` : `p. ${page}`
+  return section && `§ ${shorten(section, LONGEST_HEADING)}`
+}

@@ -1,0 +1,25 @@
+import type { LibraryFile } from '@shared/library'
+import type { Database } from '../store/database'
+import type { Source } from '../store/sources'
+import { catalogueOf } from './catalogue'
+import { NOT_YET_INDEXED, skipped, unreadable } from './file-problems'
+import { nameWithin } from './walk'
+
+/** The folder as its index has it now, or only the `picked` files. */
+export function sourcesOfFolder(db: Database, folder: string, picked?: string[] | null): Source[] {
+  const sources = catalogueOf(db, folder).map(sourceOf)
+  if (!picked) return sources
+  const byPath = new Map(sources.map((source) => [source.source, source]))
+  const gone = unreadable('It is no longer in the folder. Pick it again where it is now.')
+  return picked.map((source) => byPath.get(source) ?? { source, name: nameWithin(folder, source), via: 'folder', ...gone })
+}
+
+function sourceOf(file: LibraryFile): Source {
+  const { path, name, state, reason, snapshotId, title, authors, published, doi, citationKey } = file
+  const source = { source: path, name, via: 'folder' } as const
+  if (state === 'waiting') return { ...source, ...skipped(NOT_YET_INDEXED) }
+  if (state === 'forgotten') return { ...source, state: 'skipped', reason, snapshotId: null }
+  if (state === 'locked') return { ...source, state: 'unreadable', reason, snapshotId: null }
+  const details = file.isCorrected || citationKey !== null ? { title, authors, published, doi, citationKey } : undefined
+  return { ...source, state, reason, snapshotId, details }
+}

@@ -1,0 +1,38 @@
+import { UserError } from '@shared/errors'
+import type { Coverage } from '@shared/report'
+import type { Database } from '../store/database'
+import { Corpus } from './corpus'
+import type { Progress } from './indexing/folders'
+import { problemWithFolder } from './inspect-path'
+import type { Library } from './library'
+import { folderSearch, type FolderSearch } from './search-folder'
+
+export type IndexProgress = Progress | { stage: 'downloading'; done: number; total: number }
+
+export interface FolderIndex {
+  /** Every file of the folder; none is `cited`. */
+  coverage: Coverage[]
+  /** What search is doing without. */
+  notes(): string[]
+  search: FolderSearch
+}
+
+/** Adds the folder to the library, and waits until all of it is read and embedded. */
+export async function indexFolder(
+  db: Database,
+  library: Library,
+  folder: string,
+  { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: IndexProgress) => void },
+): Promise<FolderIndex> {
+  const problem = await problemWithFolder(folder)
+  if (problem !== null) throw new UserError(`${folder} cannot be used. ${problem}`)
+  await library.search.prepare(signal, (done, total) => onProgress({ stage: 'downloading', done, total }))
+  library.folders.add(folder, true)
+  const patienceMs = { reading: Infinity, embedding: Infinity }
+  const { sources } = new Corpus(db, await library.readFolder(folder, { signal, onProgress, patienceMs }))
+  return {
+    coverage: sources.map(({ source, name, state, reason }) => ({ source, name, state, reason })),
+    notes: () => library.search.notes(),
+    search: folderSearch(db, library.search, folder, signal),
+  }
+}

@@ -1,0 +1,155 @@
+import { EventEmitter } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { UserError } from '@shared/errors'
+import type { FolderStatus } from '@shared/library'
+import { write } from '../../store/database'
+import { countFiles, snapshotsOfFolder } from '../../store/folder-files'
+import { deleteFolder, findFolder, listFolders, saveFolder, setFolderPaused } from '../../store/folders'
+import { Indexer, type IndexerParts } from './indexer'
+
+/** Whoever waits for the index looks at it this often, or less where looking would slow it. */
+const LOOK_MS = 20
+
+export interface Progress {
+  stage: 'reading' | 'embedding'
+  done: number
+  total: number
+}
+
+export interface Wait {
+  signal: AbortSignal
+  onProgress(progress: Progress): void
+  /** How long to wait for each stage before going on with what there is. */
+  patienceMs: Record<Progress['stage'], number>
+  /** Only these files matter. */
+  picked?: string[] | null
+}
+
+/** The folders of the library, each with its indexer. In the window they are watched; a command indexes on demand. */
+export class Folders {
+  isWatching = false
+  private readonly indexers = new Map<string, Indexer>()
+  private readonly changes = new EventEmitter<{ change: [] }>().setMaxListeners(0)
+  private readonly parts: IndexerParts
+
+  constructor(parts: Omit<IndexerParts, 'onChange'>) {
+    this.parts = { ...parts, onChange: () => this.announce() }
+    parts.search.onChange(() => {
+      for (const indexer of this.indexers.values()) indexer.startWork()
+      this.announce()
+    })
+  }
+
+  /** Also takes up whatever was left unfinished, or has changed, since Footnote last ran. */
+  watch(): void {
+    this.isWatching = true
+    for (const { path } of listFolders(this.parts.db)) this.indexerOf(path)
+  }
+
+  add(folder: string, isKept: boolean): Indexer {
+    saveFolder(this.parts.db, folder, isKept)
+    this.announce()
+    return this.indexerOf(folder)
+  }
+
+  async remove(folder: string): Promise<void> {
+    const { db } = this.parts
+    const indexer = this.indexers.get(folder)
+    write(db, () => deleteFolder(db, folder))
+    this.indexers.delete(folder)
+    await indexer?.close()
+    this.announce()
+  }
+
+  setPaused(folder: string, isPaused: boolean): void {
+    setFolderPaused(this.parts.db, folder, isPaused)
+    this.indexerOf(folder)
+  }
+
+  indexerOf(folder: string): Indexer {
+    const stored = findFolder(this.parts.db, folder)
+    if (!stored) throw new UserError(`${folder} is not in the library. Add it first.`)
+    const indexer = this.indexers.get(folder) ?? new Indexer(this.parts, folder)
+    this.indexers.set(folder, indexer)
+    if (this.isWatching) {
+      indexer.setPaused(stored.isPaused)
+      indexer.watch()
+    }
+    return indexer
+  }
+
+  statuses(): FolderStatus[] {
+    const { db } = this.parts
+    return listFolders(db).map(({ path: folder }) => {
+      const { activity, unavailable, failure } = this.indexerOf(folder)
+      const embedded = this.countEmbedded(snapshotsOfFolder(db, folder))
+      const isChecking = activity === 'embedding' && (embedded === null || embedded.done === embedded.total)
+      return {
+        folder,
+        activity: isChecking ? 'idle' : activity,
+        problem: unavailable ?? failure?.message ?? null,
+        files: countFiles(db, folder),
+        embedded,
+      }
+    })
+  }
+
+  /** Scans the folder afresh, and waits for what has changed to be indexed. A paused folder is not waited for. */
+  async catchUp(indexer: Indexer, wait: Wait): Promise<void> {
+    const { db } = this.parts
+    const picked = wait.picked && new Set(wait.picked)
+    if (picked) indexer.queue.hurry(picked)
+    indexer.retryFailures()
+    await indexer.scan()
+
+    const total = picked?.size ?? countFiles(db, indexer.folder).total
+    await this.waitFor('reading', indexer, wait, () => ({
+      done: Math.max(0, total - (picked ? indexer.queue.countOf(picked) : indexer.queue.size)),
+      total,
+    }))
+    if (indexer.queue.size > 0) return
+    const snapshotIds = snapshotsOfFolder(db, indexer.folder)
+    await this.waitFor('embedding', indexer, wait, () => this.countEmbedded(snapshotIds))
+  }
+
+  announce(): void {
+    this.changes.emit('change')
+  }
+
+  onChange(listener: () => void): () => void {
+    this.changes.on('change', listener)
+    return () => void this.changes.off('change', listener)
+  }
+
+  async close(): Promise<void> {
+    const indexers = [...this.indexers.values()]
+    this.indexers.clear()
+    await Promise.all(indexers.map((indexer) => indexer.close()))
+  }
+
+  private countEmbedded(snapshotIds: string[]): FolderStatus['embedded'] {
+    const unembedded = this.parts.search.unembedded(snapshotIds)
+    return unembedded && { done: snapshotIds.length - unembedded.length, total: snapshotIds.length }
+  }
+
+  private async waitFor(
+    stage: Progress['stage'],
+    indexer: Indexer,
+    { signal, patienceMs, ...wait }: Wait,
+    count: () => FolderStatus['embedded'],
+  ): Promise<void> {
+    const deadline = performance.now() + patienceMs[stage]
+    for (;;) {
+      signal.throwIfAborted()
+      if (indexer.failure) throw indexer.failure.error
+      const lookedAt = performance.now()
+      const progress = count()
+      if (progress === null || progress.done === progress.total) return
+      if (['paused', 'unavailable', 'idle'].includes(indexer.activity)) return
+      // With nothing read there is nothing to go on with.
+      if (lookedAt > deadline && (stage === 'embedding' || progress.done > 0)) return
+      wait.onProgress({ stage, ...progress })
+      await sleep(Math.max(LOOK_MS, (performance.now() - lookedAt) * 50), undefined, { signal })
+    }
+  }
+}

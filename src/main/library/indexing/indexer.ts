@@ -1,0 +1,183 @@
+import { randomUUID } from 'node:crypto'
+import { messageOf, UserError } from '@shared/errors'
+import type { FolderStatus } from '@shared/library'
+import type { Database } from '../../store/database'
+import { explainStorageFailure } from '../../store/failures'
+import { filesOfFolder, type FolderFile, snapshotsOfFolder, updateFile } from '../../store/folder-files'
+import type { FileReader, FileReading } from '../file-reader'
+import type { FolderServers } from '../folder-servers'
+import { problemWithListing } from '../inspect-path'
+import type { Search } from '../search/types'
+import type { Snapshotter } from '../snapshotter'
+import { walk } from '../walk'
+import { ReadQueue } from './read-queue'
+import { recordScan } from './scan'
+import { FolderWatcher } from './watcher'
+
+export interface IndexerParts {
+  db: Database
+  dataFolder: string
+  servers: FolderServers
+  reader: FileReader
+  snapshotter: Snapshotter
+  search: Search
+  onChange: () => void
+}
+
+/** Keeps one folder's index true: scans it, reads what has changed, then embeds that. */
+export class Indexer {
+  readonly queue = new ReadQueue()
+  /** Why the folder cannot be listed. Its index is kept meanwhile, since a drive may only be unplugged. */
+  unavailable: string | null = null
+  /** What has stopped the work, until the next scan. */
+  failure: { error: unknown; message: string } | null = null
+
+  private isPaused = false
+  private readonly closing = new AbortController()
+  private reading = new AbortController()
+  private embedding = new AbortController()
+  private watcher: FolderWatcher | null = null
+  private scanning: Promise<void> | null = null
+  private nextScan: Promise<void> | null = null
+  private working: Promise<void> | null = null
+  private hasNewWork = false
+  /** Marks the files that failed by chance, so that they are tried again when it changes and not at every scan. */
+  private attempt = randomUUID()
+
+  constructor(
+    private readonly parts: IndexerParts,
+    readonly folder: string,
+  ) {}
+
+  get activity(): FolderStatus['activity'] {
+    if (this.unavailable !== null) return 'unavailable'
+    if (this.isPaused) return 'paused'
+    if (this.working && this.queue.size > 0) return 'reading'
+    if (this.scanning) return 'scanning'
+    return this.working ? 'embedding' : 'idle'
+  }
+
+  watch(): void {
+    if (this.watcher) return
+    this.watcher = new FolderWatcher(this.folder, () => void this.scan())
+    void this.scan()
+  }
+
+  retryFailures(): void {
+    this.attempt = randomUUID()
+  }
+
+  /** Resolves once a scan that began after this call has ended. The work that it found goes on in the background. */
+  scan(): Promise<void> {
+    if (this.scanning) {
+      return (this.nextScan ??= this.scanning.then(() => {
+        this.nextScan = null
+        return this.scan()
+      }))
+    }
+    return (this.scanning = this.scanOnce().finally(() => {
+      this.scanning = null
+      this.parts.onChange()
+    }))
+  }
+
+  /** A paused folder is still scanned, so that its list of files stays true. */
+  setPaused(isPaused: boolean): void {
+    if (isPaused === this.isPaused) return
+    this.isPaused = isPaused
+    if (isPaused) this.reading.abort()
+    else void this.scan()
+    this.parts.onChange()
+  }
+
+  /** Rejects if the password is wrong. */
+  async unlock(file: FolderFile, password: string): Promise<void> {
+    const { state, reason } = await this.read(file, this.closing.signal, password)
+    if (state !== 'read') throw new UserError(reason ?? 'The file could not be read.')
+    this.startWork()
+  }
+
+  startWork(): void {
+    this.hasNewWork = true
+    // A new file's keywords matter more than an old one's embeddings.
+    if (this.queue.size > 0) this.embedding.abort()
+    if (this.working || this.isPaused || this.closing.signal.aborted) return
+    this.hasNewWork = false
+    this.reading = new AbortController()
+    const signal = AbortSignal.any([this.reading.signal, this.closing.signal])
+    this.working = this.work(signal)
+      .catch((error: unknown) => this.fail(error, signal))
+      .finally(() => {
+        this.working = null
+        if (this.hasNewWork && this.failure === null) this.startWork()
+        this.parts.onChange()
+      })
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort()
+    this.watcher?.close()
+    await Promise.all([this.nextScan, this.scanning, this.working])
+  }
+
+  private async scanOnce(): Promise<void> {
+    const { db, servers, dataFolder } = this.parts
+    const { folder } = this
+    const { signal } = this.closing
+    let directories: string[] = []
+    try {
+      this.unavailable = await problemWithListing(folder)
+      signal.throwIfAborted()
+      this.failure = null
+      if (this.unavailable !== null) return this.queue.replace([])
+      const listing = await servers.use(folder, (server) => walk(server, dataFolder, signal))
+      directories = listing.directories
+      const isUnchanged = (stored: string, present: string): boolean =>
+        stored === present || stored === `${present} ${this.attempt}`
+      await recordScan(db, { folder, entries: listing.entries, isUnchanged, signal })
+      this.queue.replace(filesOfFolder(db, folder, 'waiting'))
+      this.startWork()
+    } catch (error) {
+      this.fail(error, signal)
+    } finally {
+      if (!signal.aborted) this.watcher?.follow(directories)
+    }
+  }
+
+  private async work(signal: AbortSignal): Promise<void> {
+    const { db, snapshotter, search, onChange } = this.parts
+    await this.queue.drain((file) => this.read(file, signal))
+    this.embedding = new AbortController()
+    // Not before, so that a file that was moved finds its snapshot still there.
+    await this.scanning
+    if (this.queue.size === 0) await snapshotter.sweep(signal)
+    const embedding = AbortSignal.any([signal, this.embedding.signal])
+    const unembedded = search.unembedded(snapshotsOfFolder(db, this.folder)) ?? []
+    if (unembedded.length === 0 || this.queue.size > 0) return
+    await search.embed(unembedded, embedding, onChange).catch((error: unknown) => this.fail(error, embedding))
+  }
+
+  private async read(file: FolderFile, signal: AbortSignal, password?: string): Promise<FileReading> {
+    const { db, servers, reader, onChange } = this.parts
+    const hold = (snapshotId: string): void => updateFile(db, file, { snapshotId })
+    signal.throwIfAborted()
+    const reading = await servers.use(this.folder, (server) =>
+      reader.inFolder(server, file.path, { signal, hold }, password),
+    )
+    signal.throwIfAborted()
+    const { cause, ...outcome } = reading
+    // A wrong password leaves the file as it was.
+    if (password !== undefined && cause !== null) return reading
+    const fingerprint = cause === 'crashed' ? `${file.fingerprint} ${this.attempt}` : file.fingerprint
+    const isLocked = cause === 'locked' && /password/i.test(outcome.reason ?? '')
+    updateFile(db, file, { ...outcome, fingerprint, ...(isLocked && { state: 'locked' }) })
+    onChange()
+    return reading
+  }
+
+  private fail(error: unknown, signal: AbortSignal): void {
+    if (signal.aborted) return
+    const message = explainStorageFailure(error) ?? `Indexing stopped on an unexpected error: ${messageOf(error)}`
+    this.failure = { error, message }
+  }
+}

@@ -1,0 +1,58 @@
+import { stat } from 'node:fs/promises'
+import { setImmediate } from 'node:timers/promises'
+import pLimit from 'p-limit'
+import { EXTRACTOR_VERSION } from '../../documents/version'
+import { type Database, write } from '../../store/database'
+import { deleteFiles, fingerprintsOf, type FolderFile, forgottenPaths, saveFiles } from '../../store/folder-files'
+import { FORGOTTEN } from '../file-problems'
+import type { FolderEntry } from '../walk'
+
+const STATS_AT_ONCE = 16
+const ROWS_A_STEP = 500
+
+export interface Scan {
+  folder: string
+  entries: FolderEntry[]
+  /** Whether a file that was last read with this fingerprint need not be read again, now that it has that one. */
+  isUnchanged(stored: string, present: string): boolean
+  signal: AbortSignal
+}
+
+/** Brings the folder's rows in line with its listing: what is new or has changed waits, and what is gone goes. */
+export async function recordScan(db: Database, scan: Scan): Promise<void> {
+  const { folder, signal } = scan
+  const present = await pLimit(STATS_AT_ONCE).map(scan.entries, (entry) => fileOf(folder, entry))
+  signal.throwIfAborted()
+  const stored = fingerprintsOf(db, folder)
+  const changed = present.filter(({ path, fingerprint }) => {
+    const before = stored.get(path)
+    stored.delete(path)
+    return before === undefined || !scan.isUnchanged(before, fingerprint)
+  })
+  deleteFiles(db, folder, [...stored.keys()])
+
+  for (let from = 0; from < changed.length; from += ROWS_A_STEP) {
+    await setImmediate(undefined, { signal })
+    write(db, () => {
+      const forgotten = forgottenPaths(db)
+      const files = changed.slice(from, from + ROWS_A_STEP)
+      saveFiles(
+        db,
+        files.map((file) => (forgotten.has(file.path) ? { ...file, state: 'forgotten', reason: FORGOTTEN } : file)),
+      )
+    })
+  }
+}
+
+async function fileOf(folder: string, { source: path, name, reading }: FolderEntry): Promise<FolderFile> {
+  const file = { folder, path, name, size: 0, modifiedAt: null }
+  if (reading) return { ...file, ...reading, fingerprint: reading.reason ?? '' }
+  const waiting = { ...file, state: 'waiting', reason: null, snapshotId: null } as const
+  // Reading it will say what is wrong.
+  const stats = await stat(path).catch(() => null)
+  if (!stats) return { ...waiting, fingerprint: 'missing' }
+  // The change time also moves for a new permission, or a copy that kept the old date.
+  const fingerprint = [EXTRACTOR_VERSION, stats.size, stats.mtimeMs, stats.ctimeMs].join(' ')
+  const isDated = stats.mtime.getUTCFullYear() > 0 && stats.mtime.getUTCFullYear() < 10_000
+  return { ...waiting, fingerprint, size: stats.size, modifiedAt: isDated ? stats.mtime.toISOString() : null }
+}

@@ -1,0 +1,66 @@
+import { type FSWatcher, watch } from 'node:fs'
+import { reasonToIgnore } from '../file-problems'
+
+/** A save or a copy is a burst of events. It is reported once it has settled, or now and then while it goes on. */
+const SETTLE_MS = 300
+const LONGEST_DELAY_MS = 3_000
+/** For what sends no events: a network drive, a drive that comes back, or more directories than the system watches. */
+const LOOK_AGAIN_MS = { watched: 10 * 60_000, unwatched: 15_000 }
+
+/** Says that something in a folder may have changed. What did is for a scan to find out. */
+export class FolderWatcher {
+  private watchers: FSWatcher[] = []
+  private watched = ''
+  private settling: NodeJS.Timeout | undefined
+  private overdue: NodeJS.Timeout | undefined
+  private polling: NodeJS.Timeout | undefined
+
+  constructor(
+    private readonly folder: string,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** `directories` are those of the latest scan: none if the folder could not be listed. */
+  follow(directories: string[]): void {
+    // Linux watches one directory at a time, and Node's stand-in for a recursive watch opens one for every file.
+    const isRecursive = process.platform !== 'linux'
+    const wanted = isRecursive ? directories.filter((path) => path === this.folder) : directories
+    // Opened anew each time, since a directory may have been replaced by another of its name.
+    const opened = wanted.flatMap((path) => this.open(path, isRecursive) ?? [])
+    for (const watcher of this.watchers) watcher.close()
+    this.watchers = opened
+    // A directory that was not watched while it was listed may have been filled since.
+    if (this.watched !== (this.watched = wanted.join('\0'))) this.notice()
+
+    clearTimeout(this.polling)
+    const isWatched = opened.length > 0 && opened.length === wanted.length
+    this.polling = setTimeout(this.onChange, LOOK_AGAIN_MS[isWatched ? 'watched' : 'unwatched']).unref()
+  }
+
+  close(): void {
+    for (const watcher of this.watchers.splice(0)) watcher.close()
+    for (const timer of [this.settling, this.overdue, this.polling]) clearTimeout(timer)
+  }
+
+  private open(path: string, recursive: boolean): FSWatcher | null {
+    try {
+      return watch(path, { recursive, persistent: false }, (_, name) => {
+        if (!name?.split(/[\\/]/).some((part) => reasonToIgnore(part))) this.notice()
+      }).on('error', () => this.notice())
+    } catch {
+      return null
+    }
+  }
+
+  private notice(): void {
+    const report = (): void => {
+      clearTimeout(this.settling)
+      clearTimeout(this.overdue)
+      this.overdue = undefined
+      this.onChange()
+    }
+    clearTimeout(this.settling)
+    this.settling = setTimeout(report, SETTLE_MS).unref()
+    this.overdue ??= setTimeout(report, LONGEST_DELAY_MS).unref()
+  }
+}

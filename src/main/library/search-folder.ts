@@ -1,0 +1,19 @@
+import type { LibraryHit } from '@shared/library'
+import type { Database } from '../store/database'
+import { Corpus } from './corpus'
+import { sourcesOfFolder } from './folder-sources'
+import type { Search } from './search/types'
+
+export type FolderSearch = (query: string, limit: number) => Promise<LibraryHit[]>
+
+/** Searches the folder as its index has it now, outside any run. */
+export function folderSearch(db: Database, search: Search, folder: string, signal: AbortSignal): FolderSearch {
+  const corpus = new Corpus(db, sourcesOfFolder(db, folder))
+  return async (query, limit) =>
+    (await search.find(query, corpus.snapshotIds, limit, signal)).map((passage) => {
+      const { snapshotId, start, end, page, text, score } = passage
+      const { source, name, title } = corpus.documentOf(snapshotId)
+      const locator = corpus.locatorOf(passage, passage)
+      return { source, name, title, snapshotId, start, end, page, locator, text, score }
+    })
+}

@@ -1,0 +1,27 @@
+import { z } from 'zod'
+import { type BibliographyEntry, bibliographyEntrySchema, type Details, detailsSchema } from '@shared/library'
+import { type Database, json } from './database'
+
+const correctionSchema = z.object({ path: z.string(), snapshotId: z.string().nullable(), details: json(detailsSchema) })
+export type Correction = z.infer<typeof correctionSchema>
+
+export function listCorrections(db: Database): Correction[] {
+  return correctionSchema.array().parse(db.prepare('SELECT path, snapshot_id AS snapshotId, details FROM corrections').all())
+}
+
+/** Null takes the correction back. */
+export function saveCorrection(db: Database, path: string, snapshotId: string | null, details: Details | null): void {
+  db.prepare('DELETE FROM corrections WHERE path = ? OR snapshot_id = ?').run(path, snapshotId)
+  if (details) db.prepare('INSERT INTO corrections VALUES (?, ?, ?)').run(path, snapshotId, JSON.stringify(details))
+}
+
+export function insertBibliography(db: Database, snapshotId: string, entries: BibliographyEntry[]): void {
+  db.prepare('INSERT INTO bibliographies VALUES (?, ?)').run(snapshotId, JSON.stringify(entries))
+}
+
+/** From every BibTeX and RIS file of the folder. */
+export function bibliographyOfFolder(db: Database, folder: string): BibliographyEntry[] {
+  const query = `SELECT entries FROM bibliographies CROSS JOIN folder_files USING (snapshot_id)
+                 WHERE +folder = ? ORDER BY name`
+  return json(z.array(bibliographyEntrySchema)).array().parse(db.prepare(query).pluck().all(folder)).flat()
+}

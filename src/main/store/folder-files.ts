@@ -1,0 +1,95 @@
+import { z } from 'zod'
+import { libraryFileSchema } from '@shared/library'
+import { type Database, json } from './database'
+
+const folderFileSchema = libraryFileSchema
+  .pick({ path: true, name: true, size: true, modifiedAt: true, state: true, reason: true, snapshotId: true })
+  .extend({ folder: z.string(), fingerprint: z.string() })
+export type FolderFile = z.infer<typeof folderFileSchema>
+
+const describedSchema = libraryFileSchema
+  .omit({ citationKey: true, isCorrected: true })
+  .extend({ authors: json(z.array(z.string())) })
+/** With what the document says of itself. */
+export type DescribedFile = z.infer<typeof describedSchema>
+
+const COLUMNS = 'path, name, size, modified_at AS modifiedAt, state, reason, snapshot_id AS snapshotId'
+const FILE = `SELECT folder, fingerprint, ${COLUMNS} FROM folder_files`
+
+export function filesOfFolder(db: Database, folder: string, state: FolderFile['state']): FolderFile[] {
+  return folderFileSchema.array().parse(db.prepare(`${FILE} WHERE folder = ? AND state = ?`).all(folder, state))
+}
+
+export function fingerprintsOf(db: Database, folder: string): Map<string, string> {
+  const rows = db.prepare('SELECT path, fingerprint FROM folder_files WHERE folder = ?').raw().all(folder)
+  return new Map(z.array(z.tuple([z.string(), z.string()])).parse(rows))
+}
+
+/** One for each folder of the library that it lies in. */
+export function filesAt(db: Database, path: string): FolderFile[] {
+  return folderFileSchema.array().parse(db.prepare(`${FILE} WHERE path = ?`).all(path))
+}
+
+export function describeFiles(db: Database, folder: string): DescribedFile[] {
+  const query = `SELECT ${COLUMNS}, format, title, published, doi, coalesce(authors, '[]') AS authors,
+                        coalesce(json_array_length(pages), 0) AS pageCount
+                 FROM folder_files LEFT JOIN snapshots ON id = snapshot_id WHERE folder = ? ORDER BY name`
+  return describedSchema.array().parse(db.prepare(query).all(folder))
+}
+
+export function countFiles(db: Database, folder: string): { done: number; total: number } {
+  const query = `SELECT count(*) FILTER (WHERE state != 'waiting') AS done, count(*) AS total
+                 FROM folder_files WHERE folder = ?`
+  return z.object({ done: z.int(), total: z.int() }).parse(db.prepare(query).get(folder))
+}
+
+/** Of the files that have been read, newest first. */
+export function snapshotsOfFolder(db: Database, folder: string): string[] {
+  const query = `SELECT snapshot_id FROM folder_files WHERE folder = ? AND state = 'read'
+                 GROUP BY snapshot_id ORDER BY max(modified_at) DESC`
+  return z.array(z.string()).parse(db.prepare(query).pluck().all(folder))
+}
+
+export function pathsWithBlob(db: Database, blob: string): string[] {
+  const query = 'SELECT DISTINCT path FROM snapshots JOIN folder_files ON snapshot_id = id WHERE blob = ? ORDER BY path'
+  return z.array(z.string()).parse(db.prepare(query).pluck().all(blob))
+}
+
+export function saveFiles(db: Database, files: FolderFile[]): void {
+  const save = db.prepare(
+    `INSERT OR REPLACE INTO folder_files (folder, path, name, fingerprint, size, modified_at, state, reason, snapshot_id)
+     VALUES (@folder, @path, @name, @fingerprint, @size, @modifiedAt, @state, @reason, @snapshotId)`,
+  )
+  for (const file of files) save.run(file)
+}
+
+/** Records how reading a file is going, unless it has changed, or was forgotten or removed, meanwhile. */
+export function updateFile(db: Database, file: FolderFile, change: Partial<FolderFile>): void {
+  db.prepare(
+    `UPDATE folder_files SET fingerprint = @fingerprint, state = @state, reason = @reason, snapshot_id = @snapshotId
+     WHERE folder = @folder AND path = @path AND fingerprint = @before AND state != 'forgotten'`,
+  ).run({ ...file, ...change, before: file.fingerprint })
+}
+
+export function deleteFiles(db: Database, folder: string, paths: string[]): void {
+  const query = 'DELETE FROM folder_files WHERE folder = ? AND path IN (SELECT value FROM json_each(?))'
+  db.prepare(query).run(folder, JSON.stringify(paths))
+}
+
+export function forgottenPaths(db: Database): Set<string> {
+  return new Set(z.array(z.string()).parse(db.prepare('SELECT path FROM forgotten_files').pluck().all()))
+}
+
+export function markForgotten(db: Database, path: string, reason: string): void {
+  db.prepare('INSERT OR IGNORE INTO forgotten_files VALUES (?)').run(path)
+  db.prepare("UPDATE folder_files SET state = 'forgotten', reason = ?, snapshot_id = NULL WHERE path = ?").run(
+    reason,
+    path,
+  )
+  db.prepare('DELETE FROM corrections WHERE path = ?').run(path)
+}
+
+export function markWaiting(db: Database, path: string): void {
+  db.prepare('DELETE FROM forgotten_files WHERE path = ?').run(path)
+  db.prepare("UPDATE folder_files SET state = 'waiting', reason = NULL, fingerprint = '' WHERE path = ?").run(path)
+}
