@@ -11,10 +11,7 @@ export function readPage(run: RunContext, branch: Branch, url: string, via: 'lin
     run.sourceAt(address, async () => {
       const page = await run.web.fetch(url, run.signal)
       if (!page.ok) return { source: address, name: nameOfAddress(address), via, ...unreadable(page.reason) }
-      const reading = await run.library.readBytes(
-        { origin: page.url, name: page.fileName, bytes: page.bytes },
-        run,
-      )
+      const reading = await run.library.readBytes({ origin: page.url, name: page.fileName, bytes: page.bytes }, run)
       return { source: page.url, name: nameOfAddress(page.url), via, ...reading }
     }),
   )

@@ -71,7 +71,12 @@ export class Corpus {
     const entry = this.bySnapshot.get(snapshotId)
     if (!entry) throw new Error(`Snapshot ${snapshotId} is not among this run’s sources.`)
     const { source, name, via } = entry
-    const { title, authors = [], published = null, doi = null } = entry.details ?? findSnapshotHead(this.db, snapshotId) ?? {}
+    const {
+      title,
+      authors = [],
+      published = null,
+      doi = null,
+    } = entry.details ?? findSnapshotHead(this.db, snapshotId) ?? {}
     const fallbackTitle = name.slice(name.lastIndexOf('/') + 1)
     return {
       snapshotId,

@@ -42,7 +42,11 @@ function readTree(folder: string, parts: DroppedParts): Promise<Source[]> {
   })
 }
 
-async function readAll<Item>(items: Item[], parts: DroppedParts, read: (item: Item) => Promise<Source>): Promise<Source[]> {
+async function readAll<Item>(
+  items: Item[],
+  parts: DroppedParts,
+  read: (item: Item) => Promise<Source>,
+): Promise<Source[]> {
   const limit = pLimit(FILES_AT_ONCE)
   let done = 0
   try {

@@ -27,7 +27,10 @@ export class FolderServers {
     } finally {
       entry.users -= 1
       clearTimeout(entry.idle)
-      entry.idle = setTimeout(() => void this.closeWhere((other) => other === entry && entry.users === 0), IDLE_MS).unref()
+      entry.idle = setTimeout(
+        () => void this.closeWhere((other) => other === entry && entry.users === 0),
+        IDLE_MS,
+      ).unref()
     }
   }
 

@@ -11,7 +11,9 @@ export function sourcesOfFolder(db: Database, folder: string, picked?: string[] 
   if (!picked) return sources
   const byPath = new Map(sources.map((source) => [source.source, source]))
   const gone = unreadable('It is no longer in the folder. Pick it again where it is now.')
-  return picked.map((source) => byPath.get(source) ?? { source, name: nameWithin(folder, source), via: 'folder', ...gone })
+  return picked.map(
+    (source) => byPath.get(source) ?? { source, name: nameWithin(folder, source), via: 'folder', ...gone },
+  )
 }
 
 function sourceOf(file: LibraryFile): Source {

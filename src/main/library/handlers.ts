@@ -38,7 +38,9 @@ export function libraryHandlers({ db, host, library, signal }: LibraryParts): Ha
       void folders.add(resolve(folder), true).scan()
     },
 
-    pauseIndexing: ({ folder, isPaused }) => void folders.setPaused(resolve(folder), isPaused),
+    pauseIndexing({ folder, isPaused }) {
+      folders.setPaused(resolve(folder), isPaused)
+    },
 
     listFiles: ({ folder }) => catalogueOf(db, resolve(folder)),
 

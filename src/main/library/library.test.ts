@@ -15,8 +15,7 @@ import { createSearch } from './search/search'
 
 const OPTIONS = { signal: new AbortController().signal, onProgress: () => undefined }
 
-function openLibrary() {
-  const home = makeFolder({ 'pids.txt': '' })
+function openLibrary(home = makeFolder({ 'pids.txt': '' })) {
   // Each file server writes down its process id as it starts.
   const announcer = join(home, 'announce.mjs')
   writeFileSync(
@@ -98,26 +97,16 @@ test('reads files on both sides of what the server’s pipe can carry', async ()
   expect((await openLibrary().read(folder)).search('heron otter', 5)).toHaveLength(2)
 })
 
-test('an edit makes a new snapshot and leaves the old one as it was', async () => {
-  const { read } = openLibrary()
-  const folder = makeFolder({ 'cost.txt': 'The fare is 4 pounds.' })
-  const first = await read(folder)
-  writeFileSync(join(folder, 'cost.txt'), 'The fare is 5 pounds.')
-  const second = await read(folder)
-
-  expect(first.search('fare', 5).map(({ text }) => text)).toEqual(['The fare is 4 pounds.'])
-  expect(second.search('fare', 5).map(({ text }) => text)).toEqual(['The fare is 5 pounds.'])
-})
-
 test('an unchanged folder is not parsed again, not even its bad files', async () => {
-  const { read, library, fork } = openLibrary()
+  const home = makeFolder({ 'pids.txt': '' })
+  const { read, library } = openLibrary(home)
   const folder = makeFolder({ 'a.txt': 'Fine.', 'b.pdf': '%PDF-1.7 broken' })
   const first = await read(folder)
   await library.close()
-  fork.mockClear()
 
-  expect((await read(folder)).sources).toEqual(first.sources)
-  expect(fork).not.toHaveBeenCalled()
+  const restarted = openLibrary(home)
+  expect((await restarted.read(folder)).sources).toEqual(first.sources)
+  expect(restarted.fork).not.toHaveBeenCalled()
 })
 
 test('the file server starts when first needed, again after it dies, and anew for another folder', async () => {

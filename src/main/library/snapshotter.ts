@@ -57,7 +57,10 @@ export class Snapshotter {
     if (!identity.ok) return identity
     const content = await original.load()
     const blob = await (content instanceof Uint8Array ? this.blobs.save(content) : this.blobs.saveFile(content.path))
-    const id = createHash('sha256').update(`${blob} ${identity.format.id} ${EXTRACTOR_VERSION}`).digest('hex').slice(0, 24)
+    const id = createHash('sha256')
+      .update(`${blob} ${identity.format.id} ${EXTRACTOR_VERSION}`)
+      .digest('hex')
+      .slice(0, 24)
 
     this.inUse.set(blob, (this.inUse.get(blob) ?? 0) + 1)
     try {

@@ -59,7 +59,8 @@ export function runHandlers({ db, host, log, runner, preferences, services: find
       const input = {
         question,
         folder,
-        picked: (folder !== null && request.picked && [...new Set(request.picked.map((path) => resolve(path)))]) || null,
+        picked:
+          (folder !== null && request.picked && [...new Set(request.picked.map((path) => resolve(path)))]) || null,
         files,
         skipClarifying,
         depth,

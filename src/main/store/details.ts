@@ -6,7 +6,9 @@ const correctionSchema = z.object({ path: z.string(), snapshotId: z.string().nul
 export type Correction = z.infer<typeof correctionSchema>
 
 export function listCorrections(db: Database): Correction[] {
-  return correctionSchema.array().parse(db.prepare('SELECT path, snapshot_id AS snapshotId, details FROM corrections').all())
+  return correctionSchema
+    .array()
+    .parse(db.prepare('SELECT path, snapshot_id AS snapshotId, details FROM corrections').all())
 }
 
 /** Null takes the correction back. */

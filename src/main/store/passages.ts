@@ -21,7 +21,8 @@ export type ScoredPassage = z.infer<typeof scoredSchema>
 export const placeSchema = z.object({ snapshotId: z.string(), start: z.int() })
 export type Place = z.infer<typeof placeSchema>
 
-const COLUMNS = 'p.snapshot_id AS snapshotId, p.start, p."end", p.page, p.kind, p.context, p.section, p.sentences, p.text'
+const COLUMNS =
+  'p.snapshot_id AS snapshotId, p.start, p."end", p.page, p.kind, p.context, p.section, p.sentences, p.text'
 const IN_SCOPE = 'p.snapshot_id IN (SELECT value FROM json_each(@scope))'
 // CROSS JOIN keeps the full-text index as the outer loop; the other order runs the query once a passage.
 const MATCHES = `passage_index CROSS JOIN passages p ON p.id = passage_index.rowid

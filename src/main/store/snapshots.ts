@@ -66,7 +66,9 @@ export function findWholeSnapshot(db: Database, id: string): SnapshotHead | unde
 
 export function setUnfinished(db: Database, id: string, isUnfinished: boolean): void {
   db.prepare(
-    isUnfinished ? 'INSERT INTO unfinished_snapshots VALUES (?)' : 'DELETE FROM unfinished_snapshots WHERE snapshot_id = ?',
+    isUnfinished
+      ? 'INSERT INTO unfinished_snapshots VALUES (?)'
+      : 'DELETE FROM unfinished_snapshots WHERE snapshot_id = ?',
   ).run(id)
 }
 

@@ -10,7 +10,13 @@ export const readingSchema = z.object({
 })
 export type Reading = z.infer<typeof readingSchema>
 
-const detailsSchema = libraryFileSchema.pick({ title: true, authors: true, published: true, doi: true, citationKey: true })
+const detailsSchema = libraryFileSchema.pick({
+  title: true,
+  authors: true,
+  published: true,
+  doi: true,
+  citationKey: true,
+})
 
 export const sourceSchema = readingSchema.extend({
   /** A path or an address. */
@@ -37,7 +43,8 @@ export function saveRunSources(db: Database, runId: string, sources: Source[]): 
      ON CONFLICT DO UPDATE SET via = iif(via = 'dropped', via, @via), state = @state, reason = @reason,
                                snapshot_id = @snapshotId, details = @details`,
   )
-  for (const source of sources) save.run({ ...source, runId, details: source.details ? JSON.stringify(source.details) : null })
+  for (const source of sources)
+    save.run({ ...source, runId, details: source.details ? JSON.stringify(source.details) : null })
 }
 
 export function sourcesOfRun(db: Database, runId: string): Source[] {
@@ -63,6 +70,13 @@ export function runsHolding(db: Database, of: { path: string } | { folder: strin
 export function releaseFromRun(db: Database, runId: string, sources: Source[], reason: string): void {
   const release = db.prepare('DELETE FROM run_holds WHERE run_id = ? AND snapshot_id = ?')
   for (const { snapshotId } of sources) release.run(runId, snapshotId)
-  const released = sources.map(({ source, name, via }): Source => ({ source, name, via, state: 'skipped', reason, snapshotId: null }))
+  const released = sources.map(({ source, name, via }): Source => ({
+    source,
+    name,
+    via,
+    state: 'skipped',
+    reason,
+    snapshotId: null,
+  }))
   saveRunSources(db, runId, released)
 }

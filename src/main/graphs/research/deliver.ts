@@ -51,7 +51,12 @@ function coverageOf(sources: Source[], citations: Citation[]): Coverage[] {
 /** What the reader should know is missing, without opening the coverage. Every search turns up a dead page or so. */
 function notesOnCoverage(sources: Source[], corpus: Corpus): string[] {
   const missed = sources.filter(
-    (source) => source.state !== 'read' && source.reason !== NOT_YET_INDEXED && source.reason !== FORGOTTEN && !corpus.isRepeat(source) && !reasonToIgnore(basename(source.source)),
+    (source) =>
+      source.state !== 'read' &&
+      source.reason !== NOT_YET_INDEXED &&
+      source.reason !== FORGOTTEN &&
+      !corpus.isRepeat(source) &&
+      !reasonToIgnore(basename(source.source)),
   )
   const missedVia = (...vias: Source['via'][]): number => missed.filter(({ via }) => vias.includes(via)).length
   const isOftenDead = missedVia('web') * 4 >= sources.filter(({ via }) => via === 'web').length

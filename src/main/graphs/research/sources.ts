@@ -81,7 +81,11 @@ function notesOnSearch(sources: Source[], { library: { search } }: RunContext): 
 
 async function readFolder(folder: string, run: RunContext, branch: Branch): Promise<void> {
   const step = branch.step('folder', `Reading the folder “${basename(folder)}”`)
-  const sources = await run.library.readFolder(folder, { signal: run.signal, picked: run.input.picked, onProgress: ({ done, total }) => step.progress(done, total) })
+  const sources = await run.library.readFolder(folder, {
+    signal: run.signal,
+    picked: run.input.picked,
+    onProgress: ({ done, total }) => step.progress(done, total),
+  })
   const itself = sources.find(({ source }) => source === folder)
   const isAllThereIs = readNames(run).length === 0 && !reachesOut(run.input.reach)
   // An unplugged drive should not cost the approved brief: the run stops here, and can be resumed.

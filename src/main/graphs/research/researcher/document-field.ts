@@ -29,7 +29,10 @@ export function documentField(post: Post): Field {
       return (tokens) =>
         desk.show(hits, tokens - REMARK_TOKENS).text || 'Nothing new: you have seen the passages that match.'
     },
-    tools: [openTool(post, corpus, desk), ...(folder !== null && picked === null && reach.documents ? folderTools(folder, post) : [])],
+    tools: [
+      openTool(post, corpus, desk),
+      ...(folder !== null && picked === null && reach.documents ? folderTools(folder, post) : []),
+    ],
     corpus: () => corpus,
     outage: () => null,
   }
