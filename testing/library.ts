@@ -13,7 +13,8 @@ export async function watchFolder({ workspace }: Driver, folder: string) {
   return {
     files,
     /** Waits until these are all the files, in these states. */
-    shows: (expected: Record<string, LibraryFile['state']>) => expect.poll(states, { timeout: 20_000 }).toEqual(expected),
+    shows: (expected: Record<string, LibraryFile['state']>) =>
+      expect.poll(states, { timeout: 20_000 }).toEqual(expected),
     search: async (query: string) =>
       (await workspace.call('searchLibrary', { folder, query, limit: 10 })).hits.map(({ text }) => text),
   }

@@ -90,6 +90,7 @@ test('a date in the far future is no obstacle', async () => {
 test('the queue reads what a run waits for, then the newest', async () => {
   const files = Array.from({ length: FILES_AT_ONCE + 3 }, (_, day) => ({
     path: `${day}`,
+    fingerprint: '1',
     modifiedAt: new Date(2020, 0, day + 1).toISOString(),
   }))
   const queue = new ReadQueue()
