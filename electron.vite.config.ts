@@ -8,14 +8,15 @@ export default defineConfig({
   main: {
     resolve: { alias },
     build: {
-      // Optional packages are bundled unless named here, and this one finds its binaries beside itself.
-      externalizeDeps: { include: ['node-llama-cpp'] },
+      // Optional packages are bundled unless named here, and these find their binaries beside themselves.
+      externalizeDeps: { include: ['node-llama-cpp', 'onnxruntime-node'] },
       rollupOptions: {
         input: {
           index: 'src/main/index.ts',
           cli: 'src/main/cli/main.ts',
           parser: 'src/main/documents/parser-process.ts',
           inference: 'src/main/models/builtin/inference-process.ts',
+          encoder: 'src/main/models/encoders/encoder-process.ts',
           'filesystem-server': 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js',
         },
       },

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process'
 import type { LookupAddress } from 'node:dns'
 
 /** A bundled script that runs as a Node process of its own. */
-export type Helper = 'parser' | 'inference' | 'filesystem-server'
+export type Helper = 'parser' | 'inference' | 'encoder' | 'filesystem-server'
 
 export interface Command {
   command: string

@@ -8,7 +8,6 @@ import type { Database } from '../store/database'
 import {
   countPassages,
   countPassagesWith,
-  matchPassages,
   neighbourhoodOf,
   passageAt,
   passagesOf,
@@ -20,10 +19,8 @@ import {
 import { findSnapshotHead, openingOf } from '../store/snapshots'
 import type { Source } from '../store/sources'
 import { skipped } from './file-problems'
+import { matchKeywords, MAX_TERMS } from './search/keywords'
 import { stemsOf, type Term, termsOf } from './terms'
-
-/** A pasted page of text would otherwise become a query of a thousand words. */
-const MAX_TERMS = 48
 
 /** Enough of a text to tell whether another carries the same story. */
 const COMPARED_CHARACTERS = 30_000
@@ -110,8 +107,7 @@ export class Corpus {
   }
 
   match(terms: Term[], limit: number, within: string[]): ScoredPassage[] {
-    const words = terms.map(({ word }) => word)
-    return matchPassages(this.db, within, words.slice(0, MAX_TERMS), limit)
+    return matchKeywords(this.db, terms, within, limit)
   }
 
   /** Those with any of `terms`. A word of a longer name must stand by another of its words. */

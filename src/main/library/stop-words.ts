@@ -34,6 +34,8 @@ export const TITLES: ReadonlySet<string> = new Set(
 
 /** Arabic shares no word with English, and a short question in it may have only one stop word to show its language. */
 const ENGLISH: ReadonlySet<string> = new Set([...eng, ...ASKING, ...ara])
+/** Even a dense scientific abstract has twice this. */
+const LEAST_SHARE_OF_STOP_WORDS = 0.1
 const GERMAN: ReadonlySet<string> = new Set(deu)
 const LANGUAGES = [GERMAN, ...[fra, spa, ita, por, nld, swe, pol, rus, tur, vie].map((words) => new Set(words))]
 
@@ -43,6 +45,13 @@ export function stopWordsFor(words: string[]): ReadonlySet<string> {
   const best = LANGUAGES.reduce((leader, list) => (hitsIn(list) > hitsIn(leader) ? list : leader), ENGLISH)
   // One shared word is no sign of a language: "Cold War origins" has no English stop word at all.
   return hitsIn(best) >= 2 ? best : ENGLISH
+}
+
+/** Another language's stop words outnumber those of English or, in running text, hardly any are English. */
+export function seemForeign(words: string[], isRunningText: boolean): boolean {
+  if (stopWordsFor(words) !== ENGLISH) return true
+  const english = words.filter((word) => word.length > 1 && ENGLISH.has(word))
+  return isRunningText && english.length < words.length * LEAST_SHARE_OF_STOP_WORDS
 }
 
 /** German gives every noun a capital, so there one is no sign of a name. */

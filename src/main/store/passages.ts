@@ -47,19 +47,30 @@ export function insertPassages(db: Database, passages: NewPassage[]): void {
   }
 }
 
-/** The passages of the snapshots in `scope` that hold any of `words`, best first by BM25. */
-export function matchPassages(db: Database, scope: string[], words: string[], limit: number): ScoredPassage[] {
+/**
+ * The passages of the snapshots in `scope` that hold any of `words`, best first by BM25. Scoring is what takes the
+ * time, so with `required` only those that also hold one of these are scored.
+ */
+export function matchPassages(db: Database, scope: string[], words: string[], limit: number, required: string[] = words): ScoredPassage[] {
   if (words.length === 0) return []
+  const isNarrowed = required.length < words.length
+  const narrowing = 'AND +passage_index.rowid IN (SELECT rowid FROM passage_index WHERE passage_index MATCH @required)'
   const rows = db
     .prepare(
       `SELECT ${COLUMNS}, best.score
-       FROM (SELECT p.id, -bm25(passage_index) AS score FROM ${MATCHES}
+       FROM (SELECT p.id, -bm25(passage_index) AS score FROM ${MATCHES} ${isNarrowed ? narrowing : ''}
              ORDER BY score DESC, p.snapshot_id, p.start LIMIT @limit) best
        JOIN passages p USING (id)
        ORDER BY best.score DESC, p.snapshot_id, p.start`,
     )
-    .all({ match: anyOf(words), scope: JSON.stringify(scope), limit })
+    .all({ match: anyOf(words), required: anyOf(required), scope: JSON.stringify(scope), limit })
   return scoredSchema.array().parse(rows)
+}
+
+/** How many passages of the whole index hold `word`, counting no further than `most`. */
+export function frequencyOf(db: Database, word: string, most: number): number {
+  const count = db.prepare('SELECT count(*) FROM (SELECT 1 FROM passage_index WHERE passage_index MATCH ? LIMIT ?)')
+  return z.int().parse(count.pluck().get(quoted(word), most))
 }
 
 /** Those that have all the words of some group, with at most one other between them. */
@@ -85,9 +96,15 @@ export function passagesOf(db: Database, snapshotId: string): StoredPassage[] {
   return passageSchema.array().parse(db.prepare(query).all(snapshotId))
 }
 
-export function passageAt(db: Database, { snapshotId, start }: Place): StoredPassage {
+export function passageAt(db: Database, place: Place): StoredPassage {
+  const passage = findPassage(db, place)
+  if (!passage) throw new Error(`Snapshot ${place.snapshotId} has no passage at ${place.start}.`)
+  return passage
+}
+
+export function findPassage(db: Database, { snapshotId, start }: Place): StoredPassage | undefined {
   const query = `SELECT ${COLUMNS} FROM passages p WHERE snapshot_id = ? AND start <= ? ORDER BY start DESC LIMIT 1`
-  return passageSchema.parse(db.prepare(query).get(snapshotId, start))
+  return passageSchema.optional().parse(db.prepare(query).get(snapshotId, start))
 }
 
 /** The passage that starts at this place, between the one before it and the one after. */

@@ -6,7 +6,8 @@ import { describeNetworkError } from './network-errors'
 import { resultsFrom } from './results'
 import type { Transport } from './transport'
 import type { SearchFailure, SearchOutcome, SearchResult } from './types'
-import { Pace, pause, retryHintOf, SHORT_WAIT_MS, UNHINTED_WAIT_MS, untilAborted } from './waiting'
+import { untilAborted } from '../until-aborted'
+import { Pace, pause, retryHintOf, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './waiting'
 
 const MOST_REPLY_BYTES = 4 * 1024 * 1024
 /** Long enough that a run without a network ends soon, and short enough that a long run outlives a hiccup. */

@@ -8,7 +8,8 @@ import { NO_RULES, readRobots, type RobotRules } from './robots'
 import type { Incoming, Transport } from './transport'
 import type { FetchOutcome } from './types'
 import { canonicalUrl } from './urls'
-import { Pace, pause, retryHintOf, SHORT_WAIT_MS, UNHINTED_WAIT_MS, untilAborted } from './waiting'
+import { untilAborted } from '../until-aborted'
+import { Pace, pause, retryHintOf, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './waiting'
 
 const ACCEPT = 'text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.5'
 const ROBOTS_LIFETIME_MS = 60 * 60_000

@@ -33,16 +33,6 @@ export async function pause(ms: number, signal: AbortSignal): Promise<void> {
   signal.throwIfAborted()
 }
 
-/** Stops waiting, for work that is queued behind others' or shared with them. */
-export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason)
-    if (signal.aborted) abort()
-    signal.addEventListener('abort', abort)
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
-  })
-}
-
 /** A `Retry-After` header, which is in seconds or a date, as milliseconds from `now`. */
 export function retryHintOf(header: string | null, now: Date): number | null {
   if (!header?.trim()) return null

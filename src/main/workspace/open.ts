@@ -8,6 +8,7 @@ import { libraryHandlers } from '../library/handlers'
 import { Library } from '../library/library'
 import { createSearch } from '../library/search/search'
 import { Builtin } from '../models/builtin/builtin'
+import { Encoders } from '../models/encoders/encoders'
 import { EventLog } from '../runs/event-log'
 import { forgetHandlers } from '../runs/forget-handlers'
 import { reportHandlers } from '../runs/report-handlers'
@@ -31,9 +32,11 @@ const LIBRARY_NEWS_MS = 500
 export function openWorkspace(host: Host): Workspace {
   const db = openDatabase(join(host.home, 'footnote.db'))
   const log = new EventLog(db, host)
-  const search = createSearch(db)
+  const isLocalOnly = (): boolean => preferences.current().localOnly
+  const encoders = new Encoders(db, host, isLocalOnly)
+  const search = createSearch(db, encoders)
   const library = new Library(db, host, search)
-  const builtin: Builtin = new Builtin(host, () => preferences.current().localOnly)
+  const builtin: Builtin = new Builtin(host, isLocalOnly)
   const preferences = new Preferences(db, host, builtin)
   const parts = {
     db,
@@ -60,6 +63,7 @@ export function openWorkspace(host: Host): Workspace {
     ...settingsHandlers(preferences),
     ...services.handlers,
     ...builtin.handlers,
+    ...encoders.handlers,
   }
 
   return {

@@ -1,23 +1,64 @@
+import type { LocalModels } from '../../search-models'
 import type { Database } from '../../store/database'
-import { matchPassages } from '../../store/passages'
+import { findPassage } from '../../store/passages'
 import { termsOf } from '../terms'
+import { mayBeEnglish } from './english'
+import { matchKeywords } from './keywords'
+import { Meanings } from './meanings'
+import { textToRead } from './passage-text'
+import { CANDIDATES, fuse, rerank } from './ranking'
 import type { Search } from './types'
 
-const MAX_TERMS = 48
+/** About a second's work on two cores. */
+const RERANKED = 20
 
-/** Search by keyword. */
-export function createSearch(db: Database): Search {
-  return {
-    find(query, scope, limit) {
-      const words = termsOf(query).map(({ word }) => word)
-      const passages = matchPassages(db, scope, words.slice(0, MAX_TERMS), limit)
-      return Promise.resolve(passages.map((passage) => ({ ...passage, relevance: null })))
-    },
-    unembedded: () => null,
-    embed: () => Promise.resolve(),
-    prepare: () => Promise.resolve(),
-    notes: () => [],
-    onChange: () => () => undefined,
-    close: () => Promise.resolve(),
+const NO_MODELS: LocalModels = {
+  embedder: () => null,
+  reranker: () => null,
+  prepare: () => Promise.resolve(),
+  notes: () => [],
+  onChange: () => () => undefined,
+  close: () => Promise.resolve(),
+}
+
+/** Keywords and meaning each put passages forward, and the reranker reads the best. Without models, keywords serve. */
+export function createSearch(db: Database, models: LocalModels = NO_MODELS): Search {
+  const meanings = new Meanings(db, models)
+
+  /** The reranker knows only English, and would call anything else irrelevant. */
+  async function oddsOf(query: string, texts: string[], signal: AbortSignal): Promise<(number | null)[]> {
+    const reranker = mayBeEnglish(query) ? models.reranker() : null
+    const readable = reranker ? [...new Set(texts)].filter(mayBeEnglish) : []
+    const odds = readable.length > 0 ? await reranker?.(query, readable, signal) : null
+    return texts.map((text) => odds?.[readable.indexOf(text)] ?? null)
   }
+
+  return {
+    async find(query, scope, limit, signal, { reranked = RERANKED } = {}) {
+      const depth = Math.max(CANDIDATES, limit + 1)
+      const matches = matchKeywords(db, termsOf(query), scope, depth)
+      if (matches.length < limit) await meanings.catchUp(scope, signal)
+      const fused = fuse(matches, await meanings.compare(query, scope, matches, signal), depth)
+      // A passage may have been deleted while the models worked.
+      const best = fused.slice(0, Math.max(limit, reranked)).flatMap(({ score, ...place }) => {
+        const passage = findPassage(db, place)
+        return passage ? { ...passage, score } : []
+      })
+      const texts = best.slice(0, reranked).map((passage) => textToRead(db, passage))
+      const odds = await oddsOf(query, texts, signal)
+      const judged = best.map((passage, index) => ({ ...passage, relevance: chanceOf(odds[index] ?? null) }))
+      return rerank(judged, odds).slice(0, limit)
+    },
+    judge: async (query, texts, signal) => (await oddsOf(query, texts, signal)).map(chanceOf),
+    unembedded: (snapshotIds) => meanings.unembedded(snapshotIds),
+    embed: (snapshotIds, signal, onEach) => meanings.embed(snapshotIds, signal, onEach),
+    prepare: (signal, onProgress) => models.prepare(signal, onProgress),
+    notes: () => [...models.notes(), ...meanings.notes()],
+    onChange: (listener) => models.onChange(listener),
+    close: () => models.close(),
+  }
+}
+
+function chanceOf(odds: number | null): number | null {
+  return odds === null ? null : 1 / (1 + Math.exp(-odds))
 }

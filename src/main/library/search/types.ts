@@ -5,10 +5,17 @@ export interface FoundPassage extends ScoredPassage {
   relevance: number | null
 }
 
+export interface FindOptions {
+  /** How many of the best passages the reranker reads. Each costs about as much as all the rest of the search. */
+  reranked?: number
+}
+
 /** Search over saved passages, by keyword and, with the local models, by meaning. */
 export interface Search {
   /** Best first, and only from the snapshots in `scope`. A model that fails costs only its own part. */
-  find(query: string, scope: string[], limit: number, signal: AbortSignal): Promise<FoundPassage[]>
+  find(query: string, scope: string[], limit: number, signal: AbortSignal, options?: FindOptions): Promise<FoundPassage[]>
+  /** `relevance` for texts of the caller's choosing. */
+  judge(query: string, texts: string[], signal: AbortSignal): Promise<(number | null)[]>
   /** Those of `snapshotIds` that still lack embeddings, in the same order. Null without an embedder to make them. */
   unembedded(snapshotIds: string[]): string[] | null
   /** Embeds them in order. Queries go first, and what is done before an abort or a crash is kept. */

@@ -1,11 +1,4 @@
-/** One file on the hub, pinned so that neither its publisher nor a mirror can change it. */
-export interface HubFile {
-  repository: string
-  revision: string
-  file: string
-  bytes: number
-  sha256: string
-}
+import type { HubFile } from '../model-files'
 
 export interface CatalogueEntry extends HubFile {
   id: string
@@ -55,8 +48,4 @@ export function recommendedFor(
   catalogue: readonly CatalogueEntry[] = CATALOGUE,
 ): CatalogueEntry | undefined {
   return catalogue.findLast(({ fromMemory }) => fromMemory <= memoryBytes)
-}
-
-export function addressOf({ repository, revision, file }: HubFile, endpoint = 'https://huggingface.co'): string {
-  return `${endpoint.replace(/\/+$/, '')}/${repository}/resolve/${revision}/${file}`
 }

@@ -1,32 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
 import { codeOf, messageOf } from '@shared/errors'
-import type { Host } from '../../host'
 
 const MAGIC = 'GGUF'
-
-export function modelsFolderOf({ env, home }: Pick<Host, 'env' | 'home'>): string {
-  return env.FOOTNOTE_MODELS_DIR ? absolute(env.FOOTNOTE_MODELS_DIR) : join(home, 'models')
-}
-
-export function absolute(path: string): string {
-  return resolve(path.replace(/^~(?=$|[\\/])/, homedir))
-}
-
-/** Where a file grows until its checksum has been verified. */
-export function partOf(path: string): string {
-  return `${path}.part`
-}
-
-/** Zero for a file that is not there. */
-export function sizeOf(path: string): number {
-  try {
-    return statSync(path).size
-  } catch {
-    return 0
-  }
-}
 
 /** Null if the file starts as a GGUF file does. */
 export function problemWithFile(path: string): string | null {

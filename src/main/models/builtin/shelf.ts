@@ -4,9 +4,9 @@ import { join } from 'node:path'
 import { messageOf, UserError } from '@shared/errors'
 import type { BuiltinModel } from '@shared/providers'
 import type { Host } from '../../host'
-import { addressOf, CATALOGUE, type CatalogueEntry, recommendedFor } from './catalogue'
-import { download, type DownloadOptions } from './download'
-import { modelsFolderOf, partOf, sizeOf } from './files'
+import { download, type DownloadOptions } from '../download'
+import { addressOf, modelsFolderOf, partOf, sizeOf } from '../model-files'
+import { CATALOGUE, type CatalogueEntry, recommendedFor } from './catalogue'
 
 export interface ShelfOptions extends Pick<DownloadOptions, 'stallMs' | 'retryMs' | 'freeBytes'> {
   catalogue?: readonly CatalogueEntry[]
@@ -63,8 +63,6 @@ export class Shelf {
     }
     check()
     const url = addressOf(entry, this.host.env.HF_ENDPOINT)
-    if (!/^https?:/.test(URL.parse(url)?.protocol ?? ''))
-      throw new UserError('HF_ENDPOINT is not a web address. Start it with https://, or unset it.')
 
     const controller = new AbortController()
     const { signal } = controller

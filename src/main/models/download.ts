@@ -4,8 +4,7 @@ import { mkdir, open, rename, rm, statfs } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, messageOf, UserError } from '@shared/errors'
-import type { HubFile } from './catalogue'
-import { partOf, sizeOf } from './files'
+import { type HubFile, partOf, sizeOf } from './model-files'
 
 export interface Download extends Pick<HubFile, 'bytes' | 'sha256'> {
   url: string
@@ -120,7 +119,7 @@ function startOf({ status, headers }: Response, job: Download, from: number): nu
   if (status !== 200 && status !== 206) {
     throw new UserError(
       `${new URL(job.url).host} refused the download (${status}). ` +
-        'Try again later, set HF_ENDPOINT to a mirror, or choose a GGUF file of your own.',
+        'Try again later, or set HF_ENDPOINT to a mirror.',
     )
   }
   // Checked before the part is opened, so that a hotel's sign-in page cannot replace it.

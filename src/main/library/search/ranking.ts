@@ -1,0 +1,65 @@
+import type { Place, ScoredPassage } from '../../store/passages'
+import type { Similar } from '../../store/vectors'
+
+/** How many passages keywords and meaning each put forward. The last of them marks zero on its scale. */
+export const CANDIDATES = 100
+const WEIGHT_OF_MEANING = 0.5
+/** The reranker is better at its own kind of question and worse at others, so it has a say but not the last word. */
+const WEIGHT_OF_RERANKER = 0.4
+/** The reranker's log-odds run from about minus this to plus this. */
+const SUREST_ODDS = 10
+
+export interface Similarities {
+  /** The most similar first. */
+  passages: Similar[]
+  leastSimilarity: number
+}
+
+export interface Ranked extends Place {
+  /** From 0 to about 1. */
+  score: number
+}
+
+export function keyOf({ snapshotId, start }: Place): string {
+  return `${snapshotId} ${start}`
+}
+
+/** Both lists are best first. A passage that has no vector yet is taken to be as near as its words suggest. */
+export function fuse(matches: ScoredPassage[], similarities: Similarities | null, depth: number): Ranked[] {
+  const { passages: similar = [], leastSimilarity = 0 } = similarities ?? {}
+  const byWords = scaled(matches, ({ score }) => score, matches[depth - 1]?.score ?? 0)
+  const byMeaning = scaled(similar, ({ similarity }) => similarity, similar[depth - 1]?.similarity ?? leastSimilarity)
+  const near = similar.slice(0, depth).filter(({ similarity }) => similarity >= leastSimilarity)
+  const places = new Map([...matches, ...near].map((place) => [keyOf(place), place]))
+  return bestFirst(
+    [...places].map(([key, { snapshotId, start }]) => {
+      const words = byWords.get(key) ?? 0
+      return { snapshotId, start, score: blend(words, byMeaning.get(key) ?? words, WEIGHT_OF_MEANING) }
+    }),
+  )
+}
+
+/** `odds` are those of the first passages, null for one that could not be judged. The rest stay behind them. */
+export function rerank<Item extends Ranked>(ranked: Item[], odds: (number | null)[]): Item[] {
+  if (odds.every((own) => own === null)) return ranked
+  return bestFirst(
+    ranked.map((item, index) => {
+      const own = odds[index]
+      const opinion = own === undefined ? 0 : own === null ? item.score : Math.max(0, (1 + own / SUREST_ODDS) / 2)
+      return { ...item, score: blend(item.score, opinion, WEIGHT_OF_RERANKER) }
+    }),
+  )
+}
+
+function scaled<Item extends Place>(items: Item[], valueOf: (item: Item) => number, zero: number): Map<string, number> {
+  const span = items[0] ? valueOf(items[0]) - zero : 0
+  return new Map(items.map((item) => [keyOf(item), span > 0 ? Math.max(0, (valueOf(item) - zero) / span) : 0]))
+}
+
+function blend(first: number, second: number, weightOfSecond: number): number {
+  return first * (1 - weightOfSecond) + second * weightOfSecond
+}
+
+function bestFirst<Item extends Ranked>(items: Item[]): Item[] {
+  return items.toSorted((a, b) => b.score - a.score)
+}

@@ -1,0 +1,66 @@
+import { openSync, readSync } from 'node:fs'
+import { z } from 'zod'
+
+const LENGTH_BYTES = 8
+const LONGEST_HEADER = 2 ** 24
+
+const entrySchema = z.object({
+  dtype: z.literal('F32'),
+  shape: z.array(z.int().positive()),
+  data_offsets: z.tuple([z.int(), z.int()]),
+})
+
+export interface Tensor {
+  shape: number[]
+  values: Float32Array
+}
+
+/** A file of weights, read piece by piece. It stays open for as long as the process lives. */
+export class Safetensors {
+  private readonly descriptor: number
+  private readonly header: Record<string, unknown>
+  private readonly dataStart: number
+
+  constructor(path: string) {
+    this.descriptor = openSync(path, 'r')
+    const length = Number(this.fill(Buffer.alloc(LENGTH_BYTES), 0).readBigUInt64LE())
+    if (length > LONGEST_HEADER) throw new Error('it is not a safetensors file')
+    const header: unknown = JSON.parse(this.fill(Buffer.alloc(length), LENGTH_BYTES).toString())
+    this.header = z.record(z.string(), z.unknown()).parse(header)
+    this.dataStart = LENGTH_BYTES + length
+  }
+
+  has(name: string): boolean {
+    return name in this.header
+  }
+
+  tensor(name: string): Tensor {
+    const { shape, start } = this.locate(name)
+    return { shape, values: this.fill(new Float32Array(shape.reduce((a, b) => a * b, 1)), start) }
+  }
+
+  /** The given rows of a matrix, one after another. */
+  rows(name: string, indices: number[]): Float32Array {
+    const { shape, start } = this.locate(name)
+    const [height = 0, width = 0] = shape
+    const values = new Float32Array(indices.length * width)
+    for (const [position, index] of indices.entries()) {
+      if (index >= height) throw new Error(`${name} has no row ${index}`)
+      const row = values.subarray(position * width, (position + 1) * width)
+      this.fill(row, start + index * row.byteLength)
+    }
+    return values
+  }
+
+  private locate(name: string): { shape: number[]; start: number } {
+    const entry = entrySchema.safeParse(this.header[name]).data
+    if (!entry) throw new Error(`it has no 32-bit tensor ${name}`)
+    return { shape: entry.shape, start: this.dataStart + entry.data_offsets[0] }
+  }
+
+  private fill<View extends NodeJS.ArrayBufferView>(view: View, position: number): View {
+    if (readSync(this.descriptor, view, 0, view.byteLength, position) < view.byteLength)
+      throw new Error('its file is cut short')
+    return view
+  }
+}

@@ -1,0 +1,24 @@
+import { type SearchSettings, searchSettingsSchema } from '@shared/library'
+import type { Host } from '../../host'
+import type { Database } from '../../store/database'
+import { loadSettings, storeSettings } from '../../store/settings'
+
+const UNASKED: SearchSettings = { consent: 'unasked', embedder: 'english' }
+
+/** What the user chose, with FOOTNOTE_LOCAL_MODELS applied. */
+export function currentChoice(db: Database, env: Host['env']): SearchSettings & { isOverridden: boolean } {
+  const saved = savedChoice(db)
+  const variable = env.FOOTNOTE_LOCAL_MODELS?.trim().toLowerCase()
+  const forced = variable === 'download' ? 'on' : variable === 'off' ? 'off' : null
+  return { ...saved, consent: forced ?? saved.consent, isOverridden: forced !== null }
+}
+
+/** A variable's consent lasts only as long as the variable. */
+export function saveChoice(db: Database, env: Host['env'], { consent, embedder }: SearchSettings): void {
+  const own = currentChoice(db, env).isOverridden ? savedChoice(db).consent : consent
+  storeSettings(db, { searchModels: { consent: own, embedder } })
+}
+
+function savedChoice(db: Database): SearchSettings {
+  return searchSettingsSchema.catch(UNASKED).parse(loadSettings(db).searchModels)
+}

@@ -1,0 +1,135 @@
+import { EventEmitter } from 'node:events'
+import type { Handlers } from '@shared/ipc'
+import type { SearchModels, SearchSettings } from '@shared/library'
+import { shorten } from '@shared/words'
+import type { Host } from '../../host'
+import type { Embedder, LocalModels, Reranker } from '../../search-models'
+import type { Database } from '../../store/database'
+import { untilAborted } from '../../until-aborted'
+import { type EncoderCatalogue, type EncoderEntry, ENCODERS } from './catalogue'
+import { currentChoice, saveChoice } from './choice'
+import { centredEmbedder } from './embedder'
+import type { Input } from './protocol'
+import { EncoderRuntime, type RuntimeOptions, type Urgency } from './runtime'
+import { EncoderShelf, type ShelfOptions } from './shelf'
+
+export interface EncoderOptions extends ShelfOptions, RuntimeOptions {
+  catalogue?: EncoderCatalogue
+}
+
+const DOING_WITHOUT = { embedder: 'Search goes by keywords, not by meaning', reranker: 'Results are not reranked' }
+
+/** The small models that read text without writing any. Files that are already here are used unless the user said no. */
+export class Encoders implements LocalModels {
+  readonly handlers: Handlers<'getSearchModels' | 'chooseSearchModels'> = {
+    getSearchModels: () => this.view(),
+    chooseSearchModels: (choice) => this.choose(choice),
+  }
+  private readonly changes = new EventEmitter<{ change: [] }>().setMaxListeners(0)
+  private readonly embedders = new Map<EncoderEntry, Embedder>()
+  private readonly catalogue: EncoderCatalogue
+  private readonly shelf: EncoderShelf
+  private readonly runtime: EncoderRuntime
+
+  constructor(
+    private readonly db: Database,
+    private readonly host: Pick<Host, 'env' | 'home' | 'fetch' | 'fork'>,
+    isLocalOnly: () => boolean,
+    options: EncoderOptions = {},
+  ) {
+    this.catalogue = options.catalogue ?? ENCODERS
+    this.shelf = new EncoderShelf(host, isLocalOnly, () => this.changes.emit('change'), options)
+    this.runtime = new EncoderRuntime(host, options)
+  }
+
+  embedder(): Embedder | null {
+    const entry = this.catalogue.embedders[currentChoice(this.db, this.host.env).embedder]
+    if (!this.isUsable(entry)) return null
+    const embedder = this.embedders.get(entry) ?? centredEmbedder(entry, (...job) => this.run(entry, ...job))
+    this.embedders.set(entry, embedder)
+    return embedder
+  }
+
+  reranker(): Reranker | null {
+    const entry = this.catalogue.reranker
+    if (!this.isUsable(entry)) return null
+    return async (query, texts, signal) => {
+      const logits = await this.run(entry, texts.map((text) => [query, text]), 'now', signal)
+      return logits?.map(([logit = 0]) => logit) ?? null
+    }
+  }
+
+  async prepare(signal: AbortSignal, onProgress?: (receivedBytes: number, totalBytes: number) => void): Promise<void> {
+    const stop = this.onChange(() => {
+      const { models } = this.view()
+      const sum = (field: 'receivedBytes' | 'totalBytes'): number => models.reduce((all, one) => all + one[field], 0)
+      onProgress?.(sum('receivedBytes'), sum('totalBytes'))
+    })
+    await untilAborted(this.obtainWanted(), signal).finally(stop)
+  }
+
+  notes(): string[] {
+    const { consent, models } = this.view()
+    return models.flatMap(({ role, name, state, problem }) => {
+      if (consent === 'off' || state === 'ready' || (consent === 'unasked' && problem === null)) return []
+      const why = state === 'downloading' ? 'is still downloading.' : 'has not been downloaded.'
+      return `${DOING_WITHOUT[role]}: ${name} ${problem === null ? why : `is unavailable. ${problem}`}`
+    })
+  }
+
+  onChange(listener: () => void): () => void {
+    this.changes.on('change', listener)
+    return () => void this.changes.off('change', listener)
+  }
+
+  async close(): Promise<void> {
+    this.changes.removeAllListeners()
+    await Promise.all([this.shelf.pauseAllBut([]), this.runtime.close()])
+  }
+
+  private view(): SearchModels {
+    const choice = currentChoice(this.db, this.host.env)
+    const models: SearchModels['models'] = [
+      { role: 'embedder', ...this.shelf.statusOf(this.catalogue.embedders[choice.embedder]) },
+      { role: 'reranker', ...this.shelf.statusOf(this.catalogue.reranker) },
+    ]
+    return { ...choice, models }
+  }
+
+  private async choose(choice: SearchSettings): Promise<void> {
+    saveChoice(this.db, this.host.env, choice)
+    await Promise.all([this.shelf.pauseAllBut(this.wanted()), this.runtime.unload()])
+    this.shelf.forgive()
+    void this.obtainWanted()
+    this.changes.emit('change')
+  }
+
+  /** Those that may be downloaded. */
+  private wanted(): EncoderEntry[] {
+    const { consent, embedder } = currentChoice(this.db, this.host.env)
+    return consent === 'on' ? [this.catalogue.embedders[embedder], this.catalogue.reranker] : []
+  }
+
+  /** One that has failed waits to be chosen again, or for a restart: a listener that prepares would never rest. */
+  private async obtainWanted(): Promise<void> {
+    const hopeful = this.wanted().filter((entry) => this.shelf.statusOf(entry).state !== 'failed')
+    await Promise.all(hopeful.map((entry) => this.shelf.obtain(entry)))
+  }
+
+  private isUsable(entry: EncoderEntry): boolean {
+    return currentChoice(this.db, this.host.env).consent !== 'off' && this.shelf.statusOf(entry).state === 'ready'
+  }
+
+  private async run(entry: EncoderEntry, inputs: Input[], urgency: Urgency, signal: AbortSignal): Promise<Float32Array[] | null> {
+    const model = { folder: this.shelf.folderOf(entry), heads: entry.heads, maxTokens: entry.maxTokens }
+    const reply = await this.runtime.run({ model, inputs }, urgency, signal)
+    if (reply.type === 'done') return reply.outputs
+    const reason = shorten(reply.reason, 200)
+    const problem =
+      reply.part === 'runtime'
+        ? `It cannot run here (${reason}). Install Footnote with its optional packages.`
+        : `It failed (${reason}). Restart Footnote or, if that does not help, delete ${model.folder}.`
+    this.shelf.blame(entry, problem)
+    return null
+  }
+}

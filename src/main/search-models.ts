@@ -1,0 +1,25 @@
+// What search needs of the local models. `models/encoders/` provides it, and `library/search/` uses it.
+
+export interface Embedder {
+  /** Vectors are comparable only with those of the same id. */
+  id: string
+  isMultilingual: boolean
+  /** Unrelated texts are usually less alike than this, by cosine. */
+  leastSimilarity: number
+  /** Goes ahead of any passages that are waiting. */
+  embedQuery(query: string, signal: AbortSignal): Promise<Float32Array | null>
+  embedPassages(texts: string[], signal: AbortSignal): Promise<Float32Array[] | null>
+}
+
+/** The log-odds that each English text bears on an English query. */
+export type Reranker = (query: string, texts: string[], signal: AbortSignal) => Promise<number[] | null>
+
+/** A model that fails answers null and is no longer offered, and `notes` says why. Only an abort rejects. */
+export interface LocalModels {
+  embedder(): Embedder | null
+  reranker(): Reranker | null
+  prepare(signal: AbortSignal, onProgress?: (receivedBytes: number, totalBytes: number) => void): Promise<void>
+  notes(): string[]
+  onChange(listener: () => void): () => void
+  close(): Promise<void>
+}
