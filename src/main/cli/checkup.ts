@@ -1,4 +1,5 @@
 import { messageOf, UserError } from '@shared/errors'
+import type { SearchModels } from '@shared/library'
 import type { BuiltinModel, ModelRef, ModelTest, ProviderStatus } from '@shared/providers'
 import type { KeyName, Settings, SettingsView } from '@shared/settings'
 import type { Host } from '../host'
@@ -19,6 +20,7 @@ export interface Checkup {
   chain: (ModelRef & ModelTest)[]
   providers: ProviderStatus[]
   builtinModels: BuiltinModel[]
+  searchModels: SearchModels
   search: { engines: string[]; problem: string | null }
   keychain: { available: boolean; savedKeys: KeyName[] }
 }
@@ -43,6 +45,7 @@ export async function checkUp(workspace: Workspace, host: Host, onTest: (model: 
     chain,
     providers,
     builtinModels: await workspace.call('listBuiltinModels', undefined),
+    searchModels: await workspace.call('getSearchModels', undefined),
     search: searchOf(view, host.env),
     keychain: { available: view.canEncryptKey, savedKeys: view.savedKeys },
   }

@@ -44,7 +44,7 @@ async function ask(question: string): Promise<{ quotes: string[]; isCut: boolean
   })
   const options = { signal: new AbortController().signal, onProgress: () => undefined }
   const corpus = new Corpus(db, await library.readFolder(makeFolder(FILES), options))
-  const { ranges, isCut } = bestQuotes(corpus, question, 5)
+  const { ranges, isCut } = await bestQuotes(corpus, question, 5, { search: library.search, signal: options.signal })
   return { quotes: ranges.map((range) => sliceOf(corpus.passageAt(range), range)), isCut }
 }
 

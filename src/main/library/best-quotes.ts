@@ -1,14 +1,16 @@
 import { overlaps, type SourceRange, sliceOf } from '../evidence/evidence'
 import type { Corpus } from './corpus'
+import { paraphrases, type Seeker, withoutCoincidences } from './judged-quotes'
 import { documentsCalled, documentsOn, overviewQuotes } from './overview-quotes'
 import { isTableCaption } from './prose'
 import { type Candidate, candidatesIn, type Wanted } from './quote-candidates'
 import { restoreCapitals } from './restore-capitals'
-import { namesAmong, subjectOfSummary } from './terms'
+import { namesAmong, subjectOfSummary, type Term } from './terms'
 
 const CANDIDATE_PASSAGES = 40
 /** Next to a much better quote, a weak one is noise. */
 const SHARE_OF_BEST = 0.75
+const MATCHES_JUDGED_A_QUOTE = 3
 const ROWS_AFTER_A_CAPTION = 4
 /** A line of units or of column names may stand between a caption and its table. */
 const LINES_FROM_A_CAPTION = 3
@@ -22,20 +24,28 @@ export interface Quotes {
 }
 
 /**
- * The sentences that answer a question as far as words alone can tell. A search ranks whatever shares a word with the
- * question; this also decides that nothing is relevant.
+ * The sentences that answer a question, as far as its words and the reranker can tell. A search ranks whatever is
+ * nearest to the question; this also decides that nothing is relevant.
  */
-export function bestQuotes(corpus: Corpus, typed: string, limit: number): Quotes {
+export async function bestQuotes(corpus: Corpus, typed: string, limit: number, seeker: Seeker): Promise<Quotes> {
   const question = restoreCapitals(corpus, typed)
   const terms = corpus.weigh(question)
   const subject = subjectOfSummary(question)
-  if (subject === null) return matchesOf(corpus, { terms, isDate: ASKS_WHEN.test(question) }, limit)
+  if (subject === null) return answersTo(corpus, question, { terms, isDate: ASKS_WHEN.test(question) }, limit, seeker)
 
   const called = documentsCalled(corpus, subject)
   if (called.length > 0) return overviewOf(corpus, called, limit)
   const ofSubject = terms.filter((term) => subject.some(({ stem }) => stem === term.stem))
-  const matches = matchesOf(corpus, { terms: ofSubject, isDate: false }, limit)
-  return matches.ranges.length > 0 ? matches : overviewOf(corpus, documentsOn(corpus, subject), limit)
+  const matches = matchesOf(corpus, { terms: ofSubject, isDate: false }, scopeOf(corpus, ofSubject))
+  return matches.length > 0 ? firstOf(corpus, matches, limit) : overviewOf(corpus, documentsOn(corpus, subject), limit)
+}
+
+async function answersTo(corpus: Corpus, question: string, wanted: Wanted, limit: number, seeker: Seeker): Promise<Quotes> {
+  const scope = scopeOf(corpus, wanted.terms)
+  const matches = matchesOf(corpus, wanted, scope).slice(0, limit * MATCHES_JUDGED_A_QUOTE)
+  const kept = await withoutCoincidences(corpus, question, matches, seeker)
+  const reworded = kept.length < limit ? await paraphrases(corpus, question, scope, kept, seeker) : []
+  return firstOf(corpus, [...kept, ...reworded], limit)
 }
 
 function overviewOf(corpus: Corpus, snapshotIds: string[], limit: number): Quotes {
@@ -44,23 +54,29 @@ function overviewOf(corpus: Corpus, snapshotIds: string[], limit: number): Quote
   return { ranges, isCut: snapshotIds.length > limit }
 }
 
-function matchesOf(corpus: Corpus, wanted: Wanted, limit: number): Quotes {
-  const ranked = rank(corpus, wanted)
+function firstOf(corpus: Corpus, quotes: SourceRange[], limit: number): Quotes {
+  const ranges = quotes.slice(0, limit).flatMap(({ snapshotId, start, end }) => withItsRows(corpus, { snapshotId, start, end }))
+  return { ranges, isCut: quotes.length > limit }
+}
+
+/** What happened at one place is no evidence about another, however alike the words. */
+function scopeOf(corpus: Corpus, terms: Term[]): string[] {
+  const names = namesAmong(terms)
+  return names.length === 0 ? corpus.snapshotIds : [...corpus.snapshotsWith(names), ...corpus.filesCalled(names)]
+}
+
+function matchesOf(corpus: Corpus, wanted: Wanted, scope: string[]): Candidate[] {
+  const ranked = rank(corpus, wanted, scope)
   const bar = (ranked[0]?.score ?? 0) * SHARE_OF_BEST
   const distinct: Candidate[] = []
   for (const candidate of ranked) {
     if (candidate.score >= bar && !distinct.some((other) => repeats(candidate, other))) distinct.push(candidate)
   }
-  const ranges = varied(distinct)
-    .slice(0, limit)
-    .flatMap(({ snapshotId, start, end }) => withItsRows(corpus, { snapshotId, start, end }))
-  return { ranges, isCut: distinct.length > limit }
+  return varied(distinct)
 }
 
-function rank(corpus: Corpus, wanted: Wanted): Candidate[] {
-  // What happened at one place is no evidence about another, however alike the words.
+function rank(corpus: Corpus, wanted: Wanted, scope: string[]): Candidate[] {
   const names = namesAmong(wanted.terms)
-  const scope = names.length === 0 ? corpus.snapshotIds : [...corpus.snapshotsWith(names), ...corpus.filesCalled(names)]
   // The index knows no file names, so it would rank these files' passages too low.
   const called = corpus.filesCalled(wanted.terms).filter((id) => scope.includes(id))
   const ranked = [scope, called]

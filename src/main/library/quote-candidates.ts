@@ -32,6 +32,9 @@ export interface Candidate extends SourceRange {
   stems: string[]
   /** How many words of the question's names it, its heading or its document's label has. */
   names: number
+  /** How many of the question's words it has in all, and whether it lacks any. */
+  words: number
+  isPartial: boolean
   isRow: boolean
 }
 
@@ -66,15 +69,19 @@ export function candidatesIn(passage: StoredPassage, label: string, { terms, isD
       if (merelyNames(matched, terms) && !isRow && !(isDate && hasDate(sliceOf(passage, range)))) return []
       const share = (weightOf(own) + weightOf(placed) * WORTH_OF_CONTEXT) / total - extra * COST_OF_A_SENTENCE
       const score = share * (first.isWeak || last.isWeak ? WORTH_OF_A_FRAGMENT : 1)
-      return [{ ...range, score, stems, names: namesAmong(matched).length, isRow }]
+      return [{ ...range, ...countsOf(matched, terms), score, stems, isRow }]
     }),
   )
 
   // A section headed "Decisions" tells what was decided, though it may never use the word.
   const isTitledSo = !isRow && inContext.length === terms.length && terms.some((term) => holds(heading, term))
   if (stretches.length > 0 || !isTitledSo) return stretches
-  const names = namesAmong(terms).length
-  return [{ snapshotId, start: passage.start, end: passage.end, score: WORTH_OF_CONTEXT, stems: whole, names, isRow }]
+  const { start, end } = passage
+  return [{ snapshotId, start, end, ...countsOf(terms, terms), score: WORTH_OF_CONTEXT, stems: whole, isRow }]
+}
+
+function countsOf(matched: Term[], terms: Term[]): Pick<Candidate, 'names' | 'words' | 'isPartial'> {
+  return { names: namesAmong(matched).length, words: matched.length, isPartial: matched.length < terms.length }
 }
 
 /** A word of a longer name counts only next to another of its words: George Stanley is no Stanley Cup. */

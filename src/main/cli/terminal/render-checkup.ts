@@ -25,6 +25,7 @@ export function renderCheckup(checkup: Checkup, screen: Screen): string {
       text: [describeBuiltin(model), ...(model.problem === null ? [] : [model.problem])].join(' · '),
       ok: model.state === 'ready' || undefined,
     })),
+    'Search models': searchModelRows(checkup),
     'Active chain': chainRows(checkup),
   }
   const names = Object.values(sections).flatMap((rows) => rows.map(({ name }) => name.length))
@@ -63,6 +64,17 @@ function settingsRows({ home, settings, overrides, localOnly, search, keychain }
         : `${keys} A key that the window encrypted cannot be read here: set its variable.`,
     },
   ]
+}
+
+function searchModelRows({ searchModels: { consent, models } }: Checkup): Row[] {
+  if (consent === 'off') return [{ name: 'Off', text: 'Your files are searched by keyword.' }]
+  const how = consent === 'on' ? 'The next search fetches it.' : 'Allow it in Settings, or set FOOTNOTE_LOCAL_MODELS=download.'
+  return models.map(({ role, name, state, totalBytes, problem }) => {
+    const row = { name: role === 'embedder' ? 'Embedder' : 'Reranker' }
+    if (problem !== null) return { ...row, text: `${name} · ${problem}`, ok: false }
+    if (state === 'ready') return { ...row, text: `${name} · Downloaded`, ok: true }
+    return { ...row, text: `${name} · Not downloaded (${Math.round(totalBytes / 1e6)} MB). ${how}` }
+  })
 }
 
 function chainRows({ chain, problem }: Checkup): Row[] {

@@ -13,17 +13,17 @@ import { describeHits, type Field, type Post, REMARK_TOKENS, retrieve } from './
 const PASSAGES_A_SEARCH = 14
 
 export function documentField(post: Post): Field {
-  const { run, branch, lane, assignment } = post
+  const { run, lane, assignment } = post
   const corpus = run.corpus(givenSources(run))
   const desk = new Desk((id) => corpus.documentOf(id), assignment.seen.ranges)
   const { folder, picked, reach } = run.input
   return {
     desk,
-    role: 'You are a document analyst, searching the user’s own files by keyword.',
+    role: 'You are a document analyst, searching the user’s own files.',
     async search(query, id) {
       const quoted = `“${shorten(query, 100)}”`
       const step = lane.step(id, `Searching for ${quoted}`)
-      const hits = await retrieve(branch, corpus, query, PASSAGES_A_SEARCH)
+      const hits = await retrieve(post, corpus, query, PASSAGES_A_SEARCH)
       step.done(`Searched for ${quoted}`, describeHits(hits))
       if (hits.length === 0) return () => 'No passage has those words.'
       return (tokens) =>

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { countOf } from '@shared/words'
 import type { Corpus } from '../../../library/corpus'
+import type { Seeker } from '../../../library/judged-quotes'
 import { placeSchema, type StoredPassage } from '../../../store/passages'
 import type { Branch, RunContext, StepHandle } from '../../context'
 import type { Tool, Wording } from '../../tool-loop'
@@ -9,6 +10,7 @@ import type { Desk } from './desk'
 
 /** Leaves room in a result for the words around its passages. */
 export const REMARK_TOKENS = 40
+const EMBEDDING_WAIT_MS = 5_000
 
 /** A researcher at work. */
 export interface Post {
@@ -33,19 +35,33 @@ export interface Field {
   outage(): string | null
 }
 
-/** Recorded, since ranking shifts as other runs add to the index. */
-export async function retrieve(
-  branch: Branch,
-  corpus: Corpus,
-  query: string,
-  limit: number,
-  within = corpus.snapshotIds,
-): Promise<StoredPassage[]> {
-  const request = { query, limit, within: within.length === 1 ? within : within.length }
-  const places = await branch.record('retrieval', request, z.array(placeSchema), () =>
-    corpus.search(query, limit, within),
-  )
+export function seekerOf({ library, signal }: RunContext): Seeker {
+  return { search: library.search, signal }
+}
+
+/**
+ * Recorded, since ranking shifts as other runs add to the index. Within one document only the passages that are
+ * wanted are reranked, since a researcher looks into many.
+ */
+export async function retrieve({ run, branch }: Post, corpus: Corpus, query: string, limit: number, document?: string): Promise<StoredPassage[]> {
+  const scope = document === undefined ? corpus.snapshotIds : [document]
+  const request = { query, limit, within: scope.length === 1 ? scope : scope.length }
+  const places = await branch.record('retrieval', request, z.array(placeSchema), async () => {
+    const { search } = run.library
+    if (document !== undefined) return search.find(query, scope, limit, run.signal, { reranked: limit })
+    await embedGiven(run, corpus)
+    return search.find(query, scope, limit, run.signal)
+  })
   return places.map((place) => corpus.passageAt(place))
+}
+
+/** A folder is embedded in the background, but what came with the question is not. Each search does some more of it. */
+export async function embedGiven({ library, signal }: RunContext, corpus: Corpus): Promise<void> {
+  const ids = corpus.sources.flatMap(({ via, snapshotId }) => (via === 'dropped' || via === 'link' ? (snapshotId ?? []) : []))
+  const patience = AbortSignal.timeout(EMBEDDING_WAIT_MS)
+  await library.search.embed(ids, AbortSignal.any([signal, patience])).catch((error: unknown) => {
+    if (error !== patience.reason) throw error
+  })
 }
 
 export function describeHits(passages: StoredPassage[]): string {

@@ -13,7 +13,7 @@ import type { Finding } from '../state'
 import { CONCLUDE, describeTask } from './conclude'
 import { Desk } from './desk'
 import type { Work } from './investigate'
-import { type Post, retrieve } from './post'
+import { type Post, retrieve, seekerOf } from './post'
 
 const DOCUMENTS_A_CALL = 8
 const CALLS_AT_ONCE = 4
@@ -73,7 +73,7 @@ export async function visitEach(post: Post): Promise<Work> {
 
 /** Each document's best matches and its opening, on a desk of their own. */
 async function layOut(
-  { branch, assignment }: Post,
+  post: Post,
   corpus: Corpus,
   ids: string[],
   tokens: number,
@@ -81,7 +81,7 @@ async function layOut(
   const desk = new Desk((id) => corpus.documentOf(id))
   const parts: string[] = []
   for (const id of ids) {
-    const matches = await retrieve(branch, corpus, assignment.queries.join(' '), 6, [id])
+    const matches = await retrieve(post, corpus, post.assignment.queries.join(' '), 6, id)
     parts.push(desk.show(interleave([matches, corpus.passagesOf(id).slice(0, 6)]), tokens).text)
   }
   return { desk, text: parts.join('\n') }
@@ -93,8 +93,9 @@ function byKeywords(
   id: string,
   isOverview: boolean,
 ): Promise<Finding['ranges']> {
-  return branch.record('quotes', id, z.array(sourceRangeSchema), () => {
+  return branch.record('quotes', id, z.array(sourceRangeSchema), async () => {
     const alone = run.corpus(corpus.sources.filter(({ snapshotId }) => snapshotId === id))
-    return isOverview ? overviewQuotes(alone, id, 1) : bestQuotes(alone, assignment.queries.join(' '), 1).ranges
+    if (isOverview) return overviewQuotes(alone, id, 1)
+    return (await bestQuotes(alone, assignment.queries.join(' '), 1, seekerOf(run))).ranges
   })
 }

@@ -173,7 +173,7 @@ export class WebField implements Field {
   private async passagesOf(source: Source, query: string, limit: number): Promise<StoredPassage[]> {
     if (source.snapshotId === null) return []
     const corpus = this.post.run.corpus([source])
-    const best = await retrieve(this.post.branch, corpus, query, limit)
+    const best = await retrieve(this.post, corpus, query, limit, source.snapshotId)
     const all = corpus.passagesOf(source.snapshotId)
     return all.length <= limit ? [...best, ...all] : best.length > 0 ? best : all.slice(0, 1)
   }
