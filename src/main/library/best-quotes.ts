@@ -40,7 +40,13 @@ export async function bestQuotes(corpus: Corpus, typed: string, limit: number, s
   return matches.length > 0 ? firstOf(corpus, matches, limit) : overviewOf(corpus, documentsOn(corpus, subject), limit)
 }
 
-async function answersTo(corpus: Corpus, question: string, wanted: Wanted, limit: number, seeker: Seeker): Promise<Quotes> {
+async function answersTo(
+  corpus: Corpus,
+  question: string,
+  wanted: Wanted,
+  limit: number,
+  seeker: Seeker,
+): Promise<Quotes> {
   const scope = scopeOf(corpus, wanted.terms)
   const matches = matchesOf(corpus, wanted, scope).slice(0, limit * MATCHES_JUDGED_A_QUOTE)
   const kept = await withoutCoincidences(corpus, question, matches, seeker)
@@ -55,7 +61,9 @@ function overviewOf(corpus: Corpus, snapshotIds: string[], limit: number): Quote
 }
 
 function firstOf(corpus: Corpus, quotes: SourceRange[], limit: number): Quotes {
-  const ranges = quotes.slice(0, limit).flatMap(({ snapshotId, start, end }) => withItsRows(corpus, { snapshotId, start, end }))
+  const ranges = quotes
+    .slice(0, limit)
+    .flatMap(({ snapshotId, start, end }) => withItsRows(corpus, { snapshotId, start, end }))
   return { ranges, isCut: quotes.length > limit }
 }
 

@@ -19,15 +19,30 @@ export interface Seeker {
 }
 
 /** Drops the quotes that share a few of the question's words and nothing of its sense. */
-export async function withoutCoincidences(corpus: Corpus, question: string, quotes: Candidate[], { search, signal }: Seeker): Promise<Candidate[]> {
+export async function withoutCoincidences(
+  corpus: Corpus,
+  question: string,
+  quotes: Candidate[],
+  { search, signal }: Seeker,
+): Promise<Candidate[]> {
   // The reranker was trained on prose, and makes little of a row.
   const doubtful = quotes.filter(({ isRow, words, isPartial }) => !isRow && isPartial && words < WORDS_BEYOND_DOUBT)
-  const relevance = await search.judge(question, doubtful.map((quote) => inContext(corpus, quote)), signal)
+  const relevance = await search.judge(
+    question,
+    doubtful.map((quote) => inContext(corpus, quote)),
+    signal,
+  )
   return quotes.filter((quote) => (relevance[doubtful.indexOf(quote)] ?? 1) >= LEAST_RELEVANCE)
 }
 
 /** Sentences that answer the question in other words, from passages that have no quote yet. */
-export async function paraphrases(corpus: Corpus, question: string, scope: string[], quoted: SourceRange[], { search, signal }: Seeker): Promise<SourceRange[]> {
+export async function paraphrases(
+  corpus: Corpus,
+  question: string,
+  scope: string[],
+  quoted: SourceRange[],
+  { search, signal }: Seeker,
+): Promise<SourceRange[]> {
   const found = await search.find(question, scope, PASSAGES_READ, signal, { reranked: PASSAGES_READ })
   const answers = found.filter(
     (passage) =>
@@ -38,7 +53,11 @@ export async function paraphrases(corpus: Corpus, question: string, scope: strin
   const ranges: SourceRange[] = []
   for (const { snapshotId, sentences } of answers) {
     const single = sentences.map((sentence) => ({ snapshotId, ...sentence }))
-    const relevance = await search.judge(question, single.map((range) => inContext(corpus, range)), signal)
+    const relevance = await search.judge(
+      question,
+      single.map((range) => inContext(corpus, range)),
+      signal,
+    )
     const chances = relevance.map((chance) => chance ?? 0)
     const best = chances.indexOf(Math.max(...chances))
     // One that does not answer alone probably leans on the sentence before it.

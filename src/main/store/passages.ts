@@ -51,7 +51,13 @@ export function insertPassages(db: Database, passages: NewPassage[]): void {
  * The passages of the snapshots in `scope` that hold any of `words`, best first by BM25. Scoring is what takes the
  * time, so with `required` only those that also hold one of these are scored.
  */
-export function matchPassages(db: Database, scope: string[], words: string[], limit: number, required: string[] = words): ScoredPassage[] {
+export function matchPassages(
+  db: Database,
+  scope: string[],
+  words: string[],
+  limit: number,
+  required: string[] = words,
+): ScoredPassage[] {
   if (words.length === 0) return []
   const isNarrowed = required.length < words.length
   const narrowing = 'AND +passage_index.rowid IN (SELECT rowid FROM passage_index WHERE passage_index MATCH @required)'

@@ -61,14 +61,29 @@ export function storeVectors(db: Database, model: string, vectors: (Place & { ve
 }
 
 export function markEmbedded(db: Database, model: string, snapshotId: string): void {
-  db.prepare('INSERT OR REPLACE INTO embedded_snapshots SELECT id, ? FROM snapshots WHERE id = ?').run(model, snapshotId)
+  db.prepare('INSERT OR REPLACE INTO embedded_snapshots SELECT id, ? FROM snapshots WHERE id = ?').run(
+    model,
+    snapshotId,
+  )
 }
 
 /** The `limit` passages whose signs agree most with the vector's, the most similar first. */
-export function nearestPassages(db: Database, model: string, vector: Float32Array, scope: string[], limit: number): Similar[] {
+export function nearestPassages(
+  db: Database,
+  model: string,
+  vector: Float32Array,
+  scope: string[],
+  limit: number,
+): Similar[] {
   const nearest = `SELECT snapshot_id, start FROM json_each(@scope) CROSS JOIN passage_signs ON snapshot_id = value
                    WHERE model = @model ORDER BY vec_distance_hamming(vec_bit(signs), vec_bit(@signs)) LIMIT @limit`
-  const query = { model, vector: bytesOf(vector), signs: signsOf(vector), scope: JSON.stringify([...new Set(scope)]), limit }
+  const query = {
+    model,
+    vector: bytesOf(vector),
+    signs: signsOf(vector),
+    scope: JSON.stringify([...new Set(scope)]),
+    limit,
+  }
   return similarSchema.array().parse(db.prepare(similaritiesOf(nearest)).all(query))
 }
 
@@ -77,7 +92,9 @@ export function similaritiesTo(db: Database, model: string, vector: Float32Array
   const given = `SELECT snapshot_id, start FROM json_each(@places)
                  CROSS JOIN passage_signs ON snapshot_id = value ->> 0 AND start = value ->> 1 WHERE model = @model`
   const pairs = JSON.stringify(places.map(({ snapshotId, start }) => [snapshotId, start]))
-  return similarSchema.array().parse(db.prepare(similaritiesOf(given)).all({ model, vector: bytesOf(vector), places: pairs }))
+  return similarSchema
+    .array()
+    .parse(db.prepare(similaritiesOf(given)).all({ model, vector: bytesOf(vector), places: pairs }))
 }
 
 /** A cosine ignores length, so each vector is stretched to fill a byte. */

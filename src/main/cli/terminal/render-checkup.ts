@@ -68,7 +68,8 @@ function settingsRows({ home, settings, overrides, localOnly, search, keychain }
 
 function searchModelRows({ searchModels: { consent, models } }: Checkup): Row[] {
   if (consent === 'off') return [{ name: 'Off', text: 'Your files are searched by keyword.' }]
-  const how = consent === 'on' ? 'The next search fetches it.' : 'Allow it in Settings, or set FOOTNOTE_LOCAL_MODELS=download.'
+  const how =
+    consent === 'on' ? 'The next search fetches it.' : 'Allow it in Settings, or set FOOTNOTE_LOCAL_MODELS=download.'
   return models.map(({ role, name, state, totalBytes, problem }) => {
     const row = { name: role === 'embedder' ? 'Embedder' : 'Reranker' }
     if (problem !== null) return { ...row, text: `${name} · ${problem}`, ok: false }

@@ -37,7 +37,9 @@ export class Meanings {
   ) {}
 
   notes(): string[] {
-    return this.problem ? [`Search goes by keywords, not by meaning: sqlite-vec cannot run here (${this.problem}).`] : []
+    return this.problem
+      ? [`Search goes by keywords, not by meaning: sqlite-vec cannot run here (${this.problem}).`]
+      : []
   }
 
   unembedded(snapshotIds: string[]): string[] | null {
@@ -49,7 +51,11 @@ export class Meanings {
   async embed(snapshotIds: string[], signal: AbortSignal, onEach?: () => void): Promise<void> {
     for (const id of snapshotIds) {
       let outcome
-      do outcome = await untilAborted(this.inTurn(() => this.embedBatch(id, signal)), signal)
+      do
+        outcome = await untilAborted(
+          this.inTurn(() => this.embedBatch(id, signal)),
+          signal,
+        )
       while (outcome === 'more')
       if (outcome === 'stopped') return
       onEach?.()

@@ -13,7 +13,13 @@ export interface FindOptions {
 /** Search over saved passages, by keyword and, with the local models, by meaning. */
 export interface Search {
   /** Best first, and only from the snapshots in `scope`. A model that fails costs only its own part. */
-  find(query: string, scope: string[], limit: number, signal: AbortSignal, options?: FindOptions): Promise<FoundPassage[]>
+  find(
+    query: string,
+    scope: string[],
+    limit: number,
+    signal: AbortSignal,
+    options?: FindOptions,
+  ): Promise<FoundPassage[]>
   /** `relevance` for texts of the caller's choosing. */
   judge(query: string, texts: string[], signal: AbortSignal): Promise<(number | null)[]>
   /** Those of `snapshotIds` that still lack embeddings, in the same order. Null without an embedder to make them. */

@@ -26,8 +26,16 @@ export const ENCODERS: EncoderCatalogue = {
       repository: 'intfloat/e5-small-v2',
       revision: 'ffb93f3bd4047442299a41ebb6fa998a38507c52',
       files: [
-        { file: 'tokenizer.json', bytes: 711_396, sha256: 'd241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66' },
-        { file: 'model.safetensors', bytes: 133_466_304, sha256: '45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1' },
+        {
+          file: 'tokenizer.json',
+          bytes: 711_396,
+          sha256: 'd241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66',
+        },
+        {
+          file: 'model.safetensors',
+          bytes: 133_466_304,
+          sha256: '45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1',
+        },
       ],
       heads: 12,
       maxTokens: 320,
@@ -39,8 +47,16 @@ export const ENCODERS: EncoderCatalogue = {
       repository: 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2',
       revision: 'e8f8c211226b894fcb81acc59f3b34ba3efd5f42',
       files: [
-        { file: 'tokenizer.json', bytes: 9_081_518, sha256: '2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8' },
-        { file: 'model.safetensors', bytes: 470_641_600, sha256: 'eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b' },
+        {
+          file: 'tokenizer.json',
+          bytes: 9_081_518,
+          sha256: '2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8',
+        },
+        {
+          file: 'model.safetensors',
+          bytes: 470_641_600,
+          sha256: 'eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b',
+        },
       ],
       heads: 12,
       maxTokens: 256,
@@ -53,8 +69,16 @@ export const ENCODERS: EncoderCatalogue = {
     repository: 'cross-encoder/ms-marco-MiniLM-L6-v2',
     revision: '233902d25c440f23af6f7d6e94d2946bac0bee0a',
     files: [
-      { file: 'tokenizer.json', bytes: 711_396, sha256: 'd241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66' },
-      { file: 'model.safetensors', bytes: 90_870_598, sha256: '821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae' },
+      {
+        file: 'tokenizer.json',
+        bytes: 711_396,
+        sha256: 'd241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66',
+      },
+      {
+        file: 'model.safetensors',
+        bytes: 90_870_598,
+        sha256: '821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae',
+      },
     ],
     heads: 12,
     maxTokens: 320,

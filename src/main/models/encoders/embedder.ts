@@ -32,7 +32,12 @@ export type Encode = (inputs: Input[], urgency: Urgency, signal: AbortSignal) =>
 export function centredEmbedder(entry: EmbedderEntry, encode: Encode): Embedder {
   const centres = new Map<string, Float32Array>()
 
-  async function embed(prefix: string, texts: string[], urgency: Urgency, signal: AbortSignal): Promise<Float32Array[] | null> {
+  async function embed(
+    prefix: string,
+    texts: string[],
+    urgency: Urgency,
+    signal: AbortSignal,
+  ): Promise<Float32Array[] | null> {
     const known = centres.get(prefix)
     const inputs = [...texts, ...(known ? [] : UNRELATED_TEXTS)].map((text): Input => [prefix + text])
     const vectors = await encode(inputs, urgency, signal)

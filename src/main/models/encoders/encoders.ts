@@ -23,7 +23,7 @@ const DOING_WITHOUT = { embedder: 'Search goes by keywords, not by meaning', rer
 export class Encoders implements LocalModels {
   readonly handlers: Handlers<'getSearchModels' | 'chooseSearchModels'> = {
     getSearchModels: () => this.view(),
-    chooseSearchModels: (choice) => this.choose(choice),
+    chooseSearchModels: (choice) => this.choose(choice).then(() => undefined),
   }
   private readonly changes = new EventEmitter<{ change: [] }>().setMaxListeners(0)
   private readonly embedders = new Map<EncoderEntry, Embedder>()
@@ -54,7 +54,12 @@ export class Encoders implements LocalModels {
     const entry = this.catalogue.reranker
     if (!this.isUsable(entry)) return null
     return async (query, texts, signal) => {
-      const logits = await this.run(entry, texts.map((text) => [query, text]), 'now', signal)
+      const logits = await this.run(
+        entry,
+        texts.map((text) => [query, text]),
+        'now',
+        signal,
+      )
       return logits?.map(([logit = 0]) => logit) ?? null
     }
   }
@@ -120,7 +125,12 @@ export class Encoders implements LocalModels {
     return currentChoice(this.db, this.host.env).consent !== 'off' && this.shelf.statusOf(entry).state === 'ready'
   }
 
-  private async run(entry: EncoderEntry, inputs: Input[], urgency: Urgency, signal: AbortSignal): Promise<Float32Array[] | null> {
+  private async run(
+    entry: EncoderEntry,
+    inputs: Input[],
+    urgency: Urgency,
+    signal: AbortSignal,
+  ): Promise<Float32Array[] | null> {
     const model = { folder: this.shelf.folderOf(entry), heads: entry.heads, maxTokens: entry.maxTokens }
     const reply = await this.runtime.run({ model, inputs }, urgency, signal)
     if (reply.type === 'done') return reply.outputs

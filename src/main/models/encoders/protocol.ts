@@ -11,7 +11,10 @@ export const jobSchema = z.object({ model: modelSpecSchema, inputs: z.array(inpu
 export type Job = z.infer<typeof jobSchema>
 
 export const replySchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('done'), outputs: z.array(z.custom<Float32Array>((value) => value instanceof Float32Array)) }),
+  z.object({
+    type: z.literal('done'),
+    outputs: z.array(z.custom<Float32Array>((value) => value instanceof Float32Array)),
+  }),
   z.object({ type: z.literal('failed'), part: z.enum(['runtime', 'model']), reason: z.string() }),
 ])
 export type Reply = z.infer<typeof replySchema>

@@ -32,7 +32,10 @@ export class EncoderRuntime {
     private readonly options: RuntimeOptions = {},
   ) {
     const threads = Number(host.env.FOOTNOTE_THREADS)
-    this.threads = Math.min(MOST_THREADS, Number.isSafeInteger(threads) && threads > 0 ? threads : availableParallelism())
+    this.threads = Math.min(
+      MOST_THREADS,
+      Number.isSafeInteger(threads) && threads > 0 ? threads : availableParallelism(),
+    )
   }
 
   /** Rejects only when aborted, and then at once, even from the queue. */
@@ -63,7 +66,7 @@ export class EncoderRuntime {
   private async drain(): Promise<void> {
     this.isWorking = true
     clearTimeout(this.idle)
-    for (let next; (next = this.queues.now.shift() ?? this.queues.background.shift()); ) await next()
+    for (let next; (next = this.queues.now.shift() ?? this.queues.background.shift());) await next()
     this.isWorking = false
     this.idle = setTimeout(() => void this.unload(), this.options.idleMs ?? 5 * 60_000).unref()
   }

@@ -43,7 +43,13 @@ export function seekerOf({ library, signal }: RunContext): Seeker {
  * Recorded, since ranking shifts as other runs add to the index. Within one document only the passages that are
  * wanted are reranked, since a researcher looks into many.
  */
-export async function retrieve({ run, branch }: Post, corpus: Corpus, query: string, limit: number, document?: string): Promise<StoredPassage[]> {
+export async function retrieve(
+  { run, branch }: Post,
+  corpus: Corpus,
+  query: string,
+  limit: number,
+  document?: string,
+): Promise<StoredPassage[]> {
   const scope = document === undefined ? corpus.snapshotIds : [document]
   const request = { query, limit, within: scope.length === 1 ? scope : scope.length }
   const places = await branch.record('retrieval', request, z.array(placeSchema), async () => {
@@ -57,7 +63,9 @@ export async function retrieve({ run, branch }: Post, corpus: Corpus, query: str
 
 /** A folder is embedded in the background, but what came with the question is not. Each search does some more of it. */
 export async function embedGiven({ library, signal }: RunContext, corpus: Corpus): Promise<void> {
-  const ids = corpus.sources.flatMap(({ via, snapshotId }) => (via === 'dropped' || via === 'link' ? (snapshotId ?? []) : []))
+  const ids = corpus.sources.flatMap(({ via, snapshotId }) =>
+    via === 'dropped' || via === 'link' ? (snapshotId ?? []) : [],
+  )
   const patience = AbortSignal.timeout(EMBEDDING_WAIT_MS)
   await library.search.embed(ids, AbortSignal.any([signal, patience])).catch((error: unknown) => {
     if (error !== patience.reason) throw error

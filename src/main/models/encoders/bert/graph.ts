@@ -58,7 +58,10 @@ export function bertGraph(weights: Safetensors, heads: number): Uint8Array {
 
   if (!isClassifier) return graph.finish(graph.node('ReduceMean', [states], { axes: [1] }), 'output')
   const pooled = graph.node('Gemm', [firstToken(states, []), ...affine(`${prefix}pooler.dense`)], { transB: 1 })
-  return graph.finish(graph.node('Gemm', [graph.node('Tanh', [pooled]), ...affine('classifier')], { transB: 1 }), 'output')
+  return graph.finish(
+    graph.node('Gemm', [graph.node('Tanh', [pooled]), ...affine('classifier')], { transB: 1 }),
+    'output',
+  )
 }
 
 /** Transposed, as a product needs it, with a scale for each output. */

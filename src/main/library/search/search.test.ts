@@ -1,0 +1,166 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { storePassages } from '@testing/stored-passages'
+import { makeFolder } from '@testing/workspace'
+import { sliceOf } from '../../evidence/evidence'
+import type { Embedder, LocalModels, Reranker } from '../../search-models'
+import { openDatabase } from '../../store/database'
+import { bestQuotes } from '../best-quotes'
+import { Corpus } from '../corpus'
+import { mayBeEnglish } from './english'
+import { createSearch } from './search'
+
+const signal = new AbortController().signal
+const SENSES = [/ferry|boat|Fähre/i, /noise|loud|laut/i, /battery/i, /fare|price/i]
+const NOISE = 'Cabin noise on the ferry fell to 61 decibels.'
+const BATTERY = 'The battery will last six years before replacement.'
+const FARE = 'The adult fare stays at five pounds.'
+const GERMAN = 'Die Batterie der Fähre wird nach sechs Jahren ersetzt, und das ist teuer.'
+const DOCUMENTS = { survey: [NOISE, FARE], inspection: [BATTERY], bericht: [GERMAN] }
+
+/** The embedder knows four senses. The reranker says what the test tells it to. */
+function setUp(documents: Record<string, string[]> = DOCUMENTS) {
+  const db = openDatabase(join(makeFolder(), 'footnote.db'))
+  onTestFinished(() => void db.close())
+  for (const [id, texts] of Object.entries(documents)) storePassages(db, id, texts)
+  const vectorOf = (text: string) =>
+    Float32Array.from({ length: 32 }, (_, at) => (SENSES[at % 4]?.test(text) ? 1 + at / 99 : 0))
+  const embedded: string[] = []
+  const embedder: Embedder = {
+    id: 'first',
+    isMultilingual: false,
+    leastSimilarity: 0.6,
+    embedQuery: async (query) => vectorOf(query),
+    embedPassages: async (texts) => (embedded.push(...texts), texts.map(vectorOf)),
+  }
+  const state = { reranker: null as Reranker | null }
+  const search = createSearch(db, { embedder: () => embedder, reranker: () => state.reranker } as LocalModels)
+  const ids = Object.keys(documents)
+  return {
+    db,
+    ids,
+    search,
+    embedder,
+    embedded,
+    state,
+    rerankBy: (odds: (text: string) => number) => (state.reranker = async (_, texts) => texts.map(odds)),
+    find: async (query: string, scope = ids, limit = 5) =>
+      (await search.find(query, scope, limit, signal)).map(({ text }) => text),
+    async quote(question: string) {
+      const sources = ids.map((id) => ({ source: `/${id}`, name: id, snapshotId: id, reason: null }))
+      const corpus = new Corpus(
+        db,
+        sources.map((source) => ({ ...source, via: 'folder', state: 'read' })),
+      )
+      const { ranges } = await bestQuotes(corpus, question, 5, { search, signal })
+      return ranges.map((range) => sliceOf(corpus.passageAt(range), range))
+    },
+  }
+}
+
+test('meaning finds what words miss, only within the scope, and nothing for nonsense', async () => {
+  const { db, ids, find } = setUp()
+  expect(await createSearch(db).find('What is the price?', ids, 5, signal)).toEqual([])
+  expect(await find('What is the price?')).toEqual([FARE])
+  expect(await find('What is the price?', ['inspection'])).toEqual([])
+  expect(await find('zzz "OR* (')).toEqual([])
+})
+
+test('a passage with no vector yet keeps the place that its words earn', async () => {
+  const filler = Array.from({ length: 40 }, (_, index) => `Line ${index}.`)
+  const { search, find, embedded } = setUp({ old: ['The boat left.'], fresh: ['The ferry timetable.', ...filler] })
+  await search.embed(['old'], signal)
+  expect(await find('ferry timetable')).toEqual(['The ferry timetable.', 'The boat left.'])
+  expect(embedded).toHaveLength(1)
+})
+
+test('embedding goes on where it stopped, never does a passage twice, and starts again for another model', async () => {
+  const { search, embedder, embedded, ids } = setUp({
+    long: Array.from({ length: 9 }, (_, index) => `Boat ${index}.`),
+    empty: [],
+  })
+  const stop = new AbortController()
+  const stopped = search.embed(ids, stop.signal)
+  await Promise.resolve()
+    .then(() => undefined)
+    .then(() => stop.abort(new Error('Stopped')))
+  await expect(stopped).rejects.toThrow('Stopped')
+  expect(search.unembedded(ids)).toEqual(ids)
+  await Promise.all([search.embed(ids, signal), search.embed(ids, signal)])
+  expect([embedded.length, search.unembedded(ids)]).toEqual([9, []])
+
+  embedder.id = 'second'
+  expect(search.unembedded(ids)).toEqual(ids)
+  await search.embed(ids, signal)
+  expect([embedded.length, search.unembedded(ids)]).toEqual([18, []])
+})
+
+test('vectors go with their snapshot and leave no bytes, even if it goes while they are being made', async () => {
+  const { db, search, embedder } = setUp()
+  await search.embed(['inspection'], signal)
+  const vector = db.prepare('SELECT vector FROM passage_vectors').pluck().get() as Buffer
+  const isOnDisk = () => (db.pragma('wal_checkpoint(TRUNCATE)'), readFileSync(db.name).includes(vector))
+  expect(isOnDisk()).toBe(true)
+  embedder.embedPassages = async (texts) => (db.exec('DELETE FROM snapshots'), texts.map(() => new Float32Array(32)))
+  await search.embed(['survey'], signal)
+  for (const table of ['passage_vectors', 'passage_signs', 'embedded_snapshots'])
+    expect(db.prepare(`SELECT * FROM ${table}`).all()).toEqual([])
+  expect(isOnDisk()).toBe(false)
+})
+
+test('the reranker reorders English, leaves other languages alone, and costs only its part when it fails', async () => {
+  const texts = ['The ferry left.', 'The ferry left the quay.', ...Array.from({ length: 4 }, () => 'Rain.')]
+  const { search, ids, find, state, rerankBy } = setUp({ log: texts, bericht: [GERMAN] })
+  rerankBy((text) => (text.includes('quay') ? 9 : -9))
+  const found = await search.find('ferry', ids, 5, signal)
+  expect(found[0]).toMatchObject({ text: texts[1], relevance: expect.closeTo(1) })
+  expect(found.find(({ text }) => text === GERMAN)?.relevance).toBeNull()
+  state.reranker = async () => null
+  expect((await find('ferry'))[0]).toBe(texts[0])
+})
+
+test('only a multilingual embedder is asked in another language', async () => {
+  const { find, embedder } = setUp({ survey: [NOISE, FARE] })
+  expect(await find('Wie laut ist die Fähre?')).toEqual([])
+  embedder.isMultilingual = true
+  expect(await find('Wie laut ist die Fähre?')).toEqual([NOISE])
+})
+
+test('in a large library, common words still rank passages, and still find them where rare ones do not', async () => {
+  const common = Array.from({ length: 8_001 }, () => 'Harbour news.')
+  const rare = [...Array.from({ length: 120 }, () => 'Dredging news.'), 'Harbour dredging.']
+  const other = Array.from({ length: 9_000 }, () => 'Rain.')
+  const { db, ids } = setUp({ common, rare, other })
+  const best = async (scope: string[]) => (await createSearch(db).find('harbour dredging', scope, 1, signal))[0]?.text
+  expect([await best(ids), await best(['common'])]).toEqual(['Harbour dredging.', 'Harbour news.'])
+})
+
+test('Quotes only drops a coincidence of words, adds a sure paraphrase, and keeps what cannot be judged', async () => {
+  const { quote, rerankBy } = setUp()
+  expect(await quote('How do I replace a car battery?')).toEqual([BATTERY])
+  rerankBy(() => -8)
+  expect(await quote('How do I replace a car battery?')).toEqual([])
+  expect(await quote('When is the battery replaced?')).toEqual([BATTERY])
+  expect(await quote('Wann wird die alte Batterie ersetzt?')).toEqual([GERMAN])
+  rerankBy((text) => (text.includes(NOISE) ? 1 : -8))
+  expect(await quote('How loud is the boat?')).toEqual([])
+  rerankBy((text) => (text.includes(NOISE) ? 6 : -8))
+  expect(await quote('How loud is the boat?')).toEqual([NOISE])
+})
+
+test.each([
+  ['battery wear', true],
+  ['Who directed Amélie and Léon?', true],
+  ['TNF-α raises IL-1β levels in mice.', true],
+  ['Pourquoi les traversées sont-elles annulées ?', false],
+  ['Tại sao phà bị hủy?', false],
+  ['渡轮 battery 能用多久', false],
+  ['Почему отменили рейсы?', false],
+  [
+    'Kapal feri listrik itu menghemat banyak biaya selama setahun karena harga solar terus naik sementara tarif listrik tetap rendah sehingga dewan kota memutuskan untuk memperpanjang uji coba sampai tahun depan.',
+    false,
+  ],
+])('%j may be English: %s', (text, expected) => {
+  expect(mayBeEnglish(text)).toBe(expected)
+})

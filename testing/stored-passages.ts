@@ -1,0 +1,29 @@
+import { indexableText } from '../src/main/library/terms'
+import { type Database, write } from '../src/main/store/database'
+import { insertPassages, type NewPassage } from '../src/main/store/passages'
+import { insertSnapshot } from '../src/main/store/snapshots'
+
+/** Stores a snapshot with a one-sentence passage for each text, without the cost of a file and a parser. */
+export function storePassages(db: Database, snapshotId: string, texts: string[]): void {
+  let start = 0
+  const passages = texts.map((text): NewPassage => {
+    const range = { start, end: (start += text.length + 1) - 1 }
+    const place = { snapshotId, ...range, page: null, context: null, section: null }
+    return {
+      passage: { ...place, kind: 'prose', sentences: [range], text },
+      indexed: { context: '', text: indexableText(text) },
+    }
+  })
+  const details = { title: null, authors: [], published: null, doi: null, warning: null }
+  const copy = {
+    id: snapshotId,
+    blob: snapshotId,
+    origin: snapshotId,
+    savedAt: '2025-01-01T00:00:00Z',
+    extractorVersion: 1,
+  }
+  write(db, () => {
+    insertSnapshot(db, { ...details, ...copy, format: 'text', pages: [], blocks: [], text: texts.join('\n') })
+    insertPassages(db, passages)
+  })
+}
