@@ -8,15 +8,15 @@ import { type DescribedFile, describeFiles } from '../store/folder-files'
 const SHORTEST_TELLING_TITLE = 16
 
 /** The folder's files with their details: the user's corrections, else their `.bib` entry's, else the document's own. */
-export function catalogueOf(db: Database, folder: string): LibraryFile[] {
+export async function catalogueOf(db: Database, folder: string): Promise<LibraryFile[]> {
   const corrections = listCorrections(db)
   const byPath = new Map(corrections.map(({ path, details }) => [path, details]))
   const bySnapshot = new Map(corrections.map(({ snapshotId, details }) => [snapshotId, details]))
   const entryFor = entryFinder(bibliographyOfFolder(db, folder))
 
-  return describeFiles(db, folder).map((file) => {
+  return (await describeFiles(db, folder)).map((file) => {
     const corrected = byPath.get(file.path) ?? (file.snapshotId === null ? undefined : bySnapshot.get(file.snapshotId))
-    const entry = file.state === 'read' ? entryFor({ ...file, ...corrected }) : undefined
+    const entry = file.state === 'read' ? (entryFor({ ...file, ...corrected }) ?? entryFor(file)) : undefined
     return {
       ...file,
       ...(corrected ?? (entry && detailsFrom(entry, file))),

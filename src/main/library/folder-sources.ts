@@ -6,8 +6,8 @@ import { NOT_YET_INDEXED, skipped, unreadable } from './file-problems'
 import { nameWithin } from './walk'
 
 /** The folder as its index has it now, or only the `picked` files. */
-export function sourcesOfFolder(db: Database, folder: string, picked?: string[] | null): Source[] {
-  const sources = catalogueOf(db, folder).map(sourceOf)
+export async function sourcesOfFolder(db: Database, folder: string, picked?: string[] | null): Promise<Source[]> {
+  const sources = (await catalogueOf(db, folder)).map(sourceOf)
   if (!picked) return sources
   const byPath = new Map(sources.map((source) => [source.source, source]))
   const gone = unreadable('It is no longer in the folder. Pick it again where it is now.')

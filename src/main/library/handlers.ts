@@ -45,7 +45,7 @@ export function libraryHandlers({ db, host, library, signal }: LibraryParts): Ha
     listFiles: ({ folder }) => catalogueOf(db, resolve(folder)),
 
     searchLibrary: async ({ folder, query, limit }) => ({
-      hits: await folderSearch(db, search, resolve(folder), signal)(query, limit),
+      hits: await (await folderSearch(db, search, resolve(folder), signal))(query, limit),
       notes: search.notes(),
     }),
 

@@ -33,6 +33,6 @@ export async function indexFolder(
   return {
     coverage: sources.map(({ source, name, state, reason }) => ({ source, name, state, reason })),
     notes: () => library.search.notes(),
-    search: folderSearch(db, library.search, folder, signal),
+    search: await folderSearch(db, library.search, folder, signal),
   }
 }

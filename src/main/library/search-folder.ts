@@ -7,8 +7,13 @@ import type { Search } from './search/types'
 export type FolderSearch = (query: string, limit: number) => Promise<LibraryHit[]>
 
 /** Searches the folder as its index has it now, outside any run. */
-export function folderSearch(db: Database, search: Search, folder: string, signal: AbortSignal): FolderSearch {
-  const corpus = new Corpus(db, sourcesOfFolder(db, folder))
+export async function folderSearch(
+  db: Database,
+  search: Search,
+  folder: string,
+  signal: AbortSignal,
+): Promise<FolderSearch> {
+  const corpus = new Corpus(db, await sourcesOfFolder(db, folder))
   return async (query, limit) =>
     (await search.find(query, corpus.snapshotIds, limit, signal)).map((passage) => {
       const { snapshotId, start, end, page, text, score } = passage

@@ -14,6 +14,7 @@ export function openDatabase(path: string, migrations: readonly string[] = MIGRA
     if (existsSync(path)) inspectReadOnly(path, migrations.length)
     else mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
     db = new Sqlite(path)
+    reuseStatements(db)
     db.pragma('journal_mode = WAL')
     db.pragma('foreign_keys = ON')
     db.pragma('secure_delete = ON')
@@ -33,6 +34,18 @@ export function write<Result>(db: Database, change: () => Result): Result {
 /** A column that holds JSON. */
 export function json<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
   return z.preprocess((text: string): unknown => JSON.parse(text), schema)
+}
+
+/** Preparing a statement costs more than running most of ours. They are a fixed set, since values are always bound. */
+function reuseStatements(db: Database): void {
+  const prepare = db.prepare.bind(db)
+  const prepared = new Map<string, Sqlite.Statement>()
+  const reuse = (source: string): Sqlite.Statement => {
+    const statement = prepared.get(source) ?? prepare(source)
+    prepared.set(source, statement)
+    return statement.reader ? statement.pluck(false).raw(false) : statement
+  }
+  Object.assign(db, { prepare: reuse })
 }
 
 /** A connection that can write would fold a left-over write-ahead log into the file when it closes. */

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
 import { libraryFileSchema } from '@shared/library'
 import { type Database, json } from './database'
@@ -12,6 +13,8 @@ const describedSchema = libraryFileSchema
   .extend({ authors: json(z.array(z.string())) })
 /** With what the document says of itself. */
 export type DescribedFile = z.infer<typeof describedSchema>
+
+export const ROWS_A_STEP = 400
 
 const COLUMNS = 'path, name, size, modified_at AS modifiedAt, state, reason, snapshot_id AS snapshotId'
 const FILE = `SELECT folder, fingerprint, ${COLUMNS} FROM folder_files`
@@ -30,11 +33,19 @@ export function filesAt(db: Database, path: string): FolderFile[] {
   return folderFileSchema.array().parse(db.prepare(`${FILE} WHERE path = ?`).all(path))
 }
 
-export function describeFiles(db: Database, folder: string): DescribedFile[] {
+/** By path. Read in steps, so that thousands of files do not hold up the process. */
+export async function describeFiles(db: Database, folder: string): Promise<DescribedFile[]> {
   const query = `SELECT ${COLUMNS}, format, title, published, doi, coalesce(authors, '[]') AS authors,
                         coalesce(json_array_length(pages), 0) AS pageCount
-                 FROM folder_files LEFT JOIN snapshots ON id = snapshot_id WHERE folder = ? ORDER BY name`
-  return describedSchema.array().parse(db.prepare(query).all(folder))
+                 FROM folder_files LEFT JOIN snapshots ON id = snapshot_id
+                 WHERE folder = ? AND path > ? ORDER BY path LIMIT ?`
+  const files: DescribedFile[] = []
+  for (;;) {
+    const more = describedSchema.array().parse(db.prepare(query).all(folder, files.at(-1)?.path ?? '', ROWS_A_STEP))
+    files.push(...more)
+    if (more.length < ROWS_A_STEP) return files
+    await setImmediate()
+  }
 }
 
 export function countFiles(db: Database, folder: string): { done: number; total: number } {
@@ -45,9 +56,8 @@ export function countFiles(db: Database, folder: string): { done: number; total:
 
 /** Of the files that have been read, newest first. */
 export function snapshotsOfFolder(db: Database, folder: string): string[] {
-  const query = `SELECT snapshot_id FROM folder_files WHERE folder = ? AND state = 'read'
-                 GROUP BY snapshot_id ORDER BY max(modified_at) DESC`
-  return z.array(z.string()).parse(db.prepare(query).pluck().all(folder))
+  const query = "SELECT snapshot_id FROM folder_files WHERE folder = ? AND state = 'read' ORDER BY modified_at DESC"
+  return [...new Set(z.array(z.string()).parse(db.prepare(query).pluck().all(folder)))]
 }
 
 export function pathsWithBlob(db: Database, blob: string): string[] {

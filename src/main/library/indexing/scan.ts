@@ -3,12 +3,18 @@ import { setImmediate } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import { EXTRACTOR_VERSION } from '../../documents/version'
 import { type Database, write } from '../../store/database'
-import { deleteFiles, fingerprintsOf, type FolderFile, forgottenPaths, saveFiles } from '../../store/folder-files'
+import {
+  deleteFiles,
+  fingerprintsOf,
+  type FolderFile,
+  forgottenPaths,
+  ROWS_A_STEP,
+  saveFiles,
+} from '../../store/folder-files'
 import { FORGOTTEN } from '../file-problems'
 import type { FolderEntry } from '../walk'
 
 const STATS_AT_ONCE = 16
-const ROWS_A_STEP = 500
 
 export interface Scan {
   folder: string

@@ -23,6 +23,7 @@ CREATE TABLE folder_files (
   snapshot_id TEXT REFERENCES snapshots,
   PRIMARY KEY (folder, path)
 ) STRICT;
+CREATE INDEX folder_files_by_state ON folder_files (folder, state, modified_at, snapshot_id);
 CREATE INDEX folder_files_by_path ON folder_files (path);
 CREATE INDEX folder_files_by_snapshot ON folder_files (snapshot_id);
 
