@@ -2,8 +2,9 @@ import { defineConfig } from '@playwright/test'
 
 export default defineConfig({
   testDir: 'e2e',
-  // The windows share one display, and with it the focus and the clipboard.
-  workers: 1,
+  // Windows on one display share its focus and clipboard, and only on Linux does each worker get its own.
+  workers: process.platform === 'linux' ? 2 : 1,
+  fullyParallel: true,
   timeout: 90_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -68,13 +68,13 @@ test('malformed calls are refused', async ({ launch }) => {
   expect(await call('listThreads')).toEqual({ ok: true, value: [] })
 })
 
-test('a second instance hands over to the first and exits', async ({ launch, scratch }) => {
+test('a second instance hands over to the first and exits', async ({ launch, scratch, display }) => {
   const { app, composer } = await launch()
   const told = await app.evaluateHandle((electron) => ({
     once: new Promise((resolve) => electron.app.once('second-instance', () => resolve(true))),
   }))
 
-  expect(await once(spawnElectron(scratch), 'exit')).toEqual([0, null])
+  expect(await once(spawnElectron(scratch, display.env), 'exit')).toEqual([0, null])
   expect(await told.evaluate((handle) => handle.once)).toBe(true)
   expect(app.windows()).toHaveLength(1)
   await expect(composer).toBeVisible()

@@ -48,14 +48,8 @@ async function runUnitTests(args) {
  */
 async function runEndToEndTests(args) {
   const env = windowEnvironment(await setUp())
-  const playwright = [join(PACKAGES, '@playwright/test/cli.js'), 'test', ...args]
-  if (process.platform !== 'linux') return run(process.execPath, playwright, { env })
-
-  ensureVirtualDisplay()
-  const display = ['--auto-servernum', '--server-args=-screen 0 1600x1000x24']
-  // On a Wayland desktop, Electron would pass the virtual display by.
-  const onX11 = { ...env, WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: 'x11' }
-  return run('xvfb-run', [...display, process.execPath, ...playwright], { env: onX11 })
+  if (process.platform === 'linux') ensureVirtualDisplay()
+  return run(process.execPath, [join(PACKAGES, '@playwright/test/cli.js'), 'test', ...args], { env })
 }
 
 await runScript(async () => {

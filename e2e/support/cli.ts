@@ -19,7 +19,7 @@ export class Cli {
   private readonly launchers: ChildProcessWithoutNullStreams[] = []
 
   constructor(root: string) {
-    const { FORCE_COLOR: _colour, DISPLAY: _x11, WAYLAND_DISPLAY: _wayland, ...env } = environmentIn(root)
+    const { FORCE_COLOR: _colour, DISPLAY: _x11, ...env } = environmentIn(root)
     this.env = env
     this.cwd = join(root, 'work')
     this.makeFolder('.')

@@ -5,6 +5,7 @@ import { test as base, expect } from '@playwright/test'
 import { type ScriptedModel, startScriptedModel } from '../../testing/scripted-model'
 import { startWebServer, type WebServer } from '../../testing/web-server'
 import { Cli } from './cli'
+import { type Display, openDisplay } from './display'
 import { FootnoteWindow } from './footnote-window'
 import { launchElectron, type Variables } from './launch'
 import { PAGES } from './pages'
@@ -24,7 +25,16 @@ interface Fixtures {
   launch: (variables?: Variables) => Promise<FootnoteWindow>
 }
 
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { display: Display }>({
+  display: [
+    async ({}, provide) => {
+      const display = await openDisplay()
+      await provide(display)
+      display.close()
+    },
+    { scope: 'worker' },
+  ],
+
   scratch: async ({}, provide) => {
     const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'footnote-')))
     await provide(scratch)
@@ -60,11 +70,11 @@ export const test = base.extend<Fixtures>({
     await web.close()
   },
 
-  launch: async ({ scratch }, provide) => {
+  launch: async ({ scratch, display }, provide) => {
     const windows: FootnoteWindow[] = []
     const uncaught: Error[] = []
     await provide(async (variables = {}) => {
-      const app = await launchElectron(scratch, variables)
+      const app = await launchElectron(scratch, { ...display.env, ...variables })
       const cli = new Cli(scratch)
       Object.assign(cli.env, variables)
       const window = new FootnoteWindow(app, await app.firstWindow(), cli)

@@ -7,7 +7,7 @@ export type Variables = Record<string, string>
 const ROOT = join(import.meta.dirname, '..', '..')
 const IS_ROOT_USER = process.getuid?.() === 0
 const ARGS = IS_ROOT_USER ? ['--no-sandbox', ROOT] : [ROOT]
-const SETTINGS = /^(FOOTNOTE|OPENAI|ANTHROPIC|OLLAMA|SEARXNG)_|_API_KEY$|^ELECTRON_RUN_AS_NODE$/
+const SETTINGS = /^(FOOTNOTE|OPENAI|ANTHROPIC|OLLAMA|SEARXNG)_|_API_KEY$|^(ELECTRON_RUN_AS_NODE|WAYLAND_DISPLAY)$/
 
 export function homeIn(scratch: string): string {
   return join(scratch, 'home')
@@ -27,8 +27,8 @@ export function launchElectron(scratch: string, variables: Variables): Promise<E
 }
 
 /** For a start that ends before Playwright could attach to a window. */
-export function spawnElectron(scratch: string): ChildProcessWithoutNullStreams {
-  return spawn(executable(), ARGS, { cwd: scratch, env: environmentIn(scratch) })
+export function spawnElectron(scratch: string, variables: Variables): ChildProcessWithoutNullStreams {
+  return spawn(executable(), ARGS, { cwd: scratch, env: { ...environmentIn(scratch), ...variables } })
 }
 
 function executable(): string {

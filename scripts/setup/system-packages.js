@@ -9,9 +9,9 @@ const LIBRARIES = {
   pacman: ['gtk3', 'nss', 'alsa-lib', 'mesa', 'ttf-dejavu'],
 }
 const VIRTUAL_DISPLAY = {
-  apt: ['xvfb', 'xauth'],
-  dnf: ['xorg-x11-server-Xvfb', 'xorg-x11-xauth'],
-  pacman: ['xorg-server-xvfb', 'xorg-xauth'],
+  apt: ['xvfb'],
+  dnf: ['xorg-x11-server-Xvfb'],
+  pacman: ['xorg-server-xvfb'],
 }
 
 /**
@@ -29,7 +29,7 @@ export function ensureLibraries({ executable }) {
 
 /** @returns {void} */
 export function ensureVirtualDisplay() {
-  ensure('The tests need', VIRTUAL_DISPLAY, () => ['xvfb-run', 'Xvfb', 'xauth'].filter((name) => !isOnPath(name)))
+  ensure('The tests need', VIRTUAL_DISPLAY, () => (isOnPath('Xvfb') ? [] : ['Xvfb']))
 }
 
 /**
