@@ -43,7 +43,7 @@ test('a citation into a PDF opens its page, and the report can be saved and copi
   await window.ask(QUESTION, makeFolder('apiary', { 'yearbook.pdf': await makePdf(pages) }))
   await window.approveAndFinish()
 
-  await window.report.getByRole('button', { name: 'Citation 1: yearbook.pdf, page 9' }).first().click()
+  await window.report.getByRole('button', { name: 'Citation 1: yearbook.pdf, p. 9' }).first().click()
   await expect(window.source).toContainText('Page 9 of 15')
   await expect(window.source).toContainText('Copy saved')
   await expect(window.highlight).toContainText(ANSWER)
@@ -73,26 +73,19 @@ test('a citation into a PDF opens its page, and the report can be saved and copi
   expect(await window.app.evaluate(({ clipboard }) => clipboard.readText())).toBe(readFileSync(saved, 'utf8'))
 })
 
-test('a passage deep in one very long paragraph is scrolled into view', async ({ launch, makeFolder }) => {
+test('a passage deep in a very long paragraph is scrolled into view, and Home and End go to the edges', async ({
+  launch,
+  makeFolder,
+}) => {
   const paragraph = `${filler(400)} ${ANSWER} ${filler(60)}`.replaceAll('\n\n', ' ')
+  const diary = ['The start.', filler(300), paragraph, filler(300), 'The end.'].join('\n\n')
   const window = await launch()
-  await window.ask(QUESTION, makeFolder('apiary', { 'diary.txt': paragraph }))
+  await window.ask(QUESTION, makeFolder('apiary', { 'diary.txt': diary }))
   await window.approveAndFinish()
 
   await window.citations.first().click()
   await expect(window.highlight).toContainText(ANSWER)
   await expect(window.highlight).toBeInViewport({ ratio: 1 })
-})
-
-test('Home and End go to the edges of a long source', async ({ launch, makeFolder }) => {
-  const window = await launch()
-  await window.ask(
-    QUESTION,
-    makeFolder('apiary', { 'diary.txt': `The start.\n\n${filler(300)}\n\n${ANSWER}\n\n${filler(300)}\n\nThe end.` }),
-  )
-  await window.approveAndFinish()
-  await window.citations.first().click()
-  await expect(window.highlight).toBeInViewport()
 
   await window.page.keyboard.press('End')
   await expect(window.source.getByText('The end.')).toBeInViewport()
@@ -110,7 +103,7 @@ test('a quoted row is set under its header', async ({ launch, makeFolder }) => {
   await expect(window.report.getByRole('cell')).toHaveText(['Orchard', 'honey', '412'])
 })
 
-test('a passage that spans blocks is one highlight, exactly the quote', async ({ launch, makeFolder, model }) => {
+test('a passage of several rows is highlighted in its table', async ({ launch, makeFolder, model }) => {
   model.script = (request) => {
     if (request.role !== 'analyst') return undefined
     const rows = sentencesIn(request).filter(({ text }) => text.startsWith('Orchard |'))
@@ -123,7 +116,8 @@ test('a passage that spans blocks is one highlight, exactly the quote', async ({
   await window.approveAndFinish()
 
   await window.citations.first().click()
-  expect(await window.highlight.textContent()).toBe('Orchard | honey | 412\nOrchard | comb | 38')
+  await expect(window.source.getByRole('columnheader')).toHaveText(['Site', 'Crop', 'Kilograms'])
+  await expect(window.highlight).toHaveText(['Orchard', 'honey', '412', 'Orchard', 'comb', '38'])
 })
 
 test('dropped files and folders are researched, and a further question sees them too', async ({

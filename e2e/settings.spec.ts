@@ -1,6 +1,6 @@
 import { expect, test } from './support/fixtures'
 
-test('a search key is saved, never shown again, and removed', async ({ launch }) => {
+test('a search key is saved, never shown again, and removed; limits are checked, saved and reset', async ({ launch }) => {
   const window = await launch()
   const tab = await window.openSettings('Search')
   await expect(tab).toContainText('needs no key')
@@ -21,11 +21,8 @@ test('a search key is saved, never shown again, and removed', async ({ launch })
 
   await window.openSettings('Search')
   await expect(tab.getByLabel('Brave key')).toHaveAccessibleDescription(/Optional/)
-})
 
-test('limits are checked, saved and reset', async ({ launch }) => {
-  const window = await launch()
-  const tab = await window.openSettings('Research')
+  await window.dialog.getByRole('tab', { name: 'Research' }).click()
   const rounds = tab.getByLabel('Standard: Rounds of research')
   await rounds.fill('0')
   await window.button('Save').click()

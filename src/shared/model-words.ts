@@ -70,7 +70,7 @@ export function describeBuiltin({ state, bytes, receivedBytes, isRecommended, pr
   return isRecommended ? `${size} · Recommended for this computer’s memory` : size
 }
 
-function describeBytes(bytes: number): string {
+export function describeBytes(bytes: number): string {
   return bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`
 }
 

@@ -37,6 +37,16 @@ export function isAddress(source: string): boolean {
   return /^https?:\/\//.test(source)
 }
 
+/** Where a person finds a passage in its source. Older reports know only its page. */
+export function locatorOf({ locator, page }: Pick<Citation, 'locator' | 'page'>): string | null {
+  return locator ?? (page === null ? null : `p. ${page}`)
+}
+
+/** A quotation's context, unless it is the heading that the citation's locator names already. */
+export function contextBeside(context: string | null, citation: Citation | undefined): string | null {
+  return citation?.locator === `§ ${context}` ? null : context
+}
+
 export function textOf(sentence: Sentence): string {
   return sentence.spans.map((span) => span.text).join('')
 }
@@ -70,7 +80,12 @@ export function bibliographyOf(citations: Citation[]): BibliographyEntry[] {
   return [...entries.values()]
 }
 
-export function detailsOf({ authors, published, doi, isSnippet }: Citation): string {
+export function detailsOf({
+  authors,
+  published,
+  doi,
+  isSnippet,
+}: Pick<Citation, 'authors' | 'published' | 'doi' | 'isSnippet'>): string {
   const names = authors.length > 3 ? `${authors[0]} et al.` : authors.join(', ')
   return [names, published, doi && `doi:${doi}`, isSnippet && 'search snippet or abstract only']
     .filter(Boolean)

@@ -96,7 +96,7 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
   program
     .command('read')
     .description('print the text of files or web pages as Footnote reads it')
-    .argument('<file-or-url...>', 'PDF, HTML, Markdown, text or CSV files, or their web addresses')
+    .argument('<file-or-url...>', 'documents, scans or spreadsheets, or their web addresses')
     .option('--password <password>', 'for a locked PDF')
     .action(lazily(() => import('./commands/read')))
 

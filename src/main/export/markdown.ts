@@ -5,8 +5,10 @@ import type { Block, Citation, Confidence, Report, Sentence, Span } from '@share
 import {
   bibliographyOf,
   bylineOf,
+  contextBeside,
   describeConfidence,
   isAddress,
+  locatorOf,
   summariseCoverage,
   VERDICTS,
 } from '@shared/report-reading'
@@ -32,8 +34,9 @@ function blockOf(block: Block, citations: Citation[]): RootContent[] {
       return [paragraph(...proseOf(block.sentences))]
     case 'quote': {
       const citation = citations.find(({ number }) => number === block.sentences.at(-1)?.citations[0])
-      const place = [citation?.name, citation?.page && `p. ${citation.page}`].filter(Boolean).join(', ')
-      const credit = paragraph(text(`— ${place}${block.context === null ? '' : ` (${block.context})`}`))
+      const place = [citation?.name, citation && locatorOf(citation)].filter(Boolean).join(', ')
+      const context = contextBeside(block.context, citation)
+      const credit = paragraph(text(`— ${place}${context === null ? '' : ` (${context})`}`))
       return [{ type: 'blockquote', children: [paragraph(...proseOf(block.sentences)), credit] }]
     }
     case 'list':
@@ -93,9 +96,10 @@ function sourcesOf(report: Report): RootContent[] {
       ),
     ),
     list(
-      citations.map(({ number, page, quote }) => {
+      citations.map((citation) => {
+        const { number, quote } = citation
         // A Quotes only report has just shown every quote.
-        const parts = [page !== null && `p. ${page}`, report.writtenBy !== null && `“${quote}”`].filter(Boolean)
+        const parts = [locatorOf(citation), report.writtenBy !== null && `“${quote}”`].filter(Boolean)
         return [paragraph(marker(String(number)), text(parts.length === 0 ? '' : ` ${parts.join(': ')}`))]
       }),
     ),

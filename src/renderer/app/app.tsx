@@ -2,6 +2,7 @@ import { Tooltip } from 'radix-ui'
 import { type ReactElement, useEffect } from 'react'
 import { onPush } from '../bridge/client'
 import { ThreadPage } from '../conversation/thread-page'
+import { LibraryPage } from '../library/library-page'
 import { pollDownloads, refreshBuiltins } from '../models/builtins-store'
 import { SettingsDialog } from '../settings/settings-dialog'
 import { refreshSettings, useSettings } from '../settings/settings-store'
@@ -16,6 +17,7 @@ import { ErrorBoundary } from './error-boundary'
 
 export function App(): ReactElement {
   const threadId = useThreads((state) => state.openThreadId)
+  const showsLibrary = useThreads((state) => state.showsLibrary)
   const selection = useSource((state) => state.selection)
   const settingsOpen = useSettings((state) => state.dialogOpen)
   const failureToOpen = useThreads((state) => (state.threads === null ? state.error : null))
@@ -30,8 +32,8 @@ export function App(): ReactElement {
           <Sidebar />
         </div>
         <main className={styles.centre}>
-          <ErrorBoundary key={threadId}>
-            {threadId === null ? <WelcomePage /> : <ThreadPage threadId={threadId} />}
+          <ErrorBoundary key={`${threadId} ${showsLibrary}`}>
+            {threadId !== null ? <ThreadPage threadId={threadId} /> : showsLibrary ? <LibraryPage /> : <WelcomePage />}
           </ErrorBoundary>
         </main>
         {selection && (

@@ -11,8 +11,9 @@ import { ErrorNotice } from '../ui/notice'
 import styles from './composer.module.css'
 import { DropOverlay } from './drop-overlay'
 import { COMPOSER_ID, focusComposer } from './focus'
+import { FolderNote } from './folder-note'
 import { RunControls } from './run-controls'
-import { hasDocuments, type Scope, scopeOf, withoutWeb } from './scope'
+import { hasDocuments, pickOf, type Scope, scopeOf, withoutWeb } from './scope'
 import { DepthMenu, ReachToggles } from './scope-controls'
 import { sendQuestion, sendSteering, sendTypedReply } from './send'
 import { addDropped, chooseFiles, chooseFolder } from './sources'
@@ -29,6 +30,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   const threadId = thread?.threadId ?? null
   const unsent = useUnsent(threadId)
   const { text, folder } = unsent
+  const searched = thread?.folder ?? folder
   const isLocalOnly = useSettings(({ view }) => view?.settings.localOnly ?? false)
   const wanted = mode.kind === 'ask' ? scopeOf(unsent, thread, mode.last) : null
   const scope = wanted && isLocalOnly ? withoutWeb(wanted) : wanted
@@ -58,8 +60,11 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   return (
     <section className={styles.composer} aria-label="Composer">
       <ErrorNotice message={error} />
+      {scope?.reach.documents && searched !== null && (
+        <FolderNote key={searched} folder={searched} picked={pickOf(unsent, thread)} />
+      )}
       <div className={styles.box} data-compact={thread !== null} data-one-row={scope === null}>
-        <UnsentSources threadId={threadId} held={mode.kind !== 'ask'} />
+        <UnsentSources thread={thread} held={mode.kind !== 'ask'} />
         <textarea
           id={COMPOSER_ID}
           dir="auto"
@@ -102,7 +107,10 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
         {scope && isLocalOnly && LOCAL_ONLY_REASON}
         {scope && reachesOut(scope.reach) && 'Queries made from your question go to search engines.'}
       </p>
-      <DropOverlay onDrop={(files) => attempt(() => addDropped(thread, files))} />
+      <DropOverlay
+        title="Drop files or folders to research them"
+        onDrop={(files) => attempt(() => addDropped(thread, files))}
+      />
     </section>
   )
 }

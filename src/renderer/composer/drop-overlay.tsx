@@ -4,7 +4,13 @@ import { createPortal } from 'react-dom'
 import styles from './drop-overlay.module.css'
 
 /** Takes files and folders dropped anywhere on the window. */
-export function DropOverlay({ onDrop }: { onDrop: (files: File[]) => void }): ReactElement | null {
+export function DropOverlay({
+  title,
+  onDrop,
+}: {
+  title: string
+  onDrop: (files: File[]) => void
+}): ReactElement | null {
   // Enter and leave fire for every element crossed, so only their balance says whether the drag is still here.
   const [depth, setDepth] = useState(0)
 
@@ -31,7 +37,7 @@ export function DropOverlay({ onDrop }: { onDrop: (files: File[]) => void }): Re
   return createPortal(
     <div className={styles.overlay}>
       <FolderDown />
-      <strong>Drop files or folders to research them</strong>
+      <strong>{title}</strong>
       Footnote reads a copy. Your own files are never changed.
     </div>,
     document.body,

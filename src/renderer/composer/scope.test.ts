@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { type Scope, scopeOf } from './scope'
+import { pickOf, type Scope, scopeOf } from './scope'
 import type { Unsent } from './unsent-store'
 
-const blank: Unsent = { text: 'Why?', folder: null, files: [], briefEdit: null, depth: null, reach: {} }
+const blank: Unsent = { text: 'Why?', folder: null, picked: null, files: [], briefEdit: null, depth: null, reach: {} }
 const withFolder = { ...blank, folder: '/notes' }
 const linked = { ...withFolder, text: 'Is https://example.org/a right?' }
 
@@ -36,4 +36,11 @@ test.each([
 ])('after a web run whose use of documents was %s, adding some leaves the web %s', (documents, web) => {
   const last: Scope = { depth: 'standard', reach: { documents, web: true, scholarly: false } }
   expect(scopeOf(withFolder, { folder: null, files: [] }, last).reach.web).toBe(web)
+})
+
+test('a further question keeps the pick until it is lifted', () => {
+  const thread = { picked: ['/notes/a.md'] }
+  expect(pickOf(blank, thread)).toEqual(['/notes/a.md'])
+  expect(pickOf({ ...blank, picked: [] }, thread)).toBeNull()
+  expect(pickOf(blank, null)).toBeNull()
 })

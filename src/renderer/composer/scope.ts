@@ -16,6 +16,12 @@ export function hasDocuments(unsent: Unsent, thread: Attached | null): boolean {
   return holdsAny(unsent) || (thread !== null && holdsAny(thread))
 }
 
+/** The files of the folder that the next question is kept to; null for all. */
+export function pickOf(unsent: Unsent, thread: Pick<Thread, 'picked'> | null): string[] | null {
+  const picked = unsent.picked ?? thread?.picked ?? []
+  return picked.length === 0 ? null : picked
+}
+
 /** The user's choice where they made one, then the thread's last run's. Documents alone never turn the web on. */
 export function scopeOf(unsent: Unsent, thread: Attached | null, last: Scope | null): Scope {
   const attached = hasDocuments(unsent, thread)

@@ -2,18 +2,20 @@ import type { Prompt, Reply } from '@shared/prompts'
 import type { Thread } from '@shared/threads'
 import { call } from '../bridge/client'
 import { openThread } from '../threads/threads-store'
-import type { Scope } from './scope'
+import { pickOf, type Scope } from './scope'
 import { changeUnsent, discardUnsent, unsentOf } from './unsent-store'
 
 // What was typed is cleared only once it has been accepted, so a refusal loses nothing.
 
 export async function sendQuestion(thread: Thread | null, scope: Scope): Promise<void> {
   const threadId = thread?.threadId ?? null
-  const { text, folder, files } = unsentOf(threadId)
+  const unsent = unsentOf(threadId)
+  const { text, folder, files } = unsent
   const started = await call('run', {
     threadId,
     question: text,
     folder: thread?.folder ?? folder,
+    picked: pickOf(unsent, thread) ?? undefined,
     files: files.map((file) => file.path),
     skipClarifying: false,
     ...scope,

@@ -10,13 +10,16 @@ import { changeUnsent, unsentOf } from './unsent-store'
 const MAX_PROBLEMS_NAMED = 3
 
 // Each of these adds what is usable, then rejects with a message about the rest.
+// A folder joins the library at once, so that it is indexed while the user types.
 
 export async function chooseFolder(thread: Thread | null): Promise<void> {
   const path = await call('pickFolder', undefined)
   if (path === null) return
   const problems = problemsOf(await call('inspectPaths', { paths: [path] }))
   refuse(problems)
-  changeUnsent(thread?.threadId ?? null, { folder: path })
+  const threadId = thread?.threadId ?? null
+  if (path !== unsentOf(threadId).folder) changeUnsent(threadId, { folder: path, picked: null })
+  await call('addFolder', { folder: path })
 }
 
 export async function chooseFiles(thread: Thread | null): Promise<void> {
@@ -34,7 +37,10 @@ export async function addDropped(thread: Thread | null, files: File[]): Promise<
 async function addPaths(thread: Thread | null, paths: string[]): Promise<string[]> {
   const inspected = await call('inspectPaths', { paths })
   const threadId = thread?.threadId ?? null
-  changeUnsent(threadId, attach(unsentOf(threadId), thread?.folder ?? null, inspected))
+  const before = unsentOf(threadId)
+  const { folder, files } = attach(before, thread?.folder ?? null, inspected)
+  changeUnsent(threadId, { folder, files })
+  if (folder !== null && folder !== before.folder) await call('addFolder', { folder })
   return problemsOf(inspected)
 }
 

@@ -6,6 +6,8 @@ import { depthSchema, reachSchema } from '@shared/depth'
 const unsentSchema = z.object({
   text: z.string(),
   folder: z.string().nullable(),
+  /** The files of the folder to keep to. Null goes on with the thread's pick, and an empty list lifts it. */
+  picked: z.array(z.string()).nullable().default(null),
   files: z.array(z.object({ path: z.string(), kind: z.enum(['file', 'folder']) })),
   /** Unlike a sent brief, one that is being edited may have empty parts. */
   briefEdit: z.object({ promptId: z.string(), goal: z.string(), questions: z.array(z.string()) }).nullable(),
@@ -20,7 +22,7 @@ export type Unsent = z.infer<typeof unsentSchema>
 const savedSchema = z.record(z.string(), unsentSchema)
 type ByThread = z.infer<typeof savedSchema>
 
-const NOTHING: Unsent = { text: '', folder: null, files: [], briefEdit: null, depth: null, reach: {} }
+const NOTHING: Unsent = { text: '', folder: null, picked: null, files: [], briefEdit: null, depth: null, reach: {} }
 const NEW_THREAD = 'new'
 
 const useStore = create<ByThread>()(

@@ -12,6 +12,7 @@ import {
 import type { ReactElement } from 'react'
 import type { Agent, Step } from '@shared/events'
 import type { StepEntry } from '@shared/run-view'
+import { ProgressBar } from '../ui/progress-bar'
 import { Spinner } from '../ui/spinner'
 import styles from './timeline.module.css'
 
@@ -41,7 +42,7 @@ export function StepProgress({ entry: { step, progress } }: { entry: StepEntry }
   if (progress === null) return null
   return (
     <p className={styles.progress}>
-      <progress aria-label={step.label} value={progress.done} max={progress.total} />
+      <ProgressBar label={step.label} {...progress} />
       {progress.done.toLocaleString('en-US')} of {progress.total.toLocaleString('en-US')}
     </p>
   )

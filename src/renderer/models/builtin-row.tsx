@@ -5,6 +5,7 @@ import type { BuiltinModel } from '@shared/providers'
 import { useAction } from '../bridge/use-action'
 import { Button, IconButton } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
+import { ProgressBar } from '../ui/progress-bar'
 import { pauseDownload, removeBuiltin, startDownload } from './builtins-store'
 import styles from './models.module.css'
 
@@ -55,7 +56,7 @@ export function BuiltinRow({ model, isPrimary, onDownload = startDownload, onUse
         )}
       </div>
       {(state === 'downloading' || state === 'paused') && (
-        <progress aria-label="Download" data-state={state} value={model.receivedBytes} max={model.bytes} />
+        <ProgressBar label="Download" isPaused={state === 'paused'} done={model.receivedBytes} total={model.bytes} />
       )}
       <ErrorNotice message={error ?? (state === 'downloading' ? null : problem)} />
     </section>

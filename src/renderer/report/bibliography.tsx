@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import type { Citation } from '@shared/report'
-import { type BibliographyEntry, bibliographyOf } from '@shared/report-reading'
+import { type BibliographyEntry, bibliographyOf, locatorOf } from '@shared/report-reading'
 import { siteNameOf } from '../source/site-name'
 import styles from './appendix.module.css'
 import { CitationButton } from './citation-button'
@@ -18,11 +18,7 @@ export function Bibliography({ citations }: { citations: Citation[] }): ReactEle
             </div>
             <div className={styles.passages}>
               {entry.citations.map((citation) => (
-                <CitationButton
-                  key={citation.number}
-                  citation={citation}
-                  label={citation.page === null ? undefined : `p. ${citation.page}`}
-                />
+                <CitationButton key={citation.number} citation={citation} label={locatorOf(citation) ?? undefined} />
               ))}
             </div>
           </li>

@@ -1,16 +1,16 @@
 import { type ReactElement, use } from 'react'
 import type { Citation, Sentence } from '@shared/report'
+import { locatorOf } from '@shared/report-reading'
 import { siteNameOf } from '../source/site-name'
-import { useSource } from '../source/source-store'
+import { useIsShown } from '../source/source-store'
 import { Tooltip } from '../ui/tooltip'
 import styles from './citation-button.module.css'
 import { ReportContext } from './report-context'
 import { VerdictNote } from './verdict-note'
 
-export function placeOf({ source, name, page, isSnippet }: Citation): string {
-  return [siteNameOf(source) ?? name, page !== null && `page ${page}`, isSnippet && 'snippet']
-    .filter(Boolean)
-    .join(', ')
+export function placeOf(citation: Citation): string {
+  const { source, name, isSnippet } = citation
+  return [siteNameOf(source) ?? name, locatorOf(citation), isSnippet && 'snippet'].filter(Boolean).join(', ')
 }
 
 interface CitationButtonProps {
@@ -23,9 +23,7 @@ interface CitationButtonProps {
 
 export function CitationButton({ citation, label, sentence }: CitationButtonProps): ReactElement {
   const { draftId, open } = use(ReportContext)
-  const isOpen = useSource(
-    ({ selection }) => selection?.draftId === draftId && selection.citation.number === citation.number,
-  )
+  const isOpen = useIsShown(draftId, citation.number - 1)
   const button = (
     <button
       type="button"

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
 import type { Sentence } from '@shared/report'
-import { textOf } from '@shared/report-reading'
-import { CELL_SEPARATOR } from '../source/source-rows'
+import { contextBeside, textOf } from '@shared/report-reading'
+import { CELL_SEPARATOR } from '../source/cells'
 import { CitationButton, placeOf } from './citation-button'
 import styles from './prose.module.css'
 import { Sentences, useCitations } from './sentences'
@@ -13,12 +13,13 @@ export function Quotation({ sentences, context }: { sentences: Sentence[]; conte
   const citations = useCitations([...new Set(sentences.flatMap((sentence) => sentence.citations))])
   const text = sentences.map(textOf).join(' ')
   const table = verbatim ? tableOf(text, context) : null
+  const heading = table === null ? contextBeside(context, verbatim ? citations[0] : undefined) : null
 
   return (
     <figure className={styles.quotation}>
-      {context !== null && table === null && (
+      {heading !== null && (
         <p className={styles.context} dir="auto">
-          {context}
+          {heading}
         </p>
       )}
       <blockquote dir="auto">

@@ -74,7 +74,8 @@ function useCitationOpener(draftId: string, citations: Citation[]): CitationOpen
   return useMemo(
     () => ({
       draftId,
-      open: (citation, opener) => openSource({ draftId, citation, citations: latest.current }, opener),
+      open: (citation, opener) =>
+        openSource({ listId: draftId, noun: 'Citation', excerpts: latest.current, index: citation.number - 1 }, opener),
     }),
     [draftId],
   )

@@ -1,5 +1,6 @@
 import { useState } from 'react'
 import type { Input } from '@shared/ipc'
+import type { SearchSettings } from '@shared/library'
 import type { KeyName, Settings, SettingsView } from '@shared/settings'
 
 /** What has been changed and not yet saved, on the first-run screen or across the tabs of Settings. */
@@ -8,18 +9,24 @@ export interface SettingsForm extends Input<'saveSettings'> {
   change: (part: Partial<Settings>) => void
   /** Undefined keeps the saved key; empty removes it. */
   changeKey: (name: KeyName, typed: string | undefined) => void
+  /** Null until the user changes what the library is searched with. */
+  searchChoice: SearchSettings | null
+  chooseSearch: (choice: SearchSettings) => void
 }
 
 /** Holds only the changes, so that saving does not undo what was saved meanwhile, such as a finished download. */
 export function useSettingsForm(view: SettingsView): SettingsForm {
   const [changes, setChanges] = useState<Partial<Settings>>({})
   const [keys, setKeys] = useState<SettingsForm['keys']>({})
+  const [searchChoice, chooseSearch] = useState<SearchSettings | null>(null)
   return {
     view,
     settings: { ...view.settings, ...changes },
     keys,
     change: (part) => setChanges((earlier) => ({ ...earlier, ...part })),
     changeKey: (name, typed) => setKeys(withEntry(keys, name, typed)),
+    searchChoice,
+    chooseSearch,
   }
 }
 

@@ -2,6 +2,7 @@ import { Tabs } from 'radix-ui'
 import type { ReactElement } from 'react'
 import { modelNameOf } from '@shared/model-words'
 import type { SettingsView } from '@shared/settings'
+import { call } from '../bridge/client'
 import { useAction } from '../bridge/use-action'
 import { Dialog, DialogForm } from '../ui/dialog'
 import { Notice } from '../ui/notice'
@@ -10,6 +11,7 @@ import segments from '../ui/segments.module.css'
 import { AppearanceTab } from './appearance-tab'
 import { CostTab } from './cost-tab'
 import { useSettingsForm } from './form'
+import { LibraryTab } from './library-tab'
 import { ModelsTab } from './models-tab'
 import { PrivacyTab } from './privacy-tab'
 import { ProvidersTab } from './providers-tab'
@@ -22,6 +24,7 @@ const TABS = {
   Models: ModelsTab,
   Providers: ProvidersTab,
   Cost: CostTab,
+  Library: LibraryTab,
   Search: SearchTab,
   Research: ResearchTab,
   Privacy: PrivacyTab,
@@ -47,12 +50,16 @@ function SettingsTabs({ view }: { view: SettingsView }): ReactElement {
   // Choosing a model here answers the first-run screen too.
   const settings = { ...form.settings, isSetUp: form.settings.isSetUp || form.settings.models.length > 0 }
 
+  async function save(): Promise<void> {
+    // The settings go first, since Local only decides whether anything may be downloaded.
+    await saveSettings({ settings, keys: form.keys })
+    if (form.searchChoice) await call('chooseSearchModels', form.searchChoice)
+    // What was saved may be unable to start a run, and then the dialog stays open to show why.
+    if (useSettings.getState().view?.problem === null) closeSettings()
+  }
+
   return (
-    <DialogForm
-      submitLabel="Save"
-      error={error ?? view.problem}
-      onSubmit={() => attempt(() => saveSettings({ settings, keys: form.keys }))}
-    >
+    <DialogForm submitLabel="Save" error={error ?? view.problem} onSubmit={() => attempt(save)}>
       <Tabs.Root className={styles.stack} defaultValue="Models">
         <Tabs.List className={segments.segments} aria-label="Settings">
           {Object.keys(TABS).map((name) => (

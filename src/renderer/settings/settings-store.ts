@@ -29,10 +29,8 @@ export async function refreshSettings(): Promise<void> {
   }
 }
 
-/** The dialog stays open when what was saved cannot start a run, to show why. */
 export async function saveSettings(input: Input<'saveSettings'>): Promise<void> {
-  const view = await call('saveSettings', input)
-  useSettings.setState({ view, dialogOpen: view.problem !== null })
+  useSettings.setState({ view: await call('saveSettings', input) })
 }
 
 /** Changes what is saved now, which another process may have changed since it was last loaded. */
@@ -41,5 +39,5 @@ export async function changeSettings(
   keys: Input<'saveSettings'>['keys'] = {},
 ): Promise<void> {
   const { settings } = await call('getSettings', undefined)
-  useSettings.setState({ view: await call('saveSettings', { settings: { ...settings, ...change(settings) }, keys }) })
+  await saveSettings({ settings: { ...settings, ...change(settings) }, keys })
 }

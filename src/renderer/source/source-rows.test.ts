@@ -18,7 +18,7 @@ const snapshot: Pick<Snapshot, 'blocks' | 'pages'> = {
 }
 
 test('each page with text is marked at its first row', () => {
-  expect(rowsOf(snapshot, { start: 8, end: 9 }).map((row) => row.opensPage)).toEqual([1, null, 3, null])
+  expect(rowsOf(snapshot, { start: 8, end: 9 }).map((row) => row.opensPage)).toEqual([1, null, 3])
 })
 
 test('a passage across blocks is one row, set like its last block', () => {
@@ -28,15 +28,29 @@ test('a passage across blocks is one row, set like its last block', () => {
     end: 20,
     opensPage: 1,
     highlighted: true,
+    table: null,
   })
 })
 
-test('any passage lies whole in exactly one row, and no text is shown twice', async () => {
+test('a long table is set in parts, each under its header, and the next header starts another', () => {
+  const kinds = ['header-row', ...Array<'row'>(50).fill('row'), 'header-row', 'row'] as const
+  const blocks = kinds.map((kind, index) => ({ kind, start: 10 * index, end: 10 * index + 9 }))
+  const rows = rowsOf({ blocks, pages: [] }, { start: 450, end: 459 })
+  expect(rows.map(({ table, highlighted }) => [table?.header?.start, table?.rows.length, highlighted])).toEqual([
+    [0, 40, false],
+    [0, 10, true],
+    [510, 1, false],
+  ])
+})
+
+test('whatever the passage, every block is shown once and in order', async () => {
   await fc.assert(
     fc.property(fc.integer({ min: 0, max: 37 }), fc.integer({ min: 3, max: 40 }), (start, length) => {
-      const end = Math.min(40, start + length)
-      const rows = rowsOf(snapshot, { start, end })
-      expect(rows.filter((row) => row.highlighted).map((row) => row.start <= start && end <= row.end)).toEqual([true])
+      const rows = rowsOf(snapshot, { start, end: Math.min(40, start + length) })
+      expect(rows.some((row) => row.highlighted)).toBe(true)
+      for (const block of snapshot.blocks) {
+        expect(rows.filter((row) => row.start <= block.start && block.end <= row.end)).toHaveLength(1)
+      }
       const edges = rows.flatMap((row) => [row.start, row.end])
       expect(edges).toEqual(edges.toSorted((a, b) => a - b))
     }),

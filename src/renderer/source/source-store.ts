@@ -1,11 +1,17 @@
 import { create } from 'zustand'
 import type { Citation } from '@shared/report'
 
+/** A place in a saved copy. One with an empty range opens the copy at its start. */
+export type Excerpt = Omit<Citation, 'number' | 'quote'>
+
 export interface Selection {
-  draftId: string
-  citation: Citation
-  /** All those of its draft, to step through. */
-  citations: Citation[]
+  /** The draft, search or file that the excerpts belong to. */
+  listId: string
+  /** What the pane calls each of them. Null for a whole file. */
+  noun: 'Citation' | 'Passage' | null
+  /** To step through. */
+  excerpts: Excerpt[]
+  index: number
 }
 
 interface SourceState {
@@ -18,15 +24,20 @@ interface SourceState {
 
 export const useSource = create<SourceState>(() => ({ selection: null, opener: null, visit: 0 }))
 
-export function openSource(selection: Selection, opener: HTMLElement): void {
+export function useIsShown(listId: string, index: number): boolean {
+  return useSource(({ selection }) => selection?.listId === listId && selection.index === index)
+}
+
+export function openSource(selection: Selection, opener: HTMLElement | null): void {
   useSource.setState(({ visit }) => ({ selection, opener, visit: visit + 1 }))
 }
 
 /** Wraps around at either end. */
-export function stepCitation(step: 1 | -1): void {
+export function stepExcerpt(step: 1 | -1): void {
   const { selection } = useSource.getState()
-  const citation = selection?.citations.at((selection.citation.number - 1 + step) % selection.citations.length)
-  if (selection && citation) useSource.setState({ selection: { ...selection, citation } })
+  if (selection === null) return
+  const count = selection.excerpts.length
+  useSource.setState({ selection: { ...selection, index: (selection.index + step + count) % count } })
 }
 
 export function closeSource(): void {

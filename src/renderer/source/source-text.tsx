@@ -1,40 +1,33 @@
-import {
-  Fragment,
-  type ReactElement,
-  type ReactNode,
-  type RefObject,
-  useCallback,
-  useEffect,
-  useMemo,
-  useRef,
-} from 'react'
+import { type ReactElement, type RefObject, useCallback, useEffect, useMemo, useRef } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import type { Snapshot, TextRange } from '@shared/snapshot'
-import { CELL_SEPARATOR, rowsOf, type SourceRow } from './source-rows'
+import { Marked } from './marked'
+import { pageWordOf } from './page-word'
+import { rowsOf, type SourceRow } from './source-rows'
 import styles from './source-text.module.css'
+import { TableView } from './table-view'
 
 /** Opens at the passage. Give it a new `key` to go there again, or to another. */
 export function SourceText({ snapshot, passage }: { snapshot: Snapshot; passage: TextRange }): ReactElement {
   const rows = useMemo(() => rowsOf(snapshot, passage), [snapshot, passage])
-  const reveal = useReveal()
+  const marking = { text: snapshot.text, passage, firstMark: useReveal() }
   const list = useEdgeKeys()
 
   function render(row: SourceRow): ReactElement {
-    const slice = (start: number, end: number): ReactNode => setText(snapshot.text.slice(start, end), row)
     return (
       <div className={styles.row}>
-        {row.opensPage !== null && <p className={styles.page}>Page {row.opensPage}</p>}
-        <p className={styles.block} data-kind={row.kind} dir="auto">
-          {row.highlighted ? (
-            <>
-              {slice(row.start, passage.start)}
-              <mark ref={reveal}>{slice(passage.start, passage.end)}</mark>
-              {slice(passage.end, row.end)}
-            </>
-          ) : (
-            slice(row.start, row.end)
-          )}
-        </p>
+        {row.opensPage !== null && (
+          <p className={styles.page}>
+            {pageWordOf(snapshot.format)} {row.opensPage}
+          </p>
+        )}
+        {row.table ? (
+          <TableView table={row.table} marking={marking} lacksEmptyCells={snapshot.format === 'pdf'} />
+        ) : (
+          <p className={styles.block} data-kind={row.kind} dir="auto">
+            <Marked range={row} marking={marking} />
+          </p>
+        )}
       </div>
     )
   }
@@ -46,7 +39,7 @@ export function SourceText({ snapshot, passage }: { snapshot: Snapshot; passage:
       className={styles.text}
       aria-label="Text of the source"
       data={rows}
-      initialTopMostItemIndex={{ index: Math.max(0, index), align: 'center' }}
+      initialTopMostItemIndex={index > 0 ? { index, align: 'center' } : 0}
       increaseViewportBy={600}
       components={EDGES}
       itemContent={(_index, row) => render(row)}
@@ -59,16 +52,6 @@ function Edge(): ReactElement {
 }
 
 const EDGES = { Header: Edge, Footer: Edge }
-
-function setText(text: string, { kind }: SourceRow): ReactNode {
-  if (kind !== 'row' && kind !== 'header-row') return text
-  return text.split(CELL_SEPARATOR).map((cell, index) => (
-    <Fragment key={index}>
-      {index > 0 && <span className={styles.separator}>{CELL_SEPARATOR}</span>}
-      {cell}
-    </Fragment>
-  ))
-}
 
 /**
  * The list scrolls to a row, which may be taller than the pane. This goes the rest of the way, once, and again

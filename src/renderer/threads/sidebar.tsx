@@ -4,6 +4,7 @@ import { modelNameOf } from '@shared/model-words'
 import type { BuiltinModel } from '@shared/providers'
 import type { SettingsView } from '@shared/settings'
 import { focusComposer } from '../composer/focus'
+import { LibraryEntry } from '../library/library-entry'
 import { useAwaitedModel } from '../models/builtins-store'
 import { openSettings, useSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
@@ -30,6 +31,7 @@ export function Sidebar(): ReactElement {
         <Button icon={SquarePen} onClick={startResearch}>
           New research
         </Button>
+        <LibraryEntry />
         <label className={styles.filter}>
           <Search />
           <input

@@ -1,8 +1,8 @@
 import { Ellipsis, Pencil, Trash2 } from 'lucide-react'
-import { DropdownMenu } from 'radix-ui'
-import { type ReactElement, useRef } from 'react'
+import type { ReactElement } from 'react'
 import type { ThreadSummary } from '@shared/threads'
 import { Button } from '../ui/button'
+import { Menu } from '../ui/menu'
 import { relativeTime } from './relative-time'
 import { StatusLabel } from './status-label'
 import styles from './thread-row.module.css'
@@ -18,15 +18,10 @@ interface ThreadRowProps {
 }
 
 export function ThreadRow({ thread, open, now, onCommand }: ThreadRowProps): ReactElement {
-  const chosen = useRef<ThreadCommand | null>(null)
-
-  // Run once the menu has given the focus back, so that a dialog returns it to the same button.
-  function runChosen(): void {
-    const command = chosen.current
-    chosen.current = null
-    if (command !== null) queueMicrotask(() => onCommand(command))
-  }
-
+  const commands = [
+    { label: 'Rename', icon: Pencil, run: () => onCommand('rename') },
+    { label: 'Delete', icon: Trash2, run: () => onCommand('delete') },
+  ]
   return (
     <div className={styles.row}>
       <button type="button" className={styles.open} aria-current={open} onClick={() => openThread(thread.threadId)}>
@@ -39,23 +34,9 @@ export function ThreadRow({ thread, open, now, onCommand }: ThreadRowProps): Rea
         </span>
       </button>
       <div className={styles.more}>
-        <DropdownMenu.Root>
-          <DropdownMenu.Trigger asChild>
-            <Button variant="quiet" icon={Ellipsis} aria-label={`Actions for ${thread.title}`} />
-          </DropdownMenu.Trigger>
-          <DropdownMenu.Portal>
-            <DropdownMenu.Content className={styles.menu} align="start" sideOffset={4} onCloseAutoFocus={runChosen}>
-              <DropdownMenu.Item onSelect={() => (chosen.current = 'rename')}>
-                <Pencil />
-                Rename
-              </DropdownMenu.Item>
-              <DropdownMenu.Item onSelect={() => (chosen.current = 'delete')}>
-                <Trash2 />
-                Delete
-              </DropdownMenu.Item>
-            </DropdownMenu.Content>
-          </DropdownMenu.Portal>
-        </DropdownMenu.Root>
+        <Menu groups={[commands]}>
+          <Button variant="quiet" icon={Ellipsis} aria-label={`Actions for ${thread.title}`} />
+        </Menu>
       </div>
     </div>
   )

@@ -11,24 +11,34 @@ interface ThreadsState {
   /** Null until first loaded. */
   threads: ThreadSummary[] | null
   error: string | null
-  /** Null shows the page for new research. */
+  /** Null shows the library, or the page for new research. */
   openThreadId: string | null
+  showsLibrary: boolean
 }
 
-const savedSchema = z.object({ openThreadId: z.string().nullable() })
+const savedSchema = z.object({ openThreadId: z.string().nullable(), showsLibrary: z.boolean().default(false) })
 
 export const useThreads = create<ThreadsState>()(
-  persist((): ThreadsState => ({ threads: null, error: null, openThreadId: null }), {
+  persist((): ThreadsState => ({ threads: null, error: null, openThreadId: null, showsLibrary: false }), {
     name: 'open-thread',
-    partialize: ({ openThreadId }) => ({ openThreadId }),
+    partialize: ({ openThreadId, showsLibrary }) => ({ openThreadId, showsLibrary }),
     merge: (saved, state) => ({ ...state, ...savedSchema.safeParse(saved).data }),
   }),
 )
 
 export function openThread(threadId: string | null): void {
-  if (threadId === useThreads.getState().openThreadId) return
+  goTo(threadId, false)
+}
+
+export function showLibrary(): void {
+  goTo(null, true)
+}
+
+function goTo(openThreadId: string | null, showsLibrary: boolean): void {
+  const current = useThreads.getState()
+  if (openThreadId === current.openThreadId && showsLibrary === current.showsLibrary) return
   closeSource()
-  useThreads.setState({ openThreadId: threadId })
+  useThreads.setState({ openThreadId, showsLibrary })
 }
 
 export async function refreshThreads(): Promise<void> {
@@ -36,7 +46,7 @@ export async function refreshThreads(): Promise<void> {
   try {
     const threads = await call('listThreads', undefined)
     // A thread opened while the list was on its way may be newer than the list.
-    const stillOpen = openBefore === useThreads.getState().openThreadId
+    const stillOpen = openBefore !== null && openBefore === useThreads.getState().openThreadId
     if (stillOpen && !threads.some((thread) => thread.threadId === openBefore)) openThread(null)
     useThreads.setState({ threads, error: null })
   } catch (error) {

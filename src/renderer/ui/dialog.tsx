@@ -6,7 +6,7 @@ import { ErrorNotice } from './notice'
 
 interface DialogProps {
   title: string
-  size: 'small' | 'large'
+  size: 'small' | 'medium' | 'large'
   onClose: () => void
   children: ReactNode
 }
@@ -35,12 +35,21 @@ export function Dialog({ title, size, onClose, children }: DialogProps): ReactEl
 interface DialogFormProps {
   submitLabel: string
   destructive?: boolean
+  /** A further action, at the other end of the footer. */
+  aside?: ReactNode
   error: string | null
   onSubmit: () => void
   children: ReactNode
 }
 
-export function DialogForm({ submitLabel, destructive, error, onSubmit, children }: DialogFormProps): ReactElement {
+export function DialogForm({
+  submitLabel,
+  destructive,
+  aside,
+  error,
+  onSubmit,
+  children,
+}: DialogFormProps): ReactElement {
   function submit(event: FormEvent): void {
     event.preventDefault()
     onSubmit()
@@ -52,6 +61,7 @@ export function DialogForm({ submitLabel, destructive, error, onSubmit, children
       <footer className={styles.footer}>
         <ErrorNotice message={error} />
         <div className={styles.buttons}>
+          {aside && <div className={styles.aside}>{aside}</div>}
           <Primitive.Close asChild>
             <Button>Cancel</Button>
           </Primitive.Close>

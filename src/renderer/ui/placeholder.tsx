@@ -1,4 +1,4 @@
-import { CircleAlert } from 'lucide-react'
+import { CircleAlert, type LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { Button } from './button'
 import styles from './placeholder.module.css'
@@ -6,6 +6,26 @@ import { Spinner } from './spinner'
 
 export function Empty({ children }: { children: ReactNode }): ReactElement {
   return <p className={styles.placeholder}>{children}</p>
+}
+
+interface VacancyProps {
+  icon: LucideIcon
+  title: string
+  message: string
+  /** What can be done about it. */
+  children?: ReactNode
+}
+
+/** An empty place that says why it is empty. */
+export function Vacancy({ icon: Icon, title, message, children }: VacancyProps): ReactElement {
+  return (
+    <div className={styles.vacancy}>
+      <Icon />
+      <strong>{title}</strong>
+      <p>{message}</p>
+      {children && <div>{children}</div>}
+    </div>
+  )
 }
 
 export function Loading({ label }: { label: string }): ReactElement {

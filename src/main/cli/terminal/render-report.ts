@@ -2,8 +2,10 @@ import type { Block, Coverage, Report, Sentence, Span } from '@shared/report'
 import {
   bibliographyOf,
   bylineOf,
+  contextBeside,
   describeConfidence,
   isAddress,
+  locatorOf,
   summariseCoverage,
   VERDICTS,
 } from '@shared/report-reading'
@@ -36,7 +38,9 @@ function renderBlock(block: Block, report: Report, screen: Screen): string {
       return wrap(prose(block.sentences), screen.width)
     case 'quote': {
       const cited = report.citations.find(({ number }) => number === block.sentences[0]?.citations[0])
-      const origin = [cited && placeOf(cited.name, cited.page), block.context].filter(Boolean).join(' · ')
+      const origin = [cited && placeOf(cited.name, cited), contextBeside(block.context, cited)]
+        .filter(Boolean)
+        .join(' · ')
       const bar = screen.paint('dim', '│ ')
       const lines = origin ? [prose(block.sentences), screen.paint('dim', oneLine(origin))] : [prose(block.sentences)]
       return wrap(lines.join('\n'), screen.width, bar, bar)
@@ -73,10 +77,11 @@ function renderSentence({ spans, citations, verdict, reason, calculations }: Sen
 function renderSources(report: Report, screen: Screen): string[] {
   const entries = bibliographyOf(report.citations).map(({ source, title, name, details, citations }) => {
     const isPage = isAddress(source)
-    const passages = citations.map(({ number, page, quote }) => {
+    const passages = citations.map((citation) => {
+      const { number, quote } = citation
       // A Quotes only report has shown its quotes already.
       const words = report.writtenBy !== null && screen.paint('dim', `“${shorten(quote, MAX_QUOTE_LENGTH)}”`)
-      const place = isPage ? page !== null && `page ${page}` : placeOf(name, page)
+      const place = isPage ? oneLine(locatorOf(citation) ?? '') : placeOf(name, citation)
       return wrap([place, words].filter(Boolean).join(' '), screen.width, screen.paint('cyan', `  [${number}] `))
     })
     const about = details === '' ? [] : [wrap(screen.paint('dim', oneLine(details)), screen.width, '  ')]

@@ -1,5 +1,7 @@
 import { stripVTControlCharacters, styleText } from 'node:util'
 import wrapAnsi from 'wrap-ansi'
+import type { Citation } from '@shared/report'
+import { locatorOf } from '@shared/report-reading'
 
 export type Style = Parameters<typeof styleText>[0]
 
@@ -37,8 +39,8 @@ export function wrap(text: string, width: number, first: string = '', rest: stri
     .join('\n')
 }
 
-export function placeOf(name: string, page: number | null): string {
-  return oneLine(page === null ? name : `${name}, page ${page}`)
+export function placeOf(name: string, passage: Pick<Citation, 'locator' | 'page'>): string {
+  return oneLine([name, locatorOf(passage)].filter(Boolean).join(', '))
 }
 
 function blank(prefix: string): string {

@@ -1,0 +1,78 @@
+import { FolderOpen, SearchX } from 'lucide-react'
+import { type ReactElement, useCallback, useDeferredValue, useMemo, useState } from 'react'
+import type { FolderStatus, LibraryFile } from '@shared/library'
+import { call } from '../bridge/client'
+import type { Action } from '../bridge/use-action'
+import { useFollowed } from '../bridge/use-followed'
+import { Button } from '../ui/button'
+import { Failure, Loading, Vacancy } from '../ui/placeholder'
+import { filterFiles, NO_FILTER, type Order, sortFiles } from './arrange'
+import { useFileCommands } from './file-commands'
+import { FileFilters } from './file-filters'
+import { FileTable } from './file-table'
+import { Hits } from './hits'
+import { PickBar } from './pick-bar'
+import { usePicking } from './picking'
+import type { Removal } from './removal'
+import { SearchField } from './search-field'
+
+interface FolderViewProps {
+  status: FolderStatus
+  attempt: Action['attempt']
+  onRemoved: (removal: Removal) => void
+}
+
+export function FolderView(props: FolderViewProps): ReactElement {
+  const { folder, activity } = props.status
+  const files = useFollowed(useCallback(() => call('listFiles', { folder }), [folder]))
+  if (files.state === 'failed') {
+    return <Failure title="The files could not be listed" message={files.message} onRetry={files.retry} />
+  }
+  if (files.state === 'ready' && files.value.length > 0) return <Files {...props} files={files.value} />
+  if (files.state === 'loading' || activity === 'scanning' || props.status.files.total > 0) {
+    return <Loading label="Looking for files" />
+  }
+  return <Vacancy icon={FolderOpen} title="This folder is empty" message="Files that you put in it will appear here." />
+}
+
+function Files({ status, files, attempt, onRemoved }: FolderViewProps & { files: LibraryFile[] }): ReactElement {
+  const [filter, setFilter] = useState(NO_FILTER)
+  const [order, setOrder] = useState<Order>({ by: 'name', isDescending: false })
+  /** A new object each time, so that asking again searches again. */
+  const [search, setSearch] = useState<{ query: string } | null>(null)
+  const applied = useDeferredValue(filter)
+  const sorted = useMemo(() => sortFiles(files, order), [files, order])
+  const shown = useMemo(() => filterFiles(sorted, applied), [sorted, applied])
+  const picking = usePicking(shown)
+  const { commands, dialog } = useFileCommands(attempt, onRemoved)
+  const query = filter.words.trim()
+  const searchInside = (): void => setSearch(query === '' ? null : { query })
+
+  function type(words: string): void {
+    setFilter({ ...filter, words })
+    if (words === '') setSearch(null)
+  }
+
+  return (
+    <>
+      <SearchField words={filter.words} onChange={type} onSearch={searchInside} />
+      {search ? (
+        <Hits key={search.query} status={status} search={search} files={files} onBack={() => type('')} />
+      ) : (
+        <>
+          <FileFilters files={files} filter={applied} onChange={(part) => setFilter({ ...filter, ...part })} />
+          {shown.length > 0 ? (
+            <FileTable files={shown} order={order} onOrder={setOrder} picking={picking} commands={commands} />
+          ) : (
+            <Vacancy icon={SearchX} title="No file matches" message="This looks at names, titles, authors and years.">
+              {query !== '' && <Button onClick={searchInside}>Search inside the files</Button>}
+              <Button onClick={() => setFilter(NO_FILTER)}>Clear the filters</Button>
+            </Vacancy>
+          )}
+        </>
+      )}
+      <PickBar folder={status.folder} picked={files.filter(picking.has)} onClear={picking.clear} />
+      {dialog}
+    </>
+  )
+}

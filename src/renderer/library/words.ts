@@ -1,0 +1,47 @@
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u
+const SMALL_WORDS = new Set(
+  'a an and are as at be by did do does for from how in is it of on or that the to was were what when which who why with'.split(
+    ' ',
+  ),
+)
+const ENDING = /(?<=\p{L}{3})(?:ing|ed|es|e|s)$/u
+
+export interface Piece {
+  text: string
+  isMatch: boolean
+}
+
+/** Without case or accents. */
+export function fold(text: string): string {
+  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase()
+}
+
+/** The text in pieces, with the query's words apart, whatever their case, accents or English ending. */
+export function markWords(text: string, query: string): Piece[] {
+  const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' })
+  const words = [...segmenter.segment(query)].filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment)
+  const telling = words.filter((word) => !SMALL_WORDS.has(fold(word)))
+  const stems = new Set((telling.length > 0 ? telling : words).map(stemOf))
+  // Where no spaces part the words, a particle or a neighbour may cling to one.
+  const unspaced = words.filter((word) => word.length > 1 && UNSPACED.test(word))
+
+  const pieces: Piece[] = []
+  for (const { segment } of segmenter.segment(text)) {
+    const isMatch = stems.has(stemOf(segment)) || unspaced.some((word) => segment.includes(word))
+    const last = pieces.at(-1)
+    if (last?.isMatch === isMatch) last.text += segment
+    else pieces.push({ text: segment, isMatch })
+  }
+  return pieces
+}
+
+/** Drops what lies more than `lead` characters before the first match, so that the match is in sight. */
+export function fromFirstMatch(pieces: Piece[], lead: number): Piece[] {
+  const [first, ...rest] = pieces
+  if (first === undefined || first.isMatch || rest.length === 0 || first.text.length <= lead) return pieces
+  return [{ text: `…${first.text.slice(-lead).replace(/^\S{0,20}\s|^[\uDC00-\uDFFF]/, '')}`, isMatch: false }, ...rest]
+}
+
+function stemOf(word: string): string {
+  return fold(word).replace(ENDING, '')
+}

@@ -1,0 +1,60 @@
+import type { ReactElement } from 'react'
+import type { TextRange } from '@shared/snapshot'
+import { cellsOf } from './cells'
+import { Marked, type Marking } from './marked'
+import type { SourceTable } from './source-rows'
+import styles from './source-text.module.css'
+
+const FIGURE = /^[-−+(]?\p{Sc}?[\d.,\s]*\d\s?[%)\p{Sc}]?$/u
+
+interface TableViewProps {
+  table: SourceTable
+  marking: Marking
+  /** A PDF's rows lack their empty cells, so nobody knows under which headings a short row's values belong. */
+  lacksEmptyCells: boolean
+}
+
+export function TableView({ table, marking, lacksEmptyCells }: TableViewProps): ReactElement {
+  const { text } = marking
+  const header = table.header && cellsOf(text, table.header)
+  const rows = table.rows.map((row) => ({ row, cells: cellsOf(text, row) }))
+  const width = Math.max(header?.length ?? 0, ...rows.map(({ cells }) => cells.length))
+  const fits = (cells: TextRange[]): boolean => !lacksEmptyCells || cells.length === width
+  const aligned = rows.filter(({ cells }) => fits(cells))
+  const columns = Array.from({ length: width }, (_, column) => {
+    const values = aligned
+      .map(({ cells }) => cells[column])
+      .map((cell) => (cell ? text.slice(cell.start, cell.end) : ''))
+    return { holdsFigures: values.some(Boolean) && values.every((value) => value === '' || FIGURE.test(value)) }
+  })
+
+  function renderRow(Cell: 'th' | 'td', row: TextRange, cells: TextRange[]): ReactElement {
+    const isRepeat = Cell === 'th' && table.isContinued
+    const content = (range: TextRange | undefined): ReactElement | string | undefined =>
+      range && (isRepeat ? text.slice(range.start, range.end) : <Marked range={range} marking={marking} />)
+    return (
+      <tr key={row.start}>
+        {fits(cells) ? (
+          columns.map(({ holdsFigures }, column) => (
+            <Cell key={column} dir="auto" data-figure={holdsFigures}>
+              {content(cells[column])}
+            </Cell>
+          ))
+        ) : (
+          <Cell dir="auto" colSpan={width}>
+            {content(row)}
+          </Cell>
+        )}
+      </tr>
+    )
+  }
+
+  return (
+    <div className={styles.table}>
+      <table>
+        {table.header && header && <thead>{renderRow('th', table.header, header)}</thead>}
+        <tbody>{rows.map(({ row, cells }) => renderRow('td', row, cells))}</tbody>
+      </table>
+    </div>
+  )
+}
