@@ -55,8 +55,8 @@ function reportSaying(text: string): Report {
 test('shows citations with their source and page, marks only doubts, and accounts for files', () => {
   const rendered = renderReport(reportSaying('x'), screen)
   expect(rendered).toContain('\nx [1] x [1] (⚠ unsupported: x)\n')
-  expect(rendered).toContain('│ x [1]\n│ x, page 2 · x')
-  expect(rendered).toContain('  [1] x, page 2 “x”')
+  expect(rendered).toContain('│ x [1]\n│ x, p. 2 · x')
+  expect(rendered).toContain('  [1] x, p. 2 “x”')
   expect(rendered).toContain('1 file: 1 unreadable\n  x (unreadable): x')
 })
 
