@@ -124,7 +124,10 @@ test('picked files are researched, and their citations outlast an edit and forge
 
   await test.step('a citation opens after an edit, and says so', async () => {
     writeFileSync(join(folder, 'harvest.md'), '# Harvest notes\n\nThe figures were withdrawn.')
-    await window.conversation.getByRole('button', { name: /^Citation 1/ }).first().click()
+    await window.conversation
+      .getByRole('button', { name: /^Citation 1/ })
+      .first()
+      .click()
     await expect(window.highlight).toHaveText(ANSWER)
     await expect(window.source).toContainText('The file has since been edited. This is the copy')
   })

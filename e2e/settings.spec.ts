@@ -1,6 +1,8 @@
 import { expect, test } from './support/fixtures'
 
-test('a search key is saved, never shown again, and removed; limits are checked, saved and reset', async ({ launch }) => {
+test('a search key is saved, never shown again, and removed; limits are checked, saved and reset', async ({
+  launch,
+}) => {
   const window = await launch()
   const tab = await window.openSettings('Search')
   await expect(tab).toContainText('needs no key')

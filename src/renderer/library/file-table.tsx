@@ -39,8 +39,8 @@ export function FileTable({ files, order, onOrder, picking, commands }: FileTabl
       <th data-column="pick">
         <input
           ref={(box) => {
- if (box) box.indeterminate = pickedCount > 0 && !isAllPicked
-}}
+            if (box) box.indeterminate = pickedCount > 0 && !isAllPicked
+          }}
           type="checkbox"
           aria-label="Pick all the files listed"
           checked={isAllPicked}
