@@ -1,12 +1,13 @@
-// Scores `footnote read` on a folder of documents with known phrases, and times it against pdftotext.
+// Scores `footnote read` on a folder of documents with known phrases, and times indexing against pdftotext.
 import { spawnSync } from 'node:child_process'
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import { z } from 'zod'
+import { footnote } from './support/cli'
+import { scratchFolder } from './support/data'
 
-const LAUNCHER = resolve(import.meta.dirname, '../bin/footnote.js')
-/** The PDFs are read this many times over, so that the figure is of reading rather than of starting up. */
-const TIMING_ROUNDS = 3
+const ROOT = resolve(import.meta.dirname, '..')
+const PAGES_TIMED = 2000
 
 const expectationSchema = z.object({
   file: z.string(),
@@ -26,7 +27,7 @@ const readingSchema = z.object({
 type Reading = z.infer<typeof readingSchema>
 
 interface Score {
-  state: 'right' | 'wrong' | 'not read yet'
+  state: 'right' | 'wrong'
   detail: string
 }
 
@@ -38,8 +39,8 @@ function parseLines<Row>(text: string, schema: z.ZodType<Row>): Row[] {
 }
 
 function read(files: string[], password?: string): Reading[] {
-  const args = [LAUNCHER, 'read', ...files, '--json', ...(password === undefined ? [] : ['--password', password])]
-  const { stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 2 ** 30 })
+  const args = ['read', ...files, '--json', ...(password === undefined ? [] : ['--password', password])]
+  const { stdout, stderr } = footnote(ROOT, scratchFolder(), args)
   const readings = parseLines(stdout, readingSchema)
   if (readings.length !== files.length) throw new Error(`footnote read failed: ${stderr}`)
   return readings
@@ -53,10 +54,7 @@ function normalise(text: string): string {
 }
 
 function score(expected: Expectation, { pages, error }: Reading): Score {
-  if (error !== null) {
-    if (expected.needs_ocr) return { state: 'not read yet', detail: 'needs OCR' }
-    return error.includes('Footnote reads ') ? { state: 'not read yet', detail: '' } : { state: 'wrong', detail: error }
-  }
+  if (error !== null) return { state: 'wrong', detail: error }
   const textOf = (some: Reading['pages']): string => normalise(some.map(({ text }) => text).join(' '))
   const onPage = textOf(pages.filter(({ page }) => expected.page === undefined || page === expected.page))
   const faults = [
@@ -74,12 +72,26 @@ function secondsFor(work: () => void): number {
   return (performance.now() - start) / 1000
 }
 
+/** A cold search of a new folder, against pdftotext on one file after another. */
 function compareSpeed(pdfs: Reading[]): void {
-  const rounds = Array.from({ length: TIMING_ROUNDS }, () => pdfs).flat()
-  const files = rounds.map(({ source }) => source)
-  const pages = rounds.reduce((sum, reading) => sum + reading.pages.length, 0)
-  const ours = pages / secondsFor(() => read(files))
-  console.log(`\nText PDFs, ${pages} pages, start-up included: ${ours.toFixed(0)} pages/s`)
+  const pagesInAll = pdfs.reduce((sum, reading) => sum + reading.pages.length, 0)
+  const copies = Math.ceil(PAGES_TIMED / pagesInAll)
+  const library = scratchFolder()
+  const files = pdfs.flatMap(({ source }) =>
+    Array.from({ length: copies }, (_, copy) => {
+      const path = join(library, `${copy}-${basename(source)}`)
+      // Files with the same bytes would be read once.
+      writeFileSync(path, Buffer.concat([readFileSync(source), Buffer.from(`\n% copy ${copy}\n`)]))
+      return path
+    }),
+  )
+  const pages = pagesInAll * copies
+  const search = (): void => {
+    const { stdout, stderr } = footnote(ROOT, scratchFolder(), ['search', '--folder', library, 'report', '--json'])
+    if (!stdout.includes('.pdf')) throw new Error(`footnote search found nothing: ${stderr}`)
+  }
+  const ours = pages / secondsFor(search)
+  console.log(`\n${pages} pages of text PDFs made searchable, start-up included: ${ours.toFixed(0)} pages/s`)
   if (spawnSync('pdftotext', ['-v']).error) return console.log('Install pdftotext (Poppler) for a baseline.')
   const baseline =
     pages / secondsFor(() => files.forEach((file) => spawnSync('pdftotext', [file, '-'], { stdio: 'ignore' })))
@@ -106,10 +118,11 @@ const results = [...Map.groupBy(expectations, ({ password }) => password)].flatM
 })
 for (const [state, group] of Map.groupBy(results, (result) => result.state)) {
   console.log(`${state}: ${group.length} of ${results.length}`)
-  for (const { expected, detail } of group) console.log(`  ${basename(expected.file)}  ${detail}`.trimEnd())
+  for (const { expected, detail } of group) if (detail) console.log(`  ${basename(expected.file)}  ${detail}`)
 }
 const pdfs = results.filter(
-  ({ expected, reading }) => /\.pdf$/i.test(expected.file) && !expected.password && !reading.error,
+  ({ expected, reading }) =>
+    /\.pdf$/i.test(expected.file) && !expected.password && !expected.needs_ocr && !reading.error,
 )
 if (pdfs.length > 0) compareSpeed(pdfs.map(({ reading }) => reading))
 process.exitCode = results.some(({ state }) => state === 'wrong') ? 1 : 0

@@ -1,4 +1,5 @@
 import { degrees, PDFDocument, StandardFonts, type PDFFont } from 'pdf-lib'
+import type { Bitmap } from '../src/main/documents/paged'
 
 const PAGE_WIDTH = 612
 const PAGE_HEIGHT = 792
@@ -48,6 +49,23 @@ export async function layOutPdf(pages: PlacedText[][], options: PdfOptions = {})
     }
   }
   return pdf.save()
+}
+
+/** A picture of a slip of paper, 300 by 100 points, on which `text` starts at 20, 40. It needs no installed font. */
+export async function bitmapOf(text: string): Promise<Bitmap> {
+  const pdf = await PDFDocument.create()
+  pdf.addPage([300, 100]).drawText(text, { x: 20, y: 60, size: 12, lineHeight: 15 })
+  // Loaded only now, since most users of this file want no PDF engine.
+  const { openPdf, sourceOf } = await import('../src/main/documents/readers/pdf/file')
+  const file = await openPdf(sourceOf(await pdf.save()), null)
+  if (!file.ok) throw new Error(file.reason)
+  return file.render(1, 900)
+}
+
+/** `bitmapOf` as a PNG file. */
+export async function scanOf(text: string): Promise<Uint8Array> {
+  const { encodeBitmap } = await import('../src/main/documents/readers/image/canvas')
+  return encodeBitmap(await bitmapOf(text), 'png')
 }
 
 function wrap(paragraph: string, font: PDFFont, size: number, width: number): string[] {

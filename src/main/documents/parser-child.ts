@@ -4,7 +4,11 @@ import { failure } from './reader'
 import { parseOutcomeSchema, type ParseOutcome, type ParseRequest } from './types'
 
 const CRASHED = 'The reader stopped unexpectedly on this file. Try again; if it repeats, export a fresh copy.'
-const TIMED_OUT = 'Reading the file took too long and was stopped. Split it into parts, or export a fresh copy.'
+const TIMED_OUT =
+  'Reading the file took too long without getting further, and was stopped. Split it into parts, or export a fresh copy.'
+
+/** What a child sends to say that it is getting on. */
+export const PROGRESS = 'progress'
 
 /** One parser process, which reads one file at a time. */
 export interface ParserChild {
@@ -18,6 +22,7 @@ export interface ParserChild {
 export function adoptParserChild(child: ChildProcess): ParserChild {
   let isAlive = true
   let settle: ((outcome: ParseOutcome) => void) | null = null
+  let deadline: NodeJS.Timeout | undefined
   const gone = Promise.withResolvers<void>()
 
   function abandon(reason: string): void {
@@ -33,6 +38,7 @@ export function adoptParserChild(child: ChildProcess): ParserChild {
     })
   }
   child.on('message', (message) => {
+    if (message === PROGRESS) return void deadline?.refresh()
     const reply = parseOutcomeSchema.safeParse(message)
     if (reply.success) settle?.(reply.data)
     else abandon(CRASHED)
@@ -50,9 +56,10 @@ export function adoptParserChild(child: ChildProcess): ParserChild {
     isAlive: () => isAlive,
     parse: (request, deadlineMs) =>
       new Promise((resolve) => {
-        const deadline = setTimeout(() => abandon(TIMED_OUT), deadlineMs)
+        deadline = setTimeout(() => abandon(TIMED_OUT), deadlineMs)
         settle = (outcome): void => {
           clearTimeout(deadline)
+          deadline = undefined
           settle = null
           resolve(outcome)
         }

@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
-import { afterEach, expect, it } from 'vitest'
+import { afterEach, expect, it, vi } from 'vitest'
 import { createParser, type ParserOptions } from './parser'
 import type { Parser } from './types'
 
@@ -9,6 +9,7 @@ const CHILD = `
   process.on('message', ({ name }) => {
     if (name === 'crash') process.exit(1)
     while (name === 'hang');
+    if (name === 'plod') return void setInterval(() => process.send('progress'), 5)
     process.send(name === 'babble' ? { ok: true } : { ok: false, cause: 'empty', reason: name })
   })`
 
@@ -45,6 +46,20 @@ it('kills a child that misses the deadline', async () => {
   const { parse, children } = setUp({ deadlineMs: 1 })
   expect(await parse('hang')).toMatchObject({ cause: 'crashed', reason: expect.stringContaining('took too long') })
   expect(children[0]?.killed).toBe(true)
+})
+
+it('puts off the deadline while a child reports progress', async () => {
+  const { parse, children } = setUp({ deadlineMs: 60_000 })
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  const outcome = parse('plod')
+  for (let step = 0; step < 3; step++) {
+    await once(children[0]!, 'message')
+    vi.advanceTimersByTime(40_000)
+  }
+  expect(children[0]?.killed).toBe(false)
+  vi.advanceTimersByTime(40_000)
+  vi.useRealTimers()
+  expect(await outcome).toMatchObject({ cause: 'crashed' })
 })
 
 it('rejects aborted files, whether running or waiting, and goes on', async () => {

@@ -6,14 +6,14 @@ import type { ParseOutcome, Parser, ParseRequest } from './types'
 
 export interface ParserOptions {
   maxChildren?: number
-  /** For one file, from when a child takes it. */
+  /** How long a child may work on a file without reporting progress. */
   deadlineMs?: number
   /** How long a child waits for another file before it ends. */
   idleMs?: number
 }
 
-/** A 2,000-page PDF takes a minute or two on a busy laptop. */
-const DEADLINE_MS = 10 * 60_000
+/** The longest single steps, such as OCR of a newspaper page or reading a huge sheet, take a minute on a busy laptop. */
+const DEADLINE_MS = 5 * 60_000
 
 interface Job {
   request: ParseRequest

@@ -13,6 +13,9 @@ import { describeFileProblem } from '../file-problem'
 import { type JsonOption, print, printJson, tell, wantsJsonLines } from '../output'
 import { oneLine, printable, screenOf, wrap } from '../terminal/text'
 
+/** Enough that one long file does not leave the other parser idle. */
+const READ_AHEAD = 16
+
 interface Options extends JsonOption {
   password?: string
 }
@@ -41,8 +44,7 @@ export async function run(inputs: string[], options: Options): Promise<ExitStatu
   }
   let status: ExitStatus = EXIT.done
   try {
-    for (const input of inputs) {
-      const reading = await read(input)
+    for await (const [input, reading] of readAhead(inputs, read)) {
       if (wantsJsonLines(options)) await printJson(reading)
       else if (reading.error === null) await print(render(reading))
       const problem = reading.error ?? reading.warning
@@ -53,6 +55,22 @@ export async function run(inputs: string[], options: Options): Promise<ExitStatu
     await Promise.all([parser.close(), webAccess.close()])
   }
   return status
+}
+
+/** Yields in the order given, while the next few are being read. */
+async function* readAhead(
+  inputs: readonly string[],
+  read: (input: string) => Promise<Reading>,
+): AsyncGenerator<[string, Reading]> {
+  const started: Promise<[string, Reading]>[] = []
+  for (const input of inputs) {
+    const reading = read(input).then((result): [string, Reading] => [input, result])
+    // A rejection is met when its turn comes.
+    reading.catch(() => undefined)
+    started.push(reading)
+    if (started.length > READ_AHEAD) yield* started.splice(0, 1)
+  }
+  yield* started
 }
 
 function isUrl(input: string): boolean {

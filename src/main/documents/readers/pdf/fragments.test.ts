@@ -14,7 +14,6 @@ it.each([
   ],
   ['text drawn twice for boldness', [span('Mill', 0, 20), span('Mill', 0.6, 20.6)], 'Mill'],
   ['a drop capital', [span('T', 0, 20, { size: 30, baseline: 124 }), span('he mill', 22, 60)], 'The mill'],
-  ['an accent drawn apart', [span('caf´', 0, 18), span('e', 14, 19)], 'café'],
   ['spaced-out Chinese', [span('东', 0, 10), span('京', 13, 23)], '东京'],
 ])('reads %s', (_, spans, text) => {
   expect(fragmentsOf(spans).map((fragment) => fragment.text)).toEqual([text])

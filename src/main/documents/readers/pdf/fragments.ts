@@ -9,18 +9,6 @@ const PLAIN = '0123456789-−–+,'
 const RAISED = '⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺˒'
 /** What a raised number is a power of, rather than a note on. */
 const BASE_OF_POWER = /(?:(?<![\d.,])(?:10|\d)|(?<!\p{L})(?:\p{L}|[ckmµμnd]m|ft|kg|ha|mol|m[lL]|min|yr))$/u
-/** TeX draws an accent and its letter apart. */
-const LOOSE_ACCENT = /¨ ?[aeiouıAOU]|´ ?[aeiouıcAE]|ˆ[aeiouı]|˜[anoN]|ˇ ?[cerszCSZ]|˚[aA]|˘[gaG]|¸[csCS]/g
-const COMBINING: Readonly<Record<string, string>> = {
-  '¨': '\u0308',
-  '´': '\u0301',
-  ˆ: '\u0302',
-  '˜': '\u0303',
-  ˇ: '\u030C',
-  '˚': '\u030A',
-  '˘': '\u0306',
-  '¸': '\u0327',
-}
 
 interface Chain extends Pick<Span, 'left' | 'right' | 'baseline' | 'size'> {
   spans: Span[]
@@ -103,6 +91,7 @@ function textOf(drawn: readonly Span[], baseline: number, size: number): string 
     const isTight = isUnspaced(text.slice(-1)) && isUnspaced(span.text.charAt(0))
     const needsSpace =
       gap > size * (isTight ? 0.5 : NARROWEST_WORD_SPACE) ||
+      (span.followsSpace === true && !isReversed && !isTight && gap > -size / 10) ||
       (isRaised && !wasRaised && isNoteOn(text.slice(-8))) ||
       (wasRaised && !isRaised && /^(?:\p{L}\p{Ll}|\p{Lu}{3})/u.test(span.text))
     const piece = isRaised ? span.text.replace(/./g, (character) => RAISED.charAt(PLAIN.indexOf(character))) : span.text
@@ -110,7 +99,6 @@ function textOf(drawn: readonly Span[], baseline: number, size: number): string 
     wasRaised = isRaised
   }
   return text
-    .replace(LOOSE_ACCENT, (pair) => pair.slice(-1).replace('ı', 'i') + COMBINING[pair.charAt(0)])
     .replace(/(?<=[A-Za-z])(?=[\u0621-\u064A])/g, ' ')
     .replace(/ (?= |[\u064B-\u0652])/g, '')
     .trim()

@@ -6,6 +6,8 @@ export interface Span {
   baseline: number
   size: number
   font: string
+  /** The file has a space before it, however narrow the gap looks. */
+  followsSpace?: boolean
 }
 
 /** Runs with no more than a word space between them: a line of a column, or of a table cell. */

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { outlineOf } from '@testing/documents'
+import { documentOf, outlineOf } from '@testing/documents'
 import { layOutPdf, makePdf, type PlacedText } from '@testing/pdf'
 
 const read = async (...pages: PlacedText[][]) => outlineOf('a.pdf', await layOutPdf(pages))
@@ -88,6 +88,45 @@ it('keeps the lines of a wrapped cell together', async () => {
     'row: Wheel | Rotten at the hub | 900',
     'row: Gate | Sound | 0',
   ])
+})
+
+const grid = (rows: string[][], top = 200): PlacedText[] =>
+  rows.flatMap((cells, row) => cells.map((text, column) => ({ text, x: 72 + column * 110, y: top + row * 14 })))
+
+it('joins a header of several lines, and keeps each value under it past empty cells and labels', async () => {
+  const rows = [
+    ['', 'Year', 'Sacks', 'Cost'],
+    ['Mill', 'built', '(weekly)', ''],
+    ['North', '1790', '40', '900'],
+    ['Rebuilt', '', '', ''],
+    ['South', '', '12', '15'],
+    ['East', '1811', '7', '20'],
+  ]
+  expect(await read(grid(rows))).toEqual([
+    'header-row: Mill | Year built | Sacks (weekly) | Cost',
+    'row: North | 1790 | 40 | 900',
+    'row: Rebuilt',
+    'row: South | | 12 | 15',
+    'row: East | 1811 | 7 | 20',
+  ])
+})
+
+it.each([
+  ['figures', ['East', '7', '20']],
+  ['words', ['East', 'Sound', 'Open']],
+])('gives the rows of a table of %s their header on the next page too', async (_, row) => {
+  const other = (name: string) => [name, ...row.slice(1)]
+  const pages = [grid([['Mill', 'Wheel', 'Gate'], row, other('West')]), grid([other('North'), other('South')], 300)]
+  const { passages } = await documentOf('a.pdf', await layOutPdf(pages))
+  expect(passages).toMatchObject([1, 2].map((page) => ({ page, kind: 'table', context: 'Mill | Wheel | Gate' })))
+})
+
+it('puts an accent that is drawn apart on its letter', async () => {
+  const texts = [
+    { text: 'The cafe', x: 72, y: 200 },
+    { text: '´', x: 109.5, y: 200 },
+  ]
+  expect(await read(texts)).toEqual(['paragraph: The café'])
 })
 
 it('reads leaders as the gaps between cells', async () => {

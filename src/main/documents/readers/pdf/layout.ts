@@ -6,15 +6,20 @@ import { framePages, isInMargin, textOf } from './furniture'
 import { dominant, fragmentsIn, type Band } from './geometry'
 import type { Layer } from './layers'
 import { ligatureMenderFor } from './ligatures'
-import { linesOf } from './lines'
+import { isFigure, linesOf, type Line } from './lines'
 import { paragraphsOf, type Paragraph } from './paragraphs'
-import { chooseTitle } from './title'
+import { tabulate } from './tables'
+import { chooseTitle, linesUnder } from './title'
+
+export interface Layout {
+  title: string | null
+  blocks: DraftBlock[]
+  /** The lines of the first page that follow the title. */
+  underTitle: Line[]
+}
 
 /** Turns the positioned text of every page into blocks in reading order. */
-export function layOut(
-  pages: readonly Layer[][],
-  declaredTitle: string,
-): { title: string | null; blocks: DraftBlock[] } {
+export function layOut(pages: readonly Layer[][], declaredTitle: string): Layout {
   const upright = pages.map((layers) => layers.filter(({ isSlanted }) => !isSlanted))
   const style = houseStyleOf(upright.flat())
   const frames = framePages(
@@ -22,6 +27,7 @@ export function layOut(
     style.size,
   )
   const bodies = upright.map(([main], index) => (main ? paragraphsIn(frames[index]?.body ?? [], main, style) : []))
+  for (const [index, body] of bodies.entries()) continueTable(bodies[index - 1] ?? [], body)
   const title = chooseTitle(declaredTitle, bodies[0] ?? [], style)
   const blocks = frames.flatMap(({ header, footer }, index) => {
     const [main, ...turned] = upright[index] ?? []
@@ -38,7 +44,11 @@ export function layOut(
     ].map((block) => ({ ...block, page: index + 1 }))
   })
   const mend = ligatureMenderFor(blocks.map(({ text }) => text))
-  return { title: title && mend(title), blocks: blocks.map((block) => ({ ...block, text: mend(block.text) })) }
+  return {
+    title: title && mend(title),
+    blocks: blocks.map((block) => ({ ...block, text: mend(block.text) })),
+    underTitle: linesUnder(title, bodies[0] ?? []),
+  }
 }
 
 function houseStyleOf(layers: readonly Layer[]): HouseStyle {
@@ -60,7 +70,16 @@ function paragraphsIn(bands: Band[], layer: Layer, style: HouseStyle): Paragraph
   const start = standsApart(bands[0], bands[1]) ? 1 : 0
   const end = bands.length - (standsApart(bands.at(-1), bands.at(-2)) ? 1 : 0)
   const regions = [bands.slice(0, start), bands.slice(start, end), bands.slice(end)].flatMap((part) => regionsOf(part))
-  return paragraphsOf(regions.flatMap((region) => linesOf(region, style.vocabulary)))
+  return paragraphsOf(regions.flatMap((region) => tabulate(linesOf(region, style.vocabulary), style.vocabulary)))
+}
+
+/** A table of words that runs on from the page before opens with a row like any other, unless it repeats its header. */
+function continueTable(before: readonly Paragraph[], page: readonly Paragraph[]): void {
+  const [last, first, second] = [before.at(-1)?.first, page[0]?.first, page[1]?.first]
+  if (!last?.cells || !first?.isHeader || last.cells.length !== first.cells?.length) return
+  const isRepeated = before.some((paragraph) => paragraph.first.isHeader && paragraph.first.text === first.text)
+  const figuresIn = (line?: Line): number => line?.cells?.filter(isFigure).length ?? 0
+  if (!isRepeated && first.font === last.font && figuresIn(first) >= figuresIn(second)) first.isHeader = false
 }
 
 function furnitureOf(band: Band): DraftBlock {

@@ -15,7 +15,12 @@ export interface Line extends Span {
   isOneFont: boolean
   /** Null unless it is a row. */
   cells: string[] | null
+  /** Its pieces as they stand on the page, from left to right. */
+  parts: Cell[]
+  isHeader?: boolean
 }
+
+export type Cell = Pick<Span, 'text' | 'left' | 'right'>
 
 /** A bullet, or the number of an item, a note or a section. */
 const MARKER =
@@ -32,7 +37,10 @@ export function linesOf(region: readonly Band[], vocabulary: Vocabulary): Line[]
     const [only] = cells
     const row = lines.at(-1)
     if (row?.cells && lastCell && only && cells.length === 1 && wrapsFrom(lastCell, only)) {
-      row.cells.push(joinLines([row.cells.pop() ?? '', only.text], vocabulary))
+      const text = joinLines([row.cells.pop() ?? '', only.text], vocabulary)
+      row.cells.push(text)
+      row.parts.push({ ...(row.parts.pop() ?? only), text })
+      row.baseline = only.baseline
       lastCell = only
       continue
     }
@@ -167,5 +175,6 @@ function lineOf(cells: readonly Fragment[], isTableRow: boolean): Line {
     font,
     isOneFont: cells.every((cell) => cell.isOneFont && cell.font === font),
     cells: isTableRow ? texts : null,
+    parts: cells.map((cell) => ({ text: cell.text, left: cell.left, right: cell.right })),
   }
 }

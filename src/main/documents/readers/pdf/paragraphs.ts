@@ -6,7 +6,8 @@ const SENTENCE_END = /[.!?:。！？؟][”’"')\]」]{0,2}(?: ?[⁰¹²³⁴-�
 const BULLET = /^(?:[•◦▪■□●○‣∙·►➢✓※*] ?|[⁰¹²³⁴-⁹]+ )\S/
 const RUN_IN_LABEL = /^\p{Lu}[\p{Lu} ]{3,40}:/u
 const ITEM_NUMBER = /^(?:\[\w{1,8}\]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|[-–—]|\d{1,2}(?:\.\d{1,2})+\.?) /
-export const CAPTION = /^(?:fig(?:ure|\.)?|table|algorithm|listing|chart|exhibit) ?[\dIVXS]+/i
+export const CAPTION =
+  /^(?:fig(?:ure|\.)?|table|algorithm|listing|chart|exhibit|tabelle|tableau|tabla|[表图図]|\[?표) ?[\dIVXS]+/i
 /** How many notes, captions and rows may stand between the two parts of a paragraph. */
 const LONGEST_INTERRUPTION = 80
 
@@ -117,10 +118,11 @@ function joinInterrupted(paragraphs: readonly Paragraph[]): Paragraph[] {
     if (absorbed.has(paragraph) || paragraph.first.cells || CAPTION.test(paragraph.first.text)) continue
     for (const rest of paragraphs.slice(index + 1, index + LONGEST_INTERRUPTION)) {
       const { last } = paragraph
-      if (!paragraph.endsFull || (endsSentence(last.text) && !/\b(?:\p{Lu}|al|e\.g|i\.e|Fig)\.$/u.test(last.text)))
-        break
+      // In ragged text, a line that runs on may look short.
+      const mayRunOn = paragraph.endsFull || (paragraph.lines.length > 1 && last.right - last.left > 10 * last.size)
+      if (!mayRunOn || (endsSentence(last.text) && !/\b(?:\p{Lu}|al|e\.g|i\.e|Fig)\.$/u.test(last.text))) break
       if (absorbed.has(rest) || isAside(rest, last)) continue
-      if (!resumes(paragraph, rest)) break
+      if (!resumes(paragraph, rest) || !(paragraph.endsFull || /^\p{Ll}/u.test(rest.first.text))) break
       paragraph.lines.push(...rest.lines)
       Object.assign(paragraph, { last: rest.last, endsFull: rest.endsFull })
       absorbed.add(rest)

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
-import { PDFDocument, PDFHexString, PDFName } from 'pdf-lib'
+import { degrees, PDFDict, PDFDocument, PDFHexString, PDFName } from 'pdf-lib'
 import { describe, expect, it } from 'vitest'
 import { documentOf, outcomeOf } from '@testing/documents'
-import { layOutPdf, makePdf } from '@testing/pdf'
+import { layOutPdf, makePdf, scanOf } from '@testing/pdf'
 
 async function edited(pages: string[], edit: (pdf: PDFDocument) => void | Promise<void>) {
   const pdf = await PDFDocument.load(await makePdf(pages))
@@ -13,7 +13,7 @@ async function edited(pages: string[], edit: (pdf: PDFDocument) => void | Promis
 function drawPicture(pdf: PDFDocument, index: number) {
   const image = { Subtype: 'Image', Width: 2, Height: 2, BitsPerComponent: 8, ColorSpace: 'DeviceGray' }
   const { node } = pdf.getPage(index)
-  node.setXObject(PDFName.of('Scan'), pdf.context.register(pdf.context.stream('abcd', image)))
+  node.setXObject(PDFName.of('Scan'), pdf.context.register(pdf.context.stream('aaaa', image)))
   node.addContentStream(pdf.context.register(pdf.context.stream('q 612 0 0 792 0 0 cm /Scan Do Q')))
 }
 
@@ -30,11 +30,38 @@ describe('pages', () => {
     })
   })
 
-  it('names the scanned pages and keeps the rest', async () => {
-    const bytes = await edited(['One.', '', ''], (pdf) => [1, 2].forEach((index) => drawPicture(pdf, index)))
+  it('reads scanned pages whichever way they lie, names them, and keeps the rest', { timeout: 120_000 }, async () => {
+    const scans = [await scanOf('The wheel turned twice a day.'), await scanOf('The gate closed at high water.')]
+    const bytes = await edited(['One.', '', '', ''], async (pdf) => {
+      for (const [index, scan] of scans.entries()) {
+        pdf.getPage(index + 1).drawImage(await pdf.embedPng(scan), { x: 100, y: 500, width: 300, height: 100 })
+      }
+      pdf.getPage(2).setRotation(degrees(90))
+      drawPicture(pdf, 3)
+    })
+    const document = await documentOf('a.pdf', bytes)
+    expect(document).toMatchObject({
+      text: 'One.\n\nThe wheel turned twice a day.\n\nThe gate closed at high water.',
+      warning:
+        'Pages 2 and 3 were read by text recognition (OCR), which can misread. Page 4 has no text that could be recognised.',
+    })
+    const near = (...shares: number[]) => shares.map((share) => expect.closeTo(share, 1.7))
+    expect(document.scans.map(({ page, words }) => ({ page, ...words[0] }))).toEqual([
+      { page: 2, text: 'The', box: near(120 / 612, 223 / 792, 20 / 612, 9 / 792) },
+      { page: 3, text: 'The', box: near(560 / 792, 120 / 612, 9 / 792, 20 / 612) },
+    ])
+  })
+
+  it('reads a page whose fonts give garbage by its looks', { timeout: 120_000 }, async () => {
+    const bytes = await edited(['The wheel turned twice a day.'], ({ context }) => {
+      const map = context.register(context.stream('1 beginbfrange <00> <FF> <E000> endbfrange'))
+      for (const [, object] of context.enumerateIndirectObjects()) {
+        if (object instanceof PDFDict && object.has(PDFName.of('BaseFont'))) object.set(PDFName.of('ToUnicode'), map)
+      }
+    })
     expect(await documentOf('a.pdf', bytes)).toMatchObject({
-      text: 'One.',
-      warning: 'Pages 2 and 3 have no text layer. Text recognition (OCR) would add one.',
+      text: 'The wheel turned twice a day.',
+      scans: [{ page: 1 }],
     })
   })
 
@@ -51,7 +78,7 @@ describe('pages', () => {
 })
 
 describe('failures', () => {
-  it('tells a scan from a blank file', async () => {
+  it('tells a picture from a blank file', async () => {
     expect(await outcomeOf('a.pdf', await edited([''], (pdf) => drawPicture(pdf, 0)))).toMatchObject({
       cause: 'no-text',
     })

@@ -2,6 +2,7 @@ import { cleanLine } from '../../clean-text'
 import { isUnspaced } from '../../join-lines'
 import { textOf, type HouseStyle } from './blocks'
 import { isSameSize } from './geometry'
+import type { Line } from './lines'
 import type { Paragraph } from './paragraphs'
 
 const JUNK: readonly RegExp[] = [
@@ -27,6 +28,15 @@ export function chooseTitle(declared: string, firstPage: readonly Paragraph[], s
     words.filter((word) => (isUnspaced(word) ? pageText.includes(word) : pageWords.has(word))).length >=
     words.length * 0.8
   return isPrinted && !isVariantOf(words, evident) ? title : (evident ?? title)
+}
+
+/** What follows the line in which the printed title ends. */
+export function linesUnder(title: string | null, firstPage: readonly Paragraph[]): Line[] {
+  const lettersOf = (text: string): string => text.toLowerCase().replace(/\P{L}/gu, '')
+  const letters = lettersOf(title ?? '')
+  const lines = firstPage.flatMap((paragraph) => paragraph.lines)
+  const last = lines.findIndex(({ text }) => isWords(text) && letters.endsWith(lettersOf(text)))
+  return last < 0 ? [] : lines.slice(last + 1)
 }
 
 /** A working title shares most of its words with the printed one, but not all. */

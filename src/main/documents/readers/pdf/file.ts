@@ -1,0 +1,128 @@
+import { fitted, type Bitmap, type Paged, type Size } from '../../paged'
+import { failure } from '../../reader'
+import type { ParseFailure } from '../../types'
+import { startPdfium, type Pdfium } from './pdfium'
+
+const WRONG_PASSWORD = 4
+const UNKNOWN_ENCRYPTION = 5
+/** PDFium keeps every stream that it has read until the document closes, so it is reopened after this many bytes. */
+const MOST_BYTES_KEPT = 48 * 1024 * 1024
+const WHITE = 0xffffffff
+/** With annotations, and red first. */
+const RENDER_FLAGS = 0x01 | 0x10
+const LETTER = { width: 612, height: 792 }
+
+/** A file's bytes, which PDFium asks for piece by piece. */
+export interface ByteSource {
+  size: number
+  read(target: Uint8Array, position: number): void
+}
+
+export function sourceOf(bytes: Uint8Array): ByteSource {
+  return { size: bytes.length, read: (target, from) => target.set(bytes.subarray(from, from + target.length)) }
+}
+
+/** A loaded page, good only inside `withPage`. */
+export interface Page extends Size {
+  pdfium: Pdfium
+  handle: number
+}
+
+export async function openPdf(source: ByteSource, password: string | null): Promise<PdfFile | ParseFailure> {
+  const pdfium = await startPdfium()
+  const file = new PdfFile(pdfium, source, password ?? '')
+  if (file.handle !== 0) return file
+  const error = pdfium.api.FPDF_GetLastError()
+  if (error === UNKNOWN_ENCRYPTION) {
+    return failure('unsupported', 'The PDF is protected by a certificate or by DRM. Save an unprotected copy.')
+  }
+  if (error !== WRONG_PASSWORD)
+    return failure('damaged', 'The PDF is damaged or cut short. Download or export it again.')
+  // A file that only restricts copying opens with no password, and refuses any other.
+  const unlocked = password ? await openPdf(source, null) : null
+  if (unlocked?.ok) return unlocked
+  const cause = password ? 'The password is wrong for this PDF.' : 'The PDF is locked with a password.'
+  return failure('locked', `${cause} Enter its password, or add an unlocked copy.`)
+}
+
+export class PdfFile implements Paged {
+  readonly ok = true
+  readonly pageCount: number
+  handle = 0
+  private bytesKept = 0
+  private readonly access: number
+  private readonly password: number
+
+  constructor(
+    readonly pdfium: Pdfium,
+    source: ByteSource,
+    password: string,
+  ) {
+    const read = pdfium.callback('iiiii', (_, position = 0, buffer = 0, length = 0) => {
+      source.read(pdfium.bytesAt(buffer, length), position)
+      this.bytesKept += length
+      return 1
+    })
+    this.access = pdfium.struct(source.size, read, 0)
+    this.password = pdfium.string(password)
+    this.open()
+    this.pageCount = pdfium.api.FPDF_GetPageCount(this.handle)
+  }
+
+  /** A field of the information dictionary, such as `Title`. */
+  info(field: string): string {
+    const { pdfium } = this
+    const name = pdfium.string(field)
+    return pdfium.textFrom('utf16le', (buffer, length) =>
+      pdfium.api.FPDF_GetMetaText(this.handle, name, buffer, length),
+    )
+  }
+
+  sizeOf(page: number): Size {
+    const { pdfium } = this
+    if (!pdfium.api.FPDF_GetPageSizeByIndexF(this.handle, page - 1, pdfium.scratch)) return LETTER
+    const view = pdfium.view()
+    return { width: view.getFloat32(pdfium.scratch, true), height: view.getFloat32(pdfium.scratch + 4, true) }
+  }
+
+  /** Throws if the page cannot be loaded. */
+  withPage<Result>(number: number, use: (page: Page) => Result): Result {
+    const { pdfium } = this
+    const { api } = pdfium
+    if (this.bytesKept > MOST_BYTES_KEPT) {
+      this.close()
+      this.open()
+    }
+    const handle = api.FPDF_LoadPage(this.handle, number - 1)
+    if (handle === 0) throw new Error(`page ${number} is missing`)
+    try {
+      return use({ pdfium, handle, width: api.FPDF_GetPageWidthF(handle), height: api.FPDF_GetPageHeightF(handle) })
+    } finally {
+      api.FPDF_ClosePage(handle)
+    }
+  }
+
+  render(number: number, wanted: number): Bitmap {
+    const { api } = this.pdfium
+    return this.withPage(number, (page) => {
+      const { width, height } = fitted(page, wanted)
+      const bitmap = api.FPDFBitmap_Create(width, height, 1)
+      if (bitmap === 0) throw new Error('out of memory')
+      api.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE)
+      api.FPDF_RenderPageBitmap(bitmap, page.handle, 0, 0, width, height, 0, RENDER_FLAGS)
+      const pixels = this.pdfium.bytesAt(api.FPDFBitmap_GetBuffer(bitmap), width * height * 4).slice()
+      api.FPDFBitmap_Destroy(bitmap)
+      return { width, height, pixels }
+    })
+  }
+
+  close(): void {
+    this.pdfium.api.FPDF_CloseDocument(this.handle)
+    this.handle = 0
+  }
+
+  private open(): void {
+    this.handle = this.pdfium.api.FPDF_LoadCustomDocument(this.access, this.password)
+    this.bytesKept = 0
+  }
+}

@@ -1,0 +1,49 @@
+import { failure, type DraftBlock } from '../../reader'
+import type { ParseFailure } from '../../types'
+
+const MOST_RANGES_NAMED = 8
+
+/** How reading a page went. An `illegible` one shows something, in which OCR found no English text. */
+export type PageState = 'read' | 'blank' | 'recognised' | 'illegible' | 'broken'
+
+/** Why a PDF whose pages gave `blocks` is of no use, or null if it is. */
+export function failureOf(states: readonly PageState[], blocks: readonly DraftBlock[]): ParseFailure | null {
+  if (blocks.some(({ kind }) => kind !== 'furniture') || states.includes('recognised')) return null
+  if (states.includes('broken')) {
+    return failure('damaged', 'The pages of the PDF are damaged. Download or export it again.')
+  }
+  if (!states.includes('illegible') && blocks.length === 0) return failure('empty', 'Every page of the PDF is blank.')
+  return failure(
+    'no-text',
+    'The PDF has no text layer, and text recognition (OCR) found no English text in it. ' +
+      'If it has text, add a sharper scan or a copy with a text layer.',
+  )
+}
+
+export function warningOf(states: readonly PageState[]): string | undefined {
+  const about = (state: PageState, singular: string, plural: string, rest: string): string[] => {
+    const numbers = states.flatMap((other, index) => (other === state ? [index + 1] : []))
+    if (numbers.length === 0) return []
+    return [
+      numbers.length === 1 ? `Page ${numbers[0]} ${singular} ${rest}` : `Pages ${listOf(numbers)} ${plural} ${rest}`,
+    ]
+  }
+  const sentences = [
+    ...about('recognised', 'was', 'were', 'read by text recognition (OCR), which can misread.'),
+    ...about('illegible', 'has', 'have', 'no text that could be recognised.'),
+    ...about('broken', 'is', 'are', 'damaged. Download or export the file again.'),
+  ]
+  return sentences.join(' ') || undefined
+}
+
+/** "3 and 4", "1–9 and 12". */
+function listOf(numbers: readonly number[]): string {
+  const runs: number[][] = []
+  for (const number of numbers) {
+    if (runs.at(-1)?.at(-1) === number - 1) runs.at(-1)?.push(number)
+    else runs.push([number])
+  }
+  const names = runs.flatMap((run) => (run.length > 2 ? [`${run[0]}–${run.at(-1)}`] : run.map(String)))
+  const named = names.length > MOST_RANGES_NAMED ? [...names.slice(0, MOST_RANGES_NAMED), 'others'] : names
+  return new Intl.ListFormat('en-GB').format(named)
+}
