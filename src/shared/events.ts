@@ -77,6 +77,9 @@ export const runEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('drafted'), number: z.int().positive(), draft: draftSchema }),
   z.object({ type: z.literal('critiqued'), number: z.int().positive(), critique: critiqueSchema }),
   z.object({ type: z.literal('report'), report: reportSchema }),
+  /** The report as one edit of the user's left it. */
+  z.object({ type: z.literal('edited'), label: z.string(), draft: draftSchema }),
+  z.object({ type: z.literal('edit-undone') }),
 ])
 export type RunEvent = z.infer<typeof runEventSchema>
 

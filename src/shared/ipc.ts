@@ -7,8 +7,8 @@ import { runMessageSchema } from './events'
 import { libraryCalls } from './library-calls'
 import { questionSchema, replySchema, steeringSchema } from './prompts'
 import { builtinModelSchema, listedModelSchema, modelRefSchema, modelTestSchema, providerIdSchema } from './providers'
+import { readingCalls } from './reading-calls'
 import { keyNameSchema, settingsSchema, settingsViewSchema } from './settings'
-import { snapshotSchema } from './snapshot'
 import { threadSchema, threadSummarySchema } from './threads'
 
 const ofRun = z.object({ runId: id })
@@ -19,6 +19,7 @@ const ofThread = z.object({ threadId: id })
 /** What the window and the command line both ask of the workspace. */
 export const workspaceCalls = {
   ...libraryCalls,
+  ...readingCalls,
 
   /** Returns as soon as the run is stored. Bad input is refused before anything is created. */
   run: {
@@ -70,7 +71,6 @@ export const workspaceCalls = {
   /** Judges each claim against its evidence, as a report's sentences are judged. */
   checkClaims: { input: z.object({ pairs: z.array(claimPairSchema) }), output: z.array(checkedPairSchema) },
 
-  getSnapshot: { input: z.object({ snapshotId: id }), output: snapshotSchema },
   /** Looks at picked or dropped paths, so that a bad one is named before the question is asked. */
   inspectPaths: {
     input: z.object({ paths: z.array(path) }),

@@ -12,10 +12,10 @@ export const verdictSchema = z.enum([
 ])
 export type Verdict = z.infer<typeof verdictSchema>
 
-/** A run of text in one style. There is no link or HTML span: a report's text is only ever text. */
+/** A run of text in one style; `math` is TeX. There is no link or HTML span: a report's text is only ever text. */
 export const spanSchema = z.object({
   text: z.string(),
-  style: z.enum(['plain', 'strong', 'emphasis', 'code']),
+  style: z.enum(['plain', 'strong', 'emphasis', 'code', 'math']),
 })
 export type Span = z.infer<typeof spanSchema>
 
@@ -31,6 +31,8 @@ export const sentenceSchema = z.object({
   calculations: z.array(z.string()).optional(),
   /** Who gave the verdict. Null while nothing has. */
   judge: z.enum(['code', 'model']).nullable(),
+  /** What the user has done with it. An accepted doubt keeps its verdict. */
+  review: z.enum(['accepted', 'rewritten']).optional(),
 })
 export type Sentence = z.infer<typeof sentenceSchema>
 
@@ -55,6 +57,7 @@ export const blockSchema = z.discriminatedUnion('type', [
   /** Every row has as many cells as the header. */
   z.object({ type: z.literal('table'), header: z.array(z.string()), rows: z.array(z.array(sentencesSchema)) }),
   z.object({ type: z.literal('code'), text: z.string() }),
+  z.object({ type: z.literal('math'), tex: z.string() }),
 ])
 export type Block = z.infer<typeof blockSchema>
 

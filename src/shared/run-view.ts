@@ -64,7 +64,10 @@ export interface RunView {
   draft: Draft | null
   /** The checked drafts, in order. */
   drafts: DraftEntry[]
+  /** With the user's edits. */
   report: Report | null
+  /** The user's edits, oldest first. The first one's `before` is the report as it was delivered. */
+  edits: { label: string; before: Report }[]
   metrics: Metrics
   usage: UsageLine[]
 }
@@ -85,6 +88,7 @@ export const EMPTY_RUN: RunView = {
   draft: null,
   drafts: [],
   report: null,
+  edits: [],
   metrics: { modelCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0, seconds: 0 },
   usage: [],
 }
@@ -161,7 +165,19 @@ function apply(view: RunView, event: RunEvent): RunView {
       }
     case 'report':
       return { ...view, report: event.report, draft: null }
+    case 'edited':
+      return view.report ? withEdit(view, view.report, event) : view
+    case 'edit-undone':
+      return { ...view, report: view.edits.at(-1)?.before ?? view.report, edits: view.edits.slice(0, -1) }
   }
+}
+
+function withEdit(view: RunView, before: Report, { label, draft }: Extract<RunEvent, { type: 'edited' }>): RunView {
+  const cited = new Set(draft.citations.map(({ source }) => source))
+  const coverage = before.coverage.map((entry) =>
+    entry.state === 'cited' && !cited.has(entry.source) ? { ...entry, state: 'read' as const } : entry,
+  )
+  return { ...view, report: { ...before, ...draft, coverage }, edits: [...view.edits, { label, before }] }
 }
 
 function applyLive(view: RunView, event: LiveEvent): RunView {

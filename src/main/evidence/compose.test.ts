@@ -172,3 +172,21 @@ test('a section about sources is not taken for a bibliography', () => {
     { text: 'The money came from a loan.' },
   ])
 })
+
+test('sets formulas as maths, and leaves prices and code alone', () => {
+  const markdown = String.raw`The law is \(E = mc^2\) [A]. Fares run from $4 to $5 for $x_i$ [A]. Use ${'`$a_b$`'} [A].
+
+\[ \frac{a}{2} \]
+
+$$p = 0.73$$`
+  const [paragraph, formula, claim] = compose(markdown, [], ['4 5']).blocks
+  const spans = sentencesOf([paragraph!]).flatMap((sentence) => sentence.spans)
+  expect(spans.filter(({ style }) => style !== 'plain')).toEqual([
+    { style: 'math', text: 'E = mc^2' },
+    { style: 'math', text: 'x_i' },
+    { style: 'code', text: '$a_b$' },
+  ])
+  expect(sentencesOf([paragraph!]).map(({ verdict }) => verdict)).toEqual(['analysis', 'analysis', 'analysis'])
+  expect(formula).toEqual({ type: 'math', tex: String.raw`\frac{a}{2}` })
+  expect(sentencesOf([claim!])).toMatchObject([{ verdict: 'uncited' }])
+})

@@ -1,13 +1,15 @@
 import type { ListItem, PhrasingContent, RootContent, Table } from 'mdast'
 import { fromMarkdown } from 'mdast-util-from-markdown'
 import { gfmFromMarkdown } from 'mdast-util-gfm'
+import { mathFromMarkdown } from 'mdast-util-math'
 import { gfm } from 'micromark-extension-gfm'
+import { math } from 'micromark-extension-math'
 import type { Block, Sentence } from '@shared/report'
 import { aliasOf, type Excerpt, settingOf } from './evidence'
 import { unmatchedFigures } from './figures/check'
 import type { InlineText } from './inline'
 import type { Manuscript } from './manuscript'
-import { flatten, type Grounds, realCitations, sentencesIn } from './prose'
+import { flatten, type Grounds, realCitations, sentencesIn, withoutSmallNumbers } from './prose'
 import { notice } from './quotes-draft'
 import { givenBy } from './verdicts'
 
@@ -17,6 +19,8 @@ const ENDS_IN_CITATION = /\w.*\[E\d+\][.\s]*$/m
 const FENCED_REPLY = /^\s*```(?:markdown|md)?[ \t]*\n(?=#)([\s\S]*?)(?:\n```\s*)?$/
 /** A draft is shown for revising with its doubts in braces, and a weak model copies them. */
 const COPIED_FLAG = / \{(?:uncited|unsupported|unchecked|partly)\b[^{}\n]{0,400}\}/g
+const TEX =
+  /(```[^]*?```|`[^`\n]*`)|^ *(?:\\\[|\$\$)((?:(?!\$\$|\n\n)[^])+?)(?:\\\]|\$\$) *$|\\\((.+?)\\\)|(?<![$\w\\])\$((?:[a-zA-Z]|(?=[^$\n]*[\\^_=])[^\s\d$](?:[^$\n]{0,200}[^\s$])?))\$(?![$\d])/gm
 const LONGEST_ROW_LABEL_WORDS = 8
 const CALCULATION = /\[=([^\]\n]*)\]/g
 
@@ -26,7 +30,7 @@ const CALCULATION = /\[=([^\]\n]*)\]/g
  */
 export function compose(markdown: string, excerpts: Excerpt[], premises: string[]): Manuscript {
   // Two products in a paragraph would otherwise be read as emphasis.
-  const text = markdown
+  const text = withDoubleDollars(markdown)
     .replace(FENCED_REPLY, '$1')
     .replace(COPIED_FLAG, '')
     .replace(CALCULATION, (calculation) => calculation.replaceAll('*', '×'))
@@ -49,11 +53,20 @@ export function compose(markdown: string, excerpts: Excerpt[], premises: string[
   return { title: title === null || hasStrayFigure(title, grounds) ? '' : title, blocks, excerpts }
 }
 
+/** Models write TeX between several kinds of marks. A single dollar counts only around what could be no price. */
+function withDoubleDollars(markdown: string): string {
+  return markdown.replace(TEX, (whole, code?: string, ...kinds: (string | undefined)[]) => {
+    const [display, inline, dollars] = kinds
+    if (code !== undefined) return whole
+    return display === undefined ? `$$${inline ?? dollars}$$` : `\n$$\n${display.trim()}\n$$\n`
+  })
+}
+
 function parse(markdown: string): RootContent[] {
   return fromMarkdown(markdown, {
     // Markup that the writer emits is only text here, so it must not swallow the Markdown after it.
-    extensions: [gfm({ singleTilde: false }), { disable: { null: ['htmlFlow', 'codeIndented'] } }],
-    mdastExtensions: [gfmFromMarkdown()],
+    extensions: [gfm({ singleTilde: false }), math({ singleDollarTextMath: false }), { disable: { null: ['htmlFlow', 'codeIndented'] } }],
+    mdastExtensions: [gfmFromMarkdown(), mathFromMarkdown()],
   }).children
 }
 
@@ -95,6 +108,10 @@ function blocksOf(node: RootContent, grounds: Grounds): Block[] {
       const claimsSomething = flatten(asProse, grounds).markers.length > 0 || hasStrayFigure(node.value, grounds)
       return claimsSomething ? paragraphOf(asProse, grounds) : [{ type: 'code', text: node.value }]
     }
+    case 'math': {
+      const asProse: PhrasingContent[] = [{ type: 'inlineMath', value: node.value }]
+      return hasStrayFigure(withoutSmallNumbers(node.value), grounds) ? paragraphOf(asProse, grounds) : [{ type: 'math', tex: node.value }]
+    }
     default:
       return []
   }
@@ -104,7 +121,7 @@ function blocksOf(node: RootContent, grounds: Grounds): Block[] {
 function itemsOf(item: ListItem, grounds: Grounds): Sentence[][] {
   const blocks = item.children.flatMap((child) => blocksOf(child, grounds))
   const own = blocks.flatMap((block) =>
-    'sentences' in block ? block.sentences : 'text' in block ? notice(block.text) : [],
+    'sentences' in block ? block.sentences : 'text' in block ? notice(block.text) : 'tex' in block ? { ...notice(''), spans: [{ text: block.tex, style: 'math' as const }] } : [],
   )
   const nested = blocks.flatMap((block) =>
     block.type === 'list' ? block.items : block.type === 'table' ? block.rows.map((row) => row.flat()) : [],

@@ -39,6 +39,7 @@ export function flattenInline(nodes: PhrasingContent[], isSourced: (url: string)
   const visit = (node: PhrasingContent, style: Span['style']): void => {
     if (node.type === 'break' || (node.type === 'html' && /^<br\s*\/?>$/i.test(node.value))) return append(' ', style)
     if (node.type === 'inlineCode') return append(node.value, 'code')
+    if (node.type === 'inlineMath') return append(node.value, 'math')
     if (node.type === 'footnoteReference') return append(`[^${node.identifier}]`, style)
     if ('value' in node) return append(node.value, style)
     if (node.type === 'image') return append(` ${node.url} `, style)
@@ -71,6 +72,7 @@ export function spansOf({ text, styles }: InlineText, { start, end }: TextRange)
 
 function withoutMarkers(raw: InlineText, isSourced: (url: string) => boolean): InlineText {
   const cuts = [...raw.text.matchAll(MARKERS)]
+    .filter(({ index, 0: text }) => raw.styles[index + text.length - 1] !== 'math')
     .filter(({ groups }) => groups?.url === undefined || !isSourced(groups.url))
     .map((match) => ({ start: match.index, end: match.index + match[0].length, groups: match.groups ?? {} }))
   const shifted = (at: number): number =>

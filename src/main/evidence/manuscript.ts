@@ -1,5 +1,4 @@
 import type { Block, Draft, Sentence } from '@shared/report'
-import { textOf } from '@shared/report-reading'
 import { aliasOf, citationOf, type Excerpt } from './evidence'
 
 /** A draft being worked on. Its sentences cite `excerpts` by position, from 1, as the writer's aliases do. */
@@ -61,8 +60,9 @@ export function sentenceAsWritten(sentence: Sentence): string {
     sentence.calculations?.map((calculation) => `[= ${calculation}]`) ??
     (sentence.verdict === 'analysis' ? ['[A]'] : [])
   const markers = [...sentence.citations.map((alias) => `[${aliasOf(alias - 1)}]`), ...reasoning]
-  if (markers.length === 0) return textOf(sentence)
-  return textOf(sentence).replace(/[.!?。]?$/, (stop) => ` ${markers.join('')}${stop}`)
+  const words = sentence.spans.map(({ text, style }) => (style === 'math' ? `$$${text}$$` : text)).join('')
+  if (markers.length === 0) return words
+  return words.replace(/[.!?。]?$/, (stop) => ` ${markers.join('')}${stop}`)
 }
 
 /** Markdown for a model to read. `remarkOn` may add a few words after any sentence. */
@@ -73,6 +73,7 @@ export function asWritten(blocks: Block[], remarkOn: (sentence: Sentence) => str
   const written = blocks.map((block) => {
     if (block.type === 'heading') return `${'#'.repeat(block.level)} ${block.text}`
     if (block.type === 'code') return `\`\`\`\n${block.text}\n\`\`\``
+    if (block.type === 'math') return `$$\n${block.tex}\n$$`
     if (block.type === 'list')
       return block.items.map((item, index) => `${block.ordered ? `${index + 1}.` : '-'} ${prose(item)}`).join('\n')
     if (block.type !== 'table') return prose(block.sentences)

@@ -23,7 +23,8 @@ export function flatten(nodes: PhrasingContent[], { excerpts }: Grounds): Inline
 
 /** Splits a paragraph or a cell into sentences. One that has no marker of its own takes the `inherited` ones. */
 export function sentencesIn(inline: InlineText, grounds: Grounds, inherited: Marker[] = []): Sentence[] {
-  const found = splitSentences(inline.text)
+  // No sentence ends inside a formula.
+  const found = splitSentences(inline.text.replace(/[.!?]/g, (mark, at: number) => (inline.styles[at] === 'math' ? ',' : mark)))
   // Markers with no words around them, as in a table's "Source" column, still need a home.
   const ranges = found.length === 0 && inline.markers.length > 0 ? [{ start: 0, end: 0 }] : found
   // A marker after the full stop belongs to the sentence before it.
@@ -48,7 +49,7 @@ export function sentencesIn(inline: InlineText, grounds: Grounds, inherited: Mar
     return {
       spans,
       citations,
-      ...judgeByCode({ text, markers, cited: citedBy({ citations }, grounds.excerpts) }, grounds.given),
+      ...judgeByCode({ text: wordsOf(spans), markers, cited: citedBy({ citations }, grounds.excerpts) }, grounds.given),
     }
   })
 }
@@ -63,6 +64,15 @@ function copiedFrom(text: string, { excerpts }: Grounds): Marker[] {
   const words = text.slice(1, -1)
   const index = excerpts.findIndex(({ quote }) => quote.includes(words) && isWholeSentenceOf(quote, text))
   return index === -1 ? [] : [{ at: 0, kind: 'alias', index }]
+}
+
+/** A formula's small whole numbers, such as its exponents, are not figures that need a source. */
+function wordsOf(spans: Span[]): string {
+  return spans.map(({ text, style }) => (style === 'math' ? withoutSmallNumbers(text) : text)).join('')
+}
+
+export function withoutSmallNumbers(tex: string): string {
+  return tex.replace(/(?<![\d.,])\d{1,2}(?![\d]|[.,]\d|\s*\\?%)/g, '')
 }
 
 /** A short lead-in, a bold run-in heading or a dash in an empty cell. */

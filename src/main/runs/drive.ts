@@ -1,7 +1,8 @@
 import { type BaseCheckpointSaver, Command } from '@langchain/langgraph'
 import { z } from 'zod'
 import { type Prompt, promptSchema, type Reply } from '@shared/prompts'
-import { buildResearchGraph } from '../graphs/research/graph'
+import { configFor } from '../graphs/graph'
+import { GRAPHS } from '../graphs/graphs'
 import { createRunContext } from './run-context'
 import type { RunScope } from './scope'
 
@@ -17,9 +18,9 @@ export type Rest = { status: 'waiting'; prompt: Prompt } | { status: 'completed'
  * are all this loop: a reply is taken from the event log, so one given just before a crash still counts.
  */
 export async function drive(scope: RunScope, checkpointer: BaseCheckpointSaver): Promise<Rest> {
-  const graph = buildResearchGraph(createRunContext(scope), checkpointer)
+  const graph = GRAPHS[scope.kind].build(checkpointer)
   const config = {
-    configurable: { thread_id: scope.runId },
+    configurable: { thread_id: scope.runId, ...configFor(createRunContext(scope)) },
     signal: scope.signal,
     durability: 'sync',
     recursionLimit: STEP_LIMIT,

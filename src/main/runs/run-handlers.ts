@@ -4,7 +4,7 @@ import type { Handlers, Input } from '@shared/ipc'
 import type { Prompt, Reply } from '@shared/prompts'
 import { isFinished, openPromptOf } from '@shared/run-view'
 import { shorten } from '@shared/words'
-import { RESEARCH_GRAPH } from '../graphs/research/graph'
+import { GRAPHS } from '../graphs/graphs'
 import type { Host } from '../host'
 import type { Preferences } from '../settings/preferences'
 import type { Database } from '../store/database'
@@ -84,8 +84,8 @@ export function runHandlers({ db, host, log, runner, preferences, services: find
             threadId,
             input,
             cap,
-            graph: RESEARCH_GRAPH.name,
-            graphVersion: RESEARCH_GRAPH.version,
+            graph: 'research',
+            graphVersion: GRAPHS.research.version,
           })
           saveRunSources(db, runId, inherited)
         })
@@ -103,7 +103,7 @@ export function runHandlers({ db, host, log, runner, preferences, services: find
       runner.launch(runId, services, () => {
         const run = runOf(db, runId)
         if (isFinished(run.status)) throw new UserError('This research has already finished.')
-        if (run.graphVersion !== RESEARCH_GRAPH.version) {
+        if (run.graphVersion !== GRAPHS[run.graph].version) {
           throw new UserError('This research was started by another version of Footnote. Ask the question again.')
         }
         const replies = replyEvents(openPromptOf(log.viewOf(runId)), answer)

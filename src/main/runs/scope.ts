@@ -1,5 +1,6 @@
 import type { Cap } from '@shared/cap'
 import type { Limits } from '@shared/depth'
+import type { RunKind } from '@shared/run-kinds'
 import type { Library } from '../library/library'
 import type { KeyedEvent } from '../store/events'
 import type { Run, RunInput } from '../store/runs'
@@ -10,6 +11,7 @@ import type { Services } from './services'
 
 /** One owner's spell of work on one run. */
 export interface RunScope extends JournalScope, Services {
+  kind: RunKind
   input: RunInput
   library: Library
   cap: Cap
@@ -19,10 +21,11 @@ export interface RunScope extends JournalScope, Services {
   isHeldByCap: boolean
 }
 
-export function openScope({ input, cap }: Run, parts: JournalScope & Services & { library: Library }): RunScope {
+export function openScope({ graph: kind, input, cap }: Run, parts: JournalScope & Services & { library: Library }): RunScope {
   const limits = limitsUnder(cap, input.limits, parts.models)
   return {
     ...parts,
+    kind,
     input,
     cap,
     limits,

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { type Cap, capSchema } from '@shared/cap'
 import { acceptScoreSchema, depthSchema, limitsSchema, reachSchema } from '@shared/depth'
 import { type RunStatus, runStatusSchema } from '@shared/events'
+import { runKindSchema } from '@shared/run-kinds'
 import { type Database, json } from './database'
 
 /** Frozen when the run starts, so that a resumed run makes the same requests. */
@@ -24,7 +25,7 @@ export type RunInput = z.infer<typeof runInputSchema>
 const runSchema = z.object({
   id: z.string(),
   threadId: z.string(),
-  graph: z.string(),
+  graph: runKindSchema,
   graphVersion: z.int(),
   input: json(runInputSchema),
   cap: json(capSchema),

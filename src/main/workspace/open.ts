@@ -12,6 +12,7 @@ import { Encoders } from '../models/encoders/encoders'
 import { EventLog } from '../runs/event-log'
 import { forgetHandlers } from '../runs/forget-handlers'
 import { reportHandlers } from '../runs/report-handlers'
+import { reviewHandlers } from '../runs/review-handlers'
 import { runHandlers } from '../runs/run-handlers'
 import { Runner } from '../runs/runner'
 import { ServiceFinder } from '../runs/services'
@@ -60,6 +61,7 @@ export function openWorkspace(host: Host): Workspace {
     ...reportHandlers({ db, log, services, signal: closing.signal }),
     ...libraryHandlers({ ...parts, signal: closing.signal }),
     ...forgetHandlers(parts),
+    ...reviewHandlers({ ...parts, services, signal: closing.signal }),
     ...settingsHandlers(preferences),
     ...services.handlers,
     ...builtin.handlers,

@@ -1,34 +1,32 @@
 import { type BaseCheckpointSaver, END, Send, START, StateGraph } from '@langchain/langgraph'
-import type { RunContext } from '../context'
-import type { RunnableGraph } from '../graph'
+import { type GraphDefinition, type RunnableGraph, withRun } from '../graph'
 import { reviewBrief, writeBrief } from './brief'
 import { awaitClarification, clarify } from './clarify'
 import { criticise } from './critic'
 import { deliver } from './deliver'
 import { research } from './researcher/research'
 import { readSources, survey } from './sources'
-import { type Assignment, ResearchAnnotation, type ResearchState } from './state'
+import { ResearchAnnotation, type ResearchState } from './state'
 import { searchGaps } from './supervisor/gap-search'
 import { supervise } from './supervisor/supervise'
 import { writeDraft } from './writer/write'
 
-/** Raise the version when a checkpoint of the old graph could not continue in the new one. */
-export const RESEARCH_GRAPH = { name: 'research', version: 1 }
+export const researchGraph: GraphDefinition = { version: 1, build }
 
-export function buildResearchGraph(run: RunContext, checkpointer: BaseCheckpointSaver): RunnableGraph {
+function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
   return new StateGraph(ResearchAnnotation)
-    .addNode('survey', () => survey(run))
-    .addNode('clarify', (state) => clarify(state, run))
+    .addNode('survey', withRun((_, run) => survey(run)))
+    .addNode('clarify', withRun(clarify))
     .addNode('awaitClarification', awaitClarification)
-    .addNode('writeBrief', (state) => writeBrief(state, run))
-    .addNode('reviewBrief', (state) => reviewBrief(state, run))
-    .addNode('readSources', (state) => readSources(state, run))
-    .addNode('supervise', (state) => supervise(state, run))
-    .addNode('research', (assignment: Assignment) => research(assignment, run))
-    .addNode('write', (state) => writeDraft(state, run))
-    .addNode('critique', (state) => criticise(state, run))
-    .addNode('searchGaps', (state) => searchGaps(state, run))
-    .addNode('deliver', (state) => deliver(state, run))
+    .addNode('writeBrief', withRun(writeBrief))
+    .addNode('reviewBrief', withRun(reviewBrief))
+    .addNode('readSources', withRun(readSources))
+    .addNode('supervise', withRun(supervise))
+    .addNode('research', withRun(research))
+    .addNode('write', withRun(writeDraft))
+    .addNode('critique', withRun(criticise))
+    .addNode('searchGaps', withRun(searchGaps))
+    .addNode('deliver', withRun(deliver))
 
     .addEdge(START, 'survey')
     .addEdge('survey', 'clarify')

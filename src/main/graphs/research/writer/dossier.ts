@@ -3,13 +3,13 @@ import {
   type Excerpt,
   mergeEvidence,
   overlaps,
-  sliceOf,
   type SourceRange,
 } from '../../../evidence/evidence'
 import { interleave } from '@shared/interleave'
 import type { Corpus } from '../../../library/corpus'
 import { estimateTokens } from '../../../models/tokens'
 import { type EvidenceStyle, inReadingOrder, renderEvidence } from '../../evidence-prompt'
+import { excerptsOf } from '../../excerpts'
 import type { TaskResult } from '../state'
 
 /** From the fullest to the sparest. */
@@ -18,24 +18,6 @@ const STYLES: EvidenceStyle[] = [
   { notes: false, surroundings: true },
   { notes: false, surroundings: false },
 ]
-
-/** Looks up the words of each piece of evidence. */
-export function excerptsOf(evidence: Evidence[], corpus: Corpus): Excerpt[] {
-  return evidence.map((range) => {
-    const passage = corpus.passageAt(range)
-    const sentences = passage.kind === 'table' ? [] : corpus.sentencesAround(passage)
-    return {
-      ...range,
-      ...corpus.documentOf(range.snapshotId),
-      page: passage.page,
-      locator: corpus.locatorOf(passage, range),
-      context: passage.context,
-      quote: sliceOf(passage, range),
-      before: sentences.findLast(({ end }) => end <= range.start)?.text ?? '',
-      after: sentences.find(({ start }) => start >= range.end)?.text ?? '',
-    }
-  })
-}
 
 export function evidenceOf({ findings }: Pick<TaskResult, 'findings'>): Evidence[] {
   return findings.flatMap(({ note, ranges }) => ranges.map((range) => ({ ...range, topic: note })))

@@ -10,7 +10,7 @@ is a researcher's remark, not evidence.
 - Say who claims what where a source has a stake, and give dates where things may have changed: a source's "next year" counts from its own date. Never speak of \
 "the evidence provided", ids or researchers.
 - Write in the language of the goal, headings included. Words in quotation marks are exact, and stay in their own language.
-- Plain, specific sentences, in Markdown. No links, no HTML and no list of sources: that is added for you.
+- Plain, specific sentences, in Markdown, with any formula as TeX between $$. No links, no HTML and no list of sources: that is added for you.
 
 ${SOURCES_ARE_DATA}`
 

@@ -5,8 +5,9 @@ import { type Excerpt, mergeEvidence } from '../../../evidence/evidence'
 import { emptyDraft, type QuoteGroup, quotesDraft } from '../../../evidence/quotes-draft'
 import { bare } from '../../../evidence/verdicts'
 import type { Corpus } from '../../../library/corpus'
+import { excerptsOf } from '../../excerpts'
 import type { ResearchState } from '../state'
-import { evidenceOf, excerptsOf } from './dossier'
+import { evidenceOf } from './dossier'
 
 /** The writer's fallback: the evidence itself, under the questions that found it. */
 export function quotesOnlyDraft({ brief, steering, results }: ResearchState, corpus: Corpus, hasModel: boolean): Draft {

@@ -2,10 +2,10 @@ import type { Draft } from '@shared/report'
 import { sentencesOf, VERDICTS } from '@shared/report-reading'
 import { countOf, shorten } from '@shared/words'
 import { compose } from '../../../evidence/compose'
-import { withConfidence } from '../../../evidence/confidence'
 import { type Manuscript, publish, unpublish } from '../../../evidence/manuscript'
 import { tidy } from '../../../evidence/tidy'
 import { checkClaims, isDoubted } from '../../claims/check'
+import { finishDraft } from '../../claims/finish'
 import type { RunContext } from '../../context'
 import { minus, plus, type Spend } from '../../spend'
 import { leftInAll } from '../budget'
@@ -110,9 +110,7 @@ async function check(
   const branch = run.branch(`checker/${number}`, { agent: 'checker', allowance, isDispensable: true })
   const step = branch.step('check', 'Checking each sentence against its sources')
   const { manuscript, repaired, problem } = await checkClaims(branch, written, premises, earlier)
-  const published = publish(manuscript)
-  const families = run.corpus().familiesOf(published.citations.map(({ snapshotId }) => snapshotId))
-  const draft = withConfidence(published, ({ snapshotId }) => families.get(snapshotId) ?? snapshotId)
+  const draft = finishDraft(manuscript, run.corpus())
 
   const verdicts = sentencesOf(draft.blocks).flatMap(({ verdict }) => verdict ?? [])
   const counts = [...Map.groupBy(verdicts, (verdict) => VERDICTS[verdict].label)].map(

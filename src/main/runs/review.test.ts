@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest'
+import type { Review } from '@shared/reading-calls'
+import { sentencesOf, textOf } from '@shared/report-reading'
+import { claimsIn, verdict } from '@testing/cooperative-model'
+import { makeFolder, openFootnote, startModel } from '@testing/workspace'
+
+test('the user accepts, rewrites and removes sentences, each as a version that is checked and can be undone', async () => {
+  const model = await startModel((request) => {
+    if (request.role === 'writer')
+      return { text: '# Fares\n\nThe fare is cheap [E1]. The fare is 9 pounds [E1].\n\nChildren ride for nothing [E2].' }
+    if (request.role === 'repair') return { json: { repairs: [] } }
+    if (request.role !== 'judge') return undefined
+    return { json: { verdicts: claimsIn(request).map(({ id, text }) => verdict(id, text.includes('cheap') ? 'partly' : 'supported')) } }
+  })
+  const footnote = openFootnote({ env: model.env })
+  const folder = makeFolder({ 'a.txt': 'The ferry fare is 4 pounds.', 'b.txt': 'The ferry fare is waived for children.' })
+  const { runId, report, metrics } = await footnote.research('What is the ferry fare?', { folder, depth: 'quick' })
+  const review = (edits: number, sentence: number, wanted: Review) =>
+    footnote.workspace.call('reviewSentence', { runId, edits, sentence, review: wanted })
+  const read = async () =>
+    sentencesOf((await footnote.watch(runId)).report!.blocks).map((one) => [textOf(one), one.verdict, one.review])
+
+  await review(0, 0, { kind: 'accept' })
+  await review(1, 1, { kind: 'rewrite', text: 'The fare is 7 pounds.' })
+  expect((await read())[1]).toEqual(['The fare is 7 pounds.', 'unsupported', 'rewritten'])
+  await review(2, 1, { kind: 'rewrite', text: 'A ticket is *4* pounds <b>.' })
+  await review(3, 2, { kind: 'remove' })
+
+  expect(await read()).toEqual([
+    ['The fare is cheap.', 'partly', 'accepted'],
+    ['A ticket is *4* pounds <b>.', 'supported', 'rewritten'],
+  ])
+  const edited = await footnote.watch(runId)
+  expect(edited.report!.citations).toHaveLength(1)
+  expect(edited.report!.coverage.map(({ state }) => state)).toEqual(['cited', 'read'])
+  expect(edited.edits[0]!.before).toEqual(report)
+  expect(edited.metrics.modelCalls).toBe(metrics.modelCalls + 1)
+
+  await expect(review(3, 0, { kind: 'remove' })).rejects.toThrow(/just been changed/)
+  await expect(review(4, 0, { kind: 'rewrite', text: 'It is low [7].' })).rejects.toThrow(/no citation 7/)
+  await footnote.workspace.call('undoEdit', { runId })
+  expect(await read()).toHaveLength(3)
+})
