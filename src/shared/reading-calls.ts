@@ -13,7 +13,11 @@ export const reviewSchema = z.discriminatedUnion('kind', [
   /** Plain text. It keeps the sentence's citations, unless it names others of the report as `[3]`. */
   z.object({
     kind: z.literal('rewrite'),
-    text: z.string().trim().min(1, 'The sentence is empty. Remove it instead.').max(4000, 'That is too long for a sentence.'),
+    text: z
+      .string()
+      .trim()
+      .min(1, 'The sentence is empty. Remove it instead.')
+      .max(4000, 'That is too long for a sentence.'),
   }),
 ])
 export type Review = z.infer<typeof reviewSchema>

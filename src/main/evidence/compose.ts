@@ -65,7 +65,11 @@ function withDoubleDollars(markdown: string): string {
 function parse(markdown: string): RootContent[] {
   return fromMarkdown(markdown, {
     // Markup that the writer emits is only text here, so it must not swallow the Markdown after it.
-    extensions: [gfm({ singleTilde: false }), math({ singleDollarTextMath: false }), { disable: { null: ['htmlFlow', 'codeIndented'] } }],
+    extensions: [
+      gfm({ singleTilde: false }),
+      math({ singleDollarTextMath: false }),
+      { disable: { null: ['htmlFlow', 'codeIndented'] } },
+    ],
     mdastExtensions: [gfmFromMarkdown(), mathFromMarkdown()],
   }).children
 }
@@ -110,7 +114,9 @@ function blocksOf(node: RootContent, grounds: Grounds): Block[] {
     }
     case 'math': {
       const asProse: PhrasingContent[] = [{ type: 'inlineMath', value: node.value }]
-      return hasStrayFigure(withoutSmallNumbers(node.value), grounds) ? paragraphOf(asProse, grounds) : [{ type: 'math', tex: node.value }]
+      return hasStrayFigure(withoutSmallNumbers(node.value), grounds)
+        ? paragraphOf(asProse, grounds)
+        : [{ type: 'math', tex: node.value }]
     }
     default:
       return []
@@ -121,7 +127,13 @@ function blocksOf(node: RootContent, grounds: Grounds): Block[] {
 function itemsOf(item: ListItem, grounds: Grounds): Sentence[][] {
   const blocks = item.children.flatMap((child) => blocksOf(child, grounds))
   const own = blocks.flatMap((block) =>
-    'sentences' in block ? block.sentences : 'text' in block ? notice(block.text) : 'tex' in block ? { ...notice(''), spans: [{ text: block.tex, style: 'math' as const }] } : [],
+    'sentences' in block
+      ? block.sentences
+      : 'text' in block
+        ? notice(block.text)
+        : 'tex' in block
+          ? { ...notice(''), spans: [{ text: block.tex, style: 'math' as const }] }
+          : [],
   )
   const nested = blocks.flatMap((block) =>
     block.type === 'list' ? block.items : block.type === 'table' ? block.rows.map((row) => row.flat()) : [],

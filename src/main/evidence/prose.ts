@@ -24,7 +24,9 @@ export function flatten(nodes: PhrasingContent[], { excerpts }: Grounds): Inline
 /** Splits a paragraph or a cell into sentences. One that has no marker of its own takes the `inherited` ones. */
 export function sentencesIn(inline: InlineText, grounds: Grounds, inherited: Marker[] = []): Sentence[] {
   // No sentence ends inside a formula.
-  const found = splitSentences(inline.text.replace(/[.!?]/g, (mark, at: number) => (inline.styles[at] === 'math' ? ',' : mark)))
+  const found = splitSentences(
+    inline.text.replace(/[.!?]/g, (mark, at: number) => (inline.styles[at] === 'math' ? ',' : mark)),
+  )
   // Markers with no words around them, as in a table's "Source" column, still need a home.
   const ranges = found.length === 0 && inline.markers.length > 0 ? [{ start: 0, end: 0 }] : found
   // A marker after the full stop belongs to the sentence before it.

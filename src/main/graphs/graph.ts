@@ -1,4 +1,10 @@
-import type { BaseCheckpointSaver, Command, LangGraphRunnableConfig, PregelOptions, StateSnapshot } from '@langchain/langgraph'
+import type {
+  BaseCheckpointSaver,
+  Command,
+  LangGraphRunnableConfig,
+  PregelOptions,
+  StateSnapshot,
+} from '@langchain/langgraph'
 import type { RunContext } from './context'
 
 type Config = Pick<PregelOptions<never, never>, 'configurable' | 'signal' | 'durability' | 'recursionLimit'>

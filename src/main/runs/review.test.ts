@@ -7,13 +7,22 @@ import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 test('the user accepts, rewrites and removes sentences, each as a version that is checked and can be undone', async () => {
   const model = await startModel((request) => {
     if (request.role === 'writer')
-      return { text: '# Fares\n\nThe fare is cheap [E1]. The fare is 9 pounds [E1].\n\nChildren ride for nothing [E2].' }
+      return {
+        text: '# Fares\n\nThe fare is cheap [E1]. The fare is 9 pounds [E1].\n\nChildren ride for nothing [E2].',
+      }
     if (request.role === 'repair') return { json: { repairs: [] } }
     if (request.role !== 'judge') return undefined
-    return { json: { verdicts: claimsIn(request).map(({ id, text }) => verdict(id, text.includes('cheap') ? 'partly' : 'supported')) } }
+    return {
+      json: {
+        verdicts: claimsIn(request).map(({ id, text }) => verdict(id, text.includes('cheap') ? 'partly' : 'supported')),
+      },
+    }
   })
   const footnote = openFootnote({ env: model.env })
-  const folder = makeFolder({ 'a.txt': 'The ferry fare is 4 pounds.', 'b.txt': 'The ferry fare is waived for children.' })
+  const folder = makeFolder({
+    'a.txt': 'The ferry fare is 4 pounds.',
+    'b.txt': 'The ferry fare is waived for children.',
+  })
   const { runId, report, metrics } = await footnote.research('What is the ferry fare?', { folder, depth: 'quick' })
   const review = (edits: number, sentence: number, wanted: Review) =>
     footnote.workspace.call('reviewSentence', { runId, edits, sentence, review: wanted })

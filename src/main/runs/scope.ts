@@ -21,7 +21,10 @@ export interface RunScope extends JournalScope, Services {
   isHeldByCap: boolean
 }
 
-export function openScope({ graph: kind, input, cap }: Run, parts: JournalScope & Services & { library: Library }): RunScope {
+export function openScope(
+  { graph: kind, input, cap }: Run,
+  parts: JournalScope & Services & { library: Library },
+): RunScope {
   const limits = limitsUnder(cap, input.limits, parts.models)
   return {
     ...parts,

@@ -12,7 +12,7 @@ import {
 import { countOf, shorten } from '@shared/words'
 import { oneLine, placeOf, printable, type Screen, type Style, wrap } from './text'
 
-const SPAN_STYLES: Record<Span['style'], Style> = { plain: [], strong: 'bold', emphasis: 'italic', code: 'cyan' }
+const SPAN_STYLES: Record<Span['style'], Style> = { plain: [], strong: 'bold', emphasis: 'italic', code: 'cyan', math: 'cyan' }
 const MAX_QUOTE_LENGTH = 300
 const MAX_FILES_NAMED = 20
 
@@ -53,6 +53,8 @@ function renderBlock(block: Block, report: Report, screen: Screen): string {
           return wrap(`${prose(item)}${below}`, screen.width, block.ordered ? `${index + 1}. ` : '• ')
         })
         .join('\n')
+    case 'math':
+      return screen.paint('cyan', oneLine(block.tex))
     case 'table':
       // A record for each row, since cells that hold cited sentences rarely fit side by side.
       return block.rows

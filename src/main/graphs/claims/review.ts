@@ -27,7 +27,10 @@ export async function applyReview(draft: Draft, index: number, review: Review, r
   const { corpus, asker, premises } = reviewing
   const target = sentencesOf(draft.blocks)[index]
   if (!target) throw new UserError('That sentence is no longer in the report.')
-  if (review.kind === 'rewrite' && draft.blocks.some((block) => block.type === 'quote' && block.sentences.includes(target)))
+  if (
+    review.kind === 'rewrite' &&
+    draft.blocks.some((block) => block.type === 'quote' && block.sentences.includes(target))
+  )
     throw new UserError('These are the source’s own words, so they cannot be rewritten. You can remove them.')
 
   const evidence = draft.citations.map(({ snapshotId, start, end }) => ({ snapshotId, start, end, topic: '' }))
@@ -39,7 +42,9 @@ export async function applyReview(draft: Draft, index: number, review: Review, r
   }[review.kind]()
   const blocks = withoutEmpty(mapSentences(draft.blocks, (sentence) => (sentence === target ? replacement : sentence)))
 
-  const rewritten = claimsIn(blocks).filter(({ sentence }) => review.kind === 'rewrite' && replacement.includes(sentence))
+  const rewritten = claimsIn(blocks).filter(
+    ({ sentence }) => review.kind === 'rewrite' && replacement.includes(sentence),
+  )
   const judgements = await judgeClaims(asker, rewritten, before.excerpts).then(
     (judged) => judged.judgements,
     (error: unknown): Judged['judgements'] => {

@@ -15,7 +15,10 @@ export const researchGraph: GraphDefinition = { version: 1, build }
 
 function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
   return new StateGraph(ResearchAnnotation)
-    .addNode('survey', withRun((_, run) => survey(run)))
+    .addNode(
+      'survey',
+      withRun((_, run) => survey(run)),
+    )
     .addNode('clarify', withRun(clarify))
     .addNode('awaitClarification', awaitClarification)
     .addNode('writeBrief', withRun(writeBrief))

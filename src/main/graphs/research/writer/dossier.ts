@@ -1,10 +1,4 @@
-import {
-  type Evidence,
-  type Excerpt,
-  mergeEvidence,
-  overlaps,
-  type SourceRange,
-} from '../../../evidence/evidence'
+import { type Evidence, type Excerpt, mergeEvidence, overlaps, type SourceRange } from '../../../evidence/evidence'
 import { interleave } from '@shared/interleave'
 import type { Corpus } from '../../../library/corpus'
 import { estimateTokens } from '../../../models/tokens'
