@@ -50,7 +50,7 @@ export class PdfFile implements Paged {
   readonly pageCount: number
   handle = 0
   private bytesKept = 0
-  private readonly access: number
+  private readonly load: () => number
   private readonly password: number
 
   constructor(
@@ -58,12 +58,7 @@ export class PdfFile implements Paged {
     source: ByteSource,
     password: string,
   ) {
-    const read = pdfium.callback('iiiii', (_, position = 0, buffer = 0, length = 0) => {
-      source.read(pdfium.bytesAt(buffer, length), position)
-      this.bytesKept += length
-      return 1
-    })
-    this.access = pdfium.struct(source.size, read, 0)
+    this.load = source.size > MOST_BYTES_KEPT ? this.loaderInPieces(source) : this.loaderOfCopy(source)
     this.password = pdfium.string(password)
     this.open()
     this.pageCount = pdfium.api.FPDF_GetPageCount(this.handle)
@@ -121,8 +116,27 @@ export class PdfFile implements Paged {
     this.handle = 0
   }
 
+  private loaderOfCopy(source: ByteSource): () => number {
+    const { pdfium } = this
+    const copy = pdfium.api.malloc(source.size)
+    source.read(pdfium.bytesAt(copy, source.size), 0)
+    return () => pdfium.api.FPDF_LoadMemDocument(copy, source.size, this.password)
+  }
+
+  /** Setting up the callback takes longer than copying a small file. */
+  private loaderInPieces(source: ByteSource): () => number {
+    const { pdfium } = this
+    const read = pdfium.callback('iiiii', (_, position = 0, buffer = 0, length = 0) => {
+      source.read(pdfium.bytesAt(buffer, length), position)
+      this.bytesKept += length
+      return 1
+    })
+    const access = pdfium.struct(source.size, read, 0)
+    return () => pdfium.api.FPDF_LoadCustomDocument(access, this.password)
+  }
+
   private open(): void {
-    this.handle = this.pdfium.api.FPDF_LoadCustomDocument(this.access, this.password)
+    this.handle = this.load()
     this.bytesKept = 0
   }
 }

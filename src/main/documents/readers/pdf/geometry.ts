@@ -40,7 +40,10 @@ export function bandsOf(fragments: readonly Fragment[]): Band[] {
 }
 
 export function fragmentsIn(bands: readonly Band[]): Fragment[] {
-  return bands.flatMap(({ fragments }) => fragments)
+  // This runs for every gutter tried, and `flatMap` is several times slower.
+  const all: Fragment[] = []
+  for (const { fragments } of bands) for (const fragment of fragments) all.push(fragment)
+  return all
 }
 
 /** Cuts wherever everything above was drawn before everything below. */
@@ -65,9 +68,15 @@ export function dominant<Item extends { text: string }, Value>(
   items: readonly Item[],
   valueOf: (item: Item) => Value,
 ): Value | undefined {
+  if (items.length === 1 && items[0]) return valueOf(items[0])
   const lengths = new Map<Value, number>()
-  for (const item of items) lengths.set(valueOf(item), (lengths.get(valueOf(item)) ?? 0) + item.text.length)
-  return [...lengths].sort((a, b) => b[1] - a[1])[0]?.[0]
+  for (const item of items) {
+    const value = valueOf(item)
+    lengths.set(value, (lengths.get(value) ?? 0) + item.text.length)
+  }
+  let [best, most]: [Value | undefined, number] = [undefined, -1]
+  for (const [value, length] of lengths) if (length > most) [best, most] = [value, length]
+  return best
 }
 
 export function shareOf<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
