@@ -4,6 +4,7 @@ import { capSchema } from './cap'
 import { checkedPairSchema, claimPairSchema } from './claim-pairs'
 import { depthSchema, reachSchema } from './depth'
 import { runMessageSchema } from './events'
+import { inspectorCalls } from './inspector-calls'
 import { libraryCalls } from './library-calls'
 import { questionSchema, replySchema, steeringSchema } from './prompts'
 import { builtinModelSchema, listedModelSchema, modelRefSchema, modelTestSchema, providerIdSchema } from './providers'
@@ -20,6 +21,7 @@ const ofThread = z.object({ threadId: id })
 export const workspaceCalls = {
   ...libraryCalls,
   ...readingCalls,
+  ...inspectorCalls,
 
   /** Returns as soon as the run is stored. Bad input is refused before anything is created. */
   run: {

@@ -81,3 +81,7 @@ function dollars(amount: number, digits: Intl.NumberFormatOptions): string {
 function rangeOf(ends: string[]): string {
   return [...new Set(ends)].join('–')
 }
+
+export function describeLatency(milliseconds: number): string {
+  return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`
+}

@@ -5,6 +5,7 @@ import type {
   PregelOptions,
   StateSnapshot,
 } from '@langchain/langgraph'
+import type { RunView } from '@shared/run-view'
 import type { RunContext } from './context'
 
 type Config = Pick<PregelOptions<never, never>, 'configurable' | 'signal' | 'durability' | 'recursionLimit'>
@@ -24,7 +25,11 @@ export interface GraphDefinition {
   /** Raise it when a checkpoint of the old graph could not continue in the new one. */
   version: number
   /** Its state has `shortfalls`: a run that ends with any is `partial`. */
-  build(checkpointer?: BaseCheckpointSaver): RunnableGraph
+  build: (checkpointer?: BaseCheckpointSaver) => RunnableGraph
+  /** A branch may start at this node, or anywhere after it. */
+  branchesFrom?: string
+  /** For the inspector: the decisions that ended a finished run. */
+  explainEnd: (view: RunView) => string[]
 }
 
 /** The part of a config that ties a graph to one run. A function, so that nothing tries to serialise what it holds. */

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { usageSchema } from '@shared/events'
 import { type Database, json } from './database'
 
 /** Holds no global counter, so parallel branches find their own calls in whatever order they ran. */
@@ -46,4 +47,30 @@ export function journalTextOf(db: Database, runId: string): string {
 
 export function deleteCalls(db: Database, runId: string): void {
   db.prepare('DELETE FROM calls WHERE run_id = ?').run(runId)
+}
+
+const listedSchema = z.object({
+  kind: z.string(),
+  branch: z.string(),
+  startedAt: z.string(),
+  milliseconds: z.int(),
+  model: z.string().nullable(),
+  usage: json(usageSchema).nullable(),
+})
+
+/** In the order in which they ended, without their requests and results. */
+export function listCalls(db: Database, runId: string): z.infer<typeof listedSchema>[] {
+  const query = `SELECT kind, branch, started_at AS startedAt, milliseconds,
+                        iif(kind = 'model', result ->> 'model', NULL) AS model, iif(kind = 'model', result -> 'usage', NULL) AS usage
+                 FROM calls WHERE run_id = ? ORDER BY rowid`
+  return listedSchema.array().parse(db.prepare(query).all(runId))
+}
+
+const exchangeSchema = z.object({ kind: z.string(), request: json(z.unknown()), result: json(z.unknown()) })
+
+/** `index` counts as `listCalls` lists. */
+export function callAt(db: Database, runId: string, index: number): z.infer<typeof exchangeSchema> | undefined {
+  const query = `SELECT kind, request, result FROM calls
+                 WHERE rowid = (SELECT rowid FROM calls WHERE run_id = ? ORDER BY rowid LIMIT 1 OFFSET ?)`
+  return exchangeSchema.optional().parse(db.prepare(query).get(runId, index))
 }

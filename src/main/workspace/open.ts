@@ -11,6 +11,8 @@ import { Builtin } from '../models/builtin/builtin'
 import { Encoders } from '../models/encoders/encoders'
 import { EventLog } from '../runs/event-log'
 import { forgetHandlers } from '../runs/forget-handlers'
+import { branchHandlers } from '../runs/inspector/branching'
+import { inspectorHandlers } from '../runs/inspector/handlers'
 import { reportHandlers } from '../runs/report-handlers'
 import { reviewHandlers } from '../runs/review-handlers'
 import { runHandlers } from '../runs/run-handlers'
@@ -61,6 +63,8 @@ export function openWorkspace(host: Host): Workspace {
     ...reportHandlers({ db, log, services, signal: closing.signal }),
     ...libraryHandlers({ ...parts, signal: closing.signal }),
     ...forgetHandlers(parts),
+    ...inspectorHandlers(parts),
+    ...branchHandlers({ ...parts, runner, preferences, services }),
     ...reviewHandlers({ ...parts, services, signal: closing.signal }),
     ...settingsHandlers(preferences),
     ...services.handlers,

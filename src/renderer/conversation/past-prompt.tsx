@@ -1,12 +1,13 @@
 import type { ReactElement } from 'react'
 import type { Reply } from '@shared/prompts'
 import type { PromptEntry } from '@shared/run-view'
+import { BranchButton } from '../inspector/branch-button'
 import { Disclosure } from '../ui/disclosure'
 import styles from './timeline.module.css'
 import { UserRow } from './user-row'
 
 /** A clarifying question or a brief that is no longer open, with what the user said to it. */
-export function PastPrompt({ entry: { prompt, reply } }: { entry: PromptEntry }): ReactElement {
+export function PastPrompt({ runId, entry: { prompt, reply } }: { runId: string; entry: PromptEntry }): ReactElement {
   const brief = reply?.kind === 'approve' ? reply.brief : prompt.kind === 'brief' && prompt.brief
   return (
     <UserRow words={describe(reply)}>
@@ -20,6 +21,7 @@ export function PastPrompt({ entry: { prompt, reply } }: { entry: PromptEntry })
                 <li key={index}>{question}</li>
               ))}
             </ol>
+            {reply?.kind === 'approve' && <BranchButton runId={runId} />}
           </div>
         </Disclosure>
       )}

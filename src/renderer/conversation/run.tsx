@@ -1,5 +1,6 @@
 import { type ReactElement, useEffect, useState } from 'react'
 import { isStopped } from '@shared/run-view'
+import { InspectButton } from '../inspector/inspect-button'
 import { Drafts } from '../report/drafts'
 import { Failure, Loading } from '../ui/placeholder'
 import { Question } from './question'
@@ -31,7 +32,10 @@ export function Run({ threadId, runId, latest }: RunProps): ReactElement {
     <div className={styles.run}>
       <Question view={view} />
       <Timeline threadId={threadId} runId={runId} view={view} />
-      <Usage view={view} />
+      <div className={styles.meter}>
+        <Usage view={view} />
+        <InspectButton runId={runId} revision={view.seq} />
+      </div>
       {isStopped(view.status) && <StoppedNotice runId={runId} view={view} resumable={latest} />}
       <Drafts runId={runId} view={view} />
     </div>

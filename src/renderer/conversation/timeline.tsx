@@ -29,7 +29,7 @@ export function Timeline({ threadId, runId, view }: TimelineProps): ReactElement
     if (group.type === 'round') return <Lanes key={index} lanes={group.lanes} live={running} />
     if (group.type === 'steering') return <UserRow key={index} words={`Said “${group.text}”`} />
     const { prompt } = group
-    if (prompt !== openPrompt) return <PastPrompt key={index} entry={group} />
+    if (prompt !== openPrompt) return <PastPrompt key={index} runId={runId} entry={group} />
     return (
       <li key={index} className={styles.prompt}>
         {prompt.kind === 'clarify' ? (

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { describeCost, describeMetrics, metricsAt } from '@shared/model-words'
+import { describeCost, describeLatency, describeMetrics, metricsAt } from '@shared/model-words'
 import { isFinished, type RunView, type UsageLine } from '@shared/run-view'
 import { useNow } from '../ui/use-now'
 import { Disclosure } from '../ui/disclosure'
@@ -55,8 +55,4 @@ export function Usage({ view }: { view: RunView }): ReactElement | null {
       )}
     </section>
   )
-}
-
-function describeLatency(milliseconds: number): string {
-  return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`
 }

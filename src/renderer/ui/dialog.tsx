@@ -6,7 +6,7 @@ import { ErrorNotice } from './notice'
 
 interface DialogProps {
   title: string
-  size: 'small' | 'medium' | 'large'
+  size: 'small' | 'medium' | 'large' | 'full'
   onClose: () => void
   children: ReactNode
 }

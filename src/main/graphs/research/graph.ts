@@ -4,6 +4,7 @@ import { reviewBrief, writeBrief } from './brief'
 import { awaitClarification, clarify } from './clarify'
 import { criticise } from './critic'
 import { deliver } from './deliver'
+import { explainEnd } from './explain-end'
 import { research } from './researcher/research'
 import { readSources, survey } from './sources'
 import { ResearchAnnotation, type ResearchState } from './state'
@@ -11,7 +12,7 @@ import { searchGaps } from './supervisor/gap-search'
 import { supervise } from './supervisor/supervise'
 import { writeDraft } from './writer/write'
 
-export const researchGraph: GraphDefinition = { version: 1, build }
+export const researchGraph: GraphDefinition = { version: 1, build, branchesFrom: 'reviewBrief', explainEnd }
 
 function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
   return new StateGraph(ResearchAnnotation)

@@ -1,6 +1,7 @@
 import { initial } from './001-initial'
 import { library } from './002-library'
 import { vectors } from './003-vectors'
+import { branches } from './004-branches'
 
 /** The database's version is the number of these that it has run. A released one is never edited. */
-export const MIGRATIONS: readonly string[] = [initial, library, vectors]
+export const MIGRATIONS: readonly string[] = [initial, library, vectors, branches]

@@ -1,0 +1,55 @@
+import { UserError } from '@shared/errors'
+import type { Handlers } from '@shared/ipc'
+import { shorten } from '@shared/words'
+import { GRAPHS } from '../../graphs/graphs'
+import type { Host } from '../../host'
+import type { Preferences } from '../../settings/preferences'
+import { copyRunUpTo, eventsUpTo } from '../../store/branches'
+import type { KeyedEvent } from '../../store/events'
+import { insertRun } from '../../store/runs'
+import { findThread, insertThread } from '../../store/threads'
+import { refuseUnpricedCap } from '../forecast'
+import { runOf } from '../run-handlers'
+import { type Runner, type RunnerParts, statusEvent } from '../runner'
+import type { ServiceFinder } from '../services'
+import { historyOf } from './history'
+
+export interface BranchParts extends RunnerParts {
+  host: Pick<Host, 'now' | 'newId'>
+  runner: Runner
+  preferences: Preferences
+  services: ServiceFinder
+}
+
+/** A branch is a copy of a run's three records up to a checkpoint, which is then resumed like any other. */
+export function branchHandlers(parts: BranchParts): Handlers<'branchRun'> {
+  const { db, host, log, runner, preferences } = parts
+  return {
+    async branchRun({ runId: from, checkpointId, steering }) {
+      const original = runOf(db, from)
+      const { branchesFrom } = GRAPHS[original.graph]
+      const moment = (await historyOf(parts, original)).findLast(({ id, next }) =>
+        checkpointId === null ? next.some((node) => node === branchesFrom) : id === checkpointId,
+      )
+      const mark = moment?.canBranch && moment.mark
+      if (!mark) throw new UserError('A branch cannot start there. Choose a later step, or ask the question again.')
+      const services = await parts.services.forRun(original.input.reach, false)
+      const { cap } = preferences.current()
+      refuseUnpricedCap(cap, services.models)
+
+      const [threadId, runId] = [host.newId(), host.newId()]
+      const title = shorten(`Branch of ${findThread(db, original.threadId)?.title ?? original.input.question}`, 80)
+      const events = eventsUpTo(db, from, mark)
+      const steered: KeyedEvent[] = steering ? [{ key: null, event: { type: 'steered', text: steering } }] : []
+      runner.launch(runId, services, () => {
+        log.commit(runId, [...events, ...steered, statusEvent('running')], () => {
+          insertThread(db, threadId, title, host.now().toISOString())
+          insertRun(db, { ...original, id: runId, threadId, cap })
+          copyRunUpTo(db, from, runId, mark)
+        })
+        return runOf(db, runId)
+      })
+      return { threadId, runId }
+    },
+  }
+}

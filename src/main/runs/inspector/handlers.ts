@@ -1,0 +1,71 @@
+import { z } from 'zod'
+import { UserError } from '@shared/errors'
+import type { RunStatus } from '@shared/events'
+import type { Handlers } from '@shared/ipc'
+import { isFinished, type RunView } from '@shared/run-view'
+import { GRAPHS } from '../../graphs/graphs'
+import { callAt, listCalls } from '../../store/calls'
+import type { Run } from '../../store/runs'
+import { runOf } from '../run-handlers'
+import type { RunnerParts } from '../runner'
+import { asJson, describeExchange } from './exchange'
+import { historyOf, type Moment } from './history'
+
+/** Recorded only so that a replay sees the same settings and messages. */
+const BOOKKEEPING = new Set(['context', 'inbox'])
+
+const STANDING: Record<RunStatus, string> = {
+  running: 'It is still running.',
+  waiting: 'It is waiting for your answer.',
+  interrupted: 'It stopped short, and can be resumed.',
+  cancelled: 'You stopped it.',
+  failed: 'It failed.',
+  completed: 'It finished as planned.',
+  partial: 'It finished, with some of the work undone.',
+}
+
+export function inspectorHandlers(parts: RunnerParts): Handlers<'inspectRun' | 'getCall' | 'getCheckpoint'> {
+  const { db, log } = parts
+  return {
+    async inspectRun({ runId }) {
+      const run = runOf(db, runId)
+      const { nodes, edges } = await GRAPHS[run.graph].build().getGraphAsync()
+      const history = await historyOf(parts, run)
+      const calls = listCalls(db, runId).map((call, index) => ({ ...call, index }))
+      const checkpoints = history.map(({ id, state, next, mark, canBranch }, position) => ({
+        id,
+        next,
+        canBranch,
+        at: state.createdAt ?? '',
+        calls: calls
+          .slice(mark?.calls ?? (position === history.length - 1 ? 0 : Infinity), history[position + 1]?.mark?.calls)
+          .filter(({ kind }) => !BOOKKEEPING.has(kind)),
+      }))
+      return {
+        nodes: Object.keys(nodes),
+        edges: edges.map(({ source, target }) => ({ source, target })),
+        checkpoints,
+        reasons: reasonsOf(run, log.viewOf(runId), history.at(-1)),
+      }
+    },
+
+    getCall({ runId, index }) {
+      const call = callAt(db, runId, index)
+      if (call) return describeExchange(call)
+      throw new UserError('This call is no longer on record.')
+    },
+
+    async getCheckpoint({ runId, checkpointId }) {
+      const graph = GRAPHS[runOf(db, runId).graph].build(parts.checkpoints)
+      const { values } = await graph.getState({ configurable: { thread_id: runId, checkpoint_id: checkpointId } })
+      return Object.entries(z.record(z.string(), z.unknown()).parse(values)).map(([name, value]) => asJson(name, value))
+    },
+  }
+}
+
+function reasonsOf(run: Run, view: RunView, last: Moment | undefined): string[] {
+  const standing = [STANDING[view.status], ...(view.problem ? [view.problem.message] : [])]
+  if (!isFinished(view.status)) return standing
+  const shortfalls = z.object({ shortfalls: z.array(z.string()) }).safeParse(last?.state.values).data?.shortfalls
+  return [...standing, ...GRAPHS[run.graph].explainEnd(view), ...(shortfalls ?? [])]
+}
