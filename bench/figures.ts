@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { unmatchedFigures } from '../src/main/evidence/figures/check'
 import { readLines } from './support/data'
+import { seededRandom } from './support/random'
 
 // How often does the check of numbers and dates flag a claim that people labelled supported, and how often does it
 // catch one with a changed figure? The baseline looks for each run of digits anywhere in the evidence. Most
@@ -15,14 +16,6 @@ const methods = {
   'figure check': ({ claim, evidence }: Claim) => unmatchedFigures(claim, [evidence]).length > 0,
   'digits as substrings': ({ claim, evidence }: Claim) =>
     (claim.match(/\d+/g) ?? []).some((digits) => !evidence.includes(digits)),
-}
-
-function seededRandom(seed: number): (below: number) => number {
-  let state = seed
-  return (below) => {
-    state = (state * 48271) % 2147483647
-    return state % below
-  }
 }
 
 /** Changes one of the last two digits of one number, so that a year stays a plausible year. */

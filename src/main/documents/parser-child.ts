@@ -1,7 +1,9 @@
 import type { ChildProcess } from 'node:child_process'
 import { Socket } from 'node:net'
+import type { z } from 'zod'
 import { failure } from './reader'
-import { parseOutcomeSchema, type ParseOutcome, type ParseRequest } from './types'
+import type { ParseFailure } from './types'
+import type { ViewJob } from './viewing/jobs'
 
 const CRASHED = 'The reader stopped unexpectedly on this file. Try again; if it repeats, export a fresh copy.'
 const TIMED_OUT =
@@ -10,25 +12,30 @@ const TIMED_OUT =
 /** What a child sends to say that it is getting on. */
 export const PROGRESS = 'progress'
 
-/** One parser process, which reads one file at a time. */
+/** What a child is sent. */
+export interface Order {
+  job: 'parse' | ViewJob
+  request: object
+}
+
+/** One parser process, which does one job at a time. */
 export interface ParserChild {
   isAlive(): boolean
   /** Never rejects. After a crash or a missed deadline the child is dead. */
-  parse(request: ParseRequest, deadlineMs: number): Promise<ParseOutcome>
+  run<Outcome>(order: Order, schema: z.ZodType<Outcome>, deadlineMs: number): Promise<Outcome | ParseFailure>
   /** Resolves once the process is gone. */
   stop(): Promise<void>
 }
 
 export function adoptParserChild(child: ChildProcess): ParserChild {
   let isAlive = true
-  let settle: ((outcome: ParseOutcome) => void) | null = null
-  let deadline: NodeJS.Timeout | undefined
+  let current: { receive(message: unknown): void; fail(failure: ParseFailure): void } | null = null
   const gone = Promise.withResolvers<void>()
 
   function abandon(reason: string): void {
     isAlive = false
     child.kill('SIGKILL')
-    settle?.(failure('crashed', reason))
+    current?.fail(failure('crashed', reason))
   }
 
   for (const event of ['exit', 'error']) {
@@ -37,12 +44,7 @@ export function adoptParserChild(child: ChildProcess): ParserChild {
       gone.resolve()
     })
   }
-  child.on('message', (message) => {
-    if (message === PROGRESS) return void deadline?.refresh()
-    const reply = parseOutcomeSchema.safeParse(message)
-    if (reply.success) settle?.(reply.data)
-    else abandon(CRASHED)
-  })
+  child.on('message', (message) => current?.receive(message))
 
   // While a file is being read, its deadline's timer is what keeps the parent alive.
   child.unref()
@@ -54,17 +56,25 @@ export function adoptParserChild(child: ChildProcess): ParserChild {
 
   return {
     isAlive: () => isAlive,
-    parse: (request, deadlineMs) =>
+    run: (order, schema, deadlineMs) =>
       new Promise((resolve) => {
-        deadline = setTimeout(() => abandon(TIMED_OUT), deadlineMs)
-        settle = (outcome): void => {
+        const deadline = setTimeout(() => abandon(TIMED_OUT), deadlineMs)
+        const settle: typeof resolve = (outcome) => {
           clearTimeout(deadline)
-          deadline = undefined
-          settle = null
+          current = null
           resolve(outcome)
         }
+        current = {
+          fail: settle,
+          receive(message) {
+            if (message === PROGRESS) return void deadline.refresh()
+            const reply = schema.safeParse(message)
+            if (reply.success) settle(reply.data)
+            else abandon(CRASHED)
+          },
+        }
         // A process that failed to spawn has no channel, and reports that with an `error` event.
-        if (child.connected) child.send(request)
+        if (child.connected) child.send(order)
         else abandon(CRASHED)
       }),
     stop: () => {

@@ -1,9 +1,13 @@
 import { Worker } from 'node:worker_threads'
+import { z } from 'zod'
 import { PROGRESS } from './parser-child'
 import { readDocumentAt } from './read-document'
 import { parseRequestSchema } from './types'
+import { VIEW_JOBS, type PageViewer } from './viewing/jobs'
 
 const PROGRESS_INTERVAL_MS = 1000
+
+const orderSchema = z.object({ job: z.enum(['parse', 'pageSizes', 'renderPage', 'locate']), request: z.unknown() })
 
 /** Runs on a thread of its own, since a reader stuck in a loop would never notice the parent's death. */
 const WATCHDOG = `
@@ -23,12 +27,29 @@ process.on('unhandledRejection', () => undefined)
 process.on('disconnect', () => process.exit())
 new Worker(WATCHDOG, { eval: true }).unref()
 
-process.on('message', (message) => {
+let viewer: Promise<PageViewer> | undefined
+
+async function carryOut({ job, request }: z.infer<typeof orderSchema>): Promise<object> {
+  if (job === 'parse') return readDocumentAt(parseRequestSchema.parse(request), progressReporter())
+  const view = await (viewer ??= import('./viewing/viewer').then(({ createViewer }) => createViewer()))
+  if (job === 'pageSizes') return view.pageSizes(VIEW_JOBS.pageSizes.request.parse(request))
+  if (job === 'renderPage') return view.renderPage(VIEW_JOBS.renderPage.request.parse(request))
+  return view.locate(VIEW_JOBS.locate.request.parse(request))
+}
+
+function progressReporter(): () => void {
   let reported = performance.now()
-  const onProgress = (): void => {
+  return () => {
     if (performance.now() - reported < PROGRESS_INTERVAL_MS) return
     reported = performance.now()
     process.send?.(PROGRESS)
   }
-  void readDocumentAt(parseRequestSchema.parse(message), onProgress).then((outcome) => process.send?.(outcome))
+}
+
+process.on('message', (message) => {
+  // Trouble with a file is an outcome. Anything else, such as a library that cannot load, is a crash.
+  carryOut(orderSchema.parse(message)).then(
+    (outcome) => process.send?.(outcome),
+    () => process.exit(1),
+  )
 })

@@ -6,7 +6,7 @@ import type { Parser } from './types'
 
 /** Does what the file's name says, and otherwise answers with that name. */
 const CHILD = `
-  process.on('message', ({ name }) => {
+  process.on('message', ({ request: { path: name } }) => {
     if (name === 'crash') process.exit(1)
     while (name === 'hang');
     if (name === 'plod') return void setInterval(() => process.send('progress'), 5)
@@ -72,6 +72,17 @@ it('rejects aborted files, whether running or waiting, and goes on', async () =>
   ])
   controller.abort('stop')
   expect(await results).toMatchObject([{ reason: 'stop' }, { reason: 'stop' }, { value: { reason: 'next' } }])
+})
+
+it('shows pages while every reader is busy, and keeps that child when a page is no longer wanted', async () => {
+  const { parser, parse, children } = setUp({ maxChildren: 1 })
+  void parse('hang')
+  const controller = new AbortController()
+  const skipped = parser.renderPage({ path: 'a', password: null, page: 1, width: 100 }, controller.signal)
+  controller.abort('stop')
+  await expect(skipped).rejects.toBe('stop')
+  expect(await parser.pageSizes({ path: 'b', password: null })).toMatchObject({ reason: 'b' })
+  expect(children).toHaveLength(2)
 })
 
 it('ends an idle child, and starts another when needed', async () => {

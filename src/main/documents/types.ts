@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { bibliographyEntrySchema } from '@shared/library'
 import { scanSchema, snapshotSchema, textRangeSchema } from '@shared/snapshot'
+import type { PageViewer } from './viewing/jobs'
 
 /** The unit of retrieval: a few neighbouring sentences of one page. */
 export const passageSchema = textRangeSchema.extend({
@@ -57,7 +58,7 @@ export const parseRequestSchema = z.object({
 })
 export type ParseRequest = z.infer<typeof parseRequestSchema>
 
-export interface Parser {
+export interface Parser extends PageViewer {
   /** Rejects only when `signal` aborts: any trouble with the file is an outcome. */
   parse(request: ParseRequest, signal?: AbortSignal): Promise<ParseOutcome>
   close(): Promise<void>

@@ -1,0 +1,106 @@
+import type { z } from 'zod'
+import { messageOf } from '@shared/errors'
+import type { Host } from '../host'
+import { adoptParserChild, type Order, type ParserChild } from './parser-child'
+import { failure } from './reader'
+import type { ParseFailure } from './types'
+
+export interface PoolOptions {
+  maxChildren: number
+  /** How long a child may work on a job without reporting progress. */
+  deadlineMs: number
+  /** How long a child waits for another job before it ends. */
+  idleMs: number
+  /** Whether to kill the child of a job that is aborted, rather than let it finish. */
+  killsOnAbort: boolean
+}
+
+export interface ParserPool {
+  /** Rejects only when `signal` aborts. */
+  run<Outcome>(order: Order, schema: z.ZodType<Outcome>, signal?: AbortSignal): Promise<Outcome | ParseFailure>
+  close(): Promise<void>
+}
+
+interface Job {
+  /** Never rejects. */
+  giveTo(child: ParserChild): Promise<void>
+  fail(failure: ParseFailure): void
+  child?: ParserChild
+}
+
+/** Runs jobs in child processes that start when needed, so that a crash or a hang costs one job. */
+export function createParserPool(host: Pick<Host, 'fork'>, options: PoolOptions): ParserPool {
+  const { maxChildren, deadlineMs, idleMs, killsOnAbort } = options
+  const closed = failure('crashed', 'Footnote closed before the file was read. Try again.')
+  const waiting = new Set<Job>()
+  const running = new Set<Job>()
+  const idle = new Map<ParserChild, NodeJS.Timeout>()
+  let isClosed = false
+
+  function takeChild(): ParserChild {
+    for (const [child, timer] of idle) {
+      clearTimeout(timer)
+      idle.delete(child)
+      if (child.isAlive()) return child
+    }
+    return adoptParserChild(host.fork('parser'))
+  }
+
+  function rest(child: ParserChild): void {
+    const timer = setTimeout(() => {
+      idle.delete(child)
+      void child.stop()
+    }, idleMs)
+    idle.set(child, timer.unref())
+  }
+
+  async function start(job: Job): Promise<void> {
+    try {
+      job.child = takeChild()
+      await job.giveTo(job.child)
+      if (job.child.isAlive()) rest(job.child)
+    } catch (error) {
+      job.fail(failure('crashed', `The reader could not be started (${messageOf(error)}). Try again.`))
+    }
+  }
+
+  function advance(): void {
+    for (const job of waiting) {
+      if (running.size >= maxChildren) return
+      waiting.delete(job)
+      running.add(job)
+      void start(job).then(() => {
+        running.delete(job)
+        advance()
+      })
+    }
+  }
+
+  return {
+    async run<Outcome>(order: Order, schema: z.ZodType<Outcome>, signal?: AbortSignal) {
+      signal?.throwIfAborted()
+      if (isClosed) return closed
+      const { promise, resolve, reject } = Promise.withResolvers<Outcome | ParseFailure>()
+      const job: Job = { giveTo: (child) => child.run(order, schema, deadlineMs).then(resolve), fail: resolve }
+      const abort = (): void => {
+        reject(signal?.reason)
+        waiting.delete(job)
+        if (killsOnAbort && running.has(job)) void job.child?.stop()
+      }
+      signal?.addEventListener('abort', abort)
+      waiting.add(job)
+      advance()
+      return promise.finally(() => signal?.removeEventListener('abort', abort))
+    },
+
+    async close() {
+      isClosed = true
+      for (const job of [...waiting, ...running]) job.fail(closed)
+      for (const timer of idle.values()) clearTimeout(timer)
+      const children = [...idle.keys(), ...[...running].flatMap(({ child }) => child ?? [])]
+      waiting.clear()
+      idle.clear()
+      await Promise.all(children.map((child) => child.stop()))
+    },
+  }
+}

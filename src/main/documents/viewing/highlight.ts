@@ -1,0 +1,62 @@
+import type { Box, TextRange } from '@shared/snapshot'
+import type { Size } from '../paged'
+import { align, keyOf } from './align'
+import { around, type Rectangle, type Word } from './words'
+
+/** As multiples of a line's height: the widest space in a line of prose, and the widest before a closing sign. */
+const WIDEST_SPACE = 2.5
+const WIDEST_BEFORE_SIGN = 0.5
+const OPENING_SIGN = /^[\p{Ps}\p{Pi}\p{Sc}•]+$/u
+
+/** A rectangle for each line of the quote, which is a range of `pageText`, in the order of reading. */
+export function boxesOf(words: readonly Word[], pageText: string, quote: TextRange): Rectangle[] {
+  if (quote.start >= quote.end) return []
+  const places = align(words, pageText)
+  placeSigns(words, places)
+  const isQuoted = ([, { start, end }]: [Word, TextRange]): boolean => start < quote.end && end > quote.start
+  const others = [...places].filter((entry) => !isQuoted(entry)).map(([word]) => word)
+  const lines: (Word & TextRange)[] = []
+  for (const [word, place] of [...places].filter(isQuoted).sort(([, a], [, b]) => a.start - b.start)) {
+    const line = lines.findLast((candidate) => {
+      const isSameRow = /^[^\n]*\|[^\n]*$/.test(pageText.slice(candidate.end, place.start))
+      if (gapAlong(candidate, word) > (isSameRow ? Number.MAX_VALUE : WIDEST_SPACE)) return false
+      const joined = around([candidate, word])
+      return !others.some((other) => holds(joined, other) && !holds(candidate, other))
+    })
+    if (line) Object.assign(line, around([line, word]), { end: place.end })
+    else lines.push({ ...word, ...place })
+  }
+  return lines
+}
+
+export function shareOf({ left, top, right, bottom }: Rectangle, { width, height }: Size): Box {
+  const within = (value: number, whole: number): number => Math.min(1, Math.max(0, value / whole))
+  const [x, y] = [within(left, width), within(top, height)]
+  return [x, y, within(right, width) - x, within(bottom, height) - y]
+}
+
+/** Punctuation that stands alone goes with the word that it touches. */
+function placeSigns(words: readonly Word[], places: Map<Word, TextRange>): void {
+  for (const [index, word] of words.entries()) {
+    if (keyOf(word.text) !== '') continue
+    const neighbour = words[index + (OPENING_SIGN.test(word.text) ? 1 : -1)]
+    const place = neighbour && gapAlong(neighbour, word) < WIDEST_BEFORE_SIGN && places.get(neighbour)
+    if (place) places.set(word, place)
+  }
+}
+
+/** The gap between two pieces of one line, in line heights. Infinite if they are not on one line. */
+function gapAlong(a: Word, b: Word): number {
+  const [from, to, over, under] = a.isVertical
+    ? (['top', 'bottom', 'left', 'right'] as const)
+    : (['left', 'right', 'top', 'bottom'] as const)
+  const [heightOfA, heightOfB] = [a[under] - a[over], b[under] - b[over]]
+  const shared = Math.min(a[under], b[under]) - Math.max(a[over], b[over])
+  if (a.isVertical !== b.isVertical || shared < Math.min(heightOfA, heightOfB) / 2) return Infinity
+  return Math.max(b[from] - a[to], a[from] - b[to]) / Math.max(heightOfA, heightOfB)
+}
+
+function holds(box: Rectangle, word: Rectangle): boolean {
+  const [x, y] = [(word.left + word.right) / 2, (word.top + word.bottom) / 2]
+  return x > box.left && x < box.right && y > box.top && y < box.bottom
+}

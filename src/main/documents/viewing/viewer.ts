@@ -1,0 +1,87 @@
+import { stat } from 'node:fs/promises'
+import { codeOf, messageOf } from '@shared/errors'
+import type { Paged } from '../paged'
+import { failure } from '../reader'
+import { encodeBitmap } from '../readers/image/canvas'
+import { PdfFile } from '../readers/pdf/file'
+import type { ParseFailure } from '../types'
+import { boxesOf, shareOf } from './highlight'
+import type { PageViewer, ViewRequest } from './jobs'
+import { openPaged } from './open'
+import { wordsOfPdfPage, wordsOfScan } from './words'
+
+type Request = ViewRequest<'pageSizes'> & { page?: number }
+
+/** Shows pages in this process, one request at a time. The last file stays open, so that paging is quick. */
+export function createViewer(): PageViewer {
+  let last: { key: string; file: Paged } | null = null
+
+  async function open({ path, password }: Request): Promise<{ ok: true; file: Paged } | ParseFailure> {
+    const { size, mtimeMs } = await stat(path)
+    const key = JSON.stringify([path, password, size, mtimeMs])
+    if (last?.key !== key) {
+      forget()
+      const opened = await openPaged(path, password)
+      if (!opened.ok) return opened
+      last = { key, file: opened }
+    }
+    return { ok: true, file: last.file }
+  }
+
+  function forget(): void {
+    const file = last?.file
+    last = null
+    file?.close()
+  }
+
+  async function using<Outcome>(
+    request: Request,
+    use: (file: Paged) => Outcome | Promise<Outcome>,
+  ): Promise<Outcome | ParseFailure> {
+    try {
+      const opened = await open(request)
+      if (!opened.ok) return opened
+      const { pageCount } = opened.file
+      if ((request.page ?? 0) > pageCount)
+        return failure('empty', `There is no page ${request.page}: the file has ${pageCount}.`)
+      return await use(opened.file)
+    } catch (error) {
+      forget()
+      const code = codeOf(error)
+      if (code?.startsWith('E')) return failure('crashed', `The file could not be opened (${code}). Try again.`)
+      return failure('damaged', `The page is damaged and cannot be shown (${messageOf(error)}).`)
+    }
+  }
+
+  return {
+    pageSizes: (request) =>
+      using(request, (file) => ({
+        ok: true as const,
+        sizes: Array.from({ length: file.pageCount }, (_, index) => file.sizeOf(index + 1)),
+      })),
+
+    renderPage: (request) =>
+      using(request, async (file) => {
+        const bitmap = file.render(request.page, request.width)
+        // A PNG of a page takes several times as long to make, and of a scan is several times as large.
+        const image = new Uint8Array(await encodeBitmap(bitmap, 'jpeg'))
+        return { ok: true as const, image, mime: 'image/jpeg' as const, width: bitmap.width, height: bitmap.height }
+      }),
+
+    locate: (request) =>
+      using(request, (file) => {
+        const { page, pageText, scan } = request
+        const size = file.sizeOf(page)
+        const words = scan
+          ? wordsOfScan(scan, size)
+          : file instanceof PdfFile
+            ? file.withPage(page, wordsOfPdfPage)
+            : []
+        return {
+          ok: true as const,
+          boxes: boxesOf(words, pageText, request).map((box) => shareOf(box, size)),
+          words: words.map((word) => ({ text: word.text, box: shareOf(word, size) })),
+        }
+      }),
+  }
+}

@@ -1,0 +1,83 @@
+import { cleanText } from '../clean-text'
+import { isUnspaced } from '../join-lines'
+import type { Size } from '../paged'
+import { drawingOf } from '../readers/pdf/drawing'
+import type { Page } from '../readers/pdf/file'
+import { glyphsOf, type Glyph } from '../readers/pdf/glyphs'
+import { glyphRunsOf } from '../readers/pdf/runs'
+import type { Scan } from '../types'
+
+/** In ems: how far a line's box reaches above and below its baseline. */
+const ASCENT = 0.82
+const DESCENT = 0.22
+
+/** In the units of the page as shown, with y downwards. */
+export interface Rectangle {
+  left: number
+  top: number
+  right: number
+  bottom: number
+}
+
+/** A word, or one character of a script without spaces. */
+export interface Word extends Rectangle {
+  text: string
+  /** Its line runs up or down the page. */
+  isVertical: boolean
+}
+
+/** In the order of drawing. */
+export function wordsOfPdfPage(page: Page): Word[] {
+  return glyphRunsOf(glyphsOf(page, drawingOf(page)))
+    .flatMap(({ words }) => words.flatMap(piecesOf))
+    .map((glyphs) => ({
+      ...around(glyphs.map(rectangleOf)),
+      text: cleanText(glyphs.map(({ text }) => text).join('')),
+      isVertical: Math.abs(glyphs[0]?.pen.sin ?? 0) > Math.SQRT1_2,
+    }))
+    .filter(({ text }) => text.trim() !== '')
+}
+
+export function wordsOfScan({ words }: Scan, page: Size): Word[] {
+  const placed = words.map(({ text, box: [left, top, width, height] }) => ({
+    text,
+    left: left * page.width,
+    top: top * page.height,
+    right: (left + width) * page.width,
+    bottom: (top + height) * page.height,
+  }))
+  const isVertical = placed.reduce((sum, word) => sum + word.bottom - word.top - (word.right - word.left), 0) > 0
+  return placed.map((word) => ({ ...word, isVertical }))
+}
+
+export function around(rectangles: readonly Rectangle[]): Rectangle {
+  return rectangles.reduce((a, b) => ({
+    left: Math.min(a.left, b.left),
+    top: Math.min(a.top, b.top),
+    right: Math.max(a.right, b.right),
+    bottom: Math.max(a.bottom, b.bottom),
+  }))
+}
+
+/** A quote can start at any character of unspaced text, and rows of dots join the cells that they lead between. */
+function piecesOf(word: readonly Glyph[]): Glyph[][] {
+  const isLeader = (index: number): boolean => word[index]?.text === '.' && word[index + 1]?.text === '.'
+  const pieces: Glyph[][] = []
+  for (const [index, glyph] of word.entries()) {
+    const last = word[index - 1]
+    const leadsAnew = isLeader(index) ? !isLeader(index - 1) : isLeader(index - 2) && glyph.text !== '.'
+    if (!last || leadsAnew || isUnspaced(last.text + glyph.text)) pieces.push([])
+    pieces.at(-1)?.push(glyph)
+  }
+  return pieces
+}
+
+function rectangleOf({ x, y, width, pen: { cos, sin, size } }: Glyph): Rectangle {
+  const corners = [0, width].flatMap((along) =>
+    [ASCENT * size, -DESCENT * size].map((rise) => {
+      const [left, top] = [x + along * cos + rise * sin, y + along * sin - rise * cos]
+      return { left, top, right: left, bottom: top }
+    }),
+  )
+  return around(corners)
+}
