@@ -24,7 +24,12 @@ export function assembleDocument(format: string, draft: Draft): Document {
     pages.push({ page, ...(filled.get(page) ?? { start: position, end: position }) })
   }
   const title = cleanLine(draft.title ?? '') || null
-  const passages = cutPassages({ text, pages, blocks })
+  const passages = cutPassages({
+    text,
+    pages,
+    blocks: blocks.map((block, index) => ({ ...block, sheet: drafts[index]?.sheet, row: drafts[index]?.row })),
+    pagesStandAlone: draft.pagesStandAlone,
+  })
   const credits = draft.credits ?? { authors: [], published: null, doi: null }
   const { warning = null, entries = [], scans = [] } = draft
   return { format, title, text, pages, blocks, passages, warning, entries, scans, ...credits }

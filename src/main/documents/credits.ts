@@ -1,8 +1,21 @@
+import { cleanLine } from './clean-text'
+
 /** Some physics papers have thousands. */
 export const MOST_AUTHORS = 30
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']
 const DOI = /\b10\.\d{4,9}\/[^\s"?#]+/
+/** What programs, their templates and new accounts fill in. The default template of python-pptx names its author. */
+const STOCK_AUTHOR =
+  /microsoft.office|\bwindows\b|office user|python|openpyxl|apache poi|sheetjs|php(?:word|excel|spreadsheet)|pptxgen|calibre|aspose|^(?:steve canny|admin(?:istra\p{L}+)?|user|owner|author|autor|auteur|unknown(?: creator)?|un-?named|anonymous|guest|default|benutzer|utilisateur|usuario|utente|пользователь|pc|hp|dell|lenovo|asus|acer)\W*\d*$/iu
+
+/** The names that may be those of people or organisations. */
+export function authorsAmong(names: readonly string[]): string[] {
+  const real = names
+    .map(cleanLine)
+    .filter((name) => /\p{L}/u.test(name) && name.length < 200 && !STOCK_AUTHOR.test(name))
+  return [...new Set(real)].slice(0, MOST_AUTHORS)
+}
 
 /** The first DOI in a field or an address, bare and in lower case. */
 export function doiIn(text: string): string | null {

@@ -1,6 +1,5 @@
+import { MEGABYTE } from './limits'
 import type { Reader } from './reader'
-
-const MEGABYTE = 1024 * 1024
 
 export interface Format {
   id: string
@@ -8,6 +7,8 @@ export interface Format {
   extensions: readonly string[]
   /** How a binary format's first kilobyte looks, read as Latin-1. Text formats have no signature. */
   signature?: RegExp
+  /** How a text format starts, which outweighs the extension of another text format. */
+  opening?: RegExp
   maxBytes: number
   /** Readers load on first use, so naming a format costs the main process nothing. */
   load(): Promise<{ read: Reader }>
@@ -33,9 +34,28 @@ export const FORMATS: readonly Format[] = [
     load: () => import('./readers/image/read'),
   },
   {
+    // Which of these it is shows only at the file's end, so the reader names the format.
+    id: 'zip',
+    label: 'Office, OpenDocument or EPUB',
+    extensions: ['zip', 'docx', 'docm', 'dotx', 'pptx', 'pptm', 'ppsx', 'xlsx', 'xlsm', 'odt', 'ods', 'epub'],
+    // oxlint-disable-next-line no-control-regex -- the signature is binary
+    signature: /^PK\x03\x04/,
+    maxBytes: 1024 * MEGABYTE,
+    load: () => import('./readers/zip/read'),
+  },
+  {
+    id: 'old-office',
+    label: 'Office 97–2003',
+    extensions: ['doc', 'xls', 'ppt', 'msg'],
+    signature: /^\xD0\xCF.\xE0\xA1\xB1/,
+    maxBytes: 1024 * MEGABYTE,
+    load: () => import('./readers/old-office'),
+  },
+  {
     id: 'html',
     label: 'HTML',
     extensions: ['html', 'htm', 'xhtml'],
+    opening: /^\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:[^-]|-(?!->))*-->\s*)*<(?:!doctype html|html)[\s>]/i,
     maxBytes: 20 * MEGABYTE,
     load: () => import('./readers/html'),
   },
@@ -59,5 +79,39 @@ export const FORMATS: readonly Format[] = [
     extensions: ['csv', 'tsv', 'tab'],
     maxBytes: 50 * MEGABYTE,
     load: () => import('./readers/csv'),
+  },
+  {
+    id: 'json',
+    label: 'JSON',
+    extensions: ['json', 'jsonl', 'ndjson'],
+    opening: /^\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:/,
+    maxBytes: 50 * MEGABYTE,
+    load: () => import('./readers/json'),
+  },
+  {
+    id: 'eml',
+    label: 'mail',
+    extensions: ['eml', 'mht', 'mhtml'],
+    // A memo starts with "From:" too, but has none of the headers that only programs write.
+    opening:
+      /^(?:[\w-]+:.*\r?\n(?:[ \t].*\r?\n)*)*(?:MIME-Version: 1|(?:Message-ID|Return-Path): <|Received: (?:from|by) )/i,
+    maxBytes: 150 * MEGABYTE,
+    load: () => import('./readers/eml'),
+  },
+  {
+    id: 'bibtex',
+    label: 'BibTeX',
+    extensions: ['bib', 'bibtex'],
+    opening: /^\s*(?:%.*[\r\n]\s*)*@(?:(?:string|preamble|comment)\s*\{|[a-z]+\s*\{[^\s,]*,\s*[\w-]+\s*=)/i,
+    maxBytes: 50 * MEGABYTE,
+    load: () => import('./readers/bibliography/bibtex'),
+  },
+  {
+    id: 'ris',
+    label: 'RIS',
+    extensions: ['ris'],
+    opening: /^\s*(?:(?:\d+\.|Record #.*|(?:Provider|Database|Content):.*)[\r\n]\s*)*TY {2}- [A-Z]+\s/,
+    maxBytes: 50 * MEGABYTE,
+    load: () => import('./readers/bibliography/ris'),
   },
 ]

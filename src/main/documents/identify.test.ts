@@ -35,7 +35,6 @@ describe('screenFile', () => {
   it.each([
     ['a.pdf', '', 'empty'],
     ['a.pdf', '<!DOCTYPE html><p>Sign in', 'damaged'],
-    ['a.csv', 'PK\x03\x04\x14\0\x06\0\x08\0\0\0', 'unsupported'],
     ['program', '\x7fELF\x02\x01\x01\0\0\0\0\0', 'unsupported'],
     ['a.txt', '{\\rtf1\\ansi', 'unsupported'],
     ['a.py', 'print(1)', 'unsupported'],

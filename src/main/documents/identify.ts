@@ -8,7 +8,7 @@ import { detectUtf16 } from './utf16'
 export const HEAD_BYTES = 1024
 
 /** What would come out as markup if read as plain text. */
-const MARKUP = /^(?:\xEF\xBB\xBF)?\s*(?:<!doctype html|<html[\s>]|<\?xml\s|\{\\rtf|%!PS)/i
+const MARKUP = /^\s*(?:<!doctype html|<html[\s>]|<\?xml\s|\{\\rtf|%!PS)/i
 
 /** Why a file is not worth copying or parsing, or null if it is. `head` is its first `HEAD_BYTES`. */
 export function screenFile(name: string, head: Uint8Array, size: number = head.length): ParseFailure | null {
@@ -16,7 +16,7 @@ export function screenFile(name: string, head: Uint8Array, size: number = head.l
   return identity.ok ? null : identity
 }
 
-/** Goes by content first; the extension only tells text formats apart. */
+/** Goes by content first; the extension only tells apart text formats that start alike. */
 export function identifyFormat(
   name: string,
   head: Uint8Array,
@@ -26,21 +26,37 @@ export function identifyFormat(
   const start = Buffer.from(head.subarray(0, HEAD_BYTES)).toString('latin1')
   const extension = extensionOf(name)
   const signed = FORMATS.find(({ signature }) => signature?.test(start))
-  const format = signed ?? FORMATS.find(({ extensions }) => extensions.includes(extension))
-  if (!format) return unsupported(`The .${extension} format is not supported.`)
-  if (!signed) {
-    if (format.signature) {
-      const found = MARKUP.test(start) ? 'holds a web page or other markup' : 'is damaged or of another format'
-      return failure('damaged', `The file is named as a ${format.label} but ${found}. Download or export it again.`)
-    }
-    if (isBinary(head)) return unsupported('The file holds binary data, not text.')
-    if (format.id !== 'html' && MARKUP.test(start)) return unsupported('The file holds a web page or other markup.')
-  }
+  const format = signed ?? textFormatOf(extension, head)
+  if ('ok' in format) return format
   if (size > format.maxBytes) {
     const limit = `${(format.maxBytes / 1024 / 1024).toLocaleString('en-US')} MB`
     return failure('too-large', `The file is over the limit of ${limit} for ${format.label}. Split it into parts.`)
   }
   return { ok: true, format }
+}
+
+function textFormatOf(extension: string, head: Uint8Array): Format | ParseFailure {
+  const named = FORMATS.find(({ extensions }) => extensions.includes(extension))
+  if (!named) return unsupported(`The .${extension} format is not supported.`)
+  const text = new TextDecoder(detectUtf16(head) ?? 'utf-8').decode(head.subarray(0, HEAD_BYTES))
+  const opened = FORMATS.find(({ opening }) => opening?.test(text))
+  if (named.signature) {
+    const exported = named.id === 'old-office' && !isBinary(head) ? (opened ?? exportFormatOf(extension, text)) : null
+    if (exported) return exported
+    if (named.id === 'old-office' && MARKUP.test(text)) return unsupported('The file holds RTF or XML.')
+    const found = MARKUP.test(text) ? 'holds a web page or other markup' : 'is damaged or of another format'
+    return failure('damaged', `The file is named .${extension} but ${found}. Download or export it again.`)
+  }
+  if (isBinary(head)) return unsupported('The file holds binary data, not text.')
+  if (!opened && named.id !== 'html' && MARKUP.test(text)) return unsupported('The file holds RTF, XML or PostScript.')
+  return opened ?? named
+}
+
+/** "Export to Excel" on a web site often gives a bare HTML table or delimited text, which Excel opens all the same. */
+function exportFormatOf(extension: string, text: string): Format | undefined {
+  const isDelimited = extension === 'xls' && /[\t,;]/.test(text) && !MARKUP.test(text)
+  const id = /^\s*<(?:table|meta|style|head|body|div|h\d|p)\b/i.test(text) ? 'html' : isDelimited ? 'csv' : null
+  return FORMATS.find((format) => format.id === id)
 }
 
 /** What follows the last dot of "minutes 3.4" or "Dr. Who notes" is no extension. */
@@ -57,6 +73,6 @@ function isBinary(head: Uint8Array): boolean {
 }
 
 function unsupported(cause: string): ParseFailure {
-  const labels = new Intl.ListFormat('en').format(FORMATS.map(({ label }) => label))
-  return failure('unsupported', `${cause} Footnote reads ${labels}: save a copy as one of those.`)
+  const readable = 'PDF, DOCX, PPTX, XLSX, ODT, ODS, EPUB, HTML, Markdown, CSV and plain text, among others'
+  return failure('unsupported', `${cause} Footnote reads ${readable}: save a copy as one of those.`)
 }

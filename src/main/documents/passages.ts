@@ -1,5 +1,6 @@
 import type { Snapshot, TextBlock, TextRange } from '@shared/snapshot'
 import { splitSentences } from '../evidence/sentences'
+import type { Draft, DraftBlock } from './reader'
 import type { Passage } from './types'
 
 /** Long enough to make sense alone, and short enough to be about one thing. */
@@ -10,12 +11,16 @@ const LONGEST_SENTENCE = 600
 /** Context is repeated with every passage. */
 const LONGEST_CONTEXT = 600
 
+type PlacedBlock = TextBlock & Pick<DraftBlock, 'sheet' | 'row'>
+
 /** Neighbouring blocks that may share a passage. */
 interface Section extends Pick<Passage, 'page' | 'kind' | 'context' | 'section'> {
-  blocks: TextBlock[]
+  blocks: PlacedBlock[]
 }
 
-type Layout = Pick<Snapshot, 'text' | 'pages' | 'blocks'>
+interface Layout extends Pick<Snapshot, 'text' | 'pages'>, Pick<Draft, 'pagesStandAlone'> {
+  blocks: PlacedBlock[]
+}
 
 /** Every word outside the furniture ends up in a passage or in a passage's context. */
 export function cutPassages(layout: Layout): Passage[] {
@@ -29,7 +34,7 @@ export function cutPassages(layout: Layout): Passage[] {
   )
 }
 
-function sectionsOf({ text, pages, blocks }: Layout): Section[] {
+function sectionsOf({ text, pages, blocks, pagesStandAlone }: Layout): Section[] {
   const sections: Section[] = []
   let open: Section | undefined
   let heading: string | null = null
@@ -38,6 +43,8 @@ function sectionsOf({ text, pages, blocks }: Layout): Section[] {
   let pageIndex = 0
   for (const [index, block] of blocks.entries()) {
     while ((pages[pageIndex]?.end ?? Infinity) < block.end) pageIndex++
+    const ownPage = pagesStandAlone ? pages[pageIndex] : undefined
+    if (block.start === ownPage?.start) heading = header = null
     if (block.kind === 'furniture') {
       open = undefined
       continue
@@ -55,7 +62,7 @@ function sectionsOf({ text, pages, blocks }: Layout): Section[] {
       const label = text.slice(block.start, Math.min(block.end, block.start + LONGEST_CONTEXT)).toWellFormed()
       if (block.kind === 'heading') heading = label
       header = block.kind === 'header-row' ? label : null
-      if (block.end - block.start <= LONGEST_CONTEXT && labels(block, blocks, index + 1)) {
+      if (block.end - block.start <= LONGEST_CONTEXT && labels(block, blocks, index + 1, ownPage?.end)) {
         open = undefined
         continue
       }
@@ -63,7 +70,7 @@ function sectionsOf({ text, pages, blocks }: Layout): Section[] {
       context = null
     }
     if (!open || open.page !== page || open.kind !== kind || open.context !== context || opensAnew(block, open)) {
-      open = { page, kind, context, section: heading, blocks: [] }
+      open = { page, kind, context, section: block.sheet ?? heading, blocks: [] }
       sections.push(open)
     }
     open.blocks.push(block)
@@ -79,11 +86,11 @@ function opensAnew(block: TextBlock, open: Section): boolean {
   return block.kind === 'heading' && open.blocks.at(-1)?.kind !== 'heading'
 }
 
-/** Whether the heading or header row `label` is the context of what starts at `from`. */
-function labels(label: TextBlock, blocks: readonly TextBlock[], from: number): boolean {
+/** Whether the heading or header row `label` is the context of what starts at `from`, before the offset `end`. */
+function labels(label: TextBlock, blocks: readonly TextBlock[], from: number, end: number = Infinity): boolean {
   let index = from
   while (blocks[index]?.kind === 'furniture') index++
-  const next = blocks[index]?.kind
+  const next = (blocks[index]?.start ?? end) < end ? blocks[index]?.kind : undefined
   return label.kind === 'heading' ? next !== undefined && next !== 'heading' && next !== 'header-row' : next === 'row'
 }
 
@@ -92,12 +99,13 @@ function passageKindOf({ kind }: TextBlock): Passage['kind'] {
   return kind === 'reference' ? 'references' : 'prose'
 }
 
-function sentencesOf(text: string, { kind, start, end }: TextBlock): TextRange[] {
+function sentencesOf(text: string, { kind, start, end, row }: PlacedBlock): Passage['sentences'] {
   const whole =
     kind === 'paragraph'
       ? splitSentences(text.slice(start, end)).map((range) => ({ start: start + range.start, end: start + range.end }))
       : [{ start, end }]
-  return whole.flatMap((sentence) => cutOverlong(text, sentence))
+  const sentences = whole.flatMap((sentence) => cutOverlong(text, sentence))
+  return row === undefined ? sentences : sentences.map((sentence) => ({ ...sentence, row }))
 }
 
 /** Cuts into pieces of similar length, at the strongest pause near each cut. */

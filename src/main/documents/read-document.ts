@@ -4,8 +4,9 @@ import { shorten } from '@shared/words'
 import { assembleDocument } from './assemble'
 import { cleanLine } from './clean-text'
 import { HEAD_BYTES, identifyFormat, screenFile } from './identify'
-import { failure, type ReaderInput } from './reader'
-import type { ParseOutcome, ParseRequest } from './types'
+import { DEEPEST_ENCLOSURE, OverLimit } from './limits'
+import { failure, type Draft, type ReaderInput } from './reader'
+import type { ParseFailure, ParseOutcome, ParseRequest } from './types'
 
 /** Reads a file from disk, in this process. A file that is refused is never loaded whole. */
 export async function readDocumentAt(
@@ -28,16 +29,25 @@ export async function readDocumentAt(
 }
 
 export async function readDocument(input: ReaderInput): Promise<ParseOutcome> {
+  const draft = await readDraft(input, 0)
+  if (!draft.ok) return draft
+  const document = assembleDocument(draft.format, draft)
+  return document.text === '' ? failure('empty', 'The file holds no text.') : { ok: true, document }
+}
+
+async function readDraft(input: ReaderInput, depth: number): Promise<(Draft & { format: string }) | ParseFailure> {
+  if (depth > DEEPEST_ENCLOSURE) return failure('too-large', `It lies inside more than ${DEEPEST_ENCLOSURE} others.`)
   const identity = identifyFormat(input.name, input.bytes.subarray(0, HEAD_BYTES), input.bytes.length)
   if (!identity.ok) return identity
   const { format } = identity
   const { read } = await format.load()
   try {
-    const draft = await read(input)
-    if (!draft.ok) return draft
-    const document = assembleDocument(format.id, draft)
-    return document.text === '' ? failure('empty', 'The file holds no text.') : { ok: true, document }
+    const draft = await read(input, (name, bytes) => readDraft({ ...input, name, bytes }, depth + 1))
+    return draft.ok ? { format: format.id, ...draft } : draft
   } catch (error) {
+    if (error instanceof OverLimit) {
+      return failure('too-large', `The file ${error.message}, which is over the limit. Split it, or save it as PDF.`)
+    }
     const cause = `The file is damaged and cannot be read as ${format.label} (${detailOf(error)}).`
     return failure('damaged', `${cause} Download or export it again.`)
   }

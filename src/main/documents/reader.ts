@@ -25,16 +25,26 @@ export type Credits = Pick<Document, 'authors' | 'published' | 'doi'>
 /** What a reader finds. Cleaning, offsets, reference lists and passages are the same for every format. */
 export interface Draft {
   ok: true
+  /** Set by a reader that serves several formats. */
+  format?: string
   title: string | null
   blocks: DraftBlock[]
   pageCount?: number
+  /** A slide's title says nothing of the next slide, as a heading does of the next page. */
+  pagesStandAlone?: boolean
   warning?: string
   credits?: Credits
   entries?: Document['entries']
   scans?: Document['scans']
 }
 
-export type Reader = (input: ReaderInput) => Draft | ParseFailure | Promise<Draft | ParseFailure>
+/** Reads a file that lies inside another. */
+export type ReadEnclosed = (name: string, bytes: Uint8Array) => Promise<Draft | ParseFailure>
+
+export type Reader = (
+  input: ReaderInput,
+  readEnclosed: ReadEnclosed,
+) => Draft | ParseFailure | Promise<Draft | ParseFailure>
 
 export function failure(cause: ParseFailure['cause'], reason: string): ParseFailure {
   return { ok: false, cause, reason }

@@ -1,7 +1,8 @@
 import type { List, Nodes } from 'mdast'
+import { authorsAmong, doiIn, isoDateOf } from '../credits'
 import { decodeText } from '../decode'
 import { isUnspaced } from '../join-lines'
-import { joinCells, type Draft, type DraftBlock, type ReaderInput } from '../reader'
+import { joinCells, type Credits, type Draft, type DraftBlock, type ReaderInput } from '../reader'
 import { parseMarkdown } from './markdown-tree'
 
 /** YAML or TOML that opens with a key, unlike prose between two rules. */
@@ -21,12 +22,32 @@ export function read({ bytes }: ReaderInput): Draft {
     { kind: 'heading', text: title === body[0]?.text ? '' : (title ?? '') },
     { kind: 'paragraph', text: summary ?? '' },
   ]
-  return { ok: true, title: title ?? (isTitle ? textOf(firstHeading) : null), blocks: [...opening, ...body] }
+  return {
+    ok: true,
+    title: title ?? (isTitle ? textOf(firstHeading) : null),
+    blocks: [...opening, ...body],
+    credits: creditsOf(fields),
+  }
 }
 
-/** A top-level value, with any indented lines that continue it. */
+/** Authors come as one name, a list of names, or a list of records with a name in each. */
+function creditsOf(fields: string): Credits {
+  const listed = fieldOf(fields, 'authors?') ?? ''
+  const names = /\bname:/.test(listed)
+    ? [...listed.matchAll(/^(?: {0,2}- )?name: *(.*)/gm)].map(([, name = '']) => name)
+    : listed.startsWith('[')
+      ? (listed.match(/"[^"]*"|[^\s[\],][^[\],]*/g) ?? [])
+      : listed.split(/\n|;/)
+  return {
+    authors: authorsAmong(names.map((name) => name.replace(/^[\s"'-]+|[\s"']+$/g, ''))),
+    published: isoDateOf(fieldOf(fields, 'date|year') ?? ''),
+    doi: doiIn(fieldOf(fields, 'doi') ?? ''),
+  }
+}
+
+/** A top-level value, with any indented lines or list items that continue it. */
 function fieldOf(fields: string, key: string): string | null {
-  const value = new RegExp(String.raw`^(?:${key}) *[:=] *(?:[>|][+-]?)?(.*(?:\n+[ \t]+.*)*)`, 'im').exec(fields)?.[1]
+  const value = new RegExp(String.raw`^(?:${key}) *[:=] *(?:[>|][+-]?)?(.*(?:\n+[ \t-].*)*)`, 'im').exec(fields)?.[1]
   return value?.trim().replace(/^(["'])([^]*)\1$/, '$2') || null
 }
 

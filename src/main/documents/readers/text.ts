@@ -10,16 +10,18 @@ const WIDEST_WRAP = 135
 const NARROWEST_WRAP = 36
 
 export function read({ bytes }: ReaderInput): Draft {
-  const lines = decodeText(bytes)
-    .split(/[\n\f]/)
-    .map((line) => line.trim())
+  const blocks = plainBlocksOf(decodeText(bytes))
+  return { ok: true, title: blocks[0]?.kind === 'heading' ? blocks[0].text : null, blocks }
+}
+
+export function plainBlocksOf(text: string): DraftBlock[] {
+  const lines = text.split(/[\n\f]/).map((line) => line.trim())
   const vocabulary = vocabularyOf(lines)
   const groups = lines
     .join('\n')
     .trim()
     .split(/\n{2,}/)
-  const blocks = groups.flatMap((group, index) => blocksOf(group.split('\n'), groups[index + 1], vocabulary))
-  return { ok: true, title: blocks[0]?.kind === 'heading' ? blocks[0].text : null, blocks }
+  return groups.flatMap((group, index) => blocksOf(group.split('\n'), groups[index + 1], vocabulary))
 }
 
 /** `lines` lie between two blank lines, and `following` comes after them. */

@@ -1,0 +1,81 @@
+import PostalMime, { type Address, type Attachment, type Email } from 'postal-mime'
+import { shorten } from '@shared/words'
+import { cleanLine } from '../clean-text'
+import { authorsAmong, isoDateOf } from '../credits'
+import { decodeText } from '../decode'
+import { createTextMeter } from '../limits'
+import type { Draft, DraftBlock, ReadEnclosed, ReaderInput } from '../reader'
+import { detectUtf16 } from '../utf16'
+import { wholeTextOf } from './html/whole-text'
+import { plainBlocksOf } from './text'
+
+const MOST_NAMED = 10
+const SIGNATURE = /^application\/(?:x-)?(?:pkcs7|pgp)-signature$/
+const EXTENSIONS: Record<string, string> = { 'message/rfc822': '.eml', 'text/html': '.html', 'text/csv': '.csv' }
+
+export async function read({ bytes }: ReaderInput, readEnclosed: ReadEnclosed): Promise<Draft> {
+  // A message that went through a text editor may have gained a byte order mark.
+  const isResaved = detectUtf16(bytes) !== null || bytes[0] === 0xef
+  const mail = await PostalMime.parse(isResaved ? decodeText(bytes) : bytes, { forceRfc822Attachments: true })
+  const date = mail.headers.find(({ key }) => key === 'date')?.value ?? ''
+  const fields = { From: namesOf(mail.from ? [mail.from] : []), To: namesOf(mail.to), Cc: namesOf(mail.cc), Date: date }
+  const sections: DraftBlock[][] = [
+    [{ kind: 'heading', text: mail.subject ?? '' }],
+    Object.entries(fields).map(([name, value]) => ({ kind: 'paragraph', text: value && `${name}: ${value}` })),
+    bodyOf(mail),
+  ]
+  const count = createTextMeter()
+  const problems: string[] = []
+  for (const attachment of mail.attachments.filter(isDocument)) {
+    const name = shorten(cleanLine(attachment.filename ?? `unnamed${EXTENSIONS[attachment.mimeType] ?? ''}`), 200)
+    const draft = await readEnclosed(name, bytesOf(attachment))
+    if (!draft.ok) problems.push(`The attachment "${name}" was not read. ${draft.reason.split(/(?<=\.) /)[0]}`)
+    else {
+      if (draft.warning) problems.push(`In the attachment "${name}": ${draft.warning}`)
+      for (const { text } of draft.blocks) count(text.length)
+      // Its pages and rows are not the message's.
+      const blocks = draft.blocks.map(({ kind, text }) => ({ kind, text }))
+      sections.push([{ kind: 'heading', text: `Attachment: ${name}` }], blocks)
+    }
+  }
+  const more = problems.length > MOST_NAMED ? [`So it is with ${problems.length - MOST_NAMED} more.`] : []
+  return {
+    ok: true,
+    title: mail.subject ?? null,
+    blocks: sections.flat(),
+    warning: [...problems.slice(0, MOST_NAMED), ...more].join(' ') || undefined,
+    credits: { authors: authorsAmong([mail.from?.name ?? '']), published: isoDateOf(date), doi: null },
+  }
+}
+
+/** HTML keeps tables and paragraphs, and the plain part is often a stub; but either may be the empty one. */
+function bodyOf({ html = '', text = '' }: Email): DraftBlock[] {
+  const rich = html ? wholeTextOf(Buffer.from(html)) : []
+  if (rich.reduce((sum, block) => sum + block.text.length, 0) > text.replace(/https?:\S+|\s+/g, '').length / 4)
+    return rich
+  // Each quoted paragraph keeps one mark, so that it is not taken for the sender's words.
+  return text.split(/((?:^>.*\n?)+)/m).flatMap((stretch) => {
+    if (!stretch.startsWith('>')) return plainBlocksOf(stretch)
+    return plainBlocksOf(stretch.replace(/^[> ]+/gm, '')).map((block) => ({
+      ...block,
+      text: block.text && `> ${block.text}`,
+    }))
+  })
+}
+
+function namesOf(addresses: readonly Address[] = []): string {
+  return addresses
+    .flatMap((address) => address.group ?? [address])
+    .map(({ name, address }) => (name && address ? `${name} <${address}>` : name || address))
+    .join(', ')
+}
+
+/** Logos, style sheets and cryptographic signatures belong to the message's look. */
+function isDocument({ related, mimeType, disposition }: Attachment): boolean {
+  const isDecoration = /^(?:image\/|font\/|text\/css)/.test(mimeType) && (related || disposition !== 'attachment')
+  return !isDecoration && !SIGNATURE.test(mimeType)
+}
+
+function bytesOf({ content }: Attachment): Uint8Array {
+  return typeof content === 'string' ? Buffer.from(content) : new Uint8Array(content)
+}

@@ -1,0 +1,61 @@
+import { authorsAmong, doiIn, isoDateOf } from '../credits'
+import { decodeText } from '../decode'
+import { MEGABYTE, OverLimit } from '../limits'
+import { failure, type Credits, type Draft, type DraftBlock } from '../reader'
+import type { ParseFailure } from '../types'
+import { wholeTextOf } from './html/whole-text'
+import { resolvePart, type Archive } from './zip/archive'
+import { childAt, childrenOf, findAll, parseXml, textOf, type XmlElement } from './zip/xml'
+
+const LARGEST_CHAPTER = 20 * MEGABYTE
+const SELF_CLOSED = /<(?!(?:br|hr|img)\b)([a-z][\w:-]*)(\s[^<>]*)?\/>/gi
+const PAGE_MARK = /<(span|a)\s[^<>]*(?:pagebreak|class="pagenum")[^<>]*>[^<>]*<\/\1>/gi
+
+export function read(archive: Archive): Draft | ParseFailure {
+  const container = parseXml(archive.read('META-INF/container.xml'))
+  const path = findAll(container, 'rootfile')[0]?.attributes['full-path'] ?? 'content.opf'
+  const book = parseXml(archive.read(path))
+  const items = new Map(childrenOf(childAt(book, 'manifest')).map(({ attributes }) => [attributes.id, attributes]))
+  const chapters = childrenOf(childAt(book, 'spine'))
+    .map(({ attributes }) => items.get(attributes.idref))
+    .filter((item) => item !== undefined)
+    .filter((item) => !item['media-type']?.startsWith('image/') && !/\bnav\b/.test(item.properties ?? ''))
+    .map(({ href = '' }) => resolvePart(path, href))
+  const encrypted = encryptedParts(archive)
+  if (chapters.some((chapter) => encrypted.has(chapter))) {
+    return failure('locked', 'The book is copy-protected (DRM). Ask its seller for a copy without protection.')
+  }
+  const missing = chapters.filter((chapter) => !archive.has(chapter)).length
+  const metadata = childAt(book, 'metadata')
+  return {
+    ok: true,
+    format: 'epub',
+    title: textOf(findAll(metadata, 'title')[0]),
+    blocks: [...new Set(chapters)].flatMap((chapter) => (archive.has(chapter) ? blocksOf(archive.read(chapter)) : [])),
+    credits: creditsOf(metadata),
+    warning: missing > 0 ? `The file lacks ${missing} of the book's ${chapters.length} parts.` : undefined,
+  }
+}
+
+function blocksOf(chapter: Uint8Array): DraftBlock[] {
+  if (chapter.length > LARGEST_CHAPTER) throw new OverLimit(`has a chapter of over ${LARGEST_CHAPTER / MEGABYTE} MB`)
+  // In HTML, XHTML's <title/> or <script/> would stay open and swallow the chapter.
+  const html = decodeText(chapter).replace(SELF_CLOSED, '<$1$2></$1>').replace(PAGE_MARK, '')
+  return wholeTextOf(Buffer.from(html))
+}
+
+/** Books without protection list their fonts here too. */
+function encryptedParts(archive: Archive): Set<string> {
+  const list = archive.has('META-INF/encryption.xml') ? parseXml(archive.read('META-INF/encryption.xml')) : undefined
+  return new Set(findAll(list, 'CipherReference').map(({ attributes }) => resolvePart('', attributes.URI ?? '')))
+}
+
+function creditsOf(metadata: XmlElement | undefined): Credits {
+  const creators = findAll(metadata, 'creator').filter(({ attributes }) => (attributes.role ?? 'aut') === 'aut')
+  const date = findAll(metadata, 'date').find(({ attributes }) => /publication/.test(attributes.event ?? 'publication'))
+  return {
+    authors: authorsAmong(creators.map(textOf)),
+    published: isoDateOf(textOf(date)),
+    doi: findAll(metadata, 'identifier').map(textOf).map(doiIn).find(Boolean) ?? null,
+  }
+}

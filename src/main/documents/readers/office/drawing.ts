@@ -1,0 +1,91 @@
+import type { Meter } from '../../limits'
+import { joinCells, type DraftBlock } from '../../reader'
+import { numeral } from '../numerals'
+import { joinRuns, type Run } from '../runs'
+import { tableBlocks } from '../table'
+import { childAt, childrenOf, countOf, findAll, textOf, type XmlElement } from '../zip/xml'
+import { formulaOf } from './formula'
+import { shownChildrenOf } from './markup'
+import { displayNumber } from './number-format'
+import type { Part } from './part'
+
+/** The paragraphs of a shape, a cell or a chart's title. */
+export function paragraphsIn(parent: XmlElement | undefined): DraftBlock[] {
+  const counts: (number | undefined)[] = []
+  return findAll(parent, 'p').flatMap((paragraph): DraftBlock[] => {
+    const text = joinRuns(shownChildrenOf(paragraph).map(runOf))
+    if (text.trim() === '') return []
+    const level = Math.min(Math.abs(Number.parseInt(childAt(paragraph, 'pPr')?.attributes.lvl ?? '') || 0), 8)
+    const list = childAt(paragraph, 'pPr', 'buAutoNum')?.attributes
+    const number = list && (counts[level] ?? countOf(list.startAt) - 1) + 1
+    counts.length = level
+    counts.push(number)
+    return [{ kind: 'paragraph', text: number ? `${numeral(number, sampleOf(list.type))}. ${text}` : text }]
+  })
+}
+
+/** What a table, a chart or a SmartArt diagram says. `part` is the one that holds `graphic`. */
+export function graphicBlocks(graphic: XmlElement, part: Part, count: Meter): DraftBlock[] {
+  switch (graphic.name) {
+    case 'tbl':
+      return tableOf(graphic, count)
+    case 'chart':
+      return chartOf(childAt(part.linked(graphic.attributes.id)?.parse(), 'chart'), count)
+    case 'relIds':
+      return paragraphsIn(part.linked(graphic.attributes.dm)?.parse())
+    default:
+      return []
+  }
+}
+
+function runOf(element: XmlElement): Run {
+  if (element.name === 'br') return { text: '\n' }
+  if (element.name === 'm') return { text: formulaOf(element) }
+  const { baseline, strike = 'noStrike' } = childAt(element, 'rPr')?.attributes ?? {}
+  const isRaised = Number.parseInt(baseline ?? '') > 0
+  return { text: textOf(childAt(element, 't')), isRaised, isStruck: strike !== 'noStrike' }
+}
+
+function sampleOf(type: string = ''): string | undefined {
+  return { alphaLc: 'a', alphaUc: 'A', romanLc: 'i', romanUc: 'I' }[type.slice(0, 7)]
+}
+
+function tableOf(table: XmlElement, count: Meter): DraftBlock[] {
+  const grid: DraftBlock[][][] = []
+  for (const row of childrenOf(table, 'tr')) {
+    const cells = childrenOf(row, 'tc').map((cell, column) =>
+      /^(?:1|true)$/.test(cell.attributes.vMerge ?? '') ? (grid.at(-1)?.[column] ?? []) : paragraphsIn(cell),
+    )
+    grid.push(cells)
+  }
+  return tableBlocks(grid, count)
+}
+
+/** A chart keeps a copy of the figures that it draws: here a small table for each series. */
+function chartOf(chart: XmlElement | undefined, count: Meter): DraftBlock[] {
+  const titles = findAll(chart, 'title').flatMap(paragraphsIn)
+  const rows = findAll(chart, 'ser').flatMap((series): DraftBlock[] => {
+    const categories = pointsIn(childAt(series, 'cat') ?? childAt(series, 'xVal'))
+    const values = [...pointsIn(childAt(series, 'val') ?? childAt(series, 'yVal'))]
+    const name = textOf(findAll(childAt(series, 'tx'), 'v')[0])
+    const points = values.map(([index, value]): DraftBlock => {
+      const text = joinCells([categories.get(index) ?? '', value])
+      count(text.length)
+      return { kind: 'row', text }
+    })
+    return [{ kind: 'header-row', text: name && joinCells(['', name]) }, ...points]
+  })
+  return [...titles, ...rows]
+}
+
+function pointsIn(data: XmlElement | undefined): Map<string | undefined, string> {
+  const pattern = findAll(data, 'formatCode')[0]
+  const points = new Map<string | undefined, string>()
+  for (const point of findAll(data, 'pt')) {
+    const value = textOf(childAt(point, 'v'))
+    const shown = pattern ? displayNumber(value, textOf(pattern)) : value
+    // Categories of several levels list the innermost first.
+    points.set(point.attributes.idx, `${shown} ${points.get(point.attributes.idx) ?? ''}`.trim())
+  }
+  return points
+}

@@ -1,0 +1,22 @@
+import { failure, type ReaderInput } from '../reader'
+import type { ParseFailure } from '../types'
+
+/** By the name of a stream in the file. A message comes before what may be attached to it. */
+const KINDS: [stream: string, reason: string][] = [
+  ['__properties_version1.0', 'an Outlook message. Save it from Outlook as .eml, PDF or text'],
+  ['PowerPoint Document', 'in the format of PowerPoint 97–2003. Open it and save a copy as .pptx'],
+  ['WordDocument', 'in the format of Word 97–2003. Open it and save a copy as .docx'],
+  ['Workbook', 'in the format of Excel 97–2003. Open it and save a copy as .xlsx'],
+]
+
+/** Office's old container, which also wraps today's files once they have a password. This only says which it is. */
+export function read({ bytes }: ReaderInput): ParseFailure {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+  const holds = (stream: string): boolean => buffer.includes(`${stream}\0`, 0, 'utf16le')
+  if (holds('EncryptedPackage')) {
+    return failure('unsupported', 'The file is encrypted by Office. Open it and save a copy without a password.')
+  }
+  const [, reason = 'in an old binary format. Open it in its program and save a copy as PDF'] =
+    KINDS.find(([stream]) => holds(stream)) ?? []
+  return failure('unsupported', `The file is ${reason}.`)
+}

@@ -1,0 +1,21 @@
+import type { Run } from '../runs'
+import type { XmlElement, XmlNode } from '../zip/xml'
+import type { Styles } from './styles'
+
+const SPACE = /^(?:s|tab|line-break)$/
+const UNREAD = /^(?:annotation|ruby-text|hidden-text|deletion|binary-data)$/
+const ANCHORED = /^(?:note|frame|custom-shape|g|rect|ellipse)$/
+
+/** A paragraph's runs. Its notes and text boxes are added to `anchored`. */
+export function runsOf(node: XmlNode, styles: Styles, anchored: XmlElement[]): Run[] {
+  if (typeof node === 'string') return [{ text: node }]
+  if (SPACE.test(node.name)) return [{ text: ' ' }]
+  if (ANCHORED.test(node.name)) anchored.push(node)
+  const setting = (name: string): string | undefined => styles.settingOf(node.attributes['style-name'], name)
+  if (ANCHORED.test(node.name) || UNREAD.test(node.name) || setting('display') === 'none') return []
+  const isRaised = /^(?:super|[1-9])/.test(setting('text-position') ?? '')
+  const isStruck = (setting('text-line-through-style') ?? 'none') !== 'none'
+  return node.children
+    .flatMap((child) => runsOf(child, styles, anchored))
+    .map((run) => ({ text: run.text, isRaised: run.isRaised || isRaised, isStruck: run.isStruck || isStruck }))
+}

@@ -1,0 +1,94 @@
+import type { Meter } from '../../limits'
+import type { DraftBlock } from '../../reader'
+import { numeral } from '../numerals'
+import { joinRuns } from '../runs'
+import { tableBlocks } from '../table'
+import { childAt, childrenOf, countOf, findAll, textOf, type XmlElement } from '../zip/xml'
+import { runsOf } from './runs'
+import type { Styles } from './styles'
+
+/** Deleted text is kept apart from the body, so leaving it out accepts the changes. */
+const UNREAD = /^(?:tracked-changes|annotation|table-of-content|forms)$/
+const WIDEST_REPEAT = 64
+
+interface Context {
+  styles: Styles
+  titles: string[]
+  count: Meter
+  /** Inside a table: where notes and text boxes wait for its end. */
+  deferred?: XmlElement[]
+  /** Inside a list: its style, and the labels of the items that lead here. */
+  list?: { style: XmlElement | undefined; numerals: string[] }
+  /** The last number of the latest list of each style. */
+  reached?: Map<XmlElement | undefined, number>
+}
+
+export function blocksIn(parent: XmlElement | undefined, outer: Context): DraftBlock[] {
+  const context = { ...outer, reached: outer.reached ?? new Map() }
+  return childrenOf(parent).flatMap((element) => {
+    if (UNREAD.test(element.name)) return []
+    if (element.name === 'p' || element.name === 'h') return paragraphOf(element, context)
+    if (element.name === 'list') return listOf(element, context)
+    return element.name === 'table' ? tableOf(element, context) : blocksIn(element, context)
+  })
+}
+
+function paragraphOf(paragraph: XmlElement, context: Context): DraftBlock[] {
+  const anchored = context.deferred ?? []
+  const text = joinRuns(runsOf(paragraph, context.styles, anchored)).trim()
+  const isTitle = context.styles
+    .lineOf(paragraph.attributes['style-name'])
+    .some((style) => style.attributes.name === 'Title')
+  if (isTitle && text) context.titles.push(text)
+  const own: DraftBlock[] = text ? [{ kind: isTitle || paragraph.name === 'h' ? 'heading' : 'paragraph', text }] : []
+  return context.deferred ? own : [...own, ...anchored.flatMap((anchor) => anchoredAt(anchor, context))]
+}
+
+function anchoredAt(anchor: XmlElement, context: Context): DraftBlock[] {
+  const blocks = blocksIn(anchor, { ...context, list: undefined })
+  return anchor.name === 'note' ? labelled(`[${textOf(childAt(anchor, 'note-citation'))}]`, blocks) : blocks
+}
+
+/** Numbers stay, since prose refers to them; bullets are markup. */
+function listOf(list: XmlElement, context: Context): DraftBlock[] {
+  const style = context.styles.listStyle(list.attributes['style-name']) ?? context.list?.style
+  const outer = context.list?.numerals ?? []
+  const level = childrenOf(style).find(({ attributes }) => countOf(attributes.level) === outer.length + 1)?.attributes
+  const continues = list.attributes['continue-numbering'] === 'true' || 'continue-list' in list.attributes
+  let number = (continues && outer.length === 0 && context.reached?.get(style)) || countOf(level?.['start-value']) - 1
+  return childrenOf(list).flatMap((item) => {
+    if (item.name === 'list-item') number = Number.parseInt(item.attributes['start-value'] ?? '') || number + 1
+    if (outer.length === 0) context.reached?.set(style, number)
+    const numerals = [...outer, numeral(number, level?.['num-format'])]
+    const blocks = blocksIn(item, { ...context, list: { style, numerals } })
+    if (!level?.['num-format'] || item.name !== 'list-item' || childrenOf(item)[0]?.name === 'list') return blocks
+    const shown = numerals.slice(-countOf(level['display-levels'])).join('.')
+    const label = `${level['num-prefix'] ?? ''}${shown}${level['num-suffix'] ?? ''}`
+    context.count(label.length)
+    return labelled(label, blocks)
+  })
+}
+
+function tableOf(table: XmlElement, context: Context): DraftBlock[] {
+  const deferred: XmlElement[] = []
+  const grid: DraftBlock[][][] = []
+  const spanning = new Map<number, { blocks: DraftBlock[]; until: number }>()
+  for (const row of findAll(table, 'table-row')) {
+    const cells: DraftBlock[][] = []
+    for (const cell of childrenOf(row)) {
+      const blocks = cell.name === 'table-cell' ? blocksIn(cell, { ...context, list: undefined, deferred }) : null
+      const until = grid.length + countOf(cell.attributes['number-rows-spanned'])
+      if (blocks) spanning.set(cells.length, { blocks, until })
+      for (let left = Math.min(countOf(cell.attributes['number-columns-repeated']), WIDEST_REPEAT); left > 0; left--) {
+        const above = spanning.get(cells.length)
+        cells.push(blocks ?? (above && above.until > grid.length ? above.blocks : []))
+      }
+    }
+    grid.push(cells)
+  }
+  return [...tableBlocks(grid, context.count), ...deferred.flatMap((anchor) => anchoredAt(anchor, context))]
+}
+
+function labelled(label: string, blocks: readonly DraftBlock[]): DraftBlock[] {
+  return blocks.map((block, index) => (index === 0 ? { ...block, text: `${label} ${block.text}` } : block))
+}
