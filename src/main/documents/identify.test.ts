@@ -28,7 +28,7 @@ describe('screenFile', () => {
       ok: false,
       cause: 'unsupported',
       reason:
-        'The .mp4 format is not supported. Footnote reads PDF, image, HTML, Markdown, plain text, and CSV or TSV: save a copy as one of those.',
+        'The .mp4 format is not supported. Footnote reads PDF, DOCX, PPTX, XLSX, ODT, ODS, EPUB, HTML, Markdown, CSV and plain text, among others: save a copy as one of those.',
     })
   })
 

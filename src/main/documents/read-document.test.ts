@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { outcomeOf } from '@testing/documents'
+import { damaged, outcomeOf } from '@testing/documents'
 import { makePdf } from '@testing/pdf'
 import { readDocumentAt } from './read-document'
 import { parseOutcomeSchema } from './types'
@@ -41,13 +41,3 @@ it('gives clean text or a reason for any damage to a PDF', async () => {
     { seed: 1, numRuns: 40 },
   )
 })
-
-/** Some bytes overwritten, and perhaps the end cut off. */
-function damaged(bytes: Uint8Array): fc.Arbitrary<Uint8Array> {
-  const edits = fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.nat(255)), { maxLength: 5 })
-  return fc.tuple(edits, fc.nat(bytes.length * 3)).map(([changes, length]) => {
-    const copy = Uint8Array.from(bytes)
-    for (const [index, value] of changes) copy[index] = value
-    return copy.subarray(0, length)
-  })
-}

@@ -9,7 +9,8 @@ import { childAt, childrenOf, findAll, parseXml, textOf, type XmlElement } from 
 
 const LARGEST_CHAPTER = 20 * MEGABYTE
 const SELF_CLOSED = /<(?!(?:br|hr|img)\b)([a-z][\w:-]*)(\s[^<>]*)?\/>/gi
-const PAGE_MARK = /<(span|a)\s[^<>]*(?:pagebreak|class="pagenum")[^<>]*>[^<>]*<\/\1>/gi
+/** Page and note numbers, which would join the word or figure before them. */
+const MARK = /<(span|a)\s[^<>]*(?:pagebreak|noteref|class="pagenum")[^<>]*>[^<>]*<\/\1>/gi
 
 export function read(archive: Archive): Draft | ParseFailure {
   const container = parseXml(archive.read('META-INF/container.xml'))
@@ -40,7 +41,7 @@ export function read(archive: Archive): Draft | ParseFailure {
 function blocksOf(chapter: Uint8Array): DraftBlock[] {
   if (chapter.length > LARGEST_CHAPTER) throw new OverLimit(`has a chapter of over ${LARGEST_CHAPTER / MEGABYTE} MB`)
   // In HTML, XHTML's <title/> or <script/> would stay open and swallow the chapter.
-  const html = decodeText(chapter).replace(SELF_CLOSED, '<$1$2></$1>').replace(PAGE_MARK, '')
+  const html = decodeText(chapter).replace(SELF_CLOSED, '<$1$2></$1>').replace(MARK, '')
   return wholeTextOf(Buffer.from(html))
 }
 

@@ -10,7 +10,7 @@ export function formulaOf(element: XmlElement | undefined): string {
     case 't':
       return textOf(element)
     case 'f':
-      return `${grouped(part('num'))}/${grouped(part('den'))}`
+      return `(${grouped(part('num'))}/${grouped(part('den'))})`
     case 'sup':
       return all('') && `^${grouped(all(''))}`
     case 'sub':

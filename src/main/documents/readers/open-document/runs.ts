@@ -1,5 +1,5 @@
 import type { Run } from '../runs'
-import type { XmlElement, XmlNode } from '../zip/xml'
+import { childAt, type XmlElement, type XmlNode } from '../zip/xml'
 import type { Styles } from './styles'
 
 const SPACE = /^(?:s|tab|line-break)$/
@@ -10,6 +10,8 @@ const ANCHORED = /^(?:note|frame|custom-shape|g|rect|ellipse)$/
 export function runsOf(node: XmlNode, styles: Styles, anchored: XmlElement[]): Run[] {
   if (typeof node === 'string') return [{ text: node }]
   if (SPACE.test(node.name)) return [{ text: ' ' }]
+  // A formula or a chart is a document of its own, and the sentence around it should show the gap.
+  if (childAt(node, 'object')) return [{ text: '[embedded object]' }]
   if (ANCHORED.test(node.name)) anchored.push(node)
   const setting = (name: string): string | undefined => styles.settingOf(node.attributes['style-name'], name)
   if (ANCHORED.test(node.name) || UNREAD.test(node.name) || setting('display') === 'none') return []

@@ -1,0 +1,91 @@
+import * as fc from 'fast-check'
+import { expect, it } from 'vitest'
+import { docxParts, makeZip } from '@testing/archives'
+import { damaged, documentOf, outcomeOf } from '@testing/documents'
+import { parseOutcomeSchema } from '../types'
+
+const attached = (name, bytes) =>
+  `--b\nContent-Type: application/octet-stream\nContent-Disposition: attachment; filename="${name}"\n` +
+  `Content-Transfer-Encoding: base64\n\n${bytes.toString('base64')}\n`
+
+const SAMPLES = {
+  bibtex: String.raw`@string{j = "Mill Review"}
+@article{mills20, title = {The {\"O}resund \emph{mills}}, author = {{Mill Society} and others}, journal = j, year = 2020,
+  doi = {10.1000/A\_b}, abstract = {Output rose 5% in May.}, file = {Text:C\:\\papers\\my mills.pdf:application/pdf}}`,
+  ris: 'TY  - JOUR\nID  - mills20\nTI  - The Öresund\n mills\nAU  - Mill Society\nJO  - Mill Review\nPY  - 2020///\nDO  - 10.1000/A_b\nAB  - Output rose 5% in May.\nL1  - file:///papers/my%20mills.pdf\nER  - \n',
+  json: '{"title": "Mills", "mills": [{"name": "North", "rent": {"due": 1.50}}, {"name": "South", "id": 12345678901234567890}]}',
+  eml:
+    'From: Mill Society <mill@example.org>\nSubject: =?utf-8?q?Caf=C3=A9?=\nDate: Fri, 1 Mar 2024 23:30:00 -0800\nMIME-Version: 1.0\n' +
+    'Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/plain\n\nSee the lease.\n' +
+    attached('lease.docx', makeZip(docxParts('<w:p><w:r><w:t>Rent is due.</w:t></w:r></w:p>'))) +
+    attached('film.mp4', Buffer.alloc(20)) +
+    '--b--\n',
+}
+
+it.each(Object.entries(SAMPLES))('knows %s saved as text, in any encoding', async (format, source) => {
+  const clean = await documentOf(`a.${format}`, source)
+  expect(clean.format).toBe(format)
+  expect(await documentOf('a.txt', Buffer.from(`\uFEFF${source.replaceAll('\n', '\r\n')}`, 'utf16le'))).toEqual(clean)
+})
+
+it.each(['bibtex', 'ris'])('reads %s as prose and as entries', async (format) => {
+  expect(await documentOf(`a.${format}`, SAMPLES[format])).toMatchObject({
+    text: 'The Öresund mills\n\nMill Society (2020). Mill Review. DOI 10.1000/A_b\n\nOutput rose 5% in May.',
+    entries: [
+      {
+        key: 'mills20',
+        title: 'The Öresund mills',
+        authors: ['Mill Society'],
+        published: '2020',
+        doi: '10.1000/a_b',
+        files: ['my mills.pdf'],
+      },
+    ],
+  })
+})
+
+it('reads JSON records as a table, with numbers as written', async () => {
+  expect((await documentOf('a.json', SAMPLES.json)).text).toBe(
+    'title: Mills\n\nmills:\n\nname | rent.due | id\nNorth | 1.50\nSouth | | 12345678901234567890',
+  )
+})
+
+it('keeps a broken line of JSONL, and warns', async () => {
+  expect(await documentOf('a.jsonl', '{"a":1,"b":2}\n{"a":3,"b":4}\n{"a":')).toMatchObject({
+    text: 'a | b\n1 | 2\n3 | 4\n\n{"a":',
+    warning: expect.stringContaining('not valid JSON'),
+  })
+})
+
+it('refuses JSON that is nested without end', async () => {
+  expect(await outcomeOf('a.json', '['.repeat(20_000) + ']'.repeat(20_000))).toMatchObject({ cause: 'too-large' })
+})
+
+it('reads a message with its attachments, and names those that it cannot read', async () => {
+  const document = await documentOf('a.eml', SAMPLES.eml)
+  expect(document).toMatchObject({ title: 'Café', authors: ['Mill Society'], published: '2024-03-01' })
+  expect(document.text).toContain('See the lease.\n\nAttachment: lease.docx\n\nRent is due.')
+  expect(document.warning).toBe('The attachment "film.mp4" was not read. The .mp4 format is not supported.')
+})
+
+it.each([
+  '<table><tr><th>Mill</th><th>Sacks</th></tr><tr><td>North</td><td>1</td></tr></table>',
+  'Mill\tSacks\nNorth\t1',
+])('reads %j saved as .xls', async (source) => {
+  expect((await documentOf('a.xls', source)).text).toBe('Mill | Sacks\nNorth | 1')
+})
+
+it('numbers the rows of a CSV file as a spreadsheet would', async () => {
+  const { passages } = await documentOf('a.csv', 'Mill,Sacks\n"North\nold",1\n\nSouth,2')
+  expect(passages[0].sentences.map(({ row }) => row)).toEqual([2, 4])
+})
+
+it.each(Object.entries(SAMPLES))('gives clean text or a reason for any damage to %s', async (format, source) => {
+  await fc.assert(
+    fc.asyncProperty(damaged(Buffer.from(source)), async (bytes) => {
+      const outcome = parseOutcomeSchema.parse(await outcomeOf(`a.${format}`, bytes))
+      expect(outcome.ok ? outcome.document.text : outcome.reason).toMatch(/^[\P{Cc}\n\t]+$/u)
+    }),
+    { seed: 1, numRuns: 60 },
+  )
+})
