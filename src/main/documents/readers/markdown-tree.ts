@@ -7,6 +7,8 @@ import { gfm } from 'micromark-extension-gfm'
 const PART_LENGTH = 8000
 const LABEL = /\[[^[\]\n]{1,200}\]/g
 const DEFINED_LABEL = /^ {0,3}\[[^[\]\n]{1,200}\](?=:)/gm
+/** GitHub's extensions double the parser's time, and change nothing in a part without these signs. */
+const EXTENDED = /\||~~|\[\^|\[[ xX]\]|:\/\/|www\.|@/
 /** What opens a stretch that a blank line does not end. */
 const OPENING = /^ {0,3}(`{3,}(?!.*`)|~{3,}|<!--|<(?:script|style|pre)\b)/
 
@@ -20,7 +22,7 @@ export function parseMarkdown(markdown: string): RootContent[] {
     const labels = new Set(part.match(LABEL)?.filter((label) => defined.has(label.toLowerCase())))
     const definitions = [...labels].map((label) => (label.startsWith('[^') ? `${label}:\n\n` : `${label}: #\n\n`))
     const preamble = labels.size > 0 ? `${definitions.join('')}---\n\n` : ''
-    const { children } = fromMarkdown(preamble + part, options)
+    const { children } = fromMarkdown(preamble + part, EXTENDED.test(part) ? options : {})
     return children.filter(({ position }) => (position?.start.offset ?? 0) >= preamble.length)
   })
 }
