@@ -1,5 +1,4 @@
 import type { LibraryFile } from '@shared/library'
-import { baseNameOf } from '../ui/base-name'
 import { FILE_STATES, type FileState } from './file-states'
 import { fold } from './words'
 
@@ -28,7 +27,7 @@ export interface Order {
 }
 
 export function titleOf({ title, name }: LibraryFile): string {
-  return title ?? baseNameOf(name)
+  return title ?? name
 }
 
 /** As people name it: "PDF", "Markdown". */

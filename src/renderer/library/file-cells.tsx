@@ -1,7 +1,8 @@
 import { Ellipsis } from 'lucide-react'
-import type { ReactElement } from 'react'
+import { memo, type ReactElement } from 'react'
 import type { LibraryFile } from '@shared/library'
 import { Button } from '../ui/button'
+import { LinkButton } from '../ui/link-button'
 import { Menu } from '../ui/menu'
 import { describeAuthors, formatOf, titleOf } from './arrange'
 import type { FileCommands } from './file-commands'
@@ -17,7 +18,8 @@ interface FileCellsProps {
   commands: FileCommands
 }
 
-export function FileCells({ file, isActive, picking, commands }: FileCellsProps): ReactElement {
+/** Memoised, since the list draws its rows again at every step of a scroll. */
+export const FileCells = memo(function FileCells({ file, isActive, picking, commands }: FileCellsProps): ReactElement {
   const { name, state, reason, authors, published, pageCount, citationKey } = file
   const { icon: Icon, words } = STATE_LOOKS[state]
   const title = titleOf(file)
@@ -48,7 +50,16 @@ export function FileCells({ file, isActive, picking, commands }: FileCellsProps)
           <bdi title={title}>{title}</bdi>
           {aside !== '' && <small title={aside}>{aside}</small>}
         </button>
-        {reason !== null && <p className={styles.reason}>{reason}</p>}
+        {reason !== null && (
+          <p className={styles.reason}>
+            {reason}{' '}
+            {state === 'locked' && (
+              <LinkButton tabIndex={-1} onClick={() => commands.open(file)}>
+                Unlock…
+              </LinkButton>
+            )}
+          </p>
+        )}
       </td>
       <td data-column="authors" title={authors.join('; ')}>
         {describeAuthors(authors)}
@@ -69,4 +80,4 @@ export function FileCells({ file, isActive, picking, commands }: FileCellsProps)
       </td>
     </>
   )
-}
+})

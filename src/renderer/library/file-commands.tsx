@@ -2,7 +2,7 @@ import { EyeOff, FileText, FolderOpen, KeyRound, Pencil, RotateCw, Undo2 } from 
 import { type ReactElement, useState } from 'react'
 import type { LibraryFile } from '@shared/library'
 import { call } from '../bridge/client'
-import type { Action } from '../bridge/use-action'
+import { useAction } from '../bridge/use-action'
 import { openSource } from '../source/source-store'
 import type { MenuItem } from '../ui/menu'
 import { DetailsDialog } from './details-dialog'
@@ -19,10 +19,12 @@ export interface FileCommands {
 type Pending = { kind: 'details' | 'unlock' | 'forget'; file: LibraryFile }
 
 /** The dialog lives here and not in its row, which indexing may move out of the list at any time. */
-export function useFileCommands(
-  attempt: Action['attempt'],
-  onRemoved: (removal: Removal) => void,
-): { commands: FileCommands; dialog: ReactElement | null } {
+export function useFileCommands(onRemoved: (removal: Removal) => void): {
+  commands: FileCommands
+  dialog: ReactElement | null
+  error: string | null
+} {
+  const { attempt, error } = useAction()
   const [pending, setPending] = useState<Pending | null>(null)
   const close = (): void => setPending(null)
 
@@ -60,5 +62,5 @@ export function useFileCommands(
       unlock: <UnlockDialog file={pending.file} onClose={close} />,
       forget: <ForgetDialog file={pending.file} onRemoved={onRemoved} onClose={close} />,
     }[pending.kind]
-  return { commands: { open, menuOf }, dialog }
+  return { commands: { open, menuOf }, dialog, error }
 }

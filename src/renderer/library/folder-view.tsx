@@ -1,16 +1,17 @@
 import { FolderOpen, SearchX } from 'lucide-react'
-import { type ReactElement, useCallback, useDeferredValue, useMemo, useState } from 'react'
+import { memo, type ReactElement, useCallback, useDeferredValue, useMemo, useState } from 'react'
 import type { FolderStatus, LibraryFile } from '@shared/library'
 import { call } from '../bridge/client'
-import type { Action } from '../bridge/use-action'
 import { useFollowed } from '../bridge/use-followed'
 import { Button } from '../ui/button'
+import { ErrorNotice } from '../ui/notice'
 import { Failure, Loading, Vacancy } from '../ui/placeholder'
 import { filterFiles, NO_FILTER, type Order, sortFiles } from './arrange'
 import { useFileCommands } from './file-commands'
 import { FileFilters } from './file-filters'
 import { FileTable } from './file-table'
 import { Hits } from './hits'
+import styles from './library-page.module.css'
 import { PickBar } from './pick-bar'
 import { usePicking } from './picking'
 import type { Removal } from './removal'
@@ -18,24 +19,30 @@ import { SearchField } from './search-field'
 
 interface FolderViewProps {
   status: FolderStatus
-  attempt: Action['attempt']
   onRemoved: (removal: Removal) => void
 }
 
-export function FolderView(props: FolderViewProps): ReactElement {
-  const { folder, activity } = props.status
+export function FolderView({ status, onRemoved }: FolderViewProps): ReactElement {
+  const { folder, activity } = status
   const files = useFollowed(useCallback(() => call('listFiles', { folder }), [folder]))
   if (files.state === 'failed') {
     return <Failure title="The files could not be listed" message={files.message} onRetry={files.retry} />
   }
-  if (files.state === 'ready' && files.value.length > 0) return <Files {...props} files={files.value} />
-  if (files.state === 'loading' || activity === 'scanning' || props.status.files.total > 0) {
+  if (files.state === 'ready' && files.value.length > 0)
+    return <Files folder={folder} files={files.value} onRemoved={onRemoved} />
+  if (files.state === 'loading' || activity === 'scanning' || status.files.total > 0) {
     return <Loading label="Looking for files" />
   }
   return <Vacancy icon={FolderOpen} title="This folder is empty" message="Files that you put in it will appear here." />
 }
 
-function Files({ status, files, attempt, onRemoved }: FolderViewProps & { files: LibraryFile[] }): ReactElement {
+interface FilesProps extends Pick<FolderViewProps, 'onRemoved'> {
+  folder: string
+  files: LibraryFile[]
+}
+
+/** Memoised, since the folder's progress changes far more often than its list is loaded. */
+const Files = memo(function Files({ folder, files, onRemoved }: FilesProps): ReactElement {
   const [filter, setFilter] = useState(NO_FILTER)
   const [order, setOrder] = useState<Order>({ by: 'name', isDescending: false })
   /** A new object each time, so that asking again searches again. */
@@ -43,8 +50,8 @@ function Files({ status, files, attempt, onRemoved }: FolderViewProps & { files:
   const applied = useDeferredValue(filter)
   const sorted = useMemo(() => sortFiles(files, order), [files, order])
   const shown = useMemo(() => filterFiles(sorted, applied), [sorted, applied])
-  const picking = usePicking(shown)
-  const { commands, dialog } = useFileCommands(attempt, onRemoved)
+  const picking = usePicking(folder, shown)
+  const { commands, dialog, error } = useFileCommands(onRemoved)
   const query = filter.words.trim()
   const searchInside = (): void => setSearch(query === '' ? null : { query })
 
@@ -55,9 +62,12 @@ function Files({ status, files, attempt, onRemoved }: FolderViewProps & { files:
 
   return (
     <>
+      <div className={styles.notices}>
+        <ErrorNotice message={error} />
+      </div>
       <SearchField words={filter.words} onChange={type} onSearch={searchInside} />
       {search ? (
-        <Hits key={search.query} status={status} search={search} files={files} onBack={() => type('')} />
+        <Hits key={search.query} folder={folder} search={search} files={files} onBack={() => type('')} />
       ) : (
         <>
           <FileFilters files={files} filter={applied} onChange={(part) => setFilter({ ...filter, ...part })} />
@@ -71,8 +81,8 @@ function Files({ status, files, attempt, onRemoved }: FolderViewProps & { files:
           )}
         </>
       )}
-      <PickBar folder={status.folder} picked={files.filter(picking.has)} onClear={picking.clear} />
+      <PickBar folder={folder} picked={files.filter(picking.has)} onClear={picking.clear} />
       {dialog}
     </>
   )
-}
+})

@@ -1,6 +1,6 @@
 import { ArrowLeft, SearchX } from 'lucide-react'
 import { type MouseEvent, type ReactElement, useCallback, useMemo } from 'react'
-import type { FolderStatus, LibraryFile, LibraryHit } from '@shared/library'
+import type { LibraryFile, LibraryHit } from '@shared/library'
 import { locatorOf } from '@shared/report-reading'
 import { countOf } from '@shared/words'
 import { call } from '../bridge/client'
@@ -17,13 +17,13 @@ const MAX_HITS = 50
 const LEAD_CHARACTERS = 110
 
 interface HitsProps {
-  status: FolderStatus
+  folder: string
   search: { query: string }
   files: LibraryFile[]
   onBack: () => void
 }
 
-export function Hits({ status: { folder }, search, files, onBack }: HitsProps): ReactElement {
+export function Hits({ folder, search, files, onBack }: HitsProps): ReactElement {
   const { query } = search
   const load = useCallback(() => call('searchLibrary', { folder, query, limit: MAX_HITS }), [folder, query])
   const found = useLoaded(load, search)

@@ -35,7 +35,7 @@ function Library({ folders }: { folders: FolderStatus[] }): ReactElement {
     if (status === undefined) return <NoFolders onAdd={add} />
     const { folder, activity, problem } = status
     if (activity !== 'unavailable') {
-      return <FolderView key={folder} status={status} attempt={attempt} onRemoved={setRemoval} />
+      return <FolderView key={folder} status={status} onRemoved={setRemoval} />
     }
     return (
       <Vacancy

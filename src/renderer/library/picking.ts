@@ -1,5 +1,6 @@
 import { useRef, useState } from 'react'
 import type { LibraryFile } from '@shared/library'
+import { unsentOf } from '../composer/unsent-store'
 import { isPickable } from './file-states'
 
 export interface Picking {
@@ -10,9 +11,12 @@ export interface Picking {
   clear: () => void
 }
 
-/** A pick outlasts the filters, so that it can be gathered over several. */
-export function usePicking(shown: LibraryFile[]): Picking {
-  const [paths, setPaths] = useState<ReadonlySet<string>>(new Set())
+/** A pick outlasts the filters, so that it can be gathered over several. It starts from the composer's. */
+export function usePicking(folder: string, shown: LibraryFile[]): Picking {
+  const [paths, setPaths] = useState<ReadonlySet<string>>(() => {
+    const unsent = unsentOf(null)
+    return new Set(unsent.folder === folder ? unsent.picked : [])
+  })
   const anchor = useRef<string | null>(null)
   const has = (file: LibraryFile): boolean => isPickable(file) && paths.has(file.path)
 

@@ -19,7 +19,7 @@ export function useSearchModels(): Loaded<SearchModels> {
 /** Null where the models, and so their size, are about to change. */
 export function describeOffer(search: SearchModels | null): string {
   const size = search === null ? '' : ` (${describeBytes(bytesOf(search).total)})`
-  return `Finds passages that put it in other words, and ranks them better. Two models${size} are downloaded once from Hugging Face, then run on this computer.`
+  return `Finds passages that use other words than yours. Two models${size} are downloaded once from Hugging Face, then run on this computer.`
 }
 
 /** Shows a download that is under way or has failed, and otherwise nothing. */

@@ -1,11 +1,7 @@
-import type { ReactElement, ReactNode } from 'react'
+import type { ComponentProps, ReactElement } from 'react'
 import styles from './link-button.module.css'
 
 /** An action within a sentence. */
-export function LinkButton({ onClick, children }: { onClick: () => void; children: ReactNode }): ReactElement {
-  return (
-    <button type="button" className={styles.link} onClick={onClick}>
-      {children}
-    </button>
-  )
+export function LinkButton(props: Omit<ComponentProps<'button'>, 'className'>): ReactElement {
+  return <button type="button" {...props} className={styles.link} />
 }
