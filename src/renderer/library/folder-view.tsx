@@ -1,4 +1,4 @@
-import { FolderOpen, SearchX } from 'lucide-react'
+import { CirclePause, FolderOpen, SearchX } from 'lucide-react'
 import { memo, type ReactElement, useCallback, useDeferredValue, useMemo, useState } from 'react'
 import type { FolderStatus, LibraryFile } from '@shared/library'
 import { call } from '../bridge/client'
@@ -30,6 +30,11 @@ export function FolderView({ status, onRemoved }: FolderViewProps): ReactElement
   }
   if (files.state === 'ready' && files.value.length > 0)
     return <Files folder={folder} files={files.value} onRemoved={onRemoved} />
+  if (files.state === 'ready' && activity === 'paused') {
+    return (
+      <Vacancy icon={CirclePause} title="Indexing is paused" message="The files will be listed once it continues." />
+    )
+  }
   if (files.state === 'loading' || activity === 'scanning' || status.files.total > 0) {
     return <Loading label="Looking for files" />
   }
@@ -81,7 +86,12 @@ const Files = memo(function Files({ folder, files, onRemoved }: FilesProps): Rea
           )}
         </>
       )}
-      <PickBar folder={folder} picked={files.filter(picking.has)} onClear={picking.clear} />
+      <PickBar
+        folder={folder}
+        picked={files.filter(picking.has)}
+        showsFiles={search === null}
+        onClear={picking.clear}
+      />
       {dialog}
     </>
   )

@@ -5,6 +5,7 @@ import { locatorOf } from '@shared/report-reading'
 import { countOf } from '@shared/words'
 import { call } from '../bridge/client'
 import { useLoaded } from '../bridge/use-loaded'
+import { CELL_SEPARATOR } from '../source/cells'
 import { openSource, useIsShown } from '../source/source-store'
 import { Button } from '../ui/button'
 import { Failure, Loading, Vacancy } from '../ui/placeholder'
@@ -87,7 +88,7 @@ function Hit({ hit, query, listId, index, onOpen }: HitProps): ReactElement {
           <bdi>{title}</bdi>
           <span>{[name !== title && name, locatorOf(hit)].filter(Boolean).join(', ')}</span>
         </span>
-        <span className={styles.passage} dir="auto">
+        <span className={styles.passage} dir="auto" data-rows={text.includes(CELL_SEPARATOR)}>
           {pieces.map((piece, place) => (piece.isMatch ? <mark key={place}>{piece.text}</mark> : piece.text))}
         </span>
       </button>

@@ -40,8 +40,8 @@ function Library({ folders }: { folders: FolderStatus[] }): ReactElement {
     return (
       <Vacancy
         icon={FolderX}
-        title="This folder is unavailable"
-        message={`${problem ?? folder} Its citations still open.`}
+        title={`${folder} is unavailable`}
+        message={`${problem ?? ''} Citations of its files still open.`}
       >
         <Button onClick={() => attempt(() => call('addFolder', { folder }))}>Look again</Button>
         <Button onClick={() => setRemoving(folder)}>Remove from the library</Button>

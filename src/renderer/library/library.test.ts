@@ -66,6 +66,7 @@ test('marking never changes the text', async () => {
 
 test('a late match is brought into sight', () => {
   expect(fromFirstMatch(markWords('One two three four honey.', 'honey'), 9)[0]?.text).toBe('…four ')
+  expect(fromFirstMatch(markWords('Heath | wax\nOrchard | honey', 'honey'), 50)[0]?.text).toBe('Orchard | ')
 })
 
 test('typed details are tidied, and a wrong one is explained', () => {

@@ -9,15 +9,19 @@ import { research } from './library-store'
 interface PickBarProps {
   folder: string
   picked: LibraryFile[]
+  /** Whether there are boxes on show to tick. */
+  showsFiles: boolean
   onClear: () => void
 }
 
-export function PickBar({ folder, picked, onClear }: PickBarProps): ReactElement {
+export function PickBar({ folder, picked, showsFiles, onClear }: PickBarProps): ReactElement {
   const count = picked.length
   const subject = count === 0 ? 'this folder' : count === 1 ? 'this file' : `these ${countOf(count, 'file')}`
   return (
     <footer className={styles.pickBar}>
-      <output>{count === 0 ? 'Tick files to research only those.' : `${countOf(count, 'file')} picked`}</output>
+      <output>
+        {count === 0 ? showsFiles && 'Tick files to research only those.' : `${countOf(count, 'file')} picked`}
+      </output>
       {count > 0 && (
         <Button variant="quiet" onClick={onClear}>
           Clear

@@ -1,10 +1,7 @@
+import { stemmer } from 'stemmer'
+import { eng as STOP_WORDS } from 'stopword'
+
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u
-const SMALL_WORDS = new Set(
-  'a an and are as at be by did do does for from how in is it of on or that the to was were what when which who why with'.split(
-    ' ',
-  ),
-)
-const ENDING = /(?<=\p{L}{3})(?:ing|ed|es|e|s)$/u
 
 export interface Piece {
   text: string
@@ -20,7 +17,7 @@ export function fold(text: string): string {
 export function markWords(text: string, query: string): Piece[] {
   const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' })
   const words = [...segmenter.segment(query)].filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment)
-  const telling = words.filter((word) => !SMALL_WORDS.has(fold(word)))
+  const telling = words.filter((word) => !STOP_WORDS.includes(fold(word)))
   const stems = new Set((telling.length > 0 ? telling : words).map(stemOf))
   // Where no spaces part the words, a particle or a neighbour may cling to one.
   const unspaced = words.filter((word) => word.length > 1 && UNSPACED.test(word))
@@ -35,13 +32,15 @@ export function markWords(text: string, query: string): Piece[] {
   return pieces
 }
 
-/** Drops what lies more than `lead` characters before the first match, so that the match is in sight. */
+/** Brings the first match into sight, by dropping earlier lines and all but `lead` characters of its own. */
 export function fromFirstMatch(pieces: Piece[], lead: number): Piece[] {
   const [first, ...rest] = pieces
-  if (first === undefined || first.isMatch || rest.length === 0 || first.text.length <= lead) return pieces
-  return [{ text: `…${first.text.slice(-lead).replace(/^\S{0,20}\s|^[\uDC00-\uDFFF]/, '')}`, isMatch: false }, ...rest]
+  if (first === undefined || first.isMatch || rest.length === 0) return pieces
+  const line = first.text.slice(first.text.lastIndexOf('\n') + 1)
+  const kept = line.length <= lead ? line : `…${line.slice(-lead).replace(/^\S{0,20}\s|^[\uDC00-\uDFFF]/, '')}`
+  return [{ text: kept, isMatch: false }, ...rest]
 }
 
 function stemOf(word: string): string {
-  return fold(word).replace(ENDING, '')
+  return stemmer(fold(word))
 }

@@ -6,6 +6,7 @@ import type { SourceTable } from './source-rows'
 import styles from './source-text.module.css'
 
 const FIGURE = /^[-−+(]?\p{Sc}?[\d.,\s]*\d\s?[%)\p{Sc}]?$/u
+const MAX_MIN_WIDTH_CH = 22
 
 interface TableViewProps {
   table: SourceTable
@@ -25,7 +26,12 @@ export function TableView({ table, marking, lacksEmptyCells }: TableViewProps): 
     const values = aligned
       .map(({ cells }) => cells[column])
       .map((cell) => (cell ? text.slice(cell.start, cell.end) : ''))
-    return { holdsFigures: values.some(Boolean) && values.every((value) => value === '' || FIGURE.test(value)) }
+    const longest = Math.max(0, ...values.map((value) => value.length))
+    return {
+      holdsFigures: longest > 0 && values.every((value) => value === '' || FIGURE.test(value)),
+      // Enough that a crowded table does not set its text a word to a line.
+      minWidth: `${Math.min(MAX_MIN_WIDTH_CH, longest / 2)}ch`,
+    }
   })
 
   function renderRow(Cell: 'th' | 'td', row: TextRange, cells: TextRange[]): ReactElement {
@@ -35,8 +41,8 @@ export function TableView({ table, marking, lacksEmptyCells }: TableViewProps): 
     return (
       <tr key={row.start}>
         {fits(cells) ? (
-          columns.map(({ holdsFigures }, column) => (
-            <Cell key={column} dir="auto" data-figure={holdsFigures}>
+          columns.map(({ holdsFigures, minWidth }, column) => (
+            <Cell key={column} dir="auto" data-figure={holdsFigures} style={{ minWidth }}>
               {content(cells[column])}
             </Cell>
           ))
@@ -50,11 +56,9 @@ export function TableView({ table, marking, lacksEmptyCells }: TableViewProps): 
   }
 
   return (
-    <div className={styles.table}>
-      <table>
-        {table.header && header && <thead>{renderRow('th', table.header, header)}</thead>}
-        <tbody>{rows.map(({ row, cells }) => renderRow('td', row, cells))}</tbody>
-      </table>
-    </div>
+    <table className={styles.table}>
+      {table.header && header && <thead>{renderRow('th', table.header, header)}</thead>}
+      <tbody>{rows.map(({ row, cells }) => renderRow('td', row, cells))}</tbody>
+    </table>
   )
 }
