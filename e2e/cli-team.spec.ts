@@ -14,7 +14,9 @@ test('the web is on unless --no-web, and a quick run waits for no brief', async 
 
   const { claims, coverage } = await cli.json(0, 'research', QUESTION, '--depth', 'quick')
   const source = web.urlOf('/survey')
-  expect(claims[0].citations).toEqual([{ source, title: 'County honey survey', page: null, quote: WEB_ANSWER }])
+  expect(claims[0].citations).toEqual([
+    { source, title: 'County honey survey', page: null, locator: null, quote: WEB_ANSWER },
+  ])
   expect(coverage).toContainEqual({ source, state: 'cited', reason: null })
 })
 

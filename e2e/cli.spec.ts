@@ -24,7 +24,7 @@ test('research cites the page, and the thread can be listed, shown, exported and
       text: ANSWER,
       verdict: 'quoted',
       judge: 'code',
-      citations: [{ source, title: expect.any(String), page: 2, quote: ANSWER }],
+      citations: [{ source, title: expect.any(String), page: 2, locator: 'p. 2', quote: ANSWER }],
     },
   ])
   expect(result.coverage).toContainEqual({ source, state: 'cited', reason: null })
@@ -96,7 +96,7 @@ test('with no terminal, a run waits at each prompt until it is resumed', async (
   expect(readFileSync(join(cli.cwd, 'kept.md'), 'utf8')).toBe('kept')
 
   const done = await cli.json(0, 'resume', threadId, '--yes')
-  expect(done.claims[0].citations[0]).toMatchObject({ page: 2, quote: ANSWER })
+  expect(done.claims[0].citations[0]).toMatchObject({ page: 2, locator: 'p. 2', quote: ANSWER })
   expect(done.metrics.modelCalls).toBe(model.requests.length)
 })
 
@@ -186,7 +186,11 @@ test('read prints a line for each file, fails if any did, and needs no database'
   const { status, stdout, stderr } = await cli.run('read', 'docs/array.pdf', 'missing.txt', 'docs/garden.md')
   expect(status).toBe(1)
   expect(linesOf(stdout)).toMatchObject([
-    { source: join(cli.cwd, 'docs/array.pdf'), pages: [{ page: 1 }, { page: 2, text: ANSWER }], error: null },
+    {
+      source: join(cli.cwd, 'docs/array.pdf'),
+      pages: [{ page: 1 }, { page: 2, locator: 'p. 2', text: ANSWER }],
+      error: null,
+    },
     { pages: [], error: expect.stringContaining('no such file') },
     { title: 'Garden', pages: [{ page: null, text: expect.stringContaining('pruned in February.') }] },
   ])
@@ -204,7 +208,13 @@ test('long output arrives whole, and a reader that leaves early causes no error'
 })
 
 test('search answers one query, or a file of them', async ({ cli }) => {
-  const hit = { source: join(cli.cwd, 'docs/array.pdf'), page: 2, text: ANSWER, score: expect.any(Number) }
+  const hit = {
+    source: join(cli.cwd, 'docs/array.pdf'),
+    page: 2,
+    locator: 'p. 2',
+    text: ANSWER,
+    score: expect.any(Number),
+  }
   const search = ['search', '--folder', 'docs']
   expect(await cli.json(0, ...search, 'tidal turbines roses', '-k', '1')).toEqual({ _id: null, hits: [hit] })
 
