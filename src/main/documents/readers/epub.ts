@@ -24,7 +24,7 @@ export function read(archive: Archive): Draft | ParseFailure {
     .map(({ href = '' }) => resolvePart(path, href))
   const encrypted = encryptedParts(archive)
   if (chapters.some((chapter) => encrypted.has(chapter))) {
-    return failure('locked', 'The book is copy-protected (DRM). Ask its seller for a copy without protection.')
+    return failure('unsupported', 'The book is copy-protected (DRM). Ask its seller for a copy without protection.')
   }
   const missing = chapters.filter((chapter) => !archive.has(chapter)).length
   const metadata = childAt(book, 'metadata')

@@ -4,7 +4,7 @@ import { rowBlocks, type Row } from './rows'
 
 /** What a cell adds to the text besides its value. */
 const SEPARATOR_LENGTH = 3
-const STOCK_NAME = /^(?:sheet|tabelle|feuille?|hoja|foglio|planilha|blad|лист|シート|工作表) ?1$/i
+const STOCK_NAME = /^(?:sheet|tabelle|feuille?|hoja|foglio|planilha|blad|лист|シート|工作表) ?1?$/i
 
 /** `row` is the number that the user sees; `column` counts from 0. */
 interface Place {

@@ -12,7 +12,7 @@ import { blocksIn } from './text'
 export function read(archive: Archive): Draft | ParseFailure {
   const manifest = parseXml(archive.read('META-INF/manifest.xml'))
   if (findAll(manifest, 'encryption-data').length > 0) {
-    return failure('locked', 'The file is protected by a password. Open it and save a copy without one.')
+    return failure('unsupported', 'The file is protected by a password. Open it and save a copy without one.')
   }
   const optional = (path: string): Uint8Array => (archive.has(path) ? archive.read(path) : new Uint8Array())
   const { title, credits } = propertiesOf(parseXml(optional('meta.xml')))

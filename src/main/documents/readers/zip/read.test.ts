@@ -172,7 +172,7 @@ describe('refusing', () => {
     ['too-large', 'levels deep', makeZip(docxParts('<w:sdt>'.repeat(5000)))],
     ['too-large', 'million characters', makeZip(ods(odsRow(['x'], 2 ** 40)))],
     ['unsupported', 'Unpack it', makeZip({ 'a.txt': 'Mills' })],
-    ['locked', 'DRM', makeZip({ ...SAMPLES.epub, ...protection })],
+    ['unsupported', 'DRM', makeZip({ ...SAMPLES.epub, ...protection })],
     ['unsupported', 'save a copy as .docx', compound('WordDocument')],
     ['unsupported', 'without a password', compound('EncryptedPackage')],
   ])('as %s: %s', async (cause, words, bytes) => {

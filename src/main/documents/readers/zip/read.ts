@@ -9,7 +9,7 @@ type ArchiveReader = (archive: Archive) => Draft | ParseFailure
 export async function read({ bytes }: ReaderInput): Promise<Draft | ParseFailure> {
   const archive = await openArchive(bytes)
   if (archive.isEncrypted) {
-    return failure('locked', 'The file is a zip archive with a password. Unpack it, and add the files inside.')
+    return failure('unsupported', 'The file is a zip archive with a password. Unpack it, and add the files inside.')
   }
   const reader = await readerFor(archive)
   if (reader) return reader.read(archive)
