@@ -10,17 +10,17 @@ import { questionSchema, replySchema, steeringSchema } from './prompts'
 import { builtinModelSchema, listedModelSchema, modelRefSchema, modelTestSchema, providerIdSchema } from './providers'
 import { readingCalls } from './reading-calls'
 import { keyNameSchema, settingsSchema, settingsViewSchema } from './settings'
-import { threadSchema, threadSummarySchema } from './threads'
+import { threadCalls } from './thread-calls'
 
 const ofRun = z.object({ runId: id })
 /** An address or a key that has been typed but not yet saved. Where one is left out, the saved one is used. */
 const trial = z.object({ address: z.string().trim().max(2000).optional(), key: z.string().trim().max(1000).optional() })
-const ofThread = z.object({ threadId: id })
 
 /** What the window and the command line both ask of the workspace. */
 export const workspaceCalls = {
   ...libraryCalls,
   ...readingCalls,
+  ...threadCalls,
   ...inspectorCalls,
 
   /** Returns as soon as the run is stored. Bad input is refused before anything is created. */
@@ -58,17 +58,6 @@ export const workspaceCalls = {
   steer: { input: ofRun.extend({ text: steeringSchema }), output: none },
   /** Ends the research, and any revising, with what has been found so far. */
   writeNow: { input: ofRun, output: none },
-
-  /** Latest first. */
-  listThreads: { input: none, output: z.array(threadSummarySchema) },
-  getThread: { input: ofThread, output: threadSchema },
-  renameThread: {
-    input: ofThread.extend({
-      title: z.string().trim().min(1, 'A title cannot be empty.').max(200, 'Keep the title under 200 characters.'),
-    }),
-    output: none,
-  },
-  deleteThread: { input: ofThread, output: none },
 
   /** Judges each claim against its evidence, as a report's sentences are judged. */
   checkClaims: { input: z.object({ pairs: z.array(claimPairSchema) }), output: z.array(checkedPairSchema) },

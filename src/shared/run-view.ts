@@ -1,5 +1,5 @@
 import type { Depth, Reach } from './depth'
-import type { Agent, LiveEvent, Problem, RunEvent, RunMessage, RunStatus, Step, Usage } from './events'
+import type { Agent, LiveEvent, Problem, RunEvent, RunMessage, RunStatus, Step, StoredMessage, Usage } from './events'
 import type { Prompt, Reply } from './prompts'
 import type { Critique, Draft, Report } from './report'
 
@@ -95,9 +95,29 @@ export const EMPTY_RUN: RunView = {
 
 export function foldRun(view: RunView, message: RunMessage): RunView {
   if (message.seq === null) return applyLive(view, message.event)
-  if (message.seq <= view.seq) return view
-  const seconds = view.metrics.seconds + secondsWorked(view, message.at, message.event)
-  return apply({ ...view, seq: message.seq, at: message.at, metrics: { ...view.metrics, seconds } }, message.event)
+  return message.seq <= view.seq ? view : apply(advance(view, message), message.event)
+}
+
+/** Folds many messages. Steps are placed by their id in one copy of the timeline, where each alone would copy it. */
+export function foldAll(messages: RunMessage[], earlier: RunView = EMPTY_RUN): RunView {
+  let view = earlier
+  let placed: { timeline: TimelineEntry[]; indexOf: Map<string, number> } | null = null
+  for (const message of messages) {
+    if (message.seq === null || message.event.type !== 'step' || message.seq <= view.seq) {
+      view = foldRun(view, message)
+      continue
+    }
+    if (placed?.timeline !== view.timeline) {
+      const indexes = view.timeline.flatMap((entry, at) => (entry.type === 'step' ? [[entry.step.id, at] as const] : []))
+      placed = { timeline: [...view.timeline], indexOf: new Map(indexes) }
+    }
+    const { step } = message.event
+    const index = placed.indexOf.get(step.id) ?? placed.timeline.length
+    placed.indexOf.set(step.id, index)
+    placed.timeline[index] = { type: 'step', step, progress: null }
+    view = { ...advance(view, message), timeline: placed.timeline }
+  }
+  return view
 }
 
 /** What the run is waiting for the user to answer, if anything. */
@@ -118,6 +138,16 @@ export function isFinished(status: RunStatus): boolean {
 /** Stopped short, and able to go on from where it stopped. */
 export function isStopped(status: RunStatus): boolean {
   return status === 'interrupted' || status === 'cancelled' || status === 'failed'
+}
+
+/** Held up by its models, as opposed to cut off by a crash or a quit. */
+export function isPaused({ status, problem }: Pick<RunView, 'status' | 'problem'>): boolean {
+  return status === 'interrupted' && problem?.cause === 'model'
+}
+
+function advance(view: RunView, { seq, at, event }: StoredMessage): RunView {
+  const seconds = view.metrics.seconds + secondsWorked(view, at, event)
+  return { ...view, seq, at, metrics: { ...view.metrics, seconds } }
 }
 
 function secondsWorked(view: RunView, at: string, event: RunEvent): number {

@@ -1,11 +1,17 @@
 import { z } from 'zod'
-import { runStatusSchema } from './events'
+import { type RunStatus, runStatusSchema } from './events'
+
+/** How long a deleted thread can be brought back. */
+export const UNDO_MS = 10_000
 
 export const threadSummarySchema = z.object({
   threadId: z.string(),
   title: z.string(),
   /** Of its latest run. */
   status: runStatusSchema,
+  /** Interrupted because no model could be used. */
+  isPaused: z.boolean(),
+  isPinned: z.boolean(),
   updatedAt: z.iso.datetime(),
 })
 export type ThreadSummary = z.infer<typeof threadSummarySchema>
@@ -20,3 +26,26 @@ export const threadSchema = threadSummarySchema.extend({
   runIds: z.array(z.string()),
 })
 export type Thread = z.infer<typeof threadSchema>
+
+export const threadHitSchema = z.object({
+  threadId: z.string(),
+  runId: z.string(),
+  /** Empty where only the title matches. */
+  snippet: z.array(z.object({ text: z.string(), isMatch: z.boolean() })),
+})
+export type ThreadHit = z.infer<typeof threadHitSchema>
+export type Snippet = ThreadHit['snippet']
+
+const STATUS_WORDS: Record<RunStatus, string> = {
+  running: 'Researching',
+  waiting: 'Needs you',
+  interrupted: 'Interrupted',
+  cancelled: 'Stopped',
+  failed: 'Failed',
+  completed: 'Done',
+  partial: 'Done, with gaps',
+}
+
+export function describeStatus({ status, isPaused }: Pick<ThreadSummary, 'status' | 'isPaused'>): string {
+  return isPaused ? 'Paused' : STATUS_WORDS[status]
+}

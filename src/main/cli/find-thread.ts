@@ -1,5 +1,5 @@
 import { UserError } from '@shared/errors'
-import { EMPTY_RUN, foldRun, type RunView } from '@shared/run-view'
+import { EMPTY_RUN, foldAll, type RunView } from '@shared/run-view'
 import type { ThreadSummary } from '@shared/threads'
 import type { Workspace } from '../workspace/types'
 import { UsageError } from './exit'
@@ -31,7 +31,7 @@ export async function findLatestRun(workspace: Workspace, prefix: string): Promi
 /** The run as it stands now. */
 export function viewOf(workspace: Workspace, runId: string): RunView {
   let view = EMPTY_RUN
-  const stop = workspace.stream(runId, 0, (messages) => (view = messages.reduce(foldRun, view)))
+  const stop = workspace.stream(runId, 0, (messages) => (view = foldAll(messages, view)))
   stop()
   return view
 }

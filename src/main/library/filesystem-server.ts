@@ -1,5 +1,5 @@
 import type { DynamicStructuredTool } from '@langchain/core/tools'
-import { MCPAdapter, ToolException } from '@langchain/mcp-adapters'
+import type { MCPAdapter } from '@langchain/mcp-adapters'
 import { z } from 'zod'
 import { messageOf } from '@shared/errors'
 import type { Host } from '../host'
@@ -76,6 +76,7 @@ export class FilesystemServer {
       if (!tool) throw new Error(`it has no ${name} tool`)
       return await tool.invoke(args)
     } catch (error) {
+      const { ToolException } = await import('@langchain/mcp-adapters')
       const refusal = refusalSchema.safeParse(error)
       if (error instanceof ToolException && refusal.success) throw new RefusedError(refusal.data.result.content[0].text)
       // Several calls fail together when it dies, and only the first may discard the connection.
@@ -87,6 +88,7 @@ export class FilesystemServer {
 
   private async connect(): Promise<Connection> {
     const { command, args, env } = this.host.commandFor('filesystem-server')
+    const { MCPAdapter } = await import('@langchain/mcp-adapters')
     const adapter = new MCPAdapter({
       // Left to negotiate, the client would first spawn a second server to probe for a newer protocol.
       servers: { folder: { mode: 'legacy', command, args: [...args, this.folder], env, stderr: 'ignore' } },

@@ -116,7 +116,7 @@ function spaced(text: string): string {
   return text.normalize('NFKC').replace(UNSPACED, (run) => ` ${pairsOf(run).join(' ')} `)
 }
 
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   return spaced(text).toLowerCase().match(WORD) ?? []
 }
 

@@ -1,10 +1,11 @@
 import { EventEmitter } from 'node:events'
 import type { LiveEvent, RunMessage, StoredMessage } from '@shared/events'
-import { EMPTY_RUN, foldRun, type RunView } from '@shared/run-view'
+import { EMPTY_RUN, foldAll, type RunView } from '@shared/run-view'
 import type { Host } from '../host'
 import { type Database, write } from '../store/database'
 import { eventsAfter, insertEvent, type KeyedEvent } from '../store/events'
 import { setRunStatus } from '../store/runs'
+import { digest } from './threads/digest'
 
 /** What is shown of each run. An event is published only once it is committed. */
 export class EventLog {
@@ -23,10 +24,12 @@ export class EventLog {
     const at = this.host.now().toISOString()
     const messages = write(this.db, () => {
       alongside?.()
-      return events.flatMap((keyed) => {
-        if (keyed.event.type === 'status') setRunStatus(this.db, runId, keyed.event.status, at)
+      const stored = events.flatMap((keyed) => {
+        if (keyed.event.type === 'status') setRunStatus(this.db, runId, keyed.event, at)
         return insertEvent(this.db, runId, keyed, at) ?? []
       })
+      digest(this.db, runId, stored.map(({ event }) => event))
+      return stored
     })
     if (messages.length > 0) this.emitter.emit('stored', runId, messages)
   }
@@ -37,7 +40,7 @@ export class EventLog {
 
   /** Given an earlier view of the run, reads only what has happened since. */
   viewOf(runId: string, earlier: RunView = EMPTY_RUN): RunView {
-    return eventsAfter(this.db, runId, earlier.seq).reduce(foldRun, earlier)
+    return foldAll(eventsAfter(this.db, runId, earlier.seq), earlier)
   }
 
   /**
@@ -66,9 +69,9 @@ export class EventLog {
     return { catchUp, stop: () => void this.emitter.off('stored', onStored).off('live', onLive) }
   }
 
-  onStatusChange(listener: () => void): void {
-    this.emitter.on('stored', (_, messages) => {
-      if (messages.some(({ event }) => event.type === 'status')) listener()
+  onStatusChange(listener: (runId: string) => void): void {
+    this.emitter.on('stored', (runId, messages) => {
+      if (messages.some(({ event }) => event.type === 'status')) listener(runId)
     })
   }
 }

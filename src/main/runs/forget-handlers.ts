@@ -50,7 +50,8 @@ async function release(parts: RunnerParts, runIds: string[], isMeant: (source: S
     if (!isFinished(status) || (await releaseUncited(parts, runId, sources)) > 0) keeping.add(threadId)
   }
   await library.erase()
-  return { keptBy: [...keeping].map((threadId) => ({ threadId, title: findThread(db, threadId)?.title ?? '' })) }
+  const threads = [...keeping].flatMap((threadId) => findThread(db, threadId) ?? [])
+  return { keptBy: threads.map(({ threadId, title }) => ({ threadId, title })) }
 }
 
 /** Returns how many of `sources` the run cites, and so keeps. */
@@ -66,7 +67,7 @@ async function releaseUncited({ db, checkpoints }: RunnerParts, runId: string, s
       (sign) => sign && journal.includes(JSON.stringify(sign).slice(1, -1)),
     )
   if (uncited.some(wasSeen)) {
-    await checkpoints.deleteThread(runId)
+    await (await checkpoints()).deleteThread(runId)
     deleteCalls(db, runId)
   }
   write(db, () => releaseFromRun(db, runId, uncited, FORGOTTEN))

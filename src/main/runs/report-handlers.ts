@@ -2,7 +2,6 @@ import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
 import { fileNameFor } from '../export/file-name'
 import { toMarkdownReport } from '../export/markdown'
-import { checkPairs } from '../graphs/claims/pairs'
 import type { Database } from '../store/database'
 import { findSnapshot } from '../store/snapshots'
 import type { EventLog } from './event-log'
@@ -24,7 +23,10 @@ export function reportHandlers({
   signal,
 }: ReportParts): Handlers<'exportReport' | 'getSnapshot' | 'checkClaims'> {
   return {
-    checkClaims: async ({ pairs }) => checkPairs(pairs, (await services.models())?.writer ?? null, signal),
+    async checkClaims({ pairs }) {
+      const { checkPairs } = await import('../graphs/claims/pairs')
+      return checkPairs(pairs, (await services.models())?.writer ?? null, signal)
+    },
 
     exportReport({ runId, format }) {
       const { report } = log.viewOf(runOf(db, runId).id)

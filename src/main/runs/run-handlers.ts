@@ -4,7 +4,6 @@ import type { Handlers, Input } from '@shared/ipc'
 import type { Prompt, Reply } from '@shared/prompts'
 import { isFinished, openPromptOf } from '@shared/run-view'
 import { shorten } from '@shared/words'
-import { GRAPHS } from '../graphs/graphs'
 import type { Host } from '../host'
 import type { Preferences } from '../settings/preferences'
 import type { Database } from '../store/database'
@@ -17,8 +16,8 @@ import { refuseUnpricedCap } from './forecast'
 import { filesOfNextRun, refuseWithoutSources } from './run-sources'
 import type { ServiceFinder } from './services'
 import { type Runner, statusEvent } from './runner'
+import { TITLE_LENGTH } from './threads/digest'
 
-const TITLE_LENGTH = 80
 const REPLIES: Record<Prompt['kind'], Reply['kind'][]> = { clarify: ['answer', 'skip'], brief: ['approve', 'feedback'] }
 
 export interface RunParts {
@@ -49,6 +48,7 @@ export function runHandlers({ db, host, log, runner, preferences, services: find
       const { inherited, files } = filesOfNextRun(db, earlier, added)
       await refuseWithoutSources({ folder, files, inherited, reach })
       const services = await finder.forRun(reach, false)
+      const { GRAPHS } = await import('../graphs/graphs')
 
       const { limits, acceptScore, ...settings } = preferences.current()
       const cap = request.cap ?? settings.cap
@@ -98,6 +98,7 @@ export function runHandlers({ db, host, log, runner, preferences, services: find
       const stored = runOf(db, runId)
       const terms = { cap: request.cap ?? stored.cap, quotesOnly: request.quotesOnly || stored.quotesOnly }
       const services = await finder.forRun(stored.input.reach, terms.quotesOnly)
+      const { GRAPHS } = await import('../graphs/graphs')
       refuseUnpricedCap(terms.cap, services.models)
       runner.recoverOrphans()
       runner.launch(runId, services, () => {

@@ -10,7 +10,6 @@ import type { KeyedEvent } from '../store/events'
 import { explainStorageFailure } from '../store/failures'
 import type { RunLock, RunLocks } from '../store/run-locks'
 import { findRun, idsOfRunningRuns, type Run } from '../store/runs'
-import { drive } from './drive'
 import type { EventLog } from './event-log'
 import { openScope } from './scope'
 import type { Services } from './services'
@@ -23,7 +22,8 @@ export interface RunnerParts {
   host: Pick<Host, 'now'>
   log: EventLog
   locks: RunLocks
-  checkpoints: Checkpoints
+  /** Loaded at the first use, like the rest of LangGraph. */
+  checkpoints: () => Promise<Checkpoints>
   library: Library
 }
 
@@ -104,9 +104,10 @@ export class Runner {
 
   private async work(run: Run, services: Services, signal: AbortSignal): Promise<KeyedEvent[]> {
     const { db, host, log, library, checkpoints } = this.parts
+    const { drive } = await import('./drive')
     const rest = await drive(
       openScope(run, { db, host, log, library, ...services, signal, runId: run.id }),
-      checkpoints,
+      await checkpoints(),
     )
     if (rest.status !== 'waiting') return [statusEvent(rest.status)]
     return [{ key: `prompt ${rest.prompt.id}`, event: { type: 'prompt', prompt: rest.prompt } }, statusEvent('waiting')]

@@ -7,8 +7,7 @@ import type { Builtin } from '../models/builtin/builtin'
 import type { Models } from '../models/chat'
 import type { ModelHub } from '../models/hub'
 import type { Preferences } from '../settings/preferences'
-import { WebAccess } from '../web/access'
-import { webConfigFrom } from '../web/config'
+import type { WebAccess } from '../web/access'
 import type { Web } from '../web/types'
 
 /** What a run reaches outside the machine through. */
@@ -25,7 +24,7 @@ const NO_WEB: Web = {
 
 /** Reads the settings at each start and resume, so that a change needs no restart. */
 export class ServiceFinder {
-  private readonly web: WebAccess
+  private loadingWeb: Promise<WebAccess> | null = null
   private loadingHub: Promise<ModelHub> | null = null
 
   readonly handlers: Handlers<'listModels' | 'testModel'> = {
@@ -48,9 +47,7 @@ export class ServiceFinder {
     private readonly host: Host,
     private readonly preferences: Preferences,
     private readonly builtin: Builtin,
-  ) {
-    this.web = new WebAccess(host)
-  }
+  ) {}
 
   async forRun(reach: Reach, quotesOnly: boolean): Promise<Services> {
     if (reachesOut(reach) && this.preferences.current().localOnly) {
@@ -68,12 +65,14 @@ export class ServiceFinder {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.web.close(), this.loadingHub?.then((hub) => hub.close())])
+    await Promise.all([this.loadingWeb?.then((web) => web.close()), this.loadingHub?.then((hub) => hub.close())])
   }
 
   /** Asks at each request, so that Local only also holds for a run that is under way. */
   private async webSession(): Promise<Web> {
-    const session = this.web.session(webConfigFrom(this.host.env, await this.preferences.searchAccess()))
+    const { webConfigFrom } = await import('../web/config')
+    const web = await (this.loadingWeb ??= import('../web/access').then(({ WebAccess }) => new WebAccess(this.host)))
+    const session = web.session(webConfigFrom(this.host.env, await this.preferences.searchAccess()))
     const isBlocked = (): boolean => this.preferences.current().localOnly
     const reason = 'Local only was turned on.'
     return {

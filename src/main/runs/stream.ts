@@ -6,30 +6,48 @@ import type { EventLog } from './event-log'
 import { runOf } from './run-handlers'
 import type { Runner } from './runner'
 
-/** How soon the work, or the death, of another process that owns the run is noticed. */
+/** How soon the work, or the death, of another process that owns a run is noticed. */
 const POLL_MS = 500
 
-export function streamRun(
-  { db, log, runner }: { db: Database; log: EventLog; runner: Runner },
-  runId: string,
-  afterSeq: number,
-  listener: (messages: RunMessage[]) => void,
-): () => void {
-  runOf(db, runId)
-  runner.recoverOrphans()
-  const following = log.follow(runId, afterSeq, listener)
-  const timer = setInterval(() => {
-    if (!db.open) return clearInterval(timer)
-    try {
-      runner.recoverOrphans()
-      following.catchUp()
-    } catch (error) {
-      const message = explainStorageFailure(error) ?? messageOf(error)
-      listener([{ seq: null, event: { type: 'halted', problem: { cause: 'other', message } } }])
+interface Stream {
+  listener: (messages: RunMessage[]) => void
+  catchUp: () => void
+}
+
+/** The runs that are being watched. One timer serves them all, for as long as there are any. */
+export class Streams {
+  private readonly streams = new Set<Stream>()
+  private timer: NodeJS.Timeout | undefined
+
+  constructor(private readonly parts: { db: Database; log: EventLog; runner: Runner }) {}
+
+  open(runId: string, afterSeq: number, listener: Stream['listener']): () => void {
+    const { db, log, runner } = this.parts
+    runOf(db, runId)
+    runner.recoverOrphans()
+    const following = log.follow(runId, afterSeq, listener)
+    const stream = { listener, catchUp: () => following.catchUp() }
+    this.streams.add(stream)
+    this.timer ??= setInterval(() => this.poll(), POLL_MS).unref()
+    return () => {
+      following.stop()
+      this.streams.delete(stream)
+      if (this.streams.size === 0) this.close()
     }
-  }, POLL_MS).unref()
-  return () => {
-    clearInterval(timer)
-    following.stop()
+  }
+
+  close(): void {
+    clearInterval(this.timer)
+    this.timer = undefined
+  }
+
+  private poll(): void {
+    try {
+      this.parts.runner.recoverOrphans()
+      for (const { catchUp } of this.streams) catchUp()
+    } catch (error) {
+      const problem = { cause: 'other', message: explainStorageFailure(error) ?? messageOf(error) } as const
+      for (const { listener } of this.streams) listener([{ seq: null, event: { type: 'halted', problem } }])
+    }
   }
 }

@@ -8,6 +8,8 @@ import { type Database, write } from './database'
 const PASSAGES_A_STEP = 100
 const INDEX_PAGES_A_STEP = 100
 
+const KEYWORD_INDEXES = ['passage_index', 'thread_index']
+
 const UNUSED = `NOT EXISTS (SELECT 1 FROM run_sources WHERE snapshot_id = snapshots.id)
             AND NOT EXISTS (SELECT 1 FROM run_holds WHERE snapshot_id = snapshots.id)
             AND NOT EXISTS (SELECT 1 FROM folder_files WHERE snapshot_id = snapshots.id)`
@@ -41,11 +43,20 @@ function deleteSomeOf(db: Database, id: string): Step {
 }
 
 /**
- * Deleted text lives on in three places: the keyword index keeps its words until its segments are merged, the
+ * Deleted text lives on in three places: a keyword index keeps its words until its segments are merged, the
  * write-ahead log keeps its old pages, and a copy made before a migration keeps all of it.
  */
 export async function eraseTraces(db: Database, signal: AbortSignal): Promise<void> {
-  const merge = db.prepare("INSERT INTO passage_index (passage_index, rank) VALUES ('merge', ?)")
+  for (const index of KEYWORD_INDEXES) await mergeWhole(db, index, signal)
+  db.pragma('wal_checkpoint(TRUNCATE)')
+
+  const folder = dirname(db.name)
+  const backups = (await readdir(folder)).filter((name) => name.startsWith(`${basename(db.name)}.version-`))
+  await Promise.all(backups.map((name) => rm(join(folder, name), { force: true })))
+}
+
+async function mergeWhole(db: Database, index: string, signal: AbortSignal): Promise<void> {
+  const merge = db.prepare(`INSERT INTO ${index} (${index}, rank) VALUES ('merge', ?)`)
   const changesSoFar = (): number => z.int().parse(db.prepare('SELECT total_changes()').pluck().get())
   // A negative count starts a merge of everything. FTS5 says that it is over by changing fewer than two rows.
   for (let pages = -INDEX_PAGES_A_STEP; ; pages = INDEX_PAGES_A_STEP) {
@@ -54,9 +65,4 @@ export async function eraseTraces(db: Database, signal: AbortSignal): Promise<vo
     merge.run(BigInt(pages))
     if (changesSoFar() - before < 2) break
   }
-  db.pragma('wal_checkpoint(TRUNCATE)')
-
-  const folder = dirname(db.name)
-  const backups = (await readdir(folder)).filter((name) => name.startsWith(`${basename(db.name)}.version-`))
-  await Promise.all(backups.map((name) => rm(join(folder, name), { force: true })))
 }

@@ -29,3 +29,14 @@ export function eventsAfter(db: Database, runId: string, seq: number): StoredMes
   const rows = db.prepare('SELECT seq, at, event FROM events WHERE run_id = ? AND seq > ? ORDER BY seq').all(runId, seq)
   return rowSchema.array().parse(rows)
 }
+
+/** All but the steps and the usage. */
+export function outlineEvents(db: Database, runId: string): StoredMessage[] {
+  const rows = db
+    .prepare(
+      `SELECT seq, at, event FROM events INDEXED BY outline_events
+       WHERE run_id = ? AND event ->> 'type' NOT IN ('step', 'usage') ORDER BY seq`,
+    )
+    .all(runId)
+  return rowSchema.array().parse(rows)
+}

@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { type Cap, capSchema } from '@shared/cap'
 import { acceptScoreSchema, depthSchema, limitsSchema, reachSchema } from '@shared/depth'
-import { type RunStatus, runStatusSchema } from '@shared/events'
+import { runStatusSchema } from '@shared/events'
 import { runKindSchema } from '@shared/run-kinds'
+import { isPaused, type RunView } from '@shared/run-view'
 import { type Database, json } from './database'
 
 /** Frozen when the run starts, so that a resumed run makes the same requests. */
@@ -60,8 +61,8 @@ export function idsOfRunningRuns(db: Database): string[] {
   return z.array(z.string()).parse(db.prepare("SELECT id FROM runs WHERE status = 'running'").pluck().all())
 }
 
-export function setRunStatus(db: Database, id: string, status: RunStatus, at: string): void {
-  db.prepare('UPDATE runs SET status = ? WHERE id = ?').run(status, id)
+export function setRunStatus(db: Database, id: string, to: Pick<RunView, 'status' | 'problem'>, at: string): void {
+  db.prepare('UPDATE runs SET status = ?, is_paused = ? WHERE id = ?').run(to.status, Number(isPaused(to)), id)
   db.prepare('UPDATE threads SET updated_at = ? WHERE id = (SELECT thread_id FROM runs WHERE id = ?)').run(at, id)
 }
 

@@ -1,25 +1,47 @@
+import { z } from 'zod'
 import { type ThreadSummary, threadSummarySchema } from '@shared/threads'
 import type { Database } from './database'
 
+const flag = z.int().transform(Boolean)
+const rowSchema = threadSummarySchema.extend({ isPinned: flag, isPaused: flag })
+
 const SUMMARY = `
-  SELECT id AS threadId, title, updated_at AS updatedAt,
-         (SELECT status FROM runs WHERE thread_id = threads.id ORDER BY position DESC LIMIT 1) AS status
-  FROM threads`
+  SELECT threads.id AS threadId, title, updated_at AS updatedAt, is_pinned AS isPinned, status, is_paused AS isPaused
+  FROM threads JOIN runs ON thread_id = threads.id
+  WHERE position = (SELECT max(position) FROM runs WHERE thread_id = threads.id)`
 
 export function insertThread(db: Database, id: string, title: string, at: string): void {
   db.prepare('INSERT INTO threads (id, title, created_at, updated_at) VALUES (?, ?, ?, ?)').run(id, title, at, at)
 }
 
 export function listThreads(db: Database): ThreadSummary[] {
-  return threadSummarySchema.array().parse(db.prepare(`${SUMMARY} ORDER BY updated_at DESC`).all())
+  return rowSchema.array().parse(db.prepare(`${SUMMARY} AND NOT is_trashed ORDER BY updated_at DESC`).all())
 }
 
+/** Undefined for one in the trash, too. */
 export function findThread(db: Database, id: string): ThreadSummary | undefined {
-  return threadSummarySchema.optional().parse(db.prepare(`${SUMMARY} WHERE id = ?`).get(id))
+  return rowSchema.optional().parse(db.prepare(`${SUMMARY} AND NOT is_trashed AND threads.id = ?`).get(id))
 }
 
 export function renameThread(db: Database, id: string, title: string): void {
-  db.prepare('UPDATE threads SET title = ? WHERE id = ?').run(title, id)
+  db.prepare('UPDATE threads SET title = ?, is_named = 1 WHERE id = ?').run(title, id)
+}
+
+/** Leaves alone a thread that has been named already. */
+export function nameThreadOnce(db: Database, id: string, title: string): void {
+  db.prepare('UPDATE threads SET title = ?, is_named = 1 WHERE id = ? AND NOT is_named').run(title, id)
+}
+
+export function setPinned(db: Database, id: string, isPinned: boolean): void {
+  db.prepare('UPDATE threads SET is_pinned = ? WHERE id = ?').run(Number(isPinned), id)
+}
+
+export function setTrashed(db: Database, id: string, isTrashed: boolean): void {
+  db.prepare('UPDATE threads SET is_trashed = ? WHERE id = ?').run(Number(isTrashed), id)
+}
+
+export function idsOfTrashedThreads(db: Database): string[] {
+  return z.array(z.string()).parse(db.prepare('SELECT id FROM threads WHERE is_trashed').pluck().all())
 }
 
 /** Takes its runs, events and calls with it. */

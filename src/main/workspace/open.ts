@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
 import { dispatch } from '@shared/dispatch'
 import type { Handlers } from '@shared/ipc'
+import type { ThreadSummary } from '@shared/threads'
 import type { Host } from '../host'
 import { indexFolder } from '../library/index-folder'
 import { libraryHandlers } from '../library/handlers'
@@ -11,22 +12,21 @@ import { Builtin } from '../models/builtin/builtin'
 import { Encoders } from '../models/encoders/encoders'
 import { EventLog } from '../runs/event-log'
 import { forgetHandlers } from '../runs/forget-handlers'
-import { branchHandlers } from '../runs/inspector/branching'
-import { inspectorHandlers } from '../runs/inspector/handlers'
 import { reportHandlers } from '../runs/report-handlers'
-import { reviewHandlers } from '../runs/review-handlers'
-import { runHandlers } from '../runs/run-handlers'
+import { runHandlers, runOf } from '../runs/run-handlers'
 import { Runner } from '../runs/runner'
 import { ServiceFinder } from '../runs/services'
-import { streamRun } from '../runs/stream'
-import { threadHandlers } from '../runs/thread-handlers'
+import { Streams } from '../runs/stream'
+import { threadHandlers } from '../runs/threads/handlers'
+import { Trash } from '../runs/threads/trash'
 import { Throttle } from '../runs/throttle'
 import { settingsHandlers } from '../settings/handlers'
 import { Preferences } from '../settings/preferences'
-import { Checkpoints } from '../store/checkpoints'
 import { openDatabase } from '../store/database'
 import { throwExplained } from '../store/failures'
 import { RunLocks } from '../store/run-locks'
+import { findThread } from '../store/threads'
+import { once, onDemand } from './on-demand'
 import type { Workspace, WorkspaceCall } from './types'
 
 /** Each piece of news makes the window list a whole folder again. */
@@ -47,25 +47,33 @@ export function openWorkspace(host: Host): Workspace {
     log,
     library,
     locks: new RunLocks(join(host.home, 'locks')),
-    checkpoints: new Checkpoints(db),
+    checkpoints: once(async () => new (await import('../store/checkpoints')).Checkpoints(db)),
   }
   const runner = new Runner(parts)
   const services = new ServiceFinder(host, preferences, builtin)
 
   const closing = new AbortController()
-  const changes = new EventEmitter<{ threads: [] }>()
+  const changes = new EventEmitter<{ threads: [moved?: ThreadSummary] }>()
   const onChange = (): void => void changes.emit('threads')
-  log.onStatusChange(onChange)
+  log.onStatusChange((runId) => changes.emit('threads', findThread(db, runOf(db, runId).threadId)))
+  const streams = new Streams({ db, log, runner })
+  const trash = new Trash({ ...parts, runner, onChange })
 
   const handlers: Handlers<WorkspaceCall> = {
     ...runHandlers({ ...parts, runner, preferences, services }),
-    ...threadHandlers({ ...parts, runner, onChange }),
+    ...threadHandlers({ ...parts, runner, onChange }, trash),
     ...reportHandlers({ db, log, services, signal: closing.signal }),
     ...libraryHandlers({ ...parts, signal: closing.signal }),
     ...forgetHandlers(parts),
-    ...inspectorHandlers(parts),
-    ...branchHandlers({ ...parts, runner, preferences, services }),
-    ...reviewHandlers({ ...parts, services, signal: closing.signal }),
+    ...onDemand(['inspectRun', 'getCall', 'getCheckpoint'], async () =>
+      (await import('../runs/inspector/handlers')).inspectorHandlers(parts),
+    ),
+    ...onDemand(['branchRun'], async () =>
+      (await import('../runs/inspector/branching')).branchHandlers({ ...parts, runner, preferences, services }),
+    ),
+    ...onDemand(['reviewSentence', 'undoEdit'], async () =>
+      (await import('../runs/review-handlers')).reviewHandlers({ ...parts, services, signal: closing.signal }),
+    ),
     ...settingsHandlers(preferences),
     ...services.handlers,
     ...builtin.handlers,
@@ -74,7 +82,7 @@ export function openWorkspace(host: Host): Workspace {
 
   return {
     call: (name, input) => dispatch(handlers, name, input).catch(throwExplained),
-    stream: (runId, afterSeq, listener) => streamRun({ db, log, runner }, runId, afterSeq, listener),
+    stream: (runId, afterSeq, listener) => streams.open(runId, afterSeq, listener),
     onThreadsChanged(listener) {
       changes.on('threads', listener)
       return () => void changes.off('threads', listener)
@@ -88,7 +96,9 @@ export function openWorkspace(host: Host): Workspace {
     indexFolder: (folder, onProgress) => indexFolder(db, library, folder, { signal: closing.signal, onProgress }),
     async close() {
       closing.abort()
+      streams.close()
       await runner.stopAll()
+      await trash.close()
       await Promise.all([library.close(), search.close(), services.close(), builtin.close()])
       db.close()
     },

@@ -1,5 +1,6 @@
 import type { RunMessage } from '@shared/events'
 import type { Input, Output, workspaceCalls } from '@shared/ipc'
+import type { ThreadSummary } from '@shared/threads'
 import type { FolderIndex, IndexProgress } from '../library/index-folder'
 
 export type WorkspaceCall = keyof typeof workspaceCalls
@@ -12,7 +13,8 @@ export interface Workspace {
   call<Name extends WorkspaceCall>(name: Name, input: Input<Name>): Promise<Output<Name>>
   /** Delivers the events after `afterSeq` before it returns, then follows until the returned function is called. */
   stream(runId: string, afterSeq: number, listener: (messages: RunMessage[]) => void): () => void
-  onThreadsChanged(listener: () => void): () => void
+  /** The listener is given the thread where what changed is its status. */
+  onThreadsChanged(listener: (moved?: ThreadSummary) => void): () => void
   /** From now on the library's folders are watched, and indexed in the background. */
   watchLibrary(listener: () => void): void
   indexFolder(folder: string, onProgress: (progress: IndexProgress) => void): Promise<FolderIndex>

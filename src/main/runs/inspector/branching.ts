@@ -7,7 +7,7 @@ import type { Preferences } from '../../settings/preferences'
 import { copyRunUpTo, eventsUpTo } from '../../store/branches'
 import type { KeyedEvent } from '../../store/events'
 import { insertRun } from '../../store/runs'
-import { findThread, insertThread } from '../../store/threads'
+import { findThread, insertThread, renameThread } from '../../store/threads'
 import { refuseUnpricedCap } from '../forecast'
 import { runOf } from '../run-handlers'
 import { type Runner, type RunnerParts, statusEvent } from '../runner'
@@ -44,6 +44,8 @@ export function branchHandlers(parts: BranchParts): Handlers<'branchRun'> {
       runner.launch(runId, services, () => {
         log.commit(runId, [...events, ...steered, statusEvent('running')], () => {
           insertThread(db, threadId, title, host.now().toISOString())
+          // Its report's title would be hard to tell from the original's.
+          renameThread(db, threadId, title)
           insertRun(db, { ...original, id: runId, threadId, cap })
           copyRunUpTo(db, from, runId, mark)
         })

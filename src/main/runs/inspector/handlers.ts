@@ -56,7 +56,7 @@ export function inspectorHandlers(parts: RunnerParts): Handlers<'inspectRun' | '
     },
 
     async getCheckpoint({ runId, checkpointId }) {
-      const graph = GRAPHS[runOf(db, runId).graph].build(parts.checkpoints)
+      const graph = GRAPHS[runOf(db, runId).graph].build(await parts.checkpoints())
       const { values } = await graph.getState({ configurable: { thread_id: runId, checkpoint_id: checkpointId } })
       return Object.entries(z.record(z.string(), z.unknown()).parse(values)).map(([name, value]) => asJson(name, value))
     },

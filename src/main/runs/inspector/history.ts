@@ -18,7 +18,8 @@ export interface Moment {
 /** A run's checkpoints, oldest first. */
 export async function historyOf({ db, checkpoints }: RunnerParts, run: Run): Promise<Moment[]> {
   const { build, version, branchesFrom } = GRAPHS[run.graph]
-  const states = await Array.fromAsync(build(checkpoints).getStateHistory({ configurable: { thread_id: run.id } }))
+  const graph = build(await checkpoints())
+  const states = await Array.fromAsync(graph.getStateHistory({ configurable: { thread_id: run.id } }))
   const marks = new Map(marksOf(db, run.id).map((mark) => [mark.checkpointId, mark]))
   let isFarEnough = false
   return states.toReversed().map((state) => {

@@ -1,0 +1,48 @@
+import type { RunEvent } from '@shared/events'
+import type { Block, Draft } from '@shared/report'
+import { sentencesOf, textOf } from '@shared/report-reading'
+import { totalsOf } from '@shared/run-outline'
+import { foldAll, isFinished } from '@shared/run-view'
+import { shorten } from '@shared/words'
+import type { Database } from '../../store/database'
+import { eventsAfter, outlineEvents } from '../../store/events'
+import { saveRunText } from '../../store/run-texts'
+import { saveRunTotals } from '../../store/run-totals'
+import { findRun } from '../../store/runs'
+import { findThread, nameThreadOnce } from '../../store/threads'
+import { indexableWords } from './words'
+
+export const TITLE_LENGTH = 80
+
+const CHANGES_TEXT = new Set<RunEvent['type']>(['started', 'report', 'edited', 'edit-undone'])
+
+/** Keeps the copies that are made of a run in step with its events, in the transaction that stores those. */
+export function digest(db: Database, runId: string, events: RunEvent[]): void {
+  if (events.some(({ type }) => CHANGES_TEXT.has(type))) digestText(db, runId)
+  if (events.some((event) => event.type === 'status' && isFinished(event.status)))
+    saveRunTotals(db, runId, totalsOf(foldAll(eventsAfter(db, runId, 0))))
+}
+
+/** Names the thread after its first report, and makes the run searchable as it reads now. */
+export function digestText(db: Database, runId: string): void {
+  const run = findRun(db, runId)
+  if (!run) return
+  const { report } = foldAll(outlineEvents(db, runId))
+  if (report?.title.trim()) nameThreadOnce(db, run.threadId, shorten(report.title, TITLE_LENGTH))
+  const text = { question: run.input.question, report: report ? linesOf(report).join('\n') : '' }
+  saveRunText(db, runId, text, {
+    title: indexableWords(findThread(db, run.threadId)?.title ?? ''),
+    question: indexableWords(text.question),
+    report: indexableWords(text.report),
+  })
+}
+
+/** The title comes last, since a snippet that repeats it says nothing new. */
+function linesOf({ title, blocks }: Draft): string[] {
+  return [...blocks.flatMap((block) => [...labelsOf(block), ...sentencesOf([block]).map(textOf)]), title]
+}
+
+function labelsOf(block: Block): string[] {
+  if (block.type === 'table') return block.header
+  return 'text' in block ? [block.text] : []
+}

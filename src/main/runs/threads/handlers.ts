@@ -1,0 +1,67 @@
+import { UserError } from '@shared/errors'
+import type { Handlers } from '@shared/ipc'
+import type { threadCalls } from '@shared/thread-calls'
+import type { ThreadSummary } from '@shared/threads'
+import { shorten } from '@shared/words'
+import { type Database, write } from '../../store/database'
+import { outlineEvents } from '../../store/events'
+import { findRunTotals } from '../../store/run-totals'
+import { findThread, listThreads, renameThread, setPinned } from '../../store/threads'
+import { runsOf } from '../run-handlers'
+import { digestText } from './digest'
+import { searchThreads } from './search'
+import type { Trash, TrashParts } from './trash'
+
+export function threadHandlers(parts: TrashParts, trash: Trash): Handlers<keyof typeof threadCalls> {
+  const { db, runner } = parts
+  return {
+    listThreads() {
+      runner.recoverOrphans()
+      return listThreads(db)
+    },
+
+    getThread({ threadId }) {
+      runner.recoverOrphans()
+      const runs = runsOf(db, threadId)
+      return {
+        ...threadOf(db, threadId),
+        folder: runs.at(-1)?.input.folder ?? null,
+        picked: runs.at(-1)?.input.picked ?? null,
+        files: [...new Set(runs.flatMap(({ input }) => input.files))],
+        runIds: runs.map(({ id }) => id),
+      }
+    },
+
+    getRunOutline({ runId }) {
+      const totals = findRunTotals(db, runId)
+      if (totals === null) return null
+      return { totals, messages: outlineEvents(db, runId).filter(({ seq }) => seq <= totals.seq) }
+    },
+
+    searchThreads: ({ query }) => searchThreads(db, query),
+
+    renameThread({ threadId, title }) {
+      write(db, () => {
+        renameThread(db, threadId, shorten(title, 200))
+        for (const { id } of runsOf(db, threadId)) digestText(db, id)
+      })
+      parts.onChange()
+    },
+
+    pinThread({ threadId, isPinned }) {
+      setPinned(db, threadOf(db, threadId).threadId, isPinned)
+      parts.onChange()
+    },
+
+    deleteThread: async ({ threadId }) => void (await trash.erase(threadOf(db, threadId).threadId)),
+    trashThread: async ({ threadId }) => void (await trash.put(threadOf(db, threadId).threadId)),
+    restoreThread: ({ threadId }) => void trash.restore(threadId),
+    emptyTrash: async () => void (await trash.empty()),
+  }
+}
+
+function threadOf(db: Database, threadId: string): ThreadSummary {
+  const thread = findThread(db, threadId)
+  if (thread) return thread
+  throw new UserError(`There is no thread ${threadId}. It may have been deleted.`)
+}

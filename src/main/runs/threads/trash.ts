@@ -1,0 +1,92 @@
+import { UserError } from '@shared/errors'
+import { UNDO_MS } from '@shared/threads'
+import type { RunLock } from '../../store/run-locks'
+import { runsOfThread } from '../../store/runs'
+import { deleteThread, idsOfTrashedThreads, setTrashed } from '../../store/threads'
+import type { Runner, RunnerParts } from '../runner'
+
+/** So that an undo pressed at the last moment still arrives in time. */
+const GRACE_MS = 2000
+
+export interface TrashParts extends RunnerParts {
+  runner: Runner
+  onChange(): void
+}
+
+/** Deleted threads: hidden for as long as that can be undone, then erased. */
+export class Trash {
+  private readonly timers = new Map<string, NodeJS.Timeout>()
+  private erasing: Promise<unknown> = Promise.resolve()
+
+  constructor(private readonly parts: TrashParts) {}
+
+  async put(threadId: string): Promise<void> {
+    await this.whileIdle(threadId, async () => setTrashed(this.parts.db, threadId, true))
+    clearTimeout(this.timers.get(threadId))
+    this.timers.set(threadId, setTimeout(() => this.expire(threadId), UNDO_MS + GRACE_MS).unref())
+    this.parts.onChange()
+  }
+
+  restore(threadId: string): void {
+    if (!this.timers.has(threadId)) throw new UserError('This thread has been erased already.')
+    setTrashed(this.parts.db, threadId, false)
+    this.forgetTimer(threadId)
+    this.parts.onChange()
+  }
+
+  /** One at a time, since each ends by rewriting the indexes. */
+  erase(threadId: string): Promise<void> {
+    this.forgetTimer(threadId)
+    const erased = this.erasing.then(() => this.eraseNow(threadId))
+    this.erasing = erased.catch(() => undefined)
+    return erased
+  }
+
+  async empty(): Promise<void> {
+    await Promise.all(idsOfTrashedThreads(this.parts.db).map((threadId) => this.erase(threadId)))
+  }
+
+  /** Erases only what this process has put here: another may still be offering an undo. */
+  async close(): Promise<void> {
+    for (const threadId of this.timers.keys()) this.expire(threadId)
+    await this.erasing
+  }
+
+  /** One that cannot be erased now stays hidden until the trash is next emptied. */
+  private expire(threadId: string): void {
+    this.erase(threadId).catch(() => undefined)
+  }
+
+  private forgetTimer(threadId: string): void {
+    clearTimeout(this.timers.get(threadId))
+    this.timers.delete(threadId)
+  }
+
+  private async eraseNow(threadId: string): Promise<void> {
+    const { db, locks, library } = this.parts
+    const checkpoints = await this.parts.checkpoints()
+    const runIds = await this.whileIdle(threadId, async (ids) => {
+      // Checkpoints go first: a crash here leaves a thread that can be deleted again, not rows that nothing names.
+      await Promise.all(ids.map((runId) => checkpoints.deleteThread(runId)))
+      deleteThread(db, threadId)
+    })
+    for (const runId of runIds) locks.discard(runId)
+    this.parts.onChange()
+    await library.erase()
+  }
+
+  /** Stops the thread's runs and holds their locks meanwhile. Rejects if another process is working on one. */
+  private async whileIdle(threadId: string, change: (runIds: string[]) => Promise<void>): Promise<string[]> {
+    const { db, runner } = this.parts
+    const runIds = runsOfThread(db, threadId).map(({ id }) => id)
+    await Promise.all(runIds.map((runId) => runner.stop(runId, 'cancelled')))
+    const held: RunLock[] = []
+    try {
+      for (const runId of runIds) held.push(runner.claim(runId))
+      await change(runIds)
+      return runIds
+    } finally {
+      for (const lock of held) lock.release()
+    }
+  }
+}
