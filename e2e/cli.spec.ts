@@ -29,7 +29,14 @@ test('research cites the page, and the thread can be listed, shown, exported and
   ])
   expect(result.coverage).toContainEqual({ source, state: 'cited', reason: null })
 
-  const listed = { threadId, title: expect.any(String), status: 'completed', isPaused: false, isPinned: false, updatedAt: expect.any(String) }
+  const listed = {
+    threadId,
+    title: expect.any(String),
+    status: 'completed',
+    isPaused: false,
+    isPinned: false,
+    updatedAt: expect.any(String),
+  }
   expect(await cli.json(0, 'threads')).toEqual([listed])
   expect((await cli.run('threads')).stdout).toContain(`${threadId}  completed`)
   expect(await cli.json(0, 'show', threadId.slice(0, 4))).toEqual(result)

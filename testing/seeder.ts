@@ -37,7 +37,14 @@ export class Seeder {
       graph: 'research',
       graphVersion: 0,
       cap: { costUsd: null, tokens: null },
-      input: { ...SCOPE, question, picked: null, skipClarifying: true, date: '2026-01-01', limits: DEFAULT_LIMITS.standard },
+      input: {
+        ...SCOPE,
+        question,
+        picked: null,
+        skipClarifying: true,
+        date: '2026-01-01',
+        limits: DEFAULT_LIMITS.standard,
+      },
     })
     this.add(runId, { type: 'started', question, ...SCOPE }, { type: 'status', status: 'running', problem: null })
     return { threadId, runId }
@@ -54,7 +61,10 @@ export class Seeder {
   }
 
   add(runId: string, ...events: RunEvent[]): void {
-    this.log.commit(runId, events.map((event) => ({ key: null, event })))
+    this.log.commit(
+      runId,
+      events.map((event) => ({ key: null, event })),
+    )
   }
 
   close(): void {

@@ -14,7 +14,11 @@ const event: fc.Arbitrary<RunEvent> = fc.oneof(
 
 test('folding many messages at once gives what folding each does, and leaves the earlier view alone', () => {
   const property = fc.property(fc.array(event, { size: 'medium' }), fc.nat(20), (events, cut) => {
-    const messages = events.map((each, index) => ({ seq: index + 1, at: new Date(index * 1000).toISOString(), event: each }))
+    const messages = events.map((each, index) => ({
+      seq: index + 1,
+      at: new Date(index * 1000).toISOString(),
+      event: each,
+    }))
     const earlier = foldAll(messages.slice(0, cut))
     expect(foldAll(messages, earlier)).toEqual(messages.reduce(foldRun, EMPTY_RUN))
     expect(earlier).toEqual(messages.slice(0, cut).reduce(foldRun, EMPTY_RUN))

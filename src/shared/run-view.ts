@@ -101,21 +101,22 @@ export function foldRun(view: RunView, message: RunMessage): RunView {
 /** Folds many messages. Steps are placed by their id in one copy of the timeline, where each alone would copy it. */
 export function foldAll(messages: RunMessage[], earlier: RunView = EMPTY_RUN): RunView {
   let view = earlier
-  let placed: { timeline: TimelineEntry[]; indexOf: Map<string, number> } | null = null
+  let timeline: TimelineEntry[] = []
+  const indexOf = new Map<string, number>()
   for (const message of messages) {
     if (message.seq === null || message.event.type !== 'step' || message.seq <= view.seq) {
       view = foldRun(view, message)
       continue
     }
-    if (placed?.timeline !== view.timeline) {
-      const indexes = view.timeline.flatMap((entry, at) => (entry.type === 'step' ? [[entry.step.id, at] as const] : []))
-      placed = { timeline: [...view.timeline], indexOf: new Map(indexes) }
+    if (timeline !== view.timeline) {
+      timeline = [...view.timeline]
+      for (const [index, entry] of timeline.entries()) if (entry.type === 'step') indexOf.set(entry.step.id, index)
     }
     const { step } = message.event
-    const index = placed.indexOf.get(step.id) ?? placed.timeline.length
-    placed.indexOf.set(step.id, index)
-    placed.timeline[index] = { type: 'step', step, progress: null }
-    view = { ...advance(view, message), timeline: placed.timeline }
+    const index = indexOf.get(step.id) ?? timeline.length
+    indexOf.set(step.id, index)
+    timeline[index] = { type: 'step', step, progress: null }
+    view = { ...advance(view, message), timeline }
   }
   return view
 }

@@ -28,7 +28,11 @@ export class EventLog {
         if (keyed.event.type === 'status') setRunStatus(this.db, runId, keyed.event, at)
         return insertEvent(this.db, runId, keyed, at) ?? []
       })
-      digest(this.db, runId, stored.map(({ event }) => event))
+      digest(
+        this.db,
+        runId,
+        stored.map(({ event }) => event),
+      )
       return stored
     })
     if (messages.length > 0) this.emitter.emit('stored', runId, messages)

@@ -4,7 +4,6 @@ import { dispatch } from '@shared/dispatch'
 import type { Handlers } from '@shared/ipc'
 import type { ThreadSummary } from '@shared/threads'
 import type { Host } from '../host'
-import { indexFolder } from '../library/index-folder'
 import { libraryHandlers } from '../library/handlers'
 import { Library } from '../library/library'
 import { createSearch } from '../library/search/search'
@@ -93,7 +92,10 @@ export function openWorkspace(host: Host): Workspace {
       library.folders.watch()
       search.prepare(closing.signal).catch(() => undefined)
     },
-    indexFolder: (folder, onProgress) => indexFolder(db, library, folder, { signal: closing.signal, onProgress }),
+    async indexFolder(folder, onProgress) {
+      const { indexFolder } = await import('../library/index-folder')
+      return indexFolder(db, library, folder, { signal: closing.signal, onProgress })
+    },
     async close() {
       closing.abort()
       streams.close()

@@ -53,10 +53,10 @@ export function threadHandlers(parts: TrashParts, trash: Trash): Handlers<keyof 
       parts.onChange()
     },
 
-    deleteThread: async ({ threadId }) => void (await trash.erase(threadOf(db, threadId).threadId)),
-    trashThread: async ({ threadId }) => void (await trash.put(threadOf(db, threadId).threadId)),
-    restoreThread: ({ threadId }) => void trash.restore(threadId),
-    emptyTrash: async () => void (await trash.empty()),
+    deleteThread: ({ threadId }) => trash.erase(threadOf(db, threadId).threadId),
+    trashThread: ({ threadId }) => trash.put(threadOf(db, threadId).threadId),
+    restoreThread: ({ threadId }) => trash.restore(threadId),
+    emptyTrash: () => trash.empty(),
   }
 }
 

@@ -102,32 +102,35 @@ test('a run that its models hold up is paused, and one that was cut off is not',
   expect(await footnote.workspace.call('listThreads', undefined)).toMatchObject([{ isPaused: true }])
 })
 
-test.each(['the undo period', 'a quit', 'a crash'])('a deleted thread can come back, and is erased after %s', async (end) => {
-  const home = makeFolder()
-  const seeder = new Seeder(home)
-  const { threadId, runId } = seeder.ask(`What is 1${SECRET}?`)
-  seeder.finish(runId, draftOf(`On 2${SECRET}`, [`It is 3${SECRET}.`]))
-  seeder.finish(seeder.ask('Which fare?').runId, draftOf('Fares', []))
-  seeder.close()
-  const footnote = openFootnote({ home })
-  const { workspace } = footnote
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
-  onTestFinished(() => void vi.useRealTimers())
+test.each(['the undo period', 'a quit', 'a crash'])(
+  'a deleted thread can come back, and is erased after %s',
+  async (end) => {
+    const home = makeFolder()
+    const seeder = new Seeder(home)
+    const { threadId, runId } = seeder.ask(`What is 1${SECRET}?`)
+    seeder.finish(runId, draftOf(`On 2${SECRET}`, [`It is 3${SECRET}.`]))
+    seeder.finish(seeder.ask('Which fare?').runId, draftOf('Fares', []))
+    seeder.close()
+    const footnote = openFootnote({ home })
+    const { workspace } = footnote
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+    onTestFinished(() => void vi.useRealTimers())
 
-  await workspace.call('trashThread', { threadId })
-  expect(await workspace.call('listThreads', undefined)).toMatchObject([{ title: 'Fares' }])
-  expect(await search(footnote, `1${SECRET}`)).toEqual([])
-  vi.advanceTimersByTime(UNDO_MS)
-  await workspace.call('restoreThread', { threadId })
-  vi.advanceTimersByTime(UNDO_MS)
-  expect(await search(footnote, `1${SECRET}`)).toHaveLength(1)
+    await workspace.call('trashThread', { threadId })
+    expect(await workspace.call('listThreads', undefined)).toMatchObject([{ title: 'Fares' }])
+    expect(await search(footnote, `1${SECRET}`)).toEqual([])
+    vi.advanceTimersByTime(UNDO_MS)
+    await workspace.call('restoreThread', { threadId })
+    vi.advanceTimersByTime(UNDO_MS)
+    expect(await search(footnote, `1${SECRET}`)).toHaveLength(1)
 
-  await workspace.call('trashThread', { threadId })
-  if (end === 'the undo period') vi.advanceTimersByTime(2 * UNDO_MS)
-  vi.useRealTimers()
-  if (end === 'a quit') await workspace.close()
-  if (end === 'a crash') await openFootnote({ home }).workspace.call('emptyTrash', undefined)
+    await workspace.call('trashThread', { threadId })
+    if (end === 'the undo period') vi.advanceTimersByTime(2 * UNDO_MS)
+    vi.useRealTimers()
+    if (end === 'a quit') await workspace.close()
+    if (end === 'a crash') await openFootnote({ home }).workspace.call('emptyTrash', undefined)
 
-  await expect.poll(() => filesHolding(home, SECRET), { timeout: 20_000 }).toEqual([])
-  await expect(openFootnote({ home }).workspace.call('restoreThread', { threadId })).rejects.toThrow('erased already')
-})
+    await expect.poll(() => filesHolding(home, SECRET), { timeout: 20_000 }).toEqual([])
+    await expect(openFootnote({ home }).workspace.call('restoreThread', { threadId })).rejects.toThrow('erased already')
+  },
+)

@@ -20,14 +20,14 @@ export class Trash {
 
   constructor(private readonly parts: TrashParts) {}
 
-  async put(threadId: string): Promise<void> {
+  async put(threadId: string): Promise<undefined> {
     await this.whileIdle(threadId, async () => setTrashed(this.parts.db, threadId, true))
     clearTimeout(this.timers.get(threadId))
     this.timers.set(threadId, setTimeout(() => this.expire(threadId), UNDO_MS + GRACE_MS).unref())
     this.parts.onChange()
   }
 
-  restore(threadId: string): void {
+  restore(threadId: string): undefined {
     if (!this.timers.has(threadId)) throw new UserError('This thread has been erased already.')
     setTrashed(this.parts.db, threadId, false)
     this.forgetTimer(threadId)
@@ -35,14 +35,14 @@ export class Trash {
   }
 
   /** One at a time, since each ends by rewriting the indexes. */
-  erase(threadId: string): Promise<void> {
+  erase(threadId: string): Promise<undefined> {
     this.forgetTimer(threadId)
     const erased = this.erasing.then(() => this.eraseNow(threadId))
     this.erasing = erased.catch(() => undefined)
     return erased
   }
 
-  async empty(): Promise<void> {
+  async empty(): Promise<undefined> {
     await Promise.all(idsOfTrashedThreads(this.parts.db).map((threadId) => this.erase(threadId)))
   }
 
@@ -62,7 +62,7 @@ export class Trash {
     this.timers.delete(threadId)
   }
 
-  private async eraseNow(threadId: string): Promise<void> {
+  private async eraseNow(threadId: string): Promise<undefined> {
     const { db, locks, library } = this.parts
     const checkpoints = await this.parts.checkpoints()
     const runIds = await this.whileIdle(threadId, async (ids) => {
