@@ -12,7 +12,7 @@ const event: fc.Arbitrary<RunEvent> = fc.oneof(
   })),
 )
 
-test('folding many messages at once gives what folding each does, and leaves the earlier view alone', () => {
+test('folding many messages at once gives what folding each does, and leaves the earlier view alone', async () => {
   const property = fc.property(fc.array(event, { size: 'medium' }), fc.nat(20), (events, cut) => {
     const messages = events.map((each, index) => ({
       seq: index + 1,
@@ -23,5 +23,5 @@ test('folding many messages at once gives what folding each does, and leaves the
     expect(foldAll(messages, earlier)).toEqual(messages.reduce(foldRun, EMPTY_RUN))
     expect(earlier).toEqual(messages.slice(0, cut).reduce(foldRun, EMPTY_RUN))
   })
-  fc.assert(property, { seed: 1 })
+  await fc.assert(property, { seed: 1 })
 })
