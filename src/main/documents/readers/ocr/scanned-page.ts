@@ -1,6 +1,7 @@
 import type { Bbox, Line, Word } from 'tesseract.js'
 import type { Box, Scan } from '../../types'
 import { layersOf, type Layer } from '../pdf/layers'
+import { isFigure } from '../pdf/lines'
 import type { Run } from '../pdf/runs'
 import type { Recognition } from './recogniser'
 
@@ -63,7 +64,8 @@ function phrasesOf(words: readonly Word[], size: number): { text: string; left: 
     const open = phrases.at(-1)
     if (text === '|') continue
     const isBullet = !open && BULLET.test(text)
-    if (open && bbox.x0 - open.right < size * WIDEST_WORD_SPACE) {
+    const isBetweenFigures = open && /\d%?$/.test(open.text) && isFigure(text)
+    if (open && bbox.x0 - open.right < size * (isBetweenFigures ? WIDEST_WORD_SPACE / 2 : WIDEST_WORD_SPACE)) {
       open.text += ` ${text}`
       open.right = bbox.x1
     } else phrases.push({ text: isBullet ? '•' : text, left: bbox.x0, right: bbox.x1 })
