@@ -1,73 +1,81 @@
-import { readFileSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { join } from 'node:path'
 import { z } from 'zod'
 import { bestQuotes } from '../src/main/library/best-quotes'
 import { Corpus } from '../src/main/library/corpus'
 import { Library } from '../src/main/library/library'
 import { createSearch } from '../src/main/library/search/search'
-import { createNodeHost } from '../src/main/node-host'
+import type { Search } from '../src/main/library/search/types'
+import { Encoders } from '../src/main/models/encoders/encoders'
 import { openDatabase } from '../src/main/store/database'
-import { corpusAsFolder, readLines, scratchFolder } from './support/data'
+import type { Place } from '../src/main/store/passages'
+import { corpusAsFolder } from './support/data'
+import { documentIdOf, hostWithModels, type SearchSet, searchSets } from './support/search-sets'
 
 // Does Quotes only cite the right document when there is one, and stay silent when there is none? Each set's
 // questions are put to its own corpus and to the other's. The baseline cites the top keyword hits, whatever they are.
 
 const QUOTES = 5
-const data = z.string().parse(process.argv.at(-1))
+const QUESTIONS = 100
+const { signal } = new AbortController()
 
-interface Question {
-  text: string
-  gold: string[]
+interface Indexed extends SearchSet {
+  corpus: Corpus
+  search: Search
+  keywords: Search
 }
 
-function hotpotQuestions(): Question[] {
-  const row = z.object({ question: z.string(), gold_ids: z.array(z.string()) })
-  return readLines(join(data, 'hotpotqa', 'questions.jsonl'), row).map((q) => ({ text: q.question, gold: q.gold_ids }))
-}
-
-function scifactQuestions(): Question[] {
-  const labels = readFileSync(join(data, 'scifact', 'qrels.tsv'), 'utf8')
-    .split('\n')
-    .map((line) => line.split('\t'))
-  return readLines(join(data, 'scifact', 'queries.jsonl'), z.object({ _id: z.string(), text: z.string() })).map(
-    ({ _id, text }) => ({ text, gold: labels.flatMap(([query, document]) => (query === _id ? (document ?? []) : [])) }),
-  )
-}
-
-async function corpusOf(set: string): Promise<Corpus> {
-  const home = scratchFolder()
-  const db = openDatabase(join(home, 'footnote.db'))
-  const library = new Library(db, { ...createNodeHost(), home }, createSearch(db))
-  const options = { signal: new AbortController().signal, onProgress: () => undefined }
-  const sources = await library.readFolder(corpusAsFolder(join(data, set, 'corpus.jsonl')), options)
+async function index(set: SearchSet): Promise<Indexed> {
+  const base = hostWithModels()
+  const host = { ...base, home: join(base.home, set.name) }
+  const db = openDatabase(join(host.home, 'footnote.db'))
+  const search = createSearch(db, new Encoders(db, host, () => false))
+  const library = new Library(db, host, search)
+  await search.prepare(signal)
+  const wait = { signal, onProgress: () => undefined, patienceMs: { reading: Infinity, embedding: Infinity } }
+  const sources = await library.readFolder(corpusAsFolder(set.corpusPath), wait)
   await library.close()
-  return new Corpus(db, sources)
+  return { ...set, corpus: new Corpus(db, sources), search, keywords: createSearch(db) }
 }
 
-const sets = [
-  { name: 'HotpotQA', questions: hotpotQuestions(), corpus: await corpusOf('hotpotqa') },
-  { name: 'SciFact', questions: scifactQuestions(), corpus: await corpusOf('scifact') },
-]
-const methods = {
-  'Quotes only': (corpus: Corpus, text: string) => bestQuotes(corpus, text, QUOTES).ranges,
-  'top keyword hits': (corpus: Corpus, text: string) => corpus.search(text, QUOTES),
+async function quotesOf(corpus: Corpus, search: Search, text: string): Promise<Place[]> {
+  return (await bestQuotes(corpus, text, QUOTES, { search, signal })).ranges
 }
 
-console.table(
-  sets.flatMap(({ name, questions, corpus }) =>
-    Object.entries(methods).map(([method, find]) => {
-      const other = sets.find((set) => set.name !== name)?.corpus ?? corpus
-      const answers = questions.map(({ text, gold }) =>
-        find(corpus, text).map(({ snapshotId }) => gold.includes(basename(corpus.documentOf(snapshotId).name, '.md'))),
-      )
-      const share = (flags: boolean[]): number => Number((flags.filter(Boolean).length / flags.length).toFixed(2))
-      return {
-        questions: name,
-        method,
-        'cites a gold document': share(answers.map((cited) => cited.includes(true))),
-        'citations that are gold': share(answers.flat()),
-        'cites the unrelated corpus': share(questions.map(({ text }) => find(other, text).length > 0)),
-      }
-    }),
-  ),
-)
+function shareOf(flags: boolean[]): number {
+  return Number((flags.filter(Boolean).length / flags.length).toFixed(2))
+}
+
+const methods: Record<string, (set: Indexed, text: string) => Promise<Place[]>> = {
+  'Quotes only': ({ corpus, search }, text) => quotesOf(corpus, search, text),
+  'Quotes only, no models': ({ corpus, keywords }, text) => quotesOf(corpus, keywords, text),
+  'top keyword hits': ({ corpus, keywords }, text) => keywords.find(text, corpus.snapshotIds, QUOTES, signal),
+}
+
+const sets: Indexed[] = []
+for (const set of searchSets(z.string().parse(process.argv.at(-1)))) sets.push(await index(set))
+
+const rows = []
+for (const set of sets) {
+  const other = sets.find(({ name }) => name !== set.name) ?? set
+  for (const [method, find] of Object.entries(methods)) {
+    const answers: boolean[][] = []
+    const strays: boolean[] = []
+    for (const { text, gold } of set.questions.slice(0, QUESTIONS)) {
+      const cited = await find(set, text)
+      answers.push(cited.map(({ snapshotId }) => gold.includes(documentIdOf(set.corpus.documentOf(snapshotId).name))))
+      strays.push((await find(other, text)).length > 0)
+    }
+    rows.push({
+      questions: set.name,
+      method,
+      'cites a gold document': shareOf(answers.map((cited) => cited.includes(true))),
+      'citations that are gold': shareOf(answers.flat()),
+      'cites the unrelated corpus': shareOf(strays),
+    })
+  }
+}
+console.table(rows)
+for (const { search } of sets) {
+  for (const note of search.notes()) console.warn(note)
+  await search.close()
+}

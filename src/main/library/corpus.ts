@@ -102,11 +102,7 @@ export class Corpus {
     )
   }
 
-  search(query: string, limit: number, within: string[] = this.snapshotIds): ScoredPassage[] {
-    return this.match(termsOf(query), limit, within)
-  }
-
-  match(terms: Term[], limit: number, within: string[]): ScoredPassage[] {
+  match(terms: Term[], limit: number, within: string[] = this.snapshotIds): ScoredPassage[] {
     return matchKeywords(this.db, terms, within, limit)
   }
 

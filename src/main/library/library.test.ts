@@ -12,6 +12,7 @@ import { Corpus } from './corpus'
 import { LARGEST_SERVED_BYTES } from './filesystem-server'
 import { Library } from './library'
 import { createSearch } from './search/search'
+import { termsOf } from './terms'
 
 const OPTIONS = { signal: new AbortController().signal, onProgress: () => undefined }
 
@@ -87,14 +88,14 @@ test.skipIf(process.platform === 'win32')('accounts for every file, and changes 
     loop: expect.stringMatching(/^skipped: .*link to a subfolder/),
     'pipe.txt': expect.stringMatching(/^skipped: .*not an ordinary file/),
   })
-  expect(corpus.search('password heron', 5)).toEqual([])
+  expect(corpus.match(termsOf('password heron'), 5)).toEqual([])
   expect(stamps()).toEqual(before)
 })
 
 test('reads files on both sides of what the server’s pipe can carry', async () => {
   const padded = (word: string, bytes: number) => `The ${word} is here.`.padEnd(bytes, '\n')
   const folder = makeFolder({ 'a.txt': padded('heron', LARGEST_SERVED_BYTES), 'b.txt': padded('otter', 5_000_000) })
-  expect((await openLibrary().read(folder)).search('heron otter', 5)).toHaveLength(2)
+  expect((await openLibrary().read(folder)).match(termsOf('heron otter'), 5)).toHaveLength(2)
 })
 
 test('an unchanged folder is not parsed again, not even its bad files', async () => {

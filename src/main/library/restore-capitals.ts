@@ -9,7 +9,7 @@ export function restoreCapitals(corpus: Corpus, question: string): string {
   if (/(?<=.)\p{Lu}\p{L}/u.test(question)) return question
   const names = corpus.weigh(question).flatMap((term) => {
     const uses = corpus
-      .match([term], SAMPLED_PASSAGES, corpus.snapshotIds)
+      .match([term], SAMPLED_PASSAGES)
       .flatMap(({ kind, text }) => (kind === 'prose' ? (text.match(INNER_WORD) ?? []) : []))
       .filter((word) => word.toLowerCase() === term.word)
     return uses.length > 0 && !uses.includes(term.word) ? [term.word] : []

@@ -4,7 +4,7 @@ import { overlaps, type SourceRange, sourceRangeSchema } from '../../../evidence
 import { bestQuotes } from '../../../library/best-quotes'
 import type { Corpus } from '../../../library/corpus'
 import type { Finding } from '../state'
-import { embedGiven, type Post, seekerOf } from './post'
+import { type Post, seekerOf } from './post'
 
 const QUOTES_A_QUERY = 5
 
@@ -20,10 +20,7 @@ export async function keywordEvidence({ assignment, run, branch, lane }: Post, c
   for (const [index, query] of [...queries].entries()) {
     const what = `passages on “${shorten(query, 100)}”`
     const step = lane.step(`quotes/${index}`, `Looking for ${what}`)
-    const { ranges: found, isCut } = await branch.record('quotes', query, quotesSchema, async () => {
-      await embedGiven(run, corpus)
-      return bestQuotes(corpus, query, QUOTES_A_QUERY, seekerOf(run))
-    })
+    const { ranges: found, isCut } = await branch.record('quotes', query, quotesSchema, () => bestQuotes(corpus, query, QUOTES_A_QUERY, seekerOf(run)))
     const count = countOf(found.length, 'passage')
     const outcome = isCut ? `Kept the best ${count}; more matched` : `Found ${count}`
     step.done(`Looked for ${what}`, found.length === 0 ? 'Nothing relevant' : outcome)

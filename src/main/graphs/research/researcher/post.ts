@@ -10,7 +10,6 @@ import type { Desk } from './desk'
 
 /** Leaves room in a result for the words around its passages. */
 export const REMARK_TOKENS = 40
-const EMBEDDING_WAIT_MS = 5_000
 
 /** A researcher at work. */
 export interface Post {
@@ -52,24 +51,11 @@ export async function retrieve(
 ): Promise<StoredPassage[]> {
   const scope = document === undefined ? corpus.snapshotIds : [document]
   const request = { query, limit, within: scope.length === 1 ? scope : scope.length }
-  const places = await branch.record('retrieval', request, z.array(placeSchema), async () => {
-    const { search } = run.library
-    if (document !== undefined) return search.find(query, scope, limit, run.signal, { reranked: limit })
-    await embedGiven(run, corpus)
-    return search.find(query, scope, limit, run.signal)
-  })
-  return places.map((place) => corpus.passageAt(place))
-}
-
-/** A folder is embedded in the background, but what came with the question is not. Each search does some more of it. */
-export async function embedGiven({ library, signal }: RunContext, corpus: Corpus): Promise<void> {
-  const ids = corpus.sources.flatMap(({ via, snapshotId }) =>
-    via === 'dropped' || via === 'link' ? (snapshotId ?? []) : [],
+  const options = document === undefined ? {} : { reranked: limit }
+  const places = await branch.record('retrieval', request, z.array(placeSchema), () =>
+    run.library.search.find(query, scope, limit, run.signal, options),
   )
-  const patience = AbortSignal.timeout(EMBEDDING_WAIT_MS)
-  await library.search.embed(ids, AbortSignal.any([signal, patience])).catch((error: unknown) => {
-    if (error !== patience.reason) throw error
-  })
+  return places.map((place) => corpus.passageAt(place))
 }
 
 export function describeHits(passages: StoredPassage[]): string {
