@@ -5,9 +5,9 @@ import type { Similar } from '../../store/vectors'
 export const CANDIDATES = 100
 const WEIGHT_OF_MEANING = 0.5
 /** The reranker is better at its own kind of question and worse at others, so it has a say but not the last word. */
-const WEIGHT_OF_RERANKER = 0.4
-/** The reranker's log-odds run from about minus this to plus this. */
-const SUREST_ODDS = 10
+const WEIGHT_OF_RERANKER = 0.5
+/** Log-odds that are all closer together than this are not stretched to fill the scale. */
+const LEAST_SPAN_OF_ODDS = 5
 
 export interface Similarities {
   /** The most similar first. */
@@ -41,11 +41,14 @@ export function fuse(matches: ScoredPassage[], similarities: Similarities | null
 
 /** `odds` are those of the first passages, null for one that could not be judged. The rest stay behind them. */
 export function rerank<Item extends Ranked>(ranked: Item[], odds: (number | null)[]): Item[] {
-  if (odds.every((own) => own === null)) return ranked
+  const judged = odds.filter((own) => own !== null)
+  if (judged.length === 0) return ranked
+  const best = Math.max(...judged)
+  const span = Math.max(LEAST_SPAN_OF_ODDS, best - Math.min(...judged))
   return bestFirst(
     ranked.map((item, index) => {
       const own = odds[index]
-      const opinion = own === undefined ? 0 : own === null ? item.score : Math.max(0, (1 + own / SUREST_ODDS) / 2)
+      const opinion = own === undefined ? 0 : own === null ? item.score : 1 - (best - own) / span
       return { ...item, score: blend(item.score, opinion, WEIGHT_OF_RERANKER) }
     }),
   )

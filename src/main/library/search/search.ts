@@ -9,8 +9,8 @@ import { textToRead } from './passage-text'
 import { CANDIDATES, fuse, rerank } from './ranking'
 import type { Search } from './types'
 
-/** About a second's work on two cores. */
-const RERANKED = 20
+/** Under a second's work on two cores. */
+const RERANKED = 15
 
 const NO_MODELS: LocalModels = {
   embedder: () => null,
