@@ -49,7 +49,9 @@ export function stopWordsFor(words: string[]): ReadonlySet<string> {
 
 /** Another language's stop words outnumber those of English or, in running text, hardly any are English. */
 export function seemForeign(words: string[], isRunningText: boolean): boolean {
-  if (stopWordsFor(words) !== ENGLISH) return true
+  const likeliest = stopWordsFor(words)
+  // "In" and "sex" are both on the Swedish list, so it takes two that are not English stop words too.
+  if (new Set(words.filter((word) => likeliest.has(word) && !ENGLISH.has(word))).size >= 2) return true
   const english = words.filter((word) => word.length > 1 && ENGLISH.has(word))
   return isRunningText && english.length < words.length * LEAST_SHARE_OF_STOP_WORDS
 }

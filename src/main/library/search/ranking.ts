@@ -43,7 +43,8 @@ export function fuse(matches: ScoredPassage[], similarities: Similarities | null
 export function rerank<Item extends Ranked>(ranked: Item[], odds: (number | null)[]): Item[] {
   const judged = odds.filter((own) => own !== null)
   if (judged.length === 0) return ranked
-  const best = Math.max(...judged)
+  // Beside a passage in another language, the best of several irrelevant ones must not get full marks.
+  const best = Math.max(...judged, odds.includes(null) ? 0 : -Infinity)
   const span = Math.max(LEAST_SPAN_OF_ODDS, best - Math.min(...judged))
   return bestFirst(
     ranked.map((item, index) => {

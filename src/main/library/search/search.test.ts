@@ -153,6 +153,7 @@ test.each([
   ['battery wear', true],
   ['Who directed Amélie and Léon?', true],
   ['TNF-α raises IL-1β levels in mice.', true],
+  ['Sex determination in somatic cells occurs in birds.', true],
   ['Pourquoi les traversées sont-elles annulées ?', false],
   ['Tại sao phà bị hủy?', false],
   ['渡轮 battery 能用多久', false],

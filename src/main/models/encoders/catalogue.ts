@@ -62,7 +62,7 @@ export const ENCODERS: EncoderCatalogue = {
       maxTokens: 256,
       prefixes: { query: '', passage: '' },
       isMultilingual: true,
-      leastSimilarity: 0.2,
+      leastSimilarity: 0.3,
     },
   },
   reranker: {

@@ -42,6 +42,6 @@ function describeNothing({ sources, snapshotIds }: Corpus, hasModel: boolean): s
     `Nothing relevant was found in the ${searched} searched, so nothing is cited.`,
     hasModel
       ? 'Add other sources, or ask in another way.'
-      : 'Quotes only goes by words, not meaning. Ask in the words that the sources would use, or add others.',
+      : 'Quotes only goes mostly by words. Ask in the words that the sources would use, or add others.',
   ]
 }
