@@ -18,6 +18,8 @@ export function openDatabase(path: string, migrations: readonly string[] = MIGRA
     db.pragma('journal_mode = WAL')
     db.pragma('foreign_keys = ON')
     db.pragma('secure_delete = ON')
+    // In KiB. A search of a large library reads more than the default holds.
+    db.pragma('cache_size = -64000')
     migrate(db, migrations)
     return db
   } catch (error) {

@@ -25,8 +25,10 @@ const COLUMNS =
   'p.snapshot_id AS snapshotId, p.start, p."end", p.page, p.kind, p.context, p.section, p.sentences, p.text'
 const IN_SCOPE = 'p.snapshot_id IN (SELECT value FROM json_each(@scope))'
 // CROSS JOIN keeps the full-text index as the outer loop; the other order runs the query once a passage.
-const MATCHES = `passage_index CROSS JOIN passages p ON p.id = passage_index.rowid
-                 WHERE passage_index MATCH @match AND +${IN_SCOPE}`
+const matching = (query: string): string =>
+  `passage_index CROSS JOIN passages p INDEXED BY passage_places ON p.id = passage_index.rowid
+   WHERE passage_index MATCH ${query} AND +${IN_SCOPE}`
+const MATCHES = matching('@match')
 
 export interface NewPassage {
   passage: StoredPassage
@@ -59,17 +61,21 @@ export function matchPassages(
   required: string[] = words,
 ): ScoredPassage[] {
   if (words.length === 0) return []
-  const isNarrowed = required.length < words.length
-  const narrowing = 'AND +passage_index.rowid IN (SELECT rowid FROM passage_index WHERE passage_index MATCH @required)'
+  const optional = words.filter((word) => !required.includes(word))
+  // BM25 counts a word as often as the query names it, so "these, and perhaps those" takes two queries.
+  const queries =
+    optional.length === 0 ? [anyOf(words)] : ['AND', 'NOT'].map((link) => `(${anyOf(required)}) ${link} (${anyOf(optional)})`)
+  const scored = queries.map(
+    () => `SELECT p.id, p.snapshot_id, p.start, -bm25(passage_index) AS score FROM ${matching('?')}`,
+  )
   const rows = db
     .prepare(
       `SELECT ${COLUMNS}, best.score
-       FROM (SELECT p.id, -bm25(passage_index) AS score FROM ${MATCHES} ${isNarrowed ? narrowing : ''}
-             ORDER BY score DESC, p.snapshot_id, p.start LIMIT @limit) best
+       FROM (${scored.join(' UNION ALL ')} ORDER BY score DESC, snapshot_id, start LIMIT @limit) best
        JOIN passages p USING (id)
        ORDER BY best.score DESC, p.snapshot_id, p.start`,
     )
-    .all({ match: anyOf(words), required: anyOf(required), scope: JSON.stringify(scope), limit })
+    .all(...queries, { scope: JSON.stringify(scope), limit })
   return scoredSchema.array().parse(rows)
 }
 

@@ -1,19 +1,18 @@
 import { getLoadablePath } from 'sqlite-vec'
 import { z } from 'zod'
-import { type Database, write } from './database'
+import { type Database, json, write } from './database'
 import { type Place, placeSchema } from './passages'
 
 const similarSchema = placeSchema.extend({ similarity: z.number() })
 export type Similar = z.infer<typeof similarSchema>
 
-/** A passage's vector under `@model`, for each place that `places` selects. */
-const similaritiesOf = (places: string): string => `
-  SELECT p.snapshot_id AS snapshotId, p.start,
-         coalesce(1 - vec_distance_cosine(vec_int8(v.vector), vec_int8(@vector)), 0) AS similarity
-  FROM (${places}) s
-  CROSS JOIN passages p ON p.snapshot_id = s.snapshot_id AND p.start = s.start
-  CROSS JOIN passage_vectors v ON v.passage_id = p.id
-  ORDER BY similarity DESC, p.snapshot_id, p.start`
+const signsSchema = z.object({
+  snapshotId: z.string(),
+  starts: json(z.array(z.int())),
+  /** Those of each passage in turn. */
+  signs: z.instanceof(Uint8Array).transform((bytes) => new Int32Array(new Uint8Array(bytes).buffer)),
+})
+export type Signs = z.infer<typeof signsSchema>
 
 /** Throws where sqlite-vec has no build for this platform. Only comparing vectors needs it. */
 export function loadVectorFunctions(db: Database): void {
@@ -54,7 +53,7 @@ export function storeVectors(db: Database, model: string, vectors: (Place & { ve
   ].map((sql) => db.prepare(sql))
   write(db, () => {
     for (const { snapshotId, start, vector } of vectors) {
-      const row = { snapshotId, start, model, vector: bytesOf(vector), signs: signsOf(vector) }
+      const row = { snapshotId, start, model, vector: bytesOf(vector), signs: Buffer.from(signsOf(vector).buffer) }
       for (const statement of statements) statement.run(row)
     }
   })
@@ -67,34 +66,29 @@ export function markEmbedded(db: Database, model: string, snapshotId: string): v
   )
 }
 
-/** The `limit` passages whose signs agree most with the vector's, the most similar first. */
-export function nearestPassages(
-  db: Database,
-  model: string,
-  vector: Float32Array,
-  scope: string[],
-  limit: number,
-): Similar[] {
-  const nearest = `SELECT snapshot_id, start FROM json_each(@scope) CROSS JOIN passage_signs ON snapshot_id = value
-                   WHERE model = @model ORDER BY vec_distance_hamming(vec_bit(signs), vec_bit(@signs)) LIMIT @limit`
-  const query = {
-    model,
-    vector: bytesOf(vector),
-    signs: signsOf(vector),
-    scope: JSON.stringify([...new Set(scope)]),
-    limit,
-  }
-  return similarSchema.array().parse(db.prepare(similaritiesOf(nearest)).all(query))
+/** For those of the snapshots that have any. */
+export function signsOfSnapshots(db: Database, model: string, snapshotIds: string[]): Signs[] {
+  const rows = db.prepare(
+    `SELECT snapshot_id AS snapshotId, json_group_array(start) AS starts, unhex(group_concat(hex(signs), '')) AS signs
+     FROM passage_signs WHERE snapshot_id IN (SELECT value FROM json_each(?)) AND model = ? GROUP BY snapshot_id`,
+  )
+  return signsSchema.array().parse(rows.all(JSON.stringify(snapshotIds), model))
 }
 
 /** For those of the places that have a vector, the most similar first. */
 export function similaritiesTo(db: Database, model: string, vector: Float32Array, places: Place[]): Similar[] {
-  const given = `SELECT snapshot_id, start FROM json_each(@places)
-                 CROSS JOIN passage_signs ON snapshot_id = value ->> 0 AND start = value ->> 1 WHERE model = @model`
+  const rows = db.prepare(
+    `SELECT p.snapshot_id AS snapshotId, p.start,
+            coalesce(1 - vec_distance_cosine(vec_int8(v.vector), vec_int8(@vector)), 0) AS similarity
+     FROM json_each(@places) place
+     CROSS JOIN passage_signs s ON s.snapshot_id = place.value ->> 0 AND s.start = place.value ->> 1
+     CROSS JOIN passages p ON p.snapshot_id = s.snapshot_id AND p.start = s.start
+     CROSS JOIN passage_vectors v ON v.passage_id = p.id
+     WHERE s.model = @model
+     ORDER BY similarity DESC, p.snapshot_id, p.start`,
+  )
   const pairs = JSON.stringify(places.map(({ snapshotId, start }) => [snapshotId, start]))
-  return similarSchema
-    .array()
-    .parse(db.prepare(similaritiesOf(given)).all({ model, vector: bytesOf(vector), places: pairs }))
+  return similarSchema.array().parse(rows.all({ model, vector: bytesOf(vector), places: pairs }))
 }
 
 /** A cosine ignores length, so each vector is stretched to fill a byte. */
@@ -103,10 +97,10 @@ function bytesOf(vector: Float32Array): Buffer {
   return Buffer.from(Int8Array.from(vector, (value) => Math.round(value * scale)).buffer)
 }
 
-function signsOf(vector: Float32Array): Buffer {
-  const signs = Buffer.alloc(Math.ceil(vector.length / 8))
+export function signsOf(vector: Float32Array): Int32Array {
+  const signs = new Int32Array(Math.ceil(vector.length / 32))
   for (const [index, value] of vector.entries()) {
-    if (value > 0) signs[index >> 3] = (signs[index >> 3] ?? 0) | (1 << (index & 7))
+    if (value > 0) signs[index >> 5] = (signs[index >> 5] ?? 0) | (1 << (index & 31))
   }
   return signs
 }

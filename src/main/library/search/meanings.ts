@@ -6,7 +6,6 @@ import { passageAt, type Place } from '../../store/passages'
 import {
   loadVectorFunctions,
   markEmbedded,
-  nearestPassages,
   placesToEmbed,
   similaritiesTo,
   snapshotsToEmbed,
@@ -16,6 +15,7 @@ import { untilAborted } from '../../until-aborted'
 import { mayBeEnglish } from './english'
 import { textToRead } from './passage-text'
 import { keyOf, type Similarities } from './ranking'
+import { SignIndex } from './sign-index'
 
 /** A query waits for the batch that is under way. */
 const BATCH = 4
@@ -24,10 +24,16 @@ const COMPARED_IN_FULL = 1_000
 /** A few seconds' work, at most. */
 const MOST_EMBEDDED_ON_DEMAND = 32
 
+interface EmbeddedQuery {
+  embedder: Embedder
+  vector: Float32Array
+}
+
 /** The passages' embeddings: makes them, and searches by them. */
 export class Meanings {
   /** Why vectors cannot be compared on this machine, once that has been tried. */
   private problem: string | null | undefined
+  private signs: SignIndex | null = null
   /** One batch at a time, so that two callers never embed the same passage. */
   private readonly inTurn = pLimit(1)
 
@@ -71,21 +77,21 @@ export class Meanings {
     if (missing.length <= MOST_EMBEDDED_ON_DEMAND) await this.embed(ids, signal)
   }
 
-  /** The nearest passages of the scope, and `others` wherever they have vectors. Null if it cannot be asked. */
-  async compare(query: string, scope: string[], others: Place[], signal: AbortSignal): Promise<Similarities | null> {
+  /** Null where the embedder cannot be asked. */
+  async embedQuery(query: string, signal: AbortSignal): Promise<EmbeddedQuery | null> {
     const embedder = this.embedder()
     if (embedder === null || !(embedder.isMultilingual || mayBeEnglish(query))) return null
     const vector = await embedder.embedQuery(query, signal)
-    if (vector === null) return null
-    const passages = [
-      ...nearestPassages(this.db, embedder.id, vector, scope, COMPARED_IN_FULL),
-      ...similaritiesTo(this.db, embedder.id, vector, others),
-    ]
-    const distinct = new Map(passages.map((passage) => [keyOf(passage), passage]))
-    return {
-      passages: [...distinct.values()].toSorted((a, b) => b.similarity - a.similarity),
-      leastSimilarity: embedder.leastSimilarity,
-    }
+    return vector && { embedder, vector }
+  }
+
+  /** The nearest passages of the scope, and `others` wherever they have vectors. */
+  compare({ embedder, vector }: EmbeddedQuery, scope: string[], others: Place[]): Similarities {
+    if (this.signs?.model !== embedder.id) this.signs = new SignIndex(this.db, embedder.id)
+    const places = [...this.signs.nearest(vector, scope, COMPARED_IN_FULL), ...others]
+    const distinct = new Map(places.map((place) => [keyOf(place), place]))
+    const passages = similaritiesTo(this.db, embedder.id, vector, [...distinct.values()])
+    return { passages, leastSimilarity: embedder.leastSimilarity }
   }
 
   private async embedBatch(snapshotId: string, signal: AbortSignal): Promise<'more' | 'done' | 'stopped'> {

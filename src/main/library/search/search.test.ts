@@ -6,10 +6,12 @@ import { makeFolder } from '@testing/workspace'
 import { sliceOf } from '../../evidence/evidence'
 import type { Embedder, LocalModels, Reranker } from '../../search-models'
 import { openDatabase } from '../../store/database'
+import { storeVectors } from '../../store/vectors'
 import { bestQuotes } from '../best-quotes'
 import { Corpus } from '../corpus'
 import { mayBeEnglish } from './english'
 import { createSearch } from './search'
+import { SignIndex } from './sign-index'
 
 const signal = new AbortController().signal
 const SENSES = [/ferry|boat|Fähre/i, /noise|loud|laut/i, /battery/i, /fare|price/i]
@@ -134,6 +136,18 @@ test('in a large library, common words still rank passages, and still find them 
   const { db, ids } = setUp({ common, rare, other })
   const best = async (scope: string[]) => (await createSearch(db).find('harbour dredging', scope, 1, signal))[0]?.text
   expect([await best(ids), await best(['common'])]).toEqual(['Harbour dredging.', 'Harbour news.'])
+})
+
+test('the nearest by signs are those that differ in fewest, from vectors added later too', () => {
+  const { db } = setUp({ log: Array.from({ length: 6 }, () => 'x') })
+  const flipped = (count: number) => Float32Array.from({ length: 64 }, (_, at) => (63 - at < count ? -1 : 1))
+  const store = (start: number, count: number) => storeVectors(db, 'first', [{ snapshotId: 'log', start, vector: flipped(count) }])
+  const index = new SignIndex(db, 'first')
+  const nearest = (limit: number) => index.nearest(flipped(0), ['log'], limit).map(({ start }) => start)
+  for (const [passage, count] of [40, 3, 64, 33, 33].entries()) store(2 * passage, count)
+  expect([nearest(1), nearest(2), nearest(4), nearest(9)]).toEqual([[2], [2, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8]])
+  store(10, 1)
+  expect(nearest(1)).toEqual([10])
 })
 
 test('Quotes only drops a coincidence of words, adds a sure paraphrase, and keeps what cannot be judged', async () => {

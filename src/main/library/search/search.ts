@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import type { LocalModels } from '../../search-models'
 import type { Database } from '../../store/database'
 import { findPassage } from '../../store/passages'
@@ -36,9 +37,13 @@ export function createSearch(db: Database, models: LocalModels = NO_MODELS): Sea
   return {
     async find(query, scope, limit, signal, { reranked = RERANKED } = {}) {
       const depth = Math.max(CANDIDATES, limit + 1)
-      const matches = matchKeywords(db, termsOf(query), scope, depth)
-      if (matches.length < limit) await meanings.catchUp(scope, signal)
-      const fused = fuse(matches, await meanings.compare(query, scope, matches, signal), depth)
+      // The embedder has the query in its own process while this one looks for the words.
+      const [embedded, matches] = await Promise.all([
+        meanings.embedQuery(query, signal),
+        setImmediate().then(() => matchKeywords(db, termsOf(query), scope, depth)),
+      ])
+      if (embedded && matches.length < limit) await meanings.catchUp(scope, signal)
+      const fused = fuse(matches, embedded && meanings.compare(embedded, scope, matches), depth)
       // A passage may have been deleted while the models worked.
       const best = fused.slice(0, Math.max(limit, reranked)).flatMap(({ score, ...place }) => {
         const passage = findPassage(db, place)

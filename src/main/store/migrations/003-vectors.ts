@@ -1,4 +1,7 @@
 export const vectors: string = `
+-- Lets a search check a match's scope without reading its text.
+CREATE INDEX passage_places ON passages (id, snapshot_id, start);
+
 -- Ordinary tables, so that a deletion cascades and is overwritten even where sqlite-vec cannot be loaded.
 CREATE TABLE passage_vectors (
   passage_id INTEGER PRIMARY KEY REFERENCES passages ON DELETE CASCADE,
