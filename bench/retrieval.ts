@@ -3,7 +3,15 @@ import Sqlite from 'better-sqlite3'
 import { z } from 'zod'
 import { openWorkspace } from '../src/main/workspace/open'
 import { corpusAsFolder } from './support/data'
-import { documentIdOf, hostWithModels, percentile, plainQueryOf, recordsOf, type SearchSet, searchSets } from './support/search-sets'
+import {
+  documentIdOf,
+  hostWithModels,
+  percentile,
+  plainQueryOf,
+  recordsOf,
+  type SearchSet,
+  searchSets,
+} from './support/search-sets'
 
 // Does search find the right documents? Each record becomes a file, and is indexed and searched as `footnote search`
 // does it. A document ranks where its best passage does. The baseline is FTS5 over whole documents.
@@ -43,7 +51,13 @@ async function measure({ name, questions }: SearchSet, method: string, find: Fin
     recall += recallAt5(found, gold)
   }
   const mean = (sum: number): number => Number((sum / questions.length).toFixed(3))
-  return { set: name, method, 'nDCG@10': mean(ndcg), 'recall@5': mean(recall), 'median ms': Math.round(percentile(times, 0.5)) }
+  return {
+    set: name,
+    method,
+    'nDCG@10': mean(ndcg),
+    'recall@5': mean(recall),
+    'median ms': Math.round(percentile(times, 0.5)),
+  }
 }
 
 const host = hostWithModels()
@@ -54,7 +68,8 @@ for (const set of searchSets(data)) {
     const env = { ...host.env, FOOTNOTE_LOCAL_MODELS: models }
     const workspace = openWorkspace({ ...host, env, home: join(host.home, set.name) })
     const index = await workspace.indexFolder(folder, () => undefined)
-    const find: Finder = async (question) => (await index.search(question, HITS)).map(({ source }) => documentIdOf(source))
+    const find: Finder = async (question) =>
+      (await index.search(question, HITS)).map(({ source }) => documentIdOf(source))
     rows.push(await measure(set, method, find))
     for (const note of index.notes()) console.warn(note)
     await workspace.close()

@@ -31,7 +31,11 @@ const sentences = recordsOf(scifact).flatMap(({ text }) => text.split(/(?<=\.) /
 const scope = Array.from({ length: DOCUMENTS }, (_, index) => String(index).padStart(24, '0'))
 for (const id of scope) {
   const starts = Array.from({ length: PASSAGES_EACH }, () => Math.floor(random() * sentences.length))
-  storePassages(db, id, starts.map((start) => sentences.slice(start, start + SENTENCES_EACH).join(' ')))
+  storePassages(
+    db,
+    id,
+    starts.map((start) => sentences.slice(start, start + SENTENCES_EACH).join(' ')),
+  )
   const vectors = placesToEmbed(db, model, [id], PASSAGES_EACH).map((place) => ({
     ...place,
     vector: new Float32Array(DIMENSIONS).map(() => random() - 0.5),
@@ -45,7 +49,11 @@ const keywordsOnly = createSearch(db)
 const methods: { method: string; queries: number; run: (query: string) => unknown }[] = [
   { method: 'Plain FTS5 OR query', queries: QUERIES, run: (query) => plain.all(plainQueryOf(query), HITS) },
   { method: 'Keywords', queries: QUERIES, run: (query) => keywordsOnly.find(query, scope, HITS, signal) },
-  { method: 'Keywords and meaning', queries: QUERIES, run: (query) => search.find(query, scope, HITS, signal, { reranked: 0 }) },
+  {
+    method: 'Keywords and meaning',
+    queries: QUERIES,
+    run: (query) => search.find(query, scope, HITS, signal, { reranked: 0 }),
+  },
   { method: 'Reranked', queries: RERANKED_QUERIES, run: (query) => search.find(query, scope, HITS, signal) },
 ]
 const times = methods.map((): number[] => [])

@@ -26,13 +26,19 @@ export function searchSets(data: string): SearchSet[] {
     {
       name: 'HotpotQA',
       corpusPath: join(data, 'hotpotqa', 'corpus.jsonl'),
-      questions: readLines(join(data, 'hotpotqa', 'questions.jsonl'), hotpot).map((row) => ({ text: row.question, gold: row.gold_ids })),
+      questions: readLines(join(data, 'hotpotqa', 'questions.jsonl'), hotpot).map((row) => ({
+        text: row.question,
+        gold: row.gold_ids,
+      })),
     },
     {
       name: 'SciFact',
       corpusPath: join(data, 'scifact', 'corpus.jsonl'),
       questions: readLines(join(data, 'scifact', 'queries.jsonl'), z.object({ _id: z.string(), text: z.string() })).map(
-        ({ _id, text }) => ({ text, gold: labels.flatMap(([query, document]) => (query === _id ? (document ?? []) : [])) }),
+        ({ _id, text }) => ({
+          text,
+          gold: labels.flatMap(([query, document]) => (query === _id ? (document ?? []) : [])),
+        }),
       ),
     },
   ]

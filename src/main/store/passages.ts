@@ -64,7 +64,9 @@ export function matchPassages(
   const optional = words.filter((word) => !required.includes(word))
   // BM25 counts a word as often as the query names it, so "these, and perhaps those" takes two queries.
   const queries =
-    optional.length === 0 ? [anyOf(words)] : ['AND', 'NOT'].map((link) => `(${anyOf(required)}) ${link} (${anyOf(optional)})`)
+    optional.length === 0
+      ? [anyOf(words)]
+      : ['AND', 'NOT'].map((link) => `(${anyOf(required)}) ${link} (${anyOf(optional)})`)
   const scored = queries.map(
     () => `SELECT p.id, p.snapshot_id, p.start, -bm25(passage_index) AS score FROM ${matching('?')}`,
   )

@@ -49,7 +49,7 @@ function setUp(documents: Record<string, string[]> = DOCUMENTS) {
     rerankBy: (odds: (text: string) => number) => (state.reranker = async (_, texts) => texts.map(odds)),
     find: async (query: string, scope = ids, limit = 5) =>
       (await search.find(query, scope, limit, signal)).map(({ text }) => text),
-    async quote(question: string) {
+    quote: async (question: string) => {
       const sources = ids.map((id) => ({ source: `/${id}`, name: id, snapshotId: id, reason: null }))
       const corpus = new Corpus(
         db,
@@ -141,7 +141,8 @@ test('in a large library, common words still rank passages, and still find them 
 test('the nearest by signs are those that differ in fewest, from vectors added later too', () => {
   const { db } = setUp({ log: Array.from({ length: 6 }, () => 'x') })
   const flipped = (count: number) => Float32Array.from({ length: 64 }, (_, at) => (63 - at < count ? -1 : 1))
-  const store = (start: number, count: number) => storeVectors(db, 'first', [{ snapshotId: 'log', start, vector: flipped(count) }])
+  const store = (start: number, count: number) =>
+    storeVectors(db, 'first', [{ snapshotId: 'log', start, vector: flipped(count) }])
   const index = new SignIndex(db, 'first')
   const nearest = (limit: number) => index.nearest(flipped(0), ['log'], limit).map(({ start }) => start)
   for (const [passage, count] of [40, 3, 64, 33, 33].entries()) store(2 * passage, count)

@@ -20,7 +20,9 @@ export async function keywordEvidence({ assignment, run, branch, lane }: Post, c
   for (const [index, query] of [...queries].entries()) {
     const what = `passages on “${shorten(query, 100)}”`
     const step = lane.step(`quotes/${index}`, `Looking for ${what}`)
-    const { ranges: found, isCut } = await branch.record('quotes', query, quotesSchema, () => bestQuotes(corpus, query, QUOTES_A_QUERY, seekerOf(run)))
+    const { ranges: found, isCut } = await branch.record('quotes', query, quotesSchema, () =>
+      bestQuotes(corpus, query, QUOTES_A_QUERY, seekerOf(run)),
+    )
     const count = countOf(found.length, 'passage')
     const outcome = isCut ? `Kept the best ${count}; more matched` : `Found ${count}`
     step.done(`Looked for ${what}`, found.length === 0 ? 'Nothing relevant' : outcome)
