@@ -6,6 +6,7 @@ import type { Word } from './words'
 const TELLING = /[\p{L}\p{N}]/gu
 /** A shorter match must be whole words of the text, or it is likely chance. */
 const SHORTEST_LOOSE_MATCH = 8
+const LONGEST_RESPELT = 40
 
 interface Piece {
   word: Word
@@ -56,7 +57,28 @@ export function align(words: readonly Word[], text: string): Map<Word, TextRange
       }
     }
   }
+  placeRespelt(pieces, places, text)
   return places
+}
+
+/** Words whose spelling layout mended match nothing, but lie between two that do, as does what they became. */
+function placeRespelt(pieces: readonly Piece[], places: Map<Word, TextRange>, text: string): void {
+  let unplaced: Word[] = []
+  let start = 0
+  for (const { word } of pieces) {
+    const place = places.get(word)
+    if (!place) {
+      unplaced.push(word)
+      continue
+    }
+    const between = unplaced.length > 0 ? text.slice(start, place.start) : ''
+    const first = between.length <= LONGEST_RESPELT ? between.search(TELLING) : -1
+    const end = start + between.trimEnd().length
+    if (first >= 0 && unplaced.length <= 3)
+      for (const other of unplaced) places.set(other, { start: start + first, end })
+    unplaced = []
+    start = place.end
+  }
 }
 
 export function keyOf(text: string): string {

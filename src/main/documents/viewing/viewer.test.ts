@@ -72,6 +72,13 @@ it('finds the right occurrence of a repeated sentence', async () => {
   expect(await highlight(texts, 'It held.')).toEqual([[expect.any(Number), 291, 'It held.']])
 })
 
+it('covers words whose ligatures were mended', async () => {
+  const texts = [{ x: 72, y: 200, text: 'It is so. Di#erent mills were identi!ed here. Then more.' }]
+  expect(await highlight(texts, 'Different mills were identified here.')).toEqual([
+    [expect.any(Number), 191, 'Di#erent mills were identi!ed here.'],
+  ])
+})
+
 it('gives one box to a row of a table that is drawn by columns', async () => {
   const columns = ['Mill\nNorth\nSouth\nEast', 'Wheels\n1\n1\n1', 'Gates\n2\n2\n2']
   const texts = columns.map((text, index) => ({ text, x: 72 + index * 150, y: 200 }))
