@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { makePdf } from '../testing/pdf'
+import { expectAccessible } from './support/accessibility'
 import { ANSWER, filler, NOTES, QUESTION } from './support/documents'
 import { expect, test } from './support/fixtures'
 import { LibraryView } from './support/library-view'
@@ -22,6 +23,7 @@ test('the library accounts for every file, follows the disk, and searches inside
     await expect(library.indexing).toHaveText('Up to date')
     await expect(library.row('broken.pdf')).toContainText(/damaged.*Unreadable/)
     await expect(library.row('harvest.md')).toContainText('Harvest notes')
+    await expectAccessible(window.page, 'the library')
     await library.states.last().click()
     await expect(library.rows).toHaveText([/broken/])
     await library.states.first().click()

@@ -11,6 +11,9 @@ export interface Filter {
 
 export const NO_FILTER: Filter = { words: '', state: null, format: null }
 
+/** The other formats go by their initials. */
+const FORMAT_NAMES: Record<string, string> = { bibtex: 'BibTeX', image: 'Image', markdown: 'Markdown', text: 'Text' }
+
 const SORT_VALUES = {
   name: ({ name }) => name,
   title: titleOf,
@@ -30,12 +33,8 @@ export function titleOf({ title, name }: LibraryFile): string {
   return title ?? name
 }
 
-/** As people name it: "PDF", "Markdown". */
 export function formatOf({ format }: LibraryFile): string | null {
-  if (format === null) return null
-  return format.length > 4 || format === 'text'
-    ? format.replace(/^./, (first) => first.toUpperCase())
-    : format.toUpperCase()
+  return format && (FORMAT_NAMES[format] ?? format.toUpperCase())
 }
 
 /** "Curie", "Curie and Meitner", "Curie et al." */

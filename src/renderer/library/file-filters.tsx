@@ -50,7 +50,7 @@ export function FileFilters({ files, filter, onChange }: FileFiltersProps): Reac
         )}
       </fieldset>
       <Menu groups={[[anyFormat], eachFormat]} align="end">
-        <Button variant="quiet" aria-label={`Format: ${filter.format ?? 'all'}`}>
+        <Button variant="quiet" aria-label={`Format: ${filter.format ?? 'All formats'}`}>
           {filter.format ?? 'All formats'}
           <ChevronDown />
         </Button>
