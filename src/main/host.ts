@@ -36,4 +36,6 @@ export interface Host {
   commandFor(helper: Helper): Command
   /** Starts a helper with an IPC channel that uses the advanced serialization. */
   fork(helper: Helper): ChildProcess
+  /** Prints a page that needs nothing loaded, on the paper that its styles name. */
+  printPdf(html: string): Promise<Uint8Array>
 }

@@ -1,3 +1,5 @@
 import { startApp } from './shell/app'
+import { isPrinter, startPrinter } from './shell/printer'
 
-startApp()
+if (isPrinter()) startPrinter()
+else startApp()

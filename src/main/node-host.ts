@@ -5,6 +5,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { dataFolderOf, disableTracing, readEnvironment } from './environment'
 import type { Helper, Host, Keychain } from './host'
+import { printPdf } from './print-pdf'
 import { proxyFromVariables } from './proxy'
 
 const NO_KEYCHAIN: Keychain = {
@@ -31,6 +32,7 @@ export function createNodeHost(): Host {
     now: () => new Date(),
     newId: () => randomBytes(6).toString('hex'),
     commandFor: (helper) => ({ command: process.execPath, args: [scriptOf(helper)], env: asNode }),
+    printPdf: (html) => printPdf(root, html),
     fork: (helper) =>
       fork(scriptOf(helper), {
         env: { ...withoutKeys(process.env), ...asNode },

@@ -5,6 +5,7 @@ import { checkedPairSchema, claimPairSchema } from './claim-pairs'
 import { depthSchema, reachSchema } from './depth'
 import { runMessageSchema } from './events'
 import { inspectorCalls } from './inspector-calls'
+import { exportCalls, exportShellCalls } from './export'
 import { libraryCalls } from './library-calls'
 import { questionSchema, replySchema, steeringSchema } from './prompts'
 import { builtinModelSchema, listedModelSchema, modelRefSchema, modelTestSchema, providerIdSchema } from './providers'
@@ -19,6 +20,7 @@ const trial = z.object({ address: z.string().trim().max(2000).optional(), key: z
 /** What the window and the command line both ask of the workspace. */
 export const workspaceCalls = {
   ...libraryCalls,
+  ...exportCalls,
   ...readingCalls,
   ...threadCalls,
   ...inspectorCalls,
@@ -68,10 +70,6 @@ export const workspaceCalls = {
     output: z.array(z.object({ path, kind: z.enum(['file', 'folder']), problem: z.string().nullable() })),
   },
   getSample: { input: none, output: z.object({ folder: path, name: z.string(), questions: z.array(z.string()) }) },
-  exportReport: {
-    input: ofRun.extend({ format: z.enum(['md']) }),
-    output: z.object({ fileName: z.string(), content: z.string() }),
-  },
 
   getSettings: { input: none, output: settingsViewSchema },
   saveSettings: {
@@ -94,14 +92,13 @@ export const workspaceCalls = {
 
 /** What only the window asks, because it needs Electron. */
 export const shellCalls = {
+  ...exportShellCalls,
   /** Replays the events after `afterSeq`, then follows, as `messages` pushes that carry `streamId`. */
   stream: { input: ofRun.extend({ streamId: id, afterSeq: z.int().nonnegative() }), output: none },
   closeStream: { input: z.object({ streamId: id }), output: none },
   pickFolder: { input: none, output: path.nullable() },
   pickModelFile: { input: none, output: path.nullable() },
   pickFiles: { input: none, output: z.array(path) },
-  /** Asks where to save the report. Returns the path, or null if the user changed their mind. */
-  saveReport: { input: ofRun, output: path.nullable() },
   /** Opens a cited web page in the user's browser. */
   openLink: { input: z.object({ url: z.url({ protocol: /^https?$/ }) }), output: none },
   /** Shows one of the user's files in the system's file manager. */

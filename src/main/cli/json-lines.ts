@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import type { z } from 'zod'
 import { UserError } from '@shared/errors'
-import { describeFileProblem } from './file-problem'
+import { describeFileProblem } from '../file-problem'
 
 export interface LineFormat<Value> {
   schema: z.ZodType<Value>

@@ -17,7 +17,7 @@ export async function printResult(
   { json }: JsonOption,
 ): Promise<void> {
   const report = isFinished(view.status) ? view.report : null
-  const markdown = report ? (await workspace.call('exportReport', { runId, format: 'md' })).content : ''
+  const markdown = report ? String((await workspace.call('exportReport', { runId, format: 'md' })).content) : ''
   const prompt = openPromptOf(view)
   const screen = screenOf(process.stdout)
 

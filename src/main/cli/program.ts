@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
 import { depthSchema } from '@shared/depth'
 import { codeOf, messageOf, UserError } from '@shared/errors'
+import { exportFormatSchema, exportOptionsSchema, USUAL_EXPORT } from '@shared/export'
 import { version } from '../../../package.json'
 import { EXIT, type ExitStatus, UsageError } from './exit'
 import { commandLine, printJson, tell } from './output'
@@ -89,8 +90,12 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .command('export')
     .description('write a thread’s latest report to a file')
     .argument('<thread>', THREAD)
-    .addOption(new Option('--format <format>', 'the kind of file').choices(['md']).default('md'))
     .requiredOption('--out <file>', 'the file to write', parsePath)
+    .addOption(new Option('--format <format>', 'the kind of file, if its name does not say').choices(exportFormatSchema.options))
+    .addOption(new Option('--style <style>', 'how to cite').choices(exportOptionsSchema.shape.style.options).default(USUAL_EXPORT.style))
+    .option('--quotes', 'give the words of every cited passage', USUAL_EXPORT.quotes)
+    .option('--no-quotes', 'leave them out')
+    .addOption(new Option('--paper <size>', 'for pdf and docx').choices(exportOptionsSchema.shape.paper.options).default(USUAL_EXPORT.paper))
     .action(lazily(() => import('./commands/export')))
 
   program

@@ -1,7 +1,5 @@
 import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
-import { fileNameFor } from '../export/file-name'
-import { toMarkdownReport } from '../export/markdown'
 import type { Database } from '../store/database'
 import { findSnapshot } from '../store/snapshots'
 import type { EventLog } from './event-log'
@@ -21,17 +19,11 @@ export function reportHandlers({
   log,
   services,
   signal,
-}: ReportParts): Handlers<'exportReport' | 'getSnapshot' | 'checkClaims'> {
+}: ReportParts): Handlers<'getSnapshot' | 'checkClaims'> {
   return {
     async checkClaims({ pairs }) {
       const { checkPairs } = await import('../graphs/claims/pairs')
       return checkPairs(pairs, (await services.models())?.writer ?? null, signal)
-    },
-
-    exportReport({ runId, format }) {
-      const { report } = log.viewOf(runOf(db, runId).id)
-      if (report === null) throw new UserError('This research has no report yet. Resume it to finish one.')
-      return { fileName: fileNameFor(report.title, format), content: toMarkdownReport(report) }
     },
 
     getSnapshot({ snapshotId }) {

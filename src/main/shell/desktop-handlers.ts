@@ -1,11 +1,9 @@
-import { writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import { app, BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell, type WebContents } from 'electron'
-import { messageOf, UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
 import type { Workspace } from '../workspace/types'
+import { exportHandlers } from './export-handlers'
 
-type DesktopCall = 'pickFolder' | 'pickFiles' | 'pickModelFile' | 'saveReport' | 'copyText' | 'openLink' | 'revealFile'
+type DesktopCall = 'pickFolder' | 'pickFiles' | 'pickModelFile' | 'saveReport' | 'copyReport' | 'copyText' | 'openLink' | 'revealFile'
 
 export function desktopHandlers(workspace: Workspace, page: WebContents): Handlers<DesktopCall> {
   const window = BrowserWindow.fromWebContents(page)
@@ -22,18 +20,7 @@ export function desktopHandlers(workspace: Workspace, page: WebContents): Handle
       return (await pick({ title: 'Choose a model', properties: ['openFile'], filters }))[0] ?? null
     },
 
-    async saveReport({ runId }) {
-      const { fileName, content } = await workspace.call('exportReport', { runId, format: 'md' })
-      const { canceled, filePath } = await dialog.showSaveDialog(window, {
-        defaultPath: join(app.getPath('documents'), fileName),
-        filters: [{ name: 'Markdown', extensions: ['md'] }],
-      })
-      if (canceled) return null
-      await writeFile(filePath, content).catch((error: unknown) => {
-        throw new UserError(`The report could not be saved there (${messageOf(error)}). Choose another place.`)
-      })
-      return filePath
-    },
+    ...exportHandlers(workspace, window),
 
     async openLink({ url }) {
       await shell.openExternal(new URL(url).href)

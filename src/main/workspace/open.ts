@@ -10,6 +10,7 @@ import { createSearch } from '../library/search/search'
 import { Builtin } from '../models/builtin/builtin'
 import { Encoders } from '../models/encoders/encoders'
 import { EventLog } from '../runs/event-log'
+import { exportHandlers } from '../runs/export-handlers'
 import { forgetHandlers } from '../runs/forget-handlers'
 import { reportHandlers } from '../runs/report-handlers'
 import { runHandlers, runOf } from '../runs/run-handlers'
@@ -63,6 +64,7 @@ export function openWorkspace(host: Host): Workspace {
     ...threadHandlers({ ...parts, runner, onChange }, trash),
     ...reportHandlers({ db, log, services, signal: closing.signal }),
     ...libraryHandlers({ ...parts, signal: closing.signal }),
+    ...exportHandlers(parts),
     ...forgetHandlers(parts),
     ...onDemand(['inspectRun', 'getCall', 'getCheckpoint'], async () =>
       (await import('../runs/inspector/handlers')).inspectorHandlers(parts),

@@ -19,13 +19,12 @@ export function ReportActions({ runId }: { runId: string }): ReactElement {
   }, [done])
 
   async function copy(): Promise<void> {
-    const { content } = await call('exportReport', { runId, format: 'md' })
-    await call('copyText', { text: content })
+    await call('copyReport', { runId })
     setDone('copied')
   }
 
   async function save(): Promise<void> {
-    if ((await call('saveReport', { runId })) !== null) setDone('saved')
+    if ((await call('saveReport', { runId, format: 'md' })) !== null) setDone('saved')
   }
 
   return (

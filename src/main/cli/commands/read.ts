@@ -9,7 +9,7 @@ import { WebAccess } from '../../web/access'
 import { webConfigFrom } from '../../web/config'
 import type { Web } from '../../web/types'
 import { EXIT, type ExitStatus } from '../exit'
-import { describeFileProblem } from '../file-problem'
+import { describeFileProblem } from '../../file-problem'
 import { type JsonOption, print, printJson, tell, wantsJsonLines } from '../output'
 import { oneLine, printable, screenOf, wrap } from '../terminal/text'
 

@@ -1,0 +1,67 @@
+import { UserError } from '@shared/errors'
+import type { Name } from '../prepare/names'
+import type { Prepared, Work } from '../prepare/types'
+import { lettersFor, yearOf } from '../prepare/works'
+import { asciiOf, toLatex } from './latex'
+
+const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']
+const USABLE_KEY = /^[^\s,{}()"#%\\~^=@]+$/
+
+export function render({ works }: Prepared): string {
+  if (works.length === 0) throw new UserError('This report cites nothing, so it has no references. Choose another format.')
+  return [...keyed(works)].map(([key, work]) => entryOf(key, work)).join('\n')
+}
+
+/** The user's own keys are kept, and those made here give way to them. BibTeX compares keys without case. */
+function keyed(works: Work[]): Map<string, Work> {
+  const ownKeyOf = ({ citationKey }: Work): string | null => (citationKey && USABLE_KEY.test(citationKey) ? citationKey : null)
+  const reserved = new Set(works.map((work) => ownKeyOf(work)?.toLowerCase()))
+  const used = new Set<string>()
+  const entries = new Map<string, Work>()
+  for (const work of works) {
+    const own = ownKeyOf(work)
+    const stem = own ?? keyFor(work)
+    const isTaken = (key: string): boolean => used.has(key.toLowerCase()) || (key !== own && reserved.has(key.toLowerCase()))
+    let key = stem
+    for (let index = 1; isTaken(key); index++) key = stem + lettersFor(index)
+    used.add(key.toLowerCase())
+    entries.set(key, work)
+  }
+  return entries
+}
+
+/** "roe2024shore". */
+function keyFor({ authors, published, title }: Work): string {
+  const wordsOf = (text: string): string[] => asciiOf(text).toLowerCase().match(/[a-z]+/g) ?? []
+  const [first = '', second = ''] = wordsOf(title).filter((word) => word.length > 3)
+  const author = wordsOf(authors[0]?.family ?? '').join('').slice(0, 20)
+  const year = yearOf(published) ?? ''
+  return author === '' ? `${first || 'source'}${year}${second}` : `${author}${year}${first}`
+}
+
+function entryOf(key: string, { authors, title, published, doi, url, file, isSnippet }: Work): string {
+  const fields = {
+    author: authors.map(nameOf).join(' and '),
+    // The second braces keep its capitals.
+    title: `{${toLatex(title)}}`,
+    year: yearOf(published),
+    doi: doi && verbatim(doi),
+    url: url && verbatim(url),
+    howpublished: file && `File: ${toLatex(file)}`,
+    note: isSnippet && 'Search snippet or abstract only',
+  }
+  const lines = Object.entries(fields).flatMap(([name, value]) => (value ? `${name} = {${value}}` : []))
+  const month = MONTHS[Number(/^\d{4}-(\d\d)/.exec(published ?? '')?.[1]) - 1]
+  if (month) lines.push(`month = ${month}`)
+  return `@misc{${key},\n${lines.map((line) => `  ${line},\n`).join('')}}\n`
+}
+
+function nameOf({ family, given, suffix }: Name): string {
+  if (given === null) return `{${toLatex(family)}}`
+  return [family, suffix, given].flatMap((part) => (part ? toLatex(part) : [])).join(', ')
+}
+
+/** Styles print these fields as they stand, so what TeX would act on is encoded as in any address. */
+function verbatim(address: string): string {
+  return address.replace(/[{}\\^\s]/g, encodeURIComponent)
+}

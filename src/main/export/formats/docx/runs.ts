@@ -1,0 +1,64 @@
+import { ExternalHyperlink, FootnoteReferenceRun, InternalHyperlink, type IParagraphOptions, type IRunOptions, Math as Equation, Paragraph, type ParagraphChild, TextRun } from 'docx'
+import { latexToMath } from 'docx/math'
+import { noteOf } from '../../prepare/prepare'
+import { hasRightToLeft, ISOLATED, plainTextOf, runsRightToLeft, words } from '../../prepare/text'
+import type { Inline } from '../../prepare/types'
+
+/** A stretch of Latin words within right-to-left text, or the other way about. */
+const LATIN_STRETCH = /(\p{sc=Latin}(?:[\p{sc=Latin}\d .,'’-]*\p{sc=Latin})?)/u
+const OTHER_STRETCH = /([\p{sc=Arabic}\p{sc=Hebrew}](?:[^\p{sc=Latin}]*[\p{sc=Arabic}\p{sc=Hebrew}])?)/u
+
+export function paragraphOf(content: Inline[], options: IParagraphOptions = {}): Paragraph {
+  const isRightToLeft = runsRightToLeft(plainTextOf(content))
+  return new Paragraph({ ...options, bidirectional: isRightToLeft || undefined, children: runsOf(content, isRightToLeft) })
+}
+
+export function runsOf(content: Inline[], isRightToLeft: boolean): ParagraphChild[] {
+  return content.flatMap((inline): ParagraphChild[] => {
+    const runs = (text: string, options: IRunOptions = {}): TextRun[] => textRuns(text, isRightToLeft, options)
+    switch (inline.type) {
+      case 'text': {
+        const { text, style, isDoubted } = inline
+        if (style === 'math') return [equationOf(text)]
+        if (style === 'code') return runs(text, { style: 'Code' })
+        const weight = style === 'strong' ? { bold: true } : style === 'emphasis' ? { italics: true } : {}
+        return runs(text, { ...weight, style: isDoubted ? 'Doubted' : undefined })
+      }
+      case 'link':
+        return [new ExternalHyperlink({ link: inline.url, children: runs(inline.text, { style: 'Hyperlink' }) })]
+      case 'jump':
+        return [new InternalHyperlink({ anchor: inline.id, children: runs(inline.text) })]
+      case 'label':
+        // Numbered passages are footnotes here, so only the reference is sure to have a bookmark.
+        return [new InternalHyperlink({ anchor: inline.passages[0]!.work.id, children: runs(inline.text) })]
+      case 'aside':
+        return runs(inline.text, { style: 'Aside' })
+      case 'flag':
+        return runs(`[${inline.text}]`, { style: inline.isAccepted ? 'Aside' : 'Flag' })
+      case 'numbers': {
+        const note = inline.passages.flatMap((passage, index) => [words(index === 0 ? ' ' : '; '), ...noteOf(passage)])
+        return [new FootnoteReferenceRun({ children: [paragraphOf(note, { style: 'FootnoteText' })] })]
+      }
+    }
+  })
+}
+
+/** TeX that cannot be read is shown as code. */
+export function equationOf(tex: string): ParagraphChild {
+  try {
+    return new Equation({ children: latexToMath(tex) })
+  } catch {
+    return new TextRun({ text: tex, style: 'Code' })
+  }
+}
+
+/** Word takes the direction from each run's mark and not from its letters, and has no use for isolates. */
+function textRuns(text: string, isRightToLeft: boolean, options: IRunOptions): TextRun[] {
+  return text.split(ISOLATED).flatMap((piece, index) => {
+    const flowsLeft = index % 2 === 0 ? isRightToLeft : runsRightToLeft(piece)
+    const stretches = flowsLeft ? piece.split(LATIN_STRETCH) : hasRightToLeft(piece) ? piece.split(OTHER_STRETCH) : [piece]
+    return stretches.flatMap((stretch, place) =>
+      stretch === '' ? [] : new TextRun({ ...options, text: stretch, rightToLeft: flowsLeft === (place % 2 === 0) || undefined }),
+    )
+  })
+}

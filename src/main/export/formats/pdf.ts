@@ -1,0 +1,7 @@
+import type { Host } from '../../host'
+import type { Prepared } from '../prepare/types'
+import { render as renderPage } from './html/page'
+
+export function render(report: Prepared, host: Pick<Host, 'printPdf'>): Promise<Uint8Array> {
+  return host.printPdf(renderPage(report))
+}

@@ -1,0 +1,61 @@
+import type { ExportOptions } from '@shared/export'
+import type { Sentence } from '@shared/report'
+import { VERDICTS } from '@shared/report-reading'
+import { oneLine, words } from './text'
+import type { Inline, Passage } from './types'
+
+export interface Citing {
+  style: ExportOptions['style']
+  passages: Map<number, Passage>
+  /** Whether the passages have a list of their own to link to. */
+  arePassagesListed: boolean
+}
+
+type Flag = Inline & { type: 'flag' }
+
+const FINAL_STOP = /[.!?。！？؟]$/u
+
+export function proseOf(sentences: Sentence[], citing: Citing): Inline[] {
+  return sentences.flatMap((sentence, index) => [...(index === 0 ? [] : [words(' ')]), ...sentenceOf(sentence, citing)])
+}
+
+function sentenceOf(sentence: Sentence, citing: Citing): Inline[] {
+  const flag = flagOf(sentence)
+  const isDoubted = flag !== null && !flag.isAccepted
+  const text = sentence.spans.filter((span) => span.text !== '').map((span) => ({ ...words(span.text, span.style), isDoubted }))
+  const remarks: Inline[] = [
+    ...(sentence.calculations ?? []).map((sum) => ({ type: 'aside' as const, text: `(= ${oneLine(sum)})` })),
+    ...(flag ? [flag] : []),
+  ]
+  return [...cited(text, passagesOf([sentence], citing), citing), ...remarks.flatMap((remark) => [words(' '), remark])]
+}
+
+/** Numbers follow the full stop, and authors and dates stand before it. */
+function cited(text: (Inline & { type: 'text' })[], passages: Passage[], citing: Citing): Inline[] {
+  if (passages.length === 0) return text
+  if (citing.style === 'numbered') return [...text, { type: 'numbers', passages }]
+  const last = text.at(-1)
+  const stop = (last?.style === 'plain' && FINAL_STOP.exec(last.text)?.[0]) || ''
+  const open = last && stop ? text.with(-1, { ...last, text: last.text.slice(0, -1) }) : text
+  return [...open, words(' ('), ...labelsOf(passages, citing), words(`)${stop}`)]
+}
+
+export function passagesOf(sentences: Sentence[], { passages }: Citing): Passage[] {
+  return sentences.flatMap(({ citations }) => citations.flatMap((number) => passages.get(number) ?? []))
+}
+
+export function labelsOf(passages: Passage[], { arePassagesListed }: Citing): Inline[] {
+  return [...Map.groupBy(passages, ({ label }) => label)].flatMap(([text, group], index): Inline[] => [
+    ...(index === 0 ? [] : [words('; ')]),
+    { type: 'label', text, id: arePassagesListed ? group[0]!.id : group[0]!.work.id, passages: group },
+  ])
+}
+
+/** Accepting a doubt does not make the sentence supported, so its reader is still told. */
+export function flagOf({ verdict, reason, review }: Sentence): Flag | null {
+  if (verdict === null || !VERDICTS[verdict].doubtful) return null
+  const { label, meaning } = VERDICTS[verdict]
+  const isAccepted = review === 'accepted'
+  const text = isAccepted ? `${label}, accepted on review` : `⚠ ${label}`
+  return { type: 'flag', text, reason: oneLine(reason ?? meaning), isAccepted }
+}

@@ -1,0 +1,83 @@
+import type { Citation } from '@shared/report'
+import { bibliographyOf, isAddress } from '@shared/report-reading'
+import { shorten } from '@shared/words'
+import { fullNames, parseName, shortNames } from './names'
+import { isolated, oneLine, words } from './text'
+import type { Inline, Work } from './types'
+
+const LONGEST_SHORT_TITLE = 40
+const NO_DATE = 'n.d.'
+
+type Unlabelled = Omit<Work, 'id' | 'label' | 'year'>
+
+/** Each cited source's work, in the order of the reference list. */
+export function worksOf(citations: Citation[]): Map<string, Work> {
+  const collator = new Intl.Collator('en', { numeric: true })
+  const sorted = bibliographyOf(citations)
+    .map(({ source, citations: [first] }) => ({ source, work: detailsOf(first!) }))
+    .map((entry) => ({ ...entry, lead: leadOf(entry.work), year: yearOf(entry.work.published) ?? NO_DATE }))
+    .toSorted(
+      (a, b) =>
+        collator.compare(sortKeyOf(a.work), sortKeyOf(b.work)) ||
+        collator.compare(a.year, b.year) ||
+        collator.compare(a.work.title, b.work.title),
+    )
+  const alike = Map.groupBy(sorted, ({ lead, year }) => `${lead} ${year}`)
+
+  return new Map(
+    sorted.map((entry, index) => {
+      const twins = alike.get(`${entry.lead} ${entry.year}`)!
+      const letter = twins.length === 1 ? '' : `${entry.year === NO_DATE ? '-' : ''}${lettersFor(twins.indexOf(entry))}`
+      const year = `${entry.year}${letter}`
+      // A title alone says all that is known.
+      const label = year === NO_DATE && entry.work.authors.length === 0 ? entry.lead : `${entry.lead}, ${year}`
+      return [entry.source, { ...entry.work, id: `reference_${index + 1}`, label, year }]
+    }),
+  )
+}
+
+function detailsOf({ source, name, title, authors, published, doi, isSnippet, citationKey }: Citation): Unlabelled {
+  const url = isAddress(source) ? (URL.parse(source)?.href ?? null) : null
+  return {
+    title: oneLine(title).trim() || oneLine(name),
+    authors: authors.map((author) => oneLine(author).trim()).filter(Boolean).map(parseName),
+    published,
+    doi,
+    url,
+    file: url === null ? oneLine(name) : null,
+    isSnippet,
+    citationKey,
+  }
+}
+
+function leadOf({ authors, title }: Unlabelled): string {
+  return authors.length > 0 ? isolated(shortNames(authors)) : `“${isolated(shorten(title, LONGEST_SHORT_TITLE))}”`
+}
+
+function sortKeyOf({ authors, title }: Unlabelled): string {
+  return authors.length > 0 ? shortNames(authors) : title
+}
+
+export function yearOf(published: string | null): string | null {
+  return /^\d{4}/.exec(published ?? '')?.[0] ?? null
+}
+
+/** a to z, then aa. */
+export function lettersFor(index: number): string {
+  return (index < 26 ? '' : lettersFor(Math.floor(index / 26) - 1)) + String.fromCharCode(97 + (index % 26))
+}
+
+/** "Roe, Jane (2024). Title. Where to find it". Without authors, the title leads. */
+export function referenceOf({ authors, year, title, doi, url, file, isSnippet }: Work): Inline[] {
+  const italic = words(isolated(title), 'emphasis')
+  const opening =
+    authors.length > 0
+      ? [words(`${isolated(fullNames(authors))} (${year}). `), italic, words(/[.?!。]$/.test(title) ? '' : '.')]
+      : [italic, words(` (${year}).`)]
+  const addresses = [doi && `https://doi.org/${doi.split('/').map(encodeURIComponent).join('/')}`, url]
+  const links = [...new Set(addresses)].flatMap((address): Inline[] =>
+    address ? [words(' '), { type: 'link', text: address, url: address }] : [],
+  )
+  const remarks = [file !== null && file !== title && `File: ${isolated(file)}`, isSnippet && '(search snippet or abstract only)']
+  return [...opening, ...links, ...remarks.flatMap((text): Inline[] => (text ? [words(' '), { type: 'aside', text }] : []))]
+}
