@@ -181,7 +181,7 @@ test('wrong usage exits with 2 and says what is wrong', async ({ cli }) => {
     'Allowed choices are quick': [...RESEARCH, '--depth', 'bottomless'],
     'unknown command': ['reserch'],
     'id is empty': ['delete', ''],
-    'Allowed choices are md': ['export', 'a', '--format', 'rtf', '--out', 'a.rtf'],
+    'Allowed choices are pdf': ['export', 'a', '--format', 'rtf', '--out', 'a.rtf'],
     'There is no query': ['search', '--folder', 'docs'],
     'whole number': ['search', 'tide', '--folder', 'docs', '-k', '0'],
   }

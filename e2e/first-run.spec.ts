@@ -53,7 +53,9 @@ test('a pasted key is tested and used, and is then in no page, database or expor
   await window.app.evaluate(({ dialog }, filePath) => {
     dialog.showSaveDialog = () => Promise.resolve({ canceled: false, filePath })
   }, exported)
-  await window.button('Save as Markdown').click()
+  await window.button('Export').click()
+  await window.dialog.getByRole('radio', { name: /^Markdown/ }).click()
+  await window.button('Save…').click()
   await expect.poll(() => readdirSync(scratch)).toContain('report.md')
   await window.openSettings('Models')
   await window.button('Key and address').click()

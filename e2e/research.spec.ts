@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { sentencesIn } from '../testing/cooperative-model'
 import { makePdf } from '../testing/pdf'
@@ -33,10 +32,9 @@ test('a sample question leads through the brief to a report whose citations open
   await expect(window.citations.first()).toBeFocused()
 })
 
-test('a citation into a PDF opens its page, and the report can be saved and copied', async ({
+test('a citation into a PDF opens its page', async ({
   launch,
   makeFolder,
-  scratch,
 }) => {
   const pages = Array.from({ length: 15 }, (_, index) => (index === 8 ? `${filler(9)}\n\n${ANSWER}` : filler(18)))
   const window = await launch()
@@ -60,17 +58,6 @@ test('a citation into a PDF opens its page, and the report can be saved and copi
   await window.citations.first().click()
   await expect(window.highlight).toBeInViewport()
 
-  const saved = join(scratch, 'report.md')
-  await window.app.evaluate(({ dialog }, filePath) => {
-    dialog.showSaveDialog = () => Promise.resolve({ canceled: false, filePath })
-  }, saved)
-  await window.button('Save as Markdown').click()
-  await expect(window.button('Saved as Markdown')).toBeVisible()
-  expect(readFileSync(saved, 'utf8')).toContain(ANSWER)
-
-  await window.button('Copy').click()
-  await expect(window.button('Copied')).toBeVisible()
-  expect(await window.app.evaluate(({ clipboard }) => clipboard.readText())).toBe(readFileSync(saved, 'utf8'))
 })
 
 test('a passage deep in a very long paragraph is scrolled into view, and Home and End go to the edges', async ({

@@ -1,43 +1,54 @@
-import { Check, Copy, Download } from 'lucide-react'
+import { Check, Copy, Download, FolderOpen } from 'lucide-react'
 import { type ReactElement, useEffect, useState } from 'react'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/use-action'
 import { Button } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
+import { ExportDialog } from './export-dialog'
+import { useExportChoice } from './export-store'
 import styles from './report-view.module.css'
 
 const CONFIRMATION_MS = 2_500
 
 export function ReportActions({ runId }: { runId: string }): ReactElement {
   const { attempt, error } = useAction()
-  const [done, setDone] = useState<'copied' | 'saved' | null>(null)
+  const [isCopied, setIsCopied] = useState(false)
+  const [isExporting, setIsExporting] = useState(false)
+  const [saved, setSaved] = useState<string | null>(null)
 
   useEffect(() => {
-    if (done === null) return undefined
-    const timer = setTimeout(() => setDone(null), CONFIRMATION_MS)
+    if (!isCopied) return undefined
+    const timer = setTimeout(() => setIsCopied(false), CONFIRMATION_MS)
     return () => clearTimeout(timer)
-  }, [done])
+  }, [isCopied])
 
   async function copy(): Promise<void> {
-    await call('copyReport', { runId })
-    setDone('copied')
+    await call('copyReport', { runId, options: useExportChoice.getState().options })
+    setIsCopied(true)
   }
 
-  async function save(): Promise<void> {
-    if ((await call('saveReport', { runId, format: 'md' })) !== null) setDone('saved')
+  function finishExport(path: string): void {
+    setSaved(path)
+    setIsExporting(false)
   }
 
   return (
     <>
       <div className={styles.actions} aria-live="polite">
-        <Button variant="quiet" icon={done === 'copied' ? Check : Copy} onClick={() => attempt(copy)}>
-          {done === 'copied' ? 'Copied' : 'Copy'}
+        {saved !== null && (
+          <Button variant="quiet" icon={FolderOpen} onClick={() => attempt(() => call('revealFile', { path: saved }))}>
+            Show saved file
+          </Button>
+        )}
+        <Button variant="quiet" icon={isCopied ? Check : Copy} onClick={() => attempt(copy)}>
+          {isCopied ? 'Copied' : 'Copy'}
         </Button>
-        <Button variant="quiet" icon={done === 'saved' ? Check : Download} onClick={() => attempt(save)}>
-          {done === 'saved' ? 'Saved as Markdown' : 'Save as Markdown'}
+        <Button variant="quiet" icon={Download} aria-haspopup="dialog" onClick={() => setIsExporting(true)}>
+          Export
         </Button>
       </div>
       <ErrorNotice message={error} />
+      {isExporting && <ExportDialog runId={runId} onSaved={finishExport} onClose={() => setIsExporting(false)} />}
     </>
   )
 }

@@ -34,7 +34,9 @@ function keyed(works: Work[]): Map<string, Work> {
 function keyFor({ authors, published, title }: Work): string {
   const wordsOf = (text: string): string[] => asciiOf(text).toLowerCase().match(/[a-z]+/g) ?? []
   const [first = '', second = ''] = wordsOf(title).filter((word) => word.length > 3)
-  const author = wordsOf(authors[0]?.family ?? '').join('').slice(0, 20)
+  const names = wordsOf(authors[0]?.family ?? '')
+  // An organisation goes by its first word.
+  const author = (authors[0]?.given ? names : names.slice(0, 1)).join('')
   const year = yearOf(published) ?? ''
   return author === '' ? `${first || 'source'}${year}${second}` : `${author}${year}${first}`
 }

@@ -1,35 +1,42 @@
+import * as fc from 'fast-check'
 import type { Nodes } from 'mdast'
 import { fromMarkdown } from 'mdast-util-from-markdown'
+import { gfmFromMarkdown } from 'mdast-util-gfm'
+import { mathFromMarkdown } from 'mdast-util-math'
+import { gfm } from 'micromark-extension-gfm'
+import { math } from 'micromark-extension-math'
 import { expect, test } from 'vitest'
-import type { Draft } from '@shared/report'
-import { excerptsWith } from '@testing/excerpts'
-import { compose } from '../evidence/compose'
-import { publish } from '../evidence/manuscript'
-import { quotesDraft } from '../evidence/quotes-draft'
-import { fileNameFor } from './file-name'
-import { toMarkdownReport } from './markdown'
+import { HOSTILE, prepared, reportCiting, reportSaying, STYLES } from '@testing/export'
+import { sentence } from '@testing/long-report'
+import { render } from './markdown'
 
-const render = (draft: Draft, writtenBy: string | null) =>
-  toMarkdownReport({
-    ...draft,
-    writtenBy,
-    draftNumber: null,
-    notes: [],
-    coverage: [{ source: '/a', name: 'a', state: 'skipped', reason: 'Why.' }],
-  })
+const nodesIn = (node: Nodes): Nodes[] => [node, ...('children' in node ? node.children.flatMap(nodesIn) : [])]
+const parse = (markdown: string) =>
+  nodesIn(fromMarkdown(markdown, { extensions: [gfm(), math()], mdastExtensions: [gfmFromMarkdown().slice(1), mathFromMarkdown()] }))
 
-test('writes citations, flags, sources and coverage', () => {
-  const draft = publish(compose('# Ferry\n\nCosts **fell** [E1]. All agree.', excerptsWith('Costs went down.'), []))
-  expect(render(draft, 'small')).toBe(`# Ferry
+test('writes citations, flags, references and coverage', () => {
+  const sentences = [sentence('Costs **fell** by $x_1$.', 'supported', [1]), sentence('All agree.', 'uncited')]
+  const report = reportCiting([{ page: 1, authors: ['Jane Roe'], published: '2020' }], [{ type: 'paragraph', sentences }])
+  report.coverage = [{ source: '/a', name: 'a', state: 'skipped', reason: 'Why.' }]
+  expect(render(prepared(report))).toBe(`# Ferry
 
-*Written by small from the cited passages.*
+*4 March 2025 · Written by small from the cited passages.*
 
-Costs **fell**. [1] All agree. [⚠ uncited]
+*Sentences: 1 supported · 1 uncited*
 
-## Sources
+Costs **fell** by $x_1$. [1] All agree. [⚠ uncited]
 
-- **Title 0** (file-0.pdf)
-  - [1] p. 1: “Costs went down.”
+## Citations
+
+- [1] Roe, 2020, p. 1: “Quote 0.”
+
+## References
+
+- Roe, Jane (2020). *Title 0*. File: 0.pdf
+
+## Flagged sentences
+
+- “All agree.” [⚠ uncited] This sentence cites no source. Checked by code.
 
 ## Coverage
 
@@ -39,20 +46,21 @@ Costs **fell**. [1] All agree. [⚠ uncited]
 `)
 })
 
-test('a source’s text stays text', () => {
-  const quote =
-    '# <img src=x onerror=alert(1)> ![a](http://x.example/p.png) [b](javascript:1) `c`\n\n[1]: http://x.example'
-  const markdown = render(quotesDraft(quote, [{ heading: quote, excerpts: excerptsWith(quote) }]), null)
-  const typesIn = (node: Nodes): string[] => [node.type, ...('children' in node ? node.children.flatMap(typesIn) : [])]
-  expect(typesIn(fromMarkdown(markdown)).filter((type) => /html|image|link|definition|code/i.test(type))).toEqual([])
+test.each(STYLES)('no text changes the structure of a %s report', async (style) => {
+  const structureOf = (text: string) =>
+    parse(render(prepared(reportSaying(`a${text}z`), { style }))).flatMap(({ type }) => (type === 'text' ? [] : type)).toSorted()
+  const usual = structureOf('b')
+  const marks = fc.string({ unit: fc.constantFrom(...'<>[]()!*_`$|\\&#~:\n x'.split('')), maxLength: 12 })
+  await fc.assert(
+    fc.property(marks, (text) => void expect(structureOf(text)).toEqual(usual)),
+    { seed: 1, numRuns: 25, examples: HOSTILE.map((text) => [text]) },
+  )
 })
 
-test.each([
-  ['Costs: up, or down?', 'Costs up, or down.md'],
-  ['../../etc/passwd', 'etc passwd.md'],
-  ['CON', 'Report CON.md'],
-  ['???', 'Report.md'],
-  ['word '.repeat(50), `${'word '.repeat(11).trim()}.md`],
-])('names the file for %j', (title, name) => {
-  expect(fileNameFor(title, 'md')).toBe(name)
+test('a formula neither ends its cell nor becomes markup where maths is unknown', () => {
+  const tex = '|x| <img src=x> ![a](b)'
+  const rows = [[[sentence(`$${tex}$`, null)]]]
+  const markdown = render(prepared(reportCiting([], [{ type: 'table', header: ['A'], rows }, { type: 'math', tex }])))
+  expect(parse(markdown).filter(({ type }) => /math|cell/i.test(type))).toHaveLength(4)
+  expect(nodesIn(fromMarkdown(markdown)).filter(({ type }) => /html|image|link/.test(type))).toEqual([])
 })

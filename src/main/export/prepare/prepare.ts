@@ -20,7 +20,10 @@ export function prepare(original: Report, date: string, options: ExportOptions):
   const arePassagesListed = isNumbered || hasQuotes
   const citing = { style: options.style, passages: new Map(passages.map((each) => [each.number, each])), arePassagesListed }
   const references = listed('references', 'References', works.map((work) => ({ id: work.id, number: null, content: referenceOf(work) })))
-  const quoted = hasQuotes ? works.flatMap((work) => passages.filter((passage) => passage.work === work)) : []
+  const placeOf = ({ source }: Citation): number => works.indexOf(worksBySource.get(source)!)
+  const quoted = (hasQuotes ? report.citations : [])
+    .toSorted((a, b) => placeOf(a) - placeOf(b) || a.start - b.start)
+    .map(({ number }) => citing.passages.get(number)!)
   const sources = isNumbered
     ? [...listed('passages', 'Citations', passages.map((passage) => entryOf(passage, passage.number))), ...references]
     : [...references, ...listed('passages', 'Quoted passages', quoted.map((passage) => entryOf(passage, null)))]

@@ -6,6 +6,7 @@ import { isolated, oneLine, words } from './text'
 import type { Inline, Work } from './types'
 
 const LONGEST_SHORT_TITLE = 40
+const HAS_ITALICS = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]/u
 const NO_DATE = 'n.d.'
 
 type Unlabelled = Omit<Work, 'id' | 'label' | 'year'>
@@ -69,7 +70,7 @@ export function lettersFor(index: number): string {
 
 /** "Roe, Jane (2024). Title. Where to find it". Without authors, the title leads. */
 export function referenceOf({ authors, year, title, doi, url, file, isSnippet }: Work): Inline[] {
-  const italic = words(isolated(title), 'emphasis')
+  const italic = words(isolated(title), HAS_ITALICS.test(title) ? 'emphasis' : 'plain')
   const opening =
     authors.length > 0
       ? [words(`${isolated(fullNames(authors))} (${year}). `), italic, words(/[.?!。]$/.test(title) ? '' : '.')]

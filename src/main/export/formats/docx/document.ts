@@ -1,5 +1,5 @@
 import { Bookmark, Document, type FileChild, Footer, HeadingLevel, Packer, PageNumber, Paragraph, TextRun } from 'docx'
-import { words } from '../../prepare/text'
+import { plainTextOf, runsRightToLeft, words } from '../../prepare/text'
 import type { Part, Prepared } from '../../prepare/types'
 import { equationOf, paragraphOf, runsOf } from './runs'
 import { INK, NUMBERING, rule, STYLES } from './styles'
@@ -35,10 +35,11 @@ function childrenOf(part: Part, index: number, width: number): FileChild[] {
       return [headingOf(part.text, part.level)]
     case 'paragraph':
       return [paragraphOf(part.content)]
-    case 'quote':
-      return part.credit.length === 0
-        ? [paragraphOf(part.content, { style: 'Quote' })]
-        : [paragraphOf(part.content, { style: 'Quote', keepNext: true }), paragraphOf(part.credit, { style: 'QuoteCredit' })]
+    case 'quote': {
+      if (part.credit.length === 0) return [paragraphOf(part.content, { style: 'Quote' })]
+      const alignment = runsRightToLeft(plainTextOf(part.content)) ? 'right' : undefined
+      return [paragraphOf(part.content, { style: 'Quote', keepNext: true }), paragraphOf(part.credit, { style: 'QuoteCredit', alignment })]
+    }
     case 'list': {
       // An instance of its own starts each list at 1.
       const numbering = { reference: part.ordered ? 'numbers' : 'bullets', level: 0, instance: index }

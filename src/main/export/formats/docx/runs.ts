@@ -7,6 +7,9 @@ import type { Inline } from '../../prepare/types'
 /** A stretch of Latin words within right-to-left text, or the other way about. */
 const LATIN_STRETCH = /(\p{sc=Latin}(?:[\p{sc=Latin}\d .,'’-]*\p{sc=Latin})?)/u
 const OTHER_STRETCH = /([\p{sc=Arabic}\p{sc=Hebrew}](?:[^\p{sc=Latin}]*[\p{sc=Arabic}\p{sc=Hebrew}])?)/u
+/** In `(1+r)^t` TeX puts the power on the last bracket alone, which LibreOffice cannot show. */
+const BRACKETS_WITH_SCRIPT = /(?<!\\(?:left|[bB]igg?l?)?)\(([^()]*)(?<!\\(?:right|[bB]igg?r?)?)\)(?=[_^])/g
+const LEFT_TO_RIGHT_MARK = '\u200E'
 
 export function paragraphOf(content: Inline[], options: IParagraphOptions = {}): Paragraph {
   const isRightToLeft = runsRightToLeft(plainTextOf(content))
@@ -34,7 +37,7 @@ export function runsOf(content: Inline[], isRightToLeft: boolean): ParagraphChil
       case 'aside':
         return runs(inline.text, { style: 'Aside' })
       case 'flag':
-        return runs(`[${inline.text}]`, { style: inline.isAccepted ? 'Aside' : 'Flag' })
+        return runs(`[${inline.text.replace(' ', '\u00A0')}]`, { style: inline.isAccepted ? 'Aside' : 'Flag' })
       case 'numbers': {
         const note = inline.passages.flatMap((passage, index) => [words(index === 0 ? ' ' : '; '), ...noteOf(passage)])
         return [new FootnoteReferenceRun({ children: [paragraphOf(note, { style: 'FootnoteText' })] })]
@@ -46,7 +49,7 @@ export function runsOf(content: Inline[], isRightToLeft: boolean): ParagraphChil
 /** TeX that cannot be read is shown as code. */
 export function equationOf(tex: string): ParagraphChild {
   try {
-    return new Equation({ children: latexToMath(tex) })
+    return new Equation({ children: latexToMath(tex.replace(BRACKETS_WITH_SCRIPT, '\\left($1\\right)')) })
   } catch {
     return new TextRun({ text: tex, style: 'Code' })
   }
@@ -57,8 +60,10 @@ function textRuns(text: string, isRightToLeft: boolean, options: IRunOptions): T
   return text.split(ISOLATED).flatMap((piece, index) => {
     const flowsLeft = index % 2 === 0 ? isRightToLeft : runsRightToLeft(piece)
     const stretches = flowsLeft ? piece.split(LATIN_STRETCH) : hasRightToLeft(piece) ? piece.split(OTHER_STRETCH) : [piece]
-    return stretches.flatMap((stretch, place) =>
+    const runs = stretches.flatMap((stretch, place) =>
       stretch === '' ? [] : new TextRun({ ...options, text: stretch, rightToLeft: flowsLeft === (place % 2 === 0) || undefined }),
     )
+    // LibreOffice goes by the letters, and would draw a year that follows into the isolated words.
+    return index % 2 === 0 || isRightToLeft ? runs : [...runs, new TextRun(LEFT_TO_RIGHT_MARK)]
   })
 }

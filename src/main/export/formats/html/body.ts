@@ -13,6 +13,7 @@ export interface Medium {
 
 export type Role = 'masthead' | 'credit' | 'aside' | 'doubted' | 'flag' | 'accepted' | 'table' | 'cell' | 'figure' | 'passages' | 'references'
 
+const WORD_JOINER = '\u2060'
 const TAGS = { strong: 'strong', emphasis: 'em', code: 'code' }
 
 export function bodyOf({ title, masthead, parts }: Prepared, medium: Medium): string {
@@ -76,7 +77,7 @@ function inlineOf(inline: Inline, medium: Medium): Child {
     case 'numbers': {
       const links = inline.passages.map((passage, index) => [index === 0 ? '' : ', ', medium.jump(String(passage.number), passage.id, [passage])])
       // In brackets, so that one after a figure is not read as a power.
-      return element('sup', {}, '[', links, ']')
+      return element('sup', {}, `${WORD_JOINER}[`, links, ']')
     }
   }
 }

@@ -1,0 +1,43 @@
+import { strFromU8, unzipSync } from 'fflate'
+import { expect, test } from 'vitest'
+import { HOSTILE, prepared, reportCiting, reportSaying, STYLES } from '@testing/export'
+import { longReport } from '@testing/long-report'
+import { sentencesOf } from '@shared/report-reading'
+import { render } from './document'
+
+async function partsOf(report, options = {}) {
+  const files = unzipSync(await render(prepared(report, options)))
+  const [body, footnotes] = ['document', 'footnotes'].map((name) => strFromU8(files[`word/${name}.xml`]))
+  return { body, footnotes, all: Object.values(files).map((file) => strFromU8(file)).join('') }
+}
+const captured = (xml: string, pattern: RegExp) => [...xml.matchAll(pattern)].map((match) => match[1])
+
+test('each cited sentence has a real footnote, among real headings and equations', async () => {
+  const report = longReport(600)
+  const { body, footnotes } = await partsOf(report)
+  const marks = captured(body, /<w:footnoteReference w:id="(\d+)"/g)
+  expect(marks).toHaveLength(sentencesOf(report.blocks).filter(({ citations }) => citations.length > 0).length)
+  expect(captured(footnotes, /<w:footnote w:id="(\d+)">/g)).toEqual(marks)
+  expect(footnotes).toContain(report.citations[0].quote)
+  for (const part of ['"Title"', '"Heading1"', '"Heading2"', '<m:f>', '<w:tblHeader', '<w:bidi', '<w:rtl']) expect(body).toContain(part)
+})
+
+test.each(STYLES)('every %s link has its bookmark, and every style is defined', async (style) => {
+  const { all } = await partsOf(longReport(600), { style })
+  const used = captured(all, /(?:w:anchor|w:[pr]Style w:val)="(\w+)"/g)
+  const defined = captured(all, /(?:w:bookmarkStart[^>]* w:name|w:styleId)="(\w+)"/g)
+  expect(used).toContain('reference_1')
+  expect(used.filter((name) => !defined.includes(name))).toEqual([])
+})
+
+test('TeX that cannot be read is shown as code', async () => {
+  const { body } = await partsOf(reportCiting([], [{ type: 'math', tex: '\\unknown{x' }]))
+  expect(body).toMatch(/"Code".{0,80}\\unknown\{x/)
+})
+
+test.each(HOSTILE)('%j adds no element, and nothing that XML forbids', async (text) => {
+  const [hostile, plain] = await Promise.all([partsOf(reportSaying(text)), partsOf(reportSaying('plain'))])
+  expect(captured(hostile.all, /<([\w:]+)/g)).toEqual(captured(plain.all, /<([\w:]+)/g))
+  expect(hostile.all).not.toMatch(/(?![\t\n\r])[\p{Cc}\p{Cs}\uFFFE\uFFFF\u202E]/u)
+  expect(hostile.body.includes('{bullets-3}')).toBe(text.includes('{bullets-3}'))
+})

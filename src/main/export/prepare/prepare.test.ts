@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest'
+import type { Citation } from '@shared/report'
+import { prepared, reportCiting } from '@testing/export'
+import { sentence } from '@testing/long-report'
+import { parseName } from './names'
+import { plainTextOf } from './text'
+import { lettersFor, referenceOf } from './works'
+
+const worksOf = (...details: Partial<Citation>[]) => prepared(reportCiting(details)).works
+
+test.each([
+  ['Jane Roe', 'Roe', 'Jane'],
+  ['Roe, Jane A.', 'Roe', 'Jane A.'],
+  ['Roe JA', 'Roe', 'J. A.'],
+  ['J.A. Roe', 'Roe', 'J.A.'],
+  ['Jan van der Berg', 'van der Berg', 'Jan'],
+  ['John Doe, Jr.', 'Doe', 'John'],
+  ['Théo Fortin', 'Fortin', 'Théo'],
+  ['World Health Organization', 'World Health Organization', null],
+  ['Acme, Inc.', 'Acme, Inc.', null],
+  ['OECD', 'OECD', null],
+  ['山田 太郎', '山田 太郎', null],
+])('reads the name %s', (written, family, given) => {
+  expect(parseName(written)).toMatchObject({ family, given })
+})
+
+test('labels and sorts works, telling alike ones apart', () => {
+  const works = worksOf(
+    { authors: ['Jane Roe'], published: '2020-05-01', title: 'Winter' },
+    { authors: ['Richard Roe'], published: '2020', title: 'Autumn' },
+    { authors: ['John Doe', 'Jane Roe'] },
+    { authors: ['Émile Untel', 'B B', 'C C'], published: '2019' },
+    { title: 'Notes' },
+    { title: 'Notes' },
+    { title: 'Agenda' },
+  )
+  expect(works.map(({ label }) => label)).toEqual([
+    '“Agenda”',
+    'Doe & Roe, n.d.',
+    '“Notes”, n.d.-a',
+    '“Notes”, n.d.-b',
+    'Roe, 2020a',
+    'Roe, 2020b',
+    'Untel et al., 2019',
+  ])
+  expect(works[4]?.title).toBe('Autumn')
+  expect([25, 26, 27].map(lettersFor)).toEqual(['z', 'aa', 'ab'])
+})
+
+test('a reference says where to find the work, but not where the user keeps it', () => {
+  const works = worksOf(
+    { authors: ['Jane Roe', 'John Doe'], published: '2020', title: 'Why?', doi: '10.5555/a#b' },
+    { source: 'https://news.example/a', title: 'Story', isSnippet: true },
+  )
+  expect(works.map((work) => plainTextOf(referenceOf(work)))).toEqual([
+    'Roe, Jane & John Doe (2020). Why? https://doi.org/10.5555/a%23b File: 0.pdf',
+    'Story (n.d.). https://news.example/a (search snippet or abstract only)',
+  ])
+})
+
+test('an author and date stand before the full stop, once for each page', () => {
+  const work = { source: '/a.pdf', authors: ['Jane Roe'], published: '2020' }
+  const report = reportCiting(
+    [{ ...work, page: 3 }, { ...work, page: 3 }, { locator: 'row 4' }],
+    [{ type: 'paragraph', sentences: [sentence('Costs fell.', 'supported', [1, 2, 3])] }],
+  )
+  const [paragraph] = prepared(report, { style: 'author-date' }).parts
+  expect(plainTextOf(paragraph.content)).toBe('Costs fell (Roe, 2020, p. 3; “Title 2”, row 4).')
+})
+
+test('a ragged table keeps every cell, and only its figures are set right', () => {
+  const cells = (...texts: string[]) => texts.map((text) => [sentence(text, null)])
+  const rows = [cells('Fuel'), cells('Crew', '€1,200', 'extra'), cells('Port', '−3.5%')]
+  const [table] = prepared(reportCiting([], [{ type: 'table', header: ['Item', 'Cost'], rows }])).parts
+  expect(table.columns.map(({ isNumeric }) => isNumeric)).toEqual([false, true, false])
+  expect(table.rows.map((row) => row.map(plainTextOf))).toEqual([
+    ['Fuel', '', ''],
+    ['Crew', '€1,200', 'extra'],
+    ['Port', '−3.5%', ''],
+  ])
+})

@@ -1,0 +1,88 @@
+import { RadioGroup } from 'radix-ui'
+import type { ReactElement, ReactNode } from 'react'
+import { EXPORT_FORMATS, exportFormatSchema, type ExportOptions, type FormatFacts } from '@shared/export'
+import { call } from '../bridge/client'
+import { useAction } from '../bridge/use-action'
+import { Dialog, DialogForm } from '../ui/dialog'
+import segments from '../ui/segments.module.css'
+import { Switch } from '../ui/switch'
+import styles from './export-dialog.module.css'
+import { useExportChoice } from './export-store'
+
+const STYLES = { numbered: 'Numbered', 'author-date': 'Author and date' }
+const PAPERS = { a4: 'A4', letter: 'US Letter' }
+
+interface ExportDialogProps {
+  runId: string
+  onSaved: (path: string) => void
+  onClose: () => void
+}
+
+export function ExportDialog({ runId, onSaved, onClose }: ExportDialogProps): ReactElement {
+  const { format, options } = useExportChoice()
+  const { attempt, busy, error } = useAction()
+  const { takes }: FormatFacts = EXPORT_FORMATS[format]
+  const change = (some: Partial<ExportOptions>): void => useExportChoice.setState({ options: { ...options, ...some } })
+
+  async function save(): Promise<void> {
+    const path = await call('saveReport', { runId, format, options })
+    if (path !== null) onSaved(path)
+  }
+
+  return (
+    <Dialog title="Export the report" size="medium" onClose={onClose}>
+      <DialogForm submitLabel={busy ? 'Saving…' : 'Save…'} error={error} onSubmit={() => attempt(save)}>
+        <RadioGroup.Root
+          className={styles.formats}
+          aria-label="Format"
+          value={format}
+          onValueChange={(value) => useExportChoice.setState({ format: exportFormatSchema.parse(value) })}
+        >
+          {exportFormatSchema.options.map((each) => (
+            <RadioGroup.Item key={each} value={each}>
+              <strong>{EXPORT_FORMATS[each].label}</strong> <span>{EXPORT_FORMATS[each].note}</span>
+            </RadioGroup.Item>
+          ))}
+        </RadioGroup.Root>
+        <Option label="Citations" applies={takes.includes('style')}>
+          <Choice label="Citations" names={STYLES} value={options.style} onChange={(style) => change({ style })} />
+        </Option>
+        <Option label="Quote every cited passage" applies={takes.includes('quotes')}>
+          <Switch label="Quote every cited passage" isOn={options.quotes} onChange={(quotes) => change({ quotes })} />
+        </Option>
+        <Option label="Paper" applies={takes.includes('paper')}>
+          <Choice label="Paper" names={PAPERS} value={options.paper} onChange={(paper) => change({ paper })} />
+        </Option>
+      </DialogForm>
+    </Dialog>
+  )
+}
+
+/** One that does not apply stays in its place, so that the buttons do not move. */
+function Option({ label, applies, children }: { label: string; applies: boolean; children: ReactNode }): ReactElement {
+  return (
+    <fieldset className={styles.option} disabled={!applies} aria-disabled={!applies}>
+      <span>{label}</span>
+      {children}
+    </fieldset>
+  )
+}
+
+interface ChoiceProps<Value extends string> {
+  label: string
+  names: Record<Value, string>
+  value: Value
+  onChange: (value: Value) => void
+}
+
+function Choice<Value extends string>({ label, names, value, onChange }: ChoiceProps<Value>): ReactElement {
+  return (
+    <RadioGroup.Root className={segments.segments} aria-label={label} value={value} onValueChange={(chosen) => onChange(chosen as Value)}>
+      {Object.entries<string>(names).map(([each, name]) => (
+        <RadioGroup.Item key={each} value={each}>
+          {name}
+        </RadioGroup.Item>
+      ))}
+    </RadioGroup.Root>
+  )
+}
