@@ -14,9 +14,12 @@ test('a report is saved and copied from the window, and printed from the command
   await window.ask(QUESTION, makeFolder('apiary', NOTES))
   await window.approveAndFinish()
   const saveAs = (name: string) =>
-    window.app.evaluate(({ dialog }, filePath) => {
-      dialog.showSaveDialog = () => Promise.resolve({ canceled: false, filePath })
-    }, join(scratch, name))
+    window.app.evaluate(
+      ({ dialog }, filePath) => {
+        dialog.showSaveDialog = () => Promise.resolve({ canceled: false, filePath })
+      },
+      join(scratch, name),
+    )
 
   await window.button('Export').click()
   await window.dialog.getByRole('radio', { name: /^BibTeX/ }).click()
@@ -46,7 +49,9 @@ test('a report is saved and copied from the window, and printed from the command
 
   const { cli } = window
   const [{ threadId }] = await cli.json(0, 'threads')
-  expect(await cli.json(0, 'export', threadId, '--out', 'report.pdf', '--paper', 'letter')).toMatchObject({ format: 'pdf' })
+  expect(await cli.json(0, 'export', threadId, '--out', 'report.pdf', '--paper', 'letter')).toMatchObject({
+    format: 'pdf',
+  })
   const pdf = await PDFDocument.load(readFileSync(join(cli.cwd, 'report.pdf')))
   expect(pdf.getPage(0).getSize()).toEqual({ width: 612, height: 792 })
   expect(pdf.catalog.has(PDFName.of('Outlines'))).toBe(true)

@@ -32,10 +32,7 @@ test('a sample question leads through the brief to a report whose citations open
   await expect(window.citations.first()).toBeFocused()
 })
 
-test('a citation into a PDF opens its page', async ({
-  launch,
-  makeFolder,
-}) => {
+test('a citation into a PDF opens its page', async ({ launch, makeFolder }) => {
   const pages = Array.from({ length: 15 }, (_, index) => (index === 8 ? `${filler(9)}\n\n${ANSWER}` : filler(18)))
   const window = await launch()
   await window.ask(QUESTION, makeFolder('apiary', { 'yearbook.pdf': await makePdf(pages) }))
@@ -57,7 +54,6 @@ test('a citation into a PDF opens its page', async ({
   }).toPass()
   await window.citations.first().click()
   await expect(window.highlight).toBeInViewport()
-
 })
 
 test('a passage deep in a very long paragraph is scrolled into view, and Home and End go to the edges', async ({

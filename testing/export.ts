@@ -22,9 +22,23 @@ export function prepared(report: Report, options: Partial<ExportOptions> = {}): 
 /** By default each citation is of a file of its own, and has one sentence that cites it. */
 export function reportCiting(details: Partial<Citation>[], blocks?: Block[]): Report {
   const citations = details.map((own, index): Citation => {
-    const file = { source: `/home/me/${index}.pdf`, name: `${index}.pdf`, title: `Title ${index}`, snapshotId: `s${index}` }
+    const file = {
+      source: `/home/me/${index}.pdf`,
+      name: `${index}.pdf`,
+      title: `Title ${index}`,
+      snapshotId: `s${index}`,
+    }
     const unknown = { page: null, locator: null, authors: [], published: null, doi: null, citationKey: null }
-    return { number: index + 1, start: 0, end: 1, quote: `Quote ${index}.`, isSnippet: false, ...file, ...unknown, ...own }
+    return {
+      number: index + 1,
+      start: 0,
+      end: 1,
+      quote: `Quote ${index}.`,
+      isSnippet: false,
+      ...file,
+      ...unknown,
+      ...own,
+    }
   })
   const sentences = citations.map(({ number }) => sentence('Costs fell.', 'supported', [number]))
   const rest = { writtenBy: 'small', draftNumber: 1, notes: [], coverage: [] }
@@ -33,7 +47,12 @@ export function reportCiting(details: Partial<Citation>[], blocks?: Block[]): Re
 
 /** `text` stands wherever a source's or a model's words can. */
 export function reportSaying(text: string): Report {
-  const said: Sentence = { ...sentence('', 'partly', [1, 2]), spans: [{ text, style: 'plain' }], reason: text, calculations: [text] }
+  const said: Sentence = {
+    ...sentence('', 'partly', [1, 2]),
+    spans: [{ text, style: 'plain' }],
+    reason: text,
+    calculations: [text],
+  }
   const details = { title: text, name: text, quote: text, locator: text, authors: [text], doi: text, citationKey: text }
   const blocks: Block[] = [
     { type: 'heading', level: 2, text },
@@ -43,5 +62,11 @@ export function reportSaying(text: string): Report {
     { type: 'table', header: [text], rows: [[[said]]] },
   ]
   const report = reportCiting([details, { ...details, authors: [], source: `https://source.example/${text}` }], blocks)
-  return { ...report, title: text, writtenBy: text, notes: [text], coverage: [{ source: text, name: text, state: 'skipped', reason: text }] }
+  return {
+    ...report,
+    title: text,
+    writtenBy: text,
+    notes: [text],
+    coverage: [{ source: text, name: text, state: 'skipped', reason: text }],
+  }
 }

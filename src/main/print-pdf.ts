@@ -40,8 +40,12 @@ function runPrinter(args: string[]): Promise<void> {
   return new Promise((resolve, reject) => {
     execFile(process.execPath, args, { env, timeout: PRINT_DEADLINE_MS, killSignal: 'SIGKILL' }, (error, _out, log) => {
       if (error === null) return resolve()
-      const cause = error.killed ? 'It took too long.' : (log.trim().split('\n').at(-1) || `Electron ended with ${error.signal ?? error.code}.`)
-      reject(new UserError(`The PDF could not be made. ${cause}\nExport a web page instead, and print that from a browser.`))
+      const cause = error.killed
+        ? 'It took too long.'
+        : log.trim().split('\n').at(-1) || `Electron ended with ${error.signal ?? error.code}.`
+      reject(
+        new UserError(`The PDF could not be made. ${cause}\nExport a web page instead, and print that from a browser.`),
+      )
     })
   })
 }

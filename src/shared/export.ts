@@ -3,11 +3,36 @@ import { id, path } from './call-parts'
 
 /** A file's first extension is the one that it is saved with. `main/export/formats/index.ts` says who writes each. */
 export const EXPORT_FORMATS = {
-  pdf: { label: 'PDF', extensions: ['pdf'], note: 'Ready to send, with page numbers and an outline.', takes: ['style', 'quotes', 'paper'] },
-  docx: { label: 'Word', extensions: ['docx'], note: 'To edit, with real footnotes, headings and equations.', takes: ['style', 'quotes', 'paper'] },
-  html: { label: 'Web page', extensions: ['html', 'htm'], note: 'One file that works offline.', takes: ['style', 'quotes'] },
-  md: { label: 'Markdown', extensions: ['md', 'markdown'], note: 'For notes apps and repositories.', takes: ['style', 'quotes'] },
-  bibtex: { label: 'BibTeX', extensions: ['bib', 'bibtex'], note: 'The references alone, for LaTeX or Zotero.', takes: [] },
+  pdf: {
+    label: 'PDF',
+    extensions: ['pdf'],
+    note: 'Ready to send, with page numbers and an outline.',
+    takes: ['style', 'quotes', 'paper'],
+  },
+  docx: {
+    label: 'Word',
+    extensions: ['docx'],
+    note: 'To edit, with real footnotes, headings and equations.',
+    takes: ['style', 'quotes', 'paper'],
+  },
+  html: {
+    label: 'Web page',
+    extensions: ['html', 'htm'],
+    note: 'One file that works offline.',
+    takes: ['style', 'quotes'],
+  },
+  md: {
+    label: 'Markdown',
+    extensions: ['md', 'markdown'],
+    note: 'For notes apps and repositories.',
+    takes: ['style', 'quotes'],
+  },
+  bibtex: {
+    label: 'BibTeX',
+    extensions: ['bib', 'bibtex'],
+    note: 'The references alone, for LaTeX or Zotero.',
+    takes: [],
+  },
 } satisfies Record<string, FormatFacts>
 
 export interface FormatFacts {
@@ -33,7 +58,9 @@ export const USUAL_EXPORT: ExportOptions = { style: 'numbered', quotes: true, pa
 
 export function formatOfFile(name: string): ExportFormat | undefined {
   const lower = name.toLowerCase()
-  return exportFormatSchema.options.find((format) => EXPORT_FORMATS[format].extensions.some((extension) => lower.endsWith(`.${extension}`)))
+  return exportFormatSchema.options.find((format) =>
+    EXPORT_FORMATS[format].extensions.some((extension) => lower.endsWith(`.${extension}`)),
+  )
 }
 
 const request = z.object({ runId: id, options: exportOptionsSchema.optional() })
@@ -42,7 +69,10 @@ const fileRequest = request.extend({ format: exportFormatSchema })
 export const exportCalls = {
   exportReport: {
     input: fileRequest,
-    output: z.object({ fileName: z.string(), content: z.union([z.string(), z.custom<Uint8Array>((value) => value instanceof Uint8Array)]) }),
+    output: z.object({
+      fileName: z.string(),
+      content: z.union([z.string(), z.custom<Uint8Array>((value) => value instanceof Uint8Array)]),
+    }),
   },
   /** The report for pasting: HTML that needs no style sheet, and Markdown for where only text is taken. */
   getRichText: { input: request, output: z.object({ html: z.string(), text: z.string() }) },

@@ -91,11 +91,21 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .description('write a thread’s latest report to a file')
     .argument('<thread>', THREAD)
     .requiredOption('--out <file>', 'the file to write', parsePath)
-    .addOption(new Option('--format <format>', 'the kind of file, if its name does not say').choices(exportFormatSchema.options))
-    .addOption(new Option('--style <style>', 'how to cite').choices(exportOptionsSchema.shape.style.options).default(USUAL_EXPORT.style))
+    .addOption(
+      new Option('--format <format>', 'the kind of file, if its name does not say').choices(exportFormatSchema.options),
+    )
+    .addOption(
+      new Option('--style <style>', 'how to cite')
+        .choices(exportOptionsSchema.shape.style.options)
+        .default(USUAL_EXPORT.style),
+    )
     .option('--quotes', 'give the words of every cited passage', USUAL_EXPORT.quotes)
     .option('--no-quotes', 'leave them out')
-    .addOption(new Option('--paper <size>', 'for pdf and docx').choices(exportOptionsSchema.shape.paper.options).default(USUAL_EXPORT.paper))
+    .addOption(
+      new Option('--paper <size>', 'for pdf and docx')
+        .choices(exportOptionsSchema.shape.paper.options)
+        .default(USUAL_EXPORT.paper),
+    )
     .action(lazily(() => import('./commands/export')))
 
   program

@@ -29,7 +29,10 @@ export function exportHandlers({ db, log, host }: ExportParts): Handlers<keyof t
     async exportReport({ format, ...request }) {
       const report = prepared(request)
       const { render } = await WRITERS[format]()
-      return { fileName: fileNameFor(report.title, EXPORT_FORMATS[format].extensions[0]), content: await render(report, host) }
+      return {
+        fileName: fileNameFor(report.title, EXPORT_FORMATS[format].extensions[0]),
+        content: await render(report, host),
+      }
     },
 
     async getRichText(request) {

@@ -14,12 +14,7 @@ export interface ReportParts {
   signal: AbortSignal
 }
 
-export function reportHandlers({
-  db,
-  log,
-  services,
-  signal,
-}: ReportParts): Handlers<'getSnapshot' | 'checkClaims'> {
+export function reportHandlers({ db, log, services, signal }: ReportParts): Handlers<'getSnapshot' | 'checkClaims'> {
   return {
     async checkClaims({ pairs }) {
       const { checkPairs } = await import('../graphs/claims/pairs')

@@ -3,7 +3,8 @@ import type { Handlers } from '@shared/ipc'
 import type { Workspace } from '../workspace/types'
 import { exportHandlers } from './export-handlers'
 
-type DesktopCall = 'pickFolder' | 'pickFiles' | 'pickModelFile' | 'saveReport' | 'copyReport' | 'copyText' | 'openLink' | 'revealFile'
+type DesktopCall =
+  'pickFolder' | 'pickFiles' | 'pickModelFile' | 'saveReport' | 'copyReport' | 'copyText' | 'openLink' | 'revealFile'
 
 export function desktopHandlers(workspace: Workspace, page: WebContents): Handlers<DesktopCall> {
   const window = BrowserWindow.fromWebContents(page)

@@ -32,8 +32,15 @@ async function print(folder: string): Promise<void> {
   own.setSpellCheckerLanguages([])
   own.webRequest.onBeforeRequest(({ resourceType }, decide) => decide({ cancel: resourceType !== 'mainFrame' }))
   // With no display, a window that is not offscreen crashes.
-  const window = new BrowserWindow({ show: false, webPreferences: { offscreen: true, javascript: false, spellcheck: false } })
+  const window = new BrowserWindow({
+    show: false,
+    webPreferences: { offscreen: true, javascript: false, spellcheck: false },
+  })
   await window.loadFile(join(folder, PRINT_FILES.page))
-  const pdf = await window.webContents.printToPDF({ preferCSSPageSize: true, generateTaggedPDF: true, generateDocumentOutline: true })
+  const pdf = await window.webContents.printToPDF({
+    preferCSSPageSize: true,
+    generateTaggedPDF: true,
+    generateDocumentOutline: true,
+  })
   await writeFile(join(folder, PRINT_FILES.pdf), pdf)
 }

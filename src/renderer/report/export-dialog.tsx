@@ -77,7 +77,12 @@ interface ChoiceProps<Value extends string> {
 
 function Choice<Value extends string>({ label, names, value, onChange }: ChoiceProps<Value>): ReactElement {
   return (
-    <RadioGroup.Root className={segments.segments} aria-label={label} value={value} onValueChange={(chosen) => onChange(chosen as Value)}>
+    <RadioGroup.Root
+      className={segments.segments}
+      aria-label={label}
+      value={value}
+      onValueChange={(chosen) => onChange(chosen as Value)}
+    >
       {Object.entries<string>(names).map(([each, name]) => (
         <RadioGroup.Item key={each} value={each}>
           {name}

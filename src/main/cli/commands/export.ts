@@ -27,5 +27,7 @@ function formatFor(out: string): ExportFormat {
   const extension = extname(out)
   const format = ['', '.txt'].includes(extension) ? 'md' : formatOfFile(out)
   if (format) return format
-  throw new UsageError(`Footnote writes no ${extension} files. Name a format with --format: ${exportFormatSchema.options.join(', ')}.`)
+  throw new UsageError(
+    `Footnote writes no ${extension} files. Name a format with --format: ${exportFormatSchema.options.join(', ')}.`,
+  )
 }

@@ -18,18 +18,42 @@ test('a BibTeX reader gets back the names, title and date', () => {
   expect(key).toBe('novak2020grosse')
   expect(fields.title.normalize()).toBe(title)
   expect(fields).toMatchObject({ year: '2020', doi: '10.5555/a_b' })
-  expect(fields.author.map(({ lastName, name }) => (lastName ?? name).normalize())).toEqual(['Novák', 'Øst', 'Food and Drug Office'])
+  expect(fields.author.map(({ lastName, name }) => (lastName ?? name).normalize())).toEqual([
+    'Novák',
+    'Øst',
+    'Food and Drug Office',
+  ])
 })
 
 test('keys are unique, and the user’s own are kept', () => {
   const same = { authors: ['Jane Roe'], published: '2020', title: 'Ferries' }
-  const report = reportCiting([same, same, { title: 'Zebra', citationKey: 'Roe2020Ferries' }, { title: '港' }, { title: '船' }])
-  expect(entriesOf(report).map(({ key }) => key)).toEqual(['roe2020ferriesb', 'roe2020ferriesc', 'Roe2020Ferries', 'source', 'sourceb'])
+  const report = reportCiting([
+    same,
+    same,
+    { title: 'Zebra', citationKey: 'Roe2020Ferries' },
+    { title: '港' },
+    { title: '船' },
+  ])
+  expect(entriesOf(report).map(({ key }) => key)).toEqual([
+    'roe2020ferriesb',
+    'roe2020ferriesc',
+    'Roe2020Ferries',
+    'source',
+    'sourceb',
+  ])
 })
 
 test.each(HOSTILE)('%j adds no entry, field or command', (text) => {
   const entries = entriesOf(reportSaying(text))
-  expect(entries.flatMap(({ fields }) => Object.keys(fields)).toSorted()).toEqual(['author', 'doi', 'doi', 'howpublished', 'title', 'title', 'url'])
+  expect(entries.flatMap(({ fields }) => Object.keys(fields)).toSorted()).toEqual([
+    'author',
+    'doi',
+    'doi',
+    'howpublished',
+    'title',
+    'title',
+    'url',
+  ])
   expect(render(prepared(reportSaying(text)))).not.toMatch(/\\(?!text[a-z]+\{\}|[#$%&_])|\^\^/)
 })
 

@@ -8,20 +8,23 @@ const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', '
 const USABLE_KEY = /^[^\s,{}()"#%\\~^=@]+$/
 
 export function render({ works }: Prepared): string {
-  if (works.length === 0) throw new UserError('This report cites nothing, so it has no references. Choose another format.')
+  if (works.length === 0)
+    throw new UserError('This report cites nothing, so it has no references. Choose another format.')
   return [...keyed(works)].map(([key, work]) => entryOf(key, work)).join('\n')
 }
 
 /** The user's own keys are kept, and those made here give way to them. BibTeX compares keys without case. */
 function keyed(works: Work[]): Map<string, Work> {
-  const ownKeyOf = ({ citationKey }: Work): string | null => (citationKey && USABLE_KEY.test(citationKey) ? citationKey : null)
+  const ownKeyOf = ({ citationKey }: Work): string | null =>
+    citationKey && USABLE_KEY.test(citationKey) ? citationKey : null
   const reserved = new Set(works.map((work) => ownKeyOf(work)?.toLowerCase()))
   const used = new Set<string>()
   const entries = new Map<string, Work>()
   for (const work of works) {
     const own = ownKeyOf(work)
     const stem = own ?? keyFor(work)
-    const isTaken = (key: string): boolean => used.has(key.toLowerCase()) || (key !== own && reserved.has(key.toLowerCase()))
+    const isTaken = (key: string): boolean =>
+      used.has(key.toLowerCase()) || (key !== own && reserved.has(key.toLowerCase()))
     let key = stem
     for (let index = 1; isTaken(key); index++) key = stem + lettersFor(index)
     used.add(key.toLowerCase())
@@ -32,7 +35,10 @@ function keyed(works: Work[]): Map<string, Work> {
 
 /** "roe2024shore". */
 function keyFor({ authors, published, title }: Work): string {
-  const wordsOf = (text: string): string[] => asciiOf(text).toLowerCase().match(/[a-z]+/g) ?? []
+  const wordsOf = (text: string): string[] =>
+    asciiOf(text)
+      .toLowerCase()
+      .match(/[a-z]+/g) ?? []
   const [first = '', second = ''] = wordsOf(title).filter((word) => word.length > 3)
   const names = wordsOf(authors[0]?.family ?? '')
   // An organisation goes by its first word.

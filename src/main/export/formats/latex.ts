@@ -16,7 +16,18 @@ const COMMANDS: Record<string, string> = {
 }
 
 /** Letters that are no plain letter with an accent. Their commands also spell them in ASCII. */
-const LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', Æ: 'AE', œ: 'oe', Œ: 'OE', ø: 'o', Ø: 'O', ł: 'l', Ł: 'L', ı: 'i' }
+const LETTERS: Record<string, string> = {
+  ß: 'ss',
+  æ: 'ae',
+  Æ: 'AE',
+  œ: 'oe',
+  Œ: 'OE',
+  ø: 'o',
+  Ø: 'O',
+  ł: 'l',
+  Ł: 'L',
+  ı: 'i',
+}
 
 const ACCENTS: Record<string, string> = {
   '\u0300': '`',

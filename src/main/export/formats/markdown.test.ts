@@ -12,11 +12,19 @@ import { render } from './markdown'
 
 const nodesIn = (node: Nodes): Nodes[] => [node, ...('children' in node ? node.children.flatMap(nodesIn) : [])]
 const parse = (markdown: string) =>
-  nodesIn(fromMarkdown(markdown, { extensions: [gfm(), math()], mdastExtensions: [gfmFromMarkdown().slice(1), mathFromMarkdown()] }))
+  nodesIn(
+    fromMarkdown(markdown, {
+      extensions: [gfm(), math()],
+      mdastExtensions: [gfmFromMarkdown().slice(1), mathFromMarkdown()],
+    }),
+  )
 
 test('writes citations, flags, references and coverage', () => {
   const sentences = [sentence('Costs **fell** by $x_1$.', 'supported', [1]), sentence('All agree.', 'uncited')]
-  const report = reportCiting([{ page: 1, authors: ['Jane Roe'], published: '2020' }], [{ type: 'paragraph', sentences }])
+  const report = reportCiting(
+    [{ page: 1, authors: ['Jane Roe'], published: '2020' }],
+    [{ type: 'paragraph', sentences }],
+  )
   report.coverage = [{ source: '/a', name: 'a', state: 'skipped', reason: 'Why.' }]
   expect(render(prepared(report))).toBe(`# Ferry
 
@@ -48,7 +56,9 @@ Costs **fell** by $x_1$. [1] All agree. [⚠ uncited]
 
 test.each(STYLES)('no text changes the structure of a %s report', async (style) => {
   const structureOf = (text: string) =>
-    parse(render(prepared(reportSaying(`a${text}z`), { style }))).flatMap(({ type }) => (type === 'text' ? [] : type)).toSorted()
+    parse(render(prepared(reportSaying(`a${text}z`), { style })))
+      .flatMap(({ type }) => (type === 'text' ? [] : type))
+      .toSorted()
   const usual = structureOf('b')
   const marks = fc.string({ unit: fc.constantFrom(...'<>[]()!*_`$|\\&#~:\n x'.split('')), maxLength: 12 })
   await fc.assert(
@@ -60,7 +70,17 @@ test.each(STYLES)('no text changes the structure of a %s report', async (style) 
 test('a formula neither ends its cell nor becomes markup where maths is unknown', () => {
   const tex = '|x| <img src=x> ![a](b)'
   const rows = [[[sentence(`$${tex}$`, null)]]]
-  const markdown = render(prepared(reportCiting([], [{ type: 'table', header: ['A'], rows }, { type: 'math', tex }])))
+  const markdown = render(
+    prepared(
+      reportCiting(
+        [],
+        [
+          { type: 'table', header: ['A'], rows },
+          { type: 'math', tex },
+        ],
+      ),
+    ),
+  )
   expect(parse(markdown).filter(({ type }) => /math|cell/i.test(type))).toHaveLength(4)
   expect(nodesIn(fromMarkdown(markdown)).filter(({ type }) => /html|image|link/.test(type))).toEqual([])
 })

@@ -18,7 +18,9 @@ export function partOf(block: Block, citing: Citing, citations: Citation[]): Par
       const items = block.items.map((item, index): Inline[] => {
         const confidence = block.confidence?.[index]
         const content = proseOf(item, citing)
-        return confidence ? [...content, words(' '), { type: 'aside', text: `(${describeConfidence(confidence)})` }] : content
+        return confidence
+          ? [...content, words(' '), { type: 'aside', text: `(${describeConfidence(confidence)})` }]
+          : content
       })
       return { type: 'list', ordered: block.ordered, items }
     }
@@ -32,7 +34,10 @@ export function partOf(block: Block, citing: Citing, citations: Citation[]): Par
 
 function quoteOf({ sentences, context }: Block & { type: 'quote' }, citing: Citing, citations: Citation[]): Part {
   const passages = passagesOf(sentences, citing)
-  const place = contextBeside(context, citations.find(({ number }) => number === passages.at(-1)?.number))
+  const place = contextBeside(
+    context,
+    citations.find(({ number }) => number === passages.at(-1)?.number),
+  )
   // Its credit is already an author-date citation.
   const spoken = citing.style === 'numbered' ? sentences : sentences.map((sentence) => ({ ...sentence, citations: [] }))
   const credit = [words('— '), ...labelsOf(passages, citing), words(place === null ? '' : ` (${isolated(place)})`)]
@@ -46,7 +51,11 @@ function tableOf({ header, rows }: Block & { type: 'table' }, citing: Citing): P
     heading: oneLine(header[index] ?? ''),
     isNumeric: areFigures(rows.map((row) => row[index] ?? [])),
   }))
-  return { type: 'table', columns, rows: rows.map((row) => columns.map((_, index) => proseOf(row[index] ?? [], citing))) }
+  return {
+    type: 'table',
+    columns,
+    rows: rows.map((row) => columns.map((_, index) => proseOf(row[index] ?? [], citing))),
+  }
 }
 
 function areFigures(cells: Sentence[][]): boolean {

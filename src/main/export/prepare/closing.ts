@@ -22,7 +22,10 @@ export function closingOf({ blocks, notes, coverage }: Report): Part[] {
   return [
     ...section('Flagged sentences', listOf(sentencesOf(blocks).flatMap(doubtOf))),
     ...section('Notes', listOf(notes.map((note) => [words(note)]))),
-    ...section('Coverage', [{ type: 'paragraph', content: [words(`${summariseCoverage(coverage)}.`)] }, ...listOf(remarks)]),
+    ...section('Coverage', [
+      { type: 'paragraph', content: [words(`${summariseCoverage(coverage)}.`)] },
+      ...listOf(remarks),
+    ]),
   ]
 }
 

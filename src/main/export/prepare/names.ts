@@ -46,7 +46,9 @@ const MOST_LISTED = 10
 /** "Roe, Jane, John Doe & Jan Novák": only the name that the list is sorted by is turned round. */
 export function fullNames(authors: Name[]): string {
   const names = authors.map(({ family, given, suffix }, index) =>
-    index === 0 ? [family, given, suffix].filter(Boolean).join(', ') : [given, family, suffix].filter(Boolean).join(' '),
+    index === 0
+      ? [family, given, suffix].filter(Boolean).join(', ')
+      : [given, family, suffix].filter(Boolean).join(' '),
   )
   if (names.length > MOST_LISTED) return `${names.slice(0, MOST_LISTED).join(', ')} et al.`
   return [names.slice(0, -1).join(', '), names.at(-1)].filter(Boolean).join(' & ')

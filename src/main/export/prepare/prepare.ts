@@ -14,19 +14,43 @@ export function prepare(original: Report, date: string, options: ExportOptions):
   const works = [...worksBySource.values()]
   // A Quotes only report shows every quote already.
   const hasQuotes = options.quotes && report.writtenBy !== null
-  const passages = report.citations.map((citation) => passageOf(citation, worksBySource.get(citation.source)!, hasQuotes))
+  const passages = report.citations.map((citation) =>
+    passageOf(citation, worksBySource.get(citation.source)!, hasQuotes),
+  )
 
   const isNumbered = options.style === 'numbered'
   const arePassagesListed = isNumbered || hasQuotes
-  const citing = { style: options.style, passages: new Map(passages.map((each) => [each.number, each])), arePassagesListed }
-  const references = listed('references', 'References', works.map((work) => ({ id: work.id, number: null, content: referenceOf(work) })))
+  const citing = {
+    style: options.style,
+    passages: new Map(passages.map((each) => [each.number, each])),
+    arePassagesListed,
+  }
+  const references = listed(
+    'references',
+    'References',
+    works.map((work) => ({ id: work.id, number: null, content: referenceOf(work) })),
+  )
   const placeOf = ({ source }: Citation): number => works.indexOf(worksBySource.get(source)!)
   const quoted = (hasQuotes ? report.citations : [])
     .toSorted((a, b) => placeOf(a) - placeOf(b) || a.start - b.start)
     .map(({ number }) => citing.passages.get(number)!)
   const sources = isNumbered
-    ? [...listed('passages', 'Citations', passages.map((passage) => entryOf(passage, passage.number))), ...references]
-    : [...references, ...listed('passages', 'Quoted passages', quoted.map((passage) => entryOf(passage, null)))]
+    ? [
+        ...listed(
+          'passages',
+          'Citations',
+          passages.map((passage) => entryOf(passage, passage.number)),
+        ),
+        ...references,
+      ]
+    : [
+        ...references,
+        ...listed(
+          'passages',
+          'Quoted passages',
+          quoted.map((passage) => entryOf(passage, null)),
+        ),
+      ]
 
   const day = new Date(date).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
   const tally = report.writtenBy === null ? '' : tallyOf(report)

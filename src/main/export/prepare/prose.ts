@@ -22,7 +22,9 @@ export function proseOf(sentences: Sentence[], citing: Citing): Inline[] {
 function sentenceOf(sentence: Sentence, citing: Citing): Inline[] {
   const flag = flagOf(sentence)
   const isDoubted = flag !== null && !flag.isAccepted
-  const text = sentence.spans.filter((span) => span.text !== '').map((span) => ({ ...words(span.text, span.style), isDoubted }))
+  const text = sentence.spans
+    .filter((span) => span.text !== '')
+    .map((span) => ({ ...words(span.text, span.style), isDoubted }))
   const remarks: Inline[] = [
     ...(sentence.calculations ?? []).map((sum) => ({ type: 'aside' as const, text: `(= ${oneLine(sum)})` })),
     ...(flag ? [flag] : []),

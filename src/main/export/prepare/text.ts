@@ -9,7 +9,9 @@ const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{s
 
 /** A copy whose strings are legal in XML, and cannot command a terminal or reverse the text around them. */
 export function cleaned<Value>(value: Value): Value {
-  return JSON.parse(JSON.stringify(value), (_, each: unknown) => (typeof each === 'string' ? clean(each) : each)) as Value
+  return JSON.parse(JSON.stringify(value), (_, each: unknown) =>
+    typeof each === 'string' ? clean(each) : each,
+  ) as Value
 }
 
 function clean(text: string): string {

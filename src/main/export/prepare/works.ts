@@ -41,7 +41,10 @@ function detailsOf({ source, name, title, authors, published, doi, isSnippet, ci
   const url = isAddress(source) ? (URL.parse(source)?.href ?? null) : null
   return {
     title: oneLine(title).trim() || oneLine(name),
-    authors: authors.map((author) => oneLine(author).trim()).filter(Boolean).map(parseName),
+    authors: authors
+      .map((author) => oneLine(author).trim())
+      .filter(Boolean)
+      .map(parseName),
     published,
     doi,
     url,
@@ -79,6 +82,13 @@ export function referenceOf({ authors, year, title, doi, url, file, isSnippet }:
   const links = [...new Set(addresses)].flatMap((address): Inline[] =>
     address ? [words(' '), { type: 'link', text: address, url: address }] : [],
   )
-  const remarks = [file !== null && file !== title && `File: ${isolated(file)}`, isSnippet && '(search snippet or abstract only)']
-  return [...opening, ...links, ...remarks.flatMap((text): Inline[] => (text ? [words(' '), { type: 'aside', text }] : []))]
+  const remarks = [
+    file !== null && file !== title && `File: ${isolated(file)}`,
+    isSnippet && '(search snippet or abstract only)',
+  ]
+  return [
+    ...opening,
+    ...links,
+    ...remarks.flatMap((text): Inline[] => (text ? [words(' '), { type: 'aside', text }] : [])),
+  ]
 }

@@ -8,7 +8,13 @@ import { render } from './document'
 async function partsOf(report, options = {}) {
   const files = unzipSync(await render(prepared(report, options)))
   const [body, footnotes] = ['document', 'footnotes'].map((name) => strFromU8(files[`word/${name}.xml`]))
-  return { body, footnotes, all: Object.values(files).map((file) => strFromU8(file)).join('') }
+  return {
+    body,
+    footnotes,
+    all: Object.values(files)
+      .map((file) => strFromU8(file))
+      .join(''),
+  }
 }
 const captured = (xml: string, pattern: RegExp) => [...xml.matchAll(pattern)].map((match) => match[1])
 
@@ -19,7 +25,8 @@ test('each cited sentence has a real footnote, among real headings and equations
   expect(marks).toHaveLength(sentencesOf(report.blocks).filter(({ citations }) => citations.length > 0).length)
   expect(captured(footnotes, /<w:footnote w:id="(\d+)">/g)).toEqual(marks)
   expect(footnotes).toContain(report.citations[0].quote)
-  for (const part of ['"Title"', '"Heading1"', '"Heading2"', '<m:f>', '<w:tblHeader', '<w:bidi', '<w:rtl']) expect(body).toContain(part)
+  for (const part of ['"Title"', '"Heading1"', '"Heading2"', '<m:f>', '<w:tblHeader', '<w:bidi', '<w:rtl'])
+    expect(body).toContain(part)
 })
 
 test.each(STYLES)('every %s link has its bookmark, and every style is defined', async (style) => {

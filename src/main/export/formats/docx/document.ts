@@ -16,7 +16,9 @@ export function render({ title, masthead, parts, options }: Prepared): Promise<U
   const shown = parts.filter(({ type }) => type !== 'passages' || options.style !== 'numbered')
   const children = [
     paragraphOf([words(title)], { heading: HeadingLevel.TITLE }),
-    ...masthead.map((line, index) => paragraphOf([words(line)], { style: 'Subtitle', ...(index === masthead.length - 1 && underline) })),
+    ...masthead.map((line, index) =>
+      paragraphOf([words(line)], { style: 'Subtitle', ...(index === masthead.length - 1 && underline) }),
+    ),
     ...shown.flatMap((part, index) => childrenOf(part, index, size.width - 2 * MARGIN)),
   ]
   const pageNumber = new TextRun({ children: [PageNumber.CURRENT, ' / ', PageNumber.TOTAL_PAGES] })
@@ -38,7 +40,10 @@ function childrenOf(part: Part, index: number, width: number): FileChild[] {
     case 'quote': {
       if (part.credit.length === 0) return [paragraphOf(part.content, { style: 'Quote' })]
       const alignment = runsRightToLeft(plainTextOf(part.content)) ? 'right' : undefined
-      return [paragraphOf(part.content, { style: 'Quote', keepNext: true }), paragraphOf(part.credit, { style: 'QuoteCredit', alignment })]
+      return [
+        paragraphOf(part.content, { style: 'Quote', keepNext: true }),
+        paragraphOf(part.credit, { style: 'QuoteCredit', alignment }),
+      ]
     }
     case 'list': {
       // An instance of its own starts each list at 1.
@@ -55,7 +60,10 @@ function childrenOf(part: Part, index: number, width: number): FileChild[] {
     case 'passages':
     case 'references': {
       const entries = part.entries.map(({ id, content }) => new Bookmark({ id, children: runsOf(content, false) }))
-      return [headingOf(part.heading, 2), ...entries.map((entry) => new Paragraph({ style: 'Bibliography', children: [entry] }))]
+      return [
+        headingOf(part.heading, 2),
+        ...entries.map((entry) => new Paragraph({ style: 'Bibliography', children: [entry] })),
+      ]
     }
   }
 }

@@ -1,4 +1,14 @@
-import { ExternalHyperlink, FootnoteReferenceRun, InternalHyperlink, type IParagraphOptions, type IRunOptions, Math as Equation, Paragraph, type ParagraphChild, TextRun } from 'docx'
+import {
+  ExternalHyperlink,
+  FootnoteReferenceRun,
+  InternalHyperlink,
+  type IParagraphOptions,
+  type IRunOptions,
+  Math as Equation,
+  Paragraph,
+  type ParagraphChild,
+  TextRun,
+} from 'docx'
 import { latexToMath } from 'docx/math'
 import { noteOf } from '../../prepare/prepare'
 import { hasRightToLeft, ISOLATED, plainTextOf, runsRightToLeft, words } from '../../prepare/text'
@@ -13,7 +23,11 @@ const LEFT_TO_RIGHT_MARK = '\u200E'
 
 export function paragraphOf(content: Inline[], options: IParagraphOptions = {}): Paragraph {
   const isRightToLeft = runsRightToLeft(plainTextOf(content))
-  return new Paragraph({ ...options, bidirectional: isRightToLeft || undefined, children: runsOf(content, isRightToLeft) })
+  return new Paragraph({
+    ...options,
+    bidirectional: isRightToLeft || undefined,
+    children: runsOf(content, isRightToLeft),
+  })
 }
 
 export function runsOf(content: Inline[], isRightToLeft: boolean): ParagraphChild[] {
@@ -59,9 +73,15 @@ export function equationOf(tex: string): ParagraphChild {
 function textRuns(text: string, isRightToLeft: boolean, options: IRunOptions): TextRun[] {
   return text.split(ISOLATED).flatMap((piece, index) => {
     const flowsLeft = index % 2 === 0 ? isRightToLeft : runsRightToLeft(piece)
-    const stretches = flowsLeft ? piece.split(LATIN_STRETCH) : hasRightToLeft(piece) ? piece.split(OTHER_STRETCH) : [piece]
+    const stretches = flowsLeft
+      ? piece.split(LATIN_STRETCH)
+      : hasRightToLeft(piece)
+        ? piece.split(OTHER_STRETCH)
+        : [piece]
     const runs = stretches.flatMap((stretch, place) =>
-      stretch === '' ? [] : new TextRun({ ...options, text: stretch, rightToLeft: flowsLeft === (place % 2 === 0) || undefined }),
+      stretch === ''
+        ? []
+        : new TextRun({ ...options, text: stretch, rightToLeft: flowsLeft === (place % 2 === 0) || undefined }),
     )
     // LibreOffice goes by the letters, and would draw a year that follows into the isolated words.
     return index % 2 === 0 || isRightToLeft ? runs : [...runs, new TextRun(LEFT_TO_RIGHT_MARK)]

@@ -1,4 +1,10 @@
-import { BorderStyle, type INumberingOptions, type IParagraphStyleOptions, type IStylesOptions, LevelFormat } from 'docx'
+import {
+  BorderStyle,
+  type INumberingOptions,
+  type IParagraphStyleOptions,
+  type IStylesOptions,
+  LevelFormat,
+} from 'docx'
 
 // Type sizes are in half points, and distances in twentieths of a point.
 const SERIF = 'Cambria'
@@ -11,23 +17,64 @@ export const LINE = 'DCDCD8'
 const HANGING = { left: 400, hanging: 400 }
 
 const DERIVED: IParagraphStyleOptions[] = [
-      { id: 'Subtitle', name: 'Subtitle', run: { font: SANS, size: 19, color: QUIET }, paragraph: { spacing: { after: 20 } } },
-      { id: 'Quote', name: 'Quote', paragraph: { indent: { left: 480, right: 480 }, spacing: { before: 120, after: 40 } } },
-      { id: 'QuoteCredit', name: 'Quote Credit', run: { font: SANS, size: 19, color: QUIET }, paragraph: { indent: { left: 480, right: 480 }, spacing: { after: 180 } } },
-      { id: 'TableText', name: 'Table Text', run: { font: SANS, size: 20 }, paragraph: { spacing: { after: 0, line: 240, lineRule: 'auto' } } },
-      { id: 'TableHeading', name: 'Table Heading', basedOn: 'TableText', run: { bold: true }, paragraph: { keepNext: true } },
-      { id: 'CodeBlock', name: 'Code Block', run: { font: CODE, size: 18 }, paragraph: { shading: { fill: 'F6F6F4' }, spacing: { line: 252, lineRule: 'auto' } } },
-      { id: 'Footer', name: 'footer', run: { font: SANS, size: 18, color: QUIET }, paragraph: { alignment: 'center' } },
+  {
+    id: 'Subtitle',
+    name: 'Subtitle',
+    run: { font: SANS, size: 19, color: QUIET },
+    paragraph: { spacing: { after: 20 } },
+  },
+  { id: 'Quote', name: 'Quote', paragraph: { indent: { left: 480, right: 480 }, spacing: { before: 120, after: 40 } } },
+  {
+    id: 'QuoteCredit',
+    name: 'Quote Credit',
+    run: { font: SANS, size: 19, color: QUIET },
+    paragraph: { indent: { left: 480, right: 480 }, spacing: { after: 180 } },
+  },
+  {
+    id: 'TableText',
+    name: 'Table Text',
+    run: { font: SANS, size: 20 },
+    paragraph: { spacing: { after: 0, line: 240, lineRule: 'auto' } },
+  },
+  {
+    id: 'TableHeading',
+    name: 'Table Heading',
+    basedOn: 'TableText',
+    run: { bold: true },
+    paragraph: { keepNext: true },
+  },
+  {
+    id: 'CodeBlock',
+    name: 'Code Block',
+    run: { font: CODE, size: 18 },
+    paragraph: { shading: { fill: 'F6F6F4' }, spacing: { line: 252, lineRule: 'auto' } },
+  },
+  { id: 'Footer', name: 'footer', run: { font: SANS, size: 18, color: QUIET }, paragraph: { alignment: 'center' } },
 ]
 
 export const STYLES: IStylesOptions = {
   default: {
-    document: { run: { font: SERIF, size: 22, color: INK }, paragraph: { spacing: { after: 140, line: 276, lineRule: 'auto' } } },
-    title: { run: { font: SANS, size: 48, bold: true }, paragraph: { spacing: { after: 160, line: 240, lineRule: 'auto' } } },
-    heading1: { run: { font: SANS, size: 30, bold: true, color: INK }, paragraph: { spacing: { before: 360, after: 100 }, keepNext: true, outlineLevel: 0 } },
-    heading2: { run: { font: SANS, size: 24, bold: true, color: INK }, paragraph: { spacing: { before: 240, after: 60 }, keepNext: true, outlineLevel: 1 } },
+    document: {
+      run: { font: SERIF, size: 22, color: INK },
+      paragraph: { spacing: { after: 140, line: 276, lineRule: 'auto' } },
+    },
+    title: {
+      run: { font: SANS, size: 48, bold: true },
+      paragraph: { spacing: { after: 160, line: 240, lineRule: 'auto' } },
+    },
+    heading1: {
+      run: { font: SANS, size: 30, bold: true, color: INK },
+      paragraph: { spacing: { before: 360, after: 100 }, keepNext: true, outlineLevel: 0 },
+    },
+    heading2: {
+      run: { font: SANS, size: 24, bold: true, color: INK },
+      paragraph: { spacing: { before: 240, after: 60 }, keepNext: true, outlineLevel: 1 },
+    },
     listParagraph: { paragraph: { spacing: { after: 80 } } },
-    bibliography: { run: { size: 20 }, paragraph: { indent: HANGING, spacing: { after: 80, line: 252, lineRule: 'auto' }, keepLines: true } },
+    bibliography: {
+      run: { size: 20 },
+      paragraph: { indent: HANGING, spacing: { after: 80, line: 252, lineRule: 'auto' }, keepLines: true },
+    },
     footnoteText: { run: { size: 17 }, paragraph: { spacing: { after: 30, line: 240, lineRule: 'auto' } } },
     hyperlink: { run: { color: '2A56C6' } },
   },
@@ -39,7 +86,11 @@ export const STYLES: IStylesOptions = {
     { id: 'Code', name: 'Code', run: { font: CODE, size: 19 } },
     { id: 'Aside', name: 'Aside', run: { font: SANS, size: 19, color: QUIET } },
     { id: 'Doubted', name: 'Doubted', run: { underline: { type: 'dotted', color: '8F5600' } } },
-    { id: 'Flag', name: 'Flag', run: { font: SANS, size: 18, bold: true, color: '8F5600', shading: { fill: 'FDF3DC' } } },
+    {
+      id: 'Flag',
+      name: 'Flag',
+      run: { font: SANS, size: 18, bold: true, color: '8F5600', shading: { fill: 'FDF3DC' } },
+    },
   ],
 }
 

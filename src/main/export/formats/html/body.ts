@@ -11,19 +11,39 @@ export interface Medium {
   look(role: Role): Attributes
 }
 
-export type Role = 'masthead' | 'credit' | 'aside' | 'doubted' | 'flag' | 'accepted' | 'table' | 'cell' | 'figure' | 'passages' | 'references'
+export type Role =
+  | 'masthead'
+  | 'credit'
+  | 'aside'
+  | 'doubted'
+  | 'flag'
+  | 'accepted'
+  | 'table'
+  | 'cell'
+  | 'figure'
+  | 'passages'
+  | 'references'
 
 const WORD_JOINER = '\u2060'
 const TAGS = { strong: 'strong', emphasis: 'em', code: 'code' }
 
 export function bodyOf({ title, masthead, parts }: Prepared, medium: Medium): string {
-  const header = element('header', {}, element('h1', directionOf(title), title), masthead.map((line) => element('p', medium.look('masthead'), line)))
+  const header = element(
+    'header',
+    {},
+    element('h1', directionOf(title), title),
+    masthead.map((line) => element('p', medium.look('masthead'), line)),
+  )
   return [header, ...parts.map((part) => partOf(part, medium))].map(serialise).join('\n')
 }
 
 function partOf(part: Part, medium: Medium): Child {
   const block = (name: string, content: Inline[], attributes: Attributes = {}): Markup =>
-    element(name, { ...attributes, ...directionOf(plainTextOf(content)) }, content.map((inline) => inlineOf(inline, medium)))
+    element(
+      name,
+      { ...attributes, ...directionOf(plainTextOf(content)) },
+      content.map((inline) => inlineOf(inline, medium)),
+    )
   const flowOf = (content: Inline[] = []): Attributes => directionOf(plainTextOf(content))
 
   switch (part.type) {
@@ -36,12 +56,25 @@ function partOf(part: Part, medium: Medium): Child {
       return element('blockquote', flowOf(part.content), block('p', part.content), credit)
     }
     case 'list':
-      return element(part.ordered ? 'ol' : 'ul', flowOf(part.items[0]), part.items.map((item) => block('li', item)))
+      return element(
+        part.ordered ? 'ol' : 'ul',
+        flowOf(part.items[0]),
+        part.items.map((item) => block('li', item)),
+      )
     case 'table': {
       const looks = part.columns.map(({ isNumeric }) => medium.look(isNumeric ? 'figure' : 'cell'))
       const head = part.columns.map(({ heading }, index) => element('th', { scope: 'col', ...looks[index] }, heading))
-      const rows = part.rows.map((row) => element('tr', {}, row.map((cell, index) => block('td', cell, looks[index]))))
-      const attributes = { ...medium.look('table'), ...directionOf(part.columns.map(({ heading }) => heading).join('')) }
+      const rows = part.rows.map((row) =>
+        element(
+          'tr',
+          {},
+          row.map((cell, index) => block('td', cell, looks[index])),
+        ),
+      )
+      const attributes = {
+        ...medium.look('table'),
+        ...directionOf(part.columns.map(({ heading }) => heading).join('')),
+      }
       return element('table', attributes, element('thead', {}, element('tr', {}, head)), element('tbody', {}, rows))
     }
     case 'code':
@@ -61,7 +94,8 @@ function inlineOf(inline: Inline, medium: Medium): Child {
   switch (inline.type) {
     case 'text': {
       const { text, style, isDoubted } = inline
-      const styled = style === 'plain' ? text : style === 'math' ? medium.math(text, false) : element(TAGS[style], {}, text)
+      const styled =
+        style === 'plain' ? text : style === 'math' ? medium.math(text, false) : element(TAGS[style], {}, text)
       return isDoubted ? element('span', medium.look('doubted'), styled) : styled
     }
     case 'link':
@@ -73,9 +107,16 @@ function inlineOf(inline: Inline, medium: Medium): Child {
     case 'aside':
       return element('span', medium.look('aside'), inline.text)
     case 'flag':
-      return element('span', { ...medium.look(inline.isAccepted ? 'accepted' : 'flag'), title: inline.reason }, `[${inline.text}]`)
+      return element(
+        'span',
+        { ...medium.look(inline.isAccepted ? 'accepted' : 'flag'), title: inline.reason },
+        `[${inline.text}]`,
+      )
     case 'numbers': {
-      const links = inline.passages.map((passage, index) => [index === 0 ? '' : ', ', medium.jump(String(passage.number), passage.id, [passage])])
+      const links = inline.passages.map((passage, index) => [
+        index === 0 ? '' : ', ',
+        medium.jump(String(passage.number), passage.id, [passage]),
+      ])
       // In brackets, so that one after a figure is not read as a power.
       return element('sup', {}, `${WORD_JOINER}[`, links, ']')
     }

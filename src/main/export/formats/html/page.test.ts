@@ -7,15 +7,18 @@ import { render as renderRichText } from './rich-text'
 
 const select = (html: string, selector: string) => [...parseHTML(html).document.querySelectorAll(selector)]
 
-test.each(STYLES.flatMap((style) => [true, false].map((quotes) => ({ style, quotes }))))('every link leads somewhere with %j', (options) => {
-  const html = render(prepared(longReport(600), options))
-  const ids = select(html, '[id]').map(({ id }) => `#${id}`)
-  const targets = select(html, 'a[href^="#"]').map((link) => link.getAttribute('href'))
-  expect(targets.length).toBeGreaterThan(20)
-  expect(targets.filter((target) => !ids.includes(target))).toEqual([])
-  expect(new Set(ids).size).toBe(ids.length)
-  expect(select(html, '[data-card]')[0].getAttribute('data-card').includes('spending on energy')).toBe(options.quotes)
-})
+test.each(STYLES.flatMap((style) => [true, false].map((quotes) => ({ style, quotes }))))(
+  'every link leads somewhere with %j',
+  (options) => {
+    const html = render(prepared(longReport(600), options))
+    const ids = select(html, '[id]').map(({ id }) => `#${id}`)
+    const targets = select(html, 'a[href^="#"]').map((link) => link.getAttribute('href'))
+    expect(targets.length).toBeGreaterThan(20)
+    expect(targets.filter((target) => !ids.includes(target))).toEqual([])
+    expect(new Set(ids).size).toBe(ids.length)
+    expect(select(html, '[data-card]')[0].getAttribute('data-card').includes('spending on energy')).toBe(options.quotes)
+  },
+)
 
 test('loads nothing, and sets maths and right-to-left text', () => {
   const html = render(prepared(longReport(600)))
@@ -26,8 +29,19 @@ test('loads nothing, and sets maths and right-to-left text', () => {
 })
 
 test('TeX cannot link or load, and is shown as code where it cannot be read', () => {
-  const formulas = ['\\href{javascript:1}{a} \\includegraphics{http://x.example/p.png}', '\\frac{<b>', '\\def\\a{\\a}\\a']
-  const html = render(prepared(reportCiting([], formulas.map((tex) => ({ type: 'math', tex })))))
+  const formulas = [
+    '\\href{javascript:1}{a} \\includegraphics{http://x.example/p.png}',
+    '\\frac{<b>',
+    '\\def\\a{\\a}\\a',
+  ]
+  const html = render(
+    prepared(
+      reportCiting(
+        [],
+        formulas.map((tex) => ({ type: 'math', tex })),
+      ),
+    ),
+  )
   expect(select(html, '[href], [src], b')).toEqual([])
   expect(select(html, 'code').map(({ textContent }) => textContent)).toEqual(formulas.slice(1))
 })

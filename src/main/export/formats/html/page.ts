@@ -9,7 +9,9 @@ const CONTENT_SECURITY_POLICY = "default-src 'none'; style-src 'unsafe-inline'; 
 const PAGE: Medium = {
   math(tex, displayMode) {
     try {
-      return { html: katex.renderToString(tex, { displayMode, output: 'mathml', strict: 'ignore', trust: false, maxSize: 20 }) }
+      return {
+        html: katex.renderToString(tex, { displayMode, output: 'mathml', strict: 'ignore', trust: false, maxSize: 20 }),
+      }
     } catch {
       return element('code', {}, tex)
     }
