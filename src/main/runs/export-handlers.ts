@@ -3,7 +3,6 @@ import { EXPORT_FORMATS, type exportCalls, USUAL_EXPORT } from '@shared/export'
 import type { Handlers, Input } from '@shared/ipc'
 import { fileNameFor } from '../export/file-name'
 import { WRITERS } from '../export/formats'
-import { render as renderRichText } from '../export/formats/html/rich-text'
 import { prepare } from '../export/prepare/prepare'
 import type { Prepared } from '../export/prepare/types'
 import type { Host } from '../host'
@@ -37,6 +36,7 @@ export function exportHandlers({ db, log, host }: ExportParts): Handlers<keyof t
 
     async getRichText(request) {
       const report = prepared(request)
+      const { render: renderRichText } = await import('../export/formats/html/rich-text')
       const { render: renderMarkdown } = await import('../export/formats/markdown')
       return { html: renderRichText(report), text: renderMarkdown(report) }
     },

@@ -2,19 +2,16 @@ import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
 import type { Database } from '../store/database'
 import { findSnapshot } from '../store/snapshots'
-import type { EventLog } from './event-log'
-import { runOf } from './run-handlers'
 import type { ServiceFinder } from './services'
 
 export interface ReportParts {
   db: Database
-  log: EventLog
   services: ServiceFinder
   /** Aborts when the workspace closes. */
   signal: AbortSignal
 }
 
-export function reportHandlers({ db, log, services, signal }: ReportParts): Handlers<'getSnapshot' | 'checkClaims'> {
+export function reportHandlers({ db, services, signal }: ReportParts): Handlers<'getSnapshot' | 'checkClaims'> {
   return {
     async checkClaims({ pairs }) {
       const { checkPairs } = await import('../graphs/claims/pairs')

@@ -62,7 +62,7 @@ export function openWorkspace(host: Host): Workspace {
   const handlers: Handlers<WorkspaceCall> = {
     ...runHandlers({ ...parts, runner, preferences, services }),
     ...threadHandlers({ ...parts, runner, onChange }, trash),
-    ...reportHandlers({ db, log, services, signal: closing.signal }),
+    ...reportHandlers({ db, services, signal: closing.signal }),
     ...libraryHandlers({ ...parts, signal: closing.signal }),
     ...exportHandlers(parts),
     ...forgetHandlers(parts),

@@ -22,7 +22,9 @@ export function ExportDialog({ runId, onSaved, onClose }: ExportDialogProps): Re
   const { format, options } = useExportChoice()
   const { attempt, busy, error } = useAction()
   const { takes }: FormatFacts = EXPORT_FORMATS[format]
-  const change = (some: Partial<ExportOptions>): void => useExportChoice.setState({ options: { ...options, ...some } })
+  const change = (some: Partial<ExportOptions>): void => {
+    useExportChoice.setState({ options: { ...options, ...some } })
+  }
 
   async function save(): Promise<void> {
     const path = await call('saveReport', { runId, format, options })

@@ -62,7 +62,7 @@ test.each(STYLES)('no text changes the structure of a %s report', async (style) 
   const usual = structureOf('b')
   const marks = fc.string({ unit: fc.constantFrom(...'<>[]()!*_`$|\\&#~:\n x'.split('')), maxLength: 12 })
   await fc.assert(
-    fc.property(marks, (text) => void expect(structureOf(text)).toEqual(usual)),
+    fc.property(marks, (text) => expect(structureOf(text)).toEqual(usual)),
     { seed: 1, numRuns: 25, examples: HOSTILE.map((text) => [text]) },
   )
 })

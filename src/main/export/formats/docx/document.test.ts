@@ -44,7 +44,9 @@ test('TeX that cannot be read is shown as code', async () => {
 
 test.each(HOSTILE)('%j adds no element, and nothing that XML forbids', async (text) => {
   const [hostile, plain] = await Promise.all([partsOf(reportSaying(text)), partsOf(reportSaying('plain'))])
-  expect(captured(hostile.all, /<([\w:]+)/g)).toEqual(captured(plain.all, /<([\w:]+)/g))
+  const kindsIn = (xml: string) =>
+    captured(xml, /<([\w:]+)/g).filter((name) => !/^w:(r|t|rPr|rStyle|i|iCs)$/.test(name))
+  expect(kindsIn(hostile.all)).toEqual(kindsIn(plain.all))
   expect(hostile.all).not.toMatch(/(?![\t\n\r])[\p{Cc}\p{Cs}\uFFFE\uFFFF\u202E]/u)
-  expect(hostile.body.includes('{bullets-3}')).toBe(text.includes('{bullets-3}'))
+  expect(hostile.body.replace(/<.*?>/g, '').includes('{bullets-3}')).toBe(text.includes('{bullets-3}'))
 })

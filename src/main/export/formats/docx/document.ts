@@ -1,7 +1,7 @@
 import { Bookmark, Document, type FileChild, Footer, HeadingLevel, Packer, PageNumber, Paragraph, TextRun } from 'docx'
 import { plainTextOf, runsRightToLeft, words } from '../../prepare/text'
 import type { Part, Prepared } from '../../prepare/types'
-import { equationOf, paragraphOf, runsOf } from './runs'
+import { equationOf, literal, paragraphOf, runsOf } from './runs'
 import { INK, NUMBERING, rule, STYLES } from './styles'
 import { tableOf } from './table'
 
@@ -54,7 +54,7 @@ function childrenOf(part: Part, index: number, width: number): FileChild[] {
       // A table has no space after it, and two in a row would merge.
       return [tableOf(part, width), new Paragraph({ style: 'TableText' })]
     case 'code':
-      return [new Paragraph({ style: 'CodeBlock', children: part.text.split('\n').map(codeLineOf) })]
+      return [new Paragraph({ style: 'CodeBlock', children: part.text.split('\n').flatMap(codeLineOf) })]
     case 'math':
       return [new Paragraph({ alignment: 'center', children: [equationOf(part.tex)] })]
     case 'passages':
@@ -73,6 +73,6 @@ function headingOf(text: string, level: 2 | 3): Paragraph {
   return paragraphOf([words(text)], { heading: level === 2 ? HeadingLevel.HEADING_1 : HeadingLevel.HEADING_2 })
 }
 
-function codeLineOf(line: string, index: number): TextRun {
-  return new TextRun({ text: line, break: index === 0 ? undefined : 1 })
+function codeLineOf(line: string, index: number): TextRun[] {
+  return [...(index === 0 ? [] : [new TextRun({ break: 1 })]), ...literal(line)]
 }

@@ -31,7 +31,7 @@ export function paragraphOf(content: Inline[], options: IParagraphOptions = {}):
 }
 
 export function runsOf(content: Inline[], isRightToLeft: boolean): ParagraphChild[] {
-  return content.flatMap((inline): ParagraphChild[] => {
+  return content.flatMap((inline, place): ParagraphChild[] => {
     const runs = (text: string, options: IRunOptions = {}): TextRun[] => textRuns(text, isRightToLeft, options)
     switch (inline.type) {
       case 'text': {
@@ -54,10 +54,16 @@ export function runsOf(content: Inline[], isRightToLeft: boolean): ParagraphChil
         return runs(`[${inline.text.replace(' ', '\u00A0')}]`, { style: inline.isAccepted ? 'Aside' : 'Flag' })
       case 'numbers': {
         const note = inline.passages.flatMap((passage, index) => [words(index === 0 ? ' ' : '; '), ...noteOf(passage)])
-        return [new FootnoteReferenceRun({ children: [paragraphOf(note, { style: 'FootnoteText' })] })]
+        const gap = endsInFigure(content[place - 1]) ? runs('\u00A0') : []
+        return [...gap, new FootnoteReferenceRun({ children: [paragraphOf(note, { style: 'FootnoteText' })] })]
       }
     }
   })
+}
+
+/** A footnote's number straight after it would read as a power. */
+function endsInFigure(inline: Inline | undefined): boolean {
+  return inline?.type === 'text' && (inline.style === 'math' || /\d$/.test(inline.text))
 }
 
 /** TeX that cannot be read is shown as code. */
@@ -79,11 +85,14 @@ function textRuns(text: string, isRightToLeft: boolean, options: IRunOptions): T
         ? piece.split(OTHER_STRETCH)
         : [piece]
     const runs = stretches.flatMap((stretch, place) =>
-      stretch === ''
-        ? []
-        : new TextRun({ ...options, text: stretch, rightToLeft: flowsLeft === (place % 2 === 0) || undefined }),
+      stretch === '' ? [] : literal(stretch, { ...options, rightToLeft: flowsLeft === (place % 2 === 0) || undefined }),
     )
     // LibreOffice goes by the letters, and would draw a year that follows into the isolated words.
     return index % 2 === 0 || isRightToLeft ? runs : [...runs, new TextRun(LEFT_TO_RIGHT_MARK)]
   })
+}
+
+/** The library would take `{numbers-3}` within one run for a placeholder of its own, and fill it in. */
+export function literal(text: string, options: IRunOptions = {}): TextRun[] {
+  return text.split(/(?<=\{)(?=[\w-]+-\d+\})/).map((piece) => new TextRun({ ...options, text: piece }))
 }
