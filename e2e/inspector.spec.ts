@@ -1,3 +1,4 @@
+import { expectAccessible } from './support/accessibility'
 import { expect, test } from './support/fixtures'
 
 test('the inspector shows a run’s calls and state, and branches from it', async ({ launch, makeFolder, model }) => {
@@ -12,10 +13,9 @@ test('the inspector shows a run’s calls and state, and branches from it', asyn
   const writing = app.dialog.getByRole('button', { name: /^Write \d/ })
   await writing.click()
   await expect(details).toContainText('"goal": "What is the ferry fare?"')
-  //SHOT
+  await expectAccessible(app.page, 'inspector')
   await app.dialog.getByRole('button', { name: /^Model writer/ }).click()
   await expect(details).toContainText('You write a research report')
-  //SHOT
 
   const asked = model.requests.length
   await writing.click()
@@ -27,7 +27,6 @@ test('the inspector shows a run’s calls and state, and branches from it', asyn
 
   await app.showSteps()
   await app.button('Approved brief').click()
-  //SHOT
   await app.button('Branch from here').click()
   await expect(app.button('Approve')).toBeVisible()
   await expect(app.history.getByRole('listitem')).toHaveCount(3)

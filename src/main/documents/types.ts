@@ -37,7 +37,7 @@ export type Document = z.infer<typeof documentSchema>
 export const parseFailureSchema = z.object({
   ok: z.literal(false),
   /** Only `crashed` may go differently next time. */
-  cause: z.enum(['unsupported', 'empty', 'damaged', 'locked', 'no-text', 'too-large', 'crashed']),
+  cause: z.enum(['unsupported', 'empty', 'damaged', 'password', 'locked', 'no-text', 'too-large', 'crashed']),
   /** For the user: the cause and the way out. It does not repeat the file's name. */
   reason: z.string(),
 })

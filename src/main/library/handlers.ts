@@ -12,6 +12,7 @@ import { catalogueOf } from './catalogue'
 import { inspectPath, problemWithListing } from './inspect-path'
 import type { Library } from './library'
 import { findOriginal } from './originals'
+import { type PageCall, pageHandlers } from './pages'
 import { folderSearch } from './search-folder'
 
 const sampleSchema = z.object({ name: z.string(), questions: z.array(z.string()) })
@@ -27,9 +28,16 @@ export interface LibraryParts {
 type FolderCall = 'listFolders' | 'addFolder' | 'pauseIndexing' | 'listFiles' | 'searchLibrary'
 type FileCall = 'correctDetails' | 'unlockFile' | 'rereadFile' | 'findOriginal' | 'inspectPaths' | 'getSample'
 
-export function libraryHandlers({ db, host, library, signal }: LibraryParts): Handlers<FolderCall | FileCall> {
+export function libraryHandlers({
+  db,
+  host,
+  library,
+  signal,
+}: LibraryParts): Handlers<FolderCall | FileCall | PageCall> {
   const { folders, search } = library
   return {
+    ...pageHandlers(db, library.blobs, library.parser),
+
     listFolders: () => folders.statuses(),
 
     async addFolder({ folder }) {

@@ -38,8 +38,8 @@ export interface ForRun {
 export class Library {
   readonly folders: Folders
   readonly blobs: Blobs
+  readonly parser: Parser
   private readonly servers: FolderServers
-  private readonly parser: Parser
   private readonly snapshotter: Snapshotter
   private readonly reader: FileReader
   private readonly closing = new AbortController()
@@ -80,14 +80,6 @@ export class Library {
   readDropped(paths: string[], run: ForRun, onProgress: (done: number, total: number) => void): Promise<Source[]> {
     const { reader, servers, host } = this
     return readDropped(paths, { ...this.takerFor(run), reader, servers, dataFolder: host.home, onProgress })
-  }
-
-  /** For what is in no folder of the library. It gives up in time, since keywords find the rest. */
-  async embedSome(snapshotIds: string[], signal: AbortSignal): Promise<void> {
-    const patience = AbortSignal.timeout(this.patienceMs.embedding)
-    await this.search.embed(snapshotIds, AbortSignal.any([signal, patience])).catch((error: unknown) => {
-      if (!patience.aborted) throw error
-    })
   }
 
   /** Starts the parsers while the research is being planned, since a researcher's first pages all come at once. */

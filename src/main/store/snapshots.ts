@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { type Scan, type Snapshot, snapshotSchema } from '@shared/snapshot'
+import { type Scan, scanSchema, type Snapshot, snapshotSchema } from '@shared/snapshot'
 import { type Database, json } from './database'
 
 const headSchema = z.object({
@@ -75,6 +75,14 @@ export function setUnfinished(db: Database, id: string, isUnfinished: boolean): 
 export function insertScans(db: Database, id: string, scans: Scan[]): void {
   const insert = db.prepare('INSERT INTO scans (snapshot_id, page, words) VALUES (?, ?, ?)')
   for (const { page, words } of scans) insert.run(id, page, JSON.stringify(words))
+}
+
+export function findScan(db: Database, id: string, page: number): Scan | undefined {
+  const row = db.prepare('SELECT page, words FROM scans WHERE snapshot_id = ? AND page = ?').get(id, page)
+  return scanSchema
+    .extend({ words: json(scanSchema.shape.words) })
+    .optional()
+    .parse(row)
 }
 
 export function blobOf(db: Database, id: string): string | undefined {

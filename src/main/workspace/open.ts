@@ -9,10 +9,10 @@ import { Library } from '../library/library'
 import { createSearch } from '../library/search/search'
 import { Builtin } from '../models/builtin/builtin'
 import { Encoders } from '../models/encoders/encoders'
+import { checkHandlers } from '../runs/check-handlers'
 import { EventLog } from '../runs/event-log'
 import { exportHandlers } from '../runs/export-handlers'
 import { forgetHandlers } from '../runs/forget-handlers'
-import { reportHandlers } from '../runs/report-handlers'
 import { runHandlers, runOf } from '../runs/run-handlers'
 import { Runner } from '../runs/runner'
 import { ServiceFinder } from '../runs/services'
@@ -62,7 +62,7 @@ export function openWorkspace(host: Host): Workspace {
   const handlers: Handlers<WorkspaceCall> = {
     ...runHandlers({ ...parts, runner, preferences, services }),
     ...threadHandlers({ ...parts, runner, onChange }, trash),
-    ...reportHandlers({ db, services, signal: closing.signal }),
+    ...checkHandlers(services, closing.signal),
     ...libraryHandlers({ ...parts, signal: closing.signal }),
     ...exportHandlers(parts),
     ...forgetHandlers(parts),

@@ -42,8 +42,6 @@ export async function readSources(state: ResearchState, run: RunContext): Promis
   if (reach.documents) await prepareSearch(run, branch)
   if (folder !== null && reach.documents) await readFolder(folder, run, branch)
   const given = givenSources(run)
-  const loose = given.flatMap(({ via, snapshotId }) => (via === 'folder' ? [] : (snapshotId ?? [])))
-  await run.library.embedSome(loose, run.signal)
   return { files: filesOf(readNames(run)), shortfalls: notesOnIndexing(given), notes: notesOnSearch(given, run) }
 }
 
@@ -74,7 +72,9 @@ function notesOnIndexing(sources: Source[]): string[] {
 }
 
 function notesOnSearch(sources: Source[], { library: { search } }: RunContext): string[] {
-  const waiting = search.unembedded([...new Set(sources.flatMap(({ snapshotId }) => snapshotId ?? []))])?.length ?? 0
+  const waiting =
+    search.unembedded([...new Set(sources.flatMap(({ via, snapshotId }) => (via === 'folder' && snapshotId) || []))])
+      ?.length ?? 0
   const unembedded = `${countOf(waiting, 'file')} could be searched by keyword only, as embedding had not finished.`
   return [...search.notes(), ...(waiting > 0 ? [unembedded] : [])]
 }

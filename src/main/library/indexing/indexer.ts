@@ -169,8 +169,7 @@ export class Indexer {
     // A wrong password leaves the file as it was.
     if (password !== undefined && cause !== null) return reading
     const fingerprint = cause === 'crashed' ? `${file.fingerprint} ${this.attempt}` : file.fingerprint
-    const isLocked = cause === 'locked' && /password/i.test(outcome.reason ?? '')
-    updateFile(db, file, { ...outcome, fingerprint, ...(isLocked && { state: 'locked' }) })
+    updateFile(db, file, { ...outcome, fingerprint, ...(cause === 'password' && { state: 'locked' }) })
     onChange()
     return reading
   }

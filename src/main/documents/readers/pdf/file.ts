@@ -42,7 +42,7 @@ export async function openPdf(source: ByteSource, password: string | null): Prom
   const unlocked = password ? await openPdf(source, null) : null
   if (unlocked?.ok) return unlocked
   const cause = password ? 'The password is wrong for this PDF.' : 'The PDF is locked with a password.'
-  return failure('locked', `${cause} Enter its password, or add an unlocked copy.`)
+  return failure('password', `${cause} Enter its password, or add an unlocked copy.`)
 }
 
 export class PdfFile implements Paged {

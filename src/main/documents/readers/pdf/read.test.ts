@@ -96,11 +96,11 @@ describe('failures', () => {
       context.trailerInfo.Encrypt = context.obj({ Filter: 'Standard', V: 1, R: 2, P: -4, O: hash, U: hash })
     })
     expect(await outcomeOf('a.pdf', bytes)).toMatchObject({
-      cause: 'locked',
+      cause: 'password',
       reason: expect.stringContaining('is locked'),
     })
     expect(await outcomeOf('a.pdf', bytes, 'guess')).toMatchObject({
-      cause: 'locked',
+      cause: 'password',
       reason: expect.stringContaining('is wrong'),
     })
   })

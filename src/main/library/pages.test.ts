@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest'
+import { makePdf } from '@testing/pdf'
+import { makeFolder, openFootnote } from '@testing/workspace'
+
+test('a citation opens its rendered page, with the rest of its sentence on the page before', async () => {
+  const pdf = await makePdf([
+    'The pier was rebuilt in the spring. After the storm that winter, the owners of the',
+    'night ferry raised the fare to 4 pounds. Nobody objected.',
+  ])
+  const footnote = openFootnote()
+  const { report } = await footnote.research('What is the night ferry fare?', { folder: makeFolder({ 'a.pdf': pdf }) })
+  const { snapshotId, start, end } = report.citations[0]!
+  const opened = { snapshotId, password: null }
+
+  expect(await footnote.workspace.call('getPageSizes', opened)).toHaveLength(2)
+  const marks = await footnote.workspace.call('locateQuote', { ...opened, start, end })
+  expect(marks.map(({ page, part }) => [page, part])).toEqual([
+    [2, 'quote'],
+    [1, 'continuation'],
+  ])
+  const under = async ({ page, boxes }: (typeof marks)[number]) => {
+    const { words, image } = await footnote.workspace.call('renderPage', { ...opened, page, width: 400 })
+    expect(image.length).toBeGreaterThan(500)
+    const isMarked = ([x, y, w, h]: number[]) =>
+      boxes.some(([left, top, width, height]) => {
+        const [across, down] = [x! + w! / 2 - left, y! + h! / 2 - top]
+        return across > 0 && across < width && down > 0 && down < height
+      })
+    return words.flatMap(({ text, box }) => (isMarked(box) ? text : [])).join(' ')
+  }
+  expect(await Promise.all(marks.map(under))).toEqual([
+    'night ferry raised the fare to 4 pounds.',
+    'After the storm that winter, the owners of the',
+  ])
+})

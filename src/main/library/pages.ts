@@ -1,0 +1,83 @@
+import { UserError } from '@shared/errors'
+import type { Handlers, Output } from '@shared/ipc'
+import type { TextRange } from '@shared/snapshot'
+import type { ParseFailure } from '../documents/types'
+import type { PageViewer, ViewOutcome } from '../documents/viewing/jobs'
+import { continuationsOf } from '../evidence/continuations'
+import type { Blobs } from '../store/blobs'
+import type { Database } from '../store/database'
+import { neighbourhoodOf, passageAt } from '../store/passages'
+import { blobOf, findScan, findSnapshot } from '../store/snapshots'
+
+const GONE = 'The saved copy of this source is gone. Its thread may have been deleted.'
+
+interface Opened {
+  snapshotId: string
+  password: string | null
+}
+
+export type PageCall = 'getSnapshot' | 'getPageSizes' | 'renderPage' | 'locateQuote'
+
+/** A saved source as text, or as the pages that its bytes show. The window never parses a PDF itself. */
+export function pageHandlers(db: Database, blobs: Blobs, viewer: PageViewer): Handlers<PageCall> {
+  function fileOf({ snapshotId, password }: Opened): { path: string; password: string | null } {
+    return { path: blobs.pathOf(present(blobOf(db, snapshotId))), password }
+  }
+
+  function locator(opened: Opened): (page: number, range: TextRange) => Promise<Success<ViewOutcome<'locate'>>> {
+    const { text, pages } = present(findSnapshot(db, opened.snapshotId))
+    return async (page, range) => {
+      const { start, end } = pages[page - 1] ?? { start: 0, end: text.length }
+      const within = { start: Math.max(0, range.start - start), end: Math.min(range.end, end) - start }
+      const scan = findScan(db, opened.snapshotId, page) ?? null
+      return succeeded(
+        await viewer.locate({ ...fileOf(opened), ...within, page, scan, pageText: text.slice(start, end) }),
+      )
+    }
+  }
+
+  return {
+    getSnapshot: ({ snapshotId }) => present(findSnapshot(db, snapshotId)),
+
+    async getPageSizes(opened) {
+      const outcome = await viewer.pageSizes(fileOf(opened))
+      return !outcome.ok && outcome.cause === 'password' ? null : succeeded(outcome).sizes
+    },
+
+    async renderPage({ page, width, ...opened }) {
+      const { image, mime } = succeeded(await viewer.renderPage({ ...fileOf(opened), page, width }))
+      const noQuote = { pageText: '', start: 0, end: 0, scan: findScan(db, opened.snapshotId, page) ?? null }
+      const { words } = succeeded(await viewer.locate({ ...fileOf(opened), ...noQuote, page }))
+      return { image, mime, words }
+    },
+
+    locateQuote({ start, end, ...opened }) {
+      const locate = locator(opened)
+      const passage = passageAt(db, { snapshotId: opened.snapshotId, start })
+      const parts = [
+        { part: 'quote' as const, page: passage.page ?? 1, start, end },
+        ...continuationsOf({ start, end }, passage, neighbourhoodOf(db, passage)).map((range) => ({
+          ...range,
+          part: 'continuation' as const,
+        })),
+      ]
+      return Promise.all(
+        parts.map(async ({ part, page, ...range }): Promise<Output<'locateQuote'>[number]> => {
+          return { part, page, boxes: (await locate(page, range)).boxes }
+        }),
+      )
+    },
+  }
+}
+
+type Success<Outcome> = Exclude<Outcome, ParseFailure>
+
+function succeeded<Outcome extends { ok: true }>(outcome: Outcome | ParseFailure): Outcome {
+  if (outcome.ok) return outcome
+  throw new UserError(outcome.reason)
+}
+
+function present<Value>(value: Value | undefined): Value {
+  if (value === undefined) throw new UserError(GONE)
+  return value
+}
