@@ -130,9 +130,9 @@ test('only a multilingual embedder is asked in another language', async () => {
 })
 
 test('in a large library, common words still rank passages, and still find them where rare ones do not', async () => {
-  const common = Array.from({ length: 8_001 }, () => 'Harbour news.')
-  const rare = [...Array.from({ length: 120 }, () => 'Dredging news.'), 'Harbour dredging.']
-  const other = Array.from({ length: 9_000 }, () => 'Rain.')
+  const common = Array.from({ length: 4_001 }, () => 'Harbour news.')
+  const rare = [...Array.from({ length: 400 }, () => 'Dredging news.'), 'Harbour dredging.']
+  const other = Array.from({ length: 5_000 }, () => 'Rain.')
   const { db, ids } = setUp({ common, rare, other })
   const best = async (scope: string[]) => (await createSearch(db).find('harbour dredging', scope, 1, signal))[0]?.text
   expect([await best(ids), await best(['common'])]).toEqual(['Harbour dredging.', 'Harbour news.'])
