@@ -57,14 +57,18 @@ const methods: { method: string; queries: number; run: (query: string) => unknow
   { method: 'Reranked', queries: RERANKED_QUERIES, run: (query) => search.find(query, scope, HITS, signal) },
 ]
 const times = methods.map((): number[] => [])
+/** This process's own, which a busy machine distorts less. It leaves out the models. */
+const processorTimes = methods.map((): number[] => [])
 await search.find('This query loads the models', scope, HITS, signal)
 // In turns, so that whatever else the machine is doing weighs on all alike.
 for (const [number, { text }] of scifact.questions.entries()) {
   for (const [index, { queries, run }] of methods.entries()) {
     if (number >= queries) continue
-    const started = performance.now()
+    const [started, used] = [performance.now(), process.cpuUsage()]
     await run(text)
     times[index]?.push(performance.now() - started)
+    const { user, system } = process.cpuUsage(used)
+    processorTimes[index]?.push((user + system) / 1000)
   }
 }
 await search.close()
@@ -76,5 +80,6 @@ console.table(
     'median ms': Math.round(percentile(own, 0.5)),
     'p95 ms': Math.round(percentile(own, 0.95)),
     'p95 over the plain query’s': Number((percentile(own, 0.95) / percentile(baseline, 0.95)).toFixed(2)),
+    'p95 processor ms': Math.round(percentile(processorTimes[index] ?? [], 0.95)),
   })),
 )
