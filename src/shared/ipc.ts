@@ -3,6 +3,7 @@ import { id, none, path } from './call-parts'
 import { capSchema } from './cap'
 import { checkedPairSchema, claimPairSchema } from './claim-pairs'
 import { depthSchema, reachSchema } from './depth'
+import { desktopCalls } from './desktop-calls'
 import { runMessageSchema } from './events'
 import { inspectorCalls } from './inspector-calls'
 import { exportCalls, exportShellCalls } from './export'
@@ -106,7 +107,7 @@ export const shellCalls = {
   copyText: { input: z.object({ text: z.string() }), output: none },
 } as const
 
-export const calls = { ...workspaceCalls, ...shellCalls }
+export const calls = { ...workspaceCalls, ...shellCalls, ...desktopCalls }
 export type CallName = keyof typeof calls
 export type Input<Name extends CallName> = z.infer<(typeof calls)[Name]['input']>
 export type Output<Name extends CallName> = z.infer<(typeof calls)[Name]['output']>
@@ -126,5 +127,7 @@ export const pushSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('messages'), streamId: id, messages: z.array(runMessageSchema) }),
   z.object({ type: z.literal('threads-changed') }),
   z.object({ type: z.literal('library-changed') }),
+  z.object({ type: z.literal('command'), id }),
+  z.object({ type: z.literal('show-thread'), threadId: id }),
 ])
 export type Push = z.infer<typeof pushSchema>

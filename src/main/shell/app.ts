@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { app, BrowserWindow, dialog, nativeTheme, net, session } from 'electron'
+import { app, dialog, Menu, net, session } from 'electron'
 import { messageOf } from '@shared/errors'
 import type { Host } from '../host'
 import { createNodeHost } from '../node-host'
@@ -7,10 +7,11 @@ import { proxyFromPac, proxyFromVariables } from '../proxy'
 import type { Workspace } from '../workspace/types'
 import { bindIpc } from './ipc'
 import { systemKeychain } from './keychain'
-import { installMenu } from './menu'
+import { Log } from './log'
+import { MainWindow } from './main-window'
+import { Notifier } from './notifier'
 import { registerScheme, servePage } from './page'
 import { lockDown, pageSession } from './security'
-import { openWindow } from './window'
 
 export function startApp(): void {
   let host: Host
@@ -32,35 +33,48 @@ export function startApp(): void {
   // This call undoes --no-sandbox, without which Chromium does not start as root.
   if (!app.commandLine.hasSwitch('no-sandbox')) app.enableSandbox()
   registerScheme()
+  // The page's commands make the menu, so Electron need not build its own meanwhile.
+  Menu.setApplicationMenu(null)
+  // Windows shows no notification from an app without one.
+  if (process.platform === 'win32') app.setAppUserModelId(process.execPath)
   void app.whenReady().then(() => run(host))
 }
 
 function run(host: Host): void {
+  const log = new Log(join(host.home, 'logs', 'footnote.log'))
   lockDown()
   servePage(pageSession())
-  installMenu()
-  openWindow()
+  const window = new MainWindow(host, log)
+  window.show()
 
-  // Loaded after the window opens, since it takes a moment. If it cannot open, the page is told why.
-  const workspace = import('../workspace/open').then(async ({ openWorkspace }) => {
-    const opened = openWorkspace(host)
-    nativeTheme.themeSource = (await opened.call('getSettings', undefined)).settings.theme
-    return opened
-  })
-  bindIpc(workspace)
+  // Loaded while the page loads. If it cannot open, the page is told why.
+  const workspace = import('../workspace/open').then(({ openWorkspace }) => openWorkspace(host))
+  bindIpc(workspace, window)
+  workspace.then((opened) => attend(opened, window)).catch((error: unknown) => log.failure('start', error))
   closeBeforeQuit(workspace)
 
-  app.on('second-instance', showWindow)
-  app.on('activate', showWindow)
+  log.note(`start: Footnote ${app.getVersion()}, Electron ${process.versions.electron}, ${process.platform}`)
+  process.on('uncaughtExceptionMonitor', (error) => log.failure('the main process', error))
+  app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion(), iconPath: window.icon })
+  app.dock?.setIcon(window.icon)
+  app.on('second-instance', () => window.show())
+  app.on('activate', () => window.show())
   app.on('window-all-closed', () => {
     if (process.platform !== 'darwin') app.quit()
   })
 }
 
-function showWindow(): void {
-  const window = BrowserWindow.getAllWindows()[0] ?? openWindow()
-  if (window.isMinimized()) window.restore()
-  window.focus()
+async function attend(workspace: Workspace, window: MainWindow): Promise<void> {
+  const notifier = new Notifier(window)
+  workspace.onThreadsChanged((moved) => {
+    window.push({ type: 'threads-changed' })
+    if (!moved) return
+    window.log.note(`thread ${moved.threadId}: ${moved.isPaused ? 'paused' : moved.status}`)
+    notifier.threadMoved(moved)
+  })
+  workspace.watchLibrary(() => window.push({ type: 'library-changed' }))
+  // Only the window offers an undo, so whatever is in the trash now was left there by a crash.
+  await workspace.call('emptyTrash', undefined)
 }
 
 function closeBeforeQuit(workspace: Promise<Workspace>): void {

@@ -1,18 +1,23 @@
-import { BrowserWindow, ipcMain, type IpcMainInvokeEvent, nativeTheme, type WebContents } from 'electron'
+import { ipcMain, type IpcMainInvokeEvent, type WebContents } from 'electron'
 import { CALL_CHANNEL, PUSH_CHANNEL } from '@shared/bridge'
+import { desktopCalls } from '@shared/desktop-calls'
 import { dispatch } from '@shared/dispatch'
 import { messageOf, UserError } from '@shared/errors'
-import { type CallResult, type Handlers, type Push, shellCalls, workspaceCalls } from '@shared/ipc'
+import { type CallResult, calls, type Handlers, type Push, shellCalls, workspaceCalls } from '@shared/ipc'
 import { settingsViewSchema } from '@shared/settings'
 import type { Workspace } from '../workspace/types'
 import { desktopHandlers } from './desktop-handlers'
+import type { MainWindow } from './main-window'
 import { isOwnUrl } from './page'
+import { windowHandlers } from './window-handlers'
 
 /** The one door between the page and this process. */
-export function bindIpc(opening: Promise<Workspace>): void {
+export function bindIpc(opening: Promise<Workspace>, window: MainWindow): void {
   const streams = new WeakMap<WebContents, Handlers<'stream' | 'closeStream'>>()
 
   async function answer(sender: WebContents, name: unknown, input: unknown): Promise<unknown> {
+    // These also serve a window whose workspace could not be opened.
+    if (isKeyOf(desktopCalls, name)) return dispatch(windowHandlers(window, sender), name, input)
     const workspace = await opening
     if (isKeyOf(shellCalls, name)) {
       const own = streams.get(sender) ?? streamHandlers(workspace, sender)
@@ -22,7 +27,7 @@ export function bindIpc(opening: Promise<Workspace>): void {
     if (!isKeyOf(workspaceCalls, name)) throw new UserError('There is no such call.')
     // The workspace checks the input itself.
     const output = await workspace.call(name, input as never)
-    if (name === 'saveSettings') nativeTheme.themeSource = settingsViewSchema.parse(output).settings.theme
+    if (name === 'getSettings' || name === 'saveSettings') window.setTheme(settingsViewSchema.parse(output).settings.theme)
     return output
   }
 
@@ -31,21 +36,12 @@ export function bindIpc(opening: Promise<Workspace>): void {
     try {
       return { ok: true, value: await answer(event.sender, name, input) }
     } catch (error) {
+      window.log.failure(isKeyOf(calls, name) ? name : 'an unknown call', error)
       if (error instanceof UserError) return { ok: false, message: error.message }
       console.error(error)
       return { ok: false, message: `Something went wrong: ${messageOf(error)}` }
     }
   })
-
-  const announce = (message: Push): void => {
-    for (const window of BrowserWindow.getAllWindows()) push(window.webContents, message)
-  }
-  const follow = (workspace: Workspace): void => {
-    workspace.onThreadsChanged(() => announce({ type: 'threads-changed' }))
-    workspace.watchLibrary(() => announce({ type: 'library-changed' }))
-  }
-  // A workspace that fails to open is reported by every call.
-  opening.then(follow).catch(() => undefined)
 }
 
 function isOwnPage({ sender, senderFrame }: IpcMainInvokeEvent): boolean {

@@ -1,6 +1,9 @@
 import { app, type Session, session } from 'electron'
 import { isOwnUrl } from './page'
 
+/** macOS has a checker of its own. Elsewhere Chromium would download dictionaries, unasked. */
+export const CHECKS_SPELLING: boolean = process.platform === 'darwin'
+
 /** The page's own session, apart from the default one that model requests use. */
 export function pageSession(): Session {
   return session.fromPartition('persist:page')
@@ -22,8 +25,7 @@ export function lockDown(): void {
   page.webRequest.onBeforeRequest(({ url }, decide) =>
     decide({ cancel: !isOwnUrl(url) && !url.startsWith('devtools:') }),
   )
-  // Chromium would download dictionaries for it.
-  for (const each of [page, session.defaultSession]) {
+  for (const each of CHECKS_SPELLING ? [] : [page, session.defaultSession]) {
     each.setSpellCheckerEnabled(false)
     each.setSpellCheckerLanguages([])
   }
