@@ -27,7 +27,8 @@ export function bindIpc(opening: Promise<Workspace>, window: MainWindow): void {
     if (!isKeyOf(workspaceCalls, name)) throw new UserError('There is no such call.')
     // The workspace checks the input itself.
     const output = await workspace.call(name, input as never)
-    if (name === 'getSettings' || name === 'saveSettings') window.setTheme(settingsViewSchema.parse(output).settings.theme)
+    if (name === 'getSettings' || name === 'saveSettings')
+      window.setTheme(settingsViewSchema.parse(output).settings.theme)
     return output
   }
 

@@ -36,7 +36,9 @@ export function isOwnUrl(url: string): boolean {
 
 /** A scheme of our own, since a `file:` page may read other files and cannot be sent headers. */
 export function registerScheme(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } }])
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ])
 }
 
 export function servePage({ protocol: handlers }: Session): void {

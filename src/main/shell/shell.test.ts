@@ -12,7 +12,10 @@ const ON_MONITOR = { x: -2000, y: 100, width: 1000, height: 1200 }
 test('a window opens where it was, if that is still on a screen', () => {
   expect(placeOnScreen(ON_MONITOR, LAPTOP, [LAPTOP, MONITOR])).toEqual(ON_MONITOR)
   expect(placeOnScreen(ON_MONITOR, LAPTOP, [LAPTOP])).toEqual({ x: 140, y: 25, width: 1000, height: 775 })
-  expect(placeOnScreen({ x: 1200, y: -300, width: 900, height: 600 }, LAPTOP, [LAPTOP])).toMatchObject({ x: 380, y: 25 })
+  expect(placeOnScreen({ x: 1200, y: -300, width: 900, height: 600 }, LAPTOP, [LAPTOP])).toMatchObject({
+    x: 380,
+    y: 25,
+  })
   expect(placeOnScreen(null, LAPTOP, [LAPTOP])).toEqual(LAPTOP)
 })
 

@@ -1,19 +1,33 @@
+import { PanelLeft } from 'lucide-react'
 import { Tooltip } from 'radix-ui'
 import { type ReactElement, useEffect } from 'react'
 import { onPush } from '../bridge/client'
-import { ThreadPage } from '../conversation/thread-page'
-import { LibraryPage } from '../library/library-page'
+import { bindCommands } from '../commands/bind'
 import { pollDownloads, refreshBuiltins } from '../models/builtins-store'
-import { SettingsDialog } from '../settings/settings-dialog'
+import { Palette } from '../palette/palette'
+import { usePalette } from '../palette/palette-store'
 import { refreshSettings, useSettings } from '../settings/settings-store'
-import { SourcePane } from '../source/source-pane'
 import { useSource } from '../source/source-store'
+import { RenameDialog } from '../threads/rename-dialog'
 import { Sidebar } from '../threads/sidebar'
-import { refreshThreads, useThreads } from '../threads/threads-store'
+import { openThread, refreshThreads, useThreads } from '../threads/threads-store'
+import { IconButton } from '../ui/button'
 import { Failure } from '../ui/placeholder'
 import { WelcomePage } from '../welcome/welcome-page'
 import styles from './app.module.css'
 import { ErrorBoundary } from './error-boundary'
+import { later } from './later'
+import { showSidebar, useLayout } from './layout-store'
+import { Pane } from './pane'
+import { Toasts } from './toasts'
+
+/** Long enough for the window to have opened. */
+const PRELOAD_AFTER_MS = 600
+
+const ThreadPage = later(async () => (await import('../conversation/thread-page')).ThreadPage)
+const LibraryPage = later(async () => (await import('../library/library-page')).LibraryPage)
+const SourcePane = later(async () => (await import('../source/source-pane')).SourcePane)
+const SettingsDialog = later(async () => (await import('../settings/settings-dialog')).SettingsDialog)
 
 export function App(): ReactElement {
   const threadId = useThreads((state) => state.openThreadId)
@@ -21,32 +35,51 @@ export function App(): ReactElement {
   const selection = useSource((state) => state.selection)
   const settingsOpen = useSettings((state) => state.dialogOpen)
   const failureToOpen = useThreads((state) => (state.threads === null ? state.error : null))
+  const renaming = useThreads((state) => state.renaming)
+  const paletteOpen = usePalette((state) => state.isOpen)
+  const hidesSidebar = useLayout((layout) => layout.hidesSidebar)
   useEffect(keepFresh, [])
+  useEffect(bindCommands, [])
+  useEffect(preloadSoon, [])
   useEffect(pollDownloads, [])
 
   if (failureToOpen !== null) return <Failure title="Footnote could not open your research" message={failureToOpen} />
   return (
     <Tooltip.Provider delayDuration={350}>
-      <div className={styles.app} data-source-open={selection !== null}>
-        <div className={styles.left}>
+      <div className={styles.app} data-source-open={selection !== null} data-sidebar-hidden={hidesSidebar}>
+        <Pane side="left">
           <Sidebar />
-        </div>
-        <main className={styles.centre}>
+        </Pane>
+        {hidesSidebar && (
+          <div className={styles.reveal}>
+            <IconButton icon={PanelLeft} label="Show the sidebar" onClick={showSidebar} />
+          </div>
+        )}
+        <main className={styles.centre} data-pane="centre" tabIndex={-1}>
           <ErrorBoundary key={`${threadId} ${showsLibrary}`}>
             {threadId !== null ? <ThreadPage threadId={threadId} /> : showsLibrary ? <LibraryPage /> : <WelcomePage />}
           </ErrorBoundary>
         </main>
         {selection && (
-          <div className={styles.right}>
+          <Pane side="right">
             <ErrorBoundary>
               <SourcePane selection={selection} />
             </ErrorBoundary>
-          </div>
+          </Pane>
         )}
       </div>
       {settingsOpen && <SettingsDialog />}
+      {renaming && <RenameDialog thread={renaming} />}
+      {paletteOpen && <Palette />}
+      <Toasts />
     </Tooltip.Provider>
   )
+}
+
+function preloadSoon(): () => void {
+  const parts = [ThreadPage, SourcePane, LibraryPage, SettingsDialog]
+  const timer = setTimeout(() => parts.forEach((part) => void part.preload()), PRELOAD_AFTER_MS)
+  return () => clearTimeout(timer)
 }
 
 /** The command line shares the data and sends no push, so coming back to the window refreshes it too. */
@@ -60,6 +93,7 @@ function keepFresh(): () => void {
   window.addEventListener('focus', refresh)
   const stopListening = onPush((push) => {
     if (push.type === 'threads-changed') void refreshThreads()
+    if (push.type === 'show-thread') openThread(push.threadId)
   })
   return () => {
     window.removeEventListener('focus', refresh)

@@ -15,9 +15,17 @@ export async function call<Name extends CallName>(name: Name, input: Input<Name>
   return calls[name].output.parse(result.value) as Output<Name>
 }
 
-/** Returns a function that stops listening. */
+const listeners = new Set<(push: Push) => void>()
+let stopRelaying: (() => void) | undefined
+
+/** Returns a function that stops listening. A push is copied into the page and checked once, however many listen. */
 export function onPush(listener: (push: Push) => void): () => void {
-  return window.footnote.onPush((push) => listener(pushSchema.parse(push)))
+  stopRelaying ??= window.footnote.onPush((unchecked) => {
+    const push = pushSchema.parse(unchecked)
+    for (const each of listeners) each(push)
+  })
+  listeners.add(listener)
+  return () => void listeners.delete(listener)
 }
 
 export function pathOf(file: File): string {

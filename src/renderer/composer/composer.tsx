@@ -10,7 +10,7 @@ import { Button, IconButton } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
 import styles from './composer.module.css'
 import { DropOverlay } from './drop-overlay'
-import { COMPOSER_ID, focusComposer } from './focus'
+import { COMPOSER_ID, focusComposer, offerFocus, SEND_ID } from './focus'
 import { FolderNote } from './folder-note'
 import { RunControls } from './run-controls'
 import { hasDocuments, pickOf, type Scope, scopeOf, withoutWeb } from './scope'
@@ -36,7 +36,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   const scope = wanted && isLocalOnly ? withoutWeb(wanted) : wanted
   const { attempt, error, clearError } = useAction()
   const { label, placeholder } = wordsFor(mode, thread)
-  useEffect(focusComposer, [])
+  useEffect(offerFocus, [])
 
   function send(): void {
     if (scope) attempt(() => sendQuestion(thread, scope))
@@ -45,7 +45,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   }
 
   function sendOnEnter(event: KeyboardEvent): void {
-    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+    if (event.key !== 'Enter' || event.shiftKey) return
     event.preventDefault()
     send()
   }
@@ -100,7 +100,13 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
             </>
           )}
           {mode.kind === 'running' && <RunControls runId={mode.runId} isHurried={mode.isHurried} attempt={attempt} />}
-          <IconButton icon={ArrowUp} label="Send" variant={text.trim() ? 'primary' : 'secondary'} onClick={send} />
+          <IconButton
+            id={SEND_ID}
+            icon={ArrowUp}
+            label="Send"
+            variant={text.trim() ? 'primary' : 'secondary'}
+            onClick={send}
+          />
         </div>
       </div>
       <p className={styles.reach} aria-live="polite">

@@ -5,12 +5,12 @@ import { Drafts } from '../report/drafts'
 import { Failure, Loading } from '../ui/placeholder'
 import { Question } from './question'
 import styles from './run.module.css'
-import { followRun, useRuns } from './runs-store'
+import { followRun, forgetRun, useRuns } from './runs-store'
 import { StoppedNotice } from './stopped-notice'
 import { Timeline } from './timeline'
 import { Usage } from './usage'
 
-interface RunProps {
+export interface RunProps {
   threadId: string
   runId: string
   latest: boolean
@@ -19,7 +19,9 @@ interface RunProps {
 export function Run({ threadId, runId, latest }: RunProps): ReactElement {
   const run = useRuns((runs) => runs[runId])
   const [attempts, setAttempts] = useState(0)
-  useEffect(() => followRun(runId), [runId, attempts])
+  const [wantsSteps, setWantsSteps] = useState(false)
+  useEffect(() => followRun(runId, wantsSteps), [runId, wantsSteps, attempts])
+  useEffect(() => () => forgetRun(runId), [runId])
 
   if (run === undefined) return <Loading label="Loading the research" />
   if (run.state === 'failed') {
@@ -27,11 +29,17 @@ export function Run({ threadId, runId, latest }: RunProps): ReactElement {
     return <Failure title="This research could not be loaded" message={run.message} onRetry={retry} />
   }
 
-  const { view } = run
+  const { view, stepsLeftOut } = run
   return (
     <div className={styles.run}>
       <Question view={view} />
-      <Timeline threadId={threadId} runId={runId} view={view} />
+      <Timeline
+        threadId={threadId}
+        runId={runId}
+        view={view}
+        stepsLeftOut={stepsLeftOut}
+        onOpen={() => stepsLeftOut && setWantsSteps(true)}
+      />
       <div className={styles.meter}>
         <Usage view={view} />
         <InspectButton runId={runId} revision={view.seq} />

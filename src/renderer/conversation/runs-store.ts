@@ -1,31 +1,49 @@
 import { create } from 'zustand'
 import { messageOf } from '@shared/errors'
-import { EMPTY_RUN, foldRun, type RunView } from '@shared/run-view'
+import { type StepCount, viewOfOutline } from '@shared/run-outline'
+import { EMPTY_RUN, foldAll, type RunView } from '@shared/run-view'
 import { call, onPush } from '../bridge/client'
 
-export type FollowedRun = { state: 'ready'; view: RunView } | { state: 'failed'; message: string }
+export type FollowedRun =
+  /** `stepsLeftOut` counts the steps that an outline's view does not have. */
+  { state: 'ready'; view: RunView; stepsLeftOut: StepCount | null } | { state: 'failed'; message: string }
 
 /** The runs on screen, by id. One is absent until its first events arrive. */
 export const useRuns = create<Record<string, FollowedRun>>(() => ({}))
 
-/** Replays a run and then follows it, until the returned function is called. */
-export function followRun(runId: string): () => void {
+/** Replays a run, a finished one without its steps unless they are wanted, then follows it until the returned function is called. */
+export function followRun(runId: string, wantsSteps: boolean): () => void {
   const streamId = crypto.randomUUID()
+  let isWanted = true
   let view = EMPTY_RUN
+  let stepsLeftOut: StepCount | null = null
+  const show = (run: FollowedRun): unknown => isWanted && useRuns.setState({ [runId]: run })
 
   const stopListening = onPush((push) => {
     if (push.type !== 'messages' || push.streamId !== streamId) return
-    view = push.messages.reduce(foldRun, view)
-    useRuns.setState({ [runId]: { state: 'ready', view } })
+    view = foldAll(push.messages, view)
+    show({ state: 'ready', view, stepsLeftOut })
   })
-  const opened = call('stream', { runId, streamId, afterSeq: 0 }).catch((error: unknown) =>
-    useRuns.setState({ [runId]: { state: 'failed', message: messageOf(error) } }),
-  )
+
+  async function open(): Promise<void> {
+    const outline = wantsSteps ? null : await call('getRunOutline', { runId })
+    if (outline) {
+      view = viewOfOutline(outline)
+      stepsLeftOut = outline.totals.steps
+      show({ state: 'ready', view, stepsLeftOut })
+    }
+    await call('stream', { runId, streamId, afterSeq: view.seq })
+  }
+  const opened = open().catch((error: unknown) => show({ state: 'failed', message: messageOf(error) }))
 
   return () => {
+    isWanted = false
     stopListening()
     void opened.then(() => call('closeStream', { streamId }))
-    const { [runId]: _closed, ...others } = useRuns.getState()
-    useRuns.setState(others, true)
   }
+}
+
+export function forgetRun(runId: string): void {
+  const { [runId]: _closed, ...others } = useRuns.getState()
+  useRuns.setState(others, true)
 }

@@ -1,5 +1,13 @@
-import { type ReactElement, useCallback, useRef } from 'react'
-import { EMPTY_RUN, isFinished, isStopped, openPromptOf, type RunView, type TimelineEntry } from '@shared/run-view'
+import { type ReactElement, useCallback, useRef, useState } from 'react'
+import {
+  EMPTY_RUN,
+  isFinished,
+  isPaused,
+  isStopped,
+  openPromptOf,
+  type RunView,
+  type TimelineEntry,
+} from '@shared/run-view'
 import type { Thread } from '@shared/threads'
 import { call } from '../bridge/client'
 import { useLoaded } from '../bridge/use-loaded'
@@ -7,7 +15,8 @@ import { Composer, type ComposerMode } from '../composer/composer'
 import { StatusLabel } from '../threads/status-label'
 import { useThreads } from '../threads/threads-store'
 import { Failure, Loading } from '../ui/placeholder'
-import { Run } from './run'
+import { placeIn } from './places-store'
+import { RunSlot } from './run-slot'
 import { useRuns } from './runs-store'
 import styles from './thread-page.module.css'
 import { useFollowScroll } from './use-follow-scroll'
@@ -32,20 +41,27 @@ function Conversation({ thread }: { thread: Thread }): ReactElement {
   })
   const replies = latest?.timeline.filter(isFromUser).length ?? 0
   const scroller = useRef<HTMLDivElement>(null)
-  useFollowScroll(scroller, `${latestRunId} ${replies}`)
+  useFollowScroll(scroller, thread.threadId, latest && `${latestRunId} ${replies}`)
+  const [place] = useState(() => placeIn(thread.threadId))
 
   return (
     <>
       <header className={styles.header}>
-        <h1>{thread.title}</h1>
+        <h1 dir="auto">{thread.title}</h1>
         <output aria-label="Status">
-          <StatusLabel status={latest?.status ?? thread.status} />
+          <StatusLabel {...(latest ? { status: latest.status, isPaused: isPaused(latest) } : thread)} />
         </output>
       </header>
-      <section ref={scroller} className={styles.scroller} aria-label="Conversation">
+      <section ref={scroller} className={styles.scroller} aria-label="Conversation" tabIndex={0} data-pane-entry>
         <div className={styles.column}>
           {thread.runIds.map((runId) => (
-            <Run key={runId} threadId={thread.threadId} runId={runId} latest={runId === latestRunId} />
+            <RunSlot
+              key={runId}
+              threadId={thread.threadId}
+              runId={runId}
+              latest={runId === latestRunId}
+              isEager={runId === latestRunId || runId === place?.runId}
+            />
           ))}
         </div>
       </section>

@@ -1,7 +1,9 @@
 import type { ReactElement } from 'react'
-import { openPromptOf, type RunView, type TimelineEntry } from '@shared/run-view'
+import { countSteps, type StepCount } from '@shared/run-outline'
+import { openPromptOf, type RunView } from '@shared/run-view'
 import { countOf } from '@shared/words'
 import { Disclosure } from '../ui/disclosure'
+import { Loading } from '../ui/placeholder'
 import { Spinner } from '../ui/spinner'
 import { BriefCard } from './brief-card'
 import { ClarifyCard } from './clarify-card'
@@ -16,10 +18,13 @@ interface TimelineProps {
   threadId: string
   runId: string
   view: RunView
+  /** Not null while the view lacks its steps, which `onOpen` asks for. */
+  stepsLeftOut: StepCount | null
+  onOpen: () => void
 }
 
 /** What happened between the question and the report. Once there is something to read, only live work stays out. */
-export function Timeline({ threadId, runId, view }: TimelineProps): ReactElement {
+export function Timeline({ threadId, runId, view, stepsLeftOut, onOpen }: TimelineProps): ReactElement {
   const openPrompt = openPromptOf(view)
   const running = view.status === 'running'
 
@@ -62,14 +67,12 @@ export function Timeline({ threadId, runId, view }: TimelineProps): ReactElement
     </ol>
   )
   return (
-    <Disclosure summary={summarise(view.timeline)} whileClosed={liveWork}>
-      {list}
+    <Disclosure summary={summarise(stepsLeftOut ?? countSteps(view.timeline))} whileClosed={liveWork} onOpen={onOpen}>
+      {stepsLeftOut ? <Loading label="Loading the steps" /> : list}
     </Disclosure>
   )
 }
 
-function summarise(timeline: TimelineEntry[]): string {
-  const steps = timeline.filter((entry) => entry.type === 'step')
-  const failed = steps.filter(({ step }) => step.state === 'failed').length
-  return `How this was researched · ${countOf(steps.length, 'step')}${failed > 0 ? `, ${failed} failed` : ''}`
+function summarise({ total, failed }: StepCount): string {
+  return `How this was researched · ${countOf(total, 'step')}${failed > 0 ? `, ${failed} failed` : ''}`
 }

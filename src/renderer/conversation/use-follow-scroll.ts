@@ -1,47 +1,102 @@
-import { type RefObject, useLayoutEffect } from 'react'
+import { type RefObject, useEffect, useLayoutEffect, useRef } from 'react'
+import { keepPlace, type Place, placeIn } from './places-store'
 
 const SLACK = 4
 const SPACE_ABOVE = 20
+const UPWARD_KEYS = new Set(['ArrowUp', 'PageUp', 'Home'])
+
+/** What the view is held to as its content changes: the latest run, where the reader last was, or nothing. */
+type Hold = 'latest' | Place | null
 
 /**
- * Keeps new content in view, but never scrolls past the start of what there is to read (marked with
- * `data-reading-start`), and lets go as soon as the reader scrolls, types or opens something.
- * A new `turn` takes hold again.
+ * Opens a thread where the reader left it. Otherwise keeps new content in view, but never scrolls past the start of
+ * what there is to read (marked with `data-reading-start`), and lets go as soon as the reader scrolls, types or opens
+ * something. A new `turn` takes hold again; it is null while the latest run is loading.
  */
-export function useFollowScroll(scrollerRef: RefObject<HTMLElement | null>, turn: string): void {
+export function useFollowScroll(
+  scrollerRef: RefObject<HTMLElement | null>,
+  threadId: string,
+  turn: string | null,
+): void {
+  const follow = useRef<() => void>(null)
+
   useLayoutEffect(() => {
     const scroller = scrollerRef.current
     const content = scroller?.firstElementChild
     if (!scroller || !content) return undefined
-    let following = true
+    let hold: Hold = placeIn(threadId) ?? 'latest'
     let placedAt = scroller.scrollTop
 
-    const observer = new ResizeObserver(() => {
-      if (!following) return
-      scroller.scrollTop = restingPlaceOf(scroller)
+    const place = (): void => {
+      if (hold === null) return
+      scroller.scrollTop = hold === 'latest' ? restingPlaceOf(scroller) : topOfPlace(scroller, hold)
       placedAt = scroller.scrollTop
-    })
+    }
+    follow.current = () => {
+      hold = 'latest'
+      keepPlace(threadId, null)
+      place()
+    }
+    place()
+    const observer = new ResizeObserver(place)
     observer.observe(content)
     observer.observe(scroller)
 
     const listening = new AbortController()
-    const listen = (type: string, listener: (event: Event) => void): void =>
-      scroller.addEventListener(type, listener, { signal: listening.signal })
+    const listen = <Type extends keyof HTMLElementEventMap>(
+      type: Type,
+      listener: (event: HTMLElementEventMap[Type]) => unknown,
+    ): void => scroller.addEventListener(type, listener, { passive: true, signal: listening.signal })
     listen('scroll', () => {
       if (scroller.scrollTop === placedAt) return
-      following = Math.abs(scroller.scrollTop - restingPlaceOf(scroller)) < SLACK
+      // Only a move down takes hold again, or the first pixels of a move up would be taken back.
+      const hasCaughtUp =
+        scroller.scrollTop > placedAt && Math.abs(scroller.scrollTop - restingPlaceOf(scroller)) < SLACK
+      const isClamped = hold === 'latest' && scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop < 1
+      hold = hasCaughtUp || isClamped ? 'latest' : null
       placedAt = scroller.scrollTop
     })
-    listen('click', ({ target }) => {
-      if (target instanceof Element && target.closest('article, [aria-expanded]')) following = false
+    listen('scrollend', () => {
+      if (hold === null || hold === 'latest') keepPlace(threadId, hold === null ? placeOf(scroller) : null)
     })
-    listen('input', () => (following = false))
+    listen('wheel', ({ deltaY }) => deltaY < 0 && scroller.scrollTop > 0 && (hold = null))
+    listen('keydown', ({ key }) => UPWARD_KEYS.has(key) && scroller.scrollTop > 0 && (hold = null))
+    listen(
+      'click',
+      ({ target }) => target instanceof Element && target.closest('article, [aria-expanded]') && (hold = null),
+    )
+    listen('input', () => (hold = null))
 
     return () => {
       observer.disconnect()
       listening.abort()
     }
-  }, [scrollerRef, turn])
+  }, [scrollerRef, threadId])
+
+  const lastTurn = useRef(turn)
+  useEffect(() => {
+    if (turn === null) return
+    if (lastTurn.current !== null && lastTurn.current !== turn) follow.current?.()
+    lastTurn.current = turn
+  }, [turn])
+}
+
+function runsIn(scroller: HTMLElement): HTMLElement[] {
+  return [...scroller.querySelectorAll<HTMLElement>(':scope > * > [data-run]')]
+}
+
+function topOf(element: Element, scroller: HTMLElement): number {
+  return element.getBoundingClientRect().top - scroller.getBoundingClientRect().top + scroller.scrollTop
+}
+
+function placeOf(scroller: HTMLElement): Place | null {
+  const run = runsIn(scroller).findLast((each) => topOf(each, scroller) <= scroller.scrollTop + 1)
+  return run?.dataset.run ? { runId: run.dataset.run, offset: scroller.scrollTop - topOf(run, scroller) } : null
+}
+
+function topOfPlace(scroller: HTMLElement, { runId, offset }: Place): number {
+  const run = runsIn(scroller).find(({ dataset }) => dataset.run === runId)
+  return run ? topOf(run, scroller) + offset : restingPlaceOf(scroller)
 }
 
 function restingPlaceOf(scroller: HTMLElement): number {
@@ -50,8 +105,7 @@ function restingPlaceOf(scroller: HTMLElement): number {
   const reading = latestRun?.querySelector('[data-reading-start]')
   if (!latestRun || !reading) return end
 
-  const topOf = (element: Element): number =>
-    element.getBoundingClientRect().top - scroller.getBoundingClientRect().top + scroller.scrollTop
-  const questionFitsToo = topOf(reading) - topOf(latestRun) < scroller.clientHeight / 3
-  return Math.min(end, Math.max(0, questionFitsToo ? topOf(latestRun) : topOf(reading) - SPACE_ABOVE))
+  const [runTop, readingTop] = [topOf(latestRun, scroller), topOf(reading, scroller)]
+  const questionFitsToo = readingTop - runTop < scroller.clientHeight / 3
+  return Math.min(end, Math.max(0, questionFitsToo ? runTop : readingTop - SPACE_ABOVE))
 }

@@ -1,24 +1,28 @@
-import { Search, Settings, SquarePen } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
+import { Command, Search, Settings, SquarePen } from 'lucide-react'
+import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react'
 import { modelNameOf } from '@shared/model-words'
 import type { BuiltinModel } from '@shared/providers'
 import type { SettingsView } from '@shared/settings'
-import { focusComposer } from '../composer/focus'
+import { startResearch } from '../commands/commands'
+import { describeShortcut } from '../commands/shortcuts'
 import { LibraryEntry } from '../library/library-entry'
 import { useAwaitedModel } from '../models/builtins-store'
+import { openPalette } from '../palette/palette-store'
 import { openSettings, useSettings } from '../settings/settings-store'
-import { Button } from '../ui/button'
+import { Button, IconButton } from '../ui/button'
 import { Logo } from '../ui/logo'
 import styles from './sidebar.module.css'
 import { ThreadList } from './thread-list'
-import { openThread } from './threads-store'
+import { SEARCH_ID } from './thread-search'
 
 export function Sidebar(): ReactElement {
-  const [filter, setFilter] = useState('')
+  const [query, setQuery] = useState('')
+  const history = useRef<HTMLElement>(null)
 
-  function startResearch(): void {
-    openThread(null)
-    focusComposer()
+  function enterList(event: KeyboardEvent): void {
+    if (event.key !== 'ArrowDown' && event.key !== 'Enter') return
+    event.preventDefault()
+    history.current?.querySelector('button')?.focus()
   }
 
   return (
@@ -26,6 +30,7 @@ export function Sidebar(): ReactElement {
       <header className={styles.brand}>
         <Logo size={20} />
         Footnote
+        <IconButton icon={Command} label={`Commands (${describeShortcut('CmdOrCtrl+K')})`} onClick={openPalette} />
       </header>
       <div className={styles.tools}>
         <Button icon={SquarePen} onClick={startResearch}>
@@ -35,16 +40,20 @@ export function Sidebar(): ReactElement {
         <label className={styles.filter}>
           <Search />
           <input
+            id={SEARCH_ID}
             type="search"
-            aria-label="Filter threads"
-            placeholder="Filter threads"
-            value={filter}
-            onChange={(event) => setFilter(event.target.value)}
+            dir="auto"
+            aria-label="Search threads"
+            placeholder="Search threads"
+            maxLength={500}
+            value={query}
+            onChange={(event) => setQuery(event.target.value)}
+            onKeyDown={enterList}
           />
         </label>
       </div>
-      <nav className={styles.history} aria-label="History">
-        <ThreadList filter={filter} />
+      <nav ref={history} className={styles.history} aria-label="History">
+        <ThreadList query={query} />
       </nav>
       <SettingsButton />
     </div>

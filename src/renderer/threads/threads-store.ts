@@ -1,11 +1,16 @@
 import { z } from 'zod'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
+import { AFRESH } from '@shared/bridge'
 import { messageOf } from '@shared/errors'
 import type { ThreadSummary } from '@shared/threads'
 import { call } from '../bridge/client'
-import { discardUnsent } from '../composer/unsent-store'
 import { closeSource } from '../source/source-store'
+
+export interface Deletion {
+  thread: ThreadSummary
+  wasOpen: boolean
+}
 
 interface ThreadsState {
   /** Null until first loaded. */
@@ -14,16 +19,29 @@ interface ThreadsState {
   /** Null shows the library, or the page for new research. */
   openThreadId: string | null
   showsLibrary: boolean
+  renaming: ThreadSummary | null
+  /** Those that can still be undone, oldest first. */
+  deleted: Deletion[]
 }
 
 const savedSchema = z.object({ openThreadId: z.string().nullable(), showsLibrary: z.boolean().default(false) })
 
 export const useThreads = create<ThreadsState>()(
-  persist((): ThreadsState => ({ threads: null, error: null, openThreadId: null, showsLibrary: false }), {
-    name: 'open-thread',
-    partialize: ({ openThreadId, showsLibrary }) => ({ openThreadId, showsLibrary }),
-    merge: (saved, state) => ({ ...state, ...savedSchema.safeParse(saved).data }),
-  }),
+  persist(
+    (): ThreadsState => ({
+      threads: null,
+      error: null,
+      openThreadId: null,
+      showsLibrary: false,
+      renaming: null,
+      deleted: [],
+    }),
+    {
+      name: 'open-thread',
+      partialize: ({ openThreadId, showsLibrary }) => ({ openThreadId, showsLibrary }),
+      merge: (saved, state) => ({ ...state, ...(location.hash === AFRESH ? {} : savedSchema.safeParse(saved).data) }),
+    },
+  ),
 )
 
 export function openThread(threadId: string | null): void {
@@ -44,7 +62,9 @@ function goTo(openThreadId: string | null, showsLibrary: boolean): void {
 export async function refreshThreads(): Promise<void> {
   const openBefore = useThreads.getState().openThreadId
   try {
-    const threads = await call('listThreads', undefined)
+    const listed = await call('listThreads', undefined)
+    const { deleted } = useThreads.getState()
+    const threads = listed.filter(({ threadId }) => !deleted.some(({ thread }) => thread.threadId === threadId))
     // A thread opened while the list was on its way may be newer than the list.
     const stillOpen = openBefore !== null && openBefore === useThreads.getState().openThreadId
     if (stillOpen && !threads.some((thread) => thread.threadId === openBefore)) openThread(null)
@@ -52,10 +72,4 @@ export async function refreshThreads(): Promise<void> {
   } catch (error) {
     useThreads.setState({ error: messageOf(error) })
   }
-}
-
-export async function deleteThread(threadId: string): Promise<void> {
-  await call('deleteThread', { threadId })
-  if (useThreads.getState().openThreadId === threadId) openThread(null)
-  discardUnsent(threadId)
 }

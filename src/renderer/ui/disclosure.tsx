@@ -7,14 +7,15 @@ interface DisclosureProps {
   summary: ReactNode
   /** The part of the contents that stays in sight. */
   whileClosed?: ReactNode
+  onOpen?: () => void
   children: ReactNode
 }
 
-export function Disclosure({ summary, whileClosed, children }: DisclosureProps): ReactElement {
+export function Disclosure({ summary, whileClosed, onOpen, children }: DisclosureProps): ReactElement {
   const [open, setOpen] = useState(false)
   return (
     <Collapsible.Root open={open} onOpenChange={setOpen}>
-      <Collapsible.Trigger className={styles.trigger}>
+      <Collapsible.Trigger className={styles.trigger} onClick={open ? undefined : onOpen}>
         <ChevronRight />
         {summary}
       </Collapsible.Trigger>

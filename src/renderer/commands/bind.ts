@@ -1,0 +1,86 @@
+import { attempt } from '../app/toast-store'
+import { call, onPush } from '../bridge/client'
+import { closePalette, usePalette } from '../palette/palette-store'
+import { useThreads } from '../threads/threads-store'
+import { type Command, COMMANDS, type Situation } from './commands'
+import { isShortcut } from './shortcuts'
+
+/** The key code of every key that an input method has taken. */
+const COMPOSING = 229
+
+export interface Offer extends Omit<Command, 'label' | 'action'> {
+  label: string
+  /** Null where it does not apply now. */
+  run: (() => void) | null
+}
+
+export function offersNow(): Offer[] {
+  const { threads, openThreadId, showsLibrary, deleted } = useThreads.getState()
+  const thread = threads?.find(({ threadId }) => threadId === openThreadId) ?? null
+  const situation: Situation = { thread, showsLibrary, canUndoDelete: deleted.length > 0 }
+  return COMMANDS.map(({ label, action, ...command }) => {
+    const run = action(situation)
+    return {
+      ...command,
+      label: typeof label === 'string' ? label : label(situation),
+      run: run ? () => attempt(run) : null,
+    }
+  })
+}
+
+/** Connects the commands to the keyboard and the native menus, until the returned function is called. */
+export function bindCommands(): () => void {
+  const listening = new AbortController()
+  window.addEventListener('keydown', hideComposition, { signal: listening.signal, capture: true })
+  window.addEventListener('keydown', takeShortcut, listening)
+  const stopListening = onPush(
+    (push) => push.type === 'command' && choose(offersNow().find(({ id }) => id === push.id)),
+  )
+  const stopDescribing = useThreads.subscribe(describePage)
+  describePage()
+  return () => {
+    listening.abort()
+    stopListening()
+    stopDescribing()
+  }
+}
+
+/** While an input method is composing, Enter, Escape and the arrows are its own, in every field. */
+function hideComposition(event: KeyboardEvent): void {
+  if (event.isComposing || event.keyCode === COMPOSING) event.stopImmediatePropagation()
+}
+
+function takeShortcut(event: KeyboardEvent): void {
+  if (event.defaultPrevented) return
+  const offer = offersNow().find(({ id, shortcut, isShortcutTaken }) =>
+    id === 'undo-delete' ? isSpareUndo(event) : shortcut && !isShortcutTaken && isShortcut(event, shortcut),
+  )
+  if (choose(offer)) event.preventDefault()
+}
+
+/** Undo belongs to a field that has text in it. */
+function isSpareUndo(event: KeyboardEvent): boolean {
+  return (
+    isShortcut(event, 'CmdOrCtrl+Z') && !document.activeElement?.matches(':is(input, textarea):not(:placeholder-shown)')
+  )
+}
+
+/** Returns whether it did anything. */
+function choose(offer: Offer | undefined): boolean {
+  if (!offer?.run) return false
+  if (usePalette.getState().isOpen) closePalette(offer.id === 'palette' ? null : offer.run)
+  else if (offer.worksInDialogs || !document.querySelector('body > [role=dialog]')) offer.run()
+  else return false
+  return true
+}
+
+function describePage(): void {
+  const commands = offersNow().map(({ id, label, menu, shortcut, run }) => ({
+    id,
+    label,
+    menu,
+    shortcut,
+    isEnabled: run !== null,
+  }))
+  attempt(() => call('describePage', { commands, threadId: useThreads.getState().openThreadId }))
+}

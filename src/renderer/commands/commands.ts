@@ -1,0 +1,162 @@
+import type { MenuCommand } from '@shared/desktop-calls'
+import type { ThreadSummary } from '@shared/threads'
+import { focusNextPane, showSidebar, toggleSidebar } from '../app/layout-store'
+import { call } from '../bridge/client'
+import { focusComposer, sendComposer } from '../composer/focus'
+import { openPalette } from '../palette/palette-store'
+import { openSettings } from '../settings/settings-store'
+import { askToRename, deleteThread, stepThread, stopThread, togglePin, undoDelete } from '../threads/thread-actions'
+import { focusThreadSearch } from '../threads/thread-search'
+import { openThread, showLibrary } from '../threads/threads-store'
+import { pressShortcut } from './shortcuts'
+
+/** What a command may depend on. */
+export interface Situation {
+  /** The one that is open. */
+  thread: ThreadSummary | null
+  showsLibrary: boolean
+  canUndoDelete: boolean
+}
+
+export interface Command {
+  id: string
+  label: string | ((situation: Situation) => string)
+  menu: MenuCommand['menu']
+  /** As Electron writes accelerators. */
+  shortcut?: string
+  /** Whatever is on screen takes the keys itself. */
+  isShortcutTaken?: true
+  worksInDialogs?: true
+  /** What choosing it does now; false where it does not apply. */
+  action: (situation: Situation) => (() => unknown) | false | null
+}
+
+type Action = Command['action']
+
+const always =
+  (run: () => unknown): Action =>
+  () =>
+    run
+const onThread =
+  (run: (thread: ThreadSummary) => unknown): Action =>
+  ({ thread }) =>
+    thread && (() => run(thread))
+const zoom = (to: 'in' | 'out' | 'actual'): Action => always(() => call('zoom', { to }))
+
+/** The menus, the palette and the shortcuts are all made from this list, in this order. */
+export const COMMANDS: Command[] = [
+  { id: 'new', label: 'New research', menu: 'file', shortcut: 'CmdOrCtrl+N', action: always(startResearch) },
+  {
+    id: 'library',
+    label: 'Open the library',
+    menu: 'file',
+    shortcut: 'CmdOrCtrl+Shift+L',
+    action: always(showLibrary),
+  },
+  { id: 'search', label: 'Search threads', menu: 'edit', shortcut: 'CmdOrCtrl+Shift+F', action: always(searchThreads) },
+  {
+    id: 'find',
+    label: 'Find in page',
+    menu: 'edit',
+    shortcut: 'CmdOrCtrl+F',
+    isShortcutTaken: true,
+    action: ({ thread, showsLibrary }) => (thread !== null || showsLibrary) && (() => pressShortcut('CmdOrCtrl+F')),
+  },
+  {
+    id: 'undo-delete',
+    label: 'Undo delete',
+    menu: 'edit',
+    action: ({ canUndoDelete }) => canUndoDelete && (() => undoDelete()),
+  },
+
+  {
+    id: 'compose',
+    label: 'Go to the question box',
+    menu: 'thread',
+    shortcut: 'CmdOrCtrl+L',
+    action: ({ showsLibrary }) => !showsLibrary && focusComposer,
+  },
+  {
+    id: 'send',
+    label: 'Send',
+    menu: 'thread',
+    shortcut: 'CmdOrCtrl+Enter',
+    action: ({ showsLibrary }) => !showsLibrary && sendComposer,
+  },
+  {
+    id: 'stop',
+    label: 'Stop the research',
+    menu: 'thread',
+    shortcut: 'CmdOrCtrl+.',
+    action: ({ thread }) =>
+      (thread?.status === 'running' || thread?.status === 'waiting') && (() => stopThread(thread)),
+  },
+  {
+    id: 'pin',
+    label: ({ thread }) => (thread?.isPinned ? 'Unpin thread' : 'Pin thread'),
+    menu: 'thread',
+    action: onThread(togglePin),
+  },
+  { id: 'rename', label: 'Rename thread…', menu: 'thread', shortcut: 'F2', action: onThread(askToRename) },
+  { id: 'delete', label: 'Delete thread', menu: 'thread', action: onThread(deleteThread) },
+  {
+    id: 'next-thread',
+    label: 'Next thread',
+    menu: 'thread',
+    shortcut: 'CmdOrCtrl+PageDown',
+    action: always(() => stepThread(1)),
+  },
+  {
+    id: 'previous-thread',
+    label: 'Previous thread',
+    menu: 'thread',
+    shortcut: 'CmdOrCtrl+PageUp',
+    action: always(() => stepThread(-1)),
+  },
+
+  { id: 'palette', label: 'Command palette', menu: 'view', shortcut: 'CmdOrCtrl+K', action: always(openPalette) },
+  {
+    id: 'sidebar',
+    label: 'Show or hide the sidebar',
+    menu: 'view',
+    shortcut: 'CmdOrCtrl+B',
+    action: always(toggleSidebar),
+  },
+  { id: 'next-pane', label: 'Go to the next pane', menu: 'view', shortcut: 'F6', action: always(focusNextPane) },
+  { id: 'zoom-in', label: 'Zoom in', menu: 'view', shortcut: 'CmdOrCtrl+=', worksInDialogs: true, action: zoom('in') },
+  {
+    id: 'zoom-out',
+    label: 'Zoom out',
+    menu: 'view',
+    shortcut: 'CmdOrCtrl+-',
+    worksInDialogs: true,
+    action: zoom('out'),
+  },
+  {
+    id: 'zoom-actual',
+    label: 'Actual size',
+    menu: 'view',
+    shortcut: 'CmdOrCtrl+0',
+    worksInDialogs: true,
+    action: zoom('actual'),
+  },
+
+  { id: 'settings', label: 'Settings…', menu: 'settings', shortcut: 'CmdOrCtrl+,', action: always(openSettings) },
+  {
+    id: 'log',
+    label: 'Open the log',
+    menu: 'help',
+    worksInDialogs: true,
+    action: always(() => call('openLog', undefined)),
+  },
+]
+
+export function startResearch(): void {
+  openThread(null)
+  focusComposer()
+}
+
+function searchThreads(): void {
+  showSidebar()
+  focusThreadSearch()
+}

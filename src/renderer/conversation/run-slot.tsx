@@ -1,0 +1,18 @@
+import { memo, type ReactElement, useRef, useState } from 'react'
+import { useNear } from '../ui/use-near'
+import { Run, type RunProps } from './run'
+import { useRuns } from './runs-store'
+import styles from './thread-page.module.css'
+
+/** Keeps room for a run, and draws it once the reader comes near, so that a long thread opens as fast as a short one. */
+export const RunSlot = memo(function RunSlot({ isEager, ...run }: RunProps & { isEager: boolean }): ReactElement {
+  const slot = useRef<HTMLDivElement>(null)
+  const [isDrawn, setIsDrawn] = useState(isEager)
+  const isLoaded = useRuns((runs) => run.runId in runs)
+  useNear(slot, () => setIsDrawn(true))
+  return (
+    <div ref={slot} className={styles.slot} data-run={run.runId} data-loaded={isLoaded}>
+      {(isDrawn || isEager) && <Run {...run} />}
+    </div>
+  )
+})

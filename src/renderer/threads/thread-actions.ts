@@ -1,0 +1,67 @@
+import { type ThreadSummary, UNDO_MS } from '@shared/threads'
+import { call } from '../bridge/client'
+import { discardUnsent } from '../composer/unsent-store'
+import { keepPlace } from '../conversation/places-store'
+import { pinnedFirst } from './groups'
+import type { Listed } from './thread-search'
+import { type Deletion, openThread, refreshThreads, useThreads } from './threads-store'
+
+/** A search hit in a thread of several questions opens at the one that matched. */
+export function openListed({ thread: { threadId }, hit }: Listed): void {
+  if (hit) keepPlace(threadId, { runId: hit.runId, offset: 0 })
+  openThread(threadId)
+}
+
+/** In the sidebar's order. */
+export function stepThread(step: 1 | -1): void {
+  const { threads, openThreadId } = useThreads.getState()
+  const ordered = pinnedFirst(threads ?? [])
+  const next = ordered[ordered.findIndex(({ threadId }) => threadId === openThreadId) + step]
+  if (next) openThread(next.threadId)
+}
+
+export function askToRename(renaming: ThreadSummary | null): void {
+  useThreads.setState({ renaming })
+}
+
+export function togglePin({ threadId, isPinned }: ThreadSummary): Promise<void> {
+  return call('pinThread', { threadId, isPinned: !isPinned })
+}
+
+export async function stopThread({ threadId }: ThreadSummary): Promise<void> {
+  const runId = (await call('getThread', { threadId })).runIds.at(-1)
+  if (runId !== undefined) await call('cancel', { runId })
+}
+
+/** It leaves the list at once, and comes back if it cannot be deleted. */
+export async function deleteThread(thread: ThreadSummary): Promise<void> {
+  const { threadId } = thread
+  const deletion = { thread, wasOpen: useThreads.getState().openThreadId === threadId }
+  if (deletion.wasOpen) openThread(null)
+  useThreads.setState(({ threads, deleted }) => ({
+    threads: threads?.filter((other) => other.threadId !== threadId) ?? null,
+    deleted: [...deleted, deletion],
+  }))
+  try {
+    await call('trashThread', { threadId })
+  } catch (error) {
+    withdraw(deletion)
+    await refreshThreads()
+    throw error
+  }
+  setTimeout(() => withdraw(deletion) && discardUnsent(threadId), UNDO_MS)
+}
+
+export async function undoDelete(deletion: Deletion | undefined = useThreads.getState().deleted.at(-1)): Promise<void> {
+  if (!deletion || !withdraw(deletion)) return
+  const { threadId } = deletion.thread
+  await call('restoreThread', { threadId })
+  if (deletion.wasOpen) openThread(threadId)
+}
+
+/** Returns whether its undo was still on offer. */
+function withdraw(deletion: Deletion): boolean {
+  const { deleted } = useThreads.getState()
+  useThreads.setState({ deleted: deleted.filter((other) => other !== deletion) })
+  return deleted.includes(deletion)
+}
