@@ -92,8 +92,8 @@ test('steps arrive live, and the report streams in without taking the scroll pos
   await expect(window.page.getByRole('tooltip')).toContainText('[E99]')
 
   await window.button('New research').click()
-  await window.openThread(QUESTION)
-  await expect(window.report.getByRole('heading', { name: 'The honey harvest' })).toBeInViewport()
+  await window.openThread('The honey harvest')
+  await expect(beingRead).toBeInViewport()
   await window.citations.first().click()
   await expect(window.highlight).toHaveText(ANSWER)
 })

@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs'
+import { expectAccessible } from './support/accessibility'
 import { NOTES, QUESTION } from './support/documents'
 import { expect, test } from './support/fixtures'
 
-test('threads are filtered, renamed and deleted', async ({ launch, makeFolder }) => {
+test('threads are searched, renamed, pinned and deleted', async ({ launch, makeFolder }) => {
   const folder = makeFolder('notes', NOTES)
   const window = await launch()
   await window.skipSetUp()
@@ -13,12 +14,16 @@ test('threads are filtered, renamed and deleted', async ({ launch, makeFolder })
   await window.ask(QUESTION, folder)
   await window.approveAndFinish()
 
-  const filter = window.page.getByRole('searchbox', { name: 'Filter threads' })
-  await filter.fill('wasps')
-  await expect(window.history).toHaveText('No title matches “wasps”.')
-  await filter.fill('HONEY orchard')
-  await expect(window.history.getByRole('time')).toHaveCount(1)
-  await filter.clear()
+  await expect(window.history.getByRole('heading')).toHaveText(['Today'])
+
+  const search = window.page.getByRole('searchbox', { name: 'Search threads' })
+  await search.fill('wasps')
+  await expect(window.history).toHaveText('Nothing matches “wasps”.')
+  await search.fill('KILOGRAM séason')
+  await expect(window.history.locator('mark')).toHaveText(['kilogram', 'season'])
+  await expectAccessible(window.page, 'search results')
+  //SHOT search
+  await search.clear()
 
   await window.button(`Actions for ${QUESTION}`).click()
   await window.page.getByRole('menuitem', { name: 'Rename' }).click()
@@ -30,15 +35,26 @@ test('threads are filtered, renamed and deleted', async ({ launch, makeFolder })
   await expect(window.page.getByRole('heading', { level: 1 })).toHaveText('Yield')
   await expect(window.button('Actions for Yield')).toBeFocused()
 
-  for (const [choice, threadsLeft] of [
-    ['Cancel', 2],
-    ['Delete', 1],
-  ] as const) {
+  // Native menus cannot be driven, so the next one chooses its first item.
+  await window.app.evaluate(({ Menu }) => {
+    Menu.prototype.popup = function (this: Electron.Menu) {
+      this.items[0]?.click()
+    }
+  })
+  await window.history.getByText('north fence').click({ button: 'right' })
+  await expect(window.history.getByRole('listitem')).toHaveText([/^Pinned.*north fence/, /^TodayYield/])
+
+  const remove = async (): Promise<void> => {
     await window.button('Actions for Yield').click()
     await window.page.getByRole('menuitem', { name: 'Delete' }).click()
-    await window.button(choice).click()
-    await expect(window.history.getByRole('time')).toHaveCount(threadsLeft)
+    await expect(window.history.getByRole('time')).toHaveCount(1)
   }
+  await remove()
+  //SHOT undo
+  await window.button('Undo').click()
+  await expect(window.report).toContainText('412 kilograms')
+  await remove()
+  await expectAccessible(window.page, 'undo')
   await expect(window.page.getByRole('heading', { level: 1 })).toHaveText('What do you want to find out?')
   expect(readdirSync(folder).toSorted()).toEqual(Object.keys(NOTES).toSorted())
 
@@ -65,6 +81,7 @@ test('the theme, and a question not yet sent with its folder, survive a restart'
   await first.quit()
 
   const second = await launch()
+  expect(await second.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.getBackgroundColor())).toBe('#17181B')
   await expect(second.history).toHaveText('Your research will be listed here.')
   await expect(second.composer).toHaveValue('First line\nsecond蜂')
   await expect(second.unsentSources).toHaveText(['notes'])

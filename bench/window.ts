@@ -1,0 +1,109 @@
+// How soon the window can be used, and what opening a long thread costs.
+import { writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { z } from 'zod'
+import { longReport } from '@testing/long-report'
+import { draftOf, Seeder } from '@testing/seeder'
+import { openDisplay } from '../e2e/support/display'
+import { createNodeHost } from '../src/main/node-host'
+import { scratchFolder } from './support/data'
+import { type Probed, probeWindow } from './support/window-probe'
+
+const THREADS = 2_000
+const ROUNDS = Number(process.env.ROUNDS ?? 9)
+const HOUR = 3_600_000
+/** Each run also has a start, a report and two statuses. */
+const OPENED = [
+  { title: '50 events', runs: 1, work: 46 },
+  { title: '5,000 events', runs: 1, work: 4_996 },
+  { title: '200 runs', runs: 200, work: 46 },
+]
+
+/** Resolves after the first frame in which `selector` matches. */
+const PAINTED = `const painted = async (selector) => {
+  do await new Promise(requestAnimationFrame); while (!document.querySelector(selector))
+  await new Promise((resolve) => setTimeout(resolve))
+};`
+const USABLE = `body:has(nav time) textarea`
+
+const OPENING = `(async () => {
+  ${PAINTED}
+  const press = (text) => [...document.querySelectorAll('button')].find((each) => each.textContent.startsWith(text)).click()
+  await painted('${USABLE}')
+  const times = {}
+  for (let round = 0; round <= ${ROUNDS}; round++) {
+    for (const title of ${JSON.stringify(OPENED.map(({ title }) => title))}) {
+      press('New research')
+      await new Promise((resolve) => setTimeout(resolve, 300))
+      const started = performance.now()
+      press(title)
+      await painted('[data-run]:last-child article')
+      if (round > 0) (times[title] ??= []).push(performance.now() - started)
+    }
+  }
+  return times
+})()`
+
+function seedHome(): string {
+  const home = scratchFolder()
+  const seeder = new Seeder(home)
+  for (let left = THREADS - OPENED.length; left > 0; left--) {
+    seeder.now = new Date(Date.now() - left * 4 * HOUR)
+    seeder.finish(seeder.ask(`Question ${left}?`).runId, draftOf(`Report number ${left}`, [`Finding ${left}.`]))
+  }
+  seeder.now = new Date()
+  const report = longReport(1_000)
+  for (const { title, runs, work } of OPENED) {
+    let threadId: string | undefined
+    for (let run = 0; run < runs; run++) {
+      const asked = seeder.ask(`Question ${run}?`, threadId)
+      seeder.finish(asked.runId, { ...report, title }, work)
+      threadId = asked.threadId
+    }
+  }
+  seeder.close()
+  return home
+}
+
+function emptyApp(): string {
+  const folder = scratchFolder()
+  writeFileSync(join(folder, 'package.json'), '{ "main": "main.cjs" }')
+  writeFileSync(join(folder, 'index.html'), '<!doctype html><p>Empty</p>')
+  writeFileSync(
+    join(folder, 'main.cjs'),
+    `const { app, BrowserWindow } = require('electron')
+     app.setPath('userData', __dirname + '/profile')
+     app.whenReady().then(() => new BrowserWindow({ width: 1440, height: 900 }).loadFile('index.html'))`,
+  )
+  return folder
+}
+
+function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN
+}
+
+function compare(label: string, values: number[], base: number[]): void {
+  console.log(`${label}: ${median(values).toFixed(0)} ms against ${median(base).toFixed(0)} ms, ${(median(values) / median(base)).toFixed(2)}×`)
+}
+
+const display = await openDisplay()
+try {
+  const [footnote, empty] = [dirname(createNodeHost().resources), emptyApp()]
+  const env = { ...display.env, FOOTNOTE_HOME: seedHome(), FOOTNOTE_SEARCH: 'none', FOOTNOTE_LOCAL_MODELS: 'off' }
+  const start = (app: string, selector: string): Promise<Probed> => probeWindow(app, env, `{ ${PAINTED} painted('${selector}') }`)
+
+  // The first rounds make the profiles and fill the caches.
+  const rounds: { ours: Probed; bare: Probed }[] = []
+  for (let round = -2; round < ROUNDS; round++) {
+    const pair = { bare: await start(empty, 'p'), ours: await start(footnote, USABLE) }
+    if (round >= 0) rounds.push(pair)
+  }
+  for (const [label, figure] of [['time', 'milliseconds'], ['processor time', 'cpuMs']] as const) {
+    compare(`Start with 2,000 threads against an empty window, ${label}`, rounds.map(({ ours }) => ours[figure]), rounds.map(({ bare }) => bare[figure]))
+  }
+
+  const times = z.record(z.string(), z.array(z.number())).parse((await probeWindow(footnote, env, OPENING)).result)
+  for (const { title } of OPENED.slice(1)) compare(`Opening ${title} against 50 events`, times[title] ?? [], times['50 events'] ?? [])
+} finally {
+  display.close()
+}
