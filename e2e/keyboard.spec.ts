@@ -65,7 +65,6 @@ test('the whole story by keyboard alone, with no serious violation on the way', 
   await press(window.citations.first())
   await expect(window.highlight).toBeVisible()
   await expectAccessible(page, 'report and source')
-  //SHOT source
   await keyboard.press('Escape')
   await expect(window.citations.first()).toBeFocused()
 
@@ -74,7 +73,6 @@ test('the whole story by keyboard alone, with no serious violation on the way', 
   await keyboard.press('ControlOrMeta+k')
   await expect(page.getByRole('option').first()).toBeVisible()
   await expectAccessible(page, 'palette')
-  //SHOT palette
   await keyboard.press('Escape')
   await command('kilograms', '412 kilograms')
   await press(page.getByRole('button', { name: /^How this was researched/ }), 'Shift+Tab')

@@ -22,7 +22,6 @@ test('threads are searched, renamed, pinned and deleted', async ({ launch, makeF
   await search.fill('KILOGRAM séason')
   await expect(window.history.locator('mark')).toHaveText(['kilogram', 'season'])
   await expectAccessible(window.page, 'search results')
-  //SHOT search
   await search.clear()
 
   await window.button(`Actions for ${QUESTION}`).click()
@@ -50,7 +49,6 @@ test('threads are searched, renamed, pinned and deleted', async ({ launch, makeF
     await expect(window.history.getByRole('time')).toHaveCount(1)
   }
   await remove()
-  //SHOT undo
   await window.button('Undo').click()
   await expect(window.report).toContainText('412 kilograms')
   await remove()
