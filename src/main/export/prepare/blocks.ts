@@ -1,10 +1,9 @@
-import type { Block, Citation, Sentence } from '@shared/report'
-import { contextBeside, describeConfidence, textOf } from '@shared/report-reading'
+import type { Block, Citation } from '@shared/report'
+import { contextBeside, describeConfidence } from '@shared/report-reading'
 import { type Citing, labelsOf, passagesOf, proseOf } from './prose'
+import { tableOf } from './table'
 import { isolated, oneLine, words } from './text'
 import type { Inline, Part } from './types'
-
-const FIGURE = /^[~≈<>+−(-]?\p{Sc}?\s?\d[\d.,\s]*(?:%|\p{Sc}|\p{L}{1,3})?\)?$/u
 
 export function partOf(block: Block, citing: Citing, citations: Citation[]): Part {
   switch (block.type) {
@@ -42,23 +41,4 @@ function quoteOf({ sentences, context }: Block & { type: 'quote' }, citing: Citi
   const spoken = citing.style === 'numbered' ? sentences : sentences.map((sentence) => ({ ...sentence, citations: [] }))
   const credit = [words('— '), ...labelsOf(passages, citing), words(place === null ? '' : ` (${isolated(place)})`)]
   return { type: 'quote', content: proseOf(spoken, citing), credit: passages.length === 0 ? [] : credit }
-}
-
-/** As wide as its widest row, so that no cell is lost. */
-function tableOf({ header, rows }: Block & { type: 'table' }, citing: Citing): Part {
-  const width = rows.reduce((most, row) => Math.max(most, row.length), Math.max(1, header.length))
-  const columns = Array.from({ length: width }, (_, index) => ({
-    heading: oneLine(header[index] ?? ''),
-    isNumeric: areFigures(rows.map((row) => row[index] ?? [])),
-  }))
-  return {
-    type: 'table',
-    columns,
-    rows: rows.map((row) => columns.map((_, index) => proseOf(row[index] ?? [], citing))),
-  }
-}
-
-function areFigures(cells: Sentence[][]): boolean {
-  const filled = cells.map((cell) => cell.map(textOf).join(' ').trim()).filter((text) => /[\p{L}\d]/u.test(text))
-  return filled.length > 0 && filled.every((text) => FIGURE.test(text))
 }

@@ -79,3 +79,10 @@ test('a ragged table keeps every cell, and only its figures are set right', () =
     ['Port', '−3.5%', ''],
   ])
 })
+
+test('on paper an endless word leaves room for other columns, and many columns shrink the type', () => {
+  const fitted = (header: string[]) => prepared(reportCiting([], [{ type: 'table', header, rows: [] }])).parts[0]
+  expect(fitted(['x'.repeat(500), 'Maintenance']).columns[1].share).toBeGreaterThan(0.2)
+  expect(fitted(['x'.repeat(500), 'Maintenance']).scale).toBe(1)
+  expect(fitted(Array(12).fill('1,234,567')).scale).toBeLessThan(0.7)
+})

@@ -21,14 +21,16 @@ export type Part =
   | { type: 'paragraph'; content: Inline[] }
   | { type: 'quote'; content: Inline[]; credit: Inline[] }
   | { type: 'list'; ordered: boolean; items: Inline[][] }
-  /** Every row has a cell for each column. */
-  | { type: 'table'; columns: Column[]; rows: Inline[][][] }
+  /** Every row has a cell for each column. On paper its type shrinks by `scale`, so that its words stay whole. */
+  | { type: 'table'; columns: Column[]; rows: Inline[][][]; scale: number }
   | { type: 'code'; text: string }
   | { type: 'math'; tex: string }
   | { type: 'passages' | 'references'; heading: string; entries: Entry[] }
 
 export interface Column {
   heading: string
+  /** Of the table's width on paper. */
+  share: number
   isNumeric: boolean
 }
 

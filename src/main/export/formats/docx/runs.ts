@@ -21,18 +21,18 @@ const OTHER_STRETCH = /([\p{sc=Arabic}\p{sc=Hebrew}](?:[^\p{sc=Latin}]*[\p{sc=Ar
 const BRACKETS_WITH_SCRIPT = /(?<!\\(?:left|[bB]igg?l?)?)\(([^()]*)(?<!\\(?:right|[bB]igg?r?)?)\)(?=[_^])/g
 const LEFT_TO_RIGHT_MARK = '\u200E'
 
-export function paragraphOf(content: Inline[], options: IParagraphOptions = {}): Paragraph {
+export function paragraphOf(content: Inline[], options: IParagraphOptions = {}, type: IRunOptions = {}): Paragraph {
   const isRightToLeft = runsRightToLeft(plainTextOf(content))
   return new Paragraph({
     ...options,
     bidirectional: isRightToLeft || undefined,
-    children: runsOf(content, isRightToLeft),
+    children: runsOf(content, isRightToLeft, type),
   })
 }
 
-export function runsOf(content: Inline[], isRightToLeft: boolean): ParagraphChild[] {
+export function runsOf(content: Inline[], isRightToLeft: boolean, type: IRunOptions = {}): ParagraphChild[] {
   return content.flatMap((inline, place): ParagraphChild[] => {
-    const runs = (text: string, options: IRunOptions = {}): TextRun[] => textRuns(text, isRightToLeft, options)
+    const runs = (text: string, options: IRunOptions = {}): TextRun[] => textRuns(text, isRightToLeft, { ...type, ...options })
     switch (inline.type) {
       case 'text': {
         const { text, style, isDoubted } = inline

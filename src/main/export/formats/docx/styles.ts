@@ -13,6 +13,7 @@ const CODE = 'Consolas'
 const QUIET = '5D5F67'
 export const INK = '1C1D20'
 export const LINE = 'DCDCD8'
+export const TABLE_TYPE_SIZE = 20
 
 const HANGING = { left: 400, hanging: 400 }
 
@@ -33,7 +34,7 @@ const DERIVED: IParagraphStyleOptions[] = [
   {
     id: 'TableText',
     name: 'Table Text',
-    run: { font: SANS, size: 20 },
+    run: { font: SANS, size: TABLE_TYPE_SIZE },
     paragraph: { spacing: { after: 0, line: 240, lineRule: 'auto' } },
   },
   {

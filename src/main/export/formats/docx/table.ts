@@ -2,21 +2,16 @@ import { BorderStyle, Table, TableCell, TableLayoutType, TableRow, WidthType } f
 import { plainTextOf, runsRightToLeft, words } from '../../prepare/text'
 import type { Inline, Part } from '../../prepare/types'
 import { paragraphOf } from './runs'
-import { INK, LINE, rule } from './styles'
+import { INK, LINE, rule, TABLE_TYPE_SIZE } from './styles'
 
 const NO_LINE = { style: BorderStyle.NONE }
-/** About the width of a letter, in twentieths of a point. */
-const LETTER = 115
 const PADDING = 100
-const LONGEST_WORD = 16
-const LONGEST_CELL = 60
 
-export function tableOf({ columns, rows }: Part & { type: 'table' }, width: number): Table {
+export function tableOf({ columns, rows, scale }: Part & { type: 'table' }, width: number): Table {
   const header = columns.map(({ heading }) => [words(heading)])
-  const columnWidths = fit(
-    columns.map((_, index) => [header, ...rows].map((row) => plainTextOf(row[index]!))),
-    width,
-  )
+  const columnWidths = columns.map(({ share }) => Math.floor(share * width))
+  const size = scale < 1 ? Math.floor(TABLE_TYPE_SIZE * scale) : undefined
+  const padding = Math.round(PADDING * scale)
 
   const rowOf = (cells: Inline[][], isHeader: boolean): TableRow =>
     new TableRow({
@@ -31,7 +26,7 @@ export function tableOf({ columns, rows }: Part & { type: 'table' }, width: numb
               paragraphOf(cell, {
                 style: isHeader ? 'TableHeading' : 'TableText',
                 alignment: columns[index]!.isNumeric ? 'right' : undefined,
-              }),
+              }, { size }),
             ],
           }),
       ),
@@ -42,7 +37,7 @@ export function tableOf({ columns, rows }: Part & { type: 'table' }, width: numb
     width: { size: width, type: WidthType.DXA },
     columnWidths,
     visuallyRightToLeft: runsRightToLeft(plainTextOf(header.flat())) || undefined,
-    margins: { top: 70, bottom: 70, left: PADDING, right: PADDING },
+    margins: { top: 70, bottom: 70, left: padding, right: padding },
     borders: {
       top: NO_LINE,
       left: NO_LINE,
@@ -53,26 +48,4 @@ export function tableOf({ columns, rows }: Part & { type: 'table' }, width: numb
     },
     rows: [rowOf(header, true), ...rows.map((row) => rowOf(row, false))],
   })
-}
-
-/** Each column gets room for its longest word, and what is left goes by how much each has to say. */
-function fit(columns: string[][], width: number): number[] {
-  const longest = (texts: string[], limit: number): number =>
-    Math.min(
-      limit,
-      texts.reduce((most, text) => Math.max(most, text.length), 1),
-    )
-  const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each)
-  const least = columns.map(
-    (cells) =>
-      2 * PADDING +
-      LETTER *
-        longest(
-          cells.flatMap((cell) => cell.split(' ')),
-          LONGEST_WORD,
-        ),
-  )
-  const spare = width - sum(least)
-  const shares = spare < 0 ? least : columns.map((cells) => longest(cells, LONGEST_CELL))
-  return least.map((own, index) => Math.floor(own + (spare * shares[index]!) / sum(shares)))
 }

@@ -71,11 +71,12 @@ function partOf(part: Part, medium: Medium): Child {
           row.map((cell, index) => block('td', cell, looks[index])),
         ),
       )
+      const widths = part.columns.map(({ share }) => `<col style="--share: ${(100 * share).toFixed(1)}%">`)
       const attributes = {
-        ...medium.look('table'),
+ style: `--scale: ${part.scale.toFixed(2)}`, ...medium.look('table'),
         ...directionOf(part.columns.map(({ heading }) => heading).join('')),
       }
-      return element('table', attributes, element('thead', {}, element('tr', {}, head)), element('tbody', {}, rows))
+      return element('table', attributes, element('colgroup', {}, { html: widths.join('') }), element('thead', {}, element('tr', {}, head)), element('tbody', {}, rows))
     }
     case 'code':
       return element('pre', {}, element('code', {}, part.text))
@@ -123,6 +124,7 @@ function inlineOf(inline: Inline, medium: Medium): Child {
   }
 }
 
+/** Stated either way, since an item may run against its list. */
 function directionOf(text: string): Attributes {
-  return { dir: runsRightToLeft(text) && 'rtl' }
+  return { dir: runsRightToLeft(text) ? 'rtl' : 'ltr' }
 }

@@ -25,7 +25,7 @@ test('loads nothing, and sets maths and right-to-left text', () => {
   expect(select(html, 'script, link, [src]')).toEqual([])
   expect(select(html, 'meta[http-equiv]')[0].getAttribute('content')).toContain("default-src 'none'")
   expect(select(html, 'math[display="block"] mfrac')).toHaveLength(1)
-  expect(select(html, 'blockquote').map((quote) => quote.getAttribute('dir'))).toEqual([null, null, 'rtl'])
+  expect(select(html, 'blockquote').map((quote) => quote.getAttribute('dir'))).toEqual(['ltr', 'ltr', 'rtl'])
 })
 
 test('TeX cannot link or load, and is shown as code where it cannot be read', () => {
@@ -44,6 +44,11 @@ test('TeX cannot link or load, and is shown as code where it cannot be read', ()
   )
   expect(select(html, '[href], [src], b')).toEqual([])
   expect(select(html, 'code').map(({ textContent }) => textContent)).toEqual(formulas.slice(1))
+})
+
+test('a letter of a mathematical alphabet keeps its look', () => {
+  const html = render(prepared(reportCiting([], [{ type: 'math', tex: '\\mathbb{R} \\mathbb{E} \\mathcal{L} \\mathbf{x}' }])))
+  expect(select(html, 'mi').map(({ textContent }) => textContent)).toEqual(['ℝ', '𝔼', 'ℒ', '𝐱'])
 })
 
 test.each(HOSTILE)('%j adds no element or attribute, to the page or to pasted text', (text) => {

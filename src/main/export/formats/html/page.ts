@@ -1,21 +1,13 @@
-import katex from 'katex'
 import type { Prepared } from '../../prepare/types'
 import { bodyOf, type Medium } from './body'
 import { element, serialise } from './markup'
+import { mathOf } from './math'
 import styles from './page.css?raw'
 
 const CONTENT_SECURITY_POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 
 const PAGE: Medium = {
-  math(tex, displayMode) {
-    try {
-      return {
-        html: katex.renderToString(tex, { displayMode, output: 'mathml', strict: 'ignore', trust: false, maxSize: 20 }),
-      }
-    } catch {
-      return element('code', {}, tex)
-    }
-  },
+  math: mathOf,
   jump(text, id, passages) {
     const card = passages.map(({ label, quote }) => (quote === null ? label : `${quote}\n— ${label}`)).join('\n\n')
     return element('a', { href: `#${id}`, 'data-card': card || null }, text)
