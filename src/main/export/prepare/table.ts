@@ -31,20 +31,37 @@ export function tableOf(table: Block & { type: 'table' }, citing: Citing): Part 
 
 /** Text that takes about the room of the cell. */
 function spaceOf(cell: Inline[]): string {
-  return cell.map((inline) => (inline.type === 'numbers' ? '0'.repeat(CITATION_NUMBER * inline.passages.length) : plainTextOf([inline]))).join('')
+  return cell
+    .map((inline) =>
+      inline.type === 'numbers' ? '0'.repeat(CITATION_NUMBER * inline.passages.length) : plainTextOf([inline]),
+    )
+    .join('')
 }
 
 /** Each column gets room for its longest word, and what is left goes by how much each has to say. */
 function fit(columns: string[][]): { shares: number[]; scale: number } {
-  const least = columns.map((cells) => PADDING + longest(cells.flatMap((cell) => cell.split(' ')), LONGEST_WORD))
+  const least = columns.map(
+    (cells) =>
+      PADDING +
+      longest(
+        cells.flatMap((cell) => cell.split(' ')),
+        LONGEST_WORD,
+      ),
+  )
   const wishes = columns.map((cells) => longest(cells, LONGEST_CELL))
   const spare = Math.max(0, PAGE - sum(least))
   const widths = least.map((own, index) => own + (spare * wishes[index]!) / sum(wishes))
-  return { shares: widths.map((width) => width / sum(widths)), scale: Math.max(SMALLEST_SCALE, Math.min(1, PAGE / sum(least))) }
+  return {
+    shares: widths.map((width) => width / sum(widths)),
+    scale: Math.max(SMALLEST_SCALE, Math.min(1, PAGE / sum(least))),
+  }
 }
 
 function longest(texts: string[], limit: number): number {
-  return Math.min(limit, texts.reduce((most, text) => Math.max(most, text.length), 1))
+  return Math.min(
+    limit,
+    texts.reduce((most, text) => Math.max(most, text.length), 1),
+  )
 }
 
 function sum(numbers: number[]): number {

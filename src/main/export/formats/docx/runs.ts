@@ -32,7 +32,8 @@ export function paragraphOf(content: Inline[], options: IParagraphOptions = {}, 
 
 export function runsOf(content: Inline[], isRightToLeft: boolean, type: IRunOptions = {}): ParagraphChild[] {
   return content.flatMap((inline, place): ParagraphChild[] => {
-    const runs = (text: string, options: IRunOptions = {}): TextRun[] => textRuns(text, isRightToLeft, { ...type, ...options })
+    const runs = (text: string, options: IRunOptions = {}): TextRun[] =>
+      textRuns(text, isRightToLeft, { ...type, ...options })
     switch (inline.type) {
       case 'text': {
         const { text, style, isDoubted } = inline

@@ -23,10 +23,14 @@ export function tableOf({ columns, rows, scale }: Part & { type: 'table' }, widt
             width: { size: columnWidths[index]!, type: WidthType.DXA },
             borders: isHeader ? { bottom: rule(INK) } : undefined,
             children: [
-              paragraphOf(cell, {
-                style: isHeader ? 'TableHeading' : 'TableText',
-                alignment: columns[index]!.isNumeric ? 'right' : undefined,
-              }, { size }),
+              paragraphOf(
+                cell,
+                {
+                  style: isHeader ? 'TableHeading' : 'TableText',
+                  alignment: columns[index]!.isNumeric ? 'right' : undefined,
+                },
+                { size },
+              ),
             ],
           }),
       ),

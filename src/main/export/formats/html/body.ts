@@ -73,10 +73,17 @@ function partOf(part: Part, medium: Medium): Child {
       )
       const widths = part.columns.map(({ share }) => `<col style="--share: ${(100 * share).toFixed(1)}%">`)
       const attributes = {
- style: `--scale: ${part.scale.toFixed(2)}`, ...medium.look('table'),
+        style: `--scale: ${part.scale.toFixed(2)}`,
+        ...medium.look('table'),
         ...directionOf(part.columns.map(({ heading }) => heading).join('')),
       }
-      return element('table', attributes, element('colgroup', {}, { html: widths.join('') }), element('thead', {}, element('tr', {}, head)), element('tbody', {}, rows))
+      return element(
+        'table',
+        attributes,
+        element('colgroup', {}, { html: widths.join('') }),
+        element('thead', {}, element('tr', {}, head)),
+        element('tbody', {}, rows),
+      )
     }
     case 'code':
       return element('pre', {}, element('code', {}, part.text))
@@ -124,7 +131,7 @@ function inlineOf(inline: Inline, medium: Medium): Child {
   }
 }
 
-/** Stated either way, since an item may run against its list. */
+/** Stated either way, since an item may run against its list. Figures alone follow their table. */
 function directionOf(text: string): Attributes {
-  return { dir: runsRightToLeft(text) ? 'rtl' : 'ltr' }
+  return { dir: /\p{L}/u.test(text) && (runsRightToLeft(text) ? 'rtl' : 'ltr') }
 }

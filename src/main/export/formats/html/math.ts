@@ -15,7 +15,13 @@ const SYMBOLS_IN_A_LINE = 50
 /** TeX that cannot be read is shown as code. */
 export function mathOf(tex: string, displayMode: boolean): Markup {
   try {
-    const mathMl = katex.renderToString(tex, { displayMode, output: 'mathml', strict: 'ignore', trust: false, maxSize: 20 })
+    const mathMl = katex.renderToString(tex, {
+      displayMode,
+      output: 'mathml',
+      strict: 'ignore',
+      trust: false,
+      maxSize: 20,
+    })
     // MathML never breaks a line by itself.
     const isLong = !mathMl.includes('<mtable') && mathMl.split(/<m[ino]\b/).length > SYMBOLS_IN_A_LINE
     return element('span', { class: isLong && 'long' }, { html: withOwnLetters(mathMl) })

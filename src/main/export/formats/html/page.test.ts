@@ -47,7 +47,9 @@ test('TeX cannot link or load, and is shown as code where it cannot be read', ()
 })
 
 test('a letter of a mathematical alphabet keeps its look', () => {
-  const html = render(prepared(reportCiting([], [{ type: 'math', tex: '\\mathbb{R} \\mathbb{E} \\mathcal{L} \\mathbf{x}' }])))
+  const html = render(
+    prepared(reportCiting([], [{ type: 'math', tex: '\\mathbb{R} \\mathbb{E} \\mathcal{L} \\mathbf{x}' }])),
+  )
   expect(select(html, 'mi').map(({ textContent }) => textContent)).toEqual(['ℝ', '𝔼', 'ℒ', '𝐱'])
 })
 
