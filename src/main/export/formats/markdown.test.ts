@@ -11,6 +11,7 @@ import { sentence } from '@testing/long-report'
 import { render } from './markdown'
 
 const nodesIn = (node: Nodes): Nodes[] => [node, ...('children' in node ? node.children.flatMap(nodesIn) : [])]
+// Less the first extension, which links any bare address, however it was escaped.
 const parse = (markdown: string) =>
   nodesIn(
     fromMarkdown(markdown, {
@@ -62,7 +63,9 @@ test.each(STYLES)('no text changes the structure of a %s report', async (style) 
   const usual = structureOf('b')
   const marks = fc.string({ unit: fc.constantFrom(...'<>[]()!*_`$|\\&#~:\n x'.split('')), maxLength: 12 })
   await fc.assert(
-    fc.property(marks, (text) => expect(structureOf(text)).toEqual(usual)),
+    fc.property(marks, (text) => {
+      expect(structureOf(text)).toEqual(usual)
+    }),
     { seed: 1, numRuns: 25, examples: HOSTILE.map((text) => [text]) },
   )
 })
