@@ -1,6 +1,5 @@
 import { X } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { shorten } from '@shared/words'
 import { describeShortcut } from '../commands/shortcuts'
 import { undoDelete } from '../threads/thread-actions'
 import { useThreads } from '../threads/threads-store'
@@ -18,7 +17,7 @@ export function Toasts(): ReactElement {
       {deleted.slice(-MOST_SHOWN).map((deletion) => (
         <div key={deletion.thread.threadId}>
           <p>
-            Deleted “<bdi>{shorten(deletion.thread.title, 40)}</bdi>”
+            Deleted <bdi>{deletion.thread.title}</bdi>
           </p>
           <Button variant="quiet" onClick={() => attempt(() => undoDelete(deletion))}>
             Undo
