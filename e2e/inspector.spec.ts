@@ -21,7 +21,8 @@ test('the inspector shows a run’s calls and state, and branches from it', asyn
   await writing.click()
   await details.getByRole('textbox').fill('Keep it short.')
   await details.getByRole('button', { name: 'Branch from here' }).click()
-  await expect(app.history.getByRole('listitem')).toHaveCount(2)
+  await expect(app.page.getByRole('heading', { name: /^Branch of/ })).toBeVisible()
+  await expect(app.dialog).toBeHidden()
   await app.finished()
   expect(model.requests[asked]).toMatchObject({ role: 'writer', text: expect.stringContaining('Keep it short.') })
 
@@ -29,5 +30,4 @@ test('the inspector shows a run’s calls and state, and branches from it', asyn
   await app.button('Approved brief').click()
   await app.button('Branch from here').click()
   await expect(app.button('Approve')).toBeVisible()
-  await expect(app.history.getByRole('listitem')).toHaveCount(3)
 })

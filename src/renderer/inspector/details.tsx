@@ -23,7 +23,7 @@ export function CallDetail({ runId, summary }: { runId: string; summary: CallSum
     ...(usage
       ? [
           `${countOf(usage.inputTokens, 'token')} in, ${usage.outputTokens.toLocaleString('en-US')} out`,
-          describeCost(usage.costUsd),
+          usage.costUsd === null ? 'cost unknown' : describeCost(usage.costUsd),
         ]
       : []),
   ]

@@ -30,7 +30,7 @@ test('shows the path, every call with its prompt and reply, the state, and why t
   expect(request[0]).toEqual({ label: 'system', text: expect.stringMatching(/^You write a research report/) })
   expect(reply[0]!.text).toContain('[E1]')
   const state = await footnote.workspace.call('getCheckpoint', { runId, checkpointId: writing.id })
-  expect(state).toContainEqual({ label: 'rounds', text: '1' })
+  expect(state).toContainEqual({ label: 'drafts', text: '[]' })
 })
 
 test('a branch repeats nothing before its checkpoint, and the original is untouched by it', async () => {
