@@ -1,7 +1,10 @@
 import { z } from 'zod'
+import { handoffSchema } from './article'
 import { acceptScoreSchema, depthSchema, reachSchema } from './depth'
 import { promptSchema, replySchema } from './prompts'
 import { critiqueSchema, draftSchema, reportSchema } from './report'
+import { RESEARCH, taskSchema } from './tasks'
+import { turnSchema } from './turns'
 
 export const runStatusSchema = z.enum([
   'running',
@@ -14,7 +17,7 @@ export const runStatusSchema = z.enum([
 ])
 export type RunStatus = z.infer<typeof runStatusSchema>
 
-export const agentSchema = z.enum(['orchestrator', 'web', 'analyst', 'writer', 'checker', 'critic'])
+export const agentSchema = z.enum(['orchestrator', 'web', 'analyst', 'writer', 'checker', 'critic', 'editor', 'seo'])
 export type Agent = z.infer<typeof agentSchema>
 
 export const stepSchema = z.object({
@@ -48,13 +51,17 @@ export type Problem = z.infer<typeof problemSchema>
 export const runEventSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('started'),
+    task: taskSchema.default(RESEARCH),
     question: z.string(),
     folder: z.string().nullable(),
+    picked: z.array(z.string()).nullable().default(null),
     files: z.array(z.string()),
     depth: depthSchema,
     reach: reachSchema,
     acceptScore: acceptScoreSchema,
   }),
+  /** The report that the run builds on, with its question and its approved goal. */
+  z.object({ type: z.literal('based'), question: z.string(), goal: z.string(), report: draftSchema }),
   z.object({ type: z.literal('status'), status: runStatusSchema, problem: problemSchema.nullable() }),
   /** Replaces any earlier step with the same id. */
   z.object({ type: z.literal('step'), step: stepSchema }),
@@ -76,6 +83,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
   /** A draft, once its claims are checked. Numbered from 1. */
   z.object({ type: z.literal('drafted'), number: z.int().positive(), draft: draftSchema }),
   z.object({ type: z.literal('critiqued'), number: z.int().positive(), critique: critiqueSchema }),
+  z.object({ type: z.literal('handoff'), number: z.int().positive(), handoff: handoffSchema }),
+  z.object({ type: z.literal('turn'), turn: turnSchema }),
   z.object({ type: z.literal('report'), report: reportSchema }),
   /** The report as one edit of the user's left it. */
   z.object({ type: z.literal('edited'), label: z.string(), draft: draftSchema }),

@@ -12,6 +12,7 @@ import { questionSchema, replySchema, steeringSchema } from './prompts'
 import { builtinModelSchema, listedModelSchema, modelRefSchema, modelTestSchema, providerIdSchema } from './providers'
 import { readingCalls } from './reading-calls'
 import { keyNameSchema, settingsSchema, settingsViewSchema } from './settings'
+import { taskSchema } from './tasks'
 import { threadCalls } from './thread-calls'
 
 const ofRun = z.object({ runId: id })
@@ -32,6 +33,8 @@ export const workspaceCalls = {
       /** Null starts a thread. A later question also sees the files dropped on the earlier ones. */
       threadId: id.nullable(),
       question: questionSchema,
+      /** Research, if left out. */
+      task: taskSchema.optional(),
       folder: path.nullable(),
       /** The files of the folder that the user picked. All of them, if left out. */
       picked: z.array(path).min(1, 'Pick at least one file.').optional(),

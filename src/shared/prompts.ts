@@ -36,15 +36,26 @@ export const promptSchema = z.discriminatedUnion('kind', [
     offersSharing: z.boolean(),
     estimate: estimateSchema.nullable(),
   }),
+  /** `input` is JSON. `mayHaveRun`: this call was approved before, and was under way when the run stopped. */
+  z.object({
+    kind: z.literal('tool'),
+    id: z.string(),
+    server: z.string(),
+    tool: z.string(),
+    input: z.string(),
+    mayHaveRun: z.boolean(),
+  }),
 ])
 export type Prompt = z.infer<typeof promptSchema>
 
-/** `answer` and `skip` reply to a clarifying question; `approve` and `feedback` to a brief. */
+/** `answer` and `skip` reply to a clarifying question; `approve` and `feedback` to a brief; `allow` and `deny` to a tool call. */
 export const replySchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('answer'), text: userTextSchema('The answer is empty. Type one, or skip the question.') }),
   z.object({ kind: z.literal('skip') }),
   /** Carries the brief as the user left it, and whether their documents may inform web searches. */
   z.object({ kind: z.literal('approve'), brief: briefSchema, shareDocuments: z.boolean() }),
   z.object({ kind: z.literal('feedback'), text: userTextSchema('The feedback is empty. Say what to change.') }),
+  z.object({ kind: z.literal('allow') }),
+  z.object({ kind: z.literal('deny') }),
 ])
 export type Reply = z.infer<typeof replySchema>

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { seoSchema } from './article'
 import { textRangeSchema } from './snapshot'
 
 export const verdictSchema = z.enum([
@@ -117,6 +118,8 @@ export const reportSchema = draftSchema.extend({
   writtenBy: z.string().nullable(),
   /** Which of the run's drafts this is; null where no model wrote one. */
   draftNumber: z.int().positive().nullable(),
+  /** Only an article has one. */
+  seo: seoSchema.optional(),
   /** Whatever went less well than planned. */
   notes: z.array(z.string()),
   /** Every file and page of the run. */

@@ -1,7 +1,10 @@
+import type { Handoff } from './article'
 import type { Depth, Reach } from './depth'
 import type { Agent, LiveEvent, Problem, RunEvent, RunMessage, RunStatus, Step, StoredMessage, Usage } from './events'
 import type { Prompt, Reply } from './prompts'
 import type { Critique, Draft, Report } from './report'
+import { RESEARCH, type RunTask } from './tasks'
+import type { Turn } from './turns'
 
 export interface StepEntry {
   type: 'step'
@@ -49,8 +52,12 @@ export interface RunView {
   seq: number
   /** When the latest stored event happened. */
   at: string | null
+  task: RunTask
+  /** The report that the run builds on. */
+  basis: { question: string; goal: string; report: Draft } | null
   question: string
   folder: string | null
+  picked: string[] | null
   files: string[]
   depth: Depth
   reach: Reach
@@ -68,6 +75,10 @@ export interface RunView {
   report: Report | null
   /** The user's edits, oldest first. The first one's `before` is the report as it was delivered. */
   edits: { label: string; before: Report }[]
+  /** An article's. */
+  handoffs: Handoff[]
+  /** A finished turn of Ask's. */
+  turn: Turn | null
   metrics: Metrics
   usage: UsageLine[]
 }
@@ -75,8 +86,11 @@ export interface RunView {
 export const EMPTY_RUN: RunView = {
   seq: 0,
   at: null,
+  task: RESEARCH,
+  basis: null,
   question: '',
   folder: null,
+  picked: null,
   files: [],
   depth: 'standard',
   acceptScore: 0,
@@ -89,6 +103,8 @@ export const EMPTY_RUN: RunView = {
   drafts: [],
   report: null,
   edits: [],
+  handoffs: [],
+  turn: null,
   metrics: { modelCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0, seconds: 0 },
   usage: [],
 }
@@ -161,9 +177,15 @@ function secondsWorked(view: RunView, at: string, event: RunEvent): number {
 function apply(view: RunView, event: RunEvent): RunView {
   switch (event.type) {
     case 'started': {
-      const { question, folder, files, depth, reach, acceptScore } = event
-      return { ...view, question, folder, files, depth, reach, acceptScore }
+      const { task, question, folder, picked, files, depth, reach, acceptScore } = event
+      return { ...view, task, question, folder, picked, files, depth, reach, acceptScore }
     }
+    case 'based':
+      return { ...view, basis: event }
+    case 'handoff':
+      return { ...view, handoffs: [...view.handoffs.slice(0, event.number - 1), event.handoff] }
+    case 'turn':
+      return { ...view, turn: event.turn }
     case 'status':
       return { ...view, status: event.status, problem: event.problem, draft: null }
     case 'step':

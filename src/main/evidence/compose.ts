@@ -26,9 +26,10 @@ const CALCULATION = /\[=([^\]\n]*)\]/g
 
 /**
  * Turns the writer's Markdown into a manuscript, with the verdicts that code can give. What points at nothing is
- * removed and flagged. No word of the Markdown reaches a citation. `premises` are what the user said.
+ * removed and flagged. No word of the Markdown reaches a citation. `premises` are what the user said, and `worked` is
+ * arithmetic that the writer did with a calculator.
  */
-export function compose(markdown: string, excerpts: Excerpt[], premises: string[]): Manuscript {
+export function compose(markdown: string, excerpts: Excerpt[], premises: string[], worked: string[] = []): Manuscript {
   // Two products in a paragraph would otherwise be read as emphasis.
   const text = withDoubleDollars(markdown)
     .replace(FENCED_REPLY, '$1')
@@ -37,7 +38,7 @@ export function compose(markdown: string, excerpts: Excerpt[], premises: string[
   const calculations = [...text.matchAll(CALCULATION)].map((match) => match[1]?.trim() ?? '')
   const mentioned = new Set(markdown.toUpperCase().match(/E\d+/g))
   const known = [...premises, ...excerpts.filter((_, index) => mentioned.has(aliasOf(index))).map(settingOf)]
-  const grounds = { excerpts, given: givenBy(known, calculations) }
+  const grounds = { excerpts, given: givenBy(known, [...worked, ...calculations]) }
   const nodes = parse(text)
   const [first] = nodes
   const title = first?.type === 'heading' && first.depth === 1 ? flatten(first.children, grounds).text.trim() : null

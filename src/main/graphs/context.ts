@@ -9,6 +9,7 @@ import type { Library } from '../library/library'
 import type { ChatOutcome, ChatRequest } from '../models/chat'
 import type { RunInput } from '../store/runs'
 import type { Source } from '../store/sources'
+import type { Toolbox } from '../toolbox'
 import type { Web } from '../web/types'
 import type { Spend } from './spend'
 
@@ -55,7 +56,19 @@ export interface BranchOptions {
   capShare?: number
 }
 
-export type Result = Extract<RunEvent, { type: 'drafted' | 'critiqued' | 'report' }>
+export type Result = Extract<RunEvent, { type: 'drafted' | 'critiqued' | 'report' | 'turn' | 'handoff' }>
+
+/** The runs before this one in its thread, oldest first. */
+export interface ThreadMemory {
+  readonly length: number
+  readonly questions: string[]
+  viewAt: (index: number) => RunView
+  latestReport(): RunView | null
+  /** The pages and tool results that any run of the thread has read. */
+  fetched(): Source[]
+  /** Whether any run of it, this one too, has read the user's files or a tool's result. */
+  holdsPrivateText(): boolean
+}
 
 /** All that a node can reach. */
 export interface RunContext {
@@ -71,6 +84,8 @@ export interface RunContext {
   wasCapped(): boolean
   library: Library
   web: Web
+  toolbox: Toolbox
+  thread: ThreadMemory
   /** `path` must be the same each time that this pass is run, and differ from that of every other pass. */
   branch(path: string, options: BranchOptions): Branch
   /** Over the given sources, or over all that have been added so far. */

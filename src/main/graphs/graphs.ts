@@ -1,7 +1,11 @@
-import type { RunKind } from '@shared/run-kinds'
+import type { RunKind } from '@shared/tasks'
+import { articleGraph } from './article/graph'
+import { askGraph } from './ask/graph'
 import type { GraphDefinition } from './graph'
 import { researchGraph } from './research/graph'
 
 export const GRAPHS: Record<RunKind, GraphDefinition> = {
   research: researchGraph,
+  ask: askGraph,
+  article: articleGraph,
 }

@@ -99,3 +99,8 @@ function requestOf(
     maxOutputTokens: roomFor(asker, wantedOutput).output,
   }
 }
+
+/** For a reply that is still arriving: a marker or tag that has only half come would flash by as text. */
+export function withoutOpenMarker(text: string): string {
+  return text.replace(/[[<][^\]>\n]{0,40}$/, '')
+}

@@ -77,6 +77,11 @@ export class Library {
     return sourcesOfFolder(this.db, folder, wait.picked)
   }
 
+  /** The folder as its index has it now, with no new scan. */
+  indexedIn(folder: string, picked: string[] | null): Promise<Source[]> {
+    return sourcesOfFolder(this.db, folder, picked)
+  }
+
   readDropped(paths: string[], run: ForRun, onProgress: (done: number, total: number) => void): Promise<Source[]> {
     const { reader, servers, host } = this
     return readDropped(paths, { ...this.takerFor(run), reader, servers, dataFolder: host.home, onProgress })

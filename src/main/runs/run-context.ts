@@ -8,6 +8,7 @@ import { estimateOf } from './forecast'
 import { digestOf } from './journal'
 import { emit, type RunScope } from './scope'
 import { CAP_STEP_ID, showCapReached } from './steps'
+import { threadMemory } from './thread-memory'
 import { Throttle } from './throttle'
 
 /** Ties a graph's nodes to one run's journal, event log and sources. */
@@ -40,6 +41,8 @@ export function createRunContext(scope: RunScope): RunContext {
     signal,
     library,
     web,
+    toolbox: scope.toolbox,
+    thread: threadMemory(db, log, scope.threadId, runId),
     hasModel: scope.models !== null,
     limits: scope.limits,
     estimate: scope.models && estimateOf(scope.cap, input.limits, scope.models),

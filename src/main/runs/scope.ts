@@ -1,6 +1,6 @@
 import type { Cap } from '@shared/cap'
 import type { Limits } from '@shared/depth'
-import type { RunKind } from '@shared/run-kinds'
+import type { RunKind } from '@shared/tasks'
 import type { Library } from '../library/library'
 import type { KeyedEvent } from '../store/events'
 import type { Run, RunInput } from '../store/runs'
@@ -11,6 +11,7 @@ import type { Services } from './services'
 
 /** One owner's spell of work on one run. */
 export interface RunScope extends JournalScope, Services {
+  threadId: string
   kind: RunKind
   input: RunInput
   library: Library
@@ -22,12 +23,13 @@ export interface RunScope extends JournalScope, Services {
 }
 
 export function openScope(
-  { graph: kind, input, cap }: Run,
+  { graph: kind, threadId, input, cap }: Run,
   parts: JournalScope & Services & { library: Library },
 ): RunScope {
   const limits = limitsUnder(cap, input.limits, parts.models)
   return {
     ...parts,
+    threadId,
     kind,
     input,
     cap,

@@ -7,6 +7,7 @@ import type { Builtin } from '../models/builtin/builtin'
 import type { Models } from '../models/chat'
 import type { ModelHub } from '../models/hub'
 import type { Preferences } from '../settings/preferences'
+import type { Toolbox } from '../toolbox'
 import type { WebAccess } from '../web/access'
 import type { Web } from '../web/types'
 
@@ -14,12 +15,18 @@ import type { Web } from '../web/types'
 export interface Services {
   models: Models | null
   web: Web
+  toolbox: Toolbox
 }
 
 /** No route leads here when the web is off. If one ever did, it must fail rather than send anything. */
 const NO_WEB: Web = {
   search: () => Promise.reject(new Error('This research was kept off the web.')),
   fetch: () => Promise.reject(new Error('This research was kept off the web.')),
+}
+
+const NO_TOOLS: Toolbox = {
+  list: () => Promise.resolve({ tools: [], problems: [] }),
+  call: () => Promise.resolve({ ok: false, reason: 'No MCP server is set up.' }),
 }
 
 /** Reads the settings at each start and resume, so that a change needs no restart. */
@@ -55,6 +62,7 @@ export class ServiceFinder {
     }
     return {
       models: quotesOnly ? null : await this.models(),
+      toolbox: NO_TOOLS,
       web: reachesOut(reach) ? await this.webSession() : NO_WEB,
     }
   }

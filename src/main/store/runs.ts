@@ -2,12 +2,13 @@ import { z } from 'zod'
 import { type Cap, capSchema } from '@shared/cap'
 import { acceptScoreSchema, depthSchema, limitsSchema, reachSchema } from '@shared/depth'
 import { runStatusSchema } from '@shared/events'
-import { runKindSchema } from '@shared/run-kinds'
+import { RESEARCH, runKindSchema, taskSchema } from '@shared/tasks'
 import { isPaused, type RunView } from '@shared/run-view'
 import { type Database, json } from './database'
 
 /** Frozen when the run starts, so that a resumed run makes the same requests. */
 export const runInputSchema = z.object({
+  task: taskSchema.default(RESEARCH),
   question: z.string(),
   folder: z.string().nullable(),
   /** The files of the folder to keep to; null for all. */

@@ -23,7 +23,7 @@ export const sourceSchema = readingSchema.extend({
   source: z.string(),
   name: z.string(),
   /** How it reached the run. A `link` is the user's; a `snippet` is what a search engine said of a source. */
-  via: z.enum(['dropped', 'folder', 'link', 'web', 'snippet']),
+  via: z.enum(['dropped', 'folder', 'link', 'web', 'snippet', 'tool']),
   /** In place of what the document says of itself. Kept with the run, since its prompts hold them. */
   details: detailsSchema.optional(),
 })
@@ -53,6 +53,19 @@ export function sourcesOfRun(db: Database, runId: string): Source[] {
 
 export function findRunSource(db: Database, runId: string, source: string): Source | undefined {
   return rowSchema.optional().parse(db.prepare(`${SOURCE} WHERE run_id = ? AND source = ?`).get(runId, source))
+}
+
+/** What the thread's runs have read from elsewhere than the user's disk, in the order in which they did. */
+export function fetchedInThread(db: Database, threadId: string): Source[] {
+  const query = `${SOURCE} JOIN runs ON id = run_id
+                 WHERE thread_id = ? AND via NOT IN ('folder', 'dropped') AND snapshot_id NOT NULL ORDER BY position`
+  return rowSchema.array().parse(db.prepare(query).all(threadId))
+}
+
+export function threadHoldsPrivateText(db: Database, threadId: string): boolean {
+  const query = `SELECT 1 FROM runs JOIN run_sources ON run_id = id
+                 WHERE thread_id = ? AND via IN ('folder', 'dropped', 'tool') LIMIT 1`
+  return db.prepare(query).get(threadId) !== undefined
 }
 
 export function holdForRun(db: Database, runId: string, snapshotId: string): void {

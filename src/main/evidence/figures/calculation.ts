@@ -1,4 +1,5 @@
-import { type Expression, type Operator, parseExpression } from './expression'
+import { hasOperation, LONGEST_EXPRESSION, OPERATIONS } from './arithmetic'
+import { type Expression, parseExpression } from './expression'
 import type { Quantity } from './figure'
 import { plainDigits } from './plain-digits'
 import { statedIn } from './stated'
@@ -6,23 +7,14 @@ import { contains, exactly, roundingOf } from './tolerance'
 
 export type Calculation = { ok: true; value: number } | { ok: false; reason: string }
 
-/** Bounds the parser's recursion. */
-const LONGEST_EXPRESSION = 500
 /** A share is taken from these: "1 - 0.35", "100 - 35". */
 const WHOLES = [1, 100]
 const UNIT_FACTORS = [7, 12, 24, 52, 60, 365, 3600, 1e3, 1e6, 1e9]
+const POWERS = [0.5, 2, 3]
 const SCALES = [1e3, 1e6, 1e9]
 const LARGEST_COUNT = 12
 
-const OPERATIONS: Record<Operator, (left: number, right: number) => number> = {
-  '+': (left, right) => left + right,
-  '-': (left, right) => left - right,
-  '*': (left, right) => left * right,
-  '/': (left, right) => left / right,
-  '^': (left, right) => left ** right,
-}
-
-type Role = 'term' | 'factor' | 'divisor'
+type Role = 'term' | 'factor' | 'divisor' | 'exponent'
 
 /** Recomputes a derived figure from its arithmetic, provided that the evidence states the inputs. */
 export function checkCalculation(expression: string, evidence: string[]): Calculation {
@@ -63,7 +55,7 @@ export function checkCalculation(expression: string, evidence: string[]): Calcul
     if (node.type === 'negation') return -evaluate(node.operand, role)
     const sides: Role = node.operator === '+' || node.operator === '-' ? 'term' : 'factor'
     const left = evaluate(node.left, sides)
-    return OPERATIONS[node.operator](left, evaluate(node.right, node.operator === '/' ? 'divisor' : sides))
+    return OPERATIONS[node.operator](left, evaluate(node.right, node.operator === '/' ? 'divisor' : node.operator === '^' ? 'exponent' : sides))
   }
 
   const value = evaluate(tree, 'term')
@@ -75,13 +67,10 @@ export function checkCalculation(expression: string, evidence: string[]): Calcul
   return Number.isFinite(value) ? { ok: true, value } : { ok: false, reason: 'The calculation has no finite result.' }
 }
 
-function hasOperation(node: Expression): boolean {
-  return node.type === 'negation' ? hasOperation(node.operand) : node.type === 'operation'
-}
-
 /** Constants count only where they convert or average, or adding a few of them would reach any figure. */
 function isConstant(value: number, role: Role): boolean {
   if (WHOLES.includes(value)) return true
+  if (role === 'exponent' && POWERS.includes(value)) return true
   if (role !== 'term' && UNIT_FACTORS.includes(value)) return true
   return role === 'divisor' && Number.isInteger(value) && value <= LARGEST_COUNT
 }

@@ -4,7 +4,7 @@ import type { Block, Draft, Sentence } from '@shared/report'
 import { sentencesOf } from '@shared/report-reading'
 import { settingOf } from '../../evidence/evidence'
 import type { Marker } from '../../evidence/inline'
-import { type Manuscript, mapSentences } from '../../evidence/manuscript'
+import { type Manuscript, mapSentences, publish } from '../../evidence/manuscript'
 import { flatten, sentencesIn } from '../../evidence/prose'
 import { givenBy } from '../../evidence/verdicts'
 import type { Corpus } from '../../library/corpus'
@@ -54,7 +54,8 @@ export async function applyReview(draft: Draft, index: number, review: Review, r
     },
   )
   const judged = mapSentences(blocks, (sentence) => ({ ...sentence, ...judgements.get(sentence) }))
-  return finishDraft({ ...before, blocks: judged }, corpus)
+  const isRated = draft.blocks.some((block) => block.type === 'list' && block.confidence)
+  return isRated ? finishDraft({ ...before, blocks: judged }, corpus) : publish({ ...before, blocks: judged })
 }
 
 function rewrite(target: Sentence, text: string, { blocks, excerpts }: Manuscript, premises: string[]): Sentence[] {

@@ -1,10 +1,12 @@
 import { basename } from 'node:path'
-import type { Citation, Coverage } from '@shared/report'
+import type { Seo } from '@shared/article'
 import { countOf, shorten } from '@shared/words'
 import type { Corpus } from '../../library/corpus'
 import { FORGOTTEN, NOT_YET_INDEXED, reasonToIgnore } from '../../library/file-problems'
 import type { Source } from '../../store/sources'
 import type { RunContext } from '../context'
+import { coverageOf } from '../coverage'
+import { earlierOf } from './earlier'
 import { steeringIn } from './inbox'
 import { bestDraft } from './revision'
 import type { ResearchState, ResearchUpdate } from './state'
@@ -12,16 +14,21 @@ import { quotesOnlyDraft } from './writer/quotes-only'
 
 /** The report is the best draft or, where no model wrote one, the evidence as quotes. */
 export function deliver(state: ResearchState, run: RunContext): ResearchUpdate {
+  return deliverDraft(state, run, bestDraft(state.drafts))
+}
+
+/** `index` counts among the run's drafts. */
+export function deliverDraft(state: ResearchState, run: RunContext, index: number, seo?: Seo): ResearchUpdate {
   const corpus = run.corpus()
-  const best = bestDraft(state.drafts)
-  const record = state.drafts[best]
-  const written = record && run.view().drafts[best]
+  const record = state.drafts[index]
+  const written = record && run.view().drafts[index]
   const draft = written?.draft ?? quotesOnlyDraft(state, corpus, run.hasModel)
   const capped = run.wasCapped() ? ['The work was cut short to stay within your cap.'] : []
   const shortfalls = [...capped, ...(record?.shortfalls ?? [])]
   const sources = corpus.sources.filter(({ via }) => run.input.reach.documents || via !== 'dropped')
   const report = {
     ...draft,
+    seo,
     writtenBy: record?.writtenBy ?? null,
     draftNumber: written?.number ?? null,
     notes: [
@@ -29,23 +36,13 @@ export function deliver(state: ResearchState, run: RunContext): ResearchUpdate {
       ...shortfalls,
       ...state.notes,
       ...notesOnCoverage(sources, corpus),
-      ...notesOnUnusedRoutes(state, run),
+      ...(earlierOf(run) && state.rounds === 0 ? [] : notesOnUnusedRoutes(state, run)),
       ...notesOnLateSteering(state, run),
     ],
     coverage: coverageOf(sources, draft.citations),
   }
   run.announce({ type: 'report', report })
   return { shortfalls }
-}
-
-function coverageOf(sources: Source[], citations: Citation[]): Coverage[] {
-  const cited = new Set(citations.map(({ source }) => source))
-  return sources.map(({ source, name, state, reason }) => ({
-    source,
-    name,
-    reason,
-    state: cited.has(source) ? 'cited' : state,
-  }))
 }
 
 /** What the reader should know is missing, without opening the coverage. Every search turns up a dead page or so. */

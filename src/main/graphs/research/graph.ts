@@ -4,6 +4,7 @@ import { reviewBrief, writeBrief } from './brief'
 import { awaitClarification, clarify } from './clarify'
 import { criticise } from './critic'
 import { deliver } from './deliver'
+import { isRevision, reopen } from './earlier'
 import { explainEnd } from './explain-end'
 import { research } from './researcher/research'
 import { readSources, survey } from './sources'
@@ -20,6 +21,7 @@ function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
       'survey',
       withRun((_, run) => survey(run)),
     )
+    .addNode('reopen', withRun((_, run) => reopen(run)))
     .addNode('clarify', withRun(clarify))
     .addNode('awaitClarification', awaitClarification)
     .addNode('writeBrief', withRun(writeBrief))
@@ -33,7 +35,8 @@ function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
     .addNode('deliver', withRun(deliver))
 
     .addEdge(START, 'survey')
-    .addEdge('survey', 'clarify')
+    .addConditionalEdges('survey', withRun((_, run) => (isRevision(run) ? 'reopen' : 'clarify')), ['clarify', 'reopen'])
+    .addEdge('reopen', 'write')
     .addEdge('clarify', 'awaitClarification')
     .addEdge('awaitClarification', 'writeBrief')
     .addEdge('writeBrief', 'reviewBrief')

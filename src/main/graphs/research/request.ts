@@ -3,6 +3,7 @@ import type { Brief } from '@shared/prompts'
 import { takeWithin } from '../../models/tokens'
 import type { Asker, RunContext } from '../context'
 import { asData, clip, tag } from '../prompting'
+import { earlierOf } from './earlier'
 import type { ResearchState } from './state'
 
 const NAMES_TOKENS = 400
@@ -11,11 +12,13 @@ const NAMES_TOKENS = 400
 export function describeRequest(state: ResearchState, run: RunContext, asker: Asker): string {
   const { date, question, reach } = run.input
   const eighth = eighthOf(asker)
+  const earlier = earlierOf(run)
   return [
     `Today is ${date}.`,
     ...(reachesOut(reach) ? ['The web will be searched.'] : []),
     // Web queries derive from the brief, so nothing of the user's files may shape it.
     ...(state.files.count === 0 ? [] : [describeFiles(state.files, !reachesOut(reach), asker)]),
+    ...(earlier ? [tag('follows-up-a-report-on', clip(earlier.question, eighth / 2))] : []),
     tag('question', clip(question, eighth * 2)),
     ...(state.clarification === null
       ? []
@@ -44,7 +47,7 @@ export function describeBrief({ goal, questions }: Brief, steering: string[], as
 
 /** All that the user has typed. The brief is a model's, so its figures are not given and its addresses not fetched. */
 export function usersOwnWords({ clarification, feedback, edits, steering }: ResearchState, run: RunContext): string[] {
-  return [run.input.question, clarification ?? '', ...feedback, ...edits, ...steering]
+  return [earlierOf(run)?.question ?? '', run.input.question, clarification ?? '', ...feedback, ...edits, ...steering]
 }
 
 /** What to search for. A goal without questions is its own. */

@@ -9,40 +9,52 @@ import { urlsIn } from '../../web/urls'
 import type { Branch, RunContext, StepHandle } from '../context'
 import { NO_SPEND } from '../spend'
 import { nameOfAddress, readPage } from '../web-sources'
+import { earlierResults } from './earlier'
 import { usersOwnWords } from './request'
 import type { ResearchState, ResearchUpdate } from './state'
 
 const NAMES_SHOWN_TO_MODELS = 40
 const MOST_LINKS = 20
 
-/** Snapshots the dropped files at once, since they may be gone by the time that the brief is approved. */
 export async function survey(run: RunContext): Promise<ResearchUpdate> {
-  const { folder, picked, files, reach } = run.input
+  const { folder, picked, reach } = run.input
   if (!reach.documents) return {}
-  if (files.length > 0) {
-    const step = run
-      .branch('survey', { agent: 'orchestrator', allowance: NO_SPEND })
-      .step('dropped', 'Saving a copy of the added files')
-    const sources = await run.library.readDropped(files, run, step.progress)
-    run.addSources(sources)
-    conclude(step, sources, (count) => `Saved a copy of ${countOf(count, 'added file')}`)
-  }
+  await readAdded(run)
   if (folder === null) return { files: filesOf(readNames(run)) }
   const inFolder = picked?.map((path) => nameWithin(folder, path)) ?? (await run.library.listFolder(folder, run.signal))
   return { files: filesOf([...readNames(run), ...inFolder]) }
 }
 
-/** The folder, and the links that the user gave. */
-export async function readSources(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
+/** Snapshots the dropped files at once, since they may be gone by the time that the brief is approved. */
+export async function readAdded(run: RunContext): Promise<void> {
+  const { files, reach } = run.input
+  if (!reach.documents || files.length === 0) return
+  const step = run
+    .branch('survey', { agent: 'orchestrator', allowance: NO_SPEND })
+    .step('dropped', 'Saving a copy of the added files')
+  const sources = await run.library.readDropped(files, run, step.progress)
+  run.addSources(sources)
+  conclude(step, sources, (count) => `Saved a copy of ${countOf(count, 'added file')}`)
+}
+
+/** The folder, the links that the user gave, and the evidence of any report that the run builds on. */
+export async function readSources(
+  state: ResearchState,
+  run: RunContext,
+): Promise<Pick<ResearchState, 'files' | 'results' | 'notes' | 'shortfalls'>> {
   const { folder, reach } = run.input
   const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
-  const links = urlsIn(usersOwnWords(state, run).join('\n')).slice(0, MOST_LINKS)
   if (reachesOut(reach)) run.library.warmUp()
-  if (links.length > 0) await readLinks(links, run)
+  await readLinksIn(usersOwnWords(state, run), run)
   if (reach.documents) await prepareSearch(run, branch)
   if (folder !== null && reach.documents) await readFolder(folder, run, branch)
   const given = givenSources(run)
-  return { files: filesOf(readNames(run)), shortfalls: notesOnIndexing(given), notes: notesOnSearch(given, run) }
+  return {
+    files: filesOf(readNames(run)),
+    results: earlierResults(run),
+    notes: notesOnSearch(given, run),
+    shortfalls: notesOnIndexing(given),
+  }
 }
 
 /** The user's own sources: their files and the links that they gave, as opposed to what a search found. */
@@ -64,7 +76,7 @@ async function prepareSearch(run: RunContext, branch: Branch): Promise<void> {
   step?.done('Downloaded the search models', run.library.search.notes().join(' ') || null)
 }
 
-function notesOnIndexing(sources: Source[]): string[] {
+export function notesOnIndexing(sources: Source[]): string[] {
   const names = sources.filter(({ reason }) => reason === NOT_YET_INDEXED).map(({ name }) => name)
   if (names.length === 0) return []
   const which = `${countOf(names.length, 'file')} had not been indexed yet (${shorten(names.join(', '), 120)})`
@@ -94,7 +106,9 @@ async function readFolder(folder: string, run: RunContext, branch: Branch): Prom
   conclude(step, sources, (count) => `Read ${countOf(count, 'file')} in “${basename(folder)}”`)
 }
 
-async function readLinks(links: string[], run: RunContext): Promise<void> {
+export async function readLinksIn(typed: string[], run: RunContext): Promise<void> {
+  const links = urlsIn(typed.join('\n')).slice(0, MOST_LINKS)
+  if (links.length === 0) return
   if (!reachesOut(run.input.reach)) {
     const reading = skipped('This research was kept off the web. Turn the web on to read this link.')
     return run.addSources(links.map((source) => ({ source, name: nameOfAddress(source), via: 'link', ...reading })))

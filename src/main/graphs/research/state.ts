@@ -1,7 +1,9 @@
-import { Annotation, type BaseChannel, type OverwriteValue } from '@langchain/langgraph'
+import { Annotation } from '@langchain/langgraph'
 import type { Brief } from '@shared/prompts'
 import type { SourceRange } from '../../evidence/evidence'
-import { NO_SPEND, plus, type Spend } from '../spend'
+import { appended, latest, OUTCOME, reduced } from '../channels'
+import type { Finding } from '../desk'
+import { NO_SPEND, type Spend } from '../spend'
 
 /** `documents` searches the user's files; `each-document` visits every one of them. */
 export const ROUTES = ['documents', 'each-document', 'web', 'scholarly'] as const
@@ -25,12 +27,6 @@ export interface Assignment extends Task {
   seen: { addresses: string[]; ranges: SourceRange[] }
 }
 
-export interface Finding {
-  /** The researcher's own words or, for a keyword match, the query. */
-  note: string
-  ranges: SourceRange[]
-}
-
 export interface TaskResult extends Task {
   id: string
   findings: Finding[]
@@ -50,16 +46,9 @@ export interface DraftRecord {
   shortfalls: string[]
 }
 
-type Channel<Value> = BaseChannel<Value, Value | OverwriteValue<Value>>
-
-function reduced<Value>(initial: Value, reducer: (current: Value, update: Value) => Value): Channel<Value> {
-  return Annotation<Value>({ reducer, default: () => initial })
-}
-
-const latest = <Value>(initial: Value): Channel<Value> => reduced(initial, (_, next) => next)
-
 /** Plans, ranges and counters, never a source's text: the checkpointer rewrites all of it at every step. */
 export const ResearchAnnotation = Annotation.Root({
+  ...OUTCOME,
   /** Enough of the user's files to tell a model what it is working with. */
   files: latest({ count: 0, someNames: [] as string[] }),
   clarifyingQuestion: latest<string | null>(null),
@@ -70,7 +59,7 @@ export const ResearchAnnotation = Annotation.Root({
   isApproved: latest(false),
   shareDocuments: latest(false),
   /** One entry for each time that the brief was sent back. */
-  feedback: reduced<string[]>([], (all, more) => [...all, ...more]),
+  feedback: appended<string>(),
   /** The user's messages during the run that have been read so far. */
   steering: latest<string[]>([]),
 
@@ -86,12 +75,6 @@ export const ResearchAnnotation = Annotation.Root({
   /** What the latest draft took to write, check and criticise: about what another would take. */
   draftCost: latest(NO_SPEND),
   next: latest<'critique' | 'revise' | 'deliver'>('deliver'),
-
-  /** What the reader should know, though nothing failed. */
-  notes: latest<string[]>([]),
-  spent: reduced(NO_SPEND, plus),
-  /** Whatever failed, or a fallback stood in for. A run with any ends as `partial`. */
-  shortfalls: reduced<string[]>([], (all, more) => [...new Set([...all, ...more])].toSorted()),
 })
 
 export type ResearchState = typeof ResearchAnnotation.State

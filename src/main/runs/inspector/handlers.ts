@@ -12,7 +12,7 @@ import { asJson, describeExchange } from './exchange'
 import { historyOf, type Moment } from './history'
 
 /** Recorded only so that a replay sees the same settings and messages. */
-const BOOKKEEPING = new Set(['context', 'inbox'])
+const BOOKKEEPING = new Set(['context', 'inbox', 'tools', 'tool-start'])
 
 const STANDING: Record<RunStatus, string> = {
   running: 'It is still running.',

@@ -5,7 +5,7 @@ import type { StoredPassage } from '../../../store/passages'
 import type { Source } from '../../../store/sources'
 import { defineTool, type Tool } from '../../tool-loop'
 import { givenSources } from '../sources'
-import { Desk } from './desk'
+import { Desk } from '../../desk'
 import { folderTools } from './folder-tools'
 import { describeHits, type Field, type Post, REMARK_TOKENS, retrieve } from './post'
 

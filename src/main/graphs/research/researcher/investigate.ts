@@ -14,7 +14,7 @@ import {
   describeTask,
   HOW_TO_POINT,
 } from './conclude'
-import { pointedFindingsSchema } from './desk'
+import { pointedFindingsSchema } from '../../desk'
 import { keywordEvidence } from './keyword-evidence'
 import type { Field, Post } from './post'
 

@@ -3,7 +3,7 @@ import { countOf, shorten } from '@shared/words'
 import { overlaps, type SourceRange, sourceRangeSchema } from '../../../evidence/evidence'
 import { bestQuotes } from '../../../library/best-quotes'
 import type { Corpus } from '../../../library/corpus'
-import type { Finding } from '../state'
+import type { Finding } from '../../desk'
 import { type Post, seekerOf } from './post'
 
 const QUOTES_A_QUERY = 5

@@ -6,7 +6,7 @@ import { placeSchema, type StoredPassage } from '../../../store/passages'
 import type { Branch, RunContext, StepHandle } from '../../context'
 import type { Tool, Wording } from '../../tool-loop'
 import type { Assignment } from '../state'
-import type { Desk } from './desk'
+import type { Desk } from '../../desk'
 
 /** Leaves room in a result for the words around its passages. */
 export const REMARK_TOKENS = 40
@@ -58,7 +58,7 @@ export async function retrieve(
   return places.map((place) => corpus.passageAt(place))
 }
 
-export function describeHits(passages: StoredPassage[]): string {
+export function describeHits(passages: { snapshotId: string }[]): string {
   if (passages.length === 0) return 'Nothing matched'
   const files = new Set(passages.map(({ snapshotId }) => snapshotId))
   return `${countOf(passages.length, 'passage')} in ${countOf(files.size, 'file')}`

@@ -3,7 +3,7 @@ import { countOf, shorten } from '@shared/words'
 import { ModelUnavailableError } from '../../../models/chat'
 import { explainStorageFailure } from '../../../store/failures'
 import type { RunContext } from '../../context'
-import { type Assignment, isOutward, type ResearchUpdate } from '../state'
+import { type Assignment, isOutward, type ResearchState } from '../state'
 import { documentField } from './document-field'
 import { investigate, type Work } from './investigate'
 import type { Post } from './post'
@@ -11,7 +11,7 @@ import { visitEach } from './visit-each'
 import { WebField } from './web-field'
 
 /** One researcher. Its failure is data, since a branch that throws takes its siblings' work with it. */
-export async function research(assignment: Assignment, run: RunContext): Promise<ResearchUpdate> {
+export async function research(assignment: Assignment, run: RunContext): Promise<Pick<ResearchState, 'results' | 'shortfalls' | 'spent'>> {
   const { id, route, question, queries, allowance, capShare } = assignment
   const branch = run.branch(id, {
     agent: isOutward(route) ? 'web' : 'analyst',

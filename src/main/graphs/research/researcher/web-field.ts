@@ -11,7 +11,7 @@ import { estimateTokens } from '../../../models/tokens'
 import { asData } from '../../prompting'
 import { defineTool, type Tool, type Wording } from '../../tool-loop'
 import { readPage, saveAbstract } from '../../web-sources'
-import { Desk } from './desk'
+import { Desk } from '../../desk'
 import { type Field, type Post, REMARK_TOKENS, retrieve } from './post'
 
 const READ_AT_ONCE: Record<SearchKind, number> = { web: 4, scholarly: 6 }
@@ -20,6 +20,13 @@ const PASSAGES_A_PAGE = 5
 const SHARE_OF_BEST_PAGE = 0.6
 const PASSAGES_A_READ = 10
 const RESULTS_LISTED = 8
+
+interface Gathered {
+  unvisited: SearchResult[]
+  opened: { result: SearchResult; source: Source }[]
+  /** The best of those opened. */
+  passages: StoredPassage[]
+}
 
 /**
  * A search also fetches its top results and shows their best passages, so that most researchers need few turns. The
@@ -62,7 +69,8 @@ export class WebField implements Field {
     return this.hasSearched ? null : this.failure
   }
 
-  async search(query: string, id: string): Promise<Wording> {
+  /** Searches, and reads the top results. Null if no search could be made. */
+  async gather(query: string, id: string): Promise<Gathered | null> {
     const { run, branch, lane } = this.post
     const quoted = `“${shorten(query, 100)}”`
     const step = lane.step(id, `Searching for ${quoted}`)
@@ -74,7 +82,7 @@ export class WebField implements Field {
     if (results.length === 0 && failures.length > 0) {
       step.failed(`Could not search for ${quoted}`, trouble)
       this.failure ??= trouble
-      return () => 'The search failed. Work with what you have.'
+      return null
     }
     this.hasSearched = true
     step.done(`Searched for ${quoted}`, [countOf(results.length, 'result'), trouble].filter(Boolean).join(' · '))
@@ -85,7 +93,13 @@ export class WebField implements Field {
       opened.map(({ source }) => source),
       query,
     )
+    return { unvisited, opened, passages }
+  }
 
+  async search(query: string, id: string): Promise<Wording> {
+    const gathered = await this.gather(query, id)
+    if (gathered === null) return () => 'The search failed. Work with what you have.'
+    const { unvisited, opened, passages } = gathered
     return (tokens) => {
       for (const { result, source } of opened) this.keep(result.url, source)
       const listing = unvisited.slice(0, RESULTS_LISTED).flatMap((result) => {

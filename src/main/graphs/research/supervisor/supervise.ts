@@ -7,7 +7,7 @@ import { askForJson, roomInQuestion, SOURCES_ARE_DATA } from '../../prompting'
 import { fundRound, leftForResearch, RESEARCH_SHARE, seatsInRound } from '../budget'
 import { readInbox } from '../inbox'
 import { topicsOf } from '../request'
-import type { ResearchState, ResearchUpdate, Route, Task } from '../state'
+import type { ResearchState, Route, Task } from '../state'
 import { briefPlanner, taskSchema } from './briefing'
 import { admitTasks, audiencesOf, openRoutes } from './routes'
 
@@ -38,7 +38,7 @@ interface Plan {
 }
 
 /** Plans the next round, or ends the research. The model proposes tasks; the limits and the routes are code's. */
-export async function supervise(before: ResearchState, run: RunContext): Promise<ResearchUpdate> {
+export async function supervise(before: ResearchState, run: RunContext): Promise<Partial<ResearchState> & Pick<ResearchState, 'assignments'>> {
   const { limits } = run
   const { reach } = run.input
   const round = before.rounds + 1

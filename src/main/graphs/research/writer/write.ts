@@ -1,14 +1,17 @@
-import type { Draft } from '@shared/report'
-import { sentencesOf, VERDICTS } from '@shared/report-reading'
+import { sentencesOf } from '@shared/report-reading'
+import type { DraftEntry } from '@shared/run-view'
 import { countOf, shorten } from '@shared/words'
 import { compose } from '../../../evidence/compose'
-import { type Manuscript, publish, unpublish } from '../../../evidence/manuscript'
+import { publish, unpublish } from '../../../evidence/manuscript'
 import { tidy } from '../../../evidence/tidy'
-import { checkClaims, isDoubted } from '../../claims/check'
+import { isDoubted } from '../../claims/check'
+import { checkDraft } from '../../claims/check-draft'
 import { finishDraft } from '../../claims/finish'
 import type { RunContext } from '../../context'
+import { withoutOpenMarker } from '../../prompting'
 import { minus, plus, type Spend } from '../../spend'
 import { leftInAll } from '../budget'
+import { earlierOf, isRevision } from '../earlier'
 import { readInbox } from '../inbox'
 import { usersOwnWords } from '../request'
 import type { ResearchState, ResearchUpdate } from '../state'
@@ -39,11 +42,11 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
   })
   const { steering, isHurried } = await readInbox(run, branch)
   const state = { ...before, steering }
-  const previous = run.view().drafts[number - 2]
+  const previous = previousOf(number, run)
   const dossier = dossierOf(state.results, previous?.draft.citations ?? [], run.corpus())
   if (dossier.length === 0 || !run.hasModel) return { next: 'deliver' }
 
-  const step = branch.step('write', number === 1 ? 'Writing the report' : 'Revising the report')
+  const step = branch.step('write', previous ? 'Revising the report' : 'Writing the report')
   const premises = [date, ...usersOwnWords(state, run)]
   const commission: Commission = {
     branch,
@@ -51,9 +54,8 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
     task: describeAssignment(state, run, branch),
     revising: previous?.critique ? { earlier: previous.draft, critique: previous.critique } : null,
     promptTokens: promptTokensOf(allowance, number > limits.revisions),
-    // A marker or tag that has only half arrived would flash by as text.
     preview: (text, excerpts) =>
-      run.showDraft(() => publish(compose(text.replace(/[[<][^\]>\n]{0,40}$/, ''), excerpts, premises))),
+      run.showDraft(() => publish(compose(withoutOpenMarker(text), excerpts, premises))),
   }
   const writing = await (depth === 'deep' ? writeBySection(commission) : writeWhole(commission))
   const written = writing.ok ? compose(writing.markdown, writing.excerpts, premises) : null
@@ -74,19 +76,20 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
   step.done(number === 1 ? 'Wrote a draft' : `Wrote draft ${number}`)
 
   const earlier = previous ? unpublish(previous.draft, writing.excerpts) : null
-  const checked = await check(
+  const checked = await checkDraft(
     manuscript,
-    { number, premises, earlier, allowance: minus(allowance, branch.spent()) },
+    { path: `checker/${number}`, premises, earlier, allowance: minus(allowance, branch.spent()) },
     run,
   )
-  run.announce({ type: 'drafted', number, draft: checked.draft })
+  const draft = finishDraft(checked.manuscript, run.corpus())
+  run.announce({ type: 'drafted', number, draft })
   const leftOut = dossier.length - writing.excerpts.length
   const shortfalls = [
     leftOut > 0 && `${countOf(leftOut, 'passage')} of evidence did not fit the model’s context or the run’s budget.`,
     writing.truncated && 'The model stopped short, so part of the report is missing.',
     checked.shortfall,
   ].filter((note) => note !== false)
-  const doubts = sentencesOf(checked.draft.blocks).filter(isDoubted).length
+  const doubts = sentencesOf(draft.blocks).filter(isDoubted).length
   const spent = plus(branch.spent(), checked.spent)
   return {
     steering,
@@ -97,32 +100,12 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
   }
 }
 
-async function check(
-  written: Manuscript,
-  {
-    number,
-    premises,
-    earlier,
-    allowance,
-  }: { number: number; premises: string[]; earlier: Manuscript | null; allowance: Spend },
-  run: RunContext,
-): Promise<{ draft: Draft; spent: Spend; shortfall: string | false }> {
-  const branch = run.branch(`checker/${number}`, { agent: 'checker', allowance, isDispensable: true })
-  const step = branch.step('check', 'Checking each sentence against its sources')
-  const { manuscript, repaired, problem } = await checkClaims(branch, written, premises, earlier)
-  const draft = finishDraft(manuscript, run.corpus())
-
-  const verdicts = sentencesOf(draft.blocks).flatMap(({ verdict }) => verdict ?? [])
-  const counts = [...Map.groupBy(verdicts, (verdict) => VERDICTS[verdict].label)].map(
-    ([label, all]) => `${all.length} ${label}`,
-  )
-  step.done(
-    `Checked ${countOf(verdicts.length, 'sentence')}`,
-    [...counts, ...(repaired > 0 ? [`${repaired} repaired`] : [])].join(' · '),
-  )
-  const unchecked = verdicts.filter((verdict) => verdict === 'unchecked').length
-  const shortfall = `The model left ${countOf(unchecked, 'sentence')} unchecked: ${problem ?? 'it gave no verdict'}.`
-  return { draft, spent: branch.spent(), shortfall: unchecked > 0 && shortfall }
+/** The draft before this one or, where the user asked for a revision, their report with their words as its critique. */
+function previousOf(number: number, run: RunContext): Pick<DraftEntry, 'draft' | 'critique'> | undefined {
+  const draft = number === 1 && isRevision(run) ? earlierOf(run)?.report : undefined
+  if (!draft) return run.view().drafts[number - 2]
+  const improvements = [run.input.question]
+  return { draft, critique: { score: 0, strengths: [], improvements, unsupportedClaims: [], verdict: 'revise' } }
 }
 
 function promptTokensOf({ tokens }: Spend, isLastDraft: boolean): number {

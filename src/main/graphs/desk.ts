@@ -1,13 +1,12 @@
 import { z } from 'zod'
 import { shorten } from '@shared/words'
-import { overlaps, sliceOf, type SourceRange } from '../../../evidence/evidence'
-import { bare } from '../../../evidence/verdicts'
-import type { CorpusDocument } from '../../../library/corpus'
-import { estimateTokens } from '../../../models/tokens'
-import type { StoredPassage } from '../../../store/passages'
-import { describeSource, headingToShow } from '../../evidence-prompt'
-import { asData, attributes } from '../../prompting'
-import type { Finding } from '../state'
+import { overlaps, sliceOf, type SourceRange } from '../evidence/evidence'
+import { bare } from '../evidence/verdicts'
+import type { CorpusDocument } from '../library/corpus'
+import { estimateTokens } from '../models/tokens'
+import type { StoredPassage } from '../store/passages'
+import { describeSource, headingToShow } from './evidence-prompt'
+import { asData, attributes } from './prompting'
 
 /** A longer quote is no longer "the exact passage". */
 const LONGEST_RUN_OF_SENTENCES = 5
@@ -16,6 +15,12 @@ const LONGEST_NOTE = 300
 
 export const pointedFindingsSchema = z.array(z.object({ sentences: z.array(z.int()), note: z.string() }))
 export type PointedFinding = z.infer<typeof pointedFindingsSchema>[number]
+
+export interface Finding {
+  /** The researcher's own words or, for a keyword match, the query. */
+  note: string
+  ranges: SourceRange[]
+}
 
 interface Sheet {
   passage: StoredPassage
@@ -36,7 +41,15 @@ export class Desk {
   constructor(
     private readonly documentOf: (snapshotId: string) => CorpusDocument,
     private readonly known: SourceRange[] = [],
+    private readonly labelOf: (number: number) => string = (number) => `<s${number}>`,
   ) {}
+
+  /** Every sentence shown so far. Number n is at index n - 1. */
+  get sentences(): SourceRange[] {
+    return this.sheets.flatMap(({ passage: { snapshotId, sentences } }) =>
+      sentences.map(({ start, end }) => ({ snapshotId, start, end })),
+    )
+  }
 
   get isEmpty(): boolean {
     return this.sheets.length === 0
@@ -118,7 +131,7 @@ export class Desk {
       const document = this.documentOf(snapshotId)
       const passages = group.map(({ passage, first }, position) => {
         const lines = passage.sentences.flatMap((range, index) =>
-          isWanted(first + index) ? `<s${first + index}>${asData(sliceOf(passage, range))}` : [],
+          isWanted(first + index) ? `${this.labelOf(first + index)}${asData(sliceOf(passage, range))}` : [],
         )
         const heading = headingToShow(passage.context, document.title, group[position - 1]?.passage.context)
         const where = attributes({ page: passage.page, [passage.kind === 'table' ? 'columns' : 'under']: heading })

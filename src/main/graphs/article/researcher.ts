@@ -1,0 +1,35 @@
+import type { RunContext } from '../context'
+import { earlierOf, earlierResults } from '../research/earlier'
+import { research } from '../research/researcher/research'
+import { readAdded, readSources } from '../research/sources'
+import type { TaskResult } from '../research/state'
+import { supervise } from '../research/supervisor/supervise'
+import { NO_SPEND, plus } from '../spend'
+import type { ArticleState, ArticleUpdate } from './state'
+
+/** A report's evidence as it stands or, for a topic, one round of the research graph. */
+export async function gather(state: ArticleState, run: RunContext): Promise<ArticleUpdate> {
+  const brief = { goal: run.input.question, questions: [] }
+  const done = (results: TaskResult[]): ArticleUpdate => ({
+    brief,
+    results,
+    progress: {
+      ...state.progress,
+      isResearched: true,
+      canWrite: run.hasModel && results.some(({ findings }) => findings.length > 0),
+    },
+  })
+  if (earlierOf(run)) return done(earlierResults(run))
+
+  await readAdded(run)
+  const { files, notes, shortfalls } = await readSources(state, run)
+  const plan = await supervise({ ...state, brief, files }, run)
+  const work = await Promise.all(plan.assignments.map((assignment) => research(assignment, run)))
+  return {
+    ...done(work.flatMap(({ results }) => results)),
+    files,
+    notes,
+    shortfalls: [...shortfalls, ...work.flatMap((part) => part.shortfalls)],
+    spent: work.map(({ spent }) => spent).reduce(plus, plan.spent ?? NO_SPEND),
+  }
+}

@@ -1,0 +1,70 @@
+import { compose } from '../../evidence/compose'
+import type { Excerpt } from '../../evidence/evidence'
+import { publish } from '../../evidence/manuscript'
+import { estimateTokens } from '../../models/tokens'
+import type { RunContext } from '../context'
+import { conversation, roomFor, tag, withoutOpenMarker } from '../prompting'
+import { leftInAll } from '../research/budget'
+import { readInbox } from '../research/inbox'
+import { describeDraft } from '../research/writer/commission'
+import { dossierOf, fitEvidence } from '../research/writer/dossier'
+import { RULES } from '../research/writer/prompts'
+import { describeCommission, premisesOf, submit } from './drafting'
+import { afterDraft } from './route'
+import { type ArticleState, type ArticleUpdate, currentDraft } from './state'
+
+export const ARTICLE_TOKENS = 6_000
+/** The evidence goes to the checker and the editor too, and perhaps round again. */
+const PROMPT_SHARE = 0.2
+const CAP_SHARE = 0.85
+
+const SYSTEM = `You write an article for publication, from a commission and the evidence that researchers found.
+
+Give it a "# " headline, an opening that tells this audience why it matters, a few "## " sections that each make one \
+point, and an ending that leaves them something to keep. Write prose, in the tone asked for, and explain what this \
+audience would not know.
+
+${RULES}`
+
+export async function write(state: ArticleState, run: RunContext): Promise<ArticleUpdate> {
+  const { progress } = state
+  const earlier = currentDraft(state, run)
+  const allowance = leftInAll(run.limits, state)
+  const path = `writer/${state.drafts.length + 1}`
+  const branch = run.branch(path, { agent: 'writer', allowance, capShare: CAP_SHARE, isDispensable: earlier !== undefined })
+  const step = branch.step('write', earlier ? 'Rewriting the article' : 'Writing the article')
+  const { steering } = await readInbox(run, branch)
+  const task = describeCommission(run, branch, steering)
+  const closing = (excerpts: Excerpt[]): string =>
+    earlier
+      ? `${tag('earlier-draft', describeDraft(earlier, excerpts))}\n${tag('editor-demands', state.demand)}\nRewrite the article to meet the editor's demands.`
+      : 'Now write the article from this evidence, citing it like this [E1].'
+
+  const dossier = dossierOf(state.results, earlier?.citations ?? [], run.corpus())
+  const room = roomFor(branch, ARTICLE_TOKENS)
+  const tokens = Math.min(Math.max(3_000, allowance.tokens * PROMPT_SHARE), room.input - estimateTokens(closing(dossier)))
+  const { excerpts, text } = fitEvidence(dossier, tokens - estimateTokens(SYSTEM + task) - 100)
+  const premises = premisesOf(run)
+  const messages = conversation(SYSTEM, [task, text, closing(excerpts)].join('\n'))
+  const outcome =
+    excerpts.length === 0
+      ? ({ ok: false, reason: 'no evidence fitted its context or the run’s budget' } as const)
+      : await branch.ask({ messages, maxOutputTokens: room.output }, (markdown) =>
+          run.showDraft(() => publish(compose(withoutOpenMarker(markdown), excerpts, premises))),
+        )
+
+  const written = outcome?.ok ? compose(outcome.text, excerpts, premises) : null
+  if (!outcome?.ok || !written || publish(written).citations.length === 0) {
+    const problem = outcome?.ok ? 'its draft cited none of the evidence' : (outcome?.reason ?? 'there is none')
+    step.failed(`Could not ${earlier ? 'rewrite' : 'write'} the article`, `The model failed: ${problem}.`)
+    const cost = earlier ? 'The rewrite that the editor asked for was not made' : 'The evidence is shown as quotes'
+    return {
+      progress: earlier ? { ...progress, rewrites: progress.rewrites + 1 } : { ...progress, canWrite: false },
+      shortfalls: [`${cost}, because the model could not write it: ${problem}.`],
+      spent: branch.spent(),
+    }
+  }
+  step.done(earlier ? 'Rewrote the article' : 'Wrote a draft')
+  const { number, ...update } = await submit({ ...outcome, written, earlier }, { state, run, branch })
+  return { ...update, steering, demand: '', progress: { ...progress, ...afterDraft(progress, number) } }
+}

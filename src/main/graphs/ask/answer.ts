@@ -1,0 +1,54 @@
+import type { Draft } from '@shared/report'
+import { shorten } from '@shared/words'
+import { compose } from '../../evidence/compose'
+import { publish } from '../../evidence/manuscript'
+import { checkDraft } from '../claims/check-draft'
+import type { RunContext } from '../context'
+import { coverageOf } from '../coverage'
+import { leftInAll } from '../research/budget'
+import { readTranscript } from './agent'
+import { premisesOf } from './memory'
+import { type AskState, type AskUpdate, callsOf } from './state'
+import { answerWithoutModel } from './without-model'
+
+/** Checks the answer as a report is checked, and closes the turn with its summary. */
+export async function answer(state: AskState, run: RunContext): Promise<AskUpdate> {
+  const { draft, shortfalls } = state.answer ? await checked(state, state.answer, run) : await answerWithoutModel(run)
+  const toolCalls = callsOf(state).map(({ name, arguments: input }, index) => ({
+    tool: name,
+    input: shorten(input, 1_000),
+    ok: state.results[index]?.ok ?? false,
+  }))
+  const { errors, memory, exit } = state
+  const retries = run.view().usage.reduce((sum, { failures }) => sum + failures, 0)
+  const turn = { nodes: [...state.path, 'deliver'], toolCalls, errors, retries, memory, exit: exit ?? 'answered' }
+  run.announce({ type: 'turn', turn })
+  run.announce({
+    type: 'report',
+    report: {
+      ...draft,
+      title: shorten(run.input.question, 160),
+      writtenBy: state.answer?.model ?? null,
+      draftNumber: null,
+      notes: [...state.shortfalls, ...shortfalls, ...state.notes],
+      coverage: coverageOf(run.corpus().sources, draft.citations),
+    },
+  })
+  return { shortfalls }
+}
+
+async function checked(
+  state: AskState,
+  { text, truncated }: NonNullable<AskState['answer']>,
+  run: RunContext,
+): Promise<{ draft: Draft; shortfalls: string[] }> {
+  const premises = premisesOf(run, state.memory)
+  const calculations = state.results.flatMap(({ calculation }) => calculation ?? [])
+  // An answer has no title, so a first line that looks like one stays in its text.
+  const written = compose(text.replace(/^\s*# /, '## '), readTranscript(state, run).excerpts(), premises, calculations)
+  run.showDraft(() => publish(written))
+  const allowance = leftInAll(run.limits, state)
+  const { manuscript, shortfall } = await checkDraft(written, { path: 'checker', premises, earlier: null, allowance }, run)
+  const shortfalls = [truncated && 'The model stopped short, so part of the answer is missing.', shortfall]
+  return { draft: publish(manuscript), shortfalls: shortfalls.filter((note) => note !== false) }
+}

@@ -1,0 +1,46 @@
+import { type BaseCheckpointSaver, END, START, StateGraph } from '@langchain/langgraph'
+import { EXITS } from '@shared/turns'
+import type { RunContext } from '../context'
+import { type GraphDefinition, type RunnableGraph, withRun } from '../graph'
+import { agent, conclude } from './agent'
+import { answer } from './answer'
+import { approve } from './approve'
+import { recall } from './recall'
+import { nextNode } from './route'
+import { AskAnnotation, type AskState, type AskUpdate } from './state'
+import { callTool, explainError } from './tools'
+
+export const askGraph: GraphDefinition = {
+  version: 1,
+  build,
+  explainEnd: ({ turn }) => (turn ? [`Exit: ${EXITS[turn.exit]}.`] : []),
+}
+
+function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
+  return new StateGraph(AskAnnotation)
+    .addNode(...traced('recall', recall))
+    .addNode(...traced('agent', agent))
+    .addNode(...traced('tools', callTool))
+    .addNode(...traced('approve', approve))
+    .addNode(...traced('toolError', explainError))
+    .addNode(...traced('conclude', conclude))
+    .addNode(...traced('deliver', answer))
+
+    .addEdge(START, 'recall')
+    .addConditionalEdges('recall', nextNode, ['agent', 'deliver'])
+    .addConditionalEdges('agent', nextNode, ['tools', 'conclude', 'deliver'])
+    .addConditionalEdges('tools', nextNode, ['agent', 'tools', 'approve', 'toolError', 'conclude'])
+    .addConditionalEdges('approve', nextNode, ['tools', 'toolError'])
+    .addConditionalEdges('toolError', nextNode, ['agent', 'tools', 'conclude'])
+    .addEdge('conclude', 'deliver')
+    .addEdge('deliver', END)
+    .compile({ checkpointer })
+}
+
+/** A node that adds its name to the turn's path. */
+function traced<Name extends string>(
+  name: Name,
+  node: (state: AskState, run: RunContext) => AskUpdate | Promise<AskUpdate>,
+): [Name, ReturnType<typeof withRun<AskState, Promise<AskUpdate>>>] {
+  return [name, withRun(async (state: AskState, run) => ({ ...(await node(state, run)), path: [name] }))]
+}

@@ -1,0 +1,69 @@
+import { messageOf } from '@shared/errors'
+import { shorten } from '@shared/words'
+import { explainStorageFailure } from '../../store/failures'
+import type { Branch, RunContext } from '../context'
+import { asData } from '../prompting'
+import { NO_SPEND } from '../spend'
+import { listTools } from '../toolbox'
+import { calculator, searchSources, searchWeb } from './own-tools'
+import { type AskState, type AskUpdate, nextCallOf } from './state'
+import type { AskTool, ToolOutcome } from './tool'
+import { usersTool } from './users-tools'
+
+export async function toolsOf(run: RunContext): Promise<AskTool[]> {
+  const { reach, task } = run.input
+  const isAttended = task.kind === 'ask' && task.isAttended
+  const { tools } = await listTools(run)
+  return [
+    searchSources,
+    ...(['web', 'scholarly'] as const).filter((kind) => reach[kind]).map(searchWeb),
+    calculator,
+    ...tools.filter(({ runsUnasked }) => runsUnasked || isAttended).map(usersTool),
+  ]
+}
+
+/** Makes the next call, and no other, so that each has a checkpoint of its own. A failure is data. */
+export async function callTool(state: AskState, run: RunContext): Promise<AskUpdate> {
+  const call = nextCallOf(state)
+  if (!call) return {}
+  const tools = await toolsOf(run)
+  const unknown: ToolOutcome = {
+    state: 'failed',
+    kind: 'unknown-tool',
+    message: 'The model asked for a tool that does not exist.',
+    advice: `There is no such tool. Use ${tools.map(({ spec }) => spec.name).join(', ')}.`,
+  }
+  const outcome = await tools
+    .find(({ spec }) => spec.name === call.name)
+    ?.call(call.arguments, { state, run, branch: branchOfCall(state, run) })
+    .catch((error: unknown): ToolOutcome => {
+      if (run.signal.aborted || explainStorageFailure(error)) throw error
+      return { state: 'failed', kind: 'failed', message: `It failed unexpectedly: ${shorten(messageOf(error), 200)}` }
+    })
+
+  const settled = outcome ?? unknown
+  const approval = { ...state.approval, isWanted: false, isGiven: false, mayHaveRun: false }
+  if (settled.state === 'needs-approval') return { approval: { ...approval, isWanted: true, mayHaveRun: settled.mayHaveRun } }
+  if (settled.state === 'done') {
+    const { state: _, ...result } = settled
+    return { approval, results: [{ ok: true, ...result }] }
+  }
+  const { kind, message, advice = message } = settled
+  return { approval, failure: { tool: call.name, input: shorten(call.arguments, 1_000), kind, message, advice } }
+}
+
+/** The error node: keeps the failure, shows it to the user, and tells the model how to go on. */
+export function explainError(state: AskState, run: RunContext): AskUpdate {
+  if (!state.failure) return {}
+  const { advice, ...error } = state.failure
+  const label = `${error.kind === 'declined' ? 'Did not use' : 'Could not use'} ${shorten(error.tool.replaceAll('_', ' '), 80)}`
+  branchOfCall(state, run).step('call', label).failed(label, error.message)
+  const text = `${asData(advice)} ${error.kind === 'declined' ? 'Do not ask again.' : 'Correct the call, or go on without it.'}`
+  return { failure: null, errors: [error], results: [{ ok: false, text, places: [] }] }
+}
+
+/** Each approval opens a new branch, since a call is made at most once in one. */
+function branchOfCall(state: AskState, run: RunContext): Branch {
+  const agent = /^search_(web|papers)$/.test(nextCallOf(state)?.name ?? '') ? 'web' : 'analyst'
+  return run.branch(`tool/${state.results.length + 1}.${state.approval.asked}`, { agent, allowance: NO_SPEND })
+}

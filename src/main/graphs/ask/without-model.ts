@@ -1,0 +1,40 @@
+import type { Draft } from '@shared/report'
+import { evaluateArithmetic, formatResult } from '../../evidence/figures/arithmetic'
+import { emptyDraft, notice, quotesDraft } from '../../evidence/quotes-draft'
+import { bestQuotes } from '../../library/best-quotes'
+import type { RunContext } from '../context'
+import { excerptsOf } from '../excerpts'
+import { seekerOf } from '../research/researcher/post'
+import { NO_SPEND } from '../spend'
+import { lookUp } from './look-up'
+import { gatherFromWeb } from './own-tools'
+
+const QUOTES = 4
+const ASKS_FOR_A_SUM = /^(?:what(?:['’]s| is)|how much is|calculate|compute|work out)\s+|\s*[=?]+$/gi
+
+/** The agent's fallback: plain arithmetic is worked out, and any other question gets the best quotes. */
+export async function answerWithoutModel(run: RunContext): Promise<{ draft: Draft; shortfalls: string[] }> {
+  const { question, reach } = run.input
+  const expression = question.replace(ASKS_FOR_A_SUM, '')
+  const sum = evaluateArithmetic(expression)
+  if (sum.ok && sum.hasOperation) {
+    const sentence = notice(`${expression} = ${formatResult(sum.value)}`)
+    const sentences = [{ ...sentence, verdict: 'analysis' as const, judge: 'code' as const, calculations: [expression] }]
+    return { draft: { title: '', citations: [], blocks: [{ type: 'paragraph', sentences }] }, shortfalls: [] }
+  }
+
+  const shortfalls: string[] = []
+  for (const kind of (['web', 'scholarly'] as const).filter((one) => reach[one])) {
+    const found = await gatherFromWeb(run, run.branch(kind, { agent: 'web', allowance: NO_SPEND }), kind, question)
+    if (typeof found === 'string') shortfalls.push(`The web could not be searched. ${found}`)
+  }
+  const ranges = await lookUp(
+    run,
+    run.branch('quotes', { agent: 'analyst', allowance: NO_SPEND }),
+    { kind: 'quotes', query: question },
+    async (corpus) => (await bestQuotes(corpus, question, QUOTES, seekerOf(run))).ranges,
+  )
+  const excerpts = excerptsOf(ranges.map((range) => ({ ...range, topic: question })), run.corpus())
+  const nothing = ['Nothing relevant was found, so nothing is cited. Ask in the words that the sources would use, or add others.']
+  return { draft: excerpts.length > 0 ? quotesDraft('', [{ heading: null, excerpts }]) : emptyDraft('', nothing), shortfalls }
+}

@@ -1,0 +1,45 @@
+import type { Draft } from '@shared/report'
+import { isAddress, sentencesOf, textOf } from '@shared/report-reading'
+import { shorten } from '@shared/words'
+import type { RunContext } from '../context'
+import type { ResearchUpdate, TaskResult } from './state'
+
+/** The report that the run builds on, as it was when the run began. */
+export function earlierOf(run: RunContext): { question: string; goal: string; report: Draft } | null {
+  return run.view().basis
+}
+
+/** What that report cites, as if researchers had just found it. The user's files stay apart from the web. */
+export function earlierResults(run: RunContext): TaskResult[] {
+  const earlier = earlierOf(run)
+  if (!earlier) return []
+  const { question, report } = earlier
+  const held = new Set(run.corpus().snapshotIds)
+  const sentences = sentencesOf(report.blocks)
+  const cited = report.citations.filter(({ snapshotId }) => held.has(snapshotId))
+  // A sentence of the report may draw on the user's files, so evidence from the web goes by its own words.
+  return [...Map.groupBy(cited, ({ source }): TaskResult['route'] => (isAddress(source) ? 'web' : 'documents'))].map(
+    ([route, citations]) => ({
+      id: `earlier/${route}`,
+      route,
+      question,
+      queries: [question],
+      unanswered: null,
+      isUnreachable: false,
+      findings: citations.map(({ number, snapshotId, start, end, quote }) => {
+        const sentence = route === 'documents' && sentences.find((one) => one.citations.includes(number))
+        return { note: shorten(sentence ? textOf(sentence) : quote, 200), ranges: [{ snapshotId, start, end }] }
+      }),
+    }),
+  )
+}
+
+export function isRevision({ input: { task } }: Pick<RunContext, 'input'>): boolean {
+  return task.kind === 'research' && task.builds === 'revise'
+}
+
+/** A revision needs no brief and no researcher: the goal is the earlier one, and the user's words are its critique. */
+export function reopen(run: RunContext): ResearchUpdate {
+  const goal = `${earlierOf(run)?.goal}\nThe user has read the report, and asks: ${run.input.question}`
+  return { brief: { goal, questions: [] }, isApproved: true, results: earlierResults(run) }
+}

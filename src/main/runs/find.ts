@@ -1,0 +1,15 @@
+import { UserError } from '@shared/errors'
+import type { Database } from '../store/database'
+import { findRun, type Run, runsOfThread } from '../store/runs'
+
+export function runOf(db: Database, runId: string): Run {
+  const run = findRun(db, runId)
+  if (run) return run
+  throw new UserError('This research no longer exists. It may have been deleted.')
+}
+
+export function runsOf(db: Database, threadId: string): Run[] {
+  const runs = runsOfThread(db, threadId)
+  if (runs.length > 0) return runs
+  throw new UserError(`There is no thread ${threadId}. It may have been deleted.`)
+}
