@@ -32,7 +32,26 @@ export function cooperate(request: ModelRequest): ScriptedReply {
       return critique(9)
     case 'gaps':
       return { json: { tasks: [] } }
+    case 'ask':
+    case 'wrapUp':
+      return { text: answer(request) }
+    case 'memory':
+      return { text: [...tagged('earlier-summary', request), ...tagged('user-asked', request)].join(' ').slice(0, 600) }
+    case 'handoff':
+      return { json: { why: `It is the turn of the ${tagged('next', request)[0]}.` } }
+    case 'article':
+      return { text: `# What the sources say\n\n${claimsFrom(request).join(' ')}` }
+    case 'editor':
+      return { text: `VERDICT: approve\nNOTE: It reads well.\n${tagged('article', request)[0]}` }
+    case 'seo':
+      return { json: { title: 'What the sources say', description: 'A look at the sources.', keywords: ['Sources'] } }
   }
+}
+
+/** Cites the first sentence that it was shown. */
+function answer({ text }: ModelRequest): string {
+  const [, alias, sentence] = /^\[(E\d+)\] (.*?)\.?$/m.exec(text) ?? []
+  return alias ? `One source says: ${sentence} [${alias}].` : 'Nothing that I found bears on this [A].'
 }
 
 export function tagged(tag: string, { text }: ModelRequest): string[] {

@@ -91,3 +91,5 @@ export class Driver {
     return { ...ids, ...(await this.finish(ids.runId)) }
   }
 }
+
+export const ASK = { kind: 'ask', isAttended: true, shareDocuments: false } as const

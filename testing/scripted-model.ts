@@ -19,6 +19,13 @@ const OPENINGS = {
   repair: 'You repair',
   critic: 'You review',
   gaps: 'You find the gaps',
+  ask: 'You answer questions',
+  wrapUp: 'You answer a question from',
+  memory: 'You keep the memory',
+  handoff: 'You explain a handoff',
+  article: 'You write an article',
+  editor: 'You edit an article',
+  seo: 'You prepare an article',
 }
 export type Role = keyof typeof OPENINGS
 

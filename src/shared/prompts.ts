@@ -4,6 +4,9 @@ import { estimateSchema } from './cap'
 export const MAX_QUESTION_LENGTH = 10_000
 export const MAX_BRIEF_QUESTIONS = 8
 
+export const MAY_HAVE_RUN =
+  'You allowed this call before, and it was under way when Footnote stopped. It may already have taken effect.'
+
 const userTextSchema = (whenEmpty: string): z.ZodString =>
   z
     .string()

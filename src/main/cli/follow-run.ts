@@ -5,10 +5,15 @@ import { capOf, type CapOptions } from './cap'
 import { askUser, canAskUser } from './terminal/ask-user'
 import { showSteps } from './terminal/live-steps'
 
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP']
+const ECHO_MS = 5_000
+
 export interface FollowOptions extends CapOptions {
   yes?: boolean
   quotesOnly?: boolean
   shareDocuments?: boolean
+  /** Of the work under way: its steps, if left out; with `all`, the text as it arrives too. */
+  showing?: 'all' | 'nothing'
 }
 
 /**
@@ -21,10 +26,28 @@ export async function followRun(
   known: RunView,
   options: FollowOptions,
 ): Promise<RunView> {
-  const signal = abortOnStopSignals()
+  const stopping = new AbortController()
+  const stop = (): void => stopping.abort()
+  // Ctrl-C then ends the following, not the process, so that the workspace can close.
+  for (const name of STOP_SIGNALS) process.on(name, stop)
+  try {
+    return await follow(workspace, runId, known, options, stopping.signal)
+  } finally {
+    // One Ctrl-C arrives from the terminal, from the launcher and from npm, so the handler outlasts the first.
+    setTimeout(() => STOP_SIGNALS.forEach((name) => process.off(name, stop)), ECHO_MS).unref()
+  }
+}
+
+async function follow(
+  workspace: Workspace,
+  runId: string,
+  known: RunView,
+  options: FollowOptions,
+  signal: AbortSignal,
+): Promise<RunView> {
   let view = known
   for (;;) {
-    view = await watchUntilPaused(workspace, runId, view, signal)
+    view = await watchUntilPaused(workspace, runId, view, options, signal)
     // Only a signal leaves it running, and closing the workspace is about to interrupt it.
     if (view.status === 'running') return { ...view, status: 'interrupted' }
     const prompt = openPromptOf(view)
@@ -39,29 +62,22 @@ export async function followRun(
   }
 }
 
-/** Ctrl-C then ends the following, not the process, so that the workspace can close. */
-function abortOnStopSignals(): AbortSignal {
-  const controller = new AbortController()
-  // Not `once`: a single Ctrl-C arrives from the terminal, from the launcher and from npm.
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => controller.abort())
-  return controller.signal
-}
-
 async function watchUntilPaused(
   workspace: Workspace,
   runId: string,
   known: RunView,
+  { showing }: FollowOptions,
   signal: AbortSignal,
 ): Promise<RunView> {
   const paused = Promise.withResolvers<void>()
-  const steps = showSteps(known)
+  const steps = showing === 'nothing' ? null : showSteps(known, showing === 'all')
   let view = known
   const check = (): void => {
     if (view.status !== 'running' || signal.aborted) paused.resolve()
   }
   const stop = workspace.stream(runId, known.seq, (messages) => {
     view = messages.reduce(foldRun, view)
-    steps.update(view)
+    steps?.update(view)
     check()
   })
   signal.addEventListener('abort', check)
@@ -69,12 +85,13 @@ async function watchUntilPaused(
   await paused.promise
   signal.removeEventListener('abort', check)
   stop()
-  steps.close()
+  steps?.close()
   return view
 }
 
 async function replyTo(prompt: Prompt, options: FollowOptions, signal: AbortSignal): Promise<Reply | null> {
   const shareDocuments = prompt.kind === 'brief' && prompt.offersSharing && options.shareDocuments === true
-  if (!options.yes) return canAskUser() ? askUser(prompt, shareDocuments, signal) : null
+  // No flag approves a tool call beforehand: the user has to have seen it.
+  if (!options.yes || prompt.kind === 'tool') return canAskUser() ? askUser(prompt, shareDocuments, signal) : null
   return prompt.kind === 'clarify' ? { kind: 'skip' } : { kind: 'approve', brief: prompt.brief, shareDocuments }
 }

@@ -1,12 +1,13 @@
 import { describeMetrics } from '@shared/model-words'
 import { isFinished, isStopped, openPromptOf, type RunView } from '@shared/run-view'
+import { describeTurn } from '@shared/turns'
 import type { Workspace } from '../workspace/types'
 import { EXIT, type ExitStatus } from './exit'
 import type { RunIds } from './find-thread'
 import { commandLine, type JsonOption, print, printJson, tell } from './output'
 import { problemOf, resultOf } from './result'
 import { renderPrompt } from './terminal/render-prompt'
-import { renderReport } from './terminal/render-report'
+import { renderAnswer, renderReport } from './terminal/render-report'
 import { printable, screenOf } from './terminal/text'
 
 /** The report, or what the run waits for, on standard output; what to do next on standard error. */
@@ -23,7 +24,7 @@ export async function printResult(
 
   if (json) await printJson(resultOf(threadId, view, markdown))
   else if (prompt) await print(renderPrompt(prompt, screen))
-  else if (report) await print(process.stdout.isTTY ? renderReport(report, screen) : printable(markdown.trimEnd()))
+  else if (report) await print(process.stdout.isTTY ? (view.turn ? renderAnswer : renderReport)(report, screen) : printable(markdown.trimEnd()))
   tell(`\n${closingWords(threadId, view)}`)
 }
 
@@ -50,7 +51,9 @@ function closingWords(id: string, view: RunView): string {
         : ''
       return `Waiting for your approval.\n  Approve:   ${resume} --yes\n  Change it: ${resume} --answer "…"${sharing}`
     }
+    case 'tool':
+      return `Waiting for your approval.\n  Allow it: ${resume} --answer allow\n  Decline:  ${resume} --answer deny`
     case undefined:
-      return `Thread ${id} · ${describeMetrics(view.metrics)}`
+      return `${view.turn ? `${describeTurn(view.turn)}\n` : ''}Thread ${id} · ${describeMetrics(view.metrics)}`
   }
 }

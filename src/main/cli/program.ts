@@ -1,16 +1,13 @@
-import { resolve } from 'node:path'
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
-import { depthSchema } from '@shared/depth'
+import { Command, CommanderError, Option } from 'commander'
 import { codeOf, messageOf, UserError } from '@shared/errors'
 import { exportFormatSchema, exportOptionsSchema, USUAL_EXPORT } from '@shared/export'
 import { version } from '../../../package.json'
 import { EXIT, type ExitStatus, UsageError } from './exit'
+import { parseCount, parsePath } from './option-parsers'
 import { commandLine, printJson, tell } from './output'
+import { addRunCommands, THREAD } from './run-commands'
 
-const THREAD = 'a thread’s id, or the start of it'
-const SHARE_DOCUMENTS = 'on approving the brief, let your documents inform web searches'
-const MAX_COST = 'the most that the whole run may cost, in dollars'
-const MAX_TOKENS = 'the most tokens that the whole run may use, in and out'
+export type Lazily = (load: () => Promise<{ run(...args: never[]): Promise<ExitStatus> }>) => (this: Command) => Promise<void>
 
 export async function runProgram(args: string[]): Promise<ExitStatus> {
   let status: ExitStatus = EXIT.done
@@ -36,38 +33,13 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .exitOverride()
 
   /** Each command loads only when it runs, so that `--help` and `read` do not wait for the graph. */
-  const lazily = (load: () => Promise<{ run(...args: never[]): Promise<ExitStatus> }>) =>
+  const lazily: Lazily = (load) =>
     async function (this: Command): Promise<void> {
       const command = await load()
       onStatus(await command.run(...([...this.processedArgs, this.optsWithGlobals()] as never[])))
     }
 
-  program
-    .command('research')
-    .description('research a question and print a cited report')
-    .argument('<question>', 'what to find out, in quotes')
-    .option('--folder <dir>', 'the folder to research', parsePath)
-    .option('--file <path>', 'a file or folder to add; may be repeated', collectPaths)
-    .addOption(new Option('--depth <depth>', 'how far to go').choices(depthSchema.options).default('standard'))
-    .option('--no-web', 'do not search the web; otherwise queries go to search engines')
-    .option('--scholarly', 'also search arXiv, OpenAlex and Europe PMC')
-    .option('--share-documents', SHARE_DOCUMENTS)
-    .option('--max-cost <usd>', MAX_COST, parseDollars)
-    .option('--max-tokens <count>', MAX_TOKENS, parseTokens)
-    .option('-y, --yes', 'skip the clarifying question and approve the brief')
-    .action(lazily(() => import('./commands/research')))
-
-  program
-    .command('resume')
-    .description('continue a waiting or stopped run')
-    .argument('<thread>', THREAD)
-    .option('--answer <text>', 'answer the clarifying question, or give feedback on the brief')
-    .option('-y, --yes', 'skip the clarifying question and approve the brief')
-    .option('--share-documents', SHARE_DOCUMENTS)
-    .option('--max-cost <usd>', MAX_COST, parseDollars)
-    .option('--max-tokens <count>', MAX_TOKENS, parseTokens)
-    .option('--quotes-only', 'finish without a model')
-    .action(lazily(() => import('./commands/resume')))
+  addRunCommands(program, lazily)
 
   program
     .command('threads')
@@ -142,31 +114,6 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .action(lazily(() => import('./commands/doctor')))
 
   return program
-}
-
-function parsePath(value: string): string {
-  // An unset shell variable would otherwise mean the whole working directory.
-  if (value === '') throw new InvalidArgumentError('The path is empty.')
-  return resolve(value)
-}
-
-function collectPaths(value: string, earlier: string[] = []): string[] {
-  return [...earlier, parsePath(value)]
-}
-
-function parseCount(value: string): number {
-  if (!/^[1-9]\d{0,5}$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1 to 999999.')
-  return Number(value)
-}
-
-function parseDollars(value: string): number {
-  if (/^(\d{1,9}(\.\d*)?|\.\d+)$/.test(value) && Number(value) > 0) return Number(value)
-  throw new InvalidArgumentError('Give a number of dollars above zero, such as 0.50.')
-}
-
-function parseTokens(value: string): number {
-  if (!/^[1-9]\d{0,11}$/.test(value)) throw new InvalidArgumentError('Give a whole number above zero, such as 50000.')
-  return Number(value)
 }
 
 async function reportFailure(error: unknown, json: boolean): Promise<ExitStatus> {

@@ -1,8 +1,10 @@
+import type { Handoff, Seo } from '@shared/article'
 import type { RunStatus } from '@shared/events'
 import type { Prompt } from '@shared/prompts'
 import type { Citation, Coverage, Report, Sentence, Verdict } from '@shared/report'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import { isStopped, type Metrics, openPromptOf, type RunView, type UsageLine } from '@shared/run-view'
+import type { Turn } from '@shared/turns'
 
 interface Claim {
   text: string
@@ -23,6 +25,11 @@ export interface RunResult {
   coverage: Pick<Coverage, 'source' | 'state' | 'reason'>[]
   metrics: Metrics
   usage: UsageLine[]
+  /** An article's. */
+  seo?: Seo
+  handoffs?: Handoff[]
+  /** An answer's. */
+  turn?: Turn
   prompt?: Prompt
   error?: string
 }
@@ -37,6 +44,9 @@ export function resultOf(threadId: string, view: RunView, markdown: string): Run
     coverage: report?.coverage.map(({ source, state, reason }) => ({ source, state, reason })) ?? [],
     metrics: { ...metrics, seconds: Number(metrics.seconds.toFixed(3)) },
     usage,
+    seo: report?.seo,
+    handoffs: view.task.kind === 'article' ? view.handoffs : undefined,
+    turn: view.turn ?? undefined,
     prompt: openPromptOf(view) ?? undefined,
     error: isStopped(status) ? problemOf(view) : undefined,
   }

@@ -87,6 +87,14 @@ export class Library {
     return readDropped(paths, { ...this.takerFor(run), reader, servers, dataFolder: host.home, onProgress })
   }
 
+  /** For what is in no folder of the library. It gives up in time, since keywords find the rest. */
+  async embedSome(snapshotIds: string[], signal: AbortSignal): Promise<void> {
+    const patience = AbortSignal.timeout(this.patienceMs.embedding)
+    await this.search.embed(snapshotIds, AbortSignal.any([signal, patience])).catch((error: unknown) => {
+      if (!patience.aborted) throw error
+    })
+  }
+
   /** Starts the parsers while the research is being planned, since a researcher's first pages all come at once. */
   warmUp(): void {
     const request = { path: join(this.host.resources, 'warm-up.html'), name: 'warm-up.html', password: null }

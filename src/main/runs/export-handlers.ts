@@ -8,7 +8,7 @@ import type { Prepared } from '../export/prepare/types'
 import type { Host } from '../host'
 import type { Database } from '../store/database'
 import type { EventLog } from './event-log'
-import { runOf } from './run-handlers'
+import { runOf } from './find'
 
 export interface ExportParts {
   db: Database

@@ -11,7 +11,7 @@ import { findFolder } from '../store/folders'
 import { findSnapshotHead } from '../store/snapshots'
 import { releaseFromRun, runsHolding, type Source, sourcesOfRun } from '../store/sources'
 import { findThread } from '../store/threads'
-import { runOf } from './run-handlers'
+import { runOf } from './find'
 import type { RunnerParts } from './runner'
 
 type Keepers = Output<'forgetFile'>

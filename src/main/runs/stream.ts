@@ -3,7 +3,7 @@ import type { RunMessage } from '@shared/events'
 import type { Database } from '../store/database'
 import { explainStorageFailure } from '../store/failures'
 import type { EventLog } from './event-log'
-import { runOf } from './run-handlers'
+import { runOf } from './find'
 import type { Runner } from './runner'
 
 /** How soon the work, or the death, of another process that owns a run is noticed. */

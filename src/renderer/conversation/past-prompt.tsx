@@ -41,6 +41,10 @@ function describe(reply: Reply | null): string {
         : 'Approved the brief'
     case 'feedback':
       return `Sent the brief back: “${reply.text}”`
+    case 'allow':
+      return 'Allowed the tool call'
+    case 'deny':
+      return 'Declined the tool call'
     case undefined:
       return 'Left this unanswered'
   }

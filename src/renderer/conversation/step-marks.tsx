@@ -8,6 +8,8 @@ import {
   type LucideIcon,
   PenLine,
   Scale,
+  Scissors,
+  Tags,
 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Agent, Step } from '@shared/events'
@@ -23,6 +25,8 @@ const AGENTS: Record<Agent, { name: string; icon: LucideIcon }> = {
   writer: { name: 'Writer', icon: PenLine },
   checker: { name: 'Claim checker', icon: ListChecks },
   critic: { name: 'Critic', icon: Scale },
+  editor: { name: 'Editor', icon: Scissors },
+  seo: { name: 'SEO', icon: Tags },
 }
 
 export function AgentBadge({ agent }: { agent: Agent }): ReactElement {

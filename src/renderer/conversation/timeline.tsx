@@ -12,6 +12,7 @@ import { Lanes } from './lanes'
 import { PastPrompt } from './past-prompt'
 import { StepRow } from './step-row'
 import styles from './timeline.module.css'
+import { ToolCard } from './tool-card'
 import { UserRow } from './user-row'
 
 interface TimelineProps {
@@ -37,11 +38,9 @@ export function Timeline({ threadId, runId, view, stepsLeftOut, onOpen }: Timeli
     if (prompt !== openPrompt) return <PastPrompt key={index} runId={runId} entry={group} />
     return (
       <li key={index} className={styles.prompt}>
-        {prompt.kind === 'clarify' ? (
-          <ClarifyCard runId={runId} prompt={prompt} />
-        ) : (
-          <BriefCard threadId={threadId} runId={runId} prompt={prompt} />
-        )}
+        {prompt.kind === 'clarify' && <ClarifyCard runId={runId} prompt={prompt} />}
+        {prompt.kind === 'brief' && <BriefCard threadId={threadId} runId={runId} prompt={prompt} />}
+        {prompt.kind === 'tool' && <ToolCard runId={runId} prompt={prompt} />}
       </li>
     )
   }

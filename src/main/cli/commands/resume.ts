@@ -39,6 +39,10 @@ export function run(thread: string, options: Options): Promise<ExitStatus> {
 function answerFor(view: RunView, text: string): Input<'resume'>['answer'] {
   const prompt = openPromptOf(view)
   if (!prompt) throw new UsageError('This thread is not waiting for an answer. Resume it without --answer.')
+  if (prompt.kind === 'tool') {
+    if (text === 'allow' || text === 'deny') return { promptId: prompt.id, reply: { kind: text } }
+    throw new UsageError('A tool call is waiting. Give --answer allow or --answer deny.')
+  }
   const kind = prompt.kind === 'clarify' ? 'answer' : 'feedback'
   return { promptId: prompt.id, reply: parseArgument(replySchema, { kind, text }) }
 }

@@ -25,7 +25,7 @@ export async function askUser(prompt: Prompt, hasShared: boolean, stopped: Abort
   try {
     for (;;) {
       const reply = replySchema.safeParse(
-        await (prompt.kind === 'clarify' ? clarify(prompt, ask) : review(prompt, hasShared, ask)),
+        await (prompt.kind === 'brief' ? review(prompt, hasShared, ask) : { clarify, tool: approveTool }[prompt.kind](prompt, ask)),
       )
       if (reply.success) return reply.data
       tell(reply.error.issues.map((issue) => issue.message).join(' '))
@@ -48,6 +48,11 @@ async function clarify(prompt: Prompt, ask: Ask): Promise<Reply> {
   show(prompt)
   const text = await ask('Your answer (Enter skips): ')
   return text === '' ? { kind: 'skip' } : { kind: 'answer', text }
+}
+
+async function approveTool(prompt: Prompt, ask: Ask): Promise<Reply> {
+  show(prompt)
+  return { kind: /^y(es)?$/i.test(await ask('Allow this call? (y/N): ')) ? 'allow' : 'deny' }
 }
 
 async function review(prompt: Extract<Prompt, { kind: 'brief' }>, hasShared: boolean, ask: Ask): Promise<Reply> {

@@ -1,6 +1,6 @@
 import type { Agent, Step } from '@shared/events'
 import { describeMetrics, metricsAt } from '@shared/model-words'
-import { sentencesOf } from '@shared/report-reading'
+import { sentencesOf, textOf } from '@shared/report-reading'
 import { isResearcher, type RunView, type StepEntry } from '@shared/run-view'
 import { countOf, shorten } from '@shared/words'
 import { canRedraw, createStatusLine } from './status-line'
@@ -19,6 +19,8 @@ const AGENTS: Record<Agent, { name: string; colour: Style }> = {
   writer: { name: 'Writer', colour: 'magenta' },
   checker: { name: 'Checker', colour: 'blue' },
   critic: { name: 'Critic', colour: 'magentaBright' },
+  editor: { name: 'Editor', colour: 'magentaBright' },
+  seo: { name: 'SEO', colour: 'cyan' },
 }
 const NAME_WIDTH = Math.max(...Object.values(AGENTS).map(({ name }) => name.length))
 const MARKS: Record<Step['state'], { mark: string; colour: Style }> = {
@@ -28,8 +30,8 @@ const MARKS: Record<Step['state'], { mark: string; colour: Style }> = {
 }
 const MAX_DETAIL_LENGTH = 200
 
-/** Shows, on standard error, the steps that change after `known`. */
-export function showSteps(known: RunView): LiveSteps {
+/** Shows, on standard error, the steps that change after `known` and, `withText`, a draft's words as they arrive. */
+export function showSteps(known: RunView, withText: boolean): LiveSteps {
   const screen = screenOf(process.stderr)
   const statusLine = createStatusLine()
   const shown = new Map(stepsOf(known).map(({ step }) => [step.id, step.state]))
@@ -43,8 +45,20 @@ export function showSteps(known: RunView): LiveSteps {
     process.stderr.write(`${canRedraw() ? wrap(text, screen.width, lead) : `${lead}${text}`}\n`)
   }
 
+  /** Whole sentences only, since the last may still change. */
+  let sentencesShown = 0
+  const printDraft = ({ draft }: RunView): void => {
+    const sentences = sentencesOf(draft?.blocks ?? []).slice(0, -1)
+    for (const sentence of sentences.slice(sentencesShown)) {
+      statusLine.clear()
+      process.stderr.write(`${screen.paint('dim', wrap(oneLine(textOf(sentence)), screen.width, '  '))}\n`)
+    }
+    sentencesShown = sentences.length
+  }
+
   return {
     update(view) {
+      if (withText) printDraft(view)
       const entries = stepsOf(view)
       const lanes = laneNumbersOf(entries)
       for (const { step } of entries) {

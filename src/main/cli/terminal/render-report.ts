@@ -1,3 +1,4 @@
+import type { Seo } from '@shared/article'
 import type { Block, Coverage, Report, Sentence, Span } from '@shared/report'
 import {
   bibliographyOf,
@@ -18,15 +19,32 @@ const MAX_FILES_NAMED = 20
 
 export function renderReport(report: Report, screen: Screen): string {
   const title = `${screen.paint('bold', oneLine(report.title))}\n${screen.paint('dim', bylineOf(report))}`
-  const notes = report.notes.map((note) => wrap(printable(note), screen.width, screen.paint('yellow', 'Note: ')))
   const parts = [
     wrap(title, screen.width),
-    ...report.blocks.map((block) => renderBlock(block, report, screen)),
-    ...notes,
-    ...renderSources(report, screen),
+    ...renderBody(report, screen),
+    ...(report.seo ? [renderSeo(report.seo, screen)] : []),
     renderCoverage(report.coverage, screen),
   ]
   return `\n${parts.join('\n\n')}`
+}
+
+/** Its question stands just above it, so it needs no title. */
+export function renderAnswer(report: Report, screen: Screen): string {
+  return `\n${renderBody(report, screen).join('\n\n')}`
+}
+
+function renderBody(report: Report, screen: Screen): string[] {
+  return [
+    ...report.blocks.map((block) => renderBlock(block, report, screen)),
+    ...report.notes.map((note) => wrap(printable(note), screen.width, screen.paint('yellow', 'Note: '))),
+    ...renderSources(report, screen),
+  ]
+}
+
+function renderSeo({ title, description, keywords, slug }: Seo, screen: Screen): string {
+  const rows = Object.entries({ Title: title, Description: description, Keywords: keywords.join(', '), Slug: slug })
+  const lines = rows.map(([name, value]) => wrap(oneLine(value), screen.width, screen.paint('dim', name.padEnd(13))))
+  return [screen.paint('bold', 'SEO'), ...lines].join('\n')
 }
 
 function renderBlock(block: Block, report: Report, screen: Screen): string {

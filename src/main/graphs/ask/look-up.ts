@@ -3,7 +3,6 @@ import { type SourceRange, sourceRangeSchema } from '../../evidence/evidence'
 import type { Corpus } from '../../library/corpus'
 import type { Source } from '../../store/sources'
 import type { Branch, RunContext } from '../context'
-import { embedGiven } from '../research/researcher/post'
 
 /**
  * Looks in all that the thread holds and in its folder as it is now. Only the sources of what is found become the
@@ -17,7 +16,6 @@ export function lookUp(
 ): Promise<SourceRange[]> {
   return branch.record(request.kind, request.query, z.array(sourceRangeSchema), async () => {
     const corpus = run.corpus(await sourcesAtHand(run))
-    await embedGiven(run, corpus)
     const found = await find(corpus)
     const ids = new Set(found.map(({ snapshotId }) => snapshotId))
     run.addSources(corpus.sources.filter(({ snapshotId }) => snapshotId !== null && ids.has(snapshotId)))

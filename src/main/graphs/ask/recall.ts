@@ -5,7 +5,7 @@ import { evaluateArithmetic } from '../../evidence/figures/arithmetic'
 import { closestTo } from '../../library/terms'
 import type { RunContext } from '../context'
 import { leftInAll } from '../research/budget'
-import { notesOnIndexing, readAdded, readLinksIn } from '../research/sources'
+import { notesOnIndexing, prepareSearch, readAdded, readLinksIn } from '../research/sources'
 import { listTools } from '../toolbox'
 import { lookUp, searchFor } from './look-up'
 import { remember } from './memory'
@@ -19,6 +19,7 @@ export async function recall(state: AskState, run: RunContext): Promise<AskUpdat
   const branch = run.branch('recall', { agent: 'analyst', allowance: leftInAll(run.limits, state) })
   await readAdded(run)
   await readLinksIn([question], run)
+  await prepareSearch(run, branch)
   const step = branch.step('sources', 'Looking through the sources')
   const onProgress = ({ done, total }: { done: number; total: number }): void => step.progress(done, total)
   const inFolder =

@@ -46,7 +46,7 @@ export async function readSources(
   const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
   if (reachesOut(reach)) run.library.warmUp()
   await readLinksIn(usersOwnWords(state, run), run)
-  if (reach.documents) await prepareSearch(run, branch)
+  await prepareSearch(run, branch)
   if (folder !== null && reach.documents) await readFolder(folder, run, branch)
   const given = givenSources(run)
   return {
@@ -65,8 +65,15 @@ export function givenSources(run: RunContext): Source[] {
     .sources.filter(({ via }) => via === 'link' || (documents && (via === 'folder' || via === 'dropped')))
 }
 
+/** A folder is embedded in the background, but what came with the question is not. */
+export async function prepareSearch(run: RunContext, branch: Branch): Promise<void> {
+  await downloadSearchModels(run, branch)
+  const loose = givenSources(run).flatMap(({ via, snapshotId }) => (via === 'folder' ? [] : (snapshotId ?? [])))
+  await run.library.embedSome(loose, run.signal)
+}
+
 /** The window downloads in the background, and its runs do without meanwhile. */
-async function prepareSearch(run: RunContext, branch: Branch): Promise<void> {
+async function downloadSearchModels(run: RunContext, branch: Branch): Promise<void> {
   if (run.library.folders.isWatching) return
   let step: StepHandle | undefined
   await run.library.search.prepare(run.signal, (done, total) => {
@@ -85,7 +92,7 @@ export function notesOnIndexing(sources: Source[]): string[] {
 
 function notesOnSearch(sources: Source[], { library: { search } }: RunContext): string[] {
   const waiting =
-    search.unembedded([...new Set(sources.flatMap(({ via, snapshotId }) => (via === 'folder' && snapshotId) || []))])
+    search.unembedded([...new Set(sources.flatMap(({ snapshotId }) => snapshotId ?? []))])
       ?.length ?? 0
   const unembedded = `${countOf(waiting, 'file')} could be searched by keyword only, as embedding had not finished.`
   return [...search.notes(), ...(waiting > 0 ? [unembedded] : [])]

@@ -1,0 +1,17 @@
+import { type TaskOf, taskSchema } from '@shared/tasks'
+import { parseArgument } from '../arguments'
+import { type ExitStatus, UsageError } from '../exit'
+import { findThread } from '../find-thread'
+import { runAndPrint, type RunOptions } from '../start-run'
+import { withWorkspace } from '../with-workspace'
+
+type Options = RunOptions & Pick<TaskOf<'article'>, 'audience' | 'tone' | 'length'>
+
+export async function run(topic: string | undefined, options: Options): Promise<ExitStatus> {
+  const { thread, audience, tone, length } = options
+  const task = parseArgument(taskSchema, { kind: 'article', audience, tone, length, fromReport: thread !== undefined })
+  if (topic !== undefined) return runAndPrint(topic, task, options)
+  if (thread === undefined) throw new UsageError('Give a topic, or --thread to write from that thread’s report.')
+  const { title } = await withWorkspace((workspace) => findThread(workspace, thread))
+  return runAndPrint(title, task, options)
+}

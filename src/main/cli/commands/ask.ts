@@ -1,0 +1,7 @@
+import type { ExitStatus } from '../exit'
+import { runAndPrint, type RunOptions } from '../start-run'
+
+/** It never waits, so it has only the tools that may run unasked. */
+export function run(question: string, options: RunOptions): Promise<ExitStatus> {
+  return runAndPrint(question, { kind: 'ask', isAttended: false, shareDocuments: options.shareDocuments ?? false }, options)
+}

@@ -1,0 +1,27 @@
+import { resolve } from 'node:path'
+import { InvalidArgumentError } from 'commander'
+
+export function parsePath(value: string): string {
+  // An unset shell variable would otherwise mean the whole working directory.
+  if (value === '') throw new InvalidArgumentError('The path is empty.')
+  return resolve(value)
+}
+
+export function collectPaths(value: string, earlier: string[] = []): string[] {
+  return [...earlier, parsePath(value)]
+}
+
+export function parseCount(value: string): number {
+  if (!/^[1-9]\d{0,5}$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1 to 999999.')
+  return Number(value)
+}
+
+export function parseDollars(value: string): number {
+  if (/^(\d{1,9}(\.\d*)?|\.\d+)$/.test(value) && Number(value) > 0) return Number(value)
+  throw new InvalidArgumentError('Give a number of dollars above zero, such as 0.50.')
+}
+
+export function parseTokens(value: string): number {
+  if (!/^[1-9]\d{0,11}$/.test(value)) throw new InvalidArgumentError('Give a whole number above zero, such as 50000.')
+  return Number(value)
+}

@@ -1,0 +1,64 @@
+import { type Command, Option } from 'commander'
+import { depthSchema } from '@shared/depth'
+import { ARTICLE_WORDS, DEFAULT_ARTICLE } from '@shared/tasks'
+import { collectPaths, parseDollars, parsePath, parseTokens } from './option-parsers'
+import type { Lazily } from './program'
+
+export const THREAD = 'a thread’s id, or the start of it'
+
+/** The commands that start or continue a run. */
+export function addRunCommands(program: Command, lazily: Lazily): void {
+  withRunOptions(program.command('research'))
+    .description('research a question and print a cited report')
+    .argument('<question>', 'what to find out, in quotes')
+    .option('--thread <thread>', 'research further, from the evidence of that thread’s report')
+    .option('--revise', 'with --thread: only write its report again, as the question asks')
+    .action(lazily(() => import('./commands/research')))
+
+  withRunOptions(program.command('ask'))
+    .description('answer one question, with citations and without a full run')
+    .argument('<question>', 'what to answer, in quotes')
+    .option('--thread <thread>', 'follow up in that thread')
+    .action(lazily(() => import('./commands/ask')))
+
+  withRunOptions(program.command('chat'))
+    .description('ask one question after another')
+    .option('--thread <thread>', 'go on in that thread')
+    .action(lazily(() => import('./commands/chat')))
+
+  withRunOptions(program.command('article'))
+    .description('write a cited article, with an SEO package')
+    .argument('[topic]', 'what it is about, in quotes')
+    .option('--thread <thread>', 'write from that thread’s report, with no new research')
+    .option('--audience <who>', 'who it is for', DEFAULT_ARTICLE.audience)
+    .option('--tone <tone>', 'how it should sound', DEFAULT_ARTICLE.tone)
+    .addOption(new Option('--length <length>', 'how long').choices(Object.keys(ARTICLE_WORDS)).default(DEFAULT_ARTICLE.length))
+    .action(lazily(() => import('./commands/article')))
+
+  withTerms(program.command('resume'))
+    .description('continue a waiting or stopped run')
+    .argument('<thread>', THREAD)
+    .option('--answer <text>', 'answer the clarifying question, give feedback on the brief, or say allow or deny to a tool call')
+    .option('--quotes-only', 'finish without a model')
+    .action(lazily(() => import('./commands/resume')))
+}
+
+export function withRunOptions(command: Command): Command {
+  return withTerms(
+    command
+      .option('--folder <dir>', 'the folder to research', parsePath)
+      .option('--file <path>', 'a file or folder to add; may be repeated', collectPaths)
+      .addOption(new Option('--depth <depth>', 'how far to go').choices(depthSchema.options).default('standard'))
+      .option('--web', 'search the web, in a thread that did not')
+      .option('--no-web', 'do not search the web; otherwise queries go to search engines')
+      .option('--scholarly', 'also search arXiv, OpenAlex and Europe PMC'),
+  )
+}
+
+function withTerms(command: Command): Command {
+  return command
+    .option('--share-documents', 'let your documents inform web searches')
+    .option('--max-cost <usd>', 'the most that the whole run may cost, in dollars', parseDollars)
+    .option('--max-tokens <count>', 'the most tokens that the whole run may use, in and out', parseTokens)
+    .option('-y, --yes', 'skip the clarifying question and approve the brief')
+}
