@@ -24,7 +24,10 @@ export async function printResult(
 
   if (json) await printJson(resultOf(threadId, view, markdown))
   else if (prompt) await print(renderPrompt(prompt, screen))
-  else if (report) await print(process.stdout.isTTY ? (view.turn ? renderAnswer : renderReport)(report, screen) : printable(markdown.trimEnd()))
+  else if (report)
+    await print(
+      process.stdout.isTTY ? (view.turn ? renderAnswer : renderReport)(report, screen) : printable(markdown.trimEnd()),
+    )
   tell(`\n${closingWords(threadId, view)}`)
 }
 

@@ -7,7 +7,9 @@ import { parseCount, parsePath } from './option-parsers'
 import { commandLine, printJson, tell } from './output'
 import { addRunCommands, THREAD } from './run-commands'
 
-export type Lazily = (load: () => Promise<{ run(...args: never[]): Promise<ExitStatus> }>) => (this: Command) => Promise<void>
+export type Lazily = (
+  load: () => Promise<{ run(...args: never[]): Promise<ExitStatus> }>,
+) => (this: Command) => Promise<void>
 
 export async function runProgram(args: string[]): Promise<ExitStatus> {
   let status: ExitStatus = EXIT.done

@@ -32,13 +32,18 @@ export function addRunCommands(program: Command, lazily: Lazily): void {
     .option('--thread <thread>', 'write from that thread’s report, with no new research')
     .option('--audience <who>', 'who it is for', DEFAULT_ARTICLE.audience)
     .option('--tone <tone>', 'how it should sound', DEFAULT_ARTICLE.tone)
-    .addOption(new Option('--length <length>', 'how long').choices(Object.keys(ARTICLE_WORDS)).default(DEFAULT_ARTICLE.length))
+    .addOption(
+      new Option('--length <length>', 'how long').choices(Object.keys(ARTICLE_WORDS)).default(DEFAULT_ARTICLE.length),
+    )
     .action(lazily(() => import('./commands/article')))
 
   withTerms(program.command('resume'))
     .description('continue a waiting or stopped run')
     .argument('<thread>', THREAD)
-    .option('--answer <text>', 'answer the clarifying question, give feedback on the brief, or say allow or deny to a tool call')
+    .option(
+      '--answer <text>',
+      'answer the clarifying question, give feedback on the brief, or say allow or deny to a tool call',
+    )
     .option('--quotes-only', 'finish without a model')
     .action(lazily(() => import('./commands/resume')))
 }

@@ -41,7 +41,8 @@ export async function requestOf(
   task: RunTask,
   options: RunOptions,
 ): Promise<Input<'run'>> {
-  const thread = options.thread === undefined ? null : await workspace.call('getThread', await findThread(workspace, options.thread))
+  const thread =
+    options.thread === undefined ? null : await workspace.call('getThread', await findThread(workspace, options.thread))
   const last = thread && viewOf(workspace, thread.runIds.at(-1) ?? '').reach
   const { file: files = [], folder = thread?.folder ?? null, depth } = options
   return {

@@ -47,7 +47,10 @@ async function saveResult(
   const origin = `mcp://${encodeURIComponent(server)}/${encodeURIComponent(tool)}`
   const name = `${server} › ${tool}`
   const details = { title: name, authors: [], published: null, doi: null }
-  const reading = await run.library.readBytes({ origin, name: fileName, bytes: new TextEncoder().encode(text), details }, run)
+  const reading = await run.library.readBytes(
+    { origin, name: fileName, bytes: new TextEncoder().encode(text), details },
+    run,
+  )
   const source: Source = { source: `${origin}/${reading.snapshotId ?? ''}`, name, via: 'tool', ...reading }
   if (source.snapshotId !== null) run.addSources([source])
   return source

@@ -81,6 +81,7 @@ function replyEvents(prompt: Prompt | null, answer: Input<'resume'>['answer']): 
   }
   if (prompt?.id !== answer.promptId)
     throw new UserError('This has been answered already, or the research has moved on.')
-  if (!PROMPTS[prompt.kind].replies.includes(answer.reply.kind)) throw new UserError('That reply does not fit what was asked.')
+  if (!PROMPTS[prompt.kind].replies.includes(answer.reply.kind))
+    throw new UserError('That reply does not fit what was asked.')
   return [{ key: `reply ${prompt.id}`, event: { type: 'reply', ...answer } }]
 }

@@ -46,7 +46,8 @@ export async function prepareRun(parts: StartParts, request: Input<'run'>): Prom
   const added = distinctPaths(request.files)
   const { inherited, files } = filesOfNextRun(db, earlier, added)
   const basis = buildsOnReport(task) ? basisOf(parts, earlier, task) : null
-  const needsNoSource = basis !== null || (task.kind === 'ask' && (earlier.length > 0 || (folder === null && added.length === 0)))
+  const needsNoSource =
+    basis !== null || (task.kind === 'ask' && (earlier.length > 0 || (folder === null && added.length === 0)))
   if (!needsNoSource) await refuseWithoutSources({ folder, files, inherited, reach })
 
   const services = await parts.services.forRun(reach, false)
@@ -65,7 +66,8 @@ export async function prepareRun(parts: StartParts, request: Input<'run'>): Prom
 
   function create(): Run {
     log.commit(runId, [...opening.map((event) => ({ key: event.type, event })), statusEvent('running')], () => {
-      if (request.threadId === null) insertThread(db, threadId, shorten(question, TITLE_LENGTH), host.now().toISOString())
+      if (request.threadId === null)
+        insertThread(db, threadId, shorten(question, TITLE_LENGTH), host.now().toISOString())
       else refuseWhileBusy(runsOf(db, threadId))
       insertRun(db, { id: runId, threadId, input, cap, graph: task.kind, graphVersion: GRAPHS[task.kind].version })
       saveRunSources(db, runId, [...inherited, ...(basis?.sources ?? [])])
@@ -79,18 +81,26 @@ export async function prepareRun(parts: StartParts, request: Input<'run'>): Prom
 function basisOf({ db, log }: StartParts, earlier: Run[], task: RunTask): { event: RunEvent; sources: Source[] } {
   const run = latestReportAmong(earlier)
   const view = run && log.viewOf(run.id)
-  if (!run || !view?.report) throw new UserError('This thread has no finished report to build on. Research the question first.')
+  if (!run || !view?.report)
+    throw new UserError('This thread has no finished report to build on. Research the question first.')
   const { title, blocks, citations } = view.report
   const readsAgain = task.kind === 'research' && task.builds === 'further'
   return {
-    event: { type: 'based', question: view.basis?.question ?? view.question, goal: goalOf(view), report: { title, blocks, citations } },
+    event: {
+      type: 'based',
+      question: view.basis?.question ?? view.question,
+      goal: goalOf(view),
+      report: { title, blocks, citations },
+    },
     // Further research reads the user's files as they are now.
     sources: sourcesOfRun(db, run.id).filter(({ via }) => !readsAgain || (via !== 'folder' && via !== 'dropped')),
   }
 }
 
 function goalOf({ timeline, basis, question }: RunView): string {
-  const approved = timeline.flatMap((entry) => (entry.type === 'prompt' && entry.reply?.kind === 'approve' ? entry.reply.brief : []))
+  const approved = timeline.flatMap((entry) =>
+    entry.type === 'prompt' && entry.reply?.kind === 'approve' ? entry.reply.brief : [],
+  )
   return approved.at(-1)?.goal ?? basis?.goal ?? question
 }
 

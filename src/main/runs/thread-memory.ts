@@ -16,7 +16,10 @@ export function threadMemory(db: Database, log: EventLog, threadId: string, runI
   const earlier = (): Run[] => {
     if (runs) return runs
     const all = runsOfThread(db, threadId)
-    return (runs = all.slice(0, all.findIndex(({ id }) => id === runId)))
+    return (runs = all.slice(
+      0,
+      all.findIndex(({ id }) => id === runId),
+    ))
   }
   const views = new Map<string, RunView>()
   const viewOf = (id: string): RunView => {

@@ -31,10 +31,20 @@ export class Chat {
       does: 'names this thread, or opens another',
       run: (id) => (id === '' ? this.say(this.threadId ?? 'There is no thread yet.') : this.open(id)),
     },
-    state: { does: 'shows the last turn: nodes, tool calls, errors and memory', run: async () => this.say(describeState(await this.views())) },
-    history: { does: 'shows the questions and answers so far', run: async () => this.say(describeHistory(await this.views())) },
+    state: {
+      does: 'shows the last turn: nodes, tool calls, errors and memory',
+      run: async () => this.say(describeState(await this.views())),
+    },
+    history: {
+      does: 'shows the questions and answers so far',
+      run: async () => this.say(describeHistory(await this.views())),
+    },
     stream: { argument: 'on|off', does: 'shows or hides the work as it happens', run: (choice) => this.stream(choice) },
-    research: { argument: '[QUESTION]', does: 'researches that, or the last question, in full', run: (question) => this.research(question) },
+    research: {
+      argument: '[QUESTION]',
+      does: 'researches that, or the last question, in full',
+      run: (question) => this.research(question),
+    },
     exit: { does: 'leaves; the thread is kept', run: () => undefined },
   }
 
@@ -89,11 +99,17 @@ export class Chat {
     // With nobody at a terminal, a brief could not be approved. Files are added once, and the thread keeps them.
     const options = { ...this.options, thread: threadId, yes: this.options.yes ?? !canAskUser() }
     const isFirst = threadId === undefined || (await this.views()).every(({ files }) => files.length === 0)
-    const request = await requestOf(workspace, parseArgument(questionSchema, typed), task, { ...options, file: isFirst ? options.file : [] })
+    const request = await requestOf(workspace, parseArgument(questionSchema, typed), task, {
+      ...options,
+      file: isFirst ? options.file : [],
+    })
     const ids = await workspace.call('run', request)
     this.threadId = ids.threadId
 
-    const view = await followRun(workspace, ids.runId, EMPTY_RUN, { ...options, showing: this.isStreaming ? 'all' : 'nothing' })
+    const view = await followRun(workspace, ids.runId, EMPTY_RUN, {
+      ...options,
+      showing: this.isStreaming ? 'all' : 'nothing',
+    })
     const isLeftOpen = view.status === 'waiting' || viewOf(workspace, ids.runId).status === 'running'
     if (isLeftOpen) await workspace.call('cancel', ids)
     await printResult(workspace, ids, isLeftOpen ? viewOf(workspace, ids.runId) : view, options)

@@ -22,7 +22,12 @@ export function describeState(views: RunView[]): string {
           ...turn.errors.map(({ tool, kind, message }) => ['Error', `${tool}, ${kind}: ${message}`]),
           ['Retries', `${turn.retries}`],
           ['Exit', EXITS[turn.exit]],
-          ['Memory', turn.memory.turns === 0 ? 'every turn, in full' : `${countOf(turn.memory.turns, 'turn')} summarised: ${turn.memory.summary}`],
+          [
+            'Memory',
+            turn.memory.turns === 0
+              ? 'every turn, in full'
+              : `${countOf(turn.memory.turns, 'turn')} summarised: ${turn.memory.summary}`,
+          ],
         ]
       : []),
   ]

@@ -3,5 +3,9 @@ import { runAndPrint, type RunOptions } from '../start-run'
 
 /** It never waits, so it has only the tools that may run unasked. */
 export function run(question: string, options: RunOptions): Promise<ExitStatus> {
-  return runAndPrint(question, { kind: 'ask', isAttended: false, shareDocuments: options.shareDocuments ?? false }, options)
+  return runAndPrint(
+    question,
+    { kind: 'ask', isAttended: false, shareDocuments: options.shareDocuments ?? false },
+    options,
+  )
 }

@@ -25,7 +25,9 @@ export async function askUser(prompt: Prompt, hasShared: boolean, stopped: Abort
   try {
     for (;;) {
       const reply = replySchema.safeParse(
-        await (prompt.kind === 'brief' ? review(prompt, hasShared, ask) : { clarify, tool: approveTool }[prompt.kind](prompt, ask)),
+        await (prompt.kind === 'brief'
+          ? review(prompt, hasShared, ask)
+          : { clarify, tool: approveTool }[prompt.kind](prompt, ask)),
       )
       if (reply.success) return reply.data
       tell(reply.error.issues.map((issue) => issue.message).join(' '))

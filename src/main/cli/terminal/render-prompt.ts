@@ -8,7 +8,11 @@ export function renderPrompt(prompt: Prompt, screen: Screen): string {
   if (prompt.kind === 'clarify') return `${heading('One question first')}\n${indented(prompt.question, '  ')}`
   if (prompt.kind === 'tool') {
     const warning = prompt.mayHaveRun ? [indented(MAY_HAVE_RUN, '  ')] : []
-    return [heading(printable(`Run ${prompt.server} › ${prompt.tool}?`)), indented(prompt.input, '  '), ...warning].join('\n')
+    return [
+      heading(printable(`Run ${prompt.server} › ${prompt.tool}?`)),
+      indented(prompt.input, '  '),
+      ...warning,
+    ].join('\n')
   }
   const questions = prompt.brief.questions.map((question, index) => indented(question, `  ${index + 1}. `))
   const { estimate } = prompt

@@ -13,7 +13,13 @@ import {
 import { countOf, shorten } from '@shared/words'
 import { oneLine, placeOf, printable, type Screen, type Style, wrap } from './text'
 
-const SPAN_STYLES: Record<Span['style'], Style> = { plain: [], strong: 'bold', emphasis: 'italic', code: 'cyan', math: 'cyan' }
+const SPAN_STYLES: Record<Span['style'], Style> = {
+  plain: [],
+  strong: 'bold',
+  emphasis: 'italic',
+  code: 'cyan',
+  math: 'cyan',
+}
 const MAX_QUOTE_LENGTH = 300
 const MAX_FILES_NAMED = 20
 

@@ -20,7 +20,10 @@ export function evaluateArithmetic(expression: string): Arithmetic {
   if (tree === null) return { ok: false, reason: 'That is not arithmetic. Use numbers, + - * / ^, % and brackets.' }
   const value = valueOf(tree)
   if (Number.isFinite(value)) return { ok: true, value, hasOperation: hasOperation(tree) }
-  return { ok: false, reason: 'It has no result: it divides by zero, takes the root of a negative number or is too large.' }
+  return {
+    ok: false,
+    reason: 'It has no result: it divides by zero, takes the root of a negative number or is too large.',
+  }
 }
 
 /** Without the last digits, where binary fractions show. */

@@ -55,7 +55,10 @@ export function checkCalculation(expression: string, evidence: string[]): Calcul
     if (node.type === 'negation') return -evaluate(node.operand, role)
     const sides: Role = node.operator === '+' || node.operator === '-' ? 'term' : 'factor'
     const left = evaluate(node.left, sides)
-    return OPERATIONS[node.operator](left, evaluate(node.right, node.operator === '/' ? 'divisor' : node.operator === '^' ? 'exponent' : sides))
+    return OPERATIONS[node.operator](
+      left,
+      evaluate(node.right, node.operator === '/' ? 'divisor' : node.operator === '^' ? 'exponent' : sides),
+    )
   }
 
   const value = evaluate(tree, 'term')

@@ -10,7 +10,15 @@ import { slugOf } from './slug'
 const TOPIC = 'The ferry fare'
 const FARES = { 'fares.txt': 'The ferry fare is 4 pounds.' }
 const ARTICLE = { kind: 'article', ...DEFAULT_ARTICLE, audience: 'islanders', fromReport: false } as const
-const START: Progress = { isResearched: false, canWrite: true, draft: null, edit: null, verdict: null, rewrites: 0, hasSeo: false }
+const START: Progress = {
+  isResearched: false,
+  canWrite: true,
+  draft: null,
+  edit: null,
+  verdict: null,
+  rewrites: 0,
+  hasSeo: false,
+}
 const DRAFTED: Progress = { ...START, isResearched: true, draft: 1 }
 
 async function written(script: Script) {
@@ -37,7 +45,12 @@ test.each<[Partial<Progress>, string]>([
 })
 
 test('a rewrite clears the stale edit and verdict, and only a rewrite counts', () => {
-  expect(afterDraft({ ...DRAFTED, edit: 2, verdict: 'rewrite' }, 3)).toEqual({ draft: 3, edit: null, verdict: null, rewrites: 1 })
+  expect(afterDraft({ ...DRAFTED, edit: 2, verdict: 'rewrite' }, 3)).toEqual({
+    draft: 3,
+    edit: null,
+    verdict: null,
+    rewrites: 1,
+  })
   expect(afterDraft(START, 1).rewrites).toBe(0)
 })
 
@@ -48,14 +61,22 @@ test('an editor who is never satisfied gets one rewrite, whatever the supervisor
     return { text: `**VERDICT:** Rewrite\nNOTE: Wrong angle.\n${tagged('article', request)[0]}` }
   })
   expect(handoffs.map(({ to }) => to)).toEqual(['researcher', 'writer', 'editor', 'writer', 'editor', 'seo', 'finish'])
-  expect(model.requests.filter(({ role }) => role === 'article').map((request) => tagged('editor-demands', request))).toEqual([[], ['Wrong angle.']])
+  expect(
+    model.requests.filter(({ role }) => role === 'article').map((request) => tagged('editor-demands', request)),
+  ).toEqual([[], ['Wrong angle.']])
   expect(status).toBe('completed')
-  expect(report.seo).toEqual({ title: 'What the sources say', description: 'A look at the sources.', keywords: ['sources'], slug: 'what-the-sources-say' })
+  expect(report.seo).toEqual({
+    title: 'What the sources say',
+    description: 'A look at the sources.',
+    keywords: ['sources'],
+    slug: 'what-the-sources-say',
+  })
 })
 
 test('an edit is checked again, and an SEO line with a new figure is not used', async () => {
   const { report } = await written(({ role }) => {
-    if (role === 'editor') return { text: 'VERDICT: approve\n# Fares\n\nA ticket costs 4 pounds [E1]. It was once 9 pounds [E1].' }
+    if (role === 'editor')
+      return { text: 'VERDICT: approve\n# Fares\n\nA ticket costs 4 pounds [E1]. It was once 9 pounds [E1].' }
     return role === 'seo' ? { json: { title: 'Fares', description: 'Save 50% today', keywords: [] } } : undefined
   })
   expect(verdictsOf(report)).toEqual([
@@ -67,7 +88,9 @@ test('an edit is checked again, and an SEO line with a new figure is not used', 
 })
 
 test('an edit that loses the citations is set aside', async () => {
-  const { report } = await written(({ role }) => (role === 'editor' ? { text: 'VERDICT: approve\n# Fares\n\nTickets are cheap.' } : undefined))
+  const { report } = await written(({ role }) =>
+    role === 'editor' ? { text: 'VERDICT: approve\n# Fares\n\nTickets are cheap.' } : undefined,
+  )
   expect(report.citations).toHaveLength(1)
   expect(report.title).toBe('What the sources say')
 })
@@ -81,11 +104,16 @@ test('from a report it needs no researcher’s call, and with no model it is quo
   const { threadId } = await footnote.research(TOPIC, { folder })
   const asked = model.requests.length
   const { report } = await footnote.research(TOPIC, { threadId, folder, task })
-  expect(new Set(model.requests.slice(asked).map(({ role }) => role))).toEqual(new Set(['handoff', 'article', 'judge', 'editor', 'seo']))
+  expect(new Set(model.requests.slice(asked).map(({ role }) => role))).toEqual(
+    new Set(['handoff', 'article', 'judge', 'editor', 'seo']),
+  )
   expect(report.notes).toEqual([])
 
   const quotes = await openFootnote().research(TOPIC, { task: ARTICLE, folder })
-  expect(quotes.report).toMatchObject({ writtenBy: null, seo: { slug: 'the-ferry-fare', description: FARES['fares.txt'] } })
+  expect(quotes.report).toMatchObject({
+    writtenBy: null,
+    seo: { slug: 'the-ferry-fare', description: FARES['fares.txt'] },
+  })
 })
 
 test.each([

@@ -33,7 +33,12 @@ export async function edit(state: ArticleState, run: RunContext): Promise<Articl
   const draft = currentDraft(state, run)
   if (!draft) throw new Error('The editor was called before there was a draft.')
   const allowance = leftInAll(run.limits, state)
-  const branch = run.branch(`editor/${progress.draft}`, { agent: 'editor', allowance, capShare: CAP_SHARE, isDispensable: true })
+  const branch = run.branch(`editor/${progress.draft}`, {
+    agent: 'editor',
+    allowance,
+    capShare: CAP_SHARE,
+    isDispensable: true,
+  })
   const step = branch.step('edit', 'Editing the draft')
   const evidence = draft.citations.map(({ snapshotId, start, end }) => ({ snapshotId, start, end, topic: '' }))
   const excerpts = excerptsOf(evidence, run.corpus())
@@ -54,7 +59,8 @@ export async function edit(state: ArticleState, run: RunContext): Promise<Articl
   const { verdict, note, text } = readEdit(outcome.text)
   const written = compose(text, excerpts, premisesOf(run))
   const isSound = !outcome.truncated && keepsCitations(publish(written), draft)
-  const remark = isSound || text === '' ? note : `${note} Its edit lost citations or was cut off, so the draft stays as it was.`
+  const remark =
+    isSound || text === '' ? note : `${note} Its edit lost citations or was cut off, so the draft stays as it was.`
   step.done(verdict === 'rewrite' ? 'Asked for a rewrite' : 'Approved the article', remark.trim() || null)
   if (!isSound) return { demand: note, progress: { ...progress, verdict }, spent: branch.spent() }
   const { number, ...update } = await submit({ ...outcome, written, earlier: draft }, { state, run, branch })
@@ -72,7 +78,8 @@ function readEdit(reply: string): { verdict: 'approve' | 'rewrite'; note: string
 }
 
 function keepsCitations(edited: Draft, draft: Draft): boolean {
-  const uncited = ({ blocks }: Draft): number => sentencesOf(blocks).filter(({ verdict }) => verdict === 'uncited').length
+  const uncited = ({ blocks }: Draft): number =>
+    sentencesOf(blocks).filter(({ verdict }) => verdict === 'uncited').length
   // A short joining sentence often has no marker, and the checker will say whether it needs one.
   const allowed = uncited(draft) + sentencesOf(draft.blocks).length / 4
   return edited.citations.length >= draft.citations.length * CITATIONS_KEPT && uncited(edited) <= allowed

@@ -20,16 +20,23 @@ export function routeOf({ isResearched, canWrite, draft, verdict, rewrites, hasS
   if (!isResearched) return { to: 'researcher', why: 'There is no evidence to write from yet.' }
   if (draft === null && canWrite) return { to: 'writer', why: 'The evidence is in, and there is no draft yet.' }
   if (draft !== null && verdict === null) return { to: 'editor', why: 'The draft has not been edited.' }
-  if (verdict === 'rewrite' && rewrites < MOST_REWRITES) return { to: 'writer', why: 'The editor has asked for a rewrite.' }
+  if (verdict === 'rewrite' && rewrites < MOST_REWRITES)
+    return { to: 'writer', why: 'The editor has asked for a rewrite.' }
   if (hasSeo) return { to: 'finish', why: 'The text and its SEO package are done.' }
   if (draft === null) return { to: 'seo', why: 'No draft could be written, so what was found stands as it is.' }
   return {
     to: 'seo',
-    why: verdict === 'rewrite' ? 'The one rewrite is used, so a second demand counts as approval.' : 'The editor has approved the text.',
+    why:
+      verdict === 'rewrite'
+        ? 'The one rewrite is used, so a second demand counts as approval.'
+        : 'The editor has approved the text.',
   }
 }
 
 /** What a new draft changes. The edit and the verdict were of the old one. */
-export function afterDraft({ draft, rewrites }: Progress, number: number): Pick<Progress, 'draft' | 'edit' | 'verdict' | 'rewrites'> {
+export function afterDraft(
+  { draft, rewrites }: Progress,
+  number: number,
+): Pick<Progress, 'draft' | 'edit' | 'verdict' | 'rewrites'> {
   return { draft: number, edit: null, verdict: null, rewrites: draft === null ? rewrites : rewrites + 1 }
 }

@@ -24,7 +24,12 @@ export async function handOff(state: ArticleState, run: RunContext): Promise<Art
   const { to, why: reason } = routeOf(state.progress)
   const number = state.handoffs.length + 1
   const allowance = leftInAll(run.limits, state)
-  const branch = run.branch(`handoff/${number}`, { agent: 'orchestrator', allowance, capShare: CAP_SHARE, isDispensable: true })
+  const branch = run.branch(`handoff/${number}`, {
+    agent: 'orchestrator',
+    allowance,
+    capShare: CAP_SHARE,
+    isDispensable: true,
+  })
   const situation = [
     tag('topic', clip(run.input.question, 150)),
     tag('next', to),

@@ -31,7 +31,12 @@ export async function write(state: ArticleState, run: RunContext): Promise<Artic
   const earlier = currentDraft(state, run)
   const allowance = leftInAll(run.limits, state)
   const path = `writer/${state.drafts.length + 1}`
-  const branch = run.branch(path, { agent: 'writer', allowance, capShare: CAP_SHARE, isDispensable: earlier !== undefined })
+  const branch = run.branch(path, {
+    agent: 'writer',
+    allowance,
+    capShare: CAP_SHARE,
+    isDispensable: earlier !== undefined,
+  })
   const step = branch.step('write', earlier ? 'Rewriting the article' : 'Writing the article')
   const { steering } = await readInbox(run, branch)
   const task = describeCommission(run, branch, steering)
@@ -42,7 +47,10 @@ export async function write(state: ArticleState, run: RunContext): Promise<Artic
 
   const dossier = dossierOf(state.results, earlier?.citations ?? [], run.corpus())
   const room = roomFor(branch, ARTICLE_TOKENS)
-  const tokens = Math.min(Math.max(3_000, allowance.tokens * PROMPT_SHARE), room.input - estimateTokens(closing(dossier)))
+  const tokens = Math.min(
+    Math.max(3_000, allowance.tokens * PROMPT_SHARE),
+    room.input - estimateTokens(closing(dossier)),
+  )
   const { excerpts, text } = fitEvidence(dossier, tokens - estimateTokens(SYSTEM + task) - 100)
   const premises = premisesOf(run)
   const messages = conversation(SYSTEM, [task, text, closing(excerpts)].join('\n'))

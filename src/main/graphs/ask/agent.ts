@@ -44,7 +44,9 @@ export async function agent(state: AskState, run: RunContext): Promise<AskUpdate
   if (!outcome?.ok) return { spent, exit: 'model-failed' }
   const { text, model, truncated, toolCalls } = outcome
   if (toolCalls.length === 0)
-    return text.trim() === '' ? { spent, exit: 'model-failed' } : { spent, exit: 'answered', answer: { text, model, truncated } }
+    return text.trim() === ''
+      ? { spent, exit: 'model-failed' }
+      : { spent, exit: 'answered', answer: { text, model, truncated } }
 
   run.showDraft(() => ({ title: '', blocks: [], citations: [] }))
   const calls = toolCalls.slice(0, MOST_TOOL_CALLS - callsOf(state).length)
@@ -60,7 +62,9 @@ export async function conclude(state: AskState, run: RunContext): Promise<AskUpd
   const outcome = await askAloud({ messages }, transcript, { state, run, branch })
   const shortfalls =
     state.exit === 'tool-limit'
-      ? [`This turn stopped after ${MOST_TOOL_CALLS} tool calls, the most that one may make, so the answer may be incomplete.`]
+      ? [
+          `This turn stopped after ${MOST_TOOL_CALLS} tool calls, the most that one may make, so the answer may be incomplete.`,
+        ]
       : []
   if (outcome?.ok && outcome.text.trim() !== '') {
     const { text, model, truncated } = outcome

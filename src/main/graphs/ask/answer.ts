@@ -48,7 +48,11 @@ async function checked(
   const written = compose(text.replace(/^\s*# /, '## '), readTranscript(state, run).excerpts(), premises, calculations)
   run.showDraft(() => publish(written))
   const allowance = leftInAll(run.limits, state)
-  const { manuscript, shortfall } = await checkDraft(written, { path: 'checker', premises, earlier: null, allowance }, run)
+  const { manuscript, shortfall } = await checkDraft(
+    written,
+    { path: 'checker', premises, earlier: null, allowance },
+    run,
+  )
   const shortfalls = [truncated && 'The model stopped short, so part of the answer is missing.', shortfall]
   return { draft: publish(manuscript), shortfalls: shortfalls.filter((note) => note !== false) }
 }

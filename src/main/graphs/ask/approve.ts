@@ -13,10 +13,22 @@ export async function approve(state: AskState, run: RunContext): Promise<AskUpda
   const { asked, mayHaveRun } = state.approval
   const input = JSON.stringify(parseJsonReply(call.arguments, z.looseObject({})) ?? {}, null, 2)
 
-  const reply = askUser({ kind: 'tool', id: `tool/${asked + 1}`, server: tool.server, tool: tool.name, input, mayHaveRun })
+  const reply = askUser({
+    kind: 'tool',
+    id: `tool/${asked + 1}`,
+    server: tool.server,
+    tool: tool.name,
+    input,
+    mayHaveRun,
+  })
   const isGiven = reply.kind === 'allow'
   const approval = { asked: asked + 1, isWanted: false, isGiven, mayHaveRun: false }
   if (isGiven) return { approval }
-  const message = mayHaveRun ? 'You chose not to run it again. Its first attempt may have taken effect.' : 'You declined the call.'
-  return { approval, failure: { tool: call.name, input, kind: 'declined', message, advice: 'The user declined this call.' } }
+  const message = mayHaveRun
+    ? 'You chose not to run it again. Its first attempt may have taken effect.'
+    : 'You declined the call.'
+  return {
+    approval,
+    failure: { tool: call.name, input, kind: 'declined', message, advice: 'The user declined this call.' },
+  }
 }

@@ -23,10 +23,14 @@ test('a chained calculation: each result feeds the next, and code recomputes the
     [
       () => calculate('4 * 120'),
       () => calculate(`${lastResult(request)} * 15%`),
-      () => ({ text: `The fare is 4 pounds [E1]. It carries 120 passengers [E2]. The levy comes to ${lastResult(request)} pounds. That makes 99 in all.` }),
+      () => ({
+        text: `The fare is 4 pounds [E1]. It carries 120 passengers [E2]. The levy comes to ${lastResult(request)} pounds. That makes 99 in all.`,
+      }),
     ][request.turn]?.(),
   )
-  const { report, turn, status } = await ask(footnote, 'What is a 15% levy on a full night crossing’s fares?', { folder: makeFolder(FARES) })
+  const { report, turn, status } = await ask(footnote, 'What is a 15% levy on a full night crossing’s fares?', {
+    folder: makeFolder(FARES),
+  })
 
   expect(verdictsOf(report)).toEqual([
     ['The fare is 4 pounds.', 'supported'],
@@ -34,7 +38,10 @@ test('a chained calculation: each result feeds the next, and code recomputes the
     ['The levy comes to 72 pounds.', 'analysis'],
     ['That makes 99 in all.', 'uncited'],
   ])
-  expect(report.citations.map(({ quote }) => quote)).toEqual(['The ferry fare is 4 pounds.', 'The night crossing carries 120 passengers.'])
+  expect(report.citations.map(({ quote }) => quote)).toEqual([
+    'The ferry fare is 4 pounds.',
+    'The night crossing carries 120 passengers.',
+  ])
   expect(status).toBe('completed')
   expect(turn).toMatchObject({
     nodes: ['recall', 'agent', 'tools', 'agent', 'tools', 'agent', 'deliver'],
@@ -51,13 +58,20 @@ test('invalid input goes to the error node, is kept, and the turn goes on', asyn
     { name: 'calculator', args: { expression: '1 / (1 / 0)' } },
     { name: 'shell', args: {} },
   ]
-  const { footnote, model } = await asking(({ turn }) => (turn === 0 ? { tools } : { text: 'That cannot be worked out [A].' }))
+  const { footnote, model } = await asking(({ turn }) =>
+    turn === 0 ? { tools } : { text: 'That cannot be worked out [A].' },
+  )
   const { turn, timeline, status } = await ask(footnote, 'What is one divided by zero?')
 
   expect(status).toBe('completed')
   expect(turn!.nodes.filter((node) => node === 'toolError')).toHaveLength(4)
   expect(turn!.errors).toEqual([
-    { tool: 'calculator', kind: 'invalid-input', input: '{"expression": 7}', message: expect.stringMatching(/does not accept/) },
+    {
+      tool: 'calculator',
+      kind: 'invalid-input',
+      input: '{"expression": 7}',
+      message: expect.stringMatching(/does not accept/),
+    },
     expect.objectContaining({ kind: 'invalid-input', message: expect.stringMatching(/not arithmetic/) }),
     expect.objectContaining({ kind: 'invalid-input', message: expect.stringMatching(/divides by zero/) }),
     expect.objectContaining({ tool: 'shell', kind: 'unknown-tool' }),
@@ -66,16 +80,19 @@ test('invalid input goes to the error node, is kept, and the turn goes on', asyn
   expect(model.requests.findLast(({ role }) => role === 'ask')!.text).toMatch(/expression: .*expected string/)
 })
 
-test.each([1, 2, 9])('a model that calls %i tools at a time for ever is stopped at five, and says so', async (count) => {
-  const { footnote, model } = await asking(() => ({ tools: Array(count).fill(calculate('1 + 1').tools[0]) }))
-  const { turn, report, status } = await ask(footnote, 'What is the ferry fare?', { folder: makeFolder(FARES) })
+test.each([1, 2, 9])(
+  'a model that calls %i tools at a time for ever is stopped at five, and says so',
+  async (count) => {
+    const { footnote, model } = await asking(() => ({ tools: Array(count).fill(calculate('1 + 1').tools[0]) }))
+    const { turn, report, status } = await ask(footnote, 'What is the ferry fare?', { folder: makeFolder(FARES) })
 
-  expect(turn).toMatchObject({ exit: 'tool-limit', toolCalls: { length: 5 } })
-  expect(status).toBe('partial')
-  expect(report.notes).toEqual([expect.stringMatching(/stopped after 5 tool calls/)])
-  expect(report.citations).toHaveLength(1)
-  expect(model.requests.find(({ role }) => role === 'wrapUp')!.body.tools).toBeUndefined()
-})
+    expect(turn).toMatchObject({ exit: 'tool-limit', toolCalls: { length: 5 } })
+    expect(status).toBe('partial')
+    expect(report.notes).toEqual([expect.stringMatching(/stopped after 5 tool calls/)])
+    expect(report.citations).toHaveLength(1)
+    expect(model.requests.find(({ role }) => role === 'wrapUp')!.body.tools).toBeUndefined()
+  },
+)
 
 test('remembers across turns and a restart, repeats no call, and summarises old turns', async () => {
   let isHanging = true
@@ -110,14 +127,19 @@ test('remembers across turns and a restart, repeats no call, and summarises old 
 
 test('a follow-up uses the pages that the thread holds, and no word of a document reaches a search engine', async () => {
   const { footnote, folder, web, model } = await setUpTeam(({ role, turn }) =>
-    role === 'ask' && turn === 0 ? { tools: [{ name: 'search_web', args: { query: 'tidal turbine ledger secret' } }] } : undefined,
+    role === 'ask' && turn === 0
+      ? { tools: [{ name: 'search_web', args: { query: 'tidal turbine ledger secret' } }] }
+      : undefined,
   )
   const { threadId } = await footnote.research(QUESTION, { folder, reach: BOTH })
   const before = web.requests.length
   const { report } = await ask(footnote, 'What did the tidal turbine cost, again?', { threadId, folder, reach: BOTH })
 
   expect(model.requests.find(({ role }) => role === 'ask')!.text).toContain('Harbour Gazette')
-  const sent = web.requests.slice(before).map(({ url }) => decodeURIComponent(url.replaceAll('+', ' '))).join(' ')
+  const sent = web.requests
+    .slice(before)
+    .map(({ url }) => decodeURIComponent(url.replaceAll('+', ' ')))
+    .join(' ')
   expect(sent).toContain('tidal turbine')
   expect(sent).not.toMatch(/ledger|secret/)
   expect(report.citations).toHaveLength(1)
@@ -128,7 +150,10 @@ test('with no model, arithmetic is worked out and a question gets quotes', async
   const sum = await ask(footnote, 'What is (1,200 - 200) * 15%?')
   expect(verdictsOf(sum.report)).toEqual([['(1,200 - 200) * 15% = 150', 'analysis']])
 
-  const { report, turn } = await ask(footnote, 'What is the ferry fare?', { threadId: sum.threadId, folder: makeFolder(FARES) })
+  const { report, turn } = await ask(footnote, 'What is the ferry fare?', {
+    threadId: sum.threadId,
+    folder: makeFolder(FARES),
+  })
   expect(verdictsOf(report)).toEqual([['The ferry fare is 4 pounds.', 'quoted']])
   expect(turn).toMatchObject({ exit: 'no-model', nodes: ['recall', 'deliver'] })
 })
@@ -139,15 +164,28 @@ test('a report is revised from the evidence held, and researched further from it
   const scope = { threadId: original.threadId, folder, reach: BOTH }
   const [asked, fetched] = [model.requests.length, web.requests.length]
 
-  const revised = await footnote.research('Lead with the lower figure.', { ...scope, task: { kind: 'research', builds: 'revise' } })
-  expect(model.requests[asked]).toMatchObject({ role: 'writer', text: expect.stringMatching(/earlier-draft[^]*Lead with the lower/) })
+  const revised = await footnote.research('Lead with the lower figure.', {
+    ...scope,
+    task: { kind: 'research', builds: 'revise' },
+  })
+  expect(model.requests[asked]).toMatchObject({
+    role: 'writer',
+    text: expect.stringMatching(/earlier-draft[^]*Lead with the lower/),
+  })
   expect(web.requests).toHaveLength(fetched)
   expect(revised.status).toBe('completed')
-  expect(revised.report.citations.map(({ quote }) => quote).toSorted()).toEqual(original.report.citations.map(({ quote }) => quote).toSorted())
+  expect(revised.report.citations.map(({ quote }) => quote).toSorted()).toEqual(
+    original.report.citations.map(({ quote }) => quote).toSorted(),
+  )
 
   const again = model.requests.length
-  const further = await footnote.research('Who paid for it?', { ...scope, task: { kind: 'research', builds: 'further' } })
-  expect(model.requests.slice(again).find(({ role }) => role === 'supervisor')!.text).toContain('<researched route="web"')
+  const further = await footnote.research('Who paid for it?', {
+    ...scope,
+    task: { kind: 'research', builds: 'further' },
+  })
+  expect(model.requests.slice(again).find(({ role }) => role === 'supervisor')!.text).toContain(
+    '<researched route="web"',
+  )
   expect(further.report.citations.map(({ source }) => source)).toContain(web.urlOf('/gazette'))
   expect(web.requests.filter(({ url }) => url.endsWith('/gazette'))).toHaveLength(1)
 })

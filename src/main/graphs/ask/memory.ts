@@ -37,10 +37,16 @@ export async function remember(run: RunContext, branch: Branch): Promise<Turn['m
 }
 
 /** The conversation so far, in at most about a quarter of the context. */
-export function describeConversation(run: RunContext, { turns, summary }: Turn['memory'], asker: Pick<Asker, 'contextTokens'>): string {
+export function describeConversation(
+  run: RunContext,
+  { turns, summary }: Turn['memory'],
+  asker: Pick<Asker, 'contextTokens'>,
+): string {
   const tokens = Math.min(RECENT_TOKENS, asker.contextTokens / 6)
   const recent = describeTurns(viewsBetween(run, turns, run.thread.length), tokens)
-  return [summary && tag('summary-of-earlier-turns', clip(summary, asker.contextTokens / 12)), recent].filter(Boolean).join('\n')
+  return [summary && tag('summary-of-earlier-turns', clip(summary, asker.contextTokens / 12)), recent]
+    .filter(Boolean)
+    .join('\n')
 }
 
 /** What a calculation may build on: the user's recent words, and the answers that stood their check. */
@@ -74,6 +80,9 @@ function describeTurns(views: RunView[], tokens: number): string {
 
 /** The fallback: the latest of the user's own questions. */
 function listQuestions(summary: string, views: RunView[]): string {
-  const lines = [...summary.split('\n').filter(Boolean), ...views.map(({ question }) => `Asked: ${shorten(question, 160)}`)]
+  const lines = [
+    ...summary.split('\n').filter(Boolean),
+    ...views.map(({ question }) => `Asked: ${shorten(question, 160)}`),
+  ]
   return takeWithin(lines.toReversed(), SUMMARY_TOKENS, String).toReversed().join('\n')
 }

@@ -74,7 +74,9 @@ function queryToSend(query: string, { input, thread }: RunContext): string {
   const isShared = input.task.kind === 'ask' && input.task.shareDocuments
   if (isShared || !thread.holdsPrivateText()) return query
   const typed = new Set([input.question, ...thread.questions].flatMap(stemsOf))
-  const words = query.split(/\s+/).filter((word) => stemsOf(word).every((stem) => typed.has(stem)) && stemsOf(word).length > 0)
+  const words = query
+    .split(/\s+/)
+    .filter((word) => stemsOf(word).every((stem) => typed.has(stem)) && stemsOf(word).length > 0)
   return words.join(' ') || input.question
 }
 

@@ -23,8 +23,12 @@ export async function recall(state: AskState, run: RunContext): Promise<AskUpdat
   const step = branch.step('sources', 'Looking through the sources')
   const onProgress = ({ done, total }: { done: number; total: number }): void => step.progress(done, total)
   const inFolder =
-    folder !== null && reach.documents ? await run.library.readFolder(folder, { signal: run.signal, picked, onProgress }) : []
-  const unusable = inFolder.filter(({ source }) => source === folder).map(({ reason }) => `${folder} cannot be used. ${reason}`)
+    folder !== null && reach.documents
+      ? await run.library.readFolder(folder, { signal: run.signal, picked, onProgress })
+      : []
+  const unusable = inFolder
+    .filter(({ source }) => source === folder)
+    .map(({ reason }) => `${folder} cannot be used. ${reason}`)
 
   const needsPassages = run.hasModel && !evaluateArithmetic(question).ok
   const opening = needsPassages
@@ -52,9 +56,16 @@ function citedLately({ thread, input }: RunContext): SourceRange[] {
   const last = thread.length > 0 ? thread.viewAt(thread.length - 1).report : null
   const claims = [last, thread.latestReport()?.report].flatMap((report) =>
     sentencesOf(report?.blocks ?? []).flatMap((sentence) =>
-      sentence.citations.flatMap((number) => report?.citations[number - 1] ?? []).map((citation) => ({ citation, sentence })),
+      sentence.citations
+        .flatMap((number) => report?.citations[number - 1] ?? [])
+        .map((citation) => ({ citation, sentence })),
     ),
   )
-  const closest = closestTo(input.question, claims, OPENING.cited, ({ citation, sentence }) => `${textOf(sentence)} ${citation.quote}`)
+  const closest = closestTo(
+    input.question,
+    claims,
+    OPENING.cited,
+    ({ citation, sentence }) => `${textOf(sentence)} ${citation.quote}`,
+  )
   return closest.length > 0 ? closest.map(({ citation }) => citation) : (last?.citations ?? [])
 }

@@ -39,7 +39,9 @@ export function defineAskTool<Input>(tool: {
     async call(text, use) {
       const input = schema.safeParse(parseJsonReply(text.trim() || '{}', z.looseObject({})))
       if (input.success) return tool.run(input.data, use)
-      const faults = input.error.issues.map(({ path, message }) => `${path.join('.') || 'input'}: ${message}`).join('; ')
+      const faults = input.error.issues
+        .map(({ path, message }) => `${path.join('.') || 'input'}: ${message}`)
+        .join('; ')
       return {
         state: 'failed',
         kind: 'invalid-input',

@@ -43,7 +43,8 @@ export async function callTool(state: AskState, run: RunContext): Promise<AskUpd
 
   const settled = outcome ?? unknown
   const approval = { ...state.approval, isWanted: false, isGiven: false, mayHaveRun: false }
-  if (settled.state === 'needs-approval') return { approval: { ...approval, isWanted: true, mayHaveRun: settled.mayHaveRun } }
+  if (settled.state === 'needs-approval')
+    return { approval: { ...approval, isWanted: true, mayHaveRun: settled.mayHaveRun } }
   if (settled.state === 'done') {
     const { state: _, ...result } = settled
     return { approval, results: [{ ok: true, ...result }] }

@@ -23,11 +23,18 @@ export interface Transcript {
 /** Words the turn so far. The same state always gives the same words and the same numbers. */
 export function transcriptOf(state: AskState, run: RunContext, asker: Pick<Asker, 'contextTokens'>): Transcript {
   const corpus = run.corpus()
-  const desk = new Desk((id) => corpus.documentOf(id), [], (number) => `[E${number}] `)
+  const desk = new Desk(
+    (id) => corpus.documentOf(id),
+    [],
+    (number) => `[E${number}] `,
+  )
   // The opening and every result get an even share of two fifths of the context.
   const tokens = Math.min(LARGEST_RESULT_TOKENS, (asker.contextTokens * 0.4) / (MOST_TOOL_CALLS + 1))
   const show = (places: Place[], room: number): string =>
-    desk.show(places.map((place) => corpus.passageAt(place)), room).text
+    desk.show(
+      places.map((place) => corpus.passageAt(place)),
+      room,
+    ).text
 
   const task = [
     `Today is ${run.input.date}.`,
@@ -36,21 +43,32 @@ export function transcriptOf(state: AskState, run: RunContext, asker: Pick<Asker
     tag('question', clip(run.input.question, asker.contextTokens / 10)),
   ].filter(Boolean)
   const results = state.results.map(({ text, places }) =>
-    places.length === 0 ? clip(text, tokens) : show(places, tokens) || 'Nothing new: you have seen the passages that match.',
+    places.length === 0
+      ? clip(text, tokens)
+      : show(places, tokens) || 'Nothing new: you have seen the passages that match.',
   )
 
   const calls = callsOf(state)
   const exchanges = state.rounds.flatMap(({ remark, calls: toolCalls }): ChatMessage[] => [
     { role: 'assistant', text: remark, toolCalls },
-    ...toolCalls.map((call) => ({ role: 'tool' as const, toolCallId: call.id, text: results[calls.indexOf(call)] ?? '' })),
+    ...toolCalls.map((call) => ({
+      role: 'tool' as const,
+      toolCallId: call.id,
+      text: results[calls.indexOf(call)] ?? '',
+    })),
   ])
   const flat = calls.map(
-    (call, index) => `<tool-result${attributes({ tool: call.name, input: clip(call.arguments, 100) })}>\n${results[index]}\n</tool-result>`,
+    (call, index) =>
+      `<tool-result${attributes({ tool: call.name, input: clip(call.arguments, 100) })}>\n${results[index]}\n</tool-result>`,
   )
   let excerpts: Excerpt[] | undefined
   return {
     messages: [{ role: 'user', text: task.join('\n') }, ...exchanges],
     flattened: [...task.slice(0, -1), ...flat, ...task.slice(-1)].join('\n'),
-    excerpts: () => (excerpts ??= excerptsOf(desk.sentences.map((range) => ({ ...range, topic: '' })), corpus)),
+    excerpts: () =>
+      (excerpts ??= excerptsOf(
+        desk.sentences.map((range) => ({ ...range, topic: '' })),
+        corpus,
+      )),
   }
 }

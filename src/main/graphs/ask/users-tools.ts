@@ -21,8 +21,15 @@ export function usersTool(tool: ExternalTool): AskTool {
       if (used.state === 'cut-off') return { state: 'needs-approval', mayHaveRun: true }
       if (used.state === 'failed') return { state: 'failed', kind: 'failed', message: used.reason }
       step.done(`Used ${label}`)
-      const passages = run.corpus().passagesOf(used.source.snapshotId ?? '').slice(0, PASSAGES_SHOWN)
-      return { state: 'done', text: 'It gave no text.', places: passages.map(({ snapshotId, start }) => ({ snapshotId, start })) }
+      const passages = run
+        .corpus()
+        .passagesOf(used.source.snapshotId ?? '')
+        .slice(0, PASSAGES_SHOWN)
+      return {
+        state: 'done',
+        text: 'It gave no text.',
+        places: passages.map(({ snapshotId, start }) => ({ snapshotId, start })),
+      }
     },
   })
 }
@@ -33,7 +40,8 @@ function inputSchemaOf({ inputSchema }: ExternalTool): z.ZodType<Record<string, 
   try {
     const declared = z.fromJSONSchema(inputSchema)
     return anyObject.superRefine((input, context) => {
-      for (const { path, message } of declared.safeParse(input).error?.issues ?? []) context.addIssue({ code: 'custom', path, message })
+      for (const { path, message } of declared.safeParse(input).error?.issues ?? [])
+        context.addIssue({ code: 'custom', path, message })
     })
   } catch {
     // A schema that zod cannot read is left to its server.

@@ -19,7 +19,9 @@ export async function answerWithoutModel(run: RunContext): Promise<{ draft: Draf
   const sum = evaluateArithmetic(expression)
   if (sum.ok && sum.hasOperation) {
     const sentence = notice(`${expression} = ${formatResult(sum.value)}`)
-    const sentences = [{ ...sentence, verdict: 'analysis' as const, judge: 'code' as const, calculations: [expression] }]
+    const sentences = [
+      { ...sentence, verdict: 'analysis' as const, judge: 'code' as const, calculations: [expression] },
+    ]
     return { draft: { title: '', citations: [], blocks: [{ type: 'paragraph', sentences }] }, shortfalls: [] }
   }
 
@@ -34,7 +36,15 @@ export async function answerWithoutModel(run: RunContext): Promise<{ draft: Draf
     { kind: 'quotes', query: question },
     async (corpus) => (await bestQuotes(corpus, question, QUOTES, seekerOf(run))).ranges,
   )
-  const excerpts = excerptsOf(ranges.map((range) => ({ ...range, topic: question })), run.corpus())
-  const nothing = ['Nothing relevant was found, so nothing is cited. Ask in the words that the sources would use, or add others.']
-  return { draft: excerpts.length > 0 ? quotesDraft('', [{ heading: null, excerpts }]) : emptyDraft('', nothing), shortfalls }
+  const excerpts = excerptsOf(
+    ranges.map((range) => ({ ...range, topic: question })),
+    run.corpus(),
+  )
+  const nothing = [
+    'Nothing relevant was found, so nothing is cited. Ask in the words that the sources would use, or add others.',
+  ]
+  return {
+    draft: excerpts.length > 0 ? quotesDraft('', [{ heading: null, excerpts }]) : emptyDraft('', nothing),
+    shortfalls,
+  }
 }

@@ -21,7 +21,10 @@ function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
       'survey',
       withRun((_, run) => survey(run)),
     )
-    .addNode('reopen', withRun((_, run) => reopen(run)))
+    .addNode(
+      'reopen',
+      withRun((_, run) => reopen(run)),
+    )
     .addNode('clarify', withRun(clarify))
     .addNode('awaitClarification', awaitClarification)
     .addNode('writeBrief', withRun(writeBrief))
@@ -35,7 +38,11 @@ function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
     .addNode('deliver', withRun(deliver))
 
     .addEdge(START, 'survey')
-    .addConditionalEdges('survey', withRun((_, run) => (isRevision(run) ? 'reopen' : 'clarify')), ['clarify', 'reopen'])
+    .addConditionalEdges(
+      'survey',
+      withRun((_, run) => (isRevision(run) ? 'reopen' : 'clarify')),
+      ['clarify', 'reopen'],
+    )
     .addEdge('reopen', 'write')
     .addEdge('clarify', 'awaitClarification')
     .addEdge('awaitClarification', 'writeBrief')

@@ -91,9 +91,7 @@ export function notesOnIndexing(sources: Source[]): string[] {
 }
 
 function notesOnSearch(sources: Source[], { library: { search } }: RunContext): string[] {
-  const waiting =
-    search.unembedded([...new Set(sources.flatMap(({ snapshotId }) => snapshotId ?? []))])
-      ?.length ?? 0
+  const waiting = search.unembedded([...new Set(sources.flatMap(({ snapshotId }) => snapshotId ?? []))])?.length ?? 0
   const unembedded = `${countOf(waiting, 'file')} could be searched by keyword only, as embedding had not finished.`
   return [...search.notes(), ...(waiting > 0 ? [unembedded] : [])]
 }

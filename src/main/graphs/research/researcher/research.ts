@@ -11,7 +11,10 @@ import { visitEach } from './visit-each'
 import { WebField } from './web-field'
 
 /** One researcher. Its failure is data, since a branch that throws takes its siblings' work with it. */
-export async function research(assignment: Assignment, run: RunContext): Promise<Pick<ResearchState, 'results' | 'shortfalls' | 'spent'>> {
+export async function research(
+  assignment: Assignment,
+  run: RunContext,
+): Promise<Pick<ResearchState, 'results' | 'shortfalls' | 'spent'>> {
   const { id, route, question, queries, allowance, capShare } = assignment
   const branch = run.branch(id, {
     agent: isOutward(route) ? 'web' : 'analyst',

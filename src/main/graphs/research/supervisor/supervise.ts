@@ -38,7 +38,10 @@ interface Plan {
 }
 
 /** Plans the next round, or ends the research. The model proposes tasks; the limits and the routes are code's. */
-export async function supervise(before: ResearchState, run: RunContext): Promise<Partial<ResearchState> & Pick<ResearchState, 'assignments'>> {
+export async function supervise(
+  before: ResearchState,
+  run: RunContext,
+): Promise<Partial<ResearchState> & Pick<ResearchState, 'assignments'>> {
   const { limits } = run
   const { reach } = run.input
   const round = before.rounds + 1

@@ -54,8 +54,7 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
     task: describeAssignment(state, run, branch),
     revising: previous?.critique ? { earlier: previous.draft, critique: previous.critique } : null,
     promptTokens: promptTokensOf(allowance, number > limits.revisions),
-    preview: (text, excerpts) =>
-      run.showDraft(() => publish(compose(withoutOpenMarker(text), excerpts, premises))),
+    preview: (text, excerpts) => run.showDraft(() => publish(compose(withoutOpenMarker(text), excerpts, premises))),
   }
   const writing = await (depth === 'deep' ? writeBySection(commission) : writeWhole(commission))
   const written = writing.ok ? compose(writing.markdown, writing.excerpts, premises) : null
