@@ -21,7 +21,10 @@ const OPENED = [
 
 /** Resolves after the first frame in which `selector` matches. */
 const PAINTED = `const painted = async (selector) => {
-  do await new Promise(requestAnimationFrame); while (!document.querySelector(selector))
+  do {
+    await new Promise(requestAnimationFrame)
+    if (document.querySelector('[role=alert]')) throw new Error('The page shows an error.')
+  } while (!document.querySelector(selector))
   await new Promise((resolve) => setTimeout(resolve))
 };`
 const USABLE = `body:has(nav time) textarea`

@@ -9,6 +9,8 @@ const ofThread = z.object({ threadId: id })
 export const threadCalls = {
   /** Latest first. */
   listThreads: { input: none, output: z.array(threadSummarySchema) },
+  /** The top of the sidebar, pinned ones first, which the window can show before it has the rest. */
+  listFirstThreads: { input: none, output: z.array(threadSummarySchema) },
   getThread: { input: ofThread, output: threadSchema },
   /** Null for a run that has not finished, which is replayed whole. */
   getRunOutline: { input: z.object({ runId: id }), output: runOutlineSchema.nullable() },

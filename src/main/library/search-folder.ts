@@ -1,6 +1,5 @@
 import type { LibraryHit } from '@shared/library'
 import type { Database } from '../store/database'
-import { Corpus } from './corpus'
 import { sourcesOfFolder } from './folder-sources'
 import type { Search } from './search/types'
 
@@ -13,6 +12,7 @@ export async function folderSearch(
   folder: string,
   signal: AbortSignal,
 ): Promise<FolderSearch> {
+  const { Corpus } = await import('./corpus')
   const corpus = new Corpus(db, await sourcesOfFolder(db, folder))
   return async (query, limit) =>
     (await search.find(query, corpus.snapshotIds, limit, signal)).map((passage) => {

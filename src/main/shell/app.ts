@@ -4,14 +4,12 @@ import { messageOf } from '@shared/errors'
 import type { Host } from '../host'
 import { createNodeHost } from '../node-host'
 import { proxyFromPac, proxyFromVariables } from '../proxy'
-import type { Workspace } from '../workspace/types'
 import { bindIpc } from './ipc'
 import { systemKeychain } from './keychain'
 import { Log } from './log'
 import { MainWindow } from './main-window'
-import { Notifier } from './notifier'
 import { registerScheme, servePage } from './page'
-import { lockDown, pageSession } from './security'
+import { lockDown, pageSession, refuseDictionaries } from './security'
 
 export function startApp(): void {
   let host: Host
@@ -33,6 +31,7 @@ export function startApp(): void {
   // This call undoes --no-sandbox, without which Chromium does not start as root.
   if (!app.commandLine.hasSwitch('no-sandbox')) app.enableSandbox()
   registerScheme()
+  refuseDictionaries()
   // The page's commands make the menu, so Electron need not build its own meanwhile.
   Menu.setApplicationMenu(null)
   // Windows shows no notification from an app without one.
@@ -47,11 +46,7 @@ function run(host: Host): void {
   const window = new MainWindow(host, log)
   window.show()
 
-  // Loaded while the page loads. If it cannot open, the page is told why.
-  const workspace = import('../workspace/open').then(({ openWorkspace }) => openWorkspace(host))
-  bindIpc(workspace, window)
-  workspace.then((opened) => attend(opened, window)).catch((error: unknown) => log.failure('start', error))
-  closeBeforeQuit(workspace)
+  bindIpc(async () => (await import('./serve')).serve(host, window))
 
   log.note(`start: Footnote ${app.getVersion()}, Electron ${process.versions.electron}, ${process.platform}`)
   process.on('uncaughtExceptionMonitor', (error) => log.failure('the main process', error))
@@ -64,26 +59,3 @@ function run(host: Host): void {
   })
 }
 
-async function attend(workspace: Workspace, window: MainWindow): Promise<void> {
-  const notifier = new Notifier(window)
-  workspace.onThreadsChanged((moved) => {
-    window.push({ type: 'threads-changed' })
-    if (!moved) return
-    window.log.note(`thread ${moved.threadId}: ${moved.isPaused ? 'paused' : moved.status}`)
-    notifier.threadMoved(moved)
-  })
-  workspace.watchLibrary(() => window.push({ type: 'library-changed' }))
-  // Only the window offers an undo, so whatever is in the trash now was left there by a crash.
-  await workspace.call('emptyTrash', undefined)
-}
-
-function closeBeforeQuit(workspace: Promise<Workspace>): void {
-  app.once('will-quit', (event) => {
-    event.preventDefault()
-    void workspace
-      .then((opened) => opened.close())
-      .catch(() => undefined)
-      // Electron ignores a quit that is asked for while it is still handling this one.
-      .then(() => setImmediate(() => app.quit()))
-  })
-}

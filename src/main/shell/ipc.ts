@@ -1,47 +1,19 @@
 import { ipcMain, type IpcMainInvokeEvent, type WebContents } from 'electron'
-import { CALL_CHANNEL, PUSH_CHANNEL } from '@shared/bridge'
-import { desktopCalls } from '@shared/desktop-calls'
-import { dispatch } from '@shared/dispatch'
-import { messageOf, UserError } from '@shared/errors'
-import { type CallResult, calls, type Handlers, type Push, shellCalls, workspaceCalls } from '@shared/ipc'
-import { settingsViewSchema } from '@shared/settings'
-import type { Workspace } from '../workspace/types'
-import { desktopHandlers } from './desktop-handlers'
-import type { MainWindow } from './main-window'
+import { CALL_CHANNEL } from '@shared/bridge'
+import type { CallResult } from '@shared/ipc'
 import { isOwnUrl } from './page'
-import { windowHandlers } from './window-handlers'
 
-/** The one door between the page and this process. */
-export function bindIpc(opening: Promise<Workspace>, window: MainWindow): void {
-  const streams = new WeakMap<WebContents, Handlers<'stream' | 'closeStream'>>()
+export type Answer = (sender: WebContents, name: unknown, input: unknown) => Promise<CallResult>
 
-  async function answer(sender: WebContents, name: unknown, input: unknown): Promise<unknown> {
-    // These also serve a window whose workspace could not be opened.
-    if (isKeyOf(desktopCalls, name)) return dispatch(windowHandlers(window, sender), name, input)
-    const workspace = await opening
-    if (isKeyOf(shellCalls, name)) {
-      const own = streams.get(sender) ?? streamHandlers(workspace, sender)
-      streams.set(sender, own)
-      return dispatch({ ...own, ...desktopHandlers(workspace, sender) }, name, input)
-    }
-    if (!isKeyOf(workspaceCalls, name)) throw new UserError('There is no such call.')
-    // The workspace checks the input itself.
-    const output = await workspace.call(name, input as never)
-    if (name === 'getSettings' || name === 'saveSettings')
-      window.setTheme(settingsViewSchema.parse(output).settings.theme)
-    return output
-  }
-
+/**
+ * The one door between the page and this process. What answers is loaded at the first call: any sooner, and the page
+ * would wait for its own files meanwhile, which this process serves.
+ */
+export function bindIpc(load: () => Promise<Answer>): void {
+  let loading: Promise<Answer> | undefined
   ipcMain.handle(CALL_CHANNEL, async (event, name: unknown, input: unknown): Promise<CallResult> => {
     if (!isOwnPage(event)) return { ok: false, message: 'This page may not call Footnote.' }
-    try {
-      return { ok: true, value: await answer(event.sender, name, input) }
-    } catch (error) {
-      window.log.failure(isKeyOf(calls, name) ? name : 'an unknown call', error)
-      if (error instanceof UserError) return { ok: false, message: error.message }
-      console.error(error)
-      return { ok: false, message: `Something went wrong: ${messageOf(error)}` }
-    }
+    return (await (loading ??= load()))(event.sender, name, input)
   })
 }
 
@@ -49,31 +21,3 @@ function isOwnPage({ sender, senderFrame }: IpcMainInvokeEvent): boolean {
   return senderFrame !== null && senderFrame === sender.mainFrame && isOwnUrl(senderFrame.url)
 }
 
-function isKeyOf<Table extends object>(table: Table, name: unknown): name is keyof Table {
-  return typeof name === 'string' && Object.hasOwn(table, name)
-}
-
-/** A page's streams end with it, whether it closes, reloads or crashes. */
-function streamHandlers(workspace: Workspace, page: WebContents): Handlers<'stream' | 'closeStream'> {
-  const open = new Map<string, () => void>()
-  const close = (streamId: string): undefined => {
-    open.get(streamId)?.()
-    open.delete(streamId)
-  }
-  const closeAll = (): void => open.forEach((_, streamId) => close(streamId))
-  page.on('destroyed', closeAll).on('did-navigate', closeAll).on('render-process-gone', closeAll)
-  return {
-    stream({ runId, streamId, afterSeq }) {
-      close(streamId)
-      open.set(
-        streamId,
-        workspace.stream(runId, afterSeq, (messages) => push(page, { type: 'messages', streamId, messages })),
-      )
-    },
-    closeStream: ({ streamId }) => close(streamId),
-  }
-}
-
-function push(page: WebContents, message: Push): void {
-  if (!page.isDestroyed()) page.send(PUSH_CHANNEL, message)
-}

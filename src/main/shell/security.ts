@@ -25,8 +25,13 @@ export function lockDown(): void {
   page.webRequest.onBeforeRequest(({ url }, decide) =>
     decide({ cancel: !isOwnUrl(url) && !url.startsWith('devtools:') }),
   )
-  for (const each of CHECKS_SPELLING ? [] : [page, session.defaultSession]) {
-    each.setSpellCheckerEnabled(false)
-    each.setSpellCheckerLanguages([])
-  }
+}
+
+/** Before any session exists, so that none has to be made just to be told. */
+export function refuseDictionaries(): void {
+  if (CHECKS_SPELLING) return
+  app.on('session-created', (created) => {
+    created.setSpellCheckerEnabled(false)
+    created.setSpellCheckerLanguages([])
+  })
 }

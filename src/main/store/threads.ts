@@ -18,6 +18,11 @@ export function listThreads(db: Database): ThreadSummary[] {
   return rowSchema.array().parse(db.prepare(`${SUMMARY} AND NOT is_trashed ORDER BY updated_at DESC`).all())
 }
 
+export function listFirstThreads(db: Database, count: number): ThreadSummary[] {
+  const first = 'SELECT id FROM threads WHERE NOT is_trashed ORDER BY is_pinned DESC, updated_at DESC LIMIT ?'
+  return rowSchema.array().parse(db.prepare(`${SUMMARY} AND threads.id IN (${first}) ORDER BY updated_at DESC`).all(count))
+}
+
 /** Undefined for one in the trash, too. */
 export function findThread(db: Database, id: string): ThreadSummary | undefined {
   return rowSchema.optional().parse(db.prepare(`${SUMMARY} AND NOT is_trashed AND threads.id = ?`).get(id))

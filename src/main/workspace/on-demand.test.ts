@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { expect, test } from 'vitest'
 
@@ -11,8 +11,8 @@ test('the window opens its workspace without loading the graphs, MCP, the web or
   for (const [file, route] of routes) {
     for (const [, specifier] of readFileSync(file, 'utf8').matchAll(STATIC_IMPORT)) {
       if (SLOW.test(specifier!)) slow.push(`${route} → ${specifier}`)
-      if (!specifier!.startsWith('.') || specifier!.endsWith('/migrations')) continue
-      const target = join(dirname(file), `${specifier}.ts`)
+      if (!specifier!.startsWith('.')) continue
+      const target = ['.ts', '/index.ts'].map((end) => join(dirname(file), specifier + end)).find(existsSync)!
       if (!routes.has(target)) routes.set(target, `${route} → ${relative(join(import.meta.dirname, '..'), target)}`)
     }
   }

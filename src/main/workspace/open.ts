@@ -11,7 +11,6 @@ import { Builtin } from '../models/builtin/builtin'
 import { Encoders } from '../models/encoders/encoders'
 import { checkHandlers } from '../runs/check-handlers'
 import { EventLog } from '../runs/event-log'
-import { exportHandlers } from '../runs/export-handlers'
 import { forgetHandlers } from '../runs/forget-handlers'
 import { runOf } from '../runs/find'
 import { runHandlers } from '../runs/run-handlers'
@@ -65,7 +64,7 @@ export function openWorkspace(host: Host): Workspace {
     ...threadHandlers({ ...parts, runner, onChange }, trash),
     ...checkHandlers(services, closing.signal),
     ...libraryHandlers({ ...parts, signal: closing.signal }),
-    ...exportHandlers(parts),
+    ...onDemand(['exportReport', 'getRichText'], async () => (await import('../runs/export-handlers')).exportHandlers(parts)),
     ...forgetHandlers(parts),
     ...onDemand(['inspectRun', 'getCall', 'getCheckpoint'], async () =>
       (await import('../runs/inspector/handlers')).inspectorHandlers(parts),

@@ -85,11 +85,12 @@ function preloadSoon(): () => void {
 /** The command line shares the data and sends no push, so coming back to the window refreshes it too. */
 function keepFresh(): () => void {
   function refresh(): void {
-    void refreshThreads()
+    if (useThreads.getState().threads !== null) void refreshThreads()
     void refreshSettings()
     void refreshBuiltins()
   }
-  refresh()
+  void refreshSettings()
+  void refreshBuiltins()
   window.addEventListener('focus', refresh)
   const stopListening = onPush((push) => {
     if (push.type === 'threads-changed') void refreshThreads()

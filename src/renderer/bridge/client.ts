@@ -10,7 +10,11 @@ declare global {
 
 /** Rejects with a message that can be shown as it is. */
 export async function call<Name extends CallName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-  const result = callResultSchema.parse(await window.footnote.call(name, input))
+  return outputOf(name, await window.footnote.call(name, input))
+}
+
+export function outputOf<Name extends CallName>(name: Name, unchecked: unknown): Output<Name> {
+  const result = callResultSchema.parse(unchecked)
   if (!result.ok) throw new UserError(result.message)
   return calls[name].output.parse(result.value) as Output<Name>
 }

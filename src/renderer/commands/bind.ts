@@ -36,8 +36,10 @@ export function bindCommands(): () => void {
   const stopListening = onPush(
     (push) => push.type === 'command' && choose(offersNow().find(({ id }) => id === push.id)),
   )
-  const stopDescribing = useThreads.subscribe(describePage)
-  describePage()
+  // Building the menus can wait until what has changed is on screen.
+  const describeSoon = (): unknown => requestIdleCallback(describePage, { timeout: 200 })
+  const stopDescribing = useThreads.subscribe(describeSoon)
+  describeSoon()
   return () => {
     listening.abort()
     stopListening()

@@ -59,6 +59,14 @@ function goTo(openThreadId: string | null, showsLibrary: boolean): void {
   useThreads.setState({ openThreadId, showsLibrary })
 }
 
+/** Shows the first threads, and asks for them all once those are on screen. */
+export async function beginThreads(first: Promise<ThreadSummary[]>): Promise<void> {
+  // Whatever is wrong will be said of the whole list too.
+  const threads = await first.catch(() => null)
+  useThreads.setState((state) => ({ threads: state.threads ?? threads }))
+  requestIdleCallback(() => void refreshThreads(), { timeout: 300 })
+}
+
 export async function refreshThreads(): Promise<void> {
   const openBefore = useThreads.getState().openThreadId
   try {

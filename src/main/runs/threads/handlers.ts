@@ -6,11 +6,13 @@ import { shorten } from '@shared/words'
 import { type Database, write } from '../../store/database'
 import { outlineEvents } from '../../store/events'
 import { findRunTotals } from '../../store/run-totals'
-import { findThread, listThreads, renameThread, setPinned } from '../../store/threads'
+import { findThread, listFirstThreads, listThreads, renameThread, setPinned } from '../../store/threads'
 import { runsOf } from '../find'
 import { digestText } from './digest'
 import { searchThreads } from './search'
 import type { Trash, TrashParts } from './trash'
+
+const FIRST_THREADS = 20
 
 export function threadHandlers(parts: TrashParts, trash: Trash): Handlers<keyof typeof threadCalls> {
   const { db, runner } = parts
@@ -18,6 +20,11 @@ export function threadHandlers(parts: TrashParts, trash: Trash): Handlers<keyof 
     listThreads() {
       runner.recoverOrphans()
       return listThreads(db)
+    },
+
+    listFirstThreads() {
+      runner.recoverOrphans()
+      return listFirstThreads(db, FIRST_THREADS)
     },
 
     getThread({ threadId }) {
