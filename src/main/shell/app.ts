@@ -1,3 +1,4 @@
+import { enableCompileCache } from 'node:module'
 import { join } from 'node:path'
 import { app, dialog, Menu, net, session } from 'electron'
 import { messageOf } from '@shared/errors'
@@ -28,6 +29,7 @@ export function startApp(): void {
   // Set first, since the single-instance lock lives there: one window for each data folder.
   app.setPath('userData', join(host.home, 'window'))
   if (!app.requestSingleInstanceLock()) return app.quit()
+  enableCompileCache(join(app.getPath('userData'), 'compiled'))
   // This call undoes --no-sandbox, without which Chromium does not start as root.
   if (!app.commandLine.hasSwitch('no-sandbox')) app.enableSandbox()
   registerScheme()

@@ -28,7 +28,7 @@ export class MainWindow {
     { home, resources }: Pick<Host, 'home' | 'resources'>,
     readonly log: Log,
   ) {
-    this.icon = join(resources, 'icon.png')
+    this.icon = join(resources, process.platform === 'darwin' ? 'icon.png' : 'icon-small.png')
     this.statePath = join(home, 'window', 'state.json')
     this.state = loadWindowState(this.statePath)
     nativeTheme.themeSource = this.state.theme
