@@ -1,10 +1,11 @@
-import { open } from 'node:fs/promises'
+import { readFile, stat } from 'node:fs/promises'
 import { codeOf, messageOf } from '@shared/errors'
 import { shorten } from '@shared/words'
 import { assembleDocument } from './assemble'
 import { cleanLine } from './clean-text'
 import { HEAD_BYTES, identifyFormat, screenFile } from './identify'
 import { DEEPEST_ENCLOSURE, OverLimit } from './limits'
+import { readHead } from './read-head'
 import { failure, type Draft, type ReaderInput } from './reader'
 import type { ParseFailure, ParseOutcome, ParseRequest } from './types'
 
@@ -14,14 +15,8 @@ export async function readDocumentAt(
   onProgress?: () => void,
 ): Promise<ParseOutcome> {
   try {
-    const file = await open(path)
-    try {
-      const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0)
-      const refusal = screenFile(name, buffer.subarray(0, bytesRead), (await file.stat()).size)
-      return refusal ?? (await readDocument({ bytes: await file.readFile(), name, password, onProgress }))
-    } finally {
-      await file.close()
-    }
+    const refusal = screenFile(name, await readHead(path), (await stat(path)).size)
+    return refusal ?? (await readDocument({ bytes: await readFile(path), name, password, onProgress }))
   } catch (error) {
     // The bytes are not at fault, so the next attempt may go differently.
     return failure('crashed', `The file could not be opened (${codeOf(error) ?? detailOf(error)}). Try again.`)
@@ -45,6 +40,9 @@ async function readDraft(input: ReaderInput, depth: number): Promise<(Draft & { 
     const draft = await read(input, (name, bytes) => readDraft({ ...input, name, bytes }, depth + 1))
     return draft.ok ? { format: format.id, ...draft } : draft
   } catch (error) {
+    if (/MODULE_NOT_FOUND|DLOPEN/.test(codeOf(error) ?? '')) {
+      return failure('crashed', `Part of Footnote’s reader is missing (${detailOf(error)}). Install Footnote again.`)
+    }
     if (error instanceof OverLimit) {
       return failure('too-large', `The file ${error.message}, which is over the limit. Split it, or save it as PDF.`)
     }

@@ -17,9 +17,6 @@ export const passageSchema = textRangeSchema.extend({
 })
 export type Passage = z.infer<typeof passageSchema>
 
-export type { BibliographyEntry } from '@shared/library'
-export { type Box, boxSchema, type Scan, scanSchema } from '@shared/snapshot'
-
 export const documentSchema = snapshotSchema.omit({ id: true, savedAt: true }).extend({
   passages: z.array(passageSchema),
   /** What of a readable file could not be read, such as "Pages 3 and 4 have no text layer." */

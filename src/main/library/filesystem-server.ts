@@ -8,8 +8,8 @@ import type { Host } from '../host'
 const READ_ONLY_TOOLS = ['list_directory', 'search_files', 'get_file_info', 'read_media_file'] as const
 type ToolName = (typeof READ_ONLY_TOOLS)[number]
 
-/** A file crosses the pipe twice, in base64, and the client's buffer holds 10 MiB. */
-export const LARGEST_SERVED_BYTES = 2 * 1024 * 1024
+/** A file crosses the pipe twice, in base64. Above this that slows indexing, and near 4 MB it overflows the client. */
+export const LARGEST_SERVED_BYTES = 64 * 1024
 
 const refusalSchema = z.object({ result: z.object({ content: z.tuple([z.object({ text: z.string() })]) }) })
 const mediaSchema = z.tuple([z.object({ data: z.string() })])

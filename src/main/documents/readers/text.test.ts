@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
 import { documentOf, outlineOf } from '@testing/documents'
+import { read as readText } from './text'
 
 it('joins wrapped lines, and keeps headings, items and short lines apart', async () => {
   const source = `Tide mills
@@ -34,4 +35,16 @@ it('reads lines with tabs as a table', async () => {
 it('removes controls and terminal escapes, expands ligatures and composes accents', async () => {
   const { text } = await documentOf('a.txt', 'The \x1b[31mﬁrst\x1b[0m cafe\u0301\0 is \u202Eopen\x07.')
   expect(text).toBe('The first café is open.')
+})
+
+test.each([
+  [
+    'Tidal power in small harbours: what ten years of running costs have shown.',
+    'Tidal power in small harbours: what ten years of running costs have shown',
+  ],
+  ['To the harbour board,', null],
+  ['We met at noon. It rained.', null],
+])('above a long paragraph, %j gives the title %j', (line, title) => {
+  const bytes = Buffer.from(`${line}\n\n${'The turbine ran all winter. '.repeat(20)}`)
+  expect(readText({ bytes, name: 'a.txt', password: null }).title).toBe(title)
 })

@@ -1,3 +1,4 @@
+import { splitSentences } from '../../evidence/sentences'
 import { decodeText } from '../decode'
 import { joinLines, vocabularyOf, type Vocabulary } from '../join-lines'
 import { joinCells, type Draft, type DraftBlock, type ReaderInput } from '../reader'
@@ -8,10 +9,20 @@ const SENTENCE_END = /[.!?:。！？][”’"')」]?$/
 /** Nobody wraps wider than this, so a longer line is a whole paragraph. */
 const WIDEST_WRAP = 135
 const NARROWEST_WRAP = 36
+const LONGEST_TITLE = 250
+const SHORTEST_ABSTRACT = 400
 
 export function read({ bytes }: ReaderInput): Draft {
   const blocks = plainBlocksOf(decodeText(bytes))
-  return { ok: true, title: blocks[0]?.kind === 'heading' ? blocks[0].text : null, blocks }
+  return { ok: true, title: titleOf(blocks), blocks }
+}
+
+/** A paper's title may be too long for a heading, or end in a full stop, so it is also known by what follows it. */
+function titleOf([first, second]: DraftBlock[]): string | null {
+  if (!first || first.kind === 'heading') return first?.text ?? null
+  const isOneLine = first.kind === 'paragraph' && first.text.length <= LONGEST_TITLE && !/[,;:]$/.test(first.text)
+  const opensLongText = (second?.text.length ?? 0) >= Math.max(SHORTEST_ABSTRACT, first.text.length * 2)
+  return isOneLine && opensLongText && splitSentences(first.text).length === 1 ? first.text.replace(/\.$/, '') : null
 }
 
 export function plainBlocksOf(text: string): DraftBlock[] {

@@ -5,7 +5,7 @@ import { loadImage } from '@napi-rs/canvas'
 import { afterAll, expect, it } from 'vitest'
 import { documentOf } from '@testing/documents'
 import { layOutPdf, scanOf, type PdfOptions, type PlacedText } from '@testing/pdf'
-import type { Box } from '../types'
+import type { Box } from '@shared/snapshot'
 import { createViewer } from './viewer'
 
 const folder = mkdtempSync(join(tmpdir(), 'footnote-'))

@@ -5,7 +5,7 @@ import { drawingOf } from '../readers/pdf/drawing'
 import type { Page } from '../readers/pdf/file'
 import { glyphsOf, type Glyph } from '../readers/pdf/glyphs'
 import { glyphRunsOf } from '../readers/pdf/runs'
-import type { Scan } from '../types'
+import type { Scan } from '@shared/snapshot'
 
 /** In ems: how far a line's box reaches above and below its baseline. */
 const ASCENT = 0.82

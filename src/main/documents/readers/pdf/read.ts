@@ -1,5 +1,6 @@
 import { failure, type Draft, type ReaderInput } from '../../reader'
-import type { ParseFailure, Scan } from '../../types'
+import type { Scan } from '@shared/snapshot'
+import type { ParseFailure } from '../../types'
 import { Recogniser } from '../ocr/recogniser'
 import { scannedPageOf } from '../ocr/scanned-page'
 import { creditsOf } from './credits'
