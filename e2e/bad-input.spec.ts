@@ -49,6 +49,7 @@ test('bad files are each accounted for, and the good ones are still used', async
 
   await expect(window.report).toContainText(ANSWER)
   await expect(window.report).not.toContainText('secret honey')
+  await window.showTab('Sources')
   await expect(window.coverage).toContainText('6 files: 1 cited, 1 read')
   await window.coverage.scrollIntoViewIfNeeded()
   for (const [name, reason] of [

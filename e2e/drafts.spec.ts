@@ -27,7 +27,7 @@ test('a draft stays readable while it is revised, and every draft opens its own 
   }
   const window = await launch(model.env)
   const title = window.report.getByRole('heading').first()
-  const tabs = window.page.getByRole('tab')
+  const tabs = window.page.getByRole('tablist', { name: 'Drafts' }).getByRole('tab')
   await window.ask(QUESTION, makeFolder('notes', SEASONS))
   await window.button('Approve').click()
 

@@ -65,6 +65,7 @@ test('the library accounts for every file, follows the disk, and searches inside
     await expect(library.hits.locator('mark')).toHaveText(['queens', 'paint'])
     await library.hits.click()
     await expect(window.source).toContainText('Page 2 of 2')
+    await window.showText()
     await expect(window.highlight).toContainText('blue paint')
     await library.search('zeppelin')
     await expect(library.page).toContainText('Nothing found for “zeppelin”')
@@ -87,7 +88,7 @@ test('picked files are researched, and their citations outlast an edit and forge
   const folder = makeFolder('apiary', { ...NOTES, 'gates.txt': 'Both gates were oiled.', 'rumour.md': rumour })
   const window = await launch()
   const library = new LibraryView(window)
-  const sources = window.report.getByRole('region', { name: 'Sources' })
+  const sources = window.report.getByRole('region', { name: 'References' })
 
   await test.step('a folder chosen for a question joins the library', async () => {
     await window.pick('Choose folder', [folder])

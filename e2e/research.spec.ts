@@ -41,6 +41,7 @@ test('a citation into a PDF opens its page', async ({ launch, makeFolder }) => {
   await window.report.getByRole('button', { name: 'Citation 1: yearbook.pdf, p. 9' }).first().click()
   await expect(window.source).toContainText('Page 9 of 15')
   await expect(window.source).toContainText('Copy saved')
+  await window.showText()
   await expect(window.highlight).toContainText(ANSWER)
   await expect(window.highlight).toBeInViewport({ ratio: 1 })
 
@@ -124,7 +125,9 @@ test('dropped files and folders are researched, and a further question sees them
 
   await window.send('What did the beeswax candles sell for?')
   await window.approveAndFinish()
+  await window.showTab('Sources')
   await expect(window.coverage).toContainText('3 files')
+  await window.showTab('Report')
   await window.citations.first().click()
   await expect(window.highlight).toHaveText('The beeswax candles sold for nine pounds each at the market.')
 
@@ -133,7 +136,9 @@ test('dropped files and folders are researched, and a further question sees them
   await window.send('How were the young queens marked?')
   await window.button('Approve').click()
   await expect(window.report).toContainText('marked with blue paint')
+  await window.showTab('Sources')
   await expect(window.coverage).toContainText('4 files')
+  await window.showTab('Report')
   await expect(window.report.getByRole('heading').first()).toBeInViewport()
   await expect(window.page.getByRole('article')).toHaveCount(2)
   await expect(window.history.getByRole('time')).toHaveCount(1)

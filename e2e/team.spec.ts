@@ -44,15 +44,17 @@ test('a quick question needs no documents, and cites a page that can be opened',
   await window.chooseDepth('Quick')
   await window.send(QUESTION)
   await window.finished()
-  await expect(window.page.getByRole('tab')).toHaveCount(0)
+  await expect(window.page.getByRole('tablist', { name: 'Drafts' })).toHaveCount(0)
   await expect(window.button('Depth: Quick')).toBeVisible()
   await window.expectReach(['Web'])
 
   const address = web.urlOf('/survey')
-  await expect(window.report.getByRole('region', { name: 'Sources' })).toContainText(
+  await expect(window.report.getByRole('region', { name: 'References' })).toContainText(
     `${new URL(address).host} · County Beekeepers · 2024-09-30`,
   )
+  await window.showTab('Sources')
   await expect(window.coverage).toContainText('/survey')
+  await window.showTab('Report')
   await window.citations.first().click()
   await expect(window.highlight).toHaveText(WEB_ANSWER)
 

@@ -1,6 +1,7 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
+import { setTimeout } from 'node:timers/promises'
 import { cooperate } from './cooperative-model'
 
 /** The parts that a request can ask the model to play, by how its system prompt opens. */
@@ -60,6 +61,8 @@ export interface ScriptedReply {
   finishReason?: string
   /** Keeps to the request's output limit, as a real server does. */
   obeysLimit?: boolean
+  /** Waits this long after each piece of the text, as a model that is still thinking of the next does. */
+  paceMs?: number
   /** Sends half of the text, and the rest once this settles. */
   pauseMidway?: Promise<unknown>
   /** Sends half of the text, then this as an error event, or cuts the connection. */
@@ -171,6 +174,7 @@ async function stream(
       if (reply.breakMidway) return send({ error: reply.breakMidway }).then(() => void response.end())
     }
     await sendDelta({ content })
+    if (reply.paceMs) await setTimeout(reply.paceMs)
   }
   for (const [index, { name, args }] of (reply.tools ?? []).entries()) {
     const id = `call_${request.turn}_${index}`

@@ -100,6 +100,15 @@ export class FootnoteWindow {
     await expect(toggles.getByRole('button', { pressed: true })).toHaveText(labels)
   }
 
+  async showTab(name: 'Report' | 'Sources' | 'Edits'): Promise<void> {
+    await this.report.getByRole('tab', { name }).click()
+  }
+
+  /** Turns the source pane from a PDF's pages to its text. */
+  async showText(): Promise<void> {
+    await this.source.getByRole('radio', { name: 'Text' }).click()
+  }
+
   async showSteps(): Promise<void> {
     await this.page.getByRole('button', { name: /^How this was researched/ }).click()
   }

@@ -1,10 +1,11 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
-import { join } from 'node:path'
+import { existsSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { _electron, type ElectronApplication } from '@playwright/test'
 
 export type Variables = Record<string, string>
 
-const ROOT = join(import.meta.dirname, '..', '..')
+const ROOT = rootAbove(import.meta.dirname)
 const IS_ROOT_USER = process.getuid?.() === 0
 const ARGS = IS_ROOT_USER ? ['--no-sandbox', ROOT] : [ROOT]
 const SETTINGS = /^(FOOTNOTE|OPENAI|ANTHROPIC|OLLAMA|SEARXNG)_|_API_KEY$|^(ELECTRON_RUN_AS_NODE|WAYLAND_DISPLAY)$/
@@ -29,6 +30,11 @@ export function launchElectron(scratch: string, variables: Variables): Promise<E
 /** For a start that ends before Playwright could attach to a window. */
 export function spawnElectron(scratch: string, variables: Variables): ChildProcessWithoutNullStreams {
   return spawn(executable(), ARGS, { cwd: scratch, env: { ...environmentIn(scratch), ...variables } })
+}
+
+/** A benchmark bundles this file, which then lies at another depth. */
+function rootAbove(folder: string): string {
+  return existsSync(join(folder, 'package.json')) ? folder : rootAbove(dirname(folder))
 }
 
 function executable(): string {

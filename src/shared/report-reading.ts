@@ -16,6 +16,41 @@ export const VERDICTS: Record<Verdict, { label: string; meaning: string; doubtfu
   analysis: { label: 'analysis', meaning: 'Reasoning built on the cited claims.', doubtful: false },
 }
 
+/** A doubt that the user has accepted keeps its verdict, and is counted apart. */
+export type Standing = Verdict | 'accepted'
+
+/** In the order in which a summary gives them. */
+export const STANDINGS: Record<Standing, (typeof VERDICTS)[Verdict]> = {
+  ...VERDICTS,
+  accepted: { label: 'accepted', meaning: 'A doubt that you have looked at and let stand.', doubtful: false },
+}
+
+export function standingOf({ verdict, review }: Sentence): Standing | null {
+  return verdict !== null && VERDICTS[verdict].doubtful && review === 'accepted' ? 'accepted' : verdict
+}
+
+export function isOpenDoubt(sentence: Sentence): boolean {
+  const standing = standingOf(sentence)
+  return standing !== null && STANDINGS[standing].doubtful
+}
+
+/** "unsupported", "partly supported, accepted on review" or "supported, as rewritten". */
+export function describeVerdict(sentence: Sentence): string | null {
+  if (sentence.verdict === null) return null
+  const { label } = VERDICTS[sentence.verdict]
+  if (standingOf(sentence) === 'accepted') return `${label}, accepted on review`
+  return sentence.review === 'rewritten' ? `${label}, as rewritten` : label
+}
+
+/** How many sentences have each standing that occurs. */
+export function tallyOf(sentences: Sentence[]): { standing: Standing; count: number }[] {
+  const groups = Map.groupBy(sentences, standingOf)
+  return (Object.keys(STANDINGS) as Standing[]).flatMap((standing) => {
+    const count = groups.get(standing)?.length
+    return count === undefined ? [] : { standing, count }
+  })
+}
+
 export function bylineOf(report: Report): string {
   return report.writtenBy === null
     ? 'Quotes only: passages from the sources, word for word. No model wrote this.'

@@ -91,6 +91,8 @@ export const coverageSchema = z.object({
   name: z.string(),
   state: z.enum(['cited', 'read', 'skipped', 'unreadable']),
   reason: z.string().nullable(),
+  /** Its saved copy, where it has one. */
+  snapshotId: z.string().optional(),
 })
 export type Coverage = z.infer<typeof coverageSchema>
 

@@ -3,10 +3,11 @@ import type { Source } from '../store/sources'
 
 export function coverageOf(sources: Source[], citations: Citation[]): Coverage[] {
   const cited = new Set(citations.map(({ source }) => source))
-  return sources.map(({ source, name, state, reason }) => ({
+  return sources.map(({ source, name, state, reason, snapshotId }) => ({
     source,
     name,
     reason,
+    ...(snapshotId !== null && { snapshotId }),
     state: cited.has(source) ? 'cited' : state,
   }))
 }

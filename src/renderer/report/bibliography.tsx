@@ -1,14 +1,17 @@
-import type { ReactElement } from 'react'
+import { memo, type ReactElement } from 'react'
 import type { Citation } from '@shared/report'
 import { type BibliographyEntry, bibliographyOf, locatorOf } from '@shared/report-reading'
 import { siteNameOf } from '../source/site-name'
 import styles from './appendix.module.css'
 import { CitationButton } from './citation-button'
 
-export function Bibliography({ citations }: { citations: Citation[] }): ReactElement {
+/** A source that is cited more often lists only its numbers. */
+const MAX_LABELLED = 6
+
+export const Bibliography = memo(function Bibliography({ citations }: { citations: Citation[] }): ReactElement {
   return (
-    <section className={styles.appendix} aria-label="Sources">
-      <h3>Sources</h3>
+    <section className={styles.appendix} aria-label="References">
+      <h3>References</h3>
       <ul>
         {bibliographyOf(citations).map((entry) => (
           <li key={entry.source} className={styles.source}>
@@ -18,7 +21,11 @@ export function Bibliography({ citations }: { citations: Citation[] }): ReactEle
             </div>
             <div className={styles.passages}>
               {entry.citations.map((citation) => (
-                <CitationButton key={citation.number} citation={citation} label={locatorOf(citation) ?? undefined} />
+                <CitationButton
+                  key={citation.number}
+                  citation={citation}
+                  label={isBrief(entry) ? (locatorOf(citation) ?? undefined) : undefined}
+                />
               ))}
             </div>
           </li>
@@ -26,6 +33,10 @@ export function Bibliography({ citations }: { citations: Citation[] }): ReactEle
       </ul>
     </section>
   )
+})
+
+function isBrief({ citations }: BibliographyEntry): boolean {
+  return citations.length <= MAX_LABELLED
 }
 
 function describeOrigin({ source, name, title, details }: BibliographyEntry): string {

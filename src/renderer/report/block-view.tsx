@@ -1,6 +1,8 @@
 import type { ReactElement } from 'react'
 import type { Block } from '@shared/report'
 import { ConfidenceLabel } from './confidence-label'
+import { Maths } from './maths'
+import styles from './prose.module.css'
 import { Quotation } from './quotation'
 import { Sentences } from './sentences'
 import { Table } from './table'
@@ -10,7 +12,11 @@ export function BlockView({ block }: { block: Block }): ReactElement {
     case 'heading': {
       // The report's title is already a level below the thread's.
       const Heading = block.level === 2 ? 'h3' : 'h4'
-      return <Heading dir="auto">{block.text}</Heading>
+      return (
+        <Heading dir="auto" data-heading>
+          {block.text}
+        </Heading>
+      )
     }
     case 'paragraph':
       return (
@@ -36,6 +42,16 @@ export function BlockView({ block }: { block: Block }): ReactElement {
     case 'table':
       return <Table header={block.header} rows={block.rows} renderCell={(cell) => <Sentences sentences={cell} />} />
     case 'code':
-      return <pre>{block.text}</pre>
+      return (
+        <pre>
+          <code>{block.text}</code>
+        </pre>
+      )
+    case 'math':
+      return (
+        <div className={styles.formula} data-wide>
+          <Maths tex={block.tex} isDisplayed />
+        </div>
+      )
   }
 }

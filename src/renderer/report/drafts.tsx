@@ -1,6 +1,6 @@
 import { Check } from 'lucide-react'
 import { Tabs } from 'radix-ui'
-import { type ReactElement, useState } from 'react'
+import { memo, type ReactElement, useDeferredValue, useState } from 'react'
 import type { RunView } from '@shared/run-view'
 import segments from '../ui/segments.module.css'
 import { Spinner } from '../ui/spinner'
@@ -14,7 +14,12 @@ import { leadingVersion, versionsOf } from './versions'
 const PLAIN_PANEL = { role: undefined, 'aria-labelledby': undefined }
 
 /** The report, and the drafts that led to it. */
-export function Drafts({ runId, view }: { runId: string; view: RunView }): ReactElement | null {
+export function Drafts({ runId, view }: { runId: string; view: RunView }): ReactElement {
+  // A long report's verdicts all arrive at once. Set in the background, they never hold up typing or scrolling.
+  return <DraftTabs runId={runId} view={useDeferredValue(view)} />
+}
+
+const DraftTabs = memo(function DraftTabs({ runId, view }: { runId: string; view: RunView }): ReactElement | null {
   const isOver = view.report !== null
   // A draft picked during the run gives way to the report.
   const [picked, setPicked] = useState<{ number: number; isOver: boolean } | null>(null)
@@ -57,4 +62,4 @@ export function Drafts({ runId, view }: { runId: string; view: RunView }): React
       </Tabs.Content>
     </Tabs.Root>
   )
-}
+})

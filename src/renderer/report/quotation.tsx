@@ -1,22 +1,35 @@
-import type { ReactElement } from 'react'
+import { Fragment, type ReactElement, use } from 'react'
 import type { Sentence } from '@shared/report'
 import { contextBeside, textOf } from '@shared/report-reading'
 import { CELL_SEPARATOR } from '../source/cells'
 import { CitationButton, placeOf } from './citation-button'
 import styles from './prose.module.css'
+import { BlockContext } from './report-context'
 import { Sentences, useCitations } from './sentences'
 import { Table } from './table'
 
 /** A source's own words get their source beneath. Anything else that a writer set off keeps its marks in the text. */
 export function Quotation({ sentences, context }: { sentences: Sentence[]; context: string | null }): ReactElement {
+  const { first, marked } = use(BlockContext)
   const verbatim = sentences.every((sentence) => sentence.verdict === 'quoted')
   const citations = useCitations([...new Set(sentences.flatMap((sentence) => sentence.citations))])
   const text = sentences.map(textOf).join(' ')
   const table = verbatim ? tableOf(text, context) : null
   const heading = table === null ? contextBeside(context, verbatim ? citations[0] : undefined) : null
 
+  const renderVerbatim = (sentence: Sentence, index: number): ReactElement => (
+    <Fragment key={index}>
+      {index > 0 && ' '}
+      <span data-marked={sentence === marked || undefined}>{textOf(sentence)}</span>
+    </Fragment>
+  )
+
   return (
-    <figure className={styles.quotation}>
+    <figure
+      className={styles.quotation}
+      data-sentence={verbatim ? first : undefined}
+      data-marked={(verbatim && marked !== null) || undefined}
+    >
       {heading !== null && (
         <p className={styles.context} dir="auto">
           {heading}
@@ -24,17 +37,12 @@ export function Quotation({ sentences, context }: { sentences: Sentence[]; conte
       )}
       <blockquote dir="auto">
         {table && <Table {...table} renderCell={(cell) => cell} />}
-        {!table && (verbatim ? text : <Sentences sentences={sentences} />)}
+        {!table && (verbatim ? sentences.map(renderVerbatim) : <Sentences sentences={sentences} />)}
       </blockquote>
       {verbatim && (
         <figcaption>
           {citations.map((citation) => (
-            <CitationButton
-              key={citation.number}
-              citation={citation}
-              label={placeOf(citation)}
-              sentence={sentences[0]}
-            />
+            <CitationButton key={citation.number} citation={citation} label={placeOf(citation)} />
           ))}
         </figcaption>
       )}

@@ -1,5 +1,5 @@
 import { createContext } from 'react'
-import type { Citation } from '@shared/report'
+import type { Citation, Sentence } from '@shared/report'
 
 export interface CitationOpener {
   /** Names one draft of one run, since a citation number means something else in each. */
@@ -10,5 +10,14 @@ export interface CitationOpener {
 /** Stays the same while a draft streams, so that what is already written does not render again. */
 export const ReportContext = createContext<CitationOpener>({ draftId: '', open: () => {} })
 
-/** The citations that the enclosing block uses. */
-export const CitedContext = createContext<Citation[]>([])
+export interface BlockSetting {
+  /** The citations that the block uses. */
+  cited: Citation[]
+  sentences: Sentence[]
+  /** How many sentences of the report come before the block. */
+  first: number
+  /** The sentence under review, if it is one of the block's. */
+  marked: Sentence | null
+}
+
+export const BlockContext = createContext<BlockSetting>({ cited: [], sentences: [], first: 0, marked: null })

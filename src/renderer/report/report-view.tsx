@@ -1,16 +1,28 @@
-import { type ReactElement, useEffect, useMemo, useRef } from 'react'
-import type { Citation } from '@shared/report'
-import { bylineOf } from '@shared/report-reading'
-import type { RunView } from '@shared/run-view'
-import { openSource } from '../source/source-store'
+import { Tabs } from 'radix-ui'
+import { type MouseEvent, type ReactElement, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
+import { isOpenDoubt, sentencesOf, type Standing, STANDINGS, standingOf } from '@shared/report-reading'
+import { isFinished, type RunView } from '@shared/run-view'
+import { useFind } from '../find/use-find'
+import { LinkButton } from '../ui/link-button'
 import { Notice } from '../ui/notice'
-import { Spinner } from '../ui/spinner'
+import { onPlainKey } from '../ui/plain-key'
 import { Bibliography } from './bibliography'
 import { Blocks } from './blocks'
-import { CoverageList } from './coverage-list'
-import { ReportActions } from './report-actions'
-import { type CitationOpener, ReportContext } from './report-context'
+import { EvidenceCard } from './evidence-card'
+import { Outline } from './outline'
+import { sentenceIndexAt, sentenceInSight } from './places'
+import { ReportContext } from './report-context'
+import { ReportFind } from './report-find'
+import { ReportHeader } from './report-header'
 import styles from './report-view.module.css'
+import { EditList } from './review/edit-list'
+import { ReviewDock } from './review/review-dock'
+import { useEditor } from './review/use-editor'
+import { currentOf, type Walk } from './review/walk'
+import { SourcesTab } from './sources/sources-tab'
+import { Toolbar, Tools } from './toolbar'
+import { useCitationOpener } from './use-citation-opener'
+import { useTab } from './use-tab'
 import { VerdictSummary } from './verdict-summary'
 import type { Version } from './versions'
 
@@ -21,62 +33,146 @@ interface ReportViewProps {
   view: RunView
 }
 
-export function ReportView({ runId, version: { number, stage, content }, view }: ReportViewProps): ReactElement {
-  const { title, blocks, citations } = content
+export function ReportView({ runId, version, view }: ReportViewProps): ReactElement {
+  const { number, stage } = version
+  const article = useRef<HTMLElement>(null)
+  const text = useRef<HTMLDivElement>(null)
   const report = stage === 'final' ? view.report : null
-  const opener = useCitationOpener(`${runId} ${number}`, citations)
+  const edits = report ? view.edits : []
+
+  const [shownEdits, setShownEdits] = useState<number | null>(null)
+  const earlier = edits[shownEdits ?? -1]?.before
+  const draft = earlier ?? version.content
+  const { blocks, citations } = draft
+  const sentences = useMemo(() => sentencesOf(blocks), [blocks])
+
+  const [tab, turnTo] = useTab(
+    ['report', ...(report ? ['sources'] : []), ...(edits.length > 0 ? ['edits'] : [])],
+    article,
+  )
+  const [walk, setWalk] = useState<Walk | null>(null)
+  const opener = useCitationOpener(`${runId} ${number}`, citations, text)
+  const editor = useEditor(runId, view)
+  const isEditable = report !== null && isFinished(view.status) && earlier === undefined
+  const find = useFind(article)
+  const turnToText = useEffectEvent(() => turnTo('report'))
+  useEffect(() => {
+    if (find.requests > 0) turnToText()
+  }, [find.requests])
+
+  function review(among: Walk['among'], from: number): void {
+    if (stage === 'writing' || editor.busy) return
+    turnTo('report')
+    setWalk({ among, from, isHeld: false })
+  }
+
+  function reviewAt(index: number | null): void {
+    const sentence = sentences[index ?? -1]
+    if (index !== null && sentence) review(isOpenDoubt(sentence) && walk?.among !== 'all' ? 'doubts' : 'all', index)
+  }
+
+  function reviewAll(standing: Standing): void {
+    const first = sentences.findIndex((sentence) => standingOf(sentence) === standing)
+    review(STANDINGS[standing].doubtful ? 'doubts' : standing, first)
+  }
+
+  /** A flag opens the review. Once that is open, so does any sentence. */
+  function onTextClick({ target }: MouseEvent): void {
+    const button = target instanceof Element ? target.closest('button') : null
+    const isPicked = button ? button.matches('[data-flag]') : walk !== null && getSelection()?.isCollapsed
+    if (isPicked) reviewAt(sentenceIndexAt(target))
+  }
+
+  function showVersion(count: number | null): void {
+    setShownEdits(count)
+    setWalk(null)
+    turnTo('report')
+    article.current?.querySelector<HTMLElement>('[role=tab]')?.focus({ preventScroll: true })
+  }
+
+  const banner = earlier && tab === 'report' && (
+    <Notice tone="info">
+      {shownEdits === 0 ? 'This is the report as it was delivered.' : `This is version ${Number(shownEdits) + 1}.`}{' '}
+      <LinkButton onClick={() => showVersion(null)}>Back to the latest version</LinkButton>
+    </Notice>
+  )
+  const findBar = find.query !== null && tab === 'report' && <ReportFind find={find} text={text} blocks={blocks} />
 
   return (
     <ReportContext value={opener}>
-      <article className={styles.report} aria-label="Report" aria-busy={stage === 'writing'}>
-        <header>
-          <h2 dir="auto">{title}</h2>
-          <p className={styles.byline}>{report ? bylineOf(report) : describeDraft(stage, view)}</p>
-          <div className={styles.bar}>
-            {stage === 'writing' ? (
-              <span className={styles.writing}>
-                <Spinner />
-                Writing
-              </span>
-            ) : (
-              <VerdictSummary blocks={blocks} />
+      <Tabs.Root value={tab} onValueChange={turnTo} asChild>
+        <article
+          ref={article}
+          className={styles.report}
+          aria-label="Report"
+          aria-busy={stage === 'writing'}
+          data-findable
+        >
+          <ReportHeader runId={runId} version={version} view={view}>
+            <VerdictSummary sentences={sentences} onPick={reviewAll} />
+          </ReportHeader>
+          <Toolbar
+            sources={report?.coverage.length ?? null}
+            edits={edits.length}
+            below={
+              <>
+                {banner}
+                {findBar}
+              </>
+            }
+          >
+            {tab === 'report' && (
+              <>
+                <Outline blocks={blocks} text={text} />
+                <Tools
+                  doubts={stage === 'writing' ? 0 : sentences.filter(isOpenDoubt).length}
+                  onReview={() => review('doubts', 0)}
+                  onEdit={isEditable && (() => review('all', sentenceInSight(text.current)))}
+                  onFind={find.open}
+                />
+              </>
             )}
-            {report && <ReportActions runId={runId} />}
-          </div>
-        </header>
-        {report?.notes.map((note, index) => (
-          <Notice key={index} tone="warning">
-            {note}
-          </Notice>
-        ))}
-        <Blocks blocks={blocks} citations={citations} />
-        {stage !== 'writing' && (
-          <footer>
-            {citations.length > 0 && <Bibliography citations={citations} />}
-            {report && <CoverageList coverage={report.coverage} />}
-          </footer>
-        )}
-      </article>
+          </Toolbar>
+          <Tabs.Content value="report" forceMount hidden={tab !== 'report'} tabIndex={undefined}>
+            <div
+              ref={text}
+              className={styles.text}
+              data-editing={walk !== null}
+              onClick={onTextClick}
+              onKeyDown={onPlainKey({ e: () => reviewAt(sentenceIndexAt(document.activeElement)) })}
+            >
+              {report?.notes.map((note, index) => (
+                <Notice key={index} tone="warning">
+                  {note}
+                </Notice>
+              ))}
+              <Blocks blocks={blocks} citations={citations} marked={walk && currentOf(walk, sentences)} />
+              {stage !== 'writing' && citations.length > 0 && <Bibliography citations={citations} />}
+              <EvidenceCard text={text} sentences={sentences} citations={citations} />
+            </div>
+          </Tabs.Content>
+          {report && (
+            <>
+              <Tabs.Content value="sources" tabIndex={undefined}>
+                <SourcesTab report={earlier ?? report} />
+              </Tabs.Content>
+              <Tabs.Content value="edits" className={styles.edits} tabIndex={undefined}>
+                <EditList report={report} edits={edits} editor={editor} onShow={showVersion} />
+              </Tabs.Content>
+            </>
+          )}
+          {walk && tab === 'report' && (
+            <ReviewDock
+              draft={draft}
+              sentences={sentences}
+              text={text}
+              walk={walk}
+              onWalk={setWalk}
+              editor={isEditable ? editor : null}
+            />
+          )}
+        </article>
+      </Tabs.Root>
     </ReportContext>
-  )
-}
-
-function describeDraft(stage: Version['stage'], { report }: RunView): string {
-  if (stage === 'writing') return 'A draft, still being written and checked.'
-  return report ? 'A draft that was not chosen as the report.' : 'A checked draft, which may still be revised.'
-}
-
-function useCitationOpener(draftId: string, citations: Citation[]): CitationOpener {
-  const latest = useRef(citations)
-  useEffect(() => {
-    latest.current = citations
-  }, [citations])
-  return useMemo(
-    () => ({
-      draftId,
-      open: (citation, opener) =>
-        openSource({ listId: draftId, noun: 'Citation', excerpts: latest.current, index: citation.number - 1 }, opener),
-    }),
-    [draftId],
   )
 }

@@ -1,12 +1,11 @@
-import { Calculator, TriangleAlert } from 'lucide-react'
+import { Calculator, Check, TriangleAlert } from 'lucide-react'
 import { Fragment, type ReactElement, use } from 'react'
 import type { Citation, Sentence, Span } from '@shared/report'
-import { VERDICTS } from '@shared/report-reading'
-import { Tooltip } from '../ui/tooltip'
+import { describeVerdict, isOpenDoubt, STANDINGS, standingOf } from '@shared/report-reading'
 import { CitationButton } from './citation-button'
-import { CitedContext } from './report-context'
+import { Maths } from './maths'
+import { BlockContext } from './report-context'
 import styles from './sentences.module.css'
-import { VerdictNote } from './verdict-note'
 
 const TAGS = { plain: Fragment, strong: 'strong', emphasis: 'em', code: 'code' } as const
 
@@ -20,55 +19,65 @@ export function Sentences({ sentences }: { sentences: Sentence[] }): ReactElemen
 }
 
 export function useCitations(numbers: number[]): Citation[] {
-  const cited = use(CitedContext)
+  const { cited } = use(BlockContext)
   return numbers.flatMap((number) => cited.find((citation) => citation.number === number) ?? [])
 }
 
+function Words({ spans }: { spans: Span[] }): ReactElement[] {
+  return spans.map(({ style, text }, index) => {
+    if (style === 'math') return <Maths key={index} tex={text} />
+    const Tag = TAGS[style]
+    return <Tag key={index}>{text}</Tag>
+  })
+}
+
+/** There are hundreds of these, so they hold no state and no card: the report listens for all of them. */
 function SentenceView({ sentence }: { sentence: Sentence }): ReactElement {
+  const { sentences, first, marked } = use(BlockContext)
   const citations = useCitations(sentence.citations)
+  const flag = flagOf(sentence)
+  // Any button of the sentence shows its verdict on focus, so only a sentence with none is a stop of its own.
+  const isStop = sentence.verdict !== null && flag === null && citations.length === 0
   return (
-    <>
-      <JudgedWords sentence={sentence} />
+    <span
+      className={styles.sentence}
+      data-sentence={first + sentences.indexOf(sentence)}
+      data-standing={standingOf(sentence)}
+      data-doubtful={isOpenDoubt(sentence)}
+      data-marked={sentence === marked || undefined}
+      tabIndex={isStop ? 0 : undefined}
+    >
+      <span className={styles.words}>
+        <Words spans={sentence.spans} />
+      </span>
       {citations.length > 0 && (
         <span className={styles.citations}>
           {citations.map((citation) => (
-            <CitationButton key={citation.number} citation={citation} sentence={sentence} />
+            <CitationButton key={citation.number} citation={citation} />
           ))}
         </span>
       )}
-    </>
+      {flag}
+    </span>
   )
 }
 
-function JudgedWords({ sentence }: { sentence: Sentence }): ReactElement {
-  const words = sentence.spans.map(renderSpan)
-  if (sentence.verdict === null) return <>{words}</>
-
-  const { doubtful, label } = VERDICTS[sentence.verdict]
-  const isRecomputed = !doubtful && Boolean(sentence.calculations?.length)
-  // Any button of the sentence shows its verdict on focus, so only a sentence with none is a stop of its own.
-  const hasButton = doubtful || isRecomputed || sentence.citations.length > 0
+function flagOf(sentence: Sentence): ReactElement | null {
+  const standing = standingOf(sentence)
+  if (standing === 'accepted') {
+    return (
+      <button type="button" data-flag aria-label={describeVerdict(sentence) ?? undefined}>
+        <Check />
+        accepted
+      </button>
+    )
+  }
+  const isDoubt = standing !== null && isOpenDoubt(sentence)
+  if (!isDoubt && !sentence.calculations?.length) return null
   return (
-    <Tooltip content={<VerdictNote sentence={sentence} />} patient={!doubtful}>
-      <span
-        className={styles.sentence}
-        data-verdict={sentence.verdict}
-        data-doubtful={doubtful}
-        tabIndex={hasButton ? undefined : 0}
-      >
-        <span>{words}</span>
-        {(doubtful || isRecomputed) && (
-          <button type="button">
-            {doubtful ? <TriangleAlert /> : <Calculator />}
-            {doubtful ? label : 'recomputed by code'}
-          </button>
-        )}
-      </span>
-    </Tooltip>
+    <button type="button" data-flag>
+      {isDoubt ? <TriangleAlert /> : <Calculator />}
+      {isDoubt ? STANDINGS[standing].label : 'recomputed by code'}
+    </button>
   )
-}
-
-function renderSpan({ style, text }: Span, index: number): ReactElement {
-  const Tag = TAGS[style]
-  return <Tag key={index}>{text}</Tag>
 }

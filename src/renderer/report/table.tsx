@@ -9,12 +9,14 @@ interface TableProps<Cell> {
 
 export function Table<Cell>({ header, rows, renderCell }: TableProps<Cell>): ReactElement {
   return (
-    <div className={styles.table}>
+    <div className={styles.table} data-wide>
       <table>
         <thead>
           <tr>
             {header.map((text, column) => (
-              <th key={column}>{text}</th>
+              <th key={column} scope="col" dir="auto">
+                {text}
+              </th>
             ))}
           </tr>
         </thead>

@@ -1,22 +1,24 @@
 import { TriangleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { type Block, verdictSchema } from '@shared/report'
-import { sentencesOf, VERDICTS } from '@shared/report-reading'
+import type { Sentence } from '@shared/report'
+import { type Standing, STANDINGS, tallyOf } from '@shared/report-reading'
 import { Tooltip } from '../ui/tooltip'
 import styles from './report-view.module.css'
 
-export function VerdictSummary({ blocks }: { blocks: Block[] }): ReactElement {
-  const byVerdict = Map.groupBy(sentencesOf(blocks), (sentence) => sentence.verdict)
+interface VerdictSummaryProps {
+  sentences: Sentence[]
+  onPick: (standing: Standing) => void
+}
+
+export function VerdictSummary({ sentences, onPick }: VerdictSummaryProps): ReactElement {
   return (
     <ul className={styles.verdicts} aria-label="Sentences by verdict">
-      {verdictSchema.options.map((verdict) => {
-        const count = byVerdict.get(verdict)?.length
-        const { label, meaning, doubtful } = VERDICTS[verdict]
-        if (count === undefined) return null
+      {tallyOf(sentences).map(({ standing, count }) => {
+        const { label, meaning, doubtful } = STANDINGS[standing]
         return (
-          <li key={verdict}>
+          <li key={standing}>
             <Tooltip content={meaning}>
-              <button type="button" data-doubtful={doubtful} data-verdict={verdict}>
+              <button type="button" data-doubtful={doubtful} data-standing={standing} onClick={() => onPick(standing)}>
                 {doubtful && <TriangleAlert />}
                 {count} {label}
               </button>

@@ -40,6 +40,18 @@ export function stepExcerpt(step: 1 | -1): void {
   useSource.setState({ selection: { ...selection, index: (selection.index + step + count) % count } })
 }
 
+/** The list has changed under the pane, which stays on its passage, or closes if that is gone. */
+export function reviseExcerpts(listId: string, excerpts: Excerpt[]): void {
+  const { selection } = useSource.getState()
+  if (selection?.listId !== listId || selection.excerpts === excerpts) return
+  const shown = selection.excerpts[selection.index]
+  const index = excerpts.findIndex(
+    ({ snapshotId, start, end }) => snapshotId === shown?.snapshotId && start === shown.start && end === shown.end,
+  )
+  if (index === -1) closeSource()
+  else useSource.setState({ selection: { ...selection, excerpts, index } })
+}
+
 export function closeSource(): void {
   useSource.setState({ selection: null, opener: null })
 }

@@ -3,15 +3,29 @@ import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import type { Snapshot, TextRange } from '@shared/snapshot'
 import { Marked } from './marked'
 import { pageWordOf } from './page-word'
-import { rowsOf, type SourceRow } from './source-rows'
+import { overlaps, rowsOf, type SourceRow } from './source-rows'
 import styles from './source-text.module.css'
 import { TableView } from './table-view'
 
+interface SourceTextProps {
+  snapshot: Snapshot
+  passage: TextRange
+  matches: TextRange[]
+  match: TextRange | undefined
+}
+
 /** Opens at the passage. Give it a new `key` to go there again, or to another. */
-export function SourceText({ snapshot, passage }: { snapshot: Snapshot; passage: TextRange }): ReactElement {
-  const rows = useMemo(() => rowsOf(snapshot, passage), [snapshot, passage])
-  const marking = { text: snapshot.text, passage, firstMark: useReveal() }
+export function SourceText({ snapshot, passage, matches, match }: SourceTextProps): ReactElement {
+  const { start, end } = passage
+  const rows = useMemo(() => rowsOf(snapshot, { start, end }), [snapshot, start, end])
   const list = useEdgeKeys()
+  const [firstMark, matchMark] = [useReveal(start, match === undefined), useReveal(match, true)]
+  const marking = { text: snapshot.text, passage, firstMark, matches, match, matchMark }
+
+  const matchRow = match ? rows.findIndex((row) => overlaps(row, match)) : -1
+  useEffect(() => {
+    if (matchRow !== -1) list.current?.scrollIntoView({ index: matchRow, align: 'center' })
+  }, [list, matchRow, match])
 
   function render(row: SourceRow): ReactElement {
     return (
@@ -32,12 +46,14 @@ export function SourceText({ snapshot, passage }: { snapshot: Snapshot; passage:
     )
   }
 
-  const index = rows.findIndex((row) => row.highlighted)
+  const index = matchRow === -1 ? rows.findIndex((row) => row.highlighted) : matchRow
   return (
     <Virtuoso
       ref={list}
       className={styles.text}
+      role="region"
       aria-label="Text of the source"
+      data-source-body
       data={rows}
       initialTopMostItemIndex={index > 0 ? { index, align: 'center' } : 0}
       increaseViewportBy={600}
@@ -54,29 +70,33 @@ function Edge(): ReactElement {
 const EDGES = { Header: Edge, Footer: Edge }
 
 /**
- * The list scrolls to a row, which may be taller than the pane. This goes the rest of the way, once, and again
+ * The list scrolls to a row, which may be taller than the pane. This goes the rest of the way, once for each place, and again
  * whenever a resize rewraps the text around the highlight.
  */
-function useReveal(): (mark: HTMLElement) => () => void {
-  const revealed = useRef(false)
-  return useCallback((mark: HTMLElement) => {
-    let frame = 0
-    function revealSoon(): void {
-      cancelAnimationFrame(frame)
-      frame = requestAnimationFrame(() => {
-        // The list stays hidden until it has reached its row.
-        if (!mark.checkVisibility({ visibilityProperty: true })) return revealSoon()
-        revealed.current = true
-        mark.scrollIntoView({ block: mark.offsetHeight > window.innerHeight / 2 ? 'start' : 'center' })
-      })
-    }
-    if (!revealed.current) revealSoon()
-    window.addEventListener('resize', revealSoon)
-    return () => {
-      cancelAnimationFrame(frame)
-      window.removeEventListener('resize', revealSoon)
-    }
-  }, [])
+function useReveal(place: unknown, isWanted: boolean): (mark: HTMLElement) => (() => void) | undefined {
+  const revealed = useRef<unknown>(null)
+  return useCallback(
+    (mark: HTMLElement) => {
+      if (!isWanted) return undefined
+      let frame = 0
+      function revealSoon(): void {
+        cancelAnimationFrame(frame)
+        frame = requestAnimationFrame(() => {
+          // The list stays hidden until it has reached its row.
+          if (!mark.checkVisibility({ visibilityProperty: true })) return revealSoon()
+          revealed.current = place
+          mark.scrollIntoView({ block: mark.offsetHeight > window.innerHeight / 2 ? 'start' : 'center' })
+        })
+      }
+      if (revealed.current !== place) revealSoon()
+      window.addEventListener('resize', revealSoon)
+      return () => {
+        cancelAnimationFrame(frame)
+        window.removeEventListener('resize', revealSoon)
+      }
+    },
+    [place, isWanted],
+  )
 }
 
 /** Home and End, from anywhere in the pane. The browser's own jump aims at an estimated height, and stops short. */
@@ -84,7 +104,7 @@ function useEdgeKeys(): RefObject<VirtuosoHandle | null> {
   const list = useRef<VirtuosoHandle>(null)
   useEffect(() => {
     function jump(event: KeyboardEvent): void {
-      const isInPane = event.target instanceof Element && event.target.closest('aside') !== null
+      const isInPane = event.target instanceof Element && event.target.matches('aside, aside :not(input)')
       if (!isInPane || (event.key !== 'Home' && event.key !== 'End')) return
       event.preventDefault()
       list.current?.scrollToIndex({ index: event.key === 'Home' ? 0 : 'LAST', align: 'end' })

@@ -20,12 +20,14 @@ export function Button({ variant = 'secondary', icon: Icon, children, ...rest }:
 interface IconButtonProps extends Omit<ButtonProps, 'children'> {
   icon: LucideIcon
   label: string
+  /** The key that does the same. */
+  shortcut?: string
 }
 
-export function IconButton({ label, ...rest }: IconButtonProps): ReactElement {
+export function IconButton({ label, shortcut, ...rest }: IconButtonProps): ReactElement {
   return (
-    <Tooltip content={label}>
-      <Button variant="quiet" aria-label={label} {...rest} />
+    <Tooltip content={shortcut === undefined ? label : `${label} (${shortcut})`}>
+      <Button variant="quiet" aria-label={label} aria-keyshortcuts={shortcut} {...rest} />
     </Tooltip>
   )
 }

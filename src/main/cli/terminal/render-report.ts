@@ -5,10 +5,12 @@ import {
   bylineOf,
   contextBeside,
   describeConfidence,
+  describeVerdict,
   isAddress,
+  isOpenDoubt,
   locatorOf,
+  standingOf,
   summariseCoverage,
-  VERDICTS,
 } from '@shared/report-reading'
 import { countOf, shorten } from '@shared/words'
 import { oneLine, placeOf, printable, type Screen, type Style, wrap } from './text'
@@ -90,11 +92,14 @@ function renderBlock(block: Block, report: Report, screen: Screen): string {
   }
 }
 
-function renderSentence({ spans, citations, verdict, reason, calculations }: Sentence, screen: Screen): string {
+function renderSentence(sentence: Sentence, screen: Screen): string {
+  const { spans, citations, reason, calculations } = sentence
   const parts = [spans.map(({ style, text }) => screen.paint(SPAN_STYLES[style], text.replace(/\s+/g, ' '))).join('')]
   if (citations.length > 0) parts.push(screen.paint('cyan', citations.map((number) => `[${number}]`).join('')))
-  if (verdict !== null && VERDICTS[verdict].doubtful) {
-    parts.push(screen.paint('yellow', `(⚠ ${VERDICTS[verdict].label}${reason ? `: ${oneLine(reason)}` : ''})`))
+  if (isOpenDoubt(sentence)) {
+    parts.push(screen.paint('yellow', `(⚠ ${describeVerdict(sentence)}${reason ? `: ${oneLine(reason)}` : ''})`))
+  } else if (standingOf(sentence) === 'accepted') {
+    parts.push(screen.paint('dim', `(${describeVerdict(sentence)})`))
   }
   if (calculations?.length) parts.push(screen.paint('dim', oneLine(`(recomputed by code: ${calculations.join('; ')})`)))
   return parts.join(' ')

@@ -1,0 +1,76 @@
+import { type RefObject, useEffect, useRef, useState } from 'react'
+
+export interface Find {
+  /** Null while the bar is closed. */
+  query: string | null
+  /** How many steps the reader has taken from where the search began, in either direction. */
+  steps: number
+  /** Counts the requests, so that another one goes back to the field. */
+  requests: number
+  open: () => void
+  close: () => void
+  type: (query: string) => void
+  step: (by: 1 | -1) => void
+}
+
+/** Find-in-page for `scope`, which must carry `data-findable`. A new `place` ends the search. */
+export function useFind(scope: RefObject<HTMLElement | null>, place: string = ''): Find {
+  const [{ query, steps, requests }, setState] = useState({ query: null as string | null, steps: 0, requests: 0 })
+  const opener = useRef<Element | null>(null)
+  const [searched, setSearched] = useState(place)
+  if (searched !== place) {
+    setSearched(place)
+    setState({ query: null, steps: 0, requests })
+  }
+
+  const [open] = useState(() => (): void => {
+    if (!document.activeElement?.closest('search')) opener.current = document.activeElement
+    setState((state) => ({ ...state, query: state.query ?? '', requests: state.requests + 1 }))
+  })
+
+  useEffect(() => {
+    window.addEventListener('keydown', findOnShortcut)
+    return () => window.removeEventListener('keydown', findOnShortcut)
+
+    function findOnShortcut(event: KeyboardEvent): void {
+      const { ctrlKey, metaKey, shiftKey, altKey, key } = event
+      if (!(ctrlKey || metaKey) || shiftKey || altKey || key.toLowerCase() !== 'f') return
+      if (scopeInUse() !== scope.current) return
+      event.preventDefault()
+      open()
+    }
+  }, [scope, open])
+
+  return {
+    query,
+    steps,
+    requests,
+    open,
+    close() {
+      setState({ query: null, steps: 0, requests })
+      if (opener.current instanceof HTMLElement) opener.current.focus({ preventScroll: true })
+    },
+    type: (typed) => setState({ query: typed, steps: 0, requests }),
+    step: (by) => setState({ query, steps: steps + by, requests }),
+  }
+}
+
+/** Which of `count` matches is `steps` from the `first`, wrapping around. A `first` of -1 starts from the top. */
+export function matchAt(first: number, steps: number, count: number): number {
+  return count === 0 ? 0 : (((Math.max(0, first) + steps) % count) + count) % count
+}
+
+/** The one with the focus, or else the one of which most is in sight. */
+function scopeInUse(): Element | undefined {
+  if (document.querySelector('[role=dialog]')) return undefined
+  const areaOf = (element: Element): number => {
+    const { top, bottom, width } = element.getBoundingClientRect()
+    return width * (Math.min(bottom, window.innerHeight) - Math.max(top, 0))
+  }
+  const scopes = [...document.querySelectorAll('[data-findable]')]
+  const reports = scopes.filter((scope) => scope.matches('article'))
+  return (
+    document.activeElement?.closest('[data-findable]') ??
+    (reports.length > 0 ? reports : scopes).toSorted((a, b) => areaOf(b) - areaOf(a))[0]
+  )
+}

@@ -1,0 +1,40 @@
+import { type ReactElement, type RefObject, useEffect, useEffectEvent, useState } from 'react'
+import type { Block } from '@shared/report'
+import { FindBar } from '../find/find-bar'
+import { paint, rangesIn } from '../find/ranges'
+import { type Find, matchAt } from '../find/use-find'
+import { bringIntoView, scrollerOf, TOOLBAR_CLEARANCE } from './places'
+
+interface ReportFindProps {
+  find: Find
+  text: RefObject<HTMLElement | null>
+  /** What `text` shows. The matches follow it as it is written or edited. */
+  blocks: Block[]
+}
+
+export function ReportFind({ find, text, blocks }: ReportFindProps): ReactElement {
+  const query = find.query ?? ''
+  const [found, setFound] = useState({ query: '', ranges: [] as Range[], first: 0 })
+  const index = matchAt(found.first, find.steps, found.ranges.length)
+  const current = found.ranges[index]
+
+  useEffect(() => {
+    const frame = requestAnimationFrame(() => {
+      const ranges = text.current && query !== '' ? rangesIn(text.current, query) : []
+      // A search starts from what is being read.
+      const top = scrollerOf(text.current).getBoundingClientRect().top + TOOLBAR_CLEARANCE
+      const first = ranges.findIndex((range) => range.getBoundingClientRect().top >= top)
+      setFound((before) => ({ query, ranges, first: before.query === query ? before.first : first }))
+    })
+    return () => cancelAnimationFrame(frame)
+  }, [text, query, blocks])
+
+  useEffect(() => paint('found', found.ranges), [found])
+  useEffect(() => paint('found-current', current ? [current] : []), [current])
+
+  // Only the reader moves the page: new text does not.
+  const reveal = useEffectEvent(() => current && bringIntoView(current))
+  useEffect(() => reveal(), [found.query, find.steps])
+
+  return <FindBar label="Find in the report" find={find} count={found.ranges.length} index={index} />
+}

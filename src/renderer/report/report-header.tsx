@@ -1,0 +1,44 @@
+import type { ReactElement, ReactNode } from 'react'
+import { bylineOf } from '@shared/report-reading'
+import type { RunView } from '@shared/run-view'
+import { Spinner } from '../ui/spinner'
+import { ReportActions } from './report-actions'
+import styles from './report-view.module.css'
+import type { Version } from './versions'
+
+interface ReportHeaderProps {
+  runId: string
+  version: Version
+  view: RunView
+  /** The summary of its verdicts. */
+  children: ReactNode
+}
+
+export function ReportHeader({ runId, version: { stage, content }, view, children }: ReportHeaderProps): ReactElement {
+  return (
+    <header>
+      <h2 dir="auto">{content.title}</h2>
+      <div className={styles.byline}>
+        <p>{describe(stage, view)}</p>
+        {stage === 'final' && <ReportActions runId={runId} />}
+      </div>
+      <div className={styles.bar}>
+        {stage === 'writing' ? (
+          <span className={styles.writing}>
+            <Spinner />
+            Writing
+          </span>
+        ) : (
+          children
+        )}
+      </div>
+    </header>
+  )
+}
+
+function describe(stage: Version['stage'], { report, edits }: RunView): string {
+  if (stage === 'writing') return 'A draft, still being written and checked.'
+  if (report === null) return 'A checked draft, which may still be revised.'
+  if (stage !== 'final') return 'A draft that was not chosen as the report.'
+  return edits.length === 0 ? bylineOf(report) : `${bylineOf(report)} Edited by you.`
+}

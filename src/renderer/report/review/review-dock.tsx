@@ -1,0 +1,169 @@
+import { Check, ChevronDown, ChevronUp, CircleCheck, Pencil, Trash2, Undo2, X } from 'lucide-react'
+import { type ReactElement, type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react'
+import type { Review } from '@shared/reading-calls'
+import type { Draft, Sentence } from '@shared/report'
+import { isOpenDoubt, STANDINGS, textOf } from '@shared/report-reading'
+import { Button, IconButton } from '../../ui/button'
+import { ErrorNotice } from '../../ui/notice'
+import { onPlainKey } from '../../ui/plain-key'
+import { bringIntoView, focusInText, sentenceElement } from '../places'
+import { Grounds } from './grounds'
+import styles from './review-dock.module.css'
+import { RewriteForm } from './rewrite-form'
+import type { Editor } from './use-editor'
+import { currentOf, stepped, stopsOf, type Walk } from './walk'
+
+interface ReviewDockProps {
+  draft: Draft
+  sentences: Sentence[]
+  text: RefObject<HTMLElement | null>
+  walk: Walk
+  /** Null closes the dock. */
+  onWalk: (walk: Walk | null) => void
+  /** Null where the text cannot be changed: a draft, or an earlier version. */
+  editor: Editor | null
+}
+
+/** Stays at the foot of the column while the user goes from sentence to sentence, so its buttons never move. */
+export function ReviewDock({ draft, sentences, text, walk, onWalk, editor }: ReviewDockProps): ReactElement {
+  const dock = useRef<HTMLElement>(null)
+  const index = currentOf(walk, sentences)
+  const sentence = sentences[index ?? -1]
+  const [rewritten, setRewritten] = useState<Walk | null>(null)
+  const isRewriting = rewritten === walk
+
+  useLayoutEffect(() => {
+    const element = sentenceElement(text.current, index ?? -1)
+    if (element) bringIntoView(element)
+  }, [text, index, sentence, walk, isRewriting])
+
+  // The button that was pressed may be gone with the sentence that it was for.
+  useEffect(() => {
+    if (document.activeElement === document.body) dock.current?.focus({ preventScroll: true })
+  }, [sentence, isRewriting])
+  useEffect(() => {
+    if (!dock.current?.contains(document.activeElement)) dock.current?.focus({ preventScroll: true })
+  }, [walk])
+
+  function go(next: Walk): void {
+    if (editor?.busy) return
+    editor?.clearError()
+    onWalk(next)
+  }
+
+  function close(): void {
+    const element = sentenceElement(text.current, index ?? walk.from)
+    if (element) focusInText(element)
+    editor?.clearError()
+    onWalk(null)
+  }
+
+  function decide(review: Review): void {
+    if (index === null || !editor || editor.busy) return
+    const next = { among: walk.among, from: index, isHeld: review.kind === 'rewrite' }
+    if (review.kind !== 'rewrite') onWalk(next)
+    editor.apply(index, review, () => setRewritten(null))
+  }
+
+  function startRewriting(): void {
+    const held = { among: walk.among, from: index ?? 0, isHeld: true }
+    go(held)
+    setRewritten(held)
+  }
+
+  const isQuoted = draft.blocks.some(
+    (block) => block.type === 'quote' && block.sentences.some((one) => one === sentence),
+  )
+  const isEditable = editor !== null && sentence !== undefined && !isRewriting
+  const previous = (): void => go(stepped(walk, sentences, -1))
+  const next = (): void => go(stepped(walk, sentences, 1))
+  const accept = isEditable && isOpenDoubt(sentence) && (() => decide({ kind: 'accept' }))
+  const rewrite = isEditable && !isQuoted && startRewriting
+  const remove = isEditable && (() => decide({ kind: 'remove' }))
+  const undo =
+    editor?.latest != null && !isRewriting && (() => editor.undo((from) => onWalk({ ...walk, from, isHeld: true })))
+
+  return (
+    <section
+      ref={dock}
+      className={styles.dock}
+      aria-label="Review"
+      data-dock
+      tabIndex={-1}
+      onKeyDown={onPlainKey({ j: next, k: previous, a: accept, e: rewrite, r: remove, u: undo, Escape: close })}
+    >
+      <header>
+        <output aria-label="Place">
+          {describePlace(walk, sentences, index)}
+          {sentence && <span className={styles.spoken}>: {textOf(sentence)}</span>}
+        </output>
+        {undo && (
+          <>
+            <span className={styles.latest} dir="auto">
+              {editor.latest}
+            </span>
+            <Button variant="quiet" icon={Undo2} aria-keyshortcuts="U" onClick={undo}>
+              Undo
+            </Button>
+          </>
+        )}
+        <IconButton icon={X} label="Close the review" onClick={close} />
+      </header>
+      {sentence ? (
+        <Grounds sentence={sentence} citations={draft.citations} />
+      ) : (
+        <p className={styles.done}>
+          <CircleCheck />
+          {walk.among === 'doubts' ? 'Every doubt has been dealt with.' : 'No such sentence is left.'}
+        </p>
+      )}
+      <ErrorNotice message={editor?.error ?? null} />
+      {sentence && isRewriting && (
+        <RewriteForm
+          sentence={sentence}
+          busy={editor?.busy ?? false}
+          onSave={(words) => decide({ kind: 'rewrite', text: words })}
+          onCancel={() => go({ ...walk })}
+        />
+      )}
+      {sentence && !isRewriting && (
+        <footer>
+          <Choice label="Accept" shortcut="A" icon={Check} onClick={accept} />
+          <Choice label="Rewrite" shortcut="E" icon={Pencil} onClick={rewrite} />
+          <Choice label="Remove" shortcut="R" icon={Trash2} onClick={remove} />
+          <span className={styles.steps}>
+            <IconButton icon={ChevronUp} label="Previous sentence" shortcut="K" onClick={previous} />
+            <IconButton icon={ChevronDown} label="Next sentence" shortcut="J" onClick={next} />
+          </span>
+        </footer>
+      )}
+    </section>
+  )
+}
+
+interface ChoiceProps {
+  label: string
+  shortcut: string
+  icon: typeof Check
+  onClick: (() => void) | false
+}
+
+function Choice({ label, shortcut, icon, onClick }: ChoiceProps): ReactElement | false {
+  return (
+    onClick && (
+      <Button icon={icon} aria-keyshortcuts={shortcut} onClick={onClick}>
+        {label}
+        <kbd aria-hidden>{shortcut}</kbd>
+      </Button>
+    )
+  )
+}
+
+function describePlace(walk: Walk, sentences: Sentence[], index: number | null): string {
+  const stops = stopsOf(walk, sentences)
+  const place = stops.indexOf(index ?? -1) + 1
+  const noun = walk.among === 'doubts' ? 'Doubt' : 'Sentence'
+  const kind = walk.among === 'doubts' || walk.among === 'all' ? '' : ` ${STANDINGS[walk.among].label}`
+  if (place > 0) return `${noun} ${place} of ${stops.length}${kind}`
+  return `${stops.length === 0 ? 'No' : stops.length}${kind} ${noun.toLowerCase()}${stops.length === 1 ? '' : 's'} left`
+}

@@ -1,0 +1,103 @@
+import { CircleAlert, CircleMinus, Eye, type LucideIcon, Quote } from 'lucide-react'
+import { type KeyboardEvent, type ReactElement, useId, useRef, useState } from 'react'
+import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
+import type { Coverage } from '@shared/report'
+import { countOf } from '@shared/words'
+import { useAction } from '../../bridge/use-action'
+import { ErrorNotice } from '../../ui/notice'
+import { describeOpening, type Entry, openEntry } from './entries'
+import styles from './sources.module.css'
+
+export const LOOKS: Record<Coverage['state'], { label: string; icon: LucideIcon }> = {
+  cited: { label: 'Cited', icon: Quote },
+  unreadable: { label: 'Unreadable', icon: CircleAlert },
+  skipped: { label: 'Skipped', icon: CircleMinus },
+  read: { label: 'Read', icon: Eye },
+}
+
+const PAGE_ROWS = 10
+
+/** One stop for Tab, however many thousands it holds: the arrow keys move within it. */
+export function EntryList({ entries }: { entries: Entry[] }): ReactElement {
+  const id = useId()
+  const list = useRef<VirtuosoHandle>(null)
+  const [active, setActive] = useState(0)
+  const { attempt, error } = useAction()
+  const count = entries.length
+
+  function open(index: number): void {
+    const entry = entries[index]
+    setActive(index)
+    if (entry) attempt(() => openEntry(entry, document.getElementById(id)))
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const steps = {
+      ArrowUp: -1,
+      ArrowDown: 1,
+      PageUp: -PAGE_ROWS,
+      PageDown: PAGE_ROWS,
+      Home: -count,
+      End: count,
+      Enter: 0,
+    }
+    const step = (steps as Record<string, number>)[event.key]
+    if (step === undefined) return
+    event.preventDefault()
+    if (step === 0) return open(active)
+    const index = Math.max(0, Math.min(count - 1, active + step))
+    setActive(index)
+    list.current?.scrollIntoView({ index })
+  }
+
+  return (
+    <>
+      <ErrorNotice message={error} />
+      <Virtuoso
+        ref={list}
+        id={id}
+        className={styles.list}
+        role="listbox"
+        aria-label="Sources"
+        aria-activedescendant={`${id}${active}`}
+        data={entries}
+        increaseViewportBy={300}
+        onKeyDown={onKeyDown}
+        itemContent={(index, entry) => (
+          <div
+            id={`${id}${index}`}
+            className={styles.entry}
+            role="option"
+            aria-selected={index === active}
+            aria-posinset={index + 1}
+            aria-setsize={count}
+            onClick={() => open(index)}
+          >
+            <EntryView entry={entry} />
+          </div>
+        )}
+      />
+    </>
+  )
+}
+
+function EntryView({ entry }: { entry: Entry }): ReactElement {
+  const { state, source, name, reason, citations } = entry
+  const { label, icon: Icon } = LOOKS[state]
+  const title = citations[0]?.title
+  const passages = citations.length > 0 && countOf(citations.length, 'passage')
+  const about = [title !== name && title, passages, reason].filter(Boolean).join(' · ')
+  return (
+    <>
+      <span className={styles.state} data-state={state}>
+        <Icon />
+        {label}
+      </span>
+      <div>
+        <span title={source}>{name}</span>
+        {about !== '' && <p>{about}</p>}
+      </div>
+      <span className={styles.opening}>{describeOpening(entry)}</span>
+    </>
+  )
+}

@@ -1,0 +1,57 @@
+import { ToggleGroup } from 'radix-ui'
+import { type ReactElement, useMemo, useState } from 'react'
+import type { Report } from '@shared/report'
+import { summariseCoverage } from '@shared/report-reading'
+import { fold } from '../../library/words'
+import { Empty } from '../../ui/placeholder'
+import segments from '../../ui/segments.module.css'
+import { entriesOf, STATES } from './entries'
+import { EntryList, LOOKS } from './entry-list'
+import styles from './sources.module.css'
+
+/** Every file and page of the run, and what became of it. */
+export function SourcesTab({ report }: { report: Report }): ReactElement {
+  const entries = useMemo(() => entriesOf(report), [report])
+  const names = useMemo(
+    () => entries.map(({ name, citations }) => fold(`${name} ${citations[0]?.title ?? ''}`)),
+    [entries],
+  )
+  const [state, setState] = useState('all')
+  const [typed, setTyped] = useState('')
+  const wanted = fold(typed.trim())
+  const shown = entries.filter(
+    (entry, index) => (state === 'all' || entry.state === state) && names[index]?.includes(wanted),
+  )
+
+  return (
+    <section className={styles.sources} aria-label="Coverage">
+      <div className={styles.filters}>
+        <ToggleGroup.Root
+          type="single"
+          className={segments.segments}
+          aria-label="Show"
+          value={state}
+          onValueChange={(value) => setState(value || state)}
+        >
+          <ToggleGroup.Item value="all">All</ToggleGroup.Item>
+          {STATES.filter((one) => entries.some((entry) => entry.state === one)).map((one) => (
+            <ToggleGroup.Item key={one} value={one}>
+              {LOOKS[one].label}
+            </ToggleGroup.Item>
+          ))}
+        </ToggleGroup.Root>
+        <input
+          type="search"
+          aria-label="Filter by name"
+          placeholder="Filter by name"
+          spellCheck={false}
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+      </div>
+      <output>{summariseCoverage(shown)}</output>
+      {shown.length > 0 && <EntryList key={`${state} ${wanted}`} entries={shown} />}
+      {shown.length === 0 && entries.length > 0 && <Empty>No source has that name.</Empty>}
+    </section>
+  )
+}

@@ -1,0 +1,63 @@
+import { ListChecks, Pencil, Search } from 'lucide-react'
+import { Tabs } from 'radix-ui'
+import type { ReactElement, ReactNode } from 'react'
+import { countOf } from '@shared/words'
+import { Button, IconButton } from '../ui/button'
+import styles from './toolbar.module.css'
+
+interface ToolbarProps {
+  /** Null for a draft, whose sources are not yet accounted for. */
+  sources: number | null
+  edits: number
+  /** A second row. */
+  below: ReactNode
+  children: ReactNode
+}
+
+/** Stays at the top of the column for as long as its report is in sight. */
+export function Toolbar({ sources, edits, below, children }: ToolbarProps): ReactElement {
+  return (
+    <div className={styles.toolbar}>
+      <div className={styles.row}>
+        <Tabs.List className={styles.tabs} aria-label="Views">
+          <Tabs.Trigger value="report">{sources === null ? 'Draft' : 'Report'}</Tabs.Trigger>
+          {sources !== null && (
+            <Tabs.Trigger value="sources">
+              Sources <span>{sources.toLocaleString('en-US')}</span>
+            </Tabs.Trigger>
+          )}
+          {edits > 0 && (
+            <Tabs.Trigger value="edits">
+              Edits <span>{edits}</span>
+            </Tabs.Trigger>
+          )}
+        </Tabs.List>
+        {children}
+      </div>
+      {below}
+    </div>
+  )
+}
+
+interface ToolsProps {
+  doubts: number
+  onReview: () => void
+  onEdit: (() => void) | false
+  onFind: () => void
+}
+
+export function Tools({ doubts, onReview, onEdit, onFind }: ToolsProps): ReactElement {
+  const review = `Review ${countOf(doubts, 'doubt')}`
+  return (
+    <>
+      {doubts > 0 && (
+        <Button variant="quiet" icon={ListChecks} onClick={onReview}>
+          <span className={styles.wide}>{review}</span>
+          <span className={styles.narrow}>Review</span>
+        </Button>
+      )}
+      {onEdit && <IconButton icon={Pencil} label="Edit a sentence" onClick={onEdit} />}
+      <IconButton icon={Search} label="Find in the report" onClick={onFind} />
+    </>
+  )
+}

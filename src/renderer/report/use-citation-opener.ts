@@ -1,0 +1,40 @@
+import { type RefObject, useEffect, useMemo, useRef } from 'react'
+import type { Citation } from '@shared/report'
+import { openSource, reviseExcerpts, useSource } from '../source/source-store'
+import { bringIntoView } from './places'
+import type { CitationOpener } from './report-context'
+
+/** Opens a draft's citations in the source pane, and keeps the two in step. */
+export function useCitationOpener(
+  draftId: string,
+  citations: Citation[],
+  text: RefObject<HTMLElement | null>,
+): CitationOpener {
+  const latest = useRef(citations)
+  useEffect(() => {
+    latest.current = citations
+    reviseExcerpts(draftId, citations)
+  }, [draftId, citations])
+
+  useEffect(
+    () =>
+      useSource.subscribe(({ selection, visit }, before) => {
+        const hasStepped = visit === before.visit && selection?.index !== before.selection?.index
+        if (selection?.listId !== draftId || !hasStepped || selection.excerpts !== before.selection?.excerpts) return
+        const button = text.current?.querySelector<HTMLElement>(`[data-citation="${selection.index + 1}"]`)
+        if (!button?.checkVisibility()) return
+        bringIntoView(button.closest('[data-sentence]') ?? button)
+        useSource.setState({ opener: button })
+      }),
+    [draftId, text],
+  )
+
+  return useMemo(
+    () => ({
+      draftId,
+      open: (citation, opener) =>
+        openSource({ listId: draftId, noun: 'Citation', excerpts: latest.current, index: citation.number - 1 }, opener),
+    }),
+    [draftId],
+  )
+}

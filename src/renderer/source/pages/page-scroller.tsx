@@ -1,0 +1,116 @@
+import { Minus, Plus, RotateCw } from 'lucide-react'
+import { type ReactElement, useMemo, useRef, useState } from 'react'
+import type { Output } from '@shared/ipc'
+import type { Box } from '@shared/snapshot'
+import { Button, IconButton } from '../../ui/button'
+import { onPlainKey } from '../../ui/plain-key'
+import { Tooltip } from '../../ui/tooltip'
+import { anchorOn, indexAt, layOut, type Size, turnBox, turnSize, zoomAfter, zoomFor } from './layout'
+import { Page } from './page'
+import { usePages } from './pages-store'
+import styles from './pages.module.css'
+import { useAnchoredScroll, usePinch, useSize } from './use-viewport'
+
+export interface Marks {
+  /** Where to go: the quote, or the current match of a search. */
+  page: number
+  lines: Box[]
+  quote: Output<'locateQuote'>
+  found: Output<'locateQuote'>
+}
+
+interface PageScrollerProps {
+  snapshotId: string
+  password: string | null
+  sizes: Size[]
+  /** A new one scrolls to its place. */
+  marks: Marks
+  onFailure: (page: number, message: string) => void
+}
+
+/** Every page in one scroll, of which only those near the pane are drawn. */
+export function PageScroller({ sizes: upright, marks, ...shared }: PageScrollerProps): ReactElement {
+  const scroller = useRef<HTMLDivElement>(null)
+  const pane = useSize(scroller)
+  const [turns, setTurns] = useState(0)
+  const sizes = useMemo(() => upright.map((size) => turnSize(size, turns)), [upright, turns])
+  const goal = useMemo(
+    () => ({ index: marks.page - 1, lines: marks.lines.map((box) => turnBox(box, turns)) }),
+    [marks, turns],
+  )
+
+  const quoted = marks.quote.find(({ part }) => part === 'quote')
+  const quotedLines = quoted?.boxes.map((box) => turnBox(box, turns)) ?? []
+  const chosen = usePages((state) => state.zoom)
+  const zoom = chosen ?? (pane.width > 0 ? zoomFor(quotedLines, sizes[(quoted?.page ?? 1) - 1] ?? pane, pane) : 1)
+  const layout = useMemo(() => layOut(sizes, pane.width, zoom), [sizes, pane, zoom])
+  const target = useMemo(() => anchorOn(goal.lines, goal.index, layout, pane), [goal, layout, pane])
+  const middle = useAnchoredScroll(scroller, layout, target, goal)
+
+  const zoomBy = (step: 1 | -1): void => usePages.setState({ zoom: zoomAfter(zoom, step) })
+  const [zoomIn, zoomOut] = [(): void => zoomBy(1), (): void => zoomBy(-1)]
+  const fit = (): void => usePages.setState({ zoom: zoom === 1 ? null : 1 })
+  const turn = (): void => setTurns((turns + 1) % 4)
+  usePinch(scroller, zoomBy)
+
+  // A whole pane's height either way, since at the file's ends the middle is not in the middle.
+  const first = indexAt(layout, middle - pane.height)
+  const near = pane.width > 0 ? layout.pages.slice(first, indexAt(layout, middle + pane.height) + 1) : []
+  return (
+    <div className={styles.viewer} onKeyDown={onPlainKey({ '+': zoomIn, '=': zoomIn, '-': zoomOut, 0: fit, t: turn })}>
+      <section
+        ref={scroller}
+        className={styles.scroller}
+        aria-label="Pages of the source"
+        tabIndex={0}
+        data-source-body
+      >
+        <div style={{ width: layout.width, height: layout.height }}>
+          {near.map(({ top, height }, offset) => {
+            const page = first + offset + 1
+            const sheet = turnSize({ width: layout.pageWidth, height }, turns)
+            const place = {
+              top: top + (height - sheet.height) / 2,
+              left: (layout.width - sheet.width) / 2,
+              rotate: `${90 * turns}deg`,
+            }
+            return (
+              <figure key={page} className={styles.page} aria-label={`Page ${page}`} style={{ ...sheet, ...place }}>
+                <Page {...shared} {...sheet} page={page} />
+                <Highlights page={page} marks={marks} />
+              </figure>
+            )
+          })}
+        </div>
+      </section>
+      <div className={styles.controls}>
+        <span>
+          {indexAt(layout, middle) + 1} / {sizes.length}
+        </span>
+        <IconButton icon={RotateCw} label="Turn the pages" shortcut="T" onClick={turn} />
+        <IconButton icon={Minus} label="Zoom out" shortcut="-" onClick={zoomOut} />
+        <Tooltip content={zoom === 1 ? 'Fit to each quote' : 'Fit to the pane'}>
+          <Button variant="quiet" aria-keyshortcuts="0" onClick={fit}>
+            {Math.round(zoom * 100)}%
+          </Button>
+        </Tooltip>
+        <IconButton icon={Plus} label="Zoom in" shortcut="+" onClick={zoomIn} />
+      </div>
+    </div>
+  )
+}
+
+function Highlights({ page, marks }: { page: number; marks: Marks }): ReactElement {
+  const found = marks.found.map((place) => ({ ...place, part: 'found' }))
+  const lines = [...marks.quote, ...found]
+    .filter((place) => place.page === page)
+    .flatMap(({ boxes, part }) => boxes.map((box) => ({ box, part })))
+  return (
+    <div className={styles.highlights} aria-hidden>
+      {lines.map(({ box, part }, index) => {
+        const [left, top, width, height] = box.map((share) => `${100 * share}%`)
+        return <div key={index} data-part={part} style={{ left, top, width, height }} />
+      })}
+    </div>
+  )
+}

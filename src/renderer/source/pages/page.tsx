@@ -1,0 +1,77 @@
+import { memo, type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { messageOf } from '@shared/errors'
+import type { Output } from '@shared/ipc'
+import { call } from '../../bridge/client'
+import { Spinner } from '../../ui/spinner'
+import styles from './pages.module.css'
+import { TextLayer } from './text-layer'
+
+/** A page that is only scrolled past, or a width that is only dragged through, is never drawn. */
+const SETTLE_MS = 60
+const WIDTH_STEP = 200
+const MAX_WIDTH = 4000
+const MAX_PIXELS = 24_000_000
+/** Small print is easier to read when it is drawn larger and scaled down. */
+const LEAST_DENSITY = 1.5
+
+interface PageProps {
+  snapshotId: string
+  password: string | null
+  page: number
+  width: number
+  height: number
+  onFailure: (page: number, message: string) => void
+}
+
+/** One page's picture, under its words. The old picture stays, stretched, until a sharper one has come. */
+export const Page = memo(function Page({
+  snapshotId,
+  password,
+  page,
+  width,
+  height,
+  onFailure,
+}: PageProps): ReactElement {
+  const canvas = useRef<HTMLCanvasElement>(null)
+  const [drawn, setDrawn] = useState<Pick<Output<'renderPage'>, 'words'> | null>(null)
+  const [failure, setFailure] = useState<string | null>(null)
+  const sharp = Math.min(width * Math.max(devicePixelRatio, LEAST_DENSITY), Math.sqrt((MAX_PIXELS * width) / height))
+  const pixels = Math.min(MAX_WIDTH, Math.ceil(sharp / WIDTH_STEP) * WIDTH_STEP)
+
+  const fail = useEffectEvent((error: unknown) => {
+    if (drawn !== null) return
+    setFailure(messageOf(error))
+    onFailure(page, messageOf(error))
+  })
+
+  useEffect(() => {
+    let isWanted = true
+    async function draw(): Promise<void> {
+      const { image, mime, words } = await call('renderPage', { snapshotId, password, page, width: pixels })
+      // The page's content security policy allows no address for a picture made here, so it goes on a canvas.
+      const bitmap = await createImageBitmap(new Blob([image], { type: mime }))
+      if (isWanted && canvas.current) {
+        Object.assign(canvas.current, { width: bitmap.width, height: bitmap.height })
+        canvas.current.getContext('2d')?.drawImage(bitmap, 0, 0)
+        setDrawn((before) => before ?? { words })
+      }
+      bitmap.close()
+    }
+    const timer = setTimeout(() => void draw().catch((error: unknown) => isWanted && fail(error)), SETTLE_MS)
+    return () => {
+      isWanted = false
+      clearTimeout(timer)
+    }
+  }, [snapshotId, password, page, pixels])
+
+  return (
+    <>
+      <canvas ref={canvas} aria-hidden data-drawn={drawn !== null} />
+      {drawn ? (
+        <TextLayer words={drawn.words} aspect={Number((height / width).toFixed(2))} />
+      ) : (
+        <p className={styles.blank}>{failure === null ? <Spinner /> : `This page could not be drawn. ${failure}`}</p>
+      )}
+    </>
+  )
+})

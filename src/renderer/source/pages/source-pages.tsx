@@ -1,0 +1,88 @@
+import { type ReactElement, useCallback, useEffect, useEffectEvent } from 'react'
+import type { Output } from '@shared/ipc'
+import type { TextRange } from '@shared/snapshot'
+import { call } from '../../bridge/client'
+import { useLoaded } from '../../bridge/use-loaded'
+import { Notice } from '../../ui/notice'
+import { Loading } from '../../ui/placeholder'
+import type { Excerpt } from '../source-store'
+import type { Size } from './layout'
+import { type Marks, PageScroller } from './page-scroller'
+import { usePages } from './pages-store'
+import styles from './pages.module.css'
+import { PasswordForm } from './password-form'
+
+interface SourcePagesProps {
+  excerpt: Excerpt
+  /** The current match of a search, which is shown in place of the excerpt. */
+  match: TextRange | undefined
+  visit: number
+  onFailure: (message: string) => void
+}
+
+/** The saved file itself, with the passage highlighted on its page. */
+export function SourcePages(props: SourcePagesProps): ReactElement {
+  const { snapshotId } = props.excerpt
+  const password = usePages(({ passwords }) => passwords[snapshotId] ?? null)
+  return <Opened key={password} {...props} password={password} />
+}
+
+function Opened(props: SourcePagesProps & { password: string | null }): ReactElement {
+  const { password, excerpt, onFailure } = props
+  const { snapshotId } = excerpt
+  const sizes = useLoaded(useCallback(() => call('getPageSizes', { snapshotId, password }), [snapshotId, password]))
+  useFailure(sizes.state === 'failed' ? sizes.message : null, onFailure)
+
+  if (sizes.state !== 'ready') return <Loading label="Opening the pages" />
+  return sizes.value === null ? <PasswordForm snapshotId={snapshotId} /> : <Located {...props} sizes={sizes.value} />
+}
+
+function Located(props: SourcePagesProps & { password: string | null; sizes: Size[] }): ReactElement {
+  const { password, sizes, match, visit, onFailure } = props
+  const { snapshotId, start, end, page: citedPage } = props.excerpt
+
+  const locate = useCallback(async (): Promise<Marks & { isLost: boolean }> => {
+    const placesOf = async (range: TextRange | undefined): Promise<Output<'locateQuote'>> =>
+      range && range.start < range.end ? call('locateQuote', { snapshotId, password, ...range }) : []
+    const [quote, matched] = await Promise.all([placesOf({ start, end }), placesOf(match)])
+    const found = matched.filter(({ part }) => part === 'quote')
+    const place = (match ? found : quote).find(({ part, boxes }) => part === 'quote' && boxes.length > 0)
+    const isLost = place === undefined && (match !== undefined || start < end)
+    return { quote, found, isLost, page: place?.page ?? citedPage ?? 1, lines: place?.boxes ?? [] }
+  }, [snapshotId, password, start, end, citedPage, match])
+  const marks = useLoaded(locate, visit)
+  useFailure(marks.state === 'failed' ? marks.message : null, onFailure)
+
+  // One broken page elsewhere in the file does not cost the reader the others.
+  const onPageFailure = useCallback(
+    (page: number, message: string) => {
+      if (page === (citedPage ?? 1)) onFailure(message)
+    },
+    [citedPage, onFailure],
+  )
+
+  if (marks.state !== 'ready') return <Loading label="Opening the pages" />
+  return (
+    <>
+      {marks.value.isLost && (
+        <div className={styles.notice}>
+          <Notice tone="info">These words could not be placed on the page. The text view marks them.</Notice>
+        </div>
+      )}
+      <PageScroller
+        snapshotId={snapshotId}
+        password={password}
+        sizes={sizes}
+        marks={marks.value}
+        onFailure={onPageFailure}
+      />
+    </>
+  )
+}
+
+function useFailure(message: string | null, onFailure: (message: string) => void): void {
+  const report = useEffectEvent(onFailure)
+  useEffect(() => {
+    if (message !== null) report(message)
+  }, [message])
+}

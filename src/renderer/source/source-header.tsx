@@ -1,0 +1,68 @@
+import type { ReactElement, ReactNode } from 'react'
+import { detailsOf, isAddress, locatorOf } from '@shared/report-reading'
+import type { Snapshot } from '@shared/snapshot'
+import { Notice } from '../ui/notice'
+import { OpenOriginal } from './open-original'
+import { OriginalNotice } from './original-notice'
+import { pageWordOf } from './page-word'
+import styles from './source-pane.module.css'
+import type { Excerpt } from './source-store'
+
+interface SourceHeaderProps {
+  excerpt: Excerpt
+  /** Null until it has loaded. */
+  snapshot: Snapshot | null
+  /** Why its pages are not shown. */
+  failure: string | null
+  /** The choice of view. */
+  children: ReactNode
+}
+
+export function SourceHeader({ excerpt, snapshot, failure, children }: SourceHeaderProps): ReactElement {
+  const { source, name, snapshotId, isSnippet } = excerpt
+  const title = excerpt.title === name ? (snapshot?.title ?? name) : excerpt.title
+  // A snippet gets a notice of its own.
+  const about = [name !== title && name, detailsOf({ ...excerpt, isSnippet: false })].filter(Boolean).join(' · ')
+  return (
+    <header className={styles.header}>
+      <h2 dir="auto" title={title}>
+        {title}
+      </h2>
+      {about !== '' && <p title={about}>{about}</p>}
+      <div className={styles.whereabouts}>
+        <p>{snapshot && <Whereabouts snapshot={snapshot} excerpt={excerpt} />}</p>
+        {children}
+        {isAddress(source) && <OpenOriginal url={source} />}
+      </div>
+      {!isAddress(source) && <OriginalNotice source={source} snapshotId={snapshotId} />}
+      {isSnippet && (
+        <Notice tone="info">This is only a search snippet or abstract. The source itself was not read.</Notice>
+      )}
+      {failure !== null && (
+        <Notice tone="warning">The page could not be drawn, so this is its saved text. {failure}</Notice>
+      )}
+    </header>
+  )
+}
+
+function Whereabouts({ snapshot, excerpt }: { snapshot: Snapshot; excerpt: Excerpt }): ReactElement {
+  const place = describePlace(snapshot, excerpt)
+  const saved = new Date(snapshot.savedAt)
+  return (
+    <>
+      {place !== null && <strong>{place}</strong>}
+      <time
+        dateTime={snapshot.savedAt}
+        title={saved.toLocaleString('en-US', { dateStyle: 'long', timeStyle: 'short' })}
+      >
+        {isAddress(excerpt.source) ? 'Fetched' : 'Copy saved'} {saved.toLocaleString('en-US', { dateStyle: 'medium' })}
+      </time>
+    </>
+  )
+}
+
+/** "Page 3 of 12" and "Slide 2 of 9" say more than their locators. */
+function describePlace({ pages, format }: Snapshot, excerpt: Excerpt): string | null {
+  const { page } = excerpt
+  return page === null ? locatorOf(excerpt) : `${pageWordOf(format)} ${page} of ${pages.at(-1)?.page ?? page}`
+}
