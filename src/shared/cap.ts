@@ -1,5 +1,8 @@
 import { z } from 'zod'
 
+/** The step by which a run says that its cap cut it short. */
+export const CAP_STEP_ID = 'cap'
+
 /** What one run may use in all. Either part may be null, for no cap. */
 export const capSchema = z.object({
   costUsd: z

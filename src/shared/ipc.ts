@@ -7,6 +7,7 @@ import { desktopCalls } from './desktop-calls'
 import { runMessageSchema } from './events'
 import { inspectorCalls } from './inspector-calls'
 import { exportCalls, exportShellCalls } from './export'
+import { judgeCalls } from './judgement'
 import { libraryCalls } from './library-calls'
 import { questionSchema, replySchema, steeringSchema } from './prompts'
 import { builtinModelSchema, listedModelSchema, modelRefSchema, modelTestSchema, providerIdSchema } from './providers'
@@ -26,6 +27,7 @@ export const workspaceCalls = {
   ...readingCalls,
   ...threadCalls,
   ...inspectorCalls,
+  ...judgeCalls,
 
   /** Returns as soon as the run is stored. Bad input is refused before anything is created. */
   run: {

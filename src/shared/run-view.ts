@@ -1,4 +1,5 @@
 import type { Handoff } from './article'
+import { CAP_STEP_ID } from './cap'
 import type { Depth, Reach } from './depth'
 import type { Agent, LiveEvent, Problem, RunEvent, RunMessage, RunStatus, Step, StoredMessage, Usage } from './events'
 import type { Prompt, Reply } from './prompts'
@@ -146,6 +147,10 @@ export function openPromptOf(view: RunView): Prompt | null {
 /** Whether the step is a researcher, whose lane is the steps under it. */
 export function isResearcher({ agent, parent }: Step): boolean {
   return parent === null && (agent === 'web' || agent === 'analyst')
+}
+
+export function wasCapped({ timeline }: RunView): boolean {
+  return timeline.some((entry) => entry.type === 'step' && entry.step.id === CAP_STEP_ID)
 }
 
 export function isFinished(status: RunStatus): boolean {

@@ -20,25 +20,30 @@ export interface FollowOptions extends CapOptions {
  * Takes a run as far as it can go: to its end, to a stop, or to a prompt that nobody is there to answer.
  * `known` is the run as last seen, whose steps are not shown again.
  */
-export async function followRun(
+export function followRun(
   workspace: Workspace,
   runId: string,
   known: RunView,
   options: FollowOptions,
 ): Promise<RunView> {
+  return stoppable((signal) => followUntil(workspace, runId, known, options, signal))
+}
+
+/** Gives `work` a signal that aborts when the user stops the command. */
+export async function stoppable<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
   const stopping = new AbortController()
   const stop = (): void => stopping.abort()
   // Ctrl-C then ends the following, not the process, so that the workspace can close.
   for (const name of STOP_SIGNALS) process.on(name, stop)
   try {
-    return await follow(workspace, runId, known, options, stopping.signal)
+    return await work(stopping.signal)
   } finally {
     // One Ctrl-C arrives from the terminal, from the launcher and from npm, so the handler outlasts the first.
     setTimeout(() => STOP_SIGNALS.forEach((name) => process.off(name, stop)), ECHO_MS).unref()
   }
 }
 
-async function follow(
+export async function followUntil(
   workspace: Workspace,
   runId: string,
   known: RunView,

@@ -21,6 +21,11 @@ export function parseDollars(value: string): number {
   throw new InvalidArgumentError('Give a number of dollars above zero, such as 0.50.')
 }
 
+export function parseSeconds(value: string): number {
+  if (/^(\d{1,5}(\.\d*)?|\.\d+)$/.test(value)) return Number(value)
+  throw new InvalidArgumentError('Give a number of seconds, such as 5.')
+}
+
 export function parseTokens(value: string): number {
   if (!/^[1-9]\d{0,11}$/.test(value)) throw new InvalidArgumentError('Give a whole number above zero, such as 50000.')
   return Number(value)

@@ -3,9 +3,9 @@ import { codeOf, messageOf, UserError } from '@shared/errors'
 import { exportFormatSchema, exportOptionsSchema, USUAL_EXPORT } from '@shared/export'
 import { version } from '../../../package.json'
 import { EXIT, type ExitStatus, UsageError } from './exit'
-import { parseCount, parsePath } from './option-parsers'
+import { parseCount, parsePath, parseSeconds } from './option-parsers'
 import { commandLine, printJson, tell } from './output'
-import { addRunCommands, THREAD } from './run-commands'
+import { addRunCommands, THREAD, withRunOptions } from './run-commands'
 
 export type Lazily = (
   load: () => Promise<{ run(...args: never[]): Promise<ExitStatus> }>,
@@ -109,6 +109,15 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .description('judge whether passages support claims')
     .requiredOption('--pairs <file>', 'one {"id", "claim", "evidence"} of JSON a line', parsePath)
     .action(lazily(() => import('./commands/check')))
+
+  withRunOptions(program.command('eval'))
+    .description('research each task of a suite and score the reports')
+    .argument('[suite]', 'a JSONL file of tasks, or its folder; the built-in suite if left out', parsePath)
+    .option('--limit <count>', 'only the first so many tasks', parseCount)
+    .option('--delay <seconds>', 'how long to wait between tasks', parseSeconds, 0)
+    .option('--out <dir>', 'where the results go (default: ./footnote-eval)', parsePath)
+    .addHelpText('after', '\nThe cap is for the whole suite, its judge included. Run the command again to go on.')
+    .action(lazily(() => import('./commands/eval')))
 
   program
     .command('doctor')

@@ -48,10 +48,11 @@ export class Library {
     private readonly db: Database,
     private readonly host: Pick<Host, 'home' | 'resources' | 'now' | 'fork' | 'commandFor'>,
     readonly search: Search,
+    store: string = host.home,
   ) {
     this.servers = new FolderServers(host)
     this.parser = createParser(host, { maxChildren: PARSERS })
-    this.blobs = new Blobs(join(host.home, 'snapshots'))
+    this.blobs = new Blobs(join(store, 'snapshots'))
     this.snapshotter = new Snapshotter(db, this.blobs, this.parser, host)
     this.reader = new FileReader(this.snapshotter)
     const { servers, reader, snapshotter } = this

@@ -12,6 +12,8 @@ const FIRST_MARGIN = 1.3
 /** A reply with less room than this would be cut off before it said anything. */
 const SHORTEST_REPLY_TOKENS = 250
 
+export class CapReachedError extends Error {}
+
 interface Amount {
   tokens: number
   costUsd: number

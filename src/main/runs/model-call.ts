@@ -1,7 +1,7 @@
 import type { BranchOptions } from '../graphs/context'
 import { type ChatModel, type ChatOutcome, type ChatRequest, type Meter, ModelUnavailableError } from '../models/chat'
 import { digestOf, type JournalEntry, type Sequel } from './journal'
-import { CAP_REACHED } from './ledger'
+import { CAP_REACHED, CapReachedError } from './ledger'
 import type { RunScope } from './scope'
 import { showCapReached, showNotice } from './steps'
 
@@ -14,14 +14,14 @@ export interface ModelCall extends BranchOptions {
 /** Makes a call that the journal lacks. Each attempt is paid for from the ledger, and the reply commits with its cost. */
 export function callModel(scope: RunScope, entry: JournalEntry<ChatOutcome>, call: ModelCall): Promise<ChatOutcome> {
   const { ledger, log, runId, signal } = scope
-  const { model, request, agent, onText, isDispensable, capShare = 1 } = call
+  const { model, request, agent, onText, isDispensable, waitsForCap, capShare = 1 } = call
   let success: Sequel | undefined
 
   const meter: Meter = {
     async admit(attempt) {
       const reservation = await ledger.reserve(attempt, agent, capShare)
       if (reservation === null) {
-        showCapReached(scope)
+        if (!waitsForCap) showCapReached(scope)
         return CAP_REACHED
       }
       return {
@@ -44,5 +44,10 @@ export function callModel(scope: RunScope, entry: JournalEntry<ChatOutcome>, cal
       if (!isDispensable || !(error instanceof ModelUnavailableError) || !error.mayServeOthers) throw error
       return { ok: false, reason: 'its server kept failing' }
     })
-  return entry.perform(complete, () => success)
+  const make = async (): Promise<ChatOutcome> => {
+    const outcome = await complete()
+    if (waitsForCap && !outcome.ok && outcome.reason === CAP_REACHED) throw new CapReachedError(CAP_REACHED)
+    return outcome
+  }
+  return entry.perform(make, () => success)
 }

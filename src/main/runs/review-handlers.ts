@@ -11,7 +11,7 @@ import { openScope } from './scope'
 import type { ServiceFinder } from './services'
 
 const DONE = { accept: 'Accepted', remove: 'Removed', rewrite: 'Rewrote' }
-const OFF_THE_WEB = { documents: true, web: false, scholarly: false }
+export const OFF_THE_WEB = { documents: true, web: false, scholarly: false }
 /** One sentence with its evidence, asked twice at most. */
 const ALLOWANCE = { calls: 2, tokens: 20_000 }
 

@@ -1,4 +1,4 @@
-import { EMPTY_RUN, type RunView } from '@shared/run-view'
+import { EMPTY_RUN, type RunView, wasCapped } from '@shared/run-view'
 import type { RunContext } from '../graphs/context'
 import { Corpus } from '../library/corpus'
 import { write } from '../store/database'
@@ -7,7 +7,7 @@ import { createBranch } from './branch'
 import { estimateOf } from './forecast'
 import { digestOf } from './journal'
 import { emit, type RunScope } from './scope'
-import { CAP_STEP_ID, showCapReached } from './steps'
+import { showCapReached } from './steps'
 import { threadMemory } from './thread-memory'
 import { Throttle } from './throttle'
 
@@ -49,7 +49,7 @@ export function createRunContext(scope: RunScope): RunContext {
     ranShort() {
       if (scope.isHeldByCap) showCapReached(scope)
     },
-    wasCapped: () => currentView().timeline.some((entry) => entry.type === 'step' && entry.step.id === CAP_STEP_ID),
+    wasCapped: () => wasCapped(currentView()),
     branch: (path, options) => createBranch(scope, path, options),
     corpus: (sources) => new Corpus(db, sources ?? sourcesOfRun(db, runId)),
     addSources,

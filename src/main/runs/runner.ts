@@ -36,6 +36,14 @@ export function statusEvent(status: RunStatus, problem: Problem | null = null): 
   return { key: null, event: { type: 'status', status, problem } }
 }
 
+/** Counts the calls that were cut off, together with `events`. */
+export function commitWithLostAttempts({ db, log }: RunnerParts, runId: string, events: KeyedEvent[]): void {
+  const lost = lostAttempts(db, runId)
+  log.commit(runId, [...events, ...lost.map(({ event }) => ({ key: null, event }))], () => {
+    for (const { id } of lost) closeAttempt(db, id)
+  })
+}
+
 /** Owns the runs that this process is working on, and notices those whose owner has died. */
 export class Runner {
   private readonly active = new Map<string, Active>()
@@ -115,12 +123,9 @@ export class Runner {
 
   /** Records how a spell of work ended, with any calls that were cut off, and gives up the lock. */
   private settle(runId: string, events: KeyedEvent[], lock: RunLock): void {
-    const { db, log } = this.parts
+    const { log } = this.parts
     try {
-      const lost = lostAttempts(db, runId)
-      log.commit(runId, [...events, ...lost.map(({ event }) => ({ key: null, event }))], () => {
-        for (const { id } of lost) closeAttempt(db, id)
-      })
+      commitWithLostAttempts(this.parts, runId, events)
     } catch (error) {
       // Without its lock the run is an orphan, so this is tried again until the store is back.
       log.show(runId, {

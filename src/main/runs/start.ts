@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { UserError } from '@shared/errors'
 import type { RunEvent } from '@shared/events'
 import type { Input } from '@shared/ipc'
+import type { Brief } from '@shared/prompts'
 import type { RunView } from '@shared/run-view'
 import { buildsOnReport, RESEARCH, type RunTask } from '@shared/tasks'
 import { shorten } from '@shared/words'
@@ -97,11 +98,15 @@ function basisOf({ db, log }: StartParts, earlier: Run[], task: RunTask): { even
   }
 }
 
-function goalOf({ timeline, basis, question }: RunView): string {
+function goalOf(view: RunView): string {
+  return approvedBriefOf(view)?.goal ?? view.basis?.goal ?? view.question
+}
+
+export function approvedBriefOf({ timeline }: RunView): Brief | null {
   const approved = timeline.flatMap((entry) =>
     entry.type === 'prompt' && entry.reply?.kind === 'approve' ? entry.reply.brief : [],
   )
-  return approved.at(-1)?.goal ?? basis?.goal ?? question
+  return approved.at(-1) ?? null
 }
 
 function refuseWhileBusy(runs: Run[]): void {

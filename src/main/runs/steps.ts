@@ -1,10 +1,9 @@
+import { CAP_STEP_ID } from '@shared/cap'
 import type { Step } from '@shared/events'
 import type { StepHandle } from '../graphs/context'
 import { digestOf } from './journal'
 import { emit, type RunScope } from './scope'
 import { Throttle } from './throttle'
-
-export const CAP_STEP_ID = 'cap'
 
 /** Keyed by content: a replay is dropped, while a pass that went differently replaces the step. */
 export function showStep(scope: RunScope, step: Step): void {

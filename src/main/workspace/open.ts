@@ -32,21 +32,23 @@ import type { Workspace, WorkspaceCall } from './types'
 /** Each piece of news makes the window list a whole folder again. */
 const LIBRARY_NEWS_MS = 500
 
-export function openWorkspace(host: Host): Workspace {
-  const db = openDatabase(join(host.home, 'footnote.db'))
+/** `store` holds the threads and the library. Settings, keys and models always come from the data folder. */
+export function openWorkspace(host: Host, store: string = host.home): Workspace {
+  const settingsDb = openDatabase(join(host.home, 'footnote.db'))
+  const db = store === host.home ? settingsDb : openDatabase(join(store, 'footnote.db'))
   const log = new EventLog(db, host)
   const isLocalOnly = (): boolean => preferences.current().localOnly
-  const encoders = new Encoders(db, host, isLocalOnly)
+  const encoders = new Encoders(settingsDb, host, isLocalOnly)
   const search = createSearch(db, encoders)
-  const library = new Library(db, host, search)
+  const library = new Library(db, host, search, store)
   const builtin: Builtin = new Builtin(host, isLocalOnly)
-  const preferences = new Preferences(db, host, builtin)
+  const preferences = new Preferences(settingsDb, host, builtin)
   const parts = {
     db,
     host,
     log,
     library,
-    locks: new RunLocks(join(host.home, 'locks')),
+    locks: new RunLocks(join(store, 'locks')),
     checkpoints: once(async () => new (await import('../store/checkpoints')).Checkpoints(db)),
   }
   const runner = new Runner(parts)
@@ -74,6 +76,9 @@ export function openWorkspace(host: Host): Workspace {
     ),
     ...onDemand(['reviewSentence', 'undoEdit'], async () =>
       (await import('../runs/review-handlers')).reviewHandlers({ ...parts, services, signal: closing.signal }),
+    ),
+    ...onDemand(['judgeRun'], async () =>
+      (await import('../runs/judge-handlers')).judgeHandlers({ ...parts, services, signal: closing.signal }),
     ),
     ...settingsHandlers(preferences),
     ...services.handlers,
@@ -104,7 +109,7 @@ export function openWorkspace(host: Host): Workspace {
       await runner.stopAll()
       await trash.close()
       await Promise.all([library.close(), search.close(), services.close(), builtin.close()])
-      db.close()
+      for (const database of new Set([db, settingsDb])) database.close()
     },
   }
 }

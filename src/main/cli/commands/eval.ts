@@ -1,0 +1,45 @@
+import { join, resolve } from 'node:path'
+import { createNodeHost } from '../../node-host'
+import { inWorkspaceApart } from '../../workspace/apart'
+import { writeCorpus } from '../eval/corpus'
+import { Evaluation } from '../eval/evaluation'
+import { writeResults } from '../eval/results'
+import { sourcesOf } from '../eval/sources'
+import { readSuite } from '../eval/suite'
+import { meansOf, renderSummary } from '../eval/summary'
+import { settleTerms } from '../eval/terms'
+import { EXIT, type ExitStatus } from '../exit'
+import { stoppable } from '../follow-run'
+import { print, printJson, tell } from '../output'
+import type { RunOptions } from '../start-run'
+import { printable } from '../terminal/text'
+
+interface Options extends RunOptions {
+  limit?: number
+  delay: number
+  out?: string
+}
+
+export async function run(path: string | undefined, { limit, delay, ...typed }: Options): Promise<ExitStatus> {
+  const host = createNodeHost()
+  const out = typed.out ?? resolve('footnote-eval')
+  const suite = await readSuite(path, host.resources)
+  const options = { ...typed, ...sourcesOf(suite, typed, out), yes: true }
+
+  return inWorkspaceApart(host, join(out, 'store'), async (workspace) => {
+    const terms = await settleTerms(workspace, host, out, options)
+    if (suite.corpus) await writeCorpus(suite.corpus, out)
+    const evaluation = await Evaluation.open(workspace, suite.tasks, terms.cap, options)
+    const tasks = suite.tasks.slice(0, limit)
+    const save = (): Promise<void> => writeResults(out, suite, terms, evaluation.outcomes)
+
+    const halt = await stoppable((signal) => evaluation.work(tasks, { delay, signal, onOutcome: save }))
+    await save()
+    const { outcomes } = evaluation
+    const rows = outcomes.map(({ row }) => row)
+    if (options.json) await printJson({ out, stopped: halt?.reason ?? null, means: meansOf(rows), tasks: rows })
+    else await print(printable(renderSummary(suite, terms, rows).trimEnd()))
+    tell(`\n${halt ? `${halt.reason}\n` : ''}The results are in ${out}.`)
+    return halt?.isFailure ? EXIT.failed : EXIT.done
+  })
+}

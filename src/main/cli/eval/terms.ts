@@ -1,0 +1,76 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { capSchema } from '@shared/cap'
+import { codeOf, UserError } from '@shared/errors'
+import { modelNameOf } from '@shared/model-words'
+import type { Host } from '../../host'
+import type { Workspace } from '../../workspace/types'
+import { writeWhole } from '../../write-whole'
+import { capOf } from '../cap'
+import { UsageError } from '../exit'
+import type { RunOptions } from '../start-run'
+
+const termsSchema = z.object({
+  /** Whatever shapes a result, by name and in words. */
+  conditions: z.record(z.string(), z.string()),
+  /** For the whole suite. It alone may change. */
+  cap: capSchema,
+})
+export type Terms = z.infer<typeof termsSchema>
+
+/** Records what the results are made under, and refuses to add to results that were made under anything else. */
+export async function settleTerms(workspace: Workspace, host: Host, out: string, options: RunOptions): Promise<Terms> {
+  const file = join(out, 'store', 'terms.json')
+  const hasBegun = (await workspace.call('listThreads', undefined)).length > 0
+  const earlier = hasBegun ? await readTerms(file) : null
+  const conditions = await conditionsOf(workspace, host, options)
+  const changes = Object.keys({ ...earlier?.conditions, ...conditions }).flatMap((name) => {
+    const [was = 'not set', is = 'not set'] = [earlier?.conditions[name], conditions[name]]
+    return earlier && was !== is ? `\n  ${name}: was ${was}, is now ${is}` : []
+  })
+  if (changes.length > 0) {
+    throw new UsageError(
+      `The results in ${out} were made under other conditions.${changes.join('')}\nRestore those, or start afresh with another --out.`,
+    )
+  }
+  const terms = { conditions, cap: capOf(options) ?? earlier?.cap ?? { costUsd: null, tokens: null } }
+  await writeWhole(file, JSON.stringify(terms, null, 2))
+  return terms
+}
+
+async function readTerms(file: string): Promise<Terms> {
+  try {
+    return termsSchema.parse(JSON.parse(await readFile(file, 'utf8')))
+  } catch (error) {
+    const state = codeOf(error) === 'ENOENT' ? 'is missing' : 'could not be read'
+    throw new UserError(`${file} ${state}, so these results cannot be added to. Start afresh with another --out.`)
+  }
+}
+
+async function conditionsOf(workspace: Workspace, { env }: Host, options: RunOptions): Promise<Terms['conditions']> {
+  const { settings, activeModels, problem } = await workspace.call('getSettings', undefined)
+  if (problem !== null) throw new UserError(problem)
+  const search = await workspace.call('getSearchModels', undefined)
+  const searchModels = search.consent === 'off' ? [] : search.models
+  // Those that the user has agreed to are on their way, if they are not here yet.
+  const inUse = searchModels.filter(({ state }) => state === 'ready' || search.consent === 'on')
+  const { rounds, researchers, modelCalls, inputTokens, revisions } = settings.limits[options.depth]
+  const hasWeb = options.web !== false
+  const onOrOff = (isOn: boolean | undefined): string => (isOn ? 'on' : 'off')
+  return {
+    Model: activeModels.map(modelNameOf).join(', ') || 'none (Quotes only)',
+    ...(activeModels.length > 0 && {
+      'Reader model': settings.readerModel ? modelNameOf(settings.readerModel) : 'the same',
+      'Context limit': `${settings.contextTokens} tokens`,
+      'Accepted score': String(settings.acceptScore),
+    }),
+    'Search models': inUse.map(({ name }) => name).join(', ') || 'none',
+    Depth: options.depth,
+    Limits: `rounds ${rounds}, researchers ${researchers}, calls ${modelCalls}, tokens ${inputTokens}, revisions ${revisions}`,
+    Documents: [options.folder ?? [], options.file ?? []].flat().join(', ') || 'none',
+    Web: hasWeb ? (env.FOOTNOTE_SEARCH ?? 'on') : 'off',
+    'Scholarly indexes': onOrOff(options.scholarly),
+    'Sharing documents': onOrOff(options.shareDocuments),
+  }
+}
