@@ -24,7 +24,8 @@ test('a thread calls the user back, and the window returns as it was left', asyn
   model.script = async (request) => {
     if (request.role !== 'writer') return undefined
     await writer.opened
-    const claim = (index: number): string => `The hives gave 412 kilograms, h${'m'.repeat(index + 1)} [${evidenceIn(request)[0]?.alias}].`
+    const claim = (index: number): string =>
+      `The hives gave 412 kilograms, h${'m'.repeat(index + 1)} [${evidenceIn(request)[0]?.alias}].`
     return { text: `# The honey harvest\n\n${Array.from({ length: 40 }, (_, index) => claim(index)).join('\n\n')}` }
   }
   const first = await launch(model.env)
@@ -42,7 +43,9 @@ test('a thread calls the user back, and the window returns as it was left', asyn
   await chooseFromMenu(first, 'new')
   await expect(first.conversation).toBeHidden()
   writer.open()
-  await expect.poll(() => notified.evaluate((shown) => [shown.at(-1)?.title, shown.at(-1)?.body])).toEqual(['Done', 'The honey harvest'])
+  await expect
+    .poll(() => notified.evaluate((shown) => [shown.at(-1)?.title, shown.at(-1)?.body]))
+    .toEqual(['Done', 'The honey harvest'])
   await notified.evaluate((shown) => shown.at(-1)?.emit('click'))
   await first.finished()
 
@@ -59,6 +62,16 @@ test('a thread calls the user back, and the window returns as it was left', asyn
   await first.citations.nth(25).evaluate((element) => element.scrollIntoView({ block: 'center' }))
   const place = await first.citations.nth(25).boundingBox()
 
+  const popped = await first.app.evaluateHandle(({ Menu }) => ({
+    roles: new Promise((resolve) => {
+      Menu.prototype.popup = function (this: Electron.Menu) {
+        resolve(this.items.map(({ role }) => role))
+      }
+    }),
+  }))
+  await first.composer.click({ button: 'right' })
+  expect(await popped.evaluate(({ roles }) => roles)).toEqual(expect.arrayContaining(['cut', 'copy', 'paste']))
+
   const opened = await first.app.evaluateHandle(({ shell }) => ({
     path: new Promise<string>((resolve) => (shell.openPath = async (path) => (resolve(path), ''))),
   }))
@@ -69,10 +82,14 @@ test('a thread calls the user back, and the window returns as it was left', asyn
   await first.quit()
 
   const second = await launch(model.env)
-  await expect.poll(async () => (await second.citations.nth(25).boundingBox())?.y).toBeCloseTo(place?.y ?? Number.NaN, -1)
+  await expect
+    .poll(async () => (await second.citations.nth(25).boundingBox())?.y)
+    .toBeCloseTo(place?.y ?? Number.NaN, -1)
   await expect(handle(second)).toHaveAttribute('aria-valuenow', '316')
   expect(await second.page.evaluate(() => innerWidth)).toBe(1000)
-  expect(await second.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.getBounds())).toEqual(BOUNDS)
+  expect(await second.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.getBounds())).toEqual(
+    BOUNDS,
+  )
 })
 
 test('a crashed page reloads while its run goes on, but not for ever', async ({ launch, makeFolder, model }) => {
@@ -96,16 +113,23 @@ test('a crashed page reloads while its run goes on, but not for ever', async ({ 
       if (page) process.kill(page.getOSProcessId(), 'SIGKILL')
       await loaded
     })
-  const shown = (): Promise<unknown> => inPage(window, `['main output', 'main textarea'].map((s) => document.querySelector(s)).map((e) => e?.value)`)
+  const shown = (): Promise<unknown> =>
+    inPage(window, `['main output', 'main textarea'].map((s) => document.querySelector(s)).map((e) => e?.value)`)
 
   await crash()
   await expect.poll(shown).toEqual(['Researching', 'Not yet sent'])
   analyst.open()
-  await crash()
   await expect.poll(shown).toEqual(['Done', 'Not yet sent'])
+  const hasSource = (): Promise<unknown> => inPage(window, `document.querySelector('aside mark') !== null`)
+  await inPage(window, `document.querySelector('[data-citation]').click()`)
+  await expect.poll(hasSource).toBe(true)
+  await crash()
+  await expect.poll(hasSource).toBe(true)
   expect([model.count('brief'), model.count('writer'), await asked.evaluate(({ times }) => times)]).toEqual([1, 1, 0])
 
   await crash()
   expect(await asked.evaluate(({ times }) => times)).toBe(1)
-  await expect.poll(() => inPage(window, `document.querySelector('h1')?.textContent`)).toBe('What do you want to find out?')
+  await expect
+    .poll(() => inPage(window, `document.querySelector('h1')?.textContent`))
+    .toBe('What do you want to find out?')
 })

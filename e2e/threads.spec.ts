@@ -6,6 +6,8 @@ import { expect, test } from './support/fixtures'
 test('threads are searched, renamed, pinned and deleted', async ({ launch, makeFolder }) => {
   const folder = makeFolder('notes', NOTES)
   const window = await launch()
+  await expect(window.firstRun).toBeVisible()
+  await expectAccessible(window.page, 'first run')
   await window.skipSetUp()
   await expect(window.history).toHaveText('Your research will be listed here.')
   await window.ask('When was the north fence repaired?', folder)

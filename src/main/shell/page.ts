@@ -43,15 +43,15 @@ export function registerScheme(): void {
 
 export function servePage({ protocol: handlers }: Session): void {
   const root = join(app.getAppPath(), 'out', 'renderer')
-  handlers.handle(SCHEME, async ({ url }) => {
+  // `handle` is built on Node's fetch classes, and loading those holds the first page back by a tenth of a second.
+  handlers.registerBufferProtocol(SCHEME, ({ url }, respond) => {
     // The URL parser has resolved any "..", and nothing is decoded after it.
     const { pathname } = new URL(url)
-    try {
-      const type = CONTENT_TYPES[extname(pathname)] ?? 'application/octet-stream'
-      const headers = { 'content-type': type, 'content-security-policy': CONTENT_SECURITY_POLICY }
-      return new Response(await readFile(join(root, pathname)), { headers })
-    } catch {
-      return new Response(null, { status: 404 })
-    }
+    const type = CONTENT_TYPES[extname(pathname)] ?? 'application/octet-stream'
+    const headers = { 'content-type': type, 'content-security-policy': CONTENT_SECURITY_POLICY }
+    readFile(join(root, pathname)).then(
+      (data) => respond({ data, headers }),
+      () => respond({ data: Buffer.alloc(0), statusCode: 404 }),
+    )
   })
 }

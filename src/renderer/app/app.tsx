@@ -16,6 +16,7 @@ import { Failure } from '../ui/placeholder'
 import { WelcomePage } from '../welcome/welcome-page'
 import styles from './app.module.css'
 import { ErrorBoundary } from './error-boundary'
+import { keepSource } from './keep-source'
 import { later } from './later'
 import { showSidebar, useLayout } from './layout-store'
 import { Pane } from './pane'
@@ -40,6 +41,7 @@ export function App(): ReactElement {
   const hidesSidebar = useLayout((layout) => layout.hidesSidebar)
   useEffect(keepFresh, [])
   useEffect(bindCommands, [])
+  useEffect(keepSource, [])
   useEffect(preloadSoon, [])
   useEffect(pollDownloads, [])
 

@@ -54,17 +54,10 @@ function hideComposition(event: KeyboardEvent): void {
 
 function takeShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented) return
-  const offer = offersNow().find(({ id, shortcut, isShortcutTaken }) =>
-    id === 'undo-delete' ? isSpareUndo(event) : shortcut && !isShortcutTaken && isShortcut(event, shortcut),
+  const offer = offersNow().find(({ shortcut, isPressed }) =>
+ isPressed ? isPressed(event) : shortcut && isShortcut(event, shortcut),
   )
   if (choose(offer)) event.preventDefault()
-}
-
-/** Undo belongs to a field that has text in it. */
-function isSpareUndo(event: KeyboardEvent): boolean {
-  return (
-    isShortcut(event, 'CmdOrCtrl+Z') && !document.activeElement?.matches(':is(input, textarea):not(:placeholder-shown)')
-  )
 }
 
 /** Returns whether it did anything. */

@@ -8,7 +8,7 @@ import { openSettings } from '../settings/settings-store'
 import { askToRename, deleteThread, stepThread, stopThread, togglePin, undoDelete } from '../threads/thread-actions'
 import { focusThreadSearch } from '../threads/thread-search'
 import { openThread, showLibrary } from '../threads/threads-store'
-import { pressShortcut } from './shortcuts'
+import { isShortcut, pressShortcut } from './shortcuts'
 
 /** What a command may depend on. */
 export interface Situation {
@@ -24,8 +24,8 @@ export interface Command {
   menu: MenuCommand['menu']
   /** As Electron writes accelerators. */
   shortcut?: string
-  /** Whatever is on screen takes the keys itself. */
-  isShortcutTaken?: true
+  /** In place of `shortcut`, for keys that are shared with whatever is on screen. */
+  isPressed?: (event: KeyboardEvent) => boolean
   worksInDialogs?: true
   /** What choosing it does now; false where it does not apply. */
   action: (situation: Situation) => (() => unknown) | false | null
@@ -59,12 +59,13 @@ export const COMMANDS: Command[] = [
     label: 'Find in page',
     menu: 'edit',
     shortcut: 'CmdOrCtrl+F',
-    isShortcutTaken: true,
+    // The report, the source and the library each take these keys themselves.
+isPressed: () => false,
     action: ({ thread, showsLibrary }) => (thread !== null || showsLibrary) && (() => pressShortcut('CmdOrCtrl+F')),
   },
   {
     id: 'undo-delete',
-    label: 'Undo delete',
+    label: 'Undo delete', isPressed: isSpareUndo,
     menu: 'edit',
     action: ({ canUndoDelete }) => canUndoDelete && (() => undoDelete()),
   },
@@ -160,3 +161,11 @@ function searchThreads(): void {
   showSidebar()
   focusThreadSearch()
 }
+
+/** Undo belongs to a field that has text in it. */
+function isSpareUndo(event: KeyboardEvent): boolean {
+  return (
+    isShortcut(event, 'CmdOrCtrl+Z') && !document.activeElement?.matches(':is(input, textarea):not(:placeholder-shown)')
+  )
+}
+
