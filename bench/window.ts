@@ -86,14 +86,17 @@ function median(values: number[]): number {
 }
 
 function compare(label: string, values: number[], base: number[]): void {
-  console.log(`${label}: ${median(values).toFixed(0)} ms against ${median(base).toFixed(0)} ms, ${(median(values) / median(base)).toFixed(2)}×`)
+  console.log(
+    `${label}: ${median(values).toFixed(0)} ms against ${median(base).toFixed(0)} ms, ${(median(values) / median(base)).toFixed(2)}×`,
+  )
 }
 
 const display = await openDisplay()
 try {
   const [footnote, empty] = [dirname(createNodeHost().resources), emptyApp()]
   const env = { ...display.env, FOOTNOTE_HOME: seedHome(), FOOTNOTE_SEARCH: 'none', FOOTNOTE_LOCAL_MODELS: 'off' }
-  const start = (app: string, selector: string): Promise<Probed> => probeWindow(app, env, `{ ${PAINTED} painted('${selector}') }`)
+  const start = (app: string, selector: string): Promise<Probed> =>
+    probeWindow(app, env, `{ ${PAINTED} painted('${selector}') }`)
 
   // The first rounds make the profiles and fill the caches.
   const rounds: { ours: Probed; bare: Probed }[] = []
@@ -101,12 +104,20 @@ try {
     const pair = { bare: await start(empty, 'p'), ours: await start(footnote, USABLE) }
     if (round >= 0) rounds.push(pair)
   }
-  for (const [label, figure] of [['time', 'milliseconds'], ['processor time', 'cpuMs']] as const) {
-    compare(`Start with 2,000 threads against an empty window, ${label}`, rounds.map(({ ours }) => ours[figure]), rounds.map(({ bare }) => bare[figure]))
+  for (const [label, figure] of [
+    ['time', 'milliseconds'],
+    ['processor time', 'cpuMs'],
+  ] as const) {
+    compare(
+      `Start with 2,000 threads against an empty window, ${label}`,
+      rounds.map(({ ours }) => ours[figure]),
+      rounds.map(({ bare }) => bare[figure]),
+    )
   }
 
   const times = z.record(z.string(), z.array(z.number())).parse((await probeWindow(footnote, env, OPENING)).result)
-  for (const { title } of OPENED.slice(1)) compare(`Opening ${title} against 50 events`, times[title] ?? [], times['50 events'] ?? [])
+  for (const { title } of OPENED.slice(1))
+    compare(`Opening ${title} against 50 events`, times[title] ?? [], times['50 events'] ?? [])
 } finally {
   display.close()
 }

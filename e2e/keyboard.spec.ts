@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import type { Locator } from '@playwright/test'
 import { expectAccessible } from './support/accessibility'
 import { NOTES, QUESTION } from './support/documents'
@@ -5,7 +6,12 @@ import { expect, gate, test } from './support/fixtures'
 
 const MOST_TABS = 60
 
-test('the whole story by keyboard alone, with no serious violation on the way', async ({ launch, makeFolder, model }) => {
+test('the whole story by keyboard alone, with no serious violation on the way', async ({
+  launch,
+  makeFolder,
+  model,
+  scratch,
+}) => {
   const analyst = gate()
   model.script = ({ role }) => {
     if (role === 'clarify') return { json: { question: 'Which season?' } }
@@ -32,9 +38,12 @@ test('the whole story by keyboard alone, with no serious violation on the way', 
     await keyboard.press('Enter')
   }
 
-  await window.app.evaluate(({ dialog }, folder) => {
-    dialog.showOpenDialog = () => Promise.resolve({ canceled: false, filePaths: [folder] })
-  }, makeFolder('notes', NOTES))
+  await window.app.evaluate(
+    ({ dialog }, folder) => {
+      dialog.showOpenDialog = () => Promise.resolve({ canceled: false, filePaths: [folder] })
+    },
+    makeFolder('notes', NOTES),
+  )
   await expect(window.composer).toBeFocused()
   await press(window.button('Choose folder'))
   await expect(window.unsentSources).toHaveCount(1)
@@ -67,6 +76,20 @@ test('the whole story by keyboard alone, with no serious violation on the way', 
   await expectAccessible(page, 'report and source')
   await keyboard.press('Escape')
   await expect(window.citations.first()).toBeFocused()
+
+  await window.app.evaluate(
+    ({ dialog }, filePath) => {
+      dialog.showSaveDialog = () => Promise.resolve({ canceled: false, filePath })
+    },
+    join(scratch, 'report.docx'),
+  )
+  await press(window.button('Export'), 'Shift+Tab')
+  await reach(window.dialog.getByRole('radio', { name: /^PDF/ }))
+  await keyboard.press('ArrowDown', { delay: 50 })
+  await expect(window.dialog.getByRole('radio', { name: /^Word/ })).toBeChecked()
+  await expectAccessible(page, 'export')
+  await press(window.button('Save…'))
+  await expect(window.button('Show saved file')).toBeVisible()
 
   await keyboard.press('ControlOrMeta+n')
   await expect(window.report).toBeHidden()

@@ -93,7 +93,7 @@ test('steps arrive live, and the report streams in without taking the scroll pos
 
   await window.button('New research').click()
   await window.openThread('The honey harvest')
-  await expect(beingRead).toBeInViewport()
+  await expect(window.report.getByText('paid a wage')).toBeInViewport()
   await window.citations.first().click()
   await expect(window.highlight).toHaveText(ANSWER)
 })

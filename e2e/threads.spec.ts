@@ -81,7 +81,9 @@ test('the theme, and a question not yet sent with its folder, survive a restart'
   await first.quit()
 
   const second = await launch()
-  expect(await second.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.getBackgroundColor())).toBe('#17181B')
+  expect(await second.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.getBackgroundColor())).toBe(
+    '#17181B',
+  )
   await expect(second.history).toHaveText('Your research will be listed here.')
   await expect(second.composer).toHaveValue('First line\nsecond蜂')
   await expect(second.unsentSources).toHaveText(['notes'])

@@ -55,7 +55,7 @@ function hideComposition(event: KeyboardEvent): void {
 function takeShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented) return
   const offer = offersNow().find(({ shortcut, isPressed }) =>
- isPressed ? isPressed(event) : shortcut && isShortcut(event, shortcut),
+    isPressed ? isPressed(event) : shortcut && isShortcut(event, shortcut),
   )
   if (choose(offer)) event.preventDefault()
 }

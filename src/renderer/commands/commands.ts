@@ -60,12 +60,13 @@ export const COMMANDS: Command[] = [
     menu: 'edit',
     shortcut: 'CmdOrCtrl+F',
     // The report, the source and the library each take these keys themselves.
-isPressed: () => false,
+    isPressed: () => false,
     action: ({ thread, showsLibrary }) => (thread !== null || showsLibrary) && (() => pressShortcut('CmdOrCtrl+F')),
   },
   {
     id: 'undo-delete',
-    label: 'Undo delete', isPressed: isSpareUndo,
+    label: 'Undo delete',
+    isPressed: isSpareUndo,
     menu: 'edit',
     action: ({ canUndoDelete }) => canUndoDelete && (() => undoDelete()),
   },
@@ -168,4 +169,3 @@ function isSpareUndo(event: KeyboardEvent): boolean {
     isShortcut(event, 'CmdOrCtrl+Z') && !document.activeElement?.matches(':is(input, textarea):not(:placeholder-shown)')
   )
 }
-
