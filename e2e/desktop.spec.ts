@@ -11,12 +11,14 @@ function chooseFromMenu({ app }: FootnoteWindow, id: string): Promise<void> {
   return app.evaluate(({ Menu }, wanted) => void Menu.getApplicationMenu()?.getMenuItemById(wanted)?.click(), id)
 }
 
-/** Playwright lets go of a page that has crashed, so it is read through the main process. */
+/** Playwright lets go of a page that has crashed, so it is read through the main process. Null if that must be tried again. */
 function inPage({ app }: FootnoteWindow, script: string): Promise<unknown> {
-  return app.evaluate(({ webContents }, code) => {
-    const [page] = webContents.getAllWebContents()
-    return !page || page.isCrashed() || page.isLoading() ? null : page.executeJavaScript(code)
-  }, script)
+  return app
+    .evaluate(({ webContents }, code) => {
+      const [page] = webContents.getAllWebContents()
+      return !page || page.isCrashed() || page.isLoading() ? null : page.executeJavaScript(code)
+    }, script)
+    .catch(() => null)
 }
 
 test('a thread calls the user back, and the window returns as it was left', async ({ launch, makeFolder, model }) => {
@@ -43,9 +45,9 @@ test('a thread calls the user back, and the window returns as it was left', asyn
   await chooseFromMenu(first, 'new')
   await expect(first.conversation).toBeHidden()
   writer.open()
-  await expect
-    .poll(() => notified.evaluate((shown) => [shown.at(-1)?.title, shown.at(-1)?.body]))
-    .toEqual(['Done', 'The honey harvest'])
+  await expect(first.history).toContainText('Done')
+  const latest = await notified.evaluate((shown) => [shown.at(-1)?.title, shown.at(-1)?.body])
+  expect(latest).toEqual(['Done', 'The honey harvest'])
   await notified.evaluate((shown) => shown.at(-1)?.emit('click'))
   await first.finished()
 
