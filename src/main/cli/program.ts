@@ -64,7 +64,10 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .command('export')
     .description('write a thread’s latest report to a file')
     .argument('<thread>', THREAD)
-    .requiredOption('--out <file>', 'the file to write', parsePath)
+    .option('--out <file>', 'the file to write', parsePath)
+    .addOption(
+      new Option('--out-dir <dir>', 'write it there, named by its title or slug').argParser(parsePath).conflicts('out'),
+    )
     .addOption(
       new Option('--format <format>', 'the kind of file, if its name does not say').choices(exportFormatSchema.options),
     )

@@ -29,7 +29,7 @@ export function exportHandlers({ db, log, host }: ExportParts): Handlers<keyof t
       const report = prepared(request)
       const { render } = await WRITERS[format]()
       return {
-        fileName: fileNameFor(report.title, EXPORT_FORMATS[format].extensions[0]),
+        fileName: fileNameFor(report.seo?.slug ?? report.title, EXPORT_FORMATS[format].extensions[0]),
         content: await render(report, host),
       }
     },
@@ -37,8 +37,8 @@ export function exportHandlers({ db, log, host }: ExportParts): Handlers<keyof t
     async getRichText(request) {
       const report = prepared(request)
       const { render: renderRichText } = await import('../export/formats/html/rich-text')
-      const { render: renderMarkdown } = await import('../export/formats/markdown')
-      return { html: renderRichText(report), text: renderMarkdown(report) }
+      const { renderText } = await import('../export/formats/markdown')
+      return { html: renderRichText(report), text: renderText(report) }
     },
   }
 }

@@ -1,4 +1,4 @@
-import { extname } from 'node:path'
+import { extname, join } from 'node:path'
 import { type ExportFormat, exportFormatSchema, type ExportOptions, formatOfFile } from '@shared/export'
 import { writeWhole } from '../../write-whole'
 import { EXIT, type ExitStatus, UsageError } from '../exit'
@@ -8,17 +8,25 @@ import { withWorkspace } from '../with-workspace'
 
 interface Options extends JsonOption, ExportOptions {
   format?: ExportFormat
-  out: string
+  out?: string
+  outDir?: string
 }
 
-export function run(thread: string, { format: given, out, style, quotes, paper, json }: Options): Promise<ExitStatus> {
-  const format = given ?? formatFor(out)
+export function run(
+  thread: string,
+  { format: given, out, outDir, style, quotes, paper, json }: Options,
+): Promise<ExitStatus> {
+  const place = out ?? outDir
+  if (place === undefined) throw new UsageError('Say where to write it, with --out FILE or --out-dir DIR.')
+  const format = given ?? formatFor(out ?? '')
   return withWorkspace(async (workspace) => {
     const { threadId, runId } = await findLatestRun(workspace, thread)
-    const { content } = await workspace.call('exportReport', { runId, format, options: { style, quotes, paper } })
-    await writeWhole(out, content)
-    if (json) await printJson({ threadId, format, out })
-    else tell(`Wrote ${out}`)
+    const options = { style, quotes, paper }
+    const { fileName, content } = await workspace.call('exportReport', { runId, format, options })
+    const path = out ?? join(place, fileName)
+    await writeWhole(path, content)
+    if (json) await printJson({ threadId, format, out: path })
+    else tell(`Wrote ${path}`)
     return EXIT.done
   })
 }

@@ -3,9 +3,14 @@ import { gfmToMarkdown } from 'mdast-util-gfm'
 import { mathToMarkdown } from 'mdast-util-math'
 import { toMarkdown } from 'mdast-util-to-markdown'
 import type { Inline, Part, Prepared } from '../prepare/types'
+import { frontMatterOf } from './front-matter'
+
+export function render(report: Prepared): string {
+  return report.seo ? `${frontMatterOf(report.seo)}\n${renderText(report)}` : renderText(report)
+}
 
 /** Built as a syntax tree, so that the serialiser escapes whatever in a source looks like markup. */
-export function render({ title, masthead, parts }: Prepared): string {
+export function renderText({ title, masthead, parts }: Prepared): string {
   const children: RootContent[] = [
     { type: 'heading', depth: 1, children: [text(title)] },
     ...masthead.map((line) => paragraph([{ type: 'emphasis', children: [text(line)] }])),

@@ -56,6 +56,7 @@ export function prepare(original: Report, date: string, options: ExportOptions):
   const tally = report.writtenBy === null ? '' : tallyOf(report)
   return {
     title: oneLine(report.title),
+    seo: report.seo,
     masthead: [`${day} · ${oneLine(bylineOf(report))}`, ...(tally === '' ? [] : [`Sentences: ${tally}`])],
     parts: [...report.blocks.map((block) => partOf(block, citing, report.citations)), ...sources, ...closingOf(report)],
     works,

@@ -1,3 +1,4 @@
+import type { Seo } from '@shared/article'
 import type { ExportOptions } from '@shared/export'
 import type { Span } from '@shared/report'
 import type { Name } from './names'
@@ -10,6 +11,8 @@ export interface Prepared {
   title: string
   /** The lines under the title: the date and who wrote it, and how its sentences were judged. */
   masthead: string[]
+  /** An article's. */
+  seo?: Seo
   parts: Part[]
   /** In the order of the reference list. */
   works: Work[]
