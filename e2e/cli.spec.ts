@@ -35,6 +35,7 @@ test('research cites the page, and the thread can be listed, shown, exported and
     status: 'completed',
     isPaused: false,
     isPinned: false,
+    reportRunId: expect.any(String),
     updatedAt: expect.any(String),
   }
   expect(await cli.json(0, 'threads')).toEqual([listed])

@@ -1,5 +1,7 @@
 import { z } from 'zod'
+import { depthSchema, reachSchema } from './depth'
 import { type RunStatus, runStatusSchema } from './events'
+import { taskSchema } from './tasks'
 
 /** How long a deleted thread can be brought back. */
 export const UNDO_MS = 10_000
@@ -12,6 +14,8 @@ export const threadSummarySchema = z.object({
   /** Interrupted because no model could be used. */
   isPaused: z.boolean(),
   isPinned: z.boolean(),
+  /** The run of its latest finished report, which a further one can build on. An answer or an article is none. */
+  reportRunId: z.string().nullable(),
   updatedAt: z.iso.datetime(),
 })
 export type ThreadSummary = z.infer<typeof threadSummarySchema>
@@ -22,6 +26,15 @@ export const threadSchema = threadSummarySchema.extend({
   picked: z.array(z.string()).nullable(),
   /** The files and folders dropped on any of its runs. */
   files: z.array(z.string()),
+  /** Of its latest run. */
+  task: taskSchema,
+  reach: reachSchema,
+  /** Of its latest research, since nothing else is given one. */
+  depth: depthSchema,
+  /** Some run of it has finished. */
+  hasResult: z.boolean(),
+  /** The latest brief that the user approved lets their documents inform web searches. */
+  sharesDocuments: z.boolean(),
   /** One for each question, oldest first; never empty. */
   runIds: z.array(z.string()),
 })

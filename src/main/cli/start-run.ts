@@ -7,7 +7,7 @@ import type { Workspace } from '../workspace/types'
 import { parseArgument } from './arguments'
 import { capOf } from './cap'
 import type { ExitStatus } from './exit'
-import { findThread, viewOf } from './find-thread'
+import { findThread } from './find-thread'
 import { type FollowOptions, followRun } from './follow-run'
 import type { JsonOption } from './output'
 import { exitStatusOf, printResult } from './print-result'
@@ -43,7 +43,6 @@ export async function requestOf(
 ): Promise<Input<'run'>> {
   const thread =
     options.thread === undefined ? null : await workspace.call('getThread', await findThread(workspace, options.thread))
-  const last = thread && viewOf(workspace, thread.runIds.at(-1) ?? '').reach
   const { file: files = [], folder = thread?.folder ?? null, depth } = options
   return {
     threadId: thread?.threadId ?? null,
@@ -55,9 +54,9 @@ export async function requestOf(
     skipClarifying: options.yes ?? false,
     depth,
     reach: {
-      documents: folder !== null || files.length > 0 || (thread?.files.length ?? 0) > 0,
-      web: options.web ?? last?.web ?? true,
-      scholarly: options.scholarly ?? last?.scholarly ?? false,
+      documents: options.folder !== undefined || files.length > 0 || (thread?.reach.documents ?? false),
+      web: options.web ?? thread?.reach.web ?? true,
+      scholarly: options.scholarly ?? thread?.reach.scholarly ?? false,
     },
     cap: capOf(options),
   }

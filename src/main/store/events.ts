@@ -40,3 +40,17 @@ export function outlineEvents(db: Database, runId: string): StoredMessage[] {
     .all(runId)
   return rowSchema.array().parse(rows)
 }
+
+/** What the user chose on the latest brief that they approved in the thread. */
+export function sharesDocuments(db: Database, threadId: string): boolean {
+  const choice = db
+    .prepare(
+      `SELECT event ->> '$.reply.shareDocuments' FROM runs CROSS JOIN events INDEXED BY outline_events ON run_id = id
+       WHERE thread_id = ? AND graph = 'research' AND event ->> 'type' NOT IN ('step', 'usage')
+         AND event ->> '$.reply.kind' = 'approve'
+       ORDER BY position DESC, seq DESC LIMIT 1`,
+    )
+    .pluck()
+    .get(threadId)
+  return choice === 1
+}

@@ -6,7 +6,9 @@ const flag = z.int().transform(Boolean)
 const rowSchema = threadSummarySchema.extend({ isPinned: flag, isPaused: flag })
 
 const SUMMARY = `
-  SELECT threads.id AS threadId, title, updated_at AS updatedAt, is_pinned AS isPinned, status, is_paused AS isPaused
+  SELECT threads.id AS threadId, title, updated_at AS updatedAt, is_pinned AS isPinned, status, is_paused AS isPaused,
+    (SELECT id FROM runs WHERE thread_id = threads.id AND graph = 'research' AND status IN ('completed', 'partial')
+     ORDER BY position DESC LIMIT 1) AS reportRunId
   FROM threads JOIN runs ON thread_id = threads.id
   WHERE position = (SELECT max(position) FROM runs WHERE thread_id = threads.id)`
 
@@ -20,7 +22,9 @@ export function listThreads(db: Database): ThreadSummary[] {
 
 export function listFirstThreads(db: Database, count: number): ThreadSummary[] {
   const first = 'SELECT id FROM threads WHERE NOT is_trashed ORDER BY is_pinned DESC, updated_at DESC LIMIT ?'
-  return rowSchema.array().parse(db.prepare(`${SUMMARY} AND threads.id IN (${first}) ORDER BY updated_at DESC`).all(count))
+  return rowSchema
+    .array()
+    .parse(db.prepare(`${SUMMARY} AND threads.id IN (${first}) ORDER BY updated_at DESC`).all(count))
 }
 
 /** Undefined for one in the trash, too. */

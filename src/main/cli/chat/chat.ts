@@ -1,7 +1,8 @@
 import { UserError } from '@shared/errors'
 import { questionSchema } from '@shared/prompts'
-import { EMPTY_RUN, isFinished, type RunView } from '@shared/run-view'
+import { EMPTY_RUN, type RunView } from '@shared/run-view'
 import type { RunTask } from '@shared/tasks'
+import type { Thread } from '@shared/threads'
 import type { Workspace } from '../../workspace/types'
 import { parseArgument } from '../arguments'
 import { findThread, viewOf } from '../find-thread'
@@ -22,6 +23,8 @@ interface Command {
 export class Chat {
   private threadId: string | undefined
   private isStreaming = true
+  /** The threads that have been given the `--file`s, and keep them. */
+  private readonly supplied = new Set<string | undefined>()
 
   private readonly commands: Record<string, Command> = {
     help: { does: 'lists these commands', run: () => this.say(this.help()) },
@@ -87,24 +90,23 @@ export class Chat {
   }
 
   private async research(typed: string): Promise<void> {
-    const views = await this.views()
-    const question = typed || views.at(-1)?.question
+    const thread = await this.thread()
+    const question = typed || (thread && viewOf(this.workspace, thread.runIds.at(-1) ?? '').question)
     if (!question) throw new UserError('There is no question yet. Type one after /research.')
-    const hasReport = views.some(({ task, status }) => task.kind === 'research' && isFinished(status))
-    await this.turn(question, { kind: 'research', builds: hasReport ? 'further' : undefined })
+    await this.turn(question, { kind: 'research', builds: thread?.reportRunId ? 'further' : undefined })
   }
 
   private async turn(typed: string, task: RunTask): Promise<void> {
     const { workspace, threadId } = this
-    // With nobody at a terminal, a brief could not be approved. Files are added once, and the thread keeps them.
+    // With nobody at a terminal, a brief could not be approved.
     const options = { ...this.options, thread: threadId, yes: this.options.yes ?? !canAskUser() }
-    const isFirst = threadId === undefined || (await this.views()).every(({ files }) => files.length === 0)
     const request = await requestOf(workspace, parseArgument(questionSchema, typed), task, {
       ...options,
-      file: isFirst ? options.file : [],
+      file: this.supplied.has(threadId) ? [] : options.file,
     })
     const ids = await workspace.call('run', request)
     this.threadId = ids.threadId
+    this.supplied.add(ids.threadId)
 
     const view = await followRun(workspace, ids.runId, EMPTY_RUN, {
       ...options,
@@ -115,10 +117,12 @@ export class Chat {
     await printResult(workspace, ids, isLeftOpen ? viewOf(workspace, ids.runId) : view, options)
   }
 
+  private async thread(): Promise<Thread | null> {
+    return this.threadId === undefined ? null : this.workspace.call('getThread', { threadId: this.threadId })
+  }
+
   private async views(): Promise<RunView[]> {
-    const { workspace, threadId } = this
-    const runIds = threadId === undefined ? [] : (await workspace.call('getThread', { threadId })).runIds
-    return runIds.map((runId) => viewOf(workspace, runId))
+    return (await this.thread())?.runIds.map((runId) => viewOf(this.workspace, runId)) ?? []
   }
 
   private help(): string {

@@ -1,7 +1,7 @@
 import { type TaskOf, taskSchema } from '@shared/tasks'
 import { parseArgument } from '../arguments'
 import { type ExitStatus, UsageError } from '../exit'
-import { findThread } from '../find-thread'
+import { findThread, viewOf } from '../find-thread'
 import { runAndPrint, type RunOptions } from '../start-run'
 import { withWorkspace } from '../with-workspace'
 
@@ -12,6 +12,9 @@ export async function run(topic: string | undefined, options: Options): Promise<
   const task = parseArgument(taskSchema, { kind: 'article', audience, tone, length, fromReport: thread !== undefined })
   if (topic !== undefined) return runAndPrint(topic, task, options)
   if (thread === undefined) throw new UsageError('Give a topic, or --thread to write from that thread’s report.')
-  const { title } = await withWorkspace((workspace) => findThread(workspace, thread))
-  return runAndPrint(title, task, options)
+  const subject = await withWorkspace(async (workspace) => {
+    const { title, reportRunId } = await findThread(workspace, thread)
+    return (reportRunId && viewOf(workspace, reportRunId).report?.title) || title
+  })
+  return runAndPrint(subject, task, options)
 }

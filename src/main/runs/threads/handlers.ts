@@ -1,10 +1,11 @@
 import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
+import { isFinished } from '@shared/run-view'
 import type { threadCalls } from '@shared/thread-calls'
 import type { ThreadSummary } from '@shared/threads'
 import { shorten } from '@shared/words'
 import { type Database, write } from '../../store/database'
-import { outlineEvents } from '../../store/events'
+import { outlineEvents, sharesDocuments } from '../../store/events'
 import { findRunTotals } from '../../store/run-totals'
 import { findThread, listFirstThreads, listThreads, renameThread, setPinned } from '../../store/threads'
 import { runsOf } from '../find'
@@ -30,10 +31,16 @@ export function threadHandlers(parts: TrashParts, trash: Trash): Handlers<keyof 
     getThread({ threadId }) {
       runner.recoverOrphans()
       const runs = runsOf(db, threadId)
+      const { folder, picked, task, reach } = runs.at(-1)!.input
       return {
         ...threadOf(db, threadId),
-        folder: runs.at(-1)?.input.folder ?? null,
-        picked: runs.at(-1)?.input.picked ?? null,
+        folder,
+        picked,
+        task,
+        reach,
+        depth: runs.findLast(({ graph }) => graph === 'research')?.input.depth ?? 'standard',
+        hasResult: runs.some(({ status }) => isFinished(status)),
+        sharesDocuments: sharesDocuments(db, threadId),
         files: [...new Set(runs.flatMap(({ input }) => input.files))],
         runIds: runs.map(({ id }) => id),
       }
