@@ -118,6 +118,7 @@ test('picked files are researched, and their citations outlast an edit and forge
     await expect(sources.getByRole('listitem')).toHaveText([/The honey ledger.*2024.*§ Harvest notes/])
 
     await expect(window.unsentSources).toHaveText(['Only 3 picked files'])
+    await window.chooseKind('Research')
     await window.send('What did the neighbour guess about the orchard hives?')
     await window.button('Approve').click()
     await expect(window.page.getByRole('article')).toHaveCount(2)

@@ -40,6 +40,7 @@ test('a vague question is clarified, and the brief is sent back, edited and appr
   await window.button('Approved brief').click()
   await expect(window.steps).toContainText('Which season was best?')
 
+  await window.chooseKind('Research')
   await window.send('And the other one?')
   await window.button('Skip').click()
   await expect(window.brief.getByLabel('Goal')).toHaveValue('And the other one?')

@@ -133,6 +133,7 @@ test('dropped files and folders are researched, and a further question sees them
 
   await window.drop([join(loose, 'queens.md')])
   await expect(window.unsentSources).toHaveText(['queens.md'])
+  await window.chooseKind('Research')
   await window.send('How were the young queens marked?')
   await window.button('Approve').click()
   await expect(window.report).toContainText('marked with blue paint')

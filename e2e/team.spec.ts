@@ -45,6 +45,7 @@ test('a quick question needs no documents, and cites a page that can be opened',
   await window.send(QUESTION)
   await window.finished()
   await expect(window.page.getByRole('tablist', { name: 'Drafts' })).toHaveCount(0)
+  await window.chooseKind('Research')
   await expect(window.button('Depth: Quick')).toBeVisible()
   await window.expectReach(['Web'])
 

@@ -33,7 +33,7 @@ export class FootnoteWindow {
     readonly cli: Cli,
   ) {
     const composer = page.getByRole('region', { name: 'Composer' })
-    this.composer = composer.getByRole('textbox')
+    this.composer = composer.getByRole('textbox').first()
     this.composerAlert = composer.getByRole('alert')
     this.unsentSources = composer.getByRole('listitem')
     this.history = page.getByRole('navigation', { name: 'History' })
@@ -88,6 +88,15 @@ export class FootnoteWindow {
     await this.settingsButton.click()
     await this.dialog.getByRole('tab', { name: tab, exact: true }).click()
     return this.dialog.getByRole('tabpanel')
+  }
+
+  async chooseKind(kind: 'Ask' | 'Research' | 'Article'): Promise<void> {
+    await this.page.getByRole('button', { name: /^Kind:/ }).click()
+    await this.page
+      .getByRole('menuitemradio')
+      .filter({ has: this.page.getByText(kind, { exact: true }) })
+      .click()
+    await expect(this.composer).toBeFocused()
   }
 
   async chooseDepth(depth: 'Quick' | 'Standard' | 'Deep'): Promise<void> {

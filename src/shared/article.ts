@@ -1,5 +1,8 @@
 import { z } from 'zod'
 
+/** In characters: about what a search engine shows. */
+export const SEO_LONGEST = { title: 60, description: 160 }
+
 export const seoSchema = z.object({
   title: z.string(),
   description: z.string(),

@@ -2,7 +2,7 @@ import { z } from 'zod'
 
 export const ARTICLE_WORDS = { short: 500, medium: 1_000, long: 1_800 }
 
-const articleLengthSchema = z.enum(['short', 'medium', 'long'])
+export const articleLengthSchema = z.enum(['short', 'medium', 'long'])
 const few = (what: string): z.ZodString =>
   z.string().trim().min(1, `Name the ${what}.`).max(200, `Describe the ${what} in under 200 characters.`)
 

@@ -3,6 +3,8 @@ import type { ThreadSummary } from '@shared/threads'
 import { focusNextPane, showSidebar, toggleSidebar } from '../app/layout-store'
 import { call } from '../bridge/client'
 import { focusComposer, sendComposer } from '../composer/focus'
+import type { Intent } from '../composer/intents'
+import { readyComposer } from '../composer/ready'
 import { openPalette } from '../palette/palette-store'
 import { openSettings } from '../settings/settings-store'
 import { askToRename, deleteThread, stepThread, stopThread, togglePin, undoDelete } from '../threads/thread-actions'
@@ -41,6 +43,17 @@ const onThread =
   (run: (thread: ThreadSummary) => unknown): Action =>
   ({ thread }) =>
     thread && (() => run(thread))
+const compose =
+  (intent: Intent): Action =>
+  ({ thread }) =>
+  () => {
+    openThread(thread?.threadId ?? null)
+    readyComposer(thread?.threadId ?? null, intent)
+  }
+const buildOnReport =
+  (intent: Intent): Action =>
+  (situation) =>
+    situation.thread?.reportRunId != null && compose(intent)(situation)
 const zoom = (to: 'in' | 'out' | 'actual'): Action => always(() => call('zoom', { to }))
 
 /** The menus, the palette and the shortcuts are all made from this list, in this order. */
@@ -85,6 +98,12 @@ export const COMMANDS: Command[] = [
     shortcut: 'CmdOrCtrl+Enter',
     action: ({ showsLibrary }) => !showsLibrary && sendComposer,
   },
+  { id: 'ask', label: 'Ask a quick question', menu: 'thread', action: compose('ask') },
+  { id: 'research', label: 'Research a question', menu: 'thread', action: compose('research') },
+  { id: 'article', label: 'Write an article on a topic', menu: 'thread', action: compose('article') },
+  { id: 'further', label: 'Research this further', menu: 'thread', action: buildOnReport('further') },
+  { id: 'revise', label: 'Revise the report', menu: 'thread', action: buildOnReport('revise') },
+  { id: 'publish', label: 'Write an article from the report', menu: 'thread', action: buildOnReport('publish') },
   {
     id: 'stop',
     label: 'Stop the research',

@@ -1,30 +1,28 @@
-import { ArrowUp, FolderOpen, Paperclip } from 'lucide-react'
+import { ArrowUp } from 'lucide-react'
 import { type KeyboardEvent, type ReactElement, useEffect } from 'react'
 import { reachesOut } from '@shared/depth'
 import { LOCAL_ONLY_REASON } from '@shared/model-words'
-import type { Prompt } from '@shared/prompts'
 import type { Thread } from '@shared/threads'
 import { useAction } from '../bridge/use-action'
 import { useSettings } from '../settings/settings-store'
-import { Button, IconButton } from '../ui/button'
+import { IconButton } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
+import { CommissionFields } from './commission-fields'
 import styles from './composer.module.css'
 import { DropOverlay } from './drop-overlay'
-import { COMPOSER_ID, focusComposer, offerFocus, SEND_ID } from './focus'
+import { COMPOSER_ID, offerFocus, SEND_ID } from './focus'
 import { FolderNote } from './folder-note'
-import { RunControls } from './run-controls'
-import { hasDocuments, pickOf, type Scope, scopeOf, withoutWeb } from './scope'
+import { IntentMenu } from './intent-menu'
+import { type Intent, intentBehind, intentOf, INTENTS } from './intents'
+import type { ComposerMode } from './mode'
+import { StopButton, WriteNowButton } from './run-controls'
+import { hasDocuments, pickOf, scopeOf, withoutWeb } from './scope'
 import { DepthMenu, ReachToggles } from './scope-controls'
 import { sendQuestion, sendSteering, sendTypedReply } from './send'
-import { addDropped, chooseFiles, chooseFolder } from './sources'
+import { SourceButtons } from './source-buttons'
+import { addDropped } from './sources'
 import { UnsentSources } from './unsent-sources'
 import { changeUnsent, type Unsent, useUnsent } from './unsent-store'
-
-/** What sending does now. */
-export type ComposerMode =
-  | { kind: 'ask'; last: Scope | null }
-  | { kind: 'reply'; threadId: string; runId: string; prompt: Prompt }
-  | { kind: 'running'; threadId: string; runId: string; isHurried: boolean }
 
 export function Composer({ thread, mode }: { thread: Thread | null; mode: ComposerMode }): ReactElement {
   const threadId = thread?.threadId ?? null
@@ -32,14 +30,22 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   const { text, folder } = unsent
   const searched = thread?.folder ?? folder
   const isLocalOnly = useSettings(({ view }) => view?.settings.localOnly ?? false)
-  const wanted = mode.kind === 'ask' ? scopeOf(unsent, thread, mode.last) : null
-  const scope = wanted && isLocalOnly ? withoutWeb(wanted) : wanted
+  const wanted = scopeOf(unsent, thread, thread)
+  const scope = isLocalOnly ? withoutWeb(wanted) : wanted
+  const intent = mode.kind === 'start' || mode.kind === 'answering' ? intentOf(unsent, thread) : null
+  const takes = intent ? INTENTS[intent].takes : []
+  const takesSources = takes.includes('sources')
+  const isApproving = mode.kind === 'approving'
+  const isResearching = thread !== null && intentBehind(thread.task) !== 'publish'
   const { attempt, error, clearError } = useAction()
-  const { label, placeholder } = wordsFor(mode, thread)
-  useEffect(offerFocus, [])
+  const { field, placeholder } = wordsFor(mode, intent, thread)
+
+  useEffect(() => {
+    if (!isApproving) offerFocus()
+  }, [isApproving])
 
   function send(): void {
-    if (scope) attempt(() => sendQuestion(thread, scope))
+    if (mode.kind === 'start' && intent) attempt(() => sendQuestion(thread, intent, scope))
     if (mode.kind === 'running') attempt(() => sendSteering(mode.threadId, mode.runId))
     if (mode.kind === 'reply') attempt(() => sendTypedReply(mode.threadId, mode.runId, mode.prompt))
   }
@@ -55,63 +61,70 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
     changeUnsent(threadId, part)
   }
 
-  const choose = (pick: typeof chooseFiles): void => attempt(() => pick(thread).finally(focusComposer))
-
   return (
     <section className={styles.composer} aria-label="Composer">
       <ErrorNotice message={error} />
-      {scope?.reach.documents && searched !== null && (
+      {takesSources && scope.reach.documents && searched !== null && (
         <FolderNote key={searched} folder={searched} picked={pickOf(unsent, thread)} />
       )}
-      <div className={styles.box} data-compact={thread !== null} data-one-row={scope === null}>
-        <UnsentSources thread={thread} held={mode.kind !== 'ask'} />
-        <textarea
-          id={COMPOSER_ID}
-          dir="auto"
-          aria-label={label}
-          placeholder={placeholder}
-          value={text}
-          onChange={(event) => change({ text: event.target.value })}
-          onKeyDown={sendOnEnter}
-        />
+      <div className={styles.box} data-compact={thread !== null} data-one-row={intent === null}>
+        <UnsentSources thread={thread} held={!takesSources} />
+        <div className={styles.entry}>
+          {intent && (
+            <IntentMenu
+              intent={intent}
+              hasReport={thread?.reportRunId != null}
+              onChange={(chosen) => change({ intent: chosen })}
+            />
+          )}
+          {isApproving ? (
+            <p>Allow or decline the tool call to go on.</p>
+          ) : (
+            <textarea
+              id={COMPOSER_ID}
+              dir="auto"
+              aria-label={field}
+              placeholder={placeholder}
+              value={text}
+              onChange={(event) => change({ text: event.target.value })}
+              onKeyDown={sendOnEnter}
+            />
+          )}
+        </div>
         <div className={styles.tools}>
-          {thread === null && (
-            <>
-              <Button variant="quiet" icon={FolderOpen} onClick={() => choose(chooseFolder)}>
-                {folder === null ? 'Choose folder' : 'Change folder'}
-              </Button>
-              <Button variant="quiet" icon={Paperclip} onClick={() => choose(chooseFiles)}>
-                Add files
-              </Button>
-            </>
+          {takes.includes('commission') && (
+            <CommissionFields
+              commission={unsent.commission}
+              onChange={(commission) => change({ commission })}
+              onEnter={send}
+            />
           )}
-          {thread !== null && mode.kind === 'ask' && (
-            <IconButton icon={Paperclip} label="Add files" onClick={() => choose(chooseFiles)} />
+          {takesSources && <SourceButtons thread={thread} hasFolder={folder !== null} attempt={attempt} />}
+          {takes.includes('depth') && <DepthMenu depth={scope.depth} onChange={(depth) => change({ depth })} />}
+          {takesSources && (
+            <ReachToggles
+              reach={scope.reach}
+              hasDocuments={hasDocuments(unsent, thread)}
+              isLocalOnly={isLocalOnly}
+              onChange={(part) => change({ reach: { ...unsent.reach, ...part } })}
+            />
           )}
-          {scope && (
-            <>
-              <DepthMenu depth={scope.depth} onChange={(depth) => change({ depth })} />
-              <ReachToggles
-                reach={scope.reach}
-                hasDocuments={hasDocuments(unsent, thread)}
-                isLocalOnly={isLocalOnly}
-                onChange={(part) => change({ reach: { ...unsent.reach, ...part } })}
-              />
-            </>
+          {mode.kind === 'running' && isResearching && <WriteNowButton {...mode} attempt={attempt} />}
+          {mode.kind !== 'start' && mode.kind !== 'reply' && <StopButton runId={mode.runId} attempt={attempt} />}
+          {mode.kind !== 'answering' && !isApproving && (
+            <IconButton
+              id={SEND_ID}
+              icon={ArrowUp}
+              label="Send"
+              variant={text.trim() || intent === 'publish' ? 'primary' : 'secondary'}
+              onClick={send}
+            />
           )}
-          {mode.kind === 'running' && <RunControls runId={mode.runId} isHurried={mode.isHurried} attempt={attempt} />}
-          <IconButton
-            id={SEND_ID}
-            icon={ArrowUp}
-            label="Send"
-            variant={text.trim() ? 'primary' : 'secondary'}
-            onClick={send}
-          />
         </div>
       </div>
       <p className={styles.reach} aria-live="polite">
-        {scope && isLocalOnly && LOCAL_ONLY_REASON}
-        {scope && reachesOut(scope.reach) && 'Queries made from your question go to search engines.'}
+        {takesSources && isLocalOnly && LOCAL_ONLY_REASON}
+        {takesSources && reachesOut(scope.reach) && 'Queries made from your question go to search engines.'}
       </p>
       <DropOverlay
         title="Drop files or folders to research them"
@@ -121,12 +134,17 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   )
 }
 
-function wordsFor(mode: ComposerMode, thread: Thread | null): { label: string; placeholder: string } {
-  if (mode.kind === 'running') return { label: 'Message', placeholder: 'Steer the research…' }
-  if (mode.kind === 'ask') {
-    return { label: 'Question', placeholder: thread ? 'Ask a further question…' : 'Ask a question…' }
+function wordsFor(
+  mode: ComposerMode,
+  intent: Intent | null,
+  thread: Thread | null,
+): { field: string; placeholder: string } {
+  if (intent === 'ask' && thread) return { field: 'Question', placeholder: 'Ask a follow-up…' }
+  if (intent) return INTENTS[intent]
+  if (mode.kind !== 'reply') {
+    return { field: 'Message', placeholder: `Steer the ${thread?.task.kind === 'article' ? 'article' : 'research'}…` }
   }
   return mode.prompt.kind === 'clarify'
-    ? { label: 'Answer', placeholder: 'Type your answer…' }
-    : { label: 'Feedback', placeholder: 'Say what to change in the brief…' }
+    ? { field: 'Answer', placeholder: 'Type your answer…' }
+    : { field: 'Feedback', placeholder: 'Say what to change in the brief…' }
 }

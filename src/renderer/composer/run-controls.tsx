@@ -5,28 +5,30 @@ import type { Action } from '../bridge/use-action'
 import { Button } from '../ui/button'
 import { Tooltip } from '../ui/tooltip'
 
-interface RunControlsProps {
+interface ControlProps {
   runId: string
-  isHurried: boolean
   attempt: Action['attempt']
 }
 
-export function RunControls({ runId, isHurried, attempt }: RunControlsProps): ReactElement {
+export function WriteNowButton({ runId, isHurried, attempt }: ControlProps & { isHurried: boolean }): ReactElement {
   return (
-    <>
-      <Tooltip content="End the research, and report what has been found so far">
-        <Button
-          variant="quiet"
-          icon={FastForward}
-          disabled={isHurried}
-          onClick={() => attempt(() => call('writeNow', { runId }))}
-        >
-          {isHurried ? 'Finishing…' : 'Write it now'}
-        </Button>
-      </Tooltip>
-      <Button icon={Square} onClick={() => attempt(() => call('cancel', { runId }))}>
-        Stop
+    <Tooltip content="End the research, and write from what has been found so far">
+      <Button
+        variant="quiet"
+        icon={FastForward}
+        disabled={isHurried}
+        onClick={() => attempt(() => call('writeNow', { runId }))}
+      >
+        {isHurried ? 'Finishing…' : 'Write it now'}
       </Button>
-    </>
+    </Tooltip>
+  )
+}
+
+export function StopButton({ runId, attempt }: ControlProps): ReactElement {
+  return (
+    <Button icon={Square} onClick={() => attempt(() => call('cancel', { runId }))}>
+      Stop
+    </Button>
   )
 }

@@ -1,40 +1,16 @@
-import { Check, ChevronDown } from 'lucide-react'
-import { DropdownMenu } from 'radix-ui'
+import { Check } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { type Depth, depthSchema, type Reach } from '@shared/depth'
 import { LOCAL_ONLY_REASON } from '@shared/model-words'
 import { Tooltip } from '../ui/tooltip'
+import { ChoiceMenu } from './choice-menu'
 import { DEPTHS } from './depths'
 import { REACHES } from './reaches'
 import styles from './scope-controls.module.css'
 
 export function DepthMenu({ depth, onChange }: { depth: Depth; onChange: (depth: Depth) => void }): ReactElement {
-  const { label, icon: Icon } = DEPTHS[depth]
-  return (
-    <DropdownMenu.Root>
-      <DropdownMenu.Trigger className={styles.control} aria-label={`Depth: ${label}`}>
-        <Icon />
-        {label}
-        <ChevronDown />
-      </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content className={styles.menu} side="top" align="start" sideOffset={6} collisionPadding={8}>
-          <DropdownMenu.RadioGroup value={depth} onValueChange={(value) => onChange(depthSchema.parse(value))}>
-            {Object.entries(DEPTHS).map(([value, option]) => (
-              <DropdownMenu.RadioItem key={value} className={styles.option} value={value}>
-                <option.icon />
-                <strong>{option.label}</strong>
-                <DropdownMenu.ItemIndicator asChild>
-                  <Check />
-                </DropdownMenu.ItemIndicator>
-                <span>{option.meaning}</span>
-              </DropdownMenu.RadioItem>
-            ))}
-          </DropdownMenu.RadioGroup>
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
-    </DropdownMenu.Root>
-  )
+  const choices = depthSchema.options.map((value) => ({ value, ...DEPTHS[value] }))
+  return <ChoiceMenu name="Depth" value={depth} groups={[choices]} onChange={onChange} />
 }
 
 interface ReachTogglesProps {

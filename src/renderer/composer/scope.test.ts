@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import { pickOf, type Scope, scopeOf } from './scope'
-import type { Unsent } from './unsent-store'
+import { NOTHING, type Unsent } from './unsent-store'
 
-const blank: Unsent = { text: 'Why?', folder: null, picked: null, files: [], briefEdit: null, depth: null, reach: {} }
+const blank: Unsent = { ...NOTHING, text: 'Why?' }
 const withFolder = { ...blank, folder: '/notes' }
 const linked = { ...withFolder, text: 'Is https://example.org/a right?' }
 

@@ -1,27 +1,41 @@
 import type { Prompt, Reply } from '@shared/prompts'
+import { viewOfOutline } from '@shared/run-outline'
 import type { Thread } from '@shared/threads'
 import { call } from '../bridge/client'
 import { openThread } from '../threads/threads-store'
+import { type Intent, INTENTS, taskOf } from './intents'
 import { pickOf, type Scope } from './scope'
 import { changeUnsent, discardUnsent, unsentOf } from './unsent-store'
 
 // What was typed is cleared only once it has been accepted, so a refusal loses nothing.
 
-export async function sendQuestion(thread: Thread | null, scope: Scope): Promise<void> {
+export async function sendQuestion(thread: Thread | null, intent: Intent, { depth, reach }: Scope): Promise<void> {
   const threadId = thread?.threadId ?? null
   const unsent = unsentOf(threadId)
+  const { takes } = INTENTS[intent]
   const { text, folder, files } = unsent
+  // An article from a report reads nothing new, so what was added waits for the next question.
+  const isHeld = thread !== null && !takes.includes('sources')
+  const sources = isHeld
+    ? { folder: thread.folder, picked: thread.picked, files: [], reach: thread.reach }
+    : { folder: thread?.folder ?? folder, picked: pickOf(unsent, thread), files: files.map(({ path }) => path), reach }
   const started = await call('run', {
+    ...sources,
+    picked: sources.picked ?? undefined,
     threadId,
-    question: text,
-    folder: thread?.folder ?? folder,
-    picked: pickOf(unsent, thread) ?? undefined,
-    files: files.map((file) => file.path),
+    question: intent === 'publish' && text.trim() === '' ? await titleOfReport(thread) : text,
+    task: taskOf(intent, unsent, thread?.sharesDocuments ?? false),
     skipClarifying: false,
-    ...scope,
+    depth: takes.includes('depth') ? depth : 'standard',
   })
-  discardUnsent(threadId)
+  if (isHeld) changeUnsent(threadId, { text: '', intent: null })
+  else discardUnsent(threadId)
   openThread(started.threadId)
+}
+
+async function titleOfReport(thread: Thread | null): Promise<string> {
+  const outline = thread?.reportRunId ? await call('getRunOutline', { runId: thread.reportRunId }) : null
+  return (outline && viewOfOutline(outline).report?.title) || (thread?.title ?? '')
 }
 
 export async function sendTypedReply(threadId: string, runId: string, prompt: Prompt): Promise<void> {

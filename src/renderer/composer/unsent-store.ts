@@ -2,6 +2,8 @@ import { z } from 'zod'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { depthSchema, reachSchema } from '@shared/depth'
+import { articleLengthSchema } from '@shared/tasks'
+import { intentSchema } from './intents'
 
 const unsentSchema = z.object({
   text: z.string(),
@@ -11,7 +13,9 @@ const unsentSchema = z.object({
   files: z.array(z.object({ path: z.string(), kind: z.enum(['file', 'folder']) })),
   /** Unlike a sent brief, one that is being edited may have empty parts. */
   briefEdit: z.object({ promptId: z.string(), goal: z.string(), questions: z.array(z.string()) }).nullable(),
-  /** Only what the user has set. `scopeOf` fills in the rest. */
+  /** Only what the user has set. `intentOf`, `taskOf` and `scopeOf` fill in the rest. */
+  intent: intentSchema.nullable().default(null),
+  commission: z.object({ audience: z.string(), tone: z.string(), length: articleLengthSchema }).partial().default({}),
   depth: depthSchema.nullable().default(null),
   reach: reachSchema.partial().default({}),
 })
@@ -22,7 +26,7 @@ export type Unsent = z.infer<typeof unsentSchema>
 const savedSchema = z.record(z.string(), unsentSchema)
 type ByThread = z.infer<typeof savedSchema>
 
-const NOTHING: Unsent = { text: '', folder: null, picked: null, files: [], briefEdit: null, depth: null, reach: {} }
+export const NOTHING: Unsent = unsentSchema.parse({ text: '', folder: null, files: [], briefEdit: null })
 const NEW_THREAD = 'new'
 
 const useStore = create<ByThread>()(

@@ -1,7 +1,11 @@
 import { type ReactElement, useEffect, useState } from 'react'
 import { isStopped } from '@shared/run-view'
+import { AskTurn } from '../ask/ask-turn'
+import { HandoffsSoFar } from '../article/handoff-log'
+import { FollowUps } from '../composer/follow-ups'
 import { InspectButton } from '../inspector/inspect-button'
 import { Drafts } from '../report/drafts'
+import { useThreads } from '../threads/threads-store'
 import { Failure, Loading } from '../ui/placeholder'
 import { Question } from './question'
 import styles from './run.module.css'
@@ -18,6 +22,9 @@ export interface RunProps {
 
 export function Run({ threadId, runId, latest }: RunProps): ReactElement {
   const run = useRuns((runs) => runs[runId])
+  const isBuiltOn = useThreads(({ threads }) =>
+    threads?.some((thread) => thread.threadId === threadId && thread.reportRunId === runId),
+  )
   const [attempts, setAttempts] = useState(0)
   const [wantsSteps, setWantsSteps] = useState(false)
   useEffect(() => followRun(runId, wantsSteps), [runId, wantsSteps, attempts])
@@ -30,22 +37,29 @@ export function Run({ threadId, runId, latest }: RunProps): ReactElement {
   }
 
   const { view, stepsLeftOut } = run
+  const work = { threadId, runId, view, stepsLeftOut, onOpen: () => stepsLeftOut && setWantsSteps(true) }
+  const stopped = isStopped(view.status) && <StoppedNotice runId={runId} view={view} resumable={latest} />
+  if (view.task.kind === 'ask') {
+    return (
+      <div className={styles.turn}>
+        <Question view={view} />
+        <AskTurn {...work} />
+        {stopped}
+      </div>
+    )
+  }
   return (
     <div className={styles.run}>
       <Question view={view} />
-      <Timeline
-        threadId={threadId}
-        runId={runId}
-        view={view}
-        stepsLeftOut={stepsLeftOut}
-        onOpen={() => stepsLeftOut && setWantsSteps(true)}
-      />
+      <Timeline {...work} />
       <div className={styles.meter}>
         <Usage view={view} />
         <InspectButton runId={runId} revision={view.seq} />
       </div>
-      {isStopped(view.status) && <StoppedNotice runId={runId} view={view} resumable={latest} />}
+      {stopped}
+      <HandoffsSoFar view={view} />
       <Drafts runId={runId} view={view} />
+      {isBuiltOn && <FollowUps threadId={threadId} />}
     </div>
   )
 }

@@ -61,8 +61,9 @@ function Reasons({ message }: { message: string }): ReactElement {
   )
 }
 
-function headlineOf({ status, problem }: RunView): string {
-  if (status === 'cancelled') return 'You stopped this research'
+function headlineOf({ status, problem, task }: RunView): string {
+  const work = task.kind === 'ask' ? 'answer' : task.kind
+  if (status === 'cancelled') return `You stopped this ${work}`
   if (problem?.cause === 'model') return 'Paused: no model could be used'
-  return status === 'interrupted' ? 'This research was interrupted' : 'This research could not go on'
+  return status === 'interrupted' ? `This ${work} was interrupted` : `This ${work} could not go on`
 }

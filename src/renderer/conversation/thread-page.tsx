@@ -1,17 +1,10 @@
 import { type ReactElement, useCallback, useRef, useState } from 'react'
-import {
-  EMPTY_RUN,
-  isFinished,
-  isPaused,
-  isStopped,
-  openPromptOf,
-  type RunView,
-  type TimelineEntry,
-} from '@shared/run-view'
+import { isPaused, type TimelineEntry } from '@shared/run-view'
 import type { Thread } from '@shared/threads'
 import { call } from '../bridge/client'
 import { useLoaded } from '../bridge/use-loaded'
-import { Composer, type ComposerMode } from '../composer/composer'
+import { Composer } from '../composer/composer'
+import { modeOf } from '../composer/mode'
 import { StatusLabel } from '../threads/status-label'
 import { useThreads } from '../threads/threads-store'
 import { Failure, Loading } from '../ui/placeholder'
@@ -65,19 +58,11 @@ function Conversation({ thread }: { thread: Thread }): ReactElement {
           ))}
         </div>
       </section>
-      <Composer thread={thread} mode={modeOf(thread, latestRunId, latest)} />
+      <Composer thread={thread} mode={modeOf(thread, latest)} />
     </>
   )
 }
 
 function isFromUser(entry: TimelineEntry): boolean {
   return entry.type === 'steering' || (entry.type === 'prompt' && entry.reply !== null)
-}
-
-function modeOf({ threadId, status: savedStatus }: Thread, runId: string, view: RunView | null): ComposerMode {
-  const prompt = view && openPromptOf(view)
-  if (prompt) return { kind: 'reply', threadId, runId, prompt }
-  const status = view?.status ?? savedStatus
-  if (isFinished(status) || isStopped(status)) return { kind: 'ask', last: view ?? EMPTY_RUN }
-  return { kind: 'running', threadId, runId, isHurried: view?.isHurried ?? false }
 }

@@ -15,7 +15,7 @@ import styles from './timeline.module.css'
 import { ToolCard } from './tool-card'
 import { UserRow } from './user-row'
 
-interface TimelineProps {
+export interface TimelineProps {
   threadId: string
   runId: string
   view: RunView
@@ -25,7 +25,25 @@ interface TimelineProps {
 }
 
 /** What happened between the question and the report. Once there is something to read, only live work stays out. */
-export function Timeline({ threadId, runId, view, stepsLeftOut, onOpen }: TimelineProps): ReactElement {
+export function Timeline(props: TimelineProps): ReactElement {
+  const { view, stepsLeftOut, onOpen } = props
+  if (!view.report && !view.draft && view.drafts.length === 0) return <Steps {...props} />
+  const liveWork = view.status === 'running' && !view.report && <Steps {...props} isLiveOnly />
+  return (
+    <Disclosure summary={summarise(stepsLeftOut ?? countSteps(view.timeline))} whileClosed={liveWork} onOpen={onOpen}>
+      <Steps {...props} />
+    </Disclosure>
+  )
+}
+
+export function Steps({
+  threadId,
+  runId,
+  view,
+  stepsLeftOut,
+  isLiveOnly,
+}: TimelineProps & { isLiveOnly?: true }): ReactElement {
+  if (stepsLeftOut) return <Loading label="Loading the steps" />
   const openPrompt = openPromptOf(view)
   const running = view.status === 'running'
 
@@ -47,7 +65,14 @@ export function Timeline({ threadId, runId, view, stepsLeftOut, onOpen }: Timeli
 
   const groups = groupTimeline(view.timeline)
   const rows = groups.map(render)
-  const list = (
+  if (isLiveOnly) {
+    return (
+      <ol className={styles.timeline} aria-label="Under way" data-reading-start>
+        {rows.slice(startOfLiveWork(groups))}
+      </ol>
+    )
+  }
+  return (
     <ol className={styles.timeline} aria-label="Steps">
       {rows}
       {running && rows.length === 0 && (
@@ -57,18 +82,6 @@ export function Timeline({ threadId, runId, view, stepsLeftOut, onOpen }: Timeli
         </li>
       )}
     </ol>
-  )
-  if (!view.report && !view.draft && view.drafts.length === 0) return list
-
-  const liveWork = running && !view.report && (
-    <ol className={styles.timeline} aria-label="Under way" data-reading-start>
-      {rows.slice(startOfLiveWork(groups))}
-    </ol>
-  )
-  return (
-    <Disclosure summary={summarise(stepsLeftOut ?? countSteps(view.timeline))} whileClosed={liveWork} onOpen={onOpen}>
-      {stepsLeftOut ? <Loading label="Loading the steps" /> : list}
-    </Disclosure>
   )
 }
 

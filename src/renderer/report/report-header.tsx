@@ -36,9 +36,10 @@ export function ReportHeader({ runId, version: { stage, content }, view, childre
   )
 }
 
-function describe(stage: Version['stage'], { report, edits }: RunView): string {
+function describe(stage: Version['stage'], { report, edits, task }: RunView): string {
   if (stage === 'writing') return 'A draft, still being written and checked.'
   if (report === null) return 'A checked draft, which may still be revised.'
-  if (stage !== 'final') return 'A draft that was not chosen as the report.'
+  if (stage !== 'final')
+    return task.kind === 'article' ? 'An earlier draft of the article.' : 'A draft that was not chosen as the report.'
   return edits.length === 0 ? bylineOf(report) : `${bylineOf(report)} Edited by you.`
 }

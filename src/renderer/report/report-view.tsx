@@ -2,6 +2,7 @@ import { Tabs } from 'radix-ui'
 import { type MouseEvent, type ReactElement, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
 import { isOpenDoubt, sentencesOf, type Standing, STANDINGS, standingOf } from '@shared/report-reading'
 import { isFinished, type RunView } from '@shared/run-view'
+import { articleTabsOf } from '../article/article-tabs'
 import { useFind } from '../find/use-find'
 import { LinkButton } from '../ui/link-button'
 import { Notice } from '../ui/notice'
@@ -46,8 +47,15 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
   const { blocks, citations } = draft
   const sentences = useMemo(() => sentencesOf(blocks), [blocks])
 
+  const noun = view.task.kind === 'article' ? 'Article' : 'Report'
+  const extras = articleTabsOf(view)
   const [tab, turnTo] = useTab(
-    ['report', ...(report ? ['sources'] : []), ...(edits.length > 0 ? ['edits'] : [])],
+    [
+      'report',
+      ...extras.map(({ value }) => value),
+      ...(report ? ['sources'] : []),
+      ...(edits.length > 0 ? ['edits'] : []),
+    ],
     article,
   )
   const [walk, setWalk] = useState<Walk | null>(null)
@@ -104,7 +112,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
         <article
           ref={article}
           className={styles.report}
-          aria-label="Report"
+          aria-label={noun}
           aria-busy={stage === 'writing'}
           data-findable
         >
@@ -112,6 +120,8 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
             <VerdictSummary sentences={sentences} onPick={reviewAll} />
           </ReportHeader>
           <Toolbar
+            noun={noun}
+            extras={extras}
             sources={report?.coverage.length ?? null}
             edits={edits.length}
             below={
@@ -151,6 +161,11 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
               <EvidenceCard text={text} sentences={sentences} citations={citations} />
             </div>
           </Tabs.Content>
+          {extras.map(({ value, panel }) => (
+            <Tabs.Content key={value} value={value} className={styles.extra} tabIndex={undefined}>
+              {panel}
+            </Tabs.Content>
+          ))}
           {report && (
             <>
               <Tabs.Content value="sources" tabIndex={undefined}>

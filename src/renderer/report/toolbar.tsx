@@ -5,7 +5,17 @@ import { countOf } from '@shared/words'
 import { Button, IconButton } from '../ui/button'
 import styles from './toolbar.module.css'
 
+export interface ExtraTab {
+  value: string
+  label: string
+  count?: number
+  panel: ReactNode
+}
+
 interface ToolbarProps {
+  /** What the finished text is called. */
+  noun: string
+  extras: ExtraTab[]
   /** Null for a draft, whose sources are not yet accounted for. */
   sources: number | null
   edits: number
@@ -15,12 +25,17 @@ interface ToolbarProps {
 }
 
 /** Stays at the top of the column for as long as its report is in sight. */
-export function Toolbar({ sources, edits, below, children }: ToolbarProps): ReactElement {
+export function Toolbar({ noun, extras, sources, edits, below, children }: ToolbarProps): ReactElement {
   return (
     <div className={styles.toolbar}>
       <div className={styles.row}>
         <Tabs.List className={styles.tabs} aria-label="Views">
-          <Tabs.Trigger value="report">{sources === null ? 'Draft' : 'Report'}</Tabs.Trigger>
+          <Tabs.Trigger value="report">{sources === null ? 'Draft' : noun}</Tabs.Trigger>
+          {extras.map(({ value, label, count }) => (
+            <Tabs.Trigger key={value} value={value}>
+              {label} {count !== undefined && <span>{count}</span>}
+            </Tabs.Trigger>
+          ))}
           {sources !== null && (
             <Tabs.Trigger value="sources">
               Sources <span>{sources.toLocaleString('en-US')}</span>

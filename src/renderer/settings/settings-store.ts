@@ -13,6 +13,10 @@ interface SettingsState {
 
 export const useSettings = create<SettingsState>(() => ({ view: null, error: null, dialogOpen: false }))
 
+export function useHasModel(): boolean {
+  return useSettings(({ view }) => view?.activeModels.length !== 0)
+}
+
 export function openSettings(): void {
   useSettings.setState({ dialogOpen: true })
 }

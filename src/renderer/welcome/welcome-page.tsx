@@ -55,7 +55,7 @@ export function WelcomePage(): ReactElement {
           {!isFirstRun && !awaited && <QuotesOnlyHint />}
         </div>
       </div>
-      <Composer thread={null} mode={{ kind: 'ask', last: null }} />
+      <Composer thread={null} mode={{ kind: 'start' }} />
     </>
   )
 }

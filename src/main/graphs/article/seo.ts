@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { SEO_LONGEST } from '@shared/article'
 import type { Draft } from '@shared/report'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import { shorten } from '@shared/words'
@@ -12,8 +13,7 @@ import { quotesOnlyDraft } from '../research/writer/quotes-only'
 import { slugOf } from './slug'
 import { type ArticleState, type ArticleUpdate, currentDraft } from './state'
 
-/** About what a search engine shows. */
-const LONGEST = { title: 60, description: 160, keyword: 60 }
+const LONGEST = { ...SEO_LONGEST, keyword: 60 }
 const MOST_KEYWORDS = 8
 const ARTICLE_TOKENS = 2_500
 

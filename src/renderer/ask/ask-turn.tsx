@@ -1,0 +1,50 @@
+import type { ReactElement } from 'react'
+import type { RunView } from '@shared/run-view'
+import { describeTurn } from '@shared/turns'
+import { Steps, type TimelineProps } from '../conversation/timeline'
+import { Usage } from '../conversation/usage'
+import { InspectButton } from '../inspector/inspect-button'
+import { Disclosure } from '../ui/disclosure'
+import { Spinner } from '../ui/spinner'
+import { Answer } from './answer'
+import styles from './ask.module.css'
+import { TurnFacts } from './turn-facts'
+
+/** One turn of a conversation: a line for the work, and the answer. Only a turn that waits or stopped shows its steps. */
+export function AskTurn(props: TimelineProps): ReactElement {
+  const { threadId, runId, view, onOpen } = props
+  const { turn, report, draft, status } = view
+  if (turn === null && status !== 'running') return <Steps {...props} />
+
+  const content = report ?? draft
+  const summary = turn ? (
+    describeTurn(turn)
+  ) : (
+    <>
+      <Spinner />
+      <span dir="auto">{describeWork(view)}</span>
+    </>
+  )
+  return (
+    <>
+      <div className={styles.work}>
+        <Disclosure summary={summary} onOpen={onOpen}>
+          <section className={styles.details} aria-label="How this was answered">
+            <Steps {...props} />
+            {turn && <TurnFacts turn={turn} />}
+            <div className={styles.meter}>
+              <Usage view={view} />
+              <InspectButton runId={runId} revision={view.seq} />
+            </div>
+          </section>
+        </Disclosure>
+      </div>
+      {content && content.blocks.length > 0 && <Answer threadId={threadId} runId={runId} view={view} draft={content} />}
+    </>
+  )
+}
+
+function describeWork({ timeline, draft }: RunView): string {
+  const steps = timeline.flatMap((entry) => (entry.type === 'step' ? entry.step : []))
+  return steps.findLast(({ state }) => state === 'running')?.label ?? (draft?.blocks.length ? 'Answering' : 'Thinking')
+}

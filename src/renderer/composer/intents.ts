@@ -1,0 +1,103 @@
+import { FilePenLine, ListPlus, type LucideIcon, MessageCircle, Newspaper, ScrollText } from 'lucide-react'
+import { z } from 'zod'
+import { DEFAULT_ARTICLE, type RunTask } from '@shared/tasks'
+import type { Thread } from '@shared/threads'
+import type { Unsent } from './unsent-store'
+
+/** What the user wants done with what they type. */
+export const intentSchema = z.enum(['ask', 'research', 'article', 'further', 'revise', 'publish'])
+export type Intent = z.infer<typeof intentSchema>
+
+interface IntentFacts {
+  label: string
+  meaning: string
+  icon: LucideIcon
+  /** Of the text box. */
+  field: string
+  placeholder: string
+  needs: ('report' | 'model')[]
+  takes: ('depth' | 'sources' | 'commission')[]
+}
+
+export const INTENTS: Record<Intent, IntentFacts> = {
+  ask: {
+    label: 'Ask',
+    meaning: 'A quick, cited answer, without a full run.',
+    icon: MessageCircle,
+    field: 'Question',
+    placeholder: 'Ask a question…',
+    needs: [],
+    takes: ['sources'],
+  },
+  research: {
+    label: 'Research',
+    meaning: 'A team researches it and writes a report.',
+    icon: ScrollText,
+    field: 'Question',
+    placeholder: 'What should be researched?',
+    needs: [],
+    takes: ['depth', 'sources'],
+  },
+  article: {
+    label: 'Article',
+    meaning: 'A piece to publish, on a new topic.',
+    icon: Newspaper,
+    field: 'Topic',
+    placeholder: 'What is it about?',
+    needs: [],
+    takes: ['sources', 'commission'],
+  },
+  further: {
+    label: 'Research further',
+    meaning: 'Keeps the report’s evidence, and looks for more.',
+    icon: ListPlus,
+    field: 'Question',
+    placeholder: 'What else should be looked into?',
+    needs: ['report'],
+    takes: ['depth', 'sources'],
+  },
+  revise: {
+    label: 'Revise report',
+    meaning: 'Writes the report again, as you say.',
+    icon: FilePenLine,
+    field: 'Changes',
+    placeholder: 'What should change?',
+    needs: ['report', 'model'],
+    takes: ['depth', 'sources'],
+  },
+  publish: {
+    label: 'Article from report',
+    meaning: 'Uses the report’s evidence, with no new research.',
+    icon: Newspaper,
+    field: 'Angle',
+    placeholder: 'Give an angle, or just send',
+    needs: ['report'],
+    takes: ['commission'],
+  },
+}
+
+export const NEEDS_A_MODEL = 'This takes a model. Choose one in Settings.'
+
+/** The user's choice. Otherwise a thread begins with research, and goes on with questions about it. */
+export function intentOf({ intent }: Unsent, thread: Pick<Thread, 'hasResult' | 'task'> | null): Intent {
+  if (intent !== null || thread === null) return intent ?? 'research'
+  return thread.hasResult ? 'ask' : thread.task.kind
+}
+
+export function taskOf(intent: Intent, { commission }: Unsent, sharesDocuments: boolean): RunTask {
+  if (intent === 'ask') return { kind: 'ask', isAttended: true, shareDocuments: sharesDocuments }
+  if (intent === 'research') return { kind: 'research' }
+  if (intent === 'further' || intent === 'revise') return { kind: 'research', builds: intent }
+  return {
+    kind: 'article',
+    audience: commission.audience?.trim() || DEFAULT_ARTICLE.audience,
+    tone: commission.tone?.trim() || DEFAULT_ARTICLE.tone,
+    length: commission.length ?? DEFAULT_ARTICLE.length,
+    fromReport: intent === 'publish',
+  }
+}
+
+export function intentBehind(task: RunTask): Intent {
+  if (task.kind === 'research') return task.builds ?? 'research'
+  return task.kind === 'article' && task.fromReport ? 'publish' : task.kind
+}
