@@ -84,7 +84,9 @@ try {
     contentTracing.startRecording({ included_categories: ['toplevel'], excluded_categories: ['*'] }),
   )
   // A locator would search the whole report again and again, on the thread that is being measured.
-  const isDelivered = (): boolean => document.querySelector('article [role=tab] + [role=tab]') !== null
+  const isDelivered = (): boolean =>
+    document.querySelector('article [role=tab] + [role=tab]') !== null &&
+    document.querySelector('[aria-label=References]') !== null
   await page.waitForFunction(isDelivered, null, { polling: 500, timeout: 300_000 })
   await page.waitForTimeout(2_000)
   const { path, pid } = await app.evaluate(

@@ -23,6 +23,7 @@ import { currentOf, type Walk } from './review/walk'
 import { SourcesTab } from './sources/sources-tab'
 import { Toolbar, Tools } from './toolbar'
 import { useCitationOpener } from './use-citation-opener'
+import { useGradual } from './use-gradual'
 import { useTab } from './use-tab'
 import { VerdictSummary } from './verdict-summary'
 import type { Version } from './versions'
@@ -44,8 +45,9 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
   const [shownEdits, setShownEdits] = useState<number | null>(null)
   const earlier = edits[shownEdits ?? -1]?.before
   const draft = earlier ?? version.content
-  const { blocks, citations } = draft
-  const sentences = useMemo(() => sentencesOf(blocks), [blocks])
+  const { citations } = draft
+  const blocks = useGradual(draft.blocks)
+  const sentences = useMemo(() => sentencesOf(draft.blocks), [draft.blocks])
 
   const noun = view.task.kind === 'article' ? 'Article' : 'Report'
   const extras = articleTabsOf(view)
@@ -157,7 +159,9 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
                 </Notice>
               ))}
               <Blocks blocks={blocks} citations={citations} marked={walk && currentOf(walk, sentences)} />
-              {stage !== 'writing' && citations.length > 0 && <Bibliography citations={citations} />}
+              {stage !== 'writing' && blocks === draft.blocks && citations.length > 0 && (
+                <Bibliography citations={citations} />
+              )}
               <EvidenceCard text={text} sentences={sentences} citations={citations} />
             </div>
           </Tabs.Content>
