@@ -46,7 +46,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
   const earlier = edits[shownEdits ?? -1]?.before
   const draft = earlier ?? version.content
   const { citations } = draft
-  const blocks = useGradual(draft.blocks)
+  const blocks = useGradual(draft.blocks, stage !== 'writing')
   const sentences = useMemo(() => sentencesOf(draft.blocks), [draft.blocks])
 
   const noun = view.task.kind === 'article' ? 'Article' : 'Report'
