@@ -100,6 +100,13 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
     article.current?.querySelector<HTMLElement>('[role=tab]')?.focus({ preventScroll: true })
   }
 
+  // Radix would show a panel a moment after hiding the last, in which the column would lose its place.
+  const panel = (value: string): Tabs.TabsContentProps => ({
+    value,
+    forceMount: true,
+    hidden: tab !== value,
+    tabIndex: undefined,
+  })
   const banner = earlier && tab === 'report' && (
     <Notice tone="info">
       {shownEdits === 0 ? 'This is the report as it was delivered.' : `This is version ${Number(shownEdits) + 1}.`}{' '}
@@ -145,7 +152,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
               </>
             )}
           </Toolbar>
-          <Tabs.Content value="report" forceMount hidden={tab !== 'report'} tabIndex={undefined}>
+          <Tabs.Content {...panel('report')}>
             <div
               ref={text}
               className={styles.text}
@@ -172,11 +179,11 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
           ))}
           {report && (
             <>
-              <Tabs.Content value="sources" tabIndex={undefined}>
-                <SourcesTab report={earlier ?? report} />
+              <Tabs.Content {...panel('sources')}>
+                {tab === 'sources' && <SourcesTab report={earlier ?? report} />}
               </Tabs.Content>
-              <Tabs.Content value="edits" className={styles.edits} tabIndex={undefined}>
-                <EditList report={report} edits={edits} editor={editor} onShow={showVersion} />
+              <Tabs.Content {...panel('edits')} className={styles.edits}>
+                {tab === 'edits' && <EditList report={report} edits={edits} editor={editor} onShow={showVersion} />}
               </Tabs.Content>
             </>
           )}
