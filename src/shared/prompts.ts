@@ -51,7 +51,6 @@ export const promptSchema = z.discriminatedUnion('kind', [
 ])
 export type Prompt = z.infer<typeof promptSchema>
 
-/** `answer` and `skip` reply to a clarifying question; `approve` and `feedback` to a brief; `allow` and `deny` to a tool call. */
 export const replySchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('answer'), text: userTextSchema('The answer is empty. Type one, or skip the question.') }),
   z.object({ kind: z.literal('skip') }),
@@ -62,3 +61,9 @@ export const replySchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('deny') }),
 ])
 export type Reply = z.infer<typeof replySchema>
+
+export const REPLIES_TO: Record<Prompt['kind'], Reply['kind'][]> = {
+  clarify: ['answer', 'skip'],
+  brief: ['approve', 'feedback'],
+  tool: ['allow', 'deny'],
+}

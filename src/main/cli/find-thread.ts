@@ -1,5 +1,4 @@
 import { UserError } from '@shared/errors'
-import { EMPTY_RUN, foldAll, type RunView } from '@shared/run-view'
 import type { ThreadSummary } from '@shared/threads'
 import type { Workspace } from '../workspace/types'
 import { UsageError } from './exit'
@@ -26,12 +25,4 @@ export async function findLatestRun(workspace: Workspace, prefix: string): Promi
   const { threadId } = await findThread(workspace, prefix)
   const { runIds } = await workspace.call('getThread', { threadId })
   return { threadId, runId: runIds.at(-1)! }
-}
-
-/** The run as it stands now. */
-export function viewOf(workspace: Workspace, runId: string): RunView {
-  let view = EMPTY_RUN
-  const stop = workspace.stream(runId, 0, (messages) => (view = foldAll(messages, view)))
-  stop()
-  return view
 }

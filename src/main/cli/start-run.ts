@@ -3,6 +3,7 @@ import type { Input } from '@shared/ipc'
 import { questionSchema } from '@shared/prompts'
 import { EMPTY_RUN } from '@shared/run-view'
 import type { RunTask } from '@shared/tasks'
+import { requestIn } from '../workspace/request'
 import type { Workspace } from '../workspace/types'
 import { parseArgument } from './arguments'
 import { capOf } from './cap'
@@ -34,30 +35,14 @@ export function runAndPrint(typed: string, task: RunTask, options: RunOptions): 
   })
 }
 
-/** In a thread, whatever the options leave open stays as its last run had it: one kept off the web stays off. */
 export async function requestOf(
   workspace: Workspace,
   question: string,
   task: RunTask,
   options: RunOptions,
 ): Promise<Input<'run'>> {
-  const thread =
-    options.thread === undefined ? null : await workspace.call('getThread', await findThread(workspace, options.thread))
-  const { file: files = [], folder = thread?.folder ?? null, depth } = options
-  return {
-    threadId: thread?.threadId ?? null,
-    question,
-    task,
-    folder,
-    picked: (folder === thread?.folder && thread.picked) || undefined,
-    files,
-    skipClarifying: options.yes ?? false,
-    depth,
-    reach: {
-      documents: options.folder !== undefined || files.length > 0 || (thread?.reach.documents ?? false),
-      web: options.web ?? thread?.reach.web ?? true,
-      scholarly: options.scholarly ?? thread?.reach.scholarly ?? false,
-    },
-    cap: capOf(options),
-  }
+  const { thread, file: files, yes: skipClarifying, folder, depth, web, scholarly } = options
+  const threadId = thread === undefined ? null : (await findThread(workspace, thread)).threadId
+  const choices = { question, task, folder, files, skipClarifying, depth, web, scholarly, cap: capOf(options) }
+  return requestIn(workspace, threadId, choices)
 }

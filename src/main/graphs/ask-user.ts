@@ -1,7 +1,25 @@
-import { interrupt } from '@langchain/langgraph'
-import { type Prompt, type Reply, replySchema } from '@shared/prompts'
+import { getConfig, interrupt } from '@langchain/langgraph'
+import { z } from 'zod'
+import { type Prompt, REPLIES_TO, type Reply, replySchema } from '@shared/prompts'
+import type { RunConfig } from './graph'
 
-/** Parks the run until the user replies. The node then runs again from its top, so it must do nothing before this. */
+/**
+ * Parks the run until the user replies. The node then runs again from its top, so it must do nothing before this.
+ * LangGraph keeps a resume value for good, so an unusable one is answered by asking again, with the `problem`.
+ */
 export function askUser(prompt: Prompt): Reply {
-  return replySchema.parse(interrupt(prompt))
+  let read = readReply(prompt, interrupt(prompt))
+  while ('problem' in read) read = readReply(prompt, interrupt({ ...prompt, ...read }))
+  const { onReply } = getConfig().configurable as RunConfig
+  onReply?.(prompt, read)
+  return read
+}
+
+function readReply(prompt: Prompt, value: unknown): Reply | { problem: string } {
+  const kinds = REPLIES_TO[prompt.kind]
+  const given = z.looseObject({ kind: z.enum(kinds) }).safeParse(value).data
+  if (!given) return { problem: `Reply with an object whose "kind" is "${kinds.join('" or "')}".` }
+  const unchanged = prompt.kind === 'brief' ? { brief: prompt.brief, shareDocuments: false } : {}
+  const reply = replySchema.safeParse({ ...unchanged, ...given })
+  return reply.success ? reply.data : { problem: z.prettifyError(reply.error) }
 }

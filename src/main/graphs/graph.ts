@@ -5,6 +5,8 @@ import type {
   PregelOptions,
   StateSnapshot,
 } from '@langchain/langgraph'
+import { z } from 'zod'
+import type { Prompt, Reply } from '@shared/prompts'
 import type { RunView } from '@shared/run-view'
 import type { RunContext } from './context'
 
@@ -32,14 +34,26 @@ export interface GraphDefinition {
   explainEnd: (view: RunView) => string[]
 }
 
-/** The part of a config that ties a graph to one run. A function, so that nothing tries to serialise what it holds. */
-export function configFor(run: RunContext): { run: () => RunContext } {
-  return { run: () => run }
+/**
+ * A caller has nothing to configure. Saying so gives a graph a schema, without which LangGraph's server would look for
+ * one by compiling our source, fail, and leave Studio unable to open the subgraph.
+ */
+export const NO_CONTEXT = z.object({})
+
+/** The part of a config that ties a graph to one run. Functions, so that nothing tries to serialise what they hold. */
+export interface RunConfig {
+  run: () => RunContext
+  /** For a driver that learns of a reply only when the graph takes it. It may be told of one several times. */
+  onReply?: (prompt: Prompt, reply: Reply) => void
+}
+
+export function configFor(run: RunContext, onReply?: RunConfig['onReply']): RunConfig {
+  return { run: () => run, onReply }
 }
 
 /** A node that needs its run. Graphs hold none themselves, so building one starts nothing. */
 export function withRun<State, Update>(
   node: (state: State, run: RunContext) => Update,
 ): (state: State, config: LangGraphRunnableConfig) => Update {
-  return (state, { configurable }) => node(state, (configurable as ReturnType<typeof configFor>).run())
+  return (state, { configurable }) => node(state, (configurable as RunConfig).run())
 }

@@ -4,14 +4,13 @@ import { type Prompt, promptSchema, type Reply } from '@shared/prompts'
 import { configFor } from '../graphs/graph'
 import { GRAPHS } from '../graphs/graphs'
 import { createRunContext } from './run-context'
+import type { Rest } from './runner'
 import type { RunScope } from './scope'
 
 /** Far more than any graph takes between two prompts; its own caps are what end a run. */
-const STEP_LIMIT = 500
+export const STEP_LIMIT = 500
 
 const endStateSchema = z.object({ shortfalls: z.array(z.string()) })
-
-export type Rest = { status: 'waiting'; prompt: Prompt } | { status: 'completed' | 'partial' }
 
 /**
  * Runs the graph from its checkpoint until it ends or needs the user. Starting, answering and recovering from a crash
@@ -31,13 +30,16 @@ export async function drive(scope: RunScope, checkpointer: BaseCheckpointSaver):
   for (;;) {
     const state = await graph.getState(config)
     const [pending] = state.tasks.flatMap((task) => task.interrupts)
-    if (!pending)
-      return { status: endStateSchema.parse(state.values).shortfalls.length === 0 ? 'completed' : 'partial' }
+    if (!pending) return restAtEnd(state.values)
     const prompt = promptSchema.parse(pending.value)
     const reply = replyTo(prompt, scope)
     if (reply === null) return { status: 'waiting', prompt }
     await graph.invoke(new Command({ resume: reply }), config)
   }
+}
+
+export function restAtEnd(state: unknown): Rest {
+  return { status: endStateSchema.parse(state).shortfalls.length === 0 ? 'completed' : 'partial' }
 }
 
 function replyTo(prompt: Prompt, { log, runId }: RunScope): Reply | null {

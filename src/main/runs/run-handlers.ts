@@ -1,18 +1,18 @@
 import { UserError } from '@shared/errors'
 import type { Handlers, Input } from '@shared/ipc'
-import type { Prompt, Reply } from '@shared/prompts'
+import { type Prompt, REPLIES_TO } from '@shared/prompts'
 import { isFinished, openPromptOf } from '@shared/run-view'
 import type { KeyedEvent } from '../store/events'
-import { setRunTerms } from '../store/runs'
+import { type Run, setRunTerms } from '../store/runs'
 import { runOf } from './find'
 import { refuseUnpricedCap } from './forecast'
-import { type Runner, statusEvent } from './runner'
+import { replyEvent, type Runner, statusEvent } from './runner'
 import { prepareRun, type StartParts } from './start'
 
-const PROMPTS: Record<Prompt['kind'], { replies: Reply['kind'][]; waiting: string }> = {
-  clarify: { replies: ['answer', 'skip'], waiting: 'A question is waiting for your answer.' },
-  brief: { replies: ['approve', 'feedback'], waiting: 'The brief is waiting for your approval.' },
-  tool: { replies: ['allow', 'deny'], waiting: 'A tool call is waiting for your approval.' },
+const WAITING: Record<Prompt['kind'], string> = {
+  clarify: 'A question is waiting for your answer.',
+  brief: 'The brief is waiting for your approval.',
+  tool: 'A tool call is waiting for your approval.',
 }
 
 export interface RunParts extends StartParts {
@@ -47,10 +47,7 @@ export function runHandlers(parts: RunParts): Handlers<RunCall> {
       runner.recoverOrphans()
       runner.launch(runId, services, () => {
         const run = runOf(db, runId)
-        if (isFinished(run.status)) throw new UserError('This research has already finished.')
-        if (run.graphVersion !== GRAPHS[run.graph].version) {
-          throw new UserError('This research was started by another version of Footnote. Ask the question again.')
-        }
+        refuseToContinue(run, GRAPHS[run.graph].version)
         const replies = replyEvents(openPromptOf(log.viewOf(runId)), answer)
         log.commit(runId, [...replies, statusEvent('running')], () => setRunTerms(db, runId, terms))
         return { ...run, ...terms }
@@ -74,14 +71,20 @@ export function runHandlers(parts: RunParts): Handlers<RunCall> {
   }
 }
 
+export function refuseToContinue({ status, graphVersion }: Run, currentVersion: number): void {
+  if (isFinished(status)) throw new UserError('This research has already finished.')
+  if (graphVersion !== currentVersion)
+    throw new UserError('This research was started by another version of Footnote. Ask the question again.')
+}
+
 function replyEvents(prompt: Prompt | null, answer: Input<'resume'>['answer']): KeyedEvent[] {
   if (answer === null) {
     if (prompt === null) return []
-    throw new UserError(PROMPTS[prompt.kind].waiting)
+    throw new UserError(WAITING[prompt.kind])
   }
   if (prompt?.id !== answer.promptId)
     throw new UserError('This has been answered already, or the research has moved on.')
-  if (!PROMPTS[prompt.kind].replies.includes(answer.reply.kind))
+  if (!REPLIES_TO[prompt.kind].includes(answer.reply.kind))
     throw new UserError('That reply does not fit what was asked.')
-  return [{ key: `reply ${prompt.id}`, event: { type: 'reply', ...answer } }]
+  return [replyEvent(prompt, answer.reply)]
 }

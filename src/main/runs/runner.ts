@@ -1,5 +1,6 @@
 import { messageOf, UserError } from '@shared/errors'
 import type { Problem, RunStatus } from '@shared/events'
+import type { Prompt, Reply } from '@shared/prompts'
 import type { Host } from '../host'
 import type { Library } from '../library/library'
 import { ModelUnavailableError } from '../models/chat'
@@ -11,7 +12,7 @@ import { explainStorageFailure } from '../store/failures'
 import type { RunLock, RunLocks } from '../store/run-locks'
 import { findRun, idsOfRunningRuns, type Run } from '../store/runs'
 import type { EventLog } from './event-log'
-import { openScope } from './scope'
+import { openScope, type RunScope } from './scope'
 import type { Services } from './services'
 
 /** Long enough to outlast another process's look at whether the run has an owner. */
@@ -26,6 +27,12 @@ export interface RunnerParts {
   checkpoints: () => Promise<Checkpoints>
   library: Library
 }
+
+/** Where a spell of work left its run. */
+export type Rest =
+  { status: 'waiting'; prompt: Prompt } | { status: 'completed' | 'partial' | 'interrupted'; problem?: Problem }
+
+export type Drive = (scope: RunScope) => Promise<Rest>
 
 interface Active {
   stop(status: 'cancelled' | 'interrupted'): void
@@ -44,6 +51,10 @@ export function commitWithLostAttempts({ db, log }: RunnerParts, runId: string, 
   })
 }
 
+export function replyEvent({ id }: Prompt, reply: Reply): KeyedEvent {
+  return { key: `reply ${id}`, event: { type: 'reply', promptId: id, reply } }
+}
+
 /** Owns the runs that this process is working on, and notices those whose owner has died. */
 export class Runner {
   private readonly active = new Map<string, Active>()
@@ -51,13 +62,13 @@ export class Runner {
   constructor(private readonly parts: RunnerParts) {}
 
   /** Becomes the run's owner, lets `prepare` check and commit what sets it going, then works on it in the background. */
-  launch(runId: string, services: Services, prepare: () => Run): void {
+  launch(runId: string, services: Services, prepare: () => Run, drive: Drive = (scope) => this.drive(scope)): void {
     const lock = this.claim(runId)
     const controller = new AbortController()
     let stoppedAs: RunStatus | null = null
     try {
       const run = prepare()
-      const ended = this.work(run, services, controller.signal)
+      const ended = this.work(run, services, controller.signal, drive)
         .catch((error: unknown) => [stoppedAs ? statusEvent(stoppedAs) : failureEvent(error)])
         .then((events) => {
           // Nodes that are still going, beside one that failed, must write nothing more.
@@ -74,6 +85,11 @@ export class Runner {
       lock.release()
       throw error
     }
+  }
+
+  /** Settles once this process has stopped working on the run, and has recorded why. */
+  async ended(runId: string): Promise<void> {
+    await this.active.get(runId)?.ended
   }
 
   /** Returns false if this process is not working on the run. */
@@ -110,14 +126,15 @@ export class Runner {
     }
   }
 
-  private async work(run: Run, services: Services, signal: AbortSignal): Promise<KeyedEvent[]> {
-    const { db, host, log, library, checkpoints } = this.parts
+  private async drive(scope: RunScope): Promise<Rest> {
     const { drive } = await import('./drive')
-    const rest = await drive(
-      openScope(run, { db, host, log, library, ...services, signal, runId: run.id }),
-      await checkpoints(),
-    )
-    if (rest.status !== 'waiting') return [statusEvent(rest.status)]
+    return drive(scope, await this.parts.checkpoints())
+  }
+
+  private async work(run: Run, services: Services, signal: AbortSignal, drive: Drive): Promise<KeyedEvent[]> {
+    const { db, host, log, library } = this.parts
+    const rest = await drive(openScope(run, { db, host, log, library, ...services, signal, runId: run.id }))
+    if (rest.status !== 'waiting') return [statusEvent(rest.status, rest.problem)]
     return [{ key: `prompt ${rest.prompt.id}`, event: { type: 'prompt', prompt: rest.prompt } }, statusEvent('waiting')]
   }
 

@@ -38,7 +38,7 @@ export interface PreparedRun {
 }
 
 /** Checks a request and freezes the run's input. Bad input is refused before anything is stored. */
-export async function prepareRun(parts: StartParts, request: Input<'run'>): Promise<PreparedRun> {
+export async function prepareRun(parts: StartParts, request: Input<'run'>, newThreadId?: string): Promise<PreparedRun> {
   const { db, host, log } = parts
   const { question, skipClarifying, depth, reach, task = RESEARCH } = request
   const earlier = request.threadId === null ? [] : runsOf(db, request.threadId)
@@ -59,7 +59,7 @@ export async function prepareRun(parts: StartParts, request: Input<'run'>): Prom
   refuseUnpricedCap(cap, services.models)
 
   const { GRAPHS } = await import('../graphs/graphs')
-  const threadId = request.threadId ?? host.newId()
+  const threadId = request.threadId ?? newThreadId ?? host.newId()
   const runId = host.newId()
   const asked = { task, question, folder, picked, depth, reach, acceptScore }
   const input = { ...asked, files, skipClarifying, limits: limits[depth], date: localDateOf(host.now()) }

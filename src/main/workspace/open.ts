@@ -66,7 +66,9 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
     ...threadHandlers({ ...parts, runner, onChange }, trash),
     ...checkHandlers(services, closing.signal),
     ...libraryHandlers({ ...parts, signal: closing.signal }),
-    ...onDemand(['exportReport', 'getRichText'], async () => (await import('../runs/export-handlers')).exportHandlers(parts)),
+    ...onDemand(['exportReport', 'getRichText'], async () =>
+      (await import('../runs/export-handlers')).exportHandlers(parts),
+    ),
     ...forgetHandlers(parts),
     ...onDemand(['inspectRun', 'getCall', 'getCheckpoint'], async () =>
       (await import('../runs/inspector/handlers')).inspectorHandlers(parts),
@@ -89,6 +91,14 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
   return {
     call: (name, input) => dispatch(handlers, name, input).catch(throwExplained),
     stream: (runId, afterSeq, listener) => streams.open(runId, afterSeq, listener),
+    viewOf(runId) {
+      runOf(db, runId)
+      runner.recoverOrphans()
+      return log.viewOf(runId)
+    },
+    hosted: once(
+      async () => new (await import('../runs/hosted')).HostedRuns({ ...parts, runner, preferences, services }),
+    ),
     onThreadsChanged(listener) {
       changes.on('threads', listener)
       return () => void changes.off('threads', listener)

@@ -1,7 +1,9 @@
 import type { RunMessage } from '@shared/events'
 import type { Input, Output, workspaceCalls } from '@shared/ipc'
+import type { RunView } from '@shared/run-view'
 import type { ThreadSummary } from '@shared/threads'
 import type { FolderIndex, IndexProgress } from '../library/index-folder'
+import type { HostedRuns } from '../runs/hosted'
 
 export type WorkspaceCall = keyof typeof workspaceCalls
 
@@ -13,6 +15,10 @@ export interface Workspace {
   call<Name extends WorkspaceCall>(name: Name, input: Input<Name>): Promise<Output<Name>>
   /** Delivers the events after `afterSeq` before it returns, then follows until the returned function is called. */
   stream(runId: string, afterSeq: number, listener: (messages: RunMessage[]) => void): () => void
+  /** The run as it stands now. */
+  viewOf(runId: string): RunView
+  /** For a caller that runs the graphs on a checkpointer of its own. */
+  hosted(): Promise<HostedRuns>
   /** The listener is given the thread where what changed is its status. */
   onThreadsChanged(listener: (moved?: ThreadSummary) => void): () => void
   /** From now on the library's folders are watched, and indexed in the background. */

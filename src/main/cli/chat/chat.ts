@@ -5,7 +5,7 @@ import type { RunTask } from '@shared/tasks'
 import type { Thread } from '@shared/threads'
 import type { Workspace } from '../../workspace/types'
 import { parseArgument } from '../arguments'
-import { findThread, viewOf } from '../find-thread'
+import { findThread } from '../find-thread'
 import { followRun } from '../follow-run'
 import { print, printJson, tell } from '../output'
 import { printResult } from '../print-result'
@@ -91,7 +91,7 @@ export class Chat {
 
   private async research(typed: string): Promise<void> {
     const thread = await this.thread()
-    const question = typed || (thread && viewOf(this.workspace, thread.runIds.at(-1) ?? '').question)
+    const question = typed || (thread && this.workspace.viewOf(thread.runIds.at(-1) ?? '').question)
     if (!question) throw new UserError('There is no question yet. Type one after /research.')
     await this.turn(question, { kind: 'research', builds: thread?.reportRunId ? 'further' : undefined })
   }
@@ -112,9 +112,9 @@ export class Chat {
       ...options,
       showing: this.isStreaming ? 'all' : 'nothing',
     })
-    const isLeftOpen = view.status === 'waiting' || viewOf(workspace, ids.runId).status === 'running'
+    const isLeftOpen = view.status === 'waiting' || workspace.viewOf(ids.runId).status === 'running'
     if (isLeftOpen) await workspace.call('cancel', ids)
-    await printResult(workspace, ids, isLeftOpen ? viewOf(workspace, ids.runId) : view, options)
+    await printResult(workspace, ids, isLeftOpen ? workspace.viewOf(ids.runId) : view, options)
   }
 
   private async thread(): Promise<Thread | null> {
@@ -122,7 +122,7 @@ export class Chat {
   }
 
   private async views(): Promise<RunView[]> {
-    return (await this.thread())?.runIds.map((runId) => viewOf(this.workspace, runId)) ?? []
+    return (await this.thread())?.runIds.map((runId) => this.workspace.viewOf(runId)) ?? []
   }
 
   private help(): string {

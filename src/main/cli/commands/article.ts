@@ -1,7 +1,7 @@
 import { type TaskOf, taskSchema } from '@shared/tasks'
 import { parseArgument } from '../arguments'
 import { type ExitStatus, UsageError } from '../exit'
-import { findThread, viewOf } from '../find-thread'
+import { findThread } from '../find-thread'
 import { runAndPrint, type RunOptions } from '../start-run'
 import { withWorkspace } from '../with-workspace'
 
@@ -14,7 +14,7 @@ export async function run(topic: string | undefined, options: Options): Promise<
   if (thread === undefined) throw new UsageError('Give a topic, or --thread to write from that thread’s report.')
   const subject = await withWorkspace(async (workspace) => {
     const { title, reportRunId } = await findThread(workspace, thread)
-    return (reportRunId && viewOf(workspace, reportRunId).report?.title) || title
+    return (reportRunId && workspace.viewOf(reportRunId).report?.title) || title
   })
   return runAndPrint(subject, task, options)
 }

@@ -4,7 +4,7 @@ import { isFinished, openPromptOf, type RunView } from '@shared/run-view'
 import { parseArgument } from '../arguments'
 import { capOf } from '../cap'
 import { type ExitStatus, UsageError } from '../exit'
-import { findLatestRun, viewOf } from '../find-thread'
+import { findLatestRun } from '../find-thread'
 import { type FollowOptions, followRun } from '../follow-run'
 import { type JsonOption, tell } from '../output'
 import { exitStatusOf, printResult } from '../print-result'
@@ -18,7 +18,7 @@ export function run(thread: string, options: Options): Promise<ExitStatus> {
   return withWorkspace(async (workspace) => {
     const ids = await findLatestRun(workspace, thread)
     const { runId } = ids
-    const before = viewOf(workspace, runId)
+    const before = workspace.viewOf(runId)
     const cap = capOf(options)
     if (!isFinished(before.status)) {
       const answer = options.answer === undefined ? null : answerFor(before, options.answer)

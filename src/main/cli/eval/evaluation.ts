@@ -7,7 +7,7 @@ import { RESEARCH } from '@shared/tasks'
 import { countOf, shorten } from '@shared/words'
 import { untilAborted } from '../../until-aborted'
 import type { Workspace } from '../../workspace/types'
-import { type RunIds, viewOf } from '../find-thread'
+import type { RunIds } from '../find-thread'
 import { followUntil } from '../follow-run'
 import { tell } from '../output'
 import { requestOf, type RunOptions } from '../start-run'
@@ -51,7 +51,7 @@ export class Evaluation {
     const evaluation = new Evaluation(workspace, tasks, { suite: cap, perRun: settings.cap }, options)
     for (const { threadId } of (await workspace.call('listThreads', undefined)).toReversed()) {
       const [runId = ''] = (await workspace.call('getThread', { threadId })).runIds
-      const { question, metrics } = viewOf(workspace, runId)
+      const { question, metrics } = workspace.viewOf(runId)
       const task = tasks.find((one) => one.question === question && !evaluation.done.has(one))
       if (task) await evaluation.score(task, { threadId, runId }, null)
       else evaluation.used.set(runId, metrics)
@@ -99,7 +99,7 @@ export class Evaluation {
     const options = { ...this.options, maxCost: cap.costUsd ?? undefined, maxTokens: cap.tokens ?? undefined }
     const ids = earlier ?? (await workspace.call('run', await requestOf(workspace, task.question, RESEARCH, options)))
     const { runId } = ids
-    const before = viewOf(workspace, runId)
+    const before = workspace.viewOf(runId)
     if (earlier && isStopped(before.status))
       await workspace.call('resume', { runId, answer: null, quotesOnly: false, cap })
     if (!isFinished(before.status))

@@ -1,10 +1,10 @@
 import type { Cap } from '@shared/cap'
 import type { RunMessage, Usage } from '@shared/events'
 import type { Judgement } from '@shared/judgement'
+import { resultOf, type RunResult } from '@shared/result'
 import { isFinished } from '@shared/run-view'
 import type { Workspace } from '../../workspace/types'
-import { type RunIds, viewOf } from '../find-thread'
-import { resultOf, type RunResult } from '../result'
+import type { RunIds } from '../find-thread'
 import { recordOf, type Row, rowOf } from './row'
 import type { Task } from './suite'
 
@@ -25,7 +25,7 @@ export interface Outcome {
 /** Scores a run as it stands. Without a `judgeCap`, the judge is not asked anything new. */
 export async function outcomeOf(workspace: Workspace, task: Task, ids: RunIds, judgeCap: Cap | null): Promise<Outcome> {
   const { threadId, runId } = ids
-  const hasReport = isFinished(viewOf(workspace, runId).status)
+  const hasReport = isFinished(workspace.viewOf(runId).status)
   const judgement = hasReport ? await workspace.call('judgeRun', { runId, cap: judgeCap }) : null
   const markdown = hasReport ? String((await workspace.call('exportReport', { runId, format: 'md' })).content) : ''
 

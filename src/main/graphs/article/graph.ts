@@ -1,5 +1,5 @@
 import { type BaseCheckpointSaver, END, START, StateGraph } from '@langchain/langgraph'
-import { type GraphDefinition, type RunnableGraph, withRun } from '../graph'
+import { type GraphDefinition, NO_CONTEXT, type RunnableGraph, withRun } from '../graph'
 import { deliverDraft } from '../research/deliver'
 import { edit } from './editor'
 import { gather } from './researcher'
@@ -16,7 +16,7 @@ export const articleGraph: GraphDefinition = {
 }
 
 function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
-  return new StateGraph(ArticleAnnotation)
+  return new StateGraph(ArticleAnnotation, NO_CONTEXT)
     .addNode('supervisor', withRun(handOff))
     .addNode('researcher', withRun(gather))
     .addNode('writer', withRun(write))

@@ -1,7 +1,7 @@
 import { type BaseCheckpointSaver, END, START, StateGraph } from '@langchain/langgraph'
 import { EXITS } from '@shared/turns'
 import type { RunContext } from '../context'
-import { type GraphDefinition, type RunnableGraph, withRun } from '../graph'
+import { type GraphDefinition, NO_CONTEXT, type RunnableGraph, withRun } from '../graph'
 import { agent, conclude } from './agent'
 import { answer } from './answer'
 import { approve } from './approve'
@@ -17,7 +17,7 @@ export const askGraph: GraphDefinition = {
 }
 
 function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
-  return new StateGraph(AskAnnotation)
+  return new StateGraph(AskAnnotation, NO_CONTEXT)
     .addNode(...traced('recall', recall))
     .addNode(...traced('agent', agent))
     .addNode(...traced('tools', callTool))

@@ -7,7 +7,7 @@ import { askForJson, roomInQuestion, SOURCES_ARE_DATA } from '../../prompting'
 import { fundRound, leftForResearch, RESEARCH_SHARE, seatsInRound } from '../budget'
 import { readInbox } from '../inbox'
 import { topicsOf } from '../request'
-import type { ResearchState, Route, Task } from '../state'
+import type { Assignment, ResearchState, ResearchUpdate, Route, Task } from '../state'
 import { briefPlanner, taskSchema } from './briefing'
 import { admitTasks, audiencesOf, openRoutes } from './routes'
 
@@ -86,14 +86,30 @@ export async function supervise(
     steering,
     rounds: round,
     spent: branch.spent(),
-    assignments: funded.map((task, index) => ({
-      ...task,
-      id: `research/${round}/${index + 1}`,
-      goal: state.brief.goal,
-      capShare: RESEARCH_SHARE,
-      seen: { addresses: [], ranges: [] },
-    })),
+    assignments: assignmentsOf(funded, round, state.brief.goal),
   }
+}
+
+/** A round of one researcher, on the goal itself, with no model to plan it. */
+export function assignOne(route: Route, state: ResearchState, { limits }: RunContext): ResearchUpdate {
+  const { goal } = state.brief
+  const funded = fundRound([{ route, question: goal, queries: [goal] }], {
+    limits: { ...limits, rounds: 1 },
+    left: leftForResearch(limits, state),
+    roundsDone: 0,
+    documents: state.files.count,
+  })
+  return { rounds: 1, assignments: assignmentsOf(funded, 1, goal) }
+}
+
+function assignmentsOf(funded: ReturnType<typeof fundRound>, round: number, goal: string): Assignment[] {
+  return funded.map((task, index) => ({
+    ...task,
+    id: `research/${round}/${index + 1}`,
+    goal,
+    capShare: RESEARCH_SHARE,
+    seen: { addresses: [], ranges: [] },
+  }))
 }
 
 async function askForPlan(

@@ -1,38 +1,49 @@
-import type { Handoff, Seo } from '@shared/article'
-import type { RunStatus } from '@shared/events'
-import type { Prompt } from '@shared/prompts'
-import type { Citation, Coverage, Report, Sentence, Verdict } from '@shared/report'
-import { sentencesOf, textOf } from '@shared/report-reading'
-import { isStopped, type Metrics, openPromptOf, type RunView, type UsageLine } from '@shared/run-view'
-import type { Turn } from '@shared/turns'
+import { z } from 'zod'
+import { handoffSchema, seoSchema } from './article'
+import { agentSchema, runStatusSchema, usageSchema } from './events'
+import { promptSchema } from './prompts'
+import { citationSchema, coverageSchema, type Report, sentenceSchema, verdictSchema } from './report'
+import { sentencesOf, textOf } from './report-reading'
+import { isStopped, openPromptOf, type RunView } from './run-view'
+import { turnSchema } from './turns'
 
-interface Claim {
-  text: string
-  verdict: Verdict
+const claimSchema = z.object({
+  text: z.string(),
+  verdict: verdictSchema,
   /** Only where the sentence is doubted. */
-  reason?: string
-  judge: Sentence['judge']
-  citations: Pick<Citation, 'source' | 'title' | 'page' | 'locator' | 'quote'>[]
-}
+  reason: z.string().optional(),
+  judge: sentenceSchema.shape.judge,
+  citations: z.array(citationSchema.pick({ source: true, title: true, page: true, locator: true, quote: true })),
+})
+type Claim = z.infer<typeof claimSchema>
 
 /** Outside scripts read these fields: add freely, rename nothing. */
-export interface RunResult {
-  threadId: string
-  status: RunStatus
+export const runResultSchema = z.object({
+  threadId: z.string(),
+  status: runStatusSchema,
   /** Empty until there is a report. */
-  markdown: string
-  claims: Claim[]
-  coverage: Pick<Coverage, 'source' | 'state' | 'reason'>[]
-  metrics: Metrics
-  usage: UsageLine[]
+  markdown: z.string(),
+  claims: z.array(claimSchema),
+  coverage: z.array(coverageSchema.pick({ source: true, state: true, reason: true })),
+  metrics: usageSchema.extend({ modelCalls: z.int(), seconds: z.number() }),
+  usage: z.array(
+    usageSchema.extend({
+      agent: agentSchema,
+      model: z.string(),
+      attempts: z.int(),
+      failures: z.int(),
+      milliseconds: z.number(),
+    }),
+  ),
   /** An article's. */
-  seo?: Seo
-  handoffs?: Handoff[]
+  seo: seoSchema.optional(),
+  handoffs: z.array(handoffSchema).optional(),
   /** An answer's. */
-  turn?: Turn
-  prompt?: Prompt
-  error?: string
-}
+  turn: turnSchema.optional(),
+  prompt: promptSchema.optional(),
+  error: z.string().optional(),
+})
+export type RunResult = z.infer<typeof runResultSchema>
 
 export function resultOf(threadId: string, view: RunView, markdown: string): RunResult {
   const { status, report, metrics, usage } = view

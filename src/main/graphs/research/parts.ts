@@ -1,0 +1,27 @@
+import { END } from '@langchain/langgraph'
+import { type RunnableGraph, withRun } from '../graph'
+import { deliver } from './deliver'
+import { addResearchers, addRounds, addScope, type Stages, startWithSurvey } from './stages'
+import type { Route } from './state'
+import { assignOne } from './supervisor/supervise'
+
+/** The research graph as far as its approved brief. */
+export function buildScope(): RunnableGraph {
+  return addScope(startWithSurvey(), END).addEdge('survey', 'clarify').compile()
+}
+
+/** The rounds of research on a brief that is given as input. */
+export function buildSupervisor(): RunnableGraph {
+  return deliveringQuotes(addRounds(startWithSurvey(), 'deliver'))
+}
+
+/** One researcher, on the goal of a brief that is given as input. */
+export function buildResearcher(route: Route): RunnableGraph {
+  const graph = addResearchers(startWithSurvey(), 'assign', (state, run) => assignOne(route, state, run), 'deliver')
+  return deliveringQuotes(graph.addEdge('research', 'deliver'))
+}
+
+/** With no writer before it, `deliver` gives the evidence itself. */
+function deliveringQuotes(graph: Stages): RunnableGraph {
+  return graph.addNode('deliver', withRun(deliver)).addEdge('survey', 'readSources').addEdge('deliver', END).compile()
+}

@@ -1,0 +1,104 @@
+import { type GraphInterrupt, isGraphInterrupt, type LangGraphRunnableConfig } from '@langchain/langgraph'
+import type { Cap } from '@shared/cap'
+import { UserError } from '@shared/errors'
+import type { RunMessage } from '@shared/events'
+import type { Input } from '@shared/ipc'
+import { promptSchema } from '@shared/prompts'
+import { problemOf } from '@shared/result'
+import { configFor, type RunnableGraph } from '../graphs/graph'
+import { GRAPHS } from '../graphs/graphs'
+import { type Run, runsOfThread } from '../store/runs'
+import { restAtEnd, STEP_LIMIT } from './drive'
+import { runOf } from './find'
+import { refuseUnpricedCap } from './forecast'
+import { createRunContext } from './run-context'
+import { refuseToContinue, type RunParts } from './run-handlers'
+import { type Drive, replyEvent, type Rest, statusEvent } from './runner'
+import { emit, type RunScope } from './scope'
+import { prepareRun } from './start'
+
+/** Finished always means that there is a report. Footnote's own graph can take this run the rest of the way. */
+const ENDED_AT_BRIEF: Rest = {
+  status: 'interrupted',
+  problem: { cause: 'other', message: 'Only the brief was asked for.' },
+}
+
+/** The node of another's graph, within which one of ours runs as a subgraph. */
+export interface HostNode {
+  config: LangGraphRunnableConfig
+  listener: (messages: RunMessage[]) => void
+}
+
+/** Runs whose position is kept by another's checkpointer. Their owner, journal, events and cap are as any run's. */
+export class HostedRuns {
+  constructor(private readonly parts: RunParts) {}
+
+  latestIn(threadId: string): Run | undefined {
+    return runsOfThread(this.parts.db, threadId).at(-1)
+  }
+
+  /** Stores a run, and returns its id. Its cap may be lower than that of the settings, but never higher. */
+  async start(request: Input<'run'>, newThreadId: string, { listener }: HostNode): Promise<string> {
+    const cap = lowerOf(this.parts.preferences.current().cap, request.cap)
+    const { runId, create } = await prepareRun(this.parts, { ...request, cap }, newThreadId)
+    create()
+    this.parts.log.follow(runId, 0, listener).stop()
+    return runId
+  }
+
+  /** Returns the graph's last state. If it needs the user, throws its interrupt for the host to pass on. */
+  async work(runId: string, graph: RunnableGraph, input: Record<string, unknown>, host: HostNode): Promise<unknown> {
+    const { log, runner } = this.parts
+    const { config, listener } = host
+    const outcome: { state?: unknown; pause?: GraphInterrupt } = {}
+
+    async function drive(scope: RunScope): Promise<Rest> {
+      const own = configFor(createRunContext(scope), (prompt, reply) => emit(scope, replyEvent(prompt, reply)))
+      const configurable = { ...config.configurable, ...own }
+      try {
+        outcome.state = await graph.invoke(input, { configurable, signal: scope.signal, recursionLimit: STEP_LIMIT })
+        return log.viewOf(runId).report ? restAtEnd(outcome.state) : ENDED_AT_BRIEF
+      } catch (error) {
+        if (!isGraphInterrupt(error)) throw error
+        outcome.pause = error
+        return { status: 'waiting', prompt: promptSchema.parse(error.interrupts[0]?.value) }
+      }
+    }
+
+    const cancel = (): void => void runner.stop(runId, 'cancelled')
+    const following = log.follow(runId, log.viewOf(runId).seq, listener)
+    try {
+      await this.launch(runId, drive)
+      if (config.signal?.aborted) cancel()
+      config.signal?.addEventListener('abort', cancel)
+      await runner.ended(runId)
+    } finally {
+      config.signal?.removeEventListener('abort', cancel)
+      following.stop()
+    }
+    if (outcome.state !== undefined) return outcome.state
+    throw outcome.pause ?? new UserError(problemOf(log.viewOf(runId)))
+  }
+
+  private async launch(runId: string, drive: Drive): Promise<void> {
+    const { db, log, runner, services: finder } = this.parts
+    const { input, quotesOnly, cap } = runOf(db, runId)
+    const services = await finder.forRun(input.reach, quotesOnly)
+    refuseUnpricedCap(cap, services.models)
+    const prepare = (): Run => {
+      const run = runOf(db, runId)
+      refuseToContinue(run, GRAPHS[run.graph].version)
+      if (run.status !== 'running') log.commit(runId, [statusEvent('running')])
+      return run
+    }
+    runner.launch(runId, services, prepare, drive)
+  }
+}
+
+function lowerOf(cap: Cap, other: Cap = cap): Cap {
+  const lower = (part: keyof Cap): number | null => {
+    const least = Math.min(cap[part] ?? Infinity, other[part] ?? Infinity)
+    return least === Infinity ? null : least
+  }
+  return { costUsd: lower('costUsd'), tokens: lower('tokens') }
+}
