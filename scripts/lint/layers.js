@@ -11,6 +11,7 @@ const SERVICES = ['library', 'web', 'models', 'export', 'settings']
 const LAYERS = {
   shell: ['workspace'],
   cli: ['workspace', 'web', 'documents'],
+  server: ['workspace', 'runs', 'graphs'],
   workspace: ['runs', 'graphs', ...SERVICES, ...FOUNDATIONS],
   runs: ['graphs', ...SERVICES, ...FOUNDATIONS],
   graphs: [...SERVICES, ...FOUNDATIONS],
