@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 
 const FOUNDATIONS = ['documents', 'evidence', 'store']
-const SERVICES = ['library', 'web', 'models', 'export', 'settings']
+const SERVICES = ['library', 'web', 'models', 'mcp', 'export', 'settings']
 
 /**
  * The folders of src/main, each with the others that it may import.

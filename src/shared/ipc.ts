@@ -9,6 +9,7 @@ import { inspectorCalls } from './inspector-calls'
 import { exportCalls, exportShellCalls } from './export'
 import { judgeCalls } from './judgement'
 import { libraryCalls } from './library-calls'
+import { mcpCalls } from './mcp-calls'
 import { questionSchema, replySchema, steeringSchema } from './prompts'
 import { builtinModelSchema, listedModelSchema, modelRefSchema, modelTestSchema, providerIdSchema } from './providers'
 import { readingCalls } from './reading-calls'
@@ -28,6 +29,7 @@ export const workspaceCalls = {
   ...threadCalls,
   ...inspectorCalls,
   ...judgeCalls,
+  ...mcpCalls,
 
   /** Returns as soon as the run is stored. Bad input is refused before anything is created. */
   run: {

@@ -1,5 +1,6 @@
 import { messageOf, UserError } from '@shared/errors'
 import type { SearchModels } from '@shared/library'
+import type { McpServer } from '@shared/mcp-calls'
 import type { BuiltinModel, ModelRef, ModelTest, ProviderStatus } from '@shared/providers'
 import type { KeyName, Settings, SettingsView } from '@shared/settings'
 import type { Host } from '../host'
@@ -22,10 +23,11 @@ export interface Checkup {
   builtinModels: BuiltinModel[]
   searchModels: SearchModels
   search: { engines: string[]; problem: string | null }
+  mcpServers: McpServer[]
   keychain: { available: boolean; savedKeys: KeyName[] }
 }
 
-/** Contacts the models of the active chain, once each, and nothing else. */
+/** Contacts the models of the active chain and the user's MCP servers, once each, and nothing else. */
 export async function checkUp(workspace: Workspace, host: Host, onTest: (model: ModelRef) => void): Promise<Checkup> {
   const view = await workspace.call('getSettings', undefined)
   const { settings, overrides, problem, providers } = view
@@ -47,6 +49,9 @@ export async function checkUp(workspace: Workspace, host: Host, onTest: (model: 
     builtinModels: await workspace.call('listBuiltinModels', undefined),
     searchModels: await workspace.call('getSearchModels', undefined),
     search: searchOf(view, host.env),
+    mcpServers: await Promise.all(
+      (await workspace.call('listMcpServers', undefined)).map(({ name }) => workspace.call('checkMcpServer', { server: name })),
+    ),
     keychain: { available: view.canEncryptKey, savedKeys: view.savedKeys },
   }
 }

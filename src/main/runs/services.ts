@@ -24,11 +24,6 @@ const NO_WEB: Web = {
   fetch: () => Promise.reject(new Error('This research was kept off the web.')),
 }
 
-const NO_TOOLS: Toolbox = {
-  list: () => Promise.resolve({ tools: [], problems: [] }),
-  call: () => Promise.resolve({ ok: false, reason: 'No MCP server is set up.' }),
-}
-
 /** Reads the settings at each start and resume, so that a change needs no restart. */
 export class ServiceFinder {
   private loadingWeb: Promise<WebAccess> | null = null
@@ -54,6 +49,7 @@ export class ServiceFinder {
     private readonly host: Host,
     private readonly preferences: Preferences,
     private readonly builtin: Builtin,
+    private readonly toolbox: Toolbox,
   ) {}
 
   async forRun(reach: Reach, quotesOnly: boolean): Promise<Services> {
@@ -62,7 +58,7 @@ export class ServiceFinder {
     }
     return {
       models: quotesOnly ? null : await this.models(),
-      toolbox: NO_TOOLS,
+      toolbox: this.toolbox,
       web: reachesOut(reach) ? await this.webSession() : NO_WEB,
     }
   }

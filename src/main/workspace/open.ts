@@ -7,6 +7,9 @@ import type { Host } from '../host'
 import { libraryHandlers } from '../library/handlers'
 import { Library } from '../library/library'
 import { createSearch } from '../library/search/search'
+import { mcpHandlers } from '../mcp/handlers'
+import { Registry } from '../mcp/registry'
+import { McpServers } from '../mcp/servers'
 import { Builtin } from '../models/builtin/builtin'
 import { Encoders } from '../models/encoders/encoders'
 import { checkHandlers } from '../runs/check-handlers'
@@ -22,6 +25,7 @@ import { Trash } from '../runs/threads/trash'
 import { Throttle } from '../runs/throttle'
 import { settingsHandlers } from '../settings/handlers'
 import { Preferences } from '../settings/preferences'
+import { Secrets } from '../settings/secrets'
 import { openDatabase } from '../store/database'
 import { throwExplained } from '../store/failures'
 import { RunLocks } from '../store/run-locks'
@@ -52,7 +56,9 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
     checkpoints: once(async () => new (await import('../store/checkpoints')).Checkpoints(db)),
   }
   const runner = new Runner(parts)
-  const services = new ServiceFinder(host, preferences, builtin)
+  const registry = new Registry(db, host, new Secrets(host))
+  const mcp = new McpServers({ db, host, registry, isLocalOnly })
+  const services = new ServiceFinder(host, preferences, builtin, mcp)
 
   const closing = new AbortController()
   const changes = new EventEmitter<{ threads: [moved?: ThreadSummary] }>()
@@ -83,6 +89,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
       (await import('../runs/judge-handlers')).judgeHandlers({ ...parts, services, signal: closing.signal }),
     ),
     ...settingsHandlers(preferences),
+    ...mcpHandlers({ db, registry }, mcp),
     ...services.handlers,
     ...builtin.handlers,
     ...encoders.handlers,
@@ -118,7 +125,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
       streams.close()
       await runner.stopAll()
       await trash.close()
-      await Promise.all([library.close(), search.close(), services.close(), builtin.close()])
+      await Promise.all([library.close(), search.close(), services.close(), mcp.close(), builtin.close()])
       for (const database of new Set([db, settingsDb])) database.close()
     },
   }

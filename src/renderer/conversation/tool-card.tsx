@@ -6,6 +6,7 @@ import { sendReply } from '../composer/send'
 import { Button } from '../ui/button'
 import { ErrorNotice, Notice } from '../ui/notice'
 import styles from './prompt-card.module.css'
+import own from './tool-card.module.css'
 
 interface ToolCardProps {
   runId: string
@@ -18,11 +19,11 @@ export function ToolCard({ runId, prompt }: ToolCardProps): ReactElement {
   return (
     <section className={styles.card} aria-label="Tool call" data-reading-start>
       <div className={styles.body}>
-        <h2>
+        <h2 className={own.title}>
           <Plug />
           Run {prompt.server} › {prompt.tool}?
         </h2>
-        <pre>{prompt.input}</pre>
+        <pre className={own.input} role="group" aria-label="Input" tabIndex={0}>{prompt.input}</pre>
         {prompt.mayHaveRun && <Notice tone="warning">{MAY_HAVE_RUN}</Notice>}
         <ErrorNotice message={error} />
       </div>

@@ -19,6 +19,7 @@ import { ResearchTab } from './research-tab'
 import { SearchTab } from './search-tab'
 import styles from './settings.module.css'
 import { closeSettings, refreshSettings, saveSettings, useSettings } from './settings-store'
+import { ToolsTab } from './tools-tab'
 
 const TABS = {
   Models: ModelsTab,
@@ -26,6 +27,7 @@ const TABS = {
   Cost: CostTab,
   Library: LibraryTab,
   Search: SearchTab,
+  Tools: ToolsTab,
   Research: ResearchTab,
   Privacy: PrivacyTab,
   Appearance: AppearanceTab,

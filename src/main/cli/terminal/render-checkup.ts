@@ -1,3 +1,4 @@
+import { describeTools } from '@shared/mcp-calls'
 import { describeBuiltin, describeCap, standingOf, STANDINGS } from '@shared/model-words'
 import type { ModelRef } from '@shared/providers'
 import type { Checkup } from '../checkup'
@@ -26,6 +27,7 @@ export function renderCheckup(checkup: Checkup, screen: Screen): string {
       ok: model.state === 'ready' || undefined,
     })),
     'Search models': searchModelRows(checkup),
+    'MCP servers': mcpRows(checkup),
     'Active chain': chainRows(checkup),
   }
   const names = Object.values(sections).flatMap((rows) => rows.map(({ name }) => name.length))
@@ -76,6 +78,15 @@ function searchModelRows({ searchModels: { consent, models } }: Checkup): Row[] 
     if (state === 'ready') return { ...row, text: `${name} · Downloaded`, ok: true }
     return { ...row, text: `${name} · Not downloaded (${Math.round(totalBytes / 1e6)} MB). ${how}` }
   })
+}
+
+function mcpRows({ mcpServers }: Checkup): Row[] {
+  if (mcpServers.length === 0) return [{ name: 'None', text: 'Add your own in Settings.' }]
+  return mcpServers.map(({ name, status, reason, tools }) => ({
+    name,
+    text: reason ?? describeTools(tools),
+    ok: status === 'blocked' ? undefined : status === 'ready',
+  }))
 }
 
 function chainRows({ chain, problem }: Checkup): Row[] {

@@ -11,14 +11,13 @@ import type { AskTool, ToolOutcome } from './tool'
 import { usersTool } from './users-tools'
 
 export async function toolsOf(run: RunContext): Promise<AskTool[]> {
-  const { reach, task } = run.input
-  const isAttended = task.kind === 'ask' && task.isAttended
+  const { reach } = run.input
   const { tools } = await listTools(run)
   return [
     searchSources,
     ...(['web', 'scholarly'] as const).filter((kind) => reach[kind]).map(searchWeb),
     calculator,
-    ...tools.filter(({ runsUnasked }) => runsUnasked || isAttended).map(usersTool),
+    ...tools.map(usersTool),
   ]
 }
 
@@ -57,7 +56,7 @@ export async function callTool(state: AskState, run: RunContext): Promise<AskUpd
 export function explainError(state: AskState, run: RunContext): AskUpdate {
   if (!state.failure) return {}
   const { advice, ...error } = state.failure
-  const label = `${error.kind === 'declined' ? 'Did not use' : 'Could not use'} ${shorten(error.tool.replaceAll('_', ' '), 80)}`
+  const label = `${error.kind === 'declined' ? 'Did not use' : 'Could not use'} ${shorten(error.tool.replace('__', ' › ').replaceAll('_', ' '), 80)}`
   branchOfCall(state, run).step('call', label).failed(label, error.message)
   const text = `${asData(advice)} ${error.kind === 'declined' ? 'Do not ask again.' : 'Correct the call, or go on without it.'}`
   return { failure: null, errors: [error], results: [{ ok: false, text, places: [] }] }

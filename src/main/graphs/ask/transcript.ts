@@ -45,7 +45,7 @@ export function transcriptOf(state: AskState, run: RunContext, asker: Pick<Asker
   const results = state.results.map(({ text, places }) =>
     places.length === 0
       ? clip(text, tokens)
-      : show(places, tokens) || 'Nothing new: you have seen the passages that match.',
+      : `${show(places, tokens) || 'Nothing new: you have seen the passages that match.'}\n${text}`.trim(),
   )
 
   const calls = callsOf(state)

@@ -1,13 +1,15 @@
 import { z } from 'zod'
 import type { ExternalTool } from '../../toolbox'
-import { useTool } from '../toolbox'
+import { asData } from '../prompting'
+import { labelOf, UNMARKED, useTool } from '../toolbox'
 import { type AskTool, defineAskTool, stepOf } from './tool'
 
 const PASSAGES_SHOWN = 40
+const SHORT_RESULT_PASSAGES = 3
 
 /** A tool of one of the user's MCP servers. Its result is saved, and shown like any other source. */
 export function usersTool(tool: ExternalTool): AskTool {
-  const label = `${tool.server} › ${tool.name}`
+  const label = labelOf(tool)
   return defineAskTool({
     name: tool.alias,
     description: tool.description,
@@ -15,20 +17,29 @@ export function usersTool(tool: ExternalTool): AskTool {
     jsonSchema: tool.inputSchema,
     async run(input, use) {
       const { state, run, branch } = use
-      if (!tool.runsUnasked && !state.approval.isGiven) return { state: 'needs-approval', mayHaveRun: false }
+      const { task } = run.input
+      const isApproved = state.approval.isGiven
+      if (!tool.runsUnasked && !isApproved) return { state: 'needs-approval', mayHaveRun: false }
       const step = stepOf(use, `Using ${label}`)
-      const used = await useTool(run, branch, tool, input)
-      if (used.state === 'cut-off') return { state: 'needs-approval', mayHaveRun: true }
+      const used = await useTool(run, branch, { tool, input, isApproved })
       if (used.state === 'failed') return { state: 'failed', kind: 'failed', message: used.reason }
-      step.done(`Used ${label}`)
-      const passages = run
-        .corpus()
-        .passagesOf(used.source.snapshotId ?? '')
-        .slice(0, PASSAGES_SHOWN)
+      if (used.state === 'needs-approval') {
+        if (task.kind !== 'ask' || !task.isAttended) return { state: 'failed', kind: 'failed', message: UNMARKED }
+        step.failed(`Could not use ${label}`, used.mayHaveRun ? 'It was cut off before it answered.' : UNMARKED)
+        return used
+      }
+      const { source, remark } = used
+      step.done(`Used ${label}`, remark)
+      const passages = source?.snapshotId ? run.corpus([source]).passagesOf(source.snapshotId) : []
+      const notes = [
+        passages.length === 0 && 'It ran, and gave no text.',
+        passages.length > SHORT_RESULT_PASSAGES && 'This may be only its start: search_sources searches all of it.',
+        remark,
+      ]
       return {
         state: 'done',
-        text: 'It gave no text.',
-        places: passages.map(({ snapshotId, start }) => ({ snapshotId, start })),
+        text: asData(notes.filter(Boolean).join(' ')),
+        places: passages.slice(0, PASSAGES_SHOWN).map(({ snapshotId, start }) => ({ snapshotId, start })),
       }
     },
   })

@@ -8,6 +8,7 @@ import type { Source } from '../../store/sources'
 import { urlsIn } from '../../web/urls'
 import type { Branch, RunContext, StepHandle } from '../context'
 import { NO_SPEND } from '../spend'
+import { listTools } from '../toolbox'
 import { nameOfAddress, readPage } from '../web-sources'
 import { earlierResults } from './earlier'
 import { usersOwnWords } from './request'
@@ -52,7 +53,7 @@ export async function readSources(
   return {
     files: filesOf(readNames(run)),
     results: earlierResults(run),
-    notes: notesOnSearch(given, run),
+    notes: [...notesOnSearch(given, run), ...(run.hasModel && given.length > 0 ? (await listTools(run)).problems : [])],
     shortfalls: notesOnIndexing(given),
   }
 }

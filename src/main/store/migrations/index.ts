@@ -3,6 +3,7 @@ import { library } from './002-library'
 import { vectors } from './003-vectors'
 import { branches } from './004-branches'
 import { threads } from './005-threads'
+import { mcp } from './006-mcp'
 
 /** The database's version is the number of these that it has run. A released one is never edited. */
-export const MIGRATIONS: readonly string[] = [initial, library, vectors, branches, threads]
+export const MIGRATIONS: readonly string[] = [initial, library, vectors, branches, threads, mcp]

@@ -8,14 +8,22 @@ import { givenSources } from '../sources'
 import { Desk } from '../../desk'
 import { folderTools } from './folder-tools'
 import { describeHits, type Field, type Post, REMARK_TOKENS, retrieve } from './post'
+import { usersTools } from './users-tools'
 
 /** More than a result can show, since some will have been seen. */
 const PASSAGES_A_SEARCH = 14
 
-export function documentField(post: Post): Field {
+export async function documentField(post: Post): Promise<Field> {
   const { run, lane, assignment } = post
   const corpus = run.corpus(givenSources(run))
-  const desk = new Desk((id) => corpus.documentOf(id), assignment.seen.ranges)
+  // Results can be read and cited, but stay out of searches, which would otherwise depend on which call came back first.
+  let withResults = corpus
+  const desk = new Desk((id) => withResults.documentOf(id), assignment.seen.ranges)
+  const results: Source[] = []
+  const onResult = (source: Source): void => {
+    results.push(source)
+    withResults = run.corpus([...corpus.sources, ...results])
+  }
   const { folder, picked, reach } = run.input
   return {
     desk,
@@ -30,21 +38,23 @@ export function documentField(post: Post): Field {
         desk.show(hits, tokens - REMARK_TOKENS).text || 'Nothing new: you have seen the passages that match.'
     },
     tools: [
-      openTool(post, corpus, desk),
+      openTool(post, () => withResults, desk),
       ...(folder !== null && picked === null && reach.documents ? folderTools(folder, post) : []),
+      ...(await usersTools(post, desk, onResult)),
     ],
     corpus: () => corpus,
     outage: () => null,
   }
 }
 
-function openTool({ lane }: Post, corpus: Corpus, desk: Desk): Tool {
+function openTool({ lane }: Post, atHand: () => Corpus, desk: Desk): Tool {
   return defineTool({
     name: 'read',
     description: 'Reads a file in order, from its start or from a page. Call it again to read on.',
     schema: z.object({ file: z.string(), page: z.int().optional() }),
     effect: 'reads',
     run({ file, page }, id) {
+      const corpus = atHand()
       const source = findSource(corpus.sources, file)
       const step = lane.step(id, `Opening ${shorten(file, 100)}`)
       if (!source?.snapshotId) {

@@ -51,5 +51,5 @@ export async function research(
 async function work(post: Post): Promise<Work> {
   const { route } = post.assignment
   if (route === 'each-document') return visitEach(post)
-  return investigate(post, isOutward(route) ? new WebField(post, route) : documentField(post))
+  return investigate(post, isOutward(route) ? new WebField(post, route) : await documentField(post))
 }

@@ -30,7 +30,9 @@ export function openRoutes({ files, results }: Pick<ResearchState, 'files' | 're
 
 export function audiencesOf(state: Pick<ResearchState, 'results' | 'shareDocuments'>, routes: Route[]): Audience[] {
   const [outward, inward] = [routes.filter(isOutward), routes.filter((route) => !isOutward(route))]
-  if (state.shareDocuments || outward.length === 0 || inward.length === 0) return [{ routes, seesDocuments: true }]
+  if (state.shareDocuments || outward.length === 0) return [{ routes, seesDocuments: true }]
+  // With no files there may still be the results of the user's tools, from the report that this run builds on.
+  if (inward.length === 0) return [{ routes, seesDocuments: state.results.every(({ route }) => isOutward(route)) }]
   // Before anything has been read there is nothing to keep apart.
   if (state.results.length === 0) return [{ routes, seesDocuments: false }]
   return [

@@ -1,0 +1,100 @@
+import { z } from 'zod'
+import { messageOf, UserError } from '@shared/errors'
+import { shorten } from '@shared/words'
+import type { Target } from '../store/mcp-servers'
+
+/** `values` are a program's variables or a URL's headers. A URL's query is here since it so often carries a key. */
+export const serverSecretsSchema = z.object({ values: z.record(z.string(), z.string()), query: z.string() })
+export type ServerSecrets = z.infer<typeof serverSecretsSchema>
+
+export interface Definition {
+  name: string
+  target: Target
+  secrets: ServerSecrets
+}
+
+const LONGEST_NAME = 60
+const EXAMPLE = '{"mcpServers": {"name": {"command": "…"}}}'
+const URL_TYPES = new Map<string | undefined, 'http' | 'sse' | 'either'>([
+  [undefined, 'either'],
+  ['http', 'http'],
+  ['streamablehttp', 'http'],
+  ['sse', 'sse'],
+])
+
+const objectSchema = z.record(z.string(), z.unknown())
+const text = z.string('must be text')
+const word = z.union([z.string(), z.number(), z.boolean()], 'must be text').transform(String)
+const filledIn = z.string().refine((value) => !/\$\{.+\}/.test(value), 'has a ${…} placeholder: put its value there')
+const valuesOf = (value: z.ZodType<string>): z.ZodType<Record<string, string>> =>
+  z.record(z.string(), value, 'must be an object of names and values').default({})
+
+const programSchema = z.object({
+  command: text.trim().min(1, 'is empty'),
+  args: z.array(word, 'must be a list, such as ["-y", "server"]').default([]),
+  env: valuesOf(word.pipe(filledIn)),
+  cwd: text.optional(),
+})
+
+const addressSchema = z.object({
+  url: z
+    .url({ protocol: /^https?$/, error: 'must start with http:// or https://' })
+    .pipe(filledIn)
+    .transform((url) => new URL(url))
+    .refine(({ username, password }) => username + password === '', 'holds a password: send that in "headers"'),
+  headers: valuesOf(word.pipe(filledIn.regex(/^[ -~]*$/, 'may hold only plain ASCII, on one line'))),
+})
+
+/** Reads `mcpServers` JSON as other apps write it. Fields that only they know, such as `autoApprove`, are ignored. */
+export function parseDefinitions(json: string): Definition[] {
+  const whole = objectSchema.safeParse(parseJson(json.trim())).data
+  if (!whole) throw new UserError(`That is not a list of servers. It should look like ${EXAMPLE}.`)
+  if (typeof whole.command === 'string' || typeof whole.url === 'string')
+    throw new UserError(`The server has no name. Give it one, as in ${EXAMPLE}.`)
+  const servers = objectSchema.safeParse(whole.mcpServers ?? whole.servers).data ?? whole
+  const entries = Object.entries(servers).filter(([, entry]) => objectSchema.safeParse(entry).data?.disabled !== true)
+  if (entries.length === 0) throw new UserError(`That names no enabled server. It should look like ${EXAMPLE}.`)
+  return entries.map(([name, entry]) => definitionOf(name.trim().toWellFormed(), entry))
+}
+
+function parseJson(json: string): unknown {
+  if (json === '') throw new UserError(`Paste a server’s JSON first, such as ${EXAMPLE}.`)
+  try {
+    // An entry copied out of a longer file has no braces around it.
+    return JSON.parse(json.startsWith('"') ? `{${json.replace(/,$/, '')}}` : json)
+  } catch (error) {
+    // The parser's own message quotes the text, which may be a secret.
+    const place = /line \d+ column \d+/.exec(messageOf(error))?.[0].replace(' column', ', column')
+    throw new UserError(
+      `That is not valid JSON${place ? ` (${place})` : ''}. Look for a comment, or a stray or missing comma, quote or brace.`,
+    )
+  }
+}
+
+function definitionOf(name: string, entry: unknown): Definition {
+  const refusal = (problem: string): UserError => new UserError(`Server “${shorten(name, LONGEST_NAME)}”: ${problem}.`)
+  function read<Fields>(schema: z.ZodType<Fields>, input: unknown): Fields {
+    const parsed = schema.safeParse(input)
+    if (parsed.success) return parsed.data
+    throw refusal(parsed.error.issues.map(({ path, message }) => `"${path.join('.')}" ${message}`).join('; '))
+  }
+
+  if (name === '' || name.length > LONGEST_NAME) throw refusal(`its name must have 1 to ${LONGEST_NAME} characters`)
+  const fields = objectSchema.safeParse(entry).data ?? {}
+  const url = fields.url ?? fields.serverUrl ?? fields.httpUrl
+  if ((fields.command === undefined) === (url === undefined))
+    throw refusal('it needs either a "command" or a "url", and not both')
+  const stated = read(z.object({ type: text.optional() }), { type: fields.type ?? fields.transport }).type
+  const kind = stated?.toLowerCase().replace(/[-_]/g, '')
+
+  if (url === undefined) {
+    if (kind !== undefined && kind !== 'stdio') throw refusal('"type" must be "stdio" beside a "command"')
+    const { env, ...program } = read(programSchema, fields)
+    return { name, target: { type: 'stdio', ...program }, secrets: { values: env, query: '' } }
+  }
+  const type = URL_TYPES.get(kind)
+  if (!type) throw refusal('"type" must be "http" or "sse" beside a "url"')
+  const { url: address, headers } = read(addressSchema, { ...fields, url })
+  const secrets = { values: headers, query: address.search }
+  return { name, target: { type, url: address.origin + address.pathname }, secrets }
+}

@@ -1,0 +1,87 @@
+import { ToolInputParsingException } from '@langchain/core/tools'
+import { SdkError, SdkErrorCode, UnauthorizedError } from '@modelcontextprotocol/client'
+import { z } from 'zod'
+import { codeOf, messageOf, UserError } from '@shared/errors'
+import { shorten } from '@shared/words'
+import type { Target } from '../store/mcp-servers'
+import type { ServerSecrets } from './definitions'
+
+const LONGEST_QUOTE = 300
+/** A shorter value is a switch such as `DEBUG=true`, and blanking it would garble the message. */
+const SHORTEST_SECRET = 6
+const GONE: (string | null)[] = [SdkErrorCode.ConnectionClosed, SdkErrorCode.NotConnected]
+
+const httpStatus = z.int().min(100).max(599).optional().catch(undefined)
+const httpErrorSchema = z.object({ status: httpStatus, code: httpStatus })
+
+interface Circumstances {
+  target: Target
+  secrets: ServerSecrets
+  /** The end of what a program wrote to its standard error. */
+  log: string
+  isOpen: boolean
+}
+
+export function explainFailure(error: unknown, { target, secrets, log, isOpen }: Circumstances): string {
+  const causes = causesOf(error)
+  const codes = causes.map(codeOf)
+  const cause = causes.find((one) => one instanceof UserError)
+  if (cause) return cause.message
+  const said = withoutSecrets(messageOf(causes.at(-1)), secrets)
+  const isGone = !isOpen || codes.some((code) => GONE.includes(code))
+
+  if (target.type === 'stdio') {
+    if (codes.includes('ENOENT')) return `“${target.command}” was not found. Install it, or give its full path.`
+    if (codes.includes('EACCES')) return `“${target.command}” is not a program that you may run.`
+    if (isGone) return `Its program ended${log.trim() === '' ? '.' : `, saying: ${withoutSecrets(gistOf(log), secrets)}`}`
+    return said
+  }
+  const { host } = new URL(target.url)
+  const status = statusOf(error)
+  if (status === 401 || status === 403 || causes.some((one) => one instanceof UnauthorizedError))
+    return `${host} refused access. Give it a token in "headers": Footnote cannot sign in through a browser.`
+  if (status !== null) return `${host} answered with HTTP ${status}.${status < 500 ? ' Check its "url" and "type".' : ''}`
+  if (/redirect/i.test(said)) return `${host} redirects, which Footnote does not follow. Give the final "url".`
+  if (isGone) return `The connection to ${host} was lost.`
+  return isRefusal(error) ? said : `${host} could not be reached: ${said}`
+}
+
+/** The input or the call was turned down, and the connection is none the worse. */
+export function isRefusal(error: unknown): boolean {
+  return causesOf(error).some(
+    (cause) =>
+      cause instanceof ToolInputParsingException ||
+      cause instanceof z.ZodError ||
+      (cause instanceof Error && !(cause instanceof SdkError) && cause.name === 'ProtocolError'),
+  )
+}
+
+export function statusOf(error: unknown): number | null {
+  const statuses = causesOf(error).flatMap((cause) => {
+    const { status, code } = httpErrorSchema.safeParse(cause).data ?? {}
+    return status ?? code ?? []
+  })
+  return statuses[0] ?? null
+}
+
+/** A server's own words, made fit to be shown and stored: servers like to quote the token that they refuse. */
+export function withoutSecrets(text: string, { values, query }: ServerSecrets): string {
+  const secrets = [...Object.values(values), ...new URLSearchParams(query).values(), query]
+    .flatMap((value) => [value, value.replace(/^\w+ /, '')])
+    .filter(({ length }) => length >= SHORTEST_SECRET)
+    .toSorted((a, b) => b.length - a.length)
+  return shorten(
+    secrets.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text),
+    LONGEST_QUOTE,
+  )
+}
+
+/** The last line that names an error, since a stack trace or a version may follow it. */
+function gistOf(log: string): string {
+  const lines = log.trim().split('\n')
+  return lines.findLast((line) => /error\b/i.test(line) && !/^\s+at /.test(line)) ?? lines.at(-1) ?? ''
+}
+
+function causesOf(error: unknown): unknown[] {
+  return error instanceof Error && error.cause !== undefined ? [error, ...causesOf(error.cause)] : [error]
+}

@@ -1,0 +1,131 @@
+import { messageOf } from '@shared/errors'
+import { isLoopback } from '@shared/loopback'
+import type { McpServer } from '@shared/mcp-calls'
+import type { Host } from '../host'
+import { guardedFetch } from '../local-only'
+import type { Database } from '../store/database'
+import { findServer, listServers, saveCatalogue, type SavedServer, useOf } from '../store/mcp-servers'
+import type { ExternalTool, Toolbox, ToolRequest, ToolResult } from '../toolbox'
+import { untilAborted } from '../until-aborted'
+import { Connection, type Deadlines, DEADLINES_MS } from './connection'
+import { offerOf } from './offer'
+import type { Registry } from './registry'
+
+export interface McpParts {
+  db: Database
+  host: Pick<Host, 'fetch' | 'now'>
+  registry: Registry
+  isLocalOnly: () => boolean
+  deadlines?: Partial<Deadlines>
+}
+
+/** The user's MCP servers. What is allowed is read from the database each time, since any process may change it. */
+export class McpServers implements Toolbox {
+  /** By revision. */
+  private readonly connections = new Map<string, Connection>()
+  private readonly deadlines: Deadlines
+
+  constructor(private readonly parts: McpParts) {
+    this.deadlines = { ...DEADLINES_MS, ...parts.deadlines }
+  }
+
+  /** Starts only a server that has never listed its tools. None of those can be marked to run unasked. */
+  async list(wanted: 'all' | 'unasked', signal: AbortSignal): Promise<{ tools: ExternalTool[]; problems: string[] }> {
+    const { db } = this.parts
+    const saved = (): SavedServer[] =>
+      listServers(db).filter(({ uses }) => wanted === 'all' || uses.values().some((use) => use === 'unasked'))
+    const unknown = saved().filter((server) => server.catalogue === null && this.blockOn(server) === null)
+    if (unknown.length > 0) {
+      const starts = Promise.allSettled(unknown.map((server) => this.connectionTo(server).open()))
+      const patience = AbortSignal.any([signal, AbortSignal.timeout(this.deadlines.listing)])
+      await untilAborted(starts, patience).catch(() => signal.throwIfAborted())
+    }
+
+    const servers = saved().map((server) => ({ server, problem: this.problemWith(server) }))
+    const usable = servers.flatMap(({ server, problem }) => (problem === null ? server : []))
+    return {
+      tools: offerOf(usable).filter(({ runsUnasked }) => runsUnasked || wanted === 'all'),
+      problems: servers.flatMap(({ server, problem }) =>
+        problem === null ? [] : `The MCP server “${server.name}” could not be used. ${problem}`,
+      ),
+    }
+  }
+
+  async call(request: ToolRequest, signal: AbortSignal): Promise<ToolResult> {
+    try {
+      const before = this.admit(request)
+      if ('state' in before) return before
+      await untilAborted(before.open(), signal)
+      // The user may have changed their mind while it started.
+      const connection = this.admit(request)
+      if ('state' in connection) return connection
+      const reply = await connection.call(request.tool.name, request.input, signal)
+      if (reply.ok) return { state: 'done', text: reply.text, fileName: reply.fileName, remark: reply.remark }
+      return { state: 'failed', reason: `${reply.isBroken ? 'The call may have taken effect. ' : ''}${reply.reason}` }
+    } catch (error) {
+      signal.throwIfAborted()
+      return { state: 'failed', reason: `Its server could not be used. ${messageOf(error)}` }
+    }
+  }
+
+  standingOf(server: SavedServer): Pick<McpServer, 'status' | 'reason'> {
+    const reason = this.blockOn(server)
+    return reason === null ? this.connectionTo(server).standing : { status: 'blocked', reason }
+  }
+
+  async check(server: SavedServer): Promise<void> {
+    if (this.blockOn(server) === null) await this.connectionTo(server).retry()
+  }
+
+  /** Ends the servers that have been removed, replaced or blocked. */
+  async prune(): Promise<void> {
+    const allowed = listServers(this.parts.db).filter((server) => this.blockOn(server) === null)
+    await this.closeAllBut(allowed.map(({ revision }) => revision))
+  }
+
+  close(): Promise<void> {
+    return this.closeAllBut([])
+  }
+
+  private async closeAllBut(kept: string[]): Promise<void> {
+    const ended = [...this.connections].filter(([revision]) => !kept.includes(revision))
+    await Promise.all(ended.map(([revision, one]) => one.close().finally(() => this.connections.delete(revision))))
+  }
+
+  /** The connection to make the call on, or why it may not be made. */
+  private admit({ tool, isApproved }: ToolRequest): Connection | ToolResult {
+    const server = findServer(this.parts.db, tool.server)
+    if (server?.revision !== tool.revision) return { state: 'failed', reason: 'Its server was removed or changed.' }
+    const use = useOf(server, tool.name)
+    const reason = use === 'off' ? 'It was switched off in Settings.' : this.blockOn(server)
+    if (reason !== null) return { state: 'failed', reason }
+    return isApproved || use === 'unasked' ? this.connectionTo(server) : { state: 'needs-approval' }
+  }
+
+  private problemWith(server: SavedServer): string | null {
+    const problem = this.blockOn(server) ?? this.connections.get(server.revision)?.recentFailure
+    return problem ?? (server.catalogue === null ? 'It was still starting.' : null)
+  }
+
+  private blockOn({ target, staysLocal }: SavedServer): string | null {
+    if (!this.parts.isLocalOnly()) return null
+    if (target.type !== 'stdio') return isLoopback(target.url) ? null : 'Local only is on, and it is on another computer.'
+    return staysLocal ? null : 'Local only is on, and you have not marked its program as staying on this computer.'
+  }
+
+  private connectionTo(server: SavedServer): Connection {
+    const { db, host, registry, isLocalOnly } = this.parts
+    const connection =
+      this.connections.get(server.revision) ??
+      new Connection({
+        target: server.target,
+        deadlines: this.deadlines,
+        fetch: guardedFetch(host.fetch, isLocalOnly),
+        now: () => host.now(),
+        loadSecrets: () => registry.secretsOf(server),
+        onTools: (tools) => saveCatalogue(db, server.revision, tools),
+      })
+    this.connections.set(server.revision, connection)
+    return connection
+  }
+}

@@ -1,0 +1,139 @@
+import { existsSync } from 'node:fs'
+import type { DynamicStructuredTool } from '@langchain/core/tools'
+import { loadMcpTools } from '@langchain/mcp-adapters'
+import { Client, SSEClientTransport, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client'
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
+import { z } from 'zod'
+import { UserError } from '@shared/errors'
+import { version } from '../../../package.json'
+import type { ListedTool, Target } from '../store/mcp-servers'
+import type { ToolOutput } from '../toolbox'
+import { untilAborted } from '../until-aborted'
+import type { ServerSecrets } from './definitions'
+import { explainFailure, isRefusal, statusOf, withoutSecrets } from './failures'
+import { outputOf } from './output'
+
+const KEPT_LOG_CHARACTERS = 2_000
+
+/** `isBroken`: the connection is at fault, not this call. */
+export type Reply = ({ ok: true } & ToolOutput) | { ok: false; reason: string; isBroken: boolean }
+
+/**
+ * One connection to one server. The transports are made here and only the tools by the adapter, whose own
+ * connections take no `fetch` to guard and cannot be closed while a server hangs at its start.
+ */
+export class Session {
+  /** Aborts when the connection ends, for whatever reason. */
+  private readonly ended = new AbortController()
+  private transport: Transport | null = null
+  private tools = new Map<string, DynamicStructuredTool>()
+  private log = ''
+
+  constructor(
+    private readonly target: Target,
+    private readonly secrets: ServerSecrets,
+    private readonly send: typeof fetch,
+  ) {}
+
+  get isOpen(): boolean {
+    return !this.ended.signal.aborted
+  }
+
+  /** Rejects with a `UserError`. */
+  async open(deadlineMs: number): Promise<ListedTool[]> {
+    const deadline = AbortSignal.timeout(deadlineMs)
+    try {
+      const tools = await untilAborted(this.load(), AbortSignal.any([deadline, this.ended.signal]))
+      // A model can correct its input only if it is told what was wrong.
+      for (const tool of tools) tool.verboseParsingErrors = true
+      this.tools = new Map(tools.map((tool) => [tool.name, tool]))
+      return [...this.tools.values()].map(({ name, description, schema }) => ({
+        name,
+        description,
+        inputSchema: z.record(z.string(), z.unknown()).parse(schema),
+      }))
+    } catch (error) {
+      throw new UserError(deadline.aborted ? this.describeSilence(deadlineMs) : this.explain(error))
+    }
+  }
+
+  async call(name: string, args: Record<string, unknown>, deadlineMs: number, signal: AbortSignal): Promise<Reply> {
+    const tool = this.tools.get(name)
+    if (!tool) return { ok: false, reason: 'The server no longer has this tool.', isBroken: false }
+    const deadline = AbortSignal.timeout(deadlineMs)
+    try {
+      const message = await tool.invoke(
+        { type: 'tool_call', id: name, name, args },
+        // The client's own deadline must not come first.
+        { signal: AbortSignal.any([signal, deadline, this.ended.signal]), metadata: { timeoutMs: deadlineMs * 2 } },
+      )
+      const output = outputOf(message)
+      if (message.status !== 'error') return { ok: true, ...output }
+      return { ok: false, reason: `It reported an error: ${withoutSecrets(output.text, this.secrets)}`, isBroken: false }
+    } catch (error) {
+      signal.throwIfAborted()
+      const reason = deadline.aborted ? this.describeSilence(deadlineMs) : this.explain(error)
+      return { ok: false, reason, isBroken: deadline.aborted || !this.isOpen || !isRefusal(error) }
+    }
+  }
+
+  async close(): Promise<void> {
+    this.ended.abort()
+    await this.transport?.close().catch(() => undefined)
+  }
+
+  private async load(): Promise<DynamicStructuredTool[]> {
+    const { type } = this.target
+    const client = await this.connect(type === 'sse').catch(async (error: unknown) => {
+      if (type !== 'either' || ![400, 404, 405].includes(statusOf(error) ?? 0)) throw error
+      await this.transport?.close()
+      return this.connect(true)
+    })
+    client.onclose = () => this.ended.abort()
+    // A reply whose stream is cut never settles. A server that is still there answers the next request.
+    if (type !== 'stdio') client.onerror = () => this.endIfGone(client)
+    return loadMcpTools('server', client, { outputHandling: 'content', elicitation: false, throwOnLoadError: false })
+  }
+
+  private endIfGone(client: Client): void {
+    const { onerror } = client
+    client.onerror = undefined
+    client.listTools(undefined, { cacheMode: 'refresh' }).then(
+      () => (client.onerror = onerror),
+      () => this.close(),
+    )
+  }
+
+  private async connect(overSse: boolean): Promise<Client> {
+    this.ended.signal.throwIfAborted()
+    this.transport = this.createTransport(overSse)
+    // To negotiate with a program, the client would start a second copy of it.
+    const mode = this.target.type === 'stdio' || overSse ? 'legacy' : 'auto'
+    const client = new Client({ name: 'footnote', version }, { versionNegotiation: { mode } })
+    await client.connect(this.transport)
+    return client
+  }
+
+  private createTransport(overSse: boolean): Transport {
+    const { target, secrets } = this
+    if (target.type !== 'stdio') {
+      const url = new URL(target.url + secrets.query)
+      const options = { fetch: this.send, requestInit: { headers: secrets.values } }
+      return overSse ? new SSEClientTransport(url, options) : new StreamableHTTPClientTransport(url, options)
+    }
+    const { command, args, cwd } = target
+    if (cwd && !existsSync(cwd)) throw new UserError(`Its "cwd", ${cwd}, does not exist.`)
+    // Besides `env`, the transport passes on only the likes of PATH and HOME.
+    const transport = new StdioClientTransport({ command, args, cwd, env: secrets.values, stderr: 'pipe' })
+    transport.stderr?.on('data', (chunk) => (this.log = (this.log + String(chunk)).slice(-KEPT_LOG_CHARACTERS)))
+    return transport
+  }
+
+  private describeSilence(deadlineMs: number): string {
+    return `It did not answer within ${deadlineMs / 1000} seconds.`
+  }
+
+  private explain(error: unknown): string {
+    return explainFailure(error, { target: this.target, secrets: this.secrets, log: this.log, isOpen: this.isOpen })
+  }
+}
