@@ -72,6 +72,15 @@ export function isAddress(source: string): boolean {
   return /^https?:\/\//.test(source)
 }
 
+/** What one of the user's MCP tools returned. It has no original to go back to. */
+export function isToolResult(source: string): boolean {
+  return source.startsWith('mcp://')
+}
+
+export function isFile(source: string): boolean {
+  return !isAddress(source) && !isToolResult(source)
+}
+
 /** Where a person finds a passage in its source. Older reports know only its page. */
 export function locatorOf({ locator, page }: Pick<Citation, 'locator' | 'page'>): string | null {
   return locator ?? (page === null ? null : `p. ${page}`)
@@ -116,11 +125,13 @@ export function bibliographyOf(citations: Citation[]): BibliographyEntry[] {
 }
 
 export function detailsOf({
+  source,
   authors,
   published,
   doi,
   isSnippet,
-}: Pick<Citation, 'authors' | 'published' | 'doi' | 'isSnippet'>): string {
+}: Pick<Citation, 'source' | 'authors' | 'published' | 'doi' | 'isSnippet'>): string {
+  if (isToolResult(source)) return 'Result of an MCP tool'
   const names = authors.length > 3 ? `${authors[0]} et al.` : authors.join(', ')
   return [names, published, doi && `doi:${doi}`, isSnippet && 'search snippet or abstract only']
     .filter(Boolean)
@@ -135,5 +146,5 @@ export function summariseCoverage(coverage: Coverage[]): string {
     .map(({ state, count }) => `${count.toLocaleString('en-US')} ${state}`)
   return parts.length === 0
     ? 'No sources'
-    : `${countOf(coverage.length, coverage.some(({ source }) => isAddress(source)) ? 'source' : 'file')}: ${parts.join(', ')}`
+    : `${countOf(coverage.length, coverage.every(({ source }) => isFile(source)) ? 'file' : 'source')}: ${parts.join(', ')}`
 }

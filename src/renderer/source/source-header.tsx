@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react'
-import { detailsOf, isAddress, locatorOf } from '@shared/report-reading'
+import { detailsOf, isAddress, isFile, isToolResult, locatorOf } from '@shared/report-reading'
 import type { Snapshot } from '@shared/snapshot'
 import { Notice } from '../ui/notice'
 import { OpenOriginal } from './open-original'
@@ -20,7 +20,7 @@ interface SourceHeaderProps {
 
 export function SourceHeader({ excerpt, snapshot, failure, children }: SourceHeaderProps): ReactElement {
   const { source, name, snapshotId, isSnippet } = excerpt
-  const title = excerpt.title === name ? (snapshot?.title ?? name) : excerpt.title
+  const title = excerpt.title === name && !isToolResult(source) ? (snapshot?.title ?? name) : excerpt.title
   // A snippet gets a notice of its own.
   const about = [name !== title && name, detailsOf({ ...excerpt, isSnippet: false })].filter(Boolean).join(' · ')
   return (
@@ -34,7 +34,7 @@ export function SourceHeader({ excerpt, snapshot, failure, children }: SourceHea
         {children}
         {isAddress(source) && <OpenOriginal url={source} />}
       </div>
-      {!isAddress(source) && <OriginalNotice source={source} snapshotId={snapshotId} />}
+      {isFile(source) && <OriginalNotice source={source} snapshotId={snapshotId} />}
       {isSnippet && (
         <Notice tone="info">This is only a search snippet or abstract. The source itself was not read.</Notice>
       )}

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp, FolderOpen, Search, X } from 'lucide-react'
 import { type ReactElement, useEffect, useRef } from 'react'
 import { flushSync } from 'react-dom'
-import { isAddress } from '@shared/report-reading'
+import { isFile } from '@shared/report-reading'
 import { call } from '../bridge/client'
 import { useFind } from '../find/use-find'
 import { IconButton } from '../ui/button'
@@ -61,7 +61,7 @@ export function SourcePane({ selection: { noun, excerpts, index } }: { selection
           </>
         )}
         <div className={styles.rest}>
-          {excerpt && !isAddress(excerpt.source) && (
+          {excerpt && isFile(excerpt.source) && (
             <IconButton
               icon={FolderOpen}
               label="Show the original in its folder"

@@ -7,6 +7,7 @@ import {
   describeConfidence,
   describeVerdict,
   isAddress,
+  isFile,
   isOpenDoubt,
   locatorOf,
   standingOf,
@@ -112,7 +113,7 @@ function renderSources(report: Report, screen: Screen): string[] {
       const { number, quote } = citation
       // A Quotes only report has shown its quotes already.
       const words = report.writtenBy !== null && screen.paint('dim', `“${shorten(quote, MAX_QUOTE_LENGTH)}”`)
-      const place = isPage ? oneLine(locatorOf(citation) ?? '') : placeOf(name, citation)
+      const place = !isFile(source) ? oneLine(locatorOf(citation) ?? '') : placeOf(name, citation)
       return wrap([place, words].filter(Boolean).join(' '), screen.width, screen.paint('cyan', `  [${number}] `))
     })
     const about = details === '' ? [] : [wrap(screen.paint('dim', oneLine(details)), screen.width, '  ')]

@@ -47,7 +47,7 @@ function keyFor({ authors, published, title }: Work): string {
   return author === '' ? `${first || 'source'}${year}${second}` : `${author}${year}${first}`
 }
 
-function entryOf(key: string, { authors, title, published, doi, url, file, isSnippet }: Work): string {
+function entryOf(key: string, { authors, title, published, doi, url, file, isSnippet, isToolResult }: Work): string {
   const fields = {
     author: authors.map(nameOf).join(' and '),
     // The second braces keep its capitals.
@@ -56,7 +56,7 @@ function entryOf(key: string, { authors, title, published, doi, url, file, isSni
     doi: doi && verbatim(doi),
     url: url && verbatim(url),
     howpublished: file && `File: ${toLatex(file)}`,
-    note: isSnippet && 'Search snippet or abstract only',
+    note: isToolResult ? 'Result of an MCP tool' : isSnippet && 'Search snippet or abstract only',
   }
   const lines = Object.entries(fields).flatMap(([name, value]) => (value ? `${name} = {${value}}` : []))
   const month = MONTHS[Number(/^\d{4}-(\d\d)/.exec(published ?? '')?.[1]) - 1]

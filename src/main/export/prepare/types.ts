@@ -84,5 +84,6 @@ export interface Work {
   /** A file's path within its folder, since its full path is nobody else's business. */
   file: string | null
   isSnippet: boolean
+  isToolResult: boolean
   citationKey: string | null
 }

@@ -1,5 +1,5 @@
 import type { Citation } from '@shared/report'
-import { bibliographyOf, isAddress } from '@shared/report-reading'
+import { bibliographyOf, isAddress, isToolResult } from '@shared/report-reading'
 import { shorten } from '@shared/words'
 import { fullNames, parseName, shortNames } from './names'
 import { isolated, oneLine, words } from './text'
@@ -48,8 +48,9 @@ function detailsOf({ source, name, title, authors, published, doi, isSnippet, ci
     published,
     doi,
     url,
-    file: url === null ? oneLine(name) : null,
+    file: url === null && !isToolResult(source) ? oneLine(name) : null,
     isSnippet,
+    isToolResult: isToolResult(source),
     citationKey,
   }
 }
@@ -72,7 +73,8 @@ export function lettersFor(index: number): string {
 }
 
 /** "Roe, Jane (2024). Title. Where to find it". Without authors, the title leads. */
-export function referenceOf({ authors, year, title, doi, url, file, isSnippet }: Work): Inline[] {
+export function referenceOf(work: Work): Inline[] {
+  const { authors, year, title, doi, url, file, isSnippet } = work
   const italic = words(isolated(title), HAS_ITALICS.test(title) ? 'emphasis' : 'plain')
   const opening =
     authors.length > 0
@@ -85,6 +87,7 @@ export function referenceOf({ authors, year, title, doi, url, file, isSnippet }:
   const remarks = [
     file !== null && file !== title && `File: ${isolated(file)}`,
     isSnippet && '(search snippet or abstract only)',
+    work.isToolResult && '(result of an MCP tool)',
   ]
   return [
     ...opening,

@@ -1,5 +1,5 @@
 import type { Citation, Coverage, Report } from '@shared/report'
-import { isAddress } from '@shared/report-reading'
+import { isAddress, isToolResult } from '@shared/report-reading'
 import { call } from '../../bridge/client'
 import { type Excerpt, openSource } from '../../source/source-store'
 
@@ -19,6 +19,7 @@ export function entriesOf({ coverage, citations }: Report): Entry[] {
 
 export function describeOpening({ citations, snapshotId, source }: Entry): string {
   if (citations.length > 0 || snapshotId !== undefined) return 'Open'
+  if (isToolResult(source)) return ''
   return isAddress(source) ? 'Open in browser' : 'Show in folder'
 }
 
@@ -27,6 +28,7 @@ export async function openEntry(entry: Entry, opener: HTMLElement | null): Promi
   const { source, name, snapshotId, citations } = entry
   if (citations.length > 0)
     return openSource({ listId: source, noun: 'Passage', excerpts: citations, index: 0 }, opener)
+  if (snapshotId === undefined && isToolResult(source)) return
   if (snapshotId === undefined)
     return isAddress(source) ? call('openLink', { url: source }) : call('revealFile', { path: source })
 
