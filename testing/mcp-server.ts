@@ -3,9 +3,8 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { Server } from '@modelcontextprotocol/sdk/server/index.js'
-import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js'
+import type { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js'
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js'
 
 // Node runs this file as it is when it is the program, so it imports nothing of the project's.
@@ -25,7 +24,11 @@ interface Tool {
 
 function toolsOf(die: () => void): Record<string, Tool> {
   return {
-    timetable: { description: 'Gives the sailings of a ferry route.', inputSchema: OF_ROUTE, run: () => text(TIMETABLE) },
+    timetable: {
+      description: 'Gives the sailings of a ferry route.',
+      inputSchema: OF_ROUTE,
+      run: () => text(TIMETABLE),
+    },
     book: {
       description: 'Books a seat, and charges the card on file.',
       inputSchema: OF_ROUTE,
@@ -38,7 +41,8 @@ function toolsOf(die: () => void): Record<string, Tool> {
         if (kind === 'fatal') die()
         if (kind === 'refused') throw new Error('The harbour office is closed.')
         const reports: Record<string, () => CallToolResult> = {
-          huge: () => text(Array.from({ length: 40_000 }, (_, n) => `Sailing ${10_000 + n} left on time.\n\n`).join('')),
+          huge: () =>
+            text(Array.from({ length: 40_000 }, (_, n) => `Sailing ${10_000 + n} left on time.\n\n`).join('')),
           picture: () => ({ content: [{ type: 'image', data: 'AAAA', mimeType: 'image/png' }] }),
           structured: () => ({ content: [], structuredContent: { berths: 12 } }),
           error: () => ({ ...text(`Berth Zanzibar rejects ${TOKEN}.`), isError: true }),
@@ -73,6 +77,12 @@ function createFerries(onCall: (tool: string) => void, die: () => void, spareToo
   return server
 }
 
+const PROGRAMS = {
+  well: [import.meta.filename],
+  hung: ['-e', 'fs.appendFileSync(path.join(process.argv[1], "starts"), String(process.pid)); process.stdin.resume()'],
+  broken: ['-e', 'throw new Error(`The token ${process.env.FERRY_TOKEN} has expired.`)'],
+}
+
 export interface StdioServer {
   /** Its entry in `mcpServers`. */
   definition: { command: string; args: string[]; env: Record<string, string> }
@@ -84,14 +94,14 @@ export interface StdioServer {
 /** The server as a program, which keeps its records in `folder`. `runtime` is Electron's binary. */
 export function stdioServer(
   folder: string,
-  { mood = 'well', runtime = process.execPath }: { mood?: 'well' | 'hung' | 'broken'; runtime?: string } = {},
+  { mood = 'well', runtime = process.execPath }: { mood?: keyof typeof PROGRAMS; runtime?: string } = {},
 ): StdioServer {
   const linesOf = (name: string): string[] =>
     existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8').trim().split('\n') : []
   return {
     definition: {
       command: runtime,
-      args: [import.meta.filename, folder, mood],
+      args: [...PROGRAMS[mood], folder],
       env: { ELECTRON_RUN_AS_NODE: '1', FERRY_TOKEN: TOKEN },
     },
     calls: () => linesOf('calls'),
@@ -108,6 +118,9 @@ export interface HttpServer {
 }
 
 export async function startHttpServer(spareTools: number = 0): Promise<HttpServer> {
+  // Loaded here, so that the program starts sooner.
+  const sse = await import('@modelcontextprotocol/sdk/server/sse.js')
+  const { StreamableHTTPServerTransport } = await import('@modelcontextprotocol/sdk/server/streamableHttp.js')
   const calls: string[] = []
   const streams = new Map<string, SSEServerTransport>()
   const close = (): Promise<void> =>
@@ -130,7 +143,7 @@ export async function startHttpServer(spareTools: number = 0): Promise<HttpServe
         .connect(transport)
         .then(() => transport.handleRequest(request, response))
     } else if (pathname === '/sse' && request.method === 'GET') {
-      const transport = new SSEServerTransport('/messages', response)
+      const transport = new sse.SSEServerTransport('/messages', response)
       streams.set(transport.sessionId, transport)
       void ferries().connect(transport)
     } else if (stream) void stream.handlePostMessage(request, response)
@@ -141,13 +154,11 @@ export async function startHttpServer(spareTools: number = 0): Promise<HttpServe
   return { origin, headers: { Authorization: `Bearer ${TOKEN}` }, calls, close }
 }
 
-function serveStdio([folder = '', mood]: string[]): void {
+function serveStdio(folder: string): void {
   const note = (name: string, line: string): void => appendFileSync(join(folder, name), `${line}\n`)
   note('starts', String(process.pid))
-  if (mood === 'broken') throw new Error(`The token ${process.env.FERRY_TOKEN} has expired.`)
-  if (mood === 'hung') return void process.stdin.resume()
   const die = (): void => process.exit(1)
   void createFerries((tool) => note('calls', tool), die, 0).connect(new StdioServerTransport())
 }
 
-if (process.argv[1] === import.meta.filename) serveStdio(process.argv.slice(2))
+if (process.argv[1] === import.meta.filename) serveStdio(process.argv[2] ?? '')

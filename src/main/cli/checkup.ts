@@ -50,7 +50,9 @@ export async function checkUp(workspace: Workspace, host: Host, onTest: (model: 
     searchModels: await workspace.call('getSearchModels', undefined),
     search: searchOf(view, host.env),
     mcpServers: await Promise.all(
-      (await workspace.call('listMcpServers', undefined)).map(({ name }) => workspace.call('checkMcpServer', { server: name })),
+      (await workspace.call('listMcpServers', undefined)).map(({ name }) =>
+        workspace.call('checkMcpServer', { server: name }),
+      ),
     ),
     keychain: { available: view.canEncryptKey, savedKeys: view.savedKeys },
   }

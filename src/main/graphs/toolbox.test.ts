@@ -9,11 +9,16 @@ import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 
 const UNATTENDED = { ...ASK, isAttended: false }
 const using = (tool: string, args: object = { route: 'north' }) => ({ tools: [{ name: `ferries__${tool}`, args }] })
-const offered = ({ body }: ModelRequest) => body.tools?.map((tool) => tool.function.name).filter((name) => name.includes('__'))
+const offered = ({ body }: ModelRequest) =>
+  body.tools?.map((tool) => tool.function.name).filter((name) => name.includes('__'))
 
 async function setUp(script: Script, spareTools = 0) {
-  const [model, ferries, web] = await Promise.all([startModel(script), startHttpServer(spareTools), startWebServer({ pages: {} })])
-  onTestFinished(async () => void (await Promise.all([ferries.close(), web.close()])))
+  const [model, ferries, web] = await Promise.all([
+    startModel(script),
+    startHttpServer(spareTools),
+    startWebServer({ pages: {} }),
+  ])
+  for (const server of [ferries, web]) onTestFinished(() => server.close())
   const host = { home: makeFolder(), env: { ...model.env, ...web.env }, fetch }
   const footnote = openFootnote(host)
   const json = JSON.stringify({ ferries: { url: `${ferries.origin}/mcp`, headers: ferries.headers } })
@@ -33,6 +38,11 @@ test('a marked tool runs unasked and is cited; any other waits, and a declined o
 
   const { report, turn } = await footnote.finish(runId)
   expect(report.citations).toMatchObject([{ quote: TIMETABLE, title: 'ferries › timetable (north)' }])
+  for (const format of ['md', 'html', 'bibtex'] as const) {
+    const { content: text } = await footnote.workspace.call('exportReport', { runId, format })
+    expect(text).toMatch(/result of an MCP tool/i)
+    expect(text).not.toMatch(/File:|mcp:/)
+  }
   expect(turn?.errors).toMatchObject([{ kind: 'declined' }])
   expect(ferries.calls).toEqual(['timetable'])
 })
@@ -105,7 +115,11 @@ test('the analyst cites a marked tool, and no planner of web research sees the r
   expect(offered(model.requests.find(({ role }) => role === 'analyst')!)).toEqual(['ferries__timetable'])
   expect(new Set(ferries.calls)).toEqual(new Set(['timetable']))
 
-  await footnote.research('Which ferry is cheaper?', { threadId, reach: WEB, task: { kind: 'research', builds: 'further' } })
+  await footnote.research('Which ferry is cheaper?', {
+    threadId,
+    reach: WEB,
+    task: { kind: 'research', builds: 'further' },
+  })
   const outward = model.requests.filter(({ role, text }) => role === 'web' || /^web: searches/m.test(text))
   expect(outward.length).toBeGreaterThan(2)
   expect(outward.filter(({ text }) => text.includes('21:40')).map(({ role }) => role)).toEqual([])

@@ -27,7 +27,11 @@ test.each([
 ])('a URL of type %s is %s, and its query is a secret', (stated, type) => {
   const json = JSON.stringify({ wiki: { type: stated, url: 'https://wiki.example/mcp?key=k', headers: { A: 'b' } } })
   expect(parseDefinitions(json)).toEqual([
-    { name: 'wiki', target: { type, url: 'https://wiki.example/mcp' }, secrets: { values: { A: 'b' }, query: '?key=k' } },
+    {
+      name: 'wiki',
+      target: { type, url: 'https://wiki.example/mcp' },
+      secrets: { values: { A: 'b' }, query: '?key=k' },
+    },
   ])
 })
 

@@ -33,14 +33,16 @@ export function explainFailure(error: unknown, { target, secrets, log, isOpen }:
   if (target.type === 'stdio') {
     if (codes.includes('ENOENT')) return `“${target.command}” was not found. Install it, or give its full path.`
     if (codes.includes('EACCES')) return `“${target.command}” is not a program that you may run.`
-    if (isGone) return `Its program ended${log.trim() === '' ? '.' : `, saying: ${withoutSecrets(gistOf(log), secrets)}`}`
+    if (isGone)
+      return `Its program ended${log.trim() === '' ? '.' : `, saying: ${withoutSecrets(gistOf(log), secrets)}`}`
     return said
   }
   const { host } = new URL(target.url)
   const status = statusOf(error)
   if (status === 401 || status === 403 || causes.some((one) => one instanceof UnauthorizedError))
     return `${host} refused access. Give it a token in "headers": Footnote cannot sign in through a browser.`
-  if (status !== null) return `${host} answered with HTTP ${status}.${status < 500 ? ' Check its "url" and "type".' : ''}`
+  if (status !== null)
+    return `${host} answered with HTTP ${status}.${status < 500 ? ' Check its "url" and "type".' : ''}`
   if (/redirect/i.test(said)) return `${host} redirects, which Footnote does not follow. Give the final "url".`
   if (isGone) return `The connection to ${host} was lost.`
   return isRefusal(error) ? said : `${host} could not be reached: ${said}`

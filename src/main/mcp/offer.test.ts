@@ -14,12 +14,12 @@ const serverOf = (name: string, tools: string[], inputSchema = {}): SavedServer 
   catalogue: tools.map((tool) => ({ name: tool, description: '', inputSchema })),
 })
 
-test('aliases are unique, acceptable to providers, and never the name of one of our tools', () => {
+test('aliases are unique, acceptable to providers, and never the name of one of our tools', async () => {
   const name = fc.oneof(
     fc.constantFrom('search', 'sources', 'a b', 'a.b', 'a_b', 'a_b_2', '7', '文書', 'x'.repeat(90)),
     fc.string({ unit: 'binary' }),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(name, fc.array(name))), (servers) => {
       const aliases = offerOf(servers.map(([server, tools]) => serverOf(server, tools))).map(({ alias }) => alias)
       expect(new Set(aliases).size).toBe(servers.flatMap(([, tools]) => tools).length)

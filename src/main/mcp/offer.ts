@@ -27,7 +27,10 @@ export function offerOf(servers: SavedServer[]): ExternalTool[] {
 
 /** No tool of Footnote's own has two underscores in a row. */
 function takeAlias(server: string, tool: string, taken: Set<string>): string {
-  const prefix = plain(server).replace(/^[^a-z]+/i, '').slice(0, LONGEST.server) || 'server'
+  const prefix =
+    plain(server)
+      .replace(/^[^a-z]+/i, '')
+      .slice(0, LONGEST.server) || 'server'
   const wanted = `${prefix}__${plain(tool).slice(0, LONGEST.tool) || 'tool'}`
   let alias = wanted
   for (let count = 2; taken.has(alias); count++) alias = `${wanted}_${count}`
@@ -36,5 +39,10 @@ function takeAlias(server: string, tool: string, taken: Set<string>): string {
 }
 
 function plain(name: string): string {
-  return (name.normalize('NFD').replace(/\p{M}/gu, '').match(/[a-z\d]+/gi) ?? []).join('_')
+  return (
+    name
+      .normalize('NFD')
+      .replace(/\p{M}/gu, '')
+      .match(/[a-z\d]+/gi) ?? []
+  ).join('_')
 }

@@ -166,7 +166,8 @@ test('marks survive the same definition and no other, and secrets are only with 
   await mcp.setMcpTool({ server: 'ferries', tool: 'timetable', use: 'unasked' })
   await mcp.setMcpTool({ server: 'ferries', tool: 'book', use: 'off' })
   const tool = await mcp.toolOf('timetable')
-  const marksAfter = async (next: object) => (await mcp.add(next)).tools.map((one) => [one.isOn, one.runsUnasked].join())
+  const marksAfter = async (next: object) =>
+    (await mcp.add(next)).tools.map((one) => [one.isOn, one.runsUnasked].join())
 
   expect(await marksAfter(definition)).toEqual(['false,false', 'true,false', 'true,true'])
   expect(await marksAfter({ url: `${origin}/sse?key=${TOKEN}`, headers })).toEqual([

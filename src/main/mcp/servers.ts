@@ -109,7 +109,8 @@ export class McpServers implements Toolbox {
 
   private blockOn({ target, staysLocal }: SavedServer): string | null {
     if (!this.parts.isLocalOnly()) return null
-    if (target.type !== 'stdio') return isLoopback(target.url) ? null : 'Local only is on, and it is on another computer.'
+    if (target.type !== 'stdio')
+      return isLoopback(target.url) ? null : 'Local only is on, and it is on another computer.'
     return staysLocal ? null : 'Local only is on, and you have not marked its program as staying on this computer.'
   }
 

@@ -69,7 +69,11 @@ export class Session {
       )
       const output = outputOf(message)
       if (message.status !== 'error') return { ok: true, ...output }
-      return { ok: false, reason: `It reported an error: ${withoutSecrets(output.text, this.secrets)}`, isBroken: false }
+      return {
+        ok: false,
+        reason: `It reported an error: ${withoutSecrets(output.text, this.secrets)}`,
+        isBroken: false,
+      }
     } catch (error) {
       signal.throwIfAborted()
       const reason = deadline.aborted ? this.describeSilence(deadlineMs) : this.explain(error)

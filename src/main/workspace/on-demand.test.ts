@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { expect, test } from 'vitest'
 
-const SLOW = /^(@langchain|@modelcontextprotocol|@anthropic-ai|@pydantic|mdast|micromark|undici|docx|katex|tldts|linkedom|@napi-rs)/
+const SLOW =
+  /^(@langchain|@modelcontextprotocol|@anthropic-ai|@pydantic|mdast|micromark|undici|docx|katex|tldts|linkedom|@napi-rs)/
 const STATIC_IMPORT = /^(?:import|export) (?!type )[^'=(]*? from '([^']+)'/gm
 
 test('the window opens its workspace without loading the graphs, MCP, the web or the exporters', () => {

@@ -23,7 +23,9 @@ export function ToolCard({ runId, prompt }: ToolCardProps): ReactElement {
           <Plug />
           Run {prompt.server} › {prompt.tool}?
         </h2>
-        <pre className={own.input} role="group" aria-label="Input" tabIndex={0}>{prompt.input}</pre>
+        <pre className={own.input} role="group" aria-label="Input" tabIndex={0}>
+          {prompt.input}
+        </pre>
         {prompt.mayHaveRun && <Notice tone="warning">{MAY_HAVE_RUN}</Notice>}
         <ErrorNotice message={error} />
       </div>

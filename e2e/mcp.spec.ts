@@ -1,0 +1,90 @@
+import { MAY_HAVE_RUN } from '../src/shared/prompts'
+import { startHttpServer, stdioServer, TIMETABLE } from '../testing/mcp-server'
+import type { ScriptedReply } from '../testing/scripted-model'
+import { expectAccessible } from './support/accessibility'
+import { expect, test } from './support/fixtures'
+import type { FootnoteWindow } from './support/footnote-window'
+
+const using = (tool: string, route: string): ScriptedReply => ({ tools: [{ name: tool, args: { route } }] })
+
+async function ask({ page }: FootnoteWindow, question: string): Promise<void> {
+  const reach = { documents: true, web: false, scholarly: false }
+  const task = { kind: 'ask', isAttended: true, shareDocuments: false }
+  const input = { threadId: null, question, task, reach, folder: null, files: [], skipClarifying: true, depth: 'quick' }
+  await page.evaluate((run) => Reflect.get(window, 'footnote').call('run', run), input)
+}
+
+test('servers are added in Settings; a marked tool runs unasked, and an approved call is never replayed unasked', async ({
+  launch,
+  makeFolder,
+  model,
+}) => {
+  const runtime = process.env.ELECTRON_EXEC_PATH
+  const ferries = stdioServer(makeFolder('ferries', {}), { runtime })
+  const harbour = await startHttpServer()
+  const mcpServers = {
+    ferries: ferries.definition,
+    harbour: { url: `${harbour.origin}/mcp`, headers: harbour.headers },
+    tides: stdioServer(makeFolder('tides', {}), { runtime, mood: 'broken' }).definition,
+  }
+  let app = await launch(model.env)
+
+  await test.step('Settings', async () => {
+    const tab = await app.openSettings('Tools')
+    await tab.getByLabel('Server JSON').fill('{"ferries": {"command": "x", "args": "-y"}}')
+    await app.button('Add and connect').click()
+    await expect(tab.getByRole('alert')).toContainText('Server “ferries”: "args" must be a list')
+    await tab.getByLabel('Server JSON').fill(JSON.stringify({ mcpServers }))
+    await app.button('Add and connect').click()
+    await expect(tab.getByRole('status')).toHaveText(['Connected', 'Connected', 'Failed'])
+    await expect(tab.getByRole('region', { name: 'tides' })).toContainText('The token [hidden] has expired.')
+
+    const card = tab.getByRole('region', { name: 'ferries' })
+    await card.getByRole('button', { name: '3 tools, 3 on, 0 run unasked' }).click()
+    await card.getByRole('switch', { name: 'Use report' }).click()
+    await expect(card).toContainText('2 on')
+    await card.getByRole('checkbox', { name: 'timetable runs unasked' }).click()
+    await expect(card).toContainText('3 tools, 2 on, 1 runs unasked')
+    await expectAccessible(app.page, 'MCP servers')
+    await app.button('Cancel').click()
+  })
+
+  const replies = [using('ferries__timetable', 'north'), using('ferries__book', 'slow'), { text: `${TIMETABLE} [E1]` }]
+  model.script = ({ role, turn }) => (role === 'ask' ? replies[turn] : undefined)
+
+  await test.step('killed in the middle of an approved call', async () => {
+    await ask(app, 'Book the last ferry')
+    await app.openThread('Book the last ferry')
+    await expect(app.page.getByRole('region', { name: 'Tool call' })).toContainText('Run ferries › book?')
+    expect(ferries.calls()).toEqual(['timetable'])
+    await app.button('Allow once').click()
+    await expect.poll(() => ferries.calls()).toEqual(['timetable', 'book'])
+    await app.kill()
+
+    app = await launch(model.env)
+    await app.openThread('Book the last ferry')
+    await app.button('Resume').click()
+    await expect(app.page.getByRole('region', { name: 'Tool call' })).toContainText(MAY_HAVE_RUN)
+    await expectAccessible(app.page, 'Tool call')
+    await app.button('Decline').click()
+    await app.citations.first().click()
+    await expect(app.highlight).toHaveText(TIMETABLE)
+    await expect(app.source).toContainText('ferries › timetable (north)')
+    await expect(app.source).toContainText('Result of an MCP tool')
+    await expect(app.source).not.toContainText('deleted')
+    await expect(app.button('Show the original in its folder')).toBeHidden()
+    expect(ferries.calls()).toEqual(['timetable', 'book'])
+  })
+
+  await test.step('the command line never waits, and names a dead server', async () => {
+    const result = await app.cli.json(0, 'ask', 'Book the last ferry', '--no-web')
+    expect(result.claims[0].citations).toMatchObject([{ quote: TIMETABLE }])
+    expect(result.markdown).toContain('result of an MCP tool')
+    expect(ferries.calls()).toEqual(['timetable', 'book', 'timetable'])
+
+    await harbour.close()
+    app.cli.env.FOOTNOTE_MODEL = 'none'
+    const { stdout } = await app.cli.run('doctor')
+    expect(stdout).toMatch(/✓ ferries +3 tools, 2 on, 1 runs unasked\n✗ harbour +\S+ could not be reached/)
+  })
+})
