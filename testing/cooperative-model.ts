@@ -43,6 +43,10 @@ export function cooperate(request: ModelRequest): ScriptedReply {
       return { text: `# What the sources say\n\n${claimsFrom(request).join(' ')}` }
     case 'editor':
       return { text: `VERDICT: approve\nNOTE: It reads well.\n${tagged('article', request)[0]}` }
+    case 'grader':
+      return { json: { faithfulness: 5, relevance: 4, coverage: 3 } }
+    case 'briefJudge':
+      return { json: { dropped: [], invented: [] } }
     case 'seo':
       return { json: { title: 'What the sources say', description: 'A look at the sources.', keywords: ['Sources'] } }
   }

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises'
-import type { z } from 'zod'
+import { z } from 'zod'
 import { UserError } from '@shared/errors'
 import { describeFileProblem } from '../file-problem'
 
@@ -20,10 +20,16 @@ export async function readJsonLines<Value>(file: string, format: LineFormat<Valu
     if (line.trim() === '') return []
     try {
       return [format.schema.parse(JSON.parse(line.trim()))]
-    } catch {
-      throw new UserError(`Line ${index + 1} of ${file} is not a ${format.singular}. ${expected}`)
+    } catch (error) {
+      throw new UserError(`Line ${index + 1} of ${file} is not a ${format.singular}. ${expected}\n${faultIn(error)}`)
     }
   })
   if (values.length === 0) throw new UserError(`${file} holds no ${format.plural}. ${expected}`)
   return values
+}
+
+function faultIn(error: unknown): string {
+  const issue = error instanceof z.ZodError ? error.issues[0] : undefined
+  if (!issue) return 'It is not JSON.'
+  return issue.path.length === 0 ? issue.message : `"${issue.path.join('.')}": ${issue.message}`
 }

@@ -27,7 +27,7 @@ export async function run(path: string | undefined, { limit, delay, ...typed }: 
   const options = { ...typed, ...sourcesOf(suite, typed, out), yes: true }
 
   return inWorkspaceApart(host, join(out, 'store'), async (workspace) => {
-    const terms = await settleTerms(workspace, host, out, options)
+    const terms = await settleTerms(workspace, host, { out, suite, options })
     if (suite.corpus) await writeCorpus(suite.corpus, out)
     const evaluation = await Evaluation.open(workspace, suite.tasks, terms.cap, options)
     const tasks = suite.tasks.slice(0, limit)

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import type { Cap } from '@shared/cap'
 import type { Usage } from '@shared/events'
 import { describeMetrics } from '@shared/model-words'
@@ -78,7 +79,8 @@ export class Evaluation {
 
       tell(`[${tasks.indexOf(task) + 1}/${tasks.length}] ${shorten(task.question, 100)}`)
       const ids = await this.research(task, earlier, cap, signal)
-      const outcome = await untilAborted(this.score(task, ids, signal.aborted ? null : cap), signal).catch(
+      if (signal.aborted) return STOPPED
+      const outcome = await untilAborted(this.score(task, ids, cap), signal).catch(
         (error: unknown) => (signal.aborted ? null : Promise.reject(error)),
       )
       if (!outcome) return STOPPED
@@ -87,8 +89,8 @@ export class Evaluation {
       await onOutcome()
       // Its models or its disk have failed, and would for the next task too.
       if (row.status === 'interrupted') return { isFailure: true, reason: `${row.problem}\n${AGAIN}` }
-      if (outcome.metCap && (cap.costUsd !== this.caps.perRun.costUsd || cap.tokens !== this.caps.perRun.tokens))
-        return AT_CAP
+      const isSuitesCap = !isDeepStrictEqual(cap, this.caps.perRun)
+      if (outcome.metCap && isSuitesCap) return AT_CAP
     }
     const failed = tasks.filter((task) => !this.done.get(task)?.hasReport).length
     return failed === 0 ? null : { isFailure: true, reason: `${countOf(failed, 'task')} did not finish. ${AGAIN}` }

@@ -13,6 +13,8 @@ export interface Mean {
   of: number
 }
 
+const SELF_JUDGED = 'Scores, grades and verdicts are the opinions of the model that wrote the reports.'
+
 const FORMATS: Record<Unit, (value: number) => string> = {
   number: (value) => value.toFixed(1),
   share: (value) => `${(value * 100).toFixed(1)}%`,
@@ -37,7 +39,7 @@ export function renderSummary({ name, tasks }: Suite, { conditions, cap }: Terms
     `# Evaluation of ${plain(name)}`,
     '',
     `Finished: ${finished} of ${countOf(tasks.length, 'task')}${capped > 0 ? `, ${capped} cut short by a cap` : ''}.`,
-    `${describeTotal(rows)} ${describeCap(cap)}`,
+    `${describeTotal(rows)} ${describeCap(cap)}.`,
     '',
     '| Measure | Mean | Tasks with a value |',
     '| --- | --: | --: |',
@@ -46,8 +48,7 @@ export function renderSummary({ name, tasks }: Suite, { conditions, cap }: Terms
       return `| ${label} | ${mean === null ? '–' : FORMATS[unit](mean)} | ${of} |`
     }),
     '',
-    'Scores, grades and verdicts are the opinions of the model that wrote the reports.',
-    '',
+    ...(rows.some(({ modelCalls }) => modelCalls) ? [SELF_JUDGED, ''] : []),
     '## Conditions',
     '',
     ...Object.entries(conditions).map(([condition, value]) => `- ${condition}: ${plain(value)}`),
@@ -61,7 +62,7 @@ function describeTotal(rows: Row[]): string {
   const isPriced = rows.every(({ costUsd, judgeCostUsd }) => costUsd !== null && judgeCostUsd !== null)
   const calls = countOf(totalOf('modelCalls', 'judgeCalls'), 'call')
   const tokens = countOf(totalOf('inputTokens', 'outputTokens', 'judgeTokens'), 'token')
-  return `In all, with the judge: ${calls}, ${tokens}, ${describeCost(isPriced ? totalOf('costUsd', 'judgeCostUsd') : null)}.`
+  return `In all, with the judge: ${calls}, ${tokens}, cost ${describeCost(isPriced ? totalOf('costUsd', 'judgeCostUsd') : null)}.`
 }
 
 /** Text that cannot become markup, or load anything. */

@@ -3,13 +3,14 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { capSchema } from '@shared/cap'
 import { codeOf, UserError } from '@shared/errors'
-import { modelNameOf } from '@shared/model-words'
+import { describeCap, modelNameOf } from '@shared/model-words'
 import type { Host } from '../../host'
 import type { Workspace } from '../../workspace/types'
 import { writeWhole } from '../../write-whole'
 import { capOf } from '../cap'
 import { UsageError } from '../exit'
 import type { RunOptions } from '../start-run'
+import type { Suite } from './suite'
 
 const termsSchema = z.object({
   /** Whatever shapes a result, by name and in words. */
@@ -19,12 +20,18 @@ const termsSchema = z.object({
 })
 export type Terms = z.infer<typeof termsSchema>
 
+interface Request {
+  out: string
+  suite: Suite
+  options: RunOptions
+}
+
 /** Records what the results are made under, and refuses to add to results that were made under anything else. */
-export async function settleTerms(workspace: Workspace, host: Host, out: string, options: RunOptions): Promise<Terms> {
+export async function settleTerms(workspace: Workspace, host: Host, { out, suite, options }: Request): Promise<Terms> {
   const file = join(out, 'store', 'terms.json')
   const hasBegun = (await workspace.call('listThreads', undefined)).length > 0
   const earlier = hasBegun ? await readTerms(file) : null
-  const conditions = await conditionsOf(workspace, host, options)
+  const conditions: Terms['conditions'] = { Suite: suite.name, ...(await conditionsOf(workspace, host, options)) }
   const changes = Object.keys({ ...earlier?.conditions, ...conditions }).flatMap((name) => {
     const [was = 'not set', is = 'not set'] = [earlier?.conditions[name], conditions[name]]
     return earlier && was !== is ? `\n  ${name}: was ${was}, is now ${is}` : []
@@ -63,6 +70,7 @@ async function conditionsOf(workspace: Workspace, { env }: Host, options: RunOpt
     ...(activeModels.length > 0 && {
       'Reader model': settings.readerModel ? modelNameOf(settings.readerModel) : 'the same',
       'Context limit': `${settings.contextTokens} tokens`,
+      'Each run': describeCap(settings.cap),
       'Accepted score': String(settings.acceptScore),
     }),
     'Search models': inUse.map(({ name }) => name).join(', ') || 'none',
