@@ -15,7 +15,7 @@ const CORPUS = [
 const TASKS = [
   { id: '=1+1', question: 'What is the ferry fare?', answers: ['4 pounds'], gold_ids: ['fare', 'tea'] },
   { id: 'night', question: 'How many passengers does the night crossing carry?', answers: ['90'], gold_ids: ['night'] },
-  { id: 'tea', question: 'Does the kiosk serve tea?', answers: ['yes'] },
+  { id: 'tea', question: 'Does the kiosk serve tea until noon?', answers: ['yes'] },
 ]
 
 function writeSuite(cli: Cli): void {
