@@ -53,7 +53,9 @@ test('a suite survives a kill, repeats no recorded call, and is scored', async (
     { goldRecall: null, answerInReport: null, yesNoRight: 0, judgeCalls: 2, costUsd: null },
   ])
   expect(means.faithfulness).toEqual({ mean: 5, of: 2 })
-  expect(output(cli, 'summary.md')).toMatch(/\| Faithfulness, 1 to 5 \| 5\.0 \| 2 \|[^]*night: The report was not judged/)
+  expect(output(cli, 'summary.md')).toMatch(
+    /\| Faithfulness, 1 to 5 \| 5\.0 \| 2 \|[^]*night: .*The report was not judged/,
+  )
   expect(parse(output(cli, 'results.csv'), { columns: true })).toMatchObject([
     { id: "'=1+1", lift: '4' },
     { id: 'night', faithfulness: '' },

@@ -9,7 +9,13 @@ async function researched(script?: Script) {
   const model = await startModel(script)
   const footnote = openFootnote({ env: model.env })
   const { runId, metrics, report } = await footnote.research(QUESTION, { folder: makeFolder(FILES) })
-  return { model, metrics, report, judge: (cap: typeof NO_CAP | { costUsd: null; tokens: number } | null) => footnote.workspace.call('judgeRun', { runId, cap }) }
+  return {
+    model,
+    metrics,
+    report,
+    judge: (cap: typeof NO_CAP | { costUsd: null; tokens: number } | null) =>
+      footnote.workspace.call('judgeRun', { runId, cap }),
+  }
 }
 
 test('a judge that the cap held back is asked once it is raised, and never again', async () => {

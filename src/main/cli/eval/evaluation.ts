@@ -80,12 +80,12 @@ export class Evaluation {
       tell(`[${tasks.indexOf(task) + 1}/${tasks.length}] ${shorten(task.question, 100)}`)
       const ids = await this.research(task, earlier, cap, signal)
       if (signal.aborted) return STOPPED
-      const outcome = await untilAborted(this.score(task, ids, cap), signal).catch(
-        (error: unknown) => (signal.aborted ? null : Promise.reject(error)),
+      const outcome = await untilAborted(this.score(task, ids, cap), signal).catch((error: unknown) =>
+        signal.aborted ? null : Promise.reject(error),
       )
       if (!outcome) return STOPPED
       const { row, result } = outcome
-      tell(`  ${row.status} · ${describeMetrics(result.metrics)}${row.problem ? `\n  ${row.problem}` : ''}`)
+      tell(`  ${row.status} · ${describeMetrics(result.metrics)}${row.problem ? `\n  ${shorten(row.problem, 300)}` : ''}`)
       await onOutcome()
       // Its models or its disk have failed, and would for the next task too.
       if (row.status === 'interrupted') return { isFailure: true, reason: `${row.problem}\n${AGAIN}` }

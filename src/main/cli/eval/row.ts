@@ -49,12 +49,18 @@ export function rowOf(task: Task, record: RunRecord, judgement: Judgement | null
     status: run.status,
     capped: wasCapped(run),
     ...(Object.fromEntries(values) as Record<Measure, number | null>),
-    problem: isFinished(run.status) ? judgement?.problems.join('\n') || null : problemOf(run),
+    problem: [...troublesOf(run), ...(judgement?.problems ?? [])].join('\n') || null,
   }
 }
 
 export function tokensOf({ inputTokens, outputTokens }: Usage): number {
   return inputTokens + outputTokens
+}
+
+/** A report that was written with the web down, say, counts in the means, so the reason has to be in sight. */
+function troublesOf(run: RunView): string[] {
+  if (!isFinished(run.status)) return [problemOf(run)]
+  return run.status === 'partial' ? (run.report?.notes ?? []) : []
 }
 
 function judgeUseOf({ run: { metrics: own }, withJudge: { metrics: all } }: RunRecord): Measured {

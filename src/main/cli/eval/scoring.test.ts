@@ -21,7 +21,11 @@ test('an answer far down a report is not in its opening, and one that the questi
     answerInOpening: false,
     yesNoRight: null,
   })
-  expect(Object.values(matchAnswer('Is Rome or Oslo older?', ['Rome'], 'Oslo is older than Rome.'))).toEqual([null, null, null])
+  expect(Object.values(matchAnswer('Is Rome or Oslo older?', ['Rome'], 'Oslo is older than Rome.'))).toEqual([
+    null,
+    null,
+    null,
+  ])
 })
 
 test.each([

@@ -16,7 +16,9 @@ test('the built-in suite’s gold sources are files of the sample', async () => 
 })
 
 test('a task may be a bare prompt, and is then researched as the options say', async () => {
-  const suite = await read({ 'query.jsonl': `\uFEFF${lines({ id: 51, prompt: ' Why? ' }, { question: 'How many?', answer: 7 })}\r\n` })
+  const suite = await read({
+    'query.jsonl': `\uFEFF${lines({ id: 51, prompt: ' Why? ' }, { question: 'How many?', answer: 7 })}\r\n`,
+  })
   expect(suite.tasks).toEqual([
     { id: '51', question: 'Why?', answers: [], gold: [] },
     { id: '2', question: 'How many?', answers: ['7'], gold: [] },

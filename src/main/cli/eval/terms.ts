@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { capSchema } from '@shared/cap'
 import { codeOf, UserError } from '@shared/errors'
-import { describeCap, modelNameOf } from '@shared/model-words'
+import { describeCap } from '@shared/model-words'
+import type { ModelRef } from '@shared/providers'
 import type { Host } from '../../host'
 import type { Workspace } from '../../workspace/types'
 import { writeWhole } from '../../write-whole'
@@ -32,9 +33,9 @@ export async function settleTerms(workspace: Workspace, host: Host, { out, suite
   const hasBegun = (await workspace.call('listThreads', undefined)).length > 0
   const earlier = hasBegun ? await readTerms(file) : null
   const conditions: Terms['conditions'] = { Suite: suite.name, ...(await conditionsOf(workspace, host, options)) }
-  const changes = Object.keys({ ...earlier?.conditions, ...conditions }).flatMap((name) => {
-    const [was = 'not set', is = 'not set'] = [earlier?.conditions[name], conditions[name]]
-    return earlier && was !== is ? `\n  ${name}: was ${was}, is now ${is}` : []
+  const changes = Object.entries(conditions).flatMap(([name, is]) => {
+    const was = earlier?.conditions[name] ?? is
+    return was === is ? [] : `\n  ${name}: was ${was}, is now ${is}`
   })
   if (changes.length > 0) {
     throw new UsageError(
@@ -66,9 +67,9 @@ async function conditionsOf(workspace: Workspace, { env }: Host, options: RunOpt
   const hasWeb = options.web !== false
   const onOrOff = (isOn: boolean | undefined): string => (isOn ? 'on' : 'off')
   return {
-    Model: activeModels.map(modelNameOf).join(', ') || 'none (Quotes only)',
+    Model: activeModels.map(fullNameOf).join(', ') || 'none (Quotes only)',
     ...(activeModels.length > 0 && {
-      'Reader model': settings.readerModel ? modelNameOf(settings.readerModel) : 'the same',
+      'Reader model': settings.readerModel ? fullNameOf(settings.readerModel) : 'the same',
       'Context limit': `${settings.contextTokens} tokens`,
       'Each run': describeCap(settings.cap),
       'Accepted score': String(settings.acceptScore),
@@ -81,4 +82,9 @@ async function conditionsOf(workspace: Workspace, { env }: Host, options: RunOpt
     'Scholarly indexes': onOrOff(options.scholarly),
     'Sharing documents': onOrOff(options.shareDocuments),
   }
+}
+
+/** Two providers, or two folders, may each have a model of one name. */
+function fullNameOf({ provider, model }: ModelRef): string {
+  return `${provider}:${model}`
 }
