@@ -36,6 +36,7 @@ test('a follow-up calculates, cites and is remembered across a restart', async (
     await expect(answers).toHaveAttribute('aria-busy', 'true')
     writing.open()
     await expect(answers).toHaveAttribute('aria-busy', 'false')
+    await expect(answers).toBeInViewport()
     await expect(window.composer).toHaveValue('And the fence?')
     await expect(window.conversation).not.toContainText('And the fence?')
   })

@@ -9,7 +9,7 @@ import { changeUnsent, useUnsent } from './unsent-store'
 
 const MAX_CHIPS = 30
 
-/** `held` is for while a run is under way: it cannot take more sources, so they wait. */
+/** `held` is for a run under way, or an article from a report: neither can take more sources, so they wait. */
 export function UnsentSources({ thread, held }: { thread: Thread | null; held: boolean }): ReactElement | null {
   const threadId = thread?.threadId ?? null
   const unsent = useUnsent(threadId)

@@ -19,7 +19,8 @@ export interface Round {
 
 export type TimelineGroup = Branch | Round | PromptEntry | SteeringEntry
 
-export function groupTimeline(timeline: TimelineEntry[]): TimelineGroup[] {
+/** Steps that ran one after another, as a turn of Ask's do, make no rounds. */
+export function groupTimeline(timeline: TimelineEntry[], isSerial: boolean = false): TimelineGroup[] {
   const groups: TimelineGroup[] = []
   const branchOf = new Map<string | null, Branch>()
   for (const entry of timeline) {
@@ -32,7 +33,7 @@ export function groupTimeline(timeline: TimelineEntry[]): TimelineGroup[] {
     const last = groups.at(-1)
     branchOf.set(entry.step.id, branch)
     if (above) above.parts.push(entry)
-    else if (!isResearcher(entry.step)) groups.push(branch)
+    else if (isSerial || !isResearcher(entry.step)) groups.push(branch)
     else if (last?.type === 'round') last.lanes.push(branch)
     else groups.push({ type: 'round', lanes: [branch] })
   }

@@ -30,7 +30,11 @@ export function Timeline(props: TimelineProps): ReactElement {
   if (!view.report && !view.draft && view.drafts.length === 0) return <Steps {...props} />
   const liveWork = view.status === 'running' && !view.report && <Steps {...props} isLiveOnly />
   return (
-    <Disclosure summary={summarise(stepsLeftOut ?? countSteps(view.timeline))} whileClosed={liveWork} onOpen={onOpen}>
+    <Disclosure
+      summary={summarise(view, stepsLeftOut ?? countSteps(view.timeline))}
+      whileClosed={liveWork}
+      onOpen={onOpen}
+    >
       <Steps {...props} />
     </Disclosure>
   )
@@ -63,7 +67,7 @@ export function Steps({
     )
   }
 
-  const groups = groupTimeline(view.timeline)
+  const groups = groupTimeline(view.timeline, view.task.kind === 'ask')
   const rows = groups.map(render)
   if (isLiveOnly) {
     return (
@@ -85,6 +89,7 @@ export function Steps({
   )
 }
 
-function summarise({ total, failed }: StepCount): string {
-  return `How this was researched · ${countOf(total, 'step')}${failed > 0 ? `, ${failed} failed` : ''}`
+function summarise({ task }: RunView, { total, failed }: StepCount): string {
+  const verb = task.kind === 'article' ? 'written' : 'researched'
+  return `How this was ${verb} · ${countOf(total, 'step')}${failed > 0 ? `, ${failed} failed` : ''}`
 }

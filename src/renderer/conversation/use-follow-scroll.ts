@@ -26,8 +26,10 @@ export function useFollowScroll(
     if (!scroller || !content) return undefined
     let hold: Hold = placeIn(threadId) ?? 'latest'
     let placedAt = scroller.scrollTop
+    let width = scroller.clientWidth
 
     const place = (): void => {
+      width = scroller.clientWidth
       if (hold === null) return
       scroller.scrollTop = hold === 'latest' ? restingPlaceOf(scroller) : topOfPlace(scroller, hold)
       placedAt = scroller.scrollTop
@@ -48,7 +50,8 @@ export function useFollowScroll(
       listener: (event: HTMLElementEventMap[Type]) => unknown,
     ): void => scroller.addEventListener(type, listener, { passive: true, signal: listening.signal })
     listen('scroll', () => {
-      if (scroller.scrollTop === placedAt) return
+      // Text that reflows moves the view too, before the observer hears of it, and that is not the reader's doing.
+      if (scroller.scrollTop === placedAt || scroller.clientWidth !== width) return
       // Only a move down takes hold again, or the first pixels of a move up would be taken back.
       const hasCaughtUp =
         scroller.scrollTop > placedAt && Math.abs(scroller.scrollTop - restingPlaceOf(scroller)) < SLACK

@@ -28,6 +28,7 @@ const DraftTabs = memo(function DraftTabs({ runId, view }: { runId: string; view
     versions.find(({ number }) => picked?.isOver === isOver && number === picked.number) ?? leadingVersion(versions)
   if (shown === undefined) return null
 
+  const isArticle = view.task.kind === 'article'
   const hasTabs = versions.length > 1 || shown.critique !== null
   return (
     <Tabs.Root
@@ -36,7 +37,11 @@ const DraftTabs = memo(function DraftTabs({ runId, view }: { runId: string; view
       data-reading-start
     >
       {hasTabs && (
-        <section className={styles.review} aria-label="Drafts and critique">
+        <section
+          className={styles.review}
+          aria-label={isArticle ? 'Drafts' : 'Drafts and critique'}
+          data-bare={isArticle}
+        >
           <div className={styles.top}>
             <Tabs.List className={segments.segments} aria-label="Drafts">
               {versions.map(({ number, stage }) => (

@@ -7,8 +7,9 @@ import { oneLine, screenOf } from './text'
 /** Reads one line, starting from `draft`. */
 type Ask = (label: string, draft?: string) => Promise<string>
 
+/** `isTTY` is undefined for a pipe, whatever its type says. */
 export function canAskUser(): boolean {
-  return process.stdin.isTTY && process.stderr.isTTY
+  return Boolean(process.stdin.isTTY && process.stderr.isTTY)
 }
 
 /** Null if the user leaves with Ctrl-C or Ctrl-D. `hasShared` is an answer about sharing given beforehand. */

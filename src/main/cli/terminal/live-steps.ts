@@ -60,7 +60,8 @@ export function showSteps(known: RunView, withText: boolean): LiveSteps {
     update(view) {
       if (withText) printDraft(view)
       const entries = stepsOf(view)
-      const lanes = laneNumbersOf(entries)
+      // The steps of an answer come one after another, so they have no lanes.
+      const lanes = laneNumbersOf(view.task.kind === 'ask' ? [] : entries)
       for (const { step } of entries) {
         if (shown.get(step.id) !== step.state && isWorthALine(step)) printStep(step, lanes.get(step.id))
         shown.set(step.id, step.state)

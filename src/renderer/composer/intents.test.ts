@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest'
+import { DEFAULT_ARTICLE, RESEARCH, taskSchema } from '@shared/tasks'
+import { intentBehind, intentOf, intentSchema, taskOf } from './intents'
+import { NOTHING } from './unsent-store'
+
+test('a thread begins with research, tries its kind again until it has a result, and then asks', () => {
+  const article = taskOf('article', NOTHING, false)
+  expect(intentOf(NOTHING, null)).toBe('research')
+  expect(intentOf(NOTHING, { hasResult: false, task: article })).toBe('article')
+  expect(intentOf(NOTHING, { hasResult: true, task: RESEARCH })).toBe('ask')
+  expect(intentOf({ ...NOTHING, intent: 'revise' }, { hasResult: true, task: RESEARCH })).toBe('revise')
+})
+
+test.each(intentSchema.options)('%s makes a valid task, from which it can be told again', (intent) => {
+  expect(intentBehind(taskSchema.parse(taskOf(intent, NOTHING, false)))).toBe(intent)
+})
+
+test('a blank field of a commission means the usual', () => {
+  const task = taskOf('article', { ...NOTHING, commission: { audience: ' ', tone: 'wry' } }, false)
+  expect(task).toMatchObject({ audience: DEFAULT_ARTICLE.audience, tone: 'wry', length: 'medium' })
+})
