@@ -85,7 +85,9 @@ export class Evaluation {
       )
       if (!outcome) return STOPPED
       const { row, result } = outcome
-      tell(`  ${row.status} · ${describeMetrics(result.metrics)}${row.problem ? `\n  ${shorten(row.problem, 300)}` : ''}`)
+      tell(
+        `  ${row.status} · ${describeMetrics(result.metrics)}${row.problem ? `\n  ${shorten(row.problem, 300)}` : ''}`,
+      )
       await onOutcome()
       // Its models or its disk have failed, and would for the next task too.
       if (row.status === 'interrupted') return { isFailure: true, reason: `${row.problem}\n${AGAIN}` }
