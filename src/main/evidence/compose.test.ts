@@ -190,3 +190,28 @@ $$p = 0.73$$`
   expect(formula).toEqual({ type: 'math', tex: String.raw`\frac{a}{2}` })
   expect(sentencesOf([claim!])).toMatchObject([{ verdict: 'uncited' }])
 })
+
+test.each([
+  ['$$\nE = mc^2\n$$ [E1]', 'E = mc^2'],
+  ['\\[ E = mc^2 \\] [E1]', 'E = mc^2'],
+  ['It is $x = y [E1]$.', 'x = y'],
+  ['\\[\na \\\\[2pt]\n- b\n\\] [E1]', 'a \\\\[2pt] - b'],
+  ['$$ is the price band [E1].', undefined],
+])('a formula keeps its citation, and swallows nothing after it: %j', (formula, tex) => {
+  const { blocks } = compose(`\`\`\`markdown\n# Laws\n\n${formula}\n\n## Next\n\nMore [A].\n\`\`\``, [], [])
+  expect(blocks.map(({ type }) => type)).toEqual(['paragraph', 'heading', 'paragraph'])
+  const { spans, verdict } = sentencesOf(blocks)[0]!
+  expect(spans.find(({ style }) => style === 'math')?.text).toBe(tex)
+  // There is no such evidence, so the citation shows as a flag.
+  expect(verdict).toBe('unsupported')
+})
+
+test('a figure does not escape the check by being set as maths', () => {
+  const { blocks } = compose(String.raw`There were \(n = 42\) [A]. It is \(x^{12} + 10^{-3}\) [A].`, [], [])
+  expect(sentencesOf(blocks).map(({ verdict }) => verdict)).toEqual(['unsupported', 'analysis'])
+})
+
+test.each([', ', ' '])('a long list of citations that is still being written is only text (%j)', (gap) => {
+  const open = `It is so [${Array.from({ length: 40 }, (_, index) => `E${index + 10}`).join(gap)}`
+  expect(compose(open, [], []).blocks).toMatchObject([{ sentences: [{ spans: [{ text: open }] }] }])
+})

@@ -11,6 +11,7 @@ import type { InlineText } from './inline'
 import type { Manuscript } from './manuscript'
 import { flatten, type Grounds, realCitations, sentencesIn, withoutSmallNumbers } from './prose'
 import { notice } from './quotes-draft'
+import { withDoubleDollars } from './tex'
 import { givenBy } from './verdicts'
 
 /** Code builds the bibliography, so the writer's own is dropped. */
@@ -19,10 +20,8 @@ const ENDS_IN_CITATION = /\w.*\[E\d+\][.\s]*$/m
 const FENCED_REPLY = /^\s*```(?:markdown|md)?[ \t]*\n(?=#)([\s\S]*?)(?:\n```\s*)?$/
 /** A draft is shown for revising with its doubts in braces, and a weak model copies them. */
 const COPIED_FLAG = / \{(?:uncited|unsupported|unchecked|partly)\b[^{}\n]{0,400}\}/g
-const TEX =
-  /(```[^]*?```|`[^`\n]*`)|^ *(?:\\\[|\$\$)((?:(?!\$\$|\n\n)[^])+?)(?:\\\]|\$\$) *$|\\\((.+?)\\\)|(?<![$\w\\])\$((?:[a-zA-Z]|(?=[^$\n]*[\\^_=])[^\s\d$](?:[^$\n]{0,200}[^\s$])?))\$(?![$\d])/gm
 const LONGEST_ROW_LABEL_WORDS = 8
-const CALCULATION = /\[=([^\]\n]*)\]/g
+const CALCULATION = /\[=([^\]\n]{0,200})\]/g
 
 /**
  * Turns the writer's Markdown into a manuscript, with the verdicts that code can give. What points at nothing is
@@ -31,8 +30,7 @@ const CALCULATION = /\[=([^\]\n]*)\]/g
  */
 export function compose(markdown: string, excerpts: Excerpt[], premises: string[], worked: string[] = []): Manuscript {
   // Two products in a paragraph would otherwise be read as emphasis.
-  const text = withDoubleDollars(markdown)
-    .replace(FENCED_REPLY, '$1')
+  const text = withDoubleDollars(markdown.replace(FENCED_REPLY, '$1'))
     .replace(COPIED_FLAG, '')
     .replace(CALCULATION, (calculation) => calculation.replaceAll('*', '×'))
   const calculations = [...text.matchAll(CALCULATION)].map((match) => match[1]?.trim() ?? '')
@@ -54,22 +52,14 @@ export function compose(markdown: string, excerpts: Excerpt[], premises: string[
   return { title: title === null || hasStrayFigure(title, grounds) ? '' : title, blocks, excerpts }
 }
 
-/** Models write TeX between several kinds of marks. A single dollar counts only around what could be no price. */
-function withDoubleDollars(markdown: string): string {
-  return markdown.replace(TEX, (whole, code?: string, ...kinds: (string | undefined)[]) => {
-    const [display, inline, dollars] = kinds
-    if (code !== undefined) return whole
-    return display === undefined ? `$$${inline ?? dollars}$$` : `\n$$\n${display.trim()}\n$$\n`
-  })
-}
-
 function parse(markdown: string): RootContent[] {
   return fromMarkdown(markdown, {
-    // Markup that the writer emits is only text here, so it must not swallow the Markdown after it.
+    // Markup that the writer emits is only text here, so it must not swallow the Markdown after it. Nor may a
+    // formula that is never closed.
     extensions: [
       gfm({ singleTilde: false }),
       math({ singleDollarTextMath: false }),
-      { disable: { null: ['htmlFlow', 'codeIndented'] } },
+      { disable: { null: ['htmlFlow', 'codeIndented', 'mathFlow'] } },
     ],
     mdastExtensions: [gfmFromMarkdown(), mathFromMarkdown()],
   }).children
@@ -93,8 +83,15 @@ function blocksOf(node: RootContent, grounds: Grounds): Block[] {
       if (hasStrayFigure(text, grounds)) return paragraphOf(node.children, grounds)
       return text === '' ? [] : [{ type: 'heading', level: node.depth <= 2 ? 2 : 3, text }]
     }
-    case 'paragraph':
-      return paragraphOf(node.children, grounds)
+    case 'paragraph': {
+      const [first, second] = node.children
+      const isFormula =
+        first?.type === 'inlineMath' &&
+        second === undefined &&
+        flatten([first], grounds).markers.length === 0 &&
+        !hasStrayFigure(withoutSmallNumbers(first.value), grounds)
+      return isFormula ? [{ type: 'math', tex: first.value }] : paragraphOf(node.children, grounds)
+    }
     // Set as prose, since a quote block promises the source's own words.
     case 'blockquote':
       return node.children.flatMap((child) => blocksOf(child, grounds))
@@ -112,12 +109,6 @@ function blocksOf(node: RootContent, grounds: Grounds): Block[] {
       const asProse: PhrasingContent[] = [{ type: 'inlineCode', value: node.value }]
       const claimsSomething = flatten(asProse, grounds).markers.length > 0 || hasStrayFigure(node.value, grounds)
       return claimsSomething ? paragraphOf(asProse, grounds) : [{ type: 'code', text: node.value }]
-    }
-    case 'math': {
-      const asProse: PhrasingContent[] = [{ type: 'inlineMath', value: node.value }]
-      return hasStrayFigure(withoutSmallNumbers(node.value), grounds)
-        ? paragraphOf(asProse, grounds)
-        : [{ type: 'math', tex: node.value }]
     }
     default:
       return []

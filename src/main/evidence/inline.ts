@@ -19,8 +19,9 @@ export interface InlineText {
   markers: Marker[]
 }
 
-const ALIAS = String.raw`E\s?\d{1,4}`
-const ALIASES = String.raw`[\[【]{1,2}\^?\s*(?<aliases>${ALIAS}(?:\s*(?:[,;，、–-]|and|&)?\s*(?:${ALIAS}|\d{1,4}(?!\d))){0,40})\s*[\]】]{1,2}`
+const ALIAS = String.raw`E\s?\d{1,4}(?!\d)`
+/** Any text matches in one way only, or a long list that is not closed yet would take minutes to refuse. */
+const ALIASES = String.raw`[\[【]{1,2}\^?\s*(?<aliases>${ALIAS}(?:\s*(?:(?:[,;，、–-]|and|&)\s*)?(?:${ALIAS}|\d{1,4}(?!\d))){0,40})\s*[\]】]{1,2}`
 const NUMBERS = String.raw`(?<number>(?<![\p{L}\p{N}_])\[\^?\d{1,3}(?:\s*[,–-]\s*\d{1,3})*\])`
 const ADDRESS = String.raw`(?<url>(?:\b(?:https?|ftp|file):\/\/|\bwww\.)[^\s<>\[\]【】]*[^\s<>\[\]【】.,;:!?)"'”’])`
 const ANALYSIS = String.raw`(?<analysis>(?<![\p{L}\p{N}_])\[(?:A|=(?<calculation>[^\]]{1,200}))\])`
@@ -72,7 +73,7 @@ export function spansOf({ text, styles }: InlineText, { start, end }: TextRange)
 
 function withoutMarkers(raw: InlineText, isSourced: (url: string) => boolean): InlineText {
   const cuts = [...raw.text.matchAll(MARKERS)]
-    .filter(({ index, 0: text }) => raw.styles[index + text.length - 1] !== 'math')
+    .filter(({ index, 0: text, groups }) => groups?.aliases || raw.styles[index + text.length - 1] !== 'math')
     .filter(({ groups }) => groups?.url === undefined || !isSourced(groups.url))
     .map((match) => ({ start: match.index, end: match.index + match[0].length, groups: match.groups ?? {} }))
   const shifted = (at: number): number =>

@@ -68,13 +68,13 @@ function copiedFrom(text: string, { excerpts }: Grounds): Marker[] {
   return index === -1 ? [] : [{ at: 0, kind: 'alias', index }]
 }
 
-/** A formula's small whole numbers, such as its exponents, are not figures that need a source. */
+/** A formula's lone digits, exponents, subscripts and powers of ten are not figures that need a source. */
 function wordsOf(spans: Span[]): string {
   return spans.map(({ text, style }) => (style === 'math' ? withoutSmallNumbers(text) : text)).join('')
 }
 
 export function withoutSmallNumbers(tex: string): string {
-  return tex.replace(/(?<![\d.,])\d{1,2}(?![\d]|[.,]\d|\s*\\?%)/g, '')
+  return tex.replace(/(?<![\d.,])(?:\d|10(?=\^)|(?<=[\^_]\{?-?)\d\d)(?!\d|[.,]\d|\s*\\?%)/g, '')
 }
 
 /** A short lead-in, a bold run-in heading or a dash in an empty cell. */
