@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { reachesOut } from '@shared/depth'
 import { UserError } from '@shared/errors'
 import type { RunEvent } from '@shared/events'
 import type { Input } from '@shared/ipc'
@@ -46,7 +47,7 @@ export async function prepareRun(parts: StartParts, request: Input<'run'>, newTh
   const picked = folder !== null && request.picked ? distinctPaths(request.picked) : null
   const added = distinctPaths(request.files)
   const { inherited, files } = filesOfNextRun(db, earlier, added)
-  const basis = buildsOnReport(task) ? basisOf(parts, earlier, task) : null
+  const basis = buildsOnReport(task) ? basisOf(parts, earlier, task, reachesOut(reach)) : null
   const needsNoSource =
     basis !== null || (task.kind === 'ask' && (earlier.length > 0 || (folder === null && added.length === 0)))
   if (!needsNoSource) await refuseWithoutSources({ folder, files, inherited, reach })
@@ -79,18 +80,25 @@ export async function prepareRun(parts: StartParts, request: Input<'run'>, newTh
 }
 
 /** The thread's latest report, with the sources that its evidence is in. */
-function basisOf({ db, log }: StartParts, earlier: Run[], task: RunTask): { event: RunEvent; sources: Source[] } {
+function basisOf(
+  { db, log }: StartParts,
+  earlier: Run[],
+  task: RunTask,
+  searchesWeb: boolean,
+): { event: RunEvent; sources: Source[] } {
   const run = latestReportAmong(earlier)
   const view = run && log.viewOf(run.id)
   if (!run || !view?.report)
     throw new UserError('This thread has no finished report to build on. Research the question first.')
   const { title, blocks, citations } = view.report
   const readsAgain = task.kind === 'research' && task.builds === 'further'
+  const question = view.basis?.question ?? view.question
   return {
     event: {
       type: 'based',
-      question: view.basis?.question ?? view.question,
-      goal: goalOf(view),
+      question,
+      // A goal that was written off the web may name the user's files, and web queries derive from the goal.
+      goal: searchesWeb && !reachesOut(view.reach) ? question : goalOf(view),
       report: { title, blocks, citations },
     },
     // Further research reads the user's files as they are now.

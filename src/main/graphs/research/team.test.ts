@@ -106,6 +106,26 @@ test.each([false, true])(
   },
 )
 
+test.each([
+  ['revise', WEB],
+  ['revise', BOTH],
+  ['further', WEB],
+] as const)(
+  'what a report took from documents stays off the web when it is built on (%s, %o)',
+  async (builds, reach) => {
+    const { footnote, folder, web } = await setUpTeam(leak)
+    const { threadId } = await footnote.research(QUESTION, { files: [`${folder}/ledger.txt`] })
+    await footnote.research('Say more of the tidal turbine cost.', {
+      threadId,
+      reach,
+      task: { kind: 'research', builds },
+    })
+
+    expect(web.queries.length).toBeGreaterThan(0)
+    expect(JSON.stringify(web.requests)).not.toMatch(/marzipan|ledger/)
+  },
+)
+
 test('one researcher’s failure costs neither its pages nor the others’ work', async () => {
   const failing = { error: { status: 500, body: { error: { message: 'Boom' } }, headers: { 'retry-after-ms': '1' } } }
   const { footnote, folder } = await setUpTeam(({ role }) =>
