@@ -49,4 +49,7 @@ test('the user accepts, rewrites and removes sentences, each as a version that i
   await expect(review(4, 0, { kind: 'rewrite', text: 'It is low [7].' })).rejects.toThrow(/no citation 7/)
   await footnote.workspace.call('undoEdit', { runId })
   expect(await read()).toHaveLength(3)
+
+  await review(3, 0, { kind: 'rewrite', text: 'It was fixed in [2020] UKSC.' })
+  expect((await read())[0]![0]).toBe('It was fixed in [2020] UKSC.')
 })

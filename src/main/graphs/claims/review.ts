@@ -2,6 +2,7 @@ import { UserError } from '@shared/errors'
 import type { Review } from '@shared/reading-calls'
 import type { Block, Draft, Sentence } from '@shared/report'
 import { sentencesOf } from '@shared/report-reading'
+import { countOf } from '@shared/words'
 import { settingOf } from '../../evidence/evidence'
 import type { Marker } from '../../evidence/inline'
 import { type Manuscript, mapSentences, publish } from '../../evidence/manuscript'
@@ -59,9 +60,11 @@ export async function applyReview(draft: Draft, index: number, review: Review, r
 }
 
 function rewrite(target: Sentence, text: string, { blocks, excerpts }: Manuscript, premises: string[]): Sentence[] {
-  const withAliases = text.replace(/\[(\d{1,4}(?:\s*[,–-]\s*\d{1,4})*)\]/g, (_, numbers: string) => {
+  // Four digits in brackets are a year, as in the name of a court case.
+  const withAliases = text.replace(/\[(\d{1,3}(?:\s*[,–-]\s*\d{1,3})*)\]/g, (_, numbers: string) => {
     const unknown = numbers.match(/\d+/g)?.find((number) => !excerpts[Number(number) - 1])
-    if (unknown) throw new UserError(`The report has no citation ${unknown}. It has 1 to ${excerpts.length}.`)
+    if (unknown)
+      throw new UserError(`The report has no citation ${unknown}. It has ${countOf(excerpts.length, 'citation')}.`)
     return `[E${numbers}]`
   })
   const calculations = sentencesOf(blocks).flatMap((sentence) => sentence.calculations ?? [])
