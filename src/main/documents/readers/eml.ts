@@ -14,9 +14,7 @@ const SIGNATURE = /^application\/(?:x-)?(?:pkcs7|pgp)-signature$/
 const EXTENSIONS: Record<string, string> = { 'message/rfc822': '.eml', 'text/html': '.html', 'text/csv': '.csv' }
 
 export async function read({ bytes }: ReaderInput, readEnclosed: ReadEnclosed): Promise<Draft> {
-  // A message that went through a text editor may have gained a byte order mark.
-  const isResaved = detectUtf16(bytes) !== null || bytes[0] === 0xef
-  const mail = await PostalMime.parse(isResaved ? decodeText(bytes) : bytes, { forceRfc822Attachments: true })
+  const mail = await parse(bytes)
   const date = mail.headers.find(({ key }) => key === 'date')?.value ?? ''
   const fields = { From: namesOf(mail.from ? [mail.from] : []), To: namesOf(mail.to), Cc: namesOf(mail.cc), Date: date }
   const sections: DraftBlock[][] = [
@@ -46,6 +44,21 @@ export async function read({ bytes }: ReaderInput, readEnclosed: ReadEnclosed): 
     warning: [...problems.slice(0, MOST_NAMED), ...more].join(' ') || undefined,
     credits: { authors: authorsAmong([mail.from?.name ?? '']), published: isoDateOf(date), doi: null },
   }
+}
+
+async function parse(bytes: Uint8Array): Promise<Email> {
+  const options = { forceRfc822Attachments: true }
+  // A message that went through a text editor may have gained a byte order mark, or other line ends.
+  const isResaved = detectUtf16(bytes) !== null || bytes[0] === 0xef || !bytes.includes(0x0a)
+  const mail = await PostalMime.parse(isResaved ? decodeText(bytes) : bytes, options)
+  if (isResaved || lostLetters(mail) === 0) return mail
+  // It names no character set, or the wrong one.
+  const guessed = await PostalMime.parse(decodeText(bytes), options)
+  return lostLetters(guessed) < lostLetters(mail) ? guessed : mail
+}
+
+function lostLetters({ subject = '', text = '', html = '' }: Email): number {
+  return (subject + text + html).match(/\uFFFD/g)?.length ?? 0
 }
 
 /** HTML keeps tables and paragraphs, and the plain part is often a stub; but either may be the empty one. */

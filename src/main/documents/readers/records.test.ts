@@ -89,3 +89,17 @@ it.each(Object.entries(SAMPLES))('gives clean text or a reason for any damage to
     { seed: 1, numRuns: 60 },
   )
 })
+
+it.each([
+  ['no character set', 'Subject: Café\nMIME-Version: 1.0\n\nA naïve façade.\n'],
+  ['the wrong character set', 'Subject: Café\nContent-Type: text/plain; charset=utf-8\n\nA naïve façade.\n'],
+  ['carriage returns alone', 'Subject: Café\rMIME-Version: 1.0\r\rA naïve façade.\r'],
+])('reads a message with %s', async (_, source) => {
+  expect((await documentOf('a.eml', Buffer.from(source, 'latin1'))).text).toBe('Café\n\nA naïve façade.')
+})
+
+it('reads BibTeX that is laid out with no-break spaces', async () => {
+  expect(await documentOf('a.bib', SAMPLES.bibtex.replaceAll(' ', '\u00A0'))).toEqual(
+    await documentOf('a.bib', SAMPLES.bibtex),
+  )
+})

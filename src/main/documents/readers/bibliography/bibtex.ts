@@ -10,7 +10,8 @@ const BARE_PERCENT = /(?<=[\p{L}\p{N}).]|\d )%/gu
 const TAG = /<\/?(?:i|b|u|p|a|br|ul|li|h\d|sub|sup|code|span|blockquote)(?: [a-z]+="[^"]*")*>/g
 
 export function read({ bytes }: ReaderInput): Draft | ParseFailure {
-  const source = decodeText(bytes).replace(BARE_PERCENT, '\\%')
+  // An entry that was copied from a web page is laid out with no-break spaces.
+  const source = decodeText(bytes).replaceAll('\u00A0', ' ').replace(BARE_PERCENT, '\\%')
   const { entries, errors } = parse(source, { sentenceCase: false, caseProtection: false, unsupported: 'ignore' })
   const works = entries.filter(({ fields }) => Object.keys(fields).length > 0).map(workOf)
   if (works.length === 0 && errors.length > 0) {
