@@ -1,3 +1,5 @@
+import { existsSync, writeFileSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { HEAD_BYTES } from '../documents/identify'
 import { createParser } from '../documents/parser'
@@ -6,7 +8,7 @@ import type { Host } from '../host'
 import { Blobs } from '../store/blobs'
 import type { Database } from '../store/database'
 import { eraseTraces } from '../store/erase'
-import { abandonedFolders } from '../store/folders'
+import { abandonedFolders, findFolder } from '../store/folders'
 import { holdForRun, type Reading, type Source } from '../store/sources'
 import { readDropped } from './dropped'
 import { unreadable } from './file-problems'
@@ -52,7 +54,7 @@ export class Library {
   ) {
     this.servers = new FolderServers(host)
     this.parser = createParser(host, { maxChildren: PARSERS })
-    this.blobs = new Blobs(join(store, 'snapshots'))
+    this.blobs = new Blobs(db, join(store, 'snapshots'))
     this.snapshotter = new Snapshotter(db, this.blobs, this.parser, host)
     this.reader = new FileReader(this.snapshotter)
     const { servers, reader, snapshotter } = this
@@ -72,9 +74,13 @@ export class Library {
 
   /** Every file of the folder, each read or with its reason. A folder that cannot be used is the only entry. */
   async readFolder(folder: string, wait: Omit<Wait, 'patienceMs'> & Partial<Wait>): Promise<Source[]> {
+    const unusable = (why: string): Source[] => [
+      { source: folder, name: basename(folder), via: 'folder', ...unreadable(why) },
+    ]
     const problem = await problemWithFolder(folder)
-    if (problem !== null) return [{ source: folder, name: basename(folder), via: 'folder', ...unreadable(problem) }]
+    if (problem !== null) return unusable(problem)
     await this.folders.catchUp(this.folders.add(folder, false), { patienceMs: this.patienceMs, ...wait })
+    if (!findFolder(this.db, folder)) return unusable('It was removed from the library while it was being read.')
     return sourcesOfFolder(this.db, folder, wait.picked)
   }
 
@@ -111,11 +117,22 @@ export class Library {
     return readingOf(await this.snapshotter.take({ ...original, ...content }, this.takerFor(run)))
   }
 
-  /** Removes, past recovery, all text that no thread and no folder holds any more. */
-  async erase(): Promise<void> {
+  /** Lets `release` give up what it will, then removes past recovery all text that no thread and no folder holds. */
+  async erase<Result>(release: () => Result | Promise<Result>): Promise<Result> {
+    const { signal } = this.closing
+    writeFileSync(this.erasingMark, '')
+    const result = await release()
     for (const folder of abandonedFolders(this.db)) await this.folders.remove(folder)
-    await this.snapshotter.sweep(this.closing.signal)
-    await eraseTraces(this.db, this.closing.signal)
+    await this.snapshotter.sweep(signal)
+    await this.blobs.removeStrays(signal)
+    await eraseTraces(this.db, signal)
+    await rm(this.erasingMark, { force: true })
+    return result
+  }
+
+  /** Takes up an erasure that was cut short. */
+  async finishErasing(): Promise<void> {
+    if (existsSync(this.erasingMark)) await this.erase(() => undefined)
   }
 
   async close(): Promise<void> {
@@ -124,11 +141,19 @@ export class Library {
     await Promise.all([this.servers.close(), this.parser.close()])
   }
 
+  private get erasingMark(): string {
+    return join(this.host.home, 'erasing')
+  }
+
   private get patienceMs(): Wait['patienceMs'] {
     return PATIENCE_MS[this.folders.isWatching ? 'window' : 'command']
   }
 
   private takerFor({ runId, signal }: ForRun): Taker {
-    return { signal, hold: (snapshotId) => holdForRun(this.db, runId, snapshotId) }
+    const hold = (snapshotId: string): boolean => {
+      holdForRun(this.db, runId, snapshotId)
+      return true
+    }
+    return { signal, hold }
   }
 }

@@ -9,7 +9,7 @@ import type { Database } from '../store/database'
 import { neighbourhoodOf, passageAt } from '../store/passages'
 import { blobOf, findScan, findSnapshot } from '../store/snapshots'
 
-const GONE = 'The saved copy of this source is gone. Its thread may have been deleted.'
+const GONE = 'The saved copy of this source is gone. It was forgotten, or its thread was deleted.'
 
 interface Opened {
   snapshotId: string

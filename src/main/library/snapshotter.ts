@@ -4,16 +4,22 @@ import { identifyFormat } from '../documents/identify'
 import type { Document, ParseFailure, Parser } from '../documents/types'
 import { EXTRACTOR_VERSION } from '../documents/version'
 import type { Host } from '../host'
-import type { Blobs } from '../store/blobs'
+import type { Blobs, Copy } from '../store/blobs'
 import { type Database, write } from '../store/database'
 import { insertBibliography } from '../store/details'
 import { deleteUnusedSnapshots } from '../store/erase'
 import { insertPassages, type NewPassage } from '../store/passages'
-import { findWholeSnapshot, insertScans, insertSnapshot, isBlobUsed, setUnfinished } from '../store/snapshots'
+import { findWholeSnapshot, insertScans, insertSnapshot, setUnfinished } from '../store/snapshots'
 import { indexableText } from './terms'
 
 /** A few milliseconds of indexing, after which the process answers whatever else is waiting. */
 const PASSAGES_A_STEP = 40
+
+const UNWANTED: ParseFailure = {
+  ok: false,
+  cause: 'crashed',
+  reason: 'It was changed, forgotten or removed while it was being read.',
+}
 
 export type SnapshotOutcome = { ok: true; snapshotId: string; warning: string | null } | ParseFailure
 
@@ -34,15 +40,15 @@ export interface Original {
 
 export interface Taker {
   signal: AbortSignal
-  /** Records who wants the snapshot, in the transaction that finds or makes it: one that nothing holds is swept away. */
-  hold(snapshotId: string): void
+  /**
+   * Records who wants the snapshot, in each transaction that finds or makes it: one that nothing holds is swept away.
+   * False if it is wanted no more.
+   */
+  hold(snapshotId: string): boolean
 }
 
 /** Turns bytes into an immutable, searchable snapshot. The same bytes give the same snapshot, parsed once. */
 export class Snapshotter {
-  /** Blobs that are saved but have no row yet, with how many calls are working on each. */
-  private readonly inUse = new Map<string, number>()
-
   constructor(
     private readonly db: Database,
     private readonly blobs: Blobs,
@@ -55,71 +61,72 @@ export class Snapshotter {
     // Judged by its start first, so that a video is never loaded.
     const identity = identifyFormat(name, head, size)
     if (!identity.ok) return identity
-    const content = await original.load()
-    const blob = await (content instanceof Uint8Array ? this.blobs.save(content) : this.blobs.saveFile(content.path))
-    const id = createHash('sha256')
-      .update(`${blob} ${identity.format.id} ${EXTRACTOR_VERSION}`)
-      .digest('hex')
-      .slice(0, 24)
-
-    this.inUse.set(blob, (this.inUse.get(blob) ?? 0) + 1)
-    try {
-      const known = this.holdIfKnown(id, taker)
-      if (known) return { ok: true, snapshotId: id, warning: known.warning }
+    return this.blobs.withCopy(await original.load(), async (copy) => {
+      const id = createHash('sha256')
+        .update(`${copy.blob} ${identity.format.id} ${EXTRACTOR_VERSION}`)
+        .digest('hex')
+        .slice(0, 24)
+      const known = this.holdIfKnown(id, copy, taker)
+      if (known) return known
       // The copy is parsed, not the original, so the text always matches the saved bytes.
-      const outcome = await this.parser.parse({ path: this.blobs.pathOf(blob), name, password }, taker.signal)
-      if (!outcome.ok) return outcome
-      await this.store({ ...outcome.document, ...details, id, blob, origin }, taker)
-      return { ok: true, snapshotId: id, warning: outcome.document.warning }
-    } finally {
-      const others = (this.inUse.get(blob) ?? 1) - 1
-      if (others === 0) this.inUse.delete(blob)
-      else this.inUse.set(blob, others)
-      await this.removeIfUnused(blob)
-    }
+      const outcome = await this.parser.parse({ path: copy.path, name, password }, taker.signal)
+      return outcome.ok ? this.store({ ...outcome.document, ...details, id, origin }, copy, taker) : outcome
+    })
   }
 
   /** Removes the snapshots that nothing holds: text, index entries and bytes. */
   async sweep(signal: AbortSignal): Promise<void> {
-    for await (const blob of deleteUnusedSnapshots(this.db, signal)) await this.removeIfUnused(blob)
+    for await (const blob of deleteUnusedSnapshots(this.db, signal)) await this.blobs.removeIfUnused(blob)
+    await this.blobs.removeAbandoned()
   }
 
-  private holdIfKnown(id: string, taker: Taker): { warning: string | null } | undefined {
+  private holdIfKnown(id: string, copy: Copy, taker: Taker): SnapshotOutcome | null {
     taker.signal.throwIfAborted()
     return write(this.db, () => {
       const known = findWholeSnapshot(this.db, id)
-      if (known) taker.hold(id)
-      return known
+      if (!known) return null
+      this.blobs.keep(copy)
+      return taker.hold(id) ? { ok: true, snapshotId: id, warning: known.warning } : UNWANTED
     })
   }
 
   /** Every step may be repeated, so a crash half-way, or another process at the same bytes, does no harm. */
-  private async store(document: Document & { id: string; blob: string; origin: string }, taker: Taker): Promise<void> {
+  private async store(
+    document: Document & { id: string; origin: string },
+    copy: Copy,
+    taker: Taker,
+  ): Promise<SnapshotOutcome> {
     const { db } = this
-    const { id, passages, entries, scans } = document
+    const { id, passages, entries, scans, warning } = document
     const begin = (): void => {
       const savedAt = this.host.now().toISOString()
-      if (insertSnapshot(db, { ...document, savedAt, extractorVersion: EXTRACTOR_VERSION })) {
-        setUnfinished(db, id, true)
-        if (entries.length > 0) insertBibliography(db, id, entries)
-        if (scans.length > 0) insertScans(db, id, scans)
+      if (!insertSnapshot(db, { ...document, blob: copy.blob, savedAt, extractorVersion: EXTRACTOR_VERSION })) return
+      setUnfinished(db, id, true)
+      if (entries.length > 0) insertBibliography(db, id, entries)
+      if (scans.length > 0) insertScans(db, id, scans)
+    }
+    const step = (from: number): void => {
+      if (from === 0) begin()
+      if (!taker.hold(id)) throw new UnwantedError()
+      if (from === 0) this.blobs.keep(copy)
+      insertPassages(db, passagesToStore(id, document, passages.slice(from, from + PASSAGES_A_STEP)))
+      if (from + PASSAGES_A_STEP >= passages.length) setUnfinished(db, id, false)
+    }
+    try {
+      for (let from = 0; from === 0 || from < passages.length; from += PASSAGES_A_STEP) {
+        await setImmediate(undefined, { signal: taker.signal })
+        write(db, () => step(from))
       }
-      taker.hold(id)
+      return { ok: true, snapshotId: id, warning }
+    } catch (error) {
+      if (error instanceof UnwantedError) return UNWANTED
+      throw error
     }
-    for (let from = 0; from === 0 || from < passages.length; from += PASSAGES_A_STEP) {
-      await setImmediate(undefined, { signal: taker.signal })
-      write(db, () => {
-        if (from === 0) begin()
-        insertPassages(db, passagesToStore(id, document, passages.slice(from, from + PASSAGES_A_STEP)))
-        if (from + PASSAGES_A_STEP >= passages.length) setUnfinished(db, id, false)
-      })
-    }
-  }
-
-  private async removeIfUnused(blob: string): Promise<void> {
-    if (this.db.open && !this.inUse.has(blob) && !isBlobUsed(this.db, blob)) await this.blobs.remove(blob)
   }
 }
+
+/** Rolls back a step, so that a file that was forgotten while it was being parsed is never written. */
+class UnwantedError extends Error {}
 
 function passagesToStore(snapshotId: string, { text, title }: Document, passages: Document['passages']): NewPassage[] {
   return passages.map((passage) => {

@@ -1,42 +1,90 @@
 import { createHash, randomUUID, subtle } from 'node:crypto'
-import { constants, createReadStream, existsSync } from 'node:fs'
-import { chmod, copyFile, mkdir, rename, rm } from 'node:fs/promises'
+import { constants, createReadStream, existsSync, mkdirSync, renameSync } from 'node:fs'
+import { chmod, copyFile, mkdir, readdir, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import { writePrivateFile } from './files'
+import { codeOf } from '@shared/errors'
+import { type Database, write } from './database'
+import { isBlobUsed } from './snapshots'
 
-/** The original bytes of snapshots, named by their SHA-256. Files, since a large row would block the process. */
+/** Holds the copies that no snapshot has yet, each named after the process that is working on it. */
+const INCOMING = 'incoming'
+
+export interface Copy {
+  blob: string
+  path: string
+}
+
+/**
+ * The original bytes of snapshots, named by their SHA-256. Files, since a large row would block the process. One comes
+ * and goes only under the database's write lock, so no process removes what another is about to use.
+ */
 export class Blobs {
-  constructor(private readonly folder: string) {}
+  constructor(
+    private readonly db: Database,
+    private readonly folder: string,
+  ) {}
 
-  async save(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
-    const blob = Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex')
-    if (!existsSync(this.pathOf(blob))) await writePrivateFile(this.pathOf(blob), bytes)
-    return blob
+  /** Lends `use` a copy of its own. The copy is what is hashed, in case the original is being written. */
+  async withCopy<Result>(
+    content: Uint8Array<ArrayBuffer> | { path: string },
+    use: (copy: Copy) => Promise<Result>,
+  ): Promise<Result> {
+    const path = await this.newIncomingPath()
+    try {
+      if (content instanceof Uint8Array) {
+        await writeFile(path, content, { mode: 0o600 })
+        return await use({ path, blob: Buffer.from(await subtle.digest('SHA-256', content)).toString('hex') })
+      }
+      await copyFile(content.path, path, constants.COPYFILE_FICLONE)
+      await chmod(path, 0o600)
+      return await use({ path, blob: await digestOfFile(path) })
+    } finally {
+      await rm(path, { force: true })
+    }
   }
 
-  /** For a file too large to hold in memory. The copy is what is hashed, in case the original is being written. */
-  async saveFile(path: string): Promise<string> {
-    const partial = join(this.folder, `${randomUUID()}.partial`)
-    await mkdir(this.folder, { recursive: true, mode: 0o700 })
-    try {
-      await copyFile(path, partial, constants.COPYFILE_FICLONE)
-      await chmod(partial, 0o600)
-      const blob = await digestOfFile(partial)
-      await mkdir(dirname(this.pathOf(blob)), { recursive: true, mode: 0o700 })
-      if (!existsSync(this.pathOf(blob))) await rename(partial, this.pathOf(blob))
-      return blob
-    } finally {
-      await rm(partial, { force: true })
-    }
+  /** For the transaction that finds or makes the copy's snapshot. */
+  keep({ blob, path }: Copy): void {
+    if (existsSync(this.pathOf(blob))) return
+    mkdirSync(dirname(this.pathOf(blob)), { recursive: true, mode: 0o700 })
+    renameSync(path, this.pathOf(blob))
   }
 
   pathOf(blob: string): string {
     return join(this.folder, blob.slice(0, 2), blob)
   }
 
-  remove(blob: string): Promise<void> {
-    return rm(this.pathOf(blob), { force: true })
+  async removeIfUnused(blob: string): Promise<void> {
+    if (isBlobUsed(this.db, blob)) return
+    // Only moved under the lock, since deleting a large file takes a while.
+    const aside = await this.newIncomingPath()
+    write(this.db, () => {
+      if (!isBlobUsed(this.db, blob) && existsSync(this.pathOf(blob))) renameSync(this.pathOf(blob), aside)
+    })
+    await rm(aside, { force: true })
+  }
+
+  /** Removes the copies that a process was working on when it died. */
+  async removeAbandoned(): Promise<void> {
+    for (const name of await namesIn(join(this.folder, INCOMING))) {
+      if (!isRunning(Number.parseInt(name, 10))) await rm(join(this.folder, INCOMING, name), { force: true })
+    }
+  }
+
+  /** Looks at every blob, for any that a crash has left without a snapshot. */
+  async removeStrays(signal: AbortSignal): Promise<void> {
+    for (const prefix of (await namesIn(this.folder)).filter((name) => name !== INCOMING)) {
+      for (const blob of await namesIn(join(this.folder, prefix))) {
+        signal.throwIfAborted()
+        await this.removeIfUnused(blob)
+      }
+    }
+  }
+
+  private async newIncomingPath(): Promise<string> {
+    await mkdir(join(this.folder, INCOMING), { recursive: true, mode: 0o700 })
+    return join(this.folder, INCOMING, `${process.pid}-${randomUUID()}`)
   }
 }
 
@@ -44,4 +92,16 @@ export async function digestOfFile(path: string): Promise<string> {
   const hash = createHash('sha256')
   await pipeline(createReadStream(path, { highWaterMark: 1024 * 1024 }), hash)
   return hash.digest('hex')
+}
+
+function namesIn(folder: string): Promise<string[]> {
+  return readdir(folder).catch(() => [])
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return codeOf(error) === 'EPERM'
+  }
 }

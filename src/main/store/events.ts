@@ -54,3 +54,11 @@ export function sharesDocuments(db: Database, threadId: string): boolean {
     .get(threadId)
   return choice === 1
 }
+
+/** A step's detail holds a researcher's notes, which may quote a source that the report never cites. */
+export function eraseStepDetails(db: Database, runId: string): void {
+  db.prepare(
+    `UPDATE events SET event = json_set(event, '$.step.detail', NULL)
+     WHERE run_id = ? AND event ->> '$.step.state' = 'done'`,
+  ).run(runId)
+}

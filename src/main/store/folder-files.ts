@@ -1,3 +1,4 @@
+import { sep } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
 import { libraryFileSchema } from '@shared/library'
@@ -31,6 +32,12 @@ export function fingerprintsOf(db: Database, folder: string): Map<string, string
 /** One for each folder of the library that it lies in. */
 export function filesAt(db: Database, path: string): FolderFile[] {
   return folderFileSchema.array().parse(db.prepare(`${FILE} WHERE path = ?`).all(path))
+}
+
+/** The file at `path`, or those of that directory. */
+export function filesUnder(db: Database, path: string): FolderFile[] {
+  const query = `${FILE} WHERE instr(path || @sep, @path || @sep) = 1`
+  return folderFileSchema.array().parse(db.prepare(query).all({ path, sep }))
 }
 
 /** By path. Read in steps, so that thousands of files do not hold up the process. */
@@ -73,11 +80,24 @@ export function saveFiles(db: Database, files: FolderFile[]): void {
   for (const file of files) save.run(file)
 }
 
-/** Records how reading a file is going, unless it has changed, or was forgotten or removed, meanwhile. */
+/** The file has not changed, and was neither forgotten nor removed, since it was listed. */
+const AS_LISTED = "folder = @folder AND path = @path AND fingerprint = @before AND state != 'forgotten'"
+
+export function isAsListed(db: Database, { folder, path, fingerprint: before }: FolderFile): boolean {
+  return db.prepare(`SELECT 1 FROM folder_files WHERE ${AS_LISTED}`).get({ folder, path, before }) !== undefined
+}
+
+/** Leaves its state alone, since another process may have finished reading it. False if it is not as listed. */
+export function holdForFile(db: Database, file: FolderFile, snapshotId: string): boolean {
+  const hold = db.prepare(`UPDATE folder_files SET snapshot_id = @snapshotId WHERE ${AS_LISTED}`)
+  return hold.run({ ...file, snapshotId, before: file.fingerprint }).changes > 0
+}
+
+/** Records what came of reading a file, if it is still as listed. */
 export function updateFile(db: Database, file: FolderFile, change: Partial<FolderFile>): void {
   db.prepare(
     `UPDATE folder_files SET fingerprint = @fingerprint, state = @state, reason = @reason, snapshot_id = @snapshotId
-     WHERE folder = @folder AND path = @path AND fingerprint = @before AND state != 'forgotten'`,
+     WHERE ${AS_LISTED}`,
   ).run({ ...file, ...change, before: file.fingerprint })
 }
 
@@ -90,13 +110,16 @@ export function forgottenPaths(db: Database): Set<string> {
   return new Set(z.array(z.string()).parse(db.prepare('SELECT path FROM forgotten_files').pluck().all()))
 }
 
-export function markForgotten(db: Database, path: string, reason: string): void {
-  db.prepare('INSERT OR IGNORE INTO forgotten_files VALUES (?)').run(path)
-  db.prepare("UPDATE folder_files SET state = 'forgotten', reason = ?, snapshot_id = NULL WHERE path = ?").run(
-    reason,
-    path,
-  )
-  db.prepare('DELETE FROM corrections WHERE path = ?').run(path)
+export function markForgotten(db: Database, files: FolderFile[], reason: string): void {
+  const named = 'path IN (SELECT value FROM json_each(@paths))'
+  const statements = [
+    'INSERT OR IGNORE INTO forgotten_files SELECT value FROM json_each(@paths)',
+    // A correction keeps the path that its file had when it was made.
+    `DELETE FROM corrections WHERE ${named} OR snapshot_id IN (SELECT snapshot_id FROM folder_files WHERE ${named})`,
+    `UPDATE folder_files SET state = 'forgotten', reason = @reason, snapshot_id = NULL WHERE ${named}`,
+  ]
+  const paths = JSON.stringify(files.map(({ path }) => path))
+  for (const statement of statements) db.prepare(statement).run({ paths, reason })
 }
 
 export function markWaiting(db: Database, path: string): void {

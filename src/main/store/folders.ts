@@ -41,3 +41,7 @@ export function deleteFolder(db: Database, path: string): void {
   ).run({ path })
   db.prepare('DELETE FROM folders WHERE path = ?').run(path)
 }
+
+export function runsOfFolder(db: Database, path: string): string[] {
+  return z.array(z.string()).parse(db.prepare("SELECT id FROM runs WHERE input ->> 'folder' = ?").pluck().all(path))
+}

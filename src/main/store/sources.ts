@@ -1,3 +1,4 @@
+import { sep } from 'node:path'
 import { z } from 'zod'
 import { libraryFileSchema } from '@shared/library'
 import { type Database, json } from './database'
@@ -72,12 +73,17 @@ export function holdForRun(db: Database, runId: string, snapshotId: string): voi
   db.prepare('INSERT OR IGNORE INTO run_holds (run_id, snapshot_id) VALUES (?, ?)').run(runId, snapshotId)
 }
 
-/** The runs that have a snapshot of the file, or of any file of the folder. */
-export function runsHolding(db: Database, of: { path: string } | { folder: string }): string[] {
-  const condition = 'path' in of ? 'source = @path' : "via = 'folder' AND input ->> 'folder' = @folder"
-  const query = `SELECT id FROM runs
-                 WHERE EXISTS (SELECT 1 FROM run_sources WHERE run_id = id AND snapshot_id NOT NULL AND ${condition})`
-  return z.array(z.string()).parse(db.prepare(query).pluck().all(of))
+/** The runs that have one of the snapshots, or any of what is at or under `path`. */
+export function runsHolding(db: Database, path: string, snapshotIds: string[]): string[] {
+  const query = `SELECT DISTINCT run_id FROM run_sources
+                 WHERE snapshot_id IN (SELECT value FROM json_each(@ids))
+                    OR snapshot_id NOT NULL AND instr(source || @sep, @path || @sep) = 1`
+  return z.array(z.string()).parse(
+    db
+      .prepare(query)
+      .pluck()
+      .all({ path, sep, ids: JSON.stringify(snapshotIds) }),
+  )
 }
 
 export function releaseFromRun(db: Database, runId: string, sources: Source[], reason: string): void {

@@ -114,6 +114,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
       const changes = new Throttle(LIBRARY_NEWS_MS)
       library.folders.onChange(() => changes.run(listener))
       library.folders.watch()
+      library.finishErasing().catch(() => undefined)
       search.prepare(closing.signal).catch(() => undefined)
     },
     async indexFolder(folder, onProgress) {

@@ -87,6 +87,16 @@ test('a date in the far future is no obstacle', async () => {
   await (await watchFolder(openFootnote(), folder)).shows({ 'heron.txt': 'read' })
 })
 
+test('a file whose reading was cut off by a pause is read, however soon indexing goes on', async () => {
+  const files = [{ path: 'a', fingerprint: '1' }] as FolderFile[]
+  const queue = new ReadQueue()
+  queue.replace(files)
+  const paused = queue.drain(() => Promise.reject(new Error('Paused')))
+  queue.replace(files)
+  await expect(paused).rejects.toThrow('Paused')
+  expect(queue.size).toBe(1)
+})
+
 test('the queue reads what a run waits for, then the newest', async () => {
   const files = Array.from({ length: FILES_AT_ONCE + 3 }, (_, day) => ({
     path: `${day}`,

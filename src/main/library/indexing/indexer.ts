@@ -3,7 +3,14 @@ import { messageOf, UserError } from '@shared/errors'
 import type { FolderStatus } from '@shared/library'
 import type { Database } from '../../store/database'
 import { explainStorageFailure } from '../../store/failures'
-import { filesOfFolder, type FolderFile, snapshotsOfFolder, updateFile } from '../../store/folder-files'
+import {
+  filesOfFolder,
+  type FolderFile,
+  holdForFile,
+  isAsListed,
+  snapshotsOfFolder,
+  updateFile,
+} from '../../store/folder-files'
 import type { FileReader, FileReading } from '../file-reader'
 import type { FolderServers } from '../folder-servers'
 import { problemWithListing } from '../inspect-path'
@@ -146,7 +153,10 @@ export class Indexer {
 
   private async work(signal: AbortSignal): Promise<void> {
     const { db, snapshotter, search, onChange } = this.parts
-    await this.queue.drain((file) => this.read(file, signal))
+    await this.queue.drain(async (file) => {
+      signal.throwIfAborted()
+      if (isAsListed(db, file)) await this.read(file, signal)
+    })
     this.embedding = new AbortController()
     // Not before, so that a file that was moved finds its snapshot still there.
     await this.scanning
@@ -159,8 +169,7 @@ export class Indexer {
 
   private async read(file: FolderFile, signal: AbortSignal, password?: string): Promise<FileReading> {
     const { db, servers, reader, onChange } = this.parts
-    const hold = (snapshotId: string): void => updateFile(db, file, { snapshotId })
-    signal.throwIfAborted()
+    const hold = (snapshotId: string): boolean => holdForFile(db, file, snapshotId)
     const reading = await servers.use(this.folder, (server) =>
       reader.inFolder(server, file.path, { signal, hold }, password),
     )

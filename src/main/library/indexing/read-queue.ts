@@ -43,7 +43,11 @@ export class ReadQueue {
         if (!file) break
         this.reading.add(file)
         void read(file)
-          .catch((error: unknown) => errors.push(error))
+          .catch((error: unknown) => {
+            errors.push(error)
+            // A scan made meanwhile has left it out, as being under way.
+            this.waiting.push(file)
+          })
           .then(() => {
             this.reading.delete(file)
             advance()

@@ -65,14 +65,15 @@ export class Trash {
   private async eraseNow(threadId: string): Promise<undefined> {
     const { db, locks, library } = this.parts
     const checkpoints = await this.parts.checkpoints()
-    const runIds = await this.whileIdle(threadId, async (ids) => {
-      // Checkpoints go first: a crash here leaves a thread that can be deleted again, not rows that nothing names.
-      await Promise.all(ids.map((runId) => checkpoints.deleteThread(runId)))
-      deleteThread(db, threadId)
+    await library.erase(async () => {
+      const runIds = await this.whileIdle(threadId, async (ids) => {
+        // Checkpoints go first: a crash here leaves a thread that can be deleted again, not rows that nothing names.
+        await Promise.all(ids.map((runId) => checkpoints.deleteThread(runId)))
+        deleteThread(db, threadId)
+      })
+      for (const runId of runIds) locks.discard(runId)
+      this.parts.onChange()
     })
-    for (const runId of runIds) locks.discard(runId)
-    this.parts.onChange()
-    await library.erase()
   }
 
   /** Stops the thread's runs and holds their locks meanwhile. Rejects if another process is working on one. */
