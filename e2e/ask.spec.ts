@@ -18,7 +18,6 @@ test('a follow-up calculates, cites and is remembered across a restart', async (
   }
   const variables = { ...model.env, ...web.env }
   let window = await launch(variables)
-  let answers = window.page.getByRole('article', { name: 'Answer' })
   await expect(window.button('Kind: Research')).toBeVisible()
   await window.ask(QUESTION, makeFolder('apiary', NOTES))
   await window.approveAndFinish()
@@ -29,29 +28,30 @@ test('a follow-up calculates, cites and is remembered across a restart', async (
     await window.send(FOLLOW_UP)
     await expect(window.button('Thinking')).toBeVisible()
     await expect(window.button('Stop')).toBeVisible()
-    await expect(window.button('Write it now').or(window.button('Send')).or(answers)).toHaveCount(0)
+    await expect(window.button('Write it now').or(window.button('Send')).or(window.answers)).toHaveCount(0)
     await window.send('And the fence?')
     thinking.open()
-    await expect(answers).toContainText('The hives gave')
-    await expect(answers).toHaveAttribute('aria-busy', 'true')
+    await expect(window.answers).toContainText('The hives gave')
+    await expect(window.answers).toHaveAttribute('aria-busy', 'true')
     writing.open()
-    await expect(answers).toHaveAttribute('aria-busy', 'false')
-    await expect(answers).toBeInViewport()
+    await expect(window.answers).toHaveAttribute('aria-busy', 'false')
+    await expect(window.answers).toBeInViewport()
     await expect(window.composer).toHaveValue('And the fence?')
     await expect(window.conversation).not.toContainText('And the fence?')
   })
 
   await test.step('the answer has verdicts, and none of a report’s frame', async () => {
-    await expect(answers.getByRole('heading').or(answers.getByRole('tab'))).toHaveCount(0)
-    await expect(answers.getByRole('button', { name: 'recomputed by code' })).toBeVisible()
-    await expect(answers.locator('[data-sentence][data-doubtful=true]')).toContainText('Prices rose by 9% since.')
-    await answers.getByRole('button', { name: /^Citation 1/ }).hover()
-    await expect(answers.getByRole('tooltip')).toContainText(ANSWER)
+    await expect(window.answers.getByRole('heading').or(window.answers.getByRole('tab'))).toHaveCount(0)
+    await expect(window.answers.getByRole('button', { name: 'recomputed by code' })).toBeVisible()
+    await expect(window.answers.locator('[data-sentence][data-doubtful=true]')).toContainText(
+      'Prices rose by 9% since.',
+    )
+    await window.answers.getByRole('button', { name: /^Citation 1/ }).hover()
+    await expect(window.answers.getByRole('tooltip')).toContainText(ANSWER)
   })
 
   await window.quit()
   window = await launch(variables)
-  answers = window.page.getByRole('article', { name: 'Answer' })
 
   await test.step('after a restart its summary and its citation open', async () => {
     await window.button('8 nodes · 2 tool calls (1 failed) · 0 retries · answered').click()
@@ -63,17 +63,17 @@ test('a follow-up calculates, cites and is remembered across a restart', async (
       'None',
       'The model answered.',
     ])
-    await answers.getByRole('button', { name: /^Citation 1/ }).click()
+    await window.answers.getByRole('button', { name: /^Citation 1/ }).click()
     await expect(window.highlight).toHaveText(ANSWER)
     await expectAccessible(window.page, 'an answer')
   })
 
   await test.step('the next turn knows the last, and can be researched in full', async () => {
     await window.composer.press('Enter')
-    await expect(answers.nth(1)).toHaveAttribute('aria-busy', 'false')
+    await expect(window.answers.nth(1)).toHaveAttribute('aria-busy', 'false')
     expect(model.requests.findLast(({ role }) => role === 'ask')?.text).toContain('That is worth 2,472 pounds.')
 
-    await answers.nth(1).getByRole('button', { name: 'Research this in full' }).click()
+    await window.answers.nth(1).getByRole('button', { name: 'Research this in full' }).click()
     await expect(window.button('Kind: Research further')).toBeVisible()
     await expect(window.composer).toBeFocused()
     await expect(window.composer).toHaveValue('And the fence?')
@@ -90,21 +90,20 @@ test('without a model, Ask does sums and quotes, and says which file it could no
   makeFolder,
 }) => {
   const window = await launch()
-  const answers = window.page.getByRole('article', { name: 'Answer' })
   await window.skipSetUp()
   await window.chooseKind('Ask')
   await window.send('What is 12 * (3 + 4)?')
-  await expect(answers).toContainText('12 * (3 + 4) = 84')
+  await expect(window.answers).toContainText('12 * (3 + 4) = 84')
 
   const folder = makeFolder('loose', { ...NOTES, 'torn.pdf': '%PDF-1.7 and no more' })
   await window.pick('Add files', [join(folder, 'harvest.md'), join(folder, 'torn.pdf')])
   await expect(window.unsentSources).toHaveCount(2)
   await window.send(QUESTION)
-  await expect(answers.nth(1)).toContainText(ANSWER)
-  await expect(answers.nth(1)).toContainText('No model wrote this.')
-  await expect(answers.nth(1).getByRole('note')).toContainText('torn.pdf could not be read.')
+  await expect(window.answers.nth(1)).toContainText(ANSWER)
+  await expect(window.answers.nth(1)).toContainText('No model wrote this.')
+  await expect(window.answers.nth(1).getByRole('note')).toContainText('torn.pdf could not be read.')
 
-  await answers.nth(1).getByRole('button', { name: 'Research this in full' }).click()
+  await window.answers.nth(1).getByRole('button', { name: 'Research this in full' }).click()
   await expect(window.button('Kind: Research')).toBeVisible()
   await window.composer.press('Enter')
   await window.approveAndFinish()

@@ -3,16 +3,8 @@ import { startHttpServer, stdioServer, TIMETABLE } from '../testing/mcp-server'
 import type { ScriptedReply } from '../testing/scripted-model'
 import { expectAccessible } from './support/accessibility'
 import { expect, test } from './support/fixtures'
-import type { FootnoteWindow } from './support/footnote-window'
 
 const using = (tool: string, route: string): ScriptedReply => ({ tools: [{ name: tool, args: { route } }] })
-
-async function ask({ page }: FootnoteWindow, question: string): Promise<void> {
-  const reach = { documents: true, web: false, scholarly: false }
-  const task = { kind: 'ask', isAttended: true, shareDocuments: false }
-  const input = { threadId: null, question, task, reach, folder: null, files: [], skipClarifying: true, depth: 'quick' }
-  await page.evaluate((run) => Reflect.get(window, 'footnote').call('run', run), input)
-}
 
 test('servers are added in Settings; a marked tool runs unasked, and an approved call is never replayed unasked', async ({
   launch,
@@ -53,10 +45,11 @@ test('servers are added in Settings; a marked tool runs unasked, and an approved
   model.script = ({ role, turn }) => (role === 'ask' ? replies[turn] : undefined)
 
   await test.step('killed in the middle of an approved call', async () => {
-    await ask(app, 'Book the last ferry')
-    await app.openThread('Book the last ferry')
+    await app.chooseKind('Ask')
+    await app.send('Book the last ferry')
     await expect(app.page.getByRole('region', { name: 'Tool call' })).toContainText('Run ferries › book?')
     expect(ferries.calls()).toEqual(['timetable'])
+    await expect(app.composer).toBeHidden()
     await app.button('Allow once').click()
     await expect.poll(() => ferries.calls()).toEqual(['timetable', 'book'])
     await app.kill()
@@ -67,7 +60,7 @@ test('servers are added in Settings; a marked tool runs unasked, and an approved
     await expect(app.page.getByRole('region', { name: 'Tool call' })).toContainText(MAY_HAVE_RUN)
     await expectAccessible(app.page, 'Tool call')
     await app.button('Decline').click()
-    await app.citations.first().click()
+    await app.answers.getByRole('button', { name: /^Citation 1/ }).click()
     await expect(app.highlight).toHaveText(TIMETABLE)
     await expect(app.source).toContainText('ferries › timetable (north)')
     await expect(app.source).toContainText('Result of an MCP tool')

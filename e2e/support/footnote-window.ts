@@ -15,6 +15,7 @@ export class FootnoteWindow {
   readonly lanes: Locator
   readonly brief: Locator
   readonly report: Locator
+  readonly answers: Locator
   readonly citations: Locator
   readonly coverage: Locator
   readonly source: Locator
@@ -43,6 +44,7 @@ export class FootnoteWindow {
     this.lanes = page.getByRole('list', { name: 'Researchers' }).locator('> li')
     this.brief = page.getByRole('region', { name: 'Research brief' })
     this.report = page.getByRole('article', { name: 'Report' }).last()
+    this.answers = page.getByRole('article', { name: 'Answer' })
     this.citations = this.report.getByRole('button', { name: /^Citation \d+/ })
     this.coverage = this.report.getByRole('region', { name: 'Coverage' })
     this.source = page.getByRole('complementary', { name: 'Source' })

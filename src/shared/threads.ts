@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { depthSchema, reachSchema } from './depth'
 import { type RunStatus, runStatusSchema } from './events'
-import { taskSchema } from './tasks'
+import { runKindSchema, taskSchema } from './tasks'
 
 /** How long a deleted thread can be brought back. */
 export const UNDO_MS = 10_000
@@ -37,6 +37,8 @@ export const threadSchema = threadSummarySchema.extend({
   sharesDocuments: z.boolean(),
   /** One for each question, oldest first; never empty. */
   runIds: z.array(z.string()),
+  /** Of each of them. */
+  kinds: z.array(runKindSchema),
 })
 export type Thread = z.infer<typeof threadSchema>
 

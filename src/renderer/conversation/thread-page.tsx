@@ -47,12 +47,13 @@ function Conversation({ thread }: { thread: Thread }): ReactElement {
       </header>
       <section ref={scroller} className={styles.scroller} aria-label="Conversation" tabIndex={0} data-pane-entry>
         <div className={styles.column}>
-          {thread.runIds.map((runId) => (
+          {thread.runIds.map((runId, index) => (
             <RunSlot
               key={runId}
               threadId={thread.threadId}
               runId={runId}
               latest={runId === latestRunId}
+              isShort={thread.kinds[index] === 'ask'}
               isEager={runId === latestRunId || runId === place?.runId}
             />
           ))}

@@ -43,6 +43,7 @@ export function threadHandlers(parts: TrashParts, trash: Trash): Handlers<keyof 
         sharesDocuments: sharesDocuments(db, threadId),
         files: [...new Set(runs.flatMap(({ input }) => input.files))],
         runIds: runs.map(({ id }) => id),
+        kinds: runs.map(({ graph }) => graph),
       }
     },
 
