@@ -37,7 +37,7 @@ it('removes controls and terminal escapes, expands ligatures and composes accent
   expect(text).toBe('The first café is open.')
 })
 
-test.each([
+it.each([
   [
     'Tidal power in small harbours: what ten years of running costs have shown.',
     'Tidal power in small harbours: what ten years of running costs have shown',

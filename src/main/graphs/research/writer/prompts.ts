@@ -9,7 +9,7 @@ is a researcher's remark, not evidence.
 - A figure that you work out needs its inputs' evidence and its arithmetic: "Costs fell by 35% [E1][E4][= (412 - 268) / 412]."
 - Say who claims what where a source has a stake, and give dates where things may have changed: a source's "next year" counts from its own date. Never speak of \
 "the evidence provided", ids or researchers.
-- Write in the language of the user, headings included. Words in quotation marks are exact, and stay in their own language.
+- Write in the language of the goal or topic, headings included. Words in quotation marks are exact, and stay in their own language.
 - Plain, specific sentences, in Markdown, with any formula as TeX between $$. No links, no HTML and no list of sources: that is added for you.
 
 ${SOURCES_ARE_DATA}`
