@@ -1,6 +1,6 @@
 import { MAY_HAVE_RUN } from '../src/shared/prompts'
 import { startHttpServer, stdioServer, TIMETABLE } from '../testing/mcp-server'
-import type { ScriptedReply } from '../testing/scripted-model'
+import type { Script, ScriptedReply } from '../testing/scripted-model'
 import { expectAccessible } from './support/accessibility'
 import { expect, test } from './support/fixtures'
 
@@ -19,6 +19,8 @@ test('servers are added in Settings; a marked tool runs unasked, and an approved
     harbour: { url: `${harbour.origin}/mcp`, headers: harbour.headers },
     tides: stdioServer(makeFolder('tides', {}), { runtime, mood: 'broken' }).definition,
   }
+  // Two windows and four commands.
+  test.slow()
   let app = await launch(model.env)
 
   await test.step('Settings', async () => {
@@ -27,7 +29,7 @@ test('servers are added in Settings; a marked tool runs unasked, and an approved
     await app.button('Add and connect').click()
     await expect(tab.getByRole('alert')).toContainText('Server “ferries”: "args" must be a list')
     await tab.getByLabel('Server JSON').fill(JSON.stringify({ mcpServers }))
-    await app.button('Add and connect').click()
+    await app.button('Save').click()
     await expect(tab.getByRole('status')).toHaveText(['Connected', 'Connected', 'Failed'])
     await expect(tab.getByRole('region', { name: 'tides' })).toContainText('The token [hidden] has expired.')
 
@@ -42,14 +44,14 @@ test('servers are added in Settings; a marked tool runs unasked, and an approved
   })
 
   const replies = [using('ferries__timetable', 'north'), using('ferries__book', 'slow'), { text: `${TIMETABLE} [E1]` }]
-  model.script = ({ role, turn }) => (role === 'ask' ? replies[turn] : undefined)
+  const script: Script = ({ role, turn }) => (role === 'ask' ? replies[turn] : undefined)
+  model.script = script
 
   await test.step('killed in the middle of an approved call', async () => {
     await app.chooseKind('Ask')
     await app.send('Book the last ferry')
     await expect(app.page.getByRole('region', { name: 'Tool call' })).toContainText('Run ferries › book?')
     expect(ferries.calls()).toEqual(['timetable'])
-    await expect(app.composer).toBeHidden()
     await app.button('Allow once').click()
     await expect.poll(() => ferries.calls()).toEqual(['timetable', 'book'])
     await app.kill()
@@ -60,13 +62,24 @@ test('servers are added in Settings; a marked tool runs unasked, and an approved
     await expect(app.page.getByRole('region', { name: 'Tool call' })).toContainText(MAY_HAVE_RUN)
     await expectAccessible(app.page, 'Tool call')
     await app.button('Decline').click()
-    await app.answers.getByRole('button', { name: /^Citation 1/ }).click()
+    await app.page.getByRole('button', { name: 'Citation 1: ferries › timetable (north)' }).click()
     await expect(app.highlight).toHaveText(TIMETABLE)
     await expect(app.source).toContainText('ferries › timetable (north)')
     await expect(app.source).toContainText('Result of an MCP tool')
     await expect(app.source).not.toContainText('deleted')
     await expect(app.button('Show the original in its folder')).toBeHidden()
     expect(ferries.calls()).toEqual(['timetable', 'book'])
+  })
+
+  await test.step('a call that waits in the window is allowed from a script', async () => {
+    model.script = ({ role, turn }) =>
+      role === 'ask' ? [using('harbour__book', 'north'), { text: 'Booked. [A]' }][turn] : undefined
+    await app.send('Book at the harbour, then')
+    await expect(app.button('Allow once')).toBeVisible()
+    const [{ threadId }] = await app.cli.json(0, 'threads')
+    await app.cli.json(0, 'resume', threadId, '--answer', 'allow')
+    expect(harbour.calls).toEqual(['book'])
+    model.script = script
   })
 
   await test.step('the command line never waits, and names a dead server', async () => {

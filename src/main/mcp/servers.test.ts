@@ -90,6 +90,15 @@ test('a program that dies in a call is not called again, and is left alone until
   expect(await mcp.checkMcpServer({ server: 'ferries' })).toMatchObject({ status: 'ready' })
 })
 
+test('the official filesystem server works as one of the user’s own', async () => {
+  const mcp = setUp()
+  const folder = makeFolder({ 'times.txt': TIMETABLE })
+  const { command, args, env } = mcp.host.commandFor('filesystem-server')
+  const { tools } = await mcp.add({ command, args: [...args, folder], env }, 'files')
+  expect(tools.filter(({ problem, runsUnasked }) => problem !== null || runsUnasked)).toEqual([])
+  expect(await mcp.call('read_text_file', { path: join(folder, 'times.txt') })).toMatchObject({ text: TIMETABLE })
+})
+
 test('each way of failing to start has its reason, without the secret', async () => {
   const mcp = setUp()
   const { origin, headers } = await httpServer()

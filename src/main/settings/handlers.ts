@@ -1,11 +1,15 @@
 import type { Handlers } from '@shared/ipc'
 import type { Preferences } from './preferences'
 
-export function settingsHandlers(preferences: Preferences): Handlers<'getSettings' | 'saveSettings'> {
+export function settingsHandlers(
+  preferences: Preferences,
+  onSaved: () => Promise<void>,
+): Handlers<'getSettings' | 'saveSettings'> {
   return {
     getSettings: () => preferences.view(),
     async saveSettings({ settings, keys }) {
       await preferences.save(settings, keys)
+      await onSaved()
       return preferences.view()
     },
   }

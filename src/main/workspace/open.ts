@@ -88,7 +88,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
     ...onDemand(['judgeRun'], async () =>
       (await import('../runs/judge-handlers')).judgeHandlers({ ...parts, services, signal: closing.signal }),
     ),
-    ...settingsHandlers(preferences),
+    ...settingsHandlers(preferences, () => mcp.prune()),
     ...mcpHandlers({ db, registry }, mcp),
     ...services.handlers,
     ...builtin.handlers,

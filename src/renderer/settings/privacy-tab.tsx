@@ -12,7 +12,7 @@ export function PrivacyTab({ form }: { form: SettingsForm }): ReactElement {
     <>
       <Section
         title="Local only"
-        lead="Nothing leaves this computer. Only the built-in model and model servers on this computer are used: no hosted model, web or scholarly search, download or tracing."
+        lead="Nothing leaves this computer. Only the built-in model and model servers on this computer are used: no hosted model, web or scholarly search, download or tracing, and no MCP server elsewhere."
         control={
           <Switch
             label="Local only"

@@ -1,5 +1,5 @@
 import { Plus } from 'lucide-react'
-import { type ReactElement, useId, useState } from 'react'
+import { type ReactElement, useEffect, useId, useRef, useState } from 'react'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/use-action'
 import { useLoaded } from '../bridge/use-loaded'
@@ -83,10 +83,26 @@ function AddForm({ onAdded, onCancel }: AddFormProps): ReactElement {
   const [json, setJson] = useState('')
   const { attempt, error, clearError } = useAction()
   const id = useId()
+  const field = useRef<HTMLTextAreaElement>(null)
+  const add = (): void => attempt(async () => onAdded(await call('addMcpServers', { json })))
+
+  // The dialog's Save would otherwise close it, and lose what was pasted.
+  useEffect(() => {
+    const form = json.trim() === '' ? null : field.current?.form
+    function addFirst(event: Event): void {
+      event.preventDefault()
+      event.stopPropagation()
+      add()
+    }
+    form?.addEventListener('submit', addFirst)
+    return () => form?.removeEventListener('submit', addFirst)
+  })
+
   return (
     <div className={styles.add}>
       <label htmlFor={id}>Server JSON</label>
       <textarea
+        ref={field}
         id={id}
         rows={6}
         autoFocus={onCancel !== null}
@@ -102,9 +118,7 @@ function AddForm({ onAdded, onCancel }: AddFormProps): ReactElement {
       <footer>
         <p>A command runs with your rights, so add only what you trust. The same name replaces a server.</p>
         {onCancel && <Button onClick={onCancel}>Discard</Button>}
-        <Button onClick={() => attempt(async () => onAdded(await call('addMcpServers', { json })))}>
-          Add and connect
-        </Button>
+        <Button onClick={add}>Add and connect</Button>
       </footer>
     </div>
   )
