@@ -45,10 +45,14 @@ export function pageHandlers(db: Database, blobs: Blobs, viewer: PageViewer): Ha
     },
 
     async renderPage({ page, width, ...opened }) {
-      const { image, mime } = succeeded(await viewer.renderPage({ ...fileOf(opened), page, width }))
       const noQuote = { pageText: '', start: 0, end: 0, scan: findScan(db, opened.snapshotId, page) ?? null }
-      const { words } = succeeded(await viewer.locate({ ...fileOf(opened), ...noQuote, page }))
-      return { image, mime, words }
+      // Asked for together, so that another page's picture does not come between them.
+      const [picture, text] = await Promise.all([
+        viewer.renderPage({ ...fileOf(opened), page, width }),
+        viewer.locate({ ...fileOf(opened), ...noQuote, page }),
+      ])
+      const { image, mime } = succeeded(picture)
+      return { image, mime, words: succeeded(text).words }
     },
 
     locateQuote({ start, end, ...opened }) {

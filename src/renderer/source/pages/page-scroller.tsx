@@ -76,7 +76,12 @@ export function PageScroller({ sizes: upright, marks, ...shared }: PageScrollerP
             }
             return (
               <figure key={page} className={styles.page} aria-label={`Page ${page}`} style={{ ...sheet, ...place }}>
-                <Page {...shared} {...sheet} page={page} />
+                <Page
+                  {...shared}
+                  {...sheet}
+                  page={page}
+                  isInFocus={page === marks.page || page === indexAt(layout, middle) + 1}
+                />
                 <Highlights page={page} marks={marks} />
               </figure>
             )

@@ -8,6 +8,8 @@ import { TextLayer } from './text-layer'
 
 /** A page that is only scrolled past, or a width that is only dragged through, is never drawn. */
 const SETTLE_MS = 60
+/** Pages are drawn one at a time, so the one being read goes before its neighbours. */
+const NEIGHBOUR_MS = 200
 const WIDTH_STEP = 200
 const MAX_WIDTH = 4000
 const MAX_PIXELS = 24_000_000
@@ -20,6 +22,7 @@ interface PageProps {
   page: number
   width: number
   height: number
+  isInFocus: boolean
   onFailure: (page: number, message: string) => void
 }
 
@@ -30,6 +33,7 @@ export const Page = memo(function Page({
   page,
   width,
   height,
+  isInFocus,
   onFailure,
 }: PageProps): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null)
@@ -44,6 +48,8 @@ export const Page = memo(function Page({
     onFailure(page, messageOf(error))
   })
 
+  const delay = useEffectEvent(() => (isInFocus ? SETTLE_MS : NEIGHBOUR_MS))
+
   useEffect(() => {
     let isWanted = true
     async function draw(): Promise<void> {
@@ -57,7 +63,7 @@ export const Page = memo(function Page({
       }
       bitmap.close()
     }
-    const timer = setTimeout(() => void draw().catch((error: unknown) => isWanted && fail(error)), SETTLE_MS)
+    const timer = setTimeout(() => void draw().catch((error: unknown) => isWanted && fail(error)), delay())
     return () => {
       isWanted = false
       clearTimeout(timer)

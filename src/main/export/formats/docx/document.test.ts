@@ -24,7 +24,10 @@ test('each cited sentence has a real footnote, among real headings and equations
   const marks = captured(body, /<w:footnoteReference w:id="(\d+)"/g)
   expect(marks).toHaveLength(sentencesOf(report.blocks).filter(({ citations }) => citations.length > 0).length)
   expect(captured(footnotes, /<w:footnote w:id="(\d+)">/g)).toEqual(marks)
-  expect(footnotes).toContain(report.citations[0].quote)
+  const { quote } = report.citations[0]
+  expect(footnotes.split(quote)).toHaveLength(
+    1 + report.citations.filter((other) => other.quote.includes(quote)).length,
+  )
   for (const part of ['"Title"', '"Heading1"', '"Heading2"', '<m:f>', '<w:tblHeader', '<w:bidi', '<w:rtl'])
     expect(body).toContain(part)
 })

@@ -1,6 +1,7 @@
 import { Bookmark, Document, type FileChild, Footer, HeadingLevel, Packer, PageNumber, Paragraph, TextRun } from 'docx'
 import { plainTextOf, runsRightToLeft, words } from '../../prepare/text'
 import type { Part, Prepared } from '../../prepare/types'
+import { withEachQuoteOnce } from './quote-once'
 import { equationOf, literal, paragraphOf, runsOf } from './runs'
 import { INK, NUMBERING, rule, STYLES } from './styles'
 import { tableOf } from './table'
@@ -13,7 +14,7 @@ export function render({ title, masthead, parts, options }: Prepared): Promise<U
   const size = PAPERS[options.paper]
   const underline = { border: { bottom: { ...rule(INK), space: 10 } }, spacing: { after: 280 } }
   // Numbered passages are in the footnotes.
-  const shown = parts.filter(({ type }) => type !== 'passages' || options.style !== 'numbered')
+  const shown = withEachQuoteOnce(parts).filter(({ type }) => type !== 'passages' || options.style !== 'numbered')
   const children = [
     paragraphOf([words(title)], { heading: HeadingLevel.TITLE }),
     ...masthead.map((line, index) =>

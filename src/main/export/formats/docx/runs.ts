@@ -19,6 +19,8 @@ const LATIN_STRETCH = /(\p{sc=Latin}(?:[\p{sc=Latin}\d .,'’-]*\p{sc=Latin})?)/
 const OTHER_STRETCH = /([\p{sc=Arabic}\p{sc=Hebrew}](?:[^\p{sc=Latin}]*[\p{sc=Arabic}\p{sc=Hebrew}])?)/u
 /** In `(1+r)^t` TeX puts the power on the last bracket alone, which LibreOffice cannot show. */
 const BRACKETS_WITH_SCRIPT = /(?<!\\(?:left|[bB]igg?l?)?)\(([^()]*)(?<!\\(?:right|[bB]igg?r?)?)\)(?=[_^])/g
+/** LibreOffice would read a name such as "sim" as a command of its own. */
+const UPRIGHT_WORD = /\\mathrm\{([A-Za-z][A-Za-z\d]+)\}/g
 const LEFT_TO_RIGHT_MARK = '\u200E'
 
 export function paragraphOf(content: Inline[], options: IParagraphOptions = {}, type: IRunOptions = {}): Paragraph {
@@ -70,7 +72,9 @@ function endsInFigure(inline: Inline | undefined): boolean {
 /** TeX that cannot be read is shown as code. */
 export function equationOf(tex: string): ParagraphChild {
   try {
-    return new Equation({ children: latexToMath(tex.replace(BRACKETS_WITH_SCRIPT, '\\left($1\\right)')) })
+    return new Equation({
+      children: latexToMath(tex.replace(UPRIGHT_WORD, '\\text{$1}').replace(BRACKETS_WITH_SCRIPT, '\\left($1\\right)')),
+    })
   } catch {
     return new TextRun({ text: tex, style: 'Code' })
   }
