@@ -27,7 +27,9 @@ export function desktopHandlers(workspace: Workspace, page: WebContents): Handle
       await shell.openExternal(new URL(url).href)
     },
 
-    revealFile: ({ path }) => void shell.showItemInFolder(path),
+    revealFile({ path }) {
+      shell.showItemInFolder(path)
+    },
 
     async copyText({ text }) {
       await clipboard.writeText(text)

@@ -6,7 +6,7 @@ import type { ModelRequest, Script } from '@testing/scripted-model'
 import { page, PAGES, QUESTION } from '@testing/small-world'
 import { setUpTeam, verdictsOf } from '@testing/team'
 import { startWeb } from '@testing/web-access'
-import { openFootnote } from '@testing/workspace'
+import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 import { WebAccess } from '../../web/access'
 
 const plan = (...tasks: [route: string, question: string][]) => ({
@@ -404,4 +404,14 @@ test('turning Local only on keeps a run that is under way off the web', async ()
     role === 'supervisor' ? team.footnote.configure({ localOnly: true }) : undefined
   const { report } = await team.footnote.research(QUESTION, { folder: team.folder, reach: BOTH })
   expect([team.web.requests, report.notes]).toEqual([[], ['The web could not be searched. Local only was turned on.']])
+})
+
+test('a plan to visit a large folder for a question of the model’s own still searches for the user’s', async () => {
+  const model = await startModel(firstPlan(plan(['each-document', 'Which herons nest here?'])))
+  const notes = Object.fromEntries(Array.from({ length: 41 }, (_, number) => [`${number}.txt`, `Note ${number}.`]))
+  const folder = makeFolder({ ...notes, 'ledger.txt': 'The tidal turbine cost 4.2 million.' })
+  const { report } = await openFootnote({ env: model.env }).research(QUESTION, { folder, depth: 'quick' })
+
+  expect(report.citations.map(({ name }) => name)).toEqual(['ledger.txt'])
+  expect(model.requests.filter(({ role }) => role === 'analyst').length).toBeLessThan(6)
 })

@@ -20,7 +20,7 @@ async function setUp(variables: Record<string, string> = {}, options: EncoderOpt
   const db = openDatabase(join(home, 'footnote.db'))
   const env: Record<string, string> = { HF_ENDPOINT: hub.address, ...variables }
   const children: ChildProcess[] = []
-  const state = { isLocalOnly: false, onFork: (_: ChildProcess): unknown => undefined }
+  const state = { isLocalOnly: false, onFork: (_child: ChildProcess): unknown => undefined }
   const fork = (helper: Helper) => {
     const child = createNodeHost().fork(helper)
     children.push(child)

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { countOf, shorten } from '@shared/words'
 import { interleave } from '@shared/interleave'
-import { asksAboutEveryDocument, asksForOverview } from '../../../library/terms'
+import { asksAboutEveryDocument, asksForOverview, closestTo } from '../../../library/terms'
 import type { Branch, RunContext } from '../../context'
 import { askForJson, roomInQuestion, SOURCES_ARE_DATA } from '../../prompting'
 import { fundRound, leftForResearch, RESEARCH_SHARE, seatsInRound } from '../budget'
@@ -30,6 +30,9 @@ Reply in JSON: {"reflection": "…", "tasks": [{"route": "…", "question": "…
   schema: z.object({ reflection: z.string().default(''), tasks: z.array(taskSchema) }),
   wantedOutput: 2_000,
 }
+
+/** A larger folder is searched instead, unless the user asked about all of it. */
+const MOST_VISITED_UNASKED = 40
 
 interface Plan {
   /** Null where no model gave a usable plan. */
@@ -151,15 +154,20 @@ function tasksByTopic(topics: string[], routes: Route[]): Task[] {
     .map((route) => ({ route, question: shorten(question, 400), queries }))
 }
 
-/** Whatever the model planned, the first round looks in the documents that the user gave, and does so first. */
-function withUsersDocuments(tasks: Task[], { brief, rounds }: ResearchState, routes: Route[]): Task[] {
-  if (rounds > 0 || !routes.includes('documents')) return tasks
+/** Whatever the model planned, the first round looks in the user's documents for what they asked, and does so first. */
+function withUsersDocuments(proposed: Task[], { brief, rounds, files }: ResearchState, routes: Route[]): Task[] {
   const route = asksAboutEveryDocument(brief.goal) ? 'each-document' : 'documents'
+  const mayVisit = route === 'each-document' || files.count <= MOST_VISITED_UNASKED
+  const tasks = proposed.map((task): Task => (task.route === 'each-document' && !mayVisit ? { ...task, route } : task))
+  if (rounds > 0 || !routes.includes('documents')) return tasks
   const planned = tasks.find((task) => task.route === route || task.route === 'each-document')
-  return [
-    planned ?? { route, question: brief.goal, queries: [brief.goal] },
-    ...tasks.filter((task) => task !== planned),
-  ]
+  // A weak model may plan for a question of its own.
+  const isOnTopic = planned && closestTo(topicsOf(brief).join(' '), [planned.question], 1, String).length > 0
+  const first: Task =
+    planned && (isOnTopic || route === 'each-document')
+      ? planned
+      : { route, question: brief.goal, queries: [brief.goal] }
+  return [first, ...tasks.filter((task) => task !== first)]
 }
 
 function describeLimit({ rounds }: ResearchState, run: RunContext): string {
