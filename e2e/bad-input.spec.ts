@@ -61,6 +61,7 @@ test('bad files are each accounted for, and the good ones are still used', async
     await expect(window.coverage.getByText(name, { exact: true }).locator('+ p')).toContainText(reason)
   }
 
+  await window.chooseKind('Research')
   await window.send('What is the boiling point of tungsten?')
   await window.button('Approve').click()
   await expect(window.page.getByRole('article')).toHaveCount(2)

@@ -20,6 +20,7 @@ test('a sample question leads through the brief to a report whose citations open
   const quotes = await window.report.locator('blockquote').allTextContents()
   expect(quotes.length).toBeGreaterThan(1)
   await window.citations.first().click()
+  await window.source.getByRole('radio', { name: 'Text' }).click()
   for (const [index, quote] of quotes.entries()) {
     await expect(window.source).toContainText(`Citation ${index + 1} of ${quotes.length}`)
     await expect(window.highlight).toBeInViewport()

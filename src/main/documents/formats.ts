@@ -28,7 +28,6 @@ export const FORMATS: readonly Format[] = [
     id: 'image',
     label: 'image',
     extensions: ['png', 'jpg', 'jpeg', 'tif', 'tiff', 'webp', 'bmp'],
-    // oxlint-disable-next-line no-control-regex -- these are the formats' magic numbers
     signature: /^(?:\x89PNG\r\n|\xFF\xD8\xFF|II\*\0|MM\0\*|RIFF[^]{4}WEBP|BM[^]{4}\0{4})/,
     maxBytes: 500 * MEGABYTE,
     load: () => import('./readers/image/read'),

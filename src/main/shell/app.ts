@@ -60,4 +60,3 @@ function run(host: Host): void {
     if (process.platform !== 'darwin') app.quit()
   })
 }
-

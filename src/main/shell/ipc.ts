@@ -20,4 +20,3 @@ export function bindIpc(load: () => Promise<Answer>): void {
 function isOwnPage({ sender, senderFrame }: IpcMainInvokeEvent): boolean {
   return senderFrame !== null && senderFrame === sender.mainFrame && isOwnUrl(senderFrame.url)
 }
-

@@ -30,7 +30,7 @@ export function Pane({ side, children }: { side: keyof typeof SIDES; children: R
   }, [least])
 
   function resize(to: number | null): void {
-      useLayout.setState({ [side]: to === null ? null : Math.round(Math.min(most, Math.max(least, to))) })
+    useLayout.setState({ [side]: to === null ? null : Math.round(Math.min(most, Math.max(least, to))) })
   }
 
   function drag({ currentTarget, pointerId, clientX }: PointerEvent): void {
