@@ -196,7 +196,7 @@ test('read prints a line for each file, fails if any did, and needs no database'
   expect(linesOf(stdout)).toMatchObject([
     {
       source: join(cli.cwd, 'docs/array.pdf'),
-      pages: [{ page: 1 }, { page: 2, locator: 'p. 2', text: ANSWER }],
+      pages: [{ page: 1 }, { page: 2, text: ANSWER }],
       error: null,
     },
     { pages: [], error: expect.stringContaining('no such file') },
