@@ -1,7 +1,9 @@
 import { EMPTY_RUN, type RunView, wasCapped } from '@shared/run-view'
 import type { RunContext } from '../graphs/context'
 import { Corpus } from '../library/corpus'
+import { skipped } from '../library/file-problems'
 import { write } from '../store/database'
+import { blobOf } from '../store/snapshots'
 import { findRunSource, saveRunSources, type Source, sourcesOfRun } from '../store/sources'
 import { createBranch } from './branch'
 import { estimateOf } from './forecast'
@@ -21,7 +23,16 @@ export function createRunContext(scope: RunScope): RunContext {
 
   const addSources = (sources: Source[]): void => {
     signal.throwIfAborted()
-    write(db, () => saveRunSources(db, runId, sources))
+    // A file may be deleted, and its copy swept away, while a large folder is being listed.
+    const isGone = ({ snapshotId }: Source): boolean => snapshotId !== null && blobOf(db, snapshotId) === undefined
+    const gone = skipped('It was changed or deleted just as the research began.')
+    write(db, () =>
+      saveRunSources(
+        db,
+        runId,
+        sources.map((source) => (isGone(source) ? { ...source, ...gone } : source)),
+      ),
+    )
   }
   // A page that has been read stays as it was first read, since evidence may point into that snapshot.
   const alreadyRead = (address: string): Source | undefined => {

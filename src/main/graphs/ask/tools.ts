@@ -64,6 +64,7 @@ export function explainError(state: AskState, run: RunContext): AskUpdate {
 
 /** Each approval opens a new branch, since a call is made at most once in one. */
 function branchOfCall(state: AskState, run: RunContext): Branch {
-  const agent = /^search_(web|papers)$/.test(nextCallOf(state)?.name ?? '') ? 'web' : 'analyst'
+  const name = nextCallOf(state)?.name ?? ''
+  const agent = /^search_(web|papers)$/.test(name) ? 'web' : name === 'search_sources' ? 'analyst' : 'orchestrator'
   return run.branch(`tool/${state.results.length + 1}.${state.approval.asked}`, { agent, allowance: NO_SPEND })
 }

@@ -112,3 +112,16 @@ test('the queue reads what a run waits for, then the newest', async () => {
   const others = files.map(({ path }) => path).filter((path) => path !== '2')
   expect(order).toEqual(['2', ...others.toReversed()])
 })
+
+test('a large folder that is suddenly empty, as an unmounted drive is, keeps its index', async () => {
+  const footnote = openFootnote()
+  const names = Array.from({ length: 11 }, (_, number) => `papers/${number}.txt`)
+  const folder = makeFolder(Object.fromEntries(names.map((name) => [name, 'The heron nests in alder trees.'])))
+  const library = await watchFolder(footnote, folder)
+  await library.shows(Object.fromEntries(names.map((name) => [name, 'read'])))
+
+  renameSync(join(folder, 'papers'), join(makeFolder(), 'papers'))
+  await expect
+    .poll(() => footnote.workspace.call('listFolders', undefined), PATIENTLY)
+    .toMatchObject([{ activity: 'unavailable', files: { total: 11 } }])
+})

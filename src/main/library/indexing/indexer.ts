@@ -4,6 +4,7 @@ import type { FolderStatus } from '@shared/library'
 import type { Database } from '../../store/database'
 import { explainStorageFailure } from '../../store/failures'
 import {
+  countFiles,
   filesOfFolder,
   type FolderFile,
   holdForFile,
@@ -20,6 +21,9 @@ import { walk } from '../walk'
 import { ReadQueue } from './read-queue'
 import { recordScan } from './scan'
 import { FolderWatcher } from './watcher'
+
+/** A drive that is not mounted leaves an empty folder, and should not cost a large index. */
+const MOST_EMPTIED_AT_ONCE = 10
 
 export interface IndexerParts {
   db: Database
@@ -138,6 +142,10 @@ export class Indexer {
       this.failure = null
       if (this.unavailable !== null) return this.queue.replace([])
       const listing = await servers.use(folder, (server) => walk(server, dataFolder, signal))
+      if (listing.entries.length === 0 && countFiles(db, folder).total > MOST_EMPTIED_AT_ONCE) {
+        this.unavailable = 'It has become empty. If it is on a drive, connect that; if not, remove it from the library.'
+        return this.queue.replace([])
+      }
       directories = listing.directories
       const isUnchanged = (stored: string, present: string): boolean =>
         stored === present || stored === `${present} ${this.attempt}`
