@@ -148,8 +148,9 @@ test('a weak model that plans beside the question and goes round in circles stil
     return role === 'analyst' ? { tools: [{ name: 'find_files', args: { pattern: '*.pdf' } }] } : undefined
   })
   const { report } = await footnote.research(QUESTION, { folder })
+  // Two turns each for its own task, and for the one on the user’s question.
   expect([model.count('analyst'), report.citations.map(({ quote }) => quote)]).toEqual([
-    2,
+    4,
     ['The battery should last nine years.'],
   ])
 })
