@@ -46,6 +46,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
   const earlier = edits[shownEdits ?? -1]?.before
   const draft = earlier ?? version.content
   const { citations } = draft
+  const [wasStreamed] = useState(stage === 'writing')
   const blocks = useGradual(draft.blocks, stage !== 'writing')
   const sentences = useMemo(() => sentencesOf(draft.blocks), [draft.blocks])
 
@@ -156,6 +157,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
             <div
               ref={text}
               className={styles.text}
+              data-streamed={wasStreamed || undefined}
               data-editing={walk !== null}
               onClick={onTextClick}
               onKeyDown={onPlainKey({ e: () => reviewAt(sentenceIndexAt(document.activeElement)) })}
