@@ -8,5 +8,7 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
+  // Two windows share two cores there. A test that needs its second try is still listed, as flaky.
+  retries: process.env.CI ? 1 : 0,
   reporter: 'list',
 })

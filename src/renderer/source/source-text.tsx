@@ -7,6 +7,9 @@ import { overlaps, rowsOf, type SourceRow } from './source-rows'
 import styles from './source-text.module.css'
 import { TableView } from './table-view'
 
+/** The list corrects its own scroll as it measures its rows, so the highlight is held in place unless the user moves. */
+const HOLD_MS = 1_500
+
 interface SourceTextProps {
   snapshot: Snapshot
   passage: TextRange
@@ -75,6 +78,7 @@ const EDGES = { Header: Edge, Footer: Edge }
  */
 function useReveal(place: unknown, isWanted: boolean): (mark: HTMLElement) => (() => void) | undefined {
   const revealed = useRef<unknown>(null)
+  const heldUntil = useRef(0)
   return useCallback(
     (mark: HTMLElement) => {
       if (!isWanted) return undefined
@@ -84,15 +88,25 @@ function useReveal(place: unknown, isWanted: boolean): (mark: HTMLElement) => ((
         frame = requestAnimationFrame(() => {
           // The list stays hidden until it has reached its row.
           if (!mark.checkVisibility({ visibilityProperty: true })) return revealSoon()
+          if (revealed.current !== place) heldUntil.current = performance.now() + HOLD_MS
           revealed.current = place
           mark.scrollIntoView({ block: mark.offsetHeight > window.innerHeight / 2 ? 'start' : 'center' })
+          if (performance.now() < heldUntil.current) revealSoon()
         })
       }
-      if (revealed.current !== place) revealSoon()
-      window.addEventListener('resize', revealSoon)
+      function letGo(): void {
+        if (revealed.current !== place) return
+        heldUntil.current = 0
+        cancelAnimationFrame(frame)
+      }
+      if (revealed.current !== place || performance.now() < heldUntil.current) revealSoon()
+      const listening = new AbortController()
+      const options = { signal: listening.signal, capture: true, passive: true }
+      window.addEventListener('resize', revealSoon, options)
+      for (const type of ['wheel', 'pointerdown', 'keydown']) window.addEventListener(type, letGo, options)
       return () => {
         cancelAnimationFrame(frame)
-        window.removeEventListener('resize', revealSoon)
+        listening.abort()
       }
     },
     [place, isWanted],
