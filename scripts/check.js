@@ -13,9 +13,14 @@ const TSC = 'typescript/bin/tsc'
 
 /** @type {Record<string, (args: string[]) => Promise<number>>} Each resolves to an exit status. */
 const TASKS = {
-  lint: async (args) =>
-    (await runTool(OXLINT, ['--type-aware', '--report-unused-disable-directives', ...args])) ||
-    runTool(PRETTIER, ['--check', '.']),
+  async lint(args) {
+    await setUpPackages()
+    const statuses = await Promise.all([
+      runTool(OXLINT, ['--type-aware', '--report-unused-disable-directives', ...args]),
+      runTool(PRETTIER, ['--check', '.']),
+    ])
+    return Math.max(...statuses)
+  },
   format: (args) => runTool(PRETTIER, ['--write', '--log-level=warn', ...(args.length > 0 ? args : ['.'])]),
   types: async () => (await runTool(TSC, ['-p', '.'])) || runTool(TSC, ['-p', 'scripts']),
   unit: runUnitTests,

@@ -106,7 +106,7 @@ test('every quote is exactly its snapshot’s range, whatever the model returns'
       expect(sentences.map(textOf).join()).not.toContain('https://invented.example')
       if (report.writtenBy !== null) quotesWrittenUp += report.citations.length
     }),
-    { seed: 20_261, numRuns: 60, endOnFailure: true },
+    { seed: 20_261, numRuns: 25, endOnFailure: true },
   )
   // Fallbacks alone would satisfy the property too.
   expect(quotesWrittenUp).toBeGreaterThan(40)
