@@ -1,3 +1,4 @@
+import type { Draft } from '@shared/report'
 import { type Evidence, type Excerpt, sliceOf } from '../evidence/evidence'
 import type { Corpus } from '../library/corpus'
 
@@ -17,4 +18,12 @@ export function excerptsOf(evidence: Evidence[], corpus: Corpus): Excerpt[] {
       after: sentences.find(({ start }) => start >= range.end)?.text ?? '',
     }
   })
+}
+
+/** A finished draft's evidence, in the order of its citation numbers. */
+export function excerptsCitedIn({ citations }: Pick<Draft, 'citations'>, corpus: Corpus): Excerpt[] {
+  return excerptsOf(
+    citations.map(({ snapshotId, start, end }) => ({ snapshotId, start, end, topic: '' })),
+    corpus,
+  )
 }

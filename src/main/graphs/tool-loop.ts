@@ -1,9 +1,9 @@
-import { z } from 'zod'
+import type { z } from 'zod'
 import type { ChatMessage, ToolCall, ToolSpec } from '../models/chat'
-import { parseJsonReply } from '../models/reply-text'
 import { estimateInputTokens } from '../models/tokens'
 import type { Asker } from './context'
 import { clip, conversation, jsonShapeOf, roomFor } from './prompting'
+import { parseArguments } from './tool-arguments'
 
 const MAX_CALLS_A_TURN = 5
 const REPLY_TOKENS = 2_000
@@ -35,8 +35,8 @@ export function defineTool<Args>(tool: {
     spec: { ...jsonShapeOf(tool.name, tool.schema), description: tool.description },
     effect: tool.effect ?? null,
     async call(text, id) {
-      const args = tool.schema.safeParse(parseJsonReply(text, z.looseObject({})))
-      return args.success ? tool.run(args.data, id) : `Invalid arguments. ${z.prettifyError(args.error)}`
+      const args = parseArguments(text, tool.schema)
+      return args.ok ? tool.run(args.value, id) : args.advice
     },
   }
 }

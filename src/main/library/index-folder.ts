@@ -5,7 +5,7 @@ import { Corpus } from './corpus'
 import type { Progress } from './indexing/folders'
 import { problemWithFolder } from './inspect-path'
 import type { Library } from './library'
-import { folderSearch, type FolderSearch } from './search-folder'
+import { type FolderSearch, searchOf } from './search-folder'
 
 export type IndexProgress = Progress | { stage: 'downloading'; done: number; total: number }
 
@@ -29,10 +29,10 @@ export async function indexFolder(
   await library.search.prepare(signal, (done, total) => onProgress({ stage: 'downloading', done, total }))
   library.folders.add(folder, true)
   const patienceMs = { reading: Infinity, embedding: Infinity }
-  const { sources } = new Corpus(db, await library.readFolder(folder, { signal, onProgress, patienceMs }))
+  const corpus = new Corpus(db, await library.readFolder(folder, { signal, onProgress, patienceMs }))
   return {
-    coverage: sources.map(({ source, name, state, reason }) => ({ source, name, state, reason })),
+    coverage: corpus.sources.map(({ source, name, state, reason }) => ({ source, name, state, reason })),
     notes: () => library.search.notes(),
-    search: await folderSearch(db, library.search, folder, signal),
+    search: searchOf(corpus, library.search, signal),
   }
 }

@@ -1,5 +1,6 @@
 import type { LibraryHit } from '@shared/library'
 import type { Database } from '../store/database'
+import type { Corpus } from './corpus'
 import { sourcesOfFolder } from './folder-sources'
 import type { Search } from './search/types'
 
@@ -13,7 +14,10 @@ export async function folderSearch(
   signal: AbortSignal,
 ): Promise<FolderSearch> {
   const { Corpus } = await import('./corpus')
-  const corpus = new Corpus(db, await sourcesOfFolder(db, folder))
+  return searchOf(new Corpus(db, await sourcesOfFolder(db, folder)), search, signal)
+}
+
+export function searchOf(corpus: Corpus, search: Search, signal: AbortSignal): FolderSearch {
   return async (query, limit) =>
     (await search.find(query, corpus.snapshotIds, limit, signal)).map((passage) => {
       const { snapshotId, start, end, page, text, score } = passage

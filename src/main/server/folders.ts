@@ -1,7 +1,8 @@
 import { realpath } from 'node:fs/promises'
-import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { basename, delimiter, dirname, join, resolve } from 'node:path'
 import { UserError } from '@shared/errors'
 import type { Host } from '../host'
+import { isWithin } from '../is-within'
 
 const VARIABLE = 'FOOTNOTE_SERVER_FOLDERS'
 
@@ -15,7 +16,7 @@ export async function admitFolder(folder: string, env: Host['env']): Promise<str
   if (first === undefined)
     throw new UserError(`This server reads no folders. Start it with ${VARIABLE} set to those that it may read.`)
   const path = await realPathOf(resolve(first, folder))
-  if (roots.some((root) => isWithin(root, path))) return path
+  if (roots.some((root) => isWithin(path, root))) return path
   throw new UserError(`${folder} is outside the folders that this server may read. Choose one within ${VARIABLE}.`)
 }
 
@@ -24,9 +25,4 @@ function realPathOf(given: string): Promise<string> {
   const path = resolve(given)
   const parent = dirname(path)
   return realpath(path).catch(async () => (parent === path ? path : join(await realPathOf(parent), basename(path))))
-}
-
-function isWithin(root: string, path: string): boolean {
-  const way = relative(root, path)
-  return way.split(sep)[0] !== '..' && !isAbsolute(way)
 }

@@ -1,4 +1,4 @@
-import { isAbsolute, relative, sep } from 'node:path'
+import { isWithin } from '../../is-within'
 import { UsageError } from '../exit'
 import type { RunOptions } from '../start-run'
 import { corpusFolderIn } from './corpus'
@@ -18,9 +18,4 @@ export function sourcesOf(suite: Suite, typed: Sources, out: string): Sources {
       `The results would be written inside ${around}, and then be researched too. Choose another place with --out.`,
     )
   return own === null ? typed : { folder: own, web: typed.web ?? false }
-}
-
-function isWithin(path: string, folder: string): boolean {
-  const way = relative(folder, path)
-  return way.split(sep)[0] !== '..' && !isAbsolute(way)
 }

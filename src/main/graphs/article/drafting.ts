@@ -8,9 +8,8 @@ import { isDoubted } from '../claims/check'
 import { checkDraft } from '../claims/check-draft'
 import type { Branch, RunContext } from '../context'
 import { clip, tag } from '../prompting'
-import { leftInAll } from '../research/budget'
 import { steeringIn } from '../research/inbox'
-import { minus, plus } from '../spend'
+import { leftInAll, minus, plus } from '../spend'
 import { type ArticleState, type ArticleUpdate, commissionOf } from './state'
 
 export function describeCommission(run: RunContext, branch: Branch, steering: string[]): string {

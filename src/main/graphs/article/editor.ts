@@ -5,11 +5,11 @@ import { compose } from '../../evidence/compose'
 import { publish } from '../../evidence/manuscript'
 import { estimateTokens } from '../../models/tokens'
 import type { RunContext } from '../context'
-import { excerptsOf } from '../excerpts'
+import { excerptsCitedIn } from '../excerpts'
 import { conversation, roomFor, SOURCES_ARE_DATA, tag } from '../prompting'
-import { leftInAll } from '../research/budget'
 import { readInbox } from '../research/inbox'
 import { describeDraft } from '../research/writer/commission'
+import { leftInAll } from '../spend'
 import { describeCommission, premisesOf, submit } from './drafting'
 import { type ArticleState, type ArticleUpdate, currentDraft } from './state'
 import { ARTICLE_TOKENS } from './writer'
@@ -40,8 +40,7 @@ export async function edit(state: ArticleState, run: RunContext): Promise<Articl
     isDispensable: true,
   })
   const step = branch.step('edit', 'Editing the draft')
-  const evidence = draft.citations.map(({ snapshotId, start, end }) => ({ snapshotId, start, end, topic: '' }))
-  const excerpts = excerptsOf(evidence, run.corpus())
+  const excerpts = excerptsCitedIn(draft, run.corpus())
   const { steering } = await readInbox(run, branch)
   const prompt = `${describeCommission(run, branch, steering)}\n${tag('article', describeDraft(draft, excerpts))}`
   const room = roomFor(branch, ARTICLE_TOKENS)

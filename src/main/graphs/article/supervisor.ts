@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { shorten } from '@shared/words'
 import type { RunContext } from '../context'
 import { askForJson, clip, tag } from '../prompting'
-import { leftInAll } from '../research/budget'
+import { leftInAll } from '../spend'
 import { routeOf } from './route'
 import type { ArticleState, ArticleUpdate } from './state'
 

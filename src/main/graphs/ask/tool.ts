@@ -1,9 +1,9 @@
-import { z } from 'zod'
+import type { z } from 'zod'
 import type { ToolError } from '@shared/turns'
 import type { ToolSpec } from '../../models/chat'
-import { parseJsonReply } from '../../models/reply-text'
 import type { Branch, RunContext, StepHandle } from '../context'
 import { jsonShapeOf } from '../prompting'
+import { parseArguments } from '../tool-arguments'
 import type { AskState, ToolResult } from './state'
 
 export interface ToolUse {
@@ -37,16 +37,13 @@ export function defineAskTool<Input>(tool: {
   return {
     spec: { name, description, schema: jsonSchema ?? jsonShapeOf(name, schema).schema },
     async call(text, use) {
-      const input = schema.safeParse(parseJsonReply(text.trim() || '{}', z.looseObject({})))
-      if (input.success) return tool.run(input.data, use)
-      const faults = input.error.issues
-        .map(({ path, message }) => `${path.join('.') || 'input'}: ${message}`)
-        .join('; ')
+      const input = parseArguments(text, schema)
+      if (input.ok) return tool.run(input.value, use)
       return {
         state: 'failed',
         kind: 'invalid-input',
         message: 'The model called it with input that it does not accept.',
-        advice: `Invalid input (${faults}).`,
+        advice: input.advice,
       }
     },
   }

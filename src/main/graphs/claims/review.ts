@@ -11,7 +11,7 @@ import { givenBy } from '../../evidence/verdicts'
 import type { Corpus } from '../../library/corpus'
 import { ModelUnavailableError } from '../../models/chat'
 import type { Asker } from '../context'
-import { excerptsOf } from '../excerpts'
+import { excerptsCitedIn } from '../excerpts'
 import { claimsIn } from './claims'
 import { finishDraft } from './finish'
 import { type Judged, judgeClaims } from './judge'
@@ -34,8 +34,7 @@ export async function applyReview(draft: Draft, index: number, review: Review, r
   )
     throw new UserError('These are the source’s own words, so they cannot be rewritten. You can remove them.')
 
-  const evidence = draft.citations.map(({ snapshotId, start, end }) => ({ snapshotId, start, end, topic: '' }))
-  const before: Manuscript = { ...draft, excerpts: excerptsOf(evidence, corpus) }
+  const before: Manuscript = { ...draft, excerpts: excerptsCitedIn(draft, corpus) }
   const replacement = {
     accept: (): Sentence[] => [{ ...target, review: 'accepted' }],
     remove: (): Sentence[] => [],

@@ -7,7 +7,7 @@ import type { Corpus } from '../../library/corpus'
 import { termsOf } from '../../library/terms'
 import { estimateTokens, takeWithin } from '../../models/tokens'
 import type { Branch } from '../context'
-import { excerptsOf } from '../excerpts'
+import { excerptsCitedIn } from '../excerpts'
 import { askForJson, type JsonAnswer, roomInQuestion, SOURCES_ARE_DATA, tag } from '../prompting'
 import { fitEvidence } from '../research/writer/dossier'
 
@@ -39,8 +39,7 @@ export async function gradeReport(
   report: Draft,
   corpus: Corpus,
 ): Promise<JsonAnswer<Grades>> {
-  const ranges = report.citations.map(({ snapshotId, start, end }) => ({ snapshotId, start, end, topic: '' }))
-  const cited = excerptsOf(ranges, corpus)
+  const cited = excerptsCitedIn(report, corpus)
   const asked = tag('question', question)
   const written = tag('report', `# ${report.title}\n\n${asWritten(unpublish(report, cited).blocks, () => '')}`)
   const room = roomInQuestion(branch, QUESTION) - estimateTokens(asked + written) - 100
@@ -51,8 +50,8 @@ export async function gradeReport(
   // Recorded, since the ranking shifts as the index grows.
   const uncited = await branch.record('uncited', question, z.array(z.string()), () =>
     corpus
-      .match(termsOf(question), UNCITED_PASSAGES + ranges.length)
-      .filter((passage) => !ranges.some((range) => overlaps(range, passage)))
+      .match(termsOf(question), UNCITED_PASSAGES + cited.length)
+      .filter((passage) => !cited.some((range) => overlaps(range, passage)))
       .slice(0, UNCITED_PASSAGES)
       .map(({ text }) => tag('not-cited', text)),
   )

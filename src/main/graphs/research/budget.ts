@@ -1,5 +1,5 @@
 import type { Limits } from '@shared/depth'
-import { howMany, minus, plus, type Spend, times } from '../spend'
+import { type Account, capOf, howMany, leftInAll, minus, plus, type Spend, times } from '../spend'
 import type { Task } from './state'
 
 /** The rest is kept for writing and checking. */
@@ -13,16 +13,6 @@ const MOST_GAP_SEARCHES = 2
 const TOKENS_A_DOCUMENT = 1_000
 /** A round takes this much more than an even share of what is left, since research usually ends before its last. */
 const EARLY_ROUND_FACTOR = 1.8
-/** Prompts are measured by estimate, and a server may count a little more. */
-const SAFETY_MARGIN = 0.97
-
-interface Account {
-  spent: Spend
-}
-
-export function leftInAll(limits: Limits, { spent }: Account): Spend {
-  return minus(capOf(limits), spent)
-}
 
 export function leftForResearch(limits: Limits, { spent }: Account): Spend {
   return minus(times(capOf(limits), RESEARCH_SHARE), spent)
@@ -78,8 +68,4 @@ export function fundGapSearch(tasks: Task[], left: Spend): (Task & { allowance: 
 
 export function gapSeats(left: Spend): number {
   return Math.min(MOST_GAP_SEARCHES, howMany(left, SMALLEST_GAP_SEARCH))
-}
-
-function capOf({ modelCalls, inputTokens }: Limits): Spend {
-  return { calls: modelCalls, tokens: Math.floor(inputTokens * SAFETY_MARGIN) }
 }
