@@ -1,4 +1,8 @@
+import { resolve } from 'node:path'
 import { defineConfig } from '@playwright/test'
+
+// Every test has a new data folder, and would otherwise compile the whole app again in each of its processes.
+process.env.NODE_COMPILE_CACHE ??= resolve('.runtime/compiled')
 
 export default defineConfig({
   testDir: 'e2e',

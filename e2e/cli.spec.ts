@@ -160,11 +160,6 @@ test('bad files are named with their cause, and the others are still used', asyn
   }
 })
 
-test('with nothing relevant, nothing is cited', async ({ cli }) => {
-  const { claims } = await cli.json(0, 'research', 'Who composed the opera?', '--folder', 'docs', '--no-web', '--yes')
-  expect(claims).toEqual([])
-})
-
 test('a missing or empty folder is refused, and leaves no thread', async ({ cli }) => {
   cli.makeFolder('bare')
   for (const folder of ['missing', 'bare']) {

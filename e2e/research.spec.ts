@@ -6,16 +6,20 @@ import { expect, test } from './support/fixtures'
 
 test('a sample question leads through the brief to a report whose citations open their passages', async ({
   launch,
+  web,
 }) => {
-  const window = await launch()
+  const window = await launch(web.env)
   const sample = window.page.getByRole('region', { name: 'Sample questions' })
   await expect(sample).toContainText('fictional')
   await expect(window.settingsButton).toContainText('Quotes only')
 
   await sample.getByRole('button').first().click()
   await expect(window.status).toHaveText('Needs you')
+  await expect(window.brief.getByLabel('Let my documents inform web searches')).toBeHidden()
   await window.approveAndFinish()
   await expect(window.report).toContainText('No model wrote this')
+  await window.expectReach(['Documents'])
+  expect(web.requests, 'the sample stays off the web').toEqual([])
 
   const quotes = await window.report.locator('blockquote').allTextContents()
   expect(quotes.length).toBeGreaterThan(1)
@@ -33,7 +37,10 @@ test('a sample question leads through the brief to a report whose citations open
   await expect(window.citations.first()).toBeFocused()
 })
 
-test('a citation into a PDF opens its page', async ({ launch, makeFolder }) => {
+test('a citation opens its place: a PDF’s page, deep in a very long paragraph, or a table’s row', async ({
+  launch,
+  makeFolder,
+}) => {
   const pages = Array.from({ length: 15 }, (_, index) => (index === 8 ? `${filler(9)}\n\n${ANSWER}` : filler(18)))
   const window = await launch()
   await window.ask(QUESTION, makeFolder('apiary', { 'yearbook.pdf': await makePdf(pages) }))
@@ -56,16 +63,13 @@ test('a citation into a PDF opens its page', async ({ launch, makeFolder }) => {
   }).toPass()
   await window.citations.first().click()
   await expect(window.highlight).toBeInViewport()
-})
 
-test('a passage deep in a very long paragraph is scrolled into view, and Home and End go to the edges', async ({
-  launch,
-  makeFolder,
-}) => {
+  await window.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.setSize(1280, 820))
+  await window.page.keyboard.press('Escape')
+  await window.button('New research').click()
   const paragraph = `${filler(400)} ${ANSWER} ${filler(60)}`.replaceAll('\n\n', ' ')
   const diary = ['The start.', filler(300), paragraph, filler(300), 'The end.'].join('\n\n')
-  const window = await launch()
-  await window.ask(QUESTION, makeFolder('apiary', { 'diary.txt': diary }))
+  await window.ask(QUESTION, makeFolder('diaries', { 'diary.txt': diary }))
   await window.approveAndFinish()
 
   await window.citations.first().click()
@@ -76,12 +80,10 @@ test('a passage deep in a very long paragraph is scrolled into view, and Home an
   await expect(window.source.getByText('The end.')).toBeInViewport()
   await window.page.keyboard.press('Home')
   await expect(window.source.getByText('The start.')).toBeInViewport()
-})
 
-test('a quoted row is set under its header', async ({ launch, makeFolder }) => {
+  await window.button('New research').click()
   const csv = 'Site,Crop,Kilograms\nMeadow,wax,9\nOrchard,honey,412\nHeath,wax,4\n'
-  const window = await launch()
-  await window.ask('Orchard honey kilograms', makeFolder('apiary', { 'yields.csv': csv }))
+  await window.ask('Orchard honey kilograms', makeFolder('yields', { 'yields.csv': csv }))
   await window.approveAndFinish()
 
   await expect(window.report.getByRole('columnheader')).toHaveText(['Site', 'Crop', 'Kilograms'])

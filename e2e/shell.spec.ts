@@ -9,7 +9,9 @@ import { homeIn, spawnElectron } from './support/launch'
 
 const USER_VERSION_OFFSET = 60
 
-test('the page has no Node, runs no inline script, and can reach nothing else', async ({ launch }) => {
+test('the page has no Node, runs no inline script, reaches nothing else, and has malformed calls refused', async ({
+  launch,
+}) => {
   const requested: unknown[] = []
   const server = createServer((request, response) => response.end(String(requested.push(request.url))))
   await once(server.listen(0, '127.0.0.1').unref(), 'listening')
@@ -45,10 +47,7 @@ test('the page has no Node, runs no inline script, and can reach nothing else', 
   expect(afterNavigating).toEqual({ prevented: true, url: home, otherWindows: 0 })
   expect(requested).toEqual([])
   server.close()
-})
 
-test('malformed calls are refused', async ({ launch }) => {
-  const { page } = await launch()
   const call = (name: string, input?: unknown): Promise<unknown> =>
     page.evaluate((args) => (Reflect.get(window, 'footnote') as Bridge<File>).call(args.name, args.input), {
       name,

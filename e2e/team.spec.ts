@@ -29,16 +29,6 @@ test('the web is on only without documents, for a link, or by choice, and choice
   await expect(second.button('Depth: Deep')).toBeVisible()
 })
 
-test('a sample question stays off the web, and a further question starts from it', async ({ launch, web }) => {
-  const window = await launch(web.env)
-  await window.page.getByRole('region', { name: 'Sample questions' }).getByRole('button').first().click()
-  await expect(window.brief).toBeVisible()
-  await expect(window.brief.getByLabel(SHARING)).toBeHidden()
-  await window.approveAndFinish()
-  await window.expectReach(['Documents'])
-  expect(web.requests).toEqual([])
-})
-
 test('a quick question needs no documents, and cites a page that can be opened', async ({ launch, model, web }) => {
   const window = await launch({ ...model.env, ...web.env })
   await window.chooseDepth('Quick')

@@ -5,6 +5,7 @@ import { onTestFinished } from 'vitest'
 import type { Host } from '../src/main/host'
 import { Driver } from './driver'
 import { type Script, type ScriptedModel, startScriptedModel } from './scripted-model'
+import { forkWarm } from './warm-parsers'
 
 /** A folder that is removed when the test ends. */
 export function makeFolder(files: Record<string, string | Uint8Array> = {}): string {
@@ -19,7 +20,7 @@ export function makeFolder(files: Record<string, string | Uint8Array> = {}): str
 
 /** The real workspace, with its real child processes, on a data folder of its own. */
 export function openFootnote(overrides: Partial<Host> = {}): Driver {
-  const driver = new Driver({ home: overrides.home ?? makeFolder(), ...overrides })
+  const driver = new Driver({ home: overrides.home ?? makeFolder(), fork: forkWarm, ...overrides })
   onTestFinished(() => driver.workspace.close())
   return driver
 }

@@ -11,6 +11,9 @@ import { launchElectron, type Variables } from './launch'
 import { PAGES } from './pages'
 import { type Provider, startProvider } from './provider'
 
+/** With no GPU, a spinner alone takes a tenth of a core to draw. */
+const SPARING = ['--disable-gpu', '--force-prefers-reduced-motion']
+
 interface Fixtures {
   /** A temporary folder for this test alone. */
   scratch: string
@@ -74,7 +77,7 @@ export const test = base.extend<Fixtures, { display: Display }>({
     const windows: FootnoteWindow[] = []
     const uncaught: Error[] = []
     await provide(async (variables = {}) => {
-      const app = await launchElectron(scratch, { ...display.env, ...variables })
+      const app = await launchElectron(scratch, { ...display.env, ...variables }, SPARING)
       const cli = new Cli(scratch)
       Object.assign(cli.env, variables)
       const window = new FootnoteWindow(app, await app.firstWindow(), cli)

@@ -15,10 +15,14 @@ export function homeIn(scratch: string): string {
 }
 
 /** Starts in `scratch`, where no `.env` of the developer's is found. */
-export function launchElectron(scratch: string, variables: Variables): Promise<ElectronApplication> {
+export function launchElectron(
+  scratch: string,
+  variables: Variables,
+  switches: string[] = [],
+): Promise<ElectronApplication> {
   return _electron.launch({
     executablePath: executable(),
-    args: ARGS,
+    args: [...switches, ...ARGS],
     cwd: scratch,
     env: { ...environmentIn(scratch), ...variables },
     chromiumSandbox: !IS_ROOT_USER,
