@@ -46,6 +46,12 @@ test('a piped chat goes through every command, and a mistake costs only its line
   expect(stderr).toMatch(/Streaming is off[^]*\/stream on or[^]*no command \/nope[^]*new thread[^]*id "nowhere"/)
   expect(model.count('ask')).toBe(1)
 
+  await test.step('a question that gets no answer fails a piped chat', async () => {
+    const chat = cli.start('chat', '--folder', 'missing')
+    chat.launcher.stdin.end(QUESTION)
+    expect(await chat.outcome).toMatchObject({ status: 1, stderr: expect.stringContaining('missing') })
+  })
+
   await test.step('a signal ends a piped chat, and its later lines are not asked', async () => {
     model.script = () => NEVER
     const chat = cli.start('chat')

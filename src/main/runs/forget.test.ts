@@ -52,7 +52,10 @@ test('a forgotten file leaves the threads that only read it, and stays out until
   writeFileSync(path, 'The safe is empty now.')
   writeFileSync(join(folder, 'new.txt'), 'A new file.')
   await library.shows({ 'diary.txt': 'forgotten', 'ferry.txt': 'read', 'new.txt': 'read' })
-  await footnote.workspace.call('rereadFile', { path })
+  const renamed = join(folder, 'journal.txt')
+  renameSync(path, renamed)
+  await library.shows({ 'ferry.txt': 'read', 'journal.txt': 'forgotten', 'new.txt': 'read' })
+  await footnote.workspace.call('rereadFile', { path: renamed })
   await expect.poll(() => library.search('safe'), { timeout: 20_000 }).toEqual(['The safe is empty now.'])
 })
 

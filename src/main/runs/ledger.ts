@@ -1,7 +1,7 @@
 import type { Cap } from '@shared/cap'
 import type { Agent, RunEvent, Usage } from '@shared/events'
 import type { PlannedAttempt } from '../models/chat'
-import { closeAttempt, openAttempt } from '../store/attempts'
+import { closeAttempt, lostAttempts, openAttempt } from '../store/attempts'
 import type { JournalScope } from './journal'
 
 export const CAP_REACHED = 'the run’s cap was reached'
@@ -39,7 +39,10 @@ export class Ledger {
     private readonly scope: JournalScope,
     private readonly cap: Cap,
   ) {
-    this.spent = totalOf(scope.log.viewOf(scope.runId).usage.map(amountOf))
+    const { db, log, runId } = scope
+    // A finished run has no owner to notice that the recheck of an edit was cut off.
+    const unsettled = lostAttempts(db, runId).flatMap(({ event }) => (event.type === 'usage' ? event.usage : []))
+    this.spent = totalOf([...log.viewOf(runId).usage, ...unsettled].map(amountOf))
     scope.signal.addEventListener('abort', () => this.settled.resolve())
   }
 

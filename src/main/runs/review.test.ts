@@ -1,7 +1,10 @@
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import type { Review } from '@shared/reading-calls'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import { claimsIn, verdict } from '@testing/cooperative-model'
+import type { Driver } from '@testing/driver'
+import { NEVER } from '@testing/scripted-model'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 
 test('the user accepts, rewrites and removes sentences, each as a version that is checked and can be undone', async () => {
@@ -52,4 +55,30 @@ test('the user accepts, rewrites and removes sentences, each as a version that i
 
   await review(3, 0, { kind: 'rewrite', text: 'It was fixed in [2020] UKSC.' })
   expect((await read())[0]![0]).toBe('It was fixed in [2020] UKSC.')
+})
+
+test('a recheck that was cut off still counts against the cap', async () => {
+  const model = await startModel()
+  const first = openFootnote({ env: model.env })
+  const files = [join(makeFolder({ 'a.txt': 'The ferry fare is 4 pounds.' }), 'a.txt')]
+  const cap = { costUsd: null, tokens: 30_000 }
+  const { runId } = await first.research('What is the ferry fare?', { files, depth: 'quick', cap })
+  const rewrite = ({ workspace }: Driver, text: string) =>
+    workspace.call('reviewSentence', { runId, edits: 0, sentence: 0, review: { kind: 'rewrite', text } })
+
+  model.script = () => NEVER
+  const judged = model.count('judge')
+  let wasRefused = false
+  // Each would fit the cap alone.
+  for (let attempt = 1; attempt <= 15 && !wasRefused; attempt++) {
+    const footnote = openFootnote({ env: model.env, home: first.host.home })
+    const rewriting = rewrite(footnote, 'A ticket is 4 pounds.').then(
+      () => (wasRefused = true),
+      () => undefined,
+    )
+    await expect.poll(() => wasRefused || model.count('judge') === judged + attempt).toBe(true)
+    await footnote.workspace.close()
+    await rewriting
+  }
+  expect([model.count('judge') > judged, wasRefused]).toEqual([true, true])
 })

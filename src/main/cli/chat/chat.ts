@@ -1,6 +1,6 @@
 import { UserError } from '@shared/errors'
 import { questionSchema } from '@shared/prompts'
-import { EMPTY_RUN, type RunView } from '@shared/run-view'
+import { EMPTY_RUN, isFinished, type RunView } from '@shared/run-view'
 import type { RunTask } from '@shared/tasks'
 import type { Thread } from '@shared/threads'
 import type { Workspace } from '../../workspace/types'
@@ -21,6 +21,8 @@ interface Command {
 
 /** One sitting of `footnote chat`. All that it knows beyond its options is in the thread. */
 export class Chat {
+  /** Some question got no answer. */
+  hasFailed = false
   private threadId: string | undefined
   private isStreaming = true
   /** The threads that have been given the `--file`s, and keep them. */
@@ -67,6 +69,7 @@ export class Chat {
       else tell(`There is no command /${name}. Type /help to see them.`)
     } catch (error) {
       if (!(error instanceof UserError)) throw error
+      this.hasFailed ||= name === undefined || name === 'research'
       tell(error.message)
     }
     return name === 'exit' ? 'exit' : undefined
@@ -114,6 +117,7 @@ export class Chat {
     })
     const isLeftOpen = view.status === 'waiting' || workspace.viewOf(ids.runId).status === 'running'
     if (isLeftOpen) await workspace.call('cancel', ids)
+    this.hasFailed ||= !isFinished(view.status)
     await printResult(workspace, ids, isLeftOpen ? workspace.viewOf(ids.runId) : view, options)
   }
 

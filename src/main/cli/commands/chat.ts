@@ -20,6 +20,7 @@ export function run(options: RunOptions): Promise<ExitStatus> {
       if (ended.signal.aborted) break
       if (line.trim() !== '' && (await chat.hear(line.trim())) === 'exit') break
     }
-    return ended.signal.aborted ? EXIT.failed : EXIT.done
+    // Somebody at a terminal has seen a turn fail. A script has only this to go by.
+    return ended.signal.aborted || (chat.hasFailed && !canAskUser()) ? EXIT.failed : EXIT.done
   })
 }

@@ -5,9 +5,11 @@ import { EXTRACTOR_VERSION } from '../../documents/version'
 import { type Database, write } from '../../store/database'
 import {
   deleteFiles,
+  filesOfFolder,
   fingerprintsOf,
   type FolderFile,
   forgottenPaths,
+  markForgotten,
   ROWS_A_STEP,
   saveFiles,
 } from '../../store/folder-files'
@@ -30,12 +32,16 @@ export async function recordScan(db: Database, scan: Scan): Promise<void> {
   const present = await pLimit(STATS_AT_ONCE).map(scan.entries, (entry) => fileOf(folder, entry))
   signal.throwIfAborted()
   const stored = fingerprintsOf(db, folder)
+  const appeared = present.filter(({ path }) => !stored.has(path))
   const changed = present.filter(({ path, fingerprint }) => {
     const before = stored.get(path)
     stored.delete(path)
     return before === undefined || !scan.isUnchanged(before, fingerprint)
   })
-  deleteFiles(db, folder, [...stored.keys()])
+  write(db, () => {
+    forgetRenamed(db, folder, stored, appeared)
+    deleteFiles(db, folder, [...stored.keys()])
+  })
 
   for (let from = 0; from < changed.length; from += ROWS_A_STEP) {
     await setImmediate(undefined, { signal })
@@ -48,6 +54,15 @@ export async function recordScan(db: Database, scan: Scan): Promise<void> {
       )
     })
   }
+}
+
+/** Nothing is kept of a forgotten file's bytes, so under a new name it is known by its size and its date. */
+function forgetRenamed(db: Database, folder: string, gone: Map<string, string>, appeared: FolderFile[]): void {
+  const signOf = ({ size, modifiedAt }: FolderFile): string => `${size} ${modifiedAt}`
+  const lost = filesOfFolder(db, folder, 'forgotten').filter(({ path, modifiedAt }) => gone.has(path) && modifiedAt)
+  const signs = new Set(lost.map(signOf))
+  const renamed = appeared.filter((file) => signs.has(signOf(file)))
+  if (renamed.length > 0) markForgotten(db, renamed, FORGOTTEN)
 }
 
 async function fileOf(folder: string, { source: path, name, reading }: FolderEntry): Promise<FolderFile> {
