@@ -43,6 +43,10 @@ export function cooperate(request: ModelRequest): ScriptedReply {
       return { text: `# What the sources say\n\n${claimsFrom(request).join(' ')}` }
     case 'editor':
       return { text: `VERDICT: approve\nNOTE: It reads well.\n${tagged('article', request)[0]}` }
+    case 'columns':
+      return { json: { columns: [{ question: tagged('goal', request)[0], type: 'text', choices: [] }] } }
+    case 'cells':
+      return { json: { cells: cellsFor(request) } }
     case 'grader':
       return { json: { faithfulness: 5, relevance: 4, coverage: 3 } }
     case 'briefJudge':
@@ -137,6 +141,15 @@ export function findingsFor(request: ModelRequest): { sentences: number[]; note:
     .toSorted((a, b) => b.shared.length - a.shared.length)
     .slice(0, 3)
     .map(({ number, text }) => ({ sentences: [number], note: `In short: ${text}` }))
+}
+
+/** Answers "Sample size" from a sentence that opens "Sample size: 212.", and from no other. */
+export function cellsFor(request: ModelRequest): { column: number; sentences: number[]; value: string | null }[] {
+  return [...request.text.matchAll(/<column id="(\d+)".*?>(.*?)\??<\/column>/g)].map(([, id, question]) => {
+    const found = sentencesIn(request).find(({ text }) => text.startsWith(`${question}: `))
+    const value = found?.text.slice(`${question}: `.length).replace(/\.$/, '') ?? null
+    return { column: Number(id), sentences: found ? [found.number] : [], value }
+  })
 }
 
 /** First a task for each question on each route; later, one for anything that the user has added. */

@@ -1,6 +1,6 @@
 import type { Cap } from '@shared/cap'
 import type { Input } from '@shared/ipc'
-import type { Reply } from '@shared/prompts'
+import type { Prompt, Reply } from '@shared/prompts'
 import type { Report } from '@shared/report'
 import { EMPTY_RUN, foldRun, openPromptOf, type RunView } from '@shared/run-view'
 import type { Settings } from '@shared/settings'
@@ -67,9 +67,7 @@ export class Driver {
     const view = await this.watch(runId)
     const prompt = openPromptOf(view)
     if (prompt === null) throw new Error(`The run is ${view.status}, not waiting. ${view.problem?.message ?? ''}`)
-    const usual: Reply =
-      prompt.kind === 'brief' ? { kind: 'approve', brief: prompt.brief, shareDocuments: false } : { kind: 'skip' }
-    const answer = { promptId: prompt.id, reply: reply ?? usual }
+    const answer = { promptId: prompt.id, reply: reply ?? usualReplyTo(prompt) }
     await this.workspace.call('resume', { runId, answer, quotesOnly: false })
   }
 
@@ -90,6 +88,11 @@ export class Driver {
     const ids = await this.start(question, { skipClarifying: true, ...options })
     return { ...ids, ...(await this.finish(ids.runId)) }
   }
+}
+
+function usualReplyTo(prompt: Prompt): Reply {
+  if (prompt.kind === 'columns') return { kind: 'fill', columns: prompt.columns }
+  return prompt.kind === 'brief' ? { kind: 'approve', brief: prompt.brief, shareDocuments: false } : { kind: 'skip' }
 }
 
 export const ASK = { kind: 'ask', isAttended: true, shareDocuments: false } as const

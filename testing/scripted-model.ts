@@ -27,6 +27,8 @@ const OPENINGS = {
   article: 'You write an article',
   editor: 'You edit an article',
   seo: 'You prepare an article',
+  columns: 'You design an evidence table',
+  cells: 'You fill in one row',
   grader: 'You grade a research report',
   briefJudge: 'You compare a research brief',
 }

@@ -92,7 +92,7 @@ export class FootnoteWindow {
     return this.dialog.getByRole('tabpanel')
   }
 
-  async chooseKind(kind: 'Ask' | 'Research' | 'Article'): Promise<void> {
+  async chooseKind(kind: 'Ask' | 'Research' | 'Article' | 'Table'): Promise<void> {
     await this.page.getByRole('button', { name: /^Kind:/ }).click()
     await this.page
       .getByRole('menuitemradio')

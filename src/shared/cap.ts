@@ -3,6 +3,9 @@ import { z } from 'zod'
 /** The step by which a run says that its cap cut it short. */
 export const CAP_STEP_ID = 'cap'
 
+/** Why a call that the cap refused was not made. */
+export const CAP_REACHED = 'the run’s cap was reached'
+
 /** What one run may use in all. Either part may be null, for no cap. */
 export const capSchema = z.object({
   costUsd: z

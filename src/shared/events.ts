@@ -3,6 +3,7 @@ import { handoffSchema } from './article'
 import { acceptScoreSchema, depthSchema, reachSchema } from './depth'
 import { promptSchema, replySchema } from './prompts'
 import { critiqueSchema, draftSchema, reportSchema } from './report'
+import { tableEventSchemas } from './table'
 import { RESEARCH, taskSchema } from './tasks'
 import { turnSchema } from './turns'
 
@@ -89,6 +90,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
   /** The report as one edit of the user's left it. */
   z.object({ type: z.literal('edited'), label: z.string(), draft: draftSchema }),
   z.object({ type: z.literal('edit-undone') }),
+  ...tableEventSchemas,
 ])
 export type RunEvent = z.infer<typeof runEventSchema>
 

@@ -33,6 +33,18 @@ export const EXPORT_FORMATS = {
     note: 'The references alone, for LaTeX or Zotero.',
     takes: [],
   },
+  xlsx: {
+    label: 'Excel',
+    extensions: ['xlsx'],
+    note: 'A row for each document of a table, or each claim.',
+    takes: [],
+  },
+  csv: {
+    label: 'CSV',
+    extensions: ['csv'],
+    note: 'The same rows, for any program.',
+    takes: [],
+  },
 } satisfies Record<string, FormatFacts>
 
 export interface FormatFacts {
@@ -44,6 +56,7 @@ export interface FormatFacts {
 }
 
 export type ExportFormat = keyof typeof EXPORT_FORMATS
+export type SheetFormat = 'csv' | 'xlsx'
 export const exportFormatSchema = z.enum(Object.keys(EXPORT_FORMATS) as [ExportFormat, ...ExportFormat[]])
 
 export const exportOptionsSchema = z.object({
@@ -55,6 +68,10 @@ export const exportOptionsSchema = z.object({
 export type ExportOptions = z.infer<typeof exportOptionsSchema>
 
 export const USUAL_EXPORT: ExportOptions = { style: 'numbered', quotes: true, paper: 'a4' }
+
+export function isSheetFormat(format: ExportFormat): format is SheetFormat {
+  return format === 'csv' || format === 'xlsx'
+}
 
 export function formatOfFile(name: string): ExportFormat | undefined {
   const lower = name.toLowerCase()

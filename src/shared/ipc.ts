@@ -14,6 +14,7 @@ import { questionSchema, replySchema, steeringSchema } from './prompts'
 import { builtinModelSchema, listedModelSchema, modelRefSchema, modelTestSchema, providerIdSchema } from './providers'
 import { readingCalls } from './reading-calls'
 import { keyNameSchema, settingsSchema, settingsViewSchema } from './settings'
+import { tableCalls } from './table'
 import { taskSchema } from './tasks'
 import { threadCalls } from './thread-calls'
 
@@ -30,6 +31,7 @@ export const workspaceCalls = {
   ...inspectorCalls,
   ...judgeCalls,
   ...mcpCalls,
+  ...tableCalls,
 
   /** Returns as soon as the run is stored. Bad input is refused before anything is created. */
   run: {

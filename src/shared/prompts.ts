@@ -1,5 +1,7 @@
 import { z } from 'zod'
 import { estimateSchema } from './cap'
+import { columnsSchema } from './table-columns'
+import { workloadSchema } from './table-estimate'
 
 export const MAX_QUESTION_LENGTH = 10_000
 export const MAX_BRIEF_QUESTIONS = 8
@@ -48,6 +50,8 @@ export const promptSchema = z.discriminatedUnion('kind', [
     input: z.string(),
     mayHaveRun: z.boolean(),
   }),
+  /** A table's columns, before any cell is filled. */
+  z.object({ kind: z.literal('columns'), id: z.string(), columns: columnsSchema, workload: workloadSchema }),
 ])
 export type Prompt = z.infer<typeof promptSchema>
 
@@ -59,6 +63,8 @@ export const replySchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('feedback'), text: userTextSchema('The feedback is empty. Say what to change.') }),
   z.object({ kind: z.literal('allow') }),
   z.object({ kind: z.literal('deny') }),
+  /** Carries the columns as the user left them. */
+  z.object({ kind: z.literal('fill'), columns: columnsSchema.min(1, 'The table has no column. Add one.') }),
 ])
 export type Reply = z.infer<typeof replySchema>
 
@@ -66,4 +72,5 @@ export const REPLIES_TO: Record<Prompt['kind'], Reply['kind'][]> = {
   clarify: ['answer', 'skip'],
   brief: ['approve', 'feedback'],
   tool: ['allow', 'deny'],
+  columns: ['fill', 'feedback'],
 }

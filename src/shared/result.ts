@@ -5,6 +5,9 @@ import { promptSchema } from './prompts'
 import { citationSchema, coverageSchema, type Report, sentenceSchema, verdictSchema } from './report'
 import { sentencesOf, textOf } from './report-reading'
 import { isStopped, openPromptOf, type RunView } from './run-view'
+import { reportOf } from './table-report'
+import { resultRowsOf, resultRowsSchema } from './table-result'
+import { tableOf } from './table-view'
 import { turnSchema } from './turns'
 
 const claimSchema = z.object({
@@ -38,6 +41,8 @@ export const runResultSchema = z.object({
   /** An article's. */
   seo: seoSchema.optional(),
   handoffs: z.array(handoffSchema).optional(),
+  /** A table's. */
+  rows: resultRowsSchema.optional(),
   /** An answer's. */
   turn: turnSchema.optional(),
   prompt: promptSchema.optional(),
@@ -46,7 +51,8 @@ export const runResultSchema = z.object({
 export type RunResult = z.infer<typeof runResultSchema>
 
 export function resultOf(threadId: string, view: RunView, markdown: string): RunResult {
-  const { status, report, metrics, usage } = view
+  const { status, metrics, usage } = view
+  const [report, table] = [reportOf(view), tableOf(view.table)]
   return {
     threadId,
     status,
@@ -57,6 +63,7 @@ export function resultOf(threadId: string, view: RunView, markdown: string): Run
     usage,
     seo: report?.seo,
     handoffs: view.task.kind === 'article' ? view.handoffs : undefined,
+    rows: table ? resultRowsOf(table) : undefined,
     turn: view.turn ?? undefined,
     prompt: openPromptOf(view) ?? undefined,
     error: isStopped(status) ? problemOf(view) : undefined,
@@ -70,8 +77,8 @@ export function problemOf({ status, problem }: RunView): string {
 function claimsOf(report: Report): Claim[] {
   return sentencesOf(report.blocks).flatMap((sentence) => {
     if (sentence.verdict === null) return []
-    const citations = report.citations
-      .filter(({ number }) => sentence.citations.includes(number))
+    const citations = sentence.citations
+      .flatMap((number) => report.citations[number - 1] ?? [])
       .map(({ source, title, page, locator, quote }) => ({ source, title, page, locator, quote }))
     const { verdict, reason, judge } = sentence
     return [{ text: textOf(sentence), verdict, reason: reason ?? undefined, judge, citations }]

@@ -4,6 +4,7 @@ import type { Depth, Reach } from './depth'
 import type { Agent, LiveEvent, Problem, RunEvent, RunMessage, RunStatus, Step, StoredMessage, Usage } from './events'
 import type { Prompt, Reply } from './prompts'
 import type { Critique, Draft, Report } from './report'
+import type { TableLog } from './table-view'
 import { RESEARCH, type RunTask } from './tasks'
 import type { Turn } from './turns'
 
@@ -80,6 +81,8 @@ export interface RunView {
   handoffs: Handoff[]
   /** A finished turn of Ask's. */
   turn: Turn | null
+  /** An evidence table's, to be read with `tableOf`. */
+  table: TableLog | null
   metrics: Metrics
   usage: UsageLine[]
 }
@@ -106,6 +109,7 @@ export const EMPTY_RUN: RunView = {
   edits: [],
   handoffs: [],
   turn: null,
+  table: null,
   metrics: { modelCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0, seconds: 0 },
   usage: [],
 }
@@ -191,6 +195,12 @@ function apply(view: RunView, event: RunEvent): RunView {
       return { ...view, handoffs: [...view.handoffs.slice(0, event.number - 1), event.handoff] }
     case 'turn':
       return { ...view, turn: event.turn }
+    case 'table-laid':
+    case 'cells-filled':
+    case 'table-finished':
+    case 'cell-corrected':
+    case 'cell-restored':
+      return { ...view, table: { event, earlier: view.table } }
     case 'status':
       return { ...view, status: event.status, problem: event.problem, draft: null }
     case 'step':

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { columnsSchema } from './table-columns'
 
 export const ARTICLE_WORDS = { short: 500, medium: 1_000, long: 1_800 }
 
@@ -10,8 +11,8 @@ const few = (what: string): z.ZodString =>
 export const taskSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('research'),
-    /** Starts from the evidence of the thread's latest report: to research on, or only to write it again. */
-    builds: z.enum(['further', 'revise']).optional(),
+    /** Starts from the evidence of the thread's latest report: to research on, or only to write it again. Or writes one from its `table`. */
+    builds: z.enum(['further', 'revise', 'table']).optional(),
   }),
   z.object({
     kind: z.literal('ask'),
@@ -27,6 +28,15 @@ export const taskSchema = z.discriminatedUnion('kind', [
     length: articleLengthSchema,
     /** From the evidence of the thread's latest report, with no new research. */
     fromReport: z.boolean(),
+  }),
+  z.object({
+    kind: z.literal('table'),
+    /** Added to those of the thread's table, if it has one. */
+    columns: columnsSchema,
+    /** The question is a goal, from which further columns are made. */
+    proposes: z.boolean(),
+    /** Waits for the user to look at the columns even where filling them costs nothing. */
+    reviews: z.boolean(),
   }),
 ])
 export type RunTask = z.infer<typeof taskSchema>

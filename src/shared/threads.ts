@@ -16,6 +16,8 @@ export const threadSummarySchema = z.object({
   isPinned: z.boolean(),
   /** The run of its latest finished report, which a further one can build on. An answer or an article is none. */
   reportRunId: z.string().nullable(),
+  /** The latest run that has laid out an evidence table, which a further one goes on from. */
+  tableRunId: z.string().nullable(),
   updatedAt: z.iso.datetime(),
 })
 export type ThreadSummary = z.infer<typeof threadSummarySchema>

@@ -98,5 +98,6 @@ async function replyTo(prompt: Prompt, options: FollowOptions, signal: AbortSign
   const shareDocuments = prompt.kind === 'brief' && prompt.offersSharing && options.shareDocuments === true
   // No flag approves a tool call beforehand: the user has to have seen it.
   if (!options.yes || prompt.kind === 'tool') return canAskUser() ? askUser(prompt, shareDocuments, signal) : null
+  if (prompt.kind === 'columns') return { kind: 'fill', columns: prompt.columns }
   return prompt.kind === 'clarify' ? { kind: 'skip' } : { kind: 'approve', brief: prompt.brief, shareDocuments }
 }

@@ -1,6 +1,7 @@
 import { describeMetrics } from '@shared/model-words'
 import { problemOf, resultOf } from '@shared/result'
 import { isFinished, isStopped, openPromptOf, type RunView } from '@shared/run-view'
+import { reportOf } from '@shared/table-report'
 import { describeTurn } from '@shared/turns'
 import type { Workspace } from '../workspace/types'
 import { EXIT, type ExitStatus } from './exit'
@@ -17,7 +18,7 @@ export async function printResult(
   view: RunView,
   { json }: JsonOption,
 ): Promise<void> {
-  const report = isFinished(view.status) ? view.report : null
+  const report = isFinished(view.status) ? reportOf(view) : null
   const markdown = report ? String((await workspace.call('exportReport', { runId, format: 'md' })).content) : ''
   const prompt = openPromptOf(view)
   const screen = screenOf(process.stdout)
@@ -54,6 +55,8 @@ function closingWords(id: string, view: RunView): string {
         : ''
       return `Waiting for your approval.\n  Approve:   ${resume} --yes\n  Change it: ${resume} --answer "…"${sharing}`
     }
+    case 'columns':
+      return `Waiting for your approval.\n  Fill the table:     ${resume} --yes\n  Change the columns: ${resume} --answer "…"`
     case 'tool':
       return `Waiting for your approval.\n  Allow it: ${resume} --answer allow\n  Decline:  ${resume} --answer deny`
     case undefined:

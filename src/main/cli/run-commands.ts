@@ -13,6 +13,7 @@ export function addRunCommands(program: Command, lazily: Lazily): void {
     .argument('<question>', 'what to find out, in quotes')
     .option('--thread <thread>', 'research further, from the evidence of that thread’s report')
     .option('--revise', 'with --thread: only write its report again, as the question asks')
+    .addOption(new Option('--from-table', 'with --thread: write the report from its table').conflicts('revise'))
     .action(lazily(() => import('./commands/research')))
 
   withRunOptions(program.command('ask'))
@@ -37,12 +38,19 @@ export function addRunCommands(program: Command, lazily: Lazily): void {
     )
     .action(lazily(() => import('./commands/article')))
 
+  withRunOptions(program.command('table'))
+    .description('ask the same questions of every document, and print a cited table')
+    .option('--column <question...>', 'what to ask; may be repeated, and may end in [number], [yes/no] or [one|other]')
+    .option('--goal <text>', 'have the model propose columns for this')
+    .option('--thread <thread>', 'add to that thread’s table, and fill only the cells that it lacks')
+    .action(lazily(() => import('./commands/table')))
+
   withTerms(program.command('resume'))
     .description('continue a waiting or stopped run')
     .argument('<thread>', THREAD)
     .option(
       '--answer <text>',
-      'answer the clarifying question, give feedback on the brief, or say allow or deny to a tool call',
+      'answer the clarifying question, give feedback on the brief or the columns, or say allow or deny to a tool call',
     )
     .option('--quotes-only', 'finish without a model')
     .action(lazily(() => import('./commands/resume')))

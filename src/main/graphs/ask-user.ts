@@ -19,7 +19,12 @@ function readReply(prompt: Prompt, value: unknown): Reply | { problem: string } 
   const kinds = REPLIES_TO[prompt.kind]
   const given = z.looseObject({ kind: z.enum(kinds) }).safeParse(value).data
   if (!given) return { problem: `Reply with an object whose "kind" is "${kinds.join('" or "')}".` }
-  const unchanged = prompt.kind === 'brief' ? { brief: prompt.brief, shareDocuments: false } : {}
-  const reply = replySchema.safeParse({ ...unchanged, ...given })
+  const reply = replySchema.safeParse({ ...unchangedIn(prompt), ...given })
   return reply.success ? reply.data : { problem: z.prettifyError(reply.error) }
+}
+
+/** What a reply that agrees need not repeat. */
+function unchangedIn(prompt: Prompt): object {
+  if (prompt.kind === 'columns') return { columns: prompt.columns }
+  return prompt.kind === 'brief' ? { brief: prompt.brief, shareDocuments: false } : {}
 }

@@ -2,8 +2,10 @@ import type { z } from 'zod'
 import type { Estimate } from '@shared/cap'
 import type { Limits } from '@shared/depth'
 import type { Agent, RunEvent } from '@shared/events'
+import type { Price } from '@shared/providers'
 import type { Draft } from '@shared/report'
 import type { RunView } from '@shared/run-view'
+import type { TableEvent } from '@shared/table'
 import type { Corpus } from '../library/corpus'
 import type { Library } from '../library/library'
 import type { ChatOutcome, ChatRequest } from '../models/chat'
@@ -58,7 +60,7 @@ export interface BranchOptions {
   waitsForCap?: boolean
 }
 
-export type Result = Extract<RunEvent, { type: 'drafted' | 'critiqued' | 'report' | 'turn' | 'handoff' }>
+export type Result = TableEvent | Extract<RunEvent, { type: 'drafted' | 'critiqued' | 'report' | 'turn' | 'handoff' }>
 
 /** The runs before this one in its thread, oldest first. */
 export interface ThreadMemory {
@@ -66,6 +68,8 @@ export interface ThreadMemory {
   readonly questions: string[]
   viewAt: (index: number) => RunView
   latestReport(): RunView | null
+  /** Read afresh each time, since the user may be correcting it. */
+  latestTable(): RunView | null
   /** The pages and tool results that any run of the thread has read. */
   fetched(): Source[]
   /** Whether any run of it, this one too, has read the user's files or a tool's result. */
@@ -81,6 +85,8 @@ export interface RunContext {
   /** The depth's, or less where the user's cap cannot pay for that. */
   limits: Limits
   estimate: Estimate | null
+  /** Of the first model of each chain. Null without a model, and a price is null where it is unknown. */
+  prices: { reader: Price | null; writer: Price | null } | null
   /** Says that work was left undone for want of budget, which the user is told if their cap was the cause. */
   ranShort(): void
   wasCapped(): boolean

@@ -3,9 +3,11 @@ import { articleGraph } from './article/graph'
 import { askGraph } from './ask/graph'
 import type { GraphDefinition } from './graph'
 import { researchGraph } from './research/graph'
+import { tableGraph } from './table/graph'
 
 export const GRAPHS: Record<RunKind, GraphDefinition> = {
   research: researchGraph,
   ask: askGraph,
   article: articleGraph,
+  table: tableGraph,
 }

@@ -6,6 +6,7 @@ import { familiesOf } from '../evidence/independence'
 import { locatorOf } from '../evidence/locator'
 import type { Database } from '../store/database'
 import {
+  bytesOfPassages,
   countPassages,
   countPassagesWith,
   neighbourhoodOf,
@@ -139,6 +140,11 @@ export class Corpus {
 
   passagesOf(snapshotId: string): StoredPassage[] {
     return passagesOf(this.db, snapshotId)
+  }
+
+  /** The size of those passages' text, in UTF-8. */
+  bytesOf(snapshotId: string): number {
+    return bytesOfPassages(this.db, snapshotId)
   }
 
   /** Its own sentences with those of its neighbours, since a page or a passage may end in the middle of a thought. */

@@ -1,10 +1,15 @@
 import { UserError } from '@shared/errors'
-import { EXPORT_FORMATS, type exportCalls, USUAL_EXPORT } from '@shared/export'
-import type { Handlers, Input } from '@shared/ipc'
+import { EXPORT_FORMATS, type exportCalls, isSheetFormat, type SheetFormat, USUAL_EXPORT } from '@shared/export'
+import type { Handlers, Input, Output } from '@shared/ipc'
+import type { Report } from '@shared/report'
+import type { RunView } from '@shared/run-view'
+import { reportOf } from '@shared/table-report'
+import { tableOf } from '@shared/table-view'
 import { fileNameFor } from '../export/file-name'
-import { WRITERS } from '../export/formats'
+import { SHEET_WRITERS, WRITERS } from '../export/formats'
 import { prepare } from '../export/prepare/prepare'
 import type { Prepared } from '../export/prepare/types'
+import { sheetOfClaims, sheetOfTable } from '../export/sheets/sheet'
 import type { Host } from '../host'
 import type { Database } from '../store/database'
 import type { EventLog } from './event-log'
@@ -19,13 +24,22 @@ export interface ExportParts {
 export function exportHandlers({ db, log, host }: ExportParts): Handlers<keyof typeof exportCalls> {
   function prepared({ runId, options = USUAL_EXPORT }: Input<'getRichText'>): Prepared {
     const run = runOf(db, runId)
-    const { report } = log.viewOf(run.id)
-    if (report === null) throw new UserError('This research has no report yet. Resume it to finish one.')
-    return prepare(report, run.input.date, options)
+    return prepare(reportIn(log.viewOf(run.id)), run.input.date, options)
+  }
+
+  async function exportSheet(runId: string, format: SheetFormat): Promise<Output<'exportReport'>> {
+    const view = log.viewOf(runOf(db, runId).id)
+    const [report, table] = [reportIn(view), tableOf(view.table)]
+    const { render } = await SHEET_WRITERS[format]()
+    return {
+      fileName: fileNameFor(report.title, format),
+      content: render(table ? sheetOfTable(table) : sheetOfClaims(report)),
+    }
   }
 
   return {
     async exportReport({ format, ...request }) {
+      if (isSheetFormat(format)) return exportSheet(request.runId, format)
       const report = prepared(request)
       const { render } = await WRITERS[format]()
       return {
@@ -41,4 +55,10 @@ export function exportHandlers({ db, log, host }: ExportParts): Handlers<keyof t
       return { html: renderRichText(report), text: renderText(report) }
     },
   }
+}
+
+function reportIn(view: RunView): Report {
+  const report = reportOf(view)
+  if (report) return report
+  throw new UserError('This research has no report yet. Resume it to finish one.')
 }

@@ -5,6 +5,7 @@ import type { RunMessage } from '@shared/events'
 import type { Input } from '@shared/ipc'
 import { promptSchema } from '@shared/prompts'
 import { problemOf } from '@shared/result'
+import { reportOf } from '@shared/table-report'
 import { configFor, type RunnableGraph } from '../graphs/graph'
 import { GRAPHS } from '../graphs/graphs'
 import { type Run, runsOfThread } from '../store/runs'
@@ -57,7 +58,7 @@ export class HostedRuns {
       const configurable = { ...config.configurable, ...own }
       try {
         outcome.state = await graph.invoke(input, { configurable, signal: scope.signal, recursionLimit: STEP_LIMIT })
-        return log.viewOf(runId).report ? restAtEnd(outcome.state) : ENDED_AT_BRIEF
+        return reportOf(log.viewOf(runId)) ? restAtEnd(outcome.state) : ENDED_AT_BRIEF
       } catch (error) {
         if (!isGraphInterrupt(error)) throw error
         outcome.pause = error

@@ -4,7 +4,6 @@ import type { PlannedAttempt } from '../models/chat'
 import { closeAttempt, lostAttempts, openAttempt } from '../store/attempts'
 import type { JournalScope } from './journal'
 
-export const CAP_REACHED = 'the run’s cap was reached'
 const LOST = 'The run stopped during this call, so what it used is estimated.'
 
 /** Prompts are measured without the server's tokenizer, and tables or numbers can count for this much more. */

@@ -1,7 +1,8 @@
+import { CAP_REACHED } from '@shared/cap'
 import type { BranchOptions } from '../graphs/context'
 import { type ChatModel, type ChatOutcome, type ChatRequest, type Meter, ModelUnavailableError } from '../models/chat'
 import { digestOf, type JournalEntry, type Sequel } from './journal'
-import { CAP_REACHED, CapReachedError } from './ledger'
+import { CapReachedError } from './ledger'
 import type { RunScope } from './scope'
 import { showCapReached, showNotice } from './steps'
 

@@ -57,6 +57,10 @@ export function createRunContext(scope: RunScope): RunContext {
     hasModel: scope.models !== null,
     limits: scope.limits,
     estimate: scope.models && estimateOf(scope.cap, input.limits, scope.models),
+    prices: scope.models && {
+      reader: scope.models.reader.prices[0]?.price ?? null,
+      writer: scope.models.writer.prices[0]?.price ?? null,
+    },
     ranShort() {
       if (scope.isHeldByCap) showCapReached(scope)
     },

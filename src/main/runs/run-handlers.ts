@@ -12,6 +12,7 @@ import { prepareRun, type StartParts } from './start'
 const WAITING: Record<Prompt['kind'], string> = {
   clarify: 'A question is waiting for your answer.',
   brief: 'The brief is waiting for your approval.',
+  columns: 'The table’s columns are waiting for your approval.',
   tool: 'A tool call is waiting for your approval.',
 }
 

@@ -19,6 +19,7 @@ import { refuseUnpricedCap } from './forecast'
 import { filesOfNextRun, refuseWithoutSources } from './run-sources'
 import { statusEvent } from './runner'
 import type { ServiceFinder, Services } from './services'
+import { basisInTable, DOCUMENTS_ALONE, refuseEmptyTable } from './table-start'
 import { latestReportAmong } from './thread-memory'
 import { TITLE_LENGTH } from './threads/digest'
 
@@ -41,12 +42,15 @@ export interface PreparedRun {
 /** Checks a request and freezes the run's input. Bad input is refused before anything is stored. */
 export async function prepareRun(parts: StartParts, request: Input<'run'>, newThreadId?: string): Promise<PreparedRun> {
   const { db, host, log } = parts
-  const { question, skipClarifying, depth, reach, task = RESEARCH } = request
+  const { question, skipClarifying, depth, task = RESEARCH } = request
+  const reach = task.kind === 'table' ? DOCUMENTS_ALONE : request.reach
   const earlier = request.threadId === null ? [] : runsOf(db, request.threadId)
   const folder = request.folder === null ? null : resolve(request.folder)
   const picked = folder !== null && request.picked ? distinctPaths(request.picked) : null
   const added = distinctPaths(request.files)
   const { inherited, files } = filesOfNextRun(db, earlier, added)
+  if (task.kind === 'table')
+    refuseEmptyTable(task, folder !== null || files.length + inherited.length > 0, earlier, log)
   const basis = buildsOnReport(task) ? basisOf(parts, earlier, task, reachesOut(reach)) : null
   const needsNoSource =
     basis !== null || (task.kind === 'ask' && (earlier.length > 0 || (folder === null && added.length === 0)))
@@ -55,6 +59,8 @@ export async function prepareRun(parts: StartParts, request: Input<'run'>, newTh
   const services = await parts.services.forRun(reach, false)
   if (services.models === null && task.kind === 'research' && task.builds === 'revise')
     throw new UserError('Revising a report takes a model. Choose one in Settings, or research further instead.')
+  if (services.models === null && task.kind === 'research' && task.builds === 'table')
+    throw new UserError('Writing a report from a table takes a model. Choose one in Settings.')
   const { limits, acceptScore, ...settings } = parts.preferences.current()
   const cap = request.cap ?? settings.cap
   refuseUnpricedCap(cap, services.models)
@@ -86,6 +92,7 @@ function basisOf(
   task: RunTask,
   searchesWeb: boolean,
 ): { event: RunEvent; sources: Source[] } {
+  if (task.kind === 'research' && task.builds === 'table') return basisInTable(db, log, earlier)
   const run = latestReportAmong(earlier)
   const view = run && log.viewOf(run.id)
   if (!run || !view?.report)

@@ -10,6 +10,15 @@ export function latestReportAmong(runs: Run[]): Run | undefined {
   return runs.findLast(({ graph, status }) => graph === 'research' && isFinished(status))
 }
 
+/** A run that was stopped before it laid out its table has none. */
+export function latestTableAmong(runs: Run[], log: EventLog): { run: Run; view: RunView } | undefined {
+  for (const run of runs.filter(({ graph }) => graph === 'table').toReversed()) {
+    const view = log.viewOf(run.id)
+    if (view.table) return { run, view }
+  }
+  return undefined
+}
+
 /** What a run knows of the runs before it. Nothing is read until it is asked for. */
 export function threadMemory(db: Database, log: EventLog, threadId: string, runId: string): ThreadMemory {
   let runs: Run[] | undefined
@@ -39,6 +48,7 @@ export function threadMemory(db: Database, log: EventLog, threadId: string, runI
       const run = latestReportAmong(earlier())
       return run ? viewOf(run.id) : null
     },
+    latestTable: () => latestTableAmong(earlier(), log)?.view ?? null,
     fetched: () => fetchedInThread(db, threadId),
     holdsPrivateText: () => threadHoldsPrivateText(db, threadId),
   }

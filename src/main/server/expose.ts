@@ -2,6 +2,7 @@ import { END, type LangGraphRunnableConfig, type Pregel, START, StateGraph } fro
 import { z } from 'zod'
 import { UserError } from '@shared/errors'
 import { resultOf } from '@shared/result'
+import { reportOf } from '@shared/table-report'
 import type { RunnableGraph } from '../graphs/graph'
 import type { Host } from '../host'
 import type { HostNode } from '../runs/hosted'
@@ -51,7 +52,7 @@ export function expose<Input extends CommonInput>(
 
     const last = z.looseObject({}).parse(await hosted.work(runId, graph, seed?.(inputIn(state)) ?? {}, nodeOf(config)))
     const view = workspace.viewOf(runId)
-    const markdown = view.report ? (await workspace.call('exportReport', { runId, format: 'md' })).content : ''
+    const markdown = reportOf(view) ? (await workspace.call('exportReport', { runId, format: 'md' })).content : ''
     return output.parse({ ...last, result: resultOf(threadId, view, String(markdown)) })
   }
 

@@ -62,6 +62,13 @@ export const article = expose(open, {
   }),
 })
 
+export const table = expose(open, {
+  input: schemas.tableInput,
+  output: schemas.reportOutput,
+  graph: GRAPHS.table.build(),
+  choose: ({ columns }) => ({ task: { kind: 'table', columns, proposes: columns.length === 0, reviews: false } }),
+})
+
 function givenBrief({ question, questions = [] }: { question: string; questions?: string[] }): { brief: Brief } {
   return { brief: { goal: question, questions } }
 }

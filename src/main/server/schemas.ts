@@ -10,7 +10,7 @@ import { ROUTES } from '../graphs/research/state'
 const orNull = <Schema extends z.ZodType>(schema: Schema, description: string): z.ZodDefault<z.ZodNullable<Schema>> =>
   schema.nullable().default(null).describe(description)
 
-const [research, ask, article] = taskSchema.options
+const [research, ask, article, table] = taskSchema.options
 
 const ALWAYS = {
   question: questionSchema.describe('What to find out, or the topic of an article.'),
@@ -48,6 +48,11 @@ export const articleInput = z.strictObject({
   tone: article.shape.tone.default(DEFAULT_ARTICLE.tone),
   length: article.shape.length.default(DEFAULT_ARTICLE.length),
   fromReport: article.shape.fromReport.default(false).describe('Write from the latest report in the thread.'),
+})
+export const tableInput = z.strictObject({
+  ...ALWAYS,
+  ...FOLDER,
+  columns: table.shape.columns.default([]).describe('With none, they are proposed from `question`, which is the goal.'),
 })
 
 export type CommonInput = z.infer<typeof webResearcherInput> & Partial<z.infer<typeof scopeInput>>

@@ -110,6 +110,11 @@ export function passagesOf(db: Database, snapshotId: string): StoredPassage[] {
   return passageSchema.array().parse(db.prepare(query).all(snapshotId))
 }
 
+export function bytesOfPassages(db: Database, snapshotId: string): number {
+  const query = "SELECT total(octet_length(text)) FROM passages WHERE snapshot_id = ? AND kind != 'references'"
+  return z.number().parse(db.prepare(query).pluck().get(snapshotId))
+}
+
 export function passageAt(db: Database, place: Place): StoredPassage {
   const passage = findPassage(db, place)
   if (!passage) throw new Error(`Snapshot ${place.snapshotId} has no passage at ${place.start}.`)

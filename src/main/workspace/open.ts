@@ -85,6 +85,9 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
     ...onDemand(['reviewSentence', 'undoEdit'], async () =>
       (await import('../runs/review-handlers')).reviewHandlers({ ...parts, services, signal: closing.signal }),
     ),
+    ...onDemand(['correctCell', 'restoreCell'], async () =>
+      (await import('../runs/table-handlers')).tableHandlers(parts),
+    ),
     ...onDemand(['judgeRun'], async () =>
       (await import('../runs/judge-handlers')).judgeHandlers({ ...parts, services, signal: closing.signal }),
     ),

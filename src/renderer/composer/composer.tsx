@@ -31,8 +31,8 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   const searched = thread?.folder ?? folder
   const isLocalOnly = useSettings(({ view }) => view?.settings.localOnly ?? false)
   const wanted = scopeOf(unsent, thread, thread)
-  const scope = isLocalOnly ? withoutWeb(wanted) : wanted
   const intent = mode.kind === 'start' || mode.kind === 'answering' ? intentOf(unsent, thread) : null
+  const scope = isLocalOnly || intent === 'table' ? withoutWeb(wanted) : wanted
   const takes = intent ? INTENTS[intent].takes : []
   const takesSources = takes.includes('sources')
   const isApproving = mode.kind === 'approving'
@@ -73,6 +73,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
           {intent && (
             <IntentMenu
               intent={intent}
+              hasTable={thread?.tableRunId != null}
               hasReport={thread?.reportRunId != null}
               onChange={(chosen) => change({ intent: chosen })}
             />
@@ -101,7 +102,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
           )}
           {takesSources && <SourceButtons thread={thread} hasFolder={folder !== null} attempt={attempt} />}
           {takes.includes('depth') && <DepthMenu depth={scope.depth} onChange={(depth) => change({ depth })} />}
-          {takesSources && (
+          {takesSources && intent !== 'table' && (
             <ReachToggles
               reach={scope.reach}
               hasDocuments={hasDocuments(unsent, thread)}
@@ -116,7 +117,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
               id={SEND_ID}
               icon={ArrowUp}
               label="Send"
-              variant={text.trim() || intent === 'publish' ? 'primary' : 'secondary'}
+              variant={text.trim() || intent === 'publish' || intent === 'writeUp' ? 'primary' : 'secondary'}
               onClick={send}
             />
           )}
@@ -144,6 +145,7 @@ function wordsFor(
   if (mode.kind !== 'reply') {
     return { field: 'Message', placeholder: `Steer the ${thread?.task.kind === 'article' ? 'article' : 'research'}…` }
   }
+  if (mode.prompt.kind === 'columns') return { field: 'Feedback', placeholder: 'Say what to change in the columns…' }
   return mode.prompt.kind === 'clarify'
     ? { field: 'Answer', placeholder: 'Type your answer…' }
     : { field: 'Feedback', placeholder: 'Say what to change in the brief…' }

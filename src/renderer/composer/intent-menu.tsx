@@ -8,17 +8,20 @@ import { type Intent, INTENTS, intentSchema, NEEDS_A_MODEL } from './intents'
 interface IntentMenuProps {
   intent: Intent
   hasReport: boolean
+  hasTable: boolean
   onChange: (intent: Intent) => void
 }
 
-export function IntentMenu({ intent, hasReport, onChange }: IntentMenuProps): ReactElement {
+export function IntentMenu({ intent, hasReport, hasTable, onChange }: IntentMenuProps): ReactElement {
   const hasModel = useHasModel()
   const choiceOf = (value: Intent): Choice<Intent> => {
     const isDisabled = !hasModel && INTENTS[value].needs.includes('model')
     return { value, ...INTENTS[value], ...(isDisabled && { isDisabled, meaning: NEEDS_A_MODEL }) }
   }
   const fresh = intentSchema.options.filter((value) => !buildsOn(value))
-  const building = hasReport ? intentSchema.options.filter(buildsOn) : []
+  const building = intentSchema.options
+    .filter(buildsOn)
+    .filter((value) => (INTENTS[value].needs.includes('table') ? hasTable : hasReport))
   return (
     <div className={styles.intent} data-builds={buildsOn(intent)}>
       <ChoiceMenu
@@ -33,5 +36,5 @@ export function IntentMenu({ intent, hasReport, onChange }: IntentMenuProps): Re
 }
 
 function buildsOn(intent: Intent): boolean {
-  return INTENTS[intent].needs.includes('report')
+  return INTENTS[intent].needs.some((need) => need !== 'model')
 }

@@ -1,11 +1,11 @@
-import { FilePenLine, ListPlus, type LucideIcon, MessageCircle, Newspaper, ScrollText } from 'lucide-react'
+import { FilePenLine, ListPlus, type LucideIcon, MessageCircle, Newspaper, ScrollText, Table2 } from 'lucide-react'
 import { z } from 'zod'
 import { DEFAULT_ARTICLE, type RunTask } from '@shared/tasks'
 import type { Thread } from '@shared/threads'
 import type { Unsent } from './unsent-store'
 
 /** What the user wants done with what they type. */
-export const intentSchema = z.enum(['ask', 'research', 'article', 'further', 'revise', 'publish'])
+export const intentSchema = z.enum(['ask', 'research', 'article', 'table', 'further', 'revise', 'publish', 'writeUp'])
 export type Intent = z.infer<typeof intentSchema>
 
 interface IntentFacts {
@@ -15,7 +15,7 @@ interface IntentFacts {
   /** Of the text box. */
   field: string
   placeholder: string
-  needs: ('report' | 'model')[]
+  needs: ('report' | 'table' | 'model')[]
   takes: ('depth' | 'sources' | 'commission')[]
 }
 
@@ -47,6 +47,15 @@ export const INTENTS: Record<Intent, IntentFacts> = {
     needs: [],
     takes: ['sources', 'commission'],
   },
+  table: {
+    label: 'Table',
+    meaning: 'Asks the same questions of every document.',
+    icon: Table2,
+    field: 'Columns',
+    placeholder: 'For each document: sample size, method…',
+    needs: [],
+    takes: ['sources'],
+  },
   further: {
     label: 'Research further',
     meaning: 'Keeps the report’s evidence, and looks for more.',
@@ -74,6 +83,15 @@ export const INTENTS: Record<Intent, IntentFacts> = {
     needs: ['report'],
     takes: ['commission'],
   },
+  writeUp: {
+    label: 'Report from table',
+    meaning: 'Uses the table’s quotes and your corrections.',
+    icon: ScrollText,
+    field: 'Angle',
+    placeholder: 'Give an angle, or just send',
+    needs: ['table', 'model'],
+    takes: ['depth'],
+  },
 }
 
 export const NEEDS_A_MODEL = 'This takes a model. Choose one in Settings.'
@@ -84,9 +102,11 @@ export function intentOf({ intent }: Unsent, thread: Pick<Thread, 'hasResult' | 
   return thread.hasResult ? 'ask' : thread.task.kind
 }
 
-export function taskOf(intent: Intent, { commission }: Unsent, sharesDocuments: boolean): RunTask {
+export function taskOf(intent: Intent, { commission, text }: Unsent, sharesDocuments: boolean): RunTask {
   if (intent === 'ask') return { kind: 'ask', isAttended: true, shareDocuments: sharesDocuments }
   if (intent === 'research') return { kind: 'research' }
+  if (intent === 'table') return { kind: 'table', columns: [], proposes: text.trim() !== '', reviews: true }
+  if (intent === 'writeUp') return { kind: 'research', builds: 'table' }
   if (intent === 'further' || intent === 'revise') return { kind: 'research', builds: intent }
   return {
     kind: 'article',
@@ -98,6 +118,6 @@ export function taskOf(intent: Intent, { commission }: Unsent, sharesDocuments: 
 }
 
 export function intentBehind(task: RunTask): Intent {
-  if (task.kind === 'research') return task.builds ?? 'research'
+  if (task.kind === 'research') return task.builds === 'table' ? 'writeUp' : (task.builds ?? 'research')
   return task.kind === 'article' && task.fromReport ? 'publish' : task.kind
 }

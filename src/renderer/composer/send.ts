@@ -1,5 +1,6 @@
 import type { Prompt, Reply } from '@shared/prompts'
 import { viewOfOutline } from '@shared/run-outline'
+import { UPDATE_TABLE } from '@shared/table'
 import type { Thread } from '@shared/threads'
 import { call } from '../bridge/client'
 import { openThread } from '../threads/threads-store'
@@ -23,7 +24,7 @@ export async function sendQuestion(thread: Thread | null, intent: Intent, { dept
     ...sources,
     picked: sources.picked ?? undefined,
     threadId,
-    question: intent === 'publish' && text.trim() === '' ? await titleOfReport(thread) : text,
+    question: text.trim() === '' ? await unspokenQuestion(thread, intent) : text,
     task: taskOf(intent, unsent, thread?.sharesDocuments ?? false),
     skipClarifying: false,
     depth: takes.includes('depth') ? depth : 'standard',
@@ -31,6 +32,13 @@ export async function sendQuestion(thread: Thread | null, intent: Intent, { dept
   if (isHeld) changeUnsent(threadId, { text: '', intent: null })
   else discardUnsent(threadId)
   openThread(started.threadId)
+}
+
+/** Empty where the intent needs words. */
+async function unspokenQuestion(thread: Thread | null, intent: Intent): Promise<string> {
+  if (intent === 'publish') return titleOfReport(thread)
+  if (intent === 'writeUp') return 'What does the table show?'
+  return intent === 'table' && thread?.tableRunId ? UPDATE_TABLE : ''
 }
 
 async function titleOfReport(thread: Thread | null): Promise<string> {

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
-import type { Reply } from '@shared/prompts'
+import type { Prompt, Reply } from '@shared/prompts'
 import type { PromptEntry } from '@shared/run-view'
+import { countOf } from '@shared/words'
 import { BranchButton } from '../inspector/branch-button'
 import { Disclosure } from '../ui/disclosure'
 import styles from './timeline.module.css'
@@ -10,7 +11,7 @@ import { UserRow } from './user-row'
 export function PastPrompt({ runId, entry: { prompt, reply } }: { runId: string; entry: PromptEntry }): ReactElement {
   const brief = reply?.kind === 'approve' ? reply.brief : prompt.kind === 'brief' && prompt.brief
   return (
-    <UserRow words={describe(reply)}>
+    <UserRow words={describe(prompt, reply)}>
       {prompt.kind === 'clarify' && <p dir="auto">{prompt.question}</p>}
       {brief && (
         <Disclosure summary={reply?.kind === 'approve' ? 'Approved brief' : 'Earlier brief'}>
@@ -29,7 +30,7 @@ export function PastPrompt({ runId, entry: { prompt, reply } }: { runId: string;
   )
 }
 
-function describe(reply: Reply | null): string {
+function describe(prompt: Prompt, reply: Reply | null): string {
   switch (reply?.kind) {
     case 'answer':
       return `Answered “${reply.text}”`
@@ -40,7 +41,9 @@ function describe(reply: Reply | null): string {
         ? 'Approved the brief, and let your documents inform web searches'
         : 'Approved the brief'
     case 'feedback':
-      return `Sent the brief back: “${reply.text}”`
+      return `Sent the ${prompt.kind === 'columns' ? 'columns' : 'brief'} back: “${reply.text}”`
+    case 'fill':
+      return `Approved ${countOf(reply.columns.length, 'column')}`
     case 'allow':
       return 'Allowed the tool call'
     case 'deny':

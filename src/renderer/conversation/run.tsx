@@ -1,5 +1,6 @@
 import { type ReactElement, useEffect, useState } from 'react'
 import { isStopped } from '@shared/run-view'
+import { later } from '../app/later'
 import { AskTurn } from '../ask/ask-turn'
 import { HandoffsSoFar } from '../article/handoff-log'
 import { FollowUps } from '../composer/follow-ups'
@@ -13,6 +14,8 @@ import { followRun, forgetRun, useRuns } from './runs-store'
 import { StoppedNotice } from './stopped-notice'
 import { Timeline } from './timeline'
 import { Usage } from './usage'
+
+const TableRun = later(async () => (await import('../table/table-run')).TableRun)
 
 export interface RunProps {
   threadId: string
@@ -48,14 +51,28 @@ export function Run({ threadId, runId, latest }: RunProps): ReactElement {
       </div>
     )
   }
+  const meter = (
+    <div className={styles.meter}>
+      <Usage view={view} />
+      <InspectButton runId={runId} revision={view.seq} />
+    </div>
+  )
+  if (view.task.kind === 'table') {
+    return (
+      <div className={styles.run}>
+        <Question view={view} />
+        <TableRun {...work}>
+          {meter}
+          {stopped}
+        </TableRun>
+      </div>
+    )
+  }
   return (
     <div className={styles.run}>
       <Question view={view} />
       <Timeline {...work} />
-      <div className={styles.meter}>
-        <Usage view={view} />
-        <InspectButton runId={runId} revision={view.seq} />
-      </div>
+      {meter}
       {stopped}
       <HandoffsSoFar view={view} />
       <Drafts runId={runId} view={view} />

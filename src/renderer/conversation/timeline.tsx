@@ -2,6 +2,7 @@ import type { ReactElement } from 'react'
 import { countSteps, type StepCount } from '@shared/run-outline'
 import { openPromptOf, type RunView } from '@shared/run-view'
 import { countOf } from '@shared/words'
+import { later } from '../app/later'
 import { Disclosure } from '../ui/disclosure'
 import { Loading } from '../ui/placeholder'
 import { Spinner } from '../ui/spinner'
@@ -14,6 +15,8 @@ import { StepRow } from './step-row'
 import styles from './timeline.module.css'
 import { ToolCard } from './tool-card'
 import { UserRow } from './user-row'
+
+const ColumnsCard = later(async () => (await import('../table/columns-card')).ColumnsCard)
 
 export interface TimelineProps {
   threadId: string
@@ -62,6 +65,7 @@ export function Steps({
       <li key={index} className={styles.prompt}>
         {prompt.kind === 'clarify' && <ClarifyCard runId={runId} prompt={prompt} />}
         {prompt.kind === 'brief' && <BriefCard threadId={threadId} runId={runId} prompt={prompt} />}
+        {prompt.kind === 'columns' && <ColumnsCard runId={runId} prompt={prompt} />}
         {prompt.kind === 'tool' && <ToolCard runId={runId} prompt={prompt} />}
       </li>
     )

@@ -1,5 +1,5 @@
 import { extname, join } from 'node:path'
-import { type ExportFormat, exportFormatSchema, type ExportOptions, formatOfFile } from '@shared/export'
+import { type ExportFormat, exportFormatSchema, type ExportOptions, formatOfFile, isSheetFormat } from '@shared/export'
 import { writeWhole } from '../../write-whole'
 import { EXIT, type ExitStatus, UsageError } from '../exit'
 import { findLatestRun } from '../find-thread'
@@ -20,7 +20,10 @@ export function run(
   if (place === undefined) throw new UsageError('Say where to write it, with --out FILE or --out-dir DIR.')
   const format = given ?? formatFor(out ?? '')
   return withWorkspace(async (workspace) => {
-    const { threadId, runId } = await findLatestRun(workspace, thread)
+    const { threadId, runId: latest } = await findLatestRun(workspace, thread)
+    const { tableRunId, task } = await workspace.call('getThread', { threadId })
+    // A question or a report may have come after the table, and a run that is to add to it has no table until it starts.
+    const runId = ((isSheetFormat(format) || task.kind === 'table') && tableRunId) || latest
     const options = { style, quotes, paper }
     const { fileName, content } = await workspace.call('exportReport', { runId, format, options })
     const path = out ?? join(place, fileName)

@@ -1,8 +1,8 @@
 import { parse } from 'csv-parse/sync'
 import { expect, test } from 'vitest'
+import { cellOf } from '@shared/csv'
 import { matchAnswer } from './answers'
 import { capAfter, hasRoomForAnother } from './budget'
-import { cellOf } from './results'
 
 test.each([
   ['the Rhône', 'It lies on RHONE’s left bank.', true],

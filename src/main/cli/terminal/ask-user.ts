@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises'
 import { type Brief, MAX_BRIEF_QUESTIONS, type Prompt, type Reply, replySchema } from '@shared/prompts'
+import { describeColumn, MAX_COLUMNS, parseColumn } from '@shared/table-columns'
 import { tell } from '../output'
 import { renderPrompt } from './render-prompt'
 import { oneLine, screenOf } from './text'
@@ -25,11 +26,7 @@ export async function askUser(prompt: Prompt, hasShared: boolean, stopped: Abort
   }
   try {
     for (;;) {
-      const reply = replySchema.safeParse(
-        await (prompt.kind === 'brief'
-          ? review(prompt, hasShared, ask)
-          : { clarify, tool: approveTool }[prompt.kind](prompt, ask)),
-      )
+      const reply = replySchema.safeParse(await replyTo(prompt, hasShared, ask))
       if (reply.success) return reply.data
       tell(reply.error.issues.map((issue) => issue.message).join(' '))
     }
@@ -41,6 +38,12 @@ export async function askUser(prompt: Prompt, hasShared: boolean, stopped: Abort
     terminal.close()
     tell('')
   }
+}
+
+function replyTo(prompt: Prompt, hasShared: boolean, ask: Ask): Promise<Reply> {
+  if (prompt.kind === 'brief') return review(prompt, hasShared, ask)
+  if (prompt.kind === 'columns') return reviewColumns(prompt, ask)
+  return { clarify, tool: approveTool }[prompt.kind](prompt, ask)
 }
 
 function show(prompt: Prompt): void {
@@ -78,6 +81,20 @@ async function review(prompt: Extract<Prompt, { kind: 'brief' }>, hasShared: boo
   }
 }
 
+async function reviewColumns(prompt: Extract<Prompt, { kind: 'columns' }>, ask: Ask): Promise<Reply> {
+  show(prompt)
+  const choice = (await ask('Fill the table (Enter), edit (e) or give feedback (f): ')).toLowerCase()
+  if (['', 'y', 'yes'].includes(choice)) return { kind: 'fill', columns: prompt.columns }
+  if (['f', 'feedback'].includes(choice)) return { kind: 'feedback', text: await ask('What should change? ') }
+  if (!['e', 'edit'].includes(choice)) {
+    tell('Press Enter, or type e or f. Ctrl-C leaves the columns waiting for later.')
+    return reviewColumns(prompt, ask)
+  }
+  tell('Edit each line and press Enter. Emptying a column (Ctrl-U) removes it.')
+  const lines = await editLines('Column', prompt.columns.map(describeColumn), MAX_COLUMNS, ask)
+  return reviewColumns({ ...prompt, columns: lines.map(parseColumn) }, ask)
+}
+
 async function askToShare(ask: Ask): Promise<boolean> {
   tell('If you allow it, words from your documents may appear in queries to search engines.')
   return /^y(es)?$/i.test(await ask('Let your documents inform web searches? (y/N): '))
@@ -86,15 +103,19 @@ async function askToShare(ask: Ask): Promise<boolean> {
 async function edit(brief: Brief, ask: Ask): Promise<Brief> {
   tell('Edit each line and press Enter. Emptying a question (Ctrl-U) removes it.')
   const goal = (await ask('Goal: ', brief.goal)) || brief.goal
-  const questions: string[] = []
-  for (const question of brief.questions) {
-    const text = await ask(`Question ${questions.length + 1}: `, question)
-    if (text !== '') questions.push(text)
+  return { goal, questions: await editLines('Question', brief.questions, MAX_BRIEF_QUESTIONS, ask) }
+}
+
+async function editLines(noun: string, drafts: string[], most: number, ask: Ask): Promise<string[]> {
+  const lines: string[] = []
+  for (const draft of drafts) {
+    const text = await ask(`${noun} ${lines.length + 1}: `, draft)
+    if (text !== '') lines.push(text)
   }
-  while (questions.length < MAX_BRIEF_QUESTIONS) {
-    const text = await ask('Another question (Enter for none): ')
+  while (lines.length < most) {
+    const text = await ask(`Another ${noun.toLowerCase()} (Enter for none): `)
     if (text === '') break
-    questions.push(text)
+    lines.push(text)
   }
-  return { goal, questions }
+  return lines
 }

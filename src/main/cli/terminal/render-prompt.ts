@@ -1,11 +1,13 @@
 import { describeCap, describeEstimate } from '@shared/model-words'
 import { MAY_HAVE_RUN, type Prompt } from '@shared/prompts'
+import { renderColumns } from './render-columns'
 import { printable, type Screen, wrap } from './text'
 
 export function renderPrompt(prompt: Prompt, screen: Screen): string {
   const heading = (text: string): string => screen.paint(['bold', 'cyan'], text)
   const indented = (text: string, lead: string): string => wrap(printable(text), screen.width, lead)
   if (prompt.kind === 'clarify') return `${heading('One question first')}\n${indented(prompt.question, '  ')}`
+  if (prompt.kind === 'columns') return renderColumns(prompt, screen)
   if (prompt.kind === 'tool') {
     const warning = prompt.mayHaveRun ? [indented(MAY_HAVE_RUN, '  ')] : []
     return [

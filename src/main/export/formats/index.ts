@@ -1,15 +1,21 @@
-import type { ExportFormat } from '@shared/export'
+import type { ExportFormat, SheetFormat } from '@shared/export'
 import type { Host } from '../../host'
 import type { Prepared } from '../prepare/types'
+import type { Sheet } from '../sheets/sheet'
 
 type Content = string | Uint8Array
 type Render = (report: Prepared, host: Pick<Host, 'printPdf'>) => Content | Promise<Content>
 
 /** Each loads when it is first used, since some bring a large library. */
-export const WRITERS: Record<ExportFormat, () => Promise<{ render: Render }>> = {
+export const WRITERS: Record<Exclude<ExportFormat, SheetFormat>, () => Promise<{ render: Render }>> = {
   pdf: () => import('./pdf'),
   docx: () => import('./docx/document'),
   html: () => import('./html/page'),
   md: () => import('./markdown'),
   bibtex: () => import('./bibtex'),
+}
+
+export const SHEET_WRITERS: Record<SheetFormat, () => Promise<{ render: (sheet: Sheet) => Content }>> = {
+  csv: () => import('../sheets/csv'),
+  xlsx: () => import('../sheets/xlsx'),
 }

@@ -38,8 +38,17 @@ export function isRevision({ input: { task } }: Pick<RunContext, 'input'>): bool
   return task.kind === 'research' && task.builds === 'revise'
 }
 
+export function isFromTable({ input: { task } }: Pick<RunContext, 'input'>): boolean {
+  return task.kind === 'research' && task.builds === 'table'
+}
+
 /** A revision needs no brief and no researcher: the goal is the earlier one, and the user's words are its critique. */
 export function reopen(run: RunContext): ResearchUpdate {
+  if (isFromTable(run)) {
+    const goal = `${run.input.question}\n${earlierOf(run)?.goal}`
+    // No model wrote it, so its figures are given, as are those of a brief that the user has edited.
+    return { brief: { goal, questions: [] }, edits: [goal], isApproved: true, results: earlierResults(run) }
+  }
   const goal = `${earlierOf(run)?.goal}\nThe user has read the report, and asks: ${run.input.question}`
   return { brief: { goal, questions: [] }, isApproved: true, results: earlierResults(run) }
 }

@@ -2,7 +2,7 @@ import { type BaseCheckpointSaver, END } from '@langchain/langgraph'
 import { type GraphDefinition, type RunnableGraph, withRun } from '../graph'
 import { criticise } from './critic'
 import { deliver } from './deliver'
-import { isRevision, reopen } from './earlier'
+import { isFromTable, isRevision, reopen } from './earlier'
 import { explainEnd } from './explain-end'
 import { addRounds, addScope, fanOutOr, startWithSurvey } from './stages'
 import { searchGaps } from './supervisor/gap-search'
@@ -23,7 +23,7 @@ function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
 
     .addConditionalEdges(
       'survey',
-      withRun((_, run) => (isRevision(run) ? 'reopen' : 'clarify')),
+      withRun((_, run) => (isRevision(run) || isFromTable(run) ? 'reopen' : 'clarify')),
       ['clarify', 'reopen'],
     )
     .addEdge('reopen', 'write')

@@ -3,6 +3,7 @@ import type { Block, Draft } from '@shared/report'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import { totalsOf } from '@shared/run-outline'
 import { foldAll, isFinished } from '@shared/run-view'
+import { reportOf } from '@shared/table-report'
 import { shorten } from '@shared/words'
 import type { Database } from '../../store/database'
 import { eventsAfter, outlineEvents } from '../../store/events'
@@ -14,7 +15,15 @@ import { indexableWords } from './words'
 
 export const TITLE_LENGTH = 80
 
-const CHANGES_TEXT = new Set<RunEvent['type']>(['started', 'report', 'edited', 'edit-undone'])
+const CHANGES_TEXT = new Set<RunEvent['type']>([
+  'started',
+  'report',
+  'edited',
+  'edit-undone',
+  'table-finished',
+  'cell-corrected',
+  'cell-restored',
+])
 
 /** Keeps the copies that are made of a run in step with its events, in the transaction that stores those. */
 export function digest(db: Database, runId: string, events: RunEvent[]): void {
@@ -27,7 +36,7 @@ export function digest(db: Database, runId: string, events: RunEvent[]): void {
 export function digestText(db: Database, runId: string): void {
   const run = findRun(db, runId)
   if (!run) return
-  const { report } = foldAll(outlineEvents(db, runId))
+  const report = reportOf(foldAll(outlineEvents(db, runId)))
   if (report?.title.trim()) nameThreadOnce(db, run.threadId, shorten(report.title, TITLE_LENGTH))
   const text = { question: run.input.question, report: report ? linesOf(report).join('\n') : '' }
   saveRunText(db, runId, text, {

@@ -1,0 +1,17 @@
+import { withColumns } from '@shared/table-columns'
+import type { RunContext } from '../context'
+import { prepareSearch, readAdded, readFolder } from '../given-sources'
+import { NO_SPEND } from '../spend'
+import { earlierTable } from './layout'
+import { type TableState, type TableUpdate, taskOf } from './state'
+
+/** Reads the files before anything is spent, since the estimate rests on how long they are. */
+export async function survey(_: TableState, run: RunContext): Promise<TableUpdate> {
+  const { folder, question } = run.input
+  const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
+  await readAdded(run)
+  await prepareSearch(run, branch)
+  if (folder !== null) await readFolder(folder, run, branch)
+  const { columns, proposes } = taskOf(run)
+  return { columns: withColumns(earlierTable(run)?.columns ?? [], columns), wish: proposes ? question : null }
+}

@@ -1,0 +1,103 @@
+import { Check, Coins, Columns3, Plus } from 'lucide-react'
+import { type ReactElement, useRef, useState } from 'react'
+import { flushSync } from 'react-dom'
+import { describeCap, describeEstimate } from '@shared/model-words'
+import type { Prompt } from '@shared/prompts'
+import { type Column, MAX_COLUMNS, parseChoices } from '@shared/table-columns'
+import { describeWork, MAY_PASS_CAP, mayPassCap, workFor } from '@shared/table-estimate'
+import { call } from '../bridge/client'
+import { useAction } from '../bridge/use-action'
+import { sendReply } from '../composer/send'
+import card from '../conversation/prompt-card.module.css'
+import { Button } from '../ui/button'
+import { ErrorNotice, Notice } from '../ui/notice'
+import { type ColumnDraft, ColumnFields } from './column-fields'
+import styles from './columns-card.module.css'
+
+const WITHOUT_A_MODEL = 'No model is set, so each cell will hold the best matching passage, or nothing.'
+
+interface ColumnsCardProps {
+  runId: string
+  prompt: Extract<Prompt, { kind: 'columns' }>
+}
+
+/** The columns to edit, with an estimate that follows them. */
+export function ColumnsCard({ runId, prompt }: ColumnsCardProps): ReactElement {
+  const [drafts, setDrafts] = useState(() => prompt.columns.map(draftOf))
+  const { attempt, error, clearError } = useAction()
+  const list = useRef<HTMLOListElement>(null)
+  const columns = drafts.map(columnOf).filter(({ question }) => question !== '')
+  const work = workFor(columns, prompt.workload)
+  const { estimate } = work
+
+  function edit(edited: ColumnDraft[]): void {
+    clearError()
+    setDrafts(edited)
+  }
+
+  function add(): void {
+    flushSync(() => edit([...drafts, { question: '', type: 'text', choices: '' }]))
+    list.current?.lastElementChild?.querySelector('textarea')?.focus()
+  }
+
+  return (
+    <section className={card.card} aria-label="Columns" data-reading-start>
+      <div className={card.body}>
+        <h2>
+          <Columns3 />
+          Columns <span>Each is asked of every document</span>
+        </h2>
+        <div className={card.part}>
+          <ol ref={list} className={styles.columns}>
+            {drafts.map((draft, index) => (
+              <ColumnFields
+                key={index}
+                number={index + 1}
+                draft={draft}
+                onChange={(changed) => edit(drafts.with(index, changed))}
+                onRemove={() => edit(drafts.toSpliced(index, 1))}
+              />
+            ))}
+          </ol>
+          {drafts.length < MAX_COLUMNS && (
+            <div className={card.add}>
+              <Button variant="quiet" icon={Plus} onClick={add}>
+                Add a column
+              </Button>
+            </div>
+          )}
+        </div>
+        {estimate && (
+          <p className={card.estimate} role="note" aria-label="Estimate">
+            <Coins />
+            {describeEstimate(estimate)} <span>{describeCap(estimate.cap)}</span>
+          </p>
+        )}
+        {estimate && mayPassCap(estimate) && <Notice tone="warning">{MAY_PASS_CAP}</Notice>}
+        {prompt.workload.terms === null && <Notice tone="info">{WITHOUT_A_MODEL}</Notice>}
+        <ErrorNotice message={error} />
+      </div>
+      <footer>
+        <p>{describeWork(work)}</p>
+        <Button variant="quiet" onClick={() => attempt(() => call('cancel', { runId }))}>
+          Cancel
+        </Button>
+        <Button
+          variant="primary"
+          icon={Check}
+          onClick={() => attempt(() => sendReply(runId, prompt, { kind: 'fill', columns }))}
+        >
+          {work.cells === 0 ? 'Apply' : 'Fill the table'}
+        </Button>
+      </footer>
+    </section>
+  )
+}
+
+function draftOf({ choices, ...column }: Column): ColumnDraft {
+  return { ...column, choices: choices.join(choices.some((choice) => choice.includes(',')) ? ' | ' : ', ') }
+}
+
+function columnOf({ question, type, choices }: ColumnDraft): Column {
+  return { question: question.trim(), type, choices: type === 'choice' ? parseChoices(choices) : [] }
+}

@@ -1,0 +1,96 @@
+import { Columns3, Download, FolderOpen, RefreshCw, ScrollText } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { UPDATE_TABLE } from '@shared/table'
+import { call } from '../bridge/client'
+import type { Action } from '../bridge/use-action'
+import { INTENTS, NEEDS_A_MODEL } from '../composer/intents'
+import { readyComposer } from '../composer/ready'
+import { ExportDialog } from '../report/export-dialog'
+import { useExportChoice } from '../report/export-store'
+import { useHasModel } from '../settings/settings-store'
+import { useThreads } from '../threads/threads-store'
+import { Button } from '../ui/button'
+import { Tooltip } from '../ui/tooltip'
+import styles from './table.module.css'
+
+interface TableActionsProps {
+  threadId: string
+  runId: string
+  attempt: Action['attempt']
+}
+
+export function TableActions({ threadId, runId, attempt }: TableActionsProps): ReactElement {
+  const hasModel = useHasModel()
+  const isBusy = useThreads(({ threads }) =>
+    threads?.some((thread) => thread.threadId === threadId && ['running', 'waiting'].includes(thread.status)),
+  )
+  const [isExporting, setIsExporting] = useState(false)
+  const [saved, setSaved] = useState<string | null>(null)
+
+  function startExport(): void {
+    if (useExportChoice.getState().format !== 'csv') useExportChoice.setState({ format: 'xlsx' })
+    setIsExporting(true)
+  }
+
+  function finishExport(path: string): void {
+    setSaved(path)
+    setIsExporting(false)
+  }
+
+  return (
+    <div className={styles.actions}>
+      {saved !== null && (
+        <Button variant="quiet" icon={FolderOpen} onClick={() => attempt(() => call('revealFile', { path: saved }))}>
+          Show saved file
+        </Button>
+      )}
+      {!isBusy && (
+        <>
+          <Button
+            variant="quiet"
+            icon={Columns3}
+            onClick={() => attempt(() => updateTable(threadId, 'Change the columns'))}
+          >
+            Edit columns
+          </Button>
+          <Tooltip content="Look for new and changed files, and fill only their cells">
+            <Button variant="quiet" icon={RefreshCw} onClick={() => attempt(() => updateTable(threadId, UPDATE_TABLE))}>
+              Update
+            </Button>
+          </Tooltip>
+          <Tooltip content={hasModel ? INTENTS.writeUp.meaning : NEEDS_A_MODEL}>
+            <Button
+              variant="quiet"
+              icon={ScrollText}
+              // Still focusable, so that the tooltip can say why.
+              aria-disabled={!hasModel}
+              onClick={() => hasModel && readyComposer(threadId, 'writeUp')}
+            >
+              Write a report
+            </Button>
+          </Tooltip>
+        </>
+      )}
+      <Button variant="quiet" icon={Download} aria-haspopup="dialog" onClick={startExport}>
+        Export
+      </Button>
+      {isExporting && <ExportDialog runId={runId} onSaved={finishExport} onClose={() => setIsExporting(false)} />}
+    </div>
+  )
+}
+
+/** Starts a run that reads the files as they are now, and waits with the columns and the estimate. */
+export async function updateTable(threadId: string, question: string): Promise<void> {
+  const { folder, picked, reach } = await call('getThread', { threadId })
+  await call('run', {
+    threadId,
+    question,
+    task: { kind: 'table', columns: [], proposes: false, reviews: true },
+    folder,
+    picked: picked ?? undefined,
+    files: [],
+    skipClarifying: false,
+    depth: 'standard',
+    reach,
+  })
+}

@@ -1,0 +1,116 @@
+import { type ReactElement, useMemo, useRef, useState } from 'react'
+import type { RunStatus } from '@shared/events'
+import { notesOnGaps } from '@shared/table-report'
+import { describeSize, type Row, type Table } from '@shared/table-view'
+import { countOf } from '@shared/words'
+import { call } from '../bridge/client'
+import { useAction } from '../bridge/use-action'
+import { Button } from '../ui/button'
+import { ErrorNotice, Notice } from '../ui/notice'
+import { ProgressBar } from '../ui/progress-bar'
+import { arrange, UNARRANGED } from './arrange'
+import { CellDetail } from './cell-detail'
+import { CorrectionDialog } from './correction-dialog'
+import { Filters } from './filters'
+import { Grid, type Position } from './grid'
+import { openCell } from './open-cell'
+import { TableActions, updateTable } from './table-actions'
+import styles from './table.module.css'
+
+interface TableViewProps {
+  threadId: string
+  runId: string
+  table: Table
+  status: RunStatus
+}
+
+export function TableView({ threadId, runId, table, status }: TableViewProps): ReactElement {
+  const [arrangement, setArrangement] = useState(UNARRANGED)
+  // By its file, so that it stays on its row while the rows move.
+  const [chosen, setChosen] = useState<{ source: string | null; column: number }>({ source: null, column: 1 })
+  const [correcting, setCorrecting] = useState<{ row: Row; column: number } | null>(null)
+  const { attempt, error } = useAction()
+  const grid = useRef<HTMLDivElement>(null)
+  const rows = useMemo(() => arrange(table.rows, arrangement), [table, arrangement])
+
+  const active = {
+    row: Math.max(
+      0,
+      rows.findIndex(({ source }) => source === chosen.source),
+    ),
+    column: chosen.column,
+  }
+  const [row, column] = [rows[active.row], table.columns[active.column - 1]]
+  const isRunning = status === 'running'
+  const gaps = isRunning ? [] : notesOnGaps(table)
+  const waiting = table.rows.filter(({ cells }) => cells.some(({ state }) => state === 'pending')).length
+
+  const move = (to: Position): void => setChosen({ source: rows[to.row]?.source ?? null, column: to.column })
+  function open(at: Position): void {
+    const opened = rows[at.row]
+    if (opened) openCell(runId, opened, at.column, grid.current?.querySelector('table') ?? null)
+  }
+  function correct(): void {
+    if (!row || !column) return
+    move(active)
+    setCorrecting({ row, column: active.column - 1 })
+  }
+  function restore(): void {
+    if (!row || !column || row.cells[active.column - 1]?.state !== 'corrected') return
+    grid.current?.querySelector('table')?.focus()
+    attempt(() => call('restoreCell', { runId, source: row.source, question: column.question }))
+  }
+
+  return (
+    <section className={styles.table} aria-label="Evidence table" aria-busy={isRunning} data-reading-start>
+      <header>
+        <h2>{describeSize(table)}</h2>
+        {isRunning && (
+          <p className={styles.progress}>
+            <ProgressBar label="Documents done" done={table.rows.length - waiting} total={table.rows.length} />
+            {countOf(waiting, 'document')} to go
+          </p>
+        )}
+        <TableActions threadId={threadId} runId={runId} attempt={attempt} />
+      </header>
+      <ErrorNotice message={error} />
+      {gaps.length > 0 && status === 'partial' && (
+        <Notice tone="warning">
+          <p className={styles.gaps}>
+            <span>{gaps.slice(0, 2).join(' ')}</span>
+            <Button onClick={() => attempt(() => updateTable(threadId, 'Fill the remaining cells'))}>
+              Fill the rest
+            </Button>
+          </p>
+        </Notice>
+      )}
+      {table.notes.length > 0 && <Notice tone="info">{table.notes.join(' ')}</Notice>}
+      <Filters table={table} shown={rows.length} arrangement={arrangement} onChange={setArrangement} />
+      <div ref={grid} className={styles.frame}>
+        <Grid
+          table={table}
+          rows={rows}
+          active={active}
+          arrangement={arrangement}
+          onArrange={setArrangement}
+          onMove={move}
+          onOpen={open}
+          onCorrect={correct}
+          onRestore={restore}
+        />
+        {row && (
+          <CellDetail
+            row={row}
+            cell={row.cells[active.column - 1]}
+            onOpen={() => open(active)}
+            onCorrect={correct}
+            onRestore={restore}
+          />
+        )}
+      </div>
+      {correcting && (
+        <CorrectionDialog runId={runId} table={table} {...correcting} onClose={() => setCorrecting(null)} />
+      )}
+    </section>
+  )
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod'
+import { capSchema, type Estimate } from './cap'
+import { priceSchema } from './providers'
+import { type Column, columnsSchema, isSameColumn } from './table-columns'
+import { countOf } from './words'
+
+/** The most of one document that a call is shown. */
+export const DOCUMENT_TOKENS = 8_000
+
+/** What a call to read a document, and the check of a value, take beside the document's own text. */
+const TOKENS = { call: 550, column: 25, answer: 35, check: 220, verdict: 20 }
+/** Token counts are estimates, and a model may think before it answers. */
+const SPREAD = { least: 0.75, most: 1.25, mostOutput: 4 }
+
+/** All that an estimate takes, so that it can follow the columns while they are edited. */
+export const workloadSchema = z.object({
+  /** Of the thread's earlier table. */
+  known: columnsSchema,
+  /** The readable documents, grouped by which of the `known` columns they have a cell for. */
+  groups: z.array(z.object({ filled: z.array(z.int()), documents: z.int(), tokens: z.int() })),
+  /** Null without a model. A price is null where it is unknown. */
+  terms: z.object({ reader: priceSchema.nullable(), checker: priceSchema.nullable(), cap: capSchema }).nullable(),
+})
+export type Workload = z.infer<typeof workloadSchema>
+
+export interface Work {
+  cells: number
+  /** Those with a cell to fill. */
+  documents: number
+  /** Null where no model will be called. */
+  estimate: Estimate | null
+}
+
+export function workFor(columns: Column[], { known, groups, terms }: Workload): Work {
+  const places = columns.map((column) => known.findIndex((other) => isSameColumn(column, other)))
+  const work = { cells: 0, documents: 0, tokens: 0 }
+  for (const { filled, documents, tokens } of groups) {
+    const missing = places.filter((place) => !filled.includes(place)).length
+    if (missing === 0) continue
+    work.cells += missing * documents
+    work.documents += documents
+    work.tokens += tokens
+  }
+  const { cells, documents } = work
+  if (terms === null || cells === 0) return { cells, documents, estimate: null }
+
+  const { reader, checker, cap } = terms
+  const reading = {
+    input: work.tokens + documents * TOKENS.call + cells * TOKENS.column,
+    output: cells * TOKENS.answer,
+  }
+  const checking = { input: cells * TOKENS.check, output: cells * TOKENS.verdict }
+  const rangeOf = (input: number, output: number): [number, number] => [
+    (input + output) * SPREAD.least,
+    input * SPREAD.most + output * SPREAD.mostOutput,
+  ]
+  const [least, most] = rangeOf(reading.input + checking.input, reading.output + checking.output)
+  const costUsd =
+    reader &&
+    checker &&
+    rangeOf(
+      (reading.input * reader.input + checking.input * checker.input) / 1e6,
+      (reading.output * reader.output + checking.output * checker.output) / 1e6,
+    )
+  return { cells, documents, estimate: { tokens: [Math.round(least), Math.round(most)], costUsd, cap } }
+}
+
+export function describeWork({ cells, documents }: Work): string {
+  return cells === 0
+    ? 'No cell needs filling'
+    : `${countOf(cells, 'cell')} to fill in ${countOf(documents, 'document')}`
+}
+
+/** An unknown price is taken to be one. */
+export function costsMoney({ estimate }: Work): boolean {
+  return estimate !== null && estimate.costUsd?.[1] !== 0
+}
+
+export function mayPassCap({ tokens, costUsd, cap }: Estimate): boolean {
+  return tokens[1] > (cap.tokens ?? Infinity) || (costUsd?.[1] ?? 0) > (cap.costUsd ?? Infinity)
+}
+
+export const MAY_PASS_CAP = 'The cap may stop the run early. The cells that are left can be filled later.'
