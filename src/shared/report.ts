@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { seoSchema } from './article'
+import { retractionSchema } from './retraction'
 import { textRangeSchema } from './snapshot'
 
 export const verdictSchema = z.enum([
@@ -83,6 +84,8 @@ export const citationSchema = textRangeSchema.extend({
   doi: z.string().nullable(),
   /** From a `.bib` in the user's folder. */
   citationKey: z.string().nullable().default(null),
+  /** Its absence says only that no retraction is known. */
+  retracted: retractionSchema.optional(),
 })
 export type Citation = z.infer<typeof citationSchema>
 

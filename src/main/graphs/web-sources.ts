@@ -1,20 +1,32 @@
+import type { z } from 'zod'
 import { unreadable } from '../library/file-problems'
 import { type Source, sourceSchema } from '../store/sources'
-import type { SearchResult } from '../web/types'
+import { fetchFailureSchema } from '../web/failures'
+import { type DoiOutcome, doiOutcomeSchema, type SearchResult } from '../web/types'
 import { canonicalUrl } from '../web/urls'
 import type { Branch, RunContext } from './context'
 
+/** `failure` says why the fetch gave nothing. A wall, which is fetched but not read, has none. */
+const fetchedSchema = sourceSchema.extend({ failure: fetchFailureSchema.optional() })
+export type Fetched = z.infer<typeof fetchedSchema>
+
 /** Fetches a page and makes it one of the run's sources, readable or not. */
-export function readPage(run: RunContext, branch: Branch, url: string, via: 'link' | 'web'): Promise<Source> {
+export function readPage(run: RunContext, branch: Branch, url: string, via: 'link' | 'web'): Promise<Fetched> {
   const address = canonicalUrl(url)
-  return branch.record('fetch', address, sourceSchema, () =>
-    run.sourceAt(address, async () => {
+  return branch.record('fetch', address, fetchedSchema, () =>
+    run.sourceAt(address, async (): Promise<Fetched> => {
       const page = await run.web.fetch(url, run.signal)
-      if (!page.ok) return { source: address, name: nameOfAddress(address), via, ...unreadable(page.reason) }
+      if (!page.ok)
+        return { source: address, name: nameOfAddress(address), via, ...unreadable(page.reason), failure: page.failure }
       const reading = await run.library.readBytes({ origin: page.url, name: page.fileName, bytes: page.bytes }, run)
       return { source: page.url, name: nameOfAddress(page.url), via, ...reading }
     }),
   )
+}
+
+/** What Crossref knows of a bare DOI. Only for a run that may use the web. */
+export function lookUpDoi(run: RunContext, branch: Branch, doi: string): Promise<DoiOutcome> {
+  return branch.record('doi', doi, doiOutcomeSchema, () => run.web.lookUpDoi(doi, run.signal))
 }
 
 /** Keeps the abstract that a scholarly engine gave. Its citations say that it is not the paper itself. */

@@ -22,6 +22,7 @@ export interface Services {
 const NO_WEB: Web = {
   search: () => Promise.reject(new Error('This research was kept off the web.')),
   fetch: () => Promise.reject(new Error('This research was kept off the web.')),
+  lookUpDoi: () => Promise.reject(new Error('This research was kept off the web.')),
 }
 
 /** Reads the settings at each start and resume, so that a change needs no restart. */
@@ -84,7 +85,8 @@ export class ServiceFinder {
         isBlocked()
           ? { results: [], failures: [{ engine: 'none', cause: 'blocked', reason }] }
           : session.search(...request),
-      fetch: async (...request) => (isBlocked() ? { ok: false, reason } : session.fetch(...request)),
+      fetch: async (...request) => (isBlocked() ? { ok: false, failure: 'policy', reason } : session.fetch(...request)),
+      lookUpDoi: async (...request) => (isBlocked() ? { state: 'unasked', reason } : session.lookUpDoi(...request)),
     }
   }
 

@@ -6,7 +6,7 @@ import type { Engine } from './engines/engine'
 import { type Limits, LIMITS } from './limits'
 import { lineupFor } from './lineup'
 import { search } from './search'
-import type { Web, WebConfig } from './types'
+import { CROSSREF_IS_OFF, type Web, type WebConfig } from './types'
 
 export interface WebOptions {
   engines?: readonly Engine[]
@@ -43,6 +43,11 @@ export class WebAccess {
           }),
         ),
       fetch: (url, signal) => this.using(signal, ({ fetcher }, stop) => fetcher.fetch(url, config.allowHosts, stop)),
+      lookUpDoi: async (doi, signal) => {
+        const { crossrefUrl } = config
+        if (crossrefUrl === null) return { state: 'unasked', reason: CROSSREF_IS_OFF }
+        return this.using(signal, (clients, stop) => clients.crossrefAt(crossrefUrl).lookUp(doi, stop))
+      },
     }
   }
 

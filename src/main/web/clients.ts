@@ -1,4 +1,5 @@
 import type { Host } from '../host'
+import { Crossref } from './crossref'
 import { EngineClient } from './engine-client'
 import { Fetcher } from './fetcher'
 import type { Limits } from './limits'
@@ -10,6 +11,7 @@ export class Clients {
   readonly fetcher: Fetcher
   private readonly transport: Transport
   private readonly engines = new Map<string, EngineClient>()
+  private readonly registries = new Map<string, Crossref>()
 
   constructor(
     private readonly host: Network & Pick<Host, 'now'>,
@@ -25,6 +27,12 @@ export class Clients {
     const key = `${entrant.engine.name} ${entrant.setting}`
     const client = this.engines.get(key) ?? new EngineClient(entrant, this.transport, this.host)
     this.engines.set(key, client)
+    return client
+  }
+
+  crossrefAt(address: string): Crossref {
+    const client = this.registries.get(address) ?? new Crossref(address, this.transport, this.host)
+    this.registries.set(address, client)
     return client
   }
 

@@ -9,7 +9,7 @@ import type { Limits } from './limits'
 const PAGE = '<p>The ferry leaves at nine.</p>'
 const signal = new AbortController().signal
 const toLoopback = () => Promise.resolve([{ address: '127.0.0.1', family: 4 }])
-const refusal = (words: string) => ({ ok: false, reason: expect.stringContaining(words) })
+const refusal = (words: string) => ({ ok: false, failure: expect.any(String), reason: expect.stringContaining(words) })
 const redirect = (location: string) => ({ status: 302, headers: { location } })
 
 async function openSite(pages: WebServerOptions['pages'], limits: Partial<Limits> = {}) {

@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit'
 import type { Host } from '../host'
 import type { Limits } from './limits'
-import { describeNetworkError } from './network-errors'
+import { describeNetworkError, isUnknownHost } from './network-errors'
 import { locationOf, type PageReply, readPageReply, SAVE_IT } from './page-reply'
 import { type Reach, Refusal, vet } from './policy'
 import { NO_RULES, readRobots, type RobotRules } from './robots'
@@ -57,16 +57,21 @@ export class Fetcher {
         next = URL.parse(reply.location, url)?.href ?? ''
       } catch (error) {
         signal.throwIfAborted()
-        const reason =
-          error instanceof Refusal
-            ? error.message
-            : `The site could not be reached: ${describeNetworkError(error)}. Check the address and the network.`
+        const { message: reason, failure } = error instanceof Refusal ? error : refusalFor(error)
         const target = hop > 0 && URL.parse(next)?.host
         const isElsewhere = hop > 0 && target !== URL.parse(address)?.host
-        return { ok: false, reason: isElsewhere ? `The page redirects to ${target || 'no site'}. ${reason}` : reason }
+        return {
+          ok: false,
+          failure,
+          reason: isElsewhere ? `The page redirects to ${target || 'no site'}. ${reason}` : reason,
+        }
       }
     }
-    return { ok: false, reason: `The page redirects too often, as one that demands cookies does. ${SAVE_IT}` }
+    return {
+      ok: false,
+      failure: 'declined',
+      reason: `The page redirects too often, as one that demands cookies does. ${SAVE_IT}`,
+    }
   }
 
   private async request(url: URL, reach: Reach, visit: Visit): Promise<Exclude<PageReply, { kind: 'busy' }>> {
@@ -142,4 +147,11 @@ export class Fetcher {
     }
     return NO_RULES
   }
+}
+
+function refusalFor(error: unknown): Refusal {
+  return new Refusal(
+    `The site could not be reached: ${describeNetworkError(error)}. Check the address and the network.`,
+    isUnknownHost(error) ? 'no-host' : 'unreachable',
+  )
 }

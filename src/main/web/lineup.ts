@@ -19,7 +19,13 @@ export function lineupFor(config: WebConfig, engines: readonly Engine[]): Entran
     ...entrants.filter(({ engine, setting }) => setting === null && !engine.setting?.isRequired),
   ]
   lineup.forEach(checkSetting)
+  if (config.crossrefUrl !== null && !isWebAddress(config.crossrefUrl))
+    throw new UserError('CROSSREF_URL must be a URL that starts with http:// or https://. Correct it, or remove it.')
   return lineup
+}
+
+function isWebAddress(text: string): boolean {
+  return /^https?:$/.test(URL.parse(text)?.protocol ?? '')
 }
 
 function named(name: string, entrants: readonly Entrant[]): Entrant {
@@ -39,7 +45,7 @@ function checkSetting({ engine: { label, setting: wanted }, setting }: Entrant):
       `${label} needs ${isAddress ? 'an address' : 'a key'}. Give one ${place}, or use another engine.`,
     )
   }
-  if (isAddress && !/^https?:$/.test(URL.parse(setting)?.protocol ?? '')) {
+  if (isAddress && !isWebAddress(setting)) {
     throw new UserError(
       `The address of ${label} must be a URL that starts with http:// or https://. Correct it ${place}.`,
     )

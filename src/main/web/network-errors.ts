@@ -12,9 +12,19 @@ const CAUSES: [RegExp, string][] = [
 
 /** A clause such as "the connection was refused". An error's own words may hold a key or a password, so none are kept. */
 export function describeNetworkError(error: unknown): string {
+  const clues = cluesIn(error)
+  return CAUSES.find(([pattern]) => clues.some((clue) => pattern.test(clue)))?.[1] ?? 'the connection failed'
+}
+
+/** A resolver said that there is no such name, as opposed to not answering. */
+export function isUnknownHost(error: unknown): boolean {
+  return cluesIn(error).some((clue) => clue.includes('ENOTFOUND'))
+}
+
+function cluesIn(error: unknown): string[] {
   const clues: string[] = []
   for (let each = error; each instanceof Error && clues.length < 6; each = each.cause) {
     clues.push(`${each.name} ${'code' in each ? String(each.code) : ''} ${/^proxy/i.exec(each.message)?.[0] ?? ''}`)
   }
-  return CAUSES.find(([pattern]) => clues.some((clue) => pattern.test(clue)))?.[1] ?? 'the connection failed'
+  return clues
 }

@@ -24,6 +24,8 @@ export async function readPageReply(url: URL, incoming: Incoming, maxBytes: numb
   if (location) return { kind: 'moved', location }
   const retryAfter = incoming.header('retry-after')
   if (status === 429 || (status === 503 && retryAfter)) return { kind: 'busy', retryAfter }
+  if (status === 404 || status === 410)
+    throw new Refusal(`The page does not exist, or no longer does (HTTP ${status}).`, 'gone')
   if (status !== 200 && status !== 203) throw new Refusal(describeStatus(status))
 
   const type = incoming.header('content-type') ?? ''
@@ -51,7 +53,6 @@ function forwardingAddressOf({ bytes, fileName }: PageFile): string | null {
 }
 
 function describeStatus(status: number): string {
-  if (status === 404 || status === 410) return `The page does not exist, or no longer does (HTTP ${status}).`
   if (status === 401 || status === 402) return `The page needs a login or a subscription (HTTP ${status}). ${SAVE_IT}`
   if (status === 202 || status === 403) return `The site refused Footnote the page (HTTP ${status}). ${SAVE_IT}`
   if (status >= 500) return `The site failed to send the page (HTTP ${status}). Try again later.`

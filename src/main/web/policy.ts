@@ -1,6 +1,7 @@
 import type { LookupAddress } from 'node:dns'
 import { isIP } from 'node:net'
 import ipaddr from 'ipaddr.js'
+import type { FetchFailure } from './failures'
 
 const LONGEST_URL = 4096
 const LOCAL_NAME = /^[^.]+$|\.(?:localhost|local|internal|lan|home\.arpa)$/
@@ -8,6 +9,13 @@ const LOCAL_NAME = /^[^.]+$|\.(?:localhost|local|internal|lan|home\.arpa)$/
 /** Why an address is not fetched, or gave no page. The message is for the user. */
 export class Refusal extends Error {
   override readonly name: string = 'Refusal'
+
+  constructor(
+    message: string,
+    readonly failure: FetchFailure = 'declined',
+  ) {
+    super(message)
+  }
 }
 
 /** Where a request may connect: `anywhere` is for hosts that the user named. */
@@ -16,12 +24,12 @@ export type Reach = 'public' | 'anywhere'
 /** Applies the rules that need no network to `address`, and throws a `Refusal` if it breaks one. */
 export function vet(address: string, allowHosts: readonly string[]): { url: URL; reach: Reach } {
   const url = address.length > LONGEST_URL ? null : URL.parse(address)
-  if (!url) throw new Refusal('That is not a valid web address.')
+  if (!url) throw new Refusal('That is not a valid web address.', 'policy')
   if (url.protocol !== 'http:' && url.protocol !== 'https:') {
-    throw new Refusal(`Only http and https addresses are fetched, not ${url.protocol.slice(0, -1)}.`)
+    throw new Refusal(`Only http and https addresses are fetched, not ${url.protocol.slice(0, -1)}.`, 'policy')
   }
   if (url.username || url.password) {
-    throw new Refusal('The address holds a user name or password. Save the page, and add the file.')
+    throw new Refusal('The address holds a user name or password. Save the page, and add the file.', 'policy')
   }
   url.hash = ''
   if (allowHosts.some((entry) => names(entry, url))) return { url, reach: 'anywhere' }
@@ -62,5 +70,8 @@ function names(entry: string, url: URL): boolean {
 }
 
 function privateHost(hostname: string): Refusal {
-  return new Refusal(`${hostname} is on a private network. To let Footnote read it, add it to FOOTNOTE_ALLOW_HOSTS.`)
+  return new Refusal(
+    `${hostname} is on a private network. To let Footnote read it, add it to FOOTNOTE_ALLOW_HOSTS.`,
+    'policy',
+  )
 }

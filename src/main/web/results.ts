@@ -6,9 +6,9 @@ import type { Hit } from './engines/engine'
 import type { SearchResult } from './types'
 import { canonicalUrl } from './urls'
 
-const LONGEST_TITLE = 300
+export const LONGEST_TITLE = 300
 const LONGEST_SNIPPET = 500
-const LONGEST_ABSTRACT = 5000
+export const LONGEST_ABSTRACT = 5000
 /** Shorter titles, such as "Editorial", are shared by different papers. */
 const SHORTEST_DISTINCT_TITLE = 20
 
@@ -83,7 +83,7 @@ function isWorthReading({ hostname, pathname }: URL): boolean {
   return !VIDEO_AND_SOCIAL.test(hostname) && !ADVERTISEMENT.test(hostname + pathname) && !THIN_PATH.test(pathname)
 }
 
-function plainText(html: string | null | undefined, limit: number): string {
+export function plainText(html: string | null | undefined, limit: number): string {
   // Without a sign, 10<sup>6</sup> would read as 106.
   const stripped = (html ?? '')
     .slice(0, limit * 10)

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { retractionSchema } from '@shared/retraction'
+import type { FetchFailure } from './failures'
 
 export type SearchKind = 'web' | 'scholarly'
 
@@ -42,7 +44,28 @@ export type FetchOutcome =
       /** A name such as `page.html`, which with the bytes is all that the parser needs. */
       fileName: string
     }
-  | { ok: false; reason: string }
+  | { ok: false; reason: string; failure: FetchFailure }
+
+const workSchema = z.object({
+  title: z.string(),
+  authors: z.array(z.string()),
+  year: z.number().nullable(),
+  /** The publisher's page. */
+  url: z.string().nullable(),
+  abstract: z.string().nullable(),
+  retraction: retractionSchema.nullable(),
+})
+export type Work = z.infer<typeof workSchema>
+
+/** `unknown` is a DOI that no agency has registered. `unasked` says nothing about the DOI, for or against. */
+export const doiOutcomeSchema = z.discriminatedUnion('state', [
+  z.object({ state: z.literal('found'), work: workSchema }),
+  z.object({ state: z.literal('unknown') }),
+  z.object({ state: z.literal('unasked'), reason: z.string() }),
+])
+export type DoiOutcome = z.infer<typeof doiOutcomeSchema>
+
+export const CROSSREF_IS_OFF = 'FOOTNOTE_SEARCH does not name crossref.'
 
 export interface WebConfig {
   /** These, in order, and no others. Null chooses the defaults. */
@@ -50,12 +73,16 @@ export interface WebConfig {
   tavilyKey: string | null
   braveKey: string | null
   searxngUrl: string | null
+  /** Null where Crossref is not to be asked. */
+  crossrefUrl: string | null
   /** Private hosts that may be fetched, each with or without a port. */
   allowHosts: string[]
 }
 
-/** One run's view of the web. Both calls reject only when `signal` aborts. */
+/** One run's view of the web. Its calls reject only when `signal` aborts. */
 export interface Web {
   search(query: string, kind: SearchKind, signal: AbortSignal): Promise<SearchOutcome>
   fetch(url: string, signal: AbortSignal): Promise<FetchOutcome>
+  /** `doi` is bare, such as `10.5555/12345678`. */
+  lookUpDoi(doi: string, signal: AbortSignal): Promise<DoiOutcome>
 }

@@ -346,7 +346,9 @@ test('a paper that is known only by its abstract is cited as that', async () => 
     abstract: 'We find that the tidal turbine cost less than forecast.',
   }
   const search = vi.fn(async () => ({ results: [{ ...paper, ...details }], failures: [] }))
-  const session = vi.spyOn(WebAccess.prototype, 'session').mockReturnValue({ search, fetch: vi.fn() })
+  const session = vi
+    .spyOn(WebAccess.prototype, 'session')
+    .mockReturnValue({ search, fetch: vi.fn(), lookUpDoi: async () => ({ state: 'unknown' }) })
   onTestFinished(() => session.mockRestore())
   const { footnote } = await setUpTeam()
   const { report, runId } = await footnote.research(QUESTION, {

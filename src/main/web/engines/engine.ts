@@ -30,7 +30,11 @@ export interface Engine {
   role: 'web' | 'reference' | 'scholarly'
   address: string
   /** What the user supplies: a key or an address. */
-  setting?: { field: keyof Omit<WebConfig, 'engines' | 'allowHosts'>; variable: string; isRequired: boolean }
+  setting?: {
+    field: keyof Omit<WebConfig, 'engines' | 'allowHosts' | 'crossrefUrl'>
+    variable: string
+    isRequired: boolean
+  }
   rate: Rate
   connections: number
   request(search: Search): Outgoing
