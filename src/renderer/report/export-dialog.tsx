@@ -14,12 +14,15 @@ const PAPERS = { a4: 'A4', letter: 'US Letter' }
 
 interface ExportDialogProps {
   runId: string
+  /** An evidence table remembers a format of its own. */
+  isTable?: boolean
   onSaved: (path: string) => void
   onClose: () => void
 }
 
-export function ExportDialog({ runId, onSaved, onClose }: ExportDialogProps): ReactElement {
-  const { format, options } = useExportChoice()
+export function ExportDialog({ runId, isTable, onSaved, onClose }: ExportDialogProps): ReactElement {
+  const choice = isTable ? 'tableFormat' : 'format'
+  const { [choice]: format, options } = useExportChoice()
   const { attempt, busy, error } = useAction()
   const { takes }: FormatFacts = EXPORT_FORMATS[format]
   const change = (some: Partial<ExportOptions>): void => {
@@ -32,13 +35,13 @@ export function ExportDialog({ runId, onSaved, onClose }: ExportDialogProps): Re
   }
 
   return (
-    <Dialog title="Export the report" size="medium" onClose={onClose}>
+    <Dialog title={`Export the ${isTable ? 'table' : 'report'}`} size="medium" onClose={onClose}>
       <DialogForm submitLabel={busy ? 'Saving…' : 'Save…'} error={error} onSubmit={() => attempt(save)}>
         <RadioGroup.Root
           className={styles.formats}
           aria-label="Format"
           value={format}
-          onValueChange={(value) => useExportChoice.setState({ format: exportFormatSchema.parse(value) })}
+          onValueChange={(value) => useExportChoice.setState({ [choice]: exportFormatSchema.parse(value) })}
         >
           {exportFormatSchema.options.map((each) => (
             <RadioGroup.Item key={each} value={each}>

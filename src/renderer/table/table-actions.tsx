@@ -6,7 +6,6 @@ import type { Action } from '../bridge/use-action'
 import { INTENTS, NEEDS_A_MODEL } from '../composer/intents'
 import { readyComposer } from '../composer/ready'
 import { ExportDialog } from '../report/export-dialog'
-import { useExportChoice } from '../report/export-store'
 import { useHasModel } from '../settings/settings-store'
 import { useThreads } from '../threads/threads-store'
 import { Button } from '../ui/button'
@@ -26,11 +25,6 @@ export function TableActions({ threadId, runId, attempt }: TableActionsProps): R
   )
   const [isExporting, setIsExporting] = useState(false)
   const [saved, setSaved] = useState<string | null>(null)
-
-  function startExport(): void {
-    if (useExportChoice.getState().format !== 'csv') useExportChoice.setState({ format: 'xlsx' })
-    setIsExporting(true)
-  }
 
   function finishExport(path: string): void {
     setSaved(path)
@@ -71,10 +65,12 @@ export function TableActions({ threadId, runId, attempt }: TableActionsProps): R
           </Tooltip>
         </>
       )}
-      <Button variant="quiet" icon={Download} aria-haspopup="dialog" onClick={startExport}>
+      <Button variant="quiet" icon={Download} aria-haspopup="dialog" onClick={() => setIsExporting(true)}>
         Export
       </Button>
-      {isExporting && <ExportDialog runId={runId} onSaved={finishExport} onClose={() => setIsExporting(false)} />}
+      {isExporting && (
+        <ExportDialog runId={runId} isTable onSaved={finishExport} onClose={() => setIsExporting(false)} />
+      )}
     </div>
   )
 }

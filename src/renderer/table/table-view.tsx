@@ -45,7 +45,10 @@ export function TableView({ threadId, runId, table, status }: TableViewProps): R
   const gaps = isRunning ? [] : notesOnGaps(table)
   const waiting = table.rows.filter(({ cells }) => cells.some(({ state }) => state === 'pending')).length
 
-  const move = (to: Position): void => setChosen({ source: rows[to.row]?.source ?? null, column: to.column })
+  function move(to: Position): void {
+    setChosen({ source: rows[to.row]?.source ?? null, column: to.column })
+    grid.current?.scrollIntoView({ block: 'nearest' })
+  }
   function open(at: Position): void {
     const opened = rows[at.row]
     if (opened) openCell(runId, opened, at.column, grid.current?.querySelector('table') ?? null)
@@ -62,7 +65,7 @@ export function TableView({ threadId, runId, table, status }: TableViewProps): R
   }
 
   return (
-    <section className={styles.table} aria-label="Evidence table" aria-busy={isRunning} data-reading-start>
+    <section className={styles.table} aria-label="Evidence table" aria-busy={isRunning}>
       <header>
         <h2>{describeSize(table)}</h2>
         {isRunning && (

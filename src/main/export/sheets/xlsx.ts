@@ -1,5 +1,6 @@
 import { escapeUTF8 } from 'entities'
-import { strToU8, zipSync } from 'fflate'
+// Its Node build declares a `require` of its own, which clashes with the bundler's.
+import { strToU8, zipSync } from 'fflate/browser'
 import type { Sheet, SheetValue } from './sheet'
 
 const SCHEMAS = 'http://schemas.openxmlformats.org'

@@ -37,7 +37,8 @@ const CUES: { asked: RegExp; stated: RegExp[] }[] = [
     stated: [
       /\b(?:we (?:conducted|performed|carried out|ran)|this (?:was|is)) an? [^.]{0,80}\b(?:trial|study|survey|analysis|review|experiment)\b/i,
       /\b(?:randomi[sz]ed,? (?:[\w-]+,? ){0,4}trial|(?:cohort|case-control|cross-sectional) study)\b/i,
-      /\bwe (?:propose|present|introduce|develop(?:ed)?) an? /i,
+      /(?:^|, )we (?:propose|present|introduce|develop(?:ed)?) an? /i,
+      /^in this (?:paper|work|study),? we /i,
     ],
   },
   {

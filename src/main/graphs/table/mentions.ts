@@ -10,7 +10,7 @@ const NOT_FIGURES =
   /^\(?\d+[.)]\s|\[[\d,;–\s-]+\]|[⁰¹²³⁴-⁹]+|\b(?:table|figure|fig\.|section|equation|eq\.|page) \d[\d.]*|\p{L}+-?\d[\p{L}\d]*/giu
 /** In words. */
 const REACH_OF_A_FIGURE = 8
-const LINKS = new Set(stemsOf('is are was were'))
+const SUBJECT = /^(?:the|our|its) (?:(?:main|primary|total|overall|final) )?(.{1,60}?) (?:is|are|was|were) /i
 
 export function subjectOf(question: string): string {
   return question.replace(OF_ANY_DOCUMENT, ' ')
@@ -35,16 +35,15 @@ export function hasFigureBy(text: string, terms: Term[]): boolean {
 /** Whether two of the terms stand together, as the words of "response rate" do. */
 export function hasPhrase(text: string, terms: Term[]): boolean {
   const places = placesOf(terms, stemsOf(text))
-  return places.some((place, index) => (places[index + 1] ?? Infinity) - place <= 3)
+  return places.some((place, index) => (places[index + 1] ?? Infinity) - place <= 2)
 }
 
 /** Whether the terms are the text's label or its subject: "Funder: …", "Funder | …" or "The funder was …". */
 export function opensWith(text: string, terms: Term[]): boolean {
   const label = /^([^:|]{1,60})[:|]\s*\S/.exec(text)?.[1]
   if (label !== undefined && isHeadedBy(label, terms)) return true
-  const stems = stemsOf(text)
-  const link = stems.findIndex((stem) => LINKS.has(stem))
-  return /^(?:the|our|its) /i.test(text) && link > 0 && namesOnly(stems.slice(1, link), terms)
+  const subject = stemsOf(SUBJECT.exec(text)?.[1] ?? '')
+  return subject.length === terms.length && namesOnly(subject, terms)
 }
 
 export function isHeadedBy(heading: string, terms: Term[]): boolean {
