@@ -10,14 +10,13 @@ import { z } from 'zod'
 import { type RunResult, runResultSchema } from '@shared/result'
 import { type ModelRequest, startScriptedModel } from '@testing/scripted-model'
 import { STUDY_COLUMNS, studyOf } from '@testing/studies'
-import { createNodeHost } from '../src/main/node-host'
 import { readLines, scratchFolder } from './support/data'
 import { memoryOfTree } from './support/memory'
 
 const [data = ''] = process.argv.slice(2)
 const SIZES = (process.env.FILES ?? '30,300').split(',').map(Number)
 const CALL_MS = 100
-const CLI = join(createNodeHost().resources, '../out/main/cli.js')
+const CLI = join(import.meta.dirname, '../out/main/cli.js')
 const papers = readLines(join(data, 'scifact/corpus.jsonl'), z.object({ text: z.string() }))
 const model = await startScriptedModel(() => sleep(CALL_MS, undefined))
 
