@@ -43,5 +43,5 @@ export const libraryCalls = {
 
   getSearchModels: { input: none, output: searchModelsSchema },
   /** `on` also starts or continues the downloads. Another embedder embeds everything again. */
-  chooseSearchModels: { input: searchSettingsSchema, output: none },
+  chooseSearchModels: { input: searchSettingsSchema.partial(), output: none },
 } as const

@@ -88,26 +88,31 @@ export const originalSchema = z.discriminatedUnion('state', [
 ])
 export type Original = z.infer<typeof originalSchema>
 
+const consentSchema = z.enum(['unasked', 'on', 'off'])
+
 export const searchSettingsSchema = z.object({
   /** Nothing is downloaded until the user has said `on`. */
-  consent: z.enum(['unasked', 'on', 'off']),
+  consent: consentSchema,
   embedder: z.enum(['english', 'multilingual']),
+  /** The same for the model that checks claims, which is fetched only when a claim first needs it. */
+  checking: consentSchema,
 })
 export type SearchSettings = z.infer<typeof searchSettingsSchema>
+
+const localModelSchema = z.object({
+  name: z.string(),
+  state: z.enum(['absent', 'downloading', 'ready', 'failed']),
+  receivedBytes: z.number().nonnegative(),
+  totalBytes: z.number().nonnegative(),
+  problem: z.string().nullable(),
+})
+export type LocalModel = z.infer<typeof localModelSchema>
 
 export const searchModelsSchema = searchSettingsSchema.extend({
   /** FOOTNOTE_LOCAL_MODELS decides, whatever the user chooses. */
   isOverridden: z.boolean(),
   /** The chosen embedder, then the reranker. */
-  models: z.array(
-    z.object({
-      role: z.enum(['embedder', 'reranker']),
-      name: z.string(),
-      state: z.enum(['absent', 'downloading', 'ready', 'failed']),
-      receivedBytes: z.number().nonnegative(),
-      totalBytes: z.number().nonnegative(),
-      problem: z.string().nullable(),
-    }),
-  ),
+  models: z.array(localModelSchema.extend({ role: z.enum(['embedder', 'reranker']) })),
+  checker: localModelSchema,
 })
 export type SearchModels = z.infer<typeof searchModelsSchema>

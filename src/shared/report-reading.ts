@@ -57,9 +57,15 @@ export function bylineOf(report: Report): string {
     : `Written by ${report.writtenBy} from the cited passages.`
 }
 
+const JUDGES = {
+  code: 'Checked by code',
+  model: 'Judged by the model',
+  local: 'Estimated by a small local model, which is wrong about one time in four',
+}
+
 /** Says who judged, since a model's verdict is an opinion. */
 export function judgeOf({ judge }: Pick<Sentence, 'judge'>): string | null {
-  return judge && { code: 'Checked by code', model: 'Judged by the model' }[judge]
+  return judge && JUDGES[judge]
 }
 
 /** "High confidence, 3 independent sources". */

@@ -31,8 +31,8 @@ export const sentenceSchema = z.object({
   reason: z.string().nullable(),
   /** The arithmetic that its derived figures come from, where code has recomputed them. */
   calculations: z.array(z.string()).optional(),
-  /** Who gave the verdict. Null while nothing has. */
-  judge: z.enum(['code', 'model']).nullable(),
+  /** Who gave the verdict: code, the chat model, or the small checking model. Null while nothing has. */
+  judge: z.enum(['code', 'model', 'local']).nullable(),
   /** What the user has done with it. An accepted doubt keeps its verdict. */
   review: z.enum(['accepted', 'rewritten']).optional(),
 })

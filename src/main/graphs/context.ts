@@ -6,6 +6,7 @@ import type { Price } from '@shared/providers'
 import type { Draft } from '@shared/report'
 import type { RunView } from '@shared/run-view'
 import type { TableEvent } from '@shared/table'
+import type { Entailment, Inference } from '../checker'
 import type { Corpus } from '../library/corpus'
 import type { Library } from '../library/library'
 import type { ChatOutcome, ChatRequest } from '../models/chat'
@@ -29,6 +30,8 @@ export interface Asker {
   left(): Spend
   /** Null when there is no model, and no recorded reply either. */
   ask(request: ChatRequest, onText?: (text: string) => void): Promise<ChatOutcome | null>
+  /** Asks the local checking model, which costs nothing. Null without it. */
+  entail(inferences: Inference[]): Promise<Entailment[] | null>
 }
 
 /**

@@ -1,12 +1,13 @@
 import { z } from 'zod'
-import type { Branch, BranchOptions } from '../graphs/context'
+import { entailmentSchema } from '../checker'
+import type { Branch, BranchOptions, StepHandle } from '../graphs/context'
 import { minus, NO_SPEND, plus } from '../graphs/spend'
 import { chatOutcomeSchema } from '../models/chat'
 import { estimateInputTokens } from '../models/tokens'
 import { BranchJournal } from './journal'
 import { callModel } from './model-call'
 import type { RunScope } from './scope'
-import { showCapReached, startStep } from './steps'
+import { showCapReached, showNotice, startStep } from './steps'
 
 /** Without a model, prompts are still built, to find any reply that is already recorded. */
 const CONTEXT_WITHOUT_MODEL = 32_000
@@ -47,6 +48,15 @@ export function createBranch(scope: RunScope, path: string, options: BranchOptio
       return outcome
     },
 
+    async entail(inferences) {
+      const entry = journal.open({ kind: 'entail', request: inferences, schema: z.array(entailmentSchema) })
+      if (entry.recorded) return entry.recorded.result
+      await prepareChecker(scope)
+      const entailments = await scope.checker.entail(inferences, scope.signal)
+      // Its absence is not recorded, so that a resumed run can use a model that has arrived since.
+      return entailments && entry.perform(() => entailments)
+    },
+
     async record(kind, request, schema, make) {
       const entry = journal.open({ kind, request, schema })
       return entry.recorded ? entry.recorded.result : entry.perform(make)
@@ -54,4 +64,19 @@ export function createBranch(scope: RunScope, path: string, options: BranchOptio
 
     step: (name, label) => startStep(scope, { id: `${path}/${name}`, parent: null, agent }, label),
   }
+}
+
+async function prepareChecker(scope: RunScope): Promise<void> {
+  let step: StepHandle | undefined
+  const problem = await scope.checker.prepare(scope.signal, (done, total) => {
+    step ??= startStep(
+      scope,
+      { id: 'checker/download', parent: null, agent: 'checker' },
+      'Downloading the checking model',
+    )
+    step.progress(done, total)
+  })
+  if (problem === null) step?.done('Downloaded the checking model')
+  else if (step) step.failed('Could not download the checking model', problem)
+  else showNotice(scope, 'checker/problem', 'Did without the checking model', problem)
 }

@@ -6,7 +6,10 @@ export function checkHandlers(services: ServiceFinder, signal: AbortSignal): Han
   return {
     async checkClaims({ pairs }) {
       const { checkPairs } = await import('../graphs/claims/pairs')
-      return checkPairs(pairs, (await services.models())?.writer ?? null, signal)
+      const { checker } = services
+      const model = (await services.models())?.writer ?? null
+      if (model === null) await checker.prepare(signal)
+      return checkPairs(pairs, { model, checker }, signal)
     },
   }
 }

@@ -1,6 +1,7 @@
 import { type Reach, reachesOut } from '@shared/depth'
 import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
+import type { Checker } from '../checker'
 import type { Host } from '../host'
 import { guardedFetch, localOnlyRefusal } from '../local-only'
 import type { Builtin } from '../models/builtin/builtin'
@@ -14,6 +15,7 @@ import type { Web } from '../web/types'
 /** What a run reaches outside the machine through. */
 export interface Services {
   models: Models | null
+  checker: Checker
   web: Web
   toolbox: Toolbox
 }
@@ -51,6 +53,7 @@ export class ServiceFinder {
     private readonly preferences: Preferences,
     private readonly builtin: Builtin,
     private readonly toolbox: Toolbox,
+    readonly checker: Checker,
   ) {}
 
   async forRun(reach: Reach, quotesOnly: boolean): Promise<Services> {
@@ -59,6 +62,7 @@ export class ServiceFinder {
     }
     return {
       models: quotesOnly ? null : await this.models(),
+      checker: this.checker,
       toolbox: this.toolbox,
       web: reachesOut(reach) ? await this.webSession() : NO_WEB,
     }

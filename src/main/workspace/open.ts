@@ -58,7 +58,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
   const runner = new Runner(parts)
   const registry = new Registry(db, host, new Secrets(host))
   const mcp = new McpServers({ db, host, registry, isLocalOnly })
-  const services = new ServiceFinder(host, preferences, builtin, mcp)
+  const services = new ServiceFinder(host, preferences, builtin, mcp, encoders.checker)
 
   const closing = new AbortController()
   const changes = new EventEmitter<{ threads: [moved?: ThreadSummary] }>()

@@ -37,7 +37,7 @@ export function ModelDownloads({ search }: { search: SearchModels }): ReactEleme
 
   const failed = search.models.filter(({ state }) => state === 'failed')
   if (failed.length === 0 || (search.consent !== 'on' && !search.isOverridden)) return null
-  const retry = (): void => attempt(() => call('chooseSearchModels', { consent: 'on', embedder: search.embedder }))
+  const retry = (): void => attempt(() => call('chooseSearchModels', { consent: 'on' }))
   return (
     <Notice tone="warning">
       <div className={styles.spread}>

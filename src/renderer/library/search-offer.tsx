@@ -17,8 +17,7 @@ export function SearchOffer(): ReactElement | null {
 
   const search = loaded.value
   if (search.consent !== 'unasked' || search.isOverridden || !mayDownload) return <ModelDownloads search={search} />
-  const answer = (consent: 'on' | 'off'): void =>
-    attempt(() => call('chooseSearchModels', { consent, embedder: search.embedder }))
+  const answer = (consent: 'on' | 'off'): void => attempt(() => call('chooseSearchModels', { consent }))
   return (
     <Notice tone={error === null ? 'info' : 'error'}>
       <div className={styles.spread}>

@@ -10,15 +10,15 @@ export interface SettingsForm extends Input<'saveSettings'> {
   /** Undefined keeps the saved key; empty removes it. */
   changeKey: (name: KeyName, typed: string | undefined) => void
   /** Null until the user changes what the library is searched with. */
-  searchChoice: SearchSettings | null
-  chooseSearch: (choice: SearchSettings) => void
+  searchChoice: Partial<SearchSettings> | null
+  chooseSearch: (choice: Partial<SearchSettings>) => void
 }
 
 /** Holds only the changes, so that saving does not undo what was saved meanwhile, such as a finished download. */
 export function useSettingsForm(view: SettingsView): SettingsForm {
   const [changes, setChanges] = useState<Partial<Settings>>({})
   const [keys, setKeys] = useState<SettingsForm['keys']>({})
-  const [searchChoice, chooseSearch] = useState<SearchSettings | null>(null)
+  const [searchChoice, chooseSearch] = useState<Partial<SearchSettings> | null>(null)
   return {
     view,
     settings: { ...view.settings, ...changes },

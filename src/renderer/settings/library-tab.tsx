@@ -2,6 +2,7 @@ import { RadioGroup } from 'radix-ui'
 import type { ReactElement } from 'react'
 import { searchSettingsSchema } from '@shared/library'
 import { describeOffer, ModelDownloads, useSearchModels } from '../library/search-models'
+import { CheckerDownload, describeChecker } from '../models/checker'
 import { ErrorNotice, Notice } from '../ui/notice'
 import { Loading } from '../ui/placeholder'
 import segments from '../ui/segments.module.css'
@@ -15,14 +16,22 @@ export function LibraryTab({ form: { settings, searchChoice, chooseSearch } }: {
   if (loaded.state === 'failed') return <ErrorNotice message={loaded.message} />
 
   const saved = loaded.value
-  const { consent, embedder } = searchChoice ?? saved
+  const { consent, embedder, checking } = { ...saved, ...searchChoice }
   const isSwitching = embedder !== saved.embedder
   const toggle = (
     <Switch
       label="Search by meaning"
       isOn={consent === 'on'}
       disabled={saved.isOverridden}
-      onChange={(isOn) => chooseSearch({ embedder, consent: isOn ? 'on' : 'off' })}
+      onChange={(isOn) => chooseSearch({ ...searchChoice, consent: isOn ? 'on' : 'off' })}
+    />
+  )
+  const checkerToggle = (
+    <Switch
+      label="Check claims on this computer"
+      isOn={checking === 'on'}
+      disabled={saved.isOverridden}
+      onChange={(isOn) => chooseSearch({ ...searchChoice, checking: isOn ? 'on' : 'off' })}
     />
   )
   const languages = (
@@ -30,7 +39,9 @@ export function LibraryTab({ form: { settings, searchChoice, chooseSearch } }: {
       className={segments.segments}
       aria-label="Languages"
       value={embedder}
-      onValueChange={(value) => chooseSearch({ consent, embedder: searchSettingsSchema.shape.embedder.parse(value) })}
+      onValueChange={(value) =>
+        chooseSearch({ ...searchChoice, embedder: searchSettingsSchema.shape.embedder.parse(value) })
+      }
     >
       <RadioGroup.Item value="english">English</RadioGroup.Item>
       <RadioGroup.Item value="multilingual">Multilingual</RadioGroup.Item>
@@ -57,6 +68,9 @@ export function LibraryTab({ form: { settings, searchChoice, chooseSearch } }: {
             meanwhile.
           </Notice>
         )}
+      </Section>
+      <Section title="Check claims on this computer" lead={describeChecker(saved.checker)} control={checkerToggle}>
+        <CheckerDownload checker={saved.checker} />
       </Section>
     </>
   )

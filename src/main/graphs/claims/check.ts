@@ -59,7 +59,7 @@ function unlessVouched(sentence: Sentence): Sentence {
   return sentence.verdict === 'analysis' && sentence.judge === null ? { ...sentence, verdict: 'unchecked' } : sentence
 }
 
-function withJudgement(sentence: Sentence, { judgements }: Judged): Sentence {
+function withJudgement(sentence: Sentence, { judgements }: Pick<Judged, 'judgements'>): Sentence {
   return { ...sentence, ...judgements.get(sentence) }
 }
 
@@ -76,6 +76,6 @@ function withEarlierVerdicts(written: Manuscript, earlier: Manuscript): Manuscri
   }
   return {
     ...written,
-    blocks: mapSentences(written.blocks, (sentence) => withJudgement(sentence, { judgements, problem: null })),
+    blocks: mapSentences(written.blocks, (sentence) => withJudgement(sentence, { judgements })),
   }
 }

@@ -10,13 +10,14 @@ import type { Asker } from '../context'
 import { renderEvidence } from '../evidence-prompt'
 import { asData, askForJson, attributes, roomInQuestion, SOURCES_ARE_DATA } from '../prompting'
 import type { PlacedClaim } from './claims'
+import { judgeLocally } from './entail'
 
 const CLAIMS_A_BATCH = 25
 const BATCHES_AT_ONCE = 4
 /** Judges lose track of which evidence is whose in a long prompt. */
 const LARGEST_BATCH_TOKENS = 6_000
 
-const LABELS = ['supported', 'partly', 'unsupported', 'analysis'] as const
+const LABELS = ['supported', 'partly', 'unsupported', 'contradicted', 'analysis'] as const
 type Label = (typeof LABELS)[number]
 
 const QUESTION = {
@@ -26,14 +27,15 @@ alone, never by what you know.
 
 - supported: the evidence states all of it, in any words or language. One that cites several may rest on them together.
 - partly: it states the main point, but the sentence adds a detail, or is stronger or broader than the evidence.
-- unsupported: the evidence does not state the main point, or contradicts it. So is any fact that cites nothing.
+- unsupported: the evidence does not state the main point. So is any fact that cites nothing.
+- contradicted: the evidence states the opposite.
 - analysis: it asserts no new fact about the world. It reasons from other sentences, advises, introduces, or says what \
 the sources leave open. Going beyond the evidence is no fault in these. Arithmetic marked as recomputed is right.
 
 ${SOURCES_ARE_DATA}
 
-Reply in JSON, for every sentence: {"verdicts": [{"id": 1, "verdict": "supported", "reason": null}]}. For partly and \
-unsupported, "reason" tells the reader in one short sentence what the evidence lacks, without ids.`,
+Reply in JSON, for every sentence: {"verdicts": [{"id": 1, "verdict": "supported", "reason": null}]}. For a doubt, \
+"reason" tells the reader in one short sentence what the evidence lacks, without ids.`,
   schema: z.object({
     // One odd label must not cost the whole batch.
     verdicts: z.array(
@@ -49,16 +51,19 @@ unsupported, "reason" tells the reader in one short sentence what the evidence l
 
 export interface Judged {
   judgements: Map<Sentence, Judgement>
+  /** Those whose evidence says otherwise. */
+  contradicted: Set<Sentence>
   /** Why some were left unjudged. */
   problem: string | null
 }
 
-/** Has a model judge, in batches, the claims that code could not settle. */
+/** Has the chat model judge, in batches, the claims that code could not settle. Without one, the local model does. */
 export async function judgeClaims(asker: Asker, claims: PlacedClaim[], excerpts: Excerpt[]): Promise<Judged> {
   const open = claims.filter(({ sentence }) => sentence.judge === null)
   const room = Math.min(LARGEST_BATCH_TOKENS, roomInQuestion(asker, QUESTION))
   const batches = groupWithin(open, room, CLAIMS_A_BATCH, (batch) => render(batch, excerpts))
-  const judged: Judged = { judgements: new Map(), problem: null }
+  const judged: Judged = { judgements: new Map(), contradicted: new Set(), problem: null }
+  const unasked: PlacedClaim[] = []
 
   // In whole waves, so that what is left to spend never depends on which reply came first.
   for (let first = 0; first < batches.length; first += BATCHES_AT_ONCE) {
@@ -66,14 +71,21 @@ export async function judgeClaims(asker: Asker, claims: PlacedClaim[], excerpts:
     const answers = await Promise.all(wave.map((batch) => askForJson(asker, QUESTION, render(batch, excerpts))))
     for (const [index, answer] of answers.entries()) {
       if (!answer.ok) judged.problem ??= answer.problem
+      if (!answer.ok && answer.problem === null) unasked.push(...(wave[index] ?? []))
       for (const { id, verdict, reason } of answer.ok ? answer.value.verdicts : []) {
         const sentence = wave[index]?.[id - 1]?.sentence
         const label = LABELS.find((known) => known === verdict.trim().toLowerCase())
         if (sentence && label) judged.judgements.set(sentence, judgementOf(sentence, label, reason))
+        if (sentence && label === 'contradicted') judged.contradicted.add(sentence)
       }
     }
   }
-  return judged
+  const local = await judgeLocally(asker, unasked, excerpts)
+  return {
+    judgements: new Map([...judged.judgements, ...local.judgements]),
+    contradicted: judged.contradicted.union(local.contradicted),
+    problem: judged.problem,
+  }
 }
 
 /** The model proposes a label, but cannot support a sentence that cites nothing. */
@@ -82,7 +94,8 @@ function judgementOf(sentence: Sentence, label: Label, reason: string | null): J
   const isReasoning = label === 'analysis' || (sentence.verdict === 'analysis' && label === 'supported')
   if (isReasoning) return { verdict: 'analysis', reason: null, judge: 'model' }
   if (sentence.citations.length === 0) return { verdict: 'uncited', reason: null, judge: 'model' }
-  return { verdict: label, reason: label === 'supported' || !reason ? null : shorten(reason, 240), judge: 'model' }
+  const verdict = label === 'contradicted' ? 'unsupported' : label
+  return { verdict, reason: label === 'supported' || !reason ? null : shorten(reason, 240), judge: 'model' }
 }
 
 function render(batch: PlacedClaim[], excerpts: Excerpt[]): string {

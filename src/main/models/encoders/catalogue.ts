@@ -1,7 +1,8 @@
 import type { SearchSettings } from '@shared/library'
+import type { Entailment } from '../../checker'
 import type { HubFile } from '../model-files'
 
-/** A BERT, as its publisher put it on the hub. */
+/** A BERT or a DeBERTa, as its publisher put it on the hub. */
 export interface EncoderEntry extends Pick<HubFile, 'repository' | 'revision'> {
   files: Pick<HubFile, 'file' | 'bytes' | 'sha256'>[]
   heads: number
@@ -15,9 +16,15 @@ export interface EmbedderEntry extends EncoderEntry {
   leastSimilarity: number
 }
 
+export interface CheckerEntry extends EncoderEntry {
+  /** Which of its logits mean what. */
+  labels: Record<keyof Entailment, number>
+}
+
 export interface EncoderCatalogue {
   embedders: Record<SearchSettings['embedder'], EmbedderEntry>
   reranker: EncoderEntry
+  checker: CheckerEntry
 }
 
 export const ENCODERS: EncoderCatalogue = {
@@ -82,6 +89,25 @@ export const ENCODERS: EncoderCatalogue = {
     ],
     heads: 12,
     maxTokens: 320,
+  },
+  checker: {
+    repository: 'MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli',
+    revision: '6f5cf0a2b59cabb106aca4c287eed12e357e90eb',
+    files: [
+      {
+        file: 'tokenizer.json',
+        bytes: 8_656_646,
+        sha256: '05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202',
+      },
+      {
+        file: 'model.safetensors',
+        bytes: 368_877_646,
+        sha256: '06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707',
+      },
+    ],
+    heads: 12,
+    maxTokens: 512,
+    labels: { implies: 0, denies: 2 },
   },
 }
 

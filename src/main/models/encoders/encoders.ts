@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events'
 import type { Handlers } from '@shared/ipc'
-import type { SearchModels, SearchSettings } from '@shared/library'
+import type { LocalModel, SearchModels, SearchSettings } from '@shared/library'
 import { shorten } from '@shared/words'
+import type { Checker, Entailment, Inference } from '../../checker'
 import type { Host } from '../../host'
 import type { Embedder, LocalModels, Reranker } from '../../search-models'
 import type { Database } from '../../store/database'
@@ -24,6 +25,10 @@ export class Encoders implements LocalModels {
   readonly handlers: Handlers<'getSearchModels' | 'chooseSearchModels'> = {
     getSearchModels: () => this.view(),
     chooseSearchModels: (choice) => this.choose(choice).then(() => undefined),
+  }
+  readonly checker: Checker = {
+    prepare: (signal, onProgress) => this.prepareChecker(signal, onProgress),
+    entail: (inferences, signal) => this.entail(inferences, signal),
   }
   private readonly changes = new EventEmitter<{ change: [] }>().setMaxListeners(0)
   private readonly embedders = new Map<EncoderEntry, Embedder>()
@@ -92,24 +97,52 @@ export class Encoders implements LocalModels {
     await Promise.all([this.shelf.pauseAllBut([]), this.runtime.close()])
   }
 
+  private async prepareChecker(...[signal, onProgress]: Parameters<Checker['prepare']>): Promise<string | null> {
+    const entry = this.catalogue.checker
+    const status = (): LocalModel => this.shelf.statusOf(entry)
+    if (this.consentTo(entry) === 'on' && status().state !== 'failed') {
+      const stop = this.onChange(() => onProgress?.(status().receivedBytes, status().totalBytes))
+      await untilAborted(this.shelf.obtain(entry), signal).finally(stop)
+    }
+    return status().problem
+  }
+
+  private async entail(inferences: Inference[], signal: AbortSignal): Promise<Entailment[] | null> {
+    const entry = this.catalogue.checker
+    const entailments: Entailment[] = []
+    // A job each, so that a search never waits for more than one.
+    for (const { evidence, claim } of inferences) {
+      const [logits] = (this.isUsable(entry) && (await this.run(entry, [[evidence, claim]], 'now', signal))) || []
+      if (!logits) return null
+      const total = logits.reduce((sum, logit) => sum + Math.exp(logit), 0)
+      const chanceOf = (label: number): number => Math.exp(logits[label] ?? -Infinity) / total
+      entailments.push({ implies: chanceOf(entry.labels.implies), denies: chanceOf(entry.labels.denies) })
+    }
+    return entailments
+  }
+
   private view(): SearchModels {
     const choice = currentChoice(this.db, this.host.env)
     const models: SearchModels['models'] = [
       { role: 'embedder', ...this.shelf.statusOf(this.catalogue.embedders[choice.embedder]) },
       { role: 'reranker', ...this.shelf.statusOf(this.catalogue.reranker) },
     ]
-    return { ...choice, models }
+    return { ...choice, models, checker: this.shelf.statusOf(this.catalogue.checker) }
   }
 
-  private async choose(choice: SearchSettings): Promise<void> {
+  private async choose(choice: Partial<SearchSettings>): Promise<void> {
     saveChoice(this.db, this.host.env, choice)
-    await Promise.all([this.shelf.pauseAllBut(this.wanted()), this.runtime.unload()])
+    const { checker } = this.catalogue
+    // A variable's consent waits for the first claim. The user's own starts the download now.
+    const isAskedFor = choice.checking === 'on' || this.shelf.statusOf(checker).state === 'downloading'
+    const wanted = [...this.wanted(), ...(isAskedFor && this.consentTo(checker) === 'on' ? [checker] : [])]
+    await Promise.all([this.shelf.pauseAllBut(wanted), this.runtime.unload()])
     this.shelf.forgive()
-    void this.obtainWanted()
+    for (const entry of wanted) void this.shelf.obtain(entry)
     this.changes.emit('change')
   }
 
-  /** Those that may be downloaded. */
+  /** Those of search that may be downloaded. */
   private wanted(): EncoderEntry[] {
     const { consent, embedder } = currentChoice(this.db, this.host.env)
     return consent === 'on' ? [this.catalogue.embedders[embedder], this.catalogue.reranker] : []
@@ -121,8 +154,13 @@ export class Encoders implements LocalModels {
     await Promise.all(hopeful.map((entry) => this.shelf.obtain(entry)))
   }
 
+  private consentTo(entry: EncoderEntry): SearchSettings['consent'] {
+    const { consent, checking } = currentChoice(this.db, this.host.env)
+    return entry === this.catalogue.checker ? checking : consent
+  }
+
   private isUsable(entry: EncoderEntry): boolean {
-    return currentChoice(this.db, this.host.env).consent !== 'off' && this.shelf.statusOf(entry).state === 'ready'
+    return this.consentTo(entry) !== 'off' && this.shelf.statusOf(entry).state === 'ready'
   }
 
   private async run(

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { messageOf, UserError } from '@shared/errors'
-import type { SearchModels } from '@shared/library'
+import type { LocalModel } from '@shared/library'
 import type { Host } from '../../host'
 import { download, type DownloadOptions } from '../download'
 import { addressOf, modelsFolderOf, partOf, sizeOf } from '../model-files'
@@ -9,7 +9,6 @@ import { type EncoderEntry, nameOf } from './catalogue'
 const PROGRESS_EVERY_MS = 250
 
 export type ShelfOptions = Pick<DownloadOptions, 'stallMs' | 'retryMs' | 'freeBytes'>
-export type EncoderStatus = Omit<SearchModels['models'][number], 'role'>
 
 /** The encoders' files on this machine. Their state is read from the disk, so it outlives a restart. */
 export class EncoderShelf {
@@ -27,7 +26,7 @@ export class EncoderShelf {
     return join(modelsFolderOf(this.host), nameOf(entry))
   }
 
-  statusOf(entry: EncoderEntry): EncoderStatus {
+  statusOf(entry: EncoderEntry): LocalModel {
     let [receivedBytes, totalBytes] = [0, 0]
     for (const { file, bytes } of entry.files) {
       const path = join(this.folderOf(entry), file)

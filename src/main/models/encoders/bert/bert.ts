@@ -1,69 +1,46 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { Tokenizer } from '@huggingface/tokenizers'
-import { InferenceSession, Tensor } from 'onnxruntime-node'
-import { z } from 'zod'
-import type { Input, ModelSpec } from '../protocol'
-import { bertGraph, prefixOf } from './graph'
-import { Safetensors } from './safetensors'
+import { Tensor } from 'onnxruntime-node'
+import type { Architecture } from './architecture'
+import { Layers } from './layers'
+import type { Safetensors } from './safetensors'
 
-/** No token is near this long, so text beyond so many characters a token would be cut anyway. */
-const CHARACTERS_A_TOKEN = 12
+/** Gives the mean of the tokens' states or, for a classifier, the logits. */
+export function bert(weights: Safetensors, heads: number): Architecture {
+  // A classifier keeps its encoder under a prefix.
+  const prefix = weights.has('classifier.weight') ? 'bert.' : ''
+  const positions = weights.tensor(`${prefix}embeddings.position_embeddings.weight`).values
+  const segments = weights.tensor(`${prefix}embeddings.token_type_embeddings.weight`).values
+  return {
+    model: () => modelOf(new Layers(weights, 1e-12), prefix, heads),
+    inputsFor({ ids, secondFrom }) {
+      const embeddings = weights.rows(`${prefix}embeddings.word_embeddings.weight`, ids)
+      const width = embeddings.length / ids.length
+      for (let at = 0; at < embeddings.length; at++) {
+        const segment = segments[(at % width) + (at < secondFrom * width ? 0 : width)] ?? 0
+        embeddings[at] = (embeddings[at] ?? 0) + (positions[at] ?? 0) + segment
+      }
+      return { embeddings: new Tensor(embeddings, [1, ids.length, width]) }
+    },
+  }
+}
 
-/** An embedder or a classifier of pairs, made from the files that its publisher put on the hub. */
-export class Bert {
-  private readonly tables: string
-  private readonly positions: Float32Array
-  private readonly segments: Float32Array
-
-  private constructor(
-    private readonly session: InferenceSession,
-    private readonly weights: Safetensors,
-    private readonly tokenizer: Tokenizer,
-    private readonly maxTokens: number,
-  ) {
-    this.tables = `${prefixOf(weights)}embeddings`
-    this.positions = weights.tensor(`${this.tables}.position_embeddings.weight`).values
-    this.segments = weights.tensor(`${this.tables}.token_type_embeddings.weight`).values
+function modelOf(layers: Layers, prefix: string, heads: number): Uint8Array {
+  const { graph } = layers
+  const isClassifier = prefix !== ''
+  const names = layers.namesUnder(prefix)
+  let states = layers.normalised(graph.input('embeddings'), `${prefix}embeddings.LayerNorm`)
+  for (const layer of names) {
+    // A classifier reads only the first token, so its last layer need not work out the others.
+    const asking = isClassifier && layer === names.at(-1) ? layers.firstToken(states, [1]) : states
+    const projections = [
+      layers.dense(asking, `${layer}.attention.self.query`),
+      layers.dense(states, `${layer}.attention.self.key`),
+      layers.dense(states, `${layer}.attention.self.value`),
+    ]
+    const attention = graph.node('com.microsoft.MultiHeadAttention', projections, { num_heads: heads })
+    states = layers.afterAttention(attention, asking, layer)
   }
 
-  static async load({ folder, heads, maxTokens }: ModelSpec, threads: number): Promise<Bert> {
-    const weights = new Safetensors(join(folder, 'model.safetensors'))
-    const vocabulary = z.looseObject({}).parse(JSON.parse(readFileSync(join(folder, 'tokenizer.json'), 'utf8')))
-    const session = await InferenceSession.create(bertGraph(weights, heads), {
-      intraOpNumThreads: threads,
-      // The graph is fused already, and the runtime's own fusion of its normalisations is slower than none.
-      graphOptimizationLevel: 'basic',
-      // Threads that spin while they wait take the processor from the parsers and the window.
-      extra: { session: { intra_op: { allow_spinning: '0' } } },
-    })
-    return new Bert(session, weights, new Tokenizer(vocabulary, {}), maxTokens)
-  }
-
-  /** One input at a time: nothing is padded, and a result never depends on what else was in a batch. */
-  async run(input: Input): Promise<Float32Array> {
-    const { ids, secondFrom } = this.tokenise(input)
-    const embeddings = this.weights.rows(`${this.tables}.word_embeddings.weight`, ids)
-    const width = embeddings.length / ids.length
-    for (let at = 0; at < embeddings.length; at++) {
-      const segment = this.segments[(at % width) + (at < secondFrom * width ? 0 : width)] ?? 0
-      embeddings[at] = (embeddings[at] ?? 0) + (this.positions[at] ?? 0) + segment
-    }
-    const { output } = await this.session.run({ embeddings: new Tensor(embeddings, [1, ids.length, width]) })
-    if (!(output?.data instanceof Float32Array)) throw new Error('it gave no numbers')
-    return output.data
-  }
-
-  /** The first text of a pair may take up to half of the room. */
-  private tokenise([first, second]: Input): { ids: number[]; secondFrom: number } {
-    const [start = 0, end = 0] = this.tokenizer.encode('').ids
-    const head = [start, ...this.idsOf(first, (second === undefined ? this.maxTokens : this.maxTokens / 2) - 2), end]
-    const tail = second === undefined ? [] : [...this.idsOf(second, this.maxTokens - head.length - 1), end]
-    return { ids: [...head, ...tail], secondFrom: head.length }
-  }
-
-  private idsOf(text: string, most: number): number[] {
-    const { ids } = this.tokenizer.encode(text.slice(0, most * CHARACTERS_A_TOKEN), { add_special_tokens: false })
-    return ids.slice(0, most)
-  }
+  if (!isClassifier) return graph.finish(graph.node('ReduceMean', [states], { axes: [1] }), 'output')
+  const pooled = graph.node('Tanh', [layers.exactDense(layers.firstToken(states, []), `${prefix}pooler.dense`)])
+  return graph.finish(layers.exactDense(pooled, 'classifier'), 'output')
 }

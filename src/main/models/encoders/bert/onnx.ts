@@ -1,12 +1,12 @@
 // The few messages of onnx.proto that a model needs. The numbers are that schema's field numbers.
 
 type Field = [number: number, value: number | string | Uint8Array]
-type Values = Float32Array | Int8Array | Int32Array
+type Values = Float32Array | Int8Array | Uint8Array | Int32Array | BigInt64Array
 type Attributes = Record<string, number | number[] | { float: number }>
 
 const IR_VERSION = 8
 const OPSETS = { '': 17, 'com.microsoft': 1 }
-const ELEMENT = { float: 1, int8: 3, int32: 6 }
+const ELEMENT = { float: 1, uint8: 2, int8: 3, int32: 6, int64: 7 }
 const ATTRIBUTE = { float: 1, int: 2, ints: 7 }
 const WIRE = { varint: 0, bytes: 2, fixed32: 5 }
 
@@ -14,18 +14,16 @@ const WIRE = { varint: 0, bytes: 2, fixed32: 5 }
 export class OnnxGraph {
   private readonly fields: Field[] = []
 
-  /** Of floats, in any shape. */
-  input(name: string): string {
-    this.fields.push([11, floatValue(name)])
+  /** In any shape. */
+  input(name: string, element: keyof typeof ELEMENT = 'float'): string {
+    this.fields.push([11, typedValue(name, element)])
     return name
   }
 
   constant(shape: number[], values: Values): string {
     const name = this.newName()
-    const element =
-      values instanceof Float32Array ? ELEMENT.float : values instanceof Int8Array ? ELEMENT.int8 : ELEMENT.int32
     const sizes = shape.map((size): Field => [1, size])
-    this.fields.push([5, message(...sizes, [2, element], [8, name], [9, bytesOf(values)])])
+    this.fields.push([5, message(...sizes, [2, ELEMENT[elementOf(values)]], [8, name], [9, bytesOf(values)])])
     return name
   }
 
@@ -46,7 +44,7 @@ export class OnnxGraph {
   /** The model's bytes, with `value` as its one output. */
   finish(value: string, outputName: string): Uint8Array {
     this.node('Identity', [value], {}, outputName)
-    const graph = message(...this.fields, [2, 'graph'], [12, floatValue(outputName)])
+    const graph = message(...this.fields, [2, 'graph'], [12, typedValue(outputName, 'float')])
     const opsets = Object.entries(OPSETS).map(([domain, version]): Field => [8, message([1, domain], [2, version])])
     return message([1, IR_VERSION], [7, graph], ...opsets)
   }
@@ -56,8 +54,15 @@ export class OnnxGraph {
   }
 }
 
-function floatValue(name: string): Uint8Array {
-  return message([1, name], [2, message([1, message([1, ELEMENT.float])])])
+function elementOf(values: Values): keyof typeof ELEMENT {
+  if (values instanceof Float32Array) return 'float'
+  if (values instanceof Int32Array) return 'int32'
+  if (values instanceof BigInt64Array) return 'int64'
+  return values instanceof Int8Array ? 'int8' : 'uint8'
+}
+
+function typedValue(name: string, element: keyof typeof ELEMENT): Uint8Array {
+  return message([1, name], [2, message([1, message([1, ELEMENT[element]])])])
 }
 
 function attribute(name: string, value: Attributes[string]): Uint8Array {

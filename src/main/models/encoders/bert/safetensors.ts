@@ -5,10 +5,11 @@ const LENGTH_BYTES = 8
 const LONGEST_HEADER = 2 ** 24
 
 const entrySchema = z.object({
-  dtype: z.literal('F32'),
+  dtype: z.enum(['F32', 'F16']),
   shape: z.array(z.int().positive()),
   data_offsets: z.tuple([z.int(), z.int()]),
 })
+type Entry = z.infer<typeof entrySchema>
 
 export interface Tensor {
   shape: number[]
@@ -35,27 +36,39 @@ export class Safetensors {
   }
 
   tensor(name: string): Tensor {
-    const { shape, start } = this.locate(name)
-    return { shape, values: this.fill(new Float32Array(shape.reduce((a, b) => a * b, 1)), start) }
+    const entry = this.locate(name)
+    return {
+      shape: entry.shape,
+      values: this.read(
+        entry,
+        0,
+        entry.shape.reduce((a, b) => a * b, 1),
+      ),
+    }
   }
 
   /** The given rows of a matrix, one after another. */
   rows(name: string, indices: number[]): Float32Array {
-    const { shape, start } = this.locate(name)
-    const [height = 0, width = 0] = shape
+    const entry = this.locate(name)
+    const [height = 0, width = 0] = entry.shape
     const values = new Float32Array(indices.length * width)
     for (const [position, index] of indices.entries()) {
       if (index >= height) throw new Error(`${name} has no row ${index}`)
-      const row = values.subarray(position * width, (position + 1) * width)
-      this.fill(row, start + index * row.byteLength)
+      values.set(this.read(entry, index * width, width), position * width)
     }
     return values
   }
 
-  private locate(name: string): { shape: number[]; start: number } {
+  private read({ dtype, data_offsets: [offset] }: Entry, from: number, count: number): Float32Array {
+    const stored = dtype === 'F32' ? new Float32Array(count) : new Float16Array(count)
+    this.fill(stored, this.dataStart + offset + from * stored.BYTES_PER_ELEMENT)
+    return stored instanceof Float32Array ? stored : new Float32Array(stored)
+  }
+
+  private locate(name: string): Entry {
     const entry = entrySchema.safeParse(this.header[name]).data
-    if (!entry) throw new Error(`it has no 32-bit tensor ${name}`)
-    return { shape: entry.shape, start: this.dataStart + entry.data_offsets[0] }
+    if (!entry) throw new Error(`it has no 16- or 32-bit tensor ${name}`)
+    return entry
   }
 
   private fill<View extends NodeJS.ArrayBufferView>(view: View, position: number): View {

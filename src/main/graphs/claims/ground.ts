@@ -1,0 +1,106 @@
+import { setImmediate } from 'node:timers/promises'
+import { z } from 'zod'
+import { type Excerpt, overlaps, sliceOf, type SourceRange, sourceRangeSchema } from '../../evidence/evidence'
+import { unmatchedFigures } from '../../evidence/figures/check'
+import type { Corpus } from '../../library/corpus'
+import type { StoredPassage } from '../../store/passages'
+import type { Source } from '../../store/sources'
+import type { Branch, RunContext } from '../context'
+import { excerptsOf } from '../excerpts'
+import { type Candidate, candidateOf, coverageBy, pickSentences } from './pick'
+import { type CitedClaim, type Weighed, weighClaims } from './weigh'
+
+const EVIDENCE_TOKENS = 200
+/** Beyond the best, a sentence must bring this much more of the claim's wording to be cited. */
+const LEAST_GAIN = 0.05
+/** Of a source with more passages, only those that search finds are read. */
+const MOST_PASSAGES = 400
+const PASSAGES_FOUND = 40
+/** With less of a claim's wording in the picks, the source may say it in other words. */
+const WELL_COVERED = 0.5
+
+export interface SourcedClaim extends Omit<CitedClaim, 'cited'> {
+  sources: Source[]
+}
+
+export interface Grounded extends Weighed {
+  /** Best first. Empty where it has no readable source. */
+  excerpts: Excerpt[]
+}
+
+type Located = Candidate & SourceRange
+
+/** Finds each claim's best sentences in its own sources, and judges it by them. One with no readable source stays `unchecked`. */
+export async function groundClaims(run: RunContext, branch: Branch, claims: SourcedClaim[]): Promise<Grounded[]> {
+  const read = new Map<string, Located[] | null>()
+  const asked = claims.map(({ text, sources }) => ({ text, snapshotIds: sources.map(({ snapshotId }) => snapshotId) }))
+  // Recorded, since search gives other results as the index grows.
+  const found = await branch.record('ground', asked, z.array(z.array(sourceRangeSchema)), async () => {
+    const all: SourceRange[][] = []
+    for (const { text, sources } of claims) {
+      await setImmediate(undefined, { signal: run.signal })
+      all.push(await bestRanges(run, run.corpus(sources), text, read))
+    }
+    return all
+  })
+
+  const cited = claims.map(({ sources, ...claim }, index) => {
+    const evidence = (found[index] ?? []).map((range) => ({ ...range, topic: '' }))
+    return { ...claim, cited: excerptsOf(evidence, run.corpus(sources)) }
+  })
+  return (await weighClaims(branch, cited)).map((weighed, index): Grounded => {
+    const excerpts = cited[index]?.cited ?? []
+    if (excerpts.length > 0) return { ...weighed, excerpts }
+    return { ...weighed, excerpts, verdict: 'unchecked', judge: null }
+  })
+}
+
+async function bestRanges(
+  run: RunContext,
+  corpus: Corpus,
+  claim: string,
+  read: Map<string, Located[] | null>,
+): Promise<SourceRange[]> {
+  const search = (scope: string[], limit: number): Promise<StoredPassage[]> =>
+    run.library.search.find(claim, scope, limit, run.signal, { reranked: 0 })
+  const sentences: Located[][] = []
+  for (const id of corpus.snapshotIds) {
+    if (!read.has(id)) {
+      const passages = corpus.passagesOf(id)
+      read.set(id, passages.length > MOST_PASSAGES ? null : passages.flatMap(sentencesIn))
+    }
+    sentences.push(read.get(id) ?? (await search([id], PASSAGES_FOUND)).flatMap(sentencesIn))
+  }
+
+  const all = sentences.flat()
+  const kept = withoutIdle(claim, pickSentences(claim, all, EVIDENCE_TOKENS))
+  const isCovered =
+    coverageBy(
+      kept.map(({ text }) => text),
+      claim,
+    ) >= WELL_COVERED
+  const [nearest] = isCovered || all.length === 0 ? [] : await search(corpus.snapshotIds, 1)
+  const ranges = nearest ? [nearest, ...kept.filter((range) => !overlaps(range, nearest))] : kept
+  // A source with no word of the claim is judged by its opening, which says what it is about.
+  return (ranges.length > 0 ? ranges : all.slice(0, 1)).map(({ snapshotId, start, end }) => ({
+    snapshotId,
+    start,
+    end,
+  }))
+}
+
+/** A reader is shown only the sentences that add something: wording, or a figure. */
+function withoutIdle(claim: string, picked: Located[]): Located[] {
+  return picked.reduce<Located[]>((kept, next) => {
+    const before = kept.map(({ text }) => text)
+    const after = [...before, next.text]
+    const addsWording = coverageBy(after, claim) - coverageBy(before, claim) >= LEAST_GAIN
+    const addsFigure = unmatchedFigures(claim, after).length < unmatchedFigures(claim, before).length
+    return kept.length === 0 || addsWording || addsFigure ? [...kept, next] : kept
+  }, [])
+}
+
+function sentencesIn(passage: StoredPassage): Located[] {
+  const { snapshotId } = passage
+  return passage.sentences.map((range) => ({ ...candidateOf(sliceOf(passage, range)), ...range, snapshotId }))
+}

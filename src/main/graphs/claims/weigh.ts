@@ -1,0 +1,63 @@
+import type { Sentence } from '@shared/report'
+import { type Excerpt, settingOf } from '../../evidence/evidence'
+import { unmatchedFigures } from '../../evidence/figures/check'
+import { notice } from '../../evidence/quotes-draft'
+import { splitSentences } from '../../evidence/sentences'
+import { givenBy, type Judgement, judgeByCode } from '../../evidence/verdicts'
+import type { Asker } from '../context'
+import { judgeClaims } from './judge'
+import { coverageBy } from './pick'
+
+/** A sentence with this much of a claim's wording tells the same fact. */
+const SAME_WORDING = 0.7
+
+export interface CitedClaim {
+  text: string
+  cited: Excerpt[]
+  /** The sentence before it, to which its "it" or "that" may refer. */
+  lead?: string
+  /** For a table's cell: its row and its column. */
+  place?: string
+}
+
+export interface Weighed extends Judgement {
+  /** The evidence says otherwise, as opposed to not saying it. */
+  isContradicted: boolean
+  /** What code found, where it was the judge of a doubt. */
+  fault: 'figure' | 'misquote' | null
+}
+
+/**
+ * The claim check for sentences that no writer of ours has marked up. Code goes first, then the chat model or, without
+ * one, the local model. What none of them can judge stays `unchecked`.
+ */
+export async function weighClaims(asker: Asker, claims: CitedClaim[]): Promise<Weighed[]> {
+  const excerpts = [...new Set(claims.flatMap(({ cited }) => cited))]
+  const numbers = new Map(excerpts.map((excerpt, index) => [excerpt, index + 1]))
+  const placed = claims.map((claim) => {
+    const { text, cited, lead, place = null } = claim
+    const byCode: Judgement =
+      cited.length === 0
+        ? { verdict: 'uncited', reason: null, judge: 'code' }
+        : judgeByCode({ text, cited, markers: [] }, givenBy([], []))
+    const sentence: Sentence = { ...notice(text), ...byCode, citations: cited.flatMap((one) => numbers.get(one) ?? []) }
+    return { claim, sentence, place, lead: lead === undefined ? null : notice(lead) }
+  })
+  const { judgements, contradicted } = await judgeClaims(asker, placed, excerpts)
+
+  return placed.map(({ claim, sentence }) => {
+    const { verdict, reason, judge } = judgements.get(sentence) ?? sentence
+    if (judge !== 'code' || verdict !== 'unsupported')
+      return { verdict, reason, judge, isContradicted: contradicted.has(sentence), fault: null }
+    const figures = unmatchedFigures(claim.text, claim.cited.map(settingOf))
+    const isContradicted = figures.length > 0 && givesOtherFigure(claim, figures)
+    return { verdict, reason, judge, isContradicted, fault: figures.length > 0 ? 'figure' : 'misquote' }
+  })
+}
+
+function givesOtherFigure({ text, cited }: CitedClaim, figures: string[]): boolean {
+  const wording = figures.reduce((rest, figure) => rest.replace(figure, ' '), text)
+  return cited
+    .flatMap(({ quote }) => splitSentences(quote).map(({ start, end }) => quote.slice(start, end)))
+    .some((told) => coverageBy([told], wording) >= SAME_WORDING && unmatchedFigures(told, [text]).length > 0)
+}

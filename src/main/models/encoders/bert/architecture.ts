@@ -1,0 +1,17 @@
+import type { Tensor } from 'onnxruntime-node'
+
+/** One text or one pair, unpadded. */
+export interface Tokens {
+  ids: number[]
+  /** Where the second text of a pair begins. */
+  secondFrom: number
+}
+
+/**
+ * A publisher's weights as an ONNX model. It takes its tokens as embeddings, so that the vocabulary's table, often
+ * most of a model, stays on disk.
+ */
+export interface Architecture {
+  model(): Uint8Array
+  inputsFor(tokens: Tokens): Record<string, Tensor>
+}
