@@ -39,7 +39,7 @@ export function passageFinder(corpus: Corpus, run: RunContext): (visit: Visit) =
   }
 }
 
-/** The surest way first. A sentence that merely has the question's one word is no answer, and is never taken. */
+/** The surest way first. A sentence that merely has the question's one word is mostly no answer. */
 async function bestPassage(
   sought: Sought,
   snapshotId: string,
@@ -62,11 +62,13 @@ async function bestPassage(
   const sure = labelled ?? stated ?? (needsFigure ? undefined : underHeading(passages, terms))
   if (sure) return { snapshotId, start: sure.start, end: sure.end }
 
+  // To "Was it randomised?", a sentence with that word is an answer.
   const telling = matches.filter(
-    ({ words, isRow, text }) => needsFigure || words > 2 || (words === 2 && hasPhrase(text, terms)),
+    ({ words, isPartial, text }) =>
+      needsFigure || (type === 'yes-no' && !isPartial) || words > 2 || (words === 2 && hasPhrase(text, terms)),
   )
   const [match] = await withoutCoincidences(corpus, question, telling.slice(0, CANDIDATES), seeker)
-  if (match) return match
+  if (match || terms.length < 2) return match
   const reworded = await paraphrases(corpus, question, [snapshotId], [], seeker)
   return reworded.find((range) => !needsFigure || hasFigure(textOf(range)))
 }

@@ -1,7 +1,7 @@
 import { sliceOf } from '../../evidence/evidence'
 import type { StoredPassage } from '../../store/passages'
 
-const COUNT = String.raw`(?<![\d.,–-])\d[\d,]*(?:\.\d+ million)?`
+const COUNT = String.raw`(?<![\w.,–-])\d[\d,]*(?:\.\d+ million)?`
 const SAMPLED =
   'participants|patients|subjects|respondents|volunteers|individuals|adults|children|infants|women|men|students|' +
   'interviewees|households|cases|controls|mice|rats'
@@ -28,6 +28,7 @@ const CUES: { asked: RegExp; stated: RegExp[] }[] = [
     asked: /\b(?:main|key|principal|primary) (?:findings?|results?|effects?|conclusions?)\b|^conclusions?\W*$/i,
     stated: [
       /\b(?:we conclude|in conclusion)\b/i,
+      /^(?:CONCLUSIONS?|INTERPRETATION)\b/,
       /\b(?:we|our (?:results|findings|experiments)|(?:the|these) (?:results|findings)) (?:show|found|find|demonstrate|suggest|indicate)(?:e?d)? that\b/i,
     ],
   },
@@ -38,7 +39,8 @@ const CUES: { asked: RegExp; stated: RegExp[] }[] = [
       /\b(?:we (?:conducted|performed|carried out|ran)|this (?:was|is)) an? [^.]{0,80}\b(?:trial|study|survey|analysis|review|experiment)\b/i,
       /\b(?:randomi[sz]ed,? (?:[\w-]+,? ){0,4}trial|(?:cohort|case-control|cross-sectional) study)\b/i,
       /(?:^|, )we (?:propose|present|introduce|develop(?:ed)?) an? /i,
-      /^in this (?:paper|work|study),? we /i,
+      /^(?:in this (?:paper|work|study)|here),? we (?:used?|appl(?:y|ied)|propose|present|introduce) /i,
+      /^(?:METHODS?|DESIGN)\b/,
     ],
   },
   {

@@ -1,5 +1,6 @@
 import { notesOnGaps } from '@shared/table-report'
 import { tableOf } from '@shared/table-view'
+import { countOf } from '@shared/words'
 import type { RunContext } from '../context'
 import { givenSources, notesOnIndexing, notesOnSearch } from '../given-sources'
 import type { TableState, TableUpdate } from './state'
@@ -7,10 +8,10 @@ import type { TableState, TableUpdate } from './state'
 export function deliver(_: TableState, run: RunContext): TableUpdate {
   const table = tableOf(run.view().table)
   const sources = givenSources(run)
-  const isUnchecked = table?.rows.some(({ cells }) => cells.some(({ verdict }) => verdict === 'unchecked'))
+  const unchecked = table?.rows.flatMap(({ cells }) => cells.filter(({ verdict }) => verdict === 'unchecked')).length
   const missed = [
     ...notesOnIndexing(sources),
-    ...(isUnchecked && run.wasCapped() ? ['Some values were left unchecked, to stay within your cap.'] : []),
+    ...(unchecked ? [`${countOf(unchecked, 'value')} could not be checked against the quote.`] : []),
   ]
   run.announce({ type: 'table-finished', notes: [...missed, ...notesOnSearch(sources, run)] })
   return { shortfalls: [...missed, ...(table ? notesOnGaps(table) : [])] }
