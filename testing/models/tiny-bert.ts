@@ -7,13 +7,16 @@ import type { EmbedderEntry, EncoderCatalogue } from '../../src/main/models/enco
 
 // A BERT with seeded random weights, in the files that a publisher would make, and its sums done the plain way.
 
-const [WIDTH, HEADS, LAYERS, POSITIONS] = [32, 4, 2, 24]
+const [WIDTH, HEADS, LAYERS, POSITIONS, DISTANCES] = [32, 4, 2, 24, 16]
+/** The published formula's bucket for each distance from 0, with a table of 16 rows. */
+const BUCKETS = [0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 7]
 export const VOCABULARY: string[] = '[UNK] [CLS] [SEP] the ferry sails at dawn gulls follow it'.split(' ')
 
 type Matrix = number[][]
+type Precision = typeof Float32Array | typeof Float16Array
 type Weights = Record<string, Matrix | number[]>
 
-export function tinyWeights(seed: number, isClassifier: boolean): Weights {
+export function tinyWeights(seed: number, isClassifier: boolean, labels = 1): Weights {
   const random = (): number => (seed = (seed * 48_271) % 2_147_483_647) / 2 ** 30 - 1
   const row = (length: number, scale: number): number[] => Array.from({ length }, () => random() * scale)
   const matrix = (height: number, width: number): Matrix => Array.from({ length: height }, () => row(width, 0.3))
@@ -40,8 +43,34 @@ export function tinyWeights(seed: number, isClassifier: boolean): Weights {
     norm(`${layer}.output`)
   }
   dense(`${prefix}pooler.dense`, WIDTH, WIDTH)
-  if (isClassifier) dense('classifier', 1, WIDTH)
+  if (isClassifier) dense('classifier', labels, WIDTH)
   return weights
+}
+
+/** A classifier with three labels and a table of distances, rounded as its 16-bit file will have it. */
+export function tinyDeberta(): Weights {
+  const weights = tinyWeights(4, true, 3)
+  const rounded = (values: Weights[string]): Weights[string] =>
+    values.map((value) => (Array.isArray(value) ? rounded(value) : Math.f16round(value))) as Weights[string]
+  weights.distances = (weights['bert.embeddings.position_embeddings.weight'] as Matrix).slice(0, DISTANCES)
+  return Object.fromEntries(Object.entries(weights).map(([name, values]) => [name, rounded(values)]))
+}
+
+function withDebertaNames(weights: Weights): Weights {
+  const renamed = Object.entries(weights).map(([name, values]) => [
+    name
+      .replace('bert.pooler', 'pooler')
+      .replace('bert.', 'deberta.')
+      .replace(/self\.\w+/, '$&_proj'),
+    values,
+  ])
+  const { distances, ...rest } = Object.fromEntries(renamed)
+  return {
+    ...rest,
+    'deberta.encoder.rel_embeddings.weight': distances,
+    'deberta.encoder.LayerNorm.weight': rest['deberta.embeddings.LayerNorm.weight'],
+    'deberta.encoder.LayerNorm.bias': rest['deberta.embeddings.LayerNorm.bias'],
+  }
 }
 
 /** The mean of the last states for one text, or the logits for a pair, in full precision. */
@@ -75,9 +104,11 @@ export function plainForward(weights: Weights, ...texts: string[]): number[] {
       .map((word) => ({ id: VOCABULARY.indexOf(word), segment })),
   )
   const table = (name: string): Matrix => matrix(`${prefix}embeddings.${name}_embeddings.weight`)
-  let states = tokens.map(({ id, segment }, at) =>
-    norm(add(table('word')[id], table('position')[at], table('token_type')[segment]), `${prefix}embeddings`),
-  )
+  const distances = (weights.distances as Matrix | undefined)?.map((row) => norm(row, 'bert.embeddings'))
+  let states = tokens.map(({ id, segment }, at) => {
+    const placing = distances ? [] : [table('position')[at], table('token_type')[segment]]
+    return norm(add(table('word')[id], ...placing), `${prefix}embeddings`)
+  })
   for (let index = 0; index < LAYERS; index++) {
     const layer = `${prefix}encoder.layer.${index}`
     const [queries = [], keys = [], values = []] = ['query', 'key', 'value'].map((part) =>
@@ -87,7 +118,14 @@ export function plainForward(weights: Weights, ...texts: string[]): number[] {
     const head = (row: number[], at: number): number[] => row.slice(at - (at % size), at - (at % size) + size)
     states = queries.map((query, token) => {
       const mixed = query.map((_, at) => {
-        const shares = keys.map((key) => Math.exp(dot(head(query, at), head(key, at)) / Math.sqrt(size)))
+        const score = (a: number[], b: number[]): number => dot(head(a, at), head(b, at))
+        const shares = keys.map((key, other) => {
+          const bucket = Math.sign(token - other) * (BUCKETS[Math.abs(token - other)] ?? 0)
+          const apart = distances?.[DISTANCES / 2 + bucket]
+          if (!apart) return Math.exp(score(query, key) / Math.sqrt(size))
+          const as = (part: string): number[] => dense(apart, `${layer}.attention.self.${part}`)
+          return Math.exp((score(query, key) + score(query, as('key')) + score(key, as('query'))) / Math.sqrt(3 * size))
+        })
         return (
           dot(
             shares,
@@ -105,7 +143,7 @@ export function plainForward(weights: Weights, ...texts: string[]): number[] {
     })
   }
   if (prefix === '') return add(...states).map((sum) => sum / states.length)
-  return dense(dense(states[0] ?? [], 'bert.pooler.dense').map(Math.tanh), 'classifier')
+  return dense(dense(states[0] ?? [], 'bert.pooler.dense').map(distances ? gelu : Math.tanh), 'classifier')
 }
 
 export interface TinyHub {
@@ -116,11 +154,11 @@ export interface TinyHub {
   requests: string[]
 }
 
-/** Serves two embedders and a reranker on loopback until the test ends. */
+/** Serves two embedders, a reranker and a checker on loopback until the test ends. */
 export async function startTinyHub(): Promise<TinyHub> {
   const files = new Map<string, Buffer>()
-  const publish = (name: string, weights: Weights): EmbedderEntry => {
-    const published = { 'tokenizer.json': tokenizerFile(), 'model.safetensors': safetensorsOf(weights) }
+  const publish = (name: string, weights: Weights, Floats: Precision = Float32Array): EmbedderEntry => {
+    const published = { 'tokenizer.json': tokenizerFile(), 'model.safetensors': safetensorsOf(weights, Floats) }
     return {
       repository: `tiny/${name}`,
       revision: name,
@@ -141,6 +179,10 @@ export async function startTinyHub(): Promise<TinyHub> {
       multilingual: publish('multilingual', tinyWeights(2, false)),
     },
     reranker: publish('reranker', tinyWeights(3, true)),
+    checker: {
+      ...publish('checker', withDebertaNames(tinyDeberta()), Float16Array),
+      labels: { implies: 0, denies: 2 },
+    },
   }
   const requests: string[] = []
   const server = createServer(({ url = '' }, response) => {
@@ -165,14 +207,15 @@ function tokenizerFile(): Buffer {
   return Buffer.from(JSON.stringify(tokenizer))
 }
 
-function safetensorsOf(weights: Weights): Buffer {
+function safetensorsOf(weights: Weights, Floats: Precision): Buffer {
+  const bytes = Floats.BYTES_PER_ELEMENT
   let offset = 0
   const entries = Object.entries(weights).map(([name, values]) => {
     const shape = Array.isArray(values[0]) ? [values.length, values[0].length] : [values.length]
-    return [name, { dtype: 'F32', shape, data_offsets: [offset, (offset += 4 * values.flat().length)] }]
+    return [name, { dtype: `F${8 * bytes}`, shape, data_offsets: [offset, (offset += bytes * values.flat().length)] }]
   })
   const header = Buffer.from(JSON.stringify(Object.fromEntries(entries)))
-  const numbers = Float32Array.from(Object.values(weights).flat(2))
+  const numbers = new Floats(Object.values(weights).flat(2))
   return Buffer.concat([
     Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer),
     header,

@@ -32,7 +32,9 @@ export async function judgeLocally(asker: Asker, claims: PlacedClaim[], excerpts
     const claim = textOf(sentence)
     if (sentence.verdict !== 'unchecked' || (place !== null && wordsOf(claim).length < SHORTEST_CELL)) return []
     const evidence = evidenceFor(claim, citedBy(sentence, excerpts).map(settingOf))
-    return evidence !== '' && mayBeEnglish(claim) && mayBeEnglish(evidence) ? [{ sentence, claim, evidence }] : []
+    // A short claim that is full of symbols shows its language only by sharing the evidence's words.
+    const isEnglish = mayBeEnglish(evidence) && (mayBeEnglish(claim) || coverageBy([evidence], claim) > LEAST_COVERAGE)
+    return evidence !== '' && isEnglish ? [{ sentence, claim, evidence }] : []
   })
   const judged: Judged = { judgements: new Map(), contradicted: new Set(), problem: null }
   for (let first = 0; first < readable.length; first += CLAIMS_A_STEP) {

@@ -268,7 +268,7 @@ test('claims can be checked by themselves: by code alone, or with a model that s
   ])
   expect(model.requests.flatMap(evidenceIn).map(({ quote }) => quote)).toEqual([
     'The bill came to 4,200,000.',
-    'The turbine was painted red.',
+    'Gulls circled the quay all day.\nThe turbine was painted red.',
   ])
 })
 

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { plainForward, startTinyHub, tinyWeights } from '@testing/models/tiny-bert'
+import { plainForward, startTinyHub, tinyDeberta, tinyWeights } from '@testing/models/tiny-bert'
 import { makeFolder } from '@testing/workspace'
 import type { Helper } from '../../host'
 import { createNodeHost } from '../../node-host'
@@ -56,6 +56,34 @@ test('the assembled graphs give what the weights give when worked by hand', asyn
   expect(await rerank('', 'gulls '.repeat(10_000), '\uD800 [SEP] 渡轮')).toEqual(
     Array(3).fill(expect.toSatisfy(Number.isFinite)),
   )
+})
+
+test('the checking model is fetched only when a claim needs it, and gives what its weights give by hand', async () => {
+  const { hub, encoders } = await setUp(DOWNLOAD)
+  const inferences = [
+    { evidence: SAILS, claim: GULLS },
+    { evidence: GULLS, claim: 'dawn' },
+  ]
+  expect(hub.requests.filter((path) => path.includes('checker'))).toEqual([])
+  expect(await encoders.checker.entail(inferences, signal)).toBeNull()
+
+  expect(await encoders.checker.prepare(signal)).toBeNull()
+  const wanted = inferences.map(({ evidence, claim }) => {
+    const odds = plainForward(tinyDeberta(), evidence, claim).map(Math.exp)
+    const [implies = 0, , denies = 0] = odds.map((one) => one / odds.reduce((a, b) => a + b))
+    return { implies: expect.closeTo(implies, 3), denies: expect.closeTo(denies, 3) }
+  })
+  expect(await encoders.checker.entail(inferences, signal)).toEqual(wanted)
+})
+
+test('consent to search’s models is no consent to the checking model, whose failure is explained', async () => {
+  const { hub, state, encoders, choose } = await setUp()
+  await choose('on')
+  expect([await encoders.checker.prepare(signal), hub.requests.length]).toEqual([null, 4])
+  state.isLocalOnly = true
+  await encoders.handlers.chooseSearchModels({ checking: 'on' })
+  expect(await encoders.checker.prepare(signal)).toContain('Local only blocks downloads')
+  expect(encoders.embedder()).not.toBeNull()
 })
 
 test('nothing is fetched before consent or under Local only, and then only what was chosen, once', async () => {

@@ -10,7 +10,7 @@ export function bert(weights: Safetensors, heads: number): Architecture {
   const positions = weights.tensor(`${prefix}embeddings.position_embeddings.weight`).values
   const segments = weights.tensor(`${prefix}embeddings.token_type_embeddings.weight`).values
   return {
-    model: () => modelOf(new Layers(weights, 1e-12), prefix, heads),
+    model: () => modelOf(new Layers(weights, { epsilon: 1e-12, isQuantised: true }), prefix, heads),
     inputsFor({ ids, secondFrom }) {
       const embeddings = weights.rows(`${prefix}embeddings.word_embeddings.weight`, ids)
       const width = embeddings.length / ids.length

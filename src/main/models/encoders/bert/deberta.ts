@@ -13,7 +13,8 @@ export function isDeberta(weights: Safetensors): boolean {
 export function deberta(weights: Safetensors, heads: number): Architecture {
   const [rows = 0, width = 0] = weights.tensor(DISTANCES).shape
   return {
-    model: () => modelOf(new Layers(weights, 1e-7), heads, width / heads),
+    // Eight-bit weights would save a quarter of the time, and move its logits by about one.
+    model: () => modelOf(new Layers(weights, { epsilon: 1e-7, isQuantised: false }), heads, width / heads),
     inputsFor({ ids }) {
       const { length } = ids
       const embeddings = weights.rows('deberta.embeddings.word_embeddings.weight', ids)

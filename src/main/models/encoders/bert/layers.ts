@@ -10,7 +10,7 @@ export class Layers {
 
   constructor(
     private readonly weights: Safetensors,
-    private readonly epsilon: number,
+    private readonly style: { epsilon: number; isQuantised: boolean },
   ) {}
 
   /** The names of the encoder's layers, in order. */
@@ -27,18 +27,23 @@ export class Layers {
   }
 
   normalised(input: string, name: string): string {
-    return this.graph.node('LayerNormalization', [input, ...this.affine(name)], { epsilon: { float: this.epsilon } })
+    return this.graph.node('LayerNormalization', [input, ...this.affine(name)], {
+      epsilon: { float: this.style.epsilon },
+    })
   }
 
-  /** With eight-bit weights. */
   dense(input: string, name: string): string {
     const { graph } = this
+    if (!this.style.isQuantised) {
+      const product = graph.node('com.microsoft.FusedMatMul', [input, this.stored(`${name}.weight`)], { transB: 1 })
+      return graph.node('Add', [product, this.stored(`${name}.bias`)])
+    }
     const { shape, values, scales } = quantise(this.weights.tensor(`${name}.weight`))
     const matrix = [graph.constant(shape, values), graph.constant([scales.length], scales)]
     return graph.node('com.microsoft.DynamicQuantizeMatMul', [input, ...matrix, '', this.stored(`${name}.bias`)])
   }
 
-  /** Of a matrix, at full precision. */
+  /** Of a matrix, and always at full precision. */
   exactDense(input: string, name: string): string {
     return this.graph.node('Gemm', [input, ...this.affine(name)], { transB: 1 })
   }

@@ -1,12 +1,14 @@
 // The few messages of onnx.proto that a model needs. The numbers are that schema's field numbers.
 
-type Field = [number: number, value: number | string | Uint8Array]
-type Values = Float32Array | Int8Array | Uint8Array | Int32Array | BigInt64Array
+/** In pieces, so that the weights are copied once and not at each level of nesting. */
+type Message = Uint8Array[]
+type Field = [number: number, value: number | string | Message]
+type Values = Float32Array | Int8Array | Int32Array | BigInt64Array
 type Attributes = Record<string, number | number[] | { float: number }>
 
 const IR_VERSION = 8
 const OPSETS = { '': 17, 'com.microsoft': 1 }
-const ELEMENT = { float: 1, uint8: 2, int8: 3, int32: 6, int64: 7 }
+const ELEMENT = { float: 1, int8: 3, int32: 6, int64: 7 }
 const ATTRIBUTE = { float: 1, int: 2, ints: 7 }
 const WIRE = { varint: 0, bytes: 2, fixed32: 5 }
 
@@ -23,7 +25,7 @@ export class OnnxGraph {
   constant(shape: number[], values: Values): string {
     const name = this.newName()
     const sizes = shape.map((size): Field => [1, size])
-    this.fields.push([5, message(...sizes, [2, ELEMENT[elementOf(values)]], [8, name], [9, bytesOf(values)])])
+    this.fields.push([5, message(...sizes, [2, ELEMENT[elementOf(values)]], [8, name], [9, [bytesOf(values)]])])
     return name
   }
 
@@ -46,7 +48,7 @@ export class OnnxGraph {
     this.node('Identity', [value], {}, outputName)
     const graph = message(...this.fields, [2, 'graph'], [12, typedValue(outputName, 'float')])
     const opsets = Object.entries(OPSETS).map(([domain, version]): Field => [8, message([1, domain], [2, version])])
-    return message([1, IR_VERSION], [7, graph], ...opsets)
+    return Buffer.concat(message([1, IR_VERSION], [7, graph], ...opsets))
   }
 
   private newName(): string {
@@ -57,29 +59,26 @@ export class OnnxGraph {
 function elementOf(values: Values): keyof typeof ELEMENT {
   if (values instanceof Float32Array) return 'float'
   if (values instanceof Int32Array) return 'int32'
-  if (values instanceof BigInt64Array) return 'int64'
-  return values instanceof Int8Array ? 'int8' : 'uint8'
+  return values instanceof Int8Array ? 'int8' : 'int64'
 }
 
-function typedValue(name: string, element: keyof typeof ELEMENT): Uint8Array {
+function typedValue(name: string, element: keyof typeof ELEMENT): Message {
   return message([1, name], [2, message([1, message([1, ELEMENT[element]])])])
 }
 
-function attribute(name: string, value: Attributes[string]): Uint8Array {
+function attribute(name: string, value: Attributes[string]): Message {
   if (typeof value === 'number') return message([1, name], [3, value], [20, ATTRIBUTE.int])
   if (Array.isArray(value)) return message([1, name], ...value.map((int): Field => [8, int]), [20, ATTRIBUTE.ints])
   const float = [tag(2, WIRE.fixed32), bytesOf(Float32Array.of(value.float))]
-  return Buffer.concat([message([1, name], [20, ATTRIBUTE.float]), ...float])
+  return [...message([1, name], [20, ATTRIBUTE.float]), ...float]
 }
 
-function message(...fields: Field[]): Uint8Array {
-  return Buffer.concat(
-    fields.flatMap(([number, value]) => {
-      if (typeof value === 'number') return [tag(number, WIRE.varint), varint(value)]
-      const bytes = typeof value === 'string' ? Buffer.from(value) : value
-      return [tag(number, WIRE.bytes), varint(bytes.length), bytes]
-    }),
-  )
+function message(...fields: Field[]): Message {
+  return fields.flatMap(([number, value]) => {
+    if (typeof value === 'number') return [tag(number, WIRE.varint), varint(value)]
+    const pieces = typeof value === 'string' ? [Buffer.from(value)] : value
+    return [tag(number, WIRE.bytes), varint(pieces.reduce((sum, { length }) => sum + length, 0)), ...pieces]
+  })
 }
 
 function tag(number: number, wire: number): Uint8Array {
