@@ -1,10 +1,7 @@
-import type { Sentence } from '@shared/report'
 import type { StoredCell } from '@shared/table'
-import type { Excerpt } from '../../evidence/evidence'
-import { judgeByCode } from '../../evidence/verdicts'
+import { describeColumn } from '@shared/table-columns'
 import type { Corpus } from '../../library/corpus'
-import type { PlacedClaim } from '../claims/claims'
-import { judgeClaims } from '../claims/judge'
+import { weighClaims } from '../claims/weigh'
 import type { RunContext } from '../context'
 import { excerptsOf } from '../excerpts'
 import type { Visit } from './fill'
@@ -17,32 +14,29 @@ export async function checkCells(
   corpus: Corpus,
   run: RunContext,
 ): Promise<StoredCell[][]> {
-  const excerpts: Excerpt[] = []
-  const claims = new Map<StoredCell, PlacedClaim>()
-  for (const [index, { snapshotId, columns }] of batch.entries()) {
-    for (const [place, cell] of (cells[index] ?? []).entries()) {
-      if (cell.verdict !== 'unchecked' || cell.value === null) continue
-      const cited = excerptsOf(
-        cell.quotes.map(({ start, end }) => ({ snapshotId, start, end, topic: '' })),
-        corpus,
-      )
-      const sentence: Sentence = {
-        spans: [{ text: cell.value, style: 'plain' }],
-        citations: cited.map((excerpt) => excerpts.push(excerpt)),
-        ...judgeByCode({ text: cell.value, cited, markers: [] }, { texts: [], derivations: [] }),
+  const claims = batch.flatMap(({ snapshotId, columns }, index) =>
+    columns.flatMap((column, place) => {
+      const cell = cells[index]?.[place]
+      if (cell?.verdict !== 'unchecked' || cell.value === null) return []
+      const evidence = cell.quotes.map(({ start, end }) => ({ snapshotId, start, end, topic: '' }))
+      // The question is kept out of the text, or a figure in it would be looked for in the quote.
+      return {
+        cell,
+        text: cell.value,
+        cited: excerptsOf(evidence, corpus),
+        place: `answers: ${describeColumn(column)}`,
       }
-      claims.set(cell, { sentence, place: `column: ${columns[place]?.question}`, lead: null })
-    }
-  }
-  if (claims.size === 0) return cells
+    }),
+  )
+  if (claims.length === 0) return cells
   const branch = run.branch(`check/${batch[0]?.row}`, { agent: 'checker', allowance: UNLIMITED, isDispensable: true })
-  const { judgements } = await judgeClaims(branch, [...claims.values()], excerpts)
+  const weighed = await weighClaims(branch, claims)
   return cells.map((row) =>
     row.map((cell) => {
-      const sentence = claims.get(cell)?.sentence
-      if (!sentence) return cell
-      const { verdict, reason, judge } = judgements.get(sentence) ?? sentence
-      return { ...cell, verdict, reason, judge }
+      const judgement = weighed[claims.findIndex((claim) => claim.cell === cell)]
+      // A cell always asserts something, so a judge that calls it reasoning has not checked it.
+      if (!judgement || judgement.verdict === 'analysis') return cell
+      return { ...cell, verdict: judgement.verdict, reason: judgement.reason, judge: judgement.judge }
     }),
   )
 }

@@ -166,3 +166,24 @@ test('with no model nothing waits, and a cell holds a relevant passage or nothin
   await expect(footnote.start('Naps', { task: tableTask([]), folder })).rejects.toThrow('no table yet')
   await expect(footnote.start('Naps', { task: tableTask(['Age']) })).rejects.toThrow('Choose a folder')
 })
+
+test('feedback changes the proposal, and a model that was set meanwhile is not paid unasked', async () => {
+  const home = makeFolder()
+  const before = openFootnote({ home })
+  const task = { ...tableTask([], true), proposes: true }
+  const { runId } = await before.start('For each: Design, Age', { task, folder: makeFolder(studies(1)) })
+  const columnsAsked = async (footnote) =>
+    openPromptOf(await footnote.watch(runId)).columns.map(({ question }) => question)
+  expect(await columnsAsked(before)).toEqual(['Design', 'Age'])
+
+  const proposal = { json: { columns: [{ question: 'Design', type: 'choice', choices: ['one'] }] } }
+  const model = await startModel(({ role }) => (role === 'columns' ? proposal : undefined))
+  const after = openFootnote({ home, env: model.env })
+  await after.reply(runId)
+  expect([await columnsAsked(after), model.requests.length]).toEqual([['Design', 'Age'], 0])
+  await after.reply(runId, { kind: 'feedback', text: 'Drop the age' })
+  await after.reply(runId)
+  expect(tagged('feedback', model.requests[0])).toEqual(['Drop the age'])
+  const { columns, rows } = tableOf((await after.watch(runId)).table)
+  expect([columns, rows[0].cells[0].value]).toEqual([[{ question: 'Design', type: 'text', choices: [] }], 'trial'])
+})
