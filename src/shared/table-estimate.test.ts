@@ -9,6 +9,7 @@ const workloadAt = (price, costUsd = null) => ({
     { filled: [0], documents: 90, tokens: 90_000 },
     { filled: [], documents: 10, tokens: 10_000 },
   ],
+  unchecked: 0,
   terms: { reader: price, checker: price, cap: { costUsd, tokens: null } },
 })
 const PAID = { input: 1, output: 4 }

@@ -18,6 +18,8 @@ export const workloadSchema = z.object({
   known: columnsSchema,
   /** The readable documents, grouped by which of the `known` columns they have a cell for. */
   groups: z.array(z.object({ filled: z.array(z.int()), documents: z.int(), tokens: z.int() })),
+  /** The values of that table that have yet to be checked. */
+  unchecked: z.int(),
   /** Null without a model. A price is null where it is unknown. */
   terms: z.object({ reader: priceSchema.nullable(), checker: priceSchema.nullable(), cap: capSchema }).nullable(),
 })
@@ -31,7 +33,7 @@ export interface Work {
   estimate: Estimate | null
 }
 
-export function workFor(columns: Column[], { known, groups, terms }: Workload): Work {
+export function workFor(columns: Column[], { known, groups, unchecked, terms }: Workload): Work {
   const places = columns.map((column) => known.findIndex((other) => isSameColumn(column, other)))
   const work = { cells: 0, documents: 0, tokens: 0 }
   for (const { filled, documents, tokens } of groups) {
@@ -42,14 +44,14 @@ export function workFor(columns: Column[], { known, groups, terms }: Workload): 
     work.tokens += tokens
   }
   const { cells, documents } = work
-  if (terms === null || cells === 0) return { cells, documents, estimate: null }
+  if (terms === null || cells + unchecked === 0) return { cells, documents, estimate: null }
 
   const { reader, checker, cap } = terms
   const reading = {
     input: work.tokens + documents * TOKENS.call + cells * TOKENS.column,
     output: cells * TOKENS.answer,
   }
-  const checking = { input: cells * TOKENS.check, output: cells * TOKENS.verdict }
+  const checking = { input: (cells + unchecked) * TOKENS.check, output: (cells + unchecked) * TOKENS.verdict }
   const rangeOf = (input: number, output: number): [number, number] => [
     (input + output) * SPREAD.least,
     input * SPREAD.most + output * SPREAD.mostOutput,

@@ -3,6 +3,7 @@ import { reachesOut } from '@shared/depth'
 import { UserError } from '@shared/errors'
 import { countOf, shorten } from '@shared/words'
 import { NOT_YET_INDEXED, skipped } from '../library/file-problems'
+import type { Wait } from '../library/indexing/folders'
 import type { Source } from '../store/sources'
 import { urlsIn } from '../web/urls'
 import type { Branch, RunContext, StepHandle } from './context'
@@ -23,11 +24,18 @@ export async function readAdded(run: RunContext): Promise<void> {
   conclude(step, sources, (count) => `Saved a copy of ${countOf(count, 'added file')}`)
 }
 
-export async function readFolder(folder: string, run: RunContext, branch: Branch): Promise<void> {
+/** Without `patienceMs`, it waits only so long for a folder that is still being indexed. */
+export async function readFolder(
+  folder: string,
+  run: RunContext,
+  branch: Branch,
+  patienceMs?: Wait['patienceMs'],
+): Promise<void> {
   const step = branch.step('folder', `Reading the folder “${basename(folder)}”`)
   const sources = await run.library.readFolder(folder, {
     signal: run.signal,
     picked: run.input.picked,
+    ...(patienceMs && { patienceMs }),
     onProgress: ({ done, total }) => step.progress(done, total),
   })
   const itself = sources.find(({ source }) => source === folder)

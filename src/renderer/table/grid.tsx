@@ -77,6 +77,7 @@ export function Grid({ table, rows, active, arrangement, onArrange, ...on }: Gri
         ref={list}
         scrollerRef={(element) => (scroller.current = element)}
         className={styles.scroller}
+        style={{ position: 'absolute', inset: 0 }}
         tabIndex={-1}
         data={rows}
         context={{

@@ -9,9 +9,9 @@ import { candidatesIn } from '../../library/quote-candidates'
 import type { StoredPassage } from '../../store/passages'
 import type { RunContext } from '../context'
 import { statingSentences } from './cues'
-import type { Visit } from './fill'
 import { asksForFigure, hasFigure, hasFigureBy, hasPhrase, isHeadedBy, opensWith, subjectOf } from './mentions'
 import { quoteAt } from './values'
+import type { Visit } from './visits'
 
 const CANDIDATES = 6
 

@@ -1,11 +1,26 @@
 import type { StoredCell } from '@shared/table'
 import { describeColumn } from '@shared/table-columns'
+import { layoutIn } from '@shared/table-view'
 import type { Corpus } from '../../library/corpus'
 import { weighClaims } from '../claims/weigh'
 import type { RunContext } from '../context'
 import { excerptsOf } from '../excerpts'
-import type { Visit } from './fill'
-import { UNLIMITED } from './state'
+import { type TableState, type TableUpdate, UNLIMITED } from './state'
+import { batchesOf, filledEvent, type Visit, visitsOf } from './visits'
+
+/** Checks the values that an earlier run had to leave unchecked, without reading their documents again. */
+export async function checkEarlier({ usesModel }: TableState, run: RunContext): Promise<TableUpdate> {
+  const layout = layoutIn(run.view().table)
+  if (!layout || !usesModel) return {}
+  const corpus = run.corpus()
+  for (const batch of batchesOf(visitsOf(layout, (cell) => cell?.verdict === 'unchecked'))) {
+    const cells = batch.map(({ row, columns }) =>
+      columns.flatMap((column) => layout.rows[row]?.cells[layout.columns.indexOf(column)] ?? []),
+    )
+    run.announce(filledEvent(batch, await checkCells(batch, cells, corpus, run), layout.columns))
+  }
+  return {}
+}
 
 /** Gives each of a batch's values its verdict. `cells` has a list for each visit. */
 export async function checkCells(
@@ -29,7 +44,11 @@ export async function checkCells(
     }),
   )
   if (claims.length === 0) return cells
-  const branch = run.branch(`check/${batch[0]?.row}`, { agent: 'checker', allowance: UNLIMITED, isDispensable: true })
+  const branch = run.branch(`check/${batch[0]?.row}/${batch[0]?.columns[0]?.question}`, {
+    agent: 'checker',
+    allowance: UNLIMITED,
+    isDispensable: true,
+  })
   const weighed = await weighClaims(branch, claims)
   return cells.map((row) =>
     row.map((cell) => {

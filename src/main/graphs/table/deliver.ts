@@ -2,17 +2,16 @@ import { notesOnGaps } from '@shared/table-report'
 import { tableOf } from '@shared/table-view'
 import { countOf } from '@shared/words'
 import type { RunContext } from '../context'
-import { givenSources, notesOnIndexing, notesOnSearch } from '../given-sources'
+import { givenSources, notesOnSearch } from '../given-sources'
 import type { TableState, TableUpdate } from './state'
 
 export function deliver(_: TableState, run: RunContext): TableUpdate {
   const table = tableOf(run.view().table)
   const sources = givenSources(run)
   const unchecked = table?.rows.flatMap(({ cells }) => cells.filter(({ verdict }) => verdict === 'unchecked')).length
-  const missed = [
-    ...notesOnIndexing(sources),
-    ...(unchecked ? [`${countOf(unchecked, 'value')} could not be checked against the quote.`] : []),
-  ]
+  const missed = unchecked
+    ? [`${countOf(unchecked, 'value')} could not be checked. Updating the table tries again.`]
+    : []
   run.announce({ type: 'table-finished', notes: [...missed, ...notesOnSearch(sources, run)] })
   return { shortfalls: [...missed, ...(table ? notesOnGaps(table) : [])] }
 }

@@ -1,7 +1,6 @@
 import pLimit from 'p-limit'
 import { messageOf } from '@shared/errors'
-import { emptyCell, type StoredCell, type TableLayout } from '@shared/table'
-import type { Column } from '@shared/table-columns'
+import { emptyCell, type StoredCell } from '@shared/table'
 import { layoutIn, tableOf } from '@shared/table-view'
 import { countOf } from '@shared/words'
 import type { Corpus } from '../../library/corpus'
@@ -13,21 +12,13 @@ import { passageFinder } from './best-passage'
 import { checkCells } from './check'
 import { CAPPED, readDocument } from './read'
 import type { TableState, TableUpdate } from './state'
+import { batchesOf, filledEvent, type Visit, visitsOf } from './visits'
 
-/** A batch's documents are read at once, its values are checked together, and its cells are one event. */
-const BATCH = { documents: 4, cells: 24 }
 const BATCHES_AT_ONCE = 2
 /** After this many in a row, the fault is not with the documents. */
 const MOST_FAILED_BATCHES = 4
 
 const GAVE_UP = 'The run gave up after a string of failures.'
-
-/** One document, and the columns that it has no cell for. */
-export interface Visit {
-  row: number
-  snapshotId: string
-  columns: Column[]
-}
 
 /**
  * One step for any number of documents. A resumed one skips the batches whose cells are stored, and finds the calls of
@@ -37,8 +28,9 @@ export async function fill({ usesModel }: TableState, run: RunContext): Promise<
   const log = run.view().table
   const [layout, table] = [layoutIn(log), tableOf(log)]
   if (!layout || !table) throw new Error('The table has not been laid out.')
-  const visits = visitsOf(layout)
+  const visits = visitsOf(layout, (cell) => cell === null)
   if (visits.length === 0) return {}
+  const { columns } = layout
   const isLeft = ({ row }: Visit): boolean =>
     table.rows[row]?.cells.some((cell) => (cell.original ?? cell).state === 'pending') ?? false
 
@@ -49,16 +41,11 @@ export async function fill({ usesModel }: TableState, run: RunContext): Promise<
   let failures = 0
   let halt: string | null = null
 
-  async function fillBatch(batch: Visit[], layout: TableLayout): Promise<void> {
+  async function fillBatch(batch: Visit[]): Promise<void> {
     run.signal.throwIfAborted()
     const reason = halt
     const cells = reason === null ? await cellsOf(batch, visit, corpus, run) : batch.map((one) => unfilled(one, reason))
-    run.announce({
-      type: 'cells-filled',
-      cells: batch.flatMap(({ row, columns }, index) =>
-        columns.map((column, place) => ({ row, column: layout.columns.indexOf(column), cell: cells[index]![place]! })),
-      ),
-    })
+    run.announce(filledEvent(batch, cells, columns))
     step.progress((done += batch.length), visits.length)
     const gaps = cells.flat().filter(({ state }) => state === 'unfilled')
     failures = gaps.length === cells.flat().length ? failures + 1 : 0
@@ -67,28 +54,9 @@ export async function fill({ usesModel }: TableState, run: RunContext): Promise<
   }
 
   const batches = batchesOf(visits).filter((batch) => batch.some(isLeft))
-  await pLimit(BATCHES_AT_ONCE).map(batches, (batch) => fillBatch(batch, layout))
+  await pLimit(BATCHES_AT_ONCE).map(batches, fillBatch)
   step.done(`Went through ${countOf(visits.length, 'document')}`)
   return {}
-}
-
-function visitsOf({ rows, columns }: TableLayout): Visit[] {
-  return rows.flatMap(({ document, cells }, row) => {
-    const missing = columns.filter((_, index) => cells[index] === null)
-    return document && missing.length > 0 ? { row, snapshotId: document.snapshotId, columns: missing } : []
-  })
-}
-
-/** From the layout alone, so that a resumed run makes the same ones. */
-function batchesOf(visits: Visit[]): Visit[][] {
-  const batches: Visit[][] = []
-  for (const visit of visits) {
-    const last = batches.at(-1) ?? []
-    const cells = [...last, visit].flatMap(({ columns }) => columns).length
-    if (last.length > 0 && last.length < BATCH.documents && cells <= BATCH.cells) last.push(visit)
-    else batches.push([visit])
-  }
-  return batches
 }
 
 async function cellsOf(

@@ -2,6 +2,7 @@ import { type BaseCheckpointSaver, END, START, StateGraph } from '@langchain/lan
 import type { RunView } from '@shared/run-view'
 import { describeSize, tableOf } from '@shared/table-view'
 import { type GraphDefinition, NO_CONTEXT, type RunnableGraph, withRun } from '../graph'
+import { checkEarlier } from './check'
 import { deliver } from './deliver'
 import { fill } from './fill'
 import { layOut } from './layout'
@@ -18,6 +19,7 @@ function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
     .addNode('proposeColumns', withRun(proposeColumns))
     .addNode('reviewColumns', withRun(reviewColumns))
     .addNode('layOut', withRun(layOut))
+    .addNode('checkEarlier', withRun(checkEarlier))
     .addNode('fill', withRun(fill))
     .addNode('deliver', withRun(deliver))
 
@@ -28,7 +30,8 @@ function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
       'layOut',
       'proposeColumns',
     ])
-    .addEdge('layOut', 'fill')
+    .addEdge('layOut', 'checkEarlier')
+    .addEdge('checkEarlier', 'fill')
     .addEdge('fill', 'deliver')
     .addEdge('deliver', END)
     .compile({ checkpointer })

@@ -12,9 +12,9 @@ import type { Branch, RunContext } from '../context'
 import { Desk } from '../desk'
 import { asData, askForJson, attributes, roomInQuestion, SOURCES_ARE_DATA } from '../prompting'
 import { statingPassages } from './cues'
-import type { Visit } from './fill'
 import { UNLIMITED } from './state'
 import { cellOf } from './values'
+import type { Visit } from './visits'
 
 export const CAPPED = 'The run reached its cap.'
 

@@ -32,7 +32,8 @@ function workloadOf(run: RunContext): Workload {
   const known = earlierTable(run)?.columns ?? []
   const corpus = run.corpus()
   const groups = new Map<string, Workload['groups'][number]>()
-  for (const { document, cells } of layoutOf(known, run.hasModel, run).rows) {
+  const { rows } = layoutOf(known, run.hasModel, run)
+  for (const { document, cells } of rows) {
     if (!document) continue
     const filled = cells.flatMap((cell, index) => (cell ? index : []))
     const group = groups.get(filled.join()) ?? { filled, documents: 0, tokens: 0 }
@@ -41,5 +42,6 @@ function workloadOf(run: RunContext): Workload {
     groups.set(filled.join(), group)
   }
   const terms = prices && estimate && { reader: prices.reader, checker: prices.writer, cap: estimate.cap }
-  return { known, groups: [...groups.values()], terms }
+  const unchecked = rows.flatMap(({ cells }) => cells.filter((cell) => cell?.verdict === 'unchecked')).length
+  return { known, groups: [...groups.values()], unchecked, terms }
 }

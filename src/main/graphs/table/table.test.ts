@@ -105,7 +105,7 @@ test('every document gets a row, and a later run fills only what is new, keeping
 
 test('a failed document, a bad answer and the cap leave cells unfilled, which a later run fills', async () => {
   const { model, tabulate } = await setUp(studies(20), ({ role, text }) => {
-    if (role !== 'cells') return undefined
+    if (role !== 'cells') return text.includes('study-005') ? { json: { verdicts: [] } } : undefined
     if (text.includes('study-001')) return { text: 'I would rather not.' }
     const odd = { 'study-002': [2, 999], 'study-003': [2, 'plenty'], 'study-004': [77, '408'] }
     const [sentence, value] = Object.entries(odd).find(([name]) => text.includes(name))?.[1] ?? []
@@ -118,7 +118,7 @@ test('a failed document, a bad answer and the cap leave cells unfilled, which a 
     { state: 'answered', value: '999', verdict: 'unsupported', judge: 'code' },
     { state: 'unfilled', reason: expect.stringContaining('“plenty”') },
     { state: 'answered', verdict: 'uncited', quotes: [] },
-    { state: 'answered', number: 505 },
+    { state: 'answered', number: 505, verdict: 'unchecked' },
   ])
   expect(cells.at(-1)).toMatchObject({ state: 'unfilled', reason: 'The run reached its cap.' })
   expect(capped.view.status).toBe('partial')
@@ -127,7 +127,7 @@ test('a failed document, a bad answer and the cap leave cells unfilled, which a 
   model.script = () => undefined
   model.requests.length = 0
   const rest = await tabulate([], { threadId: capped.threadId })
-  expect(rest.view.status).toBe('completed')
+  expect([rest.view.status, rest.table.rows[4].cells[0].verdict]).toEqual(['completed', 'supported'])
   expect(model.count('cells')).toBe(cells.filter(({ state }) => state === 'unfilled').length)
 })
 
