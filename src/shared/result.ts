@@ -16,7 +16,9 @@ const claimSchema = z.object({
   /** Only where the sentence is doubted. */
   reason: z.string().optional(),
   judge: sentenceSchema.shape.judge,
-  citations: z.array(citationSchema.pick({ source: true, title: true, page: true, locator: true, quote: true })),
+  citations: z.array(
+    citationSchema.pick({ source: true, title: true, page: true, locator: true, quote: true, retracted: true }),
+  ),
 })
 type Claim = z.infer<typeof claimSchema>
 
@@ -79,7 +81,7 @@ function claimsOf(report: Report): Claim[] {
     if (sentence.verdict === null) return []
     const citations = sentence.citations
       .flatMap((number) => report.citations[number - 1] ?? [])
-      .map(({ source, title, page, locator, quote }) => ({ source, title, page, locator, quote }))
+      .map(({ source, title, page, locator, quote, retracted }) => ({ source, title, page, locator, quote, retracted }))
     const { verdict, reason, judge } = sentence
     return [{ text: textOf(sentence), verdict, reason: reason ?? undefined, judge, citations }]
   })

@@ -22,6 +22,10 @@ function confidenceOf(
     sentences.some(({ verdict }) => verdicts.includes(verdict))
   if (has('unsupported', 'uncited') || sources === 0) return { level: 'low', sources }
   const isBorneOut = has('supported', 'quoted') && !has('partly', 'unchecked')
+  if (cited.some(({ retracted }) => retracted)) {
+    const sound = new Set(cited.filter(({ retracted }) => !retracted).map(familyOf)).size
+    return { level: isBorneOut && sound > 1 ? 'medium' : 'low', sources }
+  }
   if (sources === 1) return { level: isBorneOut ? 'medium' : 'low', sources }
   return { level: isBorneOut ? 'high' : 'medium', sources }
 }

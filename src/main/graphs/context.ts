@@ -77,6 +77,10 @@ export interface ThreadMemory {
   fetched(): Source[]
   /** Whether any run of it, this one too, has read the user's files or a tool's result. */
   holdsPrivateText(): boolean
+  /** Whether the latest brief that the user approved, in this run too, lets their documents inform web requests. */
+  sharesDocuments(): boolean
+  /** The DOIs that its searches, this run's too, found marked as retracted. */
+  retractedInSearches(): string[]
 }
 
 /** All that a node can reach. */

@@ -25,5 +25,5 @@ export function excerptsCitedIn({ citations }: Pick<Draft, 'citations'>, corpus:
   return excerptsOf(
     citations.map(({ snapshotId, start, end }) => ({ snapshotId, start, end, topic: '' })),
     corpus,
-  )
+  ).map((excerpt, index) => ({ ...excerpt, retracted: citations[index]?.retracted }))
 }

@@ -1,6 +1,8 @@
 import { isFinished, type RunView } from '@shared/run-view'
 import type { ThreadMemory } from '../graphs/context'
+import { retractedInThread } from '../store/calls'
 import type { Database } from '../store/database'
+import { sharesDocuments } from '../store/events'
 import { type Run, runsOfThread } from '../store/runs'
 import { fetchedInThread, threadHoldsPrivateText } from '../store/sources'
 import type { EventLog } from './event-log'
@@ -51,5 +53,7 @@ export function threadMemory(db: Database, log: EventLog, threadId: string, runI
     latestTable: () => latestTableAmong(earlier(), log)?.view ?? null,
     fetched: () => fetchedInThread(db, threadId),
     holdsPrivateText: () => threadHoldsPrivateText(db, threadId),
+    sharesDocuments: () => sharesDocuments(db, threadId),
+    retractedInSearches: () => retractedInThread(db, threadId),
   }
 }

@@ -45,6 +45,13 @@ export function journalTextOf(db: Database, runId: string): string {
   return z.array(z.string()).parse(texts).join('\n')
 }
 
+/** The DOIs that any search of the thread found marked as retracted. */
+export function retractedInThread(db: Database, threadId: string): string[] {
+  const query = `SELECT DISTINCT value FROM runs JOIN calls ON run_id = runs.id, json_each(result, '$.retracted')
+                 WHERE thread_id = ? AND kind = 'search'`
+  return z.array(z.string()).parse(db.prepare(query).pluck().all(threadId))
+}
+
 export function deleteCalls(db: Database, runId: string): void {
   db.prepare('DELETE FROM calls WHERE run_id = ?').run(runId)
 }

@@ -38,7 +38,7 @@ test('neither a correction nor the notice of a retraction is a retracted work', 
 
 test('a limit sent as HTML is no answer, and Crossref is then left alone', async () => {
   const { lookUp, server } = await setUp({ [crossrefPath('10.5555/a')]: { status: 429, body: '<html>Slow</html>' } })
-  const limited = { state: 'unasked', reason: 'Crossref asked for fewer requests.' }
+  const limited = { state: 'unasked', reason: 'Crossref asked for fewer requests.', hasFailed: true }
   expect([await lookUp('10.5555/a'), await lookUp('10.5555/b')]).toEqual([limited, limited])
   expect(server.requests).toHaveLength(1)
 })

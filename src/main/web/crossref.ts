@@ -46,7 +46,8 @@ export class Crossref {
     const registration = await this.get(`${path}/agency`, signal)
     if (typeof registration !== 'string') return registration ?? { state: 'unknown' }
     const agency = agencyIn(registration)
-    return unasked(agency ? `The DOI is registered with ${agency}, and Crossref has no record of it.` : UNREADABLE)
+    if (agency === null) return unasked(UNREADABLE)
+    return { state: 'unasked', reason: `The DOI is registered with ${agency}, and Crossref has no record of it.` }
   }
 
   /** Null where there is no such record. */
@@ -93,5 +94,5 @@ function rateNamedIn(incoming: Incoming): Rate | null {
 }
 
 function unasked(reason: string): Unasked {
-  return { state: 'unasked', reason }
+  return { state: 'unasked', reason, hasFailed: true }
 }

@@ -41,6 +41,7 @@ export function resultsFrom(engine: string, hits: readonly Hit[]): SearchResult[
       authors: (hit.authors ?? []).slice(0, MOST_AUTHORS).flatMap((name) => plainText(name, LONGEST_TITLE) || []),
       published: isoDateOf(hit.published ?? ''),
       doi: doiIn(hit.doi ?? url.href.replace(/^(?!https?:\/\/(?:dx\.)?doi\.org\/).*/, '')),
+      ...(hit.isRetracted && { isRetracted: true }),
     }
   })
 }
@@ -59,6 +60,7 @@ export function mergeDuplicates(results: readonly SearchResult[], { byTitle }: {
     first.fullTextUrl ??= result.fullTextUrl
     first.published ??= result.published
     first.doi ??= result.doi
+    if (result.isRetracted) first.isRetracted = true
     if (first.authors.length === 0) first.authors = result.authors
   }
   return merged

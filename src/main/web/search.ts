@@ -30,7 +30,11 @@ export async function search(lineup: Entrant[], text: string, kind: SearchKind, 
   const { results, failures } = isScholarly
     ? await askTogether(scholarly, query, true, ask)
     : await askWeb(inRole('web'), inRole('reference'), query, ask)
-  return { results: mergeDuplicates(results, { byTitle: isScholarly }).slice(0, MOST_RESULTS), failures }
+  // Merged first, so that a retracted paper does not get in through an engine that does not mark it.
+  const merged = mergeDuplicates(results, { byTitle: isScholarly })
+  const retracted = merged.flatMap(({ doi, isRetracted }) => (isRetracted && doi) || [])
+  const sound = merged.filter(({ isRetracted }) => !isRetracted)
+  return { results: sound.slice(0, MOST_RESULTS), failures, ...(retracted.length > 0 && { retracted }) }
 }
 
 async function askWeb(web: Entrant[], reference: Entrant[], query: string, ask: Ask): Promise<SearchOutcome> {

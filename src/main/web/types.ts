@@ -17,6 +17,7 @@ export const searchResultSchema = z.object({
   /** An ISO date, or a year. */
   published: z.string().nullable(),
   doi: z.string().nullable(),
+  isRetracted: z.boolean().optional(),
 })
 export type SearchResult = z.infer<typeof searchResultSchema>
 
@@ -32,6 +33,8 @@ export type SearchFailure = z.infer<typeof searchFailureSchema>
 export const searchOutcomeSchema = z.object({
   results: z.array(searchResultSchema),
   failures: z.array(searchFailureSchema),
+  /** The DOIs of the papers that were left out because an engine marks them as retracted. */
+  retracted: z.array(z.string()).optional(),
 })
 export type SearchOutcome = z.infer<typeof searchOutcomeSchema>
 
@@ -57,11 +60,14 @@ const workSchema = z.object({
 })
 export type Work = z.infer<typeof workSchema>
 
-/** `unknown` is a DOI that no agency has registered. `unasked` says nothing about the DOI, for or against. */
+/**
+ * `unknown` is a DOI that no agency has registered. `unasked` says nothing about the DOI, for or against:
+ * Crossref may be switched off, or not the DOI's agency, or else it `hasFailed`.
+ */
 export const doiOutcomeSchema = z.discriminatedUnion('state', [
   z.object({ state: z.literal('found'), work: workSchema }),
   z.object({ state: z.literal('unknown') }),
-  z.object({ state: z.literal('unasked'), reason: z.string() }),
+  z.object({ state: z.literal('unasked'), reason: z.string(), hasFailed: z.boolean().optional() }),
 ])
 export type DoiOutcome = z.infer<typeof doiOutcomeSchema>
 

@@ -4,6 +4,7 @@ import { type BibliographyEntry, bibliographyOf, locatorOf } from '@shared/repor
 import { siteNameOf } from '../source/site-name'
 import styles from './appendix.module.css'
 import { CitationButton } from './citation-button'
+import { RetractedLabel } from './retracted-label'
 
 /** A source that is cited more often lists only its numbers. */
 const MAX_LABELLED = 6
@@ -18,12 +19,14 @@ export const Bibliography = memo(function Bibliography({ citations }: { citation
             <div>
               <cite dir="auto">{entry.title}</cite>
               <p title={entry.source}>{describeOrigin(entry)}</p>
+              {entry.citations[0]?.retracted && <RetractedLabel retraction={entry.citations[0].retracted} />}
             </div>
             <div className={styles.passages}>
               {entry.citations.map((citation) => (
                 <CitationButton
                   key={citation.number}
                   citation={citation}
+                  isBare
                   label={isBrief(entry) ? (locatorOf(citation) ?? undefined) : undefined}
                 />
               ))}

@@ -15,9 +15,11 @@ interface CitationButtonProps {
   citation: Citation
   /** Words beside the number, which open the source too. */
   label?: string
+  /** A retraction is named beside it already. */
+  isBare?: boolean
 }
 
-export function CitationButton({ citation, label }: CitationButtonProps): ReactElement {
+export function CitationButton({ citation, label, isBare = false }: CitationButtonProps): ReactElement {
   const { draftId, open } = use(ReportContext)
   const isOpen = useIsShown(draftId, citation.number - 1)
   const place = placeOf(citation)
@@ -28,13 +30,15 @@ export function CitationButton({ citation, label }: CitationButtonProps): ReactE
     <button
       type="button"
       className={styles.citation}
-      aria-label={`Citation ${citation.number}: ${spoken}`}
+      aria-label={`Citation ${citation.number}: ${spoken}${citation.retracted ? ', retracted' : ''}`}
       aria-current={isOpen}
+      data-retracted={citation.retracted && true}
       data-citation={citation.number}
       onClick={(event) => open(citation, event.currentTarget)}
     >
       <span className={styles.number}>{citation.number}</span>
       {label !== undefined && <span className={styles.label}> {label}</span>}
+      {citation.retracted && !isBare && <span className={styles.retracted}> retracted</span>}
     </button>
   )
 }

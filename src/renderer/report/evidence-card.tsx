@@ -4,6 +4,7 @@ import { shorten } from '@shared/words'
 import { placeOf } from './citation-button'
 import styles from './evidence-card.module.css'
 import { sentenceIndexAt } from './places'
+import { RetractedLabel } from './retracted-label'
 import { useAttention } from './use-attention'
 import { VerdictNote } from './verdict-note'
 
@@ -44,6 +45,7 @@ export function EvidenceCard({ text, sentences, citations }: EvidenceCardProps):
             <cite>{citation.title}</cite>
           </p>
           <p>{placeOf(citation)}</p>
+          {citation.retracted && <RetractedLabel retraction={citation.retracted} />}
         </div>
       )}
       {isShown && sentence && <VerdictNote sentence={sentence} />}

@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react'
 import { detailsOf, isAddress, isFile, isToolResult, locatorOf } from '@shared/report-reading'
+import { describeRetraction } from '@shared/retraction'
 import type { Snapshot } from '@shared/snapshot'
 import { Notice } from '../ui/notice'
 import { OpenOriginal } from './open-original'
@@ -19,7 +20,7 @@ interface SourceHeaderProps {
 }
 
 export function SourceHeader({ excerpt, snapshot, failure, children }: SourceHeaderProps): ReactElement {
-  const { source, name, snapshotId, isSnippet } = excerpt
+  const { source, name, snapshotId, isSnippet, retracted } = excerpt
   const title = excerpt.title === name && !isToolResult(source) ? (snapshot?.title ?? name) : excerpt.title
   // A snippet gets a notice of its own.
   const about = [name !== title && name, detailsOf({ ...excerpt, isSnippet: false })].filter(Boolean).join(' · ')
@@ -35,6 +36,7 @@ export function SourceHeader({ excerpt, snapshot, failure, children }: SourceHea
         {isAddress(source) && <OpenOriginal url={source} />}
       </div>
       {isFile(source) && <OriginalNotice source={source} snapshotId={snapshotId} />}
+      {retracted && <Notice tone="warning">{describeRetraction(retracted)}. Do not rely on this work.</Notice>}
       {isSnippet && (
         <Notice tone="info">This is only a search snippet or abstract. The source itself was not read.</Notice>
       )}

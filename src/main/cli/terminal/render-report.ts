@@ -13,6 +13,7 @@ import {
   standingOf,
   summariseCoverage,
 } from '@shared/report-reading'
+import { describeRetraction } from '@shared/retraction'
 import { countOf, shorten } from '@shared/words'
 import { oneLine, placeOf, printable, type Screen, type Style, wrap } from './text'
 
@@ -119,7 +120,9 @@ function renderSources(report: Report, screen: Screen): string[] {
     const about = details === '' ? [] : [wrap(screen.paint('dim', oneLine(details)), screen.width, '  ')]
     // Never wrapped, so that it can be copied whole.
     const address = isPage ? [`  ${oneLine(source)}`] : []
-    return [wrap(oneLine(title), screen.width), ...about, ...address, ...passages].join('\n')
+    const retracted = citations[0]?.retracted
+    const warning = retracted ? [screen.paint('red', `  ⚠ ${describeRetraction(retracted)}`)] : []
+    return [wrap(oneLine(title), screen.width), ...warning, ...about, ...address, ...passages].join('\n')
   })
   return entries.length === 0 ? [] : [screen.paint(['bold', 'underline'], 'Sources'), entries.join('\n')]
 }

@@ -47,7 +47,9 @@ function keyFor({ authors, published, title }: Work): string {
   return author === '' ? `${first || 'source'}${year}${second}` : `${author}${year}${first}`
 }
 
-function entryOf(key: string, { authors, title, published, doi, url, file, isSnippet, isToolResult }: Work): string {
+function entryOf(key: string, work: Work): string {
+  const { authors, title, published, doi, url, file, isSnippet, isToolResult, retraction } = work
+  const kind = isToolResult ? 'Result of an MCP tool' : isSnippet && 'Search snippet or abstract only'
   const fields = {
     author: authors.map(nameOf).join(' and '),
     // The second braces keep its capitals.
@@ -56,7 +58,7 @@ function entryOf(key: string, { authors, title, published, doi, url, file, isSni
     doi: doi && verbatim(doi),
     url: url && verbatim(url),
     howpublished: file && `File: ${toLatex(file)}`,
-    note: isToolResult ? 'Result of an MCP tool' : isSnippet && 'Search snippet or abstract only',
+    note: [retraction, kind].filter(Boolean).join('. '),
   }
   const lines = Object.entries(fields).flatMap(([name, value]) => (value ? `${name} = {${value}}` : []))
   const month = MONTHS[Number(/^\d{4}-(\d\d)/.exec(published ?? '')?.[1]) - 1]

@@ -1,6 +1,6 @@
 import type { Block, Citation } from '@shared/report'
 import { contextBeside, describeConfidence } from '@shared/report-reading'
-import { type Citing, labelsOf, passagesOf, proseOf } from './prose'
+import { type Citing, labelsOf, passagesOf, proseOf, retractionIn } from './prose'
 import { tableOf } from './table'
 import { isolated, oneLine, words } from './text'
 import type { Inline, Part } from './types'
@@ -40,5 +40,6 @@ function quoteOf({ sentences, context }: Block & { type: 'quote' }, citing: Citi
   // Its credit is already an author-date citation.
   const spoken = citing.style === 'numbered' ? sentences : sentences.map((sentence) => ({ ...sentence, citations: [] }))
   const credit = [words('— '), ...labelsOf(passages, citing), words(place === null ? '' : ` (${isolated(place)})`)]
+  if (spoken !== sentences) credit.push(...retractionIn(passages).flatMap((flag) => [words(' '), flag]))
   return { type: 'quote', content: proseOf(spoken, citing), credit: passages.length === 0 ? [] : credit }
 }

@@ -28,8 +28,15 @@ function sentenceOf(sentence: Sentence, citing: Citing): Inline[] {
   const remarks: Inline[] = [
     ...(sentence.calculations ?? []).map((sum) => ({ type: 'aside' as const, text: `(= ${oneLine(sum)})` })),
     ...(flag ? [flag] : []),
+    ...retractionIn(passagesOf([sentence], citing)),
   ]
   return [...cited(text, passagesOf([sentence], citing), citing), ...remarks.flatMap((remark) => [words(' '), remark])]
+}
+
+export function retractionIn(passages: Passage[]): Flag[] {
+  const work = passages.find((passage) => passage.work.retraction !== null)?.work
+  if (!work) return []
+  return [{ type: 'flag', text: '⚠ retracted source', reason: `${work.label}: ${work.retraction}.`, isAccepted: false }]
 }
 
 /** Numbers follow the full stop, and authors and dates stand before it. */

@@ -86,4 +86,6 @@ export interface Work {
   isSnippet: boolean
   isToolResult: boolean
   citationKey: string | null
+  /** "Retracted in 2022". */
+  retraction: string | null
 }

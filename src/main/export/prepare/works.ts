@@ -1,5 +1,6 @@
 import type { Citation } from '@shared/report'
 import { bibliographyOf, isAddress, isToolResult } from '@shared/report-reading'
+import { describeRetraction } from '@shared/retraction'
 import { shorten } from '@shared/words'
 import { fullNames, parseName, shortNames } from './names'
 import { isolated, oneLine, words } from './text'
@@ -37,7 +38,8 @@ export function worksOf(citations: Citation[]): Map<string, Work> {
   )
 }
 
-function detailsOf({ source, name, title, authors, published, doi, isSnippet, citationKey }: Citation): Unlabelled {
+function detailsOf(citation: Citation): Unlabelled {
+  const { source, name, title, authors, published, doi, isSnippet, citationKey, retracted } = citation
   const url = isAddress(source) ? (URL.parse(source)?.href ?? null) : null
   return {
     title: oneLine(title).trim() || oneLine(name),
@@ -52,6 +54,7 @@ function detailsOf({ source, name, title, authors, published, doi, isSnippet, ci
     isSnippet,
     isToolResult: isToolResult(source),
     citationKey,
+    retraction: retracted ? describeRetraction(retracted) : null,
   }
 }
 
@@ -92,6 +95,7 @@ export function referenceOf(work: Work): Inline[] {
   return [
     ...opening,
     ...links,
+    ...(work.retraction === null ? [] : [words(' '), words(`${work.retraction}.`, 'strong')]),
     ...remarks.flatMap((text): Inline[] => (text ? [words(' '), { type: 'aside', text }] : [])),
   ]
 }

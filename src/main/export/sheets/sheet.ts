@@ -47,7 +47,7 @@ export function sheetOfClaims({ blocks, citations }: Report): Sheet {
     .filter(({ verdict }) => verdict !== null)
     .map((sentence) => {
       const cited = sentence.citations.flatMap((number) => citations[number - 1] ?? [])
-      const names = cited.map(({ name }) => name).join('; ') || null
+      const names = cited.map(({ name, retracted }) => (retracted ? `${name} (retracted)` : name)).join('; ') || null
       return [textOf(sentence), describeVerdict(sentence), names, placesOf(cited), quotesOf(cited), sentence.reason]
     })
   return cleaned({ columns: Object.entries(widths).map(([heading, width]) => ({ heading, width })), rows })

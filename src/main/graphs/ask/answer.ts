@@ -5,6 +5,7 @@ import { publish } from '../../evidence/manuscript'
 import { checkDraft } from '../claims/check-draft'
 import type { RunContext } from '../context'
 import { coverageOf } from '../coverage'
+import { flagRetractions } from '../retractions'
 import { leftInAll } from '../spend'
 import { readTranscript } from './agent'
 import { premisesOf } from './memory'
@@ -13,7 +14,10 @@ import { answerWithoutModel } from './without-model'
 
 /** Checks the answer as a report is checked, and closes the turn with its summary. */
 export async function answer(state: AskState, run: RunContext): Promise<AskUpdate> {
-  const { draft, shortfalls } = state.answer ? await checked(state, state.answer, run) : await answerWithoutModel(run)
+  const { draft: written, shortfalls } = state.answer
+    ? await checked(state, state.answer, run)
+    : await answerWithoutModel(run)
+  const { draft, notes } = await flagRetractions(written, run)
   const toolCalls = callsOf(state).map(({ name, arguments: input }, index) => ({
     tool: name,
     input: shorten(input, 1_000),
@@ -30,7 +34,7 @@ export async function answer(state: AskState, run: RunContext): Promise<AskUpdat
       title: shorten(run.input.question, 160),
       writtenBy: state.answer?.model ?? null,
       draftNumber: null,
-      notes: [...state.shortfalls, ...shortfalls, ...state.notes],
+      notes: [...notes, ...state.shortfalls, ...shortfalls, ...state.notes],
       coverage: coverageOf(run.corpus().sources, draft.citations),
     },
   })

@@ -5,7 +5,10 @@ import type { Corpus } from '../../library/corpus'
 
 /** Numbers a judged manuscript's citations, and rates its key findings. */
 export function finishDraft(manuscript: Manuscript, corpus: Corpus): Draft {
-  const draft = publish(manuscript)
+  return rateFindings(publish(manuscript), corpus)
+}
+
+export function rateFindings(draft: Draft, corpus: Corpus): Draft {
   const families = corpus.familiesOf(draft.citations.map(({ snapshotId }) => snapshotId))
   return withConfidence(draft, ({ snapshotId }) => families.get(snapshotId) ?? snapshotId)
 }

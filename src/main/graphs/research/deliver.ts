@@ -6,6 +6,7 @@ import { FORGOTTEN, NOT_YET_INDEXED, reasonToIgnore } from '../../library/file-p
 import type { Source } from '../../store/sources'
 import type { RunContext } from '../context'
 import { coverageOf } from '../coverage'
+import { flagRetractions } from '../retractions'
 import { earlierOf } from './earlier'
 import { steeringIn } from './inbox'
 import { bestDraft } from './revision'
@@ -13,16 +14,21 @@ import type { ResearchState, ResearchUpdate } from './state'
 import { quotesOnlyDraft } from './writer/quotes-only'
 
 /** The report is the best draft or, where no model wrote one, the evidence as quotes. */
-export function deliver(state: ResearchState, run: RunContext): ResearchUpdate {
+export function deliver(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
   return deliverDraft(state, run, bestDraft(state.drafts))
 }
 
 /** `index` counts among the run's drafts. */
-export function deliverDraft(state: ResearchState, run: RunContext, index: number, seo?: Seo): ResearchUpdate {
+export async function deliverDraft(
+  state: ResearchState,
+  run: RunContext,
+  index: number,
+  seo?: Seo,
+): Promise<ResearchUpdate> {
   const corpus = run.corpus()
   const record = state.drafts[index]
   const written = record && run.view().drafts[index]
-  const draft = written?.draft ?? quotesOnlyDraft(state, corpus, run.hasModel)
+  const { draft, notes } = await flagRetractions(written?.draft ?? quotesOnlyDraft(state, corpus, run.hasModel), run)
   const capped = run.wasCapped() ? ['The work was cut short to stay within your cap.'] : []
   const shortfalls = [...capped, ...(record?.shortfalls ?? [])]
   const sources = corpus.sources.filter(({ via }) => run.input.reach.documents || via !== 'dropped')
@@ -32,6 +38,7 @@ export function deliverDraft(state: ResearchState, run: RunContext, index: numbe
     writtenBy: record?.writtenBy ?? null,
     draftNumber: written?.number ?? null,
     notes: [
+      ...notes,
       ...state.shortfalls,
       ...shortfalls,
       ...state.notes,

@@ -5,8 +5,8 @@ import type { Rate } from '../waiting'
 export const RESULTS_ASKED = 10
 
 /** A result as an engine words it. Markup, dates and addresses are tidied in one place afterwards. */
-export type Hit = { url: string; authors?: string[] } & Partial<
-  Record<Exclude<keyof SearchResult, 'url' | 'engine' | 'authors'>, string | null>
+export type Hit = { url: string; authors?: string[]; isRetracted?: boolean | null } & Partial<
+  Record<Exclude<keyof SearchResult, 'url' | 'engine' | 'authors' | 'isRetracted'>, string | null>
 >
 
 export interface Search {

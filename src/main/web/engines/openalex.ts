@@ -35,18 +35,16 @@ export const openalex: Engine = {
     return status === 429 ? { cause: 'limit', explanation, waitMs: 60 * 60_000 } : null
   },
   hitsIn: (text) =>
-    replySchema
-      .parse(JSON.parse(text))
-      .results.filter((work) => !work.is_retracted)
-      .map((work) => ({
-        url: work.primary_location?.landing_page_url ?? work.doi ?? work.id,
-        title: work.title,
-        abstract: abstractFrom(work.abstract_inverted_index ?? {}),
-        fullTextUrl: work.best_oa_location?.pdf_url ?? work.best_oa_location?.landing_page_url,
-        authors: work.authorships?.flatMap(({ author }) => author?.display_name ?? []),
-        published: work.publication_date,
-        doi: work.doi,
-      })),
+    replySchema.parse(JSON.parse(text)).results.map((work) => ({
+      url: work.primary_location?.landing_page_url ?? work.doi ?? work.id,
+      title: work.title,
+      abstract: abstractFrom(work.abstract_inverted_index ?? {}),
+      fullTextUrl: work.best_oa_location?.pdf_url ?? work.best_oa_location?.landing_page_url,
+      authors: work.authorships?.flatMap(({ author }) => author?.display_name ?? []),
+      published: work.publication_date,
+      doi: work.doi,
+      isRetracted: work.is_retracted,
+    })),
 }
 
 function abstractFrom(positionsByWord: Record<string, number[]>): string {

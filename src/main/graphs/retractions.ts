@@ -1,0 +1,80 @@
+import { z } from 'zod'
+import { reachesOut } from '@shared/depth'
+import type { Citation, Draft } from '@shared/report'
+import { isAddress } from '@shared/report-reading'
+import { type Retraction, retractionSchema } from '@shared/retraction'
+import { countOf, shorten } from '@shared/words'
+import { rateFindings } from './claims/finish'
+import type { RunContext } from './context'
+import { NO_SPEND } from './spend'
+
+/** For all the DOIs together: a finished report is not kept waiting for a slow registry. */
+const PATIENCE_MS = 8_000
+
+const checkSchema = z.object({
+  retractions: z.record(z.string(), retractionSchema),
+  /** How many DOIs got no answer, though one was asked for. */
+  unanswered: z.int(),
+})
+type Check = z.infer<typeof checkSchema>
+
+/** Flags the citations of retracted works. It never fails a run, and its `notes` say what the reader should know. */
+export async function flagRetractions(draft: Draft, run: RunContext): Promise<{ draft: Draft; notes: string[] }> {
+  if (draft.citations.every(({ doi }) => doi === null)) return { draft, notes: [] }
+  const { retractions, unanswered } = await run
+    .branch('retractions', { agent: 'checker', allowance: NO_SPEND })
+    .record('retractions', null, checkSchema, () => check(draft.citations, run))
+  const byDoi = new Map(Object.entries(retractions))
+  const citations = draft.citations.map((citation) => {
+    const retracted = byDoi.get(citation.doi?.toLowerCase() ?? '')
+    return retracted ? { ...citation, retracted } : citation
+  })
+  const titles = new Set(citations.flatMap(({ title, retracted }) => (retracted ? shorten(title, 120) : [])))
+  const flagged = { ...draft, citations }
+  const isRated = draft.blocks.some((block) => block.type === 'list' && block.confidence)
+  const unknown = `Crossref gave no answer about ${countOf(unanswered, 'cited paper')}, so a retraction may have been missed.`
+  return {
+    draft: isRated && titles.size > 0 ? rateFindings(flagged, run.corpus()) : flagged,
+    notes: [
+      ...[...titles].map((title) => `“${title}” is cited here, but has been retracted.`),
+      ...(unanswered > 0 ? [unknown] : []),
+    ],
+  }
+}
+
+async function check(citations: Citation[], run: RunContext): Promise<Check> {
+  const known = knownInThread(run)
+  const patience = AbortSignal.timeout(PATIENCE_MS)
+  const signal = AbortSignal.any([run.signal, patience])
+  const retractions = new Map(citations.flatMap(({ doi }) => known.filter(([other]) => other === doi?.toLowerCase())))
+  let unanswered = 0
+  for (const doi of doisThatMayLeave(citations, run)) {
+    const outcome = await run.web.lookUpDoi(doi, signal).catch((error: unknown) => {
+      if (!patience.aborted) throw error
+      return null
+    })
+    if (outcome?.state === 'found' && outcome.work.retraction) retractions.set(doi, outcome.work.retraction)
+    if (outcome === null || (outcome.state === 'unasked' && outcome.hasFailed)) unanswered++
+  }
+  return { retractions: Object.fromEntries(retractions), unanswered }
+}
+
+/** A DOI says what the user is reading, so that of their own file leaves the machine only if they allowed it. */
+function doisThatMayLeave(citations: Citation[], { input: { reach, task }, thread }: RunContext): Set<string> {
+  if (!reachesOut(reach)) return new Set()
+  const isShared = 'shareDocuments' in task ? task.shareDocuments : thread.sharesDocuments()
+  return new Set(
+    citations.flatMap(({ source, doi }) => (doi && (isShared || isAddress(source)) ? doi.toLowerCase() : [])),
+  )
+}
+
+/** What needs no request. Later entries know more. */
+function knownInThread({ thread }: RunContext): [string, Retraction][] {
+  const cited = thread.latestReport()?.report?.citations ?? []
+  return [
+    ...thread.retractedInSearches().map((doi): [string, Retraction] => [doi, { date: null, notice: null }]),
+    ...cited.flatMap(({ doi, retracted }): [string, Retraction][] =>
+      doi && retracted ? [[doi.toLowerCase(), retracted]] : [],
+    ),
+  ]
+}
