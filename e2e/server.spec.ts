@@ -126,6 +126,11 @@ test('LangGraph’s server runs every graph for its SDK', async ({ cli, model, w
       expect(quotesIn(both.result).toSorted()).toEqual([WEB_ANSWER, ANSWER])
       expect(model.count('writer')).toBe(writings)
 
+      const columns = [{ question: 'Honey', type: 'text', choices: [] }]
+      await parts.start('table', { question: 'Honey', columns })
+      const tabled = await parts.reply('table', { kind: 'fill' })
+      expect(tabled.result.rows?.[0]?.cells).toMatchObject([{ column: 'Honey', state: 'not-reported' }])
+
       await parts.start('scope', { ...ASKED, question: 'A question that is left waiting' })
       await parts.start('scope', ASKED)
       const brief = { goal: QUESTION, questions: ['Orchard honey by season'] }

@@ -1,7 +1,7 @@
 import type { Block, Citation, Draft } from './report'
 import type { Column } from './table-columns'
 import { sentenceOfCell } from './table-report'
-import { type Cell, describeSize, isDoubtful, type Table, textOfCell } from './table-view'
+import { type Cell, describeSize, isDoubtful, type Table, type TableLog, tableOf, textOfCell } from './table-view'
 import { countOf, shorten } from './words'
 
 /** More evidence than any writer's prompt holds. */
@@ -53,7 +53,16 @@ export function basisOfTable(table: Table): { question: string; goal: string; re
   return { question: title, goal: goal.join('\n'), report: { title, blocks, citations } }
 }
 
-/** "Yes 12, No 30, Not reported 4". Figures are not added up, since their units may differ. */
+/** The values alone, a row to a line, for a model that is asked about them. Empty where there is no table. */
+export function linesOfTable(log: TableLog | null): string {
+  const table = tableOf(log)
+  if (!table) return ''
+  const header = ['Document', ...table.columns.map(({ question }) => question)]
+  const rows = table.rows.map(({ name, cells }) => [name, ...cells.map(textOfCell)])
+  return [`A table of ${describeSize(table)}:`, ...[header, ...rows].map((row) => row.join(' | '))].join('\n')
+}
+
+/** "Yes in 12 documents, No in 30 documents". Figures are not added up, since their units may differ. */
 function tally({ type }: Column, cells: Cell[]): string {
   const groupOf = (cell: Cell): string => {
     if (isDoubtful(cell)) return 'In doubt'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { capSchema, type Estimate } from './cap'
-import { priceSchema } from './providers'
+import { type Price, priceSchema } from './providers'
 import { type Column, columnsSchema, isSameColumn } from './table-columns'
 import { countOf } from './words'
 
@@ -9,8 +9,9 @@ export const DOCUMENT_TOKENS = 8_000
 
 /** What a call to read a document, and the check of a value, take beside the document's own text. */
 const TOKENS = { call: 550, column: 25, answer: 35, check: 220, verdict: 20 }
-/** Token counts are estimates, and a model may think before it answers. */
-const SPREAD = { least: 0.75, most: 1.25, mostOutput: 4 }
+/** Token counts are estimates, a model may think before it answers, and only a cell with a value is checked. */
+const LOW = { input: 0.7, output: 0.5, answered: 0.1 }
+const HIGH = { input: 1.25, output: 4, answered: 1 }
 
 /** All that an estimate takes, so that it can follow the columns while they are edited. */
 export const workloadSchema = z.object({
@@ -47,24 +48,24 @@ export function workFor(columns: Column[], { known, groups, unchecked, terms }: 
   if (terms === null || cells + unchecked === 0) return { cells, documents, estimate: null }
 
   const { reader, checker, cap } = terms
-  const reading = {
-    input: work.tokens + documents * TOKENS.call + cells * TOKENS.column,
-    output: cells * TOKENS.answer,
+  function boundAt({ input, output, answered }: typeof LOW): { tokens: number; costUsd: number | null } {
+    const checks = cells * answered + unchecked
+    const reading = [
+      (work.tokens + documents * TOKENS.call + cells * TOKENS.column) * input,
+      cells * TOKENS.answer * output,
+    ] as const
+    const checking = [checks * TOKENS.check * input, checks * TOKENS.verdict * output] as const
+    const costUsd = reader && checker && costOf(reading, reader) + costOf(checking, checker)
+    return { tokens: Math.round([...reading, ...checking].reduce((a, b) => a + b)), costUsd }
   }
-  const checking = { input: (cells + unchecked) * TOKENS.check, output: (cells + unchecked) * TOKENS.verdict }
-  const rangeOf = (input: number, output: number): [number, number] => [
-    (input + output) * SPREAD.least,
-    input * SPREAD.most + output * SPREAD.mostOutput,
-  ]
-  const [least, most] = rangeOf(reading.input + checking.input, reading.output + checking.output)
-  const costUsd =
-    reader &&
-    checker &&
-    rangeOf(
-      (reading.input * reader.input + checking.input * checker.input) / 1e6,
-      (reading.output * reader.output + checking.output * checker.output) / 1e6,
-    )
-  return { cells, documents, estimate: { tokens: [Math.round(least), Math.round(most)], costUsd, cap } }
+  const [least, most] = [boundAt(LOW), boundAt(HIGH)]
+  const costUsd: Estimate['costUsd'] =
+    least.costUsd === null || most.costUsd === null ? null : [least.costUsd, most.costUsd]
+  return { cells, documents, estimate: { tokens: [least.tokens, most.tokens], costUsd, cap } }
+}
+
+function costOf([input, output]: readonly [number, number], price: Price): number {
+  return (input * price.input + output * price.output) / 1e6
 }
 
 export function describeWork({ cells, documents }: Work): string {

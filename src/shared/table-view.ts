@@ -58,7 +58,7 @@ export function tableOf(log: TableLog | null): Table | null {
   if (!layout) return null
   const rows = layout.rows.map(({ cells, ...row }): Row => {
     const blank = row.unread ? emptyCell(row.unread.state, row.unread.reason) : emptyCell('pending' as const)
-    return { ...row, cells: cells.map((cell) => cell ?? blank) }
+    return { ...row, cells: cells.map((cell) => (row.unread ? blank : (cell ?? blank))) }
   })
   const corrections = new Map(layout.corrections.map((correction) => [keyOf(correction), correction]))
   let notes: string[] = []
@@ -66,8 +66,9 @@ export function tableOf(log: TableLog | null): Table | null {
     if (event.type === 'table-finished') notes = event.notes
     if (event.type === 'cell-corrected') corrections.set(keyOf(event.correction), event.correction)
     if (event.type === 'cell-restored') corrections.delete(keyOf(event))
-    if (event.type === 'cells-filled')
-      for (const { row, column, cell } of event.cells) rows[row]?.cells.splice(column, 1, cell)
+    if (event.type !== 'cells-filled') continue
+    // A file may have been forgotten since it was read.
+    for (const { row, column, cell } of event.cells) if (rows[row]?.document) rows[row].cells[column] = cell
   }
 
   const bySource = new Map(rows.map((row) => [row.source, row]))

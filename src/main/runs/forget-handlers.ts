@@ -2,7 +2,8 @@ import { basename, resolve, sep } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { UserError } from '@shared/errors'
 import type { Handlers, Output } from '@shared/ipc'
-import { isFinished } from '@shared/run-view'
+import { foldAll, isFinished } from '@shared/run-view'
+import { tableOf } from '@shared/table-view'
 import { FORGOTTEN } from '../library/file-problems'
 import { deleteCalls, journalTextOf } from '../store/calls'
 import { type Database, write } from '../store/database'
@@ -12,6 +13,7 @@ import { findFolder, runsOfFolder } from '../store/folders'
 import { findRun } from '../store/runs'
 import { findSnapshotHead } from '../store/snapshots'
 import { releaseFromRun, runsHolding, type Source, sourcesOfRun } from '../store/sources'
+import { eraseTableRows } from '../store/table-rows'
 import { findThread } from '../store/threads'
 import type { RunnerParts } from './runner'
 
@@ -72,8 +74,13 @@ async function release(parts: RunnerParts, runIds: string[], isMeant: (source: S
 
 /** Returns how many of `sources` the run cites, and so keeps. */
 async function releaseUncited({ db, checkpoints }: RunnerParts, runId: string, sources: Source[]): Promise<number> {
-  // Coverage names every source, cited or not.
-  const shown = JSON.stringify(outlineEvents(db, runId), (key, value: unknown) => (key === 'coverage' ? null : value))
+  const events = outlineEvents(db, runId)
+  const rows = tableOf(foldAll(events).table)?.rows ?? []
+  const answered = rows.filter(({ cells }) => cells.some((cell) => (cell.original ?? cell).value !== null))
+  // Coverage names every source, cited or not, and so does a table's layout.
+  const shown = JSON.stringify([events, answered], (key, value: unknown) =>
+    key === 'coverage' || key === 'layout' ? null : value,
+  )
   const cited = new Set([...shown.matchAll(/"snapshotId":"(\w+)"/g)].map(([, id]) => id))
   const uncited = sources.filter(({ snapshotId }) => !cited.has(snapshotId ?? ''))
 
@@ -87,6 +94,13 @@ async function releaseUncited({ db, checkpoints }: RunnerParts, runId: string, s
       eraseStepDetails(db, runId)
     }
     releaseFromRun(db, runId, uncited, FORGOTTEN)
+    const released = new Set(uncited.map(({ source }) => source))
+    eraseTableRows(
+      db,
+      runId,
+      rows.flatMap(({ source }, index) => (released.has(source) ? index : [])),
+      FORGOTTEN,
+    )
   })
   return sources.length - uncited.length
 }

@@ -1,5 +1,6 @@
 import { sentencesOf, textOf } from '@shared/report-reading'
 import type { RunView } from '@shared/run-view'
+import { linesOfTable } from '@shared/table-basis'
 import type { Turn } from '@shared/turns'
 import { countOf, shorten } from '@shared/words'
 import { estimateTokens, takeWithin } from '../../models/tokens'
@@ -65,13 +66,13 @@ function viewsBetween({ thread }: RunContext, from: number, to: number): RunView
 /** The latest first gets the room that it needs, up to half of what is left. */
 function describeTurns(views: RunView[], tokens: number): string {
   let left = tokens
-  const described = views.toReversed().map(({ question, report }, index) => {
+  const described = views.toReversed().map(({ question, report, table }, index) => {
     const share = index === views.length - 1 ? left : left / 2
     const asked = tag('user-asked', clip(question, share / 2))
     const sentences = sentencesOf(report?.blocks ?? []).map(
       (sentence) => `${textOf(sentence)}${isDoubted(sentence) ? ' (doubtful)' : ''}`,
     )
-    const text = `${asked}\n${tag('you-answered', clip(sentences.join(' ') || '(No answer.)', share - estimateTokens(asked)))}`
+    const text = `${asked}\n${tag('you-answered', clip(linesOfTable(table) || sentences.join(' ') || '(No answer.)', share - estimateTokens(asked)))}`
     left = Math.max(0, left - estimateTokens(text))
     return text
   })

@@ -6,6 +6,7 @@ import { openPromptOf } from '@shared/run-view'
 import { workFor } from '@shared/table-estimate'
 import { tableOf, textOfCell } from '@shared/table-view'
 import { cellsFor, tagged } from '@testing/cooperative-model'
+import { ASK } from '@testing/driver'
 import type { Script } from '@testing/scripted-model'
 import { studies, STUDY_COLUMNS, studyOf, tableTask } from '@testing/studies'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
@@ -46,7 +47,7 @@ test('every document gets a row, and a later run fills only what is new, keeping
   expect([first.view.status, model.count('cells'), model.count('judge')]).toEqual(['completed', 3, 1])
   const [least, most] = workFor(first.prompt.columns, first.prompt.workload).estimate.tokens
   const used = first.view.metrics.inputTokens + first.view.metrics.outputTokens
-  expect(used).toBeGreaterThan(least / 2)
+  expect(used).toBeGreaterThan(least)
   expect(used).toBeLessThan(most)
 
   const result = resultOf(threadId, first.view, '')
@@ -94,6 +95,9 @@ test('every document gets a row, and a later run fills only what is new, keeping
   expect(tagged('quote', writer)).toContain('Sample size: 505 adults.')
   expect(tagged('quote', writer)).not.toContain('Sample size: 117 adults.')
   expect([report.status, model.count('analyst')]).toEqual(['completed', 0])
+
+  await footnote.research('Which study is the largest?', { threadId, folder, task: ASK })
+  expect(model.requests.find(({ role }) => role === 'ask').text).toContain('renamed.md | 1.2 thousand | trial | Yes')
 
   await call('restoreCell', { ...cell, runId: second.runId, source: join(folder, 'renamed.md') })
   expect(await exported('csv')).toContain('117,"117 adults","supported"')
@@ -156,13 +160,16 @@ test('with no model nothing waits, and a cell holds a relevant passage or nothin
     },
     null,
   )
-  const { texts, prompt, table } = await tabulate(['Sample size', 'What was the dropout rate?'])
+  const { texts, prompt, table, runId } = await tabulate(['Sample size', 'What was the dropout rate?'])
   expect(prompt).toBeNull()
   expect(texts).toEqual([
     ['We studied n = 212 participants over a year.', 'The dropout rate was 4%.'],
     ['No passage found', 'No passage found'],
   ])
   expect(table.rows[0].cells[0]).toMatchObject({ state: 'passage', verdict: 'quoted' })
+  expect(await footnote.workspace.call('forgetFile', { path: join(folder, 'paint.txt') })).toEqual({ keptBy: [] })
+  const [kept, forgotten] = tableOf(footnote.workspace.viewOf(runId).table).rows
+  expect([kept, forgotten.document, forgotten.cells[0].state]).toEqual([table.rows[0], null, 'skipped'])
   await expect(footnote.start('Naps', { task: tableTask([]), folder })).rejects.toThrow('no table yet')
   await expect(footnote.start('Naps', { task: tableTask(['Age']) })).rejects.toThrow('Choose a folder')
 })
