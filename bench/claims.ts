@@ -3,6 +3,8 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { checkedPairSchema } from '../src/shared/claim-pairs'
 import { coverageBy } from '../src/main/graphs/claims/pick'
+import { modelsFolderOf } from '../src/main/models/model-files'
+import { createNodeHost } from '../src/main/node-host'
 import { footnote } from './support/cli'
 import { readLines, scratchFolder } from './support/data'
 
@@ -37,7 +39,7 @@ const results = ['wice', 'scifact'].map((set) => {
   const { stdout, stderr } = footnote(ROOT, scratchFolder(), ['check', '--pairs', path], {
     FOOTNOTE_MODEL: 'none',
     FOOTNOTE_LOCAL_MODELS: 'download',
-    FOOTNOTE_MODELS_DIR: process.env.FOOTNOTE_MODELS_DIR ?? join(ROOT, '.runtime/models'),
+    FOOTNOTE_MODELS_DIR: modelsFolderOf(createNodeHost()),
   })
   const seconds = (performance.now() - started) / 1000
   const checked = stdout.split('\n').flatMap((line) => (line ? checkedPairSchema.parse(JSON.parse(line)) : []))

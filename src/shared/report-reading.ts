@@ -1,6 +1,9 @@
 import type { Block, Citation, Confidence, Coverage, Report, Sentence, Verdict } from './report'
 import { countOf } from './words'
 
+/** As `bench/claims.ts` measures it. */
+export const LOCAL_ERROR_RATE = 'one time in five'
+
 /** How the window, the terminal and exports word each verdict. Only doubts are marked in the text. */
 export const VERDICTS: Record<Verdict, { label: string; meaning: string; doubtful: boolean }> = {
   quoted: { label: 'quoted', meaning: 'These are the source’s own words.', doubtful: false },
@@ -34,10 +37,23 @@ export function isOpenDoubt(sentence: Sentence): boolean {
   return standing !== null && STANDINGS[standing].doubtful
 }
 
+/** The local model's doubts are wrong more often than its approvals, and are worded more weakly. */
+export function labelOf(verdict: Verdict, judge: Sentence['judge']): string {
+  const { label, doubtful } = VERDICTS[verdict]
+  return judge === 'local' ? `${doubtful ? 'possibly' : 'probably'} ${label}` : label
+}
+
+/** For under a tally of verdicts, where the local model gave some. */
+export function caveatOn(sentences: Sentence[]): string | null {
+  const count = sentences.filter(({ judge }) => judge === 'local').length
+  if (count === 0) return null
+  return `A small local model estimated ${countOf(count, 'verdict')} here. It is wrong about ${LOCAL_ERROR_RATE}, so read the passages that matter.`
+}
+
 /** "unsupported", "partly supported, accepted on review" or "supported, as rewritten". */
 export function describeVerdict(sentence: Sentence): string | null {
   if (sentence.verdict === null) return null
-  const { label } = VERDICTS[sentence.verdict]
+  const label = labelOf(sentence.verdict, sentence.judge)
   if (standingOf(sentence) === 'accepted') return `${label}, accepted on review`
   return sentence.review === 'rewritten' ? `${label}, as rewritten` : label
 }
@@ -60,7 +76,7 @@ export function bylineOf(report: Report): string {
 const JUDGES = {
   code: 'Checked by code',
   model: 'Judged by the model',
-  local: 'Estimated by a small local model, which is wrong about one time in four',
+  local: `Estimated by a small local model, which is wrong about ${LOCAL_ERROR_RATE}`,
 }
 
 /** Says who judged, since a model's verdict is an opinion. */

@@ -27,5 +27,6 @@ function confidenceOf(
     return { level: isBorneOut && sound > 1 ? 'medium' : 'low', sources }
   }
   if (sources === 1) return { level: isBorneOut ? 'medium' : 'low', sources }
-  return { level: isBorneOut ? 'high' : 'medium', sources }
+  const isEstimated = sentences.some(({ judge }) => judge === 'local')
+  return { level: isBorneOut && !isEstimated ? 'high' : 'medium', sources }
 }

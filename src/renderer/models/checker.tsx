@@ -2,6 +2,7 @@ import { X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { LocalModel } from '@shared/library'
 import { describeBytes } from '@shared/model-words'
+import { LOCAL_ERROR_RATE } from '@shared/report-reading'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/use-action'
 import styles from '../library/library-page.module.css'
@@ -12,7 +13,7 @@ import { Notice } from '../ui/notice'
 import { ProgressBar } from '../ui/progress-bar'
 
 export function describeChecker({ totalBytes }: LocalModel): string {
-  return `With no chat model, a small model on this computer can estimate whether a passage supports a sentence. It reads only English, and is wrong about one time in four. It is downloaded once from Hugging Face (${describeBytes(totalBytes)}).`
+  return `With no chat model, a small model on this computer can estimate whether a passage supports a sentence. It reads only English, and is wrong about ${LOCAL_ERROR_RATE}. It is downloaded once from Hugging Face (${describeBytes(totalBytes)}).`
 }
 
 /** Shows a download that is under way or has failed, and otherwise nothing. */

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react'
-import { bylineOf } from '@shared/report-reading'
+import { bylineOf, caveatOn, sentencesOf } from '@shared/report-reading'
 import type { RunView } from '@shared/run-view'
 import { Spinner } from '../ui/spinner'
 import { ReportActions } from './report-actions'
@@ -15,6 +15,7 @@ interface ReportHeaderProps {
 }
 
 export function ReportHeader({ runId, version: { stage, content }, view, children }: ReportHeaderProps): ReactElement {
+  const caveat = caveatOn(sentencesOf(content.blocks))
   return (
     <header>
       <h2 dir="auto">{content.title}</h2>
@@ -32,6 +33,7 @@ export function ReportHeader({ runId, version: { stage, content }, view, childre
           children
         )}
       </div>
+      {caveat !== null && <p className={styles.caveat}>{caveat}</p>}
     </header>
   )
 }

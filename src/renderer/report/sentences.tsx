@@ -1,7 +1,7 @@
 import { Calculator, Check, TriangleAlert } from 'lucide-react'
 import { Fragment, type ReactElement, use } from 'react'
 import type { Citation, Sentence, Span } from '@shared/report'
-import { describeVerdict, isOpenDoubt, STANDINGS, standingOf } from '@shared/report-reading'
+import { describeVerdict, isOpenDoubt, standingOf } from '@shared/report-reading'
 import { CitationButton } from './citation-button'
 import { Maths } from './maths'
 import { BlockContext } from './report-context'
@@ -72,12 +72,12 @@ function flagOf(sentence: Sentence): ReactElement | null {
       </button>
     )
   }
-  const isDoubt = standing !== null && isOpenDoubt(sentence)
+  const isDoubt = isOpenDoubt(sentence)
   if (!isDoubt && !sentence.calculations?.length) return null
   return (
     <button type="button" data-flag>
       {isDoubt ? <TriangleAlert /> : <Calculator />}
-      {isDoubt ? STANDINGS[standing].label : 'recomputed by code'}
+      {isDoubt ? describeVerdict({ ...sentence, review: undefined }) : 'recomputed by code'}
     </button>
   )
 }

@@ -1,8 +1,10 @@
 import { type CheckedPair, claimPairSchema } from '@shared/claim-pairs'
-import { judgeOf, VERDICTS } from '@shared/report-reading'
+import { judgeOf, labelOf, VERDICTS } from '@shared/report-reading'
+import { countOf } from '@shared/words'
+import type { Workspace } from '../../workspace/types'
 import { EXIT, type ExitStatus } from '../exit'
 import { readJsonLines } from '../json-lines'
-import { type JsonOption, print, printJson, wantsJsonLines } from '../output'
+import { type JsonOption, print, printJson, tell, wantsJsonLines } from '../output'
 import { createStatusLine } from '../terminal/status-line'
 import { oneLine, screenOf, wrap } from '../terminal/text'
 import { withWorkspace } from '../with-workspace'
@@ -25,21 +27,37 @@ export async function run(options: Options): Promise<ExitStatus> {
   const pairs = await readJsonLines(options.pairs, PAIR_LINES)
   const statusLine = createStatusLine()
   return withWorkspace(async (workspace) => {
+    let unchecked = 0
     for (let done = 0; done < pairs.length; done += CHUNK_SIZE) {
       statusLine.set(`Checking · ${done} of ${pairs.length}`)
       const checked = await workspace
         .call('checkClaims', { pairs: pairs.slice(done, done + CHUNK_SIZE) })
         .finally(() => statusLine.clear())
+      unchecked += checked.filter(({ verdict }) => verdict === 'unchecked').length
       for (const pair of checked) await (wantsJsonLines(options) ? printJson(pair) : print(render(pair)))
     }
+    if (unchecked > 0) await explainUnchecked(workspace, unchecked)
     return EXIT.done
   })
 }
 
+async function explainUnchecked(workspace: Workspace, count: number): Promise<void> {
+  const { activeModels } = await workspace.call('getSettings', undefined)
+  const { checking, checker } = await workspace.call('getSearchModels', undefined)
+  const why =
+    activeModels.length > 0
+      ? 'The model gave no verdict.'
+      : (checker.problem ??
+        (checker.state === 'ready' && checking !== 'off'
+          ? 'The local model reads only English. Choose a chat model for other languages.'
+          : 'Choose a chat model, or set FOOTNOTE_LOCAL_MODELS=download for the local one.'))
+  tell(`${countOf(count, 'claim')} could not be judged. ${why}`)
+}
+
 function render(pair: CheckedPair): string {
   const screen = screenOf(process.stdout)
-  const { label, doubtful } = VERDICTS[pair.verdict]
+  const { doubtful } = VERDICTS[pair.verdict]
   const why = [judgeOf(pair), pair.reason].flatMap((part) => (part ? ` · ${oneLine(part)}` : [])).join('')
-  const verdict = screen.paint(doubtful ? 'yellow' : 'bold', label)
+  const verdict = screen.paint(doubtful ? 'yellow' : 'bold', labelOf(pair.verdict, pair.judge))
   return wrap(`${oneLine(String(pair.id))}  ${verdict}${screen.paint('dim', why)}`, screen.width, '', '  ')
 }

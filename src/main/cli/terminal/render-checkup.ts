@@ -1,3 +1,4 @@
+import type { LocalModel } from '@shared/library'
 import { describeTools } from '@shared/mcp-calls'
 import { describeBuiltin, describeCap, standingOf, STANDINGS } from '@shared/model-words'
 import type { ModelRef } from '@shared/providers'
@@ -26,7 +27,7 @@ export function renderCheckup(checkup: Checkup, screen: Screen): string {
       text: [describeBuiltin(model), ...(model.problem === null ? [] : [model.problem])].join(' · '),
       ok: model.state === 'ready' || undefined,
     })),
-    'Search models': searchModelRows(checkup),
+    'Local models': [...searchModelRows(checkup), checkerRow(checkup)],
     'MCP servers': mcpRows(checkup),
     'Active chain': chainRows(checkup),
   }
@@ -69,15 +70,27 @@ function settingsRows({ home, settings, overrides, localOnly, search, keychain }
 }
 
 function searchModelRows({ searchModels: { consent, models } }: Checkup): Row[] {
-  if (consent === 'off') return [{ name: 'Off', text: 'Your files are searched by keyword.' }]
-  const how =
-    consent === 'on' ? 'The next search fetches it.' : 'Allow it in Settings, or set FOOTNOTE_LOCAL_MODELS=download.'
-  return models.map(({ role, name, state, totalBytes, problem }) => {
-    const row = { name: role === 'embedder' ? 'Embedder' : 'Reranker' }
-    if (problem !== null) return { ...row, text: `${name} · ${problem}`, ok: false }
-    if (state === 'ready') return { ...row, text: `${name} · Downloaded`, ok: true }
-    return { ...row, text: `${name} · Not downloaded (${Math.round(totalBytes / 1e6)} MB). ${how}` }
-  })
+  if (consent === 'off') return [{ name: 'Search', text: 'Off. Your files are searched by keyword.' }]
+  return models.map((model) => ({
+    name: model.role === 'embedder' ? 'Embedder' : 'Reranker',
+    ...standingOfLocal(model, consent === 'on'),
+  }))
+}
+
+function checkerRow({ searchModels: { checking, checker } }: Checkup): Row {
+  return {
+    name: 'Claim checker',
+    ...(checking === 'off' ? { text: 'Off' } : standingOfLocal(checker, checking === 'on')),
+  }
+}
+
+function standingOfLocal({ name, state, totalBytes, problem }: LocalModel, isAllowed: boolean): Omit<Row, 'name'> {
+  if (problem !== null) return { text: `${name} · ${problem}`, ok: false }
+  if (state === 'ready') return { text: `${name} · Downloaded`, ok: true }
+  const how = isAllowed
+    ? 'It is fetched when first needed.'
+    : 'Allow it in Settings, or set FOOTNOTE_LOCAL_MODELS=download.'
+  return { text: `${name} · Not downloaded (${Math.round(totalBytes / 1e6)} MB). ${how}` }
 }
 
 function mcpRows({ mcpServers }: Checkup): Row[] {

@@ -1,6 +1,6 @@
 import type { ExportOptions } from '@shared/export'
 import type { Sentence } from '@shared/report'
-import { VERDICTS } from '@shared/report-reading'
+import { labelOf, VERDICTS } from '@shared/report-reading'
 import { oneLine, words } from './text'
 import type { Inline, Passage } from './types'
 
@@ -61,9 +61,10 @@ export function labelsOf(passages: Passage[], { arePassagesListed }: Citing): In
 }
 
 /** Accepting a doubt does not make the sentence supported, so its reader is still told. */
-export function flagOf({ verdict, reason, review }: Sentence): Flag | null {
+export function flagOf({ judge, verdict, reason, review }: Sentence): Flag | null {
   if (verdict === null || !VERDICTS[verdict].doubtful) return null
-  const { label, meaning } = VERDICTS[verdict]
+  const { meaning } = VERDICTS[verdict]
+  const label = labelOf(verdict, judge)
   const isAccepted = review === 'accepted'
   const text = isAccepted ? `${label}, accepted on review` : `⚠ ${label}`
   return { type: 'flag', text, reason: oneLine(reason ?? meaning), isAccepted }

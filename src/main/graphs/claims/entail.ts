@@ -6,7 +6,7 @@ import { citedBy } from '../../evidence/manuscript'
 import { splitSentences } from '../../evidence/sentences'
 import type { Judgement } from '../../evidence/verdicts'
 import { mayBeEnglish } from '../../library/search/english'
-import { wordsOf } from '../../library/terms'
+import { namesAmong, stemsOf, termsOf, wordsOf } from '../../library/terms'
 import { estimateTokens } from '../../models/tokens'
 import type { Asker } from '../context'
 import type { PlacedClaim } from './claims'
@@ -14,16 +14,17 @@ import type { Judged } from './judge'
 import { candidateOf, coverageBy, pickSentences } from './pick'
 
 /** The model's time grows with its input, and this much takes about half a second. */
-export const LOCAL_EVIDENCE_TOKENS = 200
+export const LOCAL_EVIDENCE_TOKENS = 260
 /** Each such step is recorded, so a crash loses a few seconds. */
 const CLAIMS_A_STEP = 8
 /** A table's cell with fewer words says nothing without its row and column, which this model cannot combine. */
 const SHORTEST_CELL = 6
 
 // Fitted on labelled claims; docs/claims.md has the method.
-const COVERAGE_WEIGHT = 12
-const LEAST_SUPPORT = 8
-const LEAST_DENIAL = 0.9
+const WEIGHTS = { coverage: 9.5, missingName: -1.5 }
+const MOST_MISSING_NAMES = 2
+const LEAST_SUPPORT = 3.5
+const LEAST_DENIAL = 0.95
 const LEAST_COVERAGE = 0.5
 
 /** Has the local model judge the cited claims that it can read. The others are left as they were. */
@@ -44,7 +45,7 @@ export async function judgeLocally(asker: Asker, claims: PlacedClaim[], excerpts
     for (const [index, { sentence, claim, evidence }] of step.entries()) {
       const entailment = entailments[index]
       if (!entailment) continue
-      const { isContradicted, ...judgement } = verdictOf(entailment, coverageBy([evidence], claim))
+      const { isContradicted, ...judgement } = verdictOf(entailment, { claim, evidence })
       judged.judgements.set(sentence, judgement)
       if (isContradicted) judged.contradicted.add(sentence)
     }
@@ -64,11 +65,24 @@ export function evidenceFor(claim: string, texts: string[], tokens: number = LOC
   return (picked.size > 0 ? sentences.filter((sentence) => picked.has(sentence)) : sentences.slice(0, 3)).join('\n')
 }
 
-/** The model alone passes a claim that adds a detail of its own. Its words are then missing from the evidence. */
-function verdictOf({ implies, denies }: Entailment, coverage: number): Judgement & { isContradicted: boolean } {
+/**
+ * The model alone doubts a fair summary of scattered facts, and passes a claim that adds a detail of its own. So its odds
+ * count together with how much of the claim's wording the evidence has, unless it is sure that the claim is denied.
+ */
+function verdictOf(
+  { implies, denies }: Entailment,
+  { claim, evidence }: Inference,
+): Judgement & { isContradicted: boolean } {
+  const coverage = coverageBy([evidence], claim)
+  const held = new Set(stemsOf(evidence))
+  const missingNames = namesAmong(termsOf(claim)).filter(({ stem }) => !held.has(stem)).length
+  const support =
+    Math.log(implies / (1 - implies)) +
+    WEIGHTS.coverage * coverage +
+    WEIGHTS.missingName * Math.min(MOST_MISSING_NAMES, missingNames)
+
   const local = { judge: 'local', isContradicted: false } as const
-  if (Math.log(implies / (1 - implies)) + COVERAGE_WEIGHT * coverage >= LEAST_SUPPORT)
-    return { ...local, verdict: 'supported', reason: null }
+  if (support >= LEAST_SUPPORT && denies < LEAST_DENIAL) return { ...local, verdict: 'supported', reason: null }
   if (coverage < LEAST_COVERAGE)
     return { ...local, verdict: 'unsupported', reason: 'The passage does not seem to say this.' }
   if (denies >= LEAST_DENIAL)

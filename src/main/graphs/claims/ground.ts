@@ -7,10 +7,10 @@ import type { StoredPassage } from '../../store/passages'
 import type { Source } from '../../store/sources'
 import type { Branch, RunContext } from '../context'
 import { excerptsOf } from '../excerpts'
+import { LOCAL_EVIDENCE_TOKENS } from './entail'
 import { type Candidate, candidateOf, coverageBy, pickSentences } from './pick'
 import { type CitedClaim, type Weighed, weighClaims } from './weigh'
 
-const EVIDENCE_TOKENS = 200
 /** Beyond the best, a sentence must bring this much more of the claim's wording to be cited. */
 const LEAST_GAIN = 0.05
 /** Of a source with more passages, only those that search finds are read. */
@@ -73,7 +73,7 @@ async function bestRanges(
   }
 
   const all = sentences.flat()
-  const kept = withoutIdle(claim, pickSentences(claim, all, EVIDENCE_TOKENS))
+  const kept = withoutIdle(claim, pickSentences(claim, all, LOCAL_EVIDENCE_TOKENS))
   const isCovered =
     coverageBy(
       kept.map(({ text }) => text),

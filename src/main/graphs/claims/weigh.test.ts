@@ -52,7 +52,7 @@ test('code settles what it can, and tells a changed figure from one that is mere
 test('the local model’s word counts together with how much of the claim the evidence has', async () => {
   const answers: Record<string, Entailment> = {
     'The harbour trust spent millions on a new pier.': { implies: 0.95, denies: 0 },
-    'The harbour trust spent nothing on the new pier.': { implies: 0.0001, denies: 0.99 },
+    'The harbour trust spent nothing on the new pier.': { implies: 0.03, denies: 0.96 },
     'The harbour trust spent millions on the new pier despite protests.': { implies: 0.001, denies: 0.01 },
     'Angry fishermen blockaded the town hall over the pier.': { implies: 0.6, denies: 0.1 },
   }
