@@ -1,4 +1,4 @@
-import { stemsOf, type Term } from '../../library/terms'
+import { stemsOf, type Term, wordsOf } from '../../library/terms'
 
 /** Every row is a document that says something, so these words of a question tell no passage from another. */
 const OF_ANY_DOCUMENT =
@@ -8,6 +8,8 @@ const ASKS_FOR_A_FIGURE =
 /** Digits that measure nothing: a list's number, a reference mark, a pointer to a table, or part of a name. */
 const NOT_FIGURES =
   /^\(?\d+[.)]\s|\[[\d,;–\s-]+\]|[⁰¹²³⁴-⁹]+|\b(?:table|figure|fig\.|section|equation|eq\.|page) \d[\d.]*|\p{L}+-?\d[\p{L}\d]*/giu
+/** The stemmer takes "authority" for "author", and "organization" for "organ". */
+const CHANGES_SENSE = /(?:it(?:y|ies)|i[sz]ations?)$/
 /** In words. */
 const REACH_OF_A_FIGURE = 8
 const SUBJECT = /^(?:the|our|its) (?:(?:main|primary|total|overall|final) )?(.{1,60}?) (?:is|are|was|were) /i
@@ -47,8 +49,10 @@ export function opensWith(text: string, terms: Term[]): boolean {
 }
 
 export function isHeadedBy(heading: string, terms: Term[]): boolean {
+  const asked = terms.some(({ word }) => CHANGES_SENSE.test(word))
+  const words = wordsOf(heading).filter((word) => !/^\d+$/.test(word))
   return namesOnly(
-    stemsOf(heading).filter((stem) => !/^\d+$/.test(stem)),
+    words.flatMap((word) => (CHANGES_SENSE.test(word) && !asked ? word : stemsOf(word))),
     terms,
   )
 }

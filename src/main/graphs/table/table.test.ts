@@ -156,15 +156,16 @@ test('with no model nothing waits, and a cell holds a relevant passage or nothin
   const { tabulate, footnote, folder } = await setUp(
     {
       'naps.txt': 'Naps are common. We studied n = 212 participants over a year. The dropout rate was 4%.',
-      'paint.txt': 'Order a sample of the paint. Any size of tin will do. The rate of drying varies.',
+      'paint.txt':
+        'Order a sample of the paint. Any size of tin will do. The rate of drying varies.\n\nAuthority: the Paint Act.',
     },
     null,
   )
-  const { texts, prompt, table, runId } = await tabulate(['Sample size', 'What was the dropout rate?'])
+  const { texts, prompt, table, runId } = await tabulate(['Sample size', 'What was the dropout rate?', 'Authors'])
   expect(prompt).toBeNull()
   expect(texts).toEqual([
-    ['We studied n = 212 participants over a year.', 'The dropout rate was 4%.'],
-    ['No passage found', 'No passage found'],
+    ['We studied n = 212 participants over a year.', 'The dropout rate was 4%.', 'No passage found'],
+    Array(3).fill('No passage found'),
   ])
   expect(table.rows[0].cells[0]).toMatchObject({ state: 'passage', verdict: 'quoted' })
   expect(await footnote.workspace.call('forgetFile', { path: join(folder, 'paint.txt') })).toEqual({ keptBy: [] })
