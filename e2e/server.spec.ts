@@ -13,7 +13,17 @@ import { ANSWER, NOTES, QUESTION } from './support/documents'
 import { WEB_ANSWER } from './support/pages'
 import { startServer } from './support/server'
 
-const GRAPHS = ['article', 'ask', 'document_researcher', 'research', 'scope', 'supervisor', 'table', 'web_researcher']
+const GRAPHS = [
+  'article',
+  'ask',
+  'audit',
+  'document_researcher',
+  'research',
+  'scope',
+  'supervisor',
+  'table',
+  'web_researcher',
+]
 const ASKED = { question: QUESTION, folder: 'orchard', web: false }
 
 /** A thread as an SDK user meets it. Each send gives where the thread then stands. */

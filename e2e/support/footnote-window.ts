@@ -92,7 +92,7 @@ export class FootnoteWindow {
     return this.dialog.getByRole('tabpanel')
   }
 
-  async chooseKind(kind: 'Ask' | 'Research' | 'Article' | 'Table'): Promise<void> {
+  async chooseKind(kind: 'Ask' | 'Research' | 'Article' | 'Table' | 'Audit'): Promise<void> {
     await this.page.getByRole('button', { name: /^Kind:/ }).click()
     await this.page
       .getByRole('menuitemradio')
@@ -148,7 +148,7 @@ export class FootnoteWindow {
         y: 400,
         data: { items: [], files, dragOperationsMask: 1 },
       })
-    const overlay = this.page.getByText('Drop files or folders to research them')
+    const overlay = this.page.getByText(/^Drop (files or folders to research them|the text to audit)/)
     await drag('dragEnter')
     await drag('dragOver')
     await expect(overlay).toBeVisible()

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { id, none, path } from './call-parts'
+import { pastedSchema } from './audit'
 import { capSchema } from './cap'
 import { checkedPairSchema, claimPairSchema } from './claim-pairs'
 import { depthSchema, reachSchema } from './depth'
@@ -41,6 +42,8 @@ export const workspaceCalls = {
       question: questionSchema,
       /** Research, if left out. */
       task: taskSchema.optional(),
+      /** The text of an audit that has no file. */
+      pasted: pastedSchema.optional(),
       folder: path.nullable(),
       /** The files of the folder that the user picked. All of them, if left out. */
       picked: z.array(path).min(1, 'Pick at least one file.').optional(),

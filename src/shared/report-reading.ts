@@ -1,3 +1,4 @@
+import { FINDINGS } from './audit'
 import type { Block, Citation, Confidence, Coverage, Report, Sentence, Verdict } from './report'
 import { countOf } from './words'
 
@@ -28,13 +29,23 @@ export const STANDINGS: Record<Standing, (typeof VERDICTS)[Verdict]> = {
   accepted: { label: 'accepted', meaning: 'A doubt that you have looked at and let stand.', doubtful: false },
 }
 
-export function standingOf({ verdict, review }: Sentence): Standing | null {
-  return verdict !== null && VERDICTS[verdict].doubtful && review === 'accepted' ? 'accepted' : verdict
+/** An audit may find fault with a sentence's sources, whatever its verdict. */
+export function isDoubt({ verdict, findings = [] }: Sentence): boolean {
+  return verdict !== null && (VERDICTS[verdict].doubtful || findings.some((finding) => FINDINGS[finding].isFault))
+}
+
+export function standingOf(sentence: Sentence): Standing | null {
+  return isDoubt(sentence) && sentence.review === 'accepted' ? 'accepted' : sentence.verdict
 }
 
 export function isOpenDoubt(sentence: Sentence): boolean {
-  const standing = standingOf(sentence)
-  return standing !== null && STANDINGS[standing].doubtful
+  return isDoubt(sentence) && sentence.review !== 'accepted'
+}
+
+/** Its findings where it has any, since they say more, and otherwise its verdict. */
+export function flagTextOf({ verdict, judge, findings = [] }: Sentence): string {
+  const own = verdict === null ? '' : labelOf(verdict, judge)
+  return findings.map((finding) => (finding === 'unsupported' ? own : FINDINGS[finding].label)).join(', ') || own
 }
 
 /** The local model's doubts are wrong more often than its approvals, and are worded more weakly. */
@@ -53,7 +64,10 @@ export function caveatOn(sentences: Sentence[]): string | null {
 /** "unsupported", "partly supported, accepted on review" or "supported, as rewritten". */
 export function describeVerdict(sentence: Sentence): string | null {
   if (sentence.verdict === null) return null
-  const label = labelOf(sentence.verdict, sentence.judge)
+  const { verdict, judge, findings = [] } = sentence
+  // A retracted source may well support the sentence.
+  const holds = findings.length > 0 && (verdict === 'supported' || verdict === 'quoted')
+  const label = holds ? `${labelOf(verdict, judge)}; ${flagTextOf(sentence)}` : flagTextOf(sentence)
   if (standingOf(sentence) === 'accepted') return `${label}, accepted on review`
   return sentence.review === 'rewritten' ? `${label}, as rewritten` : label
 }
@@ -67,7 +81,13 @@ export function tallyOf(sentences: Sentence[]): { standing: Standing; count: num
   })
 }
 
+/** Otherwise its text is prose, by a model or by whoever wrote what was audited. */
+export function isQuotesOnly({ writtenBy, audit }: Report): boolean {
+  return writtenBy === null && audit === undefined
+}
+
 export function bylineOf(report: Report): string {
+  if (report.audit) return `${report.audit.name}, as it was written, checked against the sources that it cites.`
   return report.writtenBy === null
     ? 'Quotes only: passages from the sources, word for word. No model wrote this.'
     : `Written by ${report.writtenBy} from the cited passages.`

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { seoSchema } from './article'
+import { auditSchema, findingSchema } from './audit'
 import { retractionSchema } from './retraction'
 import { textRangeSchema } from './snapshot'
 
@@ -35,6 +36,10 @@ export const sentenceSchema = z.object({
   judge: z.enum(['code', 'model', 'local']).nullable(),
   /** What the user has done with it. An accepted doubt keeps its verdict. */
   review: z.enum(['accepted', 'rewritten']).optional(),
+  /** What an audit found, the gravest first. */
+  findings: z.array(findingSchema).optional(),
+  /** In an audit: the works that it cites, as places among the audit's references. */
+  references: z.array(z.int().nonnegative()).optional(),
 })
 export type Sentence = z.infer<typeof sentenceSchema>
 
@@ -125,6 +130,8 @@ export const reportSchema = draftSchema.extend({
   draftNumber: z.int().positive().nullable(),
   /** Only an article has one. */
   seo: seoSchema.optional(),
+  /** Only an audit has one. Its text is somebody else's. */
+  audit: auditSchema.optional(),
   /** Whatever went less well than planned. */
   notes: z.array(z.string()),
   /** Every file and page of the run. */

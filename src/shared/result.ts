@@ -1,5 +1,7 @@
 import { z } from 'zod'
 import { handoffSchema, seoSchema } from './article'
+import { auditedReferenceSchema } from './audit'
+import { referencesOf } from './audit-reading'
 import { agentSchema, runStatusSchema, usageSchema } from './events'
 import { promptSchema } from './prompts'
 import { citationSchema, coverageSchema, type Report, sentenceSchema, verdictSchema } from './report'
@@ -16,6 +18,9 @@ const claimSchema = z.object({
   /** Only where the sentence is doubted. */
   reason: z.string().optional(),
   judge: sentenceSchema.shape.judge,
+  /** An audit's. `references` are places in the result's own. */
+  findings: sentenceSchema.shape.findings,
+  references: sentenceSchema.shape.references,
   citations: z.array(
     citationSchema.pick({ source: true, title: true, page: true, locator: true, quote: true, retracted: true }),
   ),
@@ -45,6 +50,8 @@ export const runResultSchema = z.object({
   handoffs: z.array(handoffSchema).optional(),
   /** A table's. */
   rows: resultRowsSchema.optional(),
+  /** An audit's. */
+  references: z.array(auditedReferenceSchema.omit({ snapshotId: true }).extend({ claims: z.int() })).optional(),
   /** An answer's. */
   turn: turnSchema.optional(),
   prompt: promptSchema.optional(),
@@ -66,6 +73,7 @@ export function resultOf(threadId: string, view: RunView, markdown: string): Run
     seo: report?.seo,
     handoffs: view.task.kind === 'article' ? view.handoffs : undefined,
     rows: table ? resultRowsOf(table) : undefined,
+    references: report?.audit && referencesOf(report).map(({ snapshotId: _snapshotId, ...reference }) => reference),
     turn: view.turn ?? undefined,
     prompt: openPromptOf(view) ?? undefined,
     error: isStopped(status) ? problemOf(view) : undefined,
@@ -82,7 +90,17 @@ function claimsOf(report: Report): Claim[] {
     const citations = sentence.citations
       .flatMap((number) => report.citations[number - 1] ?? [])
       .map(({ source, title, page, locator, quote, retracted }) => ({ source, title, page, locator, quote, retracted }))
+    const { findings = [], references = [] } = sentence
     const { verdict, reason, judge } = sentence
-    return [{ text: textOf(sentence), verdict, reason: reason ?? undefined, judge, citations }]
+    return [
+      {
+        text: textOf(sentence),
+        verdict,
+        reason: reason ?? undefined,
+        judge,
+        ...(report.audit && { findings, references }),
+        citations,
+      },
+    ]
   })
 }

@@ -38,6 +38,11 @@ export const taskSchema = z.discriminatedUnion('kind', [
     /** Waits for the user to look at the columns even where filling them costs nothing. */
     reviews: z.boolean(),
   }),
+  z.object({
+    kind: z.literal('audit'),
+    /** Null where the text was pasted. */
+    file: z.string().min(1).nullable(),
+  }),
 ])
 export type RunTask = z.infer<typeof taskSchema>
 export type RunKind = RunTask['kind']

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { depthSchema } from '@shared/depth'
+import { type Depth, depthSchema } from '@shared/depth'
 import { ARTICLE_WORDS, DEFAULT_ARTICLE } from '@shared/tasks'
 import { collectPaths, parseDollars, parsePath, parseTokens } from './option-parsers'
 import type { Lazily } from './program'
@@ -45,6 +45,11 @@ export function addRunCommands(program: Command, lazily: Lazily): void {
     .option('--thread <thread>', 'add to that thread’s table, and fill only the cells that it lacks')
     .action(lazily(() => import('./commands/table')))
 
+  withRunOptions(program.command('audit'), 'deep')
+    .description('check a report or a draft against the sources that it cites')
+    .argument('<file>', 'Markdown, DOCX, PDF, HTML or text; - reads standard input')
+    .action(lazily(() => import('./commands/audit')))
+
   withTerms(program.command('resume'))
     .description('continue a waiting or stopped run')
     .argument('<thread>', THREAD)
@@ -56,12 +61,12 @@ export function addRunCommands(program: Command, lazily: Lazily): void {
     .action(lazily(() => import('./commands/resume')))
 }
 
-export function withRunOptions(command: Command): Command {
+export function withRunOptions(command: Command, depth: Depth = 'standard'): Command {
   return withTerms(
     command
       .option('--folder <dir>', 'the folder to research', parsePath)
       .option('--file <path>', 'a file or folder to add; may be repeated', collectPaths)
-      .addOption(new Option('--depth <depth>', 'how far to go').choices(depthSchema.options).default('standard'))
+      .addOption(new Option('--depth <depth>', 'how far to go').choices(depthSchema.options).default(depth))
       .option('--web', 'search the web, in a thread that did not')
       .option('--no-web', 'do not search the web; otherwise queries go to search engines')
       .option('--scholarly', 'also search arXiv, OpenAlex and Europe PMC'),

@@ -19,6 +19,8 @@ export interface RunOptions extends JsonOption, FollowOptions {
   thread?: string
   folder?: string
   file?: string[]
+  /** What was piped in to be audited. */
+  pasted?: string
   depth: Depth
   web?: boolean
   scholarly?: boolean
@@ -41,8 +43,8 @@ export async function requestOf(
   task: RunTask,
   options: RunOptions,
 ): Promise<Input<'run'>> {
-  const { thread, file: files, yes: skipClarifying, folder, depth, web, scholarly } = options
+  const { thread, file: files, yes: skipClarifying, folder, depth, web, scholarly, pasted } = options
   const threadId = thread === undefined ? null : (await findThread(workspace, thread)).threadId
-  const choices = { question, task, folder, files, skipClarifying, depth, web, scholarly, cap: capOf(options) }
+  const choices = { question, task, pasted, folder, files, skipClarifying, depth, web, scholarly, cap: capOf(options) }
   return requestIn(workspace, threadId, choices)
 }

@@ -14,7 +14,7 @@ export const PROGRESS = 'progress'
 
 /** What a child is sent. */
 export interface Order {
-  job: 'parse' | ViewJob
+  job: 'parse' | 'parseCited' | ViewJob
   request: object
 }
 

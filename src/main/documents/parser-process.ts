@@ -7,7 +7,10 @@ import { VIEW_JOBS, type PageViewer } from './viewing/jobs'
 
 const PROGRESS_INTERVAL_MS = 1000
 
-const orderSchema = z.object({ job: z.enum(['parse', 'pageSizes', 'renderPage', 'locate']), request: z.unknown() })
+const orderSchema = z.object({
+  job: z.enum(['parse', 'parseCited', 'pageSizes', 'renderPage', 'locate']),
+  request: z.unknown(),
+})
 
 /** Runs on a thread of its own, since a reader stuck in a loop would never notice the parent's death. */
 const WATCHDOG = `
@@ -31,6 +34,10 @@ let viewer: Promise<PageViewer> | undefined
 
 async function carryOut({ job, request }: z.infer<typeof orderSchema>): Promise<object> {
   if (job === 'parse') return readDocumentAt(parseRequestSchema.parse(request), progressReporter())
+  if (job === 'parseCited') {
+    const { readCitedAt } = await import('./cited/read')
+    return readCitedAt(parseRequestSchema.parse(request), progressReporter())
+  }
   const view = await (viewer ??= import('./viewing/viewer').then(({ createViewer }) => createViewer()))
   if (job === 'pageSizes') return view.pageSizes(VIEW_JOBS.pageSizes.request.parse(request))
   if (job === 'renderPage') return view.renderPage(VIEW_JOBS.renderPage.request.parse(request))

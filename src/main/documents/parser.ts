@@ -1,4 +1,5 @@
 import type { Host } from '../host'
+import { citedOutcomeSchema } from './cited/types'
 import { createParserPool, type PoolOptions } from './parser-pool'
 import { parseOutcomeSchema, type Parser } from './types'
 import { VIEW_JOBS } from './viewing/jobs'
@@ -17,6 +18,7 @@ export function createParser(host: Pick<Host, 'fork'>, options: ParserOptions = 
   const viewer = createParserPool(host, VIEWING)
   return {
     parse: (request, signal) => readers.run({ job: 'parse', request }, parseOutcomeSchema, signal),
+    parseCited: (request, signal) => readers.run({ job: 'parseCited', request }, citedOutcomeSchema, signal),
     pageSizes: (request, signal) => viewer.run({ job: 'pageSizes', request }, VIEW_JOBS.pageSizes.outcome, signal),
     renderPage: (request, signal) => viewer.run({ job: 'renderPage', request }, VIEW_JOBS.renderPage.outcome, signal),
     locate: (request, signal) => viewer.run({ job: 'locate', request }, VIEW_JOBS.locate.outcome, signal),

@@ -3,20 +3,26 @@ import { codeOf, messageOf } from '@shared/errors'
 import { shorten } from '@shared/words'
 import { assembleDocument } from './assemble'
 import { cleanLine } from './clean-text'
+import type { Format } from './formats'
 import { HEAD_BYTES, identifyFormat, screenFile } from './identify'
 import { DEEPEST_ENCLOSURE, OverLimit } from './limits'
 import { readHead } from './read-head'
 import { failure, type Draft, type ReaderInput } from './reader'
 import type { ParseFailure, ParseOutcome, ParseRequest } from './types'
 
-/** Reads a file from disk, in this process. A file that is refused is never loaded whole. */
-export async function readDocumentAt(
+/** Reads a file from disk, in this process. */
+export function readDocumentAt(request: ParseRequest, onProgress?: () => void): Promise<ParseOutcome> {
+  return withFile(request, (input) => readDocument({ ...input, onProgress }))
+}
+
+/** A file that is refused is never loaded whole. */
+export async function withFile<Outcome>(
   { path, name, password }: ParseRequest,
-  onProgress?: () => void,
-): Promise<ParseOutcome> {
+  read: (input: ReaderInput) => Promise<Outcome>,
+): Promise<Outcome | ParseFailure> {
   try {
     const refusal = screenFile(name, await readHead(path), (await stat(path)).size)
-    return refusal ?? (await readDocument({ bytes: await readFile(path), name, password, onProgress }))
+    return refusal ?? (await read({ bytes: await readFile(path), name, password }))
   } catch (error) {
     // The bytes are not at fault, so the next attempt may go differently.
     return failure('crashed', `The file could not be opened (${codeOf(error) ?? detailOf(error)}). Try again.`)
@@ -30,12 +36,16 @@ export async function readDocument(input: ReaderInput): Promise<ParseOutcome> {
   return document.text === '' ? failure('empty', 'The file holds no text.') : { ok: true, document }
 }
 
-async function readDraft(input: ReaderInput, depth: number): Promise<(Draft & { format: string }) | ParseFailure> {
+export async function readDraft(
+  input: ReaderInput,
+  depth: number,
+  load: (format: Format) => ReturnType<Format['load']> = (format) => format.load(),
+): Promise<(Draft & { format: string }) | ParseFailure> {
   if (depth > DEEPEST_ENCLOSURE) return failure('too-large', `It lies inside more than ${DEEPEST_ENCLOSURE} others.`)
   const identity = identifyFormat(input.name, input.bytes.subarray(0, HEAD_BYTES), input.bytes.length)
   if (!identity.ok) return identity
   const { format } = identity
-  const { read } = await format.load()
+  const { read } = await load(format)
   try {
     const draft = await read(input, (name, bytes) => readDraft({ ...input, name, bytes }, depth + 1))
     return draft.ok ? { format: format.id, ...draft } : draft

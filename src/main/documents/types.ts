@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { bibliographyEntrySchema } from '@shared/library'
 import { scanSchema, snapshotSchema, textRangeSchema } from '@shared/snapshot'
+import type { CitedOutcome } from './cited/types'
 import type { PageViewer } from './viewing/jobs'
 
 /** The unit of retrieval: a few neighbouring sentences of one page. */
@@ -58,5 +59,7 @@ export type ParseRequest = z.infer<typeof parseRequestSchema>
 export interface Parser extends PageViewer {
   /** Rejects only when `signal` aborts: any trouble with the file is an outcome. */
   parse(request: ParseRequest, signal?: AbortSignal): Promise<ParseOutcome>
+  /** Reads a text for its claims and citations, and not as a source. */
+  parseCited(request: ParseRequest, signal?: AbortSignal): Promise<CitedOutcome>
   close(): Promise<void>
 }

@@ -1,6 +1,7 @@
 import type { RunKind } from '@shared/tasks'
 import { articleGraph } from './article/graph'
 import { askGraph } from './ask/graph'
+import { auditGraph } from './audit/graph'
 import type { GraphDefinition } from './graph'
 import { researchGraph } from './research/graph'
 import { tableGraph } from './table/graph'
@@ -10,4 +11,5 @@ export const GRAPHS: Record<RunKind, GraphDefinition> = {
   ask: askGraph,
   article: articleGraph,
   table: tableGraph,
+  audit: auditGraph,
 }

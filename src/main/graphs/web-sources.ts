@@ -33,7 +33,7 @@ export function lookUpDoi(run: RunContext, branch: Branch, doi: string): Promise
 export function saveAbstract(
   run: RunContext,
   branch: Branch,
-  result: SearchResult & { abstract: string },
+  result: Pick<SearchResult, 'url' | 'title' | 'authors' | 'published' | 'doi'> & { abstract: string },
 ): Promise<Source> {
   const { abstract, title, authors, published, doi } = result
   const address = canonicalUrl(result.url)

@@ -37,7 +37,7 @@ export interface WeightedTerm extends Term {
 export class Corpus {
   /** Every source, with each repeat of the same content marked as skipped. */
   readonly sources: Source[]
-  private readonly repeats = new Set<string>()
+  private readonly repeats = new Map<string, Source>()
   private readonly bySnapshot = new Map<string, Source>()
 
   constructor(
@@ -52,13 +52,18 @@ export class Corpus {
     this.sources = sources.map((source) => {
       const original = source.snapshotId === null ? source : this.bySnapshot.get(source.snapshotId)
       if (!original || original === source) return source
-      this.repeats.add(source.source)
+      this.repeats.set(source.source, original)
       return { ...source, ...skipped(`It has the same content as ${original.name}.`) }
     })
   }
 
   isRepeat({ source }: Source): boolean {
     return this.repeats.has(source)
+  }
+
+  /** The source itself, unless it repeats another. */
+  originalOf(source: Source): Source {
+    return this.repeats.get(source.source) ?? source
   }
 
   get snapshotIds(): string[] {

@@ -1,6 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
+import { UserError } from '@shared/errors'
+import type { CitedOutcome } from '../documents/cited/types'
 import { HEAD_BYTES } from '../documents/identify'
 import { createParser } from '../documents/parser'
 import type { Parser } from '../documents/types'
@@ -9,6 +11,7 @@ import { Blobs } from '../store/blobs'
 import type { Database } from '../store/database'
 import { eraseTraces } from '../store/erase'
 import { abandonedFolders, findFolder } from '../store/folders'
+import { blobOf } from '../store/snapshots'
 import { holdForRun, type Reading, type Source } from '../store/sources'
 import { readDropped } from './dropped'
 import { unreadable } from './file-problems'
@@ -115,6 +118,13 @@ export class Library {
   ): Promise<Reading> {
     const content = { head: bytes.subarray(0, HEAD_BYTES), size: bytes.length, load: () => Promise.resolve(bytes) }
     return readingOf(await this.snapshotter.take({ ...original, ...content }, this.takerFor(run)))
+  }
+
+  /** What a saved text claims and cites. `name` is its file's. */
+  parseCited(snapshotId: string, name: string, signal: AbortSignal): Promise<CitedOutcome> {
+    const blob = blobOf(this.db, snapshotId)
+    if (blob === undefined) throw new UserError(`The saved copy of ${name} has been deleted. Add the file again.`)
+    return this.parser.parseCited({ path: this.blobs.pathOf(blob), name, password: null }, signal)
   }
 
   /** Lets `release` give up what it will, then removes past recovery all text that no thread and no folder holds. */

@@ -30,6 +30,8 @@ export function reviewHandlers({ services, ...parts }: ReviewParts): Handlers<'r
       const view = log.viewOf(runId)
       const { report } = view
       if (!report || !isFinished(stored.status)) throw new UserError('This research has no finished report to edit.')
+      if (report.audit && review.kind !== 'accept')
+        throw new UserError('An audit shows the text as it was written. Change the original, and audit it again.')
       const refuseIfChanged = (): void => {
         if (log.viewOf(runId, view).edits.length !== edits)
           throw new UserError('The report has just been changed. Look at the sentence again.')

@@ -13,6 +13,7 @@ import type { Database } from '../store/database'
 import { insertRun, type Run } from '../store/runs'
 import { saveRunSources, type Source, sourcesOfRun } from '../store/sources'
 import { insertThread } from '../store/threads'
+import { admitAudit } from './audit-start'
 import type { EventLog } from './event-log'
 import { runOf, runsOf } from './find'
 import { refuseUnpricedCap } from './forecast'
@@ -40,7 +41,8 @@ export interface PreparedRun {
 }
 
 /** Checks a request and freezes the run's input. Bad input is refused before anything is stored. */
-export async function prepareRun(parts: StartParts, request: Input<'run'>, newThreadId?: string): Promise<PreparedRun> {
+export async function prepareRun(parts: StartParts, given: Input<'run'>, newThreadId?: string): Promise<PreparedRun> {
+  const request = await admitAudit(given)
   const { db, host, log } = parts
   const { question, skipClarifying, depth, task = RESEARCH } = request
   const reach = task.kind === 'table' ? DOCUMENTS_ALONE : request.reach
@@ -53,7 +55,9 @@ export async function prepareRun(parts: StartParts, request: Input<'run'>, newTh
     refuseEmptyTable(task, folder !== null || files.length + inherited.length > 0, earlier, log)
   const basis = buildsOnReport(task) ? basisOf(parts, earlier, task, reachesOut(reach)) : null
   const needsNoSource =
-    basis !== null || (task.kind === 'ask' && (earlier.length > 0 || (folder === null && added.length === 0)))
+    basis !== null ||
+    task.kind === 'audit' ||
+    (task.kind === 'ask' && (earlier.length > 0 || (folder === null && added.length === 0)))
   if (!needsNoSource) await refuseWithoutSources({ folder, files, inherited, reach })
 
   const services = await parts.services.forRun(reach, false)
@@ -69,7 +73,14 @@ export async function prepareRun(parts: StartParts, request: Input<'run'>, newTh
   const threadId = request.threadId ?? newThreadId ?? host.newId()
   const runId = host.newId()
   const asked = { task, question, folder, picked, depth, reach, acceptScore }
-  const input = { ...asked, files, skipClarifying, limits: limits[depth], date: localDateOf(host.now()) }
+  const input = {
+    ...asked,
+    pasted: request.pasted,
+    files,
+    skipClarifying,
+    limits: limits[depth],
+    date: localDateOf(host.now()),
+  }
   const opening: RunEvent[] = [{ type: 'started', ...asked, files: added }, ...(basis ? [basis.event] : [])]
 
   function create(): Run {

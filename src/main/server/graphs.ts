@@ -69,6 +69,13 @@ export const table = expose(open, {
   choose: ({ columns }) => ({ task: { kind: 'table', columns, proposes: columns.length === 0, reviews: false } }),
 })
 
+export const audit = expose(open, {
+  input: schemas.auditInput,
+  output: schemas.reportOutput,
+  graph: GRAPHS.audit.build(),
+  choose: ({ text }) => ({ task: { kind: 'audit', file: null }, pasted: text }),
+})
+
 function givenBrief({ question, questions = [] }: { question: string; questions?: string[] }): { brief: Brief } {
   return { brief: { goal: question, questions } }
 }

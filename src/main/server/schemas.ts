@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { pastedSchema } from '@shared/audit'
 import { capSchema } from '@shared/cap'
 import { depthSchema } from '@shared/depth'
 import { briefSchema, questionSchema } from '@shared/prompts'
@@ -53,6 +54,14 @@ export const tableInput = z.strictObject({
   ...ALWAYS,
   ...FOLDER,
   columns: table.shape.columns.default([]).describe('With none, they are proposed from `question`, which is the goal.'),
+})
+
+export const auditInput = z.strictObject({
+  ...ALWAYS,
+  ...SOURCES,
+  question: questionSchema.default('Audit').describe('What to call the thread.'),
+  depth: depthSchema.default('deep'),
+  text: pastedSchema.describe('The report or draft to audit, as Markdown or plain text.'),
 })
 
 export type CommonInput = z.infer<typeof webResearcherInput> & Partial<z.infer<typeof scopeInput>>

@@ -10,6 +10,8 @@ import { type Database, json } from './database'
 export const runInputSchema = z.object({
   task: taskSchema.default(RESEARCH),
   question: z.string(),
+  /** The text of an audit that has no file. Not in its task, which every list of threads carries. */
+  pasted: z.string().optional(),
   folder: z.string().nullable(),
   /** The files of the folder to keep to; null for all. */
   picked: z.array(z.string()).nullable().default(null),

@@ -1,8 +1,9 @@
+import { withoutPunctuation } from '../evidence/address'
+
 const TRACKING_PARAMETER =
   /^(?:utm_\w+|(?:fb|g|d|y|tw|tt|ms)clid|msclkid|[gw]braid|gad_source|srsltid|igshid|mc_[ce]id|_ga|_gl|_hs(?:enc|mi)|mkt_tok|oly_(?:anon|enc)_id|vero_id|ref_src|cmpid|ocid|smid)(?:=|$)/i
 /** Ends at a space, a quotation mark or CJK punctuation, none of which needs a space before it. */
 const URL_IN_TEXT = /https?:\/\/[^\s<>"`“”«»\u3001-\u303F\uFF01-\uFF1F]+/gi
-const OPENING_OF: Record<string, string> = { ')': '(', ']': '[', '}': '{' }
 
 /** The same page without its fragment and tracking parameters. What is not a URL comes back as it is. */
 export function canonicalUrl(url: string): string {
@@ -23,16 +24,4 @@ export function urlsIn(text: string): string[] {
   const candidates = text.replaceAll('](', '] (').match(URL_IN_TEXT) ?? []
   const urls = candidates.map(withoutPunctuation).filter((url) => URL.canParse(url))
   return [...new Set(urls.map(canonicalUrl))]
-}
-
-/** A closing bracket belongs to the address only if the address opened it. */
-function withoutPunctuation(candidate: string): string {
-  let url = candidate
-  for (;;) {
-    const last = url.slice(-1)
-    const opening = OPENING_OF[last]
-    const isStray = opening ? url.split(last).length > url.split(opening).length : /[.,;:!?'’*…]/.test(last)
-    if (!isStray) return url
-    url = url.slice(0, -1)
-  }
 }

@@ -102,6 +102,7 @@ export const COMMANDS: Command[] = [
   { id: 'research', label: 'Research a question', menu: 'thread', action: compose('research') },
   { id: 'article', label: 'Write an article on a topic', menu: 'thread', action: compose('article') },
   { id: 'table', label: 'Make an evidence table', menu: 'thread', action: compose('table') },
+  { id: 'audit', label: 'Audit a report', menu: 'thread', action: compose('audit') },
   { id: 'further', label: 'Research this further', menu: 'thread', action: buildOnReport('further') },
   { id: 'revise', label: 'Revise the report', menu: 'thread', action: buildOnReport('revise') },
   { id: 'publish', label: 'Write an article from the report', menu: 'thread', action: buildOnReport('publish') },

@@ -3,6 +3,7 @@ import { type KeyboardEvent, type ReactElement, useEffect } from 'react'
 import { reachesOut } from '@shared/depth'
 import { LOCAL_ONLY_REASON } from '@shared/model-words'
 import type { Thread } from '@shared/threads'
+import { describeAudit, fileToAudit } from '../audit/request'
 import { useAction } from '../bridge/use-action'
 import { useSettings } from '../settings/settings-store'
 import { IconButton } from '../ui/button'
@@ -16,7 +17,7 @@ import { IntentMenu } from './intent-menu'
 import { type Intent, intentBehind, intentOf, INTENTS } from './intents'
 import type { ComposerMode } from './mode'
 import { StopButton, WriteNowButton } from './run-controls'
-import { hasDocuments, pickOf, scopeOf, withoutWeb } from './scope'
+import { hasDocuments, pickOf, scopeOf, scopeOfAudit, withoutWeb } from './scope'
 import { DepthMenu, ReachToggles } from './scope-controls'
 import { sendQuestion, sendSteering, sendTypedReply } from './send'
 import { SourceButtons } from './source-buttons'
@@ -30,8 +31,10 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   const { text, folder } = unsent
   const searched = thread?.folder ?? folder
   const isLocalOnly = useSettings(({ view }) => view?.settings.localOnly ?? false)
-  const wanted = scopeOf(unsent, thread, thread)
   const intent = mode.kind === 'start' || mode.kind === 'answering' ? intentOf(unsent, thread) : null
+  const usual = scopeOf(unsent, thread, thread)
+  const isAudit = intent === 'audit'
+  const wanted = isAudit ? scopeOfAudit(usual, unsent, thread) : usual
   const scope = isLocalOnly || intent === 'table' ? withoutWeb(wanted) : wanted
   const takes = intent ? INTENTS[intent].takes : []
   const takesSources = takes.includes('sources')
@@ -107,6 +110,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
               reach={scope.reach}
               hasDocuments={hasDocuments(unsent, thread)}
               isLocalOnly={isLocalOnly}
+              searches={!isAudit}
               onChange={(part) => change({ reach: { ...unsent.reach, ...part } })}
             />
           )}
@@ -117,7 +121,11 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
               id={SEND_ID}
               icon={ArrowUp}
               label="Send"
-              variant={text.trim() || intent === 'publish' || intent === 'writeUp' ? 'primary' : 'secondary'}
+              variant={
+                text.trim() || (isAudit && fileToAudit(unsent)) || intent === 'publish' || intent === 'writeUp'
+                  ? 'primary'
+                  : 'secondary'
+              }
               onClick={send}
             />
           )}
@@ -125,10 +133,13 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
       </div>
       <p className={styles.reach} aria-live="polite">
         {takesSources && isLocalOnly && LOCAL_ONLY_REASON}
-        {takesSources && reachesOut(scope.reach) && 'Queries made from your question go to search engines.'}
+        {isAudit && !isLocalOnly && describeAudit(unsent, scope.reach.web)}
+        {takesSources && !isAudit && reachesOut(scope.reach) && 'Queries made from your question go to search engines.'}
       </p>
       <DropOverlay
-        title="Drop files or folders to research them"
+        title={
+          isAudit ? 'Drop the text to audit, and then any of its sources' : 'Drop files or folders to research them'
+        }
         onDrop={(files) => attempt(() => addDropped(thread, files))}
       />
     </section>

@@ -1,11 +1,30 @@
-import { FilePenLine, ListPlus, type LucideIcon, MessageCircle, Newspaper, ScrollText, Table2 } from 'lucide-react'
+import {
+  FilePenLine,
+  FileSearch,
+  ListPlus,
+  type LucideIcon,
+  MessageCircle,
+  Newspaper,
+  ScrollText,
+  Table2,
+} from 'lucide-react'
 import { z } from 'zod'
 import { DEFAULT_ARTICLE, type RunTask } from '@shared/tasks'
 import type { Thread } from '@shared/threads'
 import type { Unsent } from './unsent-store'
 
 /** What the user wants done with what they type. */
-export const intentSchema = z.enum(['ask', 'research', 'article', 'table', 'further', 'revise', 'publish', 'writeUp'])
+export const intentSchema = z.enum([
+  'ask',
+  'research',
+  'article',
+  'table',
+  'audit',
+  'further',
+  'revise',
+  'publish',
+  'writeUp',
+])
 export type Intent = z.infer<typeof intentSchema>
 
 interface IntentFacts {
@@ -56,6 +75,15 @@ export const INTENTS: Record<Intent, IntentFacts> = {
     needs: [],
     takes: ['sources'],
   },
+  audit: {
+    label: 'Audit',
+    meaning: 'Checks a report or a draft against its sources.',
+    icon: FileSearch,
+    field: 'Text',
+    placeholder: 'Paste a report, or add its file…',
+    needs: [],
+    takes: ['sources'],
+  },
   further: {
     label: 'Research further',
     meaning: 'Keeps the report’s evidence, and looks for more.',
@@ -102,7 +130,11 @@ export function intentOf({ intent }: Unsent, thread: Pick<Thread, 'hasResult' | 
   return thread.hasResult ? 'ask' : thread.task.kind
 }
 
-export function taskOf(intent: Intent, { commission, text }: Unsent, sharesDocuments: boolean): RunTask {
+export function taskOf(
+  intent: Exclude<Intent, 'audit'>,
+  { commission, text }: Unsent,
+  sharesDocuments: boolean,
+): RunTask {
   if (intent === 'ask') return { kind: 'ask', isAttended: true, shareDocuments: sharesDocuments }
   if (intent === 'research') return { kind: 'research' }
   if (intent === 'table') return { kind: 'table', columns: [], proposes: text.trim() !== '', reviews: true }

@@ -24,6 +24,6 @@ export function modeOf({ threadId, runIds, task, status: savedStatus }: Thread, 
   if (prompt) return prompt.kind === 'tool' ? { kind: 'approving', ...run } : { kind: 'reply', prompt, ...run }
   const status = view?.status ?? savedStatus
   if (isFinished(status) || isStopped(status)) return { kind: 'start' }
-  if (task.kind === 'ask' || task.kind === 'table') return { kind: 'answering', ...run }
+  if (task.kind === 'ask' || task.kind === 'table' || task.kind === 'audit') return { kind: 'answering', ...run }
   return { kind: 'running', isHurried: view?.isHurried ?? false, ...run }
 }

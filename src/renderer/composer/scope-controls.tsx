@@ -17,17 +17,30 @@ interface ReachTogglesProps {
   reach: Reach
   hasDocuments: boolean
   isLocalOnly: boolean
+  /** Otherwise the run only follows links, and no index is offered. */
+  searches: boolean
   onChange: (part: Partial<Reach>) => void
 }
 
-export function ReachToggles({ reach, hasDocuments, isLocalOnly, onChange }: ReachTogglesProps): ReactElement {
+export function ReachToggles({
+  reach,
+  hasDocuments,
+  isLocalOnly,
+  searches,
+  onChange,
+}: ReachTogglesProps): ReactElement {
   return (
     <fieldset className={styles.toggles} aria-label="Where to look">
-      {REACHES.map(({ name, label, meaning, icon: Icon }) => {
+      {REACHES.filter(({ name }) => searches || name !== 'scholarly').map(({ name, label, meaning, icon: Icon }) => {
         const available = name === 'documents' ? hasDocuments : !isLocalOnly
         const reason = name === 'documents' ? 'Add a folder or files first' : LOCAL_ONLY_REASON
         return (
-          <Tooltip key={name} content={available ? meaning : reason}>
+          <Tooltip
+            key={name}
+            content={
+              !available ? reason : name === 'web' && !searches ? 'Fetch the pages that the text cites' : meaning
+            }
+          >
             <button
               type="button"
               className={styles.control}

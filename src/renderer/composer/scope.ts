@@ -38,6 +38,11 @@ export function scopeOf(unsent: Unsent, thread: Attached | null, last: Scope | n
   }
 }
 
+/** An audit searches nothing. It follows links, even beside files, unless the user or the thread has kept off the web. */
+export function scopeOfAudit({ depth, reach }: Scope, unsent: Unsent, last: Scope | null): Scope {
+  return { depth, reach: { ...reach, web: unsent.reach.web ?? last?.reach.web ?? true, scholarly: false } }
+}
+
 /** The scope under Local only. */
 export function withoutWeb({ depth, reach }: Scope): Scope {
   return { depth, reach: { ...reach, web: false, scholarly: false } }

@@ -2,6 +2,7 @@ import type { Prompt, Reply } from '@shared/prompts'
 import { viewOfOutline } from '@shared/run-outline'
 import { UPDATE_TABLE } from '@shared/table'
 import type { Thread } from '@shared/threads'
+import { auditRequest } from '../audit/request'
 import { call } from '../bridge/client'
 import { openThread } from '../threads/threads-store'
 import { type Intent, INTENTS, taskOf } from './intents'
@@ -24,10 +25,14 @@ export async function sendQuestion(thread: Thread | null, intent: Intent, { dept
     ...sources,
     picked: sources.picked ?? undefined,
     threadId,
-    question: text.trim() === '' ? await unspokenQuestion(thread, intent) : text,
-    task: taskOf(intent, unsent, thread?.sharesDocuments ?? false),
     skipClarifying: false,
-    depth: takes.includes('depth') ? depth : 'standard',
+    ...(intent === 'audit'
+      ? auditRequest(unsent)
+      : {
+          question: text.trim() === '' ? await unspokenQuestion(thread, intent) : text,
+          task: taskOf(intent, unsent, thread?.sharesDocuments ?? false),
+          depth: takes.includes('depth') ? depth : 'standard',
+        }),
   })
   if (isHeld) changeUnsent(threadId, { text: '', intent: null })
   else discardUnsent(threadId)

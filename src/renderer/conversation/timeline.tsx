@@ -94,6 +94,6 @@ export function Steps({
 }
 
 function summarise({ task }: RunView, { total, failed }: StepCount): string {
-  const verb = task.kind === 'article' ? 'written' : 'researched'
+  const verb = task.kind === 'article' ? 'written' : task.kind === 'audit' ? 'audited' : 'researched'
   return `How this was ${verb} · ${countOf(total, 'step')}${failed > 0 ? `, ${failed} failed` : ''}`
 }

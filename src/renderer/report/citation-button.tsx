@@ -1,3 +1,4 @@
+import { Quote } from 'lucide-react'
 import { type ReactElement, use } from 'react'
 import type { Citation } from '@shared/report'
 import { locatorOf } from '@shared/report-reading'
@@ -20,7 +21,7 @@ interface CitationButtonProps {
 }
 
 export function CitationButton({ citation, label, isBare = false }: CitationButtonProps): ReactElement {
-  const { draftId, open } = use(ReportContext)
+  const { draftId, open, isNumbered } = use(ReportContext)
   const isOpen = useIsShown(draftId, citation.number - 1)
   const place = placeOf(citation)
   // Someone who gives commands by voice says what they see, so that comes first.
@@ -36,9 +37,9 @@ export function CitationButton({ citation, label, isBare = false }: CitationButt
       data-citation={citation.number}
       onClick={(event) => open(citation, event.currentTarget)}
     >
-      <span className={styles.number}>{citation.number}</span>
+      <span className={styles.number}>{isNumbered ? citation.number : <Quote />}</span>
       {label !== undefined && <span className={styles.label}> {label}</span>}
-      {citation.retracted && !isBare && <span className={styles.retracted}> retracted</span>}
+      {citation.retracted && !isBare && isNumbered && <span className={styles.retracted}> retracted</span>}
     </button>
   )
 }

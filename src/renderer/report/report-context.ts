@@ -4,11 +4,13 @@ import type { Citation, Sentence } from '@shared/report'
 export interface CitationOpener {
   /** Names one draft of one run, since a citation number means something else in each. */
   draftId: string
+  /** An audited text has numbers of its own, which ours would be taken for. */
+  isNumbered: boolean
   open: (citation: Citation, opener: HTMLElement) => void
 }
 
 /** Stays the same while a draft streams, so that what is already written does not render again. */
-export const ReportContext = createContext<CitationOpener>({ draftId: '', open: () => {} })
+export const ReportContext = createContext<CitationOpener>({ draftId: '', isNumbered: true, open: () => {} })
 
 export interface BlockSetting {
   /** The citations that the block uses. */

@@ -43,5 +43,5 @@ function describe(stage: Version['stage'], { report, edits, task }: RunView): st
   if (report === null) return 'A checked draft, which may still be revised.'
   if (stage !== 'final')
     return task.kind === 'article' ? 'An earlier draft of the article.' : 'A draft that was not chosen as the report.'
-  return edits.length === 0 ? bylineOf(report) : `${bylineOf(report)} Edited by you.`
+  return edits.length === 0 || report.audit ? bylineOf(report) : `${bylineOf(report)} Edited by you.`
 }

@@ -3,6 +3,8 @@ import { type MouseEvent, type ReactElement, useEffect, useEffectEvent, useMemo,
 import { isOpenDoubt, sentencesOf, type Standing, STANDINGS, standingOf } from '@shared/report-reading'
 import { isFinished, type RunView } from '@shared/run-view'
 import { articleTabsOf } from '../article/article-tabs'
+import { auditTabsOf } from '../audit/audit-tabs'
+import { FindingSummary } from '../audit/finding-summary'
 import { useFind } from '../find/use-find'
 import { LinkButton } from '../ui/link-button'
 import { Notice } from '../ui/notice'
@@ -50,8 +52,9 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
   const blocks = useGradual(draft.blocks, stage !== 'writing')
   const sentences = useMemo(() => sentencesOf(draft.blocks), [draft.blocks])
 
-  const noun = view.task.kind === 'article' ? 'Article' : 'Report'
-  const extras = articleTabsOf(view)
+  const isAudit = view.task.kind === 'audit'
+  const noun = isAudit ? 'Text' : view.task.kind === 'article' ? 'Article' : 'Report'
+  const extras = [...articleTabsOf(view), ...auditTabsOf(report, (reference) => review({ reference }, 0))]
   const [tab, turnTo] = useTab(
     [
       'report',
@@ -62,7 +65,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
     article,
   )
   const [walk, setWalk] = useState<Walk | null>(null)
-  const opener = useCitationOpener(`${runId} ${number}`, citations, text)
+  const opener = useCitationOpener(`${runId} ${number}`, citations, text, !isAudit)
   const editor = useEditor(runId, view)
   const isEditable = report !== null && isFinished(view.status) && earlier === undefined
   const find = useFind(article)
@@ -122,12 +125,20 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
         <article
           ref={article}
           className={styles.report}
-          aria-label={noun}
+          aria-label={isAudit ? 'Audit' : noun}
           aria-busy={stage === 'writing'}
           data-findable
         >
           <ReportHeader runId={runId} version={version} view={view}>
-            <VerdictSummary sentences={sentences} onPick={reviewAll} />
+            {isAudit ? (
+              <FindingSummary
+                sentences={sentences}
+                onPickFinding={(finding) => review({ finding }, 0)}
+                onPickStanding={reviewAll}
+              />
+            ) : (
+              <VerdictSummary sentences={sentences} onPick={reviewAll} />
+            )}
           </ReportHeader>
           <Toolbar
             noun={noun}
@@ -147,7 +158,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
                 <Tools
                   doubts={stage === 'writing' ? 0 : sentences.filter(isOpenDoubt).length}
                   onReview={() => review('doubts', 0)}
-                  onEdit={isEditable && (() => review('all', sentenceInSight(text.current)))}
+                  onEdit={isEditable && !isAudit && (() => review('all', sentenceInSight(text.current)))}
                   onFind={find.open}
                 />
               </>
@@ -168,7 +179,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
                 </Notice>
               ))}
               <Blocks blocks={blocks} citations={citations} marked={walk && currentOf(walk, sentences)} />
-              {stage !== 'writing' && blocks === draft.blocks && citations.length > 0 && (
+              {stage !== 'writing' && !isAudit && blocks === draft.blocks && citations.length > 0 && (
                 <Bibliography citations={citations} />
               )}
               <EvidenceCard text={text} sentences={sentences} citations={citations} />
@@ -197,6 +208,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
               walk={walk}
               onWalk={setWalk}
               editor={isEditable ? editor : null}
+              keepsWords={isAudit}
             />
           )}
         </article>

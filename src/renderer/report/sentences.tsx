@@ -1,7 +1,7 @@
-import { Calculator, Check, TriangleAlert } from 'lucide-react'
+import { Calculator, Check, EyeOff, TriangleAlert } from 'lucide-react'
 import { Fragment, type ReactElement, use } from 'react'
 import type { Citation, Sentence, Span } from '@shared/report'
-import { describeVerdict, isOpenDoubt, standingOf } from '@shared/report-reading'
+import { describeVerdict, isOpenDoubt, flagTextOf, standingOf } from '@shared/report-reading'
 import { CitationButton } from './citation-button'
 import { Maths } from './maths'
 import { BlockContext } from './report-context'
@@ -73,11 +73,19 @@ function flagOf(sentence: Sentence): ReactElement | null {
     )
   }
   const isDoubt = isOpenDoubt(sentence)
+  if (!isDoubt && sentence.findings?.length) {
+    return (
+      <button type="button" data-flag>
+        <EyeOff />
+        {flagTextOf(sentence)}
+      </button>
+    )
+  }
   if (!isDoubt && !sentence.calculations?.length) return null
   return (
     <button type="button" data-flag>
       {isDoubt ? <TriangleAlert /> : <Calculator />}
-      {isDoubt ? describeVerdict({ ...sentence, review: undefined }) : 'recomputed by code'}
+      {isDoubt ? flagTextOf(sentence) : 'recomputed by code'}
     </button>
   )
 }

@@ -9,6 +9,7 @@ export function useCitationOpener(
   draftId: string,
   citations: Citation[],
   text: RefObject<HTMLElement | null>,
+  isNumbered: boolean = true,
 ): CitationOpener {
   const latest = useRef(citations)
   useEffect(() => {
@@ -32,9 +33,10 @@ export function useCitationOpener(
   return useMemo(
     () => ({
       draftId,
+      isNumbered,
       open: (citation, opener) =>
         openSource({ listId: draftId, noun: 'Citation', excerpts: latest.current, index: citation.number - 1 }, opener),
     }),
-    [draftId],
+    [draftId, isNumbered],
   )
 }

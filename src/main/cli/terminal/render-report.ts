@@ -9,12 +9,14 @@ import {
   isAddress,
   isFile,
   isOpenDoubt,
+  isQuotesOnly,
   locatorOf,
   standingOf,
   summariseCoverage,
 } from '@shared/report-reading'
 import { describeRetraction } from '@shared/retraction'
 import { countOf, shorten } from '@shared/words'
+import { renderAudit } from './render-audit'
 import { oneLine, placeOf, printable, type Screen, type Style, wrap } from './text'
 
 const SPAN_STYLES: Record<Span['style'], Style> = {
@@ -33,6 +35,7 @@ export function renderReport(report: Report, screen: Screen): string {
     wrap(title, screen.width),
     ...renderBody(report, screen),
     ...(report.seo ? [renderSeo(report.seo, screen)] : []),
+    ...(report.audit ? [renderAudit(report, screen)] : []),
     renderCoverage(report.coverage, screen),
   ]
   return `\n${parts.join('\n\n')}`
@@ -113,7 +116,7 @@ function renderSources(report: Report, screen: Screen): string[] {
     const passages = citations.map((citation) => {
       const { number, quote } = citation
       // A Quotes only report has shown its quotes already.
-      const words = report.writtenBy !== null && screen.paint('dim', `“${shorten(quote, MAX_QUOTE_LENGTH)}”`)
+      const words = !isQuotesOnly(report) && screen.paint('dim', `“${shorten(quote, MAX_QUOTE_LENGTH)}”`)
       const place = !isFile(source) ? oneLine(locatorOf(citation) ?? '') : placeOf(name, citation)
       return wrap([place, words].filter(Boolean).join(' '), screen.width, screen.paint('cyan', `  [${number}] `))
     })

@@ -6,7 +6,7 @@ import { joinCells, type Credits, type Draft, type DraftBlock, type ReaderInput 
 import { parseMarkdown } from './markdown-tree'
 
 /** YAML or TOML that opens with a key, unlike prose between two rules. */
-const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w-]+ *[:=][^]*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/
+export const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w-]+ *[:=][^]*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/
 const BLOCK_TAG = /<\/?(?:p|div|li|tr|h[1-6]|summary|blockquote|figcaption)\b[^<>]*>/i
 
 export function read({ bytes }: ReaderInput): Draft {

@@ -1,5 +1,6 @@
 import type { Report, Sentence } from '@shared/report'
 import { caveatOn, judgeOf, sentencesOf, summariseCoverage, VERDICTS } from '@shared/report-reading'
+import { statesOf } from './audit'
 import { flagOf } from './prose'
 import { isolated, words } from './text'
 import type { Inline, Part } from './types'
@@ -15,13 +16,14 @@ export function tallyOf(report: Report): string {
 }
 
 /** What a reader needs in order to know how far to trust the report. */
-export function closingOf({ blocks, notes, coverage }: Report): Part[] {
+export function closingOf({ blocks, notes, coverage, audit }: Report): Part[] {
   const caveat = caveatOn(sentencesOf(blocks))
   const remarks = coverage
     .filter(({ reason }) => reason !== null)
     .map(({ name, state, reason }) => [words(`${isolated(name)} (${state}): ${reason}`)])
   return [
     ...section('Flagged sentences', listOf(sentencesOf(blocks).flatMap(doubtOf))),
+    ...section('The text’s references', listOf(statesOf(audit))),
     ...section('Notes', listOf([...notes, ...(caveat === null ? [] : [caveat])].map((note) => [words(note)]))),
     ...section('Coverage', [
       { type: 'paragraph', content: [words(`${summariseCoverage(coverage)}.`)] },

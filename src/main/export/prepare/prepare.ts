@@ -1,6 +1,6 @@
 import type { ExportOptions } from '@shared/export'
 import type { Citation, Report } from '@shared/report'
-import { bylineOf, locatorOf } from '@shared/report-reading'
+import { bylineOf, isQuotesOnly, locatorOf } from '@shared/report-reading'
 import { partOf } from './blocks'
 import { closingOf, tallyOf } from './closing'
 import { cleaned, isolated, oneLine, words } from './text'
@@ -13,7 +13,7 @@ export function prepare(original: Report, date: string, options: ExportOptions):
   const worksBySource = worksOf(report.citations)
   const works = [...worksBySource.values()]
   // A Quotes only report shows every quote already.
-  const hasQuotes = options.quotes && report.writtenBy !== null
+  const hasQuotes = options.quotes && !isQuotesOnly(report)
   const passages = report.citations.map((citation) =>
     passageOf(citation, worksBySource.get(citation.source)!, hasQuotes),
   )
@@ -53,7 +53,7 @@ export function prepare(original: Report, date: string, options: ExportOptions):
       ]
 
   const day = new Date(date).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
-  const tally = report.writtenBy === null ? '' : tallyOf(report)
+  const tally = isQuotesOnly(report) ? '' : tallyOf(report)
   return {
     title: oneLine(report.title),
     seo: report.seo,

@@ -1,6 +1,6 @@
 import type { ExportOptions } from '@shared/export'
 import type { Sentence } from '@shared/report'
-import { labelOf, VERDICTS } from '@shared/report-reading'
+import { flagTextOf, isDoubt, VERDICTS } from '@shared/report-reading'
 import { oneLine, words } from './text'
 import type { Inline, Passage } from './types'
 
@@ -28,7 +28,7 @@ function sentenceOf(sentence: Sentence, citing: Citing): Inline[] {
   const remarks: Inline[] = [
     ...(sentence.calculations ?? []).map((sum) => ({ type: 'aside' as const, text: `(= ${oneLine(sum)})` })),
     ...(flag ? [flag] : []),
-    ...retractionIn(passagesOf([sentence], citing)),
+    ...(sentence.findings?.includes('retracted') ? [] : retractionIn(passagesOf([sentence], citing))),
   ]
   return [...cited(text, passagesOf([sentence], citing), citing), ...remarks.flatMap((remark) => [words(' '), remark])]
 }
@@ -61,10 +61,10 @@ export function labelsOf(passages: Passage[], { arePassagesListed }: Citing): In
 }
 
 /** Accepting a doubt does not make the sentence supported, so its reader is still told. */
-export function flagOf({ judge, verdict, reason, review }: Sentence): Flag | null {
-  if (verdict === null || !VERDICTS[verdict].doubtful) return null
-  const { meaning } = VERDICTS[verdict]
-  const label = labelOf(verdict, judge)
+export function flagOf(sentence: Sentence): Flag | null {
+  const { verdict, reason, review } = sentence
+  if (verdict === null || !isDoubt(sentence)) return null
+  const [label, { meaning }] = [flagTextOf(sentence), VERDICTS[verdict]]
   const isAccepted = review === 'accepted'
   const text = isAccepted ? `${label}, accepted on review` : `⚠ ${label}`
   return { type: 'flag', text, reason: oneLine(reason ?? meaning), isAccepted }

@@ -1,5 +1,6 @@
 import { Check, ChevronDown, ChevronUp, CircleCheck, Pencil, Trash2, Undo2, X } from 'lucide-react'
 import { type ReactElement, type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react'
+import { FINDINGS } from '@shared/audit'
 import type { Review } from '@shared/reading-calls'
 import type { Draft, Sentence } from '@shared/report'
 import { isOpenDoubt, STANDINGS, textOf } from '@shared/report-reading'
@@ -22,10 +23,20 @@ interface ReviewDockProps {
   onWalk: (walk: Walk | null) => void
   /** Null where the text cannot be changed: a draft, or an earlier version. */
   editor: Editor | null
+  /** The words are somebody else's: a doubt can be accepted, and nothing else. */
+  keepsWords?: boolean
 }
 
 /** Stays at the foot of the column while the user goes from sentence to sentence, so its buttons never move. */
-export function ReviewDock({ draft, sentences, text, walk, onWalk, editor }: ReviewDockProps): ReactElement {
+export function ReviewDock({
+  draft,
+  sentences,
+  text,
+  walk,
+  onWalk,
+  editor,
+  keepsWords,
+}: ReviewDockProps): ReactElement {
   const dock = useRef<HTMLElement>(null)
   const index = currentOf(walk, sentences)
   const sentence = sentences[index ?? -1]
@@ -78,8 +89,8 @@ export function ReviewDock({ draft, sentences, text, walk, onWalk, editor }: Rev
   const previous = (): void => go(stepped(walk, sentences, -1))
   const next = (): void => go(stepped(walk, sentences, 1))
   const accept = isEditable && isOpenDoubt(sentence) && (() => decide({ kind: 'accept' }))
-  const rewrite = isEditable && !isQuoted && startRewriting
-  const remove = isEditable && (() => decide({ kind: 'remove' }))
+  const rewrite = isEditable && !keepsWords && !isQuoted && startRewriting
+  const remove = isEditable && !keepsWords && (() => decide({ kind: 'remove' }))
   const undo =
     editor?.latest != null && !isRewriting && (() => editor.undo((from) => onWalk({ ...walk, from, isHeld: true })))
 
@@ -159,11 +170,16 @@ function Choice({ label, shortcut, icon, onClick }: ChoiceProps): ReactElement |
   )
 }
 
+function describeKind({ among }: Walk): string {
+  if (typeof among !== 'string') return 'finding' in among ? ` marked “${FINDINGS[among.finding].label}”` : ' citing it'
+  return among === 'doubts' || among === 'all' ? '' : ` ${STANDINGS[among].label}`
+}
+
 function describePlace(walk: Walk, sentences: Sentence[], index: number | null): string {
   const stops = stopsOf(walk, sentences)
   const place = stops.indexOf(index ?? -1) + 1
   const noun = walk.among === 'doubts' ? 'Doubt' : 'Sentence'
-  const kind = walk.among === 'doubts' || walk.among === 'all' ? '' : ` ${STANDINGS[walk.among].label}`
+  const kind = describeKind(walk)
   if (place > 0) return `${noun} ${place} of ${stops.length}${kind}`
-  return `${stops.length === 0 ? 'No' : stops.length}${kind} ${noun.toLowerCase()}${stops.length === 1 ? '' : 's'} left`
+  return `${stops.length === 0 ? 'No' : stops.length}${typeof walk.among === 'string' ? kind : ' such'} ${noun.toLowerCase()}${stops.length === 1 ? '' : 's'} left`
 }

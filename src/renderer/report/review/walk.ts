@@ -1,9 +1,12 @@
+import type { Finding } from '@shared/audit'
+import { hasOpenFinding } from '@shared/audit-reading'
 import type { Sentence } from '@shared/report'
 import { isOpenDoubt, type Standing, standingOf } from '@shared/report-reading'
 
 /** The user's way through a report's sentences. It stays good while edits come and go. */
 export interface Walk {
-  among: 'doubts' | 'all' | Standing
+  /** An audit is also walked by finding, or by the place of a reference in its list. */
+  among: 'doubts' | 'all' | Standing | { finding: Finding } | { reference: number }
   from: number
   /** Stays on the sentence at `from` even if that is not among them, as a doubt is not once it is rewritten. */
   isHeld: boolean
@@ -11,8 +14,13 @@ export interface Walk {
 
 /** The indexes of the sentences that the walk stops at. */
 export function stopsOf({ among }: Pick<Walk, 'among'>, sentences: Sentence[]): number[] {
-  const isStop = (sentence: Sentence): boolean =>
-    among === 'all' || (among === 'doubts' ? isOpenDoubt(sentence) : standingOf(sentence) === among)
+  const isStop = (sentence: Sentence): boolean => {
+    if (typeof among === 'string')
+      return among === 'all' || (among === 'doubts' ? isOpenDoubt(sentence) : standingOf(sentence) === among)
+    return 'finding' in among
+      ? hasOpenFinding(sentence, among.finding)
+      : (sentence.references ?? []).includes(among.reference)
+  }
   return sentences.flatMap((sentence, index) => (isStop(sentence) ? index : []))
 }
 

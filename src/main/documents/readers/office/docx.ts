@@ -26,9 +26,10 @@ interface Context {
   count: Meter
 }
 
-export function read(archive: Archive): Draft {
+/** `parse` gives the XML of the body and of the notes. */
+export function read(archive: Archive, parse: (part: Part) => XmlElement = (part) => part.parse()): Draft {
   const { main, title, credits } = openPackage(archive)
-  const notes = ['footnote', 'endnote'].flatMap((kind) => childrenOf(main.related(`${kind}s`)[0]?.parse(), kind))
+  const notes = ['footnote', 'endnote'].flatMap((kind) => childrenOf(main.related(`${kind}s`).map(parse)[0], kind))
   const context: Context = {
     main,
     styles: stylesOf(main.related('styles')[0]?.parse()),
@@ -38,7 +39,7 @@ export function read(archive: Archive): Draft {
     titles: [],
     count: createTextMeter(),
   }
-  const body = blocksIn(childAt(main.parse(), 'body'), context)
+  const body = blocksIn(childAt(parse(main), 'body'), context)
   const margins = [...main.related('header'), ...main.related('footer')].flatMap((part) =>
     blocksIn(part.parse(), context).map(({ text }) => text),
   )

@@ -26,6 +26,8 @@ export function sourceOf(bytes: Uint8Array): ByteSource {
 export interface Page extends Size {
   pdfium: Pdfium
   handle: number
+  /** The handle of its file. */
+  document: number
 }
 
 export async function openPdf(source: ByteSource, password: string | null): Promise<PdfFile | ParseFailure> {
@@ -91,7 +93,8 @@ export class PdfFile implements Paged {
     const handle = api.FPDF_LoadPage(this.handle, number - 1)
     if (handle === 0) throw new Error(`page ${number} is missing`)
     try {
-      return use({ pdfium, handle, width: api.FPDF_GetPageWidthF(handle), height: api.FPDF_GetPageHeightF(handle) })
+      const [width, height] = [api.FPDF_GetPageWidthF(handle), api.FPDF_GetPageHeightF(handle)]
+      return use({ pdfium, handle, document: this.handle, width, height })
     } finally {
       api.FPDF_ClosePage(handle)
     }

@@ -1,0 +1,16 @@
+import { describeState, FINDINGS } from '@shared/audit'
+import { referencesOf, tallyOfFindings } from '@shared/audit-reading'
+import type { Report } from '@shared/report'
+import { sentencesOf } from '@shared/report-reading'
+import { oneLine, type Screen, wrap } from './text'
+
+/** How many sentences have each finding, and each reference that was not simply read. */
+export function renderAudit(report: Report, screen: Screen): string {
+  const tally = tallyOfFindings(sentencesOf(report.blocks)).map(
+    ({ finding, count }) => `${count} ${FINDINGS[finding].label}`,
+  )
+  const lines = referencesOf(report)
+    .filter(({ reason }) => reason !== null)
+    .map((one) => wrap(oneLine(`${one.label} (${describeState(one)}): ${one.reason}`), screen.width, '  ', '    '))
+  return [wrap(screen.paint('bold', `Findings: ${tally.join(', ') || 'none'}`), screen.width), ...lines].join('\n')
+}

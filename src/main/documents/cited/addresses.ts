@@ -1,0 +1,52 @@
+import type { TextRange } from '@shared/snapshot'
+import { withoutPunctuation } from '../../evidence/address'
+import { doiIn } from '../credits'
+import type { Inline } from './marks'
+import { NO_REFERENCE, type Reference } from './types'
+
+const BODY = String.raw`[^\s<>"“”«»\[\]\u3001-\u303F\uFF01-\uFF1F]+`
+const WRITTEN_OUT = new RegExp(
+  String.raw`(?:\bhttps?:\/\/|\bwww\.|(?:\bdoi:? ?|\b(?:dx\.)?doi\.org\/)?\b10\.\d{4,9}\/)${BODY}|` +
+    String.raw`\barXiv:? ?(?:\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?\/\d{7})(?:v\d+)?`,
+  'gi',
+)
+const DOCUMENT = /\.(?:pdf|docx?|pptx?|xlsx?|od[ts]|epub|md|markdown|txt|html?|[ct]sv|jsonl?|eml)$/i
+
+export type Address = TextRange & { target: string }
+
+/** Its links that lead out of the text, and the addresses, DOIs and arXiv ids that it spells out. */
+export function addressesIn({ text, styles, links }: Inline): Address[] {
+  const outward = links.filter(({ target }) => referenceTo(target) !== null)
+  const written = [...text.matchAll(WRITTEN_OUT)]
+    .map(({ 0: match, index }) => ({ target: withoutPunctuation(match), start: index }))
+    .map(({ target, start }) => ({ target, start, end: start + target.length }))
+    .filter(({ start, target }) => styles[start] !== 'code' && referenceTo(target) !== null)
+    .filter(({ start, end }) => !outward.some((link) => link.start < end && start < link.end))
+  return [...outward, ...written].toSorted((a, b) => a.start - b.start)
+}
+
+/** Null for what cites nothing: a place in the same text, a mail address, a script. */
+export function referenceTo(target: string): Reference | null {
+  const arxiv = /^arXiv:? ?(\S+)$/i.exec(target)?.[1]
+  if (arxiv) return { ...NO_REFERENCE, label: `arXiv:${arxiv}`, url: `https://arxiv.org/abs/${arxiv}` }
+  if (/^(?:doi:? ?|(?:https?:\/\/)?(?:dx\.|www\.)?doi\.org\/)?10\.\d{4,9}(?:\/|%2F)/i.test(target)) {
+    const doi = doiIn(decoded(target))
+    return doi === null ? null : { ...NO_REFERENCE, label: `doi:${doi}`, doi }
+  }
+  const url = URL.parse(/^www\./i.test(target) ? `https://${target}` : target)
+  if (url && /^https?:$/.test(url.protocol)) {
+    url.hash = ''
+    return { ...NO_REFERENCE, label: url.host.replace(/^www\./, ''), url: url.href }
+  }
+  if (url && !/^(?:file|[a-z]):$/.test(url.protocol)) return null
+  const path = decoded(target.replace(/^file:\/*(?=\/)|[#?].*$/gi, '')).replaceAll('\\', '/')
+  return !DOCUMENT.test(path) ? null : { ...NO_REFERENCE, label: path.slice(path.lastIndexOf('/') + 1) || path, path }
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text)
+  } catch {
+    return text
+  }
+}

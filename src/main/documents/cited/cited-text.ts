@@ -1,0 +1,94 @@
+import type { Block, Sentence, Verdict } from '@shared/report'
+import { sentencesOf } from '@shared/report-reading'
+import { spansOf } from '../../evidence/inline'
+import { firstVerdictOf } from './claiming'
+import { entriesOf } from './entries'
+import { withLinesApart } from './lines'
+import { inlineOf, type MarkedBlock, unmarked } from './marks'
+import { type Passage, passagesOf } from './passages'
+import type { Statement } from './prose'
+import { ReferenceList } from './reference-list'
+import { withRoles } from './sections'
+import type { CitedClaim, CitedText, Reference } from './types'
+
+/** Finds a text's claims and what each cites. Its sentences keep every word, and their own citations too. */
+export function citedTextOf(marked: MarkedBlock[]): Omit<CitedText, 'ok' | 'warning'> {
+  const placed = withRoles(withLinesApart(marked))
+  const entries = entriesOf(placed)
+  const passages = passagesOf(placed, new ReferenceList(entries))
+  const title = passages[0]?.block.kind === 'heading' ? unmarked(passages[0].block.text) : null
+
+  const stated = new Map<Sentence, Statement>()
+  const sentenceOf = (statement: Statement, verdict: Verdict | null = firstVerdictOf(statement)): Sentence => {
+    const sentence = { spans: statement.spans, citations: [], verdict, reason: null, judge: null }
+    if (verdict === 'unchecked') stated.set(sentence, statement)
+    return sentence
+  }
+  const blocks: Block[] = []
+  for (const passage of passages.slice(title === null ? 0 : 1)) append(blocks, passage, sentenceOf)
+
+  const references = new Map<string, Reference>()
+  const listed = entries.flatMap((entry) => entry.references)
+  const cited = [...stated.values()].flatMap((statement) => statement.references)
+  // An entry that nothing cites may still be dead or retracted. One that a link also leads to says more than the link.
+  const works = listed.filter((one) => one.url !== null || one.doi !== null || cited.includes(one))
+  for (const reference of [...works, ...cited])
+    if (!references.has(keyOf(reference))) references.set(keyOf(reference), reference)
+  const places = new Map([...references.keys()].map((key, place) => [key, place]))
+
+  const claims = sentencesOf(blocks).flatMap((sentence, index): CitedClaim[] => {
+    const statement = stated.get(sentence)
+    if (!statement) return []
+    const own = new Set(statement.references.flatMap((reference) => places.get(keyOf(reference)) ?? []))
+    return [{ sentence: index, text: statement.words, references: [...own], isCovered: statement.isCovered }]
+  })
+  return { title, blocks, claims, references: [...references.values()] }
+}
+
+/** Two entries with one DOI stay apart, since only one of them may be wrong about it. */
+function keyOf({ url, doi, path, entry, label }: Reference): string {
+  return doi === null ? (url ?? path ?? entry ?? label) : `${doi} ${url} ${entry}`
+}
+
+function append(
+  blocks: Block[],
+  { block, cells }: Passage,
+  sentenceOf: (statement: Statement, verdict?: Verdict | null) => Sentence,
+): void {
+  const last = blocks.at(-1)
+  if (block.kind === 'heading')
+    return void blocks.push({ type: 'heading', level: (block.depth ?? 2) > 2 ? 3 : 2, text: unmarked(block.text) })
+  if (block.kind === 'code') return void blocks.push({ type: 'code', text: block.text })
+  if (block.kind === 'header-row' || block.kind === 'row') {
+    const table =
+      block.kind === 'row' && last?.type === 'table' ? last : { type: 'table' as const, header: [], rows: [] }
+    if (table !== last) blocks.push(table)
+    return addRow(
+      table,
+      block.kind,
+      cells.map((cell) => cell.map((statement) => sentenceOf(statement, verdictInCell(statement)))),
+    )
+  }
+  const inline = inlineOf(block.text)
+  const spans = spansOf({ ...inline, markers: [] }, { start: 0, end: inline.text.length })
+  const sentences = cells[0]?.map((statement) => sentenceOf(statement)) ?? [
+    { spans, citations: [], verdict: null, reason: null, judge: null },
+  ]
+  // A numbered item keeps its own number in its text, since a list would count from 1 again.
+  if (!block.isItem || /^\d{1,3}[.)] /.test(inline.text)) blocks.push({ type: 'paragraph', sentences })
+  else if (last?.type === 'list') last.items.push(sentences)
+  else blocks.push({ type: 'list', ordered: false, items: [sentences] })
+}
+
+function verdictInCell({ words, references }: Statement): Verdict | null {
+  if (words === '') return null
+  return references.length > 0 ? 'unchecked' : /\d/.test(words) ? 'uncited' : null
+}
+
+/** Every row ends up with as many cells as the header. */
+function addRow(table: Block & { type: 'table' }, kind: 'header-row' | 'row', cells: Sentence[][]): void {
+  if (kind === 'row') table.rows.push(cells)
+  else table.header = cells.map((cell) => cell.map(({ spans }) => spans.map(({ text }) => text).join('')).join(' '))
+  while (table.header.length < cells.length) table.header.push('')
+  for (const row of table.rows) while (row.length < table.header.length) row.push([])
+}

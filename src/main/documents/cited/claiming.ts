@@ -1,0 +1,25 @@
+import type { Verdict } from '@shared/report'
+import { isUnspaced } from '../join-lines'
+import type { Statement } from './prose'
+
+const FEWEST_WORDS = 4
+const LONGEST_LABEL_WORDS = 8
+/** The text speaks of itself, or to its reader. */
+const SIGNPOST =
+  /^(?:(?:in )?(?:this|the (?:following|next|present)) (?:report|document|section|chapter|article|review|overview|summary|memo|brief|note|table|list)s?\b|here(?:['’]s| is| are)\b|below (?:is|are|we|I)\b|let(?:['’]s| us| me)\b|(?:I|we) (?:hope|will|can|now turn|thank)\b|if you\b|feel free\b|please\b|thank(?:s| you)\b|see (?:also|the|table|figure|section)\b|(?:table|figure|fig\.) \d+[.:]|(?:prepared|written|compiled|last updated) (?:by|for|on)\b)/i
+const REASONING =
+  /^(?:overall|in (?:summary|short|conclusion|sum|my view|our view)|taken together|on balance|therefore|thus|(?:this|that) (?:suggests|means|implies)|(?:I|we) (?:recommend|suggest|think|believe)|consider)\b|\bshould\b/i
+
+/** What can be said of a sentence before any source is read. Null is for one that claims nothing. */
+export function firstVerdictOf({ words, spans, references, isCovered }: Statement): Verdict | null {
+  if (!/[\p{L}\p{N}]/u.test(words)) return null
+  if (references.length > 0 && !isCovered) return /^[^\d]{0,30}[:：]$/.test(words) ? null : 'unchecked'
+  const count = isUnspaced(words) ? words.length / 2 : words.split(' ').length
+  const hasFigure = /\d/.test(words)
+  const isWhole = /[.!。！][”’"')]?$/.test(words)
+  const isLabel = spans.every(({ style }) => style !== 'plain') || !isWhole
+  if (count < FEWEST_WORDS || /[?？][”"]?$/.test(words) || SIGNPOST.test(words)) return null
+  if (!hasFigure && (/[:：]$/.test(words) || (isLabel && count <= LONGEST_LABEL_WORDS))) return null
+  if (!hasFigure && REASONING.test(words)) return 'analysis'
+  return isCovered ? 'unchecked' : 'uncited'
+}

@@ -1,0 +1,27 @@
+import type { Draft, ReaderInput } from '../../reader'
+import { blocksOf } from '../../readers/html/blocks'
+import { parsePage } from '../../readers/html/parse'
+import { dropUnseen } from '../../readers/html/unseen'
+import { LINK_START, linkEnd, type MarkedBlock } from '../marks'
+
+export function read({ bytes }: ReaderInput): Draft {
+  return { ok: true, title: null, blocks: blocksOfHtml(bytes) }
+}
+
+export function blocksOfHtml(bytes: Uint8Array): MarkedBlock[] {
+  const page = parsePage(bytes)
+  dropUnseen(page)
+  for (const furniture of page.querySelectorAll('nav, [role="navigation"]')) furniture.remove()
+  // The reader of sources drops the numbers of notes.
+  for (const raised of page.querySelectorAll('sup')) {
+    if (raised.querySelector('a') || raised.closest('a') || raised.textContent.trim().startsWith('['))
+      raised.replaceWith(...raised.childNodes)
+  }
+  for (const link of page.querySelectorAll('a[href]')) {
+    if (/^\d{1,3}$/.test(link.textContent.trim())) link.textContent = `[${link.textContent.trim()}]`
+    link.prepend(LINK_START)
+    link.append(linkEnd(link.getAttribute('href') ?? ''))
+  }
+  for (const item of page.querySelectorAll('ul > li')) (item.querySelector('p') ?? item).prepend('• ')
+  return blocksOf(page.body)
+}

@@ -1,0 +1,92 @@
+import { unmarked } from './marks'
+import { covered, type Statement, statementsIn, withClosingCitation } from './prose'
+import type { ReferenceList } from './reference-list'
+import type { PlacedBlock } from './sections'
+import type { Reference } from './types'
+
+const ITEM_NUMBER = /^\d{1,3}[.)] /
+const SOURCE_COLUMN = /^(?:sources?|references?|refs?\.?|citations?|links?|study)$/i
+/** A date and a byline, or a tally. */
+const MASTHEAD = / · |^Sentences: /
+const LONGEST_ROW_LABEL_WORDS = 8
+
+/** A block with its sentences: a row's by cell, a paragraph's as one cell, and none where nothing can be claimed. */
+export interface Passage {
+  block: PlacedBlock
+  cells: Statement[][]
+}
+
+/** Reads each block, and carries citations across blocks where they are meant for a list, a table or a quotation. */
+export function passagesOf(blocks: PlacedBlock[], list: ReferenceList): Passage[] {
+  const passages: Passage[] = []
+  let header: string[] = []
+  let leadIn: Reference[] = []
+  for (const block of blocks) {
+    const text = unmarked(block.text)
+    if (block.kind === 'header-row' || block.kind === 'row') {
+      const cells = (block.cells ?? block.text.split(' | ')).map((cell) => statementsIn(cell, list))
+      if (block.kind === 'header-row') header = cells.map(wordsIn)
+      const claims = block.kind === 'row' && block.role === 'body'
+      passages.push({ block, cells: claims ? rowOf(cells, header, leadIn) : cells.map((cell) => cell.map(silenced)) })
+      continue
+    }
+    header = []
+    const isProse = block.role === 'body' && block.kind !== 'code'
+    // The credit under a quotation reads as a bracket of authors and years.
+    const isCredit = isProse && /^[—―] /.test(text)
+    const marked = isCredit ? `(${block.text.slice(2).replace(/ \([^()]*\p{L}[^()]*\)$/u, '')})` : block.text
+    const statements = isProse ? withClosingCitation(statementsIn(marked, list)).map(unnumbered) : []
+    const cited = statements.flatMap(({ references }) => references)
+    const saysNothing = statements.every(({ words }) => !/[\p{L}\p{N}]/u.test(words))
+    const isItem = block.isItem === true || ITEM_NUMBER.test(text)
+    if (saysNothing && !isItem) coverEarlier(passages, cited)
+    const isSilent = saysNothing || isCredit || (cited.length === 0 && passages.length < 3 && MASTHEAD.test(text))
+    passages.push({ block, cells: isSilent ? [] : [isItem ? covered(statements, leadIn) : statements] })
+    const last = statements.at(-1)
+    if (!isItem) leadIn = last && /[:：]$/.test(last.words) ? last.references : []
+  }
+  return passages
+}
+
+/** A line of nothing but citations speaks for the paragraph, the list or the table above it. */
+function coverEarlier(passages: Passage[], references: Reference[]): void {
+  const isGrouped = ({ block }: Passage): boolean => block.isItem === true || block.kind === 'row'
+  const start = Math.min(passages.findLastIndex((passage) => !isGrouped(passage)) + 1, passages.length - 1)
+  for (const passage of passages.slice(start)) passage.cells = passage.cells.map((cell) => covered(cell, references))
+}
+
+/** A row is often cited once. A cell says nothing without its row's label and its column's heading. */
+function rowOf(cells: Statement[][], header: string[], leadIn: Reference[]): Statement[][] {
+  const cited = cells.flat().flatMap(({ references }) => references)
+  const label = wordsIn(cells[0] ?? [])
+  const hasLabel = cells.length > 1 && label.split(' ').length <= LONGEST_ROW_LABEL_WORDS
+  return cells.map((cell, column) =>
+    cell.map((statement) => {
+      const { words, references } = statement
+      if ((column === 0 && hasLabel) || SOURCE_COLUMN.test(header[column] ?? '') || !/[\p{L}\p{N}]/u.test(words))
+        return silenced(statement)
+      const place =
+        words.split(' ').length > LONGEST_ROW_LABEL_WORDS
+          ? []
+          : [hasLabel && label, header[column]?.replace(/\([^()]*\)|\S*\d\S*/g, '').trim()]
+      return {
+        ...statement,
+        words: [place.filter(Boolean).join(', '), words].filter(Boolean).join(': '),
+        references: [references, cited, leadIn].find((some) => some.length > 0) ?? [],
+      }
+    }),
+  )
+}
+
+/** An item's number is no figure that a source must have. */
+function unnumbered(statement: Statement): Statement {
+  return { ...statement, words: statement.words.replace(ITEM_NUMBER, '') }
+}
+
+function silenced(statement: Statement): Statement {
+  return { ...statement, words: '' }
+}
+
+function wordsIn(cell: Statement[]): string {
+  return cell.map(({ words }) => words).join(' ')
+}

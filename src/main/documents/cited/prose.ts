@@ -1,0 +1,87 @@
+import type { Span } from '@shared/report'
+import type { TextRange } from '@shared/snapshot'
+import { spansOf } from '../../evidence/inline'
+import { splitSentences } from '../../evidence/sentences'
+import { type Marker, markersIn } from './markers'
+import { inlineOf } from './marks'
+import type { ReferenceList } from './reference-list'
+import type { Reference } from './types'
+
+const BETWEEN_MARKERS = /^[\s,;^]*$/
+/** A paper does not say of itself that “Roe et al. found that”. */
+const ATTRIBUTION =
+  /^According to [^,]{1,80}, |^[^,]{1,80}? (?:\p{Ll}+(?:ed|s)|found|find|show|report|argue|note|wrote) that /u
+const OPENING = /[([]\s?(?:(?:sources?|see(?: also)?|via|cf\.):? )?$|\b[Ss]ources?: ?$|\^$/i
+
+/** A sentence as it was written, with what it cites. */
+export interface Statement {
+  spans: Span[]
+  /** Without its citations. */
+  words: string
+  references: Reference[]
+  /** The citations at its very end, which may be meant for the sentences before it too. */
+  closing: Reference[]
+  isCovered: boolean
+}
+
+export function statementsIn(marked: string, list: ReferenceList): Statement[] {
+  const inline = inlineOf(marked)
+  const { text } = inline
+  const markers = markersIn(inline, list)
+  const cuts = cutsOf(text, markers)
+  // Sentences are found in the words alone, so that a citation after the full stop stays with the sentence before it.
+  const places = Array.from({ length: text.length }, (_, at) => at).filter(
+    (at) => !cuts.some(({ start, end }) => at >= start && at < end),
+  )
+  const words = places.map((at) => text.charAt(at)).join('')
+  const found = splitSentences(words).filter(
+    ({ start, end }, index) => index === 0 || /[\p{L}\p{N}]/u.test(words.slice(start, end)),
+  )
+  const ranges = found.length === 0 ? [{ start: 0, end: 0 }] : found
+  return ranges.map((range, index) => {
+    const next = ranges[index + 1]
+    const start = index === 0 ? 0 : (places[range.start] ?? 0)
+    const end = text.slice(0, next ? places[next.start] : undefined).trimEnd().length
+    const own = markers.filter((marker) => marker.start >= start && (!next || marker.start < (places[next.start] ?? 0)))
+    const said = words.slice(range.start, range.end)
+    const claimed = own.some(({ isNarrative }) => isNarrative) ? said.replace(ATTRIBUTION, '') : said
+    const lastWord = places[range.start + said.replace(/[^\p{L}\p{N}%]+$/u, '').length - 1] ?? -1
+    return {
+      spans: spansOf({ ...inline, markers: [] }, { start, end }),
+      words: claimed.replace(/ +(?=[.,;:!?](?:\s|$))/g, '').replace(/ {2,}/g, ' '),
+      references: own.flatMap(({ references }) => references),
+      closing: own.flatMap((marker) => (marker.start > lastWord && !marker.isNarrative ? marker.references : [])),
+      isCovered: false,
+    }
+  })
+}
+
+/** The stretches that are citations and not words: neighbours as one, with any brackets around them. */
+function cutsOf(text: string, markers: Marker[]): TextRange[] {
+  const cuts: TextRange[] = []
+  for (const { start, end } of markers.filter(({ isProse }) => !isProse)) {
+    const last = cuts.at(-1)
+    if (last && BETWEEN_MARKERS.test(text.slice(last.end, start))) last.end = end
+    else cuts.push({ start, end })
+  }
+  return cuts.map(({ start, end }) => {
+    const opening = OPENING.exec(text.slice(Math.max(0, start - 16), start))?.[0] ?? ''
+    const closing = /^[([]/.test(opening) ? /^(?: ?\+\d+)?\s?[)\]]/.exec(text.slice(end, end + 8))?.[0] : ''
+    return closing === undefined ? { start, end } : { start: start - opening.length, end: end + closing.length }
+  })
+}
+
+/** Gives `references` to the sentences at the end of `statements` that cite nothing. */
+export function covered(statements: Statement[], references: Reference[]): Statement[] {
+  const from = statements.findLastIndex((statement) => statement.references.length > 0) + 1
+  if (references.length === 0) return statements
+  return statements.map((statement, index) =>
+    index < from ? statement : { ...statement, references, isCovered: true },
+  )
+}
+
+/** A citation at the end of a paragraph reaches back as far as the one before it. */
+export function withClosingCitation(statements: Statement[]): Statement[] {
+  const last = statements.at(-1)
+  return last ? [...covered(statements.slice(0, -1), last.closing), last] : []
+}

@@ -1,0 +1,157 @@
+import { join } from 'node:path'
+import { expect, it, onTestFinished } from 'vitest'
+import { USUAL_EXPORT } from '@shared/export'
+import { resultOf } from '@shared/result'
+import type { RunView } from '@shared/run-view'
+import { MILL_NOTES, millReport, startMillWeb } from '@testing/audit'
+import { BOTH, DOCUMENTS, WEB } from '@testing/driver'
+import { NEVER } from '@testing/scripted-model'
+import type { Page } from '@testing/web-server'
+import { makeFolder, openFootnote, startModel } from '@testing/workspace'
+
+const PASTED = { kind: 'audit', file: null } as const
+
+async function startWeb(more?: Record<string, Page>) {
+  const web = await startMillWeb(more)
+  onTestFinished(() => web.close())
+  return web
+}
+
+function findingsIn(view: RunView) {
+  return resultOf('', view, '').claims.map(({ verdict, findings }) => [verdict, ...findings!].join(' '))
+}
+
+it('tells each kind of fault apart, and asks for each source once', async () => {
+  const web = await startWeb()
+  const folder = makeFolder({ 'draft.md': millReport(web), 'old/gates.md': MILL_NOTES })
+  const footnote = openFootnote({ env: web.env })
+  const task = { kind: 'audit', file: join(folder, 'draft.md') } as const
+  const view = await footnote.research('Audit', { task, folder, reach: BOTH })
+
+  expect(findingsIn(view)).toEqual([
+    'quoted',
+    'unsupported misquoted',
+    'unsupported misquoted',
+    'unchecked',
+    'quoted',
+    'quoted',
+    'quoted retracted',
+    'unchecked retracted unreadable',
+    'unchecked wrong-doi',
+    'unchecked dead-link',
+    'unchecked unreadable',
+    'unchecked no-entry',
+    'quoted',
+    'uncited uncited',
+  ])
+  const { references, claims } = resultOf('', view, '')
+  expect(references!.map(({ state }) => state).join(' ')).toBe('read partial unread unread unread read read unread')
+  expect(claims[1]).toMatchObject({
+    text: 'The coastal survey counted 410 working tide mills in 1850.[1]',
+    citations: [{ quote: 'The coastal survey counted 140 working tide mills in 1850.' }],
+  })
+  const asked = web.requests.map(({ url }) => url).filter((url) => !url.endsWith('/robots.txt'))
+  expect(asked).toHaveLength(7)
+  expect(new Set(asked).size).toBe(7)
+
+  const { runId } = view
+  const review = { runId, edits: 0, sentence: 1 }
+  await expect(footnote.workspace.call('reviewSentence', { ...review, review: { kind: 'remove' } })).rejects.toThrow(
+    'as it was written',
+  )
+})
+
+it('makes no request off the web, and reads neither itself nor a file that it was not given', async () => {
+  const web = await startWeb()
+  const outside = makeFolder({ 'secret.md': 'The vault code is 4711 today.' })
+  const text = `# The vault report\n\nThe vault code is 4711 today ([a](file://${outside}/secret.md)).
+    The vault code is 4711 today ([a](../${outside.split('/').at(-1)}/secret.md)). The vault is old ([a](draft.md)).
+    The vault is deep ([a](copy.md)). It held 12 sacks (${web.urlOf('/survey')}, doi:10.5555/silt).`
+  const folder = makeFolder({ 'draft.md': text, 'copy.md': text })
+  const task = { kind: 'audit', file: join(folder, 'draft.md') } as const
+  const view = await openFootnote({ env: web.env }).research('Audit', { task, folder, reach: DOCUMENTS })
+
+  expect(findingsIn(view)).toEqual(Array(5).fill('unchecked unreadable'))
+  expect(view.report.citations).toEqual([])
+  expect(web.requests).toEqual([])
+})
+
+it('takes an unknown site for dead only when another has answered', async () => {
+  const web = await startWeb({
+    '/moved': { status: 302, headers: { location: '/' } },
+    '/': 'Welcome to the mill trust, which has cared for mills for years.',
+  })
+  const footnote = openFootnote({ env: web.env })
+  const lost = 'Mills ground 12 sacks (https://mills.invalid/a).'
+  const audit = async (pasted: string) =>
+    findingsIn(await footnote.research('Audit', { task: PASTED, pasted, reach: WEB }))
+
+  expect(await audit(lost)).toEqual(['unchecked unreadable'])
+  expect(
+    await audit(`${lost} Mills had 9 wheels (${web.urlOf('/moved')}). Mills had 3 floors (doi:10.5555/none).`),
+  ).toEqual(['unchecked dead-link', 'unchecked unreadable', 'unchecked dead-link'])
+})
+
+it('resumes without fetching again, and has the model judge what code cannot', async () => {
+  const web = await startWeb()
+  const asked = Promise.withResolvers<void>()
+  const model = await startModel(() => (asked.resolve(), NEVER))
+  const env = { ...web.env, ...model.env }
+  const first = openFootnote({ env })
+  const pasted = `Goats grazed on every roof. Most millers also kept herds of goats (${web.urlOf('/survey')}).`
+  const { runId } = await first.start('Audit', { task: PASTED, pasted, reach: WEB })
+  await asked.promise
+  await first.workspace.close()
+  const requests = web.requests.length
+
+  model.script = () => ({
+    json: { verdicts: [1, 2].map((id) => ({ id, verdict: 'unsupported', reason: 'No goats.' })) },
+  })
+  const second = openFootnote({ env, home: first.host.home })
+  await second.resume(runId)
+  const view = await second.watch(runId, ({ report }) => report !== null)
+  expect(findingsIn(view)).toEqual(['uncited uncited', 'unsupported unsupported'])
+  expect(web.requests).toHaveLength(requests)
+})
+
+it('finds Footnote’s own exports sound', async () => {
+  const web = await startWeb()
+  const model = await startModel()
+  const folder = makeFolder({
+    'gates.md': `---\nauthor: Mill Trust\ndate: 2001\n---\n${MILL_NOTES}`,
+    'wheel.txt': 'The wheel beside the sluice gates was cast in iron in 1892, and it still turns on every spring tide.',
+  })
+  const footnote = openFootnote({ env: { ...web.env, ...model.env } })
+  const own = await footnote.research('When were the sluice gates and the wheel made?', { folder, depth: 'quick' })
+  const cited = resultOf('', own, '').claims.filter(({ citations }) => citations.length > 0)
+  expect(cited.length).toBeGreaterThan(1)
+
+  for (const [format, style] of [
+    ['md', 'numbered'],
+    ['md', 'author-date'],
+    ['docx', 'numbered'],
+    ['html', 'numbered'],
+  ] as const) {
+    const options = { ...USUAL_EXPORT, style }
+    const { content } = await footnote.workspace.call('exportReport', { runId: own.runId, format, options })
+    const file = join(makeFolder({ [`report.${format}`]: content }), `report.${format}`)
+    const { claims } = resultOf('', await footnote.research('Audit', { task: { kind: 'audit', file }, folder }), '')
+    expect(
+      claims.filter(({ findings }) => findings!.length > 0),
+      `${format} ${style}`,
+    ).toEqual([])
+    expect(claims.flatMap(({ citations }) => citations[0]?.source ?? [])).toEqual(
+      cited.map(({ citations }) => citations[0]!.source),
+    )
+  }
+})
+
+it('refuses what is no text before it starts', async () => {
+  const footnote = openFootnote()
+  const folder = makeFolder({ 'a.md': 'Mills.' })
+  await expect(footnote.start('Audit', { task: PASTED })).rejects.toThrow('nothing to audit')
+  await expect(footnote.start('Audit', { task: { kind: 'audit', file: folder } })).rejects.toThrow('is a folder')
+  await expect(footnote.start('Audit', { task: { kind: 'audit', file: join(folder, 'b.md') } })).rejects.toThrow(
+    'cannot be audited',
+  )
+})

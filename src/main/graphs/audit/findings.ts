@@ -1,0 +1,53 @@
+import { type AuditedReference, type Finding, inOrderOfGravity } from '@shared/audit'
+import type { Sentence } from '@shared/report'
+import type { CitedClaim } from '../../documents/cited/types'
+import { coverageBy } from '../claims/pick'
+import type { Weighed } from '../claims/weigh'
+
+/** With less of its wording in the passage, a sentence has not changed the source's figure: it tells of something else. */
+const SAME_SUBJECT = 0.5
+
+type Cited = Pick<AuditedReference, 'label' | 'state' | 'findings' | 'reason'>
+export type Ruling = Pick<Sentence, 'verdict' | 'reason' | 'judge'> & { findings: Finding[] }
+
+/** What is said of a claim, given what the check made of `quotes` and what became of the works that it cites. */
+export function ruleOn(
+  claim: Pick<CitedClaim, 'text' | 'isCovered'>,
+  weighed: Weighed,
+  quotes: string[],
+  cited: Cited[],
+): Ruling {
+  const { findings, reason, ...ruling } = ownRuling(claim, weighed, quotes, cited)
+  if (ruling.verdict === 'uncited') return { ...ruling, findings, reason }
+  const remarks = cited.flatMap((one) =>
+    one.reason && (one.findings.length > 0 || ruling.verdict === 'unchecked') ? `${one.label}: ${one.reason}` : [],
+  )
+  return {
+    ...ruling,
+    findings: inOrderOfGravity([...findings, ...cited.flatMap((one) => one.findings)]),
+    reason: [reason, ...new Set(remarks)].filter(Boolean).join(' ') || null,
+  }
+}
+
+function ownRuling(
+  { text, isCovered }: Pick<CitedClaim, 'text' | 'isCovered'>,
+  weighed: Weighed,
+  quotes: string[],
+  cited: Cited[],
+): Ruling {
+  const { verdict, reason, judge, fault, isContradicted } = weighed
+  if (verdict !== 'unsupported' && verdict !== 'partly') return { verdict, reason, judge, findings: [] }
+  // What was not read may say just this.
+  if (cited.some(({ state }) => state !== 'read')) {
+    const findings: Finding[] = cited.some(({ state }) => state === 'partial') ? ['unreadable'] : []
+    return { verdict: 'unchecked', judge: null, findings, reason: 'What could be read does not settle this.' }
+  }
+  const isMisquoted =
+    fault === 'misquote' || (fault === 'figure' && (isContradicted || coverageBy(quotes, text) >= SAME_SUBJECT))
+  if (isMisquoted) return { verdict, reason, judge, findings: ['misquoted'] }
+  if (isCovered && verdict === 'unsupported' && !isContradicted) {
+    const why = 'It cites nothing itself, and the source cited beside it was not found to say this.'
+    return { verdict: 'uncited', reason: why, judge, findings: ['uncited'] }
+  }
+  return { verdict, reason, judge, findings: ['unsupported'] }
+}

@@ -1,0 +1,32 @@
+import { type BaseCheckpointSaver, END, START, StateGraph } from '@langchain/langgraph'
+import { sentencesOf } from '@shared/report-reading'
+import type { RunView } from '@shared/run-view'
+import { countOf } from '@shared/words'
+import { type GraphDefinition, NO_CONTEXT, type RunnableGraph, withRun } from '../graph'
+import { check } from './check'
+import { deliver } from './deliver'
+import { locate } from './locate'
+import { readText } from './read'
+import { AuditAnnotation } from './state'
+
+export const auditGraph: GraphDefinition = { version: 1, build, explainEnd }
+
+function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
+  return new StateGraph(AuditAnnotation, NO_CONTEXT)
+    .addNode('readText', withRun(readText))
+    .addNode('locate', withRun(locate))
+    .addNode('check', withRun(check))
+    .addNode('deliver', withRun(deliver))
+
+    .addEdge(START, 'readText')
+    .addEdge('readText', 'locate')
+    .addEdge('locate', 'check')
+    .addEdge('check', 'deliver')
+    .addEdge('deliver', END)
+    .compile({ checkpointer })
+}
+
+function explainEnd({ report }: RunView): string[] {
+  const claims = sentencesOf(report?.blocks ?? []).filter(({ verdict }) => verdict !== null)
+  return report ? [`It came to the end of the text, which has ${countOf(claims.length, 'claim')}.`] : []
+}

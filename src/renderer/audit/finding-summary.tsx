@@ -1,0 +1,50 @@
+import { EyeOff, TriangleAlert } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { type Finding, FINDINGS } from '@shared/audit'
+import { tallyOfFindings } from '@shared/audit-reading'
+import type { Sentence } from '@shared/report'
+import { type Standing, STANDINGS, tallyOf } from '@shared/report-reading'
+import styles from '../report/report-view.module.css'
+import { Tooltip } from '../ui/tooltip'
+
+interface FindingSummaryProps {
+  sentences: Sentence[]
+  onPickFinding: (finding: Finding) => void
+  onPickStanding: (standing: Standing) => void
+}
+
+/** What was found, the gravest first, and then the verdicts that are no doubt. Each walks its sentences. */
+export function FindingSummary({ sentences, onPickFinding, onPickStanding }: FindingSummaryProps): ReactElement {
+  const others = tallyOf(sentences).filter(({ standing }) => !STANDINGS[standing].doubtful)
+  return (
+    <ul className={styles.verdicts} aria-label="Sentences by finding">
+      {tallyOfFindings(sentences).map(({ finding, count }) => {
+        const { label, meaning, isFault } = FINDINGS[finding]
+        return (
+          <li key={finding}>
+            <Tooltip content={meaning}>
+              <button
+                type="button"
+                data-doubtful={isFault}
+                data-standing={finding === 'misquoted' ? 'unsupported' : finding}
+                onClick={() => onPickFinding(finding)}
+              >
+                {isFault ? <TriangleAlert /> : <EyeOff />}
+                {count} {label}
+              </button>
+            </Tooltip>
+          </li>
+        )
+      })}
+      {others.map(({ standing, count }) => (
+        <li key={standing}>
+          <Tooltip content={STANDINGS[standing].meaning}>
+            <button type="button" onClick={() => onPickStanding(standing)}>
+              {count} {STANDINGS[standing].label}
+            </button>
+          </Tooltip>
+        </li>
+      ))}
+    </ul>
+  )
+}

@@ -1,0 +1,35 @@
+import { PASTED_NAME } from '@shared/audit'
+import type { Input } from '@shared/ipc'
+import { shorten } from '@shared/words'
+import type { Unsent } from '../composer/unsent-store'
+import { baseNameOf } from '../ui/base-name'
+
+/** Beside a file, so few words are a remark on it, and not the text to audit. */
+const LONGEST_REMARK = 120
+
+type Typed = Pick<Unsent, 'text' | 'files'>
+
+/** Null where it is the typed text that will be audited. */
+export function fileToAudit({ text, files }: Typed): string | null {
+  return text.trim().length > LONGEST_REMARK ? null : (files.find(({ kind }) => kind === 'file')?.path ?? null)
+}
+
+/** A long text needs the deep limits. It still spends only what its claims take, within the user's cap. */
+export function auditRequest(typed: Typed): Pick<Input<'run'>, 'question' | 'task' | 'pasted' | 'depth'> {
+  const file = fileToAudit(typed)
+  const opening = /\p{L}[^\n[*]*/u.exec(typed.text)?.[0].trim()
+  const name = file === null ? `“${shorten(opening ?? PASTED_NAME, 60)}”` : baseNameOf(file)
+  const question = (file !== null && typed.text.trim()) || `Audit of ${name}`
+  return { question, task: { kind: 'audit', file }, pasted: file === null ? typed.text : undefined, depth: 'deep' }
+}
+
+/** What sending will do, and what will leave the machine. */
+export function describeAudit(typed: Typed, usesWeb: boolean): string {
+  const file = fileToAudit(typed)
+  const subject =
+    file === null ? (typed.text.trim() === '' ? '' : 'Audits the text above. ') : `Audits ${baseNameOf(file)}. `
+  const reach = usesWeb
+    ? 'Its links are fetched, and its DOIs go to Crossref.'
+    : 'Its sources are looked for among your files alone.'
+  return subject + reach
+}
