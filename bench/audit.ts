@@ -29,7 +29,13 @@ const file = join(scratchFolder(), 'seeded.md')
 writeFileSync(file, reportOf(seeds))
 
 const { FOOTNOTE_LOCAL_MODELS, FOOTNOTE_MODELS_DIR } = createNodeHost().env
-const env = { ...web.env, FOOTNOTE_SEARCH: 'none', CROSSREF_URL: web.urlOf('/crossref'), FOOTNOTE_LOCAL_MODELS, FOOTNOTE_MODELS_DIR }
+const env = {
+  ...web.env,
+  FOOTNOTE_SEARCH: 'none',
+  CROSSREF_URL: web.urlOf('/crossref'),
+  FOOTNOTE_LOCAL_MODELS,
+  FOOTNOTE_MODELS_DIR,
+}
 const footnote = new Driver({ home: scratchFolder(), env })
 const { report, metrics } = await footnote.research('Audit', { task: { kind: 'audit', file }, folder, reach: BOTH })
 await Promise.all([footnote.workspace.close(), web.close()])
@@ -50,7 +56,9 @@ const results = seeds.map((seed, index) => {
 })
 const isJudged = results.some(({ sentences }) => sentences.some(({ judge }) => judge === 'local'))
 console.log(`${seeds.length} sentences, ${report.audit?.references.length} references, ${metrics.seconds.toFixed(0)} s`)
-console.log(isJudged ? 'Judged by code and the local model.' : 'Judged by code alone: the checking model is not installed.')
+console.log(
+  isJudged ? 'Judged by code and the local model.' : 'Judged by code alone: the checking model is not installed.',
+)
 for (const isMechanical of [true, false]) {
   console.log(isMechanical ? '\nMechanical' : '\nBy judgement (model-labelled)')
   const chosen = results.filter((result) => result.isMechanical === isMechanical)
@@ -62,5 +70,7 @@ for (const isMechanical of [true, false]) {
 }
 const missed = results.filter((result) => result.isMechanical && !result.isRight)
 for (const { kind, sentences } of missed)
-  console.log(`\nWrong (${kind}): ${sentences.map((one) => `${textOf(one)} → ${one.verdict}, ${one.reason}`).join(' ')}`)
+  console.log(
+    `\nWrong (${kind}): ${sentences.map((one) => `${textOf(one)} → ${one.verdict}, ${one.reason}`).join(' ')}`,
+  )
 process.exitCode = missed.length === 0 ? 0 : 1

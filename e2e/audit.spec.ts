@@ -64,7 +64,9 @@ test('a dropped report and a pasted one are audited, and walked by finding', asy
 
   await test.step('pasted text may be far longer than a question', async () => {
     await window.chooseKind('Audit')
-    await window.send(`${'Why mills? '.repeat(3000)}\n\nThe miller can grind for about nine hours on each ebb (${web.urlOf('/ponds')}).`)
+    await window.send(
+      `${'Why mills? '.repeat(3000)}\n\nThe miller can grind for about nine hours on each ebb (${web.urlOf('/ponds')}).`,
+    )
     await expect(audit.last().getByRole('button', { name: '1 misquoted' })).toBeVisible()
   })
   await web.close()

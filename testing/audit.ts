@@ -9,28 +9,32 @@ export const MILL_NOTES =
 /** Pages that can be read and pages that cannot, with a Crossref that knows three papers. */
 export async function startMillWeb(more: Record<string, Page> = {}): Promise<WebServer> {
   const pages: Record<string, Page> = {
-      '/survey': page(
-        'A survey of tide mills',
-        'The coastal survey counted 140 working tide mills in 1850. Most stood on sheltered estuaries in the south.',
-        'The surveyor wrote that the mills were slow but wholly dependable in every season. Steam mills replaced them within fifty years.',
-      ),
-      '/ponds': page(
-        'Mill ponds',
-        'A mill pond fills through a one-way gate as the tide rises. The miller can grind for about five hours on each ebb.',
-      ),
-      '/locked': { status: 403 },
-'/paywall': { status: 402 },
-...more }
- const web = await startWebServer({ hosts: 4, pages })
- Object.assign(pages, crossrefPages({
-        '10.5555/silt': {
-          title: 'Silt and the decline of estuary mills',
-          url: web.urlOf('/paywall'),
- retracted: '2021-03-04',
-          abstract: 'Silt closed a third of the estuary mills. We examined parish records from six counties.',
-        },
-        '10.5555/bees': { title: 'Foraging distances of urban honeybees', authors: ['A Keeper'], year: 2011 },
-      }))
+    '/survey': page(
+      'A survey of tide mills',
+      'The coastal survey counted 140 working tide mills in 1850. Most stood on sheltered estuaries in the south.',
+      'The surveyor wrote that the mills were slow but wholly dependable in every season. Steam mills replaced them within fifty years.',
+    ),
+    '/ponds': page(
+      'Mill ponds',
+      'A mill pond fills through a one-way gate as the tide rises. The miller can grind for about five hours on each ebb.',
+    ),
+    '/locked': { status: 403 },
+    '/paywall': { status: 402 },
+    ...more,
+  }
+  const web = await startWebServer({ hosts: 4, pages })
+  Object.assign(
+    pages,
+    crossrefPages({
+      '10.5555/silt': {
+        title: 'Silt and the decline of estuary mills',
+        url: web.urlOf('/paywall'),
+        retracted: '2021-03-04',
+        abstract: 'Silt closed a third of the estuary mills. We examined parish records from six counties.',
+      },
+      '10.5555/bees': { title: 'Foraging distances of urban honeybees', authors: ['A Keeper'], year: 2011 },
+    }),
+  )
   return { ...web, env: { ...web.env, FOOTNOTE_SEARCH: 'none', CROSSREF_URL: web.urlOf('/crossref') } }
 }
 

@@ -67,7 +67,9 @@ export function seedsOf(all: BenchSource[], pages: Record<string, Page>, urlOf: 
     const changed = String(Number(FIGURE.exec(text)?.[0]) * 3 + 7)
     return FIGURE.test(text) && !source.text.includes(changed) ? { text: text.replace(FIGURE, changed) } : null
   })
-  seed('changed quotation', 'misquoted', (text) => ({ text: quoting(middleOf(text).toSpliced(4, 0, 'hardly', 'ever')) }))
+  seed('changed quotation', 'misquoted', (text) => ({
+    text: quoting(middleOf(text).toSpliced(4, 0, 'hardly', 'ever')),
+  }))
   seed('dead link', 'dead-link', (_, __, index) => {
     pages[`/removed-${index}`] = { status: index % 2 === 0 ? 404 : 410 }
     return { target: index % 4 === 3 ? `https://site-${index}.invalid/story` : urlOf(`/removed-${index}`) }
@@ -88,10 +90,15 @@ export function seedsOf(all: BenchSource[], pages: Record<string, Page>, urlOf: 
   )
   seed('number not in the list', 'no-entry', (text, _, index) => ({ text: `${text}[${900 + index}]`, target: null }))
   seed('uncited', 'uncited', () => ({ target: null }))
-  seed('sentence of another source', 'unsupported', (_, source) => {
-    const other = otherThan(source)
-    return other ? { target: targetOf(other), isMechanical: false } : null
-  }, 2 * OF_EACH_KIND)
+  seed(
+    'sentence of another source',
+    'unsupported',
+    (_, source) => {
+      const other = otherThan(source)
+      return other ? { target: targetOf(other), isMechanical: false } : null
+    },
+    2 * OF_EACH_KIND,
+  )
 
   for (const [name, supported, unsupported] of LABELLED) {
     const source = all.find((one) => one.name === name)
@@ -112,7 +119,8 @@ export function reportOf(seeds: Seed[]): string {
     const open = text.slice(0, -1)
     const style = entry === undefined ? index % 4 : 0
     if (style === 0) return `${text}[${entries.push(`[${entries.length + 1}] ${entry ?? 'Online.'} ${target}`)}]`
-    if (style === 1) return `${open} ([source](${target}${target.startsWith('http') ? '?utm_source=chat#:~:text=a' : ''})).`
+    if (style === 1)
+      return `${open} ([source](${target}${target.startsWith('http') ? '?utm_source=chat#:~:text=a' : ''})).`
     if (style === 2) return `${text}[^${notes.push(`[^${notes.length + 1}]: See [this](${target}).`)}]`
     const name = `Author${index.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'.charAt(Number(digit)))}`
     entries.push(`${name}, A. (2019). Online. ${target}`)

@@ -49,7 +49,14 @@ export function entriesOf(blocks: PlacedBlock[]): Entry[] {
     const label = numbers[0] === undefined ? (opening?.trim() ?? name) : `[${numbers[0]}]`
     const references = (urls.length === 0 ? [null] : urls).map((url) => ({ ...work, label, url }))
     const hasIdentifier = found.length > 0 || work.path !== null
-    const entry = { note: block.note ?? null, isRaised: /^[\^⁰¹²³⁴-⁹]/.test(inline.text), text, year, references, hasIdentifier }
+    const entry = {
+      note: block.note ?? null,
+      isRaised: /^[\^⁰¹²³⁴-⁹]/.test(inline.text),
+      text,
+      year,
+      references,
+      hasIdentifier,
+    }
     return (numbers.length === 0 ? [null] : numbers).map((number) => ({ ...entry, number }))
   })
 }

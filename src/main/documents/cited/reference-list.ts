@@ -30,7 +30,8 @@ export class ReferenceList {
 
   /** A paper may have both a footnote ¹ and a reference [1]. */
   byNumber(number: number, isRaised: boolean = false): Reference[] {
-    const entry = this.entries.find((one) => one.number === number && one.isRaised === isRaised) ?? this.numbered.get(number)
+    const entry =
+      this.entries.find((one) => one.number === number && one.isRaised === isRaised) ?? this.numbered.get(number)
     return entry ? this.worksOf(entry) : [unlisted(`[${number}]`)]
   }
 

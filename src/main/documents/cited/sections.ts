@@ -67,7 +67,9 @@ function standsAsEntry(block: MarkedBlock, [, next]: MarkedBlock[]): boolean {
   if (block.kind === 'reference') return true
   const text = unmarked(block.text)
   if (block.kind !== 'paragraph' || !ENTRY_NUMBER.test(text) || /^\(?\d/.test(text)) return false
-  return !text.startsWith('[') || namesWork(block) || ENTRY_NUMBER.test(unmarked(next?.text ?? '')) || next === undefined
+  return (
+    !text.startsWith('[') || namesWork(block) || ENTRY_NUMBER.test(unmarked(next?.text ?? '')) || next === undefined
+  )
 }
 
 function namesWork({ text: marked }: MarkedBlock): boolean {

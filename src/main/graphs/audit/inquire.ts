@@ -77,7 +77,14 @@ async function abstractOf(
 ): Promise<Source | null> {
   if (abstract === null) return null
   const published = year === null ? null : String(year)
-  const saved = await saveAbstract(run, branch, { url: addressOf(doi, 'https://api.crossref.org/works'), abstract, title, authors, published, doi })
+  const saved = await saveAbstract(run, branch, {
+    url: addressOf(doi, 'https://api.crossref.org/works'),
+    abstract,
+    title,
+    authors,
+    published,
+    doi,
+  })
   return saved.snapshotId === null ? null : saved
 }
 
