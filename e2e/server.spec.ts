@@ -18,6 +18,7 @@ const GRAPHS = [
   'ask',
   'audit',
   'document_researcher',
+  'refresh',
   'research',
   'scope',
   'supervisor',

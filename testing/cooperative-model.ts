@@ -28,6 +28,8 @@ export function cooperate(request: ModelRequest): ScriptedReply {
       }
     case 'repair':
       return { json: { repairs: [] } }
+    case 'additions':
+      return { json: { additions: claimsFrom(request).map((text) => ({ text, contradicts: [] })) } }
     case 'critic':
       return critique(9)
     case 'gaps':

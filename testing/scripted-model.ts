@@ -18,6 +18,7 @@ const OPENINGS = {
   frame: 'You finish a long',
   judge: 'You check whether',
   repair: 'You repair',
+  additions: 'You bring a research report up to date',
   critic: 'You review',
   gaps: 'You find the gaps',
   ask: 'You answer questions',

@@ -92,7 +92,7 @@ export class FootnoteWindow {
     return this.dialog.getByRole('tabpanel')
   }
 
-  async chooseKind(kind: 'Ask' | 'Research' | 'Article' | 'Table' | 'Audit'): Promise<void> {
+  async chooseKind(kind: 'Ask' | 'Research' | 'Article' | 'Table' | 'Audit' | 'Refresh report'): Promise<void> {
     await this.page.getByRole('button', { name: /^Kind:/ }).click()
     await this.page
       .getByRole('menuitemradio')

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { handoffSchema } from './article'
 import { acceptScoreSchema, depthSchema, reachSchema } from './depth'
 import { promptSchema, replySchema } from './prompts'
+import { refreshSchema } from './refresh'
 import { critiqueSchema, draftSchema, reportSchema } from './report'
 import { tableEventSchemas } from './table'
 import { RESEARCH, taskSchema } from './tasks'
@@ -86,6 +87,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('critiqued'), number: z.int().positive(), critique: critiqueSchema }),
   z.object({ type: z.literal('handoff'), number: z.int().positive(), handoff: handoffSchema }),
   z.object({ type: z.literal('turn'), turn: turnSchema }),
+  z.object({ type: z.literal('refreshed'), refresh: refreshSchema }),
   z.object({ type: z.literal('report'), report: reportSchema }),
   /** The report as one edit of the user's left it. */
   z.object({ type: z.literal('edited'), label: z.string(), draft: draftSchema }),

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { seoSchema } from './article'
 import { auditSchema, findingSchema } from './audit'
+import { changeMarkSchema } from './refresh-change'
 import { retractionSchema } from './retraction'
 import { textRangeSchema } from './snapshot'
 
@@ -40,6 +41,8 @@ export const sentenceSchema = z.object({
   findings: z.array(findingSchema).optional(),
   /** In an audit: the works that it cites, as places among the audit's references. */
   references: z.array(z.int().nonnegative()).optional(),
+  /** Only in a refreshed report. */
+  change: changeMarkSchema.optional(),
 })
 export type Sentence = z.infer<typeof sentenceSchema>
 

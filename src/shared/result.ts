@@ -4,6 +4,8 @@ import { auditedReferenceSchema } from './audit'
 import { referencesOf } from './audit-reading'
 import { agentSchema, runStatusSchema, usageSchema } from './events'
 import { promptSchema } from './prompts'
+import { refreshSchema } from './refresh'
+import { changeKindSchema } from './refresh-change'
 import { citationSchema, coverageSchema, type Report, sentenceSchema, verdictSchema } from './report'
 import { sentencesOf, textOf } from './report-reading'
 import { isStopped, openPromptOf, type RunView } from './run-view'
@@ -21,6 +23,8 @@ const claimSchema = z.object({
   /** An audit's. `references` are places in the result's own. */
   findings: sentenceSchema.shape.findings,
   references: sentenceSchema.shape.references,
+  /** A refresh's. */
+  change: changeKindSchema.optional(),
   citations: z.array(
     citationSchema.pick({ source: true, title: true, page: true, locator: true, quote: true, retracted: true }),
   ),
@@ -52,6 +56,8 @@ export const runResultSchema = z.object({
   rows: resultRowsSchema.optional(),
   /** An audit's. */
   references: z.array(auditedReferenceSchema.omit({ snapshotId: true }).extend({ claims: z.int() })).optional(),
+  /** A refresh's. */
+  refresh: refreshSchema.optional(),
   /** An answer's. */
   turn: turnSchema.optional(),
   prompt: promptSchema.optional(),
@@ -74,6 +80,7 @@ export function resultOf(threadId: string, view: RunView, markdown: string): Run
     handoffs: view.task.kind === 'article' ? view.handoffs : undefined,
     rows: table ? resultRowsOf(table) : undefined,
     references: report?.audit && referencesOf(report).map(({ snapshotId: _snapshotId, ...reference }) => reference),
+    refresh: view.refresh ?? undefined,
     turn: view.turn ?? undefined,
     prompt: openPromptOf(view) ?? undefined,
     error: isStopped(status) ? problemOf(view) : undefined,
@@ -98,6 +105,7 @@ function claimsOf(report: Report): Claim[] {
         verdict,
         reason: reason ?? undefined,
         judge,
+        change: sentence.change?.kind,
         ...(report.audit && { findings, references }),
         citations,
       },

@@ -3,6 +3,7 @@ import { CAP_STEP_ID } from './cap'
 import type { Depth, Reach } from './depth'
 import type { Agent, LiveEvent, Problem, RunEvent, RunMessage, RunStatus, Step, StoredMessage, Usage } from './events'
 import type { Prompt, Reply } from './prompts'
+import type { Refresh } from './refresh'
 import type { Critique, Draft, Report } from './report'
 import type { TableLog } from './table-view'
 import { RESEARCH, type RunTask } from './tasks'
@@ -83,6 +84,8 @@ export interface RunView {
   turn: Turn | null
   /** An evidence table's, to be read with `tableOf`. */
   table: TableLog | null
+  /** How a refresh's report differs from its basis. */
+  refresh: Refresh | null
   metrics: Metrics
   usage: UsageLine[]
 }
@@ -110,6 +113,7 @@ export const EMPTY_RUN: RunView = {
   handoffs: [],
   turn: null,
   table: null,
+  refresh: null,
   metrics: { modelCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0, seconds: 0 },
   usage: [],
 }
@@ -193,6 +197,8 @@ function apply(view: RunView, event: RunEvent): RunView {
       return { ...view, basis: event }
     case 'handoff':
       return { ...view, handoffs: [...view.handoffs.slice(0, event.number - 1), event.handoff] }
+    case 'refreshed':
+      return { ...view, refresh: event.refresh }
     case 'turn':
       return { ...view, turn: event.turn }
     case 'table-laid':

@@ -43,6 +43,11 @@ export const taskSchema = z.discriminatedUnion('kind', [
     /** Null where the text was pasted. */
     file: z.string().min(1).nullable(),
   }),
+  z.object({
+    kind: z.literal('refresh'),
+    /** The DOIs of the user's own files may be looked up. */
+    shareDocuments: z.boolean(),
+  }),
 ])
 export type RunTask = z.infer<typeof taskSchema>
 export type RunKind = RunTask['kind']
@@ -53,6 +58,12 @@ export const runKindSchema = z.literal(taskSchema.options.map(({ shape }) => sha
 export const RESEARCH: RunTask = { kind: 'research' }
 export const DEFAULT_ARTICLE = { audience: 'general readers', tone: 'clear and neutral', length: 'medium' } as const
 
+/** What follow-ups build on. An answer or an article is no report. */
+export function isReportKind(kind: RunKind): boolean {
+  return kind === 'research' || kind === 'refresh'
+}
+
 export function buildsOnReport(task: RunTask): boolean {
+  if (task.kind === 'refresh') return true
   return task.kind === 'research' ? task.builds !== undefined : task.kind === 'article' && task.fromReport
 }

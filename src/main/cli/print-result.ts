@@ -8,6 +8,7 @@ import { EXIT, type ExitStatus } from './exit'
 import type { RunIds } from './find-thread'
 import { commandLine, type JsonOption, print, printJson, tell } from './output'
 import { renderPrompt } from './terminal/render-prompt'
+import { renderRefresh } from './terminal/render-refresh'
 import { renderAnswer, renderReport } from './terminal/render-report'
 import { printable, screenOf } from './terminal/text'
 
@@ -23,6 +24,7 @@ export async function printResult(
   const prompt = openPromptOf(view)
   const screen = screenOf(process.stdout)
 
+  if (report && view.refresh && !json && process.stdout.isTTY) await print(renderRefresh(view.refresh, screen))
   if (json) await printJson(resultOf(threadId, view, markdown))
   else if (prompt) await print(renderPrompt(prompt, screen))
   else if (report)

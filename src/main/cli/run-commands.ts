@@ -50,6 +50,11 @@ export function addRunCommands(program: Command, lazily: Lazily): void {
     .argument('<file>', 'Markdown, DOCX, PDF, HTML or text; - reads standard input')
     .action(lazily(() => import('./commands/audit')))
 
+  withRunOptions(program.command('refresh'))
+    .description('check a thread’s report against its sources as they are now, and print what changed')
+    .argument('<thread>', THREAD)
+    .action(lazily(() => import('./commands/refresh')))
+
   withTerms(program.command('resume'))
     .description('continue a waiting or stopped run')
     .argument('<thread>', THREAD)

@@ -13,7 +13,7 @@ import type { ChatOutcome, ChatRequest } from '../models/chat'
 import type { RunInput } from '../store/runs'
 import type { Source } from '../store/sources'
 import type { Toolbox } from '../toolbox'
-import type { Web } from '../web/types'
+import type { SearchKind, Web } from '../web/types'
 import type { Spend } from './spend'
 
 export interface StepHandle {
@@ -63,7 +63,20 @@ export interface BranchOptions {
   waitsForCap?: boolean
 }
 
-export type Result = TableEvent | Extract<RunEvent, { type: 'drafted' | 'critiqued' | 'report' | 'turn' | 'handoff' }>
+export type Result =
+  TableEvent | Extract<RunEvent, { type: 'drafted' | 'critiqued' | 'report' | 'turn' | 'handoff' | 'refreshed' }>
+
+/** What a report was made from. */
+export interface Lineage {
+  /** The day of its run. */
+  date: string
+  writtenBy: string | null
+  sources: Source[]
+  /** Of the briefs behind it. */
+  questions: string[]
+  /** The searches behind it, those of the latest research first. */
+  searches: { query: string; kind: SearchKind }[]
+}
 
 /** The runs before this one in its thread, oldest first. */
 export interface ThreadMemory {
@@ -71,6 +84,8 @@ export interface ThreadMemory {
   readonly questions: string[]
   viewAt: (index: number) => RunView
   latestReport(): RunView | null
+  /** Of that report. */
+  lineage(): Lineage | null
   /** Read afresh each time, since the user may be correcting it. */
   latestTable(): RunView | null
   /** The pages and tool results that any run of the thread has read. */

@@ -3,6 +3,7 @@ import { articleGraph } from './article/graph'
 import { askGraph } from './ask/graph'
 import { auditGraph } from './audit/graph'
 import type { GraphDefinition } from './graph'
+import { refreshGraph } from './refresh/graph'
 import { researchGraph } from './research/graph'
 import { tableGraph } from './table/graph'
 
@@ -12,4 +13,5 @@ export const GRAPHS: Record<RunKind, GraphDefinition> = {
   article: articleGraph,
   table: tableGraph,
   audit: auditGraph,
+  refresh: refreshGraph,
 }

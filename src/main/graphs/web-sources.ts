@@ -2,9 +2,12 @@ import type { z } from 'zod'
 import { unreadable } from '../library/file-problems'
 import { type Source, sourceSchema } from '../store/sources'
 import { fetchFailureSchema } from '../web/failures'
-import { type DoiOutcome, doiOutcomeSchema, type SearchResult } from '../web/types'
+import { type DoiOutcome, doiOutcomeSchema, type SearchKind, type SearchResult } from '../web/types'
 import { canonicalUrl } from '../web/urls'
 import type { Branch, RunContext } from './context'
+
+/** How many of a search's top results are read unasked. */
+export const READ_AT_ONCE: Record<SearchKind, number> = { web: 4, scholarly: 6 }
 
 /** `failure` says why the fetch gave nothing. A wall, which is fetched but not read, has none. */
 const fetchedSchema = sourceSchema.extend({ failure: fetchFailureSchema.optional() })

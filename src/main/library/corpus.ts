@@ -39,17 +39,18 @@ export class Corpus {
   readonly sources: Source[]
   private readonly repeats = new Map<string, Source>()
   private readonly bySnapshot = new Map<string, Source>()
+  private bySource: Map<string, Source> | undefined
 
   constructor(
     private readonly db: Database,
-    sources: Source[],
+    private readonly given: Source[],
   ) {
     // The shorter name is the original more often than not: "report.pdf" before "report (1).pdf".
-    for (const source of sources.toSorted((a, b) => a.name.length - b.name.length)) {
+    for (const source of given.toSorted((a, b) => a.name.length - b.name.length)) {
       if (source.snapshotId !== null && !this.bySnapshot.has(source.snapshotId))
         this.bySnapshot.set(source.snapshotId, source)
     }
-    this.sources = sources.map((source) => {
+    this.sources = given.map((source) => {
       const original = source.snapshotId === null ? source : this.bySnapshot.get(source.snapshotId)
       if (!original || original === source) return source
       this.repeats.set(source.source, original)
@@ -64,6 +65,12 @@ export class Corpus {
   /** The source itself, unless it repeats another. */
   originalOf(source: Source): Source {
     return this.repeats.get(source.source) ?? source
+  }
+
+  /** What is at a path or an address, even if it repeats another. */
+  readingOf(source: string): Source | undefined {
+    this.bySource ??= new Map(this.given.map((entry) => [entry.source, entry]))
+    return this.bySource.get(source)
   }
 
   get snapshotIds(): string[] {

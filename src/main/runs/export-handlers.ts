@@ -24,7 +24,8 @@ export interface ExportParts {
 export function exportHandlers({ db, log, host }: ExportParts): Handlers<keyof typeof exportCalls> {
   function prepared({ runId, options = USUAL_EXPORT }: Input<'getRichText'>): Prepared {
     const run = runOf(db, runId)
-    return prepare(reportIn(log.viewOf(run.id)), run.input.date, options)
+    const view = log.viewOf(run.id)
+    return prepare(reportIn(view), run.input.date, options, view.refresh)
   }
 
   async function exportSheet(runId: string, format: SheetFormat): Promise<Output<'exportReport'>> {

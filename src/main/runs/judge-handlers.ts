@@ -11,10 +11,10 @@ import { runOf } from './find'
 import { refuseUnpricedCap } from './forecast'
 import { CapReachedError } from './ledger'
 import { OFF_THE_WEB, type ReviewParts } from './review-handlers'
+import { approvedBriefOf } from './approved-brief'
 import { createRunContext } from './run-context'
 import { commitWithLostAttempts } from './runner'
 import { openScope } from './scope'
-import { approvedBriefOf } from './start'
 
 const SPEND_NOTHING: Cap = { costUsd: null, tokens: 0 }
 /** A question is asked twice at most. Its size is bounded by the context. */

@@ -3,7 +3,6 @@ import { reachesOut } from '@shared/depth'
 import { UserError } from '@shared/errors'
 import type { RunEvent } from '@shared/events'
 import type { Input } from '@shared/ipc'
-import type { Brief } from '@shared/prompts'
 import type { RunView } from '@shared/run-view'
 import { buildsOnReport, RESEARCH, type RunTask } from '@shared/tasks'
 import { shorten } from '@shared/words'
@@ -13,10 +12,12 @@ import type { Database } from '../store/database'
 import { insertRun, type Run } from '../store/runs'
 import { saveRunSources, type Source, sourcesOfRun } from '../store/sources'
 import { insertThread } from '../store/threads'
+import { approvedBriefOf } from './approved-brief'
 import { admitAudit } from './audit-start'
 import type { EventLog } from './event-log'
 import { runOf, runsOf } from './find'
 import { refuseUnpricedCap } from './forecast'
+import { filesOfRefresh } from './refresh-start'
 import { filesOfNextRun, refuseWithoutSources } from './run-sources'
 import { statusEvent } from './runner'
 import type { ServiceFinder, Services } from './services'
@@ -50,7 +51,7 @@ export async function prepareRun(parts: StartParts, given: Input<'run'>, newThre
   const folder = request.folder === null ? null : resolve(request.folder)
   const picked = folder !== null && request.picked ? distinctPaths(request.picked) : null
   const added = distinctPaths(request.files)
-  const { inherited, files } = filesOfNextRun(db, earlier, added)
+  const { inherited, files } = (task.kind === 'refresh' ? filesOfRefresh : filesOfNextRun)(db, earlier, added)
   if (task.kind === 'table')
     refuseEmptyTable(task, folder !== null || files.length + inherited.length > 0, earlier, log)
   const basis = buildsOnReport(task) ? basisOf(parts, earlier, task, reachesOut(reach)) : null
@@ -109,7 +110,10 @@ function basisOf(
   if (!run || !view?.report)
     throw new UserError('This thread has no finished report to build on. Research the question first.')
   const { title, blocks, citations } = view.report
-  const readsAgain = task.kind === 'research' && task.builds === 'further'
+  // Further research reads the user's files as they are now, and a refresh everything.
+  const readsAgain = ({ via }: Source): boolean =>
+    task.kind === 'refresh' ||
+    (task.kind === 'research' && task.builds === 'further' && (via === 'folder' || via === 'dropped'))
   const question = view.basis?.question ?? view.question
   return {
     event: {
@@ -119,20 +123,12 @@ function basisOf(
       goal: searchesWeb && !reachesOut(view.reach) ? question : goalOf(view),
       report: { title, blocks, citations },
     },
-    // Further research reads the user's files as they are now.
-    sources: sourcesOfRun(db, run.id).filter(({ via }) => !readsAgain || (via !== 'folder' && via !== 'dropped')),
+    sources: sourcesOfRun(db, run.id).filter((source) => !readsAgain(source)),
   }
 }
 
 function goalOf(view: RunView): string {
   return approvedBriefOf(view)?.goal ?? view.basis?.goal ?? view.question
-}
-
-export function approvedBriefOf({ timeline }: RunView): Brief | null {
-  const approved = timeline.flatMap((entry) =>
-    entry.type === 'prompt' && entry.reply?.kind === 'approve' ? entry.reply.brief : [],
-  )
-  return approved.at(-1) ?? null
 }
 
 function refuseWhileBusy(runs: Run[]): void {

@@ -1,4 +1,5 @@
 import { isFinished, type RunView } from '@shared/run-view'
+import { isReportKind } from '@shared/tasks'
 import type { ThreadMemory } from '../graphs/context'
 import { retractedInThread } from '../store/calls'
 import type { Database } from '../store/database'
@@ -6,10 +7,11 @@ import { sharesDocuments } from '../store/events'
 import { type Run, runsOfThread } from '../store/runs'
 import { fetchedInThread, threadHoldsPrivateText } from '../store/sources'
 import type { EventLog } from './event-log'
+import { lineageOf } from './lineage'
 
 /** The report that "further" and "revise" build on. An answer or an article is none. */
 export function latestReportAmong(runs: Run[]): Run | undefined {
-  return runs.findLast(({ graph, status }) => graph === 'research' && isFinished(status))
+  return runs.findLast(({ graph, status }) => isReportKind(graph) && isFinished(status))
 }
 
 /** A run that was stopped before it laid out its table has none. */
@@ -50,6 +52,7 @@ export function threadMemory(db: Database, log: EventLog, threadId: string, runI
       const run = latestReportAmong(earlier())
       return run ? viewOf(run.id) : null
     },
+    lineage: () => lineageOf(db, log, earlier()),
     latestTable: () => latestTableAmong(earlier(), log)?.view ?? null,
     fetched: () => fetchedInThread(db, threadId),
     holdsPrivateText: () => threadHoldsPrivateText(db, threadId),

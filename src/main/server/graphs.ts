@@ -76,6 +76,13 @@ export const audit = expose(open, {
   choose: ({ text }) => ({ task: { kind: 'audit', file: null }, pasted: text }),
 })
 
+export const refresh = expose(open, {
+  input: schemas.refreshInput,
+  output: schemas.reportOutput,
+  graph: GRAPHS.refresh.build(),
+  choose: ({ shareDocuments }) => ({ task: { kind: 'refresh', shareDocuments } }),
+})
+
 function givenBrief({ question, questions = [] }: { question: string; questions?: string[] }): { brief: Brief } {
   return { brief: { goal: question, questions } }
 }

@@ -3,6 +3,7 @@ import { pastedSchema } from '@shared/audit'
 import { capSchema } from '@shared/cap'
 import { depthSchema } from '@shared/depth'
 import { briefSchema, questionSchema } from '@shared/prompts'
+import { REFRESH_REPORT } from '@shared/refresh'
 import { runResultSchema } from '@shared/result'
 import { DEFAULT_ARTICLE, taskSchema } from '@shared/tasks'
 import { ROUTES } from '../graphs/research/state'
@@ -62,6 +63,15 @@ export const auditInput = z.strictObject({
   question: questionSchema.default('Audit').describe('What to call the thread.'),
   depth: depthSchema.default('deep'),
   text: pastedSchema.describe('The report or draft to audit, as Markdown or plain text.'),
+})
+
+export const refreshInput = z.strictObject({
+  ...ALWAYS,
+  ...SOURCES,
+  question: questionSchema
+    .default(REFRESH_REPORT)
+    .describe('Only names the run: it refreshes the latest report in the thread.'),
+  shareDocuments: z.boolean().default(false).describe('The DOIs of documents may be looked up.'),
 })
 
 export type CommonInput = z.infer<typeof webResearcherInput> & Partial<z.infer<typeof scopeInput>>

@@ -45,6 +45,14 @@ export function journalTextOf(db: Database, runId: string): string {
   return z.array(z.string()).parse(texts).join('\n')
 }
 
+const searchSchema = z.object({ query: z.string(), kind: z.enum(['web', 'scholarly']) })
+
+/** The queries that the run sent to search engines, in order. */
+export function searchesOfRun(db: Database, runId: string): z.infer<typeof searchSchema>[] {
+  const query = "SELECT request FROM calls WHERE run_id = ? AND kind = 'search' ORDER BY rowid"
+  return json(searchSchema).array().parse(db.prepare(query).pluck().all(runId))
+}
+
 /** The DOIs that any search of the thread found marked as retracted. */
 export function retractedInThread(db: Database, threadId: string): string[] {
   const query = `SELECT DISTINCT value FROM runs JOIN calls ON run_id = runs.id, json_each(result, '$.retracted')

@@ -106,6 +106,7 @@ export const COMMANDS: Command[] = [
   { id: 'further', label: 'Research this further', menu: 'thread', action: buildOnReport('further') },
   { id: 'revise', label: 'Revise the report', menu: 'thread', action: buildOnReport('revise') },
   { id: 'publish', label: 'Write an article from the report', menu: 'thread', action: buildOnReport('publish') },
+  { id: 'refresh', label: 'Refresh the report', menu: 'thread', action: buildOnReport('refresh') },
   {
     id: 'stop',
     label: 'Stop the research',

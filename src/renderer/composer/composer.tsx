@@ -122,7 +122,11 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
               icon={ArrowUp}
               label="Send"
               variant={
-                text.trim() || (isAudit && fileToAudit(unsent)) || intent === 'publish' || intent === 'writeUp'
+                text.trim() ||
+                (isAudit && fileToAudit(unsent)) ||
+                intent === 'publish' ||
+                intent === 'writeUp' ||
+                intent === 'refresh'
                   ? 'primary'
                   : 'secondary'
               }
@@ -134,7 +138,12 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
       <p className={styles.reach} aria-live="polite">
         {takesSources && isLocalOnly && LOCAL_ONLY_REASON}
         {isAudit && !isLocalOnly && describeAudit(unsent, scope.reach.web)}
-        {takesSources && !isAudit && reachesOut(scope.reach) && 'Queries made from your question go to search engines.'}
+        {takesSources &&
+          !isAudit &&
+          reachesOut(scope.reach) &&
+          (intent === 'refresh'
+            ? 'The report’s pages are fetched, and its searches made, again.'
+            : 'Queries made from your question go to search engines.')}
       </p>
       <DropOverlay
         title={

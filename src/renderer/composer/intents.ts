@@ -5,6 +5,7 @@ import {
   type LucideIcon,
   MessageCircle,
   Newspaper,
+  RefreshCw,
   ScrollText,
   Table2,
 } from 'lucide-react'
@@ -23,6 +24,7 @@ export const intentSchema = z.enum([
   'further',
   'revise',
   'publish',
+  'refresh',
   'writeUp',
 ])
 export type Intent = z.infer<typeof intentSchema>
@@ -111,6 +113,15 @@ export const INTENTS: Record<Intent, IntentFacts> = {
     needs: ['report'],
     takes: ['commission'],
   },
+  refresh: {
+    label: 'Refresh report',
+    meaning: 'Reads its sources again, and shows what has changed.',
+    icon: RefreshCw,
+    field: 'Note',
+    placeholder: 'Add any new files, or just send',
+    needs: ['report'],
+    takes: ['sources'],
+  },
   writeUp: {
     label: 'Report from table',
     meaning: 'Uses the table’s quotes and your corrections.',
@@ -138,6 +149,7 @@ export function taskOf(
   if (intent === 'ask') return { kind: 'ask', isAttended: true, shareDocuments: sharesDocuments }
   if (intent === 'research') return { kind: 'research' }
   if (intent === 'table') return { kind: 'table', columns: [], proposes: text.trim() !== '', reviews: true }
+  if (intent === 'refresh') return { kind: 'refresh', shareDocuments: sharesDocuments }
   if (intent === 'writeUp') return { kind: 'research', builds: 'table' }
   if (intent === 'further' || intent === 'revise') return { kind: 'research', builds: intent }
   return {

@@ -10,7 +10,7 @@ interface InRun {
 /** What sending does now. */
 export type ComposerMode =
   | { kind: 'start' }
-  /** An answer or a table takes no steering, so the next question can be typed meanwhile, but not sent. */
+  /** Only research and articles take steering. In other runs the next question can be typed meanwhile, but not sent. */
   | ({ kind: 'answering' } & InRun)
   /** A tool call is allowed or declined on its card, and no words will do. */
   | ({ kind: 'approving' } & InRun)
@@ -24,6 +24,6 @@ export function modeOf({ threadId, runIds, task, status: savedStatus }: Thread, 
   if (prompt) return prompt.kind === 'tool' ? { kind: 'approving', ...run } : { kind: 'reply', prompt, ...run }
   const status = view?.status ?? savedStatus
   if (isFinished(status) || isStopped(status)) return { kind: 'start' }
-  if (task.kind === 'ask' || task.kind === 'table' || task.kind === 'audit') return { kind: 'answering', ...run }
+  if (task.kind !== 'research' && task.kind !== 'article') return { kind: 'answering', ...run }
   return { kind: 'running', isHurried: view?.isHurried ?? false, ...run }
 }

@@ -1,4 +1,5 @@
 import type { Prompt, Reply } from '@shared/prompts'
+import { REFRESH_REPORT } from '@shared/refresh'
 import { viewOfOutline } from '@shared/run-outline'
 import { UPDATE_TABLE } from '@shared/table'
 import type { Thread } from '@shared/threads'
@@ -42,6 +43,7 @@ export async function sendQuestion(thread: Thread | null, intent: Intent, { dept
 /** Empty where the intent needs words. */
 async function unspokenQuestion(thread: Thread | null, intent: Intent): Promise<string> {
   if (intent === 'publish') return titleOfReport(thread)
+  if (intent === 'refresh') return REFRESH_REPORT
   if (intent === 'writeUp') return 'What does the table show?'
   return intent === 'table' && thread?.tableRunId ? UPDATE_TABLE : ''
 }

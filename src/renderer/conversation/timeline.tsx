@@ -93,7 +93,13 @@ export function Steps({
   )
 }
 
+const VERBS: Partial<Record<RunView['task']['kind'], string>> = {
+  article: 'written',
+  audit: 'audited',
+  refresh: 'refreshed',
+}
+
 function summarise({ task }: RunView, { total, failed }: StepCount): string {
-  const verb = task.kind === 'article' ? 'written' : task.kind === 'audit' ? 'audited' : 'researched'
+  const verb = VERBS[task.kind] ?? 'researched'
   return `How this was ${verb} · ${countOf(total, 'step')}${failed > 0 ? `, ${failed} failed` : ''}`
 }

@@ -7,7 +7,7 @@ import { useIsShown } from '../source/source-store'
 import styles from './citation-button.module.css'
 import { ReportContext } from './report-context'
 
-export function placeOf(citation: Citation): string {
+export function placeOf(citation: Omit<Citation, 'number'>): string {
   const { source, name, isSnippet } = citation
   return [siteNameOf(source) ?? name, locatorOf(citation), isSnippet && 'snippet'].filter(Boolean).join(', ')
 }

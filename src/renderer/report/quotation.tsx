@@ -5,7 +5,7 @@ import { CELL_SEPARATOR } from '../source/cells'
 import { CitationButton, placeOf } from './citation-button'
 import styles from './prose.module.css'
 import { BlockContext } from './report-context'
-import { Sentences, useCitations } from './sentences'
+import { ChangeMark, Sentences, useCitations } from './sentences'
 import { Table } from './table'
 
 /** A source's own words get their source beneath. Anything else that a writer set off keeps its marks in the text. */
@@ -44,6 +44,7 @@ export function Quotation({ sentences, context }: { sentences: Sentence[]; conte
           {citations.map((citation) => (
             <CitationButton key={citation.number} citation={citation} label={placeOf(citation)} />
           ))}
+          {sentences[0] && <ChangeMark sentence={sentences[0]} />}
         </figcaption>
       )}
     </figure>

@@ -1,7 +1,9 @@
 import { Check, Copy, Download, FolderOpen } from 'lucide-react'
 import { type ReactElement, useEffect, useState } from 'react'
+import type { RunView } from '@shared/run-view'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/use-action'
+import { RefreshButton } from '../refresh/refresh-button'
 import { Button } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
 import { ExportDialog } from './export-dialog'
@@ -10,7 +12,8 @@ import styles from './report-view.module.css'
 
 const CONFIRMATION_MS = 2_500
 
-export function ReportActions({ runId }: { runId: string }): ReactElement {
+/** An answer, which cannot be refreshed, gives no `view`. */
+export function ReportActions({ runId, view }: { runId: string; view?: RunView }): ReactElement {
   const { attempt, error } = useAction()
   const [isCopied, setIsCopied] = useState(false)
   const [isExporting, setIsExporting] = useState(false)
@@ -40,6 +43,7 @@ export function ReportActions({ runId }: { runId: string }): ReactElement {
             Show saved file
           </Button>
         )}
+        {view && <RefreshButton runId={runId} view={view} attempt={attempt} />}
         <Button variant="quiet" icon={isCopied ? Check : Copy} onClick={() => attempt(copy)}>
           {isCopied ? 'Copied' : 'Copy'}
         </Button>

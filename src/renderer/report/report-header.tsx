@@ -1,6 +1,8 @@
 import type { ReactElement, ReactNode } from 'react'
+import { summariseRefresh } from '@shared/refresh'
 import { bylineOf, caveatOn, sentencesOf } from '@shared/report-reading'
 import type { RunView } from '@shared/run-view'
+import { Notice } from '../ui/notice'
 import { Spinner } from '../ui/spinner'
 import { ReportActions } from './report-actions'
 import styles from './report-view.module.css'
@@ -21,8 +23,13 @@ export function ReportHeader({ runId, version: { stage, content }, view, childre
       <h2 dir="auto">{content.title}</h2>
       <div className={styles.byline}>
         <p>{describe(stage, view)}</p>
-        {stage === 'final' && <ReportActions runId={runId} />}
+        {stage === 'final' && <ReportActions runId={runId} view={view} />}
       </div>
+      {view.refresh && (
+        <div className={styles.refreshed}>
+          <Notice tone="info">{summariseRefresh(view.refresh)}</Notice>
+        </div>
+      )}
       <div className={styles.bar}>
         {stage === 'writing' ? (
           <span className={styles.writing}>

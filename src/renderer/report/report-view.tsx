@@ -6,6 +6,7 @@ import { articleTabsOf } from '../article/article-tabs'
 import { auditTabsOf } from '../audit/audit-tabs'
 import { FindingSummary } from '../audit/finding-summary'
 import { useFind } from '../find/use-find'
+import { refreshTabsOf } from '../refresh/refresh-tabs'
 import { LinkButton } from '../ui/link-button'
 import { Notice } from '../ui/notice'
 import { onPlainKey } from '../ui/plain-key'
@@ -54,7 +55,11 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
 
   const isAudit = view.task.kind === 'audit'
   const noun = isAudit ? 'Text' : view.task.kind === 'article' ? 'Article' : 'Report'
-  const extras = [...articleTabsOf(view), ...auditTabsOf(report, (reference) => review({ reference }, 0))]
+  const extras = [
+    ...articleTabsOf(view),
+    ...auditTabsOf(report, (reference) => review({ reference }, 0)),
+    ...refreshTabsOf(runId, view),
+  ]
   const [tab, turnTo] = useTab(
     [
       'report',
@@ -63,6 +68,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
       ...(edits.length > 0 ? ['edits'] : []),
     ],
     article,
+    view.refresh?.changes.length ? 'changes' : 'report',
   )
   const [walk, setWalk] = useState<Walk | null>(null)
   const opener = useCitationOpener(`${runId} ${number}`, citations, text, !isAudit)

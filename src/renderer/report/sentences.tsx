@@ -2,6 +2,7 @@ import { Calculator, Check, EyeOff, TriangleAlert } from 'lucide-react'
 import { Fragment, type ReactElement, use } from 'react'
 import type { Citation, Sentence, Span } from '@shared/report'
 import { describeVerdict, isOpenDoubt, flagTextOf, standingOf } from '@shared/report-reading'
+import { ChangeLabel } from '../refresh/change-label'
 import { CitationButton } from './citation-button'
 import { Maths } from './maths'
 import { BlockContext } from './report-context'
@@ -58,6 +59,17 @@ function SentenceView({ sentence }: { sentence: Sentence }): ReactElement {
         </span>
       )}
       {flag}
+      <ChangeMark sentence={sentence} />
+    </span>
+  )
+}
+
+/** What still holds is left unmarked, as what is supported is. */
+export function ChangeMark({ sentence: { change } }: { sentence: Sentence }): ReactElement | null {
+  if (!change || change.kind === 'holds') return null
+  return (
+    <span className={styles.change}>
+      <ChangeLabel kind={change.kind} />
     </span>
   )
 }

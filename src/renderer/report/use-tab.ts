@@ -2,8 +2,12 @@ import { type RefObject, useLayoutEffect, useRef, useState } from 'react'
 import { scrollerOf } from './places'
 
 /** Which of `tabs` is open. Coming back to the first, the text, the reader finds it where they left it. */
-export function useTab(tabs: string[], article: RefObject<HTMLElement | null>): [string, (tab: string) => void] {
-  const [picked, setPicked] = useState('report')
+export function useTab(
+  tabs: string[],
+  article: RefObject<HTMLElement | null>,
+  opening: string,
+): [string, (tab: string) => void] {
+  const [picked, setPicked] = useState(opening)
   const tab = tabs.includes(picked) ? picked : 'report'
   const left = useRef<number | null>(null)
 

@@ -14,6 +14,7 @@ import {
   standingOf,
   summariseCoverage,
 } from '@shared/report-reading'
+import { CHANGE_LABELS } from '@shared/refresh-change'
 import { describeRetraction } from '@shared/retraction'
 import { countOf, shorten } from '@shared/words'
 import { renderAudit } from './render-audit'
@@ -98,7 +99,7 @@ function renderBlock(block: Block, report: Report, screen: Screen): string {
 }
 
 function renderSentence(sentence: Sentence, screen: Screen): string {
-  const { spans, citations, reason, calculations } = sentence
+  const { spans, citations, reason, calculations, change } = sentence
   const parts = [spans.map(({ style, text }) => screen.paint(SPAN_STYLES[style], text.replace(/\s+/g, ' '))).join('')]
   if (citations.length > 0) parts.push(screen.paint('cyan', citations.map((number) => `[${number}]`).join('')))
   if (isOpenDoubt(sentence)) {
@@ -106,6 +107,7 @@ function renderSentence(sentence: Sentence, screen: Screen): string {
   } else if (standingOf(sentence) === 'accepted') {
     parts.push(screen.paint('dim', `(${describeVerdict(sentence)})`))
   }
+  if (change && change.kind !== 'holds') parts.push(screen.paint('magenta', `(${CHANGE_LABELS[change.kind]})`))
   if (calculations?.length) parts.push(screen.paint('dim', oneLine(`(recomputed by code: ${calculations.join('; ')})`)))
   return parts.join(' ')
 }

@@ -1,14 +1,21 @@
 import type { ExportOptions } from '@shared/export'
+import type { Refresh } from '@shared/refresh'
 import type { Citation, Report } from '@shared/report'
 import { bylineOf, isQuotesOnly, locatorOf } from '@shared/report-reading'
 import { partOf } from './blocks'
+import { changesOf } from './changes'
 import { closingOf, tallyOf } from './closing'
 import { cleaned, isolated, oneLine, words } from './text'
 import type { Entry, Inline, Part, Passage, Prepared, Work } from './types'
 import { referenceOf, worksOf } from './works'
 
 /** `date` is the ISO day of the research. */
-export function prepare(original: Report, date: string, options: ExportOptions): Prepared {
+export function prepare(
+  original: Report,
+  date: string,
+  options: ExportOptions,
+  refresh: Refresh | null = null,
+): Prepared {
   const report = cleaned(original)
   const worksBySource = worksOf(report.citations)
   const works = [...worksBySource.values()]
@@ -58,7 +65,12 @@ export function prepare(original: Report, date: string, options: ExportOptions):
     title: oneLine(report.title),
     seo: report.seo,
     masthead: [`${day} · ${oneLine(bylineOf(report))}`, ...(tally === '' ? [] : [`Sentences: ${tally}`])],
-    parts: [...report.blocks.map((block) => partOf(block, citing, report.citations)), ...sources, ...closingOf(report)],
+    parts: [
+      ...(refresh ? changesOf(refresh) : []),
+      ...report.blocks.map((block) => partOf(block, citing, report.citations)),
+      ...sources,
+      ...closingOf(report),
+    ],
     works,
     options,
   }

@@ -1,4 +1,5 @@
 import type { ExportOptions } from '@shared/export'
+import { CHANGE_LABELS } from '@shared/refresh-change'
 import type { Sentence } from '@shared/report'
 import { flagTextOf, isDoubt, VERDICTS } from '@shared/report-reading'
 import { oneLine, words } from './text'
@@ -28,9 +29,14 @@ function sentenceOf(sentence: Sentence, citing: Citing): Inline[] {
   const remarks: Inline[] = [
     ...(sentence.calculations ?? []).map((sum) => ({ type: 'aside' as const, text: `(= ${oneLine(sum)})` })),
     ...(flag ? [flag] : []),
+    ...changeOf(sentence),
     ...(sentence.findings?.includes('retracted') ? [] : retractionIn(passagesOf([sentence], citing))),
   ]
   return [...cited(text, passagesOf([sentence], citing), citing), ...remarks.flatMap((remark) => [words(' '), remark])]
+}
+
+function changeOf({ change }: Sentence): Inline[] {
+  return change && change.kind !== 'holds' ? [{ type: 'aside', text: `(${CHANGE_LABELS[change.kind]})` }] : []
 }
 
 export function retractionIn(passages: Passage[]): Flag[] {

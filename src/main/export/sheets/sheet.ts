@@ -1,3 +1,4 @@
+import { CHANGE_LABELS } from '@shared/refresh-change'
 import type { Report } from '@shared/report'
 import { describeVerdict, locatorOf, sentencesOf, textOf } from '@shared/report-reading'
 import type { Quote } from '@shared/table'
@@ -42,13 +43,31 @@ export function sheetOfTable({ columns, rows }: Table): Sheet {
 
 /** For a report that is no table: a row for each claim. */
 export function sheetOfClaims({ blocks, citations }: Report): Sheet {
-  const widths = { Claim: 60, Verdict: 18, Source: 32, Page: 10, Quote: 60, Note: 40 }
+  const isRefreshed = sentencesOf(blocks).some(({ change }) => change)
+  const widths = {
+    Claim: 60,
+    Verdict: 18,
+    Source: 32,
+    Page: 10,
+    Quote: 60,
+    Note: 40,
+    ...(isRefreshed && { Change: 16 }),
+  }
   const rows = sentencesOf(blocks)
     .filter(({ verdict }) => verdict !== null)
     .map((sentence) => {
       const cited = sentence.citations.flatMap((number) => citations[number - 1] ?? [])
       const names = cited.map(({ name, retracted }) => (retracted ? `${name} (retracted)` : name)).join('; ') || null
-      return [textOf(sentence), describeVerdict(sentence), names, placesOf(cited), quotesOf(cited), sentence.reason]
+      const change = isRefreshed ? [sentence.change ? CHANGE_LABELS[sentence.change.kind] : null] : []
+      return [
+        textOf(sentence),
+        describeVerdict(sentence),
+        names,
+        placesOf(cited),
+        quotesOf(cited),
+        sentence.reason,
+        ...change,
+      ]
     })
   return cleaned({ columns: Object.entries(widths).map(([heading, width]) => ({ heading, width })), rows })
 }

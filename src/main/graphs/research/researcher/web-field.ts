@@ -10,11 +10,10 @@ import { canonicalUrl } from '../../../web/urls'
 import { estimateTokens } from '../../../models/tokens'
 import { asData } from '../../prompting'
 import { defineTool, type Tool, type Wording } from '../../tool-loop'
-import { readPage, saveAbstract } from '../../web-sources'
+import { READ_AT_ONCE, readPage, saveAbstract } from '../../web-sources'
 import { Desk } from '../../desk'
 import { type Field, type Post, REMARK_TOKENS, retrieve } from './post'
 
-const READ_AT_ONCE: Record<SearchKind, number> = { web: 4, scholarly: 6 }
 const PASSAGES_A_PAGE = 5
 /** A page that holds less than this share of what the best page holds of the query is off the subject. */
 const SHARE_OF_BEST_PAGE = 0.6

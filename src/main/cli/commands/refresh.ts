@@ -1,0 +1,28 @@
+import { REFRESH_REPORT } from '@shared/refresh'
+import { EMPTY_RUN } from '@shared/run-view'
+import type { ExitStatus } from '../exit'
+import { findThread } from '../find-thread'
+import { followRun } from '../follow-run'
+import { exitStatusOf, printResult } from '../print-result'
+import { requestOf, type RunOptions } from '../start-run'
+import { withWorkspace } from '../with-workspace'
+
+/** It looks where the report looked, whatever the thread's later turns did, unless the options say otherwise. */
+export function run(thread: string, options: RunOptions): Promise<ExitStatus> {
+  return withWorkspace(async (workspace) => {
+    const { threadId, reportRunId } = await findThread(workspace, thread)
+    const { sharesDocuments } = await workspace.call('getThread', { threadId })
+    const { reach: before } = reportRunId === null ? EMPTY_RUN : workspace.viewOf(reportRunId)
+    const task = { kind: 'refresh', shareDocuments: options.shareDocuments ?? sharesDocuments } as const
+    const request = await requestOf(workspace, REFRESH_REPORT, task, { ...options, thread })
+    const reach = {
+      documents: before.documents || options.folder !== undefined || options.file !== undefined,
+      web: options.web ?? before.web,
+      scholarly: options.scholarly ?? (options.web !== false && before.scholarly),
+    }
+    const ids = await workspace.call('run', { ...request, reach })
+    const view = await followRun(workspace, ids.runId, EMPTY_RUN, options)
+    await printResult(workspace, ids, view, options)
+    return exitStatusOf(view)
+  })
+}

@@ -1,0 +1,29 @@
+import { type BaseCheckpointSaver, END, START, StateGraph } from '@langchain/langgraph'
+import { summariseRefresh } from '@shared/refresh'
+import { type GraphDefinition, NO_CONTEXT, type RunnableGraph, withRun } from '../graph'
+import { compare } from './compare'
+import { matchSources } from './match-sources'
+import { reread } from './reread'
+import { searchAgain } from './search-again'
+import { RefreshAnnotation } from './state'
+
+export const refreshGraph: GraphDefinition = {
+  version: 1,
+  build,
+  explainEnd: ({ refresh }) => (refresh ? [summariseRefresh(refresh)] : []),
+}
+
+function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
+  return new StateGraph(RefreshAnnotation, NO_CONTEXT)
+    .addNode('reread', withRun(reread))
+    .addNode('searchAgain', withRun(searchAgain))
+    .addNode('matchSources', withRun(matchSources))
+    .addNode('compare', withRun(compare))
+
+    .addEdge(START, 'reread')
+    .addEdge('reread', 'searchAgain')
+    .addEdge('searchAgain', 'matchSources')
+    .addEdge('matchSources', 'compare')
+    .addEdge('compare', END)
+    .compile({ checkpointer })
+}

@@ -1,0 +1,97 @@
+import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
+import { reachesOut } from '@shared/depth'
+import { isAddress, isFile } from '@shared/report-reading'
+import { countOf } from '@shared/words'
+import { isWithin } from '../../is-within'
+import type { Corpus } from '../../library/corpus'
+import type { Source } from '../../store/sources'
+import { isDeadLink } from '../../web/failures'
+import type { RunContext } from '../context'
+import { Alignment, linesOf, wordingOf } from './align'
+import { earlierVersionOf, type Fate, type RefreshState, type RefreshUpdate } from './state'
+
+/** A new file with this much of a missing one's text is that file, renamed and edited. */
+const SAME_FILE = 0.5
+
+type Whereabouts = { now: Source } | { state: 'gone' | 'unreached'; reason: string; isFailure: boolean }
+
+/** Finds what has become of each source that the report cites. */
+export function matchSources({ pages }: RefreshState, run: RunContext): RefreshUpdate {
+  const { report, sources } = earlierVersionOf(run)
+  const corpus = run.corpus()
+  const known = new Set(sources.map(({ source }) => source))
+  const arrivals = corpus.sources.filter(({ source, snapshotId }) => snapshotId && isFile(source) && !known.has(source))
+  const cited = new Map(report.citations.map((citation) => [citation.snapshotId, citation]))
+
+  const found = [...cited.values()].map((old) => {
+    const isWeb = isAddress(old.source)
+    return { old, ...(isWeb ? findPage(old.source, pages, corpus, run) : findFile(old, arrivals, corpus, run)) }
+  })
+  const fates = found.map(({ old: { source, name, snapshotId: was }, ...place }): Fate => {
+    if (!('now' in place)) return { source, name, was, now: null, state: place.state, reason: place.reason }
+    const now = place.now.snapshotId ?? was
+    const isSame = now === was || alignmentOf(was, now, corpus).isSameText
+    const hasMoved = place.now.source !== source
+    const state = !isSame ? 'changed' : hasMoved ? 'moved' : 'unchanged'
+    return { source, name, was, now, state, reason: hasMoved ? `It is now ${place.now.name}.` : null }
+  })
+
+  const missed = found.filter((place) => 'state' in place && place.state === 'unreached' && place.isFailure).length
+  const shortfall = `${countOf(missed, 'cited source')} could not be read this time, and so not rechecked. Refresh again later.`
+  return { fates, shortfalls: missed > 0 ? [shortfall] : [] }
+}
+
+export function alignmentOf(was: string, now: string, corpus: Corpus): Alignment {
+  return new Alignment(linesOf(corpus.passagesOf(was)), linesOf(corpus.passagesOf(now)))
+}
+
+function findPage(address: string, pages: RefreshState['pages'], corpus: Corpus, run: RunContext): Whereabouts {
+  if (!reachesOut(run.input.reach)) return notLookedAt('This refresh was kept off the web.')
+  const page = pages[address] ?? corpus.readingOf(address)
+  if (!page) return notLookedAt('Only its abstract was read, and no search gave that again.')
+  if (page.snapshotId !== null) return { now: page }
+  const state = isDeadLink(pages[address] ?? {}, Object.values(pages)) ? 'gone' : 'unreached'
+  return { state, reason: page.reason ?? '', isFailure: true }
+}
+
+function findFile(
+  old: { source: string; snapshotId: string },
+  arrivals: Source[],
+  corpus: Corpus,
+  { input: { folder, reach } }: RunContext,
+): Whereabouts {
+  if (!isFile(old.source)) return notLookedAt('It is the result of a tool, which a refresh does not call.')
+  if (!reach.documents) return notLookedAt('Your documents were left out of this refresh.')
+  const atPath = corpus.readingOf(old.source)
+  const copy = corpus.sources.find(({ snapshotId }) => snapshotId === old.snapshotId)
+  const now = atPath?.snapshotId ? atPath : (copy ?? successorOf(old, arrivals, corpus))
+  if (now) return { now }
+
+  const unusable = folder !== null && isWithin(old.source, folder) && corpus.readingOf(folder)
+  if (unusable) return { state: 'unreached', reason: `Its folder cannot be used. ${unusable.reason}`, isFailure: true }
+  if (!existsSync(old.source)) return { state: 'gone', reason: 'The file is no longer there.', isFailure: false }
+  if (!atPath?.reason) return notLookedAt('It is not among the files of this refresh.')
+  return { state: 'unreached', reason: atPath.reason, isFailure: atPath.state === 'unreadable' }
+}
+
+function successorOf(
+  old: { source: string; snapshotId: string },
+  arrivals: Source[],
+  corpus: Corpus,
+): Source | undefined {
+  const wordingsOf = (id: string): Set<string> =>
+    new Set(linesOf(corpus.passagesOf(id)).map(({ text }) => wordingOf(text)))
+  const wordings = wordingsOf(old.snapshotId)
+  const shares = arrivals.map(({ source, snapshotId }) => {
+    const share = wordings.intersection(wordingsOf(snapshotId ?? '')).size / wordings.size
+    // Under its old name, in another folder, less will do.
+    return basename(source) === basename(old.source) ? share * 2 : share
+  })
+  const best = shares.reduce((most, share) => Math.max(most, share), 0)
+  return best >= SAME_FILE ? arrivals[shares.indexOf(best)] : undefined
+}
+
+function notLookedAt(reason: string): Whereabouts {
+  return { state: 'unreached', reason, isFailure: false }
+}

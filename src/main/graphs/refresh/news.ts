@@ -1,0 +1,117 @@
+import { z } from 'zod'
+import { sentencesOf, textOf } from '@shared/report-reading'
+import { type Excerpt, overlaps, type SourceRange, sourceRangeSchema } from '../../evidence/evidence'
+import { unmatchedFigures } from '../../evidence/figures/check'
+import { splitSentences } from '../../evidence/sentences'
+import { bestQuotes } from '../../library/best-quotes'
+import type { Corpus } from '../../library/corpus'
+import { asksForOverview } from '../../library/terms'
+import type { Source } from '../../store/sources'
+import type { Branch, RunContext } from '../context'
+import { excerptsOf } from '../excerpts'
+import { editBetween, likeness, type Line, linesOf, wordingOf } from './align'
+import { type Anchor, rangesOf } from './anchors'
+import { alignmentOf } from './match-sources'
+import { reversesPolarity } from './qualifiers'
+import type { Earlier, Fate } from './state'
+
+/** Wide enough that what the report has already does not crowd out the rest. */
+const QUOTES_SOUGHT = 20
+const MOST_NEWS = 12
+const SAME_TELLING = 0.8
+
+export interface Surroundings {
+  earlier: Earlier
+  fates: Fate[]
+  anchors: Anchor[]
+  corpus: Corpus
+}
+
+/** The sources that the earlier version did not have as they are now. */
+export function freshSources({ earlier, fates, corpus }: Surroundings): Source[] {
+  const known = new Set([
+    ...earlier.sources.map(({ snapshotId }) => snapshotId),
+    ...fates.flatMap(({ state, now }) => (state === 'changed' ? [] : now)),
+  ])
+  return corpus.sources.filter(({ snapshotId }) => snapshotId !== null && !known.has(snapshotId))
+}
+
+/**
+ * New text that answers the report's questions. It must stand out among all the sources, as in research, since the best
+ * of a few irrelevant files is still irrelevant. Where a model will choose, `isSifted`, that best is put to it as well.
+ */
+export async function findNews(
+  around: Surroundings,
+  isSifted: boolean,
+  run: RunContext,
+  branch: Branch,
+): Promise<Excerpt[]> {
+  const { earlier, corpus } = around
+  const fresh = freshSources(around)
+  if (fresh.length === 0) return []
+  const ranges = await branch.record('news', earlier.questions, z.array(sourceRangeSchema), async () => {
+    const seeker = { search: run.library.search, signal: run.signal }
+    const found: SourceRange[] = []
+    for (const question of earlier.questions) {
+      const scopes = isSifted || asksForOverview(question) ? [corpus, run.corpus(fresh)] : [corpus]
+      for (const scope of scopes) found.push(...(await bestQuotes(scope, question, QUOTES_SOUGHT, seeker)).ranges)
+    }
+    return novelParts(found, fresh, around)
+  })
+  return excerptsOf(
+    ranges.map((range) => ({ ...range, topic: '' })),
+    corpus,
+  )
+}
+
+function novelParts(found: SourceRange[], fresh: Source[], around: Surroundings): SourceRange[] {
+  const { earlier, anchors } = around
+  const cited = anchors.flatMap(({ now }) => now)
+  const told = [...sentencesOf(earlier.report.blocks).map(textOf), ...cited.map(({ quote }) => quote)].flatMap((text) =>
+    text.split('\n').flatMap((line) => splitSentences(line).map(({ start, end }) => line.slice(start, end))),
+  )
+  const texts = new Map<string, ReturnType<typeof newTextOf>>()
+  const parts: SourceRange[] = []
+  for (const range of found) {
+    const source = fresh.find(({ snapshotId }) => snapshotId === range.snapshotId)
+    if (!source || parts.length >= MOST_NEWS) continue
+    const text = texts.get(range.snapshotId) ?? newTextOf(source, range.snapshotId, around)
+    texts.set(range.snapshotId, text)
+    const lines = text.all
+      .filter((line) => overlaps(line, range) && text.isNew(line) && !cited.some((other) => overlaps(other, line)))
+      .filter((line) => !told.some((other) => repeats(line.text, other)))
+    told.push(...lines.map((line) => line.text))
+    parts.push(...rangesOf(lines, text.all))
+  }
+  return parts
+}
+
+/** What the earlier version could have used and passed over is no news, in whichever file it stands now. */
+function newTextOf(
+  { source }: Source,
+  snapshotId: string,
+  { earlier, fates, corpus }: Surroundings,
+): { all: Line[]; isNew: (line: Line) => boolean } {
+  const was =
+    fates.find(({ now }) => now === snapshotId)?.was ?? earlier.sources.find((old) => old.source === source)?.snapshotId
+  const alignment = was ? alignmentOf(was, snapshotId, corpus) : null
+  const read = [...(alignment?.before ?? []), ...fates.flatMap((fate) => linesOf(corpus.passagesOf(fate.was)))]
+  const known = new Set(read.map(({ text }) => wordingOf(text)))
+  const hasOtherFigures = (line: Line): boolean =>
+    alignment
+      ?.replacedBy(line)
+      .some((old) => alignment.counterpartOf(old) === line && editBetween(old.text, line.text) === 'figures') ?? false
+  return {
+    all: alignment?.after ?? linesOf(corpus.passagesOf(snapshotId)),
+    isNew: (line) => !known.has(wordingOf(line.text)) && !hasOtherFigures(line),
+  }
+}
+
+/** In nearly the same words, with no figure of its own, and no "not" of its own. */
+export function repeats(text: string, told: string): boolean {
+  return (
+    likeness({ text }, { text: told }) >= SAME_TELLING &&
+    unmatchedFigures(text, [told]).length === 0 &&
+    !reversesPolarity(told, text)
+  )
+}

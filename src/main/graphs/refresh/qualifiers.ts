@@ -1,0 +1,50 @@
+import { coverageBy } from '../claims/pick'
+import { type Alignment, editBetween, type Line } from './align'
+
+const NEGATION =
+  /\b(?:not|no|never|none|neither|nor|cannot|nicht|keine?[mnrs]?|pas|jamais|nunca|non|không)\b|n['’]t\b|[不没未]|ない/gi
+const TAKES_BACK =
+  /\b(?:correct(?:ion|ed)|errat(?:um|a)|corrigendum|retract\w+|withdrawn|supersede[ds]|no longer|incorrect\w*|inaccurate|untrue|false\w*|wrong\w*|myths?|mistaken?|in error|erroneous\w*|outdated|obsolete|disprove[dn]|debunked|refuted|revoked|overturned|misconceptions?|not (?:true|correct|the case)|korrektur|falsch|faux|falso)\b/gi
+const POINTS_AT_TEXT =
+  /^\W*(?:correction|erratum|corrigendum|update|note|myth|false)\b|\b(?:this|that|these|those|it|above|below|following|previous\w*|earlier|figures?|claims?|statements?|findings?|results?)\b|:$/i
+const TAKES_ALL_BACK =
+  /^\W*(?:retracted|withdrawn)\b|\bthis (?:article|paper|report|study|page|document|post|guidance) (?:has been|was|is)(?: now)? (?:retracted|withdrawn|superseded)/i
+/** With this much of a quote's wording, a sentence is about the same thing. */
+const SAME_SUBJECT = 0.4
+
+export function reversesPolarity(was: string, now: string): boolean {
+  return countOf(NEGATION, was) % 2 !== countOf(NEGATION, now) % 2
+}
+
+/** A heading that now takes back what is under it, or columns that are now others. */
+export function isRecast(was: Line, now: Line): boolean {
+  const [before, after] = [was.context ?? '', now.context ?? '']
+  if (was.isRow && now.isRow) return editBetween(before, after) !== 'none'
+  return countOf(TAKES_BACK, after) > countOf(TAKES_BACK, before) || reversesPolarity(before, after)
+}
+
+/** The new words that may take back a quote which itself stands: beside it, or a correction anywhere in the source. */
+export function qualifiersOf(quote: Line[], alignment: Alignment): Line[] {
+  const { after, added } = alignment
+  const places = quote.map((line) => after.indexOf(line))
+  const [preceding, following] = [places.map((place) => after[place - 1]), places.map((place) => after[place + 1])]
+  const words = quote.map(({ text }) => text).join(' ')
+  return added.filter((line) => {
+    const isBeside = preceding.includes(line) || following.includes(line)
+    if (quote.includes(line) || (!isBeside && countOf(TAKES_BACK, line.text) === 0)) return false
+    const replaced = alignment.replacedBy(line).map(({ text }) => text)
+    if (replaced.some((text) => editBetween(text, line.text) === 'none')) return false
+    const gains = (pattern: RegExp): boolean => countOf(pattern, line.text) > countOf(pattern, replaced.join(' '))
+    if (TAKES_ALL_BACK.test(line.text)) return !replaced.some((text) => TAKES_ALL_BACK.test(text))
+
+    const leadsIn = preceding.includes(line) && line.text.endsWith(':')
+    if (leadsIn && replaced.some((text) => text.endsWith(':') && editBetween(text, line.text) === 'words')) return true
+    if (!gains(TAKES_BACK) && !(isBeside && gains(NEGATION))) return false
+    const pointsAtIt = isBeside && (leadsIn || (gains(TAKES_BACK) && POINTS_AT_TEXT.test(line.text)))
+    return pointsAtIt || coverageBy([line.text], words) >= SAME_SUBJECT
+  })
+}
+
+function countOf(pattern: RegExp, text: string): number {
+  return text.match(pattern)?.length ?? 0
+}

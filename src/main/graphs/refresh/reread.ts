@@ -1,0 +1,69 @@
+import { basename } from 'node:path'
+import { reachesOut } from '@shared/depth'
+import { isAddress } from '@shared/report-reading'
+import { countOf } from '@shared/words'
+import type { Branch, RunContext } from '../context'
+import { notesOnIndexing, prepareSearch, readAdded } from '../given-sources'
+import { NO_SPEND } from '../spend'
+import { readPage } from '../web-sources'
+import { type Earlier, earlierVersionOf, type RefreshState, type RefreshUpdate } from './state'
+
+/** Takes new copies of the user's files, of the links that they gave, and of the pages that the report cites. */
+export async function reread(_: RefreshState, run: RunContext): Promise<RefreshUpdate> {
+  const { folder, reach } = run.input
+  const earlier = earlierVersionOf(run)
+  const branch = run.branch('reread', { agent: 'orchestrator', allowance: NO_SPEND })
+  await readAdded(run)
+  await prepareSearch(run, branch)
+  if (folder !== null && reach.documents) await rereadFolder(folder, earlier, run, branch)
+  const pages = reachesOut(reach) ? await refetch(earlier, run, branch) : {}
+  return { pages, shortfalls: notesOnIndexing(run.corpus().sources) }
+}
+
+/** A folder that cannot be used does not stop a refresh: what rests on it is said not to have been rechecked. */
+async function rereadFolder(folder: string, { report }: Earlier, run: RunContext, branch: Branch): Promise<void> {
+  const { picked } = run.input
+  const name = `“${basename(folder)}”`
+  const step = branch.step('folder', `Reading the folder ${name} again`)
+  const sources = await run.library.readFolder(folder, {
+    signal: run.signal,
+    picked,
+    onProgress: ({ done, total }) => step.progress(done, total),
+  })
+  run.addSources(sources)
+  const itself = sources.find(({ source }) => source === folder)
+  if (itself) return step.failed(`Could not read the folder ${name}`, itself.reason ?? '')
+  if (picked !== null) {
+    // A picked file that was renamed is no longer among the picks.
+    const missing = new Set(report.citations.map(({ snapshotId }) => snapshotId)).difference(
+      new Set(sources.map(({ snapshotId }) => snapshotId)),
+    )
+    const all = await run.library.indexedIn(folder, null)
+    run.addSources(all.filter(({ snapshotId }) => snapshotId !== null && missing.has(snapshotId)))
+  }
+  step.done(`Read ${countOf(sources.filter(({ state }) => state === 'read').length, 'file')} in ${name} again`)
+}
+
+async function refetch({ report, sources }: Earlier, run: RunContext, branch: Branch): Promise<RefreshState['pages']> {
+  const cited = new Set(report.citations.map(({ source }) => source))
+  const wanted = sources.filter(
+    ({ source, via }) => isAddress(source) && (via === 'link' || (via === 'web' && cited.has(source))),
+  )
+  if (wanted.length === 0) return {}
+  run.library.warmUp()
+  const step = branch.step('pages', `Fetching ${countOf(wanted.length, 'page')} again`)
+  let done = 0
+  const pages = await Promise.all(
+    wanted.map(async ({ source, via }) => {
+      const page = await readPage(run, branch, source, via === 'link' ? 'link' : 'web')
+      step.progress(++done, wanted.length)
+      return [source, page] as const
+    }),
+  )
+  const failed = pages.filter(([, { snapshotId }]) => snapshotId === null).length
+  step.done(
+    `Fetched ${countOf(pages.length - failed, 'page')} again`,
+    failed > 0 ? `${failed} could not be read` : null,
+  )
+  return Object.fromEntries(pages)
+}

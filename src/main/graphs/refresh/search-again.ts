@@ -1,0 +1,49 @@
+import { countOf, shorten } from '@shared/words'
+import { searchOutcomeSchema } from '../../web/types'
+import { canonicalUrl } from '../../web/urls'
+import type { RunContext } from '../context'
+import { NO_SPEND } from '../spend'
+import { READ_AT_ONCE, readPage, saveAbstract } from '../web-sources'
+import { earlierVersionOf, type RefreshState, type RefreshUpdate } from './state'
+
+/** Repeats the searches that found the report's sources, word for word, so nothing new leaves the machine. */
+export async function searchAgain({ pages }: RefreshState, run: RunContext): Promise<RefreshUpdate> {
+  const { report, searches } = earlierVersionOf(run)
+  const { reach, limits } = run.input
+  const allowed = searches.filter(({ kind }) => reach[kind])
+  const repeated = allowed.slice(0, limits.rounds * limits.researchers)
+  const abstracts = new Set(report.citations.flatMap(({ source, isSnippet }) => (isSnippet ? source : [])))
+  const branch = run.branch('search', { agent: 'orchestrator', allowance: NO_SPEND })
+  const troubles = new Set<string>()
+
+  for (const [index, request] of repeated.entries()) {
+    const quoted = `“${shorten(request.query, 100)}”`
+    const step = branch.step(String(index), `Searching again for ${quoted}`)
+    const { results, failures } = await branch.record('search', request, searchOutcomeSchema, () =>
+      run.web.search(request.query, request.kind, run.signal),
+    )
+    if (results.length === 0 && failures.length > 0) {
+      for (const { reason } of failures) troubles.add(reason)
+      step.failed(`Could not search for ${quoted}`, failures.map(({ reason }) => reason).join(' '))
+      continue
+    }
+    const unread = results
+      .filter(({ url }, rank) => rank < READ_AT_ONCE[request.kind] || abstracts.has(canonicalUrl(url)))
+      .filter(({ url }) => !Object.hasOwn(pages, canonicalUrl(url)))
+    await Promise.all(
+      unread.map(({ abstract, ...result }) =>
+        abstract === null
+          ? readPage(run, branch, result.fullTextUrl ?? result.url, 'web')
+          : saveAbstract(run, branch, { ...result, abstract }),
+      ),
+    )
+    step.done(`Searched again for ${quoted}`, countOf(results.length, 'result'))
+  }
+
+  const left = searches.length - repeated.length
+  const why = allowed.length < searches.length ? 'this refresh was kept from making them' : 'this depth allows no more'
+  return {
+    notes: left > 0 ? [`${countOf(left, 'earlier search was', 'earlier searches were')} not repeated, as ${why}.`] : [],
+    shortfalls: troubles.size > 0 ? [`New pages may have been missed. ${[...troubles].join(' ')}`] : [],
+  }
+}

@@ -1,0 +1,23 @@
+import { Check, CloudOff, Diff, FileX, type LucideIcon, Plus, X } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { CHANGE_LABELS, type ChangeKind } from '@shared/refresh-change'
+import styles from './change-label.module.css'
+
+const ICONS: Record<ChangeKind, LucideIcon> = {
+  contradicted: X,
+  changed: Diff,
+  gone: FileX,
+  new: Plus,
+  unreached: CloudOff,
+  holds: Check,
+}
+
+export function ChangeLabel({ kind }: { kind: ChangeKind }): ReactElement {
+  const Icon = ICONS[kind]
+  return (
+    <span className={styles.label} data-change={kind}>
+      <Icon aria-hidden />
+      {CHANGE_LABELS[kind]}
+    </span>
+  )
+}

@@ -1,0 +1,33 @@
+import type { ReactElement } from 'react'
+import { describeSourceState, type Refresh, summariseSources } from '@shared/refresh'
+import { ChangeCard } from './change-card'
+import styles from './changes.module.css'
+
+/** Claim by claim, what differs from the earlier version. Then what became of its sources. */
+export function Changes({ runId, refresh }: { runId: string; refresh: Refresh }): ReactElement {
+  const { changes, sources } = refresh
+  return (
+    <div className={styles.changes}>
+      {changes.length > 0 && (
+        <ol aria-label="Changes">
+          {changes.map((change, index) => (
+            <ChangeCard key={index} id={`${runId} change ${index}`} change={change} />
+          ))}
+        </ol>
+      )}
+      <section className={styles.sources} aria-label="Sources rechecked">
+        <h3>Sources rechecked</h3>
+        <p>{summariseSources(refresh)}</p>
+        <ul>
+          {sources.map(({ source, name, state, reason }) => (
+            <li key={source}>
+              <span title={source}>{name}</span>
+              <span data-state={state}>{describeSourceState(state)}</span>
+              {reason !== null && <p>{reason}</p>}
+            </li>
+          ))}
+        </ul>
+      </section>
+    </div>
+  )
+}
