@@ -33,6 +33,7 @@ test('research cites the page, and the thread can be listed, shown, exported and
     threadId,
     title: expect.any(String),
     status: 'completed',
+    kind: 'research',
     isPaused: false,
     isPinned: false,
     reportRunId: expect.any(String),

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { depthSchema, reachSchema } from './depth'
 import { type RunStatus, runStatusSchema } from './events'
-import { runKindSchema, taskSchema } from './tasks'
+import { type RunKind, runKindSchema, taskSchema } from './tasks'
 
 /** How long a deleted thread can be brought back. */
 export const UNDO_MS = 10_000
@@ -10,6 +10,7 @@ export const threadSummarySchema = z.object({
   threadId: z.string(),
   title: z.string(),
   /** Of its latest run. */
+  kind: runKindSchema,
   status: runStatusSchema,
   /** Interrupted because no model could be used. */
   isPaused: z.boolean(),
@@ -53,8 +54,16 @@ export const threadHitSchema = z.object({
 export type ThreadHit = z.infer<typeof threadHitSchema>
 export type Snippet = ThreadHit['snippet']
 
-const STATUS_WORDS: Record<RunStatus, string> = {
-  running: 'Researching',
+const WORK_WORDS: Record<RunKind, string> = {
+  research: 'Researching',
+  ask: 'Answering',
+  article: 'Writing',
+  table: 'Filling',
+  audit: 'Auditing',
+  refresh: 'Refreshing',
+}
+
+const STATUS_WORDS: Record<Exclude<RunStatus, 'running'>, string> = {
   waiting: 'Needs you',
   interrupted: 'Interrupted',
   cancelled: 'Stopped',
@@ -63,6 +72,9 @@ const STATUS_WORDS: Record<RunStatus, string> = {
   partial: 'Done, with gaps',
 }
 
-export function describeStatus({ status, isPaused }: Pick<ThreadSummary, 'status' | 'isPaused'>): string {
+export type ThreadStanding = Pick<ThreadSummary, 'kind' | 'status' | 'isPaused'>
+
+export function describeStatus({ kind, status, isPaused }: ThreadStanding): string {
+  if (status === 'running') return WORK_WORDS[kind]
   return isPaused ? 'Paused' : STATUS_WORDS[status]
 }

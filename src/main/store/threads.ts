@@ -6,7 +6,8 @@ const flag = z.int().transform(Boolean)
 const rowSchema = threadSummarySchema.extend({ isPinned: flag, isPaused: flag })
 
 const SUMMARY = `
-  SELECT threads.id AS threadId, title, updated_at AS updatedAt, is_pinned AS isPinned, status, is_paused AS isPaused,
+  SELECT threads.id AS threadId, title, updated_at AS updatedAt, is_pinned AS isPinned,
+    graph AS kind, status, is_paused AS isPaused,
     (SELECT id FROM runs WHERE thread_id = threads.id AND graph IN ('research', 'refresh')
        AND status IN ('completed', 'partial') ORDER BY position DESC LIMIT 1) AS reportRunId,
     (SELECT id FROM runs WHERE thread_id = threads.id AND graph = 'table'

@@ -5,6 +5,7 @@ import { LOCAL_ONLY_REASON } from '@shared/model-words'
 import type { Thread } from '@shared/threads'
 import { describeAudit, fileToAudit } from '../audit/request'
 import { useAction } from '../bridge/use-action'
+import { CheckerOffer } from '../models/checker'
 import { useSettings } from '../settings/settings-store'
 import { IconButton } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
@@ -31,6 +32,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   const { text, folder } = unsent
   const searched = thread?.folder ?? folder
   const isLocalOnly = useSettings(({ view }) => view?.settings.localOnly ?? false)
+  const isWithoutModel = useSettings(({ view }) => view?.activeModels.length === 0)
   const intent = mode.kind === 'start' || mode.kind === 'answering' ? intentOf(unsent, thread) : null
   const usual = scopeOf(unsent, thread, thread)
   const isAudit = intent === 'audit'
@@ -70,6 +72,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
       {takesSources && scope.reach.documents && searched !== null && (
         <FolderNote key={searched} folder={searched} picked={pickOf(unsent, thread)} />
       )}
+      {(isAudit || intent === 'refresh') && isWithoutModel && <CheckerOffer />}
       <div className={styles.box} data-compact={thread !== null} data-one-row={intent === null}>
         <UnsentSources thread={thread} held={!takesSources} />
         <div className={styles.entry}>

@@ -42,7 +42,9 @@ function Conversation({ thread }: { thread: Thread }): ReactElement {
       <header className={styles.header}>
         <h1 dir="auto">{thread.title}</h1>
         <output aria-label="Status">
-          <StatusLabel {...(latest ? { status: latest.status, isPaused: isPaused(latest) } : thread)} />
+          <StatusLabel
+            {...(latest ? { kind: latest.task.kind, status: latest.status, isPaused: isPaused(latest) } : thread)}
+          />
         </output>
       </header>
       <section ref={scroller} className={styles.scroller} aria-label="Conversation" tabIndex={0} data-pane-entry>

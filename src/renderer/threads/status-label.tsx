@@ -1,7 +1,7 @@
 import { Check, CircleAlert, CircleDashed, CirclePause, CircleStop, MessageCircleQuestion } from 'lucide-react'
 import type { ComponentType, ReactElement } from 'react'
 import type { RunStatus } from '@shared/events'
-import { describeStatus, type ThreadSummary } from '@shared/threads'
+import { describeStatus, type ThreadStanding } from '@shared/threads'
 import { Spinner } from '../ui/spinner'
 import styles from './status-label.module.css'
 
@@ -15,12 +15,12 @@ const ICONS: Record<RunStatus, ComponentType> = {
   partial: CircleDashed,
 }
 
-export function StatusLabel({ status, isPaused }: Pick<ThreadSummary, 'status' | 'isPaused'>): ReactElement {
+export function StatusLabel({ kind, status, isPaused }: ThreadStanding): ReactElement {
   const Icon = ICONS[status]
   return (
     <span className={styles.status} data-status={status}>
       <Icon />
-      {describeStatus({ status, isPaused })}
+      {describeStatus({ kind, status, isPaused })}
     </span>
   )
 }
