@@ -1,6 +1,6 @@
 import type { Block, Sentence } from '@shared/report'
 import { textOf } from '@shared/report-reading'
-import { bare } from './verdicts'
+import { bare } from './quotations'
 
 /** Shorter sentences recur innocently. */
 const SHORTEST_REPEAT = 30

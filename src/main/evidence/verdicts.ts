@@ -2,6 +2,7 @@ import type { Sentence, Verdict } from '@shared/report'
 import { aliasOf, type Excerpt, settingOf } from './evidence'
 import { checkCalculation, unmatchedFigures } from './figures/check'
 import type { Marker } from './inline'
+import { unmatchedQuotations } from './quotations'
 import { splitSentences } from './sentences'
 
 export type Judgement = Pick<Sentence, 'verdict' | 'reason' | 'judge' | 'calculations'>
@@ -12,9 +13,6 @@ export interface Claim {
   /** All that the writer marked on it but its real citations. */
   markers: Marker[]
 }
-
-/** Shorter runs in quotation marks are terms and scare quotes more often than quotations. */
-const QUOTATION = /[“"«„]((?:[^\s“”"«»„]+\s+){3,}[^“”"«»„]+)[”"»“]/g
 
 /** What a report's reasoning may build on. */
 export interface Given {
@@ -62,7 +60,8 @@ export function judgeByCode({ text, cited, markers }: Claim, given: Given): Judg
       : unmatchedFigures(text, grounds, [...derived, ...restated.map(({ value }) => value)])
   const doubt = reasoning.length === 0 && cited.length === 0 ? 'uncited' : 'unsupported'
   if (figures.length > 0) return settled(doubt, describeFigures(figures, isClaim, derived))
-  if (hasMisquote(text, grounds)) return settled(doubt, 'The words in quotation marks are not in the cited passage.')
+  if (unmatchedQuotations(text, grounds).length > 0)
+    return settled(doubt, 'The words in quotation marks are not in the cited passage.')
 
   const calculations = [...own, ...restated.map(({ calculation }) => calculation)]
   if (calculations.length > 0) return { verdict: 'analysis', reason: null, judge: null, calculations }
@@ -97,18 +96,4 @@ function describeFigures(figures: string[], isClaim: boolean, derived: number[])
 export function isWholeSentenceOf(quote: string, text: string): boolean {
   const wording = (sentence: string): string => sentence.replace(/\s+/g, ' ').replace(/^[“"]|[.”"\s]+$/g, '')
   return splitSentences(quote).some(({ start, end }) => wording(quote.slice(start, end)) === wording(text))
-}
-
-function hasMisquote(text: string, grounds: string[]): boolean {
-  return [...text.matchAll(QUOTATION)]
-    .flatMap((match) => (match[1] ?? '').split(/…|\.{3}|\[[^\]]*\]/))
-    .some((words) => !grounds.some((source) => bare(source).includes(bare(words))))
-}
-
-/** Letters and digits alone, for telling whether two texts have the same words. */
-export function bare(text: string): string {
-  return text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, '')
 }

@@ -1,4 +1,4 @@
-import { bare } from '../../evidence/verdicts'
+import { bare } from '../../evidence/quotations'
 import { type NamedWork, namedIn } from './author-year'
 import type { Entry } from './entries'
 import { NO_REFERENCE, type Reference } from './types'

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path'
 import type { Reference } from '../../documents/cited/types'
-import { bare } from '../../evidence/verdicts'
+import { bare } from '../../evidence/quotations'
 import type { CorpusDocument } from '../../library/corpus'
 
 /** A shorter title, such as "Introduction", may stand in any entry by chance. */

@@ -1,14 +1,13 @@
 import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
 import { type Excerpt, overlaps, sliceOf, type SourceRange, sourceRangeSchema } from '../../evidence/evidence'
-import { unmatchedFigures } from '../../evidence/figures/check'
 import type { Corpus } from '../../library/corpus'
 import type { StoredPassage } from '../../store/passages'
 import type { Source } from '../../store/sources'
 import type { Branch, RunContext } from '../context'
 import { excerptsOf } from '../excerpts'
 import { LOCAL_EVIDENCE_TOKENS } from './entail'
-import { type Candidate, candidateOf, coverageBy, pickSentences } from './pick'
+import { type Candidate, candidateOf, coverageBy, particularsLacking, pickSentences } from './pick'
 import { type CitedClaim, type Weighed, weighClaims } from './weigh'
 
 /** Beyond the best, a sentence must bring this much more of the claim's wording to be cited. */
@@ -89,14 +88,14 @@ async function bestRanges(
   }))
 }
 
-/** A reader is shown only the sentences that add something: wording, or a figure. */
+/** A reader is shown only the sentences that add something: wording, a figure or a quotation. */
 function withoutIdle(claim: string, picked: Located[]): Located[] {
   return picked.reduce<Located[]>((kept, next) => {
     const before = kept.map(({ text }) => text)
     const after = [...before, next.text]
     const addsWording = coverageBy(after, claim) - coverageBy(before, claim) >= LEAST_GAIN
-    const addsFigure = unmatchedFigures(claim, after).length < unmatchedFigures(claim, before).length
-    return kept.length === 0 || addsWording || addsFigure ? [...kept, next] : kept
+    const addsParticular = particularsLacking(claim, after).length < particularsLacking(claim, before).length
+    return kept.length === 0 || addsWording || addsParticular ? [...kept, next] : kept
   }, [])
 }
 

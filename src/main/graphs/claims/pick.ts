@@ -1,4 +1,5 @@
 import { unmatchedFigures } from '../../evidence/figures/check'
+import { unmatchedQuotations } from '../../evidence/quotations'
 import { stemsOf, termsOf } from '../../library/terms'
 import { estimateTokens } from '../../models/tokens'
 
@@ -18,7 +19,7 @@ export function candidateOf(text: string): Candidate {
 
 /**
  * The sentences that between them say most of what the claim says, best first, in about so many tokens. Whichever states
- * a figure of the claim is among them, however it writes it.
+ * a figure or a quotation of the claim is among them, however it writes it.
  */
 export function pickSentences<One extends Candidate>(claim: string, sentences: One[], tokens: number): One[] {
   const weights = new Map(
@@ -39,7 +40,7 @@ export function pickSentences<One extends Candidate>(claim: string, sentences: O
   for (let room = tokens, left = ranked; ;) {
     left = left.filter((one) => gainOf(one) > 0 && (picked.length === 0 || estimateTokens(one.text) <= room))
     const [best, ...others] = left.toSorted((a, b) => gainOf(b) - gainOf(a))
-    if (!best) return withFigures(claim, picked, ranked)
+    if (!best) return withParticulars(claim, picked, ranked)
     picked.push(best)
     room -= estimateTokens(best.text)
     left = others
@@ -54,9 +55,14 @@ export function coverageBy(texts: string[], claim: string): number {
   return terms.filter(({ stem }) => held.has(stem)).length / Math.max(1, terms.length)
 }
 
-function withFigures<One extends Candidate>(claim: string, picked: One[], ranked: One[]): One[] {
+/** The claim's figures and quotations that the texts lack. */
+export function particularsLacking(claim: string, texts: string[]): string[] {
+  return [...unmatchedFigures(claim, texts), ...unmatchedQuotations(claim, texts)]
+}
+
+function withParticulars<One extends Candidate>(claim: string, picked: One[], ranked: One[]): One[] {
   const lackedBy = (sentences: One[]): string[] =>
-    unmatchedFigures(
+    particularsLacking(
       claim,
       sentences.map(({ text }) => text),
     )
@@ -65,9 +71,9 @@ function withFigures<One extends Candidate>(claim: string, picked: One[], ranked
   for (const sentence of ranked) {
     if (lacking.length === 0) break
     const still = new Set(lackedBy([sentence]))
-    if (lacking.every((figure) => still.has(figure))) continue
+    if (lacking.every((one) => still.has(one))) continue
     all.push(sentence)
-    lacking = lacking.filter((figure) => still.has(figure))
+    lacking = lacking.filter((one) => still.has(one))
   }
   return all
 }

@@ -1,6 +1,6 @@
 import type { Reach } from '@shared/depth'
 import { shorten } from '@shared/words'
-import { bare } from '../../../evidence/verdicts'
+import { bare } from '../../../evidence/quotations'
 import { isOutward, type ResearchState, type Route, ROUTES, type Task } from '../state'
 
 const LONGEST_QUESTION = 400

@@ -1,0 +1,28 @@
+/** Every pair of marks is matched, however short, or one's closing mark would pair with the next one's opening. */
+const QUOTED = /[“"«„]([^“”"«»„]+)[”"»“]/g
+/** Shorter runs in quotation marks are terms and scare quotes more often than quotations. */
+const FEWEST_WORDS = 4
+const SMALL_WORD = /^(?:an?|the|and|or|of|in|on|at|to|for|from|with|by|vs?)$/
+const OMISSION = /…|\.{3}|\[[^\]]*\]/
+
+/** The sentence's quotations, or their parts between omissions, that none of the texts has. */
+export function unmatchedQuotations(sentence: string, texts: string[]): string[] {
+  const parts = [...sentence.matchAll(QUOTED)]
+    .map(([, words = '']) => words)
+    .filter((words) => words.trim().split(/\s+/).length >= FEWEST_WORDS && !isTitle(words))
+    .flatMap((words) => words.split(OMISSION))
+  return parts.filter((words) => !texts.some((text) => bare(text).includes(bare(words))))
+}
+
+/** The name of a work, which a source may give in a longer or a shorter form. Only its small words lack capitals. */
+function isTitle(words: string): boolean {
+  return /\p{Lu}/u.test(words) && (words.match(/(?<!\S)\p{Ll}+/gu) ?? []).every((word) => SMALL_WORD.test(word))
+}
+
+/** Letters and digits alone, for telling whether two texts have the same words. */
+export function bare(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '')
+}
