@@ -17,11 +17,13 @@ export type Address = TextRange & { target: string }
 /** Its links that lead out of the text, and the addresses, DOIs and arXiv ids that it spells out. */
 export function addressesIn({ text, styles, links }: Inline): Address[] {
   const outward = links.filter(({ target }) => referenceTo(target) !== null)
+  const linked = new Uint8Array(text.length)
+  for (const { start, end } of outward) linked.fill(1, start, end)
   const written = [...text.matchAll(WRITTEN_OUT)]
     .map(({ 0: match, index }) => ({ target: withoutPunctuation(match), start: index }))
     .map(({ target, start }) => ({ target, start, end: start + target.length }))
     .filter(({ start, target }) => styles[start] !== 'code' && referenceTo(target) !== null)
-    .filter(({ start, end }) => !outward.some((link) => link.start < end && start < link.end))
+    .filter(({ start, end }) => !linked.subarray(start, end).includes(1))
   return [...outward, ...written].toSorted((a, b) => a.start - b.start)
 }
 

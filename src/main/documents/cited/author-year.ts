@@ -11,7 +11,7 @@ const IN_BRACKET = new RegExp(
   String.raw`^(?:(?:[Ss]ee|also|e\.g\.|cf\.|i\.e\.|in|from|[Ss]ource:),? ){0,3}(?:${NAMES},? \(?${YEARS}|“(?<title>[^”]{1,200})”(?:, (?<year>${YEAR}))?)(?=$|[,:.)])`,
   'u',
 )
-const BRACKET = /[([]((?:“[^”]{1,200}”|[^()[\]“]){1,600})[)\]]/g
+const BRACKET = /[([]((?:“[^”]{1,200}”|\([^()\d]{1,40}\)|[^()[\]“]){1,600})[)\]]/g
 const NARRATIVE = new RegExp(String.raw`${NAMES}(?:['’]s)?(?<date> \(${YEARS}(?:[,:] [^()]{1,20})?\))`, 'gu')
 const REPORTING =
   /^,? (?:\p{L}+ly |also )?(?:f[io]u?nd|show|report|argue|note|estimate|observe|conclude|suggest|state|wr[io]te|claim|measure|demonstrate)/u
@@ -36,7 +36,7 @@ export interface AuthorYear extends TextRange {
 export function authorYearsIn(text: string): AuthorYear[] {
   const bracketed = [...text.matchAll(BRACKET)].flatMap(({ 0: match, 1: inside = '', index }) => {
     const works = namedIn(inside).map((work) => [work])
-    const isSure = /\p{L}\.?, (?:\d{4}|n\.d)|et al|&/u.test(inside)
+    const isSure = /\p{L}\.?, (?:\d{4}|n\.d)|et al|&| and |;/u.test(inside)
     return works.length === 0 ? [] : { start: index, end: index + match.length, works, isSure, isNarrative: false }
   })
   const narrative = [...text.matchAll(NARRATIVE)].map(
@@ -63,6 +63,7 @@ export function authorYearsIn(text: string): AuthorYear[] {
 export function namedIn(text: string): NamedWork[] {
   return text
     .replace(/: “.*?”(?=; |$)/g, '')
+    .replace(/ \([^()\d]{1,40}\)(?=,)/g, '')
     .split(/; ?/)
     .flatMap((part): NamedWork[] => {
       const { names, years = '', title, year } = IN_BRACKET.exec(part.trim())?.groups ?? {}

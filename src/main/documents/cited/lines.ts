@@ -4,7 +4,8 @@ import { type MarkedBlock, unmarked } from './marks'
 import { ENTRY_NUMBER, isListHeading } from './sections'
 
 const BULLET = /^[•◦▪‣∙●○] ?/
-const HAS_ENDED = /[.!?:。！？][”’"')\]」]?(?: ?\[[\d, –-]+\]|[⁰¹²³⁴-⁹]+)*$|(?:https?:\/\/|\b10\.\d{4,9}\/)\S+$/
+const HAS_ENDED = /[.!?:。！？][”’"')\]」]?(?: ?\[[\d, –-]+\]|[⁰¹²³⁴-⁹])*$|(?:https?:\/\/|\b10\.\d{4,9}\/)\S+$/
+const CITED_SENTENCE = /\.[”"]? ?(?:\[[\d, –-]+\]|[⁰¹²³⁴-⁹˒])+$/
 /** "Roe, J." or "Roe J,", as an entry of a reference list opens. */
 const OPENS_WITH_AUTHOR = /^\p{Lu}[\p{L}’' -]{1,40}(?:, \p{Lu}\.| \p{Lu}{1,3}[,.] |\.? \((?:\d{4}|n\.d))/u
 /** Nobody wraps wider than this, so a longer line is a whole paragraph. */
@@ -22,6 +23,8 @@ export function withLinesApart(blocks: MarkedBlock[]): MarkedBlock[] {
 
 function tidied(block: MarkedBlock): MarkedBlock {
   const text = cleanLine(block.text)
+  // A PDF's quotation in large type looks like a heading.
+  if (block.kind === 'heading' && CITED_SENTENCE.test(unmarked(text))) return { ...block, kind: 'paragraph', text }
   const isBulleted = block.kind !== 'heading' && BULLET.test(text)
   return isBulleted ? { ...block, text: text.replace(BULLET, ''), isItem: true } : { ...block, text }
 }
@@ -45,7 +48,7 @@ function linesOf(block: MarkedBlock): MarkedBlock[] {
 }
 
 function startsAnew(previous: string, line: string, isUnwrapped: boolean): boolean {
-  if (isListHeading(previous) || isListHeading(line) || BULLET.test(line)) return true
+  if (isListHeading(previous) || isListHeading(line) || BULLET.test(line) || (line.startsWith('— ') && HAS_ENDED.test(previous))) return true
   if (ENTRY_NUMBER.test(line)) return HAS_ENDED.test(previous) || ENTRY_NUMBER.test(previous)
   if (/^https?:\/\/\S+$/.test(line)) return /https?:\/\//.test(previous)
   return HAS_ENDED.test(previous) && (isUnwrapped || OPENS_WITH_AUTHOR.test(line))

@@ -12,7 +12,7 @@ const RAISED = /\^([1-9]\d{0,2}(?:[,–-] ?\d{1,3}){0,40})\^?|([¹²³⁴-⁹][�
 const BASE_OF_POWER = /(?:(?<![\d.,])(?:10|\d)|(?<!\p{L})(?:\p{L}|[ckmµμnd]m|ft|mc|kg|ha))$/u
 /** "… as was shown (3)." and "… as was shown.3", which is what copying leaves of a raised number. */
 const UNMARKED = new RegExp(
-  String.raw`(?<= )\((${NUMBERS})\)(?=[.,;]|$)|(?<=(?:\p{L}{3}|[%)”"]|\d{4})\.)(\d{1,2}(?:,\d{1,2})*)(?= \p{Lu}|$)`,
+  String.raw`(?<= )\((${NUMBERS})\)(?=[.,;]|$)|(?<=(?:\p{L}{3}|°[CF]|[%)”"]|\d{4})\.)(\d{1,2}(?:,\d{1,2})*)(?= \p{Lu}|$)`,
   'gu',
 )
 const KEYS = /\[[^[\]@]{0,20}@[^[\]]{1,300}\]|\\cite[a-z]*\{([^{}]{1,300})\}/g
@@ -56,9 +56,11 @@ export function markersIn(inline: Inline, list: ReferenceList): Marker[] {
     }),
   ]
   const kept: Marker[] = []
+  const taken = new Uint8Array(text.length)
   for (const marker of candidates) {
-    const isTaken = kept.some(({ start, end }) => start < marker.end && marker.start < end)
-    if (!isTaken && styles[marker.start] !== 'code') kept.push(marker)
+    if (styles[marker.start] === 'code' || taken.subarray(marker.start, marker.end).includes(1)) continue
+    taken.fill(1, marker.start, marker.end)
+    kept.push(marker)
   }
   return kept.toSorted((a, b) => a.start - b.start)
 }
@@ -66,17 +68,18 @@ export function markersIn(inline: Inline, list: ReferenceList): Marker[] {
 function linksIn(inline: Inline): Marker[] {
   const { text } = inline
   const addresses = addressesIn(inline)
-  return addresses.map(({ target, start, end }) => {
+  return addresses.map(({ target, start, end }, index) => {
     const [before, after] = [text.slice(Math.max(0, start - 200), start), text.slice(end, end + 200)]
     // In a bracket of links alone, "(Reuters, BBC)", or after the full stop.
     const isBracketed = /[([](?:(?:sources?|see|via):? )?$/i.test(before) && /^(?: ?\+\d+)?[)\],;]/.test(after)
     const followsOne =
       /[([][^()]*[,;] ?$/.test(before) &&
       /^[)\],;]/.test(after) &&
-      addresses.some((other) => other.end < start && start - other.end <= 2)
+      start - (addresses[index - 1]?.end ?? -Infinity) <= 2
+    const isCredited = /\b[Ss]ources?: ?$/.test(before)
     const standsAlone =
       /(?:^|[.!?][”"]?) ?$/.test(before) && /^\.?(?:$| \p{Lu})/u.test(after) && (start > 0 || end - start < 40)
-    const isProse = !isBracketed && !followsOne && !standsAlone && !POINTER.test(text.slice(start, end))
+    const isProse = !isBracketed && !isCredited && !followsOne && !standsAlone && !POINTER.test(text.slice(start, end))
     return { start, end, references: [referenceTo(target) ?? []].flat(), isProse }
   })
 }

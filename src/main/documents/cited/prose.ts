@@ -28,21 +28,25 @@ export function statementsIn(marked: string, list: ReferenceList): Statement[] {
   const inline = inlineOf(marked)
   const { text } = inline
   const markers = markersIn(inline, list)
-  const cuts = cutsOf(text, markers)
+  const isCut = new Uint8Array(text.length)
+  for (const { start, end } of cutsOf(text, markers)) isCut.fill(1, start, end)
   // Sentences are found in the words alone, so that a citation after the full stop stays with the sentence before it.
   const places = Array.from({ length: text.length }, (_, at) => at).filter(
-    (at) => !cuts.some(({ start, end }) => at >= start && at < end),
+    (at) => !isCut[at],
   )
   const words = places.map((at) => text.charAt(at)).join('')
   const found = splitSentences(words).filter(
     ({ start, end }, index) => index === 0 || /[\p{L}\p{N}]/u.test(words.slice(start, end)),
   )
   const ranges = found.length === 0 ? [{ start: 0, end: 0 }] : found
+  let placed = 0
   return ranges.map((range, index) => {
     const next = ranges[index + 1]
     const start = index === 0 ? 0 : (places[range.start] ?? 0)
     const end = text.slice(0, next ? places[next.start] : undefined).trimEnd().length
-    const own = markers.filter((marker) => marker.start >= start && (!next || marker.start < (places[next.start] ?? 0)))
+    const own: Marker[] = []
+    const limit = next ? (places[next.start] ?? 0) : Infinity
+    for (let marker = markers[placed]; marker && marker.start < limit; marker = markers[++placed]) own.push(marker)
     const said = words.slice(range.start, range.end)
     const claimed = own.some(({ isNarrative }) => isNarrative) ? said.replace(ATTRIBUTION, '') : said
     const lastWord = places[range.start + said.replace(/[^\p{L}\p{N}%]+$/u, '').length - 1] ?? -1

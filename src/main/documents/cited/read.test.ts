@@ -49,6 +49,7 @@ describe('links', () => {
     ['Mills ground corn. [Tide Trust](https://w.org/a)', 'Mills ground corn. > w.org/a'],
     ['Mills ground corn (https://w.org/a_(b)).', 'Mills ground corn. > w.org/a_(b)'],
     ['Mills ground corn (source: www.w.org/a).', 'Mills ground corn. > http://www.w.org/a'],
+    ['Mills ground corn. Source: [Tide Trust](https://w.org/a)', 'Mills ground corn. > w.org/a'],
     ['Mills ground corn. Source: https://w.org/a', 'Mills ground corn. > w.org/a'],
     ['Mills ground corn ([Trust][1]).\n\n[1]: https://w.org/a "A"', 'Mills ground corn. > w.org/a'],
     ['Mills ground corn.[1][2]\n\n[1]: https://w.org/a\n[2]: https://w.org/b', 'Mills ground corn. > w.org/a w.org/b'],
@@ -135,6 +136,12 @@ The survey found [4]:
     'Wheels turned twice daily. > w.org/3',
     'Twelve mills still stand. ~ w.org/4',
     'Eling, Sacks: 40 > w.org/5',
+  ])
+})
+
+it('gives a quotation the credit under it', async () => {
+  expect(await claimsIn(`> “Damp rots the floors of mills.”\n> — WHO (2021)${BY_AUTHOR}`)).toEqual([
+    '“Damp rots the floors of mills.” ~ w.org/who',
   ])
 })
 

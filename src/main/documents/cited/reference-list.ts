@@ -12,6 +12,7 @@ const AUTHOR_REACH = 4
 /** Answers what a citation points at. */
 export class ReferenceList {
   private readonly numbered = new Map<number, Entry>()
+  private readonly named = new Map<string, Reference[] | null>()
 
   constructor(private readonly entries: Entry[]) {
     for (const entry of entries.toReversed()) if (entry.number !== null) this.numbered.set(entry.number, entry)
@@ -41,8 +42,13 @@ export class ReferenceList {
   }
 
   /** Null where the list has no such work. */
-  byName(work: NamedWork, among: Entry[] = this.entries): Reference[] | null {
-    const { title, names, year } = work
+  byName(work: NamedWork): Reference[] | null {
+    const key = JSON.stringify(work)
+    if (!this.named.has(key)) this.named.set(key, this.find(work, this.entries))
+    return this.named.get(key) ?? null
+  }
+
+  private find({ title, names, year }: NamedWork, among: Entry[]): Reference[] | null {
     const dated = among.filter((entry) => year === null || entry.year === year || entry.year?.slice(0, 4) === year)
     const fitting = dated.filter(({ text }) =>
       title === null ? opensWith(text, names[0] ?? '') : bare(text).startsWith(bare(title)),
@@ -74,7 +80,7 @@ export class ReferenceList {
     }
     const full = this.entries.filter(({ number, note }) => number === null && note === null)
     const opensWithAddress = entry.hasIdentifier && !/: “/.test(entry.text)
-    const works = opensWithAddress ? [] : namedIn(entry.text).flatMap((work) => this.byName(work, full) ?? [])
+    const works = opensWithAddress ? [] : namedIn(entry.text).flatMap((work) => this.find(work, full) ?? [])
     const isRemark = (entry.note !== null || entry.isRaised) && !entry.hasIdentifier && REMARK.test(entry.text)
     return works.length > 0 ? works : isRemark ? [] : entry.references
   }

@@ -118,7 +118,7 @@ it('finds Footnote’s own exports sound', async () => {
   const web = await startWeb()
   const model = await startModel()
   const folder = makeFolder({
-    'gates.md': `---\nauthor: Mill Trust\ndate: 2001\n---\n${MILL_NOTES}`,
+    'gates.md': `---\nauthor: Mill Trust (Hampshire)\ndate: 2001\n---\n${MILL_NOTES}`,
     'wheel.txt': 'The wheel beside the sluice gates was cast in iron in 1892, and it still turns on every spring tide.',
   })
   const footnote = openFootnote({ env: { ...web.env, ...model.env } })

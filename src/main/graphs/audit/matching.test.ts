@@ -50,6 +50,7 @@ it.each([
   ['J. Roe, Proceedings of the Royal Coastal Society 12, 345 (2020).', false],
   ['https://doi.org/10.1234/vermin-and-granary-losses', false],
   ['Roe, J. (2020). Vermin and losses in old granaries.', true],
+  ['Roe, J. (2020). Vermin And Granary Losses. Coastal Studies.', true],
   ['Doe, K. (2018). Vermin And Granary Losses.', true],
 ])('“%s” names another title: %s', (entry, isOther) => {
   const work = {

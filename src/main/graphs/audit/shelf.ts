@@ -55,8 +55,9 @@ function isNamedAfter(path: string, author: string, year: string): boolean {
 
 /** Whether most of a title's longer words are in `text`. */
 export function sharesTitle(title: string, text: string): boolean {
-  const wanted = wordsOf(title).filter((word) => word.length > 3)
-  return wanted.filter((word) => wordsOf(text).join('').includes(word)).length * 2 >= wanted.length
+  const [words, letters] = [wordsOf(title), wordsOf(text).join('')]
+  const wanted = words.some((word) => word.length > 3) ? words.filter((word) => word.length > 3) : words
+  return wanted.filter((word) => letters.includes(word)).length * 2 > wanted.length || wanted.length === 0
 }
 
 export function wordsOf(text: string): string[] {

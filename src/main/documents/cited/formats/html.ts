@@ -12,13 +12,16 @@ export function blocksOfHtml(bytes: Uint8Array): MarkedBlock[] {
   const page = parsePage(bytes)
   dropUnseen(page)
   for (const furniture of page.querySelectorAll('nav, [role="navigation"]')) furniture.remove()
+  const numbers = [...page.querySelectorAll('a[href]')].filter(
+    (link) => /^\d{1,3}$/.test(link.textContent.trim()) && !link.parentElement?.textContent.includes('['),
+  )
+  for (const link of numbers) link.textContent = `[${link.textContent.trim()}]`
   // The reader of sources drops the numbers of notes.
   for (const raised of page.querySelectorAll('sup')) {
     if (raised.querySelector('a') || raised.closest('a') || raised.textContent.trim().startsWith('['))
       raised.replaceWith(...raised.childNodes)
   }
   for (const link of page.querySelectorAll('a[href]')) {
-    if (/^\d{1,3}$/.test(link.textContent.trim())) link.textContent = `[${link.textContent.trim()}]`
     link.prepend(LINK_START)
     link.append(linkEnd(link.getAttribute('href') ?? ''))
   }
