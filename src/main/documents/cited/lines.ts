@@ -48,7 +48,13 @@ function linesOf(block: MarkedBlock): MarkedBlock[] {
 }
 
 function startsAnew(previous: string, line: string, isUnwrapped: boolean): boolean {
-  if (isListHeading(previous) || isListHeading(line) || BULLET.test(line) || (line.startsWith('— ') && HAS_ENDED.test(previous))) return true
+  if (
+    isListHeading(previous) ||
+    isListHeading(line) ||
+    BULLET.test(line) ||
+    (line.startsWith('— ') && HAS_ENDED.test(previous))
+  )
+    return true
   if (ENTRY_NUMBER.test(line)) return HAS_ENDED.test(previous) || ENTRY_NUMBER.test(previous)
   if (/^https?:\/\/\S+$/.test(line)) return /https?:\/\//.test(previous)
   return HAS_ENDED.test(previous) && (isUnwrapped || OPENS_WITH_AUTHOR.test(line))

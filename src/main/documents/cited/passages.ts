@@ -34,7 +34,12 @@ export function passagesOf(blocks: PlacedBlock[], list: ReferenceList): Passage[
     const isProse = block.role === 'body' && block.kind !== 'code'
     // The credit under a quotation reads as a bracket of authors and years.
     const isCredit = isProse && /^[—―] /.test(text)
-    const marked = isCredit ? `(${block.text.slice(2).replace(/ \([^()]*\p{L}[^()]*\)$/u, '').replace(/ \((\d{4})\)$/, ', $1')})` : block.text
+    const marked = isCredit
+      ? `(${block.text
+          .slice(2)
+          .replace(/ \([^()]*\p{L}[^()]*\)$/u, '')
+          .replace(/ \((\d{4})\)$/, ', $1')})`
+      : block.text
     const statements = isProse ? withClosingCitation(statementsIn(marked, list)).map(unnumbered) : []
     const cited = statements.flatMap(({ references }) => references)
     const saysNothing = statements.every(({ words }) => !/[\p{L}\p{N}]/u.test(words))

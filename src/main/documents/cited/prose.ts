@@ -31,9 +31,7 @@ export function statementsIn(marked: string, list: ReferenceList): Statement[] {
   const isCut = new Uint8Array(text.length)
   for (const { start, end } of cutsOf(text, markers)) isCut.fill(1, start, end)
   // Sentences are found in the words alone, so that a citation after the full stop stays with the sentence before it.
-  const places = Array.from({ length: text.length }, (_, at) => at).filter(
-    (at) => !isCut[at],
-  )
+  const places = Array.from({ length: text.length }, (_, at) => at).filter((at) => !isCut[at])
   const words = places.map((at) => text.charAt(at)).join('')
   const found = splitSentences(words).filter(
     ({ start, end }, index) => index === 0 || /[\p{L}\p{N}]/u.test(words.slice(start, end)),

@@ -18,7 +18,12 @@ export function namesOtherTitle(
     return false
   const parts = words.split(/[.,;()]/).filter((part) => !/\d{4}/.test(part) || part.length > 30)
   // A journal's name has capitals throughout, and so may a title. Only the author and the year tell those apart.
-  if (QUOTED.test(words) || AFTER_YEAR.test(words) || parts.some((part) => (part.match(/ \p{Ll}{4,}/gu)?.length ?? 0) >= 2)) return true
+  if (
+    QUOTED.test(words) ||
+    AFTER_YEAR.test(words) ||
+    parts.some((part) => (part.match(/ \p{Ll}{4,}/gu)?.length ?? 0) >= 2)
+  )
+    return true
   const family = wordsOf(authors[0] ?? '').at(-1)
   const isSameWork = family !== undefined && wordsOf(words).includes(family) && words.includes(String(year ?? ''))
   return (
