@@ -63,9 +63,10 @@ export function fetchedInThread(db: Database, threadId: string): Source[] {
   return rowSchema.array().parse(db.prepare(query).all(threadId))
 }
 
+/** An audited text is the user's own, even where it was pasted. */
 export function threadHoldsPrivateText(db: Database, threadId: string): boolean {
-  const query = `SELECT 1 FROM runs JOIN run_sources ON run_id = id
-                 WHERE thread_id = ? AND via IN ('folder', 'dropped', 'tool') LIMIT 1`
+  const query = `SELECT 1 FROM runs LEFT JOIN run_sources ON run_id = id
+                 WHERE thread_id = ? AND (via IN ('folder', 'dropped', 'tool') OR graph = 'audit') LIMIT 1`
   return db.prepare(query).get(threadId) !== undefined
 }
 

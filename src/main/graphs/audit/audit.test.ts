@@ -59,6 +59,11 @@ it('tells each kind of fault apart, and asks for each source once', async () => 
   await expect(footnote.workspace.call('reviewSentence', { ...review, review: { kind: 'remove' } })).rejects.toThrow(
     'as it was written',
   )
+  const { call } = footnote.workspace
+  expect((await call('inspectRun', { runId })).reasons.join()).toContain('14 claims')
+  expect(await call('searchThreads', { query: 'goats' })).toHaveLength(1)
+  await call('deleteThread', { threadId: view.threadId })
+  expect(await call('listThreads', undefined)).toEqual([])
 })
 
 it('makes no request off the web, and reads neither itself nor a file that it was not given', async () => {
@@ -112,6 +117,16 @@ it('resumes without fetching again, and has the model judge what code cannot', a
   const view = await second.watch(runId, ({ report }) => report !== null)
   expect(findingsIn(view)).toEqual(['uncited uncited', 'unsupported unsupported'])
   expect(web.requests).toHaveLength(requests)
+})
+
+it('leaves a claim unchecked rather than pass the cap', async () => {
+  const web = await startWeb()
+  const model = await startModel()
+  const pasted = `Most millers also kept herds of goats (${web.urlOf('/survey')}).`
+  const options = { task: PASTED, pasted, reach: WEB, cap: { costUsd: null, tokens: 100 } }
+  const view = await openFootnote({ env: { ...web.env, ...model.env } }).research('Audit', options)
+  expect([findingsIn(view), model.requests]).toEqual([['unchecked'], []])
+  expect(view.report.notes.join()).toContain('within your cap')
 })
 
 it('finds Footnote’s own exports sound', async () => {

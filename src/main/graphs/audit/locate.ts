@@ -77,15 +77,7 @@ function conclude(
   const faults = new Map<Finding, string>()
   if (retraction) faults.set('retracted', `${describeRetraction(retraction)}, according to Crossref.`)
   if (isWrongDoi) faults.set('wrong-doi', `The DOI belongs to “${shorten(work?.title ?? '', 160)}”.`)
-  if (
-    reference.doi !== null &&
-    (record?.state === 'unknown' ||
-      (record?.state === 'unasked' &&
-        page?.failure === 'gone' &&
-        page.source.startsWith('https://doi.org/') &&
-        reference.url === null))
-  )
-    faults.set('dead-link', 'The DOI leads to no work.')
+  if (isInventedDoi(reference, inquiry)) faults.set('dead-link', 'The DOI leads to no work.')
   if (isDead) faults.set('dead-link', page.reason ?? '')
   if (reference.isUnlisted) faults.set('no-entry', 'The reference list has no such entry.')
   const isExplained = [...faults.keys()].some((finding) => finding !== 'retracted')
@@ -100,6 +92,12 @@ function conclude(
     reason: [...faults.values(), lack].filter(Boolean).join(' ') || null,
     retraction,
   }
+}
+
+/** Where Crossref could not say, doi.org's own answer stands. */
+function isInventedDoi({ doi, url }: Reference, { record, page }: Inquiry): boolean {
+  if (doi === null || record?.state === 'found') return false
+  return record?.state === 'unknown' || (url === null && page?.failure === 'gone')
 }
 
 function whyUnread({ url, doi }: Reference, { page, isDiverted }: Inquiry, run: RunContext): string {
