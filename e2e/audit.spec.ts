@@ -60,6 +60,7 @@ test('a dropped report and a pasted one are audited, and walked by finding', asy
     await expectAccessible(page, 'the references')
     await window.button('1 sentence citing [4]').click()
     await expect(review).toContainText(/The last miller retired in 1946.*dead link/)
+    await expect(audit.locator('[data-marked]')).toBeInViewport()
   })
 
   await test.step('pasted text may be far longer than a question', async () => {

@@ -15,12 +15,12 @@ export function fileToAudit({ text, files }: Typed): string | null {
 }
 
 /** A long text needs the deep limits. It still spends only what its claims take, within the user's cap. */
-export function auditRequest(typed: Typed): Pick<Input<'run'>, 'question' | 'task' | 'pasted' | 'depth'> {
+export function auditRequest(typed: Typed): Pick<Input<'run'>, 'question' | 'pasted' | 'depth'> {
   const file = fileToAudit(typed)
   const opening = /\p{L}[^\n[*]*/u.exec(typed.text)?.[0].trim()
   const name = file === null ? `“${shorten(opening ?? PASTED_NAME, 60)}”` : baseNameOf(file)
   const question = (file !== null && typed.text.trim()) || `Audit of ${name}`
-  return { question, task: { kind: 'audit', file }, pasted: file === null ? typed.text : undefined, depth: 'deep' }
+  return { question, pasted: file === null ? typed.text : undefined, depth: 'deep' }
 }
 
 /** What sending will do, and what will leave the machine. */

@@ -12,6 +12,7 @@ import {
 import { z } from 'zod'
 import { DEFAULT_ARTICLE, type RunTask } from '@shared/tasks'
 import type { Thread } from '@shared/threads'
+import { fileToAudit } from '../audit/request'
 import type { Unsent } from './unsent-store'
 
 /** What the user wants done with what they type. */
@@ -142,14 +143,15 @@ export function intentOf({ intent }: Unsent, thread: Pick<Thread, 'hasResult' | 
 }
 
 export function taskOf(
-  intent: Exclude<Intent, 'audit'>,
-  { commission, text }: Unsent,
+  intent: Intent,
+  { commission, text, files }: Unsent,
   sharesDocuments: boolean,
 ): RunTask {
   if (intent === 'ask') return { kind: 'ask', isAttended: true, shareDocuments: sharesDocuments }
   if (intent === 'research') return { kind: 'research' }
   if (intent === 'table') return { kind: 'table', columns: [], proposes: text.trim() !== '', reviews: true }
   if (intent === 'refresh') return { kind: 'refresh', shareDocuments: sharesDocuments }
+  if (intent === 'audit') return { kind: 'audit', file: fileToAudit({ text, files }) }
   if (intent === 'writeUp') return { kind: 'research', builds: 'table' }
   if (intent === 'further' || intent === 'revise') return { kind: 'research', builds: intent }
   return {

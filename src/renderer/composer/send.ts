@@ -26,12 +26,12 @@ export async function sendQuestion(thread: Thread | null, intent: Intent, { dept
     ...sources,
     picked: sources.picked ?? undefined,
     threadId,
+    task: taskOf(intent, unsent, thread?.sharesDocuments ?? false),
     skipClarifying: false,
     ...(intent === 'audit'
       ? auditRequest(unsent)
       : {
           question: text.trim() === '' ? await unspokenQuestion(thread, intent) : text,
-          task: taskOf(intent, unsent, thread?.sharesDocuments ?? false),
           depth: takes.includes('depth') ? depth : 'standard',
         }),
   })

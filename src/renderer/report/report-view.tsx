@@ -82,7 +82,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
 
   function review(among: Walk['among'], from: number): void {
     if (stage === 'writing' || editor.busy) return
-    turnTo('report')
+    turnTo('report', false)
     setWalk({ among, from, isHeld: false })
   }
 

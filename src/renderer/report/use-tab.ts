@@ -6,7 +6,7 @@ export function useTab(
   tabs: string[],
   article: RefObject<HTMLElement | null>,
   opening: string,
-): [string, (tab: string) => void] {
+): [string, (tab: string, returnsToPlace?: boolean) => void] {
   const [picked, setPicked] = useState(opening)
   const tab = tabs.includes(picked) ? picked : 'report'
   const left = useRef<number | null>(null)
@@ -23,7 +23,8 @@ export function useTab(
     }
   }, [tab, article])
 
-  function turnTo(next: string): void {
+  function turnTo(next: string, returnsToPlace: boolean = true): void {
+    if (!returnsToPlace) left.current = null
     if (tab === 'report' && next !== tab) left.current = scrollerOf(article.current).scrollTop
     setPicked(next)
   }
