@@ -142,11 +142,7 @@ export function intentOf({ intent }: Unsent, thread: Pick<Thread, 'hasResult' | 
   return thread.hasResult ? 'ask' : thread.task.kind
 }
 
-export function taskOf(
-  intent: Intent,
-  { commission, text, files }: Unsent,
-  sharesDocuments: boolean,
-): RunTask {
+export function taskOf(intent: Intent, { commission, text, files }: Unsent, sharesDocuments: boolean): RunTask {
   if (intent === 'ask') return { kind: 'ask', isAttended: true, shareDocuments: sharesDocuments }
   if (intent === 'research') return { kind: 'research' }
   if (intent === 'table') return { kind: 'table', columns: [], proposes: text.trim() !== '', reviews: true }
