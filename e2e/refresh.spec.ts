@@ -42,6 +42,7 @@ test('a report is refreshed into a new version, with each change beside its old 
     await window.chooseKind('Refresh report')
     await page.keyboard.press('Enter')
     await expect(changes).toHaveText([/^changed.*Tolmouth has 250 berths/, /^new.*19 dinghies/])
+    await expect(changes.first()).toBeInViewport()
     await expect(changes.first().locator('blockquote del')).toHaveText('239')
     await expect(changes.first().locator('blockquote ins')).toHaveText('250')
     await expectAccessible(page, 'the changes')

@@ -112,7 +112,9 @@ test('LangGraph’s server runs every graph for its SDK', async ({ cli, model, w
       model.script = () => undefined
     })
 
-    await test.step('Article and Ask go on in that thread', async () => {
+    await test.step('Refresh, Article and Ask go on in that thread', async () => {
+      expect((await thread.start('refresh', {})).result.refresh).toMatchObject({ changes: [] })
+
       const { result } = await thread.start('article', { question: 'Honey', fromReport: true })
       expect([result.seo?.slug, quotesIn(result)]).toEqual(['what-the-sources-say', [ANSWER]])
 

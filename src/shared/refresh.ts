@@ -58,14 +58,15 @@ export function countChanges({ changes }: Refresh): { kind: ChangeKind; count: n
 
 /** "Since 3 March 2026: 2 changed, 1 new, 14 still hold." */
 export function summariseRefresh(refresh: Refresh): string {
-  const { since, changes, untouched } = refresh
+  const { since, changes, untouched, sources } = refresh
   const parts = [
     ...countChanges(refresh).map(({ kind, count }) => `${count} ${CHANGE_LABELS[kind]}`),
     ...(untouched.sound > 0 ? [countOf(untouched.sound, 'claim still holds', 'claims still hold')] : []),
     ...(untouched.doubted > 0 ? [`${untouched.doubted} in doubt as before`] : []),
   ].join(', ')
   if (changes.length > 0) return `Since ${dayOf(since)}: ${parts}.`
-  return `Nothing has changed since ${dayOf(since)}${parts && `: ${parts}`}.`
+  const what = sources.some(({ state }) => state === 'changed') ? 'No claim' : 'Nothing'
+  return `${what} has changed since ${dayOf(since)}${parts && `: ${parts}`}.`
 }
 
 /** "Of 4 cited sources: 2 unchanged, 1 changed, 1 gone. Searched 3 other new or changed sources." */

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
 import { USUAL_EXPORT } from '@shared/export'
 import { resultOf } from '@shared/result'
-import { crossrefPages, crossrefPath } from '../../../testing/crossref'
-import { ASK, BOTH, DOCUMENTS } from '../../../testing/driver'
-import { startWeb } from '../../../testing/web-access'
-import { articlePage, type Page } from '../../../testing/web-server'
-import { makeFolder, openFootnote, startModel } from '../../../testing/workspace'
+import { crossrefPages, crossrefPath, type Registered } from '@testing/crossref'
+import { ASK, BOTH, DOCUMENTS, WEB } from '@testing/driver'
+import { startWeb } from '@testing/web-access'
+import { articlePage, type Page } from '@testing/web-server'
+import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 
 const QUESTION = 'What did the tidal turbine cost?'
 const RETRACTED = crossrefPages({
@@ -34,7 +34,7 @@ test('a retracted paper is flagged in the result and the exports, lowers confide
   const text = '# Costs\n\n1. Building the turbine took 4 million euros [E1].'
   const model = await startModel(({ role }) => (role === 'writer' ? { text } : undefined))
   const { footnote } = await setUp(RETRACTED, model.env)
-  const view = await footnote.research(QUESTION, { reach: { ...BOTH, documents: false } })
+  const view = await footnote.research(QUESTION, { reach: WEB })
   const { runId, report, status } = view
   const retracted = { date: '2022-03-04', notice: '10.5555/web.notice' }
 
@@ -71,9 +71,22 @@ test('the DOI of the user’s own file is sent only with the web on and their le
   expect(shared.report.citations.find(({ doi }) => doi === '10.5555/own')?.retracted).toBeDefined()
 })
 
+test('a refresh marks what rests on a paper that has been retracted since, once', async () => {
+  const work: Registered = {}
+  const { footnote } = await setUp(crossrefPages({ '10.5555/web': work }))
+  const { threadId } = await footnote.research(QUESTION, { reach: WEB })
+  work.retracted = '2030-01-02'
+  const refresh = () =>
+    footnote.research('Again', { threadId, reach: WEB, task: { kind: 'refresh', shareDocuments: false } })
+  expect((await refresh()).refresh?.changes).toMatchObject([
+    { kind: 'changed', reason: 'Its source has been retracted.' },
+  ])
+  expect(await refresh()).toMatchObject({ refresh: { changes: [] }, report: { citations: [{ retracted: {} }] } })
+})
+
 test('a failing Crossref costs a note, and not the run', async () => {
   const { footnote } = await setUp({ [crossrefPath('10.5555/web')]: { status: 500 } })
-  const { status, report } = await footnote.research(QUESTION, { reach: { ...BOTH, documents: false } })
+  const { status, report } = await footnote.research(QUESTION, { reach: WEB })
   expect(status).toBe('completed')
   expect(report.notes).toEqual([expect.stringContaining('no answer about 1 cited paper')])
 })

@@ -16,17 +16,34 @@ const checkSchema = z.object({
   /** How many DOIs got no answer, though one was asked for. */
   unanswered: z.int(),
 })
-type Check = z.infer<typeof checkSchema>
+export type RetractionCheck = z.infer<typeof checkSchema>
+
+type Cited = Pick<Citation, 'source' | 'doi'>
 
 /** Flags the citations of retracted works. It never fails a run, and its `notes` say what the reader should know. */
 export async function flagRetractions(draft: Draft, run: RunContext): Promise<{ draft: Draft; notes: string[] }> {
-  if (draft.citations.every(({ doi }) => doi === null)) return { draft, notes: [] }
-  const { retractions, unanswered } = await run
+  return withRetractions(draft, await checkRetractions(draft.citations, run), run)
+}
+
+export async function checkRetractions(cited: Cited[], run: RunContext): Promise<RetractionCheck> {
+  if (cited.every(({ doi }) => doi === null)) return { retractions: {}, unanswered: 0 }
+  return run
     .branch('retractions', { agent: 'checker', allowance: NO_SPEND })
-    .record('retractions', null, checkSchema, () => check(draft.citations, run))
-  const byDoi = new Map(Object.entries(retractions))
+    .record('retractions', null, checkSchema, () => lookUp(cited, run))
+}
+
+export function retractionOf({ doi }: Cited, { retractions }: RetractionCheck): Retraction | undefined {
+  return Object.entries(retractions).find(([retracted]) => retracted === doi?.toLowerCase())?.[1]
+}
+
+export function withRetractions(
+  draft: Draft,
+  check: RetractionCheck,
+  run: RunContext,
+): { draft: Draft; notes: string[] } {
+  const { unanswered } = check
   const citations = draft.citations.map((citation) => {
-    const retracted = byDoi.get(citation.doi?.toLowerCase() ?? '')
+    const retracted = retractionOf(citation, check)
     return retracted ? { ...citation, retracted } : citation
   })
   const titles = new Set(citations.flatMap(({ title, retracted }) => (retracted ? shorten(title, 120) : [])))
@@ -42,7 +59,7 @@ export async function flagRetractions(draft: Draft, run: RunContext): Promise<{ 
   }
 }
 
-async function check(citations: Citation[], run: RunContext): Promise<Check> {
+async function lookUp(citations: Cited[], run: RunContext): Promise<RetractionCheck> {
   const known = knownInThread(run)
   const patience = AbortSignal.timeout(PATIENCE_MS)
   const signal = AbortSignal.any([run.signal, patience])
@@ -60,7 +77,7 @@ async function check(citations: Citation[], run: RunContext): Promise<Check> {
 }
 
 /** A DOI says what the user is reading, so that of their own file leaves the machine only if they allowed it. */
-function doisThatMayLeave(citations: Citation[], { input: { reach, task }, thread }: RunContext): Set<string> {
+function doisThatMayLeave(citations: Cited[], { input: { reach, task }, thread }: RunContext): Set<string> {
   if (!reachesOut(reach)) return new Set()
   const isShared = 'shareDocuments' in task ? task.shareDocuments : thread.sharesDocuments()
   return new Set(

@@ -5,6 +5,7 @@ import type { Search } from './search/types'
 
 /** The reranker calls this unlikely a quote irrelevant. Partial answers to broad questions score a few times more. */
 const LEAST_RELEVANCE = 0.01
+const SHARE_OF_A_PEER = 0.2
 /** So many of the question's words are no coincidence, though the quote may answer only a part of it. */
 const WORDS_BEYOND_DOUBT = 4
 /** With few words to go by, the reranker must be sure: it gives 0.87 to a ferry's battery when asked of a phone's. */
@@ -23,16 +24,30 @@ export async function withoutCoincidences(
   corpus: Corpus,
   question: string,
   quotes: Candidate[],
-  { search, signal }: Seeker,
+  seeker: Seeker,
 ): Promise<Candidate[]> {
+  const doubtful = quotes.filter(({ words, isPartial }) => isPartial && words < WORDS_BEYOND_DOUBT)
+  const upheld = await onTheSubject(corpus, question, doubtful, seeker)
+  return quotes.filter((quote) => !doubtful.includes(quote) || upheld.includes(quote))
+}
+
+/** Drops the prose that the reranker finds irrelevant, or far less relevant than its `peers`, whatever words it has. */
+export async function onTheSubject(
+  corpus: Corpus,
+  question: string,
+  quotes: SourceRange[],
+  { search, signal }: Seeker,
+  peers: SourceRange[] = [],
+): Promise<SourceRange[]> {
   // The reranker was trained on prose, and makes little of a row.
-  const doubtful = quotes.filter(({ isRow, words, isPartial }) => !isRow && isPartial && words < WORDS_BEYOND_DOUBT)
+  const prose = quotes.filter((quote) => corpus.passageAt(quote).kind !== 'table')
   const relevance = await search.judge(
     question,
-    doubtful.map((quote) => inContext(corpus, quote)),
+    [...prose, ...(prose.length > 0 ? peers : [])].map((quote) => inContext(corpus, quote)),
     signal,
   )
-  return quotes.filter((quote) => (relevance[doubtful.indexOf(quote)] ?? 1) >= LEAST_RELEVANCE)
+  const bar = Math.max(LEAST_RELEVANCE, ...relevance.slice(prose.length).map((peer) => (peer ?? 0) * SHARE_OF_A_PEER))
+  return quotes.filter((quote) => (relevance[prose.indexOf(quote)] ?? 1) >= bar)
 }
 
 /** Sentences that answer the question in other words, from passages that have no quote yet. */

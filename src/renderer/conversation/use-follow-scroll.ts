@@ -27,9 +27,11 @@ export function useFollowScroll(
     let hold: Hold = placeIn(threadId) ?? 'latest'
     let placedAt = scroller.scrollTop
     let width = scroller.clientWidth
+    let height = scroller.scrollHeight
 
     const place = (): void => {
       width = scroller.clientWidth
+      height = scroller.scrollHeight
       if (hold === null) return
       scroller.scrollTop = hold === 'latest' ? restingPlaceOf(scroller) : topOfPlace(scroller, hold)
       placedAt = scroller.scrollTop
@@ -52,6 +54,8 @@ export function useFollowScroll(
     listen('scroll', () => {
       // Text that reflows moves the view too, before the observer hears of it, and that is not the reader's doing.
       if (scroller.scrollTop === placedAt || scroller.clientWidth !== width) return
+      // Nor is it when a quick run's steps fold away and its report arrives within one frame.
+      if (hold === 'latest' && scroller.scrollHeight !== height) return
       // Only a move down takes hold again, or the first pixels of a move up would be taken back.
       const hasCaughtUp =
         scroller.scrollTop > placedAt && Math.abs(scroller.scrollTop - restingPlaceOf(scroller)) < SLACK

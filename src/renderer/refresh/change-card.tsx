@@ -48,7 +48,7 @@ export function ChangeCard({ id, change }: { id: string; change: Change }): Reac
         )}
         {after.length > 0 && (
           <figure>
-            <figcaption>Now</figcaption>
+            <figcaption>{isCompared ? 'Now' : 'Source'}</figcaption>
             <blockquote dir="auto">
               <Marked stretches={sides.after} as="ins" />
             </blockquote>

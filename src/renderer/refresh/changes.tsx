@@ -1,13 +1,26 @@
 import type { ReactElement } from 'react'
 import { describeSourceState, type Refresh, summariseSources } from '@shared/refresh'
+import { Notice } from '../ui/notice'
 import { ChangeCard } from './change-card'
 import styles from './changes.module.css'
 
+interface ChangesProps {
+  runId: string
+  refresh: Refresh
+  /** The report's, since this is the tab that it opens on. */
+  notes: string[]
+}
+
 /** Claim by claim, what differs from the earlier version. Then what became of its sources. */
-export function Changes({ runId, refresh }: { runId: string; refresh: Refresh }): ReactElement {
+export function Changes({ runId, refresh, notes }: ChangesProps): ReactElement {
   const { changes, sources } = refresh
   return (
     <div className={styles.changes}>
+      {notes.map((note, index) => (
+        <Notice key={index} tone="warning">
+          {note}
+        </Notice>
+      ))}
       {changes.length > 0 && (
         <ol aria-label="Changes">
           {changes.map((change, index) => (

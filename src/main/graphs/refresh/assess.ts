@@ -5,6 +5,7 @@ import type { Excerpt } from '../../evidence/evidence'
 import { unmatchedFigures } from '../../evidence/figures/check'
 import type { Judgement } from '../../evidence/verdicts'
 import { claimsIn, type PlacedClaim } from '../claims/claims'
+import { type RetractionCheck, retractionOf } from '../retractions'
 import type { Anchor } from './anchors'
 import { type Dependence, dependencesOf } from './lost-figures'
 import { staleCalculations } from './stale-calculations'
@@ -72,6 +73,15 @@ export function assessClaims(blocks: Block[], anchors: Anchor[]): Assessment[] {
     const grounds = [...own, ...dependences.map(({ on }) => on)]
     const isAdrift = anchors.length > 0 && !anchors.some(isAtHand)
     return { ...unchanged, ...byReach(grounds.length === 0 && isAdrift ? anchors : grounds) }
+  })
+}
+
+/** A claim whose source has been retracted since is not said to hold, though every word of it stands. */
+export function markRetracted(assessments: Assessment[], check: RetractionCheck): Assessment[] {
+  return assessments.map((one) => {
+    const causes = one.own.filter(({ old }) => !old.retracted && retractionOf(old, check))
+    if (causes.length === 0 || (one.kind !== 'holds' && one.kind !== 'unreached')) return one
+    return { ...one, kind: 'changed', reason: 'Its source has been retracted.', causes }
   })
 }
 

@@ -6,12 +6,12 @@ import { publish } from '../../evidence/manuscript'
 import { finishDraft } from '../claims/finish'
 import type { RunContext } from '../context'
 import { coverageOf } from '../coverage'
-import { flagRetractions } from '../retractions'
+import { checkRetractions, withRetractions } from '../retractions'
 import { leftInAll, minus, plus } from '../spend'
 import { quotedAdditions, withContradictions, writeAdditions } from './additions'
 import type { Anchor } from './anchors'
 import { assemble } from './assemble'
-import { assessClaims } from './assess'
+import { assessClaims, markRetracted } from './assess'
 import { anchorsOf, carrySources } from './carry'
 import { judgeOpen } from './judge'
 import { dependencesOf } from './lost-figures'
@@ -50,7 +50,9 @@ export async function compare(state: RefreshState, run: RunContext): Promise<Ref
     writes && news.length > 0
       ? await writeAdditions(writer, news, judged, earlier.questions)
       : quotedAdditions(news, judged)
-  const assessments = await withContradictions(writer, judged, suspicions)
+  const cited = [...anchors.flatMap(({ now }) => now), ...(written?.flatMap((one) => one.cited) ?? news)]
+  const retractions = await checkRetractions(cited, run)
+  const assessments = markRetracted(await withContradictions(writer, judged, suspicions), retractions)
 
   const { manuscript, changes } = assemble(earlier.report, {
     anchors,
@@ -61,7 +63,11 @@ export async function compare(state: RefreshState, run: RunContext): Promise<Ref
     date: run.input.date,
   })
   const isRated = earlier.report.blocks.some((block) => block.type === 'list' && block.confidence)
-  const { draft, notes } = await flagRetractions(isRated ? finishDraft(manuscript, corpus) : publish(manuscript), run)
+  const { draft, notes } = withRetractions(
+    isRated ? finishDraft(manuscript, corpus) : publish(manuscript),
+    retractions,
+    run,
+  )
   const refresh: Refresh = {
     since: earlier.date,
     changes,

@@ -5,7 +5,8 @@ import { unmatchedFigures } from '../../evidence/figures/check'
 import { splitSentences } from '../../evidence/sentences'
 import { bestQuotes } from '../../library/best-quotes'
 import type { Corpus } from '../../library/corpus'
-import { asksForOverview } from '../../library/terms'
+import { onTheSubject } from '../../library/judged-quotes'
+import { asksForOverview, closestTo } from '../../library/terms'
 import type { Source } from '../../store/sources'
 import type { Branch, RunContext } from '../context'
 import { excerptsOf } from '../excerpts'
@@ -17,6 +18,8 @@ import type { Earlier, Fate } from './state'
 
 /** Wide enough that what the report has already does not crowd out the rest. */
 const QUOTES_SOUGHT = 20
+/** How many of the report's own passages show how relevant a passage to one question can be. */
+const PEERS = 3
 const MOST_NEWS = 12
 const SAME_TELLING = 0.8
 
@@ -52,9 +55,17 @@ export async function findNews(
   const ranges = await branch.record('news', earlier.questions, z.array(sourceRangeSchema), async () => {
     const seeker = { search: run.library.search, signal: run.signal }
     const found: SourceRange[] = []
+    const cited = around.anchors.flatMap(({ now }) => now)
     for (const question of earlier.questions) {
+      const peers = closestTo(question, cited, PEERS, ({ quote }) => quote)
       const scopes = isSifted || asksForOverview(question) ? [corpus, run.corpus(fresh)] : [corpus]
-      for (const scope of scopes) found.push(...(await bestQuotes(scope, question, QUOTES_SOUGHT, seeker)).ranges)
+      for (const scope of scopes) {
+        const { ranges: quotes } = await bestQuotes(scope, question, QUOTES_SOUGHT, seeker)
+        const inFresh = quotes.filter(({ snapshotId }) => fresh.some((source) => source.snapshotId === snapshotId))
+        found.push(
+          ...(asksForOverview(question) ? inFresh : await onTheSubject(corpus, question, inFresh, seeker, peers)),
+        )
+      }
     }
     return novelParts(found, fresh, around)
   })

@@ -54,7 +54,7 @@ test('sources that are unchanged, renamed, or changed elsewhere cost no model ca
 
   const second = await refresh()
   expect(second).toMatchObject({ status: 'completed', metrics: { modelCalls: 0 } })
-  expect(summariseRefresh(second.refresh!)).toMatch(/^Nothing has changed since .*: 15 claims still hold\.$/)
+  expect(summariseRefresh(second.refresh!)).toMatch(/^No claim has changed since .*: 15 claims still hold\.$/)
   expect(second.refresh?.sources.map(({ state }) => state)).toEqual(['moved', 'changed'])
   expect(new Set(second.report.citations.map(({ name }) => name))).toEqual(new Set(['north.md', 'tolmouth.md']))
   expect(sentencesOf(second.report.blocks).map(textOf)).toEqual(sentencesOf(first.report.blocks).map(textOf).slice(1))

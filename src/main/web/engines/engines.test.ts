@@ -83,13 +83,14 @@ test('OpenAlex’s abstracts are put back in order, and retracted work is left o
     primary_location: null,
     best_oa_location: { pdf_url: 'https://a.test/ab.pdf' },
   }
-  const { results } = await ask(
+  const { results, retracted } = await ask(
     'openalex',
-    jsonReply({ results: [work, { id: 'https://a.test/2', title: 'T', is_retracted: true }] }),
+    jsonReply({ results: [work, { id: 'https://a.test/2', doi: '10.1000/cd', title: 'T', is_retracted: true }] }),
   )
   expect(results).toMatchObject([
     { url: work.doi, doi: '10.1000/ab', abstract: 'Cranes lift more and more', fullTextUrl: 'https://a.test/ab.pdf' },
   ])
+  expect(retracted).toEqual(['10.1000/cd'])
 })
 
 test('Europe PMC needs little more than an id', async () => {
