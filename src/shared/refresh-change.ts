@@ -14,4 +14,15 @@ export const CHANGE_LABELS: Record<ChangeKind, string> = {
 }
 
 /** What a refresh found of a sentence. `index` is its place among that refresh's changes; one that holds has none. */
-export const changeMarkSchema = z.object({ kind: changeKindSchema, index: z.int().nonnegative().nullable() })
+export const changeMarkSchema = z.object({
+  kind: changeKindSchema,
+  index: z.int().nonnegative().nullable(),
+  /** These words took the place of those that the change befell. */
+  isReplacement: z.boolean().optional(),
+})
+export type ChangeMark = z.infer<typeof changeMarkSchema>
+
+/** Beside its sentence. Words that replaced a contradicted claim are not contradicted themselves. */
+export function describeMark({ kind, isReplacement }: Omit<ChangeMark, 'index'>): string {
+  return kind === 'contradicted' && isReplacement ? 'reversed' : CHANGE_LABELS[kind]
+}

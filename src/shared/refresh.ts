@@ -50,7 +50,12 @@ export function dayOf(date: string): string {
   return new Date(date).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
 }
 
-export function countChanges({ changes }: Refresh): { kind: ChangeKind; count: number }[] {
+/** What matters most first, and otherwise in reading order. */
+export function byGravity({ changes }: Refresh): Change[] {
+  return changeKindSchema.options.flatMap((kind) => changes.filter((change) => change.kind === kind))
+}
+
+function countChanges({ changes }: Refresh): { kind: ChangeKind; count: number }[] {
   return changeKindSchema.options
     .map((kind) => ({ kind, count: changes.filter((change) => change.kind === kind).length }))
     .filter(({ count }) => count > 0)

@@ -160,6 +160,7 @@ describe('configuration', () => {
     const saved = { tavilyKey: 'saved', braveKey: 'saved', searxngUrl: null }
     expect(webConfigFrom({ TAVILY_API_KEY: 'set', FOOTNOTE_ALLOW_HOSTS: 'a.test, B.test:81' }, saved)).toEqual({
       ...saved,
+      crossrefUrl: 'https://api.crossref.org',
       tavilyKey: 'set',
       engines: null,
       allowHosts: ['a.test', 'b.test:81'],

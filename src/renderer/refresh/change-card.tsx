@@ -22,7 +22,7 @@ export function ChangeCard({ id, change }: { id: string; change: Change }): Reac
   return (
     <li className={styles.card}>
       <p className={styles.why}>
-        <ChangeLabel kind={kind} /> {reason}
+        <ChangeLabel mark={{ kind }} /> {reason}
       </p>
       {!isQuote && (
         <p className={styles.claim} dir="auto">

@@ -1,6 +1,6 @@
 import { Check, CloudOff, Diff, FileX, type LucideIcon, Plus, X } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { CHANGE_LABELS, type ChangeKind } from '@shared/refresh-change'
+import { type ChangeKind, type ChangeMark, describeMark } from '@shared/refresh-change'
 import styles from './change-label.module.css'
 
 const ICONS: Record<ChangeKind, LucideIcon> = {
@@ -12,12 +12,13 @@ const ICONS: Record<ChangeKind, LucideIcon> = {
   holds: Check,
 }
 
-export function ChangeLabel({ kind }: { kind: ChangeKind }): ReactElement {
+export function ChangeLabel({ mark }: { mark: Omit<ChangeMark, 'index'> }): ReactElement {
+  const { kind } = mark
   const Icon = ICONS[kind]
   return (
     <span className={styles.label} data-change={kind}>
       <Icon aria-hidden />
-      {CHANGE_LABELS[kind]}
+      {describeMark(mark)}
     </span>
   )
 }

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { describeSourceState, type Refresh, summariseSources } from '@shared/refresh'
+import { byGravity, describeSourceState, type Refresh, summariseSources } from '@shared/refresh'
 import { Notice } from '../ui/notice'
 import { ChangeCard } from './change-card'
 import styles from './changes.module.css'
@@ -23,7 +23,7 @@ export function Changes({ runId, refresh, notes }: ChangesProps): ReactElement {
       ))}
       {changes.length > 0 && (
         <ol aria-label="Changes">
-          {changes.map((change, index) => (
+          {byGravity(refresh).map((change, index) => (
             <ChangeCard key={index} id={`${runId} change ${index}`} change={change} />
           ))}
         </ol>

@@ -69,7 +69,7 @@ export function ChangeMark({ sentence: { change } }: { sentence: Sentence }): Re
   if (!change || change.kind === 'holds') return null
   return (
     <span className={styles.change}>
-      <ChangeLabel kind={change.kind} />
+      <ChangeLabel mark={change} />
     </span>
   )
 }

@@ -1,4 +1,11 @@
-import { type Change, type ComparedPassage, type Refresh, summariseRefresh, summariseSources } from '@shared/refresh'
+import {
+  byGravity,
+  type Change,
+  type ComparedPassage,
+  type Refresh,
+  summariseRefresh,
+  summariseSources,
+} from '@shared/refresh'
 import { CHANGE_LABELS } from '@shared/refresh-change'
 import { shorten } from '@shared/words'
 import { oneLine, placeOf, type Screen, type Style, wrap } from './text'
@@ -14,7 +21,7 @@ const STYLES: Record<Change['kind'], Style> = {
 
 export function renderRefresh(refresh: Refresh, screen: Screen): string {
   const summary = `${screen.paint('bold', summariseRefresh(refresh))}\n${screen.paint('dim', summariseSources(refresh))}`
-  return `\n${[wrap(summary, screen.width), ...refresh.changes.map((change) => renderChange(change, screen))].join('\n\n')}`
+  return `\n${[wrap(summary, screen.width), ...byGravity(refresh).map((change) => renderChange(change, screen))].join('\n\n')}`
 }
 
 function renderChange({ kind, reason, was, now, before, after }: Change, screen: Screen): string {

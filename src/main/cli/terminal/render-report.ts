@@ -14,7 +14,7 @@ import {
   standingOf,
   summariseCoverage,
 } from '@shared/report-reading'
-import { CHANGE_LABELS } from '@shared/refresh-change'
+import { describeMark } from '@shared/refresh-change'
 import { describeRetraction } from '@shared/retraction'
 import { countOf, shorten } from '@shared/words'
 import { renderAudit } from './render-audit'
@@ -107,7 +107,7 @@ function renderSentence(sentence: Sentence, screen: Screen): string {
   } else if (standingOf(sentence) === 'accepted') {
     parts.push(screen.paint('dim', `(${describeVerdict(sentence)})`))
   }
-  if (change && change.kind !== 'holds') parts.push(screen.paint('magenta', `(${CHANGE_LABELS[change.kind]})`))
+  if (change && change.kind !== 'holds') parts.push(screen.paint('magenta', `(${describeMark(change)})`))
   if (calculations?.length) parts.push(screen.paint('dim', oneLine(`(recomputed by code: ${calculations.join('; ')})`)))
   return parts.join(' ')
 }

@@ -1,4 +1,4 @@
-import { type Change, type Refresh, summariseRefresh, summariseSources } from '@shared/refresh'
+import { byGravity, type Change, type Refresh, summariseRefresh, summariseSources } from '@shared/refresh'
 import { CHANGE_LABELS } from '@shared/refresh-change'
 import { cleaned, isolated, oneLine, words } from './text'
 import type { Inline, Part } from './types'
@@ -6,7 +6,7 @@ import type { Inline, Part } from './types'
 /** What a refresh found, which the reader of a new version is told first. */
 export function changesOf(original: Refresh): Part[] {
   const refresh = cleaned(original)
-  const items = refresh.changes.map(itemOf)
+  const items = byGravity(refresh).map(itemOf)
   return [
     {
       type: 'paragraph',

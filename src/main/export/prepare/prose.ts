@@ -1,5 +1,5 @@
 import type { ExportOptions } from '@shared/export'
-import { CHANGE_LABELS } from '@shared/refresh-change'
+import { describeMark } from '@shared/refresh-change'
 import type { Sentence } from '@shared/report'
 import { flagTextOf, isDoubt, VERDICTS } from '@shared/report-reading'
 import { oneLine, words } from './text'
@@ -36,7 +36,7 @@ function sentenceOf(sentence: Sentence, citing: Citing): Inline[] {
 }
 
 function changeOf({ change }: Sentence): Inline[] {
-  return change && change.kind !== 'holds' ? [{ type: 'aside', text: `(${CHANGE_LABELS[change.kind]})` }] : []
+  return change && change.kind !== 'holds' ? [{ type: 'aside', text: `(${describeMark(change)})` }] : []
 }
 
 export function retractionIn(passages: Passage[]): Flag[] {

@@ -1,4 +1,4 @@
-import { CHANGE_LABELS } from '@shared/refresh-change'
+import { describeMark } from '@shared/refresh-change'
 import type { Report } from '@shared/report'
 import { describeVerdict, locatorOf, sentencesOf, textOf } from '@shared/report-reading'
 import type { Quote } from '@shared/table'
@@ -58,7 +58,7 @@ export function sheetOfClaims({ blocks, citations }: Report): Sheet {
     .map((sentence) => {
       const cited = sentence.citations.flatMap((number) => citations[number - 1] ?? [])
       const names = cited.map(({ name, retracted }) => (retracted ? `${name} (retracted)` : name)).join('; ') || null
-      const change = isRefreshed ? [sentence.change ? CHANGE_LABELS[sentence.change.kind] : null] : []
+      const change = isRefreshed ? [sentence.change ? describeMark(sentence.change) : null] : []
       return [
         textOf(sentence),
         describeVerdict(sentence),

@@ -31,7 +31,8 @@ export function assemble(old: Draft, revision: Revision): { manuscript: Manuscri
   const recorded = (change: Omit<Change, 'now'>, written: Written[]): Sentence[] => {
     const now = written.map(({ sentence }) => textOf(sentence)).join(' ') || null
     const index = changes.push({ ...change, now }) - 1
-    return written.map((one) => placed(one, { kind: change.kind, index }))
+    const isReplacement = change.was !== null && change.was !== now
+    return written.map((one) => placed(one, { kind: change.kind, index, ...(isReplacement && { isReplacement }) }))
   }
 
   const assessed = new Map(revision.assessments.map((one) => [one.sentence, one]))
@@ -44,7 +45,8 @@ export function assemble(old: Draft, revision: Revision): { manuscript: Manuscri
     if (kind === 'holds') return written.map((each) => placed(each, { kind, index: null }))
     const before = causes.map((anchor) => passageOf(anchor.old))
     const now = causes.flatMap((anchor) => anchor.now)
-    const after = kind === 'gone' || kind === 'unreached' ? [] : (against ?? (now.length > 0 ? now : one.cited))
+    const isSameCopy = causes.every(({ source }) => source.state !== 'changed')
+    const after = against ?? (isSameCopy ? [] : now.length > 0 ? now : one.cited)
     return recorded({ kind, reason, was: textOf(sentence), before, after: after.map(passageOf) }, written)
   }
   const kept = old.blocks.flatMap((block): Block[] => {

@@ -44,6 +44,7 @@ test.each([
   ['corrected at the foot', [COST, OTHER, 'Correction: the turbine cost 6 million euros.'], 'changed'],
   ['in a work that is withdrawn', ['This article has been retracted.', OTHER, COST], 'changed'],
   ['negated', ['The turbine did not cost 4 million euros to build.', OTHER], 'contradicted'],
+  ['given a clause that denies something else', [COST.replace('.', ', not counting the cable.'), OTHER], 'changed'],
   ['removed', [OTHER], 'changed'],
 ])('a quote that is %s', (_, after, kind) => {
   expect(assess([COST, OTHER], 0, after)).toBe(kind)

@@ -97,6 +97,7 @@ export function hasRemoval({ quoted }: Anchor): boolean {
 export function describeEdit(touched: Anchor[]): string {
   if (touched.every(({ now }) => now.length === 0)) return 'The passage is no longer in the source.'
   if (touched.some(hasRemoval)) return 'Part of the passage is no longer in the source.'
+  if (touched.some(({ isReversed }) => isReversed)) return 'The passage has gained or lost a denial.'
   if (touched.some(({ quoted }) => quoted.some(({ edit }) => edit === 'words'))) return 'The passage has been reworded.'
   return (
     describeSwap(touched) ?? (touched.some(({ isQualified }) => isQualified) ? QUALIFIED : 'Its figures have changed.')

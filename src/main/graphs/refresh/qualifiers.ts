@@ -1,5 +1,5 @@
 import { coverageBy } from '../claims/pick'
-import { type Alignment, editBetween, type Line } from './align'
+import { type Alignment, editBetween, likeness, type Line } from './align'
 
 const NEGATION =
   /\b(?:not|no|never|none|neither|nor|cannot|nicht|keine?[mnrs]?|pas|jamais|nunca|non|không)\b|n['’]t\b|[不没未]|ない/gi
@@ -11,9 +11,18 @@ const TAKES_ALL_BACK =
   /^\W*(?:retracted|withdrawn)\b|\bthis (?:article|paper|report|study|page|document|post|guidance) (?:has been|was|is)(?: now)? (?:retracted|withdrawn|superseded)/i
 /** With this much of a quote's wording, a sentence is about the same thing. */
 const SAME_SUBJECT = 0.4
+const SAME_CLAUSE = 0.6
 
+/** Clause by clause, since a "not" in one that was only added reverses nothing. */
 export function reversesPolarity(was: string, now: string): boolean {
-  return countOf(NEGATION, was) % 2 !== countOf(NEGATION, now) % 2
+  const clausesOf = (text: string): { text: string }[] => text.split(/[,;:] /).map((clause) => ({ text: clause }))
+  return clausesOf(was).some((clause) => {
+    const [likest = clause] = clausesOf(now).toSorted((a, b) => likeness(clause, b) - likeness(clause, a))
+    return (
+      likeness(clause, likest) >= SAME_CLAUSE &&
+      countOf(NEGATION, clause.text) % 2 !== countOf(NEGATION, likest.text) % 2
+    )
+  })
 }
 
 /** A heading that now takes back what is under it, or columns that are now others. */

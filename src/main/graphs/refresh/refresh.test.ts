@@ -128,6 +128,36 @@ test('a refresh that is cut off resumes without repeating a call, and one under 
   ])
 })
 
+test('the judge decides on reworded passages, arithmetic is worked anew, and the user’s words are left to them', async () => {
+  const { model, footnote, first, write, refresh } = await surveyed()
+  const review = { kind: 'rewrite', text: 'By my count Skarvik has 400 boats.' } as const
+  await footnote.workspace.call('reviewSentence', { runId: first.runId, edits: 0, sentence: 2, review })
+  write('skarvik.md', FILES['skarvik.md']!.replace('400 boats', '410 boats').replace('also counted', 'went on to list'))
+  write('tolmouth.md', FILES['tolmouth.md']!.replace('262 pilots', '262 former pilots').replace(/ The harbour.*/, ''))
+  model.script = (request) => {
+    const claims = claimsIn(request)
+    const verdictOn = (text: string) => (/Pilots work at Tolmouth/.test(text) ? 'contradicted' : 'supported')
+    if (request.role === 'judge')
+      return { json: { verdicts: claims.map(({ id, text }) => ({ id, verdict: verdictOn(text) })) } }
+    const cites = evidenceIn(request).flatMap(({ alias, quote }) => (/410|285/.test(quote) ? `[${alias}]` : []))
+    const sums = claims.filter(({ text }) => /^(In all|By my)/.test(text))
+    return {
+      json: {
+        repairs: sums.map(({ id }) => ({ id, text: `In all there are 695 boats ${cites.join('')}[= 410 + 285].` })),
+      },
+    }
+  }
+  const claims = resultOf('', await refresh(), '').claims.filter(({ change }) => change !== 'holds')
+  expect(claims.map(({ text, change, verdict }) => [text, change, verdict])).toEqual([
+    ['The two fleets come to 685 boats.', 'changed', 'unsupported'],
+    [review.text, 'changed', 'unsupported'],
+    ['Tolmouth has 239 berths.', 'changed', 'unsupported'],
+    ['Pilots work at Tolmouth.', 'contradicted', 'unsupported'],
+    ['In all there are 695 boats.', 'changed', 'analysis'],
+    ['A daily visit to all boats makes 250025 visits a year.', 'changed', 'unsupported'],
+  ])
+})
+
 test('a new source that says otherwise contradicts a claim, which keeps its own citation', async () => {
   const { model, write, refresh } = await surveyed()
   write('recount.md', 'A second harbour survey count shows that Tolmouth has 90 sheds.')

@@ -85,7 +85,9 @@ test('OpenAlex’s abstracts are put back in order, and retracted work is left o
   }
   const { results, retracted } = await ask(
     'openalex',
-    jsonReply({ results: [work, { id: 'https://a.test/2', doi: '10.1000/cd', title: 'T', is_retracted: true }] }),
+    jsonReply({
+      results: [work, { id: 'https://a.test/2', doi: 'https://doi.org/10.1000/cd', title: 'T', is_retracted: true }],
+    }),
   )
   expect(results).toMatchObject([
     { url: work.doi, doi: '10.1000/ab', abstract: 'Cranes lift more and more', fullTextUrl: 'https://a.test/ab.pdf' },
