@@ -7,6 +7,7 @@ import type { StoredPassage } from '../../store/passages'
 const MOST_EDITS = 2_000
 /** How alike two sentences must be to count as one that was edited: in its old place, or anywhere. */
 const LEAST_LIKENESS = { inPlace: 0.45, elsewhere: 0.7 }
+const WORTH_OF_A_FIGURE = 0.3
 const NUMERAL = /\p{Nd}+(?:[.,]\p{Nd}+)*/gu
 
 /** A sentence of a source, or a row of one of its tables. */
@@ -64,14 +65,16 @@ export class Alignment {
   readonly added: Line[]
   private readonly counterparts = new Map<Line, Line | null>()
   private readonly gaps = new Map<Line, Gap>()
+  private readonly stems = new Map<Line, Set<string>>()
+  /** Of each new line. */
+  private readonly wordings: string[]
 
   constructor(
     readonly before: Line[],
     readonly after: Line[],
   ) {
-    const wordings = (lines: Line[]): string[] =>
-      lines.map(({ context, text }) => wordingOf(`${context ?? ''} ${text}`))
-    const parts = diffArrays(wordings(before), wordings(after), { maxEditLength: MOST_EDITS }) ?? [
+    const keysOf = (lines: Line[]): string[] => lines.map(({ context, text }) => wordingOf(`${context ?? ''} ${text}`))
+    const parts = diffArrays(keysOf(before), keysOf(after), { maxEditLength: MOST_EDITS }) ?? [
       { removed: true, added: false, count: before.length },
       { removed: false, added: true, count: after.length },
     ]
@@ -86,6 +89,7 @@ export class Alignment {
       if (removed || added) for (const line of [...old, ...fresh]) this.gaps.set(line, gap)
       else for (const [index, line] of old.entries()) this.counterparts.set(line, fresh[index] ?? null)
     }
+    this.wordings = after.map(({ text }) => wordingOf(text))
     this.added = after.filter((line) => this.gaps.has(line))
   }
 
@@ -104,48 +108,59 @@ export class Alignment {
     return this.gaps.get(line)?.added ?? []
   }
 
-  /** The old lines that a new one stands in place of. */
-  replacedBy(line: Line): Line[] {
-    return this.gaps.get(line)?.removed ?? []
+  /** The old line that a new one was made from, if any. */
+  originOf(line: Line): Line | undefined {
+    const origin = this.likestTo(line, this.gaps.get(line)?.removed ?? [], LEAST_LIKENESS.inPlace)
+    return origin && this.counterpartOf(origin) === line ? origin : undefined
   }
 
   private seek(line: Line): Line | null {
     const gap = this.gaps.get(line)
     const { removed = [], added = [] } = gap ?? {}
     const wording = wordingOf(line.text)
-    const twins = this.after.filter(({ text }) => wordingOf(text) === wording)
+    const twins = this.after.filter((_, index) => this.wordings[index] === wording)
     const moved = twins.filter((twin) => this.gaps.has(twin))
     const isInSection = ({ context }: Line): boolean => context === line.context
     // Rows of figures are all alike, so where as many replace them, each goes by its place.
     const opposite = removed.length === added.length ? added[removed.indexOf(line)] : undefined
-    const likest = likestTo(line, added, LEAST_LIKENESS.inPlace)
+    const inPlace = (): Line | undefined => {
+      if (opposite && shapeOf(opposite.text) === shapeOf(line.text)) return opposite
+      const likest = this.likestTo(line, added, LEAST_LIKENESS.inPlace)
+      return likest && this.likestTo(likest, removed, 0) === line ? likest : undefined
+    }
     const elsewhere = this.added.filter((other) => this.gaps.get(other) !== gap && !other.isRow)
     return (
       moved.find(isInSection) ??
-      (opposite && shapeOf(opposite.text) === shapeOf(line.text) ? opposite : null) ??
-      (likest && likestTo(likest, removed, 0) === line ? likest : null) ??
+      inPlace() ??
       moved[0] ??
       twins.find(isInSection) ??
-      likestTo(line, elsewhere, LEAST_LIKENESS.elsewhere) ??
+      this.likestTo(line, elsewhere, LEAST_LIKENESS.elsewhere) ??
       null
     )
   }
+
+  private likestTo(line: Line, others: Line[], least: number): Line | undefined {
+    const stemsIn = (one: Line): Set<string> => {
+      const stems = this.stems.get(one) ?? new Set(stemsOf(one.text))
+      this.stems.set(one, stems)
+      return stems
+    }
+    const scores = others.map((other) => likenessOf(stemsIn(line), stemsIn(other)))
+    const best = scores.reduce((most, score) => Math.max(most, score), 0)
+    return best >= least ? others[scores.indexOf(best)] : undefined
+  }
 }
 
-/** From 0 to 1. Words count for more than figures, which are what most often changes. */
-export function likeness(one: Pick<Line, 'text'>, other: Pick<Line, 'text'>): number {
-  return 0.7 * overlap(shapeOf(one.text), shapeOf(other.text)) + 0.3 * overlap(one.text, other.text)
+/** From 0 to 1. */
+export function likeness(one: string, other: string): number {
+  return likenessOf(new Set(stemsOf(one)), new Set(stemsOf(other)))
 }
 
-function likestTo(line: Line, others: Line[], least: number): Line | undefined {
-  const scores = others.map((other) => likeness(line, other))
-  const best = scores.reduce((most, score) => Math.max(most, score), 0)
-  return best >= least ? others[scores.indexOf(best)] : undefined
-}
-
-function overlap(one: string, other: string): number {
-  const [first, second] = [new Set(stemsOf(one)), new Set(stemsOf(other))]
-  return first.size + second.size === 0 ? 1 : (2 * first.intersection(second).size) / (first.size + second.size)
+/** Words count for more than figures, which are what most often changes. */
+function likenessOf(one: Set<string>, other: Set<string>): number {
+  const weightOf = (stems: Iterable<string>): number =>
+    [...stems].reduce((sum, stem) => sum + (/^\p{Nd}/u.test(stem) ? WORTH_OF_A_FIGURE : 1), 0)
+  return (2 * weightOf(one.intersection(other))) / (weightOf(one) + weightOf(other) || 1)
 }
 
 function shapeOf(text: string): string {

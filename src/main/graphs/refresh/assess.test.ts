@@ -50,6 +50,14 @@ test.each([
   expect(assess([COST, OTHER], 0, after)).toBe(kind)
 })
 
+test('a list’s lead-in speaks for its items, and any other neighbour only for itself', () => {
+  expect(assess(['The board approved these claims:', COST], 1, ['The board rejected these claims:', COST])).toBe(
+    'changed',
+  )
+  const [was, now] = ['The turbine cost euros to paint.', 'The turbine did not cost euros to paint.']
+  expect(assess([was, COST], 1, [now, COST])).toBe('holds')
+})
+
 test('a sentence is not taken for its twin in another section', () => {
   const text = (north: number, south: number) => [
     '# North',

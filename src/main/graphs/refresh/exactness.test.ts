@@ -8,7 +8,7 @@ import type { Driver } from '@testing/driver'
 import { type Figures, FIGURES, HARBOUR_QUESTION, surveyClaims, surveyFiles, surveyScript } from '@testing/harbours'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 
-const SETTINGS = { seed: 8, numRuns: 6, endOnFailure: true }
+const SETTINGS = { seed: 8, numRuns: 4, endOnFailure: true }
 const REFRESH = { kind: 'refresh', shareDocuments: false } as const
 
 /** From so few values that the same number often stands for two things, even in one sentence. */

@@ -109,9 +109,7 @@ function newTextOf(
   const read = [...(alignment?.before ?? []), ...fates.flatMap((fate) => linesOf(corpus.passagesOf(fate.was)))]
   const known = new Set(read.map(({ text }) => wordingOf(text)))
   const hasOtherFigures = (line: Line): boolean =>
-    alignment
-      ?.replacedBy(line)
-      .some((old) => alignment.counterpartOf(old) === line && editBetween(old.text, line.text) === 'figures') ?? false
+    editBetween(line.text, alignment?.originOf(line)?.text ?? null) === 'figures'
   return {
     all: alignment?.after ?? linesOf(corpus.passagesOf(snapshotId)),
     isNew: (line) => !known.has(wordingOf(line.text)) && !hasOtherFigures(line),
@@ -121,8 +119,6 @@ function newTextOf(
 /** In nearly the same words, with no figure of its own, and no "not" of its own. */
 export function repeats(text: string, told: string): boolean {
   return (
-    likeness({ text }, { text: told }) >= SAME_TELLING &&
-    unmatchedFigures(text, [told]).length === 0 &&
-    !reversesPolarity(told, text)
+    likeness(text, told) >= SAME_TELLING && unmatchedFigures(text, [told]).length === 0 && !reversesPolarity(told, text)
   )
 }

@@ -12,16 +12,15 @@ const TAKES_ALL_BACK =
 /** With this much of a quote's wording, a sentence is about the same thing. */
 const SAME_SUBJECT = 0.4
 const SAME_CLAUSE = 0.6
+const CLAUSE_END = /[,;:] /
 
 /** Clause by clause, since a "not" in one that was only added reverses nothing. */
 export function reversesPolarity(was: string, now: string): boolean {
-  const clausesOf = (text: string): { text: string }[] => text.split(/[,;:] /).map((clause) => ({ text: clause }))
-  return clausesOf(was).some((clause) => {
-    const [likest = clause] = clausesOf(now).toSorted((a, b) => likeness(clause, b) - likeness(clause, a))
-    return (
-      likeness(clause, likest) >= SAME_CLAUSE &&
-      countOf(NEGATION, clause.text) % 2 !== countOf(NEGATION, likest.text) % 2
-    )
+  const clauses = now.split(CLAUSE_END)
+  const isDenial = (clause: string): boolean => countOf(NEGATION, clause) % 2 === 1
+  return was.split(CLAUSE_END).some((clause) => {
+    const [likest = clause] = clauses.toSorted((a, b) => likeness(clause, b) - likeness(clause, a))
+    return likeness(clause, likest) >= SAME_CLAUSE && isDenial(clause) !== isDenial(likest)
   })
 }
 
@@ -38,19 +37,24 @@ export function qualifiersOf(quote: Line[], alignment: Alignment): Line[] {
   const places = quote.map((line) => after.indexOf(line))
   const [preceding, following] = [places.map((place) => after[place - 1]), places.map((place) => after[place + 1])]
   const words = quote.map(({ text }) => text).join(' ')
-  return added.filter((line) => {
-    const isBeside = preceding.includes(line) || following.includes(line)
-    if (quote.includes(line) || (!isBeside && countOf(TAKES_BACK, line.text) === 0)) return false
-    const replaced = alignment.replacedBy(line).map(({ text }) => text)
-    if (replaced.some((text) => editBetween(text, line.text) === 'none')) return false
-    const gains = (pattern: RegExp): boolean => countOf(pattern, line.text) > countOf(pattern, replaced.join(' '))
-    if (TAKES_ALL_BACK.test(line.text)) return !replaced.some((text) => TAKES_ALL_BACK.test(text))
 
-    const leadsIn = preceding.includes(line) && line.text.endsWith(':')
-    if (leadsIn && replaced.some((text) => text.endsWith(':') && editBetween(text, line.text) === 'words')) return true
-    if (!gains(TAKES_BACK) && !(isBeside && gains(NEGATION))) return false
-    const pointsAtIt = isBeside && (leadsIn || (gains(TAKES_BACK) && POINTS_AT_TEXT.test(line.text)))
-    return pointsAtIt || coverageBy([line.text], words) >= SAME_SUBJECT
+  return added.filter((line) => {
+    const { text } = line
+    const isBeside = preceding.includes(line) || following.includes(line)
+    const takesBack = countOf(TAKES_BACK, text) > 0
+    if (quote.includes(line) || (!isBeside && !takesBack)) return false
+    const leadsIn = preceding.includes(line) && text.endsWith(':')
+    const isAboutIt = coverageBy([text], words) >= SAME_SUBJECT
+    const isPointed = TAKES_ALL_BACK.test(text) || isAboutIt || (isBeside && POINTS_AT_TEXT.test(text))
+    if (!leadsIn && !isPointed) return false
+
+    // What it said before it was edited, if it is not new.
+    const was = alignment.originOf(line)?.text
+    if (was !== undefined && editBetween(was, text) !== 'words') return false
+    if (leadsIn && was !== undefined) return true
+    if (countOf(TAKES_BACK, text) > countOf(TAKES_BACK, was ?? '')) return true
+    // A neighbour that is turned round speaks of its own fact.
+    return isBeside && was === undefined && countOf(NEGATION, text) > 0 && (leadsIn || isAboutIt)
   })
 }
 
