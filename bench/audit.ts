@@ -10,6 +10,7 @@ import { createNodeHost } from '../src/main/node-host'
 import { reportOf, type Seed, seedsOf } from './audit/seeds'
 import { loadSources } from './audit/sources'
 import { scratchFolder } from './support/data'
+import { noFaults, report } from './support/figures'
 
 const SITES = 24
 
@@ -37,7 +38,11 @@ const env = {
   FOOTNOTE_MODELS_DIR,
 }
 const footnote = new Driver({ home: scratchFolder(), env })
-const { report, metrics } = await footnote.research('Audit', { task: { kind: 'audit', file }, folder, reach: BOTH })
+const { report: audited, metrics } = await footnote.research('Audit', {
+  task: { kind: 'audit', file },
+  folder,
+  reach: BOTH,
+})
 await Promise.all([footnote.workspace.close(), web.close()])
 
 const isFault = ({ findings = [] }: Sentence): boolean => findings.some((finding) => FINDINGS[finding].isFault)
@@ -51,11 +56,13 @@ function isRight({ finding, isMechanical }: Seed, sentences: Sentence[]): boolea
 }
 
 const results = seeds.map((seed, index) => {
-  const sentences = sentencesOf(report.blocks.slice(index, index + 1))
+  const sentences = sentencesOf(audited.blocks.slice(index, index + 1))
   return { ...seed, sentences, isRight: isRight(seed, sentences) }
 })
 const isJudged = results.some(({ sentences }) => sentences.some(({ judge }) => judge === 'local'))
-console.log(`${seeds.length} sentences, ${report.audit?.references.length} references, ${metrics.seconds.toFixed(0)} s`)
+console.log(
+  `${seeds.length} sentences, ${audited.audit?.references.length} references, ${metrics.seconds.toFixed(0)} s`,
+)
 console.log(
   isJudged ? 'Judged by code and the local model.' : 'Judged by code alone: the checking model is not installed.',
 )
@@ -73,4 +80,16 @@ for (const { kind, sentences } of missed)
   console.log(
     `\nWrong (${kind}): ${sentences.map((one) => `${textOf(one)} → ${one.verdict}, ${one.reason}`).join(' ')}`,
   )
-process.exitCode = missed.length === 0 ? 0 : 1
+const judged = results.filter(({ isMechanical }) => !isMechanical)
+const [faulty, sound] = [
+  judged.filter(({ finding }) => finding !== null),
+  judged.filter(({ finding }) => finding === null),
+]
+report([
+  noFaults(`Mechanical cases of ${results.length - judged.length} that went wrong`, missed.length),
+  { measure: `Unsupported sentences found, of ${faulty.length}`, value: faulty.filter((one) => one.isRight).length },
+  {
+    measure: `False alarms in ${sound.length} supported paraphrases`,
+    value: sound.filter((one) => !one.isRight).length,
+  },
+])

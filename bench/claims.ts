@@ -7,6 +7,7 @@ import { modelsFolderOf } from '../src/main/models/model-files'
 import { createNodeHost } from '../src/main/node-host'
 import { footnote } from './support/cli'
 import { readLines, scratchFolder } from './support/data'
+import { report } from './support/figures'
 
 const TARGET = 0.75
 const ROOT = join(import.meta.dirname, '..')
@@ -60,7 +61,14 @@ const results = ['wice', 'scifact'].map((set) => {
     'supported doubted': doubted,
     's a claim': seconds / rows.length,
   }
-  if (balanced < TARGET) process.exitCode = 1
+  report([
+    {
+      measure: `${set}: balanced accuracy`,
+      value: balanced,
+      baseline: { name: 'word overlap', value: figures['word overlap'] },
+      target: { of: 'value', least: TARGET },
+    },
+  ])
   return {
     set,
     ...Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, Number(value.toFixed(3))])),

@@ -5,6 +5,7 @@ import { basename, join, resolve } from 'node:path'
 import { z } from 'zod'
 import { footnote } from './support/cli'
 import { scratchFolder } from './support/data'
+import { report } from './support/figures'
 
 const ROOT = resolve(import.meta.dirname, '..')
 const PAGES_TIMED = 2000
@@ -91,11 +92,18 @@ function compareSpeed(pdfs: Reading[]): void {
     if (!stdout.includes('.pdf')) throw new Error(`footnote search found nothing: ${stderr}`)
   }
   const ours = pages / secondsFor(search)
-  console.log(`\n${pages} pages of text PDFs made searchable, start-up included: ${ours.toFixed(0)} pages/s`)
-  if (spawnSync('pdftotext', ['-v']).error) return console.log('Install pdftotext (Poppler) for a baseline.')
+  if (spawnSync('pdftotext', ['-v']).error) throw new Error('Install pdftotext (Poppler) for the baseline.')
   const baseline =
     pages / secondsFor(() => files.forEach((file) => spawnSync('pdftotext', [file, '-'], { stdio: 'ignore' })))
-  console.log(`pdftotext: ${baseline.toFixed(0)} pages/s; ratio ${(ours / baseline).toFixed(2)}`)
+  report([
+    {
+      measure: 'Text PDFs made searchable',
+      value: ours,
+      unit: 'pages/s',
+      baseline: { name: 'pdftotext', value: baseline },
+      target: { of: 'ratio', least: 0.7 },
+    },
+  ])
 }
 
 const given = process.argv[2]
@@ -120,9 +128,16 @@ for (const [state, group] of Map.groupBy(results, (result) => result.state)) {
   console.log(`${state}: ${group.length} of ${results.length}`)
   for (const { expected, detail } of group) if (detail) console.log(`  ${basename(expected.file)}  ${detail}`)
 }
+const right = results.filter(({ state }) => state === 'right').length
+report([
+  {
+    measure: `Files of ${results.length} that yield their phrases`,
+    value: right,
+    target: { of: 'value', least: results.length },
+  },
+])
 const pdfs = results.filter(
   ({ expected, reading }) =>
     /\.pdf$/i.test(expected.file) && !expected.password && !expected.needs_ocr && !reading.error,
 )
 if (pdfs.length > 0) compareSpeed(pdfs.map(({ reading }) => reading))
-process.exitCode = results.some(({ state }) => state === 'wrong') ? 1 : 0

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { unmatchedFigures } from '../src/main/evidence/figures/check'
 import { readLines } from './support/data'
+import { report } from './support/figures'
 import { seededRandom } from './support/random'
 
 // How often does the check of numbers and dates flag a claim that people labelled supported, and how often does it
@@ -42,6 +43,14 @@ console.table(
     const changed = supported
       .filter((claim) => /\d/.test(claim.claim) && !Object.values(methods).some((flags) => flags(claim)))
       .map((claim) => withChangedFigure(claim, random))
+    const [ours = NaN, plain = NaN] = Object.values(methods).map((flags) => changed.filter(flags).length)
+    report([
+      {
+        measure: `${set}: changed figures caught, of ${changed.length}`,
+        value: ours,
+        baseline: { name: 'digits as substrings', value: plain },
+      },
+    ])
     return Object.entries(methods).map(([method, flags]) => {
       const started = performance.now()
       return {

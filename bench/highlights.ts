@@ -12,6 +12,7 @@ import type { Box } from '@shared/snapshot'
 import type { Document } from '../src/main/documents/types'
 import { createViewer } from '../src/main/documents/viewing/viewer'
 import { readLines } from './support/data'
+import { report } from './support/figures'
 import { seededRandom } from './support/random'
 
 const QUOTES = 50
@@ -126,7 +127,11 @@ for (let index = 0; index < QUOTES; index++) {
   if (agreement(quote, await textUnder(pdf, page, moved, scan !== null)) >= bar) score.moved++
 }
 await tesseract.stop()
-console.log(
-  `The text under the highlight is the quote in ${score.right} of ${QUOTES}; a line lower, in ${score.moved}.`,
-)
-process.exitCode = score.right >= QUOTES - 1 ? 0 : 1
+report([
+  {
+    measure: `Highlights of ${QUOTES} that cover their quote`,
+    value: score.right,
+    baseline: { name: 'a line lower', value: score.moved },
+    target: { of: 'value', least: QUOTES - 1 },
+  },
+])

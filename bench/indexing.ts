@@ -9,6 +9,7 @@ import { makePdf } from '@testing/pdf'
 import type { Helper } from '../src/main/host'
 import { createNodeHost } from '../src/main/node-host'
 import { readLines, scratchFolder } from './support/data'
+import { noFaults, report } from './support/figures'
 import { watchMemory } from './support/memory'
 
 const [data = ''] = process.argv.slice(2)
@@ -73,7 +74,29 @@ for (const size of SIZES) {
   rows[`${size} files, restarted`] = await index(home, folder)
 }
 console.table(rows)
-const [small, large] = SIZES.map((size) => rows[`${size} files`])
-for (const name of ['searchable, s', 'finished, s']) {
-  console.log(`${name}: ${((large?.[name] ?? 0) / (small?.[name] ?? 1)).toFixed(1)}× (target: at most 12×)`)
-}
+const [fewest, most] = [SIZES[0], SIZES.at(-1)]
+const figureOf = (name: string, row: string = `${most} files`): number => rows[row]?.[name] ?? NaN
+report([
+  {
+    measure: `Indexing ${most} files`,
+    value: figureOf('finished, s'),
+    unit: 's',
+    baseline: { name: `${fewest} files`, value: figureOf('finished, s', `${fewest} files`) },
+    target: { of: 'ratio', most: 12 },
+  },
+  {
+    measure: 'Peak memory',
+    value: figureOf('peak of all processes, MB'),
+    unit: 'MB',
+    baseline: { name: `${fewest} files`, value: figureOf('peak of all processes, MB', `${fewest} files`) },
+    target: { of: 'value', most: 1_500 },
+  },
+  {
+    measure: 'Event-loop delay, p99',
+    value: figureOf('event-loop delay p99, ms'),
+    unit: 'ms',
+    baseline: { name: `${fewest} files`, value: figureOf('event-loop delay p99, ms', `${fewest} files`) },
+    target: { of: 'value', most: 50 },
+  },
+  noFaults('Parsers started after a restart', figureOf('parsers started', `${most} files, restarted`)),
+])

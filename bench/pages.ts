@@ -6,6 +6,7 @@ import { Readability } from '@mozilla/readability'
 import { parseHTML } from 'linkedom/worker'
 import { z } from 'zod'
 import { readDocument } from '../src/main/documents/read-document'
+import { report } from './support/figures'
 
 const WINDOW = 4
 const TARGET = 0.95
@@ -72,7 +73,7 @@ const pages = Object.entries(truths).map(([id, { url, articleBody }]) => ({
 }))
 
 console.log(`${pages.length} pages`)
-await measure('Readability', pages, (bytes) => {
+const plain = await measure('Readability', pages, (bytes) => {
   return new Readability(parseHTML(bytes.toString()).document).parse()?.textContent ?? ''
 })
 const { f1, scores } = await measure('Footnote', pages, async (bytes) => {
@@ -83,4 +84,11 @@ console.log('\nWorst pages (precision, recall):')
 for (const { url, precision, recall } of scores.sort((a, b) => f1Of(a) - f1Of(b)).slice(0, WORST_SHOWN)) {
   console.log(`  ${precision.toFixed(2)} ${recall.toFixed(2)}  ${url}`)
 }
-process.exitCode = f1 >= TARGET ? 0 : 1
+report([
+  {
+    measure: 'Main text, F1',
+    value: f1,
+    baseline: { name: 'Readability', value: plain.f1 },
+    target: { of: 'value', least: TARGET },
+  },
+])

@@ -9,6 +9,7 @@ import { Driver, WEB } from '@testing/driver'
 import { type ModelRequest, type ScriptedReply, startScriptedModel } from '@testing/scripted-model'
 import { startWebServer } from '@testing/web-server'
 import { scratchFolder } from './support/data'
+import { report } from './support/figures'
 
 // How much does Footnote add to the waiting that a standard run cannot avoid? The model and the pages answer after a
 // fixed delay, and the script fixes the run's shape, so its critical path is known. The pages are real.
@@ -72,11 +73,11 @@ async function measure(): Promise<{
   const footnote = new Driver({ home: scratchFolder(), env: { ...model.env, ...web.env } })
 
   const startedAt = performance.now()
-  const { runId, report, status } = await footnote.research('What did people say this year?', { reach: WEB })
+  const { runId, report: written, status } = await footnote.research('What did people say this year?', { reach: WEB })
   const milliseconds = performance.now() - startedAt
-  if (report.coverage.length !== pageCount || status !== 'completed') {
+  if (written.coverage.length !== pageCount || status !== 'completed') {
     throw new Error(
-      `The run left its script: ${status}, with ${report.coverage.length} pages. ${report.notes.join(' ')}`,
+      `The run left its script: ${status}, with ${written.coverage.length} pages. ${written.notes.join(' ')}`,
     )
   }
 
@@ -107,3 +108,13 @@ console.table(
   })),
 )
 console.table(Object.fromEntries(runs[0]?.usage ?? []))
+const [, median = NaN] = runs.map(({ milliseconds }) => milliseconds).toSorted((a, b) => a - b)
+report([
+  {
+    measure: 'A standard run',
+    value: median / 1000,
+    unit: 's',
+    baseline: { name: 'its critical path', value: criticalPathMs / 1000 },
+    target: { of: 'ratio', most: 1.2 },
+  },
+])

@@ -9,6 +9,7 @@ import { Encoders } from '../src/main/models/encoders/encoders'
 import { openDatabase } from '../src/main/store/database'
 import type { Place } from '../src/main/store/passages'
 import { corpusAsFolder } from './support/data'
+import { report } from './support/figures'
 import { documentIdOf, hostWithModels, type SearchSet, searchSets } from './support/search-sets'
 
 // Does Quotes only cite the right document when there is one, and stay silent when there is none? Each set's
@@ -75,6 +76,15 @@ for (const set of sets) {
   }
 }
 console.table(rows)
+for (const [questions, [ours, , plain]] of Map.groupBy(rows, (row) => row.questions)) {
+  report(
+    (['cites a gold document', 'cites the unrelated corpus'] as const).map((name) => ({
+      measure: `${questions}: Quotes only ${name}`,
+      value: ours?.[name] ?? NaN,
+      baseline: { name: 'top keyword hits', value: plain?.[name] ?? NaN },
+    })),
+  )
+}
 for (const { search } of sets) {
   for (const note of search.notes()) console.warn(note)
   await search.close()

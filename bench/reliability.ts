@@ -1,5 +1,6 @@
 import { crashCampaign, flakyCampaign, type FlakyRun } from '@testing/campaigns'
 import { scratchFolder } from './support/data'
+import { noFaults, report } from './support/figures'
 
 // Is a run ever lost, or its cap passed? Both campaigns use the scripted model, and are seeded.
 
@@ -29,6 +30,16 @@ const flaky = {
 }
 console.table([flaky])
 
-const isClean =
-  crashes.differentReports + crashes.duplicateEvents + crashes.repeatedCalls + flaky['over their cap'] === 0
-if (!isClean || crashes.kills < KILLS || flaky['with a cited report'] < RUNS) process.exitCode = 1
+report([
+  { measure: 'Kills', value: crashes.kills, target: { of: 'value', least: KILLS } },
+  noFaults(
+    'Different reports, duplicate events and repeated calls',
+    crashes.differentReports + crashes.duplicateEvents + crashes.repeatedCalls,
+  ),
+  {
+    measure: `Cited reports in ${RUNS} runs with 30% of calls failing`,
+    value: flaky['with a cited report'],
+    target: { of: 'value', least: RUNS },
+  },
+  noFaults('Runs over their cap', flaky['over their cap']),
+])

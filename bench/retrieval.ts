@@ -3,6 +3,7 @@ import Sqlite from 'better-sqlite3'
 import { z } from 'zod'
 import { openWorkspace } from '../src/main/workspace/open'
 import { corpusAsFolder } from './support/data'
+import { report } from './support/figures'
 import {
   documentIdOf,
   hostWithModels,
@@ -17,6 +18,7 @@ import {
 // does it. A document ranks where its best passage does. The baseline is FTS5 over whole documents.
 
 const HITS = 30
+const TARGETS = { SciFact: { metric: 'nDCG@10', least: 0.73 }, HotpotQA: { metric: 'recall@5', least: 0.85 } }
 const data = z.string().parse(process.argv.at(-1))
 
 type Finder = (question: string) => string[] | Promise<string[]>
@@ -40,7 +42,11 @@ function plainFts(set: SearchSet): Finder {
   return (question) => z.array(z.string()).parse(best.all(plainQueryOf(question)))
 }
 
-async function measure({ name, questions }: SearchSet, method: string, find: Finder): Promise<object> {
+async function measure(
+  { name, questions }: SearchSet,
+  method: string,
+  find: Finder,
+): Promise<Record<string, string | number>> {
   let [ndcg, recall] = [0, 0]
   const times: number[] = []
   for (const { text, gold } of questions) {
@@ -75,4 +81,13 @@ for (const set of searchSets(data)) {
     await workspace.close()
   }
   console.table(rows)
+  const { metric, least } = TARGETS[set.name]
+  report([
+    {
+      measure: `${set.name} ${metric}`,
+      value: Number(rows.at(-1)?.[metric]),
+      baseline: { name: 'FTS5 alone', value: Number(rows[0]?.[metric]) },
+      target: { of: 'value', least },
+    },
+  ])
 }

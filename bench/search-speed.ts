@@ -6,6 +6,7 @@ import { Encoders } from '../src/main/models/encoders/encoders'
 import { openDatabase } from '../src/main/store/database'
 import { markEmbedded, placesToEmbed, storeVectors } from '../src/main/store/vectors'
 import { scratchFolder } from './support/data'
+import { report } from './support/figures'
 import { hostWithModels, percentile, plainQueryOf, recordsOf, searchSets } from './support/search-sets'
 
 // How long does a search of 100,000 passages in 5,000 documents take? The passages are runs of SciFact's sentences,
@@ -83,3 +84,12 @@ console.table(
     'p95 processor ms': Math.round(percentile(processorTimes[index] ?? [], 0.95)),
   })),
 )
+report([
+  {
+    measure: 'Search of 100,000 passages before reranking, p95',
+    value: percentile(times[2] ?? [], 0.95),
+    unit: 'ms',
+    baseline: { name: 'a plain OR query', value: percentile(baseline, 0.95) },
+    target: { of: 'ratio', most: 1 / 3 },
+  },
+])

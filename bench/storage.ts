@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { ASK, Driver } from '@testing/driver'
 import { type ModelRequest, type ScriptedReply, startScriptedModel } from '@testing/scripted-model'
 import { scratchFolder } from './support/data'
+import { report } from './support/figures'
 
 // Does a thread's storage grow with its length, or with the square of it? Each turn searches the sample folder,
 // calculates, and answers with a citation. The measure is the whole data folder, with the workspace closed.
@@ -48,8 +49,12 @@ const short = (await sizeAt(SHORT)) - base
 const long = (await sizeAt(LONG)) - base
 await model.close()
 
-const describe = (bytes: number, turns: number): string =>
-  `${turns} turns: ${Math.round(bytes / 1000)} kB, or ${(bytes / turns / 1000).toFixed(1)} kB a turn`
-console.log(`Before the thread: ${Math.round(base / 1000)} kB\n${describe(short, SHORT)}\n${describe(long, LONG)}`)
-console.log(`Ratio: ${(long / short).toFixed(2)}, against at most ${MOST_RATIO}`)
-process.exitCode = long / short <= MOST_RATIO ? 0 : 1
+report([
+  {
+    measure: `A thread of ${LONG} turns`,
+    value: long / 1e6,
+    unit: 'MB',
+    baseline: { name: `${SHORT} turns`, value: short / 1e6 },
+    target: { of: 'ratio', most: MOST_RATIO },
+  },
+])

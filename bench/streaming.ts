@@ -6,6 +6,7 @@ import { type ModelRequest, startScriptedModel } from '@testing/scripted-model'
 import { openDisplay } from '../e2e/support/display'
 import { launchElectron } from '../e2e/support/launch'
 import { scratchFolder } from './support/data'
+import { report } from './support/figures'
 import { seededRandom } from './support/random'
 
 // Does the window stay responsive while a long report streams in, is checked and is delivered?
@@ -115,7 +116,16 @@ try {
     'by the clock': { 'longest task, ms': longest('wall'), [`over ${LIMIT_MS} ms`]: over('wall') },
     'in CPU time': { 'longest task, ms': longest('cpu'), [`over ${LIMIT_MS} ms`]: over('cpu') },
   })
-  if (shown.words < WORDS || tasks.length === 0 || over('wall') > 0) process.exitCode = 1
+  if (shown.words < WORDS || tasks.length === 0) throw new Error('The report was not shown whole, or not traced.')
+  report([
+    {
+      measure: 'Longest task while a long report streams',
+      value: longest('wall'),
+      unit: 'ms',
+      baseline: { name: 'its processor time', value: longest('cpu') },
+      target: { of: 'value', most: LIMIT_MS },
+    },
+  ])
 } finally {
   await app.close()
   await model.close()

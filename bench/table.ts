@@ -11,6 +11,7 @@ import { type RunResult, runResultSchema } from '@shared/result'
 import { type ModelRequest, startScriptedModel } from '@testing/scripted-model'
 import { STUDY_COLUMNS, studyOf } from '@testing/studies'
 import { readLines, scratchFolder } from './support/data'
+import { type Figure, noFaults, report } from './support/figures'
 import { memoryOfTree } from './support/memory'
 
 const [data = ''] = process.argv.slice(2)
@@ -100,5 +101,18 @@ for (const size of SIZES) results.push(await measure(size))
 await model.close()
 const rowOf = (name: string): object => Object.fromEntries(SIZES.map((size, index) => [size, results[index]?.[name]]))
 console.table(Object.fromEntries(Object.keys(results[0] ?? {}).map((name) => [name, rowOf(name)])))
-for (const name of ['seconds', 'peak of all processes, MB', 'events, kB'])
-  console.log(`${name}: ${(Number(results.at(-1)?.[name]) / Number(results[0]?.[name])).toFixed(1)}×`)
+const scaled = (measure: string, name: string, unit: string): Figure => ({
+  measure: `${measure} for ${SIZES.at(-1)} documents`,
+  value: Number(results.at(-1)?.[name]),
+  unit,
+  baseline: { name: `${SIZES[0]} documents`, value: Number(results[0]?.[name]) },
+})
+report([
+  scaled('Time', 'seconds', 's'),
+  scaled('Peak memory', 'peak of all processes, MB', 'MB'),
+  noFaults(
+    'Recorded calls repeated after a kill',
+    results.reduce((sum, result) => sum + Number(result['recorded calls repeated']), 0),
+  ),
+  noFaults('Resumed tables that differ', results.filter((result) => !result['same rows after resuming']).length),
+])

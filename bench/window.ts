@@ -7,6 +7,7 @@ import { draftOf, Seeder } from '@testing/seeder'
 import { openDisplay } from '../e2e/support/display'
 import { createNodeHost } from '../src/main/node-host'
 import { scratchFolder } from './support/data'
+import { report } from './support/figures'
 import { type Probed, probeWindow } from './support/window-probe'
 
 const THREADS = 2_000
@@ -85,10 +86,9 @@ function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN
 }
 
-function compare(label: string, values: number[], base: number[]): void {
-  console.log(
-    `${label}: ${median(values).toFixed(0)} ms against ${median(base).toFixed(0)} ms, ${(median(values) / median(base)).toFixed(2)}×`,
-  )
+function compare(measure: string, values: number[], name: string, base: number[], most?: number): void {
+  const target = most === undefined ? undefined : ({ of: 'ratio', most } as const)
+  report([{ measure, value: median(values), unit: 'ms', baseline: { name, value: median(base) }, target }])
 }
 
 const display = await openDisplay()
@@ -104,20 +104,20 @@ try {
     const pair = { bare: await start(empty, 'p'), ours: await start(footnote, USABLE) }
     if (round >= 0) rounds.push(pair)
   }
-  for (const [label, figure] of [
-    ['time', 'milliseconds'],
-    ['processor time', 'cpuMs'],
-  ] as const) {
-    compare(
-      `Start with 2,000 threads against an empty window, ${label}`,
-      rounds.map(({ ours }) => ours[figure]),
-      rounds.map(({ bare }) => bare[figure]),
-    )
-  }
+  const timesOf = (app: 'ours' | 'bare', figure: 'milliseconds' | 'cpuMs'): number[] =>
+    rounds.map((round) => round[app][figure])
+  compare(
+    'Start, with 2,000 threads',
+    timesOf('ours', 'milliseconds'),
+    'an empty window',
+    timesOf('bare', 'milliseconds'),
+    1.5,
+  )
+  compare('The same in processor time', timesOf('ours', 'cpuMs'), 'an empty window', timesOf('bare', 'cpuMs'))
 
   const times = z.record(z.string(), z.array(z.number())).parse((await probeWindow(footnote, env, OPENING)).result)
   for (const { title } of OPENED.slice(1))
-    compare(`Opening ${title} against 50 events`, times[title] ?? [], times['50 events'] ?? [])
+    compare(`Opening a thread of ${title}`, times[title] ?? [], '50 events', times['50 events'] ?? [], 3)
 } finally {
   display.close()
 }
