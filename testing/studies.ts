@@ -1,4 +1,4 @@
-import { parseColumn } from '@shared/table-columns'
+import { parseColumn } from '@shared/table/columns'
 import type { TaskOf } from '@shared/tasks'
 
 /** As they are typed. The scripted model answers each from the sentence that opens with it. */

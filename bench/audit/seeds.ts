@@ -1,6 +1,6 @@
 import { crossrefPages } from '@testing/crossref'
 import type { Page } from '@testing/web-server'
-import type { Finding } from '@shared/audit'
+import type { Finding } from '@shared/audit/schema'
 import { seededRandom } from '../support/random'
 import { LABELLED } from './labelled'
 import type { BenchSource } from './sources'

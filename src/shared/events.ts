@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import { handoffSchema } from './article'
+import { handoffSchema } from './article/schema'
 import { acceptScoreSchema, depthSchema, reachSchema } from './depth'
 import { promptSchema, replySchema } from './prompts'
-import { refreshSchema } from './refresh'
+import { refreshSchema } from './refresh/schema'
 import { critiqueSchema, draftSchema, reportSchema } from './report'
-import { tableEventSchemas } from './table'
+import { tableEventSchemas } from './table/schema'
 import { RESEARCH, taskSchema } from './tasks'
-import { turnSchema } from './turns'
+import { turnSchema } from './ask/turns'
 
 export const runStatusSchema = z.enum([
   'running',

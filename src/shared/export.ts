@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { id, path } from './call-parts'
+import { id, path } from './calls/parts'
 
 /** A file's first extension is the one that it is saved with. `main/export/formats/index.ts` says who writes each. */
 export const EXPORT_FORMATS = {

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { id } from './call-parts'
+import { id } from './calls/parts'
 import { capSchema } from './cap'
 
 const grade = z.int().min(1).max(5)

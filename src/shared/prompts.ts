@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { estimateSchema } from './cap'
-import { columnsSchema } from './table-columns'
-import { workloadSchema } from './table-estimate'
+import { columnsSchema } from './table/columns'
+import { workloadSchema } from './table/estimate'
 
 export const MAX_QUESTION_LENGTH = 10_000
 export const MAX_BRIEF_QUESTIONS = 8

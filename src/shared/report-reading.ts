@@ -1,4 +1,4 @@
-import { FINDINGS } from './audit'
+import { FINDINGS } from './audit/schema'
 import type { Block, Citation, Confidence, Coverage, Report, Sentence, Verdict } from './report'
 import { countOf } from './words'
 

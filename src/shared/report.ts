@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { seoSchema } from './article'
-import { auditSchema, findingSchema } from './audit'
-import { changeMarkSchema } from './refresh-change'
+import { seoSchema } from './article/schema'
+import { auditSchema, findingSchema } from './audit/schema'
+import { changeMarkSchema } from './refresh/change'
 import { retractionSchema } from './retraction'
 import { textRangeSchema } from './snapshot'
 

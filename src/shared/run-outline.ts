@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { agentSchema, storedMessageSchema, usageSchema } from './events'
-import { foldAll, type RunView, type TimelineEntry } from './run-view'
+import { foldAll } from './run-fold'
+import type { RunView, TimelineEntry } from './run-view'
 
 const stepCountSchema = z.object({ total: z.int(), failed: z.int() })
 export type StepCount = z.infer<typeof stepCountSchema>

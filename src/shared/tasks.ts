@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { columnsSchema } from './table-columns'
+import { columnsSchema } from './table/columns'
 
 export const ARTICLE_WORDS = { short: 500, medium: 1_000, long: 1_800 }
 

@@ -1,6 +1,6 @@
 import { messageOf, UserError } from '@shared/errors'
 import type { SearchModels } from '@shared/library'
-import type { McpServer } from '@shared/mcp-calls'
+import type { McpServer } from '@shared/calls/mcp'
 import type { BuiltinModel, ModelRef, ModelTest, ProviderStatus } from '@shared/providers'
 import type { KeyName, Settings, SettingsView } from '@shared/settings'
 import type { Host } from '../host'

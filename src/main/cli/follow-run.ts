@@ -1,5 +1,6 @@
 import type { Prompt, Reply } from '@shared/prompts'
-import { foldRun, openPromptOf, type RunView } from '@shared/run-view'
+import { foldRun } from '@shared/run-fold'
+import { openPromptOf, type RunView } from '@shared/run-view'
 import type { Workspace } from '../workspace/types'
 import { capOf, type CapOptions } from './cap'
 import { askUser, canAskUser } from './terminal/ask-user'

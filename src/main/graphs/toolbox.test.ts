@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import type { ToolUsage } from '@shared/mcp-calls'
+import type { ToolUsage } from '@shared/calls/mcp'
 import { openPromptOf } from '@shared/run-view'
 import { ASK, BOTH, WEB } from '@testing/driver'
 import { startHttpServer, TIMETABLE } from '@testing/mcp-server'

@@ -1,5 +1,5 @@
 import { messageOf, UserError } from '@shared/errors'
-import type { McpServer } from '@shared/mcp-calls'
+import type { McpServer } from '@shared/calls/mcp'
 import type { Host } from '../host'
 import type { ListedTool, Target } from '../store/mcp-servers'
 import { untilAborted } from '../until-aborted'

@@ -1,6 +1,6 @@
 import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
-import type { mcpCalls, McpServer } from '@shared/mcp-calls'
+import type { mcpCalls, McpServer } from '@shared/calls/mcp'
 import { shorten } from '@shared/words'
 import { findServer, listServers, type SavedServer, setStaysLocal, setToolUse, useOf } from '../store/mcp-servers'
 import { parseDefinitions } from './definitions'

@@ -1,6 +1,6 @@
 import { messageOf } from '@shared/errors'
 import { isLoopback } from '@shared/loopback'
-import type { McpServer } from '@shared/mcp-calls'
+import type { McpServer } from '@shared/calls/mcp'
 import type { Host } from '../host'
 import { guardedFetch } from '../local-only'
 import type { Database } from '../store/database'

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import { pastedSchema } from '@shared/audit'
+import { pastedSchema } from '@shared/audit/schema'
 import { UserError } from '@shared/errors'
 import type { Input } from '@shared/ipc'
 import { inspectPath } from '../library/inspect-path'

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { type Prompt, promptSchema, type Reply } from '@shared/prompts'
 import { configFor } from '../graphs/graph'
 import { GRAPHS } from '../graphs/graphs'
-import { createRunContext } from './run-context'
+import { createRunContext } from './context/run-context'
 import type { Rest } from './runner'
 import type { RunScope } from './scope'
 

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import type { LiveEvent, RunMessage, StoredMessage } from '@shared/events'
-import { EMPTY_RUN, foldAll, type RunView } from '@shared/run-view'
+import { foldAll } from '@shared/run-fold'
+import { EMPTY_RUN, type RunView } from '@shared/run-view'
 import type { Host } from '../host'
 import { type Database, write } from '../store/database'
 import { eventsAfter, insertEvent, type KeyedEvent } from '../store/events'

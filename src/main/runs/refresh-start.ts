@@ -6,7 +6,7 @@ import { FORGOTTEN } from '../library/file-problems'
 import type { Database } from '../store/database'
 import type { Run } from '../store/runs'
 import { type Source, sourcesOfRun } from '../store/sources'
-import { latestReportAmong } from './thread-memory'
+import { latestReportAmong } from './context/thread-memory'
 
 const INSTEAD: Partial<Record<RunKind, string>> = {
   table:

@@ -22,7 +22,7 @@ import { filesOfNextRun, refuseWithoutSources } from './run-sources'
 import { statusEvent } from './runner'
 import type { ServiceFinder, Services } from './services'
 import { basisInTable, DOCUMENTS_ALONE, refuseEmptyTable } from './table-start'
-import { latestReportAmong } from './thread-memory'
+import { latestReportAmong } from './context/thread-memory'
 import { TITLE_LENGTH } from './threads/digest'
 
 export interface StartParts {

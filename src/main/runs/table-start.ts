@@ -1,14 +1,14 @@
 import type { Reach } from '@shared/depth'
 import { UserError } from '@shared/errors'
 import type { RunEvent } from '@shared/events'
-import { basisOfTable } from '@shared/table-basis'
-import { tableOf } from '@shared/table-view'
+import { basisOfTable } from '@shared/table/basis'
+import { tableOf } from '@shared/table/view'
 import type { TaskOf } from '@shared/tasks'
 import type { Database } from '../store/database'
 import type { Run } from '../store/runs'
 import { type Source, sourcesOfRun } from '../store/sources'
 import type { EventLog } from './event-log'
-import { latestTableAmong } from './thread-memory'
+import { latestTableAmong } from './context/thread-memory'
 
 /** A table is of the user's files, whatever else its thread may search. */
 export const DOCUMENTS_ALONE: Reach = { documents: true, web: false, scholarly: false }

@@ -2,7 +2,7 @@ import { END, type LangGraphRunnableConfig, type Pregel, START, StateGraph } fro
 import { z } from 'zod'
 import { UserError } from '@shared/errors'
 import { resultOf } from '@shared/result'
-import { reportOf } from '@shared/table-report'
+import { reportOf } from '@shared/table/report'
 import type { RunnableGraph } from '../graphs/graph'
 import type { Host } from '../host'
 import type { HostNode } from '../runs/hosted'

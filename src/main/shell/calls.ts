@@ -1,6 +1,6 @@
 import type { WebContents } from 'electron'
 import { PUSH_CHANNEL } from '@shared/bridge'
-import { desktopCalls } from '@shared/desktop-calls'
+import { desktopCalls } from '@shared/calls/desktop'
 import { dispatch } from '@shared/dispatch'
 import { messageOf, UserError } from '@shared/errors'
 import { calls, type Handlers, type Push, shellCalls, workspaceCalls } from '@shared/ipc'

@@ -1,5 +1,5 @@
 import { app, Menu, type MenuItemConstructorOptions as Item } from 'electron'
-import type { MenuCommand } from '@shared/desktop-calls'
+import type { MenuCommand } from '@shared/calls/desktop'
 
 const IS_MAC = process.platform === 'darwin'
 const LINE: Item = { type: 'separator' }

@@ -1,5 +1,5 @@
 import { BrowserWindow, shell, type WebContents } from 'electron'
-import type { desktopCalls } from '@shared/desktop-calls'
+import type { desktopCalls } from '@shared/calls/desktop'
 import type { Handlers } from '@shared/ipc'
 import { showChoices } from './context-menu'
 import type { MainWindow } from './main-window'

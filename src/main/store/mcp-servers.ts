@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { mcpCalls, type ToolUsage } from '@shared/mcp-calls'
+import { mcpCalls, type ToolUsage } from '@shared/calls/mcp'
 import { type Database, json, write } from './database'
 
 /** How to reach a server, without its secrets. `either` is streamable HTTP or, failing that, SSE. */

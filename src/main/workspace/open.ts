@@ -12,17 +12,17 @@ import { Registry } from '../mcp/registry'
 import { McpServers } from '../mcp/servers'
 import { Builtin } from '../models/builtin/builtin'
 import { Encoders } from '../models/encoders/encoders'
-import { checkHandlers } from '../runs/check-handlers'
+import { checkHandlers } from '../runs/handlers/check'
 import { EventLog } from '../runs/event-log'
-import { forgetHandlers } from '../runs/forget-handlers'
+import { forgetHandlers } from '../runs/handlers/forget'
 import { runOf } from '../runs/find'
-import { runHandlers } from '../runs/run-handlers'
+import { runHandlers } from '../runs/handlers/run'
 import { Runner } from '../runs/runner'
 import { ServiceFinder } from '../runs/services'
 import { Streams } from '../runs/stream'
 import { threadHandlers } from '../runs/threads/handlers'
 import { Trash } from '../runs/threads/trash'
-import { Throttle } from '../runs/throttle'
+import { Throttle } from '../runs/context/throttle'
 import { settingsHandlers } from '../settings/handlers'
 import { Preferences } from '../settings/preferences'
 import { Secrets } from '../settings/secrets'
@@ -73,7 +73,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
     ...checkHandlers(services, closing.signal),
     ...libraryHandlers({ ...parts, signal: closing.signal }),
     ...onDemand(['exportReport', 'getRichText'], async () =>
-      (await import('../runs/export-handlers')).exportHandlers(parts),
+      (await import('../runs/handlers/export')).exportHandlers(parts),
     ),
     ...forgetHandlers(parts),
     ...onDemand(['inspectRun', 'getCall', 'getCheckpoint'], async () =>
@@ -83,13 +83,13 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
       (await import('../runs/inspector/branching')).branchHandlers({ ...parts, runner, preferences, services }),
     ),
     ...onDemand(['reviewSentence', 'undoEdit'], async () =>
-      (await import('../runs/review-handlers')).reviewHandlers({ ...parts, services, signal: closing.signal }),
+      (await import('../runs/handlers/review')).reviewHandlers({ ...parts, services, signal: closing.signal }),
     ),
     ...onDemand(['correctCell', 'restoreCell'], async () =>
-      (await import('../runs/table-handlers')).tableHandlers(parts),
+      (await import('../runs/handlers/table')).tableHandlers(parts),
     ),
     ...onDemand(['judgeRun'], async () =>
-      (await import('../runs/judge-handlers')).judgeHandlers({ ...parts, services, signal: closing.signal }),
+      (await import('../runs/handlers/judge')).judgeHandlers({ ...parts, services, signal: closing.signal }),
     ),
     ...settingsHandlers(preferences, () => mcp.prune()),
     ...mcpHandlers({ db, registry }, mcp),

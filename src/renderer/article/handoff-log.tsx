@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import type { Handoff } from '@shared/article'
+import type { Handoff } from '@shared/article/schema'
 import type { Agent } from '@shared/events'
 import type { RunView } from '@shared/run-view'
 import { AgentBadge, StepOutcome } from '../conversation/step-marks'

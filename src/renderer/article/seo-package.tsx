@@ -1,6 +1,6 @@
 import { Check, Copy } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { type Seo, SEO_LONGEST } from '@shared/article'
+import { type Seo, SEO_LONGEST } from '@shared/article/schema'
 import { countOf } from '@shared/words'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/use-action'

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import type { RunView } from '@shared/run-view'
-import { describeTurn } from '@shared/turns'
+import { describeTurn } from '@shared/ask/turns'
 import { Steps, type TimelineProps } from '../conversation/timeline'
 import { Usage } from '../conversation/usage'
 import { InspectButton } from '../inspector/inspect-button'

@@ -1,6 +1,6 @@
 import { Check, CircleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { MOST_TOOL_CALLS, type Turn } from '@shared/turns'
+import { MOST_TOOL_CALLS, type Turn } from '@shared/ask/turns'
 import { countOf } from '@shared/words'
 import styles from './ask.module.css'
 

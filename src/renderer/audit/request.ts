@@ -1,4 +1,4 @@
-import { PASTED_NAME } from '@shared/audit'
+import { PASTED_NAME } from '@shared/audit/schema'
 import type { Input } from '@shared/ipc'
 import { shorten } from '@shared/words'
 import type { Unsent } from '../composer/unsent-store'

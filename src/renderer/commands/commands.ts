@@ -1,4 +1,4 @@
-import type { MenuCommand } from '@shared/desktop-calls'
+import type { MenuCommand } from '@shared/calls/desktop'
 import type { ThreadSummary } from '@shared/threads'
 import { focusNextPane, showSidebar, toggleSidebar } from '../app/layout-store'
 import { call } from '../bridge/client'

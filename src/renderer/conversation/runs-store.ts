@@ -1,7 +1,8 @@
 import { create } from 'zustand'
 import { messageOf } from '@shared/errors'
 import { type StepCount, viewOfOutline } from '@shared/run-outline'
-import { EMPTY_RUN, foldAll, type RunView } from '@shared/run-view'
+import { foldAll } from '@shared/run-fold'
+import { EMPTY_RUN, type RunView } from '@shared/run-view'
 import { call, onPush } from '../bridge/client'
 
 export type FollowedRun =

@@ -1,6 +1,6 @@
 import { GitBranch } from 'lucide-react'
 import { type FormEvent, type ReactElement, useCallback, useState } from 'react'
-import type { CallSummary, CheckpointSummary } from '@shared/inspector-calls'
+import type { CallSummary, CheckpointSummary } from '@shared/calls/inspector'
 import { describeCost, describeLatency } from '@shared/model-words'
 import { countOf } from '@shared/words'
 import { call } from '../bridge/client'

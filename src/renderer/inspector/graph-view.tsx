@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import type { Inspection } from '@shared/inspector-calls'
+import type { Inspection } from '@shared/calls/inspector'
 import styles from './inspector.module.css'
 import { nameOfNode } from './words'
 

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react'
 import { type ReactElement, useCallback, useState } from 'react'
-import type { Inspection } from '@shared/inspector-calls'
+import type { Inspection } from '@shared/calls/inspector'
 import { call } from '../bridge/client'
 import { useLoaded } from '../bridge/use-loaded'
 import { IconButton } from '../ui/button'

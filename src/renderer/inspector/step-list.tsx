@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import type { CheckpointSummary } from '@shared/inspector-calls'
+import type { CheckpointSummary } from '@shared/calls/inspector'
 import { countOf } from '@shared/words'
 import styles from './inspector.module.css'
 import { describeCall, nameOfNode, nameOfStep } from './words'

@@ -1,4 +1,4 @@
-import type { CallSummary, CheckpointSummary } from '@shared/inspector-calls'
+import type { CallSummary, CheckpointSummary } from '@shared/calls/inspector'
 import { describeCost, describeLatency } from '@shared/model-words'
 
 /** `reviewBrief` reads "Review brief". */

@@ -1,6 +1,6 @@
 import { FileText } from 'lucide-react'
 import { Fragment, type ReactElement } from 'react'
-import type { Change, ComparedPassage } from '@shared/refresh'
+import type { Change, ComparedPassage } from '@shared/refresh/schema'
 import { placeOf } from '../report/citation-button'
 import { openSource, useIsShown } from '../source/source-store'
 import { ChangeLabel } from './change-label'

@@ -1,6 +1,6 @@
 import { Check, CloudOff, Diff, FileX, type LucideIcon, Plus, X } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { type ChangeKind, type ChangeMark, describeMark } from '@shared/refresh-change'
+import { type ChangeKind, type ChangeMark, describeMark } from '@shared/refresh/change'
 import styles from './change-label.module.css'
 
 const ICONS: Record<ChangeKind, LucideIcon> = {

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { byGravity, describeSourceState, type Refresh, summariseSources } from '@shared/refresh'
+import { byGravity, describeSourceState, type Refresh, summariseSources } from '@shared/refresh/schema'
 import { Notice } from '../ui/notice'
 import { ChangeCard } from './change-card'
 import styles from './changes.module.css'

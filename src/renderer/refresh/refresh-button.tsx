@@ -1,6 +1,6 @@
 import { RefreshCw } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { REFRESH_REPORT } from '@shared/refresh'
+import { REFRESH_REPORT } from '@shared/refresh/schema'
 import type { RunView } from '@shared/run-view'
 import { call } from '../bridge/client'
 import { INTENTS } from '../composer/intents'

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react'
-import { summariseRefresh } from '@shared/refresh'
+import { summariseRefresh } from '@shared/refresh/schema'
 import { bylineOf, caveatOn, sentencesOf } from '@shared/report-reading'
 import type { RunView } from '@shared/run-view'
 import { Notice } from '../ui/notice'

@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, CircleDashed, RefreshCw, ShieldBan, Trash2 } from 'lucide-react'
 import type { ComponentType, ReactElement } from 'react'
-import { describeTools, type McpServer, type McpTool, type ToolUsage } from '@shared/mcp-calls'
+import { describeTools, type McpServer, type McpTool, type ToolUsage } from '@shared/calls/mcp'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/use-action'
 import { Button, IconButton } from '../ui/button'

@@ -1,4 +1,4 @@
-import { type Cell, isDoubtful, isUnfilled, type Row, textOfCell } from '@shared/table-view'
+import { type Cell, isDoubtful, isUnfilled, type Row, textOfCell } from '@shared/table/view'
 
 /** Column 0 is the document, and the questions follow. */
 export interface Order {

@@ -1,7 +1,7 @@
 import { BookOpen, PenLine, Undo2 } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { locatorOf } from '@shared/report-reading'
-import { type Cell, CELL_STATES, remarkOn, type Row, textOfCell } from '@shared/table-view'
+import { type Cell, CELL_STATES, remarkOn, type Row, textOfCell } from '@shared/table/view'
 import { VerdictNote } from '../report/verdict-note'
 import { IconButton } from '../ui/button'
 import { titleOf } from './arrange'

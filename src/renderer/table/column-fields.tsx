@@ -1,6 +1,6 @@
 import { Hash, List, ToggleLeft, Type, X } from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { Column, ColumnType } from '@shared/table-columns'
+import type { Column, ColumnType } from '@shared/table/columns'
 import { type Choice, ChoiceMenu } from '../composer/choice-menu'
 import { IconButton } from '../ui/button'
 

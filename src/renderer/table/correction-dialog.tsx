@@ -1,6 +1,6 @@
 import { type ReactElement, useId, useState } from 'react'
-import { valuesOf } from '@shared/table-columns'
-import type { Row, Table } from '@shared/table-view'
+import { valuesOf } from '@shared/table/columns'
+import type { Row, Table } from '@shared/table/view'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/use-action'
 import { Dialog, DialogForm } from '../ui/dialog'

@@ -1,6 +1,6 @@
 import { Search, X } from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { Table } from '@shared/table-view'
+import type { Table } from '@shared/table/view'
 import { countOf, shorten } from '@shared/words'
 import { type Arrangement, type Filter, FILTERS } from './arrange'
 import styles from './table.module.css'

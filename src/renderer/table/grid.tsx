@@ -1,6 +1,6 @@
 import { type ComponentProps, type CSSProperties, type KeyboardEvent, type ReactElement, useId, useRef } from 'react'
 import { type ItemProps, TableVirtuoso, type TableVirtuosoHandle } from 'react-virtuoso'
-import type { Row, Table } from '@shared/table-view'
+import type { Row, Table } from '@shared/table/view'
 import { onPlainKey } from '../ui/plain-key'
 import type { Arrangement } from './arrange'
 import { CellContent, DocumentName } from './cell-content'

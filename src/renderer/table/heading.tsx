@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp, ListFilter } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { type Table, textOfCell } from '@shared/table-view'
+import { type Table, textOfCell } from '@shared/table/view'
 import { Button } from '../ui/button'
 import { Menu } from '../ui/menu'
 import type { Arrangement } from './arrange'

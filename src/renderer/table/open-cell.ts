@@ -1,4 +1,4 @@
-import { citationsIn, type Row } from '@shared/table-view'
+import { citationsIn, type Row } from '@shared/table/view'
 import { openSource } from '../source/source-store'
 
 /** Shows the cell's quote in the source pane or, where it has none, the start of its document. */

@@ -1,6 +1,6 @@
 import { Columns3, Download, FolderOpen, RefreshCw, ScrollText } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { UPDATE_TABLE } from '@shared/table'
+import { UPDATE_TABLE } from '@shared/table/schema'
 import { call } from '../bridge/client'
 import type { Action } from '../bridge/use-action'
 import { INTENTS, NEEDS_A_MODEL } from '../composer/intents'

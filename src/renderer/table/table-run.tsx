@@ -1,6 +1,6 @@
 import { type ReactElement, type ReactNode, useDeferredValue, useMemo } from 'react'
 import { countSteps } from '@shared/run-outline'
-import { tableOf } from '@shared/table-view'
+import { tableOf } from '@shared/table/view'
 import { countOf } from '@shared/words'
 import { Steps, type TimelineProps } from '../conversation/timeline'
 import { useThreads } from '../threads/threads-store'

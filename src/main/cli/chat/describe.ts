@@ -1,7 +1,7 @@
 import { describeMetrics } from '@shared/model-words'
 import { sentencesOf, textOf, VERDICTS } from '@shared/report-reading'
 import type { RunView } from '@shared/run-view'
-import { EXITS } from '@shared/turns'
+import { EXITS } from '@shared/ask/turns'
 import { countOf, shorten } from '@shared/words'
 import { oneLine } from '../terminal/text'
 

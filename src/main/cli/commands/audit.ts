@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { PASTED_NAME } from '@shared/audit'
+import { PASTED_NAME } from '@shared/audit/schema'
 import type { ExitStatus } from '../exit'
 import { runAndPrint, type RunOptions } from '../start-run'
 

@@ -1,4 +1,4 @@
-import { REFRESH_REPORT } from '@shared/refresh'
+import { REFRESH_REPORT } from '@shared/refresh/schema'
 import { EMPTY_RUN } from '@shared/run-view'
 import type { ExitStatus } from '../exit'
 import { findThread } from '../find-thread'

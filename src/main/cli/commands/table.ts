@@ -1,5 +1,5 @@
-import { UPDATE_TABLE } from '@shared/table'
-import { parseColumn } from '@shared/table-columns'
+import { UPDATE_TABLE } from '@shared/table/schema'
+import { parseColumn } from '@shared/table/columns'
 import { taskSchema } from '@shared/tasks'
 import { shorten } from '@shared/words'
 import { parseArgument } from '../arguments'

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises'
 import { type Brief, MAX_BRIEF_QUESTIONS, type Prompt, type Reply, replySchema } from '@shared/prompts'
-import { describeColumn, MAX_COLUMNS, parseColumn } from '@shared/table-columns'
+import { describeColumn, MAX_COLUMNS, parseColumn } from '@shared/table/columns'
 import { tell } from '../output'
 import { renderPrompt } from './render-prompt'
 import { oneLine, screenOf } from './text'

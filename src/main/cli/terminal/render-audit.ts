@@ -1,5 +1,5 @@
-import { describeState, FINDINGS } from '@shared/audit'
-import { referencesOf, tallyOfFindings } from '@shared/audit-reading'
+import { describeState, FINDINGS } from '@shared/audit/schema'
+import { referencesOf, tallyOfFindings } from '@shared/audit/reading'
 import type { Report } from '@shared/report'
 import { sentencesOf } from '@shared/report-reading'
 import { oneLine, type Screen, wrap } from './text'

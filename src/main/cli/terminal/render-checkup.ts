@@ -1,5 +1,5 @@
 import type { LocalModel } from '@shared/library'
-import { describeTools } from '@shared/mcp-calls'
+import { describeTools } from '@shared/calls/mcp'
 import { describeBuiltin, describeCap, standingOf, STANDINGS } from '@shared/model-words'
 import type { ModelRef } from '@shared/providers'
 import type { Checkup } from '../checkup'

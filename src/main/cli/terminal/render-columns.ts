@@ -1,7 +1,7 @@
 import { describeCap, describeEstimate } from '@shared/model-words'
 import type { Prompt } from '@shared/prompts'
-import { describeColumn } from '@shared/table-columns'
-import { describeWork, MAY_PASS_CAP, mayPassCap, workFor } from '@shared/table-estimate'
+import { describeColumn } from '@shared/table/columns'
+import { describeWork, MAY_PASS_CAP, mayPassCap, workFor } from '@shared/table/estimate'
 import { printable, type Screen, wrap } from './text'
 
 export function renderColumns({ columns, workload }: Extract<Prompt, { kind: 'columns' }>, screen: Screen): string {

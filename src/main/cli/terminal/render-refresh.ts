@@ -5,8 +5,8 @@ import {
   type Refresh,
   summariseRefresh,
   summariseSources,
-} from '@shared/refresh'
-import { CHANGE_LABELS } from '@shared/refresh-change'
+} from '@shared/refresh/schema'
+import { CHANGE_LABELS } from '@shared/refresh/change'
 import { shorten } from '@shared/words'
 import { oneLine, placeOf, type Screen, type Style, wrap } from './text'
 

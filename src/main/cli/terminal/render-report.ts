@@ -1,4 +1,4 @@
-import type { Seo } from '@shared/article'
+import type { Seo } from '@shared/article/schema'
 import type { Block, Coverage, Report, Sentence, Span } from '@shared/report'
 import {
   bibliographyOf,
@@ -14,7 +14,7 @@ import {
   standingOf,
   summariseCoverage,
 } from '@shared/report-reading'
-import { describeMark } from '@shared/refresh-change'
+import { describeMark } from '@shared/refresh/change'
 import { describeRetraction } from '@shared/retraction'
 import { countOf, shorten } from '@shared/words'
 import { renderAudit } from './render-audit'

@@ -1,4 +1,4 @@
-import type { Seo } from '@shared/article'
+import type { Seo } from '@shared/article/schema'
 
 /** YAML, as site generators read it. */
 export function frontMatterOf({ title, description, keywords, slug }: Seo): string {

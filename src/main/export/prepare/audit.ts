@@ -1,4 +1,4 @@
-import { type Audit, describeState } from '@shared/audit'
+import { type Audit, describeState } from '@shared/audit/schema'
 import { isolated, oneLine, words } from './text'
 import type { Inline } from './types'
 

@@ -1,5 +1,5 @@
-import { byGravity, type Change, type Refresh, summariseRefresh, summariseSources } from '@shared/refresh'
-import { CHANGE_LABELS } from '@shared/refresh-change'
+import { byGravity, type Change, type Refresh, summariseRefresh, summariseSources } from '@shared/refresh/schema'
+import { CHANGE_LABELS } from '@shared/refresh/change'
 import { cleaned, isolated, oneLine, words } from './text'
 import type { Inline, Part } from './types'
 

@@ -1,5 +1,5 @@
 import type { ExportOptions } from '@shared/export'
-import type { Refresh } from '@shared/refresh'
+import type { Refresh } from '@shared/refresh/schema'
 import type { Citation, Report } from '@shared/report'
 import { bylineOf, isQuotesOnly, locatorOf } from '@shared/report-reading'
 import { partOf } from './blocks'

@@ -1,5 +1,5 @@
 import type { ExportOptions } from '@shared/export'
-import { describeMark } from '@shared/refresh-change'
+import { describeMark } from '@shared/refresh/change'
 import type { Sentence } from '@shared/report'
 import { flagTextOf, isDoubt, VERDICTS } from '@shared/report-reading'
 import { oneLine, words } from './text'

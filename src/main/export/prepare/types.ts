@@ -1,4 +1,4 @@
-import type { Seo } from '@shared/article'
+import type { Seo } from '@shared/article/schema'
 import type { ExportOptions } from '@shared/export'
 import type { Span } from '@shared/report'
 import type { Name } from './names'

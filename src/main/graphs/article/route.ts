@@ -1,4 +1,4 @@
-import type { Handoff } from '@shared/article'
+import type { Handoff } from '@shared/article/schema'
 
 export const MOST_REWRITES = 1
 

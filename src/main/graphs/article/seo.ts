@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { SEO_LONGEST } from '@shared/article'
+import { SEO_LONGEST } from '@shared/article/schema'
 import type { Draft } from '@shared/report'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import { shorten } from '@shared/words'

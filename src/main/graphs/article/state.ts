@@ -1,5 +1,5 @@
 import { Annotation } from '@langchain/langgraph'
-import type { Handoff, Seo } from '@shared/article'
+import type { Handoff, Seo } from '@shared/article/schema'
 import type { Draft } from '@shared/report'
 import type { TaskOf } from '@shared/tasks'
 import { appended, latest } from '../channels'

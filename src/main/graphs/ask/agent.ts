@@ -1,4 +1,4 @@
-import { MOST_TOOL_CALLS } from '@shared/turns'
+import { MOST_TOOL_CALLS } from '@shared/ask/turns'
 import { compose } from '../../evidence/compose'
 import { publish } from '../../evidence/manuscript'
 import type { ChatOutcome, ChatRequest } from '../../models/chat'

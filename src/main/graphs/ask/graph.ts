@@ -1,5 +1,5 @@
 import { type BaseCheckpointSaver, END, START, StateGraph } from '@langchain/langgraph'
-import { EXITS } from '@shared/turns'
+import { EXITS } from '@shared/ask/turns'
 import type { RunContext } from '../context'
 import { type GraphDefinition, NO_CONTEXT, type RunnableGraph, withRun } from '../graph'
 import { agent, conclude } from './agent'

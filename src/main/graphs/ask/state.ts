@@ -1,5 +1,5 @@
 import { Annotation } from '@langchain/langgraph'
-import type { ToolError, Turn } from '@shared/turns'
+import type { ToolError, Turn } from '@shared/ask/turns'
 import type { ToolCall } from '../../models/chat'
 import type { Place } from '../../store/passages'
 import { appended, latest, OUTCOME } from '../channels'

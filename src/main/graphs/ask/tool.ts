@@ -1,5 +1,5 @@
 import type { z } from 'zod'
-import type { ToolError } from '@shared/turns'
+import type { ToolError } from '@shared/ask/turns'
 import type { ToolSpec } from '../../models/chat'
 import type { Branch, RunContext, StepHandle } from '../context'
 import { jsonShapeOf } from '../prompting'

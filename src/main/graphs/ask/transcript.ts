@@ -1,4 +1,4 @@
-import { MOST_TOOL_CALLS } from '@shared/turns'
+import { MOST_TOOL_CALLS } from '@shared/ask/turns'
 import type { Excerpt } from '../../evidence/evidence'
 import type { ChatMessage } from '../../models/chat'
 import type { Place } from '../../store/passages'

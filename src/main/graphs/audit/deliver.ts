@@ -1,4 +1,4 @@
-import type { AuditedReference } from '@shared/audit'
+import type { AuditedReference } from '@shared/audit/schema'
 import type { Report, Sentence } from '@shared/report'
 import type { Reference } from '../../documents/cited/types'
 import type { Excerpt } from '../../evidence/evidence'

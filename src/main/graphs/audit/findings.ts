@@ -1,4 +1,4 @@
-import { type AuditedReference, type Finding, inOrderOfGravity } from '@shared/audit'
+import { type AuditedReference, type Finding, inOrderOfGravity } from '@shared/audit/schema'
 import type { Sentence } from '@shared/report'
 import type { CitedClaim } from '../../documents/cited/types'
 import { coverageBy } from '../claims/pick'

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit'
-import { type Finding, inOrderOfGravity } from '@shared/audit'
+import { type Finding, inOrderOfGravity } from '@shared/audit/schema'
 import { reachesOut } from '@shared/depth'
 import { describeRetraction } from '@shared/retraction'
 import { countOf, shorten } from '@shared/words'

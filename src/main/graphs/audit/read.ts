@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { PASTED_NAME } from '@shared/audit'
+import { PASTED_NAME } from '@shared/audit/schema'
 import { UserError } from '@shared/errors'
 import { countOf } from '@shared/words'
 import { type CitedText, citedTextSchema } from '../../documents/cited/types'

@@ -1,5 +1,5 @@
 import { Annotation } from '@langchain/langgraph'
-import type { AuditedReference } from '@shared/audit'
+import type { AuditedReference } from '@shared/audit/schema'
 import type { Retraction } from '@shared/retraction'
 import type { SourceRange } from '../../evidence/evidence'
 import type { Source } from '../../store/sources'

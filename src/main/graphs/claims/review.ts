@@ -1,5 +1,5 @@
 import { UserError } from '@shared/errors'
-import type { Review } from '@shared/reading-calls'
+import type { Review } from '@shared/calls/reading'
 import type { Block, Draft, Sentence } from '@shared/report'
 import { sentencesOf } from '@shared/report-reading'
 import { countOf } from '@shared/words'

@@ -1,4 +1,4 @@
-import type { SourceChange } from '@shared/refresh'
+import type { SourceChange } from '@shared/refresh/schema'
 import { type Excerpt, overlaps, type SourceRange } from '../../evidence/evidence'
 import { splitSentences } from '../../evidence/sentences'
 import { type Alignment, editBetween, type Line } from './align'

@@ -1,4 +1,4 @@
-import { type Change, type ComparedPassage, dayOf } from '@shared/refresh'
+import { type Change, type ComparedPassage, dayOf } from '@shared/refresh/schema'
 import type { Block, Draft, Sentence } from '@shared/report'
 import { textOf } from '@shared/report-reading'
 import { citationOf, type Excerpt } from '../../evidence/evidence'

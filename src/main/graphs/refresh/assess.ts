@@ -1,4 +1,4 @@
-import type { ChangeKind } from '@shared/refresh-change'
+import type { ChangeKind } from '@shared/refresh/change'
 import type { Block, Sentence } from '@shared/report'
 import { textOf } from '@shared/report-reading'
 import type { Excerpt } from '../../evidence/evidence'

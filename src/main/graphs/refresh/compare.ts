@@ -1,4 +1,4 @@
-import { type Refresh, summariseRefresh } from '@shared/refresh'
+import { type Refresh, summariseRefresh } from '@shared/refresh/schema'
 import type { Draft } from '@shared/report'
 import { isOpenDoubt, sentencesOf } from '@shared/report-reading'
 import { countOf, shorten } from '@shared/words'

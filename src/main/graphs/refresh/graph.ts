@@ -1,5 +1,5 @@
 import { type BaseCheckpointSaver, END, START, StateGraph } from '@langchain/langgraph'
-import { summariseRefresh } from '@shared/refresh'
+import { summariseRefresh } from '@shared/refresh/schema'
 import { type GraphDefinition, NO_CONTEXT, type RunnableGraph, withRun } from '../graph'
 import { compare } from './compare'
 import { matchSources } from './match-sources'

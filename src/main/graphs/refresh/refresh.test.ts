@@ -1,7 +1,7 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { REFRESH_REPORT, summariseRefresh } from '@shared/refresh'
+import { REFRESH_REPORT, summariseRefresh } from '@shared/refresh/schema'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import { resultOf } from '@shared/result'
 import { claimsIn, evidenceIn } from '@testing/cooperative-model'

@@ -1,5 +1,5 @@
 import { Annotation } from '@langchain/langgraph'
-import type { SourceChange } from '@shared/refresh'
+import type { SourceChange } from '@shared/refresh/schema'
 import type { Draft } from '@shared/report'
 import { latest, OUTCOME } from '../channels'
 import type { Lineage, RunContext } from '../context'

@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import type { Seo } from '@shared/article'
+import type { Seo } from '@shared/article/schema'
 import { countOf, shorten } from '@shared/words'
 import type { Corpus } from '../../library/corpus'
 import { FORGOTTEN, NOT_YET_INDEXED, reasonToIgnore } from '../../library/file-problems'

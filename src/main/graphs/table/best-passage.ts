@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
-import { emptyCell, type StoredCell } from '@shared/table'
-import type { Column } from '@shared/table-columns'
+import { emptyCell, type StoredCell } from '@shared/table/schema'
+import type { Column } from '@shared/table/columns'
 import { sliceOf, type SourceRange } from '../../evidence/evidence'
 import type { Corpus, WeightedTerm } from '../../library/corpus'
 import { paraphrases, type Seeker, withoutCoincidences } from '../../library/judged-quotes'

@@ -1,5 +1,5 @@
-import { notesOnGaps } from '@shared/table-report'
-import { tableOf } from '@shared/table-view'
+import { notesOnGaps } from '@shared/table/report'
+import { tableOf } from '@shared/table/view'
 import { countOf } from '@shared/words'
 import type { RunContext } from '../context'
 import { givenSources, notesOnSearch } from '../given-sources'

@@ -1,6 +1,6 @@
 import { type BaseCheckpointSaver, END, START, StateGraph } from '@langchain/langgraph'
 import type { RunView } from '@shared/run-view'
-import { describeSize, tableOf } from '@shared/table-view'
+import { describeSize, tableOf } from '@shared/table/view'
 import { type GraphDefinition, NO_CONTEXT, type RunnableGraph, withRun } from '../graph'
 import { checkEarlier } from './check'
 import { deliver } from './deliver'

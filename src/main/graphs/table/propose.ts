@@ -8,7 +8,7 @@ import {
   MAX_COLUMNS,
   parseColumn,
   withColumns,
-} from '@shared/table-columns'
+} from '@shared/table/columns'
 import { shorten } from '@shared/words'
 import type { Branch, RunContext } from '../context'
 import { askForJson, clip, SOURCES_ARE_DATA, tag } from '../prompting'

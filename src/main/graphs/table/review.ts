@@ -1,6 +1,6 @@
 import { UserError } from '@shared/errors'
-import { MAX_COLUMNS } from '@shared/table-columns'
-import { costsMoney, DOCUMENT_TOKENS, workFor, type Workload } from '@shared/table-estimate'
+import { MAX_COLUMNS } from '@shared/table/columns'
+import { costsMoney, DOCUMENT_TOKENS, workFor, type Workload } from '@shared/table/estimate'
 import { askUser } from '../ask-user'
 import type { RunContext } from '../context'
 import { earlierTable, layoutOf } from './layout'

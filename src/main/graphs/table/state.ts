@@ -1,5 +1,5 @@
 import { Annotation } from '@langchain/langgraph'
-import type { Column } from '@shared/table-columns'
+import type { Column } from '@shared/table/columns'
 import type { TaskOf } from '@shared/tasks'
 import { latest, OUTCOME } from '../channels'
 import type { RunContext } from '../context'

@@ -1,4 +1,4 @@
-import { withColumns } from '@shared/table-columns'
+import { withColumns } from '@shared/table/columns'
 import type { RunContext } from '../context'
 import { prepareSearch, readAdded, readFolder } from '../given-sources'
 import { NO_SPEND } from '../spend'

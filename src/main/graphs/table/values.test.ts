@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { columnsSchema, describeColumn, parseColumn } from '@shared/table-columns'
+import { columnsSchema, describeColumn, parseColumn } from '@shared/table/columns'
 import { columnsIn } from './propose'
 import { numberIn, valueIn } from './values'
 

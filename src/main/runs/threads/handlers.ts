@@ -1,7 +1,7 @@
 import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
 import { isFinished } from '@shared/run-view'
-import type { threadCalls } from '@shared/thread-calls'
+import type { threadCalls } from '@shared/calls/thread'
 import type { ThreadSummary } from '@shared/threads'
 import { shorten } from '@shared/words'
 import { type Database, write } from '../../store/database'

@@ -1,4 +1,4 @@
-import type { Review } from '@shared/reading-calls'
+import type { Review } from '@shared/calls/reading'
 import type { RunView } from '@shared/run-view'
 import { call } from '../../bridge/client'
 import { useAction } from '../../bridge/use-action'

@@ -1,5 +1,5 @@
-import type { Finding } from '@shared/audit'
-import { hasOpenFinding } from '@shared/audit-reading'
+import type { Finding } from '@shared/audit/schema'
+import { hasOpenFinding } from '@shared/audit/reading'
 import type { Sentence } from '@shared/report'
 import { isOpenDoubt, type Standing, standingOf } from '@shared/report-reading'
 

@@ -1,0 +1,82 @@
+import { z } from 'zod'
+import { entailmentSchema } from '../../checker'
+import type { Branch, BranchOptions, StepHandle } from '../../graphs/context'
+import { minus, NO_SPEND, plus } from '../../graphs/spend'
+import { chatOutcomeSchema } from '../../models/chat'
+import { estimateInputTokens } from '../../models/tokens'
+import { BranchJournal } from '../journal'
+import { callModel } from './model-call'
+import type { RunScope } from '../scope'
+import { showCapReached, showNotice, startStep } from './steps'
+
+/** Without a model, prompts are still built, to find any reply that is already recorded. */
+const CONTEXT_WITHOUT_MODEL = 32_000
+
+export function createBranch(scope: RunScope, path: string, options: BranchOptions): Branch {
+  const { agent, allowance } = options
+  const model = agent === 'web' || agent === 'analyst' ? scope.models?.reader : scope.models?.writer
+  const journal = new BranchJournal(scope, path)
+  let spent = NO_SPEND
+  let contextTokens: number | undefined
+
+  return {
+    // Recorded, since it shapes every prompt, and falls when a server turns out to take less or the model is changed.
+    get contextTokens() {
+      return (contextTokens ??= journal.fix('context', z.int(), model?.contextTokens ?? CONTEXT_WITHOUT_MODEL))
+    },
+    spent: () => spent,
+    left: () => minus(allowance, spent),
+
+    async ask(request, onText) {
+      const entry = journal.open({ kind: 'model', request, schema: chatOutcomeSchema })
+      const { recorded } = entry
+      const answer = recorded
+        ? () => recorded.result
+        : model && (() => callModel(scope, entry, { ...options, model, request, onText }))
+      if (!answer) return null
+      // Set aside before the call, so that calls made at once cannot pass the allowance together.
+      const estimate = estimateInputTokens(request)
+      const afterwards = plus(spent, { calls: 1, tokens: estimate })
+      if (afterwards.calls > allowance.calls || afterwards.tokens > allowance.tokens) {
+        if (scope.isHeldByCap) showCapReached(scope)
+        return { ok: false, reason: 'the run’s budget was used up' }
+      }
+      spent = afterwards
+
+      const outcome = await answer()
+      if (outcome.ok) spent = plus(spent, { calls: 0, tokens: (outcome.usage.inputTokens || estimate) - estimate })
+      return outcome
+    },
+
+    async entail(inferences) {
+      const entry = journal.open({ kind: 'entail', request: inferences, schema: z.array(entailmentSchema) })
+      if (entry.recorded) return entry.recorded.result
+      await prepareChecker(scope)
+      const entailments = await scope.checker.entail(inferences, scope.signal)
+      // Its absence is not recorded, so that a resumed run can use a model that has arrived since.
+      return entailments && entry.perform(() => entailments)
+    },
+
+    async record(kind, request, schema, make) {
+      const entry = journal.open({ kind, request, schema })
+      return entry.recorded ? entry.recorded.result : entry.perform(make)
+    },
+
+    step: (name, label) => startStep(scope, { id: `${path}/${name}`, parent: null, agent }, label),
+  }
+}
+
+async function prepareChecker(scope: RunScope): Promise<void> {
+  let step: StepHandle | undefined
+  const problem = await scope.checker.prepare(scope.signal, (done, total) => {
+    step ??= startStep(
+      scope,
+      { id: 'checker/download', parent: null, agent: 'checker' },
+      'Downloading the checking model',
+    )
+    step.progress(done, total)
+  })
+  if (problem === null) step?.done('Downloaded the checking model')
+  else if (step) step.failed('Could not download the checking model', problem)
+  else showNotice(scope, 'checker/problem', 'Did without the checking model', problem)
+}

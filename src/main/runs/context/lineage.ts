@@ -1,0 +1,32 @@
+import { buildsOnReport, isReportKind } from '@shared/tasks'
+import { isFinished } from '@shared/run-view'
+import type { Lineage } from '../../graphs/context'
+import { searchesOfRun } from '../../store/calls'
+import type { Database } from '../../store/database'
+import type { Run } from '../../store/runs'
+import { sourcesOfRun } from '../../store/sources'
+import { approvedBriefOf } from '../approved-brief'
+import type { EventLog } from '../event-log'
+
+const MOST_QUESTIONS = 12
+
+/** Of the latest report among `runs`, back through the versions that it grew from. */
+export function lineageOf(db: Database, log: EventLog, runs: Run[]): Lineage | null {
+  const reports = runs.filter(({ graph, status }) => isReportKind(graph) && isFinished(status))
+  const latest = reports.at(-1)
+  if (!latest) return null
+  const origin = reports.findLastIndex(({ input: { task } }) => !buildsOnReport(task))
+  const researched = reports
+    .slice(Math.max(0, origin))
+    .filter(({ graph }) => graph === 'research')
+    .toReversed()
+  const briefs = researched.flatMap(({ id }) => approvedBriefOf(log.viewOf(id)) ?? [])
+  const searches = researched.flatMap(({ id }) => searchesOfRun(db, id))
+  return {
+    date: latest.input.date,
+    writtenBy: log.viewOf(latest.id).report?.writtenBy ?? null,
+    sources: sourcesOfRun(db, latest.id),
+    questions: [...new Set(briefs.flatMap(({ goal, questions }) => [goal, ...questions]))].slice(0, MOST_QUESTIONS),
+    searches: [...new Map(searches.map((search) => [`${search.kind} ${search.query}`, search])).values()],
+  }
+}

@@ -1,0 +1,60 @@
+import { CAP_REACHED } from '@shared/cap'
+import type { BranchOptions } from '../../graphs/context'
+import {
+  type ChatModel,
+  type ChatOutcome,
+  type ChatRequest,
+  type Meter,
+  ModelUnavailableError,
+} from '../../models/chat'
+import { digestOf, type JournalEntry, type Sequel } from '../journal'
+import { CapReachedError } from '../ledger'
+import type { RunScope } from '../scope'
+import { showCapReached, showNotice } from './steps'
+
+export interface ModelCall extends BranchOptions {
+  model: ChatModel
+  request: ChatRequest
+  onText?: (text: string) => void
+}
+
+/** Makes a call that the journal lacks. Each attempt is paid for from the ledger, and the reply commits with its cost. */
+export function callModel(scope: RunScope, entry: JournalEntry<ChatOutcome>, call: ModelCall): Promise<ChatOutcome> {
+  const { ledger, log, runId, signal } = scope
+  const { model, request, agent, onText, isDispensable, waitsForCap, capShare = 1 } = call
+  let success: Sequel | undefined
+
+  const meter: Meter = {
+    async admit(attempt) {
+      const reservation = await ledger.reserve(attempt, agent, capShare)
+      if (reservation === null) {
+        if (!waitsForCap) showCapReached(scope)
+        return CAP_REACHED
+      }
+      return {
+        maxOutputTokens: reservation.maxOutputTokens,
+        settle(usage, failure) {
+          const { event, close } = reservation.settle(usage, failure)
+          const events = [{ key: null, event }]
+          if (failure === null) success = { events, alongside: close }
+          // Once aborted, the run may have another owner. The attempt stays open, and is counted as lost.
+          else if (!signal.aborted) log.commit(runId, events, close)
+        },
+      }
+    },
+  }
+  const onNotice = (label: string, detail: string): void =>
+    showNotice(scope, `notice/${digestOf(label)}`, label, detail)
+
+  const complete = (): Promise<ChatOutcome> =>
+    model.complete(request, { signal, meter, onText, onNotice }).catch((error: unknown) => {
+      if (!isDispensable || !(error instanceof ModelUnavailableError) || !error.mayServeOthers) throw error
+      return { ok: false, reason: 'its server kept failing' }
+    })
+  const make = async (): Promise<ChatOutcome> => {
+    const outcome = await complete()
+    if (waitsForCap && !outcome.ok && outcome.reason === CAP_REACHED) throw new CapReachedError(CAP_REACHED)
+    return outcome
+  }
+  return entry.perform(make, () => success)
+}

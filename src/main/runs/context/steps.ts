@@ -1,0 +1,37 @@
+import { CAP_STEP_ID } from '@shared/cap'
+import type { Step } from '@shared/events'
+import type { StepHandle } from '../../graphs/context'
+import { digestOf } from '../journal'
+import { emit, type RunScope } from '../scope'
+import { Throttle } from './throttle'
+
+/** Keyed by content: a replay is dropped, while a pass that went differently replaces the step. */
+export function showStep(scope: RunScope, step: Step): void {
+  emit(scope, { key: `step ${digestOf(step)}`, event: { type: 'step', step } })
+}
+
+/** Something that happened to the run as a whole. It is shown once, however many branches meet it. */
+export function showNotice(scope: RunScope, id: string, label: string, detail: string): void {
+  showStep(scope, { id, parent: null, agent: 'orchestrator', state: 'done', label, detail })
+}
+
+export function showCapReached(scope: RunScope): void {
+  showNotice(scope, CAP_STEP_ID, 'Cut the work short to stay within the cap', 'A higher cap would allow more.')
+}
+
+export function startStep(scope: RunScope, identity: Pick<Step, 'id' | 'parent' | 'agent'>, label: string): StepHandle {
+  const { id, agent } = identity
+  const progress = new Throttle()
+  const end = (state: Step['state'], endLabel: string, detail: string | null): void => {
+    progress.drop()
+    showStep(scope, { ...identity, state, label: endLabel, detail })
+  }
+  showStep(scope, { ...identity, state: 'running', label, detail: null })
+  return {
+    progress: (done, total) =>
+      progress.run(() => scope.log.show(scope.runId, { type: 'progress', stepId: id, done, total })),
+    step: (name, childLabel) => startStep(scope, { id: `${id}/${name}`, parent: id, agent }, childLabel),
+    done: (endLabel, detail = null) => end('done', endLabel, detail),
+    failed: (endLabel, detail) => end('failed', endLabel, detail),
+  }
+}

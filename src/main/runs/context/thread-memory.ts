@@ -1,0 +1,62 @@
+import { isFinished, type RunView } from '@shared/run-view'
+import { isReportKind } from '@shared/tasks'
+import type { ThreadMemory } from '../../graphs/context'
+import { retractedInThread } from '../../store/calls'
+import type { Database } from '../../store/database'
+import { sharesDocuments } from '../../store/events'
+import { type Run, runsOfThread } from '../../store/runs'
+import { fetchedInThread, threadHoldsPrivateText } from '../../store/sources'
+import type { EventLog } from '../event-log'
+import { lineageOf } from './lineage'
+
+/** The report that "further" and "revise" build on. An answer or an article is none. */
+export function latestReportAmong(runs: Run[]): Run | undefined {
+  return runs.findLast(({ graph, status }) => isReportKind(graph) && isFinished(status))
+}
+
+/** A run that was stopped before it laid out its table has none. */
+export function latestTableAmong(runs: Run[], log: EventLog): { run: Run; view: RunView } | undefined {
+  for (const run of runs.filter(({ graph }) => graph === 'table').toReversed()) {
+    const view = log.viewOf(run.id)
+    if (view.table) return { run, view }
+  }
+  return undefined
+}
+
+/** What a run knows of the runs before it. Nothing is read until it is asked for. */
+export function threadMemory(db: Database, log: EventLog, threadId: string, runId: string): ThreadMemory {
+  let runs: Run[] | undefined
+  const earlier = (): Run[] => {
+    if (runs) return runs
+    const all = runsOfThread(db, threadId)
+    return (runs = all.slice(
+      0,
+      all.findIndex(({ id }) => id === runId),
+    ))
+  }
+  const views = new Map<string, RunView>()
+  const viewOf = (id: string): RunView => {
+    const view = views.get(id) ?? log.viewOf(id)
+    views.set(id, view)
+    return view
+  }
+  return {
+    get length() {
+      return earlier().length
+    },
+    get questions() {
+      return earlier().map(({ input }) => input.question)
+    },
+    viewAt: (index) => viewOf(earlier()[index]?.id ?? ''),
+    latestReport() {
+      const run = latestReportAmong(earlier())
+      return run ? viewOf(run.id) : null
+    },
+    lineage: () => lineageOf(db, log, earlier()),
+    latestTable: () => latestTableAmong(earlier(), log)?.view ?? null,
+    fetched: () => fetchedInThread(db, threadId),
+    holdsPrivateText: () => threadHoldsPrivateText(db, threadId),
+    sharesDocuments: () => sharesDocuments(db, threadId),
+    retractedInSearches: () => retractedInThread(db, threadId),
+  }
+}

@@ -1,0 +1,91 @@
+import { UserError } from '@shared/errors'
+import type { Handlers, Input } from '@shared/ipc'
+import { type Prompt, REPLIES_TO } from '@shared/prompts'
+import { isFinished, openPromptOf } from '@shared/run-view'
+import type { KeyedEvent } from '../../store/events'
+import { type Run, setRunTerms } from '../../store/runs'
+import { runOf } from '../find'
+import { refuseUnpricedCap } from '../forecast'
+import { replyEvent, type Runner, statusEvent } from '../runner'
+import { prepareRun, type StartParts } from '../start'
+
+const WAITING: Record<Prompt['kind'], string> = {
+  clarify: 'A question is waiting for your answer.',
+  brief: 'The brief is waiting for your approval.',
+  columns: 'The table’s columns are waiting for your approval.',
+  tool: 'A tool call is waiting for your approval.',
+}
+
+export interface RunParts extends StartParts {
+  runner: Runner
+}
+
+type RunCall = 'run' | 'resume' | 'cancel' | 'steer' | 'writeNow'
+
+export function runHandlers(parts: RunParts): Handlers<RunCall> {
+  const { db, log, runner, services: finder } = parts
+  /** Needs no lock: the run's owner, in whichever process, finds it in the event log. */
+  const tell = (runId: string, event: KeyedEvent): undefined => {
+    log.commit(runId, [event], () => {
+      if (runOf(db, runId).status !== 'running')
+        throw new UserError('This research is not running. Resume it, or ask a further question.')
+    })
+  }
+
+  return {
+    async run(request) {
+      const { services, runId, threadId, create } = await prepareRun(parts, request)
+      runner.launch(runId, services, create)
+      return { threadId, runId }
+    },
+
+    async resume({ runId, answer, ...request }) {
+      const stored = runOf(db, runId)
+      const terms = { cap: request.cap ?? stored.cap, quotesOnly: request.quotesOnly || stored.quotesOnly }
+      const services = await finder.forRun(stored.input.reach, terms.quotesOnly)
+      const { GRAPHS } = await import('../../graphs/graphs')
+      refuseUnpricedCap(terms.cap, services.models)
+      runner.recoverOrphans()
+      runner.launch(runId, services, () => {
+        const run = runOf(db, runId)
+        refuseToContinue(run, GRAPHS[run.graph].version)
+        const replies = replyEvents(openPromptOf(log.viewOf(runId)), answer)
+        log.commit(runId, [...replies, statusEvent('running')], () => setRunTerms(db, runId, terms))
+        return { ...run, ...terms }
+      })
+    },
+
+    steer: ({ runId, text }) => tell(runId, { key: null, event: { type: 'steered', text } }),
+
+    writeNow: ({ runId }) => tell(runId, { key: 'hurried', event: { type: 'hurried' } }),
+
+    async cancel({ runId }) {
+      runOf(db, runId)
+      if (await runner.stop(runId, 'cancelled')) return
+      const lock = runner.claim(runId)
+      try {
+        if (['running', 'waiting'].includes(runOf(db, runId).status)) log.commit(runId, [statusEvent('cancelled')])
+      } finally {
+        lock.release()
+      }
+    },
+  }
+}
+
+export function refuseToContinue({ status, graphVersion }: Run, currentVersion: number): void {
+  if (isFinished(status)) throw new UserError('This research has already finished.')
+  if (graphVersion !== currentVersion)
+    throw new UserError('This research was started by another version of Footnote. Ask the question again.')
+}
+
+function replyEvents(prompt: Prompt | null, answer: Input<'resume'>['answer']): KeyedEvent[] {
+  if (answer === null) {
+    if (prompt === null) return []
+    throw new UserError(WAITING[prompt.kind])
+  }
+  if (prompt?.id !== answer.promptId)
+    throw new UserError('This has been answered already, or the research has moved on.')
+  if (!REPLIES_TO[prompt.kind].includes(answer.reply.kind))
+    throw new UserError('That reply does not fit what was asked.')
+  return [replyEvent(prompt, answer.reply)]
+}

@@ -1,0 +1,75 @@
+import type { Block, Citation, Draft } from '../report'
+import type { Column } from './columns'
+import { sentenceOfCell } from './report'
+import { type Cell, describeSize, isDoubtful, type Table, type TableLog, tableOf, textOfCell } from './view'
+import { countOf, shorten } from '../words'
+
+/** More evidence than any writer's prompt holds. */
+const MOST_CELLS = 600
+
+/**
+ * What a report is written from: the quotes of the cells as its evidence, and in its goal what no quote says, which is
+ * the user's corrections and the counts over all the rows.
+ */
+export function basisOfTable(table: Table): { question: string; goal: string; report: Draft } {
+  const { title, columns, rows } = table
+  const citations: Citation[] = []
+  const stride = Math.ceil((rows.length * columns.length) / MOST_CELLS)
+  const blocks = rows
+    .filter((_, index) => index % stride === 0)
+    .map((row): Block => {
+      // A corrected cell has no quotes: they were the evidence for the value that the user rejected.
+      const sentences = row.cells.flatMap((cell, index) =>
+        cell.quotes.length === 0 || cell.verdict === 'unsupported'
+          ? []
+          : sentenceOfCell(`${columns[index]?.question}: ${cell.value}`, cell, row, citations),
+      )
+      return { type: 'paragraph', sentences }
+    })
+  const corrections = rows.flatMap(({ name, cells }) =>
+    cells.flatMap((cell, index) =>
+      cell.state === 'corrected' ? `- ${name}, ${columns[index]?.question}: ${shorten(textOfCell(cell), 200)}` : [],
+    ),
+  )
+  const counts = columns.map(
+    (column, index) =>
+      `- ${column.question}: ${tally(
+        column,
+        rows.flatMap(({ cells }) => cells[index] ?? []),
+      )}`,
+  )
+  const goal = [
+    `The report is on an evidence table, “${title}”, of ${describeSize(table)}.`,
+    ...(stride > 1 ? [`The evidence is from a sample of its rows, one in ${stride}.`] : []),
+    ...(corrections.length > 0
+      ? [
+          'The user corrected these cells. Their values overrule any evidence; give them as analysis, and as the user’s:',
+        ]
+      : []),
+    ...corrections,
+    'Code counted these over all the rows, corrections included. Give them as analysis:',
+    ...counts,
+  ]
+  return { question: title, goal: goal.join('\n'), report: { title, blocks, citations } }
+}
+
+/** The values alone, a row to a line, for a model that is asked about them. Empty where there is no table. */
+export function linesOfTable(log: TableLog | null): string {
+  const table = tableOf(log)
+  if (!table) return ''
+  const header = ['Document', ...table.columns.map(({ question }) => question)]
+  const rows = table.rows.map(({ name, cells }) => [name, ...cells.map(textOfCell)])
+  return [`A table of ${describeSize(table)}:`, ...[header, ...rows].map((row) => row.join(' | '))].join('\n')
+}
+
+/** "Yes in 12 documents, No in 30 documents". Figures are not added up, since their units may differ. */
+function tally({ type }: Column, cells: Cell[]): string {
+  const groupOf = (cell: Cell): string => {
+    if (isDoubtful(cell)) return 'In doubt'
+    if (cell.state === 'passage') return 'A passage found'
+    return cell.value !== null && (type === 'text' || type === 'number') ? 'Answered' : textOfCell(cell)
+  }
+  return [...Map.groupBy(cells, groupOf)]
+    .map(([label, { length }]) => `${label} in ${countOf(length, 'document')}`)
+    .join(', ')
+}
