@@ -1,0 +1,63 @@
+// What a user stored with a release opens, whole, in every later one. If this fails, write a migration: the folders
+// under testing/releases never change.
+import { cpSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { reportOf } from '@shared/table/report'
+import { contentsOf } from '@testing/releases/contents'
+import { makeFolder, openFootnote, startModel } from '@testing/workspace'
+
+const RELEASES = join(import.meta.dirname, '../../../testing/releases')
+const versions = readdirSync(RELEASES).filter((name) => /^\d+\.\d+\.\d+$/.test(name))
+
+describe.each(versions)('the data folder of %s', (version) => {
+  const stored = JSON.parse(readFileSync(join(RELEASES, version, 'contents.json'), 'utf8'))
+  const runs = stored.threads.flatMap((thread) => thread.runs)
+  const withStatus = (...statuses: string[]) => runs.filter(({ result }) => statuses.includes(result.status))
+
+  function open(env = {}) {
+    const home = makeFolder()
+    cpSync(join(RELEASES, version, 'home'), home, { recursive: true })
+    return openFootnote({ home, env })
+  }
+
+  // Its library's folder has a POSIX path.
+  test.skipIf(process.platform === 'win32')(
+    'opens whole: threads, library and settings, and each report with its passages, calls and export',
+    async () => {
+      const { workspace } = open()
+      expect(await contentsOf(workspace)).toMatchObject(stored)
+      expect(await workspace.call('searchThreads', { query: 'turbine' })).not.toEqual([])
+
+      const finished = withStatus('completed', 'partial')
+      expect(finished.map(({ kind }) => kind)).toEqual(
+        expect.arrayContaining(['research', 'ask', 'article', 'table', 'audit', 'refresh']),
+      )
+      const pagesOpened = []
+      for (const { runId } of finished) {
+        const { citations } = reportOf(workspace.viewOf(runId))!
+        expect(citations).not.toEqual([])
+        for (const { snapshotId, start, end, quote, page } of citations) {
+          expect((await workspace.call('getSnapshot', { snapshotId })).text.slice(start, end)).toBe(quote)
+          if (page !== null)
+            pagesOpened.push(await workspace.call('locateQuote', { snapshotId, start, end, password: null }))
+        }
+        expect((await workspace.call('exportReport', { runId, format: 'md' })).content).toContain('[1')
+        expect((await workspace.call('inspectRun', { runId })).checkpoints).not.toEqual([])
+      }
+      expect(pagesOpened[0]).toMatchObject([{ page: 2, boxes: [expect.any(Array)] }])
+    },
+  )
+
+  test('lets its waiting run, and its interrupted one, go on to a cited report', async () => {
+    const model = await startModel()
+    const footnote = open(model.env)
+    const [[waiting], [interrupted]] = [withStatus('waiting'), withStatus('interrupted')]
+    await footnote.resume(interrupted.runId)
+    for (const { runId } of [interrupted, waiting]) {
+      const { status, report } = await footnote.finish(runId)
+      expect([status, report.citations[0]?.quote]).toEqual(['completed', expect.stringContaining('4.2 million')])
+    }
+    expect(model.count('brief')).toBe(0)
+  })
+})
