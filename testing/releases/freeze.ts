@@ -35,16 +35,16 @@ for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, 
 
 const [model, web] = await Promise.all([startScriptedModel(), startWebServer({ pages: PAGES })])
 const footnote = new Driver({ home, env: { ...model.env, ...web.env } })
-const { call } = footnote.workspace
+const { workspace } = footnote
 await footnote.configure({ cap: { costUsd: null, tokens: 500_000 } }, { groq: 'a-key-that-opens-nothing' })
-await call('addMcpServers', {
+await workspace.call('addMcpServers', {
   json: '{"mcpServers": {"notes": {"command": "notes-server", "env": {"TOKEN": "none"}}}}',
 })
-await call('addFolder', { folder })
+await workspace.call('addFolder', { folder })
 
 const { threadId, runId } = await footnote.research(QUESTION, { folder, reach: BOTH })
-await call('reviewSentence', { runId, edits: 0, sentence: 0, review: { kind: 'accept' } })
-await call('pinThread', { threadId, isPinned: true })
+await workspace.call('reviewSentence', { runId, edits: 0, sentence: 0, review: { kind: 'accept' } })
+await workspace.call('pinThread', { threadId, isPinned: true })
 writeFileSync(join(folder, 'ledger.txt'), ledgerWith('4.6 million'))
 await footnote.research(REFRESH_REPORT, {
   threadId,
@@ -63,7 +63,7 @@ await footnote.research('Audit', { files: [dropped], task: { kind: 'audit', file
 const table = await footnote.start('Naps', { folder, task: tableTask(STUDY_COLUMNS) })
 await footnote.reply(table.runId)
 await footnote.watch(table.runId)
-await call('correctCell', {
+await workspace.call('correctCell', {
   runId: table.runId,
   source: join(folder, 'study-001.md'),
   question: 'Sample size',
@@ -77,7 +77,7 @@ const written = model.count('writer')
 model.script = ({ role }) => (role === 'writer' ? NEVER : undefined)
 await footnote.reply(cutOff.runId)
 while (model.count('writer') === written) await sleep(50)
-await Promise.all([footnote.workspace.close(), web.close()])
+await Promise.all([workspace.close(), web.close()])
 await model.close()
 
 const reopened = new Driver({ home }).workspace
