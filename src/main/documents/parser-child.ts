@@ -21,6 +21,8 @@ export interface Order {
 /** One parser process, which does one job at a time. */
 export interface ParserChild {
   isAlive(): boolean
+  /** It ended on a signal that was not ours, as when the system is short of memory. */
+  wasKilled(): boolean
   /** Never rejects. After a crash or a missed deadline the child is dead. */
   run<Outcome>(order: Order, schema: z.ZodType<Outcome>, deadlineMs: number): Promise<Outcome | ParseFailure>
   /** Resolves once the process is gone. */
@@ -29,6 +31,7 @@ export interface ParserChild {
 
 export function adoptParserChild(child: ChildProcess): ParserChild {
   let isAlive = true
+  let wasKilled = false
   let current: { receive(message: unknown): void; fail(failure: ParseFailure): void } | null = null
   const gone = Promise.withResolvers<void>()
 
@@ -40,6 +43,7 @@ export function adoptParserChild(child: ChildProcess): ParserChild {
 
   for (const event of ['exit', 'error']) {
     child.on(event, () => {
+      wasKilled ||= isAlive && ['SIGKILL', 'SIGTERM'].includes(child.signalCode ?? '')
       abandon(CRASHED)
       gone.resolve()
     })
@@ -56,6 +60,7 @@ export function adoptParserChild(child: ChildProcess): ParserChild {
 
   return {
     isAlive: () => isAlive,
+    wasKilled: () => wasKilled,
     run: (order, schema, deadlineMs) =>
       new Promise((resolve) => {
         const deadline = setTimeout(() => abandon(TIMED_OUT), deadlineMs)

@@ -81,7 +81,16 @@ export function createParserPool(host: Pick<Host, 'fork'>, options: PoolOptions)
       signal?.throwIfAborted()
       if (isClosed) return closed
       const { promise, resolve, reject } = Promise.withResolvers<Outcome | ParseFailure>()
-      const job: Job = { giveTo: (child) => child.run(order, schema, deadlineMs).then(resolve), fail: resolve }
+      const job: Job = {
+        async giveTo(child) {
+          const outcome = await child.run(order, schema, deadlineMs)
+          if (!child.wasKilled() || isClosed || signal?.aborted) return resolve(outcome)
+          // That may have been no fault of the file's, so it gets one more try.
+          job.child = takeChild()
+          resolve(await job.child.run(order, schema, deadlineMs))
+        },
+        fail: resolve,
+      }
       const abort = (): void => {
         reject(signal?.reason)
         waiting.delete(job)

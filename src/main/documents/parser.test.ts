@@ -8,6 +8,7 @@ import type { Parser } from './types'
 const CHILD = `
   process.on('message', ({ request: { path: name } }) => {
     if (name === 'crash') process.exit(1)
+    if (name === 'glutton') process.kill(process.pid, 'SIGKILL')
     while (name === 'hang');
     if (name === 'plod') return void setInterval(() => process.send('progress'), 5)
     process.send(name === 'babble' ? { ok: true } : { ok: false, cause: 'empty', reason: name })
@@ -40,6 +41,15 @@ it('starts no child until asked, and then at most two', async () => {
 it.each(['crash', 'babble'])('loses one file to a %s', async (name) => {
   const { parse } = setUp({ maxChildren: 1 })
   expect(await Promise.all([parse(name), parse('next')])).toMatchObject([{ cause: 'crashed' }, { reason: 'next' }])
+})
+
+it.skipIf(process.platform === 'win32')('tries a file once more when something else kills its child', async () => {
+  const { parse, children } = setUp({ maxChildren: 1 })
+  const outcome = parse('innocent')
+  children[0]!.kill('SIGKILL')
+  expect(await outcome).toMatchObject({ reason: 'innocent' })
+  expect(await parse('glutton')).toMatchObject({ cause: 'crashed' })
+  expect(children).toHaveLength(3)
 })
 
 it('kills a child that misses the deadline', async () => {
