@@ -1,6 +1,6 @@
 import type { Cap, Estimate } from './cap'
 import type { BuiltinModel, ModelRef, ProviderStatus } from './providers'
-import type { Metrics, RunView } from './run-view'
+import { type Metrics, type RunView, secondsOfWork } from './run-view'
 import { countOf } from './words'
 
 export const STANDINGS = { ready: 'Ready', untested: 'Not checked', unset: 'Not set up', blocked: 'Blocked' }
@@ -20,7 +20,7 @@ export function modelNameOf({ provider, model }: ModelRef): string {
 /** The fold counts time up to the latest event. A running run has also worked since then. */
 export function metricsAt({ metrics, status, at }: RunView, now: number): Metrics {
   if (status !== 'running' || at === null) return metrics
-  return { ...metrics, seconds: metrics.seconds + Math.max(0, now - Date.parse(at)) / 1000 }
+  return { ...metrics, seconds: metrics.seconds + secondsOfWork(now - Date.parse(at)) }
 }
 
 /** "14 calls · 61,200 tokens · $0.09 · 48 s". */

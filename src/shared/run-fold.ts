@@ -1,6 +1,6 @@
 import type { LiveEvent, RunEvent, RunMessage, Step, StoredMessage, Usage } from './events'
 import type { Report } from './report'
-import { EMPTY_RUN, type RunView, type StepEntry, type TimelineEntry, type UsageLine } from './run-view'
+import { EMPTY_RUN, type RunView, secondsOfWork, type StepEntry, type TimelineEntry, type UsageLine } from './run-view'
 
 export function foldRun(view: RunView, message: RunMessage): RunView {
   if (message.seq === null) return applyLive(view, message.event)
@@ -39,7 +39,7 @@ function secondsWorked(view: RunView, at: string, event: RunEvent): number {
   // A crash is recorded when it is noticed, which may be days after the work stopped.
   const isCrash = event.type === 'status' && event.status === 'interrupted' && event.problem === null
   if (view.at === null || view.status !== 'running' || isCrash) return 0
-  return Math.max(0, Date.parse(at) - Date.parse(view.at)) / 1000
+  return secondsOfWork(Date.parse(at) - Date.parse(view.at))
 }
 
 function apply(view: RunView, event: RunEvent): RunView {

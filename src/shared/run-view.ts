@@ -146,3 +146,11 @@ export function isStopped(status: RunStatus): boolean {
 export function isPaused({ status, problem }: Pick<RunView, 'status' | 'problem'>): boolean {
   return status === 'interrupted' && problem?.cause === 'model'
 }
+
+/** A run that is at work is not silent for this long. */
+const LONGEST_SILENCE_MS = 3_600_000
+
+/** What a gap between events adds to a run's time: nothing where the machine slept, or its clock was changed. */
+export function secondsOfWork(gapMs: number): number {
+  return gapMs > 0 && gapMs < LONGEST_SILENCE_MS ? gapMs / 1000 : 0
+}

@@ -18,7 +18,7 @@ export const DEADLINES_MS = {
 }
 export type Deadlines = typeof DEADLINES_MS
 
-interface ConnectionParts extends Pick<Host, 'fetch' | 'now'> {
+interface ConnectionParts extends Pick<Host, 'fetch'> {
   target: Target
   deadlines: Deadlines
   loadSecrets(): Promise<ServerSecrets>
@@ -46,7 +46,7 @@ export class Connection {
   /** Why it is being left alone for now, if it is. */
   get recentFailure(): string | null {
     const { failure, parts } = this
-    return failure && parts.now().getTime() - failure.at < parts.deadlines.rest ? failure.reason : null
+    return failure && performance.now() - failure.at < parts.deadlines.rest ? failure.reason : null
   }
 
   /** Rejects with a `UserError`. */
@@ -100,7 +100,7 @@ export class Connection {
   }
 
   private fail(reason: string): void {
-    this.failure = { reason, at: this.parts.now().getTime() }
+    this.failure = { reason, at: performance.now() }
     this.end()
   }
 

@@ -13,7 +13,7 @@ import type { Registry } from './registry'
 
 export interface McpParts {
   db: Database
-  host: Pick<Host, 'fetch' | 'now'>
+  host: Pick<Host, 'fetch'>
   registry: Registry
   isLocalOnly: () => boolean
   deadlines?: Partial<Deadlines>
@@ -122,7 +122,6 @@ export class McpServers implements Toolbox {
         target: server.target,
         deadlines: this.deadlines,
         fetch: guardedFetch(host.fetch, isLocalOnly),
-        now: () => host.now(),
         loadSecrets: () => registry.secretsOf(server),
         onTools: (tools) => saveCatalogue(db, server.revision, tools),
       })

@@ -73,7 +73,7 @@ export async function attempt(
     failure =
       cause instanceof UserError
         ? { action: 'leave', reason: cause.message }
-        : classifyFailure(cause.without(access.key), access, features, timing.now())
+        : classifyFailure(cause.without(access.key), access, features, Date.now())
   }
   // A request that we gave up on may have been worked on, though nothing came of it.
   const mayBeBilled = transcript.isAccepted || signal.aborted || stop.signal.aborted

@@ -7,7 +7,7 @@ import type { ChatModel, Models } from './chat'
 import { Gate } from './gate'
 import { type Lessons, Link, noLessons } from './link'
 import { listChatModels } from './listing'
-import { TIMING, type Timing } from './patience'
+import { steadyTiming, type Timing } from './patience'
 import { lookUp, type Terms } from './prices'
 import { probe } from './probe'
 import { Tracer } from './tracing'
@@ -24,7 +24,7 @@ export class ModelHub {
   constructor(
     private readonly send: typeof fetch,
     private readonly builtin: Pick<Builtin, 'send' | 'contextTokens' | 'readyModels'>,
-    private readonly timing: Timing = TIMING,
+    private readonly timing: Timing = steadyTiming(),
   ) {
     this.tracer = new Tracer(send)
   }

@@ -1,12 +1,21 @@
 import type { Trouble } from './failures'
 
 export interface Timing {
-  /** The wall clock, which unlike a timer goes on while the machine sleeps. */
+  /** For measuring waits, not for telling the date. */
   now(): number
   backoffMs: number
 }
 
-export const TIMING: Timing = { now: () => Date.now(), backoffMs: 250 }
+/** Like the wall clock it goes on while the machine sleeps, and like a timer it is never set back. */
+export function steadyTiming(): Timing {
+  let origin = 0
+  function now(): number {
+    const running = performance.now()
+    origin = Math.max(origin, Date.now() - running)
+    return Math.round(origin + running)
+  }
+  return { now, backoffMs: 250 }
+}
 
 /** `patient` is for when no other model is left. `none` is for a test, which reports the first failure. */
 export type Patience = 'none' | 'brief' | 'patient'

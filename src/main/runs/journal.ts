@@ -50,12 +50,12 @@ export class BranchJournal {
     return {
       recorded: found && { result: schema.parse(found.result) },
       async perform(make, sequel) {
-        const startedAt = host.now()
+        const [startedAt, stopwatch] = [host.now(), performance.now()]
         // Parsed now as it will be on a replay, so that both passes see the same value.
         const result = schema.parse(await make())
         // An aborted node runs on, and by now its run may have another owner or be deleted.
         signal.throwIfAborted()
-        const milliseconds = host.now().getTime() - startedAt.getTime()
+        const milliseconds = Math.round(performance.now() - stopwatch)
         const { events = [], alongside } = sequel?.() ?? {}
         log.commit(runId, events, () => {
           insertCall(db, { ...key, kind, request, result, milliseconds, startedAt: startedAt.toISOString() })

@@ -68,7 +68,7 @@ export class Ledger {
   }
 
   private hold(attempt: PlannedAttempt, agent: Agent, inputTokens: number, maxOutputTokens: number): Reservation {
-    const { db, host, runId } = this.scope
+    const { db, runId } = this.scope
     const { model, price } = attempt
     const priced = (input: number, output: number): Usage => ({
       inputTokens: input,
@@ -81,7 +81,7 @@ export class Ledger {
     const ifLost = isCapped ? worst : priced(attempt.inputTokens, 0)
     const id = openAttempt(db, runId, { type: 'usage', agent, model, milliseconds: 0, failure: LOST, usage: ifLost })
     const amount = amountOf(worst)
-    const startedAt = host.now().getTime()
+    const startedAt = performance.now()
     this.held.add(amount)
 
     return {
@@ -92,7 +92,7 @@ export class Ledger {
         this.margin = Math.max(this.margin, (usage.inputTokens / attempt.inputTokens) * 1.1)
         this.settled.resolve()
         this.settled = Promise.withResolvers()
-        const milliseconds = Math.max(0, host.now().getTime() - startedAt)
+        const milliseconds = Math.round(performance.now() - startedAt)
         return {
           event: { type: 'usage', agent, model, milliseconds, failure, usage },
           close: () => closeAttempt(db, id),

@@ -33,14 +33,17 @@ export function eventsUpTo(db: Database, runId: string, { events }: Mark): Keyed
 
 /** Gives the run `to` the checkpoints, calls and sources that `from` had at the mark. */
 export function copyRunUpTo(db: Database, from: string, to: string, mark: Mark): void {
-  // Checkpoint ids sort by time. The writes of the last are what came after it, so they stay behind.
+  const copied = 'checkpoint_id IN (SELECT checkpoint_id FROM checkpoints WHERE thread_id = @to)'
+  // The writes of the last checkpoint are what came after it, so they stay behind.
   const statements = [
     `INSERT INTO checkpoints
      SELECT @to, checkpoint_ns, checkpoint_id, parent_checkpoint_id, type, checkpoint, metadata
-     FROM checkpoints WHERE thread_id = @from AND checkpoint_id <= @checkpointId`,
+     FROM checkpoints WHERE thread_id = @from
+       AND rowid <= (SELECT rowid FROM checkpoints WHERE thread_id = @from AND checkpoint_id = @checkpointId)
+     ORDER BY rowid`,
     `INSERT INTO writes
      SELECT @to, checkpoint_ns, checkpoint_id, task_id, idx, channel, type, value
-     FROM writes WHERE thread_id = @from AND checkpoint_id < @checkpointId`,
+     FROM writes WHERE thread_id = @from AND ${copied} AND checkpoint_id != @checkpointId`,
     `INSERT INTO calls
      SELECT @to, branch, request_hash, occurrence, kind, started_at, milliseconds, request, result
      FROM calls WHERE run_id = @from ORDER BY rowid LIMIT @calls`,
@@ -50,7 +53,7 @@ export function copyRunUpTo(db: Database, from: string, to: string, mark: Mark):
     `INSERT INTO checkpoint_marks
      SELECT @to, checkpoint_id,
             (SELECT count(*) FROM events WHERE run_id = @from AND seq <= mark.events AND ${IS_INHERITED}), calls, sources
-     FROM checkpoint_marks mark WHERE run_id = @from AND checkpoint_id <= @checkpointId`,
+     FROM checkpoint_marks mark WHERE run_id = @from AND ${copied}`,
   ]
   for (const statement of statements) db.prepare(statement).run({ ...mark, from, to })
 }

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { openPromptOf } from '@shared/run-view'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 
@@ -59,4 +59,27 @@ test('a branch repeats nothing before its checkpoint, and the original is untouc
 
   const start = { runId: again.runId, checkpointId: inspection.checkpoints[0]!.id }
   await expect(footnote.workspace.call('branchRun', start)).rejects.toThrow(/cannot start there/)
+})
+
+test('a run keeps its place, its order and its durations while the clock jumps both ways', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] })
+  onTestFinished(() => void vi.useRealTimers())
+  const model = await startModel(({ role }) => {
+    vi.setSystemTime(Date.now() + (role === 'writer' ? 1 : -2) * 86_400_000)
+    return undefined
+  })
+  const footnote = openFootnote({ env: model.env })
+  const folder = makeFolder({ 'fare.txt': 'The ferry fare is 4 pounds.' })
+  const { runId, metrics } = await footnote.research('What is the ferry fare?', { folder })
+  const { checkpoints } = await footnote.workspace.call('inspectRun', { runId })
+  expect(checkpoints.flatMap(({ next }) => next).slice(-3)).toEqual(['write', 'critique', 'deliver'])
+  expect(metrics.seconds).toBe(0)
+  for (const { milliseconds } of checkpoints.flatMap(({ calls }) => calls))
+    expect(milliseconds >= 0 && milliseconds < 60_000).toBe(true)
+
+  const checkpointId = checkpoints.find(({ next }) => next.includes('write'))!.id
+  const asked = model.requests.length
+  const branch = await footnote.workspace.call('branchRun', { runId, checkpointId })
+  expect((await footnote.finish(branch.runId)).report.citations).toHaveLength(1)
+  expect(model.requests[asked]!.role).toBe('writer')
 })
