@@ -1,19 +1,16 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { descendantsOf, readProc } from './processes'
 
 const EVERY_MS = 500
 
-/** The resident memory of a process and all its descendants, in MB. Shared pages count once for each. Linux only. */
-export function memoryOfTree(pid: number): number {
-  try {
-    const own = Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024
-    const children = readdirSync(`/proc/${pid}/task`).flatMap((task) =>
-      readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').split(' ').filter(Boolean),
-    )
-    return children.reduce((sum, child) => sum + memoryOfTree(Number(child)), own)
-  } catch {
-    // It ended while it was being measured.
-    return 0
-  }
+/** In MB. `Rss` counts a shared page once for each process that has it, and `Pss` divides it among them. */
+export function memoryOf(pid: number, measure: 'Rss' | 'Pss' = 'Rss'): number {
+  const listing = readProc(pid, measure === 'Rss' ? 'status' : 'smaps_rollup')
+  return Number(/^(?:VmRSS|Pss):\s*(\d+)/m.exec(listing)?.[1] ?? 0) / 1024
+}
+
+/** Of a process and all its descendants. */
+export function memoryOfTree(pid: number, measure: 'Rss' | 'Pss' = 'Rss'): number {
+  return [pid, ...descendantsOf(pid)].reduce((sum, each) => sum + memoryOf(each, measure), 0)
 }
 
 /** `stop` returns the peak. */

@@ -1,0 +1,37 @@
+import { readdirSync, readFileSync } from 'node:fs'
+
+/** A file of /proc, so Linux only. Empty once the process has ended. */
+export function readProc(pid: number, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8')
+  } catch {
+    return ''
+  }
+}
+
+export function descendantsOf(pid: number): number[] {
+  const children = listProc(pid, 'task').flatMap((task) => readProc(pid, `task/${task}/children`).match(/\d+/g) ?? [])
+  return children.map(Number).flatMap((child) => [child, ...descendantsOf(child)])
+}
+
+/** A Chromium process's type, or the name of a Node process's script, such as "parser". */
+export function kindOf(pid: number): string {
+  const command = readProc(pid, 'cmdline')
+  return /--type=([\w-]+)/.exec(command)?.[1] ?? /([\w-]+)\.[jt]s\0/.exec(command)?.[1] ?? 'main'
+}
+
+export function isAlive(pid: number): boolean {
+  return readProc(pid, 'cmdline') !== ''
+}
+
+export function countDescriptors(pid: number): number {
+  return listProc(pid, 'fd').length
+}
+
+function listProc(pid: number, name: string): string[] {
+  try {
+    return readdirSync(`/proc/${pid}/${name}`)
+  } catch {
+    return []
+  }
+}
