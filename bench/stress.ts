@@ -96,11 +96,25 @@ await workspace.call('addFolder', { folder: shifting.path })
 await Promise.all([
   rageUntilRead(),
   ...lanesOf(driver, shifting, millReport(web)).map((lane) =>
-    whileRaging(() => 1_000, async () => runs.push(...(await lane()))),
+    whileRaging(
+      () => 1_000,
+      async () => runs.push(...(await lane())),
+    ),
   ),
-  ...victims.map((kind) => whileRaging(() => 500 + moment(12_000), () => killOne(kind))),
-  whileRaging(() => moment(800), () => shifting.change()),
-  whileRaging(() => moment(4_000), () => (jumps++, setClockOff((days(21) - 10) * DAY_MS))),
+  ...victims.map((kind) =>
+    whileRaging(
+      () => 500 + moment(12_000),
+      () => killOne(kind),
+    ),
+  ),
+  whileRaging(
+    () => moment(800),
+    () => shifting.change(),
+  ),
+  whileRaging(
+    () => moment(4_000),
+    () => (jumps++, setClockOff((days(21) - 10) * DAY_MS)),
+  ),
   kills.has('inference') && whileRaging(() => 15_000, askTinyModel),
 ])
 
@@ -119,8 +133,12 @@ faults.push(...faultsOfDatabase(home), ...descendantsOf(process.pid).map((pid) =
 
 const stops = runs.flatMap((run) => run.stops)
 const quotes = runs.flatMap((run) => run.report.citations).length
-const kinds = Object.entries(Object.groupBy(runs, ({ task }) => task.kind)).map(([kind, all]) => `${all.length} ${kind}`)
-console.log(`Seed ${SEED}: ${FILES} files, ${shifting.changes} changes, ${jumps} jumps of the clock, ${seconds.toFixed(0)} s`)
+const kinds = Object.entries(Object.groupBy(runs, ({ task }) => task.kind)).map(
+  ([kind, all]) => `${all.length} ${kind}`,
+)
+console.log(
+  `Seed ${SEED}: ${FILES} files, ${shifting.changes} changes, ${jumps} jumps of the clock, ${seconds.toFixed(0)} s`,
+)
 console.log(`Killed: ${[...kills].map(([kind, count]) => `${count} ${kind}`).join(', ')}`)
 console.log(`Reports: ${kinds.join(', ')}, with ${quotes} quotes. Resumed after ${stops.length} stops.`, ...stops)
 assert.ok(quotes > 0, 'Nothing was cited, so nothing was checked.')

@@ -1,6 +1,5 @@
 // How soon the window can be used, and what opening a long thread costs.
-import { writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname } from 'node:path'
 import { z } from 'zod'
 import { longReport } from '@testing/long-report'
 import { draftOf, Seeder } from '@testing/seeder'
@@ -8,7 +7,7 @@ import { openDisplay } from '../e2e/support/display'
 import { createNodeHost } from '../src/main/node-host'
 import { scratchFolder } from './support/data'
 import { report } from './support/figures'
-import { type Probed, probeWindow } from './support/window-probe'
+import { emptyApp, type Probed, probeWindow } from './support/window-probe'
 
 const THREADS = 2_000
 const ROUNDS = Number(process.env.ROUNDS ?? 9)
@@ -67,19 +66,6 @@ function seedHome(): string {
   }
   seeder.close()
   return home
-}
-
-function emptyApp(): string {
-  const folder = scratchFolder()
-  writeFileSync(join(folder, 'package.json'), '{ "main": "main.cjs" }')
-  writeFileSync(join(folder, 'index.html'), '<!doctype html><p>Empty</p>')
-  writeFileSync(
-    join(folder, 'main.cjs'),
-    `const { app, BrowserWindow } = require('electron')
-     app.setPath('userData', __dirname + '/profile')
-     app.whenReady().then(() => new BrowserWindow({ width: 1440, height: 900 }).loadFile('index.html'))`,
-  )
-  return folder
 }
 
 function median(values: number[]): number {

@@ -1,4 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+/** No helper waits for work longer than five minutes. */
+const LONGEST_IDLE_MS = 6 * 60_000
 
 /** A file of /proc, so Linux only. Empty once the process has ended. */
 export function readProc(pid: number, name: string): string {
@@ -33,5 +37,15 @@ function listProc(pid: number, name: string): string[] {
     return readdirSync(`/proc/${pid}/${name}`)
   } catch {
     return []
+  }
+}
+
+/** Waits for an app's Node processes to end by themselves, and returns the kinds of any that have not. */
+export async function helpersLeftBy(pid: number): Promise<string[]> {
+  const deadline = performance.now() + LONGEST_IDLE_MS
+  for (;;) {
+    const helpers = descendantsOf(pid).filter((child) => /\.[jt]s\0/.test(readProc(child, 'cmdline')))
+    if (helpers.length === 0 || performance.now() > deadline) return helpers.map(kindOf)
+    await sleep(1_000)
   }
 }

@@ -16,8 +16,19 @@ export interface Probed {
   result: unknown
 }
 
+export interface ProbeOptions {
+  executable?: string
+  /** The app stays open after the script, until this has settled. */
+  whileOpen?: (pid: number) => Promise<unknown>
+}
+
 /** Starts an Electron app, runs `script` in its page as soon as there is one, and quits. No debugger is attached. */
-export async function probeWindow(app: string, variables: NodeJS.ProcessEnv, script: string): Promise<Probed> {
+export async function probeWindow(
+  app: string,
+  variables: NodeJS.ProcessEnv,
+  script: string,
+  { executable = process.execPath, whileOpen }: ProbeOptions = {},
+): Promise<Probed> {
   const probe = join(scratchFolder(), 'probe.cjs')
   writeFileSync(
     probe,
@@ -27,23 +38,41 @@ export async function probeWindow(app: string, variables: NodeJS.ProcessEnv, scr
        const at = Date.now()
        const cpuMs = app.getAppMetrics().reduce((sum, { cpu }) => sum + 1000 * cpu.cumulativeCPUUsage, 0)
        console.log('probed ' + JSON.stringify({ at, cpuMs, result: result ?? null }))
-       app.quit()
+       process.stdin.on('end', () => app.quit()).resume()
      }))`,
   )
   const { ELECTRON_RUN_AS_NODE: _asNode, ...inherited } = process.env
   const args = ['-r', probe, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), app]
   const started = Date.now()
-  const child = spawn(process.execPath, args, {
+  const child = spawn(executable, args, {
     cwd: scratchFolder(),
     env: { ...inherited, ...variables },
-    stdio: ['ignore', 'pipe', 'ignore'],
-    timeout: 180_000,
+    stdio: ['pipe', 'pipe', 'ignore'],
+    timeout: 600_000,
   })
   const exited = once(child, 'exit')
-  const lines = await Array.fromAsync(createInterface({ input: child.stdout }))
+  let line: string | undefined
+  for await (const each of createInterface({ input: child.stdout })) {
+    if (!each.startsWith('probed ') || child.pid === undefined) continue
+    line = each
+    await Promise.resolve(whileOpen?.(child.pid)).finally(() => child.stdin.end())
+  }
   await exited
-  const line = lines.find((each) => each.startsWith('probed '))
   if (line === undefined) throw new Error(`${app} ended without an answer from its page.`)
   const { at, ...reading } = readingSchema.parse(JSON.parse(line.slice('probed '.length)))
   return { milliseconds: at - started, ...reading }
+}
+
+/** The least that Electron can show. */
+export function emptyApp(): string {
+  const folder = scratchFolder()
+  writeFileSync(join(folder, 'package.json'), '{ "main": "main.cjs" }')
+  writeFileSync(join(folder, 'index.html'), '<!doctype html><p>Empty</p>')
+  writeFileSync(
+    join(folder, 'main.cjs'),
+    `const { app, BrowserWindow } = require('electron')
+     app.setPath('userData', __dirname + '/profile')
+     app.whenReady().then(() => new BrowserWindow({ width: 1440, height: 900 }).loadFile('index.html'))`,
+  )
+  return folder
 }
