@@ -25,13 +25,14 @@ export function vocabularyOf(lines: Iterable<string>): Vocabulary {
     const words = line.toLowerCase().match(WORD) ?? []
     const endsBroken = /\p{L}[-‐\u00AD]$/u.test(line.slice(-3))
     for (const word of words.slice(opensBroken ? 1 : 0, endsBroken ? -1 : undefined)) {
+      if (vocabulary.has(word)) continue
       const parts = word.split(/[-‐]/)
       for (const [index, part] of parts.entries()) {
         vocabulary.add(part)
         if (index > 0) vocabulary.add(`${parts[index - 1]}-${part}`)
       }
     }
-    for (const [, pair = ''] of line.matchAll(HANGUL_PAIR)) vocabulary.add(pair)
+    if (/[가-힣]/.test(line)) for (const [, pair = ''] of line.matchAll(HANGUL_PAIR)) vocabulary.add(pair)
     opensBroken = endsBroken
   }
   return vocabulary

@@ -52,22 +52,24 @@ export function dropClutter(page: Document): void {
 }
 
 function isClutter(element: Element): boolean {
+  // Asked of most elements, and `matches` compiles its selector at every call.
+  const { localName: tag, parentElement } = element
   // An accordion's question is a button inside a heading.
-  if (element.matches('button')) return element.closest('h2, h3, h4, th') === null
+  if (tag === 'button') return element.closest('h2, h3, h4, th') === null
   const words = (element.getAttribute('class') ?? '')
     // Blogs put a post's tags and categories among its classes.
     .replace(/(?<!\S)(?:tag|category|has|with|no)-\S+/g, '')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/[\W_]+/g, ' ')
     .toLowerCase()
-  if (element.matches('figcaption') || CAPTION_CLASS.test(words)) {
+  if (tag === 'figcaption' || CAPTION_CLASS.test(words)) {
     const figure = element.closest('figure, table, .fig, .figure') ?? element
     const isData = figure.matches('table') || figure.querySelector('table') !== null
     return !isData && ![element, figure].some(({ textContent }) => NUMBERED_CAPTION.test(textContent))
   }
   const isInSentence =
-    element.matches('a, span') && element.parentElement?.matches('p') && !/ (?:card|block|content|text)\b/.test(words)
-  return element.matches('nav') || (!isInSentence && CLUTTER_CLASS.test(words))
+    (tag === 'a' || tag === 'span') && parentElement?.localName === 'p' && !/ (?:card|block|content|text)\b/.test(words)
+  return tag === 'nav' || (!isInSentence && CLUTTER_CLASS.test(words))
 }
 
 /** Drops what its own wording or links show to be a pointer elsewhere, a notice or a date stamp. */

@@ -33,7 +33,7 @@ export function dropUnseen(page: Document): void {
 function isHidden(element: Element, hiddenBySheet: ReadonlySet<string>): boolean {
   if (element.hasAttribute('hidden') || element.getAttribute('aria-hidden') === 'true') return true
   const style = element.getAttribute('style') ?? ''
-  if (HIDING_STYLE.test(style) || isInkOnInk(style)) return true
+  if (style !== '' && (HIDING_STYLE.test(style) || isInkOnInk(style))) return true
   if (FADING_STYLE.test(style) && !element.querySelector('p, div, li')) return true
   const classes = element.getAttribute('class')?.split(/\s+/) ?? []
   if (classes.some((name) => HIDING_CLASS.test(name))) return true

@@ -90,9 +90,11 @@ function isDrawnApart(bands: readonly Band[], x: number): boolean {
 /** Columns drawn a line of each at a time, which only the flow of their text tells from a table. */
 function isDrawnAcross(bands: readonly Band[], x: number): boolean {
   const fragments = fragmentsIn(bands)
+  const sides = sidesOf(fragments, x)
   return (
-    sidesOf(fragments, x).every((side) => side.length > 2 && isRunningText(side) && isMostlyFull(side)) &&
-    crossingsOf(fragments, x) > bands.length / 2
+    sides.every((side) => side.length > 2) &&
+    crossingsOf(fragments, x) > bands.length / 2 &&
+    sides.every((side) => isRunningText(side) && isMostlyFull(side))
   )
 }
 

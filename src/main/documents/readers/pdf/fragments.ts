@@ -88,7 +88,8 @@ function textOf(drawn: readonly Span[], baseline: number, size: number): string 
     const gap = previous ? Math.max(span.left - previous.right, previous.left - span.right) : 0
     const isRaised =
       span.size < size * 0.87 && baseline - span.baseline > size * 0.15 && /^[-−–+\d, ]+$/.test(span.text)
-    const isTight = isUnspaced(text.slice(-1)) && isUnspaced(span.text.charAt(0))
+    // In this order, since reading the end of a string that is being built makes a copy of it.
+    const isTight = isUnspaced(span.text.charAt(0)) && isUnspaced(text.slice(-1))
     const needsSpace =
       gap > size * (isTight ? 0.5 : NARROWEST_WORD_SPACE) ||
       (span.followsSpace === true && !isReversed && !isTight && gap > -size / 10) ||

@@ -16,7 +16,9 @@ const LOST_FFI = /\b(?:[Dd]i(?= cult)|(?:[Ee]|[Ss]u|[Cc]oe|[Ii]ne|[Ii]nsu)(?= ci
  * files that were re-saved by some viewers, and returns the function that puts the letters back.
  */
 export function ligatureMenderFor(texts: readonly string[]): (text: string) => string {
-  const suspects = new Set(texts.flatMap((text) => text.match(SUSPECT) ?? []))
+  // Far quicker than looking for the words themselves, which most texts lack.
+  const likely = texts.filter((text) => /[!"#$%&↵\uFFFD][a-z-]/.test(text))
+  const suspects = new Set(likely.flatMap((text) => text.match(SUSPECT) ?? []))
   const ligatures = new Map<string, string>()
   for (const [sign = '', words] of Map.groupBy(suspects, (word) => STAND_IN.exec(word)?.[0])) {
     const votes = Object.entries(STEMS).map(([letters, stems]) => {

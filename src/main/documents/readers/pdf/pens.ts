@@ -16,9 +16,10 @@ export function correctSizes(glyphs: readonly Glyph[]): void {
 
 /** Vertical text comes as upright characters, each under the last. This gives them the direction that they run in. */
 export function turnStacked(glyphs: readonly Glyph[]): readonly Glyph[] {
-  const stacked = glyphs.flatMap((glyph, index) => {
+  const stacked: { upper: Pen; lower: Pen }[] = []
+  glyphs.forEach((glyph, index) => {
     const next = glyphs[index + 1]
-    return next && isStacked(glyph, next) ? [{ upper: glyph.pen, lower: next.pen }] : []
+    if (next && isStacked(glyph, next)) stacked.push({ upper: glyph.pen, lower: next.pen })
   })
   // Characters placed one by one are as likely a narrow column of a table, unless they are most of the page.
   const isVerticalPage = stacked.length > glyphs.length / 2
