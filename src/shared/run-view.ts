@@ -2,7 +2,7 @@ import type { Handoff } from './article/schema'
 import { CAP_STEP_ID } from './cap'
 import type { Depth, Reach } from './depth'
 import type { Agent, Problem, RunStatus, Step, Usage } from './events'
-import type { Prompt, Reply } from './prompts'
+import type { Brief, Prompt, Reply } from './prompts'
 import type { Refresh } from './refresh/schema'
 import type { Critique, Draft, Report } from './report'
 import type { TableLog } from './table/view'
@@ -122,6 +122,13 @@ export const EMPTY_RUN: RunView = {
 export function openPromptOf(view: RunView): Prompt | null {
   const entry = view.timeline.findLast((candidate) => candidate.type === 'prompt')
   return view.status === 'waiting' && entry?.reply === null ? entry.prompt : null
+}
+
+export function approvedBriefOf({ timeline }: RunView): Brief | null {
+  const approved = timeline.flatMap((entry) =>
+    entry.type === 'prompt' && entry.reply?.kind === 'approve' ? entry.reply.brief : [],
+  )
+  return approved.at(-1) ?? null
 }
 
 /** Whether the step is a researcher, whose lane is the steps under it. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { depthSchema, reachSchema } from './depth'
 import { type RunStatus, runStatusSchema } from './events'
-import { type RunKind, runKindSchema, taskSchema } from './tasks'
+import { KINDS, runKindSchema, taskSchema } from './tasks'
 
 /** How long a deleted thread can be brought back. */
 export const UNDO_MS = 10_000
@@ -54,15 +54,6 @@ export const threadHitSchema = z.object({
 export type ThreadHit = z.infer<typeof threadHitSchema>
 export type Snippet = ThreadHit['snippet']
 
-const WORK_WORDS: Record<RunKind, string> = {
-  research: 'Researching',
-  ask: 'Answering',
-  article: 'Writing',
-  table: 'Filling',
-  audit: 'Auditing',
-  refresh: 'Refreshing',
-}
-
 const STATUS_WORDS: Record<Exclude<RunStatus, 'running'>, string> = {
   waiting: 'Needs you',
   interrupted: 'Interrupted',
@@ -75,6 +66,6 @@ const STATUS_WORDS: Record<Exclude<RunStatus, 'running'>, string> = {
 export type ThreadStanding = Pick<ThreadSummary, 'kind' | 'status' | 'isPaused'>
 
 export function describeStatus({ kind, status, isPaused }: ThreadStanding): string {
-  if (status === 'running') return WORK_WORDS[kind]
+  if (status === 'running') return KINDS[kind].working
   return isPaused ? 'Paused' : STATUS_WORDS[status]
 }

@@ -1,59 +1,76 @@
 import { type Command, Option } from 'commander'
 import { type Depth, depthSchema } from '@shared/depth'
-import { ARTICLE_WORDS, DEFAULT_ARTICLE } from '@shared/tasks'
+import { ARTICLE_WORDS, DEFAULT_ARTICLE } from '@shared/article/kind'
+import { KINDS, RUN_KINDS, type RunKind, type Starters, taskSchema } from '@shared/tasks'
 import { collectPaths, parseDollars, parsePath, parseTokens } from './option-parsers'
 import type { Lazily } from './program'
+import type { RunOptions } from './start-run'
 
 export const THREAD = 'a thread’s id, or the start of it'
 
-/** The commands that start or continue a run. */
-export function addRunCommands(program: Command, lazily: Lazily): void {
-  withRunOptions(program.command('research'))
-    .description('research a question and print a cited report')
-    .argument('<question>', 'what to find out, in quotes')
-    .option('--thread <thread>', 'research further, from the evidence of that thread’s report')
-    .option('--revise', 'with --thread: only write its report again, as the question asks')
-    .addOption(new Option('--from-table', 'with --thread: write the report from its table').conflicts('revise'))
-    .action(lazily(() => import('./commands/research')))
+type Define = (command: Command, lazily: Lazily) => Command
 
-  withRunOptions(program.command('ask'))
-    .description('answer one question, with citations and without a full run')
-    .argument('<question>', 'what to answer, in quotes')
-    .option('--thread <thread>', 'follow up in that thread')
-    .action(lazily(() => import('./commands/ask')))
+const COMMANDS: Starters<Define> = {
+  research: (command, lazily) =>
+    withRunOptions(command)
+      .description('research a question and print a cited report')
+      .argument('<question>', 'what to find out, in quotes')
+      .option('--thread <thread>', 'research further, from the evidence of that thread’s report')
+      .option('--revise', 'with --thread: only write its report again, as the question asks')
+      .addOption(new Option('--from-table', 'with --thread: write the report from its table').conflicts('revise'))
+      .action(lazily(() => import('./commands/research'))),
+
+  ask: (command, lazily) =>
+    withRunOptions(command)
+      .description('answer one question, with citations and without a full run')
+      .argument('<question>', 'what to answer, in quotes')
+      .option('--thread <thread>', 'follow up in that thread')
+      .action(lazily(() => import('./commands/ask'))),
+
+  article: (command, lazily) =>
+    withRunOptions(command)
+      .description('write a cited article, with an SEO package')
+      .argument('[topic]', 'what it is about, in quotes')
+      .option('--thread <thread>', 'write from that thread’s report, with no new research')
+      .option('--audience <who>', 'who it is for', DEFAULT_ARTICLE.audience)
+      .option('--tone <tone>', 'how it should sound', DEFAULT_ARTICLE.tone)
+      .addOption(
+        new Option('--length <length>', 'how long').choices(Object.keys(ARTICLE_WORDS)).default(DEFAULT_ARTICLE.length),
+      )
+      .action(lazily(() => import('./commands/article'))),
+
+  table: (command, lazily) =>
+    withRunOptions(command)
+      .description('ask the same questions of every document, and print a cited table')
+      .option(
+        '--column <question...>',
+        'what to ask; may be repeated, and may end in [number], [yes/no] or [one|other]',
+      )
+      .option('--goal <text>', 'have the model propose columns for this')
+      .option('--thread <thread>', 'add to that thread’s table, and fill only the cells that it lacks')
+      .action(lazily(() => import('./commands/table'))),
+
+  audit: (command, lazily) =>
+    withRunOptions(command, 'deep')
+      .description('check a report or a draft against the sources that it cites')
+      .argument('<file>', 'Markdown, DOCX, PDF, HTML or text; - reads standard input')
+      .action(lazily(() => import('./commands/audit'))),
+
+  refresh: (command, lazily) =>
+    withRunOptions(command)
+      .description('check a thread’s report against its sources as they are now, and print what changed')
+      .argument('<thread>', THREAD)
+      .action(lazily(() => import('./commands/refresh'))),
+}
+
+/** The commands that start or continue a run. Each kind has one of its name. */
+export function addRunCommands(program: Command, lazily: Lazily): void {
+  for (const kind of RUN_KINDS) (COMMANDS[kind] ?? plainCommand(kind))(program.command(kind), lazily)
 
   withRunOptions(program.command('chat'))
     .description('ask one question after another')
     .option('--thread <thread>', 'go on in that thread')
     .action(lazily(() => import('./commands/chat')))
-
-  withRunOptions(program.command('article'))
-    .description('write a cited article, with an SEO package')
-    .argument('[topic]', 'what it is about, in quotes')
-    .option('--thread <thread>', 'write from that thread’s report, with no new research')
-    .option('--audience <who>', 'who it is for', DEFAULT_ARTICLE.audience)
-    .option('--tone <tone>', 'how it should sound', DEFAULT_ARTICLE.tone)
-    .addOption(
-      new Option('--length <length>', 'how long').choices(Object.keys(ARTICLE_WORDS)).default(DEFAULT_ARTICLE.length),
-    )
-    .action(lazily(() => import('./commands/article')))
-
-  withRunOptions(program.command('table'))
-    .description('ask the same questions of every document, and print a cited table')
-    .option('--column <question...>', 'what to ask; may be repeated, and may end in [number], [yes/no] or [one|other]')
-    .option('--goal <text>', 'have the model propose columns for this')
-    .option('--thread <thread>', 'add to that thread’s table, and fill only the cells that it lacks')
-    .action(lazily(() => import('./commands/table')))
-
-  withRunOptions(program.command('audit'), 'deep')
-    .description('check a report or a draft against the sources that it cites')
-    .argument('<file>', 'Markdown, DOCX, PDF, HTML or text; - reads standard input')
-    .action(lazily(() => import('./commands/audit')))
-
-  withRunOptions(program.command('refresh'))
-    .description('check a thread’s report against its sources as they are now, and print what changed')
-    .argument('<thread>', THREAD)
-    .action(lazily(() => import('./commands/refresh')))
 
   withTerms(program.command('resume'))
     .description('continue a waiting or stopped run')
@@ -64,6 +81,22 @@ export function addRunCommands(program: Command, lazily: Lazily): void {
     )
     .option('--quotes-only', 'finish without a model')
     .action(lazily(() => import('./commands/resume')))
+}
+
+function plainCommand(kind: RunKind): Define {
+  return (command, lazily) =>
+    withRunOptions(command)
+      .description(KINDS[kind].meaning)
+      .argument('<question>', 'what to find out, in quotes')
+      .option('--thread <thread>', 'go on in that thread')
+      .action(
+        lazily(async () => {
+          const { runAndPrint } = await import('./start-run')
+          return {
+            run: (question: string, options: RunOptions) => runAndPrint(question, taskSchema.parse({ kind }), options),
+          }
+        }),
+      )
 }
 
 export function withRunOptions(command: Command, depth: Depth = 'standard'): Command {

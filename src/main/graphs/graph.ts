@@ -6,9 +6,12 @@ import type {
   StateSnapshot,
 } from '@langchain/langgraph'
 import { z } from 'zod'
+import type { Input } from '@shared/ipc'
 import type { Prompt, Reply } from '@shared/prompts'
 import type { RunView } from '@shared/run-view'
+import type { RunKind, TaskOf } from '@shared/tasks'
 import type { RunContext } from './context'
+import type { Earlier, Start } from './start'
 
 type Config = Pick<PregelOptions<never, never>, 'configurable' | 'signal' | 'durability' | 'recursionLimit'>
 
@@ -23,15 +26,18 @@ export interface RunnableGraph {
   invoke(input: Record<string, unknown> | Command<unknown, never, never> | null, config: Config): Promise<unknown>
 }
 
-export interface GraphDefinition {
+/** What `graph.ts` in the folder of a kind exports as `graph`. */
+export interface GraphDefinition<Kind extends RunKind = RunKind> {
   /** Raise it when a checkpoint of the old graph could not continue in the new one. */
   version: number
   /** Its state has `shortfalls`: a run that ends with any is `partial`. */
   build: (checkpointer?: BaseCheckpointSaver) => RunnableGraph
+  /** Changes how its runs begin, or refuses a request with a `UserError`. */
+  start?: (usual: Start<TaskOf<Kind>>, earlier: Earlier, request: Input<'run'>) => Start | Promise<Start>
   /** A branch may start at this node, or anywhere after it. */
   branchesFrom?: string
   /** For the inspector: the decisions that ended a finished run. */
-  explainEnd: (view: RunView) => string[]
+  explainEnd?: (view: RunView) => string[]
 }
 
 /**

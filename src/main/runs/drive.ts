@@ -2,7 +2,7 @@ import { type BaseCheckpointSaver, Command } from '@langchain/langgraph'
 import { z } from 'zod'
 import { type Prompt, promptSchema, type Reply } from '@shared/prompts'
 import { configFor } from '../graphs/graph'
-import { GRAPHS } from '../graphs/graphs'
+import { loadGraph } from '../graphs/load'
 import { createRunContext } from './context/run-context'
 import type { Rest } from './runner'
 import type { RunScope } from './scope'
@@ -17,7 +17,7 @@ const endStateSchema = z.object({ shortfalls: z.array(z.string()) })
  * are all this loop: a reply is taken from the event log, so one given just before a crash still counts.
  */
 export async function drive(scope: RunScope, checkpointer: BaseCheckpointSaver): Promise<Rest> {
-  const graph = GRAPHS[scope.kind].build(checkpointer)
+  const graph = (await loadGraph(scope.kind)).build(checkpointer)
   const config = {
     configurable: { thread_id: scope.runId, ...configFor(createRunContext(scope)) },
     signal: scope.signal,

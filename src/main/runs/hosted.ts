@@ -7,7 +7,7 @@ import { promptSchema } from '@shared/prompts'
 import { problemOf } from '@shared/result'
 import { reportOf } from '@shared/table/report'
 import { configFor, type RunnableGraph } from '../graphs/graph'
-import { GRAPHS } from '../graphs/graphs'
+import { loadGraph } from '../graphs/load'
 import { type Run, runsOfThread } from '../store/runs'
 import { restAtEnd, STEP_LIMIT } from './drive'
 import { runOf } from './find'
@@ -83,12 +83,13 @@ export class HostedRuns {
 
   private async launch(runId: string, drive: Drive): Promise<void> {
     const { db, log, runner, services: finder } = this.parts
-    const { input, quotesOnly, cap } = runOf(db, runId)
+    const { graph, input, quotesOnly, cap } = runOf(db, runId)
+    const { version } = await loadGraph(graph)
     const services = await finder.forRun(input.reach, quotesOnly)
     refuseUnpricedCap(cap, services.models)
     const prepare = (): Run => {
       const run = runOf(db, runId)
-      refuseToContinue(run, GRAPHS[run.graph].version)
+      refuseToContinue(run, version)
       if (run.status !== 'running') log.commit(runId, [statusEvent('running')])
       return run
     }

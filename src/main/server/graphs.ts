@@ -1,7 +1,12 @@
 // What langgraph.json points at. Importing it builds the graphs and opens nothing.
 import type { Brief } from '@shared/prompts'
-import { GRAPHS } from '../graphs/graphs'
+import { graph as articleGraph } from '../graphs/article/graph'
+import { graph as askGraph } from '../graphs/ask/graph'
+import { graph as auditGraph } from '../graphs/audit/graph'
+import { graph as refreshGraph } from '../graphs/refresh/graph'
+import { graph as researchGraph } from '../graphs/research/graph'
 import { buildResearcher, buildScope, buildSupervisor } from '../graphs/research/parts'
+import { graph as tableGraph } from '../graphs/table/graph'
 import { createNodeHost } from '../node-host'
 import { openWorkspace } from '../workspace/open'
 import { expose, type Footnote } from './expose'
@@ -41,14 +46,14 @@ export const supervisor = expose(open, {
 export const research = expose(open, {
   input: schemas.researchInput,
   output: schemas.reportOutput,
-  graph: GRAPHS.research.build(),
+  graph: researchGraph.build(),
   choose: ({ builds }) => ({ task: { kind: 'research', builds: builds ?? undefined } }),
 })
 
 export const ask = expose(open, {
   input: schemas.askInput,
   output: schemas.reportOutput,
-  graph: GRAPHS.ask.build(),
+  graph: askGraph.build(),
   // A caller is not the owner of the server's tools, so it cannot approve a call of one.
   choose: ({ shareDocuments }) => ({ task: { kind: 'ask', isAttended: false, shareDocuments } }),
 })
@@ -56,7 +61,7 @@ export const ask = expose(open, {
 export const article = expose(open, {
   input: schemas.articleInput,
   output: schemas.reportOutput,
-  graph: GRAPHS.article.build(),
+  graph: articleGraph.build(),
   choose: ({ audience, tone, length, fromReport }) => ({
     task: { kind: 'article', audience, tone, length, fromReport },
   }),
@@ -65,21 +70,21 @@ export const article = expose(open, {
 export const table = expose(open, {
   input: schemas.tableInput,
   output: schemas.reportOutput,
-  graph: GRAPHS.table.build(),
+  graph: tableGraph.build(),
   choose: ({ columns }) => ({ task: { kind: 'table', columns, proposes: columns.length === 0, reviews: false } }),
 })
 
 export const audit = expose(open, {
   input: schemas.auditInput,
   output: schemas.reportOutput,
-  graph: GRAPHS.audit.build(),
+  graph: auditGraph.build(),
   choose: ({ text }) => ({ task: { kind: 'audit', file: null }, pasted: text }),
 })
 
 export const refresh = expose(open, {
   input: schemas.refreshInput,
   output: schemas.reportOutput,
-  graph: GRAPHS.refresh.build(),
+  graph: refreshGraph.build(),
   choose: ({ shareDocuments }) => ({ task: { kind: 'refresh', shareDocuments } }),
 })
 

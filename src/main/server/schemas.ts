@@ -1,18 +1,19 @@
 import { z } from 'zod'
+import { articleKind, DEFAULT_ARTICLE } from '@shared/article/kind'
+import { askKind } from '@shared/ask/kind'
 import { pastedSchema } from '@shared/audit/schema'
 import { capSchema } from '@shared/cap'
 import { depthSchema } from '@shared/depth'
 import { briefSchema, questionSchema } from '@shared/prompts'
 import { REFRESH_REPORT } from '@shared/refresh/schema'
+import { researchKind } from '@shared/research/kind'
 import { runResultSchema } from '@shared/result'
-import { DEFAULT_ARTICLE, taskSchema } from '@shared/tasks'
+import { tableKind } from '@shared/table/kind'
 import { ROUTES } from '../graphs/research/state'
 
 // Every input but the question has a default. Otherwise a thread's state would keep what its last request said.
 const orNull = <Schema extends z.ZodType>(schema: Schema, description: string): z.ZodDefault<z.ZodNullable<Schema>> =>
   schema.nullable().default(null).describe(description)
-
-const [research, ask, article, table] = taskSchema.options
 
 const ALWAYS = {
   question: questionSchema.describe('What to find out, or the topic of an article.'),
@@ -36,25 +37,32 @@ export const supervisorInput = z.strictObject({
   questions: briefSchema.shape.questions.default([]).describe('The questions of the brief whose goal is `question`.'),
 })
 export const researchInput = scopeInput.extend({
-  builds: orNull(research.shape.builds.unwrap(), 'Start from the evidence of the latest report in the thread.'),
+  builds: orNull(
+    researchKind.task.shape.builds.unwrap(),
+    'Start from the evidence of the latest report in the thread.',
+  ),
 })
 export const askInput = z.strictObject({
   ...ALWAYS,
   ...SOURCES,
-  shareDocuments: ask.shape.shareDocuments.default(false).describe('Words from documents may appear in web queries.'),
+  shareDocuments: askKind.task.shape.shareDocuments
+    .default(false)
+    .describe('Words from documents may appear in web queries.'),
 })
 export const articleInput = z.strictObject({
   ...ALWAYS,
   ...SOURCES,
-  audience: article.shape.audience.default(DEFAULT_ARTICLE.audience),
-  tone: article.shape.tone.default(DEFAULT_ARTICLE.tone),
-  length: article.shape.length.default(DEFAULT_ARTICLE.length),
-  fromReport: article.shape.fromReport.default(false).describe('Write from the latest report in the thread.'),
+  audience: articleKind.task.shape.audience.default(DEFAULT_ARTICLE.audience),
+  tone: articleKind.task.shape.tone.default(DEFAULT_ARTICLE.tone),
+  length: articleKind.task.shape.length.default(DEFAULT_ARTICLE.length),
+  fromReport: articleKind.task.shape.fromReport.default(false).describe('Write from the latest report in the thread.'),
 })
 export const tableInput = z.strictObject({
   ...ALWAYS,
   ...FOLDER,
-  columns: table.shape.columns.default([]).describe('With none, they are proposed from `question`, which is the goal.'),
+  columns: tableKind.task.shape.columns
+    .default([])
+    .describe('With none, they are proposed from `question`, which is the goal.'),
 })
 
 export const auditInput = z.strictObject({

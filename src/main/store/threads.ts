@@ -1,14 +1,17 @@
 import { z } from 'zod'
+import { KINDS, RUN_KINDS } from '@shared/tasks'
 import { type ThreadSummary, threadSummarySchema } from '@shared/threads'
 import type { Database } from './database'
 
 const flag = z.int().transform(Boolean)
 const rowSchema = threadSummarySchema.extend({ isPinned: flag, isPaused: flag })
 
+const REPORT_KINDS = RUN_KINDS.filter((kind) => KINDS[kind].isReport).map((kind) => `'${kind}'`)
+
 const SUMMARY = `
   SELECT threads.id AS threadId, title, updated_at AS updatedAt, is_pinned AS isPinned,
     graph AS kind, status, is_paused AS isPaused,
-    (SELECT id FROM runs WHERE thread_id = threads.id AND graph IN ('research', 'refresh')
+    (SELECT id FROM runs WHERE thread_id = threads.id AND graph IN (${REPORT_KINDS.join(', ')})
        AND status IN ('completed', 'partial') ORDER BY position DESC LIMIT 1) AS reportRunId,
     (SELECT id FROM runs WHERE thread_id = threads.id AND graph = 'table'
        AND EXISTS (SELECT 1 FROM events WHERE run_id = runs.id AND key GLOB 'table-laid *')

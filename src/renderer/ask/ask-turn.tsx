@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react'
 import type { RunView } from '@shared/run-view'
 import { describeTurn } from '@shared/ask/turns'
-import { Steps, type TimelineProps } from '../conversation/timeline'
+import type { BodyProps } from '../conversation/bodies'
+import { Steps } from '../conversation/timeline'
 import { Usage } from '../conversation/usage'
 import { InspectButton } from '../inspector/inspect-button'
 import { Disclosure } from '../ui/disclosure'
@@ -11,10 +12,16 @@ import styles from './ask.module.css'
 import { TurnFacts } from './turn-facts'
 
 /** One turn of a conversation: a line for the work, and the answer. Only a turn that waits or stopped shows its steps. */
-export function AskTurn(props: TimelineProps): ReactElement {
+export function AskTurn({ stopped, ...props }: BodyProps): ReactElement {
   const { threadId, runId, view, onOpen } = props
   const { turn, report, draft, status } = view
-  if (turn === null && status !== 'running') return <Steps {...props} />
+  if (turn === null && status !== 'running')
+    return (
+      <>
+        <Steps {...props} />
+        {stopped}
+      </>
+    )
 
   const content = report ?? draft
   const summary = turn ? (
@@ -40,6 +47,7 @@ export function AskTurn(props: TimelineProps): ReactElement {
         </Disclosure>
       </div>
       {content && content.blocks.length > 0 && <Answer threadId={threadId} runId={runId} view={view} draft={content} />}
+      {stopped}
     </>
   )
 }

@@ -1,20 +1,14 @@
 import { EyeOff, TriangleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { type Finding, FINDINGS } from '@shared/audit/schema'
+import { FINDINGS } from '@shared/audit/schema'
 import { tallyOfFindings } from '@shared/audit/reading'
-import type { Sentence } from '@shared/report'
-import { type Standing, STANDINGS, tallyOf } from '@shared/report-reading'
+import { STANDINGS, tallyOf } from '@shared/report-reading'
+import type { SummaryProps } from '../report/presentation'
 import styles from '../report/report-view.module.css'
 import { Tooltip } from '../ui/tooltip'
 
-interface FindingSummaryProps {
-  sentences: Sentence[]
-  onPickFinding: (finding: Finding) => void
-  onPickStanding: (standing: Standing) => void
-}
-
 /** What was found, the gravest first, and then the verdicts that are no doubt. Each walks its sentences. */
-export function FindingSummary({ sentences, onPickFinding, onPickStanding }: FindingSummaryProps): ReactElement {
+export function FindingSummary({ sentences, onPick, onWalk }: SummaryProps): ReactElement {
   const others = tallyOf(sentences).filter(({ standing }) => !STANDINGS[standing].doubtful)
   return (
     <ul className={styles.verdicts} aria-label="Sentences by finding">
@@ -27,7 +21,7 @@ export function FindingSummary({ sentences, onPickFinding, onPickStanding }: Fin
                 type="button"
                 data-doubtful={isFault}
                 data-standing={finding === 'misquoted' ? 'unsupported' : finding}
-                onClick={() => onPickFinding(finding)}
+                onClick={() => onWalk({ finding })}
               >
                 {isFault ? <TriangleAlert /> : <EyeOff />}
                 {count} {label}
@@ -39,7 +33,7 @@ export function FindingSummary({ sentences, onPickFinding, onPickStanding }: Fin
       {others.map(({ standing, count }) => (
         <li key={standing}>
           <Tooltip content={STANDINGS[standing].meaning}>
-            <button type="button" onClick={() => onPickStanding(standing)}>
+            <button type="button" onClick={() => onPick(standing)}>
               {count} {STANDINGS[standing].label}
             </button>
           </Tooltip>

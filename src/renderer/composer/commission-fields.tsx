@@ -1,6 +1,6 @@
 import { Ruler } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { ARTICLE_WORDS, articleLengthSchema, DEFAULT_ARTICLE } from '@shared/tasks'
+import { ARTICLE_WORDS, articleLengthSchema, DEFAULT_ARTICLE } from '@shared/article/kind'
 import { ChoiceMenu } from './choice-menu'
 import styles from './composer.module.css'
 import type { Unsent } from './unsent-store'

@@ -1,9 +1,8 @@
 import { ArrowUp } from 'lucide-react'
 import { type KeyboardEvent, type ReactElement, useEffect } from 'react'
-import { reachesOut } from '@shared/depth'
 import { LOCAL_ONLY_REASON } from '@shared/model-words'
+import { KINDS } from '@shared/tasks'
 import type { Thread } from '@shared/threads'
-import { describeAudit, fileToAudit } from '../audit/request'
 import { useAction } from '../bridge/use-action'
 import { CheckerOffer } from '../models/checker'
 import { useSettings } from '../settings/settings-store'
@@ -15,10 +14,11 @@ import { DropOverlay } from './drop-overlay'
 import { COMPOSER_ID, offerFocus, SEND_ID } from './focus'
 import { FolderNote } from './folder-note'
 import { IntentMenu } from './intent-menu'
-import { type Intent, intentBehind, intentOf, INTENTS } from './intents'
+import { DROP_TITLE, type IntentRules } from './intent-rules'
+import { intentBehind, intentOf, INTENTS } from './intents'
 import type { ComposerMode } from './mode'
 import { StopButton, WriteNowButton } from './run-controls'
-import { hasDocuments, pickOf, scopeOf, scopeOfAudit, withoutWeb } from './scope'
+import { hasDocuments, pickOf, scopeWithin } from './scope'
 import { DepthMenu, ReachToggles } from './scope-controls'
 import { sendQuestion, sendSteering, sendTypedReply } from './send'
 import { SourceButtons } from './source-buttons'
@@ -34,16 +34,14 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   const isLocalOnly = useSettings(({ view }) => view?.settings.localOnly ?? false)
   const isWithoutModel = useSettings(({ view }) => view?.activeModels.length === 0)
   const intent = mode.kind === 'start' || mode.kind === 'answering' ? intentOf(unsent, thread) : null
-  const usual = scopeOf(unsent, thread, thread)
-  const isAudit = intent === 'audit'
-  const wanted = isAudit ? scopeOfAudit(usual, unsent, thread) : usual
-  const scope = isLocalOnly || intent === 'table' ? withoutWeb(wanted) : wanted
-  const takes = intent ? INTENTS[intent].takes : []
+  const rules = intent && INTENTS[intent]
+  const { takes = [], looks = 'anywhere' } = rules ?? {}
+  const scope = scopeWithin(isLocalOnly ? 'documents' : looks, unsent, thread)
   const takesSources = takes.includes('sources')
   const isApproving = mode.kind === 'approving'
   const isResearching = thread !== null && intentBehind(thread.task) !== 'publish'
   const { attempt, error, clearError } = useAction()
-  const { field, placeholder } = wordsFor(mode, intent, thread)
+  const { field, placeholder } = wordsFor(mode, rules, thread)
 
   useEffect(() => {
     if (!isApproving) offerFocus()
@@ -72,7 +70,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
       {takesSources && scope.reach.documents && searched !== null && (
         <FolderNote key={searched} folder={searched} picked={pickOf(unsent, thread)} />
       )}
-      {(isAudit || intent === 'refresh') && isWithoutModel && <CheckerOffer />}
+      {rules?.wantsChecker && isWithoutModel && <CheckerOffer />}
       <div className={styles.box} data-compact={thread !== null} data-one-row={intent === null}>
         <UnsentSources thread={thread} held={!takesSources} />
         <div className={styles.entry}>
@@ -108,12 +106,12 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
           )}
           {takesSources && <SourceButtons thread={thread} hasFolder={folder !== null} attempt={attempt} />}
           {takes.includes('depth') && <DepthMenu depth={scope.depth} onChange={(depth) => change({ depth })} />}
-          {takesSources && intent !== 'table' && (
+          {takesSources && looks !== 'documents' && (
             <ReachToggles
               reach={scope.reach}
               hasDocuments={hasDocuments(unsent, thread)}
               isLocalOnly={isLocalOnly}
-              searches={!isAudit}
+              searches={looks === 'anywhere'}
               onChange={(part) => change({ reach: { ...unsent.reach, ...part } })}
             />
           )}
@@ -124,34 +122,17 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
               id={SEND_ID}
               icon={ArrowUp}
               label="Send"
-              variant={
-                text.trim() ||
-                (isAudit && fileToAudit(unsent)) ||
-                intent === 'publish' ||
-                intent === 'writeUp' ||
-                intent === 'refresh'
-                  ? 'primary'
-                  : 'secondary'
-              }
+              variant={text.trim() || rules?.isReady?.(unsent) ? 'primary' : 'secondary'}
               onClick={send}
             />
           )}
         </div>
       </div>
       <p className={styles.reach} aria-live="polite">
-        {takesSources && isLocalOnly && LOCAL_ONLY_REASON}
-        {isAudit && !isLocalOnly && describeAudit(unsent, scope.reach.web)}
-        {takesSources &&
-          !isAudit &&
-          reachesOut(scope.reach) &&
-          (intent === 'refresh'
-            ? 'The report’s pages are fetched, and its searches made, again.'
-            : 'Queries made from your question go to search engines.')}
+        {takesSources && (isLocalOnly ? LOCAL_ONLY_REASON : rules?.explain(scope.reach, unsent))}
       </p>
       <DropOverlay
-        title={
-          isAudit ? 'Drop the text to audit, and then any of its sources' : 'Drop files or folders to research them'
-        }
+        title={rules?.dropTitle ?? DROP_TITLE}
         onDrop={(files) => attempt(() => addDropped(thread, files))}
       />
     </section>
@@ -160,13 +141,13 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
 
 function wordsFor(
   mode: ComposerMode,
-  intent: Intent | null,
+  rules: IntentRules | null,
   thread: Thread | null,
 ): { field: string; placeholder: string } {
-  if (intent === 'ask' && thread) return { field: 'Question', placeholder: 'Ask a follow-up…' }
-  if (intent) return INTENTS[intent]
+  if (rules) return { field: rules.field, placeholder: (thread && rules.followUp) ?? rules.placeholder }
   if (mode.kind !== 'reply') {
-    return { field: 'Message', placeholder: `Steer the ${thread?.task.kind === 'article' ? 'article' : 'research'}…` }
+    const { takesSteering, noun } = KINDS[thread?.task.kind ?? 'research']
+    return { field: 'Message', placeholder: `Steer the ${takesSteering ? noun : 'research'}…` }
   }
   if (mode.prompt.kind === 'columns') return { field: 'Feedback', placeholder: 'Say what to change in the columns…' }
   return mode.prompt.kind === 'clarify'

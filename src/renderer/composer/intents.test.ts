@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest'
-import { DEFAULT_ARTICLE, RESEARCH, taskSchema } from '@shared/tasks'
-import { intentBehind, intentOf, intentSchema, taskOf } from './intents'
+import { DEFAULT_ARTICLE } from '@shared/article/kind'
+import { RESEARCH, taskSchema } from '@shared/tasks'
+import { intentBehind, intentOf, INTENTS, intentSchema } from './intents'
 import { NOTHING } from './unsent-store'
 
 test('a thread begins with research, tries its kind again until it has a result, and then asks', () => {
-  const article = taskOf('article', NOTHING, false)
+  const article = INTENTS.article.task(NOTHING, false)
   expect(intentOf(NOTHING, null)).toBe('research')
   expect(intentOf(NOTHING, { hasResult: false, task: article })).toBe('article')
   expect(intentOf(NOTHING, { hasResult: true, task: RESEARCH })).toBe('ask')
@@ -12,10 +13,10 @@ test('a thread begins with research, tries its kind again until it has a result,
 })
 
 test.each(intentSchema.options)('%s makes a valid task, from which it can be told again', (intent) => {
-  expect(intentBehind(taskSchema.parse(taskOf(intent, NOTHING, false)))).toBe(intent)
+  expect(intentBehind(taskSchema.parse(INTENTS[intent].task(NOTHING, false)))).toBe(intent)
 })
 
 test('a blank field of a commission means the usual', () => {
-  const task = taskOf('article', { ...NOTHING, commission: { audience: ' ', tone: 'wry' } }, false)
+  const task = INTENTS.article.task({ ...NOTHING, commission: { audience: ' ', tone: 'wry' } }, false)
   expect(task).toMatchObject({ audience: DEFAULT_ARTICLE.audience, tone: 'wry', length: 'medium' })
 })

@@ -1,5 +1,6 @@
 import type { Prompt } from '@shared/prompts'
 import { isFinished, isStopped, openPromptOf, type RunView } from '@shared/run-view'
+import { KINDS } from '@shared/tasks'
 import type { Thread } from '@shared/threads'
 
 interface InRun {
@@ -10,7 +11,7 @@ interface InRun {
 /** What sending does now. */
 export type ComposerMode =
   | { kind: 'start' }
-  /** Only research and articles take steering. In other runs the next question can be typed meanwhile, but not sent. */
+  /** The run takes no steering. The next question can be typed meanwhile, but not sent. */
   | ({ kind: 'answering' } & InRun)
   /** A tool call is allowed or declined on its card, and no words will do. */
   | ({ kind: 'approving' } & InRun)
@@ -24,6 +25,6 @@ export function modeOf({ threadId, runIds, task, status: savedStatus }: Thread, 
   if (prompt) return prompt.kind === 'tool' ? { kind: 'approving', ...run } : { kind: 'reply', prompt, ...run }
   const status = view?.status ?? savedStatus
   if (isFinished(status) || isStopped(status)) return { kind: 'start' }
-  if (task.kind !== 'research' && task.kind !== 'article') return { kind: 'answering', ...run }
+  if (!KINDS[task.kind].takesSteering) return { kind: 'answering', ...run }
   return { kind: 'running', isHurried: view?.isHurried ?? false, ...run }
 }

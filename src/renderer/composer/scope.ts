@@ -1,5 +1,6 @@
 import type { Depth, Reach } from '@shared/depth'
 import type { Thread } from '@shared/threads'
+import type { IntentRules } from './intent-rules'
 import type { Unsent } from './unsent-store'
 
 /** How far a question goes, and where it may look. */
@@ -38,9 +39,11 @@ export function scopeOf(unsent: Unsent, thread: Attached | null, last: Scope | n
   }
 }
 
-/** An audit searches nothing. It follows links, even beside files, unless the user or the thread has kept off the web. */
-export function scopeOfAudit({ depth, reach }: Scope, unsent: Unsent, last: Scope | null): Scope {
-  return { depth, reach: { ...reach, web: unsent.reach.web ?? last?.reach.web ?? true, scholarly: false } }
+/** The scope of an intent that looks only so far. Links are followed even beside files, unless the web was turned off. */
+export function scopeWithin(looks: IntentRules['looks'], unsent: Unsent, thread: Thread | null): Scope {
+  const usual = scopeOf(unsent, thread, thread)
+  if (looks !== 'links') return looks === 'documents' ? withoutWeb(usual) : usual
+  return { ...usual, reach: { ...usual.reach, web: unsent.reach.web ?? thread?.reach.web ?? true, scholarly: false } }
 }
 
 /** The scope under Local only. */

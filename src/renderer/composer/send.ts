@@ -1,12 +1,8 @@
 import type { Prompt, Reply } from '@shared/prompts'
-import { REFRESH_REPORT } from '@shared/refresh/schema'
-import { viewOfOutline } from '@shared/run-outline'
-import { UPDATE_TABLE } from '@shared/table/schema'
 import type { Thread } from '@shared/threads'
-import { auditRequest } from '../audit/request'
 import { call } from '../bridge/client'
 import { openThread } from '../threads/threads-store'
-import { type Intent, INTENTS, taskOf } from './intents'
+import { type Intent, INTENTS } from './intents'
 import { pickOf, type Scope } from './scope'
 import { changeUnsent, discardUnsent, unsentOf } from './unsent-store'
 
@@ -15,7 +11,7 @@ import { changeUnsent, discardUnsent, unsentOf } from './unsent-store'
 export async function sendQuestion(thread: Thread | null, intent: Intent, { depth, reach }: Scope): Promise<void> {
   const threadId = thread?.threadId ?? null
   const unsent = unsentOf(threadId)
-  const { takes } = INTENTS[intent]
+  const { takes, task, unspoken, request } = INTENTS[intent]
   const { text, folder, files } = unsent
   // An article from a report reads nothing new, so what was added waits for the next question.
   const isHeld = thread !== null && !takes.includes('sources')
@@ -26,31 +22,15 @@ export async function sendQuestion(thread: Thread | null, intent: Intent, { dept
     ...sources,
     picked: sources.picked ?? undefined,
     threadId,
-    task: taskOf(intent, unsent, thread?.sharesDocuments ?? false),
+    task: task(unsent, thread?.sharesDocuments ?? false),
     skipClarifying: false,
-    ...(intent === 'audit'
-      ? auditRequest(unsent)
-      : {
-          question: text.trim() === '' ? await unspokenQuestion(thread, intent) : text,
-          depth: takes.includes('depth') ? depth : 'standard',
-        }),
+    question: text.trim() === '' ? ((await unspoken?.(thread)) ?? '') : text,
+    depth: takes.includes('depth') ? depth : 'standard',
+    ...request?.(unsent),
   })
   if (isHeld) changeUnsent(threadId, { text: '', intent: null })
   else discardUnsent(threadId)
   openThread(started.threadId)
-}
-
-/** Empty where the intent needs words. */
-async function unspokenQuestion(thread: Thread | null, intent: Intent): Promise<string> {
-  if (intent === 'publish') return titleOfReport(thread)
-  if (intent === 'refresh') return REFRESH_REPORT
-  if (intent === 'writeUp') return 'What does the table show?'
-  return intent === 'table' && thread?.tableRunId ? UPDATE_TABLE : ''
-}
-
-async function titleOfReport(thread: Thread | null): Promise<string> {
-  const outline = thread?.reportRunId ? await call('getRunOutline', { runId: thread.reportRunId }) : null
-  return (outline && viewOfOutline(outline).report?.title) || (thread?.title ?? '')
 }
 
 export async function sendTypedReply(threadId: string, runId: string, prompt: Prompt): Promise<void> {

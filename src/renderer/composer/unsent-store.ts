@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { depthSchema, reachSchema } from '@shared/depth'
-import { articleLengthSchema } from '@shared/tasks'
+import { articleLengthSchema } from '@shared/article/kind'
 import { intentSchema } from './intents'
 
 const unsentSchema = z.object({

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react'
 import type { RunView } from '@shared/run-view'
+import { KINDS } from '@shared/tasks'
 import { DEPTHS } from '../composer/depths'
 import { intentBehind, INTENTS } from '../composer/intents'
 import { PickChip } from '../composer/pick-chip'
@@ -13,7 +14,7 @@ const MAX_CHIPS = 8
 export function Question({ view }: { view: RunView }): ReactElement {
   const { question, task, folder, picked, files, report } = view
   // A Quotes only report takes the question as its title, and once is enough.
-  const isTitle = task.kind !== 'ask' && report?.title === question
+  const isTitle = !KINDS[task.kind].isTurn && report?.title === question
   const sample = useSample()
   const isSample = sample.state === 'ready' && sample.value.folder === folder
   return (
@@ -34,12 +35,12 @@ export function Question({ view }: { view: RunView }): ReactElement {
 
 /** "Research · Standard · Documents, Web". */
 function describeRequest({ task, depth, reach }: RunView): string {
-  const { label, takes } = INTENTS[intentBehind(task)]
+  const { label, takes, describe } = INTENTS[intentBehind(task)]
   const places = REACHES.filter(({ name }) => reach[name]).map((place) => place.label)
   return [
     label,
     takes.includes('depth') && DEPTHS[depth].label,
-    task.kind === 'article' && `For ${task.audience} · ${task.tone} · ${task.length}`,
+    describe?.(task),
     takes.includes('sources') && places.join(', '),
   ]
     .filter(Boolean)

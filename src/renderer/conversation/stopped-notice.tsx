@@ -1,6 +1,7 @@
 import { Play } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { RunView } from '@shared/run-view'
+import { KINDS } from '@shared/tasks'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/use-action'
 import { openSettings } from '../settings/settings-store'
@@ -62,7 +63,7 @@ function Reasons({ message }: { message: string }): ReactElement {
 }
 
 function headlineOf({ status, problem, task }: RunView): string {
-  const work = task.kind === 'ask' ? 'answer' : task.kind
+  const work = KINDS[task.kind].noun
   if (status === 'cancelled') return `You stopped this ${work}`
   if (problem?.cause === 'model') return 'Paused: no model could be used'
   return status === 'interrupted' ? `This ${work} was interrupted` : `This ${work} could not go on`

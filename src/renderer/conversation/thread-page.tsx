@@ -1,5 +1,6 @@
 import { type ReactElement, useCallback, useRef, useState } from 'react'
 import { isPaused, type TimelineEntry } from '@shared/run-view'
+import { KINDS } from '@shared/tasks'
 import type { Thread } from '@shared/threads'
 import { call } from '../bridge/client'
 import { useLoaded } from '../bridge/use-loaded'
@@ -55,7 +56,7 @@ function Conversation({ thread }: { thread: Thread }): ReactElement {
               threadId={thread.threadId}
               runId={runId}
               latest={runId === latestRunId}
-              isShort={thread.kinds[index] === 'ask'}
+              isShort={KINDS[thread.kinds[index] ?? thread.kind].isTurn}
               isEager={runId === latestRunId || runId === place?.runId}
             />
           ))}

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { countSteps, type StepCount } from '@shared/run-outline'
 import { openPromptOf, type RunView } from '@shared/run-view'
+import { KINDS } from '@shared/tasks'
 import { countOf } from '@shared/words'
 import { later } from '../app/later'
 import { Disclosure } from '../ui/disclosure'
@@ -71,7 +72,7 @@ export function Steps({
     )
   }
 
-  const groups = groupTimeline(view.timeline, view.task.kind === 'ask')
+  const groups = groupTimeline(view.timeline, KINDS[view.task.kind].isTurn)
   const rows = groups.map(render)
   if (isLiveOnly) {
     return (
@@ -93,13 +94,6 @@ export function Steps({
   )
 }
 
-const VERBS: Partial<Record<RunView['task']['kind'], string>> = {
-  article: 'written',
-  audit: 'audited',
-  refresh: 'refreshed',
-}
-
 function summarise({ task }: RunView, { total, failed }: StepCount): string {
-  const verb = VERBS[task.kind] ?? 'researched'
-  return `How this was ${verb} · ${countOf(total, 'step')}${failed > 0 ? `, ${failed} failed` : ''}`
+  return `How this was ${KINDS[task.kind].worked} · ${countOf(total, 'step')}${failed > 0 ? `, ${failed} failed` : ''}`
 }

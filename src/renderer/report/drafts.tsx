@@ -6,6 +6,7 @@ import segments from '../ui/segments.module.css'
 import { Spinner } from '../ui/spinner'
 import { CritiqueView } from './critique-view'
 import styles from './drafts.module.css'
+import { presentationOf } from './presentation'
 import { ReportView } from './report-view'
 import { ScoreChart } from './score-chart'
 import { leadingVersion, versionsOf } from './versions'
@@ -28,7 +29,7 @@ const DraftTabs = memo(function DraftTabs({ runId, view }: { runId: string; view
     versions.find(({ number }) => picked?.isOver === isOver && number === picked.number) ?? leadingVersion(versions)
   if (shown === undefined) return null
 
-  const isArticle = view.task.kind === 'article'
+  const { hasCritic } = presentationOf(view)
   const hasTabs = versions.length > 1 || shown.critique !== null
   return (
     <Tabs.Root
@@ -39,8 +40,8 @@ const DraftTabs = memo(function DraftTabs({ runId, view }: { runId: string; view
       {hasTabs && (
         <section
           className={styles.review}
-          aria-label={isArticle ? 'Drafts' : 'Drafts and critique'}
-          data-bare={isArticle}
+          aria-label={hasCritic ? 'Drafts and critique' : 'Drafts'}
+          data-bare={!hasCritic}
         >
           <div className={styles.top}>
             <Tabs.List className={segments.segments} aria-label="Drafts">

@@ -4,6 +4,7 @@ import { bylineOf, caveatOn, sentencesOf } from '@shared/report-reading'
 import type { RunView } from '@shared/run-view'
 import { Notice } from '../ui/notice'
 import { Spinner } from '../ui/spinner'
+import { presentationOf } from './presentation'
 import { ReportActions } from './report-actions'
 import styles from './report-view.module.css'
 import type { Version } from './versions'
@@ -45,10 +46,10 @@ export function ReportHeader({ runId, version: { stage, content }, view, childre
   )
 }
 
-function describe(stage: Version['stage'], { report, edits, task }: RunView): string {
+function describe(stage: Version['stage'], view: RunView): string {
+  const { report, edits } = view
   if (stage === 'writing') return 'A draft, still being written and checked.'
   if (report === null) return 'A checked draft, which may still be revised.'
-  if (stage !== 'final')
-    return task.kind === 'article' ? 'An earlier draft of the article.' : 'A draft that was not chosen as the report.'
+  if (stage !== 'final') return presentationOf(view).earlierDraft
   return edits.length === 0 || report.audit ? bylineOf(report) : `${bylineOf(report)} Edited by you.`
 }

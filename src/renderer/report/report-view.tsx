@@ -2,11 +2,7 @@ import { Tabs } from 'radix-ui'
 import { type MouseEvent, type ReactElement, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
 import { isOpenDoubt, sentencesOf, type Standing, STANDINGS, standingOf } from '@shared/report-reading'
 import { isFinished, type RunView } from '@shared/run-view'
-import { articleTabsOf } from '../article/article-tabs'
-import { auditTabsOf } from '../audit/audit-tabs'
-import { FindingSummary } from '../audit/finding-summary'
 import { useFind } from '../find/use-find'
-import { refreshTabsOf } from '../refresh/refresh-tabs'
 import { LinkButton } from '../ui/link-button'
 import { Notice } from '../ui/notice'
 import { onPlainKey } from '../ui/plain-key'
@@ -15,6 +11,7 @@ import { Blocks } from './blocks'
 import { EvidenceCard } from './evidence-card'
 import { Outline } from './outline'
 import { sentenceIndexAt, sentenceInSight } from './places'
+import { presentationOf } from './presentation'
 import { ReportContext } from './report-context'
 import { ReportFind } from './report-find'
 import { ReportHeader } from './report-header'
@@ -28,7 +25,6 @@ import { Toolbar, Tools } from './toolbar'
 import { useCitationOpener } from './use-citation-opener'
 import { useGradual } from './use-gradual'
 import { useTab } from './use-tab'
-import { VerdictSummary } from './verdict-summary'
 import type { Version } from './versions'
 
 interface ReportViewProps {
@@ -53,13 +49,9 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
   const blocks = useGradual(draft.blocks, stage !== 'writing')
   const sentences = useMemo(() => sentencesOf(draft.blocks), [draft.blocks])
 
-  const isAudit = view.task.kind === 'audit'
-  const noun = isAudit ? 'Text' : view.task.kind === 'article' ? 'Article' : 'Report'
-  const extras = [
-    ...articleTabsOf(view),
-    ...auditTabsOf(report, (reference) => review({ reference }, 0)),
-    ...refreshTabsOf(runId, view),
-  ]
+  const { name, textTab, isUsersText, Summary, tabs } = presentationOf(view)
+  const onWalk = (among: Walk['among']): void => review(among, 0)
+  const extras = tabs({ runId, view, report, onWalk })
   const [tab, turnTo] = useTab(
     [
       'report',
@@ -68,10 +60,10 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
       ...(edits.length > 0 ? ['edits'] : []),
     ],
     article,
-    view.refresh?.changes.length ? 'changes' : 'report',
+    extras.find(({ opensFirst }) => opensFirst)?.value ?? 'report',
   )
   const [walk, setWalk] = useState<Walk | null>(null)
-  const opener = useCitationOpener(`${runId} ${number}`, citations, text, !isAudit)
+  const opener = useCitationOpener(`${runId} ${number}`, citations, text, !isUsersText)
   const editor = useEditor(runId, view)
   const isEditable = report !== null && isFinished(view.status) && earlier === undefined
   const find = useFind(article)
@@ -131,23 +123,15 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
         <article
           ref={article}
           className={styles.report}
-          aria-label={isAudit ? 'Audit' : noun}
+          aria-label={name}
           aria-busy={stage === 'writing'}
           data-findable
         >
           <ReportHeader runId={runId} version={version} view={view}>
-            {isAudit ? (
-              <FindingSummary
-                sentences={sentences}
-                onPickFinding={(finding) => review({ finding }, 0)}
-                onPickStanding={reviewAll}
-              />
-            ) : (
-              <VerdictSummary sentences={sentences} onPick={reviewAll} />
-            )}
+            <Summary sentences={sentences} onPick={reviewAll} onWalk={onWalk} />
           </ReportHeader>
           <Toolbar
-            noun={noun}
+            noun={textTab}
             extras={extras}
             sources={report?.coverage.length ?? null}
             edits={edits.length}
@@ -163,8 +147,8 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
                 <Outline blocks={blocks} text={text} />
                 <Tools
                   doubts={stage === 'writing' ? 0 : sentences.filter(isOpenDoubt).length}
-                  onReview={() => review('doubts', 0)}
-                  onEdit={isEditable && !isAudit && (() => review('all', sentenceInSight(text.current)))}
+                  onReview={() => onWalk('doubts')}
+                  onEdit={isEditable && !isUsersText && (() => review('all', sentenceInSight(text.current)))}
                   onFind={find.open}
                 />
               </>
@@ -185,7 +169,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
                 </Notice>
               ))}
               <Blocks blocks={blocks} citations={citations} marked={walk && currentOf(walk, sentences)} />
-              {stage !== 'writing' && !isAudit && blocks === draft.blocks && citations.length > 0 && (
+              {stage !== 'writing' && !isUsersText && blocks === draft.blocks && citations.length > 0 && (
                 <Bibliography citations={citations} />
               )}
               <EvidenceCard text={text} sentences={sentences} citations={citations} />
@@ -214,7 +198,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
               walk={walk}
               onWalk={setWalk}
               editor={isEditable ? editor : null}
-              keepsWords={isAudit}
+              keepsWords={isUsersText}
             />
           )}
         </article>

@@ -10,6 +10,8 @@ export interface ExtraTab {
   label: string
   count?: number
   panel: ReactNode
+  /** In place of the text. */
+  opensFirst?: boolean
 }
 
 interface ToolbarProps {

@@ -1,15 +1,17 @@
-import { type ReactElement, type ReactNode, useDeferredValue, useMemo } from 'react'
+import { type ReactElement, useDeferredValue, useMemo } from 'react'
 import { countSteps } from '@shared/run-outline'
 import { tableOf } from '@shared/table/view'
 import { countOf } from '@shared/words'
-import { Steps, type TimelineProps } from '../conversation/timeline'
+import type { BodyProps } from '../conversation/bodies'
+import { Meter } from '../conversation/meter'
+import { Steps } from '../conversation/timeline'
 import { useThreads } from '../threads/threads-store'
 import { Disclosure } from '../ui/disclosure'
 import { TableView } from './table-view'
 import styles from './table.module.css'
 
-/** A table's steps, then `children`, then the grid. Only the thread's latest table has one: it holds all the others. */
-export function TableRun({ children, ...work }: TimelineProps & { children: ReactNode }): ReactElement {
+/** A table's steps, then the grid. Only the thread's latest table has one: it holds all the others. */
+export function TableRun({ stopped, ...work }: BodyProps): ReactElement {
   const { threadId, runId, view, stepsLeftOut, onOpen } = work
   const log = useDeferredValue(view.table)
   const table = useMemo(() => tableOf(log), [log])
@@ -27,7 +29,8 @@ export function TableRun({ children, ...work }: TimelineProps & { children: Reac
       ) : (
         <Steps {...work} />
       )}
-      {children}
+      <Meter runId={runId} view={view} />
+      {stopped}
       {table && isTakenOver && <p className={styles.takenOver}>This table goes on below.</p>}
       {table && !isTakenOver && <TableView threadId={threadId} runId={runId} table={table} status={view.status} />}
     </>

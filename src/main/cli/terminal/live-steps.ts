@@ -2,6 +2,7 @@ import type { Agent, Step } from '@shared/events'
 import { describeMetrics, metricsAt } from '@shared/model-words'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import { isResearcher, type RunView, type StepEntry } from '@shared/run-view'
+import { KINDS } from '@shared/tasks'
 import { countOf, shorten } from '@shared/words'
 import { canRedraw, createStatusLine } from './status-line'
 import { oneLine, type Screen, screenOf, type Style, wrap } from './text'
@@ -61,7 +62,7 @@ export function showSteps(known: RunView, withText: boolean): LiveSteps {
       if (withText) printDraft(view)
       const entries = stepsOf(view)
       // The steps of an answer come one after another, so they have no lanes.
-      const lanes = laneNumbersOf(view.task.kind === 'ask' ? [] : entries)
+      const lanes = laneNumbersOf(KINDS[view.task.kind].isTurn ? [] : entries)
       for (const { step } of entries) {
         if (shown.get(step.id) !== step.state && isWorthALine(step)) printStep(step, lanes.get(step.id))
         shown.set(step.id, step.state)

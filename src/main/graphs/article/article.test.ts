@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { DEFAULT_ARTICLE } from '@shared/tasks'
+import { DEFAULT_ARTICLE } from '@shared/article/kind'
 import { tagged } from '@testing/cooperative-model'
 import type { Script } from '@testing/scripted-model'
 import { verdictsOf } from '@testing/team'

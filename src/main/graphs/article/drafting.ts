@@ -1,6 +1,6 @@
 import type { Draft } from '@shared/report'
 import { sentencesOf } from '@shared/report-reading'
-import { ARTICLE_WORDS } from '@shared/tasks'
+import { ARTICLE_WORDS } from '@shared/article/kind'
 import { shorten } from '@shared/words'
 import { type Manuscript, publish, unpublish } from '../../evidence/manuscript'
 import { tidy } from '../../evidence/tidy'

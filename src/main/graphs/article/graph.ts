@@ -1,6 +1,7 @@
 import { type BaseCheckpointSaver, END, START, StateGraph } from '@langchain/langgraph'
 import { type GraphDefinition, NO_CONTEXT, type RunnableGraph, withRun } from '../graph'
 import { deliverDraft } from '../research/deliver'
+import { basisInReport } from '../start'
 import { edit } from './editor'
 import { gather } from './researcher'
 import { optimise } from './seo'
@@ -8,9 +9,10 @@ import { ArticleAnnotation, type ArticleState } from './state'
 import { handOff } from './supervisor'
 import { write } from './writer'
 
-export const articleGraph: GraphDefinition = {
+export const graph: GraphDefinition<'article'> = {
   version: 1,
   build,
+  start: (usual, earlier) => (usual.task.fromReport ? { ...usual, basis: basisInReport(earlier, usual.reach) } : usual),
   branchesFrom: 'supervisor',
   explainEnd: ({ handoffs }) => handoffs.slice(-2).map(({ why }) => why),
 }

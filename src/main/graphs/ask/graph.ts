@@ -10,9 +10,14 @@ import { nextNode } from './route'
 import { AskAnnotation, type AskState, type AskUpdate } from './state'
 import { callTool, explainError } from './tools'
 
-export const askGraph: GraphDefinition = {
+export const graph: GraphDefinition<'ask'> = {
   version: 1,
   build,
+  // A model may answer from the conversation, or with the user's tools.
+  start: (usual, { runs }) => ({
+    ...usual,
+    needsNoSource: runs.length > 0 || (usual.folder === null && usual.added.length === 0),
+  }),
   explainEnd: ({ turn }) => (turn ? [`Exit: ${EXITS[turn.exit]}.`] : []),
 }
 

@@ -7,9 +7,10 @@ import { check } from './check'
 import { deliver } from './deliver'
 import { locate } from './locate'
 import { readText } from './read'
+import { start } from './start'
 import { AuditAnnotation } from './state'
 
-export const auditGraph: GraphDefinition = { version: 1, build, explainEnd }
+export const graph: GraphDefinition<'audit'> = { version: 1, build, start, explainEnd }
 
 function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
   return new StateGraph(AuditAnnotation, NO_CONTEXT)

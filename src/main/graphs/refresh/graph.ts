@@ -5,11 +5,13 @@ import { compare } from './compare'
 import { matchSources } from './match-sources'
 import { reread } from './reread'
 import { searchAgain } from './search-again'
+import { start } from './start'
 import { RefreshAnnotation } from './state'
 
-export const refreshGraph: GraphDefinition = {
+export const graph: GraphDefinition<'refresh'> = {
   version: 1,
   build,
+  start,
   explainEnd: ({ refresh }) => (refresh ? [summariseRefresh(refresh)] : []),
 }
 

@@ -5,10 +5,11 @@ import { deliver } from './deliver'
 import { isFromTable, isRevision, reopen } from './earlier'
 import { explainEnd } from './explain-end'
 import { addRounds, addScope, fanOutOr, startWithSurvey } from './stages'
+import { start } from './start'
 import { searchGaps } from './supervisor/gap-search'
 import { writeDraft } from './writer/write'
 
-export const researchGraph: GraphDefinition = { version: 1, build, branchesFrom: 'reviewBrief', explainEnd }
+export const graph: GraphDefinition<'research'> = { version: 1, build, start, branchesFrom: 'reviewBrief', explainEnd }
 
 function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
   const opening = startWithSurvey().addNode(

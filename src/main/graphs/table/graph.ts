@@ -8,10 +8,11 @@ import { fill } from './fill'
 import { layOut } from './layout'
 import { proposeColumns } from './propose'
 import { reviewColumns } from './review'
+import { start } from './start'
 import { TableAnnotation } from './state'
 import { survey } from './survey'
 
-export const tableGraph: GraphDefinition = { version: 1, build, explainEnd }
+export const graph: GraphDefinition<'table'> = { version: 1, build, start, explainEnd }
 
 function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
   return new StateGraph(TableAnnotation, NO_CONTEXT)

@@ -1,21 +1,20 @@
-import { buildsOnReport, isReportKind } from '@shared/tasks'
-import { isFinished } from '@shared/run-view'
+import { approvedBriefOf, isFinished } from '@shared/run-view'
+import { KINDS } from '@shared/tasks'
 import type { Lineage } from '../../graphs/context'
 import { searchesOfRun } from '../../store/calls'
 import type { Database } from '../../store/database'
 import type { Run } from '../../store/runs'
 import { sourcesOfRun } from '../../store/sources'
-import { approvedBriefOf } from '../approved-brief'
 import type { EventLog } from '../event-log'
 
 const MOST_QUESTIONS = 12
 
 /** Of the latest report among `runs`, back through the versions that it grew from. */
 export function lineageOf(db: Database, log: EventLog, runs: Run[]): Lineage | null {
-  const reports = runs.filter(({ graph, status }) => isReportKind(graph) && isFinished(status))
+  const reports = runs.filter(({ graph, status }) => KINDS[graph].isReport && isFinished(status))
   const latest = reports.at(-1)
   if (!latest) return null
-  const origin = reports.findLastIndex(({ input: { task } }) => !buildsOnReport(task))
+  const origin = reports.findLastIndex(({ id }) => log.viewOf(id).basis === null)
   const researched = reports
     .slice(Math.max(0, origin))
     .filter(({ graph }) => graph === 'research')

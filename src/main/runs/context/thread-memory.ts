@@ -1,5 +1,5 @@
 import { isFinished, type RunView } from '@shared/run-view'
-import { isReportKind } from '@shared/tasks'
+import { KINDS } from '@shared/tasks'
 import type { ThreadMemory } from '../../graphs/context'
 import { retractedInThread } from '../../store/calls'
 import type { Database } from '../../store/database'
@@ -11,7 +11,7 @@ import { lineageOf } from './lineage'
 
 /** The report that "further" and "revise" build on. An answer or an article is none. */
 export function latestReportAmong(runs: Run[]): Run | undefined {
-  return runs.findLast(({ graph, status }) => isReportKind(graph) && isFinished(status))
+  return runs.findLast(({ graph, status }) => KINDS[graph].isReport && isFinished(status))
 }
 
 /** A run that was stopped before it laid out its table has none. */

@@ -2,6 +2,7 @@ import { UserError } from '@shared/errors'
 import type { Handlers, Input } from '@shared/ipc'
 import { type Prompt, REPLIES_TO } from '@shared/prompts'
 import { isFinished, openPromptOf } from '@shared/run-view'
+import { loadGraph } from '../../graphs/load'
 import type { KeyedEvent } from '../../store/events'
 import { type Run, setRunTerms } from '../../store/runs'
 import { runOf } from '../find'
@@ -43,12 +44,12 @@ export function runHandlers(parts: RunParts): Handlers<RunCall> {
       const stored = runOf(db, runId)
       const terms = { cap: request.cap ?? stored.cap, quotesOnly: request.quotesOnly || stored.quotesOnly }
       const services = await finder.forRun(stored.input.reach, terms.quotesOnly)
-      const { GRAPHS } = await import('../../graphs/graphs')
+      const { version } = await loadGraph(stored.graph)
       refuseUnpricedCap(terms.cap, services.models)
       runner.recoverOrphans()
       runner.launch(runId, services, () => {
         const run = runOf(db, runId)
-        refuseToContinue(run, GRAPHS[run.graph].version)
+        refuseToContinue(run, version)
         const replies = replyEvents(openPromptOf(log.viewOf(runId)), answer)
         log.commit(runId, [...replies, statusEvent('running')], () => setRunTerms(db, runId, terms))
         return { ...run, ...terms }

@@ -1,7 +1,7 @@
 import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
 import { shorten } from '@shared/words'
-import { GRAPHS } from '../../graphs/graphs'
+import { loadGraph } from '../../graphs/load'
 import type { Host } from '../../host'
 import type { Preferences } from '../../settings/preferences'
 import { copyRunUpTo, eventsUpTo } from '../../store/branches'
@@ -27,7 +27,7 @@ export function branchHandlers(parts: BranchParts): Handlers<'branchRun'> {
   return {
     async branchRun({ runId: from, checkpointId, steering }) {
       const original = runOf(db, from)
-      const { branchesFrom } = GRAPHS[original.graph]
+      const { branchesFrom } = await loadGraph(original.graph)
       const moment = (await historyOf(parts, original)).findLast(({ id, next }) =>
         checkpointId === null ? next.some((node) => node === branchesFrom) : id === checkpointId,
       )

@@ -3,9 +3,9 @@ import { UserError } from '@shared/errors'
 import type { RunStatus } from '@shared/events'
 import type { Handlers } from '@shared/ipc'
 import { isFinished, type RunView } from '@shared/run-view'
-import { GRAPHS } from '../../graphs/graphs'
+import type { GraphDefinition } from '../../graphs/graph'
+import { loadGraph } from '../../graphs/load'
 import { callAt, listCalls } from '../../store/calls'
-import type { Run } from '../../store/runs'
 import { runOf } from '../find'
 import type { RunnerParts } from '../runner'
 import { asJson, describeExchange } from './exchange'
@@ -29,7 +29,8 @@ export function inspectorHandlers(parts: RunnerParts): Handlers<'inspectRun' | '
   return {
     async inspectRun({ runId }) {
       const run = runOf(db, runId)
-      const { nodes, edges } = await GRAPHS[run.graph].build().getGraphAsync()
+      const graph = await loadGraph(run.graph)
+      const { nodes, edges } = await graph.build().getGraphAsync()
       const history = await historyOf(parts, run)
       const calls = listCalls(db, runId).map((call, index) => ({ ...call, index }))
       const checkpoints = history.map(({ id, state, next, mark, canBranch }, position) => ({
@@ -45,7 +46,7 @@ export function inspectorHandlers(parts: RunnerParts): Handlers<'inspectRun' | '
         nodes: Object.keys(nodes),
         edges: edges.map(({ source, target }) => ({ source, target })),
         checkpoints,
-        reasons: reasonsOf(run, log.viewOf(runId), history.at(-1)),
+        reasons: reasonsOf(graph, log.viewOf(runId), history.at(-1)),
       }
     },
 
@@ -56,16 +57,16 @@ export function inspectorHandlers(parts: RunnerParts): Handlers<'inspectRun' | '
     },
 
     async getCheckpoint({ runId, checkpointId }) {
-      const graph = GRAPHS[runOf(db, runId).graph].build(await parts.checkpoints())
+      const graph = (await loadGraph(runOf(db, runId).graph)).build(await parts.checkpoints())
       const { values } = await graph.getState({ configurable: { thread_id: runId, checkpoint_id: checkpointId } })
       return Object.entries(z.record(z.string(), z.unknown()).parse(values)).map(([name, value]) => asJson(name, value))
     },
   }
 }
 
-function reasonsOf(run: Run, view: RunView, last: Moment | undefined): string[] {
+function reasonsOf({ explainEnd }: GraphDefinition, view: RunView, last: Moment | undefined): string[] {
   const standing = [STANDING[view.status], ...(view.problem ? [view.problem.message] : [])]
   if (!isFinished(view.status)) return standing
   const shortfalls = z.object({ shortfalls: z.array(z.string()) }).safeParse(last?.state.values).data?.shortfalls
-  return [...standing, ...GRAPHS[run.graph].explainEnd(view), ...(shortfalls ?? [])]
+  return [...standing, ...(explainEnd?.(view) ?? []), ...(shortfalls ?? [])]
 }

@@ -1,6 +1,6 @@
 import type { StateSnapshot } from '@langchain/langgraph'
 import { z } from 'zod'
-import { GRAPHS } from '../../graphs/graphs'
+import { loadGraph } from '../../graphs/load'
 import { type Mark, marksOf } from '../../store/branches'
 import type { Run } from '../../store/runs'
 import type { RunnerParts } from '../runner'
@@ -17,7 +17,7 @@ export interface Moment {
 
 /** A run's checkpoints, oldest first. */
 export async function historyOf({ db, checkpoints }: RunnerParts, run: Run): Promise<Moment[]> {
-  const { build, version, branchesFrom } = GRAPHS[run.graph]
+  const { build, version, branchesFrom } = await loadGraph(run.graph)
   const graph = build(await checkpoints())
   const states = await Array.fromAsync(graph.getStateHistory({ configurable: { thread_id: run.id } }))
   const marks = new Map(marksOf(db, run.id).map((mark) => [mark.checkpointId, mark]))

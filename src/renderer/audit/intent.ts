@@ -1,6 +1,8 @@
+import { FileSearch } from 'lucide-react'
 import { PASTED_NAME } from '@shared/audit/schema'
 import type { Input } from '@shared/ipc'
 import { shorten } from '@shared/words'
+import { intentFor } from '../composer/intent-rules'
 import type { Unsent } from '../composer/unsent-store'
 import { baseNameOf } from '../ui/base-name'
 
@@ -9,13 +11,27 @@ const LONGEST_REMARK = 120
 
 type Typed = Pick<Unsent, 'text' | 'files'>
 
+export const auditIntent = intentFor('audit', {
+  icon: FileSearch,
+  field: 'Text',
+  placeholder: 'Paste a report, or add its file…',
+  dropTitle: 'Drop the text to audit, and then any of its sources',
+  takes: ['sources'],
+  looks: 'links',
+  wantsChecker: true,
+  explain: ({ web }, unsent) => describeAudit(unsent, web),
+  isReady: (unsent) => fileToAudit(unsent) !== null,
+  task: (unsent) => ({ kind: 'audit', file: fileToAudit(unsent) }),
+  request: auditRequest,
+})
+
 /** Null where it is the typed text that will be audited. */
-export function fileToAudit({ text, files }: Typed): string | null {
+function fileToAudit({ text, files }: Typed): string | null {
   return text.trim().length > LONGEST_REMARK ? null : (files.find(({ kind }) => kind === 'file')?.path ?? null)
 }
 
 /** A long text needs the deep limits. It still spends only what its claims take, within the user's cap. */
-export function auditRequest(typed: Typed): Pick<Input<'run'>, 'question' | 'pasted' | 'depth'> {
+function auditRequest(typed: Typed): Pick<Input<'run'>, 'question' | 'pasted' | 'depth'> {
   const file = fileToAudit(typed)
   const opening = /\p{L}[^\n[*]*/u.exec(typed.text)?.[0].trim()
   const name = file === null ? `“${shorten(opening ?? PASTED_NAME, 60)}”` : baseNameOf(file)
@@ -24,7 +40,7 @@ export function auditRequest(typed: Typed): Pick<Input<'run'>, 'question' | 'pas
 }
 
 /** What sending will do, and what will leave the machine. */
-export function describeAudit(typed: Typed, usesWeb: boolean): string {
+function describeAudit(typed: Typed, usesWeb: boolean): string {
   const file = fileToAudit(typed)
   const subject =
     file === null ? (typed.text.trim() === '' ? '' : 'Audits the text above. ') : `Audits ${baseNameOf(file)}. `

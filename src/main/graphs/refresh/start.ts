@@ -1,12 +1,9 @@
 import { UserError } from '@shared/errors'
 import { isFinished } from '@shared/run-view'
 import type { RunKind } from '@shared/tasks'
-import { isWithin } from '../is-within'
-import { FORGOTTEN } from '../library/file-problems'
-import type { Database } from '../store/database'
-import type { Run } from '../store/runs'
-import { type Source, sourcesOfRun } from '../store/sources'
-import { latestReportAmong } from './context/thread-memory'
+import { isWithin } from '../../is-within'
+import { FORGOTTEN } from '../../library/file-problems'
+import { basisInReport, type Earlier, type Start } from '../start'
 
 const INSTEAD: Partial<Record<RunKind, string>> = {
   table:
@@ -15,29 +12,28 @@ const INSTEAD: Partial<Record<RunKind, string>> = {
   article: 'This thread has an article, and only a research report can be refreshed. Research its topic first.',
 }
 
-/** The thread's dropped files are read anew, but for any that the user has had forgotten. Refuses a thread with no report. */
-export function filesOfRefresh(
-  db: Database,
-  earlier: Run[],
-  added: string[],
-): { inherited: Source[]; files: string[] } {
-  if (!latestReportAmong(earlier)) {
-    const other = earlier.findLast(({ graph, status }) => isFinished(status) && INSTEAD[graph])
+/** A refresh takes over no snapshot: it reads everything anew. */
+export function start(usual: Start, earlier: Earlier): Start {
+  if (!earlier.latestReport()) {
+    const other = earlier.runs.findLast(({ graph, status }) => isFinished(status) && INSTEAD[graph])
     throw new UserError(
       (other && INSTEAD[other.graph]) ??
         'This thread has no finished report to refresh. Research a question, or resume one, first.',
     )
   }
-  const saved = earlier.flatMap(({ id }) => sourcesOfRun(db, id).filter(({ via }) => via === 'dropped'))
+  const files = [...new Set([...droppedIn(earlier), ...usual.added])]
+  return { ...usual, files, inherited: [], basis: basisInReport(earlier, usual.reach, () => false) }
+}
+
+/** But for any that the user has had forgotten, and for texts that were only there to be audited. */
+function droppedIn({ runs, sourcesOf }: Earlier): string[] {
+  const saved = runs.flatMap((run) => sourcesOf(run).filter(({ via }) => via === 'dropped'))
   const latest = [...new Map(saved.map((source) => [source.source, source])).values()]
-  const files = earlier
-    .flatMap(({ input: { files: dropped, task } }) =>
-      dropped.filter((path) => task.kind !== 'audit' || path !== task.file),
-    )
+  return runs
+    .flatMap(({ input: { files, task } }) => files.filter((path) => task.kind !== 'audit' || path !== task.file))
     .flatMap((path) => {
       const under = latest.filter(({ source }) => isWithin(source, path))
       const wanted = under.filter(({ reason }) => reason !== FORGOTTEN)
       return wanted.length === under.length ? path : wanted.map(({ source }) => source)
     })
-  return { inherited: [], files: [...new Set([...files, ...added])] }
 }

@@ -1,0 +1,46 @@
+import { Newspaper } from 'lucide-react'
+import { DEFAULT_ARTICLE } from '@shared/article/kind'
+import { viewOfOutline } from '@shared/run-outline'
+import type { RunTask } from '@shared/tasks'
+import type { Thread } from '@shared/threads'
+import { call } from '../bridge/client'
+import { intentFor } from '../composer/intent-rules'
+import type { Unsent } from '../composer/unsent-store'
+
+export const articleIntent = intentFor('article', {
+  icon: Newspaper,
+  field: 'Topic',
+  placeholder: 'What is it about?',
+  takes: ['sources', 'commission'],
+  task: (unsent) => commissioned(unsent, false),
+  describe: (task) => (task.kind === 'article' ? `For ${task.audience} · ${task.tone} · ${task.length}` : null),
+})
+
+export const publishIntent = intentFor('article', {
+  ...articleIntent,
+  label: 'Article from report',
+  meaning: 'Uses the report’s evidence, with no new research.',
+  field: 'Angle',
+  placeholder: 'Give an angle, or just send',
+  needs: ['report'],
+  takes: ['commission'],
+  isReady: () => true,
+  unspoken: titleOfReport,
+  task: (unsent) => commissioned(unsent, true),
+  made: (task) => task.kind === 'article' && task.fromReport,
+})
+
+function commissioned({ commission }: Unsent, fromReport: boolean): RunTask {
+  return {
+    kind: 'article',
+    audience: commission.audience?.trim() || DEFAULT_ARTICLE.audience,
+    tone: commission.tone?.trim() || DEFAULT_ARTICLE.tone,
+    length: commission.length ?? DEFAULT_ARTICLE.length,
+    fromReport,
+  }
+}
+
+async function titleOfReport(thread: Thread | null): Promise<string> {
+  const outline = thread?.reportRunId ? await call('getRunOutline', { runId: thread.reportRunId }) : null
+  return (outline && viewOfOutline(outline).report?.title) || (thread?.title ?? '')
+}

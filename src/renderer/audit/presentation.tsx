@@ -1,0 +1,18 @@
+import { later } from '../app/later'
+import type { Presentation } from '../report/presentation'
+import { FindingSummary } from './finding-summary'
+
+const ReferenceList = later(async () => (await import('./reference-list')).ReferenceList)
+
+export const auditPresentation: Partial<Presentation> = {
+  name: 'Audit',
+  textTab: 'Text',
+  isUsersText: true,
+  Summary: FindingSummary,
+  tabs({ report, onWalk }) {
+    const count = report?.audit?.references.length ?? 0
+    if (!report || count === 0) return []
+    const panel = <ReferenceList report={report} onWalk={(reference) => onWalk({ reference })} />
+    return [{ value: 'references', label: 'References', count, panel }]
+  },
+}

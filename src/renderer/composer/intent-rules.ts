@@ -1,0 +1,59 @@
+import { type LucideIcon, ScrollText } from 'lucide-react'
+import { type Reach, reachesOut } from '@shared/depth'
+import type { Input } from '@shared/ipc'
+import { KINDS, type RunKind, type RunTask, taskSchema } from '@shared/tasks'
+import type { Thread } from '@shared/threads'
+import type { Unsent } from './unsent-store'
+
+/** One entry of the composer's menu: what it shows, and what it sends. */
+export interface IntentRules {
+  label: string
+  meaning: string
+  icon: LucideIcon
+  /** Of the text box. */
+  field: string
+  placeholder: string
+  /** In its place, once there is a thread. */
+  followUp?: string
+  dropTitle: string
+  needs: ('report' | 'table' | 'model')[]
+  takes: ('depth' | 'sources' | 'commission')[]
+  /** With `links` it searches nothing, and only fetches the pages that it is pointed to. */
+  looks: 'anywhere' | 'links' | 'documents'
+  /** Without a model, the local checking model is offered. */
+  wantsChecker?: boolean
+  /** What will leave the machine. */
+  explain: (reach: Reach, unsent: Unsent) => string | null
+  /** Whether there is something to send although nothing is typed. */
+  isReady?: (unsent: Unsent) => boolean
+  /** The question then. */
+  unspoken?: (thread: Thread | null) => string | Promise<string>
+  task: (unsent: Unsent, sharesDocuments: boolean) => RunTask
+  /** Whatever else of the request it decides for itself. */
+  request?: (unsent: Unsent) => Partial<Input<'run'>>
+  /** For an intent that is not named after its kind: whether a task is one of its own. */
+  made?: (task: RunTask) => boolean
+  /** The task's options, as shown under its question. */
+  describe?: (task: RunTask) => string | null
+}
+
+export const DROP_TITLE = 'Drop files or folders to research them'
+
+/** A question, a depth and sources, but for what is `unusual`. */
+export function intentFor(kind: RunKind, unusual: Partial<IntentRules> = {}): IntentRules {
+  const { label, meaning } = KINDS[kind]
+  return {
+    label,
+    meaning,
+    icon: ScrollText,
+    field: 'Question',
+    placeholder: 'What should be researched?',
+    dropTitle: DROP_TITLE,
+    needs: [],
+    takes: ['depth', 'sources'],
+    looks: 'anywhere',
+    explain: (reach) => (reachesOut(reach) ? 'Queries made from your question go to search engines.' : null),
+    task: () => taskSchema.parse({ kind }),
+    ...unusual,
+  }
+}

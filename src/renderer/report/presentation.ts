@@ -1,0 +1,60 @@
+import type { ComponentType } from 'react'
+import type { Report, Sentence } from '@shared/report'
+import type { Standing } from '@shared/report-reading'
+import type { RunView } from '@shared/run-view'
+import type { RunKind } from '@shared/tasks'
+import { articlePresentation } from '../article/presentation'
+import { auditPresentation } from '../audit/presentation'
+import { refreshPresentation } from '../refresh/presentation'
+import type { Walk } from './review/walk'
+import type { ExtraTab } from './toolbar'
+import { VerdictSummary } from './verdict-summary'
+
+export interface SummaryProps {
+  sentences: Sentence[]
+  onPick: (standing: Standing) => void
+  onWalk: (among: Walk['among']) => void
+}
+
+interface Shown extends Pick<SummaryProps, 'onWalk'> {
+  runId: string
+  view: RunView
+  /** Null while a draft is shown. */
+  report: Report | null
+}
+
+/** How a kind of run shows its report. */
+export interface Presentation {
+  /** For a screen reader. */
+  name: string
+  /** Of the tab that holds the finished text. */
+  textTab: string
+  /** The byline of a draft that lost. */
+  earlierDraft: string
+  hasCritic: boolean
+  /** The user brought the text, so it keeps its own words, citation marks and references. */
+  isUsersText: boolean
+  Summary: ComponentType<SummaryProps>
+  /** What it has beside its text and its sources. */
+  tabs: (shown: Shown) => ExtraTab[]
+}
+
+const USUAL: Presentation = {
+  name: 'Report',
+  textTab: 'Report',
+  earlierDraft: 'A draft that was not chosen as the report.',
+  hasCritic: true,
+  isUsersText: false,
+  Summary: VerdictSummary,
+  tabs: () => [],
+}
+
+const UNUSUAL: Partial<Record<RunKind, Partial<Presentation>>> = {
+  article: articlePresentation,
+  audit: auditPresentation,
+  refresh: refreshPresentation,
+}
+
+export function presentationOf({ task }: RunView): Presentation {
+  return { ...USUAL, ...UNUSUAL[task.kind] }
+}

@@ -1,0 +1,16 @@
+import { z } from 'zod'
+import { defineKind } from '../kind'
+
+export const refreshKind = defineKind({
+  label: 'Refresh report',
+  meaning: 'Reads its sources again, and shows what has changed.',
+  working: 'Refreshing',
+  worked: 'refreshed',
+  noun: 'refresh',
+  isReport: true,
+  task: z.object({
+    kind: z.literal('refresh'),
+    /** The DOIs of the user's own files may be looked up. */
+    shareDocuments: z.boolean(),
+  }),
+})
