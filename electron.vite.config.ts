@@ -4,10 +4,14 @@ import { defineConfig } from 'electron-vite'
 
 const alias = { '@shared': resolve('src/shared') }
 
+// Bundled code must travel with its licences.
+const license = { fileName: 'licenses.md' }
+
 export default defineConfig({
   main: {
     resolve: { alias },
     build: {
+      license,
       // Optional packages are bundled unless named here, and these find their binaries beside themselves.
       externalizeDeps: { include: ['node-llama-cpp', 'onnxruntime-node'] },
       rollupOptions: {
@@ -27,5 +31,5 @@ export default defineConfig({
     // A sandboxed preload cannot be an ES module.
     build: { rollupOptions: { output: { format: 'cjs', entryFileNames: 'index.cjs' } } },
   },
-  renderer: { resolve: { alias }, plugins: [react()], build: { minify: true } },
+  renderer: { resolve: { alias }, plugins: [react()], build: { license, minify: true } },
 })

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { dirname, join, resolve } from 'node:path'
-import { RUNTIME, userDirectory } from './paths.js'
+import { existsSync, readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { findPackage } from './packages.js'
+import { ROOT, RUNTIME, userDirectory } from './paths.js'
 import { SetupError } from './script.js'
 
 /** @typedef {{ folder: string, executable: string }} Electron */
@@ -19,20 +19,28 @@ export function findElectron() {
     if (existsSync(electron.executable)) return electron
     throw new SetupError(`There is no ${electron.executable}. Correct ELECTRON_OVERRIDE_DIST_PATH, or unset it.`)
   }
-  const folders = [officialFolder(), FALLBACK_FOLDER].filter((folder) => folder !== null)
+  const folders = [officialFolder(), FALLBACK_FOLDER]
   return folders.map(electronIn).find(({ executable }) => existsSync(executable)) ?? null
 }
 
 /**
- * The `electron` package, wherever npm put it.
- * @returns {string | null}
+ * The `electron` package, which holds the installer and the checksums but not the program.
+ * @returns {string}
  */
 export function electronPackage() {
-  try {
-    return dirname(createRequire(import.meta.url).resolve('electron'))
-  } catch {
-    return null
-  }
+  const folder = findPackage('electron')
+  if (folder !== null) return folder
+  throw new SetupError(`Footnote's packages are missing. Run "npm install" in ${ROOT}, and try again.`)
+}
+
+/** @returns {string} */
+export function wantedVersion() {
+  return JSON.parse(readFileSync(join(electronPackage(), 'package.json'), 'utf8')).version
+}
+
+/** @returns {string} */
+export function officialFolder() {
+  return join(RUNTIME, `electron-${wantedVersion()}`)
 }
 
 /**
@@ -52,13 +60,6 @@ export function windowEnvironment({ folder, executable }) {
   // Editors built on Electron leave this variable set in their terminals.
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
   return { ...env, ELECTRON_EXEC_PATH: executable, ELECTRON_OVERRIDE_DIST_PATH: folder }
-}
-
-/** @returns {string | null} */
-function officialFolder() {
-  const folder = electronPackage()
-  // The installer writes path.txt last, so a half-unpacked download has none.
-  return folder !== null && existsSync(join(folder, 'path.txt')) ? join(folder, 'dist') : null
 }
 
 /**

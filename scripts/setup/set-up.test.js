@@ -21,6 +21,7 @@ test('packages are installed again only when a wanted one is missing or of anoth
   expect(satisfies({}, wanted)).toBe(false)
   expect(satisfies({ a: { version: '2' } }, wanted)).toBe(false)
   expect(satisfies({ a: { version: '1' }, other: { version: '2' } }, wanted)).toBe(false)
+  expect(satisfies({}, { dropped: { version: '1', optional: true, hasInstallScript: true } })).toBe(false)
 })
 
 test('the lockfile names no registry, and serves macOS and Windows wherever it serves Linux', () => {

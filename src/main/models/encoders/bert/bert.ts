@@ -1,6 +1,6 @@
-import { Tensor } from 'onnxruntime-node'
 import type { Architecture } from './architecture'
 import { Layers } from './layers'
+import { Tensor } from './onnx-runtime'
 import type { Safetensors } from './safetensors'
 
 /** Gives the mean of the tokens' states or, for a classifier, the logits. */

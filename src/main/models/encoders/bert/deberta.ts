@@ -1,6 +1,6 @@
-import { Tensor } from 'onnxruntime-node'
 import type { Architecture } from './architecture'
 import { Layers } from './layers'
+import { Tensor } from './onnx-runtime'
 import type { Safetensors } from './safetensors'
 
 const DISTANCES = 'deberta.encoder.rel_embeddings.weight'

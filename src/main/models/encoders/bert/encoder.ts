@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Tokenizer } from '@huggingface/tokenizers'
-import { InferenceSession } from 'onnxruntime-node'
 import { z } from 'zod'
 import type { Input, ModelSpec } from '../protocol'
 import type { Architecture, Tokens } from './architecture'
 import { bert } from './bert'
 import { deberta, isDeberta } from './deberta'
+import { InferenceSession } from './onnx-runtime'
 import { Safetensors } from './safetensors'
 
 /** No token is near this long, so text beyond so many characters a token would be cut anyway. */
