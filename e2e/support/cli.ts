@@ -1,10 +1,14 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import { type ChildProcessWithoutNullStreams, spawn, type SpawnOptionsWithoutStdio } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect } from '@playwright/test'
 import { environmentIn } from './launch'
 
 const LAUNCHER = join(import.meta.dirname, '../../bin/footnote.js')
+
+export type Spawn = (args: string[], options: SpawnOptionsWithoutStdio) => ChildProcessWithoutNullStreams
+
+const fromCheckout: Spawn = (args, options) => spawn(process.execPath, [LAUNCHER, ...args], options)
 
 interface Outcome {
   status: number | null
@@ -18,7 +22,10 @@ export class Cli {
   readonly env: NodeJS.ProcessEnv
   private readonly launchers: ChildProcessWithoutNullStreams[] = []
 
-  constructor(root: string) {
+  constructor(
+    root: string,
+    private readonly spawnCommand: Spawn = fromCheckout,
+  ) {
     const { FORCE_COLOR: _colour, DISPLAY: _x11, ...env } = environmentIn(root)
     this.env = env
     this.cwd = join(root, 'work')
@@ -35,7 +42,7 @@ export class Cli {
   }
 
   start(...args: string[]): { launcher: ChildProcessWithoutNullStreams; outcome: Promise<Outcome> } {
-    const launcher = spawn(process.execPath, [LAUNCHER, ...args], { cwd: this.cwd, env: this.env })
+    const launcher = this.spawnCommand(args, { cwd: this.cwd, env: this.env })
     this.launchers.push(launcher)
     const output = { stdout: '', stderr: '' }
     launcher.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text))

@@ -23,7 +23,8 @@ export function createNodeHost(): Host {
   const asNode = { ELECTRON_RUN_AS_NODE: '1' }
   return {
     home: dataFolderOf(env, process.platform),
-    resources: join(root, 'resources'),
+    // Other programs open the sample's files, so the packaged app keeps them beside its archive.
+    resources: join(root.replace(/\.asar$/, '.asar.unpacked'), 'resources'),
     env,
     keychain: NO_KEYCHAIN,
     fetch,

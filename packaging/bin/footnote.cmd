@@ -1,0 +1,11 @@
+@echo off
+rem The packaged app's command on Windows. Opens the window or, given arguments, runs a command.
+setlocal
+if "%~1"=="" goto window
+set ELECTRON_RUN_AS_NODE=1
+"%~dp0..\..\Footnote.exe" --use-system-ca "%~dp0..\app.asar\out\main\cli.js" %*
+exit /b %errorlevel%
+
+:window
+set ELECTRON_RUN_AS_NODE=
+start "" "%~dp0..\..\Footnote.exe"
