@@ -94,6 +94,13 @@ test('a table is proposed, filled live, sorted, corrected, widened and written u
     await expect(page.getByText('No row matches.')).toBeVisible()
   })
 
+  await test.step('an edit that is cancelled leaves nothing behind', async () => {
+    await window.button('Edit columns').click()
+    await card.getByRole('button', { name: 'Cancel' }).click()
+    await expect(page.getByText('Change the columns')).toHaveCount(0)
+    await expect(window.status).toContainText('Done')
+  })
+
   await test.step('a new column costs only its own cells, and the correction stays', async () => {
     await window.button('Edit columns').click()
     await window.button('Add a column').click()

@@ -12,6 +12,8 @@ export interface Claim {
   cited: Excerpt[]
   /** All that the writer marked on it but its real citations. */
   markers: Marker[]
+  /** Values that it may state without a source or a calculation. */
+  derivable?: number[]
 }
 
 /** What a report's reasoning may build on. */
@@ -35,7 +37,7 @@ export function givenBy(texts: string[], calculations: string[]): Given {
 }
 
 /** What code alone can tell of a sentence. Where it finds no fault the `judge` is null, and a model has the last word. */
-export function judgeByCode({ text, cited, markers }: Claim, given: Given): Judgement {
+export function judgeByCode({ text, cited, markers, derivable = [] }: Claim, given: Given): Judgement {
   const [invention] = markers.flatMap((marker) => describeInvention(marker, cited) ?? [])
   if (invention !== undefined) return settled('unsupported', invention)
   if (cited.some(({ quote }) => isWholeSentenceOf(quote, text))) return settled('quoted', null)
@@ -48,7 +50,7 @@ export function judgeByCode({ text, cited, markers }: Claim, given: Given): Judg
 
   const isClaim = reasoning.length === 0 && cited.length > 0
   const grounds = [...cited.map(settingOf), ...(isClaim ? [] : given.texts)]
-  const derived = results.flatMap((result) => (result.ok ? result.value : []))
+  const derived = [...derivable, ...results.flatMap((result) => (result.ok ? result.value : []))]
   const missing = unmatchedFigures(text, grounds, derived)
   // A summary restates a figure without repeating its arithmetic.
   const restated = given.derivations.filter(

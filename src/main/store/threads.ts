@@ -8,6 +8,11 @@ const rowSchema = threadSummarySchema.extend({ isPinned: flag, isPaused: flag })
 
 const REPORT_KINDS = RUN_KINDS.filter((kind) => KINDS[kind].isReport).map((kind) => `'${kind}'`)
 
+/** "Edit columns" or "Update", cancelled before anything was done. The thread is shown as if it had not been started. */
+const IS_WITHDRAWN = `(graph = 'table' AND status = 'cancelled' AND position > 0
+  AND input ->> '$.task.columns' = '[]' AND NOT input ->> '$.task.proposes' AND input ->> '$.files' = '[]'
+  AND NOT EXISTS (SELECT 1 FROM events WHERE run_id = runs.id AND key GLOB 'table-laid *'))`
+
 const SUMMARY = `
   SELECT threads.id AS threadId, title, updated_at AS updatedAt, is_pinned AS isPinned,
     graph AS kind, status, is_paused AS isPaused,
@@ -17,10 +22,15 @@ const SUMMARY = `
        AND EXISTS (SELECT 1 FROM events WHERE run_id = runs.id AND key GLOB 'table-laid *')
      ORDER BY position DESC LIMIT 1) AS tableRunId
   FROM threads JOIN runs ON thread_id = threads.id
-  WHERE position = (SELECT max(position) FROM runs WHERE thread_id = threads.id)`
+  WHERE position = (SELECT max(position) FROM runs WHERE thread_id = threads.id AND NOT ${IS_WITHDRAWN})`
 
 export function insertThread(db: Database, id: string, title: string, at: string): void {
   db.prepare('INSERT INTO threads (id, title, created_at, updated_at) VALUES (?, ?, ?, ?)').run(id, title, at, at)
+}
+
+export function idsOfWithdrawnRuns(db: Database, threadId: string): string[] {
+  const ids = db.prepare(`SELECT id FROM runs WHERE thread_id = ? AND ${IS_WITHDRAWN}`).pluck().all(threadId)
+  return z.array(z.string()).parse(ids)
 }
 
 export function listThreads(db: Database): ThreadSummary[] {

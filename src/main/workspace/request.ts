@@ -11,6 +11,8 @@ export async function requestIn(workspace: Workspace, threadId: string | null, c
   const thread = threadId === null ? null : await workspace.call('getThread', { threadId })
   const last = thread?.reach
   const { files = [], folder = thread?.folder ?? null, skipClarifying = false, web, scholarly, ...asked } = choices
+  // An audit's text may cite nothing but files, so Local only is no reason to refuse it.
+  const staysLocal = asked.task?.kind === 'audit' && (await workspace.call('getSettings', undefined)).settings.localOnly
   return {
     ...asked,
     threadId,
@@ -20,7 +22,7 @@ export async function requestIn(workspace: Workspace, threadId: string | null, c
     skipClarifying,
     reach: {
       documents: files.length > 0 || (choices.folder === undefined ? (last?.documents ?? false) : folder !== null),
-      web: web ?? last?.web ?? true,
+      web: web ?? (!staysLocal && (last?.web ?? true)),
       scholarly: scholarly ?? last?.scholarly ?? false,
     },
   }

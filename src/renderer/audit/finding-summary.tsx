@@ -12,8 +12,8 @@ export function FindingSummary({ sentences, onPick, onWalk }: SummaryProps): Rea
   const others = tallyOf(sentences).filter(({ standing }) => !STANDINGS[standing].doubtful)
   return (
     <ul className={styles.verdicts} aria-label="Sentences by finding">
-      {tallyOfFindings(sentences).map(({ finding, count }) => {
-        const { label, meaning, isFault } = FINDINGS[finding]
+      {tallyOfFindings(sentences).map(({ finding, label, count }) => {
+        const { meaning, isFault } = FINDINGS[finding]
         return (
           <li key={finding}>
             <Tooltip content={meaning}>

@@ -1,4 +1,4 @@
-import { type AuditedReference, type Finding, findingSchema } from './schema'
+import { type AuditedReference, type Finding, FINDINGS, findingSchema } from './schema'
 import type { Report, Sentence } from '../report'
 import { sentencesOf, standingOf } from '../report-reading'
 
@@ -7,11 +7,14 @@ export function hasOpenFinding(sentence: Sentence, finding: Finding): boolean {
   return standingOf(sentence) !== 'accepted' && (sentence.findings?.includes(finding) ?? false)
 }
 
-/** How many sentences have each finding that occurs. */
-export function tallyOfFindings(sentences: Sentence[]): { finding: Finding; count: number }[] {
-  return findingSchema.options
-    .map((finding) => ({ finding, count: sentences.filter((sentence) => hasOpenFinding(sentence, finding)).length }))
-    .filter(({ count }) => count > 0)
+/** How many sentences have each finding that occurs. The local model's doubts are not counted as certain. */
+export function tallyOfFindings(sentences: Sentence[]): { finding: Finding; label: string; count: number }[] {
+  return findingSchema.options.flatMap((finding) => {
+    const found = sentences.filter((sentence) => hasOpenFinding(sentence, finding))
+    const isUnsure = finding === 'unsupported' && found.some(({ judge }) => judge === 'local')
+    const label = `${isUnsure ? 'possibly ' : ''}${FINDINGS[finding].label}`
+    return found.length === 0 ? [] : { finding, label, count: found.length }
+  })
 }
 
 /** Each with the number of sentences that rest on it. */

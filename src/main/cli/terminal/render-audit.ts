@@ -1,4 +1,4 @@
-import { describeState, FINDINGS } from '@shared/audit/schema'
+import { describeState } from '@shared/audit/schema'
 import { referencesOf, tallyOfFindings } from '@shared/audit/reading'
 import type { Report } from '@shared/report'
 import { sentencesOf } from '@shared/report-reading'
@@ -6,9 +6,7 @@ import { oneLine, type Screen, wrap } from './text'
 
 /** How many sentences have each finding, and each reference that was not simply read. */
 export function renderAudit(report: Report, screen: Screen): string {
-  const tally = tallyOfFindings(sentencesOf(report.blocks)).map(
-    ({ finding, count }) => `${count} ${FINDINGS[finding].label}`,
-  )
+  const tally = tallyOfFindings(sentencesOf(report.blocks)).map(({ label, count }) => `${count} ${label}`)
   const lines = referencesOf(report)
     .filter(({ reason }) => reason !== null)
     .map((one) => wrap(oneLine(`${one.label} (${describeState(one)}): ${one.reason}`), screen.width, '  ', '    '))

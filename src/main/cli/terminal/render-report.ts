@@ -62,7 +62,7 @@ function renderSeo({ title, description, keywords, slug }: Seo, screen: Screen):
 }
 
 function renderBlock(block: Block, report: Report, screen: Screen): string {
-  const prose = (sentences: Sentence[]): string => sentences.map((one) => renderSentence(one, screen)).join(' ')
+  const prose = (sentences: Sentence[]): string => sentences.map((one) => renderSentence(one, report, screen)).join(' ')
   switch (block.type) {
     case 'heading':
       return wrap(screen.paint(block.level === 2 ? ['bold', 'underline'] : 'bold', block.text), screen.width)
@@ -98,10 +98,15 @@ function renderBlock(block: Block, report: Report, screen: Screen): string {
   }
 }
 
-function renderSentence(sentence: Sentence, screen: Screen): string {
+/** An audited text has numbers of its own in brackets. */
+function markOf(number: number, { audit }: Report): string {
+  return audit ? `‹${number}›` : `[${number}]`
+}
+
+function renderSentence(sentence: Sentence, report: Report, screen: Screen): string {
   const { spans, citations, reason, calculations, change } = sentence
   const parts = [spans.map(({ style, text }) => screen.paint(SPAN_STYLES[style], text.replace(/\s+/g, ' '))).join('')]
-  if (citations.length > 0) parts.push(screen.paint('cyan', citations.map((number) => `[${number}]`).join('')))
+  if (citations.length > 0) parts.push(screen.paint('cyan', citations.map((number) => markOf(number, report)).join('')))
   if (isOpenDoubt(sentence)) {
     parts.push(screen.paint('yellow', `(⚠ ${describeVerdict(sentence)}${reason ? `: ${oneLine(reason)}` : ''})`))
   } else if (standingOf(sentence) === 'accepted') {
@@ -120,7 +125,11 @@ function renderSources(report: Report, screen: Screen): string[] {
       // A Quotes only report has shown its quotes already.
       const words = !isQuotesOnly(report) && screen.paint('dim', `“${shorten(quote, MAX_QUOTE_LENGTH)}”`)
       const place = !isFile(source) ? oneLine(locatorOf(citation) ?? '') : placeOf(name, citation)
-      return wrap([place, words].filter(Boolean).join(' '), screen.width, screen.paint('cyan', `  [${number}] `))
+      return wrap(
+        [place, words].filter(Boolean).join(' '),
+        screen.width,
+        screen.paint('cyan', `  ${markOf(number, report)} `),
+      )
     })
     const about = details === '' ? [] : [wrap(screen.paint('dim', oneLine(details)), screen.width, '  ')]
     // Never wrapped, so that it can be copied whole.

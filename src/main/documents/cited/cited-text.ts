@@ -11,6 +11,8 @@ import { ReferenceList } from './reference-list'
 import { withRoles } from './sections'
 import type { CitedClaim, CitedText, Reference } from './types'
 
+const NO_VALUE = /(?:^|: )(?:n\/?a|n\.a\.|tb[acd]|unknown|not (?:applicable|available|stated|reported|given))$/i
+
 /** Finds a text's claims and what each cites. Its sentences keep every word, and their own citations too. */
 export function citedTextOf(marked: MarkedBlock[]): Omit<CitedText, 'ok' | 'warning'> {
   const placed = withRoles(withLinesApart(marked))
@@ -81,7 +83,7 @@ function append(
 }
 
 function verdictInCell({ words, references }: Statement): Verdict | null {
-  if (words === '') return null
+  if (words === '' || NO_VALUE.test(words)) return null
   return references.length > 0 ? 'unchecked' : /\d/.test(words) ? 'uncited' : null
 }
 

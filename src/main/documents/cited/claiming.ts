@@ -1,14 +1,18 @@
 import type { Verdict } from '@shared/report'
 import { isUnspaced } from '../join-lines'
+import { tellsOfOwnWork } from './own-work'
 import type { Statement } from './prose'
 
 const FEWEST_WORDS = 4
 const LONGEST_LABEL_WORDS = 8
 /** The text speaks of itself, or to its reader. */
 const SIGNPOST =
-  /^(?:(?:in )?(?:this|the (?:following|next|present)) (?:report|document|section|chapter|article|review|overview|summary|memo|brief|note|table|list)s?\b|here(?:['’]s| is| are)\b|below (?:is|are|we|I)\b|let(?:['’]s| us| me)\b|(?:I|we) (?:hope|will|can|now turn|thank)\b|if you\b|feel free\b|please\b|thank(?:s| you)\b|see (?:also|the|table|figure|section)\b|(?:table|figure|fig\.) \d+[.:]|(?:prepared|written|compiled|last updated) (?:by|for|on)\b)/i
+  /^(?:(?:in )?(?:this|the (?:following|next|present)) (?:report|document|section|chapter|thesis|essay|article|review|overview|summary|memo|brief|note|table|list)s?\b|here(?:['’]s| is| are)\b|below (?:is|are|we|I)\b|let(?:['’]s| us| me)\b|(?:I|we) (?:hope|will|can|now turn|thank)\b|if you\b|feel free\b|please\b|thank(?:s| you)\b|see (?:also|the|table|figure|section)\b|(?:table|figure|fig\.) \d+[.:]|(?:section|chapter|appendix) [\dA-Z][\d.]* \p{Ll}+s\b|(?:prepared|written|compiled|last updated) (?:by|for|on)\b)/iu
 const REASONING =
-  /^(?:overall|in (?:summary|short|conclusion|sum|my view|our view)|taken together|on balance|therefore|thus|(?:this|that) (?:suggests|means|implies)|(?:I|we) (?:recommend|suggest|think|believe)|consider)\b|\bshould\b/i
+  /^(?:overall|in (?:summary|short|conclusion|sum|(?:my|our) (?:view|opinion)|other words)|arguably|it remains (?:to be seen|unclear)|(?:more|further) (?:research|work|study) is|only time will|taken together|on balance|therefore|thus|(?:this|that) (?:suggests|means|implies)|(?:I|we) (?:recommend|suggest|think|believe)|consider)\b|\b(?:should|will (?:probably|likely))\b/i
+/** A byline or a date, with no other figure. */
+const DATELINE =
+  /^\D*(?:\d{1,2}(?:st|nd|rd|th)? )?(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\p{Ll}*\.? (?:\d{1,2}, )?\d{4}$/u
 
 /** What can be said of a sentence before any source is read. Null is for one that claims nothing. */
 export function firstVerdictOf({ words, spans, references, isCovered }: Statement): Verdict | null {
@@ -21,5 +25,6 @@ export function firstVerdictOf({ words, spans, references, isCovered }: Statemen
   if (count < FEWEST_WORDS || /[?？][”"]?$/.test(words) || SIGNPOST.test(words)) return null
   if (!hasFigure && (/[:：]$/.test(words) || (isLabel && count <= LONGEST_LABEL_WORDS))) return null
   if (!hasFigure && REASONING.test(words)) return 'analysis'
+  if (tellsOfOwnWork(words) || (!isWhole && count <= LONGEST_LABEL_WORDS && DATELINE.test(words))) return null
   return isCovered ? 'unchecked' : 'uncited'
 }

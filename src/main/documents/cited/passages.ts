@@ -1,5 +1,5 @@
 import { unmarked } from './marks'
-import { covered, type Statement, statementsIn, withClosingCitation } from './prose'
+import { covered, type Statement, statementsIn, withClosingCitation, withNamedWorks } from './prose'
 import type { ReferenceList } from './reference-list'
 import type { PlacedBlock } from './sections'
 import type { Reference } from './types'
@@ -40,7 +40,7 @@ export function passagesOf(blocks: PlacedBlock[], list: ReferenceList): Passage[
           .replace(/ \([^()]*\p{L}[^()]*\)$/u, '')
           .replace(/ \((\d{4})\)$/, ', $1')})`
       : block.text
-    const statements = isProse ? withClosingCitation(statementsIn(marked, list)).map(unnumbered) : []
+    const statements = isProse ? withClosingCitation(withNamedWorks(statementsIn(marked, list))).map(unnumbered) : []
     const cited = statements.flatMap(({ references }) => references)
     const saysNothing = statements.every(({ words }) => !/[\p{L}\p{N}]/u.test(words))
     const isItem = block.isItem === true || ITEM_NUMBER.test(text)

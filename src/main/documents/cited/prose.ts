@@ -11,6 +11,8 @@ const BETWEEN_MARKERS = /^[\s,;^]*$/
 /** A paper does not say of itself that “Roe et al. found that”. */
 const ATTRIBUTION =
   /^According to [^,]{1,80}, |^[^,]{1,80}? (?:\p{Ll}+(?:ed|s)|found|find|show|report|argue|note|wrote) that /u
+const REFERS_BACK =
+  /^(?:They|Their|He|His|She|Her|The authors?|Th(?:e|is|at) (?:same )?(?:study|paper|trial|survey|team))\b/
 const OPENING = /[([]\s?(?:(?:sources?|see(?: also)?|via|cf\.):? )?$|\b[Ss]ources?: ?$|\^$/i
 
 /** A sentence as it was written, with what it cites. */
@@ -21,6 +23,8 @@ export interface Statement {
   references: Reference[]
   /** The citations at its very end, which may be meant for the sentences before it too. */
   closing: Reference[]
+  /** The works that it names as its subject, of which the next sentences may go on to tell. */
+  named: Reference[]
   isCovered: boolean
 }
 
@@ -53,6 +57,7 @@ export function statementsIn(marked: string, list: ReferenceList): Statement[] {
       words: claimed.replace(/ +(?=[.,;:!?](?:\s|$))/g, '').replace(/ {2,}/g, ' '),
       references: own.flatMap(({ references }) => references),
       closing: own.flatMap((marker) => (marker.start > lastWord && !marker.isNarrative ? marker.references : [])),
+      named: own.flatMap((marker) => (marker.isNarrative ? marker.references : [])),
       isCovered: false,
     }
   })
@@ -86,4 +91,15 @@ export function covered(statements: Statement[], references: Reference[]): State
 export function withClosingCitation(statements: Statement[]): Statement[] {
   const last = statements.at(-1)
   return last ? [...covered(statements.slice(0, -1), last.closing), last] : []
+}
+
+/** After "Roe (2020) found …", styles such as APA cite nothing for "She also found …". */
+export function withNamedWorks(statements: Statement[]): Statement[] {
+  let named: Reference[] = []
+  return statements.map((statement) => {
+    const goesOn = statement.references.length === 0 && named.length > 0 && REFERS_BACK.test(statement.words)
+    if (goesOn) return { ...statement, references: named, isCovered: true }
+    named = statement.named
+    return statement
+  })
 }

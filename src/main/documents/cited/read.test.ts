@@ -157,6 +157,33 @@ Overall, they were a good idea.\n\n**Key points**\n\n\`\`\`\nturn(wheel[1]) is c
   ])
 })
 
+it.each([
+  ['Jane Roe, draft of 3 March 2025', null],
+  ['As I show in Chapter 4, this advantage shrinks.', null],
+  ['Our own model was trained for 12 epochs.', null],
+  ['Section 3.2 gives the details.', null],
+  ['In my opinion, this is the best result.', 'analysis'],
+  ['More research is needed.', 'analysis'],
+  ['Our solar system has eight planets.', 'uncited'],
+  ['“We used 40 sacks,” the miller said.', 'uncited'],
+  ['The mill closed on 3 March 1925.', 'uncited'],
+])('with no citation, “%s” is %s', async (text, verdict) => {
+  expect(sentencesOf((await read(text)).blocks).map((sentence) => sentence.verdict)).toEqual([verdict])
+})
+
+it('carries a named work on to the sentences that speak of its authors', async () => {
+  const text = 'Roe et al. (2020a) counted mills. They found forty there. Steam came much later. They had no wheels.'
+  expect(await claimsIn(text + BY_AUTHOR)).toEqual([
+    'Roe et al. counted mills. > w.org/a',
+    'They found forty there. ~ w.org/a',
+  ])
+})
+
+it('finds no claim in a cell that has no value', async () => {
+  const table = '| Mill | Sacks | Wheels | Source |\n|-|-|-|-|\n| Eling | N/A | 2 | [1] |'
+  expect(await claimsIn(table + NUMBERED)).toEqual(['Eling, Wheels: 2 > w.org/1'])
+})
+
 it('reads Word’s footnotes, endnotes, hyperlinks, fields and raised numbers', async () => {
   const run = (text: string, properties = '') => `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`
   const field = (type: string) => `<w:r><w:fldChar w:fldCharType="${type}"/></w:r>`

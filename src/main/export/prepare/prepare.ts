@@ -5,6 +5,7 @@ import { bylineOf, isQuotesOnly, locatorOf } from '@shared/report-reading'
 import { partOf } from './blocks'
 import { changesOf } from './changes'
 import { closingOf, tallyOf } from './closing'
+import type { Citing } from './prose'
 import { cleaned, isolated, oneLine, words } from './text'
 import type { Entry, Inline, Part, Passage, Prepared, Work } from './types'
 import { referenceOf, worksOf } from './works'
@@ -25,10 +26,10 @@ export function prepare(
     passageOf(citation, worksBySource.get(citation.source)!, hasQuotes),
   )
 
-  const isNumbered = options.style === 'numbered'
+  const isNumbered = options.style === 'numbered' || report.audit !== undefined
   const arePassagesListed = isNumbered || hasQuotes
-  const citing = {
-    style: options.style,
+  const citing: Citing = {
+    style: report.audit ? 'beside' : options.style,
     passages: new Map(passages.map((each) => [each.number, each])),
     arePassagesListed,
   }
@@ -45,7 +46,7 @@ export function prepare(
     ? [
         ...listed(
           'passages',
-          'Citations',
+          report.audit ? 'Passages' : 'Citations',
           passages.map((passage) => entryOf(passage, passage.number)),
         ),
         ...references,
@@ -72,7 +73,8 @@ export function prepare(
       ...closingOf(report),
     ],
     works,
-    options,
+    // Its passages are listed, and are no footnotes.
+    options: report.audit ? { ...options, style: 'author-date' } : options,
   }
 }
 

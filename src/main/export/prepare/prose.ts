@@ -6,7 +6,8 @@ import { oneLine, words } from './text'
 import type { Inline, Passage } from './types'
 
 export interface Citing {
-  style: ExportOptions['style']
+  /** An audited text has citations of its own, so Footnote's must not look like them. */
+  style: ExportOptions['style'] | 'beside'
   passages: Map<number, Passage>
   /** Whether the passages have a list of their own to link to. */
   arePassagesListed: boolean
@@ -49,6 +50,13 @@ export function retractionIn(passages: Passage[]): Flag[] {
 function cited(text: (Inline & { type: 'text' })[], passages: Passage[], citing: Citing): Inline[] {
   if (passages.length === 0) return text
   if (citing.style === 'numbered') return [...text, { type: 'numbers', passages }]
+  if (citing.style === 'beside') {
+    const jumps = passages.flatMap(({ id, number }, index): Inline[] => [
+      words(index > 0 ? ', ' : ` (passage${passages.length > 1 ? 's' : ''} `),
+      { type: 'jump', text: String(number), id },
+    ])
+    return [...text, ...jumps, words(')')]
+  }
   const last = text.at(-1)
   const stop = (last?.style === 'plain' && FINAL_STOP.exec(last.text)?.[0]) || ''
   const open = last && stop ? text.with(-1, { ...last, text: last.text.slice(0, -1) }) : text

@@ -119,6 +119,42 @@ it('resumes without fetching again, and has the model judge what code cannot', a
   expect(web.requests).toHaveLength(requests)
 })
 
+it('does not hold the writer’s arithmetic or own work against them', async () => {
+  const web = await startWeb({ '/fleet': 'The trust’s fleet of barges grew from 90 to 140 in the year of the survey.' })
+  const pasted = [
+    'The trust’s fleet grew from 90 to 140 barges, a rise of 56%',
+    'The trust’s fleet grew from 90 to 140 barges, a rise of 65%',
+    'Nobody knows who built the other 50',
+    'Unlike the trust, I use a sample of 32 lighters',
+  ].map((claim) => `${claim} (${web.urlOf('/fleet')}).`)
+  const view = await openFootnote({ env: web.env }).research('Audit', {
+    task: PASTED,
+    pasted: pasted.join(' '),
+    reach: WEB,
+  })
+  expect(findingsIn(view)).toEqual(['unchecked', 'unsupported misquoted', 'unchecked', 'unchecked'])
+  expect(resultOf('', view, '').claims[2]!.reason).toContain('own arithmetic')
+})
+
+it('shows the model whole passages before its doubt stands, and exports them apart from the text’s numbers', async () => {
+  const told =
+    'Ann Roe leads the Eling trust. The wheel is of oak. The pond is deep. She expects a reopening in spring.'
+  const web = await startWeb({ '/trust': told })
+  const model = await startModel(({ body }) => {
+    const verdict = JSON.stringify(body.messages).includes('reopening') ? 'supported' : 'unsupported'
+    return { json: { verdicts: [{ id: 1, verdict }] } }
+  })
+  const footnote = openFootnote({ env: { ...web.env, ...model.env } })
+  const pasted = `Ann Roe leads the Eling trust, and is hopeful [3].\n\n## References\n\n3. ${web.urlOf('/trust')}`
+  const view = await footnote.research('Audit', { task: PASTED, pasted, reach: WEB })
+  expect([findingsIn(view), model.requests.length]).toEqual([['supported'], 2])
+  expect(view.report.citations[0]!.quote).toContain('reopening')
+
+  const request = { runId: view.runId, format: 'md', options: USUAL_EXPORT } as const
+  const { content } = await footnote.workspace.call('exportReport', request)
+  expect(Buffer.from(content).toString()).toMatch(/hopeful \\?\[3\\?\]\. \(passage \[?1\b/)
+})
+
 it('leaves a claim unchecked rather than pass the cap', async () => {
   const web = await startWeb()
   const model = await startModel()

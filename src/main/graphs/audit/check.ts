@@ -18,7 +18,7 @@ export async function check(state: AuditState, run: RunContext): Promise<AuditUp
   const sourced = claims.map((claim, index) => {
     const before = claims[index - 1]
     const lead = before?.sentence === claim.sentence - 1 ? before.text : undefined
-    return { text: claim.text, lead, sources: sourcesOf(claim, state.located) }
+    return { text: claim.text, lead, mayDerive: true, sources: sourcesOf(claim, state.located) }
   })
   const checked: Checked[] = []
   while (checked.length < sourced.length) {

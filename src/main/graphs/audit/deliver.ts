@@ -1,5 +1,6 @@
 import type { AuditedReference } from '@shared/audit/schema'
 import type { Report, Sentence } from '@shared/report'
+import { sentencesOf } from '@shared/report-reading'
 import type { Reference } from '../../documents/cited/types'
 import type { Excerpt } from '../../evidence/evidence'
 import { mapSentences, publish } from '../../evidence/manuscript'
@@ -25,6 +26,8 @@ export async function deliver(state: AuditState, run: RunContext): Promise<Audit
     located.flatMap(({ read, retraction }) => (read && retraction ? [[read.source, retraction]] : [])),
   )
 
+  const sentences = sentencesOf(text.blocks)
+  const cells = new Set<Sentence | undefined>(sentencesOf(text.blocks.filter(({ type }) => type === 'table')))
   const excerpts: Excerpt[] = []
   const rulings = new Map<number, Partial<Sentence>>()
   for (const [index, claim] of text.claims.entries()) {
@@ -34,7 +37,7 @@ export async function deliver(state: AuditState, run: RunContext): Promise<Audit
     const found = excerptsOf(evidence, run.corpus(sourcesOf(claim, located)))
     const cited = claim.references.flatMap((place) => references[place] ?? [])
     const ruling = ruleOn(
-      claim,
+      { ...claim, isCell: cells.has(sentences[claim.sentence]) },
       weighed,
       found.map(({ quote }) => quote),
       cited,

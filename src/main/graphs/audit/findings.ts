@@ -1,6 +1,9 @@
 import { type AuditedReference, type Finding, inOrderOfGravity } from '@shared/audit/schema'
 import type { Sentence } from '@shared/report'
+import { tellsOfOwnWork } from '../../documents/cited/own-work'
 import type { CitedClaim } from '../../documents/cited/types'
+import { unmatchedFigures } from '../../evidence/figures/check'
+import { isWorkedOut } from '../../evidence/figures/derived'
 import { coverageBy } from '../claims/pick'
 import type { Weighed } from '../claims/weigh'
 
@@ -8,15 +11,11 @@ import type { Weighed } from '../claims/weigh'
 const SAME_SUBJECT = 0.5
 
 type Cited = Pick<AuditedReference, 'label' | 'state' | 'findings' | 'reason'>
+type Ruled = Pick<CitedClaim, 'text' | 'isCovered'> & { isCell: boolean }
 export type Ruling = Pick<Sentence, 'verdict' | 'reason' | 'judge'> & { findings: Finding[] }
 
 /** What is said of a claim, given what the check made of `quotes` and what became of the works that it cites. */
-export function ruleOn(
-  claim: Pick<CitedClaim, 'text' | 'isCovered'>,
-  weighed: Weighed,
-  quotes: string[],
-  cited: Cited[],
-): Ruling {
+export function ruleOn(claim: Ruled, weighed: Weighed, quotes: string[], cited: Cited[]): Ruling {
   const { findings, reason, ...ruling } = ownRuling(claim, weighed, quotes, cited)
   if (ruling.verdict === 'uncited') return { ...ruling, findings, reason }
   const remarks = cited.flatMap((one) =>
@@ -29,12 +28,8 @@ export function ruleOn(
   }
 }
 
-function ownRuling(
-  { text, isCovered }: Pick<CitedClaim, 'text' | 'isCovered'>,
-  weighed: Weighed,
-  quotes: string[],
-  cited: Cited[],
-): Ruling {
+function ownRuling(claim: Ruled, weighed: Weighed, quotes: string[], cited: Cited[]): Ruling {
+  const { text, isCovered } = claim
   const { verdict, reason, judge, fault, isContradicted } = weighed
   if (verdict !== 'unsupported' && verdict !== 'partly') return { verdict, reason, judge, findings: [] }
   // What was not read may say just this.
@@ -42,12 +37,29 @@ function ownRuling(
     const findings: Finding[] = cited.some(({ state }) => state === 'partial') ? ['unreadable'] : []
     return { verdict: 'unchecked', judge: null, findings, reason: 'What could be read does not settle this.' }
   }
+  const excuse = excuseFor(claim, weighed, quotes)
+  if (excuse !== null) return { verdict: 'unchecked', judge: null, findings: [], reason: excuse }
   const isMisquoted =
     fault === 'misquote' || (fault === 'figure' && (isContradicted || coverageBy(quotes, text) >= SAME_SUBJECT))
   if (isMisquoted) return { verdict, reason, judge, findings: ['misquoted'] }
-  if (isCovered && verdict === 'unsupported' && !isContradicted) {
+  if (isCovered && !isContradicted) {
     const why = 'It cites nothing itself, and the source cited beside it was not found to say this.'
     return { verdict: 'uncited', reason: why, judge, findings: ['uncited'] }
   }
   return { verdict, reason, judge, findings: ['unsupported'] }
+}
+
+/** Why a doubt is no fault of the sentence, where the check could not have known. */
+function excuseFor(
+  { text, isCell }: Ruled,
+  { judge, fault, isContradicted }: Weighed,
+  quotes: string[],
+): string | null {
+  if (isCell && judge === 'local') return 'The local checking model cannot read a cell with its row and column.'
+  if (isContradicted || fault === 'misquote') return null
+  if (tellsOfOwnWork(text)) return 'It tells of the writer’s own work, which the source cannot settle.'
+  const figures = fault === 'figure' ? unmatchedFigures(text, quotes) : []
+  return figures.length > 0 && figures.every((figure) => isWorkedOut(figure, text))
+    ? `“${figures[0]}” seems to be the writer’s own arithmetic, and is not in the source.`
+    : null
 }

@@ -17,6 +17,7 @@ const MOST_PASSAGES = 400
 const PASSAGES_FOUND = 40
 /** With less of a claim's wording in the picks, the source may say it in other words. */
 const WELL_COVERED = 0.5
+const WIDER_PASSAGES = 6
 
 export interface SourcedClaim extends Omit<CitedClaim, 'cited'> {
   sources: Source[]
@@ -29,29 +30,89 @@ export interface Grounded extends Weighed {
 
 type Located = Candidate & SourceRange
 
-/** Finds each claim's best sentences in its own sources, and judges it by them. One with no readable source stays `unchecked`. */
+type Finder = (claim: SourcedClaim, corpus: Corpus) => Promise<SourceRange[]>
+
+/**
+ * Finds each claim's best sentences in its own sources, and judges it by them. One with no readable source stays
+ * `unchecked`. Sentences are picked by their words, so a chat model's doubt stands only once it has read more widely.
+ */
 export async function groundClaims(run: RunContext, branch: Branch, claims: SourcedClaim[]): Promise<Grounded[]> {
   const read = new Map<string, Located[] | null>()
+  const first = await judgeBy(run, branch, claims, 'ground', ({ text }, corpus) => bestRanges(run, corpus, text, read))
+  const firstOf = new Map(claims.map((claim, index) => [claim, first[index]]))
+  const doubted = claims.filter((claim) => isModelsDoubt(firstOf.get(claim)))
+  if (doubted.length === 0) return first
+
+  const second = await judgeBy(run, branch, doubted, 'widen', (claim, corpus) =>
+    widerRanges(run, corpus, claim, firstOf.get(claim)?.excerpts ?? []),
+  )
+  return first.map((earlier, index) => {
+    const later = second[doubted.findIndex((claim) => claim === claims[index])]
+    if (later?.judge !== 'model') return earlier
+    return isModelsDoubt(later) ? { ...later, excerpts: earlier.excerpts } : later
+  })
+}
+
+function isModelsDoubt(weighed: Weighed | undefined): boolean {
+  return weighed?.judge === 'model' && (weighed.verdict === 'unsupported' || weighed.verdict === 'partly')
+}
+
+async function judgeBy(
+  run: RunContext,
+  branch: Branch,
+  claims: SourcedClaim[],
+  name: string,
+  find: Finder,
+): Promise<Grounded[]> {
   const asked = claims.map(({ text, sources }) => ({ text, snapshotIds: sources.map(({ snapshotId }) => snapshotId) }))
   // Recorded, since search gives other results as the index grows.
-  const found = await branch.record('ground', asked, z.array(z.array(sourceRangeSchema)), async () => {
+  const found = await branch.record(name, asked, z.array(z.array(sourceRangeSchema)), async () => {
     const all: SourceRange[][] = []
-    for (const { text, sources } of claims) {
+    for (const claim of claims) {
       await setImmediate(undefined, { signal: run.signal })
-      all.push(await bestRanges(run, run.corpus(sources), text, read))
+      const ranges = await find(claim, run.corpus(claim.sources))
+      all.push(ranges.map(({ snapshotId, start, end }) => ({ snapshotId, start, end })))
     }
     return all
   })
 
+  // Claims that rest on one passage share it, so that the judge is shown it once.
+  const shared = new Map<string, Excerpt>()
+  const once = (excerpt: Excerpt): Excerpt => {
+    const key = `${excerpt.snapshotId} ${excerpt.start} ${excerpt.end}`
+    if (!shared.has(key)) shared.set(key, excerpt)
+    return shared.get(key) ?? excerpt
+  }
   const cited = claims.map(({ sources, ...claim }, index) => {
     const evidence = (found[index] ?? []).map((range) => ({ ...range, topic: '' }))
-    return { ...claim, cited: excerptsOf(evidence, run.corpus(sources)) }
+    return { ...claim, cited: excerptsOf(evidence, run.corpus(sources)).map(once) }
   })
   return (await weighClaims(branch, cited)).map((weighed, index): Grounded => {
     const excerpts = cited[index]?.cited ?? []
     if (excerpts.length > 0) return { ...weighed, excerpts }
     return { ...weighed, excerpts, verdict: 'unchecked', judge: null }
   })
+}
+
+/** The whole passages of the first picks, and those that search finds for the claim and what it follows. */
+async function widerRanges(
+  run: RunContext,
+  corpus: Corpus,
+  { text, lead = '' }: SourcedClaim,
+  picks: SourceRange[],
+): Promise<SourceRange[]> {
+  const search = (query: string, limit: number): Promise<SourceRange[]> =>
+    run.library.search.find(query, corpus.snapshotIds, limit, run.signal, { reranked: 0 })
+  const passages = [
+    ...picks.map((pick) => corpus.passageAt(pick)),
+    ...(await search(text, WIDER_PASSAGES / 2)),
+    ...(await search(`${lead} ${text}`, WIDER_PASSAGES)),
+    // A paraphrase may share no word with its source, which is most often an abstract's or an opening's point.
+    ...corpus.snapshotIds.flatMap((id) => corpus.passagesOf(id).slice(0, 2)),
+  ]
+  return passages
+    .filter((passage, index) => passages.findIndex((other) => overlaps(other, passage)) === index)
+    .slice(0, WIDER_PASSAGES)
 }
 
 async function bestRanges(
@@ -81,11 +142,7 @@ async function bestRanges(
   const [nearest] = isCovered || all.length === 0 ? [] : await search(corpus.snapshotIds, 1)
   const ranges = nearest ? [nearest, ...kept.filter((range) => !overlaps(range, nearest))] : kept
   // A source with no word of the claim is judged by its opening, which says what it is about.
-  return (ranges.length > 0 ? ranges : all.slice(0, 1)).map(({ snapshotId, start, end }) => ({
-    snapshotId,
-    start,
-    end,
-  }))
+  return ranges.length > 0 ? ranges : all.slice(0, 1)
 }
 
 /** A reader is shown only the sentences that add something: wording, a figure or a quotation. */

@@ -25,7 +25,8 @@ const QUESTION = {
   system: `You check whether sentences are supported by the evidence that they cite. Judge each by its own cited evidence \
 alone, never by what you know.
 
-- supported: the evidence states all of it, in any words or language. One that cites several may rest on them together.
+- supported: the evidence states all of it, in any words or language. One that cites several may rest on them together. \
+Rounding, a change of unit and sound arithmetic on its figures add nothing.
 - partly: it states the main point, but the sentence adds a detail, or is stronger or broader than the evidence.
 - unsupported: the evidence does not state the main point. So is any fact that cites nothing.
 - contradicted: the evidence states the opposite.

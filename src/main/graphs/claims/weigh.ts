@@ -1,6 +1,7 @@
 import type { Sentence } from '@shared/report'
 import { type Excerpt, settingOf } from '../../evidence/evidence'
 import { unmatchedFigures } from '../../evidence/figures/check'
+import { derivableIn } from '../../evidence/figures/derived'
 import { notice } from '../../evidence/quotes-draft'
 import { splitSentences } from '../../evidence/sentences'
 import { givenBy, type Judgement, judgeByCode } from '../../evidence/verdicts'
@@ -18,6 +19,8 @@ export interface CitedClaim {
   lead?: string
   /** For a table's cell: its row and its column. */
   place?: string
+  /** Its writer may have worked out one of its figures from the others, without saying how. */
+  mayDerive?: boolean
 }
 
 export interface Weighed extends Judgement {
@@ -36,20 +39,21 @@ export async function weighClaims(asker: Asker, claims: CitedClaim[]): Promise<W
   const numbers = new Map(excerpts.map((excerpt, index) => [excerpt, index + 1]))
   const placed = claims.map((claim) => {
     const { text, cited, lead, place = null } = claim
+    const derivable = claim.mayDerive ? derivableIn(text, cited.map(settingOf)) : []
     const byCode: Judgement =
       cited.length === 0
         ? { verdict: 'uncited', reason: null, judge: 'code' }
-        : judgeByCode({ text, cited, markers: [] }, givenBy([], []))
+        : judgeByCode({ text, cited, markers: [], derivable }, givenBy([], []))
     const sentence: Sentence = { ...notice(text), ...byCode, citations: cited.flatMap((one) => numbers.get(one) ?? []) }
-    return { claim, sentence, place, lead: lead === undefined ? null : notice(lead) }
+    return { claim, derivable, sentence, place, lead: lead === undefined ? null : notice(lead) }
   })
   const { judgements, contradicted } = await judgeClaims(asker, placed, excerpts)
 
-  return placed.map(({ claim, sentence }) => {
+  return placed.map(({ claim, derivable, sentence }) => {
     const { verdict, reason, judge } = judgements.get(sentence) ?? sentence
     if (judge !== 'code' || verdict !== 'unsupported')
       return { verdict, reason, judge, isContradicted: contradicted.has(sentence), fault: null }
-    const figures = unmatchedFigures(claim.text, claim.cited.map(settingOf))
+    const figures = unmatchedFigures(claim.text, claim.cited.map(settingOf), derivable)
     const isContradicted = figures.length > 0 && givesOtherFigure(claim, figures)
     return { verdict, reason, judge, isContradicted, fault: figures.length > 0 ? 'figure' : 'misquote' }
   })

@@ -3,7 +3,7 @@ import { emptyCell, type StoredCell } from '@shared/table/schema'
 import type { Column } from '@shared/table/columns'
 import { sliceOf, type SourceRange } from '../../evidence/evidence'
 import type { Corpus, WeightedTerm } from '../../library/corpus'
-import { paraphrases, type Seeker, withoutCoincidences } from '../../library/judged-quotes'
+import { type Seeker, withoutCoincidences } from '../../library/judged-quotes'
 import { isStatement } from '../../library/prose'
 import { candidatesIn } from '../../library/quote-candidates'
 import type { StoredPassage } from '../../store/passages'
@@ -49,7 +49,6 @@ async function bestPassage(
 ): Promise<SourceRange | undefined> {
   const { question, type, terms } = sought
   const needsFigure = type === 'number' || asksForFigure(question)
-  const textOf = (range: SourceRange): string => sliceOf(corpus.passageAt(range), range)
   const matches = passages
     .flatMap((passage) =>
       candidatesIn(passage, '', { terms, isDate: false }).map((match) => ({ ...match, text: sliceOf(passage, match) })),
@@ -68,9 +67,7 @@ async function bestPassage(
       needsFigure || (type === 'yes-no' && !isPartial) || words > 2 || (words === 2 && hasPhrase(text, terms)),
   )
   const [match] = await withoutCoincidences(corpus, question, telling.slice(0, CANDIDATES), seeker)
-  if (match || terms.length < 2) return match
-  const reworded = await paraphrases(corpus, question, [snapshotId], [], seeker)
-  return reworded.find((range) => !needsFigure || hasFigure(textOf(range)))
+  return match
 }
 
 /** The first statement of a section that is named after the question, such as "Limitations". */

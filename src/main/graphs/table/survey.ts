@@ -5,7 +5,7 @@ import { NO_SPEND } from '../spend'
 import { earlierTable } from './layout'
 import { type TableState, type TableUpdate, taskOf } from './state'
 
-/** Every file must be read, however long that takes. Embeddings only help to choose a long document's passages. */
+/** Every file must be read, however long that takes. Embeddings only choose what a model sees of a long document. */
 const PATIENCE_MS = { reading: Infinity, embedding: 30_000 }
 
 /** Reads the files before anything is spent, since the estimate rests on how long they are. */
@@ -14,7 +14,8 @@ export async function survey(_: TableState, run: RunContext): Promise<TableUpdat
   const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
   await readAdded(run)
   await prepareSearch(run, branch)
-  if (folder !== null) await readFolder(folder, run, branch, PATIENCE_MS)
+  if (folder !== null)
+    await readFolder(folder, run, branch, run.hasModel ? PATIENCE_MS : { ...PATIENCE_MS, embedding: 0 })
   const { columns, proposes } = taskOf(run)
   return { columns: withColumns(earlierTable(run)?.columns ?? [], columns), wish: proposes ? question : null }
 }

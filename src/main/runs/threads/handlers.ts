@@ -7,7 +7,14 @@ import { shorten } from '@shared/words'
 import { type Database, write } from '../../store/database'
 import { outlineEvents, sharesDocuments } from '../../store/events'
 import { findRunTotals } from '../../store/run-totals'
-import { findThread, listFirstThreads, listThreads, renameThread, setPinned } from '../../store/threads'
+import {
+  findThread,
+  idsOfWithdrawnRuns,
+  listFirstThreads,
+  listThreads,
+  renameThread,
+  setPinned,
+} from '../../store/threads'
 import { runsOf } from '../find'
 import { digestText } from './digest'
 import { searchThreads } from './search'
@@ -30,7 +37,8 @@ export function threadHandlers(parts: TrashParts, trash: Trash): Handlers<keyof 
 
     getThread({ threadId }) {
       runner.recoverOrphans()
-      const runs = runsOf(db, threadId)
+      const withdrawn = idsOfWithdrawnRuns(db, threadId)
+      const runs = runsOf(db, threadId).filter(({ id }) => !withdrawn.includes(id))
       const { folder, picked, task, reach } = runs.at(-1)!.input
       return {
         ...threadOf(db, threadId),

@@ -60,7 +60,10 @@ function childrenOf(part: Part, index: number, width: number): FileChild[] {
       return [new Paragraph({ alignment: 'center', children: [equationOf(part.tex)] })]
     case 'passages':
     case 'references': {
-      const entries = part.entries.map(({ id, content }) => new Bookmark({ id, children: runsOf(content, false) }))
+      const entries = part.entries.map(
+        ({ id, number, content }) =>
+          new Bookmark({ id, children: runsOf(number === null ? content : [words(`${number}. `), ...content], false) }),
+      )
       return [
         headingOf(part.heading, 2),
         ...entries.map((entry) => new Paragraph({ style: 'Bibliography', children: [entry] })),
