@@ -1,6 +1,4 @@
 import { fork } from 'node:child_process'
-import { randomBytes } from 'node:crypto'
-import { lookup } from 'node:dns/promises'
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { dataFolderOf, disableTracing, readEnvironment } from './environment'
@@ -28,10 +26,10 @@ export function createNodeHost(): Host {
     env,
     keychain: NO_KEYCHAIN,
     fetch,
-    lookup: (hostname) => lookup(hostname, { all: true }),
+    lookup: async (hostname) => (await import('node:dns/promises')).lookup(hostname, { all: true }),
     proxyFor: (url) => Promise.resolve(proxyFromVariables(env, url)),
     now: () => new Date(),
-    newId: () => randomBytes(6).toString('hex'),
+    newId: () => Buffer.from(crypto.getRandomValues(new Uint8Array(6))).toString('hex'),
     commandFor: (helper) => ({ command: process.execPath, args: [scriptOf(helper)], env: asNode }),
     printPdf: (html) => printPdf(root, html),
     fork: (helper) =>

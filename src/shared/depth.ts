@@ -8,8 +8,10 @@ export const reachSchema = z.object({ documents: z.boolean(), web: z.boolean(), 
 export type Reach = z.infer<typeof reachSchema>
 
 function wholeNumber(what: string, least: number, most: number): z.ZodInt {
-  const error = `${what} must be a whole number from ${least.toLocaleString('en-US')} to ${most.toLocaleString('en-US')}.`
-  return z.int(error).min(least, error).max(most, error)
+  // Worded only when needed: the first number to be formatted loads locale data, which would delay the window.
+  const error = (): string =>
+    `${what} must be a whole number from ${least.toLocaleString('en-US')} to ${most.toLocaleString('en-US')}.`
+  return z.int({ error }).min(least, { error }).max(most, { error })
 }
 
 export const limitsSchema = z.object({

@@ -18,7 +18,7 @@ export function CommissionFields({ commission, onChange, onEnter }: CommissionFi
   const lengths = articleLengthSchema.options.map((value) => ({
     value,
     label: LABELS[value],
-    meaning: `About ${ARTICLE_WORDS[value].toLocaleString('en-US')} words.`,
+    meaning: `About ${ARTICLE_WORDS[value]} words.`,
     icon: Ruler,
   }))
   return (
