@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { capSchema } from './cap'
 import { acceptScoreSchema, depthSchema, limitsSchema } from './depth'
 import { modelRefSchema, priceSchema, providerIdSchema, providerStatusSchema } from './providers'
+import { SEARCH_KEYS } from './search-keys'
 
 export const baseUrlSchema = z.url({
   protocol: /^https?$/,
@@ -42,7 +43,7 @@ export const settingsSchema = z.object({
 })
 export type Settings = z.infer<typeof settingsSchema>
 
-export const keyNameSchema = z.enum([...providerIdSchema.options, 'tavily', 'brave', 'langsmith'])
+export const keyNameSchema = z.enum([...providerIdSchema.options, ...SEARCH_KEYS.map(({ name }) => name), 'langsmith'])
 export type KeyName = z.infer<typeof keyNameSchema>
 
 /** The settings as the window may see them: never the key itself. */

@@ -2,7 +2,7 @@ import { messageOf, UserError } from '@shared/errors'
 import type { SearchModels } from '@shared/library'
 import type { McpServer } from '@shared/calls/mcp'
 import type { BuiltinModel, ModelRef, ModelTest, ProviderStatus } from '@shared/providers'
-import type { KeyName, Settings, SettingsView } from '@shared/settings'
+import type { Settings, SettingsView } from '@shared/settings'
 import type { Host } from '../host'
 import { webConfigFrom } from '../web/config'
 import { ENGINES } from '../web/engines'
@@ -65,8 +65,7 @@ function failedTest(error: unknown): ModelTest {
 function searchOf({ settings, savedKeys }: SettingsView, env: Host['env']): Checkup['search'] {
   if (settings.localOnly) return { engines: [], problem: null }
   // The order depends on which keys there are, not on what they say.
-  const keyOf = (name: KeyName): string | null => (savedKeys.includes(name) ? name : null)
-  const saved = { tavilyKey: keyOf('tavily'), braveKey: keyOf('brave'), searxngUrl: settings.searxngUrl }
+  const saved = { ...Object.fromEntries(savedKeys.map((name) => [name, name])), searxng: settings.searxngUrl }
   try {
     return { engines: lineupFor(webConfigFrom(env, saved), ENGINES).map(({ engine }) => engine.name), problem: null }
   } catch (error) {

@@ -34,12 +34,12 @@ export class ServiceFinder {
 
   readonly handlers: Handlers<'listModels' | 'testModel'> = {
     listModels: async ({ provider, ...trial }) => {
-      const access = await this.preferences.providerAccess(provider, trial)
+      const access = await this.preferences.access.providerAccess(provider, trial)
       return (await this.hub()).list(access, this.preferences.current())
     },
     testModel: async ({ provider, model, ...trial }) => {
       try {
-        const access = await this.preferences.modelAccess({ provider, model }, trial)
+        const access = await this.preferences.access.modelAccess({ provider, model }, trial)
         return await (await this.hub()).test(access, this.preferences.current())
       } catch (error) {
         if (error instanceof UserError) return { ok: false, message: error.message }
@@ -69,7 +69,7 @@ export class ServiceFinder {
   }
 
   async models(): Promise<Models | null> {
-    const plan = await this.preferences.modelPlan()
+    const plan = await this.preferences.access.modelPlan()
     return plan && (await this.hub()).modelsFor(plan)
   }
 
@@ -81,7 +81,7 @@ export class ServiceFinder {
   private async webSession(): Promise<Web> {
     const { webConfigFrom } = await import('../web/config')
     const web = await (this.loadingWeb ??= import('../web/access').then(({ WebAccess }) => new WebAccess(this.host)))
-    const session = web.session(webConfigFrom(this.host.env, await this.preferences.searchAccess()))
+    const session = web.session(webConfigFrom(this.host.env, await this.preferences.access.searchAccess()))
     const isBlocked = (): boolean => this.preferences.current().localOnly
     const reason = 'Local only was turned on.'
     return {

@@ -23,7 +23,7 @@ function open(env = {}, home = makeFolder(), keychain = createNodeHost().keychai
 }
 
 test('a key in the environment does not by itself choose a model', async () => {
-  expect(await open({ OPENAI_API_KEY: 'sk-1' }).preferences.modelPlan()).toBeNull()
+  expect(await open({ OPENAI_API_KEY: 'sk-1' }).preferences.access.modelPlan()).toBeNull()
 })
 
 test('FOOTNOTE_MODEL is a chain, in place of the saved models, and each provider has its own key', async () => {
@@ -34,7 +34,7 @@ test('FOOTNOTE_MODEL is a chain, in place of the saved models, and each provider
   }
   const { preferences, save } = open(env)
   await save({ models: [SMALL], readerModel: SMALL })
-  expect(await preferences.modelPlan()).toMatchObject({
+  expect(await preferences.access.modelPlan()).toMatchObject({
     reader: null,
     chain: [
       { model: 'openai/gpt-oss-20b', key: 'gsk-1', problem: null },
@@ -47,13 +47,13 @@ test('FOOTNOTE_MODEL is a chain, in place of the saved models, and each provider
 test('a key never goes to another address', async () => {
   const { home, preferences, save } = open({ GROQ_API_KEY: 'gsk-1' })
   await save({ models: [SMALL], addresses: { openai: `${ADDRESS}/chat/completions/` } }, { openai: 'sk-saved' })
-  expect(await preferences.modelAccess(SMALL)).toMatchObject({ address: ADDRESS, key: 'sk-saved' })
+  expect(await preferences.access.modelAccess(SMALL)).toMatchObject({ address: ADDRESS, key: 'sk-saved' })
 
   const address = 'http://127.0.0.1:2/v1'
-  expect(await open({ OPENAI_BASE_URL: address }, home).preferences.modelAccess(SMALL)).toMatchObject({ key: null })
-  expect(await preferences.providerAccess('openai', { address })).toMatchObject({ key: null })
-  expect(await preferences.providerAccess('groq', { address })).toMatchObject({ key: null })
-  expect(await open({ FOOTNOTE_MODEL: 'none' }, home).preferences.modelPlan()).toBeNull()
+  expect(await open({ OPENAI_BASE_URL: address }, home).preferences.access.modelAccess(SMALL)).toMatchObject({ key: null })
+  expect(await preferences.access.providerAccess('openai', { address })).toMatchObject({ key: null })
+  expect(await preferences.access.providerAccess('groq', { address })).toMatchObject({ key: null })
+  expect(await open({ FOOTNOTE_MODEL: 'none' }, home).preferences.access.modelPlan()).toBeNull()
 })
 
 test('keys stay out of the database and the window, in a file that only its user reads', async () => {
@@ -66,7 +66,7 @@ test('keys stay out of the database and the window, in a file that only its user
   if (process.platform !== 'win32') expect(statSync(join(home, 'keys.json')).mode & 0o777).toBe(0o600)
   await save({}, { openai: '', langsmith: '' })
   expect(await preferences.view()).toMatchObject({ savedKeys: ['tavily'] })
-  expect(await preferences.searchAccess()).toEqual({ tavilyKey: 'tvly-1', braveKey: null, searxngUrl: null })
+  expect(await preferences.access.searchAccess()).toEqual({ tavily: 'tvly-1', brave: null, searxng: null })
 })
 
 test('a key in the window’s keychain is explained where it cannot be read', async () => {
@@ -78,8 +78,8 @@ test('a key in the window’s keychain is explained where it cannot be read', as
   const { home, preferences, save } = open({}, makeFolder(), keychain)
   await save({ models: [SMALL] }, { openai: 'sk-secret' })
   expect(readFileSync(join(home, 'keys.json'), 'utf8')).not.toContain('sk-secret')
-  expect(await preferences.modelAccess(SMALL)).toMatchObject({ key: 'sk-secret' })
-  await expect(open({}, home).preferences.modelPlan()).rejects.toThrow(/window’s keychain.*OPENAI_API_KEY/)
+  expect(await preferences.access.modelAccess(SMALL)).toMatchObject({ key: 'sk-secret' })
+  await expect(open({}, home).preferences.access.modelPlan()).rejects.toThrow(/window’s keychain.*OPENAI_API_KEY/)
 })
 
 test('each provider shows how it stands', async () => {

@@ -1,18 +1,15 @@
 import type { Host } from '../host'
+import { ENGINES } from './engines'
 import type { WebConfig } from './types'
 
 const CROSSREF = 'https://api.crossref.org'
 
-export type SavedWebSettings = Pick<WebConfig, 'tavilyKey' | 'braveKey' | 'searxngUrl'>
-
 /** Variables override what is saved. */
-export function webConfigFrom(env: Host['env'], saved?: SavedWebSettings): WebConfig {
+export function webConfigFrom(env: Host['env'], saved: WebConfig['settings'] = {}): WebConfig {
   const engines = listOf(env.FOOTNOTE_SEARCH)
   return {
     engines: engines.length === 0 ? null : engines.filter((name) => name !== 'none' && name !== 'crossref'),
-    tavilyKey: env.TAVILY_API_KEY || saved?.tavilyKey || null,
-    braveKey: env.BRAVE_API_KEY || saved?.braveKey || null,
-    searxngUrl: env.SEARXNG_URL || saved?.searxngUrl || null,
+    settings: Object.fromEntries(ENGINES.flatMap(({ name, setting }) => setting ? [[name, env[setting.variable] || saved[name] || null]] : [])),
     crossrefUrl: env.CROSSREF_URL || (engines.length === 0 || engines.includes('crossref') ? CROSSREF : null),
     allowHosts: listOf(env.FOOTNOTE_ALLOW_HOSTS),
   }

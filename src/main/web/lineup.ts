@@ -12,7 +12,7 @@ export interface Entrant {
 export function lineupFor(config: WebConfig, engines: readonly Engine[]): Entrant[] {
   const entrants = engines.map((engine) => ({
     engine,
-    setting: (engine.setting && config[engine.setting.field]?.trim()) || null,
+    setting: config.settings[engine.name]?.trim() || null,
   }))
   const lineup = config.engines?.map((name) => named(name, entrants)) ?? [
     ...entrants.filter(({ setting }) => setting !== null),
@@ -37,7 +37,7 @@ function named(name: string, entrants: readonly Entrant[]): Entrant {
 
 function checkSetting({ engine: { label, setting: wanted }, setting }: Entrant): void {
   if (!wanted) return
-  const isAddress = wanted.field.endsWith('Url')
+  const isAddress = wanted.kind === 'address'
   const place = `in Settings or ${wanted.variable}`
   if (setting === null) {
     if (!wanted.isRequired) return

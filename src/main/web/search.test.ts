@@ -157,7 +157,7 @@ describe('queries', () => {
 
 describe('configuration', () => {
   test('variables override what is saved', () => {
-    const saved = { tavilyKey: 'saved', braveKey: 'saved', searxngUrl: null }
+    const saved = { tavily: 'saved', brave: 'saved', searxng: null }
     expect(webConfigFrom({ TAVILY_API_KEY: 'set', FOOTNOTE_ALLOW_HOSTS: 'a.test, B.test:81' }, saved)).toEqual({
       ...saved,
       crossrefUrl: 'https://api.crossref.org',

@@ -76,9 +76,8 @@ export const CROSSREF_IS_OFF = 'FOOTNOTE_SEARCH does not name crossref.'
 export interface WebConfig {
   /** These, in order, and no others. Null chooses the defaults. */
   engines: string[] | null
-  tavilyKey: string | null
-  braveKey: string | null
-  searxngUrl: string | null
+  /** The key or the address of each engine that has one, by the engine's name. */
+  settings: Record<string, string | null>
   /** Null where Crossref is not to be asked. */
   crossrefUrl: string | null
   /** Private hosts that may be fetched, each with or without a port. */

@@ -1,15 +1,11 @@
 import type { ReactElement } from 'react'
+import { SEARCH_KEYS } from '@shared/search-keys'
 import { Field } from '../ui/field'
 import { Notice } from '../ui/notice'
 import { holdsKey, type SettingsForm } from './form'
 import { KeyField } from './key-field'
 import { KeyringWarning } from './keyring-warning'
 import styles from './settings.module.css'
-
-const ENGINES = [
-  { name: 'tavily', label: 'Tavily key', hint: 'Optional. Raises Tavily’s limits.' },
-  { name: 'brave', label: 'Brave key', hint: 'Optional. Adds Brave Search.' },
-] as const
 
 export function SearchTab({ form }: { form: SettingsForm }): ReactElement {
   const { view, settings, keys, change, changeKey } = form
@@ -19,7 +15,7 @@ export function SearchTab({ form }: { form: SettingsForm }): ReactElement {
         Web search needs no key: it uses Tavily, DuckDuckGo and Wikipedia by default. These are for when you need more.
       </p>
       <div className={styles.fields}>
-        {ENGINES.map(({ name, label, hint }) => (
+        {SEARCH_KEYS.map(({ name, label, hint }) => (
           <KeyField
             key={name}
             label={label}
@@ -42,8 +38,8 @@ export function SearchTab({ form }: { form: SettingsForm }): ReactElement {
         Queries go to search engines, and pages are fetched, only while Web or Scholarly is on. Your documents inform
         those queries only if you allow it on the brief.
       </Notice>
-      {!view.canEncryptKey && ENGINES.some(({ name }) => holdsKey(form, name)) && (
-        <KeyringWarning variable="TAVILY_API_KEY or BRAVE_API_KEY" />
+      {!view.canEncryptKey && SEARCH_KEYS.some(({ name }) => holdsKey(form, name)) && (
+        <KeyringWarning variable={SEARCH_KEYS.map(({ variable }) => variable).join(' or ')} />
       )}
     </>
   )

@@ -19,7 +19,7 @@ export const brave: Engine = {
   label: 'Brave Search',
   role: 'web',
   address: 'https://api.search.brave.com/res/v1/web/search',
-  setting: { field: 'braveKey', variable: 'BRAVE_API_KEY', isRequired: true },
+  setting: { kind: 'key', variable: 'BRAVE_API_KEY', isRequired: true },
   // The lowest plan allows one a second.
   rate: { requests: 1, perMs: 1100 },
   connections: 2,

@@ -1,5 +1,5 @@
 import type { Outgoing } from '../transport'
-import type { SearchFailure, SearchResult, WebConfig } from '../types'
+import type { SearchFailure, SearchResult } from '../types'
 import type { Rate } from '../waiting'
 
 export const RESULTS_ASKED = 10
@@ -29,12 +29,8 @@ export interface Engine {
   /** Web engines are tried one after another, scholarly ones together, and a reference engine beside the web's. */
   role: 'web' | 'reference' | 'scholarly'
   address: string
-  /** What the user supplies: a key or an address. */
-  setting?: {
-    field: keyof Omit<WebConfig, 'engines' | 'allowHosts' | 'crossrefUrl'>
-    variable: string
-    isRequired: boolean
-  }
+  /** What the user supplies. A key that is listed in `shared/search-keys.ts` can also be saved in Settings. */
+  setting?: { kind: 'key' | 'address'; variable: string; isRequired: boolean }
   rate: Rate
   connections: number
   request(search: Search): Outgoing

@@ -20,7 +20,7 @@ export const searxng: Engine = {
   role: 'web',
   // A path, under the address that the user gives.
   address: '/search',
-  setting: { field: 'searxngUrl', variable: 'SEARXNG_URL', isRequired: true },
+  setting: { kind: 'address', variable: 'SEARXNG_URL', isRequired: true },
   rate: { requests: 20, perMs: 1000 },
   connections: 4,
   request({ query, address, setting }) {

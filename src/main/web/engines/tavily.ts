@@ -20,7 +20,7 @@ export const tavily: Engine = {
   label: 'Tavily',
   role: 'web',
   address: 'https://api.tavily.com/search',
-  setting: { field: 'tavilyKey', variable: 'TAVILY_API_KEY', isRequired: false },
+  setting: { kind: 'key', variable: 'TAVILY_API_KEY', isRequired: false },
   rate: { requests: 100, perMs: 60_000 },
   connections: 4,
   request: ({ query, address, setting: key }) => ({

@@ -1,0 +1,143 @@
+import { UserError } from '@shared/errors'
+import type { ModelRef, ProviderId } from '@shared/providers'
+import { SEARCH_KEYS } from '@shared/search-keys'
+import type { KeyName, Settings } from '@shared/settings'
+import type { Host } from '../host'
+import { localOnlyRefusal, staysOnMachine } from '../local-only'
+import {
+  type ModelAccess,
+  type ModelPlan,
+  nameOf,
+  type ProviderAccess,
+  PROVIDERS,
+  serverOf,
+  type TracingAccess,
+  whereKeyGoes,
+} from '../providers'
+import { addressOf, readAddress } from './addresses'
+import { chooseModels } from './model-choice'
+import { needsKey } from './provider-status'
+import type { Secrets } from './secrets'
+
+const LANGSMITH_ADDRESS = 'https://api.smith.langchain.com'
+
+/** An address or a key that has been typed but not saved. */
+export interface Trial {
+  address?: string
+  key?: string
+}
+
+export interface BuiltinShelf {
+  problemWith(model: string): string | null
+  readyModels(): string[]
+}
+
+/** Works out from the settings, the keys and the variables how to reach each service, and whether that is allowed. */
+export class Access {
+  constructor(
+    private readonly current: () => Settings,
+    private readonly secrets: Secrets,
+    private readonly host: Pick<Host, 'env'>,
+    private readonly builtin: BuiltinShelf,
+  ) {}
+
+  /** Null is Quotes only. Rejects where Local only forbids any of it, or where no model of the chain is set up. */
+  async modelPlan(): Promise<ModelPlan | null> {
+    const settings = this.current()
+    const choice = chooseModels(settings, this.host.env)
+    if (choice.chain.length === 0) return null
+    const chain = await Promise.all(choice.chain.map((ref) => this.modelAccess(ref)))
+    if (chain.every(({ problem }) => problem !== null)) {
+      throw new UserError([...new Set(chain.map(({ problem }) => problem))].join('\n'))
+    }
+    return {
+      chain,
+      reader: choice.reader && (await this.modelAccess(choice.reader)),
+      contextTokens: settings.contextTokens,
+      prices: settings.prices,
+      tracing: await this.tracingAccess(settings),
+    }
+  }
+
+  /** Rejects where the address is missing or malformed, or where Local only forbids it. */
+  async modelAccess(ref: ModelRef, trial: Trial = {}): Promise<ModelAccess> {
+    if (PROVIDERS[ref.provider].kind === 'builtin') {
+      return { ...ref, address: '', key: null, problem: this.builtin.problemWith(ref.model) }
+    }
+    const address = this.permittedAddress(ref, trial)
+    try {
+      return { ...ref, address, key: await this.keyFor(ref.provider, address, trial), problem: null }
+    } catch (error) {
+      if (error instanceof UserError) return { ...ref, address, key: null, problem: error.message }
+      throw error
+    }
+  }
+
+  async providerAccess(provider: ProviderId, trial: Trial): Promise<ProviderAccess> {
+    if (PROVIDERS[provider].kind === 'builtin') return { provider, address: '', key: null }
+    const address = this.permittedAddress({ provider, model: '' }, trial)
+    return { provider, address, key: await this.keyFor(provider, address, trial) }
+  }
+
+  /** By the engine's name. A key is not asked of the keychain where a variable overrides it. */
+  async searchAccess(): Promise<Record<string, string | null>> {
+    const access: Record<string, string | null> = { searxng: this.current().searxngUrl || null }
+    for (const { name, variable } of SEARCH_KEYS)
+      access[name] = this.host.env[variable] ?? (await this.secrets.get(name, variable))
+    return access
+  }
+
+  private permittedAddress(ref: ModelRef, trial: Trial): string {
+    const { provider, model } = ref
+    const settings = this.current()
+    const address = trial.address ? readAddress(provider, trial.address) : this.requireAddress(provider, settings)
+    if (settings.localOnly && !staysOnMachine({ ...ref, address })) {
+      const what = model === '' ? serverOf({ provider, address }) : nameOf(ref)
+      throw localOnlyRefusal(what, 'Use only models on this machine')
+    }
+    return address
+  }
+
+  private requireAddress(provider: ProviderId, settings: Settings): string {
+    const address = addressOf(provider, settings, this.host.env)
+    if (address === null)
+      throw new UserError(`${PROVIDERS[provider].label}: there is no address. Enter one in Settings.`)
+    return address
+  }
+
+  /** A saved key goes only to the address that it was saved for, and a variable's not to one that is only being tried. */
+  private async keyFor(provider: ProviderId, address: string, trial: Trial): Promise<string | null> {
+    const { label, keyVariable } = PROVIDERS[provider]
+    const isInUse = address === addressOf(provider, this.current(), this.host.env)
+    const fromVariable = keyVariable && isInUse ? this.host.env[keyVariable] : undefined
+    const key = trial.key || fromVariable || (await this.secrets.get(address, keyVariable))
+    if (key !== null) return checkKey(key)
+    if (needsKey(provider, address))
+      throw new UserError(`${label} needs an API key. Enter one ${whereKeyGoes(provider)}.`)
+    return null
+  }
+
+  private async tracingAccess(settings: Settings): Promise<TracingAccess | null> {
+    if (!settings.tracing) return null
+    if (settings.localOnly) throw localOnlyRefusal('LangSmith tracing', 'Switch tracing off')
+    const address = this.secretNameOf('langsmith', settings)
+    const key = await this.secrets.get(address)
+    return key === null ? null : { address, key, project: this.host.env.LANGSMITH_PROJECT ?? 'footnote' }
+  }
+
+  /** A key for a server that can be moved goes by that server's address. */
+  secretNameOf(name: KeyName, settings: Settings): string {
+    if (isProvider(name)) return this.requireAddress(name, settings)
+    return name === 'langsmith' ? (this.host.env.LANGSMITH_ENDPOINT?.replace(/\/+$/, '') ?? LANGSMITH_ADDRESS) : name
+  }
+}
+
+export function isProvider(name: KeyName): name is ProviderId {
+  return name in PROVIDERS
+}
+
+/** A key pasted with its quotes or a line break would otherwise fail as if the network were down. */
+export function checkKey(key: string): string {
+  if (/^[!-~]*$/.test(key)) return key
+  throw new UserError('The API key holds a space or a character that no key has. Copy it again from your provider.')
+}
