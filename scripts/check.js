@@ -7,6 +7,7 @@ import { runScript, say, SetupError } from './setup/script.js'
 import { setUp, setUpPackages } from './setup/set-up.js'
 import { ensureVirtualDisplay } from './setup/system-packages.js'
 
+const KNIP = 'knip/bin/knip.js'
 const OXLINT = 'oxlint/bin/oxlint'
 const PRETTIER = 'prettier/bin/prettier.cjs'
 const TSC = 'typescript/bin/tsc'
@@ -18,6 +19,7 @@ const TASKS = {
     const statuses = await Promise.all([
       runTool(OXLINT, ['--type-aware', '--report-unused-disable-directives', ...args]),
       runTool(PRETTIER, ['--check', '.']),
+      runTool(KNIP, ['--no-progress', '--treat-config-hints-as-errors']),
     ])
     return Math.max(...statuses)
   },

@@ -2,7 +2,7 @@ import { evidenceIn, sentencesIn } from './cooperative-model'
 import type { Script } from './scripted-model'
 
 export const HARBOUR_QUESTION = 'What did the harbour survey count?'
-export const HARBOURS = ['Skarvik', 'Tolmouth'] as const
+const HARBOURS = ['Skarvik', 'Tolmouth'] as const
 const MEASURES = ['boats', 'pilots', 'berths', 'cranes', 'sheds'] as const
 
 export type Figure = `${(typeof HARBOURS)[number]} ${(typeof MEASURES)[number]}`

@@ -96,7 +96,7 @@ export function longReport(words = 2_500): Report {
 }
 
 /** With each snapshot's text by its id, so that every quote is its range of that text. */
-export function longReportWithTexts(words = 2_500): { report: Report; texts: Map<string, string> } {
+function longReportWithTexts(words = 2_500): { report: Report; texts: Map<string, string> } {
   const citations: Citation[] = []
   const texts = new Map<string, string>()
 

@@ -12,7 +12,7 @@ export function geminiError(code: number, status: string, message: string, detai
   return { status: code, body: [{ error: { code, message, status, details } }] }
 }
 
-export function geminiQuota(quotaId: string, limit: number, retryDelay: string): Answer {
+function geminiQuota(quotaId: string, limit: number, retryDelay: string): Answer {
   const message = `You exceeded your current quota, please check your plan and billing details. Quota exceeded for metric: requests, limit: ${limit}`
   return geminiError(429, 'RESOURCE_EXHAUSTED', message, [
     { '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations: [{ quotaId }] },

@@ -35,13 +35,13 @@ const OPENINGS = {
 }
 export type Role = keyof typeof OPENINGS
 
-export interface WireMessage {
+interface WireMessage {
   role: string
   content: string | null
   tool_calls?: { function: { name: string; arguments: string } }[]
 }
 
-export interface WireBody {
+interface WireBody {
   model: string
   messages: WireMessage[]
   tools?: { function: { name: string } }[]

@@ -5,7 +5,7 @@ import type { Host } from '../../src/main/host'
 import { createNodeHost } from '../../src/main/node-host'
 import { readLines, scratchFolder } from './data'
 
-export interface Question {
+interface Question {
   text: string
   /** The ids of the documents that answer it. */
   gold: string[]

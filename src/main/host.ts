@@ -4,7 +4,7 @@ import type { LookupAddress } from 'node:dns'
 /** A bundled script that runs as a Node process of its own. */
 export type Helper = 'parser' | 'inference' | 'encoder' | 'filesystem-server'
 
-export interface Command {
+interface Command {
   command: string
   args: string[]
   env: Record<string, string>

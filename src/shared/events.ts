@@ -22,7 +22,7 @@ export type RunStatus = z.infer<typeof runStatusSchema>
 export const agentSchema = z.enum(['orchestrator', 'web', 'analyst', 'writer', 'checker', 'critic', 'editor', 'seo'])
 export type Agent = z.infer<typeof agentSchema>
 
-export const stepSchema = z.object({
+const stepSchema = z.object({
   id: z.string(),
   agent: agentSchema,
   state: z.enum(['running', 'done', 'failed']),
@@ -42,7 +42,7 @@ export const usageSchema = z.object({
 export type Usage = z.infer<typeof usageSchema>
 
 /** Why a run stopped short. `model` means that fixing Settings, or Quotes only, will let it go on. */
-export const problemSchema = z.object({
+const problemSchema = z.object({
   cause: z.enum(['model', 'other']),
   /** Where several models failed, it has a line for each. */
   message: z.string(),
@@ -97,7 +97,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
 export type RunEvent = z.infer<typeof runEventSchema>
 
 /** Shown while it happens and never stored. */
-export const liveEventSchema = z.discriminatedUnion('type', [
+const liveEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('progress'), stepId: z.string(), done: z.int(), total: z.int() }),
   z.object({ type: z.literal('draft'), draft: draftSchema }),
   /** The run has stopped, and the store is in no state to record that. */

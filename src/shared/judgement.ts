@@ -12,7 +12,7 @@ export const briefFaultsSchema = z.object({ dropped: z.array(z.string()), invent
 export type BriefFaults = z.infer<typeof briefFaultsSchema>
 
 /** What a model thinks of a finished run. A part is null where there was nothing to judge, or the judge failed. */
-export const judgementSchema = z.object({
+const judgementSchema = z.object({
   grades: gradesSchema.nullable(),
   brief: briefFaultsSchema.nullable(),
   /** Why a part that could have been judged was not. */

@@ -38,7 +38,10 @@ export function defineKind<Task extends z.ZodObject>(
   return { ...USUAL, ...kind }
 }
 
-/** A kind that takes only a question and sources, and delivers a report. */
+/**
+ * A kind that takes only a question and sources, and delivers a report.
+ * @public The recipe in CONTRIBUTING.md starts here.
+ */
 export function plainKind<const Name extends string>(
   name: Name,
   label: string,

@@ -17,7 +17,7 @@ export const verdictSchema = z.enum([
 export type Verdict = z.infer<typeof verdictSchema>
 
 /** A run of text in one style; `math` is TeX. There is no link or HTML span: a report's text is only ever text. */
-export const spanSchema = z.object({
+const spanSchema = z.object({
   text: z.string(),
   style: z.enum(['plain', 'strong', 'emphasis', 'code', 'math']),
 })
@@ -49,7 +49,7 @@ export type Sentence = z.infer<typeof sentenceSchema>
 const sentencesSchema = z.array(sentenceSchema)
 
 /** Derived by code from a finding's verdicts, and from how many independent sources it cites. */
-export const confidenceSchema = z.object({ level: z.enum(['high', 'medium', 'low']), sources: z.int().nonnegative() })
+const confidenceSchema = z.object({ level: z.enum(['high', 'medium', 'low']), sources: z.int().nonnegative() })
 export type Confidence = z.infer<typeof confidenceSchema>
 
 export const blockSchema = z.discriminatedUnion('type', [

@@ -5,11 +5,11 @@ export const textRangeSchema = z.object({ start: z.int().nonnegative(), end: z.i
 export type TextRange = z.infer<typeof textRangeSchema>
 
 /** `page` is the 1-based physical page. */
-export const pageRangeSchema = textRangeSchema.extend({ page: z.int().positive() })
+const pageRangeSchema = textRangeSchema.extend({ page: z.int().positive() })
 export type PageRange = z.infer<typeof pageRangeSchema>
 
 /** A row's cells are separated by ` | `. Furniture is a running header, footer or page number. */
-export const textBlockSchema = textRangeSchema.extend({
+const textBlockSchema = textRangeSchema.extend({
   kind: z.enum(['heading', 'paragraph', 'header-row', 'row', 'code', 'reference', 'furniture']),
 })
 export type TextBlock = z.infer<typeof textBlockSchema>

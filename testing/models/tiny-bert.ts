@@ -10,7 +10,7 @@ import type { EmbedderEntry, EncoderCatalogue } from '../../src/main/models/enco
 const [WIDTH, HEADS, LAYERS, POSITIONS, DISTANCES] = [32, 4, 2, 24, 16]
 /** The published formula's bucket for each distance from 0, with a table of 16 rows. */
 const BUCKETS = [0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 7]
-export const VOCABULARY: string[] = '[UNK] [CLS] [SEP] the ferry sails at dawn gulls follow it'.split(' ')
+const VOCABULARY: string[] = '[UNK] [CLS] [SEP] the ferry sails at dawn gulls follow it'.split(' ')
 
 type Matrix = number[][]
 type Precision = typeof Float32Array | typeof Float16Array

@@ -5,7 +5,7 @@ import type { CitedOutcome } from './cited/types'
 import type { PageViewer } from './viewing/jobs'
 
 /** The unit of retrieval: a few neighbouring sentences of one page. */
-export const passageSchema = textRangeSchema.extend({
+const passageSchema = textRangeSchema.extend({
   page: z.int().positive().nullable(),
   /** A reference list is never evidence. */
   kind: z.enum(['prose', 'table', 'references']),

@@ -6,7 +6,7 @@ export const sourceRangeSchema = textRangeSchema.extend({ snapshotId: z.string()
 export type SourceRange = z.infer<typeof sourceRangeSchema>
 
 /** A place in a snapshot, never its words: those are read from the snapshot each time, so none can be invented. */
-export const evidenceSchema = sourceRangeSchema.extend({
+const evidenceSchema = sourceRangeSchema.extend({
   /** What it bears on: a question of the brief, or the analyst's own remark. It is never shown as a quote. */
   topic: z.string(),
 })

@@ -63,7 +63,7 @@ export interface BranchOptions {
   waitsForCap?: boolean
 }
 
-export type Result =
+type Result =
   TableEvent | Extract<RunEvent, { type: 'drafted' | 'critiqued' | 'report' | 'turn' | 'handoff' | 'refreshed' }>
 
 /** What a report was made from. */

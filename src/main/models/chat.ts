@@ -60,7 +60,7 @@ export interface PlannedAttempt {
   maxOutputTokens: number
 }
 
-export interface Ticket {
+interface Ticket {
   /** What the attempt may ask for: no more than it planned. */
   maxOutputTokens: number
   /** Called exactly once, however the attempt ends. A request that was turned away used nothing, and cost nothing. */

@@ -50,7 +50,9 @@ test('a key never goes to another address', async () => {
   expect(await preferences.access.modelAccess(SMALL)).toMatchObject({ address: ADDRESS, key: 'sk-saved' })
 
   const address = 'http://127.0.0.1:2/v1'
-  expect(await open({ OPENAI_BASE_URL: address }, home).preferences.access.modelAccess(SMALL)).toMatchObject({ key: null })
+  expect(await open({ OPENAI_BASE_URL: address }, home).preferences.access.modelAccess(SMALL)).toMatchObject({
+    key: null,
+  })
   expect(await preferences.access.providerAccess('openai', { address })).toMatchObject({ key: null })
   expect(await preferences.access.providerAccess('groq', { address })).toMatchObject({ key: null })
   expect(await open({ FOOTNOTE_MODEL: 'none' }, home).preferences.access.modelPlan()).toBeNull()

@@ -52,7 +52,9 @@ export class Preferences {
     const circumstances = { settings, env, keyed, readyBuiltinModels: this.builtin.readyModels() }
     const providers = providerIdSchema.options.map((id) => statusOf(id, circumstances))
     const secretOf = (name: KeyName): string =>
-      isProvider(name) ? (providers.find(({ id }) => id === name)?.address ?? '') : this.access.secretNameOf(name, settings)
+      isProvider(name)
+        ? (providers.find(({ id }) => id === name)?.address ?? '')
+        : this.access.secretNameOf(name, settings)
     const view = {
       settings,
       providers,
@@ -83,5 +85,4 @@ export class Preferences {
     for (const { name, key } of secrets) await this.secrets.set(name, key)
     storeSettings(this.db, settings)
   }
-
 }

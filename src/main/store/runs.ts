@@ -7,7 +7,7 @@ import { isPaused, type RunView } from '@shared/run-view'
 import { type Database, json } from './database'
 
 /** Frozen when the run starts, so that a resumed run makes the same requests. */
-export const runInputSchema = z.object({
+const runInputSchema = z.object({
   task: taskSchema.default(RESEARCH),
   question: z.string(),
   /** The text of an audit that has no file. Not in its task, which every list of threads carries. */

@@ -9,7 +9,9 @@ export function webConfigFrom(env: Host['env'], saved: WebConfig['settings'] = {
   const engines = listOf(env.FOOTNOTE_SEARCH)
   return {
     engines: engines.length === 0 ? null : engines.filter((name) => name !== 'none' && name !== 'crossref'),
-    settings: Object.fromEntries(ENGINES.flatMap(({ name, setting }) => setting ? [[name, env[setting.variable] || saved[name] || null]] : [])),
+    settings: Object.fromEntries(
+      ENGINES.flatMap(({ name, setting }) => (setting ? [[name, env[setting.variable] || saved[name] || null]] : [])),
+    ),
     crossrefUrl: env.CROSSREF_URL || (engines.length === 0 || engines.includes('crossref') ? CROSSREF : null),
     allowHosts: listOf(env.FOOTNOTE_ALLOW_HOSTS),
   }

@@ -4,7 +4,7 @@ import type { FetchFailure } from './failures'
 
 export type SearchKind = 'web' | 'scholarly'
 
-export const searchResultSchema = z.object({
+const searchResultSchema = z.object({
   url: z.string(),
   title: z.string(),
   /** The engine's excerpt as plain text. It is not the page's own wording until the page is read. */

@@ -2,7 +2,7 @@ type Keys = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'shiftK
 
 const MAC_SIGNS: Record<string, string> = { CmdOrCtrl: '⌘', Shift: '⇧', Alt: '⌥', Enter: '↩' }
 
-export function isMac(): boolean {
+function isMac(): boolean {
   return navigator.userAgent.includes('Macintosh')
 }
 

@@ -12,7 +12,7 @@ export interface Branch extends StepEntry {
 }
 
 /** Researchers that were sent out together. */
-export interface Round {
+interface Round {
   type: 'round'
   lanes: Branch[]
 }

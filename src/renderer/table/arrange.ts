@@ -1,7 +1,7 @@
 import { type Cell, isDoubtful, isUnfilled, type Row, textOfCell } from '@shared/table/view'
 
 /** Column 0 is the document, and the questions follow. */
-export interface Order {
+interface Order {
   column: number
   isDescending: boolean
 }

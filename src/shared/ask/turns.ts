@@ -3,7 +3,7 @@ import { countOf } from '../words'
 
 export const MOST_TOOL_CALLS = 5
 
-export const toolErrorSchema = z.object({
+const toolErrorSchema = z.object({
   tool: z.string(),
   kind: z.enum(['invalid-input', 'unknown-tool', 'failed', 'declined']),
   /** What the model passed, as it passed it. */

@@ -3,7 +3,7 @@ import { id, none } from './parts'
 
 const menuItemSchema = z.object({ id, label: z.string().max(100) })
 
-export const menuCommandSchema = menuItemSchema.extend({
+const menuCommandSchema = menuItemSchema.extend({
   /** `settings` stands wherever the platform keeps it. */
   menu: z.enum(['file', 'edit', 'view', 'thread', 'help', 'settings']),
   /** As Electron writes accelerators. */

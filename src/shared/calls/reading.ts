@@ -7,7 +7,7 @@ const ofRun = z.object({ runId: id })
 const ofPages = z.object({ snapshotId: id, password: z.string().max(1000).nullable() })
 const page = z.int().positive()
 
-export const reviewSchema = z.discriminatedUnion('kind', [
+const reviewSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('accept') }),
   z.object({ kind: z.literal('remove') }),
   /** Plain text. It keeps the sentence's citations, unless it names others of the report as `[3]`. */

@@ -3,7 +3,7 @@ import { blockSchema } from '@shared/report'
 import { parseFailureSchema } from '../types'
 
 /** One work that a text cites, as far as the text itself says which. */
-export const referenceSchema = z.object({
+const referenceSchema = z.object({
   /** What the text calls it: "[3]", "Roe 2020" or a link's site. */
   label: z.string(),
   /** Its entry in the reference list, or its note. Null for a bare link. */

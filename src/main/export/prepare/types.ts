@@ -30,7 +30,7 @@ export type Part =
   | { type: 'math'; tex: string }
   | { type: 'passages' | 'references'; heading: string; entries: Entry[] }
 
-export interface Column {
+interface Column {
   heading: string
   /** Of the table's width on paper. */
   share: number

@@ -1,6 +1,6 @@
 import type { Handoff } from '@shared/article/schema'
 
-export const MOST_REWRITES = 1
+const MOST_REWRITES = 1
 
 /** All that decides where an article goes next. */
 export interface Progress {

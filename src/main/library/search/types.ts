@@ -1,11 +1,11 @@
 import type { ScoredPassage } from '../../store/passages'
 
-export interface FoundPassage extends ScoredPassage {
+interface FoundPassage extends ScoredPassage {
   /** The reranker's estimate, from 0 to 1, that the passage bears on the query. Null where it did not judge. */
   relevance: number | null
 }
 
-export interface FindOptions {
+interface FindOptions {
   /** How many of the best passages the reranker reads. Each costs about as much as all the rest of the search. */
   reranked?: number
 }

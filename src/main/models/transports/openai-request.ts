@@ -8,7 +8,7 @@ import type { Exchange } from './transport'
 import { argumentsOf, echoOf, messagesOf, toolsOf } from './wire'
 
 /** Gemini signs a call in `extra_content`. OpenRouter carries such signatures in the message's `reasoning_details`. */
-export const echoSchema = z.object({ extra_content: z.unknown().optional(), reasoning_details: z.unknown().optional() })
+const echoSchema = z.object({ extra_content: z.unknown().optional(), reasoning_details: z.unknown().optional() })
 
 /** Never with a temperature: reasoning models refuse one, and the others' defaults serve. */
 export function bodyOf(exchange: Exchange): OpenAIClient.ChatCompletionCreateParams {

@@ -6,7 +6,7 @@ import { emit, type RunScope } from '../scope'
 import { Throttle } from './throttle'
 
 /** Keyed by content: a replay is dropped, while a pass that went differently replaces the step. */
-export function showStep(scope: RunScope, step: Step): void {
+function showStep(scope: RunScope, step: Step): void {
   emit(scope, { key: `step ${digestOf(step)}`, event: { type: 'step', step } })
 }
 

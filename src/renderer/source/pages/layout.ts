@@ -17,7 +17,7 @@ export interface Anchor {
   y: number
 }
 
-export const GAP = 12
+const GAP = 12
 export const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 2.5, 3, 4]
 
 /** A Letter page at about its printed size. */

@@ -15,7 +15,7 @@ export interface PageBlock extends DraftBlock {
   linked: number
 }
 
-export function isBlock(element: Element): boolean {
+function isBlock(element: Element): boolean {
   return BLOCK.test(tagOf(element))
 }
 

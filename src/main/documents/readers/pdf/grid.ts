@@ -36,7 +36,7 @@ function withoutDoubles(columns: readonly Column[], lines: readonly Line[]): Col
 }
 
 /** The indices of the columns that a cell lies over, or else of the nearest. */
-export function placesOf(cell: Cell, columns: readonly Column[]): number[] {
+function placesOf(cell: Cell, columns: readonly Column[]): number[] {
   const overlaps = columns.map((column) => overlapOf(column, cell))
   const covered = overlaps.flatMap((overlap, index) => (overlap > 0 ? [index] : []))
   return covered.length > 0 ? covered : [overlaps.indexOf(Math.max(...overlaps))]

@@ -4,7 +4,7 @@ import { init, type Methods } from '@embedpdf/pdfium'
 import { z } from 'zod'
 
 /** PDFium's C functions, which take and return addresses and numbers. The package's wrappers are slow per character. */
-export type Api = Record<keyof Methods | 'malloc' | 'free', (...args: number[]) => number>
+type Api = Record<keyof Methods | 'malloc' | 'free', (...args: number[]) => number>
 
 const CODE = await WebAssembly.compile(
   await readFile(requireFrom(import.meta.url).resolve('@embedpdf/pdfium/pdfium.wasm')),
