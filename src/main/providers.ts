@@ -18,6 +18,8 @@ export interface Provider {
   isSerial?: true
   /** It takes a JSON schema only in a request that is not streamed. */
   cannotStreamSchema?: true
+  /** It accepts a JSON schema for some models and then ignores it, so the prompt has to hold it too. */
+  mayIgnoreSchema?: true
   /** Added to a request that has tools or a schema. */
   structuredExtras?: Record<string, unknown>
   /** What it accepts in place of its thought signature, on a tool call that another model made. */
@@ -90,6 +92,7 @@ export const PROVIDERS: Readonly<Record<ProviderId, Provider>> = {
     runsModels: true,
     cloudModels: /[:-]cloud$/i,
     isSerial: true,
+    mayIgnoreSchema: true,
     listPath: '/api/tags',
   },
   lmstudio: {
@@ -99,7 +102,7 @@ export const PROVIDERS: Readonly<Record<ProviderId, Provider>> = {
     address: 'http://127.0.0.1:1234/v1',
     runsModels: true,
   },
-  compatible: { label: 'Compatible server', kind: 'server', api: 'openai', address: null },
+  compatible: { label: 'Compatible server', kind: 'server', api: 'openai', address: null, mayIgnoreSchema: true },
   builtin: {
     label: 'Built-in model',
     kind: 'builtin',

@@ -60,11 +60,26 @@ describe('what a model refuses', () => {
     expect(server.requests).toHaveLength(2)
   })
 
-  test('an output allowance is lowered to the most that it takes', async () => {
-    const tooMany = refusal(400, 'max_tokens is too large: 9000. This model supports at most 4096 completion tokens')
-    const server = await serve('openai', inTurn(tooMany, says('Yes.')))
-    await new Client([server]).ask({ maxOutputTokens: 9000 })
-    expect(server.requests[1]?.body.max_tokens).toBe(4096)
+  test.each([
+    ['openai', 'max_tokens is too large: 9000. This model supports at most 4096 completion tokens'],
+    [
+      'groq',
+      '`max_tokens` must be less than or equal to `4096`, the maximum value for `max_tokens` is less than the `context_window` for this model',
+    ],
+  ] as const)('an output allowance is lowered to the most that %s takes', async (provider, message) => {
+    const server = await serve(provider, inTurn(refusal(400, message), says('Yes.')))
+    const client = new Client([server])
+    await client.ask({ maxOutputTokens: 9000 })
+    expect([server.requests[1]?.body.max_tokens, client.model.contextTokens]).toEqual([4096, 32_000])
+  })
+
+  test.each([
+    ['ollama', 'glm-5.2:cloud'],
+    ['compatible', 'm'],
+  ] as const)('%s may ignore a schema without a word, so its model is told it too', async (provider, model) => {
+    const server = await serve(provider, (request) => answers(request, '{}'), model)
+    await new Client([server]).ask({ json: JSON_SHAPE })
+    expect(server.requests[0]?.body.messages[0]?.content).toContain(JSON.stringify(JSON_SHAPE.schema))
   })
 })
 

@@ -74,7 +74,9 @@ export function classifyFailure(
     return leave(`${server} lacks the memory for it. Lower the context size in Settings, or choose a smaller model.`)
   }
 
-  const isTooLarge = status === 429 ? /request too large/i.test(body) : OVERFLOW.test(body)
+  // Groq's limit on output mentions the context window too.
+  const isOverflow = OVERFLOW.test(body) && !/tokens`? must be less than/.test(body)
+  const isTooLarge = status === 429 ? /request too large/i.test(body) : isOverflow
   // Cerebras says nothing at all.
   if (isTooLarge || status === 413 || (status === 400 && body.trim() === '')) {
     const contextTokens = Number(CONTEXT_LIMIT.exec(body)?.[1]) || null

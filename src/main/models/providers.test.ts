@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { z } from 'zod'
 import { providerIdSchema } from '@shared/providers'
 import { Client, JSON_SHAPE, KEY, REQUEST, serve, TOOLS } from '@testing/provider-client'
@@ -260,6 +260,16 @@ test('Ollama is told its context and never to truncate, and calls tools in its o
   })
   expect(server.requests[2]?.body.format).toEqual(JSON_SHAPE.schema)
 })
+
+test.each(['lmstudio', 'anthropic'] as const)(
+  '%s’s client library waits for longer than any model needs',
+  async (provider) => {
+    const server = await serve(provider, (request) => answers(request, 'Yes.'))
+    const timers = vi.spyOn(globalThis, 'setTimeout')
+    await new Client([server]).ask()
+    expect(Math.max(...timers.mock.calls.map(([, ms = 0]) => ms))).toBeGreaterThan(24 * 60 * 60_000)
+  },
+)
 
 test('a schema is made fit for strict mode, with its bounds in words', () => {
   const item = z.object({ default: z.int().min(1).max(3).optional(), kind: z.enum(['a', 'b']).default('a') })

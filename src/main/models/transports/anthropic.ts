@@ -4,7 +4,7 @@ import type { ChatMessage } from '../chat'
 import { lateRebuff } from '../rebuff'
 import { strictSchema } from './strict-schema'
 import type { Exchange } from './transport'
-import { argumentsOf, echoOf, messagesOf, toolsOf, withStreamingFetch } from './wire'
+import { argumentsOf, echoOf, messagesOf, NO_TIMEOUT_MS, toolsOf, withStreamingFetch } from './wire'
 
 const thoughtsSchema = z
   .union([
@@ -21,7 +21,7 @@ export async function sendToAnthropic(exchange: Exchange): Promise<void> {
     await withStreamingFetch(exchange, async (fetch) => {
       // With no key the SDK would look for credentials of its own. The real one is added by our fetch.
       const options = { baseURL: exchange.access.address, apiKey: 'unused', fetch, maxRetries: 0 }
-      const client = new Anthropic({ ...options, logLevel: 'off' })
+      const client = new Anthropic({ ...options, timeout: NO_TIMEOUT_MS, logLevel: 'off' })
       // `messages.create` would print a warning into the terminal for a model that is due to retire.
       const events = await client.post<AsyncIterable<Anthropic.RawMessageStreamEvent>>('/v1/messages', {
         body: bodyOf(exchange),

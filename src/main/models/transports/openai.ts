@@ -4,7 +4,7 @@ import type { ToolCall } from '../chat'
 import { errorIn, jsonIn, lateRebuff, Rebuff } from '../rebuff'
 import { bodyOf } from './openai-request'
 import type { Exchange } from './transport'
-import { withStreamingFetch } from './wire'
+import { NO_TIMEOUT_MS, withStreamingFetch } from './wire'
 
 const text = z.string().nullish().catch(null)
 const usageSchema = z
@@ -62,6 +62,7 @@ export async function sendToOpenAi(exchange: Exchange): Promise<void> {
           logLevel: 'off',
         },
         maxRetries: 0,
+        timeout: NO_TIMEOUT_MS,
       })
       const body = bodyOf(exchange)
       const options = { signal: exchange.signal }

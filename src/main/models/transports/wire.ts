@@ -5,6 +5,9 @@ import { jsonIn, Rebuff } from '../rebuff'
 import { parseJsonReply } from '../reply-text'
 import type { Exchange } from './transport'
 
+/** The client libraries would give up after ten minutes, which a model on a CPU may need. `attempt` watches for silence. */
+export const NO_TIMEOUT_MS = 2 ** 31 - 1
+
 /** All that is sent. Client libraries would add what they find in the environment, meant for another server. */
 export function headersFor({ provider, key }: ProviderAccess): Headers {
   const headers = new Headers({ 'content-type': 'application/json' })
@@ -46,9 +49,10 @@ export function toolsOf({ request, features }: Exchange): ToolSpec[] {
   return request.tools ?? []
 }
 
-/** With the schema in the instructions, where the server takes it no other way. */
-export function messagesOf({ request: { messages, json }, features }: Exchange): ChatMessage[] {
-  if (!json || features.has('json-schema') || features.has('json-tool')) return messages
+/** With the schema in the instructions, unless the server is sure to take it another way. */
+export function messagesOf({ access, request: { messages, json }, features }: Exchange): ChatMessage[] {
+  const isSentApart = features.has('json-schema') || features.has('json-tool')
+  if (!json || (isSentApart && !PROVIDERS[access.provider].mayIgnoreSchema)) return messages
   const demand = `Reply with one JSON object of this schema: ${JSON.stringify(json.schema)}`
   const [first, ...rest] = messages
   if (first?.role !== 'system') return [{ role: 'system', text: demand }, ...messages]
