@@ -134,6 +134,16 @@ describe('scholarly engines', () => {
     expect(engines.requestsTo('tavily')).toEqual([])
   })
 
+  test('leave out a paper that any of them marks as retracted', async () => {
+    const pubTypeList = { pubType: ['Journal Article', 'Retracted Publication'] }
+    const result = [{ id: '1', source: 'MED', title: 'Noise', doi: '10.1000/a', pubTypeList }]
+    const engines = await startEngines({
+      openalex: jsonReply({ results: [{ id: 'https://o.test/1', title: 'Noise', doi: 'https://doi.org/10.1000/a' }] }),
+      europepmc: jsonReply({ resultList: { result } }),
+    })
+    expect(await engines.search('cranes', 'scholarly')).toMatchObject({ results: [], retracted: ['10.1000/a'] })
+  })
+
   test('give way to the engines that are named', async () => {
     const engines = await startEngines({ searxng: found('https://s.test/') }, { FOOTNOTE_SEARCH: 'searxng' })
     expect((await engines.search('cranes', 'scholarly')).results).toMatchObject([{ engine: 'searxng' }])

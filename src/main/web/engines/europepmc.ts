@@ -43,18 +43,16 @@ export const europepmc: Engine = {
     }),
   }),
   hitsIn: (text) =>
-    replySchema
-      .parse(JSON.parse(text))
-      .resultList.result.filter((paper) => !paper.pubTypeList?.pubType.some((type) => /^retracted/i.test(type)))
-      .map((paper) => ({
-        url: `https://europepmc.org/article/${paper.source}/${paper.id}`,
-        title: paper.title,
-        abstract: paper.abstractText,
-        fullTextUrl: openCopyAmong(paper.fullTextUrlList?.fullTextUrl ?? []),
-        authors: paper.authorString?.replace(/\.$/, '').split(', '),
-        published: paper.firstPublicationDate ?? paper.pubYear,
-        doi: paper.doi,
-      })),
+    replySchema.parse(JSON.parse(text)).resultList.result.map((paper) => ({
+      url: `https://europepmc.org/article/${paper.source}/${paper.id}`,
+      title: paper.title,
+      abstract: paper.abstractText,
+      fullTextUrl: openCopyAmong(paper.fullTextUrlList?.fullTextUrl ?? []),
+      authors: paper.authorString?.replace(/\.$/, '').split(', '),
+      published: paper.firstPublicationDate ?? paper.pubYear,
+      doi: paper.doi,
+      isRetracted: paper.pubTypeList?.pubType.some((type) => /^retracted/i.test(type)),
+    })),
 }
 
 /** `OA` is open access and `F` free to read. A PDF comes first, since the site's own pages need scripts. */
