@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { dataFolderOf, disableTracing, readEnvironment } from './environment'
 import type { Helper, Host, Keychain } from './host'
+import { createNodeFetch } from './node-fetch'
 import { printPdf } from './print-pdf'
 import { proxyFromVariables } from './proxy'
 
@@ -25,7 +26,7 @@ export function createNodeHost(): Host {
     resources: join(root.replace(/\.asar$/, '.asar.unpacked'), 'resources'),
     env,
     keychain: NO_KEYCHAIN,
-    fetch,
+    fetch: createNodeFetch(env),
     lookup: async (hostname) => (await import('node:dns/promises')).lookup(hostname, { all: true }),
     proxyFor: (url) => Promise.resolve(proxyFromVariables(env, url)),
     now: () => new Date(),

@@ -1,26 +1,19 @@
 import { enableCompileCache } from 'node:module'
 import { join } from 'node:path'
-import { app, dialog, Menu, net, session } from 'electron'
+import { app, dialog, Menu } from 'electron'
 import { messageOf } from '@shared/errors'
 import type { Host } from '../host'
-import { createNodeHost } from '../node-host'
-import { proxyFromPac, proxyFromVariables } from '../proxy'
 import { bindIpc } from './ipc'
-import { systemKeychain } from './keychain'
 import { Log } from './log'
 import { MainWindow } from './main-window'
 import { registerScheme, servePage } from './page'
 import { lockDown, pageSession, refuseDictionaries } from './security'
+import { createWindowHost } from './window-host'
 
 export function startApp(): void {
   let host: Host
   try {
-    // Chromium's network stack follows the system's proxy settings.
-    const fetch: Host['fetch'] = (url, init) =>
-      net.fetch(url instanceof URL ? url.href : url, { ...init, credentials: 'omit' })
-    const proxyFor: Host['proxyFor'] = async (url) =>
-      proxyFromVariables(host.env, url) ?? proxyFromPac(await session.defaultSession.resolveProxy(url))
-    host = { ...createNodeHost(), keychain: systemKeychain, fetch, proxyFor }
+    host = createWindowHost()
   } catch (error) {
     dialog.showErrorBox('Footnote cannot start', messageOf(error))
     return app.exit(1)

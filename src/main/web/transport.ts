@@ -1,6 +1,7 @@
 import type { LookupFunction } from 'node:net'
 import { Agent, type Dispatcher, fetch, ProxyAgent, type Response } from 'undici'
 import { version } from '../../../package.json'
+import { trustSystemCertificates } from '../certificates'
 import type { Host } from '../host'
 import type { Limits } from './limits'
 import { literalAddressOf, type Reach, Refusal, requirePublic, requirePublicName } from './policy'
@@ -28,6 +29,7 @@ export interface Incoming {
 /** Single HTTP exchanges: no redirects, no cookies, and no private address unless the request may reach it. */
 export class Transport {
   private readonly dispatchers = new Map<string, Dispatcher>()
+  private trustsSystem = false
 
   constructor(
     private readonly network: Network,
@@ -79,6 +81,10 @@ export class Transport {
       requirePublic(url.hostname, await this.network.lookup(url.hostname).catch(() => []))
     }
     signal.throwIfAborted()
+    if (url.protocol === 'https:' && !this.trustsSystem) {
+      trustSystemCertificates()
+      this.trustsSystem = true
+    }
     // A connection opened for a trusted host is never reused for an untrusted request.
     const key = proxy ?? reach
     const dispatcher = this.dispatchers.get(key) ?? this.createDispatcher(proxy, reach)

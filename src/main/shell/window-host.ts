@@ -1,0 +1,24 @@
+import { net, session } from 'electron'
+import type { Host } from '../host'
+import { addressOf } from '../node-fetch'
+import { createNodeHost } from '../node-host'
+import { proxyFromPac, proxyFromVariables } from '../proxy'
+import { systemKeychain } from './keychain'
+
+/** The command line's host, with the system's keychain, and its proxy wherever the variables name none. */
+export function createWindowHost(): Host {
+  const host = createNodeHost()
+  return {
+    ...host,
+    keychain: systemKeychain,
+    fetch(input, init) {
+      const url = addressOf(input)
+      // Chromium follows the system's settings, but not a `.env`, and on macOS and Windows no variable at all.
+      return proxyFromVariables(host.env, url)
+        ? host.fetch(url, init)
+        : net.fetch(url, { ...init, credentials: 'omit' })
+    },
+    proxyFor: async (url) =>
+      proxyFromVariables(host.env, url) ?? proxyFromPac(await session.defaultSession.resolveProxy(url)),
+  }
+}
