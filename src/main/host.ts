@@ -30,6 +30,8 @@ export interface Host {
   lookup(hostname: string): Promise<LookupAddress[]>
   /** The address of the proxy to use for `url`, or null to connect directly. */
   proxyFor(url: string): Promise<string | null>
+  /** The PATH that the user's own programs are found on, where that is not this process's. */
+  loginPath(): Promise<string | null>
   now(): Date
   newId(): string
   /** How to start a helper, for a library that spawns it itself. */

@@ -29,6 +29,7 @@ export function createNodeHost(): Host {
     fetch: createNodeFetch(env),
     lookup: async (hostname) => (await import('node:dns/promises')).lookup(hostname, { all: true }),
     proxyFor: (url) => Promise.resolve(proxyFromVariables(env, url)),
+    loginPath: () => Promise.resolve(null),
     now: () => new Date(),
     newId: () => Buffer.from(crypto.getRandomValues(new Uint8Array(6))).toString('hex'),
     commandFor: (helper) => ({ command: process.execPath, args: [scriptOf(helper)], env: asNode }),
@@ -51,5 +52,7 @@ function packageRootAbove(directory: string): string {
 
 /** A process that parses untrusted files has no use for keys. */
 function withoutKeys(variables: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(variables).filter(([name]) => !name.endsWith('_API_KEY')))
+  return Object.fromEntries(
+    Object.entries(variables).filter(([name]) => !/_(?:KEY|TOKEN|SECRET|PASSWORD)$/i.test(name)),
+  )
 }

@@ -18,7 +18,7 @@ export const DEADLINES_MS = {
 }
 export type Deadlines = typeof DEADLINES_MS
 
-interface ConnectionParts extends Pick<Host, 'fetch'> {
+interface ConnectionParts extends Pick<Host, 'fetch' | 'loginPath'> {
   target: Target
   deadlines: Deadlines
   loadSecrets(): Promise<ServerSecrets>
@@ -88,7 +88,7 @@ export class Connection {
     try {
       const [{ Session }, secrets] = await Promise.all([import('./session'), parts.loadSecrets()])
       if (this.isClosed) throw new UserError('It was removed or changed.')
-      const session = (this.session = new Session(parts.target, secrets, parts.fetch))
+      const session = (this.session = new Session(parts.target, secrets, parts))
       parts.onTools(await session.open(parts.deadlines.start))
       this.failure = null
       this.endWhenIdle()

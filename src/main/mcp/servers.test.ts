@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { startHttpServer, stdioServer, TIMETABLE, TOKEN } from '@testing/mcp-server'
 import { makeFolder } from '@testing/workspace'
@@ -87,6 +87,17 @@ test('a program that dies in a call is not called again, and is left alone until
     problems: ['The MCP server “ferries” could not be used. Its program ended.'],
   })
   expect([ferries.calls(), ferries.starts().length]).toEqual([['report'], 1])
+  expect(await mcp.checkMcpServer({ server: 'ferries' })).toMatchObject({ status: 'ready' })
+})
+
+test('a program is looked for on the PATH of the user’s shell', async ({ skip }) => {
+  skip(process.platform === 'win32', 'Windows has no login shell.')
+  const mcp = setUp()
+  const { definition } = stdioServer(makeFolder())
+  const byName = { ...definition, command: basename(definition.command) }
+  mcp.host.loginPath = async () => makeFolder()
+  expect(await mcp.add(byName)).toMatchObject({ reason: expect.stringContaining('was not found') })
+  mcp.host.loginPath = async () => dirname(definition.command)
   expect(await mcp.checkMcpServer({ server: 'ferries' })).toMatchObject({ status: 'ready' })
 })
 

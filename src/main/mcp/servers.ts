@@ -13,7 +13,7 @@ import type { Registry } from './registry'
 
 export interface McpParts {
   db: Database
-  host: Pick<Host, 'fetch'>
+  host: Pick<Host, 'fetch' | 'loginPath'>
   registry: Registry
   isLocalOnly: () => boolean
   deadlines?: Partial<Deadlines>
@@ -122,6 +122,7 @@ export class McpServers implements Toolbox {
         target: server.target,
         deadlines: this.deadlines,
         fetch: guardedFetch(host.fetch, isLocalOnly),
+        loginPath: () => host.loginPath(),
         loadSecrets: () => registry.secretsOf(server),
         onTools: (tools) => saveCatalogue(db, server.revision, tools),
       })

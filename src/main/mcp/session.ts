@@ -6,6 +6,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { z } from 'zod'
 import { UserError } from '@shared/errors'
 import { version } from '../../../package.json'
+import type { Host } from '../host'
 import type { ListedTool, Target } from '../store/mcp-servers'
 import type { ToolOutput } from '../toolbox'
 import { untilAborted } from '../until-aborted'
@@ -32,7 +33,7 @@ export class Session {
   constructor(
     private readonly target: Target,
     private readonly secrets: ServerSecrets,
-    private readonly send: typeof fetch,
+    private readonly host: Pick<Host, 'fetch' | 'loginPath'>,
   ) {}
 
   get isOpen(): boolean {
@@ -109,8 +110,9 @@ export class Session {
   }
 
   private async connect(overSse: boolean): Promise<Client> {
+    const loginPath = this.target.type === 'stdio' ? await this.host.loginPath() : null
     this.ended.signal.throwIfAborted()
-    this.transport = this.createTransport(overSse)
+    this.transport = this.createTransport(overSse, loginPath)
     // To negotiate with a program, the client would start a second copy of it.
     const mode = this.target.type === 'stdio' || overSse ? 'legacy' : 'auto'
     const client = new Client({ name: 'footnote', version }, { versionNegotiation: { mode } })
@@ -118,17 +120,18 @@ export class Session {
     return client
   }
 
-  private createTransport(overSse: boolean): Transport {
+  private createTransport(overSse: boolean, loginPath: string | null): Transport {
     const { target, secrets } = this
     if (target.type !== 'stdio') {
       const url = new URL(target.url + secrets.query)
-      const options = { fetch: this.send, requestInit: { headers: secrets.values } }
+      const options = { fetch: this.host.fetch, requestInit: { headers: secrets.values } }
       return overSse ? new SSEClientTransport(url, options) : new StreamableHTTPClientTransport(url, options)
     }
     const { command, args, cwd } = target
     if (cwd && !existsSync(cwd)) throw new UserError(`Its "cwd", ${cwd}, does not exist.`)
     // Besides `env`, the transport passes on only the likes of PATH and HOME.
-    const transport = new StdioClientTransport({ command, args, cwd, env: secrets.values, stderr: 'pipe' })
+    const env = { ...(loginPath && { PATH: loginPath }), ...secrets.values }
+    const transport = new StdioClientTransport({ command, args, cwd, env, stderr: 'pipe' })
     transport.stderr?.on('data', (chunk) => (this.log = (this.log + String(chunk)).slice(-KEPT_LOG_CHARACTERS)))
     return transport
   }

@@ -10,6 +10,9 @@ import { registerScheme, servePage } from './page'
 import { lockDown, pageSession, refuseDictionaries } from './security'
 import { createWindowHost } from './window-host'
 
+/** The `appId` in `packaging/config.js`. */
+const APP_ID = 'app.footnote.desktop'
+
 export function startApp(): void {
   let host: Host
   try {
@@ -29,8 +32,8 @@ export function startApp(): void {
   refuseDictionaries()
   // The page's commands make the menu, so Electron need not build its own meanwhile.
   Menu.setApplicationMenu(null)
-  // Windows shows no notification from an app without one.
-  if (process.platform === 'win32') app.setAppUserModelId(process.execPath)
+  // Windows shows a notification only under the id of the app's shortcut, or of a program that has none.
+  if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath)
   void app.whenReady().then(() => run(host))
 }
 

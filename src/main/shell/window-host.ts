@@ -1,16 +1,20 @@
-import { net, session } from 'electron'
+import { net, safeStorage, session } from 'electron'
 import type { Host } from '../host'
 import { addressOf } from '../node-fetch'
 import { createNodeHost } from '../node-host'
 import { proxyFromPac, proxyFromVariables } from '../proxy'
-import { systemKeychain } from './keychain'
+import { keychainOf } from './keychain'
+import { loginPathOf } from './login-path'
 
 /** The command line's host, with the system's keychain, and its proxy wherever the variables name none. */
 export function createWindowHost(): Host {
   const host = createNodeHost()
+  let loginPath: Promise<string | null> | undefined
   return {
     ...host,
-    keychain: systemKeychain,
+    keychain: keychainOf(safeStorage, process.platform),
+    // Not `host.env`: a `.env` must not name the program that is run.
+    loginPath: () => (loginPath ??= loginPathOf(process.env, process.platform)),
     fetch(input, init) {
       const url = addressOf(input)
       // Chromium follows the system's settings, but not a `.env`, and on macOS and Windows no variable at all.
