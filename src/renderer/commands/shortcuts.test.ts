@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { isShortcut } from './shortcuts'
+import { describeShortcut, isShortcut } from './shortcuts'
 
 const NONE = { code: '', ctrlKey: false, metaKey: false, shiftKey: false, altKey: false }
 
@@ -14,4 +14,12 @@ test.each([
   ['CmdOrCtrl+=', { key: '+', ctrlKey: true, shiftKey: true }, false, true],
 ])('%s and %o, on a Mac: %s, match: %s', (shortcut, keys, onMac, matches) => {
   expect(isShortcut({ ...NONE, ...keys }, shortcut, onMac)).toBe(matches)
+})
+
+test.each([
+  ['CmdOrCtrl+Shift+F', 'Ctrl+Shift+F', '⇧⌘F'],
+  ['CmdOrCtrl+PageDown', 'Ctrl+PageDown', '⌘⇟'],
+  ['F2', 'F2', 'F2'],
+])('%s is written %s, and on a Mac %s', (shortcut, ...written) => {
+  expect([describeShortcut(shortcut, false), describeShortcut(shortcut, true)]).toEqual(written)
 })

@@ -1,6 +1,8 @@
 type Keys = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'shiftKey' | 'altKey'>
 
-const MAC_SIGNS: Record<string, string> = { CmdOrCtrl: '⌘', Shift: '⇧', Alt: '⌥', Enter: '↩' }
+const MAC_SIGNS: Record<string, string> = { Enter: '↩', PageUp: '⇞', PageDown: '⇟' }
+/** In the order that macOS writes them. */
+const MAC_MODIFIERS: Record<string, string> = { Alt: '⌥', Shift: '⇧', CmdOrCtrl: '⌘' }
 
 function isMac(): boolean {
   return navigator.userAgent.includes('Macintosh')
@@ -19,13 +21,13 @@ export function isShortcut(event: Keys, shortcut: string, onMac: boolean = isMac
   )
 }
 
-/** As the platform writes it: "⌘⇧F" or "Ctrl+Shift+F". */
-export function describeShortcut(shortcut: string): string {
-  if (!isMac()) return shortcut.replace('CmdOrCtrl', 'Ctrl')
-  return shortcut
-    .split('+')
-    .map((part) => MAC_SIGNS[part] ?? part)
-    .join('')
+/** As the platform writes it: "⇧⌘F" or "Ctrl+Shift+F". */
+export function describeShortcut(shortcut: string, onMac: boolean = isMac()): string {
+  if (!onMac) return shortcut.replace('CmdOrCtrl', 'Ctrl')
+  const parts = shortcut.split('+')
+  const key = parts.pop() ?? ''
+  const modifiers = Object.entries(MAC_MODIFIERS).flatMap(([name, sign]) => (parts.includes(name) ? sign : []))
+  return modifiers.join('') + (MAC_SIGNS[key] ?? key)
 }
 
 export function pressShortcut(shortcut: string): void {
