@@ -52,7 +52,8 @@ test('a piped chat goes through every command, and a mistake costs only its line
     expect(await chat.outcome).toMatchObject({ status: 1, stderr: expect.stringContaining('missing') })
   })
 
-  await test.step('a signal ends a piped chat, and its later lines are not asked', async () => {
+  await test.step('a signal ends a piped chat, and its later lines are not asked', async (step) => {
+    step.skip(process.platform === 'win32', 'Windows ends a process at once, with no signal to catch.')
     model.script = () => NEVER
     const chat = cli.start('chat')
     chat.launcher.stdin.write(`/thread ${threadId.slice(0, 8)}\nWhich hives?\nWhich season?\n`)

@@ -13,7 +13,7 @@ export const SAMPLE = join(import.meta.dirname, '../resources/sample')
 /** Commands use a model only in a test that asks for `model`, and a search engine only in one that asks for `web`. */
 export const test = base.extend<{ cli: Cli; model: ScriptedModel; provider: Provider; web: WebServer }>({
   async cli({}, use) {
-    const root = realpathSync(mkdtempSync(join(tmpdir(), 'footnote-cli-')))
+    const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'footnote-cli-')))
     const cli = new Cli(root)
     await use(cli)
     cli.killAll()

@@ -9,8 +9,9 @@ import { forkWarm } from './warm-parsers'
 
 /** A folder that is removed when the test ends. */
 export function makeFolder(files: Record<string, string | Uint8Array> = {}): string {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'footnote-test-')))
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  // Only the native call expands the short names in Windows' temporary folder.
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'footnote-test-')))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }))
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true })
     writeFileSync(join(folder, name), content)

@@ -39,7 +39,7 @@ export const test = base.extend<Fixtures, { display: Display }>({
   ],
 
   scratch: async ({}, provide) => {
-    const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'footnote-')))
+    const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), 'footnote-')))
     await provide(scratch)
     rmSync(scratch, { recursive: true, force: true, maxRetries: 5 })
   },

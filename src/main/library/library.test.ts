@@ -48,7 +48,8 @@ function isAlive(pid: number | undefined) {
   }
 }
 
-test.skipIf(process.platform === 'win32')('accounts for every file, and changes none', async () => {
+test('accounts for every file, and changes none', async ({ skip }) => {
+  skip(process.platform === 'win32', 'Windows has no pipes in folders, and forbids some of these names.')
   const outside = makeFolder({ 'secret.txt': 'The password is heron.' })
   const folder = makeFolder({
     'report.pdf': await makePdf(['The ferry runs on batteries.']),
