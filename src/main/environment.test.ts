@@ -13,12 +13,16 @@ test.each([
   expect(env).toEqual({ FOOTNOTE_MODEL: 'openai:from-file', OPENAI_API_KEY: 'sk-process' })
 })
 
+test('on Windows a variable may be named in any case', () => {
+  expect(readEnvironment({ Groq_Api_Key: 'gsk' }, makeFolder(), 'win32')).toEqual({ GROQ_API_KEY: 'gsk' })
+})
+
 test('a folder named .env is no error', () => {
   expect(readEnvironment({}, makeFolder({ '.env/bin/python': '' }))).toEqual({})
 })
 
 test('tracing that was switched on for other work is switched off', () => {
-  const variables = { LANGSMITH_TRACING: 'true', LANGCHAIN_TRACING_V2: 'true', LANG: 'C' }
+  const variables = { LANGSMITH_TRACING: 'true', LANGCHAIN_TRACING_V2: 'true', langchain_tracing: 'true', LANG: 'C' }
   disableTracing(variables)
   expect(variables).toEqual({ LANG: 'C' })
 })

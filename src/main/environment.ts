@@ -6,9 +6,15 @@ import { codeOf, messageOf, UserError } from '@shared/errors'
 import type { Host } from './host'
 
 /** The process's variables over those of a `.env` in `directory`. An empty variable counts as unset. */
-export function readEnvironment(variables: NodeJS.ProcessEnv, directory: string): Host['env'] {
+export function readEnvironment(
+  variables: NodeJS.ProcessEnv,
+  directory: string,
+  platform: NodeJS.Platform = process.platform,
+): Host['env'] {
   const entries = [...Object.entries(readDotEnv(join(directory, '.env'))), ...Object.entries(variables)]
-  return Object.fromEntries(entries.map(([name, value]) => [name, value?.trim()]).filter(([, value]) => value))
+  // On Windows a name's case means nothing.
+  const nameOf = (name: string): string => (platform === 'win32' ? name.toUpperCase() : name)
+  return Object.fromEntries(entries.map(([name, value]) => [nameOf(name), value?.trim()]).filter(([, value]) => value))
 }
 
 export function dataFolderOf(env: Host['env'], platform: NodeJS.Platform): string {
@@ -24,7 +30,7 @@ export function dataFolderOf(env: Host['env'], platform: NodeJS.Platform): strin
  */
 export function disableTracing(variables: NodeJS.ProcessEnv): void {
   for (const name of Object.keys(variables)) {
-    if (/^(LANGCHAIN_|LANGSMITH_(?!ENDPOINT$|PROJECT$))/.test(name)) delete variables[name]
+    if (/^(LANGCHAIN_|LANGSMITH_(?!ENDPOINT$|PROJECT$))/i.test(name)) delete variables[name]
   }
 }
 

@@ -1,7 +1,8 @@
-import { access, constants, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { access, constants, realpath, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { UserError } from '@shared/errors'
 import { describeFileProblem } from './file-problem'
+import { moveFile } from './move-file'
 
 /** Writes a file that the user named. A failure leaves what was at `path` as it was. */
 export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
@@ -21,7 +22,7 @@ async function replace(path: string, content: string | Uint8Array): Promise<void
   const temporary = join(dirname(target), `.footnote-${process.pid}.tmp`)
   try {
     await writeFile(temporary, content, { mode: existing?.mode })
-    await rename(temporary, target)
+    moveFile(temporary, target)
   } finally {
     await rm(temporary, { force: true })
   }

@@ -1,10 +1,10 @@
-import { resolve } from 'node:path'
 import { InvalidArgumentError } from 'commander'
+import { speltOnDisk } from '../spelt-on-disk'
 
 export function parsePath(value: string): string {
   // An unset shell variable would otherwise mean the whole working directory.
   if (value === '') throw new InvalidArgumentError('The path is empty.')
-  return resolve(value)
+  return speltOnDisk(value)
 }
 
 export function collectPaths(value: string, earlier: string[] = []): string[] {

@@ -1,9 +1,10 @@
-import { resolve, sep } from 'node:path'
+import { resolve } from 'node:path'
 import { type Reach, reachesOut } from '@shared/depth'
 import { UserError } from '@shared/errors'
 import type { RunEvent } from '@shared/events'
 import { approvedBriefOf, type RunView } from '@shared/run-view'
 import type { RunTask } from '@shared/tasks'
+import { prefixWithin } from '../is-within'
 import type { Run } from '../store/runs'
 import type { Source } from '../store/sources'
 
@@ -52,7 +53,7 @@ export function filesAfter({ runs, sourcesOf }: Earlier, dropped: string[]): Fil
   const added = distinctPaths(dropped)
   const previous = runs.at(-1)
   if (!previous) return { added, inherited: [], files: added }
-  const isUnder = ({ source }: Source, path: string): boolean => source === path || source.startsWith(path + sep)
+  const isUnder = ({ source }: Source, path: string): boolean => source === path || source.startsWith(prefixWithin(path))
   const saved = sourcesOf(previous).filter(({ via }) => via === 'dropped')
   const unread = previous.input.files.filter((path) => !saved.some((source) => isUnder(source, path)))
   return {

@@ -3,6 +3,10 @@ import type { Reading } from '../store/sources'
 
 const OUTSIDE = 'This is a link to something outside the folder. Add the original to use it.'
 
+/** The root of a drive holds the files that its user deleted, in a folder that only Windows hides. */
+const OF_A_PROGRAM =
+  /^(?:node_modules|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|\$RECYCLE\.BIN|System Volume Information|lost\+found)$/i
+
 export const NOT_YET_INDEXED = 'It had not been indexed yet.'
 export const FORGOTTEN = 'You told Footnote to forget it.'
 
@@ -35,6 +39,6 @@ export function explainFileError(error: unknown): string {
 export function reasonToIgnore(name: string): string | null {
   if (name.startsWith('.')) return 'Hidden files and folders are left out.'
   if (name.startsWith('~$')) return 'This is the lock file of an open Office document.'
-  if (/^(node_modules|__MACOSX|Thumbs\.db|desktop\.ini)$/i.test(name)) return 'This belongs to a program.'
+  if (OF_A_PROGRAM.test(name)) return 'This belongs to a program.'
   return null
 }

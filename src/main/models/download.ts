@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
-import { mkdir, open, rename, rm, statfs } from 'node:fs/promises'
+import { mkdir, open, rm, statfs } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, messageOf, UserError } from '@shared/errors'
+import { moveFile } from '../move-file'
 import { type HubFile, partOf, sizeOf } from './model-files'
 
 export interface Download extends Pick<HubFile, 'bytes' | 'sha256'> {
@@ -38,7 +39,7 @@ export async function download(job: Download, options: DownloadOptions): Promise
       await rm(part)
       throw new UserError('The downloaded file failed its checksum, and was removed. Download it again.')
     }
-    await rename(part, job.path)
+    moveFile(part, job.path)
   } catch (error) {
     options.signal.throwIfAborted()
     throw error instanceof UserError ? error : diskProblem(error, folder)

@@ -1,9 +1,10 @@
 import { createHash, randomUUID, subtle } from 'node:crypto'
-import { constants, createReadStream, existsSync, mkdirSync, renameSync } from 'node:fs'
+import { constants, createReadStream, existsSync, mkdirSync } from 'node:fs'
 import { chmod, copyFile, mkdir, readdir, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { codeOf } from '@shared/errors'
+import { moveFile } from '../move-file'
 import { type Database, write } from './database'
 import { isBlobUsed } from './snapshots'
 
@@ -48,7 +49,7 @@ export class Blobs {
   keep({ blob, path }: Copy): void {
     if (existsSync(this.pathOf(blob))) return
     mkdirSync(dirname(this.pathOf(blob)), { recursive: true, mode: 0o700 })
-    renameSync(path, this.pathOf(blob))
+    moveFile(path, this.pathOf(blob))
   }
 
   pathOf(blob: string): string {
@@ -60,7 +61,7 @@ export class Blobs {
     // Only moved under the lock, since deleting a large file takes a while.
     const aside = await this.newIncomingPath()
     write(this.db, () => {
-      if (!isBlobUsed(this.db, blob) && existsSync(this.pathOf(blob))) renameSync(this.pathOf(blob), aside)
+      if (!isBlobUsed(this.db, blob) && existsSync(this.pathOf(blob))) moveFile(this.pathOf(blob), aside)
     })
     await rm(aside, { force: true })
   }

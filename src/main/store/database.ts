@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { z } from 'zod'
 import { messageOf, UserError } from '@shared/errors'
+import { moveFile } from '../move-file'
 import { explainStorageFailure } from './failures'
 import { MIGRATIONS } from './migrations'
 
@@ -74,7 +75,7 @@ function backUp(db: Database, path: string): void {
   const partial = `${path}.${process.pid}.partial`
   try {
     db.prepare('VACUUM INTO ?').run(partial)
-    renameSync(partial, path)
+    moveFile(partial, path)
   } finally {
     rmSync(partial, { force: true })
   }

@@ -2,6 +2,7 @@ import { sep } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
 import { libraryFileSchema } from '@shared/library'
+import { prefixWithin } from '../is-within'
 import { type Database, json } from './database'
 
 const folderFileSchema = libraryFileSchema
@@ -36,8 +37,8 @@ export function filesAt(db: Database, path: string): FolderFile[] {
 
 /** The file at `path`, or those of that directory. */
 export function filesUnder(db: Database, path: string): FolderFile[] {
-  const query = `${FILE} WHERE instr(path || @sep, @path || @sep) = 1`
-  return folderFileSchema.array().parse(db.prepare(query).all({ path, sep }))
+  const query = `${FILE} WHERE instr(path || @sep, @prefix) = 1`
+  return folderFileSchema.array().parse(db.prepare(query).all({ prefix: prefixWithin(path), sep }))
 }
 
 /** By path. Read in steps, so that thousands of files do not hold up the process. */

@@ -1,6 +1,7 @@
 import { sep } from 'node:path'
 import { z } from 'zod'
 import { libraryFileSchema } from '@shared/library'
+import { prefixWithin } from '../is-within'
 import { type Database, json } from './database'
 
 /** What came of reading one file. Only a `read` one has a snapshot. */
@@ -78,12 +79,12 @@ export function holdForRun(db: Database, runId: string, snapshotId: string): voi
 export function runsHolding(db: Database, path: string, snapshotIds: string[]): string[] {
   const query = `SELECT DISTINCT run_id FROM run_sources
                  WHERE snapshot_id IN (SELECT value FROM json_each(@ids))
-                    OR snapshot_id NOT NULL AND instr(source || @sep, @path || @sep) = 1`
+                    OR snapshot_id NOT NULL AND instr(source || @sep, @prefix) = 1`
   return z.array(z.string()).parse(
     db
       .prepare(query)
       .pluck()
-      .all({ path, sep, ids: JSON.stringify(snapshotIds) }),
+      .all({ prefix: prefixWithin(path), sep, ids: JSON.stringify(snapshotIds) }),
   )
 }
 

@@ -41,7 +41,7 @@ export function referenceTo(target: string): Reference | null {
     return { ...NO_REFERENCE, label: url.host.replace(/^www\./, ''), url: url.href }
   }
   if (url && !/^(?:file|[a-z]):$/.test(url.protocol)) return null
-  const path = decoded(target.replace(/^file:\/*(?=\/)|[#?].*$/gi, '')).replaceAll('\\', '/')
+  const path = decoded(target.replace(/^file:(?:\/+(?=[a-z]:)|\/*(?=\/))|[#?].*$/gi, '')).replaceAll('\\', '/')
   return !DOCUMENT.test(path) ? null : { ...NO_REFERENCE, label: path.slice(path.lastIndexOf('/') + 1) || path, path }
 }
 

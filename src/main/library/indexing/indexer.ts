@@ -70,7 +70,7 @@ export class Indexer {
 
   watch(): void {
     if (this.watcher) return
-    this.watcher = new FolderWatcher(this.folder, () => void this.scan())
+    this.watcher = new FolderWatcher(this.folder, this.parts.dataFolder, () => void this.scan())
     void this.scan()
   }
 

@@ -1,4 +1,6 @@
 import { type FSWatcher, watch } from 'node:fs'
+import { join } from 'node:path'
+import { isWithin } from '../../is-within'
 import { reasonToIgnore } from '../file-problems'
 
 /** A save or a copy is a burst of events. It is reported once it has settled, or now and then while it goes on. */
@@ -17,6 +19,7 @@ export class FolderWatcher {
 
   constructor(
     private readonly folder: string,
+    private readonly dataFolder: string,
     private readonly onChange: () => void,
   ) {}
 
@@ -45,11 +48,17 @@ export class FolderWatcher {
   private open(path: string, recursive: boolean): FSWatcher | null {
     try {
       return watch(path, { recursive, persistent: false }, (_, name) => {
-        if (!name?.split(/[\\/]/).some((part) => reasonToIgnore(part))) this.notice()
+        if (name === null || !this.isIgnored(path, name)) this.notice()
       }).on('error', () => this.notice())
     } catch {
       return null
     }
+  }
+
+  /** A recursive watch also hears of what a scan leaves out, such as each write to a database within the folder. */
+  private isIgnored(directory: string, name: string): boolean {
+    const isOwn = isWithin(this.dataFolder, this.folder) && isWithin(join(directory, name), this.dataFolder)
+    return isOwn || name.split(/[\\/]/).some((part) => reasonToIgnore(part))
   }
 
   private notice(): void {

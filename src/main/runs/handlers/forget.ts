@@ -5,6 +5,7 @@ import type { Handlers, Output } from '@shared/ipc'
 import { foldAll } from '@shared/run-fold'
 import { isFinished } from '@shared/run-view'
 import { tableOf } from '@shared/table/view'
+import { prefixWithin } from '../../is-within'
 import { FORGOTTEN } from '../../library/file-problems'
 import { deleteCalls, journalTextOf } from '../../store/calls'
 import { type Database, write } from '../../store/database'
@@ -43,7 +44,7 @@ export function forgetHandlers(parts: RunnerParts): Handlers<'forgetFile' | 'rem
       return library.erase(() => {
         write(db, () => markForgotten(db, files, FORGOTTEN))
         library.folders.announce()
-        return release(parts, runIds, (one) => (one.source + sep).startsWith(path + sep) || wasMovedHere(one))
+        return release(parts, runIds, (one) => (one.source + sep).startsWith(prefixWithin(path)) || wasMovedHere(one))
       })
     },
 

@@ -1,0 +1,23 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { makeFolder } from '@testing/workspace'
+import { FolderWatcher } from './watcher'
+
+test('writing to a data folder within the watched one is no change', async () => {
+  const folder = makeFolder({ 'Footnote/footnote.db': '' })
+  const dataFolder = join(folder, 'Footnote')
+  const onChange = vi.fn()
+  const watcher = new FolderWatcher(folder, dataFolder, onChange)
+  onTestFinished(() => watcher.close())
+  // Linux is made to hear what a recursive watch hears elsewhere.
+  watcher.follow([folder, dataFolder])
+  await expect.poll(() => onChange, { timeout: 10_000 }).toHaveBeenCalledOnce()
+
+  writeFileSync(join(dataFolder, 'footnote.db'), 'written')
+  await sleep(450)
+  expect(onChange).toHaveBeenCalledOnce()
+  writeFileSync(join(folder, 'notes.txt'), 'written')
+  await expect.poll(() => onChange, { timeout: 10_000 }).toHaveBeenCalledTimes(2)
+})
