@@ -14,9 +14,12 @@ export function lineupFor(config: WebConfig, engines: readonly Engine[]): Entran
     engine,
     setting: config.settings[engine.name]?.trim() || null,
   }))
+  // People run a SearXNG to keep their queries to themselves, so no public engine stands beside or behind it.
+  const isOffered = ({ role, setting }: Engine): boolean =>
+    !setting?.isRequired && (role === 'scholarly' || !config.searxngUrl?.trim())
   const lineup = config.engines?.map((name) => named(name, entrants)) ?? [
     ...entrants.filter(({ setting }) => setting !== null),
-    ...entrants.filter(({ engine, setting }) => setting === null && !engine.setting?.isRequired),
+    ...entrants.filter(({ engine, setting }) => setting === null && isOffered(engine)),
   ]
   lineup.forEach(checkSetting)
   if (config.crossrefUrl !== null && !isWebAddress(config.crossrefUrl))

@@ -19,6 +19,16 @@ describe('web engines', () => {
     expect(engines.requestsTo('tavily')).toEqual([])
   })
 
+  test('beside the user’s own SearXNG, only an engine that they set up sees a query', async () => {
+    const others = { tavily: found('https://t.test/'), duckduckgo: BLOCK, wikipedia: articles('A') }
+    const engines = await startEngines(
+      { ...others, searxng: { status: 500 }, brave: jsonReply({}) },
+      { BRAVE_API_KEY: 'k' },
+    )
+    expect(await engines.search('cranes')).toMatchObject({ results: [], failures: [{ engine: 'searxng' }] })
+    expect(['brave', ...Object.keys(others)].map((name) => engines.requestsTo(name).length)).toEqual([1, 0, 0, 0])
+  })
+
   test('a block is reported, the next engine tried, and the blocker left alone by later runs too', async () => {
     const engines = await startEngines(
       { duckduckgo: BLOCK, tavily: found('https://t.test/') },

@@ -30,7 +30,7 @@ export function SearchTab({ form }: { form: SettingsForm }): ReactElement {
         label="SearXNG address"
         type="url"
         placeholder="http://localhost:8080"
-        hint="Optional. A server of your own, with its JSON format turned on."
+        hint="Optional. A server of your own, with its JSON format turned on. It replaces the default engines."
         value={settings.searxngUrl}
         onChange={(searxngUrl) => change({ searxngUrl })}
       />
