@@ -179,9 +179,8 @@ describe('configuration', () => {
   test('variables override what is saved', () => {
     const saved = { tavily: 'saved', brave: 'saved', searxng: null }
     expect(webConfigFrom({ TAVILY_API_KEY: 'set', FOOTNOTE_ALLOW_HOSTS: 'a.test, B.test:81' }, saved)).toEqual({
-      ...saved,
       crossrefUrl: 'https://api.crossref.org',
-      tavilyKey: 'set',
+      settings: { ...saved, tavily: 'set' },
       engines: null,
       allowHosts: ['a.test', 'b.test:81'],
     })
