@@ -10,8 +10,8 @@ export const articlePresentation: Partial<Presentation> = {
   tabs({ view }) {
     const seo = view.report?.seo
     return [
-      ...(seo ? [{ value: 'seo', label: 'SEO', panel: <SeoPackage seo={seo} /> }] : []),
-      { value: 'handoffs', label: 'Handoffs', count: view.handoffs.length, panel: <HandoffLog view={view} /> },
+      ...(seo ? [{ value: 'seo', label: 'SEO', panel: () => <SeoPackage seo={seo} /> }] : []),
+      { value: 'handoffs', label: 'Handoffs', count: view.handoffs.length, panel: () => <HandoffLog view={view} /> },
     ]
   },
 }

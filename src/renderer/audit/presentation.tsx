@@ -9,10 +9,16 @@ export const auditPresentation: Partial<Presentation> = {
   textTab: 'Text',
   isUsersText: true,
   Summary: FindingSummary,
-  tabs({ report, onWalk }) {
+  tabs({ report }) {
     const count = report?.audit?.references.length ?? 0
     if (!report || count === 0) return []
-    const panel = <ReferenceList report={report} onWalk={(reference) => onWalk({ reference })} />
-    return [{ value: 'references', label: 'References', count, panel }]
+    return [
+      {
+        value: 'references',
+        label: 'References',
+        count,
+        panel: (onWalk) => <ReferenceList report={report} onWalk={(reference) => onWalk({ reference })} />,
+      },
+    ]
   },
 }

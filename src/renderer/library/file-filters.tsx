@@ -2,6 +2,7 @@ import { ChevronDown } from 'lucide-react'
 import { type ReactElement, useMemo } from 'react'
 import type { LibraryFile } from '@shared/library'
 import { Button } from '../ui/button'
+import { Chip } from '../ui/chip'
 import { Menu } from '../ui/menu'
 import { type Filter, filterFiles, formatOf, tally } from './arrange'
 import styles from './controls.module.css'
@@ -27,9 +28,9 @@ export function FileFilters({ files, filter, onChange }: FileFiltersProps): Reac
   }, [files, filter])
 
   const chip = (state: FileState | null, words: string, count: number): ReactElement => (
-    <button key={state} type="button" aria-pressed={filter.state === state} onClick={() => onChange({ state })}>
+    <Chip key={state} isPressed={filter.state === state} onClick={() => onChange({ state })}>
       {words} <span>{count.toLocaleString('en-US')}</span>
-    </button>
+    </Chip>
   )
   const anyFormat = { label: 'All formats', isChosen: filter.format === null, run: () => onChange({ format: null }) }
   const eachFormat = [...formats]

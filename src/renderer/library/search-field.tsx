@@ -1,6 +1,6 @@
-import { Search } from 'lucide-react'
 import { type FormEvent, type ReactElement, useEffect, useRef } from 'react'
 import { Button } from '../ui/button'
+import { SearchBox } from '../ui/search-box'
 import styles from './controls.module.css'
 
 interface SearchFieldProps {
@@ -28,19 +28,14 @@ export function SearchField({ words, onChange, onSearch }: SearchFieldProps): Re
 
   return (
     <form className={styles.search} onSubmit={submit}>
-      <label>
-        <Search />
-        <input
-          ref={input}
-          type="search"
-          dir="auto"
-          aria-label="Find in the library"
-          placeholder="Filter by name, or press Enter to search inside"
-          maxLength={2000}
-          value={words}
-          onChange={(event) => onChange(event.target.value)}
-        />
-      </label>
+      <SearchBox
+        ref={input}
+        aria-label="Find in the library"
+        placeholder="Filter by name, or press Enter to search inside"
+        maxLength={2000}
+        value={words}
+        onChange={(event) => onChange(event.target.value)}
+      />
       <Button type="submit">Search inside</Button>
     </form>
   )

@@ -1,3 +1,4 @@
+import type { ReactElement } from 'react'
 import { later } from '../app/later'
 import type { Presentation } from '../report/presentation'
 
@@ -7,7 +8,7 @@ export const refreshPresentation: Partial<Presentation> = {
   tabs({ runId, view: { refresh, report } }) {
     if (refresh === null) return []
     const count = refresh.changes.length
-    const panel = <Changes runId={runId} refresh={refresh} notes={report?.notes ?? []} />
+    const panel = (): ReactElement => <Changes runId={runId} refresh={refresh} notes={report?.notes ?? []} />
     return [{ value: 'changes', label: 'Changes', count, panel, opensFirst: count > 0 }]
   },
 }

@@ -16,7 +16,7 @@ export interface SummaryProps {
   onWalk: (among: Walk['among']) => void
 }
 
-interface Shown extends Pick<SummaryProps, 'onWalk'> {
+interface Shown {
   runId: string
   view: RunView
   /** Null while a draft is shown. */

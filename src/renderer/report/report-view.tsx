@@ -1,6 +1,6 @@
 import { Tabs } from 'radix-ui'
-import { type MouseEvent, type ReactElement, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
-import { isOpenDoubt, sentencesOf, type Standing, STANDINGS, standingOf } from '@shared/report-reading'
+import { type ReactElement, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
+import { isOpenDoubt, sentencesOf } from '@shared/report-reading'
 import { isFinished, type RunView } from '@shared/run-view'
 import { useFind } from '../find/use-find'
 import { LinkButton } from '../ui/link-button'
@@ -19,7 +19,8 @@ import styles from './report-view.module.css'
 import { EditList } from './review/edit-list'
 import { ReviewDock } from './review/review-dock'
 import { useEditor } from './review/use-editor'
-import { currentOf, type Walk } from './review/walk'
+import { useWalk } from './review/use-walk'
+import { currentOf } from './review/walk'
 import { SourcesTab } from './sources/sources-tab'
 import { Toolbar, Tools } from './toolbar'
 import { useCitationOpener } from './use-citation-opener'
@@ -50,8 +51,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
   const sentences = useMemo(() => sentencesOf(draft.blocks), [draft.blocks])
 
   const { name, textTab, isUsersText, Summary, tabs } = presentationOf(view)
-  const onWalk = (among: Walk['among']): void => review(among, 0)
-  const extras = tabs({ runId, view, report, onWalk })
+  const extras = tabs({ runId, view, report })
   const [tab, turnTo] = useTab(
     [
       'report',
@@ -62,38 +62,18 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
     article,
     extras.find(({ opensFirst }) => opensFirst)?.value ?? 'report',
   )
-  const [walk, setWalk] = useState<Walk | null>(null)
-  const opener = useCitationOpener(`${runId} ${number}`, citations, text, !isUsersText)
   const editor = useEditor(runId, view)
+  const { walk, setWalk, review, reviewAt, reviewAll, onTextClick } = useWalk(
+    sentences,
+    stage === 'writing' || editor.busy ? null : () => turnTo('report', false),
+  )
+  const opener = useCitationOpener(`${runId} ${number}`, citations, text, !isUsersText)
   const isEditable = report !== null && isFinished(view.status) && earlier === undefined
   const find = useFind(article)
   const turnToText = useEffectEvent(() => turnTo('report'))
   useEffect(() => {
     if (find.requests > 0) turnToText()
   }, [find.requests])
-
-  function review(among: Walk['among'], from: number): void {
-    if (stage === 'writing' || editor.busy) return
-    turnTo('report', false)
-    setWalk({ among, from, isHeld: false })
-  }
-
-  function reviewAt(index: number | null): void {
-    const sentence = sentences[index ?? -1]
-    if (index !== null && sentence) review(isOpenDoubt(sentence) && walk?.among !== 'all' ? 'doubts' : 'all', index)
-  }
-
-  function reviewAll(standing: Standing): void {
-    const first = sentences.findIndex((sentence) => standingOf(sentence) === standing)
-    review(STANDINGS[standing].doubtful ? 'doubts' : standing, first)
-  }
-
-  /** A flag opens the review. Once that is open, so does any sentence. */
-  function onTextClick({ target }: MouseEvent): void {
-    const button = target instanceof Element ? target.closest('button') : null
-    const isPicked = button ? button.matches('[data-flag]') : walk !== null && getSelection()?.isCollapsed
-    if (isPicked) reviewAt(sentenceIndexAt(target))
-  }
 
   function showVersion(count: number | null): void {
     setShownEdits(count)
@@ -128,7 +108,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
           data-findable
         >
           <ReportHeader runId={runId} version={version} view={view}>
-            <Summary sentences={sentences} onPick={reviewAll} onWalk={onWalk} />
+            <Summary sentences={sentences} onPick={reviewAll} onWalk={review} />
           </ReportHeader>
           <Toolbar
             noun={textTab}
@@ -147,7 +127,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
                 <Outline blocks={blocks} text={text} />
                 <Tools
                   doubts={stage === 'writing' ? 0 : sentences.filter(isOpenDoubt).length}
-                  onReview={() => onWalk('doubts')}
+                  onReview={() => review('doubts')}
                   onEdit={isEditable && !isUsersText && (() => review('all', sentenceInSight(text.current)))}
                   onFind={find.open}
                 />
@@ -177,7 +157,7 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
           </Tabs.Content>
           {extras.map(({ value, panel }) => (
             <Tabs.Content key={value} value={value} className={styles.extra} tabIndex={undefined}>
-              {panel}
+              {panel(review)}
             </Tabs.Content>
           ))}
           {report && (

@@ -3,13 +3,14 @@ import { Tabs } from 'radix-ui'
 import type { ReactElement, ReactNode } from 'react'
 import { countOf } from '@shared/words'
 import { Button, IconButton } from '../ui/button'
+import type { Walk } from './review/walk'
 import styles from './toolbar.module.css'
 
 export interface ExtraTab {
   value: string
   label: string
   count?: number
-  panel: ReactNode
+  panel: (onWalk: (among: Walk['among']) => void) => ReactNode
   /** In place of the text. */
   opensFirst?: boolean
 }

@@ -8,6 +8,7 @@ import { Disclosure } from '../ui/disclosure'
 import { ErrorNotice, Notice } from '../ui/notice'
 import { Spinner } from '../ui/spinner'
 import { Switch } from '../ui/switch'
+import settings from './settings.module.css'
 import styles from './tools-tab.module.css'
 
 const STATUSES: Record<McpServer['status'], { label: string; Icon: ComponentType }> = {
@@ -33,7 +34,7 @@ export function ServerCard({ server, isLocalOnly, onCheck, onChange }: ServerCar
   const setUse = (tool: string, use: ToolUsage): void => change(() => call('setMcpTool', { server: name, tool, use }))
 
   return (
-    <section className={styles.server} aria-label={name}>
+    <section className={`${settings.frame} ${styles.server}`} aria-label={name}>
       <header>
         <h4>{name}</h4>
         <span role="status" data-status={status}>

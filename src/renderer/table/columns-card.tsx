@@ -48,7 +48,7 @@ export function ColumnsCard({ runId, prompt }: ColumnsCardProps): ReactElement {
           Columns <span>Each is asked of every document</span>
         </h2>
         <div className={card.part}>
-          <ol ref={list} className={styles.columns}>
+          <ol ref={list} className={`${card.numbered} ${styles.columns}`}>
             {drafts.map((draft, index) => (
               <ColumnFields
                 key={index}

@@ -1,7 +1,9 @@
-import { Search, X } from 'lucide-react'
+import { X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { Table } from '@shared/table/view'
 import { countOf, shorten } from '@shared/words'
+import { Chip } from '../ui/chip'
+import { SearchBox } from '../ui/search-box'
 import { type Arrangement, type Filter, FILTERS } from './arrange'
 import styles from './table.module.css'
 
@@ -26,33 +28,27 @@ export function Filters({ table: { rows, columns }, shown, arrangement, onChange
 
   return (
     <div className={styles.filters} role="group" aria-label="Filters">
-      <label>
-        <Search />
-        <input
-          type="search"
-          dir="auto"
-          aria-label="Filter the rows"
-          placeholder="Filter the rows"
-          value={words}
-          onChange={(event) => onChange({ ...arrangement, words: event.target.value })}
-        />
-      </label>
+      <SearchBox
+        aria-label="Filter the rows"
+        placeholder="Filter the rows"
+        value={words}
+        onChange={(event) => onChange({ ...arrangement, words: event.target.value })}
+      />
       {chips.map(({ name, count }) => (
-        <button
+        <Chip
           key={name}
-          type="button"
-          aria-pressed={name === filter}
+          isPressed={name === filter}
           onClick={() => onChange({ ...arrangement, filter: name === filter ? null : name })}
         >
           {FILTERS[name].label} <span>{count.toLocaleString('en-US')}</span>
-        </button>
+        </Chip>
       ))}
       {columns.map(
         ({ question }, index) =>
           index + 1 in values && (
-            <button key={question} type="button" aria-pressed onClick={() => lift(index + 1)}>
+            <Chip key={question} isPressed onClick={() => lift(index + 1)}>
               <bdi>{shorten(question, 24)}</bdi> <span>{values[index + 1]}</span> <X />
-            </button>
+            </Chip>
           ),
       )}
       <output>{shown < rows.length && `${shown.toLocaleString('en-US')} of ${countOf(rows.length, 'row')}`}</output>
