@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { checkedPairSchema } from '../src/shared/claim-pairs'
-import { coverageBy } from '../src/main/graphs/claims/pick'
+import { coverageBy } from '../src/main/library/word-overlap'
 import { modelsFolderOf } from '../src/main/models/model-files'
 import { createNodeHost } from '../src/main/node-host'
 import { footnote } from './support/cli'

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { MILL_NOTES, millReport, startMillWeb } from '../testing/audit'
 import { claimsIn, verdict } from '../testing/cooperative-model'
-import { test as cliTest } from './cli-fixture'
+import { test as cliTest } from './support/cli-fixtures'
 import { expectAccessible } from './support/accessibility'
 import { expect, test } from './support/fixtures'
 

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { parse } from 'yaml'
 import { NEVER } from '../testing/scripted-model'
-import { test } from './cli-fixture'
+import { test } from './support/cli-fixtures'
 import { ANSWER, NOTES, QUESTION } from './support/documents'
 
 const DOCS = ['--folder', 'docs', '--no-web']

@@ -4,7 +4,7 @@ import { expect } from '@playwright/test'
 import { parse } from 'csv-parse/sync'
 import { critique } from '../testing/cooperative-model'
 import { NEVER, type Role, type Script } from '../testing/scripted-model'
-import { test } from './cli-fixture'
+import { test } from './support/cli-fixtures'
 import type { Cli } from './support/cli'
 
 const CORPUS = [

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test'
 import { API_KEY } from '../testing/scripted-model'
-import { test } from './cli-fixture'
+import { test } from './support/cli-fixtures'
 import { NOTES, QUESTION } from './support/documents'
 
 const RESEARCH = ['research', QUESTION, '--folder', 'notes', '--no-web']

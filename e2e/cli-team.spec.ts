@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { test } from './cli-fixture'
+import { test } from './support/cli-fixtures'
 import { ANSWER, NOTES, QUESTION } from './support/documents'
 import { WEB_ANSWER } from './support/pages'
 

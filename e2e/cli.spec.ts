@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { makePdf } from '../testing/pdf'
 import { NEVER } from '../testing/scripted-model'
-import { SAMPLE, test } from './cli-fixture'
+import { SAMPLE, test } from './support/cli-fixtures'
 
 const QUESTION = 'How many turbines does the tidal array have?'
 const ANSWER = 'The tidal array has 14 turbines.'

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { claimsIn, evidenceIn } from '../testing/cooperative-model'
 import { HARBOUR_QUESTION, surveyFiles, surveyScript, USUAL_FIGURES } from '../testing/harbours'
-import { test as cliTest } from './cli-fixture'
+import { test as cliTest } from './support/cli-fixtures'
 import { expectAccessible } from './support/accessibility'
 import { expect, test } from './support/fixtures'
 

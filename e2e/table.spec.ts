@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { makePdf } from '../testing/pdf'
 import { NEVER } from '../testing/scripted-model'
 import { sampleSizeOf, studies, STUDY_COLUMNS } from '../testing/studies'
-import { test as cliTest } from './cli-fixture'
+import { test as cliTest } from './support/cli-fixtures'
 import { expectAccessible } from './support/accessibility'
 import { expect, gate, test } from './support/fixtures'
 

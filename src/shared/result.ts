@@ -2,13 +2,13 @@ import { z } from 'zod'
 import { handoffSchema, seoSchema } from './article/schema'
 import { auditedReferenceSchema } from './audit/schema'
 import { referencesOf } from './audit/reading'
-import { agentSchema, runStatusSchema, usageSchema } from './events'
+import { runStatusSchema } from './events'
 import { promptSchema } from './prompts'
 import { refreshSchema } from './refresh/schema'
 import { changeKindSchema } from './refresh/change'
 import { citationSchema, coverageSchema, type Report, sentenceSchema, verdictSchema } from './report'
 import { sentencesOf, textOf } from './report-reading'
-import { isStopped, openPromptOf, type RunView } from './run-view'
+import { isStopped, metricsSchema, openPromptOf, type RunView, usageLineSchema } from './run-view'
 import { reportOf } from './table/report'
 import { resultRowsOf, resultRowsSchema } from './table/result'
 import { tableOf } from './table/view'
@@ -39,16 +39,8 @@ export const runResultSchema = z.object({
   markdown: z.string(),
   claims: z.array(claimSchema),
   coverage: z.array(coverageSchema.pick({ source: true, state: true, reason: true })),
-  metrics: usageSchema.extend({ modelCalls: z.int(), seconds: z.number() }),
-  usage: z.array(
-    usageSchema.extend({
-      agent: agentSchema,
-      model: z.string(),
-      attempts: z.int(),
-      failures: z.int(),
-      milliseconds: z.number(),
-    }),
-  ),
+  metrics: metricsSchema,
+  usage: z.array(usageLineSchema),
   /** An article's. */
   seo: seoSchema.optional(),
   handoffs: z.array(handoffSchema).optional(),

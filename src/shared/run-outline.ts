@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { agentSchema, storedMessageSchema, usageSchema } from './events'
+import { storedMessageSchema } from './events'
 import { foldAll } from './run-fold'
-import type { RunView, TimelineEntry } from './run-view'
+import { metricsSchema, type RunView, type TimelineEntry, usageLineSchema } from './run-view'
 
 const stepCountSchema = z.object({ total: z.int(), failed: z.int() })
 export type StepCount = z.infer<typeof stepCountSchema>
@@ -10,16 +10,8 @@ export type StepCount = z.infer<typeof stepCountSchema>
 export const runTotalsSchema = z.object({
   seq: z.int(),
   steps: stepCountSchema,
-  metrics: usageSchema.extend({ modelCalls: z.int(), seconds: z.number() }),
-  usage: z.array(
-    usageSchema.extend({
-      agent: agentSchema,
-      model: z.string(),
-      attempts: z.int(),
-      failures: z.int(),
-      milliseconds: z.int(),
-    }),
-  ),
+  metrics: metricsSchema,
+  usage: z.array(usageLineSchema),
 })
 export type RunTotals = z.infer<typeof runTotalsSchema>
 

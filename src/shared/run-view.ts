@@ -1,7 +1,8 @@
+import { z } from 'zod'
 import type { Handoff } from './article/schema'
 import { CAP_STEP_ID } from './cap'
 import type { Depth, Reach } from './depth'
-import type { Agent, Problem, RunStatus, Step, Usage } from './events'
+import { agentSchema, type Problem, type RunStatus, type Step, usageSchema } from './events'
 import type { Brief, Prompt, Reply } from './prompts'
 import type { Refresh } from './refresh/schema'
 import type { Critique, Draft, Report } from './report'
@@ -35,20 +36,22 @@ export interface DraftEntry {
   critique: Critique | null
 }
 
-export interface Metrics extends Usage {
-  modelCalls: number
+export const metricsSchema = usageSchema.extend({
+  modelCalls: z.int(),
   /** Time spent working, without the time spent waiting for the user or closed. */
-  seconds: number
-}
+  seconds: z.number(),
+})
+export type Metrics = z.infer<typeof metricsSchema>
 
 /** What one agent has used of one model. */
-export interface UsageLine extends Usage {
-  agent: Agent
-  model: string
-  attempts: number
-  failures: number
-  milliseconds: number
-}
+export const usageLineSchema = usageSchema.extend({
+  agent: agentSchema,
+  model: z.string(),
+  attempts: z.int(),
+  failures: z.int(),
+  milliseconds: z.int(),
+})
+export type UsageLine = z.infer<typeof usageLineSchema>
 
 /** A run as the window and the terminal show it: the fold of its messages. */
 export interface RunView {

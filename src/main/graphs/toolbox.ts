@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { countOf, shorten } from '@shared/words'
-import { closestTo } from '../library/terms'
+import { closestTo } from '../library/word-overlap'
 import type { ToolSpec } from '../models/chat'
 import { estimateTokens } from '../models/tokens'
 import { type Source, sourceSchema } from '../store/sources'

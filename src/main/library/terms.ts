@@ -57,17 +57,6 @@ export function stemsOf(text: string): string[] {
   return wordsOf(text).map(stemOf)
 }
 
-/** The items that share most words with `text`, best first. None that shares no word. */
-export function closestTo<Item>(text: string, items: Item[], limit: number, textOf: (item: Item) => string): Item[] {
-  const wanted = new Set(termsOf(text).map(({ stem }) => stem))
-  return items
-    .map((item) => ({ item, shared: wanted.intersection(new Set(stemsOf(textOf(item)))).size }))
-    .filter(({ shared }) => shared > 0)
-    .toSorted((a, b) => b.shared - a.shared)
-    .slice(0, limit)
-    .map(({ item }) => item)
-}
-
 /** "Summarise these files" and "What are these documents about?" name no subject, and mean every document. */
 export function asksForOverview(question: string): boolean {
   const terms = termsOf(question)

@@ -9,7 +9,7 @@ import { REFRESH_REPORT } from '@shared/refresh/schema'
 import { researchKind } from '@shared/research/kind'
 import { runResultSchema } from '@shared/result'
 import { tableKind } from '@shared/table/kind'
-import { ROUTES } from '../graphs/research/state'
+import { ROUTES } from '../graphs/researcher/assignment'
 
 // Every input but the question has a default. Otherwise a thread's state would keep what its last request said.
 const orNull = <Schema extends z.ZodType>(schema: Schema, description: string): z.ZodDefault<z.ZodNullable<Schema>> =>

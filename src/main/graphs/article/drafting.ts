@@ -8,7 +8,7 @@ import { isDoubted } from '../claims/check'
 import { checkDraft } from '../claims/check-draft'
 import type { Branch, RunContext } from '../context'
 import { clip, tag } from '../prompting'
-import { steeringIn } from '../research/inbox'
+import { steeringIn } from '../inbox'
 import { leftInAll, minus, plus } from '../spend'
 import { type ArticleState, type ArticleUpdate, commissionOf } from './state'
 

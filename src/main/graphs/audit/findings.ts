@@ -4,7 +4,7 @@ import { tellsOfOwnWork } from '../../documents/cited/own-work'
 import type { CitedClaim } from '../../documents/cited/types'
 import { unmatchedFigures } from '../../evidence/figures/check'
 import { isWorkedOut } from '../../evidence/figures/derived'
-import { coverageBy } from '../claims/pick'
+import { coverageBy } from '../../library/word-overlap'
 import type { Weighed } from '../claims/weigh'
 
 /** With less of its wording in the passage, a sentence has not changed the source's figure: it tells of something else. */

@@ -11,7 +11,8 @@ import { estimateTokens } from '../../models/tokens'
 import type { Asker } from '../context'
 import type { PlacedClaim } from './claims'
 import type { Judged } from './judge'
-import { candidateOf, coverageBy, pickSentences } from './pick'
+import { coverageBy } from '../../library/word-overlap'
+import { candidateOf, pickSentences } from './pick'
 
 /** The model's time grows with its input, and this much takes about half a second. */
 export const LOCAL_EVIDENCE_TOKENS = 260

@@ -7,7 +7,8 @@ import type { Source } from '../../store/sources'
 import type { Branch, RunContext } from '../context'
 import { excerptsOf } from '../excerpts'
 import { LOCAL_EVIDENCE_TOKENS } from './entail'
-import { type Candidate, candidateOf, coverageBy, particularsLacking, pickSentences } from './pick'
+import { coverageBy } from '../../library/word-overlap'
+import { type Candidate, candidateOf, particularsLacking, pickSentences } from './pick'
 import { type CitedClaim, type Weighed, weighClaims } from './weigh'
 
 /** Beyond the best, a sentence must bring this much more of the claim's wording to be cited. */

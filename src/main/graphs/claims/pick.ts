@@ -48,13 +48,6 @@ export function pickSentences<One extends Candidate>(claim: string, sentences: O
   }
 }
 
-/** The share of the claim's words that the texts have. */
-export function coverageBy(texts: string[], claim: string): number {
-  const held = new Set(texts.flatMap(stemsOf))
-  const terms = termsOf(claim)
-  return terms.filter(({ stem }) => held.has(stem)).length / Math.max(1, terms.length)
-}
-
 /** The claim's figures and quotations that the texts lack. */
 export function particularsLacking(claim: string, texts: string[]): string[] {
   return [...unmatchedFigures(claim, texts), ...unmatchedQuotations(claim, texts)]

@@ -7,7 +7,7 @@ import { splitSentences } from '../../evidence/sentences'
 import { givenBy, type Judgement, judgeByCode } from '../../evidence/verdicts'
 import type { Asker } from '../context'
 import { judgeClaims } from './judge'
-import { coverageBy } from './pick'
+import { coverageBy } from '../../library/word-overlap'
 
 /** A sentence with this much of a claim's wording tells the same fact. */
 const SAME_WORDING = 0.7

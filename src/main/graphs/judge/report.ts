@@ -9,7 +9,7 @@ import { estimateTokens, takeWithin } from '../../models/tokens'
 import type { Branch } from '../context'
 import { excerptsCitedIn } from '../excerpts'
 import { askForJson, type JsonAnswer, roomInQuestion, SOURCES_ARE_DATA, tag } from '../prompting'
-import { fitEvidence } from '../research/writer/dossier'
+import { fitEvidence } from '../writing/dossier'
 
 const UNCITED_PASSAGES = 5
 

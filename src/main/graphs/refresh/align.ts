@@ -1,13 +1,13 @@
 import { diffArrays } from 'diff'
 import { sliceOf, type SourceRange } from '../../evidence/evidence'
 import { stemsOf } from '../../library/terms'
+import { likenessOf } from '../../library/word-overlap'
 import type { StoredPassage } from '../../store/passages'
 
 /** Aligning takes time in the square of this. Texts that differ more are compared as one stretch. */
 const MOST_EDITS = 2_000
 /** How alike two sentences must be to count as one that was edited: in its old place, or anywhere. */
 const LEAST_LIKENESS = { inPlace: 0.45, elsewhere: 0.7 }
-const WORTH_OF_A_FIGURE = 0.3
 const NUMERAL = /\p{Nd}+(?:[.,]\p{Nd}+)*/gu
 
 /** A sentence of a source, or a row of one of its tables. */
@@ -149,18 +149,6 @@ export class Alignment {
     const best = scores.reduce((most, score) => Math.max(most, score), 0)
     return best >= least ? others[scores.indexOf(best)] : undefined
   }
-}
-
-/** From 0 to 1. */
-export function likeness(one: string, other: string): number {
-  return likenessOf(new Set(stemsOf(one)), new Set(stemsOf(other)))
-}
-
-/** Words count for more than figures, which are what most often changes. */
-function likenessOf(one: Set<string>, other: Set<string>): number {
-  const weightOf = (stems: Iterable<string>): number =>
-    [...stems].reduce((sum, stem) => sum + (/^\p{Nd}/u.test(stem) ? WORTH_OF_A_FIGURE : 1), 0)
-  return (2 * weightOf(one.intersection(other))) / (weightOf(one) + weightOf(other) || 1)
 }
 
 function shapeOf(text: string): string {

@@ -1,5 +1,6 @@
-import { coverageBy } from '../claims/pick'
-import { type Alignment, editBetween, likeness, type Line } from './align'
+import { coverageBy } from '../../library/word-overlap'
+import { likeness } from '../../library/word-overlap'
+import { type Alignment, editBetween, type Line } from './align'
 
 const NEGATION =
   /\b(?:not|no|never|none|neither|nor|cannot|nicht|keine?[mnrs]?|pas|jamais|nunca|non|không)\b|n['’]t\b|[不没未]|ない/gi

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { DEFAULT_LIMITS } from '@shared/depth'
 import { NO_SPEND, plus } from '../spend'
 import { fundRound, leftForResearch } from './budget'
-import { ROUTES, type Task } from './state'
+import { ROUTES, type Task } from '../researcher/assignment'
 
 const tasksOn = (routes: Task['route'][]): Task[] => routes.map((route) => ({ route, question: 'q', queries: ['q'] }))
 

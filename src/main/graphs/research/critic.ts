@@ -7,11 +7,12 @@ import type { Branch, RunContext } from '../context'
 import { askForJson, clip, type JsonAnswer, roomInQuestion, SOURCES_ARE_DATA, tag } from '../prompting'
 import { leftInAll, plus } from '../spend'
 import { leftForGaps } from './budget'
-import { readInbox } from './inbox'
+import { readInbox } from '../inbox'
 import { OUT_OF_BUDGET, reasonToAccept } from './revision'
 import type { ResearchState, ResearchUpdate } from './state'
-import { describeAssignment, describeDraft } from './writer/commission'
-import { dossierOf, fitEvidence } from './writer/dossier'
+import { describeDraft } from '../writing/describe-draft'
+import { describeAssignment } from './writer/commission'
+import { dossierOf, fitEvidence } from '../writing/dossier'
 
 const MOST_POINTS = 6
 

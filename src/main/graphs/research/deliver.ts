@@ -8,10 +8,10 @@ import type { RunContext } from '../context'
 import { coverageOf } from '../coverage'
 import { flagRetractions } from '../retractions'
 import { earlierOf } from './earlier'
-import { steeringIn } from './inbox'
+import { steeringIn } from '../inbox'
 import { bestDraft } from './revision'
 import type { ResearchState, ResearchUpdate } from './state'
-import { quotesOnlyDraft } from './writer/quotes-only'
+import { quotesOnlyDraft } from '../writing/quotes-only'
 
 /** The report is the best draft or, where no model wrote one, the evidence as quotes. */
 export function deliver(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {

@@ -2,7 +2,8 @@ import type { Draft } from '@shared/report'
 import { isAddress, sentencesOf, textOf } from '@shared/report-reading'
 import { shorten } from '@shared/words'
 import type { RunContext } from '../context'
-import type { ResearchUpdate, TaskResult } from './state'
+import type { TaskResult } from '../researcher/assignment'
+import type { ResearchUpdate } from './state'
 
 /** The report that the run builds on, as it was when the run began. */
 export function earlierOf(run: RunContext): { question: string; goal: string; report: Draft } | null {

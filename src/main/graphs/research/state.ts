@@ -1,40 +1,8 @@
 import { Annotation } from '@langchain/langgraph'
 import type { Brief } from '@shared/prompts'
-import type { SourceRange } from '../../evidence/evidence'
 import { appended, latest, OUTCOME, reduced } from '../channels'
-import type { Finding } from '../desk'
-import { NO_SPEND, type Spend } from '../spend'
-
-/** `documents` searches the user's files; `each-document` visits every one of them. */
-export const ROUTES = ['documents', 'each-document', 'web', 'scholarly'] as const
-export type Route = (typeof ROUTES)[number]
-
-export interface Task {
-  route: Route
-  question: string
-  /** What to search for first. */
-  queries: string[]
-}
-
-/** A task as its researcher gets it. A researcher sees nothing else of the state. */
-export interface Assignment extends Task {
-  /** Its branch path. Results are read in the order of these, whichever finished first. */
-  id: string
-  goal: string
-  allowance: Spend
-  capShare: number
-  /** What a gap search must not bring back. */
-  seen: { addresses: string[]; ranges: SourceRange[] }
-}
-
-export interface TaskResult extends Task {
-  id: string
-  findings: Finding[]
-  /** What the researcher looked for and did not find. */
-  unanswered: string | null
-  /** No search engine could be used, so another researcher would fare no better. */
-  isUnreachable: boolean
-}
+import type { Assignment, TaskResult } from '../researcher/assignment'
+import { NO_SPEND } from '../spend'
 
 export interface DraftRecord {
   /** Null where no critic scored it. */
@@ -79,7 +47,3 @@ export const ResearchAnnotation = Annotation.Root({
 
 export type ResearchState = typeof ResearchAnnotation.State
 export type ResearchUpdate = typeof ResearchAnnotation.Update
-
-export function isOutward(route: Route): route is 'web' | 'scholarly' {
-  return route === 'web' || route === 'scholarly'
-}

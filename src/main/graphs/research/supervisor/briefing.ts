@@ -3,7 +3,8 @@ import { estimateTokens, takeWithin } from '../../../models/tokens'
 import type { Asker, RunContext } from '../../context'
 import { asData, attributes } from '../../prompting'
 import { describeBrief, describeFiles } from '../request'
-import { isOutward, type ResearchState, type Route, ROUTES, type TaskResult } from '../state'
+import { isOutward, type Route, ROUTES, type TaskResult } from '../../researcher/assignment'
+import type { ResearchState } from '../state'
 import type { Audience } from './routes'
 
 const FINDINGS_TOKENS = 2_500

@@ -1,7 +1,8 @@
 import type { Reach } from '@shared/depth'
 import { shorten } from '@shared/words'
 import { bare } from '../../../evidence/quotations'
-import { isOutward, type ResearchState, type Route, ROUTES, type Task } from '../state'
+import { isOutward, type Route, ROUTES, type Task } from '../../researcher/assignment'
+import type { ResearchState } from '../state'
 
 const LONGEST_QUESTION = 400
 const LONGEST_QUERY = 300

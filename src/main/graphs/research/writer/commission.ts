@@ -1,7 +1,5 @@
-import type { Critique, Draft, Sentence } from '@shared/report'
+import type { Critique, Draft } from '@shared/report'
 import type { Excerpt } from '../../../evidence/evidence'
-import { isDoubted } from '../../claims/check'
-import { asWritten, unpublish } from '../../../evidence/manuscript'
 import type { Branch, RunContext } from '../../context'
 import { clip, tag } from '../../prompting'
 import { describeBrief } from '../request'
@@ -44,13 +42,4 @@ export function describeAssignment(state: ResearchState, run: RunContext, branch
 export function describeCritique({ improvements, unsupportedClaims }: Critique): string {
   const points = [...improvements, ...unsupportedClaims.map((claim) => `Unsupported: ${claim}`)]
   return tag('critique', points.map((point) => `- ${point}`).join('\n'))
-}
-
-/** A draft for a model to read, citing `excerpts` by their aliases, with its doubted sentences marked. */
-export function describeDraft(draft: Draft, excerpts: Excerpt[]): string {
-  return `# ${draft.title}\n\n${asWritten(unpublish(draft, excerpts).blocks, doubtOn)}`
-}
-
-function doubtOn(sentence: Sentence): string {
-  return isDoubted(sentence) ? ` {${[sentence.verdict, sentence.reason].filter(Boolean).join(': ')}}` : ''
 }

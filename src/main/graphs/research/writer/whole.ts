@@ -1,8 +1,9 @@
 import type { Excerpt } from '../../../evidence/evidence'
 import { estimateTokens } from '../../../models/tokens'
 import { conversation, roomFor, tag } from '../../prompting'
-import { type Commission, describeCritique, describeDraft, type Writing } from './commission'
-import { fitEvidence } from './dossier'
+import { describeDraft } from '../../writing/describe-draft'
+import { type Commission, describeCritique, type Writing } from './commission'
+import { fitEvidence } from '../../writing/dossier'
 import { BEGIN, REVISE, WHOLE_REPORT } from './prompts'
 
 const REPORT_TOKENS = 8_000

@@ -1,10 +1,10 @@
-import { type Evidence, type Excerpt, mergeEvidence, overlaps, type SourceRange } from '../../../evidence/evidence'
+import { type Evidence, type Excerpt, mergeEvidence, overlaps, type SourceRange } from '../../evidence/evidence'
 import { interleave } from '@shared/interleave'
-import type { Corpus } from '../../../library/corpus'
-import { estimateTokens } from '../../../models/tokens'
-import { type EvidenceStyle, inReadingOrder, renderEvidence } from '../../evidence-prompt'
-import { excerptsOf } from '../../excerpts'
-import type { TaskResult } from '../state'
+import type { Corpus } from '../../library/corpus'
+import { estimateTokens } from '../../models/tokens'
+import { type EvidenceStyle, inReadingOrder, renderEvidence } from '../evidence-prompt'
+import { excerptsOf } from '../excerpts'
+import type { TaskResult } from '../researcher/assignment'
 
 /** From the fullest to the sparest. */
 const STYLES: EvidenceStyle[] = [

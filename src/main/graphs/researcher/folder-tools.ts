@@ -1,11 +1,11 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
 import { countOf, shorten } from '@shared/words'
-import { reasonToIgnore } from '../../../library/file-problems'
-import { type FilesystemServer, RefusedError } from '../../../library/filesystem-server'
-import { nameWithin } from '../../../library/walk'
-import { asData } from '../../prompting'
-import { defineTool, type Tool } from '../../tool-loop'
+import { reasonToIgnore } from '../../library/file-problems'
+import { type FilesystemServer, RefusedError } from '../../library/filesystem-server'
+import { nameWithin } from '../../library/walk'
+import { asData } from '../prompting'
+import { defineTool, type Tool } from '../tool-loop'
 import type { Post } from './post'
 
 const MAX_NAMES = 200

@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import { shorten } from '@shared/words'
-import { estimateTokens } from '../../../models/tokens'
-import type { Asker } from '../../context'
-import { askForJson, clip, type JsonAnswer, roomInQuestion, SOURCES_ARE_DATA, tag } from '../../prompting'
-import type { Assignment } from '../state'
-import { type Desk, pointedFindingsSchema } from '../../desk'
+import { estimateTokens } from '../../models/tokens'
+import type { Asker } from '../context'
+import { askForJson, clip, type JsonAnswer, roomInQuestion, SOURCES_ARE_DATA, tag } from '../prompting'
+import type { Assignment } from './assignment'
+import { type Desk, pointedFindingsSchema } from '../desk'
 
 export const conclusionSchema = z.object({
   findings: pointedFindingsSchema,

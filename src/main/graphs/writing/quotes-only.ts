@@ -1,12 +1,12 @@
 import type { Draft } from '@shared/report'
 import { isAddress } from '@shared/report-reading'
 import { countOf, shorten } from '@shared/words'
-import { type Excerpt, mergeEvidence } from '../../../evidence/evidence'
-import { emptyDraft, type QuoteGroup, quotesDraft } from '../../../evidence/quotes-draft'
-import { bare } from '../../../evidence/quotations'
-import type { Corpus } from '../../../library/corpus'
-import { excerptsOf } from '../../excerpts'
-import type { ResearchState } from '../state'
+import { type Excerpt, mergeEvidence } from '../../evidence/evidence'
+import { emptyDraft, type QuoteGroup, quotesDraft } from '../../evidence/quotes-draft'
+import { bare } from '../../evidence/quotations'
+import type { Corpus } from '../../library/corpus'
+import { excerptsOf } from '../excerpts'
+import type { ResearchState } from '../research/state'
 import { evidenceOf } from './dossier'
 
 /** The writer's fallback: the evidence itself, under the questions that found it. */

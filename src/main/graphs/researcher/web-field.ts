@@ -1,22 +1,18 @@
 import { z } from 'zod'
 import { countOf, shorten } from '@shared/words'
-import { interleave } from '@shared/interleave'
-import type { Corpus, WeightedTerm } from '../../../library/corpus'
-import { stemsOf, termsOf } from '../../../library/terms'
-import type { StoredPassage } from '../../../store/passages'
-import type { Source } from '../../../store/sources'
-import { type SearchKind, searchOutcomeSchema, type SearchResult } from '../../../web/types'
-import { canonicalUrl } from '../../../web/urls'
-import { estimateTokens } from '../../../models/tokens'
-import { asData } from '../../prompting'
-import { defineTool, type Tool, type Wording } from '../../tool-loop'
-import { READ_AT_ONCE, readPage, saveAbstract } from '../../web-sources'
-import { Desk } from '../../desk'
-import { type Field, type Post, REMARK_TOKENS, retrieve } from './post'
+import type { Corpus } from '../../library/corpus'
+import type { StoredPassage } from '../../store/passages'
+import type { Source } from '../../store/sources'
+import { type SearchKind, searchOutcomeSchema, type SearchResult } from '../../web/types'
+import { canonicalUrl } from '../../web/urls'
+import { estimateTokens } from '../../models/tokens'
+import { asData } from '../prompting'
+import { defineTool, type Tool, type Wording } from '../tool-loop'
+import { READ_AT_ONCE, readPage, saveAbstract } from '../web-sources'
+import { Desk } from '../desk'
+import { bestOfPage, bestOfPages } from './page-passages'
+import { type Field, type Post, REMARK_TOKENS } from './post'
 
-const PASSAGES_A_PAGE = 5
-/** A page that holds less than this share of what the best page holds of the query is off the subject. */
-const SHARE_OF_BEST_PAGE = 0.6
 const PASSAGES_A_READ = 10
 const RESULTS_LISTED = 8
 
@@ -88,7 +84,8 @@ export class WebField implements Field {
 
     const unvisited = results.filter(({ url }) => !this.visited.has(canonicalUrl(url)))
     const opened = await this.openBest(unvisited, id)
-    const passages = await this.bestOf(
+    const passages = await bestOfPages(
+      this.post,
       opened.map(({ source }) => source),
       query,
     )
@@ -131,7 +128,7 @@ export class WebField implements Field {
     const result = this.results[number - 1]
     if (!result) return 'No search result has that number.'
     const source = await this.open(result, true, id)
-    const passages = await this.passagesOf(source, keywords, PASSAGES_A_READ)
+    const passages = await bestOfPage(this.post, source, keywords, PASSAGES_A_READ)
     return (tokens) => {
       this.keep(result.url, source)
       if (source.snapshotId === null) return `It cannot be read. ${asData(source.reason ?? '')}`
@@ -156,41 +153,6 @@ export class WebField implements Field {
     return source
   }
 
-  /** The best passages of each page that is on the subject. A search's top results often include some that are not. */
-  private async bestOf(sources: Source[], query: string): Promise<StoredPassage[]> {
-    const { run, assignment } = this.post
-    const corpus = run.corpus(sources)
-    const terms = corpus.weigh(query)
-    const queried = new Set(stemsOf(query))
-    const names = termsOf(assignment.question).filter(({ isName, stem }) => isName && queried.has(stem))
-    const pages = await Promise.all(
-      corpus.sources.map(async (source) => {
-        const passages = await this.passagesOf(source, `${query} ${assignment.question}`, PASSAGES_A_PAGE)
-        const title = source.snapshotId === null ? '' : corpus.documentOf(source.snapshotId).title
-        const text = [title, ...passages.map((passage) => passage.text)].join(' ')
-        const stems = new Set(stemsOf(text))
-        const isNamed = names.length === 0 || names.some(({ stem }) => stems.has(stem))
-        return { passages: isNamed ? passages : [], weight: isNamed ? weightHeld(terms, text, title) : 0 }
-      }),
-    )
-    const bar = Math.max(...pages.map(({ weight }) => weight)) * SHARE_OF_BEST_PAGE
-    return interleave(
-      pages
-        .filter(({ weight }) => weight >= bar)
-        .toSorted((a, b) => b.weight - a.weight)
-        .map(({ passages }) => passages),
-    )
-  }
-
-  /** A short source goes whole, and one in which no word matches goes by its start. */
-  private async passagesOf(source: Source, query: string, limit: number): Promise<StoredPassage[]> {
-    if (source.snapshotId === null) return []
-    const corpus = this.post.run.corpus([source])
-    const best = await retrieve(this.post, corpus, query, limit, source.snapshotId)
-    const all = corpus.passagesOf(source.snapshotId)
-    return all.length <= limit ? [...best, ...all] : best.length > 0 ? best : all.slice(0, 1)
-  }
-
   private keep(url: string, source: Source): void {
     this.visited.add(canonicalUrl(url))
     if (!this.sources.some((other) => other.source === source.source)) this.sources.push(source)
@@ -206,10 +168,4 @@ export class WebField implements Field {
           : '(little on this)'
     return `${number}. ${shorten(result.title, 90)} — ${new URL(result.url).host} ${about}`
   }
-}
-
-/** How much of a query a page holds. A word counts twice if the title has it too. */
-function weightHeld(terms: WeightedTerm[], text: string, title: string): number {
-  const places = [text, title].map((place) => new Set(stemsOf(place)))
-  return terms.reduce((sum, { stem, weight }) => sum + weight * places.filter((stems) => stems.has(stem)).length, 0)
 }

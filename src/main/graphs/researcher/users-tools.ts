@@ -1,11 +1,11 @@
 import { z } from 'zod'
 import { countOf } from '@shared/words'
-import { parseJsonReply } from '../../../models/reply-text'
-import type { Source } from '../../../store/sources'
-import type { Desk } from '../../desk'
-import { asData } from '../../prompting'
-import type { Tool } from '../../tool-loop'
-import { labelOf, listToolsFor, specOf, UNMARKED, useTool } from '../../toolbox'
+import { parseJsonReply } from '../../models/reply-text'
+import type { Source } from '../../store/sources'
+import type { Desk } from '../desk'
+import { asData } from '../prompting'
+import type { Tool } from '../tool-loop'
+import { labelOf, listToolsFor, specOf, UNMARKED, useTool } from '../toolbox'
 import { type Post, REMARK_TOKENS } from './post'
 
 /** The user's MCP tools that may run unasked. `onResult` is told of each result before it is put on the desk. */

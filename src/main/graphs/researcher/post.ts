@@ -1,12 +1,12 @@
 import { z } from 'zod'
 import { countOf } from '@shared/words'
-import type { Corpus } from '../../../library/corpus'
-import type { Seeker } from '../../../library/judged-quotes'
-import { placeSchema, type StoredPassage } from '../../../store/passages'
-import type { Branch, RunContext, StepHandle } from '../../context'
-import type { Tool, Wording } from '../../tool-loop'
-import type { Assignment } from '../state'
-import type { Desk } from '../../desk'
+import type { Corpus } from '../../library/corpus'
+import type { Seeker } from '../../library/judged-quotes'
+import { placeSchema, type StoredPassage } from '../../store/passages'
+import type { Branch, RunContext, StepHandle } from '../context'
+import type { Tool, Wording } from '../tool-loop'
+import type { Assignment } from './assignment'
+import type { Desk } from '../desk'
 
 /** Leaves room in a result for the words around its passages. */
 export const REMARK_TOKENS = 40

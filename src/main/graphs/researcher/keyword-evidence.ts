@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { countOf, shorten } from '@shared/words'
-import { overlaps, type SourceRange, sourceRangeSchema } from '../../../evidence/evidence'
-import { bestQuotes } from '../../../library/best-quotes'
-import type { Corpus } from '../../../library/corpus'
-import type { Finding } from '../../desk'
+import { overlaps, type SourceRange, sourceRangeSchema } from '../../evidence/evidence'
+import { bestQuotes } from '../../library/best-quotes'
+import type { Corpus } from '../../library/corpus'
+import type { Finding } from '../desk'
 import { type Post, seekerOf } from './post'
 
 const QUOTES_A_QUERY = 5
