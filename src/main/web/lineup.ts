@@ -16,7 +16,7 @@ export function lineupFor(config: WebConfig, engines: readonly Engine[]): Entran
   }))
   // People run a SearXNG to keep their queries to themselves, so no public engine stands beside or behind it.
   const isOffered = ({ role, setting }: Engine): boolean =>
-    !setting?.isRequired && (role === 'scholarly' || !config.searxngUrl?.trim())
+    !setting?.isRequired && (role === 'scholarly' || !config.settings.searxng?.trim())
   const lineup = config.engines?.map((name) => named(name, entrants)) ?? [
     ...entrants.filter(({ setting }) => setting !== null),
     ...entrants.filter(({ engine, setting }) => setting === null && isOffered(engine)),

@@ -3,8 +3,8 @@ import { countOf, shorten } from '@shared/words'
 import { ModelUnavailableError } from '../../models/chat'
 import { explainStorageFailure } from '../../store/failures'
 import type { RunContext } from '../context'
-import type { ResearchState } from '../research/state'
-import { type Assignment, isOutward } from './assignment'
+import type { Spend } from '../spend'
+import { type Assignment, isOutward, type TaskResult } from './assignment'
 import { documentField } from './document-field'
 import { investigate, type Work } from './investigate'
 import type { Post } from './post'
@@ -15,7 +15,7 @@ import { WebField } from './web-field'
 export async function research(
   assignment: Assignment,
   run: RunContext,
-): Promise<Pick<ResearchState, 'results' | 'shortfalls' | 'spent'>> {
+): Promise<{ results: TaskResult[]; shortfalls: string[]; spent: Spend }> {
   const { id, route, question, queries, allowance, capShare } = assignment
   const branch = run.branch(id, {
     agent: isOutward(route) ? 'web' : 'analyst',

@@ -1,3 +1,4 @@
+import type { Brief } from '@shared/prompts'
 import type { Draft } from '@shared/report'
 import { isAddress } from '@shared/report-reading'
 import { countOf, shorten } from '@shared/words'
@@ -6,11 +7,17 @@ import { emptyDraft, type QuoteGroup, quotesDraft } from '../../evidence/quotes-
 import { bare } from '../../evidence/quotations'
 import type { Corpus } from '../../library/corpus'
 import { excerptsOf } from '../excerpts'
-import type { ResearchState } from '../research/state'
+import type { TaskResult } from '../researcher/assignment'
 import { evidenceOf } from './dossier'
 
+interface Researched {
+  brief: Brief
+  steering: string[]
+  results: TaskResult[]
+}
+
 /** The writer's fallback: the evidence itself, under the questions that found it. */
-export function quotesOnlyDraft({ brief, steering, results }: ResearchState, corpus: Corpus, hasModel: boolean): Draft {
+export function quotesOnlyDraft({ brief, steering, results }: Researched, corpus: Corpus, hasModel: boolean): Draft {
   const title = shorten(brief.goal, 160)
   const evidence = results.flatMap(evidenceOf)
   if (evidence.length === 0) return emptyDraft(title, describeNothing(corpus, hasModel))
