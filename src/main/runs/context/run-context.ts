@@ -11,7 +11,7 @@ import { digestOf } from '../journal'
 import { emit, type RunScope } from '../scope'
 import { showCapReached } from './steps'
 import { threadMemory } from './thread-memory'
-import { Throttle } from './throttle'
+import { Throttle } from '../throttle'
 
 /** Ties a graph's nodes to one run's journal, event log and sources. */
 export function createRunContext(scope: RunScope): RunContext {

@@ -3,7 +3,7 @@ import type { Step } from '@shared/events'
 import type { StepHandle } from '../../graphs/context'
 import { digestOf } from '../journal'
 import { emit, type RunScope } from '../scope'
-import { Throttle } from './throttle'
+import { Throttle } from '../throttle'
 
 /** Keyed by content: a replay is dropped, while a pass that went differently replaces the step. */
 function showStep(scope: RunScope, step: Step): void {
