@@ -19,6 +19,8 @@ export interface Checkup {
   problem: string | null
   localOnly: boolean
   chain: (ModelRef & ModelTest)[]
+  /** The model that reads in place of the chain's, where one is chosen. */
+  reader: (ModelRef & ModelTest) | null
   providers: ProviderStatus[]
   builtinModels: BuiltinModel[]
   searchModels: SearchModels
@@ -27,16 +29,22 @@ export interface Checkup {
   keychain: { available: boolean; savedKeys: KeyName[] }
 }
 
-/** Contacts the models of the active chain and the user's MCP servers, once each, and nothing else. */
+/** Contacts the active chain's models, the reading model and the user's MCP servers, once each, and nothing else. */
 export async function checkUp(workspace: Workspace, host: Host, onTest: (model: ModelRef) => void): Promise<Checkup> {
   const view = await workspace.call('getSettings', undefined)
   const { settings, overrides, problem, providers } = view
+  async function test(model: ModelRef): Promise<ModelRef & ModelTest> {
+    onTest(model)
+    return { ...model, ...(await workspace.call('testModel', model).catch(failedTest)) }
+  }
   const chain: Checkup['chain'] = []
   // One at a time: two local models may not fit in memory together.
-  for (const model of view.activeModels) {
-    onTest(model)
-    chain.push({ ...model, ...(await workspace.call('testModel', model).catch(failedTest)) })
-  }
+  for (const model of view.activeModels) chain.push(await test(model))
+  const readerModel = chain.length === 0 || host.env.FOOTNOTE_MODEL ? null : settings.readerModel
+  const reader =
+    readerModel &&
+    (chain.find((one) => one.provider === readerModel.provider && one.model === readerModel.model) ??
+      (await test(readerModel)))
   return {
     ok: problem === null && (chain.length === 0 || chain.some(({ ok }) => ok)),
     home: host.home,
@@ -45,6 +53,7 @@ export async function checkUp(workspace: Workspace, host: Host, onTest: (model: 
     problem,
     localOnly: settings.localOnly,
     chain,
+    reader,
     providers,
     builtinModels: await workspace.call('listBuiltinModels', undefined),
     searchModels: await workspace.call('getSearchModels', undefined),

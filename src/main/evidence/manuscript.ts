@@ -54,13 +54,17 @@ export function unpublish({ title, blocks, citations }: Draft, excerpts: Excerpt
   return { title, blocks: withAliases, excerpts }
 }
 
+const MARKUP = { plain: '', strong: '**', emphasis: '*', code: '`', math: '$$' }
+
 /** A sentence as the writer would have written it. */
 export function sentenceAsWritten(sentence: Sentence): string {
   const reasoning =
     sentence.calculations?.map((calculation) => `[= ${calculation}]`) ??
     (sentence.verdict === 'analysis' ? ['[A]'] : [])
   const markers = [...sentence.citations.map((alias) => `[${aliasOf(alias - 1)}]`), ...reasoning]
-  const words = sentence.spans.map(({ text, style }) => (style === 'math' ? `$$${text}$$` : text)).join('')
+  const words = sentence.spans
+    .map(({ text, style }) => text.replace(/\S(?:.*\S)?/s, (core) => MARKUP[style] + core + MARKUP[style]))
+    .join('')
   if (markers.length === 0) return words
   return words.replace(/[.!?。]?$/, (stop) => ` ${markers.join('')}${stop}`)
 }

@@ -14,3 +14,10 @@ test.each([
 ])('%s', (sentence, unmatched) => {
   expect(unmatchedQuotations(sentence, SOURCE)).toEqual(unmatched)
 })
+
+test.each(['She said “we are honored to recognize it”.', 'It is a classic “wait and see for now” approach.'])(
+  '%s misquotes nobody',
+  (sentence) => {
+    expect(unmatchedQuotations(sentence, ['We are honoured to recognise it.'])).toEqual([])
+  },
+)

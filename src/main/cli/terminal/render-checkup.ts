@@ -47,14 +47,18 @@ export function renderCheckup(checkup: Checkup, screen: Screen): string {
   return [...blocks.map((lines) => lines.join('\n')), verdictOf(checkup)].join('\n\n')
 }
 
-function settingsRows({ home, settings, overrides, localOnly, search, keychain }: Checkup): Row[] {
-  const { cap, contextTokens, readerModel, tracing } = settings
+function settingsRows({ home, settings, overrides, localOnly, search, keychain, reader }: Checkup): Row[] {
+  const { cap, contextTokens, tracing } = settings
   const engines = localOnly ? 'Off under Local only' : search.engines.join(', ') || 'None'
   const keys = `Saved keys: ${keychain.savedKeys.join(', ') || 'none'}.`
   return [
     { name: 'Data folder', text: home },
     { name: 'Overridden by', text: overrides.join(', ') || 'No variables' },
-    { name: 'Reading model', text: readerModel ? referenceOf(readerModel) : 'The chain’s' },
+    {
+      name: 'Reading model',
+      text: reader ? `${referenceOf(reader)} · ${reader.message}` : 'The chain’s',
+      ok: reader?.ok,
+    },
     { name: 'Context size', text: `${contextTokens.toLocaleString('en-US')} tokens` },
     { name: 'Cap', text: describeCap(cap) },
     { name: 'Local only', text: localOnly ? 'On' : 'Off' },
@@ -113,7 +117,8 @@ function referenceOf({ provider, model }: ModelRef): string {
   return `${provider}:${model}`
 }
 
-function verdictOf({ ok, chain }: Checkup): string {
+function verdictOf({ ok, chain, reader }: Checkup): string {
   if (!ok) return 'No run can use this chain. Correct what is marked, or set FOOTNOTE_MODEL=none for Quotes only.'
+  if (reader?.ok === false) return 'The chain works, but the reading model fails. Choose another in Settings.'
   return chain.every((model) => model.ok) ? 'Ready to research.' : 'Ready to research, though part of the chain fails.'
 }

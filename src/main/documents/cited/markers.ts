@@ -19,6 +19,7 @@ const KEYS = /\[[^[\]@]{0,20}@[^[\]]{1,300}\]|\\cite[a-z]*\{([^{}]{1,300})\}/g
 /** What Footnote's exports put after a sentence. */
 const REMARK =
   /\[(?:⚠ [a-zA-Z ,]+|[a-z ]+, accepted on review)\]|\((?:High|Medium|Low) confidence, [\w ]+\)|\(= [^()]{1,200}\)/g
+const ACCESSED = /(?:, )?\b(?:[Ll]ast )?(?:[Aa]ccessed|[Rr]etrieved):? (?:on )?[\p{L}\d ,./-]{0,18}\d(?=[)\]])/gu
 /** A link's words that are no part of the sentence. */
 const POINTER =
   /^\W*(?:\d{1,3}|[⁰¹²³⁴-⁹]+|sources?(?: \d+)?|link|ref|here|pdf|(?:https?:|www\.|doi\b|10\.|arxiv).*|[\w.-]+\.[a-z]{2,}\S*)?\W*$/i
@@ -49,6 +50,7 @@ export function markersIn(inline: Inline, list: ReferenceList): Marker[] {
     ...matches(text, KEYS, ([match, latex]) => keysIn(latex ?? match, latex !== undefined)),
     ...matches(text, /\[\^([\w-]{1,40})\]/g, ([, id = '']) => list.byNote(id)),
     ...matches(text, REMARK, () => []),
+    ...matches(text, ACCESSED, () => []),
     ...authorYearsIn(text).flatMap((found) => resolved(found, list)),
     ...matches(text, UNMARKED, ([, round, glued]) => {
       const numbers = numbersIn(round ?? glued ?? '')

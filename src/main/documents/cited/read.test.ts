@@ -54,6 +54,7 @@ describe('links', () => {
     ['Mills ground corn ([Trust][1]).\n\n[1]: https://w.org/a "A"', 'Mills ground corn. > w.org/a'],
     ['Mills ground corn.[1][2]\n\n[1]: https://w.org/a\n[2]: https://w.org/b', 'Mills ground corn. > w.org/a w.org/b'],
     ['Mills ground corn.[[1]](https://w.org/a)[2](https://w.org/b)', 'Mills ground corn. > w.org/a w.org/b'],
+    ['Mills ground corn ([Trust](https://w.org/a), accessed 3 March 2025).', 'Mills ground corn. > w.org/a'],
     ['Mills ground corn (doi:10.1234/AB.5).', 'Mills ground corn. > 10.1234/ab.5'],
     ['Mills ground corn (https://doi.org/10.1234%2Fab).', 'Mills ground corn. > 10.1234/ab'],
     ['Mills ground corn (arXiv:2101.00001v2).', 'Mills ground corn. > arxiv.org/abs/2101.00001v2'],

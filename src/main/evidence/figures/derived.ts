@@ -1,6 +1,7 @@
 import { unmatchedFigures } from './check'
 import { plainDigits } from './plain-digits'
 import { readQuantities } from './quantities'
+import { convertedFor } from './units'
 
 /** With more figures to combine, almost any number comes out. */
 const MOST_OPERANDS = 5
@@ -8,8 +9,13 @@ const MOST_OPERANDS = 5
 const WORKED_OUT =
   /(?:\bi\.e\.|\bthat is|\bin other words|\bequivalent to|\b(?:works?|worked|working) out (?:at|to)|\bthe (?:other|remaining)|\bleaving|\bimplying|\bby my count|[=≈]),?(?: \p{L}+){0,2} ?$/iu
 
-/** The sums, differences, ratios and changes of the sentence's figures that the evidence states. */
+/** What a writer may work out without saying how. */
 export function derivableIn(sentence: string, evidence: string[]): number[] {
+  return [...combinedIn(sentence, evidence), ...convertedFor(sentence, evidence)]
+}
+
+/** The sums, differences, ratios and changes of the sentence's figures that the evidence states. */
+function combinedIn(sentence: string, evidence: string[]): number[] {
   const text = plainDigits(sentence)
   const missing = unmatchedFigures(text, evidence)
   const values = readQuantities(text)

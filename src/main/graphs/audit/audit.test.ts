@@ -132,7 +132,7 @@ it('does not hold the writer’s arithmetic or own work against them', async () 
     pasted: pasted.join(' '),
     reach: WEB,
   })
-  expect(findingsIn(view)).toEqual(['unchecked', 'unsupported misquoted', 'unchecked', 'unchecked'])
+  expect(findingsIn(view)).toEqual(['unchecked', 'unsupported unsupported', 'unchecked', 'unchecked'])
   expect(resultOf('', view, '').claims[2]!.reason).toContain('own arithmetic')
 })
 

@@ -4,11 +4,7 @@ import { tellsOfOwnWork } from '../../documents/cited/own-work'
 import type { CitedClaim } from '../../documents/cited/types'
 import { unmatchedFigures } from '../../evidence/figures/check'
 import { isWorkedOut } from '../../evidence/figures/derived'
-import { coverageBy } from '../../library/word-overlap'
 import type { Weighed } from '../claims/weigh'
-
-/** With less of its wording in the passage, a sentence has not changed the source's figure: it tells of something else. */
-const SAME_SUBJECT = 0.5
 
 type Cited = Pick<AuditedReference, 'label' | 'state' | 'findings' | 'reason'>
 type Ruled = Pick<CitedClaim, 'text' | 'isCovered'> & { isCell: boolean }
@@ -29,7 +25,7 @@ export function ruleOn(claim: Ruled, weighed: Weighed, quotes: string[], cited: 
 }
 
 function ownRuling(claim: Ruled, weighed: Weighed, quotes: string[], cited: Cited[]): Ruling {
-  const { text, isCovered } = claim
+  const { isCovered } = claim
   const { verdict, reason, judge, fault, isContradicted } = weighed
   if (verdict !== 'unsupported' && verdict !== 'partly') return { verdict, reason, judge, findings: [] }
   // What was not read may say just this.
@@ -39,14 +35,14 @@ function ownRuling(claim: Ruled, weighed: Weighed, quotes: string[], cited: Cite
   }
   const excuse = excuseFor(claim, weighed, quotes)
   if (excuse !== null) return { verdict: 'unchecked', judge: null, findings: [], reason: excuse }
-  const isMisquoted =
-    fault === 'misquote' || (fault === 'figure' && (isContradicted || coverageBy(quotes, text) >= SAME_SUBJECT))
-  if (isMisquoted) return { verdict, reason, judge, findings: ['misquoted'] }
+  if (fault === 'misquote' || (fault === 'figure' && isContradicted))
+    return { verdict, reason, judge, findings: ['misquoted'] }
   if (isCovered && !isContradicted) {
     const why = 'It cites nothing itself, and the source cited beside it was not found to say this.'
     return { verdict: 'uncited', reason: why, judge, findings: ['uncited'] }
   }
-  return { verdict, reason, judge, findings: ['unsupported'] }
+  const why = fault === 'figure' ? `${reason} It may be wrong, worked out, or from elsewhere.` : reason
+  return { verdict, reason: why, judge, findings: ['unsupported'] }
 }
 
 /** Why a doubt is no fault of the sentence, where the check could not have known. */

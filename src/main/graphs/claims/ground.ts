@@ -77,16 +77,9 @@ async function judgeBy(
     return all
   })
 
-  // Claims that rest on one passage share it, so that the judge is shown it once.
-  const shared = new Map<string, Excerpt>()
-  const once = (excerpt: Excerpt): Excerpt => {
-    const key = `${excerpt.snapshotId} ${excerpt.start} ${excerpt.end}`
-    if (!shared.has(key)) shared.set(key, excerpt)
-    return shared.get(key) ?? excerpt
-  }
   const cited = claims.map(({ sources, ...claim }, index) => {
     const evidence = (found[index] ?? []).map((range) => ({ ...range, topic: '' }))
-    return { ...claim, cited: excerptsOf(evidence, run.corpus(sources)).map(once) }
+    return { ...claim, cited: excerptsOf(evidence, run.corpus(sources)) }
   })
   return (await weighClaims(branch, cited)).map((weighed, index): Grounded => {
     const excerpts = cited[index]?.cited ?? []

@@ -7,6 +7,7 @@ import { settingOf } from '../../evidence/evidence'
 import type { Marker } from '../../evidence/inline'
 import { type Manuscript, mapSentences, publish } from '../../evidence/manuscript'
 import { flatten, sentencesIn } from '../../evidence/prose'
+import { restyled } from '../../evidence/restyle'
 import { givenBy } from '../../evidence/verdicts'
 import type { Corpus } from '../../library/corpus'
 import { ModelUnavailableError } from '../../models/chat'
@@ -69,7 +70,7 @@ function rewrite(target: Sentence, text: string, { blocks, excerpts }: Manuscrip
   const calculations = sentencesOf(blocks).flatMap((sentence) => sentence.calculations ?? [])
   const grounds = { excerpts, given: givenBy([...premises, ...excerpts.map(settingOf)], calculations) }
   const inherited = target.citations.map((number): Marker => ({ at: 0, kind: 'alias', index: number - 1 }))
-  return sentencesIn(flatten([{ type: 'text', value: withAliases }], grounds), grounds, inherited).map((sentence) => ({
+  return sentencesIn(flatten(restyled(withAliases, target.spans), grounds), grounds, inherited).map((sentence) => ({
     ...sentence,
     review: 'rewritten',
   }))

@@ -35,8 +35,9 @@ export interface Weighed extends Judgement {
  * one, the local model. What none of them can judge stays `unchecked`.
  */
 export async function weighClaims(asker: Asker, claims: CitedClaim[]): Promise<Weighed[]> {
-  const excerpts = [...new Set(claims.flatMap(({ cited }) => cited))]
-  const numbers = new Map(excerpts.map((excerpt, index) => [excerpt, index + 1]))
+  // Claims that rest on one passage share it, so that the judge is shown it once.
+  const excerpts = [...new Map(claims.flatMap(({ cited }) => cited.map((one) => [keyOf(one), one] as const))).values()]
+  const numbers = new Map(excerpts.map((excerpt, index) => [keyOf(excerpt), index + 1]))
   const placed = claims.map((claim) => {
     const { text, cited, lead, place = null } = claim
     const derivable = claim.mayDerive ? derivableIn(text, cited.map(settingOf)) : []
@@ -44,7 +45,11 @@ export async function weighClaims(asker: Asker, claims: CitedClaim[]): Promise<W
       cited.length === 0
         ? { verdict: 'uncited', reason: null, judge: 'code' }
         : judgeByCode({ text, cited, markers: [], derivable }, givenBy([], []))
-    const sentence: Sentence = { ...notice(text), ...byCode, citations: cited.flatMap((one) => numbers.get(one) ?? []) }
+    const sentence: Sentence = {
+      ...notice(text),
+      ...byCode,
+      citations: cited.flatMap((one) => numbers.get(keyOf(one)) ?? []),
+    }
     return { claim, derivable, sentence, place, lead: lead === undefined ? null : notice(lead) }
   })
   const { judgements, contradicted } = await judgeClaims(asker, placed, excerpts)
@@ -57,6 +62,10 @@ export async function weighClaims(asker: Asker, claims: CitedClaim[]): Promise<W
     const isContradicted = figures.length > 0 && givesOtherFigure(claim, figures)
     return { verdict, reason, judge, isContradicted, fault: figures.length > 0 ? 'figure' : 'misquote' }
   })
+}
+
+function keyOf({ snapshotId, start, quote }: Excerpt): string {
+  return `${snapshotId} ${start} ${quote}`
 }
 
 function givesOtherFigure({ text, cited }: CitedClaim, figures: string[]): boolean {

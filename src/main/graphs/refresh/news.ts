@@ -9,6 +9,7 @@ import { onTheSubject } from '../../library/judged-quotes'
 import { asksForOverview } from '../../library/terms'
 import { closestTo } from '../../library/word-overlap'
 import type { Source } from '../../store/sources'
+import { coverageBy } from '../../library/word-overlap'
 import type { Branch, RunContext } from '../context'
 import { excerptsOf } from '../excerpts'
 import { likeness } from '../../library/word-overlap'
@@ -24,6 +25,7 @@ const QUOTES_SOUGHT = 20
 const PEERS = 3
 const MOST_NEWS = 12
 const SAME_TELLING = 0.8
+const SAME_SUBJECT = 0.5
 
 export interface Surroundings {
   earlier: Earlier
@@ -69,12 +71,28 @@ export async function findNews(
         )
       }
     }
+    if (isSifted) found.push(...(await bearingOnClaims(fresh, around, run)))
     return novelParts(found, fresh, around)
   })
   return excerptsOf(
     ranges.map((range) => ({ ...range, topic: '' })),
     corpus,
   )
+}
+
+/** A new source may overturn a claim in words that answer none of the report's questions. */
+async function bearingOnClaims(fresh: Source[], around: Surroundings, run: RunContext): Promise<SourceRange[]> {
+  const { earlier, fates } = around
+  const scope = fresh.flatMap(({ snapshotId }) =>
+    fates.some(({ now }) => now === snapshotId) ? [] : (snapshotId ?? []),
+  )
+  const claims = sentencesOf(earlier.report.blocks).filter(({ citations }) => citations.length > 0)
+  const found: SourceRange[] = []
+  for (const claim of scope.length === 0 ? [] : claims.map(textOf)) {
+    const [best] = await run.library.search.find(claim, scope, 1, run.signal, { reranked: 0 })
+    if (best && coverageBy([best.text], claim) >= SAME_SUBJECT) found.push(best)
+  }
+  return found
 }
 
 function novelParts(found: SourceRange[], fresh: Source[], around: Surroundings): SourceRange[] {

@@ -175,6 +175,14 @@ test('a new source that says otherwise contradicts a claim, which keeps its own 
   ])
 })
 
+test('a new source that bears on a claim is put to the model, though it answers no question', async () => {
+  const { model, write, refresh } = await surveyed()
+  write('fire.md', 'A fire has left Tolmouth without sheds.')
+  model.script = ({ role }) => (role === 'additions' ? { json: { additions: [] } } : undefined)
+  await refresh()
+  expect(model.requests.at(-1)!.text).toContain('A fire has left')
+})
+
 test('a page that is gone is told from one that cannot be reached, and the old searches find new pages', async () => {
   const page = (fact: string): PageReply => ({
     body: articlePage({

@@ -41,6 +41,8 @@ const CUES: { asked: RegExp; stated: RegExp[] }[] = [
       /(?:^|, )we (?:propose|present|introduce|develop(?:ed)?) an? /i,
       /^(?:in this (?:paper|work|study)|here),? we (?:used?|appl(?:y|ied)|propose|present|introduce) /i,
       /^(?:METHODS?|DESIGN)\b/,
+      /\bour (?:\w+ )?(?:method|approach|solution|framework|system) (?:is|uses|consists of|combines)\b/i,
+      /^(?:this|the present) (?:paper|study|work|article) (?:presents|proposes|introduces|uses|examines|investigates) /i,
     ],
   },
   {
