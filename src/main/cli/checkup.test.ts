@@ -9,7 +9,11 @@ test('the reading model is tested beside the chain', async () => {
   )
   const footnote = openFootnote()
   const named = (name: string) => ({ provider: 'compatible', model: name }) as const
-  await footnote.configure({ models: [named('strong')], readerModel: named('cheap'), addresses: { compatible: address } })
+  await footnote.configure({
+    models: [named('strong')],
+    readerModel: named('cheap'),
+    addresses: { compatible: address },
+  })
   expect(await checkUp(footnote.workspace, footnote.host, () => undefined)).toMatchObject({
     chain: [{ model: 'strong', ok: true }],
     reader: { model: 'cheap', ok: false },
