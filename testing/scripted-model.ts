@@ -3,6 +3,7 @@ import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { setTimeout } from 'node:timers/promises'
 import { cooperate } from './cooperative-model'
+import { faultIn } from './wire-rules'
 
 /** The parts that a request can ask the model to play, by how its system prompt opens. */
 const OPENINGS = {
@@ -38,7 +39,8 @@ export type Role = keyof typeof OPENINGS
 interface WireMessage {
   role: string
   content: string | null
-  tool_calls?: { function: { name: string; arguments: string } }[]
+  tool_call_id?: string
+  tool_calls?: { id: string; function: { name: string; arguments: string } }[]
 }
 
 interface WireBody {
@@ -99,7 +101,7 @@ export const API_KEY = 'sk-scripted-0123456789'
 /** A reply that never comes, to hold a run at one call. */
 export const NEVER = new Promise<never>(() => {})
 
-/** An OpenAI-compatible server on loopback. It refuses any key but `API_KEY`, and accepts none at all. */
+/** An OpenAI-compatible server on loopback. It refuses a malformed request and any key but `API_KEY`, and accepts none. */
 export async function startScriptedModel(script: Script = () => undefined): Promise<ScriptedModel> {
   const server = createServer((incoming, response) => {
     answer(incoming, response).catch((error: unknown) => {
@@ -117,6 +119,8 @@ export async function startScriptedModel(script: Script = () => undefined): Prom
       const message = `Incorrect API key provided: ${request.authorization.slice(7)}.`
       return sendError(response, { status: 401, body: { error: { message, code: 'invalid_api_key' } } })
     }
+    const fault = faultIn(request.body)
+    if (fault !== null) return sendError(response, { status: 400, body: { error: { message: fault } } })
     const reply = (await model.script(request)) ?? cooperate(request)
     return reply.error
       ? sendError(response, reply.error)

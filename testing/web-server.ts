@@ -74,7 +74,10 @@ export async function startWebServer(options: WebServerOptions): Promise<WebServ
     return new URL(path, `http://${authorities[position % hosts]}`).href
   }
 
-  function searchReply(query: string): PageReply {
+  function searchReply(parameters: URLSearchParams): PageReply {
+    const query = parameters.get('q')
+    if (!query) return { status: 400 }
+    if (parameters.get('format') !== 'json') return { body: '<!doctype html><title>SearXNG</title>' }
     queries.push(query)
     const results = (options.search?.(query) ?? rank(listings, query)).map((path) => {
       const { title, content } = listings.get(path) ?? { title: path, content: '' }
@@ -87,7 +90,7 @@ export async function startWebServer(options: WebServerOptions): Promise<WebServ
   async function replyTo(request: WebRequest): Promise<PageReply> {
     const { pathname, search, searchParams } = new URL(request.url)
     const page = pages[pathname + search] ?? pages[pathname]
-    if (page === undefined) return pathname === '/search' ? searchReply(searchParams.get('q') ?? '') : { status: 404 }
+    if (page === undefined) return pathname === '/search' ? searchReply(searchParams) : { status: 404 }
     return { delayMs: pageDelayMs, ...(typeof page === 'function' ? await page(request) : replyOf(page)) }
   }
 
