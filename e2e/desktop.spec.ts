@@ -22,6 +22,7 @@ function inPage({ app }: FootnoteWindow, script: string): Promise<unknown> {
 }
 
 test('a thread calls the user back, and the window returns as it was left', async ({ launch, makeFolder, model }) => {
+  test.skip(process.platform !== 'linux', 'It needs a display of a known size, and a window with no frame.')
   const writer = gate()
   model.script = async (request) => {
     if (request.role !== 'writer') return undefined

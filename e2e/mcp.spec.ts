@@ -6,6 +6,8 @@ import { expect, test } from './support/fixtures'
 
 const using = (tool: string, route: string): ScriptedReply => ({ tools: [{ name: tool, args: { route } }] })
 
+const IN_KEYCHAIN = 'The window has encrypted the servers’ secrets, and a command cannot read them.'
+
 test('servers are added in Settings; a marked tool runs unasked, and an approved call is never replayed unasked', async ({
   launch,
   makeFolder,
@@ -72,7 +74,8 @@ test('servers are added in Settings; a marked tool runs unasked, and an approved
     expect(ferries.calls()).toEqual(['timetable', 'book'])
   })
 
-  await test.step('a call that waits in the window is allowed from a script', async () => {
+  await test.step('a call that waits in the window is allowed from a script', async (step) => {
+    step.skip(process.platform !== 'linux', IN_KEYCHAIN)
     model.script = ({ role, turn }) =>
       role === 'ask' ? [using('harbour__book', 'north'), { text: 'Booked. [A]' }][turn] : undefined
     await app.send('Book at the harbour, then')
@@ -83,7 +86,8 @@ test('servers are added in Settings; a marked tool runs unasked, and an approved
     model.script = script
   })
 
-  await test.step('the command line never waits, and names a dead server', async () => {
+  await test.step('the command line never waits, and names a dead server', async (step) => {
+    step.skip(process.platform !== 'linux', IN_KEYCHAIN)
     const result = await app.cli.json(0, 'ask', 'Book the last ferry', '--no-web')
     expect(result.claims[0].citations).toMatchObject([{ quote: TIMETABLE }])
     expect(result.markdown).toContain('result of an MCP tool')

@@ -7,7 +7,9 @@ export type Variables = Record<string, string>
 
 const ROOT = rootAbove(import.meta.dirname)
 const IS_ROOT_USER = process.getuid?.() === 0
-const ARGS = IS_ROOT_USER ? ['--no-sandbox', ROOT] : [ROOT]
+/** On Linux and macOS, keeps the tests' keys out of the developer's own keychain. */
+const NO_KEYCHAIN = ['--password-store=basic', '--use-mock-keychain']
+const ARGS = [...NO_KEYCHAIN, ...(IS_ROOT_USER ? ['--no-sandbox'] : []), ROOT]
 const SETTINGS = /^(FOOTNOTE|OPENAI|ANTHROPIC|OLLAMA|SEARXNG)_|_API_KEY$|^(ELECTRON_RUN_AS_NODE|WAYLAND_DISPLAY)$/
 
 export function homeIn(scratch: string): string {
