@@ -120,6 +120,10 @@ await Promise.all([
 
 // Long enough for the watcher to have reported the last change.
 await sleep(4_000)
+// An encoder that was killed twice in a row is resting.
+const isResting = async (): Promise<boolean> =>
+  (await workspace.call('getSearchModels', undefined)).models.some(({ state }) => state === 'failed')
+for (let waited = 0; waited < 250 && (await isResting()); waited++) await sleep(1_000)
 await untilFolder(({ activity }) => activity === 'idle')
 const seconds = (performance.now() - startedAt) / 1000
 const faults = await Array.fromAsync(faultsOfIndex(workspace, shifting))

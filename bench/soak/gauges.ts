@@ -1,6 +1,6 @@
 import type { FootnoteWindow } from '../../e2e/support/footnote-window'
 import { memoryOf } from '../support/memory'
-import { countDescriptors, descendantsOf, kindOf } from '../support/processes'
+import { countDescriptors } from '../support/processes'
 
 const MB = 1024 * 1024
 
@@ -19,6 +19,7 @@ export async function readGauges({ app, page }: FootnoteWindow): Promise<Gauges>
     const emitters: NodeJS.EventEmitter[] = [process, app, ipcMain, ...windows, ...windows.map((w) => w.webContents)]
     return {
       pid: process.pid,
+      pagePid: windows[0]?.webContents.getOSProcessId() ?? 0,
       // Each count collects the garbage first, and also finds timers that keep no process alive.
       timers: queryObjects(timer.constructor, { format: 'count' }),
       signals: queryObjects(AbortSignal, { format: 'count' }),
@@ -35,13 +36,12 @@ export async function readGauges({ app, page }: FootnoteWindow): Promise<Gauges>
     '{ const walker = document.createTreeWalker(document); let n = 0; while (walker.nextNode()) n++; n }',
   )
   await session.detach()
-  const renderers = descendantsOf(main.pid).filter((pid) => kindOf(pid) === 'renderer')
   return {
     megabytes: {
       'main heap': main.heap / MB,
       'page heap': usedSize / MB,
       'main RSS': memoryOf(main.pid),
-      'page RSS': renderers.reduce((sum, pid) => sum + memoryOf(pid), 0),
+      'page RSS': memoryOf(main.pagePid),
     },
     counts: {
       'main timers': main.timers,

@@ -148,6 +148,14 @@ test('a process that never answers is given up, and a caller may leave sooner', 
   expect(encoders.notes()).toEqual([expect.stringContaining('it stopped answering')])
 })
 
+test('a model whose process is killed twice over is taken up again after a rest', async () => {
+  const { encoders, state, rerank } = await setUp(DOWNLOAD, { restMs: 20 })
+  state.onFork = (child) => child.kill('SIGKILL')
+  expect([await rerank(GULLS), encoders.notes()]).toEqual([null, [expect.stringContaining('tried again')]])
+  await new Promise<void>((resolve) => encoders.onChange(resolve))
+  expect([encoders.reranker(), encoders.notes()]).toEqual([expect.any(Function), []])
+})
+
 test('the process ends with its parent', async () => {
   const child = createNodeHost().fork('encoder')
   child.disconnect()

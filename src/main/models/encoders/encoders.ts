@@ -173,6 +173,10 @@ export class Encoders implements LocalModels {
     const reply = await this.runtime.run({ model, inputs }, urgency, signal)
     if (reply.type === 'done') return reply.outputs
     const reason = shorten(reply.reason, 200)
+    if (reply.part === 'process') {
+      this.shelf.rest(entry, `It failed (${reason}), and will be tried again shortly.`)
+      return null
+    }
     const problem =
       reply.part === 'runtime'
         ? `It cannot run here (${reason}). Install Footnote with its optional packages.`

@@ -15,6 +15,6 @@ export const replySchema = z.discriminatedUnion('type', [
     type: z.literal('done'),
     outputs: z.array(z.custom<Float32Array>((value) => value instanceof Float32Array)),
   }),
-  z.object({ type: z.literal('failed'), part: z.enum(['runtime', 'model']), reason: z.string() }),
+  z.object({ type: z.literal('failed'), part: z.enum(['runtime', 'model', 'process']), reason: z.string() }),
 ])
 export type Reply = z.infer<typeof replySchema>

@@ -68,7 +68,7 @@ export class EncoderRuntime {
     clearTimeout(this.idle)
     for (let next; (next = this.queues.now.shift() ?? this.queues.background.shift());) await next()
     this.isWorking = false
-    this.idle = setTimeout(() => void this.unload(), this.options.idleMs ?? 5 * 60_000).unref()
+    this.idle = setTimeout(() => void this.unload(), this.options.idleMs ?? 60_000).unref()
   }
 
   /** A crash or a stall earns one more try: the machine may only have been asleep. */
@@ -78,7 +78,7 @@ export class EncoderRuntime {
       const reply = await this.exchange(this.child ?? this.start(), task)
       if (typeof reply !== 'string') return reply
       await this.unload()
-      if (isLastTry) return { type: 'failed', part: 'model', reason: reply }
+      if (isLastTry) return { type: 'failed', part: 'process', reason: reply }
     }
   }
 

@@ -7,13 +7,16 @@ import { addressOf, modelsFolderOf, partOf, sizeOf } from '../model-files'
 import { type EncoderEntry, nameOf } from './catalogue'
 
 const PROGRESS_EVERY_MS = 250
+const FIRST_REST_MS = 15_000
+const LONGEST_REST_MS = 3_600_000
 
-export type ShelfOptions = Pick<DownloadOptions, 'stallMs' | 'retryMs' | 'freeBytes'>
+export type ShelfOptions = Pick<DownloadOptions, 'stallMs' | 'retryMs' | 'freeBytes'> & { restMs?: number }
 
 /** The encoders' files on this machine. Their state is read from the disk, so it outlives a restart. */
 export class EncoderShelf {
   private readonly active = new Map<EncoderEntry, { controller: AbortController; ended: Promise<void> }>()
   private readonly problems = new Map<EncoderEntry, string>()
+  private readonly restsMs = new Map<EncoderEntry, number>()
 
   constructor(
     private readonly host: Pick<Host, 'env' | 'home' | 'fetch'>,
@@ -63,6 +66,15 @@ export class EncoderShelf {
   blame(entry: EncoderEntry, problem: string): void {
     this.problems.set(entry, problem)
     this.onChange()
+  }
+
+  /** For trouble that may pass, such as a shortage of memory. Each rest is twice as long as the last. */
+  rest(entry: EncoderEntry, problem: string): void {
+    if (this.problems.has(entry)) return
+    const restMs = this.restsMs.get(entry) ?? this.options.restMs ?? FIRST_REST_MS
+    this.restsMs.set(entry, Math.min(2 * restMs, LONGEST_REST_MS))
+    this.blame(entry, problem)
+    setTimeout(() => this.problems.delete(entry) && this.onChange(), restMs).unref()
   }
 
   forgive(): void {
