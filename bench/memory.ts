@@ -12,8 +12,8 @@ import { modelsFolderOf } from '../src/main/models/model-files'
 import { createNodeHost } from '../src/main/node-host'
 import { scratchFolder } from './support/data'
 import { type Figure, report } from './support/figures'
-import { memoryOf, memoryOfTree } from './support/memory'
-import { descendantsOf, helpersLeftBy, kindOf } from './support/processes'
+import { type Measure, memoryOfTree } from './support/memory'
+import { helpersLeftBy } from './support/processes'
 import { studiesFolder } from './support/studies-folder'
 import { emptyApp, probeWindow } from './support/window-probe'
 
@@ -22,76 +22,83 @@ const TARGET = 1.6
 /** Long enough for V8 to notice that nothing is happening, and give back what it can. */
 const SETTLE_MS = 45_000
 
-const HELPERS = `
+const MEASURES: [Measure, string][] = [
+  ['Pss', 'PSS'],
+  ['Rss', 'RSS'],
+  ['Pss_Anon', 'PSS without files'],
+]
+
+const STARTED = `
   const until = async (find) => {
     while (!find()) await new Promise((resolve) => setTimeout(resolve, 100))
     return find()
   }
   const button = (name) => until(() => [...document.querySelectorAll('button')]
     .find((each) => (each.ariaLabel ?? each.textContent).startsWith(name) && !each.disabled))
-  const composer = await until(() => document.querySelector('textarea'))`
+  await until(() => document.querySelector('textarea'))`
 
-/** Researches the folder and the web again from the thread that is there, and opens a citation. */
+/** Starts a run, approves its brief in the window, and opens a citation. */
 const RESEARCH = (request: object): string => `
   await window.footnote.call('run', ${JSON.stringify(request)})
   ;(await until(() => [...document.querySelectorAll('nav button')].find((each) => each.textContent.includes('nap')))).click()
   ;(await button('Approve')).click()
   await until(() => document.querySelector('article[aria-busy=false]'))
   ;(await button('Citation 1')).click()
-  await until(() => document.querySelector('aside :is(mark, img)'))`
+  await until(() => document.querySelector('aside :is(mark, canvas[data-drawn=true])'))`
 
 const host = createNodeHost()
 const [display, model] = [await openDisplay(), await startScriptedModel()]
 const web = await startWebServer({ pages: { '/naps': page('Sleep Review', 'Recall rose by 12 points after a nap.') } })
-const [home, folder] = [scratchFolder(), await studiesFolder(FILES)]
+const [home, otherHome, folder] = [scratchFolder(), scratchFolder(), await studiesFolder(FILES)]
 const models = { FOOTNOTE_MODELS_DIR: modelsFolderOf(host) }
-const env = { ...display.env, ...model.env, ...web.env, ...models, FOOTNOTE_HOME: home }
 
 const { workspace } = new Driver({ home, env: models })
 await workspace.call('addFolder', { folder })
 await workspace.indexFolder(folder, () => undefined)
 await workspace.close()
+cpSync(home, otherHome, { recursive: true })
 
-// A copy shares no page with this process or any other Electron, which would shrink the PSS of each app unevenly.
-const runtime = scratchFolder()
-cpSync(dirname(process.execPath), runtime, { recursive: true })
-const executable = join(runtime, basename(process.execPath))
+// All stay open until they have been measured together, since the system takes back pages as a process idles.
+const measured = Promise.withResolvers<void>()
+const quits: Promise<unknown>[] = []
 
-async function idleMemoryOf(name: string, app: string, script: string): Promise<Record<'Pss' | 'Rss', number>> {
-  const memory = { Pss: 0, Rss: 0 }
-  async function whileOpen(pid: number): Promise<void> {
-    await sleep(SETTLE_MS)
-    assert.deepEqual(await helpersLeftBy(pid), [], 'A helper process never ended.')
-    Object.assign(memory, { Pss: memoryOfTree(pid, 'Pss'), Rss: memoryOfTree(pid, 'Rss') })
-    const parts = [pid, ...descendantsOf(pid)].map((each) => `${kindOf(each)} ${memoryOf(each, 'Pss').toFixed(0)}`)
-    console.log(`${name}, PSS in MB: ${parts.join(', ')}`)
-  }
-  await probeWindow(app, env, `(async () => { ${script} })()`, { executable, whileOpen })
-  return memory
+/** Resolves with the app's process id once the script has ended. */
+function open(app: string, dataFolder: string, script: string): Promise<number> {
+  // A copy shares no page with another Electron, which would lower its PSS.
+  const runtime = scratchFolder()
+  cpSync(dirname(process.execPath), runtime, { recursive: true })
+  const env = { ...display.env, ...model.env, ...web.env, ...models, FOOTNOTE_HOME: dataFolder }
+  const { promise, resolve, reject } = Promise.withResolvers<number>()
+  const whileOpen = (pid: number): Promise<void> => (resolve(pid), measured.promise)
+  const executable = join(runtime, basename(process.execPath))
+  quits.push(probeWindow(app, env, `(async () => { ${script} })()`, { executable, whileOpen }).catch(reject))
+  return promise
 }
 
 try {
   const footnote = dirname(host.resources)
   const question = 'How much did recall rise after a nap?'
   const request = { threadId: null, question, folder, files: [], skipClarifying: true, depth: 'standard', reach: BOTH }
-  const empty = await idleMemoryOf('An empty window', emptyApp(), '')
-  const states = {
-    'after start': await idleMemoryOf('After start', footnote, HELPERS),
-    'after a run': await idleMemoryOf('After a run', footnote, HELPERS + RESEARCH(request)),
-  }
-  const figures = Object.entries(states).flatMap(([state, memory]) =>
-    (['Pss', 'Rss'] as const).map((measure): Figure => ({
-      measure: `Idle ${state}, ${measure.toUpperCase()} of all processes`,
-      value: memory[measure],
+  const empty = await open(emptyApp(), home, '')
+  const started = await open(footnote, home, STARTED)
+  const used = await open(footnote, otherHome, STARTED + RESEARCH(request))
+  await sleep(SETTLE_MS)
+  assert.deepEqual([...(await helpersLeftBy(used)), ...(await helpersLeftBy(started))], [], 'A helper never ended.')
+
+  const figures = Object.entries({ 'after start': started, 'after a run': used }).flatMap(([state, pid]) =>
+    MEASURES.map(([measure, name]): Figure => ({
+      measure: `Idle ${state}, ${name}`,
+      value: memoryOfTree(pid, measure),
       unit: 'MB',
-      baseline: { name: 'an empty window', value: empty[measure] },
-      target: { of: 'ratio', most: TARGET },
+      baseline: { name: 'an empty window', value: memoryOfTree(empty, measure) },
+      target: measure === 'Pss_Anon' ? undefined : { of: 'ratio', most: TARGET },
     })),
   )
   report(figures)
-  const over = figures.filter(({ value, baseline }) => value > (baseline?.value ?? 0) * TARGET)
+  const over = figures.filter(({ value, baseline, target }) => target && value > (baseline?.value ?? 0) * TARGET)
   assert.deepEqual(over, [])
 } finally {
-  await Promise.all([model.close(), web.close()])
+  measured.resolve()
+  await Promise.all([...quits, model.close(), web.close()])
   display.close()
 }

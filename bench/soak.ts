@@ -26,15 +26,15 @@ const env = { ...display.env, ...model.env, ...web.env, FOOTNOTE_SEARCH: 'searxn
 const app = await launchElectron(scratch, env, ['--disable-gpu', '--force-prefers-reduced-motion'])
 const window = new FootnoteWindow(app, await app.firstWindow(), new Cli(scratch))
 try {
+  await window.composer.waitFor()
   const pid = await app.evaluate(() => process.pid)
   const everStarted = new Set<number>()
-  await window.pick('Choose folder', [await studiesFolder(12)])
-  await window.button('Web').click()
-  const kinds = runsIn(window, millReport(web))
+  const kinds = runsIn(window, await studiesFolder(12), millReport(web))
   const readings: Gauges[] = []
   let left: string[] = []
   for (let run = 1; run <= RUNS; run++) {
     await kinds[(run - 1) % kinds.length]?.()
+    if (run % kinds.length === 0) console.log(`${run} runs`)
     for (const child of descendantsOf(pid)) everStarted.add(child)
     if (run !== WARM && run !== RUNS) continue
     await goHome(window)

@@ -5,7 +5,7 @@ const expect = impatient.configure({ timeout: 60_000 })
 const QUESTION = 'How much did recall rise after a nap?'
 
 /** One run of each kind as a user makes it, which ends with a source open. A research thread takes two follow-ups. */
-export function runsIn(window: FootnoteWindow, audited: string): (() => Promise<void>)[] {
+export function runsIn(window: FootnoteWindow, folder: string, audited: string): (() => Promise<void>)[] {
   const { page } = window
   const runs = page.locator('[data-run]')
   const latest = runs.last()
@@ -21,13 +21,16 @@ export function runsIn(window: FootnoteWindow, audited: string): (() => Promise<
     for (const citation of [citations.first(), citations.last()]) {
       await citation.click()
       await expect(window.source).toBeVisible()
-      await expect(window.highlight.or(window.source.locator('img')).first()).toBeVisible()
+      await expect(window.highlight.or(window.source.locator('canvas[data-drawn=true]')).first()).toBeVisible()
     }
   }
 
   return [
     async () => {
       await begin('Research')
+      await window.pick('Choose folder', [folder])
+      await expect(window.unsentSources).toHaveCount(1)
+      if ((await window.button('Web').getAttribute('aria-pressed')) !== 'true') await window.button('Web').click()
       await window.send(QUESTION)
       await window.button('Approve').click()
       await openCitations()
@@ -45,7 +48,7 @@ export function runsIn(window: FootnoteWindow, audited: string): (() => Promise<
     },
     async () => {
       await begin('Table')
-      await window.send('Sample size')
+      await window.ask('Sample size', folder)
       await window.button('Fill the table').click()
       await expect(window.status).toContainText('Done')
       await page.getByRole('grid', { name: 'Cells' }).getByRole('gridcell').first().click()

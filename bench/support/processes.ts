@@ -18,10 +18,9 @@ export function descendantsOf(pid: number): number[] {
   return children.map(Number).flatMap((child) => [child, ...descendantsOf(child)])
 }
 
-/** A Chromium process's type, or the name of a Node process's script, such as "parser". */
-export function kindOf(pid: number): string {
-  const command = readProc(pid, 'cmdline')
-  return /--type=([\w-]+)/.exec(command)?.[1] ?? /([\w-]+)\.[jt]s\0/.exec(command)?.[1] ?? 'main'
+/** The name of a Node process's script, such as "parser". Null for Chromium's own processes. */
+export function kindOf(pid: number): string | null {
+  return /([\w-]+)\.[jt]s\0/.exec(readProc(pid, 'cmdline'))?.[1] ?? null
 }
 
 export function isAlive(pid: number): boolean {
@@ -44,8 +43,8 @@ function listProc(pid: number, name: string): string[] {
 export async function helpersLeftBy(pid: number): Promise<string[]> {
   const deadline = performance.now() + LONGEST_IDLE_MS
   for (;;) {
-    const helpers = descendantsOf(pid).filter((child) => /\.[jt]s\0/.test(readProc(child, 'cmdline')))
-    if (helpers.length === 0 || performance.now() > deadline) return helpers.map(kindOf)
+    const helpers = descendantsOf(pid).flatMap((child) => kindOf(child) ?? [])
+    if (helpers.length === 0 || performance.now() > deadline) return helpers
     await sleep(1_000)
   }
 }
