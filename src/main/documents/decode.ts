@@ -1,4 +1,5 @@
 import { analyse } from 'chardet'
+import { decodeAs } from './decode-as'
 import { detectUtf16 } from './utf16'
 
 const SAMPLE_BYTES = 64 * 1024
@@ -7,9 +8,7 @@ const OTHER_ALPHABET = /^(?:windows-125[1356]|windows-874|ISO-8859-[5-8]|KOI8-R)
 
 /** Text in whatever encoding it was saved, with `\n` line ends. */
 export function decodeText(bytes: Uint8Array): string {
-  const decoder = new TextDecoder(detectUtf16(bytes) ?? (isUtf8(bytes) ? 'utf-8' : guessLegacyEncoding(bytes)))
-  // Streaming keeps Node off a shortcut that reads Windows-1252 as Latin-1, losing € and curly quotes.
-  const text = decoder.decode(bytes, { stream: true }) + decoder.decode()
+  const text = decodeAs(detectUtf16(bytes) ?? (isUtf8(bytes) ? 'utf-8' : guessLegacyEncoding(bytes)), bytes)
   // Fixed-width exports pad with NUL, which the Markdown parser would turn into a visible sign.
   return text
     .replaceAll('\0', '')

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { posix } from 'node:path'
+import { decodeAs } from '../documents/decode-as'
 import { FORMATS } from '../documents/formats'
 import { HEAD_BYTES } from '../documents/identify'
 import { Refusal } from './policy'
@@ -50,11 +51,10 @@ function textExtensionOf({ pathname }: URL): string {
 /** Servers often name their default charset and not the page's, so bytes that plainly are UTF-8, or are not, win. */
 function toUtf8(bytes: Uint8Array<ArrayBuffer>, charset: string): Uint8Array<ArrayBuffer> {
   try {
-    const decoder = new TextDecoder(charset)
-    const looksLikeAscii = /^(?:utf-16|iso-2022)/.test(decoder.encoding)
-    if (decoder.encoding === 'utf-8' || (isUtf8(bytes) && !looksLikeAscii)) return bytes
-    // Streaming keeps Node off a shortcut that reads Windows-1252 as Latin-1.
-    return new TextEncoder().encode(`\uFEFF${decoder.decode(bytes, { stream: true })}${decoder.decode()}`)
+    const { encoding } = new TextDecoder(charset)
+    const looksLikeAscii = /^(?:utf-16|iso-2022)/.test(encoding)
+    if (encoding === 'utf-8' || (isUtf8(bytes) && !looksLikeAscii)) return bytes
+    return new TextEncoder().encode(`\uFEFF${decodeAs(encoding, bytes)}`)
   } catch {
     // An unknown charset is left to the reader's guess.
     return bytes

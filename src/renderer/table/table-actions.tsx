@@ -1,12 +1,10 @@
-import { Columns3, Download, FolderOpen, RefreshCw, ScrollText } from 'lucide-react'
+import { Columns3, Download, FolderOpen, RefreshCw } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { UPDATE_TABLE } from '@shared/table/schema'
 import { call } from '../bridge/client'
 import type { Action } from '../bridge/use-action'
-import { INTENTS, NEEDS_A_MODEL } from '../composer/intents'
-import { readyComposer } from '../composer/ready'
+import { IntentButton } from '../composer/intent-button'
 import { ExportDialog } from '../report/export-dialog'
-import { useHasModel } from '../settings/settings-store'
 import { useThreads } from '../threads/threads-store'
 import { Button } from '../ui/button'
 import { Tooltip } from '../ui/tooltip'
@@ -19,7 +17,6 @@ interface TableActionsProps {
 }
 
 export function TableActions({ threadId, runId, attempt }: TableActionsProps): ReactElement {
-  const hasModel = useHasModel()
   const isBusy = useThreads(({ threads }) =>
     threads?.some((thread) => thread.threadId === threadId && ['running', 'waiting'].includes(thread.status)),
   )
@@ -52,17 +49,9 @@ export function TableActions({ threadId, runId, attempt }: TableActionsProps): R
               Update
             </Button>
           </Tooltip>
-          <Tooltip content={hasModel ? INTENTS.writeUp.meaning : NEEDS_A_MODEL}>
-            <Button
-              variant="quiet"
-              icon={ScrollText}
-              // Still focusable, so that the tooltip can say why.
-              aria-disabled={!hasModel}
-              onClick={() => hasModel && readyComposer(threadId, 'writeUp')}
-            >
-              Write a report
-            </Button>
-          </Tooltip>
+          <IntentButton variant="quiet" threadId={threadId} intent="writeUp">
+            Write a report
+          </IntentButton>
         </>
       )}
       <Button variant="quiet" icon={Download} aria-haspopup="dialog" onClick={() => setIsExporting(true)}>

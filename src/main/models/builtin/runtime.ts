@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process'
 import type { Host } from '../../host'
+import { exchange, inBackground, threadsAskedIn } from '../model-process'
 import { type Ending, type Job, noteSchema, type Task } from './protocol'
 
 export interface RuntimeOptions {
@@ -34,8 +35,7 @@ export class Runtime {
     private readonly host: Pick<Host, 'fork' | 'env'>,
     private readonly options: RuntimeOptions = {},
   ) {
-    const threads = Number(host.env.FOOTNOTE_THREADS)
-    this.threads = Number.isSafeInteger(threads) && threads > 0 ? threads : null
+    this.threads = threadsAskedIn(host.env)
     this.useGpu = host.env.FOOTNOTE_GPU !== 'off'
   }
 
@@ -81,7 +81,7 @@ export class Runtime {
     clearTimeout(this.idle)
     if (this.child?.path !== job.path || this.child.process.killed) await this.unload()
     signal.throwIfAborted()
-    const ending = await this.exchange(this.child ?? this.start(job.path), job, signal, onProgress)
+    const ending = await this.send(this.child ?? this.start(job.path), job, signal, onProgress)
     // Killing is the one way to stop llama.cpp in the middle of a batch. The file is mapped, so it soon loads again.
     if (ending.type === 'failed' || ending.type === 'unloadable') await this.unload()
     else this.idle = setTimeout(() => void this.unload(), this.options.idleMs ?? 5 * 60_000).unref()
@@ -89,49 +89,31 @@ export class Runtime {
   }
 
   private start(path: string): Child {
-    const process = this.host.fork('inference')
     const { promise: gone, resolve } = Promise.withResolvers<void>()
-    const child = { process, path, gone }
-    for (const event of ['exit', 'error']) {
-      process.on(event, () => {
-        if (this.child === child) this.child = null
-        resolve()
-      })
-    }
-    // During a job, the stall timer is what keeps the parent alive.
-    process.unref()
-    process.channel?.unref()
-    return (this.child = child)
+    const process = inBackground(this.host.fork('inference'), () => {
+      if (this.child?.process === process) this.child = null
+      resolve()
+    })
+    return (this.child = { process, path, gone })
   }
 
-  private exchange({ process }: Child, job: Task, signal: AbortSignal, onProgress: Progress): Promise<Ending> {
-    const { promise, resolve } = Promise.withResolvers<Ending>()
-    const fail = (reason: string): void => resolve({ type: 'failed', reason })
-    const stall = setTimeout(() => fail('it stopped answering'), this.options.stallMs ?? 3 * 60_000)
-    const onAbort = (): void => fail('it was cancelled')
-    const onError = (error: Error): void => fail(error.message)
-    const onExit = (code: number | null, killer: string | null): void => {
-      // SIGKILL comes from the user or from a lack of memory, never from a driver.
-      if (killer !== 'SIGKILL') this.useGpu = false
-      fail(`its process ended with ${killer ?? `code ${code}`}`)
-    }
-    const onMessage = (message: unknown): void => {
-      const note = noteSchema.safeParse(message).data
-      if (note === undefined) return fail('its process sent something unreadable')
-      if (note.type !== 'progress') return resolve(note)
-      stall.refresh()
-      for (const other of this.waiting) other.onProgress('')
-      if (!signal.aborted) onProgress(note.text)
-    }
-    signal.addEventListener('abort', onAbort)
-    process.on('message', onMessage).on('exit', onExit).on('error', onError)
-    // A process that failed to spawn has no channel, and reports that with an `error` event.
-    if (process.connected)
-      process.send({ ...job, useGpu: this.useGpu, threads: this.threads } satisfies Job, () => undefined)
-    return promise.finally(() => {
-      clearTimeout(stall)
-      signal.removeEventListener('abort', onAbort)
-      process.off('message', onMessage).off('exit', onExit).off('error', onError)
+  private async send({ process }: Child, task: Task, signal: AbortSignal, onProgress: Progress): Promise<Ending> {
+    const job: Job = { ...task, useGpu: this.useGpu, threads: this.threads }
+    const ending = await exchange(process, job, {
+      schema: noteSchema,
+      patienceMs: this.options.stallMs ?? 3 * 60_000,
+      signal,
+      replyIn: (note) => {
+        if (note.type !== 'progress') return note
+        for (const other of this.waiting) other.onProgress('')
+        if (!signal.aborted) onProgress(note.text)
+        return null
+      },
+      onCrash: (killer) => {
+        // SIGKILL comes from the user or from a lack of memory, never from a driver.
+        if (killer !== 'SIGKILL') this.useGpu = false
+      },
     })
+    return typeof ending === 'string' ? { type: 'failed', reason: ending } : ending
   }
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { availableParallelism } from 'node:os'
 import type { Host } from '../../host'
 import { untilAborted } from '../../until-aborted'
+import { exchange, inBackground, threadsAskedIn } from '../model-process'
 import { type Job, type Reply, replySchema } from './protocol'
 
 /** Models this small gain nothing from more. */
@@ -31,11 +32,7 @@ export class EncoderRuntime {
     private readonly host: Pick<Host, 'fork' | 'env'>,
     private readonly options: RuntimeOptions = {},
   ) {
-    const threads = Number(host.env.FOOTNOTE_THREADS)
-    this.threads = Math.min(
-      MOST_THREADS,
-      Number.isSafeInteger(threads) && threads > 0 ? threads : availableParallelism(),
-    )
+    this.threads = Math.min(MOST_THREADS, threadsAskedIn(host.env) ?? availableParallelism())
   }
 
   /** Rejects only when aborted, and then at once, even from the queue. */
@@ -75,7 +72,11 @@ export class EncoderRuntime {
   private async take(task: Task, signal: AbortSignal): Promise<Reply> {
     for (let isLastTry = false; ; isLastTry = true) {
       signal.throwIfAborted()
-      const reply = await this.exchange(this.child ?? this.start(), task)
+      const reply = await exchange(this.child ?? this.start(), { ...task, threads: this.threads } satisfies Job, {
+        schema: replySchema,
+        replyIn: (message) => message,
+        patienceMs: this.options.deadlineMs ?? 60_000,
+      })
       if (typeof reply !== 'string') return reply
       await this.unload()
       if (isLastTry) return { type: 'failed', part: 'process', reason: reply }
@@ -83,33 +84,9 @@ export class EncoderRuntime {
   }
 
   private start(): ChildProcess {
-    const child = this.host.fork('encoder')
-    for (const event of ['exit', 'error']) {
-      child.on(event, () => {
-        if (this.child === child) this.child = null
-      })
-    }
-    // During a job, the deadline's timer is what keeps the parent alive.
-    child.unref()
-    child.channel?.unref()
-    return (this.child = child)
-  }
-
-  /** The reply, or why there was none. */
-  private exchange(child: ChildProcess, task: Task): Promise<Reply | string> {
-    const { promise, resolve } = Promise.withResolvers<Reply | string>()
-    const deadline = setTimeout(() => resolve('it stopped answering'), this.options.deadlineMs ?? 60_000)
-    const onError = (error: Error): void => resolve(error.message)
-    const onExit = (code: number | null, killer: string | null): void =>
-      resolve(`its process ended with ${killer ?? `code ${code}`}`)
-    const onMessage = (message: unknown): void =>
-      resolve(replySchema.safeParse(message).data ?? 'its process sent something unreadable')
-    child.on('message', onMessage).on('exit', onExit).on('error', onError)
-    // A process that failed to spawn has no channel, and reports that with an `error` event.
-    if (child.connected) child.send({ ...task, threads: this.threads } satisfies Job, () => undefined)
-    return promise.finally(() => {
-      clearTimeout(deadline)
-      child.off('message', onMessage).off('exit', onExit).off('error', onError)
+    const child = inBackground(this.host.fork('encoder'), () => {
+      if (this.child === child) this.child = null
     })
+    return (this.child = child)
   }
 }

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer'
 // This build is one file, and does not look for a canvas addon.
 import { parseHTML } from 'linkedom/worker'
 import { decodeText } from '../../decode'
+import { decodeAs } from '../../decode-as'
 import { detectUtf16 } from '../../utf16'
 
 const DECLARED_CHARSET = /<meta\s[^<>]*charset\s*=\s*["']?([\w:.-]+)|<\?xml\s[^<>]*encoding=["']([\w:.-]+)/i
@@ -48,9 +49,7 @@ function decodePage(bytes: Uint8Array): string {
   const isUnicode = detectUtf16(bytes) || (isUtf8(bytes) && !/^iso-2022/i.test(charset))
   if (isUnicode || /^utf/i.test(charset)) return decodeText(bytes)
   try {
-    const decoder = new TextDecoder(charset)
-    // Streaming keeps Node off a shortcut that reads Windows-1252 as Latin-1.
-    return decoder.decode(bytes, { stream: true }) + decoder.decode()
+    return decodeAs(charset, bytes)
   } catch {
     return decodeText(bytes)
   }
