@@ -6,7 +6,7 @@ const LLAMA_PLATFORM = platform === 'darwin' ? 'mac' : platform === 'win32' ? 'w
 /** Everything else in node_modules is bundled into out/. */
 const NOT_SHIPPED = [
   // What only downloads Electron.
-  '{electron,@electron,@electron-internal,@types}',
+  '{electron,@electron,@electron-internal,@types,env-paths,progress,sumchecker,undici,undici-types}',
   // Binaries for other platforms, and the sources to compile more.
   `better-sqlite3/prebuilds/!(${platform}-${arch}.node)`,
   'better-sqlite3/{deps,src,build}',
@@ -23,6 +23,7 @@ const NOT_SHIPPED = [
 /** Native code, threads and other programs cannot open a file inside the archive. */
 const UNPACKED = ['better-sqlite3', 'sqlite-vec-*', 'onnxruntime-node', 'node-llama-cpp', '@node-llama-cpp', '@napi-rs']
 
+const AUTHORS = 'Footnote contributors'
 const COMMAND = { from: 'packaging/bin', to: 'bin' }
 
 /**
@@ -31,12 +32,12 @@ const COMMAND = { from: 'packaging/bin', to: 'bin' }
  */
 export const CONFIG = {
   appId: 'app.footnote.desktop',
-  copyright: 'The Footnote authors',
+  copyright: AUTHORS,
   directories: { output: 'dist', buildResources: 'packaging' },
   icon: 'resources/icon.png',
   publish: null,
   // The npm package depends on `electron`, which electron-builder refuses. It also insists on a home page.
-  extraMetadata: { dependencies: null, homepage: '', desktopName: 'footnote-desktop.desktop' },
+  extraMetadata: { dependencies: null, homepage: '', author: { name: AUTHORS }, desktopName: 'footnote-desktop.desktop' },
   files: ['out', 'resources', 'LICENSE', ...NOT_SHIPPED.map((path) => `!**/node_modules/${path}{,/**}`)],
   asarUnpack: ['resources/**', ...UNPACKED.map((path) => `node_modules/${path}/**`)],
   // Every binary is prebuilt for Node-API.
@@ -63,7 +64,7 @@ export const CONFIG = {
     syncDesktopName: true,
     category: 'Office',
     synopsis: 'Research workspace with checked citations',
-    maintainer: 'The Footnote authors',
+    maintainer: AUTHORS,
     extraResources: { ...COMMAND, filter: 'footnote' },
   },
   deb: {

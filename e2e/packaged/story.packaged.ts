@@ -76,7 +76,8 @@ test('the fuses refuse a debugger and NODE_OPTIONS, and the page is in a sandbox
 test('search goes by meaning through sqlite-vec, and a claim is checked locally', async ({ cli, makeFolder }) => {
   test.skip(!FOOTNOTE_MODELS_DIR, 'Set FOOTNOTE_MODELS_DIR to where the models are, or may be downloaded.')
   Object.assign(cli.env, { FOOTNOTE_MODELS_DIR, FOOTNOTE_LOCAL_MODELS: 'download' })
-  const { hits } = await cli.json(0, 'search', '--folder', makeFolder('notes', NOTES), 'beekeeping yield')
+  const query = 'What weight did bees make for beekeepers?'
+  const { hits } = await cli.json(0, 'search', '--folder', makeFolder('notes', NOTES), query)
   expect(hits[0].text, 'the query shares no word with it').toContain(ANSWER)
 
   cli.write('pairs.jsonl', JSON.stringify({ id: 1, claim: 'The hives gave honey.', evidence: ANSWER }))

@@ -3,7 +3,7 @@ rem The packaged app's command on Windows. Opens the window or, given arguments,
 setlocal
 if "%~1"=="" goto window
 set ELECTRON_RUN_AS_NODE=1
-"%~dp0..\..\Footnote.exe" --use-system-ca "%~dp0..\app.asar\out\main\cli.js" %*
+"%~dp0..\..\Footnote.exe" "%~dp0..\app.asar\out\main\cli.js" %*
 exit /b %errorlevel%
 
 :window

@@ -79,7 +79,8 @@ try {
   // Whatever the builder's umask, every user may read the files and only root may change them.
   execFileSync('chmod', ['-R', 'u+w,go-w,a+rX', root])
   const compression = `-Z${options['deb-compression'].replace(/^gz$/, 'gzip')}`
-  execFileSync('dpkg-deb', ['--root-owner-group', compression, '--build', root, options.package])
+  // The default level takes several minutes.
+  execFileSync('dpkg-deb', ['--root-owner-group', compression, '-z1', '--build', root, options.package])
 } finally {
   rmSync(root, { recursive: true, force: true })
 }

@@ -32,7 +32,7 @@ function installOnce(spec, folder) {
   mkdirSync(staging, { recursive: true })
   writeFileSync(join(staging, 'package.json'), '{}')
   try {
-    installPackages(['install', spec, '--prefer-offline', '--fetch-retries=0'], staging)
+    installPackages(['install', spec, '--fetch-retries=0'], staging)
     removeOtherPlatforms(join(staging, 'node_modules', NAME, 'bin'))
     renameSync(staging, folder)
   } catch (error) {

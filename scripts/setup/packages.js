@@ -8,11 +8,12 @@ import { say } from './script.js'
 /** @typedef {Record<string, { version?: string, optional?: boolean, hasInstallScript?: boolean, os?: string[] }>} PackageList */
 
 const NPM_OPTIONS = [
-  // No package needs its install script, and better-sqlite3's would ask for a compiler.
-  '--ignore-scripts',
+  '--prefer-offline',
   '--no-audit',
   '--no-fund',
   '--loglevel=error',
+  // No package needs its install script, and better-sqlite3's would ask for a compiler.
+  '--ignore-scripts',
   // An npm that started this one passes its own options on.
   '--no-global',
   '--no-dry-run',
