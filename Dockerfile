@@ -1,4 +1,4 @@
-# Not built or run by this project's tests. See docs/server.md.
+# Not built or run by this project's tests. See docs/reference/server.md.
 FROM node:24-bookworm-slim
 
 WORKDIR /app

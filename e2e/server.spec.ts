@@ -189,7 +189,8 @@ test('LangGraph’s server runs every graph for its SDK', async ({ cli, model, w
     })
 
     await test.step('the example in the docs runs', async () => {
-      const [, example = ''] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/server.md'), 'utf8')) ?? []
+      const [, example = ''] =
+        /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/reference/server.md'), 'utf8')) ?? []
       const args = ['--input-type=module', '--eval', example.replace('http://127.0.0.1:2024', server.url)]
       expect(args.join()).toContain(server.url)
       const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: ROOT })

@@ -21,7 +21,7 @@ const CLAIMS_A_STEP = 8
 /** A table's cell with fewer words says nothing without its row and column, which this model cannot combine. */
 const SHORTEST_CELL = 6
 
-// Fitted on labelled claims; docs/claims.md has the method.
+// Fitted on labelled claims; docs/reference/claims.md has the method.
 const WEIGHTS = { coverage: 9.5, missingName: -1.5 }
 const MOST_MISSING_NAMES = 2
 const LEAST_SUPPORT = 3.5
