@@ -42,7 +42,7 @@ const RESEARCH = (request: object): string => `
   await window.footnote.call('run', ${JSON.stringify(request)})
   ;(await until(() => [...document.querySelectorAll('nav button')].find((each) => each.textContent.includes('nap')))).click()
   ;(await button('Approve')).click()
-  await until(() => document.querySelector('article[aria-busy=false]'))
+  await until(() => document.querySelector('[aria-label=Status]')?.textContent.includes('Done'))
   ;(await button('Citation 1')).click()
   await until(() => document.querySelector('aside :is(mark, canvas[data-drawn=true])'))`
 

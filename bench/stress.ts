@@ -80,6 +80,11 @@ async function untilFolder(isReached: (status: { activity: string }) => boolean)
   while (!(await workspace.call('listFolders', undefined)).every(isReached)) await sleep(500)
 }
 
+async function tellOfProgress(): Promise<void> {
+  const [status] = await workspace.call('listFolders', undefined)
+  console.log(`${status?.files.done} files read, ${runs.length} reports: ${status?.problem ?? status?.activity}`)
+}
+
 async function rageUntilRead(): Promise<void> {
   await sleep(5_000)
   await untilFolder(({ activity }) => activity === 'embedding' || activity === 'idle')
@@ -95,6 +100,7 @@ workspace.watchLibrary(() => void workspace.call('listFiles', { folder: shifting
 await workspace.call('addFolder', { folder: shifting.path })
 await Promise.all([
   rageUntilRead(),
+  whileRaging(() => 20_000, tellOfProgress),
   ...lanesOf(driver, shifting, millReport(web)).map((lane) =>
     whileRaging(
       () => 1_000,

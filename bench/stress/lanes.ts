@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { availableParallelism, loadavg } from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DEFAULT_ARTICLE } from '@shared/article/kind'
 import type { Input } from '@shared/ipc'
@@ -10,6 +11,7 @@ import { STUDY_COLUMNS, tableTask } from '@testing/studies'
 import type { ShiftingFolder } from './shifting-folder'
 
 const QUESTION = 'How much did recall rise after a nap?'
+/** On a machine with nothing else to do. */
 const PATIENCE_MS = 5 * 60_000
 const MOST_RESUMES = 3
 
@@ -41,7 +43,8 @@ async function see(driver: Driver, options: Partial<Input<'run'>>): Promise<Ende
   const ids = await driver.start(QUESTION, options)
   const stops: string[] = []
   for (;;) {
-    const view = await Promise.race([driver.watch(ids.runId), sleep(PATIENCE_MS, null, { ref: false })])
+    const patienceMs = PATIENCE_MS * Math.max(1, (loadavg()[0] ?? 0) / availableParallelism())
+    const view = await Promise.race([driver.watch(ids.runId), sleep(patienceMs, null, { ref: false })])
     assert.ok(view, `A run of ${kind} hangs at ${JSON.stringify(driver.workspace.viewOf(ids.runId).timeline.at(-1))}`)
     if (isFinished(view.status)) {
       const report = reportOf(view)
