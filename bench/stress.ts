@@ -15,7 +15,7 @@ import { type Ended, lanesOf } from './stress/lanes'
 import { ShiftingFolder } from './stress/shifting-folder'
 import { scratchFolder } from './support/data'
 import { noFaults, report } from './support/figures'
-import { descendantsOf, kindOf } from './support/processes'
+import { descendantsOf, kindOf, slowdown } from './support/processes'
 import { seededRandom } from './support/random'
 
 const FILES = Number(process.env.FILES ?? 2_500)
@@ -109,7 +109,8 @@ await Promise.all([
   ),
   ...victims.map((kind) =>
     whileRaging(
-      () => 500 + moment(12_000),
+      // A helper that is always killed before it has started can do nothing.
+() => (500 + moment(12_000)) * Math.sqrt(slowdown()),
       () => killOne(kind),
     ),
   ),

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict'
-import { availableParallelism, loadavg } from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DEFAULT_ARTICLE } from '@shared/article/kind'
 import type { Input } from '@shared/ipc'
@@ -8,6 +7,7 @@ import { reportOf } from '@shared/table/report'
 import type { RunKind } from '@shared/tasks'
 import { ASK, BOTH, DOCUMENTS, type Driver, type Outcome, WEB } from '@testing/driver'
 import { STUDY_COLUMNS, tableTask } from '@testing/studies'
+import { slowdown } from '../support/processes'
 import type { ShiftingFolder } from './shifting-folder'
 
 const QUESTION = 'How much did recall rise after a nap?'
@@ -43,8 +43,7 @@ async function see(driver: Driver, options: Partial<Input<'run'>>): Promise<Ende
   const ids = await driver.start(QUESTION, options)
   const stops: string[] = []
   for (;;) {
-    const patienceMs = PATIENCE_MS * Math.max(1, (loadavg()[0] ?? 0) / availableParallelism())
-    const view = await Promise.race([driver.watch(ids.runId), sleep(patienceMs, null, { ref: false })])
+    const view = await Promise.race([driver.watch(ids.runId), sleep(PATIENCE_MS * slowdown(), null, { ref: false })])
     assert.ok(view, `A run of ${kind} hangs at ${JSON.stringify(driver.workspace.viewOf(ids.runId).timeline.at(-1))}`)
     if (isFinished(view.status)) {
       const report = reportOf(view)

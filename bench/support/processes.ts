@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs'
+import { availableParallelism, loadavg } from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 /** No helper waits for work longer than five minutes. */
@@ -47,4 +48,9 @@ export async function helpersLeftBy(pid: number): Promise<string[]> {
     if (helpers.length === 0 || performance.now() > deadline) return helpers
     await sleep(1_000)
   }
+}
+
+/** How many times longer than usual things take, because of whatever else the machine is doing. */
+export function slowdown(): number {
+  return Math.max(1, (loadavg()[0] ?? 0) / availableParallelism())
 }

@@ -11,6 +11,9 @@ type ToolName = (typeof READ_ONLY_TOOLS)[number]
 /** A file crosses the pipe twice, in base64. Above this that slows indexing, and near 4 MB it overflows the client. */
 export const LARGEST_SERVED_BYTES = 64 * 1024
 
+/** For one call. What has ended the server, such as a shortage of memory, may end the next one too. */
+const RESTARTS = 4
+
 const refusalSchema = z.object({ result: z.object({ content: z.tuple([z.object({ text: z.string() })]) }) })
 const mediaSchema = z.tuple([z.object({ data: z.string() })])
 
@@ -69,7 +72,7 @@ export class FilesystemServer {
     await connection?.then(({ adapter }) => adapter.close()).catch(() => undefined)
   }
 
-  private async call(name: ToolName, args: Record<string, unknown>, mayRestart: boolean = true): Promise<unknown> {
+  private async call(name: ToolName, args: Record<string, unknown>, restarts: number = RESTARTS): Promise<unknown> {
     const connection = (this.connection ??= this.connect())
     try {
       const tool = (await connection).tools.get(name)
@@ -81,7 +84,7 @@ export class FilesystemServer {
       if (error instanceof ToolException && refusal.success) throw new RefusedError(refusal.data.result.content[0].text)
       // Several calls fail together when it dies, and only the first may discard the connection.
       if (this.connection === connection) await this.close()
-      if (mayRestart) return this.call(name, args, false)
+      if (restarts > 0) return this.call(name, args, restarts - 1)
       throw new Error(`The file server failed: ${messageOf(error)}`, { cause: error })
     }
   }

@@ -195,5 +195,6 @@ export class Indexer {
     if (signal.aborted) return
     const message = explainStorageFailure(error) ?? `Indexing stopped on an unexpected error: ${messageOf(error)}`
     this.failure = { error, message }
+    this.watcher?.lookAgain('soon')
   }
 }

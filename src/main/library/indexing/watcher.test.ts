@@ -21,3 +21,12 @@ test('writing to a data folder within the watched one is no change', async () =>
   writeFileSync(join(folder, 'notes.txt'), 'written')
   await expect.poll(() => onChange, { timeout: 10_000 }).toHaveBeenCalledTimes(2)
 })
+
+test('after a failure it looks again soon, with no change to prompt it', () => {
+  vi.useFakeTimers()
+  onTestFinished(() => void vi.useRealTimers())
+  const onChange = vi.fn()
+  new FolderWatcher('folder', 'data', onChange).lookAgain('soon')
+  vi.advanceTimersByTime(15_000)
+  expect(onChange).toHaveBeenCalledOnce()
+})

@@ -7,7 +7,7 @@ import { reasonToIgnore } from '../file-problems'
 const SETTLE_MS = 300
 const LONGEST_DELAY_MS = 3_000
 /** For what sends no events: a network drive, a drive that comes back, or more directories than the system watches. */
-const LOOK_AGAIN_MS = { watched: 10 * 60_000, unwatched: 15_000 }
+const LOOK_AGAIN_MS = { seldom: 10 * 60_000, soon: 15_000 }
 
 /** Says that something in a folder may have changed. What did is for a scan to find out. */
 export class FolderWatcher {
@@ -35,9 +35,13 @@ export class FolderWatcher {
     // A directory that was not watched while it was listed may have been filled since.
     if (this.watched !== (this.watched = wanted.join('\0'))) this.notice()
 
-    clearTimeout(this.polling)
     const isWatched = opened.length > 0 && opened.length === wanted.length
-    this.polling = setTimeout(this.onChange, LOOK_AGAIN_MS[isWatched ? 'watched' : 'unwatched']).unref()
+    this.lookAgain(isWatched ? 'seldom' : 'soon')
+  }
+
+  lookAgain(when: keyof typeof LOOK_AGAIN_MS): void {
+    clearTimeout(this.polling)
+    this.polling = setTimeout(this.onChange, LOOK_AGAIN_MS[when]).unref()
   }
 
   close(): void {

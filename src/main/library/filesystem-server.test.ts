@@ -1,0 +1,13 @@
+import { expect, onTestFinished, test } from 'vitest'
+import { makeFolder } from '@testing/workspace'
+import { createNodeHost } from '../node-host'
+import { FilesystemServer } from './filesystem-server'
+
+test('a call outlasts a server that dies twice as it starts', async () => {
+  const real = createNodeHost().commandFor('filesystem-server')
+  const dying = { ...real, args: ['-e', 'process.exit(1)'] }
+  const commands = [dying, dying]
+  const server = new FilesystemServer({ commandFor: () => commands.pop() ?? real }, makeFolder({ 'one.txt': 'One.' }))
+  onTestFinished(() => server.close())
+  expect(await server.list(server.folder)).toEqual([{ name: 'one.txt', isDirectory: false }])
+})
