@@ -4,6 +4,7 @@ import type { Citation, Draft } from '@shared/report'
 import { isAddress } from '@shared/report-reading'
 import { type Retraction, retractionSchema } from '@shared/retraction'
 import { countOf, shorten } from '@shared/words'
+import { timeLimit } from '../time-limit'
 import { rateFindings } from './claims/finish'
 import type { RunContext } from './context'
 import { NO_SPEND } from './spend'
@@ -61,7 +62,7 @@ export function withRetractions(
 
 async function lookUp(citations: Cited[], run: RunContext): Promise<RetractionCheck> {
   const known = knownInThread(run)
-  const patience = AbortSignal.timeout(PATIENCE_MS)
+  const patience = timeLimit(PATIENCE_MS)
   const signal = AbortSignal.any([run.signal, patience])
   const retractions = new Map(citations.flatMap(({ doi }) => known.filter(([other]) => other === doi?.toLowerCase())))
   let unanswered = 0

@@ -13,6 +13,7 @@ import { eraseTraces } from '../store/erase'
 import { abandonedFolders, findFolder } from '../store/folders'
 import { blobOf } from '../store/snapshots'
 import { holdForRun, type Reading, type Source } from '../store/sources'
+import { timeLimit } from '../time-limit'
 import { readDropped } from './dropped'
 import { unreadable } from './file-problems'
 import { FileReader, readingOf } from './file-reader'
@@ -99,7 +100,7 @@ export class Library {
 
   /** For what is in no folder of the library. It gives up in time, since keywords find the rest. */
   async embedSome(snapshotIds: string[], signal: AbortSignal): Promise<void> {
-    const patience = AbortSignal.timeout(this.patienceMs.embedding)
+    const patience = timeLimit(this.patienceMs.embedding)
     await this.search.embed(snapshotIds, AbortSignal.any([signal, patience])).catch((error: unknown) => {
       if (!patience.aborted) throw error
     })

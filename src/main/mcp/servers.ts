@@ -7,6 +7,7 @@ import type { Database } from '../store/database'
 import { findServer, listServers, saveCatalogue, type SavedServer, useOf } from '../store/mcp-servers'
 import type { ExternalTool, Toolbox, ToolRequest, ToolResult } from '../toolbox'
 import { untilAborted } from '../until-aborted'
+import { timeLimit } from '../time-limit'
 import { Connection, type Deadlines, DEADLINES_MS } from './connection'
 import { offerOf } from './offer'
 import type { Registry } from './registry'
@@ -37,7 +38,7 @@ export class McpServers implements Toolbox {
     const unknown = saved().filter((server) => server.catalogue === null && this.blockOn(server) === null)
     if (unknown.length > 0) {
       const starts = Promise.allSettled(unknown.map((server) => this.connectionTo(server).open()))
-      const patience = AbortSignal.any([signal, AbortSignal.timeout(this.deadlines.listing)])
+      const patience = AbortSignal.any([signal, timeLimit(this.deadlines.listing)])
       await untilAborted(starts, patience).catch(() => signal.throwIfAborted())
     }
 

@@ -10,6 +10,7 @@ import type { Host } from '../host'
 import type { ListedTool, Target } from '../store/mcp-servers'
 import type { ToolOutput } from '../toolbox'
 import { untilAborted } from '../until-aborted'
+import { timeLimit } from '../time-limit'
 import type { ServerSecrets } from './definitions'
 import { explainFailure, isRefusal, statusOf, withoutSecrets } from './failures'
 import { outputOf } from './output'
@@ -42,7 +43,7 @@ export class Session {
 
   /** Rejects with a `UserError`. */
   async open(deadlineMs: number): Promise<ListedTool[]> {
-    const deadline = AbortSignal.timeout(deadlineMs)
+    const deadline = timeLimit(deadlineMs)
     try {
       const tools = await untilAborted(this.load(), AbortSignal.any([deadline, this.ended.signal]))
       // A model can correct its input only if it is told what was wrong.
@@ -61,7 +62,7 @@ export class Session {
   async call(name: string, args: Record<string, unknown>, deadlineMs: number, signal: AbortSignal): Promise<Reply> {
     const tool = this.tools.get(name)
     if (!tool) return { ok: false, reason: 'The server no longer has this tool.', isBroken: false }
-    const deadline = AbortSignal.timeout(deadlineMs)
+    const deadline = timeLimit(deadlineMs)
     try {
       const message = await tool.invoke(
         { type: 'tool_call', id: name, name, args },

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { UserError } from '@shared/errors'
 import type { ListedModel } from '@shared/providers'
 import { type ProviderAccess, PROVIDERS, serverOf } from '../providers'
+import { timeLimit } from '../time-limit'
 import { classifyFailure, notAModelServer } from './failures'
 import { causeOf, jsonIn, Rebuff } from './rebuff'
 import { headersFor } from './transports/wire'
@@ -51,7 +52,7 @@ export async function listChatModels(
 async function fetchList(access: ProviderAccess, send: typeof fetch, signal: AbortSignal): Promise<Entry[]> {
   const response = await send(access.address + (PROVIDERS[access.provider].listPath ?? '/models'), {
     headers: headersFor(access),
-    signal: AbortSignal.any([signal, AbortSignal.timeout(LIST_MS)]),
+    signal: AbortSignal.any([signal, timeLimit(LIST_MS)]),
   })
   const body = await response.text()
   const list = listSchema.safeParse(jsonIn(body))

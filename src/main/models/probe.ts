@@ -1,5 +1,6 @@
 import { modelNameOf } from '@shared/model-words'
 import type { ModelTest } from '@shared/providers'
+import { timeLimit } from '../time-limit'
 import type { ChatRequest } from './chat'
 import type { Link } from './link'
 
@@ -18,7 +19,7 @@ const REQUEST: ChatRequest = {
 export async function probe(link: Link, closing: AbortSignal): Promise<ModelTest> {
   const { access, price, timing } = link.route
   const model = modelNameOf(access)
-  const deadline = AbortSignal.timeout(PROBE_MS)
+  const deadline = timeLimit(PROBE_MS)
   const startedAt = timing.now()
   try {
     const result = await link.ask(REQUEST, { signal: AbortSignal.any([closing, deadline]) }, 'none')
