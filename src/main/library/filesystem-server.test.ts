@@ -11,3 +11,9 @@ test('a call outlasts a server that dies twice as it starts', async () => {
   onTestFinished(() => server.close())
   expect(await server.list(server.folder)).toEqual([{ name: 'one.txt', isDirectory: false }])
 })
+
+test('a server that never finishes its greeting is given up', async () => {
+  const mute = { ...createNodeHost().commandFor('filesystem-server'), args: ['-e', 'setTimeout(() => {}, 2000)'] }
+  const server = new FilesystemServer({ commandFor: () => mute }, makeFolder(), 1)
+  await expect(server.list(server.folder)).rejects.toThrow('The file server failed: It took too long.')
+})

@@ -3,6 +3,8 @@ import type { MCPAdapter } from '@langchain/mcp-adapters'
 import { z } from 'zod'
 import { messageOf } from '@shared/errors'
 import type { Host } from '../host'
+import { timeLimit } from '../time-limit'
+import { untilAborted } from '../until-aborted'
 
 /** The server has no read-only switch, so its other tools are dropped as soon as they are listed. */
 const READ_ONLY_TOOLS = ['list_directory', 'search_files', 'get_file_info', 'read_media_file'] as const
@@ -13,6 +15,8 @@ export const LARGEST_SERVED_BYTES = 64 * 1024
 
 /** For one call. What has ended the server, such as a shortage of memory, may end the next one too. */
 const RESTARTS = 4
+/** The client waits for ever on a server that dies at the wrong moment of their greeting. */
+const START_MS = 20_000
 
 const refusalSchema = z.object({ result: z.object({ content: z.tuple([z.object({ text: z.string() })]) }) })
 const mediaSchema = z.tuple([z.object({ data: z.string() })])
@@ -37,6 +41,7 @@ export class FilesystemServer {
   constructor(
     private readonly host: Pick<Host, 'commandFor'>,
     readonly folder: string,
+    private readonly startMs: number = START_MS,
   ) {}
 
   async list(path: string): Promise<DirectoryEntry[]> {
@@ -98,7 +103,11 @@ export class FilesystemServer {
       prefixToolNameWithServerName: false,
       outputHandling: 'content',
     })
-    const tools = (await adapter.listTools()).filter((tool) => READ_ONLY_TOOLS.some((name) => name === tool.name))
+    const listed = await untilAborted(adapter.listTools(), timeLimit(this.startMs)).catch((error: unknown) => {
+      void adapter.close().catch(() => undefined)
+      throw error
+    })
+    const tools = listed.filter((tool) => READ_ONLY_TOOLS.some((name) => name === tool.name))
     return { adapter, tools: new Map(tools.map((tool) => [tool.name, tool])) }
   }
 }
