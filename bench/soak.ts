@@ -19,6 +19,10 @@ const RUNS = Number(process.env.RUNS ?? 50)
 /** By now every kind has run twice, and its code has been loaded. */
 const WARM = 10
 const MOST_GROWTH = 1.15
+/** So that the page shows the same at both readings. */
+const DELETE_THREADS = `window.footnote.call('listThreads').then(async ({ value }) => {
+  for (const { threadId } of value) await window.footnote.call('deleteThread', { threadId })
+})`
 
 const [display, model, scratch] = [await openDisplay(), await startScriptedModel(), scratchFolder()]
 const web = await startMillWeb({ '/naps': page('Sleep Review', 'Recall rose by 12 points after a nap.') })
@@ -38,6 +42,7 @@ try {
     for (const child of descendantsOf(pid)) everStarted.add(child)
     if (run !== WARM && run !== RUNS) continue
     await goHome(window)
+    await window.page.evaluate(DELETE_THREADS)
     left = await helpersLeftBy(pid)
     readings.push(await readGauges(window))
   }

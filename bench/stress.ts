@@ -110,7 +110,7 @@ await Promise.all([
   ...victims.map((kind) =>
     whileRaging(
       // A helper that is always killed before it has started can do nothing.
-() => (500 + moment(12_000)) * Math.sqrt(slowdown()),
+      () => (500 + moment(12_000)) * Math.sqrt(slowdown()),
       () => killOne(kind),
     ),
   ),
