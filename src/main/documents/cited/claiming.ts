@@ -10,6 +10,8 @@ const SIGNPOST =
   /^(?:(?:in )?(?:this|the (?:following|next|present)) (?:report|document|section|chapter|thesis|essay|article|review|overview|summary|memo|brief|note|table|list)s?\b|here(?:['’]s| is| are)\b|below (?:is|are|we|I)\b|let(?:['’]s| us| me)\b|(?:I|we) (?:hope|will|can|now turn|thank)\b|if you\b|feel free\b|please\b|thank(?:s| you)\b|see (?:also|the|table|figure|section)\b|(?:table|figure|fig\.) \d+[.:]|(?:section|chapter|appendix) [\dA-Z][\d.]* \p{Ll}+s\b|(?:prepared|written|compiled|last updated) (?:by|for|on)\b)/iu
 const REASONING =
   /^(?:overall|in (?:summary|short|conclusion|sum|(?:my|our) (?:view|opinion)|other words)|arguably|it remains (?:to be seen|unclear)|(?:more|further) (?:research|work|study) is|only time will|taken together|on balance|therefore|thus|(?:this|that) (?:suggests|means|implies)|(?:I|we) (?:recommend|suggest|think|believe)|consider)\b|\b(?:should|will (?:probably|likely))\b/i
+/** "We" may have come along with a sentence that was copied from a paper, and that does need a citation. */
+const PERSONAL = /\b(?:I|[Mm]y|[Oo]ur own)\b/
 /** A byline or a date, with no other figure. */
 const DATELINE =
   /^\D*(?:\d{1,2}(?:st|nd|rd|th)? )?(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\p{Ll}*\.? (?:\d{1,2}, )?\d{4}$/u
@@ -25,6 +27,10 @@ export function firstVerdictOf({ words, spans, references, isCovered }: Statemen
   if (count < FEWEST_WORDS || /[?？][”"]?$/.test(words) || SIGNPOST.test(words)) return null
   if (!hasFigure && (/[:：]$/.test(words) || (isLabel && count <= LONGEST_LABEL_WORDS))) return null
   if (!hasFigure && REASONING.test(words)) return 'analysis'
-  if (tellsOfOwnWork(words) || (!isWhole && count <= LONGEST_LABEL_WORDS && DATELINE.test(words))) return null
+  if (
+    (tellsOfOwnWork(words) && PERSONAL.test(words)) ||
+    (!isWhole && count <= LONGEST_LABEL_WORDS && DATELINE.test(words))
+  )
+    return null
   return isCovered ? 'unchecked' : 'uncited'
 }

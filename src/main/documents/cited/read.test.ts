@@ -165,6 +165,7 @@ it.each([
   ['Section 3.2 gives the details.', null],
   ['In my opinion, this is the best result.', 'analysis'],
   ['More research is needed.', 'analysis'],
+  ['We review the principles of milling.', 'uncited'],
   ['Our solar system has eight planets.', 'uncited'],
   ['“We used 40 sacks,” the miller said.', 'uncited'],
   ['The mill closed on 3 March 1925.', 'uncited'],
