@@ -115,7 +115,7 @@ await Promise.all([
     ),
   ),
   whileRaging(
-    () => moment(800),
+    () => moment(800) * slowdown(),
     () => shifting.change(),
   ),
   whileRaging(
