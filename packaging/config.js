@@ -37,7 +37,12 @@ export const CONFIG = {
   icon: 'resources/icon.png',
   publish: null,
   // The npm package depends on `electron`, which electron-builder refuses. It also insists on a home page.
-  extraMetadata: { dependencies: null, homepage: '', author: { name: AUTHORS }, desktopName: 'footnote-desktop.desktop' },
+  extraMetadata: {
+    dependencies: null,
+    homepage: '',
+    author: { name: AUTHORS },
+    desktopName: 'footnote-desktop.desktop',
+  },
   files: ['out', 'resources', 'LICENSE', ...NOT_SHIPPED.map((path) => `!**/node_modules/${path}{,/**}`)],
   asarUnpack: ['resources/**', ...UNPACKED.map((path) => `node_modules/${path}/**`)],
   // Every binary is prebuilt for Node-API.
