@@ -35,7 +35,8 @@ export function prepare(
   }
   const references = listed(
     'references',
-    'References',
+    // An audited text has a list of that name already.
+    report.audit ? 'Sources of these passages' : 'References',
     works.map((work) => ({ id: work.id, number: null, content: referenceOf(work) })),
   )
   const placeOf = ({ source }: Citation): number => works.indexOf(worksBySource.get(source)!)
