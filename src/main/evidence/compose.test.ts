@@ -215,3 +215,10 @@ test.each([', ', ' '])('a long list of citations that is still being written is 
   const open = `It is so [${Array.from({ length: 40 }, (_, index) => `E${index + 10}`).join(gap)}`
   expect(compose(open, [], []).blocks).toMatchObject([{ sentences: [{ spans: [{ text: open }] }] }])
 })
+
+test('a name with digits that the question gives is left to the judge, and any other is flagged', () => {
+  const verdictOf = (name: string) =>
+    sentencesOf(compose(`The ${name} missed eleven sailings [E3].`, EXCERPTS, ['How did the KW25 do?']).blocks)[0]
+      ?.verdict
+  expect(['KW25', 'KW26'].map(verdictOf)).toEqual(['unchecked', 'unsupported'])
+})

@@ -51,15 +51,17 @@ export function judgeByCode({ text, cited, markers, derivable = [] }: Claim, giv
   const isClaim = reasoning.length === 0 && cited.length > 0
   const grounds = [...cited.map(settingOf), ...(isClaim ? [] : given.texts)]
   const derived = [...derivable, ...results.flatMap((result) => (result.ok ? result.value : []))]
-  const missing = unmatchedFigures(text, grounds, derived)
+  // A passage need not repeat the name of its subject, such as "BM25". Whether it is about that is for a model to say.
+  const isKnownName = (figure: string): boolean =>
+    /^\p{L}{2}/u.test(figure) && /\p{L}-?\d/u.test(figure) && given.texts.some((known) => known.includes(figure))
+  const lacking = (values: number[]): string[] =>
+    unmatchedFigures(text, grounds, values).filter((figure) => !isKnownName(figure))
+  const missing = lacking(derived)
   // A summary restates a figure without repeating its arithmetic.
   const restated = given.derivations.filter(
-    ({ value }) => missing.length > 0 && unmatchedFigures(text, grounds, [...derived, value]).length < missing.length,
+    ({ value }) => missing.length > 0 && lacking([...derived, value]).length < missing.length,
   )
-  const figures =
-    restated.length === 0
-      ? missing
-      : unmatchedFigures(text, grounds, [...derived, ...restated.map(({ value }) => value)])
+  const figures = restated.length === 0 ? missing : lacking([...derived, ...restated.map(({ value }) => value)])
   const doubt = reasoning.length === 0 && cited.length === 0 ? 'uncited' : 'unsupported'
   if (figures.length > 0) return settled(doubt, describeFigures(figures, isClaim, derived))
   if (unmatchedQuotations(text, grounds).length > 0)

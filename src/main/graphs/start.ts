@@ -53,7 +53,8 @@ export function filesAfter({ runs, sourcesOf }: Earlier, dropped: string[]): Fil
   const added = distinctPaths(dropped)
   const previous = runs.at(-1)
   if (!previous) return { added, inherited: [], files: added }
-  const isUnder = ({ source }: Source, path: string): boolean => source === path || source.startsWith(prefixWithin(path))
+  const isUnder = ({ source }: Source, path: string): boolean =>
+    source === path || source.startsWith(prefixWithin(path))
   const saved = sourcesOf(previous).filter(({ via }) => via === 'dropped')
   const unread = previous.input.files.filter((path) => !saved.some((source) => isUnder(source, path)))
   return {
