@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import { excerptsWith } from '@testing/excerpts'
 import { compose } from './compose'
+import { withConfidence } from './confidence'
 import { publish } from './manuscript'
 import { tidy } from './tidy'
 
@@ -221,4 +222,13 @@ test('a name with digits that the question gives is left to the judge, and any o
     sentencesOf(compose(`The ${name} missed eleven sailings [E3].`, EXCERPTS, ['How did the KW25 do?']).blocks)[0]
       ?.verdict
   expect(['KW25', 'KW26'].map(verdictOf)).toEqual(['unchecked', 'unsupported'])
+})
+
+test('a finding whose arithmetic code has recomputed is borne out, unlike bare reasoning', () => {
+  const draft = composeDraft(
+    '1. Fuel fell by £157,000 [E4][= 298000 - 141000].\n2. The ferry is worth keeping [E4][A].',
+  )
+  expect(withConfidence(draft, ({ source }) => source).blocks[0]).toMatchObject({
+    confidence: [{ level: 'medium' }, { level: 'low' }],
+  })
 })

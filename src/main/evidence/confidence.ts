@@ -21,7 +21,8 @@ function confidenceOf(
   const has = (...verdicts: Sentence['verdict'][]): boolean =>
     sentences.some(({ verdict }) => verdicts.includes(verdict))
   if (has('unsupported', 'uncited') || sources === 0) return { level: 'low', sources }
-  const isBorneOut = has('supported', 'quoted') && !has('partly', 'unchecked')
+  const isRecomputed = sentences.some(({ calculations }) => calculations?.length)
+  const isBorneOut = (has('supported', 'quoted') || isRecomputed) && !has('partly', 'unchecked')
   if (cited.some(({ retracted }) => retracted)) {
     const sound = new Set(cited.filter(({ retracted }) => !retracted).map(familyOf)).size
     return { level: isBorneOut && sound > 1 ? 'medium' : 'low', sources }
