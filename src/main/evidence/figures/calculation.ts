@@ -9,7 +9,8 @@ export type Calculation = { ok: true; value: number } | { ok: false; reason: str
 
 /** A share is taken from these: "1 - 0.35", "100 - 35". */
 const WHOLES = [1, 100]
-const UNIT_FACTORS = [7, 12, 24, 52, 60, 365, 3600, 1e3, 1e6, 1e9]
+/** Of time, of metric and binary prefixes, and of miles, inches, feet and pounds. */
+const UNIT_FACTORS = [7, 12, 24, 52, 60, 365, 3600, 1e3, 1e6, 1e9, 1024, 1.609, 2.54, 0.3048, 2.205]
 const POWERS = [0.5, 2, 3]
 const SCALES = [1e3, 1e6, 1e9]
 const LARGEST_COUNT = 12

@@ -231,3 +231,12 @@ describe('for any input', () => {
     )
   })
 })
+
+it('lets a calculation convert units, but not add their factors', () => {
+  const evidence = ['It had 512 GB, and stood 10 miles away.']
+  expect(['512 / 1024', '10 * 1.609', '512 + 1024'].map((sum) => checkCalculation(sum, evidence).ok)).toEqual([
+    true,
+    true,
+    false,
+  ])
+})
