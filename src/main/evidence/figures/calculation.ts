@@ -38,8 +38,9 @@ export function checkCalculation(expression: string, evidence: string[]): Calcul
           contains(exactly(reading.value * unit), percent ? value / 100 : value),
       ),
     )
-    const value = ((cited ?? quantity.readings[0])?.value ?? 0) * unit
-    if (!cited && isConstant(value, role)) return value
+    const constant = quantity.readings.find((reading) => isConstant(reading.value * unit, role))
+    const value = ((cited ?? constant ?? quantity.readings[0])?.value ?? 0) * unit
+    if (!cited && constant) return value
     // "4.2 - 3.1" is how people subtract millions.
     const input = cited
       ? value

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { unmatchedFigures } from './check'
+import { checkCalculation, unmatchedFigures } from './check'
 
 const seeded = { seed: 1, numRuns: 100 }
 

@@ -153,7 +153,11 @@ it('shows the model whole passages before its doubt stands, and exports them apa
   const request = { runId: view.runId, format: 'md', options: USUAL_EXPORT } as const
   const { content } = await footnote.workspace.call('exportReport', request)
   expect(Buffer.from(content).toString()).toMatch(/hopeful \\?\[3\\?\]\. \(passage \[?1\b/)
-  expect(Buffer.from(content).toString().match(/^## References$/gm)).toHaveLength(1)
+  expect(
+    Buffer.from(content)
+      .toString()
+      .match(/^## References$/gm),
+  ).toHaveLength(1)
 })
 
 it('leaves a claim unchecked rather than pass the cap', async () => {
