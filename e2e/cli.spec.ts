@@ -37,6 +37,7 @@ test('research cites the page, and the thread can be listed, shown, exported and
     isPaused: false,
     isPinned: false,
     reportRunId: expect.any(String),
+    tableRunId: null,
     updatedAt: expect.any(String),
   }
   expect(await cli.json(0, 'threads')).toEqual([listed])
