@@ -33,7 +33,7 @@ await runScript(async () => {
     const figures = join(dirname(script), 'figures.jsonl')
     writeFileSync(figures, '')
     // Its details go to standard error, which leaves the table alone on standard output.
-    const env = { ...nodeEnvironment(), BENCH_FIGURES: figures }
+    const env = { ...nodeEnvironment(), ELECTRON_EXEC_PATH: executable, BENCH_FIGURES: figures }
     const status = await run(executable, [script, folder], { env, stdio: ['inherit', 2, 2] })
     const lines = readFileSync(figures, 'utf8').split('\n').filter(Boolean)
     rows.push(...lines.map((line) => ({ benchmark, ...JSON.parse(line) })))
