@@ -36,7 +36,9 @@ const spawnCommand: Spawn = (args, options) => {
 async function kill(child: ChildProcessWithoutNullStreams): Promise<void> {
   if (child.exitCode !== null || child.signalCode !== null) return
   child.kill('SIGKILL')
-  await once(child, 'exit')
+  // Its own children hold the same pipes, and write to the data folder until they too have gone.
+  child.stdout.resume()
+  await once(child, 'close')
 }
 
 export const test = base.extend<Fixtures>({
