@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events'
 import type { Handlers } from '@shared/ipc'
 import type { LocalModel, SearchModels, SearchSettings } from '@shared/library'
 import { shorten } from '@shared/words'
-import type { Checker, Entailment, Inference } from '../../checker'
+import type { Checker } from '../../checker'
 import type { Host } from '../../host'
 import type { Embedder, LocalModels, Reranker } from '../../search-models'
 import type { Database } from '../../store/database'
@@ -10,6 +10,7 @@ import { untilAborted } from '../../until-aborted'
 import { type EncoderCatalogue, type EncoderEntry, ENCODERS } from './catalogue'
 import { currentChoice, saveChoice } from './choice'
 import { centredEmbedder } from './embedder'
+import { entailmentBy } from './entailment'
 import type { Input } from './protocol'
 import { EncoderRuntime, type RuntimeOptions, type Urgency } from './runtime'
 import { EncoderShelf, type ShelfOptions } from './shelf'
@@ -26,10 +27,7 @@ export class Encoders implements LocalModels {
     getSearchModels: () => this.view(),
     chooseSearchModels: (choice) => this.choose(choice).then(() => undefined),
   }
-  readonly checker: Checker = {
-    prepare: (signal, onProgress) => this.prepareChecker(signal, onProgress),
-    entail: (inferences, signal) => this.entail(inferences, signal),
-  }
+  readonly checker: Checker
   private readonly changes = new EventEmitter<{ change: [] }>().setMaxListeners(0)
   private readonly embedders = new Map<EncoderEntry, Embedder>()
   private readonly catalogue: EncoderCatalogue
@@ -45,6 +43,11 @@ export class Encoders implements LocalModels {
     this.catalogue = options.catalogue ?? ENCODERS
     this.shelf = new EncoderShelf(host, isLocalOnly, () => this.changes.emit('change'), options)
     this.runtime = new EncoderRuntime(host, options)
+    const { checker } = this.catalogue
+    this.checker = {
+      prepare: (signal, onProgress) => this.prepareChecker(signal, onProgress),
+      entail: entailmentBy(checker, async (...job) => (this.isUsable(checker) ? this.run(checker, ...job) : null)),
+    }
   }
 
   embedder(): Embedder | null {
@@ -105,20 +108,6 @@ export class Encoders implements LocalModels {
       await untilAborted(this.shelf.obtain(entry), signal).finally(stop)
     }
     return status().problem
-  }
-
-  private async entail(inferences: Inference[], signal: AbortSignal): Promise<Entailment[] | null> {
-    const entry = this.catalogue.checker
-    const entailments: Entailment[] = []
-    // A job each, so that a search never waits for more than one.
-    for (const { evidence, claim } of inferences) {
-      const [logits] = (this.isUsable(entry) && (await this.run(entry, [[evidence, claim]], 'now', signal))) || []
-      if (!logits) return null
-      const total = logits.reduce((sum, logit) => sum + Math.exp(logit), 0)
-      const chanceOf = (label: number): number => Math.exp(logits[label] ?? -Infinity) / total
-      entailments.push({ implies: chanceOf(entry.labels.implies), denies: chanceOf(entry.labels.denies) })
-    }
-    return entailments
   }
 
   private view(): SearchModels {
