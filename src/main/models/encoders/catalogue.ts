@@ -16,7 +16,7 @@ export interface EmbedderEntry extends EncoderEntry {
   leastSimilarity: number
 }
 
-interface CheckerEntry extends EncoderEntry {
+export interface CheckerEntry extends EncoderEntry {
   /** Which of its logits mean what. */
   labels: Record<keyof Entailment, number>
 }
