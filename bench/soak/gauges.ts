@@ -11,7 +11,7 @@ export interface Gauges {
 
 /** What the main process and the page hold once their garbage has been collected. */
 export async function readGauges({ app, page }: FootnoteWindow): Promise<Gauges> {
-  const main = await app.evaluate(({ app, BrowserWindow, ipcMain }) => {
+  const main = await app.evaluate(({ app, BrowserWindow, ipcMain, Menu }) => {
     const { queryObjects } = process.getBuiltinModule('node:v8')
     const timer = setTimeout(() => undefined)
     clearTimeout(timer)
@@ -23,6 +23,7 @@ export async function readGauges({ app, page }: FootnoteWindow): Promise<Gauges>
       // Each count collects the garbage first, and also finds timers that keep no process alive.
       timers: queryObjects(timer.constructor, { format: 'count' }),
       signals: queryObjects(AbortSignal, { format: 'count' }),
+      menus: queryObjects(Menu, { format: 'count' }),
       listeners: emitters.flatMap((each) => each.eventNames().flatMap((name) => each.listeners(name))).length,
       heap: process.memoryUsage().heapUsed,
     }
@@ -46,6 +47,7 @@ export async function readGauges({ app, page }: FootnoteWindow): Promise<Gauges>
     counts: {
       'main timers': main.timers,
       'main abort signals': main.signals,
+      'main menus': main.menus,
       'main listeners': main.listeners,
       'main descriptors': countDescriptors(main.pid),
       'page listeners': jsEventListeners,

@@ -6,7 +6,7 @@ import type { Host } from '../host'
 import { showTextMenu } from './context-menu'
 import { reloadAfterCrashes } from './crash'
 import type { Log } from './log'
-import { installMenu } from './menu'
+import { showCommands } from './menu'
 import { pageUrl } from './page'
 import { CHECKS_SPELLING, pageSession } from './security'
 import { loadWindowState, placeOnScreen, saveWindowState, type WindowState } from './window-state'
@@ -54,8 +54,7 @@ export class MainWindow {
   }
 
   describePage(page: Input<'describePage'>): undefined {
-    if (JSON.stringify(page.commands) !== JSON.stringify(this.page?.commands))
-      installMenu(page.commands, (id) => this.deliver({ type: 'command', id }))
+    showCommands(page.commands, (id) => this.deliver({ type: 'command', id }))
     this.page = page
     if (this.undelivered) this.push(this.undelivered)
     this.undelivered = null

@@ -4,8 +4,21 @@ import type { MenuCommand } from '@shared/calls/desktop'
 const IS_MAC = process.platform === 'darwin'
 const LINE: Item = { type: 'separator' }
 
+/**
+ * Builds the menus once, and changes their items in place after that. Some versions of Electron never free a menu that
+ * is replaced, and others crash if it is open at the time.
+ */
+export function showCommands(commands: MenuCommand[], choose: (id: string) => void): void {
+  const installed = Menu.getApplicationMenu()
+  for (const { id, label, isEnabled } of commands) {
+    const item = installed?.getMenuItemById(id)
+    if (!item) return installMenu(commands, choose)
+    Object.assign(item, { label, enabled: isEnabled })
+  }
+}
+
 /** The page's commands, among the items that the platform provides. */
-export function installMenu(commands: MenuCommand[], choose: (id: string) => void): void {
+function installMenu(commands: MenuCommand[], choose: (id: string) => void): void {
   const itemsOf = (menu: MenuCommand['menu']): Item[] =>
     commands
       .filter((command) => command.menu === menu)
