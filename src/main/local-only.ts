@@ -1,5 +1,6 @@
 import { UserError } from '@shared/errors'
 import { isLoopback } from '@shared/loopback'
+import { addressOf } from './node-fetch'
 import { type ModelAccess, PROVIDERS } from './providers'
 
 /** `what` is the thing refused, such as "The web"; `instead` is a way on that keeps Local only. */
@@ -18,7 +19,7 @@ export function staysOnMachine({ provider, address, model }: Omit<ModelAccess, '
  */
 export function guardedFetch(send: typeof fetch, isLocalOnly: () => boolean): typeof fetch {
   return async (input, init) => {
-    const url = new URL(input instanceof Request ? input.url : input)
+    const url = new URL(addressOf(input))
     if (isLocalOnly() && !isLoopback(url.href)) throw localOnlyRefusal(url.host, 'Choose a model on this machine')
     return send(input, { ...init, redirect: 'error' })
   }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { id, none, path } from './calls/parts'
+import { id, none, ofRun, path } from './calls/parts'
 import { pastedSchema } from './audit/schema'
 import { capSchema } from './cap'
 import { checkedPairSchema, claimPairSchema } from './claim-pairs'
@@ -19,7 +19,6 @@ import { tableCalls } from './table/schema'
 import { taskSchema } from './tasks'
 import { threadCalls } from './calls/thread'
 
-const ofRun = z.object({ runId: id })
 /** An address or a key that has been typed but not yet saved. Where one is left out, the saved one is used. */
 const trial = z.object({ address: z.string().trim().max(2000).optional(), key: z.string().trim().max(1000).optional() })
 

@@ -1,6 +1,8 @@
 import { UserError } from '@shared/errors'
+import type { ThreadSummary } from '@shared/threads'
 import type { Database } from '../store/database'
 import { findRun, type Run, runsOfThread } from '../store/runs'
+import { findThread } from '../store/threads'
 
 export function runOf(db: Database, runId: string): Run {
   const run = findRun(db, runId)
@@ -11,5 +13,15 @@ export function runOf(db: Database, runId: string): Run {
 export function runsOf(db: Database, threadId: string): Run[] {
   const runs = runsOfThread(db, threadId)
   if (runs.length > 0) return runs
-  throw new UserError(`There is no thread ${threadId}. It may have been deleted.`)
+  throw noSuchThread(threadId)
+}
+
+export function threadOf(db: Database, threadId: string): ThreadSummary {
+  const thread = findThread(db, threadId)
+  if (thread) return thread
+  throw noSuchThread(threadId)
+}
+
+function noSuchThread(threadId: string): UserError {
+  return new UserError(`There is no thread ${threadId}. It may have been deleted.`)
 }

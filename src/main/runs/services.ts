@@ -21,11 +21,8 @@ export interface Services {
 }
 
 /** No route leads here when the web is off. If one ever did, it must fail rather than send anything. */
-const NO_WEB: Web = {
-  search: () => Promise.reject(new Error('This research was kept off the web.')),
-  fetch: () => Promise.reject(new Error('This research was kept off the web.')),
-  lookUpDoi: () => Promise.reject(new Error('This research was kept off the web.')),
-}
+const refuse = (): Promise<never> => Promise.reject(new Error('This research was kept off the web.'))
+const NO_WEB: Web = { search: refuse, fetch: refuse, lookUpDoi: refuse }
 
 /** Reads the settings at each start and resume, so that a change needs no restart. */
 export class ServiceFinder {

@@ -1,5 +1,6 @@
 import { UserError } from '@shared/errors'
 import { type ModelRef, modelRefSchema, providerIdSchema } from '@shared/providers'
+import { SEARCH_KEYS } from '@shared/search-keys'
 import type { Settings } from '@shared/settings'
 import type { Host } from '../host'
 import { PROVIDERS } from '../providers'
@@ -8,8 +9,7 @@ const VARIABLES = [
   'FOOTNOTE_MODEL',
   ...Object.values(PROVIDERS).flatMap(({ addressVariable, keyVariable }) => [addressVariable ?? [], keyVariable ?? []]),
   'FOOTNOTE_SEARCH',
-  'TAVILY_API_KEY',
-  'BRAVE_API_KEY',
+  ...SEARCH_KEYS.map(({ variable }) => variable),
   'SEARXNG_URL',
 ].flat()
 

@@ -126,3 +126,9 @@ test.each([
 ])('OLLAMA_HOST %s is %s', (value, address) => {
   expect(readAddress('ollama', value)).toBe(address)
 })
+
+test('keys that are saved at the same time are all kept', async () => {
+  const { preferences, save } = open()
+  await Promise.all([save({}, { tavily: 'tvly-1' }), save({}, { brave: 'brave-1' })])
+  expect((await preferences.view()).savedKeys).toEqual(['tavily', 'brave'])
+})

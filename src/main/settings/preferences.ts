@@ -48,7 +48,7 @@ export class Preferences {
   async view(): Promise<SettingsView> {
     const settings = this.current()
     const { env, keychain } = this.host
-    const keyed = await this.secrets.names().catch((): string[] => [])
+    const keyed = this.secrets.names()
     const circumstances = { settings, env, keyed, readyBuiltinModels: this.builtin.readyModels() }
     const providers = providerIdSchema.options.map((id) => statusOf(id, circumstances))
     const secretOf = (name: KeyName): string =>

@@ -1,9 +1,9 @@
-import { readFile } from 'node:fs/promises'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { codeOf, UserError } from '@shared/errors'
 import type { Host } from '../host'
-import { writePrivateFile } from '../store/files'
+import { writePrivateFile } from '../write-file'
 
 const fileSchema = z.record(z.string(), z.object({ encrypted: z.boolean(), value: z.string() }))
 type SecretsFile = z.infer<typeof fileSchema>
@@ -16,13 +16,18 @@ export class Secrets {
     this.path = join(host.home, 'keys.json')
   }
 
-  async names(): Promise<string[]> {
-    return Object.keys(await this.load())
+  /** None where the file is damaged, which `get` and `set` explain. */
+  names(): string[] {
+    try {
+      return Object.keys(this.load())
+    } catch {
+      return []
+    }
   }
 
   /** `variable` is the other way to give this key, if there is one. */
   async get(name: string, variable?: string): Promise<string | null> {
-    const secret = (await this.load())[name]
+    const secret = this.load()[name]
     if (!secret?.encrypted) return secret?.value ?? null
     try {
       return await this.host.keychain.decrypt(secret.value)
@@ -36,16 +41,19 @@ export class Secrets {
 
   /** An empty key removes the saved one. */
   async set(name: string, key: string): Promise<void> {
-    const secrets = await this.load()
-    const encrypted = await this.host.keychain.isAvailable()
+    const { keychain } = this.host
+    const encrypted = key !== '' && (await keychain.isAvailable())
+    const value = encrypted ? await keychain.encrypt(key) : key
+    // Read only now, and written at once: the keychain may have waited for the user, while another key was saved.
+    const secrets = this.load()
     if (key === '') delete secrets[name]
-    else secrets[name] = { encrypted, value: encrypted ? await this.host.keychain.encrypt(key) : key }
-    await writePrivateFile(this.path, JSON.stringify(secrets, null, 2))
+    else secrets[name] = { encrypted, value }
+    writePrivateFile(this.path, JSON.stringify(secrets, null, 2))
   }
 
-  private async load(): Promise<SecretsFile> {
+  private load(): SecretsFile {
     try {
-      return fileSchema.parse(JSON.parse(await readFile(this.path, 'utf8')))
+      return fileSchema.parse(JSON.parse(readFileSync(this.path, 'utf8')))
     } catch (error) {
       if (codeOf(error) === 'ENOENT') return {}
       throw new UserError(`${this.path} could not be read. Delete it, and enter your key again in Settings.`)

@@ -3,7 +3,7 @@ import electron, { app, type BrowserWindow, clipboard, dialog } from 'electron'
 import { EXPORT_FORMATS, type exportShellCalls } from '@shared/export'
 import type { Handlers } from '@shared/ipc'
 import type { Workspace } from '../workspace/types'
-import { writeWhole } from '../write-whole'
+import { writeUserFile } from '../write-file'
 
 interface RichText {
   html: string
@@ -21,7 +21,7 @@ export function exportHandlers(workspace: Workspace, window: BrowserWindow): Han
         properties: ['createDirectory', 'showOverwriteConfirmation'],
       })
       if (canceled) return null
-      await writeWhole(filePath, content)
+      await writeUserFile(filePath, content)
       return filePath
     },
 

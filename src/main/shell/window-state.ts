@@ -1,6 +1,6 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { readFileSync } from 'node:fs'
 import { z } from 'zod'
+import { writePrivateFile } from '../write-file'
 
 const boundsSchema = z.object({ x: z.int(), y: z.int(), width: z.int().positive(), height: z.int().positive() })
 export type Bounds = z.infer<typeof boundsSchema>
@@ -26,9 +26,7 @@ export function loadWindowState(path: string): WindowState {
 }
 
 export function saveWindowState(path: string, state: WindowState): void {
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(`${path}.partial`, JSON.stringify(state))
-  renameSync(`${path}.partial`, path)
+  writePrivateFile(path, JSON.stringify(state))
 }
 
 /** Wholly on the screen that holds most of it, or else in the middle of the primary one. */

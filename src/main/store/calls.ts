@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { usageSchema } from '@shared/events'
-import { type Database, json } from './database'
+import { type Database, json, stringsOf } from './database'
 
 /** Holds no global counter, so parallel branches find their own calls in whatever order they ran. */
 export interface CallKey {
@@ -41,8 +41,7 @@ export function insertCall(db: Database, call: CallRecord): void {
 
 /** Every request and result of the run, as JSON. */
 export function journalTextOf(db: Database, runId: string): string {
-  const texts = db.prepare('SELECT request || result FROM calls WHERE run_id = ?').pluck().all(runId)
-  return z.array(z.string()).parse(texts).join('\n')
+  return stringsOf(db, 'SELECT request || result FROM calls WHERE run_id = ?', runId).join('\n')
 }
 
 const searchSchema = z.object({ query: z.string(), kind: z.enum(['web', 'scholarly']) })
@@ -57,7 +56,7 @@ export function searchesOfRun(db: Database, runId: string): z.infer<typeof searc
 export function retractedInThread(db: Database, threadId: string): string[] {
   const query = `SELECT DISTINCT value FROM runs JOIN calls ON run_id = runs.id, json_each(result, '$.retracted')
                  WHERE thread_id = ? AND kind = 'search'`
-  return z.array(z.string()).parse(db.prepare(query).pluck().all(threadId))
+  return stringsOf(db, query, threadId)
 }
 
 export function deleteCalls(db: Database, runId: string): void {

@@ -2,7 +2,7 @@ import type { CheckpointTuple } from '@langchain/langgraph'
 import { SqliteSaver } from '@langchain/langgraph-checkpoint-sqlite'
 import { z } from 'zod'
 import { markCheckpoint } from './branches'
-import type { Database } from './database'
+import { type Database, stringsOf } from './database'
 
 const configSchema = z.object({
   thread_id: z.string(),
@@ -44,6 +44,6 @@ export class Checkpoints extends SqliteSaver {
 
   private newestFirst(runId: string, namespace: string): string[] {
     const query = 'SELECT checkpoint_id FROM checkpoints WHERE thread_id = ? AND checkpoint_ns = ? ORDER BY rowid DESC'
-    return z.array(z.string()).parse(this.db.prepare(query).pluck().all(runId, namespace))
+    return stringsOf(this.db, query, runId, namespace)
   }
 }

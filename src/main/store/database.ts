@@ -39,6 +39,18 @@ export function json<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.outp
   return z.preprocess((text: string): unknown => JSON.parse(text), schema)
 }
 
+/** A column that holds 0 or 1. */
+export const flag = z.int().transform(Boolean)
+
+/** For a query of one column of text. */
+export function stringsOf(db: Database, query: string, ...values: unknown[]): string[] {
+  const rows = db
+    .prepare(query)
+    .pluck()
+    .all(...values)
+  return z.array(z.string()).parse(rows)
+}
+
 /** Preparing a statement costs more than running most of ours. They are a fixed set, since values are always bound. */
 function reuseStatements(db: Database): void {
   const prepare = db.prepare.bind(db)

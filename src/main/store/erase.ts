@@ -2,7 +2,7 @@ import { readdir, rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
-import { type Database, write } from './database'
+import { type Database, stringsOf, write } from './database'
 
 /** Each is a few milliseconds of work, after which the process answers whatever else is waiting. */
 const PASSAGES_A_STEP = 100
@@ -16,7 +16,7 @@ const UNUSED = `NOT EXISTS (SELECT 1 FROM run_sources WHERE snapshot_id = snapsh
 
 /** Deletes every snapshot that no run and no folder holds, and yields the blob of each. */
 export async function* deleteUnusedSnapshots(db: Database, signal: AbortSignal): AsyncGenerator<string> {
-  const unused = z.array(z.string()).parse(db.prepare(`SELECT id FROM snapshots WHERE ${UNUSED}`).pluck().all())
+  const unused = stringsOf(db, `SELECT id FROM snapshots WHERE ${UNUSED}`)
   for (const id of unused) {
     let step: Step = 'unfinished'
     while (step === 'unfinished') {

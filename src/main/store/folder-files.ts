@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
 import { libraryFileSchema } from '@shared/library'
 import { prefixWithin } from '../is-within'
-import { type Database, json } from './database'
+import { type Database, json, stringsOf } from './database'
 
 const folderFileSchema = libraryFileSchema
   .pick({ path: true, name: true, size: true, modifiedAt: true, state: true, reason: true, snapshotId: true })
@@ -65,12 +65,12 @@ export function countFiles(db: Database, folder: string): { done: number; total:
 /** Of the files that have been read, newest first. */
 export function snapshotsOfFolder(db: Database, folder: string): string[] {
   const query = "SELECT snapshot_id FROM folder_files WHERE folder = ? AND state = 'read' ORDER BY modified_at DESC"
-  return [...new Set(z.array(z.string()).parse(db.prepare(query).pluck().all(folder)))]
+  return [...new Set(stringsOf(db, query, folder))]
 }
 
 export function pathsWithBlob(db: Database, blob: string): string[] {
   const query = 'SELECT DISTINCT path FROM snapshots JOIN folder_files ON snapshot_id = id WHERE blob = ? ORDER BY path'
-  return z.array(z.string()).parse(db.prepare(query).pluck().all(blob))
+  return stringsOf(db, query, blob)
 }
 
 export function saveFiles(db: Database, files: FolderFile[]): void {
@@ -108,7 +108,7 @@ export function deleteFiles(db: Database, folder: string, paths: string[]): void
 }
 
 export function forgottenPaths(db: Database): Set<string> {
-  return new Set(z.array(z.string()).parse(db.prepare('SELECT path FROM forgotten_files').pluck().all()))
+  return new Set(stringsOf(db, 'SELECT path FROM forgotten_files'))
 }
 
 export function markForgotten(db: Database, files: FolderFile[], reason: string): void {

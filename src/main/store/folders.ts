@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import type { Database } from './database'
+import { type Database, flag, stringsOf } from './database'
 
-const folderSchema = z.object({ path: z.string(), isPaused: z.int().transform(Boolean) })
+const folderSchema = z.object({ path: z.string(), isPaused: flag })
 export type Folder = z.infer<typeof folderSchema>
 
 const FOLDER = 'SELECT path, is_paused AS isPaused FROM folders'
@@ -29,7 +29,7 @@ export function setFolderPaused(db: Database, path: string, isPaused: boolean): 
 export function abandonedFolders(db: Database): string[] {
   const query = `SELECT path FROM folders
                  WHERE NOT is_kept AND path NOT IN (SELECT coalesce(input ->> 'folder', '') FROM runs)`
-  return z.array(z.string()).parse(db.prepare(query).pluck().all())
+  return stringsOf(db, query)
 }
 
 /** Takes its files with it, and what the user typed about them. */
@@ -43,5 +43,5 @@ export function deleteFolder(db: Database, path: string): void {
 }
 
 export function runsOfFolder(db: Database, path: string): string[] {
-  return z.array(z.string()).parse(db.prepare("SELECT id FROM runs WHERE input ->> 'folder' = ?").pluck().all(path))
+  return stringsOf(db, "SELECT id FROM runs WHERE input ->> 'folder' = ?", path)
 }

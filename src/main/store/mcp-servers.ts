@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { mcpCalls, type ToolUsage } from '@shared/calls/mcp'
-import { type Database, json, write } from './database'
+import { type Database, flag, json, write } from './database'
 
 /** How to reach a server, without its secrets. `either` is streamable HTTP or, failing that, SSE. */
 const targetSchema = z.discriminatedUnion('type', [
@@ -15,8 +15,6 @@ const listedToolSchema = z.object({
   inputSchema: z.record(z.string(), z.unknown()),
 })
 export type ListedTool = z.infer<typeof listedToolSchema>
-
-const flag = z.int().transform(Boolean)
 
 const serverSchema = z.object({
   name: z.string(),

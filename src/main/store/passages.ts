@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { textRangeSchema } from '@shared/snapshot'
-import { type Database, json } from './database'
+import { type Database, json, stringsOf } from './database'
 
 const passageSchema = textRangeSchema.extend({
   snapshotId: z.string(),
@@ -90,8 +90,8 @@ export function frequencyOf(db: Database, word: string, most: number): number {
 /** Those that have all the words of some group, with at most one other between them. */
 export function snapshotsWith(db: Database, scope: string[], groups: string[][]): string[] {
   const match = groups.map((words) => `NEAR(${words.map(quoted).join(' ')}, 1)`).join(' OR ')
-  const ids = db.prepare(`SELECT DISTINCT p.snapshot_id FROM ${MATCHES}`).pluck()
-  return z.array(z.string()).parse(ids.all({ match, scope: JSON.stringify(scope) }))
+  const query = `SELECT DISTINCT p.snapshot_id FROM ${MATCHES}`
+  return stringsOf(db, query, { match, scope: JSON.stringify(scope) })
 }
 
 export function countPassagesWith(db: Database, scope: string[], word: string): number {

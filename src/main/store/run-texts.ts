@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Database } from './database'
+import { type Database, stringsOf } from './database'
 
 const textSchema = z.object({ question: z.string(), report: z.string() })
 export type RunText = z.infer<typeof textSchema>
@@ -22,8 +22,7 @@ export function saveRunText(db: Database, runId: string, text: RunText, words: R
 }
 
 export function idsOfRunsWithoutText(db: Database): string[] {
-  const ids = db.prepare('SELECT id FROM runs WHERE id NOT IN (SELECT run_id FROM run_texts)').pluck().all()
-  return z.array(z.string()).parse(ids)
+  return stringsOf(db, 'SELECT id FROM runs WHERE id NOT IN (SELECT run_id FROM run_texts)')
 }
 
 /** The best run of each thread that has a word starting with each of `prefixes`, best first. */

@@ -4,7 +4,7 @@ import { acceptScoreSchema, depthSchema, limitsSchema, reachSchema } from '@shar
 import { runStatusSchema } from '@shared/events'
 import { RESEARCH, runKindSchema, taskSchema } from '@shared/tasks'
 import { isPaused, type RunView } from '@shared/run-view'
-import { type Database, json } from './database'
+import { type Database, flag, json, stringsOf } from './database'
 
 /** Frozen when the run starts, so that a resumed run makes the same requests. */
 const runInputSchema = z.object({
@@ -34,7 +34,7 @@ const runSchema = z.object({
   input: json(runInputSchema),
   cap: json(capSchema),
   status: runStatusSchema,
-  quotesOnly: z.int().transform(Boolean),
+  quotesOnly: flag,
 })
 export type Run = z.infer<typeof runSchema>
 
@@ -61,7 +61,7 @@ export function runsOfThread(db: Database, threadId: string): Run[] {
 }
 
 export function idsOfRunningRuns(db: Database): string[] {
-  return z.array(z.string()).parse(db.prepare("SELECT id FROM runs WHERE status = 'running'").pluck().all())
+  return stringsOf(db, "SELECT id FROM runs WHERE status = 'running'")
 }
 
 export function setRunStatus(db: Database, id: string, to: Pick<RunView, 'status' | 'problem'>, at: string): void {

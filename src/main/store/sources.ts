@@ -2,7 +2,7 @@ import { sep } from 'node:path'
 import { z } from 'zod'
 import { libraryFileSchema } from '@shared/library'
 import { prefixWithin } from '../is-within'
-import { type Database, json } from './database'
+import { type Database, json, stringsOf } from './database'
 
 /** What came of reading one file. Only a `read` one has a snapshot. */
 export const readingSchema = z.object({
@@ -80,12 +80,7 @@ export function runsHolding(db: Database, path: string, snapshotIds: string[]): 
   const query = `SELECT DISTINCT run_id FROM run_sources
                  WHERE snapshot_id IN (SELECT value FROM json_each(@ids))
                     OR snapshot_id NOT NULL AND instr(source || @sep, @prefix) = 1`
-  return z.array(z.string()).parse(
-    db
-      .prepare(query)
-      .pluck()
-      .all({ prefix: prefixWithin(path), sep, ids: JSON.stringify(snapshotIds) }),
-  )
+  return stringsOf(db, query, { prefix: prefixWithin(path), sep, ids: JSON.stringify(snapshotIds) })
 }
 
 export function releaseFromRun(db: Database, runId: string, sources: Source[], reason: string): void {

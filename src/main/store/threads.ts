@@ -1,9 +1,7 @@
-import { z } from 'zod'
 import { KINDS, RUN_KINDS } from '@shared/tasks'
 import { type ThreadSummary, threadSummarySchema } from '@shared/threads'
-import type { Database } from './database'
+import { type Database, flag, stringsOf } from './database'
 
-const flag = z.int().transform(Boolean)
 const rowSchema = threadSummarySchema.extend({ isPinned: flag, isPaused: flag })
 
 const REPORT_KINDS = RUN_KINDS.filter((kind) => KINDS[kind].isReport).map((kind) => `'${kind}'`)
@@ -29,8 +27,7 @@ export function insertThread(db: Database, id: string, title: string, at: string
 }
 
 export function idsOfWithdrawnRuns(db: Database, threadId: string): string[] {
-  const ids = db.prepare(`SELECT id FROM runs WHERE thread_id = ? AND ${IS_WITHDRAWN}`).pluck().all(threadId)
-  return z.array(z.string()).parse(ids)
+  return stringsOf(db, `SELECT id FROM runs WHERE thread_id = ? AND ${IS_WITHDRAWN}`, threadId)
 }
 
 export function listThreads(db: Database): ThreadSummary[] {
@@ -67,7 +64,7 @@ export function setTrashed(db: Database, id: string, isTrashed: boolean): void {
 }
 
 export function idsOfTrashedThreads(db: Database): string[] {
-  return z.array(z.string()).parse(db.prepare('SELECT id FROM threads WHERE is_trashed').pluck().all())
+  return stringsOf(db, 'SELECT id FROM threads WHERE is_trashed')
 }
 
 /** Takes its runs, events and calls with it. */

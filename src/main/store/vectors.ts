@@ -1,6 +1,6 @@
 import { getLoadablePath } from 'sqlite-vec'
 import { z } from 'zod'
-import { type Database, json, write } from './database'
+import { type Database, json, stringsOf, write } from './database'
 import { type Place, placeSchema } from './passages'
 
 const similarSchema = placeSchema.extend({ similarity: z.number() })
@@ -22,12 +22,10 @@ export function loadVectorFunctions(db: Database): void {
 
 /** In the order given. */
 export function snapshotsToEmbed(db: Database, model: string, snapshotIds: string[]): string[] {
-  const ids = db.prepare(
-    `SELECT value FROM json_each(@ids)
+  const query = `SELECT value FROM json_each(@ids)
      WHERE NOT EXISTS (SELECT 1 FROM embedded_snapshots WHERE snapshot_id = value AND model = @model)
-     ORDER BY key`,
-  )
-  return z.array(z.string()).parse(ids.pluck().all({ model, ids: JSON.stringify(snapshotIds) }))
+     ORDER BY key`
+  return stringsOf(db, query, { model, ids: JSON.stringify(snapshotIds) })
 }
 
 /** The first passages that lack a vector. A reference list needs none. */

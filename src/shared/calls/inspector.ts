@@ -1,9 +1,7 @@
 import { z } from 'zod'
-import { id } from './parts'
+import { id, ofRun } from './parts'
 import { usageSchema } from '../events'
 import { steeringSchema } from '../prompts'
-
-const ofRun = z.object({ runId: id })
 
 const callSummarySchema = z.object({
   index: z.int(),

@@ -1,8 +1,7 @@
 import { z } from 'zod'
-import { id, none } from './parts'
+import { id, none, ofRun } from './parts'
 import { boxSchema, snapshotSchema, textRangeSchema } from '../snapshot'
 
-const ofRun = z.object({ runId: id })
 /** A locked PDF's password is never stored, so the window keeps it for as long as it is open. */
 const ofPages = z.object({ snapshotId: id, password: z.string().max(1000).nullable() })
 const page = z.int().positive()

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { id, none } from './parts'
+import { id, none, ofRun } from './parts'
 import { runOutlineSchema } from '../run-outline'
 import { threadHitSchema, threadSchema, threadSummarySchema } from '../threads'
 
@@ -13,7 +13,7 @@ export const threadCalls = {
   listFirstThreads: { input: none, output: z.array(threadSummarySchema) },
   getThread: { input: ofThread, output: threadSchema },
   /** Null for a run that has not finished, which is replayed whole. */
-  getRunOutline: { input: z.object({ runId: id }), output: runOutlineSchema.nullable() },
+  getRunOutline: { input: ofRun, output: runOutlineSchema.nullable() },
   /** Over titles, questions and reports, best first. Each word may be the start of a longer one. */
   searchThreads: { input: z.object({ query: z.string().max(500) }), output: z.array(threadHitSchema) },
 

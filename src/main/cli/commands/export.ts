@@ -1,6 +1,6 @@
 import { extname, join } from 'node:path'
 import { type ExportFormat, exportFormatSchema, type ExportOptions, formatOfFile, isSheetFormat } from '@shared/export'
-import { writeWhole } from '../../write-whole'
+import { writeUserFile } from '../../write-file'
 import { EXIT, type ExitStatus, UsageError } from '../exit'
 import { findLatestRun } from '../find-thread'
 import { type JsonOption, printJson, tell } from '../output'
@@ -27,7 +27,7 @@ export function run(
     const options = { style, quotes, paper }
     const { fileName, content } = await workspace.call('exportReport', { runId, format, options })
     const path = out ?? join(place, fileName)
-    await writeWhole(path, content)
+    await writeUserFile(path, content)
     if (json) await printJson({ threadId, format, out: path })
     else tell(`Wrote ${path}`)
     return EXIT.done

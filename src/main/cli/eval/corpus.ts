@@ -3,7 +3,7 @@ import { mkdir, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { UserError } from '@shared/errors'
-import { writeWhole } from '../../write-whole'
+import { writeUserFile } from '../../write-file'
 import { readJsonLines } from '../json-lines'
 
 export const idSchema = z.union([z.string().min(1), z.number().transform(String)], 'An id is a string or a number.')
@@ -40,7 +40,7 @@ export async function writeCorpus(records: CorpusRecord[], out: string): Promise
   const written = new Set(await readdir(folder))
   for (const { _id, title, text } of records) {
     const heading = title.trim() && `# ${title.replace(/\s+/g, ' ')}\n\n`
-    if (!written.has(fileNameOf(_id))) await writeWhole(join(folder, fileNameOf(_id)), `${heading}${text}\n`)
+    if (!written.has(fileNameOf(_id))) await writeUserFile(join(folder, fileNameOf(_id)), `${heading}${text}\n`)
   }
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { csvOf } from '@shared/csv'
-import { writeWhole } from '../../write-whole'
+import { writeUserFile } from '../../write-file'
 import { MEASURE_NAMES } from './measures'
 import type { Outcome } from './outcome'
 import type { Suite } from './suite'
@@ -17,7 +17,10 @@ export async function writeResults(out: string, suite: Suite, terms: Terms, outc
     ...result,
     judgement,
   }))
-  await writeWhole(join(out, 'results.csv'), csvOf([COLUMNS, ...rows.map((row) => COLUMNS.map((name) => row[name]))]))
-  await writeWhole(join(out, 'summary.md'), renderSummary(suite, terms, rows))
-  await writeWhole(join(out, 'reports.jsonl'), reports.map((report) => `${JSON.stringify(report)}\n`).join(''))
+  await writeUserFile(
+    join(out, 'results.csv'),
+    csvOf([COLUMNS, ...rows.map((row) => COLUMNS.map((name) => row[name]))]),
+  )
+  await writeUserFile(join(out, 'summary.md'), renderSummary(suite, terms, rows))
+  await writeUserFile(join(out, 'reports.jsonl'), reports.map((report) => `${JSON.stringify(report)}\n`).join(''))
 }

@@ -7,7 +7,7 @@ import { describeCap } from '@shared/model-words'
 import type { ModelRef } from '@shared/providers'
 import type { Host } from '../../host'
 import type { Workspace } from '../../workspace/types'
-import { writeWhole } from '../../write-whole'
+import { writeUserFile } from '../../write-file'
 import { capOf } from '../cap'
 import { UsageError } from '../exit'
 import type { RunOptions } from '../start-run'
@@ -43,7 +43,7 @@ export async function settleTerms(workspace: Workspace, host: Host, { out, suite
     )
   }
   const terms = { conditions, cap: capOf(options) ?? earlier?.cap ?? { costUsd: null, tokens: null } }
-  await writeWhole(file, JSON.stringify(terms, null, 2))
+  await writeUserFile(file, JSON.stringify(terms, null, 2))
   return terms
 }
 

@@ -12,6 +12,7 @@ import { refuseUnpricedCap } from '../forecast'
 import { runOf } from '../find'
 import { type Runner, type RunnerParts, statusEvent } from '../runner'
 import type { ServiceFinder } from '../services'
+import { TITLE_LENGTH } from '../threads/digest'
 import { historyOf } from './history'
 
 export interface BranchParts extends RunnerParts {
@@ -38,7 +39,10 @@ export function branchHandlers(parts: BranchParts): Handlers<'branchRun'> {
       refuseUnpricedCap(cap, services.models)
 
       const [threadId, runId] = [host.newId(), host.newId()]
-      const title = shorten(`Branch of ${findThread(db, original.threadId)?.title ?? original.input.question}`, 80)
+      const title = shorten(
+        `Branch of ${findThread(db, original.threadId)?.title ?? original.input.question}`,
+        TITLE_LENGTH,
+      )
       const events = eventsUpTo(db, from, mark)
       const steered: KeyedEvent[] = steering ? [{ key: null, event: { type: 'steered', text: steering } }] : []
       runner.launch(runId, services, () => {

@@ -1,21 +1,12 @@
-import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
 import { isFinished } from '@shared/run-view'
 import type { threadCalls } from '@shared/calls/thread'
-import type { ThreadSummary } from '@shared/threads'
 import { shorten } from '@shared/words'
-import { type Database, write } from '../../store/database'
+import { write } from '../../store/database'
 import { outlineEvents, sharesDocuments } from '../../store/events'
 import { findRunTotals } from '../../store/run-totals'
-import {
-  findThread,
-  idsOfWithdrawnRuns,
-  listFirstThreads,
-  listThreads,
-  renameThread,
-  setPinned,
-} from '../../store/threads'
-import { runsOf } from '../find'
+import { idsOfWithdrawnRuns, listFirstThreads, listThreads, renameThread, setPinned } from '../../store/threads'
+import { runsOf, threadOf } from '../find'
 import { digestText } from './digest'
 import { searchThreads } from './search'
 import type { Trash, TrashParts } from './trash'
@@ -81,10 +72,4 @@ export function threadHandlers(parts: TrashParts, trash: Trash): Handlers<keyof 
     restoreThread: ({ threadId }) => trash.restore(threadId),
     emptyTrash: () => trash.empty(),
   }
-}
-
-function threadOf(db: Database, threadId: string): ThreadSummary {
-  const thread = findThread(db, threadId)
-  if (thread) return thread
-  throw new UserError(`There is no thread ${threadId}. It may have been deleted.`)
 }
