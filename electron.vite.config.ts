@@ -1,11 +1,21 @@
 import { resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import { workspaceChunks } from './scripts/workspace-chunks.js'
 
 const alias = { '@shared': resolve('src/shared') }
 
 // Bundled code must travel with its licences.
 const license = { fileName: 'licenses.md' }
+
+const entries = {
+  index: 'src/main/index.ts',
+  cli: 'src/main/cli/main.ts',
+  parser: 'src/main/documents/parser-process.ts',
+  inference: 'src/main/models/builtin/inference-process.ts',
+  encoder: 'src/main/models/encoders/encoder-process.ts',
+  'filesystem-server': 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js',
+}
 
 export default defineConfig({
   main: {
@@ -15,13 +25,10 @@ export default defineConfig({
       // Optional packages are bundled unless named here, and these find their binaries beside themselves.
       externalizeDeps: { include: ['node-llama-cpp', 'onnxruntime-node'] },
       rollupOptions: {
-        input: {
-          index: 'src/main/index.ts',
-          cli: 'src/main/cli/main.ts',
-          parser: 'src/main/documents/parser-process.ts',
-          inference: 'src/main/models/builtin/inference-process.ts',
-          encoder: 'src/main/models/encoders/encoder-process.ts',
-          'filesystem-server': 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js',
+        input: entries,
+        preserveEntrySignatures: false,
+        output: {
+          codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: workspaceChunks(entries) }] },
         },
       },
     },

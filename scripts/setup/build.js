@@ -9,7 +9,13 @@ export const ELECTRON_VITE = join(PACKAGES, 'electron-vite/bin/electron-vite.js'
 
 /** Any other build, such as that of `npm run dev`, empties this folder and so removes the stamp. */
 const STAMP = join(OUT, 'main/sources.sha256')
-const CONFIGURATION = ['electron.vite.config.ts', 'tsconfig.json', 'package.json', 'package-lock.json']
+const CONFIGURATION = [
+  'electron.vite.config.ts',
+  'scripts/workspace-chunks.js',
+  'tsconfig.json',
+  'package.json',
+  'package-lock.json',
+]
 
 /** @returns {void} */
 export function ensureBuild() {

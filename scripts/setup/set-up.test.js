@@ -36,8 +36,14 @@ test('the lockfile names no registry, and serves macOS and Windows wherever it s
 
 test('a changed source calls for a build, and a changed test does not', () => {
   const root = temporaryFolder()
-  mkdirSync(join(root, 'src/main'), { recursive: true })
-  for (const file of ['electron.vite.config.ts', 'tsconfig.json', 'package.json', 'package-lock.json']) {
+  for (const folder of ['src/main', 'scripts']) mkdirSync(join(root, folder), { recursive: true })
+  for (const file of [
+    'electron.vite.config.ts',
+    'scripts/workspace-chunks.js',
+    'tsconfig.json',
+    'package.json',
+    'package-lock.json',
+  ]) {
     writeFileSync(join(root, file), '')
   }
   writeFileSync(join(root, 'src/main/a.ts'), 'one')

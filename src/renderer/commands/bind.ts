@@ -36,10 +36,10 @@ export function bindCommands(): () => void {
   const stopListening = onPush(
     (push) => push.type === 'command' && choose(offersNow().find(({ id }) => id === push.id)),
   )
-  // Building the menus can wait until what has changed is on screen.
+  // Building the menus can wait until the threads, or whatever else has changed, are on screen.
   const describeSoon = (): unknown => requestIdleCallback(describePage, { timeout: 200 })
   const stopDescribing = useThreads.subscribe(describeSoon)
-  describeSoon()
+  if (useThreads.getState().threads !== null) describeSoon()
   return () => {
     listening.abort()
     stopListening()
