@@ -29,7 +29,8 @@ export class Driver {
   readonly workspace: Workspace
 
   constructor(overrides: Partial<Host> & Pick<Host, 'home'>) {
-    this.host = { ...createNodeHost(), ...NO_NETWORK, ...overrides, env: { FOOTNOTE_SEARCH: 'none', ...overrides.env } }
+    const env = { FOOTNOTE_SEARCH: 'none', ...overrides.env }
+    this.host = { ...createNodeHost(), ...NO_NETWORK, isHomeFromDotEnv: false, ...overrides, env }
     this.workspace = openWorkspace(this.host)
   }
 

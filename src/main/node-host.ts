@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { dataFolderOf, disableTracing, readEnvironment } from './environment'
+import { disableTracing, readEnvironment } from './environment'
 import type { Helper, Host, Keychain } from './host'
 import { createNodeFetch } from './node-fetch'
 import { printPdf } from './print-pdf'
@@ -16,12 +16,13 @@ const NO_KEYCHAIN: Keychain = {
 /** The host of the command line. The window adds Electron's keychain and network stack to it. */
 export function createNodeHost(): Host {
   disableTracing(process.env)
-  const env = readEnvironment(process.env, process.cwd())
+  const { env, home, isHomeFromDotEnv } = readEnvironment(process.env, process.cwd())
   const root = packageRootAbove(import.meta.dirname)
   const scriptOf = (helper: Helper): string => join(root, 'out', 'main', `${helper}.js`)
   const asNode = { ELECTRON_RUN_AS_NODE: '1' }
   return {
-    home: dataFolderOf(env, process.platform),
+    home,
+    isHomeFromDotEnv,
     // Other programs open the sample's files, so the packaged app keeps them beside its archive.
     resources: join(root.replace(/\.asar$/, '.asar.unpacked'), 'resources'),
     env,

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { UserError } from '@shared/errors'
+import { absolutePath } from '../absolute-path'
 import type { Host } from '../host'
 
 /** One file on the hub, pinned so that neither its publisher nor a mirror can change it. */
@@ -20,11 +20,7 @@ export function addressOf({ repository, revision, file }: HubFile, endpoint = 'h
 }
 
 export function modelsFolderOf({ env, home }: Pick<Host, 'env' | 'home'>): string {
-  return env.FOOTNOTE_MODELS_DIR ? absolute(env.FOOTNOTE_MODELS_DIR) : join(home, 'models')
-}
-
-export function absolute(path: string): string {
-  return resolve(path.replace(/^~(?=$|[\\/])/, homedir))
+  return env.FOOTNOTE_MODELS_DIR ? absolutePath(env.FOOTNOTE_MODELS_DIR) : join(home, 'models')
 }
 
 /** Where a file grows until its checksum has been verified. */

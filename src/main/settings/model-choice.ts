@@ -1,17 +1,8 @@
 import { UserError } from '@shared/errors'
 import { type ModelRef, modelRefSchema, providerIdSchema } from '@shared/providers'
-import { SEARCH_KEYS } from '@shared/search-keys'
 import type { Settings } from '@shared/settings'
 import type { Host } from '../host'
-import { PROVIDERS } from '../providers'
-
-const VARIABLES = [
-  'FOOTNOTE_MODEL',
-  ...Object.values(PROVIDERS).flatMap(({ addressVariable, keyVariable }) => [addressVariable ?? [], keyVariable ?? []]),
-  'FOOTNOTE_SEARCH',
-  ...SEARCH_KEYS.map(({ variable }) => variable),
-  'SEARXNG_URL',
-].flat()
+import { OVERRIDING_VARIABLES } from '../variables'
 
 /** None is Quotes only. A key lying in the environment chooses nothing: sending documents away is the user's call. */
 export function chooseModels(settings: Settings, env: Host['env']): { chain: ModelRef[]; reader: ModelRef | null } {
@@ -20,7 +11,7 @@ export function chooseModels(settings: Settings, env: Host['env']): { chain: Mod
 }
 
 export function overridesIn(env: Host['env']): string[] {
-  return VARIABLES.filter((name) => env[name] !== undefined)
+  return OVERRIDING_VARIABLES.filter((name) => env[name] !== undefined)
 }
 
 function chainOfVariable(value: string): ModelRef[] {

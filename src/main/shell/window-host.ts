@@ -17,7 +17,7 @@ export function createWindowHost(): Host {
     loginPath: () => (loginPath ??= loginPathOf(process.env, process.platform)),
     fetch(input, init) {
       const url = addressOf(input)
-      // Chromium follows the system's settings, but not a `.env`, and on macOS and Windows no variable at all.
+      // Chromium follows the system's settings, and on macOS and Windows no variable at all.
       return proxyFromVariables(host.env, url)
         ? host.fetch(url, init)
         : net.fetch(url, { ...init, credentials: 'omit' })

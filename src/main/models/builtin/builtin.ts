@@ -1,9 +1,9 @@
 import { basename } from 'node:path'
 import type { Handlers } from '@shared/ipc'
 import { shorten } from '@shared/words'
+import { absolutePath } from '../../absolute-path'
 import type { Host } from '../../host'
 import { type ChatOptions, type ChatReply, type ChatRequest, ModelUnavailableError } from '../chat'
-import { absolute } from '../model-files'
 import { problemWithFile } from './files'
 import type { Ending } from './protocol'
 import { Runtime, type RuntimeOptions } from './runtime'
@@ -105,7 +105,7 @@ export class Builtin {
   }
 
   private pathOf(model: string): string {
-    return this.shelf.has(model) ? this.shelf.pathOf(model) : absolute(model)
+    return this.shelf.has(model) ? this.shelf.pathOf(model) : absolutePath(model)
   }
 }
 

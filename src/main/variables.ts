@@ -1,0 +1,27 @@
+import { SEARCH_KEYS } from '@shared/search-keys'
+import { PROVIDERS } from './providers'
+
+/** Those that take the place of something in Settings. */
+export const OVERRIDING_VARIABLES: readonly string[] = [
+  'FOOTNOTE_MODEL',
+  ...Object.values(PROVIDERS).flatMap(({ addressVariable, keyVariable }) => [addressVariable ?? [], keyVariable ?? []]),
+  'FOOTNOTE_SEARCH',
+  ...SEARCH_KEYS.map(({ variable }) => variable),
+  'SEARXNG_URL',
+].flat()
+
+/** All that a `.env` may set, since it may be another program's, or have come with a downloaded folder. */
+export const OWN_VARIABLES: readonly string[] = [
+  ...OVERRIDING_VARIABLES,
+  'FOOTNOTE_HOME',
+  'FOOTNOTE_MODELS_DIR',
+  'FOOTNOTE_LOCAL_MODELS',
+  'FOOTNOTE_GPU',
+  'FOOTNOTE_THREADS',
+  'FOOTNOTE_ALLOW_HOSTS',
+  'FOOTNOTE_SERVER_FOLDERS',
+  'CROSSREF_URL',
+  'HF_ENDPOINT',
+  'LANGSMITH_ENDPOINT',
+  'LANGSMITH_PROJECT',
+]
