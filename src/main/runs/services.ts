@@ -61,7 +61,7 @@ export class ServiceFinder {
       models: quotesOnly ? null : await this.models(),
       checker: this.checker,
       toolbox: this.toolbox,
-      web: reachesOut(reach) ? await this.webSession() : NO_WEB,
+      web: reachesOut(reach) ? await this.webSession(reach) : NO_WEB,
     }
   }
 
@@ -75,10 +75,11 @@ export class ServiceFinder {
   }
 
   /** Asks at each request, so that Local only also holds for a run that is under way. */
-  private async webSession(): Promise<Web> {
-    const { webConfigFrom } = await import('../web/config')
+  private async webSession(reach: Reach): Promise<Web> {
+    const { enginesInReach, webConfigFrom } = await import('../web/config')
     const web = await (this.loadingWeb ??= import('../web/access').then(({ WebAccess }) => new WebAccess(this.host)))
-    const session = web.session(webConfigFrom(this.host.env, await this.preferences.access.searchAccess()))
+    const saved = await this.preferences.access.searchAccess(enginesInReach(this.host.env, reach))
+    const session = web.session(webConfigFrom(this.host.env, saved))
     const isBlocked = (): boolean => this.preferences.current().localOnly
     const reason = 'Local only was turned on.'
     return {

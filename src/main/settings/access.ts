@@ -79,10 +79,10 @@ export class Access {
     return { provider, address, key: await this.keyFor(provider, address, trial) }
   }
 
-  /** By the engine's name. A key is not asked of the keychain where a variable overrides it. */
-  async searchAccess(): Promise<Record<string, string | null>> {
+  /** By the engine's name. A command cannot reach the keychain, so it is asked only for keys that `engines` need. */
+  async searchAccess(engines: string[]): Promise<Record<string, string | null>> {
     const access: Record<string, string | null> = { searxng: this.current().searxngUrl || null }
-    for (const { name, variable } of SEARCH_KEYS)
+    for (const { name, variable } of SEARCH_KEYS.filter(({ name }) => engines.includes(name)))
       access[name] = this.host.env[variable] ?? (await this.secrets.get(name, variable))
     return access
   }

@@ -95,6 +95,16 @@ test('OpenAlex’s abstracts are put back in order, and retracted work is left o
   expect(retracted).toEqual(['10.1000/cd'])
 })
 
+test('OpenAlex is sent a key only if there is one, and no failure repeats it', async () => {
+  const keyed = { OPENALEX_API_KEY: KEY }
+  expect((await ask('openalex', jsonReply({ results: [] }))).parameters).not.toHaveProperty('api_key')
+  const spent = await ask('openalex', { status: 429 }, keyed)
+  expect(spent).toMatchObject({ parameters: { api_key: KEY }, failures: [{ reason: expect.stringMatching(/tomorrow/) }] })
+  expect((await ask('openalex', jsonReply({ error: KEY }, 401), keyed)).failures).toMatchObject([
+    { cause: 'key', reason: 'OpenAlex rejected the key; correct it in Settings or OPENALEX_API_KEY.' },
+  ])
+})
+
 test('Europe PMC needs little more than an id', async () => {
   const fullTextUrl = [
     { url: 'https://a.test/paid.pdf', availabilityCode: 'S', documentStyle: 'pdf' },
@@ -129,7 +139,7 @@ test.each<[string, Page, string, string]>([
   ['searxng', jsonReply({ results: [], unresponsive_engines: [['a', 'timeout']] }), 'error', 'engines behind it'],
   ['arxiv', '<feed><entry><id>http://arxiv.org/api/errors#x</id><title>Error</title></entry></feed>', 'error', 'arXiv'],
   ['arxiv', { status: 503 }, 'limit', 'limit'],
-  ['openalex', { status: 429 }, 'limit', 'tomorrow'],
+  ['openalex', { status: 429 }, 'limit', 'OPENALEX_API_KEY'],
 ])('%s’s refusal is a failure, not "no results" (%#)', async (engine, reply, cause, words) => {
   const { results, failures } = await ask(engine, reply)
   expect({ results, failures }).toEqual({

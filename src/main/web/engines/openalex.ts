@@ -21,17 +21,21 @@ export const openalex: Engine = {
   label: 'OpenAlex',
   role: 'scholarly',
   address: 'https://api.openalex.org/works',
+  setting: { kind: 'key', variable: 'OPENALEX_API_KEY', isRequired: false },
   rate: { requests: 5, perMs: 1000 },
   connections: 2,
-  request: ({ query, address }) => ({
+  request: ({ query, address, setting: key }) => ({
     url: withParameters(address, {
       search: keywordsOf(query, 10).join(' '),
       per_page: RESULTS_ASKED,
       select: Object.keys(workSchema.shape).join(','),
+      ...(key && { api_key: key }),
     }),
   }),
-  rebuffIn({ status }) {
-    const explanation = 'allows only a few searches a day, and they are used up; try again tomorrow.'
+  rebuffIn({ status }, { setting: key }) {
+    const explanation = key
+      ? 'says that today’s searches are used up for this key; try again tomorrow.'
+      : 'allows no more searches without a key today; add a free one in Settings or OPENALEX_API_KEY.'
     return status === 429 ? { cause: 'limit', explanation, waitMs: 60 * 60_000 } : null
   },
   hitsIn: (text) =>
