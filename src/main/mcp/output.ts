@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { shorten } from '@shared/words'
+import { jsonOrNull } from '../json-or-null'
 import type { ToolOutput } from '../toolbox'
 
 const MOST_CHARACTERS = 100_000
@@ -41,10 +42,6 @@ function nameOf({ type, mimeType, url }: Block): string {
 }
 
 function extensionOf(text: string): string {
-  try {
-    if (typeof JSON.parse(text) === 'object') return 'json'
-  } catch {
-    // Not JSON, or cut short.
-  }
+  if (/^\s*[[{]/.test(text) && jsonOrNull(text) !== null) return 'json'
   return MARKDOWN.test(text) ? 'md' : 'txt'
 }

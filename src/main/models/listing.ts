@@ -1,10 +1,11 @@
 import { z } from 'zod'
 import { UserError } from '@shared/errors'
 import type { ListedModel } from '@shared/providers'
+import { jsonOrNull } from '../json-or-null'
 import { type ProviderAccess, PROVIDERS, serverOf } from '../providers'
 import { timeLimit } from '../time-limit'
 import { classifyFailure, notAModelServer } from './failures'
-import { causeOf, jsonIn, Rebuff } from './rebuff'
+import { causeOf, Rebuff } from './rebuff'
 import { headersFor } from './transports/wire'
 
 const LIST_MS = 15_000
@@ -55,7 +56,7 @@ async function fetchList(access: ProviderAccess, send: typeof fetch, signal: Abo
     signal: AbortSignal.any([signal, timeLimit(LIST_MS)]),
   })
   const body = await response.text()
-  const list = listSchema.safeParse(jsonIn(body))
+  const list = listSchema.safeParse(jsonOrNull(body))
   if (response.ok && list.success) return list.data
   throw new Rebuff(response.status, body, response.headers)
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { codeOf, messageOf, UserError } from '@shared/errors'
 import { shorten } from '@shared/words'
+import { jsonOrNull } from '../json-or-null'
 
 /** What came in place of a reply. A null status means that the server did not answer, or broke off. */
 export class Rebuff extends Error {
@@ -46,15 +47,7 @@ const errorBodySchema = z.union([
 ])
 
 export function errorIn(body: string): ErrorDetail | null {
-  return errorBodySchema.safeParse(jsonIn(body)).data ?? null
-}
-
-export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return null
-  }
+  return errorBodySchema.safeParse(jsonOrNull(body)).data ?? null
 }
 
 /** A failure that came under HTTP 200, with the status that it would have had. OpenRouter gives that as its code. */

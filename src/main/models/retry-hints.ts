@@ -1,3 +1,4 @@
+import { retryAfterMs } from '../retry-after'
 import type { Rebuff } from './rebuff'
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 }
@@ -7,9 +8,8 @@ export function retryHintOf({ headers, body }: Rebuff, now: number): number | nu
   const milliseconds = Number.parseFloat(headers.get('retry-after-ms') ?? '')
   if (milliseconds >= 0) return milliseconds
 
-  const header = headers.get('retry-after')?.trim() || 'none'
-  const afterMs = Number.isNaN(Number(header)) ? Date.parse(header) - now : Number(header) * 1_000
-  if (!Number.isNaN(afterMs)) return Math.max(0, afterMs)
+  const afterMs = retryAfterMs(headers.get('retry-after'), new Date(now))
+  if (afterMs !== null) return afterMs
 
   const stated = /(?:"retryDelay":\s*"|(?:try again|retry) in )((?:[\d.]+(?:ms|[hms]))+)/i.exec(body)?.[1]
   const spent = ['tokens', 'requests'].find((what) => headers.get(`x-ratelimit-remaining-${what}`) === '0')

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { doiIn, MOST_AUTHORS } from '../documents/credits'
-import { jsonOrNull } from './engines/engine'
+import { jsonOrNull } from '../json-or-null'
 import { LONGEST_ABSTRACT, LONGEST_TITLE, plainText } from './results'
 import type { Work } from './types'
 

@@ -1,11 +1,12 @@
 import pLimit from 'p-limit'
 import type { Host } from '../host'
+import { retryAfterMs } from '../retry-after'
 import { untilAborted } from '../until-aborted'
 import { agencyIn, workIn } from './crossref-records'
 import { describeNetworkError } from './network-errors'
 import type { Incoming, Transport } from './transport'
 import type { DoiOutcome } from './types'
-import { Pace, pause, type Rate, retryHintOf, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './waiting'
+import { Pace, pause, type Rate, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './waiting'
 
 /** A record lists the work's references, and some have thousands. */
 const MOST_REPLY_BYTES = 8 * 1024 * 1024
@@ -74,7 +75,7 @@ export class Crossref {
     const { status } = incoming
     this.rate = rateNamedIn(incoming) ?? this.rate
     if (status === 429) {
-      const waitMs = retryHintOf(incoming.header('retry-after'), this.host.now()) ?? UNHINTED_WAIT_MS
+      const waitMs = retryAfterMs(incoming.header('retry-after'), this.host.now()) ?? UNHINTED_WAIT_MS
       this.restFor(waitMs, 'Crossref asked for fewer requests.')
     }
     return { status, text: new TextDecoder().decode((await incoming.read(MOST_REPLY_BYTES)).bytes) }

@@ -1,13 +1,14 @@
 import pLimit, { type LimitFunction } from 'p-limit'
 import type { Host } from '../host'
+import { retryAfterMs } from '../retry-after'
+import { untilAborted } from '../until-aborted'
 import { RESULTS_ASKED, type Rebuff, type Reply, type Search } from './engines/engine'
 import type { Entrant } from './lineup'
 import { describeNetworkError } from './network-errors'
 import { resultsFrom } from './results'
 import type { Transport } from './transport'
 import type { SearchFailure, SearchOutcome, SearchResult } from './types'
-import { untilAborted } from '../until-aborted'
-import { Pace, pause, retryHintOf, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './waiting'
+import { Pace, pause, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './waiting'
 
 const MOST_REPLY_BYTES = 4 * 1024 * 1024
 /** Long enough that a run without a network ends soon, and short enough that a long run outlives a hiccup. */
@@ -85,7 +86,7 @@ export class EngineClient {
       // An engine's address is fixed or the user's own, and its redirects are not followed.
       reply = await this.transport.exchange(engine.request(search), 'anywhere', signal, async (incoming) => ({
         status: incoming.status,
-        hintMs: retryHintOf(incoming.header('retry-after'), this.host.now()),
+        hintMs: retryAfterMs(incoming.header('retry-after'), this.host.now()),
         text: new TextDecoder().decode((await incoming.read(MOST_REPLY_BYTES)).bytes),
       }))
     } catch (error) {

@@ -1,5 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit'
 import type { Host } from '../host'
+import { retryAfterMs } from '../retry-after'
+import { untilAborted } from '../until-aborted'
 import type { Limits } from './limits'
 import { describeNetworkError, isUnknownHost } from './network-errors'
 import { locationOf, type PageReply, readPageReply, SAVE_IT } from './page-reply'
@@ -8,8 +10,7 @@ import { NO_RULES, readRobots, type RobotRules } from './robots'
 import type { Incoming, Transport } from './transport'
 import type { FetchOutcome } from './types'
 import { canonicalUrl } from './urls'
-import { untilAborted } from '../until-aborted'
-import { Pace, pause, retryHintOf, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './waiting'
+import { Pace, pause, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './waiting'
 
 const ACCEPT = 'text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.5'
 const ROBOTS_LIFETIME_MS = 60 * 60_000
@@ -93,7 +94,7 @@ export class Fetcher {
         await pause(waitMs, signal)
         const reply = await this.get(url, reach, signal, (answer) => readPageReply(url, answer, this.limits.pageBytes))
         if (reply.kind !== 'busy') return reply
-        site.busyUntil = performance.now() + (retryHintOf(reply.retryAfter, this.host.now()) ?? UNHINTED_WAIT_MS)
+        site.busyUntil = performance.now() + (retryAfterMs(reply.retryAfter, this.host.now()) ?? UNHINTED_WAIT_MS)
       }
       throw new Refusal('The site is busy and asked for fewer requests. Try again later.')
     })

@@ -4,7 +4,6 @@ import { setTimeout as sleep } from 'node:timers/promises'
 export const SHORT_WAIT_MS = 5000
 /** For a server that says "too many requests" but not for how long. */
 export const UNHINTED_WAIT_MS = 60_000
-const LONGEST_HINT_MS = 24 * 60 * 60_000
 
 /** At most `requests` may start in any `perMs`. */
 export interface Rate {
@@ -31,11 +30,4 @@ export class Pace {
 export async function pause(ms: number, signal: AbortSignal): Promise<void> {
   if (ms > 0) await sleep(ms, undefined, { signal })
   signal.throwIfAborted()
-}
-
-/** A `Retry-After` header, which is in seconds or a date, as milliseconds from `now`. */
-export function retryHintOf(header: string | null, now: Date): number | null {
-  if (!header?.trim()) return null
-  const ms = Number.isNaN(Number(header)) ? Date.parse(header) - now.getTime() : Number(header) * 1000
-  return Number.isNaN(ms) ? null : Math.min(Math.max(0, ms), LONGEST_HINT_MS)
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod'
+import { jsonOrNull } from '../../json-or-null'
 import type { ChatMessage } from '../chat'
 import { effortFor } from '../features'
-import { jsonIn, lateRebuff, Rebuff } from '../rebuff'
+import { lateRebuff, Rebuff } from '../rebuff'
 import type { Exchange } from './transport'
 import { argumentsOf, headersFor, messagesOf, toolsOf } from './wire'
 
@@ -34,7 +35,7 @@ export async function sendToOllama(exchange: Exchange): Promise<void> {
   if (!response.ok || !response.body) throw new Rebuff(response.status, await response.text(), response.headers)
 
   for await (const text of linesOf(response.body)) {
-    const line = lineSchema.safeParse(jsonIn(text)).data
+    const line = lineSchema.safeParse(jsonOrNull(text)).data
     if (!line) throw transcript.isAccepted ? new Error('a piece of its reply was garbled') : new Rebuff(200, text)
     if ('error' in line) throw lateRebuff(line.error, response.headers)
     for (const { id = '', function: call } of line.message?.tool_calls ?? []) {

@@ -1,7 +1,8 @@
 import { ChatOpenAICompletions } from '@langchain/openai'
 import { z } from 'zod'
+import { jsonOrNull } from '../../json-or-null'
 import type { ToolCall } from '../chat'
-import { errorIn, jsonIn, lateRebuff, Rebuff } from '../rebuff'
+import { errorIn, lateRebuff, Rebuff } from '../rebuff'
 import { bodyOf } from './openai-request'
 import type { Exchange } from './transport'
 import { NO_TIMEOUT_MS, withStreamingFetch } from './wire'
@@ -95,7 +96,7 @@ function notingEnd(send: typeof fetch, onEnd: () => void): typeof fetch {
 
 /** A reply that was not streamed, whether or not we asked for that. */
 function readWhole(answer: Rebuff, reader: ChunkReader, { transcript }: Exchange): void {
-  const whole = chunkSchema.safeParse(jsonIn(answer.body)).data
+  const whole = chunkSchema.safeParse(jsonOrNull(answer.body)).data
   if (!whole?.choices?.length && !whole?.error) throw answer
   reader.read(whole)
   transcript.ending ??= 'complete'

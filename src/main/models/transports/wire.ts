@@ -1,7 +1,8 @@
 import { z } from 'zod'
+import { jsonOrNull } from '../../json-or-null'
 import { type ProviderAccess, PROVIDERS } from '../../providers'
 import type { ChatMessage, ToolCall, ToolSpec } from '../chat'
-import { jsonIn, Rebuff } from '../rebuff'
+import { Rebuff } from '../rebuff'
 import { parseJsonReply } from '../reply-text'
 import type { Exchange } from './transport'
 
@@ -66,5 +67,5 @@ export function argumentsOf(call: ToolCall): Record<string, unknown> {
 
 /** A signature means nothing to any model but the one that made it. */
 export function echoOf<Data>(call: ToolCall | undefined, model: string, schema: z.ZodType<Data>): Data | undefined {
-  return call?.echo?.model === model ? schema.safeParse(jsonIn(call.echo.data)).data : undefined
+  return call?.echo?.model === model ? schema.safeParse(jsonOrNull(call.echo.data)).data : undefined
 }

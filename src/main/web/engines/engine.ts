@@ -53,12 +53,3 @@ export function withParameters(address: string, parameters: Record<string, strin
   for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, String(value))
   return url
 }
-
-/** For an error's body, which may be a proxy's HTML. */
-export function jsonOrNull(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return null
-  }
-}

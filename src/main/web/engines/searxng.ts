@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring'
 import { z } from 'zod'
-import { type Engine, jsonOrNull, withParameters } from './engine'
+import { jsonOrNull } from '../../json-or-null'
+import { type Engine, withParameters } from './engine'
 
 const replySchema = z.object({
   results: z.array(

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { type Engine, jsonOrNull, RESULTS_ASKED } from './engine'
+import { jsonOrNull } from '../../json-or-null'
+import { type Engine, RESULTS_ASKED } from './engine'
 
 const HOUR_MS = 60 * 60_000
 

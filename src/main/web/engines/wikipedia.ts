@@ -1,6 +1,7 @@
 import { z } from 'zod'
+import { jsonOrNull } from '../../json-or-null'
 import { keywordsOf } from '../queries'
-import { type Engine, jsonOrNull, withParameters } from './engine'
+import { type Engine, withParameters } from './engine'
 
 const replySchema = z.object({
   query: z.object({ search: z.array(z.object({ title: z.string(), snippet: z.string().nullish() })) }),
