@@ -1,12 +1,14 @@
 import { jsonrepair } from 'jsonrepair'
 import type { z } from 'zod'
 
-/** Some servers leave the model's reasoning in its reply, and some templates leave out the opening tag. */
+/** Its tag starts a line or runs into a word. Any other is only being spoken of, as in a report on such models. */
+const REASONING = /(?:^[ \t]*|(?<![`"“])(?=<\w+>[\p{L}\n]))<(think|thinking)>[\s\S]*?(?:<\/\1>|(?![\s\S]))/gimu
+/** Some templates put the opening tag in the prompt, so that a reply has only the closing one. */
+const UNOPENED_REASONING = /^(?:(?!<think)[\s\S])*?<\/think(?:ing)?>(?!`| tag| token)/i
+
+/** Some servers leave the model's reasoning in its reply. */
 export function withoutReasoning(text: string): string {
-  return text
-    .replace(/<(think|thinking)>[\s\S]*?(?:<\/\1>|$)/gi, '')
-    .replace(/^[\s\S]*<\/think(?:ing)?>/i, '')
-    .trim()
+  return text.replace(REASONING, '').replace(UNOPENED_REASONING, '').trim()
 }
 
 /** Reads the JSON object in a reply, even one that is fenced, introduced or cut off. Null if none fits the schema. */
