@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
-import { createReadStream } from 'node:fs'
-import { mkdir, open, rm, statfs } from 'node:fs/promises'
+import { constants, createReadStream } from 'node:fs'
+import { type FileHandle, mkdir, open, rm, statfs } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, messageOf, UserError } from '@shared/errors'
@@ -27,7 +27,10 @@ const MOST_FRUITLESS_TRIES = 3
 /** The database usually shares the disk. */
 const SPARE_BYTES = 200e6
 
-/** Goes on from whatever part is on disk. The file appears at `path` only once its checksum is right. */
+/**
+ * Goes on from whatever part is on disk. The file appears at `path` only once its checksum is right. Several processes
+ * may fetch one file at once: they write the same bytes to the same places, and the first to finish ends the others.
+ */
 export async function download(job: Download, options: DownloadOptions): Promise<void> {
   const [folder, part] = [dirname(job.path), partOf(job.path)]
   try {
@@ -35,15 +38,20 @@ export async function download(job: Download, options: DownloadOptions): Promise
     if (sizeOf(part) > job.bytes) await rm(part)
     await checkSpace(folder, job.bytes - sizeOf(part), options)
     await receiveAll(job, options)
+    if (isInPlace(job)) return await rm(part, { force: true })
     if ((await sha256Of(part, options.signal)) !== job.sha256) {
-      await rm(part)
+      await rm(part, { force: true })
       throw new UserError('The downloaded file failed its checksum, and was removed. Download it again.')
     }
     moveFile(part, job.path)
   } catch (error) {
     options.signal.throwIfAborted()
-    throw error instanceof UserError ? error : diskProblem(error, folder)
+    if (!isInPlace(job)) throw error instanceof UserError ? error : diskProblem(error, folder)
   }
+}
+
+function isInPlace({ path, bytes }: Download): boolean {
+  return sizeOf(path) === bytes
 }
 
 async function checkSpace(folder: string, wanted: number, { freeBytes = freeIn }: DownloadOptions): Promise<void> {
@@ -60,7 +68,7 @@ async function receiveAll(job: Download, options: DownloadOptions): Promise<void
   const part = partOf(job.path)
   let furthest = sizeOf(part)
   let fruitless = 0
-  for (let size = furthest; size < job.bytes; furthest = Math.max(furthest, size)) {
+  while (furthest < job.bytes) {
     let reason = 'the connection closed early'
     try {
       await receive(job, options)
@@ -68,8 +76,10 @@ async function receiveAll(job: Download, options: DownloadOptions): Promise<void
       if (signal.aborted || error instanceof UserError) throw error
       reason = messageOf(error instanceof Error && error.cause ? error.cause : error)
     }
-    size = sizeOf(part)
+    if (isInPlace(job)) return
+    const size = sizeOf(part)
     fruitless = size > furthest ? 0 : fruitless + 1
+    furthest = Math.max(furthest, size)
     if (fruitless === MOST_FRUITLESS_TRIES) {
       const percent = Math.floor((100 * size) / job.bytes)
       throw new UserError(`The download stopped at ${percent}% (${reason}). Check your connection, then resume it.`)
@@ -95,13 +105,16 @@ async function receive(job: Download, { fetch, signal, check, stallMs = 60_000 }
       cache: 'no-store',
       signal: AbortSignal.any([signal, connection.signal]),
     })
-    let size = startOf(response, job, from)
-    const file = await open(part, size === 0 ? 'w' : 'a').catch(failOnDisk)
+    let position = startOf(response, job, from)
+    // Neither emptied nor appended to, since another process may be writing it too.
+    const file = await open(part, constants.O_WRONLY | constants.O_CREAT).catch(failOnDisk)
     try {
       for await (const chunk of response.body ?? []) {
         check?.()
-        if ((size += chunk.length) > job.bytes) throw wrongFile(job)
-        await file.appendFile(chunk).catch(failOnDisk)
+        if (isInPlace(job)) return
+        if (position + chunk.length > job.bytes) throw wrongFile(job)
+        await writeAt(file, chunk, position).catch(failOnDisk)
+        position += chunk.length
         stall.refresh()
       }
       await file.sync().catch(failOnDisk)
@@ -111,6 +124,13 @@ async function receive(job: Download, { fetch, signal, check, stallMs = 60_000 }
   } finally {
     clearTimeout(stall)
     connection.abort()
+  }
+}
+
+/** A write may be short, as the last one before a disk fills is. */
+async function writeAt(file: FileHandle, bytes: Uint8Array, position: number): Promise<void> {
+  for (let done = 0; done < bytes.length;) {
+    done += (await file.write(bytes, done, bytes.length - done, position + done)).bytesWritten
   }
 }
 
