@@ -184,7 +184,7 @@ test('wrong usage exits with 2 and says what is wrong', async ({ cli }) => {
     'whole number': ['search', 'tide', '--folder', 'docs', '-k', '0'],
   }
   for (const [message, args] of Object.entries(cases)) expect((await cli.json(2, ...args)).error).toContain(message)
-  expect(await cli.run('--help')).toMatchObject({ status: 0, stdout: expect.stringContaining('research') })
+  expect(await cli.run('--help')).toMatchObject({ status: 0, stdout: expect.stringMatching(/Commands:\s+research /) })
 })
 
 test('read prints a line for each file, fails if any did, and needs no database', async ({ cli }) => {

@@ -17,6 +17,11 @@ export function modelNameOf({ provider, model }: ModelRef): string {
   return provider === 'builtin' ? model.replace(/^.*[\\/]/, '') : model
 }
 
+/** As `FOOTNOTE_MODEL` takes it. Two providers, or two folders, may each have a model of one name. */
+export function referenceOf({ provider, model }: ModelRef): string {
+  return `${provider}:${model}`
+}
+
 /** The fold counts time up to the latest event. A running run has also worked since then. */
 export function metricsAt({ metrics, status, at }: RunView, now: number): Metrics {
   if (status !== 'running' || at === null) return metrics

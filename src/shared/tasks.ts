@@ -7,8 +7,8 @@ import { refreshKind } from './refresh/kind'
 import { researchKind } from './research/kind'
 import { tableKind } from './table/kind'
 
-/** Every kind of run. Each has its graph in the folder of its name in `main/graphs/`. */
-const LISTED = [askKind, researchKind, articleKind, tableKind, auditKind, refreshKind]
+/** Every kind of run, in the order of `--help`. Each has its graph in the folder of its name in `main/graphs/`. */
+const LISTED = [researchKind, askKind, articleKind, tableKind, auditKind, refreshKind]
 
 type TaskSchema = (typeof LISTED)[number]['task']
 

@@ -40,7 +40,7 @@ export async function checkUp(workspace: Workspace, host: Host, onTest: (model: 
   const chain: Checkup['chain'] = []
   // One at a time: two local models may not fit in memory together.
   for (const model of view.activeModels) chain.push(await test(model))
-  const readerModel = chain.length === 0 || host.env.FOOTNOTE_MODEL ? null : settings.readerModel
+  const readerModel = activeReaderOf(view)
   const reader =
     readerModel &&
     (chain.find((one) => one.provider === readerModel.provider && one.model === readerModel.model) ??
@@ -65,6 +65,11 @@ export async function checkUp(workspace: Workspace, host: Host, onTest: (model: 
     ),
     keychain: { available: view.canEncryptKey, savedKeys: view.savedKeys },
   }
+}
+
+/** The saved reading model serves only beside the saved chain. */
+export function activeReaderOf({ settings, activeModels, overrides }: SettingsView): ModelRef | null {
+  return activeModels.length === 0 || overrides.includes('FOOTNOTE_MODEL') ? null : settings.readerModel
 }
 
 function failedTest(error: unknown): ModelTest {

@@ -1,15 +1,16 @@
 import { access, constants, mkdtemp, rm, stat, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { basename, join, resolve } from 'node:path'
+import { basename, join } from 'node:path'
 import { LOCAL_ONLY_REASON } from '@shared/model-words'
 import { createParser } from '../../documents/parser'
 import type { Document, ParseOutcome, Parser } from '../../documents/types'
+import { describeFileProblem } from '../../file-problem'
 import { createNodeHost } from '../../node-host'
+import { speltOnDisk } from '../../spelt-on-disk'
 import { WebAccess } from '../../web/access'
 import { webConfigFrom } from '../../web/config'
 import type { Web } from '../../web/types'
 import { EXIT, type ExitStatus } from '../exit'
-import { describeFileProblem } from '../../file-problem'
 import { type JsonOption, print, printJson, tell, wantsJsonLines } from '../output'
 import { oneLine, printable, screenOf, wrap } from '../terminal/text'
 
@@ -36,7 +37,7 @@ export async function run(inputs: string[], options: Options): Promise<ExitStatu
   const host = createNodeHost()
   const parser = createParser(host)
   const webAccess = new WebAccess(host)
-  const web = webAccess.session({ ...webConfigFrom(host.env), engines: [] })
+  const web = webAccess.session({ ...webConfigFrom(host.env), engines: [], crossrefUrl: null })
   const password = options.password ?? null
   const read = async (input: string): Promise<Reading> => {
     if (!isUrl(input)) return readFile(parser, input, password)
@@ -84,7 +85,7 @@ async function isLocalOnly(): Promise<boolean> {
 }
 
 async function readFile(parser: Parser, file: string, password: string | null): Promise<Reading> {
-  const source = resolve(file)
+  const source = speltOnDisk(file)
   const problem = await problemWith(source).catch(describeFileProblem)
   if (problem !== null) return failure(source, problem)
   const name = basename(source)

@@ -26,6 +26,8 @@ export function run(thread: string, options: Options): Promise<ExitStatus> {
       if (answer !== null || before.status !== 'waiting') {
         await workspace.call('resume', { runId, answer, quotesOnly: options.quotesOnly ?? false, cap })
       }
+    } else if (options.answer !== undefined) {
+      tell('The run has finished, so your answer was not used.')
     }
     const view = await followRun(workspace, runId, before, options)
     await printResult(workspace, ids, view, options)

@@ -3,12 +3,12 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { capSchema } from '@shared/cap'
 import { codeOf, UserError } from '@shared/errors'
-import { describeCap } from '@shared/model-words'
-import type { ModelRef } from '@shared/providers'
+import { describeCap, referenceOf } from '@shared/model-words'
 import type { Host } from '../../host'
 import type { Workspace } from '../../workspace/types'
 import { writeUserFile } from '../../write-file'
 import { capOf } from '../cap'
+import { activeReaderOf } from '../checkup'
 import { UsageError } from '../exit'
 import type { RunOptions } from '../start-run'
 import type { Suite } from './suite'
@@ -57,19 +57,21 @@ async function readTerms(file: string): Promise<Terms> {
 }
 
 async function conditionsOf(workspace: Workspace, { env }: Host, options: RunOptions): Promise<Terms['conditions']> {
-  const { settings, activeModels, problem } = await workspace.call('getSettings', undefined)
+  const view = await workspace.call('getSettings', undefined)
+  const { settings, activeModels, problem } = view
   if (problem !== null) throw new UserError(problem)
   const search = await workspace.call('getSearchModels', undefined)
   const searchModels = search.consent === 'off' ? [] : search.models
   // Those that the user has agreed to are on their way, if they are not here yet.
   const inUse = searchModels.filter(({ state }) => state === 'ready' || search.consent === 'on')
   const { rounds, researchers, modelCalls, inputTokens, revisions } = settings.limits[options.depth]
+  const reader = activeReaderOf(view)
   const hasWeb = options.web !== false
   const onOrOff = (isOn: boolean | undefined): string => (isOn ? 'on' : 'off')
   return {
-    Model: activeModels.map(fullNameOf).join(', ') || 'none (Quotes only)',
+    Model: activeModels.map(referenceOf).join(', ') || 'none (Quotes only)',
     ...(activeModels.length > 0 && {
-      'Reader model': settings.readerModel ? fullNameOf(settings.readerModel) : 'the same',
+      'Reader model': reader ? referenceOf(reader) : 'the same',
       'Context limit': `${settings.contextTokens} tokens`,
       'Each run': describeCap(settings.cap),
       'Accepted score': String(settings.acceptScore),
@@ -82,9 +84,4 @@ async function conditionsOf(workspace: Workspace, { env }: Host, options: RunOpt
     'Scholarly indexes': onOrOff(options.scholarly),
     'Sharing documents': onOrOff(options.shareDocuments),
   }
-}
-
-/** Two providers, or two folders, may each have a model of one name. */
-function fullNameOf({ provider, model }: ModelRef): string {
-  return `${provider}:${model}`
 }

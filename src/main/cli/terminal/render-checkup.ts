@@ -1,7 +1,6 @@
 import type { LocalModel } from '@shared/library'
 import { describeTools } from '@shared/calls/mcp'
-import { describeBuiltin, describeCap, standingOf, STANDINGS } from '@shared/model-words'
-import type { ModelRef } from '@shared/providers'
+import { describeBuiltin, describeBytes, describeCap, referenceOf, standingOf, STANDINGS } from '@shared/model-words'
 import type { Checkup } from '../checkup'
 import { oneLine, type Screen, type Style, wrap } from './text'
 
@@ -94,7 +93,7 @@ function standingOfLocal({ name, state, totalBytes, problem }: LocalModel, isAll
   const how = isAllowed
     ? 'It is fetched when first needed.'
     : 'Allow it in Settings, or set FOOTNOTE_LOCAL_MODELS=download.'
-  return { text: `${name} · Not downloaded (${Math.round(totalBytes / 1e6)} MB). ${how}` }
+  return { text: `${name} · Not downloaded (${describeBytes(totalBytes)}). ${how}` }
 }
 
 function mcpRows({ mcpServers }: Checkup): Row[] {
@@ -112,13 +111,10 @@ function chainRows({ chain, problem }: Checkup): Row[] {
   return rows.length > 0 ? rows : [{ name: 'Quotes only', text: 'No model is chosen, and none is needed.', ok: true }]
 }
 
-/** As `FOOTNOTE_MODEL` takes it. */
-function referenceOf({ provider, model }: ModelRef): string {
-  return `${provider}:${model}`
-}
-
-function verdictOf({ ok, chain, reader }: Checkup): string {
+function verdictOf({ ok, chain, reader, search }: Checkup): string {
   if (!ok) return 'No run can use this chain. Correct what is marked, or set FOOTNOTE_MODEL=none for Quotes only.'
   if (reader?.ok === false) return 'The chain works, but the reading model fails. Choose another in Settings.'
+  if (search.problem !== null)
+    return 'No run can use the web until the search is corrected. Your documents can be researched.'
   return chain.every((model) => model.ok) ? 'Ready to research.' : 'Ready to research, though part of the chain fails.'
 }
