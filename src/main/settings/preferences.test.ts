@@ -68,7 +68,11 @@ test('keys stay out of the database and the window, in a file that only its user
   if (process.platform !== 'win32') expect(statSync(join(home, 'keys.json')).mode & 0o777).toBe(0o600)
   await save({}, { openai: '', langsmith: '' })
   expect(await preferences.view()).toMatchObject({ savedKeys: ['tavily'] })
-  expect(await preferences.access.searchAccess(['tavily', 'brave'])).toEqual({ tavily: 'tvly-1', brave: null, searxng: null })
+  expect(await preferences.access.searchAccess(['tavily', 'brave'])).toEqual({
+    tavily: 'tvly-1',
+    brave: null,
+    searxng: null,
+  })
   expect(await preferences.access.searchAccess(['arxiv'])).toEqual({ searxng: null })
 })
 

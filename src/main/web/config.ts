@@ -19,7 +19,10 @@ export function webConfigFrom(env: Host['env'], saved: WebConfig['settings'] = {
 
 /** The names of the engines that a run may come to ask. */
 export function enginesInReach(env: Host['env'], { scholarly }: { scholarly: boolean }): string[] {
-  return webConfigFrom(env).engines ?? ENGINES.filter(({ role }) => scholarly || role !== 'scholarly').map(({ name }) => name)
+  return (
+    webConfigFrom(env).engines ??
+    ENGINES.filter(({ role }) => scholarly || role !== 'scholarly').map(({ name }) => name)
+  )
 }
 
 function listOf(variable: string = ''): string[] {

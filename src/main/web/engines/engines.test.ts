@@ -99,7 +99,10 @@ test('OpenAlex is sent a key only if there is one, and no failure repeats it', a
   const keyed = { OPENALEX_API_KEY: KEY }
   expect((await ask('openalex', jsonReply({ results: [] }))).parameters).not.toHaveProperty('api_key')
   const spent = await ask('openalex', { status: 429 }, keyed)
-  expect(spent).toMatchObject({ parameters: { api_key: KEY }, failures: [{ reason: expect.stringMatching(/tomorrow/) }] })
+  expect(spent).toMatchObject({
+    parameters: { api_key: KEY },
+    failures: [{ reason: expect.stringMatching(/tomorrow/) }],
+  })
   expect((await ask('openalex', jsonReply({ error: KEY }, 401), keyed)).failures).toMatchObject([
     { cause: 'key', reason: 'OpenAlex rejected the key; correct it in Settings or OPENALEX_API_KEY.' },
   ])
