@@ -28,7 +28,7 @@ interface Context {
 
 /** `parse` gives the XML of the body and of the notes. */
 export function read(archive: Archive, parse: (part: Part) => XmlElement = (part) => part.parse()): Draft {
-  const { main, title, credits } = openPackage(archive)
+  const { main, title, creditsIn } = openPackage(archive)
   const notes = ['footnote', 'endnote'].flatMap((kind) => childrenOf(main.related(`${kind}s`).map(parse)[0], kind))
   const context: Context = {
     main,
@@ -47,7 +47,8 @@ export function read(archive: Archive, parse: (part: Part) => XmlElement = (part
   const opening = body[0]?.kind === 'heading' ? body[0].text : null
   // A file's properties outlive the document that it was copied from, so the printed title comes first.
   const shownTitle = context.titles[0] ?? title ?? opening
-  return { ok: true, format: 'docx', title: shownTitle, blocks: [...body, ...furniture], credits }
+  const blocks = [...body, ...furniture]
+  return { ok: true, format: 'docx', title: shownTitle, blocks, credits: creditsIn(blocks) }
 }
 
 /** Notes and text boxes follow the paragraph that they hang on or, given `deferred`, are left there for later. */

@@ -11,7 +11,7 @@ const TITLE = /^(?:title|ctrTitle)$/
 const FURNITURE = /^(?:sldNum|dt|ftr|hdr)$/
 
 export function read(archive: Archive): Draft {
-  const { main, title, credits } = openPackage(archive)
+  const { main, title, creditsIn } = openPackage(archive)
   const count = createTextMeter()
   // The parts' names keep the order in which slides were made, not that in which they are shown.
   const slides = childrenOf(childAt(main.parse(), 'sldIdLst')).map(({ attributes }) => main.linked(attributes.id))
@@ -20,6 +20,7 @@ export function read(archive: Archive): Draft {
     return slideBlocks(slide, count).map((block) => ({ ...block, page: index + 1 }))
   })
   const opening = blocks.find(({ kind, page }) => kind === 'heading' && page === 1)?.text
+  const credits = creditsIn(blocks.filter(({ page }) => page === 1))
   const pageCount = slides.length
   return { ok: true, format: 'pptx', title: opening ?? title, blocks, pageCount, pagesStandAlone: true, credits }
 }

@@ -21,7 +21,7 @@ interface Workbook {
 }
 
 export function read(archive: Archive): Draft {
-  const { main, title, credits } = openPackage(archive)
+  const { main, title, creditsIn } = openPackage(archive)
   const root = main.parse()
   const strings: string[] = []
   main.related('sharedStrings')[0]?.parse(new Map([['si', (item) => strings.push(stringOf(item))]]))
@@ -42,7 +42,8 @@ export function read(archive: Archive): Draft {
     workbook.uncalculated > 0
       ? 'Some formulas were saved without their results, and read as empty. Open the workbook and save it again.'
       : undefined
-  return { ok: true, format: 'xlsx', title, blocks: workbookBlocks(sheets), credits, warning }
+  const blocks = workbookBlocks(sheets)
+  return { ok: true, format: 'xlsx', title, blocks, credits: creditsIn(blocks), warning }
 }
 
 function sheetOf(part: Part, name: string, workbook: Workbook): Sheet {

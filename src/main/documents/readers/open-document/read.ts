@@ -15,11 +15,11 @@ export function read(archive: Archive): Draft | ParseFailure {
     return failure('unsupported', 'The file is protected by a password. Open it and save a copy without one.')
   }
   const optional = (path: string): Uint8Array => (archive.has(path) ? archive.read(path) : new Uint8Array())
-  const { title, credits } = propertiesOf(parseXml(optional('meta.xml')))
+  const { title, creditsIn } = propertiesOf(parseXml(optional('meta.xml')))
   const count = createTextMeter()
   if (Buffer.from(optional('mimetype')).includes('spreadsheet')) {
     const blocks = workbookBlocks(sheetsOf(archive.read('content.xml'), count))
-    return { ok: true, format: 'ods', title, blocks, credits }
+    return { ok: true, format: 'ods', title, blocks, credits: creditsIn(blocks) }
   }
   const content = parseXml(archive.read('content.xml'))
   const body = childAt(content, 'body', 'text')
@@ -28,5 +28,5 @@ export function read(archive: Archive): Draft | ParseFailure {
   const titles: string[] = []
   const blocks = blocksIn(body, { styles: stylesOf([parseXml(optional('styles.xml')), content]), titles, count })
   const opening = blocks[0]?.kind === 'heading' ? blocks[0].text : null
-  return { ok: true, format: 'odt', title: titles[0] ?? title ?? opening, blocks, credits }
+  return { ok: true, format: 'odt', title: titles[0] ?? title ?? opening, blocks, credits: creditsIn(blocks) }
 }

@@ -1,6 +1,6 @@
+import { isPrinted } from '../../byline'
 import { cleanLine } from '../../clean-text'
 import { doiIn, isoDateOf, MOST_AUTHORS } from '../../credits'
-import { isUnspaced } from '../../join-lines'
 import type { Credits, DraftBlock } from '../../reader'
 import { markReferences } from '../../references'
 import { authorsIn } from './byline'
@@ -60,13 +60,6 @@ export function creditsOf({ title, blocks, underTitle }: Layout, { author, packe
 
 function isSameText(a: string, b: string | null): boolean {
   return cleanLine(a).toLowerCase() === b?.toLowerCase()
-}
-
-/** One word is a login, except in scripts whose names have no space. */
-function isPrinted(name: string, page: string): boolean {
-  if (isUnspaced(name) || /^[가-힣]{2,4}$/.test(name))
-    return page.replaceAll(' ', '').includes(name.replaceAll(' ', ''))
-  return name.includes(' ') && page.includes(name.toLowerCase())
 }
 
 /** The most telling first. */

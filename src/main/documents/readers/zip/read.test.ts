@@ -69,7 +69,8 @@ describe('reading', () => {
   })
 
   it('reads a Word document as it looks with its changes accepted', async () => {
-    const { text, passages } = await read(SAMPLES.docx)
+    const { title, text, passages } = await read(SAMPLES.docx)
+    expect(title).toBe('Mills')
     expect(text.split('\n\n')).toEqual([
       'Mills',
       'Ground 10^6',
@@ -85,11 +86,16 @@ describe('reading', () => {
   })
 
   it.each([
-    ['Mill Society', ['Mill Society'], '2021'],
-    ['Microsoft Office User', [], null],
-  ])('credits %s only if that is somebody', async (creator, authors, published) => {
+    ['Mill Society', ['Issued by the Mill Society.'], ['Mill Society'], '2021'],
+    ['Mill Society', ['Wheels turn.'], [], null],
+    ['Microsoft Office User', ['Microsoft Office User'], [], null],
+    ['Mill Society', ['Ada Lovelace , Charles Babbage', 'Abstract'], ['Ada Lovelace', 'Charles Babbage'], null],
+    ['Charles Babbage', ['Ada Lovelace and Charles Babbage'], ['Ada Lovelace', 'Charles Babbage'], '2021'],
+    ['', ['Less Grain', 'Abstract', 'They grind less grain now.'], [], null],
+  ])('saved by %j and opening with %j, a file is by %j', async (creator, lines, authors, published) => {
     const core = `<core><dc:creator>${creator}</dc:creator><dcterms:created>2021-05-06T10:00:00Z</dcterms:created></core>`
-    expect(await read({ ...SAMPLES.docx, 'core.xml': core })).toMatchObject({ title: 'Mills', authors, published })
+    const body = ['Mills', ...lines].map((line) => paragraph(run(line))).join('')
+    expect(await read({ ...docxParts(body), 'core.xml': core })).toMatchObject({ authors, published })
   })
 
   it('reads slides in the order shown, each under its own title', async () => {
