@@ -18,6 +18,7 @@ test.each([
 test.each([
   ['https://doi.org/10.1016/S0140-6736(20)30183-5', '10.1016/s0140-6736(20)30183-5'],
   ['doi:10.1000%2Fabc.', '10.1000/abc'],
+  ['Cite this: Cranes (doi:10.1000/abc).', '10.1000/abc'],
   ['ISBN 978-3-16', null],
 ])('the DOI in %s is %s', (text, doi) => {
   expect(doiIn(text)).toBe(doi)

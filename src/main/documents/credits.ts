@@ -1,3 +1,4 @@
+import { withoutPunctuation } from '../evidence/address'
 import { cleanLine } from './clean-text'
 
 /** Some physics papers have thousands. */
@@ -20,7 +21,7 @@ export function authorsAmong(names: readonly string[]): string[] {
 /** The first DOI in a field or an address, bare and in lower case. */
 export function doiIn(text: string): string | null {
   const doi = DOI.exec(text.replace(/%2F/gi, '/'))?.[0]
-  return doi?.replace(/[.,;]+$/, '').toLowerCase() ?? null
+  return doi === undefined ? null : withoutPunctuation(doi).toLowerCase()
 }
 
 /** The day as written, whatever the time zone, or only the year where the day is missing or could be read two ways. */

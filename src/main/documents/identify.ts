@@ -1,5 +1,6 @@
 import { extname } from 'node:path'
 import { FORMATS, type Format } from './formats'
+import { MEGABYTE } from './limits'
 import { failure } from './reader'
 import type { ParseFailure } from './types'
 import { detectUtf16 } from './utf16'
@@ -23,16 +24,19 @@ export function identifyFormat(
   size: number,
 ): { ok: true; format: Format } | ParseFailure {
   if (head.length === 0) return failure('empty', 'The file is empty. If it is still being copied or synced, try again.')
-  const start = Buffer.from(head.subarray(0, HEAD_BYTES)).toString('latin1')
-  const extension = extensionOf(name)
-  const signed = FORMATS.find(({ signature }) => signature?.test(start))
-  const format = signed ?? textFormatOf(extension, head)
+  const format = signedFormatOf(head) ?? textFormatOf(extensionOf(name), head)
   if ('ok' in format) return format
   if (size > format.maxBytes) {
-    const limit = `${(format.maxBytes / 1024 / 1024).toLocaleString('en-US')} MB`
+    const limit = `${(format.maxBytes / MEGABYTE).toLocaleString('en-US')} MB`
     return failure('too-large', `The file is over the limit of ${limit} for ${format.label}. Split it into parts.`)
   }
   return { ok: true, format }
+}
+
+/** The binary format that a file's start shows, whatever its name. */
+export function signedFormatOf(head: Uint8Array): Format | undefined {
+  const start = Buffer.from(head.subarray(0, HEAD_BYTES)).toString('latin1')
+  return FORMATS.find(({ signature }) => signature?.test(start))
 }
 
 function textFormatOf(extension: string, head: Uint8Array): Format | ParseFailure {

@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { damaged, outcomeOf } from '@testing/documents'
 import { makePdf } from '@testing/pdf'
-import { readDocumentAt } from './read-document'
+import { readDocumentAt, readDraft } from './read-document'
 import { parseOutcomeSchema } from './types'
 
 it.each(['a.md', 'a.txt', 'a.csv'])('calls %s empty when it holds only whitespace', async (name) => {
@@ -14,6 +14,14 @@ it('does not blame the bytes of a file that it cannot open', async () => {
     ok: false,
     cause: 'crashed',
     reason: 'The file could not be opened (ENOENT). Try again.',
+  })
+})
+
+it('does not blame the file for a reader that cannot load', async () => {
+  const input = { bytes: Buffer.from('Mills'), name: 'a.txt', password: null }
+  expect(await readDraft(input, 0, () => Promise.reject(new Error('Cannot find native binding.')))).toMatchObject({
+    cause: 'crashed',
+    reason: 'Part of Footnote’s reader is missing (Cannot find native binding). Install Footnote again.',
   })
 })
 

@@ -45,20 +45,24 @@ export async function readDraft(
   const identity = identifyFormat(input.name, input.bytes.subarray(0, HEAD_BYTES), input.bytes.length)
   if (!identity.ok) return identity
   const { format } = identity
-  const { read } = await load(format)
+  const reader = await load(format).catch(missingReader)
+  if ('ok' in reader) return reader
   try {
-    const draft = await read(input, (name, bytes) => readDraft({ ...input, name, bytes }, depth + 1))
+    const draft = await reader.read(input, (name, bytes) => readDraft({ ...input, name, bytes }, depth + 1))
     return draft.ok ? { format: format.id, ...draft } : draft
   } catch (error) {
-    if (/MODULE_NOT_FOUND|DLOPEN/.test(codeOf(error) ?? '')) {
-      return failure('crashed', `Part of Footnote’s reader is missing (${detailOf(error)}). Install Footnote again.`)
-    }
+    // Some readers load more of themselves once they have seen the file.
+    if (/MODULE_NOT_FOUND|DLOPEN/.test(codeOf(error) ?? '')) return missingReader(error)
     if (error instanceof OverLimit) {
       return failure('too-large', `The file ${error.message}, which is over the limit. Split it, or save it as PDF.`)
     }
     const cause = `The file is damaged and cannot be read as ${format.label} (${detailOf(error)}).`
     return failure('damaged', `${cause} Download or export it again.`)
   }
+}
+
+function missingReader(error: unknown): ParseFailure {
+  return failure('crashed', `Part of Footnote’s reader is missing (${detailOf(error)}). Install Footnote again.`)
 }
 
 function detailOf(error: unknown): string {

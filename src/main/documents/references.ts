@@ -1,7 +1,8 @@
 import type { DraftBlock } from './reader'
 
+/** For a line without its spaces, which letter-spaced headings have anywhere. */
 export const LIST_HEADING = new RegExp(
-  String.raw`^(?:[\dIVX]{1,4}\.?\s*)?(?:references?(?:and notes|andnotes|cited|list)?|notesandreferences|` +
+  String.raw`^(?:[\dIVX]{1,4}\.?\s*)?(?:references?(?:andnotes|cited|list)?|notesandreferences|` +
     '(?:selected?)?bibliography|workscited|literaturecited|citedliterature|literatur(?:verzeichnis)?|' +
     'références(?:bibliographiques)?|bibliographie|refer[eê]ncias|bibliograf[ií]a|参考文献|參考文獻|引用文献|참고문헌|' +
     'списоклитературы|литература|المراجع):?$',

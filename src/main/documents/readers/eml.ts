@@ -36,7 +36,7 @@ export async function read({ bytes }: ReaderInput, readEnclosed: ReadEnclosed): 
       sections.push([{ kind: 'heading', text: `Attachment: ${name}` }], blocks)
     }
   }
-  const more = problems.length > MOST_NAMED ? [`So it is with ${problems.length - MOST_NAMED} more.`] : []
+  const more = problems.length > MOST_NAMED ? [`There was trouble with ${problems.length - MOST_NAMED} more.`] : []
   return {
     ok: true,
     title: mail.subject ?? null,
@@ -63,7 +63,7 @@ function lostLetters({ subject = '', text = '', html = '' }: Email): number {
 
 /** HTML keeps tables and paragraphs, and the plain part is often a stub; but either may be the empty one. */
 function bodyOf({ html = '', text = '' }: Email): DraftBlock[] {
-  const rich = html ? wholeTextOf(Buffer.from(html)) : []
+  const rich = html ? wholeTextOf(html) : []
   if (rich.reduce((sum, block) => sum + block.text.length, 0) > text.replace(/https?:\S+|\s+/g, '').length / 4)
     return rich
   // Each quoted paragraph keeps one mark, so that it is not taken for the sender's words.

@@ -42,7 +42,7 @@ function blocksOf(chapter: Uint8Array): DraftBlock[] {
   if (chapter.length > LARGEST_CHAPTER) throw new OverLimit(`has a chapter of over ${LARGEST_CHAPTER / MEGABYTE} MB`)
   // In HTML, XHTML's <title/> or <script/> would stay open and swallow the chapter.
   const html = decodeText(chapter).replace(SELF_CLOSED, '<$1$2></$1>').replace(MARK, '')
-  return wholeTextOf(Buffer.from(html))
+  return wholeTextOf(html)
 }
 
 /** Books without protection list their fonts here too. */

@@ -103,3 +103,10 @@ it('reads BibTeX that is laid out with no-break spaces', async () => {
     await documentOf('a.bib', SAMPLES.bibtex),
   )
 })
+
+it('decodes an HTML message once, whatever character set its own markup declares', async () => {
+  const mail =
+    'Subject: Mills\nMIME-Version: 1.0\nContent-Type: text/html; charset=iso-2022-jp\n\n' +
+    '<meta charset="iso-2022-jp"><p>\x1b$BEl5~\x1b(B</p>'
+  expect((await documentOf('a.eml', mail)).text).toBe('Mills\n\n東京')
+})

@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
-import { FORMATS } from '../formats'
-import { HEAD_BYTES } from '../identify'
+import { signedFormatOf } from '../identify'
 import type { Paged } from '../paged'
+import { readHead } from '../read-head'
 import { failure } from '../reader'
 import { openPicture } from '../readers/image/picture'
 import { openPdf, type ByteSource } from '../readers/pdf/file'
@@ -11,13 +11,10 @@ import type { ParseFailure } from '../types'
 
 /** A large PDF is read from disk as its pages are asked for. */
 export async function openPaged(path: string, password: string | null): Promise<(Paged & { ok: true }) | ParseFailure> {
-  const source = sourceAt(path)
-  const head = Buffer.alloc(HEAD_BYTES)
-  source.read(head, 0)
-  const format = FORMATS.find(({ signature }) => signature?.test(head.toString('latin1')))?.id
+  const format = signedFormatOf(await readHead(path))?.id
   if (format === 'image') return openPicture(await readFile(path))
   if (format !== 'pdf') return failure('unsupported', 'Only PDFs and images have pages to show.')
-  const file = await openPdf(source, password)
+  const file = await openPdf(sourceAt(path), password)
   if (file.ok) offerSystemFonts(file.pdfium)
   return file
 }

@@ -47,8 +47,8 @@ export function createViewer(): PageViewer {
       return await use(opened.file)
     } catch (error) {
       forget()
-      const code = codeOf(error)
-      if (code?.startsWith('E')) return failure('crashed', `The file could not be opened (${code}). Try again.`)
+      if (error instanceof Error && 'syscall' in error)
+        return failure('crashed', `The file could not be opened (${codeOf(error)}). Try again.`)
       return failure('damaged', `The page is damaged and cannot be shown (${messageOf(error)}).`)
     }
   }

@@ -1,15 +1,16 @@
 import type { Draft, ReaderInput } from '../../reader'
 import { blocksOf } from '../../readers/html/blocks'
+import { decodePage } from '../../readers/html/decode'
 import { parsePage } from '../../readers/html/parse'
 import { dropUnseen } from '../../readers/html/unseen'
 import { LINK_START, linkEnd, type MarkedBlock } from '../marks'
 
 export function read({ bytes }: ReaderInput): Draft {
-  return { ok: true, title: null, blocks: blocksOfHtml(bytes) }
+  return { ok: true, title: null, blocks: blocksOfHtml(decodePage(bytes)) }
 }
 
-export function blocksOfHtml(bytes: Uint8Array): MarkedBlock[] {
-  const page = parsePage(bytes)
+export function blocksOfHtml(html: string): MarkedBlock[] {
+  const page = parsePage(html)
   dropUnseen(page)
   for (const furniture of page.querySelectorAll('nav, [role="navigation"]')) furniture.remove()
   const numbers = [...page.querySelectorAll('a[href]')].filter(

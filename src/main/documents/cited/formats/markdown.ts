@@ -33,7 +33,7 @@ function blocksOf(node: Nodes, definitions: Definitions): MarkedBlock[] {
     case 'code':
       return [{ kind: 'code', text: node.value }]
     case 'html':
-      return blocksOfHtml(new TextEncoder().encode(node.value))
+      return blocksOfHtml(node.value)
     case 'table':
       return node.children.map((row, index) => {
         const cells = row.children.map((cell) => textOf(cell, definitions))
