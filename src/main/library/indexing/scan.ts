@@ -32,16 +32,18 @@ export async function recordScan(db: Database, scan: Scan): Promise<void> {
   const present = await pLimit(STATS_AT_ONCE).map(scan.entries, (entry) => fileOf(folder, entry))
   signal.throwIfAborted()
   const stored = fingerprintsOf(db, folder)
-  const appeared = present.filter(({ path }) => !stored.has(path))
   const changed = present.filter(({ path, fingerprint }) => {
     const before = stored.get(path)
-    stored.delete(path)
     return before === undefined || !scan.isUnchanged(before, fingerprint)
   })
-  write(db, () => {
-    forgetRenamed(db, folder, stored, appeared)
-    deleteFiles(db, folder, [...stored.keys()])
-  })
+  const gone = new Set(stored.keys()).difference(new Set(present.map(({ path }) => path)))
+  if (gone.size > 0) {
+    const appeared = changed.filter(({ path }) => !stored.has(path))
+    write(db, () => {
+      forgetRenamed(db, folder, gone, appeared)
+      deleteFiles(db, folder, [...gone])
+    })
+  }
 
   for (let from = 0; from < changed.length; from += ROWS_A_STEP) {
     await setImmediate(undefined, { signal })
@@ -57,7 +59,7 @@ export async function recordScan(db: Database, scan: Scan): Promise<void> {
 }
 
 /** Nothing is kept of a forgotten file's bytes, so under a new name it is known by its size and its date. */
-function forgetRenamed(db: Database, folder: string, gone: Map<string, string>, appeared: FolderFile[]): void {
+function forgetRenamed(db: Database, folder: string, gone: ReadonlySet<string>, appeared: FolderFile[]): void {
   const signOf = ({ size, modifiedAt }: FolderFile): string => `${size} ${modifiedAt}`
   const lost = filesOfFolder(db, folder, 'forgotten').filter(({ path, modifiedAt }) => gone.has(path) && modifiedAt)
   const signs = new Set(lost.map(signOf))
