@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs'
+import { renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { watchFolder } from '@testing/library'
@@ -19,6 +19,8 @@ test('a .bib describes the files that it names, a correction overrides it, and c
     'tides2019.txt': 'Spring tides reach five metres.',
     'scan 7.txt': 'The pier was rebuilt.',
     'Full Text.txt': 'It could be either.',
+    'library.ris': 'TY  - RPRT\nTI  - Lights\nAU  - Light Office\nL1  - lamp.txt\nER  - ',
+    'lamp.txt': 'The lighthouse burns paraffin.',
   })
   const library = await watchFolder(footnote, folder)
   const described = async () => Object.fromEntries((await library.files()).map((file) => [file.name, file]))
@@ -32,11 +34,19 @@ test('a .bib describes the files that it names, a correction overrides it, and c
     'library.bib': { citationKey: null },
   })
 
+  // An entry need not have a key.
+  const { report } = await footnote.research('What does the lighthouse burn?', { folder })
+  expect(report.citations).toMatchObject([{ title: 'Lights', authors: ['Light Office'], citationKey: null }])
+
   const details = { title: 'Night fares', authors: [], published: '2022', doi: null }
   await footnote.workspace.call('correctDetails', { path: join(folder, 'fares.md'), details })
   renameSync(join(folder, 'fares.md'), join(folder, 'moved.md'))
   expect(await cite()).toMatchObject([{ ...details, name: 'moved.md', citationKey: 'harbour2021' }])
+  writeFileSync(join(folder, 'moved.md'), '# Ferry fares in the outer islands\n\nThe night crossing costs 5 pounds.')
+  expect(await cite()).toMatchObject([{ ...details, quote: 'The night crossing costs 5 pounds.' }])
+  renameSync(join(folder, 'moved.md'), join(folder, 'again.md'))
+  expect(await cite()).toMatchObject([{ ...details, name: 'again.md' }])
 
-  await footnote.workspace.call('correctDetails', { path: join(folder, 'moved.md'), details: null })
-  expect((await described())['moved.md']).toMatchObject({ published: '2021', isCorrected: false })
+  await footnote.workspace.call('correctDetails', { path: join(folder, 'again.md'), details: null })
+  expect((await described())['again.md']).toMatchObject({ published: '2021', isCorrected: false })
 })

@@ -7,8 +7,14 @@ import { type DescribedFile, describeFiles } from '../store/folder-files'
 /** A shorter title, such as "Introduction", may belong to many works. */
 const SHORTEST_TELLING_TITLE = 16
 
+export interface CataloguedFile {
+  file: LibraryFile
+  /** Its details come from a correction or an entry, and are not just those of its snapshot. */
+  isDescribed: boolean
+}
+
 /** The folder's files with their details: the user's corrections, else their `.bib` entry's, else the document's own. */
-export async function catalogueOf(db: Database, folder: string): Promise<LibraryFile[]> {
+export async function catalogueOf(db: Database, folder: string): Promise<CataloguedFile[]> {
   const corrections = listCorrections(db)
   const byPath = new Map(corrections.map(({ path, details }) => [path, details]))
   const bySnapshot = new Map(corrections.map(({ snapshotId, details }) => [snapshotId, details]))
@@ -17,11 +23,10 @@ export async function catalogueOf(db: Database, folder: string): Promise<Library
   return (await describeFiles(db, folder)).map((file) => {
     const corrected = byPath.get(file.path) ?? (file.snapshotId === null ? undefined : bySnapshot.get(file.snapshotId))
     const entry = file.state === 'read' ? (entryFor({ ...file, ...corrected }) ?? entryFor(file)) : undefined
+    const details = corrected ?? (entry && detailsFrom(entry, file))
     return {
-      ...file,
-      ...(corrected ?? (entry && detailsFrom(entry, file))),
-      citationKey: entry?.key ?? null,
-      isCorrected: corrected !== undefined,
+      file: { ...file, ...details, citationKey: entry?.key ?? null, isCorrected: corrected !== undefined },
+      isDescribed: details !== undefined,
     }
   })
 }

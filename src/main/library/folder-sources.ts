@@ -1,7 +1,6 @@
-import type { LibraryFile } from '@shared/library'
 import type { Database } from '../store/database'
 import type { Source } from '../store/sources'
-import { catalogueOf } from './catalogue'
+import { type CataloguedFile, catalogueOf } from './catalogue'
 import { NOT_YET_INDEXED, skipped, unreadable } from './file-problems'
 import { nameWithin } from './walk'
 
@@ -16,12 +15,12 @@ export async function sourcesOfFolder(db: Database, folder: string, picked?: str
   )
 }
 
-function sourceOf(file: LibraryFile): Source {
+function sourceOf({ file, isDescribed }: CataloguedFile): Source {
   const { path, name, state, reason, snapshotId, title, authors, published, doi, citationKey } = file
   const source = { source: path, name, via: 'folder' } as const
   if (state === 'waiting') return { ...source, ...skipped(NOT_YET_INDEXED) }
   if (state === 'forgotten') return { ...source, state: 'skipped', reason, snapshotId: null }
   if (state === 'locked') return { ...source, state: 'unreadable', reason, snapshotId: null }
-  const details = file.isCorrected || citationKey !== null ? { title, authors, published, doi, citationKey } : undefined
+  const details = isDescribed ? { title, authors, published, doi, citationKey } : undefined
   return { ...source, state, reason, snapshotId, details }
 }

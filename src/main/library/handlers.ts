@@ -50,7 +50,7 @@ export function libraryHandlers({
       folders.setPaused(resolve(folder), isPaused)
     },
 
-    listFiles: ({ folder }) => catalogueOf(db, resolve(folder)),
+    listFiles: async ({ folder }) => (await catalogueOf(db, resolve(folder))).map(({ file }) => file),
 
     searchLibrary: async ({ folder, query, limit }) => ({
       hits: await (await folderSearch(db, search, resolve(folder), signal))(query, limit),

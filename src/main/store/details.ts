@@ -17,6 +17,16 @@ export function saveCorrection(db: Database, path: string, snapshotId: string | 
   if (details) db.prepare('INSERT INTO corrections VALUES (?, ?, ?)').run(path, snapshotId, JSON.stringify(details))
 }
 
+/** A correction is found by its path or by its snapshot, so when an edit or a move changes one, it has to keep up. */
+export function carryCorrection(db: Database, path: string, snapshotId: string): void {
+  const statements = [
+    'UPDATE corrections SET snapshot_id = @snapshotId WHERE path = @path',
+    `UPDATE OR IGNORE corrections SET path = @path
+     WHERE snapshot_id = @snapshotId AND path NOT IN (SELECT path FROM folder_files)`,
+  ]
+  for (const statement of statements) db.prepare(statement).run({ path, snapshotId })
+}
+
 export function insertBibliography(db: Database, snapshotId: string, entries: BibliographyEntry[]): void {
   db.prepare('INSERT INTO bibliographies VALUES (?, ?)').run(snapshotId, JSON.stringify(entries))
 }

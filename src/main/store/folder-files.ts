@@ -115,7 +115,7 @@ export function markForgotten(db: Database, files: FolderFile[], reason: string)
   const named = 'path IN (SELECT value FROM json_each(@paths))'
   const statements = [
     'INSERT OR IGNORE INTO forgotten_files SELECT value FROM json_each(@paths)',
-    // A correction keeps the path that its file had when it was made.
+    // A correction has its file's old path until the file has been read under the new one.
     `DELETE FROM corrections WHERE ${named} OR snapshot_id IN (SELECT snapshot_id FROM folder_files WHERE ${named})`,
     `UPDATE folder_files SET state = 'forgotten', reason = @reason, snapshot_id = NULL WHERE ${named}`,
   ]

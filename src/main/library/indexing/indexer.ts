@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { messageOf, UserError } from '@shared/errors'
 import type { FolderStatus } from '@shared/library'
-import type { Database } from '../../store/database'
+import { type Database, write } from '../../store/database'
+import { carryCorrection } from '../../store/details'
 import { explainStorageFailure } from '../../store/failures'
 import {
   countFiles,
@@ -186,7 +187,10 @@ export class Indexer {
     // A wrong password leaves the file as it was.
     if (password !== undefined && cause !== null) return reading
     const fingerprint = cause === 'crashed' ? `${file.fingerprint} ${this.attempt}` : file.fingerprint
-    updateFile(db, file, { ...outcome, fingerprint, ...(cause === 'password' && { state: 'locked' }) })
+    write(db, () => {
+      updateFile(db, file, { ...outcome, fingerprint, ...(cause === 'password' && { state: 'locked' }) })
+      if (outcome.snapshotId !== null) carryCorrection(db, file.path, outcome.snapshotId)
+    })
     onChange()
     return reading
   }
