@@ -18,7 +18,7 @@ import type { FolderServers } from '../folder-servers'
 import { problemWithListing } from '../inspect-path'
 import type { Search } from '../search/types'
 import type { Snapshotter } from '../snapshotter'
-import { walk } from '../walk'
+import { type Listing, walk } from '../walk'
 import { ReadQueue } from './read-queue'
 import { recordScan } from './scan'
 import { FolderWatcher } from './watcher'
@@ -133,31 +133,35 @@ export class Indexer {
   }
 
   private async scanOnce(): Promise<void> {
-    const { db, servers, dataFolder } = this.parts
     const { folder } = this
     const { signal } = this.closing
-    let directories: string[] = []
     try {
-      this.unavailable = await problemWithListing(folder)
+      const { entries, directories } = await this.list(signal)
       signal.throwIfAborted()
       this.failure = null
+      this.watcher?.follow(directories)
       if (this.unavailable !== null) return this.queue.replace([])
-      const listing = await servers.use(folder, (server) => walk(server, dataFolder, signal))
-      if (listing.entries.length === 0 && countFiles(db, folder).total > MOST_EMPTIED_AT_ONCE) {
-        this.unavailable = 'It has become empty. If it is on a drive, connect that; if not, remove it from the library.'
-        return this.queue.replace([])
-      }
-      directories = listing.directories
       const isUnchanged = (stored: string, present: string): boolean =>
         stored === present || stored === `${present} ${this.attempt}`
-      await recordScan(db, { folder, entries: listing.entries, isUnchanged, signal })
-      this.queue.replace(filesOfFolder(db, folder, 'waiting'))
+      await recordScan(this.parts.db, { folder, entries, isUnchanged, signal })
+      this.queue.replace(filesOfFolder(this.parts.db, folder, 'waiting'))
       this.startWork()
     } catch (error) {
       this.fail(error, signal)
-    } finally {
-      if (!signal.aborted) this.watcher?.follow(directories)
     }
+  }
+
+  /** Lists nothing, and notes why, if the folder is unavailable. */
+  private async list(signal: AbortSignal): Promise<Listing> {
+    const { db, servers, dataFolder } = this.parts
+    const nothing = { entries: [], directories: [] }
+    this.unavailable = await problemWithListing(this.folder)
+    signal.throwIfAborted()
+    if (this.unavailable !== null) return nothing
+    const listing = await servers.use(this.folder, (server) => walk(server, dataFolder, signal))
+    if (listing.entries.length > 0 || countFiles(db, this.folder).total <= MOST_EMPTIED_AT_ONCE) return listing
+    this.unavailable = 'It has become empty. If it is on a drive, connect that; if not, remove it from the library.'
+    return nothing
   }
 
   private async work(signal: AbortSignal): Promise<void> {

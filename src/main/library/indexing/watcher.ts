@@ -33,7 +33,9 @@ export class FolderWatcher {
     for (const watcher of this.watchers) watcher.close()
     this.watchers = opened
     // A directory that was not watched while it was listed may have been filled since.
-    if (this.watched !== (this.watched = wanted.join('\0'))) this.notice()
+    const watched = wanted.join('\0')
+    if (watched !== this.watched) this.notice()
+    this.watched = watched
 
     const isWatched = opened.length > 0 && opened.length === wanted.length
     this.lookAgain(isWatched ? 'seldom' : 'soon')
