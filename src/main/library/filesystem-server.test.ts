@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { makeFolder } from '@testing/workspace'
 import { createNodeHost } from '../node-host'
 import { FilesystemServer } from './filesystem-server'
@@ -16,4 +16,11 @@ test('a server that never finishes its greeting is given up', async () => {
   const mute = { ...createNodeHost().commandFor('filesystem-server'), args: ['-e', 'setTimeout(() => {}, 2000)'] }
   const server = new FilesystemServer({ commandFor: () => mute }, makeFolder(), 1)
   await expect(server.list(server.folder)).rejects.toThrow('The file server failed: It took too long.')
+})
+
+test('a call that is cut off by closing starts no other server', async () => {
+  const commandFor = vi.fn(() => ({ ...createNodeHost().commandFor('filesystem-server'), args: ['-e', ''] }))
+  const server = new FilesystemServer({ commandFor }, makeFolder())
+  await Promise.all([expect(server.list(server.folder)).rejects.toThrow('closed'), server.close()])
+  expect(commandFor).toHaveBeenCalledOnce()
 })

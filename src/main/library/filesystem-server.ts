@@ -37,6 +37,7 @@ interface Connection {
 /** The official MCP filesystem server on one folder. It starts at the first call, and again if it has died. */
 export class FilesystemServer {
   private connection: Promise<Connection> | null = null
+  private isClosed = false
 
   constructor(
     private readonly host: Pick<Host, 'commandFor'>,
@@ -71,13 +72,20 @@ export class FilesystemServer {
     return Buffer.from(data, 'base64')
   }
 
-  async close(): Promise<void> {
+  /** For good: a call that this cuts off must not start a server that nobody would stop. */
+  close(): Promise<void> {
+    this.isClosed = true
+    return this.disconnect()
+  }
+
+  private async disconnect(): Promise<void> {
     const connection = this.connection
     this.connection = null
     await connection?.then(({ adapter }) => adapter.close()).catch(() => undefined)
   }
 
   private async call(name: ToolName, args: Record<string, unknown>, restarts: number = RESTARTS): Promise<unknown> {
+    if (this.isClosed) throw new Error('The file server has been closed.')
     const connection = (this.connection ??= this.connect())
     try {
       const tool = (await connection).tools.get(name)
@@ -88,7 +96,7 @@ export class FilesystemServer {
       const refusal = refusalSchema.safeParse(error)
       if (error instanceof ToolException && refusal.success) throw new RefusedError(refusal.data.result.content[0].text)
       // Several calls fail together when it dies, and only the first may discard the connection.
-      if (this.connection === connection) await this.close()
+      if (this.connection === connection) await this.disconnect()
       if (restarts > 0) return this.call(name, args, restarts - 1)
       throw new Error(`The file server failed: ${messageOf(error)}`, { cause: error })
     }
