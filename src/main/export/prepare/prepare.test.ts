@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import type { Citation } from '@shared/report'
 import { prepared, reportCiting } from '@testing/export'
 import { sentence } from '@testing/long-report'
+import { statesOf } from './audit'
 import { parseName } from './names'
 import { plainTextOf } from './text'
 import { lettersFor, referenceOf } from './works'
@@ -56,6 +57,15 @@ test('a reference says where to find the work, but not where the user keeps it',
     'Roe, Jane & John Doe (2020). Why? https://doi.org/10.5555/a%23b File: 0.pdf',
     'Story (n.d.). https://news.example/a (search snippet or abstract only)',
   ])
+})
+
+test('nor does an audit say where the user keeps a file', () => {
+  const read = { entry: null, state: 'read', findings: [], reason: null }
+  const references = [
+    { ...read, label: 'Roe 2020', source: '/home/me/roe.pdf' },
+    { ...read, label: 'news.example', source: 'https://news.example/a' },
+  ]
+  expect(statesOf({ references }).map(plainTextOf)).toEqual(['Roe 2020 (read)', 'https://news.example/a (read)'])
 })
 
 test('an author and date stand before the full stop, once for each page', () => {

@@ -1,7 +1,7 @@
 import { strFromU8, unzipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { HOSTILE, prepared, reportCiting, reportSaying, STYLES } from '@testing/export'
-import { longReport } from '@testing/long-report'
+import { longReport, sentence } from '@testing/long-report'
 import { sentencesOf } from '@shared/report-reading'
 import { render } from './document'
 
@@ -52,4 +52,13 @@ test.each(HOSTILE)('%j adds no element, and nothing that XML forbids', async (te
   expect(kindsIn(hostile.all)).toEqual(kindsIn(plain.all))
   expect(hostile.all).not.toMatch(/(?![\t\n\r])[\p{Cc}\p{Cs}\uFFFE\uFFFF\u202E]/u)
   expect(hostile.body.replace(/<.*?>/g, '').includes('{bullets-3}')).toBe(text.includes('{bullets-3}'))
+})
+
+test('a passage that a quotation and a paragraph both cite is quoted in one footnote', async () => {
+  const sentences = [sentence('Costs fell.', 'supported', [1])]
+  const blocks = [
+    { type: 'quote', sentences, context: null },
+    { type: 'paragraph', sentences },
+  ]
+  expect((await partsOf(reportCiting([{}], blocks))).footnotes.match(/Quote 0/g)).toHaveLength(1)
 })

@@ -15,6 +15,6 @@ export function withEachQuoteOnce(parts: Part[]): Part[] {
   return parts.map((part) => {
     if (part.type === 'list') return { ...part, items: part.items.map(thin) }
     if (part.type === 'table') return { ...part, rows: part.rows.map((row) => row.map(thin)) }
-    return part.type === 'paragraph' ? { ...part, content: thin(part.content) } : part
+    return 'content' in part ? { ...part, content: thin(part.content) } : part
   })
 }
