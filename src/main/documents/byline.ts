@@ -37,4 +37,3 @@ export function isPrinted(name: string, page: string): boolean {
     return page.replaceAll(' ', '').includes(name.replaceAll(' ', ''))
   return name.includes(' ') && page.includes(name.toLowerCase())
 }
-

@@ -1,3 +1,6 @@
+/** Nobody wraps wider than this, so a longer line is a whole paragraph. */
+export const WIDEST_WRAP = 135
+
 /** Scripts written without spaces, with their punctuation. Korean has spaces. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\u3000-\u303F\u30FB\u30FC\uFF00-\uFF65]/u
 const WORD = /\p{L}+(?:[-‐]\p{L}+)*/gu

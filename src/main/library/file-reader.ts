@@ -1,6 +1,7 @@
 import { lstat, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { readHead } from '../documents/read-head'
+import { failure } from '../documents/reader'
 import type { ParseFailure } from '../documents/types'
 import { explainStorageFailure } from '../store/failures'
 import type { Reading } from '../store/sources'
@@ -40,10 +41,10 @@ export class FileReader {
   ): Promise<SnapshotOutcome> {
     taker.signal.throwIfAborted()
     const stats = await stat(path)
-    const unsupported = (reason: string): ParseFailure => ({ ok: false, cause: 'unsupported', reason })
-    if (stats.isDirectory()) return unsupported('This is a link to a subfolder, which is read under its own name.')
+    if (stats.isDirectory())
+      return failure('unsupported', 'This is a link to a subfolder, which is read under its own name.')
     // Opening a pipe or a device could block for ever.
-    if (!stats.isFile()) return unsupported('This is not an ordinary file.')
+    if (!stats.isFile()) return failure('unsupported', 'This is not an ordinary file.')
     const { size } = stats
     const original = { origin: path, name: basename(path), head: await readHead(path), size, password }
     return this.snapshotter.take({ ...original, load: () => load(size) }, taker)

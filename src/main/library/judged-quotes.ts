@@ -1,6 +1,7 @@
 import { overlaps, type SourceRange, sliceOf } from '../evidence/evidence'
 import type { Corpus } from './corpus'
 import type { Candidate } from './quote-candidates'
+import { underHeadings } from './search/passage-text'
 import type { Search } from './search/types'
 
 /** The reranker calls this unlikely a quote irrelevant. Partial answers to broad questions score a few times more. */
@@ -86,5 +87,5 @@ export async function paraphrases(
 function inContext(corpus: Corpus, range: SourceRange): string {
   const passage = corpus.passageAt(range)
   const { title } = corpus.documentOf(range.snapshotId)
-  return [...new Set([title, passage.context]), sliceOf(passage, range)].filter(Boolean).join('\n')
+  return underHeadings(title, passage.context, sliceOf(passage, range))
 }

@@ -5,7 +5,7 @@ import { firstVerdictOf } from './claiming'
 import { entriesOf } from './entries'
 import { withLinesApart } from './lines'
 import { inlineOf, type MarkedBlock, unmarked } from './marks'
-import { type Passage, passagesOf } from './passages'
+import { type StatedBlock, withStatements } from './stated-blocks'
 import type { Statement } from './prose'
 import { ReferenceList } from './reference-list'
 import { withRoles } from './sections'
@@ -17,8 +17,8 @@ const NO_VALUE = /(?:^|: )(?:n\/?a|n\.a\.|tb[acd]|unknown|not (?:applicable|avai
 export function citedTextOf(marked: MarkedBlock[]): Omit<CitedText, 'ok' | 'warning'> {
   const placed = withRoles(withLinesApart(marked))
   const entries = entriesOf(placed)
-  const passages = passagesOf(placed, new ReferenceList(entries))
-  const title = passages[0]?.block.kind === 'heading' ? unmarked(passages[0].block.text) : null
+  const statedBlocks = withStatements(placed, new ReferenceList(entries))
+  const title = statedBlocks[0]?.block.kind === 'heading' ? unmarked(statedBlocks[0].block.text) : null
 
   const stated = new Map<Sentence, Statement>()
   const sentenceOf = (statement: Statement, verdict: Verdict | null = firstVerdictOf(statement)): Sentence => {
@@ -27,7 +27,7 @@ export function citedTextOf(marked: MarkedBlock[]): Omit<CitedText, 'ok' | 'warn
     return sentence
   }
   const blocks: Block[] = []
-  for (const passage of passages.slice(title === null ? 0 : 1)) append(blocks, passage, sentenceOf)
+  for (const one of statedBlocks.slice(title === null ? 0 : 1)) append(blocks, one, sentenceOf)
 
   const references = new Map<string, Reference>()
   const listed = entries.flatMap((entry) => entry.references)
@@ -54,7 +54,7 @@ function keyOf({ url, doi, path, entry, label }: Reference): string {
 
 function append(
   blocks: Block[],
-  { block, cells }: Passage,
+  { block, cells }: StatedBlock,
   sentenceOf: (statement: Statement, verdict?: Verdict | null) => Sentence,
 ): void {
   const last = blocks.at(-1)

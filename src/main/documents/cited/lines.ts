@@ -1,5 +1,5 @@
 import { cleanLine } from '../clean-text'
-import { isUnspaced } from '../join-lines'
+import { isUnspaced, WIDEST_WRAP } from '../join-lines'
 import { type MarkedBlock, unmarked } from './marks'
 import { ENTRY_NUMBER, isListHeading } from './sections'
 
@@ -8,8 +8,6 @@ const HAS_ENDED = /[.!?:。！？][”’"')\]」]?(?: ?\[[\d, –-]+\]|[⁰¹²
 const CITED_SENTENCE = /\.[”"]? ?(?:\[[\d, –-]+\]|[⁰¹²³⁴-⁹˒])+$/
 /** "Roe, J." or "Roe J,", as an entry of a reference list opens. */
 const OPENS_WITH_AUTHOR = /^\p{Lu}[\p{L}’' -]{1,40}(?:, \p{Lu}\.| \p{Lu}{1,3}[,.] |\.? \((?:\d{4}|n\.d))/u
-/** Nobody wraps wider than this, so a longer line is a whole paragraph. */
-const WIDEST_WRAP = 135
 const LONGEST_HEADING = 70
 
 /** Pasted text has lost its blank lines and its markup. This finds its paragraphs, headings and items again. */

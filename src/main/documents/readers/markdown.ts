@@ -4,6 +4,7 @@ import { decodeText } from '../decode'
 import { isUnspaced } from '../join-lines'
 import { joinCells, type Credits, type Draft, type DraftBlock, type ReaderInput } from '../reader'
 import { parseMarkdown } from './markdown-tree'
+import { struckOut } from './runs'
 
 /** YAML or TOML that opens with a key, unlike prose between two rules. */
 export const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w-]+ *[:=][^]*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/
@@ -109,12 +110,15 @@ function textOf(node: Nodes): string {
     case 'imageReference':
       return node.alt ?? ''
     case 'html':
-      // Without a sign, 10<sup>6</sup> would read as 106.
-      return /^<sup\b/i.test(node.value) ? '^' : /^<br\b/i.test(node.value) ? ' ' : ''
+      return textOfTag(node.value)
     case 'delete':
-      // Struck-out words must not be quoted as what the document says.
-      return `[struck out: ${node.children.map(textOf).join('')}]`
+      return struckOut(node.children.map(textOf).join(''))
     default:
       return 'children' in node ? node.children.map(textOf).join('') : ''
   }
+}
+
+/** What stands for a tag within a line. Without a sign, 10<sup>6</sup> would read as 106. */
+export function textOfTag(tag: string): string {
+  return /^<sup\b/i.test(tag) ? '^' : /^<br\b/i.test(tag) ? ' ' : ''
 }

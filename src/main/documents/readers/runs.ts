@@ -5,7 +5,12 @@ export interface Run {
   isStruck?: boolean
 }
 
-/** Without a sign 10⁶ would read as 106, and struck-out words as what the document says. */
+/** Struck-out words must not be quoted as what the document says. */
+export function struckOut(text: string): string {
+  return `[struck out: ${text}]`
+}
+
+/** Without a sign, 10⁶ would read as 106. */
 export function joinRuns(runs: readonly Run[]): string {
   const stretches: Run[] = []
   for (const run of runs.filter(({ text }) => text !== '')) {
@@ -15,7 +20,7 @@ export function joinRuns(runs: readonly Run[]): string {
   }
   return stretches
     .map(({ text, isRaised, isStruck }) => {
-      if (isStruck && text.trim() !== '') return `[struck out: ${text}]`
+      if (isStruck && text.trim() !== '') return struckOut(text)
       return isRaised && /^[-−–+]?\d/.test(text) ? `^${text}` : text
     })
     .join('')

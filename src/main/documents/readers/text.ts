@@ -1,13 +1,11 @@
 import { splitSentences } from '../../evidence/sentences'
 import { decodeText } from '../decode'
-import { joinLines, vocabularyOf, type Vocabulary } from '../join-lines'
+import { joinLines, vocabularyOf, type Vocabulary, WIDEST_WRAP } from '../join-lines'
 import { joinCells, type Draft, type DraftBlock, type ReaderInput } from '../reader'
 
 const UNDERLINE = /^([=\-~*_#])\1{2,}$/
 const LIST_ITEM = /^(?:[-*•+]|\d{1,3}[.)]|\[\d{1,3}\]|[a-z]\))\s/
 const SENTENCE_END = /[.!?:。！？][”’"')」]?$/
-/** Nobody wraps wider than this, so a longer line is a whole paragraph. */
-const WIDEST_WRAP = 135
 const NARROWEST_WRAP = 36
 const LONGEST_TITLE = 250
 const SHORTEST_ABSTRACT = 400

@@ -1,7 +1,8 @@
 import { UserError } from '@shared/errors'
+import { lettersFor } from '../letters'
 import type { Name } from '../prepare/names'
 import type { Prepared, Work } from '../prepare/types'
-import { lettersFor, yearOf } from '../prepare/works'
+import { yearOf } from '../prepare/works'
 import { asciiOf, toLatex } from './latex'
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']

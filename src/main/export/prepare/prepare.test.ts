@@ -2,10 +2,11 @@ import { expect, test } from 'vitest'
 import type { Citation } from '@shared/report'
 import { prepared, reportCiting } from '@testing/export'
 import { sentence } from '@testing/long-report'
+import { lettersFor } from '../letters'
 import { statesOf } from './audit'
 import { parseName } from './names'
 import { plainTextOf } from './text'
-import { lettersFor, referenceOf } from './works'
+import { referenceOf } from './works'
 
 const worksOf = (...details: Partial<Citation>[]) => prepared(reportCiting(details)).works
 

@@ -2,6 +2,7 @@ import type { Citation } from '@shared/report'
 import { bibliographyOf, isAddress, isToolResult } from '@shared/report-reading'
 import { describeRetraction } from '@shared/retraction'
 import { shorten } from '@shared/words'
+import { lettersFor } from '../letters'
 import { fullNames, parseName, shortNames } from './names'
 import { isolated, oneLine, words } from './text'
 import type { Inline, Work } from './types'
@@ -68,11 +69,6 @@ function sortKeyOf({ authors, title }: Unlabelled): string {
 
 export function yearOf(published: string | null): string | null {
   return /^\d{4}/.exec(published ?? '')?.[0] ?? null
-}
-
-/** a to z, then aa. */
-export function lettersFor(index: number): string {
-  return (index < 26 ? '' : lettersFor(Math.floor(index / 26) - 1)) + String.fromCharCode(97 + (index % 26))
 }
 
 /** "Roe, Jane (2024). Title. Where to find it". Without authors, the title leads. */

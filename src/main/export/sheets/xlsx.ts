@@ -1,6 +1,7 @@
 import { escapeUTF8 } from 'entities'
 // Its Node build declares a `require` of its own, which clashes with the bundler's.
 import { strToU8, zipSync } from 'fflate/browser'
+import { lettersFor } from '../letters'
 import type { Sheet, SheetValue } from './sheet'
 
 const SCHEMAS = 'http://schemas.openxmlformats.org'
@@ -49,10 +50,10 @@ function worksheetOf({ columns, rows }: Sheet): string {
     ({ width }, index) => `<col min="${index + 1}" max="${index + 1}" width="${width}" customWidth="1"/>`,
   )
   const lines = [columns.map(({ heading }) => heading), ...rows].map((values, index) => {
-    const cells = values.map((value, column) => cellOf(value, `${lettersOf(column)}${index + 1}`, index === 0))
+    const cells = values.map((value, column) => cellOf(value, placeOf(column, index + 1), index === 0))
     return `<row r="${index + 1}">${cells.join('')}</row>`
   })
-  const range = `A1:${lettersOf(columns.length - 1)}${lines.length}`
+  const range = `A1:${placeOf(columns.length - 1, lines.length)}`
   return `<worksheet ${MAIN}><dimension ref="${range}"/><sheetViews><sheetView workbookViewId="0">\
 <pane xSplit="1" ySplit="1" topLeftCell="B2" activePane="bottomRight" state="frozen"/></sheetView></sheetViews>\
 <cols>${widths.join('')}</cols><sheetData>${lines.join('')}</sheetData><autoFilter ref="${range}"/></worksheet>`
@@ -82,7 +83,6 @@ function relationshipsOf(targets: Record<string, string>): string {
   return `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${each.join('')}</Relationships>`
 }
 
-/** 0 is A, and 26 is AA. */
-function lettersOf(column: number): string {
-  return (column < 26 ? '' : lettersOf(Math.floor(column / 26) - 1)) + String.fromCharCode(65 + (column % 26))
+function placeOf(column: number, row: number): string {
+  return `${lettersFor(column).toUpperCase()}${row}`
 }

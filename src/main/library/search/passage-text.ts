@@ -4,5 +4,10 @@ import { findSnapshotHead } from '../../store/snapshots'
 
 /** A passage as a model reads it: under its document's title, and its heading or its table's header. */
 export function textToRead(db: Database, { snapshotId, context, text }: StoredPassage): string {
-  return [...new Set([findSnapshotHead(db, snapshotId)?.title, context]), text].filter(Boolean).join('\n')
+  return underHeadings(findSnapshotHead(db, snapshotId)?.title ?? null, context, text)
+}
+
+/** A line each, and a heading that repeats the title only once. */
+export function underHeadings(title: string | null, context: string | null, text: string): string {
+  return [...new Set([title, context]), text].filter(Boolean).join('\n')
 }

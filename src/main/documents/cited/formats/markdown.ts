@@ -1,8 +1,9 @@
 import type { Nodes } from 'mdast'
 import { decodeText } from '../../decode'
 import type { Draft, ReaderInput } from '../../reader'
-import { FRONT_MATTER } from '../../readers/markdown'
+import { FRONT_MATTER, textOfTag } from '../../readers/markdown'
 import { parseMarkdown } from '../../readers/markdown-tree'
+import { struckOut } from '../../readers/runs'
 import { linked, type MarkedBlock, NOTE, STYLE_MARKS } from '../marks'
 import { blocksOfHtml } from './html'
 
@@ -75,7 +76,7 @@ function textOf(node: Nodes, definitions: Definitions, style: Style = 'plain'): 
     case 'emphasis':
       return STYLE_MARKS[node.type] + inside(node.type) + STYLE_MARKS[style]
     case 'delete':
-      return `[struck out: ${inside()}]`
+      return struckOut(inside())
     case 'link':
       return linked(bracketed(inside()), node.url)
     case 'linkReference': {
@@ -93,7 +94,7 @@ function textOf(node: Nodes, definitions: Definitions, style: Style = 'plain'): 
     case 'footnoteReference':
       return linked(`[${node.label}]`, NOTE + node.identifier)
     case 'html':
-      return textOfTag(node.value)
+      return linkOfTag(node.value) ?? textOfTag(node.value)
     default:
       return inside()
   }
@@ -104,8 +105,7 @@ function bracketed(label: string): string {
   return /^\^?\d{1,3}$/.test(label) ? `[${label}]` : label
 }
 
-function textOfTag(tag: string): string {
+function linkOfTag(tag: string): string | null {
   const href = /^<a\s[^>]*?href=["']([^"']+)/i.exec(tag)?.[1]
-  if (href !== undefined) return linked('', href.replaceAll('&amp;', '&'))
-  return /^<sup\b/i.test(tag) ? '^' : /^<br\b/i.test(tag) ? ' ' : ''
+  return href === undefined ? null : linked('', href.replaceAll('&amp;', '&'))
 }

@@ -34,4 +34,3 @@ function flattenBelow(element: Element, levels: number): void {
 export function lengthOf(element: Element): number {
   return element.textContent.replace(/\s+/g, '').length
 }
-

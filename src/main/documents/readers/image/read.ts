@@ -1,15 +1,13 @@
 import type { Size } from '../../paged'
 import { failure, type Draft, type ReaderInput } from '../../reader'
 import type { ParseFailure } from '../../types'
-import { Recogniser } from '../ocr/recogniser'
+import { IDEAL_PIXELS, Recogniser } from '../ocr/recogniser'
 import { scannedPageOf } from '../ocr/scanned-page'
 import { creditsOf } from '../pdf/credits'
 import { layOut } from '../pdf/layout'
 import { warningOf } from '../pdf/page-states'
 import { openPicture } from './picture'
 
-/** A sheet of paper at 300 dots an inch. */
-const IDEAL_PIXELS = 2550 * 3300
 /** A screenshot's letters read better when enlarged, but not without end. */
 const MOST_ENLARGEMENT = 2
 

@@ -3,6 +3,9 @@ import type { Bitmap, Size } from '../../paged'
 import { cropped, greyOf, inkOf, turned, type Grey, type Turn } from './grey'
 import type { Tesseract } from './tesseract'
 
+/** The size at which a page reads best: a sheet of paper at 300 dots an inch. */
+export const IDEAL_PIXELS = 2550 * 3300
+
 /** Tesseract's confidence, out of 100, in a word that is nearly always right. */
 const SURE = 75
 /** The side, in pixels, of the piece of a page on which the other ways up are tried. */

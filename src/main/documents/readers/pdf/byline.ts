@@ -28,4 +28,3 @@ export function authorsIn(underTitle: readonly Line[], text: string): string[] {
 function isOneWord(name: string | undefined): boolean {
   return name?.includes(' ') === false
 }
-

@@ -1,7 +1,7 @@
 import { failure, type Draft, type ReaderInput } from '../../reader'
 import type { Scan } from '@shared/snapshot'
 import type { ParseFailure } from '../../types'
-import { Recogniser } from '../ocr/recogniser'
+import { IDEAL_PIXELS, Recogniser } from '../ocr/recogniser'
 import { scannedPageOf } from '../ocr/scanned-page'
 import { creditsOf } from './credits'
 import { hasLostContent } from './damage'
@@ -13,8 +13,6 @@ import { pageTextOf } from './page-text'
 import { publicationsIn } from './xmp'
 
 const MOST_PAGES = 10_000
-/** 300 dots an inch on a sheet of paper. Scanners that take a pixel for a point make a page's stated size no guide. */
-const SCAN_PIXELS = 2550 * 3300
 
 interface ReadPage {
   state: PageState
@@ -60,8 +58,9 @@ export async function read({ bytes, password, onProgress }: ReaderInput): Promis
 async function readPage(file: PdfFile, number: number, recogniser: Recogniser): Promise<ReadPage> {
   const { state, layers } = textLayerOf(file, number)
   if (state !== 'illegible') return { state, layers }
+  // Scanners that take a pixel for a point make a page's stated size no guide, only its shape.
   const { width, height } = file.sizeOf(number)
-  const recognition = await recogniser.recognise(file.render(number, Math.sqrt((SCAN_PIXELS * width) / height)))
+  const recognition = await recogniser.recognise(file.render(number, Math.sqrt((IDEAL_PIXELS * width) / height)))
   return recognition ? { state: 'recognised', ...scannedPageOf(recognition, number) } : { state, layers }
 }
 

@@ -10,7 +10,7 @@ import {
   TextRun,
 } from 'docx'
 import { latexToMath } from 'docx/math'
-import { noteOf } from '../../prepare/prepare'
+import { noteOf } from '../../prepare/sources'
 import { hasRightToLeft, ISOLATED, plainTextOf, runsRightToLeft, words } from '../../prepare/text'
 import type { Inline } from '../../prepare/types'
 

@@ -11,14 +11,14 @@ const MASTHEAD = / · |^Sentences: /
 const LONGEST_ROW_LABEL_WORDS = 8
 
 /** A block with its sentences: a row's by cell, a paragraph's as one cell, and none where nothing can be claimed. */
-export interface Passage {
+export interface StatedBlock {
   block: PlacedBlock
   cells: Statement[][]
 }
 
 /** Reads each block, and carries citations across blocks where they are meant for a list, a table or a quotation. */
-export function passagesOf(blocks: PlacedBlock[], list: ReferenceList): Passage[] {
-  const passages: Passage[] = []
+export function withStatements(blocks: PlacedBlock[], list: ReferenceList): StatedBlock[] {
+  const statedBlocks: StatedBlock[] = []
   let header: string[] = []
   let leadIn: Reference[] = []
   for (const block of blocks) {
@@ -27,37 +27,40 @@ export function passagesOf(blocks: PlacedBlock[], list: ReferenceList): Passage[
       const cells = (block.cells ?? block.text.split(' | ')).map((cell) => statementsIn(cell, list))
       if (block.kind === 'header-row') header = cells.map(wordsIn)
       const claims = block.kind === 'row' && block.role === 'body'
-      passages.push({ block, cells: claims ? rowOf(cells, header, leadIn) : cells.map((cell) => cell.map(silenced)) })
+      statedBlocks.push({
+        block,
+        cells: claims ? rowOf(cells, header, leadIn) : cells.map((cell) => cell.map(silenced)),
+      })
       continue
     }
     header = []
     const isProse = block.role === 'body' && block.kind !== 'code'
-    // The credit under a quotation reads as a bracket of authors and years.
     const isCredit = isProse && /^[—―] /.test(text)
-    const marked = isCredit
-      ? `(${block.text
-          .slice(2)
-          .replace(/ \([^()]*\p{L}[^()]*\)$/u, '')
-          .replace(/ \((\d{4})\)$/, ', $1')})`
-      : block.text
+    const marked = isCredit ? asBracket(block.text) : block.text
     const statements = isProse ? withClosingCitation(withNamedWorks(statementsIn(marked, list))).map(unnumbered) : []
     const cited = statements.flatMap(({ references }) => references)
     const saysNothing = statements.every(({ words }) => !/[\p{L}\p{N}]/u.test(words))
     const isItem = block.isItem === true || ITEM_NUMBER.test(text)
-    if (saysNothing && !isItem) coverEarlier(passages, cited)
-    const isSilent = saysNothing || isCredit || (cited.length === 0 && passages.length < 3 && MASTHEAD.test(text))
-    passages.push({ block, cells: isSilent ? [] : [isItem ? covered(statements, leadIn) : statements] })
+    if (saysNothing && !isItem) coverEarlier(statedBlocks, cited)
+    const isSilent = saysNothing || isCredit || (cited.length === 0 && statedBlocks.length < 3 && MASTHEAD.test(text))
+    statedBlocks.push({ block, cells: isSilent ? [] : [isItem ? covered(statements, leadIn) : statements] })
     const last = statements.at(-1)
     if (!isItem) leadIn = last && /[:：]$/.test(last.words) ? last.references : []
   }
-  return passages
+  return statedBlocks
+}
+
+/** The credit under a quotation, "— Roe (2020)", reads as the citation "(Roe, 2020)". */
+function asBracket(credit: string): string {
+  const work = credit.slice(2).replace(/ \([^()]*\p{L}[^()]*\)$/u, '')
+  return `(${work.replace(/ \((\d{4})\)$/, ', $1')})`
 }
 
 /** A line of nothing but citations speaks for the paragraph, the list or the table above it. */
-function coverEarlier(passages: Passage[], references: Reference[]): void {
-  const isGrouped = ({ block }: Passage): boolean => block.isItem === true || block.kind === 'row'
-  const start = Math.min(passages.findLastIndex((passage) => !isGrouped(passage)) + 1, passages.length - 1)
-  for (const passage of passages.slice(start)) passage.cells = passage.cells.map((cell) => covered(cell, references))
+function coverEarlier(statedBlocks: StatedBlock[], references: Reference[]): void {
+  const isGrouped = ({ block }: StatedBlock): boolean => block.isItem === true || block.kind === 'row'
+  const start = Math.min(statedBlocks.findLastIndex((one) => !isGrouped(one)) + 1, statedBlocks.length - 1)
+  for (const one of statedBlocks.slice(start)) one.cells = one.cells.map((cell) => covered(cell, references))
 }
 
 /** A row is often cited once. A cell says nothing without its row's label and its column's heading. */
