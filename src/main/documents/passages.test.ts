@@ -18,6 +18,24 @@ it('gives prose its heading and rows their header', async () => {
   ])
 })
 
+it.each([
+  ['their periods', 'In CHF, 2023\n\nTABLE\n\nIn CHF, 2022\n\nTABLE', ['In CHF, 2023\nA | B', 'In CHF, 2022\nA | B']],
+  ['their headings', '# North\n\nTABLE\n\n# South\n\nTABLE', ['North\nA | B', 'South\nA | B']],
+  ['no caption that stands below', 'TABLE\n\nTable 1: North\n\nTABLE\n\nTable 2: South', ['A | B', 'A | B']],
+])('gives tables with the same header %s', async (_, source, contexts) => {
+  const passages = await passagesOf('a.md', source.replaceAll('TABLE', '|A|B|\n|-|-|\n|1|2|'))
+  expect(passages.filter(({ kind }) => kind === 'table').map(({ context }) => context)).toEqual(contexts)
+})
+
+it('keeps both tiers of a header whose cells are not merged', async () => {
+  const passages = await passagesOf('a.csv', 'Tonnes,,2023,,2022\n,Oats,Rye,Oats,Rye\nNorth,1,—,3,4')
+  expect(passages.at(-1)).toEqual({
+    kind: 'table',
+    context: 'Tonnes | | 2023 | | 2022\n| Oats | Rye | Oats | Rye',
+    text: 'North | 1 | — | 3 | 4',
+  })
+})
+
 it('makes a passage of headings that head nothing', async () => {
   expect(await passagesOf('a.md', '# One\n\n## Two')).toEqual([{ kind: 'prose', context: null, text: 'One\n\nTwo' }])
 })
@@ -81,7 +99,7 @@ it('keeps every range in order and every word findable, whatever the blocks', as
       }
       for (const { kind, start, end } of blocks) {
         const whole = text.slice(start, end)
-        if (passages.some(({ context }) => context === whole)) continue
+        if (passages.some(({ context }) => context === whole || context?.endsWith(`\n${whole}`))) continue
         const inside = sentences.filter((range) => range.start >= start && range.end <= end)
         const quoted = inside.map((range) => text.slice(range.start, range.end)).join('')
         expect(quoted.replace(/\s/g, '')).toBe(kind === 'furniture' ? '' : whole.replace(/\s/g, ''))

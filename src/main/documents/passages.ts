@@ -10,6 +10,7 @@ const LONGEST_PASSAGE = 900
 const LONGEST_SENTENCE = 600
 /** Context is repeated with every passage. */
 const LONGEST_CONTEXT = 600
+const LONGEST_CAPTION = 160
 
 type PlacedBlock = TextBlock & Pick<DraftBlock, 'sheet' | 'row'>
 
@@ -39,6 +40,7 @@ function sectionsOf({ text, pages, blocks, pagesStandAlone }: Layout): Section[]
   let open: Section | undefined
   let heading: string | null = null
   let header: string | null = null
+  let caption: string | null = null
   let isInTable: boolean = false
   let pageIndex = 0
   for (const [index, block] of blocks.entries()) {
@@ -57,10 +59,16 @@ function sectionsOf({ text, pages, blocks, pagesStandAlone }: Layout): Section[]
       header !== null &&
       (isInTable || widthOf(header) === widthOf(text.slice(block.start, block.end)))
     isInTable = resumesTable || block.kind === 'header-row'
-    let context: string | null = resumesTable ? header : heading
+    let context: string | null = resumesTable ? [caption, header].filter(Boolean).join('\n') : heading
     if (block.kind === 'heading' || block.kind === 'header-row') {
       const label = text.slice(block.start, Math.min(block.end, block.start + LONGEST_CONTEXT)).toWellFormed()
       if (block.kind === 'heading') heading = label
+      else {
+        const above = blocks.slice(Math.max(0, index - 2), index)
+        const line: string | null = captionOf(text, above, pages[pageIndex], caption !== null)
+        // An upper tier of merged cells is already part of the header.
+        caption = line?.split(' ').some((word) => !label.includes(word)) ? line : null
+      }
       header = block.kind === 'header-row' ? label : null
       if (block.end - block.start <= LONGEST_CONTEXT && labels(block, blocks, index + 1, ownPage?.end)) {
         open = undefined
@@ -76,6 +84,17 @@ function sectionsOf({ text, pages, blocks, pagesStandAlone }: Layout): Section[]
     open.blocks.push(block)
   }
   return sections
+}
+
+/** The line over a header row. It often holds the period and the unit, which alone tell two tables apart. */
+function captionOf(text: string, above: TextBlock[], page: TextRange | undefined, lastHadOne: boolean): string | null {
+  const line = above.at(-1)
+  if (!line || !['heading', 'paragraph', 'header-row'].includes(line.kind) || line.start < (page?.start ?? 0))
+    return null
+  // Between two tables, it may as well be the upper one's.
+  if (line.kind === 'paragraph' && above.at(-2)?.kind === 'row' && !lastHadOne) return null
+  const words = text.slice(line.start, line.end)
+  return words.length > LONGEST_CAPTION || /[.。]$/.test(words) ? null : words
 }
 
 function widthOf(row: string): number {

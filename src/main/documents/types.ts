@@ -9,7 +9,7 @@ const passageSchema = textRangeSchema.extend({
   page: z.int().positive().nullable(),
   /** A reference list is never evidence. */
   kind: z.enum(['prose', 'table', 'references']),
-  /** The heading above it or, for a table, the header row. */
+  /** The heading above it or, for a table, its caption if it has one and, on the last line, its header row. */
   context: z.string().nullable(),
   /** Offsets into the document's text. A table row counts as one sentence. */
   sentences: z.array(textRangeSchema.extend({ row: z.int().positive().optional() })).min(1),

@@ -15,7 +15,7 @@ export type Evidence = z.infer<typeof evidenceSchema>
 /** Evidence with its words looked up. */
 export interface Excerpt extends Omit<Citation, 'number'> {
   topic: string
-  /** The heading above it or, for table rows, the header row. */
+  /** The heading above it or, for table rows, the caption and the header row. */
   context: string | null
   /** The sentences on either side. */
   before: string

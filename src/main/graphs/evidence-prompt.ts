@@ -32,8 +32,9 @@ export function headingToShow(
   previous: string | null | undefined,
 ): string | null {
   if (context === null || context === title) return null
-  // A table's header row is long for a reason; a standfirst that was taken for a heading is not.
-  return context === previous ? 'the same' : shorten(context, context.includes(' | ') ? 600 : 90)
+  if (context === previous) return 'the same'
+  // A table's caption and header row are long for a reason; a standfirst that was taken for a heading is not.
+  return context.includes(' | ') ? context : shorten(context, 90)
 }
 
 function bySource(excerpts: Excerpt[]): Excerpt[][] {

@@ -1,12 +1,18 @@
 import { Fragment, type ReactElement, use } from 'react'
+import { cellTextsOf, tableHeadOf } from '@shared/cells'
 import type { Sentence } from '@shared/report'
 import { contextBeside, textOf } from '@shared/report-reading'
-import { CELL_SEPARATOR } from '../source/cells'
 import { CitationButton, placeOf } from './citation-button'
 import styles from './prose.module.css'
 import { BlockContext } from './report-context'
 import { ChangeMark, Sentences, useCitations } from './sentences'
 import { Table } from './table'
+
+interface QuotedTable {
+  caption: string | null
+  header: string[]
+  rows: string[][]
+}
 
 /** A source's own words get their source beneath. Anything else that a writer set off keeps its marks in the text. */
 export function Quotation({ sentences, context }: { sentences: Sentence[]; context: string | null }): ReactElement {
@@ -15,7 +21,7 @@ export function Quotation({ sentences, context }: { sentences: Sentence[]; conte
   const citations = useCitations([...new Set(sentences.flatMap((sentence) => sentence.citations))])
   const text = sentences.map(textOf).join(' ')
   const table = verbatim ? tableOf(text, context) : null
-  const heading = table === null ? contextBeside(context, verbatim ? citations[0] : undefined) : null
+  const heading = contextBeside(table ? table.caption : context, verbatim ? citations[0] : undefined)
 
   const renderVerbatim = (sentence: Sentence, index: number): ReactElement => (
     <Fragment key={index}>
@@ -36,7 +42,7 @@ export function Quotation({ sentences, context }: { sentences: Sentence[]; conte
         </p>
       )}
       <blockquote dir="auto">
-        {table && <Table {...table} renderCell={(cell) => cell} />}
+        {table && <Table header={table.header} rows={table.rows} renderCell={(cell) => cell} />}
         {!table && (verbatim ? sentences.map(renderVerbatim) : <Sentences sentences={sentences} />)}
       </blockquote>
       {verbatim && (
@@ -52,8 +58,8 @@ export function Quotation({ sentences, context }: { sentences: Sentence[]; conte
 }
 
 /** Only where every row fits the header: a figure under the wrong heading would misquote the source. */
-function tableOf(text: string, context: string | null): { header: string[]; rows: string[][] } | null {
-  const header = context?.split(CELL_SEPARATOR) ?? []
-  const rows = text.split(/\n+/).map((row) => row.split(CELL_SEPARATOR))
-  return header.length > 1 && rows.every((row) => row.length === header.length) ? { header, rows } : null
+function tableOf(text: string, context: string | null): QuotedTable | null {
+  const { caption, columns: header } = tableHeadOf(context ?? '')
+  const rows = text.split(/\n+/).map(cellTextsOf)
+  return header.length > 1 && rows.every((row) => row.length === header.length) ? { caption, header, rows } : null
 }

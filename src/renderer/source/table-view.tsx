@@ -1,11 +1,12 @@
 import type { ReactElement } from 'react'
+import { cellsOf } from '@shared/cells'
 import type { TextRange } from '@shared/snapshot'
-import { cellsOf } from './cells'
 import { Marked, type Marking } from './marked'
 import type { SourceTable } from './source-rows'
 import styles from './source-text.module.css'
 
 const FIGURE = /^[-−+(]?\p{Sc}?[\d.,\s]*\d\s?[%)\p{Sc}]?$/u
+const NO_VALUE = /^[-–—]?$/
 const MAX_MIN_WIDTH_CH = 22
 
 interface TableViewProps {
@@ -20,7 +21,8 @@ export function TableView({ table, marking, lacksEmptyCells }: TableViewProps): 
   const header = table.header && cellsOf(text, table.header)
   const rows = table.rows.map((row) => ({ row, cells: cellsOf(text, row) }))
   const width = Math.max(header?.length ?? 0, ...rows.map(({ cells }) => cells.length))
-  const fits = (cells: TextRange[]): boolean => !lacksEmptyCells || cells.length === width
+  // A row of one cell is a note or a subheading, which needs the whole width.
+  const fits = ({ length }: TextRange[]): boolean => length === width || (!lacksEmptyCells && length > 1)
   const aligned = rows.filter(({ cells }) => fits(cells))
   const columns = Array.from({ length: width }, (_, column) => {
     const values = aligned
@@ -28,7 +30,7 @@ export function TableView({ table, marking, lacksEmptyCells }: TableViewProps): 
       .map((cell) => (cell ? text.slice(cell.start, cell.end) : ''))
     const longest = Math.max(0, ...values.map((value) => value.length))
     return {
-      holdsFigures: longest > 0 && values.every((value) => value === '' || FIGURE.test(value)),
+      holdsFigures: longest > 0 && values.every((value) => NO_VALUE.test(value) || FIGURE.test(value)),
       // Enough that a crowded table does not set its text a word to a line.
       minWidth: `${Math.min(MAX_MIN_WIDTH_CH, longest / 2)}ch`,
     }

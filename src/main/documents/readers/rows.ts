@@ -20,7 +20,10 @@ export function rowBlocks(rows: readonly Row[]): DraftBlock[] {
     const below = rows[index + 1]
     const isTitle = index < first || (index > first && below && isCaption(row, below) && opensTable(rows, index + 1))
     if (isTitle) return { kind: 'paragraph', text: row.cells.filter(isFilled).join(' '), row: row.number }
-    const isHeader = index === first ? !row.cells.filter(isFilled).every(isFigure) : opensTable(rows, index)
+    const isHeader =
+      index === first
+        ? !row.cells.filter(isFilled).every(isFigure)
+        : opensTable(rows, index) || (index === first + 1 && isLowerTier(row, below, margin))
     const cells = isHeader && above && isUpperTier(above, row) ? underTier(above, row) : row.cells
     return { kind: isHeader ? 'header-row' : 'row', text: joinCells(cells.slice(margin)), row: row.number }
   })
@@ -81,6 +84,13 @@ function isUpperTier({ number, cells, spans = [] }: Row, lower: Row): boolean {
     return false
   const isTitle = cells.filter(isFilled).length === 1 && cells.findIndex(isFilled) <= lower.cells.findIndex(isFilled)
   return !isTitle && spans.some(({ from, to }) => lower.cells.slice(from, to + 1).filter(isFilled).length > 1)
+}
+
+/** Labels under a header whose cells are not merged: none in the corner, and each above a figure or a dash. */
+function isLowerTier({ cells }: Row, below: Row | undefined, margin: number): boolean {
+  const under = cells.flatMap((cell, column) => (isFilled(cell) ? [below?.cells[column] ?? ''] : []))
+  const areValues = under.length > 1 && under.every((cell) => isFigure(cell) || /^[–—]$/.test(cell))
+  return areValues && !isFilled(cells[margin] ?? '') && !cells.filter(isFilled).some(isFigure)
 }
 
 function underTier(upper: Row, lower: Row): string[] {

@@ -1,3 +1,4 @@
+import { cellTextsOf, tableHeadOf } from '@shared/cells'
 import type { SourceChange } from '@shared/refresh/schema'
 import { type Excerpt, overlaps, type SourceRange } from '../../evidence/evidence'
 import { splitSentences } from '../../evidence/sentences'
@@ -86,8 +87,9 @@ function traceOf(line: Line, alignment: Alignment): Trace {
 
 /** Each cell of a row goes beside its column's name, so that the name tells two equal figures apart. */
 function inContext({ text, context }: Pick<Line, 'text' | 'context'>): string {
-  const [columns, cells] = [context?.split(' | ') ?? [], text.split(' | ')]
+  const { caption, columns } = tableHeadOf(context ?? '')
+  const cells = cellTextsOf(text)
   if (cells.length > 1 && cells.length === columns.length)
-    return cells.map((cell, index) => `${columns[index]}: ${cell}`).join('; ')
+    return [caption, ...cells.map((cell, index) => `${columns[index]}: ${cell}`)].filter(Boolean).join('; ')
   return context === null ? text : `${context}\n${text}`
 }

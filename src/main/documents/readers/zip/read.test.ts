@@ -82,7 +82,7 @@ describe('reading', () => {
       '2(a) Years',
       'Mill | Sacks\nNorth | 1\nNorth | 2',
     ])
-    expect(passages.at(-1)).toMatchObject({ context: 'Mill | Sacks', section: 'Mills' })
+    expect(passages.at(-1)).toMatchObject({ context: '2(a) Years\nMill | Sacks', section: 'Mills' })
   })
 
   it.each([
@@ -121,7 +121,10 @@ describe('reading', () => {
     const { passages } = await read(
       xlsxParts([['Mill', 'Sacks', 'Rent'], ['North', 1, 2], [], ['Gate', 'Width', 'Age'], ['Upper', 3, 4]]),
     )
-    expect(passages.flatMap(({ context }) => context ?? [])).toEqual(['Mill | Sacks | Rent', 'Gate | Width | Age'])
+    expect(passages.flatMap(({ context }) => context ?? [])).toEqual([
+      'Mills\nMill | Sacks | Rent',
+      'Gate | Width | Age',
+    ])
   })
 
   it('counts days from 1904 where a workbook does, and warns of formulas without results', async () => {

@@ -1,4 +1,4 @@
-import type { TextRange } from '@shared/snapshot'
+import type { TextRange } from './snapshot'
 
 export const CELL_SEPARATOR = ' | '
 
@@ -16,4 +16,14 @@ export function cellsOf(text: string, row: TextRange): TextRange[] {
       start += padded.length + 1
       return { start: first, end: first + padded.trim().length }
     })
+}
+
+export function cellTextsOf(row: string): string[] {
+  return row.split(BAR).map((cell) => cell.trim())
+}
+
+/** The context of a table's rows is its header row, under its caption if it has one. */
+export function tableHeadOf(context: string): { caption: string | null; columns: string[] } {
+  const lines = context.split('\n')
+  return { caption: lines.slice(0, -1).join(' ') || null, columns: cellTextsOf(lines.at(-1) ?? '') }
 }
