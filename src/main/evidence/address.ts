@@ -11,3 +11,8 @@ export function withoutPunctuation(candidate: string): string {
     url = url.slice(0, -1)
   }
 }
+
+/** A DOI may hold "#", "?" or "<". Its slashes are left as they are. */
+export function addressOfDoi(doi: string, site: string = 'https://doi.org'): string {
+  return `${site}/${doi.split('/').map(encodeURIComponent).join('/')}`
+}

@@ -1,3 +1,5 @@
+import { bare } from './folding'
+
 /** Every pair of marks is matched, however short, or one's closing mark would pair with the next one's opening. */
 const QUOTED = /[“"«„]([^“”"«»„]+)[”"»“]/g
 /** Shorter runs in quotation marks are terms and scare quotes more often than quotations. */
@@ -25,12 +27,4 @@ function spelt(text: string): string {
 /** The name of a work, which a source may give in a longer or a shorter form. Only its small words lack capitals. */
 function isTitle(words: string): boolean {
   return /\p{Lu}/u.test(words) && (words.match(/(?<!\S)\p{Ll}+/gu) ?? []).every((word) => SMALL_WORD.test(word))
-}
-
-/** Letters and digits alone, for telling whether two texts have the same words. */
-export function bare(text: string): string {
-  return text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, '')
 }

@@ -1,6 +1,6 @@
 import type { Block, Sentence } from '@shared/report'
 import { textOf } from '@shared/report-reading'
-import { bare } from './quotations'
+import { bare } from './folding'
 
 /** Shorter sentences recur innocently. */
 const SHORTEST_REPEAT = 30

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { shorten } from '@shared/words'
 import { overlaps, sliceOf, type SourceRange } from '../evidence/evidence'
-import { bare } from '../evidence/quotations'
+import { bare } from '../evidence/folding'
 import type { CorpusDocument } from '../library/corpus'
 import { estimateTokens } from '../models/tokens'
 import type { StoredPassage } from '../store/passages'

@@ -1,5 +1,5 @@
-import { bare } from '../../evidence/quotations'
-import { type NamedWork, namedIn } from './author-year'
+import { bare, unaccentedWords } from '../../evidence/folding'
+import { namedIn, type NamedWork } from './author-year'
 import type { Entry } from './entries'
 import { NO_REFERENCE, type Reference } from './types'
 
@@ -93,7 +93,7 @@ function unlisted(label: string): Reference {
 /** "Roe" opens "Roe, J." and "Jane Roe", and "WHO" opens "World Health Organization". */
 function opensWith(entry: string, name: string): boolean {
   const words = (entry.split(/,|\(| and | & /, 1)[0] ?? '').split(' ').filter(Boolean)
-  const folded = (text: string): string => bare(text.normalize('NFKD').replace(/\p{M}/gu, ''))
+  const folded = (text: string): string => unaccentedWords(text).join('')
   const wanted = name.split(' ').map(folded)
   const initials = words.flatMap((word) => /^\p{Lu}/u.exec(word) ?? []).join('')
   const startsAt = (start: number): boolean => wanted.every((word, at) => folded(words[start + at] ?? '') === word)

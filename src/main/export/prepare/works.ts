@@ -2,6 +2,7 @@ import type { Citation } from '@shared/report'
 import { bibliographyOf, isAddress, isToolResult } from '@shared/report-reading'
 import { describeRetraction } from '@shared/retraction'
 import { shorten } from '@shared/words'
+import { addressOfDoi } from '../../evidence/address'
 import { lettersFor } from '../letters'
 import { fullNames, parseName, shortNames } from './names'
 import { isolated, oneLine, words } from './text'
@@ -79,7 +80,7 @@ export function referenceOf(work: Work): Inline[] {
     authors.length > 0
       ? [words(`${isolated(fullNames(authors))} (${year}). `), italic, words(/[.?!。]$/.test(title) ? '' : '.')]
       : [italic, words(` (${year}).`)]
-  const addresses = [doi && `https://doi.org/${doi.split('/').map(encodeURIComponent).join('/')}`, url]
+  const addresses = [doi && addressOfDoi(doi), url]
   const links = [...new Set(addresses)].flatMap((address): Inline[] =>
     address ? [words(' '), { type: 'link', text: address, url: address }] : [],
   )

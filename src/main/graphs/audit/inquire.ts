@@ -1,5 +1,6 @@
-import { doiIn } from '../../documents/credits'
 import type { Reference } from '../../documents/cited/types'
+import { doiIn } from '../../documents/credits'
+import { addressOfDoi } from '../../evidence/address'
 import type { Source } from '../../store/sources'
 import type { DoiOutcome, Work } from '../../web/types'
 import type { Branch, RunContext } from '../context'
@@ -46,7 +47,7 @@ export async function inquire(
   const work = given?.state === 'found' ? given.work : null
   const isWrongDoi = work !== null && entry !== null && namesOtherTitle(entry, work)
   const followsDoi = doi !== null && !isWrongDoi && !hasCopy && given?.state !== 'unknown'
-  const address = url ?? (followsDoi ? (work?.url ?? addressOf(doi)) : null)
+  const address = url ?? (followsDoi ? (work?.url ?? addressOfDoi(doi)) : null)
 
   const page = address === null ? null : await readBest(address, run, branch)
   const isDiverted = url !== null && page !== null && isFrontPage(page.source) && !isFrontPage(url)
@@ -78,7 +79,7 @@ async function abstractOf(
   if (abstract === null) return null
   const published = year === null ? null : String(year)
   const saved = await saveAbstract(run, branch, {
-    url: addressOf(doi, 'https://api.crossref.org/works'),
+    url: addressOfDoi(doi, 'https://api.crossref.org/works'),
     abstract,
     title,
     authors,
@@ -92,10 +93,6 @@ function isShortPage(source: Source, run: RunContext): boolean {
   const passages = run.corpus([source]).passagesOf(source.snapshotId ?? '')
   const prose = passages.reduce((sum, { kind, text }) => sum + (kind === 'references' ? 0 : text.length), 0)
   return prose < SHORTEST_FULL_TEXT
-}
-
-function addressOf(doi: string, site: string = 'https://doi.org'): string {
-  return `${site}/${doi.split('/').map(encodeURIComponent).join('/')}`
 }
 
 function isFrontPage(address: string): boolean {

@@ -1,5 +1,6 @@
+import { unaccentedWords } from '../../evidence/folding'
 import type { Work } from '../../web/types'
-import { sharesTitle, wordsOf } from './shelf'
+import { sharesTitle } from './shelf'
 
 const QUOTED = /[“"‘]([^“”"]{12,})[”"’]/
 /** In author-date styles the title follows the year. */
@@ -14,7 +15,7 @@ export function namesOtherTitle(
   const words = entry.replace(/\S*(?:https?:|10\.\d{4,9}\/)\S+/g, '')
   // A citation often leaves out the subtitle.
   const main = title.split(/[:?] /)[0] ?? title
-  if (sharesTitle(title, words) || (wordsOf(main).length >= FEWEST_TITLE_WORDS && sharesTitle(main, words)))
+  if (sharesTitle(title, words) || (unaccentedWords(main).length >= FEWEST_TITLE_WORDS && sharesTitle(main, words)))
     return false
   const parts = words.split(/[.,;()]/).filter((part) => !/\d{4}/.test(part) || part.length > 30)
   // A journal's name has capitals throughout, and so may a title. Only the author and the year tell those apart.
@@ -24,9 +25,11 @@ export function namesOtherTitle(
     parts.some((part) => (part.match(/ \p{Ll}{4,}/gu)?.length ?? 0) >= 2)
   )
     return true
-  const family = wordsOf(authors[0] ?? '').at(-1)
-  const isSameWork = family !== undefined && wordsOf(words).includes(family) && words.includes(String(year ?? ''))
+  const family = unaccentedWords(authors[0] ?? '').at(-1)
+  const isSameWork =
+    family !== undefined && unaccentedWords(words).includes(family) && words.includes(String(year ?? ''))
   return (
-    !isSameWork && parts.some((part) => wordsOf(part).filter((word) => word.length > 2).length >= FEWEST_TITLE_WORDS)
+    !isSameWork &&
+    parts.some((part) => unaccentedWords(part).filter((word) => word.length > 2).length >= FEWEST_TITLE_WORDS)
   )
 }

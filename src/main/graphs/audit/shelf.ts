@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path'
 import type { Reference } from '../../documents/cited/types'
-import { bare } from '../../evidence/quotations'
+import { bare, unaccentedWords } from '../../evidence/folding'
 import type { CorpusDocument } from '../../library/corpus'
 
 /** A shorter title, such as "Introduction", may stand in any entry by chance. */
@@ -43,29 +43,19 @@ export function findOnShelf<File extends Shelved>(
 }
 
 function hasName(fullName: string, family: string): boolean {
-  const words = wordsOf(fullName)
-  return wordsOf(family).every((word) => words.includes(word))
+  const words = unaccentedWords(fullName)
+  return unaccentedWords(family).every((word) => words.includes(word))
 }
 
 /** "Roe2020.pdf" and "Roe et al. - 2020 - Tides.pdf". */
 function isNamedAfter(path: string, author: string, year: string): boolean {
-  const words = wordsOf(path.slice(path.lastIndexOf('/') + 1).replace(/\d+/g, ' $& '))
-  return words[0] === wordsOf(author)[0] && words.includes(year)
+  const words = unaccentedWords(path.slice(path.lastIndexOf('/') + 1).replace(/\d+/g, ' $& '))
+  return words[0] === unaccentedWords(author)[0] && words.includes(year)
 }
 
 /** Whether most of a title's longer words are in `text`. */
 export function sharesTitle(title: string, text: string): boolean {
-  const [words, letters] = [wordsOf(title), wordsOf(text).join('')]
+  const [words, letters] = [unaccentedWords(title), unaccentedWords(text).join('')]
   const wanted = words.some((word) => word.length > 3) ? words.filter((word) => word.length > 3) : words
   return wanted.filter((word) => letters.includes(word)).length * 2 > wanted.length || wanted.length === 0
-}
-
-export function wordsOf(text: string): string[] {
-  return (
-    text
-      .normalize('NFKD')
-      .replace(/\p{M}/gu, '')
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? []
-  )
 }

@@ -1,3 +1,4 @@
+import { unaccentedLetters } from '../../../evidence/folding'
 import type { Draft, DraftBlock, ReaderInput } from '../../reader'
 import { openPdf, sourceOf } from '../../readers/pdf/file'
 import { endsSentence } from '../../readers/pdf/paragraphs'
@@ -27,15 +28,15 @@ export async function read(input: ReaderInput): Promise<Draft | ParseFailure> {
 function withLinks(blocks: DraftBlock[], links: PdfLink[]): DraftBlock[] {
   const pieces = blocks.map(({ text }) => text.split(''))
   const letters = pieces.flatMap((units) =>
-    units.flatMap((unit, at) => Array.from(lettersOf(unit), (letter) => ({ letter, units, at }))),
+    units.flatMap((unit, at) => Array.from(unaccentedLetters(unit), (letter) => ({ letter, units, at }))),
   )
   const page = letters.map(({ letter }) => letter).join('')
   let from = 0
   for (const { label, before, target } of links) {
-    const wanted = lettersOf(label)
+    const wanted = unaccentedLetters(label)
     const start = CONTEXTS.flatMap((length) => {
       if (length === 0 && wanted.length < SHORTEST_UNIQUE_LABEL) return []
-      const lead = length === 0 ? '' : lettersOf(before).slice(-length)
+      const lead = length === 0 ? '' : unaccentedLetters(before).slice(-length)
       const found = [page.indexOf(lead + wanted, from - lead.length), page.indexOf(lead + wanted)].find((at) => at >= 0)
       return found === undefined ? [] : found + lead.length
     })[0]
@@ -46,10 +47,6 @@ function withLinks(blocks: DraftBlock[], links: PdfLink[]): DraftBlock[] {
     if (last) last.units[last.at] += linkEnd(target)
   }
   return blocks.map((block, index) => ({ ...block, text: pieces[index]?.join('') ?? block.text }))
-}
-
-function lettersOf(text: string): string {
-  return text.normalize('NFKD').replace(/[^\p{L}\p{N}]/gu, '')
 }
 
 /** Joins a paragraph that a page's end has cut, past any notes at the foot of the page. */

@@ -1,6 +1,6 @@
 import type { Reach } from '@shared/depth'
 import { shorten } from '@shared/words'
-import { bare } from '../../../evidence/quotations'
+import { bare } from '../../../evidence/folding'
 import { isOutward, type Route, ROUTES, type Task } from '../../researcher/assignment'
 import type { ResearchState } from '../state'
 
