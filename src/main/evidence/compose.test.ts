@@ -3,7 +3,7 @@ import { sentencesOf, textOf } from '@shared/report-reading'
 import { excerptsWith } from '@testing/excerpts'
 import { compose } from './compose'
 import { withConfidence } from './confidence'
-import { publish } from './manuscript'
+import { asWritten, publish } from './manuscript'
 import { tidy } from './tidy'
 
 const EXCERPTS = excerptsWith(
@@ -130,6 +130,20 @@ test('empty sections and repeated sentences are left out', () => {
   const said = 'Several of the winter sailings had to be cancelled [E3].'
   const { blocks } = composeDraft(`## One\n${said}\n## Two\n### Sub\n${said}\n## Conflicts\nNone.\n## Gaps`)
   expect(tidy(blocks)).toMatchObject([{ text: 'One' }, { type: 'paragraph' }])
+})
+
+test('“None” stands where it is a cited answer', () => {
+  expect(tidy(composeDraft('None [E1].').blocks)).toHaveLength(1)
+})
+
+test('a bibliography goes with its heading', () => {
+  const { blocks } = composeDraft('Some were cancelled [E3].\n\n## Sources\n\n- [E3] The ferry’s log')
+  expect(blocks).toMatchObject([{ type: 'paragraph' }])
+})
+
+test('a table that is shown to a model again keeps its columns', () => {
+  const table = '| Route | Fate |\n| - | - |\n| North \\| South | Some were cancelled [E3]. |'
+  expect(asWritten(compose(table, EXCERPTS, []).blocks, () => '')).toBe(table)
 })
 
 test('a derived figure may be restated above its arithmetic, and built on below it', () => {

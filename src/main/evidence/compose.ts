@@ -40,14 +40,8 @@ export function compose(markdown: string, excerpts: Excerpt[], premises: string[
   const nodes = parse(text)
   const [first] = nodes
   const title = first?.type === 'heading' && first.depth === 1 ? flatten(first.children, grounds).text.trim() : null
-
-  let isBibliography = false
-  const blocks = nodes.slice(title === null ? 0 : 1).flatMap((node) => {
-    if (node.type === 'heading') isBibliography = BIBLIOGRAPHY.test(flatten(node.children, grounds).text.trim())
-    const written = text.slice(node.position?.start.offset, node.position?.end.offset)
-    // "Sources" may also be a report's subject, and then its lines end in citations.
-    return isBibliography && node.type !== 'heading' && !ENDS_IN_CITATION.test(written) ? [] : blocksOf(node, grounds)
-  })
+  const body = withoutBibliography(nodes.slice(title === null ? 0 : 1), text, grounds)
+  const blocks = body.flatMap((node) => blocksOf(node, grounds))
   // A title has nowhere to carry a flag, so one with a made-up figure is not used.
   return { title: title === null || hasStrayFigure(title, grounds) ? '' : title, blocks, excerpts }
 }
@@ -63,6 +57,20 @@ function parse(markdown: string): RootContent[] {
     ],
     mdastExtensions: [gfmFromMarkdown(), mathFromMarkdown()],
   }).children
+}
+
+/** `markdown` is what the nodes were parsed from. */
+function withoutBibliography(nodes: RootContent[], markdown: string, grounds: Grounds): RootContent[] {
+  const opensOne = (node: RootContent | undefined): boolean =>
+    node?.type === 'heading' && BIBLIOGRAPHY.test(flatten(node.children, grounds).text.trim())
+  let isWithinOne = false
+  const kept = nodes.filter((node) => {
+    if (node.type === 'heading') isWithinOne = opensOne(node)
+    const written = markdown.slice(node.position?.start.offset, node.position?.end.offset)
+    // "Sources" may also be a report's subject, and then its lines end in citations.
+    return !isWithinOne || node.type === 'heading' || ENDS_IN_CITATION.test(written)
+  })
+  return opensOne(kept.at(-1)) ? kept.slice(0, -1) : kept
 }
 
 /** Headings, labels and code get no verdict, so one with a figure that no source has is set as a sentence instead. */

@@ -73,7 +73,7 @@ export function sentenceAsWritten(sentence: Sentence): string {
 export function asWritten(blocks: Block[], remarkOn: (sentence: Sentence) => string): string {
   const prose = (sentences: Sentence[]): string =>
     sentences.map((one) => sentenceAsWritten(one) + remarkOn(one)).join(' ')
-  const row = (cells: string[]): string => `| ${cells.join(' | ')} |`
+  const row = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`
   const written = blocks.map((block) => {
     if (block.type === 'heading') return `${'#'.repeat(block.level)} ${block.text}`
     if (block.type === 'code') return `\`\`\`\n${block.text}\n\`\`\``

@@ -11,7 +11,9 @@ export function tidy(blocks: Block[]): Block[] {
   const said = new Set<string>()
   const isNew = (sentence: Sentence): boolean => {
     const wording = bare(textOf(sentence))
-    if (NOTHING_TO_SAY.test(wording) || said.has(wording)) return false
+    // With a citation, "None" is an answer.
+    const isFiller = NOTHING_TO_SAY.test(wording) && sentence.citations.length === 0
+    if (isFiller || said.has(wording)) return false
     if (wording.length >= SHORTEST_REPEAT) said.add(wording)
     return true
   }
