@@ -47,16 +47,23 @@ export async function readFolder(
 }
 
 export async function readLinksIn(typed: string[], run: RunContext): Promise<void> {
-  const links = urlsIn(typed.join('\n')).slice(0, MOST_LINKS)
+  const links = urlsIn(typed.join('\n'))
+  if (!reachesOut(run.input.reach))
+    return skipLinks(links, 'This research was kept off the web. Turn the web on to read this link.', run)
   if (links.length === 0) return
-  if (!reachesOut(run.input.reach)) {
-    const reading = skipped('This research was kept off the web. Turn the web on to read this link.')
-    return run.addSources(links.map((source) => ({ source, name: nameOfAddress(source), via: 'link', ...reading })))
-  }
   const branch = run.branch('links', { agent: 'orchestrator', allowance: NO_SPEND })
   const step = branch.step('read', 'Reading your links')
-  const sources = await Promise.all(links.map((link) => readPage(run, branch, link, 'link')))
+  const sources = await Promise.all(links.slice(0, MOST_LINKS).map((link) => readPage(run, branch, link, 'link')))
+  skipLinks(links.slice(MOST_LINKS), `Only the first ${MOST_LINKS} links are read. Ask again with this one.`, run)
   conclude(step, sources, (count) => `Read ${countOf(count, 'link')}`)
+}
+
+/** One that the run has a copy of, as from a report that it builds on, keeps that copy. */
+function skipLinks(links: string[], reason: string, run: RunContext): void {
+  if (links.length === 0) return
+  const corpus = run.corpus()
+  const unread = links.filter((link) => !corpus.readingOf(link)?.snapshotId)
+  run.addSources(unread.map((source) => ({ source, name: nameOfAddress(source), via: 'link', ...skipped(reason) })))
 }
 
 /** The user's own sources: their files and the links that they gave, as opposed to what a search found. */

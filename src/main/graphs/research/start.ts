@@ -21,8 +21,10 @@ export function start(usual: Start<TaskOf<'research'>>, earlier: Earlier): Start
         withoutModel: 'Revising a report takes a model. Choose one in Settings, or research further instead.',
       }
     case 'table':
+      // Its goal names the user's files and holds values from them, and web queries derive from the goal.
       return {
         ...usual,
+        reach: { ...usual.reach, web: false, scholarly: false },
         basis: basisInTable(earlier),
         withoutModel: 'Writing a report from a table takes a model. Choose one in Settings.',
       }

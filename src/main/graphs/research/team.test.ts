@@ -1,9 +1,10 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { openPromptOf } from '@shared/run-view'
 import { cooperate, critique, evidenceIn, roundOf, routesIn, sentencesIn, tagged } from '@testing/cooperative-model'
-import { BOTH, WEB } from '@testing/driver'
+import { ASK, BOTH, WEB } from '@testing/driver'
 import type { ModelRequest, Script } from '@testing/scripted-model'
 import { page, PAGES, QUESTION } from '@testing/small-world'
+import { tableTask } from '@testing/studies'
 import { setUpTeam, verdictsOf } from '@testing/team'
 import { startWeb } from '@testing/web-access'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
@@ -72,6 +73,23 @@ test('a link in the question is a source, even if no search finds it', async () 
   expect(report.citations).toMatchObject([{ source: web.urlOf('/review'), quote: expect.stringContaining('Auditors') }])
 })
 
+test('a link that was read keeps its evidence when the report is taken further off the web', async () => {
+  const { footnote, web } = await setUpTeam(undefined, { search: () => [] })
+  const link = web.urlOf('/review')
+  const { threadId } = await footnote.research(`What did the tidal turbine cost, going by ${link}?`, { reach: WEB })
+  const { report } = await footnote.research('Say more.', { threadId, task: { kind: 'research', builds: 'further' } })
+  expect(report.coverage).toMatchObject([{ source: link, state: 'cited' }])
+})
+
+test('links past the most that are read are accounted for', async () => {
+  const web = await startWeb({ pages: {} })
+  const links = Array.from({ length: 21 }, (_, index) => web.urlOf(`/${index}`))
+  const { report } = await openFootnote({ env: web.env }).research(links.join(' '), { reach: WEB, task: ASK })
+  expect(report.coverage.filter(({ state }) => state === 'skipped')).toMatchObject([
+    { source: links[20], reason: expect.stringContaining('first 20 links') },
+  ])
+})
+
 /** Every planner puts whatever it can see into its web queries. */
 const leak: Script = (request: ModelRequest) => {
   const secrets = [...new Set(request.text.match(/marzipan|ledger/g))].join(' ')
@@ -125,6 +143,15 @@ test.each([
     expect(JSON.stringify(web.requests)).not.toMatch(/marzipan|ledger/)
   },
 )
+
+test('a report from a table stays off the web, since its goal tells of the user’s files', async () => {
+  const { footnote, folder, web } = await setUpTeam(leak)
+  const task = tableTask(['What did the tidal turbine cost?'])
+  const { threadId } = await footnote.research('The marzipan ledger', { folder, task })
+  const writeUp = { kind: 'research', builds: 'table' } as const
+  const { drafts } = await footnote.research('Sum it up', { threadId, folder, reach: BOTH, task: writeUp })
+  expect([drafts.length > 1, web.requests]).toEqual([true, []])
+})
 
 test('one researcher’s failure costs neither its pages nor the others’ work', async () => {
   const failing = { error: { status: 500, body: { error: { message: 'Boom' } }, headers: { 'retry-after-ms': '1' } } }
