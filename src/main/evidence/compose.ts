@@ -126,18 +126,15 @@ function blocksOf(node: RootContent, grounds: Grounds): Block[] {
 /** An item's paragraphs run together, and the items of a list inside it follow at the same level. */
 function itemsOf(item: ListItem, grounds: Grounds): Sentence[][] {
   const blocks = item.children.flatMap((child) => blocksOf(child, grounds))
-  const own = blocks.flatMap((block) =>
-    'sentences' in block
-      ? block.sentences
-      : 'text' in block
-        ? notice(block.text)
-        : 'tex' in block
-          ? { ...notice(''), spans: [{ text: block.tex, style: 'math' as const }] }
-          : [],
-  )
-  const nested = blocks.flatMap((block) =>
-    block.type === 'list' ? block.items : block.type === 'table' ? block.rows.map((row) => row.flat()) : [],
-  )
+  const own = blocks.flatMap((block): Sentence[] => {
+    if ('sentences' in block) return block.sentences
+    if ('text' in block) return [notice(block.text)]
+    return 'tex' in block ? [{ ...notice(''), spans: [{ text: block.tex, style: 'math' }] }] : []
+  })
+  const nested = blocks.flatMap((block) => {
+    if (block.type === 'table') return block.rows.map((row) => row.flat())
+    return block.type === 'list' ? block.items : []
+  })
   return [own, ...nested]
 }
 

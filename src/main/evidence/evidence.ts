@@ -6,11 +6,10 @@ export const sourceRangeSchema = textRangeSchema.extend({ snapshotId: z.string()
 export type SourceRange = z.infer<typeof sourceRangeSchema>
 
 /** A place in a snapshot, never its words: those are read from the snapshot each time, so none can be invented. */
-const evidenceSchema = sourceRangeSchema.extend({
+export interface Evidence extends SourceRange {
   /** What it bears on: a question of the brief, or the analyst's own remark. It is never shown as a quote. */
-  topic: z.string(),
-})
-export type Evidence = z.infer<typeof evidenceSchema>
+  topic: string
+}
 
 /** Evidence with its words looked up. */
 export interface Excerpt extends Omit<Citation, 'number'> {
@@ -20,6 +19,11 @@ export interface Excerpt extends Omit<Citation, 'number'> {
   /** The sentences on either side. */
   before: string
   after: string
+}
+
+/** The place alone, without the words that a citation or a passage carries. */
+export function rangeOf({ snapshotId, start, end }: SourceRange): SourceRange {
+  return { snapshotId, start, end }
 }
 
 /** The words of `range`, from a stretch of the same snapshot that holds it. */

@@ -57,6 +57,10 @@ export function splitSentences(text: string): TextRange[] {
   return sentences
 }
 
+export function sentenceTextsOf(text: string): string[] {
+  return splitSentences(text).map(({ start, end }) => text.slice(start, end))
+}
+
 /** Text of the same length in which whatever would mislead the segmenter is replaced. */
 function disguise(text: string): string {
   return FALSE_STOPS.reduce((masked, pattern) => masked.replace(pattern, (hit) => hit.replace(/[.?!]/g, '_')), text)

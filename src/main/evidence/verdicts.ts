@@ -3,7 +3,7 @@ import { aliasOf, type Excerpt, settingOf } from './evidence'
 import { checkCalculation, unmatchedFigures } from './figures/check'
 import type { Marker } from './inline'
 import { unmatchedQuotations } from './quotations'
-import { splitSentences } from './sentences'
+import { sentenceTextsOf } from './sentences'
 
 export type Judgement = Pick<Sentence, 'verdict' | 'reason' | 'judge' | 'calculations'>
 
@@ -99,5 +99,5 @@ function describeFigures(figures: string[], isClaim: boolean, derived: number[])
 /** Part of a sentence will not do: it could leave out the "not". Nor may punctuation differ: 1.5 is not 15. */
 export function isWholeSentenceOf(quote: string, text: string): boolean {
   const wording = (sentence: string): string => sentence.replace(/\s+/g, ' ').replace(/^[“"]|[.”"\s]+$/g, '')
-  return splitSentences(quote).some(({ start, end }) => wording(quote.slice(start, end)) === wording(text))
+  return sentenceTextsOf(quote).some((sentence) => wording(sentence) === wording(text))
 }

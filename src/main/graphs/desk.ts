@@ -13,6 +13,9 @@ const LONGEST_RUN_OF_SENTENCES = 5
 const MOST_SENTENCES_A_FINDING = 12
 const LONGEST_NOTE = 300
 
+/** For a model whose search has found only what it has been shown. */
+export const NOTHING_NEW = 'Nothing new: you have seen the passages that match.'
+
 export const pointedFindingsSchema = z.array(z.object({ sentences: z.array(z.int()), note: z.string() }))
 export type PointedFinding = z.infer<typeof pointedFindingsSchema>[number]
 
@@ -58,15 +61,16 @@ export class Desk {
   /** Shows as many as fit, leaving out words that the model has seen: five copies of a story are shown once. */
   show(passages: StoredPassage[], tokens: number): { text: string; shown: StoredPassage[]; left: number } {
     const chosen: StoredPassage[] = []
-    let left = 0
-    for (const passage of passages) {
-      const wording = left === 0 ? bare(passage.text) : ''
-      if (this.wordings.has(wording) || this.known.some((range) => overlaps(range, passage))) continue
-      if (left > 0 || estimateTokens(this.render(this.numbered([...chosen, passage]))) > tokens) left += 1
-      else {
+    const unknown = passages.filter((passage) => !this.known.some((range) => overlaps(range, passage)))
+    let left = unknown.length
+    for (const passage of unknown) {
+      const wording = bare(passage.text)
+      if (!this.wordings.has(wording)) {
+        if (estimateTokens(this.render(this.numbered([...chosen, passage]))) > tokens) break
         chosen.push(passage)
         this.wordings.add(wording)
       }
+      left -= 1
     }
     const sheets = this.numbered(chosen)
     this.sheets.push(...sheets)
@@ -121,7 +125,11 @@ export class Desk {
     let next = last ? last.first + last.passage.sentences.length : 1
     return [...Map.groupBy(passages, ({ snapshotId }) => snapshotId).values()]
       .flatMap((group) => group.toSorted((a, b) => a.start - b.start))
-      .map((passage) => ({ passage, first: (next += passage.sentences.length) - passage.sentences.length }))
+      .map((passage) => {
+        const first = next
+        next += passage.sentences.length
+        return { passage, first }
+      })
   }
 
   private render(sheets: Sheet[], only?: Set<number>): string {

@@ -1,14 +1,16 @@
 import type { Draft } from '@shared/report'
-import { type Evidence, type Excerpt, sliceOf } from '../evidence/evidence'
+import { type Evidence, type Excerpt, rangeOf, sliceOf, type SourceRange } from '../evidence/evidence'
 import type { Corpus } from '../library/corpus'
 
 /** Looks up the words of each piece of evidence. */
-export function excerptsOf(evidence: Evidence[], corpus: Corpus): Excerpt[] {
-  return evidence.map((range) => {
+export function excerptsOf(evidence: (SourceRange | Evidence)[], corpus: Corpus): Excerpt[] {
+  return evidence.map((one) => {
+    const range = rangeOf(one)
     const passage = corpus.passageAt(range)
     const sentences = passage.kind === 'table' ? [] : corpus.sentencesAround(passage)
     return {
       ...range,
+      topic: 'topic' in one ? one.topic : '',
       ...corpus.documentOf(range.snapshotId),
       page: passage.page,
       locator: corpus.locatorOf(passage, range),
@@ -22,8 +24,5 @@ export function excerptsOf(evidence: Evidence[], corpus: Corpus): Excerpt[] {
 
 /** A finished draft's evidence, in the order of its citation numbers. */
 export function excerptsCitedIn({ citations }: Pick<Draft, 'citations'>, corpus: Corpus): Excerpt[] {
-  return excerptsOf(
-    citations.map(({ snapshotId, start, end }) => ({ snapshotId, start, end, topic: '' })),
-    corpus,
-  ).map((excerpt, index) => ({ ...excerpt, retracted: citations[index]?.retracted }))
+  return excerptsOf(citations, corpus).map((excerpt, index) => ({ ...excerpt, retracted: citations[index]?.retracted }))
 }

@@ -5,7 +5,7 @@ import { isAddress } from '@shared/report-reading'
 import { type Retraction, retractionSchema } from '@shared/retraction'
 import { countOf, shorten } from '@shared/words'
 import { timeLimit } from '../time-limit'
-import { rateFindings } from './claims/finish'
+import { isRated, rateFindings } from './claims/finish'
 import type { RunContext } from './context'
 import { NO_SPEND } from './spend'
 
@@ -49,10 +49,9 @@ export function withRetractions(
   })
   const titles = new Set(citations.flatMap(({ title, retracted }) => (retracted ? shorten(title, 120) : [])))
   const flagged = { ...draft, citations }
-  const isRated = draft.blocks.some((block) => block.type === 'list' && block.confidence)
   const unknown = `Crossref gave no answer about ${countOf(unanswered, 'cited paper')}, so a retraction may have been missed.`
   return {
-    draft: isRated && titles.size > 0 ? rateFindings(flagged, run.corpus()) : flagged,
+    draft: isRated(draft) && titles.size > 0 ? rateFindings(flagged, run.corpus()) : flagged,
     notes: [
       ...[...titles].map((title) => `“${title}” is cited here, but has been retracted.`),
       ...(unanswered > 0 ? [unknown] : []),

@@ -2,7 +2,14 @@ import type { z } from 'zod'
 import { unreadable } from '../library/file-problems'
 import { type Source, sourceSchema } from '../store/sources'
 import { fetchFailureSchema } from '../web/failures'
-import { type DoiOutcome, doiOutcomeSchema, type SearchKind, type SearchResult } from '../web/types'
+import {
+  type DoiOutcome,
+  doiOutcomeSchema,
+  type SearchKind,
+  type SearchOutcome,
+  searchOutcomeSchema,
+  type SearchResult,
+} from '../web/types'
 import { canonicalUrl } from '../web/urls'
 import type { Branch, RunContext } from './context'
 
@@ -12,6 +19,18 @@ export const READ_AT_ONCE: Record<SearchKind, number> = { web: 4, scholarly: 6 }
 /** `failure` says why the fetch gave nothing. A wall, which is fetched but not read, has none. */
 const fetchedSchema = sourceSchema.extend({ failure: fetchFailureSchema.optional() })
 export type Fetched = z.infer<typeof fetchedSchema>
+
+export function runSearch(run: RunContext, branch: Branch, query: string, kind: SearchKind): Promise<SearchOutcome> {
+  return branch.record('search', { query, kind }, searchOutcomeSchema, () => run.web.search(query, kind, run.signal))
+}
+
+/** Its abstract if it came with one, unless the full text is wanted and open. */
+export function readResult(run: RunContext, branch: Branch, result: SearchResult, inFull: boolean): Promise<Source> {
+  const { abstract, fullTextUrl, url } = result
+  return abstract !== null && !(inFull && fullTextUrl !== null)
+    ? saveAbstract(run, branch, { ...result, abstract })
+    : readPage(run, branch, fullTextUrl ?? url, 'web')
+}
 
 /** Fetches a page and makes it one of the run's sources, readable or not. */
 export function readPage(run: RunContext, branch: Branch, url: string, via: 'link' | 'web'): Promise<Fetched> {

@@ -1,6 +1,7 @@
+import type { TextRange } from '@shared/snapshot'
 import { namePrefix, signOf } from './context'
 import { readDates } from './dates'
-import { type Quantity, type Span, textAfter, textBefore, without } from './figure'
+import { type Quantity, textAfter, textBefore, without } from './figure'
 import { isDateStated, isQuantityStated } from './matching'
 import { plainDigits } from './plain-digits'
 import { readQuantities } from './quantities'
@@ -23,7 +24,7 @@ export function unmatchedFigures(sentence: string, evidence: string[], derived: 
   const numbers = [...stated.numbers, ...derived.map((value) => ({ value: Math.abs(value) }))]
   const shares = derived.map((value) => ({ value: Math.abs(value) * 100 }))
 
-  function unmatched(quantity: Quantity): Span[] {
+  function unmatched(quantity: Quantity): TextRange[] {
     if (quantity.loose || isQuantityStated(text, quantity, quantity.percent ? [...numbers, ...shares] : numbers))
       return []
     if (quantity.parts?.every((part) => unmatched(part).length === 0)) return []
@@ -38,7 +39,7 @@ export function unmatchedFigures(sentence: string, evidence: string[], derived: 
 }
 
 /** Widens a number to what a reader sees as the figure: "-$5", "21st", "H5N1". */
-function wholeToken(text: string, span: Span): Span {
+function wholeToken(text: string, span: TextRange): TextRange {
   const name = namePrefix(text, span)
   const marks = signOf(text, span) === null ? /\p{Sc}?$/u : /[-+]?\p{Sc}?$/u
   const prefix = name ?? marks.exec(textBefore(text, span.start))?.[0] ?? ''

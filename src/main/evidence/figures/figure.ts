@@ -1,7 +1,4 @@
-export interface Span {
-  start: number
-  end: number
-}
+import type { TextRange } from '@shared/snapshot'
 
 /** One way to understand a written number. */
 export interface Reading {
@@ -11,7 +8,7 @@ export interface Reading {
   step: number
 }
 
-export interface Quantity extends Span {
+export interface Quantity extends TextRange {
   readings: Reading[]
   percent: boolean
   /** What its scale words multiply it by; 1 without any. */
@@ -28,7 +25,7 @@ export interface DateParts {
   day?: number
 }
 
-export interface WrittenDate extends Span {
+export interface WrittenDate extends TextRange {
   readings: DateParts[]
   /** Set on what may be no date at all, such as "2011-12" or a month's name alone. */
   loose: boolean
@@ -50,7 +47,7 @@ export function scaled(readings: Reading[], factor: number): Reading[] {
 }
 
 /** Blanks the spans, keeping every offset. */
-export function without(text: string, spans: Span[]): string {
+export function without(text: string, spans: TextRange[]): string {
   let kept = ''
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
     if (end > kept.length) kept = (kept + text.slice(kept.length, start)).padEnd(end, '_')

@@ -1,4 +1,5 @@
-import { type Quantity, type Reading, type Span, scaled, textAfter, textBefore } from './figure'
+import type { TextRange } from '@shared/snapshot'
+import { type Quantity, type Reading, scaled, textAfter, textBefore } from './figure'
 
 const SCALE_WORDS: [number[], string][] = [
   [[1e2], 'hundred|trăm'],
@@ -39,7 +40,7 @@ const PERCENT =
 const POWER_OF_TEN = /^(?:[eE]| ?[×x] ?10\^)([-+]?\d{1,2})(?![\d\p{L}])/u
 
 /** Completes a bare number with the scale and the percent sign that follow it. */
-export function withSuffixes(text: string, span: Span, bare: Reading[]): Quantity {
+export function withSuffixes(text: string, span: TextRange, bare: Reading[]): Quantity {
   let { end } = span
   let factors = [1]
   // Three is enough for "hundred thousand million".

@@ -72,7 +72,8 @@ function describeTurns(views: RunView[], tokens: number): string {
     const sentences = sentencesOf(report?.blocks ?? []).map(
       (sentence) => `${textOf(sentence)}${isDoubted(sentence) ? ' (doubtful)' : ''}`,
     )
-    const text = `${asked}\n${tag('you-answered', clip(linesOfTable(table) || sentences.join(' ') || '(No answer.)', share - estimateTokens(asked)))}`
+    const answer = linesOfTable(table) || sentences.join(' ') || '(No answer.)'
+    const text = `${asked}\n${tag('you-answered', clip(answer, share - estimateTokens(asked)))}`
     left = Math.max(0, left - estimateTokens(text))
     return text
   })

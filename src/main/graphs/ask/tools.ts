@@ -1,8 +1,8 @@
 import { messageOf } from '@shared/errors'
 import { shorten } from '@shared/words'
-import { explainStorageFailure } from '../../store/failures'
 import type { Branch, RunContext } from '../context'
 import { asData } from '../prompting'
+import { stopsRun } from '../shortfalls'
 import { NO_SPEND } from '../spend'
 import { listTools } from '../toolbox'
 import { calculator, searchSources, searchWeb } from './own-tools'
@@ -36,7 +36,7 @@ export async function callTool(state: AskState, run: RunContext): Promise<AskUpd
     .find(({ spec }) => spec.name === call.name)
     ?.call(call.arguments, { state, run, branch: branchOfCall(state, run) })
     .catch((error: unknown): ToolOutcome => {
-      if (run.signal.aborted || explainStorageFailure(error)) throw error
+      if (stopsRun(error, run)) throw error
       return { state: 'failed', kind: 'failed', message: `It failed unexpectedly: ${shorten(messageOf(error), 200)}` }
     })
 
@@ -56,9 +56,11 @@ export async function callTool(state: AskState, run: RunContext): Promise<AskUpd
 export function explainError(state: AskState, run: RunContext): AskUpdate {
   if (!state.failure) return {}
   const { advice, ...error } = state.failure
-  const label = `${error.kind === 'declined' ? 'Did not use' : 'Could not use'} ${shorten(error.tool.replace('__', ' › ').replaceAll('_', ' '), 80)}`
+  const isDeclined = error.kind === 'declined'
+  const tool = shorten(error.tool.replace('__', ' › ').replaceAll('_', ' '), 80)
+  const label = `${isDeclined ? 'Did not use' : 'Could not use'} ${tool}`
   branchOfCall(state, run).step('call', label).failed(label, error.message)
-  const text = `${asData(advice)} ${error.kind === 'declined' ? 'Do not ask again.' : 'Correct the call, or go on without it.'}`
+  const text = `${asData(advice)} ${isDeclined ? 'Do not ask again.' : 'Correct the call, or go on without it.'}`
   return { failure: null, errors: [error], results: [{ ok: false, text, places: [] }] }
 }
 

@@ -3,7 +3,7 @@ import type { Excerpt } from '../../evidence/evidence'
 import type { ChatMessage } from '../../models/chat'
 import type { Place } from '../../store/passages'
 import type { Asker, RunContext } from '../context'
-import { Desk } from '../desk'
+import { Desk, NOTHING_NEW } from '../desk'
 import { excerptsOf } from '../excerpts'
 import { attributes, clip, tag } from '../prompting'
 import { describeConversation } from './memory'
@@ -43,9 +43,7 @@ export function transcriptOf(state: AskState, run: RunContext, asker: Pick<Asker
     tag('question', clip(run.input.question, asker.contextTokens / 10)),
   ].filter(Boolean)
   const results = state.results.map(({ text, places }) =>
-    places.length === 0
-      ? clip(text, tokens)
-      : `${show(places, tokens) || 'Nothing new: you have seen the passages that match.'}\n${text}`.trim(),
+    places.length === 0 ? clip(text, tokens) : `${show(places, tokens) || NOTHING_NEW}\n${text}`.trim(),
   )
 
   const calls = callsOf(state)
@@ -65,10 +63,6 @@ export function transcriptOf(state: AskState, run: RunContext, asker: Pick<Asker
   return {
     messages: [{ role: 'user', text: task.join('\n') }, ...exchanges],
     flattened: [...task.slice(0, -1), ...flat, ...task.slice(-1)].join('\n'),
-    excerpts: () =>
-      (excerpts ??= excerptsOf(
-        desk.sentences.map((range) => ({ ...range, topic: '' })),
-        corpus,
-      )),
+    excerpts: () => (excerpts ??= excerptsOf(desk.sentences, corpus)),
   }
 }

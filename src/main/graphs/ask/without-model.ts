@@ -4,7 +4,7 @@ import { emptyDraft, notice, quotesDraft } from '../../evidence/quotes-draft'
 import { bestQuotes } from '../../library/best-quotes'
 import type { RunContext } from '../context'
 import { excerptsOf } from '../excerpts'
-import { seekerOf } from '../researcher/post'
+import { seekerOf } from '../retrieval'
 import { NO_SPEND } from '../spend'
 import { lookUp } from './look-up'
 import { gatherFromWeb } from './own-tools'
@@ -36,10 +36,7 @@ export async function answerWithoutModel(run: RunContext): Promise<{ draft: Draf
     { kind: 'quotes', query: question },
     async (corpus) => (await bestQuotes(corpus, question, QUOTES, seekerOf(run))).ranges,
   )
-  const excerpts = excerptsOf(
-    ranges.map((range) => ({ ...range, topic: question })),
-    run.corpus(),
-  )
+  const excerpts = excerptsOf(ranges, run.corpus())
   const nothing = [
     'Nothing relevant was found, so nothing is cited. Ask in the words that the sources would use, or add others.',
   ]

@@ -1,10 +1,11 @@
 import { countOf } from '@shared/words'
 import type { CitedClaim } from '../../documents/cited/types'
+import { rangeOf } from '../../evidence/evidence'
 import type { Source } from '../../store/sources'
 import { groundClaims } from '../claims/ground'
 import type { RunContext } from '../context'
 import { leftInAll } from '../spend'
-import { textOf } from './read'
+import { citedTextOf } from './read'
 import type { AuditState, AuditUpdate, Checked, Located } from './state'
 
 /** Small enough for the progress bar to move, and large enough to fill a model's call. */
@@ -12,7 +13,7 @@ const BATCH = 24
 
 /** Judges each claim by the best passages of its own sources. Every batch is journalled as it ends. */
 export async function check(state: AuditState, run: RunContext): Promise<AuditUpdate> {
-  const { claims } = await textOf(state.audited, run)
+  const { claims } = await citedTextOf(state.audited, run)
   const branch = run.branch('check', { agent: 'checker', allowance: leftInAll(run.limits, state) })
   const step = branch.step('claims', 'Checking each claim against its sources')
   const sourced = claims.map((claim, index) => {
@@ -23,8 +24,7 @@ export async function check(state: AuditState, run: RunContext): Promise<AuditUp
   const checked: Checked[] = []
   while (checked.length < sourced.length) {
     const batch = await groundClaims(run, branch, sourced.slice(checked.length, checked.length + BATCH))
-    for (const { excerpts, ...weighed } of batch)
-      checked.push({ ...weighed, evidence: excerpts.map(({ snapshotId, start, end }) => ({ snapshotId, start, end })) })
+    for (const { excerpts, ...weighed } of batch) checked.push({ ...weighed, evidence: excerpts.map(rangeOf) })
     step.progress(checked.length, sourced.length)
   }
   const judged = checked.filter(({ judge }) => judge !== null).length

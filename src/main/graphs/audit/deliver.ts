@@ -10,7 +10,7 @@ import { excerptsOf } from '../excerpts'
 import { notesOnIndexing } from '../given-sources'
 import { sourcesOf } from './check'
 import { ruleOn } from './findings'
-import { nameOfAudited, textOf } from './read'
+import { nameOfAudited, citedTextOf } from './read'
 import type { AuditState, AuditUpdate, Located } from './state'
 
 const NO_CITATIONS = 'No citation was found in this text. If it lost its links in copying, audit the file itself.'
@@ -18,7 +18,7 @@ const NO_CITATIONS = 'No citation was found in this text. If it lost its links i
 /** The report is the text as it was written, with a verdict and its findings on each claim. */
 export async function deliver(state: AuditState, run: RunContext): Promise<AuditUpdate> {
   const { located, checked } = state
-  const text = await textOf(state.audited, run)
+  const text = await citedTextOf(state.audited, run)
   const references = text.references.flatMap((reference, place) =>
     located[place] ? summaryOf(reference, located[place], run) : [],
   )
@@ -33,8 +33,7 @@ export async function deliver(state: AuditState, run: RunContext): Promise<Audit
   for (const [index, claim] of text.claims.entries()) {
     const weighed = checked[index]
     if (!weighed) continue
-    const evidence = weighed.evidence.map((range) => ({ ...range, topic: '' }))
-    const found = excerptsOf(evidence, run.corpus(sourcesOf(claim, located)))
+    const found = excerptsOf(weighed.evidence, run.corpus(sourcesOf(claim, located)))
     const cited = claim.references.flatMap((place) => references[place] ?? [])
     const ruling = ruleOn(
       { ...claim, isCell: cells.has(sentences[claim.sentence]) },

@@ -11,7 +11,7 @@ import { prepareSearch, readFolder } from '../given-sources'
 import { NO_SPEND } from '../spend'
 import type { Fetched } from '../web-sources'
 import { inquire, type Inquiry, NOT_ASKED } from './inquire'
-import { auditedFileOf, textOf } from './read'
+import { auditedFileOf, citedTextOf } from './read'
 import { findOnShelf, type Shelved } from './shelf'
 import type { Audited, AuditState, AuditUpdate, Located } from './state'
 
@@ -20,7 +20,7 @@ const MOST_FETCHED = 1_000
 
 /** Finds each cited work among the user's files or on the web. */
 export async function locate({ audited }: AuditState, run: RunContext): Promise<AuditUpdate> {
-  const { references } = await textOf(audited, run)
+  const { references } = await citedTextOf(audited, run)
   const { folder, reach } = run.input
   const branch = run.branch('locate', { agent: 'orchestrator', allowance: NO_SPEND })
   if (folder !== null && reach.documents) await readFolder(folder, run, branch)

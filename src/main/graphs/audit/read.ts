@@ -21,13 +21,13 @@ export async function readText(_: AuditState, run: RunContext): Promise<AuditUpd
     return reading
   })
   const audited = { snapshotId: snapshotId ?? '', fileName: file === null ? 'pasted.md' : basename(file) }
-  const { claims, references, warning } = await textOf(audited, run)
+  const { claims, references, warning } = await citedTextOf(audited, run)
   step.done(`Found ${countOf(claims.length, 'cited claim')} and ${countOf(references.length, 'reference')}`)
   return { audited, shortfalls: warning === null ? [] : [`Not all of the text could be audited. ${warning}`] }
 }
 
 /** Parsed once, and from the journal ever after. */
-export function textOf({ snapshotId, fileName }: Audited, run: RunContext): Promise<CitedText> {
+export function citedTextOf({ snapshotId, fileName }: Audited, run: RunContext): Promise<CitedText> {
   return branchOf(run).record('text', snapshotId, citedTextSchema, async () => {
     const outcome = await run.library.parseCited(snapshotId, fileName, run.signal)
     if (!outcome.ok) throw new UserError(`${nameOfAudited(run)} cannot be audited. ${outcome.reason}`)

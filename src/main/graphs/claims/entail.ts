@@ -3,15 +3,15 @@ import { textOf } from '@shared/report-reading'
 import type { Entailment, Inference } from '../../checker'
 import { type Excerpt, settingOf } from '../../evidence/evidence'
 import { citedBy } from '../../evidence/manuscript'
-import { splitSentences } from '../../evidence/sentences'
+import { sentenceTextsOf } from '../../evidence/sentences'
 import type { Judgement } from '../../evidence/verdicts'
 import { mayBeEnglish } from '../../library/search/english'
 import { namesAmong, stemsOf, termsOf, wordsOf } from '../../library/terms'
+import { coverageBy } from '../../library/word-overlap'
 import { estimateTokens } from '../../models/tokens'
 import type { Asker } from '../context'
 import type { PlacedClaim } from './claims'
 import type { Judged } from './judge'
-import { coverageBy } from '../../library/word-overlap'
 import { candidateOf, pickSentences } from './pick'
 
 /** The model's time grows with its input, and this much takes about half a second. */
@@ -56,10 +56,7 @@ export async function judgeLocally(asker: Asker, claims: PlacedClaim[], excerpts
 
 /** The texts whole, if they are short. Otherwise their sentences that bear on the claim, in their own order. */
 export function evidenceFor(claim: string, texts: string[], tokens: number = LOCAL_EVIDENCE_TOKENS): string {
-  const lines = texts.flatMap((text) => text.split('\n'))
-  const sentences = [
-    ...new Set(lines.flatMap((line) => splitSentences(line).map(({ start, end }) => line.slice(start, end)))),
-  ]
+  const sentences = [...new Set(texts.flatMap((text) => text.split('\n')).flatMap(sentenceTextsOf))]
   if (estimateTokens(sentences.join('\n')) <= tokens) return sentences.join('\n')
   const picked = new Set(pickSentences(claim, sentences.map(candidateOf), tokens).map(({ text }) => text))
   // With no word in common there is nothing to choose by, and the judge should still see what the source is about.

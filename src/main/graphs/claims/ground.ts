@@ -1,15 +1,15 @@
 import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
-import { type Excerpt, overlaps, sliceOf, type SourceRange, sourceRangeSchema } from '../../evidence/evidence'
+import { type Excerpt, overlaps, rangeOf, sliceOf, type SourceRange, sourceRangeSchema } from '../../evidence/evidence'
 import type { Corpus } from '../../library/corpus'
+import { coverageBy } from '../../library/word-overlap'
 import type { StoredPassage } from '../../store/passages'
 import type { Source } from '../../store/sources'
 import type { Branch, RunContext } from '../context'
 import { excerptsOf } from '../excerpts'
 import { LOCAL_EVIDENCE_TOKENS } from './entail'
-import { coverageBy } from '../../library/word-overlap'
 import { type Candidate, candidateOf, particularsLacking, pickSentences } from './pick'
-import { type CitedClaim, type Weighed, weighClaims } from './weigh'
+import { type EvidencedClaim, weighClaims, type Weighed } from './weigh'
 
 /** Beyond the best, a sentence must bring this much more of the claim's wording to be cited. */
 const LEAST_GAIN = 0.05
@@ -20,7 +20,7 @@ const PASSAGES_FOUND = 40
 const WELL_COVERED = 0.5
 const WIDER_PASSAGES = 6
 
-export interface SourcedClaim extends Omit<CitedClaim, 'cited'> {
+export interface SourcedClaim extends Omit<EvidencedClaim, 'cited'> {
   sources: Source[]
 }
 
@@ -72,15 +72,15 @@ async function judgeBy(
     for (const claim of claims) {
       await setImmediate(undefined, { signal: run.signal })
       const ranges = await find(claim, run.corpus(claim.sources))
-      all.push(ranges.map(({ snapshotId, start, end }) => ({ snapshotId, start, end })))
+      all.push(ranges.map(rangeOf))
     }
     return all
   })
 
-  const cited = claims.map(({ sources, ...claim }, index) => {
-    const evidence = (found[index] ?? []).map((range) => ({ ...range, topic: '' }))
-    return { ...claim, cited: excerptsOf(evidence, run.corpus(sources)) }
-  })
+  const cited = claims.map(({ sources, ...claim }, index) => ({
+    ...claim,
+    cited: excerptsOf(found[index] ?? [], run.corpus(sources)),
+  }))
   return (await weighClaims(branch, cited)).map((weighed, index): Grounded => {
     const excerpts = cited[index]?.cited ?? []
     if (excerpts.length > 0) return { ...weighed, excerpts }

@@ -1,11 +1,11 @@
-import { UserError } from '@shared/errors'
 import type { Review } from '@shared/calls/reading'
+import { UserError } from '@shared/errors'
 import type { Block, Draft, Sentence } from '@shared/report'
 import { sentencesOf } from '@shared/report-reading'
 import { countOf } from '@shared/words'
 import { settingOf } from '../../evidence/evidence'
 import type { Marker } from '../../evidence/inline'
-import { type Manuscript, mapSentences, publish } from '../../evidence/manuscript'
+import { type Manuscript, mapSentences } from '../../evidence/manuscript'
 import { flatten, sentencesIn } from '../../evidence/prose'
 import { restyled } from '../../evidence/restyle'
 import { givenBy } from '../../evidence/verdicts'
@@ -14,8 +14,8 @@ import { ModelUnavailableError } from '../../models/chat'
 import type { Asker } from '../context'
 import { excerptsCitedIn } from '../excerpts'
 import { claimsIn } from './claims'
-import { finishDraft } from './finish'
-import { type Judged, judgeClaims } from './judge'
+import { finishLike } from './finish'
+import { judgeClaims, type Judged } from './judge'
 
 export interface Reviewing {
   corpus: Corpus
@@ -36,16 +36,11 @@ export async function applyReview(draft: Draft, index: number, review: Review, r
     throw new UserError('These are the source’s own words, so they cannot be rewritten. You can remove them.')
 
   const before: Manuscript = { ...draft, excerpts: excerptsCitedIn(draft, corpus) }
-  const replacement = {
-    accept: (): Sentence[] => [{ ...target, review: 'accepted' }],
-    remove: (): Sentence[] => [],
-    rewrite: (): Sentence[] => (review.kind === 'rewrite' ? rewrite(target, review.text, before, premises) : []),
-  }[review.kind]()
+  const written = review.kind === 'rewrite' ? rewrite(target, review.text, before, premises) : []
+  const replacement: Sentence[] = review.kind === 'accept' ? [{ ...target, review: 'accepted' }] : written
   const blocks = withoutEmpty(mapSentences(draft.blocks, (sentence) => (sentence === target ? replacement : sentence)))
 
-  const rewritten = claimsIn(blocks).filter(
-    ({ sentence }) => review.kind === 'rewrite' && replacement.includes(sentence),
-  )
+  const rewritten = claimsIn(blocks).filter(({ sentence }) => written.includes(sentence))
   const judgements = await judgeClaims(asker, rewritten, before.excerpts).then(
     (judged) => judged.judgements,
     (error: unknown): Judged['judgements'] => {
@@ -55,8 +50,7 @@ export async function applyReview(draft: Draft, index: number, review: Review, r
     },
   )
   const judged = mapSentences(blocks, (sentence) => ({ ...sentence, ...judgements.get(sentence) }))
-  const isRated = draft.blocks.some((block) => block.type === 'list' && block.confidence)
-  return isRated ? finishDraft({ ...before, blocks: judged }, corpus) : publish({ ...before, blocks: judged })
+  return finishLike(draft, { ...before, blocks: judged }, corpus)
 }
 
 function rewrite(target: Sentence, text: string, { blocks, excerpts }: Manuscript, premises: string[]): Sentence[] {

@@ -3,16 +3,16 @@ import { type Excerpt, settingOf } from '../../evidence/evidence'
 import { unmatchedFigures } from '../../evidence/figures/check'
 import { derivableIn } from '../../evidence/figures/derived'
 import { notice } from '../../evidence/quotes-draft'
-import { splitSentences } from '../../evidence/sentences'
-import { givenBy, type Judgement, judgeByCode } from '../../evidence/verdicts'
+import { sentenceTextsOf } from '../../evidence/sentences'
+import { givenBy, judgeByCode, type Judgement } from '../../evidence/verdicts'
+import { coverageBy } from '../../library/word-overlap'
 import type { Asker } from '../context'
 import { judgeClaims } from './judge'
-import { coverageBy } from '../../library/word-overlap'
 
 /** A sentence with this much of a claim's wording tells the same fact. */
 const SAME_WORDING = 0.7
 
-export interface CitedClaim {
+export interface EvidencedClaim {
   text: string
   cited: Excerpt[]
   /** The sentence before it, to which its "it" or "that" may refer. */
@@ -34,7 +34,7 @@ export interface Weighed extends Judgement {
  * The claim check for sentences that no writer of ours has marked up. Code goes first, then the chat model or, without
  * one, the local model. What none of them can judge stays `unchecked`.
  */
-export async function weighClaims(asker: Asker, claims: CitedClaim[]): Promise<Weighed[]> {
+export async function weighClaims(asker: Asker, claims: EvidencedClaim[]): Promise<Weighed[]> {
   // Claims that rest on one passage share it, so that the judge is shown it once.
   const excerpts = [...new Map(claims.flatMap(({ cited }) => cited.map((one) => [keyOf(one), one] as const))).values()]
   const numbers = new Map(excerpts.map((excerpt, index) => [keyOf(excerpt), index + 1]))
@@ -68,9 +68,9 @@ function keyOf({ snapshotId, start, quote }: Excerpt): string {
   return `${snapshotId} ${start} ${quote}`
 }
 
-function givesOtherFigure({ text, cited }: CitedClaim, figures: string[]): boolean {
+function givesOtherFigure({ text, cited }: EvidencedClaim, figures: string[]): boolean {
   const wording = figures.reduce((rest, figure) => rest.replace(figure, ' '), text)
   return cited
-    .flatMap(({ quote }) => splitSentences(quote).map(({ start, end }) => quote.slice(start, end)))
+    .flatMap(({ quote }) => sentenceTextsOf(quote))
     .some((told) => coverageBy([told], wording) >= SAME_WORDING && unmatchedFigures(told, [text]).length > 0)
 }

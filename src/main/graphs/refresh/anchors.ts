@@ -1,13 +1,13 @@
 import { cellTextsOf, tableHeadOf } from '@shared/cells'
 import type { SourceChange } from '@shared/refresh/schema'
-import { type Excerpt, overlaps, type SourceRange } from '../../evidence/evidence'
-import { splitSentences } from '../../evidence/sentences'
+import { type Excerpt, overlaps, rangeOf, type SourceRange } from '../../evidence/evidence'
+import { sentenceTextsOf } from '../../evidence/sentences'
 import { type Alignment, editBetween, type Line } from './align'
-import type { Evidence, Trace } from './lost-figures'
+import type { TracedCitation, Trace } from './lost-figures'
 import { isRecast, qualifiersOf, reversesPolarity } from './qualifiers'
 
 /** A citation of the earlier version, followed into its source as that is now. */
-export interface Anchor extends Evidence {
+export interface Anchor extends TracedCitation {
   old: Excerpt
   source: SourceChange
   /** What to cite now: the old passage itself where no newer copy was had, and nothing where it was removed. */
@@ -23,7 +23,7 @@ type Followed = Omit<Anchor, 'old' | 'source' | 'now'>
 /** For a passage whose source has no other text now. */
 export function standing({ quote, context, before, after, title, published }: Excerpt): Followed {
   const isRows = quote.includes(' | ')
-  const lines = isRows ? quote.split(/\n+/) : splitSentences(quote).map(({ start, end }) => quote.slice(start, end))
+  const lines = isRows ? quote.split(/\n+/) : sentenceTextsOf(quote)
   const unedited = (text: string): Trace => ({ was: text, now: text, edit: 'none' })
   return {
     quoted: lines.map((text) => unedited(inContext({ text, context }))),
@@ -71,7 +71,7 @@ export function rangesOf(lines: Line[], all: Line[]): SourceRange[] {
     if (!chosen.has(line)) continue
     const [previous, last] = [all[index - 1], ranges.at(-1)]
     if (last && previous && chosen.has(previous) && previous.passage === line.passage) last.end = line.end
-    else ranges.push({ snapshotId: line.snapshotId, start: line.start, end: line.end })
+    else ranges.push(rangeOf(line))
   }
   return ranges
 }

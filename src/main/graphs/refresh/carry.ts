@@ -6,13 +6,13 @@ import type { RunContext } from '../context'
 import { excerptsCitedIn, excerptsOf } from '../excerpts'
 import { type Anchor, follow, standing } from './anchors'
 import { alignmentOf } from './match-sources'
-import type { Earlier, Fate } from './state'
+import type { EarlierVersion, Fate } from './state'
 
 /**
  * Hands on the saved copies that nothing has replaced: so that what cites them still opens, and so that the next refresh
  * does not take a source for new only because this one could not look at it.
  */
-export function carrySources({ sources }: Earlier, fates: Fate[], run: RunContext): void {
+export function carrySources({ sources }: EarlierVersion, fates: Fate[], run: RunContext): void {
   const { folder, reach } = run.input
   const corpus = run.corpus()
   const sawFiles = reach.documents && (folder === null || corpus.readingOf(folder) === undefined)
@@ -26,7 +26,7 @@ export function carrySources({ sources }: Earlier, fates: Fate[], run: RunContex
 }
 
 /** Each of the earlier version's citations, as its source has it now. */
-export function anchorsOf({ report }: Earlier, fates: Fate[], then: Corpus, corpus: Corpus): Anchor[] {
+export function anchorsOf({ report }: EarlierVersion, fates: Fate[], then: Corpus, corpus: Corpus): Anchor[] {
   const alignments = new Map(
     fates.flatMap(({ was, now }) =>
       now === null || now === was ? [] : [[was, alignmentOf(was, now, corpus)] as const],
@@ -40,10 +40,6 @@ export function anchorsOf({ report }: Earlier, fates: Fate[], then: Corpus, corp
       alignment && source.now !== null
         ? follow(old, alignment, corpus.documentOf(source.now))
         : { ...standing(old), ranges: [old] }
-    const now = excerptsOf(
-      ranges.map(({ snapshotId, start, end }) => ({ snapshotId, start, end, topic: '' })),
-      corpus,
-    )
-    return { ...followed, old, source, now }
+    return { ...followed, old, source, now: excerptsOf(ranges, corpus) }
   })
 }

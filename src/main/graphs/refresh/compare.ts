@@ -2,11 +2,12 @@ import { type Refresh, summariseRefresh } from '@shared/refresh/schema'
 import type { Draft } from '@shared/report'
 import { isOpenDoubt, sentencesOf } from '@shared/report-reading'
 import { countOf, shorten } from '@shared/words'
-import { publish } from '../../evidence/manuscript'
-import { finishDraft } from '../claims/finish'
+import type { Source } from '../../store/sources'
+import { finishLike } from '../claims/finish'
 import type { RunContext } from '../context'
 import { coverageOf } from '../coverage'
 import { checkRetractions, withRetractions } from '../retractions'
+import { shortfallsOfCap } from '../shortfalls'
 import { leftInAll, minus, plus } from '../spend'
 import { quotedAdditions, withContradictions, writeAdditions } from './additions'
 import type { Anchor } from './anchors'
@@ -30,7 +31,7 @@ export async function compare(state: RefreshState, run: RunContext): Promise<Ref
 
   const checker = run.branch('checker', { agent: 'checker', allowance, isDispensable: true })
   const checking = checker.step('compare', 'Comparing each claim with its sources')
-  const sourceNow = (was: string): typeof corpus.sources =>
+  const sourceNow = (was: string): Source[] =>
     corpus.sources.filter(({ snapshotId }) => snapshotId === (fates.find((fate) => fate.was === was)?.now ?? was))
   const judged = await judgeOpen(assessClaims(earlier.report.blocks, anchors), sourceNow, run, checker)
   checking.done(`Compared ${countOf(judged.length, 'claim')} with the sources`)
@@ -62,12 +63,7 @@ export async function compare(state: RefreshState, run: RunContext): Promise<Ref
     quoted: written === null ? news : [],
     date: run.input.date,
   })
-  const isRated = earlier.report.blocks.some((block) => block.type === 'list' && block.confidence)
-  const { draft, notes } = withRetractions(
-    isRated ? finishDraft(manuscript, corpus) : publish(manuscript),
-    retractions,
-    run,
-  )
+  const { draft, notes } = withRetractions(finishLike(earlier.report, manuscript, corpus), retractions, run)
   const refresh: Refresh = {
     since: earlier.date,
     changes,
@@ -81,7 +77,7 @@ export async function compare(state: RefreshState, run: RunContext): Promise<Ref
   )
 
   const shortfalls = [
-    ...(run.wasCapped() ? ['The work was cut short to stay within your cap.'] : []),
+    ...shortfallsOfCap(run),
     ...(problem === null ? [] : [`What is new is quoted, since the model did not write it up: ${problem}.`]),
   ]
   run.announce({ type: 'refreshed', refresh })

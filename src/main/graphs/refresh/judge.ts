@@ -1,8 +1,9 @@
 import type { Sentence } from '@shared/report'
 import { textOf } from '@shared/report-reading'
+import type { Judgement } from '../../evidence/verdicts'
 import type { Source } from '../../store/sources'
 import { groundClaims } from '../claims/ground'
-import { type CitedClaim, type Weighed, weighClaims } from '../claims/weigh'
+import { type EvidencedClaim, weighClaims, type Weighed } from '../claims/weigh'
 import type { Branch, RunContext } from '../context'
 import { type Assessment, describeEdit, hasRemoval, isTouched } from './assess'
 
@@ -41,7 +42,7 @@ export async function judgeOpen(
   })
 }
 
-function claimOf({ sentence, cited, lead, place }: Assessment): CitedClaim {
+function claimOf({ sentence, cited, lead, place }: Assessment): EvidencedClaim {
   return { text: textOf(sentence), cited, lead: lead ? textOf(lead) : undefined, place: place ?? undefined }
 }
 
@@ -67,14 +68,10 @@ function settle(claim: Assessment, weighed: Weighed, baseline: Weighed | undefin
     return doubtOf(weighed) > 0 ? claim : { ...claim, judgement: { verdict, reason: null, judge } }
 
   const reason = [edit, isWorse && weighed.reason].filter(Boolean).join(' ')
-  const judgement: Assessment['judgement'] =
-    claim.cited.length === 0
-      ? { verdict: 'unsupported', reason: edit, judge: 'code' }
-      : isWorse || isRefuted
-        ? { verdict, reason, judge }
-        : isQualified || isReversed
-          ? { verdict: 'partly', reason, judge: 'code' }
-          : { verdict: 'unchecked', reason: null, judge: null }
+  let judgement: Judgement = { verdict: 'unchecked', reason: null, judge: null }
+  if (claim.cited.length === 0) judgement = { verdict: 'unsupported', reason: edit, judge: 'code' }
+  else if (isWorse || isRefuted) judgement = { verdict, reason, judge }
+  else if (isQualified || isReversed) judgement = { verdict: 'partly', reason, judge: 'code' }
   const kind = isRefuted || (isReversed && judge !== 'model') ? 'contradicted' : 'changed'
   return {
     ...claim,

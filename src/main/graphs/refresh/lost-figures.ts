@@ -20,7 +20,7 @@ export interface Trace {
 }
 
 /** The lines of one citation. */
-export interface Evidence {
+export interface TracedCitation {
   quoted: Trace[]
   /** The sentences on either side, and the title. */
   around: Trace[]
@@ -45,15 +45,18 @@ interface Token {
  * that states it: a quote of its `own`, then the words around that, then the `others`. Where one number stands in
  * several places, the words beside it in `claim` tell which is meant.
  */
-export function dependencesOf<Cited extends Evidence>(
+export function dependencesOf<Cited extends TracedCitation>(
   claim: string,
   figures: string,
   own: Cited[],
   others: Cited[],
 ): Dependence<Cited>[] {
   const known = new Map<string, string[]>()
-  const lackedBy = (text: string): string[] =>
-    known.get(text) ?? known.set(text, unmatchedFigures(figures, [text])).get(text) ?? []
+  const lackedBy = (text: string): string[] => {
+    const lacked = known.get(text) ?? unmatchedFigures(figures, [text])
+    known.set(text, lacked)
+    return lacked
+  }
   const tiers = [own, others].flatMap((citations) =>
     (['quoted', 'around'] as const).map((part) => citations.map((on) => ({ on, traces: on[part] }))),
   )

@@ -2,22 +2,21 @@ import { z } from 'zod'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import { type Excerpt, overlaps, type SourceRange, sourceRangeSchema } from '../../evidence/evidence'
 import { unmatchedFigures } from '../../evidence/figures/check'
-import { splitSentences } from '../../evidence/sentences'
+import { sentenceTextsOf } from '../../evidence/sentences'
 import { bestQuotes } from '../../library/best-quotes'
 import type { Corpus } from '../../library/corpus'
 import { onTheSubject } from '../../library/judged-quotes'
 import { asksForOverview } from '../../library/terms'
-import { closestTo } from '../../library/word-overlap'
+import { closestTo, coverageBy, likeness } from '../../library/word-overlap'
 import type { Source } from '../../store/sources'
-import { coverageBy } from '../../library/word-overlap'
 import type { Branch, RunContext } from '../context'
 import { excerptsOf } from '../excerpts'
-import { likeness } from '../../library/word-overlap'
+import { seekerOf } from '../retrieval'
 import { editBetween, type Line, linesOf, wordingOf } from './align'
 import { type Anchor, rangesOf } from './anchors'
 import { alignmentOf } from './match-sources'
 import { reversesPolarity } from './qualifiers'
-import type { Earlier, Fate } from './state'
+import type { EarlierVersion, Fate } from './state'
 
 /** Wide enough that what the report has already does not crowd out the rest. */
 const QUOTES_SOUGHT = 20
@@ -28,7 +27,7 @@ const SAME_TELLING = 0.8
 const SAME_SUBJECT = 0.5
 
 export interface Surroundings {
-  earlier: Earlier
+  earlier: EarlierVersion
   fates: Fate[]
   anchors: Anchor[]
   corpus: Corpus
@@ -57,7 +56,7 @@ export async function findNews(
   const fresh = freshSources(around)
   if (fresh.length === 0) return []
   const ranges = await branch.record('news', earlier.questions, z.array(sourceRangeSchema), async () => {
-    const seeker = { search: run.library.search, signal: run.signal }
+    const seeker = seekerOf(run)
     const found: SourceRange[] = []
     const cited = around.anchors.flatMap(({ now }) => now)
     for (const question of earlier.questions) {
@@ -74,10 +73,7 @@ export async function findNews(
     if (isSifted) found.push(...(await bearingOnClaims(fresh, around, run)))
     return novelParts(found, fresh, around)
   })
-  return excerptsOf(
-    ranges.map((range) => ({ ...range, topic: '' })),
-    corpus,
-  )
+  return excerptsOf(ranges, corpus)
 }
 
 /** A new source may overturn a claim in words that answer none of the report's questions. */
@@ -98,9 +94,9 @@ async function bearingOnClaims(fresh: Source[], around: Surroundings, run: RunCo
 function novelParts(found: SourceRange[], fresh: Source[], around: Surroundings): SourceRange[] {
   const { earlier, anchors } = around
   const cited = anchors.flatMap(({ now }) => now)
-  const told = [...sentencesOf(earlier.report.blocks).map(textOf), ...cited.map(({ quote }) => quote)].flatMap((text) =>
-    text.split('\n').flatMap((line) => splitSentences(line).map(({ start, end }) => line.slice(start, end))),
-  )
+  const told = [...sentencesOf(earlier.report.blocks).map(textOf), ...cited.map(({ quote }) => quote)]
+    .flatMap((text) => text.split('\n'))
+    .flatMap(sentenceTextsOf)
   const texts = new Map<string, ReturnType<typeof newTextOf>>()
   const parts: SourceRange[] = []
   for (const range of found) {

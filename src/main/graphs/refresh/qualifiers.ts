@@ -18,7 +18,7 @@ const CLAUSE_END = /[,;:] /
 /** Clause by clause, since a "not" in one that was only added reverses nothing. */
 export function reversesPolarity(was: string, now: string): boolean {
   const clauses = now.split(CLAUSE_END)
-  const isDenial = (clause: string): boolean => countOf(NEGATION, clause) % 2 === 1
+  const isDenial = (clause: string): boolean => countMatches(NEGATION, clause) % 2 === 1
   return was.split(CLAUSE_END).some((clause) => {
     const [likest = clause] = clauses.toSorted((a, b) => likeness(clause, b) - likeness(clause, a))
     return likeness(clause, likest) >= SAME_CLAUSE && isDenial(clause) !== isDenial(likest)
@@ -29,7 +29,7 @@ export function reversesPolarity(was: string, now: string): boolean {
 export function isRecast(was: Line, now: Line): boolean {
   const [before, after] = [was.context ?? '', now.context ?? '']
   if (was.isRow && now.isRow) return editBetween(before, after) !== 'none'
-  return countOf(TAKES_BACK, after) > countOf(TAKES_BACK, before) || reversesPolarity(before, after)
+  return countMatches(TAKES_BACK, after) > countMatches(TAKES_BACK, before) || reversesPolarity(before, after)
 }
 
 /** The new words that may take back a quote which itself stands: beside it, or a correction anywhere in the source. */
@@ -42,7 +42,7 @@ export function qualifiersOf(quote: Line[], alignment: Alignment): Line[] {
   return added.filter((line) => {
     const { text } = line
     const isBeside = preceding.includes(line) || following.includes(line)
-    const takesBack = countOf(TAKES_BACK, text) > 0
+    const takesBack = countMatches(TAKES_BACK, text) > 0
     if (quote.includes(line) || (!isBeside && !takesBack)) return false
     const leadsIn = preceding.includes(line) && text.endsWith(':')
     const isAboutIt = coverageBy([text], words) >= SAME_SUBJECT
@@ -53,12 +53,12 @@ export function qualifiersOf(quote: Line[], alignment: Alignment): Line[] {
     const was = alignment.originOf(line)?.text
     if (was !== undefined && editBetween(was, text) !== 'words') return false
     if (leadsIn && was !== undefined) return true
-    if (countOf(TAKES_BACK, text) > countOf(TAKES_BACK, was ?? '')) return true
+    if (countMatches(TAKES_BACK, text) > countMatches(TAKES_BACK, was ?? '')) return true
     // A neighbour that is turned round speaks of its own fact.
-    return isBeside && was === undefined && countOf(NEGATION, text) > 0 && (leadsIn || isAboutIt)
+    return isBeside && was === undefined && countMatches(NEGATION, text) > 0 && (leadsIn || isAboutIt)
   })
 }
 
-function countOf(pattern: RegExp, text: string): number {
+function countMatches(pattern: RegExp, text: string): number {
   return text.match(pattern)?.length ?? 0
 }

@@ -6,7 +6,7 @@ import type { Branch, RunContext } from '../context'
 import { notesOnIndexing, prepareSearch, readAdded } from '../given-sources'
 import { NO_SPEND } from '../spend'
 import { readPage } from '../web-sources'
-import { type Earlier, earlierVersionOf, type RefreshState, type RefreshUpdate } from './state'
+import { type EarlierVersion, earlierVersionOf, type RefreshState, type RefreshUpdate } from './state'
 
 /** Takes new copies of the user's files, of the links that they gave, and of the pages that the report cites. */
 export async function reread(_: RefreshState, run: RunContext): Promise<RefreshUpdate> {
@@ -21,7 +21,12 @@ export async function reread(_: RefreshState, run: RunContext): Promise<RefreshU
 }
 
 /** A folder that cannot be used does not stop a refresh: what rests on it is said not to have been rechecked. */
-async function rereadFolder(folder: string, { report }: Earlier, run: RunContext, branch: Branch): Promise<void> {
+async function rereadFolder(
+  folder: string,
+  { report }: EarlierVersion,
+  run: RunContext,
+  branch: Branch,
+): Promise<void> {
   const { picked } = run.input
   const name = `“${basename(folder)}”`
   const step = branch.step('folder', `Reading the folder ${name} again`)
@@ -44,7 +49,11 @@ async function rereadFolder(folder: string, { report }: Earlier, run: RunContext
   step.done(`Read ${countOf(sources.filter(({ state }) => state === 'read').length, 'file')} in ${name} again`)
 }
 
-async function refetch({ report, sources }: Earlier, run: RunContext, branch: Branch): Promise<RefreshState['pages']> {
+async function refetch(
+  { report, sources }: EarlierVersion,
+  run: RunContext,
+  branch: Branch,
+): Promise<RefreshState['pages']> {
   const cited = new Set(report.citations.map(({ source }) => source))
   const wanted = sources.filter(
     ({ source, via }) => isAddress(source) && (via === 'link' || (via === 'web' && cited.has(source))),

@@ -1,9 +1,8 @@
 import { countOf, shorten } from '@shared/words'
-import { searchOutcomeSchema } from '../../web/types'
 import { canonicalUrl } from '../../web/urls'
 import type { RunContext } from '../context'
 import { NO_SPEND } from '../spend'
-import { READ_AT_ONCE, readPage, saveAbstract } from '../web-sources'
+import { READ_AT_ONCE, readResult, runSearch } from '../web-sources'
 import { earlierVersionOf, type RefreshState, type RefreshUpdate } from './state'
 
 /** Repeats the searches that found the report's sources, word for word, so nothing new leaves the machine. */
@@ -16,27 +15,19 @@ export async function searchAgain({ pages }: RefreshState, run: RunContext): Pro
   const branch = run.branch('search', { agent: 'orchestrator', allowance: NO_SPEND })
   const troubles = new Set<string>()
 
-  for (const [index, request] of repeated.entries()) {
-    const quoted = `“${shorten(request.query, 100)}”`
+  for (const [index, { query, kind }] of repeated.entries()) {
+    const quoted = `“${shorten(query, 100)}”`
     const step = branch.step(String(index), `Searching again for ${quoted}`)
-    const { results, failures } = await branch.record('search', request, searchOutcomeSchema, () =>
-      run.web.search(request.query, request.kind, run.signal),
-    )
+    const { results, failures } = await runSearch(run, branch, query, kind)
     if (results.length === 0 && failures.length > 0) {
       for (const { reason } of failures) troubles.add(reason)
       step.failed(`Could not search for ${quoted}`, failures.map(({ reason }) => reason).join(' '))
       continue
     }
     const unread = results
-      .filter(({ url }, rank) => rank < READ_AT_ONCE[request.kind] || abstracts.has(canonicalUrl(url)))
+      .filter(({ url }, rank) => rank < READ_AT_ONCE[kind] || abstracts.has(canonicalUrl(url)))
       .filter(({ url }) => !Object.hasOwn(pages, canonicalUrl(url)))
-    await Promise.all(
-      unread.map(({ abstract, ...result }) =>
-        abstract === null
-          ? readPage(run, branch, result.fullTextUrl ?? result.url, 'web')
-          : saveAbstract(run, branch, { ...result, abstract }),
-      ),
-    )
+    await Promise.all(unread.map((result) => readResult(run, branch, result, false)))
     step.done(`Searched again for ${quoted}`, countOf(results.length, 'result'))
   }
 

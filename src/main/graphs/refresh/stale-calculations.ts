@@ -42,15 +42,14 @@ export function staleCalculations(
     const still = derivationsFrom((other) => other.old.snapshotId === anchor.old.snapshotId)
     for (const sum of values.keys()) if (!still.has(sum) && !stale.has(sum)) stale.set(sum, [anchor])
   }
+  const quotes = anchors.flatMap(({ quoted }) => quoted.map(({ was }) => was))
   // What is added to a map is visited by a loop over it, so this follows a chain of any length.
   for (const [sum, causes] of stale) {
     const value = values.get(sum)
-    for (const other of value === undefined ? [] : sums) {
-      const inputs = unmatchedFigures(
-        inputsOf(other),
-        anchors.flatMap(({ quoted }) => quoted.map(({ was }) => was)),
-      )
-      const isFed = unmatchedFigures(inputs.join(' ; '), [formatResult(value ?? 0)]).length < inputs.length
+    if (value === undefined) continue
+    for (const other of sums) {
+      const inputs = unmatchedFigures(inputsOf(other), quotes)
+      const isFed = unmatchedFigures(inputs.join(' ; '), [formatResult(value)]).length < inputs.length
       if (isFed && !stale.has(other)) stale.set(other, causes)
     }
   }

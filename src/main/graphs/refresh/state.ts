@@ -23,14 +23,14 @@ export const RefreshAnnotation = Annotation.Root({
 export type RefreshState = typeof RefreshAnnotation.State
 export type RefreshUpdate = typeof RefreshAnnotation.Update
 
-export interface Earlier extends Lineage {
+export interface EarlierVersion extends Lineage {
   /** With the user's edits, as it was when the refresh began. */
   report: Draft
   /** What it set out to answer. */
   questions: string[]
 }
 
-export function earlierVersionOf(run: RunContext): Earlier {
+export function earlierVersionOf(run: RunContext): EarlierVersion {
   const [{ basis }, lineage] = [run.view(), run.thread.lineage()]
   if (!basis || !lineage) throw new Error('This run has no report to refresh.')
   return { ...lineage, report: basis.report, questions: [...new Set([basis.question, ...lineage.questions])] }

@@ -31,12 +31,8 @@ export function fundRound(
 ): (Task & { allowance: Spend })[] {
   const visit = tasks.find(({ route }) => route === 'each-document')
   // Visiting every document comes first: the question cannot be answered without it.
-  const forVisit = times(
-    left,
-    visit
-      ? Math.min(1, Math.max(SMALLEST_RESEARCHER.tokens, documents * TOKENS_A_DOCUMENT) / Math.max(1, left.tokens))
-      : 0,
-  )
+  const visitTokens = visit ? Math.max(SMALLEST_RESEARCHER.tokens, documents * TOKENS_A_DOCUMENT) : 0
+  const forVisit = times(left, Math.min(1, visitTokens / Math.max(1, left.tokens)))
   const rest = minus(left, forVisit)
   const seats = visit
     ? Math.min(limits.researchers - 1, howMany(rest, SMALLEST_RESEARCHER))

@@ -6,12 +6,13 @@ import { FORGOTTEN, NOT_YET_INDEXED, reasonToIgnore } from '../../library/file-p
 import type { Source } from '../../store/sources'
 import type { RunContext } from '../context'
 import { coverageOf } from '../coverage'
-import { flagRetractions } from '../retractions'
-import { earlierOf } from './earlier'
 import { steeringIn } from '../inbox'
+import { flagRetractions } from '../retractions'
+import { shortfallsOfCap } from '../shortfalls'
+import { quotesOnlyDraft } from '../writing/quotes-only'
+import { earlierOf } from './earlier'
 import { bestDraft } from './revision'
 import type { ResearchState, ResearchUpdate } from './state'
-import { quotesOnlyDraft } from '../writing/quotes-only'
 
 /** The report is the best draft or, where no model wrote one, the evidence as quotes. */
 export function deliver(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
@@ -29,8 +30,7 @@ export async function deliverDraft(
   const record = state.drafts[index]
   const written = record && run.view().drafts[index]
   const { draft, notes } = await flagRetractions(written?.draft ?? quotesOnlyDraft(state, corpus, run.hasModel), run)
-  const capped = run.wasCapped() ? ['The work was cut short to stay within your cap.'] : []
-  const shortfalls = [...capped, ...(record?.shortfalls ?? [])]
+  const shortfalls = [...shortfallsOfCap(run), ...(record?.shortfalls ?? [])]
   const sources = corpus.sources.filter(({ via }) => run.input.reach.documents || via !== 'dropped')
   const report = {
     ...draft,

@@ -3,7 +3,7 @@ import { isAddress, sentencesOf, textOf } from '@shared/report-reading'
 import { shorten } from '@shared/words'
 import type { RunContext } from '../context'
 import type { TaskResult } from '../researcher/assignment'
-import type { ResearchUpdate } from './state'
+import type { ResearchState, ResearchUpdate } from './state'
 
 /** The report that the run builds on, as it was when the run began. */
 export function earlierOf(run: RunContext): { question: string; goal: string; report: Draft } | null {
@@ -44,7 +44,7 @@ export function isFromTable({ input: { task } }: Pick<RunContext, 'input'>): boo
 }
 
 /** A revision needs no brief and no researcher: the goal is the earlier one, and the user's words are its critique. */
-export function reopen(run: RunContext): ResearchUpdate {
+export function reopen(_: ResearchState, run: RunContext): ResearchUpdate {
   if (isFromTable(run)) {
     const goal = `${run.input.question}\n${earlierOf(run)?.goal}`
     // No model wrote it, so its figures are given, as are those of a brief that the user has edited.

@@ -12,10 +12,7 @@ import { writeDraft } from './writer/write'
 export const graph: GraphDefinition<'research'> = { version: 1, build, start, branchesFrom: 'reviewBrief', explainEnd }
 
 function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
-  const opening = startWithSurvey().addNode(
-    'reopen',
-    withRun((_, run) => reopen(run)),
-  )
+  const opening = startWithSurvey().addNode('reopen', withRun(reopen))
   return addRounds(addScope(opening, 'readSources'), 'write')
     .addNode('write', withRun(writeDraft))
     .addNode('critique', withRun(criticise))

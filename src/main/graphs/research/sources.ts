@@ -19,7 +19,7 @@ import type { ResearchState, ResearchUpdate } from './state'
 
 const NAMES_SHOWN_TO_MODELS = 40
 
-export async function survey(run: RunContext): Promise<ResearchUpdate> {
+export async function survey(_: ResearchState, run: RunContext): Promise<ResearchUpdate> {
   const { folder, picked, reach } = run.input
   if (!reach.documents) return {}
   await readAdded(run)

@@ -15,12 +15,7 @@ type Next = 'readSources' | 'write' | 'deliver' | typeof END
 /** Every research graph starts at `survey`. */
 export function startWithSurvey(): Stages {
   const graph: Stages = new StateGraph(ResearchAnnotation, NO_CONTEXT)
-  return graph
-    .addNode(
-      'survey',
-      withRun((_, run) => survey(run)),
-    )
-    .addEdge(START, 'survey')
+  return graph.addNode('survey', withRun(survey)).addEdge(START, 'survey')
 }
 
 /** From `clarify` to an approved brief. */

@@ -3,11 +3,12 @@ import { countOf, shorten } from '@shared/words'
 import type { Corpus } from '../../library/corpus'
 import type { StoredPassage } from '../../store/passages'
 import type { Source } from '../../store/sources'
-import { defineTool, type Tool } from '../tool-loop'
+import { Desk, NOTHING_NEW } from '../desk'
 import { givenSources } from '../given-sources'
-import { Desk } from '../desk'
+import { describeHits } from '../retrieval'
+import { defineTool, type Tool } from '../tool-loop'
 import { folderTools } from './folder-tools'
-import { describeHits, type Field, type Post, REMARK_TOKENS, retrieve } from './post'
+import { type Field, type Post, REMARK_TOKENS, retrieve } from './post'
 import { usersTools } from './users-tools'
 
 /** More than a result can show, since some will have been seen. */
@@ -34,8 +35,7 @@ export async function documentField(post: Post): Promise<Field> {
       const hits = await retrieve(post, corpus, query, PASSAGES_A_SEARCH)
       step.done(`Searched for ${quoted}`, describeHits(hits))
       if (hits.length === 0) return () => 'No passage has those words.'
-      return (tokens) =>
-        desk.show(hits, tokens - REMARK_TOKENS).text || 'Nothing new: you have seen the passages that match.'
+      return (tokens) => desk.show(hits, tokens - REMARK_TOKENS).text || NOTHING_NEW
     },
     tools: [
       openTool(post, () => withResults, desk),

@@ -4,7 +4,8 @@ import { overlaps, type SourceRange, sourceRangeSchema } from '../../evidence/ev
 import { bestQuotes } from '../../library/best-quotes'
 import type { Corpus } from '../../library/corpus'
 import type { Finding } from '../desk'
-import { type Post, seekerOf } from './post'
+import { seekerOf } from '../retrieval'
+import type { Post } from './post'
 
 const QUOTES_A_QUERY = 5
 

@@ -1,12 +1,10 @@
 import { z } from 'zod'
-import { countOf } from '@shared/words'
 import type { Corpus } from '../../library/corpus'
-import type { Seeker } from '../../library/judged-quotes'
 import { placeSchema, type StoredPassage } from '../../store/passages'
 import type { Branch, RunContext, StepHandle } from '../context'
+import type { Desk } from '../desk'
 import type { Tool, Wording } from '../tool-loop'
 import type { Assignment } from './assignment'
-import type { Desk } from '../desk'
 
 /** Leaves room in a result for the words around its passages. */
 export const REMARK_TOKENS = 40
@@ -34,10 +32,6 @@ export interface Field {
   outage(): string | null
 }
 
-export function seekerOf({ library, signal }: RunContext): Seeker {
-  return { search: library.search, signal }
-}
-
 /**
  * Recorded, since ranking shifts as other runs add to the index. Within one document only the passages that are
  * wanted are reranked, since a researcher looks into many.
@@ -56,10 +50,4 @@ export async function retrieve(
     run.library.search.find(query, scope, limit, run.signal, options),
   )
   return places.map((place) => corpus.passageAt(place))
-}
-
-export function describeHits(passages: { snapshotId: string }[]): string {
-  if (passages.length === 0) return 'Nothing matched'
-  const files = new Set(passages.map(({ snapshotId }) => snapshotId))
-  return `${countOf(passages.length, 'passage')} in ${countOf(files.size, 'file')}`
 }

@@ -1,8 +1,7 @@
 import { messageOf } from '@shared/errors'
 import { countOf, shorten } from '@shared/words'
-import { ModelUnavailableError } from '../../models/chat'
-import { explainStorageFailure } from '../../store/failures'
 import type { RunContext } from '../context'
+import { stopsRun } from '../shortfalls'
 import type { Spend } from '../spend'
 import { type Assignment, isOutward, type TaskResult } from './assignment'
 import { documentField } from './document-field'
@@ -28,7 +27,7 @@ export async function research(
 
   const { findings, unanswered, isUnreachable, shortfall } = await work({ assignment, run, branch, lane }).catch(
     (error: unknown): Work => {
-      if (run.signal.aborted || error instanceof ModelUnavailableError || explainStorageFailure(error)) throw error
+      if (stopsRun(error, run)) throw error
       return {
         findings: [],
         unanswered: null,

@@ -1,24 +1,29 @@
 import { z } from 'zod'
 import { countOf, shorten } from '@shared/words'
 import type { Corpus } from '../../library/corpus'
+import { estimateTokens } from '../../models/tokens'
 import type { StoredPassage } from '../../store/passages'
 import type { Source } from '../../store/sources'
-import { type SearchKind, searchOutcomeSchema, type SearchResult } from '../../web/types'
+import type { SearchKind, SearchResult } from '../../web/types'
 import { canonicalUrl } from '../../web/urls'
-import { estimateTokens } from '../../models/tokens'
+import { Desk, NOTHING_NEW } from '../desk'
 import { asData } from '../prompting'
 import { defineTool, type Tool, type Wording } from '../tool-loop'
-import { READ_AT_ONCE, readPage, saveAbstract } from '../web-sources'
-import { Desk } from '../desk'
+import { READ_AT_ONCE, readResult, runSearch } from '../web-sources'
 import { bestOfPage, bestOfPages } from './page-passages'
 import { type Field, type Post, REMARK_TOKENS } from './post'
 
 const PASSAGES_A_READ = 10
 const RESULTS_LISTED = 8
 
+interface Opened {
+  result: SearchResult
+  source: Source
+}
+
 interface Gathered {
   unvisited: SearchResult[]
-  opened: { result: SearchResult; source: Source }[]
+  opened: Opened[]
   /** The best of those opened. */
   passages: StoredPassage[]
 }
@@ -69,10 +74,7 @@ export class WebField implements Field {
     const { run, branch, lane } = this.post
     const quoted = `“${shorten(query, 100)}”`
     const step = lane.step(id, `Searching for ${quoted}`)
-    const request = { query, kind: this.kind }
-    const { results, failures } = await branch.record('search', request, searchOutcomeSchema, () =>
-      run.web.search(query, this.kind, run.signal),
-    )
+    const { results, failures } = await runSearch(run, branch, query, this.kind)
     const trouble = failures.map(({ reason }) => reason).join(' ')
     if (results.length === 0 && failures.length > 0) {
       step.failed(`Could not search for ${quoted}`, trouble)
@@ -111,9 +113,9 @@ export class WebField implements Field {
   }
 
   /** Where the top results cannot be read, the next ones stand in for them, once. */
-  private async openBest(results: SearchResult[], id: string): Promise<{ result: SearchResult; source: Source }[]> {
+  private async openBest(results: SearchResult[], id: string): Promise<Opened[]> {
     const wanted = READ_AT_ONCE[this.kind]
-    const openAll = (from: number, count: number): Promise<{ result: SearchResult; source: Source }[]> =>
+    const openAll = (from: number, count: number): Promise<Opened[]> =>
       Promise.all(
         results
           .slice(from, from + count)
@@ -132,21 +134,15 @@ export class WebField implements Field {
     return (tokens) => {
       this.keep(result.url, source)
       if (source.snapshotId === null) return `It cannot be read. ${asData(source.reason ?? '')}`
-      return (
-        this.desk.show(passages, tokens - REMARK_TOKENS).text || 'Nothing new: you have seen the passages that match.'
-      )
+      return this.desk.show(passages, tokens - REMARK_TOKENS).text || NOTHING_NEW
     }
   }
 
   private async open(result: SearchResult, inFull: boolean, id: string): Promise<Source> {
     const { run, branch, lane } = this.post
-    const { abstract, fullTextUrl, url } = result
     const title = shorten(result.title, 120)
     const step = lane.step(id, `Reading ${title}`)
-    const source =
-      abstract !== null && !(inFull && fullTextUrl !== null)
-        ? await saveAbstract(run, branch, { ...result, abstract })
-        : await readPage(run, branch, fullTextUrl ?? url, 'web')
+    const source = await readResult(run, branch, result, inFull)
     const site = new URL(source.source).host
     if (source.snapshotId === null) step.failed(`Could not read ${title}`, `${site} · ${source.reason}`)
     else step.done(`Read ${title}`, source.via === 'snippet' ? `${site} · abstract` : site)

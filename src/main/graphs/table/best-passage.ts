@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
-import { emptyCell, type StoredCell } from '@shared/table/schema'
 import type { Column } from '@shared/table/columns'
+import { emptyCell, type StoredCell } from '@shared/table/schema'
 import { sliceOf, type SourceRange } from '../../evidence/evidence'
 import type { Corpus, WeightedTerm } from '../../library/corpus'
 import { type Seeker, withoutCoincidences } from '../../library/judged-quotes'
@@ -8,6 +8,7 @@ import { isStatement } from '../../library/prose'
 import { candidatesIn } from '../../library/quote-candidates'
 import type { StoredPassage } from '../../store/passages'
 import type { RunContext } from '../context'
+import { seekerOf } from '../retrieval'
 import { statingSentences } from './cues'
 import { asksForFigure, hasFigure, hasFigureBy, hasPhrase, isHeadedBy, opensWith, subjectOf } from './mentions'
 import { quoteAt } from './values'
@@ -21,7 +22,7 @@ interface Sought extends Column {
 
 /** Fills cells without a model: each holds the sentence that best answers its question, or nothing. */
 export function passageFinder(corpus: Corpus, run: RunContext): (visit: Visit) => Promise<StoredCell[]> {
-  const seeker = { search: run.library.search, signal: run.signal }
+  const seeker = seekerOf(run)
   const weighed = new Map<string, WeightedTerm[]>()
 
   return async ({ snapshotId, columns }) => {

@@ -33,7 +33,7 @@ export async function checkCells(
     columns.flatMap((column, place) => {
       const cell = cells[index]?.[place]
       if (cell?.verdict !== 'unchecked' || cell.value === null) return []
-      const evidence = cell.quotes.map(({ start, end }) => ({ snapshotId, start, end, topic: '' }))
+      const evidence = cell.quotes.map(({ start, end }) => ({ snapshotId, start, end }))
       // The question is kept out of the text, or a figure in it would be looked for in the quote.
       return {
         cell,

@@ -4,9 +4,8 @@ import { emptyCell, type StoredCell } from '@shared/table/schema'
 import { layoutIn, tableOf } from '@shared/table/view'
 import { countOf } from '@shared/words'
 import type { Corpus } from '../../library/corpus'
-import { ModelUnavailableError } from '../../models/chat'
-import { explainStorageFailure } from '../../store/failures'
 import type { RunContext } from '../context'
+import { stopsRun } from '../shortfalls'
 import { NO_SPEND } from '../spend'
 import { passageFinder } from './best-passage'
 import { checkCells } from './check'
@@ -68,7 +67,7 @@ async function cellsOf(
   const found = await Promise.all(
     batch.map((one) =>
       visit(one).catch((error: unknown) => {
-        if (run.signal.aborted || error instanceof ModelUnavailableError || explainStorageFailure(error)) throw error
+        if (stopsRun(error, run)) throw error
         return unfilled(one, `Reading the document failed: ${messageOf(error)}`)
       }),
     ),

@@ -117,7 +117,7 @@ async function likeliest(
 ): Promise<StoredPassage[]> {
   const questions = columns.map(({ question, choices }) => [question, ...choices].join(' '))
   // Recorded, since a search by meaning may answer differently once more has been embedded.
-  const starts = await branch.record('search', { snapshotId, questions }, z.array(z.int()), async () => {
+  const starts = await branch.record('retrieval', { snapshotId, questions }, z.array(z.int()), async () => {
     const matches = await Promise.all(
       questions.map(async (question) => {
         const found = await library.search.find(question, [snapshotId], PASSAGES_A_COLUMN, signal, { reranked: 0 })

@@ -45,8 +45,9 @@ export function briefPlanner(
 }
 
 function describeResult({ route, question, queries, findings, unanswered }: TaskResult, tokens: number): string {
-  const frame = (lines: string[]): string =>
-    `<researched${attributes({ route, question, query: queries.join('; ') === question ? null : queries.join('; ') })}>\n${asData(lines.join('\n'))}\n</researched>`
+  const query = queries.join('; ')
+  const about = attributes({ route, question, query: query === question ? null : query })
+  const frame = (lines: string[]): string => `<researched${about}>\n${asData(lines.join('\n'))}\n</researched>`
   const missing = unanswered === null ? [] : [`Not found: ${unanswered}`]
   const notes = [...new Set(findings.map(({ note }) => `- ${note}`))]
   const shown = takeWithin(notes, tokens - estimateTokens(frame(missing)) - 15, (note) => `${note}\n`)
