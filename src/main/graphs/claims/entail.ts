@@ -7,7 +7,6 @@ import { sentenceTextsOf } from '../../evidence/sentences'
 import type { Judgement } from '../../evidence/verdicts'
 import { mayBeEnglish } from '../../library/search/english'
 import { namesAmong, stemsOf, termsOf, wordsOf } from '../../library/terms'
-import { coverageBy } from '../../library/word-overlap'
 import { estimateTokens } from '../../models/tokens'
 import type { Asker } from '../context'
 import type { PlacedClaim } from './claims'
@@ -28,25 +27,33 @@ const LEAST_SUPPORT = 3.5
 const LEAST_DENIAL = 0.95
 const LEAST_COVERAGE = 0.5
 
+/** How much of a claim's wording its evidence has. */
+interface Overlap {
+  /** From 0 to 1. */
+  coverage: number
+  missingNames: number
+}
+
 /** Has the local model judge the cited claims that it can read. The others are left as they were. */
 export async function judgeLocally(asker: Asker, claims: PlacedClaim[], excerpts: Excerpt[]): Promise<Judged> {
-  const readable = claims.flatMap(({ sentence, place }): (Inference & { sentence: Sentence })[] => {
+  const readable = claims.flatMap(({ sentence, place }): (Inference & Overlap & { sentence: Sentence })[] => {
     const claim = textOf(sentence)
     if (sentence.verdict !== 'unchecked' || (place !== null && wordsOf(claim).length < SHORTEST_CELL)) return []
     const evidence = evidenceFor(claim, citedBy(sentence, excerpts).map(settingOf))
+    const overlap = overlapOf({ claim, evidence })
     // A short claim that is full of symbols shows its language only by sharing the evidence's words.
-    const isEnglish = mayBeEnglish(evidence) && (mayBeEnglish(claim) || coverageBy([evidence], claim) > LEAST_COVERAGE)
-    return evidence !== '' && isEnglish ? [{ sentence, claim, evidence }] : []
+    const isEnglish = mayBeEnglish(evidence) && (mayBeEnglish(claim) || overlap.coverage > LEAST_COVERAGE)
+    return evidence !== '' && isEnglish ? [{ sentence, claim, evidence, ...overlap }] : []
   })
   const judged: Judged = { judgements: new Map(), contradicted: new Set(), problem: null }
   for (let first = 0; first < readable.length; first += CLAIMS_A_STEP) {
     const step = readable.slice(first, first + CLAIMS_A_STEP)
     const entailments = await asker.entail(step.map(({ claim, evidence }) => ({ claim, evidence })))
     if (entailments === null) break
-    for (const [index, { sentence, claim, evidence }] of step.entries()) {
+    for (const [index, { sentence, ...overlap }] of step.entries()) {
       const entailment = entailments[index]
       if (!entailment) continue
-      const { isContradicted, ...judgement } = verdictOf(entailment, { claim, evidence })
+      const { isContradicted, ...judgement } = verdictOf(entailment, overlap)
       judged.judgements.set(sentence, judgement)
       if (isContradicted) judged.contradicted.add(sentence)
     }
@@ -63,17 +70,24 @@ export function evidenceFor(claim: string, texts: string[], tokens: number = LOC
   return (picked.size > 0 ? sentences.filter((sentence) => picked.has(sentence)) : sentences.slice(0, 3)).join('\n')
 }
 
+function overlapOf({ claim, evidence }: Inference): Overlap {
+  const held = new Set(stemsOf(evidence))
+  const terms = termsOf(claim)
+  const missing = terms.filter(({ stem }) => !held.has(stem))
+  return {
+    coverage: (terms.length - missing.length) / Math.max(1, terms.length),
+    missingNames: namesAmong(missing).length,
+  }
+}
+
 /**
  * The model alone doubts a fair summary of scattered facts, and passes a claim that adds a detail of its own. So its odds
  * count together with how much of the claim's wording the evidence has, unless it is sure that the claim is denied.
  */
 function verdictOf(
   { implies, denies }: Entailment,
-  { claim, evidence }: Inference,
+  { coverage, missingNames }: Overlap,
 ): Judgement & { isContradicted: boolean } {
-  const coverage = coverageBy([evidence], claim)
-  const held = new Set(stemsOf(evidence))
-  const missingNames = namesAmong(termsOf(claim)).filter(({ stem }) => !held.has(stem)).length
   const support =
     Math.log(implies / (1 - implies)) +
     WEIGHTS.coverage * coverage +

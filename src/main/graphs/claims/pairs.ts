@@ -4,7 +4,8 @@ import type { Excerpt } from '../../evidence/evidence'
 import type { ChatModel } from '../../models/chat'
 import type { Asker } from '../context'
 import { clip } from '../prompting'
-import { evidenceFor, LOCAL_EVIDENCE_TOKENS } from './entail'
+import { evidenceFor, judgeLocally, LOCAL_EVIDENCE_TOKENS } from './entail'
+import { judgeClaims } from './judge'
 import { weighClaims } from './weigh'
 
 const EVIDENCE_TOKENS = 1_500
@@ -26,7 +27,8 @@ export async function checkPairs(
     const quote = clip(evidenceFor(text, [evidence], tokens), Math.max(EVIDENCE_TOKENS, 2 * tokens))
     return { text, cited: quote === '' ? [] : [excerptOf(quote, index)] }
   })
-  const weighed = await weighClaims(asker, claims)
+  // Outside a run no reply is on record, so without a model there is no prompt worth wording.
+  const weighed = await weighClaims(asker, claims, model ? judgeClaims : judgeLocally)
   return pairs.map(({ id }, index) => {
     const { verdict, reason = null, judge = null } = weighed[index] ?? {}
     return { id, verdict: verdict ?? 'unchecked', reason, judge }

@@ -34,7 +34,11 @@ export interface Weighed extends Judgement {
  * The claim check for sentences that no writer of ours has marked up. Code goes first, then the chat model or, without
  * one, the local model. What none of them can judge stays `unchecked`.
  */
-export async function weighClaims(asker: Asker, claims: EvidencedClaim[]): Promise<Weighed[]> {
+export async function weighClaims(
+  asker: Asker,
+  claims: EvidencedClaim[],
+  judgeOpen: typeof judgeClaims = judgeClaims,
+): Promise<Weighed[]> {
   // Claims that rest on one passage share it, so that the judge is shown it once.
   const excerpts = [...new Map(claims.flatMap(({ cited }) => cited.map((one) => [keyOf(one), one] as const))).values()]
   const numbers = new Map(excerpts.map((excerpt, index) => [keyOf(excerpt), index + 1]))
@@ -52,7 +56,7 @@ export async function weighClaims(asker: Asker, claims: EvidencedClaim[]): Promi
     }
     return { claim, derivable, sentence, place, lead: lead === undefined ? null : notice(lead) }
   })
-  const { judgements, contradicted } = await judgeClaims(asker, placed, excerpts)
+  const { judgements, contradicted } = await judgeOpen(asker, placed, excerpts)
 
   return placed.map(({ claim, derivable, sentence }) => {
     const { verdict, reason, judge } = judgements.get(sentence) ?? sentence
