@@ -1,10 +1,14 @@
 import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { claimsIn, evidenceIn } from '../testing/cooperative-model'
+import { crossrefPages } from '../testing/crossref'
 import { HARBOUR_QUESTION, surveyFiles, surveyScript, USUAL_FIGURES } from '../testing/harbours'
+import { articlePage, startWebServer } from '../testing/web-server'
 import { test as cliTest } from './support/cli-fixtures'
 import { expectAccessible } from './support/accessibility'
+import { QUESTION } from './support/documents'
 import { expect, test } from './support/fixtures'
+import { WEB_ANSWER } from './support/pages'
 
 const FILES = surveyFiles(USUAL_FIGURES)
 const RECOUNTED = surveyFiles({ ...USUAL_FIGURES, 'Tolmouth berths': 250 })
@@ -73,6 +77,35 @@ test('a report is refreshed into a new version, with each change beside its old 
     await expect(versions.first()).toContainText('Tolmouth has 239 berths')
     await expect(window.button('Refresh')).toHaveCount(1)
   })
+})
+
+test('a retracted paper is flagged wherever it is cited, and its quotes need no checking model', async ({ launch }) => {
+  const doi = '10.5555/honey'
+  const paper = articlePage({ title: 'County honey survey', paragraphs: [WEB_ANSWER] })
+  const web = await startWebServer({
+    pages: {
+      '/paper': paper.replace('</head>', `<meta name="citation_doi" content="${doi}"></head>`),
+      ...crossrefPages({ [doi]: { retracted: '2022-03-04' } }),
+    },
+  })
+  const window = await launch({ ...web.env, CROSSREF_URL: web.urlOf('/crossref') })
+  const { page, report } = window
+  const offer = page.getByText('Check claims here.')
+  await window.chooseDepth('Quick')
+  await window.send(QUESTION)
+  await window.finished()
+  await window.chooseKind('Refresh report')
+
+  await expect(report).toContainText('“County honey survey” is cited here, but has been retracted.')
+  await expect(report.getByRole('region', { name: 'References' })).toContainText('Retracted in 2022')
+  await expect(window.citations.first()).toHaveAccessibleName(/, retracted$/)
+  await window.citations.first().click()
+  await expect(page.getByText('Retracted in 2022. Do not rely on this work.')).toBeVisible()
+
+  await expect(offer).toBeHidden()
+  await window.chooseKind('Audit')
+  await expect(offer).toBeVisible()
+  await web.close()
 })
 
 cliTest('refresh prints what changed first, and gives each claim its change', async ({ cli }) => {

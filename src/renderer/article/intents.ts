@@ -1,10 +1,9 @@
 import { Newspaper } from 'lucide-react'
 import { DEFAULT_ARTICLE } from '@shared/article/kind'
-import { viewOfOutline } from '@shared/run-outline'
 import type { RunTask } from '@shared/tasks'
 import type { Thread } from '@shared/threads'
-import { call } from '../bridge/client'
 import { intentFor } from '../composer/intent-rules'
+import { latestReportOf } from '../composer/latest-report'
 import type { Unsent } from '../composer/unsent-store'
 
 export const articleIntent = intentFor('article', {
@@ -41,6 +40,5 @@ function commissioned({ commission }: Unsent, fromReport: boolean): RunTask {
 }
 
 async function titleOfReport(thread: Thread | null): Promise<string> {
-  const outline = thread?.reportRunId ? await call('getRunOutline', { runId: thread.reportRunId }) : null
-  return (outline && viewOfOutline(outline).report?.title) || (thread?.title ?? '')
+  return (await latestReportOf(thread))?.title || (thread?.title ?? '')
 }

@@ -18,7 +18,7 @@ export const auditIntent = intentFor('audit', {
   dropTitle: 'Drop the text to audit, and then any of its sources',
   takes: ['sources'],
   looks: 'links',
-  wantsChecker: true,
+  wantsChecker: () => true,
   explain: ({ web }, unsent) => describeAudit(unsent, web),
   isReady: (unsent) => fileToAudit(unsent) !== null,
   task: (unsent) => ({ kind: 'audit', file: fileToAudit(unsent) }),

@@ -4,10 +4,10 @@ import { LOCAL_ONLY_REASON } from '@shared/model-words'
 import { KINDS } from '@shared/tasks'
 import type { Thread } from '@shared/threads'
 import { useAction } from '../bridge/use-action'
-import { CheckerOffer } from '../models/checker'
 import { useSettings } from '../settings/settings-store'
 import { IconButton } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
+import { CheckerNote } from './checker-note'
 import { CommissionFields } from './commission-fields'
 import styles from './composer.module.css'
 import { DropOverlay } from './drop-overlay'
@@ -70,7 +70,9 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
       {takesSources && scope.reach.documents && searched !== null && (
         <FolderNote key={searched} folder={searched} picked={pickOf(unsent, thread)} />
       )}
-      {rules?.wantsChecker && isWithoutModel && <CheckerOffer />}
+      {rules?.wantsChecker && isWithoutModel && (
+        <CheckerNote key={intent} thread={thread} isWanted={rules.wantsChecker} />
+      )}
       <div className={styles.box} data-compact={thread !== null} data-one-row={intent === null}>
         <UnsentSources thread={thread} held={!takesSources} />
         <div className={styles.entry}>

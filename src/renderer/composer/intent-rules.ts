@@ -20,8 +20,8 @@ export interface IntentRules {
   takes: ('depth' | 'sources' | 'commission')[]
   /** With `links` it searches nothing, and only fetches the pages that it is pointed to. */
   looks: 'anywhere' | 'links' | 'documents'
-  /** Without a model, the local checking model is offered. */
-  wantsChecker?: boolean
+  /** Whether the local checking model is offered, where there is no chat model. */
+  wantsChecker?: (thread: Thread | null) => boolean | Promise<boolean>
   /** What will leave the machine. */
   explain: (reach: Reach, unsent: Unsent) => string | null
   /** Whether there is something to send although nothing is typed. */

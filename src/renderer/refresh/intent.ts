@@ -1,7 +1,9 @@
 import { RefreshCw } from 'lucide-react'
 import { reachesOut } from '@shared/depth'
 import { REFRESH_REPORT } from '@shared/refresh/schema'
+import { isQuotesOnly } from '@shared/report-reading'
 import { intentFor } from '../composer/intent-rules'
+import { latestReportOf } from '../composer/latest-report'
 
 export const refreshIntent = intentFor('refresh', {
   icon: RefreshCw,
@@ -9,7 +11,10 @@ export const refreshIntent = intentFor('refresh', {
   placeholder: 'Add any new files, or just send',
   needs: ['report'],
   takes: ['sources'],
-  wantsChecker: true,
+  async wantsChecker(thread) {
+    const report = await latestReportOf(thread)
+    return report !== null && !isQuotesOnly(report)
+  },
   explain: (reach) => (reachesOut(reach) ? 'The report’s pages are fetched, and its searches made, again.' : null),
   isReady: () => true,
   unspoken: () => REFRESH_REPORT,
