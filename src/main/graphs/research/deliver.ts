@@ -44,7 +44,7 @@ export async function deliverDraft(
       ...state.notes,
       ...notesOnCoverage(sources, corpus),
       ...(earlierOf(run) && state.rounds === 0 ? [] : notesOnUnusedRoutes(state, run)),
-      ...notesOnLateSteering(state, run),
+      ...notesOnLateSteering(record?.messagesSeen ?? state.steering.length, run),
     ],
     coverage: coverageOf(sources, draft.citations),
   }
@@ -80,8 +80,8 @@ function notesOnUnusedRoutes({ results }: ResearchState, run: RunContext): strin
     .map((route) => `${names[route]} not searched.`)
 }
 
-function notesOnLateSteering({ steering }: ResearchState, run: RunContext): string[] {
+function notesOnLateSteering(messagesSeen: number, run: RunContext): string[] {
   return steeringIn(run.view())
-    .slice(steering.length)
+    .slice(messagesSeen)
     .map((text) => `Your message “${shorten(text, 80)}” came too late for this report. Ask it as a further question.`)
 }

@@ -10,6 +10,8 @@ export interface DraftRecord {
   writtenBy: string
   /** How many of its sentences are doubted. */
   doubts: number
+  /** How many of the user's messages its writer had seen. */
+  messagesSeen?: number
   /** What went less well in this draft. It is said only if this one is chosen. */
   shortfalls: string[]
 }

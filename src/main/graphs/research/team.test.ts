@@ -389,11 +389,14 @@ test('a paper that is known only by its abstract is cited as that', async () => 
   expect((await footnote.workspace.call('exportReport', { runId, format: 'md' })).content).toContain('abstract only')
 })
 
-test('a message that comes after the writing is owned up to', async () => {
+test.each([9, 5])('a message that the chosen draft never saw is owned up to (score %i)', async (score) => {
   const team = await setUpTeam()
   const { runId } = await team.footnote.start(QUESTION, { reach: WEB, skipClarifying: true })
-  team.model.script = async ({ role }) =>
-    role === 'critic' ? team.footnote.workspace.call('steer', { runId, text: 'Seals too' }) : undefined
+  team.model.script = async ({ role }) => {
+    if (role !== 'critic') return undefined
+    if (team.model.count('critic') === 1) await team.footnote.workspace.call('steer', { runId, text: 'Seals too' })
+    return critique(score)
+  }
   expect((await team.footnote.finish(runId)).report.notes).toEqual([
     expect.stringContaining('“Seals too” came too late'),
   ])
