@@ -145,9 +145,12 @@ test.each([
 )
 
 test('a report from a table stays off the web, since its goal tells of the user’s files', async () => {
-  const { footnote, folder, web } = await setUpTeam(leak)
-  const task = tableTask(['What did the tidal turbine cost?'])
-  const { threadId } = await footnote.research('The marzipan ledger', { folder, task })
+  const { footnote, web } = await setUpTeam(leak)
+  const folder = makeFolder({ 'ledger.md': 'Tidal turbine cost: 4 million euros.' })
+  const task = tableTask(['Tidal turbine cost'])
+  const { threadId, runId } = await footnote.start('Costs', { folder, task })
+  if ((await footnote.watch(runId)).status === 'waiting') await footnote.reply(runId)
+  await footnote.watch(runId)
   const writeUp = { kind: 'research', builds: 'table' } as const
   const { drafts } = await footnote.research('Sum it up', { threadId, folder, reach: BOTH, task: writeUp })
   expect([drafts.length > 1, web.requests]).toEqual([true, []])

@@ -93,7 +93,10 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
     steering,
     spent,
     draftCost: spent,
-    drafts: [...state.drafts, { score: null, writtenBy: writing.model, doubts, messagesSeen: steering.length, shortfalls }],
+    drafts: [
+      ...state.drafts,
+      { score: null, writtenBy: writing.model, doubts, messagesSeen: steering.length, shortfalls },
+    ],
     next: depth === 'quick' || (isHurried && number === 1) ? 'deliver' : 'critique',
   }
 }
