@@ -1,4 +1,4 @@
-import { type DateParts, type WrittenDate, textAfter, textBefore } from './figure'
+import { type DateParts, textAfter, textBefore, type WrittenDate } from './figure'
 import { MONTH_NAMES, type MonthName } from './month-names'
 
 const YEAR = '(?:1\\d|2[01])\\d\\d'

@@ -1,7 +1,7 @@
 import { namePrefix, signOf } from './context'
 import { type DateParts, type Quantity, type Reading, textAfter, textBefore } from './figure'
 import type { Stated, StatedNumber } from './stated'
-import { type Interval, contains, exactly, hedgeAround, roundingOf } from './tolerance'
+import { contains, exactly, hedgeAround, type Interval, roundingOf } from './tolerance'
 
 /** Whether one of the numbers backs a quantity of the text, in any of its readings. */
 export function isQuantityStated(text: string, quantity: Quantity, numbers: StatedNumber[]): boolean {

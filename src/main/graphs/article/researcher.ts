@@ -1,10 +1,10 @@
 import type { RunContext } from '../context'
 import { readAdded } from '../given-sources'
 import { earlierOf, earlierResults } from '../research/earlier'
-import { research } from '../researcher/research'
 import { readSources } from '../research/sources'
-import type { TaskResult } from '../researcher/assignment'
 import { supervise } from '../research/supervisor/supervise'
+import type { TaskResult } from '../researcher/assignment'
+import { research } from '../researcher/research'
 import { NO_SPEND, plus } from '../spend'
 import type { ArticleState, ArticleUpdate } from './state'
 

@@ -1,7 +1,7 @@
+import type { Turn } from '@shared/ask/turns'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import type { RunView } from '@shared/run-view'
 import { linesOfTable } from '@shared/table/basis'
-import type { Turn } from '@shared/ask/turns'
 import { countOf, shorten } from '@shared/words'
 import { estimateTokens, takeWithin } from '../../models/tokens'
 import { isDoubted } from '../claims/check'

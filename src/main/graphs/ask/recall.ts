@@ -1,5 +1,5 @@
-import { textOf, sentencesOf } from '@shared/report-reading'
 import { interleave } from '@shared/interleave'
+import { sentencesOf, textOf } from '@shared/report-reading'
 import type { SourceRange } from '../../evidence/evidence'
 import { evaluateArithmetic } from '../../evidence/figures/arithmetic'
 import { closestTo } from '../../library/word-overlap'

@@ -10,7 +10,7 @@ import { excerptsOf } from '../excerpts'
 import { notesOnIndexing } from '../given-sources'
 import { sourcesOf } from './check'
 import { ruleOn } from './findings'
-import { nameOfAudited, citedTextOf } from './read'
+import { citedTextOf, nameOfAudited } from './read'
 import type { AuditState, AuditUpdate, Located } from './state'
 
 const NO_CITATIONS = 'No citation was found in this text. If it lost its links in copying, audit the file itself.'

@@ -4,7 +4,7 @@ import { settingOf } from '../../evidence/evidence'
 import { citedBy, type Manuscript, mapSentences } from '../../evidence/manuscript'
 import type { Asker } from '../context'
 import { claimsIn, type PlacedClaim } from './claims'
-import { type Judged, judgeClaims } from './judge'
+import { judgeClaims, type Judged } from './judge'
 import { proposeRepairs } from './repair'
 
 export interface Checked {

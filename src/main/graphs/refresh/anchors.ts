@@ -3,7 +3,7 @@ import type { SourceChange } from '@shared/refresh/schema'
 import { type Excerpt, overlaps, rangeOf, type SourceRange } from '../../evidence/evidence'
 import { sentenceTextsOf } from '../../evidence/sentences'
 import { type Alignment, editBetween, type Line } from './align'
-import type { TracedCitation, Trace } from './lost-figures'
+import type { Trace, TracedCitation } from './lost-figures'
 import { isRecast, qualifiersOf, reversesPolarity } from './qualifiers'
 
 /** A citation of the earlier version, followed into its source as that is now. */

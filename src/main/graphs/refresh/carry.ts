@@ -1,6 +1,6 @@
 import { isFile } from '@shared/report-reading'
-import { FORGOTTEN } from '../../library/file-problems'
 import type { Corpus } from '../../library/corpus'
+import { FORGOTTEN } from '../../library/file-problems'
 import type { Source } from '../../store/sources'
 import type { RunContext } from '../context'
 import { excerptsCitedIn, excerptsOf } from '../excerpts'

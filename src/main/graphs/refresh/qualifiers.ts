@@ -1,5 +1,4 @@
-import { coverageBy } from '../../library/word-overlap'
-import { likeness } from '../../library/word-overlap'
+import { coverageBy, likeness } from '../../library/word-overlap'
 import { type Alignment, editBetween, type Line } from './align'
 
 const NEGATION =

@@ -1,6 +1,6 @@
 import type { Limits } from '@shared/depth'
-import { type Account, capOf, howMany, leftInAll, minus, plus, type Spend, times } from '../spend'
 import type { Task } from '../researcher/assignment'
+import { type Account, capOf, howMany, leftInAll, minus, plus, type Spend, times } from '../spend'
 
 /** The rest is kept for writing and checking. */
 export const RESEARCH_SHARE = 0.6

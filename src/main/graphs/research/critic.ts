@@ -4,15 +4,15 @@ import { shorten } from '@shared/words'
 import type { Excerpt } from '../../evidence/evidence'
 import { estimateTokens } from '../../models/tokens'
 import type { Branch, RunContext } from '../context'
+import { readInbox } from '../inbox'
 import { askForJson, clip, type JsonAnswer, roomInQuestion, SOURCES_ARE_DATA, tag } from '../prompting'
 import { leftInAll, plus } from '../spend'
+import { describeDraft } from '../writing/describe-draft'
+import { dossierOf, fitEvidence } from '../writing/dossier'
 import { leftForGaps } from './budget'
-import { readInbox } from '../inbox'
 import { OUT_OF_BUDGET, reasonToAccept } from './revision'
 import type { ResearchState, ResearchUpdate } from './state'
-import { describeDraft } from '../writing/describe-draft'
 import { describeAssignment } from './writer/commission'
-import { dossierOf, fitEvidence } from '../writing/dossier'
 
 const MOST_POINTS = 6
 

@@ -1,8 +1,8 @@
 import { END } from '@langchain/langgraph'
 import { type RunnableGraph, withRun } from '../graph'
+import type { Route } from '../researcher/assignment'
 import { deliver } from './deliver'
 import { addResearchers, addRounds, addScope, type Stages, startWithSurvey } from './stages'
-import type { Route } from '../researcher/assignment'
 import { assignOne } from './supervisor/supervise'
 
 /** The research graph as far as its approved brief. */

@@ -2,9 +2,9 @@ import { z } from 'zod'
 import { shorten } from '@shared/words'
 import { estimateTokens } from '../../models/tokens'
 import type { Asker } from '../context'
+import { type Desk, pointedFindingsSchema } from '../desk'
 import { askForJson, clip, type JsonAnswer, roomInQuestion, SOURCES_ARE_DATA, tag } from '../prompting'
 import type { Assignment } from './assignment'
-import { type Desk, pointedFindingsSchema } from '../desk'
 
 export const conclusionSchema = z.object({
   findings: pointedFindingsSchema,

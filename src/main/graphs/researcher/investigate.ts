@@ -1,9 +1,10 @@
 import { z } from 'zod'
 import { countOf, shorten } from '@shared/words'
 import { parseJsonReply } from '../../models/reply-text'
+import { pointedFindingsSchema } from '../desk'
+import { readInbox } from '../inbox'
 import { SOURCES_ARE_DATA } from '../prompting'
 import { defineTool, type LoopEnd, runToolLoop, type Tool } from '../tool-loop'
-import { readInbox } from '../inbox'
 import type { TaskResult } from './assignment'
 import {
   conclude,
@@ -14,7 +15,6 @@ import {
   describeTask,
   HOW_TO_POINT,
 } from './conclude'
-import { pointedFindingsSchema } from '../desk'
 import { keywordEvidence } from './keyword-evidence'
 import type { Field, Post } from './post'
 

@@ -1,5 +1,5 @@
-import type { StoredCell } from '@shared/table/schema'
 import { describeColumn } from '@shared/table/columns'
+import type { StoredCell } from '@shared/table/schema'
 import { layoutIn } from '@shared/table/view'
 import type { Corpus } from '../../library/corpus'
 import { weighClaims } from '../claims/weigh'

@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
-import type { Correction, StoredCell, StoredRow, TableLayout } from '@shared/table/schema'
 import { type Column, isSameColumn } from '@shared/table/columns'
 import { modelsOf } from '@shared/table/report'
+import type { Correction, StoredCell, StoredRow, TableLayout } from '@shared/table/schema'
 import { type Cell, type Row, type Table, tableOf } from '@shared/table/view'
 import { shorten } from '@shared/words'
 import { reasonToIgnore } from '../../library/file-problems'

@@ -1,5 +1,5 @@
-import { emptyCell, type Quote, type StoredCell } from '@shared/table/schema'
 import { type Column, valuesOf } from '@shared/table/columns'
+import { emptyCell, type Quote, type StoredCell } from '@shared/table/schema'
 import { shorten } from '@shared/words'
 import { sliceOf, type SourceRange } from '../../evidence/evidence'
 import { signOf } from '../../evidence/figures/context'

@@ -1,5 +1,5 @@
-import type { StoredCell, TableEvent, TableLayout } from '@shared/table/schema'
 import type { Column } from '@shared/table/columns'
+import type { StoredCell, TableEvent, TableLayout } from '@shared/table/schema'
 
 /** A batch's documents are read at once, its values are checked together, and its cells are one event. */
 const BATCH = { documents: 4, cells: 24 }

@@ -1,5 +1,5 @@
-import { type Evidence, type Excerpt, mergeEvidence, overlaps, type SourceRange } from '../../evidence/evidence'
 import { interleave } from '@shared/interleave'
+import { type Evidence, type Excerpt, mergeEvidence, overlaps, type SourceRange } from '../../evidence/evidence'
 import type { Corpus } from '../../library/corpus'
 import { estimateTokens } from '../../models/tokens'
 import { type EvidenceStyle, inReadingOrder, renderEvidence } from '../evidence-prompt'

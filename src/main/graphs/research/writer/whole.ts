@@ -2,8 +2,8 @@ import type { Excerpt } from '../../../evidence/evidence'
 import { estimateTokens } from '../../../models/tokens'
 import { conversation, roomFor, tag } from '../../prompting'
 import { describeDraft } from '../../writing/describe-draft'
-import { type Commission, describeCritique, type Writing } from './commission'
 import { fitEvidence } from '../../writing/dossier'
+import { type Commission, describeCritique, type Writing } from './commission'
 import { BEGIN, REVISE, WHOLE_REPORT } from './prompts'
 
 const REPORT_TOKENS = 8_000
