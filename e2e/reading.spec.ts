@@ -102,6 +102,21 @@ test('a report is read, checked against its pages and reviewed by keyboard', asy
     await expect(matches).toBeHidden()
   })
 
+  await test.step('a step counts though no frame has been drawn since the last letter', async () => {
+    await report.getByRole('heading', { name: 'Honey' }).scrollIntoViewIfNeeded()
+    await press('ControlOrMeta+f')
+    await page.keyboard.type('kilograms o')
+    await expect(matches).toHaveText('1 of 2')
+    await page.getByRole('textbox', { name: 'Find in the report' }).evaluate(async (field) => {
+      document.execCommand('insertText', false, 'f')
+      await Promise.resolve()
+      field.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }))
+      await new Promise((drawn) => requestAnimationFrame(() => requestIdleCallback(drawn)))
+    })
+    await expect(matches).toHaveText('2 of 2')
+    await press('Escape')
+  })
+
   await test.step('a citation shows its quote, and opens it on its page', async () => {
     await window.citations.first().focus()
     await expect(page.getByRole('tooltip')).toContainText(new RegExp(`${ANSWER}.*yearbook.pdf, p. 9.*supported`))

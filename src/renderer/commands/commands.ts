@@ -5,6 +5,7 @@ import { call } from '../bridge/client'
 import { focusComposer, sendComposer } from '../composer/focus'
 import type { Intent } from '../composer/intents'
 import { readyComposer } from '../composer/ready'
+import { FIND_SHORTCUT } from '../find/use-find-shortcut'
 import { openPalette } from '../palette/palette-store'
 import { openSettings } from '../settings/settings-store'
 import { askToRename, deleteThread, stepThread, stopThread, togglePin, undoDelete } from '../threads/thread-actions'
@@ -71,10 +72,10 @@ export const COMMANDS: Command[] = [
     id: 'find',
     label: 'Find in page',
     menu: 'edit',
-    shortcut: 'CmdOrCtrl+F',
+    shortcut: FIND_SHORTCUT,
     // The report, the source and the library each take these keys themselves.
     isPressed: () => false,
-    action: ({ thread, showsLibrary }) => (thread !== null || showsLibrary) && (() => pressShortcut('CmdOrCtrl+F')),
+    action: ({ thread, showsLibrary }) => (thread !== null || showsLibrary) && (() => pressShortcut(FIND_SHORTCUT)),
   },
   {
     id: 'undo-delete',

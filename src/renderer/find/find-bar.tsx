@@ -21,7 +21,6 @@ export function FindBar({ label, find, count, index }: FindBarProps): ReactEleme
   }, [find.requests])
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.nativeEvent.isComposing) return
     if (event.key === 'Escape') find.close()
     else if (event.key === 'Enter' && event.target === field.current) find.step(event.shiftKey ? -1 : 1)
     else return

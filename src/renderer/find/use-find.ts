@@ -1,4 +1,5 @@
-import { type RefObject, useEffect, useRef, useState } from 'react'
+import { type RefObject, useRef, useState } from 'react'
+import { useFindShortcut } from './use-find-shortcut'
 
 export interface Find {
   /** Null while the bar is closed. */
@@ -23,23 +24,11 @@ export function useFind(scope: RefObject<HTMLElement | null>, place: string = ''
     setState({ query: null, steps: 0, requests })
   }
 
-  const [open] = useState(() => (): void => {
+  function open(): void {
     if (!document.activeElement?.closest('search')) opener.current = document.activeElement
     setState((state) => ({ ...state, query: state.query ?? '', requests: state.requests + 1 }))
-  })
-
-  useEffect(() => {
-    window.addEventListener('keydown', findOnShortcut)
-    return () => window.removeEventListener('keydown', findOnShortcut)
-
-    function findOnShortcut(event: KeyboardEvent): void {
-      const { ctrlKey, metaKey, shiftKey, altKey, key } = event
-      if (!(ctrlKey || metaKey) || shiftKey || altKey || key.toLowerCase() !== 'f') return
-      if (scopeInUse() !== scope.current) return
-      event.preventDefault()
-      open()
-    }
-  }, [scope, open])
+  }
+  useFindShortcut(scope, open)
 
   return {
     query,
@@ -58,19 +47,4 @@ export function useFind(scope: RefObject<HTMLElement | null>, place: string = ''
 /** Which of `count` matches is `steps` from the `first`, wrapping around. A `first` of -1 starts from the top. */
 export function matchAt(first: number, steps: number, count: number): number {
   return count === 0 ? 0 : (((Math.max(0, first) + steps) % count) + count) % count
-}
-
-/** The one with the focus, or else the one of which most is in sight. */
-function scopeInUse(): Element | undefined {
-  if (document.querySelector('[role=dialog]')) return undefined
-  const areaOf = (element: Element): number => {
-    const { top, bottom, width } = element.getBoundingClientRect()
-    return width * (Math.min(bottom, window.innerHeight) - Math.max(top, 0))
-  }
-  const scopes = [...document.querySelectorAll('[data-findable]')]
-  const reports = scopes.filter((scope) => scope.matches('article'))
-  return (
-    document.activeElement?.closest('[data-findable]') ??
-    (reports.length > 0 ? reports : scopes).toSorted((a, b) => areaOf(b) - areaOf(a))[0]
-  )
 }

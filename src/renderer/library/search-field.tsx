@@ -1,4 +1,5 @@
-import { type FormEvent, type ReactElement, useEffect, useRef } from 'react'
+import { type FormEvent, type ReactElement, useRef } from 'react'
+import { useFindShortcut } from '../find/use-find-shortcut'
 import { Button } from '../ui/button'
 import { SearchBox } from '../ui/search-box'
 import styles from './controls.module.css'
@@ -10,15 +11,9 @@ interface SearchFieldProps {
 }
 
 export function SearchField({ words, onChange, onSearch }: SearchFieldProps): ReactElement {
+  const form = useRef<HTMLFormElement>(null)
   const input = useRef<HTMLInputElement>(null)
-
-  useEffect(() => {
-    function focusOnFind(event: KeyboardEvent): void {
-      if ((event.ctrlKey || event.metaKey) && event.key === 'f') input.current?.select()
-    }
-    window.addEventListener('keydown', focusOnFind)
-    return () => window.removeEventListener('keydown', focusOnFind)
-  }, [])
+  useFindShortcut(form, () => input.current?.select())
 
   function submit(event: FormEvent): void {
     event.preventDefault()
@@ -27,7 +22,7 @@ export function SearchField({ words, onChange, onSearch }: SearchFieldProps): Re
   }
 
   return (
-    <form className={styles.search} onSubmit={submit}>
+    <form ref={form} className={styles.search} data-findable onSubmit={submit}>
       <SearchBox
         ref={input}
         aria-label="Find in the library"

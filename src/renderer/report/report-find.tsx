@@ -21,9 +21,7 @@ export function ReportFind({ find, text, blocks }: ReportFindProps): ReactElemen
   useEffect(() => {
     const frame = requestAnimationFrame(() => {
       const ranges = text.current && query !== '' ? rangesIn(text.current, query) : []
-      // A search starts from what is being read.
-      const top = scrollerOf(text.current).getBoundingClientRect().top + TOOLBAR_CLEARANCE
-      const first = ranges.findIndex((range) => range.getBoundingClientRect().top >= top)
+      const first = firstInSight(ranges, text.current)
       setFound((before) => ({ query, ranges, first: before.query === query ? before.first : first }))
     })
     return () => cancelAnimationFrame(frame)
@@ -33,8 +31,17 @@ export function ReportFind({ find, text, blocks }: ReportFindProps): ReactElemen
   useEffect(() => paint('found-current', current ? [current] : []), [current])
 
   // Only the reader moves the page: new text does not.
-  const reveal = useEffectEvent(() => current && bringIntoView(current))
+  const reveal = useEffectEvent(() => {
+    // A step waits for the search that it belongs to, which would otherwise start from where that step had gone.
+    if (current && found.query === query) bringIntoView(current)
+  })
   useEffect(() => reveal(), [found.query, find.steps])
 
   return <FindBar label="Find in the report" find={find} count={found.ranges.length} index={index} />
+}
+
+/** A search starts from what is being read. */
+function firstInSight(ranges: Range[], text: HTMLElement | null): number {
+  const top = scrollerOf(text).getBoundingClientRect().top + TOOLBAR_CLEARANCE
+  return ranges.findIndex((range) => range.getBoundingClientRect().top >= top)
 }

@@ -2,6 +2,7 @@ import { ChevronDown, ChevronUp, FolderOpen, Search, X } from 'lucide-react'
 import { type ReactElement, useEffect, useRef } from 'react'
 import { flushSync } from 'react-dom'
 import { isFile } from '@shared/report-reading'
+import { attempt } from '../app/toast-store'
 import { call } from '../bridge/client'
 import { useFind } from '../find/use-find'
 import { IconButton } from '../ui/button'
@@ -65,7 +66,7 @@ export function SourcePane({ selection: { noun, excerpts, index } }: { selection
             <IconButton
               icon={FolderOpen}
               label="Show the original in its folder"
-              onClick={() => void call('revealFile', { path: excerpt.source })}
+              onClick={() => attempt(() => call('revealFile', { path: excerpt.source }))}
             />
           )}
           <IconButton icon={Search} label="Find in the source" onClick={find.open} />
@@ -79,7 +80,7 @@ export function SourcePane({ selection: { noun, excerpts, index } }: { selection
 
 function closeOnEscape(event: KeyboardEvent): void {
   const isForAnother = event.target instanceof Element && event.target.closest('[role=dialog], [role=menu]') !== null
-  if (event.key === 'Escape' && !event.isComposing && !isForAnother) closeAndReturnFocus()
+  if (event.key === 'Escape' && !isForAnother) closeAndReturnFocus()
 }
 
 function closeAndReturnFocus(): void {

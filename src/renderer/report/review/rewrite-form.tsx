@@ -23,7 +23,7 @@ export function RewriteForm({ sentence, busy, onSave, onCancel }: RewriteFormPro
 
   function onKeyDown(event: KeyboardEvent): void {
     const isSaving = event.key === 'Enter' && event.target === field.current
-    if (event.nativeEvent.isComposing || (!isSaving && event.key !== 'Escape')) return
+    if (!isSaving && event.key !== 'Escape') return
     event.preventDefault()
     event.stopPropagation()
     if (isSaving) save()
