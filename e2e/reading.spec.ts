@@ -183,6 +183,19 @@ test('a report is read, checked against its pages and reviewed by keyboard', asy
     await expect(report).toContainText('The orchard has hives')
   })
 
+  await test.step('a version that undoing has made the latest can be edited', async () => {
+    await window.showTab('Edits')
+    await window.button('Read version 2').click()
+    await window.showTab('Edits')
+    await window.button('Undo').click()
+    await expect(window.button('Read version 2')).toBeHidden()
+    await window.showTab('Report')
+    await window.button('Review 2 doubts').click()
+    await press('a')
+    await expect(summary).toHaveText(['2 supported', '1 partly supported', '2 accepted'])
+    await press('Escape')
+  })
+
   await test.step('every source is accounted for, and one that was only read opens too', async () => {
     await window.showTab('Sources')
     await expect(window.coverage).toContainText(/4 files: 2 cited, 1 read.*empty.txt.*is empty/)

@@ -33,6 +33,7 @@ const SettingsDialog = later(async () => (await import('../settings/settings-dia
 export function App(): ReactElement {
   const threadId = useThreads((state) => state.openThreadId)
   const showsLibrary = useThreads((state) => state.showsLibrary)
+  const reopenings = useThreads((state) => state.reopenings)
   const selection = useSource((state) => state.selection)
   const settingsOpen = useSettings((state) => state.dialogOpen)
   const failureToOpen = useThreads((state) => (state.threads === null ? state.error : null))
@@ -58,7 +59,7 @@ export function App(): ReactElement {
           </div>
         )}
         <main className={styles.centre} data-pane="centre" tabIndex={-1}>
-          <ErrorBoundary key={`${threadId} ${showsLibrary}`}>
+          <ErrorBoundary key={`${threadId} ${showsLibrary} ${reopenings}`}>
             {threadId !== null ? <ThreadPage threadId={threadId} /> : showsLibrary ? <LibraryPage /> : <WelcomePage />}
           </ErrorBoundary>
         </main>

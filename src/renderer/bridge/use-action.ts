@@ -20,7 +20,7 @@ export function useAction(): Action {
     underWay.current = true
     setBusy(true)
     setError(null)
-    work()
+    Promise.try(work)
       .catch((failure: unknown) => setError(messageOf(failure)))
       .finally(() => {
         underWay.current = false

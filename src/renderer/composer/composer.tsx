@@ -148,8 +148,7 @@ function wordsFor(
 ): { field: string; placeholder: string } {
   if (rules) return { field: rules.field, placeholder: (thread && rules.followUp) ?? rules.placeholder }
   if (mode.kind !== 'reply') {
-    const { takesSteering, noun } = KINDS[thread?.task.kind ?? 'research']
-    return { field: 'Message', placeholder: `Steer the ${takesSteering ? noun : 'research'}…` }
+    return { field: 'Message', placeholder: `Steer the ${KINDS[thread?.task.kind ?? 'research'].noun}…` }
   }
   if (mode.prompt.kind === 'columns') return { field: 'Feedback', placeholder: 'Say what to change in the columns…' }
   return mode.prompt.kind === 'clarify'

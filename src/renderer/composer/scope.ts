@@ -42,13 +42,13 @@ export function scopeOf(unsent: Unsent, thread: Attached | null, last: Scope | n
 /** The scope of an intent that looks only so far. Links are followed even beside files, unless the web was turned off. */
 export function scopeWithin(looks: IntentRules['looks'], unsent: Unsent, thread: Thread | null): Scope {
   const usual = scopeOf(unsent, thread, thread)
-  if (looks !== 'links') return looks === 'documents' ? withoutWeb(usual) : usual
+  if (looks === 'anywhere') return usual
+  if (looks === 'documents') return { ...usual, reach: withoutWeb(usual.reach) }
   return { ...usual, reach: { ...usual.reach, web: unsent.reach.web ?? thread?.reach.web ?? true, scholarly: false } }
 }
 
-/** The scope under Local only. */
-export function withoutWeb({ depth, reach }: Scope): Scope {
-  return { depth, reach: { ...reach, web: false, scholarly: false } }
+export function withoutWeb(reach: Reach): Reach {
+  return { ...reach, web: false, scholarly: false }
 }
 
 function holdsAny({ folder, files }: { folder: string | null; files: unknown[] }): boolean {

@@ -1,49 +1,81 @@
+import type { Reach } from '@shared/depth'
+import type { Input } from '@shared/ipc'
 import type { Prompt, Reply } from '@shared/prompts'
 import type { Thread } from '@shared/threads'
 import { call } from '../bridge/client'
-import { openThread } from '../threads/threads-store'
+import { useSettings } from '../settings/settings-store'
+import { openThread, useThreads } from '../threads/threads-store'
 import { type Intent, INTENTS } from './intents'
-import { pickOf, type Scope } from './scope'
-import { changeUnsent, discardUnsent, unsentOf } from './unsent-store'
+import { pickOf, type Scope, withoutWeb } from './scope'
+import { changeUnsent, discardUnsent, type Unsent, unsentOf } from './unsent-store'
 
 // What was typed is cleared only once it has been accepted, so a refusal loses nothing.
+
+type Sources = Pick<Input<'run'>, 'folder' | 'picked' | 'files' | 'reach'>
 
 export async function sendQuestion(thread: Thread | null, intent: Intent, { depth, reach }: Scope): Promise<void> {
   const threadId = thread?.threadId ?? null
   const unsent = unsentOf(threadId)
   const { takes, task, unspoken, request } = INTENTS[intent]
-  const { text, folder, files } = unsent
   // An article from a report reads nothing new, so what was added waits for the next question.
   const isHeld = thread !== null && !takes.includes('sources')
-  const sources = isHeld
-    ? { folder: thread.folder, picked: thread.picked, files: [], reach: thread.reach }
-    : { folder: thread?.folder ?? folder, picked: pickOf(unsent, thread), files: files.map(({ path }) => path), reach }
   const started = await call('run', {
-    ...sources,
-    picked: sources.picked ?? undefined,
+    ...(isHeld ? ownSources(thread, thread.reach) : chosenSources(unsent, thread, reach)),
     threadId,
     task: task(unsent, thread?.sharesDocuments ?? false),
     skipClarifying: false,
-    question: text.trim() === '' ? ((await unspoken?.(thread)) ?? '') : text,
+    question: unsent.text.trim() === '' ? ((await unspoken?.(thread)) ?? '') : unsent.text,
     depth: takes.includes('depth') ? depth : 'standard',
     ...request?.(unsent),
   })
-  if (isHeld) changeUnsent(threadId, { text: '', intent: null })
-  else discardUnsent(threadId)
-  openThread(started.threadId)
+
+  const text = typedSince(threadId, unsent.text)
+  if (!isHeld) discardUnsent(threadId)
+  if (isHeld || text !== '') changeUnsent(started.threadId, { text, intent: null })
+  // The first run takes a moment to start, in which the user may have gone elsewhere.
+  const { openThreadId, showsLibrary } = useThreads.getState()
+  if (openThreadId === threadId && !showsLibrary) openThread(started.threadId)
+}
+
+/** Starts a run from a button, on the thread's own sources. Whatever is in the composer stays there. */
+export async function sendFollowUp(
+  threadId: string,
+  requestFor: (thread: Thread) => Pick<Input<'run'>, 'question' | 'task' | 'depth' | 'reach'>,
+): Promise<void> {
+  const thread = await call('getThread', { threadId })
+  const { reach, ...request } = requestFor(thread)
+  await call('run', { ...request, ...ownSources(thread, reach), threadId, skipClarifying: true })
 }
 
 export async function sendTypedReply(threadId: string, runId: string, prompt: Prompt): Promise<void> {
-  const kind = prompt.kind === 'clarify' ? 'answer' : 'feedback'
-  await sendReply(runId, prompt, { kind, text: unsentOf(threadId).text })
-  changeUnsent(threadId, { text: '', briefEdit: null })
+  const { text } = unsentOf(threadId)
+  await sendReply(runId, prompt, { kind: prompt.kind === 'clarify' ? 'answer' : 'feedback', text })
+  changeUnsent(threadId, { text: typedSince(threadId, text), briefEdit: null })
 }
 
 export async function sendSteering(threadId: string, runId: string): Promise<void> {
-  await call('steer', { runId, text: unsentOf(threadId).text })
-  changeUnsent(threadId, { text: '' })
+  const { text } = unsentOf(threadId)
+  await call('steer', { runId, text })
+  changeUnsent(threadId, { text: typedSince(threadId, text) })
 }
 
 export async function sendReply(runId: string, prompt: Prompt, reply: Reply): Promise<void> {
   await call('resume', { runId, answer: { promptId: prompt.id, reply }, quotesOnly: false })
+}
+
+function chosenSources(unsent: Unsent, thread: Thread | null, reach: Reach): Sources {
+  const files = unsent.files.map(({ path }) => path)
+  return { folder: thread?.folder ?? unsent.folder, picked: pickOf(unsent, thread) ?? undefined, files, reach }
+}
+
+/** The user is shown no switch for the web here, so under Local only it is turned off for them. */
+function ownSources({ folder, picked }: Thread, reach: Reach): Sources {
+  const isLocalOnly = useSettings.getState().view?.settings.localOnly
+  return { folder, picked: picked ?? undefined, files: [], reach: isLocalOnly ? withoutWeb(reach) : reach }
+}
+
+/** What the user went on to type while `sent` was on its way. */
+function typedSince(threadId: string | null, sent: string): string {
+  const { text } = unsentOf(threadId)
+  return text.startsWith(sent) ? text.slice(sent.length).trimStart() : text
 }

@@ -13,7 +13,7 @@ const unsentSchema = z.object({
   files: z.array(z.object({ path: z.string(), kind: z.enum(['file', 'folder']) })),
   /** Unlike a sent brief, one that is being edited may have empty parts. */
   briefEdit: z.object({ promptId: z.string(), goal: z.string(), questions: z.array(z.string()) }).nullable(),
-  /** Only what the user has set. `intentOf`, `taskOf` and `scopeOf` fill in the rest. */
+  /** Only what the user has set. `intentOf`, `scopeOf` and the intent's `task` fill in the rest. */
   intent: intentSchema.nullable().default(null),
   commission: z.object({ audience: z.string(), tone: z.string(), length: articleLengthSchema }).partial().default({}),
   depth: depthSchema.nullable().default(null),
@@ -48,4 +48,8 @@ export function changeUnsent(threadId: string | null, change: Partial<Unsent>): 
 export function discardUnsent(threadId: string | null): void {
   const { [threadId ?? NEW_THREAD]: _discarded, ...others } = useStore.getState()
   useStore.setState(others, true)
+}
+
+export function threadsWithUnsent(): string[] {
+  return Object.keys(useStore.getState()).filter((key) => key !== NEW_THREAD)
 }

@@ -27,3 +27,7 @@ export function keepPlace(threadId: string, place: Place | null): void {
   const others = useStore.getState().places.filter((other) => other.threadId !== threadId)
   useStore.setState({ places: [...(place ? [{ ...place, threadId }] : []), ...others].slice(0, MOST_PLACES) })
 }
+
+export function threadsWithPlace(): string[] {
+  return useStore.getState().places.map(({ threadId }) => threadId)
+}

@@ -44,6 +44,8 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
 
   const [shownEdits, setShownEdits] = useState<number | null>(null)
   const earlier = edits[shownEdits ?? -1]?.before
+  // Undoing has made that version the latest, and the next edit must not turn back to it.
+  if (shownEdits !== null && !earlier) setShownEdits(null)
   const draft = earlier ?? version.content
   const { citations } = draft
   const [wasStreamed] = useState(stage === 'writing')

@@ -4,6 +4,7 @@ import { UPDATE_TABLE } from '@shared/table/schema'
 import { call } from '../bridge/client'
 import type { Action } from '../bridge/use-action'
 import { IntentButton } from '../composer/intent-button'
+import { sendFollowUp } from '../composer/send'
 import { ExportDialog } from '../report/export-dialog'
 import { useThreads } from '../threads/threads-store'
 import { Button } from '../ui/button'
@@ -65,17 +66,11 @@ export function TableActions({ threadId, runId, attempt }: TableActionsProps): R
 }
 
 /** Starts a run that reads the files as they are now, and waits with the columns and the estimate. */
-export async function updateTable(threadId: string, question: string): Promise<void> {
-  const { folder, picked, reach } = await call('getThread', { threadId })
-  await call('run', {
-    threadId,
+export function updateTable(threadId: string, question: string): Promise<void> {
+  return sendFollowUp(threadId, ({ reach }) => ({
     question,
     task: { kind: 'table', columns: [], proposes: false, reviews: true },
-    folder,
-    picked: picked ?? undefined,
-    files: [],
-    skipClarifying: false,
     depth: 'standard',
     reach,
-  })
+  }))
 }

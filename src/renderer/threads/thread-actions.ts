@@ -1,14 +1,16 @@
 import { type ThreadSummary, UNDO_MS } from '@shared/threads'
 import { call } from '../bridge/client'
-import { discardUnsent } from '../composer/unsent-store'
 import { keepPlace } from '../conversation/places-store'
 import { pinnedFirst } from './groups'
+import { discardLeftovers } from './leftovers'
 import type { Listed } from './thread-search'
 import { type Deletion, openThread, refreshThreads, useThreads } from './threads-store'
 
 /** A search hit in a thread of several questions opens at the one that matched. */
 export function openListed({ thread: { threadId }, hit }: Listed): void {
+  const { openThreadId, reopenings } = useThreads.getState()
   if (hit) keepPlace(threadId, { runId: hit.runId, offset: 0 })
+  if (hit && threadId === openThreadId) useThreads.setState({ reopenings: reopenings + 1 })
   openThread(threadId)
 }
 
@@ -36,24 +38,28 @@ export async function stopThread({ threadId }: ThreadSummary): Promise<void> {
 /** It leaves the list at once, and comes back if it cannot be deleted. */
 export async function deleteThread(thread: ThreadSummary): Promise<void> {
   const { threadId } = thread
-  const deletion = { thread, wasOpen: useThreads.getState().openThreadId === threadId }
-  if (deletion.wasOpen) openThread(null)
+  const wasOpen = useThreads.getState().openThreadId === threadId
+  const deletion = { thread, wasOpen, trashing: call('trashThread', { threadId }) }
+  if (wasOpen) openThread(null)
   useThreads.setState(({ threads, deleted }) => ({
     threads: threads?.filter((other) => other.threadId !== threadId) ?? null,
     deleted: [...deleted, deletion],
   }))
   try {
-    await call('trashThread', { threadId })
+    await deletion.trashing
   } catch (error) {
     withdraw(deletion)
     await refreshThreads()
     throw error
   }
-  setTimeout(() => withdraw(deletion) && discardUnsent(threadId), UNDO_MS)
+  setTimeout(() => withdraw(deletion) && discardLeftovers(threadId), UNDO_MS)
 }
 
 export async function undoDelete(deletion: Deletion | undefined = useThreads.getState().deleted.at(-1)): Promise<void> {
-  if (!deletion || !withdraw(deletion)) return
+  if (!deletion) return
+  // Only what is in the trash can be restored. A deletion that fails withdraws itself.
+  await Promise.allSettled([deletion.trashing])
+  if (!withdraw(deletion)) return
   const { threadId } = deletion.thread
   await call('restoreThread', { threadId })
   if (deletion.wasOpen) openThread(threadId)

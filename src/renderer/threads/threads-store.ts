@@ -6,10 +6,13 @@ import { messageOf } from '@shared/errors'
 import type { ThreadSummary } from '@shared/threads'
 import { call } from '../bridge/client'
 import { closeSource } from '../source/source-store'
+import { discardLeftovers, threadsWithLeftovers } from './leftovers'
 
 export interface Deletion {
   thread: ThreadSummary
   wasOpen: boolean
+  /** Takes a while where the thread's run has to be stopped first. */
+  trashing: Promise<void>
 }
 
 interface ThreadsState {
@@ -19,6 +22,8 @@ interface ThreadsState {
   /** Null shows the library, or the page for new research. */
   openThreadId: string | null
   showsLibrary: boolean
+  /** Counts the times that the open thread was asked for at another place, where it then opens anew. */
+  reopenings: number
   renaming: ThreadSummary | null
   /** Those that can still be undone, oldest first. */
   deleted: Deletion[]
@@ -33,6 +38,7 @@ export const useThreads = create<ThreadsState>()(
       error: null,
       openThreadId: null,
       showsLibrary: false,
+      reopenings: 0,
       renaming: null,
       deleted: [],
     }),
@@ -68,16 +74,21 @@ export async function beginThreads(first: Promise<ThreadSummary[]>): Promise<voi
 }
 
 export async function refreshThreads(): Promise<void> {
+  // Read beforehand, since a thread that is begun or restored while the list is on its way is not in it.
   const openBefore = useThreads.getState().openThreadId
+  const remembered = threadsWithLeftovers().filter((threadId) => !canBeRestored(threadId))
   try {
-    const listed = await call('listThreads', undefined)
-    const { deleted } = useThreads.getState()
-    const threads = listed.filter(({ threadId }) => !deleted.some(({ thread }) => thread.threadId === threadId))
-    // A thread opened while the list was on its way may be newer than the list.
-    const stillOpen = openBefore !== null && openBefore === useThreads.getState().openThreadId
-    if (stillOpen && !threads.some((thread) => thread.threadId === openBefore)) openThread(null)
+    const threads = (await call('listThreads', undefined)).filter(({ threadId }) => !canBeRestored(threadId))
+    const listed = new Set(threads.map(({ threadId }) => threadId))
+    const isStillOpen = openBefore !== null && openBefore === useThreads.getState().openThreadId
+    if (isStillOpen && !listed.has(openBefore)) openThread(null)
+    for (const threadId of remembered) if (!listed.has(threadId) && !canBeRestored(threadId)) discardLeftovers(threadId)
     useThreads.setState({ threads, error: null })
   } catch (error) {
     useThreads.setState({ error: messageOf(error) })
   }
+}
+
+function canBeRestored(threadId: string): boolean {
+  return useThreads.getState().deleted.some(({ thread }) => thread.threadId === threadId)
 }
