@@ -1,6 +1,7 @@
 import type { LibraryFile } from '@shared/library'
+import { withWords } from '../find/words'
+import { type SortKey, sortBy } from '../ui/sort'
 import { FILE_STATES, type FileState } from './file-states'
-import { fold } from './words'
 
 export interface Filter {
   /** Each must occur in the name, title, authors, year, DOI or citation key. */
@@ -44,25 +45,20 @@ export function describeAuthors(authors: string[]): string {
 }
 
 export function filterFiles(files: LibraryFile[], { words, state, format }: Filter): LibraryFile[] {
-  const wanted = fold(words).split(/\s+/).filter(Boolean)
-  return files.filter((file) => {
-    if ((state !== null && file.state !== state) || (format !== null && formatOf(file) !== format)) return false
-    if (wanted.length === 0) return true
-    const known = fold([file.name, file.title, ...file.authors, file.published, file.doi, file.citationKey].join(' '))
-    return wanted.every((word) => known.includes(word))
-  })
+  const kept = files.filter(
+    (file) => (state === null || file.state === state) && (format === null || formatOf(file) === format),
+  )
+  return withWords(kept, words, ({ name, title, authors, published, doi, citationKey }) =>
+    [name, title, ...authors, published, doi, citationKey].join(' '),
+  )
 }
 
-/** Files without the value go last either way, and equals keep their order. */
 export function sortFiles(files: LibraryFile[], { by, isDescending }: Order): LibraryFile[] {
-  const { compare } = new Intl.Collator('en', { numeric: true, sensitivity: 'base' })
-  return files
-    .map((file) => ({ file, value: SORT_VALUES[by](file) }))
-    .sort(({ value: a }, { value: b }) => {
-      if (a === null || b === null) return Number(a === null) - Number(b === null)
-      return compare(String(a), String(b)) * (isDescending ? -1 : 1)
-    })
-    .map(({ file }) => file)
+  function keyOf(file: LibraryFile): SortKey | null {
+    const value = SORT_VALUES[by](file)
+    return value === null ? null : { text: String(value) }
+  }
+  return sortBy(files, keyOf, isDescending)
 }
 
 export function tally<Key>(files: LibraryFile[], keyOf: (file: LibraryFile) => Key | null): Map<Key, number> {

@@ -1,16 +1,12 @@
 import { stemmer } from 'stemmer'
 import { eng as STOP_WORDS } from 'stopword'
+import { fold } from '../find/words'
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u
 
 export interface Piece {
   text: string
   isMatch: boolean
-}
-
-/** Without case or accents. */
-export function fold(text: string): string {
-  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase()
 }
 
 /** The text in pieces, with the query's words apart, whatever their case, accents or English ending. */

@@ -1,4 +1,7 @@
 import { type Cell, isDoubtful, isUnfilled, type Row, textOfCell } from '@shared/table/view'
+import { withWords } from '../find/words'
+import { type SortKey, sortBy } from '../ui/sort'
+import { amountsOf } from './amounts'
 
 /** Column 0 is the document, and the questions follow. */
 interface Order {
@@ -29,36 +32,25 @@ export interface Arrangement {
 
 export const UNARRANGED: Arrangement = { words: '', filter: null, values: {}, order: null }
 
-const COLLATOR = new Intl.Collator(undefined, { numeric: true, sensitivity: 'base' })
-
 export function arrange(rows: Row[], { words, filter, values, order }: Arrangement): Row[] {
-  const wanted = words.toLowerCase().split(/\s+/).filter(Boolean)
   const kept = rows.filter(
-    (row) =>
-      (filter === null || row.cells.some(FILTERS[filter].has)) &&
-      row.cells.every((cell, index) => (values[index + 1] ?? textOfCell(cell)) === textOfCell(cell)) &&
-      (wanted.length === 0 || holdsAll(row, wanted)),
+    ({ cells }) =>
+      (filter === null || cells.some(FILTERS[filter].has)) &&
+      cells.every((cell, index) => !(index + 1 in values) || textOfCell(cell) === values[index + 1]),
   )
-  return order ? kept.sort((a, b) => compare(keyOf(a, order.column), keyOf(b, order.column), order)) : kept
+  const found = withWords(kept, words, (row) => [row.name, titleOf(row), ...row.cells.map(textOfCell)].join('\n'))
+  return order ? sortBy(found, sortKeysIn(rows, order.column), order.isDescending) : found
 }
 
 export function titleOf({ document, name }: Row): string {
   return document?.title ?? name.slice(name.lastIndexOf('/') + 1)
 }
 
-function holdsAll(row: Row, words: string[]): boolean {
-  const text = [row.name, titleOf(row), ...row.cells.map(textOfCell)].join('\n').toLowerCase()
-  return words.every((word) => text.includes(word))
-}
-
-function keyOf(row: Row, column: number): string | number | null {
-  const cell = row.cells[column - 1]
-  return cell ? (cell.number ?? cell.value) : titleOf(row)
-}
-
-/** Cells without a value come last either way. */
-function compare(a: string | number | null, b: string | number | null, { isDescending }: Order): number {
-  if (a === null || b === null) return Number(a === null) - Number(b === null)
-  const rising = typeof a === 'number' && typeof b === 'number' ? a - b : COLLATOR.compare(String(a), String(b))
-  return isDescending ? -rising : rising
+function sortKeysIn(rows: Row[], column: number): (row: Row) => SortKey | null {
+  if (column === 0) return (row) => ({ text: titleOf(row) })
+  const amounts = amountsOf(rows.flatMap(({ cells }) => cells[column - 1] ?? []))
+  return ({ cells }) => {
+    const cell = cells[column - 1]
+    return cell?.value == null ? null : { text: cell.value, amount: amounts.get(cell) }
+  }
 }

@@ -10,6 +10,11 @@ test.each([
   ['4,5 %', 4.5],
   ['twelve', 12],
   ['10–20 mg', 10],
+  ['500 m', 500],
+  ['4mm', 4],
+  ['300 K', 300],
+  ['5m', 5_000_000],
+  ['$5 m', 5_000_000],
   ['plenty', null],
 ])('%s sorts as %s', (text, number) => {
   expect(numberIn(text)).toBe(number)

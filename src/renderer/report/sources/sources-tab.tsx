@@ -2,7 +2,7 @@ import { ToggleGroup } from 'radix-ui'
 import { type ReactElement, useMemo, useState } from 'react'
 import type { Report } from '@shared/report'
 import { summariseCoverage } from '@shared/report-reading'
-import { fold } from '../../library/words'
+import { withWords } from '../../find/words'
 import { Empty } from '../../ui/placeholder'
 import segments from '../../ui/segments.module.css'
 import { entriesOf, STATES } from './entries'
@@ -12,16 +12,10 @@ import styles from './sources.module.css'
 /** Every file and page of the run, and what became of it. */
 export function SourcesTab({ report }: { report: Report }): ReactElement {
   const entries = useMemo(() => entriesOf(report), [report])
-  const names = useMemo(
-    () => entries.map(({ name, citations }) => fold(`${name} ${citations[0]?.title ?? ''}`)),
-    [entries],
-  )
   const [state, setState] = useState('all')
   const [typed, setTyped] = useState('')
-  const wanted = fold(typed.trim())
-  const shown = entries.filter(
-    (entry, index) => (state === 'all' || entry.state === state) && names[index]?.includes(wanted),
-  )
+  const inState = entries.filter((entry) => state === 'all' || entry.state === state)
+  const shown = withWords(inState, typed, ({ name, citations }) => `${name} ${citations[0]?.title ?? ''}`)
 
   return (
     <section className={styles.sources} aria-label="Coverage">
@@ -50,7 +44,7 @@ export function SourcesTab({ report }: { report: Report }): ReactElement {
         />
       </div>
       <output>{summariseCoverage(shown)}</output>
-      {shown.length > 0 && <EntryList key={`${state} ${wanted}`} entries={shown} />}
+      {shown.length > 0 && <EntryList key={`${state} ${typed}`} entries={shown} />}
       {shown.length === 0 && entries.length > 0 && <Empty>No source has that name.</Empty>}
     </section>
   )
