@@ -1,16 +1,16 @@
-import { type MouseEvent, type ReactElement, useMemo, useRef, useState } from 'react'
+import { type ReactElement, useMemo, useRef } from 'react'
 import type { Draft } from '@shared/report'
-import { bylineOf, sentencesOf, type Standing, standingOf } from '@shared/report-reading'
+import { bylineOf, sentencesOf } from '@shared/report-reading'
 import type { RunView } from '@shared/run-view'
 import { INTENTS } from '../composer/intents'
 import { readyComposer } from '../composer/ready'
 import { Blocks } from '../report/blocks'
 import { EvidenceCard } from '../report/evidence-card'
-import { sentenceIndexAt } from '../report/places'
 import { ReportActions } from '../report/report-actions'
 import { ReportContext } from '../report/report-context'
 import { ReviewDock } from '../report/review/review-dock'
-import { currentOf, type Walk } from '../report/review/walk'
+import { useWalk } from '../report/review/use-walk'
+import { currentOf } from '../report/review/walk'
 import { useCitationOpener } from '../report/use-citation-opener'
 import { VerdictSummary } from '../report/verdict-summary'
 import { useThreads } from '../threads/threads-store'
@@ -34,15 +34,7 @@ export function Answer({ threadId, runId, view, draft }: AnswerProps): ReactElem
   const text = useRef<HTMLDivElement>(null)
   const sentences = useMemo(() => sentencesOf(blocks), [blocks])
   const opener = useCitationOpener(runId, citations, text)
-  const [walk, setWalk] = useState<Walk | null>(null)
-
-  function review(among: Standing | 'all', from: number | null): void {
-    if (report && from !== null) setWalk({ among, from, isHeld: false })
-  }
-
-  function reviewFlag({ target }: MouseEvent): void {
-    if (target instanceof Element && target.closest('[data-flag]')) review('all', sentenceIndexAt(target))
-  }
+  const { walk, setWalk, reviewAll, onTextClick } = useWalk(sentences, report !== null)
 
   function researchInFull(): void {
     const thread = useThreads.getState().threads?.find((other) => other.threadId === threadId)
@@ -58,7 +50,7 @@ export function Answer({ threadId, runId, view, draft }: AnswerProps): ReactElem
           </Notice>
         ))}
         {report?.writtenBy === null && citations.length > 0 && <p className={styles.byline}>{bylineOf(report)}</p>}
-        <div ref={text} onClick={reviewFlag}>
+        <div ref={text} data-editing={walk !== null} onClick={onTextClick}>
           <Blocks blocks={blocks} citations={citations} marked={walk && currentOf(walk, sentences)} />
           <EvidenceCard text={text} sentences={sentences} citations={citations} />
         </div>
@@ -66,7 +58,7 @@ export function Answer({ threadId, runId, view, draft }: AnswerProps): ReactElem
           <footer>
             <VerdictSummary
               sentences={sentences}
-              onPick={(standing) => review(standing, sentences.map(standingOf).indexOf(standing))}
+              onPick={reviewAll}
             />
             <Button variant="quiet" icon={INTENTS.research.icon} onClick={researchInFull}>
               Research this in full

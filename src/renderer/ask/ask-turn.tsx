@@ -2,9 +2,8 @@ import type { ReactElement } from 'react'
 import type { RunView } from '@shared/run-view'
 import { describeTurn } from '@shared/ask/turns'
 import type { BodyProps } from '../conversation/bodies'
+import { Meter } from '../conversation/meter'
 import { Steps } from '../conversation/timeline'
-import { Usage } from '../conversation/usage'
-import { InspectButton } from '../inspector/inspect-button'
 import { Disclosure } from '../ui/disclosure'
 import { Spinner } from '../ui/spinner'
 import { Answer } from './answer'
@@ -39,10 +38,7 @@ export function AskTurn({ stopped, ...props }: BodyProps): ReactElement {
           <section className={styles.details} aria-label="How this was answered">
             <Steps {...props} />
             {turn && <TurnFacts turn={turn} />}
-            <div className={styles.meter}>
-              <Usage view={view} />
-              <InspectButton runId={runId} revision={view.seq} />
-            </div>
+<Meter runId={runId} view={view} />
           </section>
         </Disclosure>
       </div>

@@ -1,6 +1,7 @@
 import { Check, ChevronDown, type LucideIcon } from 'lucide-react'
 import { DropdownMenu } from 'radix-ui'
 import { Fragment, type ReactElement, useRef } from 'react'
+import menu from '../ui/menu.module.css'
 import styles from './scope-controls.module.css'
 
 export interface Choice<Value> {
@@ -54,7 +55,7 @@ export function ChoiceMenu<Value extends string>({
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content
-          className={styles.menu}
+          className={menu.menu}
           side="top"
           align="start"
           sideOffset={6}

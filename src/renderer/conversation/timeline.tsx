@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react'
+import type { ReactElement, ReactNode } from 'react'
 import { countSteps, type StepCount } from '@shared/run-outline'
 import { openPromptOf, type RunView } from '@shared/run-view'
 import { KINDS } from '@shared/tasks'
@@ -30,15 +30,17 @@ export interface TimelineProps {
 
 /** What happened between the question and the report. Once there is something to read, only live work stays out. */
 export function Timeline(props: TimelineProps): ReactElement {
-  const { view, stepsLeftOut, onOpen } = props
+  const { view } = props
   if (!view.report && !view.draft && view.drafts.length === 0) return <Steps {...props} />
   const liveWork = view.status === 'running' && !view.report && <Steps {...props} isLiveOnly />
+  return <FoldedSteps {...props} whileClosed={liveWork} />
+}
+
+export function FoldedSteps({ whileClosed, ...props }: TimelineProps & { whileClosed?: ReactNode }): ReactElement {
+  const { view, stepsLeftOut, onOpen } = props
+  const summary = summarise(view, stepsLeftOut ?? countSteps(view.timeline))
   return (
-    <Disclosure
-      summary={summarise(view, stepsLeftOut ?? countSteps(view.timeline))}
-      whileClosed={liveWork}
-      onOpen={onOpen}
-    >
+    <Disclosure summary={summary} whileClosed={whileClosed} onOpen={onOpen}>
       <Steps {...props} />
     </Disclosure>
   )

@@ -1,8 +1,9 @@
 import { ScanSearch } from 'lucide-react'
-import { lazy, type ReactElement, Suspense, useState } from 'react'
+import { type ReactElement, useState } from 'react'
+import { later } from '../app/later'
 import { IconButton } from '../ui/button'
 
-const Inspector = lazy(() => import('./inspector').then((module) => ({ default: module.Inspector })))
+const Inspector = later(async () => (await import('./inspector')).Inspector)
 
 /** `revision` changes whenever the run has moved on. */
 export function InspectButton({ runId, revision }: { runId: string; revision: unknown }): ReactElement {
@@ -10,7 +11,7 @@ export function InspectButton({ runId, revision }: { runId: string; revision: un
   return (
     <>
       <IconButton icon={ScanSearch} label="Inspect this run" onClick={() => setOpen(true)} />
-      <Suspense>{isOpen && <Inspector runId={runId} revision={revision} onClose={() => setOpen(false)} />}</Suspense>
+      {isOpen && <Inspector runId={runId} revision={revision} onClose={() => setOpen(false)} />}
     </>
   )
 }

@@ -4,6 +4,7 @@ import type { FolderStatus } from '@shared/library'
 import { call, pathOf } from '../bridge/client'
 import { useAction } from '../bridge/use-action'
 import { DropOverlay } from '../composer/drop-overlay'
+import { SearchOffer } from '../models/search-models'
 import { Button } from '../ui/button'
 import { ErrorNotice, Notice } from '../ui/notice'
 import { Failure, Loading, Vacancy } from '../ui/placeholder'
@@ -12,7 +13,6 @@ import { FolderView } from './folder-view'
 import styles from './library-page.module.css'
 import { addFolders, chooseAndAddFolder, useFolders, useLibrary } from './library-store'
 import { type Removal, RemovalNotice, RemoveFolderDialog } from './removal'
-import { SearchOffer } from './search-offer'
 
 export function LibraryPage(): ReactElement {
   const folders = useFolders()

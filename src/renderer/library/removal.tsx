@@ -79,9 +79,7 @@ export function RemovalNotice({ removal, onDismiss }: { removal: Removal; onDism
   const { name, keptBy } = removal
   const unnamed = keptBy.length - MAX_THREADS_NAMED
   return (
-    <Notice tone="success">
-      <div className={styles.spread}>
-        <p>
+    <Notice tone="success" actions={<IconButton icon={X} label="Dismiss" onClick={onDismiss} />}>
           The text of “{name}” is out of the library.{' '}
           {keptBy.length > 0 &&
             `${countOf(keptBy.length, 'thread cites it and keeps', 'threads cite it and keep')} a copy until deleted: `}
@@ -92,9 +90,6 @@ export function RemovalNotice({ removal, onDismiss }: { removal: Removal; onDism
             </Fragment>
           ))}
           {unnamed > 0 && ` and ${countOf(unnamed, 'other')}`}
-        </p>
-        <IconButton icon={X} label="Dismiss" onClick={onDismiss} />
-      </div>
     </Notice>
   )
 }

@@ -1,7 +1,7 @@
 import { type FocusEvent, type KeyboardEvent, type RefObject, useRef, useState } from 'react'
 import type { TableVirtuosoHandle } from 'react-virtuoso'
+import { rowAfterKey } from '../ui/list-keys'
 
-const PAGE_ROWS = 10
 const MAX_FRAMES_WAITED = 60
 
 interface RowKeys {
@@ -27,13 +27,13 @@ export function useRowKeys(count: number): RowKeys {
     const { currentTarget: scroller, target, key } = event
     // A menu's keys bubble here through its portal, and its button takes Down for itself.
     if (event.defaultPrevented || !(target instanceof Element) || !scroller.contains(target)) return
-    const step = { ArrowUp: -1, ArrowDown: 1, PageUp: -PAGE_ROWS, PageDown: PAGE_ROWS, Home: -count, End: count }[key]
-    if (step === undefined) return
+    const next = rowAfterKey(key, activeIndex, count)
+    if (next === undefined) return
     event.preventDefault()
 
     const column = target.closest<HTMLElement>('td')?.dataset['column']
     const isEntering = column === undefined && key.startsWith('Arrow')
-    const index = Math.max(0, Math.min(count - 1, activeIndex + (isEntering ? 0 : step)))
+    const index = isEntering ? activeIndex : next
     const find = (name: string | undefined): HTMLElement | null =>
       scroller.querySelector(`[data-index="${index}"] [data-column="${name}"] :enabled`)
 

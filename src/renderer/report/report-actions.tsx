@@ -1,4 +1,4 @@
-import { Check, Copy, Download, FolderOpen } from 'lucide-react'
+import { Check, Copy } from 'lucide-react'
 import { type ReactElement, useEffect, useState } from 'react'
 import type { RunView } from '@shared/run-view'
 import { call } from '../bridge/client'
@@ -6,7 +6,7 @@ import { useAction } from '../bridge/use-action'
 import { RefreshButton } from '../refresh/refresh-button'
 import { Button } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
-import { ExportDialog } from './export-dialog'
+import { ExportButtons } from './export-buttons'
 import { useExportChoice } from './export-store'
 import styles from './report-view.module.css'
 
@@ -16,8 +16,6 @@ const CONFIRMATION_MS = 2_500
 export function ReportActions({ runId, view }: { runId: string; view?: RunView }): ReactElement {
   const { attempt, error } = useAction()
   const [isCopied, setIsCopied] = useState(false)
-  const [isExporting, setIsExporting] = useState(false)
-  const [saved, setSaved] = useState<string | null>(null)
 
   useEffect(() => {
     if (!isCopied) return undefined
@@ -30,29 +28,17 @@ export function ReportActions({ runId, view }: { runId: string; view?: RunView }
     setIsCopied(true)
   }
 
-  function finishExport(path: string): void {
-    setSaved(path)
-    setIsExporting(false)
-  }
-
   return (
     <>
       <div className={styles.actions} aria-live="polite">
-        {saved !== null && (
-          <Button variant="quiet" icon={FolderOpen} onClick={() => attempt(() => call('revealFile', { path: saved }))}>
-            Show saved file
-          </Button>
-        )}
+<ExportButtons runId={runId} attempt={attempt}>
         {view && <RefreshButton runId={runId} view={view} attempt={attempt} />}
         <Button variant="quiet" icon={isCopied ? Check : Copy} onClick={() => attempt(copy)}>
           {isCopied ? 'Copied' : 'Copy'}
         </Button>
-        <Button variant="quiet" icon={Download} aria-haspopup="dialog" onClick={() => setIsExporting(true)}>
-          Export
-        </Button>
+</ExportButtons>
       </div>
       <ErrorNotice message={error} />
-      {isExporting && <ExportDialog runId={runId} onSaved={finishExport} onClose={() => setIsExporting(false)} />}
     </>
   )
 }

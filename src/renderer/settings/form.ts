@@ -18,15 +18,15 @@ export interface SettingsForm extends Input<'saveSettings'> {
 export function useSettingsForm(view: SettingsView): SettingsForm {
   const [changes, setChanges] = useState<Partial<Settings>>({})
   const [keys, setKeys] = useState<SettingsForm['keys']>({})
-  const [searchChoice, chooseSearch] = useState<Partial<SearchSettings> | null>(null)
+  const [searchChoice, setSearchChoice] = useState<Partial<SearchSettings> | null>(null)
   return {
     view,
     settings: { ...view.settings, ...changes },
     keys,
     change: (part) => setChanges((earlier) => ({ ...earlier, ...part })),
-    changeKey: (name, typed) => setKeys(withEntry(keys, name, typed)),
+    changeKey: (name, typed) => setKeys((earlier) => withEntry(earlier, name, typed)),
     searchChoice,
-    chooseSearch,
+    chooseSearch: (choice) => setSearchChoice((earlier) => ({ ...earlier, ...choice })),
   }
 }
 

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react'
 import { Field } from '../ui/field'
+import { LinkButton } from '../ui/link-button'
 
 interface KeyFieldProps {
   label: string
@@ -17,9 +18,9 @@ export function KeyField({ label, hint, isSaved, typed, onChange }: KeyFieldProp
   const savedHint = (
     <>
       A key is saved.{' '}
-      <button type="button" onClick={() => onChange('')}>
+      <LinkButton onClick={() => onChange('')}>
         Remove it
-      </button>
+      </LinkButton>
     </>
   )
   return (

@@ -1,8 +1,8 @@
 import { RadioGroup } from 'radix-ui'
 import type { ReactElement } from 'react'
 import { searchSettingsSchema } from '@shared/library'
-import { describeOffer, ModelDownloads, useSearchModels } from '../library/search-models'
 import { CheckerDownload, describeChecker } from '../models/checker'
+import { describeOffer, ModelDownloads, useSearchModels } from '../models/search-models'
 import { ErrorNotice, Notice } from '../ui/notice'
 import { Loading } from '../ui/placeholder'
 import segments from '../ui/segments.module.css'
@@ -23,7 +23,7 @@ export function LibraryTab({ form: { settings, searchChoice, chooseSearch } }: {
       label="Search by meaning"
       isOn={consent === 'on'}
       disabled={saved.isOverridden}
-      onChange={(isOn) => chooseSearch({ ...searchChoice, consent: isOn ? 'on' : 'off' })}
+      onChange={(isOn) => chooseSearch({ consent: isOn ? 'on' : 'off' })}
     />
   )
   const checkerToggle = (
@@ -31,7 +31,7 @@ export function LibraryTab({ form: { settings, searchChoice, chooseSearch } }: {
       label="Check claims on this computer"
       isOn={checking === 'on'}
       disabled={saved.isOverridden}
-      onChange={(isOn) => chooseSearch({ ...searchChoice, checking: isOn ? 'on' : 'off' })}
+      onChange={(isOn) => chooseSearch({ checking: isOn ? 'on' : 'off' })}
     />
   )
   const languages = (
@@ -40,7 +40,7 @@ export function LibraryTab({ form: { settings, searchChoice, chooseSearch } }: {
       aria-label="Languages"
       value={embedder}
       onValueChange={(value) =>
-        chooseSearch({ ...searchChoice, embedder: searchSettingsSchema.shape.embedder.parse(value) })
+        chooseSearch({ embedder: searchSettingsSchema.shape.embedder.parse(value) })
       }
     >
       <RadioGroup.Item value="english">English</RadioGroup.Item>

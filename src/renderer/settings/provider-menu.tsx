@@ -1,10 +1,9 @@
 import { Plus } from 'lucide-react'
-import { DropdownMenu } from 'radix-ui'
 import type { ReactElement } from 'react'
 import { standingOf, STANDINGS } from '@shared/model-words'
 import type { ModelRef, ProviderStatus } from '@shared/providers'
 import { Button } from '../ui/button'
-import styles from './settings.module.css'
+import { Menu, type MenuItem } from '../ui/menu'
 
 interface ProviderMenuProps {
   label: string
@@ -14,21 +13,17 @@ interface ProviderMenuProps {
 }
 
 export function ProviderMenu({ label, providers, onAdd }: ProviderMenuProps): ReactElement {
+  const items = providers.map((status): MenuItem => {
+    const standing = standingOf(status)
+    return {
+      label: status.label,
+      note: standing === 'ready' || standing === 'blocked' ? STANDINGS[standing] : undefined,
+      run: () => onAdd({ provider: status.id, model: '' }),
+    }
+  })
   return (
-    <DropdownMenu.Root>
-      <DropdownMenu.Trigger asChild>
-        <Button icon={Plus}>{label}</Button>
-      </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content className={styles.menu} align="end" sideOffset={4} collisionPadding={8}>
-          {providers.map((status) => (
-            <DropdownMenu.Item key={status.id} onSelect={() => onAdd({ provider: status.id, model: '' })}>
-              {status.label}{' '}
-              {['ready', 'blocked'].includes(standingOf(status)) && <span>{STANDINGS[standingOf(status)]}</span>}
-            </DropdownMenu.Item>
-          ))}
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
-    </DropdownMenu.Root>
+    <Menu groups={[items]} align="end">
+      <Button icon={Plus}>{label}</Button>
+    </Menu>
   )
 }

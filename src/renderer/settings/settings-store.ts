@@ -17,6 +17,10 @@ export function useHasModel(): boolean {
   return useSettings(({ view }) => view?.activeModels.length !== 0)
 }
 
+export function useMayDownload(): boolean {
+  return useSettings(({ view }) => view?.settings.localOnly === false)
+}
+
 export function openSettings(): void {
   useSettings.setState({ dialogOpen: true })
 }

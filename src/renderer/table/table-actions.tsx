@@ -1,11 +1,10 @@
-import { Columns3, Download, FolderOpen, RefreshCw } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
+import { Columns3, RefreshCw } from 'lucide-react'
+import type { ReactElement } from 'react'
 import { UPDATE_TABLE } from '@shared/table/schema'
-import { call } from '../bridge/client'
 import type { Action } from '../bridge/use-action'
 import { IntentButton } from '../composer/intent-button'
 import { sendFollowUp } from '../composer/send'
-import { ExportDialog } from '../report/export-dialog'
+import { ExportButtons } from '../report/export-buttons'
 import { useThreads } from '../threads/threads-store'
 import { Button } from '../ui/button'
 import { Tooltip } from '../ui/tooltip'
@@ -21,21 +20,9 @@ export function TableActions({ threadId, runId, attempt }: TableActionsProps): R
   const isBusy = useThreads(({ threads }) =>
     threads?.some((thread) => thread.threadId === threadId && ['running', 'waiting'].includes(thread.status)),
   )
-  const [isExporting, setIsExporting] = useState(false)
-  const [saved, setSaved] = useState<string | null>(null)
-
-  function finishExport(path: string): void {
-    setSaved(path)
-    setIsExporting(false)
-  }
-
   return (
     <div className={styles.actions}>
-      {saved !== null && (
-        <Button variant="quiet" icon={FolderOpen} onClick={() => attempt(() => call('revealFile', { path: saved }))}>
-          Show saved file
-        </Button>
-      )}
+<ExportButtons runId={runId} isTable attempt={attempt}>
       {!isBusy && (
         <>
           <Button
@@ -55,12 +42,7 @@ export function TableActions({ threadId, runId, attempt }: TableActionsProps): R
           </IntentButton>
         </>
       )}
-      <Button variant="quiet" icon={Download} aria-haspopup="dialog" onClick={() => setIsExporting(true)}>
-        Export
-      </Button>
-      {isExporting && (
-        <ExportDialog runId={runId} isTable onSaved={finishExport} onClose={() => setIsExporting(false)} />
-      )}
+</ExportButtons>
     </div>
   )
 }

@@ -63,6 +63,7 @@ export function TableView({ threadId, runId, table, status }: TableViewProps): R
     grid.current?.querySelector('table')?.focus()
     attempt(() => call('restoreCell', { runId, source: row.source, question: column.question }))
   }
+  const fillRest = (): void => attempt(() => updateTable(threadId, 'Fill the remaining cells'))
 
   return (
     <section className={styles.table} aria-label="Evidence table" aria-busy={isRunning}>
@@ -78,13 +79,8 @@ export function TableView({ threadId, runId, table, status }: TableViewProps): R
       </header>
       <ErrorNotice message={error} />
       {gaps.length > 0 && status === 'partial' && (
-        <Notice tone="warning">
-          <p className={styles.gaps}>
-            <span>{gaps.slice(0, 2).join(' ')}</span>
-            <Button onClick={() => attempt(() => updateTable(threadId, 'Fill the remaining cells'))}>
-              Fill the rest
-            </Button>
-          </p>
+        <Notice tone="warning" actions={<Button onClick={fillRest}>Fill the rest</Button>}>
+{gaps.slice(0, 2).join(' ')}
         </Notice>
       )}
       {table.notes.length > 0 && <Notice tone="info">{table.notes.join(' ')}</Notice>}

@@ -7,6 +7,7 @@ import { BuiltinRow } from '../models/builtin-row'
 import { useAwaitedModel } from '../models/builtins-store'
 import { openSettings, useSettings } from '../settings/settings-store'
 import { openThread } from '../threads/threads-store'
+import { LinkButton } from '../ui/link-button'
 import { Logo } from '../ui/logo'
 import { ErrorNotice } from '../ui/notice'
 import { FirstRun } from './first-run'
@@ -102,9 +103,7 @@ function QuotesOnlyHint(): ReactElement | null {
   return (
     <p className={styles.hint}>
       Reports quote their sources word for word. With Web and Scholarly off, nothing leaves this computer.{' '}
-      <button type="button" onClick={openSettings}>
-        Connect a model
-      </button>{' '}
+      <LinkButton onClick={openSettings}>Connect a model</LinkButton>{' '}
       for written answers.
     </p>
   )

@@ -1,18 +1,18 @@
 import { Check, ChevronDown, ChevronUp, CircleCheck, Pencil, Trash2, Undo2, X } from 'lucide-react'
 import { type ReactElement, type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react'
-import { FINDINGS } from '@shared/audit/schema'
 import type { Review } from '@shared/calls/reading'
 import type { Draft, Sentence } from '@shared/report'
-import { isOpenDoubt, STANDINGS, textOf } from '@shared/report-reading'
+import { isOpenDoubt, textOf } from '@shared/report-reading'
 import { Button, IconButton } from '../../ui/button'
 import { ErrorNotice } from '../../ui/notice'
 import { onPlainKey } from '../../ui/plain-key'
 import { bringIntoView, focusInText, sentenceElement } from '../places'
+import { describePlace } from './describe-place'
 import { Grounds } from './grounds'
 import styles from './review-dock.module.css'
 import { RewriteForm } from './rewrite-form'
 import type { Editor } from './use-editor'
-import { currentOf, stepped, stopsOf, type Walk } from './walk'
+import { currentOf, stepped, type Walk } from './walk'
 
 interface ReviewDockProps {
   draft: Draft
@@ -71,8 +71,8 @@ export function ReviewDock({
 
   function decide(review: Review): void {
     if (index === null || !editor || editor.busy) return
-    const next = { among: walk.among, from: index, isHeld: review.kind === 'rewrite' }
-    if (review.kind !== 'rewrite') onWalk(next)
+    // A rewritten sentence is held already, so that its new verdict is seen.
+    if (review.kind !== 'rewrite') onWalk({ among: walk.among, from: index, isHeld: false })
     editor.apply(index, review, () => setRewritten(null))
   }
 
@@ -105,7 +105,7 @@ export function ReviewDock({
     >
       <header>
         <output aria-label="Place">
-          {describePlace(walk, sentences, index)}
+          {describePlace(walk, sentences)}
           {sentence && <span className={styles.spoken}>: {textOf(sentence)}</span>}
         </output>
         {undo && (
@@ -168,18 +168,4 @@ function Choice({ label, shortcut, icon, onClick }: ChoiceProps): ReactElement |
       </Button>
     )
   )
-}
-
-function describeKind({ among }: Walk): string {
-  if (typeof among !== 'string') return 'finding' in among ? ` marked “${FINDINGS[among.finding].label}”` : ' citing it'
-  return among === 'doubts' || among === 'all' ? '' : ` ${STANDINGS[among].label}`
-}
-
-function describePlace(walk: Walk, sentences: Sentence[], index: number | null): string {
-  const stops = stopsOf(walk, sentences)
-  const place = stops.indexOf(index ?? -1) + 1
-  const noun = walk.among === 'doubts' ? 'Doubt' : 'Sentence'
-  const kind = describeKind(walk)
-  if (place > 0) return `${noun} ${place} of ${stops.length}${kind}`
-  return `${stops.length === 0 ? 'No' : stops.length}${typeof walk.among === 'string' ? kind : ' such'} ${noun.toLowerCase()}${stops.length === 1 ? '' : 's'} left`
 }

@@ -13,13 +13,13 @@ interface Walker {
   onTextClick: (event: MouseEvent) => void
 }
 
-/** The ways into a review of `sentences`. `onStart` brings the text into sight, and is null while none may start. */
-export function useWalk(sentences: Sentence[], onStart: (() => void) | null): Walker {
+/** The ways into a review of `sentences`. `onStart` brings the text into sight. */
+export function useWalk(sentences: Sentence[], canStart: boolean, onStart?: () => void): Walker {
   const [walk, setWalk] = useState<Walk | null>(null)
 
   function review(among: Walk['among'], from: number = 0): void {
-    if (!onStart) return
-    onStart()
+    if (!canStart) return
+    onStart?.()
     setWalk({ among, from, isHeld: false })
   }
 

@@ -4,6 +4,7 @@ import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import type { Coverage } from '@shared/report'
 import { countOf } from '@shared/words'
 import { useAction } from '../../bridge/use-action'
+import { rowAfterKey } from '../../ui/list-keys'
 import { ErrorNotice } from '../../ui/notice'
 import { describeOpening, type Entry, openEntry } from './entries'
 import styles from './sources.module.css'
@@ -14,8 +15,6 @@ export const LOOKS: Record<Coverage['state'], { label: string; icon: LucideIcon 
   skipped: { label: 'Skipped', icon: CircleMinus },
   read: { label: 'Read', icon: Eye },
 }
-
-const PAGE_ROWS = 10
 
 /** One stop for Tab, however many thousands it holds: the arrow keys move within it. */
 export function EntryList({ entries }: { entries: Entry[] }): ReactElement {
@@ -32,20 +31,10 @@ export function EntryList({ entries }: { entries: Entry[] }): ReactElement {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const steps = {
-      ArrowUp: -1,
-      ArrowDown: 1,
-      PageUp: -PAGE_ROWS,
-      PageDown: PAGE_ROWS,
-      Home: -count,
-      End: count,
-      Enter: 0,
-    }
-    const step = (steps as Record<string, number>)[event.key]
-    if (step === undefined) return
+    const index = rowAfterKey(event.key, active, count)
+    if (index === undefined && event.key !== 'Enter') return
     event.preventDefault()
-    if (step === 0) return open(active)
-    const index = Math.max(0, Math.min(count - 1, active + step))
+    if (index === undefined) return open(active)
     setActive(index)
     list.current?.scrollIntoView({ index })
   }

@@ -2,13 +2,10 @@ import type { ReactElement } from 'react'
 import type { SearchModels } from '@shared/library'
 import { describeBytes } from '@shared/model-words'
 import { call } from '../bridge/client'
-import { useAction } from '../bridge/use-action'
 import { useFollowed } from '../bridge/use-followed'
 import type { Loaded } from '../bridge/use-loaded'
-import { Button } from '../ui/button'
-import { Notice } from '../ui/notice'
-import { ProgressBar } from '../ui/progress-bar'
-import styles from './library-page.module.css'
+import { useMayDownload } from '../settings/settings-store'
+import { DownloadFailure, DownloadOffer, DownloadProgress } from './download-notices'
 
 const getSearchModels = (): Promise<SearchModels> => call('getSearchModels', undefined)
 
@@ -24,30 +21,24 @@ export function describeOffer(search: SearchModels | null): string {
 
 /** Shows a download that is under way or has failed, and otherwise nothing. */
 export function ModelDownloads({ search }: { search: SearchModels }): ReactElement | null {
-  const { attempt, error } = useAction()
   if (search.models.some(({ state }) => state === 'downloading')) {
-    const { done, total } = bytesOf(search)
-    return (
-      <p className={styles.downloads}>
-        Downloading the search models: {describeBytes(done)} of {describeBytes(total)}. Keyword search serves meanwhile.
-        <ProgressBar label="Download of the search models" done={done} total={total} />
-      </p>
-    )
+    return <DownloadProgress name="the search models" {...bytesOf(search)} meanwhile="Keyword search serves meanwhile." />
   }
-
   const failed = search.models.filter(({ state }) => state === 'failed')
-  if (failed.length === 0 || (search.consent !== 'on' && !search.isOverridden)) return null
-  const retry = (): void => attempt(() => call('chooseSearchModels', { consent: 'on' }))
-  return (
-    <Notice tone="warning">
-      <div className={styles.spread}>
-        <p>
-          Search is doing without {failed.map(({ name }) => name).join(' and ')}. {error ?? failed[0]?.problem}
-        </p>
-        <Button onClick={retry}>Try again</Button>
-      </div>
-    </Notice>
-  )
+  if (!failed[0] || (search.consent !== 'on' && !search.isOverridden)) return null
+  const title = `Search is doing without ${failed.map(({ name }) => name).join(' and ')}.`
+  return <DownloadFailure setting="consent" title={title} message={failed[0].problem} />
+}
+
+/** Asks once whether the search models may be downloaded, and then follows the download. */
+export function SearchOffer(): ReactElement | null {
+  const loaded = useSearchModels()
+  const mayDownload = useMayDownload()
+  if (loaded.state !== 'ready') return null
+
+  const search = loaded.value
+  if (search.consent !== 'unasked' || search.isOverridden || !mayDownload) return <ModelDownloads search={search} />
+  return <DownloadOffer setting="consent" title="Search by meaning." message={describeOffer(search)} />
 }
 
 function bytesOf({ models }: SearchModels): { done: number; total: number } {
