@@ -10,6 +10,8 @@ const FIGURE = new RegExp(
     String.raw`(?:\s?(?<scale>${Object.keys(SCALES).join('|')})\b)?`,
   'u',
 )
+/** "5m" and "$5 m", but not "500 m". */
+const M_FOR_MILLION = /(?<=\d)m\b|(?<=\p{Sc}[\d.,]+) m\b/u
 /** All that may stand before the figure of a text that is to sort as a number. */
 const LEAD_IN = /^(?:about|around|approximately|over|nearly|n ?=|us|usd|eur|gbp|[~≈<>≤≥+\s])*$/
 
@@ -34,7 +36,7 @@ export function amountsOf(cells: Cell[]): Map<Cell, number> {
 
 /** The run has already read a number column's figures. In any other, only one that begins the text counts. */
 function amountIn({ value, number }: Cell): Amount | null {
-  const text = value?.toLowerCase() ?? ''
+  const text = (value ?? '').toLowerCase().replace(M_FOR_MILLION, ' million')
   const figure = FIGURE.exec(text)
   if (!figure?.groups) return number === null ? null : { value: number, unit: null }
 

@@ -12,8 +12,9 @@ const MOST_QUOTES = 3
 /** What models write in place of the null that they were asked for. */
 const NO_ANSWER =
   /^(?:|-+|—|null|n\/a|unknown|not (?:reported|stated|specified|mentioned|given|available|applicable))\.?$/i
-/** "500 m" is a length, where "5m" is five million. Its last reading is the one without a scale. */
-const ENDS_IN_A_UNIT = /\d(?: ?mm| [mtK])$/
+/** "500 m" is a length, where "5m" and "$5 m" are five million. */
+const UNIT_LIKE_A_SCALE = /(?<=\d)(?: ?mm| [mtK])\b/g
+const MONEY = /\p{Sc}|USD|EUR|GBP/u
 
 /** A model's answer as a cell that has yet to be checked. Null where it says that there is none. */
 export function cellOf(column: Column, given: string | null, ranges: SourceRange[], corpus: Corpus): StoredCell | null {
@@ -41,13 +42,12 @@ export function valueIn(column: Column, text: string): Pick<StoredCell, 'value' 
 
 /** The first figure, which for a range is its start. */
 export function numberIn(text: string): number | null {
-  const plain = plainDigits(text)
+  const written = plainDigits(text)
+  const plain = MONEY.test(written) ? written : written.replace(UNIT_LIKE_A_SCALE, '')
   const quantities = readQuantities(plain)
   const first = quantities.find(({ loose }) => !loose) ?? quantities[0]
-  if (!first) return null
-  const isMeasure = ENDS_IN_A_UNIT.test(plain.slice(first.start, first.end))
-  const value = first.readings.at(isMeasure ? -1 : 0)?.value
-  if (value === undefined || !Number.isFinite(value)) return null
+  const value = first?.readings[0]?.value
+  if (!first || value === undefined || !Number.isFinite(value)) return null
   // Scaling leaves noise: 8.2 million is 8199999.999999999.
   return Number(value.toPrecision(15)) * (signOf(plain, first) === '-' && value > 0 ? -1 : 1)
 }
