@@ -56,10 +56,7 @@ export function Answer({ threadId, runId, view, draft }: AnswerProps): ReactElem
         </div>
         {report && (
           <footer>
-            <VerdictSummary
-              sentences={sentences}
-              onPick={reviewAll}
-            />
+            <VerdictSummary sentences={sentences} onPick={reviewAll} />
             <Button variant="quiet" icon={INTENTS.research.icon} onClick={researchInFull}>
               Research this in full
             </Button>

@@ -38,7 +38,7 @@ export function AskTurn({ stopped, ...props }: BodyProps): ReactElement {
           <section className={styles.details} aria-label="How this was answered">
             <Steps {...props} />
             {turn && <TurnFacts turn={turn} />}
-<Meter runId={runId} view={view} />
+            <Meter runId={runId} view={view} />
           </section>
         </Disclosure>
       </div>

@@ -80,16 +80,16 @@ export function RemovalNotice({ removal, onDismiss }: { removal: Removal; onDism
   const unnamed = keptBy.length - MAX_THREADS_NAMED
   return (
     <Notice tone="success" actions={<IconButton icon={X} label="Dismiss" onClick={onDismiss} />}>
-          The text of “{name}” is out of the library.{' '}
-          {keptBy.length > 0 &&
-            `${countOf(keptBy.length, 'thread cites it and keeps', 'threads cite it and keep')} a copy until deleted: `}
-          {keptBy.slice(0, MAX_THREADS_NAMED).map(({ threadId, title }, index) => (
-            <Fragment key={threadId}>
-              {index > 0 && ', '}
-              <LinkButton onClick={() => openThread(threadId)}>{shorten(title, 50)}</LinkButton>
-            </Fragment>
-          ))}
-          {unnamed > 0 && ` and ${countOf(unnamed, 'other')}`}
+      The text of “{name}” is out of the library.{' '}
+      {keptBy.length > 0 &&
+        `${countOf(keptBy.length, 'thread cites it and keeps', 'threads cite it and keep')} a copy until deleted: `}
+      {keptBy.slice(0, MAX_THREADS_NAMED).map(({ threadId, title }, index) => (
+        <Fragment key={threadId}>
+          {index > 0 && ', '}
+          <LinkButton onClick={() => openThread(threadId)}>{shorten(title, 50)}</LinkButton>
+        </Fragment>
+      ))}
+      {unnamed > 0 && ` and ${countOf(unnamed, 'other')}`}
     </Notice>
   )
 }

@@ -22,7 +22,9 @@ export function describeOffer(search: SearchModels | null): string {
 /** Shows a download that is under way or has failed, and otherwise nothing. */
 export function ModelDownloads({ search }: { search: SearchModels }): ReactElement | null {
   if (search.models.some(({ state }) => state === 'downloading')) {
-    return <DownloadProgress name="the search models" {...bytesOf(search)} meanwhile="Keyword search serves meanwhile." />
+    return (
+      <DownloadProgress name="the search models" {...bytesOf(search)} meanwhile="Keyword search serves meanwhile." />
+    )
   }
   const failed = search.models.filter(({ state }) => state === 'failed')
   if (!failed[0] || (search.consent !== 'on' && !search.isOverridden)) return null

@@ -31,12 +31,12 @@ export function ReportActions({ runId, view }: { runId: string; view?: RunView }
   return (
     <>
       <div className={styles.actions} aria-live="polite">
-<ExportButtons runId={runId} attempt={attempt}>
-        {view && <RefreshButton runId={runId} view={view} attempt={attempt} />}
-        <Button variant="quiet" icon={isCopied ? Check : Copy} onClick={() => attempt(copy)}>
-          {isCopied ? 'Copied' : 'Copy'}
-        </Button>
-</ExportButtons>
+        <ExportButtons runId={runId} attempt={attempt}>
+          {view && <RefreshButton runId={runId} view={view} attempt={attempt} />}
+          <Button variant="quiet" icon={isCopied ? Check : Copy} onClick={() => attempt(copy)}>
+            {isCopied ? 'Copied' : 'Copy'}
+          </Button>
+        </ExportButtons>
       </div>
       <ErrorNotice message={error} />
     </>

@@ -67,7 +67,8 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
   const editor = useEditor(runId, view)
   const { walk, setWalk, review, reviewAt, reviewAll, onTextClick } = useWalk(
     sentences,
-    stage !== 'writing' && !editor.busy, () => turnTo('report', false),
+    stage !== 'writing' && !editor.busy,
+    () => turnTo('report', false),
   )
   const opener = useCitationOpener(`${runId} ${number}`, citations, text, !isUsersText)
   const isEditable = report !== null && isFinished(view.status) && earlier === undefined

@@ -17,10 +17,7 @@ export function KeyField({ label, hint, isSaved, typed, onChange }: KeyFieldProp
   const keepsKey = isSaved && typed === undefined
   const savedHint = (
     <>
-      A key is saved.{' '}
-      <LinkButton onClick={() => onChange('')}>
-        Remove it
-      </LinkButton>
+      A key is saved. <LinkButton onClick={() => onChange('')}>Remove it</LinkButton>
     </>
   )
   return (

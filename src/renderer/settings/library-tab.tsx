@@ -39,9 +39,7 @@ export function LibraryTab({ form: { settings, searchChoice, chooseSearch } }: {
       className={segments.segments}
       aria-label="Languages"
       value={embedder}
-      onValueChange={(value) =>
-        chooseSearch({ embedder: searchSettingsSchema.shape.embedder.parse(value) })
-      }
+      onValueChange={(value) => chooseSearch({ embedder: searchSettingsSchema.shape.embedder.parse(value) })}
     >
       <RadioGroup.Item value="english">English</RadioGroup.Item>
       <RadioGroup.Item value="multilingual">Multilingual</RadioGroup.Item>

@@ -3,7 +3,8 @@ import { type Unit, unitAt } from '@shared/units'
 
 const SCALES: Record<string, number> = { k: 1e3, thousand: 1e3, million: 1e6, bn: 1e9, billion: 1e9, trillion: 1e12 }
 
-const DIGITS = String.raw`[1-9]\d{0,2}(?:[,\s]\d{3})+(?!\d)(?:\.\d+)?|\d*\.?\d+`
+const IN_THOUSANDS = String.raw`[1-9]\d{0,2}(?:[,\s]\d{3})+(?!\d)(?:\.\d+)?`
+const DIGITS = String.raw`${IN_THOUSANDS}|\d+,\d+|\d*\.?\d+`
 const RANGE_END = String.raw`\s?(?:[-–±]|to)\s?(?:${DIGITS})`
 const FIGURE = new RegExp(
   String.raw`(?<minus>[-−])?(?<currency>\p{Sc}\s?)?(?<digits>${DIGITS})(?:${RANGE_END})?` +
@@ -44,7 +45,12 @@ function amountIn({ value, number }: Cell): Amount | null {
   const unit = currency ? null : unitAt(text.slice(figure.index + figure[0].length))
   if (number !== null) return { value: number, unit }
   if (!LEAD_IN.test(text.slice(0, figure.index))) return null
-  return { value: (minus ? -1 : 1) * Number(digits.replace(/[,\s]/g, '')) * (SCALES[scale] ?? 1), unit }
+  return { value: (minus ? -1 : 1) * numberOf(digits) * (SCALES[scale] ?? 1), unit }
+}
+
+/** A comma that parts no thousands is a decimal point. */
+function numberOf(digits: string): number {
+  return Number(digits.search(IN_THOUSANDS) === 0 ? digits.replace(/[,\s]/g, '') : digits.replace(',', '.'))
 }
 
 function commonest(units: Unit[]): Unit | undefined {

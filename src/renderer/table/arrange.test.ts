@@ -18,7 +18,7 @@ const sorted = (rows: Row[], isDescending: boolean) =>
 test.each<[string, Value[]]>([
   ['scale words', ['900', '12k', '2 million', '3–4 million', '$5m', '$1.5bn']],
   ['thousands', ['n = 85', '900 adults', '1,200', 'about 14 000', '1,000,000.5']],
-  ['signs and decimals', ['−12', '-0.5', '0.25', '.3', '2']],
+  ['signs and decimals', ['−12', '-0.5', '0,125', '0.25', '.3', '1,5', '2']],
   ['units', ['20 mg', '500 g', '3 kg', '2 thousand tonnes']],
   ['metres, not millions', ['40 cm', '500 m', '2 km']],
   ['a bare number, in the commonest unit', ['6 weeks', '2 years', '3', '5 years']],

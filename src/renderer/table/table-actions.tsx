@@ -22,27 +22,31 @@ export function TableActions({ threadId, runId, attempt }: TableActionsProps): R
   )
   return (
     <div className={styles.actions}>
-<ExportButtons runId={runId} isTable attempt={attempt}>
-      {!isBusy && (
-        <>
-          <Button
-            variant="quiet"
-            icon={Columns3}
-            onClick={() => attempt(() => updateTable(threadId, 'Change the columns'))}
-          >
-            Edit columns
-          </Button>
-          <Tooltip content="Look for new and changed files, and fill only their cells">
-            <Button variant="quiet" icon={RefreshCw} onClick={() => attempt(() => updateTable(threadId, UPDATE_TABLE))}>
-              Update
+      <ExportButtons runId={runId} isTable attempt={attempt}>
+        {!isBusy && (
+          <>
+            <Button
+              variant="quiet"
+              icon={Columns3}
+              onClick={() => attempt(() => updateTable(threadId, 'Change the columns'))}
+            >
+              Edit columns
             </Button>
-          </Tooltip>
-          <IntentButton variant="quiet" threadId={threadId} intent="writeUp">
-            Write a report
-          </IntentButton>
-        </>
-      )}
-</ExportButtons>
+            <Tooltip content="Look for new and changed files, and fill only their cells">
+              <Button
+                variant="quiet"
+                icon={RefreshCw}
+                onClick={() => attempt(() => updateTable(threadId, UPDATE_TABLE))}
+              >
+                Update
+              </Button>
+            </Tooltip>
+            <IntentButton variant="quiet" threadId={threadId} intent="writeUp">
+              Write a report
+            </IntentButton>
+          </>
+        )}
+      </ExportButtons>
     </div>
   )
 }

@@ -80,7 +80,7 @@ export function TableView({ threadId, runId, table, status }: TableViewProps): R
       <ErrorNotice message={error} />
       {gaps.length > 0 && status === 'partial' && (
         <Notice tone="warning" actions={<Button onClick={fillRest}>Fill the rest</Button>}>
-{gaps.slice(0, 2).join(' ')}
+          {gaps.slice(0, 2).join(' ')}
         </Notice>
       )}
       {table.notes.length > 0 && <Notice tone="info">{table.notes.join(' ')}</Notice>}

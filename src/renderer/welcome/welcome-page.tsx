@@ -103,8 +103,7 @@ function QuotesOnlyHint(): ReactElement | null {
   return (
     <p className={styles.hint}>
       Reports quote their sources word for word. With Web and Scholarly off, nothing leaves this computer.{' '}
-      <LinkButton onClick={openSettings}>Connect a model</LinkButton>{' '}
-      for written answers.
+      <LinkButton onClick={openSettings}>Connect a model</LinkButton> for written answers.
     </p>
   )
 }
