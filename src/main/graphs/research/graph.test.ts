@@ -41,6 +41,24 @@ test('clarifies, revises the brief on feedback, and researches the brief as the 
   expect([status, metrics.modelCalls, metrics.costUsd]).toEqual(['completed', 10, null])
 })
 
+test('what an analyst recorded is kept, though its last reply names only what it found since', async () => {
+  const { model, folder, footnote } = await setUp((request) => {
+    if (request.role !== 'analyst') return undefined
+    const about = (word: string) => [
+      { sentences: [sentencesIn(request).find(({ text }) => text.includes(word))?.number], note: word },
+    ]
+    const record = { name: 'record_evidence', args: { findings: about('nine years') } }
+    return request.turn === 0
+      ? { tools: [record, { name: 'read', args: { file: 'crew.txt' } }] }
+      : { json: { findings: about('The crew'), unanswered: null } }
+  })
+  await footnote.research(QUESTION, { folder })
+
+  const shown = model.requests.find(({ role }) => role === 'writer')?.text
+  expect(shown).toContain('<quote>The battery should last nine years.</quote>')
+  expect(shown).toContain('<quote>The crew like the quiet.</quote>')
+})
+
 test('the analyst lists, finds and opens files, and has no way to write or to leave the folder', async () => {
   const outside = makeFolder({ 'secret.txt': 'The password is heron.' })
   const { model, folder, footnote } = await setUp((request) => {

@@ -76,7 +76,12 @@ async function conclusionOf(
   { desk }: Field,
 ): Promise<{ conclusion: Conclusion | null; problem: string | null }> {
   const given = loop.end === 'answered' ? parseJsonReply(loop.text, conclusionSchema) : null
-  if (given) return { conclusion: given, problem: null }
+  if (given) {
+    // The model was told that what it recorded is kept, so it may not name that again.
+    const named = new Set(given.findings.flatMap(({ sentences }) => sentences))
+    const earlier = desk.recorded.filter(({ sentences }) => !sentences.some((number) => named.has(number)))
+    return { conclusion: { ...given, findings: [...given.findings, ...earlier] }, problem: null }
+  }
   // Also after a failure: a model that refuses tools can still conclude.
   const answer = await conclude(branch, assignment, desk)
   return answer.ok ? { conclusion: answer.value, problem: null } : { conclusion: null, problem: answer.problem }
