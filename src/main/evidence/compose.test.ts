@@ -113,6 +113,7 @@ test.each([
   ['It fell 53% [E4][= (298000 - 141000) / 298000 * 100], to 47% [= 141000 / 298000 * 100].', 'analysis', null],
   ['Fuel fell by £157,000 [E4][= 298 - 141].', 'analysis', null],
   ['Fuel fell by £175,000 [E4][= 298,000 - 141,000].', 'unsupported', expect.stringContaining('gives 157,000')],
+  ['It fell 53% to £114,000 [E4][= (298 - 141) / 298].', 'unsupported', '“£114,000” is in no cited passage.'],
   ['Fuel fell by £200,000 [E4][= 341,000 - 141,000].', 'unsupported', expect.stringContaining('341,000')],
 ])('code finds %j %s', (markdown, verdict, reason) => {
   expect(sentencesOf(composeDraft(markdown).blocks)).toMatchObject([{ verdict, reason }])

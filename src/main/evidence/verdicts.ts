@@ -63,7 +63,10 @@ export function judgeByCode({ text, cited, markers, derivable = [] }: Claim, giv
   )
   const figures = restated.length === 0 ? missing : lacking([...derived, ...restated.map(({ value }) => value)])
   const doubt = reasoning.length === 0 && cited.length === 0 ? 'uncited' : 'unsupported'
-  if (figures.length > 0) return settled(doubt, describeFigures(figures, isClaim, derived))
+  if (figures.length > 0) {
+    const unstated = derived.filter((value) => lacking([value]).length === lacking([]).length)
+    return settled(doubt, describeFigures(figures, isClaim, unstated))
+  }
   if (unmatchedQuotations(text, grounds).length > 0)
     return settled(doubt, 'The words in quotation marks are not in the cited passage.')
 
