@@ -34,10 +34,6 @@ test('research cites the page, and the thread can be listed, shown, exported and
     title: expect.any(String),
     status: 'completed',
     kind: 'research',
-    isPaused: false,
-    isPinned: false,
-    reportRunId: expect.any(String),
-    tableRunId: null,
     updatedAt: expect.any(String),
   }
   expect(await cli.json(0, 'threads')).toEqual([listed])
@@ -210,6 +206,10 @@ test('long output arrives whole, and a reader that leaves early causes no error'
   const { launcher, outcome } = cli.start('read', 'long.txt', 'long.txt')
   launcher.stdout.once('data', () => launcher.stdout.destroy())
   expect(await outcome).toMatchObject({ status: 0, stderr: '' })
+
+  const waiting = cli.start('research', QUESTION, '--folder', 'docs', '--no-web')
+  waiting.launcher.stdout.destroy()
+  expect((await waiting.outcome).status).toBe(3)
 })
 
 test('search answers one query, or a file of them', async ({ cli }) => {

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { refusal, says, startProvider } from '@testing/provider-servers'
 import { openFootnote } from '@testing/workspace'
 import { checkUp } from './checkup'
+import { renderCheckup } from './terminal/render-checkup'
 
 test('the reading model is tested beside the chain', async () => {
   const { address } = await startProvider((request) =>
@@ -18,4 +19,13 @@ test('the reading model is tested beside the chain', async () => {
     chain: [{ model: 'strong', ok: true }],
     reader: { model: 'cheap', ok: false },
   })
+})
+
+test('a search that cannot work is not called ready', async () => {
+  const { workspace, host } = openFootnote({ env: { FOOTNOTE_SEARCH: 'brave' } })
+  const text = renderCheckup(await checkUp(workspace, host, () => undefined), {
+    width: 200,
+    paint: (_, words) => words,
+  })
+  expect(text).toMatch(/Brave Search needs a key[^]*No run can use the web/)
 })

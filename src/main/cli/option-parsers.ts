@@ -7,6 +7,11 @@ export function parsePath(value: string): string {
   return speltOnDisk(value)
 }
 
+/** A path, or `-` for standard input. */
+export function parseInput(value: string): string {
+  return value === '-' ? value : parsePath(value)
+}
+
 export function collectPaths(value: string, earlier: string[] = []): string[] {
   return [...earlier, parsePath(value)]
 }

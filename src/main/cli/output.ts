@@ -1,3 +1,5 @@
+import { codeOf, UserError } from '@shared/errors'
+import { describeFileProblem } from '../file-problem'
 import { printable } from './terminal/text'
 
 export interface JsonOption {
@@ -7,8 +9,21 @@ export interface JsonOption {
 /** Writes to standard output. Rejects with `EPIPE` once nobody is reading. */
 export function print(text: string): Promise<void> {
   return new Promise((resolve, reject) => {
-    process.stdout.write(`${text}\n`, (error) => (error ? reject(error) : resolve()))
+    process.stdout.write(`${text}\n`, (error) => {
+      if (!error) resolve()
+      else if (isClosedPipe(error)) reject(error)
+      else reject(new UserError(`Could not write to standard output. ${describeFileProblem(error)}`))
+    })
   })
+}
+
+export function isClosedPipe(error: unknown): boolean {
+  return codeOf(error) === 'EPIPE'
+}
+
+/** For a command that may have failed or be waiting: a reader that leaves early must not turn its status into 0. */
+export function ignoreClosedPipe(error: unknown): void {
+  if (!isClosedPipe(error)) throw error
 }
 
 /** One line. `JSON.stringify` leaves some characters that a terminal obeys, so these are escaped too. */

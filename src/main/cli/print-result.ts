@@ -6,7 +6,7 @@ import { describeTurn } from '@shared/ask/turns'
 import type { Workspace } from '../workspace/types'
 import { EXIT, type ExitStatus } from './exit'
 import type { RunIds } from './find-thread'
-import { commandLine, type JsonOption, print, printJson, tell } from './output'
+import { commandLine, ignoreClosedPipe, type JsonOption, print, printJson, tell } from './output'
 import { renderPrompt } from './terminal/render-prompt'
 import { renderRefresh } from './terminal/render-refresh'
 import { renderAnswer, renderReport } from './terminal/render-report'
@@ -34,9 +34,16 @@ export async function printResult(
   tell(`\n${closingWords(threadId, view)}`)
 }
 
-export function exitStatusOf({ status }: RunView): ExitStatus {
-  if (isFinished(status)) return EXIT.done
-  return status === 'waiting' ? EXIT.waiting : EXIT.failed
+/** The same, as the last thing that a command does. */
+export async function endWithResult(
+  workspace: Workspace,
+  ids: RunIds,
+  view: RunView,
+  options: JsonOption,
+): Promise<ExitStatus> {
+  await printResult(workspace, ids, view, options).catch(ignoreClosedPipe)
+  if (isFinished(view.status)) return EXIT.done
+  return view.status === 'waiting' ? EXIT.waiting : EXIT.failed
 }
 
 function closingWords(id: string, view: RunView): string {

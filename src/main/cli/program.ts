@@ -1,10 +1,10 @@
 import { Command, CommanderError, Option } from 'commander'
-import { codeOf, messageOf, UserError } from '@shared/errors'
+import { messageOf, UserError } from '@shared/errors'
 import { exportFormatSchema, exportOptionsSchema, USUAL_EXPORT } from '@shared/export'
 import { version } from '../../../package.json'
 import { EXIT, type ExitStatus, UsageError } from './exit'
 import { parseCount, parsePath, parseSeconds } from './option-parsers'
-import { commandLine, printJson, tell } from './output'
+import { commandLine, isClosedPipe, printJson, tell } from './output'
 import { addRunCommands, THREAD, withRunOptions } from './run-commands'
 
 export type Lazily = (
@@ -62,7 +62,7 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
 
   program
     .command('export')
-    .description('write a thread’s latest report to a file')
+    .description('write a thread’s latest result to a file')
     .argument('<thread>', THREAD)
     .option('--out <file>', 'the file to write', parsePath)
     .addOption(
@@ -127,11 +127,12 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .description('show what is set up, and test the models that a run would use')
     .action(lazily(() => import('./commands/doctor')))
 
+  for (const command of program.commands) command.showHelpAfterError(`See: ${commandLine(`${command.name()} --help`)}`)
   return program
 }
 
 async function reportFailure(error: unknown, json: boolean): Promise<ExitStatus> {
-  if (codeOf(error) === 'EPIPE') return EXIT.done
+  if (isClosedPipe(error)) return EXIT.done
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done
 
   const message = describeFailure(error)

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander'
 import { type Depth, depthSchema } from '@shared/depth'
 import { ARTICLE_WORDS, DEFAULT_ARTICLE } from '@shared/article/kind'
 import { KINDS, RUN_KINDS, type RunKind, type Starters, taskSchema } from '@shared/tasks'
-import { collectPaths, parseDollars, parsePath, parseTokens } from './option-parsers'
+import { collectPaths, parseDollars, parseInput, parsePath, parseTokens } from './option-parsers'
 import type { Lazily } from './program'
 import type { RunOptions } from './start-run'
 
@@ -53,7 +53,7 @@ const COMMANDS: Starters<Define> = {
   audit: (command, lazily) =>
     withRunOptions(command, 'deep')
       .description('check a report or a draft against the sources that it cites')
-      .argument('<file>', 'Markdown, DOCX, PDF, HTML or text; - reads standard input')
+      .argument('<file>', 'Markdown, DOCX, PDF, HTML or text; - reads standard input', parseInput)
       .action(lazily(() => import('./commands/audit'))),
 
   refresh: (command, lazily) =>

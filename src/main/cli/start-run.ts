@@ -11,7 +11,7 @@ import type { ExitStatus } from './exit'
 import { findThread } from './find-thread'
 import { type FollowOptions, followRun } from './follow-run'
 import type { JsonOption } from './output'
-import { exitStatusOf, printResult } from './print-result'
+import { endWithResult } from './print-result'
 import { withWorkspace } from './with-workspace'
 
 /** What every command that starts a run takes. */
@@ -32,8 +32,7 @@ export function runAndPrint(typed: string, task: RunTask, options: RunOptions): 
   return withWorkspace(async (workspace) => {
     const ids = await workspace.call('run', await requestOf(workspace, question, task, options))
     const view = await followRun(workspace, ids.runId, EMPTY_RUN, options)
-    await printResult(workspace, ids, view, options)
-    return exitStatusOf(view)
+    return endWithResult(workspace, ids, view, options)
   })
 }
 

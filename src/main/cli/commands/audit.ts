@@ -1,15 +1,11 @@
 import { basename } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { PASTED_NAME } from '@shared/audit/schema'
-import { speltOnDisk } from '../../spelt-on-disk'
 import type { ExitStatus } from '../exit'
 import { runAndPrint, type RunOptions } from '../start-run'
 
-export async function run(typed: string, options: RunOptions): Promise<ExitStatus> {
-  if (typed !== '-') {
-    const file = speltOnDisk(typed)
-    return runAndPrint(`Audit of ${basename(file)}`, { kind: 'audit', file }, options)
-  }
+export async function run(file: string, options: RunOptions): Promise<ExitStatus> {
+  if (file !== '-') return runAndPrint(`Audit of ${basename(file)}`, { kind: 'audit', file }, options)
   const pasted = await text(process.stdin)
   return runAndPrint(`Audit of ${PASTED_NAME.toLowerCase()}`, { kind: 'audit', file: null }, { ...options, pasted })
 }

@@ -1,4 +1,5 @@
 import { type CheckedPair, claimPairSchema } from '@shared/claim-pairs'
+import { describeBytes } from '@shared/model-words'
 import { judgeOf, labelOf, VERDICTS } from '@shared/report-reading'
 import { countOf } from '@shared/words'
 import type { Workspace } from '../../workspace/types'
@@ -27,6 +28,7 @@ export async function run(options: Options): Promise<ExitStatus> {
   const pairs = await readJsonLines(options.pairs, PAIR_LINES)
   const statusLine = createStatusLine()
   return withWorkspace(async (workspace) => {
+    await tellOfDownload(workspace)
     let unchecked = 0
     for (let done = 0; done < pairs.length; done += CHUNK_SIZE) {
       statusLine.set(`Checking · ${done} of ${pairs.length}`)
@@ -39,6 +41,14 @@ export async function run(options: Options): Promise<ExitStatus> {
     if (unchecked > 0) await explainUnchecked(workspace, unchecked)
     return EXIT.done
   })
+}
+
+async function tellOfDownload(workspace: Workspace): Promise<void> {
+  const { activeModels } = await workspace.call('getSettings', undefined)
+  const { checking, checker } = await workspace.call('getSearchModels', undefined)
+  if (activeModels.length > 0 || checking !== 'on' || checker.state !== 'absent') return
+  const size = describeBytes(checker.totalBytes - checker.receivedBytes)
+  tell(`The first claim that needs the checking model will wait for its download (${size}).`)
 }
 
 async function explainUnchecked(workspace: Workspace, count: number): Promise<void> {

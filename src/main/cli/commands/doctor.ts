@@ -1,7 +1,7 @@
 import { modelNameOf } from '@shared/model-words'
 import { checkUp } from '../checkup'
 import { EXIT, type ExitStatus } from '../exit'
-import { type JsonOption, print, printJson } from '../output'
+import { ignoreClosedPipe, type JsonOption, print, printJson } from '../output'
 import { renderCheckup } from '../terminal/render-checkup'
 import { createStatusLine } from '../terminal/status-line'
 import { oneLine, screenOf } from '../terminal/text'
@@ -12,6 +12,6 @@ export async function run({ json }: JsonOption): Promise<ExitStatus> {
   const checkup = await withWorkspace((workspace, host) =>
     checkUp(workspace, host, (model) => statusLine.set(`Testing ${oneLine(modelNameOf(model))}`)),
   ).finally(() => statusLine.clear())
-  await (json ? printJson(checkup) : print(renderCheckup(checkup, screenOf(process.stdout))))
+  await (json ? printJson(checkup) : print(renderCheckup(checkup, screenOf(process.stdout)))).catch(ignoreClosedPipe)
   return checkup.ok ? EXIT.done : EXIT.failed
 }

@@ -10,7 +10,7 @@ import { meansOf, renderSummary } from '../eval/summary'
 import { settleTerms } from '../eval/terms'
 import { EXIT, type ExitStatus } from '../exit'
 import { stoppable } from '../follow-run'
-import { print, printJson, tell } from '../output'
+import { ignoreClosedPipe, print, printJson, tell } from '../output'
 import type { RunOptions } from '../start-run'
 import { printable } from '../terminal/text'
 
@@ -37,8 +37,10 @@ export async function run(path: string | undefined, { limit, delay, ...typed }: 
     await save()
     const { outcomes } = evaluation
     const rows = outcomes.map(({ row }) => row)
-    if (options.json) await printJson({ out, stopped: halt?.reason ?? null, means: meansOf(rows), tasks: rows })
-    else await print(printable(renderSummary(suite, terms, rows).trimEnd()))
+    const printing = options.json
+      ? printJson({ out, stopped: halt?.reason ?? null, means: meansOf(rows), tasks: rows })
+      : print(printable(renderSummary(suite, terms, rows).trimEnd()))
+    await printing.catch(ignoreClosedPipe)
     tell(`\n${halt ? `${halt.reason}\n` : ''}The results are in ${out}.`)
     return halt?.isFailure ? EXIT.failed : EXIT.done
   })

@@ -11,7 +11,7 @@ import { WebAccess } from '../../web/access'
 import { webConfigFrom } from '../../web/config'
 import type { Web } from '../../web/types'
 import { EXIT, type ExitStatus } from '../exit'
-import { type JsonOption, print, printJson, tell, wantsJsonLines } from '../output'
+import { ignoreClosedPipe, type JsonOption, print, printJson, tell, wantsJsonLines } from '../output'
 import { oneLine, printable, screenOf, wrap } from '../terminal/text'
 
 /** Enough that one long file does not leave the other parser idle. */
@@ -46,12 +46,14 @@ export async function run(inputs: string[], options: Options): Promise<ExitStatu
   let status: ExitStatus = EXIT.done
   try {
     for await (const [input, reading] of readAhead(inputs, read)) {
+      if (reading.error !== null) status = EXIT.failed
       if (wantsJsonLines(options)) await printJson(reading)
       else if (reading.error === null) await print(render(reading))
       const problem = reading.error ?? reading.warning
       if (problem !== null) tell(oneLine(`${input}: ${problem}`))
-      if (reading.error !== null) status = EXIT.failed
     }
+  } catch (error) {
+    ignoreClosedPipe(error)
   } finally {
     await Promise.all([parser.close(), webAccess.close()])
   }

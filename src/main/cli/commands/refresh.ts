@@ -3,7 +3,7 @@ import { EMPTY_RUN } from '@shared/run-view'
 import type { ExitStatus } from '../exit'
 import { findThread } from '../find-thread'
 import { followRun } from '../follow-run'
-import { exitStatusOf, printResult } from '../print-result'
+import { endWithResult } from '../print-result'
 import { requestOf, type RunOptions } from '../start-run'
 import { withWorkspace } from '../with-workspace'
 
@@ -22,7 +22,6 @@ export function run(thread: string, options: RunOptions): Promise<ExitStatus> {
     }
     const ids = await workspace.call('run', { ...request, reach })
     const view = await followRun(workspace, ids.runId, EMPTY_RUN, options)
-    await printResult(workspace, ids, view, options)
-    return exitStatusOf(view)
+    return endWithResult(workspace, ids, view, options)
   })
 }

@@ -7,7 +7,7 @@ import { type ExitStatus, UsageError } from '../exit'
 import { findLatestRun } from '../find-thread'
 import { type FollowOptions, followRun } from '../follow-run'
 import { type JsonOption, tell } from '../output'
-import { exitStatusOf, printResult } from '../print-result'
+import { endWithResult } from '../print-result'
 import { withWorkspace } from '../with-workspace'
 
 interface Options extends JsonOption, FollowOptions {
@@ -30,11 +30,11 @@ export function run(thread: string, options: Options): Promise<ExitStatus> {
       tell('The run has finished, so your answer was not used.')
     }
     const view = await followRun(workspace, runId, before, options)
-    await printResult(workspace, ids, view, options)
+    const status = await endWithResult(workspace, ids, view, options)
     if (cap && view.status === 'waiting' && view.seq === before.seq) {
       tell('The cap has not changed, since the run did not go on. Give it again with your answer.')
     }
-    return exitStatusOf(view)
+    return status
   })
 }
 

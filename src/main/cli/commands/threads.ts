@@ -12,10 +12,15 @@ const TIME = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'sho
 export async function run({ json }: JsonOption): Promise<ExitStatus> {
   const threads = await withWorkspace((workspace) => workspace.call('listThreads', undefined))
   const screen = screenOf(process.stdout)
-  if (json) await printJson(threads)
+  if (json) await printJson(threads.map(jsonOf))
   else if (threads.length > 0) await print(threads.map((thread) => renderThread(thread, screen)).join('\n'))
   else tell(`There are no threads yet. Start one with: ${commandLine('research "…" --folder DIR')}`)
   return EXIT.done
+}
+
+/** Outside scripts read these fields. The rest are the window's, and may change. */
+function jsonOf({ threadId, title, kind, status, updatedAt }: ThreadSummary): object {
+  return { threadId, title, kind, status, updatedAt }
 }
 
 function renderThread({ threadId, status, updatedAt, title }: ThreadSummary, screen: Screen): string {
