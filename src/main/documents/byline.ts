@@ -21,7 +21,7 @@ export function namesIn(byline: string): string[] {
     .replace(MEMBERSHIP, '')
     .replace(NOTE_MARKS, ',')
     .replace(/^[, ]*by /i, '')
-    .split(/[,;&·•]|(?<!\S)and(?!\S)/)
+    .split(/[,;&·•]|(?<![^\s,])and(?![^\s,])/)
     .flatMap((name) => name.trim().replace(/ +/g, ' ') || [])
 }
 
