@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { analyse } from 'chardet'
 import { decodeAs } from './decode-as'
 import { detectUtf16 } from './utf16'
@@ -8,7 +9,7 @@ const OTHER_ALPHABET = /^(?:windows-125[1356]|windows-874|ISO-8859-[5-8]|KOI8-R)
 
 /** Text in whatever encoding it was saved, with `\n` line ends. */
 export function decodeText(bytes: Uint8Array): string {
-  const text = decodeAs(detectUtf16(bytes) ?? (isUtf8(bytes) ? 'utf-8' : guessLegacyEncoding(bytes)), bytes)
+  const text = decodeAs(detectUtf16(bytes) ?? (isMostlyUtf8(bytes) ? 'utf-8' : guessLegacyEncoding(bytes)), bytes)
   // Fixed-width exports pad with NUL, which the Markdown parser would turn into a visible sign.
   return text
     .replaceAll('\0', '')
@@ -17,11 +18,9 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 /** A few bad bytes, as in a file cut short, do not make UTF-8 something else. */
-function isUtf8(bytes: Uint8Array): boolean {
-  if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) return true
-  const text = new TextDecoder().decode(bytes)
-  if (!text.includes('\uFFFD')) return true
-  const beyondAscii = text.replace(/\p{ASCII}+/gu, '')
+function isMostlyUtf8(bytes: Uint8Array): boolean {
+  if (isUtf8(bytes) || (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf)) return true
+  const beyondAscii = new TextDecoder().decode(bytes).replace(/\p{ASCII}+/gu, '')
   return beyondAscii.replaceAll('\uFFFD', '').length > beyondAscii.length * 0.75
 }
 

@@ -80,7 +80,7 @@ function tidyNames(names: readonly string[]): string[] {
 
 /** A window's title carries the site's name, which the heading printed on the page does not. */
 function titleOf(page: Document, declared: readonly string[], siteName: string = ''): string | null {
-  const windowTitle = [...page.querySelectorAll('title')].find((title) => !title.closest('svg'))?.textContent
+  const windowTitle = page.querySelector('title')?.textContent
   const headings = [...page.querySelectorAll('h1')].map((heading) => cleanLine(heading.textContent))
   const full = declared[0] ?? (cleanLine(windowTitle ?? '') || headings.find(Boolean) || '')
   const printed = headings.find(

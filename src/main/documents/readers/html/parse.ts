@@ -1,20 +1,59 @@
+import { Parser } from 'htmlparser2'
 // This build is one file, and does not look for a canvas addon.
 import { parseHTML } from 'linkedom/worker'
 
 const DEEPEST = 60
 const FRAME_TAG = /<\/?(?:html|head|body)(?:\s[^<>]*)?>|<!doctype[^<>]*>|<\?xml[^<>]*>/gi
+/** These serve a page's scripts and pictures. Nothing reads them, and each would be a node that every search passes. */
+const UNREAD_ATTRIBUTE =
+  /^(?:data-|on|aria-(?!hidden|modal))|^(?:srcset|sizes|alt|title|width|height|loading|target|tabindex)$/
 
-/** The whole page, its head's elements included, in the body of a document. */
+/** The whole page, its head's elements included, in the body of a document. It has no comments and no drawings. */
 export function parsePage(html: string): Document {
-  // linkedom does not mend a missing, repeated or early-closed body as a browser does.
-  const content = html.replace(FRAME_TAG, '')
-  const { document } = parseHTML(`<!doctype html><html><head></head><body>${content}</body></html>`)
-  for (const element of document.querySelectorAll('*')) {
-    for (const name of element.getAttributeNames()) {
-      if (name !== name.toLowerCase()) element.setAttribute(name.toLowerCase(), element.getAttribute(name) ?? '')
-    }
+  const { document } = parseHTML('<!doctype html><html><head></head><body></body></html>')
+  const { body } = document
+  const open: Element[] = []
+  let depthInDrawing = 0
+  let isTooDeep = false
+  let text = ''
+
+  /** The parser reports a text in pieces, one on each side of every entity. */
+  function flushText(): void {
+    if (text !== '') (open.at(-1) ?? body).appendChild(document.createTextNode(text))
+    text = ''
   }
-  flattenBelow(document.body, DEEPEST)
+
+  function openElement(tag: string, attributes: Record<string, string>): void {
+    flushText()
+    const element = document.createElement(tag)
+    for (const [name, value] of Object.entries(attributes))
+      if (!UNREAD_ATTRIBUTE.test(name)) element.setAttribute(name, value)
+    open.push((open.at(-1) ?? body).appendChild(element))
+    isTooDeep ||= open.length > DEEPEST
+  }
+
+  function closeElement(): void {
+    flushText()
+    open.pop()
+  }
+
+  const parser = new Parser({
+    onopentag(tag, attributes) {
+      if (depthInDrawing > 0 || tag === 'svg') depthInDrawing++
+      else openElement(tag, attributes)
+    },
+    ontext(piece) {
+      if (depthInDrawing === 0) text += piece
+    },
+    onclosetag() {
+      if (depthInDrawing > 0) depthInDrawing--
+      else closeElement()
+    },
+  })
+  // The parser does not mend a missing, repeated or early-closed body as a browser does.
+  parser.end(html.replace(FRAME_TAG, ''))
+  flushText()
+  if (isTooDeep) flattenBelow(body, DEEPEST)
   return document
 }
 
@@ -26,7 +65,7 @@ function flattenBelow(element: Element, levels: number): void {
     const nested = child.firstElementChild
     const rest: ChildNode[] = []
     for (let node: ChildNode | null = nested; node; node = node.nextSibling) rest.push(node)
-    if (!child.matches('svg, noscript, template, [hidden], [style*="none"]')) child.after(...rest)
+    if (!child.matches('noscript, template, [hidden], [style*="none"]')) child.after(...rest)
   }
 }
 

@@ -1,7 +1,7 @@
 import { lengthOf } from './parse'
 
 const NOT_TEXT =
-  'script, style, noscript, template, title, meta, link, svg, canvas, iframe, object, embed, video, audio, ' +
+  'script, style, noscript, template, title, meta, link, canvas, iframe, object, embed, video, audio, ' +
   'select, textarea, input, datalist, dialog:not([open]), rt, rp, annotation, annotation-xml'
 const HIDING_STYLE =
   /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|(?:left|top|text-indent)\s*:\s*-\d{4,})/i
