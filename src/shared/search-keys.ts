@@ -6,6 +6,6 @@ export const SEARCH_KEYS = [
     name: 'openalex',
     variable: 'OPENALEX_API_KEY',
     label: 'OpenAlex key',
-    hint: 'Optional and free. Allows more scholarly searches a day.',
+    hint: 'Optional. Allows more scholarly searches.',
   },
 ] as const

@@ -177,7 +177,7 @@ describe('queries', () => {
 
 describe('configuration', () => {
   test('variables override what is saved', () => {
-    const saved = { tavily: 'saved', brave: 'saved', searxng: null }
+    const saved = { tavily: 'saved', brave: 'saved', openalex: null, searxng: null }
     expect(webConfigFrom({ TAVILY_API_KEY: 'set', FOOTNOTE_ALLOW_HOSTS: 'a.test, B.test:81' }, saved)).toEqual({
       crossrefUrl: 'https://api.crossref.org',
       settings: { ...saved, tavily: 'set' },
