@@ -62,3 +62,10 @@ test('a passage that a quotation and a paragraph both cite is quoted in one foot
   ]
   expect((await partsOf(reportCiting([{}], blocks))).footnotes.match(/Quote 0/g)).toHaveLength(1)
 })
+
+test('a footnote that no longer quotes two passages of one page names the page once', async () => {
+  const passage = { source: '/home/me/0.pdf', snapshotId: 's0', title: 'Tides', page: 6, locator: 'p. 6' }
+  const sentences = ['Costs fell.', 'Fares fell.'].map((text) => sentence(text, 'supported', [1, 2]))
+  const report = reportCiting([passage, { ...passage, start: 1, end: 2 }], [{ type: 'paragraph', sentences }])
+  expect((await partsOf(report)).footnotes.match(/p\.\s6/g)).toHaveLength(3)
+})

@@ -56,7 +56,9 @@ export function runsOf(content: Inline[], isRightToLeft: boolean, type: IRunOpti
       case 'flag':
         return runs(`[${inline.text.replace(' ', '\u00A0')}]`, { style: inline.isAccepted ? 'Aside' : 'Flag' })
       case 'numbers': {
-        const note = inline.passages.flatMap((passage, index) => [words(index === 0 ? ' ' : '; '), ...noteOf(passage)])
+        // Two passages of one page read the same without their quotes.
+        const notes = new Map(inline.passages.map(noteOf).map((note) => [JSON.stringify(note), note]))
+        const note = [...notes.values()].flatMap((one, index) => [words(index === 0 ? ' ' : '; '), ...one])
         const gap = endsInFigure(content[place - 1]) ? runs('\u00A0') : []
         return [...gap, new FootnoteReferenceRun({ children: [paragraphOf(note, { style: 'FootnoteText' })] })]
       }
