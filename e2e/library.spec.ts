@@ -68,6 +68,11 @@ test('the library accounts for every file, follows the disk, and searches inside
     await expect(window.source).toContainText('Page 2 of 2')
     await window.showText()
     await expect(window.highlight).toContainText('blue paint')
+    writeFileSync(join(folder, 'stock.csv'), 'Site,Frames\nOrchard,40')
+    await expect(async () => {
+      await library.search('frames orchard')
+      await expect(library.hits.first()).toContainText(/Site \| Frames\s*Orchard \| 40/, { timeout: 500 })
+    }).toPass()
     await library.search('zeppelin')
     await expect(library.page).toContainText('Nothing found for “zeppelin”')
   })

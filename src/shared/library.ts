@@ -76,6 +76,8 @@ export const libraryHitSchema = textRangeSchema.extend({
   snapshotId: z.string(),
   page: z.int().positive().nullable(),
   locator: z.string().nullable(),
+  /** For a table's rows, its caption and its header row. */
+  tableHead: z.string().nullable(),
   text: z.string(),
   score: z.number(),
 })

@@ -23,6 +23,7 @@ export function searchOf(corpus: Corpus, search: Search, signal: AbortSignal): F
       const { snapshotId, start, end, page, text, score } = passage
       const { source, name, title } = corpus.documentOf(snapshotId)
       const locator = corpus.locatorOf(passage, passage)
-      return { source, name, title, snapshotId, start, end, page, locator, text, score }
+      const tableHead = passage.kind === 'table' ? passage.context : null
+      return { source, name, title, snapshotId, start, end, page, locator, tableHead, text, score }
     })
 }

@@ -1,5 +1,5 @@
 import { ArrowLeft, SearchX } from 'lucide-react'
-import { type MouseEvent, type ReactElement, useCallback, useMemo } from 'react'
+import { type MouseEvent, type ReactElement, type ReactNode, useCallback, useMemo } from 'react'
 import { CELL_SEPARATOR } from '@shared/cells'
 import type { LibraryFile, LibraryHit } from '@shared/library'
 import { locatorOf } from '@shared/report-reading'
@@ -12,7 +12,7 @@ import { Failure, Loading, Vacancy } from '../ui/placeholder'
 import { reveal } from '../ui/reveal'
 import { excerptOfHit } from './excerpts'
 import styles from './hits.module.css'
-import { fromFirstMatch, markWords } from './words'
+import { fromFirstMatch, markWords, type Piece } from './words'
 
 const MAX_HITS = 50
 const LEAD_CHARACTERS = 110
@@ -78,7 +78,7 @@ interface HitProps {
 }
 
 function Hit({ hit, query, listId, index, onOpen }: HitProps): ReactElement {
-  const { title, name, text } = hit
+  const { title, name, tableHead, text } = hit
   const isShown = useIsShown(listId, index)
   const pieces = useMemo(() => fromFirstMatch(markWords(text, query), LEAD_CHARACTERS), [text, query])
   return (
@@ -88,10 +88,19 @@ function Hit({ hit, query, listId, index, onOpen }: HitProps): ReactElement {
           <bdi>{title}</bdi>
           <span>{[name !== title && name, locatorOf(hit)].filter(Boolean).join(', ')}</span>
         </span>
+        {tableHead !== null && (
+          <span className={styles.head} dir="auto">
+            {renderPieces(markWords(tableHead, query))}
+          </span>
+        )}
         <span className={styles.passage} dir="auto" data-rows={text.includes(CELL_SEPARATOR)}>
-          {pieces.map((piece, place) => (piece.isMatch ? <mark key={place}>{piece.text}</mark> : piece.text))}
+          {renderPieces(pieces)}
         </span>
       </button>
     </li>
   )
+}
+
+function renderPieces(pieces: Piece[]): ReactNode {
+  return pieces.map((piece, place) => (piece.isMatch ? <mark key={place}>{piece.text}</mark> : piece.text))
 }

@@ -7,6 +7,7 @@ import styles from './source-text.module.css'
 
 const FIGURE = /^[-−+(]?\p{Sc}?[\d.,\s]*\d\s?[%)\p{Sc}]?$/u
 const NO_VALUE = /^[-–—]?$/
+const MOST_HEADER_LINES = 3
 const MAX_MIN_WIDTH_CH = 22
 
 interface TableViewProps {
@@ -29,10 +30,12 @@ export function TableView({ table, marking, lacksEmptyCells }: TableViewProps): 
       .map(({ cells }) => cells[column])
       .map((cell) => (cell ? text.slice(cell.start, cell.end) : ''))
     const longest = Math.max(0, ...values.map((value) => value.length))
+    const label = header?.[column]
+    const roomForLabel = label ? (label.end - label.start) / MOST_HEADER_LINES : 0
     return {
       holdsFigures: longest > 0 && values.every((value) => NO_VALUE.test(value) || FIGURE.test(value)),
       // Enough that a crowded table does not set its text a word to a line.
-      minWidth: `${Math.min(MAX_MIN_WIDTH_CH, longest / 2)}ch`,
+      minWidth: `${Math.min(MAX_MIN_WIDTH_CH, Math.max(longest / 2, roomForLabel))}ch`,
     }
   })
 
