@@ -18,13 +18,13 @@ test('a chain is put in order in Settings, and a run moves down it in plain sigh
   const { OPENAI_BASE_URL = '', OPENAI_API_KEY = '' } = model.env
   const window = await launch({ OPENAI_BASE_URL, OPENAI_API_KEY })
   const tab = await window.openSettings('Models')
-  for (const [button, name] of [
-    ['Add a model', 'scripted'],
-    ['Add a fallback', 'retired'],
+  for (const [button, place, name] of [
+    ['Add a model', 'First choice', 'scripted'],
+    ['Add a fallback', 'Fallback 1', 'retired'],
   ] as const) {
     await window.button(button).click()
     await window.page.getByRole('menuitem', { name: /^OpenAI Ready/ }).click()
-    await tab.getByRole('combobox', { name: 'Model' }).last().fill(name)
+    await tab.getByRole('region', { name: place }).getByRole('combobox', { name: 'Model' }).fill(name)
   }
   await tab.getByRole('region', { name: 'Fallback 1' }).getByRole('button', { name: 'Move up' }).click()
   await window.dialog.getByRole('tab', { name: 'Cost' }).click()
