@@ -24,6 +24,8 @@ const SHELF = [
     citationKey: 'roe20',
   }),
   file('Doe2019.pdf'),
+  file('weirs.docx', { title: 'Weirs and their keepers', authors: ['Ann Poe'] }),
+  file('weirs.pptx', { title: 'Weirs and their keepers' }),
   file('works.bib', { title: 'A history of sluices' }),
 ]
 
@@ -38,6 +40,8 @@ it.each<[Partial<Reference>, string | null]>([
   [{ author: 'Roe', year: '2020' }, 'tides.pdf'],
   [{ author: 'Roe', year: '2020', entry: 'Roe, J. (2020). Granary vermin.' }, null],
   [{ author: 'Doe', year: '2019' }, 'Doe2019.pdf'],
+  [{ entry: 'Poe, A. (2023). Weirs and their keepers.' }, 'weirs.docx'],
+  [{ entry: 'Weirs and their keepers.' }, null],
   [{ entry: 'A history of sluices' }, null],
 ])('%o means %s', (reference, name) => {
   const found = findOnShelf({ ...NO_REFERENCE, label: '', ...reference }, SHELF, resolve('/library/a/draft.md'))

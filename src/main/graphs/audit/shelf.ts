@@ -26,12 +26,16 @@ export function findOnShelf<File extends Shelved>(
     bare(file.title).length >= SHORTEST_TITLE && bare(entry ?? '').includes(bare(file.title))
   const isBy = ({ authors: [first = ''], published }: File): boolean =>
     author !== null && year !== null && published?.startsWith(year) === true && hasName(first, author)
+  const credits = ({ authors: [first = ''] }: File): boolean =>
+    first !== '' && hasName(entry ?? '', first.split(',')[0]?.split(' ').at(-1) ?? first)
   const tests: ((file: File) => boolean)[] = [
     ({ source }) => path !== null && auditedFile !== null && source === resolve(dirname(auditedFile), path),
     (file) => path !== null && slashed(file).endsWith(`/${path.replace(/^(?:\.{0,2}\/)+/, '')}`),
     (file) => path !== null && slashed(file).endsWith(`/${path.slice(path.lastIndexOf('/') + 1)}`),
     (file) => citationKey !== null && file.citationKey === citationKey,
     (file) => names(file) && isBy(file),
+    // A paper and the slides about it may have one title, and no date.
+    (file) => names(file) && credits(file),
     names,
     (file) => doi !== null && file.doi?.toLowerCase() === doi,
     // An entry that gives a title of its own means that work, and not another of the same author and year.
