@@ -43,7 +43,8 @@ test('research cites the page, and the thread can be listed, shown, exported and
   expect((await cli.run('show', threadId)).stdout).toBe(markdown)
 
   cli.write('report.md', 'an older report')
-  await cli.json(0, 'export', threadId, '--format', 'md', '--out', 'report.md')
+  await cli.json(0, 'ask', 'And the tide?', '--thread', threadId)
+  await cli.json(0, 'export', threadId, '--report', '--format', 'md', '--out', 'report.md')
   expect(readFileSync(join(cli.cwd, 'report.md'), 'utf8')).toBe(markdown)
   expect((await cli.json(1, 'export', threadId, '--out', 'no/where.md')).error).toContain('no such file or folder')
   expect((await cli.json(1, 'export', threadId, '--out', 'docs')).error).toContain('is a folder')

@@ -64,6 +64,7 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .command('export')
     .description('write a thread’s latest result to a file')
     .argument('<thread>', THREAD)
+    .option('--report', 'its latest report, though an answer or an article has followed')
     .option('--out <file>', 'the file to write', parsePath)
     .addOption(
       new Option('--out-dir <dir>', 'write it there, named by its title or slug').argParser(parsePath).conflicts('out'),

@@ -1,4 +1,5 @@
 import { extname, join } from 'node:path'
+import { UserError } from '@shared/errors'
 import { type ExportFormat, exportFormatSchema, type ExportOptions, formatOfFile, isSheetFormat } from '@shared/export'
 import { writeUserFile } from '../../write-file'
 import { EXIT, type ExitStatus, UsageError } from '../exit'
@@ -8,22 +9,24 @@ import { withWorkspace } from '../with-workspace'
 
 interface Options extends JsonOption, ExportOptions {
   format?: ExportFormat
+  report?: boolean
   out?: string
   outDir?: string
 }
 
 export function run(
   thread: string,
-  { format: given, out, outDir, style, quotes, paper, json }: Options,
+  { format: given, report, out, outDir, style, quotes, paper, json }: Options,
 ): Promise<ExitStatus> {
   const place = out ?? outDir
   if (place === undefined) throw new UsageError('Say where to write it, with --out FILE or --out-dir DIR.')
   const format = given ?? formatFor(out ?? '')
   return withWorkspace(async (workspace) => {
     const { threadId, runId: latest } = await findLatestRun(workspace, thread)
-    const { tableRunId, task } = await workspace.call('getThread', { threadId })
+    const { reportRunId, tableRunId, task } = await workspace.call('getThread', { threadId })
+    if (report && reportRunId === null) throw new UserError('This thread has no finished report. Leave out --report.')
     // A question or a report may have come after the table, and a run that is to add to it has no table until it starts.
-    const runId = ((isSheetFormat(format) || task.kind === 'table') && tableRunId) || latest
+    const runId = (report && reportRunId) || ((isSheetFormat(format) || task.kind === 'table') && tableRunId) || latest
     const options = { style, quotes, paper }
     const { fileName, content } = await workspace.call('exportReport', { runId, format, options })
     const path = out ?? join(place, fileName)
