@@ -108,6 +108,8 @@ test('a table is proposed, filled live, sorted, corrected, widened and written u
     await window.button('Type of column 3: Text').click()
     await page.getByRole('menuitemradio', { name: 'Yes or no' }).click()
     await expect(card).toContainText('31 cells to fill')
+    await page.reload()
+    await expect(card).toContainText('31 cells to fill')
     await window.button('Fill the table').click()
     await expect(page.getByText('This table goes on below.')).toBeVisible()
     await expect(window.status).toContainText('Done')

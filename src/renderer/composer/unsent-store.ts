@@ -3,7 +3,12 @@ import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import { depthSchema, reachSchema } from '@shared/depth'
 import { articleLengthSchema } from '@shared/article/kind'
+import { columnTypeSchema } from '@shared/table/columns'
 import { intentSchema } from './intents'
+
+/** Its choices are as they were typed. */
+const columnDraftSchema = z.object({ question: z.string(), type: columnTypeSchema, choices: z.string() })
+export type ColumnDraft = z.infer<typeof columnDraftSchema>
 
 const unsentSchema = z.object({
   text: z.string(),
@@ -13,6 +18,10 @@ const unsentSchema = z.object({
   files: z.array(z.object({ path: z.string(), kind: z.enum(['file', 'folder']) })),
   /** Unlike a sent brief, one that is being edited may have empty parts. */
   briefEdit: z.object({ promptId: z.string(), goal: z.string(), questions: z.array(z.string()) }).nullable(),
+  columnsEdit: z
+    .object({ runId: z.string(), promptId: z.string(), drafts: z.array(columnDraftSchema) })
+    .nullable()
+    .default(null),
   /** Only what the user has set. `intentOf`, `scopeOf` and the intent's `task` fill in the rest. */
   intent: intentSchema.nullable().default(null),
   commission: z.object({ audience: z.string(), tone: z.string(), length: articleLengthSchema }).partial().default({}),

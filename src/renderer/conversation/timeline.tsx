@@ -68,7 +68,7 @@ export function Steps({
       <li key={index} className={styles.prompt}>
         {prompt.kind === 'clarify' && <ClarifyCard runId={runId} prompt={prompt} />}
         {prompt.kind === 'brief' && <BriefCard threadId={threadId} runId={runId} prompt={prompt} />}
-        {prompt.kind === 'columns' && <ColumnsCard runId={runId} prompt={prompt} />}
+        {prompt.kind === 'columns' && <ColumnsCard threadId={threadId} runId={runId} prompt={prompt} />}
         {prompt.kind === 'tool' && <ToolCard runId={runId} prompt={prompt} />}
       </li>
     )

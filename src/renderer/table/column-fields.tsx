@@ -1,7 +1,8 @@
 import { Hash, List, ToggleLeft, Type, X } from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { Column, ColumnType } from '@shared/table/columns'
+import type { ColumnType } from '@shared/table/columns'
 import { type Choice, ChoiceMenu } from '../composer/choice-menu'
+import type { ColumnDraft } from '../composer/unsent-store'
 import { IconButton } from '../ui/button'
 
 const TYPES: Choice<ColumnType>[] = [
@@ -10,11 +11,6 @@ const TYPES: Choice<ColumnType>[] = [
   { value: 'yes-no', label: 'Yes or no', meaning: 'Silence counts as not reported.', icon: ToggleLeft },
   { value: 'choice', label: 'Choice', meaning: 'One of a list that you give.', icon: List },
 ]
-
-/** A column while it is being typed. */
-export interface ColumnDraft extends Omit<Column, 'choices'> {
-  choices: string
-}
 
 interface ColumnFieldsProps {
   number: number

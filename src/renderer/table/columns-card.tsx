@@ -1,5 +1,5 @@
 import { Check, Coins, Columns3, Plus } from 'lucide-react'
-import { type ReactElement, useRef, useState } from 'react'
+import { type ReactElement, useRef } from 'react'
 import { flushSync } from 'react-dom'
 import { describeCap, describeEstimate } from '@shared/model-words'
 import type { Prompt } from '@shared/prompts'
@@ -8,22 +8,26 @@ import { describeWork, MAY_PASS_CAP, mayPassCap, workFor } from '@shared/table/e
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/use-action'
 import { sendReply } from '../composer/send'
+import { changeUnsent, type ColumnDraft, useUnsent } from '../composer/unsent-store'
 import card from '../conversation/prompt-card.module.css'
 import { Button } from '../ui/button'
 import { ErrorNotice, Notice } from '../ui/notice'
-import { type ColumnDraft, ColumnFields } from './column-fields'
+import { ColumnFields } from './column-fields'
 import styles from './columns-card.module.css'
 
 const WITHOUT_A_MODEL = 'No model is set, so each cell will hold the best matching passage, or nothing.'
 
 interface ColumnsCardProps {
+  threadId: string
   runId: string
   prompt: Extract<Prompt, { kind: 'columns' }>
 }
 
 /** The columns to edit, with an estimate that follows them. */
-export function ColumnsCard({ runId, prompt }: ColumnsCardProps): ReactElement {
-  const [drafts, setDrafts] = useState(() => prompt.columns.map(draftOf))
+export function ColumnsCard({ threadId, runId, prompt }: ColumnsCardProps): ReactElement {
+  const { columnsEdit } = useUnsent(threadId)
+  const isEdited = columnsEdit?.runId === runId && columnsEdit.promptId === prompt.id
+  const drafts = isEdited ? columnsEdit.drafts : prompt.columns.map(draftOf)
   const { attempt, error, clearError } = useAction()
   const list = useRef<HTMLOListElement>(null)
   const columns = drafts.map(columnOf).filter(({ question }) => question !== '')
@@ -32,7 +36,7 @@ export function ColumnsCard({ runId, prompt }: ColumnsCardProps): ReactElement {
 
   function edit(edited: ColumnDraft[]): void {
     clearError()
-    setDrafts(edited)
+    changeUnsent(threadId, { columnsEdit: { runId, promptId: prompt.id, drafts: edited } })
   }
 
   function add(): void {
