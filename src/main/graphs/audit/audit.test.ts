@@ -160,6 +160,14 @@ it('shows the model whole passages before its doubt stands, and exports them apa
   ).toHaveLength(1)
 })
 
+it('lists no further passage for one word in common', async () => {
+  const told = 'The harbour trust rebuilt the sluice with oak.'
+  const web = await startWeb({ '/sluice': `${told} Visitors may park by the pond in winter.` })
+  const pasted = `The harbour trust rebuilt the sluice last winter (${web.urlOf('/sluice')}).`
+  const { report } = await openFootnote({ env: web.env }).research('Audit', { task: PASTED, pasted, reach: WEB })
+  expect(report.citations.map(({ quote }) => quote)).toEqual([told])
+})
+
 it('leaves a claim unchecked rather than pass the cap', async () => {
   const web = await startWeb()
   const model = await startModel()

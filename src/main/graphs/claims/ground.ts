@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
 import { type Excerpt, overlaps, rangeOf, sliceOf, type SourceRange, sourceRangeSchema } from '../../evidence/evidence'
 import type { Corpus } from '../../library/corpus'
+import { termsOf } from '../../library/terms'
 import { coverageBy } from '../../library/word-overlap'
 import type { StoredPassage } from '../../store/passages'
 import type { Source } from '../../store/sources'
@@ -13,6 +14,8 @@ import { type EvidencedClaim, weighClaims, type Weighed } from './weigh'
 
 /** Beyond the best, a sentence must bring this much more of the claim's wording to be cited. */
 const LEAST_GAIN = 0.05
+/** One word in common is mostly chance. */
+const FEWEST_SHARED_WORDS = 2
 /** Of a source with more passages, only those that search finds are read. */
 const MOST_PASSAGES = 400
 const PASSAGES_FOUND = 40
@@ -127,27 +130,30 @@ async function bestRanges(
   }
 
   const all = sentences.flat()
-  const kept = withoutIdle(claim, pickSentences(claim, all, LOCAL_EVIDENCE_TOKENS))
-  const isCovered =
-    coverageBy(
-      kept.map(({ text }) => text),
-      claim,
-    ) >= WELL_COVERED
+  const picked = pickSentences(claim, all, LOCAL_EVIDENCE_TOKENS)
+  const kept = withoutIdle(claim, picked)
+  const isCovered = coverageBy(textsOf(kept), claim) >= WELL_COVERED
   const [nearest] = isCovered || all.length === 0 ? [] : await search(corpus.snapshotIds, 1)
   const ranges = nearest ? [nearest, ...kept.filter((range) => !overlaps(range, nearest))] : kept
   // A source with no word of the claim is judged by its opening, which says what it is about.
-  return ranges.length > 0 ? ranges : all.slice(0, 1)
+  return ranges.length > 0 ? ranges : [...picked, ...all].slice(0, 1)
 }
 
 /** A reader is shown only the sentences that add something: wording, a figure or a quotation. */
 function withoutIdle(claim: string, picked: Located[]): Located[] {
+  const wanted = new Set(termsOf(claim).map(({ stem }) => stem))
   return picked.reduce<Located[]>((kept, next) => {
-    const before = kept.map(({ text }) => text)
+    const before = textsOf(kept)
     const after = [...before, next.text]
-    const addsWording = coverageBy(after, claim) - coverageBy(before, claim) >= LEAST_GAIN
+    const isRelated = wanted.intersection(next.stems).size >= FEWEST_SHARED_WORDS
+    const addsWording = kept.length === 0 || coverageBy(after, claim) - coverageBy(before, claim) >= LEAST_GAIN
     const addsParticular = particularsLacking(claim, after).length < particularsLacking(claim, before).length
-    return kept.length === 0 || addsWording || addsParticular ? [...kept, next] : kept
+    return (isRelated && addsWording) || addsParticular ? [...kept, next] : kept
   }, [])
+}
+
+function textsOf(sentences: Located[]): string[] {
+  return sentences.map(({ text }) => text)
 }
 
 function sentencesIn(passage: StoredPassage): Located[] {
