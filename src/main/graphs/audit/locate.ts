@@ -104,7 +104,7 @@ function whyUnread({ url, doi }: Reference, { page, isDiverted }: Inquiry, run: 
   if (isDiverted) return 'The link leads to the site’s front page, and not to the cited one.'
   if (page?.reason) return page.reason
   if (url === null && doi === null)
-    return 'It has no link or DOI, and no one file of yours matches it. Add the file, and audit again.'
+    return 'It has no link or DOI, and no one file of yours matches it. Add the file, or give it this title in the library, and audit again.'
   return reachesOut(run.input.reach)
     ? `Only the first ${MOST_FETCHED.toLocaleString('en-US')} references are fetched. Audit the text a part at a time.`
     : 'This audit was kept off the web. Turn the web on, or add the file.'
