@@ -28,7 +28,7 @@ it.each([
 })
 
 it('keeps both tiers of a header whose cells are not merged', async () => {
-  const passages = await passagesOf('a.csv', 'Tonnes,,2023,,2022\n,Oats,Rye,Oats,Rye\nNorth,1,—,3,4')
+  const passages = await passagesOf('a.csv', 'Tonnes,,2023,,2022\n,Oats,Rye,Oats,Rye\nNorth,1," — ",3,4')
   expect(passages.at(-1)).toEqual({
     kind: 'table',
     context: 'Tonnes | | 2023 | | 2022\n| Oats | Rye | Oats | Rye',

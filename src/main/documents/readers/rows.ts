@@ -89,7 +89,7 @@ function isUpperTier({ number, cells, spans = [] }: Row, lower: Row): boolean {
 /** Labels under a header whose cells are not merged: none in the corner, and each above a figure or a dash. */
 function isLowerTier({ cells }: Row, below: Row | undefined, margin: number): boolean {
   const under = cells.flatMap((cell, column) => (isFilled(cell) ? [below?.cells[column] ?? ''] : []))
-  const areValues = under.length > 1 && under.every((cell) => isFigure(cell) || /^[–—]$/.test(cell))
+  const areValues = under.length > 1 && under.every((cell) => isFigure(cell) || /^[–—]$/.test(cell.trim()))
   return areValues && !isFilled(cells[margin] ?? '') && !cells.filter(isFilled).some(isFigure)
 }
 
