@@ -240,3 +240,11 @@ it('lets a calculation convert units, but not add their factors', () => {
     false,
   ])
 })
+
+it.each([
+  ['Sales fell by CHF 62 million.', 'In millions of CHF\nCoffee | 3,128 | 3,190', []],
+  ['Sales fell by CHF 62 billion.', 'In millions of CHF\nCoffee | 3,128 | 3,190', ['62 billion']],
+  ['Sales fell by CHF 62 million.', 'In CHF\nCoffee | 3,128 | 3,190', ['62 million']],
+])('a difference has the scale of its table: %s', (sentence, evidence, unmatched) => {
+  expect(unmatchedFigures(sentence, [evidence], [62])).toEqual(unmatched)
+})

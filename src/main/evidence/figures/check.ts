@@ -5,6 +5,7 @@ import { type Quantity, textAfter, textBefore, without } from './figure'
 import { isDateStated, isQuantityStated } from './matching'
 import { plainDigits } from './plain-digits'
 import { readQuantities } from './quantities'
+import { declaredScales } from './scales'
 import { statedIn } from './stated'
 
 export { checkCalculation } from './calculation'
@@ -21,7 +22,10 @@ export function unmatchedFigures(sentence: string, evidence: string[], derived: 
   if (dates.length + quantities.length === 0) return []
 
   const stated = statedIn(evidence)
-  const numbers = [...stated.numbers, ...derived.map((value) => ({ value: Math.abs(value) }))]
+  // What is worked out from a table in millions is in millions too.
+  const scales = new Set([1, ...(derived.length === 0 ? [] : evidence.flatMap(declaredScales))])
+  const results = derived.flatMap((value) => [...scales].map((scale) => ({ value: Math.abs(value) * scale })))
+  const numbers = [...stated.numbers, ...results]
   const shares = derived.map((value) => ({ value: Math.abs(value) * 100 }))
 
   function unmatched(quantity: Quantity): TextRange[] {
