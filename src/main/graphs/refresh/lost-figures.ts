@@ -70,22 +70,24 @@ export function dependencesOf<Cited extends TracedCitation>(
     const places = claim === figures ? placesOf(figure, claim, words) : []
 
     return (places.length > 0 ? places : [null]).flatMap((place) => {
-      const closenessIn = (text: string): number[] => {
+      const closenessIn = (text: string, claimed: Token[] = words): number[] => {
         if (!states(text)) return []
         const tokens = tokensOf(text)
         const mentions = tokens.flatMap((token, index) =>
           /^\p{Nd}/u.test(token.text) && states(withUnit(text, token)) ? index : [],
         )
-        return (mentions.length > 0 ? mentions : [null]).map((mention) => closeness(words, place, tokens, mention))
+        return (mentions.length > 0 ? mentions : [null]).map((mention) => closeness(claimed, place, tokens, mention))
       }
       const weighed = tier.map(({ on, traces }) => {
+        const lasting = withoutLostNumerals(words, traces)
         const [before, after] = [
-          traces.flatMap(({ was }) => closenessIn(was)),
-          traces.flatMap(({ now }) => closenessIn(now)),
+          traces.flatMap(({ was }) => closenessIn(was, lasting)),
+          traces.flatMap(({ now }) => closenessIn(now, lasting)),
         ]
+        const closest = Math.max(...traces.flatMap(({ was }) => closenessIn(was)))
         // Rewording moves every word, so only then is a figure that is stated as often as before taken to stand.
         const isComparable = after.length < before.length || traces.every(({ edit }) => edit !== 'words')
-        return { on, closest: Math.max(...before), isLost: isComparable && Math.max(...after) < Math.max(...before) }
+        return { on, closest, isLost: isComparable && Math.max(...after) < Math.max(...before) }
       })
       const bar = Math.max(...weighed.map(({ closest }) => closest)) * SHARE_OF_CLOSEST
       return weighed.filter(({ closest }) => closest >= bar).map(({ on, isLost }) => ({ figure, on, isLost }))
@@ -106,6 +108,12 @@ function mostOnTheSubject<One extends { traces: Trace[] }>(
   return passages.filter(
     (_, index) => !shared.some((more) => more.size > shared[index]!.size && more.isSupersetOf(shared[index]!)),
   )
+}
+
+/** A figure that is gone is lost by itself, and must not take those beside it along. */
+function withoutLostNumerals(words: Token[], traces: Trace[]): Token[] {
+  const kept = new Set(traces.flatMap(({ now }) => tokensOf(now).map(({ text }) => text)))
+  return words.map((word) => (/^\p{Nd}/u.test(word.text) && !kept.has(word.text) ? { ...word, stem: '' } : word))
 }
 
 function tokensOf(text: string): Token[] {
