@@ -1,6 +1,9 @@
 import type { ReactElement, ReactNode } from 'react'
 import styles from './prose.module.css'
 
+const MOST_HEADER_LINES = 3
+const WIDEST_HEADER_CH = 22
+
 interface TableProps<Cell> {
   header: string[]
   rows: Cell[][]
@@ -14,7 +17,7 @@ export function Table<Cell>({ header, rows, renderCell }: TableProps<Cell>): Rea
         <thead>
           <tr>
             {header.map((text, column) => (
-              <th key={column} scope="col" dir="auto">
+              <th key={column} scope="col" dir="auto" style={{ minWidth: widthFor(text) }}>
                 {text}
               </th>
             ))}
@@ -34,4 +37,9 @@ export function Table<Cell>({ header, rows, renderCell }: TableProps<Cell>): Rea
       </table>
     </div>
   )
+}
+
+/** A long label set a word to a line makes the whole header tall, even where it is scrolled out of sight. */
+function widthFor(label: string): string {
+  return `${Math.min(WIDEST_HEADER_CH, label.length / MOST_HEADER_LINES)}ch`
 }
