@@ -128,9 +128,9 @@ export function locatorOf({ locator, page }: Pick<Citation, 'locator' | 'page'>)
   return locator ?? (page === null ? null : `p. ${page}`)
 }
 
-/** A quotation's context, unless it is the heading that the citation's locator names already. */
+/** A quotation's context on one line, unless it is the heading that the citation's locator names already. */
 export function contextBeside(context: string | null, citation: Citation | undefined): string | null {
-  return citation?.locator === `§ ${context}` ? null : context
+  return citation?.locator === `§ ${context}` ? null : (context?.replaceAll('\n', ': ') ?? null)
 }
 
 export function textOf(sentence: Sentence): string {

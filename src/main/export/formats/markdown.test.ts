@@ -87,3 +87,9 @@ test('a formula neither ends its cell nor becomes markup where maths is unknown'
   expect(parse(markdown).filter(({ type }) => /math|cell/i.test(type))).toHaveLength(4)
   expect(nodesIn(fromMarkdown(markdown)).filter(({ type }) => /html|image|link/.test(type))).toEqual([])
 })
+
+test('credits a row under its caption and header, and names no title twice', () => {
+  const row = { type: 'quote', context: 'In 2023\nMill | Sacks', sentences: [sentence('North, 4', 'quoted', [1])] }
+  const markdown = render(prepared(reportCiting([{ title: 'Mills', locator: '§ Mills' }], [row])))
+  expect(markdown).toContain('> — “Mills” (In 2023: Mill | Sacks)')
+})

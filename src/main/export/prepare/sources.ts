@@ -40,7 +40,8 @@ export function sourcesOf(citations: Citation[], style: Citing['style'], hasQuot
 }
 
 function passageOf(citation: Citation, work: Work, hasQuote: boolean): Passage {
-  const locator = locatorOf(citation)
+  // What stands straight under a document's title is in no section.
+  const locator = citation.locator === `§ ${citation.title}` ? null : locatorOf(citation)
   return {
     id: `citation_${citation.number}`,
     number: citation.number,
