@@ -28,7 +28,10 @@ export default defineConfig({
         input: entries,
         preserveEntrySignatures: false,
         output: {
-          codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: workspaceChunks(entries) }] },
+          codeSplitting: {
+            includeDependenciesRecursively: false,
+            groups: [{ name: workspaceChunks(entries), debugName: 'workspace' }],
+          },
         },
       },
     },

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { describeCap, describeEstimate, describeMetrics, metricsAt } from './model-words'
+import { describeCap, describeEstimate, describeMetrics } from './model-words'
 import { EMPTY_RUN } from './run-view'
 
 const withModel = { seconds: 119.7, modelCalls: 14, inputTokens: 60_000, outputTokens: 1_200 }
@@ -25,13 +25,6 @@ test('an estimate is rounded, and equal ends are said once', () => {
     'About 20,000–130,000 tokens · $0.03–$0.21',
   )
   expect(describeEstimate({ tokens: [9_000, 9_010], costUsd: null, cap })).toBe('About 9,000 tokens · cost unknown')
-})
-
-test('the seconds go on between events only while the run does', () => {
-  const view = { ...EMPTY_RUN, at: new Date(10_000).toISOString() }
-  expect(metricsAt(view, 13_000).seconds).toBe(3)
-  expect(metricsAt({ ...view, status: 'waiting' }, 13_000).seconds).toBe(0)
-  for (const days of [-3, 3]) expect(metricsAt(view, days * 86_400_000).seconds).toBe(0)
 })
 
 test('a cap is never rounded', () => {

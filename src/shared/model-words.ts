@@ -1,6 +1,6 @@
 import type { Cap, Estimate } from './cap'
 import type { BuiltinModel, ModelRef, ProviderStatus } from './providers'
-import { type Metrics, type RunView, secondsOfWork } from './run-view'
+import type { Metrics } from './run-view'
 import { countOf } from './words'
 
 export const STANDINGS = { ready: 'Ready', untested: 'Not checked', unset: 'Not set up', blocked: 'Blocked' }
@@ -20,12 +20,6 @@ export function modelNameOf({ provider, model }: ModelRef): string {
 /** As `FOOTNOTE_MODEL` takes it. Two providers, or two folders, may each have a model of one name. */
 export function referenceOf({ provider, model }: ModelRef): string {
   return `${provider}:${model}`
-}
-
-/** The fold counts time up to the latest event. A running run has also worked since then. */
-export function metricsAt({ metrics, status, at }: RunView, now: number): Metrics {
-  if (status !== 'running' || at === null) return metrics
-  return { ...metrics, seconds: metrics.seconds + secondsOfWork(now - Date.parse(at)) }
 }
 
 /** "14 calls · 61,200 tokens · $0.09 · 48 s". */

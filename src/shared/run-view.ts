@@ -164,3 +164,9 @@ const LONGEST_SILENCE_MS = 3_600_000
 export function secondsOfWork(gapMs: number): number {
   return gapMs > 0 && gapMs < LONGEST_SILENCE_MS ? gapMs / 1000 : 0
 }
+
+/** The fold counts time up to the latest event. A running run has also worked since then. */
+export function metricsAt({ metrics, status, at }: RunView, now: number): Metrics {
+  if (status !== 'running' || at === null) return metrics
+  return { ...metrics, seconds: metrics.seconds + secondsOfWork(now - Date.parse(at)) }
+}

@@ -14,14 +14,16 @@ const stateSchema = z.object({
 })
 export type WindowState = z.infer<typeof stateSchema>
 
+/** The schema is used once, and the window would wait while it was compiled. */
+const UNCOMPILED = { jitless: true }
 const FIRST_SIZE = { width: 1440, height: 900 }
 
 /** Whatever is missing or damaged gets its default. */
 export function loadWindowState(path: string): WindowState {
   try {
-    return stateSchema.parse(JSON.parse(readFileSync(path, 'utf8')))
+    return stateSchema.parse(JSON.parse(readFileSync(path, 'utf8')), UNCOMPILED)
   } catch {
-    return stateSchema.parse({})
+    return stateSchema.parse({}, UNCOMPILED)
   }
 }
 

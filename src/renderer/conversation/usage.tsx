@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import { describeCost, describeLatency, describeMetrics, metricsAt } from '@shared/model-words'
-import { isFinished, type RunView, type UsageLine } from '@shared/run-view'
+import { describeCost, describeLatency, describeMetrics } from '@shared/model-words'
+import { isFinished, metricsAt, type RunView, type UsageLine } from '@shared/run-view'
 import { useNow } from '../ui/use-now'
 import { Disclosure } from '../ui/disclosure'
 import { AgentName } from './step-marks'

@@ -1,5 +1,5 @@
 import { Ellipsis, Pencil, Pin, PinOff, Trash2 } from 'lucide-react'
-import { type KeyboardEvent, memo, type MouseEvent, type ReactElement, useRef } from 'react'
+import { type KeyboardEvent, memo, type MouseEvent, type ReactElement, useDeferredValue, useRef } from 'react'
 import { attempt } from '../app/toast-store'
 import { call } from '../bridge/client'
 import { Button } from '../ui/button'
@@ -25,6 +25,8 @@ export const ThreadRow = memo(function ThreadRow({
   now,
 }: ThreadRowProps): ReactElement {
   const row = useRef<HTMLDivElement>(null)
+  // The menu is unseen until the row is pointed at, and costs more than the rest of it, so it waits for a later frame.
+  const hasMenu = useDeferredValue(true, false)
   const tabIndex = isTabStop ? 0 : -1
   const rename = (): void => askToRename(thread)
   const commands = [
@@ -82,9 +84,11 @@ export const ThreadRow = memo(function ThreadRow({
         </span>
       </button>
       <div className={styles.more}>
-        <Menu groups={[commands]}>
-          <Button variant="quiet" icon={Ellipsis} tabIndex={tabIndex} aria-label={`Actions for ${thread.title}`} />
-        </Menu>
+        {hasMenu && (
+          <Menu groups={[commands]}>
+            <Button variant="quiet" icon={Ellipsis} tabIndex={tabIndex} aria-label={`Actions for ${thread.title}`} />
+          </Menu>
+        )}
       </div>
     </div>
   )
