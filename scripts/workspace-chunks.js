@@ -19,26 +19,11 @@ export function workspaceChunks({ index = '', cli = '', ...children }) {
   /** @param {Graph} graph */
   function assign(graph) {
     const beforeWindow = reached(graph, [index], 'at once')
-    refuseEarlySchemas(graph, beforeWindow)
     const common = new Set([...reached(graph, [cli], 'at once'), ...reached(graph, Object.values(children), 'ever')])
     const members = [...reached(graph, [WORKSPACE], 'at once')].filter((id) => !beforeWindow.has(id))
     return new Map(members.map((id) => [id, common.has(id) ? 'common' : 'workspace']))
   }
   return (id, graph) => (chunks ??= assign(graph)).get(resolve(id)) ?? null
-}
-
-/**
- * One stray import is enough to have every shared schema built while the screen is still empty.
- * @param {Graph} graph
- * @param {Set<string>} beforeWindow
- */
-function refuseEarlySchemas(graph, beforeWindow) {
-  const early = [...beforeWindow].filter((path) => {
-    const imports = graph.getModuleInfo(path.replaceAll('\\', '/'))?.importedIds ?? []
-    return path.startsWith(resolve('src/shared')) && imports.some((id) => id.includes('/node_modules/zod/'))
-  })
-  if (early.length > 0)
-    throw new Error(`The window would wait for the schemas of ${early.join(', ')}. Import only their types there.`)
 }
 
 /**

@@ -7,7 +7,7 @@ import { pollDownloads, refreshBuiltins } from '../models/builtins-store'
 import { Palette } from '../palette/palette'
 import { usePalette } from '../palette/palette-store'
 import { refreshSettings, useSettings } from '../settings/settings-store'
-import { useSource } from '../source/source-store'
+import { closeSource, useSource } from '../source/source-store'
 import { RenameDialog } from '../threads/rename-dialog'
 import { Sidebar } from '../threads/sidebar'
 import { openThread, refreshThreads, useThreads } from '../threads/threads-store'
@@ -65,7 +65,7 @@ export function App(): ReactElement {
         </main>
         {selection && (
           <Pane side="right">
-            <ErrorBoundary>
+            <ErrorBoundary onClose={closeSource}>
               <SourcePane selection={selection} />
             </ErrorBoundary>
           </Pane>

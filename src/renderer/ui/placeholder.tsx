@@ -41,15 +41,21 @@ interface FailureProps {
   title: string
   message: string
   onRetry?: () => void
+  onClose?: () => void
 }
 
-export function Failure({ title, message, onRetry }: FailureProps): ReactElement {
+export function Failure({ title, message, onRetry, onClose }: FailureProps): ReactElement {
   return (
     <div className={styles.placeholder} role="alert">
       <CircleAlert />
       <strong>{title}</strong>
       <p>{message}</p>
       {onRetry && <Button onClick={onRetry}>Try again</Button>}
+      {onClose && (
+        <Button variant="quiet" onClick={onClose}>
+          Close
+        </Button>
+      )}
     </div>
   )
 }
