@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises'
 import type { Original } from '@shared/library'
-import { type Blobs, digestOfFile } from '../store/blobs'
+import { digestOfFile } from '../file-digest'
+import type { Blobs } from '../store/blobs'
 import type { Database } from '../store/database'
 import { pathsWithBlob } from '../store/folder-files'
 

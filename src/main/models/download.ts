@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
-import { constants, createReadStream } from 'node:fs'
+import { constants } from 'node:fs'
 import { type FileHandle, mkdir, open, rm, statfs } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, messageOf, UserError } from '@shared/errors'
+import { digestOfFile } from '../file-digest'
 import { moveFile } from '../move-file'
 import { type HubFile, partOf, sizeOf } from './model-files'
 
@@ -39,7 +39,7 @@ export async function download(job: Download, options: DownloadOptions): Promise
     await checkSpace(folder, job.bytes - sizeOf(part), options)
     await receiveAll(job, options)
     if (isInPlace(job)) return await rm(part, { force: true })
-    if ((await sha256Of(part, options.signal)) !== job.sha256) {
+    if ((await digestOfFile(part, options.signal)) !== job.sha256) {
       await rm(part, { force: true })
       throw new UserError('The downloaded file failed its checksum, and was removed. Download it again.')
     }
@@ -168,12 +168,6 @@ function diskProblem(error: unknown, folder: string): UserError {
       ? `The disk that holds ${folder} is full. Make room, then resume the download.`
       : `The model could not be saved in ${folder} (${messageOf(error)}). Fix that, or set FOOTNOTE_MODELS_DIR.`,
   )
-}
-
-async function sha256Of(path: string, signal: AbortSignal): Promise<string> {
-  const hash = createHash('sha256')
-  for await (const chunk of createReadStream(path, { signal, highWaterMark: 2 ** 20 })) hash.update(chunk)
-  return hash.digest('hex')
 }
 
 async function freeIn(folder: string): Promise<number> {

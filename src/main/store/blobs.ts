@@ -1,9 +1,9 @@
-import { createHash, randomUUID, subtle } from 'node:crypto'
-import { constants, createReadStream, existsSync, mkdirSync } from 'node:fs'
+import { randomUUID, subtle } from 'node:crypto'
+import { constants, existsSync, mkdirSync } from 'node:fs'
 import { chmod, copyFile, mkdir, readdir, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { pipeline } from 'node:stream/promises'
 import { codeOf } from '@shared/errors'
+import { digestOfFile } from '../file-digest'
 import { moveFile } from '../move-file'
 import { type Database, write } from './database'
 import { isBlobUsed } from './snapshots'
@@ -87,12 +87,6 @@ export class Blobs {
     await mkdir(join(this.folder, INCOMING), { recursive: true, mode: 0o700 })
     return join(this.folder, INCOMING, `${process.pid}-${randomUUID()}`)
   }
-}
-
-export async function digestOfFile(path: string): Promise<string> {
-  const hash = createHash('sha256')
-  await pipeline(createReadStream(path, { highWaterMark: 1024 * 1024 }), hash)
-  return hash.digest('hex')
 }
 
 function namesIn(folder: string): Promise<string[]> {
