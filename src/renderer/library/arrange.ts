@@ -1,4 +1,5 @@
 import type { LibraryFile } from '@shared/library'
+import { parseName } from '@shared/names'
 import { withWords } from '../find/words'
 import { type SortKey, sortBy } from '../ui/sort'
 import { FILE_STATES, type FileState } from './file-states'
@@ -18,7 +19,7 @@ const FORMAT_NAMES: Record<string, string> = { bibtex: 'BibTeX', image: 'Image',
 const SORT_VALUES = {
   name: ({ name }) => name,
   title: titleOf,
-  authors: ({ authors }) => (authors[0] === undefined ? null : familyNameOf(authors[0])),
+  authors: ({ authors }) => (authors[0] === undefined ? null : parseName(authors[0]).family),
   year: ({ published }) => published,
   format: formatOf,
   pages: ({ pageCount }) => pageCount || null,
@@ -36,12 +37,6 @@ export function titleOf({ title, name }: LibraryFile): string {
 
 export function formatOf({ format }: LibraryFile): string | null {
   return format && (FORMAT_NAMES[format] ?? format.toUpperCase())
-}
-
-/** "Curie", "Curie and Meitner", "Curie et al." */
-export function describeAuthors(authors: string[]): string {
-  const names = authors.slice(0, 2).map(familyNameOf)
-  return authors.length > 2 ? `${names[0]} et al.` : names.join(' and ')
 }
 
 export function filterFiles(files: LibraryFile[], { words, state, format }: Filter): LibraryFile[] {
@@ -65,8 +60,4 @@ export function tally<Key>(files: LibraryFile[], keyOf: (file: LibraryFile) => K
   const counts = new Map<Key, number>()
   for (const key of files.map(keyOf)) if (key !== null) counts.set(key, (counts.get(key) ?? 0) + 1)
   return counts
-}
-
-function familyNameOf(author: string): string {
-  return (author.includes(',') ? author.split(',')[0] : author.split(' ').at(-1)) ?? author
 }

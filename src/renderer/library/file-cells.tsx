@@ -1,10 +1,11 @@
 import { Ellipsis } from 'lucide-react'
 import { memo, type ReactElement } from 'react'
 import type { LibraryFile } from '@shared/library'
+import { parseName, shortNames } from '@shared/names'
 import { Button } from '../ui/button'
 import { LinkButton } from '../ui/link-button'
 import { Menu } from '../ui/menu'
-import { describeAuthors, formatOf, titleOf } from './arrange'
+import { formatOf, titleOf } from './arrange'
 import type { FileCommands } from './file-commands'
 import { isPickable, STATE_LOOKS } from './file-states'
 import styles from './file-table.module.css'
@@ -62,7 +63,7 @@ export const FileCells = memo(function FileCells({ file, isActive, picking, comm
         )}
       </td>
       <td data-column="authors" title={authors.join('; ')}>
-        {describeAuthors(authors)}
+        {shortNames(authors.map(parseName))}
       </td>
       <td data-column="year">{published?.slice(0, 4)}</td>
       <td data-column="format">{formatOf(file)}</td>

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { FolderStatus, LibraryFile } from '@shared/library'
-import { describeAuthors, filterFiles, NO_FILTER, sortFiles } from './arrange'
+import { filterFiles, NO_FILTER, sortFiles } from './arrange'
 import { describeActivity } from './progress'
 import { parseDetails } from './typed-details'
 import { fromFirstMatch, markWords } from './words'
@@ -36,11 +36,6 @@ test('names sort by their numbers, and files without the value go last either wa
     'Part 1.pdf',
   ])
   expect(sortFiles(files, { by: 'year', isDescending: false }).at(-1)?.name).toBe('Part 1.pdf')
-})
-
-test('authors go by their family names', () => {
-  expect(describeAuthors(['Marie Curie', 'Meitner, Lise'])).toBe('Curie and Meitner')
-  expect(describeAuthors(['Marie Curie', 'Lise Meitner', 'Otto Hahn'])).toBe('Curie et al.')
 })
 
 test.each([

@@ -1,6 +1,6 @@
 import { UserError } from '@shared/errors'
+import type { Name } from '@shared/names'
 import { lettersFor } from '../letters'
-import type { Name } from '../prepare/names'
 import type { Prepared, Work } from '../prepare/types'
 import { yearOf } from '../prepare/works'
 import { asciiOf, toLatex } from './latex'

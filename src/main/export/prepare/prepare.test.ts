@@ -4,27 +4,10 @@ import { prepared, reportCiting } from '@testing/export'
 import { sentence } from '@testing/long-report'
 import { lettersFor } from '../letters'
 import { statesOf } from './audit'
-import { parseName } from './names'
 import { plainTextOf } from './text'
 import { referenceOf } from './works'
 
 const worksOf = (...details: Partial<Citation>[]) => prepared(reportCiting(details)).works
-
-test.each([
-  ['Jane Roe', 'Roe', 'Jane'],
-  ['Roe, Jane A.', 'Roe', 'Jane A.'],
-  ['Roe JA', 'Roe', 'J. A.'],
-  ['J.A. Roe', 'Roe', 'J.A.'],
-  ['Jan van der Berg', 'van der Berg', 'Jan'],
-  ['John Doe, Jr.', 'Doe', 'John'],
-  ['Théo Fortin', 'Fortin', 'Théo'],
-  ['World Health Organization', 'World Health Organization', null],
-  ['Acme, Inc.', 'Acme, Inc.', null],
-  ['OECD', 'OECD', null],
-  ['山田 太郎', '山田 太郎', null],
-])('reads the name %s', (written, family, given) => {
-  expect(parseName(written)).toMatchObject({ family, given })
-})
 
 test('labels and sorts works, telling alike ones apart', () => {
   const works = worksOf(

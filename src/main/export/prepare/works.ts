@@ -1,10 +1,10 @@
+import { fullNames, parseName, shortNames } from '@shared/names'
 import type { Citation } from '@shared/report'
 import { bibliographyOf, isAddress, isToolResult } from '@shared/report-reading'
 import { describeRetraction } from '@shared/retraction'
 import { shorten } from '@shared/words'
 import { addressOfDoi } from '../../evidence/address'
 import { lettersFor } from '../letters'
-import { fullNames, parseName, shortNames } from './names'
 import { isolated, oneLine, words } from './text'
 import type { Inline, Work } from './types'
 
