@@ -64,6 +64,13 @@ describe('main text', () => {
     expect(await textOf(page)).toBe([...PROSE, 'Figure 2. Fuel use fell in every month.'].join('\n\n'))
   })
 
+  test('drops a list of linked headings, but keeps headings that link to themselves', async () => {
+    const teasers = ['Ten ports to see', 'A ferry for sale'].map((title) => `<h4><a href="/b">${title}</a></h4>`)
+    const headings = '<h2><a href="#costs">Costs</a></h2><h3><a href="#fuel">Fuel</a></h3>'
+    const page = onSite([PARAGRAPHS, ...teasers, PARAGRAPHS, headings, PARAGRAPHS].join(''))
+    expect(await textOf(page)).toBe([...PROSE, ...PROSE, 'Costs', 'Fuel', ...PROSE].join('\n\n'))
+  })
+
   test('is the whole of a document that has no site around it', async () => {
     const page = `<H1>Data sheet</H1><TABLE><TR><TD><P>Grade 7</P></TD></TR></TABLE></body><div>${PARAGRAPHS}</div>End`
     expect(await textOf(page)).toBe(['Data sheet', 'Grade 7', ...PROSE, 'End'].join('\n\n'))

@@ -72,8 +72,10 @@ export function blocksOf(root: Element): PageBlock[] {
     // Struck-out words must not be quoted as what the page says.
     const isStruck = /^(?:del|s|strike)$/.test(tag) && element.textContent.trim() !== ''
     if (isStruck) text += '[struck out: '
-    for (const child of element.childNodes)
-      visit(child, kind, isInLink || (tag === 'a' && element.hasAttribute('href')))
+    const address = tag === 'a' ? element.getAttribute('href') : null
+    // Many sites link each heading to itself.
+    const isLink = address !== null && !(kind === 'heading' && address.startsWith('#'))
+    for (const child of element.childNodes) visit(child, kind, isInLink || isLink)
     if (isStruck) text += ']'
   }
 

@@ -74,15 +74,20 @@ function isClutter(element: Element): boolean {
 
 /** Drops what its own wording or links show to be a pointer elsewhere, a notice or a date stamp. */
 export function withoutNotices(blocks: readonly PageBlock[]): PageBlock[] {
-  const kept = blocks.filter((block, index) => {
-    const isTeaser = block.kind === 'heading' && block.linked > 0.9 && blocks[index + 1]?.kind === 'heading'
-    return !isTeaser && !isNotice(block, index < 3 || index >= blocks.length - 3)
-  })
+  const kept = blocks.filter(
+    (block, index) => !isTeaser(blocks, index) && !isNotice(block, index < 3 || index >= blocks.length - 3),
+  )
   const lengthIn = (some: readonly PageBlock[]): number => some.reduce((sum, { text }) => sum + text.length, 0)
   // On a page that is mostly links, they are the content.
   if (lengthIn(kept) < lengthIn(blocks) / 2) return [...blocks]
   const end = kept.findLastIndex(({ kind }) => kind !== 'heading')
   return end < 0 ? kept : kept.slice(0, end + 1)
+}
+
+/** A linked heading that heads nothing, or ends a list of such. The text after it would be cited as its section. */
+function isTeaser(blocks: readonly PageBlock[], index: number): boolean {
+  const isLinkedHeading = (block?: PageBlock): boolean => block?.kind === 'heading' && block.linked > 0.9
+  return isLinkedHeading(blocks[index]) && (blocks[index + 1]?.kind === 'heading' || isLinkedHeading(blocks[index - 1]))
 }
 
 function isNotice({ kind, text, linked }: PageBlock, isAtEdge: boolean): boolean {
