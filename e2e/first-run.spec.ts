@@ -19,6 +19,17 @@ test('Quotes only takes one click, and is remembered', async ({ launch }) => {
   await expect(window.firstRun).toBeHidden()
 })
 
+test('a download of the built-in model that fails is explained in Settings', async ({ launch, web }) => {
+  const window = await launch({ HF_ENDPOINT: web.urlOf('/no-hub') })
+  await window.firstRun.getByRole('tab', { name: /Built-in model/ }).click()
+  await window.button('Download').click()
+  await expect(window.settingsButton).toContainText('Needs attention')
+
+  const models = await window.openSettings('Models')
+  await expect(models.getByRole('alert')).toContainText('refused the download (404)')
+  await expect(models.getByRole('button', { name: 'Try again' })).toBeVisible()
+})
+
 test('a pasted key is tested and used, and is then in no page, database or export', async ({
   launch,
   makeFolder,

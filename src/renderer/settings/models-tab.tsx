@@ -1,6 +1,8 @@
 import { ArrowDown, ArrowUp, X } from 'lucide-react'
 import type { ReactElement } from 'react'
 import type { ModelRef } from '@shared/providers'
+import { BuiltinRow } from '../models/builtin-row'
+import { useAwaitedModel } from '../models/builtins-store'
 import { IconButton } from '../ui/button'
 import { type SettingsForm, wholeNumberOf } from './form'
 import { ModelRow } from './model-row'
@@ -13,6 +15,7 @@ const MAX_MODELS = 5
 export function ModelsTab({ form }: { form: SettingsForm }): ReactElement {
   const { view, settings, change } = form
   const { models, readerModel } = settings
+  const awaited = useAwaitedModel()
 
   function renderModel(model: ModelRef, index: number): ReactElement {
     const others = models.toSpliced(index, 1)
@@ -61,6 +64,7 @@ export function ModelsTab({ form }: { form: SettingsForm }): ReactElement {
         }
       >
         {models.map(renderModel)}
+        {awaited && models.length === 0 && <BuiltinRow model={awaited} />}
       </Section>
       {(models.length > 0 || readerModel !== null) && (
         <Section
