@@ -94,11 +94,14 @@ export function holdForFile(db: Database, file: FolderFile, snapshotId: string):
   return hold.run({ ...file, snapshotId, before: file.fingerprint }).changes > 0
 }
 
-/** Records what came of reading a file, if it is still as listed. */
+/**
+ * Records what came of reading a file, if it is still as listed. Two readings can overlap, as when a password arrives
+ * during indexing, and a failure never replaces the other's success.
+ */
 export function updateFile(db: Database, file: FolderFile, change: Partial<FolderFile>): void {
   db.prepare(
     `UPDATE folder_files SET fingerprint = @fingerprint, state = @state, reason = @reason, snapshot_id = @snapshotId
-     WHERE ${AS_LISTED}`,
+     WHERE ${AS_LISTED} AND (state != 'read' OR @state = 'read')`,
   ).run({ ...file, ...change, before: file.fingerprint })
 }
 
