@@ -1,6 +1,6 @@
-import { type ReactElement, useState } from 'react'
+import type { ReactElement } from 'react'
 import type { Price } from '@shared/providers'
-import { amountOf } from './amount'
+import { AmountInput } from './amount-input'
 import { type SettingsForm, withEntry } from './form'
 import { Section } from './section'
 import styles from './settings.module.css'
@@ -86,31 +86,5 @@ export function CostTab({ form: { view, settings, change } }: { form: SettingsFo
         </Section>
       )}
     </>
-  )
-}
-
-interface AmountInputProps {
-  label: string
-  placeholder: string
-  value: number | null
-  onChange: (amount: number | null) => void
-}
-
-/** Keeps the text as typed, since "0." is on the way to a number. */
-function AmountInput({ label, placeholder, value, onChange }: AmountInputProps): ReactElement {
-  const [typed, setTyped] = useState(value === null || Number.isNaN(value) ? '' : String(value))
-  return (
-    <input
-      className={styles.number}
-      aria-label={label}
-      aria-invalid={Number.isNaN(value)}
-      inputMode="decimal"
-      placeholder={Number.isNaN(value) ? 'Needed' : placeholder}
-      value={typed}
-      onChange={({ target }) => {
-        setTyped(target.value)
-        onChange(amountOf(target.value))
-      }}
-    />
   )
 }

@@ -2,6 +2,7 @@ import { useState } from 'react'
 import type { Input } from '@shared/ipc'
 import type { SearchSettings } from '@shared/library'
 import type { KeyName, Settings, SettingsView } from '@shared/settings'
+import { type Edits, NO_EDITS } from './draft-store'
 
 /** What has been changed and not yet saved, on the first-run screen or across the tabs of Settings. */
 export interface SettingsForm extends Input<'saveSettings'> {
@@ -14,19 +15,25 @@ export interface SettingsForm extends Input<'saveSettings'> {
   chooseSearch: (choice: Partial<SearchSettings>) => void
 }
 
-/** Holds only the changes, so that saving does not undo what was saved meanwhile, such as a finished download. */
+/** A form that goes with its component. */
 export function useSettingsForm(view: SettingsView): SettingsForm {
-  const [changes, setChanges] = useState<Partial<Settings>>({})
-  const [keys, setKeys] = useState<SettingsForm['keys']>({})
-  const [searchChoice, setSearchChoice] = useState<Partial<SearchSettings> | null>(null)
+  const [edits, setEdits] = useState(NO_EDITS)
+  return formOf(view, edits, setEdits)
+}
+
+export function formOf(
+  view: SettingsView,
+  { changes, keys, searchChoice }: Edits,
+  update: (change: (earlier: Edits) => Edits) => void,
+): SettingsForm {
   return {
     view,
     settings: { ...view.settings, ...changes },
     keys,
-    change: (part) => setChanges((earlier) => ({ ...earlier, ...part })),
-    changeKey: (name, typed) => setKeys((earlier) => withEntry(earlier, name, typed)),
+    change: (part) => update((earlier) => ({ ...earlier, changes: { ...earlier.changes, ...part } })),
+    changeKey: (name, typed) => update((earlier) => ({ ...earlier, keys: withEntry(earlier.keys, name, typed) })),
     searchChoice,
-    chooseSearch: (choice) => setSearchChoice((earlier) => ({ ...earlier, ...choice })),
+    chooseSearch: (part) => update((earlier) => ({ ...earlier, searchChoice: { ...earlier.searchChoice, ...part } })),
   }
 }
 
@@ -44,9 +51,4 @@ export function withEntry<Table extends object, Name extends keyof Table>(
 /** Whether saving would leave a key of this name on disk. */
 export function holdsKey({ view, keys }: SettingsForm, name: KeyName): boolean {
   return keys[name] === undefined ? view.savedKeys.includes(name) : keys[name] !== ''
-}
-
-/** The digits of what was typed. An emptied field is 0. */
-export function wholeNumberOf(typed: string): number {
-  return Number(typed.replace(/\D/g, ''))
 }

@@ -4,7 +4,8 @@ import type { ModelRef } from '@shared/providers'
 import { BuiltinRow } from '../models/builtin-row'
 import { useAwaitedModel } from '../models/builtins-store'
 import { IconButton } from '../ui/button'
-import { type SettingsForm, wholeNumberOf } from './form'
+import { AmountInput } from './amount-input'
+import type { SettingsForm } from './form'
 import { ModelRow } from './model-row'
 import { ProviderMenu } from './provider-menu'
 import { Section } from './section'
@@ -96,12 +97,10 @@ export function ModelsTab({ form }: { form: SettingsForm }): ReactElement {
         title="Context size"
         lead="In tokens. Prompts are fitted to it, or to a model’s own if that is smaller."
         control={
-          <input
-            className={styles.number}
-            aria-label="Context size"
-            inputMode="numeric"
-            value={settings.contextTokens || ''}
-            onChange={({ target }) => change({ contextTokens: wholeNumberOf(target.value) })}
+          <AmountInput
+            label="Context size"
+            value={settings.contextTokens}
+            onChange={(tokens) => change({ contextTokens: tokens ?? Number.NaN })}
           />
         }
       />

@@ -3,8 +3,9 @@ import type { ReactElement } from 'react'
 import { DEFAULT_LIMITS, type Depth, depthSchema, type Limits } from '@shared/depth'
 import { DEPTHS } from '../composer/depths'
 import { Button } from '../ui/button'
-import { Field } from '../ui/field'
-import { type SettingsForm, wholeNumberOf } from './form'
+import { AmountInput } from './amount-input'
+import type { SettingsForm } from './form'
+import { Section } from './section'
 import styles from './settings.module.css'
 
 const LIMITS: { name: keyof Limits; label: string }[] = [
@@ -21,13 +22,11 @@ export function ResearchTab({ form: { settings, change } }: { form: SettingsForm
   function renderLimit(depth: Depth, name: keyof Limits, label: string): ReactElement {
     if (depth === 'quick' && name === 'revisions') return <span>No critic</span>
     return (
-      <input
-        className={styles.number}
-        aria-label={`${DEPTHS[depth].label}: ${label}`}
-        inputMode="numeric"
+      <AmountInput
+        label={`${DEPTHS[depth].label}: ${label}`}
         value={limits[depth][name]}
-        onChange={({ target }) =>
-          change({ limits: { ...limits, [depth]: { ...limits[depth], [name]: wholeNumberOf(target.value) } } })
+        onChange={(limit) =>
+          change({ limits: { ...limits, [depth]: { ...limits[depth], [name]: limit ?? Number.NaN } } })
         }
       />
     )
@@ -62,15 +61,17 @@ export function ResearchTab({ form: { settings, change } }: { form: SettingsForm
           Reset the limits
         </Button>
       </div>
-      <div className={styles.score}>
-        <Field
-          label="Score to accept a draft"
-          inputMode="numeric"
-          hint="Out of 10. Below this bar, the critic sends a draft back for more research and a revision."
-          value={acceptScore || ''}
-          onChange={(typed) => change({ acceptScore: wholeNumberOf(typed) })}
-        />
-      </div>
+      <Section
+        title="Score to accept a draft"
+        lead="Out of 10. Below this bar, the critic sends a draft back for more research and a revision."
+        control={
+          <AmountInput
+            label="Score to accept a draft"
+            value={acceptScore}
+            onChange={(score) => change({ acceptScore: score ?? Number.NaN })}
+          />
+        }
+      />
     </>
   )
 }

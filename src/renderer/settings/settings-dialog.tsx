@@ -1,5 +1,5 @@
 import { Tabs } from 'radix-ui'
-import type { ReactElement } from 'react'
+import { type ReactElement, useEffect, useState } from 'react'
 import { modelNameOf } from '@shared/model-words'
 import type { SettingsView } from '@shared/settings'
 import { call } from '../bridge/client'
@@ -10,7 +10,8 @@ import { Failure, Loading } from '../ui/placeholder'
 import segments from '../ui/segments.module.css'
 import { AppearanceTab } from './appearance-tab'
 import { CostTab } from './cost-tab'
-import { useSettingsForm } from './form'
+import { discardDraft, NO_EDITS, useDraft, useHasUnsaved } from './draft-store'
+import { formOf } from './form'
 import { LibraryTab } from './library-tab'
 import { ModelsTab } from './models-tab'
 import { PrivacyTab } from './privacy-tab'
@@ -47,7 +48,12 @@ export function SettingsDialog(): ReactElement {
 }
 
 function SettingsTabs({ view }: { view: SettingsView }): ReactElement {
-  const form = useSettingsForm(view)
+  const draft = useDraft()
+  const form = formOf(view, draft, useDraft.setState)
+  const hasUnsaved = useHasUnsaved(view.settings)
+  // With nothing to go back to, it opens on the models, where a paused run's way out is.
+  const [tab, setTab] = useState(hasUnsaved ? draft.tab : 'Models')
+  useEffect(() => useDraft.setState({ tab }), [tab])
   const { attempt, error } = useAction()
   // Choosing a model here answers the first-run screen too.
   const settings = { ...form.settings, isSetUp: form.settings.isSetUp || form.settings.models.length > 0 }
@@ -56,13 +62,19 @@ function SettingsTabs({ view }: { view: SettingsView }): ReactElement {
     // The settings go first, since Local only decides whether anything may be downloaded.
     await saveSettings({ settings, keys: form.keys })
     if (form.searchChoice) await call('chooseSearchModels', form.searchChoice)
+    useDraft.setState({ ...NO_EDITS, amounts: {} })
     // What was saved may be unable to start a run, and then the dialog stays open to show why.
     if (useSettings.getState().view?.problem === null) closeSettings()
   }
 
   return (
-    <DialogForm submitLabel="Save" error={error ?? view.problem} onSubmit={() => attempt(save)}>
-      <Tabs.Root className={styles.stack} defaultValue="Models">
+    <DialogForm
+      submitLabel="Save"
+      error={error ?? view.problem}
+      onSubmit={() => attempt(save)}
+      onDiscard={hasUnsaved ? discardDraft : undefined}
+    >
+      <Tabs.Root className={styles.stack} value={tab} onValueChange={setTab}>
         <Tabs.List className={segments.segments} aria-label="Settings">
           {Object.keys(TABS).map((name) => (
             <Tabs.Trigger key={name} value={name}>

@@ -6,6 +6,7 @@ import { useLoaded } from '../bridge/use-loaded'
 import { Button } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
 import { Loading } from '../ui/placeholder'
+import { useDraft } from './draft-store'
 import type { SettingsForm } from './form'
 import { KeyringWarning } from './keyring-warning'
 import { Section } from './section'
@@ -24,7 +25,7 @@ const listServers = (): ReturnType<typeof call<'listMcpServers'>> => call('listM
 export function ToolsTab({ form: { view } }: { form: SettingsForm }): ReactElement {
   const [revision, setRevision] = useState(0)
   const [checking, setChecking] = useState<string[]>([])
-  const [isAdding, setIsAdding] = useState(false)
+  const [isAdding, setIsAdding] = useState(useDraft.getState().serverJson !== '')
   const loaded = useLoaded(listServers, revision)
   if (loaded.state === 'loading') return <Loading label="Loading your MCP servers" />
   if (loaded.state === 'failed') return <ErrorNotice message={loaded.message} />
@@ -40,8 +41,13 @@ export function ToolsTab({ form: { view } }: { form: SettingsForm }): ReactEleme
     reload()
   }
 
-  function onAdded(names: string[]): void {
+  function closeForm(): void {
     setIsAdding(false)
+    useDraft.setState({ serverJson: '' })
+  }
+
+  function onAdded(names: string[]): void {
+    closeForm()
     reload()
     for (const name of names) void check(name)
   }
@@ -59,7 +65,7 @@ export function ToolsTab({ form: { view } }: { form: SettingsForm }): ReactEleme
         )
       }
     >
-      {showsForm && <AddForm onAdded={onAdded} onCancel={isAdding ? () => setIsAdding(false) : null} />}
+      {showsForm && <AddForm onAdded={onAdded} onCancel={servers.length > 0 ? closeForm : null} />}
       {servers.map((server) => (
         <ServerCard
           key={server.name}
@@ -80,13 +86,13 @@ interface AddFormProps {
 }
 
 function AddForm({ onAdded, onCancel }: AddFormProps): ReactElement {
-  const [json, setJson] = useState('')
+  const json = useDraft(({ serverJson }) => serverJson)
   const { attempt, error, clearError } = useAction()
   const id = useId()
   const field = useRef<HTMLTextAreaElement>(null)
   const add = (): void => attempt(async () => onAdded(await call('addMcpServers', { json })))
 
-  // The dialog's Save would otherwise close it, and lose what was pasted.
+  // The dialog's Save would otherwise close it, with what was pasted not yet added.
   useEffect(() => {
     const form = json.trim() === '' ? null : field.current?.form
     function addFirst(event: Event): void {
@@ -110,7 +116,7 @@ function AddForm({ onAdded, onCancel }: AddFormProps): ReactElement {
         placeholder={EXAMPLE}
         value={json}
         onChange={({ target }) => {
-          setJson(target.value)
+          useDraft.setState({ serverJson: target.value })
           clearError()
         }}
       />

@@ -8,6 +8,7 @@ import { describeShortcut } from '../commands/shortcuts'
 import { LibraryEntry } from '../library/library-entry'
 import { useAwaitedModel } from '../models/builtins-store'
 import { openPalette } from '../palette/palette-store'
+import { useHasUnsaved } from '../settings/draft-store'
 import { openSettings, useSettings } from '../settings/settings-store'
 import { Button, IconButton } from '../ui/button'
 import { Logo } from '../ui/logo'
@@ -63,13 +64,16 @@ export function Sidebar(): ReactElement {
 function SettingsButton(): ReactElement {
   const view = useSettings((state) => state.view)
   const awaited = useAwaitedModel()
+  const hasUnsaved = useHasUnsaved(view?.settings)
   return (
     <footer className={styles.footer}>
       <button type="button" onClick={openSettings}>
         <Settings />
         Settings
         {view && (
-          <span data-problem={view.problem !== null || Boolean(awaited?.problem)}>{describeWriter(view, awaited)}</span>
+          <span data-problem={hasUnsaved || view.problem !== null || Boolean(awaited?.problem)}>
+            {hasUnsaved ? 'Not saved' : describeWriter(view, awaited)}
+          </span>
         )}
       </button>
     </footer>

@@ -39,6 +39,8 @@ interface DialogFormProps {
   aside?: ReactNode
   error: string | null
   onSubmit: () => void
+  /** For a form that keeps what was typed when it is closed in any other way. */
+  onDiscard?: () => void
   children: ReactNode
 }
 
@@ -48,6 +50,7 @@ export function DialogForm({
   aside,
   error,
   onSubmit,
+  onDiscard,
   children,
 }: DialogFormProps): ReactElement {
   function submit(event: FormEvent): void {
@@ -63,7 +66,7 @@ export function DialogForm({
         <div className={styles.buttons}>
           {aside && <div className={styles.aside}>{aside}</div>}
           <Primitive.Close asChild>
-            <Button>Cancel</Button>
+            <Button onClick={onDiscard}>{onDiscard ? 'Discard changes' : 'Cancel'}</Button>
           </Primitive.Close>
           <Button type="submit" variant={destructive ? 'danger' : 'primary'}>
             {submitLabel}
