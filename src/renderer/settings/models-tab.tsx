@@ -9,7 +9,6 @@ import type { SettingsForm } from './form'
 import { ModelRow } from './model-row'
 import { ProviderMenu } from './provider-menu'
 import { Section } from './section'
-import styles from './settings.module.css'
 
 const MAX_MODELS = 5
 
