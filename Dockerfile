@@ -13,8 +13,11 @@ RUN npx electron-vite build \
   && ln -s /data/threads .langgraph_api
 
 USER node
-ENV FOOTNOTE_HOME=/data/footnote FOOTNOTE_SERVER_FOLDERS=/documents LANGGRAPH_CLI_NO_ANALYTICS=1
+# The data folder is then /data/footnote, even where an --env-file leaves FOOTNOTE_HOME empty.
+ENV XDG_DATA_HOME=/data FOOTNOTE_SERVER_FOLDERS=/documents LANGGRAPH_CLI_NO_ANALYTICS=1
 VOLUME /data
 EXPOSE 2024
-# There is no authentication: publish this port only on loopback, or to a proxy that has some.
-CMD ["node_modules/.bin/langgraphjs", "dev", "--host", "0.0.0.0", "--no-browser", "--no-reload"]
+# A published port reaches only a server that listens on every interface. Each request needs the token in
+# /data/footnote/server-token. The server would upload every run if it found one of the variables that are unset here.
+CMD ["env", "-u", "LANGSMITH_TRACING", "-u", "LANGSMITH_TRACING_V2", "-u", "LANGCHAIN_TRACING", "-u", "LANGCHAIN_TRACING_V2", \
+  "node_modules/.bin/langgraphjs", "dev", "--host", "0.0.0.0", "--no-browser", "--no-reload"]

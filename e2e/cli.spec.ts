@@ -128,13 +128,24 @@ for (const signal of ['SIGKILL', 'SIGINT'] as const) {
   })
 }
 
-test('a wrong key from .env stops the run, which can then finish as quotes only', async ({ cli, model }) => {
+test('a .env in the working directory is read only when --env names it', async ({ cli, model }) => {
+  for (const name of Object.keys(model.env)) delete cli.env[name]
+  const lines = Object.entries(model.env).map(([name, value]) => `${name}=${value}\n`)
+  cli.write('.env', lines.join(''))
+  expect((await cli.json(0, ...RESEARCH, '--yes')).metrics.modelCalls).toBe(0)
+  expect(model.requests).toEqual([])
+
+  expect((await cli.json(0, '--env', '.env', ...RESEARCH, '--yes')).metrics.modelCalls).toBeGreaterThan(0)
+  expect((await cli.json(1, 'threads', '--env', 'missing.env')).error).toContain('missing.env. There is no such file')
+})
+
+test('a wrong key from --env stops the run, which can then finish as quotes only', async ({ cli, model }) => {
   delete cli.env.OPENAI_API_KEY
   cli.write('.env', 'OPENAI_API_KEY=sk-not-the-right-key\n')
-  const { status, stdout, stderr } = await cli.run(...RESEARCH, '--yes', '--json')
+  const { status, stdout, stderr } = await cli.run(...RESEARCH, '--yes', '--json', '--env', '.env')
   const { threadId, error } = JSON.parse(stdout)
   expect([status, error]).toEqual([1, expect.stringMatching(/key/)])
-  expect(stderr).toContain(`resume ${threadId} --quotes-only`)
+  expect(stderr).toMatch(new RegExp(`--env \\S+\\.env\\S? resume ${threadId} --quotes-only`))
   expect(stdout + stderr).not.toContain('sk-not-the-right-key')
 
   const requests = model.requests.length

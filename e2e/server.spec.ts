@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { existsSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { Client } from '@langchain/langgraph-sdk'
@@ -56,7 +56,9 @@ test('LangGraph’s server runs every graph for its SDK', async ({ cli, model, w
   cli.write('closed/fences.txt', NOTES['fences.txt'])
   cli.env.FOOTNOTE_SERVER_FOLDERS = join(cli.cwd, 'open')
   const server = await startServer(cli)
-  const client = new Client({ apiUrl: server.url, apiKey: null })
+  const tokenFile = join(cli.env.FOOTNOTE_HOME!, 'server-token')
+  const token = readFileSync(tokenFile, 'utf8')
+  const client = new Client({ apiUrl: server.url, apiKey: token })
 
   try {
     await test.step('all are listed, with clean schemas and a subgraph, and nothing has started', async () => {
@@ -73,7 +75,7 @@ test('LangGraph’s server runs every graph for its SDK', async ({ cli, model, w
       }
       const { nodes } = await client.assistants.getGraph('research', { xray: true })
       expect(nodes.map(({ id }) => id)).toEqual(expect.arrayContaining(['work:reviewBrief', 'work:critique']))
-      expect(existsSync(cli.env.FOOTNOTE_HOME!)).toBe(false)
+      expect(readdirSync(cli.env.FOOTNOTE_HOME!)).toEqual(['server-token'])
     })
 
     const thread = await threadOn(client)
@@ -182,10 +184,24 @@ test('LangGraph’s server runs every graph for its SDK', async ({ cli, model, w
       expect([capped.result.status, model.requests.length]).toEqual(['partial', calls])
 
       const statusFor = async (origin: string) =>
-        (await fetch(`${server.url}/threads/${other.id}`, { headers: { origin } })).status
+        (await fetch(`${server.url}/threads/${other.id}`, { headers: { origin, 'x-api-key': token } })).status
       expect([await statusFor('https://example.com'), await statusFor('https://smith.langchain.com')]).toEqual([
         403, 200,
       ])
+    })
+
+    await test.step('without the token nothing is read or spent, and the server never shows it', async () => {
+      const calls = model.requests.length
+      for (const apiKey of [null, 'not-the-token']) {
+        const stranger = new Client({ apiUrl: server.url, apiKey })
+        await expect(stranger.threads.search()).rejects.toThrow('401')
+        await expect(stranger.threads.getState(thread.id)).rejects.toThrow('401')
+        await expect(stranger.runs.wait(null, 'ask', { input: ASKED })).rejects.toThrow('401')
+      }
+      expect(model.requests).toHaveLength(calls)
+      expect(server.output()).toContain(tokenFile)
+      const stored = [await client.threads.getHistory(thread.id), await client.runs.list(thread.id)]
+      expect(server.output() + JSON.stringify(stored)).not.toContain(token)
     })
 
     await test.step('the example in the docs runs', async () => {
@@ -193,7 +209,10 @@ test('LangGraph’s server runs every graph for its SDK', async ({ cli, model, w
         /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, 'docs/reference/server.md'), 'utf8')) ?? []
       const args = ['--input-type=module', '--eval', example.replace('http://127.0.0.1:2024', server.url)]
       expect(args.join()).toContain(server.url)
-      const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: ROOT })
+      const { stdout } = await promisify(execFile)(process.execPath, args, {
+        cwd: ROOT,
+        env: { ...process.env, TOKEN: token },
+      })
       expect(stdout).toMatch(/Drafted the brief[^]*412 kilograms/)
     })
   } finally {

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { missesTarget, renderTable } from './bench/table.js'
 import { bundle } from './setup/bundle.js'
 import { nodeEnvironment } from './setup/electron.js'
+import { useCheckoutsEnvFile } from './setup/env-file.js'
 import { ROOT, userDirectory } from './setup/paths.js'
 import { run } from './setup/processes.js'
 import { runScript, say, SetupError } from './setup/script.js'
@@ -23,6 +24,7 @@ await runScript(async () => {
   if (!existsSync(folder)) throw new SetupError(`There is no ${folder}. Give the folder of the benchmarks’ data.`)
 
   const { executable } = await setUp()
+  useCheckoutsEnvFile()
   /** @type {import('./bench/table.js').Row[]} */
   const rows = []
   /** @type {string[]} */

@@ -1,4 +1,5 @@
 import { sep } from 'node:path'
+import { useCheckoutsEnvFile } from './setup/env-file.js'
 import { launch, typedPath } from './setup/launch.js'
 import { ROOT, userDirectory } from './setup/paths.js'
 import { runScript } from './setup/script.js'
@@ -6,6 +7,7 @@ import { setUp } from './setup/set-up.js'
 
 await runScript(async () => {
   const electron = await setUp()
+  useCheckoutsEnvFile()
   process.chdir(userDirectory())
   const isInProject = `${process.cwd()}${sep}`.startsWith(`${ROOT}${sep}`)
   const invocation = isInProject ? 'npm start --' : `npm --prefix ${typedPath(ROOT)} start --`

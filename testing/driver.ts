@@ -30,7 +30,7 @@ export class Driver {
 
   constructor(overrides: Partial<Host> & Pick<Host, 'home'>) {
     const env = { FOOTNOTE_SEARCH: 'none', ...overrides.env }
-    this.host = { ...createNodeHost(), ...NO_NETWORK, isHomeFromDotEnv: false, ...overrides, env }
+    this.host = { ...createNodeHost(), ...NO_NETWORK, ...overrides, env }
     this.workspace = openWorkspace(this.host)
   }
 

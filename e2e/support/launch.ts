@@ -16,7 +16,6 @@ export function homeIn(scratch: string): string {
   return join(scratch, 'home')
 }
 
-/** Starts in `scratch`, where no `.env` of the developer's is found. */
 export function launchElectron(
   scratch: string,
   variables: Variables,

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs'
 import { constants } from 'node:os'
 import { join, relative } from 'node:path'
 import { nodeEnvironment, windowEnvironment } from './electron.js'
+import { takeEnvOption } from './env-file.js'
 import { OUT, ROOT } from './paths.js'
 import { isRoot, run } from './processes.js'
 import { say, SetupError } from './script.js'
@@ -12,14 +13,18 @@ export const CLI = join(OUT, 'main/cli.js')
 const ABORTED = [constants.signals.SIGTRAP, constants.signals.SIGILL, constants.signals.SIGABRT]
 
 /**
- * Opens the window or, given arguments, runs a command.
+ * Runs a command or, given none, opens the window.
  * @param {import('./electron.js').Electron} electron
  * @param {string[]} args
  * @param {string} invocation What the user typed before the arguments, for the commands that we suggest.
  * @returns {Promise<number>} The exit status.
  */
 export function launch(electron, args, invocation) {
-  if (args.length === 0) return openWindow(electron, invocation)
+  const hasNoCommand = args.length === (args[0] === '--env' ? 2 : args[0]?.startsWith('--env=') ? 1 : 0)
+  if (hasNoCommand) {
+    takeEnvOption(args, process.cwd())
+    return openWindow(electron, invocation)
+  }
   return run(electron.executable, [CLI, ...args], {
     cwd: process.cwd(),
     env: { ...nodeEnvironment(), FOOTNOTE_INVOCATION: invocation },

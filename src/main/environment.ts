@@ -2,25 +2,25 @@ import { readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { parseEnv } from 'node:util'
-import { codeOf, messageOf, UserError } from '@shared/errors'
+import { UserError } from '@shared/errors'
 import { absolutePath } from './absolute-path'
+import { describeFileProblem } from './file-problem'
 import type { Host } from './host'
 import { OWN_VARIABLES } from './variables'
 
-/** The process's variables over Footnote's own in a `.env` in `directory`. */
+/** The process's variables over Footnote's own in the file that `FOOTNOTE_ENV` names, which is how `--env` arrives. */
 export function readEnvironment(
   variables: NodeJS.ProcessEnv,
-  directory: string,
   platform: NodeJS.Platform = process.platform,
-): Pick<Host, 'env' | 'home' | 'isHomeFromDotEnv'> {
+): Pick<Host, 'env' | 'home'> {
   const given = Object.fromEntries(entriesOf(variables, platform))
-  const written = entriesOf(readDotEnv(join(directory, '.env')), platform)
+  const written = entriesOf(given.FOOTNOTE_ENV ? readEnvFile(absolutePath(given.FOOTNOTE_ENV)) : {}, platform)
   const env = { ...Object.fromEntries(written.filter(([name]) => OWN_VARIABLES.includes(name))), ...given }
   if (!/^(?:download|off)$/i.test(env.FOOTNOTE_LOCAL_MODELS ?? 'off'))
     throw new UserError(
       `FOOTNOTE_LOCAL_MODELS is “${env.FOOTNOTE_LOCAL_MODELS}”. Set it to download or off, or unset it.`,
     )
-  return { env, home: dataFolderOf(env, platform), isHomeFromDotEnv: env.FOOTNOTE_HOME !== given.FOOTNOTE_HOME }
+  return { env, home: dataFolderOf(env, platform) }
 }
 
 /** An empty variable counts as unset, and on Windows a name's case means nothing. */
@@ -47,14 +47,12 @@ export function disableTracing(variables: NodeJS.ProcessEnv): void {
   }
 }
 
-function readDotEnv(path: string): NodeJS.Dict<string> {
+function readEnvFile(path: string): NodeJS.Dict<string> {
   try {
     const bytes = readFileSync(path)
     // PowerShell's `>` writes UTF-16.
     return parseEnv(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes))
   } catch (error) {
-    // A Python virtual environment is often a folder named .env.
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'EISDIR') return {}
-    throw new UserError(`${path} could not be read (${messageOf(error)}). Fix its permissions, or remove it.`)
+    throw new UserError(`Could not read the variables in ${path}. ${describeFileProblem(error)}`)
   }
 }

@@ -21,8 +21,6 @@ export interface Keychain {
 export interface Host {
   /** The data folder. */
   home: string
-  /** Such a folder may have been downloaded along with that `.env`, so the programs that it lists are not started. */
-  isHomeFromDotEnv: boolean
   /** The folder of files that ship with the app. */
   resources: string
   env: Readonly<Record<string, string | undefined>>

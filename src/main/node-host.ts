@@ -16,13 +16,12 @@ const NO_KEYCHAIN: Keychain = {
 /** The host of the command line. The window adds Electron's keychain and network stack to it. */
 export function createNodeHost(): Host {
   disableTracing(process.env)
-  const { env, home, isHomeFromDotEnv } = readEnvironment(process.env, process.cwd())
+  const { env, home } = readEnvironment(process.env)
   const root = packageRootAbove(import.meta.dirname)
   const scriptOf = (helper: Helper): string => join(root, 'out', 'main', `${helper}.js`)
   const asNode = { ELECTRON_RUN_AS_NODE: '1' }
   return {
     home,
-    isHomeFromDotEnv,
     // Other programs open the sample's files, so the packaged app keeps them beside its archive.
     resources: join(root.replace(/\.asar$/, '.asar.unpacked'), 'resources'),
     env,

@@ -10,7 +10,7 @@ export const OVERRIDING_VARIABLES: readonly string[] = [
   'SEARXNG_URL',
 ].flat()
 
-/** All that a `.env` may set, since it may be another program's, or have come with a downloaded folder. */
+/** All that is taken from the file of `--env`, which other programs may share. */
 export const OWN_VARIABLES: readonly string[] = [
   ...OVERRIDING_VARIABLES,
   'FOOTNOTE_HOME',
@@ -20,6 +20,7 @@ export const OWN_VARIABLES: readonly string[] = [
   'FOOTNOTE_THREADS',
   'FOOTNOTE_ALLOW_HOSTS',
   'FOOTNOTE_SERVER_FOLDERS',
+  'FOOTNOTE_SERVER_TOKEN',
   'CROSSREF_URL',
   'HF_ENDPOINT',
   'LANGSMITH_ENDPOINT',

@@ -28,6 +28,8 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     )
     .version(version)
     .option('--json', 'print only JSON on standard output')
+    .option('--env <file>', 'read Footnote’s variables from that file', parsePath)
+    .hook('preAction', (command) => useEnvFile(command.opts<{ env?: string }>().env))
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (text) => tell(text.trimEnd()) })
     .showHelpAfterError(`See: ${commandLine('--help')}`)
@@ -130,6 +132,14 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
 
   for (const command of program.commands) command.showHelpAfterError(`See: ${commandLine(`${command.name()} --help`)}`)
   return program
+}
+
+/** A command that is suggested later names the file too, or it would run with another model or data folder. */
+function useEnvFile(path: string | undefined): void {
+  if (path === undefined) return
+  const quoted = process.platform === 'win32' ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`
+  process.env.FOOTNOTE_ENV = path
+  process.env.FOOTNOTE_INVOCATION = commandLine(`--env ${/^[\w./:-]+$/.test(path) ? path : quoted}`)
 }
 
 async function reportFailure(error: unknown, json: boolean): Promise<ExitStatus> {

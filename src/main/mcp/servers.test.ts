@@ -14,7 +14,7 @@ import { McpServers } from './servers'
 const signal = new AbortController().signal
 
 function setUp(deadlines: Partial<Deadlines> = {}) {
-  const host = { ...createNodeHost(), home: makeFolder(), isHomeFromDotEnv: false, fetch: vi.fn(fetch) }
+  const host = { ...createNodeHost(), home: makeFolder(), fetch: vi.fn(fetch) }
   const db = openDatabase(join(host.home, 'footnote.db'))
   const settings = { localOnly: false }
   const registry = new Registry(db, host, new Secrets(host))
@@ -207,18 +207,6 @@ test('marks survive the same definition and no other, and secrets are only with 
   expect(JSON.stringify(await mcp.listMcpServers(undefined))).not.toContain(TOKEN)
   await mcp.removeMcpServer({ server: 'ferries' })
   expect(holders()).toEqual([])
-})
-
-test('a data folder that a .env names has none of its programs started', async () => {
-  const mcp = setUp()
-  mcp.host.isHomeFromDotEnv = true
-  const ferries = stdioServer(makeFolder())
-  expect(await mcp.add(ferries.definition)).toMatchObject({
-    status: 'blocked',
-    reason: expect.stringContaining('.env'),
-  })
-  expect(await mcp.servers.list('all', signal)).toMatchObject({ tools: [], problems: { length: 1 } })
-  expect(ferries.starts()).toEqual([])
 })
 
 test('Local only blocks other computers, and programs until the user vouches for them', async () => {

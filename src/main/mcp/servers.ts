@@ -14,7 +14,7 @@ import type { Registry } from './registry'
 
 export interface McpParts {
   db: Database
-  host: Pick<Host, 'fetch' | 'loginPath' | 'isHomeFromDotEnv'>
+  host: Pick<Host, 'fetch' | 'loginPath'>
   registry: Registry
   isLocalOnly: () => boolean
   deadlines?: Partial<Deadlines>
@@ -109,8 +109,6 @@ export class McpServers implements Toolbox {
   }
 
   private blockOn({ target, staysLocal }: SavedServer): string | null {
-    if (target.type === 'stdio' && this.parts.host.isHomeFromDotEnv)
-      return 'No program is started from a data folder that a .env names. Set FOOTNOTE_HOME in the environment instead.'
     if (!this.parts.isLocalOnly()) return null
     if (target.type !== 'stdio')
       return isLoopback(target.url) ? null : 'Local only is on, and it is on another computer.'

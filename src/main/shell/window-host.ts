@@ -13,7 +13,6 @@ export function createWindowHost(): Host {
   return {
     ...host,
     keychain: keychainOf(safeStorage, process.platform),
-    // Not `host.env`: a `.env` must not name the program that is run.
     loginPath: () => (loginPath ??= loginPathOf(process.env, process.platform)),
     fetch(input, init) {
       const url = addressOf(input)
