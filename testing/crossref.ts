@@ -9,6 +9,8 @@ export interface Registered {
   abstract?: string
   /** The ISO date of its retraction. */
   retracted?: string
+  /** The type of that update, where it is not `retraction`. */
+  as?: string
   /** Another agency registered it, so Crossref has no record. */
   agency?: string
 }
@@ -27,7 +29,7 @@ export function crossrefPath(doi: string): string {
   return `/crossref/works/${encodeURIComponent(doi)}`
 }
 
-function recordOf(doi: string, { title, authors = [], year, url, abstract, retracted }: Registered): object {
+function recordOf(doi: string, { title, authors = [], year, url, abstract, retracted, as }: Registered): object {
   const updated = { 'date-parts': [retracted?.split('-').map(Number)] }
   return {
     DOI: doi,
@@ -36,7 +38,10 @@ function recordOf(doi: string, { title, authors = [], year, url, abstract, retra
     issued: { 'date-parts': [[year ?? null]] },
     resource: url && { primary: { URL: url } },
     abstract: abstract && `<jats:title>Abstract</jats:title><jats:p>${abstract}</jats:p>`,
-    'updated-by': retracted && [{ type: 'retraction', DOI: `${doi}.notice`, updated }],
+    'updated-by': retracted && [
+      { type: 'correction', DOI: `${doi}.correction`, updated: { 'date-parts': [[year ?? 2000]] } },
+      { type: as ?? 'retraction', DOI: `${doi}.notice`, updated },
+    ],
   }
 }
 

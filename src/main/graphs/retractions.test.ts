@@ -84,6 +84,16 @@ test('a refresh marks what rests on a paper that has been retracted since, once'
   expect(await refresh()).toMatchObject({ refresh: { changes: [] }, report: { citations: [{ retracted: {} }] } })
 })
 
+test.each([
+  ['withdrawal', 'has been withdrawn', true],
+  ['expression_of_concern', 'its journal has expressed concern about it', false],
+])('a report names a cited paper’s %s', async (as, words, isFlagged) => {
+  const { footnote } = await setUp(crossrefPages({ '10.5555/web': { retracted: '2022-03-04', as } }))
+  const { report } = await footnote.research(QUESTION, { reach: WEB })
+  expect(report.notes).toEqual([`“Paper web” is cited here, but ${words}.`])
+  expect(report.citations[0]?.retracted !== undefined).toBe(isFlagged)
+})
+
 test('a failing Crossref costs a note, and not the run', async () => {
   const { footnote } = await setUp({ [crossrefPath('10.5555/web')]: { status: 500 } })
   const { status, report } = await footnote.research(QUESTION, { reach: WEB })

@@ -2,18 +2,21 @@ import { z } from 'zod'
 import { reachesOut } from '@shared/depth'
 import type { Citation, Draft } from '@shared/report'
 import { isAddress } from '@shared/report-reading'
-import { type Retraction, retractionSchema } from '@shared/retraction'
+import { type Retraction, retractionSchema, retractionWord } from '@shared/retraction'
 import { countOf, shorten } from '@shared/words'
 import { timeLimit } from '../time-limit'
+import type { DoiOutcome } from '../web/types'
 import { isRated, rateFindings } from './claims/finish'
 import type { RunContext } from './context'
 import { NO_SPEND } from './spend'
 
-/** For all the DOIs together: a finished report is not kept waiting for a slow registry. */
+/** For each answer. A finished report waits while Crossref answers, and not once it has fallen silent. */
 const PATIENCE_MS = 8_000
 
 const checkSchema = z.object({
   retractions: z.record(z.string(), retractionSchema),
+  /** The DOIs with an expression of concern. */
+  concerns: z.array(z.string()).optional(),
   /** How many DOIs got no answer, though one was asked for. */
   unanswered: z.int(),
 })
@@ -42,38 +45,47 @@ export function withRetractions(
   check: RetractionCheck,
   run: RunContext,
 ): { draft: Draft; notes: string[] } {
-  const { unanswered } = check
+  const { unanswered, concerns = [] } = check
   const citations = draft.citations.map((citation) => {
     const retracted = retractionOf(citation, check)
     return retracted ? { ...citation, retracted } : citation
   })
-  const titles = new Set(citations.flatMap(({ title, retracted }) => (retracted ? shorten(title, 120) : [])))
+  const remarks = citations.flatMap(({ title, doi, retracted }) => {
+    const opening = `“${shorten(title, 120)}” is cited here, but`
+    if (retracted) return `${opening} has been ${retractionWord(retracted)}.`
+    return doi && concerns.includes(doi.toLowerCase()) ? `${opening} its journal has expressed concern about it.` : []
+  })
   const flagged = { ...draft, citations }
   const unknown = `Crossref gave no answer about ${countOf(unanswered, 'cited paper')}, so a retraction may have been missed.`
   return {
-    draft: isRated(draft) && titles.size > 0 ? rateFindings(flagged, run.corpus()) : flagged,
-    notes: [
-      ...[...titles].map((title) => `“${title}” is cited here, but has been retracted.`),
-      ...(unanswered > 0 ? [unknown] : []),
-    ],
+    draft:
+      isRated(draft) && citations.some(({ retracted }) => retracted) ? rateFindings(flagged, run.corpus()) : flagged,
+    notes: [...new Set(remarks), ...(unanswered > 0 ? [unknown] : [])],
   }
 }
 
 async function lookUp(citations: Cited[], run: RunContext): Promise<RetractionCheck> {
   const known = knownInThread(run)
-  const patience = timeLimit(PATIENCE_MS)
-  const signal = AbortSignal.any([run.signal, patience])
   const retractions = new Map(citations.flatMap(({ doi }) => known.filter(([other]) => other === doi?.toLowerCase())))
+  const concerns: string[] = []
   let unanswered = 0
+  let isSilent = false
   for (const doi of doisThatMayLeave(citations, run)) {
-    const outcome = await run.web.lookUpDoi(doi, signal).catch((error: unknown) => {
-      if (!patience.aborted) throw error
-      return null
-    })
+    const outcome: DoiOutcome | null = isSilent ? null : await lookUpInTime(doi, run)
+    isSilent = outcome === null
+    if (outcome?.state === 'found' && outcome.work.hasConcern) concerns.push(doi)
     if (outcome?.state === 'found' && outcome.work.retraction) retractions.set(doi, outcome.work.retraction)
     if (outcome === null || (outcome.state === 'unasked' && outcome.hasFailed)) unanswered++
   }
-  return { retractions: Object.fromEntries(retractions), unanswered }
+  return { retractions: Object.fromEntries(retractions), concerns, unanswered }
+}
+
+function lookUpInTime(doi: string, run: RunContext): Promise<DoiOutcome | null> {
+  const patience = timeLimit(PATIENCE_MS)
+  return run.web.lookUpDoi(doi, AbortSignal.any([run.signal, patience])).catch((error: unknown) => {
+    if (!patience.aborted) throw error
+    return null
+  })
 }
 
 /** A DOI says what the user is reading, so that of their own file leaves the machine only if they allowed it. */

@@ -101,6 +101,11 @@ export class Corpus {
     }
   }
 
+  /** Why its copy may lack some of what the source says. Null for one that was read whole. */
+  missingFrom(snapshotId: string): string | null {
+    return findSnapshotHead(this.db, snapshotId)?.warning ?? null
+  }
+
   locatorOf(passage: StoredPassage, range: TextRange): string | null {
     return locatorOf(findSnapshotHead(this.db, passage.snapshotId)?.format ?? '', passage, range)
   }

@@ -1,8 +1,17 @@
 import { z } from 'zod'
+import type { Retraction } from '@shared/retraction'
 import { doiIn, MOST_AUTHORS } from '../documents/credits'
 import { jsonOrNull } from '../json-or-null'
 import { LONGEST_ABSTRACT, LONGEST_TITLE, plainText } from './results'
 import type { Work } from './types'
+
+/** The types of update that take a work back, the gravest first. */
+const RETRACTIONS: [type: string, kind: Retraction['kind']][] = [
+  ['retraction', undefined],
+  ['withdrawal', 'withdrawal'],
+  ['removal', 'removal'],
+  ['partial_retraction', 'partial'],
+]
 
 const dateSchema = z.object({ 'date-parts': z.array(z.array(z.number().nullable())) }).nullish()
 const authorSchema = z.object({ given: z.string().nullish(), family: z.string().nullish(), name: z.string().nullish() })
@@ -25,7 +34,12 @@ const agencySchema = z.object({ message: z.object({ agency: z.object({ label: z.
 export function workIn(text: string): Work | null {
   const record = recordSchema.safeParse(jsonOrNull(text)).data?.message
   if (!record) return null
-  const notice = record['updated-by']?.find(({ type }) => type === 'retraction')
+  const updates = (record['updated-by'] ?? []).map((update) => ({ ...update, type: typeOf(update.type) }))
+  const [retraction = null] = RETRACTIONS.flatMap(([wanted, kind]) =>
+    updates
+      .filter(({ type }) => type === wanted)
+      .map(({ updated, DOI }) => ({ date: isoDateFrom(updated), notice: doiIn(DOI ?? ''), ...(kind && { kind }) })),
+  )
   const names = (record.author ?? []).map(({ given, family, name }) => name ?? `${given ?? ''} ${family ?? ''}`)
   return {
     title: plainText([record.title?.[0], record.subtitle?.[0]].filter(Boolean).join(': '), LONGEST_TITLE),
@@ -33,8 +47,17 @@ export function workIn(text: string): Work | null {
     year: record.issued?.['date-parts'][0]?.[0] ?? null,
     url: record.resource?.primary?.URL ?? null,
     abstract: plainText(record.abstract?.replace(/^\s*<jats:title>[^<]*<\/jats:title>/, ''), LONGEST_ABSTRACT) || null,
-    retraction: notice ? { date: isoDateFrom(notice.updated), notice: doiIn(notice.DOI ?? '') } : null,
+    retraction,
+    hasConcern: updates.some(({ type }) => type === 'expression_of_concern'),
   }
+}
+
+/** Publishers register the type themselves, and do not all spell it alike. */
+function typeOf(given: string): string {
+  return given
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_')
 }
 
 export function agencyIn(text: string): string | null {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { describeRetraction } from '@shared/retraction'
 import { crossrefPages, crossrefPath } from '@testing/crossref'
 import { openWebAccess, startWeb } from '@testing/web-access'
 import type { Page } from '@testing/web-server'
@@ -34,6 +35,21 @@ test('tells a work, a retracted one, another agency’s DOI and one that nobody 
 test('neither a correction nor the notice of a retraction is a retracted work', () => {
   const message = { DOI: '10.5555/n', 'updated-by': [{ type: 'correction' }], 'update-to': [{ type: 'retraction' }] }
   expect(workIn(JSON.stringify({ message }))?.retraction).toBeNull()
+})
+
+test.each([
+  ['withdrawal', 'Withdrawn in 2022'],
+  ['removal', 'Removed by its publisher in 2022'],
+  ['partial_retraction', 'Partly retracted in 2022'],
+  ['Partial Retraction', 'Partly retracted in 2022'],
+  ['expression_of_concern', null],
+  ['erratum', null],
+])('an update of type %s reads: %s', async (as, words) => {
+  const { lookUp } = await setUp(crossrefPages({ '10.5555/a': { retracted: '2022-03-04', as } }))
+  const outcome = await lookUp('10.5555/a')
+  const work = outcome.state === 'found' ? outcome.work : undefined
+  expect(work?.retraction && describeRetraction(work.retraction)).toBe(words)
+  expect(work?.hasConcern).toBe(as === 'expression_of_concern')
 })
 
 test('a limit sent as HTML is no answer, and Crossref is then left alone', async () => {

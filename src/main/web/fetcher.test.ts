@@ -1,7 +1,9 @@
+import { setImmediate } from 'node:timers/promises'
 import { gzipSync } from 'node:zlib'
 import { documentOf } from '@testing/documents'
 import { openWebAccess, startWeb } from '@testing/web-access'
 import type { WebServerOptions } from '@testing/web-server'
+import { ANUBIS_CHALLENGE, behindAnubis, cloudflareChallenge, withCrawlDelay } from '@testing/web-walls'
 import { describe, expect, test, vi } from 'vitest'
 import { webConfigFrom } from './config'
 import type { Limits } from './limits'
@@ -58,6 +60,8 @@ describe('a page', () => {
     [{ status: 404 }, 'does not exist'],
     [{ status: 403, body: PAGE }, 'refused'],
     [{ status: 500 }, 'HTTP 500'],
+    ...[200, 403, 404, 429].map((status) => [cloudflareChallenge(status), 'check for robots'] as const),
+    [{ status: 202, headers: { 'x-amzn-waf-action': 'challenge' } }, 'check for robots'],
     [{ body: '' }, 'empty'],
     [{ headers: { 'content-type': 'image/png' }, body: 'PNG' }, 'image/png'],
     [{ headers: { 'content-encoding': 'gzip' }, body: 'not compressed' }, 'garbled'],
@@ -68,6 +72,13 @@ describe('a page', () => {
   ])('that cannot be had says why (%#)', async (reply, words) => {
     const { get } = await openSite({ '/a': reply }, { pageBytes: 4000 })
     expect(await get('/a')).toEqual(refusal(words))
+  })
+
+  test('behind Anubis is had under our own name, and its challenge is never passed', async () => {
+    const { get, asked } = await openSite({ '/a': behindAnubis(PAGE), '/strict': ANUBIS_CHALLENGE })
+    expect(await get('/a')).toMatchObject({ bytes: new TextEncoder().encode(PAGE) })
+    await get('/strict')
+    expect(asked()).toEqual(['/robots.txt', '/a', '/strict'])
   })
 
   test('that never comes is given up', async () => {
@@ -139,6 +150,27 @@ describe('a site’s wishes', () => {
     const { get } = await openSite({ '/robots.txt': () => ({ status: statuses.shift() }), '/a': PAGE })
     expect(await get('/a')).toEqual(refusal('robots.txt could not be read'))
     expect(await get('/a')).toMatchObject({ ok: true })
+  })
+
+  test('pages queue under a crawl delay, however long the queue', async () => {
+    const paths = ['/1', '/2', '/3', '/4', '/5', '/6']
+    const pages = withCrawlDelay(0.15, Object.fromEntries(paths.map((path) => [path, PAGE])))
+    const { get, asked } = await openSite(pages, { patienceMs: 200, crawlDelayMs: 600 })
+    expect(await Promise.all(paths.map((path) => get(path)))).toMatchObject(paths.map(() => ({ ok: true })))
+    expect(asked()).toEqual(['/robots.txt', ...paths])
+  })
+
+  test('a stopped run leaves the queue', async () => {
+    const { get, asked } = await openSite(withCrawlDelay(0.5, { '/a': PAGE, '/b': PAGE, '/c': PAGE }))
+    await get('/a')
+    const run = new AbortController()
+    const abandoned = Promise.allSettled(Array.from({ length: 1000 }, () => get('/b', run.signal)))
+    const wanted = get('/c')
+    await setImmediate()
+    run.abort()
+    await abandoned
+    expect(await wanted).toMatchObject({ ok: true })
+    expect(asked().at(-1)).toBe('/c')
   })
 
   test('a long crawl delay is kept by not asking', async () => {

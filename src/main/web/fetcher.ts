@@ -10,16 +10,21 @@ import { NO_RULES, readRobots, type RobotRules } from './robots'
 import type { Incoming, Transport } from './transport'
 import type { FetchOutcome } from './types'
 import { canonicalUrl } from './urls'
-import { Pace, pause, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './waiting'
+import { pause, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './waiting'
 
 const ACCEPT = 'text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.5'
 const ROBOTS_LIFETIME_MS = 60 * 60_000
 const ROBOTS_REDIRECTS = 5
 const MOST_SITES_REMEMBERED = 500
 
+type Answer = Exclude<PageReply, { kind: 'busy' }>
+
 interface Site {
   queue: LimitFunction
-  pace: Pace
+  /** Under a crawl delay, its pages go one at a time. A page whose run is stopped gives up its place. */
+  turns: LimitFunction
+  /** When its latest answer ended, from which a crawl delay counts. */
+  answeredAt: number
   /** Until when it asked to be left alone. */
   busyUntil: number
   robots: { rules: Promise<RobotRules>; expires: number } | null
@@ -75,29 +80,43 @@ export class Fetcher {
     }
   }
 
-  private async request(url: URL, reach: Reach, visit: Visit): Promise<Exclude<PageReply, { kind: 'busy' }>> {
+  private async request(url: URL, reach: Reach, visit: Visit): Promise<Answer> {
     const { signal, paced } = visit
     signal.throwIfAborted()
     const site = this.siteOf(url)
     const rules = await this.rulesOf(site, url.origin, visit.allowHosts)
     if (!rules.allows(url)) throw new Refusal(`The site’s robots.txt asks programs not to read this page. ${SAVE_IT}`)
-    if (!paced.has(site)) {
-      const waitMs = site.pace.book({ requests: 1, perMs: rules.crawlDelayMs }, this.limits.patienceMs)
-      if (waitMs === null) throw new Refusal('The site’s robots.txt allows no more pages just now. Try again later.')
-      paced.add(site)
-      await pause(waitMs, signal)
-    }
-    return site.queue(async () => {
-      for (let attempt = 0; attempt < 2; attempt++) {
-        const waitMs = site.busyUntil - performance.now()
-        if (waitMs > SHORT_WAIT_MS) break
-        await pause(waitMs, signal)
-        const reply = await this.get(url, reach, signal, (answer) => readPageReply(url, answer, this.limits.pageBytes))
-        if (reply.kind !== 'busy') return reply
-        site.busyUntil = performance.now() + (retryAfterMs(reply.retryAfter, this.host.now()) ?? UNHINTED_WAIT_MS)
+    const { crawlDelayMs } = rules
+    const ask = (): Promise<Answer> => site.queue(() => this.ask(site, url, reach, crawlDelayMs, signal))
+    if (crawlDelayMs === 0 || paced.has(site)) return ask()
+    paced.add(site)
+    return site.turns(async () => {
+      const waitMs = site.answeredAt + crawlDelayMs - performance.now()
+      if (waitMs > this.limits.crawlDelayMs) {
+        const gap = `${Math.round(crawlDelayMs / 1000)} seconds between pages`
+        throw new Refusal(
+          `The site’s robots.txt asks for ${gap}, so it allows no more pages just now. Try again later.`,
+        )
       }
-      throw new Refusal('The site is busy and asked for fewer requests. Try again later.')
+      await pause(waitMs, signal)
+      return ask()
     })
+  }
+
+  /** Asks once more if the site is busy for a moment. */
+  private async ask(site: Site, url: URL, reach: Reach, crawlDelayMs: number, signal: AbortSignal): Promise<Answer> {
+    for (let attempt = 0; attempt < 2; attempt++) {
+      const waitMs = site.busyUntil - performance.now()
+      const gapMs = attempt === 0 ? 0 : crawlDelayMs
+      if (waitMs > Math.max(SHORT_WAIT_MS, gapMs) || gapMs > this.limits.crawlDelayMs) break
+      await pause(Math.max(waitMs, gapMs), signal)
+      const reply = await this.get(url, reach, signal, (answer) =>
+        readPageReply(url, answer, this.limits.pageBytes),
+      ).finally(() => (site.answeredAt = performance.now()))
+      if (reply.kind !== 'busy') return reply
+      site.busyUntil = performance.now() + (retryAfterMs(reply.retryAfter, this.host.now()) ?? UNHINTED_WAIT_MS)
+    }
+    throw new Refusal('The site is busy and asked for fewer requests. Try again later.')
   }
 
   private get<Result>(
@@ -112,7 +131,8 @@ export class Fetcher {
   private siteOf({ origin }: URL): Site {
     const site = this.sites.get(origin) ?? {
       queue: pLimit(this.limits.requestsPerHost),
-      pace: new Pace(),
+      turns: pLimit(1),
+      answeredAt: -Infinity,
       busyUntil: 0,
       robots: null,
     }

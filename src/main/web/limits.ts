@@ -3,8 +3,10 @@ export interface Limits {
   silenceMs: number
   /** For one whole answer. */
   transferMs: number
-  /** The longest that a request waits for its turn under a rate limit or a crawl delay. */
+  /** The longest that a search waits for its turn under an engine's rate limit. */
   patienceMs: number
+  /** Pages queue for a site that asks for gaps of up to this, however many there are. */
+  crawlDelayMs: number
   /** After decompression. */
   pageBytes: number
   redirects: number
@@ -16,6 +18,7 @@ export const LIMITS: Limits = {
   silenceMs: 12_000,
   transferMs: 60_000,
   patienceMs: 20_000,
+  crawlDelayMs: 60_000,
   pageBytes: 40 * 1024 * 1024,
   redirects: 8,
   requestsPerHost: 4,

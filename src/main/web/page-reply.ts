@@ -5,6 +5,8 @@ import type { Incoming } from './transport'
 
 /** A page that only forwards is small; a long one that refreshes is content. */
 const LONGEST_FORWARDING_PAGE = 8 * 1024
+/** Cloudflare, Amazon and Vercel each say so when they send a check for robots, under any status. */
+const CHALLENGE_HEADERS = ['cf-mitigated', 'x-amzn-waf-action', 'x-vercel-mitigated']
 
 export const SAVE_IT = 'Open it in a browser, save it, and add the file.'
 
@@ -22,6 +24,8 @@ export async function readPageReply(url: URL, incoming: Incoming, maxBytes: numb
   const { status } = incoming
   const location = locationOf(incoming)
   if (location) return { kind: 'moved', location }
+  if (CHALLENGE_HEADERS.some((name) => /challenge|captcha/i.test(incoming.header(name) ?? '')))
+    throw new Refusal(`The site answered with a check for robots, not the page. ${SAVE_IT}`)
   const retryAfter = incoming.header('retry-after')
   if (status === 429 || (status === 503 && retryAfter)) return { kind: 'busy', retryAfter }
   if (status === 404 || status === 410)
@@ -49,7 +53,8 @@ function forwardingAddressOf({ bytes, fileName }: PageFile): string | null {
   const html = new TextDecoder().decode(bytes).replace(/<!--[^]*?-->|<noscript[^]*?<\/noscript>/gi, '')
   const tag = /<meta\s[^<>]*http-equiv=["']?refresh[^<>]*>/i.exec(html)?.[0] ?? ''
   const address = /content=["']\s*[0-5]\s*;\s*url\s*=\s*["']?([^"']+)/i.exec(tag)?.[1]
-  return address ? decodeHTMLAttribute(address).trim() : null
+  // One of Anubis's checks for robots is passed by following its refresh, and a block is never worked around.
+  return address && !address.includes('/.within.website/') ? decodeHTMLAttribute(address).trim() : null
 }
 
 function describeStatus(status: number): string {

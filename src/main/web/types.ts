@@ -57,6 +57,8 @@ const workSchema = z.object({
   url: z.string().nullable(),
   abstract: z.string().nullable(),
   retraction: retractionSchema.nullable(),
+  /** Its journal has published an expression of concern, which is a doubt and no retraction. */
+  hasConcern: z.boolean().optional(),
 })
 export type Work = z.infer<typeof workSchema>
 

@@ -33,7 +33,11 @@ export const FINDINGS: Record<Finding, { label: string; meaning: string; isFault
     meaning: 'The source was read, and was judged not to say this, or not all of it.',
     isFault: true,
   },
-  retracted: { label: 'retracted', meaning: 'Crossref lists the cited work as retracted.', isFault: true },
+  retracted: {
+    label: 'retracted',
+    meaning: 'Crossref lists the cited work as retracted, withdrawn or removed.',
+    isFault: true,
+  },
   'wrong-doi': { label: 'wrong DOI', meaning: 'The DOI belongs to a work with another title.', isFault: true },
   'dead-link': { label: 'dead link', meaning: 'There is no such page, site or DOI.', isFault: true },
   'no-entry': { label: 'not in the list', meaning: 'The reference list has no such entry.', isFault: true },
@@ -56,7 +60,7 @@ export const auditedReferenceSchema = z.object({
   /** Of what was read. */
   title: z.string().nullable(),
   snapshotId: z.string().nullable(),
-  /** `partial` is an abstract, or a file with pages that could not be read. */
+  /** `partial` is an abstract, a paywall's teaser, or a file with parts that were not read. */
   state: z.enum(['read', 'partial', 'unread']),
   findings: z.array(findingSchema),
   reason: z.string().nullable(),

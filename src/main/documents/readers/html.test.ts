@@ -1,5 +1,6 @@
 import { documentOf, outcomeOf, outlineOf } from '@testing/documents'
 import { articlePage } from '@testing/web-server'
+import { ANUBIS_CHALLENGE, behindFastly, FASTLY_CHALLENGE, paywalled } from '@testing/web-walls'
 import { describe, expect, test } from 'vitest'
 
 const PROSE = [
@@ -160,6 +161,8 @@ describe('walls', () => {
     ['cookies', '<h1>Before you continue</h1><p>We use cookies and data to deliver and maintain our services.</p>'],
     ['cookies', `<div id="onetrust-consent-sdk">${PARAGRAPHS.repeat(6)}</div><div id="app"></div>`],
     ['robots', '<title>Just a moment...</title><p>Verifying you are human. This may take a few seconds.</p>'],
+    ['robots', FASTLY_CHALLENGE],
+    ['robots', ANUBIS_CHALLENGE],
     ['scripts', '<noscript>You need to enable JavaScript.</noscript><div id="root"></div><script src="a.js"></script>'],
     ['scripts', `${NAVIGATION}<div id="app">Loading…</div><script src="a.js"></script>`],
     ['not found', `<title>Page not found | Port News</title>${NAVIGATION}<h1>Oops</h1>`],
@@ -170,11 +173,50 @@ describe('walls', () => {
   test.each([
     '<p>The ferry leaves at 9.</p><script src="a.js"></script>',
     '<p>Closed today.</p>',
+    behindFastly(onSite('<p>The ferry is cancelled until the storm has passed.</p>')),
+    onSite('<p>The ferry is our hardest client.</p>', '<title>Client Challenge</title>'),
+    onSite('<p>The ferry’s site shows this.</p><img src="/.within.website/x/cmd/anubis/static/img/happy.webp">'),
     onSite('<p>The ferry is cancelled until the storm has passed.</p><form><input type="password"></form>'),
     `<div class="cookie-banner">We use cookies. Accept all</div>${onSite('<p>The ferry is cancelled until the storm has passed.</p>')}`,
     onSite('<p>The regulator ruled that a banner must let the ferry’s passengers reject all cookies in one click.</p>'),
     onSite(`${PARAGRAPHS}<p>The ferry is next. Subscribe to continue reading.</p>`),
   ])('a short honest page is read (%#)', async (page) => {
     expect(await textOf(page)).toMatch(/ferry|Closed/)
+  })
+
+  test('a login in another language is doubted', async () => {
+    const page = '<p>Aby zobaczyć tę stronę, musisz się najpierw zalogować.</p><input type="password">'
+    expect((await documentOf('page.html', page)).warning).toContain('may not show its content')
+  })
+})
+
+describe('a paywall', () => {
+  const article = { title: 'Electric cranes', paragraphs: PROSE.slice(0, 3) }
+  const declaring = (data: object) =>
+    onSite(PARAGRAPHS, `<script type="application/ld+json">${JSON.stringify(data)}</script>`)
+
+  test.each([
+    paywalled(article),
+    paywalled(article, '<div class="locked"><p>Jetzt abonnieren und alle Artikel sofort weiterlesen.</p></div>'),
+    paywalled(article, `<div class="locked" style="display:none">${PARAGRAPHS}</div>`),
+    paywalled({ ...article, paragraphs: [] }, `<div class="locked">${PARAGRAPHS}</div>`),
+    declaring({ '@graph': [{ '@type': 'Article', isAccessibleForFree: 'False' }] }),
+    declaring({ mainEntity: { hasPart: [{ isAccessibleForFree: 'https://schema.org/False', cssSelector: '>[' }] } }),
+    onSite(PARAGRAPHS, '<meta itemprop="isAccessibleForFree" content="False">'),
+    onSite(`${PARAGRAPHS}<div class="promo">Subscribe to continue reading.</div>`),
+  ])('that keeps text back is named in a warning (%#)', async (page) => {
+    const { text, warning } = await documentOf('page.html', page)
+    expect([text, warning]).toEqual([expect.stringContaining(PROSE[0]!), expect.stringContaining('paywall')])
+  })
+
+  test.each([
+    paywalled(article, `<div class="locked">${PARAGRAPHS}</div>`),
+    declaring({ '@type': 'Article', isAccessibleForFree: true }),
+    onSite(`${PARAGRAPHS}<p>Already a subscriber? Log in. Subscribe to our newsletter.</p>`),
+  ])('that keeps nothing back is no cause for one (%#)', async (page) => {
+    expect(await documentOf('page.html', page)).toMatchObject({
+      text: expect.stringContaining(PROSE[3]!),
+      warning: null,
+    })
   })
 })

@@ -4,14 +4,21 @@ import { decodePage } from './html/decode'
 import { mainTextOf } from './html/main-text'
 import { metadataOf } from './html/metadata'
 import { parsePage } from './html/parse'
+import { isTeaser, paywallOf } from './html/paywall'
 import { dropUnseen } from './html/unseen'
-import { signsOf, wallIn } from './html/walls'
+import { doubtAbout, signsOf, wallIn } from './html/walls'
+
+const TEASER =
+  'The page has a paywall, so only part of it may have been read. Sign in with a browser, save the page, and add the file.'
 
 export function read({ bytes }: ReaderInput): Draft | ParseFailure {
   const page = parsePage(decodePage(bytes))
   const { title, credits } = metadataOf(page)
   const signs = signsOf(page)
+  const paywall = paywallOf(page)
   dropUnseen(page)
+  const isCutShort = isTeaser(page, paywall)
   const blocks = mainTextOf(page, title)
-  return wallIn(title, blocks, signs) ?? { ok: true, title, blocks, credits }
+  const warning = isCutShort ? TEASER : doubtAbout(blocks, signs)
+  return wallIn(title, blocks, signs) ?? { ok: true, title, blocks, credits, warning }
 }

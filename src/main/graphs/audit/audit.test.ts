@@ -7,6 +7,7 @@ import { MILL_NOTES, millReport, startMillWeb } from '@testing/audit'
 import { BOTH, DOCUMENTS, WEB } from '@testing/driver'
 import { NEVER } from '@testing/scripted-model'
 import type { Page } from '@testing/web-server'
+import { ANUBIS_CHALLENGE, cloudflareChallenge, FASTLY_CHALLENGE, paywalled } from '@testing/web-walls'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 
 const PASTED = { kind: 'audit', file: null } as const
@@ -95,6 +96,28 @@ it('takes an unknown site for dead only when another has answered', async () => 
   expect(
     await audit(`${lost} Mills had 9 wheels (${web.urlOf('/moved')}). Mills had 3 floors (doi:10.5555/none).`),
   ).toEqual(['unchecked dead-link', 'unchecked unreadable', 'unchecked dead-link'])
+})
+
+it('accuses no claim on the strength of a challenge page or a teaser', async () => {
+  const article = {
+    title: 'Mill rents',
+    paragraphs: ['The mill at the river mouth was let for 40 pounds a year in 1850.'],
+  }
+  const rest = `<div class="locked">${'<p>The miller paid his rent each quarter, in coin or in flour.</p>'.repeat(6)}</div>`
+  const walls = {
+    '/fastly': FASTLY_CHALLENGE,
+    '/anubis': ANUBIS_CHALLENGE,
+    '/cloudflare': cloudflareChallenge(200),
+    '/teaser': paywalled(article),
+    '/whole': paywalled(article, rest),
+  }
+  const web = await startWeb(walls)
+  const claims = Object.keys(walls).map((path) => `Storms wrecked 60 mills (${web.urlOf(path)}).`)
+  const pasted = [...claims, `${article.paragraphs[0]} (${web.urlOf('/teaser')})`].join('\n\n')
+  const view = await openFootnote({ env: web.env }).research('Audit', { task: PASTED, pasted, reach: WEB })
+
+  expect(findingsIn(view)).toEqual([...Array(4).fill('unchecked unreadable'), 'unsupported unsupported', 'quoted'])
+  expect(view.report.audit?.references.map(({ state }) => state).join(' ')).toBe('unread unread unread partial read')
 })
 
 it('resumes without fetching again, and has the model judge what code cannot', async () => {

@@ -83,13 +83,15 @@ function conclude(
   const isExplained = [...faults.keys()].some((finding) => finding !== 'retracted')
   if (!read && !isExplained) faults.set('unreadable', file?.reason ?? whyUnread(reference, inquiry, run))
 
-  const lack = isAbstract ? 'Only its abstract, or a short page about it, could be read.' : (read?.reason ?? null)
+  const missing = read?.snapshotId ? run.corpus([read]).missingFrom(read.snapshotId) : null
+  const lack = missing ?? (isAbstract ? 'Only its abstract, or a short page about it, could be read.' : null)
+  const concern = work?.hasConcern && !isWrongDoi && !retraction && 'Its journal has expressed concern about it.'
   return {
     read,
     tried: page?.source ?? file?.source ?? reference.url,
     state: read === null ? 'unread' : lack === null ? 'read' : 'partial',
     findings: inOrderOfGravity([...faults.keys()]),
-    reason: [...faults.values(), lack].filter(Boolean).join(' ') || null,
+    reason: [...faults.values(), concern, lack].filter(Boolean).join(' ') || null,
     retraction,
   }
 }

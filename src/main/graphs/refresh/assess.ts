@@ -1,6 +1,7 @@
 import type { ChangeKind } from '@shared/refresh/change'
 import type { Block, Sentence } from '@shared/report'
 import { textOf } from '@shared/report-reading'
+import { retractionWord } from '@shared/retraction'
 import type { Excerpt } from '../../evidence/evidence'
 import { unmatchedFigures } from '../../evidence/figures/check'
 import type { Judgement } from '../../evidence/verdicts'
@@ -80,8 +81,9 @@ export function assessClaims(blocks: Block[], anchors: Anchor[]): Assessment[] {
 export function markRetracted(assessments: Assessment[], check: RetractionCheck): Assessment[] {
   return assessments.map((one) => {
     const causes = one.own.filter(({ old }) => !old.retracted && retractionOf(old, check))
-    if (causes.length === 0 || (one.kind !== 'holds' && one.kind !== 'unreached')) return one
-    return { ...one, kind: 'changed', reason: 'Its source has been retracted.', causes }
+    const [retraction] = causes.flatMap(({ old }) => retractionOf(old, check) ?? [])
+    if (!retraction || (one.kind !== 'holds' && one.kind !== 'unreached')) return one
+    return { ...one, kind: 'changed', reason: `Its source has been ${retractionWord(retraction)}.`, causes }
   })
 }
 

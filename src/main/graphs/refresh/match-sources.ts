@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
 import { reachesOut } from '@shared/depth'
+import type { Citation } from '@shared/report'
 import { isAddress, isFile } from '@shared/report-reading'
 import { countOf } from '@shared/words'
+import { overlaps } from '../../evidence/evidence'
 import { isWithin } from '../../is-within'
 import type { Corpus } from '../../library/corpus'
 import type { Source } from '../../store/sources'
@@ -26,7 +28,9 @@ export function matchSources({ pages }: RefreshState, run: RunContext): RefreshU
 
   const found = [...cited.values()].map((old) => {
     const isWeb = isAddress(old.source)
-    return { old, ...(isWeb ? findPage(old.source, pages, corpus, run) : findFile(old, arrivals, corpus, run)) }
+    const place = isWeb ? findPage(old.source, pages, corpus, run) : findFile(old, arrivals, corpus, run)
+    const gap = 'now' in place ? gapIn(place.now, old.snapshotId, report.citations, corpus) : null
+    return { old, ...(gap === null ? place : { state: 'unreached' as const, reason: gap, isFailure: true }) }
   })
   const fates = found.map(({ old: { source, name, snapshotId: was }, ...place }): Fate => {
     if (!('now' in place)) return { source, name, was, now: null, state: place.state, reason: place.reason }
@@ -44,6 +48,16 @@ export function matchSources({ pages }: RefreshState, run: RunContext): RefreshU
 
 export function alignmentOf(was: string, now: string, corpus: Corpus): Alignment {
   return new Alignment(linesOf(corpus.passagesOf(was)), linesOf(corpus.passagesOf(now)))
+}
+
+/** A cited passage that a partial copy lacks may still be in the source, so that copy cannot take the old one's place. */
+function gapIn({ source, snapshotId: now }: Source, was: string, citations: Citation[], corpus: Corpus): string | null {
+  const missing = now === null || now === was ? null : corpus.missingFrom(now)
+  // A file that lacks just what it lacked before has been edited, but a site may cut its teaser anywhere.
+  if (now === null || missing === null || (isFile(source) && missing === corpus.missingFrom(was))) return null
+  const alignment = alignmentOf(was, now, corpus)
+  const cited = alignment.before.filter((line) => citations.some((citation) => overlaps(line, citation)))
+  return cited.every((line) => alignment.counterpartOf(line)) ? null : missing
 }
 
 function findPage(address: string, pages: RefreshState['pages'], corpus: Corpus, run: RunContext): Whereabouts {

@@ -10,6 +10,7 @@ import { HARBOUR_QUESTION, surveyFiles, surveyScript, USUAL_FIGURES } from '@tes
 import { NEVER, type Script } from '@testing/scripted-model'
 import { startWeb } from '@testing/web-access'
 import { articlePage, type PageReply } from '@testing/web-server'
+import { FASTLY_CHALLENGE, paywalled } from '@testing/web-walls'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 
 const task = { kind: 'refresh', shareDocuments: false } as const
@@ -222,6 +223,28 @@ test('a page that is gone is told from one that cannot be reached, and the old s
   const offline = await footnote.research(REFRESH_REPORT, { threadId, task, reach: DOCUMENTS })
   expect(new Set(offline.refresh?.changes.map(({ kind }) => kind))).toEqual(new Set(['unreached']))
   expect([offline.status, web.requests]).toEqual(['completed', []])
+})
+
+test('a page that has gone behind a paywall or a challenge is not rechecked, unless its teaser has the passage', async () => {
+  const cost = 'The tidal turbine cost 4 million euros to build.'
+  const opening = 'The island has drawn its power from the mainland for as long as anyone there can remember.'
+  const article = (...paragraphs: string[]) => ({ title: 'Island news', paragraphs })
+  let body = articlePage(article(opening, cost))
+  const web = await startWeb({ pages: { '/a': () => ({ body }) }, search: () => ['/a'] })
+  const footnote = openFootnote({ env: web.env })
+  const { threadId } = await footnote.research(QUESTION, { reach: WEB })
+  const refreshWith = (page: string) => {
+    body = page
+    return footnote.research(REFRESH_REPORT, { threadId, task, reach: WEB })
+  }
+
+  for (const wall of [paywalled(article(opening)), FASTLY_CHALLENGE]) {
+    const view = await refreshWith(wall)
+    expect([view.status, changesOf(view)]).toEqual(['partial', [['unreached', cost]]])
+    await expectQuotesInTheirCopies(footnote, view)
+  }
+  const dearer = cost.replace('4', '5')
+  expect(changesOf(await refreshWith(paywalled(article(opening, dearer))))).toEqual([['changed', dearer]])
 })
 
 test('a folder that is away is not gone, and a thread with no report says what to do instead', async () => {

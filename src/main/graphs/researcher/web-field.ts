@@ -145,7 +145,8 @@ export class WebField implements Field {
     const source = await readResult(run, branch, result, inFull)
     const site = new URL(source.source).host
     if (source.snapshotId === null) step.failed(`Could not read ${title}`, `${site} · ${source.reason}`)
-    else step.done(`Read ${title}`, source.via === 'snippet' ? `${site} · abstract` : site)
+    else if (source.via === 'snippet') step.done(`Read ${title}`, `${site} · abstract`)
+    else step.done(`Read ${title}`, run.corpus([source]).missingFrom(source.snapshotId) ? `${site} · in part` : site)
     return source
   }
 

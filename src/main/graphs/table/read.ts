@@ -100,11 +100,13 @@ async function ask(
     return columns.map(() => emptyCell('unfilled', reason))
   }
   const inPart = `The model read the likeliest ${view.shown.length} of its ${countOf(all.length, 'passage')}, and found no answer.`
+  const missing = corpus.missingFrom(snapshotId)
+  const inCopy = missing && `The model found no answer in what could be read. ${missing}`
   return columns.map((column, index) => {
     const given = answer.value.cells.find((cell) => cell.column === index + 1)
     if (!given) return emptyCell('unfilled', 'The model left this column out of its reply.')
     const ranges = desk.resolve([{ sentences: given.sentences, note: '' }]).flatMap((finding) => finding.ranges)
-    return cellOf(column, given.value, ranges, corpus) ?? emptyCell('not-reported', view.left > 0 ? inPart : null)
+    return cellOf(column, given.value, ranges, corpus) ?? emptyCell('not-reported', view.left > 0 ? inPart : inCopy)
   })
 }
 

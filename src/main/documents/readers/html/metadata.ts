@@ -1,6 +1,7 @@
 import { decodeHTML } from 'entities/decode'
 import { z } from 'zod'
 import { shorten } from '@shared/words'
+import { jsonOrNull } from '../../../json-or-null'
 import { cleanLine } from '../../clean-text'
 import { doiIn, isoDateOf, MOST_AUTHORS } from '../../credits'
 import type { Credits } from '../../reader'
@@ -28,7 +29,7 @@ export function metadataOf(page: Document): { title: string | null; credits: Cre
   )
   const meta = (...names: string[]): string[] =>
     names.flatMap((name) => tags.get(name) ?? []).flatMap((tag) => cleanLine(tag.getAttribute('content') ?? '') || [])
-  const items = [...page.querySelectorAll('script[type="application/ld+json"]')].flatMap(itemsIn)
+  const items = linkedDataOf(page).flatMap((item) => itemSchema.safeParse(item).data ?? [])
   const work = items.find((item) => WORK_TYPE.test(String(item['@type'])))
 
   const authorLists = [
@@ -54,15 +55,11 @@ export function metadataOf(page: Document): { title: string | null; credits: Cre
   }
 }
 
-function itemsIn(script: Element): Item[] {
-  try {
-    const roots: unknown[] = [JSON.parse(script.textContent)].flat()
-    return roots
-      .flatMap((root) => graphSchema.safeParse(root).data?.['@graph'] ?? [root])
-      .flatMap((item) => itemSchema.safeParse(item).data ?? [])
-  } catch {
-    return []
-  }
+/** The items of the page's JSON-LD. */
+export function linkedDataOf(page: Document): unknown[] {
+  return [...page.querySelectorAll('script[type="application/ld+json"]')]
+    .flatMap((script) => jsonOrNull(script.textContent))
+    .flatMap((root) => graphSchema.safeParse(root).data?.['@graph'] ?? [root])
 }
 
 function nameOf(person: Item['author'][number], items: readonly Item[]): string {

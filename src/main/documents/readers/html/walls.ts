@@ -4,12 +4,17 @@ import { consentDialogsIn } from './clutter'
 
 /** A page with more main text than this has something to say, whatever else it asks for. */
 const LONGEST_WALL = 2500
+const LONGEST_DOUBTED = 1000
 /** Text beside a wall's own sentences that is enough to be worth reading. */
 const SHORTEST_CONTENT = 300
 /** All that a shell shows is its name, or "Loading…". */
 const LONGEST_SHELL = 30
+const ROBOT_CHECK = 'The page is a check for robots, not the content.'
 const NEEDS_SCRIPTS = 'The page is empty until its scripts run, and Footnote runs none.'
 const SAVE_IT = 'Open it in a browser, save it, and add the file.'
+
+const FASTLY_ASSET = '[src*="/_fs-ch-"], [href*="/_fs-ch-"]'
+const ANUBIS_SCRIPT = 'script#anubis_challenge, script#anubis_version, script[src*="/.within.website/x/cmd/anubis/"]'
 
 /** What the markup gives away, noted before scripts and forms are dropped. */
 export interface Signs {
@@ -17,6 +22,8 @@ export interface Signs {
   hasPassword: boolean
   hasChallenge: boolean
   hasConsentDialog: boolean
+  /** A known service serves this page in place of the site's, whatever its words or language. */
+  isChallenge: boolean
 }
 
 interface Wall {
@@ -31,7 +38,7 @@ interface Wall {
 const WALLS: readonly Wall[] = [
   {
     cause: 'locked',
-    reason: 'The page is a check for robots, not the content.',
+    reason: ROBOT_CHECK,
     plea: /(?:verify|verifying|confirm|prove|make sure)(?: that)? you(?: are|'re) (?:not )?(?:a )?(?:human|robot|bot)|are you a (?:human|robot)|checking (?:your browser|if the site connection)|security of your connection|unusual (?:traffic|activity) from your|complete the (?:security check|captcha)|you have been blocked|you don't have permission to access|press (?:&|and) hold to|\bray id\b|enable javascript and cookies/i,
     title:
       /^(?:just a moment|attention required|access denied|are you a robot|pardon our interruption|robot check)\W*(?:cloudflare)?$/i,
@@ -66,7 +73,10 @@ const WALLS: readonly Wall[] = [
 
 export function signsOf(page: Document): Signs {
   const has = (selector: string): boolean => page.querySelector(selector) !== null
+  // A site's real pages load Fastly's scripts too, and an article about Anubis may show its pictures.
+  const isFastly = page.querySelector('title')?.textContent.trim() === 'Client Challenge' && has(FASTLY_ASSET)
   return {
+    isChallenge: isFastly || has(ANUBIS_SCRIPT),
     hasScript: has('script:not([type="application/ld+json"])'),
     hasConsentDialog: consentDialogsIn(page).length > 0,
     hasPassword: has('input[type="password"]'),
@@ -76,6 +86,7 @@ export function signsOf(page: Document): Signs {
 
 /** Why a page is not to be cited, if all that it holds is a demand or a placeholder. */
 export function wallIn(title: string | null, blocks: readonly DraftBlock[], signs: Signs): ParseFailure | null {
+  if (signs.isChallenge) return failure('locked', `${ROBOT_CHECK} ${SAVE_IT}`)
   if (lengthOf(blocks.map(({ text }) => text)) > LONGEST_WALL) return null
   const sentences = blocks.flatMap(({ text }) => text.replaceAll('’', "'").split(/(?<=[.!?])\s+/))
   const rest = sentences.filter((sentence) => !WALLS.some(({ plea }) => plea.test(sentence)))
@@ -91,6 +102,13 @@ export function wallIn(title: string | null, blocks: readonly DraftBlock[], sign
   if (wall) return failure(wall.cause, wall.cause === 'empty' ? wall.reason : `${wall.reason} ${SAVE_IT}`)
   const isShell = signs.hasScript && content === 0 && lengthOf(sentences) < LONGEST_SHELL
   return isShell ? failure('no-text', `${NEEDS_SCRIPTS} ${SAVE_IT}`) : null
+}
+
+/** A warning for a page that is built like a wall, in words that `wallIn` does not know. */
+export function doubtAbout(blocks: readonly DraftBlock[], { hasPassword, hasChallenge }: Signs): string | undefined {
+  return (hasPassword || hasChallenge) && lengthOf(blocks.map(({ text }) => text)) < LONGEST_DOUBTED
+    ? `The page is short and has a login or a check for robots, so it may not show its content. ${SAVE_IT}`
+    : undefined
 }
 
 function lengthOf(texts: readonly string[]): number {
