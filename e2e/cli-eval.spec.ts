@@ -84,7 +84,7 @@ test('the cap is for the whole suite and its judge, and holds until it is raised
   const cap = (billed() * 2.1).toFixed(5)
   const capped = await cli.json(0, 'eval', 'suite', '--max-cost', cap)
   expect(capped).toMatchObject({ stopped: expect.stringContaining('cap'), tasks: [one, { capped: true }] })
-  expect((await cli.json(0, 'eval', 'suite')).stopped).toContain('cap')
+  expect((await cli.json(0, 'eval', 'suite', '--max-tokens', '9000000')).stopped).toContain('cap')
   expect(billed()).toBeLessThanOrEqual(Number(cap))
 
   const raised = await cli.json(0, 'eval', 'suite', '--max-cost', '5')

@@ -13,7 +13,7 @@ test('a cap is checked, shown with the estimate, changed on resume and kept', as
   }
   expect(model.requests).toEqual([])
 
-  const waiting = await cli.run(...RESEARCH, '--max-cost', '2')
+  const waiting = await cli.run(...RESEARCH, '--max-cost', '2', '--max-tokens', 'none')
   expect(waiting.status, waiting.stderr).toBe(3)
   expect(waiting.stdout).toMatch(/About [\d,–]+ tokens · \$.+ · Capped at \$2\.00/)
 

@@ -3,12 +3,14 @@ import { test } from './support/cli-fixtures'
 import { ANSWER, NOTES, QUESTION } from './support/documents'
 import { WEB_ANSWER } from './support/pages'
 
-const RESEARCH = ['research', QUESTION, '--folder', 'docs']
+const IN_FOLDER = ['research', QUESTION, '--folder', 'docs']
+const RESEARCH = [...IN_FOLDER, '--web']
 
 test.beforeEach(({ cli }) => cli.write('docs/harvest.md', NOTES['harvest.md']))
 
-test('the web is on unless --no-web, and a quick run waits for no brief', async ({ cli, web }) => {
-  await cli.json(0, ...RESEARCH, '--no-web', '--yes')
+test('the web is on only with --web or without documents, and a quick run waits for no brief', async ({ cli, web }) => {
+  await cli.json(0, ...IN_FOLDER, '--yes')
+  await cli.json(0, ...IN_FOLDER, '--scholarly', '--yes')
   expect((await cli.json(1, 'research', QUESTION, '--no-web')).error).toMatch(/folder/i)
   expect(web.requests).toEqual([])
 
@@ -18,6 +20,22 @@ test('the web is on unless --no-web, and a quick run waits for no brief', async 
     { source, title: 'County honey survey', page: null, locator: null, quote: WEB_ANSWER },
   ])
   expect(coverage).toContainEqual({ source, state: 'cited', reason: null })
+})
+
+test('a refresh that is given documents fetches its cited pages, and searches again only with --web', async ({
+  cli,
+  web,
+}) => {
+  const { threadId } = await cli.json(0, 'research', QUESTION, '--depth', 'quick')
+  const queries = web.queries.splice(0)
+  web.requests.length = 0
+  await cli.json(0, 'refresh', threadId, '--folder', 'docs')
+  expect([web.queries, web.requests.map(({ url }) => url)]).toEqual([
+    [],
+    expect.arrayContaining([web.urlOf('/survey')]),
+  ])
+  await cli.json(0, 'refresh', threadId, '--folder', 'docs', '--web')
+  expect(web.queries).toEqual(queries)
 })
 
 test('each step of a researcher says whose lane it is', async ({ cli, model, web }) => {

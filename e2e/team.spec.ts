@@ -4,10 +4,7 @@ import { WEB_ANSWER } from './support/pages'
 
 const SHARING = 'Let my documents inform web searches'
 
-test('the web is on only without documents, for a link, or by choice, and choices are kept', async ({
-  launch,
-  makeFolder,
-}) => {
+test('the web is on only without documents or by choice, and choices are kept', async ({ launch, makeFolder }) => {
   const first = await launch()
   const warning = first.page.getByText('go to search engines')
   await first.expectReach(['Web'])
@@ -18,8 +15,8 @@ test('the web is on only without documents, for a link, or by choice, and choice
   await first.expectReach(['Documents'])
   await expect(warning).toBeHidden()
   await first.composer.fill('Is https://pages.example/honey right?')
-  await first.expectReach(['Documents', 'Web'])
-  await first.button('Web').click()
+  await expect(first.page.getByText('Nothing is searched for.')).toBeVisible()
+  await first.expectReach(['Documents'])
   await first.button('Scholarly').click()
   await first.chooseDepth('Deep')
   await first.quit()

@@ -120,7 +120,7 @@ class KilledRun {
     const [thread] = this.query('SELECT id FROM threads')
     const { command, args, env } = createNodeHost().commandFor('parser')
     const cli = join(dirname(args[0] ?? ''), 'cli.js')
-    const task = thread ? ['resume', thread] : ['research', QUESTION, '--folder', this.folder]
+    const task = thread ? ['resume', thread] : ['research', QUESTION, '--folder', this.folder, '--web']
     const child = spawn(command, [cli, ...task, '--yes', '--json'], {
       cwd: this.home,
       env: { ...env, ...this.model.env, ...this.web.env, FOOTNOTE_HOME: this.home },

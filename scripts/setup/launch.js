@@ -44,7 +44,7 @@ export function requireDisplay(invocation) {
   throw new SetupError(
     [
       'There is no display, so the window cannot open. The command line needs none. Try it on the sample:',
-      `  ${invocation} research "${question}" --folder ${typedPath(join(sample, 'documents'))} --no-web --yes`,
+      `  ${invocation} research "${question}" --folder ${typedPath(join(sample, 'documents'))} --yes`,
       `For the other commands: ${invocation} --help`,
     ].join('\n\n'),
   )

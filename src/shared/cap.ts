@@ -17,6 +17,14 @@ export const capSchema = z.object({
 })
 export type Cap = z.infer<typeof capSchema>
 
+/** A part that is left out stays as it was. Null lifts it. */
+export const capChangeSchema = capSchema.partial()
+export type CapChange = z.infer<typeof capChangeSchema>
+
+export function changeCap(cap: Cap, { costUsd = cap.costUsd, tokens = cap.tokens }: CapChange = {}): Cap {
+  return { costUsd, tokens }
+}
+
 /** What the rest of a run is likely to use: from a run that ends early to one that uses its limits. */
 export const estimateSchema = z.object({
   tokens: z.tuple([z.int(), z.int()]),

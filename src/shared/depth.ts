@@ -4,7 +4,13 @@ export const depthSchema = z.enum(['quick', 'standard', 'deep'])
 export type Depth = z.infer<typeof depthSchema>
 
 /** Where a run may look. */
-export const reachSchema = z.object({ documents: z.boolean(), web: z.boolean(), scholarly: z.boolean() })
+export const reachSchema = z.object({
+  documents: z.boolean(),
+  web: z.boolean(),
+  scholarly: z.boolean(),
+  /** Pages that the user or the report names are fetched, although nothing may be searched. */
+  links: z.boolean().optional(),
+})
 export type Reach = z.infer<typeof reachSchema>
 
 function wholeNumber(what: string, least: number, most: number): z.ZodInt {
@@ -37,4 +43,8 @@ export const acceptScoreSchema = wholeNumber('The accepted score', 1, 10)
 
 export function reachesOut(reach: Reach): boolean {
   return reach.web || reach.scholarly
+}
+
+export function fetchesLinks(reach: Reach): boolean {
+  return reachesOut(reach) || reach.links === true
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { id, none, ofRun, path } from './calls/parts'
 import { pastedSchema } from './audit/schema'
-import { capSchema } from './cap'
+import { capChangeSchema } from './cap'
 import { checkedPairSchema, claimPairSchema } from './claim-pairs'
 import { depthSchema, reachSchema } from './depth'
 import { desktopCalls } from './calls/desktop'
@@ -51,8 +51,8 @@ export const workspaceCalls = {
       skipClarifying: z.boolean(),
       depth: depthSchema,
       reach: reachSchema,
-      /** In place of the cap in the settings. */
-      cap: capSchema.optional(),
+      /** To the cap in the settings. */
+      cap: capChangeSchema.optional(),
     }),
     output: z.object({ threadId: id, runId: id }),
   },
@@ -62,8 +62,8 @@ export const workspaceCalls = {
       answer: z.object({ promptId: id, reply: replySchema }).nullable(),
       /** Finish without a model, whatever the settings say. */
       quotesOnly: z.boolean(),
-      /** In place of the run's cap so far. */
-      cap: capSchema.optional(),
+      /** To the run's cap so far. */
+      cap: capChangeSchema.optional(),
     }),
     output: none,
   },

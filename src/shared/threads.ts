@@ -69,3 +69,13 @@ export function describeStatus({ kind, status, isPaused }: ThreadStanding): stri
   if (status === 'running') return KINDS[kind].working
   return isPaused ? 'Paused' : STATUS_WORDS[status]
 }
+
+/** Whether the next question goes on searching the web. For an audit, the web meant only the pages that its text cites. */
+export function searchesWeb({
+  task,
+  reach,
+  folder,
+  files,
+}: Pick<Thread, 'task' | 'reach' | 'folder' | 'files'>): boolean {
+  return reach.web && (task.kind !== 'audit' || (folder === null && files.length === 0))
+}

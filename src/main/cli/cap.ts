@@ -1,12 +1,12 @@
-import type { Cap } from '@shared/cap'
+import type { CapChange } from '@shared/cap'
 
+/** `none` is Infinity, since the parser of options takes null for no value. */
 export interface CapOptions {
   maxCost?: number
   maxTokens?: number
 }
 
-/** Either option replaces the whole cap, so that a token cap can stand in where a price is unknown. */
-export function capOf({ maxCost, maxTokens }: CapOptions): Cap | undefined {
+export function capOf({ maxCost, maxTokens }: CapOptions): CapChange | undefined {
   if (maxCost === undefined && maxTokens === undefined) return undefined
-  return { costUsd: maxCost ?? null, tokens: maxTokens ?? null }
+  return { costUsd: maxCost === Infinity ? null : maxCost, tokens: maxTokens === Infinity ? null : maxTokens }
 }

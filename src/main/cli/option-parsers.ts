@@ -22,8 +22,9 @@ export function parseCount(value: string): number {
 }
 
 export function parseDollars(value: string): number {
+  if (value === 'none') return Infinity
   if (/^(\d{1,9}(\.\d*)?|\.\d+)$/.test(value) && Number(value) > 0) return Number(value)
-  throw new InvalidArgumentError('Give a number of dollars above zero, such as 0.50.')
+  throw new InvalidArgumentError('Give a number of dollars above zero, such as 0.50, or none.')
 }
 
 export function parseSeconds(value: string): number {
@@ -32,6 +33,8 @@ export function parseSeconds(value: string): number {
 }
 
 export function parseTokens(value: string): number {
-  if (!/^[1-9]\d{0,11}$/.test(value)) throw new InvalidArgumentError('Give a whole number above zero, such as 50000.')
+  if (value === 'none') return Infinity
+  if (!/^[1-9]\d{0,11}$/.test(value))
+    throw new InvalidArgumentError('Give a whole number above zero, such as 50000, or none.')
   return Number(value)
 }

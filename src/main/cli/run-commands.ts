@@ -105,16 +105,16 @@ export function withRunOptions(command: Command, depth: Depth = 'standard'): Com
       .option('--folder <dir>', 'the folder to research', parsePath)
       .option('--file <path>', 'a file or folder to add; may be repeated', collectPaths)
       .addOption(new Option('--depth <depth>', 'how far to go').choices(depthSchema.options).default(depth))
-      .option('--web', 'search the web, in a thread that did not')
-      .option('--no-web', 'do not search the web; otherwise queries go to search engines')
-      .option('--scholarly', 'also search arXiv, OpenAlex and Europe PMC'),
+      .option('--web', 'search the web; with --folder or --file, nothing is searched without this')
+      .option('--no-web', 'do not search the web, nor fetch any link')
+      .option('--scholarly', 'search arXiv, OpenAlex and Europe PMC'),
   )
 }
 
 function withTerms(command: Command): Command {
   return command
     .option('--share-documents', 'let your documents inform web searches')
-    .option('--max-cost <usd>', 'the most that the whole run may cost, in dollars', parseDollars)
-    .option('--max-tokens <count>', 'the most tokens that the whole run may use, in and out', parseTokens)
+    .option('--max-cost <usd>', 'the most that the whole run may cost, in dollars, or none', parseDollars)
+    .option('--max-tokens <count>', 'the most tokens that the whole run may use, in and out, or none', parseTokens)
     .option('-y, --yes', 'skip the clarifying question and approve the brief')
 }

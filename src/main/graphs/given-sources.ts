@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { reachesOut } from '@shared/depth'
+import { fetchesLinks, reachesOut } from '@shared/depth'
 import { UserError } from '@shared/errors'
 import { countOf, shorten } from '@shared/words'
 import { NOT_YET_INDEXED, skipped } from '../library/file-problems'
@@ -48,7 +48,7 @@ export async function readFolder(
 
 export async function readLinksIn(typed: string[], run: RunContext): Promise<void> {
   const links = urlsIn(typed.join('\n'))
-  if (!reachesOut(run.input.reach))
+  if (!fetchesLinks(run.input.reach))
     return skipLinks(links, 'This research was kept off the web. Turn the web on to read this link.', run)
   if (links.length === 0) return
   const branch = run.branch('links', { agent: 'orchestrator', allowance: NO_SPEND })

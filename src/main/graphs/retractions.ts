@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { reachesOut } from '@shared/depth'
+import { fetchesLinks, reachesOut } from '@shared/depth'
 import type { Citation, Draft } from '@shared/report'
 import { isAddress } from '@shared/report-reading'
 import { type Retraction, retractionSchema, retractionWord } from '@shared/retraction'
@@ -90,8 +90,8 @@ function lookUpInTime(doi: string, run: RunContext): Promise<DoiOutcome | null> 
 
 /** A DOI says what the user is reading, so that of their own file leaves the machine only if they allowed it. */
 function doisThatMayLeave(citations: Cited[], { input: { reach, task }, thread }: RunContext): Set<string> {
-  if (!reachesOut(reach)) return new Set()
-  const isShared = 'shareDocuments' in task ? task.shareDocuments : thread.sharesDocuments()
+  if (!fetchesLinks(reach)) return new Set()
+  const isShared = reachesOut(reach) && ('shareDocuments' in task ? task.shareDocuments : thread.sharesDocuments())
   return new Set(
     citations.flatMap(({ source, doi }) => (doi && (isShared || isAddress(source)) ? doi.toLowerCase() : [])),
   )

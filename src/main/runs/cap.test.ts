@@ -45,6 +45,23 @@ test('an unknown price stays unknown, and allows only a cap in tokens', async ()
   expect([status, metrics.costUsd]).toEqual(['completed', null])
 })
 
+test('each cap changes alone, at the start and on resuming, and is lifted only by name', async () => {
+  const { footnote, folder } = await setUpTeam()
+  await footnote.configure({ prices: { scripted: PRICE }, cap: { costUsd: 0.5, tokens: 300_000 } })
+  const { runId } = await footnote.start(QUESTION, { folder, cap: { costUsd: undefined, tokens: 90_000 } })
+  const briefOf = async () => openPromptOf(await footnote.watch(runId))!
+  expect(await briefOf()).toMatchObject({ estimate: { cap: { costUsd: 0.5, tokens: 90_000 } } })
+
+  for (const [cap, whole] of [
+    [{ costUsd: 0.25 }, { costUsd: 0.25, tokens: 90_000 }],
+    [{ tokens: null }, { costUsd: 0.25, tokens: null }],
+  ] as const) {
+    const answer = { promptId: (await briefOf()).id, reply: { kind: 'feedback', text: 'Again.' } } as const
+    await footnote.workspace.call('resume', { runId, answer, quotesOnly: false, cap })
+    expect(await briefOf()).toMatchObject({ estimate: { cap: whole } })
+  }
+})
+
 test.each([
   [0.0001, false],
   [0.03, true],

@@ -34,7 +34,7 @@ export function refuseUnpricedCap({ costUsd }: Cap, models: Models | null): void
   const unpriced = models && [...models.reader.prices, ...models.writer.prices].find(({ price }) => price === null)
   if (costUsd === null || !unpriced) return
   throw new UserError(
-    `The price of ${unpriced.model} is unknown, so a cap in dollars cannot be held. Enter its price in Settings, or cap the tokens instead.`,
+    `The price of ${unpriced.model} is unknown, so a cap in dollars cannot be held. Enter its price in Settings, or lift that cap (--max-cost none in a terminal) and cap the tokens instead.`,
   )
 }
 

@@ -1,5 +1,5 @@
 import { type GraphInterrupt, isGraphInterrupt, type LangGraphRunnableConfig } from '@langchain/langgraph'
-import type { Cap } from '@shared/cap'
+import type { Cap, CapChange } from '@shared/cap'
 import { UserError } from '@shared/errors'
 import type { RunMessage } from '@shared/events'
 import type { Input } from '@shared/ipc'
@@ -97,7 +97,7 @@ export class HostedRuns {
   }
 }
 
-function lowerOf(cap: Cap, other: Cap = cap): Cap {
+function lowerOf(cap: Cap, other: CapChange = {}): Cap {
   const lower = (part: keyof Cap): number | null => {
     const least = Math.min(cap[part] ?? Infinity, other[part] ?? Infinity)
     return least === Infinity ? null : least

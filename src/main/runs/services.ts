@@ -61,7 +61,7 @@ export class ServiceFinder {
       models: quotesOnly ? null : await this.models(),
       checker: this.checker,
       toolbox: this.toolbox,
-      web: reachesOut(reach) ? await this.webSession(reach) : NO_WEB,
+      web: reachesOut(reach) ? await this.webSession(reach) : reach.links ? this.linksOnly(reach) : NO_WEB,
     }
   }
 
@@ -74,14 +74,26 @@ export class ServiceFinder {
     await Promise.all([this.loadingWeb?.then((web) => web.close()), this.loadingHub?.then((hub) => hub.close())])
   }
 
+  /** Most such runs are given no link, so the web's code loads only when one is fetched. */
+  private linksOnly(reach: Reach): Web {
+    let session: Promise<Web> | undefined
+    const open = (): Promise<Web> => (session ??= this.webSession(reach))
+    return {
+      search: refuse,
+      fetch: async (...request) => (await open()).fetch(...request),
+      lookUpDoi: async (...request) => (await open()).lookUpDoi(...request),
+    }
+  }
+
   /** Asks at each request, so that Local only also holds for a run that is under way. */
   private async webSession(reach: Reach): Promise<Web> {
     const { enginesInReach, webConfigFrom } = await import('../web/config')
     const web = await (this.loadingWeb ??= import('../web/access').then(({ WebAccess }) => new WebAccess(this.host)))
-    const saved = await this.preferences.access.searchAccess(enginesInReach(this.host.env, reach))
-    const session = web.session(webConfigFrom(this.host.env, saved))
+    const engines = enginesInReach(this.host.env, reach)
+    const config = webConfigFrom(this.host.env, await this.preferences.access.searchAccess(engines))
+    const session = web.session(reach.web ? config : { ...config, engines })
     const isBlocked = (): boolean => this.preferences.current().localOnly
-    const reason = 'Local only was turned on.'
+    const reason = 'Local only is on.'
     return {
       search: async (...request) =>
         isBlocked()

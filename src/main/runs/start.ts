@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { changeCap } from '@shared/cap'
 import { UserError } from '@shared/errors'
 import type { RunEvent } from '@shared/events'
 import type { Input } from '@shared/ipc'
@@ -51,7 +52,7 @@ export async function prepareRun(parts: StartParts, request: Input<'run'>, newTh
   const services = await parts.services.forRun(reach, false)
   if (services.models === null && start.withoutModel) throw new UserError(start.withoutModel)
   const { limits, acceptScore, ...settings } = parts.preferences.current()
-  const cap = request.cap ?? settings.cap
+  const cap = changeCap(settings.cap, request.cap)
   refuseUnpricedCap(cap, services.models)
 
   const threadId = request.threadId ?? newThreadId ?? host.newId()

@@ -24,8 +24,14 @@ const ALWAYS = {
 const FOLDER = { folder: orNull(z.string().min(1), 'On the server. Null keeps that of the thread, if it has one.') }
 const SOURCES = {
   ...FOLDER,
-  web: orNull(z.boolean(), 'Search the web. Null keeps the choice of the thread, which starts on.'),
-  scholarly: orNull(z.boolean(), 'Search scholarly indexes. Null keeps the choice of the thread, which starts off.'),
+  web: orNull(
+    z.boolean(),
+    'Search the web. Null is off beside `folder`; otherwise the choice of the thread, which starts on.',
+  ),
+  scholarly: orNull(
+    z.boolean(),
+    'Search scholarly indexes. Null is off beside `folder`; otherwise the choice of the thread, which starts off.',
+  ),
 }
 
 export const webResearcherInput = z.strictObject(ALWAYS)

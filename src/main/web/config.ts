@@ -17,12 +17,13 @@ export function webConfigFrom(env: Host['env'], saved: WebConfig['settings'] = {
   }
 }
 
-/** The names of the engines that a run may come to ask. */
-export function enginesInReach(env: Host['env'], { scholarly }: { scholarly: boolean }): string[] {
-  return (
-    webConfigFrom(env).engines ??
-    ENGINES.filter(({ role }) => scholarly || role !== 'scholarly').map(({ name }) => name)
-  )
+/** The names of the engines that a run may come to ask. With the web off, no other stands in for a scholarly index. */
+export function enginesInReach(env: Host['env'], { web, scholarly }: { web: boolean; scholarly: boolean }): string[] {
+  const named = webConfigFrom(env).engines
+  const isBarred = ({ role }: (typeof ENGINES)[number]): boolean =>
+    role === 'scholarly' ? !scholarly && !(web && named) : !web
+  const barred = ENGINES.filter(isBarred).map(({ name }) => name)
+  return (named ?? ENGINES.map(({ name }) => name)).filter((name) => !barred.includes(name))
 }
 
 function listOf(variable: string = ''): string[] {

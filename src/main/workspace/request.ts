@@ -1,4 +1,6 @@
+import { fetchesLinks } from '@shared/depth'
 import type { Input } from '@shared/ipc'
+import { searchesWeb } from '@shared/threads'
 import type { Workspace } from './types'
 
 type Request = Input<'run'>
@@ -6,13 +8,21 @@ type Request = Input<'run'>
 export type Choices = Pick<Request, 'question' | 'task' | 'depth' | 'cap'> &
   Partial<Pick<Request, 'folder' | 'files' | 'pasted' | 'skipClarifying'> & Pick<Request['reach'], 'web' | 'scholarly'>>
 
-/** In a thread, whatever the choices leave open stays as its last run had it: one kept off the web stays off. */
+/**
+ * In a thread, whatever the choices leave open stays as its last run had it: one kept off the web stays off. But a request
+ * that names documents searches nothing unless it says so.
+ */
 export async function requestIn(workspace: Workspace, threadId: string | null, choices: Choices): Promise<Request> {
   const thread = threadId === null ? null : await workspace.call('getThread', { threadId })
   const last = thread?.reach
   const { files = [], folder = thread?.folder ?? null, skipClarifying = false, web, scholarly, ...asked } = choices
-  // An audit's text may cite nothing but files, so Local only is no reason to refuse it.
-  const staysLocal = asked.task?.kind === 'audit' && (await workspace.call('getSettings', undefined)).settings.localOnly
+  const namesDocuments = files.length > 0 || typeof choices.folder === 'string'
+  const links = web ?? (last === undefined || fetchesLinks(last))
+  // An audit searches for nothing. Its text may cite nothing but files, so Local only is no reason to refuse it.
+  const usualWeb =
+    asked.task?.kind === 'audit'
+      ? links && !(await workspace.call('getSettings', undefined)).settings.localOnly
+      : !namesDocuments && (thread === null || searchesWeb(thread))
   return {
     ...asked,
     threadId,
@@ -21,9 +31,10 @@ export async function requestIn(workspace: Workspace, threadId: string | null, c
     files,
     skipClarifying,
     reach: {
-      documents: files.length > 0 || (choices.folder === undefined ? (last?.documents ?? false) : folder !== null),
-      web: web ?? (!staysLocal && (last?.web ?? true)),
-      scholarly: scholarly ?? last?.scholarly ?? false,
+      documents: namesDocuments || (choices.folder === undefined && (last?.documents ?? false)),
+      web: web ?? usualWeb,
+      scholarly: scholarly ?? (!namesDocuments && (last?.scholarly ?? false)),
+      links,
     },
   }
 }

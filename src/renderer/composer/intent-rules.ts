@@ -52,7 +52,10 @@ export function intentFor(kind: RunKind, unusual: Partial<IntentRules> = {}): In
     needs: [],
     takes: ['depth', 'sources'],
     looks: 'anywhere',
-    explain: (reach) => (reachesOut(reach) ? 'Queries made from your question go to search engines.' : null),
+    explain: (reach) => {
+      if (reachesOut(reach)) return 'Queries made from your question go to search engines.'
+      return reach.links ? 'The links in your question are fetched. Nothing is searched for.' : null
+    },
     task: () => taskSchema.parse({ kind }),
     ...unusual,
   }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { pickOf, type Scope, scopeOf } from './scope'
+import type { Thread } from '@shared/threads'
+import { pickOf, type Scope, scopeOf, scopeWithin } from './scope'
 import { NOTHING, type Unsent } from './unsent-store'
 
 const blank: Unsent = { ...NOTHING, text: 'Why?' }
@@ -9,11 +10,23 @@ const linked = { ...withFolder, text: 'Is https://example.org/a right?' }
 test.each([
   ['with no documents', blank, true],
   ['with documents', withFolder, false],
-  ['with documents and a pasted link', linked, true],
+  ['with documents and a pasted link', linked, false],
   ['turned off, with a pasted link', { ...linked, reach: { web: false } }, false],
   ['turned on, with documents', { ...withFolder, reach: { web: true } }, true],
 ])('whether the web is on %s', (_case, unsent, web) => {
   expect(scopeOf(unsent, null, null).reach.web).toBe(web)
+})
+
+test('a link beside documents is fetched, unless the web was turned off', () => {
+  expect(scopeOf(linked, null, null).reach.links).toBe(true)
+  expect(scopeOf({ ...linked, reach: { web: false } }, null, null).reach.links).toBeUndefined()
+})
+
+test('that an audit of a file fetched its links does not turn the web on for a follow-up', () => {
+  const reach = { documents: true, web: true, scholarly: false }
+  const audited = { task: { kind: 'audit' }, reach, folder: null, files: ['/draft.md'] } as Thread
+  expect(scopeWithin('anywhere', blank, audited).reach.web).toBe(false)
+  expect(scopeWithin('links', blank, audited).reach.web).toBe(true)
 })
 
 test('documents are never on when there are none', () => {

@@ -1,5 +1,5 @@
 import type { Depth, Reach } from '@shared/depth'
-import type { Thread } from '@shared/threads'
+import { searchesWeb, type Thread } from '@shared/threads'
 import type { IntentRules } from './intent-rules'
 import type { Unsent } from './unsent-store'
 
@@ -29,26 +29,28 @@ export function scopeOf(unsent: Unsent, thread: Attached | null, last: Scope | n
   const { documents, web, scholarly } = unsent.reach
   // The web may have been on only for want of documents, so adding the first ones asks for the choice anew.
   const gainsDocuments = holdsAny(unsent) && !last?.reach.documents
+  const hasLink = LINK.test(unsent.text)
   return {
     depth: unsent.depth ?? last?.depth ?? 'standard',
     reach: {
       documents: attached && (documents ?? (holdsAny(unsent) || (last?.reach.documents ?? true))),
-      web: web ?? (LINK.test(unsent.text) || (!gainsDocuments && (last?.reach.web ?? !attached))),
+      web: web ?? ((hasLink && !attached) || (!gainsDocuments && (last?.reach.web ?? !attached))),
       scholarly: scholarly ?? last?.reach.scholarly ?? false,
+      ...(hasLink && web === undefined && { links: true }),
     },
   }
 }
 
 /** The scope of an intent that looks only so far. Links are followed even beside files, unless the web was turned off. */
 export function scopeWithin(looks: IntentRules['looks'], unsent: Unsent, thread: Thread | null): Scope {
-  const usual = scopeOf(unsent, thread, thread)
+  const usual = scopeOf(unsent, thread, thread && { ...thread, reach: { ...thread.reach, web: searchesWeb(thread) } })
   if (looks === 'anywhere') return usual
   if (looks === 'documents') return { ...usual, reach: withoutWeb(usual.reach) }
-  return { ...usual, reach: { ...usual.reach, web: unsent.reach.web ?? thread?.reach.web ?? true, scholarly: false } }
+  return { ...usual, reach: { ...withoutWeb(usual.reach), web: unsent.reach.web ?? thread?.reach.web ?? true } }
 }
 
-export function withoutWeb(reach: Reach): Reach {
-  return { ...reach, web: false, scholarly: false }
+export function withoutWeb({ documents }: Reach): Reach {
+  return { documents, web: false, scholarly: false }
 }
 
 function holdsAny({ folder, files }: { folder: string | null; files: unknown[] }): boolean {

@@ -1,3 +1,4 @@
+import { fetchesLinks } from '@shared/depth'
 import { REFRESH_REPORT } from '@shared/refresh/schema'
 import { EMPTY_RUN } from '@shared/run-view'
 import type { ExitStatus } from '../exit'
@@ -15,10 +16,12 @@ export function run(thread: string, options: RunOptions): Promise<ExitStatus> {
     const { reach: before } = reportRunId === null ? EMPTY_RUN : workspace.viewOf(reportRunId)
     const task = { kind: 'refresh', shareDocuments: options.shareDocuments ?? sharesDocuments } as const
     const request = await requestOf(workspace, REFRESH_REPORT, task, { ...options, thread })
+    const namesDocuments = options.folder !== undefined || options.file !== undefined
     const reach = {
-      documents: before.documents || options.folder !== undefined || options.file !== undefined,
-      web: options.web ?? before.web,
-      scholarly: options.scholarly ?? (options.web !== false && before.scholarly),
+      documents: before.documents || namesDocuments,
+      web: options.web ?? (!namesDocuments && before.web),
+      scholarly: options.scholarly ?? (!namesDocuments && options.web !== false && before.scholarly),
+      links: options.web ?? fetchesLinks(before),
     }
     const ids = await workspace.call('run', { ...request, reach })
     const view = await followRun(workspace, ids.runId, EMPTY_RUN, options)

@@ -100,7 +100,7 @@ export class Evaluation {
 
   private async research(task: Task, earlier: RunIds | undefined, cap: Cap, signal: AbortSignal): Promise<RunIds> {
     const { workspace } = this
-    const options = { ...this.options, maxCost: cap.costUsd ?? undefined, maxTokens: cap.tokens ?? undefined }
+    const options = { ...this.options, maxCost: cap.costUsd ?? Infinity, maxTokens: cap.tokens ?? Infinity }
     const ids = earlier ?? (await workspace.call('run', await requestOf(workspace, task.question, RESEARCH, options)))
     const { runId } = ids
     const before = workspace.viewOf(runId)

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { capSchema } from '@shared/cap'
+import { capSchema, changeCap } from '@shared/cap'
 import { codeOf, UserError } from '@shared/errors'
 import { describeCap, referenceOf } from '@shared/model-words'
 import type { Host } from '../../host'
@@ -42,7 +42,7 @@ export async function settleTerms(workspace: Workspace, host: Host, { out, suite
       `The results in ${out} were made under other conditions.${changes.join('')}\nRestore those, or start afresh with another --out.`,
     )
   }
-  const terms = { conditions, cap: capOf(options) ?? earlier?.cap ?? { costUsd: null, tokens: null } }
+  const terms = { conditions, cap: changeCap(earlier?.cap ?? { costUsd: null, tokens: null }, capOf(options)) }
   await writeUserFile(file, JSON.stringify(terms, null, 2))
   return terms
 }
@@ -66,7 +66,7 @@ async function conditionsOf(workspace: Workspace, { env }: Host, options: RunOpt
   const inUse = searchModels.filter(({ state }) => state === 'ready' || search.consent === 'on')
   const { rounds, researchers, modelCalls, inputTokens, revisions } = settings.limits[options.depth]
   const reader = activeReaderOf(view)
-  const hasWeb = options.web !== false
+  const hasWeb = options.web ?? (options.folder === undefined && options.file === undefined)
   const onOrOff = (isOn: boolean | undefined): string => (isOn ? 'on' : 'off')
   return {
     Model: activeModels.map(referenceOf).join(', ') || 'none (Quotes only)',

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
-import { reachesOut } from '@shared/depth'
+import { fetchesLinks } from '@shared/depth'
 import type { Citation } from '@shared/report'
 import { isAddress, isFile } from '@shared/report-reading'
 import { countOf } from '@shared/words'
@@ -61,7 +61,7 @@ function gapIn({ source, snapshotId: now }: Source, was: string, citations: Cita
 }
 
 function findPage(address: string, pages: RefreshState['pages'], corpus: Corpus, run: RunContext): Whereabouts {
-  if (!reachesOut(run.input.reach)) return notLookedAt('This refresh was kept off the web.')
+  if (!fetchesLinks(run.input.reach)) return notLookedAt('This refresh was kept off the web.')
   const page = pages[address] ?? corpus.readingOf(address)
   if (!page) return notLookedAt('Only its abstract was read, and no search gave that again.')
   if (page.snapshotId !== null) return { now: page }

@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { reachesOut } from '@shared/depth'
+import { fetchesLinks } from '@shared/depth'
 import { isAddress } from '@shared/report-reading'
 import { countOf } from '@shared/words'
 import type { Branch, RunContext } from '../context'
@@ -16,7 +16,7 @@ export async function reread(_: RefreshState, run: RunContext): Promise<RefreshU
   await readAdded(run)
   await prepareSearch(run, branch)
   if (folder !== null && reach.documents) await rereadFolder(folder, earlier, run, branch)
-  const pages = reachesOut(reach) ? await refetch(earlier, run, branch) : {}
+  const pages = fetchesLinks(reach) ? await refetch(earlier, run, branch) : {}
   return { pages, shortfalls: notesOnIndexing(run.corpus().sources) }
 }
 

@@ -438,7 +438,7 @@ test('turning Local only on keeps a run that is under way off the web', async ()
   team.model.script = async ({ role }) =>
     role === 'supervisor' ? team.footnote.configure({ localOnly: true }) : undefined
   const { report } = await team.footnote.research(QUESTION, { folder: team.folder, reach: BOTH })
-  expect([team.web.requests, report.notes]).toEqual([[], ['The web could not be searched. Local only was turned on.']])
+  expect([team.web.requests, report.notes]).toEqual([[], ['The web could not be searched. Local only is on.']])
 })
 
 test('a plan to visit a large folder for a question of the model’s own still searches for the user’s', async () => {

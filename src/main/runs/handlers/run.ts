@@ -1,3 +1,4 @@
+import { changeCap } from '@shared/cap'
 import { UserError } from '@shared/errors'
 import type { Handlers, Input } from '@shared/ipc'
 import { type Prompt, REPLIES_TO } from '@shared/prompts'
@@ -42,7 +43,7 @@ export function runHandlers(parts: RunParts): Handlers<RunCall> {
 
     async resume({ runId, answer, ...request }) {
       const stored = runOf(db, runId)
-      const terms = { cap: request.cap ?? stored.cap, quotesOnly: request.quotesOnly || stored.quotesOnly }
+      const terms = { cap: changeCap(stored.cap, request.cap), quotesOnly: request.quotesOnly || stored.quotesOnly }
       const services = await finder.forRun(stored.input.reach, terms.quotesOnly)
       const { version } = await loadGraph(stored.graph)
       refuseUnpricedCap(terms.cap, services.models)
