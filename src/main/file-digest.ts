@@ -4,7 +4,7 @@ import { open } from 'node:fs/promises'
 const MOST_BYTES_A_READ = 2 ** 20
 
 /** A file's SHA-256, in hex. */
-export async function digestOfFile(path: string, signal?: AbortSignal): Promise<string> {
+export async function digestOfFile(path: string | Buffer, signal?: AbortSignal): Promise<string> {
   const hash = createHash('sha256')
   const file = await open(path)
   try {

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs'
 import paths, { type PlatformPath } from 'node:path'
+import { decodedPath } from './path-bytes'
 
 /**
  * The absolute path with the capitals and accents that the disk has. Windows and macOS take `c:\papers` for `C:\Papers`,
@@ -10,7 +11,7 @@ export function speltOnDisk(
   path: PlatformPath = paths,
   realPathOf: (path: string) => string = realpathSync.native,
 ): string {
-  const whole = path.resolve(typed)
+  const whole = decodedPath(path.resolve(typed))
   const parent = path.dirname(whole)
   if (parent === whole) return whole.replace(/^[a-z]:/, (drive) => drive.toUpperCase())
   const name = path.basename(whole)

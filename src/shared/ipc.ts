@@ -44,6 +44,8 @@ export const workspaceCalls = {
       /** The text of an audit that has no file. */
       pasted: pastedSchema.optional(),
       folder: path.nullable(),
+      /** The user has just named the folder, so it comes back if it was removed. By default, if it is new to the thread. */
+      isFolderNamed: z.boolean().optional(),
       /** The files of the folder that the user picked. All of them, if left out. */
       picked: z.array(path).min(1, 'Pick at least one file.').optional(),
       /** Files or folders to snapshot for the thread. */

@@ -108,6 +108,7 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .command('forget')
     .description('remove the saved text of a file or a folder; your own copy is untouched')
     .argument('<path>', 'a folder of the library, or a file that Footnote has read', parsePath)
+    .option('--undo', 'let Footnote read it again')
     .action(lazily(() => import('./commands/forget')))
 
   program

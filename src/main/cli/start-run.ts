@@ -45,5 +45,5 @@ export async function requestOf(
   const { thread, file: files, yes: skipClarifying, folder, depth, web, scholarly, pasted } = options
   const threadId = thread === undefined ? null : (await findThread(workspace, thread)).threadId
   const choices = { question, task, pasted, folder, files, skipClarifying, depth, web, scholarly, cap: capOf(options) }
-  return requestIn(workspace, threadId, choices)
+  return requestIn(workspace, threadId, { ...choices, isFolderNamed: folder !== undefined })
 }

@@ -24,7 +24,7 @@ export async function readAdded(run: RunContext): Promise<void> {
   conclude(step, sources, (count) => `Saved a copy of ${countOf(count, 'added file')}`)
 }
 
-/** Without `patienceMs`, it waits only so long for a folder that is still being indexed. */
+/** `patienceMs` replaces the usual wait for embeddings. */
 export async function readFolder(
   folder: string,
   run: RunContext,
@@ -35,7 +35,7 @@ export async function readFolder(
   const sources = await run.library.readFolder(folder, {
     signal: run.signal,
     picked: run.input.picked,
-    ...(patienceMs && { patienceMs }),
+    patienceMs,
     onProgress: ({ done, total }) => step.progress(done, total),
   })
   const itself = sources.find(({ source }) => source === folder)

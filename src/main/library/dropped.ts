@@ -1,7 +1,8 @@
 import { basename } from 'node:path'
 import pLimit from 'p-limit'
 import type { Source } from '../store/sources'
-import { unreadable } from './file-problems'
+import type { Exclusions } from './exclusions'
+import { FORGOTTEN, skipped, unreadable } from './file-problems'
 import type { FileReader } from './file-reader'
 import type { FolderServers } from './folder-servers'
 import { FILES_AT_ONCE } from './indexing/read-queue'
@@ -12,6 +13,7 @@ import { walk } from './walk'
 export interface DroppedParts extends Taker {
   reader: FileReader
   servers: FolderServers
+  exclusions: Exclusions
   dataFolder: string
   onProgress(done: number, total: number): void
 }
@@ -20,8 +22,11 @@ export interface DroppedParts extends Taker {
 export async function readDropped(paths: string[], parts: DroppedParts): Promise<Source[]> {
   const inspected = await Promise.all(paths.map(inspectPath))
   const files = inspected.filter(({ kind }) => kind === 'file')
+  const exclusionOf = parts.exclusions.byPath()
   const sources = await readAll(files, parts, async ({ path }) => {
-    const { state, reason, snapshotId } = await parts.reader.dropped(path, parts)
+    const { state, reason, snapshotId } = exclusionOf(path)
+      ? skipped(FORGOTTEN)
+      : await parts.reader.dropped(path, parts)
     return { source: path, name: basename(path), via: 'dropped', state, reason, snapshotId }
   })
   const trees: Source[][] = []
@@ -35,8 +40,11 @@ export async function readDropped(paths: string[], parts: DroppedParts): Promise
 function readTree(folder: string, parts: DroppedParts): Promise<Source[]> {
   return parts.servers.use(folder, async (server) => {
     const { entries } = await walk(server, parts.dataFolder, parts.signal)
+    const paths = entries.flatMap(({ source, reading }) => (reading ? [] : source))
+    const excluded = await parts.exclusions.recognise(paths, folder, parts.signal)
     return readAll(entries, parts, async ({ source, name, reading }) => {
-      const { state, reason, snapshotId } = reading ?? (await parts.reader.inFolder(server, source, parts))
+      const { state, reason, snapshotId } =
+        reading ?? (excluded.has(source) ? skipped(FORGOTTEN) : await parts.reader.inFolder(server, source, parts))
       return { source, name: `${basename(folder)}/${name}`, via: 'dropped', state, reason, snapshotId }
     })
   })

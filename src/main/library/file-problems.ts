@@ -9,6 +9,8 @@ const OF_A_PROGRAM =
 
 export const NOT_YET_INDEXED = 'It had not been indexed yet.'
 export const FORGOTTEN = 'You told Footnote to forget it.'
+export const REMOVED =
+  'You removed it from the library. To use it, add it again: in the library, with --folder, or with “footnote forget --undo”.'
 
 /** Matched on the message, since an error that comes through the file server has lost its code. */
 const REASONS: [RegExp, string][] = [

@@ -1,8 +1,12 @@
+import { isUtf8 } from 'node:buffer'
+import { readdir, readFile, realpath } from 'node:fs/promises'
 import type { DynamicStructuredTool } from '@langchain/core/tools'
 import type { MCPAdapter } from '@langchain/mcp-adapters'
 import { z } from 'zod'
 import { messageOf } from '@shared/errors'
 import type { Host } from '../host'
+import { isWithin } from '../is-within'
+import { bytesOfPath, nameOfBytes, UNDECODED } from '../path-bytes'
 import { timeLimit } from '../time-limit'
 import { untilAborted } from '../until-aborted'
 
@@ -12,6 +16,9 @@ type ToolName = (typeof READ_ONLY_TOOLS)[number]
 
 /** A file crosses the pipe twice, in base64. Above this that slows indexing, and near 4 MB it overflows the client. */
 export const LARGEST_SERVED_BYTES = 64 * 1024
+
+/** Far deeper than people file things. Each level slows every path below it, and a runaway copy makes hundreds. */
+export const DEEPEST_FOLDER = 50
 
 /** For one call. What has ended the server, such as a shortage of memory, may end the next one too. */
 const RESTARTS = 4
@@ -27,6 +34,8 @@ export class RefusedError extends Error {}
 export interface DirectoryEntry {
   name: string
   isDirectory: boolean
+  /** Its name is in Latin-1, and another entry has the same one in UTF-8. */
+  isShadowed?: boolean
 }
 
 interface Connection {
@@ -46,7 +55,10 @@ export class FilesystemServer {
   ) {}
 
   async list(path: string): Promise<DirectoryEntry[]> {
+    const bytes = await bytesOfPath(path)
+    if (bytes !== path) return this.unserved(bytes, listByBytes)
     const listing = z.string().parse(await this.call('list_directory', { path }))
+    if (listing.includes(UNDECODED)) return this.unserved(path, listByBytes)
     // Split at the markers, since a name may hold a line break.
     return listing
       .split(/\n(?=\[(?:DIR|FILE)\] )/)
@@ -56,18 +68,23 @@ export class FilesystemServer {
 
   /** Absolute paths whose path within the folder matches the glob. */
   async find(pattern: string): Promise<string[]> {
-    const request = { path: this.folder, pattern, excludePatterns: ['**/.*', '**/node_modules'] }
+    if ((await bytesOfPath(this.folder)) !== this.folder) throw new RefusedError('The folder’s name is not in UTF-8.')
+    const tooDeep = `${'*/'.repeat(DEEPEST_FOLDER + 1)}*`
+    const request = { path: this.folder, pattern, excludePatterns: ['**/.*', '**/node_modules', tooDeep] }
     const found = z.string().parse(await this.call('search_files', request))
     return found === 'No matches found' ? [] : found.split('\n')
   }
 
   /** Rejects unless the path, with its links followed, lies inside the folder. */
   async admit(path: string): Promise<void> {
-    await this.call('get_file_info', { path })
+    const bytes = await bytesOfPath(path)
+    await (bytes === path ? this.call('get_file_info', { path }) : this.unserved(bytes, async () => undefined))
   }
 
   /** The bytes as they are: the server's text tool would decode every encoding as UTF-8. */
   async read(path: string): Promise<Buffer<ArrayBuffer>> {
+    const bytes = await bytesOfPath(path)
+    if (bytes !== path) return this.unserved(bytes, (real) => readFile(real))
     const [{ data }] = mediaSchema.parse(await this.call('read_media_file', { path }))
     return Buffer.from(data, 'base64')
   }
@@ -76,6 +93,17 @@ export class FilesystemServer {
   close(): Promise<void> {
     this.isClosed = true
     return this.disconnect()
+  }
+
+  /** The protocol carries only UTF-8. For any other name, its rule is applied here: with links followed, inside the folder. */
+  private async unserved<Result>(path: string | Buffer, use: (real: Buffer) => Promise<Result>): Promise<Result> {
+    try {
+      const [real, root] = [await realpath(path, 'buffer'), await realpath(await bytesOfPath(this.folder), 'buffer')]
+      if (!isWithin(real.toString('latin1'), root.toString('latin1'))) throw new Error('Access denied')
+      return await use(real)
+    } catch (error) {
+      throw new RefusedError(messageOf(error))
+    }
   }
 
   private async disconnect(): Promise<void> {
@@ -118,4 +146,14 @@ export class FilesystemServer {
     const tools = listed.filter((tool) => READ_ONLY_TOOLS.some((name) => name === tool.name))
     return { adapter, tools: new Map(tools.map((tool) => [tool.name, tool])) }
   }
+}
+
+async function listByBytes(directory: Buffer): Promise<DirectoryEntry[]> {
+  const entries = await readdir(directory, { encoding: 'buffer', withFileTypes: true })
+  const names = new Set(entries.map(({ name }) => name.toString()))
+  return entries.map((entry) => {
+    const isShadowed = !isUtf8(entry.name) && names.has(nameOfBytes(entry.name))
+    const name = nameOfBytes(entry.name) + (isShadowed ? ' (Latin-1)' : '')
+    return { name, isDirectory: entry.isDirectory(), isShadowed }
+  })
 }

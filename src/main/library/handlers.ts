@@ -4,6 +4,7 @@ import { z } from 'zod'
 import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
 import type { Host } from '../host'
+import { decodedPath } from '../path-bytes'
 import { type Database, write } from '../store/database'
 import { saveCorrection } from '../store/details'
 import { filesAt, type FolderFile, markWaiting } from '../store/folder-files'
@@ -25,8 +26,9 @@ export interface LibraryParts {
   signal: AbortSignal
 }
 
-type FolderCall = 'listFolders' | 'addFolder' | 'pauseIndexing' | 'listFiles' | 'searchLibrary'
-type FileCall = 'correctDetails' | 'unlockFile' | 'rereadFile' | 'findOriginal' | 'inspectPaths' | 'getSample'
+type FolderCall = 'listFolders' | 'addFolder' | 'pauseIndexing' | 'listFiles' | 'searchLibrary' | 'isRemoved'
+type FileCall =
+  'correctDetails' | 'unlockFile' | 'rereadFile' | 'restorePath' | 'findOriginal' | 'inspectPaths' | 'getSample'
 
 export function libraryHandlers({
   db,
@@ -69,16 +71,25 @@ export function libraryHandlers({
 
     async rereadFile({ path }) {
       const files = libraryFilesAt(db, path)
+      folders.rescan((await library.exclusions.restore(path)) ?? [])
       write(db, () => markWaiting(db, path))
       await Promise.all(files.map(({ folder }) => folders.indexerOf(folder).scan()))
     },
+
+    async restorePath({ path }) {
+      const changed = await library.exclusions.restore(resolve(path))
+      if (changed === null) throw new UserError(`Nothing at ${path} has been forgotten or removed. Check the path.`)
+      folders.rescan(changed)
+    },
+
+    isRemoved: ({ folder }) => library.exclusions.byPath()(resolve(folder)) !== null,
 
     findOriginal({ source, snapshotId }) {
       const blob = blobOf(db, snapshotId)
       return blob === undefined ? { state: 'gone' } : findOriginal(db, library.blobs, source, blob)
     },
 
-    inspectPaths: ({ paths }) => Promise.all(paths.map(inspectPath)),
+    inspectPaths: ({ paths }) => Promise.all(paths.map((path) => inspectPath(decodedPath(path)))),
 
     async getSample() {
       const root = join(host.resources, 'sample')

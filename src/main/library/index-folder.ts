@@ -28,8 +28,7 @@ export async function indexFolder(
   if (problem !== null) throw new UserError(`${folder} cannot be used. ${problem}`)
   await library.search.prepare(signal, (done, total) => onProgress({ stage: 'downloading', done, total }))
   library.folders.add(folder, true)
-  const patienceMs = { reading: Infinity, embedding: Infinity }
-  const corpus = new Corpus(db, await library.readFolder(folder, { signal, onProgress, patienceMs }))
+  const corpus = new Corpus(db, await library.readFolder(folder, { signal, onProgress, patienceMs: Infinity }))
   return {
     coverage: corpus.sources.map(({ source, name, state, reason }) => ({ source, name, state, reason })),
     notes: () => library.search.notes(),

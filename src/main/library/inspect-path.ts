@@ -1,5 +1,6 @@
 import { access, constants, readdir, stat } from 'node:fs/promises'
 import { isAbsolute } from 'node:path'
+import { bytesOfPath } from '../path-bytes'
 import { explainFileError, reasonToIgnore } from './file-problems'
 
 const EMPTY = 'The folder is empty. Put documents in it, or choose another.'
@@ -15,9 +16,10 @@ export async function inspectPath(path: string): Promise<InspectedPath> {
   if (!isAbsolute(path)) return { path, kind: 'file', problem: 'This is not a full path. Choose it again.' }
   let kind: InspectedPath['kind'] = 'file'
   try {
-    if ((await stat(path)).isDirectory()) kind = 'folder'
-    await access(path, constants.R_OK)
-    const isEmpty = kind === 'folder' && (await readdir(path)).every((name) => reasonToIgnore(name) !== null)
+    const bytes = await bytesOfPath(path)
+    if ((await stat(bytes)).isDirectory()) kind = 'folder'
+    await access(bytes, constants.R_OK)
+    const isEmpty = kind === 'folder' && (await readdir(bytes)).every((name) => reasonToIgnore(name) !== null)
     return { path, kind, problem: isEmpty ? EMPTY : null }
   } catch (error) {
     return { path, kind, problem: explainFileError(error) }

@@ -9,30 +9,29 @@ import type { Parser } from '../documents/types'
 import type { Host } from '../host'
 import { Blobs } from '../store/blobs'
 import type { Database } from '../store/database'
-import { eraseTraces } from '../store/erase'
+import { deleteUnusedPaths, eraseTraces } from '../store/erase'
+import { fingerprintsOf } from '../store/folder-files'
 import { abandonedFolders, findFolder } from '../store/folders'
 import { blobOf } from '../store/snapshots'
 import { holdForRun, type Reading, type Source } from '../store/sources'
 import { timeLimit } from '../time-limit'
 import { readDropped } from './dropped'
-import { unreadable } from './file-problems'
+import { Exclusions } from './exclusions'
+import { REMOVED, unreadable } from './file-problems'
 import { FileReader, readingOf } from './file-reader'
 import type { FilesystemServer } from './filesystem-server'
 import { FolderServers } from './folder-servers'
 import { sourcesOfFolder } from './folder-sources'
 import { Folders, type Wait } from './indexing/folders'
-import { problemWithFolder } from './inspect-path'
+import { inspectPath, problemWithFolder } from './inspect-path'
 import type { Search } from './search/types'
 import { type Original, Snapshotter, type Taker } from './snapshotter'
 import { walk } from './walk'
 
 const PARSERS = 2
 
-/** The window goes on indexing behind a run. A command ends with its run, so it has to finish what matters first. */
-const PATIENCE_MS = {
-  window: { reading: 30_000, embedding: 15_000 },
-  command: { reading: Infinity, embedding: 120_000 },
-}
+/** For embeddings. The window goes on with them behind a run, but a command ends with its run. */
+const PATIENCE_MS = { window: 15_000, command: 120_000 }
 
 /** The run that is to hold the snapshots. */
 export interface ForRun {
@@ -44,6 +43,7 @@ export interface ForRun {
 export class Library {
   readonly folders: Folders
   readonly blobs: Blobs
+  readonly exclusions: Exclusions
   readonly parser: Parser
   private readonly servers: FolderServers
   private readonly snapshotter: Snapshotter
@@ -54,15 +54,16 @@ export class Library {
     private readonly db: Database,
     private readonly host: Pick<Host, 'home' | 'resources' | 'now' | 'fork' | 'commandFor'>,
     readonly search: Search,
-    store: string = host.home,
+    private readonly store: string = host.home,
   ) {
     this.servers = new FolderServers(host)
     this.parser = createParser(host, { maxChildren: PARSERS })
     this.blobs = new Blobs(db, join(store, 'snapshots'))
     this.snapshotter = new Snapshotter(db, this.blobs, this.parser, host)
     this.reader = new FileReader(this.snapshotter)
-    const { servers, reader, snapshotter } = this
-    this.folders = new Folders({ db, dataFolder: host.home, servers, reader, snapshotter, search })
+    this.exclusions = new Exclusions(db, (blob) => this.blobs.sizeOf(blob))
+    const { servers, reader, snapshotter, exclusions } = this
+    this.folders = new Folders({ db, dataFolder: host.home, servers, reader, snapshotter, search, exclusions })
   }
 
   browse<Result>(folder: string, work: (server: FilesystemServer) => Promise<Result>): Promise<Result> {
@@ -71,9 +72,31 @@ export class Library {
 
   /** The names of the folder's files, without reading any. None where the folder itself cannot be used. */
   async listFolder(folder: string, signal: AbortSignal): Promise<string[]> {
-    if ((await problemWithFolder(folder)) !== null) return []
+    if ((await this.problemWith(folder)) !== null) return []
     const { entries } = await this.browse(folder, (server) => walk(server, this.host.home, signal))
-    return entries.filter(({ reading }) => reading === null).map(({ name }) => name)
+    const files = entries.filter(({ reading }) => reading === null)
+    // One that the folder has in its index is known by its path, and need not be looked at again.
+    const [listed, exclusionOf] = [fingerprintsOf(this.db, folder), this.exclusions.byPath()]
+    const unlisted = files.flatMap(({ source }) => (listed.has(source) ? [] : source))
+    const excluded = await this.exclusions.recognise(unlisted, folder, signal)
+    return files.filter(({ source }) => !exclusionOf(source) && !excluded.has(source)).map(({ name }) => name)
+  }
+
+  /** Why a run cannot use the folder, or null. */
+  async problemWith(folder: string): Promise<string | null> {
+    const problem = await problemWithFolder(folder)
+    return this.exclusions.byPath()(folder) ? REMOVED : problem
+  }
+
+  /** The user has just given these to a run by name, which brings back any that was removed or forgotten. */
+  async admit(folder: string | null, paths: string[]): Promise<void> {
+    const { exclusions, folders } = this
+    if (folder !== null) folders.rescan(exclusions.restoreFolder(folder))
+    if (!exclusions.hasAny()) return
+    for (const { path, kind, problem } of await Promise.all(paths.map(inspectPath))) {
+      if (problem !== null) continue
+      folders.rescan(kind === 'folder' ? exclusions.restoreFolder(path) : ((await exclusions.restore(path)) ?? []))
+    }
   }
 
   /** Every file of the folder, each read or with its reason. A folder that cannot be used is the only entry. */
@@ -81,9 +104,12 @@ export class Library {
     const unusable = (why: string): Source[] => [
       { source: folder, name: basename(folder), via: 'folder', ...unreadable(why) },
     ]
-    const problem = await problemWithFolder(folder)
+    const problem = await this.problemWith(folder)
     if (problem !== null) return unusable(problem)
-    await this.folders.catchUp(this.folders.add(folder, false), { patienceMs: this.patienceMs, ...wait })
+    await this.folders.catchUp(this.folders.add(folder, false), {
+      ...wait,
+      patienceMs: wait.patienceMs ?? this.patienceMs,
+    })
     if (!findFolder(this.db, folder)) return unusable('It was removed from the library while it was being read.')
     return sourcesOfFolder(this.db, folder, wait.picked)
   }
@@ -94,13 +120,13 @@ export class Library {
   }
 
   readDropped(paths: string[], run: ForRun, onProgress: (done: number, total: number) => void): Promise<Source[]> {
-    const { reader, servers, host } = this
-    return readDropped(paths, { ...this.takerFor(run), reader, servers, dataFolder: host.home, onProgress })
+    const { reader, servers, exclusions, host } = this
+    return readDropped(paths, { ...this.takerFor(run), reader, servers, exclusions, dataFolder: host.home, onProgress })
   }
 
   /** For what is in no folder of the library. It gives up in time, since keywords find the rest. */
   async embedSome(snapshotIds: string[], signal: AbortSignal): Promise<void> {
-    const patience = timeLimit(this.patienceMs.embedding)
+    const patience = timeLimit(this.patienceMs)
     await this.search.embed(snapshotIds, AbortSignal.any([signal, patience])).catch((error: unknown) => {
       if (!patience.aborted) throw error
     })
@@ -136,14 +162,15 @@ export class Library {
     for (const folder of abandonedFolders(this.db)) await this.folders.remove(folder)
     await this.snapshotter.sweep(signal)
     await this.blobs.removeStrays(signal)
+    deleteUnusedPaths(this.db)
     await eraseTraces(this.db, signal)
     await rm(this.erasingMark, { force: true })
     return result
   }
 
-  /** Takes up an erasure that was cut short. */
-  async finishErasing(): Promise<void> {
-    if (existsSync(this.erasingMark)) await this.erase(() => undefined)
+  /** An erasure was begun, and has not ended. */
+  get isErasing(): boolean {
+    return existsSync(this.erasingMark)
   }
 
   async close(): Promise<void> {
@@ -153,7 +180,7 @@ export class Library {
   }
 
   private get erasingMark(): string {
-    return join(this.host.home, 'erasing')
+    return join(this.store, 'erasing')
   }
 
   private get patienceMs(): Wait['patienceMs'] {

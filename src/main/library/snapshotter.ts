@@ -9,7 +9,8 @@ import { type Database, write } from '../store/database'
 import { insertBibliography } from '../store/details'
 import { deleteUnusedSnapshots } from '../store/erase'
 import { insertPassages, type NewPassage } from '../store/passages'
-import { findWholeSnapshot, insertScans, insertSnapshot, setUnfinished } from '../store/snapshots'
+import { findWholeSnapshot, insertScans, insertSnapshot, latestSnapshotOf, setUnfinished } from '../store/snapshots'
+import { expireUnlocked } from '../store/unlocked'
 import { indexableText } from './terms'
 
 /** A few milliseconds of indexing, after which the process answers whatever else is waiting. */
@@ -21,7 +22,7 @@ const UNWANTED: ParseFailure = {
   reason: 'It was changed, forgotten or removed while it was being read.',
 }
 
-export type SnapshotOutcome = { ok: true; snapshotId: string; warning: string | null } | ParseFailure
+export type SnapshotOutcome = { ok: true; snapshotId: string; warning: string | null; isLocked?: true } | ParseFailure
 
 export interface Original {
   /** A path or an address. */
@@ -32,7 +33,7 @@ export interface Original {
   head: Uint8Array
   size: number
   /** Its bytes, or the file to copy them from. */
-  load(): Promise<Uint8Array<ArrayBuffer> | { path: string }>
+  load(): Promise<Uint8Array<ArrayBuffer> | { path: string | Buffer }>
   password?: string
   /** What is known of it from elsewhere than its bytes. */
   details?: Pick<Document, 'title' | 'authors' | 'published' | 'doi'>
@@ -70,12 +71,17 @@ export class Snapshotter {
       if (known) return known
       // The copy is parsed, not the original, so the text always matches the saved bytes.
       const outcome = await this.parser.parse({ path: copy.path, name, password }, taker.signal)
-      return outcome.ok ? this.store({ ...outcome.document, ...details, id, origin }, copy, taker) : outcome
+      if (outcome.ok) return this.store({ ...outcome.document, ...details, id, origin }, copy, taker)
+      // Its password is not kept, so a later reader has to make do with what an earlier one read.
+      const earlier = outcome.cause === 'password' && password === null && latestSnapshotOf(this.db, copy.blob)
+      const kept = earlier && this.holdIfKnown(earlier, copy, taker)
+      return kept && kept.ok ? { ...kept, isLocked: true } : outcome
     })
   }
 
   /** Removes the snapshots that nothing holds: text, index entries and bytes. */
   async sweep(signal: AbortSignal): Promise<void> {
+    expireUnlocked(this.db, this.host.now())
     for await (const blob of deleteUnusedSnapshots(this.db, signal)) await this.blobs.removeIfUnused(blob)
     await this.blobs.removeAbandoned()
   }

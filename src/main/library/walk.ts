@@ -1,7 +1,10 @@
 import { join, relative, sep } from 'node:path'
 import type { Reading } from '../store/sources'
-import { readingOfError, reasonToIgnore, skipped } from './file-problems'
-import { type FilesystemServer, RefusedError } from './filesystem-server'
+import { readingOfError, reasonToIgnore, skipped, unreadable } from './file-problems'
+import { DEEPEST_FOLDER, type FilesystemServer, RefusedError } from './filesystem-server'
+
+const TOO_DEEP = `Folders are read to a depth of ${DEEPEST_FOLDER}, and this one is deeper. Add it as a folder of its own.`
+const SHADOWED = 'Another file here has the same name in another encoding. Rename one of them.'
 
 export interface FolderEntry {
   source: string
@@ -26,29 +29,31 @@ export async function walk(server: FilesystemServer, dataFolder: string, signal:
     reading,
   })
 
-  async function visit(directory: string): Promise<FolderEntry[]> {
+  async function visit(directory: string, depth: number): Promise<FolderEntry[]> {
     signal.throwIfAborted()
     const found: FolderEntry[][] = []
-    for (const { name, isDirectory } of await server.list(directory)) {
+    for (const { name, isDirectory, isShadowed } of await server.list(directory)) {
       const source = join(directory, name)
       const reason = source === dataFolder ? 'This is Footnote’s own data.' : reasonToIgnore(name)
       if (reason !== null) found.push([entryOf(source, skipped(reason))])
-      else found.push(isDirectory ? await visitSubfolder(source) : [entryOf(source, null)])
+      else if (isShadowed) found.push([entryOf(source, unreadable(SHADOWED))])
+      else found.push(isDirectory ? await visitSubfolder(source, depth + 1) : [entryOf(source, null)])
     }
     directories.push(directory)
     return found.flat()
   }
 
-  async function visitSubfolder(source: string): Promise<FolderEntry[]> {
+  async function visitSubfolder(source: string, depth: number): Promise<FolderEntry[]> {
+    if (depth > DEEPEST_FOLDER) return [entryOf(source, unreadable(TOO_DEEP))]
     try {
-      return await visit(source)
+      return await visit(source, depth)
     } catch (error) {
       if (error instanceof RefusedError) return [entryOf(source, readingOfError(error))]
       throw error
     }
   }
 
-  return { entries: (await visit(server.folder)).toSorted((a, b) => (a.name < b.name ? -1 : 1)), directories }
+  return { entries: (await visit(server.folder, 0)).toSorted((a, b) => (a.name < b.name ? -1 : 1)), directories }
 }
 
 export function nameWithin(folder: string, path: string): string {

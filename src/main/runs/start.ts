@@ -8,6 +8,8 @@ import { shorten } from '@shared/words'
 import { loadGraph } from '../graphs/load'
 import { distinctPaths, type Earlier, filesAfter, type Start } from '../graphs/start'
 import type { Host } from '../host'
+import { FORGOTTEN, skipped } from '../library/file-problems'
+import type { Library } from '../library/library'
 import type { Preferences } from '../settings/preferences'
 import type { Database } from '../store/database'
 import { insertRun, type Run } from '../store/runs'
@@ -17,6 +19,7 @@ import { latestReportAmong, latestTableAmong } from './context/thread-memory'
 import type { EventLog } from './event-log'
 import { runOf, runsOf } from './find'
 import { refuseUnpricedCap } from './forecast'
+import { refuseCopies } from './forgotten'
 import { refuseWithoutSources } from './run-sources'
 import { statusEvent } from './runner'
 import type { ServiceFinder, Services } from './services'
@@ -26,6 +29,7 @@ export interface StartParts {
   db: Database
   host: Pick<Host, 'now' | 'newId'>
   log: EventLog
+  library: Library
   preferences: Preferences
   services: ServiceFinder
 }
@@ -40,17 +44,24 @@ export interface PreparedRun {
 
 /** Checks a request and freezes the run's input. Bad input is refused before anything is stored. */
 export async function prepareRun(parts: StartParts, request: Input<'run'>, newThreadId?: string): Promise<PreparedRun> {
-  const { db, host, log } = parts
+  const { db, host, log, library } = parts
   const { question, skipClarifying, depth } = request
   const earlier = earlierIn(parts, request.threadId)
   const usual = usualStart(request, earlier)
   const graph = await loadGraph(usual.task.kind)
   const start = (await graph.start?.(usual, earlier, request)) ?? usual
-  const { task, folder, reach, pasted, added, files, inherited, basis } = start
-  if (!basis && !start.needsNoSource) await refuseWithoutSources(start)
+  const { task, folder, reach, pasted, added, files, basis } = start
+  const isFolderNamed = request.isFolderNamed ?? !earlier.runs.some(({ input }) => input.folder === folder)
+  await library.admit(isFolderNamed ? folder : null, added)
+  const isForgotten = library.exclusions.byCopy()
+  const inherited = start.inherited.map((source) =>
+    isForgotten(source) ? { ...source, ...skipped(FORGOTTEN), details: undefined } : source,
+  )
+  if (!basis && !start.needsNoSource) await refuseWithoutSources({ ...start, inherited }, library)
 
   const services = await parts.services.forRun(reach, false)
   if (services.models === null && start.withoutModel) throw new UserError(start.withoutModel)
+  if (services.models && basis) refuseCopies(library, [...basis.event.report.citations, ...basis.sources])
   const { limits, acceptScore, ...settings } = parts.preferences.current()
   const cap = changeCap(settings.cap, request.cap)
   refuseUnpricedCap(cap, services.models)

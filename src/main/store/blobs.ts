@@ -1,6 +1,6 @@
 import { randomUUID, subtle } from 'node:crypto'
 import { constants, existsSync, mkdirSync } from 'node:fs'
-import { chmod, copyFile, mkdir, readdir, rm, writeFile } from 'node:fs/promises'
+import { chmod, copyFile, mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { codeOf } from '@shared/errors'
 import { digestOfFile } from '../file-digest'
@@ -28,7 +28,7 @@ export class Blobs {
 
   /** Lends `use` a copy of its own. The copy is what is hashed, in case the original is being written. */
   async withCopy<Result>(
-    content: Uint8Array<ArrayBuffer> | { path: string },
+    content: Uint8Array<ArrayBuffer> | { path: string | Buffer },
     use: (copy: Copy) => Promise<Result>,
   ): Promise<Result> {
     const path = await this.newIncomingPath()
@@ -54,6 +54,11 @@ export class Blobs {
 
   pathOf(blob: string): string {
     return join(this.folder, blob.slice(0, 2), blob)
+  }
+
+  /** Null where it is missing. */
+  async sizeOf(blob: string): Promise<number | null> {
+    return (await stat(this.pathOf(blob)).catch(() => null))?.size ?? null
   }
 
   async removeIfUnused(blob: string): Promise<void> {

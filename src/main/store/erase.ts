@@ -2,7 +2,12 @@ import { readdir, rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
+import { isWithin } from '../is-within'
 import { type Database, stringsOf, write } from './database'
+import { listCorrections, saveCorrection } from './details'
+import { listFolders } from './folders'
+import { pruneRules } from './path-rules'
+import { blobOf } from './snapshots'
 
 /** Each is a few milliseconds of work, after which the process answers whatever else is waiting. */
 const PASSAGES_A_STEP = 100
@@ -12,7 +17,8 @@ const KEYWORD_INDEXES = ['passage_index', 'thread_index']
 
 const UNUSED = `NOT EXISTS (SELECT 1 FROM run_sources WHERE snapshot_id = snapshots.id)
             AND NOT EXISTS (SELECT 1 FROM run_holds WHERE snapshot_id = snapshots.id)
-            AND NOT EXISTS (SELECT 1 FROM folder_files WHERE snapshot_id = snapshots.id)`
+            AND NOT EXISTS (SELECT 1 FROM folder_files WHERE snapshot_id = snapshots.id)
+            AND NOT EXISTS (SELECT 1 FROM unlocked_snapshots WHERE snapshot_id = snapshots.id)`
 
 /** Deletes every snapshot that no run and no folder holds, and yields the blob of each. */
 export async function* deleteUnusedSnapshots(db: Database, signal: AbortSignal): AsyncGenerator<string> {
@@ -40,6 +46,23 @@ function deleteSomeOf(db: Database, id: string): Step {
   if (changes === PASSAGES_A_STEP) return 'unfinished'
   db.prepare('DELETE FROM snapshots WHERE id = ?').run(id)
   return { blob: z.string().parse(blob) }
+}
+
+/** Paths that only described something which has now gone. */
+export function deleteUnusedPaths(db: Database): void {
+  write(db, () => {
+    pruneRules(db)
+    db.prepare(
+      `UPDATE snapshots SET origin = '' WHERE origin != ''
+       AND origin NOT IN (SELECT path FROM folder_files UNION SELECT source FROM run_sources)`,
+    ).run()
+    // A correction waits under its file's old path for the file to turn up elsewhere.
+    const folders = listFolders(db)
+    for (const { path, snapshotId } of listCorrections(db)) {
+      const isOrphan = !folders.some((folder) => isWithin(path, folder.path)) && !blobOf(db, snapshotId ?? '')
+      if (isOrphan) saveCorrection(db, path, null, null)
+    }
+  })
 }
 
 /**

@@ -62,3 +62,11 @@ export function eraseStepDetails(db: Database, runId: string): void {
      WHERE run_id = ? AND event ->> '$.step.state' = 'done'`,
   ).run(runId)
 }
+
+/** The summary of a thread's earlier turns may retell a source. Without it, the next turn writes a new one. */
+export function eraseSummaries(db: Database, threadId: string): void {
+  db.prepare(
+    `UPDATE events SET event = json_set(event, '$.turn.memory', json_object('turns', 0, 'summary', ''))
+     WHERE run_id IN (SELECT id FROM runs WHERE thread_id = ?) AND event ->> '$.turn.memory.turns' > 0`,
+  ).run(threadId)
+}

@@ -73,10 +73,12 @@ export function pathsWithBlob(db: Database, blob: string): string[] {
   return stringsOf(db, query, blob)
 }
 
+/** One that waits holds its last snapshot until it has been read, since its bytes may turn out to be the same. */
 export function saveFiles(db: Database, files: FolderFile[]): void {
   const save = db.prepare(
     `INSERT OR REPLACE INTO folder_files (folder, path, name, fingerprint, size, modified_at, state, reason, snapshot_id)
-     VALUES (@folder, @path, @name, @fingerprint, @size, @modifiedAt, @state, @reason, @snapshotId)`,
+     VALUES (@folder, @path, @name, @fingerprint, @size, @modifiedAt, @state, @reason,
+             iif(@state = 'waiting', (SELECT snapshot_id FROM folder_files WHERE folder = @folder AND path = @path), NULL))`,
   )
   for (const file of files) save.run(file)
 }
@@ -110,14 +112,14 @@ export function deleteFiles(db: Database, folder: string, paths: string[]): void
   db.prepare(query).run(folder, JSON.stringify(paths))
 }
 
-export function forgottenPaths(db: Database): Set<string> {
-  return new Set(stringsOf(db, 'SELECT path FROM forgotten_files'))
+export function forgottenFiles(db: Database): FolderFile[] {
+  const query = `${FILE} WHERE folder IN (SELECT path FROM folders) AND state = 'forgotten'`
+  return folderFileSchema.array().parse(db.prepare(query).all())
 }
 
-export function markForgotten(db: Database, files: FolderFile[], reason: string): void {
+export function markForgotten(db: Database, files: { path: string }[], reason: string): void {
   const named = 'path IN (SELECT value FROM json_each(@paths))'
   const statements = [
-    'INSERT OR IGNORE INTO forgotten_files SELECT value FROM json_each(@paths)',
     // A correction has its file's old path until the file has been read under the new one.
     `DELETE FROM corrections WHERE ${named} OR snapshot_id IN (SELECT snapshot_id FROM folder_files WHERE ${named})`,
     `UPDATE folder_files SET state = 'forgotten', reason = @reason, snapshot_id = NULL WHERE ${named}`,
@@ -127,6 +129,5 @@ export function markForgotten(db: Database, files: FolderFile[], reason: string)
 }
 
 export function markWaiting(db: Database, path: string): void {
-  db.prepare('DELETE FROM forgotten_files WHERE path = ?').run(path)
   db.prepare("UPDATE folder_files SET state = 'waiting', reason = NULL, fingerprint = '' WHERE path = ?").run(path)
 }

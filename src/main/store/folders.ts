@@ -41,7 +41,3 @@ export function deleteFolder(db: Database, path: string): void {
   ).run({ path })
   db.prepare('DELETE FROM folders WHERE path = ?').run(path)
 }
-
-export function runsOfFolder(db: Database, path: string): string[] {
-  return stringsOf(db, "SELECT id FROM runs WHERE input ->> 'folder' = ?", path)
-}

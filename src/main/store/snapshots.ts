@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { type Scan, scanSchema, type Snapshot, snapshotSchema } from '@shared/snapshot'
-import { type Database, json } from './database'
+import { type Database, json, stringsOf } from './database'
 
 const headSchema = z.object({
   format: z.string(),
@@ -91,4 +91,15 @@ export function blobOf(db: Database, id: string): string | undefined {
 
 export function isBlobUsed(db: Database, blob: string): boolean {
   return db.prepare('SELECT 1 FROM snapshots WHERE blob = ?').get(blob) !== undefined
+}
+
+/** The latest whole snapshot of these bytes, whichever version of the reader made it. */
+export function latestSnapshotOf(db: Database, blob: string): string | undefined {
+  const query = `SELECT id FROM snapshots WHERE blob = ? AND id NOT IN (SELECT snapshot_id FROM unfinished_snapshots)
+                 ORDER BY extractor_version DESC`
+  return z.string().optional().parse(db.prepare(query).pluck().get(blob))
+}
+
+export function snapshotsOfBlobs(db: Database, blobs: string[]): string[] {
+  return stringsOf(db, 'SELECT id FROM snapshots WHERE blob IN (SELECT value FROM json_each(?))', JSON.stringify(blobs))
 }

@@ -1,7 +1,5 @@
-import { sep } from 'node:path'
 import { z } from 'zod'
 import { libraryFileSchema } from '@shared/library'
-import { prefixWithin } from '../is-within'
 import { type Database, json, stringsOf } from './database'
 
 /** What came of reading one file. Only a `read` one has a snapshot. */
@@ -75,12 +73,32 @@ export function holdForRun(db: Database, runId: string, snapshotId: string): voi
   db.prepare('INSERT OR IGNORE INTO run_holds (run_id, snapshot_id) VALUES (?, ?)').run(runId, snapshotId)
 }
 
-/** The runs that have one of the snapshots, or any of what is at or under `path`. */
-export function runsHolding(db: Database, path: string, snapshotIds: string[]): string[] {
-  const query = `SELECT DISTINCT run_id FROM run_sources
-                 WHERE snapshot_id IN (SELECT value FROM json_each(@ids))
-                    OR snapshot_id NOT NULL AND instr(source || @sep, @prefix) = 1`
-  return stringsOf(db, query, { prefix: prefixWithin(path), sep, ids: JSON.stringify(snapshotIds) })
+const OWN_COPY = "via IN ('folder', 'dropped') AND snapshot_id NOT NULL"
+
+/** The runs that have a saved copy of any of the user's files. */
+export function runsWithCopies(db: Database): string[] {
+  return stringsOf(db, `SELECT DISTINCT run_id FROM run_sources WHERE ${OWN_COPY}`)
+}
+
+const copySchema = z.object({ source: z.string(), name: z.string(), snapshotId: z.string() })
+
+/** The user's files that the run has a copy of, and whatever the report that it builds on cites. */
+export function copiesOfRun(db: Database, runId: string): z.infer<typeof copySchema>[] {
+  const query = `SELECT source, name, snapshot_id AS snapshotId FROM run_sources WHERE run_id = @runId AND ${OWN_COPY}
+                 UNION ALL SELECT value ->> 'source', value ->> 'name', value ->> 'snapshotId'
+                 FROM events, json_each(event, '$.report.citations') WHERE run_id = @runId AND events.key = 'based'`
+  return copySchema.array().parse(db.prepare(query).all({ runId }))
+}
+
+/** The user's files whose text is held other than by a folder's listing. */
+export function pathsHeld(db: Database): string[] {
+  return stringsOf(db, `SELECT source FROM run_sources WHERE ${OWN_COPY} UNION SELECT path FROM unlocked_snapshots`)
+}
+
+export function droppedCopies(db: Database): { path: string; blob: string }[] {
+  const query = `SELECT DISTINCT source AS path, blob FROM run_sources JOIN snapshots ON id = snapshot_id
+                 WHERE via = 'dropped'`
+  return z.array(z.object({ path: z.string(), blob: z.string() })).parse(db.prepare(query).all())
 }
 
 export function releaseFromRun(db: Database, runId: string, sources: Source[], reason: string): void {

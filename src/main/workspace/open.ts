@@ -14,7 +14,7 @@ import { Builtin } from '../models/builtin/builtin'
 import { Encoders } from '../models/encoders/encoders'
 import { checkHandlers } from '../runs/handlers/check'
 import { EventLog } from '../runs/event-log'
-import { forgetHandlers } from '../runs/handlers/forget'
+import { finishErasing, forgetHandlers } from '../runs/handlers/forget'
 import { runOf } from '../runs/find'
 import { runHandlers } from '../runs/handlers/run'
 import { Runner } from '../runs/runner'
@@ -117,7 +117,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
       const changes = new Throttle(LIBRARY_NEWS_MS)
       library.folders.onChange(() => changes.run(listener))
       library.folders.watch()
-      library.finishErasing().catch(() => undefined)
+      finishErasing(parts).catch(() => undefined)
       search.prepare(closing.signal).catch(() => undefined)
     },
     async indexFolder(folder, onProgress) {

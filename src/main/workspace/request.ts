@@ -6,7 +6,10 @@ import type { Workspace } from './types'
 type Request = Input<'run'>
 
 export type Choices = Pick<Request, 'question' | 'task' | 'depth' | 'cap'> &
-  Partial<Pick<Request, 'folder' | 'files' | 'pasted' | 'skipClarifying'> & Pick<Request['reach'], 'web' | 'scholarly'>>
+  Partial<
+    Pick<Request, 'folder' | 'isFolderNamed' | 'files' | 'pasted' | 'skipClarifying'> &
+      Pick<Request['reach'], 'web' | 'scholarly'>
+  >
 
 /**
  * In a thread, whatever the choices leave open stays as its last run had it: one kept off the web stays off. But a request

@@ -60,7 +60,12 @@ function Library({ folders }: { folders: FolderStatus[] }): ReactElement {
       </div>
       {renderBody()}
       {removing !== null && (
-        <RemoveFolderDialog folder={removing} onRemoved={setRemoval} onClose={() => setRemoving(null)} />
+        <RemoveFolderDialog
+          folder={removing}
+          folders={folders.map(({ folder }) => folder)}
+          onRemoved={setRemoval}
+          onClose={() => setRemoving(null)}
+        />
       )}
       <DropOverlay
         title="Drop a folder to add it to the library"

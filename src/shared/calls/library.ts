@@ -12,16 +12,21 @@ import {
 
 const ofFolder = z.object({ folder: path })
 const ofFile = z.object({ path })
-/** The threads that cite what was removed, and so keep their own copy of it. */
-const keepersSchema = z.object({ keptBy: z.array(z.object({ threadId: id, title: z.string() })) })
+const erasureSchema = z.object({
+  /** The threads that cite what was removed, and so keep their own copy of it. */
+  keptBy: z.array(z.object({ threadId: id, title: z.string() })),
+  /** The library's other files that have the same bytes, and were forgotten with it. */
+  copies: z.array(path),
+})
 
 /** Whatever changes an answer here is followed by a `library-changed` push. */
 export const libraryCalls = {
   listFolders: { input: none, output: z.array(folderStatusSchema) },
   /** Starts indexing and watching it, and returns at once. */
   addFolder: { input: ofFolder, output: none },
-  /** Takes it and its text out of the library. The user's files are never touched. */
-  removeFolder: { input: ofFolder, output: keepersSchema },
+  /** Takes it and its text out of the library, and out of any folder around or within it. The user's files are never touched. */
+  removeFolder: { input: ofFolder, output: erasureSchema },
+  isRemoved: { input: ofFolder, output: z.boolean() },
   pauseIndexing: { input: ofFolder.extend({ isPaused: z.boolean() }), output: none },
 
   /** Every file, by name. */
@@ -35,7 +40,9 @@ export const libraryCalls = {
   correctDetails: { input: ofFile.extend({ details: detailsSchema.nullable() }), output: none },
   /** Rejects if the password is wrong. The password is not stored. */
   unlockFile: { input: ofFile.extend({ password: z.string().min(1).max(1000) }), output: none },
-  forgetFile: { input: ofFile, output: keepersSchema },
+  forgetFile: { input: ofFile, output: erasureSchema },
+  /** Takes back the forgetting or removal of everything at or under the path. */
+  restorePath: { input: ofFile, output: none },
   /** Reads a forgotten or unreadable file afresh. */
   rereadFile: { input: ofFile, output: none },
   /** `source` is the path that a citation names. */

@@ -107,7 +107,8 @@ export class Chat {
       ...options,
       file: this.supplied.has(threadId) ? [] : options.file,
     })
-    const ids = await workspace.call('run', request)
+    // The folder was named once, at the start. It may have been removed from the library since.
+    const ids = await workspace.call('run', { ...request, ...(this.supplied.size > 0 && { isFolderNamed: false }) })
     this.threadId = ids.threadId
     this.supplied.add(ids.threadId)
 

@@ -1,4 +1,4 @@
-import { access, constants, mkdtemp, rm, stat, writeFile } from 'node:fs/promises'
+import { access, constants, mkdtemp, rm, stat, symlink, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import { LOCAL_ONLY_REASON } from '@shared/model-words'
@@ -6,6 +6,7 @@ import { createParser } from '../../documents/parser'
 import type { Document, ParseOutcome, Parser } from '../../documents/types'
 import { describeFileProblem } from '../../file-problem'
 import { createNodeHost } from '../../node-host'
+import { bytesOfPath } from '../../path-bytes'
 import { speltOnDisk } from '../../spelt-on-disk'
 import { WebAccess } from '../../web/access'
 import { webConfigFrom } from '../../web/config'
@@ -88,20 +89,33 @@ async function isLocalOnly(): Promise<boolean> {
 
 async function readFile(parser: Parser, file: string, password: string | null): Promise<Reading> {
   const source = speltOnDisk(file)
-  const problem = await problemWith(source).catch(describeFileProblem)
+  const bytes = await bytesOfPath(source)
+  const problem = await problemWith(bytes).catch(describeFileProblem)
   if (problem !== null) return failure(source, problem)
   const name = basename(source)
-  return readingOf(source, name, await parser.parse({ path: source, name, password }))
+  if (bytes === source) return readingOf(source, name, await parser.parse({ path: source, name, password }))
+  // The parser takes only a path in UTF-8.
+  return inTemporaryFolder(async (folder) => {
+    const path = join(folder, 'link')
+    await symlink(bytes, path)
+    return readingOf(source, name, await parser.parse({ path, name, password }))
+  })
 }
 
 async function readPage(parser: Parser, web: Web, url: string, password: string | null): Promise<Reading> {
   const page = await web.fetch(url, new AbortController().signal)
   if (!page.ok) return failure(url, page.reason)
-  const folder = await mkdtemp(join(tmpdir(), 'footnote-'))
-  try {
+  return inTemporaryFolder(async (folder) => {
     const path = join(folder, page.fileName)
     await writeFile(path, page.bytes)
     return readingOf(url, page.url, await parser.parse({ path, name: page.fileName, password }))
+  })
+}
+
+async function inTemporaryFolder(read: (folder: string) => Promise<Reading>): Promise<Reading> {
+  const folder = await mkdtemp(join(tmpdir(), 'footnote-'))
+  try {
+    return await read(folder)
   } finally {
     await rm(folder, { recursive: true, force: true })
   }
@@ -114,7 +128,7 @@ function readingOf(source: string, name: string, outcome: ParseOutcome): Reading
   return { source, title: title ?? name, authors, published, doi, pages, warning, error: null }
 }
 
-async function problemWith(path: string): Promise<string | null> {
+async function problemWith(path: string | Buffer): Promise<string | null> {
   await access(path, constants.R_OK)
   const stats = await stat(path)
   if (stats.isFile()) return null

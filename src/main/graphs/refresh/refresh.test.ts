@@ -94,13 +94,13 @@ test('a changed claim is rewritten, news is added, and the result is a report li
     sentence: 0,
     review: { kind: 'remove' },
   })
-  await footnote.workspace.call('forgetFile', { path: join(folder, 'tolmouth.md') })
-  await expectQuotesInTheirCopies(footnote, second)
 
   await footnote.research('How many berths has Tolmouth?', { ...options, task: ASK })
   const revised = await footnote.research('Shorter.', { ...options, task: { kind: 'research', builds: 'revise' } })
   expect(revised.basis?.question).toBe(HARBOUR_QUESTION)
   expect(revised.report.citations.map(({ quote }) => quote).join()).toContain('250 berths')
+  await footnote.workspace.call('forgetFile', { path: join(folder, 'tolmouth.md') })
+  await expectQuotesInTheirCopies(footnote, second)
 })
 
 test('a refresh that is cut off resumes without repeating a call, and one under a cap flags what it cannot rewrite', async () => {

@@ -24,7 +24,10 @@ export async function survey(_: ResearchState, run: RunContext): Promise<Researc
   if (!reach.documents) return {}
   await readAdded(run)
   if (folder === null) return { files: filesOf(readNames(run)) }
-  const inFolder = picked?.map((path) => nameWithin(folder, path)) ?? (await run.library.listFolder(folder, run.signal))
+  const exclusionOf = run.library.exclusions.byPath()
+  const inFolder =
+    picked?.flatMap((path) => (exclusionOf(path) ? [] : nameWithin(folder, path))) ??
+    (await run.library.listFolder(folder, run.signal))
   return { files: filesOf([...readNames(run), ...inFolder]) }
 }
 

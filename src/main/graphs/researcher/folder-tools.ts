@@ -15,11 +15,18 @@ export function folderTools(folder: string, { run, branch, lane }: Post): Tool[]
   const browse = (
     kind: string,
     request: string,
+    within: string,
     work: (server: FilesystemServer) => Promise<string[]>,
   ): Promise<string[] | null> =>
     branch.record(kind, request, z.array(z.string()).nullable(), async () => {
       try {
-        return (await run.library.browse(folder, work)).toSorted().slice(0, MAX_NAMES)
+        const exclusionOf = run.library.exclusions.byPath()
+        if (exclusionOf(folder)) return null
+        const names = await run.library.browse(folder, work)
+        return names
+          .filter((name) => !exclusionOf(resolve(within, name)))
+          .toSorted()
+          .slice(0, MAX_NAMES)
       } catch (error) {
         if (error instanceof RefusedError) return null
         throw error
@@ -34,8 +41,9 @@ export function folderTools(folder: string, { run, branch, lane }: Post): Tool[]
       async run({ path }, id) {
         const what = /^\.?\/?$/.test(path) ? 'the folder' : shorten(path, 80)
         const step = lane.step(id, `Listing ${what}`)
-        const names = await browse('list', path, async (server) => {
-          const entries = await server.list(resolve(folder, path === '/' ? '.' : path))
+        const directory = resolve(folder, path === '/' ? '.' : path)
+        const names = await browse('list', path, directory, async (server) => {
+          const entries = await server.list(directory)
           return entries
             .filter(({ name }) => !reasonToIgnore(name))
             .map(({ name, isDirectory }) => (isDirectory ? `${name}/` : name))
@@ -54,7 +62,7 @@ export function folderTools(folder: string, { run, branch, lane }: Post): Tool[]
       async run({ pattern }, id) {
         const step = lane.step(id, `Looking for files named ${pattern}`)
         const glob = pattern.includes('/') ? pattern : `**/${pattern}`
-        const names = await browse('find', glob, async (server) =>
+        const names = await browse('find', glob, folder, async (server) =>
           (await server.find(glob)).map((path) => nameWithin(folder, path)),
         )
         step.done(`Looked for files named ${pattern}`, countOf(names?.length ?? 0, 'match', 'matches'))

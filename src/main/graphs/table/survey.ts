@@ -5,8 +5,8 @@ import { NO_SPEND } from '../spend'
 import { earlierTable } from './layout'
 import { type TableState, type TableUpdate, taskOf } from './state'
 
-/** Every file must be read, however long that takes. Embeddings only choose what a model sees of a long document. */
-const PATIENCE_MS = { reading: Infinity, embedding: 30_000 }
+/** Embeddings only choose what a model sees of a long document. */
+const PATIENCE_MS = 30_000
 
 /** Reads the files before anything is spent, since the estimate rests on how long they are. */
 export async function survey(_: TableState, run: RunContext): Promise<TableUpdate> {
@@ -14,8 +14,7 @@ export async function survey(_: TableState, run: RunContext): Promise<TableUpdat
   const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
   await readAdded(run)
   await prepareSearch(run, branch)
-  if (folder !== null)
-    await readFolder(folder, run, branch, run.hasModel ? PATIENCE_MS : { ...PATIENCE_MS, embedding: 0 })
+  if (folder !== null) await readFolder(folder, run, branch, run.hasModel ? PATIENCE_MS : 0)
   const { columns, proposes } = taskOf(run)
   return { columns: withColumns(earlierTable(run)?.columns ?? [], columns), wish: proposes ? question : null }
 }

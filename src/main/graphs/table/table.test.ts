@@ -168,7 +168,7 @@ test('with no model nothing waits, and a cell holds a relevant passage or nothin
     Array(3).fill('No passage found'),
   ])
   expect(table.rows[0].cells[0]).toMatchObject({ state: 'passage', verdict: 'quoted' })
-  expect(await footnote.workspace.call('forgetFile', { path: join(folder, 'paint.txt') })).toEqual({ keptBy: [] })
+  expect(await footnote.workspace.call('forgetFile', { path: join(folder, 'paint.txt') })).toMatchObject({ keptBy: [] })
   const [kept, forgotten] = tableOf(footnote.workspace.viewOf(runId).table).rows
   expect([kept, forgotten.document, forgotten.cells[0].state]).toEqual([table.rows[0], null, 'skipped'])
   await expect(footnote.start('Naps', { task: tableTask([]), folder })).rejects.toThrow('no table yet')

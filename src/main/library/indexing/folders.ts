@@ -19,8 +19,8 @@ export interface Progress {
 export interface Wait {
   signal: AbortSignal
   onProgress(progress: Progress): void
-  /** How long to wait for each stage before going on with what there is. */
-  patienceMs: Record<Progress['stage'], number>
+  /** How long to wait for embeddings before going on by keyword. Every file is waited for until it has been read. */
+  patienceMs: number
   /** Only these files matter. */
   picked?: string[] | null
 }
@@ -46,7 +46,9 @@ export class Folders {
     for (const { path } of listFolders(this.parts.db)) this.indexerOf(path)
   }
 
+  /** Only the user's own choice is kept, and only that brings back a folder which was removed. */
   add(folder: string, isKept: boolean): Indexer {
+    if (isKept) this.rescan(this.parts.exclusions.restoreFolder(folder))
     saveFolder(this.parts.db, folder, isKept)
     this.announce()
     return this.indexerOf(folder)
@@ -59,6 +61,11 @@ export class Folders {
     this.indexers.delete(folder)
     await indexer?.close()
     this.announce()
+  }
+
+  /** Without watching, a folder is scanned when it is next used. */
+  rescan(folders: string[]): void {
+    if (this.isWatching) for (const folder of folders) void this.indexerOf(folder).scan()
   }
 
   setPaused(folder: string, isPaused: boolean): void {
@@ -138,7 +145,7 @@ export class Folders {
     { signal, patienceMs, ...wait }: Wait,
     count: () => FolderStatus['embedded'],
   ): Promise<void> {
-    const deadline = performance.now() + patienceMs[stage]
+    const deadline = performance.now() + (stage === 'embedding' ? patienceMs : Infinity)
     for (;;) {
       signal.throwIfAborted()
       if (indexer.failure) throw indexer.failure.error
@@ -146,8 +153,7 @@ export class Folders {
       const progress = count()
       if (progress === null || progress.done === progress.total) return
       if (['paused', 'unavailable', 'idle'].includes(indexer.activity)) return
-      // With nothing read there is nothing to go on with.
-      if (lookedAt > deadline && (stage === 'embedding' || progress.done > 0)) return
+      if (lookedAt > deadline) return
       wait.onProgress({ stage, ...progress })
       await sleep(Math.max(LOOK_MS, (performance.now() - lookedAt) * 50), undefined, { signal })
     }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { messageOf, UserError } from '@shared/errors'
 import type { FolderStatus } from '@shared/library'
+import { bytesOfPath } from '../../path-bytes'
 import { type Database, write } from '../../store/database'
 import { carryCorrection } from '../../store/details'
 import { explainStorageFailure } from '../../store/failures'
@@ -13,6 +14,8 @@ import {
   snapshotsOfFolder,
   updateFile,
 } from '../../store/folder-files'
+import { isUnlocked, markUnlocked } from '../../store/unlocked'
+import type { Exclusions } from '../exclusions'
 import type { FileReader, FileReading } from '../file-reader'
 import type { FolderServers } from '../folder-servers'
 import { problemWithListing } from '../inspect-path'
@@ -33,6 +36,7 @@ export interface IndexerParts {
   reader: FileReader
   snapshotter: Snapshotter
   search: Search
+  exclusions: Exclusions
   onChange: () => void
 }
 
@@ -139,11 +143,13 @@ export class Indexer {
       const { entries, directories } = await this.list(signal)
       signal.throwIfAborted()
       this.failure = null
-      this.watcher?.follow(directories)
+      const watchable = await Promise.all(directories.map(bytesOfPath))
+      signal.throwIfAborted()
+      this.watcher?.follow(watchable)
       if (this.unavailable !== null) return this.queue.replace([])
       const isUnchanged = (stored: string, present: string): boolean =>
         stored === present || stored === `${present} ${this.attempt}`
-      await recordScan(this.parts.db, { folder, entries, isUnchanged, signal })
+      await recordScan(this.parts.db, { folder, entries, exclusions: this.parts.exclusions, isUnchanged, signal })
       this.queue.replace(filesOfFolder(this.parts.db, folder, 'waiting'))
       this.startWork()
     } catch (error) {
@@ -187,13 +193,16 @@ export class Indexer {
       reader.inFolder(server, file.path, { signal, hold }, password),
     )
     signal.throwIfAborted()
-    const { cause, ...outcome } = reading
+    const { cause, isLocked, ...outcome } = reading
     // A wrong password leaves the file as it was.
     if (password !== undefined && cause !== null) return reading
     const fingerprint = cause === 'crashed' ? `${file.fingerprint} ${this.attempt}` : file.fingerprint
     write(db, () => {
       updateFile(db, file, { ...outcome, fingerprint, ...(cause === 'password' && { state: 'locked' }) })
-      if (outcome.snapshotId !== null) carryCorrection(db, file.path, outcome.snapshotId)
+      const { snapshotId } = outcome
+      if (snapshotId === null) return
+      carryCorrection(db, file.path, snapshotId)
+      if (password !== undefined || isLocked || isUnlocked(db, snapshotId)) markUnlocked(db, snapshotId, file)
     })
     onChange()
     return reading

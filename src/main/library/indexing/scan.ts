@@ -2,17 +2,10 @@ import { stat } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import { EXTRACTOR_VERSION } from '../../documents/version'
+import { bytesOfPath } from '../../path-bytes'
 import { type Database, write } from '../../store/database'
-import {
-  deleteFiles,
-  filesOfFolder,
-  fingerprintsOf,
-  type FolderFile,
-  forgottenPaths,
-  markForgotten,
-  ROWS_A_STEP,
-  saveFiles,
-} from '../../store/folder-files'
+import { deleteFiles, fingerprintsOf, type FolderFile, ROWS_A_STEP, saveFiles } from '../../store/folder-files'
+import type { Exclusions } from '../exclusions'
 import { FORGOTTEN } from '../file-problems'
 import type { FolderEntry } from '../walk'
 
@@ -21,6 +14,7 @@ const STATS_AT_ONCE = 16
 export interface Scan {
   folder: string
   entries: FolderEntry[]
+  exclusions: Exclusions
   /** Whether a file that was last read with this fingerprint need not be read again, now that it has that one. */
   isUnchanged(stored: string, present: string): boolean
   signal: AbortSignal
@@ -37,34 +31,21 @@ export async function recordScan(db: Database, scan: Scan): Promise<void> {
     return before === undefined || !scan.isUnchanged(before, fingerprint)
   })
   const gone = new Set(stored.keys()).difference(new Set(present.map(({ path }) => path)))
-  if (gone.size > 0) {
-    const appeared = changed.filter(({ path }) => !stored.has(path))
-    write(db, () => {
-      forgetRenamed(db, folder, gone, appeared)
-      deleteFiles(db, folder, [...gone])
-    })
-  }
+  const paths = changed.flatMap(({ path, state }) => (state === 'waiting' ? path : []))
+  await scan.exclusions.recognise(paths, folder, signal)
+  if (gone.size > 0) write(db, () => deleteFiles(db, folder, [...gone]))
 
   for (let from = 0; from < changed.length; from += ROWS_A_STEP) {
     await setImmediate(undefined, { signal })
     write(db, () => {
-      const forgotten = forgottenPaths(db)
+      const exclusionOf = scan.exclusions.byPath()
       const files = changed.slice(from, from + ROWS_A_STEP)
       saveFiles(
         db,
-        files.map((file) => (forgotten.has(file.path) ? { ...file, state: 'forgotten', reason: FORGOTTEN } : file)),
+        files.map((file) => (exclusionOf(file.path) ? { ...file, state: 'forgotten', reason: FORGOTTEN } : file)),
       )
     })
   }
-}
-
-/** Nothing is kept of a forgotten file's bytes, so under a new name it is known by its size and its date. */
-function forgetRenamed(db: Database, folder: string, gone: ReadonlySet<string>, appeared: FolderFile[]): void {
-  const signOf = ({ size, modifiedAt }: FolderFile): string => `${size} ${modifiedAt}`
-  const lost = filesOfFolder(db, folder, 'forgotten').filter(({ path, modifiedAt }) => gone.has(path) && modifiedAt)
-  const signs = new Set(lost.map(signOf))
-  const renamed = appeared.filter((file) => signs.has(signOf(file)))
-  if (renamed.length > 0) markForgotten(db, renamed, FORGOTTEN)
 }
 
 async function fileOf(folder: string, { source: path, name, reading }: FolderEntry): Promise<FolderFile> {
@@ -72,7 +53,7 @@ async function fileOf(folder: string, { source: path, name, reading }: FolderEnt
   if (reading) return { ...file, ...reading, fingerprint: reading.reason ?? '' }
   const waiting = { ...file, state: 'waiting', reason: null, snapshotId: null } as const
   // Reading it will say what is wrong.
-  const stats = await stat(path).catch(() => null)
+  const stats = await stat(await bytesOfPath(path)).catch(() => null)
   if (!stats) return { ...waiting, fingerprint: 'missing' }
   // The change time also moves for a new permission, or a copy that kept the old date.
   const fingerprint = [EXTRACTOR_VERSION, stats.size, stats.mtimeMs, stats.ctimeMs].join(' ')

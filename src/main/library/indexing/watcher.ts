@@ -24,7 +24,7 @@ export class FolderWatcher {
   ) {}
 
   /** `directories` are those of the latest scan: none if the folder could not be listed. */
-  follow(directories: string[]): void {
+  follow(directories: (string | Buffer)[]): void {
     // Linux watches one directory at a time, and Node's stand-in for a recursive watch opens one for every file.
     const isRecursive = process.platform !== 'linux'
     const wanted = isRecursive ? directories.filter((path) => path === this.folder) : directories
@@ -51,10 +51,10 @@ export class FolderWatcher {
     for (const timer of [this.settling, this.overdue, this.polling]) clearTimeout(timer)
   }
 
-  private open(path: string, recursive: boolean): FSWatcher | null {
+  private open(path: string | Buffer, recursive: boolean): FSWatcher | null {
     try {
       return watch(path, { recursive, persistent: false }, (_, name) => {
-        if (name === null || !this.isIgnored(path, name)) this.notice()
+        if (name === null || !this.isIgnored(String(path), name)) this.notice()
       }).on('error', () => this.notice())
     } catch {
       return null

@@ -7,6 +7,7 @@ import {
   type Meter,
   ModelUnavailableError,
 } from '../../models/chat'
+import { refuseForgotten } from '../forgotten'
 import { digestOf, type JournalEntry, type Sequel } from '../journal'
 import { CapReachedError } from '../ledger'
 import type { RunScope } from '../scope'
@@ -22,6 +23,7 @@ export interface ModelCall extends BranchOptions {
 export function callModel(scope: RunScope, entry: JournalEntry<ChatOutcome>, call: ModelCall): Promise<ChatOutcome> {
   const { ledger, log, runId, signal } = scope
   const { model, request, agent, onText, isDispensable, waitsForCap, capShare = 1 } = call
+  refuseForgotten(scope, runId)
   let success: Sequel | undefined
 
   const meter: Meter = {

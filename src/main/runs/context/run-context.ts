@@ -53,7 +53,7 @@ export function createRunContext(scope: RunScope): RunContext {
     library,
     web,
     toolbox: scope.toolbox,
-    thread: threadMemory(db, log, scope.threadId, runId),
+    thread: threadMemory(scope),
     hasModel: scope.models !== null,
     limits: scope.limits,
     estimate: scope.models && estimateOf(scope.cap, input.limits, scope.models),

@@ -1,12 +1,13 @@
 import { isFinished, type RunView } from '@shared/run-view'
+import { reportOf } from '@shared/table/report'
 import { KINDS } from '@shared/tasks'
 import type { ThreadMemory } from '../../graphs/context'
 import { retractedInThread } from '../../store/calls'
-import type { Database } from '../../store/database'
 import { sharesDocuments } from '../../store/events'
 import { type Run, runsOfThread } from '../../store/runs'
 import { fetchedInThread, threadHoldsPrivateText } from '../../store/sources'
 import type { EventLog } from '../event-log'
+import type { RunScope } from '../scope'
 import { lineageOf } from './lineage'
 
 /** The report that "further" and "revise" build on. An answer or an article is none. */
@@ -24,7 +25,7 @@ export function latestTableAmong(runs: Run[], log: EventLog): { run: Run; view: 
 }
 
 /** What a run knows of the runs before it. Nothing is read until it is asked for. */
-export function threadMemory(db: Database, log: EventLog, threadId: string, runId: string): ThreadMemory {
+export function threadMemory({ db, log, library, threadId, runId }: RunScope): ThreadMemory {
   let runs: Run[] | undefined
   const earlier = (): Run[] => {
     if (runs) return runs
@@ -47,7 +48,12 @@ export function threadMemory(db: Database, log: EventLog, threadId: string, runI
     get questions() {
       return earlier().map(({ input }) => input.question)
     },
-    viewAt: (index) => viewOf(earlier()[index]?.id ?? ''),
+    viewAt(index) {
+      const view = viewOf(earlier()[index]?.id ?? '')
+      // Its words may be those of a source that the user has since forgotten or removed.
+      const isWithheld = reportOf(view)?.citations.some(library.exclusions.byCopy())
+      return isWithheld ? { ...view, report: null, table: null } : view
+    },
     latestReport() {
       const run = latestReportAmong(earlier())
       return run ? viewOf(run.id) : null

@@ -88,7 +88,7 @@ test('forgetting follows a file that was renamed, into the notes that were taken
   renameSync(join(folder, 'diary.txt'), join(folder, 'old.txt'))
   await library.shows({ 'ferry.txt': 'read', 'old.txt': 'read' })
 
-  expect(await footnote.workspace.call('forgetFile', { path: join(folder, 'old.txt') })).toEqual({ keptBy: [] })
+  expect(await footnote.workspace.call('forgetFile', { path: join(folder, 'old.txt') })).toMatchObject({ keptBy: [] })
 
   expect(filesHolding(footnote.host.home, SECRET)).toEqual([])
   expect((await footnote.watch(runId)).report).toEqual(report)

@@ -1,77 +1,96 @@
-import { basename, resolve, sep } from 'node:path'
+import { basename, resolve } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { UserError } from '@shared/errors'
 import type { Handlers, Output } from '@shared/ipc'
 import { foldAll } from '@shared/run-fold'
 import { isFinished } from '@shared/run-view'
 import { tableOf } from '@shared/table/view'
-import { prefixWithin } from '../../is-within'
+import { isWithin } from '../../is-within'
+import type { Forgetting } from '../../library/exclusions'
 import { FORGOTTEN } from '../../library/file-problems'
 import { deleteCalls, journalTextOf } from '../../store/calls'
 import { type Database, write } from '../../store/database'
-import { eraseStepDetails, outlineEvents } from '../../store/events'
-import { filesAt, filesUnder, markForgotten } from '../../store/folder-files'
-import { findFolder, runsOfFolder } from '../../store/folders'
+import { eraseStepDetails, eraseSummaries, outlineEvents } from '../../store/events'
+import { filesAt, filesUnder } from '../../store/folder-files'
+import { findFolder, listFolders } from '../../store/folders'
 import { findRun } from '../../store/runs'
-import { findSnapshotHead } from '../../store/snapshots'
-import { releaseFromRun, runsHolding, type Source, sourcesOfRun } from '../../store/sources'
+import { findSnapshotHead, snapshotsOfBlobs } from '../../store/snapshots'
+import { releaseFromRun, runsWithCopies, type Source, sourcesOfRun } from '../../store/sources'
 import { eraseTableRows } from '../../store/table-rows'
 import { findThread } from '../../store/threads'
 import type { RunnerParts } from '../runner'
 
-type Keepers = Output<'forgetFile'>
+type Erasure = Output<'forgetFile'>
 
 /** Each is a search through a whole journal. */
 const SOURCES_A_STEP = 20
 
-/** Takes a source's text out of the library, and out of every thread that does not need it. */
+/** Takes everything at or under a path out of the library, and out of every thread that does not need it. */
 export function forgetHandlers(parts: RunnerParts): Handlers<'forgetFile' | 'removeFolder'> {
   const { db, library } = parts
+
+  function erase(path: string, exclude: () => Promise<Forgetting | void>): Promise<Erasure> {
+    return library.erase(async () => {
+      const listed = filesUnder(db, path).map(({ snapshotId }) => snapshotId)
+      const { copies = [], digests = [] } = (await exclude()) ?? {}
+      const snapshotIds = new Set([...listed, ...snapshotsOfBlobs(db, digests)])
+      for (const folder of listFolders(db)) if (isWithin(folder.path, path)) await library.folders.remove(folder.path)
+      library.folders.announce()
+      const isExcluded = library.exclusions.byCopy()
+      // A run knows a file by the path that it had then.
+      const hasMoved = ({ via, source, snapshotId }: Source): boolean =>
+        via === 'folder' && !filesAt(db, source).some((file) => file.snapshotId === snapshotId)
+      const isMeant = (copy: Source): boolean =>
+        isWithin(copy.source, path) || (snapshotIds.has(copy.snapshotId) && (isExcluded(copy) || hasMoved(copy)))
+      return { copies, keptBy: await release(parts, isMeant) }
+    })
+  }
+
   return {
-    /** A directory stands for the files that are in it now. */
     async forgetFile(request) {
       const path = resolve(request.path)
-      const files = filesUnder(db, path)
-      const snapshotIds = new Set(files.flatMap(({ snapshotId }) => snapshotId ?? []))
-      const runIds = runsHolding(db, path, [...snapshotIds])
-      if (files.length + runIds.length === 0) throw new UserError(`Footnote holds nothing of ${path}. Check the path.`)
-      // A run knows a file by the path that it had then.
-      const wasMovedHere = ({ source, via, snapshotId }: Source): boolean =>
-        via === 'folder' &&
-        snapshotIds.has(snapshotId ?? '') &&
-        !filesAt(db, source).some((file) => file.snapshotId === snapshotId)
-
-      return library.erase(() => {
-        write(db, () => markForgotten(db, files, FORGOTTEN))
-        library.folders.announce()
-        return release(parts, runIds, (one) => (one.source + sep).startsWith(prefixWithin(path)) || wasMovedHere(one))
-      })
+      if (!(await library.exclusions.knows(path)))
+        throw new UserError(`Footnote holds nothing of ${path}. Check the path.`)
+      return erase(path, () => library.exclusions.forget(path))
     },
 
-    async removeFolder(request) {
+    removeFolder(request) {
       const folder = resolve(request.folder)
       if (!findFolder(db, folder)) throw new UserError(`${folder} is not in the library. Check the path.`)
-      return library.erase(async () => {
-        await library.folders.remove(folder)
-        return release(parts, runsOfFolder(db, folder), ({ via }) => via === 'folder')
-      })
+      return erase(folder, () => library.exclusions.remove(folder))
     },
   }
 }
 
-async function release(parts: RunnerParts, runIds: string[], isMeant: (source: Source) => boolean): Promise<Keepers> {
+/** Takes up an erasure that was cut short. */
+export async function finishErasing(parts: RunnerParts): Promise<void> {
+  const { db, library } = parts
+  if (!library.isErasing) return
+  await library.erase(async () => {
+    const exclusionOf = library.exclusions.byPath()
+    for (const { path } of listFolders(db)) if (exclusionOf(path)) await library.folders.remove(path)
+    await release(parts, library.exclusions.byCopy())
+  })
+}
+
+/** Returns the threads that keep some of it. */
+async function release(parts: RunnerParts, isMeant: (source: Source) => boolean): Promise<Erasure['keptBy']> {
   const { db } = parts
-  const keeping = new Set<string>()
-  for (const runId of runIds) {
+  const [touched, keeping] = [new Set<string>(), new Set<string>()]
+  for (const runId of runsWithCopies(db)) {
     await setImmediate()
     const run = findRun(db, runId)
-    const sources = sourcesOfRun(db, runId).filter((source) => source.snapshotId !== null && isMeant(source))
+    const sources = sourcesOfRun(db, runId).filter(
+      (source) => source.snapshotId !== null && ['folder', 'dropped'].includes(source.via) && isMeant(source),
+    )
     if (!run || sources.length === 0) continue
+    touched.add(run.threadId)
     // A run that may still go on needs all that it has.
     if (!isFinished(run.status) || (await releaseUncited(parts, runId, sources)) > 0) keeping.add(run.threadId)
   }
+  for (const threadId of touched) eraseSummaries(db, threadId)
   const threads = [...keeping].flatMap((threadId) => findThread(db, threadId) ?? [])
-  return { keptBy: threads.map(({ threadId, title }) => ({ threadId, title })) }
+  return threads.map(({ threadId, title }) => ({ threadId, title }))
 }
 
 /** Returns how many of `sources` the run cites, and so keeps. */

@@ -6,6 +6,7 @@ import { shorten } from '@shared/words'
 import { applyReview } from '../../graphs/claims/review'
 import { createRunContext } from '../context/run-context'
 import { runOf } from '../find'
+import { holdsForgotten } from '../forgotten'
 import type { RunnerParts } from '../runner'
 import { openScope } from '../scope'
 import type { ServiceFinder } from '../services'
@@ -38,7 +39,8 @@ export function reviewHandlers({ services, ...parts }: ReviewParts): Handlers<'r
       }
       refuseIfChanged()
 
-      const reachable = await services.forRun(OFF_THE_WEB, review.kind !== 'rewrite' || stored.quotesOnly)
+      const isWithoutModel = review.kind !== 'rewrite' || stored.quotesOnly || holdsForgotten(parts, runId)
+      const reachable = await services.forRun(OFF_THE_WEB, isWithoutModel)
       const run = createRunContext(openScope(stored, { ...parts, ...reachable, runId }))
       const draft = await applyReview(report, sentence, review, {
         corpus: run.corpus(),

@@ -8,6 +8,7 @@ import type { KeyedEvent } from '../../store/events'
 import { type Run, setRunTerms } from '../../store/runs'
 import { runOf } from '../find'
 import { refuseUnpricedCap } from '../forecast'
+import { refuseForgotten } from '../forgotten'
 import { replyEvent, type Runner, statusEvent } from '../runner'
 import { prepareRun, type StartParts } from '../start'
 
@@ -47,6 +48,7 @@ export function runHandlers(parts: RunParts): Handlers<RunCall> {
       const services = await finder.forRun(stored.input.reach, terms.quotesOnly)
       const { version } = await loadGraph(stored.graph)
       refuseUnpricedCap(terms.cap, services.models)
+      if (services.models && !isFinished(stored.status)) refuseForgotten(parts, runId)
       runner.recoverOrphans()
       runner.launch(runId, services, () => {
         const run = runOf(db, runId)

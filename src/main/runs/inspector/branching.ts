@@ -10,6 +10,7 @@ import { insertRun } from '../../store/runs'
 import { findThread, insertThread, renameThread } from '../../store/threads'
 import { refuseUnpricedCap } from '../forecast'
 import { runOf } from '../find'
+import { refuseForgotten } from '../forgotten'
 import { type Runner, type RunnerParts, statusEvent } from '../runner'
 import type { ServiceFinder } from '../services'
 import { TITLE_LENGTH } from '../threads/digest'
@@ -37,6 +38,7 @@ export function branchHandlers(parts: BranchParts): Handlers<'branchRun'> {
       const services = await parts.services.forRun(original.input.reach, false)
       const { cap } = preferences.current()
       refuseUnpricedCap(cap, services.models)
+      refuseForgotten(parts, from)
 
       const [threadId, runId] = [host.newId(), host.newId()]
       const title = shorten(

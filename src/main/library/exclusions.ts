@@ -1,0 +1,180 @@
+import { stat } from 'node:fs/promises'
+import pLimit from 'p-limit'
+import { digestOfFile } from '../file-digest'
+import { isWithin } from '../is-within'
+import { bytesOfPath } from '../path-bytes'
+import { type Database, write } from '../store/database'
+import { filesUnder, forgottenFiles, markForgotten, markWaiting, pathsWithBlob } from '../store/folder-files'
+import { listFolders } from '../store/folders'
+import {
+  exclude,
+  excludeFile,
+  type Exclusion,
+  exclusions,
+  filesIdentified,
+  hasIdentities,
+  hasIdentityOfSize,
+  hasRules,
+  type Identities,
+  restoreFolder,
+  restorePath,
+} from '../store/path-rules'
+import { blobOf, snapshotsOfBlobs } from '../store/snapshots'
+import { droppedCopies, pathsHeld, type Source } from '../store/sources'
+import { releaseUnlocked } from '../store/unlocked'
+import { FORGOTTEN } from './file-problems'
+
+/** No format is read above this size, so nothing larger need be known by its bytes. */
+const LARGEST_HASHED_BYTES = 2 ** 30
+const FILES_AT_ONCE = 8
+
+export interface Forgetting {
+  /** The library's other files that have the same bytes. */
+  copies: string[]
+  digests: string[]
+}
+
+/** What the user has forgotten or removed. It is kept out by its path, and by its identity once it has moved. */
+export class Exclusions {
+  constructor(
+    private readonly db: Database,
+    private readonly sizeOfBlob: (blob: string) => Promise<number | null>,
+  ) {}
+
+  hasAny(): boolean {
+    return hasRules(this.db) || hasIdentities(this.db)
+  }
+
+  /** By the rules as they are now. */
+  byPath(): (path: string) => Exclusion | null {
+    return exclusions(this.db)
+  }
+
+  /** The same for a thread's saved copy of a file, which it knows by the path that the file had then. */
+  byCopy(): (copy: Pick<Source, 'source' | 'snapshotId'>) => boolean {
+    const { db } = this
+    const [exclusionOf, mayHaveMoved] = [exclusions(db), hasIdentities(db)]
+    return ({ source, snapshotId }) =>
+      snapshotId !== null &&
+      (exclusionOf(source) !== null ||
+        (mayHaveMoved && filesIdentified(db, [blobOf(db, snapshotId) ?? '']).some(({ rule }) => rule === 'forgotten')))
+  }
+
+  /** Which of these new or changed files of `folder` are kept out. From now on those are known as they are now. */
+  async recognise(paths: string[], folder: string, signal: AbortSignal): Promise<Set<string>> {
+    const { db } = this
+    const [exclusionOf, mayHaveMoved] = [exclusions(db), hasIdentities(db)]
+    const suspects = paths.filter((path) => mayHaveMoved || exclusionOf(path) !== null)
+    const found = await pLimit(FILES_AT_ONCE).map(suspects, async (path) => {
+      signal.throwIfAborted()
+      const byPath = exclusionOf(path)
+      const file = await identify(path, (size) => byPath === 'forgotten' || hasIdentityOfSize(db, size))
+      const matches = filesIdentified(db, file.identities)
+      const match =
+        matches.find(({ rule }) => rule === 'forgotten') ?? matches.find((one) => isWithin(one.path, folder))
+      const rule = match?.rule === 'forgotten' ? match.rule : (byPath ?? match?.rule)
+      return rule ? [{ file, rule }] : []
+    })
+    if (found.flat().length === 0) return new Set()
+    return write(db, () => {
+      // One may have been restored meanwhile.
+      const now = exclusions(db)
+      const kept = found.flat().filter(({ file }) => now(file.path) ?? filesIdentified(db, file.identities)[0])
+      for (const { file, rule } of kept) excludeFile(db, file, rule)
+      return new Set(kept.map(({ file }) => file.path))
+    })
+  }
+
+  /** Whether Footnote has anything from at or under `path`, or would read it next time. */
+  async knows(path: string): Promise<boolean> {
+    const { db } = this
+    if (filesUnder(db, path).length > 0 || pathsHeld(db).some((held) => isWithin(held, path))) return true
+    const isThere = await stat(await bytesOfPath(path)).then(Boolean, () => false)
+    if (isThere && listFolders(db).some((folder) => isWithin(path, folder.path))) return true
+    return snapshotsOfBlobs(db, (await identify(path, () => true)).identities).length > 0
+  }
+
+  /** Forgets what is at or under `path`, under all of its names. */
+  async forget(path: string): Promise<Forgetting> {
+    const { db } = this
+    const saved = [
+      ...filesUnder(db, path).map((file) => ({ ...file, blob: blobOf(db, file.snapshotId ?? '') })),
+      ...droppedCopies(db).filter((copy) => isWithin(copy.path, path)),
+    ]
+    const files = await pLimit(FILES_AT_ONCE).map(new Set([path, ...saved.map((file) => file.path)]), (one) =>
+      identify(one, () => true),
+    )
+    // The file may have been changed or moved since it was read.
+    for (const { path: one, blob } of saved)
+      if (blob) files.push({ path: one, size: (await this.sizeOfBlob(blob)) ?? 0, identities: [blob] })
+
+    return write(db, () => {
+      const digests = new Set(files.flatMap(({ identities }) => identities))
+      const copies = files
+        .flatMap((file) =>
+          file.identities.flatMap((blob) => pathsWithBlob(db, blob).map((one) => ({ ...file, path: one }))),
+        )
+        .filter((copy) => !isWithin(copy.path, path))
+      exclude(db, path, 'forgotten')
+      for (const file of [...files, ...copies]) excludeFile(db, file, 'forgotten')
+      markForgotten(db, [...saved, ...copies], FORGOTTEN)
+      releaseUnlocked(db, (last, blob) => isWithin(last, path) || digests.has(blob))
+      return { copies: [...new Set(copies.map((copy) => copy.path))], digests: [...digests] }
+    })
+  }
+
+  /** Keeps a folder out. Where it lies inside another, that one loses its files, even if they are then moved within it. */
+  async remove(folder: string): Promise<void> {
+    const { db } = this
+    const isInner = listFolders(db).some(({ path }) => path !== folder && isWithin(folder, path))
+    const listed = isInner ? filesUnder(db, folder).filter(({ state }) => state !== 'forgotten') : []
+    const files = await pLimit(FILES_AT_ONCE).map(listed, async ({ path, snapshotId }) => {
+      const file = await identify(path, () => false)
+      const blob = blobOf(db, snapshotId ?? '')
+      // A copy elsewhere is a file of its own, and stays.
+      const isOnlyHere = blob !== undefined && pathsWithBlob(db, blob).every((other) => isWithin(other, folder))
+      return isOnlyHere ? { ...file, identities: [...file.identities, blob] } : file
+    })
+    write(db, () => {
+      exclude(db, folder, 'removed')
+      for (const file of files) excludeFile(db, file, 'removed')
+      markForgotten(db, listed, FORGOTTEN)
+      releaseUnlocked(db, (last) => isWithin(last, folder))
+    })
+  }
+
+  /** For a folder that the user has just named. Returns the library's folders that have files to read again. */
+  restoreFolder(folder: string): string[] {
+    return write(this.db, () => {
+      restoreFolder(this.db, folder)
+      return this.requeue()
+    })
+  }
+
+  /** The same for a file that they have just named, or for everything under a directory. Null if none was kept out. */
+  async restore(path: string): Promise<string[] | null> {
+    const { db } = this
+    const { identities } = await identify(path, (size) => hasIdentityOfSize(db, size))
+    return write(db, () => (restorePath(db, path, identities) ? this.requeue() : null))
+  }
+
+  private requeue(): string[] {
+    const exclusionOf = exclusions(this.db)
+    const restored = forgottenFiles(this.db).filter(({ path }) => exclusionOf(path) === null)
+    for (const { path } of restored) markWaiting(this.db, path)
+    return [...new Set(restored.map(({ folder }) => folder))]
+  }
+}
+
+/** Its digest survives a copy or a move to another disk, and its inode an edit. Neither says anything of its text. */
+async function identify(path: string, wantsDigest: (size: number) => boolean): Promise<Identities> {
+  const bytes = await bytesOfPath(path)
+  const stats = await stat(bytes, { bigint: true }).catch(() => null)
+  if (!stats?.isFile()) return { path, size: 0, identities: [] }
+  const size = Number(stats.size)
+  const isHashed = size > 0 && size <= LARGEST_HASHED_BYTES && wantsDigest(size)
+  const digest = isHashed && (await digestOfFile(bytes).catch(() => null))
+  // An inode is used again for a later file, so it counts only with its birth time, which not every disk keeps.
+  const inode = stats.ino > 0n && stats.birthtimeNs > 0n && `${stats.ino} ${stats.birthtimeNs}`
+  return { path, size, identities: [digest, inode].filter((identity) => typeof identity === 'string') }
+}

@@ -1,0 +1,50 @@
+// On Linux a file's name is bytes, which an old archive or share leaves in Latin-1. Node would decode them as UTF-8 and
+// then not find the file, so Footnote knows such a file by its Latin-1 reading, and turns that back to open it.
+import { isUtf8 } from 'node:buffer'
+import { readdirSync } from 'node:fs'
+import { lstat } from 'node:fs/promises'
+import { basename, dirname, join, sep } from 'node:path'
+
+/** What Node, or a terminal's argument, has in place of bytes that are not UTF-8. */
+export const UNDECODED = '\uFFFD'
+
+export function nameOfBytes(name: Buffer): string {
+  return name.toString(isUtf8(name) ? 'utf8' : 'latin1')
+}
+
+/** What to open `path` by: itself, unless a part of it is in Latin-1 on the disk. */
+export async function bytesOfPath(path: string): Promise<string | Buffer> {
+  if (!/[\x80-\xff]/.test(path) || (await exists(path))) return path
+  const parent = await bytesOfPath(dirname(path))
+  for (const encoding of ['utf8', 'latin1'] as const) {
+    const bytes = Buffer.concat([Buffer.from(parent), Buffer.from(sep + basename(path), encoding)])
+    if (nameOfBytes(Buffer.from(basename(path), encoding)) === basename(path) && (await exists(bytes))) return bytes
+  }
+  return path
+}
+
+/** Gives a path that arrived with undecoded bytes the name that Footnote knows it by, if only one file fits. */
+export function decodedPath(path: string): string {
+  const find = (within: string): { path: string; bytes: Buffer } => {
+    if (!within.includes(UNDECODED)) return { path: within, bytes: Buffer.from(within) }
+    const parent = find(dirname(within))
+    const names = readdirSync(parent.bytes, 'buffer').filter((name) => name.toString() === basename(within))
+    if (names.length !== 1) throw new Error('No one file fits.')
+    return {
+      path: join(parent.path, nameOfBytes(names[0]!)),
+      bytes: Buffer.concat([parent.bytes, Buffer.from(sep), names[0]!]),
+    }
+  }
+  try {
+    return find(path).path
+  } catch {
+    return path
+  }
+}
+
+function exists(path: string | Buffer): Promise<boolean> {
+  return lstat(path).then(
+    () => true,
+    () => false,
+  )
+}
