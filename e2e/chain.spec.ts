@@ -23,7 +23,7 @@ test('a chain is put in order in Settings, and a run moves down it in plain sigh
     ['Add a fallback', 'Fallback 1', 'retired'],
   ] as const) {
     await window.button(button).click()
-    await window.page.getByRole('menuitem', { name: /^OpenAI Ready/ }).click()
+    await window.page.getByRole('menuitem', { name: 'OpenAI', exact: true }).click()
     await tab.getByRole('region', { name: place }).getByRole('combobox', { name: 'Model' }).fill(name)
   }
   await tab.getByRole('region', { name: 'Fallback 1' }).getByRole('button', { name: 'Move up' }).click()

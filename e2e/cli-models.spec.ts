@@ -28,16 +28,13 @@ test('a cap is checked, shown with the estimate, changed on resume and kept', as
   expect(result.usage).toContainEqual(expect.objectContaining({ agent: 'orchestrator', failures: 0 }))
 })
 
-test('doctor tests the active chain once, shows no key, and fails only if no model answers', async ({
-  cli,
-  provider,
-}) => {
+test('doctor tests the active chain, shows no key, and fails only if no model answers', async ({ cli, provider }) => {
   const healthy = await cli.run('doctor')
   expect(healthy.status, healthy.stdout).toBe(0)
   expect(healthy.stdout).toContain('✓ openai:scripted')
   expect(healthy.stdout).toContain(cli.env.FOOTNOTE_HOME)
   expect(healthy.stdout).not.toContain(API_KEY)
-  expect(provider.requests).toEqual(['POST /v1/chat/completions'])
+  expect(provider.requests).toEqual(Array(3).fill('POST /v1/chat/completions'))
 
   cli.env.OPENAI_API_KEY = 'sk-wrong-0123456789'
   const refused = await cli.json(1, 'doctor')
@@ -47,5 +44,5 @@ test('doctor tests the active chain once, shows no key, and fails only if no mod
 
   cli.env.FOOTNOTE_MODEL = 'none'
   expect(await cli.json(0, 'doctor')).toMatchObject({ ok: true, chain: [] })
-  expect(provider.requests).toHaveLength(2)
+  expect(provider.requests).toHaveLength(4)
 })

@@ -40,7 +40,7 @@ test('a pasted key is tested and used, and is then in no page, database or expor
   const window = await launch({ OPENAI_BASE_URL: provider.baseUrl })
   const { firstRun } = window
   await firstRun.getByRole('tab', { name: /Paste a key/ }).click()
-  await firstRun.getByRole('radio', { name: 'OpenAI' }).click()
+  await firstRun.getByRole('radio', { name: 'OpenAI', exact: true }).click()
   await expect(firstRun).toContainText(new URL(provider.baseUrl).host)
   await firstRun.getByLabel('API key').fill('sk-wrong')
   expect(provider.requests).toEqual([])

@@ -53,6 +53,9 @@ export function cooperate(request: ModelRequest): ScriptedReply {
       return { json: { faithfulness: 5, relevance: 4, coverage: 3 } }
     case 'briefJudge':
       return { json: { dropped: [], invented: [] } }
+    case 'test':
+      if (!request.body.tools) return { json: { answer: 'OK' } }
+      return request.turn === 0 ? { tools: [{ name: 'search', args: { query: 'ferry' } }] } : { text: 'One ferry.' }
     case 'seo':
       return { json: { title: 'What the sources say', description: 'A look at the sources.', keywords: ['Sources'] } }
   }

@@ -6,7 +6,7 @@ import type { Builtin } from '../src/main/models/builtin/builtin'
 import type { ChatModel, ChatOptions, ChatOutcome, ChatRequest, Meter } from '../src/main/models/chat'
 import { ModelHub } from '../src/main/models/hub'
 import type { ModelAccess, ModelPlan } from '../src/main/providers'
-import { type Behaviour, type ProviderServer, startProvider } from './provider-servers'
+import { type Behaviour, listenAsProvider, type ProviderServer } from './provider-servers'
 
 export const KEY = 'sk-provider-0123456789'
 
@@ -19,6 +19,13 @@ export const REQUEST: ChatRequest = {
 }
 export const TOOLS = [{ name: 'search', description: 'Searches.', schema: { type: 'object' } }]
 export const JSON_SHAPE = { name: 'answer', schema: { type: 'object', properties: { ok: { type: 'boolean' } } } }
+
+/** A provider on loopback, closed when the test ends. */
+export async function startProvider(behave: Behaviour): Promise<ProviderServer> {
+  const server = await listenAsProvider(behave)
+  onTestFinished(() => server.close())
+  return server
+}
 
 export interface Served extends ProviderServer {
   access: ModelAccess
@@ -33,6 +40,7 @@ export async function serve(provider: ProviderId, behave: Behaviour, model: stri
 export class Client {
   readonly hub: ModelHub
   readonly notices: string[] = []
+  readonly retries: string[] = []
   readonly settled: (Usage & { failure: string | null })[] = []
   readonly meter: Meter = {
     admit: async ({ maxOutputTokens }) => ({
@@ -64,7 +72,8 @@ export class Client {
 
   ask(request: Partial<ChatRequest> = {}, options: Partial<ChatOptions> = {}): Promise<ChatOutcome> {
     const onNotice = (label: string, detail: string): void => void this.notices.push(`${label}: ${detail}`)
-    const usual = { signal: new AbortController().signal, meter: this.meter, onNotice }
+    const onRetry = (label: string, detail: string): void => void this.retries.push(`${label}: ${detail}`)
+    const usual = { signal: new AbortController().signal, meter: this.meter, onNotice, onRetry }
     return this.model.complete({ ...REQUEST, ...request }, { ...usual, ...options })
   }
 

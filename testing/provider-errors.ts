@@ -8,6 +8,8 @@ export function anthropicError(status: number, type: string, message: string): A
   return { status, body: { type: 'error', error: { type, message } } }
 }
 
+const invalid = (message: string): Answer => anthropicError(400, 'invalid_request_error', message)
+
 export function geminiError(code: number, status: string, message: string, details: object[] = []): Answer {
   return { status: code, body: [{ error: { code, message, status, details } }] }
 }
@@ -93,6 +95,16 @@ export const LASTING: [...Case, RegExp][] = [
   ['anthropic', 'a wrong key', anthropicError(401, 'authentication_error', 'invalid x-api-key'), /ANTHROPIC_API_KEY/],
   ['anthropic', 'a spend limit', anthropicError(429, 'enforced_spend_limit_reached', 'Limit reached'), QUOTA],
   ['anthropic', 'no credit', anthropicError(400, 'invalid_request_error', 'Your credit balance is too low'), QUOTA],
+  ['anthropic', 'a usage limit', invalid('You have reached your specified API usage limits.'), QUOTA],
+  ['anthropic', 'a workspace’s limit', invalid('You have reached your specified workspace API usage limits.'), QUOTA],
+  ['anthropic', 'no workspace', invalid('anthropic-workspace-id is required for this key'), /ANTHROPIC_WORKSPACE_ID/],
+  ['anthropic', 'a key of no workspace', invalid('This key is not scoped to a workspace'), /ANTHROPIC_WORKSPACE_ID/],
+  ['anthropic', 'a closed account', invalid('This organization has been disabled.'), /account.*has been disabled/],
+  ['deepseek', 'no credit', refusal(402, 'Insufficient Balance'), QUOTA],
+  ['deepseek', 'no such model', refusal(400, 'Model Not Exist'), MODEL],
+  ['mistral', 'no such model', { status: 400, body: { message: 'Invalid model: m', type: 'invalid_model' } }, MODEL],
+  ['azure', 'no such deployment', refusal(404, 'The API deployment does not exist'), /name of your deployment/],
+  ['xai', 'a wrong key', { status: 400, body: { error: 'Incorrect API key provided: sk***89.' } }, KEY],
   ['gemini', 'a wrong key', geminiError(400, 'INVALID_ARGUMENT', 'API key not valid.'), KEY],
   ['gemini', 'a day’s quota', geminiQuota('GenerateRequestsPerDayPerProjectPerModel', 20, '1s'), QUOTA],
   ['gemini', 'a model not in the plan', geminiQuota('GenerateRequestsPerMinutePerProjectPerModel', 0, '1s'), QUOTA],

@@ -1,7 +1,6 @@
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
-import { onTestFinished } from 'vitest'
 
 /** The fields that tests read. Any other is there too. */
 export interface WireRequest {
@@ -23,6 +22,8 @@ export interface Answer {
   pieces?: string[]
   /** What follows the pieces, in place of a clean end. */
   after?: 'cut' | 'silence'
+  /** Written again and again during that silence. */
+  keepAlive?: string
 }
 
 export type Behaviour = (request: WireRequest) => Answer | Promise<Answer>
@@ -35,8 +36,8 @@ export interface ProviderServer {
   close(): Promise<void>
 }
 
-/** A provider on loopback, closed when the test ends. */
-export async function startProvider(behave: Behaviour): Promise<ProviderServer> {
+/** A provider on loopback, which the caller closes. */
+export async function listenAsProvider(behave: Behaviour): Promise<ProviderServer> {
   let open = 0
   const server = createServer((incoming, response) => {
     provider.mostAtOnce = Math.max(provider.mostAtOnce, ++open)
@@ -62,14 +63,20 @@ export async function startProvider(behave: Behaviour): Promise<ProviderServer> 
       return new Promise((resolve) => server.close(() => resolve()))
     },
   }
-  onTestFinished(() => provider.close())
   return provider
 }
 
-async function send(response: ServerResponse, { status = 200, headers, body, pieces, after }: Answer): Promise<void> {
+async function send(
+  response: ServerResponse,
+  { status = 200, headers, body, pieces, after, keepAlive }: Answer,
+): Promise<void> {
   response.writeHead(status, { 'content-type': pieces ? 'text/event-stream' : 'application/json', ...headers })
   if (!pieces) return void response.end(typeof body === 'string' ? body : JSON.stringify(body))
   for (const piece of pieces) await new Promise((resolve) => response.write(piece, resolve))
+  if (keepAlive) {
+    const timer = setInterval(() => response.write(keepAlive), 50)
+    response.on('close', () => clearInterval(timer))
+  }
   if (after === 'cut') response.destroy()
   else if (after !== 'silence') response.end()
 }

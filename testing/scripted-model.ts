@@ -33,17 +33,18 @@ const OPENINGS = {
   cells: 'You fill in one row',
   grader: 'You grade a research report',
   briefJudge: 'You compare a research brief',
+  test: 'You are being tested',
 }
 export type Role = keyof typeof OPENINGS
 
-interface WireMessage {
+export interface WireMessage {
   role: string
   content: string | null
   tool_call_id?: string
   tool_calls?: { id: string; function: { name: string; arguments: string } }[]
 }
 
-interface WireBody {
+export interface WireBody {
   model: string
   messages: WireMessage[]
   tools?: { function: { name: string } }[]
@@ -144,7 +145,7 @@ export async function startScriptedModel(script: Script = () => undefined): Prom
   return model
 }
 
-function describe(body: WireBody, authorization: string | undefined): ModelRequest {
+export function describe(body: WireBody, authorization: string | undefined): ModelRequest {
   const [system, ...rest] = body.messages
   const role = (Object.keys(OPENINGS) as Role[]).find((name) => system?.content?.startsWith(OPENINGS[name]))
   if (role === undefined) throw new Error(`No role opens with: ${system?.content?.slice(0, 60)}`)

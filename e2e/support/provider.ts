@@ -11,9 +11,8 @@ export interface Provider {
 }
 
 const MODELS = ['gpt-4o', 'gpt-4o-mini', 'scripted']
-const OK = { choices: [{ index: 0, delta: { role: 'assistant', content: 'OK' }, finish_reason: 'stop' }] }
 
-/** Stands before a scripted model, and answers what only set-up asks: the list of models, and the test call. */
+/** Stands before a scripted model, and answers what only set-up asks for: the list of models. */
 export async function startProvider(model: ScriptedModel): Promise<Provider> {
   const requests: string[] = []
 
@@ -29,9 +28,6 @@ export async function startProvider(model: ScriptedModel): Promise<Provider> {
       sendJson(401, { error: { message, code: 'invalid_api_key' } })
     } else if (method === 'GET') {
       sendJson(200, { data: MODELS.map((id) => ({ id })) })
-    } else if (body.includes('You are being tested')) {
-      response.writeHead(200, { 'content-type': 'text/event-stream' })
-      response.end(`data: ${JSON.stringify(OK)}\n\ndata: [DONE]\n\n`)
     } else {
       request(new URL(url, model.baseUrl), { method, headers }, (reply) =>
         reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers)),

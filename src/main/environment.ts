@@ -6,7 +6,7 @@ import { UserError } from '@shared/errors'
 import { absolutePath } from './absolute-path'
 import { describeFileProblem } from './file-problem'
 import type { Host } from './host'
-import { OWN_VARIABLES } from './variables'
+import { isOwnVariable } from './variables'
 
 /** The process's variables over Footnote's own in the file that `FOOTNOTE_ENV` names, which is how `--env` arrives. */
 export function readEnvironment(
@@ -15,7 +15,7 @@ export function readEnvironment(
 ): Pick<Host, 'env' | 'home'> {
   const given = Object.fromEntries(entriesOf(variables, platform))
   const written = entriesOf(given.FOOTNOTE_ENV ? readEnvFile(absolutePath(given.FOOTNOTE_ENV)) : {}, platform)
-  const env = { ...Object.fromEntries(written.filter(([name]) => OWN_VARIABLES.includes(name))), ...given }
+  const env = { ...Object.fromEntries(written.filter(([name]) => isOwnVariable(name))), ...given }
   if (!/^(?:download|off)$/i.test(env.FOOTNOTE_LOCAL_MODELS ?? 'off'))
     throw new UserError(
       `FOOTNOTE_LOCAL_MODELS is “${env.FOOTNOTE_LOCAL_MODELS}”. Set it to download or off, or unset it.`,

@@ -1,7 +1,7 @@
 import { UserError } from '@shared/errors'
 import { isLoopback } from '@shared/loopback'
 import { addressOf } from './node-fetch'
-import { type ModelAccess, PROVIDERS } from './providers'
+import { type ModelAccess, providerOf } from './providers'
 
 /** `what` is the thing refused, such as "The web"; `instead` is a way on that keeps Local only. */
 export function localOnlyRefusal(what: string, instead: string): UserError {
@@ -9,7 +9,7 @@ export function localOnlyRefusal(what: string, instead: string): UserError {
 }
 
 export function staysOnMachine({ provider, address, model }: Omit<ModelAccess, 'key' | 'problem'>): boolean {
-  const { kind, cloudModels } = PROVIDERS[provider]
+  const { kind, cloudModels } = providerOf(provider)
   return kind === 'builtin' || (isLoopback(address) && !cloudModels?.test(model))
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { startProvider } from '@testing/provider-servers'
+import { startProvider } from '@testing/provider-client'
 import { createNodeFetch } from './node-fetch'
 
 test('a model elsewhere is reached through the proxy that the variables name, and one on this machine directly', async () => {

@@ -1,13 +1,43 @@
-import { modelNameOf } from '@shared/model-words'
-import type { ModelRef, Price, ProviderId, ProviderStatus } from '@shared/providers'
+import { isNamedServer, modelNameOf, serverNameOf } from '@shared/model-words'
+import type { KnownProvider, ModelRef, Price, ProviderId, ProviderStatus } from '@shared/providers'
+
+/** A part of a request that some servers refuse. Only `tools` cannot be done without. */
+export type Feature =
+  | 'chat-api'
+  | 'responses-api'
+  | 'json-schema'
+  | 'json-tool'
+  | 'json-object'
+  | 'tools'
+  | 'stream-usage'
+  /** The usual one, for this model, of `max_tokens` and `max_completion_tokens`. */
+  | 'output-field'
+  | 'effort'
+  | 'cache'
+  /** The model's earlier reasoning, sent back with its turns. */
+  | 'echo'
 
 export interface Provider {
   label: string
   kind: ProviderStatus['kind']
   api: 'openai' | 'anthropic' | 'ollama' | 'builtin'
   address: string | null
+  /** What an address looks like, where each account has its own. */
+  exampleAddress?: string
+  /** Added to an address that was given as a host alone. */
+  basePath?: string
   addressVariable?: string
   keyVariable?: string
+  /** Its address may be that of any service that speaks its API. */
+  standsForOthers?: true
+  /** Its own models' names, by which it is recognised behind a provider that stands for others. */
+  ownModels?: RegExp
+  /** The parts of a request that it is known to refuse. */
+  lacks?: Feature[]
+  /** It refuses a tool turn that lacks `reasoning_content`, even one that another model made. */
+  needsReasoningBack?: true
+  /** It takes only tool call ids of nine letters and digits. */
+  hasShortCallIds?: true
   /** Its name in the published prices. Without one, a model's name alone finds the price. */
   priceList?: string
   /** It runs its models itself, so on this machine they cost nothing. */
@@ -29,7 +59,7 @@ export interface Provider {
 }
 
 /** All that differs between providers. One that speaks any of these APIs needs only its id and an entry here. */
-export const PROVIDERS: Readonly<Record<ProviderId, Provider>> = {
+export const PROVIDERS: Readonly<Record<KnownProvider, Provider>> = {
   openai: {
     label: 'OpenAI',
     kind: 'hosted',
@@ -37,6 +67,7 @@ export const PROVIDERS: Readonly<Record<ProviderId, Provider>> = {
     address: 'https://api.openai.com/v1',
     addressVariable: 'OPENAI_BASE_URL',
     keyVariable: 'OPENAI_API_KEY',
+    standsForOthers: true,
   },
   anthropic: {
     label: 'Anthropic',
@@ -56,6 +87,66 @@ export const PROVIDERS: Readonly<Record<ProviderId, Provider>> = {
     keyVariable: 'GOOGLE_API_KEY',
     priceList: 'google',
     foreignSignature: 'skip_thought_signature_validator',
+  },
+  azure: {
+    label: 'Azure OpenAI',
+    kind: 'hosted',
+    api: 'openai',
+    address: null,
+    exampleAddress: 'https://RESOURCE.openai.azure.com',
+    basePath: '/openai/v1',
+    addressVariable: 'AZURE_OPENAI_ENDPOINT',
+    keyVariable: 'AZURE_OPENAI_API_KEY',
+    priceList: 'azure',
+    standsForOthers: true,
+  },
+  bedrock: {
+    label: 'Bedrock',
+    kind: 'hosted',
+    api: 'openai',
+    address: null,
+    exampleAddress: 'https://bedrock-runtime.REGION.amazonaws.com',
+    basePath: '/openai/v1',
+    addressVariable: 'AWS_BEDROCK_BASE_URL',
+    keyVariable: 'AWS_BEARER_TOKEN_BEDROCK',
+    priceList: 'aws',
+  },
+  mistral: {
+    label: 'Mistral',
+    kind: 'hosted',
+    api: 'openai',
+    address: 'https://api.mistral.ai/v1',
+    basePath: '/v1',
+    addressVariable: 'MISTRAL_BASE_URL',
+    keyVariable: 'MISTRAL_API_KEY',
+    priceList: 'mistral',
+    ownModels:
+      /^(?:mi|magi|mini|code|dev)stral-(?:small|medium|large|latest|\d+b-latest|\d+b-\d{4}|\d{4})(?:-[\w-]+)?$/,
+    // It counts a stream's tokens unasked.
+    lacks: ['stream-usage'],
+    hasShortCallIds: true,
+  },
+  deepseek: {
+    label: 'DeepSeek',
+    kind: 'hosted',
+    api: 'openai',
+    address: 'https://api.deepseek.com',
+    addressVariable: 'DEEPSEEK_BASE_URL',
+    keyVariable: 'DEEPSEEK_API_KEY',
+    priceList: 'deepseek',
+    ownModels: /^deepseek-(?:chat|reasoner|flash|pro|v[4-9])/,
+    lacks: ['json-schema', 'json-tool'],
+    needsReasoningBack: true,
+  },
+  xai: {
+    label: 'xAI',
+    kind: 'hosted',
+    api: 'openai',
+    address: 'https://api.x.ai/v1',
+    basePath: '/v1',
+    addressVariable: 'XAI_BASE_URL',
+    keyVariable: 'XAI_API_KEY',
+    priceList: 'x-ai',
   },
   groq: {
     label: 'Groq',
@@ -100,9 +191,21 @@ export const PROVIDERS: Readonly<Record<ProviderId, Provider>> = {
     kind: 'server',
     api: 'openai',
     address: 'http://127.0.0.1:1234/v1',
+    basePath: '/v1',
+    addressVariable: 'LMSTUDIO_BASE_URL',
     runsModels: true,
   },
-  compatible: { label: 'Compatible server', kind: 'server', api: 'openai', address: null, mayIgnoreSchema: true },
+  compatible: {
+    label: 'Compatible server',
+    kind: 'server',
+    api: 'openai',
+    address: null,
+    exampleAddress: 'http://localhost:8080/v1',
+    addressVariable: 'COMPATIBLE_BASE_URL',
+    keyVariable: 'COMPATIBLE_API_KEY',
+    standsForOthers: true,
+    mayIgnoreSchema: true,
+  },
   builtin: {
     label: 'Built-in model',
     kind: 'builtin',
@@ -113,11 +216,26 @@ export const PROVIDERS: Readonly<Record<ProviderId, Provider>> = {
   },
 }
 
+export function providerOf(id: ProviderId): Provider {
+  if (!isNamedServer(id)) return PROVIDERS[id]
+  const prefix = id.toUpperCase().replace(/\W/g, '_')
+  const variables = { addressVariable: `${prefix}_BASE_URL`, keyVariable: `${prefix}_API_KEY` }
+  return { ...PROVIDERS.compatible, ...variables, label: serverNameOf(id) }
+}
+
+/** The provider whose rules a request must keep to. Behind one that stands for others, the model's name tells. */
+export function dialectOf({ provider, model }: ModelRef): Provider {
+  const given = providerOf(provider)
+  return (given.standsForOthers && Object.values(PROVIDERS).find(({ ownModels }) => ownModels?.test(model))) || given
+}
+
 /** How to reach a provider. The built-in model's address is empty. */
 export interface ProviderAccess {
   provider: ProviderId
   address: string
   key: string | null
+  /** Anthropic's, for a key that belongs to none. */
+  workspace?: string
 }
 
 export interface ModelAccess extends ProviderAccess, ModelRef {
@@ -140,13 +258,21 @@ export interface ModelPlan {
   tracing: TracingAccess | null
 }
 
+/** False for a model that may be running on the user's own hardware. A gateway on this machine may lead to a hosted one. */
+export function isHosted(access: ModelRef & { address: string }): boolean {
+  const { runsModels, standsForOthers, priceList } = dialectOf(access)
+  if (runsModels) return false
+  const isClosedModel = /(?:^|[/.])(?:gpt-\d|o\d|claude-|gemini-|grok-)/.test(access.model)
+  return !standsForOthers || priceList !== undefined || isClosedModel || access.address.startsWith('https:')
+}
+
 export function nameOf(ref: ModelRef): string {
   return `${ref.provider}:${modelNameOf(ref)}`
 }
 
 /** What messages call the server: its provider, unless it is at another address. */
 export function serverOf({ provider, address }: Omit<ProviderAccess, 'key'>): string {
-  const { label, kind, address: usual } = PROVIDERS[provider]
+  const { label, kind, address: usual } = providerOf(provider)
   if (kind === 'builtin') return 'The built-in model'
   if (kind === 'hosted' && address === usual) return label
   const { host } = new URL(address)
@@ -155,6 +281,6 @@ export function serverOf({ provider, address }: Omit<ProviderAccess, 'key'>): st
 
 /** "in Settings or GROQ_API_KEY". */
 export function whereKeyGoes(provider: ProviderId): string {
-  const { keyVariable } = PROVIDERS[provider]
+  const { keyVariable } = providerOf(provider)
   return keyVariable ? `in Settings or ${keyVariable}` : 'in Settings'
 }

@@ -2,17 +2,16 @@ import { SEARCH_KEYS } from '@shared/search-keys'
 import { PROVIDERS } from './providers'
 
 /** Those that take the place of something in Settings. */
-export const OVERRIDING_VARIABLES: readonly string[] = [
+const OVERRIDING_VARIABLES: readonly string[] = [
   'FOOTNOTE_MODEL',
+  'ANTHROPIC_WORKSPACE_ID',
   ...Object.values(PROVIDERS).flatMap(({ addressVariable, keyVariable }) => [addressVariable ?? [], keyVariable ?? []]),
   'FOOTNOTE_SEARCH',
   ...SEARCH_KEYS.map(({ variable }) => variable),
   'SEARXNG_URL',
 ].flat()
 
-/** All that is taken from the file of `--env`, which other programs may share. */
-export const OWN_VARIABLES: readonly string[] = [
-  ...OVERRIDING_VARIABLES,
+const OTHER_VARIABLES: readonly string[] = [
   'FOOTNOTE_HOME',
   'FOOTNOTE_MODELS_DIR',
   'FOOTNOTE_LOCAL_MODELS',
@@ -26,3 +25,12 @@ export const OWN_VARIABLES: readonly string[] = [
   'LANGSMITH_ENDPOINT',
   'LANGSMITH_PROJECT',
 ]
+
+export function overridesSettings(name: string): boolean {
+  return OVERRIDING_VARIABLES.includes(name) || /^COMPATIBLE_\w+_(?:BASE_URL|API_KEY)$/.test(name)
+}
+
+/** All that is taken from the file of `--env`, which other programs may share. */
+export function isOwnVariable(name: string): boolean {
+  return overridesSettings(name) || OTHER_VARIABLES.includes(name)
+}

@@ -1,12 +1,12 @@
 import { z } from 'zod'
 import { handoffSchema } from './article/schema'
+import { turnSchema } from './ask/turns'
 import { acceptScoreSchema, depthSchema, reachSchema } from './depth'
 import { promptSchema, replySchema } from './prompts'
 import { refreshSchema } from './refresh/schema'
 import { critiqueSchema, draftSchema, reportSchema } from './report'
 import { tableEventSchemas } from './table/schema'
 import { RESEARCH, taskSchema } from './tasks'
-import { turnSchema } from './ask/turns'
 
 export const runStatusSchema = z.enum([
   'running',
@@ -36,6 +36,8 @@ export type Step = z.infer<typeof stepSchema>
 export const usageSchema = z.object({
   inputTokens: z.int().nonnegative(),
   outputTokens: z.int().nonnegative(),
+  /** Those of `inputTokens` that the provider read from its prompt cache. Left out where there were none. */
+  cachedTokens: z.int().positive().optional(),
   /** Null where the price is unknown. */
   costUsd: z.number().nonnegative().nullable(),
 })
@@ -96,10 +98,16 @@ export const runEventSchema = z.discriminatedUnion('type', [
 ])
 export type RunEvent = z.infer<typeof runEventSchema>
 
+/** How long a model call has brought nothing, and how long it may. */
+const silenceSchema = z.object({ model: z.string(), seconds: z.number(), limitSeconds: z.number() })
+export type Silence = z.infer<typeof silenceSchema>
+
 /** Shown while it happens and never stored. */
 const liveEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('progress'), stepId: z.string(), done: z.int(), total: z.int() }),
   z.object({ type: z.literal('draft'), draft: draftSchema }),
+  /** The longest among the run's calls. Null when none is silent any longer. */
+  z.object({ type: z.literal('silence'), silence: silenceSchema.nullable() }),
   /** The run has stopped, and the store is in no state to record that. */
   z.object({ type: z.literal('halted'), problem: problemSchema }),
 ])

@@ -1,26 +1,33 @@
 import { z } from 'zod'
-import { id, none, ofRun, path } from './calls/parts'
 import { pastedSchema } from './audit/schema'
+import { desktopCalls } from './calls/desktop'
+import { inspectorCalls } from './calls/inspector'
+import { libraryCalls } from './calls/library'
+import { mcpCalls } from './calls/mcp'
+import { id, none, ofRun, path } from './calls/parts'
+import { readingCalls } from './calls/reading'
+import { threadCalls } from './calls/thread'
 import { capChangeSchema } from './cap'
 import { checkedPairSchema, claimPairSchema } from './claim-pairs'
 import { depthSchema, reachSchema } from './depth'
-import { desktopCalls } from './calls/desktop'
 import { runMessageSchema } from './events'
-import { inspectorCalls } from './calls/inspector'
 import { exportCalls, exportShellCalls } from './export'
 import { judgeCalls } from './judgement'
-import { libraryCalls } from './calls/library'
-import { mcpCalls } from './calls/mcp'
 import { questionSchema, replySchema, steeringSchema } from './prompts'
 import { builtinModelSchema, listedModelSchema, modelRefSchema, modelTestSchema, providerIdSchema } from './providers'
-import { readingCalls } from './calls/reading'
-import { keyNameSchema, settingsSchema, settingsViewSchema } from './settings'
+import { keyNameSchema, settingsSchema, settingsViewSchema, workspaceIdSchema } from './settings'
 import { tableCalls } from './table/schema'
 import { taskSchema } from './tasks'
-import { threadCalls } from './calls/thread'
 
-/** An address or a key that has been typed but not yet saved. Where one is left out, the saved one is used. */
-const trial = z.object({ address: z.string().trim().max(2000).optional(), key: z.string().trim().max(1000).optional() })
+/** Azure's and Bedrock's short-lived tokens run to thousands of characters. */
+const key = z.string().trim().max(10_000)
+
+/** What has been typed but not yet saved. Where one is left out, the saved one is used. */
+const trial = z.object({
+  address: z.string().trim().max(2000).optional(),
+  key: key.optional(),
+  workspace: workspaceIdSchema.optional(),
+})
 
 /** What the window and the command line both ask of the workspace. */
 export const workspaceCalls = {
@@ -88,13 +95,13 @@ export const workspaceCalls = {
   getSettings: { input: none, output: settingsViewSchema },
   saveSettings: {
     /** A key that is left out keeps the saved one; an empty one removes it. */
-    input: z.object({ settings: settingsSchema, keys: z.partialRecord(keyNameSchema, z.string().trim().max(1000)) }),
+    input: z.object({ settings: settingsSchema, keys: z.partialRecord(keyNameSchema, key) }),
     output: settingsViewSchema,
   },
 
   /** Asks the provider. */
   listModels: { input: trial.extend({ provider: providerIdSchema }), output: z.array(listedModelSchema) },
-  /** Makes one real call, with no retry. */
+  /** Makes a tool call and a structured call, and reports the first failure. */
   testModel: { input: trial.extend(modelRefSchema.shape), output: modelTestSchema },
   /** Poll it to follow a download. A user's own GGUF file needs no entry: its path is the reference's `model`. */
   listBuiltinModels: { input: none, output: z.array(builtinModelSchema) },

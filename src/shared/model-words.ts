@@ -1,15 +1,19 @@
 import type { Cap, Estimate } from './cap'
-import type { BuiltinModel, ModelRef, ProviderStatus } from './providers'
+import type { Silence } from './events'
+import type { BuiltinModel, ModelRef, NamedServer } from './providers'
 import type { Metrics } from './run-view'
 import { countOf } from './words'
 
-export const STANDINGS = { ready: 'Ready', untested: 'Not checked', unset: 'Not set up', blocked: 'Blocked' }
+export const STANDINGS = { ready: 'Ready', untested: 'Not tested', unset: 'Not set up', blocked: 'Blocked' }
 
 export const LOCAL_ONLY_REASON = 'Local only is on in Settings, so nothing is searched for or fetched.'
 
-/** A server that needs no key counts as ready, though it may not even be installed. */
-export function standingOf({ state, kind, key }: ProviderStatus): keyof typeof STANDINGS {
-  return state === 'ready' && kind !== 'builtin' && key === null ? 'untested' : state
+export function isNamedServer(id: string): id is NamedServer {
+  return id.startsWith('compatible/')
+}
+
+export function serverNameOf(id: NamedServer): string {
+  return id.slice(id.indexOf('/') + 1)
 }
 
 /** A GGUF file goes by its name, not its path. */
@@ -23,12 +27,14 @@ export function referenceOf({ provider, model }: ModelRef): string {
 }
 
 /** "14 calls · 61,200 tokens · $0.09 · 48 s". */
-export function describeMetrics({ modelCalls, inputTokens, outputTokens, costUsd, seconds }: Metrics): string {
+export function describeMetrics(metrics: Metrics): string {
+  const { modelCalls, inputTokens, outputTokens, cachedTokens, costUsd, seconds } = metrics
   const tokens = inputTokens + outputTokens
   const time = describeDuration(seconds)
   if (modelCalls === 0 && tokens === 0) return `No model calls · ${time}`
   const cost = costUsd === null ? 'cost unknown' : describeCost(costUsd)
-  return [countOf(modelCalls, 'call'), countOf(tokens, 'token'), cost, time].join(' · ')
+  const cached = cachedTokens ? ` (${cachedTokens.toLocaleString('en-US')} cached)` : ''
+  return [countOf(modelCalls, 'call'), countOf(tokens, 'token') + cached, cost, time].join(' · ')
 }
 
 /** Less than a cent keeps two digits, so that what cost something never reads as nothing. */
@@ -36,6 +42,11 @@ export function describeCost(costUsd: number | null): string {
   if (costUsd === null) return 'unknown'
   if (costUsd === 0) return '$0'
   return dollars(costUsd, costUsd < 0.01 ? { maximumSignificantDigits: 2 } : {})
+}
+
+/** "No reply from groq:m for 45 s. Footnote gives up after 5 min." */
+export function describeSilence({ model, seconds, limitSeconds }: Silence): string {
+  return `No reply from ${model} for ${describeDuration(seconds)}. Footnote gives up after ${limitSeconds / 60} min.`
 }
 
 function describeDuration(seconds: number): string {

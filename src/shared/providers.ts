@@ -1,9 +1,14 @@
 import { z } from 'zod'
 
-export const providerIdSchema = z.enum([
+export const knownProviderSchema = z.enum([
   'openai',
   'anthropic',
   'gemini',
+  'azure',
+  'bedrock',
+  'mistral',
+  'deepseek',
+  'xai',
   'groq',
   'openrouter',
   'cerebras',
@@ -12,6 +17,13 @@ export const providerIdSchema = z.enum([
   'compatible',
   'builtin',
 ])
+export type KnownProvider = z.infer<typeof knownProviderSchema>
+
+/** One more compatible server, such as `compatible/lab`. Its name is also part of its variables' names. */
+export const namedServerSchema = z.templateLiteral(['compatible/', z.string().regex(/^[a-z0-9]+(?:-[a-z0-9]+)*$/)])
+export type NamedServer = z.infer<typeof namedServerSchema>
+
+export const providerIdSchema = z.union([knownProviderSchema, namedServerSchema])
 export type ProviderId = z.infer<typeof providerIdSchema>
 
 export const modelRefSchema = z.object({
@@ -24,6 +36,9 @@ export type ModelRef = z.infer<typeof modelRefSchema>
 export const priceSchema = z.object({
   input: z.number('A price must be a number.').nonnegative('A price cannot be negative.'),
   output: z.number('A price must be a number.').nonnegative('A price cannot be negative.'),
+  /** For input that is read from, or written to, the provider's prompt cache. Without one it costs as other input. */
+  cacheRead: z.number().nonnegative().optional(),
+  cacheWrite: z.number().nonnegative().optional(),
 })
 export type Price = z.infer<typeof priceSchema>
 
@@ -33,14 +48,16 @@ export const providerStatusSchema = z.object({
   label: z.string(),
   /** `hosted` needs a key; `server` is one that the user runs; `builtin` runs inside Footnote. */
   kind: z.enum(['hosted', 'server', 'builtin']),
-  /** Where requests go. Null for the built-in model, and for a compatible server that has none yet. */
+  /** Where requests go. Null for the built-in model, and where the user has yet to give one. */
   address: z.string().nullable(),
+  /** What to enter, where it has no usual address. */
+  exampleAddress: z.string().nullable(),
   /** Where its key comes from, if it has one. Never the key itself. */
   key: z.enum(['saved', 'variable']).nullable(),
   /** The variable that can hold its key. */
   keyVariable: z.string().nullable(),
-  /** `ready` means set up, not tested. `blocked` is by Local only. */
-  state: z.enum(['ready', 'unset', 'blocked']),
+  /** A server is `ready` once one of its models has passed a test in this process. `blocked` is by Local only. */
+  state: z.enum(['ready', 'untested', 'unset', 'blocked']),
   /** The state in a few plain words, with the way forward. */
   detail: z.string(),
 })
@@ -53,7 +70,7 @@ export const listedModelSchema = z.object({
 })
 export type ListedModel = z.infer<typeof listedModelSchema>
 
-/** What came of one real call. `message` is for the user either way. */
+/** What came of testing a model with real calls. `message` is for the user either way. */
 export const modelTestSchema = z.object({ ok: z.boolean(), message: z.string() })
 export type ModelTest = z.infer<typeof modelTestSchema>
 

@@ -63,7 +63,7 @@ function apply(view: RunView, event: RunEvent): RunView {
     case 'cell-restored':
       return { ...view, table: { event, earlier: view.table } }
     case 'status':
-      return { ...view, status: event.status, problem: event.problem, draft: null }
+      return { ...view, status: event.status, problem: event.problem, draft: null, silence: null }
     case 'step':
       return { ...view, timeline: withStep(view.timeline, event.step) }
     case 'prompt':
@@ -111,7 +111,8 @@ function withEdit(view: RunView, before: Report, { label, draft }: Extract<RunEv
 
 function applyLive(view: RunView, event: LiveEvent): RunView {
   if (view.status !== 'running') return view
-  if (event.type === 'halted') return { ...view, status: 'interrupted', problem: event.problem, draft: null }
+  if (event.type === 'halted') return apply(view, { type: 'status', status: 'interrupted', problem: event.problem })
+  if (event.type === 'silence') return { ...view, silence: event.silence }
   if (event.type === 'draft') return view.report ? view : { ...view, draft: event.draft }
   const progress = { done: event.done, total: event.total }
   return {
@@ -150,7 +151,9 @@ function withAttempt(view: RunView, event: Extract<RunEvent, { type: 'usage' }>)
 }
 
 function sumOf(a: Usage, b: Usage): Usage {
+  const cachedTokens = (a.cachedTokens ?? 0) + (b.cachedTokens ?? 0)
   return {
+    ...(cachedTokens > 0 && { cachedTokens }),
     inputTokens: a.inputTokens + b.inputTokens,
     outputTokens: a.outputTokens + b.outputTokens,
     costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,

@@ -1,14 +1,14 @@
 import { z } from 'zod'
 import type { Handoff } from './article/schema'
+import type { Turn } from './ask/turns'
 import { CAP_STEP_ID } from './cap'
 import type { Depth, Reach } from './depth'
-import { agentSchema, type Problem, type RunStatus, type Step, usageSchema } from './events'
+import { agentSchema, type Problem, type RunStatus, type Silence, type Step, usageSchema } from './events'
 import type { Brief, Prompt, Reply } from './prompts'
 import type { Refresh } from './refresh/schema'
 import type { Critique, Draft, Report } from './report'
 import type { TableLog } from './table/view'
 import { RESEARCH, type RunTask } from './tasks'
-import type { Turn } from './ask/turns'
 
 export interface StepEntry {
   type: 'step'
@@ -75,6 +75,8 @@ export interface RunView {
   isHurried: boolean
   /** What the writer has written so far of the draft that it is working on. */
   draft: Draft | null
+  /** Of a model call that the run is waiting for. */
+  silence: Silence | null
   /** The checked drafts, in order. */
   drafts: DraftEntry[]
   /** With the user's edits. */
@@ -110,6 +112,7 @@ export const EMPTY_RUN: RunView = {
   timeline: [],
   isHurried: false,
   draft: null,
+  silence: null,
   drafts: [],
   report: null,
   edits: [],

@@ -9,6 +9,11 @@ export const baseUrlSchema = z.url({
   error: 'The server address must be a full http or https address, such as http://localhost:11434/v1.',
 })
 
+export const workspaceIdSchema = z
+  .string()
+  .trim()
+  .regex(/^[\w-]*$/, 'A workspace ID has only letters, digits and underscores. Copy it from the Claude Console.')
+
 export const settingsSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']),
   /** The user has made a choice on the first-run screen. */
@@ -17,8 +22,10 @@ export const settingsSchema = z.object({
   models: z.array(modelRefSchema).max(5, 'A chain holds at most five models.'),
   /** A cheaper model for the researchers, who do most of the reading. `models` stands behind it. */
   readerModel: modelRefSchema.nullable(),
-  /** In place of a provider's usual address. */
+  /** In place of a provider's usual address. A named server exists by having an entry here. */
   addresses: z.partialRecord(providerIdSchema, z.string().trim().pipe(baseUrlSchema)),
+  /** Empty unless the Anthropic key belongs to no workspace of its own. */
+  anthropicWorkspace: workspaceIdSchema,
   /** By model name, in place of the published prices. */
   prices: z.record(z.string(), priceSchema),
   cap: capSchema,
@@ -43,7 +50,7 @@ export const settingsSchema = z.object({
 })
 export type Settings = z.infer<typeof settingsSchema>
 
-export const keyNameSchema = z.enum([...providerIdSchema.options, ...SEARCH_KEYS.map(({ name }) => name), 'langsmith'])
+export const keyNameSchema = z.union([providerIdSchema, z.enum([...SEARCH_KEYS.map(({ name }) => name), 'langsmith'])])
 export type KeyName = z.infer<typeof keyNameSchema>
 
 /** The settings as the window may see them: never the key itself. */

@@ -11,3 +11,7 @@ export function shorten(text: string, limit: number): string {
   const lastSpace = cut.lastIndexOf(' ')
   return `${lastSpace > limit / 2 ? cut.slice(0, lastSpace) : cut}…`
 }
+
+export function upperFirst(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1)
+}

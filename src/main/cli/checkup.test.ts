@@ -1,13 +1,11 @@
 import { expect, test } from 'vitest'
-import { refusal, says, startProvider } from '@testing/provider-servers'
-import { openFootnote } from '@testing/workspace'
+import { openFootnote, startModel } from '@testing/workspace'
 import { checkUp } from './checkup'
 import { renderCheckup } from './terminal/render-checkup'
 
 test('the reading model is tested beside the chain', async () => {
-  const { address } = await startProvider((request) =>
-    JSON.stringify(request.body).includes('cheap') ? refusal(404, 'No such model') : says('OK'),
-  )
+  const error = { status: 404, body: { error: { message: 'No such model' } } }
+  const { baseUrl: address } = await startModel(({ body }) => (body.model === 'cheap' ? { error } : undefined))
   const footnote = openFootnote()
   const named = (name: string) => ({ provider: 'compatible', model: name }) as const
   await footnote.configure({
@@ -18,6 +16,10 @@ test('the reading model is tested beside the chain', async () => {
   expect(await checkUp(footnote.workspace, footnote.host, () => undefined)).toMatchObject({
     chain: [{ model: 'strong', ok: true }],
     reader: { model: 'cheap', ok: false },
+    providers: expect.arrayContaining([
+      expect.objectContaining({ id: 'compatible', state: 'ready' }),
+      expect.objectContaining({ id: 'ollama', state: 'untested' }),
+    ]),
   })
 })
 

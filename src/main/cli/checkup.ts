@@ -1,6 +1,6 @@
+import type { McpServer } from '@shared/calls/mcp'
 import { messageOf, UserError } from '@shared/errors'
 import type { SearchModels } from '@shared/library'
-import type { McpServer } from '@shared/calls/mcp'
 import type { BuiltinModel, ModelRef, ModelTest, ProviderStatus } from '@shared/providers'
 import type { KeyName, Settings, SettingsView } from '@shared/settings'
 import type { Host } from '../host'
@@ -32,7 +32,7 @@ export interface Checkup {
 /** Contacts the active chain's models, the reading model and the user's MCP servers, once each, and nothing else. */
 export async function checkUp(workspace: Workspace, host: Host, onTest: (model: ModelRef) => void): Promise<Checkup> {
   const view = await workspace.call('getSettings', undefined)
-  const { settings, overrides, problem, providers } = view
+  const { settings, overrides, problem } = view
   async function test(model: ModelRef): Promise<ModelRef & ModelTest> {
     onTest(model)
     return { ...model, ...(await workspace.call('testModel', model).catch(failedTest)) }
@@ -54,7 +54,8 @@ export async function checkUp(workspace: Workspace, host: Host, onTest: (model: 
     localOnly: settings.localOnly,
     chain,
     reader,
-    providers,
+    // Asked for again, now that the tests have shown which are ready.
+    providers: (await workspace.call('getSettings', undefined)).providers,
     builtinModels: await workspace.call('listBuiltinModels', undefined),
     searchModels: await workspace.call('getSearchModels', undefined),
     search: searchOf(view, host.env),

@@ -30,6 +30,8 @@ export interface Asker {
   left(): Spend
   /** Null when there is no model, and no recorded reply either. */
   ask(request: ChatRequest, onText?: (text: string) => void): Promise<ChatOutcome | null>
+  /** Says in the timeline that a reply was of no use. A request that `ask` reports as refused is shown already. */
+  showFallback?(reason: string): void
   /** Asks the local checking model, which costs nothing. Null without it. */
   entail(inferences: Inference[]): Promise<Entailment[] | null>
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import type { ChatMessage, ChatRequest, JsonShape } from '../models/chat'
+import { shorten } from '@shared/words'
+import type { ChatMessage, ChatRequest, JsonShape, ToolCall } from '../models/chat'
 import { parseJsonReply } from '../models/reply-text'
 import { estimateInputTokens, estimateTokens } from '../models/tokens'
 import type { Asker } from './context'
@@ -21,6 +22,11 @@ export function attributes(values: Record<string, string | number | null>): stri
   return Object.entries(values)
     .flatMap(([name, value]) => (value === null ? [] : ` ${name}=${JSON.stringify(asData(String(value)))}`))
     .join('')
+}
+
+/** For a new conversation, which holds no call for the result to answer. */
+export function toolResultAsText({ name, arguments: input }: ToolCall, result: string): string {
+  return `<tool-result${attributes({ tool: name, input: clip(input, 100) })}>\n${result}\n</tool-result>`
 }
 
 /** The start of `text`, as much as fits. */
@@ -72,12 +78,19 @@ export async function askForJson<Value>(
   question: JsonQuestion<Value>,
   user: string,
 ): Promise<JsonAnswer<Value>> {
+  let text = ''
   for (const reminder of ['', REMINDER]) {
     const outcome = await asker.ask(requestOf(asker, question, user + reminder))
     if (!outcome?.ok) return { ok: false, problem: outcome?.reason ?? null }
     const value = parseJsonReply(outcome.text, question.schema)
-    if (value !== null) return { ok: true, value }
+    // Repair closes a list that was cut off before its first item, which would then read as "there are none".
+    const isHollow = outcome.truncated && JSON.stringify(value).includes(':[]')
+    if (value !== null && !isHollow) return { ok: true, value }
+    text = outcome.text
   }
+  asker.showFallback?.(
+    text === '' ? 'Its reply was empty.' : `Its reply was not the JSON asked for: “${shorten(text, 200)}”`,
+  )
   return { ok: false, problem: 'its reply was not in the form asked for' }
 }
 

@@ -2,24 +2,26 @@ import type { z } from 'zod'
 import type { ChatMessage, ToolCall, ToolSpec } from '../models/chat'
 import { estimateInputTokens } from '../models/tokens'
 import type { Asker } from './context'
-import { clip, conversation, jsonShapeOf, roomFor } from './prompting'
+import { clip, conversation, jsonShapeOf, roomFor, toolResultAsText } from './prompting'
 import { parseArguments } from './tool-arguments'
 
 const MAX_CALLS_A_TURN = 5
+const TOO_MANY_CALLS = `Not run: make at most ${MAX_CALLS_A_TURN} calls a turn.`
 const REPLY_TOKENS = 2_000
 const LARGEST_RESULT_TOKENS = 2_600
 const SMALLEST_RESULT_TOKENS = 80
-/** A reply's prose is only ever a remark between tool calls. */
-const REMARK_TOKENS = 200
-const PUT_AWAY = '(These passages have been put away.)'
+/** With less room than this for a turn's results, they are better read in a new conversation. */
+const ROOMY_RESULT_TOKENS = 1_500
+/** Left for the messages that carry the results. */
+const SLACK_TOKENS = 200
 
 /** Words a result in at most so many tokens. A turn's tools work at once, but their results are worded in order. */
 export type Wording = (tokens: number) => string
 
 export interface Tool {
   spec: ToolSpec
-  /** `reads` brings passages. `digests` shows that the model is done with those that it has seen. */
-  effect: 'reads' | 'digests' | null
+  /** It brings passages, and so gets a share of the turn's room. */
+  reads: boolean
   /** `id` is unique within the loop, and the same on a replay. */
   call(args: string, id: string): Promise<Wording | string>
 }
@@ -28,12 +30,12 @@ export function defineTool<Args>(tool: {
   name: string
   description: string
   schema: z.ZodType<Args>
-  effect?: Tool['effect']
+  reads?: boolean
   run(args: Args, id: string): Wording | string | Promise<Wording | string>
 }): Tool {
   return {
     spec: { ...jsonShapeOf(tool.name, tool.schema), description: tool.description },
-    effect: tool.effect ?? null,
+    reads: tool.reads ?? false,
     async call(text, id) {
       const args = parseArguments(text, tool.schema)
       return args.ok ? tool.run(args.value, id) : args.advice
@@ -46,6 +48,8 @@ export interface ToolLoop {
   task: string
   /** What the model gets to read before its first turn. */
   opening: Wording
+  /** What the model has recorded so far, to open a new conversation with. Null if it has recorded nothing. */
+  recap(): string | null
   tools: Tool[]
   maxTurns: number
   /** Tokens to leave, with one call, for whatever follows the loop. */
@@ -55,61 +59,64 @@ export interface ToolLoop {
 
 export type LoopEnd =
   | { end: 'answered'; text: string }
-  /** Out of turns, context or allowance, repeating itself, or told to stop. */
+  /** Out of turns, context or allowance, cut off, repeating itself, or told to stop. */
   | { end: 'capped' }
   /** A null `problem` means that there was no model to ask. */
   | { end: 'failed'; problem: string | null }
 
 /**
- * Lets the model use the tools until it answers without one. Passages that it has digested leave the conversation,
- * so that a turn costs about the same however many came before it.
+ * Lets the model use the tools until it answers without one. A conversation only grows, since providers refuse edited
+ * history and charge less for a repeated start. When one has filled its context or its allowance, a new one starts
+ * from what the model has recorded.
  */
 export async function runToolLoop(asker: Asker, loop: ToolLoop): Promise<LoopEnd> {
   const tools = loop.tools.map(({ spec }) => spec)
-  const messages = conversation(loop.system, loop.task)
-  const room = (): number => roomFor(asker, REPLY_TOKENS).input - estimateInputTokens({ messages, tools })
+  /** What the context and the allowance leave for more text after these. */
+  const roomAfter = (messages: ChatMessage[]): number =>
+    Math.min(roomFor(asker, REPLY_TOKENS).input, asker.left().tokens - loop.reserve()) -
+    estimateInputTokens({ messages, tools })
   // Passages that no turn can pay for are still worth showing to the call that follows the loop.
-  const shareOf = (parts: number): number => {
-    const affordable = Math.max(Math.min(room(), asker.left().tokens - loop.reserve()), 0)
-    return Math.max(
-      SMALLEST_RESULT_TOKENS,
-      Math.floor(Math.min(LARGEST_RESULT_TOKENS, affordable - REMARK_TOKENS) / parts),
-    )
-  }
-  messages[1] = { role: 'user', text: `${loop.task}\n${loop.opening(shareOf(1))}` }
-  const undigested = new Map<number, ChatMessage>([[1, { role: 'user', text: `${loop.task}\n${PUT_AWAY}` }]])
+  const shareOf = (room: number, parts: number): number =>
+    Math.max(SMALLEST_RESULT_TOKENS, Math.floor(Math.min(LARGEST_RESULT_TOKENS, room - SLACK_TOKENS) / parts))
+  const opened = (text: string): ChatMessage[] => conversation(loop.system, `${loop.task}\n${text}`)
 
+  const unopened = { messages: opened(''), tools }
+  const firstRoom = Math.min(
+    roomFor(asker, REPLY_TOKENS).input - estimateInputTokens(unopened),
+    asker.left().tokens - loop.reserve(),
+  )
+  let messages = opened(loop.opening(shareOf(firstRoom, 1)))
   const exchanges = new Set<string>()
 
   for (let turn = 1; turn <= loop.maxTurns; turn++) {
-    const afterwards = asker.left().tokens - estimateInputTokens({ messages, tools })
-    if (room() < 0 || afterwards < loop.reserve() || asker.left().calls < 2 || (await loop.shouldStop())) break
-    const outcome = await asker.ask({
-      messages: [...messages],
-      tools,
-      maxOutputTokens: roomFor(asker, REPLY_TOKENS).output,
-    })
+    if (roomAfter(messages) < 0 || asker.left().calls < 2 || (await loop.shouldStop())) break
+    const outcome = await asker.ask({ messages, tools, maxOutputTokens: roomFor(asker, REPLY_TOKENS).output })
     if (!outcome?.ok) return { end: 'failed', problem: outcome?.reason ?? null }
-    if (outcome.toolCalls.length === 0) return { end: 'answered', text: outcome.text }
+    const { text, toolCalls, echo, truncated } = outcome
+    if (toolCalls.length === 0) return truncated ? { end: 'capped' } : { end: 'answered', text }
 
-    const calls = outcome.toolCalls.slice(0, MAX_CALLS_A_TURN)
-    const effectOf = (call: ToolCall): Tool['effect'] => toolFor(loop.tools, call)?.effect ?? null
-    const results = await Promise.all(calls.map((call, index) => dispatch(loop.tools, call, `${turn}.${index}`)))
-    if (calls.some((call) => effectOf(call) === 'digests')) {
-      for (const [index, replacement] of undigested) messages[index] = replacement
-      undigested.clear()
-    }
-    messages.push({ role: 'assistant', text: clip(outcome.text, REMARK_TOKENS), toolCalls: calls })
-    const tokens = shareOf(Math.max(1, calls.filter((call) => effectOf(call) === 'reads').length))
-    const exchangesBefore = exchanges.size
-    for (const [index, call] of calls.entries()) {
+    const results = await Promise.all(
+      toolCalls.map(async (call, index) =>
+        index < MAX_CALLS_A_TURN ? dispatch(loop.tools, call, `${turn}.${index}`) : TOO_MANY_CALLS,
+      ),
+    )
+    const grown: ChatMessage[] = [...messages, { role: 'assistant', text, toolCalls, echo }]
+    const recap = roomAfter(grown) < ROOMY_RESULT_TOKENS ? loop.recap() : null
+    const reading = toolCalls.slice(0, MAX_CALLS_A_TURN).filter((call) => toolFor(loop.tools, call)?.reads)
+    const tokens = shareOf(roomAfter(recap === null ? grown : opened(recap)), Math.max(1, reading.length))
+    const answered = toolCalls.map((call, index) => {
       const result = results[index] ?? ''
-      const text = clip(typeof result === 'string' ? result : result(tokens), tokens)
-      if (effectOf(call) === 'reads')
-        undigested.set(messages.length, { role: 'tool', toolCallId: call.id, text: PUT_AWAY })
-      messages.push({ role: 'tool', toolCallId: call.id, text })
-      exchanges.add(JSON.stringify([call.name, call.arguments, text]))
+      return { call, text: clip(typeof result === 'string' ? result : result(tokens), tokens) }
+    })
+    if (recap === null) {
+      messages = [...grown, ...answered.map(({ call, text }) => ({ role: 'tool' as const, toolCallId: call.id, text }))]
+    } else {
+      const read = answered.filter(({ call }) => reading.includes(call))
+      messages = opened([recap, ...read.map(({ call, text }) => toolResultAsText(call, text))].join('\n'))
     }
+
+    const exchangesBefore = exchanges.size
+    for (const { call, text } of answered) exchanges.add(JSON.stringify([call.name, call.arguments, text]))
     // The same calls with the same results: the model is going round in circles.
     if (exchanges.size === exchangesBefore) break
   }

@@ -29,6 +29,37 @@ describe('what a model refuses', () => {
     expect(server.requests).toHaveLength(3)
   })
 
+  test('one schema or one set of tools that is refused costs no other request its form', async () => {
+    const server = await serve('compatible', (request) => {
+      const body = JSON.stringify(request.body)
+      if (request.body.response_format && body.includes('"odd"'))
+        return refusal(400, "Invalid schema for response_format 'odd': 'oneOf' is not supported.")
+      return body.includes('"broken"')
+        ? refusal(400, "Invalid schema for function 'broken': not supported.")
+        : says('{}')
+    })
+    const client = new Client([server])
+    expect(await client.ask({ json: { ...JSON_SHAPE, name: 'odd' } })).toMatchObject({ ok: true })
+    expect(await client.ask({ tools: [{ ...TOOLS[0], name: 'broken' }] })).toMatchObject({ ok: false })
+    expect([await client.ask({ tools: TOOLS }), await client.ask({ json: JSON_SHAPE })]).toMatchObject([
+      { ok: true },
+      { ok: true },
+    ])
+    expect(server.requests.at(-1)?.body).toHaveProperty('response_format')
+  })
+
+  test('an effort that is refused beside tools is still sent without them', async () => {
+    const server = await serve(
+      'groq',
+      ({ body }) =>
+        body.tools && body.reasoning_effort ? refusal(400, 'reasoning_effort is unsupported here') : says('Yes.'),
+      'openai/gpt-oss-20b',
+    )
+    const client = new Client([server])
+    for (const request of [{ tools: TOOLS }, {}, { tools: TOOLS }]) await client.ask(request)
+    expect(server.requests.map(({ body }) => body.reasoning_effort)).toEqual(['low', undefined, 'low', undefined])
+  })
+
   test('JSON that came through a tool is the reply’s text', async () => {
     const noRoute = refusal(404, 'No endpoints found that can handle the requested parameters.', { code: 404 })
     const server = await serve('openrouter', inTurn(noRoute, calls('answer', { ok: true })))
@@ -56,7 +87,11 @@ describe('what a model refuses', () => {
     const server = await serve(provider, (request) => (request.body.tools ? answer : answers(request, 'Yes.')))
     const client = new Client([server])
     const outcomes = [await client.ask({ tools: TOOLS }), await client.ask({ tools: TOOLS }), await client.ask()]
-    expect(outcomes).toMatchObject([{ ok: false, reason: 'it cannot use tools' }, { ok: false }, { text: 'Yes.' }])
+    expect(outcomes).toMatchObject([
+      { ok: false, reason: expect.stringMatching(/refused the request: “.*tool/) },
+      { ok: false },
+      { text: 'Yes.' },
+    ])
     expect(server.requests).toHaveLength(2)
   })
 
@@ -112,6 +147,13 @@ describe('a request that is too long', () => {
     const client = new Client([await serve('cerebras', () => ({ status: 413, body: '' }))])
     expect(await client.ask(long())).toEqual({ ok: false, reason: expect.stringContaining('too long') })
     expect(client.model.contextTokens).toBe(32_000)
+  })
+
+  test('is never cut once the model has replied in it', () => {
+    const { messages, maxOutputTokens } = long()
+    expect(
+      fitRequest({ messages: [...messages, { role: 'assistant', text: 'Hm.', toolCalls: [] }], maxOutputTokens }, 4000),
+    ).toBeNull()
   })
 
   test('gives up output before it gives up a line', () => {

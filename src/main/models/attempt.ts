@@ -2,51 +2,57 @@ import { UserError } from '@shared/errors'
 import type { Usage } from '@shared/events'
 import { modelNameOf } from '@shared/model-words'
 import type { Price } from '@shared/providers'
-import { type ModelAccess, PROVIDERS } from '../providers'
+import { type ModelAccess, nameOf, serverOf } from '../providers'
 import type { ChatOptions, ChatReply, ChatRequest } from './chat'
-import { classifyFailure, type Failure, STALLED } from './failures'
-import type { Feature } from './features'
+import { classifyFailure, type Failure } from './failures'
 import type { Timing } from './patience'
+import { usageOf } from './prices'
 import { causeOf } from './rebuff'
+import { SilenceError, watchSilence } from './silence'
 import { estimateInputTokens } from './tokens'
 import { Transcript } from './transports/transcript'
-import type { Transport } from './transports/transport'
+import type { Exchange, Transport } from './transports/transport'
 
-/** A model on the user's CPU may read a long prompt for minutes before its first token; a hosted one may reason. */
-const STALL_MS = { hosted: 3 * 60_000, local: 15 * 60_000 }
-const WATCH_EVERY_MS = 250
 const NOTHING: Usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 }
 
 /** One model, and the means to reach it. */
 export interface Route {
   access: ModelAccess
-  price: Price | null
+  /** Asked for each call, since some providers charge by the hour of the day. Null is unknown. */
+  price(): Price | null
+  /** What a prompt and its answer are fitted to. */
   contextTokens: number
+  /** The most that the model takes. Reasoning may use what lies beyond `contextTokens`. */
+  windowTokens: number
   transport(): Promise<Transport>
   fetch: typeof fetch
   timing: Timing
 }
 
+export interface Plan extends Pick<Exchange, 'request' | 'features' | 'reasons'> {
+  startsWithReasoning: boolean
+  /** Whether a reply, cut off at this allowance, should be asked for again with more room to reason. */
+  needsMoreRoom(reply: Transcript, sent: ChatRequest): boolean
+}
+
 export type AttemptEnd =
-  | { end: 'reply'; reply: ChatReply; headers: Headers }
+  | { end: 'reply'; reply: ChatReply; transcript: Transcript }
   | { end: 'failure'; failure: Failure }
   | { end: 'unpaid'; reason: string }
 
 /** One request, admitted by the meter and settled with it. Rejects only when aborted. */
-export async function attempt(
-  route: Route,
-  planned: ChatRequest,
-  features: ReadonlySet<Feature>,
-  { signal, meter, onText }: ChatOptions,
-): Promise<AttemptEnd> {
-  const { access, price, contextTokens, fetch, timing } = route
+export async function attempt(route: Route, plan: Plan, options: ChatOptions): Promise<AttemptEnd> {
+  const { access, contextTokens } = route
+  const { features, reasons } = plan
+  const { signal, meter, onText, onSilence } = options
   const send = await route.transport()
   signal.throwIfAborted()
+  const price = route.price()
   const ticket = await meter?.admit({
     model: modelNameOf(access),
     price,
-    inputTokens: estimateInputTokens(planned),
-    maxOutputTokens: planned.maxOutputTokens,
+    inputTokens: estimateInputTokens(plan.request),
+    maxOutputTokens: plan.request.maxOutputTokens,
   })
   if (typeof ticket === 'string') return { end: 'unpaid', reason: ticket }
   if (signal.aborted) {
@@ -54,52 +60,45 @@ export async function attempt(
     throw signal.reason
   }
 
-  const request = { ...planned, maxOutputTokens: ticket?.maxOutputTokens ?? planned.maxOutputTokens }
-  const transcript = new Transcript(request, () => timing.now(), onText)
-  const stop = new AbortController()
-  const stallMs = isHosted(access) ? STALL_MS.hosted : STALL_MS.local
-  const watchdog = setInterval(() => {
-    if (timing.now() - transcript.heardAt > stallMs) stop.abort(new Error(STALLED))
-  }, WATCH_EVERY_MS)
-
+  const request = { ...plan.request, maxOutputTokens: ticket?.maxOutputTokens ?? plan.request.maxOutputTokens }
+  const transcript = new Transcript(request, plan.startsWithReasoning, onText)
+  const watch = watchSilence(route, () => transcript.length, onSilence)
   let failure: Failure | null
   try {
-    const both = AbortSignal.any([signal, stop.signal])
-    await send({ access, request, features, contextTokens, fetch, signal: both, transcript })
+    const both = AbortSignal.any([signal, watch.signal])
+    await send({ access, request, features, reasons, contextTokens, fetch: watch.fetch, signal: both, transcript })
     if (transcript.ending === null) throw new Error('its reply ended early')
-    failure = faultIn(transcript)
+    failure = faultIn(transcript, access, () => plan.needsMoreRoom(transcript, request))
   } catch (error) {
-    const cause = causeOf(stop.signal.reason ?? error)
-    failure =
-      cause instanceof UserError
-        ? { action: 'leave', reason: cause.message }
-        : classifyFailure(cause.without(access.key), access, features, Date.now())
+    failure = failureOf(watch.signal.reason ?? error, access, plan)
   }
   // A request that we gave up on may have been worked on, though nothing came of it.
-  const mayBeBilled = transcript.isAccepted || signal.aborted || stop.signal.aborted
-  clearInterval(watchdog)
-  stop.abort()
+  const mayBeBilled = transcript.isAccepted || signal.aborted || watch.signal.aborted
+  watch.stop()
 
-  const usage = mayBeBilled ? priced(transcript.tokens(), price) : NOTHING
+  const usage = mayBeBilled ? usageOf(transcript.tokens(), price) : NOTHING
   ticket?.settle(usage, signal.aborted ? 'cancelled' : (failure?.reason ?? null))
   signal.throwIfAborted()
   if (failure) return { end: 'failure', failure }
   const reply: ChatReply = { ok: true, model: modelNameOf(access), ...transcript.content(), usage }
-  return { end: 'reply', reply, headers: transcript.headers }
+  if (transcript.echo && reply.toolCalls.length > 0)
+    reply.echo = { model: nameOf(access), data: JSON.stringify(transcript.echo), tokens: usage.outputTokens }
+  return { end: 'reply', reply, transcript }
 }
 
-function faultIn(transcript: Transcript): Failure | null {
+function faultIn(transcript: Transcript, access: ModelAccess, needsMoreRoom: () => boolean): Failure | null {
   if (transcript.ending === 'declined') return { action: 'refuse', reason: 'the model declined to answer' }
-  const { truncated, text, toolCalls } = transcript.content()
-  const isAllReasoning = truncated && text === '' && toolCalls.length === 0
-  return isAllReasoning ? { action: 'make-room', reason: 'it spent its whole reply on reasoning' } : null
+  if (transcript.ending === 'garbled') {
+    const reason = `${serverOf(access)} could not hold its model’s reply to the schema.`
+    return { action: 'retry', trouble: 'garbled', reason, waitMs: null }
+  }
+  const isCrowdedOut = transcript.ending === 'truncated' && needsMoreRoom()
+  return isCrowdedOut ? { action: 'make-room', reason: 'it spent its reply on reasoning' } : null
 }
 
-function isHosted({ provider, address }: ModelAccess): boolean {
-  return PROVIDERS[provider].kind === 'hosted' && address.startsWith('https:')
-}
-
-function priced(tokens: Omit<Usage, 'costUsd'>, price: Price | null): Usage {
-  const costUsd = price && (tokens.inputTokens * price.input + tokens.outputTokens * price.output) / 1e6
-  return { ...tokens, costUsd }
+function failureOf(error: unknown, access: ModelAccess, { features }: Plan): Failure {
+  if (error instanceof SilenceError) return { action: 'leave', reason: `${serverOf(access)} ${error.message}.` }
+  const cause = causeOf(error)
+  if (cause instanceof UserError) return { action: 'leave', reason: cause.message }
+  return classifyFailure(cause.without(access.key), access, features, Date.now())
 }

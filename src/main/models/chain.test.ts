@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest'
+import type { Silence } from '@shared/events'
 import { Client, KEY, serve } from '@testing/provider-client'
 import { groqLimit, LASTING, PASSING } from '@testing/provider-errors'
 import { type Answer, answers, delta, inTurn, refusal, says } from '@testing/provider-servers'
@@ -53,12 +54,12 @@ describe('a wait', () => {
     const server = await serve('groq', inTurn(groqLimit('40s'), says('Yes.')))
     const client = new Client([server])
     const first = client.ask()
-    await vi.waitUntil(() => client.notices.length > 0)
+    await vi.waitUntil(() => client.retries.length > 0)
     const others = [client.ask(), client.ask(), client.ask()]
     client.skip(41_000)
 
     expect(await Promise.all([first, ...others])).toMatchObject(Array(4).fill({ text: 'Yes.' }))
-    expect(client.notices).toEqual([expect.stringMatching(/^Waiting 40 s for groq:m/)])
+    expect(client.retries).toEqual([expect.stringMatching(/^Trying groq:m again in 40 s.*Used 5034/)])
     expect([server.requests.length, server.mostAtOnce]).toEqual([5, 1])
   })
 
@@ -87,6 +88,43 @@ test('a stream that died while the machine slept is asked for again', async () =
   const onText = (text: string): void => client.skip(text === 'The first' ? 8 * 3_600_000 : 0)
   expect(await client.ask({}, { onText })).toMatchObject({ text: 'Yes.' })
   expect(client.settled[0]?.failure).toMatch(/stayed silent/)
+})
+
+test('a request that one model refuses goes to the next, and the others stay with the first', async () => {
+  const first = await serve('openai', inTurn(refusal(400, 'Something new is wrong'), says('Yes.')))
+  const client = new Client([first, await serve('lmstudio', () => says('Yes.'), 'spare')])
+  expect([await client.ask(), await client.ask()]).toMatchObject([{ model: 'spare' }, { model: 'm' }])
+  expect(client.notices).toEqual([expect.stringMatching(/^Switched to lmstudio:spare.*Something new is wrong/)])
+})
+
+describe('a model that sends nothing', () => {
+  /** Lets 50 seconds pass at each report of the silence. */
+  function waitOut(client: Client) {
+    const silences: (Silence | null)[] = []
+    const onSilence = (silence: Silence | null) => {
+      silences.push(silence)
+      client.skip(silence ? 50_000 : 0)
+    }
+    const outcome = client.ask({}, { onSilence })
+    setTimeout(() => client.skip(10_000), 100)
+    return { silences, outcome }
+  }
+
+  test('is timed aloud, and given up after five minutes without being asked again', async () => {
+    const server = await serve('anthropic', () => ({ pieces: [], after: 'silence' }))
+    const { silences, outcome } = waitOut(new Client([server]))
+    await expect(outcome).rejects.toThrow(/anthropic:m: Anthropic at .* sent no reply for 5 minutes/)
+    expect(silences.at(0)).toEqual({ model: 'anthropic:m', seconds: 10, limitSeconds: 300 })
+    expect([silences.at(-1), server.requests.length]).toEqual([null, 1])
+  })
+
+  test.each([
+    ['a keep-alive', 'openrouter', ': OPENROUTER PROCESSING\n\n'],
+    ['nothing, on this machine,', 'lmstudio', ''],
+  ] as const)('but %s is given a quarter of an hour', async (_, provider, keepAlive) => {
+    const server = await serve(provider, () => ({ pieces: [], after: 'silence', keepAlive }))
+    await expect(waitOut(new Client([server])).outcome).rejects.toThrow(/sent no reply for 15 minutes/)
+  })
 })
 
 test('a call outlasts eleven failures in a row', async () => {
@@ -167,7 +205,7 @@ describe('an abort', () => {
   test.each([429, 503])('ends the wait after a %i', async (status) => {
     const controller = new AbortController()
     const server = await serve('openai', () => ({ status, headers: { 'retry-after': '100' } }))
-    const asked = new Client([server]).ask({}, { signal: controller.signal, onNotice: () => controller.abort() })
+    const asked = new Client([server]).ask({}, { signal: controller.signal, onRetry: () => controller.abort() })
     await expect(asked).rejects.toThrow(/abort/i)
     expect(server.requests).toHaveLength(1)
   })

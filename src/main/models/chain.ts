@@ -1,3 +1,4 @@
+import { CAP_REACHED } from '@shared/cap'
 import { modelNameOf } from '@shared/model-words'
 import { type ChatModel, type ChatOptions, type ChatOutcome, type ChatRequest, ModelUnavailableError } from './chat'
 import type { Link, Setback } from './link'
@@ -16,21 +17,22 @@ export class Chain implements ChatModel {
   }
 
   get prices(): ChatModel['prices'] {
-    return this.links.map(({ route }) => ({ model: modelNameOf(route.access), price: route.price }))
+    return this.links.map(({ route }) => ({ model: modelNameOf(route.access), price: route.price() }))
   }
 
   async complete(request: ChatRequest, options: ChatOptions): Promise<ChatOutcome> {
-    const unpaid = new Map<Link, string>()
+    /** Those that turned this one request down, or that the cap cannot pay for. Another model may still serve it. */
+    const declined = new Map<Link, string>()
     const failed = new Map<Link, Setback | null>()
     const ask = async (link: Link, patience: Patience): Promise<ChatOutcome | null> => {
-      this.announce(link, unpaid, options)
+      this.announce(link, declined, options)
       const result = await link.ask(request, options, patience)
-      if (result.end === 'outcome') return result.outcome
-      if (result.end === 'unpaid') unpaid.set(link, result.reason)
+      if (result.end === 'reply') return result.reply
+      if (result.end === 'declined') declined.set(link, result.reason)
       else failed.set(link, link.setback)
       return null
     }
-    const candidates = (): Link[] => this.lastResorts().filter((link) => !unpaid.has(link))
+    const candidates = (): Link[] => this.lastResorts().filter((link) => !declined.has(link))
 
     options.signal.throwIfAborted()
     for (const link of this.links) {
@@ -41,7 +43,9 @@ export class Chain implements ChatModel {
       const outcome = await ask(link, 'patient')
       if (outcome) return outcome
     }
-    const [reason] = unpaid.values()
+
+    const reasons = [...declined.values()]
+    const reason = reasons.find((one) => one === CAP_REACHED) ?? reasons[0]
     if (reason !== undefined) return { ok: false, reason }
     throw unavailable(this.links.map((link) => ({ name: link.name, setback: failed.get(link) ?? link.setback })))
   }
@@ -52,11 +56,11 @@ export class Chain implements ChatModel {
     return this.links.filter(({ standing }) => standing !== 'out').toSorted((a, b) => recovery(a) - recovery(b) || 0)
   }
 
-  private announce(link: Link, unpaid: ReadonlyMap<Link, string>, { onNotice }: ChatOptions): void {
+  private announce(link: Link, declined: ReadonlyMap<Link, string>, { onNotice }: ChatOptions): void {
     const passed = this.links.slice(0, this.links.indexOf(link))
-    const detail = passed.map((other) => `${other.name}: ${unpaid.get(other) ?? other.setback?.reason}`).join('\n')
+    const detail = passed.map((other) => `${other.name}: ${declined.get(other) ?? other.setback?.reason}`).join('\n')
     const news = `${link.name}\n${detail}`
-    if (passed.some((other) => !unpaid.has(other) && other.setback === null)) return
+    if (passed.some((other) => !declined.has(other) && other.setback === null)) return
     if (passed.length === 0 || !onNotice || this.announced.has(news)) return
     this.announced.add(news)
     onNotice(`Switched to ${link.name}`, detail)

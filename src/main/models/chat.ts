@@ -1,21 +1,30 @@
 import { z } from 'zod'
 import { UserError } from '@shared/errors'
-import { type Usage, usageSchema } from '@shared/events'
+import { type Silence, type Usage, usageSchema } from '@shared/events'
 import type { Price } from '@shared/providers'
 
-export const toolCallSchema = z.object({
-  id: z.string(),
-  name: z.string(),
-  arguments: z.string(),
-  /** Signed reasoning, which the model that made this call wants back with it. Only its transport reads `data`. */
-  echo: z.object({ model: z.string(), data: z.string() }).optional(),
-})
+export const toolCallSchema = z.object({ id: z.string(), name: z.string(), arguments: z.string() })
 export type ToolCall = z.infer<typeof toolCallSchema>
 
+/** The reasoning of a reply that called tools, which its model wants back unchanged. Only its transport reads `data`. */
+const echoSchema = z.object({
+  /** As `provider:model`. */
+  model: z.string(),
+  data: z.string(),
+  /** What the whole reply took, and so adds to each later prompt. */
+  tokens: z.int(),
+})
+
+/** A reply as it goes back into its conversation. Providers refuse one whose earlier messages have changed. */
+export interface AssistantMessage {
+  role: 'assistant'
+  text: string
+  toolCalls: ToolCall[]
+  echo?: z.infer<typeof echoSchema>
+}
+
 export type ChatMessage =
-  | { role: 'system' | 'user'; text: string }
-  | { role: 'assistant'; text: string; toolCalls: ToolCall[] }
-  | { role: 'tool'; text: string; toolCallId: string }
+  { role: 'system' | 'user'; text: string } | AssistantMessage | { role: 'tool'; text: string; toolCallId: string }
 
 export interface JsonShape {
   name: string
@@ -40,6 +49,7 @@ export const chatReplySchema = z.object({
   /** Without any reasoning text. */
   text: z.string(),
   toolCalls: z.array(toolCallSchema),
+  echo: echoSchema.optional(),
   /** It stopped at the output limit. */
   truncated: z.boolean(),
   usage: usageSchema,
@@ -78,8 +88,12 @@ export interface ChatOptions {
   meter?: Meter
   /** Gets the whole text so far, which starts again if the call is retried. */
   onText?: (text: string) => void
-  /** For the timeline: a move to the next model, a long wait, or a prompt that had to be cut. */
+  /** News for the whole run: a move to the next model, a long wait, or a prompt that had to be cut. */
   onNotice?: (label: string, detail: string) => void
+  /** This call failed, and is about to be made again. */
+  onRetry?: (label: string, detail: string) => void
+  /** Called each second while nothing arrives, and with null when that ends. */
+  onSilence?: (silence: Silence | null) => void
 }
 
 /** A chain of models, behind the one path that every call takes. */

@@ -1,14 +1,19 @@
+import type { ModelRef } from '@shared/providers'
+import { dialectOf, type Feature } from '../providers'
 import type { ChatRequest } from './chat'
-
-/** A part of a request that some servers refuse. Only `tools` cannot be done without. */
-export type Feature = 'json-schema' | 'json-tool' | 'tools' | 'stream-usage' | 'max-tokens' | 'effort'
+import { needsResponsesForTools } from './reasoning'
 
 /** How a refusal names each, from the most telling to the least. */
 export const FEATURE_NAMES: [Feature, RegExp][] = [
-  ['max-tokens', /max_completion_tokens/i],
+  ['chat-api', /function tools with reasoning_effort|v1\/responses|responses api/i],
+  ['echo', /signature|different conversation|encrypted.content|reasoning_content(?!.*passed back)/i],
+  ['output-field', /max_completion_tokens/i],
   ['stream-usage', /stream_options|include_usage/i],
-  ['effort', /reasoning[_. ]effort|\bthink(ing)?\b/i],
-  ['json-schema', /response[_ ]format|json[_ ]schema|json mode|structured output|output_config/i],
+  ['cache', /cache_control/i],
+  ['json-tool', /tool_choice/i],
+  ['effort', /effort|\bthink(ing)?\b|enable_thinking|chat_template_kwargs|supported values are: .low/i],
+  ['json-schema', /response[_ ]format|json[_ ]schema|json mode|structured output|output_config|text\.format/i],
+  ['json-object', /response[_ ]format|json[_ ](mode|object)/i],
   ['json-tool', /tool|function[ _]call|--jinja/i],
   [
     'tools',
@@ -16,27 +21,24 @@ export const FEATURE_NAMES: [Feature, RegExp][] = [
   ],
 ]
 
-const OPENAI_REASONER = /^(?:o\d|gpt-[5-9](?!.*-chat))/
-const OTHER_REASONER = /gpt-oss|^gemini-(?:2\.5|[3-9])/
-const NO_TOOLS_WHILE_REASONING = /^gpt-(?:5\.[6-9]|[6-9])/
+/**
+ * What to put in this request, given what the model has refused. JSON steps down from a schema to a tool to a prompt.
+ * Null if it has refused something that the request cannot do without.
+ */
+export function featuresFor(request: ChatRequest, ref: ModelRef, refused: Iterable<Feature>): Set<Feature> | null {
+  const { lacks = [], api } = dialectOf(ref)
+  const without = new Set([...lacks, ...refused])
+  const first = (...choices: Feature[]): Feature | undefined => choices.find((feature) => !without.has(feature))
+  const hasTools = Boolean(request.tools?.length)
+  const prefersResponses = hasTools && needsResponsesForTools(ref)
+  const endpoint = prefersResponses ? first('responses-api', 'chat-api') : first('chat-api', 'responses-api')
+  if (endpoint === undefined || (hasTools && without.has('tools'))) return null
 
-/** What to put in this request, given what the model has refused. JSON steps down from a schema to a tool to a prompt. */
-export function featuresFor(request: ChatRequest, model: string, refused: ReadonlySet<Feature>): Set<Feature> {
-  const wanted: Feature[] = ['stream-usage', 'effort']
-  if (!OPENAI_REASONER.test(model)) wanted.push('max-tokens')
-  if (request.tools?.length) wanted.push('tools')
-  if (request.json && !refused.has('json-schema')) wanted.push('json-schema')
-  else if (request.json && !refused.has('tools')) wanted.push('json-tool')
-  return new Set(wanted.filter((feature) => !refused.has(feature)))
-}
-
-/** Such a model's reasoning comes out of its output allowance. */
-export function isKnownToReason(model: string): boolean {
-  return OPENAI_REASONER.test(model) || OTHER_REASONER.test(model)
-}
-
-/** Low, since each step of a run is small and reasoning is paid for as output. Null for a model that takes none. */
-export function effortFor(model: string, hasTools: boolean): 'none' | 'low' | null {
-  if (!isKnownToReason(model)) return null
-  return hasTools && NO_TOOLS_WHILE_REASONING.test(model) ? 'none' : 'low'
+  const wanted: (Feature | undefined)[] = ['effort', 'cache']
+  if (api === 'openai') wanted.push(endpoint, 'stream-usage', 'output-field')
+  if (hasTools) wanted.push('tools')
+  if (request.messages.some((message) => message.role === 'assistant' && message.echo)) wanted.push('echo')
+  if (request.json && lacks.includes('json-schema')) wanted.push('json-object')
+  else if (request.json) wanted.push(without.has('tools') ? first('json-schema') : first('json-schema', 'json-tool'))
+  return new Set(wanted.filter((feature) => feature !== undefined)).difference(without)
 }

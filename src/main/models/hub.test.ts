@@ -3,8 +3,11 @@ import { describe, expect, test } from 'vitest'
 import type { ProviderId } from '@shared/providers'
 import type { Settings } from '@shared/settings'
 import { type Driver, WEB } from '@testing/driver'
-import { KEY } from '@testing/provider-client'
-import { answers, refusal, says, startProvider } from '@testing/provider-servers'
+import { KEY, startProvider } from '@testing/provider-client'
+import { calls, inTurn, refusal, says } from '@testing/provider-servers'
+import { API_KEY } from '@testing/scripted-model'
+import { claude } from '@testing/strict/claude'
+import { strictProvider } from '@testing/strict/strict-provider'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 import { guardedFetch } from '../local-only'
 
@@ -80,20 +83,46 @@ describe('the list of models', () => {
 
 describe('a test of a model', () => {
   test('uses what was typed, and saves none of it', async () => {
-    const server = await startProvider((request) => answers(request, 'OK'))
+    const server = await startProvider(strictProvider(claude()).behave)
     const { workspace } = openFootnote()
     const result = await workspace.call('testModel', {
       provider: 'anthropic',
       model: 'm',
       address: server.address,
       key: KEY,
+      workspace: 'wrkspc_1',
     })
     expect(result).toEqual({
       ok: true,
-      message: expect.stringMatching(/^m answered in [\d.]+ s\. Its price is unknown/),
+      message: expect.stringMatching(/^m answered in JSON and called a tool, in [\d.]+ s\. Its price is unknown/),
     })
-    expect(server.requests[0]?.headers['x-api-key']).toBe(KEY)
+    expect(server.requests[0]?.headers).toMatchObject({ 'x-api-key': KEY, 'anthropic-workspace-id': 'wrkspc_1' })
     expect((await workspace.call('getSettings', undefined)).savedKeys).toEqual([])
+  })
+
+  const json = says('{"answer":"OK"}')
+  test.each([
+    ['writes no JSON', [says('OK')], /not with the JSON/],
+    ['is refused tools', [json, refusal(400, 'm does not support tools')], /cannot call tools.*m does not support/],
+    ['ignores its tools', [json, says('OK')], /called no tool/],
+    ['takes no result back', [json, calls('search', {}), refusal(400, 'Bad turn')], /given its result.*Bad turn/],
+  ])('fails a model that %s', async (_, replies, message) => {
+    const { address } = await startProvider(inTurn(...replies))
+    const result = await openFootnote().workspace.call('testModel', { provider: 'compatible', model: 'm', address })
+    expect(result).toEqual({ ok: false, message: expect.stringMatching(message) })
+  })
+
+  test('makes its provider ready, for the address and the key that were tested', async () => {
+    const [model, footnote] = [await startModel(), openFootnote()]
+    const stateNow = async () => (await footnote.workspace.call('getSettings', undefined)).providers[0].state
+    await change(footnote, { addresses: { openai: model.baseUrl } })
+    await footnote.workspace.call('testModel', { provider: 'openai', model: 'm', key: API_KEY })
+    const states = [await stateNow()]
+    for (const openai of [API_KEY, 'sk-another']) {
+      await change(footnote, {}, { openai })
+      states.push(await stateNow())
+    }
+    expect(states).toEqual(['untested', 'ready', 'untested'])
   })
 
   test('reports the first failure, and one that needs no call', async () => {

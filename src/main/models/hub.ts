@@ -1,11 +1,12 @@
 import type { ListedModel, ModelTest } from '@shared/providers'
-import { type ModelAccess, type ModelPlan, type ProviderAccess, PROVIDERS } from '../providers'
+import { isHosted, type ModelAccess, type ModelPlan, type ProviderAccess, providerOf } from '../providers'
 import type { Route } from './attempt'
 import type { Builtin } from './builtin/builtin'
 import { Chain } from './chain'
 import type { ChatModel, Models } from './chat'
 import { Gate } from './gate'
-import { type Lessons, Link, noLessons } from './link'
+import { Lessons } from './lessons'
+import { Link } from './link'
 import { listChatModels } from './listing'
 import { steadyTiming, type Timing } from './patience'
 import { lookUp, type Terms } from './prices'
@@ -34,7 +35,7 @@ export class ModelHub {
     const links = new Map<string, Link>()
     const linkTo = (access: ModelAccess): Link =>
       obtain(links, identityOf(access), () => {
-        const lessons = obtain(this.lessons, identityOf(access), noLessons)
+        const lessons = obtain(this.lessons, identityOf(access), () => new Lessons(access))
         return new Link(this.routeTo(access, plan), this.gateOf(access), lessons)
       })
     const chainOf = (name: string, accesses: ModelAccess[]): ChatModel => {
@@ -47,7 +48,7 @@ export class ModelHub {
 
   async list(access: ProviderAccess, terms: Terms): Promise<ListedModel[]> {
     const models =
-      PROVIDERS[access.provider].kind === 'builtin'
+      providerOf(access.provider).kind === 'builtin'
         ? this.builtin.readyModels().map((model) => ({ model, contextTokens: this.builtin.contextTokens }))
         : await listChatModels(access, this.send, this.closing.signal)
     return models.map(({ model, contextTokens }) => {
@@ -58,8 +59,8 @@ export class ModelHub {
 
   /** It shares nothing with the runs but a queue of one at a time, so that it shows how things stand now. */
   test(access: ModelAccess, terms: Terms): Promise<ModelTest> {
-    const gate = PROVIDERS[access.provider].isSerial ? this.gateOf(access) : new Gate(false, () => this.timing.now())
-    return probe(new Link(this.routeTo(access, terms), gate, noLessons()), this.closing.signal)
+    const gate = providerOf(access.provider).isSerial ? this.gateOf(access) : new Gate(false, () => this.timing.now())
+    return probe(new Link(this.routeTo(access, terms), gate, new Lessons(access)), this.closing.signal)
   }
 
   async close(): Promise<void> {
@@ -68,13 +69,15 @@ export class ModelHub {
   }
 
   private routeTo(access: ModelAccess, terms: Terms): Route {
-    const { api } = PROVIDERS[access.provider]
-    const published = lookUp(access, terms)
-    const known = api === 'builtin' ? this.builtin.contextTokens : published.contextTokens
+    const { api } = providerOf(access.provider)
+    const known = api === 'builtin' ? this.builtin.contextTokens : lookUp(access, terms).contextTokens
+    const contextTokens = Math.min(terms.contextTokens, known ?? Infinity)
     return {
       access,
-      price: published.price,
-      contextTokens: Math.min(terms.contextTokens, known ?? Infinity),
+      price: () => lookUp(access, terms).price,
+      contextTokens,
+      // The context size in Settings is what a local server has been loaded with.
+      windowTokens: isHosted(access) ? (known ?? Infinity) : contextTokens,
       transport: api === 'builtin' ? async () => builtinTransport(this.builtin) : HTTP_TRANSPORTS[api],
       fetch: this.send,
       timing: this.timing,
@@ -83,7 +86,7 @@ export class ModelHub {
 
   /** Providers count their limits by model, so that one model's wait need not hold up another's. */
   private gateOf({ provider, address, model }: ModelAccess): Gate {
-    const isSerial = PROVIDERS[provider].isSerial ?? false
+    const isSerial = providerOf(provider).isSerial ?? false
     const make = (): Gate => new Gate(isSerial, () => this.timing.now())
     return obtain(this.gates, isSerial ? address : `${address} ${model}`, make)
   }

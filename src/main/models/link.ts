@@ -1,16 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { countOf } from '@shared/words'
-import { nameOf, serverOf } from '../providers'
-import { attempt, type AttemptEnd, type Route } from './attempt'
-import type { ChatOptions, ChatOutcome, ChatRequest } from './chat'
+import { type Feature, nameOf, serverOf } from '../providers'
+import { attempt, type Plan, type Route } from './attempt'
+import type { ChatOptions, ChatReply, ChatRequest } from './chat'
 import type { Failure, Trouble } from './failures'
-import { type Feature, featuresFor, isKnownToReason } from './features'
+import { featuresFor } from './features'
 import type { Gate } from './gate'
+import { type Lessons, REASONING_TOKENS, type Refusal } from './lessons'
 import { backoffFor, LONGEST_WAIT_MS, MOST_WAITING_MS, type Patience, triesFor } from './patience'
 import { fitRequest } from './shrink'
-import { estimateInputTokens } from './tokens'
+import { estimateInputTokens, estimateTokens } from './tokens'
+import type { Transcript } from './transports/transcript'
 
-const REASONING_TOKENS = 2_000
+const MOST_REASONING_TOKENS = 32_000
 const SMALLEST_CONTEXT = 1_000
 const MOST_SHRINKS = 5
 /** How long a model that keeps failing is passed over, where its server named no wait. */
@@ -18,15 +20,10 @@ const REST_MS = 60_000
 const NOTABLE_WAIT_MS = 5_000
 const TOO_LONG = 'the request was too long for it; lower the context size in Settings'
 
-/** What a model has shown of itself. It holds for as long as the process runs. */
-export interface Lessons {
-  refused: Set<Feature>
-  reasons: boolean
-  mostOutputTokens: number
-}
-
-export function noLessons(): Lessons {
-  return { refused: new Set(), reasons: false, mostOutputTokens: Infinity }
+const WITHOUT: Partial<Record<Feature, string>> = {
+  'chat-api': 'through the Responses API',
+  'json-schema': 'without a JSON schema',
+  'json-tool': 'for JSON in the prompt alone',
 }
 
 export interface Setback {
@@ -38,22 +35,26 @@ export interface Setback {
   mayServeOthers: boolean
 }
 
-export type LinkEnd = { end: 'outcome'; outcome: ChatOutcome } | { end: 'unpaid'; reason: string } | { end: 'setback' }
+/** `declined` is about this request alone, and a `setback` about the model. */
+export type LinkEnd = { end: 'reply'; reply: ChatReply } | { end: 'declined'; reason: string } | { end: 'setback' }
 
-/** What one call has tried. A guess becomes a lesson only when the call succeeds with it. */
+/** What one call has tried. None of it becomes a lesson unless the call succeeds with it. */
 interface Trial {
-  guesses: Set<Feature>
-  reasons: boolean
+  refusals: Refusal[]
+  reasoningTokens: number
+  mostOutputTokens: number
   contextTokens: number
   shrinks: number
   failures: Map<Trouble, number>
   waitedMs: number
+  /** Why the last attempt failed. */
+  reason: string | null
 }
 
 /** One model of one run's chain. It adapts a request and tries again for as long as that can help. */
 export class Link {
   /** Learned for this run only, since the user may load the model again with more. */
-  contextTokens: number
+  private windowTokens: number
   private lastSetback: Setback | null = null
   private hasBeenReached = false
 
@@ -62,12 +63,16 @@ export class Link {
     private readonly gate: Gate,
     private readonly lessons: Lessons,
   ) {
-    this.contextTokens = route.contextTokens
+    this.windowTokens = route.windowTokens
     if (route.access.problem !== null) this.setBack(route.access.problem, Infinity, true)
   }
 
   get name(): string {
     return nameOf(this.route.access)
+  }
+
+  get contextTokens(): number {
+    return Math.min(this.route.contextTokens, this.windowTokens)
   }
 
   get setback(): Setback | null {
@@ -81,17 +86,21 @@ export class Link {
 
   async ask(request: ChatRequest, options: ChatOptions, patience: Patience): Promise<LinkEnd> {
     const trial: Trial = {
-      guesses: new Set(),
-      reasons: this.lessons.reasons || isKnownToReason(this.route.access.model),
+      refusals: [],
+      reasoningTokens: this.lessons.reasoningTokens,
+      mostOutputTokens: this.lessons.mostOutputTokens,
       contextTokens: Infinity,
       shrinks: 0,
       failures: new Map(),
       waitedMs: 0,
+      reason: null,
     }
     if (patience === 'brief' && this.gate.closedForMs > LONGEST_WAIT_MS.brief) {
       return this.setBack(`${serverOf(this.route.access)} is limiting requests.`, this.gate.closedForMs, false)
     }
-    if (this.standing === 'resting') this.tellOfWait(this.gate.closedForMs, this.lastSetback?.reason ?? '', options)
+    const waitMs = this.gate.closedForMs
+    if (this.standing === 'resting' && waitMs >= NOTABLE_WAIT_MS)
+      options.onNotice?.(`Waiting ${Math.ceil(waitMs / 1000)} s for ${this.name}`, this.lastSetback?.reason ?? '')
     for (let isRetry = false; ; isRetry = true) {
       const next = await this.gate.pass(isRetry, options.signal, () => this.tryOnce(request, trial, options, patience))
       if (typeof next !== 'number') return next
@@ -107,82 +116,115 @@ export class Link {
     patience: Patience,
   ): Promise<LinkEnd | number> {
     if (this.standing === 'out') return { end: 'setback' }
-    const { model } = this.route.access
-    const refused = this.lessons.refused.union(trial.guesses)
-    if (request.tools?.length && refused.has('tools')) return refusal('it cannot use tools')
+    const refused = this.lessons.refusedFor(request)
+    for (const { feature, reason } of trial.refusals) refused.set(feature, reason)
+    const features = featuresFor(request, this.route.access, refused.keys())
+    if (features === null) return this.lackTools(request, refused, trial)
 
-    const output = Math.min(
-      request.maxOutputTokens + (trial.reasons ? REASONING_TOKENS : 0),
-      this.lessons.mostOutputTokens,
-    )
-    const contextTokens = Math.min(this.contextTokens, trial.contextTokens)
-    const fitted = fitRequest({ ...request, maxOutputTokens: output }, contextTokens)
-    if (fitted === null) return refusal(TOO_LONG)
+    const windowTokens = Math.min(this.windowTokens, trial.contextTokens)
+    const contextTokens = Math.min(this.contextTokens, windowTokens)
+    const fitted = fitRequest(request, contextTokens)
+    if (fitted === null) return refusal(trial.reason ?? TOO_LONG)
+    const mostOutputTokens = Math.min(trial.mostOutputTokens, windowTokens - estimateInputTokens(fitted))
+    const maxOutputTokens = Math.min(fitted.maxOutputTokens + trial.reasoningTokens, mostOutputTokens)
+    let canGrow = maxOutputTokens < mostOutputTokens && trial.reasoningTokens < MOST_REASONING_TOKENS
+    const plan: Plan = {
+      request: { ...fitted, maxOutputTokens },
+      features,
+      reasons: trial.reasoningTokens > 0,
+      startsWithReasoning: this.lessons.startsWithReasoning(request),
+      needsMoreRoom(reply, sent) {
+        const { text, toolCalls } = reply.content()
+        const answered = estimateTokens(text + toolCalls.map((call) => call.arguments).join(''))
+        const wasCrowded = reply.hasReasoned && answered < fitted.maxOutputTokens * 0.75
+        // It was the cap that lowered the allowance.
+        canGrow &&= sent.maxOutputTokens === maxOutputTokens
+        return answered === 0 || (wasCrowded && canGrow)
+      },
+    }
 
-    const result = await attempt(this.route, fitted, featuresFor(request, model, refused), options)
-    if (result.end === 'unpaid') return result
-    if (result.end === 'failure') return this.react(result.failure, fitted, trial, options, patience)
-
-    this.learnFrom(result, trial)
+    const result = await attempt(this.route, plan, options)
+    if (result.end === 'unpaid') return refusal(result.reason)
+    if (result.end === 'failure') {
+      const { failure } = result
+      trial.reason = failure.reason
+      if (failure.action === 'retry') return this.wait(failure, trial, options, patience)
+      const end = this.adapt(failure, plan.request, trial, canGrow)
+      const isTriedAgain = end === null && !(failure.action === 'drop' && failure.refusal.feature === 'tools')
+      const how = (failure.action === 'drop' && WITHOUT[failure.refusal.feature]) || 'in another way'
+      if (isTriedAgain) options.onRetry?.(`Asking ${this.name} ${how}`, failure.reason)
+      return end ?? 0
+    }
+    this.learnFrom(result.transcript, request, trial)
     if (fitted.messages !== request.messages) {
       const room = countOf(contextTokens, 'token')
       options.onNotice?.('Shortened a prompt', `${this.name} takes ${room} at most, so some passages were left out.`)
     }
-    return { end: 'outcome', outcome: result.reply }
+    return { end: 'reply', reply: result.reply }
   }
 
-  private learnFrom({ headers }: Extract<AttemptEnd, { end: 'reply' }>, trial: Trial): void {
+  /** No form of the request is left, so no success can confirm this lesson. */
+  private lackTools(request: ChatRequest, refused: Map<Feature, string>, { refusals }: Trial): LinkEnd {
+    const reason = refused.get('tools') ?? refused.get('chat-api') ?? ''
+    const isGeneral = refusals.at(-1)?.isGeneral ?? false
+    if (refusals.length > 0 && request.tools) this.lessons.noteRefusal({ feature: 'tools', reason, isGeneral }, request)
+    return refusal(reason)
+  }
+
+  private learnFrom(reply: Transcript, request: ChatRequest, trial: Trial): void {
+    const { lessons } = this
     this.hasBeenReached = true
     if (this.standing !== 'out') this.lastSetback = null
-    this.lessons.reasons ||= trial.reasons
-    for (const feature of trial.guesses) this.lessons.refused.add(feature)
+    for (const refused of trial.refusals) lessons.noteRefusal(refused, request)
+    if (reply.ending === 'complete') lessons.noteReply(request, reply.hasClosingTagAlone)
+    const shown = reply.hasReasoned ? REASONING_TOKENS : 0
+    lessons.reasoningTokens = Math.max(lessons.reasoningTokens, trial.reasoningTokens, shown)
+    lessons.mostOutputTokens = Math.min(lessons.mostOutputTokens, trial.mostOutputTokens)
     // No request can be larger than a minute's tokens.
-    const perMinute = Number(headers.get('x-ratelimit-limit-tokens'))
-    this.contextTokens = Math.min(
-      this.contextTokens,
+    const perMinute = Number(reply.headers.get('x-ratelimit-limit-tokens'))
+    this.windowTokens = Math.min(
+      this.windowTokens,
       trial.contextTokens,
       perMinute >= SMALLEST_CONTEXT ? perMinute : Infinity,
     )
   }
 
-  private react(
-    failure: Failure,
+  /** Null when the trial has been changed so that another attempt may succeed. */
+  private adapt(
+    failure: Exclude<Failure, { action: 'retry' }>,
     sent: ChatRequest,
     trial: Trial,
-    options: ChatOptions,
-    patience: Patience,
-  ): LinkEnd | number {
+    canGrow: boolean,
+  ): LinkEnd | null {
     switch (failure.action) {
       case 'leave':
         return this.setBack(failure.reason, Infinity, true)
       case 'refuse':
         return refusal(failure.reason)
       case 'make-room':
-        if (trial.reasons) return refusal(failure.reason)
-        trial.reasons = true
-        return 0
+        trial.reasoningTokens = Math.min(trial.reasoningTokens * 4 || REASONING_TOKENS, MOST_REASONING_TOKENS)
+        return canGrow ? null : refusal(failure.reason)
       case 'drop':
-        if (failure.isGuess) trial.guesses.add(failure.feature)
-        else this.lessons.refused.add(failure.feature)
-        return 0
+        trial.refusals.push(failure.refusal)
+        // Only reasoning models are kept from Chat Completions.
+        if (failure.refusal.feature === 'chat-api') trial.reasoningTokens ||= REASONING_TOKENS
+        return null
       case 'shorten':
-        if (failure.outputTokens >= sent.maxOutputTokens) return refusal(failure.reason)
-        this.lessons.mostOutputTokens = failure.outputTokens
-        return 0
+        trial.mostOutputTokens = failure.outputTokens
+        return failure.outputTokens < sent.maxOutputTokens ? null : refusal(failure.reason)
       case 'shrink':
-        return this.shrink(failure.contextTokens, sent, trial)
-      case 'retry':
-        return this.wait(failure, trial, options, patience)
+        return this.shrink(failure.contextTokens, sent, trial) ? null : refusal(failure.reason)
     }
   }
 
-  private shrink(stated: number | null, sent: ChatRequest, trial: Trial): LinkEnd | number {
+  /** False when it cannot be made smaller. */
+  private shrink(stated: number | null, sent: ChatRequest, trial: Trial): boolean {
     const size = estimateInputTokens(sent) + sent.maxOutputTokens
     const isBelievable = stated !== null && stated >= SMALLEST_CONTEXT
-    if (isBelievable) this.contextTokens = Math.min(this.contextTokens, stated)
+    if (isBelievable) this.windowTokens = Math.min(this.windowTokens, stated)
     // Otherwise it named no limit, or its tokenizer counts more than our estimate.
     if (!isBelievable || stated >= size) trial.contextTokens = Math.floor(size * (isBelievable ? 0.8 : 0.6))
-    return ++trial.shrinks > MOST_SHRINKS || trial.contextTokens < SMALLEST_CONTEXT ? refusal(TOO_LONG) : 0
+    return ++trial.shrinks <= MOST_SHRINKS && trial.contextTokens >= SMALLEST_CONTEXT
   }
 
   private wait(
@@ -210,17 +252,13 @@ export class Link {
     if (trouble === 'limited') this.gate.closeFor(waitMs)
     const isTooLong = waitMs > LONGEST_WAIT_MS[patience] || trial.waitedMs > MOST_WAITING_MS
     if (failures >= triesFor(trouble, patience) || isTooLong) {
-      if (trouble === 'garbled') return refusal('its reply was not in the form asked for')
+      if (trouble === 'garbled') return refusal(reason)
       const restMs = waitMs > LONGEST_WAIT_MS.brief ? waitMs : REST_MS
       return this.setBack(reason, isThere ? restMs : Infinity, false, trouble === 'glitch' || trouble === 'crashed')
     }
-    this.tellOfWait(waitMs, reason, options)
+    options.onRetry?.(`Trying ${this.name} again${waitMs < 1_000 ? '' : ` in ${Math.ceil(waitMs / 1000)} s`}`, reason)
     // The gate does the waiting for a rate limit. The jitter keeps parallel calls from returning together.
     return trouble === 'limited' ? 0 : waitMs * (hintMs === null ? 1 : 1 + Math.random() / 4)
-  }
-
-  private tellOfWait(waitMs: number, reason: string, { onNotice }: ChatOptions): void {
-    if (waitMs >= NOTABLE_WAIT_MS) onNotice?.(`Waiting ${Math.ceil(waitMs / 1000)} s for ${this.name}`, reason)
   }
 
   private setBack(reason: string, forMs: number, isFirm: boolean, mayServeOthers: boolean = false): LinkEnd {
@@ -230,5 +268,5 @@ export class Link {
 }
 
 function refusal(reason: string): LinkEnd {
-  return { end: 'outcome', outcome: { ok: false, reason } }
+  return { end: 'declined', reason }
 }

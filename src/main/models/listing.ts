@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { UserError } from '@shared/errors'
 import type { ListedModel } from '@shared/providers'
 import { jsonOrNull } from '../json-or-null'
-import { type ProviderAccess, PROVIDERS, serverOf } from '../providers'
+import { type ProviderAccess, providerOf, serverOf } from '../providers'
 import { timeLimit } from '../time-limit'
 import { classifyFailure, notAModelServer } from './failures'
 import { causeOf, Rebuff } from './rebuff'
@@ -51,7 +51,7 @@ export async function listChatModels(
 }
 
 async function fetchList(access: ProviderAccess, send: typeof fetch, signal: AbortSignal): Promise<Entry[]> {
-  const response = await send(access.address + (PROVIDERS[access.provider].listPath ?? '/models'), {
+  const response = await send(access.address + (providerOf(access.provider).listPath ?? '/models'), {
     headers: headersFor(access),
     signal: AbortSignal.any([signal, timeLimit(LIST_MS)]),
   })

@@ -26,7 +26,6 @@ const TRIES: Record<Trouble, { brief: number; patient: number }> = {
   limited: { brief: 3, patient: 12 },
   offline: { brief: 2, patient: 16 },
   absent: { brief: 2, patient: 3 },
-  stalled: { brief: 2, patient: 3 },
   crashed: { brief: 2, patient: 2 },
   garbled: { brief: 3, patient: 3 },
 }

@@ -1,35 +1,66 @@
+import { z } from 'zod'
+import { UserError } from '@shared/errors'
 import { modelNameOf } from '@shared/model-words'
 import type { ModelTest } from '@shared/providers'
 import { timeLimit } from '../time-limit'
-import type { ChatRequest } from './chat'
+import type { ChatMessage, ChatReply, ChatRequest, JsonShape } from './chat'
 import type { Link } from './link'
+import { parseJsonReply } from './reply-text'
 
 /** Enough for a local server to load its model. */
-const PROBE_MS = 2 * 60_000
+const PROBE_MS = 3 * 60_000
 
-const REQUEST: ChatRequest = {
-  messages: [
-    { role: 'system', text: 'You are being tested for a working connection.' },
-    { role: 'user', text: 'Reply with the one word OK.' },
-  ],
-  maxOutputTokens: 64,
+const SYSTEM: ChatMessage = { role: 'system', text: 'You are being tested. Do exactly as you are asked.' }
+const ANSWER = z.object({ answer: z.string() })
+
+const WITH_TOOL: ChatRequest = {
+  messages: [SYSTEM, { role: 'user', text: 'Call the search tool with the query "ferry", then say what it found.' }],
+  tools: [{ name: 'search', description: 'Searches for keywords.', schema: objectOf('query') }],
+  maxOutputTokens: 200,
+}
+const WITH_SCHEMA: ChatRequest = {
+  messages: [SYSTEM, { role: 'user', text: 'Reply in JSON: {"answer": "OK"}' }],
+  json: { name: 'answer', schema: objectOf('answer') },
+  maxOutputTokens: 200,
 }
 
-/** One real call on the path that a run's calls take, and what came of it in plain words. */
+/**
+ * Makes each kind of call that research needs, on the path that a run's calls take: one for JSON, one for a tool call,
+ * and one that sends the tool's result back.
+ */
 export async function probe(link: Link, closing: AbortSignal): Promise<ModelTest> {
-  const { access, price, timing } = link.route
+  const { access, timing } = link.route
   const model = modelNameOf(access)
   const deadline = timeLimit(PROBE_MS)
   const startedAt = timing.now()
+
+  async function ask(request: ChatRequest, failure: string): Promise<ChatReply> {
+    const result = await link.ask(request, { signal: AbortSignal.any([closing, deadline]) }, 'none')
+    if (result.end === 'reply') return result.reply
+    throw new UserError(result.end === 'declined' ? `${model} ${failure}: ${result.reason}.` : link.setback?.reason)
+  }
+
   try {
-    const result = await link.ask(REQUEST, { signal: AbortSignal.any([closing, deadline]) }, 'none')
-    if (result.end !== 'outcome') return { ok: false, message: link.setback?.reason ?? `${model} did not answer.` }
-    if (!result.outcome.ok) return { ok: false, message: `${model} gave no answer: ${result.outcome.reason}` }
+    const json = await ask(WITH_SCHEMA, 'gave no answer')
+    if (parseJsonReply(json.text, ANSWER) === null)
+      throw new UserError(`${model} answered, but not with the JSON that it was asked for. Choose another model.`)
+    const { text, toolCalls, echo } = await ask(WITH_TOOL, 'cannot call tools, which research needs')
+    if (toolCalls.length === 0)
+      throw new UserError(`${model} answered, but called no tool, which research needs. Choose another model.`)
+    const results = toolCalls.map(({ id }): ChatMessage => ({ role: 'tool', toolCallId: id, text: 'One ferry.' }))
+    const messages = [...WITH_TOOL.messages, { role: 'assistant' as const, text, toolCalls, echo }, ...results]
+    await ask({ ...WITH_TOOL, messages }, 'called a tool, but could not be given its result')
   } catch (error) {
+    if (error instanceof UserError) return { ok: false, message: error.message }
     if (!deadline.aborted) throw error
-    return { ok: false, message: `${model} did not answer within two minutes. It may be too slow for research.` }
+    return { ok: false, message: `${model} did not finish within three minutes. It may be too slow for research.` }
   }
   const seconds = Math.max(0.1, (timing.now() - startedAt) / 1000).toFixed(1)
-  const caveat = price === null ? ' Its price is unknown, so a cost cap needs one entered in Settings.' : ''
-  return { ok: true, message: `${model} answered in ${seconds} s.${caveat}` }
+  const caveat =
+    link.route.price() === null ? ' Its price is unknown, so a cost cap needs one entered in Settings.' : ''
+  return { ok: true, message: `${model} answered in JSON and called a tool, in ${seconds} s.${caveat}` }
+}
+
+function objectOf(field: string): JsonShape['schema'] {
+  return { type: 'object', properties: { [field]: { type: 'string' } }, required: [field], additionalProperties: false }
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest'
 import { z } from 'zod'
-import { providerIdSchema } from '@shared/providers'
+import { knownProviderSchema, type ProviderId } from '@shared/providers'
 import { Client, JSON_SHAPE, KEY, REQUEST, serve, TOOLS } from '@testing/provider-client'
 import { anthropicError, geminiError } from '@testing/provider-errors'
 import {
@@ -15,17 +15,20 @@ import {
   refusal,
   says,
 } from '@testing/provider-servers'
+import { claude } from '@testing/strict/claude'
+import { STAND_INS } from '@testing/strict/stand-ins'
+import { strictProvider } from '@testing/strict/strict-provider'
 import { type ChatOutcome, chatReplySchema, type ChatRequest } from './chat'
 import { strictSchema } from './transports/strict-schema'
 
 /** The next turn, after the reply has been through the journal. */
 function turnAfter(outcome: ChatOutcome): Partial<ChatRequest> {
-  const { text, toolCalls } = chatReplySchema.parse(JSON.parse(JSON.stringify(outcome)))
+  const { text, toolCalls, echo } = chatReplySchema.parse(JSON.parse(JSON.stringify(outcome)))
   const results = toolCalls.map(({ id }) => ({ role: 'tool', toolCallId: id, text: 'Found.' }) as const)
-  return { tools: TOOLS, messages: [...REQUEST.messages, { role: 'assistant', text, toolCalls }, ...results] }
+  return { tools: TOOLS, messages: [...REQUEST.messages, { role: 'assistant', text, toolCalls, echo }, ...results] }
 }
 
-test.each(providerIdSchema.exclude(['builtin']).options)('%s streams a reply and counts it', async (provider) => {
+test.each(knownProviderSchema.exclude(['builtin']).options)('%s streams a reply and counts it', async (provider) => {
   const server = await serve(provider, (request) =>
     answers(request, '<think>Private, and long.</think>It saved money.'),
   )
@@ -81,18 +84,37 @@ describe('an OpenAI-compatible server', () => {
 })
 
 describe('a reasoning model', () => {
-  test('of OpenAI gets its own parameters, room to reason, and no effort beside tools', async () => {
-    const server = await serve('openai', inTurn(says('Yes.'), calls('search', { query: 'ferry savings' })), 'gpt-6')
-    const client = new Client([server])
-    await client.ask()
-    expect(await client.ask({ tools: TOOLS })).toMatchObject({
-      toolCalls: [{ arguments: '{"query":"ferry savings"}' }],
-    })
-    expect(server.requests.map(({ body }) => body)).toMatchObject([
-      { max_completion_tokens: 2100, reasoning_effort: 'low' },
-      { reasoning_effort: 'none' },
-    ])
-    expect(server.requests[0]?.body).not.toHaveProperty('max_tokens')
+  const allowances = ({ requests }) => requests.map(({ body }) => body.max_tokens ?? body.max_completion_tokens)
+
+  test.each<[ProviderId, string, object]>([
+    ['openai', 'gpt-6-astra', { reasoning_effort: 'low', max_completion_tokens: 4100 }],
+    ['bedrock', 'us.openai.gpt-6-sol', { reasoning_effort: 'low', max_completion_tokens: 4100 }],
+    ['anthropic', 'claude-opus-5-5', { output_config: { effort: 'low' }, max_tokens: 4100 }],
+    ['openrouter', 'z-ai/glm-5', { reasoning: { effort: 'low' }, max_tokens: 4100 }],
+    ['deepseek', 'deepseek-flash', { reasoning_effort: 'low', max_tokens: 4100 }],
+    ['xai', 'grok-4.7', { reasoning_effort: 'low', max_tokens: 4100 }],
+    ['compatible', 'Qwen3.5-9B', { enable_thinking: false, chat_template_kwargs: { enable_thinking: false } }],
+  ])('at %s, %s, is asked for little effort and given room for it', async (provider, model, fields) => {
+    const server = await serve(provider, (request) => answers(request, 'Yes.'), model)
+    await new Client([server]).ask()
+    expect(server.requests[0]?.body).toMatchObject(fields)
+  })
+
+  test.each<[ProviderId, string]>([
+    ['anthropic', 'claude-haiku-4-5'],
+    ['openai', 'gpt-4o'],
+    ['xai', 'grok-4-fast-reasoning'],
+    ['mistral', 'magistral-medium-latest'],
+  ])('at %s, %s, is sent no effort, which it would refuse', async (provider, model) => {
+    const server = await serve(provider, (request) => answers(request, 'Yes.'), model)
+    await new Client([server]).ask()
+    expect(JSON.stringify(server.requests[0]?.body)).not.toContain('effort')
+  })
+
+  test('gets its room beyond the context size, where the model takes more than that', async () => {
+    const server = await serve('openai', () => says('Yes.'), 'gpt-6-sol')
+    await new Client([server], { contextTokens: 4000 }).ask({ maxOutputTokens: 3900 })
+    expect(allowances(server)).toEqual([7900])
   })
 
   test('that is not known as one gets room once it has spent a whole reply on reasoning', async () => {
@@ -100,9 +122,72 @@ describe('a reasoning model', () => {
     const client = new Client([server])
     expect(await client.ask()).toMatchObject({ text: 'Yes.' })
     await client.ask()
-    expect(server.requests.map(({ body }) => body.max_tokens)).toEqual([100, 2100, 2100])
+    expect(allowances(server)).toEqual([100, 4100, 4100])
     expect(client.settled[0]).toMatchObject({ outputTokens: 20, failure: expect.stringContaining('reasoning') })
   })
+
+  test('whose reasoning left room for only part of the answer is asked again with more', async () => {
+    const cutOff = { pieces: [delta({ reasoning_content: 'Hm.' }), delta({ content: 'The fer' }, 'length'), DONE] }
+    const server = await serve('deepseek', inTurn(cutOff, says('The ferry.')), 'deepseek-flash')
+    expect(await new Client([server]).ask()).toMatchObject({ text: 'The ferry.', truncated: false })
+    expect(allowances(server)).toEqual([4100, 16_100])
+  })
+
+  test('whose template opens its reasoning never has that taken for the answer', async () => {
+    const thinking = { content: 'Okay, the user wants to know. '.repeat(20) }
+    const cutOff = {
+      ...ollamaSays(),
+      pieces: [`${JSON.stringify({ message: thinking, done: true, done_reason: 'length' })}\n`],
+    }
+    const server = await serve('ollama', inTurn(cutOff, ollamaSays(thinking, { content: '</think>Yes.' })), 'qwen3:4b')
+    const seen: string[] = []
+    expect(await new Client([server]).ask({}, { onText: (text) => seen.push(text) })).toMatchObject({ text: 'Yes.' })
+    expect(seen.join('')).toBe('Yes.')
+  })
+
+  test('has its reasoning taken as the reply only where JSON was asked for', async () => {
+    const misfiled = { pieces: [delta({ content: '', reasoning_content: '{"ok":true}' }, 'stop'), DONE] }
+    const client = new Client([await serve('lmstudio', () => misfiled)])
+    expect([await client.ask({ json: JSON_SHAPE }), await client.ask()]).toMatchObject([
+      { text: '{"ok":true}' },
+      { text: '' },
+    ])
+  })
+
+  test('calls tools with no effort behind a gateway that lacks the Responses API', async () => {
+    const server = await serve(
+      'compatible',
+      ({ path }) => (path === '/responses' ? { status: 404 } : calls('search', {})),
+      'gpt-6-sol',
+    )
+    const client = new Client([server])
+    expect([await client.ask({ tools: TOOLS }), await client.ask({ tools: TOOLS })]).toMatchObject([
+      { ok: true },
+      { ok: true },
+    ])
+    expect(server.requests.map(({ body }) => body.reasoning_effort)).toEqual([undefined, 'none', 'none'])
+  })
+
+  test.each(['DeepSeek', 'Mistral', 'GPT-6 Astra', 'Claude 5.5'])(
+    '%s takes over another model’s tool calls',
+    async (name) => {
+      const { model, dialect } = STAND_INS[name]
+      const { behave, refused } = strictProvider(dialect(), () => ({ text: 'Yes.' }))
+      const [provider, modelName] = model.split(':')
+      const theirs = {
+        ok: true,
+        model: 'm',
+        text: '',
+        truncated: false,
+        usage: { inputTokens: 1, outputTokens: 1, costUsd: 0 },
+      }
+      const echo = { model: 'openrouter:m', data: '[]', tokens: 1 }
+      const turn = turnAfter({ ...theirs, echo, toolCalls: [{ id: 'tool:search.0', name: 'search', arguments: '{}' }] })
+      turn.messages[0] = { role: 'system', text: 'You are being tested.' }
+      expect(await new Client([await serve(provider, behave, modelName)]).ask(turn)).toMatchObject({ text: 'Yes.' })
+      expect(refused).toEqual([])
+    },
+  )
 })
 
 describe('Gemini', () => {
@@ -213,7 +298,8 @@ describe('Anthropic', () => {
     await client.ask(turnAfter(await client.ask({ tools: TOOLS })))
 
     expect(server.requests[1]?.body).toMatchObject({
-      system: 'Answer.',
+      system: [{ text: 'Answer.' }],
+      cache_control: { type: 'ephemeral' },
       tools: [{ name: 'search', input_schema: { type: 'object' } }],
       messages: [
         { role: 'user' },
@@ -229,6 +315,33 @@ describe('Anthropic', () => {
     })
   })
 
+  test('is asked again where it could not keep to the schema, and both replies are paid for', async () => {
+    const block = (text: string): [object, object] => [{ type: 'text' }, { type: 'text_delta', text }]
+    const replies = inTurn(anthropicSays([block('{"o')], 'schema_enforcement_failed'), anthropicSays([block('{}')]))
+    const client = new Client([await serve('anthropic', replies)])
+    expect(await client.ask({ json: JSON_SHAPE })).toMatchObject({ text: '{}' })
+    expect(client.settled).toMatchObject([{ outputTokens: 20 }, { outputTokens: 20 }])
+  })
+
+  test('is sent a conversation without its thinking where it disowns that, and others keep theirs', async () => {
+    const { behave, refused } = strictProvider(claude())
+    const server = await serve('anthropic', behave, 'claude-opus-5-5')
+    const client = new Client([server])
+    const opening = [{ role: 'system', text: 'You are being tested.' } as const, REQUEST.messages[1]]
+    const { messages } = turnAfter(await client.ask({ tools: TOOLS, messages: opening }))
+    const changed = [opening[0], { role: 'user', text: 'Changed.' } as const, ...messages.slice(2)]
+    expect(await client.ask({ tools: TOOLS, messages: changed })).toMatchObject({ ok: true })
+    await client.ask({ tools: TOOLS, messages: [...opening, ...messages.slice(2)] })
+    expect(refused).toHaveLength(1)
+    expect(server.requests.map(({ body }) => JSON.stringify(body).includes('signature'))).toEqual([
+      false,
+      true,
+      false,
+      true,
+    ])
+    expect(server.requests[3]?.body.output_config).toEqual({ effort: 'low' })
+  })
+
   test('falls to a prompt where it refuses both a schema and a forced tool', async () => {
     const server = await serve('anthropic', (request) => {
       const field = ['output_config', 'tool_choice'].find((name) => name in request.body)
@@ -238,7 +351,7 @@ describe('Anthropic', () => {
     expect(server.requests.map(({ body }) => body)).toMatchObject([
       { output_config: { format: { type: 'json_schema', schema: { additionalProperties: false } } } },
       { tool_choice: { type: 'any' } },
-      { system: expect.stringContaining('"ok":{"type":"boolean"}') },
+      { system: [{ text: expect.stringContaining('"ok":{"type":"boolean"}') }] },
     ])
   })
 })
@@ -254,7 +367,7 @@ test('Ollama is told its context and never to truncate, and calls tools in its o
     path: '/api/chat',
     body: {
       truncate: false,
-      options: { num_ctx: 12_000, num_predict: 100 },
+      options: { num_ctx: 12_000, num_predict: 4100 },
       messages: [{}, {}, { tool_calls: [call] }, { tool_name: 'search' }],
     },
   })

@@ -17,7 +17,7 @@ export class Rebuff extends Error {
 
   /** The server's own words, where it gave any. */
   get said(): string {
-    return shorten(errorIn(this.body)?.message ?? (this.body.trimStart().startsWith('<') ? '' : this.body), 200)
+    return shorten(errorIn(this.body)?.message ?? (this.body.trimStart().startsWith('<') ? '' : this.body), 300)
   }
 
   /** Servers echo the key in their errors, and errors are stored. */
@@ -44,6 +44,12 @@ const errorBodySchema = z.union([
   // Gemini wraps its error in an array; Cerebras and vLLM wrap it in nothing.
   z.tuple([errorSchema]).transform(([{ error }]) => error),
   detailSchema,
+  // Mistral lists the fields that it refuses, each with the value that it was sent.
+  z
+    .object({ message: z.object({ detail: z.object({ loc: z.unknown().array(), msg: z.string() }).array() }) })
+    .transform(({ message: { detail } }): ErrorDetail => ({
+      message: detail.map(({ loc, msg }) => `${loc.join('.')}: ${msg}`).join('; '),
+    })),
 ])
 
 export function errorIn(body: string): ErrorDetail | null {

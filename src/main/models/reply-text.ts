@@ -11,6 +11,10 @@ export function withoutReasoning(text: string): string {
   return text.replace(REASONING, '').replace(UNOPENED_REASONING, '').trim()
 }
 
+export function hasUnopenedReasoning(text: string): boolean {
+  return UNOPENED_REASONING.test(text)
+}
+
 /** Reads the JSON object in a reply, even one that is fenced, introduced or cut off. Null if none fits the schema. */
 export function parseJsonReply<Value>(text: string, schema: z.ZodType<Value>): Value | null {
   const start = text.indexOf('{')

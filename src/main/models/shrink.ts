@@ -8,6 +8,7 @@ const SHORTEST_MESSAGE_TOKENS = 60
 /**
  * The request within `contextTokens`, reply included, or null if even its instructions do not fit. The output
  * allowance gives way first, down to a quarter of the context; then the longest messages lose their middles.
+ * A conversation that the model has already replied in is never cut, since providers refuse edited history.
  */
 export function fitRequest(request: ChatRequest, contextTokens: number): ChatRequest | null {
   const inputTokens = estimateInputTokens(request)
@@ -15,6 +16,7 @@ export function fitRequest(request: ChatRequest, contextTokens: number): ChatReq
   const maxOutputTokens = Math.min(request.maxOutputTokens, Math.max(leastOutput, contextTokens - inputTokens))
   const excess = inputTokens + maxOutputTokens - contextTokens
   if (excess <= 0) return { ...request, maxOutputTokens }
+  if (request.messages.some(({ role }) => role === 'assistant')) return null
 
   const sizes = request.messages.map((message) => (message.role === 'system' ? 0 : estimateTokens(message.text)))
   const ceiling = ceilingFor(sizes, excess)

@@ -12,8 +12,9 @@ export function estimateTokens(text: string): number {
 export function estimateInputTokens({ messages, tools, json }: Omit<ChatRequest, 'maxOutputTokens'>): number {
   const schemas = tools || json ? estimateTokens(JSON.stringify([tools, json])) : 0
   return messages.reduce((sum, message) => {
-    const calls = message.role === 'assistant' ? JSON.stringify(message.toolCalls) : ''
-    return sum + TOKENS_PER_MESSAGE + estimateTokens(message.text + calls)
+    if (message.role !== 'assistant') return sum + TOKENS_PER_MESSAGE + estimateTokens(message.text)
+    const visible = estimateTokens(message.text + JSON.stringify(message.toolCalls))
+    return sum + TOKENS_PER_MESSAGE + Math.max(visible, message.echo?.tokens ?? 0)
   }, schemas)
 }
 

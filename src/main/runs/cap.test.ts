@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { openPromptOf } from '@shared/run-view'
 import { cooperate } from '@testing/cooperative-model'
-import { BOTH } from '@testing/driver'
+import { ASK, BOTH } from '@testing/driver'
 import { NEVER, type Script } from '@testing/scripted-model'
 import { PRICE, QUESTION } from '@testing/small-world'
 import { setUpTeam } from '@testing/team'
@@ -150,4 +150,15 @@ test('a whole run fits through a limit of 8,000 tokens a request', async () => {
   )
   const { status, report } = await footnote.research(QUESTION, { folder, reach: BOTH })
   expect([status, report.writtenBy]).toEqual(['completed', 'scripted'])
+})
+
+test('a dollar cap sets aside what a prompt would cost if all of it were written to the cache', async () => {
+  const { footnote, folder, model } = await setUpTeam()
+  const check = async (price: object) => {
+    await footnote.configure({ prices: { scripted: { input: 1, output: 0, ...price } } })
+    const before = model.requests.length
+    await footnote.research(QUESTION, { folder, task: ASK, cap: { costUsd: 0.01, tokens: null } })
+    return model.requests.length > before
+  }
+  expect([await check({}), await check({ cacheWrite: 100 })]).toEqual([true, false])
 })

@@ -1,5 +1,6 @@
 import type { Cap } from '@shared/cap'
 import type { Agent, RunEvent, Usage } from '@shared/events'
+import type { Price } from '@shared/providers'
 import type { PlannedAttempt } from '../models/chat'
 import { closeAttempt, lostAttempts, openAttempt } from '../store/attempts'
 import type { JournalScope } from './journal'
@@ -63,7 +64,7 @@ export class Ledger {
     const byTokens = (this.cap.tokens ?? Infinity) * share - used.tokens - inputTokens
     if (this.cap.costUsd === null) return Math.floor(byTokens)
     if (price === null) return 0
-    const money = this.cap.costUsd * share - used.costUsd - (inputTokens * price.input) / 1e6
+    const money = this.cap.costUsd * share - used.costUsd - (inputTokens * dearestInputOf(price)) / 1e6
     return money < 0 ? 0 : Math.floor(Math.min(byTokens, price.output === 0 ? Infinity : (money * 1e6) / price.output))
   }
 
@@ -73,7 +74,7 @@ export class Ledger {
     const priced = (input: number, output: number): Usage => ({
       inputTokens: input,
       outputTokens: output,
-      costUsd: price && (input * price.input + output * price.output) / 1e6,
+      costUsd: price && (input * dearestInputOf(price) + output * price.output) / 1e6,
     })
     const worst = priced(inputTokens, maxOutputTokens)
     const isCapped = this.cap.costUsd !== null || this.cap.tokens !== null
@@ -100,6 +101,11 @@ export class Ledger {
       },
     }
   }
+}
+
+/** All of a prompt may be written to the provider's cache, which costs more than plain input. */
+function dearestInputOf({ input, cacheWrite = input }: Price): number {
+  return Math.max(input, cacheWrite)
 }
 
 function amountOf({ inputTokens, outputTokens, costUsd }: Usage): Amount {

@@ -1,5 +1,6 @@
 import type { Cap } from '@shared/cap'
 import type { Limits } from '@shared/depth'
+import type { Silence } from '@shared/events'
 import type { RunKind } from '@shared/tasks'
 import type { Library } from '../library/library'
 import type { KeyedEvent } from '../store/events'
@@ -20,6 +21,8 @@ export interface RunScope extends JournalScope, Services {
   /** The depth's, or less where the cap cannot pay for that. */
   limits: Limits
   isHeldByCap: boolean
+  /** Of the model calls under way that have long brought nothing. */
+  silences: Map<object, Silence>
 }
 
 export function openScope(
@@ -35,6 +38,7 @@ export function openScope(
     cap,
     limits,
     isHeldByCap: limits.inputTokens < input.limits.inputTokens,
+    silences: new Map(),
     ledger: new Ledger(parts, cap),
   }
 }

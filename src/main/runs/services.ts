@@ -37,7 +37,9 @@ export class ServiceFinder {
     testModel: async ({ provider, model, ...trial }) => {
       try {
         const access = await this.preferences.access.modelAccess({ provider, model }, trial)
-        return await (await this.hub()).test(access, this.preferences.current())
+        const result = await (await this.hub()).test(access, this.preferences.current())
+        this.preferences.noteTest(access, trial, result)
+        return result
       } catch (error) {
         if (error instanceof UserError) return { ok: false, message: error.message }
         throw error

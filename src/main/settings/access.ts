@@ -1,7 +1,7 @@
 import { UserError } from '@shared/errors'
-import type { ModelRef, ProviderId } from '@shared/providers'
+import { type ModelRef, type ProviderId, providerIdSchema } from '@shared/providers'
 import { SEARCH_KEYS } from '@shared/search-keys'
-import type { KeyName, Settings } from '@shared/settings'
+import { type KeyName, type Settings, workspaceIdSchema } from '@shared/settings'
 import type { Host } from '../host'
 import { localOnlyRefusal, staysOnMachine } from '../local-only'
 import {
@@ -9,22 +9,23 @@ import {
   type ModelPlan,
   nameOf,
   type ProviderAccess,
-  PROVIDERS,
+  providerOf,
   serverOf,
   type TracingAccess,
   whereKeyGoes,
 } from '../providers'
 import { addressOf, readAddress } from './addresses'
 import { chooseModels } from './model-choice'
-import { needsKey } from './provider-status'
+import { needsKey, secretNameAt } from './provider-status'
 import type { Secrets } from './secrets'
 
-const LANGSMITH_ADDRESS = 'https://api.smith.langchain.com'
+export const LANGSMITH_ADDRESS = 'https://api.smith.langchain.com'
 
-/** An address or a key that has been typed but not saved. */
+/** What has been typed but not saved. */
 export interface Trial {
   address?: string
   key?: string
+  workspace?: string
 }
 
 export interface BuiltinShelf {
@@ -61,12 +62,12 @@ export class Access {
 
   /** Rejects where the address is missing or malformed, or where Local only forbids it. */
   async modelAccess(ref: ModelRef, trial: Trial = {}): Promise<ModelAccess> {
-    if (PROVIDERS[ref.provider].kind === 'builtin') {
+    if (providerOf(ref.provider).kind === 'builtin') {
       return { ...ref, address: '', key: null, problem: this.builtin.problemWith(ref.model) }
     }
     const address = this.permittedAddress(ref, trial)
     try {
-      return { ...ref, address, key: await this.keyFor(ref.provider, address, trial), problem: null }
+      return { ...ref, ...(await this.accessAt(ref.provider, address, trial)), problem: null }
     } catch (error) {
       if (error instanceof UserError) return { ...ref, address, key: null, problem: error.message }
       throw error
@@ -74,9 +75,8 @@ export class Access {
   }
 
   async providerAccess(provider: ProviderId, trial: Trial): Promise<ProviderAccess> {
-    if (PROVIDERS[provider].kind === 'builtin') return { provider, address: '', key: null }
-    const address = this.permittedAddress({ provider, model: '' }, trial)
-    return { provider, address, key: await this.keyFor(provider, address, trial) }
+    if (providerOf(provider).kind === 'builtin') return { provider, address: '', key: null }
+    return this.accessAt(provider, this.permittedAddress({ provider, model: '' }, trial), trial)
   }
 
   /** By the engine's name. A command cannot reach the keychain, so it is asked only for keys that `engines` need. */
@@ -85,6 +85,15 @@ export class Access {
     for (const { name, variable } of SEARCH_KEYS.filter(({ name }) => engines.includes(name)))
       access[name] = this.host.env[variable] ?? (await this.secrets.get(name, variable))
     return access
+  }
+
+  private async accessAt(provider: ProviderId, address: string, trial: Trial): Promise<ProviderAccess> {
+    const access = { provider, address, key: await this.keyFor(provider, address, trial) }
+    if (provider !== 'anthropic') return access
+    const given = this.host.env.ANTHROPIC_WORKSPACE_ID ?? trial.workspace ?? this.current().anthropicWorkspace
+    const workspace = workspaceIdSchema.safeParse(given)
+    if (!workspace.success) throw new UserError(`ANTHROPIC_WORKSPACE_ID: ${workspace.error.issues[0]?.message}`)
+    return { ...access, workspace: workspace.data }
   }
 
   private permittedAddress(ref: ModelRef, trial: Trial): string {
@@ -100,17 +109,17 @@ export class Access {
 
   private requireAddress(provider: ProviderId, settings: Settings): string {
     const address = addressOf(provider, settings, this.host.env)
-    if (address === null)
-      throw new UserError(`${PROVIDERS[provider].label}: there is no address. Enter one in Settings.`)
-    return address
+    if (address !== null) return address
+    const { label, addressVariable } = providerOf(provider)
+    throw new UserError(`${label}: there is no address. Enter one in Settings or ${addressVariable}.`)
   }
 
   /** A saved key goes only to the address that it was saved for, and a variable's not to one that is only being tried. */
   private async keyFor(provider: ProviderId, address: string, trial: Trial): Promise<string | null> {
-    const { label, keyVariable } = PROVIDERS[provider]
+    const { label, keyVariable } = providerOf(provider)
     const isInUse = address === addressOf(provider, this.current(), this.host.env)
     const fromVariable = keyVariable && isInUse ? this.host.env[keyVariable] : undefined
-    const key = trial.key || fromVariable || (await this.secrets.get(address, keyVariable))
+    const key = trial.key || fromVariable || (await this.secrets.get(secretNameAt(provider, address), keyVariable))
     if (key !== null) return checkKey(key)
     if (needsKey(provider, address))
       throw new UserError(`${label} needs an API key. Enter one ${whereKeyGoes(provider)}.`)
@@ -127,13 +136,13 @@ export class Access {
 
   /** A key for a server that can be moved goes by that server's address. */
   secretNameOf(name: KeyName, settings: Settings): string {
-    if (isProvider(name)) return this.requireAddress(name, settings)
+    if (isProvider(name)) return secretNameAt(name, this.requireAddress(name, settings))
     return name === 'langsmith' ? (this.host.env.LANGSMITH_ENDPOINT?.replace(/\/+$/, '') ?? LANGSMITH_ADDRESS) : name
   }
 }
 
 export function isProvider(name: KeyName): name is ProviderId {
-  return name in PROVIDERS
+  return providerIdSchema.safeParse(name).success
 }
 
 /** A key pasted with its quotes or a line break would otherwise fail as if the network were down. */

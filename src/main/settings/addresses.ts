@@ -1,32 +1,47 @@
 import { UserError } from '@shared/errors'
-import type { ProviderId } from '@shared/providers'
+import { knownProviderSchema, namedServerSchema, type ProviderId } from '@shared/providers'
 import { baseUrlSchema, type Settings } from '@shared/settings'
 import type { Host } from '../host'
-import { PROVIDERS } from '../providers'
+import { providerOf } from '../providers'
 
 const OLLAMA_PORT = 11434
 
+/** The known providers, with the named servers of the settings and of the variables after the unnamed one. */
+export function providerIdsOf({ addresses }: Settings, env: Host['env']): ProviderId[] {
+  const inVariables = Object.keys(env).flatMap((variable) => {
+    const name = /^COMPATIBLE_(\w+)_BASE_URL$/.exec(variable)?.[1]
+    return name ? `compatible/${name.toLowerCase().replaceAll('_', '-')}` : []
+  })
+  const named = new Set(
+    [...Object.keys(addresses), ...inVariables].flatMap((id) => namedServerSchema.safeParse(id).data ?? []),
+  )
+  return knownProviderSchema.options.flatMap((id) => (id === 'compatible' ? [id, ...named] : id))
+}
+
 /** The variable's, else the saved one, else the usual one. Null where the provider has none. */
 export function addressOf(provider: ProviderId, settings: Settings, env: Host['env']): string | null {
-  const { addressVariable, address } = PROVIDERS[provider]
+  const { addressVariable, address } = providerOf(provider)
   const value = addressVariable && env[addressVariable]
   return value ? readAddress(provider, value, addressVariable) : (settings.addresses[provider] ?? address)
 }
 
 /** People paste the endpoint as often as its base. `source` names where it was typed. */
 export function readAddress(provider: ProviderId, text: string, source: string = 'The address'): string {
-  const { api, address: usual } = PROVIDERS[provider]
+  const { api, address: usual, exampleAddress, basePath = '' } = providerOf(provider)
   const full = api === 'ollama' ? ollamaAddress(text) : text
   const url = baseUrlSchema.safeParse(full).success ? URL.parse(full) : null
   if (url === null) {
-    throw new UserError(`${source} must be a full address, such as ${usual ?? 'http://localhost:8080/v1'}.`)
+    throw new UserError(`${source} must be a full address, such as ${usual ?? exampleAddress}.`)
   }
   if (url.username || url.password) {
     throw new UserError(`${source} holds a user name or password. Leave it out, and enter a key instead.`)
   }
-  const path = url.pathname.replace(/\/+$/, '').replace(/\/chat\/completions$/, '')
+  const path = url.pathname.replace(/\/+$/, '').replace(/\/(?:chat\/completions|responses)$/, '')
   if (api !== 'openai') return url.origin + path.replace(/\/(?:v1(?:\/messages)?|api\/chat|api)$/, '')
-  return url.origin + (path === '' && provider === 'lmstudio' ? '/v1' : path)
+  // Azure's portal shows a deployment's own address, in the form of its older API.
+  if (provider === 'azure' && /^\/openai(?:\/deployments\/.*)?$/.test(path)) return url.origin + basePath
+  if (url.hostname.startsWith('bedrock-mantle.')) return url.origin + (path || '/v1')
+  return url.origin + (path || basePath)
 }
 
 /** OLLAMA_HOST also tells the server where to listen, so it often lacks a scheme, a port or a real host. */

@@ -1,8 +1,8 @@
 import { UserError } from '@shared/errors'
-import { type ModelRef, modelRefSchema, providerIdSchema } from '@shared/providers'
+import { type ModelRef, modelRefSchema, knownProviderSchema } from '@shared/providers'
 import type { Settings } from '@shared/settings'
 import type { Host } from '../host'
-import { OVERRIDING_VARIABLES } from '../variables'
+import { overridesSettings } from '../variables'
 
 /** None is Quotes only. A key lying in the environment chooses nothing: sending documents away is the user's call. */
 export function chooseModels(settings: Settings, env: Host['env']): { chain: ModelRef[]; reader: ModelRef | null } {
@@ -11,7 +11,7 @@ export function chooseModels(settings: Settings, env: Host['env']): { chain: Mod
 }
 
 export function overridesIn(env: Host['env']): string[] {
-  return OVERRIDING_VARIABLES.filter((name) => env[name] !== undefined)
+  return Object.keys(env).filter((name) => env[name] !== undefined && overridesSettings(name))
 }
 
 function chainOfVariable(value: string): ModelRef[] {
@@ -25,7 +25,7 @@ function chainOfVariable(value: string): ModelRef[] {
       if (ref.success) return ref.data
       throw new UserError(
         `FOOTNOTE_MODEL is “${value}”. Write it as PROVIDER:MODEL, several with commas, or as none. ` +
-          `The providers are ${providerIdSchema.options.join(', ')}.`,
+          `The providers are ${knownProviderSchema.options.join(', ')} and compatible/NAME.`,
       )
     })
 }

@@ -96,14 +96,14 @@ test('each provider shows how it stands', async () => {
   await save({}, { anthropic: 'sk-ant' })
   expect(await states()).toMatchObject({
     openai: 'unset null',
-    anthropic: 'ready saved',
-    groq: 'ready variable',
-    ollama: 'ready null',
+    anthropic: 'untested saved',
+    groq: 'untested variable',
+    ollama: 'untested null',
     compatible: 'unset null',
     builtin: 'unset null',
   })
   await save({ localOnly: true })
-  expect(await states()).toMatchObject({ groq: 'blocked variable', ollama: 'ready null' })
+  expect(await states()).toMatchObject({ groq: 'blocked variable', ollama: 'untested null' })
 })
 
 test.each([
@@ -136,4 +136,57 @@ test('keys that are saved at the same time are all kept', async () => {
   const { preferences, save } = open()
   await Promise.all([save({}, { tavily: 'tvly-1' }), save({}, { brave: 'brave-1' })])
   expect((await preferences.view()).savedKeys).toEqual(['tavily', 'brave'])
+})
+
+test('each named server has its own address and key, from Settings or from its variables', async () => {
+  const env = {
+    FOOTNOTE_MODEL: 'compatible/lab:a,compatible/home:b,compatible/gpu-2:c',
+    COMPATIBLE_GPU_2_BASE_URL: 'http://127.0.0.1:2/v1',
+    COMPATIBLE_GPU_2_API_KEY: 'sk-gpu',
+  }
+  const { preferences, save } = open(env)
+  await save({ addresses: { 'compatible/lab': ADDRESS, 'compatible/home': ADDRESS } }, { 'compatible/lab': 'sk-lab' })
+  expect((await preferences.access.modelPlan())?.chain).toMatchObject([
+    { address: ADDRESS, key: 'sk-lab' },
+    { address: ADDRESS, key: null },
+    { address: env.COMPATIBLE_GPU_2_BASE_URL, key: 'sk-gpu' },
+  ])
+  const { providers, overrides } = await preferences.view()
+  expect(providers.map(({ label }) => label).slice(-4)).toEqual(['lab', 'home', 'gpu-2', 'Built-in model'])
+  expect(overrides).toEqual(Object.keys(env))
+})
+
+test('a key leaves the file when it is replaced or removed, or when its address or its server goes', async () => {
+  const { home, save } = open()
+  const stored = () =>
+    readFileSync(join(home, 'keys.json'), 'utf8')
+      .match(/sk-\w+/g)
+      ?.toSorted()
+  const addresses = { compatible: ADDRESS, 'compatible/lab': ADDRESS }
+  await save(
+    { addresses },
+    { openai: 'sk-a', compatible: 'sk-b', 'compatible/lab': 'sk-c', brave: 'sk-d', groq: 'sk-e' },
+  )
+  await open({ OPENAI_BASE_URL: 'http://127.0.0.1:3/v1' }, home).save({})
+  expect(stored()).toEqual(['sk-a', 'sk-b', 'sk-c', 'sk-d', 'sk-e'])
+  await save({ addresses: { openai: 'http://127.0.0.1:2/v1' } }, { openai: 'sk-f', compatible: '', groq: 'sk-g' })
+  expect(stored()).toEqual(['sk-d', 'sk-f', 'sk-g'])
+})
+
+test.each([
+  ['azure', 'https://team.openai.azure.com/', 'https://team.openai.azure.com/openai/v1'],
+  [
+    'azure',
+    'https://team.openai.azure.com/openai/deployments/main/chat/completions?api-version=2025-01-01',
+    'https://team.openai.azure.com/openai/v1',
+  ],
+  ['azure', 'https://team.openai.azure.com/openai/v1/responses', 'https://team.openai.azure.com/openai/v1'],
+  [
+    'bedrock',
+    'https://bedrock-runtime.eu-west-2.amazonaws.com',
+    'https://bedrock-runtime.eu-west-2.amazonaws.com/openai/v1',
+  ],
+  ['bedrock', 'https://bedrock-mantle.eu-west-2.api.aws', 'https://bedrock-mantle.eu-west-2.api.aws/v1'],
+] as const)('%s at %s is reached at %s', (provider, typed, address) => {
+  expect(readAddress(provider, typed)).toBe(address)
 })

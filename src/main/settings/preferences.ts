@@ -1,15 +1,19 @@
 import { DEFAULT_LIMITS } from '@shared/depth'
 import { UserError } from '@shared/errors'
-import { providerIdSchema } from '@shared/providers'
-import { type KeyName, keyNameSchema, type Settings, settingsSchema, type SettingsView } from '@shared/settings'
+import type { ModelTest, ProviderId, ProviderStatus } from '@shared/providers'
+import { SEARCH_KEYS } from '@shared/search-keys'
+import { type KeyName, type Settings, settingsSchema, type SettingsView } from '@shared/settings'
 import type { Host } from '../host'
+import type { ModelAccess } from '../providers'
 import type { Database } from '../store/database'
 import { loadSettings, storeSettings } from '../store/settings'
-import { Access, type BuiltinShelf, checkKey, isProvider } from './access'
-import { readAddress } from './addresses'
+import { Access, type BuiltinShelf, checkKey, isProvider, LANGSMITH_ADDRESS, type Trial } from './access'
+import { addressOf, providerIdsOf, readAddress } from './addresses'
 import { overridesIn } from './model-choice'
-import { statusOf } from './provider-status'
+import { secretNameAt, statusOf } from './provider-status'
 import { Secrets } from './secrets'
+
+const OTHER_KEYS: KeyName[] = [...SEARCH_KEYS.map(({ name }) => name), 'langsmith']
 
 const DEFAULTS: Settings = {
   theme: 'system',
@@ -17,6 +21,7 @@ const DEFAULTS: Settings = {
   models: [],
   readerModel: null,
   addresses: {},
+  anthropicWorkspace: '',
   prices: {},
   cap: { costUsd: null, tokens: null },
   localOnly: false,
@@ -31,6 +36,8 @@ const DEFAULTS: Settings = {
 export class Preferences {
   readonly access: Access
   private readonly secrets: Secrets
+  /** Each provider's latest test, if it passed. `unsavedKey` is a key that was typed for it and has not been saved. */
+  private readonly passed = new Map<ProviderId, { address: string; model: string; unsavedKey?: string }>()
 
   constructor(
     private readonly db: Database,
@@ -49,18 +56,17 @@ export class Preferences {
     const settings = this.current()
     const { env, keychain } = this.host
     const keyed = this.secrets.names()
-    const circumstances = { settings, env, keyed, readyBuiltinModels: this.builtin.readyModels() }
-    const providers = providerIdSchema.options.map((id) => statusOf(id, circumstances))
-    const secretOf = (name: KeyName): string =>
-      isProvider(name)
-        ? (providers.find(({ id }) => id === name)?.address ?? '')
-        : this.access.secretNameOf(name, settings)
+    const providers = this.statuses(settings, env)
+    const savedKeys: KeyName[] = [
+      ...providers.flatMap(({ id, address }) => (address && keyed.includes(secretNameAt(id, address)) ? id : [])),
+      ...OTHER_KEYS.filter((name) => keyed.includes(this.access.secretNameOf(name, settings))),
+    ]
     const view = {
       settings,
       providers,
+      savedKeys,
       canEncryptKey: await keychain.isAvailable(),
       overrides: overridesIn(env),
-      savedKeys: keyNameSchema.options.filter((name) => keyed.includes(secretOf(name))),
     }
     try {
       const chain = (await this.access.modelPlan())?.chain ?? []
@@ -72,17 +78,44 @@ export class Preferences {
   }
 
   async save(typed: Settings, keys: Partial<Record<KeyName, string>>): Promise<void> {
-    const addresses = providerIdSchema.options.flatMap((id) => {
+    const ids = providerIdsOf(typed, this.host.env)
+    const addresses = ids.flatMap((id) => {
       const address = typed.addresses[id]
       return address === undefined ? [] : [[id, readAddress(id, address)] as const]
     })
     const settings = { ...typed, addresses: Object.fromEntries(addresses) }
     // All are checked before any is saved.
-    const secrets = keyNameSchema.options.flatMap((name) => {
+    const secrets = [...ids, ...OTHER_KEYS].flatMap((name) => {
       const key = keys[name]
-      return key === undefined ? [] : [{ name: this.access.secretNameOf(name, settings), key: checkKey(key) }]
+      // With its address gone there is nothing to remove it from, and it goes below.
+      const isMoot = key === '' && isProvider(name) && addressOf(name, settings, this.host.env) === null
+      return key === undefined || isMoot ? [] : [{ name: this.access.secretNameOf(name, settings), key: checkKey(key) }]
     })
     for (const { name, key } of secrets) await this.secrets.set(name, key)
     storeSettings(this.db, settings)
+
+    // A key stays while its provider has its address, with the present variables or without them.
+    const inUse = [this.host.env, {}]
+      .flatMap((env) => this.statuses(settings, env))
+      .flatMap(({ id, address }) => (address === null ? [] : secretNameAt(id, address)))
+    this.secrets.keepOnlyServers([...inUse, LANGSMITH_ADDRESS, this.access.secretNameOf('langsmith', settings)])
+    for (const [id, { unsavedKey, ...test }] of this.passed) {
+      if (keys[id] === unsavedKey) this.passed.set(id, test)
+      else if (keys[id] !== undefined) this.passed.delete(id)
+    }
+  }
+
+  noteTest({ provider, address, model }: ModelAccess, { key }: Trial, { ok }: ModelTest): void {
+    if (ok) this.passed.set(provider, { address, model, unsavedKey: key || undefined })
+    else if (this.passed.get(provider)?.model === model) this.passed.delete(provider)
+  }
+
+  private statuses(settings: Settings, env: Host['env']): ProviderStatus[] {
+    const testedAt = (provider: ProviderId, address: string): string | null => {
+      const test = this.passed.get(provider)
+      return test?.address === address && test.unsavedKey === undefined ? test.model : null
+    }
+    const saved = { keyed: this.secrets.names(), readyBuiltinModels: this.builtin.readyModels() }
+    return providerIdsOf(settings, env).map((id) => statusOf(id, { settings, env, testedAt, ...saved }))
   }
 }

@@ -51,6 +51,14 @@ export class Secrets {
     writePrivateFile(this.path, JSON.stringify(secrets, null, 2))
   }
 
+  /** Removes the keys of servers, which go by an address, but for those in `kept`. */
+  keepOnlyServers(kept: string[]): void {
+    const stale = this.names().filter((name) => /^https?:/.test(name) && !kept.includes(name))
+    if (stale.length === 0) return
+    const rest = Object.entries(this.load()).filter(([name]) => !stale.includes(name))
+    writePrivateFile(this.path, JSON.stringify(Object.fromEntries(rest), null, 2))
+  }
+
   private load(): SecretsFile {
     try {
       return fileSchema.parse(JSON.parse(readFileSync(this.path, 'utf8')))

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import type { RunView } from '@shared/run-view'
 import { describeTurn } from '@shared/ask/turns'
+import type { RunView } from '@shared/run-view'
 import type { BodyProps } from '../conversation/bodies'
 import { Meter } from '../conversation/meter'
 import { Steps } from '../conversation/timeline'
@@ -50,5 +50,9 @@ export function AskTurn({ stopped, ...props }: BodyProps): ReactElement {
 
 function describeWork({ timeline, draft }: RunView): string {
   const steps = timeline.flatMap((entry) => (entry.type === 'step' ? entry.step : []))
-  return steps.findLast(({ state }) => state === 'running')?.label ?? (draft?.blocks.length ? 'Answering' : 'Thinking')
+  const running = steps.findLast(({ state }) => state === 'running')
+  if (running || draft?.blocks.length) return running?.label ?? 'Answering'
+  // Such as a call that is being tried again.
+  const last = steps.at(-1)
+  return last?.state === 'failed' ? last.label : 'Thinking'
 }

@@ -1,4 +1,7 @@
+import { Hourglass } from 'lucide-react'
 import { type ReactElement, useEffect, useState } from 'react'
+import type { Silence } from '@shared/events'
+import { describeSilence } from '@shared/model-words'
 import { isStopped } from '@shared/run-view'
 import { KINDS } from '@shared/tasks'
 import { Failure, Loading } from '../ui/placeholder'
@@ -30,12 +33,26 @@ export function Run({ threadId, runId, latest }: RunProps): ReactElement {
 
   const { view, stepsLeftOut } = run
   const work = { threadId, runId, view, stepsLeftOut, onOpen: () => stepsLeftOut && setWantsSteps(true) }
-  const stopped = isStopped(view.status) && <StoppedNotice runId={runId} view={view} resumable={latest} />
+  const stopped = isStopped(view.status) ? (
+    <StoppedNotice runId={runId} view={view} resumable={latest} />
+  ) : (
+    view.silence && <SilenceNote silence={view.silence} />
+  )
   const Body = BODIES[view.task.kind] ?? ReportRun
   return (
     <div className={KINDS[view.task.kind].isTurn ? styles.turn : styles.run}>
       <Question view={view} />
       <Body {...work} stopped={stopped} />
     </div>
+  )
+}
+
+/** A timer, not a status, so that a screen reader does not read it out each second. */
+function SilenceNote({ silence }: { silence: Silence }): ReactElement {
+  return (
+    <p className={styles.silence} role="timer">
+      <Hourglass />
+      {describeSilence(silence)}
+    </p>
   )
 }

@@ -3,6 +3,7 @@ import { messageOf } from '@shared/errors'
 import type { Input } from '@shared/ipc'
 import type { ModelTest } from '@shared/providers'
 import { call } from '../bridge/client'
+import { refreshSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
 import { Notice } from '../ui/notice'
 import { reveal } from '../ui/reveal'
@@ -24,6 +25,7 @@ export function useModelTest(input: Input<'testModel'>): Test {
     setLatest({ of, result: null })
     const result = await call('testModel', input).catch((error: unknown) => ({ ok: false, message: messageOf(error) }))
     setLatest((current) => (current?.of === of ? { of, result } : current))
+    await refreshSettings()
   }
 
   return { busy, result: latest?.of === of ? latest.result : null, start: () => void (busy || test()) }

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react'
+import { isNamedServer } from '@shared/model-words'
 import type { ProviderStatus } from '@shared/providers'
 import { holdsKey, type SettingsForm, withEntry } from '../settings/form'
 import { KeyField } from '../settings/key-field'
@@ -18,14 +19,31 @@ export function AddressField({ form, status }: ProviderProps): ReactElement {
   const isCleared = changedAddressOf(form, status.id) === ''
   const usualHint = isCleared ? 'The usual one is used once you save.' : 'Leave it empty for the usual one.'
   const usual = view.settings.addresses[status.id] === undefined ? status.address : null
+  const isCompatible = status.id.startsWith('compatible')
+  const ownHint = status.id === 'azure' ? 'The model’s name is that of your deployment.' : 'With your region in it.'
+  // A named server exists by its entry, so an emptied field keeps one.
+  const emptied = isNamedServer(status.id) ? '' : undefined
   return (
     <Field
       label="Server address"
       type="url"
-      placeholder={status.id === 'compatible' ? 'http://localhost:8080/v1' : (usual ?? undefined)}
-      hint={status.id === 'compatible' ? 'Such as llama.cpp’s or vLLM’s.' : usualHint}
+      placeholder={usual ?? status.exampleAddress ?? 'http://localhost:8080/v1'}
+      hint={isCompatible ? 'Such as llama.cpp’s or vLLM’s.' : status.exampleAddress ? ownHint : usualHint}
       value={settings.addresses[status.id] ?? ''}
-      onChange={(typed) => change({ addresses: withEntry(settings.addresses, status.id, typed || undefined) })}
+      onChange={(typed) => change({ addresses: withEntry(settings.addresses, status.id, typed || emptied) })}
+    />
+  )
+}
+
+function WorkspaceField({ form: { settings, change }, status }: ProviderProps): ReactElement | null {
+  if (status.id !== 'anthropic') return null
+  return (
+    <Field
+      label="Workspace ID"
+      placeholder="wrkspc_…"
+      hint="Only for a key that belongs to no workspace."
+      value={settings.anthropicWorkspace}
+      onChange={(anthropicWorkspace) => change({ anthropicWorkspace })}
     />
   )
 }
@@ -60,6 +78,7 @@ export function ProviderFields(props: ProviderProps): ReactElement {
       <div className={styles.pair}>
         <ProviderKeyField {...props} />
         <AddressField {...props} />
+        <WorkspaceField {...props} />
       </div>
       <ProviderKeyringWarning {...props} />
     </>

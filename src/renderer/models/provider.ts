@@ -1,12 +1,26 @@
 import type { Input } from '@shared/ipc'
-import type { ProviderId, ProviderStatus } from '@shared/providers'
-import type { SettingsView } from '@shared/settings'
+import { isNamedServer, serverNameOf } from '@shared/model-words'
+import { type NamedServer, namedServerSchema, type ProviderId, type ProviderStatus } from '@shared/providers'
 import type { SettingsForm } from '../settings/form'
 
-export function statusOf({ providers }: SettingsView, provider: ProviderId): ProviderStatus {
-  const status = providers.find(({ id }) => id === provider)
-  if (!status) throw new Error(`The settings say nothing of ${provider}.`)
-  return status
+/** With the named servers as the form has them: those just added too, and not those just removed. */
+export function providersOf({ view, settings }: SettingsForm): ProviderStatus[] {
+  const isRemoved = (id: ProviderId): boolean => id in view.settings.addresses && !(id in settings.addresses)
+  const added = Object.keys(settings.addresses)
+    .filter(isNamedServer)
+    .filter((id) => !view.providers.some((status) => status.id === id))
+  return view.providers
+    .filter(({ id }) => !isNamedServer(id) || !isRemoved(id))
+    .flatMap((status) => (status.kind === 'builtin' ? [...added.map(newServer), status] : status))
+}
+
+export function statusOf(form: SettingsForm, provider: ProviderId): ProviderStatus {
+  return providersOf(form).find(({ id }) => id === provider) ?? newServer(namedServerSchema.parse(provider))
+}
+
+function newServer(id: NamedServer): ProviderStatus {
+  const unknown = { address: null, exampleAddress: null, key: null, keyVariable: null }
+  return { ...unknown, id, label: serverNameOf(id), kind: 'server', state: 'unset', detail: 'Not saved yet.' }
 }
 
 /** The address as typed, where it is not the saved one. Empty stands for the provider's usual address. */
@@ -17,5 +31,6 @@ export function changedAddressOf({ view, settings }: SettingsForm, provider: Pro
 
 /** The provider as the form has it, saved or not. */
 export function trialOf(form: SettingsForm, provider: ProviderId): Input<'listModels'> {
-  return { provider, address: changedAddressOf(form, provider), key: form.keys[provider] }
+  const workspace = provider === 'anthropic' ? form.settings.anthropicWorkspace : undefined
+  return { provider, address: changedAddressOf(form, provider), key: form.keys[provider], workspace }
 }

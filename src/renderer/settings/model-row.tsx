@@ -22,12 +22,13 @@ interface ModelRowProps {
 }
 
 export function ModelRow({ form, place, value, onChange, children }: ModelRowProps): ReactElement {
-  const status = statusOf(form.view, value.provider)
+  const status = statusOf(form, value.provider)
   const trial = trialOf(form, value.provider)
   const test = useModelTest({ ...trial, ...value })
   const isBuiltin = status.kind === 'builtin'
   const [isOpen, setIsOpen] = useState(value.model === '' && (isBuiltin || status.state === 'unset'))
-  const isUnusable = !isBuiltin && status.state !== 'ready' && !trial.key && !trial.address
+  const isUnusable =
+    !isBuiltin && (status.state === 'unset' || status.state === 'blocked') && !trial.key && !trial.address
   const choose = (model: string): void => onChange({ ...value, model })
 
   return (

@@ -7,15 +7,20 @@ import { IconButton } from '../ui/button'
 import { AmountInput } from './amount-input'
 import type { SettingsForm } from './form'
 import { ModelRow } from './model-row'
-import { ProviderMenu } from './provider-menu'
+import { useProviderMenu } from './provider-menu'
 import { Section } from './section'
 
 const MAX_MODELS = 5
 
 export function ModelsTab({ form }: { form: SettingsForm }): ReactElement {
-  const { view, settings, change } = form
+  const { settings, change } = form
   const { models, readerModel } = settings
   const awaited = useAwaitedModel()
+  const addModel = useProviderMenu(models.length === 0 ? 'Add a model' : 'Add a fallback', {
+    form,
+    onAdd: (blank) => change({ models: [...models, blank] }),
+  })
+  const addReader = useProviderMenu('Add a reader', { form, onAdd: (blank) => change({ readerModel: blank }) })
 
   function renderModel(model: ModelRef, index: number): ReactElement {
     const others = models.toSpliced(index, 1)
@@ -53,33 +58,19 @@ export function ModelsTab({ form }: { form: SettingsForm }): ReactElement {
             ? 'No model, so reports are Quotes only: the best passages, word for word.'
             : 'The first is used. When it fails, the run moves on to the next.'
         }
-        control={
-          models.length < MAX_MODELS && (
-            <ProviderMenu
-              label={models.length === 0 ? 'Add a model' : 'Add a fallback'}
-              providers={view.providers}
-              onAdd={(blank) => change({ models: [...models, blank] })}
-            />
-          )
-        }
+        control={models.length < MAX_MODELS && addModel.menu}
       >
         {models.map(renderModel)}
+        {addModel.naming}
         {awaited && models.length === 0 && <BuiltinRow model={awaited} />}
       </Section>
       {(models.length > 0 || readerModel !== null) && (
         <Section
           title="A cheaper model for reading"
           lead="Optional. The researchers use it, and they use most of the tokens."
-          control={
-            readerModel === null && (
-              <ProviderMenu
-                label="Add a reader"
-                providers={view.providers}
-                onAdd={(blank) => change({ readerModel: blank })}
-              />
-            )
-          }
+          control={readerModel === null && addReader.menu}
         >
+          {addReader.naming}
           {readerModel && (
             <ModelRow
               form={form}

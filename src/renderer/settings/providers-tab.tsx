@@ -1,12 +1,15 @@
-import { Ban, Check, ChevronRight, CircleDashed, CircleHelp, type LucideIcon } from 'lucide-react'
+import { Ban, Check, ChevronRight, CircleDashed, CircleHelp, type LucideIcon, Trash2 } from 'lucide-react'
 import { Accordion } from 'radix-ui'
 import type { ReactElement } from 'react'
-import { modelNameOf, standingOf, STANDINGS } from '@shared/model-words'
+import { isNamedServer, modelNameOf, STANDINGS } from '@shared/model-words'
+import type { ProviderId } from '@shared/providers'
 import { BuiltinList } from '../models/builtin-list'
+import { providersOf } from '../models/provider'
 import { Destination, ProviderFields } from '../models/provider-fields'
+import { Button } from '../ui/button'
 import { Notice } from '../ui/notice'
 import { reveal } from '../ui/reveal'
-import type { SettingsForm } from './form'
+import { type SettingsForm, withEntry } from './form'
 import styles from './providers-tab.module.css'
 
 const ICONS: Record<keyof typeof STANDINGS, LucideIcon> = {
@@ -19,8 +22,8 @@ const ICONS: Record<keyof typeof STANDINGS, LucideIcon> = {
 export function ProvidersTab({ form }: { form: SettingsForm }): ReactElement {
   return (
     <Accordion.Root className={styles.providers} type="single" collapsible>
-      {form.view.providers.map((status) => {
-        const standing = standingOf(status)
+      {providersOf(form).map((status) => {
+        const standing = status.state
         const Icon = ICONS[standing]
         // The rest of the detail says to go to Settings.
         const [gist] = status.detail.split(/\.(?: |$)/)
@@ -39,6 +42,13 @@ export function ProvidersTab({ form }: { form: SettingsForm }): ReactElement {
               <div ref={reveal} className={styles.fields}>
                 {status.kind === 'builtin' ? <Builtins form={form} /> : <ProviderFields form={form} status={status} />}
                 <Destination form={form} status={status} />
+                {isNamedServer(status.id) && status.id in form.settings.addresses && (
+                  <div>
+                    <Button icon={Trash2} onClick={() => removeServer(form, status.id)}>
+                      Remove this server and its models
+                    </Button>
+                  </div>
+                )}
               </div>
             </Accordion.Content>
           </Accordion.Item>
@@ -46,6 +56,15 @@ export function ProvidersTab({ form }: { form: SettingsForm }): ReactElement {
       })}
     </Accordion.Root>
   )
+}
+
+function removeServer({ settings, change, changeKey }: SettingsForm, id: ProviderId): void {
+  changeKey(id, undefined)
+  change({
+    addresses: withEntry(settings.addresses, id, undefined),
+    models: settings.models.filter(({ provider }) => provider !== id),
+    readerModel: settings.readerModel?.provider === id ? null : settings.readerModel,
+  })
 }
 
 function Builtins({ form: { settings, change } }: { form: SettingsForm }): ReactElement {

@@ -61,8 +61,10 @@ function Connection({ view, status }: { view: SettingsView; status: ProviderStat
   return (
     <>
       <div className={models.pair}>
-        {status.kind === 'server' && <AddressField form={form} status={status} />}
-        {(status.kind === 'hosted' || status.id === 'compatible') && <ProviderKeyField form={form} status={status} />}
+        {(status.kind === 'server' || status.exampleAddress !== null) && <AddressField form={form} status={status} />}
+        {(status.kind === 'hosted' || status.id.startsWith('compatible')) && (
+          <ProviderKeyField form={form} status={status} />
+        )}
         <ModelField label="Model" trial={trial} value={model} onChange={setModel} />
       </div>
       <ProviderKeyringWarning form={form} status={status} />

@@ -1,5 +1,5 @@
 import type { Agent, Step } from '@shared/events'
-import { describeMetrics } from '@shared/model-words'
+import { describeMetrics, describeSilence } from '@shared/model-words'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import { isResearcher, metricsAt, type RunView, type StepEntry } from '@shared/run-view'
 import { KINDS } from '@shared/tasks'
@@ -57,6 +57,14 @@ export function showSteps(known: RunView, withText: boolean): LiveSteps {
     sentencesShown = sentences.length
   }
 
+  /** Where the line cannot be redrawn, a silence gets a line when it begins, and then one each half minute. */
+  let silencePeriod: number | null = null
+  const printSilence = ({ silence }: RunView): void => {
+    const period = silence && Math.floor(silence.seconds / 30)
+    if (silence && period !== silencePeriod) process.stderr.write(`… ${oneLine(describeSilence(silence))}\n`)
+    silencePeriod = period
+  }
+
   return {
     update(view) {
       if (withText) printDraft(view)
@@ -67,6 +75,8 @@ export function showSteps(known: RunView, withText: boolean): LiveSteps {
         if (shown.get(step.id) !== step.state && isWorthALine(step)) printStep(step, lanes.get(step.id))
         shown.set(step.id, step.state)
       }
+      if (!canRedraw()) printSilence(view)
+      if (view.silence) return statusLine.set(oneLine(describeSilence(view.silence)))
       const active = entries.findLast(({ step }) => step.state === 'running')
       const activity = active
         ? describeActivity(active, lanes.get(active.step.id), view, screen)

@@ -1,6 +1,6 @@
-import type { LocalModel } from '@shared/library'
 import { describeTools } from '@shared/calls/mcp'
-import { describeBuiltin, describeBytes, describeCap, referenceOf, standingOf, STANDINGS } from '@shared/model-words'
+import type { LocalModel } from '@shared/library'
+import { describeBuiltin, describeBytes, describeCap, referenceOf, STANDINGS } from '@shared/model-words'
 import type { Checkup } from '../checkup'
 import { oneLine, type Screen, type Style, wrap } from './text'
 
@@ -18,8 +18,8 @@ export function renderCheckup(checkup: Checkup, screen: Screen): string {
     Settings: settingsRows(checkup),
     Providers: checkup.providers.map((status) => ({
       name: status.label,
-      text: `${STANDINGS[standingOf(status)]} · ${status.detail}`,
-      ok: standingOf(status) === 'ready' || undefined,
+      text: `${STANDINGS[status.state]} · ${status.detail}`,
+      ok: status.state === 'ready' || undefined,
     })),
     'Built-in models': checkup.builtinModels.map((model) => ({
       name: model.label,

@@ -9,7 +9,7 @@ import { checkDraft } from '../claims/check-draft'
 import type { Branch, RunContext } from '../context'
 import { steeringIn } from '../inbox'
 import { clip, tag } from '../prompting'
-import { leftInAll, minus, plus } from '../spend'
+import { leftInAll, minus, plus, type Spend } from '../spend'
 import { type ArticleState, type ArticleUpdate, commissionOf } from './state'
 
 export function describeCommission(run: RunContext, branch: Branch, steering: string[]): string {
@@ -36,11 +36,11 @@ export interface Version {
   earlier: Draft | undefined
 }
 
-/** Checks a writer's or an editor's text, and shows it as the next draft. */
+/** Checks a writer's or an editor's text, and shows it as the next draft. One left with no citation gets no number. */
 export async function submit(
   { written, model, truncated, earlier }: Version,
   { state, run, branch }: { state: ArticleState; run: RunContext; branch: Branch },
-): Promise<Pick<ArticleUpdate, 'drafts' | 'spent'> & { number: number }> {
+): Promise<Pick<ArticleUpdate, 'drafts'> & { spent: Spend; number: number | null }> {
   const number = state.drafts.length + 1
   const title = written.title || earlier?.title || shorten(run.input.question, 160)
   const checked = await checkDraft(
@@ -54,6 +54,8 @@ export async function submit(
     run,
   )
   const draft = publish(checked.manuscript)
+  const spent = plus(branch.spent(), checked.spent)
+  if (draft.citations.length === 0) return { number: null, spent }
   run.announce({ type: 'drafted', number, draft })
   const shortfalls = [truncated && 'The model stopped short, so part of the article is missing.', checked.shortfall]
   const record = {
@@ -62,5 +64,5 @@ export async function submit(
     doubts: sentencesOf(draft.blocks).filter(isDoubted).length,
     shortfalls: shortfalls.filter((note) => note !== false),
   }
-  return { number, drafts: [...state.drafts, record], spent: plus(branch.spent(), checked.spent) }
+  return { number, drafts: [...state.drafts, record], spent }
 }

@@ -63,7 +63,7 @@ export async function edit(state: ArticleState, run: RunContext): Promise<Articl
   step.done(verdict === 'rewrite' ? 'Asked for a rewrite' : 'Approved the article', remark.trim() || null)
   if (!isSound) return { demand: note, progress: { ...progress, verdict }, spent: branch.spent() }
   const { number, ...update } = await submit({ ...outcome, written, earlier: draft }, { state, run, branch })
-  return { ...update, steering, demand: note, progress: { ...progress, verdict, edit: number } }
+  return { ...update, steering, demand: note, progress: { ...progress, verdict, edit: number ?? progress.edit } }
 }
 
 /** A reply with no verdict is an approval. */

@@ -5,10 +5,10 @@ import { estimateTokens } from '../../models/tokens'
 import type { RunContext } from '../context'
 import { readInbox } from '../inbox'
 import { conversation, roomFor, tag, withoutOpenMarker } from '../prompting'
-import { leftInAll } from '../spend'
+import { leftInAll, type Spend } from '../spend'
 import { describeDraft } from '../writing/describe-draft'
 import { dossierOf, fitEvidence } from '../writing/dossier'
-import { RULES } from '../writing/rules'
+import { CITES_NOTHING, RULES } from '../writing/rules'
 import { describeCommission, premisesOf, submit } from './drafting'
 import { afterDraft } from './route'
 import { type ArticleState, type ArticleUpdate, currentDraft } from './state'
@@ -61,18 +61,21 @@ export async function write(state: ArticleState, run: RunContext): Promise<Artic
           run.showDraft(() => publish(compose(withoutOpenMarker(markdown), excerpts, premises))),
         )
 
-  const written = outcome?.ok ? compose(outcome.text, excerpts, premises) : null
-  if (!outcome?.ok || !written || publish(written).citations.length === 0) {
-    const problem = outcome?.ok ? 'its draft cited none of the evidence' : (outcome?.reason ?? 'there is none')
+  const giveUp = (problem: string, spent: Spend): ArticleUpdate => {
     step.failed(`Could not ${earlier ? 'rewrite' : 'write'} the article`, `The model failed: ${problem}.`)
     const cost = earlier ? 'The rewrite that the editor asked for was not made' : 'The evidence is shown as quotes'
     return {
       progress: earlier ? { ...progress, rewrites: progress.rewrites + 1 } : { ...progress, canWrite: false },
       shortfalls: [`${cost}, because the model could not write it: ${problem}.`],
-      spent: branch.spent(),
+      spent,
     }
   }
+  if (!outcome?.ok) return giveUp(outcome?.reason ?? 'there is none', branch.spent())
+  const written = compose(outcome.text, excerpts, premises)
+  if (publish(written).citations.length === 0) return giveUp(CITES_NOTHING, branch.spent())
+
   step.done(earlier ? 'Rewrote the article' : 'Wrote a draft')
   const { number, ...update } = await submit({ ...outcome, written, earlier }, { state, run, branch })
+  if (number === null) return giveUp(CITES_NOTHING, update.spent)
   return { ...update, steering, demand: '', progress: { ...progress, ...afterDraft(progress, number) } }
 }

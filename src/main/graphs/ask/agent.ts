@@ -3,7 +3,7 @@ import { compose } from '../../evidence/compose'
 import { publish } from '../../evidence/manuscript'
 import type { ChatOutcome, ChatRequest } from '../../models/chat'
 import type { Branch, RunContext } from '../context'
-import { clip, conversation, roomFor, SOURCES_ARE_DATA, withoutOpenMarker } from '../prompting'
+import { conversation, roomFor, SOURCES_ARE_DATA, withoutOpenMarker } from '../prompting'
 import { leftInAll, NO_SPEND } from '../spend'
 import { premisesOf } from './memory'
 import { type AskState, type AskUpdate, callsOf } from './state'
@@ -11,7 +11,6 @@ import { toolsOf } from './tools'
 import { type Transcript, transcriptOf } from './transcript'
 
 const REPLY_TOKENS = 3_000
-const REMARK_TOKENS = 100
 /** The rest of the cap is kept for the claim check. */
 const CAP_SHARE = 0.85
 
@@ -41,15 +40,16 @@ export async function agent(state: AskState, run: RunContext): Promise<AskUpdate
   const outcome = await askAloud({ messages, tools }, transcript, { state, run, branch })
   const spent = branch.spent()
   if (!outcome?.ok) return { spent, exit: 'model-failed' }
-  const { text, model, truncated, toolCalls } = outcome
-  if (toolCalls.length === 0)
-    return text.trim() === ''
-      ? { spent, exit: 'model-failed' }
-      : { spent, exit: 'answered', answer: { text, model, truncated } }
+  const { text, model, truncated, toolCalls, echo } = outcome
+  if (toolCalls.length === 0) {
+    if (text.trim() !== '') return { spent, exit: 'answered', answer: { text, model, truncated } }
+    branch.showFallback?.('Its reply was empty.')
+    return { spent, exit: 'model-failed' }
+  }
 
   run.showDraft(() => ({ title: '', blocks: [], citations: [] }))
   const calls = toolCalls.slice(0, MOST_TOOL_CALLS - callsOf(state).length)
-  const rounds = calls.length === 0 ? [] : [{ remark: clip(text, REMARK_TOKENS), calls }]
+  const rounds = calls.length === 0 ? [] : [{ remark: text, calls, echo }]
   return { spent, rounds, exit: calls.length < toolCalls.length ? 'tool-limit' : null }
 }
 

@@ -1,22 +1,22 @@
 import type { Draft } from '@shared/report'
+import { sentencesOf } from '@shared/report-reading'
 import { shorten } from '@shared/words'
 import { compose } from '../../evidence/compose'
 import { publish } from '../../evidence/manuscript'
+import { isDoubted } from '../claims/check'
 import { checkDraft } from '../claims/check-draft'
 import type { RunContext } from '../context'
 import { coverageOf } from '../coverage'
 import { flagRetractions } from '../retractions'
-import { leftInAll } from '../spend'
+import { leftInAll, NO_SPEND } from '../spend'
 import { readTranscript } from './agent'
 import { premisesOf } from './memory'
 import { type AskState, type AskUpdate, callsOf } from './state'
-import { answerWithoutModel } from './without-model'
+import { answerInQuotes, answerWithoutModel } from './without-model'
 
 /** Checks the answer as a report is checked, and closes the turn with its summary. */
 export async function answer(state: AskState, run: RunContext): Promise<AskUpdate> {
-  const { draft: written, shortfalls } = state.answer
-    ? await checked(state, state.answer, run)
-    : await answerWithoutModel(run)
+  const { draft: written, shortfalls, writtenBy } = await bestAnswer(state, run)
   const { draft, notes } = await flagRetractions(written, run)
   const toolCalls = callsOf(state).map(({ name, arguments: input }, index) => ({
     tool: name,
@@ -32,7 +32,7 @@ export async function answer(state: AskState, run: RunContext): Promise<AskUpdat
     report: {
       ...draft,
       title: shorten(run.input.question, 160),
-      writtenBy: state.answer?.model ?? null,
+      writtenBy,
       draftNumber: null,
       notes: [...notes, ...state.shortfalls, ...shortfalls, ...state.notes],
       coverage: coverageOf(run.corpus().sources, draft.citations),
@@ -41,11 +41,27 @@ export async function answer(state: AskState, run: RunContext): Promise<AskUpdat
   return { shortfalls }
 }
 
+/** The model's answer or, where it states facts and cites nothing for any of them, the best quotes. */
+async function bestAnswer(
+  state: AskState,
+  run: RunContext,
+): Promise<{ draft: Draft; shortfalls: string[]; writtenBy: string | null }> {
+  if (!state.answer) return { ...(await answerWithoutModel(run)), writtenBy: null }
+  const { hadCitations, ...own } = { ...(await checked(state, state.answer, run)), writtenBy: state.answer.model }
+  const isUngrounded =
+    own.draft.citations.length === 0 && (hadCitations || sentencesOf(own.draft.blocks).some(isDoubted))
+  const draft = isUngrounded ? await answerInQuotes(run) : null
+  if (!draft) return own
+  const reason = 'The best passages are shown as quotes, because the model’s answer cited none of them.'
+  run.branch('deliver', { agent: 'writer', allowance: NO_SPEND }).showFallback?.(reason)
+  return { draft, shortfalls: [reason], writtenBy: null }
+}
+
 async function checked(
   state: AskState,
   { text, truncated }: NonNullable<AskState['answer']>,
   run: RunContext,
-): Promise<{ draft: Draft; shortfalls: string[] }> {
+): Promise<{ draft: Draft; shortfalls: string[]; hadCitations: boolean }> {
   const premises = premisesOf(run, state.memory)
   const calculations = state.results.flatMap(({ calculation }) => calculation ?? [])
   // An answer has no title, so a first line that looks like one stays in its text.
@@ -58,5 +74,9 @@ async function checked(
     run,
   )
   const shortfalls = [truncated && 'The model stopped short, so part of the answer is missing.', shortfall]
-  return { draft: publish(manuscript), shortfalls: shortfalls.filter((note) => note !== false) }
+  return {
+    draft: publish(manuscript),
+    shortfalls: shortfalls.filter((note) => note !== false),
+    hadCitations: publish(written).citations.length > 0,
+  }
 }

@@ -1,6 +1,6 @@
 import { Annotation } from '@langchain/langgraph'
 import type { ToolError, Turn } from '@shared/ask/turns'
-import type { ToolCall } from '../../models/chat'
+import type { AssistantMessage, ToolCall } from '../../models/chat'
 import type { Place } from '../../store/passages'
 import { appended, latest, OUTCOME } from '../channels'
 
@@ -20,7 +20,7 @@ export const AskAnnotation = Annotation.Root({
   /** What the model gets to read before its first call. */
   opening: latest<Place[]>([]),
   /** Each reply that called tools. */
-  rounds: appended<{ remark: string; calls: ToolCall[] }>(),
+  rounds: appended<{ remark: string; calls: ToolCall[]; echo?: AssistantMessage['echo'] }>(),
   /** One for each call of `rounds` that has been dealt with, in order. */
   results: appended<ToolResult>(),
   /** Of the next call. `asked` counts every approval of the turn. */

@@ -5,7 +5,7 @@ import type { Place } from '../../store/passages'
 import type { Asker, RunContext } from '../context'
 import { Desk, NOTHING_NEW } from '../desk'
 import { excerptsOf } from '../excerpts'
-import { attributes, clip, tag } from '../prompting'
+import { clip, tag, toolResultAsText } from '../prompting'
 import { describeConversation } from './memory'
 import { type AskState, callsOf } from './state'
 
@@ -47,18 +47,15 @@ export function transcriptOf(state: AskState, run: RunContext, asker: Pick<Asker
   )
 
   const calls = callsOf(state)
-  const exchanges = state.rounds.flatMap(({ remark, calls: toolCalls }): ChatMessage[] => [
-    { role: 'assistant', text: remark, toolCalls },
+  const exchanges = state.rounds.flatMap(({ remark, calls: toolCalls, echo }): ChatMessage[] => [
+    { role: 'assistant', text: remark, toolCalls, echo },
     ...toolCalls.map((call) => ({
       role: 'tool' as const,
       toolCallId: call.id,
       text: results[calls.indexOf(call)] ?? '',
     })),
   ])
-  const flat = calls.map(
-    (call, index) =>
-      `<tool-result${attributes({ tool: call.name, input: clip(call.arguments, 100) })}>\n${results[index]}\n</tool-result>`,
-  )
+  const flat = calls.map((call, index) => toolResultAsText(call, results[index] ?? ''))
   let excerpts: Excerpt[] | undefined
   return {
     messages: [{ role: 'user', text: task.join('\n') }, ...exchanges],

@@ -30,6 +30,15 @@ export async function answerWithoutModel(run: RunContext): Promise<{ draft: Draf
     const found = await gatherFromWeb(run, run.branch(kind, { agent: 'web', allowance: NO_SPEND }), kind, question)
     if (typeof found === 'string') shortfalls.push(`The web could not be searched. ${found}`)
   }
+  const nothing = [
+    'Nothing relevant was found, so nothing is cited. Ask in the words that the sources would use, or add others.',
+  ]
+  return { draft: (await answerInQuotes(run)) ?? emptyDraft('', nothing), shortfalls }
+}
+
+/** From the sources that the thread has already. Null where none bears on the question. */
+export async function answerInQuotes(run: RunContext): Promise<Draft | null> {
+  const { question } = run.input
   const ranges = await lookUp(
     run,
     run.branch('quotes', { agent: 'analyst', allowance: NO_SPEND }),
@@ -37,11 +46,5 @@ export async function answerWithoutModel(run: RunContext): Promise<{ draft: Draf
     async (corpus) => (await bestQuotes(corpus, question, QUOTES, seekerOf(run))).ranges,
   )
   const excerpts = excerptsOf(ranges, run.corpus())
-  const nothing = [
-    'Nothing relevant was found, so nothing is cited. Ask in the words that the sources would use, or add others.',
-  ]
-  return {
-    draft: excerpts.length > 0 ? quotesDraft('', [{ heading: null, excerpts }]) : emptyDraft('', nothing),
-    shortfalls,
-  }
+  return excerpts.length > 0 ? quotesDraft('', [{ heading: null, excerpts }]) : null
 }

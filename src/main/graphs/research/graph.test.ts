@@ -96,7 +96,7 @@ test('the analyst lists, finds and opens files, and has no way to write or to le
   expect(toolResults(last)).toEqual([
     'crew.txt\ntests/',
     'tests/battery.md',
-    '(These passages have been put away.)',
+    expect.stringContaining('The crew like the quiet.'),
     expect.stringContaining('There is no such tool'),
     'That is not a directory inside the user’s folder.',
     expect.stringContaining('cannot be opened'),

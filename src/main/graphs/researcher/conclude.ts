@@ -54,7 +54,7 @@ export function costOfConcluding(assignment: Assignment, desk: Desk): number {
   return estimateTokens(CONCLUDE.system + describeTask(assignment) + describeRecorded(desk) + desk.review(0)) + 200
 }
 
-function describeRecorded({ recorded }: Desk): string {
+export function describeRecorded({ recorded }: Desk): string {
   const lines = recorded.map(({ sentences, note }) => `${sentences.slice(0, 12).join(', ')}: ${shorten(note, 200)}`)
   return lines.length === 0 ? '' : tag('recorded-so-far', lines.join('\n'))
 }

@@ -52,7 +52,7 @@ function openTool({ lane }: Post, atHand: () => Corpus, desk: Desk): Tool {
     name: 'read',
     description: 'Reads a file in order, from its start or from a page. Call it again to read on.',
     schema: z.object({ file: z.string(), page: z.int().optional() }),
-    effect: 'reads',
+    reads: true,
     run({ file, page }, id) {
       const corpus = atHand()
       const source = findSource(corpus.sources, file)

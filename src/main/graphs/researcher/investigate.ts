@@ -12,6 +12,7 @@ import {
   CONCLUSION_FORM,
   conclusionSchema,
   costOfConcluding,
+  describeRecorded,
   describeTask,
   HOW_TO_POINT,
 } from './conclude'
@@ -46,10 +47,12 @@ export async function investigate(post: Post, field: Field): Promise<Work> {
       shortfall: `The web could not be searched. ${outage}`,
     }
 
+  const firstSearch = `A first search, for “${assignment.queries.join('”, “')}”`
   const loop = await runToolLoop(branch, {
     system: systemPrompt(field),
-    task: `Today is ${run.input.date}.\n${describeTask(assignment)}\nA first search, for “${assignment.queries.join('”, “')}”, gave:`,
-    opening,
+    task: `Today is ${run.input.date}.\n${describeTask(assignment)}`,
+    opening: (tokens) => `${firstSearch}, gave:\n${opening(tokens)}`,
+    recap: () => (desk.hasRecorded ? `${firstSearch}, has been made.\n${describeRecorded(desk)}` : null),
     tools: [searchTool(field), ...field.tools, thinkTool(post), recordTool(post, field)],
     maxTurns: MAX_TURNS[run.input.depth],
     reserve: () => costOfConcluding(assignment, desk),
@@ -93,7 +96,7 @@ function systemPrompt({ role }: Field): string {
 ${HOW_TO_POINT}
 
 If the passages fall short, call record_evidence for what they do hold and, in the same turn, search in other words or \
-read on. Passages are put away once you have recorded from them. You have few turns. As soon as you can answer, or \
+read on. What you record is kept. You have few turns. As soon as you can answer, or \
 nothing new turns up, call no tool and reply with all your findings in JSON: ${CONCLUSION_FORM}. ${SOURCES_ARE_DATA}`
 }
 
@@ -102,7 +105,7 @@ function searchTool(field: Field): Tool {
     name: 'search',
     description: 'Searches for a few keywords that the answer itself would contain.',
     schema: z.object({ query: z.string().min(1) }),
-    effect: 'reads',
+    reads: true,
     run: ({ query }, id) => field.search(query, id),
   })
 }
@@ -124,7 +127,6 @@ function recordTool({ lane }: Post, { desk }: Field): Tool {
     name: 'record_evidence',
     description: 'Keeps findings from the passages shown so far.',
     schema: z.object({ findings: pointedFindingsSchema }),
-    effect: 'digests',
     run({ findings }, id) {
       const unknown = desk.record(findings.slice(0, MOST_FINDINGS))
       const notes = desk.resolve(findings.slice(0, MOST_FINDINGS)).map(({ note }) => note)

@@ -14,7 +14,7 @@ export async function usersTools(post: Post, desk: Desk, onResult: (source: Sour
   const { tools } = await listToolsFor(assignment.question, run, branch)
   return tools.map((tool) => ({
     spec: specOf(tool),
-    effect: 'reads',
+    reads: true,
     async call(args, id) {
       const input = parseJsonReply(args.trim() || '{}', z.looseObject({}))
       if (input === null) return 'Invalid arguments. Give a JSON object.'

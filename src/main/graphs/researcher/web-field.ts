@@ -55,7 +55,7 @@ export class WebField implements Field {
         name: 'read',
         description: `Reads more of a search result${kind === 'scholarly' ? ', in full text if that is open' : ''}: the passages that best match some keywords.`,
         schema: z.object({ result: z.int(), keywords: z.string() }),
-        effect: 'reads',
+        reads: true,
         run: ({ result, keywords }, id) => this.read(result, keywords, id),
       }),
     ]

@@ -13,3 +13,6 @@ is a researcher's remark, not evidence.
 - Plain, specific sentences, in Markdown, with any formula as TeX between $$. No links, no HTML and no list of sources: that is added for you.
 
 ${SOURCES_ARE_DATA}`
+
+/** Why a draft is set aside for the evidence as quotes. */
+export const CITES_NOTHING = 'its draft cited none of the evidence'

@@ -3,16 +3,29 @@ import { z } from 'zod'
 import type { ChatMessage } from '../chat'
 import { lateRebuff } from '../rebuff'
 import { strictSchema } from './strict-schema'
+import type { Transcript } from './transcript'
 import type { Exchange } from './transport'
 import { argumentsOf, echoOf, messagesOf, NO_TIMEOUT_MS, toolsOf, withStreamingFetch } from './wire'
 
-const thoughtsSchema = z
-  .union([
-    z.object({ type: z.literal('thinking'), thinking: z.string(), signature: z.string() }),
+/** A reply's blocks, in their order. Claude checks the signature of each thought against all that comes before it. */
+const blocksSchema = z
+  .discriminatedUnion('type', [
+    z.object({ type: z.literal('thinking'), thinking: z.string().default(''), signature: z.string().default('') }),
     z.object({ type: z.literal('redacted_thinking'), data: z.string() }),
+    z.object({ type: z.literal('text'), text: z.string().default('') }),
+    z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string() }),
   ])
   .array()
-type Thoughts = z.infer<typeof thoughtsSchema>
+type Blocks = z.infer<typeof blocksSchema>
+
+const ENDINGS: Partial<Record<Anthropic.StopReason, Transcript['ending']>> = {
+  max_tokens: 'truncated',
+  model_context_window_exceeded: 'truncated',
+  refusal: 'declined',
+  schema_enforcement_failed: 'garbled',
+}
+
+const CACHED = { cache_control: { type: 'ephemeral' } } as const
 
 const streamErrorSchema = z.object({ error: z.object({ error: z.looseObject({}) }) })
 
@@ -28,8 +41,13 @@ export async function sendToAnthropic(exchange: Exchange): Promise<void> {
         stream: true,
         signal: exchange.signal,
       })
-      const thoughts: Thoughts = []
-      for await (const event of events) if (!read(event, thoughts, exchange)) break
+      const blocks: Blocks = []
+      for await (const event of events) if (!read(event, blocks, exchange.transcript)) break
+      if (blocks.some(({ type }) => type.endsWith('thinking'))) {
+        exchange.transcript.echo = blocks
+        // Its thinking is mostly withheld, and then neither seen nor counted apart.
+        exchange.transcript.counted.reasoningTokens ||= 1
+      }
     })
   } catch (error) {
     const inStream = streamErrorSchema.safeParse(error)
@@ -38,17 +56,24 @@ export async function sendToAnthropic(exchange: Exchange): Promise<void> {
 }
 
 function bodyOf(exchange: Exchange): Anthropic.MessageCreateParamsStreaming {
-  const { access, request, features } = exchange
+  const { access, request, features, reasons } = exchange
   const messages = messagesOf(exchange)
   const system = messages.flatMap(({ role, text }) => (role === 'system' ? text : [])).join('\n\n')
   const tools = toolsOf(exchange)
   const json = features.has('json-schema') ? request.json : undefined
+  const isCached = features.has('cache')
+  const output: Anthropic.OutputConfig = {
+    ...(reasons && features.has('effort') && { effort: 'low' }),
+    ...(json && { format: { type: 'json_schema', schema: strictSchema(json.schema) } }),
+  }
   return {
     model: access.model,
     max_tokens: request.maxOutputTokens,
     stream: true,
-    ...(system !== '' && { system }),
-    messages: turnsOf(messages, access.model),
+    ...(system !== '' && { system: [{ type: 'text', text: system, ...(isCached && CACHED) }] }),
+    // Writing to the cache costs extra, which pays only where the next request will repeat this one.
+    ...(isCached && request.tools && CACHED),
+    messages: turnsOf(messages, exchange),
     ...(tools.length > 0 && {
       tools: tools.map(({ name, description, schema }) => ({
         name,
@@ -57,16 +82,16 @@ function bodyOf(exchange: Exchange): Anthropic.MessageCreateParamsStreaming {
       })),
     }),
     ...(features.has('json-tool') && { tool_choice: { type: 'any' } }),
-    ...(json && { output_config: { format: { type: 'json_schema', schema: strictSchema(json.schema) } } }),
+    ...(Object.keys(output).length > 0 && { output_config: output }),
   }
 }
 
 /** The results of one turn's calls must all be in the one message that follows it. */
-function turnsOf(messages: ChatMessage[], model: string): Anthropic.MessageParam[] {
+function turnsOf(messages: ChatMessage[], exchange: Exchange): Anthropic.MessageParam[] {
   const turns: { role: 'user' | 'assistant'; content: Anthropic.ContentBlockParam[] }[] = []
   for (const message of messages.filter(({ role }) => role !== 'system')) {
     const role = message.role === 'assistant' ? 'assistant' : 'user'
-    const content = blocksOf(message, model)
+    const content = blocksOf(message, exchange)
     const last = turns.at(-1)
     if (last?.role === role) last.content.push(...content)
     else if (content.length > 0) turns.push({ role, content })
@@ -74,7 +99,7 @@ function turnsOf(messages: ChatMessage[], model: string): Anthropic.MessageParam
   return turns
 }
 
-function blocksOf(message: ChatMessage, model: string): Anthropic.ContentBlockParam[] {
+function blocksOf(message: ChatMessage, exchange: Exchange): Anthropic.ContentBlockParam[] {
   if (message.role === 'tool')
     return [{ type: 'tool_result', tool_use_id: idOf(message.toolCallId), content: message.text }]
   const text = message.text.trim() === '' ? [] : [{ type: 'text', text: message.text } as const]
@@ -82,7 +107,11 @@ function blocksOf(message: ChatMessage, model: string): Anthropic.ContentBlockPa
   const calls = message.toolCalls.map(
     (call) => ({ type: 'tool_use', id: idOf(call.id), name: call.name, input: argumentsOf(call) }) as const,
   )
-  return [...(echoOf(message.toolCalls[0], model, thoughtsSchema) ?? []), ...text, ...calls]
+  const asItCame = echoOf(message, exchange, blocksSchema)?.flatMap((block): Anthropic.ContentBlockParam[] => {
+    if (block.type === 'tool_use') return calls.filter(({ id }) => id === idOf(block.id))
+    return block.type === 'text' && block.text.trim() === '' ? [] : [block]
+  })
+  return asItCame ?? [...text, ...calls]
 }
 
 /** An id that another model of the chain made may hold characters that Anthropic refuses. */
@@ -91,34 +120,30 @@ function idOf(id: string): string {
 }
 
 /** False when there is no use in reading on. */
-function read(event: Anthropic.RawMessageStreamEvent, thoughts: Thoughts, { transcript, access }: Exchange): boolean {
-  if (event.type === 'message_start') {
-    const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens } = event.message.usage
-    transcript.counted.inputTokens = input_tokens + (cache_creation_input_tokens ?? 0) + (cache_read_input_tokens ?? 0)
-  } else if (event.type === 'content_block_start') {
+function read(event: Anthropic.RawMessageStreamEvent, blocks: Blocks, transcript: Transcript): boolean {
+  if (event.type === 'message_start') countInput(event.message.usage, transcript)
+  else if (event.type === 'content_block_start') {
     const block = event.content_block
-    if (block.type === 'thinking') thoughts.push({ type: 'thinking', thinking: '', signature: '' })
-    if (block.type === 'redacted_thinking') thoughts.push({ type: 'redacted_thinking', data: block.data })
-    if (block.type === 'tool_use') {
-      const isSigned = thoughts.length > 0 && transcript.calls.length === 0
-      const echo = isSigned && { echo: { model: access.model, data: JSON.stringify(thoughts) } }
-      transcript.calls.push({ id: block.id, name: block.name, arguments: '', ...echo })
-    }
+    blocks.push(...(blocksSchema.safeParse([block]).data ?? []))
+    if (block.type === 'tool_use') transcript.calls.push({ id: block.id, name: block.name, arguments: '' })
   } else if (event.type === 'content_block_delta') {
     const { delta } = event
-    const [call, thought] = [transcript.calls.at(-1), thoughts.at(-1)]
-    if (delta.type === 'text_delta') return transcript.add(delta.text)
+    const [call, block] = [transcript.calls.at(-1), blocks.at(-1)]
     if (delta.type === 'input_json_delta' && call) call.arguments += delta.partial_json
-    if (delta.type === 'signature_delta' && thought?.type === 'thinking') thought.signature += delta.signature
-    if (delta.type === 'thinking_delta' && thought?.type === 'thinking') {
-      thought.thinking += delta.thinking
-      return transcript.add('', delta.thinking)
-    }
+    if (delta.type === 'signature_delta' && block?.type === 'thinking') block.signature += delta.signature
+    if (delta.type === 'text_delta' && block?.type === 'text') block.text += delta.text
+    if (delta.type === 'thinking_delta' && block?.type === 'thinking') block.thinking += delta.thinking
+    if (delta.type === 'text_delta') return transcript.add(delta.text)
+    if (delta.type === 'thinking_delta') return transcript.add('', delta.thinking)
   } else if (event.type === 'message_delta') {
-    const reason = event.delta.stop_reason
-    const isCutOff = reason === 'max_tokens' || reason === 'model_context_window_exceeded'
     transcript.counted.outputTokens = event.usage.output_tokens
-    transcript.ending = reason === 'refusal' ? 'declined' : isCutOff ? 'truncated' : 'complete'
+    transcript.ending = ENDINGS[event.delta.stop_reason ?? 'end_turn'] ?? 'complete'
   }
   return transcript.add()
+}
+
+function countInput(usage: Anthropic.Usage, { counted }: Transcript): void {
+  counted.cachedTokens = usage.cache_read_input_tokens ?? 0
+  counted.cacheWriteTokens = usage.cache_creation_input_tokens ?? 0
+  counted.inputTokens = usage.input_tokens + counted.cachedTokens + counted.cacheWriteTokens
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { jsonOrNull } from '../../json-or-null'
 import type { ChatMessage } from '../chat'
-import { effortFor } from '../features'
+import { takesEffort } from '../reasoning'
 import { lateRebuff, Rebuff } from '../rebuff'
 import type { Exchange } from './transport'
 import { argumentsOf, headersFor, messagesOf, toolsOf } from './wire'
@@ -64,7 +64,7 @@ function bodyOf(exchange: Exchange): object {
     truncate: false,
     // The same for every request, since a change makes Ollama load the model again.
     options: { num_ctx: contextTokens, num_predict: request.maxOutputTokens },
-    ...(features.has('effort') && { think: effortFor(access.model, false) ?? false }),
+    ...(features.has('effort') && { think: takesEffort(access) ? 'low' : false }),
     ...(features.has('json-schema') && { format: request.json?.schema }),
     ...(tools.length > 0 && { tools }),
   }

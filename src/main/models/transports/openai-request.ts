@@ -1,27 +1,35 @@
+import { createHash } from 'node:crypto'
 import type { OpenAIClient } from '@langchain/openai'
 import { z } from 'zod'
-import { PROVIDERS } from '../../providers'
-import type { ChatMessage, ToolCall } from '../chat'
-import { effortFor } from '../features'
-import { strictSchema } from './strict-schema'
+import { dialectOf } from '../../providers'
+import type { ChatMessage } from '../chat'
+import { effortFields, usualOutputField } from '../reasoning'
 import type { Exchange } from './transport'
-import { argumentsOf, echoOf, messagesOf, toolsOf } from './wire'
+import { argumentsOf, echoOf, messagesOf, strictFormat, toolsOf } from './wire'
 
-/** Gemini signs a call in `extra_content`. OpenRouter carries such signatures in the message's `reasoning_details`. */
-const echoSchema = z.object({ extra_content: z.unknown().optional(), reasoning_details: z.unknown().optional() })
+/** Gemini signs each call in its `extra_content`. The other two are fields of the message: OpenRouter's and DeepSeek's. */
+const echoSchema = z.object({
+  extra_contents: z.unknown().array(),
+  reasoning_details: z.unknown().optional(),
+  reasoning_content: z.string().optional(),
+})
+export type ChatEcho = z.infer<typeof echoSchema>
 
 /** Never with a temperature: reasoning models refuse one, and the others' defaults serve. */
 export function bodyOf(exchange: Exchange): OpenAIClient.ChatCompletionCreateParams {
-  const { access, request, features } = exchange
-  const { kind, cannotStreamSchema, structuredExtras } = PROVIDERS[access.provider]
+  const { access, request, features, reasons } = exchange
+  const { cannotStreamSchema, structuredExtras } = dialectOf(access)
   const tools = toolsOf(exchange)
   const json = features.has('json-schema') ? request.json : undefined
-  const effort = features.has('effort') ? effortFor(access.model, tools.length > 0) : null
+  const isMaxTokens = (usualOutputField(access) === 'max_tokens') === features.has('output-field')
+  // OpenRouter caches for Claude only when asked to, and for other models unasked.
+  const isCached = features.has('cache') && request.tools && access.provider === 'openrouter'
   const body: OpenAIClient.ChatCompletionCreateParamsNonStreaming = {
     model: access.model,
     messages: messagesOf(exchange).map((message) => toWire(message, exchange)),
-    [features.has('max-tokens') ? 'max_tokens' : 'max_completion_tokens']: request.maxOutputTokens,
-    ...(effort && { reasoning_effort: effort }),
+    [isMaxTokens ? 'max_tokens' : 'max_completion_tokens']: request.maxOutputTokens,
+    ...(reasons && features.has('effort') && effortFields(access, tools.length > 0)),
+    ...(isCached && access.model.startsWith('anthropic/') && { cache_control: { type: 'ephemeral' } }),
     ...(tools.length > 0 && {
       tools: tools.map(({ name, description, schema }) => ({
         type: 'function',
@@ -30,42 +38,34 @@ export function bodyOf(exchange: Exchange): OpenAIClient.ChatCompletionCreatePar
     }),
     // Local servers read only the string form. There is one tool, so it comes to the same.
     ...(features.has('json-tool') && { tool_choice: 'required' }),
-    ...(json && {
-      response_format: {
-        type: 'json_schema',
-        // A local server's grammar enforces the bounds, which small models need.
-        json_schema: {
-          name: json.name,
-          schema: kind === 'hosted' ? strictSchema(json.schema) : json.schema,
-          strict: true,
-        },
-      },
-    }),
+    ...(features.has('json-object') && { response_format: { type: 'json_object' } }),
+    ...(json && { response_format: { type: 'json_schema', json_schema: strictFormat(exchange, json) } }),
     ...((json || tools.length > 0) && structuredExtras),
   }
   if (json && cannotStreamSchema) return body
   return { ...body, stream: true, ...(features.has('stream-usage') && { stream_options: { include_usage: true } }) }
 }
 
-function toWire(message: ChatMessage, { access }: Exchange): OpenAIClient.ChatCompletionMessageParam {
-  if (message.role === 'tool') return { role: 'tool', content: message.text, tool_call_id: message.toolCallId }
+function toWire(message: ChatMessage, exchange: Exchange): OpenAIClient.ChatCompletionMessageParam {
+  const { foreignSignature, needsReasoningBack, hasShortCallIds } = dialectOf(exchange.access)
+  const idOf = (id: string): string =>
+    hasShortCallIds && !/^[a-z\d]{9}$/i.test(id) ? createHash('sha256').update(id).digest('hex').slice(0, 9) : id
+  if (message.role === 'tool') return { role: 'tool', content: message.text, tool_call_id: idOf(message.toolCallId) }
   if (message.role !== 'assistant' || message.toolCalls.length === 0)
     return { role: message.role, content: message.text }
 
-  const { foreignSignature } = PROVIDERS[access.provider]
+  const { extra_contents = [], ...reasoning } = echoOf(message, exchange, echoSchema) ?? {}
   const standIn = foreignSignature && { google: { thought_signature: foreignSignature } }
-  const echoIn = (call: ToolCall | undefined): z.infer<typeof echoSchema> =>
-    echoOf(call, access.model, echoSchema) ?? {}
-  const extras = { reasoning_details: echoIn(message.toolCalls[0]).reasoning_details }
   return {
-    ...extras,
+    ...(needsReasoningBack && { reasoning_content: '' }),
+    ...reasoning,
     role: 'assistant',
     content: message.text,
     tool_calls: message.toolCalls.map((call, index) => ({
-      id: call.id,
+      id: idOf(call.id),
       type: 'function',
       function: { name: call.name, arguments: JSON.stringify(argumentsOf(call)) },
-      extra_content: echoIn(call).extra_content ?? (index === 0 ? standIn : undefined),
+      extra_content: extra_contents[index] ?? (index === 0 ? standIn : undefined),
     })),
   }
 }

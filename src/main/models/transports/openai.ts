@@ -3,31 +3,45 @@ import { z } from 'zod'
 import { jsonOrNull } from '../../json-or-null'
 import type { ToolCall } from '../chat'
 import { errorIn, lateRebuff, Rebuff } from '../rebuff'
-import { bodyOf } from './openai-request'
+import { bodyOf, type ChatEcho } from './openai-request'
 import type { Exchange } from './transport'
-import { NO_TIMEOUT_MS, withStreamingFetch } from './wire'
+import { clientOptions, fromStreamError, withStreamingFetch } from './wire'
 
 const text = z.string().nullish().catch(null)
+const count = z.int().nonnegative().optional().catch(undefined)
 const usageSchema = z
   .object({
     prompt_tokens: z.int().nonnegative(),
     completion_tokens: z.int().nonnegative(),
-    total_tokens: z.int().nullish(),
+    total_tokens: count,
+    prompt_tokens_details: z.object({ cached_tokens: count, cache_write_tokens: count }).nullish(),
+    completion_tokens_details: z.object({ reasoning_tokens: count }).nullish(),
+    /** DeepSeek's. */
+    prompt_cache_hit_tokens: count,
   })
   .nullish()
   .catch(null)
+/** Mistral gives a reply with reasoning as a list of chunks, in place of a string. */
+const contentSchema = z
+  .union([
+    z.string().transform((whole) => [{ text: whole, thinking: null }]),
+    z.object({ text, thinking: z.object({ text }).array().nullish().catch(null) }).array(),
+  ])
+  .nullish()
 const callSchema = z.object({
   index: z.int().nullish(),
   id: text,
   function: z.object({ name: text, arguments: text }).nullish(),
   extra_content: z.unknown().optional(),
 })
+const detailSchema = z.looseObject({ type: text, text: z.string().nullish() })
+type Detail = z.infer<typeof detailSchema>
 const deltaSchema = z.object({
-  content: text,
+  content: contentSchema,
   refusal: text,
   reasoning: text,
   reasoning_content: text,
-  reasoning_details: z.looseObject({ type: text }).array().nullish().catch(null),
+  reasoning_details: detailSchema.array().nullish().catch(null),
   tool_calls: callSchema.array().nullish(),
 })
 /** A piece of a stream, or a whole reply. */
@@ -45,8 +59,6 @@ const chunkSchema = z.object({
   error: z.unknown().optional(),
   x_groq: z.object({ usage: usageSchema, error: z.unknown().optional() }).nullish(),
 })
-const streamErrorSchema = z.object({ error: z.union([z.string(), z.looseObject({})]) })
-
 /** Sends and reads the wire's own shapes, because LangChain's messages drop signatures, Groq's usage and errors. */
 export async function sendToOpenAi(exchange: Exchange): Promise<void> {
   const reader = new ChunkReader(exchange)
@@ -54,17 +66,8 @@ export async function sendToOpenAi(exchange: Exchange): Promise<void> {
   try {
     await withStreamingFetch(exchange, async (fetch) => {
       // `ChatOpenAI` would move some model names to an API that compatible servers lack.
-      const client = new ChatOpenAICompletions({
-        // The SDK insists on a key. The real one is added by our fetch.
-        apiKey: 'unused',
-        configuration: {
-          baseURL: exchange.access.address,
-          fetch: notingEnd(fetch, () => (isDone = true)),
-          logLevel: 'off',
-        },
-        maxRetries: 0,
-        timeout: NO_TIMEOUT_MS,
-      })
+      const send = notingEnd(fetch, () => (isDone = true))
+      const client = new ChatOpenAICompletions(clientOptions(exchange.access, send))
       const body = bodyOf(exchange)
       const options = { signal: exchange.signal }
       if (!body.stream) return void reader.read(await client.completionWithRetry(body, options))
@@ -73,8 +76,9 @@ export async function sendToOpenAi(exchange: Exchange): Promise<void> {
     })
   } catch (error) {
     if (error instanceof Rebuff && error.status === 200) return readWhole(error, reader, exchange)
-    const inStream = streamErrorSchema.safeParse(error)
-    salvage(inStream.success ? lateRebuff(inStream.data.error, exchange.transcript.headers) : error, exchange)
+    salvage(fromStreamError(error, exchange), exchange)
+  } finally {
+    exchange.transcript.echo = reader.echo()
   }
 }
 
@@ -113,7 +117,8 @@ function salvage(error: unknown, { request, transcript }: Exchange): void {
 
 class ChunkReader {
   private readonly callsByIndex = new Map<number, ToolCall>()
-  private readonly signatures: unknown[] = []
+  private readonly details: Detail[] = []
+  private reasoningContent: string = ''
   private readonly extras = new Map<ToolCall, unknown>()
 
   constructor(private readonly exchange: Exchange) {}
@@ -131,7 +136,10 @@ class ChunkReader {
     const usage = chunk.usage ?? chunk.x_groq?.usage
     if (usage) {
       transcript.counted.inputTokens = usage.prompt_tokens
-      // Gemini counts its reasoning only in the total.
+      transcript.counted.cachedTokens = usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens
+      transcript.counted.cacheWriteTokens = usage.prompt_tokens_details?.cache_write_tokens
+      transcript.counted.reasoningTokens = usage.completion_tokens_details?.reasoning_tokens
+      // Gemini and xAI count reasoning only in the total.
       transcript.counted.outputTokens = Math.max(
         usage.completion_tokens,
         (usage.total_tokens ?? 0) - usage.prompt_tokens,
@@ -139,13 +147,33 @@ class ChunkReader {
     }
     const delta = choice?.delta ?? choice?.message
     for (const piece of delta?.tool_calls ?? []) this.readCall(piece)
-    this.signatures.push(...(delta?.reasoning_details ?? []).filter(({ type }) => type === 'reasoning.encrypted'))
-    this.sign()
+    for (const detail of delta?.reasoning_details ?? []) this.readDetail(detail)
+    this.reasoningContent += delta?.reasoning_content ?? ''
 
     const reason = choice?.finish_reason
     if (delta?.refusal || reason === 'content_filter') transcript.ending = 'declined'
-    else if (reason) transcript.ending ??= reason === 'length' ? 'truncated' : 'complete'
-    return transcript.add(delta?.content ?? '', delta?.reasoning ?? delta?.reasoning_content ?? '')
+    else if (reason) transcript.ending ??= reason.endsWith('length') ? 'truncated' : 'complete'
+    const chunks = delta?.content ?? []
+    const thinking = textOf(chunks.flatMap((one) => one.thinking ?? []))
+    return transcript.add(textOf(chunks), delta?.reasoning || delta?.reasoning_content || thinking)
+  }
+
+  /** Null where the reply had nothing that its model wants back. */
+  echo(): ChatEcho | null {
+    if (this.extras.size + this.details.length + this.reasoningContent.length === 0) return null
+    return {
+      extra_contents: this.exchange.transcript.calls.map((call) => this.extras.get(call) ?? null),
+      ...(this.details.length > 0 && { reasoning_details: this.details }),
+      ...(this.reasoningContent !== '' && { reasoning_content: this.reasoningContent }),
+    }
+  }
+
+  /** OpenRouter streams a block of Claude's thinking in pieces, the last of which has its signature. */
+  private readDetail(piece: Detail): void {
+    const last = this.details.at(-1)
+    const isContinued = piece.type === 'reasoning.text' && last?.type === piece.type && !last.signature
+    if (isContinued) Object.assign(last, piece, { text: textOf([last, piece]) })
+    else if (piece.type !== 'reasoning.summary') this.details.push(piece)
   }
 
   /** Gemini gives parallel calls no index, or the same one, so a new call is also told by its name and id. */
@@ -161,13 +189,8 @@ class ChunkReader {
     call.arguments += piece.function?.arguments ?? ''
     if (piece.extra_content) this.extras.set(call, piece.extra_content)
   }
+}
 
-  private sign(): void {
-    const { transcript, access } = this.exchange
-    for (const [index, call] of transcript.calls.entries()) {
-      const details = index === 0 && this.signatures.length > 0 ? this.signatures : undefined
-      const data = JSON.stringify({ extra_content: this.extras.get(call), reasoning_details: details })
-      if (data !== '{}') call.echo = { model: access.model, data }
-    }
-  }
+function textOf(pieces: { text?: string | null }[]): string {
+  return pieces.map((piece) => piece.text ?? '').join('')
 }

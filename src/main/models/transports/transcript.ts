@@ -1,44 +1,52 @@
-import type { Usage } from '@shared/events'
 import type { ChatReply, ChatRequest, ToolCall } from '../chat'
-import { withoutReasoning } from '../reply-text'
+import type { TokenCount } from '../prices'
+import { hasUnopenedReasoning, withoutReasoning } from '../reply-text'
 import { estimateInputTokens, estimateTokens } from '../tokens'
 
 /** Well past any honest reply, for a server that ignores the output limit while its model loops. */
 const RUNAWAY_CHARACTERS_PER_TOKEN = 12
 
-type Tokens = Omit<Usage, 'costUsd'>
-
 /** One attempt's reply, as it arrives. */
 export class Transcript {
   readonly calls: ToolCall[] = []
   /** What the server counted. */
-  readonly counted: Partial<Tokens> = {}
+  readonly counted: Partial<TokenCount> & { reasoningTokens?: number } = {}
   /** Null until the server says that it has finished. */
-  ending: 'complete' | 'truncated' | 'declined' | null = null
+  ending: 'complete' | 'truncated' | 'declined' | 'garbled' | null = null
+  /** What the transport needs in order to send this reply back as it came. */
+  echo: object | null = null
   /** The server took the request up, so it may be billed however it ends. */
-  isAccepted = false
-  headers = new Headers()
-  /** The pieces of a reply that has no text yet count as a sign of life too. */
-  heardAt: number
-  private text = ''
-  private reasoning = ''
+  isAccepted: boolean = false
+  headers: Headers = new Headers()
+  private text: string = ''
+  private reasoning: string = ''
 
   constructor(
     private readonly request: ChatRequest,
-    private readonly now: () => number,
+    private readonly startsWithReasoning: boolean,
     private readonly onText?: (text: string) => void,
-  ) {
-    this.heardAt = now()
+  ) {}
+
+  /** Grows while the model is writing anything at all. */
+  get length(): number {
+    return this.calls.reduce((sum, call) => sum + call.arguments.length, this.reasoning.length + this.text.length)
+  }
+
+  get hasReasoned(): boolean {
+    return Boolean(this.counted.reasoningTokens || this.reasoning) || withoutReasoning(this.text) !== this.text.trim()
+  }
+
+  get hasClosingTagAlone(): boolean {
+    return hasUnopenedReasoning(this.text)
   }
 
   /** Notes a piece of the reply. False once the model has run away, when the reply ends as truncated. */
   add(text: string = '', reasoning: string = ''): boolean {
-    this.heardAt = this.now()
     this.isAccepted = true
     this.text += text
     this.reasoning += reasoning
-    if (text !== '') this.onText?.(withoutReasoning(this.text))
-    const isRunaway = this.written().length > this.request.maxOutputTokens * RUNAWAY_CHARACTERS_PER_TOKEN
+    if (text !== '') this.onText?.(this.answer())
+    const isRunaway = this.length > this.request.maxOutputTokens * RUNAWAY_CHARACTERS_PER_TOKEN
     if (isRunaway) this.ending = 'truncated'
     return !isRunaway
   }
@@ -50,19 +58,25 @@ export class Transcript {
   }
 
   /** Estimated where the server gave no count. No server bills for more output than it was allowed. */
-  tokens(): Tokens {
+  tokens(): TokenCount {
+    const { inputTokens, outputTokens, cachedTokens, cacheWriteTokens } = this.counted
+    const written = this.reasoning + this.text + this.calls.map((call) => call.arguments).join('')
     return {
-      inputTokens: this.counted.inputTokens || estimateInputTokens(this.request),
-      outputTokens: this.counted.outputTokens ?? Math.min(estimateTokens(this.written()), this.request.maxOutputTokens),
+      inputTokens: inputTokens || estimateInputTokens(this.request),
+      outputTokens: outputTokens ?? Math.min(estimateTokens(written), this.request.maxOutputTokens),
+      cachedTokens,
+      cacheWriteTokens,
     }
   }
 
   /** JSON that was asked for through a tool is given as text, like any other. */
   content(): Pick<ChatReply, 'text' | 'toolCalls' | 'truncated'> {
     const truncated = this.ending === 'truncated'
-    const text = withoutReasoning(this.text)
+    const text = this.answer()
     const { json, tools, messages } = this.request
-    if (json && !tools) return { text: this.calls[0]?.arguments || text, toolCalls: [], truncated }
+    // LM Studio holds a reasoning model to the schema from its first token, and files all of that as reasoning.
+    const misfiled = !truncated && this.reasoning.includes('{') ? this.reasoning.trim() : ''
+    if (json && !tools) return { text: this.calls[0]?.arguments || text || misfiled, toolCalls: [], truncated }
     const toolCalls = this.calls.map((call, index) => ({
       ...call,
       id: call.id || `call_${messages.length}_${index}`,
@@ -71,7 +85,8 @@ export class Transcript {
     return { text, toolCalls, truncated }
   }
 
-  private written(): string {
-    return this.reasoning + this.text + this.calls.map((call) => call.arguments).join('')
+  private answer(): string {
+    const mayBeReasoning = this.startsWithReasoning && this.ending !== 'complete' && !this.hasReasoned
+    return mayBeReasoning ? '' : withoutReasoning(this.text)
   }
 }

@@ -1,12 +1,13 @@
-import type { ModelAccess, Provider } from '../../providers'
+import type { Feature, ModelAccess, Provider } from '../../providers'
 import type { ChatRequest } from '../chat'
-import type { Feature } from '../features'
 import type { Transcript } from './transcript'
 
 export interface Exchange {
   access: ModelAccess
   request: ChatRequest
   features: ReadonlySet<Feature>
+  /** The model is known, or has been seen, to reason before it answers. */
+  reasons: boolean
   /** For a server that is told how much context to keep. */
   contextTokens: number
   fetch: typeof fetch
@@ -19,7 +20,10 @@ export type Transport = (exchange: Exchange) => Promise<void>
 
 /** Each client library is loaded only when a model needs it. */
 export const HTTP_TRANSPORTS: Record<Exclude<Provider['api'], 'builtin'>, () => Promise<Transport>> = {
-  openai: async () => (await import('./openai')).sendToOpenAi,
+  openai: async () => {
+    const [{ sendToOpenAi }, { sendToResponses }] = await Promise.all([import('./openai'), import('./responses')])
+    return (exchange) => (exchange.features.has('responses-api') ? sendToResponses : sendToOpenAi)(exchange)
+  },
   anthropic: async () => (await import('./anthropic')).sendToAnthropic,
   ollama: async () => (await import('./ollama')).sendToOllama,
 }

@@ -1,22 +1,43 @@
+import type { ChatOpenAIFields } from '@langchain/openai'
 import { z } from 'zod'
 import { jsonOrNull } from '../../json-or-null'
-import { type ProviderAccess, PROVIDERS } from '../../providers'
-import type { ChatMessage, ToolCall, ToolSpec } from '../chat'
-import { Rebuff } from '../rebuff'
+import { isHosted, nameOf, type ProviderAccess, providerOf } from '../../providers'
+import type { AssistantMessage, ChatMessage, JsonShape, ToolCall, ToolSpec } from '../chat'
+import { lateRebuff, Rebuff } from '../rebuff'
 import { parseJsonReply } from '../reply-text'
+import { strictSchema } from './strict-schema'
 import type { Exchange } from './transport'
 
 /** The client libraries would give up after ten minutes, which a model on a CPU may need. `attempt` watches for silence. */
 export const NO_TIMEOUT_MS = 2 ** 31 - 1
 
 /** All that is sent. Client libraries would add what they find in the environment, meant for another server. */
-export function headersFor({ provider, key }: ProviderAccess): Headers {
+export function headersFor({ provider, key, workspace }: ProviderAccess): Headers {
   const headers = new Headers({ 'content-type': 'application/json' })
-  if (PROVIDERS[provider].api === 'anthropic') {
+  if (providerOf(provider).api === 'anthropic') {
     headers.set('anthropic-version', '2023-06-01')
     if (key !== null) headers.set('x-api-key', key)
-  } else if (key !== null) headers.set('authorization', `Bearer ${key}`)
+    if (workspace) headers.set('anthropic-workspace-id', workspace)
+  } else if (key !== null) {
+    headers.set('authorization', `Bearer ${key}`)
+    // Azure documents the bearer form for Entra tokens, which are JWTs, and this header for keys.
+    if (provider === 'azure' && !key.startsWith('eyJ')) headers.set('api-key', key)
+  }
   return headers
+}
+
+/** For LangChain's OpenAI clients. The SDK insists on a key; the real one is added by `send`. */
+export function clientOptions({ address }: ProviderAccess, send: typeof fetch): ChatOpenAIFields {
+  const configuration = { baseURL: address, fetch: send, logLevel: 'off' } as const
+  return { apiKey: 'unused', configuration, maxRetries: 0, timeout: NO_TIMEOUT_MS }
+}
+
+const streamErrorSchema = z.object({ error: z.union([z.string(), z.looseObject({})]) })
+
+/** The OpenAI SDK throws an error event of a stream with the event's `error` on it. */
+export function fromStreamError(error: unknown, { transcript }: Exchange): unknown {
+  const inStream = streamErrorSchema.safeParse(error)
+  return inStream.success ? lateRebuff(inStream.data.error, transcript.headers) : error
 }
 
 /**
@@ -53,7 +74,7 @@ export function toolsOf({ request, features }: Exchange): ToolSpec[] {
 /** With the schema in the instructions, unless the server is sure to take it another way. */
 export function messagesOf({ access, request: { messages, json }, features }: Exchange): ChatMessage[] {
   const isSentApart = features.has('json-schema') || features.has('json-tool')
-  if (!json || (isSentApart && !PROVIDERS[access.provider].mayIgnoreSchema)) return messages
+  if (!json || (isSentApart && !providerOf(access.provider).mayIgnoreSchema)) return messages
   const demand = `Reply with one JSON object of this schema: ${JSON.stringify(json.schema)}`
   const [first, ...rest] = messages
   if (first?.role !== 'system') return [{ role: 'system', text: demand }, ...messages]
@@ -65,7 +86,21 @@ export function argumentsOf(call: ToolCall): Record<string, unknown> {
   return parseJsonReply(call.arguments, z.looseObject({})) ?? {}
 }
 
-/** A signature means nothing to any model but the one that made it. */
-export function echoOf<Data>(call: ToolCall | undefined, model: string, schema: z.ZodType<Data>): Data | undefined {
-  return call?.echo?.model === model ? schema.safeParse(jsonOrNull(call.echo.data)).data : undefined
+/** Signed or encrypted reasoning means nothing to any model but the one that made it. */
+export function echoOf<Data>(
+  { echo }: AssistantMessage,
+  exchange: Exchange,
+  schema: z.ZodType<Data>,
+): Data | undefined {
+  if (!exchange.features.has('echo') || echo?.model !== nameOf(exchange.access)) return undefined
+  return schema.safeParse(jsonOrNull(echo.data)).data
+}
+
+/** The schema as this server's strict mode takes it. A local server's grammar enforces bounds, which small models need. */
+export function strictFormat({ access }: Exchange, { name, schema }: JsonShape): JsonShape & { strict: true } {
+  return {
+    name,
+    schema: isHosted(access) || access.provider === 'openai' ? strictSchema(schema) : schema,
+    strict: true,
+  }
 }

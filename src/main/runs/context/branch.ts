@@ -1,13 +1,16 @@
 import { z } from 'zod'
+import { CAP_REACHED } from '@shared/cap'
+import type { Agent } from '@shared/events'
+import { upperFirst } from '@shared/words'
 import { entailmentSchema } from '../../checker'
 import type { Branch, BranchOptions, StepHandle } from '../../graphs/context'
 import { minus, NO_SPEND, plus } from '../../graphs/spend'
 import { chatOutcomeSchema } from '../../models/chat'
 import { estimateInputTokens } from '../../models/tokens'
-import { BranchJournal } from '../journal'
-import { callModel } from './model-call'
+import { BranchJournal, digestOf } from '../journal'
 import type { RunScope } from '../scope'
-import { showCapReached, showNotice, startStep } from './steps'
+import { callModel } from './model-call'
+import { showCapReached, showFailure, showNotice, startStep } from './steps'
 
 /** Without a model, prompts are still built, to find any reply that is already recorded. */
 const CONTEXT_WITHOUT_MODEL = 32_000
@@ -18,6 +21,18 @@ export function createBranch(scope: RunScope, path: string, options: BranchOptio
   const journal = new BranchJournal(scope, path)
   let spent = NO_SPEND
   let contextTokens: number | undefined
+  let latestStep: { id: string; agent: Agent } | null = null
+  // By its words, so that a replay shows it once.
+  const showFallback = (reason: string): void =>
+    showFailure(
+      scope,
+      latestStep,
+      `${path}/fallback/${digestOf(reason)}`,
+      'Went on without the model’s reply',
+      upperFirst(reason),
+    )
+  const onRetry = (label: string, detail: string): void =>
+    showFailure(scope, latestStep, `${path}/retry/${crypto.randomUUID()}`, label, upperFirst(detail))
 
   return {
     // Recorded, since it shapes every prompt, and falls when a server turns out to take less or the model is changed.
@@ -32,7 +47,7 @@ export function createBranch(scope: RunScope, path: string, options: BranchOptio
       const { recorded } = entry
       const answer = recorded
         ? () => recorded.result
-        : model && (() => callModel(scope, entry, { ...options, model, request, onText }))
+        : model && (() => callModel(scope, entry, { ...options, model, request, onText, onRetry }))
       if (!answer) return null
       // Set aside before the call, so that calls made at once cannot pass the allowance together.
       const estimate = estimateInputTokens(request)
@@ -45,8 +60,11 @@ export function createBranch(scope: RunScope, path: string, options: BranchOptio
 
       const outcome = await answer()
       if (outcome.ok) spent = plus(spent, { calls: 0, tokens: (outcome.usage.inputTokens || estimate) - estimate })
+      else if (outcome.reason !== CAP_REACHED) showFallback(outcome.reason)
       return outcome
     },
+
+    showFallback,
 
     async entail(inferences) {
       const entry = journal.open({ kind: 'entail', request: inferences, schema: z.array(entailmentSchema) })
@@ -62,7 +80,10 @@ export function createBranch(scope: RunScope, path: string, options: BranchOptio
       return entry.recorded ? entry.recorded.result : entry.perform(make)
     },
 
-    step: (name, label) => startStep(scope, { id: `${path}/${name}`, parent: null, agent }, label),
+    step(name, label) {
+      latestStep = { id: `${path}/${name}`, agent }
+      return startStep(scope, { ...latestStep, parent: null }, label)
+    },
   }
 }
 

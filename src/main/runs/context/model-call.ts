@@ -1,4 +1,5 @@
 import { CAP_REACHED } from '@shared/cap'
+import type { Silence } from '@shared/events'
 import type { BranchOptions } from '../../graphs/context'
 import {
   type ChatModel,
@@ -17,12 +18,14 @@ export interface ModelCall extends BranchOptions {
   model: ChatModel
   request: ChatRequest
   onText?: (text: string) => void
+  /** Shows a failed attempt in the timeline. */
+  onRetry: (label: string, detail: string) => void
 }
 
 /** Makes a call that the journal lacks. Each attempt is paid for from the ledger, and the reply commits with its cost. */
 export function callModel(scope: RunScope, entry: JournalEntry<ChatOutcome>, call: ModelCall): Promise<ChatOutcome> {
   const { ledger, log, runId, signal } = scope
-  const { model, request, agent, onText, isDispensable, waitsForCap, capShare = 1 } = call
+  const { model, request, agent, onText, onRetry, isDispensable, waitsForCap, capShare = 1 } = call
   refuseForgotten(scope, runId)
   let success: Sequel | undefined
 
@@ -48,10 +51,16 @@ export function callModel(scope: RunScope, entry: JournalEntry<ChatOutcome>, cal
   const onNotice = (label: string, detail: string): void =>
     showNotice(scope, `notice/${digestOf(label)}`, label, detail)
 
+  const onSilence = (silence: Silence | null): void => {
+    if (silence) scope.silences.set(call, silence)
+    else scope.silences.delete(call)
+    const [longest = null] = [...scope.silences.values()].toSorted((a, b) => b.seconds - a.seconds)
+    log.show(runId, { type: 'silence', silence: longest })
+  }
   const complete = (): Promise<ChatOutcome> =>
-    model.complete(request, { signal, meter, onText, onNotice }).catch((error: unknown) => {
+    model.complete(request, { signal, meter, onText, onNotice, onRetry, onSilence }).catch((error: unknown) => {
       if (!isDispensable || !(error instanceof ModelUnavailableError) || !error.mayServeOthers) throw error
-      return { ok: false, reason: 'its server kept failing' }
+      return { ok: false, reason: `its server kept failing (${error.message.replaceAll('\n', ' ')})` }
     })
   const make = async (): Promise<ChatOutcome> => {
     const outcome = await complete()

@@ -15,6 +15,18 @@ export function showNotice(scope: RunScope, id: string, label: string, detail: s
   showStep(scope, { id, parent: null, agent: 'orchestrator', state: 'done', label, detail })
 }
 
+/** Something that went wrong with a model call. It stands under `parent`, or alone where there is no step to hold it. */
+export function showFailure(
+  scope: RunScope,
+  parent: Pick<Step, 'id' | 'agent'> | null,
+  id: string,
+  label: string,
+  detail: string,
+): void {
+  const agent = parent?.agent ?? 'orchestrator'
+  showStep(scope, { id, parent: parent?.id ?? null, agent, state: 'failed', label, detail })
+}
+
 export function showCapReached(scope: RunScope): void {
   showNotice(scope, CAP_STEP_ID, 'Cut the work short to stay within the cap', 'A higher cap would allow more.')
 }

@@ -12,6 +12,7 @@ import { readInbox } from '../../inbox'
 import { withoutOpenMarker } from '../../prompting'
 import { leftInAll, minus, plus, type Spend } from '../../spend'
 import { dossierOf } from '../../writing/dossier'
+import { CITES_NOTHING } from '../../writing/rules'
 import { earlierOf, isRevision } from '../earlier'
 import { usersOwnWords } from '../request'
 import type { ResearchState, ResearchUpdate } from '../state'
@@ -58,18 +59,19 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
   const writing = await (depth === 'deep' ? writeBySection(commission) : writeWhole(commission))
   const written = writing.ok ? compose(writing.markdown, writing.excerpts, premises) : null
 
-  if (!writing.ok || !written || publish(written).citations.length === 0) {
-    const problem = writing.ok ? 'its draft cited none of the evidence' : writing.problem
+  const giveUp = (problem: string | null, spent: Spend): ResearchUpdate => {
     step.failed(`Could not ${number === 1 ? 'write' : 'revise'} the report`, `The model failed: ${problem}.`)
     const shortfalls =
       number === 1 ? [`The evidence is shown as quotes, because the model could not write it up: ${problem}.`] : []
-    return { next: 'deliver', shortfalls, spent: branch.spent() }
+    return { next: 'deliver', shortfalls, spent }
   }
+  if (!writing.ok || !written) return giveUp(writing.ok ? null : writing.problem, branch.spent())
   const manuscript = {
     ...written,
     title: written.title || shorten(question, 160),
     blocks: tidy(written.blocks),
   }
+  if (publish(manuscript).citations.length === 0) return giveUp(CITES_NOTHING, branch.spent())
   run.showDraft(() => publish(manuscript))
   step.done(number === 1 ? 'Wrote a draft' : `Wrote draft ${number}`)
 
@@ -80,6 +82,9 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
     run,
   )
   const draft = finishDraft(checked.manuscript, run.corpus())
+  const spent = plus(branch.spent(), checked.spent)
+  // Its repairs may have taken away the few citations that it had.
+  if (draft.citations.length === 0) return giveUp(CITES_NOTHING, spent)
   run.announce({ type: 'drafted', number, draft })
   const leftOut = dossier.length - writing.excerpts.length
   const shortfalls = [
@@ -88,7 +93,6 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
     checked.shortfall,
   ].filter((note) => note !== false)
   const doubts = sentencesOf(draft.blocks).filter(isDoubted).length
-  const spent = plus(branch.spent(), checked.spent)
   return {
     steering,
     spent,
