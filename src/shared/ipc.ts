@@ -69,6 +69,8 @@ export const workspaceCalls = {
   resume: {
     input: ofRun.extend({
       answer: z.object({ promptId: id, reply: replySchema }).nullable(),
+      /** Read as one that was sent while the run was at work. */
+      message: steeringSchema.optional(),
       /** Finish without a model, whatever the settings say. */
       quotesOnly: z.boolean(),
       /** To the run's cap so far. */
@@ -76,6 +78,7 @@ export const workspaceCalls = {
     }),
     output: none,
   },
+  /** Whichever process owns the run. */
   cancel: { input: ofRun, output: none },
   /** A message for a running run. The supervisor reads it before its next round, and the writer before it writes. */
   steer: { input: ofRun.extend({ text: steeringSchema }), output: none },

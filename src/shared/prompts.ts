@@ -60,7 +60,13 @@ export const replySchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('skip') }),
   /** Carries the brief as the user left it, and whether their documents may inform web searches. */
   z.object({ kind: z.literal('approve'), brief: briefSchema, shareDocuments: z.boolean() }),
-  z.object({ kind: z.literal('feedback'), text: userTextSchema('The feedback is empty. Say what to change.') }),
+  /** It is on the brief, or the columns, as the user left them. */
+  z.object({
+    kind: z.literal('feedback'),
+    text: userTextSchema('The feedback is empty. Say what to change.'),
+    brief: briefSchema.optional(),
+    columns: columnsSchema.optional(),
+  }),
   z.object({ kind: z.literal('allow') }),
   z.object({ kind: z.literal('deny') }),
   /** Carries the columns as the user left them. */

@@ -2,6 +2,7 @@ import { describeMetrics } from '@shared/model-words'
 import { problemOf, resultOf } from '@shared/result'
 import { isFinished, isStopped, openPromptOf, type RunView } from '@shared/run-view'
 import { reportOf } from '@shared/table/report'
+import { KINDS } from '@shared/tasks'
 import { describeTurn } from '@shared/ask/turns'
 import type { Workspace } from '../workspace/types'
 import { EXIT, type ExitStatus } from './exit'
@@ -52,7 +53,8 @@ function closingWords(id: string, view: RunView): string {
   if (isStopped(view.status)) {
     const withoutModel = view.problem?.cause === 'model' ? `\nOr finish without a model: ${resume} --quotes-only` : ''
     const used = view.usage.length > 0 ? `\nSo far: ${describeMetrics(view.metrics)}` : ''
-    return `${problemOf(view)}${used}\nNothing is lost. Continue with: ${resume}${withoutModel}`
+    const withMessage = KINDS[view.task.kind].takesSteering ? `\nOr change its course: ${resume} --message "…"` : ''
+    return `${problemOf(view)}${used}\nNothing is lost. Continue with: ${resume}${withMessage}${withoutModel}`
   }
   const prompt = openPromptOf(view)
   switch (prompt?.kind) {

@@ -63,7 +63,7 @@ const COMMANDS: Starters<Define> = {
       .action(lazily(() => import('./commands/refresh'))),
 }
 
-/** The commands that start or continue a run. Each kind has one of its name. */
+/** The commands that start, continue or stop a run. Each kind has one of its name. */
 export function addRunCommands(program: Command, lazily: Lazily): void {
   for (const kind of RUN_KINDS) (COMMANDS[kind] ?? plainCommand(kind))(program.command(kind), lazily)
 
@@ -79,8 +79,19 @@ export function addRunCommands(program: Command, lazily: Lazily): void {
       '--answer <text>',
       'answer the clarifying question, give feedback on the brief or the columns, or say allow or deny to a tool call',
     )
+    .addOption(
+      new Option('--message <text>', 'tell stopped research, or an article, what to do differently').conflicts(
+        'answer',
+      ),
+    )
     .option('--quotes-only', 'finish without a model')
     .action(lazily(() => import('./commands/resume')))
+
+  program
+    .command('cancel')
+    .description('stop a run, whichever window or command is working on it')
+    .argument('<thread>', THREAD)
+    .action(lazily(() => import('./commands/cancel')))
 }
 
 function plainCommand(kind: RunKind): Define {

@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import type { RunMessage } from '@shared/events'
 import { openPromptOf } from '@shared/run-view'
 import { API_KEY, NEVER } from '@testing/scripted-model'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 import { openDatabase } from '../store/database'
+import { RunLocks } from '../store/run-locks'
 import { EventLog } from './event-log'
 import { statusEvent } from './runner'
 
@@ -65,21 +67,55 @@ test('an approval recorded just before a crash is not asked for again', async ()
   expect((await footnote.watch(runId)).report?.citations).toMatchObject([{ quote: 'It weighs six tonnes.' }])
 })
 
-test('a second workspace can follow a run but not take, stop or delete it', async () => {
+test('a second workspace can follow a run and stop it, but not take or delete it', async () => {
   const { model, footnote, runId, threadId } = await heldRun()
   const other = openFootnote({ home: footnote.host.home, env: model.env })
   const elsewhere = /running in another Footnote window or command/
 
   expect(await other.workspace.call('listThreads', undefined)).toMatchObject([{ status: 'running' }])
   await expect(other.resume(runId)).rejects.toThrow(elsewhere)
-  await expect(other.workspace.call('cancel', { runId })).rejects.toThrow(elsewhere)
   await expect(other.workspace.call('deleteThread', { threadId })).rejects.toThrow(elsewhere)
 
   const following = other.watch(runId)
-  await footnote.workspace.call('cancel', { runId })
+  await other.workspace.call('cancel', { runId })
+  expect(footnote.workspace.viewOf(runId).status).toBe('cancelled')
   expect((await following).status).toBe('cancelled')
+
+  // As a `cancel` leaves it that was killed while it waited.
+  new RunLocks(join(footnote.host.home, 'locks')).requestStop(runId)
+  model.script = ({ role }) => (role === 'writer' ? sleep(600, undefined) : undefined)
   await other.resume(runId)
   expect((await other.finish(runId)).status).toBe('completed')
+})
+
+test.each(['analyst', 'writer', 'critic'])('a run stopped at its %s resumes with a message', async (held) => {
+  const model = await startModel(({ role }) => (role === held ? NEVER : undefined))
+  const footnote = openFootnote({ env: model.env })
+  const { runId } = await footnote.start(QUESTION, { folder: documents() })
+  await footnote.reply(runId)
+  await expect.poll(() => model.count(held), { timeout: 20_000 }).toBe(1)
+  await footnote.workspace.call('cancel', { runId })
+  model.script = () => undefined
+
+  await footnote.workspace.call('resume', { runId, answer: null, quotesOnly: false, message: 'Give its weight too.' })
+  const { report, drafts } = await footnote.finish(runId)
+  expect(model.requests.findLast(({ role }) => role === 'writer')?.text).toContain('Give its weight too.')
+  expect([report.draftNumber, report.notes, model.count('brief')]).toEqual([drafts.length, [], 1])
+})
+
+test('feedback on a brief that the user has edited keeps the edits, with a model or without', async () => {
+  const model = await startModel()
+  const brief = { goal: 'How long will the battery of the ferry last?', questions: ['Its warranty'] }
+  for (const footnote of [openFootnote(), openFootnote({ env: model.env })]) {
+    const { runId } = await footnote.start(QUESTION, { folder: documents() })
+    await footnote.reply(runId, { kind: 'feedback', text: 'Its weight', brief })
+    const redrafted = openPromptOf(await footnote.watch(runId))
+    if (model.requests.length === 0)
+      expect(redrafted.brief).toEqual({ ...brief, questions: ['Its warranty', 'Its weight'] })
+  }
+  expect(model.requests.at(-1)?.text).toMatch(
+    /<earlier-brief>\n<goal>How long will the battery of the ferry.*\n.*Its warranty/,
+  )
 })
 
 test('a stream has no gap and no repeat, wherever it starts', async () => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, UserError } from '@shared/errors'
 import type { Problem, RunStatus } from '@shared/events'
 import type { Prompt, Reply } from '@shared/prompts'
@@ -17,6 +18,8 @@ import type { Services } from './services'
 
 /** Long enough to outlast another process's look at whether the run has an owner. */
 const LOCK_WAIT_MS = 200
+/** How often an owner looks for another process's request to stop, and how long that process waits for it. */
+const STOP_REQUEST = { pollMs: 200, patienceMs: 20_000 }
 
 export interface RunnerParts {
   db: Database
@@ -51,6 +54,10 @@ export function commitWithLostAttempts({ db, log }: RunnerParts, runId: string, 
   })
 }
 
+export function promptEvent(prompt: Prompt): KeyedEvent {
+  return { key: `prompt ${prompt.id}`, event: { type: 'prompt', prompt } }
+}
+
 export function replyEvent({ id }: Prompt, reply: Reply): KeyedEvent {
   return { key: `reply ${id}`, event: { type: 'reply', promptId: id, reply } }
 }
@@ -63,16 +70,20 @@ export class Runner {
 
   /** Becomes the run's owner, lets `prepare` check and commit what sets it going, then works on it in the background. */
   launch(runId: string, services: Services, prepare: () => Run, drive: Drive = (scope) => this.drive(scope)): void {
+    const { locks } = this.parts
     const lock = this.claim(runId)
     const controller = new AbortController()
     let stoppedAs: RunStatus | null = null
     try {
+      // One that is left over was meant for an earlier owner.
+      locks.withdrawStop(runId)
       const run = prepare()
       const ended = this.work(run, services, controller.signal, drive)
         .catch((error: unknown) => [stoppedAs ? statusEvent(stoppedAs) : failureEvent(error)])
         .then((events) => {
           // Nodes that are still going, beside one that failed, must write nothing more.
           controller.abort()
+          clearInterval(watching)
           this.active.delete(runId)
           this.settle(runId, events, lock)
         })
@@ -80,6 +91,7 @@ export class Runner {
         stoppedAs ??= status
         controller.abort()
       }
+      const watching = setInterval(() => locks.isStopRequested(runId) && stop('cancelled'), STOP_REQUEST.pollMs).unref()
       this.active.set(runId, { stop, ended })
     } catch (error) {
       lock.release()
@@ -100,6 +112,31 @@ export class Runner {
     return active !== undefined
   }
 
+  /** Stops a run that is at work or waiting, whichever process owns it. Settles once that is recorded. */
+  async cancel(runId: string): Promise<void> {
+    const { db, locks } = this.parts
+    await this.stop(runId, 'cancelled')
+    const deadline = performance.now() + STOP_REQUEST.patienceMs
+    let lock: RunLock | null
+    while (!(lock = locks.acquire(runId, 0))) {
+      // The request stands, so a process that was only suspended stops the run when it wakes.
+      if (performance.now() > deadline)
+        throw new UserError(
+          'The window or command that is running this research does not answer. Close it to stop the run.',
+        )
+      locks.requestStop(runId)
+      await sleep(STOP_REQUEST.pollMs / 4)
+    }
+    try {
+      locks.withdrawStop(runId)
+      const status = findRun(db, runId)?.status
+      if (status === 'running' || status === 'waiting')
+        commitWithLostAttempts(this.parts, runId, [statusEvent('cancelled')])
+    } finally {
+      lock.release()
+    }
+  }
+
   async stopAll(): Promise<void> {
     await Promise.all([...this.active.keys()].map((runId) => this.stop(runId, 'interrupted')))
   }
@@ -110,7 +147,7 @@ export class Runner {
     const lock = this.parts.locks.acquire(runId, LOCK_WAIT_MS)
     if (lock) return lock
     throw new UserError(
-      'This research is running in another Footnote window or command. Let it finish, or stop it there.',
+      'This research is running in another Footnote window or command. Let it finish, or stop it first.',
     )
   }
 
@@ -135,7 +172,7 @@ export class Runner {
     const { db, host, log, library } = this.parts
     const rest = await drive(openScope(run, { db, host, log, library, ...services, signal, runId: run.id }))
     if (rest.status !== 'waiting') return [statusEvent(rest.status, rest.problem)]
-    return [{ key: `prompt ${rest.prompt.id}`, event: { type: 'prompt', prompt: rest.prompt } }, statusEvent('waiting')]
+    return [promptEvent(rest.prompt), statusEvent('waiting')]
   }
 
   /** Records how a spell of work ended, with any calls that were cut off, and gives up the lock. */

@@ -17,6 +17,7 @@ const SETTLE_MS = 300
 /** The one window, and what is remembered of it. On macOS it may be closed and opened again while the app runs. */
 export class MainWindow {
   readonly icon: string
+  readonly unsentPath: string
   private readonly statePath: string
   private state: WindowState
   private window: BrowserWindow | null = null
@@ -30,6 +31,7 @@ export class MainWindow {
   ) {
     this.icon = join(resources, process.platform === 'darwin' ? 'icon.png' : 'icon-small.png')
     this.statePath = join(home, 'window', 'state.json')
+    this.unsentPath = join(home, 'window', 'unsent.json')
     this.state = loadWindowState(this.statePath)
     nativeTheme.themeSource = this.state.theme
     nativeTheme.on('updated', () => this.window?.setBackgroundColor(backgroundColour()))

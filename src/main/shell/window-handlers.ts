@@ -1,6 +1,10 @@
+import { existsSync, readFileSync } from 'node:fs'
 import { BrowserWindow, shell, type WebContents } from 'electron'
 import type { desktopCalls } from '@shared/calls/desktop'
+import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
+import { describeFileProblem } from '../file-problem'
+import { writePrivateFile } from '../write-file'
 import { showChoices } from './context-menu'
 import type { MainWindow } from './main-window'
 
@@ -8,6 +12,18 @@ export function windowHandlers(main: MainWindow, page: WebContents): Handlers<ke
   return {
     describePage: (description) => main.describePage(description),
     zoom: (step) => main.zoom(step),
+
+    loadUnsent: () => (existsSync(main.unsentPath) ? readFileSync(main.unsentPath, 'utf8') : null),
+
+    saveUnsent({ json }) {
+      try {
+        writePrivateFile(main.unsentPath, json)
+      } catch (error) {
+        throw new UserError(`What you type cannot be saved until you send it. ${describeFileProblem(error)}`)
+      }
+      // The page's own storage says which thread is open, and so where to find the text after a crash.
+      page.session.flushStorageData()
+    },
 
     showContextMenu(choices) {
       const window = BrowserWindow.fromWebContents(page)

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { codeOf } from '@shared/errors'
@@ -28,9 +28,26 @@ export class RunLocks {
     }
   }
 
+  /** Asks the run's owner, in whichever process, to stop. An empty file needs no room in the database or on the disk. */
+  requestStop(runId: string): void {
+    writeFileSync(this.stopRequestOf(runId), '')
+  }
+
+  isStopRequested(runId: string): boolean {
+    return existsSync(this.stopRequestOf(runId))
+  }
+
+  withdrawStop(runId: string): void {
+    rmSync(this.stopRequestOf(runId), { force: true })
+  }
+
   /** Only for a run that can never have an owner again: two processes could lock two files of one name. */
   discard(runId: string): void {
     const path = join(this.folder, runId)
     if (existsSync(path)) rmSync(path)
+  }
+
+  private stopRequestOf(runId: string): string {
+    return join(this.folder, `${runId}.stop`)
   }
 }

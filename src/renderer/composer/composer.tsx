@@ -1,11 +1,12 @@
-import { ArrowUp } from 'lucide-react'
+import { ArrowUp, Plus } from 'lucide-react'
 import { type KeyboardEvent, type ReactElement, useEffect } from 'react'
 import { LOCAL_ONLY_REASON } from '@shared/model-words'
 import { KINDS } from '@shared/tasks'
 import type { Thread } from '@shared/threads'
 import { useAction } from '../bridge/use-action'
 import { useSettings } from '../settings/settings-store'
-import { IconButton } from '../ui/button'
+import { Button, IconButton } from '../ui/button'
+import { LinkButton } from '../ui/link-button'
 import { ErrorNotice } from '../ui/notice'
 import { CheckerNote } from './checker-note'
 import { CommissionFields } from './commission-fields'
@@ -17,10 +18,11 @@ import { IntentMenu } from './intent-menu'
 import { DROP_TITLE, type IntentRules } from './intent-rules'
 import { intentBehind, intentOf, INTENTS } from './intents'
 import type { ComposerMode } from './mode'
+import { readyComposer } from './ready'
 import { StopButton, WriteNowButton } from './run-controls'
 import { hasDocuments, pickOf, scopeWithin } from './scope'
 import { DepthMenu, ReachToggles } from './scope-controls'
-import { sendQuestion, sendSteering, sendTypedReply } from './send'
+import { resumeWithMessage, sendQuestion, sendSteering, sendTypedReply } from './send'
 import { SourceButtons } from './source-buttons'
 import { addDropped } from './sources'
 import { UnsentSources } from './unsent-sources'
@@ -38,6 +40,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   const { takes = [], looks = 'anywhere' } = rules ?? {}
   const scope = scopeWithin(isLocalOnly ? 'documents' : looks, unsent, thread)
   const takesSources = takes.includes('sources')
+  const work = KINDS[thread?.task.kind ?? 'research']
   const isApproving = mode.kind === 'approving'
   const isResearching = thread !== null && intentBehind(thread.task) !== 'publish'
   const { attempt, error, clearError } = useAction()
@@ -50,6 +53,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   function send(): void {
     if (mode.kind === 'start' && intent) attempt(() => sendQuestion(thread, intent, scope))
     if (mode.kind === 'running') attempt(() => sendSteering(mode.threadId, mode.runId))
+    if (mode.kind === 'stopped') attempt(() => resumeWithMessage(mode.threadId, mode.runId))
     if (mode.kind === 'reply') attempt(() => sendTypedReply(mode.threadId, mode.runId, mode.prompt))
   }
 
@@ -67,6 +71,14 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   return (
     <section className={styles.composer} aria-label="Composer">
       <ErrorNotice message={error} />
+      {mode.kind === 'start' && mode.stopped && (
+        <p className={styles.folderNote}>
+          Once you send a new question, the stopped {work.noun} cannot be resumed.
+          {work.takesSteering && (
+            <LinkButton onClick={() => change({ intent: null })}>Resume it with a message</LinkButton>
+          )}
+        </p>
+      )}
       {takesSources && scope.reach.documents && searched !== null && (
         <FolderNote key={searched} folder={searched} picked={pickOf(unsent, thread)} />
       )}
@@ -118,12 +130,19 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
             />
           )}
           {mode.kind === 'running' && isResearching && <WriteNowButton {...mode} attempt={attempt} />}
-          {mode.kind !== 'start' && mode.kind !== 'reply' && <StopButton runId={mode.runId} attempt={attempt} />}
+          {mode.kind === 'stopped' && (
+            <Button variant="quiet" icon={Plus} onClick={() => readyComposer(threadId, intentOf(unsent, thread))}>
+              New question
+            </Button>
+          )}
+          {mode.kind !== 'start' && mode.kind !== 'reply' && mode.kind !== 'stopped' && (
+            <StopButton runId={mode.runId} attempt={attempt} />
+          )}
           {mode.kind !== 'answering' && !isApproving && (
             <IconButton
               id={SEND_ID}
               icon={ArrowUp}
-              label="Send"
+              label={mode.kind === 'stopped' ? 'Resume with this message' : 'Send'}
               variant={text.trim() || rules?.isReady?.(unsent) ? 'primary' : 'secondary'}
               onClick={send}
             />
@@ -148,7 +167,11 @@ function wordsFor(
 ): { field: string; placeholder: string } {
   if (rules) return { field: rules.field, placeholder: (thread && rules.followUp) ?? rules.placeholder }
   if (mode.kind !== 'reply') {
-    return { field: 'Message', placeholder: `Steer the ${KINDS[thread?.task.kind ?? 'research'].noun}…` }
+    const { noun } = KINDS[thread?.task.kind ?? 'research']
+    return {
+      field: 'Message',
+      placeholder: mode.kind === 'stopped' ? `Resume the ${noun} with a message…` : `Steer the ${noun}…`,
+    }
   }
   if (mode.prompt.kind === 'columns') return { field: 'Feedback', placeholder: 'Say what to change in the columns…' }
   return mode.prompt.kind === 'clarify'

@@ -4,10 +4,11 @@ import type { Prompt, Reply } from '@shared/prompts'
 import type { Thread } from '@shared/threads'
 import { call } from '../bridge/client'
 import { useSettings } from '../settings/settings-store'
+import { columnDraftsOf, columnsOf } from '../table/column-drafts'
 import { openThread, useThreads } from '../threads/threads-store'
 import { type Intent, INTENTS } from './intents'
 import { pickOf, type Scope, withoutWeb } from './scope'
-import { changeUnsent, discardUnsent, type Unsent, unsentOf } from './unsent-store'
+import { changeUnsent, discardUnsent, editedBriefOf, type Unsent, unsentOf } from './unsent-store'
 
 // What was typed is cleared only once it has been accepted, so a refusal loses nothing.
 
@@ -47,10 +48,28 @@ export async function sendFollowUp(
   await call('run', { ...request, ...ownSources(thread, reach), threadId, skipClarifying: true })
 }
 
+/** Feedback goes with the brief or the columns as they stand, the user's edits included. */
 export async function sendTypedReply(threadId: string, runId: string, prompt: Prompt): Promise<void> {
+  const unsent = unsentOf(threadId)
+  const { text } = unsent
+  const brief = prompt.kind === 'brief' ? (editedBriefOf(unsent, runId, prompt) ?? prompt.brief) : undefined
+  const feedback = {
+    brief: brief && { goal: brief.goal, questions: brief.questions.filter((question) => question.trim() !== '') },
+    columns: prompt.kind === 'columns' ? columnsOf(columnDraftsOf(unsent, runId, prompt)) : undefined,
+  }
+  await sendReply(
+    runId,
+    prompt,
+    prompt.kind === 'clarify' ? { kind: 'answer', text } : { kind: 'feedback', text, ...feedback },
+  )
+  changeUnsent(threadId, { text: typedSince(threadId, text), briefEdit: null, columnsEdit: null })
+}
+
+/** With nothing typed, it only resumes. */
+export async function resumeWithMessage(threadId: string, runId: string): Promise<void> {
   const { text } = unsentOf(threadId)
-  await sendReply(runId, prompt, { kind: prompt.kind === 'clarify' ? 'answer' : 'feedback', text })
-  changeUnsent(threadId, { text: typedSince(threadId, text), briefEdit: null })
+  await call('resume', { runId, answer: null, quotesOnly: false, message: text.trim() || undefined })
+  changeUnsent(threadId, { text: typedSince(threadId, text) })
 }
 
 export async function sendSteering(threadId: string, runId: string): Promise<void> {

@@ -1,10 +1,12 @@
 import { z } from 'zod'
 import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
 import { depthSchema, reachSchema } from '@shared/depth'
 import { articleLengthSchema } from '@shared/article/kind'
+import type { Brief, Prompt } from '@shared/prompts'
 import { columnTypeSchema } from '@shared/table/columns'
-import { intentSchema } from './intents'
+import { attempt } from '../app/toast-store'
+import { call } from '../bridge/client'
+import { type Intent, intentSchema } from './intents'
 
 /** Its choices are as they were typed. */
 const columnDraftSchema = z.object({ question: z.string(), type: columnTypeSchema, choices: z.string() })
@@ -17,7 +19,9 @@ const unsentSchema = z.object({
   picked: z.array(z.string()).nullable().default(null),
   files: z.array(z.object({ path: z.string(), kind: z.enum(['file', 'folder']) })),
   /** Unlike a sent brief, one that is being edited may have empty parts. */
-  briefEdit: z.object({ promptId: z.string(), goal: z.string(), questions: z.array(z.string()) }).nullable(),
+  briefEdit: z
+    .object({ runId: z.string().optional(), promptId: z.string(), goal: z.string(), questions: z.array(z.string()) })
+    .nullable(),
   columnsEdit: z
     .object({ runId: z.string(), promptId: z.string(), drafts: z.array(columnDraftSchema) })
     .nullable()
@@ -29,7 +33,7 @@ const unsentSchema = z.object({
   reach: reachSchema.partial().default({}),
 })
 
-/** What the user has typed or added in a thread and not yet sent. It survives a restart. */
+/** What the user has typed or added in a thread and not yet sent. It survives a restart, and a kill. */
 export type Unsent = z.infer<typeof unsentSchema>
 
 const savedSchema = z.record(z.string(), unsentSchema)
@@ -38,9 +42,51 @@ type ByThread = z.infer<typeof savedSchema>
 export const NOTHING: Unsent = unsentSchema.parse({ text: '', folder: null, files: [], briefEdit: null })
 const NEW_THREAD = 'new'
 
-const useStore = create<ByThread>()(
-  persist((): ByThread => ({}), { name: 'unsent', merge: (saved) => savedSchema.safeParse(saved).data ?? {} }),
-)
+/** Where release 0.1.0 kept it. Chromium writes that storage seconds late, and keeps what was removed from it. */
+const OLD_STORAGE_KEY = 'unsent'
+
+const useStore = create<ByThread>(() => ({}))
+
+/** Loads what was unsent, and from then on has the main process write every change to disk. */
+export async function keepUnsent(): Promise<void> {
+  const saved = parseSaved((await call('loadUnsent', undefined)) ?? localStorage.getItem(OLD_STORAGE_KEY))
+  // The window may have opened, and been typed in, meanwhile.
+  for (const [key, typed] of Object.entries(useStore.getState()))
+    saved[key] = { ...(saved[key] ?? typed), text: (saved[key]?.text ?? '') + typed.text }
+
+  let hasFailed = false
+  async function save(state: ByThread): Promise<void> {
+    try {
+      await call('saveUnsent', { json: JSON.stringify({ state }) })
+      localStorage.removeItem(OLD_STORAGE_KEY)
+      hasFailed = false
+    } catch (error) {
+      // Said once, and not at every key.
+      if (hasFailed) return
+      hasFailed = true
+      throw error
+    }
+  }
+  useStore.subscribe((state) => attempt(() => save(state)))
+  if (Object.keys(saved).length > 0) useStore.setState(saved)
+}
+
+function parseSaved(json: string | null): ByThread {
+  try {
+    return z.object({ state: savedSchema }).parse(JSON.parse(json ?? '')).state
+  } catch {
+    return {}
+  }
+}
+
+export function useChosenIntent(threadId: string): Intent | null {
+  return useStore((state) => state[threadId]?.intent ?? null)
+}
+
+/** Null unless the user has edited this very brief. */
+export function editedBriefOf({ briefEdit }: Unsent, runId: string, { id }: Prompt): Brief | null {
+  return briefEdit?.promptId === id && (briefEdit.runId ?? runId) === runId ? briefEdit : null
+}
 
 export function useUnsent(threadId: string | null): Unsent {
   return useStore((state) => state[threadId ?? NEW_THREAD] ?? NOTHING)

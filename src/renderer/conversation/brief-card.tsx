@@ -6,7 +6,7 @@ import { type Brief, MAX_BRIEF_QUESTIONS, type Prompt } from '@shared/prompts'
 import { useAction } from '../bridge/use-action'
 import { focusComposer } from '../composer/focus'
 import { sendReply, sendTypedReply } from '../composer/send'
-import { changeUnsent, useUnsent } from '../composer/unsent-store'
+import { changeUnsent, editedBriefOf, useUnsent } from '../composer/unsent-store'
 import { Button, IconButton } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
 import styles from './prompt-card.module.css'
@@ -18,9 +18,9 @@ interface BriefCardProps {
 }
 
 export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactElement {
-  const { briefEdit, text: feedback } = useUnsent(threadId)
-  const edited = briefEdit?.promptId === prompt.id
-  const { goal, questions } = edited ? briefEdit : prompt.brief
+  const unsent = useUnsent(threadId)
+  const edited = editedBriefOf(unsent, runId, prompt)
+  const { goal, questions } = edited ?? prompt.brief
   const { attempt, error, clearError } = useAction()
   const list = useRef<HTMLOListElement>(null)
   const [shareDocuments, setShareDocuments] = useState(false)
@@ -29,7 +29,7 @@ export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactEle
 
   function edit(part: Partial<Brief>): void {
     clearError()
-    changeUnsent(threadId, { briefEdit: { promptId: prompt.id, goal, questions, ...part } })
+    changeUnsent(threadId, { briefEdit: { runId, promptId: prompt.id, goal, questions, ...part } })
   }
 
   function addQuestion(): void {
@@ -44,7 +44,7 @@ export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactEle
 
   function sendBack(): void {
     focusComposer()
-    if (feedback.trim() !== '') attempt(() => sendTypedReply(threadId, runId, prompt))
+    if (unsent.text.trim() !== '') attempt(() => sendTypedReply(threadId, runId, prompt))
   }
 
   return (
@@ -118,7 +118,7 @@ export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactEle
         <ErrorNotice message={error} />
       </div>
       <footer>
-        <p>{edited && 'Your edits apply if you approve. Feedback redrafts the original.'}</p>
+        <p>{edited && 'Edited by you'}</p>
         <Button variant="quiet" onClick={sendBack}>
           Send back with feedback
         </Button>

@@ -28,7 +28,10 @@ export function StoppedNotice({ runId, view, resumable }: StoppedNoticeProps): R
           {view.problem && <Reasons message={view.problem.message} />}
           {resumable && (
             <>
-              <p>The work so far is saved, and resuming does not repeat it.</p>
+              <p>
+                The work so far is saved, and resuming does not repeat it.
+                {KINDS[view.task.kind].takesSteering && ' To change its course, send a message below.'}
+              </p>
               <div className={styles.choices}>
                 <Button variant="primary" icon={Play} onClick={() => resume(false)}>
                   Resume

@@ -1,4 +1,4 @@
-import { type ReactElement, useCallback, useRef, useState } from 'react'
+import { type ReactElement, useCallback, useEffect, useRef, useState } from 'react'
 import { isPaused, type TimelineEntry } from '@shared/run-view'
 import { KINDS } from '@shared/tasks'
 import type { Thread } from '@shared/threads'
@@ -6,8 +6,9 @@ import { call } from '../bridge/client'
 import { useLoaded } from '../bridge/use-loaded'
 import { Composer } from '../composer/composer'
 import { modeOf } from '../composer/mode'
+import { useChosenIntent } from '../composer/unsent-store'
 import { StatusLabel } from '../threads/status-label'
-import { useThreads } from '../threads/threads-store'
+import { refreshThreads, useThreads } from '../threads/threads-store'
 import { Failure, Loading } from '../ui/placeholder'
 import { placeIn } from './places-store'
 import { RunSlot } from './run-slot'
@@ -36,6 +37,12 @@ function Conversation({ thread }: { thread: Thread }): ReactElement {
   const replies = latest?.timeline.filter(isFromUser).length ?? 0
   const scroller = useRef<HTMLDivElement>(null)
   useFollowScroll(scroller, thread.threadId, latest && `${latestRunId} ${replies}`)
+  // A command that works on the run sends the list of threads no news.
+  const isListBehind = latest !== null && latest.status !== thread.status
+  useEffect(() => {
+    if (isListBehind) void refreshThreads()
+  }, [isListBehind])
+  const intent = useChosenIntent(thread.threadId)
   const [place] = useState(() => placeIn(thread.threadId))
 
   return (
@@ -62,7 +69,7 @@ function Conversation({ thread }: { thread: Thread }): ReactElement {
           ))}
         </div>
       </section>
-      <Composer thread={thread} mode={modeOf(thread, latest)} />
+      <Composer thread={thread} mode={modeOf(thread, latest, intent)} />
     </>
   )
 }

@@ -3,7 +3,7 @@ import { type ReactElement, useRef } from 'react'
 import { flushSync } from 'react-dom'
 import { describeCap, describeEstimate } from '@shared/model-words'
 import type { Prompt } from '@shared/prompts'
-import { type Column, MAX_COLUMNS, parseChoices } from '@shared/table/columns'
+import { MAX_COLUMNS } from '@shared/table/columns'
 import { describeWork, MAY_PASS_CAP, mayPassCap, workFor } from '@shared/table/estimate'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/use-action'
@@ -12,6 +12,7 @@ import { changeUnsent, type ColumnDraft, useUnsent } from '../composer/unsent-st
 import card from '../conversation/prompt-card.module.css'
 import { Button } from '../ui/button'
 import { ErrorNotice, Notice } from '../ui/notice'
+import { columnDraftsOf, columnsOf } from './column-drafts'
 import { ColumnFields } from './column-fields'
 import styles from './columns-card.module.css'
 
@@ -25,12 +26,10 @@ interface ColumnsCardProps {
 
 /** The columns to edit, with an estimate that follows them. */
 export function ColumnsCard({ threadId, runId, prompt }: ColumnsCardProps): ReactElement {
-  const { columnsEdit } = useUnsent(threadId)
-  const isEdited = columnsEdit?.runId === runId && columnsEdit.promptId === prompt.id
-  const drafts = isEdited ? columnsEdit.drafts : prompt.columns.map(draftOf)
+  const drafts = columnDraftsOf(useUnsent(threadId), runId, prompt)
   const { attempt, error, clearError } = useAction()
   const list = useRef<HTMLOListElement>(null)
-  const columns = drafts.map(columnOf).filter(({ question }) => question !== '')
+  const columns = columnsOf(drafts)
   const work = workFor(columns, prompt.workload)
   const { estimate } = work
 
@@ -96,12 +95,4 @@ export function ColumnsCard({ threadId, runId, prompt }: ColumnsCardProps): Reac
       </footer>
     </section>
   )
-}
-
-function draftOf({ choices, ...column }: Column): ColumnDraft {
-  return { ...column, choices: choices.join(choices.some((choice) => choice.includes(',')) ? ' | ' : ', ') }
-}
-
-function columnOf({ question, type, choices }: ColumnDraft): Column {
-  return { question: question.trim(), type, choices: type === 'choice' ? parseChoices(choices) : [] }
 }

@@ -33,6 +33,7 @@ export function togglePin({ threadId, isPinned }: ThreadSummary): Promise<void> 
 export async function stopThread({ threadId }: ThreadSummary): Promise<void> {
   const runId = (await call('getThread', { threadId })).runIds.at(-1)
   if (runId !== undefined) await call('cancel', { runId })
+  await refreshThreads()
 }
 
 /** It leaves the list at once, and comes back if it cannot be deleted. */

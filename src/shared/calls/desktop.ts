@@ -18,5 +18,8 @@ export const desktopCalls = {
   /** Answers with the id that was chosen. */
   showContextMenu: { input: z.object({ items: z.array(menuItemSchema) }), output: id.nullable() },
   zoom: { input: z.object({ to: z.enum(['in', 'out', 'actual']) }), output: none },
+  /** What has been typed and not sent, which only the page reads. Null where none has been saved. */
+  loadUnsent: { input: none, output: z.string().nullable() },
+  saveUnsent: { input: z.object({ json: z.string() }), output: none },
   openLog: { input: none, output: none },
 } as const

@@ -74,7 +74,7 @@ async function review(prompt: Extract<Prompt, { kind: 'brief' }>, hasShared: boo
       show({ ...prompt, brief })
     } else if (['f', 'feedback'].includes(choice)) {
       const text = await ask('What should change? ')
-      if (text !== '') return { kind: 'feedback', text }
+      if (text !== '') return { kind: 'feedback', text, brief }
     } else {
       tell('Press Enter, or type e or f. Ctrl-C leaves the brief waiting for later.')
     }
@@ -85,7 +85,8 @@ async function reviewColumns(prompt: Extract<Prompt, { kind: 'columns' }>, ask: 
   show(prompt)
   const choice = (await ask('Fill the table (Enter), edit (e) or give feedback (f): ')).toLowerCase()
   if (['', 'y', 'yes'].includes(choice)) return { kind: 'fill', columns: prompt.columns }
-  if (['f', 'feedback'].includes(choice)) return { kind: 'feedback', text: await ask('What should change? ') }
+  if (['f', 'feedback'].includes(choice))
+    return { kind: 'feedback', text: await ask('What should change? '), columns: prompt.columns }
   if (!['e', 'edit'].includes(choice)) {
     tell('Press Enter, or type e or f. Ctrl-C leaves the columns waiting for later.')
     return reviewColumns(prompt, ask)

@@ -1,11 +1,14 @@
 import { type BaseCheckpointSaver, END, START, StateGraph } from '@langchain/langgraph'
+import type { RunContext } from '../context'
 import { type GraphDefinition, NO_CONTEXT, type RunnableGraph, withRun } from '../graph'
+import { clip } from '../prompting'
 import { deliverDraft } from '../research/deliver'
+import { takeLateMessages } from '../research/late-messages'
 import { basisInReport } from '../start'
 import { edit } from './editor'
 import { gather } from './researcher'
 import { optimise } from './seo'
-import { ArticleAnnotation, type ArticleState } from './state'
+import { ArticleAnnotation, type ArticleState, type ArticleUpdate } from './state'
 import { handOff } from './supervisor'
 import { write } from './writer'
 
@@ -24,12 +27,7 @@ function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
     .addNode('writer', withRun(write))
     .addNode('editor', withRun(edit))
     .addNode('optimise', withRun(optimise))
-    .addNode(
-      'deliver',
-      withRun((state: ArticleState, run) =>
-        deliverDraft(state, run, (state.progress.edit ?? state.progress.draft ?? 0) - 1, state.seo ?? undefined),
-      ),
-    )
+    .addNode('deliver', withRun(deliverOrGoOn))
 
     .addEdge(START, 'supervisor')
     .addConditionalEdges('supervisor', ({ handoffs }) => handoffs.at(-1)?.to ?? 'finish', {
@@ -43,6 +41,18 @@ function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
     .addEdge('writer', 'supervisor')
     .addEdge('editor', 'supervisor')
     .addEdge('optimise', 'supervisor')
-    .addEdge('deliver', END)
+    .addConditionalEdges(
+      'deliver',
+      withRun((_, run) => (run.view().report ? END : 'supervisor')),
+      ['supervisor', END],
+    )
     .compile({ checkpointer })
+}
+
+async function deliverOrGoOn(state: ArticleState, run: RunContext): Promise<ArticleUpdate> {
+  const { progress, seo, steering } = state
+  const late = progress.draft !== null && run.hasModel ? takeLateMessages(state, run) : null
+  if (!late) return deliverDraft(state, run, (progress.edit ?? progress.draft ?? 0) - 1, seo ?? undefined)
+  const demand = clip(late.steering.slice(steering.length).join('\n'), 500)
+  return { ...late, demand, progress: { ...progress, hasLateMessage: true, hasSeo: false } }
 }

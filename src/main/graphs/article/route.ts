@@ -13,12 +13,23 @@ export interface Progress {
   verdict: 'approve' | 'rewrite' | null
   rewrites: number
   hasSeo: boolean
+  /** The user has said something since the text was finished. */
+  hasLateMessage?: boolean
 }
 
 /** The route, and code's own reason for it. */
-export function routeOf({ isResearched, canWrite, draft, verdict, rewrites, hasSeo }: Progress): Handoff {
+export function routeOf({
+  isResearched,
+  canWrite,
+  draft,
+  verdict,
+  rewrites,
+  hasSeo,
+  hasLateMessage,
+}: Progress): Handoff {
   if (!isResearched) return { to: 'researcher', why: 'There is no evidence to write from yet.' }
   if (draft === null && canWrite) return { to: 'writer', why: 'The evidence is in, and there is no draft yet.' }
+  if (hasLateMessage) return { to: 'writer', why: 'The text has yet to follow your message.' }
   if (draft !== null && verdict === null) return { to: 'editor', why: 'The draft has not been edited.' }
   if (verdict === 'rewrite' && rewrites < MOST_REWRITES)
     return { to: 'writer', why: 'The editor has asked for a rewrite.' }

@@ -27,7 +27,7 @@ audience would not know.
 ${RULES}`
 
 export async function write(state: ArticleState, run: RunContext): Promise<ArticleUpdate> {
-  const { progress } = state
+  const progress = { ...state.progress, hasLateMessage: false }
   const earlier = currentDraft(state, run)
   const allowance = leftInAll(run.limits, state)
   const path = `writer/${state.drafts.length + 1}`
@@ -38,7 +38,7 @@ export async function write(state: ArticleState, run: RunContext): Promise<Artic
     isDispensable: earlier !== undefined,
   })
   const step = branch.step('write', earlier ? 'Rewriting the article' : 'Writing the article')
-  const { steering } = await readInbox(run, branch)
+  const { steering } = await readInbox(run, branch, state.steering)
   const task = describeCommission(run, branch, steering)
   const closing = (excerpts: Excerpt[]): string =>
     earlier
@@ -63,7 +63,9 @@ export async function write(state: ArticleState, run: RunContext): Promise<Artic
 
   const giveUp = (problem: string, spent: Spend): ArticleUpdate => {
     step.failed(`Could not ${earlier ? 'rewrite' : 'write'} the article`, `The model failed: ${problem}.`)
-    const cost = earlier ? 'The rewrite that the editor asked for was not made' : 'The evidence is shown as quotes'
+    const cost = earlier
+      ? `The rewrite that ${state.progress.hasLateMessage ? 'you' : 'the editor'} asked for was not made`
+      : 'The evidence is shown as quotes'
     return {
       progress: earlier ? { ...progress, rewrites: progress.rewrites + 1 } : { ...progress, canWrite: false },
       shortfalls: [`${cost}, because the model could not write it: ${problem}.`],

@@ -49,30 +49,32 @@ export async function writeBrief(state: ResearchState, run: RunContext): Promise
   if (written) step.done(`${isRevision ? 'Revised' : 'Drafted'} the brief`)
   else
     step.failed(
-      'The brief is in your own words',
+      isRevision ? 'Added your feedback to the brief' : 'The brief is in your own words',
       `The model could not draft one: ${answer.ok ? 'its goal was empty' : answer.problem}.`,
     )
   return { brief: written ?? inOwnWords, spent: branch.spent() }
 }
 
-export function reviewBrief({ brief, feedback, files }: ResearchState, run: RunContext): ResearchUpdate {
+export function reviewBrief({ brief, edits, feedback, files }: ResearchState, run: RunContext): ResearchUpdate {
   if (run.input.depth === 'quick') return { isApproved: true }
   // Without a model no query can derive from a document, so there is nothing to allow.
   const offersSharing = run.hasModel && files.count > 0 && reachesOut(run.input.reach)
   const reply = askUser({ kind: 'brief', id: `brief/${feedback.length}`, brief, offersSharing, estimate: run.estimate })
-  if (reply.kind === 'feedback') return { feedback: [reply.text] }
-  if (reply.kind !== 'approve') return { isApproved: true }
-  const edits = topicsOf(reply.brief).filter((part) => !topicsOf(brief).includes(part))
-  return { isApproved: true, edits, brief: reply.brief, shareDocuments: reply.shareDocuments }
+  if (reply.kind !== 'feedback' && reply.kind !== 'approve') return { isApproved: true }
+  const left = reply.brief ?? brief
+  const edited = { brief: left, edits: [...edits, ...topicsOf(left).filter((part) => !topicsOf(brief).includes(part))] }
+  if (reply.kind === 'feedback') return { ...edited, feedback: [reply.text] }
+  return { ...edited, isApproved: true, shareDocuments: reply.shareDocuments }
 }
 
 /** The question is the goal. Each part of a long one, and each piece of feedback, is a thing to look for. */
-function briefInOwnWords({ clarification, feedback }: ResearchState, question: string): Brief {
+function briefInOwnWords({ brief, clarification, feedback }: ResearchState, question: string): Brief {
+  const latest = feedback.at(-1)
+  if (latest !== undefined)
+    return tidy({ ...brief, questions: [...brief.questions, latest].slice(-MAX_BRIEF_QUESTIONS) })
   const goal = clarification === null ? question : withClarification(question, clarification)
   const parts = partsOf(goal)
-  const asked = parts.length > 1 ? parts : []
-  const latest = feedback.slice(-MAX_BRIEF_QUESTIONS)
-  return tidy({ goal, questions: [...asked.slice(0, MAX_BRIEF_QUESTIONS - latest.length), ...latest] })
+  return tidy({ goal, questions: parts.length > 1 ? parts : [] })
 }
 
 function withClarification(question: string, answer: string): string {

@@ -10,7 +10,7 @@ import { leftInAll, plus } from '../spend'
 import { describeDraft } from '../writing/describe-draft'
 import { dossierOf, fitEvidence } from '../writing/dossier'
 import { leftForGaps } from './budget'
-import { OUT_OF_BUDGET, reasonToAccept } from './revision'
+import { OUT_OF_BUDGET, reasonToAccept, scoresOf } from './revision'
 import type { ResearchState, ResearchUpdate } from './state'
 import { describeAssignment } from './writer/commission'
 
@@ -59,7 +59,7 @@ export async function criticise(state: ResearchState, run: RunContext): Promise<
   const drafts = state.drafts.map((draft, index) => (index === number - 1 ? { ...draft, score } : draft))
   const draftCost = plus(state.draftCost, branch.spent())
   const reason = reasonToAccept({
-    scores: drafts.map((draft) => draft.score),
+    scores: scoresOf(drafts),
     acceptScore,
     revisions: limits.revisions,
     spare: leftForGaps(limits, { draftCost, spent: plus(state.spent, branch.spent()) }),

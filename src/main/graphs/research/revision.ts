@@ -25,12 +25,19 @@ export function reasonToAccept({ scores, acceptScore, revisions, spare, isHurrie
   return spare.calls < 0 || spare.tokens < 0 ? OUT_OF_BUDGET : null
 }
 
+/** A draft from before the user's latest message answers another request, so its score no longer counts. */
+export function scoresOf(drafts: DraftRecord[]): (number | null)[] {
+  return drafts.map(({ score, messagesSeen = 0 }) => (messagesSeen < (drafts.at(-1)?.messagesSeen ?? 0) ? null : score))
+}
+
 /**
  * The index of the highest score, and of equals the earliest. A last draft that the critic failed to score is accepted,
  * unless code can see that it is worse.
  */
 export function bestDraft(drafts: DraftRecord[]): number {
-  const scores = drafts.map(({ score }) => score ?? -1)
+  const counted = scoresOf(drafts)
+  if (counted.every((score) => score === null)) return drafts.length - 1
+  const scores = counted.map((score) => score ?? -1)
   const index = scores.indexOf(Math.max(...scores))
   const [best, last] = [drafts[index], drafts.at(-1)]
   const isNoWorse =

@@ -24,7 +24,7 @@ export const ResearchAnnotation = Annotation.Root({
   clarifyingQuestion: latest<string | null>(null),
   clarification: latest<string | null>(null),
   brief: latest<Brief>({ goal: '', questions: [] }),
-  /** The parts of the approved brief that the user wrote or changed. */
+  /** The parts of the brief that the user wrote or changed. */
   edits: latest<string[]>([]),
   isApproved: latest(false),
   shareDocuments: latest(false),
@@ -32,6 +32,8 @@ export const ResearchAnnotation = Annotation.Root({
   feedback: appended<string>(),
   /** The user's messages during the run that have been read so far. */
   steering: latest<string[]>([]),
+  /** How many there were when they last held the delivery back. */
+  lateMessagesTaken: latest(0),
 
   rounds: latest(0),
   /** Those to start next. None sends the run to the writer. */

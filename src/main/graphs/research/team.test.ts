@@ -392,7 +392,7 @@ test('a paper that is known only by its abstract is cited as that', async () => 
   expect((await footnote.workspace.call('exportReport', { runId, format: 'md' })).content).toContain('abstract only')
 })
 
-test.each([9, 5])('a message that the chosen draft never saw is owned up to (score %i)', async (score) => {
+test.each([9, 5])('a message sent during the critique gets a draft, which is the report (score %i)', async (score) => {
   const team = await setUpTeam()
   const { runId } = await team.footnote.start(QUESTION, { reach: WEB, skipClarifying: true })
   team.model.script = async ({ role }) => {
@@ -400,9 +400,18 @@ test.each([9, 5])('a message that the chosen draft never saw is owned up to (sco
     if (team.model.count('critic') === 1) await team.footnote.workspace.call('steer', { runId, text: 'Seals too' })
     return critique(score)
   }
-  expect((await team.footnote.finish(runId)).report.notes).toEqual([
-    expect.stringContaining('“Seals too” came too late'),
-  ])
+  expect((await team.footnote.finish(runId)).report).toMatchObject({ draftNumber: 2, notes: [] })
+  expect(team.model.requests.findLast(({ role }) => role === 'writer')?.text).toMatch(/<critique>- Seals too/)
+})
+
+test('a message that no draft could be written for is owned up to', async () => {
+  const team = await setUpTeam()
+  const { runId } = await team.footnote.start(QUESTION, { reach: WEB, skipClarifying: true })
+  team.model.script = async ({ role }) => {
+    if (role === 'critic') await team.footnote.workspace.call('steer', { runId, text: 'Seals too' })
+    return role === 'writer' && team.model.count('writer') > 1 ? { text: 'I would rather not.' } : undefined
+  }
+  expect((await team.footnote.finish(runId)).report.notes).toEqual([expect.stringContaining('“Seals too”')])
 })
 
 test('the user’s documents are searched even if the plan leaves no room for them', async () => {

@@ -19,7 +19,7 @@ export function reviewColumns({ columns, round }: TableState, run: RunContext): 
   if (!taskOf(run).reviews && !shown && !costsMoney(workFor(columns, workload))) return approved
 
   const reply = askUser({ kind: 'columns', id: `columns/${round}`, columns, workload })
-  if (reply.kind === 'feedback') return { round: round + 1, wish: reply.text }
+  if (reply.kind === 'feedback') return { round: round + 1, wish: reply.text, columns: reply.columns ?? columns }
   const chosen = reply.kind === 'fill' ? reply.columns : columns
   // The user may have set up a paid model while the prompt was open.
   const wasFree = shown?.kind === 'columns' && !costsMoney(workFor(chosen, shown.workload))

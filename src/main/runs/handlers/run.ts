@@ -3,6 +3,7 @@ import { UserError } from '@shared/errors'
 import type { Handlers, Input } from '@shared/ipc'
 import { type Prompt, REPLIES_TO } from '@shared/prompts'
 import { isFinished, openPromptOf } from '@shared/run-view'
+import { KINDS } from '@shared/tasks'
 import { loadGraph } from '../../graphs/load'
 import type { KeyedEvent } from '../../store/events'
 import { type Run, setRunTerms } from '../../store/runs'
@@ -42,7 +43,7 @@ export function runHandlers(parts: RunParts): Handlers<RunCall> {
       return { threadId, runId }
     },
 
-    async resume({ runId, answer, ...request }) {
+    async resume({ runId, answer, message, ...request }) {
       const stored = runOf(db, runId)
       const terms = { cap: changeCap(stored.cap, request.cap), quotesOnly: request.quotesOnly || stored.quotesOnly }
       const services = await finder.forRun(stored.input.reach, terms.quotesOnly)
@@ -54,24 +55,18 @@ export function runHandlers(parts: RunParts): Handlers<RunCall> {
         const run = runOf(db, runId)
         refuseToContinue(run, version)
         const replies = replyEvents(openPromptOf(log.viewOf(runId)), answer)
-        log.commit(runId, [...replies, statusEvent('running')], () => setRunTerms(db, runId, terms))
+        const messages = message === undefined ? [] : [steeringEvent(run, message)]
+        log.commit(runId, [...replies, ...messages, statusEvent('running')], () => setRunTerms(db, runId, terms))
         return { ...run, ...terms }
       })
     },
 
-    steer: ({ runId, text }) => tell(runId, { key: null, event: { type: 'steered', text } }),
+    steer: ({ runId, text }) => tell(runId, steeringEvent(runOf(db, runId), text)),
 
     writeNow: ({ runId }) => tell(runId, { key: 'hurried', event: { type: 'hurried' } }),
 
     async cancel({ runId }) {
-      runOf(db, runId)
-      if (await runner.stop(runId, 'cancelled')) return
-      const lock = runner.claim(runId)
-      try {
-        if (['running', 'waiting'].includes(runOf(db, runId).status)) log.commit(runId, [statusEvent('cancelled')])
-      } finally {
-        lock.release()
-      }
+      await runner.cancel(runOf(db, runId).id)
     },
   }
 }
@@ -80,6 +75,11 @@ export function refuseToContinue({ status, graphVersion }: Run, currentVersion: 
   if (isFinished(status)) throw new UserError('This research has already finished.')
   if (graphVersion !== currentVersion)
     throw new UserError('This research was started by another version of Footnote. Ask the question again.')
+}
+
+function steeringEvent({ graph }: Run, text: string): KeyedEvent {
+  if (KINDS[graph].takesSteering) return { key: null, event: { type: 'steered', text } }
+  throw new UserError(`This ${KINDS[graph].noun} takes no messages. Let it finish, and then ask a further question.`)
 }
 
 function replyEvents(prompt: Prompt | null, answer: Input<'resume'>['answer']): KeyedEvent[] {

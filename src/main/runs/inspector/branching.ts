@@ -1,5 +1,7 @@
+import type { Estimate } from '@shared/cap'
 import { UserError } from '@shared/errors'
 import type { Handlers } from '@shared/ipc'
+import type { RunView } from '@shared/run-view'
 import { shorten } from '@shared/words'
 import { loadGraph } from '../../graphs/load'
 import type { Host } from '../../host'
@@ -8,10 +10,10 @@ import { copyRunUpTo, eventsUpTo } from '../../store/branches'
 import type { KeyedEvent } from '../../store/events'
 import { insertRun } from '../../store/runs'
 import { findThread, insertThread, renameThread } from '../../store/threads'
-import { refuseUnpricedCap } from '../forecast'
+import { estimateOf, refuseUnpricedCap } from '../forecast'
 import { runOf } from '../find'
 import { refuseForgotten } from '../forgotten'
-import { type Runner, type RunnerParts, statusEvent } from '../runner'
+import { type Runner, type RunnerParts, promptEvent, statusEvent } from '../runner'
 import type { ServiceFinder } from '../services'
 import { TITLE_LENGTH } from '../threads/digest'
 import { historyOf } from './history'
@@ -47,8 +49,11 @@ export function branchHandlers(parts: BranchParts): Handlers<'branchRun'> {
       )
       const events = eventsUpTo(db, from, mark)
       const steered: KeyedEvent[] = steering ? [{ key: null, event: { type: 'steered', text: steering } }] : []
+      const isAtBrief = moment.next.some((node) => node === branchesFrom)
+      const estimate = services.models && estimateOf(cap, original.input.limits, services.models)
+      const brief = isAtBrief ? briefAsLeft(log.viewOf(from), events, estimate) : []
       runner.launch(runId, services, () => {
-        log.commit(runId, [...events, ...steered, statusEvent('running')], () => {
+        log.commit(runId, [...events, ...steered, ...brief, statusEvent('running')], () => {
           insertThread(db, threadId, title, host.now().toISOString())
           // Its report's title would be hard to tell from the original's.
           renameThread(db, threadId, title)
@@ -60,4 +65,16 @@ export function branchHandlers(parts: BranchParts): Handlers<'branchRun'> {
       return { threadId, runId }
     },
   }
+}
+
+/**
+ * The checkpoint holds the brief from before the user's edits. This prompt has them, and takes the place of the one that
+ * the graph will raise, since an event with the same key is dropped.
+ */
+function briefAsLeft({ timeline }: RunView, inherited: KeyedEvent[], estimate: Estimate | null): KeyedEvent[] {
+  const earlier = inherited.filter(({ event }) => event.type === 'prompt').length
+  const { prompt, reply } = timeline.filter((entry) => entry.type === 'prompt')[earlier] ?? {}
+  if (prompt?.kind !== 'brief') return []
+  const brief = (reply && 'brief' in reply && reply.brief) || prompt.brief
+  return [promptEvent({ ...prompt, brief, estimate, offersSharing: prompt.offersSharing && estimate !== null })]
 }

@@ -1,5 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { DEFAULT_ARTICLE } from '@shared/article/kind'
+import { DEFAULT_LIMITS } from '@shared/depth'
 import { openPromptOf } from '@shared/run-view'
+import { tagged } from '@testing/cooperative-model'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 
 async function researched() {
@@ -59,6 +62,73 @@ test('a branch repeats nothing before its checkpoint, and the original is untouc
 
   const start = { runId: again.runId, checkpointId: inspection.checkpoints[0]!.id }
   await expect(footnote.workspace.call('branchRun', start)).rejects.toThrow(/cannot start there/)
+})
+
+test('a branch from an approved brief waits at the brief as the user had edited it, under today’s cap', async () => {
+  const model = await startModel()
+  const footnote = openFootnote({ env: model.env })
+  const folder = makeFolder({ 'fare.txt': 'The ferry fare is 4 pounds.' })
+  const { runId } = await footnote.start('What is the ferry fare?', { folder })
+  const brief = { goal: 'What does the ferry cost a family?', questions: ['The ferry fare for children'] }
+  await footnote.reply(runId, { kind: 'approve', brief, shareDocuments: false })
+  await footnote.finish(runId)
+  await footnote.configure({ cap: { costUsd: null, tokens: 90_000 } })
+
+  const first = await footnote.workspace.call('branchRun', { runId, checkpointId: null })
+  const second = await footnote.workspace.call('branchRun', { runId: first.runId, checkpointId: null })
+  for (const branch of [first, second]) {
+    expect(openPromptOf(await footnote.watch(branch.runId))).toMatchObject({
+      brief,
+      estimate: { cap: { tokens: 90_000 } },
+    })
+    await footnote.finish(branch.runId)
+    expect(
+      tagged(
+        'goal',
+        model.requests.findLast(({ role }) => role === 'writer'),
+      ),
+    ).toEqual([brief.goal])
+  }
+})
+
+test.each([
+  ['standard', { kind: 'research' }, 'writer'],
+  ['quick', { kind: 'research' }, 'writer'],
+  ['standard', { kind: 'article', ...DEFAULT_ARTICLE, fromReport: false }, 'article|editor'],
+])('wherever a %s %j branches, the draft that is delivered follows the message', async (depth, task, writers) => {
+  const MESSAGE = 'Put the ferry fare in the title.'
+  const model = await startModel((request) => {
+    const follows = request.text.includes(MESSAGE)
+    // The critic prefers the draft that the user has asked to change.
+    if (request.role === 'critic') return { json: { score: follows ? 8 : 9 } }
+    const text = 'VERDICT: approve\n# Fares for families\n\nThe ferry fare is 4 pounds [E1].'
+    if (!follows || !request.role.match(`^(${writers})$`)) return undefined
+    return { text: request.role === 'editor' ? text : text.slice(text.indexOf('#')) }
+  })
+  const footnote = openFootnote({ env: model.env })
+  // The original uses up nearly all of its calls.
+  const limits = { ...DEFAULT_LIMITS[depth], modelCalls: task.kind === 'article' ? 14 : 8 }
+  await footnote.configure({ limits: { ...DEFAULT_LIMITS, [depth]: limits } })
+  const folder = makeFolder({ 'fare.txt': 'The ferry fare is 4 pounds.' })
+  const { runId } = await footnote.research('What is the ferry fare?', { folder, depth, task })
+  const { checkpoints } = await footnote.workspace.call('inspectRun', { runId })
+
+  for (const { id: checkpointId, next } of checkpoints.filter(({ canBranch }) => canBranch).slice(-5)) {
+    const branch = await footnote.workspace.call('branchRun', { runId, checkpointId, steering: MESSAGE })
+    const { report } = await footnote.finish(branch.runId)
+    expect([next, report.title, report.notes]).toEqual([next, 'Fares for families', []])
+  }
+})
+
+test('with no model, a late branch looks for what its message asks', async () => {
+  const footnote = openFootnote()
+  const folder = makeFolder({ 'fare.txt': 'The ferry fare is 4 pounds.', 'pets.txt': 'Dogs travel on the lower deck.' })
+  const { runId } = await footnote.research('What is the ferry fare?', { folder })
+  const { checkpoints } = await footnote.workspace.call('inspectRun', { runId })
+  const checkpointId = checkpoints.find(({ next }) => next.includes('deliver'))!.id
+  const branch = await footnote.workspace.call('branchRun', { runId, checkpointId, steering: 'Where do dogs travel?' })
+  const { report } = await footnote.finish(branch.runId)
+  expect([report.citations.map(({ name }) => name), report.notes]).toEqual([['fare.txt', 'pets.txt'], []])
 })
 
 test('a run keeps its place, its order and its durations while the clock jumps both ways', async () => {

@@ -27,7 +27,7 @@ Reply in JSON: {"tasks": [{"route": "…", "question": "…", "query": "…"}]}`
   wantedOutput: 1_000,
 }
 
-/** Turns the critique into a search or two among the sources that the run has not seen. */
+/** Turns the critique, or a late message, into a search or two among the sources that the run has not seen. */
 export async function searchGaps(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
   const number = state.drafts.length
   const allowance = leftForGaps(run.limits, state)
@@ -48,7 +48,11 @@ export async function searchGaps(state: ResearchState, run: RunContext): Promise
         ...(audience.seesDocuments ? [critique] : []),
       ].join('\n')
       const answer = await askForJson(branch, QUESTION, user)
-      const fallback = { route: audience.routes[0] ?? '', question: state.brief.goal, query: '' }
+      const fallback = {
+        route: audience.routes[0] ?? '',
+        question: state.steering.at(-1) ?? state.brief.goal,
+        query: '',
+      }
       return admitTasks(answer.ok ? answer.value.tasks : [fallback], audience.routes, state.results)
     }),
   )

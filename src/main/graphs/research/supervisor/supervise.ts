@@ -55,7 +55,7 @@ export async function supervise(
     allowance: leftForResearch(limits, before),
     capShare: RESEARCH_SHARE,
   })
-  const { steering, isHurried } = await readInbox(run, branch)
+  const { steering, isHurried } = await readInbox(run, branch, before.steering)
   const state = { ...before, steering }
   const routes = openRoutes(state, reach)
   const seats = seatsInRound(limits, branch.left(), state.rounds)

@@ -40,9 +40,9 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
     capShare: WRITER_CAP_SHARE,
     isDispensable: number > 1,
   })
-  const { steering, isHurried } = await readInbox(run, branch)
+  const { steering, isHurried } = await readInbox(run, branch, before.steering)
   const state = { ...before, steering }
-  const previous = previousOf(number, run)
+  const previous = previousOf(number, steering.slice(before.drafts.at(-1)?.messagesSeen ?? steering.length), run)
   const dossier = dossierOf(state.results, previous?.draft.citations ?? [], run.corpus())
   if (dossier.length === 0 || !run.hasModel) return { next: 'deliver' }
 
@@ -105,12 +105,27 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
   }
 }
 
-/** The draft before this one or, where the user asked for a revision, their report with their words as its critique. */
-function previousOf(number: number, run: RunContext): Pick<DraftEntry, 'draft' | 'critique'> | undefined {
-  const draft = number === 1 && isRevision(run) ? earlierOf(run)?.report : undefined
-  if (!draft) return run.view().drafts[number - 2]
-  const improvements = [run.input.question]
-  return { draft, critique: { score: 0, strengths: [], improvements, unsupportedClaims: [], verdict: 'revise' } }
+/**
+ * The draft before this one or, where the user asked for a revision, their report with their words as its critique.
+ * The messages that a draft has not seen lead its critique.
+ */
+function previousOf(
+  number: number,
+  unseen: string[],
+  run: RunContext,
+): Pick<DraftEntry, 'draft' | 'critique'> | undefined {
+  const revised = number === 1 && isRevision(run) ? earlierOf(run)?.report : undefined
+  const previous = revised ? { draft: revised, critique: null } : run.view().drafts[number - 2]
+  const asked = revised ? [run.input.question] : unseen.map((text) => shorten(text, 500))
+  if (!previous || asked.length === 0) return previous
+  const critique = previous.critique ?? {
+    score: 0,
+    strengths: [],
+    improvements: [],
+    unsupportedClaims: [],
+    verdict: 'revise',
+  }
+  return { draft: previous.draft, critique: { ...critique, improvements: [...asked, ...critique.improvements] } }
 }
 
 function promptTokensOf({ tokens }: Spend, isLastDraft: boolean): number {
