@@ -76,6 +76,9 @@ export async function attempt(route: Route, plan: Plan, options: ChatOptions): P
   const mayBeBilled = transcript.isAccepted || signal.aborted || watch.signal.aborted
   watch.stop()
 
+  // A reply that broke off brings no count, and its reasoning may have been hidden.
+  if (reasons && ticket?.isCapped && transcript.ending === null)
+    transcript.counted.outputTokens ??= request.maxOutputTokens
   const usage = mayBeBilled ? usageOf(transcript.tokens(), price) : NOTHING
   ticket?.settle(usage, signal.aborted ? 'cancelled' : (failure?.reason ?? null))
   signal.throwIfAborted()

@@ -174,6 +174,13 @@ describe('the meter', () => {
     ])
   })
 
+  test('under a cap, takes a reasoning model’s broken reply at its whole allowance', async () => {
+    const client = new Client([await serve('openai', inTurn({ pieces: [BEGUN], after: 'cut' }, says('Yes.')), 'gpt-6')])
+    const meter: Meter = { admit: async (plan) => ({ ...(await client.meter.admit(plan)), isCapped: true }) }
+    await client.ask({}, { meter })
+    expect(client.settled).toMatchObject([{ outputTokens: 4100 }, { outputTokens: 20 }])
+  })
+
   test('sets the output allowance, and may pass a call to a model that it can pay for', async () => {
     const [dear, free] = [
       await serve('openai', () => says('Yes.'), 'gpt-4o'),

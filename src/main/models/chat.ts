@@ -73,6 +73,8 @@ export interface PlannedAttempt {
 interface Ticket {
   /** What the attempt may ask for: no more than it planned. */
   maxOutputTokens: number
+  /** There is a cap to hold, so what cannot be counted must be taken at the most that it could be. */
+  isCapped?: boolean
   /** Called exactly once, however the attempt ends. A request that was turned away used nothing, and cost nothing. */
   settle(usage: Usage, failure: string | null): void
 }

@@ -21,6 +21,7 @@ interface Amount {
 
 export interface Reservation {
   maxOutputTokens: number
+  isCapped: boolean
   /** Returns the attempt's event. The caller commits it together with `close`. */
   settle(usage: Usage, failure: string | null): { event: RunEvent; close: () => void }
 }
@@ -87,6 +88,7 @@ export class Ledger {
 
     return {
       maxOutputTokens,
+      isCapped,
       settle: (usage, failure) => {
         this.held.delete(amount)
         Object.assign(this.spent, totalOf([this.spent, amountOf(usage)]))

@@ -37,7 +37,7 @@ export function callModel(scope: RunScope, entry: JournalEntry<ChatOutcome>, cal
         return CAP_REACHED
       }
       return {
-        maxOutputTokens: reservation.maxOutputTokens,
+        ...reservation,
         settle(usage, failure) {
           const { event, close } = reservation.settle(usage, failure)
           const events = [{ key: null, event }]
