@@ -117,6 +117,19 @@ test('a table is proposed, filled live, sorted, corrected, widened and written u
     await expect(rows.nth(1)).toContainText('Blinded: yes.')
   })
 
+  await test.step('a reworded column keeps its correction, in doubt until it is saved again', async () => {
+    await window.button('Edit columns').click()
+    await card.getByLabel('Column 1', { exact: true }).fill('Sample size?')
+    await window.button('Fill the table').click()
+    await expect(rows.first()).toContainText('4,999yoursCorrected for “Sample size”. Found now: 5,000 adults')
+    await expect(window.status).toContainText('Done')
+    //SHOT
+    await grid.focus()
+    await page.keyboard.press('e')
+    await window.dialog.getByRole('button', { name: 'Save' }).click()
+    await expect(rows.first()).toContainText('Before your correction')
+  })
+
   await test.step('it is exported, and a report is written from it', async () => {
     const filePath = join(scratch, 'naps.csv')
     await window.app.evaluate(({ dialog }, path) => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { asData } from '@shared/escaping'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import { excerptsWith } from '@testing/excerpts'
 import { compose } from './compose'
@@ -246,4 +247,13 @@ test('a finding whose arithmetic code has recomputed is borne out, unlike bare r
   expect(withConfidence(draft, ({ source }) => source).blocks[0]).toMatchObject({
     confidence: [{ level: 'medium' }, { level: 'low' }],
   })
+})
+
+test('a sentence copied from a prompt has the source’s own characters, and counts as quoted', () => {
+  const quote = 'Where a<b holds, the ‹old› page ends in <br> or </p>.'
+  const copied = asData(`# On a<b\n\n${quote} [E1]\n\n\`\`\`\n<p>\n\`\`\``)
+  expect(copied).not.toContain('<')
+  const { title, blocks } = compose(copied, excerptsWith(quote), [])
+  expect([title, blocks[1]]).toEqual(['On a<b', { type: 'code', text: '<p>' }])
+  expect(sentencesOf(blocks).map((one) => [textOf(one), one.verdict])).toEqual([[quote, 'quoted']])
 })

@@ -1,9 +1,10 @@
-import type { ListItem, PhrasingContent, RootContent, Table } from 'mdast'
+import type { ListItem, Nodes, PhrasingContent, RootContent, Table } from 'mdast'
 import { fromMarkdown } from 'mdast-util-from-markdown'
 import { gfmFromMarkdown } from 'mdast-util-gfm'
 import { mathFromMarkdown } from 'mdast-util-math'
 import { gfm } from 'micromark-extension-gfm'
 import { math } from 'micromark-extension-math'
+import { fromData } from '@shared/escaping'
 import type { Block, Sentence } from '@shared/report'
 import { aliasOf, type Excerpt, settingOf } from './evidence'
 import { unmatchedFigures } from './figures/check'
@@ -47,7 +48,7 @@ export function compose(markdown: string, excerpts: Excerpt[], premises: string[
 }
 
 function parse(markdown: string): RootContent[] {
-  return fromMarkdown(markdown, {
+  const root = fromMarkdown(markdown, {
     // Markup that the writer emits is only text here, so it must not swallow the Markdown after it. Nor may a
     // formula that is never closed.
     extensions: [
@@ -56,7 +57,15 @@ function parse(markdown: string): RootContent[] {
       { disable: { null: ['htmlFlow', 'codeIndented', 'mathFlow'] } },
     ],
     mdastExtensions: [gfmFromMarkdown(), mathFromMarkdown()],
-  }).children
+  })
+  restoreEscaped(root)
+  return root.children
+}
+
+/** After parsing, so that a source's `<br>` stays text and is not taken for the writer's markup. */
+function restoreEscaped(node: Nodes): void {
+  if ('value' in node) node.value = fromData(node.value)
+  if ('children' in node) for (const child of node.children) restoreEscaped(child)
 }
 
 /** `markdown` is what the nodes were parsed from. */

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { asData } from '@shared/escaping'
 import { shorten } from '@shared/words'
 import { overlaps, sliceOf, type SourceRange } from '../evidence/evidence'
 import { bare } from '../evidence/folding'
@@ -6,7 +7,7 @@ import type { CorpusDocument } from '../library/corpus'
 import { estimateTokens } from '../models/tokens'
 import type { StoredPassage } from '../store/passages'
 import { describeSource, headingToShow } from './evidence-prompt'
-import { asData, attributes } from './prompting'
+import { attributes } from './prompting'
 
 /** A longer quote is no longer "the exact passage". */
 const LONGEST_RUN_OF_SENTENCES = 5

@@ -1,7 +1,8 @@
+import { asData } from '@shared/escaping'
 import { isAddress } from '@shared/report-reading'
 import { shorten } from '@shared/words'
 import { aliasOf, type Excerpt } from '../evidence/evidence'
-import { asData, attributes, tag } from './prompting'
+import { attributes, tag } from './prompting'
 
 export interface EvidenceStyle {
   /** The researcher's remark on each. It is no evidence, so a judge never sees it. */

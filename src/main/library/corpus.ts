@@ -17,7 +17,7 @@ import {
   snapshotsWith,
   type StoredPassage,
 } from '../store/passages'
-import { findSnapshotHead, openingOf } from '../store/snapshots'
+import { blobOf, findSnapshotHead, openingOf } from '../store/snapshots'
 import type { Source } from '../store/sources'
 import { skipped } from './file-problems'
 import { matchKeywords, MAX_TERMS } from './search/keywords'
@@ -99,6 +99,11 @@ export class Corpus {
       citationKey: entry.details?.citationKey ?? null,
       isSnippet: via === 'snippet',
     }
+  }
+
+  /** Of its file's bytes. Unlike a snapshot's id, it stays the same when a new version reads the file again. */
+  digestOf(snapshotId: string): string | null {
+    return blobOf(this.db, snapshotId) ?? null
   }
 
   /** Why its copy may lack some of what the source says. Null for one that was read whole. */

@@ -1,5 +1,6 @@
 import { jsonrepair } from 'jsonrepair'
 import type { z } from 'zod'
+import { fromData } from '@shared/escaping'
 
 /** Its tag starts a line or runs into a word. Any other is only being spoken of, as in a report on such models. */
 const REASONING = /(?:^[ \t]*|(?<![`"“])(?=<\w+>[\p{L}\n]))<(think|thinking)>[\s\S]*?(?:<\/\1>|(?![\s\S]))/gimu
@@ -28,7 +29,7 @@ export function parseJsonReply<Value>(text: string, schema: z.ZodType<Value>): V
 
 function repair(text: string): unknown {
   try {
-    return JSON.parse(jsonrepair(text))
+    return JSON.parse(jsonrepair(text), (_, value: unknown) => (typeof value === 'string' ? fromData(value) : value))
   } catch {
     return null
   }

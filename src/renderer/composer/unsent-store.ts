@@ -9,7 +9,12 @@ import { call } from '../bridge/client'
 import { type Intent, intentSchema } from './intents'
 
 /** Its choices are as they were typed. */
-const columnDraftSchema = z.object({ question: z.string(), type: columnTypeSchema, choices: z.string() })
+const columnDraftSchema = z.object({
+  question: z.string(),
+  type: columnTypeSchema,
+  choices: z.string(),
+  isAdded: z.boolean().optional(),
+})
 export type ColumnDraft = z.infer<typeof columnDraftSchema>
 
 const unsentSchema = z.object({

@@ -1,7 +1,7 @@
 import { Check, CircleDashed, FileX, PenLine, TriangleAlert } from 'lucide-react'
 import { memo, type ReactElement } from 'react'
 import { locatorOf } from '@shared/report-reading'
-import { type Cell, isDoubtful, remarkOn, type Row, standingOfCell, textOfCell } from '@shared/table/view'
+import { type Cell, isDoubtful, isOutdated, remarkOn, type Row, standingOfCell, textOfCell } from '@shared/table/view'
 import { titleOf } from './arrange'
 import styles from './grid.module.css'
 
@@ -28,11 +28,22 @@ export const CellContent = memo(function CellContent({ cell }: { cell: Cell }): 
       </p>
     )
   }
-  const Icon =
-    state === 'corrected' ? PenLine : isDoubtful(cell) ? TriangleAlert : verdict === 'unchecked' ? CircleDashed : Check
+  const Icon = isDoubtful(cell)
+    ? TriangleAlert
+    : state === 'corrected'
+      ? PenLine
+      : verdict === 'unchecked'
+        ? CircleDashed
+        : Check
   const isPlain = verdict === 'supported' || verdict === 'quoted'
   return (
-    <div className={styles.cell} data-state={state} data-verdict={verdict} data-empty={value === null}>
+    <div
+      className={styles.cell}
+      data-state={state}
+      data-verdict={verdict}
+      data-outdated={isOutdated(cell)}
+      data-empty={value === null}
+    >
       <p className={styles.value}>
         {state === 'unreadable' && <FileX />}
         <span dir="auto">{textOfCell(cell)}</span>

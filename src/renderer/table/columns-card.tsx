@@ -39,7 +39,7 @@ export function ColumnsCard({ threadId, runId, prompt }: ColumnsCardProps): Reac
   }
 
   function add(): void {
-    flushSync(() => edit([...drafts, { question: '', type: 'text', choices: '' }]))
+    flushSync(() => edit([...drafts, { question: '', type: 'text', choices: '', isAdded: true }]))
     list.current?.lastElementChild?.querySelector('textarea')?.focus()
   }
 

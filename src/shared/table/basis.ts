@@ -1,7 +1,7 @@
 import type { Block, Citation, Draft } from '../report'
 import type { Column } from './columns'
-import { sentenceOfCell } from './report'
-import { type Cell, describeSize, isDoubtful, type Table, type TableLog, tableOf, textOfCell } from './view'
+import { sentenceOfCell, wordingOf } from './report'
+import { type Cell, describeSize, isDoubtful, isOutdated, type Table, type TableLog, tableOf, textOfCell } from './view'
 import { countOf, shorten } from '../words'
 
 /** More evidence than any writer's prompt holds. */
@@ -19,7 +19,9 @@ export function basisOfTable(table: Table): { question: string; goal: string; re
     .filter((_, index) => index % stride === 0)
     .map((row): Block => {
       // A corrected cell has no quotes: they were the evidence for the value that the user rejected.
-      const sentences = row.cells.flatMap((cell, index) =>
+      // An outdated correction rejected some other value, so what has been found since is evidence.
+      const cells = row.cells.map((cell) => (isOutdated(cell) && cell.original) || cell)
+      const sentences = cells.flatMap((cell, index) =>
         cell.quotes.length === 0 || cell.verdict === 'unsupported'
           ? []
           : sentenceOfCell(`${columns[index]?.question}: ${cell.value}`, cell, row, citations),
@@ -28,7 +30,9 @@ export function basisOfTable(table: Table): { question: string; goal: string; re
     })
   const corrections = rows.flatMap(({ name, cells }) =>
     cells.flatMap((cell, index) =>
-      cell.state === 'corrected' ? `- ${name}, ${columns[index]?.question}: ${shorten(textOfCell(cell), 200)}` : [],
+      cell.state === 'corrected' && !isOutdated(cell)
+        ? `- ${name}, ${columns[index]?.question}: ${shorten(textOfCell(cell), 200)}`
+        : [],
     ),
   )
   const counts = columns.map(
@@ -58,7 +62,10 @@ export function linesOfTable(log: TableLog | null): string {
   const table = tableOf(log)
   if (!table) return ''
   const header = ['Document', ...table.columns.map(({ question }) => question)]
-  const rows = table.rows.map(({ name, cells }) => [name, ...cells.map(textOfCell)])
+  const rows = table.rows.map(({ name, cells }) => [
+    name,
+    ...cells.map((cell) => (isOutdated(cell) ? wordingOf(cell) : textOfCell(cell))),
+  ])
   return [`A table of ${describeSize(table)}:`, ...[header, ...rows].map((row) => row.join(' | '))].join('\n')
 }
 

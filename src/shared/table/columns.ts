@@ -20,6 +20,8 @@ export const columnSchema = z
     choices: z
       .array(z.string().trim().min(1, 'A choice is empty.').max(100, 'Keep a choice under 100 characters.'))
       .max(MAX_CHOICES, `A column has at most ${MAX_CHOICES} choices. Make it a text column instead.`),
+    /** It is no rewording of a column that stood in its place, so it does not inherit that one's corrections. */
+    isAdded: z.boolean().optional(),
   })
   .refine(({ type, choices }) => type !== 'choice' || choices.length > 1, 'A choice column needs at least two choices.')
 export type Column = z.infer<typeof columnSchema>

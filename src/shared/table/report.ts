@@ -1,6 +1,6 @@
 import type { Citation, Coverage, Report, Sentence } from '../report'
 import type { RunView } from '../run-view'
-import { type Cell, citationsIn, isUnfilled, type Row, type Table, tableOf, textOfCell } from './view'
+import { type Cell, citationsIn, isUnfilled, type Row, standingOfCell, type Table, tableOf, textOfCell } from './view'
 import { countOf } from '../words'
 
 /** A run's report. A table stores none: it is made from the cells, so that it always has the user's corrections. */
@@ -51,8 +51,8 @@ export function notesOnGaps({ rows }: Table): string[] {
   )
 }
 
-function wordingOf(cell: Cell): string {
-  return cell.state === 'corrected' ? `${textOfCell(cell)} (corrected by you)` : textOfCell(cell)
+export function wordingOf(cell: Cell): string {
+  return cell.state === 'corrected' ? `${textOfCell(cell)} (${standingOfCell(cell)})` : textOfCell(cell)
 }
 
 function plainSentence(text: string): Sentence {

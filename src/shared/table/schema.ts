@@ -46,9 +46,14 @@ const rowSchema = z.object({
 export type StoredRow = z.infer<typeof rowSchema>
 
 /** It goes by its file and its column's question, so it outlives the run. A null value means "not reported". */
-const correctionSchema = cellSchema
-  .pick({ value: true, number: true })
-  .extend({ source: z.string(), question: z.string() })
+const correctionSchema = cellSchema.pick({ value: true, number: true }).extend({
+  source: z.string(),
+  question: z.string(),
+  /** The question, and the digest of the file, that it was made for. The next run adds this when it takes it over. */
+  madeFor: z.object({ question: z.string(), digest: z.string().nullable() }).optional(),
+  /** What has changed since, as in "before the file changed". */
+  caveat: z.string().optional(),
+})
 export type Correction = z.infer<typeof correctionSchema>
 
 const tableLayoutSchema = z.object({

@@ -72,11 +72,11 @@ export function tableOf(log: TableLog | null): Table | null {
   }
 
   const bySource = new Map(rows.map((row) => [row.source, row]))
-  for (const { source, question, value, number } of corrections.values()) {
+  for (const { source, question, value, number, caveat } of corrections.values()) {
     const column = layout.columns.findIndex((candidate) => candidate.question === question)
     const cells = bySource.get(source)?.cells
     const original = cells?.[column]
-    if (cells && original) cells[column] = { ...emptyCell('corrected' as const), value, number, original }
+    if (cells && original) cells[column] = { ...emptyCell('corrected' as const, caveat), value, number, original }
   }
   return { ...layout, rows, corrections: [...corrections.values()], notes }
 }
@@ -87,17 +87,26 @@ export function textOfCell({ state, value }: Cell): string {
 }
 
 /** "supported", "corrected by you" or "not reported". */
-export function standingOfCell({ state, verdict }: Cell): string {
+export function standingOfCell(cell: Cell): string {
+  const { state, verdict, reason } = cell
+  if (isOutdated(cell)) return `corrected by you ${reason}`
   return verdict === null ? CELL_STATES[state].label.toLowerCase() : VERDICTS[verdict].label
 }
 
 /** Why a cell is doubted or empty, or what a correction replaced. */
 export function remarkOn({ reason, original }: Cell): string | null {
-  return original ? `Before your correction: ${textOfCell(original)}` : reason
+  if (!original) return reason
+  const text = textOfCell(original)
+  return reason === null ? `Before your correction: ${text}` : `Corrected ${reason}. Found now: ${text}`
 }
 
-export function isDoubtful({ verdict }: Cell): boolean {
-  return verdict !== null && VERDICTS[verdict].doubtful
+/** A correction whose file or question has changed since it was made. Its `reason` says which. */
+export function isOutdated({ state, reason }: Cell): boolean {
+  return state === 'corrected' && reason !== null
+}
+
+export function isDoubtful(cell: Cell): boolean {
+  return isOutdated(cell) || (cell.verdict !== null && VERDICTS[cell.verdict].doubtful)
 }
 
 export function isUnfilled({ state }: Cell): boolean {

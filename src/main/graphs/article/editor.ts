@@ -1,3 +1,4 @@
+import { fromData } from '@shared/escaping'
 import type { Draft } from '@shared/report'
 import { sentencesOf } from '@shared/report-reading'
 import { shorten } from '@shared/words'
@@ -71,7 +72,7 @@ function readEdit(reply: string): { verdict: 'approve' | 'rewrite'; note: string
   const field = (name: string): RegExp => new RegExp(String.raw`^[ *_]*${name}[ *_]*:[ *_]*(.*)$`, 'im')
   return {
     verdict: /^rewrite/i.test(field('verdict').exec(reply)?.[1] ?? '') ? 'rewrite' : 'approve',
-    note: shorten(field('note').exec(reply)?.[1] ?? '', 600),
+    note: shorten(fromData(field('note').exec(reply)?.[1] ?? ''), 600),
     text: reply.replace(field('verdict'), '').replace(field('note'), '').trim(),
   }
 }

@@ -1,3 +1,4 @@
+import { fromData } from '@shared/escaping'
 import type { Draft } from '@shared/report'
 import { sentencesOf } from '@shared/report-reading'
 import { shorten } from '@shared/words'
@@ -20,7 +21,7 @@ export async function answer(state: AskState, run: RunContext): Promise<AskUpdat
   const { draft, notes } = await flagRetractions(written, run)
   const toolCalls = callsOf(state).map(({ name, arguments: input }, index) => ({
     tool: name,
-    input: shorten(input, 1_000),
+    input: shorten(fromData(input), 1_000),
     ok: state.results[index]?.ok ?? false,
   }))
   const { errors, memory, exit } = state

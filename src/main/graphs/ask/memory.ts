@@ -1,4 +1,5 @@
 import type { Turn } from '@shared/ask/turns'
+import { fromData } from '@shared/escaping'
 import { sentencesOf, textOf } from '@shared/report-reading'
 import type { RunView } from '@shared/run-view'
 import { linesOfTable } from '@shared/table/basis'
@@ -33,7 +34,7 @@ export async function remember(run: RunContext, branch: Branch): Promise<Turn['m
   const messages = conversation(SUMMARISE, `${tag('earlier-summary', memory.summary)}\n${told}`)
   const outcome = await branch.ask({ messages, maxOutputTokens: room.output })
   step?.done(`Summarised ${countOf(old.length, 'earlier turn')}`)
-  const written = outcome?.ok ? outcome.text.trim() : ''
+  const written = outcome?.ok ? fromData(outcome.text).trim() : ''
   return { turns, summary: written === '' ? listQuestions(memory.summary, old) : clip(written, SUMMARY_TOKENS) }
 }
 

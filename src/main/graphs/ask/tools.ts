@@ -1,7 +1,7 @@
 import { messageOf } from '@shared/errors'
+import { asData, fromData } from '@shared/escaping'
 import { shorten } from '@shared/words'
 import type { Branch, RunContext } from '../context'
-import { asData } from '../prompting'
 import { stopsRun } from '../shortfalls'
 import { NO_SPEND } from '../spend'
 import { listTools } from '../toolbox'
@@ -49,7 +49,10 @@ export async function callTool(state: AskState, run: RunContext): Promise<AskUpd
     return { approval, results: [{ ok: true, ...result }] }
   }
   const { kind, message, advice = message } = settled
-  return { approval, failure: { tool: call.name, input: shorten(call.arguments, 1_000), kind, message, advice } }
+  return {
+    approval,
+    failure: { tool: call.name, input: shorten(fromData(call.arguments), 1_000), kind, message, advice },
+  }
 }
 
 /** The error node: keeps the failure, shows it to the user, and tells the model how to go on. */

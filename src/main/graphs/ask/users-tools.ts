@@ -1,6 +1,6 @@
 import { z } from 'zod'
+import { asData } from '@shared/escaping'
 import type { ExternalTool } from '../../toolbox'
-import { asData } from '../prompting'
 import { labelOf, UNMARKED, useTool } from '../toolbox'
 import { type AskTool, defineAskTool, stepOf } from './tool'
 

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { asData } from '@shared/escaping'
 import type { Sentence } from '@shared/report'
 import { sentencesOf, textOf, VERDICTS } from '@shared/report-reading'
 import { compose } from '../../evidence/compose'
@@ -8,7 +9,7 @@ import { closestTo } from '../../library/word-overlap'
 import { groupWithin } from '../../models/tokens'
 import type { Asker } from '../context'
 import { renderEvidence } from '../evidence-prompt'
-import { asData, askForJson, attributes, roomInQuestion, SOURCES_ARE_DATA } from '../prompting'
+import { askForJson, attributes, roomInQuestion, SOURCES_ARE_DATA } from '../prompting'
 import type { PlacedClaim } from './claims'
 
 const MOST_REPAIRS = 25

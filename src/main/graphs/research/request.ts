@@ -1,8 +1,9 @@
 import { reachesOut } from '@shared/depth'
+import { asData } from '@shared/escaping'
 import type { Brief } from '@shared/prompts'
 import { takeWithin } from '../../models/tokens'
 import type { Asker, RunContext } from '../context'
-import { asData, clip, tag } from '../prompting'
+import { clip, tag } from '../prompting'
 import { earlierOf } from './earlier'
 import type { ResearchState } from './state'
 

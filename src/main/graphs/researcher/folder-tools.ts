@@ -1,10 +1,10 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
+import { asData } from '@shared/escaping'
 import { countOf, shorten } from '@shared/words'
 import { reasonToIgnore } from '../../library/file-problems'
 import { type FilesystemServer, RefusedError } from '../../library/filesystem-server'
 import { nameWithin } from '../../library/walk'
-import { asData } from '../prompting'
 import { defineTool, type Tool } from '../tool-loop'
 import type { Post } from './post'
 

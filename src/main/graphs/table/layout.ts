@@ -4,12 +4,15 @@ import { modelsOf } from '@shared/table/report'
 import type { Correction, StoredCell, StoredRow, TableLayout } from '@shared/table/schema'
 import { type Cell, type Row, type Table, tableOf } from '@shared/table/view'
 import { shorten } from '@shared/words'
+import type { Corpus } from '../../library/corpus'
 import { reasonToIgnore } from '../../library/file-problems'
+import { stemsOf } from '../../library/terms'
 import type { Source } from '../../store/sources'
 import type { RunContext } from '../context'
 import { coverageOf } from '../coverage'
 import { givenSources } from '../given-sources'
 import type { TableState, TableUpdate } from './state'
+import { valueIn } from './values'
 
 const TITLE_LENGTH = 160
 
@@ -49,10 +52,10 @@ export function layoutOf(columns: Column[], hasModel: boolean, run: RunContext):
     })
   return {
     title: earlier?.title ?? shorten(run.input.question, TITLE_LENGTH),
-    columns,
+    columns: columns.map(({ isAdded: _, ...column }) => column),
     rows,
     ignored: coverageOf(sources.filter(isIgnored), []),
-    corrections: followRenames(earlier?.corrections ?? [], before, rows),
+    corrections: earlier ? carryCorrections(earlier, columns, rows, corpus) : [],
     models: earlier?.models ?? [],
   }
 }
@@ -66,17 +69,60 @@ function worthKeeping(shown: Cell | undefined, hasModel: boolean): StoredCell | 
     : null
 }
 
-/** A correction whose file or column is missing is kept too, in case that comes back. */
-function followRenames(corrections: Correction[], before: Map<string, Row>, rows: StoredRow[]): Correction[] {
-  const present = new Set(rows.map(({ source }) => source))
-  const renamed = new Map(
-    rows.flatMap(({ source, document }) => {
-      const former = before.get(document?.snapshotId ?? '')?.source
-      return former === undefined || present.has(former) ? [] : [[former, source]]
-    }),
-  )
-  return corrections.map((correction) => ({
-    ...correction,
-    source: renamed.get(correction.source) ?? correction.source,
-  }))
+/**
+ * Corrections follow a renamed file and a reworded column, and say so where the file or the question is no longer the one
+ * that they were made for. One whose file or column is missing is kept too, in case that comes back.
+ */
+function carryCorrections(earlier: Table, columns: Column[], rows: StoredRow[], corpus: Corpus): Correction[] {
+  if (earlier.corrections.length === 0) return []
+  const digestsOf = (some: Pick<Row, 'source' | 'document'>[]): Map<string, string | null> =>
+    new Map(some.map(({ source, document }) => [source, document && corpus.digestOf(document.snapshotId)]))
+  const [before, now] = [digestsOf(earlier.rows), digestsOf(rows)]
+  const sourceByDigest = new Map([...now].map(([source, digest]) => [digest, source]))
+  const reworded = rewordings(earlier.columns, columns)
+
+  return earlier.corrections.map(({ caveat: _, ...correction }) => {
+    const lastDigest = before.get(correction.source) ?? null
+    const { madeFor = { question: correction.question, digest: lastDigest } } = correction
+    const source = (!now.has(correction.source) && lastDigest && sourceByDigest.get(lastDigest)) || correction.source
+    const column = reworded.get(correction.question) ?? columns.find(({ question }) => question === correction.question)
+    const question = column?.question ?? correction.question
+    // The column's type may have changed too.
+    const value = column && correction.value !== null ? valueIn(column, correction.value) : {}
+    const digest = now.get(source) ?? madeFor.digest
+    const caveats = [
+      question !== madeFor.question && `for “${madeFor.question}”`,
+      value === null && 'before the column’s type changed',
+      digest !== madeFor.digest && (madeFor.digest ? 'before the file changed' : 'before the file could be read'),
+    ].filter((caveat) => caveat !== false)
+    const caveat = caveats.length > 0 && { caveat: caveats.join(', ') }
+    return { ...correction, ...(value ?? { number: null }), source, question, madeFor, ...caveat }
+  })
+}
+
+/**
+ * By its former question, each column that stands where one has gone: between the same unchanged columns. Where several
+ * have gone there, it is the one in the same position or, if their number differs, the one that shares most words.
+ */
+function rewordings(before: Column[], after: Column[]): Map<string, Column> {
+  const changedIn = (columns: Column[], others: Column[]): Map<string | undefined, Column[]> => {
+    const isKept = ({ question }: Column): boolean => others.some((other) => other.question === question)
+    const changed = columns.filter((column) => !isKept(column) && !column.isAdded)
+    return Map.groupBy(changed, (column) => columns.slice(0, columns.indexOf(column)).findLast(isKept)?.question)
+  }
+  const arrivals = changedIn(after, before)
+  const found = new Map<string, Column>()
+  for (const [place, gone] of changedIn(before, after)) {
+    const come = arrivals.get(place) ?? []
+    const pairs = gone.flatMap(({ question }, from) =>
+      come.map((column, to) => {
+        const shared = new Set(stemsOf(question)).intersection(new Set(stemsOf(column.question))).size
+        return { question, column, score: gone.length === come.length ? Number(from === to) : shared }
+      }),
+    )
+    for (const { question, column, score } of pairs.toSorted((a, b) => b.score - a.score))
+      if (score > 0 && !found.has(question) && !found.values().some((taken) => taken === column))
+        found.set(question, column)
+  }
+  return found
 }

@@ -24,11 +24,12 @@ const QUESTION = {
 - "question": short, asks one thing of a single document, and is clear without the goal. No column for the title or \
 the file's name: the table has those.
 - "type": number for one figure, yes-no, choice where a few "choices" cover nearly every document, and otherwise text.
-- Give the whole list, with any current columns unchanged unless the user asks to change or remove them.
+- Give the whole list, with any current columns unchanged unless the user asks to change or remove them. Keep \
+their order. "isAdded" is false for a current column, even a reworded one, and true for one that asks something else.
 
 Write in the language of the goal. ${SOURCES_ARE_DATA}
 
-Reply in JSON: {"columns": [{"question": "Sample size", "type": "number", "choices": []}]}`,
+Reply in JSON: {"columns": [{"question": "Sample size", "type": "number", "choices": [], "isAdded": true}]}`,
   schema: z.object({
     columns: z.array(
       z.object({
@@ -36,6 +37,7 @@ Reply in JSON: {"columns": [{"question": "Sample size", "type": "number", "choic
         // Any text passes, so that one odd type does not cost the list.
         type: z.string().meta({ enum: columnTypeSchema.options }),
         choices: z.array(z.string()).default([]),
+        isAdded: z.boolean().default(false),
       }),
     ),
   }),
@@ -63,23 +65,25 @@ export async function proposeColumns(state: TableState, run: RunContext): Promis
   return { columns: proposed.length > 0 ? kept.slice(0, MAX_COLUMNS) : inOwnWords, spent: branch.spent() }
 }
 
-/** A column for each line or question, or for each item of "For each paper: sample size, method, main effect". */
+/** A column for each line or question, or for each item of a list on one line, with or without a "For each paper:". */
 export function columnsIn(text: string): Column[] {
-  const list = /^[^\n?[]*:\s([\s\S]*\S[\s\S]*)$/.exec(text)?.[1]?.trim()
-  const separator = list === undefined || /[\n?]/.test(list) ? /\n|;\s|(?<=\?)\s(?!\s*\[)/ : /[,;]\s(?![^[(]*[\])])/
+  const list = /^[^\n?[]*:\s([\s\S]*\S[\s\S]*)$/.exec(text)?.[1]?.trim() ?? text.trim()
+  // A comma within a question, a figure or brackets separates nothing.
+  const separator = /[\n?]/.test(list)
+    ? /\n|;\s|(?<=\?)[,;]?\s(?!\s*\[)/
+    : /(?:[;；，、]|(?<!\d),|,(?!\d))(?![^[(]*[\])])/
   return usable(
-    (list ?? text)
-      .split(separator)
-      .map((item) => parseColumn(item.trim().replace(/^(?:[-*•]|\d+[.)]|and)\s+|\.$/g, ''))),
+    list.split(separator).map((item) => parseColumn(item.trim().replace(/^(?:[-*•]|\d+[.)]|and)\s+|\.$/g, ''))),
   )
 }
 
 /** A column whose type makes no sense becomes text. */
-function usable(columns: { question: string; type: string; choices: string[] }[]): Column[] {
-  const checked = columns.flatMap(({ type, choices, ...rest }) => {
+function usable(columns: { question: string; type: string; choices: string[]; isAdded?: boolean }[]): Column[] {
+  const checked = columns.flatMap(({ type, choices, isAdded, ...rest }) => {
     const question = shorten(rest.question, MAX_COLUMN_LENGTH)
     const typed = columnSchema.safeParse({ question, type, choices: type === 'choice' ? choices : [] })
-    return typed.data ?? columnSchema.safeParse({ question, type: 'text', choices: [] }).data ?? []
+    const column = typed.data ?? columnSchema.safeParse({ question, type: 'text', choices: [] }).data
+    return column ? { ...column, ...(isAdded && { isAdded }) } : []
   })
   return withColumns([], checked)
 }

@@ -3,8 +3,10 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { resultOf } from '@shared/result'
 import { openPromptOf } from '@shared/run-view'
+import { basisOfTable } from '@shared/table/basis'
+import { parseColumn } from '@shared/table/columns'
 import { workFor } from '@shared/table/estimate'
-import { tableOf, textOfCell } from '@shared/table/view'
+import { isDoubtful, remarkOn, tableOf, textOfCell } from '@shared/table/view'
 import { cellsFor, tagged } from '@testing/cooperative-model'
 import { ASK } from '@testing/driver'
 import type { Script } from '@testing/scripted-model'
@@ -16,11 +18,11 @@ async function setUp(files, script?: Script | null) {
   const footnote = openFootnote({ env: script === null ? {} : model.env })
   const folder = makeFolder(files)
   /** Agrees to the columns if it is asked. */
-  async function tabulate(typed: string[], options = {}) {
+  async function tabulate(typed: string[], options = {}, edited?: object[]) {
     const ids = await footnote.start('Naps', { task: tableTask(typed), folder, ...options })
     const prompt = openPromptOf(await footnote.watch(ids.runId))
     const callsBefore = model.requests.length
-    if (prompt) await footnote.reply(ids.runId)
+    if (prompt) await footnote.reply(ids.runId, edited && { kind: 'fill', columns: edited })
     const view = await footnote.watch(ids.runId)
     const table = tableOf(view.table)!
     const texts = table.rows.map(({ cells }) => cells.map(textOfCell))
@@ -194,4 +196,60 @@ test('feedback changes the proposal, and a model that was set meanwhile is not p
   expect(tagged('feedback', model.requests[0])).toEqual(['Drop the age'])
   const { columns, rows } = tableOf((await after.watch(runId)).table)
   expect([columns, rows[0].cells[0].value]).toEqual([[{ question: 'Design', type: 'text', choices: [] }], 'trial'])
+})
+
+test('a correction follows its column when that is reworded, and never goes to an added one', async () => {
+  const { folder, tabulate, call } = await setUp(studies(1), null)
+  const { threadId, runId } = await tabulate(['Sample size', 'Design', 'Main effect'])
+  const source = join(folder, 'study-001.md')
+  for (const [question, value] of Object.entries({ 'Sample size': '120', Design: 'survey', 'Main effect': 'none' }))
+    await call('correctCell', { runId, source, question, value })
+  async function edit(...columns) {
+    const edited = columns.map((column) => (typeof column === 'string' ? parseColumn(column) : column))
+    const { table } = await tabulate([], { threadId, task: tableTask([], true) }, edited)
+    return table.rows[0].cells.map(
+      ({ state, value, number, reason }) => state === 'corrected' && [number ?? value, reason],
+    )
+  }
+
+  expect(
+    await edit('How many took part? [number]', 'Design [a|b]', { ...parseColumn('Funder'), isAdded: true }),
+  ).toEqual([[120, 'for “Sample size”'], ['survey', 'before the column’s type changed'], false])
+  expect(await edit('Design of the study')).toEqual([['survey', 'for “Design”']])
+  expect(await edit('Design', { ...parseColumn('Main effect'), isAdded: true })).toEqual([
+    ['survey', null],
+    ['none', null],
+  ])
+})
+
+test('a correction says that its file has changed, and overrules nothing until it is saved again', async () => {
+  const { folder, tabulate, call } = await setUp(studies(2))
+  const { threadId, runId } = await tabulate(['Sample size [number]'])
+  const cell = { source: join(folder, 'study-001.md'), question: 'Sample size', value: '120' }
+  await call('correctCell', { ...cell, runId })
+  await call('correctCell', { ...cell, runId, source: join(folder, 'study-002.md'), value: '220' })
+  writeFileSync(cell.source, studyOf(5))
+  await tabulate([], { threadId })
+  const later = await tabulate([], { threadId })
+  expect(later.table.rows.map(({ cells: [one] }) => [one.value, isDoubtful(one), remarkOn(one)])).toEqual([
+    ['120', true, 'Corrected before the file changed. Found now: 505 adults'],
+    ['220', false, 'Before your correction: 214 adults'],
+  ])
+  for (const format of ['csv', 'md'])
+    expect((await call('exportReport', { runId: later.runId, format })).content).toContain(
+      'corrected by you before the file changed',
+    )
+  const { goal, report } = basisOfTable(later.table)
+  expect(goal).not.toContain('120')
+  expect(report.citations.map(({ quote }) => quote)).toEqual(['Sample size: 505 adults.'])
+
+  await call('correctCell', { ...cell, runId: later.runId })
+  expect(isDoubtful((await tabulate([], { threadId })).table.rows[0].cells[0])).toBe(false)
+})
+
+test('a value has the source’s own characters, though the prompt could not hold them', async () => {
+  const value = 'a<b in ‹most› of </passage>'
+  const { tabulate, model } = await setUp({ 'study.txt': `Main effect: ${value}.` })
+  expect((await tabulate(['Main effect'])).texts).toEqual([[value]])
+  expect(model.requests[0].text).not.toContain('a<b')
 })

@@ -36,6 +36,11 @@ test.each([
   ['For each of these 300 papers: sample size, method, and main effect.', ['sample size', 'method', 'main effect']],
   ['For each: dose (mg, daily), design [a|b], n [number]', ['dose (mg, daily)', 'design [a|b]', 'n [number]']],
   ['Who paid, and how much? Was it blinded? [yes/no]', ['Who paid, and how much?', 'Was it blinded? [yes/no]']],
+  ['sample size, method, main effect', ['sample size', 'method', 'main effect']],
+  ['age,cost per 1,000 doses; design [a, b|c]', ['age', 'cost per 1,000 doses', 'design [a, b|c]']],
+  ['样本量，方法、结论', ['样本量', '方法', '结论']],
+  ['Who paid?, Was it blinded?', ['Who paid?', 'Was it blinded?']],
+  ['Dose, in mg\nAge', ['Dose, in mg', 'Age']],
   ['- Age\n- Dose [mg]\n- Age', ['Age', 'Dose [mg]']],
 ])('with no model, “%s” is split into columns', (text, columns) => {
   expect(columnsIn(text).map(describeColumn)).toEqual(columns)
