@@ -1,9 +1,9 @@
 import { messageOf, UserError } from '@shared/errors'
 import type { McpServer } from '@shared/calls/mcp'
 import type { Host } from '../host'
-import type { ListedTool, Target } from '../store/mcp-servers'
+import type { ListedTool } from '../store/mcp-servers'
 import { untilAborted } from '../until-aborted'
-import type { ServerSecrets } from './definitions'
+import type { Definition } from './definitions'
 import type { Reply, Session } from './session'
 
 export const DEADLINES_MS = {
@@ -19,9 +19,8 @@ export const DEADLINES_MS = {
 export type Deadlines = typeof DEADLINES_MS
 
 interface ConnectionParts extends Pick<Host, 'fetch' | 'loginPath'> {
-  target: Target
   deadlines: Deadlines
-  loadSecrets(): Promise<ServerSecrets>
+  loadDefinition(): Promise<Omit<Definition, 'name'>>
   onTools(tools: ListedTool[]): void
 }
 
@@ -86,9 +85,9 @@ export class Connection {
   private async start(): Promise<Session> {
     const { parts } = this
     try {
-      const [{ Session }, secrets] = await Promise.all([import('./session'), parts.loadSecrets()])
+      const [{ Session }, { target, secrets }] = await Promise.all([import('./session'), parts.loadDefinition()])
       if (this.isClosed) throw new UserError('It was removed or changed.')
-      const session = (this.session = new Session(parts.target, secrets, parts))
+      const session = (this.session = new Session(target, secrets, parts))
       parts.onTools(await session.open(parts.deadlines.start))
       this.failure = null
       this.endWhenIdle()

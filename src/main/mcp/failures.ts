@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { ToolInputParsingException } from '@langchain/core/tools'
 import { SdkError, SdkErrorCode, UnauthorizedError } from '@modelcontextprotocol/client'
 import { z } from 'zod'
@@ -27,14 +28,14 @@ export function explainFailure(error: unknown, { target, secrets, log, isOpen }:
   const codes = causes.map(codeOf)
   const cause = causes.find((one) => one instanceof UserError)
   if (cause) return cause.message
-  const said = withoutSecrets(messageOf(causes.at(-1)), secrets)
+  const said = withoutSecrets(messageOf(causes.at(-1)), target, secrets)
   const isGone = !isOpen || codes.some((code) => GONE.includes(code))
 
   if (target.type === 'stdio') {
     if (codes.includes('ENOENT')) return `“${target.command}” was not found. Install it, or give its full path.`
     if (codes.includes('EACCES')) return `“${target.command}” is not a program that you may run.`
     if (isGone)
-      return `Its program ended${log.trim() === '' ? '.' : `, saying: ${withoutSecrets(gistOf(log), secrets)}`}`
+      return `Its program ended${log.trim() === '' ? '.' : `, saying: ${withoutSecrets(gistOf(log), target, secrets)}`}`
     return said
   }
   const { host } = new URL(target.url)
@@ -67,8 +68,13 @@ export function statusOf(error: unknown): number | null {
 }
 
 /** A server's own words, made fit to be shown and stored: servers like to quote the token that they refuse. */
-export function withoutSecrets(text: string, { values, query }: ServerSecrets): string {
-  const secrets = [...Object.values(values), ...new URLSearchParams(query).values(), query]
+export function withoutSecrets(text: string, target: Target, { values, query }: ServerSecrets): string {
+  // Any argument may be a token, except an option's name and a file's path. So may any part of a URL's path.
+  const inTarget =
+    target.type === 'stdio'
+      ? target.args.filter((arg) => !existsSync(arg)).map((arg) => arg.replace(/^-[\w-]+(?:=|$)/, ''))
+      : new URL(target.url).pathname.split('/')
+  const secrets = [...inTarget, ...Object.values(values), ...new URLSearchParams(query).values(), query]
     .flatMap((value) => [value, value.replace(/^\w+ /, '')])
     .filter(({ length }) => length >= SHORTEST_SECRET)
     .toSorted((a, b) => b.length - a.length)

@@ -18,7 +18,8 @@ export function mcpHandlers(
   }
 
   function viewOf(server: SavedServer): McpServer {
-    const { name, target, staysLocal, hasSecrets, catalogue } = server
+    const { name, staysLocal, hasSecrets, catalogue } = server
+    const target = registry.targetOf(server) ?? server.target
     return {
       name,
       target: target.type === 'stdio' ? [target.command, ...target.args].join(' ') : target.url,

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { startHttpServer, stdioServer, TIMETABLE, TOKEN } from '@testing/mcp-server'
@@ -24,6 +24,8 @@ function setUp(deadlines: Partial<Deadlines> = {}) {
   const toolOf = async (name: string) => (await servers.list('all', signal)).tools.find((tool) => tool.name === name)!
   return {
     ...handlers,
+    db,
+    registry,
     host,
     settings,
     servers,
@@ -224,4 +226,28 @@ test('Local only blocks other computers, and programs until the user vouches for
   expect(await mcp.add((await httpServer()).definition, 'near')).toMatchObject({ status: 'ready' })
   await mcp.setMcpServerLocal({ server: 'ferries', staysLocal: true })
   expect(await mcp.checkMcpServer({ server: 'ferries' })).toMatchObject({ status: 'ready' })
+})
+
+test('arguments and a URL’s path are kept with the keys, and those that 0.1.0 saved are moved there', async () => {
+  const mcp = setUp()
+  const keys = join(mcp.host.home, 'keys.json')
+  const { definition } = stdioServer(makeFolder())
+  const args = [...definition.args, '--token=hunter2']
+  await mcp.add({ ...definition, args })
+  await mcp.addMcpServers({ json: '{"wiki": {"url": "http://127.0.0.1:1/s/hunter2/mcp"}}' })
+  expect(mcp.db.serialize().includes('hunter2')).toBe(false)
+
+  const whole = JSON.stringify({ type: 'stdio', command: definition.command, args })
+  mcp.db.prepare("UPDATE mcp_servers SET target = ? WHERE name = 'ferries'").run(whole)
+  mcp.registry.moveTargetsToKeys()
+  expect(mcp.db.serialize().includes('hunter2')).toBe(false)
+  expect(await mcp.checkMcpServer({ server: 'ferries' })).toMatchObject({ status: 'ready' })
+
+  for (const server of ['ferries', 'wiki']) await mcp.removeMcpServer({ server })
+  expect(readFileSync(keys, 'utf8')).toBe('{}')
+
+  const echoes = ['-e', 'throw new Error(`Refused ${process.argv[1].slice(8)}.`)', '--', '--token=hunter2']
+  expect((await mcp.add({ ...definition, args: echoes })).reason).toContain('Refused [hidden].')
+  rmSync(keys)
+  expect((await mcp.checkMcpServer({ server: 'ferries' })).reason).toContain('Add it again')
 })

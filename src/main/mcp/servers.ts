@@ -120,11 +120,10 @@ export class McpServers implements Toolbox {
     const connection =
       this.connections.get(server.revision) ??
       new Connection({
-        target: server.target,
         deadlines: this.deadlines,
         fetch: guardedFetch(host.fetch, isLocalOnly),
         loginPath: () => host.loginPath(),
-        loadSecrets: () => registry.secretsOf(server),
+        loadDefinition: () => registry.load(server),
         onTools: (tools) => saveCatalogue(db, server.revision, tools),
       })
     this.connections.set(server.revision, connection)

@@ -73,7 +73,7 @@ export class Session {
       if (message.status !== 'error') return { ok: true, ...output }
       return {
         ok: false,
-        reason: `It reported an error: ${withoutSecrets(output.text, this.secrets)}`,
+        reason: `It reported an error: ${withoutSecrets(output.text, this.target, this.secrets)}`,
         isBroken: false,
       }
     } catch (error) {

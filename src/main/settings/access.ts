@@ -14,7 +14,7 @@ import {
   type TracingAccess,
   whereKeyGoes,
 } from '../providers'
-import { addressOf, readAddress } from './addresses'
+import { addressOf, readAddress, splitLogin } from './addresses'
 import { chooseModels } from './model-choice'
 import { needsKey, secretNameAt } from './provider-status'
 import type { Secrets } from './secrets'
@@ -81,7 +81,12 @@ export class Access {
 
   /** By the engine's name. A command cannot reach the keychain, so it is asked only for keys that `engines` need. */
   async searchAccess(engines: string[]): Promise<Record<string, string | null>> {
-    const access: Record<string, string | null> = { searxng: this.current().searxngUrl || null }
+    const { searxngUrl } = this.current()
+    const access: Record<string, string | null> = { searxng: searxngUrl || null }
+    if (searxngUrl && engines.includes('searxng') && !this.host.env.SEARXNG_URL) {
+      const login = await this.secrets.get(splitLogin(searxngUrl).secretName, 'SEARXNG_URL')
+      if (login !== null) access.searxng = new URL(searxngUrl).href.replace('//', () => `//${login}@`)
+    }
     for (const { name, variable } of SEARCH_KEYS.filter(({ name }) => engines.includes(name)))
       access[name] = this.host.env[variable] ?? (await this.secrets.get(name, variable))
     return access

@@ -52,3 +52,13 @@ function ollamaAddress(text: string): string {
     : `http://${bare.replace(/^[^/]*/, (host) => (/:\d+$/.test(host) ? host : `${host}:${OLLAMA_PORT}`))}`
   return full.replace(/\/\/(?:0\.0\.0\.0|\[::\])(?=[:/]|$)/, '//127.0.0.1')
 }
+
+/** A SearXNG address without its `user:password`, which is saved as a key under `secretName`, for that server alone. */
+export function splitLogin(typed: string): { address: string; login: string; secretName: string } {
+  const url = URL.parse(typed)
+  const secretName = `SearXNG at ${url?.origin}`
+  if (!url?.username && !url?.password) return { address: typed, login: '', secretName }
+  const login = `${url.username}:${url.password}`
+  url.username = url.password = ''
+  return { address: url.href, login, secretName }
+}

@@ -6,6 +6,7 @@ import { makeFolder } from '@testing/workspace'
 import type { Keychain } from '../host'
 import { createNodeHost } from '../node-host'
 import { openDatabase } from '../store/database'
+import { storeSettings } from '../store/settings'
 import { readAddress } from './addresses'
 import { Preferences } from './preferences'
 
@@ -189,4 +190,22 @@ test.each([
   ['bedrock', 'https://bedrock-mantle.eu-west-2.api.aws', 'https://bedrock-mantle.eu-west-2.api.aws/v1'],
 ] as const)('%s at %s is reached at %s', (provider, typed, address) => {
   expect(readAddress(provider, typed)).toBe(address)
+})
+
+test('a SearXNG’s login is a key, which goes to that server alone', async () => {
+  const { db, home, preferences, save } = open()
+  const used = async () => (await preferences.access.searchAccess(['searxng'])).searxng
+  const typed = 'https://me:hunter2%40$&@search.example/sx'
+  await save({ searxngUrl: typed })
+  await save({ theme: 'dark' })
+  expect([await used(), db.serialize().includes('hunter2')]).toEqual([typed, false])
+  expect(JSON.stringify(await preferences.view())).not.toContain('hunter2')
+
+  await save({ searxngUrl: 'https://other.example' })
+  expect([await used(), readFileSync(join(home, 'keys.json'), 'utf8')]).toEqual(['https://other.example', '{}'])
+
+  // As 0.1.0 saved it.
+  storeSettings(db, { searxngUrl: typed })
+  preferences.moveLoginToKeys()
+  expect([await used(), db.serialize().includes('hunter2')]).toEqual([typed, false])
 })

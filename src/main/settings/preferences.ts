@@ -8,7 +8,7 @@ import type { ModelAccess } from '../providers'
 import type { Database } from '../store/database'
 import { loadSettings, storeSettings } from '../store/settings'
 import { Access, type BuiltinShelf, checkKey, isProvider, LANGSMITH_ADDRESS, type Trial } from './access'
-import { addressOf, providerIdsOf, readAddress } from './addresses'
+import { addressOf, providerIdsOf, readAddress, splitLogin } from './addresses'
 import { overridesIn } from './model-choice'
 import { secretNameAt, statusOf } from './provider-status'
 import { Secrets } from './secrets'
@@ -83,7 +83,8 @@ export class Preferences {
       const address = typed.addresses[id]
       return address === undefined ? [] : [[id, readAddress(id, address)] as const]
     })
-    const settings = { ...typed, addresses: Object.fromEntries(addresses) }
+    const [searxng, former] = [splitLogin(typed.searxngUrl), splitLogin(this.current().searxngUrl)]
+    const settings = { ...typed, addresses: Object.fromEntries(addresses), searxngUrl: searxng.address }
     // All are checked before any is saved.
     const secrets = [...ids, ...OTHER_KEYS].flatMap((name) => {
       const key = keys[name]
@@ -92,7 +93,10 @@ export class Preferences {
       return key === undefined || isMoot ? [] : [{ name: this.access.secretNameOf(name, settings), key: checkKey(key) }]
     })
     for (const { name, key } of secrets) await this.secrets.set(name, key)
+    if (searxng.login) await this.secrets.set(searxng.secretName, searxng.login)
     storeSettings(this.db, settings)
+    if (former.secretName !== searxng.secretName && this.secrets.names().includes(former.secretName))
+      await this.secrets.set(former.secretName, '')
 
     // A key stays while its provider has its address, with the present variables or without them.
     const inUse = [this.host.env, {}]
@@ -103,6 +107,14 @@ export class Preferences {
       if (keys[id] === unsavedKey) this.passed.set(id, test)
       else if (keys[id] !== undefined) this.passed.delete(id)
     }
+  }
+
+  /** Release 0.1.0 kept a SearXNG's login in the database. Commands could read it there, so it stays unencrypted. */
+  moveLoginToKeys(): void {
+    const { address, login, secretName } = splitLogin(this.current().searxngUrl)
+    if (login === '') return
+    this.secrets.setUnencrypted(secretName, login)
+    storeSettings(this.db, { searxngUrl: address })
   }
 
   noteTest({ provider, address, model }: ModelAccess, { key }: Trial, { ok }: ModelTest): void {

@@ -45,10 +45,17 @@ export class Secrets {
     const encrypted = key !== '' && (await keychain.isAvailable())
     const value = encrypted ? await keychain.encrypt(key) : key
     // Read only now, and written at once: the keychain may have waited for the user, while another key was saved.
-    const secrets = this.load()
-    if (key === '') delete secrets[name]
-    else secrets[name] = { encrypted, value }
-    writePrivateFile(this.path, JSON.stringify(secrets, null, 2))
+    this.store(name, { encrypted, value })
+  }
+
+  /** For what commands need too: they have no keychain, so only the file's permissions guard it. */
+  setUnencrypted(name: string, value: string): void {
+    this.store(name, { encrypted: false, value })
+  }
+
+  /** Null also where the file is damaged. */
+  getUnencrypted(name: string): string | null {
+    return this.names().includes(name) ? (this.load()[name]?.value ?? null) : null
   }
 
   /** Removes the keys of servers, which go by an address, but for those in `kept`. */
@@ -57,6 +64,13 @@ export class Secrets {
     if (stale.length === 0) return
     const rest = Object.entries(this.load()).filter(([name]) => !stale.includes(name))
     writePrivateFile(this.path, JSON.stringify(Object.fromEntries(rest), null, 2))
+  }
+
+  private store(name: string, secret: SecretsFile[string]): void {
+    const secrets = this.load()
+    if (secret.value === '') delete secrets[name]
+    else secrets[name] = secret
+    writePrivateFile(this.path, JSON.stringify(secrets, null, 2))
   }
 
   private load(): SecretsFile {

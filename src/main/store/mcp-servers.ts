@@ -2,8 +2,8 @@ import { z } from 'zod'
 import { mcpCalls, type ToolUsage } from '@shared/calls/mcp'
 import { type Database, flag, json, write } from './database'
 
-/** How to reach a server, without its secrets. `either` is streamable HTTP or, failing that, SSE. */
-const targetSchema = z.discriminatedUnion('type', [
+/** How to reach a server, without its variables, headers and query. `either` is streamable HTTP or, failing that, SSE. */
+export const targetSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('stdio'), command: z.string(), args: z.array(z.string()), cwd: z.string().optional() }),
   z.object({ type: z.enum(['http', 'sse', 'either']), url: z.string() }),
 ])
@@ -19,7 +19,8 @@ export type ListedTool = z.infer<typeof listedToolSchema>
 const serverSchema = z.object({
   name: z.string(),
   revision: z.string(),
-  target: json(targetSchema),
+  /** With `isPartial`, the whole of it is with the keys. */
+  target: json(targetSchema.and(z.object({ isPartial: z.boolean().optional() }))),
   hasSecrets: flag,
   staysLocal: flag,
   catalogue: json(z.array(listedToolSchema).nullable()),
@@ -49,9 +50,25 @@ export function replaceServer(
       `INSERT INTO mcp_servers (name, revision, target, has_secrets) VALUES (@name, @revision, @target, @hasSecrets)
        ON CONFLICT DO UPDATE SET revision = @revision, target = @target, has_secrets = @hasSecrets,
                                  stays_local = 0, catalogue = 'null'`,
-    ).run({ name, revision, target: JSON.stringify(target), hasSecrets: Number(hasSecrets) })
+    ).run({ name, revision, target: JSON.stringify(storableOf(target)), hasSecrets: Number(hasSecrets) })
     db.prepare("DELETE FROM mcp_tools WHERE server = ? AND use != 'off'").run(name)
   })
+}
+
+/** Arguments and a URL's path often hold a token, so the database has neither. */
+export function storableOf(target: Target): SavedServer['target'] {
+  if (target.type === 'stdio') return target.args.length === 0 ? target : { ...target, args: [], isPartial: true }
+  const { origin, pathname } = new URL(target.url)
+  return pathname === '/' ? target : { ...target, url: origin, isPartial: true }
+}
+
+/** Those whose arguments or path are in the database, as release 0.1.0 saved them. */
+export function listWholeTargets(db: Database): SavedServer[] {
+  return listServers(db).filter(({ target }) => !target.isPartial && storableOf(target).isPartial)
+}
+
+export function trimTarget(db: Database, { revision, target }: SavedServer): void {
+  db.prepare('UPDATE mcp_servers SET target = ? WHERE revision = ?').run(JSON.stringify(storableOf(target)), revision)
 }
 
 export function deleteServer(db: Database, name: string): void {

@@ -57,6 +57,12 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
   }
   const runner = new Runner(parts)
   const registry = new Registry(db, host, new Secrets(host))
+  try {
+    preferences.moveLoginToKeys()
+    registry.moveTargetsToKeys()
+  } catch {
+    // Where nothing can be written they go on working from the database, and are moved at a later start.
+  }
   const mcp = new McpServers({ db, host, registry, isLocalOnly })
   const services = new ServiceFinder(host, preferences, builtin, mcp, encoders.checker)
 

@@ -30,7 +30,7 @@ export function SearchTab({ form }: { form: SettingsForm }): ReactElement {
         label="SearXNG address"
         type="url"
         placeholder="http://localhost:8080"
-        hint="Optional. A server of your own, with its JSON format turned on. It replaces the default engines."
+        hint="Optional. A server of your own, with its JSON format turned on. It replaces the default engines. A login in the address is saved as a key, and not shown again."
         value={settings.searxngUrl}
         onChange={(searxngUrl) => change({ searxngUrl })}
       />
