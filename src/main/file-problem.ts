@@ -10,6 +10,7 @@ const PROBLEMS: Record<string, string> = {
   EBUSY: 'Another program has it open. Close it there, or choose another path.',
   EROFS: 'That disk is read-only. Choose another path.',
   ENOSPC: 'The disk is full. Free some space, or choose another disk.',
+  SQLITE_FULL: 'The disk is full. Free some space, or choose another disk.',
   ENAMETOOLONG: 'The name is too long. Choose a shorter one.',
 }
 

@@ -3,6 +3,9 @@ export class UserError extends Error {
   override readonly name: string = 'UserError'
 }
 
+/** Footnote's own database is damaged. */
+export class DamagedError extends UserError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { pastedSchema } from './audit/schema'
+import { dataCalls, dataShellCalls } from './calls/data'
 import { desktopCalls } from './calls/desktop'
 import { inspectorCalls } from './calls/inspector'
 import { libraryCalls } from './calls/library'
@@ -32,6 +33,7 @@ const trial = z.object({
 /** What the window and the command line both ask of the workspace. */
 export const workspaceCalls = {
   ...libraryCalls,
+  ...dataCalls,
   ...exportCalls,
   ...readingCalls,
   ...threadCalls,
@@ -130,7 +132,7 @@ export const shellCalls = {
   copyText: { input: z.object({ text: z.string() }), output: none },
 } as const
 
-export const calls = { ...workspaceCalls, ...shellCalls, ...desktopCalls }
+export const calls = { ...workspaceCalls, ...shellCalls, ...dataShellCalls, ...desktopCalls }
 export type CallName = keyof typeof calls
 export type Input<Name extends CallName> = z.infer<(typeof calls)[Name]['input']>
 export type Output<Name extends CallName> = z.infer<(typeof calls)[Name]['output']>
@@ -150,6 +152,7 @@ export const pushSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('messages'), streamId: id, messages: z.array(runMessageSchema) }),
   z.object({ type: z.literal('threads-changed') }),
   z.object({ type: z.literal('library-changed') }),
+  z.object({ type: z.literal('database-damaged') }),
   z.object({ type: z.literal('command'), id }),
   z.object({ type: z.literal('show-thread'), threadId: id }),
 ])

@@ -1,3 +1,4 @@
+import type { DataCheck } from '@shared/calls/data'
 import type { McpServer } from '@shared/calls/mcp'
 import { messageOf, UserError } from '@shared/errors'
 import type { SearchModels } from '@shared/library'
@@ -11,9 +12,10 @@ import type { Workspace } from '../workspace/types'
 
 /** What `doctor` found. Outside scripts read these fields: add freely, rename nothing. */
 export interface Checkup {
-  /** A run can use the active chain: it is empty, or one of its models answered. */
+  /** The database is sound, and a run can use the active chain: it is empty, or one of its models answered. */
   ok: boolean
   home: string
+  database: Omit<DataCheck, 'home'> & { ok: boolean }
   settings: Settings
   overrides: string[]
   problem: string | null
@@ -31,6 +33,7 @@ export interface Checkup {
 
 /** Contacts the active chain's models, the reading model and the user's MCP servers, once each, and nothing else. */
 export async function checkUp(workspace: Workspace, host: Host, onTest: (model: ModelRef) => void): Promise<Checkup> {
+  const { home: _, ...data } = await workspace.call('checkData', undefined)
   const view = await workspace.call('getSettings', undefined)
   const { settings, overrides, problem } = view
   async function test(model: ModelRef): Promise<ModelRef & ModelTest> {
@@ -46,8 +49,9 @@ export async function checkUp(workspace: Workspace, host: Host, onTest: (model: 
     (chain.find((one) => one.provider === readerModel.provider && one.model === readerModel.model) ??
       (await test(readerModel)))
   return {
-    ok: problem === null && (chain.length === 0 || chain.some(({ ok }) => ok)),
+    ok: data.damage === null && problem === null && (chain.length === 0 || chain.some(({ ok }) => ok)),
     home: host.home,
+    database: { ok: data.damage === null, ...data },
     settings,
     overrides,
     problem,

@@ -45,3 +45,8 @@ export function wantsJsonLines(options: JsonOption): boolean {
 export function commandLine(args: string): string {
   return `${process.env.FOOTNOTE_INVOCATION ?? 'footnote'} ${args}`
 }
+
+export function tellOfSetAside(folders: string[]): void {
+  if (folders.length === 0) return
+  tell(['Earlier work that was set aside is never erased, and may still hold it:', ...folders].join('\n  '))
+}

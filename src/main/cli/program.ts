@@ -112,6 +112,18 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .action(lazily(() => import('./commands/forget')))
 
   program
+    .command('backup')
+    .description('write your threads, library and settings to one file, without keys')
+    .requiredOption('--out <file>', 'the file to write', parsePath)
+    .action(lazily(() => import('./commands/backup')))
+
+  program
+    .command('restore')
+    .description('replace your work with a backup; what was there is set aside')
+    .argument('<file>', 'a backup, or a copy of the database', parsePath)
+    .action(lazily(() => import('./commands/restore')))
+
+  program
     .command('check')
     .description('judge whether passages support claims')
     .requiredOption('--pairs <file>', 'one {"id", "claim", "evidence"} of JSON a line', parsePath)

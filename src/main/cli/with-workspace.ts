@@ -2,6 +2,7 @@ import type { Host } from '../host'
 import { createNodeHost } from '../node-host'
 import { openWorkspace } from '../workspace/open'
 import type { Workspace } from '../workspace/types'
+import { tell } from './output'
 
 export async function withWorkspace<Result>(
   work: (workspace: Workspace, host: Host) => Promise<Result>,
@@ -9,7 +10,11 @@ export async function withWorkspace<Result>(
   const host = createNodeHost()
   const workspace = openWorkspace(host)
   try {
-    return await work(workspace, host)
+    const result = await work(workspace, host)
+    await workspace.finishErasing()
+    const damage = workspace.damage()
+    if (damage !== null) tell(damage)
+    return result
   } finally {
     await workspace.close()
   }

@@ -8,10 +8,12 @@ import { createParser } from '../documents/parser'
 import type { Parser } from '../documents/types'
 import type { Host } from '../host'
 import { Blobs } from '../store/blobs'
+import { setAsideFolders, SNAPSHOTS } from '../store/copies'
 import type { Database } from '../store/database'
-import { deleteUnusedPaths, eraseTraces } from '../store/erase'
+import { deleteUnusedPaths, eraseTraces, makeRoomToErase } from '../store/erase'
 import { fingerprintsOf } from '../store/folder-files'
 import { abandonedFolders, findFolder } from '../store/folders'
+import { fillReserve } from '../store/reserve'
 import { blobOf } from '../store/snapshots'
 import { holdForRun, type Reading, type Source } from '../store/sources'
 import { timeLimit } from '../time-limit'
@@ -24,6 +26,7 @@ import { FolderServers } from './folder-servers'
 import { sourcesOfFolder } from './folder-sources'
 import { Folders, type Wait } from './indexing/folders'
 import { inspectPath, problemWithFolder } from './inspect-path'
+import { recoverCopy } from './originals'
 import type { Search } from './search/types'
 import { type Original, Snapshotter, type Taker } from './snapshotter'
 import { walk } from './walk'
@@ -58,12 +61,21 @@ export class Library {
   ) {
     this.servers = new FolderServers(host)
     this.parser = createParser(host, { maxChildren: PARSERS })
-    this.blobs = new Blobs(db, join(store, 'snapshots'))
+    this.blobs = new Blobs(db, join(store, SNAPSHOTS))
     this.snapshotter = new Snapshotter(db, this.blobs, this.parser, host)
     this.reader = new FileReader(this.snapshotter)
     this.exclusions = new Exclusions(db, (blob) => this.blobs.sizeOf(blob))
     const { servers, reader, snapshotter, exclusions } = this
-    this.folders = new Folders({ db, dataFolder: host.home, servers, reader, snapshotter, search, exclusions })
+    this.folders = new Folders({
+      db,
+      dataFolder: host.home,
+      servers,
+      reader,
+      snapshotter,
+      search,
+      exclusions,
+      blobs: this.blobs,
+    })
   }
 
   browse<Result>(folder: string, work: (server: FilesystemServer) => Promise<Result>): Promise<Result> {
@@ -148,24 +160,36 @@ export class Library {
   }
 
   /** What a saved text claims and cites. `name` is its file's. */
-  parseCited(snapshotId: string, name: string, signal: AbortSignal): Promise<CitedOutcome> {
+  async parseCited(snapshotId: string, name: string, signal: AbortSignal): Promise<CitedOutcome> {
     const blob = blobOf(this.db, snapshotId)
-    if (blob === undefined) throw new UserError(`The saved copy of ${name} has been deleted. Add the file again.`)
-    return this.parser.parseCited({ path: this.blobs.pathOf(blob), name, password: null }, signal)
+    const path = blob && (await recoverCopy(this.db, this.blobs, blob))
+    if (!path) throw new UserError(`The saved copy of ${name} has been deleted. Add the file again.`)
+    return this.parser.parseCited({ path, name, password: null }, signal)
   }
 
   /** Lets `release` give up what it will, then removes past recovery all text that no thread and no folder holds. */
   async erase<Result>(release: () => Result | Promise<Result>): Promise<Result> {
     const { signal } = this.closing
-    writeFileSync(this.erasingMark, '')
-    const result = await release()
-    for (const folder of abandonedFolders(this.db)) await this.folders.remove(folder)
-    await this.snapshotter.sweep(signal)
-    await this.blobs.removeStrays(signal)
-    deleteUnusedPaths(this.db)
-    await eraseTraces(this.db, signal)
-    await rm(this.erasingMark, { force: true })
-    return result
+    try {
+      await makeRoomToErase(this.db)
+      writeFileSync(this.erasingMark, '')
+      const result = await release()
+      for (const folder of abandonedFolders(this.db)) await this.folders.remove(folder)
+      await this.snapshotter.sweep(signal)
+      await this.blobs.removeStrays(signal)
+      deleteUnusedPaths(this.db)
+      await eraseTraces(this.db, signal)
+      await rm(this.erasingMark, { force: true })
+      return result
+    } finally {
+      fillReserve(this.store)
+    }
+  }
+
+  /** Where the data folder has the work of an earlier database, which no erasure reaches. */
+  async setAside(): Promise<string[]> {
+    const foreign = (await this.blobs.countForeign()) > 0 ? [join(this.store, SNAPSHOTS)] : []
+    return [...setAsideFolders(this.store), ...foreign]
   }
 
   /** An erasure was begun, and has not ended. */

@@ -1,10 +1,14 @@
+import { existsSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import type { Original } from '@shared/library'
 import { digestOfFile } from '../file-digest'
 import { bytesOfPath } from '../path-bytes'
 import type { Blobs } from '../store/blobs'
-import type { Database } from '../store/database'
+import { type Database, write } from '../store/database'
+import { isBlobUsed } from '../store/erase'
+import { isUnwritable } from '../store/failures'
 import { pathsWithBlob } from '../store/folder-files'
+import { pathsReadAs } from '../store/sources'
 
 /** Compares what is at `path` now with the bytes that were saved from there. */
 export async function findOriginal(db: Database, blobs: Blobs, path: string, blob: string): Promise<Original> {
@@ -23,4 +27,29 @@ export async function findOriginal(db: Database, blobs: Blobs, path: string, blo
   if ((await sizeOf(path)) !== null) return { state: (await isSame(path)) ? 'same' : 'changed' }
   for (const to of pathsWithBlob(db, blob)) if (await isSame(to)) return { state: 'moved', to }
   return { state: 'gone' }
+}
+
+/** The path of a saved copy. One that is missing is made again from any file that still has its bytes; null if none has. */
+export async function recoverCopy(db: Database, blobs: Blobs, blob: string): Promise<string | null> {
+  if (existsSync(blobs.pathOf(blob))) return blobs.pathOf(blob)
+  for (const candidate of new Set([
+    ...blobs.pathsSetAside(blob),
+    ...pathsWithBlob(db, blob),
+    ...pathsReadAs(db, blob),
+  ])) {
+    const path = await bytesOfPath(candidate)
+    if (!(await stat(path).catch(() => null))?.isFile() || (await digestOfFile(path).catch(() => null)) !== blob)
+      continue
+    try {
+      await blobs.withCopy({ path }, async (copy) =>
+        write(db, () => void (isBlobUsed(db, copy.blob) && blobs.keep(copy))),
+      )
+    } catch (error) {
+      // Where nothing can be written, the file itself will do for now.
+      if (isUnwritable(error) && typeof path === 'string') return path
+      throw error
+    }
+    if (existsSync(blobs.pathOf(blob))) return blobs.pathOf(blob)
+  }
+  return null
 }

@@ -8,8 +8,11 @@ import type { Blobs } from '../store/blobs'
 import type { Database } from '../store/database'
 import { neighbourhoodOf, passageAt } from '../store/passages'
 import { blobOf, findScan, findSnapshot } from '../store/snapshots'
+import { recoverCopy } from './originals'
 
 const GONE = 'The saved copy of this source is gone. It was forgotten, or its thread was deleted.'
+const LOST =
+  'The saved file is missing from the data folder, and its original has changed or gone. Restore a backup, or read its saved text.'
 
 interface Opened {
   snapshotId: string
@@ -20,8 +23,10 @@ export type PageCall = 'getSnapshot' | 'getPageSizes' | 'renderPage' | 'locateQu
 
 /** A saved source as text, or as the pages that its bytes show. The window never parses a PDF itself. */
 export function pageHandlers(db: Database, blobs: Blobs, viewer: PageViewer): Handlers<PageCall> {
-  function fileOf({ snapshotId, password }: Opened): { path: string; password: string | null } {
-    return { path: blobs.pathOf(present(blobOf(db, snapshotId))), password }
+  async function fileOf({ snapshotId, password }: Opened): Promise<{ path: string; password: string | null }> {
+    const path = await recoverCopy(db, blobs, present(blobOf(db, snapshotId)))
+    if (path === null) throw new UserError(LOST)
+    return { path, password }
   }
 
   function locator(opened: Opened): (page: number, range: TextRange) => Promise<Success<ViewOutcome<'locate'>>> {
@@ -31,7 +36,7 @@ export function pageHandlers(db: Database, blobs: Blobs, viewer: PageViewer): Ha
       const within = { start: Math.max(0, range.start - start), end: Math.min(range.end, end) - start }
       const scan = findScan(db, opened.snapshotId, page) ?? null
       return succeeded(
-        await viewer.locate({ ...fileOf(opened), ...within, page, scan, pageText: text.slice(start, end) }),
+        await viewer.locate({ ...(await fileOf(opened)), ...within, page, scan, pageText: text.slice(start, end) }),
       )
     }
   }
@@ -40,16 +45,17 @@ export function pageHandlers(db: Database, blobs: Blobs, viewer: PageViewer): Ha
     getSnapshot: ({ snapshotId }) => present(findSnapshot(db, snapshotId)),
 
     async getPageSizes(opened) {
-      const outcome = await viewer.pageSizes(fileOf(opened))
+      const outcome = await viewer.pageSizes(await fileOf(opened))
       return !outcome.ok && outcome.cause === 'password' ? null : succeeded(outcome).sizes
     },
 
     async renderPage({ page, width, ...opened }) {
       const noQuote = { pageText: '', start: 0, end: 0, scan: findScan(db, opened.snapshotId, page) ?? null }
+      const file = await fileOf(opened)
       // Asked for together, so that another page's picture does not come between them.
       const [picture, text] = await Promise.all([
-        viewer.renderPage({ ...fileOf(opened), page, width }),
-        viewer.locate({ ...fileOf(opened), ...noQuote, page }),
+        viewer.renderPage({ ...file, page, width }),
+        viewer.locate({ ...file, ...noQuote, page }),
       ])
       const { image, mime } = succeeded(picture)
       return { image, mime, words: succeeded(text).words }

@@ -10,7 +10,7 @@ test('a full disk stops the run with a clear message, and it goes on once there 
   const pragma = vi.spyOn(Sqlite.prototype, 'pragma')
   onTestFinished(() => pragma.mockRestore())
   const { footnote, folder, model } = await setUpTeam()
-  const db = pragma.mock.contexts[0] as Sqlite.Database
+  const db = (pragma.mock.contexts as Sqlite.Database[]).find(({ open }) => open)!
   model.script = ({ role }) => {
     // SQLite then fails as it does on a full disk.
     if (role === 'writer' && model.count('writer') === 1) db.pragma('max_page_count = 1')
@@ -40,6 +40,6 @@ test('a database damaged in the middle is named as that, and not changed', async
   writeFileSync(path, damaged)
 
   const listing = async () => openFootnote({ home: footnote.host.home }).workspace.call('listThreads', undefined)
-  await expect(listing()).rejects.toThrow(/database is damaged.*Restore/)
+  await expect(listing()).rejects.toThrow(/database is damaged[^]*Restore/)
   expect(readFileSync(path).equals(damaged)).toBe(true)
 })

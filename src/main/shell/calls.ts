@@ -1,27 +1,31 @@
 import type { WebContents } from 'electron'
 import { PUSH_CHANNEL } from '@shared/bridge'
+import { dataShellCalls } from '@shared/calls/data'
 import { desktopCalls } from '@shared/calls/desktop'
 import { dispatch } from '@shared/dispatch'
-import { messageOf, UserError } from '@shared/errors'
+import { DamagedError, messageOf, UserError } from '@shared/errors'
 import { calls, type Handlers, type Push, shellCalls, workspaceCalls } from '@shared/ipc'
 import { settingsViewSchema } from '@shared/settings'
 import type { Workspace } from '../workspace/types'
+import { dataShellHandlers, type Served } from './data-handlers'
 import { desktopHandlers } from './desktop-handlers'
 import type { Answer } from './ipc'
 import type { MainWindow } from './main-window'
 import { windowHandlers } from './window-handlers'
 
 /** Hands each call to whoever has its handler, and turns a failure into data. */
-export function answerCalls(opening: Promise<Workspace>, window: MainWindow): Answer {
-  const streams = new WeakMap<WebContents, Handlers<'stream' | 'closeStream'>>()
+export function answerCalls(served: Served, window: MainWindow): Answer {
+  const streams = new WeakMap<WebContents, { workspace: Workspace; handlers: Handlers<'stream' | 'closeStream'> }>()
 
   async function answer(sender: WebContents, name: unknown, input: unknown): Promise<unknown> {
     // These also serve a window whose workspace could not be opened.
     if (isKeyOf(desktopCalls, name)) return dispatch(windowHandlers(window, sender), name, input)
-    const workspace = await opening
+    if (isKeyOf(dataShellCalls, name)) return dispatch(dataShellHandlers(served, sender), name, input)
+    const workspace = await served.workspace()
     if (isKeyOf(shellCalls, name)) {
-      const own = streams.get(sender) ?? streamHandlers(workspace, sender)
-      streams.set(sender, own)
+      const known = streams.get(sender)
+      const own = known?.workspace === workspace ? known.handlers : streamHandlers(workspace, sender)
+      streams.set(sender, { workspace, handlers: own })
       return dispatch({ ...own, ...desktopHandlers(workspace, sender) }, name, input)
     }
     if (!isKeyOf(workspaceCalls, name)) throw new UserError('There is no such call.')
@@ -37,6 +41,7 @@ export function answerCalls(opening: Promise<Workspace>, window: MainWindow): An
       return { ok: true, value: await answer(sender, name, input) }
     } catch (error) {
       window.log.failure(isKeyOf(calls, name) ? name : 'an unknown call', error)
+      if (error instanceof DamagedError) window.push({ type: 'database-damaged' })
       if (error instanceof UserError) return { ok: false, message: error.message }
       console.error(error)
       return { ok: false, message: `Something went wrong: ${messageOf(error)}` }

@@ -9,10 +9,26 @@ import { Notifier } from './notifier'
 
 /** Opens the workspace for the window. If it cannot open, each call is told why. */
 export function serve(host: Host, window: MainWindow): Answer {
-  const workspace = Promise.try(openWorkspace, host)
-  workspace.then((opened) => attend(opened, window)).catch((error: unknown) => window.log.failure('start', error))
-  closeBeforeQuit(workspace)
-  return answerCalls(workspace, window)
+  function open(after: Promise<unknown>): Promise<Workspace> {
+    const opening = after.catch(() => undefined).then(() => openWorkspace(host))
+    opening.then((opened) => attend(opened, window)).catch((error: unknown) => window.log.failure('start', error))
+    return opening
+  }
+  let workspace = open(Promise.resolve())
+  const close = (): Promise<void> => workspace.then((opened) => opened.close()).catch(() => undefined)
+
+  app.once('will-quit', (event) => {
+    event.preventDefault()
+    // Electron ignores a quit that is asked for while it is still handling this one.
+    void close().then(() => setImmediate(() => app.quit()))
+  })
+
+  function whileClosed(work: () => void): Promise<void> {
+    const done = close().then(work)
+    workspace = open(done)
+    return done
+  }
+  return answerCalls({ host, workspace: () => workspace, whileClosed }, window)
 }
 
 async function attend(workspace: Workspace, window: MainWindow): Promise<void> {
@@ -25,16 +41,5 @@ async function attend(workspace: Workspace, window: MainWindow): Promise<void> {
   })
   workspace.watchLibrary(() => window.push({ type: 'library-changed' }))
   // Only the window offers an undo, so whatever is in the trash now was left there by a crash.
-  await workspace.call('emptyTrash', undefined)
-}
-
-function closeBeforeQuit(workspace: Promise<Workspace>): void {
-  app.once('will-quit', (event) => {
-    event.preventDefault()
-    void workspace
-      .then((opened) => opened.close())
-      .catch(() => undefined)
-      // Electron ignores a quit that is asked for while it is still handling this one.
-      .then(() => setImmediate(() => app.quit()))
-  })
+  if (workspace.damage() === null) await workspace.call('emptyTrash', undefined)
 }

@@ -5,8 +5,9 @@ import { dirname, join } from 'node:path'
 import { codeOf } from '@shared/errors'
 import { digestOfFile } from '../file-digest'
 import { moveFile } from '../move-file'
-import { type Database, write } from './database'
-import { isBlobUsed } from './snapshots'
+import { setAsideFolders, SNAPSHOTS } from './copies'
+import { type Database, stringsOf, write } from './database'
+import { isBlobUsed } from './erase'
 
 /** Holds the copies that no snapshot has yet, each named after the process that is working on it. */
 const INCOMING = 'incoming'
@@ -18,7 +19,8 @@ export interface Copy {
 
 /**
  * The original bytes of snapshots, named by their SHA-256. Files, since a large row would block the process. One comes
- * and goes only under the database's write lock, so no process removes what another is about to use.
+ * and goes only under the database's write lock, so no process removes what another is about to use. A database
+ * removes only those that it put there: the others may be all that is left of one that was moved away.
  */
 export class Blobs {
   constructor(
@@ -35,11 +37,11 @@ export class Blobs {
     try {
       if (content instanceof Uint8Array) {
         await writeFile(path, content, { mode: 0o600 })
-        return await use({ path, blob: Buffer.from(await subtle.digest('SHA-256', content)).toString('hex') })
+        return await use(this.claim(path, Buffer.from(await subtle.digest('SHA-256', content)).toString('hex')))
       }
       await copyFile(content.path, path, constants.COPYFILE_FICLONE)
       await chmod(path, 0o600)
-      return await use({ path, blob: await digestOfFile(path) })
+      return await use(this.claim(path, await digestOfFile(path)))
     } finally {
       await rm(path, { force: true })
     }
@@ -48,12 +50,18 @@ export class Blobs {
   /** For the transaction that finds or makes the copy's snapshot. */
   keep({ blob, path }: Copy): void {
     if (existsSync(this.pathOf(blob))) return
+    this.claim(path, blob)
     mkdirSync(dirname(this.pathOf(blob)), { recursive: true, mode: 0o700 })
     moveFile(path, this.pathOf(blob))
   }
 
   pathOf(blob: string): string {
-    return join(this.folder, blob.slice(0, 2), blob)
+    return blobPathIn(this.folder, blob)
+  }
+
+  /** Where work that was set aside would have the same bytes. */
+  pathsSetAside(blob: string): string[] {
+    return setAsideFolders(dirname(this.folder)).map((folder) => blobPathIn(join(folder, SNAPSHOTS), blob))
   }
 
   /** Null where it is missing. */
@@ -62,13 +70,21 @@ export class Blobs {
   }
 
   async removeIfUnused(blob: string): Promise<void> {
-    if (isBlobUsed(this.db, blob)) return
+    const { db } = this
+    const isRemovable = (): boolean =>
+      !isBlobUsed(db, blob) && db.prepare('SELECT 1 FROM own_blobs WHERE blob = ?').get(blob) !== undefined
+    if (!isRemovable()) return
     // Only moved under the lock, since deleting a large file takes a while.
     const aside = await this.newIncomingPath()
-    write(this.db, () => {
-      if (!isBlobUsed(this.db, blob) && existsSync(this.pathOf(blob))) moveFile(this.pathOf(blob), aside)
-    })
-    await rm(aside, { force: true })
+    try {
+      write(db, () => {
+        if (!isRemovable()) return
+        if (existsSync(this.pathOf(blob))) moveFile(this.pathOf(blob), aside)
+        db.prepare('DELETE FROM own_blobs WHERE blob = ?').run(blob)
+      })
+    } finally {
+      await rm(aside, { force: true })
+    }
   }
 
   /** Removes the copies that a process was working on when it died. */
@@ -78,20 +94,36 @@ export class Blobs {
     }
   }
 
-  /** Looks at every blob, for any that a crash has left without a snapshot. */
+  /** Those that a crash has left without a snapshot. */
   async removeStrays(signal: AbortSignal): Promise<void> {
-    for (const prefix of (await namesIn(this.folder)).filter((name) => name !== INCOMING)) {
-      for (const blob of await namesIn(join(this.folder, prefix))) {
-        signal.throwIfAborted()
-        await this.removeIfUnused(blob)
-      }
+    for (const blob of stringsOf(this.db, 'SELECT blob FROM own_blobs EXCEPT SELECT blob FROM snapshots')) {
+      signal.throwIfAborted()
+      await this.removeIfUnused(blob)
     }
+  }
+
+  /** How many another database put here, and this one has no use for. */
+  async countForeign(): Promise<number> {
+    const prefixes = (await namesIn(this.folder)).filter((name) => name.length === 2)
+    const present = await Promise.all(prefixes.map((prefix) => namesIn(join(this.folder, prefix))))
+    const known = new Set(stringsOf(this.db, 'SELECT blob FROM own_blobs UNION SELECT blob FROM snapshots'))
+    return present.flat().filter((name) => /^[0-9a-f]{64}$/.test(name) && !known.has(name)).length
+  }
+
+  /** Also before the transaction that keeps it, since a crash in that would leave the file and no record of it. */
+  private claim(path: string, blob: string): Copy {
+    if (!existsSync(this.pathOf(blob))) this.db.prepare('INSERT OR IGNORE INTO own_blobs (blob) VALUES (?)').run(blob)
+    return { path, blob }
   }
 
   private async newIncomingPath(): Promise<string> {
     await mkdir(join(this.folder, INCOMING), { recursive: true, mode: 0o700 })
     return join(this.folder, INCOMING, `${process.pid}-${randomUUID()}`)
   }
+}
+
+export function blobPathIn(folder: string, blob: string): string {
+  return join(folder, blob.slice(0, 2), blob)
 }
 
 function namesIn(folder: string): Promise<string[]> {

@@ -1,31 +1,43 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { z } from 'zod'
 import { messageOf, UserError } from '@shared/errors'
 import { moveFile } from '../move-file'
-import { explainStorageFailure } from './failures'
+import { explainStorageFailure, isFull } from './failures'
 import { MIGRATIONS } from './migrations'
 
 export type Database = Sqlite.Database
 
-export function openDatabase(path: string, migrations: readonly string[] = MIGRATIONS): Database {
+/**
+ * With `isExclusive` it needs no free space to be read, but no other process can open it. Where the disk has no room
+ * for a migration, what comes back is a migrated copy in memory, which cannot be written to.
+ */
+export function openDatabase(path: string, migrations: readonly string[] = MIGRATIONS, isExclusive = false): Database {
   let db: Database | undefined
   try {
-    if (existsSync(path)) inspectReadOnly(path, migrations.length)
+    if (existsSync(path)) openToInspect(path, migrations.length, isExclusive).close()
     else mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
     db = new Sqlite(path)
     reuseStatements(db)
+    if (isExclusive) db.pragma('locking_mode = EXCLUSIVE')
+    // So that the file can shrink. On a database that has tables, this takes effect at its next VACUUM.
+    if (!canShrink(db)) db.pragma('auto_vacuum = INCREMENTAL')
     db.pragma('journal_mode = WAL')
     db.pragma('foreign_keys = ON')
     db.pragma('secure_delete = ON')
     // In KiB. A search of a large library reads more than the default holds.
     db.pragma('cache_size = -64000')
-    migrate(db, migrations)
+    try {
+      migrate(db, migrations)
+    } catch (error) {
+      if (!isFull(error) || versionOf(db) === 0) throw error
+      return migrateInMemory(db, migrations)
+    }
     return db
   } catch (error) {
     db?.close()
-    throw error instanceof UserError ? error : new UserError(explain(path, error), { cause: error })
+    throw explainOpening(path, error)
   }
 }
 
@@ -63,22 +75,31 @@ function reuseStatements(db: Database): void {
   Object.assign(db, { prepare: reuse })
 }
 
-/** A connection that can write would fold a left-over write-ahead log into the file when it closes. */
-function inspectReadOnly(path: string, newestKnown: number): void {
-  const db = new Sqlite(path, { readonly: true })
+/** Refuses one from a newer version. A connection that can write would fold a left-over log into the file when it closes. */
+export function openToInspect(path: string, newestKnown: number, isExclusive: boolean): Database {
+  const db = new Sqlite(path, { readonly: !isExclusive })
   try {
-    if (versionOf(db) > newestKnown) {
-      throw new UserError(
-        `${path} was written by a newer version of Footnote, and has been left untouched. ` +
-          'Update Footnote, or set FOOTNOTE_HOME to another folder.',
-      )
-    }
-  } finally {
+    if (isExclusive) db.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA query_only = ON')
+    if (versionOf(db) <= newestKnown) return db
+    throw new UserError(
+      `${path} was written by a newer version of Footnote, and has been left untouched. ` +
+        'Update Footnote, or set FOOTNOTE_HOME to another folder.',
+    )
+  } catch (error) {
     db.close()
+    throw error
   }
 }
 
-function versionOf(db: Database): number {
+export function isCurrent(db: Database): boolean {
+  return versionOf(db) === MIGRATIONS.length
+}
+
+function canShrink(db: Database): boolean {
+  return db.pragma('auto_vacuum', { simple: true }) !== 0
+}
+
+export function versionOf(db: Database): number {
   return z.int().parse(db.pragma('user_version', { simple: true }))
 }
 
@@ -87,16 +108,21 @@ function backUp(db: Database, path: string): void {
   const partial = `${path}.${process.pid}.partial`
   try {
     db.prepare('VACUUM INTO ?').run(partial)
+    chmodSync(partial, 0o600)
     moveFile(partial, path)
+  } catch (error) {
+    // A migration commits whole or not at all, and without it nothing could be deleted to make room.
+    if (!isFull(error)) throw error
   } finally {
     rmSync(partial, { force: true })
   }
 }
 
 function migrate(db: Database, migrations: readonly string[]): void {
+  if (versionOf(db) >= migrations.length) return
   const isNew = versionOf(db) === 0
   while (versionOf(db) < migrations.length) {
-    if (!isNew) backUp(db, `${db.name}.version-${versionOf(db)}.backup`)
+    if (!isNew && !db.memory) backUp(db, `${db.name}.version-${versionOf(db)}.backup`)
     write(db, () => {
       // Read again under the lock: another process may have just done this.
       const version = versionOf(db)
@@ -106,10 +132,25 @@ function migrate(db: Database, migrations: readonly string[]): void {
       db.pragma(`user_version = ${version + 1}`)
     })
   }
+  try {
+    if (!canShrink(db)) db.exec('VACUUM')
+  } catch {
+    // With no room or no turn for that, the file only reuses its free pages.
+  }
 }
 
-function explain(path: string, error: unknown): string {
+function migrateInMemory(onDisk: Database, migrations: readonly string[]): Database {
+  // These two bytes of the header ask for a write-ahead log, which memory cannot have.
+  const db = new Sqlite(onDisk.serialize().fill(1, 18, 20))
+  onDisk.close()
+  migrate(db, migrations)
+  db.pragma('query_only = ON')
+  return db
+}
+
+export function explainOpening(path: string, error: unknown): UserError {
+  if (error instanceof UserError) return error
   const cause =
     explainStorageFailure(error) ?? `Make its folder writable, or set FOOTNOTE_HOME to another. (${messageOf(error)})`
-  return `${path} could not be opened. ${cause}`
+  return new UserError(`${path} could not be opened. ${cause}`, { cause: error })
 }

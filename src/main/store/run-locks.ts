@@ -16,16 +16,18 @@ export class RunLocks {
 
   /** Null if the run still has an owner after `waitMs`. */
   acquire(runId: string, waitMs: number): RunLock | null {
-    mkdirSync(this.folder, { recursive: true })
-    const db = new Sqlite(join(this.folder, runId), { timeout: waitMs })
-    try {
-      db.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
-      return { release: () => void db.close() }
-    } catch (error) {
-      db.close()
-      if (codeOf(error) === 'SQLITE_BUSY') return null
-      throw error
-    }
+    return this.take(runId, waitMs, 'PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+  }
+
+  /** A lock that any number may hold at once, and that keeps anyone from acquiring it. */
+  share(name: string, waitMs: number): RunLock | null {
+    return this.take(name, waitMs, 'BEGIN; SELECT count(*) FROM sqlite_schema')
+  }
+
+  isFree(name: string): boolean {
+    const lock = this.acquire(name, 0)
+    lock?.release()
+    return lock !== null
   }
 
   /** Asks the run's owner, in whichever process, to stop. An empty file needs no room in the database or on the disk. */
@@ -49,5 +51,18 @@ export class RunLocks {
 
   private stopRequestOf(runId: string): string {
     return join(this.folder, `${runId}.stop`)
+  }
+
+  private take(name: string, waitMs: number, statements: string): RunLock | null {
+    mkdirSync(this.folder, { recursive: true })
+    const db = new Sqlite(join(this.folder, name), { timeout: waitMs })
+    try {
+      db.exec(statements)
+      return { release: () => void db.close() }
+    } catch (error) {
+      db.close()
+      if (codeOf(error) === 'SQLITE_BUSY') return null
+      throw error
+    }
   }
 }

@@ -89,8 +89,8 @@ export function blobOf(db: Database, id: string): string | undefined {
   return z.string().optional().parse(db.prepare('SELECT blob FROM snapshots WHERE id = ?').pluck().get(id))
 }
 
-export function isBlobUsed(db: Database, blob: string): boolean {
-  return db.prepare('SELECT 1 FROM snapshots WHERE blob = ?').get(blob) !== undefined
+export function listBlobs(db: Database): string[] {
+  return stringsOf(db, 'SELECT DISTINCT blob FROM snapshots')
 }
 
 /** The latest whole snapshot of these bytes, whichever version of the reader made it. */

@@ -95,6 +95,12 @@ export function pathsHeld(db: Database): string[] {
   return stringsOf(db, `SELECT source FROM run_sources WHERE ${OWN_COPY} UNION SELECT path FROM unlocked_snapshots`)
 }
 
+/** Where runs have found these bytes on the user's disk. */
+export function pathsReadAs(db: Database, blob: string): string[] {
+  const query = `SELECT DISTINCT source FROM snapshots JOIN run_sources ON snapshot_id = id WHERE blob = ? AND ${OWN_COPY}`
+  return stringsOf(db, query, blob)
+}
+
 export function droppedCopies(db: Database): { path: string; blob: string }[] {
   const query = `SELECT DISTINCT source AS path, blob FROM run_sources JOIN snapshots ON id = snapshot_id
                  WHERE via = 'dropped'`

@@ -26,20 +26,28 @@ import { Throttle } from '../runs/throttle'
 import { settingsHandlers } from '../settings/handlers'
 import { Preferences } from '../settings/preferences'
 import { Secrets } from '../settings/secrets'
+import { DATABASE } from '../store/copies'
+import { DataFolder } from '../store/data-folder'
 import { openDatabase } from '../store/database'
-import { throwExplained } from '../store/failures'
 import { RunLocks } from '../store/run-locks'
 import { findThread } from '../store/threads'
+import { dataHandlers } from './data-handlers'
 import { once, onDemand } from './on-demand'
 import type { Workspace, WorkspaceCall } from './types'
 
 /** Each piece of news makes the window list a whole folder again. */
 const LIBRARY_NEWS_MS = 500
+/** How often a workspace that stays open looks whether its automatic copy is due. */
+const COPY_CHECK_MS = 60_000
+
+/** These change files too, so a database that refuses writes would stop them only half-way. */
+const ERASING: WorkspaceCall[] = ['deleteThread', 'trashThread', 'forgetFile', 'removeFolder']
 
 /** `store` holds the threads and the library. Settings, keys and models always come from the data folder. */
 export function openWorkspace(host: Host, store: string = host.home): Workspace {
-  const settingsDb = openDatabase(join(host.home, 'footnote.db'))
-  const db = store === host.home ? settingsDb : openDatabase(join(store, 'footnote.db'))
+  const data = new DataFolder(host)
+  const settingsDb = data.db
+  const db = store === host.home ? settingsDb : openDatabase(join(store, DATABASE))
   const log = new EventLog(db, host)
   const isLocalOnly = (): boolean => preferences.current().localOnly
   const encoders = new Encoders(settingsDb, host, isLocalOnly)
@@ -82,6 +90,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
       (await import('../runs/handlers/export')).exportHandlers(parts),
     ),
     ...forgetHandlers(parts),
+    ...dataHandlers(host, data, library),
     ...onDemand(['inspectRun', 'getCall', 'getCheckpoint'], async () =>
       (await import('../runs/inspector/handlers')).inspectorHandlers(parts),
     ),
@@ -104,14 +113,34 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
     ...encoders.handlers,
   }
 
+  const copying = setInterval(() => void data.keepCopy(), COPY_CHECK_MS).unref()
+  const explain = (error: unknown): never => data.explain(error)
+  const explained = <Result>(work: () => Result): Result => {
+    try {
+      return work()
+    } catch (error) {
+      return explain(error)
+    }
+  }
+
   return {
-    call: (name, input) => dispatch(handlers, name, input).catch(throwExplained),
-    stream: (runId, afterSeq, listener) => streams.open(runId, afterSeq, listener),
-    viewOf(runId) {
-      runOf(db, runId)
-      runner.recoverOrphans()
-      return log.viewOf(runId)
+    async call(name, input) {
+      if (ERASING.includes(name)) data.requireWritable()
+      return dispatch(handlers, name, input).catch(explain)
     },
+    damage: () => (data.isDamaged ? data.describeDamage() : null),
+    requireAlone: () => data.requireAlone(),
+    setAside: () => library.setAside(),
+    // Another process's erasure may be under way.
+    finishErasing: async () =>
+      data.isWritable && data.wasAlone ? finishErasing(parts).catch(() => undefined) : undefined,
+    stream: (runId, afterSeq, listener) => explained(() => streams.open(runId, afterSeq, listener)),
+    viewOf: (runId) =>
+      explained(() => {
+        runOf(db, runId)
+        runner.recoverOrphans()
+        return log.viewOf(runId)
+      }),
     hosted: once(
       async () => new (await import('../runs/hosted')).HostedRuns({ ...parts, runner, preferences, services }),
     ),
@@ -120,6 +149,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
       return () => void changes.off('threads', listener)
     },
     watchLibrary(listener) {
+      if (!data.isWritable) return
       const changes = new Throttle(LIBRARY_NEWS_MS)
       library.folders.onChange(() => changes.run(listener))
       library.folders.watch()
@@ -128,15 +158,17 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
     },
     async indexFolder(folder, onProgress) {
       const { indexFolder } = await import('../library/index-folder')
-      return indexFolder(db, library, folder, { signal: closing.signal, onProgress })
+      return indexFolder(db, library, folder, { signal: closing.signal, onProgress }).catch(explain)
     },
     async close() {
       closing.abort()
+      clearInterval(copying)
       streams.close()
       await runner.stopAll()
       await trash.close()
       await Promise.all([library.close(), search.close(), services.close(), mcp.close(), builtin.close()])
-      for (const database of new Set([db, settingsDb])) database.close()
+      if (db !== settingsDb) db.close()
+      await data.close()
     },
   }
 }

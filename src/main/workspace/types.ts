@@ -24,6 +24,14 @@ export interface Workspace {
   /** From now on the library's folders are watched, and indexed in the background. */
   watchLibrary(listener: () => void): void
   indexFolder(folder: string, onProgress: (progress: IndexProgress) => void): Promise<FolderIndex>
+  /** What to tell the user once the database is known to be damaged. It is then only read. */
+  damage(): string | null
+  /** Throws if another process has the data folder open. */
+  requireAlone(): void
+  /** Where the data folder has earlier work, which no erasure reaches. */
+  setAside(): Promise<string[]>
+  /** Takes up an erasure that was cut short. A workspace that watches its library does so by itself. */
+  finishErasing(): Promise<void>
   /** Leaves this process's runs `interrupted`, and ends its helpers. */
   close(): Promise<void>
 }

@@ -3,6 +3,7 @@ import { Tooltip } from 'radix-ui'
 import { type ReactElement, useEffect } from 'react'
 import { onPush } from '../bridge/client'
 import { bindCommands } from '../commands/bind'
+import { lookForDamage, useDamage } from '../data/damage-store'
 import { pollDownloads, refreshBuiltins } from '../models/builtins-store'
 import { Palette } from '../palette/palette'
 import { usePalette } from '../palette/palette-store'
@@ -28,6 +29,7 @@ const PRELOAD_AFTER_MS = 600
 const ThreadPage = later(async () => (await import('../conversation/thread-page')).ThreadPage)
 const LibraryPage = later(async () => (await import('../library/library-page')).LibraryPage)
 const SourcePane = later(async () => (await import('../source/source-pane')).SourcePane)
+const DamagePage = later(async () => (await import('../data/damage-page')).DamagePage)
 const SettingsDialog = later(async () => (await import('../settings/settings-dialog')).SettingsDialog)
 
 export function App(): ReactElement {
@@ -40,12 +42,17 @@ export function App(): ReactElement {
   const renaming = useThreads((state) => state.renaming)
   const paletteOpen = usePalette((state) => state.isOpen)
   const hidesSidebar = useLayout((layout) => layout.hidesSidebar)
+  const damaged = useDamage((state) => (state.isDismissed ? null : state.damaged))
   useEffect(keepFresh, [])
   useEffect(bindCommands, [])
   useEffect(keepSource, [])
   useEffect(preloadSoon, [])
   useEffect(pollDownloads, [])
 
+  if (damaged !== null) {
+    const read = (): void => useDamage.setState({ isDismissed: true })
+    return <DamagePage data={damaged} onRead={failureToOpen === null ? read : null} />
+  }
   if (failureToOpen !== null) return <Failure title="Footnote could not open your research" message={failureToOpen} />
   return (
     <Tooltip.Provider delayDuration={350}>
@@ -94,9 +101,11 @@ function keepFresh(): () => void {
   }
   void refreshSettings()
   void refreshBuiltins()
+  void lookForDamage()
   window.addEventListener('focus', refresh)
   const stopListening = onPush((push) => {
     if (push.type === 'threads-changed') void refreshThreads()
+    if (push.type === 'database-damaged') void lookForDamage()
     if (push.type === 'show-thread') openThread(push.threadId)
   })
   return () => {

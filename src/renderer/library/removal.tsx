@@ -101,13 +101,14 @@ function Confirmation({ title, verb, name, remove, onRemoved, onClose, children 
 }
 
 export function RemovalNotice({ removal, onDismiss }: { removal: Removal; onDismiss: () => void }): ReactElement {
-  const { name, keptBy, copies } = removal
+  const { name, keptBy, copies, setAside } = removal
   const unnamed = keptBy.length - MAX_THREADS_NAMED
   return (
     <Notice tone="success" actions={<IconButton icon={X} label="Dismiss" onClick={onDismiss} />}>
       The text of “{name}” is out of the library.{' '}
       {copies.length > 0 &&
         `Forgotten with it, for having the same content: ${shorten(LIST.format(copies.map(baseNameOf)), 200)}. `}
+      {setAside.length > 0 && 'Earlier work that was set aside in the data folder may still hold it. '}
       {keptBy.length > 0 &&
         `${countOf(keptBy.length, 'thread cites it and keeps', 'threads cite it and keep')} a copy until deleted: `}
       {keptBy.slice(0, MAX_THREADS_NAMED).map(({ threadId, title }, index) => (

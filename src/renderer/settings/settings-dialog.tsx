@@ -10,6 +10,7 @@ import { Failure, Loading } from '../ui/placeholder'
 import segments from '../ui/segments.module.css'
 import { AppearanceTab } from './appearance-tab'
 import { CostTab } from './cost-tab'
+import { DataTab } from './data-tab'
 import { discardDraft, NO_EDITS, useDraft, useHasUnsaved } from './draft-store'
 import { formOf } from './form'
 import { LibraryTab } from './library-tab'
@@ -31,6 +32,7 @@ const TABS = {
   Tools: ToolsTab,
   Research: ResearchTab,
   Privacy: PrivacyTab,
+  Data: DataTab,
   Appearance: AppearanceTab,
 }
 

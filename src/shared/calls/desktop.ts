@@ -21,5 +21,6 @@ export const desktopCalls = {
   /** What has been typed and not sent, which only the page reads. Null where none has been saved. */
   loadUnsent: { input: none, output: z.string().nullable() },
   saveUnsent: { input: z.object({ json: z.string() }), output: none },
+  reloadPage: { input: none, output: none },
   openLog: { input: none, output: none },
 } as const

@@ -17,6 +17,8 @@ const erasureSchema = z.object({
   keptBy: z.array(z.object({ threadId: id, title: z.string() })),
   /** The library's other files that have the same bytes, and were forgotten with it. */
   copies: z.array(path),
+  /** Where the data folder has earlier work, which an erasure leaves alone. */
+  setAside: z.array(path),
 })
 
 /** Whatever changes an answer here is followed by a `library-changed` push. */

@@ -1,6 +1,6 @@
 import { EXIT, type ExitStatus } from '../exit'
 import { findThread } from '../find-thread'
-import { type JsonOption, print, printJson } from '../output'
+import { type JsonOption, print, printJson, tellOfSetAside } from '../output'
 import { oneLine } from '../terminal/text'
 import { withWorkspace } from '../with-workspace'
 
@@ -9,6 +9,7 @@ export function run(thread: string, { json }: JsonOption): Promise<ExitStatus> {
     const { threadId, title } = await findThread(workspace, thread)
     await workspace.call('deleteThread', { threadId })
     await (json ? printJson({ threadId, deleted: true }) : print(`Deleted “${oneLine(title)}”.`))
+    tellOfSetAside(await workspace.setAside())
     return EXIT.done
   })
 }

@@ -1,6 +1,6 @@
 import { countOf } from '@shared/words'
 import { EXIT, type ExitStatus } from '../exit'
-import { commandLine, type JsonOption, print, printJson } from '../output'
+import { commandLine, type JsonOption, print, printJson, tellOfSetAside } from '../output'
 import { oneLine } from '../terminal/text'
 import { withWorkspace } from '../with-workspace'
 
@@ -12,7 +12,7 @@ export function run(path: string, { json, undo }: JsonOption & { undo?: boolean 
       return EXIT.done
     }
     const isFolder = (await workspace.call('listFolders', undefined)).some(({ folder }) => folder === path)
-    const { keptBy, copies } = await (isFolder
+    const { keptBy, copies, setAside } = await (isFolder
       ? workspace.call('removeFolder', { folder: path })
       : workspace.call('forgetFile', { path }))
     const keepers = [
@@ -24,7 +24,8 @@ export function run(path: string, { json, undo }: JsonOption & { undo?: boolean 
       ...copies.map((copy) => `Forgot ${oneLine(copy)} too, which has the same content.`),
       ...(keptBy.length > 0 ? keepers : []),
     ]
-    await (json ? printJson({ source: path, keptBy, copies }) : print(lines.join('\n')))
+    await (json ? printJson({ source: path, keptBy, copies, setAside }) : print(lines.join('\n')))
+    tellOfSetAside(setAside)
     return EXIT.done
   })
 }

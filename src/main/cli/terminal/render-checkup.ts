@@ -1,6 +1,8 @@
+import { describeMissing, describeMoment } from '@shared/calls/data'
 import { describeTools } from '@shared/calls/mcp'
 import type { LocalModel } from '@shared/library'
 import { describeBuiltin, describeBytes, describeCap, referenceOf, STANDINGS } from '@shared/model-words'
+import { countOf } from '@shared/words'
 import type { Checkup } from '../checkup'
 import { oneLine, type Screen, type Style, wrap } from './text'
 
@@ -16,6 +18,7 @@ const MAX_NAME_WIDTH = 26
 export function renderCheckup(checkup: Checkup, screen: Screen): string {
   const sections: Record<string, Row[]> = {
     Settings: settingsRows(checkup),
+    'Your data': dataRows(checkup),
     Providers: checkup.providers.map((status) => ({
       name: status.label,
       text: `${STANDINGS[status.state]} · ${status.detail}`,
@@ -72,6 +75,20 @@ function settingsRows({ home, settings, overrides, localOnly, search, keychain, 
   ]
 }
 
+function dataRows({ database }: Checkup): Row[] {
+  const { ok, automaticCopy, missingCopies, foreignCopies, setAside } = database
+  const describe = (copy: typeof automaticCopy): string | null =>
+    copy && `${describeMoment(copy.savedAt)} · ${copy.file}`
+  const foreign = `${countOf(foreignCopies, 'file')} in snapshots/, which an earlier database saved, and this one leaves alone.`
+  return [
+    { name: 'Database', text: ok ? 'Sound' : 'Damaged', ok },
+    { name: 'Automatic copy', text: describe(automaticCopy) ?? 'None yet' },
+    ...(missingCopies > 0 ? [{ name: 'Saved copies', text: describeMissing(missingCopies), ok: false }] : []),
+    ...(foreignCopies > 0 ? [{ name: 'Earlier copies', text: foreign }] : []),
+    ...setAside.map(({ folder, copy }) => ({ name: 'Set aside', text: describe(copy) ?? folder })),
+  ]
+}
+
 function searchModelRows({ searchModels: { consent, models } }: Checkup): Row[] {
   if (consent === 'off') return [{ name: 'Search', text: 'Off. Your files are searched by keyword.' }]
   return models.map((model) => ({
@@ -111,7 +128,8 @@ function chainRows({ chain, problem }: Checkup): Row[] {
   return rows.length > 0 ? rows : [{ name: 'Quotes only', text: 'No model is chosen, and none is needed.', ok: true }]
 }
 
-function verdictOf({ ok, chain, reader, search }: Checkup): string {
+function verdictOf({ ok, database, chain, reader, search }: Checkup): string {
+  if (!database.ok) return 'No run can start until the database has been restored.'
   if (!ok) return 'No run can use this chain. Correct what is marked, or set FOOTNOTE_MODEL=none for Quotes only.'
   if (reader?.ok === false) return 'The chain works, but the reading model fails. Choose another in Settings.'
   if (search.problem !== null)

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto'
+import { setImmediate } from 'node:timers/promises'
 import { messageOf, UserError } from '@shared/errors'
 import type { FolderStatus } from '@shared/library'
 import { bytesOfPath } from '../../path-bytes'
+import type { Blobs } from '../../store/blobs'
 import { type Database, write } from '../../store/database'
 import { carryCorrection } from '../../store/details'
 import { explainStorageFailure } from '../../store/failures'
@@ -11,14 +13,17 @@ import {
   type FolderFile,
   holdForFile,
   isAsListed,
+  ROWS_A_STEP,
   snapshotsOfFolder,
   updateFile,
 } from '../../store/folder-files'
+import { blobOf } from '../../store/snapshots'
 import { isUnlocked, markUnlocked } from '../../store/unlocked'
 import type { Exclusions } from '../exclusions'
 import type { FileReader, FileReading } from '../file-reader'
 import type { FolderServers } from '../folder-servers'
 import { problemWithListing } from '../inspect-path'
+import { recoverCopy } from '../originals'
 import type { Search } from '../search/types'
 import type { Snapshotter } from '../snapshotter'
 import { type Listing, walk } from '../walk'
@@ -32,6 +37,7 @@ const MOST_EMPTIED_AT_ONCE = 10
 export interface IndexerParts {
   db: Database
   dataFolder: string
+  blobs: Blobs
   servers: FolderServers
   reader: FileReader
   snapshotter: Snapshotter
@@ -57,6 +63,7 @@ export class Indexer {
   private nextScan: Promise<void> | null = null
   private working: Promise<void> | null = null
   private hasNewWork = false
+  private hasRecovered = false
   /** Marks the files that failed by chance, so that they are tried again when it changes and not at every scan. */
   private attempt = randomUUID()
 
@@ -150,11 +157,23 @@ export class Indexer {
       const isUnchanged = (stored: string, present: string): boolean =>
         stored === present || stored === `${present} ${this.attempt}`
       await recordScan(this.parts.db, { folder, entries, exclusions: this.parts.exclusions, isUnchanged, signal })
+      if (!this.hasRecovered) await this.recoverCopies(signal)
       this.queue.replace(filesOfFolder(this.parts.db, folder, 'waiting'))
       this.startWork()
     } catch (error) {
       this.fail(error, signal)
     }
+  }
+
+  /** An unchanged file is not read again, so a saved copy that is missing would stay so until the file had changed. */
+  private async recoverCopies(signal: AbortSignal): Promise<void> {
+    const { db, blobs } = this.parts
+    for (const [index, id] of snapshotsOfFolder(db, this.folder).entries()) {
+      if (index % ROWS_A_STEP === 0) await setImmediate(undefined, { signal })
+      const blob = blobOf(db, id)
+      if (blob !== undefined) await recoverCopy(db, blobs, blob)
+    }
+    this.hasRecovered = true
   }
 
   /** Lists nothing, and notes why, if the folder is unavailable. */

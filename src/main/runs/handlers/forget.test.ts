@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
+import Sqlite from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import { filesHolding, watchFolder } from '@testing/library'
 import { cooperate, evidenceIn } from '@testing/cooperative-model'
@@ -131,6 +132,7 @@ test('what a crash left of a copy, or of an erasure, goes at the next start', as
   await first.workspace.close()
   expect(await removal).toBe('cut short')
   const deadProcess = spawnSync(process.execPath, ['--version']).pid
+  new Sqlite(join(home, 'footnote.db')).exec(`INSERT INTO own_blobs VALUES ('${'ab'.repeat(32)}')`).close()
   for (const name of [`incoming/${deadProcess}-1`, `ab/${'ab'.repeat(32)}`]) {
     mkdirSync(dirname(join(home, 'snapshots', name)), { recursive: true })
     writeFileSync(join(home, 'snapshots', name), SECRET)

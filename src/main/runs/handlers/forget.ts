@@ -29,8 +29,8 @@ const SOURCES_A_STEP = 20
 export function forgetHandlers(parts: RunnerParts): Handlers<'forgetFile' | 'removeFolder'> {
   const { db, library } = parts
 
-  function erase(path: string, exclude: () => Promise<Forgetting | void>): Promise<Erasure> {
-    return library.erase(async () => {
+  async function erase(path: string, exclude: () => Promise<Forgetting | void>): Promise<Erasure> {
+    const erased = await library.erase(async () => {
       const listed = filesUnder(db, path).map(({ snapshotId }) => snapshotId)
       const { copies = [], digests = [] } = (await exclude()) ?? {}
       const snapshotIds = new Set([...listed, ...snapshotsOfBlobs(db, digests)])
@@ -44,6 +44,7 @@ export function forgetHandlers(parts: RunnerParts): Handlers<'forgetFile' | 'rem
         isWithin(copy.source, path) || (snapshotIds.has(copy.snapshotId) && (isExcluded(copy) || hasMoved(copy)))
       return { copies, keptBy: await release(parts, isMeant) }
     })
+    return { ...erased, setAside: await library.setAside() }
   }
 
   return {

@@ -1,5 +1,6 @@
 import { UserError } from '@shared/errors'
 import { UNDO_MS } from '@shared/threads'
+import { deleteRecordsOfRun, makeRoomToErase } from '../../store/erase'
 import type { RunLock } from '../../store/run-locks'
 import { runsOfThread } from '../../store/runs'
 import { deleteThread, idsOfTrashedThreads, setTrashed } from '../../store/threads'
@@ -21,6 +22,7 @@ export class Trash {
   constructor(private readonly parts: TrashParts) {}
 
   async put(threadId: string): Promise<undefined> {
+    await makeRoomToErase(this.parts.db)
     await this.whileIdle(threadId, async () => setTrashed(this.parts.db, threadId, true))
     clearTimeout(this.timers.get(threadId))
     this.timers.set(threadId, setTimeout(() => this.expire(threadId), UNDO_MS + GRACE_MS).unref())
@@ -64,11 +66,12 @@ export class Trash {
 
   private async eraseNow(threadId: string): Promise<undefined> {
     const { db, locks, library } = this.parts
-    const checkpoints = await this.parts.checkpoints()
+    // It makes the tables of checkpoints, if no run has yet.
+    await this.parts.checkpoints()
     await library.erase(async () => {
       const runIds = await this.whileIdle(threadId, async (ids) => {
         // Checkpoints go first: a crash here leaves a thread that can be deleted again, not rows that nothing names.
-        await Promise.all(ids.map((runId) => checkpoints.deleteThread(runId)))
+        for (const runId of ids) await deleteRecordsOfRun(db, runId)
         deleteThread(db, threadId)
       })
       for (const runId of runIds) locks.discard(runId)
