@@ -90,3 +90,16 @@ test('the cap is for the whole suite and its judge, and holds until it is raised
   const raised = await cli.json(0, 'eval', 'suite', '--max-cost', '5')
   expect(raised).toMatchObject({ stopped: null, means: { faithfulness: { of: 3 } } })
 })
+
+test('results are not added to once a document has changed', async ({ cli }) => {
+  cli.env.FOOTNOTE_MODEL = 'none'
+  cli.write('tasks.jsonl', JSON.stringify({ question: 'What is the ferry fare?' }))
+  const evaluate = (status: number) => cli.json(status, 'eval', 'tasks.jsonl', '--folder', 'notes')
+  cli.write('notes/2031/fare.txt', 'The ferry fare is 4 pounds.')
+  await evaluate(0)
+  cli.write('notes/2031/fare.txt', 'The ferry fare is 5 pounds.')
+  expect((await evaluate(2)).error).toContain('Their contents: was 1 file')
+  cli.write('notes/2031/fare.txt', 'The ferry fare is 4 pounds.')
+  cli.write('notes/.DS_Store', 'x')
+  await evaluate(0)
+})

@@ -123,7 +123,6 @@ test('a table is proposed, filled live, sorted, corrected, widened and written u
     await window.button('Fill the table').click()
     await expect(rows.first()).toContainText('4,999yoursCorrected for “Sample size”. Found now: 5,000 adults')
     await expect(window.status).toContainText('Done')
-    //SHOT
     await grid.focus()
     await page.keyboard.press('e')
     await window.dialog.getByRole('button', { name: 'Save' }).click()

@@ -1,9 +1,12 @@
-import { readFile } from 'node:fs/promises'
+import { createHash } from 'node:crypto'
+import { glob, readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { capSchema, changeCap } from '@shared/cap'
 import { codeOf, UserError } from '@shared/errors'
 import { describeCap, referenceOf } from '@shared/model-words'
+import { countOf } from '@shared/words'
+import { digestOfFile } from '../../file-digest'
 import type { Host } from '../../host'
 import type { Workspace } from '../../workspace/types'
 import { writeUserFile } from '../../write-file'
@@ -33,6 +36,9 @@ export async function settleTerms(workspace: Workspace, host: Host, { out, suite
   const hasBegun = (await workspace.call('listThreads', undefined)).length > 0
   const earlier = hasBegun ? await readTerms(file) : null
   const conditions: Terms['conditions'] = { Suite: suite.name, ...(await conditionsOf(workspace, host, options)) }
+  // A corpus's folder is named by its contents.
+  const paths = [(!suite.corpus && options.folder) || [], options.file ?? []].flat()
+  if (paths.length > 0) conditions['Their contents'] = await describeContents(paths)
   const changes = Object.entries(conditions).flatMap(([name, is]) => {
     const was = earlier?.conditions[name] ?? is
     return was === is ? [] : `\n  ${name}: was ${was}, is now ${is}`
@@ -45,6 +51,21 @@ export async function settleTerms(workspace: Workspace, host: Host, { out, suite
   const terms = { conditions, cap: changeCap(earlier?.cap ?? { costUsd: null, tokens: null }, capOf(options)) }
   await writeUserFile(file, JSON.stringify(terms, null, 2))
   return terms
+}
+
+/** "12 files (3fa9c2d1)", which changes when any is edited, added, renamed or removed. Hidden files do not count. */
+async function describeContents(paths: string[]): Promise<string> {
+  const files: string[] = []
+  for (const path of paths) {
+    const isFolder = (await stat(path).catch(() => null))?.isDirectory()
+    for await (const name of isFolder ? glob('**', { cwd: path }) : ['']) {
+      const file = join(path, name)
+      // One that cannot be read is the run's to report.
+      if ((await stat(file).catch(() => null))?.isFile()) files.push(`${name} ${await digestOfFile(file).catch(() => '')}`)
+    }
+  }
+  const digest = createHash('sha256').update(files.toSorted().join('\n')).digest('hex')
+  return `${countOf(files.length, 'file')} (${digest.slice(0, 8)})`
 }
 
 async function readTerms(file: string): Promise<Terms> {
