@@ -60,5 +60,5 @@ export function splitLogin(typed: string): { address: string; login: string; sec
   if (!url?.username && !url?.password) return { address: typed, login: '', secretName }
   const login = `${url.username}:${url.password}`
   url.username = url.password = ''
-  return { address: url.href, login, secretName }
+  return { address: url.href.replace(/\/$/, ''), login, secretName }
 }

@@ -7,6 +7,7 @@ import { z } from 'zod'
 import { digestOfFile } from '../file-digest'
 import { copyDatabase } from './copies'
 import type { Database } from './database'
+import { listWholeTargets, trimTarget } from './mcp-servers'
 import { listBlobs } from './snapshots'
 
 /** In the header of a backup, as against a bare database: "Foot". */
@@ -26,7 +27,9 @@ export async function writeBackup(
     backup.exec(`PRAGMA application_id = ${BACKUP_ID}; PRAGMA secure_delete = ON; BEGIN;
                  CREATE TABLE backup_parts (blob TEXT NOT NULL, bytes BLOB NOT NULL) STRICT;
                  CREATE INDEX backup_parts_by_blob ON backup_parts (blob)`)
+    // These are still in the database only if the disk has been too full to move them to the keys.
     removeLogins(backup)
+    for (const server of listWholeTargets(backup)) trimTarget(backup, server)
     for (const blob of listBlobs(backup)) {
       const file = await fileOf(blob)
       if (file === null || !(await addBlob(backup, blob, file))) missingCopies += 1

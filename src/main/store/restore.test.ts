@@ -16,6 +16,17 @@ async function backedUp() {
   return { ...work, footnote, out, counts }
 }
 
+test('a backup holds no MCP argument that is still in the database', async () => {
+  const home = makeFolder()
+  const { workspace } = openFootnote({ home })
+  const db = new Sqlite(join(home, 'footnote.db'))
+  const target = JSON.stringify({ type: 'stdio', command: 'notes', args: ['--token=hunter2'] })
+  db.prepare("INSERT INTO mcp_servers (name, revision, target, has_secrets) VALUES ('notes', 'r', ?, 0)").run(target)
+  db.close()
+  const { out } = await workspace.call('backUp', { out: join(makeFolder(), 'work.footnote') })
+  expect(readFileSync(out).includes('hunter2')).toBe(false)
+})
+
 async function threadsIn(home: string) {
   const { workspace } = openFootnote({ home })
   const threads = await workspace.call('listThreads', undefined)

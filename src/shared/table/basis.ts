@@ -35,13 +35,6 @@ export function basisOfTable(table: Table): { question: string; goal: string; re
         : [],
     ),
   )
-  const counts = columns.map(
-    (column, index) =>
-      `- ${column.question}: ${tally(
-        column,
-        rows.flatMap(({ cells }) => cells[index] ?? []),
-      )}`,
-  )
   const goal = [
     `The report is on an evidence table, “${title}”, of ${describeSize(table)}.`,
     ...(stride > 1 ? [`The evidence is from a sample of its rows, one in ${stride}.`] : []),
@@ -52,12 +45,15 @@ export function basisOfTable(table: Table): { question: string; goal: string; re
       : []),
     ...corrections,
     'Code counted these over all the rows, corrections included. Give them as analysis:',
-    ...counts,
+    ...countsOf(table),
   ]
   return { question: title, goal: goal.join('\n'), report: { title, blocks, citations } }
 }
 
-/** The values alone, a row to a line, for a model that is asked about them. Empty where there is no table. */
+/**
+ * The values alone, a row to a line, for a model that is asked about them. Empty where there is no table. The counts come
+ * first, since the later rows may not fit its prompt.
+ */
 export function linesOfTable(log: TableLog | null): string {
   const table = tableOf(log)
   if (!table) return ''
@@ -66,7 +62,22 @@ export function linesOfTable(log: TableLog | null): string {
     name,
     ...cells.map((cell) => (isOutdated(cell) ? wordingOf(cell) : textOfCell(cell))),
   ])
-  return [`A table of ${describeSize(table)}:`, ...[header, ...rows].map((row) => row.join(' | '))].join('\n')
+  return [
+    `A table of ${describeSize(table)}. Counted over all its rows:`,
+    ...countsOf(table),
+    'Its rows, as many as fit:',
+    ...[header, ...rows].map((row) => row.join(' | ')),
+  ].join('\n')
+}
+
+function countsOf({ columns, rows }: Table): string[] {
+  return columns.map(
+    (column, index) =>
+      `- ${column.question}: ${tally(
+        column,
+        rows.flatMap(({ cells }) => cells[index] ?? []),
+      )}`,
+  )
 }
 
 /** "Yes in 12 documents, No in 30 documents". Figures are not added up, since their units may differ. */

@@ -61,7 +61,8 @@ async function describeContents(paths: string[]): Promise<string> {
     for await (const name of isFolder ? glob('**', { cwd: path }) : ['']) {
       const file = join(path, name)
       // One that cannot be read is the run's to report.
-      if ((await stat(file).catch(() => null))?.isFile()) files.push(`${name} ${await digestOfFile(file).catch(() => '')}`)
+      if ((await stat(file).catch(() => null))?.isFile())
+        files.push(`${name} ${await digestOfFile(file).catch(() => '')}`)
     }
   }
   const digest = createHash('sha256').update(files.toSorted().join('\n')).digest('hex')

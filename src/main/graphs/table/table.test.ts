@@ -99,7 +99,8 @@ test('every document gets a row, and a later run fills only what is new, keeping
   expect([report.status, model.count('analyst')]).toEqual(['completed', 0])
 
   await footnote.research('Which study is the largest?', { threadId, folder, task: ASK })
-  expect(model.requests.find(({ role }) => role === 'ask').text).toContain('renamed.md | 1.2 thousand | trial | Yes')
+  const told = model.requests.find(({ role }) => role === 'ask').text
+  expect(told).toMatch(/Design: trial in 3 documents[^]*renamed\.md \| 1\.2 thousand \| trial \| Yes/)
 
   await call('restoreCell', { ...cell, runId: second.runId, source: join(folder, 'renamed.md') })
   expect(await exported('csv')).toContain('117,"117 adults","supported"')
