@@ -52,7 +52,7 @@ export function layoutOf(columns: Column[], hasModel: boolean, run: RunContext):
     })
   return {
     title: earlier?.title ?? shorten(run.input.question, TITLE_LENGTH),
-    columns: columns.map(({ isAdded: _, ...column }) => column),
+    columns: columns.map(({ isAdded: _isAdded, ...column }) => column),
     rows,
     ignored: coverageOf(sources.filter(isIgnored), []),
     corrections: earlier ? carryCorrections(earlier, columns, rows, corpus) : [],
@@ -81,7 +81,7 @@ function carryCorrections(earlier: Table, columns: Column[], rows: StoredRow[], 
   const sourceByDigest = new Map([...now].map(([source, digest]) => [digest, source]))
   const reworded = rewordings(earlier.columns, columns)
 
-  return earlier.corrections.map(({ caveat: _, ...correction }) => {
+  return earlier.corrections.map(({ caveat: _former, ...correction }) => {
     const lastDigest = before.get(correction.source) ?? null
     const { madeFor = { question: correction.question, digest: lastDigest } } = correction
     const source = (!now.has(correction.source) && lastDigest && sourceByDigest.get(lastDigest)) || correction.source
