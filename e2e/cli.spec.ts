@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
+import { xlsxWithHiddenSheet } from '../testing/archives'
 import { makePdf } from '../testing/pdf'
 import { NEVER } from '../testing/scripted-model'
 import { SAMPLE, test } from './support/cli-fixtures'
@@ -268,3 +269,15 @@ function linesOf(output: string): unknown[] {
     .split('\n')
     .map((line) => JSON.parse(line))
 }
+
+test('a hidden sheet is read only once it is included', async ({ cli }) => {
+  cli.write('docs/mills.xlsx', xlsxWithHiddenSheet('Corn was ground.', 'Nine guineas a year.'))
+  const found = async () => (await cli.json(0, 'search', '--folder', 'docs', 'guineas')).hits
+  expect((await cli.json(0, 'read', 'docs/mills.xlsx')).warning).toContain('the sheet “Wages”')
+  expect((await cli.json(0, 'read', 'docs/mills.xlsx', '--include', 'Wages')).pages[0].text).toContain('guineas')
+  expect(await found()).toEqual([])
+  expect((await cli.json(0, 'include', 'docs/mills.xlsx', 'wages')).hidden).toMatchObject([{ isIncluded: true }])
+  expect(await found()).toHaveLength(1)
+  await cli.json(0, 'include', 'docs/mills.xlsx', '--undo')
+  expect(await found()).toEqual([])
+})

@@ -74,6 +74,17 @@ export function xlsxParts(
   )
 }
 
+/** A workbook whose second sheet, "Wages", is hidden. */
+export function xlsxWithHiddenSheet(shown: string, hidden: string, state: string = 'hidden'): Buffer {
+  const sheet = (text: string): [string, string] => [
+    'worksheet',
+    `<worksheet><sheetData><row><c t="inlineStr"><is><t>${text}</t></is></c></row></sheetData></worksheet>`,
+  ]
+  const list = `<sheet name="Mills" r:id="1.xml"/><sheet name="Wages" state="${state}" r:id="2.xml"/>`
+  const sheets = { '1.xml': sheet(shown), '2.xml': sheet(hidden) }
+  return makeZip(officeParts('workbook.xml', `<workbook><sheets>${list}</sheets></workbook>`, sheets))
+}
+
 export function openDocumentParts(kind: 'text' | 'spreadsheet', body: string): Record<string, string> {
   return {
     mimetype: `application/vnd.oasis.opendocument.${kind}`,

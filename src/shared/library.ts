@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { textRangeSchema } from './snapshot'
+import { hiddenPartSchema, textRangeSchema } from './snapshot'
 
 /** What a reference list needs of a document. */
 export const detailsSchema = z.object({
@@ -52,6 +52,7 @@ export const libraryFileSchema = z.object({
   citationKey: z.string().nullable(),
   /** The details are the user's own. */
   isCorrected: z.boolean(),
+  hidden: z.array(hiddenPartSchema),
 })
 export type LibraryFile = z.infer<typeof libraryFileSchema>
 

@@ -38,3 +38,13 @@ export const scanSchema = z.object({
   words: z.array(z.object({ text: z.string(), box: boxSchema })),
 })
 export type Scan = z.infer<typeof scanSchema>
+
+/** Something that a file hides from its readers. It is left out unless the user includes it. */
+export const hiddenPartSchema = z.object({
+  /** What the user includes it by: a sheet's name, "slide 3" or "hidden text". */
+  name: z.string(),
+  /** Such as "rows 4–6 of the sheet “Sales”". */
+  label: z.string(),
+  isIncluded: z.boolean(),
+})
+export type HiddenPart = z.infer<typeof hiddenPartSchema>

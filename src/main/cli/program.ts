@@ -93,7 +93,21 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .description('print the text of files or web pages as Footnote reads it')
     .argument('<file-or-url...>', 'documents, scans or spreadsheets, or their web addresses')
     .option('--password <password>', 'for a locked PDF')
+    .option(
+      '--include <part>',
+      'read this hidden sheet or other part too; may be repeated',
+      (name, names?: string[]) => [...(names ?? []), name],
+    )
     .action(lazily(() => import('./commands/read')))
+
+  program
+    .command('include')
+    .description('have a file’s hidden sheets, slides or text read; with no part, list them')
+    .argument('<file>', 'a file that you research, in a folder or by itself', parsePath)
+    .argument('[part...]', 'a sheet’s name, "slide 3" or "hidden text"')
+    .option('--all', 'every hidden part that it has now')
+    .option('--undo', 'leave the parts out again, or all of them')
+    .action(lazily(() => import('./commands/include')))
 
   program
     .command('search')

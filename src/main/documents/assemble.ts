@@ -1,12 +1,12 @@
 import type { PageRange, TextBlock } from '@shared/snapshot'
 import { cleanLine, cleanText } from './clean-text'
 import { cutPassages } from './passages'
-import type { Draft, DraftBlock } from './reader'
+import type { Draft, DraftBlock, FileDraft } from './reader'
 import { markReferences } from './references'
 import type { Document } from './types'
 
 /** Gives a reader's blocks their place in one text, and cuts that into passages. */
-export function assembleDocument(format: string, draft: Draft): Document {
+export function assembleDocument(format: string, draft: Draft & Partial<FileDraft>): Document {
   const drafts = markReferences(draft.blocks.map(cleanBlock).filter(({ text }) => text !== ''))
   const blocks: TextBlock[] = []
   const filled = new Map<number | undefined, { start: number; end: number }>()
@@ -31,8 +31,8 @@ export function assembleDocument(format: string, draft: Draft): Document {
     pagesStandAlone: draft.pagesStandAlone,
   })
   const credits = draft.credits ?? { authors: [], published: null, doi: null }
-  const { warning = null, entries = [], scans = [] } = draft
-  return { format, title, text, pages, blocks, passages, warning, entries, scans, ...credits }
+  const { isPartial = false, hidden = [], warning = null, entries = [], scans = [] } = draft
+  return { format, title, text, pages, blocks, passages, warning, isPartial, hidden, entries, scans, ...credits }
 }
 
 function cleanBlock(block: DraftBlock): DraftBlock {

@@ -54,6 +54,7 @@ it('carries a table’s header onto the next page', () => {
   ]
   expect(assembleDocument('pdf', { ok: true, title: null, blocks, pageCount: 2 }).passages).toMatchObject([
     { page: 1, context: 'A | B' },
+    { page: 1, kind: 'furniture' },
     { page: 2, context: 'A | B' },
   ])
 })
@@ -102,7 +103,9 @@ it('keeps every range in order and every word findable, whatever the blocks', as
         if (passages.some(({ context }) => context === whole || context?.endsWith(`\n${whole}`))) continue
         const inside = sentences.filter((range) => range.start >= start && range.end <= end)
         const quoted = inside.map((range) => text.slice(range.start, range.end)).join('')
-        expect(quoted.replace(/\s/g, '')).toBe(kind === 'furniture' ? '' : whole.replace(/\s/g, ''))
+        // Furniture that repeats is in a passage only once.
+        if (kind === 'furniture' && quoted === '') continue
+        expect(quoted.replace(/\s/g, '')).toBe(whole.replace(/\s/g, ''))
       }
     }),
     { seed: 1, numRuns: 300 },

@@ -23,7 +23,7 @@ interface Layout extends Pick<Snapshot, 'text' | 'pages'>, Pick<Draft, 'pagesSta
   blocks: PlacedBlock[]
 }
 
-/** Every word outside the furniture ends up in a passage or in a passage's context. */
+/** Every word ends up in a passage or in a passage's context. Furniture that repeats does so once. */
 export function cutPassages(layout: Layout): Passage[] {
   return sectionsOf(layout).flatMap(({ blocks, ...section }) =>
     pack(blocks.map((block) => sentencesOf(layout.text, block))).map((sentences) => ({
@@ -37,6 +37,7 @@ export function cutPassages(layout: Layout): Passage[] {
 
 function sectionsOf({ text, pages, blocks, pagesStandAlone }: Layout): Section[] {
   const sections: Section[] = []
+  const furniture = new Set([''])
   let open: Section | undefined
   let heading: string | null = null
   let header: string | null = null
@@ -47,11 +48,19 @@ function sectionsOf({ text, pages, blocks, pagesStandAlone }: Layout): Section[]
     while ((pages[pageIndex]?.end ?? Infinity) < block.end) pageIndex++
     const ownPage = pagesStandAlone ? pages[pageIndex] : undefined
     if (block.start === ownPage?.start) heading = header = null
+    const page = pages[pageIndex]?.page ?? null
     if (block.kind === 'furniture') {
+      // What differs from page to page is mostly the page's number.
+      const words = text
+        .slice(block.start, block.end)
+        .replace(/^\d{1,4}\b|\b\d{1,4}(?: ?(?:of|\/) ?\d{1,4})?$/g, '')
+        .trim()
+      if (!furniture.has(words))
+        sections.push({ page, kind: 'furniture', context: null, section: null, blocks: [block] })
+      furniture.add(words)
       open = undefined
       continue
     }
-    const page = pages[pageIndex]?.page ?? null
     const kind = passageKindOf(block)
     // A stray line or a note interrupts a table; rows of the header's width after it still belong to it.
     const resumesTable: boolean =

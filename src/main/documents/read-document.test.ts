@@ -19,7 +19,7 @@ it('does not blame the bytes of a file that it cannot open', async () => {
 
 it('does not blame the file for a reader that cannot load', async () => {
   const input = { bytes: Buffer.from('Mills'), name: 'a.txt', password: null }
-  expect(await readDraft(input, 0, () => Promise.reject(new Error('Cannot find native binding.')))).toMatchObject({
+  expect(await readDraft(input, () => Promise.reject(new Error('Cannot find native binding.')))).toMatchObject({
     cause: 'crashed',
     reason: 'Part of Footnote’s reader is missing (Cannot find native binding). Install Footnote again.',
   })

@@ -4,10 +4,11 @@ import { shorten } from '@shared/words'
 import { assembleDocument } from './assemble'
 import { cleanLine } from './clean-text'
 import type { Format } from './formats'
+import { HiddenContent } from './hidden'
 import { HEAD_BYTES, identifyFormat, screenFile } from './identify'
 import { DEEPEST_ENCLOSURE, OverLimit } from './limits'
 import { readHead } from './read-head'
-import { failure, type Draft, type ReaderInput } from './reader'
+import { failure, type Draft, type FileDraft, type ReaderInput } from './reader'
 import type { ParseFailure, ParseOutcome, ParseRequest } from './types'
 
 /** Reads a file from disk, in this process. */
@@ -17,12 +18,12 @@ export function readDocumentAt(request: ParseRequest, onProgress?: () => void): 
 
 /** A file that is refused is never loaded whole. */
 export async function withFile<Outcome>(
-  { path, name, password }: ParseRequest,
+  { path, name, password, included }: ParseRequest,
   read: (input: ReaderInput) => Promise<Outcome>,
 ): Promise<Outcome | ParseFailure> {
   try {
     const refusal = screenFile(name, await readHead(path), (await stat(path)).size)
-    return refusal ?? (await read({ bytes: await readFile(path), name, password }))
+    return refusal ?? (await read({ bytes: await readFile(path), name, password, included }))
   } catch (error) {
     // The bytes are not at fault, so the next attempt may go differently.
     return failure('crashed', `The file could not be opened (${codeOf(error) ?? detailOf(error)}). Try again.`)
@@ -30,16 +31,30 @@ export async function withFile<Outcome>(
 }
 
 export async function readDocument(input: ReaderInput): Promise<ParseOutcome> {
-  const draft = await readDraft(input, 0)
+  const draft = await readDraft(input)
   if (!draft.ok) return draft
   const document = assembleDocument(draft.format, draft)
-  return document.text === '' ? failure('empty', 'The file holds no text.') : { ok: true, document }
+  if (document.text !== '') return { ok: true, document }
+  const { hidden, warning } = document
+  if (hidden.length === 0) return failure('empty', 'The file holds no text.')
+  return { ...failure('empty', `The file shows no text. ${warning ?? ''}`.trim()), hidden }
 }
 
-export async function readDraft(
+type Loader = (format: Format) => ReturnType<Format['load']>
+
+export async function readDraft(input: ReaderInput, load?: Loader): Promise<FileDraft | ParseFailure> {
+  const hidden = new HiddenContent(input.included)
+  const draft = await readFormat(input, hidden, 0, load)
+  if (!draft.ok) return draft
+  const warning = [draft.warning, hidden.warning].filter(Boolean).join(' ') || undefined
+  return { ...draft, warning, hidden: hidden.parts, isPartial: draft.warning !== undefined || hidden.leavesGap }
+}
+
+async function readFormat(
   input: ReaderInput,
+  hidden: HiddenContent,
   depth: number,
-  load: (format: Format) => ReturnType<Format['load']> = (format) => format.load(),
+  load: Loader = (format) => format.load(),
 ): Promise<(Draft & { format: string }) | ParseFailure> {
   if (depth > DEEPEST_ENCLOSURE) return failure('too-large', `It lies inside more than ${DEEPEST_ENCLOSURE} others.`)
   const identity = identifyFormat(input.name, input.bytes.subarray(0, HEAD_BYTES), input.bytes.length)
@@ -48,7 +63,9 @@ export async function readDraft(
   const reader = await load(format).catch(missingReader)
   if ('ok' in reader) return reader
   try {
-    const draft = await reader.read(input, (name, bytes) => readDraft({ ...input, name, bytes }, depth + 1))
+    const draft = await reader.read(input, hidden, (name, bytes) =>
+      readFormat({ ...input, name, bytes }, hidden.inAttachment(name), depth + 1),
+    )
     return draft.ok ? { format: format.id, ...draft } : draft
   } catch (error) {
     // Some readers load more of themselves once they have seen the file.

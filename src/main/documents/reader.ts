@@ -1,10 +1,13 @@
 import type { TextBlock } from '@shared/snapshot'
+import type { HiddenContent } from './hidden'
 import type { Document, ParseFailure } from './types'
 
 export interface ReaderInput {
   bytes: Uint8Array
   name: string
   password: string | null
+  /** The names of the hidden parts to read all the same. */
+  included?: readonly string[]
   /** A reader that can take long calls this at each step, which puts off the deadline. */
   onProgress?: () => void
 }
@@ -32,17 +35,22 @@ export interface Draft {
   pageCount?: number
   /** A slide's title says nothing of the next slide, as a heading does of the next page. */
   pagesStandAlone?: boolean
+  /** What could not be read, or may have been misread. */
   warning?: string
   credits?: Credits
   entries?: Document['entries']
   scans?: Document['scans']
 }
 
+/** A whole file's draft, whose warning also names what it hides. */
+export type FileDraft = Draft & Pick<Document, 'format' | 'isPartial' | 'hidden'>
+
 /** Reads a file that lies inside another. */
 export type ReadEnclosed = (name: string, bytes: Uint8Array) => Promise<Draft | ParseFailure>
 
 export type Reader = (
   input: ReaderInput,
+  hidden: HiddenContent,
   readEnclosed: ReadEnclosed,
 ) => Draft | ParseFailure | Promise<Draft | ParseFailure>
 

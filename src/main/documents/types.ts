@@ -1,14 +1,14 @@
 import { z } from 'zod'
 import { bibliographyEntrySchema } from '@shared/library'
-import { scanSchema, snapshotSchema, textRangeSchema } from '@shared/snapshot'
+import { hiddenPartSchema, scanSchema, snapshotSchema, textRangeSchema } from '@shared/snapshot'
 import type { CitedOutcome } from './cited/types'
 import type { PageViewer } from './viewing/jobs'
 
 /** The unit of retrieval: a few neighbouring sentences of one page. */
 const passageSchema = textRangeSchema.extend({
   page: z.int().positive().nullable(),
-  /** A reference list is never evidence. */
-  kind: z.enum(['prose', 'table', 'references']),
+  /** A reference list is never evidence, and nor is furniture, such as a running header. */
+  kind: z.enum(['prose', 'table', 'references', 'furniture']),
   /** The heading above it or, for a table, its caption if it has one and, on the last line, its header row. */
   context: z.string().nullable(),
   /** Offsets into the document's text. A table row counts as one sentence. */
@@ -22,6 +22,9 @@ export const documentSchema = snapshotSchema.omit({ id: true, savedAt: true }).e
   passages: z.array(passageSchema),
   /** What of a readable file could not be read, such as "Pages 3 and 4 have no text layer." */
   warning: z.string().nullable(),
+  /** Its text may lack something that the source says, so what it lacks counts against no claim. */
+  isPartial: z.boolean(),
+  hidden: z.array(hiddenPartSchema),
   /** These three are what the document declares of itself, and are empty rather than guessed. */
   authors: z.array(z.string()),
   /** An ISO date, or a year. */
@@ -38,6 +41,8 @@ export const parseFailureSchema = z.object({
   cause: z.enum(['unsupported', 'empty', 'damaged', 'password', 'locked', 'no-text', 'too-large', 'crashed']),
   /** For the user: the cause and the way out. It does not repeat the file's name. */
   reason: z.string(),
+  /** Of a file that is empty without them. */
+  hidden: z.array(hiddenPartSchema).optional(),
 })
 export type ParseFailure = z.infer<typeof parseFailureSchema>
 
@@ -53,6 +58,8 @@ export const parseRequestSchema = z.object({
   /** The file's own name, whose extension tells text formats apart. */
   name: z.string(),
   password: z.string().nullable(),
+  /** The names of the hidden parts to read all the same. */
+  included: z.array(z.string()).optional(),
 })
 export type ParseRequest = z.infer<typeof parseRequestSchema>
 

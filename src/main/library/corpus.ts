@@ -5,10 +5,12 @@ import { sliceOf } from '../evidence/evidence'
 import { familiesOf } from '../evidence/independence'
 import { locatorOf } from '../evidence/locator'
 import type { Database } from '../store/database'
+import { warningIfPartial } from '../store/hidden-parts'
 import {
   bytesOfPassages,
   countPassages,
   countPassagesWith,
+  matchOtherPassages,
   neighbourhoodOf,
   passageAt,
   passagesOf,
@@ -108,7 +110,18 @@ export class Corpus {
 
   /** Why its copy may lack some of what the source says. Null for one that was read whole. */
   missingFrom(snapshotId: string): string | null {
-    return findSnapshotHead(this.db, snapshotId)?.warning ?? null
+    return warningIfPartial(this.db, snapshotId)
+  }
+
+  /** A citation, moved to the same words in this corpus's reading of the same bytes. Otherwise it stays as it is. */
+  carryOver(citation: Citation): Citation {
+    const { source, snapshotId: was, quote, start: from } = citation
+    const snapshotId = this.readingOf(source)?.snapshotId
+    if (!snapshotId || this.bySnapshot.has(was) || blobOf(this.db, snapshotId) !== blobOf(this.db, was)) return citation
+    const [start] = this.passagesOf(snapshotId)
+      .flatMap((passage) => (passage.text.includes(quote) ? passage.start + passage.text.indexOf(quote) : []))
+      .sort((a, b) => Math.abs(a - from) - Math.abs(b - from))
+    return start === undefined ? citation : { ...citation, snapshotId, start, end: start + quote.length }
   }
 
   locatorOf(passage: StoredPassage, range: TextRange): string | null {
@@ -127,6 +140,18 @@ export class Corpus {
 
   match(terms: Term[], limit: number, within: string[] = this.snapshotIds): ScoredPassage[] {
     return matchKeywords(this.db, terms, within, limit)
+  }
+
+  /** The matches among its passages that are no evidence, and whether the first outranks every one that is. */
+  matchOthers(query: string, limit: number): { others: ScoredPassage[]; isBest: boolean } {
+    const terms = termsOf(query).slice(0, MAX_TERMS)
+    const others = matchOtherPassages(
+      this.db,
+      this.snapshotIds,
+      terms.map(({ word }) => word),
+      limit,
+    )
+    return { others, isBest: others[0] !== undefined && others[0].score > (this.match(terms, 1)[0]?.score ?? 0) }
   }
 
   /** Those with any of `terms`. A word of a longer name must stand by another of its words. */

@@ -10,6 +10,7 @@ import { saveCorrection } from '../store/details'
 import { filesAt, type FolderFile, markWaiting } from '../store/folder-files'
 import { blobOf } from '../store/snapshots'
 import { catalogueOf } from './catalogue'
+import { type HiddenPartCall, hiddenPartHandlers } from './hidden-parts'
 import { inspectPath, problemWithListing } from './inspect-path'
 import type { Library } from './library'
 import { findOriginal } from './originals'
@@ -35,10 +36,11 @@ export function libraryHandlers({
   host,
   library,
   signal,
-}: LibraryParts): Handlers<FolderCall | FileCall | PageCall> {
+}: LibraryParts): Handlers<FolderCall | FileCall | PageCall | HiddenPartCall> {
   const { folders, search } = library
   return {
     ...pageHandlers(db, library.blobs, library.parser),
+    ...hiddenPartHandlers(db, library),
 
     listFolders: () => folders.statuses(),
 

@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
+import pLimit from 'p-limit'
 import { UserError } from '@shared/errors'
 import type { CitedOutcome } from '../documents/cited/types'
 import { HEAD_BYTES } from '../documents/identify'
@@ -9,13 +10,13 @@ import type { Parser } from '../documents/types'
 import type { Host } from '../host'
 import { Blobs } from '../store/blobs'
 import { setAsideFolders, SNAPSHOTS } from '../store/copies'
-import type { Database } from '../store/database'
+import { type Database, write } from '../store/database'
 import { deleteUnusedPaths, eraseTraces, makeRoomToErase } from '../store/erase'
 import { fingerprintsOf } from '../store/folder-files'
 import { abandonedFolders, findFolder } from '../store/folders'
 import { fillReserve } from '../store/reserve'
 import { blobOf } from '../store/snapshots'
-import { holdForRun, type Reading, type Source } from '../store/sources'
+import { holdForRun, type Reading, saveRunSources, type Source, sourcesOfRun } from '../store/sources'
 import { timeLimit } from '../time-limit'
 import { readDropped } from './dropped'
 import { Exclusions } from './exclusions'
@@ -157,6 +158,26 @@ export class Library {
   ): Promise<Reading> {
     const content = { head: bytes.subarray(0, HEAD_BYTES), size: bytes.length, load: () => Promise.resolve(bytes) }
     return readingOf(await this.snapshotter.take({ ...original, ...content }, this.takerFor(run)))
+  }
+
+  /**
+   * Sources that a thread has kept, as they would be read today, so that a new run is never shown what an earlier
+   * reading let through. The thread's citations keep their own snapshots.
+   */
+  renewed(sources: Source[], run: ForRun): Promise<Source[]> {
+    return pLimit(PARSERS).map(sources, async (source) => {
+      const { snapshotId, via } = source
+      const isWritten = snapshotId === null || via === 'snippet' || via === 'tool'
+      const outcome = isWritten ? null : await this.snapshotter.renew(snapshotId, source.source, this.takerFor(run))
+      return outcome ? { ...source, ...readingOf(outcome) } : source
+    })
+  }
+
+  /** For a run that has not begun, and so holds only what it took over. */
+  async renewSourcesOf(run: ForRun): Promise<void> {
+    const sources = sourcesOfRun(this.db, run.runId)
+    const changed = (await this.renewed(sources, run)).filter((source, index) => source !== sources[index])
+    if (changed.length > 0) write(this.db, () => saveRunSources(this.db, run.runId, changed))
   }
 
   /** What a saved text claims and cites. `name` is its file's. */

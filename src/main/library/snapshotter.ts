@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
+import { FORMATS } from '../documents/formats'
 import { identifyFormat } from '../documents/identify'
+import { readHead } from '../documents/read-head'
+import { failure } from '../documents/reader'
 import type { Document, ParseFailure, Parser } from '../documents/types'
 import { EXTRACTOR_VERSION } from '../documents/version'
 import type { Host } from '../host'
@@ -8,9 +11,19 @@ import type { Blobs, Copy } from '../store/blobs'
 import { type Database, write } from '../store/database'
 import { insertBibliography } from '../store/details'
 import { deleteUnusedSnapshots } from '../store/erase'
+import { carryIncludedParts, includedParts, insertHiddenParts } from '../store/hidden-parts'
 import { insertPassages, type NewPassage } from '../store/passages'
-import { findWholeSnapshot, insertScans, insertSnapshot, latestSnapshotOf, setUnfinished } from '../store/snapshots'
+import {
+  blobOf,
+  findSnapshotHead,
+  findWholeSnapshot,
+  insertScans,
+  insertSnapshot,
+  latestSnapshotOf,
+  setUnfinished,
+} from '../store/snapshots'
 import { expireUnlocked } from '../store/unlocked'
+import { recoverCopy } from './originals'
 import { indexableText } from './terms'
 
 /** A few milliseconds of indexing, after which the process answers whatever else is waiting. */
@@ -63,20 +76,39 @@ export class Snapshotter {
     const identity = identifyFormat(name, head, size)
     if (!identity.ok) return identity
     return this.blobs.withCopy(await original.load(), async (copy) => {
-      const id = createHash('sha256')
-        .update(`${copy.blob} ${identity.format.id} ${EXTRACTOR_VERSION}`)
-        .digest('hex')
-        .slice(0, 24)
+      const included = includedParts(this.db, origin, copy.blob)
+      if (included.length > 0) write(this.db, () => carryIncludedParts(this.db, origin, copy.blob, included))
+      const id = idOf(copy.blob, identity.format.id, included)
       const known = this.holdIfKnown(id, copy, taker)
       if (known) return known
       // The copy is parsed, not the original, so the text always matches the saved bytes.
-      const outcome = await this.parser.parse({ path: copy.path, name, password }, taker.signal)
+      const outcome = await this.parser.parse({ path: copy.path, name, password, included }, taker.signal)
       if (outcome.ok) return this.store({ ...outcome.document, ...details, id, origin }, copy, taker)
       // Its password is not kept, so a later reader has to make do with what an earlier one read.
       const earlier = outcome.cause === 'password' && password === null && latestSnapshotOf(this.db, copy.blob)
       const kept = earlier && this.holdIfKnown(earlier, copy, taker)
       return kept && kept.ok ? { ...kept, isLocked: true } : outcome
     })
+  }
+
+  /**
+   * Reads a snapshot's saved bytes again if today's reader, or the user's latest choice of hidden parts, could give
+   * another text. Null if they could not. `origin` is the path or address that it goes by.
+   */
+  async renew(snapshotId: string, origin: string, taker: Taker): Promise<SnapshotOutcome | null> {
+    const [blob, format] = [blobOf(this.db, snapshotId), findSnapshotHead(this.db, snapshotId)?.format]
+    // Pages take long to read, and may need a password. Nothing that is hidden on them is left out yet.
+    if (!blob || !format || format === 'pdf' || format === 'image') return null
+    const formatId = FORMATS.find(({ extensions }) => extensions.includes(format))?.id ?? format
+    const id = idOf(blob, formatId, includedParts(this.db, origin, blob))
+    if (id === snapshotId) return null
+    const path = await recoverCopy(this.db, this.blobs, blob)
+    if (!path) return failure('crashed', 'Its saved copy is missing, so it cannot be read again. Add it again.')
+    const head = await readHead(path)
+    return this.take(
+      { origin, name: `copy.${format}`, head, size: head.length, load: () => Promise.resolve({ path }) },
+      taker,
+    )
   }
 
   /** Removes the snapshots that nothing holds: text, index entries and bytes. */
@@ -103,12 +135,13 @@ export class Snapshotter {
     taker: Taker,
   ): Promise<SnapshotOutcome> {
     const { db } = this
-    const { id, passages, entries, scans, warning } = document
+    const { id, passages, entries, scans, warning, hidden, isPartial } = document
     const begin = (): void => {
       const savedAt = this.host.now().toISOString()
       if (!insertSnapshot(db, { ...document, blob: copy.blob, savedAt, extractorVersion: EXTRACTOR_VERSION })) return
       setUnfinished(db, id, true)
       if (entries.length > 0) insertBibliography(db, id, entries)
+      if (hidden.length > 0) insertHiddenParts(db, id, hidden, isPartial)
       if (scans.length > 0) insertScans(db, id, scans)
     }
     const step = (from: number): void => {
@@ -131,6 +164,11 @@ export class Snapshotter {
   }
 }
 
+function idOf(blob: string, formatId: string, included: string[]): string {
+  const choice = included.length > 0 ? ` ${JSON.stringify(included)}` : ''
+  return createHash('sha256').update(`${blob} ${formatId} ${EXTRACTOR_VERSION}${choice}`).digest('hex').slice(0, 24)
+}
+
 /** Rolls back a step, so that a file that was forgotten while it was being parsed is never written. */
 class UnwantedError extends Error {}
 
@@ -140,7 +178,7 @@ function passagesToStore(snapshotId: string, { text, title }: Document, passages
     const context = [...new Set([title, passage.context])].filter(Boolean).join('\n')
     return {
       passage: { ...passage, snapshotId, text: own },
-      indexed: passage.kind === 'references' ? null : { context: indexableText(context), text: indexableText(own) },
+      indexed: { context: indexableText(context), text: indexableText(own) },
     }
   })
 }

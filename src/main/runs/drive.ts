@@ -26,6 +26,7 @@ export async function drive(scope: RunScope, checkpointer: BaseCheckpointSaver):
   } as const
 
   const isNew = (await graph.getState(config)).createdAt === undefined
+  if (isNew) await scope.library.renewSourcesOf(scope)
   await graph.invoke(isNew ? {} : null, config)
   for (;;) {
     const state = await graph.getState(config)

@@ -32,6 +32,8 @@ export interface HostNode {
 
 /** Runs whose position is kept by another's checkpointer. Their owner, journal, events and cap are as any run's. */
 export class HostedRuns {
+  private readonly unbegun = new Set<string>()
+
   constructor(private readonly parts: RunParts) {}
 
   latestIn(threadId: string): Run | undefined {
@@ -43,6 +45,7 @@ export class HostedRuns {
     const cap = lowerOf(this.parts.preferences.current().cap, request.cap)
     const { runId, create } = await prepareRun(this.parts, { ...request, cap }, newThreadId)
     create()
+    this.unbegun.add(runId)
     this.parts.log.follow(runId, 0, listener).stop()
     return runId
   }
@@ -51,11 +54,13 @@ export class HostedRuns {
   async work(runId: string, graph: RunnableGraph, input: Record<string, unknown>, host: HostNode): Promise<unknown> {
     const { log, runner } = this.parts
     const { config, listener } = host
+    const { unbegun } = this
     const outcome: { state?: unknown; pause?: GraphInterrupt } = {}
 
     async function drive(scope: RunScope): Promise<Rest> {
       const own = configFor(createRunContext(scope), (prompt, reply) => emit(scope, replyEvent(prompt, reply)))
       const configurable = { ...config.configurable, ...own }
+      if (unbegun.delete(runId)) await scope.library.renewSourcesOf(scope)
       try {
         outcome.state = await graph.invoke(input, { configurable, signal: scope.signal, recursionLimit: STEP_LIMIT })
         return reportOf(log.viewOf(runId)) ? restAtEnd(outcome.state) : ENDED_AT_BRIEF

@@ -7,6 +7,7 @@ import { type Database, stringsOf, write } from './database'
 import { listCorrections, saveCorrection } from './details'
 import { isFull } from './failures'
 import { listFolders } from './folders'
+import { pruneIncludedParts } from './hidden-parts'
 import { pruneRules } from './path-rules'
 import { freeBytes, releaseReserve, RESERVE_BYTES, sizeOf } from './reserve'
 import { blobOf } from './snapshots'
@@ -86,6 +87,7 @@ export async function makeRoomToErase(db: Database): Promise<void> {
 export function deleteUnusedPaths(db: Database): void {
   write(db, () => {
     pruneRules(db)
+    pruneIncludedParts(db)
     db.prepare(
       `UPDATE snapshots SET origin = '' WHERE origin != ''
        AND origin NOT IN (SELECT path FROM folder_files UNION SELECT source FROM run_sources)`,

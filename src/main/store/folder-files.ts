@@ -12,7 +12,7 @@ export type FolderFile = z.infer<typeof folderFileSchema>
 
 const describedSchema = libraryFileSchema
   .omit({ citationKey: true, isCorrected: true })
-  .extend({ authors: json(z.array(z.string())) })
+  .extend({ authors: json(z.array(z.string())), hidden: json(libraryFileSchema.shape.hidden) })
 /** With what the document says of itself. */
 export type DescribedFile = z.infer<typeof describedSchema>
 
@@ -44,7 +44,8 @@ export function filesUnder(db: Database, path: string): FolderFile[] {
 /** By path. Read in steps, so that thousands of files do not hold up the process. */
 export async function describeFiles(db: Database, folder: string): Promise<DescribedFile[]> {
   const query = `SELECT ${COLUMNS}, format, title, published, doi, coalesce(authors, '[]') AS authors,
-                        coalesce(json_array_length(pages), 0) AS pageCount
+                        coalesce(json_array_length(pages), 0) AS pageCount,
+                        coalesce((SELECT parts FROM hidden_parts h WHERE h.snapshot_id = id), '[]') AS hidden
                  FROM folder_files LEFT JOIN snapshots ON id = snapshot_id
                  WHERE folder = ? AND path > ? ORDER BY path LIMIT ?`
   const files: DescribedFile[] = []

@@ -5,7 +5,7 @@ import { type Database, json, stringsOf } from './database'
 const passageSchema = textRangeSchema.extend({
   snapshotId: z.string(),
   page: z.int().nullable(),
-  kind: z.enum(['prose', 'table', 'references']),
+  kind: z.enum(['prose', 'table', 'references', 'furniture']),
   context: z.string().nullable(),
   /** Offsets into the snapshot's text, like `start` and `end`. */
   sentences: json(z.array(textRangeSchema.extend({ row: z.int().optional() }))),
@@ -24,16 +24,18 @@ export type Place = z.infer<typeof placeSchema>
 const COLUMNS =
   'p.snapshot_id AS snapshotId, p.start, p."end", p.page, p.kind, p.context, p.section, p.sentences, p.text'
 const IN_SCOPE = 'p.snapshot_id IN (SELECT value FROM json_each(@scope))'
+/** A reference list or a running header can be looked up in the library, but is never shown to a run. */
+export const IS_EVIDENCE = "p.kind IN ('prose', 'table')"
 // CROSS JOIN keeps the full-text index as the outer loop; the other order runs the query once a passage.
-const matching = (query: string): string =>
+const matching = (query: string, ofKind: string = IS_EVIDENCE): string =>
   `passage_index CROSS JOIN passages p INDEXED BY passage_places ON p.id = passage_index.rowid
-   WHERE passage_index MATCH ${query} AND +${IN_SCOPE}`
+   WHERE passage_index MATCH ${query} AND +${IN_SCOPE} AND ${ofKind}`
 const MATCHES = matching('@match')
 
 export interface NewPassage {
   passage: StoredPassage
-  /** What to find it by; null keeps it out of every search. */
-  indexed: { context: string; text: string } | null
+  /** What to find it by. */
+  indexed: { context: string; text: string }
 }
 
 export function insertPassages(db: Database, passages: NewPassage[]): void {
@@ -45,7 +47,7 @@ export function insertPassages(db: Database, passages: NewPassage[]): void {
   const index = db.prepare('INSERT INTO passage_index (rowid, context, text) VALUES (?, ?, ?)')
   for (const { passage, indexed } of passages) {
     const { changes, lastInsertRowid } = insert.run({ ...passage, sentences: JSON.stringify(passage.sentences) })
-    if (indexed && changes > 0) index.run(lastInsertRowid, indexed.context, indexed.text)
+    if (changes > 0) index.run(lastInsertRowid, indexed.context, indexed.text)
   }
 }
 
@@ -81,6 +83,14 @@ export function matchPassages(
   return scoredSchema.array().parse(rows)
 }
 
+/** The same among the passages that are no evidence. */
+export function matchOtherPassages(db: Database, scope: string[], words: string[], limit: number): ScoredPassage[] {
+  if (words.length === 0) return []
+  const query = `SELECT ${COLUMNS}, -bm25(passage_index) AS score FROM ${matching('@match', `NOT ${IS_EVIDENCE}`)}
+                 ORDER BY score DESC, p.snapshot_id, p.start LIMIT @limit`
+  return scoredSchema.array().parse(db.prepare(query).all({ match: anyOf(words), scope: JSON.stringify(scope), limit }))
+}
+
 /** How many passages of the whole index hold `word`, counting no further than `most`. */
 export function frequencyOf(db: Database, word: string, most: number): number {
   const count = db.prepare('SELECT count(*) FROM (SELECT 1 FROM passage_index WHERE passage_index MATCH ? LIMIT ?)')
@@ -104,14 +114,14 @@ export function countPassages(db: Database, scope: string[]): number {
   return z.int().parse(count.get({ scope: JSON.stringify(scope) }))
 }
 
-/** In reading order, without the reference list. */
+/** In reading order, without those that are no evidence. */
 export function passagesOf(db: Database, snapshotId: string): StoredPassage[] {
-  const query = `SELECT ${COLUMNS} FROM passages p WHERE snapshot_id = ? AND kind != 'references' ORDER BY start`
+  const query = `SELECT ${COLUMNS} FROM passages p WHERE snapshot_id = ? AND ${IS_EVIDENCE} ORDER BY start`
   return passageSchema.array().parse(db.prepare(query).all(snapshotId))
 }
 
 export function bytesOfPassages(db: Database, snapshotId: string): number {
-  const query = "SELECT total(octet_length(text)) FROM passages WHERE snapshot_id = ? AND kind != 'references'"
+  const query = `SELECT total(octet_length(text)) FROM passages p WHERE snapshot_id = ? AND ${IS_EVIDENCE}`
   return z.number().parse(db.prepare(query).pluck().get(snapshotId))
 }
 
@@ -128,12 +138,13 @@ export function findPassage(db: Database, { snapshotId, start }: Place): StoredP
 
 /** The passage that starts at this place, between the one before it and the one after. */
 export function neighbourhoodOf(db: Database, { snapshotId, start }: Place): StoredPassage[] {
+  const inText = "snapshot_id = @snapshotId AND kind != 'furniture'"
   const rows = db
     .prepare(
       `SELECT ${COLUMNS} FROM passages p
-       WHERE snapshot_id = @snapshotId
-         AND start >= coalesce((SELECT max(start) FROM passages WHERE snapshot_id = @snapshotId AND start < @start), @start)
-         AND start <= coalesce((SELECT min(start) FROM passages WHERE snapshot_id = @snapshotId AND start > @start), @start)
+       WHERE ${inText}
+         AND start >= coalesce((SELECT max(start) FROM passages WHERE ${inText} AND start < @start), @start)
+         AND start <= coalesce((SELECT min(start) FROM passages WHERE ${inText} AND start > @start), @start)
        ORDER BY start`,
     )
     .all({ snapshotId, start })

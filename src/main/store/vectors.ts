@@ -1,7 +1,7 @@
 import { getLoadablePath } from 'sqlite-vec'
 import { z } from 'zod'
 import { type Database, json, stringsOf, write } from './database'
-import { type Place, placeSchema } from './passages'
+import { IS_EVIDENCE, type Place, placeSchema } from './passages'
 
 const similarSchema = placeSchema.extend({ similarity: z.number() })
 export type Similar = z.infer<typeof similarSchema>
@@ -35,7 +35,7 @@ export function placesToEmbed(db: Database, model: string, snapshotIds: string[]
      FROM json_each(@ids) CROSS JOIN passages p ON p.snapshot_id = value
      WHERE NOT EXISTS (SELECT 1 FROM passage_signs s
                        WHERE s.snapshot_id = p.snapshot_id AND s.start = p.start AND s.model = @model)
-       AND p.kind != 'references'
+       AND ${IS_EVIDENCE}
      LIMIT @limit`,
   )
   return placeSchema.array().parse(places.all({ model, ids: JSON.stringify(snapshotIds), limit }))

@@ -59,6 +59,11 @@ export const FileCells = memo(function FileCells({ file, isActive, picking, comm
                 Unlock…
               </LinkButton>
             )}
+            {file.hidden.some(({ isIncluded }) => !isIncluded) && (
+              <LinkButton tabIndex={-1} onClick={() => commands.chooseHidden(file)}>
+                Include…
+              </LinkButton>
+            )}
           </p>
         )}
       </td>

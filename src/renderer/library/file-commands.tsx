@@ -1,4 +1,4 @@
-import { EyeOff, FileText, FolderOpen, KeyRound, Pencil, RotateCw, Undo2 } from 'lucide-react'
+import { Eye, EyeOff, FileText, FolderOpen, KeyRound, Pencil, RotateCw, Undo2 } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import type { LibraryFile } from '@shared/library'
 import { call } from '../bridge/client'
@@ -7,16 +7,18 @@ import { openSource } from '../source/source-store'
 import type { MenuItem } from '../ui/menu'
 import { DetailsDialog } from './details-dialog'
 import { excerptOfFile } from './excerpts'
+import { HiddenDialog } from './hidden-dialog'
 import { ForgetDialog, type Removal } from './removal'
 import { UnlockDialog } from './unlock-dialog'
 
 export interface FileCommands {
   /** What a click on the file does, if anything. */
   open: (file: LibraryFile) => void
+  chooseHidden: (file: LibraryFile) => void
   menuOf: (file: LibraryFile) => (MenuItem | false)[][]
 }
 
-type Pending = { kind: 'details' | 'unlock' | 'forget'; file: LibraryFile }
+type Pending = { kind: 'details' | 'hidden' | 'unlock' | 'forget'; file: LibraryFile }
 
 /** The dialog lives here and not in its row, which indexing may move out of the list at any time. */
 export function useFileCommands(onRemoved: (removal: Removal) => void): {
@@ -43,6 +45,7 @@ export function useFileCommands(onRemoved: (removal: Removal) => void): {
       [
         state === 'read' && { label: 'Open the saved text', icon: FileText, run: () => open(file) },
         state === 'read' && { label: 'Edit details…', icon: Pencil, run: ask('details') },
+        file.hidden.length > 0 && { label: 'Hidden content…', icon: Eye, run: ask('hidden') },
         state === 'locked' && { label: 'Enter the password…', icon: KeyRound, run: ask('unlock') },
         (state === 'read' || state === 'unreadable') && { label: 'Read again', icon: RotateCw, run: reread },
         { label: 'Show in folder', icon: FolderOpen, run: () => attempt(() => call('revealFile', { path })) },
@@ -59,8 +62,10 @@ export function useFileCommands(onRemoved: (removal: Removal) => void): {
     pending &&
     {
       details: <DetailsDialog file={pending.file} onClose={close} />,
+      hidden: <HiddenDialog file={pending.file} onClose={close} />,
       unlock: <UnlockDialog file={pending.file} onClose={close} />,
       forget: <ForgetDialog file={pending.file} onRemoved={onRemoved} onClose={close} />,
     }[pending.kind]
-  return { commands: { open, menuOf }, dialog, error }
+  const chooseHidden = (file: LibraryFile): void => setPending({ kind: 'hidden', file })
+  return { commands: { open, chooseHidden, menuOf }, dialog, error }
 }

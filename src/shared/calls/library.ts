@@ -9,6 +9,7 @@ import {
   searchModelsSchema,
   searchSettingsSchema,
 } from '../library'
+import { hiddenPartSchema } from '../snapshot'
 
 const ofFolder = z.object({ folder: path })
 const ofFile = z.object({ path })
@@ -42,6 +43,10 @@ export const libraryCalls = {
   correctDetails: { input: ofFile.extend({ details: detailsSchema.nullable() }), output: none },
   /** Rejects if the password is wrong. The password is not stored. */
   unlockFile: { input: ofFile.extend({ password: z.string().min(1).max(1000) }), output: none },
+  /** What the file hides, read afresh. It need not be in the library. */
+  listHiddenParts: { input: ofFile, output: z.array(hiddenPartSchema) },
+  /** From now on these of its hidden parts are read, and no others. */
+  includeHiddenParts: { input: ofFile.extend({ names: z.array(z.string().max(2000)).max(10_000) }), output: none },
   forgetFile: { input: ofFile, output: erasureSchema },
   /** Takes back the forgetting or removal of everything at or under the path. */
   restorePath: { input: ofFile, output: none },

@@ -2,8 +2,9 @@ import { access, constants, mkdtemp, rm, stat, symlink, writeFile } from 'node:f
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import { LOCAL_ONLY_REASON } from '@shared/model-words'
+import type { HiddenPart } from '@shared/snapshot'
 import { createParser } from '../../documents/parser'
-import type { Document, ParseOutcome, Parser } from '../../documents/types'
+import type { Document, ParseOutcome, Parser, ParseRequest } from '../../documents/types'
 import { describeFileProblem } from '../../file-problem'
 import { createNodeHost } from '../../node-host'
 import { bytesOfPath } from '../../path-bytes'
@@ -20,7 +21,10 @@ const READ_AHEAD = 16
 
 interface Options extends JsonOption {
   password?: string
+  include?: string[]
 }
+
+type Choices = Pick<ParseRequest, 'password' | 'included'>
 
 interface Reading {
   source: string
@@ -30,6 +34,7 @@ interface Reading {
   doi: string | null
   pages: { page: number | null; text: string }[]
   warning: string | null
+  hidden: HiddenPart[]
   error: string | null
 }
 
@@ -39,10 +44,10 @@ export async function run(inputs: string[], options: Options): Promise<ExitStatu
   const parser = createParser(host)
   const webAccess = new WebAccess(host)
   const web = webAccess.session({ ...webConfigFrom(host.env), engines: [], crossrefUrl: null })
-  const password = options.password ?? null
+  const choices = { password: options.password ?? null, included: options.include }
   const read = async (input: string): Promise<Reading> => {
-    if (!isUrl(input)) return readFile(parser, input, password)
-    return isOffline ? failure(input, LOCAL_ONLY_REASON) : readPage(parser, web, input, password)
+    if (!isUrl(input)) return readFile(parser, input, choices)
+    return isOffline ? failure(input, LOCAL_ONLY_REASON) : readPage(parser, web, input, choices)
   }
   let status: ExitStatus = EXIT.done
   try {
@@ -87,28 +92,28 @@ async function isLocalOnly(): Promise<boolean> {
   return withWorkspace(async (workspace) => (await workspace.call('getSettings', undefined)).settings.localOnly)
 }
 
-async function readFile(parser: Parser, file: string, password: string | null): Promise<Reading> {
+async function readFile(parser: Parser, file: string, choices: Choices): Promise<Reading> {
   const source = speltOnDisk(file)
   const bytes = await bytesOfPath(source)
   const problem = await problemWith(bytes).catch(describeFileProblem)
   if (problem !== null) return failure(source, problem)
   const name = basename(source)
-  if (bytes === source) return readingOf(source, name, await parser.parse({ path: source, name, password }))
+  if (bytes === source) return readingOf(source, name, await parser.parse({ path: source, name, ...choices }))
   // The parser takes only a path in UTF-8.
   return inTemporaryFolder(async (folder) => {
     const path = join(folder, 'link')
     await symlink(bytes, path)
-    return readingOf(source, name, await parser.parse({ path, name, password }))
+    return readingOf(source, name, await parser.parse({ path, name, ...choices }))
   })
 }
 
-async function readPage(parser: Parser, web: Web, url: string, password: string | null): Promise<Reading> {
+async function readPage(parser: Parser, web: Web, url: string, choices: Choices): Promise<Reading> {
   const page = await web.fetch(url, new AbortController().signal)
   if (!page.ok) return failure(url, page.reason)
   return inTemporaryFolder(async (folder) => {
     const path = join(folder, page.fileName)
     await writeFile(path, page.bytes)
-    return readingOf(url, page.url, await parser.parse({ path, name: page.fileName, password }))
+    return readingOf(url, page.url, await parser.parse({ path, name: page.fileName, ...choices }))
   })
 }
 
@@ -122,10 +127,10 @@ async function inTemporaryFolder(read: (folder: string) => Promise<Reading>): Pr
 }
 
 function readingOf(source: string, name: string, outcome: ParseOutcome): Reading {
-  if (!outcome.ok) return failure(source, outcome.reason)
-  const { title, authors, published, doi, warning } = outcome.document
+  if (!outcome.ok) return { ...failure(source, outcome.reason), hidden: outcome.hidden ?? [] }
+  const { title, authors, published, doi, warning, hidden } = outcome.document
   const pages = pagesOf(outcome.document)
-  return { source, title: title ?? name, authors, published, doi, pages, warning, error: null }
+  return { source, title: title ?? name, authors, published, doi, pages, warning, hidden, error: null }
 }
 
 async function problemWith(path: string | Buffer): Promise<string | null> {
@@ -136,7 +141,7 @@ async function problemWith(path: string | Buffer): Promise<string | null> {
 }
 
 function failure(source: string, error: string): Reading {
-  return { source, title: null, authors: [], published: null, doi: null, pages: [], warning: null, error }
+  return { source, title: null, authors: [], published: null, doi: null, pages: [], warning: null, hidden: [], error }
 }
 
 function pagesOf({ text, pages }: Document): Reading['pages'] {

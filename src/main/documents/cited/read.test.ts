@@ -48,7 +48,7 @@ describe('links', () => {
     ],
     ['Mills ground corn. [Tide Trust](https://w.org/a)', 'Mills ground corn. > w.org/a'],
     ['Mills ground corn (https://w.org/a_(b)).', 'Mills ground corn. > w.org/a_(b)'],
-    ['Mills ground corn (source: www.w.org/a).', 'Mills ground corn. > http://www.w.org/a'],
+    ['Mills ground corn (source: www.w.org/a).', 'Mills ground corn. > www.w.org/a'],
     ['Mills ground corn. Source: [Tide Trust](https://w.org/a)', 'Mills ground corn. > w.org/a'],
     ['Mills ground corn. Source: https://w.org/a', 'Mills ground corn. > w.org/a'],
     ['Mills ground corn ([Trust][1]).\n\n[1]: https://w.org/a "A"', 'Mills ground corn. > w.org/a'],

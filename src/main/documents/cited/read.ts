@@ -21,13 +21,9 @@ export function readCitedAt(request: ParseRequest, onProgress?: () => void): Pro
 }
 
 export async function readCited(input: ReaderInput): Promise<CitedOutcome> {
-  const draft = await readDraft(
-    input,
-    0,
-    (format): Promise<{ read: Reader }> => READERS[format.id]?.() ?? format.load(),
-  )
+  const draft = await readDraft(input, (format): Promise<{ read: Reader }> => READERS[format.id]?.() ?? format.load())
   if (!draft.ok) return draft
   if (draft.blocks.reduce((sum, { text }) => sum + text.length, 0) > MOST_CHARACTERS)
     return failure('too-large', 'It has over two million characters. Audit it a part at a time.')
-  return { ok: true, ...citedTextOf(draft.blocks), warning: draft.warning ?? null }
+  return { ok: true, ...citedTextOf(draft.blocks), warning: draft.warning ?? null, isPartial: draft.isPartial }
 }

@@ -54,6 +54,8 @@ export const citedTextSchema = z.object({
   references: z.array(referenceSchema),
   /** What of the file could not be read. */
   warning: z.string().nullable(),
+  /** False where the warning only names a little hidden text. */
+  isPartial: z.boolean().optional(),
 })
 export type CitedText = z.infer<typeof citedTextSchema>
 

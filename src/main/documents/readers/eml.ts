@@ -1,9 +1,11 @@
 import PostalMime, { type Address, type Attachment, type Email } from 'postal-mime'
+import { messageOf } from '@shared/errors'
 import { shorten } from '@shared/words'
 import { cleanLine } from '../clean-text'
 import { authorsAmong, isoDateOf } from '../credits'
 import { decodeText } from '../decode'
-import { createTextMeter } from '../limits'
+import type { HiddenContent } from '../hidden'
+import { createTextMeter, DEEPEST_NESTING, tooDeep } from '../limits'
 import type { Draft, DraftBlock, ReadEnclosed, ReaderInput } from '../reader'
 import { detectUtf16 } from '../utf16'
 import { wholeTextOf } from './html/whole-text'
@@ -13,14 +15,16 @@ const MOST_NAMED = 10
 const SIGNATURE = /^application\/(?:x-)?(?:pkcs7|pgp)-signature$/
 const EXTENSIONS: Record<string, string> = { 'message/rfc822': '.eml', 'text/html': '.html', 'text/csv': '.csv' }
 
-export async function read({ bytes }: ReaderInput, readEnclosed: ReadEnclosed): Promise<Draft> {
-  const mail = await parse(bytes)
+export async function read({ bytes }: ReaderInput, hidden: HiddenContent, readEnclosed: ReadEnclosed): Promise<Draft> {
+  const mail = await parse(bytes).catch((error: unknown) => {
+    throw /nesting depth/.test(messageOf(error)) ? tooDeep() : error
+  })
   const date = mail.headers.find(({ key }) => key === 'date')?.value ?? ''
   const fields = { From: namesOf(mail.from ? [mail.from] : []), To: namesOf(mail.to), Cc: namesOf(mail.cc), Date: date }
   const sections: DraftBlock[][] = [
     [{ kind: 'heading', text: mail.subject ?? '' }],
     Object.entries(fields).map(([name, value]) => ({ kind: 'paragraph', text: value && `${name}: ${value}` })),
-    bodyOf(mail),
+    bodyOf(mail, hidden),
   ]
   const count = createTextMeter()
   const problems: string[] = []
@@ -47,7 +51,7 @@ export async function read({ bytes }: ReaderInput, readEnclosed: ReadEnclosed): 
 }
 
 async function parse(bytes: Uint8Array): Promise<Email> {
-  const options = { forceRfc822Attachments: true }
+  const options = { forceRfc822Attachments: true, maxNestingDepth: DEEPEST_NESTING }
   // A message that went through a text editor may have gained a byte order mark, or other line ends.
   const isResaved = detectUtf16(bytes) !== null || bytes[0] === 0xef || !bytes.includes(0x0a)
   const mail = await PostalMime.parse(isResaved ? decodeText(bytes) : bytes, options)
@@ -62,8 +66,14 @@ function lostLetters({ subject = '', text = '', html = '' }: Email): number {
 }
 
 /** HTML keeps tables and paragraphs, and the plain part is often a stub; but either may be the empty one. */
-function bodyOf({ html = '', text = '' }: Email): DraftBlock[] {
-  const rich = html ? wholeTextOf(html) : []
+function bodyOf({ html = '', text = '', attachments }: Email, hidden: HiddenContent): DraftBlock[] {
+  // A web page that was saved as one file has its style sheets as parts.
+  const sheets = attachments
+    .filter((part) => part.mimeType === 'text/css' && !isDocument(part))
+    .map((part) => `<style>${decodeText(bytesOf(part)).replaceAll('</', '<\\/')}</style>`)
+  const rich = html ? wholeTextOf(sheets.join('') + html, hidden) : []
+  // The plain part is made from the HTML, so it has what that hides.
+  if (hidden.hasText) return rich
   if (rich.reduce((sum, block) => sum + block.text.length, 0) > text.replace(/https?:\S+|\s+/g, '').length / 4)
     return rich
   // Each quoted paragraph keeps one mark, so that it is not taken for the sender's words.

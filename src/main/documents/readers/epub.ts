@@ -1,18 +1,20 @@
 import { authorsAmong, doiIn, isoDateOf } from '../credits'
 import { decodeText } from '../decode'
+import type { HiddenContent } from '../hidden'
 import { MEGABYTE, OverLimit } from '../limits'
 import { failure, type Credits, type Draft, type DraftBlock } from '../reader'
 import type { ParseFailure } from '../types'
+import { withTagsClosed } from './html/parse'
+import { parseStyleSheet, type StyleRule } from './html/styles'
 import { wholeTextOf } from './html/whole-text'
 import { resolvePart, type Archive } from './zip/archive'
 import { childAt, childrenOf, findAll, parseXml, textOf, type XmlElement } from './zip/xml'
 
 const LARGEST_CHAPTER = 20 * MEGABYTE
-const SELF_CLOSED = /<(?!(?:br|hr|img)\b)([a-z][\w:-]*)(\s[^<>]*)?\/>/gi
 /** Page and note numbers, which would join the word or figure before them. */
 const MARK = /<(span|a)\s[^<>]*(?:pagebreak|noteref|class="pagenum")[^<>]*>[^<>]*<\/\1>/gi
 
-export function read(archive: Archive): Draft | ParseFailure {
+export function read(archive: Archive, hidden: HiddenContent): Draft | ParseFailure {
   const container = parseXml(archive.read('META-INF/container.xml'))
   const path = findAll(container, 'rootfile')[0]?.attributes['full-path'] ?? 'content.opf'
   const book = parseXml(archive.read(path))
@@ -28,21 +30,27 @@ export function read(archive: Archive): Draft | ParseFailure {
   }
   const missing = chapters.filter((chapter) => !archive.has(chapter)).length
   const metadata = childAt(book, 'metadata')
+  const sheets = new Map<string, StyleRule[]>()
+  const sheetAt = (part: string): StyleRule[] => {
+    const rules = sheets.get(part) ?? (archive.has(part) ? parseStyleSheet(decodeText(archive.read(part))) : [])
+    sheets.set(part, rules)
+    return rules
+  }
+  const blocksOf = (chapter: string): DraftBlock[] =>
+    wholeTextOf(htmlOf(archive.read(chapter)), hidden, (href) => sheetAt(resolvePart(chapter, href)))
   return {
     ok: true,
     format: 'epub',
     title: textOf(findAll(metadata, 'title')[0]),
-    blocks: [...new Set(chapters)].flatMap((chapter) => (archive.has(chapter) ? blocksOf(archive.read(chapter)) : [])),
+    blocks: [...new Set(chapters)].flatMap((chapter) => (archive.has(chapter) ? blocksOf(chapter) : [])),
     credits: creditsOf(metadata),
     warning: missing > 0 ? `The file lacks ${missing} of the book's ${chapters.length} parts.` : undefined,
   }
 }
 
-function blocksOf(chapter: Uint8Array): DraftBlock[] {
+function htmlOf(chapter: Uint8Array): string {
   if (chapter.length > LARGEST_CHAPTER) throw new OverLimit(`has a chapter of over ${LARGEST_CHAPTER / MEGABYTE} MB`)
-  // In HTML, XHTML's <title/> or <script/> would stay open and swallow the chapter.
-  const html = decodeText(chapter).replace(SELF_CLOSED, '<$1$2></$1>').replace(MARK, '')
-  return wholeTextOf(html)
+  return withTagsClosed(decodeText(chapter)).replace(MARK, '')
 }
 
 /** Books without protection list their fonts here too. */

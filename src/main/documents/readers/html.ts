@@ -1,3 +1,4 @@
+import type { HiddenContent } from '../hidden'
 import type { Draft, ReaderInput } from '../reader'
 import type { ParseFailure } from '../types'
 import { decodePage } from './html/decode'
@@ -11,12 +12,12 @@ import { doubtAbout, signsOf, wallIn } from './html/walls'
 const TEASER =
   'The page has a paywall, so only part of it may have been read. Sign in with a browser, save the page, and add the file.'
 
-export function read({ bytes }: ReaderInput): Draft | ParseFailure {
+export function read({ bytes }: ReaderInput, hidden: HiddenContent): Draft | ParseFailure {
   const page = parsePage(decodePage(bytes))
   const { title, credits } = metadataOf(page)
   const signs = signsOf(page)
   const paywall = paywallOf(page)
-  dropUnseen(page)
+  dropUnseen(page, hidden)
   const isCutShort = isTeaser(page, paywall)
   const blocks = mainTextOf(page, title)
   const warning = isCutShort ? TEASER : doubtAbout(blocks, signs)

@@ -1,5 +1,5 @@
 import { decodeText } from '../decode'
-import { createTextMeter, DEEPEST_NESTING, OverLimit, type Meter } from '../limits'
+import { createTextMeter, DEEPEST_NESTING, type Meter, tooDeep } from '../limits'
 import { joinCells, type Draft, type DraftBlock, type ReaderInput } from '../reader'
 import { plainBlocksOf } from './text'
 
@@ -100,8 +100,4 @@ function isRecord(value: Value): value is Record<string, Value> {
 
 function isShortList(items: readonly Value[]): boolean {
   return items.every((item) => item === null || (typeof item !== 'object' && String(item).length < 80))
-}
-
-function tooDeep(): OverLimit {
-  return new OverLimit(`is nested more than ${DEEPEST_NESTING} levels deep`)
 }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { documentOf, outlineOf } from '@testing/documents'
+import { documentOf, outcomeOf, outlineOf } from '@testing/documents'
 
 it('drops markup and keeps structure', async () => {
   const source = [
@@ -56,4 +56,16 @@ it('marks a reference list, but not a manual’s reference chapter', async () =>
     'heading: Reference',
     'paragraph: The lever opens the gate.',
   ])
+})
+
+it.each([
+  ['quotations', (depth: number) => `${'> '.repeat(depth)}Corn.`],
+  ['lists', (depth: number) => `${'- '.repeat(depth)}Corn.`],
+])('reads %s 200 deep, and refuses deeper ones by that limit', async (_, nested) => {
+  expect(await outlineOf('a.md', nested(200))).toEqual(['paragraph: Corn.'])
+  for (const depth of [201, 50_000])
+    expect(await outcomeOf('a.md', nested(depth))).toMatchObject({
+      cause: 'too-large',
+      reason: expect.stringContaining('nested more than 200 levels deep'),
+    })
 })

@@ -1,31 +1,36 @@
-import type { List, Nodes } from 'mdast'
+import type { Token } from 'markdown-it'
 import { authorsAmong, doiIn, isoDateOf } from '../credits'
 import { decodeText } from '../decode'
+import type { HiddenContent } from '../hidden'
 import { isUnspaced } from '../join-lines'
 import { joinCells, type Credits, type Draft, type DraftBlock, type ReaderInput } from '../reader'
-import { parseMarkdown } from './markdown-tree'
-import { struckOut } from './runs'
+import { blocksOf } from './html/blocks'
+import { markdownBlocksOf } from './markdown-blocks'
 
 /** YAML or TOML that opens with a key, unlike prose between two rules. */
 export const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w-]+ *[:=][^]*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/
-const BLOCK_TAG = /<\/?(?:p|div|li|tr|h[1-6]|summary|blockquote|figcaption)\b[^<>]*>/i
 
-export function read({ bytes }: ReaderInput): Draft {
+export async function read({ bytes }: ReaderInput, hidden: HiddenContent): Promise<Draft> {
   const source = decodeText(bytes)
   const [frontMatter = '', , fields = ''] = FRONT_MATTER.exec(source) ?? []
-  const nodes = parseMarkdown(source.slice(frontMatter.length))
+  const rendering = { textOf, blocksOfPage: ({ body }: Document) => blocksOf(body) }
+  const blocks = await markdownBlocksOf(source.slice(frontMatter.length), hidden, rendering)
   const title = fieldOf(fields, 'title')
   const summary = fieldOf(fields, 'abstract|summary|description')
-  const body = nodes.flatMap(blocksOf)
-  const firstHeading = nodes.find((node) => node.type === 'heading')
-  const isTitle = firstHeading && (firstHeading.depth === 1 || firstHeading === nodes[0])
+  // Numbers stay, since prose refers to them; bullets are markup.
+  const body = blocks.map(({ kind, texts, bullet = '' }) => ({
+    kind,
+    text: texts.length === 1 ? bullet + texts[0] : joinCells(texts),
+  }))
+  const firstHeading = blocks.find(({ kind }) => kind === 'heading')
+  const isTitle = firstHeading && (firstHeading.depth === 1 || firstHeading === blocks[0])
   const opening: DraftBlock[] = [
     { kind: 'heading', text: title === body[0]?.text ? '' : (title ?? '') },
     { kind: 'paragraph', text: summary ?? '' },
   ]
   return {
     ok: true,
-    title: title ?? (isTitle ? textOf(firstHeading) : null),
+    title: title ?? (isTitle ? firstHeading.texts.join('') : null),
     blocks: [...opening, ...body],
     credits: creditsOf(fields),
   }
@@ -52,73 +57,30 @@ function fieldOf(fields: string, key: string): string | null {
   return value?.trim().replace(/^(["'])([^]*)\1$/, '$2') || null
 }
 
-function blocksOf(node: Nodes): DraftBlock[] {
-  switch (node.type) {
-    case 'heading':
-    case 'paragraph':
-      return [{ kind: node.type, text: textOf(node) }]
-    case 'code':
-      return [{ kind: 'code', text: node.value }]
-    case 'table':
-      return node.children.map((row, index) => ({
-        kind: index === 0 ? 'header-row' : 'row',
-        text: joinCells(row.children.map(textOf)),
-      }))
-    case 'list':
-      return itemsOf(node)
-    case 'html':
-      return paragraphsOfHtml(node.value)
+function textOf(tokens: Token[]): string {
+  return tokens
+    .map((token, index) => {
+      if (token.type === 'image') return textOf(token.children ?? [])
+      if (token.type !== 'softbreak') return textOfToken(token)
+      const [before = '', after = ''] = [tokens[index - 1]?.content.at(-1), tokens[index + 1]?.content[0]]
+      return isUnspaced(before) && isUnspaced(after) ? '' : ' '
+    })
+    .join('')
+}
+
+/** What stands for a token in plain text. Without a sign, 10<sup>6</sup> would read as 106. */
+export function textOfToken({ type, content }: Token): string {
+  switch (type) {
+    case 'softbreak':
+    case 'hardbreak':
+      return '\n'
+    case 's_open':
+      return '[struck out: '
+    case 's_close':
+      return ']'
+    case 'html_inline':
+      return /^<sup\b/i.test(content) ? '^' : /^<br\b/i.test(content) ? ' ' : ''
     default:
-      return 'children' in node ? node.children.flatMap(blocksOf) : []
+      return content
   }
-}
-
-/** Numbers stay, since prose refers to them; bullets are markup. */
-function itemsOf(list: List): DraftBlock[] {
-  return list.children.flatMap((item, index) => {
-    const [first, ...rest] = blocksOf(item)
-    if (!first) return []
-    const isNumbered = list.ordered && first.kind === 'paragraph'
-    return [isNumbered ? { ...first, text: `${(list.start ?? 1) + index}. ${first.text}` } : first, ...rest]
-  })
-}
-
-function paragraphsOfHtml(html: string): DraftBlock[] {
-  return html
-    .replace(/<!--[^]*?(?:-->|$)|<(script|style)\b[^]*?(?:<\/\1>|$)/gi, '')
-    .split(BLOCK_TAG)
-    .map((part) => part.replace(/<\/t[dh]>\s*(?=<t[dh])/gi, ' | ').replace(/<br\b[^<>]*>/gi, ' '))
-    .map((part) =>
-      part
-        .replace(/<[/!?a-z][^<>]*>/gi, '')
-        .replace(/&#?\w{1,32};/g, (entity) => parseMarkdown(entity).map(textOf).join('') || ' '),
-    )
-    .map((text) => ({ kind: 'paragraph', text }))
-}
-
-function textOf(node: Nodes): string {
-  switch (node.type) {
-    case 'text':
-      return node.value.replace(/(?<=(.))\n(?=(.))/g, (_, before: string, after: string) =>
-        isUnspaced(before) && isUnspaced(after) ? '' : ' ',
-      )
-    case 'inlineCode':
-      return node.value
-    case 'break':
-      return ' '
-    case 'image':
-    case 'imageReference':
-      return node.alt ?? ''
-    case 'html':
-      return textOfTag(node.value)
-    case 'delete':
-      return struckOut(node.children.map(textOf).join(''))
-    default:
-      return 'children' in node ? node.children.map(textOf).join('') : ''
-  }
-}
-
-/** What stands for a tag within a line. Without a sign, 10<sup>6</sup> would read as 106. */
-export function textOfTag(tag: string): string {
-  return /^<sup\b/i.test(tag) ? '^' : /^<br\b/i.test(tag) ? ' ' : ''
 }

@@ -6,7 +6,7 @@ export interface Run {
 }
 
 /** Struck-out words must not be quoted as what the document says. */
-export function struckOut(text: string): string {
+function struckOut(text: string): string {
   return `[struck out: ${text}]`
 }
 

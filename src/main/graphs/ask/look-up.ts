@@ -31,7 +31,7 @@ async function sourcesAtHand(run: RunContext): Promise<Source[]> {
   const { folder, picked, reach } = run.input
   const inFolder = folder !== null && reach.documents ? await run.library.indexedIn(folder, picked) : []
   // Later ones win: a source that the turn has shown stays as it was shown.
-  const all = [...run.thread.fetched(), ...inFolder, ...run.corpus().sources]
+  const all = [...(await run.library.renewed(run.thread.fetched(), run)), ...inFolder, ...run.corpus().sources]
   const allowed = all.filter(({ via, snapshotId }) => snapshotId !== null && (reach.documents || via !== 'dropped'))
   return [...new Map(allowed.map((source) => [source.source, source])).values()]
 }

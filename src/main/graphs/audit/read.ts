@@ -21,9 +21,11 @@ export async function readText(_: AuditState, run: RunContext): Promise<AuditUpd
     return reading
   })
   const audited = { snapshotId: snapshotId ?? '', fileName: file === null ? 'pasted.md' : basename(file) }
-  const { claims, references, warning } = await citedTextOf(audited, run)
+  const { claims, references, warning, isPartial } = await citedTextOf(audited, run)
   step.done(`Found ${countOf(claims.length, 'cited claim')} and ${countOf(references.length, 'reference')}`)
-  return { audited, shortfalls: warning === null ? [] : [`Not all of the text could be audited. ${warning}`] }
+  if (warning === null) return { audited }
+  if (isPartial === false) return { audited, notes: [warning] }
+  return { audited, shortfalls: [`Not all of the text could be audited. ${warning}`] }
 }
 
 /** Parsed once, and from the journal ever after. */

@@ -10,11 +10,16 @@ export function earlierOf(run: RunContext): { question: string; goal: string; re
   return run.view().basis
 }
 
+/** That report, citing the run's own copies of sources that have since been read again. */
+export function earlierReportOf(run: RunContext): Draft | undefined {
+  const [report, corpus] = [earlierOf(run)?.report, run.corpus()]
+  return report && { ...report, citations: report.citations.map((citation) => corpus.carryOver(citation)) }
+}
+
 /** What that report cites, as if researchers had just found it. The user's files stay apart from the web. */
 export function earlierResults(run: RunContext): TaskResult[] {
-  const earlier = earlierOf(run)
-  if (!earlier) return []
-  const { question, report } = earlier
+  const [question = '', report] = [earlierOf(run)?.question, earlierReportOf(run)]
+  if (!report) return []
   const held = new Set(run.corpus().snapshotIds)
   const sentences = sentencesOf(report.blocks)
   const cited = report.citations.filter(({ snapshotId }) => held.has(snapshotId))

@@ -5,6 +5,7 @@ import { EXTRACTOR_VERSION } from '../../documents/version'
 import { bytesOfPath } from '../../path-bytes'
 import { type Database, write } from '../../store/database'
 import { deleteFiles, fingerprintsOf, type FolderFile, ROWS_A_STEP, saveFiles } from '../../store/folder-files'
+import { inclusionsByPath } from '../../store/hidden-parts'
 import type { Exclusions } from '../exclusions'
 import { FORGOTTEN } from '../file-problems'
 import type { FolderEntry } from '../walk'
@@ -23,7 +24,10 @@ export interface Scan {
 /** Brings the folder's rows in line with its listing: what is new or has changed waits, and what is gone goes. */
 export async function recordScan(db: Database, scan: Scan): Promise<void> {
   const { folder, signal } = scan
-  const present = await pLimit(STATS_AT_ONCE).map(scan.entries, (entry) => fileOf(folder, entry))
+  const inclusions = inclusionsByPath(db)
+  const present = await pLimit(STATS_AT_ONCE).map(scan.entries, (entry) =>
+    fileOf(folder, entry, inclusions.get(entry.source)),
+  )
   signal.throwIfAborted()
   const stored = fingerprintsOf(db, folder)
   const changed = present.filter(({ path, fingerprint }) => {
@@ -48,7 +52,11 @@ export async function recordScan(db: Database, scan: Scan): Promise<void> {
   }
 }
 
-async function fileOf(folder: string, { source: path, name, reading }: FolderEntry): Promise<FolderFile> {
+async function fileOf(
+  folder: string,
+  { source: path, name, reading }: FolderEntry,
+  included?: string,
+): Promise<FolderFile> {
   const file = { folder, path, name, size: 0, modifiedAt: null }
   if (reading) return { ...file, ...reading, fingerprint: reading.reason ?? '' }
   const waiting = { ...file, state: 'waiting', reason: null, snapshotId: null } as const
@@ -56,7 +64,13 @@ async function fileOf(folder: string, { source: path, name, reading }: FolderEnt
   const stats = await stat(await bytesOfPath(path)).catch(() => null)
   if (!stats) return { ...waiting, fingerprint: 'missing' }
   // The change time also moves for a new permission, or a copy that kept the old date.
-  const fingerprint = [EXTRACTOR_VERSION, stats.size, stats.mtimeMs, stats.ctimeMs].join(' ')
+  const fingerprint = [
+    EXTRACTOR_VERSION,
+    stats.size,
+    stats.mtimeMs,
+    stats.ctimeMs,
+    ...(included ? [included] : []),
+  ].join(' ')
   const isDated = stats.mtime.getUTCFullYear() > 0 && stats.mtime.getUTCFullYear() < 10_000
   return { ...waiting, fingerprint, size: stats.size, modifiedAt: isDated ? stats.mtime.toISOString() : null }
 }

@@ -5,6 +5,7 @@ import { branches } from './004-branches'
 import { threads } from './005-threads'
 import { mcp } from './006-mcp'
 import { erasure } from './007-erasure'
+import { hidden } from './008-hidden'
 
 /** The database's version is the number of these that it has run. A released one is never edited. */
-export const MIGRATIONS: readonly string[] = [initial, library, vectors, branches, threads, mcp, erasure]
+export const MIGRATIONS: readonly string[] = [initial, library, vectors, branches, threads, mcp, erasure, hidden]

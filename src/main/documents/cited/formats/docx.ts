@@ -1,8 +1,9 @@
+import type { HiddenContent } from '../../hidden'
 import type { Draft, ReaderInput } from '../../reader'
 import { read as readDocx } from '../../readers/office/docx'
 import type { Part } from '../../readers/office/part'
 import { readArchive } from '../../readers/zip/read'
-import { childAt, findAll, textOf, type XmlElement, type XmlNode } from '../../readers/zip/xml'
+import { childAt, childrenOf, findAll, textOf, type XmlElement, type XmlNode } from '../../readers/zip/xml'
 import type { ParseFailure } from '../../types'
 import { LINK_START, linked, linkEnd, type MarkedBlock, NOTE } from '../marks'
 
@@ -10,8 +11,10 @@ const HYPERLINK_FIELD = /^\s*HYPERLINK\s+(?:"([^"]+)"|([^\s\\]+))/
 const IN_NOTE = /\uFDD7([^\uFDD7]*)\uFDD7/
 const IN_LIST = '\uFDD8'
 
-export async function read(input: ReaderInput): Promise<Draft | ParseFailure> {
-  const draft = await readArchive(input, () => Promise.resolve({ read: (archive) => readDocx(archive, withMarks) }))
+export async function read(input: ReaderInput, hidden: HiddenContent): Promise<Draft | ParseFailure> {
+  const draft = await readArchive(input, hidden, () =>
+    Promise.resolve({ read: (archive) => readDocx(archive, hidden, withMarks) }),
+  )
   return draft.ok ? { ...draft, blocks: draft.blocks.map(placed) } : draft
 }
 
@@ -28,7 +31,9 @@ function withMarks(part: Part): XmlElement {
   const anchors = new Map<string, number>()
 
   function around(element: XmlElement, target: string | undefined): XmlNode[] {
-    return target === undefined ? [element] : [words(LINK_START), element, words(linkEnd(target))]
+    const runs = childrenOf(element, 'r')
+    const isHidden = runs.length > 0 && runs.every((run) => childAt(run, 'rPr', 'vanish'))
+    return target === undefined || isHidden ? [element] : [words(LINK_START), element, words(linkEnd(target))]
   }
 
   function fieldMarks(type: string | undefined): XmlNode[] {

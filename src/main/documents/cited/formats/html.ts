@@ -1,3 +1,4 @@
+import type { HiddenContent } from '../../hidden'
 import type { Draft, ReaderInput } from '../../reader'
 import { blocksOf } from '../../readers/html/blocks'
 import { decodePage } from '../../readers/html/decode'
@@ -5,13 +6,13 @@ import { parsePage } from '../../readers/html/parse'
 import { dropUnseen } from '../../readers/html/unseen'
 import { LINK_START, linkEnd, type MarkedBlock } from '../marks'
 
-export function read({ bytes }: ReaderInput): Draft {
-  return { ok: true, title: null, blocks: blocksOfHtml(decodePage(bytes)) }
+export function read({ bytes }: ReaderInput, hidden: HiddenContent): Draft {
+  const page = parsePage(decodePage(bytes))
+  dropUnseen(page, hidden)
+  return { ok: true, title: null, blocks: blocksOfPage(page) }
 }
 
-export function blocksOfHtml(html: string): MarkedBlock[] {
-  const page = parsePage(html)
-  dropUnseen(page)
+export function blocksOfPage(page: Document): MarkedBlock[] {
   for (const furniture of page.querySelectorAll('nav, [role="navigation"]')) furniture.remove()
   const numbers = [...page.querySelectorAll('a[href]')].filter(
     (link) => /^\d{1,3}$/.test(link.textContent.trim()) && !link.parentElement?.textContent.includes('['),

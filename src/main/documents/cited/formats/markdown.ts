@@ -1,103 +1,73 @@
-import type { Nodes } from 'mdast'
+import type { Token } from 'markdown-it'
 import { decodeText } from '../../decode'
+import type { HiddenContent } from '../../hidden'
 import type { Draft, ReaderInput } from '../../reader'
-import { FRONT_MATTER, textOfTag } from '../../readers/markdown'
-import { parseMarkdown } from '../../readers/markdown-tree'
-import { struckOut } from '../../readers/runs'
+import { FRONT_MATTER, textOfToken } from '../../readers/markdown'
+import { markdownBlocksOf } from '../../readers/markdown-blocks'
 import { linked, type MarkedBlock, NOTE, STYLE_MARKS } from '../marks'
-import { blocksOfHtml } from './html'
+import { blocksOfPage } from './html'
 
-/** Their targets, by label. */
-type Definitions = Map<string, string>
-type Style = keyof typeof STYLE_MARKS
+type TargetOf = (label: string) => string | undefined
 
 /** Plain text is read this way too, since what is copied from an assistant is Markdown more often than not. */
-export function read({ bytes }: ReaderInput): Draft {
-  const nodes = parseMarkdown(decodeText(bytes).replace(FRONT_MATTER, ''))
-  const definitions = new Map(nodes.flatMap(definitionsIn).toReversed())
-  return { ok: true, title: null, blocks: nodes.flatMap((node) => blocksOf(node, definitions)) }
+export async function read({ bytes }: ReaderInput, hidden: HiddenContent): Promise<Draft> {
+  const blocks = await markdownBlocksOf(decodeText(bytes).replace(FRONT_MATTER, ''), hidden, { textOf, blocksOfPage })
+  const marked = blocks.map(({ kind, texts, depth, bullet, note }, index): MarkedBlock => {
+    const label = note !== undefined && note !== blocks[index - 1]?.note ? `[${note}] ` : ''
+    const text = label + (bullet ?? '') + texts.join(' ')
+    return { kind, text, depth, note, isItem: bullet !== undefined, cells: texts.length > 1 ? texts : undefined }
+  })
+  return { ok: true, title: null, blocks: marked }
 }
 
-function definitionsIn(node: Nodes): [string, string][] {
-  if (node.type === 'definition') return [[node.identifier, node.url]]
-  return 'children' in node ? node.children.flatMap(definitionsIn) : []
-}
-
-function blocksOf(node: Nodes, definitions: Definitions): MarkedBlock[] {
-  const inside = (parent: Nodes): MarkedBlock[] =>
-    'children' in parent ? parent.children.flatMap((child) => blocksOf(child, definitions)) : []
-  switch (node.type) {
-    case 'heading':
-      return [{ kind: 'heading', depth: node.depth, text: textOf(node, definitions) }]
-    case 'paragraph':
-      return [{ kind: 'paragraph', text: textOf(node, definitions) }]
-    case 'code':
-      return [{ kind: 'code', text: node.value }]
-    case 'html':
-      return blocksOfHtml(node.value)
-    case 'table':
-      return node.children.map((row, index) => {
-        const cells = row.children.map((cell) => textOf(cell, definitions))
-        return { kind: index === 0 ? 'header-row' : 'row', text: cells.join(' '), cells }
-      })
-    case 'list':
-      return node.children.flatMap((item, index) =>
-        inside(item).map((block, place) => {
-          if (place > 0 || block.kind !== 'paragraph') return block
-          return {
-            ...block,
-            isItem: true,
-            text: `${node.ordered ? `${(node.start ?? 1) + index}. ` : ''}${block.text}`,
-          }
-        }),
-      )
-    case 'footnoteDefinition':
-      return inside(node).map((block, place) => ({
-        ...block,
-        note: node.identifier,
-        text: place === 0 ? `[${node.label}] ${block.text}` : block.text,
-      }))
-    default:
-      return inside(node)
-  }
-}
-
-function textOf(node: Nodes, definitions: Definitions, style: Style = 'plain'): string {
-  const inside = (inner: Style = style): string =>
-    'children' in node ? node.children.map((child) => textOf(child, definitions, inner)).join('') : ''
-  switch (node.type) {
-    case 'text':
-      return node.value
-    case 'break':
-      return '\n'
-    case 'inlineCode':
-      return STYLE_MARKS.code + node.value + STYLE_MARKS[style]
-    case 'strong':
-    case 'emphasis':
-      return STYLE_MARKS[node.type] + inside(node.type) + STYLE_MARKS[style]
-    case 'delete':
-      return struckOut(inside())
-    case 'link':
-      return linked(bracketed(inside()), node.url)
-    case 'linkReference': {
-      const label = inside()
-      const target = definitions.get(node.identifier) ?? ''
-      // Markdown reads "[1][2]" as one link to the second.
-      if (
-        node.referenceType !== 'full' ||
-        !/^\d+ \d+$/.test(`${label} ${node.identifier}`) ||
-        label === node.identifier
-      )
-        return linked(bracketed(label), target)
-      return linked(`[${label}]`, definitions.get(label) ?? '#') + linked(`[${node.identifier}]`, target)
+function textOf(tokens: Token[], targetOf: TargetOf): string {
+  const styles: string[] = []
+  const pieces: string[] = []
+  const links: { token: Token; from: number }[] = []
+  const currentStyle = (): string => styles.at(-1) ?? STYLE_MARKS.plain
+  for (const token of tokens) {
+    switch (token.type) {
+      case 'strong_open':
+      case 'em_open':
+        styles.push(token.type === 'em_open' ? STYLE_MARKS.emphasis : STYLE_MARKS.strong)
+        pieces.push(currentStyle())
+        break
+      case 'strong_close':
+      case 'em_close':
+        styles.pop()
+        pieces.push(currentStyle())
+        break
+      case 'code_inline':
+        pieces.push(STYLE_MARKS.code + token.content + currentStyle())
+        break
+      case 'link_open':
+        links.push({ token, from: pieces.length })
+        break
+      case 'link_close': {
+        const link = links.pop()
+        if (link) pieces.push(linkOf(link.token, pieces.splice(link.from).join(''), targetOf))
+        break
+      }
+      case 'footnote_ref':
+        pieces.push(linked(`[${String(token.meta?.label)}]`, NOTE + String(token.meta?.label)))
+        break
+      case 'image':
+        break
+      default:
+        pieces.push((token.type === 'html_inline' ? linkOfTag(token.content) : null) ?? textOfToken(token))
     }
-    case 'footnoteReference':
-      return linked(`[${node.label}]`, NOTE + node.identifier)
-    case 'html':
-      return linkOfTag(node.value) ?? textOfTag(node.value)
-    default:
-      return inside()
   }
+  return pieces.join('')
+}
+
+function linkOf(link: Token, words: string, targetOf: TargetOf): string {
+  // An address that is written out is found in the text, which knows better where it ends.
+  if (link.markup === 'linkify') return words
+  const target = String(link.attrGet('href'))
+  const label = typeof link.meta?.label === 'string' ? link.meta.label : words
+  // Markdown reads "[1][2]" as one link to the second.
+  if (label === words || !/^\d+ \d+$/.test(`${words} ${label}`)) return linked(bracketed(words), target)
+  return linked(`[${words}]`, targetOf(words) ?? '#') + linked(`[${label}]`, target)
 }
 
 /** Markdown takes the brackets of "[1](…)" for its own. */

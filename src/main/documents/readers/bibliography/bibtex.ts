@@ -1,5 +1,6 @@
 import { parse, type Creator, type Entry } from '@retorquere/bibtex-parser'
 import { decodeText } from '../../decode'
+import { DEEPEST_NESTING, tooDeep } from '../../limits'
 import { failure, type Draft, type ReaderInput } from '../../reader'
 import type { ParseFailure } from '../../types'
 import { draftOf, labelled, type Work } from './works'
@@ -12,6 +13,7 @@ const TAG = /<\/?(?:i|b|u|p|a|br|ul|li|h\d|sub|sup|code|span|blockquote)(?: [a-z
 export function read({ bytes }: ReaderInput): Draft | ParseFailure {
   // An entry that was copied from a web page is laid out with no-break spaces.
   const source = decodeText(bytes).replaceAll('\u00A0', ' ').replace(BARE_PERCENT, '\\%')
+  refuseDeepBraces(source)
   const { entries, errors } = parse(source, { sentenceCase: false, caseProtection: false, unsupported: 'ignore' })
   const works = entries.filter(({ fields }) => Object.keys(fields).length > 0).map(workOf)
   if (works.length === 0 && errors.length > 0) {
@@ -21,6 +23,15 @@ export function read({ bytes }: ReaderInput): Draft | ParseFailure {
   const broken = errors.filter(({ input }) => input).length
   const warning = `${broken === 1 ? 'One entry is' : `${broken} entries are`} not valid BibTeX, and may be incomplete or missing.`
   return draftOf(works, broken > 0 ? warning : undefined)
+}
+
+/** The parser would run out of stack, and call the entry invalid. */
+function refuseDeepBraces(source: string): void {
+  let depth = 0
+  for (const [mark] of source.matchAll(/[{}]|^@/gm)) {
+    depth = mark === '@' ? 0 : depth + (mark === '{' ? 1 : -1)
+    if (depth > DEEPEST_NESTING) throw tooDeep()
+  }
 }
 
 function workOf({ key, fields }: Entry): Work {

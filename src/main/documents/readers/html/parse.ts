@@ -1,35 +1,46 @@
 import { Parser } from 'htmlparser2'
 // This build is one file, and does not look for a canvas addon.
 import { parseHTML } from 'linkedom/worker'
+import { tooDeep } from '../../limits'
 
 const DEEPEST = 60
-const FRAME_TAG = /<\/?(?:html|head|body)(?:\s[^<>]*)?>|<!doctype[^<>]*>|<\?xml[^<>]*>/gi
-/** These serve a page's scripts and pictures. Nothing reads them, and each would be a node that every search passes. */
+/** Tags that are never closed nest without end, so this is far more than for other formats. */
+const MOST_OPEN_TAGS = 20_000
+const FRAME_TAG = /<(\/?)(html|head|body)(\s[^<>]*)?>|<!doctype[^<>]*>|<\?xml[^<>]*>/gi
+const HEAD_TAG = /^(?:title|meta|link|style|script|base|noscript)$/
+const SELF_CLOSED = /<(?!(?:br|hr|img)\b)([a-z][\w:-]*)(\s[^<>]*)?\/>/gi
+/** These serve a page's scripts and pictures. Each would be a node that every search passes, so few are kept. */
 const UNREAD_ATTRIBUTE =
   /^(?:data-|on|aria-(?!hidden|modal))|^(?:srcset|sizes|alt|title|width|height|loading|target|tabindex)$/
+/** As in the selector `[data-state="closed"]`. */
+const TESTED_ATTRIBUTE = /(?<=\[\s{0,4})[a-z][\w-]{1,60}(?=\s{0,4}[\]=~|^$*])/gi
 
-/** The whole page, its head's elements included, in the body of a document. It has no comments and no drawings. */
-export function parsePage(html: string): Document {
+/** A document with no comments and no drawings. Rules from elsewhere may test any attribute. */
+export function parsePage(html: string, hasOtherRules: boolean = false): Document {
   const { document } = parseHTML('<!doctype html><html><head></head><body></body></html>')
-  const { body } = document
+  const { head, body } = document
+  const tested = new Set(html.match(TESTED_ATTRIBUTE)?.map((name) => name.toLowerCase()))
   const open: Element[] = []
   let depthInDrawing = 0
-  let isTooDeep = false
   let text = ''
 
   /** The parser reports a text in pieces, one on each side of every entity. */
   function flushText(): void {
+    if (open.length === 0 && !body.firstChild) text = text.trimStart()
     if (text !== '') (open.at(-1) ?? body).appendChild(document.createTextNode(text))
     text = ''
+  }
+
+  function setAttributes(element: Element, attributes: Record<string, string>): void {
+    for (const [name, value] of Object.entries(attributes))
+      if (hasOtherRules || !UNREAD_ATTRIBUTE.test(name) || tested.has(name)) element.setAttribute(name, value)
   }
 
   function openElement(tag: string, attributes: Record<string, string>): void {
     flushText()
     const element = document.createElement(tag)
-    for (const [name, value] of Object.entries(attributes))
-      if (!UNREAD_ATTRIBUTE.test(name)) element.setAttribute(name, value)
-    open.push((open.at(-1) ?? body).appendChild(element))
-    isTooDeep ||= open.length > DEEPEST
+    setAttributes(element, attributes)
+    open.push((open.at(-1) ?? (HEAD_TAG.test(tag) && !body.firstChild ? head : body)).appendChild(element))
   }
 
   function closeElement(): void {
@@ -39,6 +50,7 @@ export function parsePage(html: string): Document {
 
   const parser = new Parser({
     onopentag(tag, attributes) {
+      if (open.length + depthInDrawing >= MOST_OPEN_TAGS) throw tooDeep(MOST_OPEN_TAGS)
       if (depthInDrawing > 0 || tag === 'svg') depthInDrawing++
       else openElement(tag, attributes)
     },
@@ -50,22 +62,40 @@ export function parsePage(html: string): Document {
       else closeElement()
     },
   })
-  // The parser does not mend a missing, repeated or early-closed body as a browser does.
-  parser.end(html.replace(FRAME_TAG, ''))
+  // The parser does not mend a missing, repeated or early-closed body as a browser does. Style rules need its classes.
+  const frame = new Map([
+    ['html', document.documentElement],
+    ['body', body],
+  ])
+  const content = html.replace(FRAME_TAG, (tag, closes: string, name: string = '') => {
+    const element = closes ? undefined : frame.get(name.toLowerCase())
+    if (element) new Parser({ onopentag: (_, attributes) => setAttributes(element, attributes) }).end(tag)
+    return ''
+  })
+  parser.end(content)
   flushText()
-  if (isTooDeep) flattenBelow(body, DEEPEST)
   return document
 }
 
-/** Tags that are never closed nest without end, and reading takes time that grows steeply with depth. */
-function flattenBelow(element: Element, levels: number): void {
-  if (levels > 0) return [...element.children].forEach((child) => flattenBelow(child, levels - 1))
-  for (let child = element.firstElementChild; child; child = child.nextElementSibling) {
-    // Each keeps its opening text, and what follows that becomes its siblings.
-    const nested = child.firstElementChild
-    const rest: ChildNode[] = []
-    for (let node: ChildNode | null = nested; node; node = node.nextSibling) rest.push(node)
-    if (!child.matches('noscript, template, [hidden], [style*="none"]')) child.after(...rest)
+/** XHTML's `<title/>` or `<script/>` would stay open in HTML, and swallow all that follows. */
+export function withTagsClosed(markup: string): string {
+  return markup.replace(SELF_CLOSED, '<$1$2></$1>')
+}
+
+/** Reading takes time that grows steeply with depth, so what lies very deep is made siblings. */
+export function flatten({ body }: Document): void {
+  let level: Element[] = [body]
+  for (let depth = 0; depth < DEEPEST; depth++) level = level.flatMap(({ children }) => [...children])
+  for (const element of level) {
+    for (let child = element.firstElementChild; child; child = child.nextElementSibling) {
+      // Each keeps its opening text, and what follows that becomes its siblings.
+      const next = child.nextSibling
+      for (let node: ChildNode | null = child.firstElementChild; node;) {
+        const following: ChildNode | null = node.nextSibling
+        element.insertBefore(node, next)
+        node = following
+      }
+    }
   }
 }
 

@@ -1,8 +1,9 @@
+import type { HiddenContent } from '../../hidden'
 import type { Run } from '../runs'
-import { childAt, childrenOf, textOf, type XmlElement } from '../zip/xml'
+import { childAt, childrenOf, findAll, textOf, type XmlElement } from '../zip/xml'
 import type { Styles } from './docx-styles'
 import { formulaOf } from './formula'
-import { shownChildrenOf } from './markup'
+import { isHiddenShape, isOn, shownChildrenOf } from './markup'
 
 /** The Symbol font's letters, from A and from a, and the signs that change a figure's meaning. */
 const SYMBOL_LETTERS = 'ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ'
@@ -20,29 +21,56 @@ const SYMBOL_SIGNS: Record<number, string> = {
 }
 const SIGNS: Record<string, string> = { tab: ' ', ptab: ' ', br: '\n', cr: '\n', noBreakHyphen: '-' }
 const UNREAD = new Set(['del', 'moveFrom', 'pPr', 'rPr', 'sdtPr', 'rt'])
+const DRAWING = new Set(['anchor', 'inline', 'wsp', 'grpSp'])
 const ANCHORED = new Set(['footnoteReference', 'endnoteReference', 'txbxContent', 'chart', 'relIds'])
 
-/** A paragraph's runs with tracked changes accepted. Its notes, text boxes and charts are added to `anchored`. */
-export function runsOf(element: XmlElement, styles: Styles, anchored: XmlElement[]): Run[] {
+/** Where a paragraph's runs are read. */
+export interface RunContext {
+  styles: Styles
+  hidden: HiddenContent
+  /** Gains its notes, text boxes and charts. */
+  anchored: XmlElement[]
+  /** The paragraph's style hides each run that does not say otherwise. */
+  isHidden: boolean
+}
+
+/** A paragraph's runs with tracked changes accepted. */
+export function runsOf(element: XmlElement, context: RunContext): Run[] {
+  const { styles, hidden, anchored } = context
   const { name } = element
   if (UNREAD.has(name)) return []
   if (ANCHORED.has(name)) {
     anchored.push(element)
     return []
   }
-  if (name === 't') return [{ text: textOf(element) }]
-  if (name === 'oMath') return [{ text: formulaOf(element) }]
-  if (name === 'sym') return [{ text: symbolOf(element) }]
-  if (Object.hasOwn(SIGNS, name)) return [{ text: SIGNS[name] ?? '' }]
+  const own = ownTextOf(element)
+  if (own !== null) return context.isHidden && hidden.leavesOutText(own) ? [] : [{ text: own }]
 
   const properties = name === 'r' ? childrenOf(element, 'rPr')[0] : undefined
-  const isOn = (setting: string): boolean => /^(?:true|1|on)$/.test(styles.valueOf(properties, setting) ?? '')
-  if (isOn('vanish') || childAt(element, 'sdtPr', 'showingPlcHdr')) return []
-  const runs = shownChildrenOf(element).flatMap((child) => runsOf(child, styles, anchored))
+  const has = (setting: string): boolean => isOn(styles.valueOf(properties, setting))
+  const isHiddenRun = name === 'r' && isOn(styles.valueOf(properties, 'vanish') ?? String(context.isHidden))
+  if (childAt(element, 'sdtPr', 'showingPlcHdr')) return []
+  if ((isHiddenRun || (DRAWING.has(name) && isHiddenShape(element))) && hidden.leavesOutText(wordsIn(element)))
+    return []
+  const inner = name === 'r' && context.isHidden ? { ...context, isHidden: false } : context
+  const runs = shownChildrenOf(element).flatMap((child) => runsOf(child, inner))
   if (!properties) return runs
   const isRaised = styles.valueOf(properties, 'vertAlign') === 'superscript'
-  const isStruck = isOn('strike') || isOn('dstrike')
+  const isStruck = has('strike') || has('dstrike')
   return runs.map(({ text }) => ({ text, isRaised, isStruck }))
+}
+
+/** Its text, without the instructions of its fields. */
+export function wordsIn(element: XmlElement): string {
+  return findAll(element, 't').map(textOf).join(' ')
+}
+
+function ownTextOf(element: XmlElement): string | null {
+  const { name } = element
+  if (name === 't') return textOf(element)
+  if (name === 'oMath') return formulaOf(element)
+  if (name === 'sym') return symbolOf(element)
+  return Object.hasOwn(SIGNS, name) ? (SIGNS[name] ?? '') : null
 }
 
 function symbolOf({ attributes }: XmlElement): string {

@@ -1,3 +1,4 @@
+import type { HiddenContent } from '../../hidden'
 import { createTextMeter, type Meter } from '../../limits'
 import type { Draft, DraftBlock } from '../../reader'
 import { joinRuns } from '../runs'
@@ -5,10 +6,10 @@ import { tableBlocks } from '../table'
 import type { Archive } from '../zip/archive'
 import { childAt, childrenOf, countOf, findAll, type XmlElement } from '../zip/xml'
 import { numberingOf, type Numbering } from './docx-numbering'
-import { runsOf } from './docx-runs'
+import { runsOf, wordsIn } from './docx-runs'
 import { stylesOf, type Styles } from './docx-styles'
 import { graphicBlocks } from './drawing'
-import { shownChildrenOf } from './markup'
+import { isOn, shownChildrenOf } from './markup'
 import { openPackage } from './package'
 import type { Part } from './part'
 
@@ -24,10 +25,15 @@ interface Context {
   notesRead: Map<string, number>
   titles: string[]
   count: Meter
+  hidden: HiddenContent
 }
 
 /** `parse` gives the XML of the body and of the notes. */
-export function read(archive: Archive, parse: (part: Part) => XmlElement = (part) => part.parse()): Draft {
+export function read(
+  archive: Archive,
+  hidden: HiddenContent,
+  parse: (part: Part) => XmlElement = (part) => part.parse(),
+): Draft {
   const { main, title, creditsIn } = openPackage(archive)
   const notes = ['footnote', 'endnote'].flatMap((kind) => childrenOf(main.related(`${kind}s`).map(parse)[0], kind))
   const context: Context = {
@@ -38,6 +44,7 @@ export function read(archive: Archive, parse: (part: Part) => XmlElement = (part
     notesRead: new Map(),
     titles: [],
     count: createTextMeter(),
+    hidden,
   }
   const body = blocksIn(childAt(parse(main), 'body'), context)
   const margins = [...main.related('header'), ...main.related('footer')].flatMap((part) =>
@@ -53,17 +60,19 @@ export function read(archive: Archive, parse: (part: Part) => XmlElement = (part
 
 /** Notes and text boxes follow the paragraph that they hang on or, given `deferred`, are left there for later. */
 function blocksIn(parent: XmlElement | undefined, context: Context, deferred?: XmlElement[]): DraftBlock[] {
-  let carried: XmlElement[] = []
+  const carried: XmlElement[] = []
   return shownChildrenOf(parent).flatMap((element, index, siblings) => {
     if (/^(?:del|moveFrom|sdtPr)$/.test(element.name)) return []
     if (element.name === 'tbl') return tableOf(element, context)
     if (element.name !== 'p') return blocksIn(element, context, deferred)
-    const paragraph = { ...element, children: [...carried, ...element.children] }
     // Deleting a paragraph's end joins it to the next.
     const mark = childAt(element, 'pPr', 'rPr')
     const runsOn = (childAt(mark, 'del') ?? childAt(mark, 'moveFrom')) && siblings[index + 1]?.name === 'p'
-    carried = runsOn ? childrenOf(paragraph).filter(({ name }) => name !== 'pPr') : []
-    if (runsOn) return []
+    if (runsOn) {
+      for (const child of childrenOf(element)) if (child.name !== 'pPr') carried.push(child)
+      return []
+    }
+    const paragraph = { ...element, children: [...carried.splice(0), ...element.children] }
     const anchored = deferred ?? []
     const blocks = paragraphOf(paragraph, context, anchored)
     return deferred ? blocks : [...blocks, ...anchored.flatMap((anchor) => anchoredAt(anchor, context))]
@@ -71,12 +80,13 @@ function blocksIn(parent: XmlElement | undefined, context: Context, deferred?: X
 }
 
 function paragraphOf(paragraph: XmlElement, context: Context, anchored: XmlElement[]): DraftBlock[] {
-  const { styles, numbering, titles } = context
+  const { styles, numbering, titles, hidden } = context
   const properties = childAt(paragraph, 'pPr')
   const style = styles.nameOf(styles.valueOf(properties, 'pStyle'))
   const level = Number(styles.valueOf(properties, 'numPr', 'ilvl') ?? 0)
   const label = numbering(styles.valueOf(properties, 'numPr', 'numId'), level)
-  const words = joinRuns(runsOf(paragraph, styles, anchored))
+  const isHidden = isOn(styles.runValueIn(properties, 'vanish'))
+  const words = joinRuns(runsOf(paragraph, { styles, hidden, anchored, isHidden }))
   if (words.trim() === '') return []
   if (style === 'title') titles.push(words)
   const isOutlined = Number(styles.valueOf(properties, 'outlineLvl')) < 9 && words.length < 200
@@ -107,6 +117,8 @@ function tableOf(table: XmlElement, context: Context): DraftBlock[] {
   const anchored: XmlElement[] = []
   const grid: DraftBlock[][][] = []
   for (const row of findAll(table, 'tr').filter((candidate) => !childAt(candidate, 'trPr', 'del'))) {
+    const hiding = childAt(row, 'trPr', 'hidden')
+    if (hiding && isOn(hiding.attributes.val ?? 'true') && context.hidden.leavesOutText(wordsIn(row))) continue
     const skipped = Number(childAt(row, 'trPr', 'gridBefore')?.attributes.val ?? 0)
     const cells = emptyCells(skipped)
     for (const cell of findAll(row, 'tc')) {

@@ -2,6 +2,8 @@ import { posix } from 'node:path'
 import { resolvePart, type Archive } from '../zip/archive'
 import { childrenOf, parseXml, type Consumers, type XmlElement } from '../zip/xml'
 
+type Link = XmlElement['attributes']
+
 /** One XML file of an Office document, with its links to others. */
 export interface Part {
   path: string
@@ -16,26 +18,24 @@ export interface Part {
 /** The empty path is the document as a whole. */
 export function openPart(archive: Archive, path: string): Part {
   const linksPath = posix.join(posix.dirname(path), '_rels', `${posix.basename(path)}.rels`)
-  let links: XmlElement['attributes'][] | undefined
+  let links: Map<string | undefined, Link> | undefined
 
-  function allLinks(): XmlElement['attributes'][] {
-    links ??= archive.has(linksPath) ? childrenOf(parseXml(archive.read(linksPath))).map((link) => link.attributes) : []
-    return links
+  function linksById(): Map<string | undefined, Link> {
+    const listed = (): XmlElement[] => (archive.has(linksPath) ? childrenOf(parseXml(archive.read(linksPath))) : [])
+    return (links ??= new Map(listed().map(({ attributes }) => [attributes.Id, attributes])))
   }
 
-  function follow(isWanted: (link: XmlElement['attributes']) => boolean): Part[] {
-    return allLinks()
-      .filter(isWanted)
-      .map(({ Target = '' }) => resolvePart(path, Target))
-      .filter((target) => archive.has(target))
-      .map((target) => openPart(archive, target))
+  function follow(link: Link | undefined): Part | undefined {
+    const target = link && resolvePart(path, link.Target ?? '')
+    return target !== undefined && archive.has(target) ? openPart(archive, target) : undefined
   }
 
   return {
     path,
     parse: (consumers) => parseXml(archive.read(path), consumers),
-    linked: (id) => follow(({ Id }) => Id === id)[0],
-    targetOf: (id) => allLinks().find(({ Id }) => Id === id)?.Target,
-    related: (type) => follow(({ Type = '' }) => Type.endsWith(`/${type}`)),
+    linked: (id) => follow(linksById().get(id)),
+    targetOf: (id) => linksById().get(id)?.Target,
+    related: (type) =>
+      [...linksById().values()].flatMap((link) => (link.Type?.endsWith(`/${type}`) && follow(link)) || []),
   }
 }

@@ -1,23 +1,27 @@
+import type { HiddenContent } from '../../hidden'
 import { createTextMeter, type Meter } from '../../limits'
 import type { Draft, DraftBlock } from '../../reader'
 import type { Archive } from '../zip/archive'
 import { childAt, childrenOf, findAll, type XmlElement } from '../zip/xml'
 import { graphicBlocks, paragraphsIn } from './drawing'
-import { shownChildrenOf } from './markup'
+import { isHiddenShape, isOn, shownChildrenOf } from './markup'
 import { openPackage } from './package'
 import type { Part } from './part'
 
 const TITLE = /^(?:title|ctrTitle)$/
 const FURNITURE = /^(?:sldNum|dt|ftr|hdr)$/
 
-export function read(archive: Archive): Draft {
+export function read(archive: Archive, hidden: HiddenContent): Draft {
   const { main, title, creditsIn } = openPackage(archive)
   const count = createTextMeter()
   // The parts' names keep the order in which slides were made, not that in which they are shown.
   const slides = childrenOf(childAt(main.parse(), 'sldIdLst')).map(({ attributes }) => main.linked(attributes.id))
   const blocks = slides.flatMap((slide, index) => {
     if (!slide) throw new Error(`slide ${index + 1} is missing`)
-    return slideBlocks(slide, count).map((block) => ({ ...block, page: index + 1 }))
+    const root = slide.parse()
+    const name = `slide ${index + 1}`
+    if (!isOn(root.attributes.show ?? 'true') && hidden.leavesOut(name, name)) return []
+    return slideBlocks(slide, root, hidden, count).map((block) => ({ ...block, page: index + 1 }))
   })
   const opening = blocks.find(({ kind, page }) => kind === 'heading' && page === 1)?.text
   const credits = creditsIn(blocks.filter(({ page }) => page === 1))
@@ -25,20 +29,27 @@ export function read(archive: Archive): Draft {
   return { ok: true, format: 'pptx', title: opening ?? title, blocks, pageCount, pagesStandAlone: true, credits }
 }
 
-function slideBlocks(slide: Part, count: Meter): DraftBlock[] {
-  const shapes = shapesOn(slide)
+function slideBlocks(slide: Part, root: XmlElement, hidden: HiddenContent, count: Meter): DraftBlock[] {
+  const blocksOf = (shape: XmlElement): DraftBlock[] =>
+    shape.name === 'graphicFrame'
+      ? childrenOf(childAt(shape, 'graphic', 'graphicData')).flatMap((data) => graphicBlocks(data, slide, count))
+      : paragraphsIn(shape)
+  const isShown = (shape: XmlElement): boolean =>
+    !isHiddenShape(shape) ||
+    !hidden.leavesOutText(
+      blocksOf(shape)
+        .map(({ text }) => text)
+        .join(' '),
+    )
+  const shapes = shapesOn(root, isShown)
   const titles = shapes.filter((shape) => TITLE.test(roleOf(shape)))
   const furniture = shapes.filter((shape) => FURNITURE.test(roleOf(shape)))
   const content = shapes
     .filter((shape) => !TITLE.test(roleOf(shape)) && !FURNITURE.test(roleOf(shape)))
-    .flatMap((shape) =>
-      shape.name === 'graphicFrame'
-        ? childrenOf(childAt(shape, 'graphic', 'graphicData')).flatMap((data) => graphicBlocks(data, slide, count))
-        : paragraphsIn(shape),
-    )
+    .flatMap(blocksOf)
   const notes = slide
     .related('notesSlide')
-    .flatMap(shapesOn)
+    .flatMap((part) => shapesOn(part.parse(), isShown))
     .filter((shape) => !FURNITURE.test(roleOf(shape)))
     .flatMap(paragraphsIn)
   const heading = titles.flatMap(paragraphsIn).map(({ text }) => text)
@@ -51,10 +62,12 @@ function slideBlocks(slide: Part, count: Meter): DraftBlock[] {
 }
 
 /** In the order that a screen reader follows. */
-function shapesOn(slide: Part): XmlElement[] {
+function shapesOn(slide: XmlElement, isShown: (shape: XmlElement) => boolean): XmlElement[] {
   const ungroup = (group: XmlElement | undefined): XmlElement[] =>
-    shownChildrenOf(group).flatMap((shape) => (shape.name === 'grpSp' ? ungroup(shape) : shape))
-  return ungroup(childAt(slide.parse(), 'cSld', 'spTree'))
+    shownChildrenOf(group)
+      .filter(isShown)
+      .flatMap((shape) => (shape.name === 'grpSp' ? ungroup(shape) : shape))
+  return ungroup(childAt(slide, 'cSld', 'spTree'))
 }
 
 function roleOf(shape: XmlElement): string {

@@ -1,14 +1,19 @@
 import { dateToSerial } from 'numfmt'
+import type { HiddenContent } from '../../hidden'
 import { createTextMeter, type Meter } from '../../limits'
 import type { Draft } from '../../reader'
 import { joinRuns } from '../runs'
-import { createSheet, workbookBlocks, type Sheet } from '../sheet'
+import { createSheet, hideColumns, workbookBlocks, type Sheet } from '../sheet'
 import type { Archive } from '../zip/archive'
-import { childAt, childrenOf, findAll, textOf, type XmlElement } from '../zip/xml'
+import { childAt, childrenOf, textOf, type XmlElement } from '../zip/xml'
 import { paragraphsIn } from './drawing'
+import { isHiddenShape, isOn, shownChildrenOf } from './markup'
 import { builtInFormat, displayNumber } from './number-format'
 import { openPackage } from './package'
 import type { Part } from './part'
+
+/** The usual way to hide a single cell. */
+const BLANK_FORMAT = ';;;'
 
 interface Workbook {
   strings: string[]
@@ -20,7 +25,7 @@ interface Workbook {
   uncalculated: number
 }
 
-export function read(archive: Archive): Draft {
+export function read(archive: Archive, hidden: HiddenContent): Draft {
   const { main, title, creditsIn } = openPackage(archive)
   const root = main.parse()
   const strings: string[] = []
@@ -28,21 +33,27 @@ export function read(archive: Archive): Draft {
   const workbook: Workbook = {
     strings,
     patterns: patternsOf(main.related('styles')[0]?.parse()),
-    countsFrom1904: /^(?:1|true)$/.test(childAt(root, 'workbookPr')?.attributes.date1904 ?? ''),
+    countsFrom1904: isOn(childAt(root, 'workbookPr')?.attributes.date1904),
     count: createTextMeter(),
     uncalculated: 0,
   }
-  const sheets = childrenOf(childAt(root, 'sheets')).flatMap(({ attributes: { id, name = '' } }) => {
+  const sheets = childrenOf(childAt(root, 'sheets')).flatMap(({ attributes: { id, name = '', state = 'visible' } }) => {
     const part = main.linked(id)
     // Sheets of old macros have no part.
     if (!part && id) throw new Error(`the sheet "${name}" is missing`)
-    return part ? sheetOf(part, name, workbook) : []
+    if (!part) return []
+    const { uncalculated } = workbook
+    const sheet = sheetOf(part, name, workbook)
+    // The state may be `hidden` or `veryHidden`, which only a macro can undo.
+    sheet.hidden.isWhole = state !== 'visible'
+    if (sheet.hidden.isWhole && !hidden.includes(name)) workbook.uncalculated = uncalculated
+    return sheet
   })
   const warning =
     workbook.uncalculated > 0
       ? 'Some formulas were saved without their results, and read as empty. Open the workbook and save it again.'
       : undefined
-  const blocks = workbookBlocks(sheets)
+  const blocks = workbookBlocks(sheets, hidden, workbook.count)
   return { ok: true, format: 'xlsx', title, blocks, credits: creditsIn(blocks), warning }
 }
 
@@ -51,30 +62,43 @@ function sheetOf(part: Part, name: string, workbook: Workbook): Sheet {
   let number = 0
   const readRow = (row: XmlElement): void => {
     number = Number.parseInt(row.attributes.r ?? '') || number + 1
+    if (isOn(row.attributes.hidden) || Number(row.attributes.ht) === 0) sheet.hidden.rows.add(number)
     let column = -1
     for (const cell of childrenOf(row, 'c')) {
       column = cell.attributes.r ? placeOf(cell.attributes.r).column : column + 1
-      sheet.write({ row: number, column }, valueOf(cell, workbook))
+      const pattern = workbook.patterns[Number(cell.attributes.s ?? 0)] ?? 'General'
+      const showsNothing = pattern === BLANK_FORMAT
+      const text = valueOf(cell, showsNothing ? 'General' : pattern, workbook)
+      if (showsNothing && text.trim() !== '') sheet.hidden.cells.push({ row: number, column })
+      sheet.write({ row: number, column }, text)
     }
   }
-  for (const merged of childrenOf(childAt(part.parse(new Map([['row', readRow]])), 'mergeCells'))) {
-    const [first = '', last = first] = (merged.attributes.ref ?? '').split(':')
-    sheet.merge(placeOf(first), placeOf(last))
+  const root = part.parse(new Map([['row', readRow]]))
+  for (const { attributes } of childrenOf(root, 'cols').flatMap((list) => childrenOf(list))) {
+    const { min, max = min, hidden, width } = attributes
+    if (isOn(hidden) || Number(width) === 0) hideColumns(sheet, Number(min) - 1, Number(max) - 1, workbook.count)
   }
-  const boxes = part.related('drawing').flatMap((drawing) => findAll(drawing.parse(), 'txBody'))
-  sheet.notes = boxes.flatMap(paragraphsIn)
+  for (const merged of childrenOf(childAt(root, 'mergeCells'))) {
+    const [first = '', last = first] = (merged.attributes.ref ?? '').split(':')
+    sheet.merges.push([placeOf(first), placeOf(last)])
+  }
+  const addNotes = (shape: XmlElement, isHidden: boolean): void => {
+    if (shape.name === 'txBody')
+      for (const note of paragraphsIn(shape)) (isHidden ? sheet.hidden : sheet).notes.push(note)
+    else for (const child of shownChildrenOf(shape)) addNotes(child, isHidden || isHiddenShape(child))
+  }
+  for (const drawing of part.related('drawing')) addNotes(drawing.parse(), false)
   return sheet
 }
 
-function valueOf(cell: XmlElement, workbook: Workbook): string {
+function valueOf(cell: XmlElement, pattern: string, workbook: Workbook): string {
   const stored = textOf(childAt(cell, 'v'))
-  const { t: type = 'n', s: style = 0 } = cell.attributes
+  const { t: type = 'n' } = cell.attributes
   if (type === 'inlineStr') return stringOf(childAt(cell, 'is'))
   if (stored === '') {
     if (type !== 'str' && childAt(cell, 'f')) workbook.uncalculated++
     return ''
   }
-  const pattern = workbook.patterns[Number(style)] ?? 'General'
   switch (type) {
     case 's':
       return workbook.strings[Number(stored)] ?? ''

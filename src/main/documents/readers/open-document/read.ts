@@ -1,3 +1,4 @@
+import type { HiddenContent } from '../../hidden'
 import { createTextMeter } from '../../limits'
 import { failure, type Draft } from '../../reader'
 import type { ParseFailure } from '../../types'
@@ -9,7 +10,7 @@ import { sheetsOf } from './spreadsheet'
 import { stylesOf } from './styles'
 import { blocksIn } from './text'
 
-export function read(archive: Archive): Draft | ParseFailure {
+export function read(archive: Archive, hidden: HiddenContent): Draft | ParseFailure {
   const manifest = parseXml(archive.read('META-INF/manifest.xml'))
   if (findAll(manifest, 'encryption-data').length > 0) {
     return failure('unsupported', 'The file is protected by a password. Open it and save a copy without one.')
@@ -18,7 +19,7 @@ export function read(archive: Archive): Draft | ParseFailure {
   const { title, creditsIn } = propertiesOf(parseXml(optional('meta.xml')))
   const count = createTextMeter()
   if (Buffer.from(optional('mimetype')).includes('spreadsheet')) {
-    const blocks = workbookBlocks(sheetsOf(archive.read('content.xml'), count))
+    const blocks = workbookBlocks(sheetsOf(archive.read('content.xml'), hidden, count), hidden, count)
     return { ok: true, format: 'ods', title, blocks, credits: creditsIn(blocks) }
   }
   const content = parseXml(archive.read('content.xml'))
@@ -26,7 +27,12 @@ export function read(archive: Archive): Draft | ParseFailure {
   if (!body)
     return failure('unsupported', 'Of OpenDocument files, only texts and spreadsheets are read. Export it as PDF.')
   const titles: string[] = []
-  const blocks = blocksIn(body, { styles: stylesOf([parseXml(optional('styles.xml')), content]), titles, count })
+  const blocks = blocksIn(body, {
+    styles: stylesOf([parseXml(optional('styles.xml')), content]),
+    titles,
+    hidden,
+    count,
+  })
   const opening = blocks[0]?.kind === 'heading' ? blocks[0].text : null
   return { ok: true, format: 'odt', title: titles[0] ?? title ?? opening, blocks, credits: creditsIn(blocks) }
 }

@@ -1,5 +1,6 @@
+import type { HiddenContent } from '../../hidden'
 import type { Run } from '../runs'
-import { childAt, type XmlElement, type XmlNode } from '../zip/xml'
+import { childAt, childrenOf, textOf, type XmlElement, type XmlNode } from '../zip/xml'
 import type { Styles } from './styles'
 
 const SPACE = /^(?:s|tab|line-break)$/
@@ -7,17 +8,22 @@ const UNREAD = /^(?:annotation|ruby-text|hidden-text|deletion|binary-data)$/
 const ANCHORED = /^(?:note|frame|custom-shape|g|rect|ellipse)$/
 
 /** A paragraph's runs. Its notes and text boxes are added to `anchored`. */
-export function runsOf(node: XmlNode, styles: Styles, anchored: XmlElement[]): Run[] {
+export function runsOf(node: XmlNode, styles: Styles, hidden: HiddenContent, anchored: XmlElement[]): Run[] {
   if (typeof node === 'string') return [{ text: node }]
   if (SPACE.test(node.name)) return [{ text: ' ' }]
   // A formula or a chart is a document of its own, and the sentence around it should show the gap.
   if (childAt(node, 'object')) return [{ text: '[embedded object]' }]
   if (ANCHORED.test(node.name)) anchored.push(node)
   const setting = (name: string): string | undefined => styles.settingOf(node.attributes['style-name'], name)
-  if (ANCHORED.test(node.name) || UNREAD.test(node.name) || setting('display') === 'none') return []
+  if (ANCHORED.test(node.name) || UNREAD.test(node.name)) return []
+  if ((setting('display') === 'none' || hidesParagraph(node)) && hidden.leavesOutText(textOf(node))) return []
   const isRaised = /^(?:super|[1-9])/.test(setting('text-position') ?? '')
   const isStruck = (setting('text-line-through-style') ?? 'none') !== 'none'
   return node.children
-    .flatMap((child) => runsOf(child, styles, anchored))
+    .flatMap((child) => runsOf(child, styles, hidden, anchored))
     .map((run) => ({ text: run.text, isRaised: run.isRaised || isRaised, isStruck: run.isStruck || isStruck }))
+}
+
+function hidesParagraph(paragraph: XmlElement): boolean {
+  return childrenOf(paragraph, 'hidden-paragraph').some(({ attributes }) => attributes['is-hidden'] === 'true')
 }

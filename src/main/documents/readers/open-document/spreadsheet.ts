@@ -1,20 +1,21 @@
+import type { HiddenContent } from '../../hidden'
 import type { Meter } from '../../limits'
 import { joinRuns } from '../runs'
-import { createSheet, type Sheet } from '../sheet'
-import { childrenOf, countOf, parseXml, type XmlElement } from '../zip/xml'
+import { createSheet, hideColumns, type Sheet } from '../sheet'
+import { childAt, childrenOf, countOf, parseXml, type XmlElement } from '../zip/xml'
 import { runsOf } from './runs'
 import { stylesOf } from './styles'
 
-export function sheetsOf(content: Uint8Array, count: Meter): Sheet[] {
+export function sheetsOf(content: Uint8Array, hidden: HiddenContent, count: Meter): Sheet[] {
   const sheets: Sheet[] = []
   let styles = stylesOf([])
   let sheet = createSheet('', count)
-  let merges: Parameters<Sheet['merge']>[] = []
+  let columnsListed = 0
   let row = 1
 
   /** A cell's paragraphs are its value as it is displayed. */
   function valueOf(cell: XmlElement): string {
-    const lines = childrenOf(cell, 'p').map((paragraph) => joinRuns(runsOf(paragraph, styles, [])))
+    const lines = childrenOf(cell, 'p').map((paragraph) => joinRuns(runsOf(paragraph, styles, hidden, [])))
     const { attributes } = cell
     const stored = attributes['string-value'] ?? attributes['date-value'] ?? attributes['boolean-value']
     return (lines.length > 0 ? lines.join(' ') : (stored ?? attributes.value ?? '')).trim()
@@ -35,28 +36,52 @@ export function sheetsOf(content: Uint8Array, count: Meter): Sheet[] {
         const down = countOf(cell.attributes['number-rows-spanned']) - 1
         const across = countOf(cell.attributes['number-columns-spanned']) - 1
         if (down + across > 0)
-          merges.push([
+          sheet.merges.push([
             { row, column },
             { row: row + down, column: column + across },
           ])
       }
       column += columns
     }
+    if (isCollapsed(element)) {
+      // The empty rows that end a sheet may be hidden too.
+      const reach = sheet.rows.has(row) ? rows : Math.min(rows, 1)
+      for (let index = 0; index < reach; index++) sheet.hidden.rows.add(row + index)
+    }
     row += rows
   }
 
+  function readColumn(element: XmlElement): void {
+    const columns = countOf(element.attributes['number-columns-repeated'])
+    if (isCollapsed(element)) hideColumns(sheet, columnsListed, columnsListed + columns - 1, count)
+    columnsListed += columns
+  }
+
   function closeSheet(table: XmlElement): void {
-    for (const [first, last] of merges) sheet.merge(first, last)
+    const settings = styles.lineOf(table.attributes['style-name']).map((style) => childAt(style, 'table-properties'))
+    sheet.hidden.isWhole = [table, ...settings].some((element) => element?.attributes.display === 'false')
     sheets.push({ ...sheet, name: table.attributes.name ?? '' })
     sheet = createSheet('', count)
-    merges = []
+    columnsListed = 0
     row = 1
   }
 
   const readStyles = (element: XmlElement): void => void (styles = stylesOf([element]))
   parseXml(
     content,
-    new Map(Object.entries({ 'automatic-styles': readStyles, 'table-row': readRow, table: closeSheet })),
+    new Map(
+      Object.entries({
+        'automatic-styles': readStyles,
+        'table-column': readColumn,
+        'table-row': readRow,
+        table: closeSheet,
+      }),
+    ),
   )
   return sheets
+}
+
+/** By hand, or by a filter. */
+function isCollapsed({ attributes: { visibility = 'visible' } }: XmlElement): boolean {
+  return visibility !== 'visible'
 }

@@ -1,3 +1,4 @@
+import type { HiddenContent } from '../../hidden'
 import type { Meter } from '../../limits'
 import type { DraftBlock } from '../../reader'
 import { numeral } from '../numerals'
@@ -14,6 +15,7 @@ const WIDEST_REPEAT = 64
 interface Context {
   styles: Styles
   titles: string[]
+  hidden: HiddenContent
   count: Meter
   /** Inside a table: where notes and text boxes wait for its end. */
   deferred?: XmlElement[]
@@ -27,15 +29,21 @@ export function blocksIn(parent: XmlElement | undefined, outer: Context): DraftB
   const context = { ...outer, reached: outer.reached ?? new Map() }
   return childrenOf(parent).flatMap((element) => {
     if (UNREAD.test(element.name)) return []
+    if (isHiddenSection(element) && context.hidden.leavesOutText(childrenOf(element).map(textOf).join(' '))) return []
     if (element.name === 'p' || element.name === 'h') return paragraphOf(element, context)
     if (element.name === 'list') return listOf(element, context)
     return element.name === 'table' ? tableOf(element, context) : blocksIn(element, context)
   })
 }
 
+/** LibreOffice records what a section's condition last came to. */
+function isHiddenSection({ name, attributes }: XmlElement): boolean {
+  return name === 'section' && (attributes.display === 'none' || attributes['is-hidden'] === 'true')
+}
+
 function paragraphOf(paragraph: XmlElement, context: Context): DraftBlock[] {
   const anchored = context.deferred ?? []
-  const text = joinRuns(runsOf(paragraph, context.styles, anchored)).trim()
+  const text = joinRuns(runsOf(paragraph, context.styles, context.hidden, anchored)).trim()
   const isTitle = context.styles
     .lineOf(paragraph.attributes['style-name'])
     .some((style) => style.attributes.name === 'Title')

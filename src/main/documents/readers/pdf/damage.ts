@@ -1,40 +1,168 @@
-import { constants, inflateSync } from 'node:zlib'
+// PDFium reads a damaged page as far as it can, and says nothing. It does copy pages as they are, decrypted and in one
+// plain layout, so a copy shows whether their content is whole.
+import { constants, inflateRawSync } from 'node:zlib'
+import { MEGABYTE } from '../../limits'
+import { syntaxOf } from './content-syntax'
 import type { PdfFile } from './file'
 
-const DEFLATED_STREAM = /\/Filter\s*\/FlateDecode[^<>]*>>\s*stream\r\n/g
-const SAMPLE_BYTES = 512
+/** Pages are copied in batches of about this much of the file, or of this many. */
+const BATCH = { bytes: 16 * MEGABYTE, pages: 200 }
+const LARGEST_CONTENT = 64 * MEGABYTE
+/** Some programs write a stray word or two, at no loss. */
+const MOST_STRAY_WORDS = 8
+const DEEPEST_FORM = 4
+const NEWLINE = Buffer.from('\n')
+const FLUSH_MARK = Buffer.from([0, 0, 0xff, 0xff])
 
-/**
- * PDFium reads a damaged page as an empty one, and says nothing. It does copy a page's streams as they are, decrypted,
- * so a copy of the page shows whether they can be unpacked.
- */
-export function hasLostContent(file: PdfFile, page: number): boolean {
-  if (!file.pdfium.api.FPDF_DocumentHasValidCrossReferenceTable(file.handle)) return true
-  const copy = copyOf(file, page)
-  return [...copy.toString('latin1').matchAll(DEFLATED_STREAM)].some(({ 0: opening, index }) => {
-    const start = index + opening.length
-    const end = Math.min(start + SAMPLE_BYTES, copy.indexOf('\r\nendstream', start))
-    try {
-      inflateSync(copy.subarray(start, end), { finishFlush: constants.Z_SYNC_FLUSH })
-      return false
-    } catch {
-      return true
+interface PdfObject {
+  /** The object as it is written or, for a stream, its dictionary. */
+  text: string
+  stream?: Buffer
+}
+type Objects = Map<string, PdfObject>
+
+/** Tells, for pages in rising order, whether part of one has been lost. `isEmpty` is whether PDFium found nothing on it. */
+export function createDamageCheck(file: PdfFile, fileBytes: number): (page: number, isEmpty: boolean) => boolean {
+  const size = Math.max(1, Math.min(BATCH.pages, Math.floor((file.pageCount * BATCH.bytes) / fileBytes)))
+  let batch = { first: 0, pages: [] as (PdfObject | undefined)[], objects: new Map() as Objects }
+  let original: Objects | undefined
+
+  /** A copy leaves out a link to an object that is missing, which makes the page look blank. */
+  function hadContent(page: number): boolean {
+    original ??= fileBytes > BATCH.bytes ? new Map() : objectsIn(saved(file, file.handle))
+    const number = file.pdfium.api.EPDFDoc_GetPageObjectNumberByIndex(file.handle, page - 1)
+    return linksAt(original.get(String(number)), 'Contents').length > 0
+  }
+
+  return (page, isEmpty) => {
+    if (isEmpty && !file.pdfium.api.FPDF_DocumentHasValidCrossReferenceTable(file.handle)) return true
+    if (page >= batch.first + batch.pages.length) {
+      const count = Math.min(size, file.pageCount - page + 1)
+      batch = { first: page, ...copyOf(file, page, count) }
     }
+    const { objects } = batch
+    const own = batch.pages[page - batch.first]
+    if (!own) return false
+    const parts = linksAt(own, 'Contents').flatMap((link) => {
+      const object = objects.get(link)
+      return object?.text.startsWith('[') ? linksIn(object.text).map((inner) => objects.get(inner)) : object
+    })
+    if (parts.length === 0) return !isEmpty || hadContent(page)
+    return isDamaged(parts, own, { objects, isEmpty, checked: new Set() }, 0)
+  }
+}
+
+interface Walk {
+  objects: Objects
+  isEmpty: boolean
+  checked: Set<PdfObject>
+}
+
+/** `parts` are the streams of a page, or the one of a form. `holder` has their resources. */
+function isDamaged(parts: (PdfObject | undefined)[], holder: PdfObject, walk: Walk, depth: number): boolean {
+  const { objects, isEmpty, checked } = walk
+  const contents = parts.map(contentOf)
+  if (contents.includes('damaged')) return true
+  if (contents.includes('unknown')) return false
+  const { isCutOff, strayWords, drawn } = syntaxOf(
+    Buffer.concat(contents.flatMap((content) => (typeof content === 'string' ? [] : [content, NEWLINE]))),
+  )
+  if (isCutOff || strayWords > (isEmpty ? 0 : MOST_STRAY_WORDS)) return true
+  if (drawn.size === 0 || depth >= DEEPEST_FORM) return false
+
+  const resources = objects.get(linksAt(holder, 'Resources')[0] ?? '') ?? holder
+  const list = objects.get(linksAt(resources, 'XObject')[0] ?? '')?.text ?? /\/XObject<<[^>]*/.exec(resources.text)?.[0]
+  const links = new Map([...(list ?? '').matchAll(/(\/[^\s/]+) (\d+) 0 R/g)].map(([, name, link]) => [name, link]))
+  return [...drawn].some((name) => {
+    const form = objects.get(links.get(name) ?? '')
+    if (!form) return isEmpty && depth === 0
+    if (checked.has(form) || !form.text.includes('/Subtype/Form')) return false
+    checked.add(form)
+    return isDamaged([form], form, walk, depth + 1)
   })
 }
 
-function copyOf({ pdfium, handle }: PdfFile, page: number): Buffer {
+/** `unknown` for a stream that is packed in some rare way, or is too large to check. */
+function contentOf(object: PdfObject | undefined): Buffer | 'damaged' | 'unknown' {
+  if (!object?.stream) return object?.text === 'null' ? Buffer.alloc(0) : 'damaged'
+  const filters = /\/Filter ?(\[[^\]]*\]|\/\w+|\d)/.exec(object.text)?.[1]?.match(/\w+/g) ?? []
+  if (object.text.includes('/Predictor')) return 'unknown'
+  let content = object.stream
+  for (const filter of filters) {
+    if (filter === 'ASCII85Decode') content = fromAscii85(content)
+    else if (filter !== 'FlateDecode') return 'unknown'
+    else if (content.length > 0) {
+      // Some programs leave out the checksum, or flush a stream and never end it.
+      const finishFlush = content.subarray(-6).includes(FLUSH_MARK) ? constants.Z_SYNC_FLUSH : constants.Z_FINISH
+      try {
+        content = inflateRawSync(content.subarray(2), { finishFlush, maxOutputLength: LARGEST_CONTENT })
+      } catch (error) {
+        return error instanceof RangeError ? 'unknown' : 'damaged'
+      }
+    }
+  }
+  return content
+}
+
+function fromAscii85(encoded: Buffer): Buffer {
+  const digits = encoded
+    .toString('latin1')
+    .replace(/^<~|~[^]*|\s/g, '')
+    .replaceAll('z', '!!!!!')
+  const bytes = Buffer.alloc(Math.ceil(digits.length / 5) * 4)
+  for (let at = 0; at < digits.length; at += 5) {
+    const group = Buffer.from(digits.slice(at, at + 5).padEnd(5, 'u'), 'latin1')
+    bytes.writeUInt32BE(group.reduce((value, digit) => value * 85 + digit - 33, 0) >>> 0, (at / 5) * 4)
+  }
+  return bytes.subarray(0, Math.floor((digits.length * 4) / 5))
+}
+
+/** The numbers of the objects that a key of a dictionary leads to. */
+function linksAt(object: PdfObject | undefined, key: string): string[] {
+  return linksIn(new RegExp(String.raw`/${key}(?:\[[^\]]*\]| \d+ 0 R)`).exec(object?.text ?? '')?.[0] ?? '')
+}
+
+function linksIn(text: string): string[] {
+  return text.match(/\b\d+(?= 0 R)/g) ?? []
+}
+
+function copyOf(file: PdfFile, first: number, count: number): { pages: (PdfObject | undefined)[]; objects: Objects } {
+  const { pdfium, handle } = file
   const { api } = pdfium
   const copy = api.FPDF_CreateNewDocument()
+  // One missing page would end the copying of all.
+  const numbers = Array.from({ length: count }, (_, index) => first - 1 + index)
+  const present = numbers.filter((index) => api.FPDF_GetPageSizeByIndexF(handle, index, pdfium.scratch))
+  if (present.length > 0) api.FPDF_ImportPagesByIndex(copy, handle, pdfium.struct(...present), present.length, 0)
+  const links = present.map((_, place) => String(api.EPDFDoc_GetPageObjectNumberByIndex(copy, place)))
+  const objects = objectsIn(saved(file, copy))
+  api.FPDF_CloseDocument(copy)
+  return { objects, pages: numbers.map((index) => objects.get(links[present.indexOf(index)] ?? '')) }
+}
+
+function saved({ pdfium }: PdfFile, document: number): Buffer {
+  const { api } = pdfium
   const writer = api.PDFiumExt_OpenFileWriter()
-  api.FPDF_ImportPagesByIndex(copy, handle, pdfium.struct(page - 1), 1, 0)
-  api.PDFiumExt_SaveAsCopy(copy, writer)
+  api.PDFiumExt_SaveAsCopy(document, writer)
   const size = api.PDFiumExt_GetFileWriterSize(writer)
   const buffer = api.malloc(size)
   api.PDFiumExt_GetFileWriterData(writer, buffer, size)
   const bytes = Buffer.from(pdfium.bytesAt(buffer, size))
   api.free(buffer)
   api.PDFiumExt_CloseFileWriter(writer)
-  api.FPDF_CloseDocument(copy)
   return bytes
+}
+
+/** Of a file that PDFium has written, by number. */
+function objectsIn(pdf: Buffer): Objects {
+  const objects: Objects = new Map()
+  const text = pdf.toString('latin1')
+  const next = /\r\n(\d+) 0 obj\r\n([^]*?)(stream\r\n|(?=\r\nendobj))/g
+  for (let match = next.exec(text); match; match = next.exec(text)) {
+    const [, number = '', own = '', opening] = match
+    const start = next.lastIndex
+    if (opening) next.lastIndex += Number(/\/Length (\d+)/.exec(own)?.[1] ?? 0)
+    objects.set(number, { text: own.trim(), ...(opening && { stream: pdf.subarray(start, next.lastIndex) }) })
+  }
+  return objects
 }

@@ -1,7 +1,6 @@
 import { failure, type DraftBlock } from '../../reader'
 import type { ParseFailure } from '../../types'
-
-const MOST_RANGES_NAMED = 8
+import { listOfRanges } from '../ranges'
 
 /** How reading a page went. An `illegible` one shows something, in which OCR found no English text. */
 export type PageState = 'read' | 'blank' | 'recognised' | 'illegible' | 'broken'
@@ -25,7 +24,9 @@ export function warningOf(states: readonly PageState[]): string | undefined {
     const numbers = states.flatMap((other, index) => (other === state ? [index + 1] : []))
     if (numbers.length === 0) return []
     return [
-      numbers.length === 1 ? `Page ${numbers[0]} ${singular} ${rest}` : `Pages ${listOf(numbers)} ${plural} ${rest}`,
+      numbers.length === 1
+        ? `Page ${numbers[0]} ${singular} ${rest}`
+        : `Pages ${listOfRanges(numbers)} ${plural} ${rest}`,
     ]
   }
   const sentences = [
@@ -34,16 +35,4 @@ export function warningOf(states: readonly PageState[]): string | undefined {
     ...about('broken', 'is', 'are', 'damaged. Download or export the file again.'),
   ]
   return sentences.join(' ') || undefined
-}
-
-/** "3 and 4", "1–9 and 12". */
-function listOf(numbers: readonly number[]): string {
-  const runs: number[][] = []
-  for (const number of numbers) {
-    if (runs.at(-1)?.at(-1) === number - 1) runs.at(-1)?.push(number)
-    else runs.push([number])
-  }
-  const names = runs.flatMap((run) => (run.length > 2 ? [`${run[0]}–${run.at(-1)}`] : run.map(String)))
-  const named = names.length > MOST_RANGES_NAMED ? [...names.slice(0, MOST_RANGES_NAMED), 'others'] : names
-  return new Intl.ListFormat('en-GB').format(named)
 }

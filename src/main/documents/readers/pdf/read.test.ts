@@ -1,5 +1,17 @@
 import { createHash } from 'node:crypto'
-import { degrees, PDFDict, PDFDocument, PDFHexString, PDFName } from 'pdf-lib'
+import { constants, deflateSync } from 'node:zlib'
+import {
+  degrees,
+  type PDFContext,
+  PDFDict,
+  PDFDocument,
+  PDFHexString,
+  PDFName,
+  type PDFObject,
+  type PDFPage,
+  PDFRef,
+  StandardFonts,
+} from 'pdf-lib'
 import { describe, expect, it } from 'vitest'
 import { documentOf, outcomeOf } from '@testing/documents'
 import { layOutPdf, makePdf, scanOf } from '@testing/pdf'
@@ -65,14 +77,60 @@ describe('pages', () => {
     })
   })
 
-  it('names a broken page and keeps the rest', async () => {
-    const bytes = await edited(['One.', 'Two.', 'Three.'], (pdf) => {
-      const stream = pdf.context.stream('no zlib header', { Filter: 'FlateDecode' })
-      pdf.getPage(1).node.set(PDFName.of('Contents'), pdf.context.register(stream))
+  const START = 'BT /F 11 Tf 72 700 Td (Two.) Tj ET\n'
+  const REST = Array.from({ length: 200 }, (_, line) => `q 1 0 0 1 ${line * 7} ${line} cm Q\n`).join('')
+  const deflated = deflateSync(START + REST)
+  const withContent = (make: (context: PDFContext, page: PDFPage) => PDFObject) =>
+    edited(['One.', '', 'Three.'], async (pdf) => {
+      const page = pdf.getPage(1)
+      page.node.setFontDictionary(PDFName.of('F'), (await pdf.embedFont(StandardFonts.Helvetica)).ref)
+      page.node.set(PDFName.of('Contents'), make(pdf.context, page))
     })
-    expect(await documentOf('a.pdf', bytes)).toMatchObject({
-      text: 'One.\n\nThree.',
+  const stream =
+    (content: string | Uint8Array, dictionary = {}) =>
+    (context: PDFContext) =>
+      context.register(context.stream(content, dictionary))
+  const FLATE = { Filter: 'FlateDecode' }
+
+  it.each<[string, Parameters<typeof withContent>[0], string]>([
+    ['cannot be unpacked', stream('no zlib header', FLATE), ''],
+    ['is no drawing at all', stream('this is not a page'), ''],
+    ['is missing', () => PDFRef.of(999), ''],
+    ['is no stream', (context) => context.register(context.obj({ Mill: 1 })), ''],
+    ['has a part missing', (context) => context.obj([stream(START)(context), PDFRef.of(999)]), 'Two.'],
+    ['is cut short', stream(deflated.subarray(0, deflated.length / 2), FLATE), 'Two.'],
+    ['is cut short under ASCII85', stream('GhR3C', { Filter: ['ASCII85Decode', 'FlateDecode'] }), ''],
+    ['ends inside a block of text', stream(`${START}BT 72 600 Td`), 'Two.'],
+    ['has a string that never ends', stream(`${START}BT (Lost Tj ET ${REST}`), 'Two.'],
+    ['turns to rubbish', stream(START + '\x8f\x03 \xe1\x91x '.repeat(20)), 'Two.'],
+    [
+      'draws a form that cannot be unpacked',
+      (context, { node }) => {
+        const form = stream('no zlib header', { ...FLATE, Subtype: 'Form', BBox: [0, 0, 9, 9] })
+        node.setXObject(PDFName.of('Body'), form(context))
+        return stream(`${START}/Body Do`)(context)
+      },
+      'Two.',
+    ],
+  ])('names a page whose content %s, and keeps the rest', async (_, make, kept) => {
+    expect(await documentOf('a.pdf', await withContent(make))).toMatchObject({
+      text: ['One.', kept, 'Three.'].filter(Boolean).join('\n\n'),
       warning: 'Page 2 is damaged. Download or export the file again.',
+    })
+  })
+
+  it.each<[string, Parameters<typeof withContent>[0]]>([
+    ['no checksum', stream(deflated.subarray(0, -4), FLATE)],
+    ['a stream that is only flushed', stream(deflateSync(START, { finishFlush: constants.Z_SYNC_FLUSH }), FLATE)],
+    [
+      'a block of text in two streams',
+      (context) => context.obj([START.slice(0, 12), START.slice(12)].map((part) => stream(part)(context))),
+    ],
+    ['an inline picture', stream(`${START}BI /W 4 /H 1 /BPC 8 /CS /G ID ((\x8f( EI % (a comment`)],
+  ])('sees no damage in %s', async (_, make) => {
+    expect(await documentOf('a.pdf', await withContent(make))).toMatchObject({
+      text: 'One.\n\nTwo.\n\nThree.',
+      warning: null,
     })
   })
 })

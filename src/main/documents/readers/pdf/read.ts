@@ -4,7 +4,7 @@ import type { ParseFailure } from '../../types'
 import { IDEAL_PIXELS, Recogniser } from '../ocr/recogniser'
 import { scannedPageOf } from '../ocr/scanned-page'
 import { creditsOf } from './credits'
-import { hasLostContent } from './damage'
+import { createDamageCheck } from './damage'
 import { openPdf, sourceOf, type PdfFile } from './file'
 import type { Layer } from './layers'
 import { layOut } from './layout'
@@ -28,10 +28,11 @@ export async function read({ bytes, password, onProgress }: ReaderInput): Promis
     return failure('too-large', `The PDF is over the limit of ${limit} pages. Split it into parts.`)
   }
   const pages: ReadPage[] = []
+  const isDamaged = createDamageCheck(file, bytes.length)
   const recogniser = new Recogniser(onProgress)
   try {
     for (let number = 1; number <= file.pageCount; number++) {
-      pages.push(await readPage(file, number, recogniser))
+      pages.push(await readPage(file, number, textLayerOf(file, number, isDamaged), recogniser))
       onProgress?.()
     }
   } finally {
@@ -55,8 +56,12 @@ export async function read({ bytes, password, onProgress }: ReaderInput): Promis
   )
 }
 
-async function readPage(file: PdfFile, number: number, recogniser: Recogniser): Promise<ReadPage> {
-  const { state, layers } = textLayerOf(file, number)
+async function readPage(
+  file: PdfFile,
+  number: number,
+  { state, layers }: ReadPage,
+  recogniser: Recogniser,
+): Promise<ReadPage> {
   if (state !== 'illegible') return { state, layers }
   // Scanners that take a pixel for a point make a page's stated size no guide, only its shape.
   const { width, height } = file.sizeOf(number)
@@ -64,11 +69,12 @@ async function readPage(file: PdfFile, number: number, recogniser: Recogniser): 
   return recognition ? { state: 'recognised', ...scannedPageOf(recognition, number) } : { state, layers }
 }
 
-function textLayerOf(file: PdfFile, number: number): ReadPage {
+function textLayerOf(file: PdfFile, number: number, isDamaged: ReturnType<typeof createDamageCheck>): ReadPage {
   try {
     const { state, layers } = file.withPage(number, pageTextOf)
-    if (state === 'empty-stream') return { state: hasLostContent(file, number) ? 'broken' : 'blank', layers }
-    return { state: state === 'scanned' ? 'illegible' : state, layers }
+    if (state === 'scanned') return { state: 'illegible', layers }
+    if (isDamaged(number, state === 'empty-stream')) return { state: 'broken', layers }
+    return { state: state === 'empty-stream' ? 'blank' : state, layers }
   } catch {
     return { state: 'broken', layers: [] }
   }

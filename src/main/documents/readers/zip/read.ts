@@ -1,23 +1,28 @@
+import type { HiddenContent } from '../../hidden'
 import { failure, type Draft, type ReaderInput } from '../../reader'
 import type { ParseFailure } from '../../types'
 import { openPart } from '../office/part'
 import { openArchive, type Archive } from './archive'
 
-type ArchiveReader = (archive: Archive) => Draft | ParseFailure
+type ArchiveReader = (archive: Archive, hidden: HiddenContent) => Draft | ParseFailure
 type Loader = () => Promise<{ read: ArchiveReader }>
 
-export function read(input: ReaderInput): Promise<Draft | ParseFailure> {
-  return readArchive(input, () => import('../office/docx'))
+export function read(input: ReaderInput, hidden: HiddenContent): Promise<Draft | ParseFailure> {
+  return readArchive(input, hidden, () => import('../office/docx'))
 }
 
 /** Tells the formats that are zip files apart, by what they hold. */
-export async function readArchive({ bytes }: ReaderInput, loadWord: Loader): Promise<Draft | ParseFailure> {
+export async function readArchive(
+  { bytes }: ReaderInput,
+  hidden: HiddenContent,
+  loadWord: Loader,
+): Promise<Draft | ParseFailure> {
   const archive = await openArchive(bytes)
   if (archive.isEncrypted) {
     return failure('unsupported', 'The file is a zip archive with a password. Unpack it, and add the files inside.')
   }
   const reader = await readerFor(archive, loadWord)
-  if (reader) return reader.read(archive)
+  if (reader) return reader.read(archive, hidden)
   if (archive.has('Index/Document.iwa') || archive.has('Index.zip')) {
     return failure('unsupported', 'The file is from Pages, Numbers or Keynote. Export it as PDF, DOCX, XLSX or PPTX.')
   }

@@ -1,5 +1,5 @@
 import { Parser } from 'htmlparser2'
-import { createMeter, DEEPEST_NESTING, MEGABYTE, OverLimit } from '../../limits'
+import { createMeter, DEEPEST_NESTING, MEGABYTE, tooDeep } from '../../limits'
 import { detectUtf16 } from '../../utf16'
 
 /** That are held at once. A 2,000-page Word document has about two million. */
@@ -24,7 +24,7 @@ export function parseXml(bytes: Uint8Array, consumers: Consumers = new Map()): X
   const parser = new Parser(
     {
       onopentag(name, attributes) {
-        if (open.length > DEEPEST_NESTING) throw new OverLimit(`is nested more than ${DEEPEST_NESTING} levels deep`)
+        if (open.length > DEEPEST_NESTING) throw tooDeep()
         count(1)
         const element: XmlElement = { name: localName(name), attributes: localAttributes(attributes), children: [] }
         if (!consumers.has(element.name)) open.at(-1)?.children.push(element)

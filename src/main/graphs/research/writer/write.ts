@@ -13,7 +13,7 @@ import { withoutOpenMarker } from '../../prompting'
 import { leftInAll, minus, plus, type Spend } from '../../spend'
 import { dossierOf } from '../../writing/dossier'
 import { CITES_NOTHING } from '../../writing/rules'
-import { earlierOf, isRevision } from '../earlier'
+import { earlierReportOf, isRevision } from '../earlier'
 import { usersOwnWords } from '../request'
 import type { ResearchState, ResearchUpdate } from '../state'
 import { writeBySection } from './by-section'
@@ -114,7 +114,7 @@ function previousOf(
   unseen: string[],
   run: RunContext,
 ): Pick<DraftEntry, 'draft' | 'critique'> | undefined {
-  const revised = number === 1 && isRevision(run) ? earlierOf(run)?.report : undefined
+  const revised = number === 1 && isRevision(run) ? earlierReportOf(run) : undefined
   const previous = revised ? { draft: revised, critique: null } : run.view().drafts[number - 2]
   const asked = revised ? [run.input.question] : unseen.map((text) => shorten(text, 500))
   if (!previous || asked.length === 0) return previous
