@@ -22,6 +22,8 @@ export interface PdfOptions {
   title?: string
   /** Draws the text sideways and turns the page to match, as a landscape scan does. */
   sideways?: boolean
+  /** Lines on every page, each as the x and y of its two ends. */
+  rules?: number[][]
 }
 
 /** A PDF with a page of wrapped prose for each string. A blank line separates paragraphs. */
@@ -38,6 +40,9 @@ export async function layOutPdf(pages: PlacedText[][], options: PdfOptions = {})
   for (const texts of pages) {
     const page = pdf.addPage(options.sideways ? [PAGE_HEIGHT, PAGE_WIDTH] : [PAGE_WIDTH, PAGE_HEIGHT])
     if (options.sideways) page.setRotation(degrees(90))
+    for (const [x0 = 0, y0 = 0, x1 = 0, y1 = 0] of options.rules ?? []) {
+      page.drawLine({ start: { x: x0, y: PAGE_HEIGHT - y0 }, end: { x: x1, y: PAGE_HEIGHT - y1 }, thickness: 0.5 })
+    }
     for (const { text, x, y, size = BODY_SIZE, bold = false, width = Infinity } of texts) {
       const font = bold ? heavy : regular
       const lines = text.split('\n').flatMap((paragraph) => wrap(paragraph, font, size, width))

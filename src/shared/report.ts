@@ -52,11 +52,25 @@ const sentencesSchema = z.array(sentenceSchema)
 const confidenceSchema = z.object({ level: z.enum(['high', 'medium', 'low']), sources: z.int().nonnegative() })
 export type Confidence = z.infer<typeof confidenceSchema>
 
+/** Rows of a source's table, with what is needed to read them. */
+const quotedTableSchema = z.object({
+  caption: z.string().nullable(),
+  unit: z.string().nullable(),
+  columns: z.array(z.string()),
+  rows: z.array(z.array(z.string())),
+})
+export type QuotedTable = z.infer<typeof quotedTableSchema>
+
 export const blockSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('heading'), level: z.union([z.literal(2), z.literal(3)]), text: z.string() }),
   z.object({ type: z.literal('paragraph'), sentences: sentencesSchema }),
   /** `context` places a source's own words: the heading above them, or their table's header row. */
-  z.object({ type: z.literal('quote'), sentences: sentencesSchema, context: z.string().nullable() }),
+  z.object({
+    type: z.literal('quote'),
+    sentences: sentencesSchema,
+    context: z.string().nullable(),
+    table: quotedTableSchema.optional(),
+  }),
   /** The key findings are the list that has a `confidence`: one for each item. */
   z.object({
     type: z.literal('list'),

@@ -8,11 +8,39 @@ export type TextRange = z.infer<typeof textRangeSchema>
 const pageRangeSchema = textRangeSchema.extend({ page: z.int().positive() })
 export type PageRange = z.infer<typeof pageRangeSchema>
 
-/** A row's cells are separated by ` | `. Furniture is a running header, footer or page number. */
+/** The length of each of a row's cells, from which `cellsOf` works out their ranges. */
+const cellLengthsSchema = z.array(z.int().min(-1))
+
+/** Furniture is a running header, footer or page number. */
 const textBlockSchema = textRangeSchema.extend({
   kind: z.enum(['heading', 'paragraph', 'header-row', 'row', 'code', 'reference', 'furniture']),
+  cells: cellLengthsSchema.optional(),
 })
 export type TextBlock = z.infer<typeof textBlockSchema>
+
+/** What a cell needs beside it to be understood. */
+export const tableHeadSchema = z.object({
+  caption: z.string().nullable(),
+  /** In the table's own words, such as "in millions, except per share data". */
+  unit: z.string().nullable(),
+  /** Its tiers from the top down, with a spanning cell repeated. A table that runs on has those of its first page. */
+  header: z.array(z.array(z.string())),
+})
+export type TableHead = z.infer<typeof tableHeadSchema>
+
+/** A table, or as much of one as is on one page. Its rows are the blocks in its range. */
+export const tableSchema = tableHeadSchema.extend({ ...textRangeSchema.shape, page: z.int().positive().nullable() })
+export type Table = z.infer<typeof tableSchema>
+
+/** The unit of quotation: a sentence, a table's row, or a piece of a very long one. */
+export const sentenceRangeSchema = textRangeSchema.extend({
+  /** The number that the row has in its spreadsheet. */
+  row: z.int().positive().optional(),
+  cells: cellLengthsSchema.optional(),
+  /** The column of its first cell, in a piece that does not start its row. */
+  column: z.int().positive().optional(),
+})
+export type SentenceRange = z.infer<typeof sentenceRangeSchema>
 
 /** The saved copy of a source, as text. It never changes, so ranges into it hold for ever. */
 export const snapshotSchema = z.object({
@@ -24,6 +52,7 @@ export const snapshotSchema = z.object({
   pages: z.array(pageRangeSchema),
   /** In order, without overlap, and never across a page. Only whitespace lies between them. */
   blocks: z.array(textBlockSchema),
+  tables: z.array(tableSchema),
   savedAt: z.iso.datetime(),
 })
 export type Snapshot = z.infer<typeof snapshotSchema>

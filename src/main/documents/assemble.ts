@@ -1,3 +1,5 @@
+import { SPANNED } from '@shared/cells'
+import { findTables } from './tables/find'
 import type { PageRange, TextBlock } from '@shared/snapshot'
 import { cleanLine, cleanText } from './clean-text'
 import { cutPassages } from './passages'
@@ -7,7 +9,8 @@ import type { Document } from './types'
 
 /** Gives a reader's blocks their place in one text, and cuts that into passages. */
 export function assembleDocument(format: string, draft: Draft & Partial<FileDraft>): Document {
-  const drafts = markReferences(draft.blocks.map(cleanBlock).filter(({ text }) => text !== ''))
+  const found = findTables(markReferences(draft.blocks.map(cleanBlock).filter(({ text }) => text !== '')))
+  const drafts = found.blocks
   const blocks: TextBlock[] = []
   const filled = new Map<number | undefined, { start: number; end: number }>()
   let text = ''
@@ -15,7 +18,8 @@ export function assembleDocument(format: string, draft: Draft & Partial<FileDraf
     text += separator(drafts[index - 1], block)
     const start = text.length
     text += block.text
-    blocks.push({ kind: block.kind, start, end: text.length })
+    const cells = block.cells && lengthsOf(block.cells)
+    blocks.push({ kind: block.kind, start, end: text.length, ...(cells && { cells }) })
     filled.set(block.page, { start: filled.get(block.page)?.start ?? start, end: text.length })
   }
   const pages: PageRange[] = []
@@ -23,24 +27,53 @@ export function assembleDocument(format: string, draft: Draft & Partial<FileDraf
     const position = pages.at(-1)?.end ?? 0
     pages.push({ page, ...(filled.get(page) ?? { start: position, end: position }) })
   }
+  const tables = found.tables.map(({ first, last, ...head }) => ({
+    start: blocks[first]?.start ?? 0,
+    end: blocks[last]?.end ?? 0,
+    page: drafts[first]?.page ?? null,
+    ...head,
+  }))
+
   const title = cleanLine(draft.title ?? '') || null
   const passages = cutPassages({
     text,
     pages,
+    tables,
     blocks: blocks.map((block, index) => ({ ...block, sheet: drafts[index]?.sheet, row: drafts[index]?.row })),
     pagesStandAlone: draft.pagesStandAlone,
   })
   const credits = draft.credits ?? { authors: [], published: null, doi: null }
   const { isPartial = false, hidden = [], warning = null, entries = [], scans = [] } = draft
-  return { format, title, text, pages, blocks, passages, warning, isPartial, hidden, entries, scans, ...credits }
+  return {
+    format,
+    title,
+    text,
+    pages,
+    blocks,
+    tables,
+    passages,
+    warning,
+    isPartial,
+    hidden,
+    entries,
+    scans,
+    ...credits,
+  }
 }
 
 function cleanBlock(block: DraftBlock): DraftBlock {
+  // `rowBlock` has cleaned a row's cells, whose lengths must go on matching its text.
+  if (block.cells) return block
   return { ...block, text: block.kind === 'code' ? cleanText(block.text).trim() : cleanLine(block.text) }
+}
+
+function lengthsOf(cells: readonly (string | null)[]): number[] {
+  return cells.slice(0, cells.findLastIndex((cell) => cell !== '') + 1).map((cell) => cell?.length ?? SPANNED)
 }
 
 function separator(previous: DraftBlock | undefined, block: DraftBlock): string {
   if (!previous) return ''
-  const continuesTable = block.kind === 'row' && (previous.kind === 'row' || previous.kind === 'header-row')
+  const continuesTable =
+    previous.kind === 'header-row' ? !!block.cells : previous.kind === 'row' && block.kind === 'row'
   return continuesTable && previous.page === block.page ? '\n' : '\n\n'
 }

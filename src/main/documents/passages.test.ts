@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { documentOf } from '@testing/documents'
 import { assembleDocument } from './assemble'
-import type { DraftBlock } from './reader'
+import { rowBlock, type DraftBlock } from './reader'
 import { documentSchema } from './types'
 
 async function passagesOf(name: string, source: string) {
@@ -14,14 +14,18 @@ it('gives prose its heading and rows their header', async () => {
   expect(await passagesOf('a.md', '# One\n\nFirst.\n\nSecond.\n\n# Two\n\nThird.\n\n|A|B|\n|-|-|\n|1|2|')).toEqual([
     { kind: 'prose', context: 'One', text: 'First.\n\nSecond.' },
     { kind: 'prose', context: 'Two', text: 'Third.' },
-    { kind: 'table', context: 'A | B', text: '1 | 2' },
+    { kind: 'table', context: 'Two\nA | B', text: '1 | 2' },
   ])
 })
 
 it.each([
-  ['their periods', 'In CHF, 2023\n\nTABLE\n\nIn CHF, 2022\n\nTABLE', ['In CHF, 2023\nA | B', 'In CHF, 2022\nA | B']],
+  ['their periods', 'In CHF, 2023\n\nTABLE\n\nIn CHF, 2022\n\nTABLE', ['2023\nIn CHF\nA | B', '2022\nIn CHF\nA | B']],
   ['their headings', '# North\n\nTABLE\n\n# South\n\nTABLE', ['North\nA | B', 'South\nA | B']],
-  ['no caption that stands below', 'TABLE\n\nTable 1: North\n\nTABLE\n\nTable 2: South', ['A | B', 'A | B']],
+  [
+    'the captions that stand below',
+    'TABLE\n\nTable 1: North\n\nTABLE\n\nTable 2: South',
+    ['Table 1: North\nA | B', 'Table 2: South\nA | B'],
+  ],
 ])('gives tables with the same header %s', async (_, source, contexts) => {
   const passages = await passagesOf('a.md', source.replaceAll('TABLE', '|A|B|\n|-|-|\n|1|2|'))
   expect(passages.filter(({ kind }) => kind === 'table').map(({ context }) => context)).toEqual(contexts)
@@ -31,7 +35,7 @@ it('keeps both tiers of a header whose cells are not merged', async () => {
   const passages = await passagesOf('a.csv', 'Tonnes,,2023,,2022\n,Oats,Rye,Oats,Rye\nNorth,1," — ",3,4')
   expect(passages.at(-1)).toEqual({
     kind: 'table',
-    context: 'Tonnes | | 2023 | | 2022\n| Oats | Rye | Oats | Rye',
+    context: 'Tonnes | 2023 › Oats | 2023 › Rye | 2022 › Oats | 2022 › Rye',
     text: 'North | 1 | — | 3 | 4',
   })
 })
@@ -47,10 +51,10 @@ it('shares a long paragraph among passages of whole sentences', async () => {
 
 it('carries a table’s header onto the next page', () => {
   const blocks: DraftBlock[] = [
-    { kind: 'header-row', text: 'A | B', page: 1 },
-    { kind: 'row', text: '1 | 2', page: 1 },
+    { ...rowBlock(['A', 'B'], true), page: 1 },
+    { ...rowBlock(['1', '2']), page: 1 },
     { kind: 'furniture', text: 'Page 1', page: 1 },
-    { kind: 'row', text: '3 | 4', page: 2 },
+    { ...rowBlock(['3', '4']), page: 2 },
   ]
   expect(assembleDocument('pdf', { ok: true, title: null, blocks, pageCount: 2 }).passages).toMatchObject([
     { page: 1, context: 'A | B' },
@@ -80,7 +84,10 @@ it('keeps every range in order and every word findable, whatever the blocks', as
   })
   await fc.assert(
     fc.property(fc.array(block, { maxLength: 12 }), (drafts) => {
-      const draft = { ok: true as const, title: null, blocks: drafts.toSorted((a, b) => a.page - b.page), pageCount: 4 }
+      const given = drafts.map((one) =>
+        one.kind.endsWith('row') ? { ...one, ...rowBlock(one.text.split('|'), one.kind !== 'row') } : one,
+      )
+      const draft = { ok: true as const, title: null, blocks: given.toSorted((a, b) => a.page - b.page), pageCount: 4 }
       const { text, pages, blocks, passages } = documentSchema.parse(assembleDocument('pdf', draft))
       expect(text.isWellFormed() && text === text.normalize('NFC')).toBe(true)
       expect(text).not.toMatch(/[^\P{Cc}\n\t]/u)
@@ -100,7 +107,8 @@ it('keeps every range in order and every word findable, whatever the blocks', as
       }
       for (const { kind, start, end } of blocks) {
         const whole = text.slice(start, end)
-        if (passages.some(({ context }) => context === whole || context?.endsWith(`\n${whole}`))) continue
+        const labels = kind === 'header-row' ? whole.split('|').map((label) => label.trim()) : [whole]
+        if (passages.some(({ context }) => labels.every((label) => context?.includes(label)))) continue
         const inside = sentences.filter((range) => range.start >= start && range.end <= end)
         const quoted = inside.map((range) => text.slice(range.start, range.end)).join('')
         // Furniture that repeats is in a passage only once.

@@ -1,4 +1,5 @@
-import type { Snapshot, TextBlock, TextRange } from '@shared/snapshot'
+import { cellsOf, columnsOf, joinCells } from '@shared/cells'
+import type { SentenceRange, TableHead, Snapshot, TextBlock, TextRange } from '@shared/snapshot'
 import { splitSentences } from '../evidence/sentences'
 import type { Draft, DraftBlock } from './reader'
 import type { Passage } from './types'
@@ -10,7 +11,6 @@ const LONGEST_PASSAGE = 900
 const LONGEST_SENTENCE = 600
 /** Context is repeated with every passage. */
 const LONGEST_CONTEXT = 600
-const LONGEST_CAPTION = 160
 
 type PlacedBlock = TextBlock & Pick<DraftBlock, 'sheet' | 'row'>
 
@@ -19,7 +19,7 @@ interface Section extends Pick<Passage, 'page' | 'kind' | 'context' | 'section'>
   blocks: PlacedBlock[]
 }
 
-interface Layout extends Pick<Snapshot, 'text' | 'pages'>, Pick<Draft, 'pagesStandAlone'> {
+interface Layout extends Pick<Snapshot, 'text' | 'pages' | 'tables'>, Pick<Draft, 'pagesStandAlone'> {
   blocks: PlacedBlock[]
 }
 
@@ -35,19 +35,18 @@ export function cutPassages(layout: Layout): Passage[] {
   )
 }
 
-function sectionsOf({ text, pages, blocks, pagesStandAlone }: Layout): Section[] {
+function sectionsOf({ text, pages, tables, blocks, pagesStandAlone }: Layout): Section[] {
   const sections: Section[] = []
   const furniture = new Set([''])
+  const heads = tables.map(describeTable)
   let open: Section | undefined
   let heading: string | null = null
-  let header: string | null = null
-  let caption: string | null = null
-  let isInTable: boolean = false
-  let pageIndex = 0
+  let [pageIndex, tableIndex] = [0, 0]
   for (const [index, block] of blocks.entries()) {
     while ((pages[pageIndex]?.end ?? Infinity) < block.end) pageIndex++
+    while ((tables[tableIndex]?.end ?? Infinity) < block.end) tableIndex++
     const ownPage = pagesStandAlone ? pages[pageIndex] : undefined
-    if (block.start === ownPage?.start) heading = header = null
+    if (block.start === ownPage?.start) heading = null
     const page = pages[pageIndex]?.page ?? null
     if (block.kind === 'furniture') {
       // What differs from page to page is mostly the page's number.
@@ -62,24 +61,15 @@ function sectionsOf({ text, pages, blocks, pagesStandAlone }: Layout): Section[]
       continue
     }
     const kind = passageKindOf(block)
-    // A stray line or a note interrupts a table; rows of the header's width after it still belong to it.
-    const resumesTable: boolean =
-      block.kind === 'row' &&
-      header !== null &&
-      (isInTable || widthOf(header) === widthOf(text.slice(block.start, block.end)))
-    isInTable = resumesTable || block.kind === 'header-row'
-    let context: string | null = resumesTable ? [caption, header].filter(Boolean).join('\n') : heading
+    const table = (tables[tableIndex]?.start ?? Infinity) <= block.start ? tables[tableIndex] : undefined
+    const head = heads[tableIndex] ?? ''
+    let context: string | null = table && head ? head.slice(0, LONGEST_CONTEXT).toWellFormed() : heading
+    if (block.start === table?.start) open = undefined
+    if (block.kind === 'heading')
+      heading = text.slice(block.start, Math.min(block.end, block.start + LONGEST_CONTEXT)).toWellFormed()
     if (block.kind === 'heading' || block.kind === 'header-row') {
-      const label = text.slice(block.start, Math.min(block.end, block.start + LONGEST_CONTEXT)).toWellFormed()
-      if (block.kind === 'heading') heading = label
-      else {
-        const above = blocks.slice(Math.max(0, index - 2), index)
-        const line: string | null = captionOf(text, above, pages[pageIndex], caption !== null)
-        // An upper tier of merged cells is already part of the header.
-        caption = line?.split(' ').some((word) => !label.includes(word)) ? line : null
-      }
-      header = block.kind === 'header-row' ? label : null
-      if (block.end - block.start <= LONGEST_CONTEXT && labels(block, blocks, index + 1, ownPage?.end)) {
+      const fits = (table ? head.length : block.end - block.start) <= LONGEST_CONTEXT
+      if (fits && labels(block, blocks, index + 1, (table ?? ownPage)?.end)) {
         open = undefined
         continue
       }
@@ -95,19 +85,8 @@ function sectionsOf({ text, pages, blocks, pagesStandAlone }: Layout): Section[]
   return sections
 }
 
-/** The line over a header row. It often holds the period and the unit, which alone tell two tables apart. */
-function captionOf(text: string, above: TextBlock[], page: TextRange | undefined, lastHadOne: boolean): string | null {
-  const line = above.at(-1)
-  if (!line || !['heading', 'paragraph', 'header-row'].includes(line.kind) || line.start < (page?.start ?? 0))
-    return null
-  // Between two tables, it may as well be the upper one's.
-  if (line.kind === 'paragraph' && above.at(-2)?.kind === 'row' && !lastHadOne) return null
-  const words = text.slice(line.start, line.end)
-  return words.length > LONGEST_CAPTION || /[.。]$/.test(words) ? null : words
-}
-
-function widthOf(row: string): number {
-  return row.split('|').length
+function describeTable(table: TableHead): string {
+  return [table.caption, table.unit, joinCells(columnsOf(table))].filter(Boolean).join('\n')
 }
 
 function opensAnew(block: TextBlock, open: Section): boolean {
@@ -117,23 +96,44 @@ function opensAnew(block: TextBlock, open: Section): boolean {
 /** Whether the heading or header row `label` is the context of what starts at `from`, before the offset `end`. */
 function labels(label: TextBlock, blocks: readonly TextBlock[], from: number, end: number = Infinity): boolean {
   let index = from
-  while (blocks[index]?.kind === 'furniture') index++
+  while (blocks[index]?.kind === 'furniture' || (label.kind === 'header-row' && blocks[index]?.kind === label.kind))
+    index++
   const next = (blocks[index]?.start ?? end) < end ? blocks[index]?.kind : undefined
-  return label.kind === 'heading' ? next !== undefined && next !== 'heading' && next !== 'header-row' : next === 'row'
+  return label.kind === 'heading'
+    ? next !== undefined && next !== 'heading' && passageKindOf({ kind: next }) !== 'table'
+    : next === 'row'
 }
 
-function passageKindOf({ kind }: TextBlock): Passage['kind'] {
+function passageKindOf({ kind }: Pick<TextBlock, 'kind'>): Passage['kind'] {
   if (kind === 'row' || kind === 'header-row') return 'table'
   return kind === 'reference' ? 'references' : 'prose'
 }
 
-function sentencesOf(text: string, { kind, start, end, row }: PlacedBlock): Passage['sentences'] {
+function sentencesOf(text: string, block: PlacedBlock): SentenceRange[] {
+  const { kind, start, end, row, cells } = block
   const whole =
     kind === 'paragraph'
       ? splitSentences(text.slice(start, end)).map((range) => ({ start: start + range.start, end: start + range.end }))
       : [{ start, end }]
   const sentences = whole.flatMap((sentence) => cutOverlong(text, sentence))
-  return row === undefined ? sentences : sentences.map((sentence) => ({ ...sentence, row }))
+  return sentences.map((sentence) => ({
+    ...sentence,
+    ...(row !== undefined && { row }),
+    ...(cells && (sentences.length === 1 ? { cells } : cellsWithin(block, sentence))),
+  }))
+}
+
+/** The cells of a piece of a row, which may start and end inside one, or at the bar between two. */
+function cellsWithin(row: TextBlock, piece: TextRange): Pick<SentenceRange, 'cells' | 'column'> {
+  const all = cellsOf({ ...row, cells: row.cells?.map((length) => Math.max(0, length)) })
+  const first = Math.max(
+    0,
+    all.findLastIndex(({ start }) => start <= piece.start),
+  )
+  const cells = all
+    .filter(({ start }, column) => column === first || (column > first && start <= piece.end))
+    .map(({ start, end }) => Math.max(0, Math.min(end, piece.end) - Math.max(start, piece.start)))
+  return { cells, ...(first > 0 && { column: first }) }
 }
 
 /** Cuts into pieces of similar length, at the strongest pause near each cut. */
@@ -155,7 +155,7 @@ function cutOverlong(text: string, sentence: TextRange): TextRange[] {
 }
 
 /** Fills passages with whole blocks where they fit, and otherwise shares a long block's sentences evenly. */
-function pack(blocks: readonly TextRange[][]): TextRange[][] {
+function pack(blocks: readonly SentenceRange[][]): SentenceRange[][] {
   const sectionEnd = blocks.at(-1)?.at(-1)?.end ?? 0
   const passages: TextRange[][] = []
   for (const sentences of blocks) {

@@ -1,3 +1,5 @@
+import { joinCells } from '@shared/cells'
+import { cleanLine } from './clean-text'
 import type { TextBlock } from '@shared/snapshot'
 import type { HiddenContent } from './hidden'
 import type { Document, ParseFailure } from './types'
@@ -16,6 +18,10 @@ export interface ReaderInput {
 export interface DraftBlock {
   kind: TextBlock['kind']
   text: string
+  /** A row's. Null stands for a cell that the one to its left spans. */
+  cells?: (string | null)[]
+  /** A row that starts a table, though it may follow another's last. */
+  opensTable?: boolean
   /** The 1-based physical page, in a format that has pages. */
   page?: number
   /** In a spreadsheet: its sheet's name, and the number that the row has there. */
@@ -58,8 +64,7 @@ export function failure(cause: ParseFailure['cause'], reason: string): ParseFail
   return { ok: false, cause, reason }
 }
 
-/** Empty cells keep their place, so that a value stays under its header, except at the row's end. */
-export function joinCells(cells: readonly string[]): string {
-  const texts = cells.map((cell) => cell.replace(/\s+/g, ' ').trim())
-  return texts.slice(0, texts.findLastIndex((text) => text !== '') + 1).join(' | ')
+export function rowBlock(cells: readonly (string | null)[], isHeader: boolean = false): DraftBlock {
+  const cleaned = cells.map((cell) => cell && cleanLine(cell))
+  return { kind: isHeader ? 'header-row' : 'row', text: joinCells(cleaned.map((cell) => cell ?? '')), cells: cleaned }
 }

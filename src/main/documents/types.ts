@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { bibliographyEntrySchema } from '@shared/library'
-import { hiddenPartSchema, scanSchema, snapshotSchema, textRangeSchema } from '@shared/snapshot'
+import { hiddenPartSchema, scanSchema, sentenceRangeSchema, snapshotSchema, textRangeSchema } from '@shared/snapshot'
 import type { CitedOutcome } from './cited/types'
 import type { PageViewer } from './viewing/jobs'
 
@@ -9,10 +9,10 @@ const passageSchema = textRangeSchema.extend({
   page: z.int().positive().nullable(),
   /** A reference list is never evidence, and nor is furniture, such as a running header. */
   kind: z.enum(['prose', 'table', 'references', 'furniture']),
-  /** The heading above it or, for a table, its caption if it has one and, on the last line, its header row. */
+  /** In words to search and to show: the heading above it or its table's caption, unit and columns. */
   context: z.string().nullable(),
   /** Offsets into the document's text. A table row counts as one sentence. */
-  sentences: z.array(textRangeSchema.extend({ row: z.int().positive().optional() })).min(1),
+  sentences: z.array(sentenceRangeSchema).min(1),
   /** The sheet that it is on, or the heading that it stands under. */
   section: z.string().nullable(),
 })

@@ -1,5 +1,7 @@
+import type { TableHead } from '@shared/snapshot'
+import { columnsOf, rowsIn } from '@shared/cells'
 import { z } from 'zod'
-import type { Citation } from '@shared/report'
+import type { Citation, QuotedTable } from '@shared/report'
 import { type TextRange, textRangeSchema } from '@shared/snapshot'
 
 export const sourceRangeSchema = textRangeSchema.extend({ snapshotId: z.string() })
@@ -16,6 +18,7 @@ export interface Excerpt extends Omit<Citation, 'number'> {
   topic: string
   /** The heading above it or, for table rows, the caption and the header row. */
   context: string | null
+  table?: QuotedTable
   /** The sentences on either side. */
   before: string
   after: string
@@ -29,6 +32,16 @@ export function rangeOf({ snapshotId, start, end }: SourceRange): SourceRange {
 /** The words of `range`, from a stretch of the same snapshot that holds it. */
 export function sliceOf(stretch: { start: number; text: string }, range: TextRange): string {
   return stretch.text.slice(range.start - stretch.start, range.end - stretch.start)
+}
+
+export function quotedTableOf(
+  passage: Parameters<typeof rowsIn>[0] & { table: TableHead | null },
+  range: TextRange,
+): QuotedTable | undefined {
+  const { table } = passage
+  return table
+    ? { caption: table.caption, unit: table.unit, columns: columnsOf(table), rows: rowsIn(passage, range) }
+    : undefined
 }
 
 export function overlaps(a: SourceRange, b: SourceRange): boolean {
@@ -60,6 +73,6 @@ export function settingOf({ title, published, context, before, quote, after }: E
 }
 
 export function citationOf(excerpt: Excerpt, number: number): Citation {
-  const { topic: _topic, context: _context, before: _before, after: _after, ...citation } = excerpt
+  const { topic: _topic, context: _context, table: _table, before: _before, after: _after, ...citation } = excerpt
   return { ...citation, number }
 }

@@ -16,6 +16,7 @@ export function quotesDraft(title: string, groups: QuoteGroup[]): Draft {
   const quoteOf = (excerpt: Excerpt): Block => ({
     type: 'quote',
     context: excerpt.context,
+    table: excerpt.table,
     sentences: [
       { ...notice(excerpt.quote), citations: [excerpts.indexOf(excerpt) + 1], verdict: 'quoted', judge: 'code' },
     ],

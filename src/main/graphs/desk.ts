@@ -1,12 +1,12 @@
 import { z } from 'zod'
 import { asData } from '@shared/escaping'
 import { shorten } from '@shared/words'
-import { overlaps, sliceOf, type SourceRange } from '../evidence/evidence'
+import { overlaps, quotedTableOf, sliceOf, type SourceRange } from '../evidence/evidence'
 import { bare } from '../evidence/folding'
 import type { CorpusDocument } from '../library/corpus'
 import { estimateTokens } from '../models/tokens'
 import type { StoredPassage } from '../store/passages'
-import { describeSource, headingToShow } from './evidence-prompt'
+import { describeSource, describePlace } from './evidence-prompt'
 import { attributes } from './prompting'
 
 /** A longer quote is no longer "the exact passage". */
@@ -142,8 +142,9 @@ export class Desk {
         const lines = passage.sentences.flatMap((range, index) =>
           isWanted(first + index) ? `${this.labelOf(first + index)}${asData(sliceOf(passage, range))}` : [],
         )
-        const heading = headingToShow(passage.context, document.title, group[position - 1]?.passage.context)
-        const where = attributes({ page: passage.page, [passage.kind === 'table' ? 'columns' : 'under']: heading })
+        const place = { context: passage.context, table: quotedTableOf(passage, passage) }
+        const above = group[position - 1]?.passage
+        const where = attributes({ page: passage.page, ...describePlace(place, document.title, above) })
         return `<passage${where}>\n${lines.join('\n')}\n</passage>`
       })
       return `<source${describeSource(document)}>\n${passages.join('\n')}\n</source>`

@@ -1,8 +1,12 @@
+import { joinCells } from '@shared/cells'
+import type { QuotedTable } from '@shared/report'
 import { asData } from '@shared/escaping'
 import { isAddress } from '@shared/report-reading'
 import { shorten } from '@shared/words'
 import { aliasOf, type Excerpt } from '../evidence/evidence'
 import { attributes, tag } from './prompting'
+
+const LONGEST_HEADER = 1_500
 
 export interface EvidenceStyle {
   /** The researcher's remark on each. It is no evidence, so a judge never sees it. */
@@ -26,16 +30,19 @@ export function inReadingOrder(excerpts: Excerpt[]): Excerpt[] {
   return bySource(excerpts).flat()
 }
 
-/** Nothing where it only repeats the title, or the heading of what was shown just before. */
-export function headingToShow(
-  context: string | null,
+type Placed = Pick<Excerpt, 'context'> & { table?: Omit<QuotedTable, 'rows'> }
+
+/** Attributes that say what a passage stands under. Little where that only repeats the title, or what was shown just before. */
+export function describePlace(
+  { context, table }: Placed,
   title: string,
-  previous: string | null | undefined,
-): string | null {
-  if (context === null || context === title) return null
-  if (context === previous) return 'the same'
-  // A table's caption and header row are long for a reason; a standfirst that was taken for a heading is not.
-  return context.includes(' | ') ? context : shorten(context, 90)
+  previous: Pick<Placed, 'context'> | undefined,
+): Record<string, string | null> {
+  if (context === null || context === title) return {}
+  if (context === previous?.context) return { [table ? 'table' : 'under']: 'the same' }
+  // A standfirst may have been taken for a heading.
+  if (!table) return { under: shorten(context, 90) }
+  return { table: table.caption, unit: table.unit, columns: shorten(joinCells(table.columns), LONGEST_HEADER) || null }
 }
 
 function bySource(excerpts: Excerpt[]): Excerpt[][] {
@@ -61,13 +68,13 @@ export function describeSource(
 }
 
 function renderExcerpt(excerpt: Excerpt, alias: string, style: EvidenceStyle, siblings: Excerpt[]): string {
-  const { page, context, title, topic, before, quote, after } = excerpt
+  const { page, title, topic, before, quote, after } = excerpt
   const beside = (text: string): string =>
     style.surroundings && !siblings.some((other) => other.quote.includes(text)) ? asData(text) : ''
   const about = attributes({
     id: alias,
     page,
-    under: headingToShow(context, title, siblings[siblings.indexOf(excerpt) - 1]?.context),
+    ...describePlace(excerpt, title, siblings[siblings.indexOf(excerpt) - 1]),
     note: (style.notes && topic) || null,
   })
   return `<evidence${about}>${[beside(before), tag('quote', quote), beside(after)].join(' ').trim()}</evidence>`

@@ -1,5 +1,5 @@
 import type { Draft } from '@shared/report'
-import { type Evidence, type Excerpt, rangeOf, sliceOf, type SourceRange } from '../evidence/evidence'
+import { type Evidence, type Excerpt, quotedTableOf, rangeOf, sliceOf, type SourceRange } from '../evidence/evidence'
 import type { Corpus } from '../library/corpus'
 
 /** Looks up the words of each piece of evidence. */
@@ -15,6 +15,7 @@ export function excerptsOf(evidence: (SourceRange | Evidence)[], corpus: Corpus)
       page: passage.page,
       locator: corpus.locatorOf(passage, range),
       context: passage.context,
+      table: quotedTableOf(passage, range),
       quote: sliceOf(passage, range),
       before: sentences.findLast(({ end }) => end <= range.start)?.text ?? '',
       after: sentences.find(({ start }) => start >= range.end)?.text ?? '',

@@ -5,7 +5,7 @@ import { z } from 'zod'
 import { messageOf, UserError } from '@shared/errors'
 import { moveFile } from '../move-file'
 import { explainStorageFailure, isFull } from './failures'
-import { MIGRATIONS } from './migrations'
+import { MIGRATIONS, type Migration } from './migrations'
 
 export type Database = Sqlite.Database
 
@@ -13,7 +13,11 @@ export type Database = Sqlite.Database
  * With `isExclusive` it needs no free space to be read, but no other process can open it. Where the disk has no room
  * for a migration, what comes back is a migrated copy in memory, which cannot be written to.
  */
-export function openDatabase(path: string, migrations: readonly string[] = MIGRATIONS, isExclusive = false): Database {
+export function openDatabase(
+  path: string,
+  migrations: readonly Migration[] = MIGRATIONS,
+  isExclusive = false,
+): Database {
   let db: Database | undefined
   try {
     if (existsSync(path)) openToInspect(path, migrations.length, isExclusive).close()
@@ -118,7 +122,7 @@ function backUp(db: Database, path: string): void {
   }
 }
 
-function migrate(db: Database, migrations: readonly string[]): void {
+function migrate(db: Database, migrations: readonly Migration[]): void {
   if (versionOf(db) >= migrations.length) return
   const isNew = versionOf(db) === 0
   while (versionOf(db) < migrations.length) {
@@ -128,7 +132,8 @@ function migrate(db: Database, migrations: readonly string[]): void {
       const version = versionOf(db)
       const migration = migrations[version]
       if (migration === undefined) return
-      db.exec(migration)
+      if (typeof migration === 'string') db.exec(migration)
+      else migration(db)
       db.pragma(`user_version = ${version + 1}`)
     })
   }
@@ -139,7 +144,7 @@ function migrate(db: Database, migrations: readonly string[]): void {
   }
 }
 
-function migrateInMemory(onDisk: Database, migrations: readonly string[]): Database {
+function migrateInMemory(onDisk: Database, migrations: readonly Migration[]): Database {
   // These two bytes of the header ask for a write-ahead log, which memory cannot have.
   const db = new Sqlite(onDisk.serialize().fill(1, 18, 20))
   onDisk.close()

@@ -1,5 +1,6 @@
+import { TABLE_OF_PASSAGE } from './tables'
 import { z } from 'zod'
-import { textRangeSchema } from '@shared/snapshot'
+import { sentenceRangeSchema, tableHeadSchema, textRangeSchema } from '@shared/snapshot'
 import { type Database, json, stringsOf } from './database'
 
 const passageSchema = textRangeSchema.extend({
@@ -8,8 +9,9 @@ const passageSchema = textRangeSchema.extend({
   kind: z.enum(['prose', 'table', 'references', 'furniture']),
   context: z.string().nullable(),
   /** Offsets into the snapshot's text, like `start` and `end`. */
-  sentences: json(z.array(textRangeSchema.extend({ row: z.int().optional() }))),
+  sentences: json(z.array(sentenceRangeSchema)),
   section: z.string().nullable(),
+  table: json(tableHeadSchema.nullable()),
   text: z.string(),
 })
 export type StoredPassage = z.infer<typeof passageSchema>
@@ -21,8 +23,8 @@ export type ScoredPassage = z.infer<typeof scoredSchema>
 export const placeSchema = z.object({ snapshotId: z.string(), start: z.int() })
 export type Place = z.infer<typeof placeSchema>
 
-const COLUMNS =
-  'p.snapshot_id AS snapshotId, p.start, p."end", p.page, p.kind, p.context, p.section, p.sentences, p.text'
+const COLUMNS = `p.snapshot_id AS snapshotId, p.start, p."end", p.page, p.kind, p.context, p.section, p.sentences, p.text,
+                 ${TABLE_OF_PASSAGE} AS "table"`
 const IN_SCOPE = 'p.snapshot_id IN (SELECT value FROM json_each(@scope))'
 /** A reference list or a running header can be looked up in the library, but is never shown to a run. */
 export const IS_EVIDENCE = "p.kind IN ('prose', 'table')"
@@ -33,7 +35,7 @@ const matching = (query: string, ofKind: string = IS_EVIDENCE): string =>
 const MATCHES = matching('@match')
 
 export interface NewPassage {
-  passage: StoredPassage
+  passage: Omit<StoredPassage, 'table'>
   /** What to find it by. */
   indexed: { context: string; text: string }
 }

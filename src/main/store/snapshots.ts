@@ -1,3 +1,4 @@
+import { insertTables, tablesOf } from './tables'
 import { z } from 'zod'
 import { type Scan, scanSchema, type Snapshot, snapshotSchema } from '@shared/snapshot'
 import { type Database, json, stringsOf } from './database'
@@ -18,7 +19,7 @@ export interface NewSnapshot extends Snapshot, SnapshotHead {
   origin: string
 }
 
-const rowSchema = snapshotSchema.extend({
+const rowSchema = snapshotSchema.omit({ tables: true }).extend({
   pages: json(snapshotSchema.shape.pages),
   blocks: json(snapshotSchema.shape.blocks),
 })
@@ -39,12 +40,14 @@ export function insertSnapshot(db: Database, snapshot: NewSnapshot): boolean {
       pages: JSON.stringify(snapshot.pages),
       blocks: JSON.stringify(snapshot.blocks),
     })
+  if (changes > 0) insertTables(db, snapshot.id, snapshot.tables)
   return changes > 0
 }
 
 export function findSnapshot(db: Database, id: string): Snapshot | undefined {
   const query = 'SELECT id, format, title, text, pages, blocks, saved_at AS savedAt FROM snapshots WHERE id = ?'
-  return rowSchema.optional().parse(db.prepare(query).get(id))
+  const row = rowSchema.optional().parse(db.prepare(query).get(id))
+  return row && { ...row, tables: tablesOf(db, id) }
 }
 
 export function findSnapshotHead(db: Database, id: string): SnapshotHead | undefined {

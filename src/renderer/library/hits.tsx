@@ -1,6 +1,5 @@
 import { ArrowLeft, SearchX } from 'lucide-react'
 import { type MouseEvent, type ReactElement, type ReactNode, useCallback, useMemo } from 'react'
-import { CELL_SEPARATOR } from '@shared/cells'
 import type { LibraryFile, LibraryHit } from '@shared/library'
 import { locatorOf } from '@shared/report-reading'
 import { countOf } from '@shared/words'
@@ -93,7 +92,7 @@ function Hit({ hit, query, listId, index, onOpen }: HitProps): ReactElement {
             {renderPieces(markWords(tableHead, query))}
           </span>
         )}
-        <span className={styles.passage} dir="auto" data-rows={text.includes(CELL_SEPARATOR)}>
+        <span className={styles.passage} dir="auto" data-rows={tableHead !== null}>
           {renderPieces(pieces)}
         </span>
       </button>

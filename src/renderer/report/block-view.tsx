@@ -25,7 +25,7 @@ export function BlockView({ block }: { block: Block }): ReactElement {
         </p>
       )
     case 'quote':
-      return <Quotation sentences={block.sentences} context={block.context} />
+      return <Quotation block={block} />
     case 'list': {
       const List = block.ordered ? 'ol' : 'ul'
       return (

@@ -1,6 +1,5 @@
 import { Fragment, type ReactElement, use } from 'react'
-import { cellTextsOf, tableHeadOf } from '@shared/cells'
-import type { Sentence } from '@shared/report'
+import type { Block, Sentence } from '@shared/report'
 import { contextBeside, textOf } from '@shared/report-reading'
 import { CitationButton, placeOf } from './citation-button'
 import styles from './prose.module.css'
@@ -8,20 +7,18 @@ import { BlockContext } from './report-context'
 import { ChangeMark, Sentences, useCitations } from './sentences'
 import { Table } from './table'
 
-interface QuotedTable {
-  caption: string | null
-  header: string[]
-  rows: string[][]
-}
-
 /** A source's own words get their source beneath. Anything else that a writer set off keeps its marks in the text. */
-export function Quotation({ sentences, context }: { sentences: Sentence[]; context: string | null }): ReactElement {
+export function Quotation({
+  block: { sentences, context, table: quoted },
+}: {
+  block: Block & { type: 'quote' }
+}): ReactElement {
   const { first, marked } = use(BlockContext)
   const verbatim = sentences.every((sentence) => sentence.verdict === 'quoted')
   const citations = useCitations([...new Set(sentences.flatMap((sentence) => sentence.citations))])
-  const text = sentences.map(textOf).join(' ')
-  const table = verbatim ? tableOf(text, context) : null
-  const heading = contextBeside(table ? table.caption : context, verbatim ? citations[0] : undefined)
+  const table = verbatim && quoted && quoted.columns.length > 1 ? quoted : null
+  const caption = table && [table.caption, table.unit && `(${table.unit})`].filter(Boolean).join(' ')
+  const heading = contextBeside(table ? caption || null : context, verbatim ? citations[0] : undefined)
 
   const renderVerbatim = (sentence: Sentence, index: number): ReactElement => (
     <Fragment key={index}>
@@ -42,7 +39,13 @@ export function Quotation({ sentences, context }: { sentences: Sentence[]; conte
         </p>
       )}
       <blockquote dir="auto">
-        {table && <Table header={table.header} rows={table.rows} renderCell={(cell) => cell} />}
+        {table && (
+          <Table
+            header={table.columns}
+            rows={table.rows.map((row) => table.columns.map((_, column) => row[column] ?? ''))}
+            renderCell={(cell) => cell}
+          />
+        )}
         {!table && (verbatim ? sentences.map(renderVerbatim) : <Sentences sentences={sentences} />)}
       </blockquote>
       {verbatim && (
@@ -55,11 +58,4 @@ export function Quotation({ sentences, context }: { sentences: Sentence[]; conte
       )}
     </figure>
   )
-}
-
-/** Only where every row fits the header: a figure under the wrong heading would misquote the source. */
-function tableOf(text: string, context: string | null): QuotedTable | null {
-  const { caption, columns: header } = tableHeadOf(context ?? '')
-  const rows = text.split(/\n+/).map(cellTextsOf)
-  return header.length > 1 && rows.every((row) => row.length === header.length) ? { caption, header, rows } : null
 }

@@ -4,10 +4,10 @@ import type { Snapshot, TextBlock, TextRange } from '@shared/snapshot'
 const MAX_TABLE_ROWS = 40
 
 export interface SourceTable {
-  header: TextRange | null
+  header: TextBlock | null
   /** The header belongs to an earlier part. */
   isContinued: boolean
-  rows: TextRange[]
+  rows: TextBlock[]
 }
 
 export interface SourceRow extends TextBlock {

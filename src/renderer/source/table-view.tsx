@@ -19,8 +19,8 @@ interface TableViewProps {
 
 export function TableView({ table, marking, lacksEmptyCells }: TableViewProps): ReactElement {
   const { text } = marking
-  const header = table.header && cellsOf(text, table.header)
-  const rows = table.rows.map((row) => ({ row, cells: cellsOf(text, row) }))
+  const header = table.header && cellsOf(table.header)
+  const rows = table.rows.map((row) => ({ row, cells: cellsOf(row) }))
   const width = Math.max(header?.length ?? 0, ...rows.map(({ cells }) => cells.length))
   // A row of one cell is a note or a subheading, which needs the whole width.
   const fits = ({ length }: TextRange[]): boolean => length === width || (!lacksEmptyCells && length > 1)

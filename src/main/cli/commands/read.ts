@@ -1,3 +1,4 @@
+import { gridOf } from '@shared/cells'
 import { access, constants, mkdtemp, rm, stat, symlink, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
@@ -33,6 +34,7 @@ interface Reading {
   published: string | null
   doi: string | null
   pages: { page: number | null; text: string }[]
+  tables: { page: number | null; caption: string | null; unit: string | null; headerRows: number; rows: string[][] }[]
   warning: string | null
   hidden: HiddenPart[]
   error: string | null
@@ -130,7 +132,14 @@ function readingOf(source: string, name: string, outcome: ParseOutcome): Reading
   if (!outcome.ok) return { ...failure(source, outcome.reason), hidden: outcome.hidden ?? [] }
   const { title, authors, published, doi, warning, hidden } = outcome.document
   const pages = pagesOf(outcome.document)
-  return { source, title: title ?? name, authors, published, doi, pages, warning, hidden, error: null }
+  const tables = outcome.document.tables.map((table) => ({
+    page: table.page,
+    caption: table.caption,
+    unit: table.unit,
+    headerRows: table.header.length,
+    rows: gridOf(outcome.document, table),
+  }))
+  return { source, title: title ?? name, authors, published, doi, pages, tables, warning, hidden, error: null }
 }
 
 async function problemWith(path: string | Buffer): Promise<string | null> {
@@ -141,7 +150,18 @@ async function problemWith(path: string | Buffer): Promise<string | null> {
 }
 
 function failure(source: string, error: string): Reading {
-  return { source, title: null, authors: [], published: null, doi: null, pages: [], warning: null, hidden: [], error }
+  return {
+    source,
+    title: null,
+    authors: [],
+    published: null,
+    doi: null,
+    pages: [],
+    tables: [],
+    warning: null,
+    hidden: [],
+    error,
+  }
 }
 
 function pagesOf({ text, pages }: Document): Reading['pages'] {

@@ -19,8 +19,6 @@ export interface MarkedBlock extends DraftBlock {
   note?: string
   /** A heading's. */
   depth?: number
-  /** A row's, where they are known apart from its text. */
-  cells?: string[]
 }
 
 export interface Inline {

@@ -24,7 +24,7 @@ export function withStatements(blocks: PlacedBlock[], list: ReferenceList): Stat
   for (const block of blocks) {
     const text = unmarked(block.text)
     if (block.kind === 'header-row' || block.kind === 'row') {
-      const cells = (block.cells ?? block.text.split(' | ')).map((cell) => statementsIn(cell, list))
+      const cells = (block.cells ?? [block.text]).map((cell) => statementsIn(cell ?? '', list))
       if (block.kind === 'header-row') header = cells.map(wordsIn)
       const claims = block.kind === 'row' && block.role === 'body'
       statedBlocks.push({

@@ -1,6 +1,6 @@
 import { decodeText } from '../decode'
 import { createTextMeter, DEEPEST_NESTING, type Meter, tooDeep } from '../limits'
-import { joinCells, type Draft, type DraftBlock, type ReaderInput } from '../reader'
+import { rowBlock, type Draft, type DraftBlock, type ReaderInput } from '../reader'
 import { plainBlocksOf } from './text'
 
 const WIDEST_TABLE = 60
@@ -62,7 +62,7 @@ function blocksOf(value: Value, path: string, count: Meter, depth: number = 0): 
 function tableOf(items: readonly Value[], path: string, count: Meter): DraftBlock[] | null {
   if (items.length < 2) return null
   if (items.every((item) => Array.isArray(item) && isShortList(item))) {
-    return items.map((item) => ({ kind: 'row', text: joinCells([item].flat().map(textOf)) }))
+    return items.map((item) => rowBlock([item].flat().map(textOf)))
   }
   if (!items.every(isRecord)) return null
   const records = items.map((item) => new Map(fieldsOf(item, '', 0)))
@@ -70,11 +70,11 @@ function tableOf(items: readonly Value[], path: string, count: Meter): DraftBloc
   const isProse = records.some((record) => record.values().some((text) => text.length > LONGEST_CELL))
   if (isProse || columns.length > WIDEST_TABLE) return null
   const rows = records.map((record): DraftBlock => {
-    const text = joinCells(columns.map((column) => record.get(column) ?? ''))
-    count(text.length)
-    return { kind: 'row', text }
+    const row = rowBlock(columns.map((column) => record.get(column) ?? ''))
+    count(row.text.length)
+    return row
   })
-  return [{ kind: 'paragraph', text: path && `${path}:` }, { kind: 'header-row', text: joinCells(columns) }, ...rows]
+  return [{ kind: 'paragraph', text: path && `${path}:` }, rowBlock(columns, true), ...rows]
 }
 
 function fieldsOf(value: Value, path: string, depth: number): Field[] {

@@ -70,8 +70,9 @@ export function withHtmlRead(written: SourceBlock[], parts: Parts): MarkdownBloc
     )
   }
 
-  return pieces.flatMap(({ kind, pieces: own }) =>
+  return pieces.flatMap(({ kind, cells, pieces: own }) =>
     own.flatMap((piece, index): MarkdownBlock[] => {
+      if (cells && own.length === 1) return [{ kind, texts: cells.map((cell) => cell ?? '') }]
       if (index % 2 === 0) return own.length === 1 || /[\p{L}\p{N}]{2}/u.test(piece) ? [{ kind, texts: [piece] }] : []
       const group = groups[numberOf(piece)]
       const blocks = (group && rendered.get(group)) ?? []

@@ -3,7 +3,7 @@ import { authorsAmong, doiIn, isoDateOf } from '../credits'
 import { decodeText } from '../decode'
 import type { HiddenContent } from '../hidden'
 import { isUnspaced } from '../join-lines'
-import { joinCells, type Credits, type Draft, type DraftBlock, type ReaderInput } from '../reader'
+import { rowBlock, type Credits, type Draft, type DraftBlock, type ReaderInput } from '../reader'
 import { blocksOf } from './html/blocks'
 import { markdownBlocksOf } from './markdown-blocks'
 
@@ -18,10 +18,11 @@ export async function read({ bytes }: ReaderInput, hidden: HiddenContent): Promi
   const title = fieldOf(fields, 'title')
   const summary = fieldOf(fields, 'abstract|summary|description')
   // Numbers stay, since prose refers to them; bullets are markup.
-  const body = blocks.map(({ kind, texts, bullet = '' }) => ({
-    kind,
-    text: texts.length === 1 ? bullet + texts[0] : joinCells(texts),
-  }))
+  const body = blocks.map(({ kind, texts, bullet = '' }) =>
+    kind === 'row' || kind === 'header-row'
+      ? rowBlock(texts, kind === 'header-row')
+      : { kind, text: bullet + texts.join(' ') },
+  )
   const firstHeading = blocks.find(({ kind }) => kind === 'heading')
   const isTitle = firstHeading && (firstHeading.depth === 1 || firstHeading === blocks[0])
   const opening: DraftBlock[] = [

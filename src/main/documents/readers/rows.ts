@@ -1,4 +1,5 @@
-import { joinCells, type DraftBlock } from '../reader'
+import { isFigure } from '../tables/grid'
+import { rowBlock, type DraftBlock } from '../reader'
 
 const MOST_TITLE_ROWS = 12
 
@@ -16,17 +17,23 @@ export function rowBlocks(rows: readonly Row[]): DraftBlock[] {
   const margin = rows.reduce((least, { cells }) => Math.min(least, cells.findIndex(isFilled)), Infinity)
   const first = findHeader(rows)
   return rows.map((row, index): DraftBlock => {
-    const above = rows[index - 1]
     const below = rows[index + 1]
-    const isTitle = index < first || (index > first && below && isCaption(row, below) && opensTable(rows, index + 1))
-    if (isTitle) return { kind: 'paragraph', text: row.cells.filter(isFilled).join(' '), row: row.number }
-    const isHeader =
-      index === first
-        ? !row.cells.filter(isFilled).every(isFigure)
-        : opensTable(rows, index) || (index === first + 1 && isLowerTier(row, below, margin))
-    const cells = isHeader && above && isUpperTier(above, row) ? underTier(above, row) : row.cells
-    return { kind: isHeader ? 'header-row' : 'row', text: joinCells(cells.slice(margin)), row: row.number }
+    const opens = (at: number): boolean =>
+      at === first ? !rows[at]?.cells.filter(isFilled).every(isFigure) : at > first && opensTable(rows, at)
+    const isTier = below !== undefined && isUpperTier(row, below) && opens(index + 1)
+    const isTitle = index < first || (index > first && below && isCaption(row, below) && opens(index + 1))
+    if (isTitle && !isTier) return { kind: 'paragraph', text: row.cells.filter(isFilled).join(' '), row: row.number }
+    const isHeader = isTier || opens(index) || (index === first + 1 && isLowerTier(row, below, margin))
+    return { ...rowBlock(withSpans(row).slice(margin), isHeader), row: row.number }
   })
+}
+
+function withSpans({ cells, spans }: Row): (string | null)[] {
+  if (!spans) return cells
+  const length = spans.reduce((widest, { to }) => Math.max(widest, to + 1), cells.length)
+  return Array.from({ length }, (_, column) =>
+    spans.some(({ from, to }) => from < column && column <= to) ? null : (cells[column] ?? ''),
+  )
 }
 
 /** The commonest width above one, or 1 if there is none. */
@@ -38,13 +45,8 @@ export function usualWidth(widths: readonly number[]): number {
   return [...byWidth].sort(([a, some], [b, others]) => others.length - some.length || b - a)[0]?.[0] ?? 1
 }
 
-export function isFilled(cell: string): boolean {
-  return cell.trim() !== ''
-}
-
-/** A number that is not a year, which could name a column. */
-export function isFigure(cell: string): boolean {
-  return /^[-−+\d.,'%\s()\p{Sc}]+$/u.test(cell) && !/^(?:19|20)\d\d$/.test(cell)
+export function isFilled(cell: string | null): boolean {
+  return !!cell && cell.trim() !== ''
 }
 
 /** Titles and notes above a table fill far fewer cells than its header does. */
@@ -91,13 +93,4 @@ function isLowerTier({ cells }: Row, below: Row | undefined, margin: number): bo
   const under = cells.flatMap((cell, column) => (isFilled(cell) ? [below?.cells[column] ?? ''] : []))
   const areValues = under.length > 1 && under.every((cell) => isFigure(cell) || /^[–—]$/.test(cell.trim()))
   return areValues && !isFilled(cells[margin] ?? '') && !cells.filter(isFilled).some(isFigure)
-}
-
-function underTier(upper: Row, lower: Row): string[] {
-  return Array.from({ length: Math.max(upper.cells.length, lower.cells.length) }, (_, column) => {
-    const span = upper.spans?.find(({ from, to }) => from <= column && column <= to)
-    const label = lower.cells[column] ?? ''
-    const group = upper.cells[span && isFilled(label) ? span.from : column] ?? ''
-    return group === label ? label : `${group} ${label}`
-  })
 }

@@ -1,7 +1,7 @@
 import { splitSentences } from '../../evidence/sentences'
 import { decodeText } from '../decode'
 import { joinLines, vocabularyOf, type Vocabulary, WIDEST_WRAP } from '../join-lines'
-import { joinCells, type Draft, type DraftBlock, type ReaderInput } from '../reader'
+import { rowBlock, type Draft, type DraftBlock, type ReaderInput } from '../reader'
 
 const UNDERLINE = /^([=\-~*_#])\1{2,}$/
 const LIST_ITEM = /^(?:[-*•+]|\d{1,3}[.)]|\[\d{1,3}\]|[a-z]\))\s/
@@ -53,7 +53,7 @@ function isHeading(line: string, following: string | undefined): boolean {
 
 function bodyOf(lines: string[], vocabulary: Vocabulary): DraftBlock[] {
   if (lines.length > 1 && lines.every((line) => line.includes('\t'))) {
-    return lines.map((line, index) => ({ kind: index === 0 ? 'header-row' : 'row', text: joinCells(line.split('\t')) }))
+    return lines.map((line, index) => rowBlock(line.split('\t'), index === 0))
   }
   const width = lines.reduce((widest, line) => Math.max(widest, widthOf(line)), 0)
   const paragraphs: string[][] = []

@@ -1,3 +1,5 @@
+import type { QuotedTable } from '@shared/report'
+import { quotedTableOf } from '../../evidence/evidence'
 import { diffArrays } from 'diff'
 import { sliceOf, type SourceRange } from '../../evidence/evidence'
 import { stemsOf } from '../../library/terms'
@@ -15,6 +17,7 @@ export interface Line extends SourceRange {
   text: string
   /** The heading above it, or its table's header row. */
   context: string | null
+  table?: QuotedTable
   isRow: boolean
   /** Where its passage starts. */
   passage: number
@@ -36,6 +39,7 @@ export function linesOf(passages: StoredPassage[]): Line[] {
       end,
       text: sliceOf(passage, { start, end }),
       context: passage.context,
+      table: quotedTableOf(passage, { start, end }),
       isRow: passage.kind === 'table',
       passage: passage.start,
     })),

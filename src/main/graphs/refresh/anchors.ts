@@ -1,4 +1,3 @@
-import { cellTextsOf, tableHeadOf } from '@shared/cells'
 import type { SourceChange } from '@shared/refresh/schema'
 import { type Excerpt, overlaps, rangeOf, type SourceRange } from '../../evidence/evidence'
 import { sentenceTextsOf } from '../../evidence/sentences'
@@ -21,12 +20,13 @@ export interface Anchor extends TracedCitation {
 type Followed = Omit<Anchor, 'old' | 'source' | 'now'>
 
 /** For a passage whose source has no other text now. */
-export function standing({ quote, context, before, after, title, published }: Excerpt): Followed {
-  const isRows = quote.includes(' | ')
-  const lines = isRows ? quote.split(/\n+/) : sentenceTextsOf(quote)
+export function standing({ quote, context, table, before, after, title, published }: Excerpt): Followed {
+  const lines = table ? quote.split(/\n+/) : sentenceTextsOf(quote)
   const unedited = (text: string): Trace => ({ was: text, now: text, edit: 'none' })
   return {
-    quoted: lines.map((text) => unedited(inContext({ text, context }))),
+    quoted: lines.map((text, index) =>
+      unedited(inContext({ text, context, table: table && { ...table, rows: table.rows.slice(index, index + 1) } })),
+    ),
     around: [before, after, title, published ?? ''].map(unedited),
     isQualified: false,
     isReversed: false,
@@ -86,10 +86,10 @@ function traceOf(line: Line, alignment: Alignment): Trace {
 }
 
 /** Each cell of a row goes beside its column's name, so that the name tells two equal figures apart. */
-function inContext({ text, context }: Pick<Line, 'text' | 'context'>): string {
-  const { caption, columns } = tableHeadOf(context ?? '')
-  const cells = cellTextsOf(text)
-  if (cells.length > 1 && cells.length === columns.length)
-    return [caption, ...cells.map((cell, index) => `${columns[index]}: ${cell}`)].filter(Boolean).join('; ')
-  return context === null ? text : `${context}\n${text}`
+function inContext({ text, context, table }: Pick<Line, 'text' | 'context' | 'table'>): string {
+  const [cells = []] = table?.rows ?? []
+  if (!table || cells.length < 2 || cells.length > table.columns.length)
+    return context === null ? text : `${context}\n${text}`
+  const labelled = cells.map((cell, index) => `${table.columns[index]}: ${cell}`)
+  return [table.caption, table.unit, ...labelled].filter(Boolean).join('; ')
 }

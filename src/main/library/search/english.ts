@@ -13,7 +13,7 @@ export function mayBeEnglish(text: string): boolean {
   const otherScripts = text.match(/(?!\p{Script=Latin})\p{L}/gu)?.length ?? 0
   if (accented.length > words.length * MOST_FOREIGN_WORDS) return false
   if (otherScripts > words.join('').length * MOST_FOREIGN_WORDS) return false
-  const isRunningText = common.length >= SHORTEST_RUNNING_TEXT && !text.includes(' | ')
+  const isRunningText = common.length >= SHORTEST_RUNNING_TEXT && /\p{Ll}[.?!](?:\s|$)/u.test(text)
   // "IL" in "IL-6" is no Italian article.
   const spoken = words.filter((word) => !/^\p{Lu}{2}/u.test(word)).map((word) => word.toLowerCase())
   return !seemForeign(spoken, isRunningText)

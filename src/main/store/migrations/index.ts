@@ -1,3 +1,4 @@
+import type Sqlite from 'better-sqlite3'
 import { initial } from './001-initial'
 import { library } from './002-library'
 import { vectors } from './003-vectors'
@@ -6,6 +7,20 @@ import { threads } from './005-threads'
 import { mcp } from './006-mcp'
 import { erasure } from './007-erasure'
 import { hidden } from './008-hidden'
+import { tables } from './009-tables'
+
+/** SQL, or a function for a change that SQL cannot make. */
+export type Migration = string | ((db: Sqlite.Database) => void)
 
 /** The database's version is the number of these that it has run. A released one is never edited. */
-export const MIGRATIONS: readonly string[] = [initial, library, vectors, branches, threads, mcp, erasure, hidden]
+export const MIGRATIONS: readonly Migration[] = [
+  initial,
+  library,
+  vectors,
+  branches,
+  threads,
+  mcp,
+  erasure,
+  hidden,
+  tables,
+]

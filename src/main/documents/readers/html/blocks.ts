@@ -1,4 +1,4 @@
-import { type DraftBlock, joinCells } from '../../reader'
+import { type DraftBlock, rowBlock } from '../../reader'
 
 const BLOCK =
   /^(?:p|div|section|article|main|aside|header|footer|nav|blockquote|figure|figcaption|[uod]l|li|d[td]|h[1-6]|hr|pre|table|caption|tr|t[dh]|address|center|details|summary|form|fieldset)$/
@@ -114,9 +114,9 @@ function isData(table: Element): boolean {
 /** A cell that spans rows is repeated in each, so that every row can be quoted alone. */
 function rowsOf(table: Element): PageBlock[] {
   const caption = table.querySelector('caption')
-  const carried = new Map<number, { text: string; rows: number }>()
+  const carried = new Map<number, { text: string | null; rows: number }>()
   const rows = [...table.querySelectorAll('tr')].map((row, index): PageBlock => {
-    const texts: string[] = []
+    const texts: (string | null)[] = []
     const carryOver = (): void => {
       for (let above = carried.get(texts.length); above?.rows; above = carried.get(texts.length)) {
         above.rows--
@@ -130,7 +130,7 @@ function rowsOf(table: Element): PageBlock[] {
         .map((block) => block.text)
         .join(' ')
       for (let column = 0; column < spanOf(cell, 'colspan'); column++) {
-        const own = column === 0 ? text : ''
+        const own = column === 0 ? text : null
         carried.set(texts.length, { text: own, rows: spanOf(cell, 'rowspan') - 1 })
         texts.push(own)
       }
@@ -138,7 +138,7 @@ function rowsOf(table: Element): PageBlock[] {
     carryOver()
     const isLabels = cells.every((cell) => tagOf(cell) === 'th' || cell.textContent.trim() === '')
     const isHeader = row.closest('thead') !== null || (isLabels && (cells.length > 1 || index === 0))
-    return { kind: isHeader ? 'header-row' : 'row', text: joinCells(texts), linked: 0 }
+    return { ...rowBlock(texts, isHeader), opensTable: index === 0, linked: 0 }
   })
   return [...(caption ? blocksOf(caption) : []), ...rows]
 }

@@ -2,7 +2,7 @@ import type { HiddenContent } from '../../hidden'
 import { createTextMeter, type Meter } from '../../limits'
 import type { Draft, DraftBlock } from '../../reader'
 import { joinRuns } from '../runs'
-import { tableBlocks } from '../table'
+import { tableBlocks, type CellBlocks } from '../table'
 import type { Archive } from '../zip/archive'
 import { childAt, childrenOf, countOf, findAll, type XmlElement } from '../zip/xml'
 import { numberingOf, type Numbering } from './docx-numbering'
@@ -115,23 +115,23 @@ function anchoredAt(anchor: XmlElement, context: Context): DraftBlock[] {
 
 function tableOf(table: XmlElement, context: Context): DraftBlock[] {
   const anchored: XmlElement[] = []
-  const grid: DraftBlock[][][] = []
+  const grid: CellBlocks[][] = []
   for (const row of findAll(table, 'tr').filter((candidate) => !childAt(candidate, 'trPr', 'del'))) {
     const hiding = childAt(row, 'trPr', 'hidden')
     if (hiding && isOn(hiding.attributes.val ?? 'true') && context.hidden.leavesOutText(wordsIn(row))) continue
     const skipped = Number(childAt(row, 'trPr', 'gridBefore')?.attributes.val ?? 0)
-    const cells = emptyCells(skipped)
+    const cells = repeated([], skipped)
     for (const cell of findAll(row, 'tc')) {
       const merge = childAt(cell, 'tcPr', 'vMerge')
       const above = merge && merge.attributes.val !== 'restart' ? grid.at(-1)?.[cells.length] : undefined
       const span = countOf(childAt(cell, 'tcPr', 'gridSpan')?.attributes.val)
-      cells.push(above ?? blocksIn(cell, context, anchored), ...emptyCells(span - 1))
+      cells.push(above ?? blocksIn(cell, context, anchored), ...repeated(null, span - 1))
     }
     grid.push(cells)
   }
   return [...tableBlocks(grid, context.count), ...anchored.flatMap((anchor) => anchoredAt(anchor, context))]
 }
 
-function emptyCells(count: number): DraftBlock[][] {
-  return Array.from({ length: Math.min(count, WIDEST_SPAN) }, () => [])
+function repeated(cell: CellBlocks, count: number): CellBlocks[] {
+  return Array.from({ length: Math.min(count, WIDEST_SPAN) }, () => cell)
 }

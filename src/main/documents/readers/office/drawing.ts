@@ -1,8 +1,8 @@
 import type { Meter } from '../../limits'
-import { joinCells, type DraftBlock } from '../../reader'
+import { rowBlock, type DraftBlock } from '../../reader'
 import { numeral } from '../numerals'
 import { joinRuns, type Run } from '../runs'
-import { tableBlocks } from '../table'
+import { tableBlocks, type CellBlocks } from '../table'
 import { childAt, childrenOf, countOf, findAll, textOf, type XmlElement } from '../zip/xml'
 import { formulaOf } from './formula'
 import { shownChildrenOf } from './markup'
@@ -51,11 +51,12 @@ function sampleOf(type: string = ''): string | undefined {
 }
 
 function tableOf(table: XmlElement, count: Meter): DraftBlock[] {
-  const grid: DraftBlock[][][] = []
+  const grid: CellBlocks[][] = []
   for (const row of childrenOf(table, 'tr')) {
-    const cells = childrenOf(row, 'tc').map((cell, column) =>
-      /^(?:1|true)$/.test(cell.attributes.vMerge ?? '') ? (grid.at(-1)?.[column] ?? []) : paragraphsIn(cell),
-    )
+    const cells = childrenOf(row, 'tc').map((cell, column) => {
+      const is = (merge: string): boolean => /^(?:1|true)$/.test(cell.attributes[merge] ?? '')
+      return is('hMerge') ? null : is('vMerge') ? (grid.at(-1)?.[column] ?? []) : paragraphsIn(cell)
+    })
     grid.push(cells)
   }
   return tableBlocks(grid, count)
@@ -69,11 +70,11 @@ function chartOf(chart: XmlElement | undefined, count: Meter): DraftBlock[] {
     const values = [...pointsIn(childAt(series, 'val') ?? childAt(series, 'yVal'))]
     const name = textOf(findAll(childAt(series, 'tx'), 'v')[0])
     const points = values.map(([index, value]): DraftBlock => {
-      const text = joinCells([categories.get(index) ?? '', value])
-      count(text.length)
-      return { kind: 'row', text }
+      const row = rowBlock([categories.get(index) ?? '', value])
+      count(row.text.length)
+      return row
     })
-    return [{ kind: 'header-row', text: name && joinCells(['', name]) }, ...points]
+    return [rowBlock(['', name], true), ...points]
   })
   return [...titles, ...rows]
 }

@@ -3,7 +3,7 @@ import type { Meter } from '../../limits'
 import type { DraftBlock } from '../../reader'
 import { numeral } from '../numerals'
 import { joinRuns } from '../runs'
-import { tableBlocks } from '../table'
+import { tableBlocks, type CellBlocks } from '../table'
 import { childAt, childrenOf, countOf, findAll, textOf, type XmlElement } from '../zip/xml'
 import { runsOf } from './runs'
 import type { Styles } from './styles'
@@ -79,17 +79,17 @@ function listOf(list: XmlElement, context: Context): DraftBlock[] {
 
 function tableOf(table: XmlElement, context: Context): DraftBlock[] {
   const deferred: XmlElement[] = []
-  const grid: DraftBlock[][][] = []
+  const grid: CellBlocks[][] = []
   const spanning = new Map<number, { blocks: DraftBlock[]; until: number }>()
   for (const row of findAll(table, 'table-row')) {
-    const cells: DraftBlock[][] = []
+    const cells: CellBlocks[] = []
     for (const cell of childrenOf(row)) {
       const blocks = cell.name === 'table-cell' ? blocksIn(cell, { ...context, list: undefined, deferred }) : null
       const until = grid.length + countOf(cell.attributes['number-rows-spanned'])
       if (blocks) spanning.set(cells.length, { blocks, until })
       for (let left = Math.min(countOf(cell.attributes['number-columns-repeated']), WIDEST_REPEAT); left > 0; left--) {
         const above = spanning.get(cells.length)
-        cells.push(blocks ?? (above && above.until > grid.length ? above.blocks : []))
+        cells.push(blocks ?? (above && above.until > grid.length ? above.blocks : null))
       }
     }
     grid.push(cells)

@@ -1,5 +1,5 @@
 import { joinLines, type Vocabulary } from '../../join-lines'
-import { joinCells, type DraftBlock } from '../../reader'
+import { rowBlock, type DraftBlock } from '../../reader'
 import { isSameSize } from './geometry'
 import { CAPTION, endsSentence, type Paragraph } from './paragraphs'
 
@@ -16,9 +16,14 @@ const LONGEST_HEADING = 200
 /** Names each paragraph of a page for what it is. */
 export function blocksOf(paragraphs: readonly Paragraph[], style: HouseStyle): DraftBlock[] {
   return paragraphs.map((paragraph, index) => {
-    const { cells, isHeader } = paragraph.first
-    if (cells) return { kind: isHeader ? 'header-row' : 'row', text: joinCells(cells) }
-    const text = textOf(paragraph, style.vocabulary)
+    const { cells, isHeader, opensTable } = paragraph.first
+    if (cells) return { ...rowBlock(cells, isHeader), opensTable }
+    // A link's anchor inside a title leaves a space before its last letter: "Balance Shee t".
+    const text = textOf(paragraph, style.vocabulary).replace(
+      /\b(\p{Lu}\p{Ll}{3,}) ([b-z])(?= \p{Lu}|$)/gu,
+      (apart, word: string, letter: string) =>
+        style.vocabulary.has(word.toLowerCase() + letter) ? word + letter : apart,
+    )
     return { kind: isHeading(paragraph, text, paragraphs[index + 1], style) ? 'heading' : 'paragraph', text }
   })
 }

@@ -16,6 +16,9 @@ export interface Fragment extends Span {
   order: number
   /** No other font has a share in it. */
   isOneFont: boolean
+  /** Of one that stands for a whole row of a ruled table. */
+  cells?: (string | null)[]
+  opensTable?: boolean
 }
 
 /** The fragments that share a baseline, from left to right. Never empty. */

@@ -1,4 +1,4 @@
-import type { Drawing } from './drawing'
+import type { Drawing, Matrix } from './drawing'
 import type { Page } from './file'
 import { unmappedText } from './tex-symbols'
 
@@ -28,11 +28,8 @@ export interface Glyph {
   isMapped: boolean
 }
 
-type Matrix = [a: number, b: number, c: number, d: number, e: number, f: number]
-
 /** What PDFium puts for a hyphen at a line's end. */
 const BREAKING_HYPHEN = 2
-const PROBE = 1000
 const ALEF = '\u0627'
 const LAM = '\u0644'
 
@@ -40,7 +37,7 @@ const LAM = '\u0644'
 export function glyphsOf(page: Page, drawing: Drawing): Glyph[] {
   const { pdfium } = page
   const { api, scratch } = pdfium
-  const shown = shownMatrixOf(page)
+  const { shown } = drawing
   const [a, b, c, d, e, f] = shown
   const text = api.FPDFText_LoadPage(page.handle)
   const penAt = pensOf(page, text, shown, drawing)
@@ -93,17 +90,6 @@ function ligatureOf(letters: string, next: string): string {
 
 function isSpace(code: number): boolean {
   return code === 32 || code === 10 || code === 13 || code === 9 || code === 0xa0
-}
-
-/** From the file's space to the page as shown, cropped and turned. PDFium tells it only by example, in whole numbers. */
-function shownMatrixOf({ pdfium, handle, width, height }: Page): Matrix {
-  const { api, scratch } = pdfium
-  const show = (x: number, y: number): [number, number] => {
-    api.FPDF_PageToDevice(handle, 0, 0, width * PROBE, height * PROBE, 0, x, y, scratch, scratch + 4)
-    return [pdfium.view().getInt32(scratch, true) / PROBE, pdfium.view().getInt32(scratch + 4, true) / PROBE]
-  }
-  const [[e, f], [rightX, rightY], [upX, upY]] = [show(0, 0), show(1, 0), show(0, 1)]
-  return [Math.round(rightX - e), Math.round(rightY - f), Math.round(upX - e), Math.round(upY - f), e, f]
 }
 
 /** Looks up the pen of a character, which is null if it draws nothing. */

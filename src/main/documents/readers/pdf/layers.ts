@@ -1,3 +1,5 @@
+import type { Drawing, Point } from './drawing'
+import { rulesOf, type Rules } from './rules'
 import { cleanText } from '../../clean-text'
 import type { Size } from '../../paged'
 import { fragmentsOf } from './fragments'
@@ -8,6 +10,7 @@ import type { Run } from './runs'
 /** The text of a page that runs in one direction. */
 export interface Layer {
   bands: Band[]
+  rules: Rules
   /** The page's edges, in the frame of the bands. */
   top: number
   bottom: number
@@ -21,7 +24,7 @@ const SKEW_DEGREES = 8
 const LETTER_SPACED = /(?<!\S)(?:[A-Za-z] ){4,}[A-Za-z](?![^\s.,:;])/g
 
 /** The layers of a page, the one with the most text first. */
-export function layersOf(runs: readonly Run[], { width, height }: Size): Layer[] {
+export function layersOf(runs: readonly Run[], { width, height }: Size, lines: Drawing['lines'] = []): Layer[] {
   const lengthOf = (group: Run[]): number => group.reduce((sum, run) => sum + run.text.length, 0)
   return [...Map.groupBy(runs, directionOf)]
     .sort(([, a], [, b]) => lengthOf(b) - lengthOf(a))
@@ -35,7 +38,8 @@ export function layersOf(runs: readonly Run[], { width, height }: Size): Layer[]
       })
       const corners = [0, -width * sin, height * cos, height * cos - width * sin]
       const bands = bandsOf(fragmentsOf(spans))
-      return { bands, top: Math.min(...corners), bottom: Math.max(...corners), isSlanted: degrees % 90 !== 0 }
+      const rules = rulesOf(lines.map((ends) => ends.map(([x, y]): Point => [x * cos + y * sin, y * cos - x * sin])))
+      return { bands, rules, top: Math.min(...corners), bottom: Math.max(...corners), isSlanted: degrees % 90 !== 0 }
     })
     .filter(({ bands }) => bands.length > 0)
 }

@@ -1,5 +1,6 @@
+import { withRuledRows } from './ruled-tables'
 import { vocabularyOf } from '../../join-lines'
-import type { DraftBlock } from '../../reader'
+import { rowBlock, type DraftBlock } from '../../reader'
 import { blocksOf, type HouseStyle } from './blocks'
 import { regionsOf } from './columns'
 import { framePages, isInMargin, textOf } from './furniture'
@@ -46,7 +47,15 @@ export function layOut(pages: readonly Layer[][], declaredTitle: string): Layout
   const mend = ligatureMenderFor(blocks.map(({ text }) => text))
   return {
     title: title && mend(title),
-    blocks: blocks.map((block) => ({ ...block, text: mend(block.text) })),
+    blocks: blocks.map((block) => ({
+      ...block,
+      ...(block.cells
+        ? rowBlock(
+            block.cells.map((cell) => cell && mend(cell)),
+            block.kind === 'header-row',
+          )
+        : { text: mend(block.text) }),
+    })),
     underTitle: linesUnder(title, bodies[0] ?? []),
   }
 }
@@ -63,14 +72,21 @@ function houseStyleOf(layers: readonly Layer[]): HouseStyle {
   }
 }
 
-function paragraphsIn(bands: Band[], layer: Layer, style: HouseStyle): Paragraph[] {
+function paragraphsIn(body: Band[], layer: Layer, style: HouseStyle): Paragraph[] {
+  const bands = withRuledRows(body, layer.rules, style.vocabulary)
   // A head or foot that was not known by recurring still belongs to no column.
   const standsApart = (band?: Band, inner?: Band): boolean =>
     !!band && !!inner && isInMargin(band, layer) && Math.abs(band.baseline - inner.baseline) > 2.2 * band.size
   const start = standsApart(bands[0], bands[1]) ? 1 : 0
   const end = bands.length - (standsApart(bands.at(-1), bands.at(-2)) ? 1 : 0)
   const regions = [bands.slice(0, start), bands.slice(start, end), bands.slice(end)].flatMap((part) => regionsOf(part))
-  return paragraphsOf(regions.flatMap((region) => tabulate(linesOf(region, style.vocabulary), style.vocabulary)))
+  return paragraphsOf(
+    tabulate(
+      regions.flatMap((region) => linesOf(region, style.vocabulary)),
+      layer.rules.across,
+      style.vocabulary,
+    ),
+  )
 }
 
 /** A table of words that runs on from the page before opens with a row like any other, unless it repeats its header. */
@@ -78,7 +94,7 @@ function continueTable(before: readonly Paragraph[], page: readonly Paragraph[])
   const [last, first, second] = [before.at(-1)?.first, page[0]?.first, page[1]?.first]
   if (!last?.cells || !first?.isHeader || last.cells.length !== first.cells?.length) return
   const isRepeated = before.some((paragraph) => paragraph.first.isHeader && paragraph.first.text === first.text)
-  const figuresIn = (line?: Line): number => line?.cells?.filter(isFigure).length ?? 0
+  const figuresIn = (line?: Line): number => line?.cells?.filter((cell) => isFigure(cell ?? '')).length ?? 0
   if (!isRepeated && first.font === last.font && figuresIn(first) >= figuresIn(second)) first.isHeader = false
 }
 

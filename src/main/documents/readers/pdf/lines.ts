@@ -14,10 +14,13 @@ import {
 export interface Line extends Span {
   isOneFont: boolean
   /** Null unless it is a row. */
-  cells: string[] | null
+  cells: (string | null)[] | null
   /** Its pieces as they stand on the page, from left to right. */
   parts: Cell[]
   isHeader?: boolean
+  opensTable?: boolean
+  /** Drawn lines have settled its cells. */
+  isRuled?: boolean
 }
 
 export type Cell = Pick<Span, 'text' | 'left' | 'right'>
@@ -25,6 +28,7 @@ export type Cell = Pick<Span, 'text' | 'left' | 'right'>
 /** A bullet, or the number of an item, a note or a section. */
 const MARKER =
   /^(?:[^\p{L}\p{N}]|o|[⁰¹²³⁴-⁹]+|\[\w{1,8}\]|\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|[A-Z\d]\d?(?:\.\d{1,2}){0,3}\.?)$/u
+const CURRENCY = /^(?:\p{Lu}{0,2}\$|[£¥]) ?\(?$/u
 const TALLEST_ROW = 24
 
 /** The lines of a region, with the cells of table rows kept apart. */
@@ -36,6 +40,14 @@ export function linesOf(region: readonly Band[], vocabulary: Vocabulary): Line[]
   for (const [index, cells] of cellsByLine.entries()) {
     const [only] = cells
     const row = lines.at(-1)
+    if (only?.cells && cells.length === 1) {
+      const { opensTable } = only
+      const isHeader =
+        opensTable && !only.cells.slice(1).some((cell) => isFigure(cell ?? '') && !/^\d{4}$/.test(cell ?? ''))
+      lines.push({ ...lineOf(cells, true), cells: only.cells, opensTable, isHeader, isRuled: true })
+      lastCell = undefined
+      continue
+    }
     if (row?.cells && lastCell && only && cells.length === 1 && wrapsFrom(lastCell, only)) {
       const text = joinLines([row.cells.pop() ?? '', only.text], vocabulary)
       row.cells.push(text)
@@ -59,7 +71,7 @@ export function isFigure(text: string): boolean {
 /** One band for a row whose cells were drawn one by one over several lines, or null if `group` is not that. */
 function foldWrappedCells(group: readonly Band[], vocabulary: Vocabulary): Band[] | null {
   const [top] = group
-  if (!top || group.length < 2 || group.length > TALLEST_ROW) return null
+  if (!top || top.fragments.some(({ cells }) => cells) || group.length < 2 || group.length > TALLEST_ROW) return null
   const stacks: Fragment[][] = []
   let edge = -Infinity
   for (const fragment of fragmentsIn(group).sort((a, b) => a.order - b.order)) {
@@ -70,7 +82,9 @@ function foldWrappedCells(group: readonly Band[], vocabulary: Vocabulary): Band[
   }
   const tall = stacks.filter((stack) => stack.length > 1)
   const holdsSeveralRows =
-    tall.some((stack) => stack.every(({ text }) => isFigure(text))) ||
+    tall.some((stack) => stack.filter(({ text }) => isFigure(text)).length > Math.min(1, stack.length - 1)) ||
+    (stacks.slice(1).every((stack) => stack.every(({ text }) => isFigure(text) || !/\p{L}/u.test(text))) &&
+      endsEarly(stacks)) ||
     (group.length > 2 && stacks.every((stack) => stack.length === group.length && !stack.slice(1).some(startsLow)))
   if (stacks.length < 2 || holdsSeveralRows) return null
   const fragments = stacks.flatMap((stack) => {
@@ -83,6 +97,13 @@ function foldWrappedCells(group: readonly Band[], vocabulary: Vocabulary): Band[
     return stack.slice(-1).map((last) => ({ ...last, text, left, right }))
   })
   return [{ ...top, fragments }]
+}
+
+/** Whether a label's second line starts anew, with a capital, though its first word had room on the line above. */
+function endsEarly([label, next]: readonly Fragment[][]): boolean {
+  const [first, second, value] = [label?.[0], label?.[1], next?.[0]]
+  if (!first || !second || !value || !/^\(?\p{Lu}/u.test(second.text)) return false
+  return value.left - first.right > (second.text.indexOf(' ') / 2 + 8) * first.size
 }
 
 function isUnder(stack: readonly Fragment[] | undefined, fragment: Fragment): boolean {
@@ -110,7 +131,8 @@ function wrapsFrom(cell: Fragment, next: Fragment): boolean {
 }
 
 /** Rejoins what only looks apart: pieces drawn out of turn, a marker and its text, a widely justified line. */
-function cellsOf({ fragments, size }: Band): Fragment[] {
+function cellsOf({ fragments: drawn, size }: Band): Fragment[] {
+  const fragments = drawn.length > 1 ? drawn.flatMap(splitAtCurrency) : drawn
   const gaps = fragments.slice(1).map((fragment, index) => fragment.left - (fragments[index]?.right ?? 0))
   const isJustified =
     gaps.length > 1 &&
@@ -122,16 +144,39 @@ function cellsOf({ fragments, size }: Band): Fragment[] {
     const gap = gaps[index - 1] ?? 0
     const followsMarker = index === 1 && fragments.length === 2 && gap < size * 3 && !isFigure(fragment.text)
     const isJoined = isJustified || Math.abs(gap) < size * 0.5 || (followsMarker && MARKER.test(cell?.text ?? ''))
-    if (cell && (isJoined || cell.text === '$')) cells.splice(-1, 1, joinFragments(cell, fragment))
+    const isSign =
+      cell && (CURRENCY.test(cell.text) || (/^(?:\)%?|%\)?)$/.test(fragment.text) && /\d$/.test(cell.text)))
+    if (cell && (isJoined || isSign)) cells.splice(-1, 1, joinFragments(cell, fragment))
     else cells.push(fragment)
   }
   return cells
 }
 
+/** A currency sign at the left edge of its column comes close to the figure in the column before. */
+function splitAtCurrency(fragment: Fragment): Fragment[] {
+  const { text, left, right, size } = fragment
+  const at = /^[^\p{L}]*[\d)—–%] ?(?=\p{Sc}(?: ?[\d(—–]|$))/u.exec(text)?.[0].length
+  if (
+    at === undefined ||
+    (text.charAt(at) !== '$' && at === text.length - 1) ||
+    /[\d][ ]?[-–—] ?$/.test(text.slice(0, at))
+  )
+    return [fragment]
+  const edge = at === text.length - 1 ? right - size * 0.55 : left + ((right - left) * at) / text.length
+  const rest = splitAtCurrency({ ...fragment, text: text.slice(at), left: edge })
+  return [{ ...fragment, text: text.slice(0, at).trim(), right: edge - size * 0.55 }, ...rest]
+}
+
 function joinFragments(first: Fragment, second: Fragment): Fragment {
   const [from, to] = isRightToLeft(first.text + second.text) ? [second, first] : [first, second]
   const touches = Math.abs(second.left - first.right) < first.size * 0.13
-  const space = touches || (isUnspaced(from.text.slice(-1)) && isUnspaced(to.text.charAt(0))) ? '' : ' '
+  const space =
+    touches ||
+    CURRENCY.test(first.text) ||
+    /^[)%]+$/.test(second.text) ||
+    (isUnspaced(from.text.slice(-1)) && isUnspaced(to.text.charAt(0)))
+      ? ''
+      : ' '
   return {
     ...(first.text.length > second.text.length ? first : second),
     text: from.text + space + to.text,

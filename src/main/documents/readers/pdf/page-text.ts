@@ -24,7 +24,7 @@ export function pageTextOf(page: Page): PageText {
   if (drawing.objects === 0) return { state: 'empty-stream', layers: [] }
   const glyphs = glyphsOf(page, drawing)
   if (isGarbage(glyphs)) return { state: 'scanned', layers: [] }
-  const layers = layersOf(glyphRunsOf(glyphs).map(runOf), page)
+  const layers = layersOf(glyphRunsOf(glyphs).map(runOf), page, drawing.lines)
   if (layers.length === 0) {
     const isScanned = drawing.imageShare > SMALLEST_SCAN || drawing.paths > FEWEST_OUTLINES
     return { state: isScanned ? 'scanned' : 'blank', layers }

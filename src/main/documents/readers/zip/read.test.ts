@@ -109,7 +109,7 @@ describe('reading', () => {
   it('reads cells as displayed, under their header and with their row numbers', async () => {
     const { text, passages } = await read(SAMPLES.xlsx)
     const table = passages.at(-1)
-    expect(table).toMatchObject({ section: 'Mills', context: 'Mill | 2023 Sacks | 2023 Share | Built' })
+    expect(table).toMatchObject({ section: 'Mills', context: 'Output\nMill | 2023 › Sacks | 2023 › Share | Built' })
     expect(table.sentences.map(({ row, start, end }) => [row, text.slice(start, end)])).toEqual([
       [5, '東京 | 0.3 | 12.5% | 2024-03-01'],
       [7, 'South | 7 | 8 | 9'],
