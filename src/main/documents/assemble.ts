@@ -2,6 +2,7 @@ import { SPANNED } from '@shared/cells'
 import { findTables } from './tables/find'
 import type { PageRange, TextBlock } from '@shared/snapshot'
 import { cleanLine, cleanText } from './clean-text'
+import { identityOf } from './identity/identity'
 import { cutPassages } from './passages'
 import type { Draft, DraftBlock, FileDraft } from './reader'
 import { markReferences } from './references'
@@ -34,7 +35,6 @@ export function assembleDocument(format: string, draft: Draft & Partial<FileDraf
     ...head,
   }))
 
-  const title = cleanLine(draft.title ?? '') || null
   const passages = cutPassages({
     text,
     pages,
@@ -42,11 +42,10 @@ export function assembleDocument(format: string, draft: Draft & Partial<FileDraf
     blocks: blocks.map((block, index) => ({ ...block, sheet: drafts[index]?.sheet, row: drafts[index]?.row })),
     pagesStandAlone: draft.pagesStandAlone,
   })
-  const credits = draft.credits ?? { authors: [], published: null, doi: null }
+  const identity = identityOf(format, draft, drafts)
   const { isPartial = false, hidden = [], warning = null, entries = [], scans = [] } = draft
   return {
     format,
-    title,
     text,
     pages,
     blocks,
@@ -57,7 +56,7 @@ export function assembleDocument(format: string, draft: Draft & Partial<FileDraf
     hidden,
     entries,
     scans,
-    ...credits,
+    ...identity,
   }
 }
 

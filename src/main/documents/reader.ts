@@ -31,6 +31,23 @@ export interface DraftBlock {
 
 export type Credits = Pick<Document, 'authors' | 'published' | 'doi'>
 
+/** A record in a file's metadata. It may describe a template, a picture or whoever saved the file. */
+export interface FileProperties {
+  authors: string[]
+  title?: string
+  doi?: string | null
+  published?: string | null
+  /** When the file was made. */
+  created?: string | null
+}
+
+/** A line as it is set. The lines of one list of authors share their size and font. */
+export interface PrintedLine {
+  text: string
+  size?: number
+  font?: string
+}
+
 /** What a reader finds. Cleaning, offsets, reference lists and passages are the same for every format. */
 export interface Draft {
   ok: true
@@ -43,7 +60,12 @@ export interface Draft {
   pagesStandAlone?: boolean
   /** What could not be read, or may have been misread. */
   warning?: string
+  /** What the format states on purpose, as a web page's tags or a message's headers do. */
   credits?: Credits
+  /** Believed only as far as the text bears them out. The most likely first. */
+  properties?: FileProperties[]
+  /** The lines that follow the title, in a format whose paragraphs are only inferred. */
+  underTitle?: PrintedLine[]
   entries?: Document['entries']
   scans?: Document['scans']
 }

@@ -25,7 +25,9 @@ export const documentSchema = snapshotSchema.omit({ id: true, savedAt: true }).e
   /** Its text may lack something that the source says, so what it lacks counts against no claim. */
   isPartial: z.boolean(),
   hidden: z.array(hiddenPartSchema),
-  /** These three are what the document declares of itself, and are empty rather than guessed. */
+  /** These five are what the document says of itself, and are empty rather than guessed. */
+  kind: z.string().nullable(),
+  period: z.string().nullable(),
   authors: z.array(z.string()),
   /** An ISO date, or a year. */
   published: z.string().nullable(),

@@ -3,7 +3,6 @@ import { failure, type Draft, type ReaderInput } from '../../reader'
 import type { ParseFailure } from '../../types'
 import { IDEAL_PIXELS, Recogniser } from '../ocr/recogniser'
 import { scannedPageOf } from '../ocr/scanned-page'
-import { creditsOf } from '../pdf/credits'
 import { layOut } from '../pdf/layout'
 import { warningOf } from '../pdf/page-states'
 import { openPicture } from './picture'
@@ -39,7 +38,7 @@ export async function read({ bytes, onProgress }: ReaderInput): Promise<Draft | 
     ok: true,
     title: layout.title,
     blocks: layout.blocks,
-    credits: creditsOf(layout, { author: '', packets: [] }),
+    underTitle: layout.underTitle,
     pageCount: pages.length,
     warning: warningOf(pages.map((page) => (page ? 'recognised' : 'illegible'))),
     scans: pages.flatMap((page) => page?.scan ?? []),

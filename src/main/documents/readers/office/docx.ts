@@ -34,7 +34,7 @@ export function read(
   hidden: HiddenContent,
   parse: (part: Part) => XmlElement = (part) => part.parse(),
 ): Draft {
-  const { main, title, creditsIn } = openPackage(archive)
+  const { main, title, ...declared } = openPackage(archive)
   const notes = ['footnote', 'endnote'].flatMap((kind) => childrenOf(main.related(`${kind}s`).map(parse)[0], kind))
   const context: Context = {
     main,
@@ -55,7 +55,7 @@ export function read(
   // A file's properties outlive the document that it was copied from, so the printed title comes first.
   const shownTitle = context.titles[0] ?? title ?? opening
   const blocks = [...body, ...furniture]
-  return { ok: true, format: 'docx', title: shownTitle, blocks, credits: creditsIn(blocks) }
+  return { ok: true, format: 'docx', title: shownTitle, blocks, ...declared }
 }
 
 /** Notes and text boxes follow the paragraph that they hang on or, given `deferred`, are left there for later. */

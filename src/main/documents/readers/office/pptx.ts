@@ -12,7 +12,7 @@ const TITLE = /^(?:title|ctrTitle)$/
 const FURNITURE = /^(?:sldNum|dt|ftr|hdr)$/
 
 export function read(archive: Archive, hidden: HiddenContent): Draft {
-  const { main, title, creditsIn } = openPackage(archive)
+  const { main, title, ...declared } = openPackage(archive)
   const count = createTextMeter()
   // The parts' names keep the order in which slides were made, not that in which they are shown.
   const slides = childrenOf(childAt(main.parse(), 'sldIdLst')).map(({ attributes }) => main.linked(attributes.id))
@@ -24,9 +24,8 @@ export function read(archive: Archive, hidden: HiddenContent): Draft {
     return slideBlocks(slide, root, hidden, count).map((block) => ({ ...block, page: index + 1 }))
   })
   const opening = blocks.find(({ kind, page }) => kind === 'heading' && page === 1)?.text
-  const credits = creditsIn(blocks.filter(({ page }) => page === 1))
   const pageCount = slides.length
-  return { ok: true, format: 'pptx', title: opening ?? title, blocks, pageCount, pagesStandAlone: true, credits }
+  return { ok: true, format: 'pptx', title: opening ?? title, blocks, pageCount, pagesStandAlone: true, ...declared }
 }
 
 function slideBlocks(slide: Part, root: XmlElement, hidden: HiddenContent, count: Meter): DraftBlock[] {

@@ -26,7 +26,7 @@ interface Workbook {
 }
 
 export function read(archive: Archive, hidden: HiddenContent): Draft {
-  const { main, title, creditsIn } = openPackage(archive)
+  const { main, title, ...declared } = openPackage(archive)
   const root = main.parse()
   const strings: string[] = []
   main.related('sharedStrings')[0]?.parse(new Map([['si', (item) => strings.push(stringOf(item))]]))
@@ -54,7 +54,7 @@ export function read(archive: Archive, hidden: HiddenContent): Draft {
       ? 'Some formulas were saved without their results, and read as empty. Open the workbook and save it again.'
       : undefined
   const blocks = workbookBlocks(sheets, hidden, workbook.count)
-  return { ok: true, format: 'xlsx', title, blocks, credits: creditsIn(blocks), warning }
+  return { ok: true, format: 'xlsx', title, blocks, ...declared, warning }
 }
 
 function sheetOf(part: Part, name: string, workbook: Workbook): Sheet {

@@ -16,11 +16,11 @@ export function read(archive: Archive, hidden: HiddenContent): Draft | ParseFail
     return failure('unsupported', 'The file is protected by a password. Open it and save a copy without one.')
   }
   const optional = (path: string): Uint8Array => (archive.has(path) ? archive.read(path) : new Uint8Array())
-  const { title, creditsIn } = propertiesOf(parseXml(optional('meta.xml')))
+  const { title, ...declared } = propertiesOf(parseXml(optional('meta.xml')))
   const count = createTextMeter()
   if (Buffer.from(optional('mimetype')).includes('spreadsheet')) {
     const blocks = workbookBlocks(sheetsOf(archive.read('content.xml'), hidden, count), hidden, count)
-    return { ok: true, format: 'ods', title, blocks, credits: creditsIn(blocks) }
+    return { ok: true, format: 'ods', title, blocks, ...declared }
   }
   const content = parseXml(archive.read('content.xml'))
   const body = childAt(content, 'body', 'text')
@@ -34,5 +34,5 @@ export function read(archive: Archive, hidden: HiddenContent): Draft | ParseFail
     count,
   })
   const opening = blocks[0]?.kind === 'heading' ? blocks[0].text : null
-  return { ok: true, format: 'odt', title: titles[0] ?? title ?? opening, blocks, credits: creditsIn(blocks) }
+  return { ok: true, format: 'odt', title: titles[0] ?? title ?? opening, blocks, ...declared }
 }

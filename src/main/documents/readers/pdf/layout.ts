@@ -1,6 +1,6 @@
 import { withRuledRows } from './ruled-tables'
 import { vocabularyOf } from '../../join-lines'
-import { rowBlock, type DraftBlock } from '../../reader'
+import { rowBlock, type DraftBlock, type PrintedLine } from '../../reader'
 import { blocksOf, type HouseStyle } from './blocks'
 import { regionsOf } from './columns'
 import { framePages, isInMargin, textOf } from './furniture'
@@ -16,7 +16,7 @@ export interface Layout {
   title: string | null
   blocks: DraftBlock[]
   /** The lines of the first page that follow the title. */
-  underTitle: Line[]
+  underTitle: PrintedLine[]
 }
 
 /** Turns the positioned text of every page into blocks in reading order. */

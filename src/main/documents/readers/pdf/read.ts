@@ -3,14 +3,13 @@ import type { Scan } from '@shared/snapshot'
 import type { ParseFailure } from '../../types'
 import { IDEAL_PIXELS, Recogniser } from '../ocr/recogniser'
 import { scannedPageOf } from '../ocr/scanned-page'
-import { creditsOf } from './credits'
 import { createDamageCheck } from './damage'
 import { openPdf, sourceOf, type PdfFile } from './file'
 import type { Layer } from './layers'
 import { layOut } from './layout'
 import { failureOf, warningOf, type PageState } from './page-states'
 import { pageTextOf } from './page-text'
-import { publicationsIn } from './xmp'
+import { propertiesOf } from './properties'
 
 const MOST_PAGES = 10_000
 
@@ -50,7 +49,8 @@ export async function read({ bytes, password, onProgress }: ReaderInput): Promis
       blocks: layout.blocks,
       pageCount: pages.length,
       warning: warningOf(states),
-      credits: creditsOf(layout, { author: file.info('Author'), packets: publicationsIn(bytes) }),
+      underTitle: layout.underTitle,
+      properties: propertiesOf(bytes, file.info('Author')),
       scans: pages.flatMap(({ scan }) => scan ?? []),
     }
   )

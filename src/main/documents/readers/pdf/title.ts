@@ -1,8 +1,8 @@
 import { cleanLine } from '../../clean-text'
 import { isUnspaced } from '../../join-lines'
+import type { PrintedLine } from '../../reader'
 import { textOf, type HouseStyle } from './blocks'
 import { isSameSize } from './geometry'
-import type { Line } from './lines'
 import type { Paragraph } from './paragraphs'
 
 const JUNK: readonly RegExp[] = [
@@ -31,12 +31,16 @@ export function chooseTitle(declared: string, firstPage: readonly Paragraph[], s
 }
 
 /** What follows the line in which the printed title ends. */
-export function linesUnder(title: string | null, firstPage: readonly Paragraph[]): Line[] {
+export function linesUnder(title: string | null, firstPage: readonly Paragraph[]): PrintedLine[] {
   const lettersOf = (text: string): string => text.toLowerCase().replace(/\P{L}/gu, '')
   const letters = lettersOf(title ?? '')
   const lines = firstPage.flatMap((paragraph) => paragraph.lines)
   const last = lines.findIndex(({ text }) => isWords(text) && letters.endsWith(lettersOf(text)))
-  return last < 0 ? [] : lines.slice(last + 1)
+  if (last < 0) return []
+  // Names that are spaced apart have no comma between them.
+  return lines
+    .slice(last + 1)
+    .map(({ parts, size, font }) => ({ text: parts.map(({ text }) => text).join(', '), size, font }))
 }
 
 /** A working title shares most of its words with the printed one, but not all. */
