@@ -39,5 +39,5 @@ export interface Host {
   /** Starts a helper with an IPC channel that uses the advanced serialization. */
   fork(helper: Helper): ChildProcess
   /** Prints a page that needs nothing loaded, on the paper that its styles name. */
-  printPdf(html: string): Promise<Uint8Array>
+  printPdf(html: string, outFolder?: string): Promise<Uint8Array>
 }

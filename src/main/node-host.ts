@@ -33,7 +33,7 @@ export function createNodeHost(): Host {
     now: () => new Date(),
     newId: () => Buffer.from(crypto.getRandomValues(new Uint8Array(6))).toString('hex'),
     commandFor: (helper) => ({ command: process.execPath, args: [scriptOf(helper)], env: asNode }),
-    printPdf: (html) => printPdf(root, html),
+    printPdf: (html, outFolder) => printPdf(root, html, outFolder),
     fork: (helper) =>
       fork(scriptOf(helper), {
         env: { ...withoutKeys(process.env), ...asNode },

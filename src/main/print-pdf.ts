@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
+import { mkdtemp, readFile, rm, statfs, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { UserError } from '@shared/errors'
@@ -8,13 +8,16 @@ import { UserError } from '@shared/errors'
 export const PRINT_SWITCH = 'footnote-print'
 export const PRINT_FILES = { page: 'page.html', pdf: 'page.pdf' }
 export const PRINT_DEADLINE_MS = 120_000
+const BYTES_TO_PRINT = 50e6
 
 /**
  * Prints in an Electron of its own, for the window and the command line alike: the latter runs as Node, with no
- * browser to print from, and may have no display.
+ * browser to print from, and may have no display. It works in `outFolder` where the temporary disk is full.
  */
-export async function printPdf(appRoot: string, html: string): Promise<Uint8Array> {
-  const folder = await mkdtemp(join(tmpdir(), 'footnote-print-'))
+export async function printPdf(appRoot: string, html: string, outFolder?: string): Promise<Uint8Array> {
+  const disk = await statfs(tmpdir()).catch(() => null)
+  const parent = disk && disk.bavail * disk.bsize > BYTES_TO_PRINT ? tmpdir() : (outFolder ?? tmpdir())
+  const folder = await mkdtemp(join(parent, 'footnote-print-'))
   try {
     await writeFile(join(folder, PRINT_FILES.page), html)
     await runPrinter([appRoot, `--${PRINT_SWITCH}=${folder}`, ...chromiumSwitches()])

@@ -85,7 +85,7 @@ const fileRequest = request.extend({ format: exportFormatSchema })
 
 export const exportCalls = {
   exportReport: {
-    input: fileRequest,
+    input: fileRequest.extend({ outFolder: path.optional() }),
     output: z.object({
       fileName: z.string(),
       content: z.union([z.string(), z.custom<Uint8Array>((value) => value instanceof Uint8Array)]),

@@ -42,7 +42,9 @@ export async function recoverCopy(db: Database, blobs: Blobs, blob: string): Pro
       continue
     try {
       await blobs.withCopy({ path }, async (copy) =>
-        write(db, () => void (isBlobUsed(db, copy.blob) && blobs.keep(copy))),
+        write(db, () => {
+          if (isBlobUsed(db, copy.blob)) blobs.keep(copy)
+        }),
       )
     } catch (error) {
       // Where nothing can be written, the file itself will do for now.

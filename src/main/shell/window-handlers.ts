@@ -11,7 +11,9 @@ import type { MainWindow } from './main-window'
 export function windowHandlers(main: MainWindow, page: WebContents): Handlers<keyof typeof desktopCalls> {
   return {
     describePage: (description) => main.describePage(description),
-    reloadPage: () => void page.reload(),
+    reloadPage() {
+      page.reload()
+    },
     zoom: (step) => main.zoom(step),
 
     loadUnsent: () => (existsSync(main.unsentPath) ? readFileSync(main.unsentPath, 'utf8') : null),

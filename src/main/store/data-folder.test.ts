@@ -73,7 +73,7 @@ test.each([
   ['no bytes', (path: string) => writeFileSync(path, '')],
   ['no tables', (path: string) => (rmSync(path), new Sqlite(path).exec('VACUUM').close())],
   ['half its pages', (path: string) => truncateSync(path, statSync(path).size / 2)],
-])('a database with %s is damage, and its automatic copy is offered', async (_, spoil) => {
+])('a database with %s is damage, and its automatic copy is offered', async (what, spoil) => {
   const { home, host, threadId } = await homeWithWork()
   const path = join(home, 'footnote.db')
   spoil(path)
@@ -83,7 +83,7 @@ test.each([
   expect(readFileSync(path).equals(before)).toBe(true)
 
   const { setAside } = await restore(host, join(home, AUTOMATIC))
-  expect(readFileSync(join(setAside!, _ === 'no tables' ? 'footnote.db' : 'damaged.db')).equals(before)).toBe(true)
+  expect(readFileSync(join(setAside!, what === 'no tables' ? 'footnote.db' : 'damaged.db')).equals(before)).toBe(true)
   expect(await openFootnote({ home }).workspace.call('listThreads', undefined)).toMatchObject([{ threadId }])
 })
 
@@ -160,6 +160,7 @@ test('deleting makes the database smaller, also one from 0.1.0', async () => {
   const home = makeFolder()
   cpSync(join(import.meta.dirname, '../../../testing/releases/0.1.0/home'), home, { recursive: true })
   await openFootnote({ home }).workspace.close()
+  expect(readdirSync(home)).toContain('footnote.db.version-6.backup')
   const before = statSync(join(home, 'footnote.db')).size
   const { workspace } = openFootnote({ home })
   for (const thread of await workspace.call('listThreads', undefined)) await workspace.call('deleteThread', thread)

@@ -93,7 +93,9 @@ export class DataFolder {
   keepCopy(): Promise<void> {
     if (!this.isWritable || !this.db.open) return Promise.resolve()
     return (this.copying ??= refreshAutomaticCopy(this.db)
-      .catch((error: unknown) => void (isDamage(error) && this.markDamaged(error)))
+      .catch((error: unknown) => {
+        if (isDamage(error)) this.markDamaged(error)
+      })
       .finally(() => (this.copying = null)))
   }
 

@@ -6,11 +6,15 @@ import { contentsOf } from '@testing/releases/contents'
 import { homeWithWork, savedCopiesIn } from '@testing/stored-work'
 import { makeFolder, openFootnote } from '@testing/workspace'
 import { restore } from './restore'
+import { storeSettings } from './settings'
 
 async function backedUp() {
   const work = await homeWithWork()
   const footnote = openFootnote({ home: work.home })
-  await footnote.configure({ theme: 'dark', searxngUrl: 'https://me:hunter2@search.example' }, { brave: 'a-brave-key' })
+  await footnote.configure({ theme: 'dark' }, { brave: 'a-brave-key' })
+  const db = new Sqlite(join(work.home, 'footnote.db'))
+  storeSettings(db, { searxngUrl: 'https://me:hunter2@search.example' })
+  db.close()
   const out = join(makeFolder(), 'work.footnote')
   const counts = await footnote.workspace.call('backUp', { out })
   return { ...work, footnote, out, counts }
@@ -38,7 +42,6 @@ test('a backup is all of the work and none of the keys, on any other machine', a
   const { footnote, home, folder, out, counts } = await backedUp()
   expect(counts).toEqual({ out, threads: 1, missingCopies: 0, bytes: statSync(out).size })
   expect(['a-brave-key', 'hunter2'].filter((secret) => readFileSync(out).includes(secret))).toEqual([])
-  await footnote.configure({ searxngUrl: 'https://search.example' })
   const { threads } = await contentsOf(footnote.workspace)
   rmSync(folder, { recursive: true })
   const other = join(makeFolder(), 'new')

@@ -1,4 +1,4 @@
-import { extname, join } from 'node:path'
+import { dirname, extname, join } from 'node:path'
 import { UserError } from '@shared/errors'
 import { type ExportFormat, exportFormatSchema, type ExportOptions, formatOfFile, isSheetFormat } from '@shared/export'
 import { writeUserFile } from '../../write-file'
@@ -28,7 +28,8 @@ export function run(
     // A question or a report may have come after the table, and a run that is to add to it has no table until it starts.
     const runId = (report && reportRunId) || ((isSheetFormat(format) || task.kind === 'table') && tableRunId) || latest
     const options = { style, quotes, paper }
-    const { fileName, content } = await workspace.call('exportReport', { runId, format, options })
+    const outFolder = out === undefined ? place : dirname(out)
+    const { fileName, content } = await workspace.call('exportReport', { runId, format, options, outFolder })
     const path = out ?? join(place, fileName)
     await writeUserFile(path, content)
     if (json) await printJson({ threadId, format, out: path })

@@ -39,13 +39,13 @@ export function exportHandlers({ db, log, host }: ExportParts): Handlers<keyof t
   }
 
   return {
-    async exportReport({ format, ...request }) {
+    async exportReport({ format, outFolder, ...request }) {
       if (isSheetFormat(format)) return exportSheet(request.runId, format)
       const report = prepared(request)
       const { render } = await WRITERS[format]()
       return {
         fileName: fileNameFor(report.seo?.slug ?? report.title, EXPORT_FORMATS[format].extensions[0]),
-        content: await render(report, host),
+        content: await render(report, { printPdf: (html) => host.printPdf(html, outFolder) }),
       }
     },
 
