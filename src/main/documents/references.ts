@@ -79,6 +79,8 @@ function mayBeCitation(text: string): boolean {
 
 /** An entry opens with names, in short parts between commas and stops. Prose opens with a clause. */
 function readsAsProse(text: string): boolean {
+  // One with no author opens with its title, and is known by its end: "Journal of Ports, 2019."
+  if (VENUE.test(/\. [^.]{1,60}\p{L}, \d{4}\.?$/u.exec(text.slice(-80))?.[0] ?? '')) return false
   const opening =
     text
       .slice(0, 300)
