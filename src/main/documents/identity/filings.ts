@@ -1,7 +1,7 @@
 // Forms filed with the US Securities and Exchange Commission, whose covers the law prescribes, and earnings releases.
 import { composeTitle, type Content, type Identity } from './content'
 import { DATE, datesIn, inWords, MONTH, periodIn, withoutDates } from './dates'
-import { isCompany, isProperName, PROPER_NAME, usualSpelling } from './organisation'
+import { ENDS_IN_LEGAL_FORM, isCompany, isProperName, PROPER_NAME, usualSpelling } from './organisation'
 
 const ANNUAL = 'Annual report'
 const FORMS: Record<string, string> = {
@@ -22,7 +22,7 @@ const FORMS: Record<string, string> = {
 const FORM = new RegExp(`(?:FORM|SCHEDULE)(${Object.keys(FORMS).join('|')})(/A)?`)
 const COVER_WORDING = /EXCHANGECOMMISSION(?:WASHINGTON|FORM)|REPORTPURSUANTTOSECTION1[35]|EXACTNAMEOFREGISTRANT/
 const PERIOD_END = new RegExp(
-  String.raw`(?:YEAR|PERIOD|QUARTER)ENDED.{0,40}?(${MONTH}\d\d?,?\d{4}|\d\d?${MONTH},?\d{4})`,
+  String.raw`(?:YEAR|PERIOD|QUARTER|WEEKS)ENDED.{0,40}?(${MONTH}\d\d?,?\d{4}|\d\d?${MONTH},?\d{4}|\d\d?/\d\d?/\d{4})`,
   'i',
 )
 const FORM_NUMBER = /\d ?[-‐-―−] ?[KQF]|[SF]-\d|14A/i
@@ -48,7 +48,7 @@ export function filingIn({ lines, text }: Content): Partial<Identity> | null {
   // A company wraps its annual report in a letter and pictures. Any other document only quotes or attaches the form.
   const isWrapped = FORMS[form] === ANNUAL && before.length < text.length / 2 && TO_OWNERS.test(before)
   if (before.length > MOST_TEXT_BEFORE && !isWrapped) return null
-  const [end] = datesIn(PERIOD_END.exec(squeezed(cover))?.[1]?.replace(/(?<=\d)(?=\d{4}$|[A-Z])/g, ' ') ?? '')
+  const end = periodEndIn(cover)
   // The Commission's letters about a form have its letterhead too.
   if ((!end && !printedName) || cover.slice(0, 15).some((line) => line.startsWith('Dear '))) return null
 
@@ -73,9 +73,16 @@ export function formNamed(name: string): string | null {
 /** Whether the line names a form, outside any sentence and among the words that a cover must have. */
 function opensCover(lines: readonly string[], index: number): boolean {
   const line = lines[index]?.slice(0, 200) ?? ''
-  if (!FORM_NUMBER.test(line) || /\b\p{Ll}+ Form\b/u.test(line)) return false
+  if (!FORM_NUMBER.test(line) || /(?<!^\w+ Report )\b\p{Ll}+ Form\b/u.test(line)) return false
   const around = lines.slice(Math.max(0, index - 4), index + 6)
   return FORM.test(squeezed([lines[index - 1]?.slice(-10) ?? '', line])) && COVER_WORDING.test(squeezed(around))
+}
+
+function periodEndIn(cover: readonly string[]): string | undefined {
+  const date = PERIOD_END.exec(squeezed(cover))?.[1] ?? ''
+  // An American form puts the month first.
+  const [month, day, year] = date.split('/').map((part) => part.padStart(2, '0'))
+  return datesIn(year ? `${year}-${month}-${day}` : date.replace(/(?<=\d)(?=\d{4}$|[A-Z])/g, ' '))[0]
 }
 
 function squeezed(lines: readonly string[]): string {
@@ -88,10 +95,11 @@ function squeezed(lines: readonly string[]): string {
 
 /** The name stands above its label. Some covers have no label, and some a logo for the name. */
 function registrantIn(cover: readonly string[], signed: readonly string[]): string | undefined {
-  const mayBeName = (line: string): boolean => isProperName(line) && !NOT_THE_REGISTRANT.test(line)
+  const mayBeName = (line: string): boolean =>
+    (isProperName(line) || (line.length < 60 && ENDS_IN_LEGAL_FORM.test(line))) && !NOT_THE_REGISTRANT.test(line)
   const parts = cover
     .flatMap((line) => line.replace(FILE_NUMBER, '').split(new RegExp(`(${NAME_LABEL.source})`, 'i')))
-    .flatMap((part) => part.trim() || [])
+    .flatMap((part) => part.replace(/[®™]/g, '').trim() || [])
   const labelled = parts.filter((part, index) => NAME_LABEL.test(parts[index + 1] ?? '') && mayBeName(part))
   const securities = parts.findIndex((part) => /registered pursuant to/i.test(part))
   const unlabelled = [...parts.slice(0, securities < 0 ? undefined : securities), ...signed.flatMap(namesSigning)]
@@ -116,7 +124,9 @@ function fiscalYearEnded(end: string, text: string): string {
 function quarterEnded(end: string, text: string): string {
   const year = Number(end.slice(0, 4))
   const mentions = (one: number): number => text.match(new RegExp(`fiscal (?:year )?${one}`, 'gi'))?.length ?? 0
-  const isAhead = mentions(year + 1) >= Math.max(3, mentions(year))
+  // A 10-Q refers to the last 10-K. A year that ended after March has the number of the year in which it did.
+  const lastYearEnd = datesIn(/10-K for the (?:fiscal )?year ended .{0,20}/i.exec(text)?.[0] ?? '')[0] ?? ''
+  const isAhead = lastYearEnd >= `${year}-04` || mentions(year + 1) >= Math.max(3, mentions(year))
   return `quarter ended ${inWords(end)}${isAhead ? ` (fiscal ${year + 1})` : ''}`
 }
 
@@ -143,7 +153,7 @@ export function earningsReleaseIn({ title, opening }: Content, isCredited: boole
   const listed = LISTED_COMPANY.exec(lead ?? '')?.[1]
   const subjects = [headline?.groups?.subject, ANNOUNCEMENT.exec(lead ?? '')?.groups?.subject]
   const period = subjects.map((subject) => periodIn(subject ?? '')).find(Boolean)
-  const company = listed?.replace(/^.*\b(?:19|20)\d\d\.? /, '') ?? headline?.groups?.company
+  const company = listed?.replace(/^.*(?:\b(?:19|20)\d\d\.? |-- ?)/, '') ?? headline?.groups?.company
   if (!period || !company || (isCredited && !listed)) return null
   const kind = 'Earnings release'
   const datelines = [

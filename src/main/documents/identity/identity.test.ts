@@ -135,6 +135,29 @@ describe('a filing', () => {
     expect((await read(annual({ end, body }))).period).toBe(period)
   })
 
+  test.each([
+    [['FORM 10-K', 'For the 52 weeks ended May 1, 2020', 'quay.com, inc.', LABEL], 'quay.com, inc.', 'fiscal 2020'],
+    [['FORM 10-Q', 'For the period ended: 6/7/2021', 'Quay®', LABEL], 'Quay', 'quarter ended 7 June 2021'],
+    [
+      [
+        'FORM 10-Q',
+        'For the quarter ended December 31, 2022',
+        'Quay',
+        LABEL,
+        'See our Form 10-K for the year ended June 30, 2022.',
+      ],
+      'Quay',
+      'quarter ended 31 December 2022 (fiscal 2023)',
+    ],
+    [
+      ['Annual Report on Form 10-K', 'For the year ended\tFile\nJune 30, 2022\t1-23', 'Quay & Co.'],
+      'Quay & Co.',
+      'fiscal 2022',
+    ],
+  ])('with the cover %j is by %s, for %s', async (cover, company, period) => {
+    expect(await read([...COMMISSION, ...cover, PROSE])).toMatchObject({ authors: [company], period })
+  })
+
   test('is found behind the pages that a company wraps it in', async () => {
     const letter = Array.from({ length: 3 }, () => `To our shareholders\n\n${PROSE}\n\n${PROSE}\n\n${PROSE}`)
     const pages = ['Lifting higher', ...letter, annual().join('\n\n'), ...Array(12).fill(PROSE)]

@@ -16,6 +16,8 @@ const OPENING_BLOCKS = 20
 const FRONT_PAGES = 4
 /** Enough text to show which words are ordinary ones. */
 const SAMPLED_CHARACTERS = 100_000
+/** More than the longest filing has, and far fewer than a large sheet. */
+const MOST_BLOCKS = 50_000
 /** Their text is data, or describes other works. */
 const RECORDS = new Set(['csv', 'json', 'bibtex', 'ris'])
 const ABSTRACT = /^abstract(?:$|[.:—–-]| \p{Lu})/iu
@@ -78,7 +80,7 @@ function merged(...sources: Partial<Identity>[]): Identity {
 }
 
 function contentOf(title: string | null, blocks: readonly DraftBlock[]): Content {
-  const own = blocks.filter(({ kind }) => kind !== 'reference')
+  const own = blocks.slice(0, MOST_BLOCKS).filter(({ kind }) => kind !== 'reference')
   const firstPage = own.filter(({ kind, page }, index) =>
     page === undefined ? index < OPENING_BLOCKS || kind === 'furniture' : page === 1,
   )

@@ -64,15 +64,13 @@ function minutesIn(content: Content): Found {
   const organisation = organisationAmong(names.filter((line) => !/minutes|meeting/i.test(line)).slice(0, 3), content)
   const held = top.filter((line) => /\bheld\b/.test(line)).flatMap(datesIn)[0]
   const date = datesIn(heading)[0] ?? dateAmong(top) ?? held
-  const title =
-    content.title && !MINUTES.test(content.title) && !isOrganisation(content.title) ? content.title : heading
   return {
     kind: 'Minutes',
     // A body's minutes all have the same heading.
     title: composeTitle(
-      mentions(title, organisation) ? null : organisation,
-      title,
-      date && !/\d{4}/.test(title) ? inWords(date) : null,
+      mentions(heading, organisation) ? null : organisation,
+      heading,
+      date && !/\d{4}/.test(heading) ? inWords(date) : null,
     ),
     authors: organisation ? [organisation] : [],
     published: date,
@@ -85,13 +83,13 @@ function mentions(text: string, name: string | undefined): boolean {
 
 const CONTRACT =
   /\b(?:agreement|contract|lease|deed|indenture|memorandum of understanding)(?: (?:of|for|to|no\.?) .{1,60})?$/i
-const PARTIES = /\b(?:between|among|BETWEEN|AMONG|Between):? (.{10,900})/
+const PARTIES = /\b(?:between|among|BETWEEN|AMONG|Between):?;? (.{10,900})/
 const PARTY = new RegExp(String.raw`(?:^|\b(?:and|AND) |[;)], |; )(?:\(\w\) )?(${PROPER_NAME})`, 'gu')
 const MADE_ON = new RegExp(String.raw`\b(?:dated|made|entered into|effective|as of)\b[^.]{0,40}?(${DATE})`, 'i')
 
 function contractIn(content: Content): Found {
   const heading = headingLike(CONTRACT, content)
-  const preamble = content.opening.join(' ')
+  const preamble = content.opening.join('; ')
   const clause = PARTIES.exec(preamble)?.[1]
   if (
     !heading ||

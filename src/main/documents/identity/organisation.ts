@@ -1,9 +1,9 @@
 // The names of companies and other bodies.
 
 const LEGAL_FORM = String.raw`(?:inc|incorporated|corp|corporation|company|companies|co|ltd|limited|plc|p\.l\.c|llc|l\.l\.c|llp|l\.?p|n\.?v|s\.?a|s\.p\.a|se|ag|gmbh|ab|asa|oyj|bancorp|holdings|group|trust)\.?`
-const ENDS_IN_LEGAL_FORM = new RegExp(String.raw`[ ,]${LEGAL_FORM}$`, 'i')
+export const ENDS_IN_LEGAL_FORM = new RegExp(String.raw`[ ,]${LEGAL_FORM}$`, 'i')
 const BODY =
-  /\b(?:university|institute|ministry|department|agency|authority|association|bureau|council|commission|committee|board|bank|foundation|society|cent(?:er|re)|organi[sz]ation|program(?:me)?|club)\b/i
+  /\b(?:university|institute|ministry|department|agency|authority|association|bureau|council|commission|committee|board|bank|foundation|society|cent(?:er|re)|organi[sz]ation|program(?:me)?|club|(?:city|county|town) of)\b/i
 const WORD = String.raw`(?:[\p{Lu}\d]|\p{Ll}\p{Lu})[\p{L}\d.'’&!/-]*`
 /** Capitalised words and what may join them, as a pattern that needs the `u` flag. */
 export const PROPER_NAME = String.raw`${WORD}(?:(?:,(?= (?:Inc|INC|Ltd|LTD|LLC|LLP|L\.?P|N\.A)\b))? (?:(?:&|of|for|on|de|of the|and the) )?(?:${WORD}|plc\b)){0,9}`
