@@ -135,7 +135,7 @@ function notABackup(file: string): UserError {
 /** All that a database of its version has. */
 function hasOurTables(db: Database): boolean {
   const namesOf = (one: Database): Set<string> => new Set(stringsOf(one, 'SELECT name FROM sqlite_schema'))
-  const model = new Sqlite(':memory:').exec(MIGRATIONS.slice(0, versionOf(db)).join(';'))
+  const model = openDatabase(':memory:', MIGRATIONS.slice(0, versionOf(db)))
   const expected = namesOf(model)
   model.close()
   return versionOf(db) > 0 && expected.isSubsetOf(namesOf(db))
