@@ -11,10 +11,13 @@ export type PageRange = z.infer<typeof pageRangeSchema>
 /** The length of each of a row's cells, from which `cellsOf` works out their ranges. */
 const cellLengthsSchema = z.array(z.int().min(-1))
 
-/** Furniture is a running header, footer or page number. */
+/** An item opens an entry of a list. A note may be a comment. Furniture is a running header, footer or page number. */
 const textBlockSchema = textRangeSchema.extend({
-  kind: z.enum(['heading', 'paragraph', 'header-row', 'row', 'code', 'reference', 'furniture']),
+  kind: z.enum(['heading', 'paragraph', 'item', 'note', 'header-row', 'row', 'code', 'reference', 'furniture']),
   cells: cellLengthsSchema.optional(),
+  /** The id of the footnote or endnote that it is part of. */
+  note: z.string().optional(),
+  level: z.int().positive().optional(),
 })
 export type TextBlock = z.infer<typeof textBlockSchema>
 

@@ -4,15 +4,22 @@ import type { PageRange, TextBlock } from '@shared/snapshot'
 import { cleanLine, cleanText } from './clean-text'
 import { identityOf } from './identity/identity'
 import { cutPassages } from './passages'
-import type { Draft, DraftBlock, FileDraft } from './reader'
+import type { Draft, DraftBlock } from './reader'
 import { markReferences } from './references'
-import type { Document } from './types'
+import { spansOf } from './spans'
+import type { Document, Span } from './types'
+
+export const BULLET = /^[•◦▪‣∙●○] ?/
 
 /** Gives a reader's blocks their place in one text, and cuts that into passages. */
-export function assembleDocument(format: string, draft: Draft & Partial<FileDraft>): Document {
+export function assembleDocument(
+  format: string,
+  draft: Draft & Partial<Pick<Document, 'isPartial' | 'hidden'>>,
+): Document {
   const found = findTables(markReferences(draft.blocks.map(cleanBlock).filter(({ text }) => text !== '')))
   const drafts = found.blocks
   const blocks: TextBlock[] = []
+  const spans: Span[] = []
   const filled = new Map<number | undefined, { start: number; end: number }>()
   let text = ''
   for (const [index, block] of drafts.entries()) {
@@ -20,7 +27,16 @@ export function assembleDocument(format: string, draft: Draft & Partial<FileDraf
     const start = text.length
     text += block.text
     const cells = block.cells && lengthsOf(block.cells)
-    blocks.push({ kind: block.kind, start, end: text.length, ...(cells && { cells }) })
+    const { note, level } = block
+    blocks.push({
+      kind: kindOf(block),
+      start,
+      end: text.length,
+      ...(cells && { cells }),
+      ...(note && { note }),
+      ...(level && { level }),
+    })
+    if (block.runs) for (const span of spansOf(block, start)) spans.push(span)
     filled.set(block.page, { start: filled.get(block.page)?.start ?? start, end: text.length })
   }
   const pages: PageRange[] = []
@@ -50,6 +66,7 @@ export function assembleDocument(format: string, draft: Draft & Partial<FileDraf
     pages,
     blocks,
     tables,
+    spans,
     passages,
     warning,
     isPartial,
@@ -64,6 +81,12 @@ function cleanBlock(block: DraftBlock): DraftBlock {
   // `rowBlock` has cleaned a row's cells, whose lengths must go on matching its text.
   if (block.cells) return block
   return { ...block, text: block.kind === 'code' ? cleanText(block.text).trim() : cleanLine(block.text) }
+}
+
+/** A PDF, or text that was copied from one, has only the sign that an item or a footnote opens with. */
+function kindOf({ kind, text }: DraftBlock): TextBlock['kind'] {
+  if (kind !== 'paragraph') return kind
+  return BULLET.test(text) ? 'item' : /^[⁰¹²³⁴-⁹]{1,3} /.test(text) ? 'note' : kind
 }
 
 function lengthsOf(cells: readonly (string | null)[]): number[] {

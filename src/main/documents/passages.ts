@@ -112,7 +112,7 @@ function passageKindOf({ kind }: Pick<TextBlock, 'kind'>): Passage['kind'] {
 function sentencesOf(text: string, block: PlacedBlock): SentenceRange[] {
   const { kind, start, end, row, cells } = block
   const whole =
-    kind === 'paragraph'
+    kind === 'paragraph' || kind === 'item' || kind === 'note'
       ? splitSentences(text.slice(start, end)).map((range) => ({ start: start + range.start, end: start + range.end }))
       : [{ start, end }]
   const sentences = whole.flatMap((sentence) => cutOverlong(text, sentence))

@@ -1,8 +1,9 @@
 import * as fc from 'fast-check'
-import { expect, it } from 'vitest'
+import { expect, it, vi } from 'vitest'
 import { damaged, outcomeOf } from '@testing/documents'
 import { makePdf } from '@testing/pdf'
-import { readDocumentAt, readDraft } from './read-document'
+import { FORMATS } from './formats'
+import { readDocumentAt } from './read-document'
 import { parseOutcomeSchema } from './types'
 
 it.each(['a.md', 'a.txt', 'a.csv'])('calls %s empty when it holds only whitespace', async (name) => {
@@ -18,8 +19,9 @@ it('does not blame the bytes of a file that it cannot open', async () => {
 })
 
 it('does not blame the file for a reader that cannot load', async () => {
-  const input = { bytes: Buffer.from('Mills'), name: 'a.txt', password: null }
-  expect(await readDraft(input, () => Promise.reject(new Error('Cannot find native binding.')))).toMatchObject({
+  const text = FORMATS.find(({ id }) => id === 'text')!
+  vi.spyOn(text, 'load').mockRejectedValueOnce(new Error('Cannot find native binding.'))
+  expect(await outcomeOf('a.txt', 'Mills')).toMatchObject({
     cause: 'crashed',
     reason: 'Part of Footnote’s reader is missing (Cannot find native binding). Install Footnote again.',
   })

@@ -3,12 +3,11 @@ import { codeOf, messageOf } from '@shared/errors'
 import { shorten } from '@shared/words'
 import { assembleDocument } from './assemble'
 import { cleanLine } from './clean-text'
-import type { Format } from './formats'
 import { HiddenContent } from './hidden'
 import { HEAD_BYTES, identifyFormat, screenFile } from './identify'
 import { DEEPEST_ENCLOSURE, OverLimit } from './limits'
 import { readHead } from './read-head'
-import { failure, type Draft, type FileDraft, type ReaderInput } from './reader'
+import { failure, type Draft, type ReaderInput } from './reader'
 import type { ParseFailure, ParseOutcome, ParseRequest } from './types'
 
 /** Reads a file from disk, in this process. */
@@ -31,36 +30,31 @@ export async function withFile<Outcome>(
 }
 
 export async function readDocument(input: ReaderInput): Promise<ParseOutcome> {
-  const draft = await readDraft(input)
+  const content = new HiddenContent(input.included)
+  const draft = await readFormat(input, content, 0)
   if (!draft.ok) return draft
-  const document = assembleDocument(draft.format, draft)
+  const document = assembleDocument(draft.format, {
+    ...draft,
+    warning: [draft.warning, content.warning].filter(Boolean).join(' ') || undefined,
+    hidden: content.parts,
+    isPartial: draft.warning !== undefined || content.leavesGap,
+  })
   if (document.text !== '') return { ok: true, document }
   const { hidden, warning } = document
   if (hidden.length === 0) return failure('empty', 'The file holds no text.')
   return { ...failure('empty', `The file shows no text. ${warning ?? ''}`.trim()), hidden }
 }
 
-type Loader = (format: Format) => ReturnType<Format['load']>
-
-export async function readDraft(input: ReaderInput, load?: Loader): Promise<FileDraft | ParseFailure> {
-  const hidden = new HiddenContent(input.included)
-  const draft = await readFormat(input, hidden, 0, load)
-  if (!draft.ok) return draft
-  const warning = [draft.warning, hidden.warning].filter(Boolean).join(' ') || undefined
-  return { ...draft, warning, hidden: hidden.parts, isPartial: draft.warning !== undefined || hidden.leavesGap }
-}
-
 async function readFormat(
   input: ReaderInput,
   hidden: HiddenContent,
   depth: number,
-  load: Loader = (format) => format.load(),
 ): Promise<(Draft & { format: string }) | ParseFailure> {
   if (depth > DEEPEST_ENCLOSURE) return failure('too-large', `It lies inside more than ${DEEPEST_ENCLOSURE} others.`)
   const identity = identifyFormat(input.name, input.bytes.subarray(0, HEAD_BYTES), input.bytes.length)
   if (!identity.ok) return identity
   const { format } = identity
-  const reader = await load(format).catch(missingReader)
+  const reader = await format.load().catch(missingReader)
   if ('ok' in reader) return reader
   try {
     const draft = await reader.read(input, hidden, (name, bytes) =>

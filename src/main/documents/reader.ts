@@ -2,6 +2,7 @@ import { joinCells } from '@shared/cells'
 import { cleanLine } from './clean-text'
 import type { TextBlock } from '@shared/snapshot'
 import type { HiddenContent } from './hidden'
+import type { Run } from './spans'
 import type { Document, ParseFailure } from './types'
 
 export interface ReaderInput {
@@ -10,6 +11,8 @@ export interface ReaderInput {
   password: string | null
   /** The names of the hidden parts to read all the same. */
   included?: readonly string[]
+  /** It is a writer's own text, so nothing on its page is a site's clutter. */
+  isManuscript?: boolean
   /** A reader that can take long calls this at each step, which puts off the deadline. */
   onProgress?: () => void
 }
@@ -18,6 +21,11 @@ export interface ReaderInput {
 export interface DraftBlock {
   kind: TextBlock['kind']
   text: string
+  /** Its words as they were read, where any of them make a span. */
+  runs?: Run[]
+  /** The id of the footnote or endnote that it is part of. */
+  note?: string
+  level?: number
   /** A row's. Null stands for a cell that the one to its left spans. */
   cells?: (string | null)[]
   /** A row that starts a table, though it may follow another's last. */
@@ -69,9 +77,6 @@ export interface Draft {
   entries?: Document['entries']
   scans?: Document['scans']
 }
-
-/** A whole file's draft, whose warning also names what it hides. */
-export type FileDraft = Draft & Pick<Document, 'format' | 'isPartial' | 'hidden'>
 
 /** Reads a file that lies inside another. */
 export type ReadEnclosed = (name: string, bytes: Uint8Array) => Promise<Draft | ParseFailure>

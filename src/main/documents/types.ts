@@ -18,7 +18,21 @@ const passageSchema = textRangeSchema.extend({
 })
 export type Passage = z.infer<typeof passageSchema>
 
+/** What a stretch of one block is, beyond its words. An `image` is a picture's description, and a `break` a line's end. */
+const spanSchema = textRangeSchema.extend({
+  kind: z.enum(['link', 'note', 'struck', 'comment', 'strong', 'emphasis', 'code', 'image', 'break']),
+  /** Where a link leads, as the document writes it. A note mark on a web page is a link too. */
+  target: z.string().optional(),
+  /** A note mark's number or sign. The text leaves it out, unless it stands alone. */
+  label: z.string().optional(),
+  /** The id that the blocks of its note have. */
+  note: z.string().optional(),
+})
+export type Span = z.infer<typeof spanSchema>
+
 export const documentSchema = snapshotSchema.omit({ id: true, savedAt: true }).extend({
+  /** In order. They are not stored. */
+  spans: z.array(spanSchema),
   passages: z.array(passageSchema),
   /** What of a readable file could not be read, such as "Pages 3 and 4 have no text layer." */
   warning: z.string().nullable(),

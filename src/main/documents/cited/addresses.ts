@@ -1,7 +1,7 @@
 import type { TextRange } from '@shared/snapshot'
 import { withoutPunctuation } from '../../evidence/address'
 import { doiIn } from '../credits'
-import type { Inline } from './marks'
+import type { Inline } from './inline'
 import { NO_REFERENCE, type Reference } from './types'
 
 const BODY = String.raw`[^\s<>"“”«»\[\]\u3001-\u303F\uFF01-\uFF1F]+`

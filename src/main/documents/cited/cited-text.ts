@@ -1,10 +1,10 @@
 import type { Block, Sentence, Verdict } from '@shared/report'
 import { sentencesOf } from '@shared/report-reading'
 import { spansOf } from '../../evidence/inline'
+import type { Document } from '../types'
+import { citingBlocksOf } from './blocks'
 import { firstVerdictOf } from './claiming'
 import { entriesOf } from './entries'
-import { withLinesApart } from './lines'
-import { inlineOf, type MarkedBlock, unmarked } from './marks'
 import { type StatedBlock, withStatements } from './stated-blocks'
 import type { Statement } from './prose'
 import { ReferenceList } from './reference-list'
@@ -14,11 +14,11 @@ import type { CitedClaim, CitedText, Reference } from './types'
 const NO_VALUE = /(?:^|: )(?:n\/?a|n\.a\.|tb[acd]|unknown|not (?:applicable|available|stated|reported|given))$/i
 
 /** Finds a text's claims and what each cites. Its sentences keep every word, and their own citations too. */
-export function citedTextOf(marked: MarkedBlock[]): Omit<CitedText, 'ok' | 'warning'> {
-  const placed = withRoles(withLinesApart(marked))
+export function citedTextOf(document: Document): Omit<CitedText, 'ok' | 'warning'> {
+  const placed = withRoles(citingBlocksOf(document))
   const entries = entriesOf(placed)
   const statedBlocks = withStatements(placed, new ReferenceList(entries))
-  const title = statedBlocks[0]?.block.kind === 'heading' ? unmarked(statedBlocks[0].block.text) : null
+  const title = statedBlocks[0]?.block.kind === 'heading' ? statedBlocks[0].block.text : null
 
   const stated = new Map<Sentence, Statement>()
   const sentenceOf = (statement: Statement, verdict: Verdict | null = firstVerdictOf(statement)): Sentence => {
@@ -59,7 +59,7 @@ function append(
 ): void {
   const last = blocks.at(-1)
   if (block.kind === 'heading')
-    return void blocks.push({ type: 'heading', level: (block.depth ?? 2) > 2 ? 3 : 2, text: unmarked(block.text) })
+    return void blocks.push({ type: 'heading', level: (block.level ?? 2) > 2 ? 3 : 2, text: block.text })
   if (block.kind === 'code') return void blocks.push({ type: 'code', text: block.text })
   if (block.kind === 'header-row' || block.kind === 'row') {
     const table =
@@ -71,13 +71,12 @@ function append(
       cells.map((cell) => cell.map((statement) => sentenceOf(statement, verdictInCell(statement)))),
     )
   }
-  const inline = inlineOf(block.text)
-  const spans = spansOf({ ...inline, markers: [] }, { start: 0, end: inline.text.length })
+  const spans = spansOf({ ...block, markers: [] }, { start: 0, end: block.text.length })
   const sentences = cells[0]?.map((statement) => sentenceOf(statement)) ?? [
     { spans, citations: [], verdict: null, reason: null, judge: null },
   ]
   // A numbered item keeps its own number in its text, since a list would count from 1 again.
-  if (!block.isItem || /^\d{1,3}[.)] /.test(inline.text)) blocks.push({ type: 'paragraph', sentences })
+  if (!block.isItem || /^\d{1,3}[.)] /.test(block.text)) blocks.push({ type: 'paragraph', sentences })
   else if (last?.type === 'list') last.items.push(sentences)
   else blocks.push({ type: 'list', ordered: false, items: [sentences] })
 }

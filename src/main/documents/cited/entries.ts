@@ -1,5 +1,5 @@
 import { addressesIn, referenceTo } from './addresses'
-import { inlineOf } from './marks'
+import { join } from './inline'
 import { ENTRY_NUMBER, type PlacedBlock } from './sections'
 import { NO_REFERENCE, type Reference } from './types'
 
@@ -25,11 +25,10 @@ export interface Entry {
 export function entriesOf(blocks: PlacedBlock[]): Entry[] {
   const listed = blocks.filter(({ role, kind }) => role === 'entry' && kind !== 'header-row')
   return withAddressLinesJoined(listed).flatMap((block) => {
-    const inline = inlineOf(block.text)
-    const opening = block.note === undefined ? numbersOpening(inline.text) : /^\[[^\]]*\] ?/.exec(inline.text)?.[0]
-    const text = inline.text.slice(opening?.length ?? 0)
+    const opening = block.note === undefined ? numbersOpening(block.text) : /^\[[^\]]*\] ?/.exec(block.text)?.[0]
+    const text = block.text.slice(opening?.length ?? 0)
     const numbers = block.note === undefined ? (opening?.normalize('NFKC').match(/\d+/g)?.map(Number) ?? []) : []
-    const addresses = addressesIn(inline)
+    const addresses = addressesIn(block)
     const words = addresses.reduce((rest, { target }) => rest.replace(target, ''), text)
     const dated = DATED.exec(words)
     const year = dated?.[1] ?? dated?.[2] ?? YEAR.exec(words)?.[0] ?? null
@@ -51,7 +50,7 @@ export function entriesOf(blocks: PlacedBlock[]): Entry[] {
     const hasIdentifier = found.length > 0 || work.path !== null
     const entry = {
       note: block.note ?? null,
-      isRaised: /^[\^⁰¹²³⁴-⁹]/.test(inline.text),
+      isRaised: /^[\^⁰¹²³⁴-⁹]/.test(block.text),
       text,
       year,
       references,
@@ -71,8 +70,8 @@ function withAddressLinesJoined(blocks: PlacedBlock[]): PlacedBlock[] {
   const joined: PlacedBlock[] = []
   for (const block of blocks) {
     const last = joined.at(-1)
-    const isAddress = !block.isItem && /^https?:\/\/\S+$/.test(inlineOf(block.text).text)
-    if (last && isAddress && !/https?:\/\//.test(inlineOf(last.text).text)) last.text += ` ${block.text}`
+    const isAddress = !block.isItem && /^https?:\/\/\S+$/.test(block.text)
+    if (last && isAddress && !/https?:\/\//.test(last.text)) Object.assign(last, join([last, block], ' '))
     else joined.push({ ...block })
   }
   return joined

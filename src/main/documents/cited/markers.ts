@@ -1,7 +1,7 @@
 import type { TextRange } from '@shared/snapshot'
 import { addressesIn, referenceTo } from './addresses'
 import { type AuthorYear, authorYearsIn } from './author-year'
-import { type Inline, NOTE } from './marks'
+import type { Inline } from './inline'
 import type { ReferenceList } from './reference-list'
 import { NO_REFERENCE, type Reference } from './types'
 
@@ -36,9 +36,9 @@ export interface Marker extends TextRange {
 /** The citations in a paragraph or a cell, in order. Where two readings overlap, the surer one stands. */
 export function markersIn(inline: Inline, list: ReferenceList): Marker[] {
   const { text, styles } = inline
-  const notes = inline.links
-    .filter(({ target }) => target.startsWith(NOTE))
-    .map(({ target, ...range }) => ({ ...range, references: list.byNote(target.slice(NOTE.length)), isProse: false }))
+  const notes = inline.links.flatMap(({ start, end, note }) =>
+    note === undefined ? [] : { start, end, references: list.byNote(note), isProse: false },
+  )
   const candidates: Marker[] = [
     ...notes,
     ...linksIn(inline),

@@ -3,7 +3,7 @@ import type { TextRange } from '@shared/snapshot'
 import { spansOf } from '../../evidence/inline'
 import { splitSentences } from '../../evidence/sentences'
 import { type Marker, markersIn } from './markers'
-import { inlineOf } from './marks'
+import type { Inline } from './inline'
 import type { ReferenceList } from './reference-list'
 import type { Reference } from './types'
 
@@ -28,8 +28,7 @@ export interface Statement {
   isCovered: boolean
 }
 
-export function statementsIn(marked: string, list: ReferenceList): Statement[] {
-  const inline = inlineOf(marked)
+export function statementsIn(inline: Inline, list: ReferenceList): Statement[] {
   const { text } = inline
   const markers = markersIn(inline, list)
   const isCut = new Uint8Array(text.length)

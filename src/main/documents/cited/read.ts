@@ -1,29 +1,24 @@
-import type { Format } from '../formats'
-import { readDraft, withFile } from '../read-document'
-import { failure, type Reader, type ReaderInput } from '../reader'
+import { HEAD_BYTES, identifyFormat } from '../identify'
+import { readDocument, withFile } from '../read-document'
+import { failure, type ReaderInput } from '../reader'
 import type { ParseRequest } from '../types'
 import { citedTextOf } from './cited-text'
 import type { CitedOutcome } from './types'
 
 const MOST_CHARACTERS = 2_000_000
 
-/** Readers that keep links and notes. Any other format gives only the citations that can be seen in its text. */
-const READERS: Partial<Record<string, Format['load']>> = {
-  markdown: () => import('./formats/markdown'),
-  text: () => import('./formats/markdown'),
-  html: () => import('./formats/html'),
-  zip: () => import('./formats/docx'),
-  pdf: () => import('./formats/pdf'),
-}
-
 export function readCitedAt(request: ParseRequest, onProgress?: () => void): Promise<CitedOutcome> {
   return withFile(request, (input) => readCited({ ...input, onProgress }))
 }
 
 export async function readCited(input: ReaderInput): Promise<CitedOutcome> {
-  const draft = await readDraft(input, (format): Promise<{ read: Reader }> => READERS[format.id]?.() ?? format.load())
-  if (!draft.ok) return draft
-  if (draft.blocks.reduce((sum, { text }) => sum + text.length, 0) > MOST_CHARACTERS)
+  const identity = identifyFormat(input.name, input.bytes.subarray(0, HEAD_BYTES), input.bytes.length)
+  // What is copied from an assistant is Markdown more often than not.
+  const name = identity.ok && identity.format.id === 'text' ? `${input.name}.md` : input.name
+  const outcome = await readDocument({ ...input, name, isManuscript: true })
+  if (!outcome.ok) return outcome
+  const { document } = outcome
+  if (document.text.length > MOST_CHARACTERS)
     return failure('too-large', 'It has over two million characters. Audit it a part at a time.')
-  return { ok: true, ...citedTextOf(draft.blocks), warning: draft.warning ?? null, isPartial: draft.isPartial }
+  return { ok: true, ...citedTextOf(document), warning: document.warning, isPartial: document.isPartial }
 }

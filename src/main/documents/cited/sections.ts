@@ -1,5 +1,6 @@
+import type { TextBlock } from '@shared/snapshot'
 import { LIST_HEADING } from '../references'
-import { inlineOf, type MarkedBlock, unmarked } from './marks'
+import { type Inline, join } from './inline'
 
 /** "[3] ", "3. ", "3) " or "³ ". */
 export const ENTRY_NUMBER = /^(?:\[\^?(\d{1,3})\]:? ?|\(?(\d{1,3})[.)] |\^(\d{1,3}) ?|([⁰¹²³⁴-⁹]{1,3}) ?)(?=\S)/
@@ -12,8 +13,15 @@ const IDENTIFIER = /https?:|www\.|\b10\.\d{4,9}\/|\barxiv\b|\w\.(?:pdf|docx|md|t
 const YEAR = /\b(?:1[6-9]|20)\d\d[a-z]?\b|\bn\.d\./
 const ENDS_IN_CITATION = /\p{L}.*(?:\[\^?\d[\d, –-]*\]|\p{L},? \d{4}[a-z]?\)|[⁰¹²³⁴-⁹])\.?$/u
 
+/** A block of the audited text. All prose is a `paragraph`, though it may be an item or part of a note. */
+export interface CitingBlock extends Inline, Pick<TextBlock, 'kind' | 'note' | 'level'> {
+  cells?: Inline[]
+  isItem?: boolean
+  page?: number
+}
+
 /** An `entry` names a work. An `aside` is shown, and neither claims nor names anything. */
-export type PlacedBlock = MarkedBlock & { role: 'body' | 'entry' | 'aside' }
+export type PlacedBlock = CitingBlock & { role: 'body' | 'entry' | 'aside' }
 
 export function isListHeading(text: string): boolean {
   const letters = text.length < 50 ? text.replace(/[\s\p{Extended_Pictographic}]/gu, '') : ''
@@ -21,25 +29,25 @@ export function isListHeading(text: string): boolean {
 }
 
 /** Tells the text from its reference lists and notes. Notes move to the end, so that none cuts a list in two. */
-export function withRoles(blocks: MarkedBlock[]): PlacedBlock[] {
+export function withRoles(blocks: CitingBlock[]): PlacedBlock[] {
   const flow = blocks.filter(({ note }) => note === undefined)
   const placed: PlacedBlock[] = []
   let section: PlacedBlock['role'] = 'body'
-  let listDepth: number | undefined
+  let listLevel: number | undefined
   for (const [index, block] of flow.entries()) {
-    const text = unmarked(block.text)
+    const { text } = block
     const isHeading = block.kind === 'heading' || (!block.isItem && isListHeading(text))
     if (!isHeading) {
       const isEntry = section === 'entry' ? block.kind !== 'code' : standsAsEntry(block, flow.slice(index, index + 2))
       placed.push({ ...block, role: isEntry ? 'entry' : section })
       continue
     }
-    const isWithinList = section === 'entry' && (block.depth ?? 0) > (listDepth ?? Infinity)
+    const isWithinList = section === 'entry' && (block.level ?? 0) > (listLevel ?? Infinity)
     if (section !== 'body' && APPENDIX_HEADING.test(text) && !ENTRY_NUMBER.test(flow[index + 1]?.text ?? ''))
       section = 'aside'
     else if (isListHeading(text) && opensList(flow[index + 1], flow[index + 2])) {
       section = 'entry'
-      listDepth = block.depth
+      listLevel = block.level
     } else if (!isWithinList) section = 'body'
     placed.push({ ...block, kind: 'heading', role: 'aside' })
   }
@@ -48,43 +56,40 @@ export function withRoles(blocks: MarkedBlock[]): PlacedBlock[] {
   return [
     ...withClosingList(placed),
     ...[...notes].map(([note, parts]): PlacedBlock => {
-      return { kind: 'reference', role: 'entry', note, text: parts.map(({ text }) => text).join(' ') }
+      return { kind: 'reference', role: 'entry', note, ...join(parts, ' ') }
     }),
   ]
 }
 
 /** "Sources" may also be a report's subject, and then what follows is prose that cites. */
-function opensList(...following: (MarkedBlock | undefined)[]): boolean {
+function opensList(...following: (CitingBlock | undefined)[]): boolean {
   const block = following.find((one) => one?.kind !== 'heading' && one?.kind !== 'header-row')
   if (!block) return false
-  const { text, links } = inlineOf(block.text)
-  if (ENTRY_NUMBER.test(text) || block.isItem || block.kind === 'row') return true
+  const { text, links } = block
+  if (ENTRY_NUMBER.test(text) || block.isItem || block.kind === 'row' || block.kind === 'reference') return true
   return !ENDS_IN_CITATION.test(text) && (links.length > 0 || IDENTIFIER.test(text) || YEAR.test(text))
 }
 
 /** Under no heading: a note at the foot of a page, or a line that opens with its number in brackets. */
-function standsAsEntry(block: MarkedBlock, [, next]: MarkedBlock[]): boolean {
+function standsAsEntry(block: CitingBlock, [, next]: CitingBlock[]): boolean {
   if (block.kind === 'reference') return true
-  const text = unmarked(block.text)
+  const { text } = block
   if (block.kind !== 'paragraph' || !ENTRY_NUMBER.test(text) || /^\(?\d/.test(text)) return false
-  return (
-    !text.startsWith('[') || namesWork(block) || ENTRY_NUMBER.test(unmarked(next?.text ?? '')) || next === undefined
-  )
+  return !text.startsWith('[') || namesWork(block) || ENTRY_NUMBER.test(next?.text ?? '') || next === undefined
 }
 
-function namesWork({ text: marked }: MarkedBlock): boolean {
-  const { text, links } = inlineOf(marked)
+function namesWork({ text, links }: CitingBlock): boolean {
   return links.some(({ target }) => !target.startsWith('#')) || IDENTIFIER.test(text) || YEAR.test(text)
 }
 
 /** A numbered list of works at the very end needs no heading, if the text before it cites by number. */
 function withClosingList(blocks: PlacedBlock[]): PlacedBlock[] {
   const isWork = (block: PlacedBlock): boolean => {
-    const text = unmarked(block.text)
+    const { text } = block
     return ENTRY_NUMBER.test(text) && namesWork(block) && !/\[\d[\d, –-]*\]\.?$/.test(text)
   }
   const start = blocks.findLastIndex((block) => !isWork(block)) + 1
-  const citesByNumber = blocks.slice(0, start).some(({ text }) => /\[\^?\d{1,3}\b|\^\d|[¹²³]/.test(unmarked(text)))
+  const citesByNumber = blocks.slice(0, start).some(({ text }) => /\[\^?\d{1,3}\b|\^\d|[¹²³]/.test(text))
   if (!citesByNumber || blocks.some(({ role }) => role === 'entry')) return blocks
   return blocks.map((block, index) => (index < start ? block : { ...block, role: 'entry' }))
 }

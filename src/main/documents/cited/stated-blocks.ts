@@ -1,4 +1,4 @@
-import { unmarked } from './marks'
+import { type Inline, join, plain, slice } from './inline'
 import { covered, type Statement, statementsIn, withClosingCitation, withNamedWorks } from './prose'
 import type { ReferenceList } from './reference-list'
 import type { PlacedBlock } from './sections'
@@ -22,9 +22,9 @@ export function withStatements(blocks: PlacedBlock[], list: ReferenceList): Stat
   let header: string[] = []
   let leadIn: Reference[] = []
   for (const block of blocks) {
-    const text = unmarked(block.text)
+    const { text } = block
     if (block.kind === 'header-row' || block.kind === 'row') {
-      const cells = (block.cells ?? [block.text]).map((cell) => statementsIn(cell ?? '', list))
+      const cells = (block.cells ?? [block]).map((cell) => statementsIn(cell, list))
       if (block.kind === 'header-row') header = cells.map(wordsIn)
       const claims = block.kind === 'row' && block.role === 'body'
       statedBlocks.push({
@@ -36,8 +36,8 @@ export function withStatements(blocks: PlacedBlock[], list: ReferenceList): Stat
     header = []
     const isProse = block.role === 'body' && block.kind !== 'code'
     const isCredit = isProse && /^[—―] /.test(text)
-    const marked = isCredit ? asBracket(block.text) : block.text
-    const statements = isProse ? withClosingCitation(withNamedWorks(statementsIn(marked, list))).map(unnumbered) : []
+    const inline = isCredit ? asBracket(block) : block
+    const statements = isProse ? withClosingCitation(withNamedWorks(statementsIn(inline, list))).map(unnumbered) : []
     const cited = statements.flatMap(({ references }) => references)
     const saysNothing = statements.every(({ words }) => !/[\p{L}\p{N}]/u.test(words))
     const isItem = block.isItem === true || ITEM_NUMBER.test(text)
@@ -51,9 +51,10 @@ export function withStatements(blocks: PlacedBlock[], list: ReferenceList): Stat
 }
 
 /** The credit under a quotation, "— Roe (2020)", reads as the citation "(Roe, 2020)". */
-function asBracket(credit: string): string {
-  const work = credit.slice(2).replace(/ \([^()]*\p{L}[^()]*\)$/u, '')
-  return `(${work.replace(/ \((\d{4})\)$/, ', $1')})`
+function asBracket(credit: Inline): Inline {
+  const work = credit.text.replace(/ \([^()]*\p{L}[^()]*\)$/u, '')
+  const [dated = '', year] = / \((\d{4})\)$/.exec(work) ?? []
+  return join([plain('('), slice(credit, 2, work.length - dated.length), plain(year ? `, ${year})` : ')')], '')
 }
 
 /** A line of nothing but citations speaks for the paragraph, the list or the table above it. */

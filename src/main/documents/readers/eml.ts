@@ -36,7 +36,7 @@ export async function read({ bytes }: ReaderInput, hidden: HiddenContent, readEn
       if (draft.warning) problems.push(`In the attachment "${name}": ${draft.warning}`)
       for (const { text } of draft.blocks) count(text.length)
       // Its pages and rows are not the message's.
-      const blocks = draft.blocks.map(({ kind, text }) => ({ kind, text }))
+      const blocks = draft.blocks.map((block) => ({ ...block, page: undefined, sheet: undefined, row: undefined }))
       sections.push([{ kind: 'heading', text: `Attachment: ${name}` }], blocks)
     }
   }

@@ -13,6 +13,8 @@ import { childAt, childrenOf, findAll, parseXml, textOf, type XmlElement } from 
 const LARGEST_CHAPTER = 20 * MEGABYTE
 /** Page and note numbers, which would join the word or figure before them. */
 const MARK = /<(span|a)\s[^<>]*(?:pagebreak|noteref|class="pagenum")[^<>]*>[^<>]*<\/\1>/gi
+/** It leads to a place in the same book, and not to another file. */
+const LINK_TO_CHAPTER = /<a\s[^<>]*?href=["'](?![a-z]+:|#)/gi
 
 export function read(archive: Archive, hidden: HiddenContent): Draft | ParseFailure {
   const container = parseXml(archive.read('META-INF/container.xml'))
@@ -50,7 +52,7 @@ export function read(archive: Archive, hidden: HiddenContent): Draft | ParseFail
 
 function htmlOf(chapter: Uint8Array): string {
   if (chapter.length > LARGEST_CHAPTER) throw new OverLimit(`has a chapter of over ${LARGEST_CHAPTER / MEGABYTE} MB`)
-  return withTagsClosed(decodeText(chapter)).replace(MARK, '')
+  return withTagsClosed(decodeText(chapter)).replace(MARK, '').replace(LINK_TO_CHAPTER, '$&#')
 }
 
 /** Books without protection list their fonts here too. */

@@ -36,7 +36,7 @@ describe('main text', () => {
       <ol start="3"><li>Measure the load.</li></ol><pre>a = 1\n  b = 2</pre>${table}</section>`)
     expect((await outlineOf('page.html', page)).slice(PROSE.length)).toEqual([
       'heading: Related work',
-      'paragraph: 3. Measure the load.',
+      'item: 3. Measure the load.',
       'code: a = 1\n  b = 2',
       'header-row: Port | Year | Cranes',
       'row: North | 2023 | 4',

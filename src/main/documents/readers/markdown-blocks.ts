@@ -2,7 +2,9 @@ import MarkdownIt, { type Env, type StateBlock, type Token } from 'markdown-it'
 import footnotes from 'markdown-it-footnote'
 import type { HiddenContent } from '../hidden'
 import { DEEPEST_NESTING, tooDeep } from '../limits'
-import type { DraftBlock } from '../reader'
+import { isUnspaced } from '../join-lines'
+import { type DraftBlock, rowBlock } from '../reader'
+import { type Run, runsAcross, wordsOf } from '../spans'
 
 const CONTAINER = /^(?:blockquote|list_item|footnote_reference)_(?:open|close)$/
 const TICK_BOX = /^\[([ xX])\](?=\s)/
@@ -13,29 +15,15 @@ export interface SourceBlock {
   /** A row's cells, or the one text of any other block. */
   sources: string[]
   /** A heading's. */
-  depth?: number
-  /** For the first paragraph of an item: its number, such as "3. ", or nothing for a bullet. */
-  bullet?: string
+  level?: number
+  /** What an item or a note opens with, such as "3. ". Numbers stay, since prose refers to them; bullets are markup. */
+  label?: string
   /** The label of the footnote that it is part of. */
   note?: string
 }
 
-/** A block with its inline markup turned into text, or one that raw HTML has given. */
-export type MarkdownBlock = Omit<SourceBlock, 'kind' | 'sources'> & { kind: DraftBlock['kind']; texts: string[] }
-
-/** What differs between reading a text as a source and reading it for its citations. */
-export interface Rendering {
-  /** `targetOf` gives the address that a label such as "1" is defined as. */
-  textOf(tokens: Token[], targetOf: (label: string) => string | undefined): string
-  blocksOfPage: (page: Document) => DraftBlock[]
-}
-
 /** The blocks of GitHub-flavoured Markdown, without what its HTML hides. Time and memory grow in step with its length. */
-export async function markdownBlocksOf(
-  source: string,
-  hidden: HiddenContent,
-  rendering: Rendering,
-): Promise<MarkdownBlock[]> {
+export async function markdownBlocksOf(source: string, hidden: HiddenContent): Promise<DraftBlock[]> {
   // A list takes two of the parser's levels. Past its own limit, it would drop the rest of the text in silence.
   const parser = new MarkdownIt({ html: true, linkify: true, maxNesting: 2 * DEEPEST_NESTING + 10 })
   parser.use(footnotes).disable('footnote_inline')
@@ -50,14 +38,94 @@ export async function markdownBlocksOf(
     parser.inline.parse(text, parser, env, tokens)
     return tokens
   }
-  const targetOf = (label: string): string | undefined => env.references?.[label]?.href
-  const render = ({ sources, kind, ...rest }: SourceBlock, tokens?: Token[][]): MarkdownBlock => {
-    if (kind === 'code' || kind === 'html') return { ...rest, kind: 'code', texts: sources }
-    return { ...rest, kind, texts: (tokens ?? sources.map(tokensOf)).map((own) => rendering.textOf(own, targetOf)) }
+  const render = ({ sources, kind, label = '', ...rest }: SourceBlock, tokens?: Token[][]): DraftBlock => {
+    if (kind === 'code' || kind === 'html') return { ...rest, kind: 'code', text: sources.join('') }
+    const cells = (tokens ?? sources.map(tokensOf)).map((own) => wordsOf(runsOf(own, env)))
+    const texts = cells.map(({ text }) => text)
+    const isRow = kind === 'row' || kind === 'header-row'
+    const block = isRow ? rowBlock(texts, kind === 'header-row') : { kind, text: label + texts.join('') }
+    return { ...rest, ...block, runs: runsAcross(cells) }
   }
   if (!written.some(hasMarkup)) return written.map((block) => render(block))
   const { withHtmlRead } = await import('./markdown-html')
-  return withHtmlRead(written, { hidden, hasMarkup, tokensOf, render, blocksOfPage: rendering.blocksOfPage })
+  return withHtmlRead(written, { hidden, hasMarkup, tokensOf, render })
+}
+
+function runsOf(tokens: Token[], env: Env): Run[] {
+  const runs: Run[] = []
+  const roles: Run['role'][] = []
+  let link: string | undefined
+  let [isStruck, linkStart] = [false, 0]
+  let reference: unknown
+  const add = (text: string, own?: Omit<Run, 'text'>): number =>
+    runs.push({ text, link, isStruck, role: roles.at(-1), ...own })
+
+  function closeLink(): void {
+    const words = runs
+      .slice(linkStart)
+      .map(({ text }) => text)
+      .join('')
+    if (words === '') add('')
+    // Markdown reads "[1][2]" as one link to the second.
+    else if (typeof reference === 'string' && reference !== words && /^\d+ \d+$/.test(`${words} ${reference}`)) {
+      runs.length = linkStart
+      add(`[${words}]`, { link: env.references?.[words]?.href })
+      add(`[${reference}]`)
+    }
+    link = reference = undefined
+  }
+
+  for (const [index, token] of tokens.entries()) {
+    const { type, content, nesting } = token
+    switch (type) {
+      case 'strong_open':
+      case 'em_open':
+        roles.push(type === 'em_open' ? 'emphasis' : 'strong')
+        break
+      case 'strong_close':
+      case 'em_close':
+        roles.pop()
+        break
+      case 's_open':
+      case 's_close':
+        isStruck = nesting > 0
+        break
+      case 'code_inline':
+        add(content, { role: 'code' })
+        break
+      case 'image':
+        for (const { text } of runsOf(token.children ?? [], env)) add(text, { role: 'image' })
+        break
+      case 'link_open':
+        // An address that is only written out is text, in which it is easier to tell where it ends.
+        if (token.markup !== 'linkify')
+          [link, linkStart, reference] = [String(token.attrGet('href')), runs.length, token.meta?.label]
+        break
+      case 'link_close':
+        if (link !== undefined) closeLink()
+        break
+      case 'footnote_ref':
+        add('', { mark: { label: String(token.meta?.label), note: String(token.meta?.label) } })
+        break
+      case 'softbreak':
+      case 'hardbreak': {
+        const around = [tokens[index - 1]?.content.at(-1) ?? '', tokens[index + 1]?.content[0] ?? '']
+        add(type === 'softbreak' && around.every(isUnspaced) ? '' : ' ', { isBreak: true })
+        break
+      }
+      case 'html_inline': {
+        const href = /^<a\s[^>]*?href=["']([^"']+)/i.exec(content)?.[1]
+        if (href) [link, linkStart] = [href.replaceAll('&amp;', '&'), runs.length]
+        if (link !== undefined && /^<\/a\s*>/i.test(content)) closeLink()
+        // Without a sign, 10<sup>6</sup> would read as 106.
+        if (/^<(?:sup|br)\b/i.test(content)) add(/^<sup/i.test(content) ? '^' : ' ')
+        break
+      }
+      default:
+        if (content !== '') add(content)
+    }
+  }
+  return runs
 }
 
 /** Whether it has HTML that may hide something. A bare `<br>` or `<sup>` cannot. */
@@ -75,12 +143,13 @@ function sourceBlocksOf(source: string, parser: InstanceType<typeof MarkdownIt>,
   const numbers: (number | null)[] = []
   let [nesting, isHead] = [0, false]
   let opened: Token | null = null
-  let bullet: string | undefined
+  let label: string | undefined
   let note: string | undefined
 
-  function add(kind: SourceBlock['kind'], sources: string[], depth?: number): void {
-    blocks.push({ kind, sources, depth, bullet: kind === 'paragraph' ? bullet : undefined, note })
-    bullet = undefined
+  function add(kind: SourceBlock['kind'], sources: string[], level?: number): void {
+    const prose = note !== undefined ? 'note' : label === undefined ? 'paragraph' : 'item'
+    blocks.push(kind === 'paragraph' ? { kind: prose, sources, label, note } : { kind, sources, level, note })
+    label = undefined
   }
 
   function take(token: Token, state: StateBlock): void {
@@ -89,7 +158,7 @@ function sourceBlocksOf(source: string, parser: InstanceType<typeof MarkdownIt>,
     switch (type) {
       case 'inline':
         if (opened?.type === 'heading_open') add('heading', [content], Number(opened.tag.slice(1)))
-        if (opened?.type === 'paragraph_open') add('paragraph', [bullet === undefined ? content : withTickBox(content)])
+        if (opened?.type === 'paragraph_open') add('paragraph', [label === undefined ? content : withTickBox(content)])
         break
       case 'tr_open':
         add(isHead ? 'header-row' : 'row', cellsOn(state, token.map?.[0] ?? 0))
@@ -110,15 +179,16 @@ function sourceBlocksOf(source: string, parser: InstanceType<typeof MarkdownIt>,
       case 'list_item_open': {
         const number = numbers.pop() ?? null
         numbers.push(number === null ? null : number + 1)
-        bullet = number === null ? '' : `${number}. `
+        label = number === null ? '' : `${number}. `
         break
       }
       case 'list_item_close':
-        bullet = undefined
+        label = undefined
         break
       case 'footnote_reference_open':
       case 'footnote_reference_close':
         note = token.nesting > 0 ? String(token.meta?.label) : undefined
+        label = note && `[${note}] `
     }
     isHead = type === 'thead_open'
     opened = token

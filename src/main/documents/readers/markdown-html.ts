@@ -2,20 +2,22 @@
 // numbered marker stands for each stretch of Markdown, and a stretch is kept if its marker can be seen.
 import type { Token } from 'markdown-it'
 import type { HiddenContent } from '../hidden'
+import type { DraftBlock } from '../reader'
+import { blocksOf } from './html/blocks'
 import { parsePage, withTagsClosed } from './html/parse'
 import { dropUnseen, NOT_TEXT } from './html/unseen'
-import type { MarkdownBlock, Rendering, SourceBlock } from './markdown-blocks'
+import type { SourceBlock } from './markdown-blocks'
 
 /** Noncharacters, which Unicode reserves for such use. */
 const [MARKER_START, MARKER_END] = ['\uFDE0', '\uFDE1']
 const MARKER = /\uFDE0([\uFDE2-\uFDEB]+)\uFDE1/
 const FIRST_DIGIT = 0xfde2
 
-interface Parts extends Pick<Rendering, 'blocksOfPage'> {
+interface Parts {
   hidden: HiddenContent
   hasMarkup: (block: SourceBlock) => boolean
   tokensOf: (text: string) => Token[]
-  render: (block: SourceBlock, tokens?: Token[][]) => MarkdownBlock
+  render: (block: SourceBlock, tokens?: Token[][]) => DraftBlock
 }
 
 /** Blocks with no HTML in or between them, or one block with tags in it. */
@@ -25,8 +27,8 @@ interface Group {
   cells?: { token: Token; marker: number }[][]
 }
 
-export function withHtmlRead(written: SourceBlock[], parts: Parts): MarkdownBlock[] {
-  const { hidden, hasMarkup, tokensOf, render, blocksOfPage } = parts
+export function withHtmlRead(written: SourceBlock[], parts: Parts): DraftBlock[] {
+  const { hidden, hasMarkup, tokensOf, render } = parts
   /** By marker. */
   const groups: Group[] = []
   const markerFor = (group: Group): string => markerOf(groups.push(group) - 1)
@@ -54,10 +56,10 @@ export function withHtmlRead(written: SourceBlock[], parts: Parts): MarkdownBloc
 
   const page = parsePage(html.join(''))
   dropUnseen(page, hidden)
-  const pieces = blocksOfPage(page).map((block) => ({ ...block, pieces: block.text.split(MARKER) }))
-  const seen = new Set(pieces.flatMap((block) => block.pieces.filter((_, index) => index % 2 === 1).map(numberOf)))
+  const pieces = blocksOf(page.body).map((block) => ({ block, pieces: block.text.split(MARKER) }))
+  const seen = new Set(pieces.flatMap((one) => one.pieces.filter((_, index) => index % 2 === 1).map(numberOf)))
   const keeps = (marker: number, text: string): boolean => seen.has(marker) || !hidden.leavesOutText(text)
-  const rendered = new Map<Group, MarkdownBlock[]>()
+  const rendered = new Map<Group, DraftBlock[]>()
   for (const [marker, group] of groups.entries()) {
     if (rendered.has(group)) continue
     const shown = group.cells?.map((cell) =>
@@ -70,10 +72,10 @@ export function withHtmlRead(written: SourceBlock[], parts: Parts): MarkdownBloc
     )
   }
 
-  return pieces.flatMap(({ kind, cells, pieces: own }) =>
-    own.flatMap((piece, index): MarkdownBlock[] => {
-      if (cells && own.length === 1) return [{ kind, texts: cells.map((cell) => cell ?? '') }]
-      if (index % 2 === 0) return own.length === 1 || /[\p{L}\p{N}]{2}/u.test(piece) ? [{ kind, texts: [piece] }] : []
+  return pieces.flatMap(({ block, pieces: own }) =>
+    own.flatMap((piece, index): DraftBlock[] => {
+      if (own.length === 1) return [block]
+      if (index % 2 === 0) return /[\p{L}\p{N}]{2}/u.test(piece) ? [{ kind: block.kind, text: piece }] : []
       const group = groups[numberOf(piece)]
       const blocks = (group && rendered.get(group)) ?? []
       if (group) rendered.delete(group)

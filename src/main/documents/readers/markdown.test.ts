@@ -15,9 +15,9 @@ it('drops markup and keeps structure', async () => {
   expect(await outlineOf('a.md', source)).toEqual([
     'heading: The tide mill',
     'paragraph: It ground corn for ages & more.',
-    'paragraph: 3. Lift',
-    'paragraph: 4. Drop',
-    'paragraph: slowly',
+    'item: 3. Lift',
+    'item: 4. Drop',
+    'item: slowly',
     'paragraph: Quoted a wheel',
     'header-row: Year | Sacks',
     'row: 1820 | 40',
@@ -40,7 +40,7 @@ it('reads a long text as it reads a short one', async () => {
   const section = 'See [the map][map].[^1]\n\n```\nturn()\n\n# no heading\n```\n\n<!--\n\nhidden\n\n-->\n\n'
   expect(await outlineOf('a.md', `${section.repeat(300)}[map]: map.png\n\n[^1]: A note.`)).toEqual([
     ...Array(300).fill(['paragraph: See the map.', 'code: turn()\n\n# no heading']).flat(),
-    'paragraph: A note.',
+    'note: [1] A note.',
   ])
 })
 
@@ -59,10 +59,10 @@ it('marks a reference list, but not a manual’s reference chapter', async () =>
 })
 
 it.each([
-  ['quotations', (depth: number) => `${'> '.repeat(depth)}Corn.`],
-  ['lists', (depth: number) => `${'- '.repeat(depth)}Corn.`],
-])('reads %s 200 deep, and refuses deeper ones by that limit', async (_, nested) => {
-  expect(await outlineOf('a.md', nested(200))).toEqual(['paragraph: Corn.'])
+  ['quotations', (depth: number) => `${'> '.repeat(depth)}Corn.`, 'paragraph'],
+  ['lists', (depth: number) => `${'- '.repeat(depth)}Corn.`, 'item'],
+])('reads %s 200 deep, and refuses deeper ones by that limit', async (_, nested, kind) => {
+  expect(await outlineOf('a.md', nested(200))).toEqual([`${kind}: Corn.`])
   for (const depth of [201, 50_000])
     expect(await outcomeOf('a.md', nested(depth))).toMatchObject({
       cause: 'too-large',

@@ -21,8 +21,8 @@ Place: The quay
     'heading: Tide mills',
     'paragraph: The mill stood at the mouth of the river, close to Harbour Lane, and it ground corn on every ebb tide until 1920.',
     'paragraph: A new paragraph starts here.',
-    'paragraph: - Oil the wheel',
-    'paragraph: - Clear the sluice',
+    'item: - Oil the wheel',
+    'item: - Clear the sluice',
     'paragraph: Date: 3 May',
     'paragraph: Place: The quay',
   ])

@@ -62,7 +62,9 @@ function bodyOf(lines: string[], vocabulary: Vocabulary): DraftBlock[] {
     if (previous !== undefined && isWrapped(previous, line, width)) paragraphs.at(-1)?.push(line)
     else paragraphs.push([line])
   }
-  return paragraphs.map((paragraph) => ({ kind: 'paragraph', text: joinLines(paragraph, vocabulary) }))
+  return paragraphs
+    .map((paragraph) => joinLines(paragraph, vocabulary))
+    .map((text) => ({ kind: LIST_ITEM.test(text) ? 'item' : 'paragraph', text }))
 }
 
 /** Whether the break after `line` is there only because the next word did not fit. */

@@ -142,7 +142,7 @@ function titlesAbove(
   let page = firstRow?.page
   for (const block of blocks.slice(-2 * MOST_TITLE_LINES).reverse()) {
     const { kind, text } = block
-    if (!/\p{L}/u.test(text) || isRunningHead(block)) continue
+    if (!/\p{L}/u.test(text) || kind === 'note' || isRunningHead(block)) continue
     // Only a table at the very top of its page may have been named on the page before.
     if ((block.page !== page && (lines.length > 0 || kind === 'furniture')) || block.sheet !== firstRow?.sheet) break
     page = block.page

@@ -1,4 +1,5 @@
 import { type DraftBlock, rowBlock } from '../../reader'
+import { type Run, runsAcross, wordsOf } from '../../spans'
 
 const BLOCK =
   /^(?:p|div|section|article|main|aside|header|footer|nav|blockquote|figure|figcaption|[uod]l|li|d[td]|h[1-6]|hr|pre|table|caption|tr|t[dh]|address|center|details|summary|form|fieldset)$/
@@ -6,6 +7,13 @@ const WIDEST_SPAN = 50
 /** A cell with more than this is a column of the page, not a value. */
 const LONGEST_CELL = 1000
 const FOOTNOTE_MARK = /^\W*(?:\d{1,3}(?:\W+\d{1,3})*|[a-z*†‡]|note \d+)\W*$/
+const ROLES = new Map<string, Run['role']>([
+  ['strong', 'strong'],
+  ['b', 'strong'],
+  ['em', 'emphasis'],
+  ['i', 'emphasis'],
+  ['code', 'code'],
+])
 
 /** Marks the entries of a reference list. It is an attribute, since Readability moves and renames elements. */
 export const REFERENCE_MARK = 'data-footnote-reference'
@@ -15,37 +23,41 @@ export interface PageBlock extends DraftBlock {
   linked: number
 }
 
+/** What text takes from the elements around it. */
+type Formatting = Omit<Run, 'text'>
+
 function isBlock(element: Element): boolean {
   return BLOCK.test(tagOf(element))
 }
 
 export function blocksOf(root: Element): PageBlock[] {
   const blocks: PageBlock[] = []
-  let text = ''
-  let linkedLength = 0
-  let number = ''
+  let runs: Run[] = []
+  /** What the next block opens with, if it starts an item of a list. */
+  let number: string | null = null
 
   function flush(kind: DraftBlock['kind']): void {
-    // One line break is a wrapped line; two end a paragraph.
-    const parts = text.split(/\n\s*\n/).map((part) => part.replace(/\s+/g, ' ').trim())
-    const linked = linkedLength / Math.max(1, text.replace(/\s+/g, '').length)
-    for (const part of parts.filter(Boolean)) {
-      blocks.push({ kind, text: number + part, linked })
-      number = ''
+    if (runs.length === 0) return
+    const linked = lengthOf(runs.filter(({ link }) => link !== undefined)) / Math.max(1, lengthOf(runs))
+    for (const paragraph of paragraphsOf(runs)) {
+      const words = wordsOf(paragraph)
+      const text = words.text.replace(/\s+/g, ' ').trim()
+      if (text === '') continue
+      const own = kind === 'paragraph' && number !== null ? 'item' : kind
+      blocks.push({ ...words, kind: own, text: (number ?? '') + text, linked })
+      number = null
     }
-    text = ''
-    linkedLength = 0
+    runs = []
   }
 
-  function visit(node: Node, kind: DraftBlock['kind'], isInLink: boolean): void {
+  function visit(node: Node, kind: DraftBlock['kind'], formatting: Formatting): void {
     if (!isElement(node)) {
-      const own = node.nodeType === node.TEXT_NODE ? (node.textContent ?? '') : ''
-      text += own.replace(/[ \t\r\n]+/g, ' ')
-      if (isInLink) linkedLength += own.replace(/\s+/g, '').length
+      const text = node.nodeType === node.TEXT_NODE ? (node.textContent ?? '').replace(/\s+/g, ' ') : ''
+      if (text !== '' && (text !== ' ' || runs.length > 0)) runs.push({ ...formatting, text })
       return
     }
     const tag = tagOf(node)
-    if (!isBlock(node)) return visitInline(node, kind, isInLink)
+    if (!isBlock(node)) return visitInline(node, kind, formatting)
     flush(kind)
     if (tag === 'pre') return void blocks.push({ kind: 'code', text: codeOf(node), linked: 0 })
     if (tag === 'table' && isData(node)) return rowsOf(node).forEach((row) => blocks.push(row))
@@ -53,35 +65,67 @@ export function blocksOf(root: Element): PageBlock[] {
     // Numbers stay, since prose refers to them; bullets are markup.
     let position = tag === 'ol' ? Number.parseInt(node.getAttribute('start') ?? '') || 1 : null
     for (const child of node.childNodes) {
-      if (position !== null && isElement(child) && tagOf(child) === 'li') number = `${position++}. `
-      visit(child, own, isInLink)
+      if (isElement(child) && tagOf(child) === 'li') number = position === null ? (number ?? '') : `${position++}. `
+      visit(child, own, formatting)
     }
     flush(own)
-    if (tag === 'li') number = ''
+    if (tag === 'li') number = null
   }
 
-  function visitInline(element: Element, kind: DraftBlock['kind'], isInLink: boolean): void {
+  function visitInline(element: Element, kind: DraftBlock['kind'], outer: Formatting): void {
     const tag = tagOf(element)
-    if (tag === 'br') text += '\n'
+    if (tag === 'br') runs.push({ ...outer, text: '\n' })
     if (tag === 'sup') {
-      const raised = element.textContent.trim()
-      if (FOOTNOTE_MARK.test(raised) && (element.querySelector('a') || isInLink || raised.startsWith('['))) return
+      const marks = noteMarksIn(element, outer.link)
+      if (marks) return marks.forEach((mark) => runs.push(mark))
       // Without a sign, 10<sup>6</sup> would read as 106.
-      if (/^[-−+]?\d/.test(raised)) text += '^'
+      if (/^\s*[-−+]?\d/.test(element.textContent)) runs.push({ ...outer, text: '^' })
     }
-    // Struck-out words must not be quoted as what the page says.
-    const isStruck = /^(?:del|s|strike)$/.test(tag) && element.textContent.trim() !== ''
-    if (isStruck) text += '[struck out: '
     const address = tag === 'a' ? element.getAttribute('href') : null
     // Many sites link each heading to itself.
     const isLink = address !== null && !(kind === 'heading' && address.startsWith('#'))
-    for (const child of element.childNodes) visit(child, kind, isInLink || isLink)
-    if (isStruck) text += ']'
+    const formatting = {
+      link: isLink ? address : outer.link,
+      role: ROLES.get(tag) ?? outer.role,
+      isStruck: outer.isStruck || /^(?:del|s|strike)$/.test(tag),
+    }
+    const before = runs.length
+    for (const child of element.childNodes) visit(child, kind, formatting)
+    if (isLink && runs.length === before) runs.push({ ...formatting, text: '' })
   }
 
-  for (const child of root.childNodes) visit(child, 'paragraph', false)
+  for (const child of root.childNodes) visit(child, 'paragraph', {})
   flush('paragraph')
   return blocks
+}
+
+function lengthOf(runs: readonly Run[]): number {
+  return runs.reduce((sum, { text }) => sum + text.replace(/\s/g, '').length, 0)
+}
+
+/** One line break is a wrapped line; two end a paragraph. */
+function paragraphsOf(runs: readonly Run[]): Run[][] {
+  const paragraphs: Run[][] = [[]]
+  let followsBreak = false
+  for (const run of runs) {
+    if (run.text === '\n' && followsBreak) paragraphs.push([])
+    else paragraphs.at(-1)?.push(run)
+    if (run.text !== ' ' && run.text !== '') followsBreak = run.text === '\n'
+  }
+  return paragraphs
+}
+
+/** Null for raised text that refers to no note, such as a power. */
+function noteMarksIn(raised: Element, outerLink: string | undefined): Run[] | null {
+  const text = raised.textContent.trim()
+  if (!FOOTNOTE_MARK.test(text)) return null
+  const links = [...raised.querySelectorAll('a')]
+  if (links.length === 0 && outerLink === undefined && !text.startsWith('[')) return null
+  return (links.length > 1 ? links : [raised]).map((element, index) => ({
+    text: '',
+    link: links[index]?.getAttribute('href') ?? outerLink,
+    mark: { label: element.textContent.replace(/^[\s[(]+|[\s\]),]+$/g, '') },
+  }))
 }
 
 function isElement(node: Node): node is Element {
@@ -114,31 +158,30 @@ function isData(table: Element): boolean {
 /** A cell that spans rows is repeated in each, so that every row can be quoted alone. */
 function rowsOf(table: Element): PageBlock[] {
   const caption = table.querySelector('caption')
-  const carried = new Map<number, { text: string | null; rows: number }>()
+  const carried = new Map<number, { blocks: DraftBlock[] | null; rows: number }>()
   const rows = [...table.querySelectorAll('tr')].map((row, index): PageBlock => {
-    const texts: (string | null)[] = []
+    const columns: (DraftBlock[] | null)[] = []
     const carryOver = (): void => {
-      for (let above = carried.get(texts.length); above?.rows; above = carried.get(texts.length)) {
+      for (let above = carried.get(columns.length); above?.rows; above = carried.get(columns.length)) {
         above.rows--
-        texts.push(above.text)
+        columns.push(above.blocks)
       }
     }
     const cells = cellsOf(row)
     for (const cell of cells) {
       carryOver()
-      const text = blocksOf(cell)
-        .map((block) => block.text)
-        .join(' ')
       for (let column = 0; column < spanOf(cell, 'colspan'); column++) {
-        const own = column === 0 ? text : null
-        carried.set(texts.length, { text: own, rows: spanOf(cell, 'rowspan') - 1 })
-        texts.push(own)
+        const own = column === 0 ? blocksOf(cell) : null
+        carried.set(columns.length, { blocks: own, rows: spanOf(cell, 'rowspan') - 1 })
+        columns.push(own)
       }
     }
     carryOver()
     const isLabels = cells.every((cell) => tagOf(cell) === 'th' || cell.textContent.trim() === '')
     const isHeader = row.closest('thead') !== null || (isLabels && (cells.length > 1 || index === 0))
-    return { ...rowBlock(texts, isHeader), opensTable: index === 0, linked: 0 }
+    const texts = columns.map((blocks) => blocks && blocks.map(({ text }) => text).join(' '))
+    const runs = runsAcross(columns.flatMap((blocks) => blocks ?? []))
+    return { ...rowBlock(texts, isHeader), runs, opensTable: index === 0, linked: 0 }
   })
   return [...(caption ? blocksOf(caption) : []), ...rows]
 }

@@ -91,9 +91,9 @@ function isTeaser(blocks: readonly PageBlock[], index: number): boolean {
 }
 
 function isNotice({ kind, text, linked }: PageBlock, isAtEdge: boolean): boolean {
-  if ((kind !== 'paragraph' && kind !== 'heading') || text.length > LONGEST_NOTICE) return false
+  if ((kind !== 'paragraph' && kind !== 'item' && kind !== 'heading') || text.length > LONGEST_NOTICE) return false
   if (LABEL.test(text) || PROMOTION.test(text)) return true
-  if (POINTER.test(text) && (linked > 0.3 || (kind === 'paragraph' && text.length < 20))) return true
+  if (POINTER.test(text) && (linked > 0.3 || (kind !== 'heading' && text.length < 20))) return true
   if (kind === 'heading') return false
   const isSentence = /\p{Ll}[.。]$/u.test(text)
   return !isSentence && (linked > 0.9 || (isAtEdge && text.length < LONGEST_DATELINE && DATELINE.test(text)))

@@ -1,9 +1,10 @@
 import type { HiddenContent } from '../../hidden'
-import type { Run } from '../runs'
+import type { Run } from '../../spans'
 import { childAt, childrenOf, findAll, textOf, type XmlElement } from '../zip/xml'
 import type { Styles } from './docx-styles'
 import { formulaOf } from './formula'
 import { isHiddenShape, isOn, shownChildrenOf } from './markup'
+import type { Part } from './part'
 
 /** The Symbol font's letters, from A and from a, and the signs that change a figure's meaning. */
 const SYMBOL_LETTERS = 'ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ'
@@ -22,13 +23,26 @@ const SYMBOL_SIGNS: Record<number, string> = {
 const SIGNS: Record<string, string> = { tab: ' ', ptab: ' ', br: '\n', cr: '\n', noBreakHyphen: '-' }
 const UNREAD = new Set(['del', 'moveFrom', 'pPr', 'rPr', 'sdtPr', 'rt'])
 const DRAWING = new Set(['anchor', 'inline', 'wsp', 'grpSp'])
-const ANCHORED = new Set(['footnoteReference', 'endnoteReference', 'txbxContent', 'chart', 'relIds'])
+const ANCHORED = new Set([
+  'footnoteReference',
+  'endnoteReference',
+  'commentReference',
+  'txbxContent',
+  'chart',
+  'relIds',
+])
+const HYPERLINK_FIELD = /^\s*HYPERLINK\s+(?:"([^"]+)"|([^\s\\]+))/
 
 /** Where a paragraph's runs are read. */
 export interface RunContext {
   styles: Styles
   hidden: HiddenContent
-  /** Gains its notes, text boxes and charts. */
+  part: Part
+  /** Numbers a reference to a footnote or an endnote. */
+  markOf: (anchor: XmlElement) => Run['mark']
+  /** The instructions of the fields that are open. */
+  fields: string[]
+  /** Gains its notes, comments, text boxes and charts. */
   anchored: XmlElement[]
   /** The paragraph's style hides each run that does not say otherwise. */
   isHidden: boolean
@@ -36,15 +50,21 @@ export interface RunContext {
 
 /** A paragraph's runs with tracked changes accepted. */
 export function runsOf(element: XmlElement, context: RunContext): Run[] {
-  const { styles, hidden, anchored } = context
-  const { name } = element
+  const { styles, hidden, anchored, fields } = context
+  const { name, attributes } = element
   if (UNREAD.has(name)) return []
   if (ANCHORED.has(name)) {
     anchored.push(element)
-    return []
+    return [{ text: '', mark: context.markOf(element) }]
   }
+  if (attributes.fldCharType === 'begin') fields.push('')
+  if (attributes.fldCharType === 'end') fields.pop()
+  if (name === 'instrText') fields.push((fields.pop() ?? '') + textOf(element))
   const own = ownTextOf(element)
-  if (own !== null) return context.isHidden && hidden.leavesOutText(own) ? [] : [{ text: own }]
+  if (own !== null)
+    return context.isHidden && hidden.leavesOutText(own)
+      ? []
+      : [{ text: own, isBreak: own === '\n', link: fields.map(targetOf).findLast(Boolean) }]
 
   const properties = name === 'r' ? childrenOf(element, 'rPr')[0] : undefined
   const has = (setting: string): boolean => isOn(styles.valueOf(properties, setting))
@@ -54,10 +74,16 @@ export function runsOf(element: XmlElement, context: RunContext): Run[] {
     return []
   const inner = name === 'r' && context.isHidden ? { ...context, isHidden: false } : context
   const runs = shownChildrenOf(element).flatMap((child) => runsOf(child, inner))
-  if (!properties) return runs
+  const link = name === 'hyperlink' ? context.part.targetOf(attributes.id) : targetOf(attributes.instr)
+  if (!properties) return link ? runs.map((run) => ({ ...run, link })) : runs
   const isRaised = styles.valueOf(properties, 'vertAlign') === 'superscript'
   const isStruck = has('strike') || has('dstrike')
-  return runs.map(({ text }) => ({ text, isRaised, isStruck }))
+  return runs.map((run) => ({ ...run, isRaised, isStruck }))
+}
+
+function targetOf(instruction: string = ''): string | undefined {
+  const match = HYPERLINK_FIELD.exec(instruction)
+  return match?.[1] ?? match?.[2]
 }
 
 /** Its text, without the instructions of its fields. */

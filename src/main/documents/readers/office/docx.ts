@@ -1,7 +1,7 @@
 import type { HiddenContent } from '../../hidden'
 import { createTextMeter, type Meter } from '../../limits'
 import type { Draft, DraftBlock } from '../../reader'
-import { joinRuns } from '../runs'
+import { noteBlocks, type Run, wordsOf } from '../../spans'
 import { tableBlocks, type CellBlocks } from '../table'
 import type { Archive } from '../zip/archive'
 import { childAt, childrenOf, countOf, findAll, type XmlElement } from '../zip/xml'
@@ -15,40 +15,40 @@ import type { Part } from './part'
 
 /** Word's own limit is 63. */
 const WIDEST_SPAN = 64
+const NO_LIST = '0'
 
 interface Context {
-  main: Part
+  /** The one being read, whose links and charts are its own. */
+  part: Part
   styles: Styles
   numbering: Numbering
   /** By the name and id of the element that refers to each. A note leaves once it is read. */
-  notes: Map<string, XmlElement>
-  notesRead: Map<string, number>
+  notes: Map<string, { note: XmlElement; part: Part }>
+  /** For footnotes and for endnotes, the number of each that has been referred to. */
+  numbers: Partial<Record<string, Map<string, number>>>
   titles: string[]
   count: Meter
   hidden: HiddenContent
 }
 
-/** `parse` gives the XML of the body and of the notes. */
-export function read(
-  archive: Archive,
-  hidden: HiddenContent,
-  parse: (part: Part) => XmlElement = (part) => part.parse(),
-): Draft {
+export function read(archive: Archive, hidden: HiddenContent): Draft {
   const { main, title, ...declared } = openPackage(archive)
-  const notes = ['footnote', 'endnote'].flatMap((kind) => childrenOf(main.related(`${kind}s`).map(parse)[0], kind))
+  const notes = ['footnote', 'endnote', 'comment'].flatMap((kind) =>
+    main.related(`${kind}s`).flatMap((part) => childrenOf(part.parse(), kind).map((note) => ({ note, part }))),
+  )
   const context: Context = {
-    main,
+    part: main,
     styles: stylesOf(main.related('styles')[0]?.parse()),
     numbering: numberingOf(main.related('numbering')[0]?.parse()),
-    notes: new Map(notes.map((note) => [`${note.name}Reference ${note.attributes.id}`, note])),
-    notesRead: new Map(),
+    notes: new Map(notes.map((one) => [`${one.note.name}Reference ${one.note.attributes.id}`, one])),
+    numbers: { footnoteReference: new Map(), endnoteReference: new Map() },
     titles: [],
     count: createTextMeter(),
     hidden,
   }
-  const body = blocksIn(childAt(parse(main), 'body'), context)
+  const body = blocksIn(childAt(main.parse(), 'body'), context)
   const margins = [...main.related('header'), ...main.related('footer')].flatMap((part) =>
-    blocksIn(part.parse(), context).map(({ text }) => text),
+    blocksIn(part.parse(), { ...context, part }).map(({ text }) => text),
   )
   const furniture = [...new Set(margins)].map((text): DraftBlock => ({ kind: 'furniture', text }))
   const opening = body[0]?.kind === 'heading' ? body[0].text : null
@@ -80,37 +80,44 @@ function blocksIn(parent: XmlElement | undefined, context: Context, deferred?: X
 }
 
 function paragraphOf(paragraph: XmlElement, context: Context, anchored: XmlElement[]): DraftBlock[] {
-  const { styles, numbering, titles, hidden } = context
+  const { styles, numbering, titles, hidden, part } = context
   const properties = childAt(paragraph, 'pPr')
   const style = styles.nameOf(styles.valueOf(properties, 'pStyle'))
   const level = Number(styles.valueOf(properties, 'numPr', 'ilvl') ?? 0)
-  const label = numbering(styles.valueOf(properties, 'numPr', 'numId'), level)
+  const list = styles.valueOf(properties, 'numPr', 'numId') ?? NO_LIST
+  const label = numbering(list, level)
   const isHidden = isOn(styles.runValueIn(properties, 'vanish'))
-  const words = joinRuns(runsOf(paragraph, { styles, hidden, anchored, isHidden }))
+  const markOf = (anchor: XmlElement): Run['mark'] => noteMarkOf(anchor, context)
+  const { text: words, runs } = wordsOf(
+    runsOf(paragraph, { styles, hidden, part, markOf, fields: [], anchored, isHidden }),
+  )
   if (words.trim() === '') return []
   if (style === 'title') titles.push(words)
   const isOutlined = Number(styles.valueOf(properties, 'outlineLvl')) < 9 && words.length < 200
-  return [{ kind: isOutlined ? 'heading' : kindOf(style), text: `${label} ${words}`.trim() }]
+  return [{ kind: isOutlined ? 'heading' : kindOf(style, list !== NO_LIST), text: `${label} ${words}`.trim(), runs }]
 }
 
-function kindOf(style: string): DraftBlock['kind'] {
+function kindOf(style: string, isListed: boolean): DraftBlock['kind'] {
   if (/^(?:title|heading ?\d)$/.test(style)) return 'heading'
   if (/^toc ?\d$/.test(style)) return 'furniture'
   if (/^(?:source code|html preformatted)$/.test(style)) return 'code'
-  return /^(?:endnote )?bibliography$/.test(style) ? 'reference' : 'paragraph'
+  return /^(?:endnote )?bibliography$/.test(style) ? 'reference' : isListed ? 'item' : 'paragraph'
+}
+
+function noteMarkOf({ name, attributes }: XmlElement, { numbers }: Context): Run['mark'] {
+  const [given, note] = [numbers[name], `${name} ${attributes.id}`]
+  given?.set(note, given.get(note) ?? given.size + 1)
+  return given && { label: String(given.get(note)), note }
 }
 
 function anchoredAt(anchor: XmlElement, context: Context): DraftBlock[] {
   if (anchor.name === 'txbxContent') return blocksIn(anchor, context)
-  if (!anchor.name.endsWith('Reference')) return graphicBlocks(anchor, context.main, context.count)
+  if (!anchor.name.endsWith('Reference')) return graphicBlocks(anchor, context.part, context.count)
   const key = `${anchor.name} ${anchor.attributes.id}`
-  const note = context.notes.get(key)
-  if (!context.notes.delete(key)) return []
-  const number = (context.notesRead.get(anchor.name) ?? 0) + 1
-  context.notesRead.set(anchor.name, number)
-  return blocksIn(note, context).map((block, index) =>
-    index ? block : { ...block, text: `[${number}] ${block.text}` },
-  )
+  const found = context.notes.get(key)
+  if (!found) return []
+  context.notes.delete(key)
+  return noteBlocks(blocksIn(found.note, { ...context, part: found.part }), noteMarkOf(anchor, context))
 }
 
 function tableOf(table: XmlElement, context: Context): DraftBlock[] {

@@ -1,7 +1,7 @@
 import type { Meter } from '../../limits'
 import { rowBlock, type DraftBlock } from '../../reader'
 import { numeral } from '../numerals'
-import { joinRuns, type Run } from '../runs'
+import { type Run, wordsOf } from '../../spans'
 import { tableBlocks, type CellBlocks } from '../table'
 import { childAt, childrenOf, countOf, findAll, textOf, type XmlElement } from '../zip/xml'
 import { formulaOf } from './formula'
@@ -10,17 +10,18 @@ import { displayNumber } from './number-format'
 import type { Part } from './part'
 
 /** The paragraphs of a shape, a cell or a chart's title. */
-export function paragraphsIn(parent: XmlElement | undefined): DraftBlock[] {
+export function paragraphsIn(parent: XmlElement | undefined, part?: Part): DraftBlock[] {
   const counts: (number | undefined)[] = []
   return findAll(parent, 'p').flatMap((paragraph): DraftBlock[] => {
-    const text = joinRuns(shownChildrenOf(paragraph).map(runOf))
+    const { text, runs } = wordsOf(shownChildrenOf(paragraph).map((child) => runOf(child, part)))
     if (text.trim() === '') return []
     const level = Math.min(Math.abs(Number.parseInt(childAt(paragraph, 'pPr')?.attributes.lvl ?? '') || 0), 8)
     const list = childAt(paragraph, 'pPr', 'buAutoNum')?.attributes
     const number = list && (counts[level] ?? countOf(list.startAt) - 1) + 1
     counts.length = level
     counts.push(number)
-    return [{ kind: 'paragraph', text: number ? `${numeral(number, sampleOf(list.type))}. ${text}` : text }]
+    const kind = list || childAt(paragraph, 'pPr', 'buChar') ? 'item' : 'paragraph'
+    return [{ kind, runs, text: number ? `${numeral(number, sampleOf(list.type))}. ${text}` : text }]
   })
 }
 
@@ -28,7 +29,7 @@ export function paragraphsIn(parent: XmlElement | undefined): DraftBlock[] {
 export function graphicBlocks(graphic: XmlElement, part: Part, count: Meter): DraftBlock[] {
   switch (graphic.name) {
     case 'tbl':
-      return tableOf(graphic, count)
+      return tableOf(graphic, part, count)
     case 'chart':
       return chartOf(childAt(part.linked(graphic.attributes.id)?.parse(), 'chart'), count)
     case 'relIds':
@@ -38,24 +39,27 @@ export function graphicBlocks(graphic: XmlElement, part: Part, count: Meter): Dr
   }
 }
 
-function runOf(element: XmlElement): Run {
+function runOf(element: XmlElement, part: Part | undefined): Run {
   if (element.name === 'br') return { text: '\n' }
   if (element.name === 'm') return { text: formulaOf(element) }
   const { baseline, strike = 'noStrike' } = childAt(element, 'rPr')?.attributes ?? {}
   const isRaised = Number.parseInt(baseline ?? '') > 0
-  return { text: textOf(childAt(element, 't')), isRaised, isStruck: strike !== 'noStrike' }
+  const click = childAt(element, 'rPr', 'hlinkClick')?.attributes
+  // One with an action jumps to another slide.
+  const link = click && !click.action ? part?.targetOf(click.id) : undefined
+  return { text: textOf(childAt(element, 't')), link, isRaised, isStruck: strike !== 'noStrike' }
 }
 
 function sampleOf(type: string = ''): string | undefined {
   return { alphaLc: 'a', alphaUc: 'A', romanLc: 'i', romanUc: 'I' }[type.slice(0, 7)]
 }
 
-function tableOf(table: XmlElement, count: Meter): DraftBlock[] {
+function tableOf(table: XmlElement, part: Part, count: Meter): DraftBlock[] {
   const grid: CellBlocks[][] = []
   for (const row of childrenOf(table, 'tr')) {
     const cells = childrenOf(row, 'tc').map((cell, column) => {
       const is = (merge: string): boolean => /^(?:1|true)$/.test(cell.attributes[merge] ?? '')
-      return is('hMerge') ? null : is('vMerge') ? (grid.at(-1)?.[column] ?? []) : paragraphsIn(cell)
+      return is('hMerge') ? null : is('vMerge') ? (grid.at(-1)?.[column] ?? []) : paragraphsIn(cell, part)
     })
     grid.push(cells)
   }
@@ -64,7 +68,7 @@ function tableOf(table: XmlElement, count: Meter): DraftBlock[] {
 
 /** A chart keeps a copy of the figures that it draws: here a small table for each series. */
 function chartOf(chart: XmlElement | undefined, count: Meter): DraftBlock[] {
-  const titles = findAll(chart, 'title').flatMap(paragraphsIn)
+  const titles = findAll(chart, 'title').flatMap((title) => paragraphsIn(title))
   const rows = findAll(chart, 'ser').flatMap((series): DraftBlock[] => {
     const categories = pointsIn(childAt(series, 'cat') ?? childAt(series, 'xVal'))
     const values = [...pointsIn(childAt(series, 'val') ?? childAt(series, 'yVal'))]

@@ -32,7 +32,7 @@ function slideBlocks(slide: Part, root: XmlElement, hidden: HiddenContent, count
   const blocksOf = (shape: XmlElement): DraftBlock[] =>
     shape.name === 'graphicFrame'
       ? childrenOf(childAt(shape, 'graphic', 'graphicData')).flatMap((data) => graphicBlocks(data, slide, count))
-      : paragraphsIn(shape)
+      : paragraphsIn(shape, slide)
   const isShown = (shape: XmlElement): boolean =>
     !isHiddenShape(shape) ||
     !hidden.leavesOutText(
@@ -50,13 +50,13 @@ function slideBlocks(slide: Part, root: XmlElement, hidden: HiddenContent, count
     .related('notesSlide')
     .flatMap((part) => shapesOn(part.parse(), isShown))
     .filter((shape) => !FURNITURE.test(roleOf(shape)))
-    .flatMap(paragraphsIn)
-  const heading = titles.flatMap(paragraphsIn).map(({ text }) => text)
+    .flatMap((shape) => paragraphsIn(shape))
+  const heading = titles.flatMap((shape) => paragraphsIn(shape)).map(({ text }) => text)
   return [
     ...(heading.length > 0 ? [{ kind: 'heading' as const, text: heading.join(' ') }] : []),
     ...content,
     ...notes.map((note, index) => (index === 0 ? { ...note, text: `Notes: ${note.text}` } : note)),
-    ...furniture.flatMap(paragraphsIn).map(({ text }): DraftBlock => ({ kind: 'furniture', text })),
+    ...furniture.flatMap((shape) => paragraphsIn(shape)).map(({ text }): DraftBlock => ({ kind: 'furniture', text })),
   ]
 }
 

@@ -1,27 +1,42 @@
 import type { HiddenContent } from '../../hidden'
-import type { Run } from '../runs'
+import type { Run } from '../../spans'
 import { childAt, childrenOf, textOf, type XmlElement, type XmlNode } from '../zip/xml'
 import type { Styles } from './styles'
 
 const SPACE = /^(?:s|tab|line-break)$/
-const UNREAD = /^(?:annotation|ruby-text|hidden-text|deletion|binary-data)$/
-const ANCHORED = /^(?:note|frame|custom-shape|g|rect|ellipse)$/
+const UNREAD = /^(?:ruby-text|hidden-text|deletion|binary-data)$/
+const ANCHORED = /^(?:note|annotation|frame|custom-shape|g|rect|ellipse)$/
 
-/** A paragraph's runs. Its notes and text boxes are added to `anchored`. */
+/** A paragraph's runs. Its notes, comments and text boxes are added to `anchored`. */
 export function runsOf(node: XmlNode, styles: Styles, hidden: HiddenContent, anchored: XmlElement[]): Run[] {
   if (typeof node === 'string') return [{ text: node }]
   if (SPACE.test(node.name)) return [{ text: ' ' }]
   // A formula or a chart is a document of its own, and the sentence around it should show the gap.
   if (childAt(node, 'object')) return [{ text: '[embedded object]' }]
-  if (ANCHORED.test(node.name)) anchored.push(node)
+  if (ANCHORED.test(node.name)) {
+    anchored.push(node)
+    return [{ text: '', mark: noteMarkOf(node) }]
+  }
   const setting = (name: string): string | undefined => styles.settingOf(node.attributes['style-name'], name)
-  if (ANCHORED.test(node.name) || UNREAD.test(node.name)) return []
+  if (UNREAD.test(node.name)) return []
   if ((setting('display') === 'none' || hidesParagraph(node)) && hidden.leavesOutText(textOf(node))) return []
   const isRaised = /^(?:super|[1-9])/.test(setting('text-position') ?? '')
   const isStruck = (setting('text-line-through-style') ?? 'none') !== 'none'
+  const link = node.name === 'a' ? node.attributes.href : undefined
   return node.children
     .flatMap((child) => runsOf(child, styles, hidden, anchored))
-    .map((run) => ({ text: run.text, isRaised: run.isRaised || isRaised, isStruck: run.isStruck || isStruck }))
+    .map((run) => ({
+      ...run,
+      link: run.link ?? link,
+      isRaised: run.isRaised || isRaised,
+      isStruck: run.isStruck || isStruck,
+    }))
+}
+
+export function noteMarkOf(anchor: XmlElement): Run['mark'] {
+  if (anchor.name !== 'note') return undefined
+  const label = textOf(childAt(anchor, 'note-citation'))
+  return { label, note: anchor.attributes.id ?? label }
 }
 
 function hidesParagraph(paragraph: XmlElement): boolean {

@@ -1,6 +1,6 @@
 import type { HiddenContent } from '../../hidden'
 import type { Meter } from '../../limits'
-import { joinRuns } from '../runs'
+import { joinRuns } from '../../spans'
 import { createSheet, hideColumns, type Sheet } from '../sheet'
 import { childAt, childrenOf, countOf, parseXml, type XmlElement } from '../zip/xml'
 import { runsOf } from './runs'

@@ -2,10 +2,10 @@ import type { HiddenContent } from '../../hidden'
 import type { Meter } from '../../limits'
 import type { DraftBlock } from '../../reader'
 import { numeral } from '../numerals'
-import { joinRuns } from '../runs'
+import { noteBlocks, wordsOf } from '../../spans'
 import { tableBlocks, type CellBlocks } from '../table'
-import { childAt, childrenOf, countOf, findAll, textOf, type XmlElement } from '../zip/xml'
-import { runsOf } from './runs'
+import { childrenOf, countOf, findAll, textOf, type XmlElement } from '../zip/xml'
+import { noteMarkOf, runsOf } from './runs'
 import type { Styles } from './styles'
 
 /** Deleted text is kept apart from the body, so leaving it out accepts the changes. */
@@ -43,18 +43,21 @@ function isHiddenSection({ name, attributes }: XmlElement): boolean {
 
 function paragraphOf(paragraph: XmlElement, context: Context): DraftBlock[] {
   const anchored = context.deferred ?? []
-  const text = joinRuns(runsOf(paragraph, context.styles, context.hidden, anchored)).trim()
+  const { text: words, runs } = wordsOf(runsOf(paragraph, context.styles, context.hidden, anchored))
+  const text = words.trim()
   const isTitle = context.styles
     .lineOf(paragraph.attributes['style-name'])
     .some((style) => style.attributes.name === 'Title')
   if (isTitle && text) context.titles.push(text)
-  const own: DraftBlock[] = text ? [{ kind: isTitle || paragraph.name === 'h' ? 'heading' : 'paragraph', text }] : []
+  const own: DraftBlock[] = text
+    ? [{ kind: isTitle || paragraph.name === 'h' ? 'heading' : 'paragraph', text, runs }]
+    : []
   return context.deferred ? own : [...own, ...anchored.flatMap((anchor) => anchoredAt(anchor, context))]
 }
 
 function anchoredAt(anchor: XmlElement, context: Context): DraftBlock[] {
   const blocks = blocksIn(anchor, { ...context, list: undefined })
-  return anchor.name === 'note' ? labelled(`[${textOf(childAt(anchor, 'note-citation'))}]`, blocks) : blocks
+  return anchor.name === 'note' || anchor.name === 'annotation' ? noteBlocks(blocks, noteMarkOf(anchor)) : blocks
 }
 
 /** Numbers stay, since prose refers to them; bullets are markup. */
@@ -69,11 +72,14 @@ function listOf(list: XmlElement, context: Context): DraftBlock[] {
     if (outer.length === 0) context.reached?.set(style, number)
     const numerals = [...outer, numeral(number, level?.['num-format'])]
     const blocks = blocksIn(item, { ...context, list: { style, numerals } })
-    if (!level?.['num-format'] || item.name !== 'list-item' || childrenOf(item)[0]?.name === 'list') return blocks
+    const [first] = blocks
+    if (!first || item.name !== 'list-item' || childrenOf(item)[0]?.name === 'list') return blocks
+    if (first.kind === 'paragraph') first.kind = 'item'
+    if (!level?.['num-format']) return blocks
     const shown = numerals.slice(-countOf(level['display-levels'])).join('.')
     const label = `${level['num-prefix'] ?? ''}${shown}${level['num-suffix'] ?? ''}`
     context.count(label.length)
-    return labelled(label, blocks)
+    return blocks.with(0, { ...first, text: `${label} ${first.text}` })
   })
 }
 
@@ -95,8 +101,4 @@ function tableOf(table: XmlElement, context: Context): DraftBlock[] {
     grid.push(cells)
   }
   return [...tableBlocks(grid, context.count), ...deferred.flatMap((anchor) => anchoredAt(anchor, context))]
-}
-
-function labelled(label: string, blocks: readonly DraftBlock[]): DraftBlock[] {
-  return blocks.map((block, index) => (index === 0 ? { ...block, text: `${label} ${block.text}` } : block))
 }

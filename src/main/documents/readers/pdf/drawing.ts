@@ -100,7 +100,7 @@ export function drawingOf(page: Page): Drawing {
   return drawing
 }
 
-function transform([a, b, c, d, e, f]: Matrix, x: number, y: number): Point {
+export function transform([a, b, c, d, e, f]: Matrix, x: number, y: number): Point {
   return [a * x + c * y + e, b * x + d * y + f]
 }
 

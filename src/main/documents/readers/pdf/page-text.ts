@@ -1,3 +1,4 @@
+import { type Annotation, annotationsOn } from './annotations'
 import { drawingOf } from './drawing'
 import type { Page } from './file'
 import { isInMargin } from './furniture'
@@ -17,21 +18,23 @@ const FEWEST_OUTLINES = 12
 export interface PageText {
   state: 'read' | 'blank' | 'empty-stream' | 'scanned'
   layers: Layer[]
+  annotations?: Annotation[]
 }
 
 export function pageTextOf(page: Page): PageText {
   const drawing = drawingOf(page)
   if (drawing.objects === 0) return { state: 'empty-stream', layers: [] }
   const glyphs = glyphsOf(page, drawing)
-  if (isGarbage(glyphs)) return { state: 'scanned', layers: [] }
+  const annotations = annotationsOn(page, glyphs, drawing.shown)
+  if (isGarbage(glyphs)) return { state: 'scanned', layers: [], annotations }
   const layers = layersOf(glyphRunsOf(glyphs).map(runOf), page, drawing.lines)
   if (layers.length === 0) {
     const isScanned = drawing.imageShare > SMALLEST_SCAN || drawing.paths > FEWEST_OUTLINES
-    return { state: isScanned ? 'scanned' : 'blank', layers }
+    return { state: isScanned ? 'scanned' : 'blank', layers, annotations }
   }
   // Libraries and scanners stamp a line of real text on a scan.
   const isOnlyStamped = layers.every((layer) => layer.isSlanted || layer.bands.every((band) => isInMargin(band, layer)))
-  return { state: isOnlyStamped && drawing.imageShare > WHOLE_PAGE ? 'scanned' : 'read', layers }
+  return { state: isOnlyStamped && drawing.imageShare > WHOLE_PAGE ? 'scanned' : 'read', layers, annotations }
 }
 
 /** A font with no map to Unicode, or a wrong one, yields control codes, signs or shifted letters. */

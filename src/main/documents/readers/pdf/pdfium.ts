@@ -70,8 +70,11 @@ export async function startPdfium(): Promise<Pdfium> {
     callback: (signature, run) => runtime.addFunction(run, signature),
     textFrom(encoding, fill) {
       const length = fill(scratch, SCRATCH_BYTES)
-      if (length > SCRATCH_BYTES) return ''
-      return Buffer.from(pdfium.bytesAt(scratch, length)).toString(encoding).replaceAll('\0', '')
+      const buffer = length > SCRATCH_BYTES ? api.malloc(length) : scratch
+      if (buffer !== scratch) fill(buffer, length)
+      const text = Buffer.from(pdfium.bytesAt(buffer, length)).toString(encoding).replaceAll('\0', '')
+      if (buffer !== scratch) api.free(buffer)
+      return text
     },
   }
   return pdfium

@@ -3,6 +3,7 @@ import type { Scan } from '@shared/snapshot'
 import type { ParseFailure } from '../../types'
 import { IDEAL_PIXELS, Recogniser } from '../ocr/recogniser'
 import { scannedPageOf } from '../ocr/scanned-page'
+import { type Annotation, withAnnotations } from './annotations'
 import { createDamageCheck } from './damage'
 import { openPdf, sourceOf, type PdfFile } from './file'
 import type { Layer } from './layers'
@@ -16,6 +17,7 @@ const MOST_PAGES = 10_000
 interface ReadPage {
   state: PageState
   layers: Layer[]
+  annotations?: Annotation[]
   scan?: Scan
 }
 
@@ -46,7 +48,9 @@ export async function read({ bytes, password, onProgress }: ReaderInput): Promis
     failureOf(states, layout.blocks) ?? {
       ok: true,
       title: layout.title,
-      blocks: layout.blocks,
+      blocks: [...Map.groupBy(layout.blocks, ({ page = 1 }) => page)].flatMap(([page, blocks]) =>
+        withAnnotations(blocks, pages[page - 1]?.annotations ?? []),
+      ),
       pageCount: pages.length,
       warning: warningOf(states),
       underTitle: layout.underTitle,
@@ -56,25 +60,20 @@ export async function read({ bytes, password, onProgress }: ReaderInput): Promis
   )
 }
 
-async function readPage(
-  file: PdfFile,
-  number: number,
-  { state, layers }: ReadPage,
-  recogniser: Recogniser,
-): Promise<ReadPage> {
-  if (state !== 'illegible') return { state, layers }
+async function readPage(file: PdfFile, number: number, page: ReadPage, recogniser: Recogniser): Promise<ReadPage> {
+  if (page.state !== 'illegible') return page
   // Scanners that take a pixel for a point make a page's stated size no guide, only its shape.
   const { width, height } = file.sizeOf(number)
   const recognition = await recogniser.recognise(file.render(number, Math.sqrt((IDEAL_PIXELS * width) / height)))
-  return recognition ? { state: 'recognised', ...scannedPageOf(recognition, number) } : { state, layers }
+  return recognition ? { ...page, state: 'recognised', ...scannedPageOf(recognition, number) } : page
 }
 
 function textLayerOf(file: PdfFile, number: number, isDamaged: ReturnType<typeof createDamageCheck>): ReadPage {
   try {
-    const { state, layers } = file.withPage(number, pageTextOf)
-    if (state === 'scanned') return { state: 'illegible', layers }
-    if (isDamaged(number, state === 'empty-stream')) return { state: 'broken', layers }
-    return { state: state === 'empty-stream' ? 'blank' : state, layers }
+    const { state, ...text } = file.withPage(number, pageTextOf)
+    if (state === 'scanned') return { state: 'illegible', ...text }
+    if (isDamaged(number, state === 'empty-stream')) return { state: 'broken', ...text }
+    return { state: state === 'empty-stream' ? 'blank' : state, ...text }
   } catch {
     return { state: 'broken', layers: [] }
   }

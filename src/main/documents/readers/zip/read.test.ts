@@ -147,7 +147,7 @@ describe('reading', () => {
     expect(await outlineOf('a.odt', makeZip(SAMPLES.odt))).toEqual([
       'heading: Mills',
       'paragraph: Wheels turn.',
-      'paragraph: [1] Of oak.',
+      'note: [1] Of oak.',
     ])
   })
 

@@ -5,23 +5,14 @@ import { openPart } from '../office/part'
 import { openArchive, type Archive } from './archive'
 
 type ArchiveReader = (archive: Archive, hidden: HiddenContent) => Draft | ParseFailure
-type Loader = () => Promise<{ read: ArchiveReader }>
-
-export function read(input: ReaderInput, hidden: HiddenContent): Promise<Draft | ParseFailure> {
-  return readArchive(input, hidden, () => import('../office/docx'))
-}
 
 /** Tells the formats that are zip files apart, by what they hold. */
-export async function readArchive(
-  { bytes }: ReaderInput,
-  hidden: HiddenContent,
-  loadWord: Loader,
-): Promise<Draft | ParseFailure> {
+export async function read({ bytes }: ReaderInput, hidden: HiddenContent): Promise<Draft | ParseFailure> {
   const archive = await openArchive(bytes)
   if (archive.isEncrypted) {
     return failure('unsupported', 'The file is a zip archive with a password. Unpack it, and add the files inside.')
   }
-  const reader = await readerFor(archive, loadWord)
+  const reader = await readerFor(archive)
   if (reader) return reader.read(archive, hidden)
   if (archive.has('Index/Document.iwa') || archive.has('Index.zip')) {
     return failure('unsupported', 'The file is from Pages, Numbers or Keynote. Export it as PDF, DOCX, XLSX or PPTX.')
@@ -32,11 +23,11 @@ export async function readArchive(
   return failure('unsupported', 'The file is a zip archive, not a document. Unpack it, and add the files inside.')
 }
 
-async function readerFor(archive: Archive, loadWord: Loader): Promise<{ read: ArchiveReader } | null> {
+async function readerFor(archive: Archive): Promise<{ read: ArchiveReader } | null> {
   if (archive.has('META-INF/container.xml')) return import('../epub')
   if (archive.has('content.xml') && archive.has('META-INF/manifest.xml')) return import('../open-document/read')
   const main = openPart(archive, '').related('officeDocument')[0]?.path ?? ''
-  if (/document\d*\.xml$/i.test(main)) return loadWord()
+  if (/document\d*\.xml$/i.test(main)) return import('../office/docx')
   if (/presentation\d*\.xml$/i.test(main)) return import('../office/pptx')
   return /workbook\d*\.xml$/i.test(main) ? import('../office/xlsx') : null
 }
