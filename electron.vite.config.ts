@@ -10,7 +10,7 @@ const license = { fileName: 'licenses.md' }
 
 const entries = {
   index: 'src/main/index.ts',
-  cli: 'src/main/cli/main.ts',
+  cli: 'src/main/frontends/cli/main.ts',
   parser: 'src/main/documents/parser-process.ts',
   inference: 'src/main/models/builtin/inference-process.ts',
   encoder: 'src/main/models/encoders/encoder-process.ts',

@@ -1,16 +1,16 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { bestQuotes } from '../src/main/library/best-quotes'
+import { bestQuotes } from '../src/main/extractive/best-quotes'
 import { Corpus } from '../src/main/library/corpus'
 import { Library } from '../src/main/library/library'
 import { createSearch } from '../src/main/library/search/search'
 import type { Search } from '../src/main/library/search/types'
 import { Encoders } from '../src/main/models/encoders/encoders'
 import { openDatabase } from '../src/main/store/database'
-import type { Place } from '../src/main/store/passages'
+import type { Place } from '../src/main/store/library/passages'
 import { corpusAsFolder } from './support/data'
 import { report } from './support/figures'
-import { documentIdOf, hostWithModels, type SearchSet, searchSets } from './support/search-sets'
+import { documentIdOf, hostWithModels, searchSets, type SearchSet } from './support/search-sets'
 
 // Does Quotes only cite the right document when there is one, and stay silent when there is none? Each set's
 // questions are put to its own corpus and to the other's. The baseline cites the top keyword hits, whatever they are.

@@ -4,10 +4,10 @@ import { z } from 'zod'
 import { longReport } from '@testing/long-report'
 import { draftOf, Seeder } from '@testing/seeder'
 import { openDisplay } from '../e2e/support/display'
-import { createNodeHost } from '../src/main/node-host'
+import { createNodeHost } from '../src/main/platform/node-host'
 import { scratchFolder } from './support/data'
 import { report } from './support/figures'
-import { emptyApp, type Probed, probeWindow } from './support/window-probe'
+import { emptyApp, probeWindow, type Probed } from './support/window-probe'
 
 const THREADS = 2_000
 const ROUNDS = Number(process.env.ROUNDS ?? 9)

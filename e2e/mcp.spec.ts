@@ -1,4 +1,4 @@
-import { MAY_HAVE_RUN } from '../src/shared/prompts'
+import { MAY_HAVE_RUN } from '../src/shared/runs/prompts'
 import { startHttpServer, stdioServer, TIMETABLE } from '../testing/mcp-server'
 import type { Script, ScriptedReply } from '../testing/scripted-model'
 import { expectAccessible } from './support/accessibility'

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
-import type { Bridge } from '../src/shared/bridge'
+import type { Bridge } from '../src/shared/contract/bridge'
 import { expect, test } from './support/fixtures'
 import { homeIn, spawnElectron } from './support/launch'
 

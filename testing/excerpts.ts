@@ -1,4 +1,4 @@
-import type { Excerpt } from '../src/main/evidence/evidence'
+import type { Excerpt } from '../src/main/text/evidence'
 
 /** Excerpts with these quotes, each from a file of its own. */
 export function excerptsWith(...quotes: string[]): Excerpt[] {

@@ -1,5 +1,5 @@
-import { type ExportOptions, USUAL_EXPORT } from '@shared/export'
-import type { Block, Citation, Report, Sentence } from '@shared/report'
+import { USUAL_EXPORT, type ExportOptions } from '@shared/contract/export'
+import type { Block, Citation, Report, Sentence } from '@shared/report/schema'
 import { prepare } from '../src/main/export/prepare/prepare'
 import type { Prepared } from '../src/main/export/prepare/types'
 import { sentence } from './long-report'

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { expect } from 'vitest'
-import type { LibraryFile } from '@shared/library'
+import type { LibraryFile } from '@shared/contract/library'
 import type { Driver } from './driver'
 
 /** Adds the folder as the window does, and looks into it. */

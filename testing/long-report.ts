@@ -1,5 +1,5 @@
-import type { Block, Citation, Report, Sentence, Span, Verdict } from '@shared/report'
-import { sentencesOf, textOf } from '@shared/report-reading'
+import { sentencesOf, textOf } from '@shared/report/reading'
+import type { Block, Citation, Report, Sentence, Span, Verdict } from '@shared/report/schema'
 
 /** Invented works. The people's names are the stock placeholders of their languages. */
 const SOURCES: [title: string, place: string, authors: string[], published: string | null, more?: Partial<Citation>][] =

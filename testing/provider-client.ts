@@ -1,12 +1,12 @@
 import { onTestFinished } from 'vitest'
-import type { Usage } from '@shared/events'
-import type { ProviderId } from '@shared/providers'
-import { guardedFetch } from '../src/main/local-only'
+import type { ProviderId } from '@shared/contract/providers'
+import type { Usage } from '@shared/runs/events'
 import type { Builtin } from '../src/main/models/builtin/builtin'
 import type { ChatModel, ChatOptions, ChatOutcome, ChatRequest, Meter } from '../src/main/models/chat'
 import { ModelHub } from '../src/main/models/hub'
-import type { ModelAccess, ModelPlan } from '../src/main/providers'
-import { type Behaviour, listenAsProvider, type ProviderServer } from './provider-servers'
+import { guardedFetch } from '../src/main/platform/local-only'
+import type { ModelAccess, ModelPlan } from '../src/main/platform/providers'
+import { listenAsProvider, type Behaviour, type ProviderServer } from './provider-servers'
 
 export const KEY = 'sk-provider-0123456789'
 

@@ -1,5 +1,5 @@
-import type { ProviderId } from '@shared/providers'
-import { type Answer, anthropicEvent, delta, event, refusal } from './provider-servers'
+import type { ProviderId } from '@shared/contract/providers'
+import { anthropicEvent, delta, event, refusal, type Answer } from './provider-servers'
 
 /** The errors that each provider is documented or reported to give. */
 export type Case = [provider: ProviderId, name: string, answer: Answer]

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto'
 import { join } from 'node:path'
-import { DEFAULT_LIMITS } from '@shared/depth'
-import type { RunEvent } from '@shared/events'
-import type { Draft } from '@shared/report'
+import type { Draft } from '@shared/report/schema'
+import { DEFAULT_LIMITS } from '@shared/runs/depth'
+import type { RunEvent } from '@shared/runs/events'
 import { EventLog } from '../src/main/runs/event-log'
-import { type Database, openDatabase } from '../src/main/store/database'
-import { insertRun } from '../src/main/store/runs'
-import { insertThread } from '../src/main/store/threads'
+import { openDatabase, type Database } from '../src/main/store/database'
+import { insertRun } from '../src/main/store/runs/runs'
+import { insertThread } from '../src/main/store/runs/threads'
 import { sentence } from './long-report'
 
 const SCOPE = {

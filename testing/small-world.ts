@@ -1,4 +1,4 @@
-import type { Price } from '@shared/providers'
+import type { Price } from '@shared/contract/providers'
 import { articlePage, type Page } from './web-server'
 
 export const QUESTION = 'What did the tidal turbine cost?'

@@ -1,7 +1,7 @@
-import { indexableText } from '../src/main/library/terms'
-import { type Database, write } from '../src/main/store/database'
-import { insertPassages, type NewPassage } from '../src/main/store/passages'
-import { insertSnapshot } from '../src/main/store/snapshots'
+import { write, type Database } from '../src/main/store/database'
+import { insertPassages, type NewPassage } from '../src/main/store/library/passages'
+import { insertSnapshot } from '../src/main/store/library/snapshots'
+import { indexableText } from '../src/main/text/terms'
 
 /** Stores a snapshot with a one-sentence passage for each text, without the cost of a file and a parser. */
 export function storePassages(db: Database, snapshotId: string, texts: string[]): void {

@@ -1,5 +1,5 @@
+import type { TaskOf } from '@shared/runs/tasks'
 import { parseColumn } from '@shared/table/columns'
-import type { TaskOf } from '@shared/tasks'
 
 /** As they are typed. The scripted model answers each from the sentence that opens with it. */
 export const STUDY_COLUMNS = ['Sample size [number]', 'Design [trial|cohort]', 'Blinded? [yes/no]', 'Main effect']

@@ -1,11 +1,11 @@
-import { DEFAULT_LIMITS, type Depth, type Limits } from '@shared/depth'
-import type { Report } from '@shared/report'
-import { sentencesOf, textOf } from '@shared/report-reading'
+import { sentencesOf, textOf } from '@shared/report/reading'
+import type { Report } from '@shared/report/schema'
+import { DEFAULT_LIMITS, type Depth, type Limits } from '@shared/runs/depth'
 import type { Driver } from './driver'
 import type { Script, ScriptedModel } from './scripted-model'
 import { FILES, PAGES } from './small-world'
 import { startWeb } from './web-access'
-import { type WebServer, type WebServerOptions } from './web-server'
+import type { WebServer, WebServerOptions } from './web-server'
 import { makeFolder, openFootnote, startModel } from './workspace'
 
 export interface Team {

@@ -1,4 +1,4 @@
-import type { Cap } from '@shared/cap'
+import type { Cap } from '@shared/runs/cap'
 import { cooperate, critique, tagged } from './cooperative-model'
 import type { Script, ScriptedReply } from './scripted-model'
 

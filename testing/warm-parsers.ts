@@ -1,8 +1,8 @@
 import type { ChildProcess } from 'node:child_process'
 import { EventEmitter } from 'node:events'
-import { type Order, PROGRESS } from '../src/main/documents/parser-child'
-import type { Host } from '../src/main/host'
-import { createNodeHost } from '../src/main/node-host'
+import { PROGRESS, type Order } from '../src/main/documents/parser-child'
+import type { Host } from '../src/main/platform/host'
+import { createNodeHost } from '../src/main/platform/node-host'
 
 const resting: ChildProcess[] = []
 

@@ -1,7 +1,7 @@
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
-import type { Host } from '../src/main/host'
+import type { Host } from '../src/main/platform/host'
 
 export interface PageReply {
   status?: number

@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import type { Host } from '../src/main/host'
+import type { Host } from '../src/main/platform/host'
 import { Driver } from './driver'
-import { type Script, type ScriptedModel, startScriptedModel } from './scripted-model'
+import { startScriptedModel, type Script, type ScriptedModel } from './scripted-model'
 import { forkWarm } from './warm-parsers'
 
 /** A folder that is removed when the test ends. */

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
-import type { Host } from '../../src/main/host'
-import { createNodeHost } from '../../src/main/node-host'
+import type { Host } from '../../src/main/platform/host'
+import { createNodeHost } from '../../src/main/platform/node-host'
 import { readLines, scratchFolder } from './data'
 
 interface Question {

@@ -1,5 +1,5 @@
-import { startApp } from './shell/app'
-import { isPrinter, startPrinter } from './shell/printer'
+import { startApp } from './frontends/desktop/app'
+import { isPrinter, startPrinter } from './frontends/desktop/printer'
 
 if (isPrinter()) startPrinter()
 else startApp()

@@ -1,4 +1,4 @@
-import type { Host } from './host'
+import type { Host } from './platform/host'
 
 const PAC_SCHEMES: Record<string, string> = { PROXY: 'http', HTTPS: 'https', SOCKS: 'socks5', SOCKS5: 'socks5' }
 

@@ -1,5 +1,5 @@
-import { SEARCH_KEYS } from '@shared/search-keys'
-import { PROVIDERS } from './providers'
+import { SEARCH_KEYS } from '@shared/contract/search-keys'
+import { PROVIDERS } from './platform/providers'
 
 /** Those that take the place of something in Settings. */
 const OVERRIDING_VARIABLES: readonly string[] = [

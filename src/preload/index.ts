@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
-import { type Bridge, CALL_CHANNEL, PUSH_CHANNEL } from '@shared/bridge'
+import { CALL_CHANNEL, PUSH_CHANNEL, type Bridge } from '@shared/contract/bridge'
 
 const bridge: Bridge<File> = {
   call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input),

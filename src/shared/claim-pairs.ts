@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { sentenceSchema, verdictSchema } from './report'
+import { sentenceSchema, verdictSchema } from './report/schema'
 
 export const claimPairSchema = z.object({
   id: z.union([z.string(), z.number()]),

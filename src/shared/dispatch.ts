@@ -1,5 +1,5 @@
+import { calls, type CallName, type Handlers, type Input, type Output } from './contract/ipc'
 import { UserError } from './errors'
-import { type CallName, calls, type Handlers, type Input, type Output } from './ipc'
 
 /** Checks an input against the contract, then hands it to its handler. */
 export async function dispatch<Names extends CallName, Name extends Names>(

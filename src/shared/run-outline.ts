@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { storedMessageSchema } from './events'
-import { foldAll } from './run-fold'
-import { metricsSchema, type RunView, type TimelineEntry, usageLineSchema } from './run-view'
+import { storedMessageSchema } from './runs/events'
+import { foldAll } from './runs/fold'
+import { metricsSchema, usageLineSchema, type RunView, type TimelineEntry } from './runs/view'
 
 const stepCountSchema = z.object({ total: z.int(), failed: z.int() })
 export type StepCount = z.infer<typeof stepCountSchema>

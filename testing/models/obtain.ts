@@ -1,10 +1,10 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { messageOf } from '@shared/errors'
-import type { Host } from '../../src/main/host'
 import { CATALOGUE } from '../../src/main/models/builtin/catalogue'
 import { download } from '../../src/main/models/download'
-import { addressOf, type HubFile, modelsFolderOf, sizeOf } from '../../src/main/models/model-files'
+import { addressOf, modelsFolderOf, sizeOf, type HubFile } from '../../src/main/models/model-files'
+import type { Host } from '../../src/main/platform/host'
 import { convertSmolLm } from './gguf'
 
 const CONVERTED = 'SmolLM2-360M-Instruct-Q8_0.gguf'

@@ -1,4 +1,4 @@
-import { resultOf } from '@shared/result'
+import { resultOf } from '@shared/runs/result'
 import type { Workspace } from '../../src/main/workspace/types'
 
 /** What a user has in a data folder, as JSON. A later release may add fields to it, but lose or change none. */

@@ -1,4 +1,4 @@
-import type { CapChange } from '@shared/cap'
+import type { CapChange } from '@shared/runs/cap'
 
 /** `none` is Infinity, since the parser of options takes null for no value. */
 export interface CapOptions {

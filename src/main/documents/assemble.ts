@@ -1,12 +1,12 @@
-import { SPANNED } from '@shared/cells'
-import { findTables } from './tables/find'
-import type { PageRange, TextBlock } from '@shared/snapshot'
+import { SPANNED } from '@shared/document/cells'
+import type { PageRange, TextBlock } from '@shared/document/snapshot'
 import { cleanLine, cleanText } from './clean-text'
 import { identityOf } from './identity/identity'
 import { cutPassages } from './passages'
 import type { Draft, DraftBlock } from './reader'
 import { markReferences } from './references'
 import { spansOf } from './spans'
+import { findTables } from './tables/find'
 import type { Document, Span } from './types'
 
 export const BULLET = /^[•◦▪‣∙●○] ?/

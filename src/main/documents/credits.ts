@@ -1,4 +1,4 @@
-import { withoutPunctuation } from '../evidence/address'
+import { withoutPunctuation } from '../text/address'
 import { cleanLine } from './clean-text'
 
 /** Some physics papers have thousands. */

@@ -1,5 +1,5 @@
-import type { HiddenPart } from '@shared/snapshot'
-import { countOf, shorten } from '@shared/words'
+import type { HiddenPart } from '@shared/document/snapshot'
+import { countOf, shorten } from '@shared/format/words'
 import { cleanLine } from './clean-text'
 
 const TEXT = 'hidden text'

@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import { messageOf } from '@shared/errors'
-import type { Host } from '../host'
+import type { Host } from '../platform/host'
 import { adoptParserChild, type Order, type ParserChild } from './parser-child'
 import { failure } from './reader'
 import type { ParseFailure } from './types'

@@ -1,4 +1,4 @@
-import type { Host } from '../host'
+import type { Host } from '../platform/host'
 import { citedOutcomeSchema } from './cited/types'
 import { createParserPool, type PoolOptions } from './parser-pool'
 import { parseOutcomeSchema, type Parser } from './types'

@@ -1,6 +1,6 @@
-import { cellsOf, columnsOf, joinCells } from '@shared/cells'
-import type { SentenceRange, TableHead, Snapshot, TextBlock, TextRange } from '@shared/snapshot'
-import { splitSentences } from '../evidence/sentences'
+import { cellsOf, columnsOf, joinCells } from '@shared/document/cells'
+import type { SentenceRange, Snapshot, TableHead, TextBlock, TextRange } from '@shared/document/snapshot'
+import { splitSentences } from '../text/sentences'
 import type { Draft, DraftBlock } from './reader'
 import type { Passage } from './types'
 

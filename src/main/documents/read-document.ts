@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises'
 import { codeOf, messageOf } from '@shared/errors'
-import { shorten } from '@shared/words'
+import { shorten } from '@shared/format/words'
 import { assembleDocument } from './assemble'
 import { cleanLine } from './clean-text'
 import { HiddenContent } from './hidden'

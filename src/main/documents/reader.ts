@@ -1,6 +1,6 @@
-import { joinCells } from '@shared/cells'
+import { joinCells } from '@shared/document/cells'
+import type { TextBlock } from '@shared/document/snapshot'
 import { cleanLine } from './clean-text'
-import type { TextBlock } from '@shared/snapshot'
 import type { HiddenContent } from './hidden'
 import type { Run } from './spans'
 import type { Document, ParseFailure } from './types'

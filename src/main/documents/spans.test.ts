@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { PDFDocument, PDFString, StandardFonts } from 'pdf-lib'
 import { expect, it } from 'vitest'
-import { sentencesOf, textOf } from '@shared/report-reading'
+import { sentencesOf, textOf } from '@shared/report/reading'
 import { docxParts, makeZip } from '@testing/archives'
 import { documentOf, outlineOf } from '@testing/documents'
 import { readCited } from './cited/read'

@@ -1,4 +1,4 @@
-import type { Block, Citation, Confidence, Draft, Sentence } from '@shared/report'
+import type { Block, Citation, Confidence, Draft, Sentence } from '@shared/report/schema'
 
 /** Rates each key finding. They are the first numbered list, since a heading could be in any language. */
 export function withConfidence(draft: Draft, familyOf: (citation: Citation) => string): Draft {

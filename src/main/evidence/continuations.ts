@@ -1,4 +1,4 @@
-import type { PageRange, TextRange } from '@shared/snapshot'
+import type { PageRange, TextRange } from '@shared/document/snapshot'
 
 const SENTENCE_END = /[.!?:。！？؟][”’"')\]»\s⁰¹²³⁴-⁹]*$/u
 

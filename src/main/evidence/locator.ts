@@ -1,5 +1,5 @@
-import type { TextRange } from '@shared/snapshot'
-import { shorten } from '@shared/words'
+import type { TextRange } from '@shared/document/snapshot'
+import { shorten } from '@shared/format/words'
 
 const LONGEST_HEADING = 80
 

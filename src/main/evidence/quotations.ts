@@ -1,4 +1,4 @@
-import { bare } from './folding'
+import { bare } from '../text/folding'
 
 /** Every pair of marks is matched, however short, or one's closing mark would pair with the next one's opening. */
 const QUOTED = /[“"«„]([^“”"«»„]+)[”"»“]/g

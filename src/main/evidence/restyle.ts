@@ -1,5 +1,5 @@
 import type { PhrasingContent } from 'mdast'
-import type { Span } from '@shared/report'
+import type { Span } from '@shared/report/schema'
 
 const WORD = /[\p{L}\p{N}]/u
 

@@ -1,6 +1,6 @@
-import type { Block, Sentence } from '@shared/report'
-import { textOf } from '@shared/report-reading'
-import { bare } from './folding'
+import { textOf } from '@shared/report/reading'
+import type { Block, Sentence } from '@shared/report/schema'
+import { bare } from '../text/folding'
 
 /** Shorter sentences recur innocently. */
 const SHORTEST_REPEAT = 30

@@ -1,4 +1,4 @@
-import { shorten } from '@shared/words'
+import { shorten } from '@shared/format/words'
 
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i
 

@@ -1,7 +1,7 @@
 import { getConfig, interrupt } from '@langchain/langgraph'
 import { z } from 'zod'
-import { type Prompt, REPLIES_TO, type Reply, replySchema } from '@shared/prompts'
-import type { RunConfig } from './graph'
+import { REPLIES_TO, replySchema, type Prompt, type Reply } from '@shared/runs/prompts'
+import type { RunConfig } from '../agent/graph'
 
 /**
  * Parks the run until the user replies. The node then runs again from its top, so it must do nothing before this.

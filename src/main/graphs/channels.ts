@@ -1,5 +1,5 @@
 import { Annotation, type BaseChannel, type OverwriteValue } from '@langchain/langgraph'
-import { NO_SPEND, plus, type Spend } from './spend'
+import { NO_SPEND, plus, type Spend } from '../agent/spend'
 
 type Channel<Value> = BaseChannel<Value, Value | OverwriteValue<Value>>
 

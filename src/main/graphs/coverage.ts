@@ -1,5 +1,5 @@
-import type { Citation, Coverage } from '@shared/report'
-import type { Source } from '../store/sources'
+import type { Citation, Coverage } from '@shared/report/schema'
+import type { Source } from '../store/runs/sources'
 
 export function coverageOf(sources: Source[], citations: Citation[]): Coverage[] {
   const cited = new Set(citations.map(({ source }) => source))

@@ -1,6 +1,6 @@
-import type { Draft } from '@shared/report'
-import { type Evidence, type Excerpt, quotedTableOf, rangeOf, sliceOf, type SourceRange } from '../evidence/evidence'
+import type { Draft } from '@shared/report/schema'
 import type { Corpus } from '../library/corpus'
+import { quotedTableOf, rangeOf, sliceOf, type Evidence, type Excerpt, type SourceRange } from '../text/evidence'
 
 /** Looks up the words of each piece of evidence. */
 export function excerptsOf(evidence: (SourceRange | Evidence)[], corpus: Corpus): Excerpt[] {

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { RunView } from '@shared/run-view'
-import type { Branch, RunContext } from './context'
+import type { RunView } from '@shared/runs/view'
+import type { Branch, RunContext } from '../agent/context'
 
 const inboxSchema = z.object({ steering: z.array(z.string()), isHurried: z.boolean() })
 export type Inbox = z.infer<typeof inboxSchema>

@@ -1,6 +1,6 @@
-import { countOf } from '@shared/words'
-import type { Seeker } from '../library/judged-quotes'
-import type { RunContext } from './context'
+import { countOf } from '@shared/format/words'
+import type { RunContext } from '../agent/context'
+import type { Seeker } from '../extractive/judged-quotes'
 
 export function seekerOf({ library, signal }: RunContext): Seeker {
   return { search: library.search, signal }

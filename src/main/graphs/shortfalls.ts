@@ -1,6 +1,6 @@
+import type { RunContext } from '../agent/context'
 import { ModelUnavailableError } from '../models/chat'
 import { explainStorageFailure } from '../store/failures'
-import type { RunContext } from './context'
 
 /** Any other error costs only the researcher, the document or the call that met it, and is told as a shortfall. */
 export function stopsRun(error: unknown, { signal }: RunContext): boolean {

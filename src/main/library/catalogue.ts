@@ -1,8 +1,8 @@
 import { basename, extname } from 'node:path'
-import type { BibliographyEntry, LibraryFile } from '@shared/library'
+import type { BibliographyEntry, LibraryFile } from '@shared/contract/library'
 import type { Database } from '../store/database'
-import { bibliographyOfFolder, listCorrections } from '../store/details'
-import { type DescribedFile, describeFiles } from '../store/folder-files'
+import { describeFiles, type DescribedFile } from '../store/folder-files'
+import { bibliographyOfFolder, listCorrections } from '../store/library/details'
 
 /** A shorter title, such as "Introduction", may belong to many works. */
 const SHORTEST_TELLING_TITLE = 16

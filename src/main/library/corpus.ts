@@ -1,29 +1,17 @@
-import type { Citation } from '@shared/report'
-import { isAddress } from '@shared/report-reading'
-import type { TextRange } from '@shared/snapshot'
-import { sliceOf } from '../evidence/evidence'
-import { familiesOf } from '../evidence/independence'
+import type { TextRange } from '@shared/document/snapshot'
+import { isAddress } from '@shared/report/reading'
+import type { Citation } from '@shared/report/schema'
 import { locatorOf } from '../evidence/locator'
 import type { Database } from '../store/database'
-import { warningIfPartial } from '../store/hidden-parts'
-import {
-  bytesOfPassages,
-  countPassages,
-  countPassagesWith,
-  matchOtherPassages,
-  neighbourhoodOf,
-  passageAt,
-  passagesOf,
-  type Place,
-  type ScoredPassage,
-  snapshotsWith,
-  type StoredPassage,
-} from '../store/passages'
-import { blobOf, findSnapshotHead, openingOf } from '../store/snapshots'
-import type { Source } from '../store/sources'
-import { skipped } from './file-problems'
+import { warningIfPartial } from '../store/library/hidden-parts'
+import { bytesOfPassages, countPassages, countPassagesWith, matchOtherPassages, neighbourhoodOf, passageAt, passagesOf, snapshotsWith, type Place, type ScoredPassage, type StoredPassage } from '../store/library/passages'
+import { blobOf, findSnapshotHead, openingOf } from '../store/library/snapshots'
+import type { Source } from '../store/runs/sources'
+import { sliceOf } from '../text/evidence'
+import { stemsOf, termsOf, type Term } from '../text/terms'
+import { skipped } from './files/file-problems'
 import { matchKeywords, MAX_TERMS } from './search/keywords'
-import { stemsOf, type Term, termsOf } from './terms'
+import { familiesOf } from './source-families'
 
 /** Enough of a text to tell whether another carries the same story. */
 const COMPARED_CHARACTERS = 30_000

@@ -1,28 +1,16 @@
 import { stat } from 'node:fs/promises'
 import pLimit from 'p-limit'
 import { digestOfFile } from '../file-digest'
-import { isWithin } from '../is-within'
 import { bytesOfPath } from '../path-bytes'
-import { type Database, write } from '../store/database'
+import { isWithin } from '../platform/paths'
+import { write, type Database } from '../store/database'
 import { filesUnder, forgottenFiles, markForgotten, markWaiting, pathsWithBlob } from '../store/folder-files'
-import { listFolders } from '../store/folders'
-import {
-  exclude,
-  excludeFile,
-  type Exclusion,
-  exclusions,
-  filesIdentified,
-  hasIdentities,
-  hasIdentityOfSize,
-  hasRules,
-  type Identities,
-  restoreFolder,
-  restorePath,
-} from '../store/path-rules'
-import { blobOf, snapshotsOfBlobs } from '../store/snapshots'
-import { droppedCopies, pathsHeld, type Source } from '../store/sources'
+import { listFolders } from '../store/library/folders'
+import { exclude, excludeFile, exclusions, filesIdentified, hasIdentities, hasIdentityOfSize, hasRules, restoreFolder, restorePath, type Exclusion, type Identities } from '../store/library/path-rules'
+import { blobOf, snapshotsOfBlobs } from '../store/library/snapshots'
+import { droppedCopies, pathsHeld, type Source } from '../store/runs/sources'
 import { releaseUnlocked } from '../store/unlocked'
-import { FORGOTTEN } from './file-problems'
+import { FORGOTTEN } from './files/file-problems'
 
 /** No format is read above this size, so nothing larger need be known by its bytes. */
 const LARGEST_HASHED_BYTES = 2 ** 30

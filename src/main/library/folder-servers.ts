@@ -1,5 +1,5 @@
-import type { Host } from '../host'
-import { FilesystemServer } from './filesystem-server'
+import type { Host } from '../platform/host'
+import { FilesystemServer } from './files/filesystem-server'
 
 /** A watched folder needs its server only now and then, and each is a process. */
 const IDLE_MS = 20_000

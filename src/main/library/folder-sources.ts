@@ -1,8 +1,8 @@
 import type { Database } from '../store/database'
-import type { Source } from '../store/sources'
-import { type CataloguedFile, catalogueOf } from './catalogue'
-import { NOT_YET_INDEXED, skipped, unreadable } from './file-problems'
-import { nameWithin } from './walk'
+import type { Source } from '../store/runs/sources'
+import { catalogueOf, type CataloguedFile } from './catalogue'
+import { NOT_YET_INDEXED, skipped, unreadable } from './files/file-problems'
+import { nameWithin } from './files/walk'
 
 /** The folder as its index has it now, or only the `picked` files. */
 export async function sourcesOfFolder(db: Database, folder: string, picked?: string[] | null): Promise<Source[]> {

@@ -1,7 +1,7 @@
 import { access, constants, readdir, stat } from 'node:fs/promises'
 import { isAbsolute } from 'node:path'
 import { bytesOfPath } from '../path-bytes'
-import { explainFileError, reasonToIgnore } from './file-problems'
+import { explainFileError, reasonToIgnore } from './files/file-problems'
 
 const EMPTY = 'The folder is empty. Put documents in it, or choose another.'
 

@@ -5,14 +5,14 @@ import { pathToFileURL } from 'node:url'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { makePdf } from '@testing/pdf'
 import { makeFolder } from '@testing/workspace'
-import type { Helper } from '../host'
-import { createNodeHost } from '../node-host'
+import type { Helper } from '../platform/host'
+import { createNodeHost } from '../platform/node-host'
 import { openDatabase } from '../store/database'
+import { termsOf } from '../text/terms'
 import { Corpus } from './corpus'
-import { LARGEST_SERVED_BYTES } from './filesystem-server'
+import { LARGEST_SERVED_BYTES } from './files/filesystem-server'
 import { Library } from './library'
 import { createSearch } from './search/search'
-import { termsOf } from './terms'
 
 const OPTIONS = { signal: new AbortController().signal, onProgress: () => undefined }
 

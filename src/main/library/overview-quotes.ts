@@ -1,8 +1,8 @@
-import { type SourceRange, sliceOf } from '../evidence/evidence'
-import type { StoredPassage } from '../store/passages'
+import type { StoredPassage } from '../store/library/passages'
+import { sliceOf, type SourceRange } from '../text/evidence'
+import { stemsOf, type Term } from '../text/terms'
 import type { Corpus } from './corpus'
 import { isStatement } from './prose'
-import { stemsOf, type Term } from './terms'
 
 const LONGEST_OPENING_SENTENCES = 3
 /** Title pages and lists of contents end within so many passages. */

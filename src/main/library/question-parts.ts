@@ -1,5 +1,5 @@
-import { splitSentences } from '../evidence/sentences'
-import { termsOf } from './terms'
+import { splitSentences } from '../text/sentences'
+import { termsOf } from '../text/terms'
 
 const QUESTION_WORD = /(?:what|when|where|which|who|whom|whose|why|how)\b/i
 const JOINT = new RegExp(String.raw`;\s+(?:and\s+)?|,\s+and\s+(?=${QUESTION_WORD.source})`, 'i')

@@ -1,6 +1,6 @@
-import type { LibraryHit } from '@shared/library'
+import type { LibraryHit } from '@shared/contract/library'
 import type { Database } from '../store/database'
-import type { ScoredPassage } from '../store/passages'
+import type { ScoredPassage } from '../store/library/passages'
 import type { Corpus } from './corpus'
 import { sourcesOfFolder } from './folder-sources'
 import type { Search } from './search/types'

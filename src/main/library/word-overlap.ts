@@ -1,4 +1,4 @@
-import { stemsOf, termsOf } from './terms'
+import { stemsOf, termsOf } from '../text/terms'
 
 const WORTH_OF_A_FIGURE = 0.3
 

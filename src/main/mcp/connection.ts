@@ -1,6 +1,6 @@
+import type { McpServer } from '@shared/contract/mcp'
 import { messageOf, UserError } from '@shared/errors'
-import type { McpServer } from '@shared/calls/mcp'
-import type { Host } from '../host'
+import type { Host } from '../platform/host'
 import type { ListedTool } from '../store/mcp-servers'
 import { untilAborted } from '../until-aborted'
 import type { Definition } from './definitions'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { messageOf, UserError } from '@shared/errors'
-import { shorten } from '@shared/words'
+import { shorten } from '@shared/format/words'
 import type { Target } from '../store/mcp-servers'
 
 /** `values` are a program's variables or a URL's headers. A URL's query is here since it so often carries a key. */

@@ -3,7 +3,7 @@ import { ToolInputParsingException } from '@langchain/core/tools'
 import { SdkError, SdkErrorCode, UnauthorizedError } from '@modelcontextprotocol/client'
 import { z } from 'zod'
 import { codeOf, messageOf, UserError } from '@shared/errors'
-import { shorten } from '@shared/words'
+import { shorten } from '@shared/format/words'
 import type { Target } from '../store/mcp-servers'
 import type { ServerSecrets } from './definitions'
 

@@ -1,7 +1,7 @@
-import { shorten } from '@shared/words'
-import { type SavedServer, useOf } from '../store/mcp-servers'
-import type { ExternalTool } from '../toolbox'
+import { shorten } from '@shared/format/words'
+import { useOf, type SavedServer } from '../store/mcp-servers'
 import { portableSchema, problemWithSchema } from './portable-schema'
+import type { ExternalTool } from './toolbox'
 
 const LONGEST_DESCRIPTION = 600
 /** With a counter, the two parts stay within the 64 characters that providers allow a name. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { shorten } from '@shared/words'
-import { jsonOrNull } from '../json-or-null'
-import type { ToolOutput } from '../toolbox'
+import { shorten } from '@shared/format/words'
+import { jsonOrNull } from '../text/json'
+import type { ToolOutput } from './toolbox'
 
 const MOST_CHARACTERS = 100_000
 const MARKDOWN = /^(?:#{1,6} \S|\|.+\|\s*$|```)/m

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { shorten } from '@shared/words'
+import { shorten } from '@shared/format/words'
 
 type Schema = Record<string, unknown>
 

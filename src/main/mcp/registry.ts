@@ -1,18 +1,8 @@
 import { UserError } from '@shared/errors'
-import type { Host } from '../host'
+import type { Host } from '../platform/host'
 import type { Database } from '../store/database'
-import {
-  deleteServer,
-  findServer,
-  listWholeTargets,
-  replaceServer,
-  type SavedServer,
-  storableOf,
-  type Target,
-  targetSchema,
-  trimTarget,
-} from '../store/mcp-servers'
-import { type Definition, type ServerSecrets, serverSecretsSchema } from './definitions'
+import { deleteServer, findServer, listWholeTargets, replaceServer, storableOf, targetSchema, trimTarget, type SavedServer, type Target } from '../store/mcp-servers'
+import { serverSecretsSchema, type Definition, type ServerSecrets } from './definitions'
 
 export interface SecretStore {
   get(name: string): Promise<string | null>

@@ -1,16 +1,16 @@
+import type { McpServer } from '@shared/contract/mcp'
 import { messageOf } from '@shared/errors'
 import { isLoopback } from '@shared/loopback'
-import type { McpServer } from '@shared/calls/mcp'
-import type { Host } from '../host'
-import { guardedFetch } from '../local-only'
+import type { Host } from '../platform/host'
+import { guardedFetch } from '../platform/local-only'
+import { timeLimit } from '../platform/time'
 import type { Database } from '../store/database'
-import { findServer, listServers, saveCatalogue, type SavedServer, useOf } from '../store/mcp-servers'
-import type { ExternalTool, Toolbox, ToolRequest, ToolResult } from '../toolbox'
+import { findServer, listServers, saveCatalogue, useOf, type SavedServer } from '../store/mcp-servers'
 import { untilAborted } from '../until-aborted'
-import { timeLimit } from '../time-limit'
-import { Connection, type Deadlines, DEADLINES_MS } from './connection'
+import { Connection, DEADLINES_MS, type Deadlines } from './connection'
 import { offerOf } from './offer'
 import type { Registry } from './registry'
+import type { ExternalTool, Toolbox, ToolRequest, ToolResult } from './toolbox'
 
 export interface McpParts {
   db: Database

@@ -6,14 +6,14 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { z } from 'zod'
 import { UserError } from '@shared/errors'
 import { version } from '../../../package.json'
-import type { Host } from '../host'
+import type { Host } from '../platform/host'
+import { timeLimit } from '../platform/time'
 import type { ListedTool, Target } from '../store/mcp-servers'
-import type { ToolOutput } from '../toolbox'
 import { untilAborted } from '../until-aborted'
-import { timeLimit } from '../time-limit'
 import type { ServerSecrets } from './definitions'
 import { explainFailure, isRefusal, statusOf, withoutSecrets } from './failures'
 import { outputOf } from './output'
+import type { ToolOutput } from './toolbox'
 
 const KEPT_LOG_CHARACTERS = 2_000
 

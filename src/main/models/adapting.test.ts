@@ -3,7 +3,7 @@ import { Client, JSON_SHAPE, serve, TOOLS } from '@testing/provider-client'
 import { OVERFLOWS } from '@testing/provider-errors'
 import { answers, calls, inTurn, refusal, says, sizeOf } from '@testing/provider-servers'
 import type { ChatRequest } from './chat'
-import { fitRequest } from './shrink'
+import { fitRequest } from './client/shrink'
 import { estimateInputTokens } from './tokens'
 
 const LINES = Array.from({ length: 800 }, (_, index) => `[E${index}] The ferry made its crossing on time.`)

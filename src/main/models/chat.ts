@@ -1,7 +1,7 @@
 import { z } from 'zod'
+import type { Price } from '@shared/contract/providers'
 import { UserError } from '@shared/errors'
-import { type Silence, type Usage, usageSchema } from '@shared/events'
-import type { Price } from '@shared/providers'
+import { usageSchema, type Silence, type Usage } from '@shared/runs/events'
 
 export const toolCallSchema = z.object({ id: z.string(), name: z.string(), arguments: z.string() })
 export type ToolCall = z.infer<typeof toolCallSchema>

@@ -1,5 +1,5 @@
-import type { ModelRef } from '@shared/providers'
-import { dialectOf, type Feature } from '../providers'
+import type { ModelRef } from '@shared/contract/providers'
+import { dialectOf, type Feature } from '../platform/providers'
 import type { ChatRequest } from './chat'
 import { needsResponsesForTools } from './reasoning'
 

@@ -1,11 +1,11 @@
 import { z } from 'zod'
+import type { ListedModel } from '@shared/contract/providers'
 import { UserError } from '@shared/errors'
-import type { ListedModel } from '@shared/providers'
-import { jsonOrNull } from '../json-or-null'
-import { type ProviderAccess, providerOf, serverOf } from '../providers'
-import { timeLimit } from '../time-limit'
-import { classifyFailure, notAModelServer } from './failures'
-import { causeOf, Rebuff } from './rebuff'
+import { providerOf, serverOf, type ProviderAccess } from '../platform/providers'
+import { timeLimit } from '../platform/time'
+import { jsonOrNull } from '../text/json'
+import { classifyFailure, notAModelServer } from './client/failures'
+import { causeOf, Rebuff } from './provider-error'
 import { headersFor } from './transports/wire'
 
 const LIST_MS = 15_000

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { UserError } from '@shared/errors'
 import { absolutePath } from '../absolute-path'
-import type { Host } from '../host'
+import type { Host } from '../platform/host'
 
 /** One file on the hub, pinned so that neither its publisher nor a mirror can change it. */
 export interface HubFile {

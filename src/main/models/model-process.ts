@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process'
 import type { z } from 'zod'
-import type { Host } from '../host'
+import type { Host } from '../platform/host'
 
 interface Terms<Message, Reply> {
   schema: z.ZodType<Message>

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import type { ProviderId } from '@shared/providers'
-import { providerOf } from '../providers'
+import type { ProviderId } from '@shared/contract/providers'
+import { providerOf } from '../platform/providers'
 import { lookUp, usageOf } from './prices'
 
 const LOOPBACK = 'http://127.0.0.1:9000/v1'

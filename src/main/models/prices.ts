@@ -1,8 +1,8 @@
 import { calcPrice, type PriceOptions } from '@pydantic/genai-prices'
-import type { Usage } from '@shared/events'
-import type { Price } from '@shared/providers'
-import { staysOnMachine } from '../local-only'
-import { type ModelAccess, type ModelPlan, nameOf, providerOf } from '../providers'
+import type { Price } from '@shared/contract/providers'
+import type { Usage } from '@shared/runs/events'
+import { staysOnMachine } from '../platform/local-only'
+import { nameOf, providerOf, type ModelAccess, type ModelPlan } from '../platform/providers'
 
 export type Terms = Pick<ModelPlan, 'prices' | 'contextTokens'>
 type Model = Pick<ModelAccess, 'provider' | 'address' | 'model'>

@@ -1,10 +1,10 @@
 import { z } from 'zod'
+import { modelNameOf } from '@shared/contract/model-words'
+import type { ModelTest } from '@shared/contract/providers'
 import { UserError } from '@shared/errors'
-import { modelNameOf } from '@shared/model-words'
-import type { ModelTest } from '@shared/providers'
-import { timeLimit } from '../time-limit'
+import { timeLimit } from '../platform/time'
 import type { ChatMessage, ChatReply, ChatRequest, JsonShape } from './chat'
-import type { Link } from './link'
+import type { Link } from './client/model-client'
 import { parseJsonReply } from './reply-text'
 
 /** Enough for a local server to load its model. */

@@ -1,7 +1,7 @@
 // What a model's name says of its reasoning. A name can hide that, as a deployment's does, so each of these is only
 // where a model starts: `Lessons` corrects it from the replies and refusals.
-import type { ModelRef } from '@shared/providers'
-import { dialectOf, PROVIDERS } from '../providers'
+import type { ModelRef } from '@shared/contract/providers'
+import { dialectOf, PROVIDERS } from '../platform/providers'
 
 const OPENAI = /(?:^|[/.])(?:o\d|gpt-[5-9](?!.*-chat))/
 const TOOLS_NEED_RESPONSES = /(?:^|[/.])gpt-(?:5\.[6-9]|[6-9])/

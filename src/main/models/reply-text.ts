@@ -1,6 +1,6 @@
 import { jsonrepair } from 'jsonrepair'
 import type { z } from 'zod'
-import { fromData } from '@shared/escaping'
+import { fromData } from '@shared/format/escaping'
 
 /** Its tag starts a line or runs into a word. Any other is only being spoken of, as in a report on such models. */
 const REASONING = /(?:^[ \t]*|(?<![`"“])(?=<\w+>[\p{L}\n]))<(think|thinking)>[\s\S]*?(?:<\/\1>|(?![\s\S]))/gimu

@@ -1,5 +1,5 @@
 import { retryAfterMs } from '../retry-after'
-import type { Rebuff } from './rebuff'
+import type { Rebuff } from './provider-error'
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 }
 

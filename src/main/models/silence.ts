@@ -1,6 +1,6 @@
-import type { Silence } from '@shared/events'
-import { isHosted, type ModelAccess, nameOf } from '../providers'
-import type { Timing } from './patience'
+import type { Silence } from '@shared/runs/events'
+import { isHosted, nameOf, type ModelAccess } from '../platform/providers'
+import type { Timing } from './client/retry-policy'
 
 /** A model on the user's CPU may read a long prompt for many minutes before its first token. */
 const LIMIT_MS = { hosted: 5 * 60_000, local: 15 * 60_000 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { messageOf } from '@shared/errors'
-import type { TracingAccess } from '../providers'
+import type { TracingAccess } from '../platform/providers'
 import type { ChatModel, ChatOutcome, ChatRequest } from './chat'
 
 const UPLOAD_MS = 5_000

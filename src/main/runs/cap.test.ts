@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { openPromptOf } from '@shared/run-view'
+import { openPromptOf } from '@shared/runs/view'
 import { cooperate } from '@testing/cooperative-model'
 import { ASK, BOTH } from '@testing/driver'
 import { NEVER, type Script } from '@testing/scripted-model'

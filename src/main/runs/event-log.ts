@@ -1,11 +1,11 @@
 import { EventEmitter } from 'node:events'
-import type { LiveEvent, RunMessage, StoredMessage } from '@shared/events'
-import { foldAll } from '@shared/run-fold'
-import { EMPTY_RUN, type RunView } from '@shared/run-view'
-import type { Host } from '../host'
-import { type Database, write } from '../store/database'
-import { eventsAfter, insertEvent, type KeyedEvent } from '../store/events'
-import { setRunStatus } from '../store/runs'
+import type { LiveEvent, RunMessage, StoredMessage } from '@shared/runs/events'
+import { foldAll } from '@shared/runs/fold'
+import { EMPTY_RUN, type RunView } from '@shared/runs/view'
+import type { Host } from '../platform/host'
+import { write, type Database } from '../store/database'
+import { eventsAfter, insertEvent, type KeyedEvent } from '../store/runs/events'
+import { setRunStatus } from '../store/runs/runs'
 import { digest } from './threads/digest'
 
 /** What is shown of each run. An event is published only once it is committed. */

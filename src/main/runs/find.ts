@@ -1,8 +1,8 @@
+import type { ThreadSummary } from '@shared/contract/threads'
 import { UserError } from '@shared/errors'
-import type { ThreadSummary } from '@shared/threads'
 import type { Database } from '../store/database'
-import { findRun, type Run, runsOfThread } from '../store/runs'
-import { findThread } from '../store/threads'
+import { findRun, runsOfThread, type Run } from '../store/runs/runs'
+import { findThread } from '../store/runs/threads'
 
 export function runOf(db: Database, runId: string): Run {
   const run = findRun(db, runId)

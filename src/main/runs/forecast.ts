@@ -1,6 +1,6 @@
-import type { Cap, Estimate } from '@shared/cap'
-import type { Limits } from '@shared/depth'
 import { UserError } from '@shared/errors'
+import type { Cap, Estimate } from '@shared/runs/cap'
+import type { Limits } from '@shared/runs/depth'
 import type { Models } from '../models/chat'
 
 /** Output tokens for each input token, over a run. Reasoning models write more; the ledger holds the cap regardless. */

@@ -1,9 +1,9 @@
-import type { Citation } from '@shared/report'
-import { countOf, shorten } from '@shared/words'
+import { countOf, shorten } from '@shared/format/words'
+import type { Citation } from '@shared/report/schema'
 import type { Library } from '../library/library'
 import { ModelUnavailableError } from '../models/chat'
 import type { Database } from '../store/database'
-import { copiesOfRun } from '../store/sources'
+import { copiesOfRun } from '../store/runs/sources'
 
 type Copy = Pick<Citation, 'source' | 'name'> & { snapshotId: string | null }
 

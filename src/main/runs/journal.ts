@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto'
 import type { z } from 'zod'
-import type { Host } from '../host'
-import { type CallKey, findCall, insertCall } from '../store/calls'
+import type { Host } from '../platform/host'
 import type { Database } from '../store/database'
-import type { KeyedEvent } from '../store/events'
+import { findCall, insertCall, type CallKey } from '../store/runs/calls'
+import type { KeyedEvent } from '../store/runs/events'
 import type { EventLog } from './event-log'
 
 export interface JournalScope {

@@ -1,7 +1,7 @@
-import { reachesOut } from '@shared/depth'
 import { UserError } from '@shared/errors'
-import type { Start } from '../graphs/start'
-import { REMOVED } from '../library/file-problems'
+import { reachesOut } from '@shared/runs/depth'
+import type { Start } from '../agent/start'
+import { REMOVED } from '../library/files/file-problems'
 import { inspectPath } from '../library/inspect-path'
 import type { Library } from '../library/library'
 

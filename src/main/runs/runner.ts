@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, UserError } from '@shared/errors'
-import type { Problem, RunStatus } from '@shared/events'
-import type { Prompt, Reply } from '@shared/prompts'
-import type { Host } from '../host'
+import type { Problem, RunStatus } from '@shared/runs/events'
+import type { Prompt, Reply } from '@shared/runs/prompts'
 import type { Library } from '../library/library'
 import { ModelUnavailableError } from '../models/chat'
+import type { Host } from '../platform/host'
 import { closeAttempt, lostAttempts } from '../store/attempts'
-import type { Checkpoints } from '../store/checkpoints'
 import type { Database } from '../store/database'
-import type { KeyedEvent } from '../store/events'
 import { explainStorageFailure } from '../store/failures'
-import type { RunLock, RunLocks } from '../store/run-locks'
-import { findRun, idsOfRunningRuns, type Run } from '../store/runs'
+import type { Checkpoints } from '../store/runs/checkpoints'
+import type { KeyedEvent } from '../store/runs/events'
+import type { RunLock, RunLocks } from '../store/runs/run-locks'
+import { findRun, idsOfRunningRuns, type Run } from '../store/runs/runs'
 import type { EventLog } from './event-log'
 import { openScope, type RunScope } from './scope'
 import type { Services } from './services'
@@ -164,7 +164,7 @@ export class Runner {
   }
 
   private async drive(scope: RunScope): Promise<Rest> {
-    const { drive } = await import('./drive')
+    const { drive } = await import('./execute')
     return drive(scope, await this.parts.checkpoints())
   }
 

@@ -1,5 +1,5 @@
 import { messageOf } from '@shared/errors'
-import type { RunMessage } from '@shared/events'
+import type { RunMessage } from '@shared/runs/events'
 import type { Database } from '../store/database'
 import { explainStorageFailure } from '../store/failures'
 import type { EventLog } from './event-log'

@@ -1,8 +1,8 @@
 import { realpath } from 'node:fs/promises'
 import { basename, delimiter, dirname, join, resolve } from 'node:path'
 import { UserError } from '@shared/errors'
-import type { Host } from '../host'
-import { isWithin } from '../is-within'
+import type { Host } from '../platform/host'
+import { isWithin } from '../platform/paths'
 
 const VARIABLE = 'FOOTNOTE_SERVER_FOLDERS'
 

@@ -1,19 +1,10 @@
+import { providerIdSchema, type ModelRef, type ProviderId } from '@shared/contract/providers'
+import { SEARCH_KEYS } from '@shared/contract/search-keys'
+import { workspaceIdSchema, type KeyName, type Settings } from '@shared/contract/settings'
 import { UserError } from '@shared/errors'
-import { type ModelRef, type ProviderId, providerIdSchema } from '@shared/providers'
-import { SEARCH_KEYS } from '@shared/search-keys'
-import { type KeyName, type Settings, workspaceIdSchema } from '@shared/settings'
-import type { Host } from '../host'
-import { localOnlyRefusal, staysOnMachine } from '../local-only'
-import {
-  type ModelAccess,
-  type ModelPlan,
-  nameOf,
-  type ProviderAccess,
-  providerOf,
-  serverOf,
-  type TracingAccess,
-  whereKeyGoes,
-} from '../providers'
+import type { Host } from '../platform/host'
+import { localOnlyRefusal, staysOnMachine } from '../platform/local-only'
+import { nameOf, providerOf, serverOf, whereKeyGoes, type ModelAccess, type ModelPlan, type ProviderAccess, type TracingAccess } from '../platform/providers'
 import { addressOf, readAddress, splitLogin } from './addresses'
 import { chooseModels } from './model-choice'
 import { needsKey, secretNameAt } from './provider-status'

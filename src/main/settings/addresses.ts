@@ -1,8 +1,8 @@
+import { knownProviderSchema, namedServerSchema, type ProviderId } from '@shared/contract/providers'
+import { baseUrlSchema, type Settings } from '@shared/contract/settings'
 import { UserError } from '@shared/errors'
-import { knownProviderSchema, namedServerSchema, type ProviderId } from '@shared/providers'
-import { baseUrlSchema, type Settings } from '@shared/settings'
-import type { Host } from '../host'
-import { providerOf } from '../providers'
+import type { Host } from '../platform/host'
+import { providerOf } from '../platform/providers'
 
 const OLLAMA_PORT = 11434
 

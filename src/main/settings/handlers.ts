@@ -1,4 +1,4 @@
-import type { Handlers } from '@shared/ipc'
+import type { Handlers } from '@shared/contract/ipc'
 import type { Preferences } from './preferences'
 
 export function settingsHandlers(

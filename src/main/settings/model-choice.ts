@@ -1,7 +1,7 @@
+import { knownProviderSchema, modelRefSchema, type ModelRef } from '@shared/contract/providers'
+import type { Settings } from '@shared/contract/settings'
 import { UserError } from '@shared/errors'
-import { type ModelRef, modelRefSchema, knownProviderSchema } from '@shared/providers'
-import type { Settings } from '@shared/settings'
-import type { Host } from '../host'
+import type { Host } from '../platform/host'
 import { overridesSettings } from '../variables'
 
 /** None is Quotes only. A key lying in the environment chooses nothing: sending documents away is the user's call. */

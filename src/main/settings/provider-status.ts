@@ -1,11 +1,11 @@
+import { isNamedServer } from '@shared/contract/model-words'
+import type { ProviderId, ProviderStatus } from '@shared/contract/providers'
+import type { Settings } from '@shared/contract/settings'
 import { messageOf } from '@shared/errors'
+import { countOf } from '@shared/format/words'
 import { isLoopback } from '@shared/loopback'
-import { isNamedServer } from '@shared/model-words'
-import type { ProviderId, ProviderStatus } from '@shared/providers'
-import type { Settings } from '@shared/settings'
-import { countOf } from '@shared/words'
-import type { Host } from '../host'
-import { providerOf, whereKeyGoes } from '../providers'
+import type { Host } from '../platform/host'
+import { providerOf, whereKeyGoes } from '../platform/providers'
 import { addressOf } from './addresses'
 
 export interface Circumstances {

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { codeOf, UserError } from '@shared/errors'
-import type { Host } from '../host'
-import { writePrivateFile } from '../write-file'
+import { writePrivateFile } from '../platform/files'
+import type { Host } from '../platform/host'
 
 const fileSchema = z.record(z.string(), z.object({ encrypted: z.boolean(), value: z.string() }))
 type SecretsFile = z.infer<typeof fileSchema>

@@ -1,6 +1,6 @@
-import { type BrowserWindow, type ContextMenuParams, Menu, type MenuItemConstructorOptions as Item } from 'electron'
-import type { Input } from '@shared/ipc'
-import { withLinesBetween } from './menu'
+import { Menu, type BrowserWindow, type ContextMenuParams, type MenuItemConstructorOptions as Item } from 'electron'
+import type { Input } from '@shared/contract/ipc'
+import { withLinesBetween } from '../frontends/desktop/menu'
 
 /** For text that can be edited or has been selected. */
 export function showTextMenu(window: BrowserWindow, params: ContextMenuParams): void {

@@ -1,7 +1,7 @@
-import { type BrowserWindow, dialog } from 'electron'
-import { AFRESH } from '@shared/bridge'
-import type { Log } from './log'
-import { pageUrl } from './page'
+import { dialog, type BrowserWindow } from 'electron'
+import { AFRESH } from '@shared/contract/bridge'
+import type { Log } from '../frontends/desktop/log'
+import { pageUrl } from '../frontends/desktop/page'
 
 const MOST_RELOADS = 2
 const WITHIN_MS = 60_000

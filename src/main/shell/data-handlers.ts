@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { app, BrowserWindow, dialog, type WebContents } from 'electron'
-import type { dataShellCalls } from '@shared/calls/data'
+import type { dataShellCalls } from '@shared/contract/data'
+import type { Handlers } from '@shared/contract/ipc'
 import { DamagedError } from '@shared/errors'
-import type { Handlers } from '@shared/ipc'
-import type { Host } from '../host'
+import type { Host } from '../platform/host'
 import { describeData, restore } from '../workspace/data-handlers'
 import type { Workspace } from '../workspace/types'
 

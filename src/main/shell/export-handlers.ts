@@ -1,9 +1,9 @@
 import { join } from 'node:path'
-import electron, { app, type BrowserWindow, clipboard, dialog } from 'electron'
-import { EXPORT_FORMATS, type exportShellCalls } from '@shared/export'
-import type { Handlers } from '@shared/ipc'
+import electron, { app, clipboard, dialog, type BrowserWindow } from 'electron'
+import { EXPORT_FORMATS, type exportShellCalls } from '@shared/contract/export'
+import type { Handlers } from '@shared/contract/ipc'
+import { writeUserFile } from '../platform/files'
 import type { Workspace } from '../workspace/types'
-import { writeUserFile } from '../write-file'
 
 interface RichText {
   html: string

@@ -1,6 +1,6 @@
 import { Notification } from 'electron'
-import { describeStatus, type ThreadSummary } from '@shared/threads'
-import type { MainWindow } from './main-window'
+import { describeStatus, type ThreadSummary } from '@shared/contract/threads'
+import type { MainWindow } from '../frontends/desktop/main-window'
 
 /** Tells the user of a thread that has come to rest while they were looking elsewhere. */
 export class Notifier {

@@ -1,5 +1,5 @@
-import { app, type Session, session } from 'electron'
-import { isOwnUrl } from './page'
+import { app, session, type Session } from 'electron'
+import { isOwnUrl } from '../frontends/desktop/page'
 
 /** macOS has a checker of its own. Elsewhere Chromium would download dictionaries, unasked. */
 export const CHECKS_SPELLING: boolean = process.platform === 'darwin'

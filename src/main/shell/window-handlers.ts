@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { BrowserWindow, shell, type WebContents } from 'electron'
-import type { desktopCalls } from '@shared/calls/desktop'
+import type { desktopCalls } from '@shared/contract/desktop'
+import type { Handlers } from '@shared/contract/ipc'
 import { UserError } from '@shared/errors'
-import type { Handlers } from '@shared/ipc'
 import { describeFileProblem } from '../file-problem'
-import { writePrivateFile } from '../write-file'
+import type { MainWindow } from '../frontends/desktop/main-window'
+import { writePrivateFile } from '../platform/files'
 import { showChoices } from './context-menu'
-import type { MainWindow } from './main-window'
 
 export function windowHandlers(main: MainWindow, page: WebContents): Handlers<keyof typeof desktopCalls> {
   return {

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { type RunEvent, runEventSchema } from '@shared/events'
-import { type Database, json } from './database'
+import { runEventSchema, type RunEvent } from '@shared/runs/events'
+import { json, type Database } from './database'
 
 /** Notes a model call that is about to be made, with the event that stands for it if its outcome is never learnt. */
 export function openAttempt(db: Database, runId: string, ifLost: RunEvent): number {

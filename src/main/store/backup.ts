@@ -7,8 +7,8 @@ import { z } from 'zod'
 import { digestOfFile } from '../file-digest'
 import { copyDatabase } from './copies'
 import type { Database } from './database'
+import { listBlobs } from './library/snapshots'
 import { listWholeTargets, trimTarget } from './mcp-servers'
-import { listBlobs } from './snapshots'
 
 /** In the header of a backup, as against a bare database: "Foot". */
 export const BACKUP_ID = 0x466f6f74

@@ -1,14 +1,4 @@
-import {
-  cpSync,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs'
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -16,7 +6,7 @@ import { filesHolding } from '@testing/library'
 import { makePdf } from '@testing/pdf'
 import { damageTable, homeWithWork, savedCopiesIn, SECRET } from '@testing/stored-work'
 import { makeFolder, openFootnote } from '@testing/workspace'
-import { checkUp } from '../cli/checkup'
+import { checkUp } from '../frontends/cli/checkup'
 import { openDatabase } from './database'
 import { restore } from './restore'
 

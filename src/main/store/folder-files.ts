@@ -1,9 +1,9 @@
 import { sep } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
-import { libraryFileSchema } from '@shared/library'
-import { prefixWithin } from '../is-within'
-import { type Database, json, stringsOf } from './database'
+import { libraryFileSchema } from '@shared/contract/library'
+import { prefixWithin } from '../platform/paths'
+import { json, stringsOf, type Database } from './database'
 
 const folderFileSchema = libraryFileSchema
   .pick({ path: true, name: true, size: true, modifiedAt: true, state: true, reason: true, snapshotId: true })

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { mcpCalls, type ToolUsage } from '@shared/calls/mcp'
-import { type Database, flag, json, write } from './database'
+import { mcpCalls, type ToolUsage } from '@shared/contract/mcp'
+import { flag, json, write, type Database } from './database'
 
 /** How to reach a server, without its variables, headers and query. `either` is streamable HTTP or, failing that, SSE. */
 export const targetSchema = z.discriminatedUnion('type', [

@@ -1,10 +1,10 @@
-import type { Host } from '../host'
+import type { Host } from '../platform/host'
 import { Crossref } from './crossref'
 import { EngineClient } from './engine-client'
 import { Fetcher } from './fetcher'
 import type { Limits } from './limits'
 import type { Entrant } from './lineup'
-import { type Network, Transport } from './transport'
+import { Transport, type Network } from './transport'
 
 /** Everything that opens a connection or remembers a limit. It is loaded on first use, with the libraries it needs. */
 export class Clients {

@@ -1,4 +1,4 @@
-import type { Host } from '../host'
+import type { Host } from '../platform/host'
 import { ENGINES } from './engines'
 import type { WebConfig } from './types'
 

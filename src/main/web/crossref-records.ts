@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Retraction } from '@shared/retraction'
 import { doiIn, MOST_AUTHORS } from '../documents/credits'
-import { jsonOrNull } from '../json-or-null'
+import { jsonOrNull } from '../text/json'
 import { LONGEST_ABSTRACT, LONGEST_TITLE, plainText } from './results'
 import type { Work } from './types'
 

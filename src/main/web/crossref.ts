@@ -1,12 +1,12 @@
 import pLimit from 'p-limit'
-import type { Host } from '../host'
+import type { Host } from '../platform/host'
 import { retryAfterMs } from '../retry-after'
 import { untilAborted } from '../until-aborted'
 import { agencyIn, workIn } from './crossref-records'
 import { describeNetworkError } from './network-errors'
 import type { Incoming, Transport } from './transport'
 import type { DoiOutcome } from './types'
-import { Pace, pause, type Rate, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './waiting'
+import { Pace, pause, SHORT_WAIT_MS, UNHINTED_WAIT_MS, type Rate } from './waiting'
 
 /** A record lists the work's references, and some have thousands. */
 const MOST_REPLY_BYTES = 8 * 1024 * 1024

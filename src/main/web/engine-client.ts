@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit'
-import type { Host } from '../host'
+import type { Host } from '../platform/host'
 import { retryAfterMs } from '../retry-after'
 import { untilAborted } from '../until-aborted'
 import { RESULTS_ASKED, type Rebuff, type Reply, type Search } from './engines/engine'

@@ -1,4 +1,4 @@
-import { shorten } from '@shared/words'
+import { shorten } from '@shared/format/words'
 
 /** Tavily's and Brave's limits, which are the lowest. */
 const MOST_CHARACTERS = 400

@@ -1,5 +1,5 @@
 import { decodeHTML } from 'entities/decode'
-import { shorten } from '@shared/words'
+import { shorten } from '@shared/format/words'
 import { cleanLine } from '../documents/clean-text'
 import { doiIn, isoDateOf, MOST_AUTHORS } from '../documents/credits'
 import type { Hit } from './engines/engine'

@@ -1,10 +1,10 @@
 import type { LookupFunction } from 'node:net'
-import { Agent, type Dispatcher, fetch, ProxyAgent, type Response } from 'undici'
+import { Agent, fetch, ProxyAgent, type Dispatcher, type Response } from 'undici'
 import { version } from '../../../package.json'
-import { trustSystemCertificates } from '../certificates'
-import type { Host } from '../host'
+import { trustSystemCertificates } from '../platform/certificates'
+import type { Host } from '../platform/host'
 import type { Limits } from './limits'
-import { literalAddressOf, type Reach, Refusal, requirePublic, requirePublicName } from './policy'
+import { literalAddressOf, Refusal, requirePublic, requirePublicName, type Reach } from './policy'
 
 /** The name that robots.txt knows us by. */
 export const ROBOT_NAME = 'Footnote'

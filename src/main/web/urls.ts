@@ -1,4 +1,4 @@
-import { withoutPunctuation } from '../evidence/address'
+import { withoutPunctuation } from '../text/address'
 
 const TRACKING_PARAMETER =
   /^(?:utm_\w+|(?:fb|g|d|y|tw|tt|ms)clid|msclkid|[gw]braid|gad_source|srsltid|igshid|mc_[ce]id|_ga|_gl|_hs(?:enc|mi)|mkt_tok|oly_(?:anon|enc)_id|vero_id|ref_src|cmpid|ocid|smid)(?:=|$)/i

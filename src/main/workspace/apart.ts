@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { UserError } from '@shared/errors'
 import { describeFileProblem } from '../file-problem'
-import type { Host } from '../host'
-import { type RunLock, RunLocks } from '../store/run-locks'
+import type { Host } from '../platform/host'
+import { RunLocks, type RunLock } from '../store/runs/run-locks'
 import { openWorkspace } from './open'
 import type { Workspace } from './types'
 

@@ -1,4 +1,4 @@
-import type { CallName, Handlers, Input } from '@shared/ipc'
+import type { CallName, Handlers, Input } from '@shared/contract/ipc'
 
 /** Loads at the first use, and only then. */
 export function once<Value>(load: () => Promise<Value>): () => Promise<Value> {

@@ -1,9 +1,8 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
+import type { Handlers } from '@shared/contract/ipc'
+import type { ThreadSummary } from '@shared/contract/threads'
 import { dispatch } from '@shared/dispatch'
-import type { Handlers } from '@shared/ipc'
-import type { ThreadSummary } from '@shared/threads'
-import type { Host } from '../host'
 import { libraryHandlers } from '../library/handlers'
 import { Library } from '../library/library'
 import { createSearch } from '../library/search/search'
@@ -12,10 +11,11 @@ import { Registry } from '../mcp/registry'
 import { McpServers } from '../mcp/servers'
 import { Builtin } from '../models/builtin/builtin'
 import { Encoders } from '../models/encoders/encoders'
-import { checkHandlers } from '../runs/handlers/check'
+import type { Host } from '../platform/host'
 import { EventLog } from '../runs/event-log'
-import { finishErasing, forgetHandlers } from '../runs/handlers/forget'
 import { runOf } from '../runs/find'
+import { checkHandlers } from '../runs/handlers/check'
+import { finishErasing, forgetHandlers } from '../runs/handlers/forget'
 import { runHandlers } from '../runs/handlers/run'
 import { Runner } from '../runs/runner'
 import { ServiceFinder } from '../runs/services'
@@ -29,8 +29,8 @@ import { Secrets } from '../settings/secrets'
 import { DATABASE } from '../store/copies'
 import { DataFolder } from '../store/data-folder'
 import { openDatabase } from '../store/database'
-import { RunLocks } from '../store/run-locks'
-import { findThread } from '../store/threads'
+import { RunLocks } from '../store/runs/run-locks'
+import { findThread } from '../store/runs/threads'
 import { dataHandlers } from './data-handlers'
 import { once, onDemand } from './on-demand'
 import type { Workspace, WorkspaceCall } from './types'
@@ -61,7 +61,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
     log,
     library,
     locks: new RunLocks(join(store, 'locks')),
-    checkpoints: once(async () => new (await import('../store/checkpoints')).Checkpoints(db)),
+    checkpoints: once(async () => new (await import('../store/runs/checkpoints')).Checkpoints(db)),
   }
   const runner = new Runner(parts)
   const registry = new Registry(db, host, new Secrets(host))
@@ -95,7 +95,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
       (await import('../runs/inspector/handlers')).inspectorHandlers(parts),
     ),
     ...onDemand(['branchRun'], async () =>
-      (await import('../runs/inspector/branching')).branchHandlers({ ...parts, runner, preferences, services }),
+      (await import('../runs/inspector/forking')).branchHandlers({ ...parts, runner, preferences, services }),
     ),
     ...onDemand(['reviewSentence', 'undoEdit'], async () =>
       (await import('../runs/handlers/review')).reviewHandlers({ ...parts, services, signal: closing.signal }),
@@ -157,7 +157,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
       search.prepare(closing.signal).catch(() => undefined)
     },
     async indexFolder(folder, onProgress) {
-      const { indexFolder } = await import('../library/index-folder')
+      const { indexFolder } = await import('../library/indexing/index-folder')
       return indexFolder(db, library, folder, { signal: closing.signal, onProgress }).catch(explain)
     },
     async close() {

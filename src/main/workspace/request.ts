@@ -1,6 +1,6 @@
-import { fetchesLinks } from '@shared/depth'
-import type { Input } from '@shared/ipc'
-import { searchesWeb } from '@shared/threads'
+import type { Input } from '@shared/contract/ipc'
+import { searchesWeb } from '@shared/contract/threads'
+import { fetchesLinks } from '@shared/runs/depth'
 import type { Workspace } from './types'
 
 type Request = Input<'run'>

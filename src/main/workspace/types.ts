@@ -1,8 +1,8 @@
-import type { RunMessage } from '@shared/events'
-import type { Input, Output, workspaceCalls } from '@shared/ipc'
-import type { RunView } from '@shared/run-view'
-import type { ThreadSummary } from '@shared/threads'
-import type { FolderIndex, IndexProgress } from '../library/index-folder'
+import type { Input, Output, workspaceCalls } from '@shared/contract/ipc'
+import type { ThreadSummary } from '@shared/contract/threads'
+import type { RunMessage } from '@shared/runs/events'
+import type { RunView } from '@shared/runs/view'
+import type { FolderIndex, IndexProgress } from '../library/indexing/index-folder'
 import type { HostedRuns } from '../runs/hosted'
 
 export type WorkspaceCall = keyof typeof workspaceCalls

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { AFRESH } from '@shared/bridge'
-import { citationSchema } from '@shared/report'
+import { AFRESH } from '@shared/contract/bridge'
+import { citationSchema } from '@shared/report/schema'
 import { openSource, useSource } from '../source/source-store'
 
 const KEY = 'open-source'

@@ -1,7 +1,7 @@
 import { Check, CircleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { MOST_TOOL_CALLS, type Turn } from '@shared/ask/turns'
-import { countOf } from '@shared/words'
+import { countOf } from '@shared/format/words'
 import styles from './ask.module.css'
 
 const ENDINGS: Record<Turn['exit'], string> = {

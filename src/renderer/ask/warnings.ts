@@ -1,5 +1,5 @@
-import type { RunView } from '@shared/run-view'
-import { countOf } from '@shared/words'
+import { countOf } from '@shared/format/words'
+import type { RunView } from '@shared/runs/view'
 
 const MAX_NAMED = 3
 

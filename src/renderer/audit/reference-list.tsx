@@ -1,9 +1,9 @@
 import { Check, EyeOff, TriangleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { type AuditedReference, describeState, FINDINGS, findingSchema } from '@shared/audit/schema'
 import { referencesOf } from '@shared/audit/reading'
-import type { Report } from '@shared/report'
-import { countOf } from '@shared/words'
+import { describeState, FINDINGS, findingSchema, type AuditedReference } from '@shared/audit/schema'
+import { countOf } from '@shared/format/words'
+import type { Report } from '@shared/report/schema'
 import { LinkButton } from '../ui/link-button'
 import styles from './reference-list.module.css'
 

@@ -1,6 +1,6 @@
-import type { Bridge } from '@shared/bridge'
+import type { Bridge } from '@shared/contract/bridge'
+import { callResultSchema, calls, pushSchema, type CallName, type Input, type Output, type Push } from '@shared/contract/ipc'
 import { UserError } from '@shared/errors'
-import { type CallName, callResultSchema, calls, type Input, type Output, type Push, pushSchema } from '@shared/ipc'
 
 declare global {
   interface Window {

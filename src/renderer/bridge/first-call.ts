@@ -1,4 +1,4 @@
-import type { CallName } from '@shared/ipc'
+import type { CallName } from '@shared/contract/ipc'
 
 // The first use of each storage waits for the main process, which the call below keeps busy for a tenth of a second.
 for (const storage of [localStorage, sessionStorage]) storage.key(0)

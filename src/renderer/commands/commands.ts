@@ -1,5 +1,5 @@
-import type { MenuCommand } from '@shared/calls/desktop'
-import type { ThreadSummary } from '@shared/threads'
+import type { MenuCommand } from '@shared/contract/desktop'
+import type { ThreadSummary } from '@shared/contract/threads'
 import { focusNextPane, showSidebar, toggleSidebar } from '../app/layout-store'
 import { call } from '../bridge/client'
 import { focusComposer, sendComposer } from '../composer/focus'

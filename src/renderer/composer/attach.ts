@@ -1,4 +1,4 @@
-import type { Output } from '@shared/ipc'
+import type { Output } from '@shared/contract/ipc'
 import type { Unsent } from './unsent-store'
 
 type Sources = Pick<Unsent, 'folder' | 'files'>

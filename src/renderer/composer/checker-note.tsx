@@ -1,5 +1,5 @@
-import { type ReactElement, useCallback } from 'react'
-import type { Thread } from '@shared/threads'
+import { useCallback, type ReactElement } from 'react'
+import type { Thread } from '@shared/contract/threads'
 import { useLoaded } from '../bridge/use-loaded'
 import { CheckerOffer } from '../models/checker'
 import type { IntentRules } from './intent-rules'

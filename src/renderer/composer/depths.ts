@@ -1,5 +1,5 @@
-import { Gauge, type LucideIcon, Telescope, Zap } from 'lucide-react'
-import type { Depth } from '@shared/depth'
+import { Gauge, Telescope, Zap, type LucideIcon } from 'lucide-react'
+import type { Depth } from '@shared/runs/depth'
 
 export const DEPTHS: Record<Depth, { label: string; meaning: string; icon: LucideIcon }> = {
   quick: { label: 'Quick', meaning: 'A short answer, with no brief and no critic.', icon: Zap },

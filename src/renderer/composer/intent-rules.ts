@@ -1,8 +1,8 @@
-import { type LucideIcon, ScrollText } from 'lucide-react'
-import { type Reach, reachesOut } from '@shared/depth'
-import type { Input } from '@shared/ipc'
-import { KINDS, type RunKind, type RunTask, taskSchema } from '@shared/tasks'
-import type { Thread } from '@shared/threads'
+import { ScrollText, type LucideIcon } from 'lucide-react'
+import type { Input } from '@shared/contract/ipc'
+import type { Thread } from '@shared/contract/threads'
+import { reachesOut, type Reach } from '@shared/runs/depth'
+import { KINDS, taskSchema, type RunKind, type RunTask } from '@shared/runs/tasks'
 import type { Unsent } from './unsent-store'
 
 /** One entry of the composer's menu: what it shows, and what it sends. */

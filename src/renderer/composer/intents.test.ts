@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { DEFAULT_ARTICLE } from '@shared/article/kind'
-import { RESEARCH, taskSchema } from '@shared/tasks'
+import { RESEARCH, taskSchema } from '@shared/runs/tasks'
 import { intentBehind, intentOf, INTENTS, intentSchema } from './intents'
 import { NOTHING } from './unsent-store'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { RUN_KINDS, type RunKind, type RunTask, type Starters } from '@shared/tasks'
-import type { Thread } from '@shared/threads'
+import type { Thread } from '@shared/contract/threads'
+import { RUN_KINDS, type RunKind, type RunTask, type Starters } from '@shared/runs/tasks'
 import { articleIntent, publishIntent } from '../article/intents'
 import { askIntent } from '../ask/intent'
 import { auditIntent } from '../audit/intent'

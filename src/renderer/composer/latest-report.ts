@@ -1,6 +1,6 @@
-import type { Report } from '@shared/report'
+import type { Thread } from '@shared/contract/threads'
+import type { Report } from '@shared/report/schema'
 import { viewOfOutline } from '@shared/run-outline'
-import type { Thread } from '@shared/threads'
 import { call } from '../bridge/client'
 
 /** The one that a further question, an article or a refresh builds on. It need not be on screen. */

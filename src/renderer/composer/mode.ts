@@ -1,7 +1,7 @@
-import type { Prompt } from '@shared/prompts'
-import { isFinished, isStopped, openPromptOf, type RunView } from '@shared/run-view'
-import { KINDS } from '@shared/tasks'
-import type { Thread } from '@shared/threads'
+import type { Thread } from '@shared/contract/threads'
+import type { Prompt } from '@shared/runs/prompts'
+import { KINDS } from '@shared/runs/tasks'
+import { isFinished, isStopped, openPromptOf, type RunView } from '@shared/runs/view'
 import type { Intent } from './intents'
 
 interface InRun {

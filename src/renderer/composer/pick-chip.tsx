@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { countOf } from '@shared/words'
+import { countOf } from '@shared/format/words'
 import { baseNameOf } from '../ui/base-name'
 import { PathChip } from '../ui/path-chip'
 

@@ -1,5 +1,5 @@
 import { Files, Globe, GraduationCap, type LucideIcon } from 'lucide-react'
-import type { Reach } from '@shared/depth'
+import type { Reach } from '@shared/runs/depth'
 
 export const REACHES: { name: Exclude<keyof Reach, 'links'>; label: string; meaning: string; icon: LucideIcon }[] = [
   { name: 'documents', label: 'Documents', meaning: 'Your folder and files', icon: Files },

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import type { Thread } from '@shared/threads'
-import { pickOf, type Scope, scopeOf, scopeWithin } from './scope'
+import type { Thread } from '@shared/contract/threads'
+import { pickOf, scopeOf, scopeWithin, type Scope } from './scope'
 import { NOTHING, type Unsent } from './unsent-store'
 
 const blank: Unsent = { ...NOTHING, text: 'Why?' }

@@ -1,5 +1,5 @@
-import type { Depth, Reach } from '@shared/depth'
-import { searchesWeb, type Thread } from '@shared/threads'
+import { searchesWeb, type Thread } from '@shared/contract/threads'
+import type { Depth, Reach } from '@shared/runs/depth'
 import type { IntentRules } from './intent-rules'
 import type { Unsent } from './unsent-store'
 

@@ -1,5 +1,5 @@
 import { beforeEach, expect, test, vi } from 'vitest'
-import type { Thread } from '@shared/threads'
+import type { Thread } from '@shared/contract/threads'
 import { useSettings } from '../settings/settings-store'
 import { openThread, useThreads } from '../threads/threads-store'
 import { sendQuestion, sendSteering } from './send'

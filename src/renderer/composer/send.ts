@@ -1,14 +1,14 @@
-import type { Reach } from '@shared/depth'
-import type { Input } from '@shared/ipc'
-import type { Prompt, Reply } from '@shared/prompts'
-import type { Thread } from '@shared/threads'
+import type { Input } from '@shared/contract/ipc'
+import type { Thread } from '@shared/contract/threads'
+import type { Reach } from '@shared/runs/depth'
+import type { Prompt, Reply } from '@shared/runs/prompts'
 import { call } from '../bridge/client'
 import { useSettings } from '../settings/settings-store'
 import { columnDraftsOf, columnsOf } from '../table/column-drafts'
 import { openThread, useThreads } from '../threads/threads-store'
-import { type Intent, INTENTS } from './intents'
-import { pickOf, type Scope, withoutWeb } from './scope'
-import { changeUnsent, discardUnsent, editedBriefOf, type Unsent, unsentOf } from './unsent-store'
+import { INTENTS, type Intent } from './intents'
+import { pickOf, withoutWeb, type Scope } from './scope'
+import { changeUnsent, discardUnsent, editedBriefOf, unsentOf, type Unsent } from './unsent-store'
 
 // What was typed is cleared only once it has been accepted, so a refusal loses nothing.
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import type { Thread } from '@shared/threads'
+import type { Thread } from '@shared/contract/threads'
 import { Button } from '../ui/button'
 import { PathChip } from '../ui/path-chip'
 import styles from './composer.module.css'

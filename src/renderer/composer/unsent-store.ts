@@ -1,12 +1,12 @@
 import { z } from 'zod'
 import { create } from 'zustand'
-import { depthSchema, reachSchema } from '@shared/depth'
 import { articleLengthSchema } from '@shared/article/kind'
-import type { Brief, Prompt } from '@shared/prompts'
+import { depthSchema, reachSchema } from '@shared/runs/depth'
+import type { Brief, Prompt } from '@shared/runs/prompts'
 import { columnTypeSchema } from '@shared/table/columns'
 import { attempt } from '../app/toast-store'
 import { call } from '../bridge/client'
-import { type Intent, intentSchema } from './intents'
+import { intentSchema, type Intent } from './intents'
 
 /** Its choices are as they were typed. */
 const columnDraftSchema = z.object({

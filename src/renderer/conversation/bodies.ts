@@ -1,8 +1,8 @@
 import type { ComponentType, ReactNode } from 'react'
-import type { RunKind } from '@shared/tasks'
+import type { RunKind } from '@shared/runs/tasks'
 import { later } from '../app/later'
 import { AskTurn } from '../ask/ask-turn'
-import type { TimelineProps } from './timeline'
+import type { TimelineProps } from './timeline/timeline'
 
 export interface BodyProps extends TimelineProps {
   /** The notice of a run that has stopped short. */

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import type { RunView } from '@shared/run-view'
-import { KINDS } from '@shared/tasks'
+import { KINDS } from '@shared/runs/tasks'
+import type { RunView } from '@shared/runs/view'
 import { DEPTHS } from '../composer/depths'
 import { intentBehind, INTENTS } from '../composer/intents'
 import { PickChip } from '../composer/pick-chip'

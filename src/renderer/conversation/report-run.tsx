@@ -5,7 +5,7 @@ import { Drafts } from '../report/drafts'
 import { useThreads } from '../threads/threads-store'
 import type { BodyProps } from './bodies'
 import { Meter } from './meter'
-import { Timeline } from './timeline'
+import { Timeline } from './timeline/timeline'
 
 export function ReportRun({ stopped, ...work }: BodyProps): ReactElement {
   const { threadId, runId, view } = work

@@ -1,5 +1,5 @@
-import { memo, type ReactElement, useRef, useState } from 'react'
-import { useNear } from '../ui/use-near'
+import { memo, useRef, useState, type ReactElement } from 'react'
+import { useNear } from '../ui/hooks'
 import { Run, type RunProps } from './run'
 import { useRuns } from './runs-store'
 import styles from './thread-page.module.css'

@@ -1,8 +1,8 @@
 import { create } from 'zustand'
 import { messageOf } from '@shared/errors'
-import { type StepCount, viewOfOutline } from '@shared/run-outline'
-import { foldAll } from '@shared/run-fold'
-import { EMPTY_RUN, type RunView } from '@shared/run-view'
+import { viewOfOutline, type StepCount } from '@shared/run-outline'
+import { foldAll } from '@shared/runs/fold'
+import { EMPTY_RUN, type RunView } from '@shared/runs/view'
 import { call, onPush } from '../bridge/client'
 
 export type FollowedRun =

@@ -1,20 +1,8 @@
-import {
-  Check,
-  CircleAlert,
-  Compass,
-  FileSearch,
-  Globe,
-  ListChecks,
-  type LucideIcon,
-  PenLine,
-  Scale,
-  Scissors,
-  Tags,
-} from 'lucide-react'
+import { Check, CircleAlert, Compass, FileSearch, Globe, ListChecks, PenLine, Scale, Scissors, Tags, type LucideIcon } from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { Agent, Step } from '@shared/events'
-import type { StepEntry } from '@shared/run-view'
-import { ProgressBar } from '../ui/progress-bar'
+import type { Agent, Step } from '@shared/runs/events'
+import type { StepEntry } from '@shared/runs/view'
+import { ProgressBar } from '../ui/progress'
 import { Spinner } from '../ui/spinner'
 import styles from './timeline.module.css'
 

@@ -1,9 +1,9 @@
 import { CircleAlert, Dot } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
-import type { StepEntry } from '@shared/run-view'
-import { countOf } from '@shared/words'
+import { useState, type ReactElement } from 'react'
+import { countOf } from '@shared/format/words'
+import type { StepEntry } from '@shared/runs/view'
 import { Spinner } from '../ui/spinner'
-import styles from './lanes.module.css'
+import styles from './timeline/lanes.module.css'
 
 const LATEST_SHOWN = 4
 /** About what a line of the narrowest lane holds. */

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
-import type { Branch } from './group-timeline'
 import { AgentBadge, AgentName, StepOutcome, StepProgress } from './step-marks'
 import { StepParts } from './step-parts'
+import type { Branch } from './timeline/group-timeline'
 import styles from './timeline.module.css'
 
 /** `live` is false once the run has stopped, when a step that never ended is no longer under way. */

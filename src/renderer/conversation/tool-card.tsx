@@ -1,12 +1,12 @@
 import { Plug } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { MAY_HAVE_RUN, type Prompt } from '@shared/prompts'
-import { useAction } from '../bridge/use-action'
+import { MAY_HAVE_RUN, type Prompt } from '@shared/runs/prompts'
+import { useAction } from '../bridge/hooks'
 import { sendReply } from '../composer/send'
 import { Button } from '../ui/button'
 import { ErrorNotice, Notice } from '../ui/notice'
 import styles from './prompt-card.module.css'
-import own from './tool-card.module.css'
+import own from './timeline/tool-card.module.css'
 
 interface ToolCardProps {
   runId: string

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react'
-import { describeCost, describeLatency, describeMetrics } from '@shared/model-words'
-import { isFinished, metricsAt, type RunView, type UsageLine } from '@shared/run-view'
-import { useNow } from '../ui/use-now'
+import { describeCost, describeLatency, describeMetrics } from '@shared/contract/model-words'
+import { isFinished, metricsAt, type RunView, type UsageLine } from '@shared/runs/view'
 import { Disclosure } from '../ui/disclosure'
+import { useNow } from '../ui/use-now'
 import { AgentName } from './step-marks'
 import styles from './usage.module.css'
 

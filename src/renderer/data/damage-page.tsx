@@ -1,12 +1,12 @@
 import { DatabaseBackup } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
-import { describeMoment, type StoredData } from '@shared/calls/data'
-import { useAction } from '../bridge/use-action'
+import { useState, type ReactElement } from 'react'
+import { describeMoment, type StoredData } from '@shared/contract/data'
+import { useAction } from '../bridge/hooks'
 import { Button } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
 import { Vacancy } from '../ui/placeholder'
 import styles from './data.module.css'
-import { chooseBackup, type RestoreChoice, RestoreDialog } from './restore-dialog'
+import { chooseBackup, RestoreDialog, type RestoreChoice } from './restore-dialog'
 
 interface DamagePageProps {
   data: StoredData

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { StoredData } from '@shared/calls/data'
+import type { StoredData } from '@shared/contract/data'
 import { call } from '../bridge/client'
 
 /** `damaged` is set once the database is known to be so, until the page is loaded again. */

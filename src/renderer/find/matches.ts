@@ -1,4 +1,4 @@
-import type { TextRange } from '@shared/snapshot'
+import type { TextRange } from '@shared/document/snapshot'
 
 /** Past this many, the reader is better served by typing another letter. */
 export const MAX_MATCHES = 2_000

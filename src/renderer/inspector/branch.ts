@@ -1,4 +1,4 @@
-import type { Input } from '@shared/ipc'
+import type { Input } from '@shared/contract/ipc'
 import { call } from '../bridge/client'
 import { openThread } from '../threads/threads-store'
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import type { Inspection } from '@shared/calls/inspector'
+import type { Inspection } from '@shared/contract/inspector'
 import styles from './inspector.module.css'
 import { nameOfNode } from './words'
 

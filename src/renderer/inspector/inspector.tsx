@@ -1,6 +1,6 @@
 import { X } from 'lucide-react'
-import { type ReactElement, useCallback, useState } from 'react'
-import type { Inspection } from '@shared/calls/inspector'
+import { useCallback, useState, type ReactElement } from 'react'
+import type { Inspection } from '@shared/contract/inspector'
 import { call } from '../bridge/client'
 import { useLoaded } from '../bridge/use-loaded'
 import { IconButton } from '../ui/button'
@@ -9,7 +9,7 @@ import { Empty, Failure, Loading } from '../ui/placeholder'
 import { CallDetail, CheckpointDetail } from './details'
 import { GraphView } from './graph-view'
 import styles from './inspector.module.css'
-import { type Selection, StepList } from './step-list'
+import { StepList, type Selection } from './step-list'
 
 interface InspectorProps {
   runId: string

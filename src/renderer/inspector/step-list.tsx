@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import type { CheckpointSummary } from '@shared/calls/inspector'
-import { countOf } from '@shared/words'
+import type { CheckpointSummary } from '@shared/contract/inspector'
+import { countOf } from '@shared/format/words'
 import styles from './inspector.module.css'
 import { describeCall, nameOfNode, nameOfStep } from './words'
 

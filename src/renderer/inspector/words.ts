@@ -1,5 +1,5 @@
-import type { CallSummary, CheckpointSummary } from '@shared/calls/inspector'
-import { describeCost, describeLatency } from '@shared/model-words'
+import type { CallSummary, CheckpointSummary } from '@shared/contract/inspector'
+import { describeCost, describeLatency } from '@shared/contract/model-words'
 
 /** `reviewBrief` reads "Review brief". */
 export function nameOfNode(node: string): string {

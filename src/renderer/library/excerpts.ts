@@ -1,6 +1,6 @@
-import type { LibraryFile, LibraryHit } from '@shared/library'
+import type { LibraryFile, LibraryHit } from '@shared/contract/library'
 import type { Excerpt } from '../source/source-store'
-import { titleOf } from './arrange'
+import { titleOf } from './files/arrange'
 
 export function excerptOfHit(hit: LibraryHit, file: LibraryFile | undefined): Excerpt {
   const { authors = [], published = null, doi = null, citationKey = null } = file ?? {}

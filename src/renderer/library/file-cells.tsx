@@ -1,15 +1,15 @@
 import { Ellipsis } from 'lucide-react'
 import { memo, type ReactElement } from 'react'
-import type { LibraryFile } from '@shared/library'
-import { parseName, shortNames } from '@shared/names'
+import type { LibraryFile } from '@shared/contract/library'
+import { parseName, shortNames } from '@shared/format/names'
 import { Button } from '../ui/button'
 import { LinkButton } from '../ui/link-button'
 import { Menu } from '../ui/menu'
-import { formatOf, titleOf } from './arrange'
-import type { FileCommands } from './file-commands'
 import { isPickable, STATE_LOOKS } from './file-states'
-import styles from './file-table.module.css'
-import type { Picking } from './picking'
+import { formatOf, titleOf } from './files/arrange'
+import type { FileCommands } from './files/file-commands'
+import styles from './files/file-table.module.css'
+import type { Picking } from './files/picking'
 
 interface FileCellsProps {
   file: LibraryFile

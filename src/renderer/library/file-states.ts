@@ -1,5 +1,5 @@
 import { Check, CircleAlert, CircleDashed, CircleMinus, EyeOff, Lock, type LucideIcon } from 'lucide-react'
-import type { LibraryFile } from '@shared/library'
+import type { LibraryFile } from '@shared/contract/library'
 
 export type FileState = LibraryFile['state']
 

@@ -1,18 +1,18 @@
 import { FolderPlus, FolderX, LibraryBig } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
-import type { FolderStatus } from '@shared/library'
+import { useState, type ReactElement } from 'react'
+import type { FolderStatus } from '@shared/contract/library'
 import { call, pathOf } from '../bridge/client'
-import { useAction } from '../bridge/use-action'
+import { useAction } from '../bridge/hooks'
 import { DropOverlay } from '../composer/drop-overlay'
 import { SearchOffer } from '../models/search-models'
 import { Button } from '../ui/button'
 import { ErrorNotice, Notice } from '../ui/notice'
 import { Failure, Loading, Vacancy } from '../ui/placeholder'
+import { RemovalNotice, RemoveFolderDialog, type Removal } from './files/removal'
 import { FolderBar } from './folder-bar'
 import { FolderView } from './folder-view'
 import styles from './library-page.module.css'
 import { addFolders, chooseAndAddFolder, useFolders, useLibrary } from './library-store'
-import { type Removal, RemovalNotice, RemoveFolderDialog } from './removal'
 
 export function LibraryPage(): ReactElement {
   const folders = useFolders()

@@ -1,9 +1,9 @@
 import { ArrowRight } from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { LibraryFile } from '@shared/library'
-import { countOf } from '@shared/words'
+import type { LibraryFile } from '@shared/contract/library'
+import { countOf } from '@shared/format/words'
 import { Button } from '../ui/button'
-import styles from './controls.module.css'
+import styles from './files/controls.module.css'
 import { research } from './library-store'
 
 interface PickBarProps {

@@ -1,5 +1,5 @@
-import type { FolderStatus } from '@shared/library'
-import { countOf } from '@shared/words'
+import type { FolderStatus } from '@shared/contract/library'
+import { countOf } from '@shared/format/words'
 
 type Progress = FolderStatus['files']
 

@@ -1,8 +1,8 @@
-import { type FormEvent, type ReactElement, useRef } from 'react'
+import { useRef, type FormEvent, type ReactElement } from 'react'
 import { useFindShortcut } from '../find/use-find-shortcut'
 import { Button } from '../ui/button'
 import { SearchBox } from '../ui/search-box'
-import styles from './controls.module.css'
+import styles from './files/controls.module.css'
 
 interface SearchFieldProps {
   words: string

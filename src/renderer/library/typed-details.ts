@@ -1,5 +1,5 @@
+import { detailsSchema, type Details } from '@shared/contract/library'
 import { UserError } from '@shared/errors'
-import { type Details, detailsSchema } from '@shared/library'
 
 export type TypedDetails = Record<keyof Details, string>
 

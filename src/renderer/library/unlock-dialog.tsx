@@ -1,8 +1,8 @@
-import { type ReactElement, useState } from 'react'
+import { useState, type ReactElement } from 'react'
+import type { LibraryFile } from '@shared/contract/library'
 import { UserError } from '@shared/errors'
-import type { LibraryFile } from '@shared/library'
 import { call } from '../bridge/client'
-import { useAction } from '../bridge/use-action'
+import { useAction } from '../bridge/hooks'
 import { Dialog, DialogForm } from '../ui/dialog'
 import { Field } from '../ui/field'
 

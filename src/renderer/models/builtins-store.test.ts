@@ -1,5 +1,5 @@
 import { beforeEach, expect, test, vi } from 'vitest'
-import type { BuiltinModel, ModelRef } from '@shared/providers'
+import type { BuiltinModel, ModelRef } from '@shared/contract/providers'
 import { awaitDownload, refreshBuiltins, removeBuiltin } from './builtins-store'
 
 const main = vi.hoisted(() => {

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
+import type { BuiltinModel } from '@shared/contract/providers'
 import { messageOf } from '@shared/errors'
-import type { BuiltinModel } from '@shared/providers'
 import { call } from '../bridge/client'
 import { changeSettings, refreshSettings } from '../settings/settings-store'
 

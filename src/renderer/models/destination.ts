@@ -1,5 +1,5 @@
+import type { ProviderStatus } from '@shared/contract/providers'
 import { isLoopback } from '@shared/loopback'
-import type { ProviderStatus } from '@shared/providers'
 
 /** What leaves the machine when this provider is used. `typedAddress` is one that is not saved yet. */
 export function describeDestination(

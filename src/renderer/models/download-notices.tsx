@@ -1,11 +1,11 @@
 import { X } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { describeBytes } from '@shared/model-words'
+import { describeBytes } from '@shared/contract/model-words'
 import { call } from '../bridge/client'
-import { useAction } from '../bridge/use-action'
+import { useAction } from '../bridge/hooks'
 import { Button, IconButton } from '../ui/button'
 import { Notice } from '../ui/notice'
-import { ProgressBar } from '../ui/progress-bar'
+import { ProgressBar } from '../ui/progress'
 import styles from './download-notices.module.css'
 
 // The search models and the checking model are offered, downloaded and retried alike.

@@ -1,8 +1,8 @@
-import { type ReactElement, useState } from 'react'
+import { useState, type ReactElement } from 'react'
+import type { Input } from '@shared/contract/ipc'
+import { describeCost } from '@shared/contract/model-words'
+import type { ListedModel } from '@shared/contract/providers'
 import { messageOf } from '@shared/errors'
-import type { Input } from '@shared/ipc'
-import { describeCost } from '@shared/model-words'
-import type { ListedModel } from '@shared/providers'
 import { call } from '../bridge/client'
 import { Combobox, type Suggestion } from '../ui/combobox'
 

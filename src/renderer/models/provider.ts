@@ -1,6 +1,6 @@
-import type { Input } from '@shared/ipc'
-import { isNamedServer, serverNameOf } from '@shared/model-words'
-import { type NamedServer, namedServerSchema, type ProviderId, type ProviderStatus } from '@shared/providers'
+import type { Input } from '@shared/contract/ipc'
+import { isNamedServer, serverNameOf } from '@shared/contract/model-words'
+import { namedServerSchema, type NamedServer, type ProviderId, type ProviderStatus } from '@shared/contract/providers'
 import type { SettingsForm } from '../settings/form'
 
 /** With the named servers as the form has them: those just added too, and not those just removed. */

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import type { SearchModels } from '@shared/library'
-import { describeBytes } from '@shared/model-words'
+import type { SearchModels } from '@shared/contract/library'
+import { describeBytes } from '@shared/contract/model-words'
 import { call } from '../bridge/client'
 import { useFollowed } from '../bridge/use-followed'
 import type { Loaded } from '../bridge/use-loaded'

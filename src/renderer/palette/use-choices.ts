@@ -1,8 +1,8 @@
-import { describeStatus, type Snippet } from '@shared/threads'
+import { describeStatus, type Snippet } from '@shared/contract/threads'
 import { offersNow } from '../commands/bind'
 import { describeShortcut } from '../commands/shortcuts'
 import { openListed } from '../threads/thread-actions'
-import { type Listed, useThreadSearch } from '../threads/thread-search'
+import { useThreadSearch, type Listed } from '../threads/thread-search'
 import { useThreads } from '../threads/threads-store'
 
 const RECENT_THREADS = 4

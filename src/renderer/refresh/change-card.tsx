@@ -1,7 +1,7 @@
 import { FileText } from 'lucide-react'
 import { Fragment, type ReactElement } from 'react'
 import type { Change, ComparedPassage } from '@shared/refresh/schema'
-import { placeOf } from '../report/citation-button'
+import { placeOf } from '../report/citations/citation-button'
 import { openSource, useIsShown } from '../source/source-store'
 import { ChangeLabel } from './change-label'
 import styles from './changes.module.css'

@@ -1,7 +1,7 @@
 import { RefreshCw } from 'lucide-react'
-import { reachesOut } from '@shared/depth'
 import { REFRESH_REPORT } from '@shared/refresh/schema'
-import { isQuotesOnly } from '@shared/report-reading'
+import { isQuotesOnly } from '@shared/report/reading'
+import { reachesOut } from '@shared/runs/depth'
 import { intentFor } from '../composer/intent-rules'
 import { latestReportOf } from '../composer/latest-report'
 

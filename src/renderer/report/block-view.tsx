@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react'
-import type { Block } from '@shared/report'
+import type { Block } from '@shared/report/schema'
+import styles from './body/prose.module.css'
+import { Quotation } from './body/quotation'
+import { Sentences } from './body/sentences'
 import { ConfidenceLabel } from './confidence-label'
 import { Maths } from './maths'
-import styles from './prose.module.css'
-import { Quotation } from './quotation'
-import { Sentences } from './sentences'
 import { Table } from './table'
 
 export function BlockView({ block }: { block: Block }): ReactElement {

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
-import type { Confidence } from '@shared/report'
-import { describeConfidence } from '@shared/report-reading'
-import styles from './prose.module.css'
+import { describeConfidence } from '@shared/report/reading'
+import type { Confidence } from '@shared/report/schema'
+import styles from './body/prose.module.css'
 
 export function ConfidenceLabel({ confidence }: { confidence: Confidence }): ReactElement {
   return (

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import type { Critique } from '@shared/report'
-import { countOf } from '@shared/words'
+import { countOf } from '@shared/format/words'
+import type { Critique } from '@shared/report/schema'
 import { Disclosure } from '../ui/disclosure'
 import styles from './drafts.module.css'
 

@@ -1,7 +1,7 @@
 import { Download, FolderOpen } from 'lucide-react'
-import { type ReactElement, type ReactNode, useState } from 'react'
+import { useState, type ReactElement, type ReactNode } from 'react'
 import { call } from '../bridge/client'
-import type { Action } from '../bridge/use-action'
+import type { Action } from '../bridge/hooks'
 import { Button } from '../ui/button'
 import { ExportDialog } from './export-dialog'
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
-import { exportFormatSchema, exportOptionsSchema, USUAL_EXPORT } from '@shared/export'
+import { exportFormatSchema, exportOptionsSchema, USUAL_EXPORT } from '@shared/contract/export'
 
 const savedSchema = z.object({
   format: exportFormatSchema,

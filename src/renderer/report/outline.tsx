@@ -1,10 +1,10 @@
 import { TableOfContents } from 'lucide-react'
-import { type ReactElement, type RefObject, useEffect, useRef } from 'react'
-import type { Block } from '@shared/report'
+import { useEffect, useRef, type ReactElement, type RefObject } from 'react'
+import type { Block } from '@shared/report/schema'
 import { Button } from '../ui/button'
 import { Menu } from '../ui/menu'
 import styles from './outline.module.css'
-import { type Outline as Places, useOutline } from './use-outline'
+import { useOutline, type Outline as Places } from './use-outline'
 
 const FEWEST_HEADINGS = 2
 const INDENT = '\u2003'

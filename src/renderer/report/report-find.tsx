@@ -1,8 +1,8 @@
-import { type ReactElement, type RefObject, useEffect, useEffectEvent, useState } from 'react'
-import type { Block } from '@shared/report'
+import { useEffect, useEffectEvent, useState, type ReactElement, type RefObject } from 'react'
+import type { Block } from '@shared/report/schema'
 import { FindBar } from '../find/find-bar'
 import { paint, rangesIn } from '../find/ranges'
-import { type Find, matchAt } from '../find/use-find'
+import { matchAt, type Find } from '../find/use-find'
 import { bringIntoView, scrollerOf, TOOLBAR_CLEARANCE } from './places'
 
 interface ReportFindProps {

@@ -1,7 +1,7 @@
 import { Ban } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { describeRetraction, type Retraction } from '@shared/retraction'
-import styles from './citation-button.module.css'
+import styles from './citations/citation-button.module.css'
 
 export function RetractedLabel({ retraction }: { retraction: Retraction }): ReactElement {
   return (

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react'
-import styles from './prose.module.css'
+import styles from './body/prose.module.css'
 
 const MOST_HEADER_LINES = 3
 const WIDEST_HEADER_CH = 22

@@ -1,7 +1,7 @@
 import { ListChecks, Pencil, Search } from 'lucide-react'
 import { Tabs } from 'radix-ui'
 import type { ReactElement, ReactNode } from 'react'
-import { countOf } from '@shared/words'
+import { countOf } from '@shared/format/words'
 import { Button, IconButton } from '../ui/button'
 import type { Walk } from './review/walk'
 import styles from './toolbar.module.css'

@@ -1,8 +1,8 @@
-import { type RefObject, useEffect, useMemo, useRef } from 'react'
-import type { Citation } from '@shared/report'
+import { useEffect, useMemo, useRef, type RefObject } from 'react'
+import type { Citation } from '@shared/report/schema'
 import { openSource, reviseExcerpts, useSource } from '../source/source-store'
+import type { CitationOpener } from './citations/context'
 import { bringIntoView } from './places'
-import type { CitationOpener } from './report-context'
 
 /** Opens a draft's citations in the source pane, and keeps the two in step. */
 export function useCitationOpener(

@@ -1,5 +1,5 @@
-import { type RefObject, useEffect, useState } from 'react'
-import type { Block } from '@shared/report'
+import { useEffect, useState, type RefObject } from 'react'
+import type { Block } from '@shared/report/schema'
 import { focusInText, scrollerOf, TOOLBAR_CLEARANCE } from './places'
 
 export interface Outline {

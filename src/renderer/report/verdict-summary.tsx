@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
-import type { Sentence } from '@shared/report'
-import { type Standing, STANDINGS, tallyOf } from '@shared/report-reading'
+import { STANDINGS, tallyOf, type Standing } from '@shared/report/reading'
+import type { Sentence } from '@shared/report/schema'
 import { Tooltip } from '../ui/tooltip'
 import styles from './report-view.module.css'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import type { Draft, Report } from '@shared/report'
+import type { Draft, Report } from '@shared/report/schema'
 import { leadingVersion, versionsOf } from './versions'
 
 const draftOf = (title: string): Draft => ({ title, blocks: [], citations: [] })

@@ -1,5 +1,5 @@
-import type { Critique, Draft } from '@shared/report'
-import type { RunView } from '@shared/run-view'
+import type { Critique, Draft } from '@shared/report/schema'
+import type { RunView } from '@shared/runs/view'
 
 /** One text that the reader can turn to. */
 export interface Version {

@@ -1,5 +1,5 @@
 import { FilePenLine, ListPlus } from 'lucide-react'
-import type { TaskOf } from '@shared/tasks'
+import type { TaskOf } from '@shared/runs/tasks'
 import { intentFor, type IntentRules } from '../composer/intent-rules'
 
 export const researchIntent = intentFor('research')

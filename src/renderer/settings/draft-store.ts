@@ -1,7 +1,7 @@
 import { create } from 'zustand'
-import type { Input } from '@shared/ipc'
-import type { SearchSettings } from '@shared/library'
-import type { Settings } from '@shared/settings'
+import type { Input } from '@shared/contract/ipc'
+import type { SearchSettings } from '@shared/contract/library'
+import type { Settings } from '@shared/contract/settings'
 
 /** Only the changes, so that saving does not undo what was saved meanwhile, such as a finished download. */
 export interface Edits {

@@ -1,8 +1,8 @@
 import { useState } from 'react'
-import type { Input } from '@shared/ipc'
-import type { SearchSettings } from '@shared/library'
-import type { KeyName, Settings, SettingsView } from '@shared/settings'
-import { type Edits, NO_EDITS } from './draft-store'
+import type { Input } from '@shared/contract/ipc'
+import type { SearchSettings } from '@shared/contract/library'
+import type { KeyName, Settings, SettingsView } from '@shared/contract/settings'
+import { NO_EDITS, type Edits } from './draft-store'
 
 /** What has been changed and not yet saved, on the first-run screen or across the tabs of Settings. */
 export interface SettingsForm extends Input<'saveSettings'> {

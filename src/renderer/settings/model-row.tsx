@@ -1,6 +1,6 @@
 import { SlidersHorizontal } from 'lucide-react'
-import { type ReactElement, type ReactNode, useState } from 'react'
-import type { ModelRef } from '@shared/providers'
+import { useState, type ReactElement, type ReactNode } from 'react'
+import type { ModelRef } from '@shared/contract/providers'
 import { BuiltinList } from '../models/builtin-list'
 import { ModelField } from '../models/model-field'
 import { TestButton, TestResult, useModelTest } from '../models/model-test'

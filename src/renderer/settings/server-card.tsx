@@ -1,15 +1,15 @@
 import { CircleAlert, CircleCheck, CircleDashed, RefreshCw, ShieldBan, Trash2 } from 'lucide-react'
 import type { ComponentType, ReactElement } from 'react'
-import { describeTools, type McpServer, type McpTool, type ToolUsage } from '@shared/calls/mcp'
+import { describeTools, type McpServer, type McpTool, type ToolUsage } from '@shared/contract/mcp'
 import { call } from '../bridge/client'
-import { useAction } from '../bridge/use-action'
+import { useAction } from '../bridge/hooks'
 import { Button, IconButton } from '../ui/button'
 import { Disclosure } from '../ui/disclosure'
 import { ErrorNotice, Notice } from '../ui/notice'
 import { Spinner } from '../ui/spinner'
 import { Switch } from '../ui/switch'
 import settings from './settings.module.css'
-import styles from './tools-tab.module.css'
+import styles from './tabs/tools-tab.module.css'
 
 const STATUSES: Record<McpServer['status'], { label: string; Icon: ComponentType }> = {
   idle: { label: 'Starts when needed', Icon: CircleDashed },

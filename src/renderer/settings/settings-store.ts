@@ -1,7 +1,7 @@
 import { create } from 'zustand'
+import type { Input } from '@shared/contract/ipc'
+import type { Settings, SettingsView } from '@shared/contract/settings'
 import { messageOf } from '@shared/errors'
-import type { Input } from '@shared/ipc'
-import type { Settings, SettingsView } from '@shared/settings'
 import { call } from '../bridge/client'
 
 interface SettingsState {

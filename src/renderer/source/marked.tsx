@@ -1,5 +1,5 @@
 import type { ReactNode, Ref } from 'react'
-import type { TextRange } from '@shared/snapshot'
+import type { TextRange } from '@shared/document/snapshot'
 import { overlaps } from './source-rows'
 
 export interface Marking {

@@ -1,7 +1,7 @@
 import { ExternalLink } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { call } from '../bridge/client'
-import { useAction } from '../bridge/use-action'
+import { useAction } from '../bridge/hooks'
 import { Button } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
 

@@ -1,5 +1,5 @@
-import { type ReactElement, useCallback } from 'react'
-import type { Original } from '@shared/library'
+import { useCallback, type ReactElement } from 'react'
+import type { Original } from '@shared/contract/library'
 import { call } from '../bridge/client'
 import { useFollowed } from '../bridge/use-followed'
 import { baseNameOf } from '../ui/base-name'

@@ -1,4 +1,4 @@
-import { isAddress } from '@shared/report-reading'
+import { isAddress } from '@shared/report/reading'
 
 /** "example.org" for a page of that site, and null for a file. */
 export function siteNameOf(source: string): string | null {

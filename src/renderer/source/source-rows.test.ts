@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import type { Snapshot } from '@shared/snapshot'
+import type { Snapshot } from '@shared/document/snapshot'
 import { rowsOf } from './source-rows'
 
 const snapshot: Pick<Snapshot, 'blocks' | 'pages'> = {

@@ -1,4 +1,4 @@
-import type { Snapshot, TextBlock, TextRange } from '@shared/snapshot'
+import type { Snapshot, TextBlock, TextRange } from '@shared/document/snapshot'
 
 /** A longer table is set in parts, each under the header, so that only what is in sight is drawn. */
 const MAX_TABLE_ROWS = 40

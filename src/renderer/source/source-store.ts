@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { Citation } from '@shared/report'
+import type { Citation } from '@shared/report/schema'
 
 /** A place in a saved copy. One with an empty range opens the copy at its start. */
 export type Excerpt = Omit<Citation, 'number' | 'quote'>

@@ -1,6 +1,6 @@
-import { type ReactElement, type RefObject, useCallback, useEffect, useMemo, useRef } from 'react'
+import { useCallback, useEffect, useMemo, useRef, type ReactElement, type RefObject } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
-import type { Snapshot, TextRange } from '@shared/snapshot'
+import type { Snapshot, TextRange } from '@shared/document/snapshot'
 import { Marked } from './marked'
 import { pageWordOf } from './page-word'
 import { overlaps, rowsOf, type SourceRow } from './source-rows'

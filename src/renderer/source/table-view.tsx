@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import { cellsOf } from '@shared/cells'
-import type { TextRange } from '@shared/snapshot'
+import { cellsOf } from '@shared/document/cells'
+import type { TextRange } from '@shared/document/snapshot'
 import { Marked, type Marking } from './marked'
 import type { SourceTable } from './source-rows'
 import styles from './source-text.module.css'

@@ -1,5 +1,5 @@
+import { unitAt, type Unit } from '@shared/format/units'
 import type { Cell } from '@shared/table/view'
-import { type Unit, unitAt } from '@shared/units'
 
 const SCALES: Record<string, number> = { k: 1e3, thousand: 1e3, million: 1e6, bn: 1e9, billion: 1e9, trillion: 1e12 }
 

@@ -1,7 +1,7 @@
 import { Check, CircleDashed, FileX, PenLine, TriangleAlert } from 'lucide-react'
 import { memo, type ReactElement } from 'react'
-import { locatorOf } from '@shared/report-reading'
-import { type Cell, isDoubtful, isOutdated, remarkOn, type Row, standingOfCell, textOfCell } from '@shared/table/view'
+import { locatorOf } from '@shared/report/reading'
+import { isDoubtful, isOutdated, remarkOn, standingOfCell, textOfCell, type Cell, type Row } from '@shared/table/view'
 import { titleOf } from './arrange'
 import styles from './grid.module.css'
 

@@ -1,5 +1,5 @@
-import type { Prompt } from '@shared/prompts'
-import { type Column, parseChoices } from '@shared/table/columns'
+import type { Prompt } from '@shared/runs/prompts'
+import { parseChoices, type Column } from '@shared/table/columns'
 import type { ColumnDraft, Unsent } from '../composer/unsent-store'
 
 /** The prompt's columns, as the user has left them. */

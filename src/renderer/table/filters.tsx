@@ -1,10 +1,10 @@
 import { X } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { countOf, shorten } from '@shared/format/words'
 import type { Table } from '@shared/table/view'
-import { countOf, shorten } from '@shared/words'
 import { Chip } from '../ui/chip'
 import { SearchBox } from '../ui/search-box'
-import { type Arrangement, type Filter, FILTERS } from './arrange'
+import { FILTERS, type Arrangement, type Filter } from './arrange'
 import styles from './table.module.css'
 
 interface FiltersProps {

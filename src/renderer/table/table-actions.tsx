@@ -1,7 +1,7 @@
 import { Columns3, RefreshCw } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { UPDATE_TABLE } from '@shared/table/schema'
-import type { Action } from '../bridge/use-action'
+import type { Action } from '../bridge/hooks'
 import { IntentButton } from '../composer/intent-button'
 import { sendFollowUp } from '../composer/send'
 import { ExportButtons } from '../report/export-buttons'

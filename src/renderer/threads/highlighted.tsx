@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import type { Snippet } from '@shared/threads'
+import type { Snippet } from '@shared/contract/threads'
 import styles from './thread-row.module.css'
 
 export function Highlighted({ snippet }: { snippet: Snippet }): ReactElement | null {

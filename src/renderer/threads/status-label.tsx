@@ -1,7 +1,7 @@
 import { Check, CircleAlert, CircleDashed, CirclePause, CircleStop, MessageCircleQuestion } from 'lucide-react'
 import type { ComponentType, ReactElement } from 'react'
-import type { RunStatus } from '@shared/events'
-import { describeStatus, type ThreadStanding } from '@shared/threads'
+import { describeStatus, type ThreadStanding } from '@shared/contract/threads'
+import type { RunStatus } from '@shared/runs/events'
 import { Spinner } from '../ui/spinner'
 import styles from './status-label.module.css'
 

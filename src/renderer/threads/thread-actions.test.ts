@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import { beforeEach, expect, test, vi } from 'vitest'
-import type { ThreadSummary } from '@shared/threads'
+import type { ThreadSummary } from '@shared/contract/threads'
 import { changeUnsent, unsentOf } from '../composer/unsent-store'
 import { keepPlace, placeIn } from '../conversation/places-store'
 import { deleteThread, undoDelete } from './thread-actions'

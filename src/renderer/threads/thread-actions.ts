@@ -1,10 +1,10 @@
-import { type ThreadSummary, UNDO_MS } from '@shared/threads'
+import { UNDO_MS, type ThreadSummary } from '@shared/contract/threads'
 import { call } from '../bridge/client'
 import { keepPlace } from '../conversation/places-store'
-import { pinnedFirst } from './groups'
+import { pinnedFirst } from './dates'
 import { discardLeftovers } from './leftovers'
 import type { Listed } from './thread-search'
-import { type Deletion, openThread, refreshThreads, useThreads } from './threads-store'
+import { openThread, refreshThreads, useThreads, type Deletion } from './threads-store'
 
 /** A search hit in a thread of several questions opens at the one that matched. */
 export function openListed({ thread: { threadId }, hit }: Listed): void {

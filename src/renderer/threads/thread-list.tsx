@@ -1,11 +1,11 @@
-import { type KeyboardEvent, type ReactElement, useMemo, useRef, useState } from 'react'
+import { useMemo, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
+import { useNear } from '../ui/hooks'
 import { Empty, Failure, Loading } from '../ui/placeholder'
-import { useNear } from '../ui/use-near'
 import { useNow } from '../ui/use-now'
-import { groupOf, pinnedFirst } from './groups'
+import { groupOf, pinnedFirst } from './dates'
 import { ThreadRow } from './thread-row'
 import styles from './thread-row.module.css'
-import { type Listed, useThreadSearch } from './thread-search'
+import { useThreadSearch, type Listed } from './thread-search'
 import { refreshThreads, useThreads } from './threads-store'
 
 const CLOCK_TICK_MS = 30_000

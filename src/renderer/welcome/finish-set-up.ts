@@ -1,4 +1,4 @@
-import type { Settings } from '@shared/settings'
+import type { Settings } from '@shared/contract/settings'
 import { focusComposer } from '../composer/focus'
 import type { SettingsForm } from '../settings/form'
 import { changeSettings } from '../settings/settings-store'

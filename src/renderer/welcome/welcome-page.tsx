@@ -1,7 +1,7 @@
 import { ArrowRight } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { call } from '../bridge/client'
-import { useAction } from '../bridge/use-action'
+import { useAction } from '../bridge/hooks'
 import { Composer } from '../composer/composer'
 import { BuiltinRow } from '../models/builtin-row'
 import { useAwaitedModel } from '../models/builtins-store'
@@ -11,7 +11,7 @@ import { LinkButton } from '../ui/link-button'
 import { Logo } from '../ui/logo'
 import { ErrorNotice } from '../ui/notice'
 import { FirstRun } from './first-run'
-import { type Sample, useSample } from './sample'
+import { useSample, type Sample } from './sample'
 import styles from './welcome-page.module.css'
 
 export function WelcomePage(): ReactElement {

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { defineKind } from '../kind'
+import { defineKind } from '../runs/kind'
 
 export const ARTICLE_WORDS = { short: 500, medium: 1_000, long: 1_800 }
 export const DEFAULT_ARTICLE = { audience: 'general readers', tone: 'clear and neutral', length: 'medium' } as const

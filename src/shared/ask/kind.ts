@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { defineKind } from '../kind'
+import { defineKind } from '../runs/kind'
 
 export const askKind = defineKind({
   label: 'Ask',

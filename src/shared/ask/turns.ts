@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { countOf } from '../words'
+import { countOf } from '../format/words'
 
 export const MOST_TOOL_CALLS = 5
 

@@ -1,6 +1,6 @@
-import { type AuditedReference, type Finding, FINDINGS, findingSchema } from './schema'
-import type { Report, Sentence } from '../report'
-import { sentencesOf, standingOf } from '../report-reading'
+import { sentencesOf, standingOf } from '../report/reading'
+import type { Report, Sentence } from '../report/schema'
+import { FINDINGS, findingSchema, type AuditedReference, type Finding } from './schema'
 
 /** A sentence that the user has accepted keeps its findings, and is no longer counted under them. */
 export function hasOpenFinding(sentence: Sentence, finding: Finding): boolean {

@@ -1,15 +1,7 @@
 import { z } from 'zod'
-import { none, path, id } from './parts'
-import {
-  detailsSchema,
-  folderStatusSchema,
-  libraryFileSchema,
-  libraryHitSchema,
-  originalSchema,
-  searchModelsSchema,
-  searchSettingsSchema,
-} from '../library'
-import { hiddenPartSchema } from '../snapshot'
+import { detailsSchema, folderStatusSchema, libraryFileSchema, libraryHitSchema, originalSchema, searchModelsSchema, searchSettingsSchema } from '../contract/library'
+import { id, none, path } from '../contract/parts'
+import { hiddenPartSchema } from '../document/snapshot'
 
 const ofFolder = z.object({ folder: path })
 const ofFile = z.object({ path })

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { id, none, ofRun } from './parts'
+import { id, none, ofRun } from '../contract/parts'
+import { threadHitSchema, threadSchema, threadSummarySchema } from '../contract/threads'
 import { runOutlineSchema } from '../run-outline'
-import { threadHitSchema, threadSchema, threadSummarySchema } from '../threads'
 
 const ofThread = z.object({ threadId: id })
 

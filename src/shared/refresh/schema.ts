@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { CHANGE_LABELS, type ChangeKind, changeKindSchema } from './change'
-import { citationSchema } from '../report'
-import { countOf } from '../words'
+import { countOf } from '../format/words'
+import { citationSchema } from '../report/schema'
+import { CHANGE_LABELS, changeKindSchema, type ChangeKind } from './change'
 
 /** A refresh is asked for without words, and this stands as its question. */
 export const REFRESH_REPORT = 'Refresh the report'

@@ -1,8 +1,8 @@
-import type { Block, Citation, Draft } from '../report'
+import { countOf, shorten } from '../format/words'
+import type { Block, Citation, Draft } from '../report/schema'
 import type { Column } from './columns'
 import { sentenceOfCell, wordingOf } from './report'
-import { type Cell, describeSize, isDoubtful, isOutdated, type Table, type TableLog, tableOf, textOfCell } from './view'
-import { countOf, shorten } from '../words'
+import { describeSize, isDoubtful, isOutdated, tableOf, textOfCell, type Cell, type Table, type TableLog } from './view'
 
 /** More evidence than any writer's prompt holds. */
 const MOST_CELLS = 600

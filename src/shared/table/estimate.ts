@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { capSchema, type Estimate } from '../cap'
-import { type Price, priceSchema } from '../providers'
-import { type Column, columnsSchema, isSameColumn } from './columns'
-import { countOf } from '../words'
+import { priceSchema, type Price } from '../contract/providers'
+import { countOf } from '../format/words'
+import { capSchema, type Estimate } from '../runs/cap'
+import { columnsSchema, isSameColumn, type Column } from './columns'
 
 /** The most of one document that a call is shown. */
 export const DOCUMENT_TOKENS = 8_000

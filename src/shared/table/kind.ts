@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { defineKind } from '../kind'
+import { defineKind } from '../runs/kind'
 import { columnsSchema } from './columns'
 
 export const tableKind = defineKind({

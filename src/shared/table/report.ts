@@ -1,7 +1,7 @@
-import type { Citation, Coverage, Report, Sentence } from '../report'
-import type { RunView } from '../run-view'
-import { type Cell, citationsIn, isUnfilled, type Row, standingOfCell, type Table, tableOf, textOfCell } from './view'
-import { countOf } from '../words'
+import { countOf } from '../format/words'
+import type { Citation, Coverage, Report, Sentence } from '../report/schema'
+import type { RunView } from '../runs/view'
+import { citationsIn, isUnfilled, standingOfCell, tableOf, textOfCell, type Cell, type Row, type Table } from './view'
 
 /** A run's report. A table stores none: it is made from the cells, so that it always has the user's corrections. */
 export function reportOf(view: RunView): Report | null {

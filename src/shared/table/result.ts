@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { citationSchema, verdictSchema } from '../report'
+import { citationSchema, verdictSchema } from '../report/schema'
 import { citationsIn, remarkOn, type Table } from './view'
 
 /** A table as outside scripts read it: add freely, rename nothing. */

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { id, none, path } from '../calls/parts'
-import { citationSchema, coverageSchema, sentenceSchema } from '../report'
+import { id, none, path } from '../contract/parts'
+import { citationSchema, coverageSchema, sentenceSchema } from '../report/schema'
 import { columnsSchema, MAX_COLUMN_LENGTH } from './columns'
 
 /** The question of a run that only brings a table up to date. */

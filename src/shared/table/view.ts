@@ -1,15 +1,7 @@
-import type { Citation } from '../report'
-import { VERDICTS } from '../report-reading'
-import {
-  type Correction,
-  emptyCell,
-  type Quote,
-  type StoredCell,
-  type StoredRow,
-  type TableEvent,
-  type TableLayout,
-} from './schema'
-import { countOf } from '../words'
+import { countOf } from '../format/words'
+import { VERDICTS } from '../report/reading'
+import type { Citation } from '../report/schema'
+import { emptyCell, type Correction, type Quote, type StoredCell, type StoredRow, type TableEvent, type TableLayout } from './schema'
 
 /** A run's table events, latest first. It is a linked list, so that folding one copies nothing. */
 export interface TableLog {

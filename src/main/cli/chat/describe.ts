@@ -1,9 +1,9 @@
-import { describeMetrics } from '@shared/model-words'
-import { sentencesOf, textOf, VERDICTS } from '@shared/report-reading'
-import type { RunView } from '@shared/run-view'
 import { EXITS } from '@shared/ask/turns'
-import { countOf, shorten } from '@shared/words'
-import { oneLine } from '../terminal/text'
+import { describeMetrics } from '@shared/contract/model-words'
+import { countOf, shorten } from '@shared/format/words'
+import { sentencesOf, textOf, VERDICTS } from '@shared/report/reading'
+import type { RunView } from '@shared/runs/view'
+import { oneLine } from '../../frontends/cli/terminal/text'
 
 const NOTHING_YET = 'Nothing has been asked yet.'
 const LONGEST_ANSWER = 400

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises'
-import { canAskUser } from '../terminal/ask-user'
+import { canAskUser } from '../../frontends/cli/terminal/ask-user'
 
 /** What the user types, until Ctrl-D or Ctrl-C, or else the lines of standard input. `signal` ends either. */
 export async function* openLines(signal: AbortSignal): AsyncGenerator<string> {

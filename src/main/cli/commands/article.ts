@@ -1,9 +1,9 @@
-import { type TaskOf, taskSchema } from '@shared/tasks'
+import { taskSchema, type TaskOf } from '@shared/runs/tasks'
+import { findThread } from '../../frontends/cli/find-thread'
+import { runAndPrint, type RunOptions } from '../../frontends/cli/start-run'
+import { withWorkspace } from '../../frontends/cli/with-workspace'
 import { parseArgument } from '../arguments'
-import { type ExitStatus, UsageError } from '../exit'
-import { findThread } from '../find-thread'
-import { runAndPrint, type RunOptions } from '../start-run'
-import { withWorkspace } from '../with-workspace'
+import { UsageError, type ExitStatus } from '../exit'
 
 type Options = RunOptions & Pick<TaskOf<'article'>, 'audience' | 'tone' | 'length'>
 

@@ -1,5 +1,5 @@
+import { runAndPrint, type RunOptions } from '../../frontends/cli/start-run'
 import type { ExitStatus } from '../exit'
-import { runAndPrint, type RunOptions } from '../start-run'
 
 /** It never waits, so it has only the tools that may run unasked. */
 export function run(question: string, options: RunOptions): Promise<ExitStatus> {

@@ -1,7 +1,7 @@
+import { findLatestRun } from '../../frontends/cli/find-thread'
+import { commandLine, print, printJson, type JsonOption } from '../../frontends/cli/output'
+import { withWorkspace } from '../../frontends/cli/with-workspace'
 import { EXIT, type ExitStatus } from '../exit'
-import { findLatestRun } from '../find-thread'
-import { commandLine, type JsonOption, print, printJson } from '../output'
-import { withWorkspace } from '../with-workspace'
 
 export function run(thread: string, { json }: JsonOption): Promise<ExitStatus> {
   return withWorkspace(async (workspace) => {

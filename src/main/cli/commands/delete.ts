@@ -1,8 +1,8 @@
+import { findThread } from '../../frontends/cli/find-thread'
+import { print, printJson, tellOfSetAside, type JsonOption } from '../../frontends/cli/output'
+import { oneLine } from '../../frontends/cli/terminal/text'
+import { withWorkspace } from '../../frontends/cli/with-workspace'
 import { EXIT, type ExitStatus } from '../exit'
-import { findThread } from '../find-thread'
-import { type JsonOption, print, printJson, tellOfSetAside } from '../output'
-import { oneLine } from '../terminal/text'
-import { withWorkspace } from '../with-workspace'
 
 export function run(thread: string, { json }: JsonOption): Promise<ExitStatus> {
   return withWorkspace(async (workspace) => {

@@ -1,12 +1,12 @@
-import { fetchesLinks } from '@shared/depth'
 import { REFRESH_REPORT } from '@shared/refresh/schema'
-import { EMPTY_RUN } from '@shared/run-view'
+import { fetchesLinks } from '@shared/runs/depth'
+import { EMPTY_RUN } from '@shared/runs/view'
+import { findThread } from '../../frontends/cli/find-thread'
+import { followRun } from '../../frontends/cli/follow-run'
+import { endWithResult } from '../../frontends/cli/print-result'
+import { requestOf, type RunOptions } from '../../frontends/cli/start-run'
+import { withWorkspace } from '../../frontends/cli/with-workspace'
 import type { ExitStatus } from '../exit'
-import { findThread } from '../find-thread'
-import { followRun } from '../follow-run'
-import { endWithResult } from '../print-result'
-import { requestOf, type RunOptions } from '../start-run'
-import { withWorkspace } from '../with-workspace'
 
 /** It looks where the report looked, whatever the thread's later turns did, unless the options say otherwise. */
 export function run(thread: string, options: RunOptions): Promise<ExitStatus> {

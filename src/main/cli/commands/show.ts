@@ -1,8 +1,8 @@
+import { findLatestRun } from '../../frontends/cli/find-thread'
+import type { JsonOption } from '../../frontends/cli/output'
+import { printResult } from '../../frontends/cli/print-result'
+import { withWorkspace } from '../../frontends/cli/with-workspace'
 import { EXIT, type ExitStatus } from '../exit'
-import { findLatestRun } from '../find-thread'
-import type { JsonOption } from '../output'
-import { printResult } from '../print-result'
-import { withWorkspace } from '../with-workspace'
 
 export function run(thread: string, options: JsonOption): Promise<ExitStatus> {
   return withWorkspace(async (workspace) => {

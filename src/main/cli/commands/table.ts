@@ -1,10 +1,10 @@
-import { UPDATE_TABLE } from '@shared/table/schema'
+import { shorten } from '@shared/format/words'
+import { taskSchema } from '@shared/runs/tasks'
 import { parseColumn } from '@shared/table/columns'
-import { taskSchema } from '@shared/tasks'
-import { shorten } from '@shared/words'
+import { UPDATE_TABLE } from '@shared/table/schema'
+import { runAndPrint, type RunOptions } from '../../frontends/cli/start-run'
 import { parseArgument } from '../arguments'
-import { type ExitStatus, UsageError } from '../exit'
-import { runAndPrint, type RunOptions } from '../start-run'
+import { UsageError, type ExitStatus } from '../exit'
 
 interface Options extends RunOptions {
   column?: string[]

@@ -1,6 +1,6 @@
-import type { Cap } from '@shared/cap'
-import type { Usage } from '@shared/events'
-import { tokensOf } from './row'
+import type { Cap } from '@shared/runs/cap'
+import type { Usage } from '@shared/runs/events'
+import { tokensOf } from '../../frontends/cli/eval/row'
 
 const costOf = ({ costUsd }: Usage): number => costUsd ?? 0
 

@@ -3,8 +3,8 @@ import { mkdir, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { UserError } from '@shared/errors'
-import { writeUserFile } from '../../write-file'
-import { readJsonLines } from '../json-lines'
+import { readJsonLines } from '../../frontends/cli/inputs'
+import { writeUserFile } from '../../platform/files'
 
 export const idSchema = z.union([z.string().min(1), z.number().transform(String)], 'An id is a string or a number.')
 

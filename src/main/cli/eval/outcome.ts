@@ -1,12 +1,12 @@
-import type { Cap } from '@shared/cap'
-import type { RunMessage, Usage } from '@shared/events'
-import type { Judgement } from '@shared/judgement'
-import { resultOf, type RunResult } from '@shared/result'
-import { isFinished } from '@shared/run-view'
+import type { Judgement } from '@shared/contract/judgement'
+import type { Cap } from '@shared/runs/cap'
+import type { RunMessage, Usage } from '@shared/runs/events'
+import { resultOf, type RunResult } from '@shared/runs/result'
+import { isFinished } from '@shared/runs/view'
+import { recordOf, rowOf, type Row } from '../../frontends/cli/eval/row'
+import type { Task } from '../../frontends/cli/eval/suite'
+import type { RunIds } from '../../frontends/cli/find-thread'
 import type { Workspace } from '../../workspace/types'
-import type { RunIds } from '../find-thread'
-import { recordOf, type Row, rowOf } from './row'
-import type { Task } from './suite'
 
 export interface Outcome {
   ids: RunIds

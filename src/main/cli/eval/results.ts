@@ -1,11 +1,11 @@
 import { join } from 'node:path'
-import { csvOf } from '@shared/csv'
-import { writeUserFile } from '../../write-file'
-import { MEASURE_NAMES } from './measures'
+import { csvOf } from '@shared/format/csv'
+import type { Terms } from '../../frontends/cli/eval/conditions'
+import { MEASURE_NAMES } from '../../frontends/cli/eval/measures'
+import type { Suite } from '../../frontends/cli/eval/suite'
+import { renderSummary } from '../../frontends/cli/eval/summary'
+import { writeUserFile } from '../../platform/files'
 import type { Outcome } from './outcome'
-import type { Suite } from './suite'
-import { renderSummary } from './summary'
-import type { Terms } from './terms'
 
 const COLUMNS = ['id', 'question', 'status', 'capped', ...MEASURE_NAMES, 'problem'] as const
 

@@ -1,8 +1,8 @@
-import { isWithin } from '../../is-within'
+import type { Suite } from '../../frontends/cli/eval/suite'
+import type { RunOptions } from '../../frontends/cli/start-run'
+import { isWithin } from '../../platform/paths'
 import { UsageError } from '../exit'
-import type { RunOptions } from '../start-run'
 import { corpusFolderIn } from './corpus'
-import type { Suite } from './suite'
 
 type Sources = Pick<RunOptions, 'folder' | 'file' | 'web'>
 

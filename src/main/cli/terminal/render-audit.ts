@@ -1,8 +1,8 @@
-import { describeState } from '@shared/audit/schema'
 import { referencesOf, tallyOfFindings } from '@shared/audit/reading'
-import type { Report } from '@shared/report'
-import { sentencesOf } from '@shared/report-reading'
-import { oneLine, type Screen, wrap } from './text'
+import { describeState } from '@shared/audit/schema'
+import { sentencesOf } from '@shared/report/reading'
+import type { Report } from '@shared/report/schema'
+import { oneLine, wrap, type Screen } from '../../frontends/cli/terminal/text'
 
 /** How many sentences have each finding, and each reference that was not simply read. */
 export function renderAudit(report: Report, screen: Screen): string {

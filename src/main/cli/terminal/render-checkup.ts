@@ -1,10 +1,10 @@
-import { describeMissing, describeMoment } from '@shared/calls/data'
-import { describeTools } from '@shared/calls/mcp'
-import type { LocalModel } from '@shared/library'
-import { describeBuiltin, describeBytes, describeCap, referenceOf, STANDINGS } from '@shared/model-words'
-import { countOf } from '@shared/words'
-import type { Checkup } from '../checkup'
-import { oneLine, type Screen, type Style, wrap } from './text'
+import { describeMissing, describeMoment } from '@shared/contract/data'
+import type { LocalModel } from '@shared/contract/library'
+import { describeTools } from '@shared/contract/mcp'
+import { describeBuiltin, describeBytes, describeCap, referenceOf, STANDINGS } from '@shared/contract/model-words'
+import { countOf } from '@shared/format/words'
+import type { Checkup } from '../../frontends/cli/checkup'
+import { oneLine, wrap, type Screen, type Style } from '../../frontends/cli/terminal/text'
 
 interface Row {
   name: string

@@ -1,8 +1,8 @@
-import { describeCap, describeEstimate } from '@shared/model-words'
-import type { Prompt } from '@shared/prompts'
+import { describeCap, describeEstimate } from '@shared/contract/model-words'
+import type { Prompt } from '@shared/runs/prompts'
 import { describeColumn } from '@shared/table/columns'
 import { describeWork, MAY_PASS_CAP, mayPassCap, workFor } from '@shared/table/estimate'
-import { printable, type Screen, wrap } from './text'
+import { printable, wrap, type Screen } from '../../frontends/cli/terminal/text'
 
 export function renderColumns({ columns, workload }: Extract<Prompt, { kind: 'columns' }>, screen: Screen): string {
   const heading = (text: string): string => screen.paint(['bold', 'cyan'], text)

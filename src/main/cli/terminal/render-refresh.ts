@@ -1,14 +1,7 @@
-import {
-  byGravity,
-  type Change,
-  type ComparedPassage,
-  type Refresh,
-  summariseRefresh,
-  summariseSources,
-} from '@shared/refresh/schema'
+import { shorten } from '@shared/format/words'
 import { CHANGE_LABELS } from '@shared/refresh/change'
-import { shorten } from '@shared/words'
-import { oneLine, placeOf, type Screen, type Style, wrap } from './text'
+import { byGravity, summariseRefresh, summariseSources, type Change, type ComparedPassage, type Refresh } from '@shared/refresh/schema'
+import { oneLine, placeOf, wrap, type Screen, type Style } from '../../frontends/cli/terminal/text'
 
 const MAX_QUOTE_LENGTH = 300
 const STYLES: Record<Change['kind'], Style> = {

@@ -1,4 +1,4 @@
-import { wrap } from './text'
+import { wrap } from '../../frontends/cli/terminal/text'
 
 export interface StatusLine {
   /** Takes printable text, which may be styled. */

@@ -1,5 +1,5 @@
-import type { TextRange } from '@shared/snapshot'
-import { withoutPunctuation } from '../../evidence/address'
+import type { TextRange } from '@shared/document/snapshot'
+import { withoutPunctuation } from '../../text/address'
 import { doiIn } from '../credits'
 import type { Inline } from './inline'
 import { NO_REFERENCE, type Reference } from './types'

@@ -1,4 +1,4 @@
-import type { TextRange } from '@shared/snapshot'
+import type { TextRange } from '@shared/document/snapshot'
 
 const WORD = String.raw`\p{Lu}[\p{L}’'-]{1,30}`
 const NAME = String.raw`(?:(?:van|von|de|der|den|del|di|da|la|le) ){0,2}${WORD}(?: (?:(?:of|for|on|the|van|von|de) ){0,2}${WORD}){0,6}`

@@ -1,11 +1,11 @@
-import { cellsOf } from '@shared/cells'
-import type { TextBlock, TextRange } from '@shared/snapshot'
+import { cellsOf } from '@shared/document/cells'
+import type { TextBlock, TextRange } from '@shared/document/snapshot'
 import { BULLET } from '../assemble'
 import { isUnspaced, WIDEST_WRAP } from '../join-lines'
 import { endsSentence } from '../readers/pdf/paragraphs'
 import type { Document } from '../types'
-import { append, type Inline, inlineOf, plain, slice } from './inline'
-import { type CitingBlock, ENTRY_NUMBER, isListHeading } from './sections'
+import { append, inlineOf, plain, slice, type Inline } from './inline'
+import { ENTRY_NUMBER, isListHeading, type CitingBlock } from './sections'
 
 const HAS_ENDED = /[.!?:。！？][”’"')\]」]?(?: ?\[[\d, –-]+\]|[⁰¹²³⁴-⁹])*$|(?:https?:\/\/|\b10\.\d{4,9}\/)\S+$/
 const CITED_SENTENCE = /\.[”"]? ?(?:\[[\d, –-]+\]|[⁰¹²³⁴-⁹˒])+$/

@@ -1,14 +1,14 @@
-import type { Block, Sentence, Verdict } from '@shared/report'
-import { sentencesOf } from '@shared/report-reading'
-import { spansOf } from '../../evidence/inline'
+import { sentencesOf } from '@shared/report/reading'
+import type { Block, Sentence, Verdict } from '@shared/report/schema'
+import { spansOf } from '../../text/markdown-inline'
 import type { Document } from '../types'
 import { citingBlocksOf } from './blocks'
 import { firstVerdictOf } from './claiming'
 import { entriesOf } from './entries'
-import { type StatedBlock, withStatements } from './stated-blocks'
 import type { Statement } from './prose'
 import { ReferenceList } from './reference-list'
 import { withRoles } from './sections'
+import { withStatements, type StatedBlock } from './stated-blocks'
 import type { CitedClaim, CitedText, Reference } from './types'
 
 const NO_VALUE = /(?:^|: )(?:n\/?a|n\.a\.|tb[acd]|unknown|not (?:applicable|available|stated|reported|given))$/i

@@ -1,4 +1,4 @@
-import type { Verdict } from '@shared/report'
+import type { Verdict } from '@shared/report/schema'
 import { isUnspaced } from '../join-lines'
 import { tellsOfOwnWork } from './own-work'
 import type { Statement } from './prose'

@@ -1,5 +1,5 @@
-import type { Span as StyledText } from '@shared/report'
-import type { TextRange } from '@shared/snapshot'
+import type { TextRange } from '@shared/document/snapshot'
+import type { Span as StyledText } from '@shared/report/schema'
 import type { Span } from '../types'
 
 /** A paragraph or a cell as its writer sees it, with its note marks. */

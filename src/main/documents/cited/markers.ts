@@ -1,6 +1,6 @@
-import type { TextRange } from '@shared/snapshot'
+import type { TextRange } from '@shared/document/snapshot'
 import { addressesIn, referenceTo } from './addresses'
-import { type AuthorYear, authorYearsIn } from './author-year'
+import { authorYearsIn, type AuthorYear } from './author-year'
 import type { Inline } from './inline'
 import type { ReferenceList } from './reference-list'
 import { NO_REFERENCE, type Reference } from './types'

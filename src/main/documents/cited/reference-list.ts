@@ -1,4 +1,4 @@
-import { bare, unaccentedWords } from '../../evidence/folding'
+import { bare, unaccentedWords } from '../../text/folding'
 import { namedIn, type NamedWork } from './author-year'
 import type { Entry } from './entries'
 import { NO_REFERENCE, type Reference } from './types'

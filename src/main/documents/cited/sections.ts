@@ -1,6 +1,6 @@
-import type { TextBlock } from '@shared/snapshot'
+import type { TextBlock } from '@shared/document/snapshot'
 import { LIST_HEADING } from '../references'
-import { type Inline, join } from './inline'
+import { join, type Inline } from './inline'
 
 /** "[3] ", "3. ", "3) " or "³ ". */
 export const ENTRY_NUMBER = /^(?:\[\^?(\d{1,3})\]:? ?|\(?(\d{1,3})[.)] |\^(\d{1,3}) ?|([⁰¹²³⁴-⁹]{1,3}) ?)(?=\S)/

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { blockSchema } from '@shared/report'
+import { blockSchema } from '@shared/report/schema'
 import { parseFailureSchema } from '../types'
 
 /** One work that a text cites, as far as the text itself says which. */

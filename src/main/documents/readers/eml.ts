@@ -1,6 +1,6 @@
 import PostalMime, { type Address, type Attachment, type Email } from 'postal-mime'
 import { messageOf } from '@shared/errors'
-import { shorten } from '@shared/words'
+import { shorten } from '@shared/format/words'
 import { cleanLine } from '../clean-text'
 import { authorsAmong, isoDateOf } from '../credits'
 import { decodeText } from '../decode'

@@ -1,4 +1,4 @@
-import { countOf, shorten } from '@shared/words'
+import { countOf, shorten } from '@shared/format/words'
 import type { HiddenContent } from '../hidden'
 import type { Meter } from '../limits'
 import type { DraftBlock } from '../reader'

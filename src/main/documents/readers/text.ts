@@ -1,6 +1,6 @@
-import { splitSentences } from '../../evidence/sentences'
+import { splitSentences } from '../../text/sentences'
 import { decodeText } from '../decode'
-import { joinLines, vocabularyOf, type Vocabulary, WIDEST_WRAP } from '../join-lines'
+import { joinLines, vocabularyOf, WIDEST_WRAP, type Vocabulary } from '../join-lines'
 import { rowBlock, type Draft, type DraftBlock, type ReaderInput } from '../reader'
 
 const UNDERLINE = /^([=\-~*_#])\1{2,}$/

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { cellsOf, columnsOf, gridOf, numberIn } from '@shared/cells'
+import { cellsOf, columnsOf, gridOf, numberIn } from '@shared/document/cells'
 import { documentOf } from '@testing/documents'
 import { layOutPdf, type PlacedText } from '@testing/pdf'
 import { assembleDocument } from '../assemble'

@@ -1,4 +1,4 @@
-import type { TextRange } from '@shared/snapshot'
+import type { TextRange } from '@shared/document/snapshot'
 import { isUnspaced } from '../join-lines'
 import type { Word } from './words'
 

@@ -1,4 +1,4 @@
-import type { Box, TextRange } from '@shared/snapshot'
+import type { Box, TextRange } from '@shared/document/snapshot'
 import type { Size } from '../paged'
 import { align, keyOf } from './align'
 import { around, type Rectangle, type Word } from './words'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { boxSchema, scanSchema } from '@shared/snapshot'
+import { boxSchema, scanSchema } from '@shared/document/snapshot'
 import { parseFailureSchema } from '../types'
 
 const fileSchema = z.object({ path: z.string(), password: z.string().nullable() })

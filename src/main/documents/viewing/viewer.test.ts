@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { loadImage } from '@napi-rs/canvas'
 import { afterAll, expect, it } from 'vitest'
+import type { Box } from '@shared/document/snapshot'
 import { documentOf } from '@testing/documents'
 import { layOutPdf, scanOf, type PdfOptions, type PlacedText } from '@testing/pdf'
-import type { Box } from '@shared/snapshot'
 import { createViewer } from './viewer'
 
 const folder = mkdtempSync(join(tmpdir(), 'footnote-'))

@@ -1,3 +1,4 @@
+import type { Scan } from '@shared/document/snapshot'
 import { cleanText } from '../clean-text'
 import { isUnspaced } from '../join-lines'
 import type { Size } from '../paged'
@@ -5,7 +6,6 @@ import { drawingOf } from '../readers/pdf/drawing'
 import type { Page } from '../readers/pdf/file'
 import { glyphsOf, type Glyph } from '../readers/pdf/glyphs'
 import { glyphRunsOf } from '../readers/pdf/runs'
-import type { Scan } from '@shared/snapshot'
 
 /** In ems: how far a line's box reaches above and below its baseline. */
 const ASCENT = 0.82

@@ -1,5 +1,5 @@
-import type { TextRange } from '@shared/snapshot'
-import { textAfter, textBefore } from './figure'
+import type { TextRange } from '@shared/document/snapshot'
+import { textAfter, textBefore } from '../../text/figures/figure'
 import { CURRENCY_BEFORE } from './scales'
 
 /** The letters that make a number part of a name, as in "BM25" or "COVID-19", but not "USD25" or "mid-2019". */

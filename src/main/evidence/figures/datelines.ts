@@ -1,4 +1,4 @@
-import type { DateParts } from './figure'
+import type { DateParts } from '../../text/figures/figure'
 
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday']
 

@@ -1,4 +1,4 @@
-import type { Quantity } from './figure'
+import type { Quantity } from '../../text/figures/figure'
 import { readNumerals } from './numerals'
 
 export type Operator = '+' | '-' | '*' | '/' | '^'

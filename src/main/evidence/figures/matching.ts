@@ -1,7 +1,7 @@
+import { contains, exactly, hedgeAround, roundingOf, type Interval } from '../../claims/figures/tolerance'
+import { textAfter, textBefore, type DateParts, type Quantity, type Reading } from '../../text/figures/figure'
+import type { Stated, StatedNumber } from '../../text/figures/stated'
 import { namePrefix, signOf } from './context'
-import { type DateParts, type Quantity, type Reading, textAfter, textBefore } from './figure'
-import type { Stated, StatedNumber } from './stated'
-import { contains, exactly, hedgeAround, type Interval, roundingOf } from './tolerance'
 
 /** Whether one of the numbers backs a quantity of the text, in any of its readings. */
 export function isQuantityStated(text: string, quantity: Quantity, numbers: StatedNumber[]): boolean {

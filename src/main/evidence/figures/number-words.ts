@@ -1,4 +1,4 @@
-import { type Quantity, textAfter, textBefore } from './figure'
+import { textAfter, textBefore, type Quantity } from '../../text/figures/figure'
 import { withSuffixes } from './scales'
 
 const numbered = (words: string, first: number, step = 1): [string, number][] =>

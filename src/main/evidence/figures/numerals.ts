@@ -1,4 +1,4 @@
-import { type Quantity, type Reading, textAfter, textBefore } from './figure'
+import { textAfter, textBefore, type Quantity, type Reading } from '../../text/figures/figure'
 import { withSuffixes } from './scales'
 
 const SPACED = /(?<![\d.,])[1-9]\d{0,2}(?:[ ']\d{3}(?!\d)){1,6}(?:[.,]\d+)?/

@@ -1,5 +1,5 @@
-import type { TextRange } from '@shared/snapshot'
-import { type Quantity, type Reading, scaled, textAfter, textBefore } from './figure'
+import type { TextRange } from '@shared/document/snapshot'
+import { scaled, textAfter, textBefore, type Quantity, type Reading } from '../../text/figures/figure'
 
 const SCALE_WORDS: [number[], string][] = [
   [[1e2], 'hundred|trăm'],

@@ -1,7 +1,7 @@
-import { type Unit, unitAt } from '@shared/units'
-import { type Quantity, textAfter } from './figure'
+import { unitAt, type Unit } from '@shared/format/units'
+import { textAfter, type Quantity } from '../../text/figures/figure'
+import { readQuantities } from '../../text/figures/quantities'
 import { plainDigits } from './plain-digits'
-import { readQuantities } from './quantities'
 
 /** The evidence's measurements, in the other units that the sentence uses. */
 export function convertedFor(sentence: string, evidence: string[]): number[] {

@@ -1,5 +1,5 @@
 import { UserError } from '@shared/errors'
-import type { Name } from '@shared/names'
+import type { Name } from '@shared/format/names'
 import { lettersFor } from '../letters'
 import type { Prepared, Work } from '../prepare/types'
 import { yearOf } from '../prepare/works'

@@ -1,5 +1,5 @@
-import type { ExportFormat, SheetFormat } from '@shared/export'
-import type { Host } from '../../host'
+import type { ExportFormat, SheetFormat } from '@shared/contract/export'
+import type { Host } from '../../platform/host'
 import type { Prepared } from '../prepare/types'
 import type { Sheet } from '../sheets/sheet'
 

@@ -1,4 +1,4 @@
-import type { Host } from '../../host'
+import type { Host } from '../../platform/host'
 import type { Prepared } from '../prepare/types'
 import { render as renderPage } from './html/page'
 

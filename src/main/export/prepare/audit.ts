@@ -1,5 +1,5 @@
-import { type Audit, type AuditedReference, describeState } from '@shared/audit/schema'
-import { isAddress } from '@shared/report-reading'
+import { describeState, type Audit, type AuditedReference } from '@shared/audit/schema'
+import { isAddress } from '@shared/report/reading'
 import { isolated, oneLine, words } from './text'
 import type { Inline } from './types'
 

@@ -1,5 +1,5 @@
-import type { Report, Sentence } from '@shared/report'
-import { caveatOn, judgeOf, sentencesOf, summariseCoverage, VERDICTS } from '@shared/report-reading'
+import { caveatOn, judgeOf, sentencesOf, summariseCoverage, VERDICTS } from '@shared/report/reading'
+import type { Report, Sentence } from '@shared/report/schema'
 import { statesOf } from './audit'
 import { flagOf } from './prose'
 import { isolated, words } from './text'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import type { Citation } from '@shared/report'
+import type { Citation } from '@shared/report/schema'
 import { prepared, reportCiting } from '@testing/export'
 import { sentence } from '@testing/long-report'
 import { lettersFor } from '../letters'

@@ -1,7 +1,7 @@
-import type { ExportOptions } from '@shared/export'
+import type { ExportOptions } from '@shared/contract/export'
 import { describeMark } from '@shared/refresh/change'
-import type { Sentence } from '@shared/report'
-import { flagTextOf, isDoubt, VERDICTS } from '@shared/report-reading'
+import { flagTextOf, isDoubt, VERDICTS } from '@shared/report/reading'
+import type { Sentence } from '@shared/report/schema'
 import { oneLine, words } from './text'
 import type { Inline, Passage } from './types'
 

@@ -1,5 +1,5 @@
-import type { Citation } from '@shared/report'
-import { locatorOf } from '@shared/report-reading'
+import { locatorOf } from '@shared/report/reading'
+import type { Citation } from '@shared/report/schema'
 import type { Citing } from './prose'
 import { isolated, oneLine, words } from './text'
 import type { Entry, Inline, Part, Passage, Work } from './types'

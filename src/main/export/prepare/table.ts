@@ -1,6 +1,6 @@
-import type { Block, Sentence } from '@shared/report'
-import { textOf } from '@shared/report-reading'
-import { type Citing, proseOf } from './prose'
+import { textOf } from '@shared/report/reading'
+import type { Block, Sentence } from '@shared/report/schema'
+import { proseOf, type Citing } from './prose'
 import { oneLine, plainTextOf } from './text'
 import type { Inline, Part } from './types'
 

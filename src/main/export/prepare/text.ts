@@ -1,4 +1,4 @@
-import type { Span } from '@shared/report'
+import type { Span } from '@shared/report/schema'
 import type { Inline } from './types'
 
 const ISOLATE = '\u2068'

@@ -1,7 +1,7 @@
 import type { Seo } from '@shared/article/schema'
-import type { ExportOptions } from '@shared/export'
-import type { Name } from '@shared/names'
-import type { Span } from '@shared/report'
+import type { ExportOptions } from '@shared/contract/export'
+import type { Name } from '@shared/format/names'
+import type { Span } from '@shared/report/schema'
 
 /**
  * A report with every decision made that formats share: wording, order, labels and back matter. Its strings hold no

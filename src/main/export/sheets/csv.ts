@@ -1,4 +1,4 @@
-import { csvOf } from '@shared/csv'
+import { csvOf } from '@shared/format/csv'
 import type { Sheet } from './sheet'
 
 /** Without it Excel reads the file in the system's old code page. */

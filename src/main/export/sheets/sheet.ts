@@ -1,9 +1,9 @@
 import { describeMark } from '@shared/refresh/change'
-import type { Report } from '@shared/report'
-import { describeVerdict, locatorOf, sentencesOf, textOf } from '@shared/report-reading'
-import type { Quote } from '@shared/table/schema'
+import { describeVerdict, locatorOf, sentencesOf, textOf } from '@shared/report/reading'
+import type { Report } from '@shared/report/schema'
 import type { Column } from '@shared/table/columns'
-import { type Cell, remarkOn, standingOfCell, type Table, textOfCell } from '@shared/table/view'
+import type { Quote } from '@shared/table/schema'
+import { remarkOn, standingOfCell, textOfCell, type Cell, type Table } from '@shared/table/view'
 import { cleaned } from '../prepare/text'
 
 export type SheetValue = string | number | null

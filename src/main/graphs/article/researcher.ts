@@ -1,12 +1,12 @@
-import type { RunContext } from '../context'
-import { readAdded } from '../given-sources'
+import type { TaskResult } from '../../agent/assignment'
+import type { RunContext } from '../../agent/context'
+import { NO_SPEND, plus } from '../../agent/spend'
+import { readAdded } from '../../steps/given-sources'
+import { research } from '../../steps/researcher/research'
+import type { ArticleState, ArticleUpdate } from '../../workflows/article/state'
+import { readSources } from '../../workflows/research/sources'
+import { supervise } from '../../workflows/research/supervisor/supervise'
 import { earlierOf, earlierResults } from '../research/earlier'
-import { readSources } from '../research/sources'
-import { supervise } from '../research/supervisor/supervise'
-import type { TaskResult } from '../researcher/assignment'
-import { research } from '../researcher/research'
-import { NO_SPEND, plus } from '../spend'
-import type { ArticleState, ArticleUpdate } from './state'
 
 /** A report's evidence as it stands or, for a topic, one round of the research graph. */
 export async function gather(state: ArticleState, run: RunContext): Promise<ArticleUpdate> {

@@ -1,10 +1,10 @@
 import { z } from 'zod'
-import { shorten } from '@shared/words'
-import type { RunContext } from '../context'
-import { askForJson, clip, tag } from '../prompting'
-import { leftInAll } from '../spend'
+import { shorten } from '@shared/format/words'
+import type { RunContext } from '../../agent/context'
+import { askForJson, clip, tag } from '../../agent/prompting'
+import { leftInAll } from '../../agent/spend'
+import type { ArticleState, ArticleUpdate } from '../../workflows/article/state'
 import { routeOf } from './route'
-import type { ArticleState, ArticleUpdate } from './state'
 
 const QUESTION = {
   name: 'handoff',

@@ -1,9 +1,9 @@
 import { z } from 'zod'
+import type { RunContext } from '../../agent/context'
 import { parseJsonReply } from '../../models/reply-text'
+import { listTools } from '../../tools/mcp-calls'
+import { nextCallOf, type AskState, type AskUpdate } from '../../workflows/ask/state'
 import { askUser } from '../ask-user'
-import type { RunContext } from '../context'
-import { listTools } from '../toolbox'
-import { type AskState, type AskUpdate, nextCallOf } from './state'
 
 /** Waits for the user to allow the next call. An approval covers one attempt at exactly this input. */
 export async function approve(state: AskState, run: RunContext): Promise<AskUpdate> {

@@ -1,4 +1,4 @@
-import { type AskState, nextCallOf } from './state'
+import { nextCallOf, type AskState } from '../../workflows/ask/state'
 
 type Node = 'agent' | 'tools' | 'approve' | 'toolError' | 'conclude' | 'deliver'
 

@@ -1,13 +1,13 @@
 import { MOST_TOOL_CALLS } from '@shared/ask/turns'
-import type { Excerpt } from '../../evidence/evidence'
+import type { Asker, RunContext } from '../../agent/context'
+import { Desk, NOTHING_NEW } from '../../agent/numbered-passages'
+import { clip, tag, toolResultAsText } from '../../agent/prompting'
 import type { ChatMessage } from '../../models/chat'
-import type { Place } from '../../store/passages'
-import type { Asker, RunContext } from '../context'
-import { Desk, NOTHING_NEW } from '../desk'
+import type { Place } from '../../store/library/passages'
+import type { Excerpt } from '../../text/evidence'
+import { describeConversation } from '../../workflows/ask/memory'
+import { callsOf, type AskState } from '../../workflows/ask/state'
 import { excerptsOf } from '../excerpts'
-import { clip, tag, toolResultAsText } from '../prompting'
-import { describeConversation } from './memory'
-import { type AskState, callsOf } from './state'
 
 const LARGEST_RESULT_TOKENS = 2_000
 

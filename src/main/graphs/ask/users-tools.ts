@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { asData } from '@shared/escaping'
-import type { ExternalTool } from '../../toolbox'
-import { labelOf, UNMARKED, useTool } from '../toolbox'
-import { type AskTool, defineAskTool, stepOf } from './tool'
+import { asData } from '@shared/format/escaping'
+import type { ExternalTool } from '../../mcp/toolbox'
+import { defineAskTool, stepOf, type AskTool } from '../../tools/ask-tool'
+import { labelOf, UNMARKED, useTool } from '../../tools/mcp-calls'
 
 const PASSAGES_SHOWN = 40
 const SHORT_RESULT_PASSAGES = 3

@@ -1,13 +1,13 @@
-import type { Draft } from '@shared/report'
-import { evaluateArithmetic, formatResult } from '../../evidence/figures/arithmetic'
-import { emptyDraft, notice, quotesDraft } from '../../evidence/quotes-draft'
-import { bestQuotes } from '../../library/best-quotes'
-import type { RunContext } from '../context'
+import type { Draft } from '@shared/report/schema'
+import type { RunContext } from '../../agent/context'
+import { NO_SPEND } from '../../agent/spend'
+import { emptyDraft, notice, quotesDraft } from '../../claims/draft/quotes-draft'
+import { bestQuotes } from '../../extractive/best-quotes'
+import { evaluateArithmetic, formatResult } from '../../text/figures/arithmetic'
+import { lookUp } from '../../tools/search-sources'
+import { gatherFromWeb } from '../../tools/search-web'
 import { excerptsOf } from '../excerpts'
 import { seekerOf } from '../retrieval'
-import { NO_SPEND } from '../spend'
-import { lookUp } from './look-up'
-import { gatherFromWeb } from './own-tools'
 
 const QUOTES = 4
 const ASKS_FOR_A_SUM = /^(?:what(?:['’]s| is)|how much is|calculate|compute|work out)\s+|\s*[=?]+$/gi

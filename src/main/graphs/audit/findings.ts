@@ -1,10 +1,10 @@
-import { type AuditedReference, type Finding, inOrderOfGravity } from '@shared/audit/schema'
-import type { Sentence } from '@shared/report'
+import { inOrderOfGravity, type AuditedReference, type Finding } from '@shared/audit/schema'
+import type { Sentence } from '@shared/report/schema'
+import type { Weighed } from '../../claims/assess'
+import { unmatchedFigures } from '../../claims/figures/check'
+import { isWorkedOut } from '../../claims/figures/derived'
 import { tellsOfOwnWork } from '../../documents/cited/own-work'
 import type { CitedClaim } from '../../documents/cited/types'
-import { unmatchedFigures } from '../../evidence/figures/check'
-import { isWorkedOut } from '../../evidence/figures/derived'
-import type { Weighed } from '../claims/weigh'
 
 type Cited = Pick<AuditedReference, 'label' | 'state' | 'findings' | 'reason'>
 type Ruled = Pick<CitedClaim, 'text' | 'isCovered'> & { isCell: boolean }

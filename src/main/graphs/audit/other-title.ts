@@ -1,6 +1,6 @@
-import { unaccentedWords } from '../../evidence/folding'
+import { unaccentedWords } from '../../text/folding'
 import type { Work } from '../../web/types'
-import { sharesTitle } from './shelf'
+import { sharesTitle } from '../../workflows/audit/match-library'
 
 const QUOTED = /[“"‘]([^“”"]{12,})[”"’]/
 /** In author-date styles the title follows the year. */

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path'
 import { pastedSchema } from '@shared/audit/schema'
+import type { Input } from '@shared/contract/ipc'
 import { UserError } from '@shared/errors'
-import type { Input } from '@shared/ipc'
-import type { TaskOf } from '@shared/tasks'
+import type { TaskOf } from '@shared/runs/tasks'
+import { filesAfter, type Earlier, type Start } from '../../agent/start'
 import { inspectPath } from '../../library/inspect-path'
-import { type Earlier, filesAfter, type Start } from '../start'
 
 /** An audit needs a text, and nothing else: what it cites may all be on the web, or nowhere. */
 export async function start(usual: Start<TaskOf<'audit'>>, earlier: Earlier, { pasted }: Input<'run'>): Promise<Start> {

@@ -1,9 +1,9 @@
-import { sentencesOf, VERDICTS } from '@shared/report-reading'
-import { countOf } from '@shared/words'
-import type { Manuscript } from '../../evidence/manuscript'
-import type { RunContext } from '../context'
-import type { Spend } from '../spend'
-import { checkClaims } from './check'
+import { countOf } from '@shared/format/words'
+import { sentencesOf, VERDICTS } from '@shared/report/reading'
+import type { RunContext } from '../../agent/context'
+import type { Spend } from '../../agent/spend'
+import { checkClaims } from '../../claims/check'
+import type { Manuscript } from '../../claims/draft/manuscript'
 
 export interface Checking {
   /** Of the checker's branch. */

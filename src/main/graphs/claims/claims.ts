@@ -1,5 +1,5 @@
-import type { Block, Sentence } from '@shared/report'
-import { sentencesOf, textOf } from '@shared/report-reading'
+import { sentencesOf, textOf } from '@shared/report/reading'
+import type { Block, Sentence } from '@shared/report/schema'
 
 export interface PlacedClaim {
   sentence: Sentence

@@ -1,8 +1,8 @@
-import { type BriefFaults, briefFaultsSchema } from '@shared/judgement'
-import type { Brief } from '@shared/prompts'
+import { briefFaultsSchema, type BriefFaults } from '@shared/contract/judgement'
+import type { Brief } from '@shared/runs/prompts'
+import type { Asker } from '../../agent/context'
+import { askForJson, roomInQuestion, tag, type JsonAnswer } from '../../agent/prompting'
 import { estimateTokens } from '../../models/tokens'
-import type { Asker } from '../context'
-import { askForJson, type JsonAnswer, roomInQuestion, tag } from '../prompting'
 
 const QUESTION = {
   name: 'brief_faults',

@@ -1,12 +1,12 @@
-import { isFile } from '@shared/report-reading'
+import { isFile } from '@shared/report/reading'
+import type { RunContext } from '../../agent/context'
 import type { Corpus } from '../../library/corpus'
-import { FORGOTTEN } from '../../library/file-problems'
-import type { Source } from '../../store/sources'
-import type { RunContext } from '../context'
+import { FORGOTTEN } from '../../library/files/file-problems'
+import type { Source } from '../../store/runs/sources'
+import { follow, standing, type Anchor } from '../../workflows/refresh/anchors'
+import { alignmentOf } from '../../workflows/refresh/match-sources'
+import type { EarlierVersion, Fate } from '../../workflows/refresh/state'
 import { excerptsCitedIn, excerptsOf } from '../excerpts'
-import { type Anchor, follow, standing } from './anchors'
-import { alignmentOf } from './match-sources'
-import type { EarlierVersion, Fate } from './state'
 
 /**
  * Hands on the saved copies that nothing has replaced: so that what cites them still opens, and so that the next refresh

@@ -1,11 +1,11 @@
-import type { Sentence } from '@shared/report'
-import { textOf } from '@shared/report-reading'
-import type { Judgement } from '../../evidence/verdicts'
-import type { Source } from '../../store/sources'
-import { groundClaims } from '../claims/ground'
-import { type EvidencedClaim, weighClaims, type Weighed } from '../claims/weigh'
-import type { Branch, RunContext } from '../context'
-import { type Assessment, describeEdit, hasRemoval, isTouched } from './assess'
+import { textOf } from '@shared/report/reading'
+import type { Sentence } from '@shared/report/schema'
+import type { Branch, RunContext } from '../../agent/context'
+import { weighClaims, type EvidencedClaim, type Weighed } from '../../claims/assess'
+import { groundClaims } from '../../claims/ground'
+import type { Judgement } from '../../claims/verdicts'
+import type { Source } from '../../store/runs/sources'
+import { describeEdit, hasRemoval, isTouched, type Assessment } from '../../workflows/refresh/assess'
 
 /** Has a judge settle the claims whose passages were edited in ways that code cannot weigh. */
 export async function judgeOpen(

@@ -1,5 +1,5 @@
 import { coverageBy, likeness } from '../../library/word-overlap'
-import { type Alignment, editBetween, type Line } from './align'
+import { editBetween, type Alignment, type Line } from '../../workflows/refresh/align'
 
 const NEGATION =
   /\b(?:not|no|never|none|neither|nor|cannot|nicht|keine?[mnrs]?|pas|jamais|nunca|non|không)\b|n['’]t\b|[不没未]|ない/gi

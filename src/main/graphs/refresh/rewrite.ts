@@ -1,13 +1,13 @@
-import type { Sentence } from '@shared/report'
-import { textOf } from '@shared/report-reading'
-import { type Excerpt, settingOf } from '../../evidence/evidence'
-import { citedBy } from '../../evidence/manuscript'
-import { isDoubted } from '../claims/check'
+import { textOf } from '@shared/report/reading'
+import type { Sentence } from '@shared/report/schema'
+import type { Asker } from '../../agent/context'
+import { weighClaims } from '../../claims/assess'
+import { isDoubted } from '../../claims/check'
+import { citedBy } from '../../claims/draft/manuscript'
+import { settingOf, type Excerpt } from '../../text/evidence'
+import type { Anchor } from '../../workflows/refresh/anchors'
+import type { Assessment } from '../../workflows/refresh/assess'
 import { proposeRepairs } from '../claims/repair'
-import { weighClaims } from '../claims/weigh'
-import type { Asker } from '../context'
-import type { Anchor } from './anchors'
-import type { Assessment } from './assess'
 
 /** A sentence with its evidence in place of citation numbers. */
 export interface Written {

@@ -1,9 +1,9 @@
-import { countOf, shorten } from '@shared/words'
+import { countOf, shorten } from '@shared/format/words'
+import type { RunContext } from '../../agent/context'
+import { NO_SPEND } from '../../agent/spend'
+import { READ_AT_ONCE, readResult, runSearch } from '../../tools/web-sources'
 import { canonicalUrl } from '../../web/urls'
-import type { RunContext } from '../context'
-import { NO_SPEND } from '../spend'
-import { READ_AT_ONCE, readResult, runSearch } from '../web-sources'
-import { earlierVersionOf, type RefreshState, type RefreshUpdate } from './state'
+import { earlierVersionOf, type RefreshState, type RefreshUpdate } from '../../workflows/refresh/state'
 
 /** Repeats the searches that found the report's sources, word for word, so nothing new leaves the machine. */
 export async function searchAgain({ pages }: RefreshState, run: RunContext): Promise<RefreshUpdate> {

@@ -1,10 +1,10 @@
-import type { Sentence } from '@shared/report'
-import { textOf } from '@shared/report-reading'
-import { formatResult } from '../../evidence/figures/arithmetic'
-import { checkCalculation, unmatchedFigures } from '../../evidence/figures/check'
-import { givenBy } from '../../evidence/verdicts'
-import type { Anchor } from './anchors'
-import { dependencesOf } from './lost-figures'
+import { textOf } from '@shared/report/reading'
+import type { Sentence } from '@shared/report/schema'
+import { checkCalculation, unmatchedFigures } from '../../claims/figures/check'
+import { givenBy } from '../../claims/verdicts'
+import { formatResult } from '../../text/figures/arithmetic'
+import type { Anchor } from '../../workflows/refresh/anchors'
+import { dependencesOf } from '../../workflows/refresh/lost-figures'
 
 const OPERATOR = /[-+*×·/÷^()−–]/g
 

@@ -1,9 +1,9 @@
 import { UserError } from '@shared/errors'
-import { isFinished } from '@shared/run-view'
-import type { RunKind } from '@shared/tasks'
-import { isWithin } from '../../is-within'
-import { FORGOTTEN } from '../../library/file-problems'
-import { basisInReport, type Earlier, type Start } from '../start'
+import type { RunKind } from '@shared/runs/tasks'
+import { isFinished } from '@shared/runs/view'
+import { basisInReport, type Earlier, type Start } from '../../agent/start'
+import { FORGOTTEN } from '../../library/files/file-problems'
+import { isWithin } from '../../platform/paths'
 
 const INSTEAD: Partial<Record<RunKind, string>> = {
   table:

@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import { shorten } from '@shared/words'
-import { isVague } from '../../library/terms'
+import { shorten } from '@shared/format/words'
+import type { RunContext } from '../../agent/context'
+import { askForJson, SOURCES_ARE_DATA } from '../../agent/prompting'
+import { isVague } from '../../text/terms'
+import { leftForResearch, RESEARCH_SHARE } from '../../workflows/research/budget'
+import { describeRequest } from '../../workflows/research/request'
+import type { ResearchState, ResearchUpdate } from '../../workflows/research/state'
 import { askUser } from '../ask-user'
-import type { RunContext } from '../context'
-import { askForJson, SOURCES_ARE_DATA } from '../prompting'
-import { leftForResearch, RESEARCH_SHARE } from './budget'
-import { describeRequest } from './request'
-import type { ResearchState, ResearchUpdate } from './state'
 
 const QUESTION = {
   name: 'clarification',

@@ -1,9 +1,9 @@
-import type { Draft } from '@shared/report'
-import { isAddress, sentencesOf, textOf } from '@shared/report-reading'
-import { shorten } from '@shared/words'
-import type { RunContext } from '../context'
-import type { TaskResult } from '../researcher/assignment'
-import type { ResearchState, ResearchUpdate } from './state'
+import { shorten } from '@shared/format/words'
+import { isAddress, sentencesOf, textOf } from '@shared/report/reading'
+import type { Draft } from '@shared/report/schema'
+import type { TaskResult } from '../../agent/assignment'
+import type { RunContext } from '../../agent/context'
+import type { ResearchState, ResearchUpdate } from '../../workflows/research/state'
 
 /** The report that the run builds on, as it was when the run began. */
 export function earlierOf(run: RunContext): { question: string; goal: string; report: Draft } | null {

@@ -1,4 +1,4 @@
-import type { RunView } from '@shared/run-view'
+import type { RunView } from '@shared/runs/view'
 
 /** The two decisions that end a research run, in the words of the steps that made them. */
 export function explainEnd({ timeline, depth, report }: RunView): string[] {

@@ -1,8 +1,8 @@
-import type { RunContext } from '../context'
+import type { RunContext } from '../../agent/context'
+import { capOf, leftInAll, minus, times } from '../../agent/spend'
+import { RESEARCH_SHARE } from '../../workflows/research/budget'
+import type { ResearchState } from '../../workflows/research/state'
 import { steeringIn } from '../inbox'
-import { capOf, leftInAll, minus, times } from '../spend'
-import { RESEARCH_SHARE } from './budget'
-import type { ResearchState } from './state'
 
 /**
  * For a run that is about to deliver: the update that sends it back to work, if the user has said something that its

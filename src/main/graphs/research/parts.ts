@@ -1,9 +1,9 @@
 import { END } from '@langchain/langgraph'
-import { type RunnableGraph, withRun } from '../graph'
-import type { Route } from '../researcher/assignment'
-import { deliver } from './deliver'
-import { addResearchers, addRounds, addScope, type Stages, startWithSurvey } from './stages'
-import { assignOne } from './supervisor/supervise'
+import type { Route } from '../../agent/assignment'
+import { withRun, type RunnableGraph } from '../../agent/graph'
+import { deliver } from '../../workflows/research/deliver'
+import { addResearchers, addRounds, addScope, startWithSurvey, type Stages } from '../../workflows/research/stages'
+import { assignOne } from '../../workflows/research/supervisor/supervise'
 
 /** The research graph as far as its approved brief. */
 export function buildScope(): RunnableGraph {

@@ -1,6 +1,6 @@
-import { countOf } from '@shared/words'
-import type { Spend } from '../spend'
-import type { DraftRecord } from './state'
+import { countOf } from '@shared/format/words'
+import type { Spend } from '../../agent/spend'
+import type { DraftRecord } from '../../workflows/research/state'
 
 export const OUT_OF_BUDGET = 'Accepted, since the budget allows no revision'
 

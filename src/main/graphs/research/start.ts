@@ -1,8 +1,8 @@
 import { UserError } from '@shared/errors'
+import type { TaskOf } from '@shared/runs/tasks'
 import { basisOfTable } from '@shared/table/basis'
 import { tableOf } from '@shared/table/view'
-import type { TaskOf } from '@shared/tasks'
-import { type Basis, basisInReport, type Earlier, type Start } from '../start'
+import { basisInReport, type Basis, type Earlier, type Start } from '../../agent/start'
 
 export function start(usual: Start<TaskOf<'research'>>, earlier: Earlier): Start {
   switch (usual.task.builds) {

@@ -1,11 +1,11 @@
 import { z } from 'zod'
-import { countOf, shorten } from '@shared/words'
-import { overlaps, type SourceRange, sourceRangeSchema } from '../../evidence/evidence'
-import { bestQuotes } from '../../library/best-quotes'
+import { countOf, shorten } from '@shared/format/words'
+import type { Finding } from '../../agent/numbered-passages'
+import { bestQuotes } from '../../extractive/best-quotes'
 import type { Corpus } from '../../library/corpus'
-import type { Finding } from '../desk'
+import { overlaps, sourceRangeSchema, type SourceRange } from '../../text/evidence'
+import type { Post } from '../../tools/search-scope'
 import { seekerOf } from '../retrieval'
-import type { Post } from './post'
 
 const QUOTES_A_QUERY = 5
 

@@ -1,9 +1,9 @@
 import { interleave } from '@shared/interleave'
 import type { WeightedTerm } from '../../library/corpus'
-import { stemsOf, termsOf } from '../../library/terms'
-import type { StoredPassage } from '../../store/passages'
-import type { Source } from '../../store/sources'
-import { type Post, retrieve } from './post'
+import type { StoredPassage } from '../../store/library/passages'
+import type { Source } from '../../store/runs/sources'
+import { stemsOf, termsOf } from '../../text/terms'
+import { retrieve, type Post } from '../../tools/search-scope'
 
 const PASSAGES_A_PAGE = 5
 /** A page that holds less than this share of what the best page holds of the query is off the subject. */

@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import { asData } from '@shared/escaping'
-import { countOf } from '@shared/words'
+import { asData } from '@shared/format/escaping'
+import { countOf } from '@shared/format/words'
+import type { Desk } from '../../agent/numbered-passages'
+import type { Tool } from '../../agent/tool-loop'
 import { parseJsonReply } from '../../models/reply-text'
-import type { Source } from '../../store/sources'
-import type { Desk } from '../desk'
-import type { Tool } from '../tool-loop'
-import { labelOf, listToolsFor, specOf, UNMARKED, useTool } from '../toolbox'
-import { type Post, REMARK_TOKENS } from './post'
+import type { Source } from '../../store/runs/sources'
+import { labelOf, listToolsFor, specOf, UNMARKED, useTool } from '../../tools/mcp-calls'
+import { REMARK_TOKENS, type Post } from '../../tools/search-scope'
 
 /** The user's MCP tools that may run unasked. `onResult` is told of each result before it is put on the desk. */
 export async function usersTools(post: Post, desk: Desk, onResult: (source: Source) => void): Promise<Tool[]> {

@@ -1,12 +1,12 @@
 import { describeColumn } from '@shared/table/columns'
 import type { StoredCell } from '@shared/table/schema'
 import { layoutIn } from '@shared/table/view'
+import type { RunContext } from '../../agent/context'
+import { weighClaims } from '../../claims/assess'
 import type { Corpus } from '../../library/corpus'
-import { weighClaims } from '../claims/weigh'
-import type { RunContext } from '../context'
+import { UNLIMITED, type TableState, type TableUpdate } from '../../workflows/table/state'
 import { excerptsOf } from '../excerpts'
-import { type TableState, type TableUpdate, UNLIMITED } from './state'
-import { batchesOf, filledEvent, type Visit, visitsOf } from './visits'
+import { batchesOf, filledEvent, visitsOf, type Visit } from './visits'
 
 /** Checks the values that an earlier run had to leave unchecked, without reading their documents again. */
 export async function checkEarlier({ usesModel }: TableState, run: RunContext): Promise<TableUpdate> {

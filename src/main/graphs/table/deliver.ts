@@ -1,9 +1,9 @@
+import { countOf } from '@shared/format/words'
 import { notesOnGaps } from '@shared/table/report'
 import { tableOf } from '@shared/table/view'
-import { countOf } from '@shared/words'
-import type { RunContext } from '../context'
-import { givenSources, notesOnSearch } from '../given-sources'
-import type { TableState, TableUpdate } from './state'
+import type { RunContext } from '../../agent/context'
+import { givenSources, notesOnSearch } from '../../steps/given-sources'
+import type { TableState, TableUpdate } from '../../workflows/table/state'
 
 export function deliver(_: TableState, run: RunContext): TableUpdate {
   const table = tableOf(run.view().table)

@@ -1,4 +1,4 @@
-import { stemsOf, type Term, wordsOf } from '../../library/terms'
+import { stemsOf, wordsOf, type Term } from '../../text/terms'
 
 /** Every row is a document that says something, so these words of a question tell no passage from another. */
 const OF_ANY_DOCUMENT =

@@ -1,10 +1,10 @@
 import { UserError } from '@shared/errors'
 import { MAX_COLUMNS } from '@shared/table/columns'
 import { costsMoney, DOCUMENT_TOKENS, workFor, type Workload } from '@shared/table/estimate'
+import type { RunContext } from '../../agent/context'
+import { taskOf, type TableState, type TableUpdate } from '../../workflows/table/state'
 import { askUser } from '../ask-user'
-import type { RunContext } from '../context'
 import { earlierTable, layoutOf } from './layout'
-import { type TableState, type TableUpdate, taskOf } from './state'
 
 /** With the numbering of its sentences. */
 const BYTES_A_TOKEN = 3.3

@@ -1,6 +1,6 @@
 import { UserError } from '@shared/errors'
-import type { TaskOf } from '@shared/tasks'
-import type { Earlier, Start } from '../start'
+import type { TaskOf } from '@shared/runs/tasks'
+import type { Earlier, Start } from '../../agent/start'
 
 /** A table is of the user's files, whatever else its thread may search. */
 export function start(usual: Start<TaskOf<'table'>>, earlier: Earlier): Start {

@@ -1,9 +1,9 @@
 import { withColumns } from '@shared/table/columns'
-import type { RunContext } from '../context'
-import { prepareSearch, readAdded, readFolder } from '../given-sources'
-import { NO_SPEND } from '../spend'
+import type { RunContext } from '../../agent/context'
+import { NO_SPEND } from '../../agent/spend'
+import { prepareSearch, readAdded, readFolder } from '../../steps/given-sources'
+import { taskOf, type TableState, type TableUpdate } from '../../workflows/table/state'
 import { earlierTable } from './layout'
-import { type TableState, type TableUpdate, taskOf } from './state'
 
 /** Embeddings only choose what a model sees of a long document. */
 const PATIENCE_MS = 30_000

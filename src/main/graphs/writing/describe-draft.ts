@@ -1,7 +1,7 @@
-import type { Draft, Sentence } from '@shared/report'
-import type { Excerpt } from '../../evidence/evidence'
-import { asWritten, unpublish } from '../../evidence/manuscript'
-import { isDoubted } from '../claims/check'
+import type { Draft, Sentence } from '@shared/report/schema'
+import { isDoubted } from '../../claims/check'
+import { asWritten, unpublish } from '../../claims/draft/manuscript'
+import type { Excerpt } from '../../text/evidence'
 
 /** A draft for a model to read, citing `excerpts` by their aliases, with its doubted sentences marked. */
 export function describeDraft(draft: Draft, excerpts: Excerpt[]): string {

@@ -1,4 +1,4 @@
-import { SOURCES_ARE_DATA } from '../prompting'
+import { SOURCES_ARE_DATA } from '../../agent/prompting'
 
 export const RULES = `Every sentence is checked against what it cites, and the reader can open each <quote>.
 - End each sentence of fact with its evidence, like this [E2], or this [E2][E5] where several sources agree. Do so in \

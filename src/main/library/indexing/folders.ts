@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { FolderStatus } from '@shared/contract/library'
 import { UserError } from '@shared/errors'
-import type { FolderStatus } from '@shared/library'
 import { write } from '../../store/database'
 import { countFiles, snapshotsOfFolder } from '../../store/folder-files'
-import { deleteFolder, findFolder, listFolders, saveFolder, setFolderPaused } from '../../store/folders'
+import { deleteFolder, findFolder, listFolders, saveFolder, setFolderPaused } from '../../store/library/folders'
 import { Indexer, type IndexerParts } from './indexer'
 
 /** Whoever waits for the index looks at it this often, or less where looking would slow it. */

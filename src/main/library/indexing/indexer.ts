@@ -1,32 +1,23 @@
 import { randomUUID } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
+import type { FolderStatus } from '@shared/contract/library'
 import { messageOf, UserError } from '@shared/errors'
-import type { FolderStatus } from '@shared/library'
 import { bytesOfPath } from '../../path-bytes'
-import type { Blobs } from '../../store/blobs'
-import { type Database, write } from '../../store/database'
-import { carryCorrection } from '../../store/details'
+import { write, type Database } from '../../store/database'
 import { explainStorageFailure } from '../../store/failures'
-import {
-  countFiles,
-  filesOfFolder,
-  type FolderFile,
-  holdForFile,
-  isAsListed,
-  ROWS_A_STEP,
-  snapshotsOfFolder,
-  updateFile,
-} from '../../store/folder-files'
-import { blobOf } from '../../store/snapshots'
+import { countFiles, filesOfFolder, holdForFile, isAsListed, ROWS_A_STEP, snapshotsOfFolder, updateFile, type FolderFile } from '../../store/folder-files'
+import type { Blobs } from '../../store/library/blobs'
+import { carryCorrection } from '../../store/library/details'
+import { blobOf } from '../../store/library/snapshots'
 import { isUnlocked, markUnlocked } from '../../store/unlocked'
 import type { Exclusions } from '../exclusions'
-import type { FileReader, FileReading } from '../file-reader'
+import type { FileReader, FileReading } from '../files/file-reader'
+import { recoverCopy } from '../files/originals'
+import type { Snapshotter } from '../files/snapshotter'
+import { walk, type Listing } from '../files/walk'
 import type { FolderServers } from '../folder-servers'
 import { problemWithListing } from '../inspect-path'
-import { recoverCopy } from '../originals'
 import type { Search } from '../search/types'
-import type { Snapshotter } from '../snapshotter'
-import { type Listing, walk } from '../walk'
 import { ReadQueue } from './read-queue'
 import { recordScan } from './scan'
 import { FolderWatcher } from './watcher'

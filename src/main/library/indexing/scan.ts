@@ -3,12 +3,12 @@ import { setImmediate } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import { EXTRACTOR_VERSION } from '../../documents/version'
 import { bytesOfPath } from '../../path-bytes'
-import { type Database, write } from '../../store/database'
-import { deleteFiles, fingerprintsOf, type FolderFile, ROWS_A_STEP, saveFiles } from '../../store/folder-files'
-import { inclusionsByPath } from '../../store/hidden-parts'
+import { write, type Database } from '../../store/database'
+import { deleteFiles, fingerprintsOf, ROWS_A_STEP, saveFiles, type FolderFile } from '../../store/folder-files'
+import { inclusionsByPath } from '../../store/library/hidden-parts'
 import type { Exclusions } from '../exclusions'
-import { FORGOTTEN } from '../file-problems'
-import type { FolderEntry } from '../walk'
+import { FORGOTTEN } from '../files/file-problems'
+import type { FolderEntry } from '../files/walk'
 
 const STATS_AT_ONCE = 16
 

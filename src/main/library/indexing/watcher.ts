@@ -1,7 +1,7 @@
-import { type FSWatcher, watch } from 'node:fs'
+import { watch, type FSWatcher } from 'node:fs'
 import { join } from 'node:path'
-import { isWithin } from '../../is-within'
-import { reasonToIgnore } from '../file-problems'
+import { isWithin } from '../../platform/paths'
+import { reasonToIgnore } from '../files/file-problems'
 
 /** A save or a copy is a burst of events. It is reported once it has settled, or now and then while it goes on. */
 const SETTLE_MS = 300

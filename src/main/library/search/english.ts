@@ -1,4 +1,4 @@
-import { seemForeign } from '../stop-words'
+import { seemForeign } from '../../text/stop-words'
 
 /** A borrowed name or a Greek symbol leaves a text English. */
 const MOST_FOREIGN_WORDS = 0.15

@@ -1,6 +1,6 @@
 import type { Database } from '../../store/database'
-import { frequencyOf, matchPassages, type ScoredPassage } from '../../store/passages'
-import type { Term } from '../terms'
+import { frequencyOf, matchPassages, type ScoredPassage } from '../../store/library/passages'
+import type { Term } from '../../text/terms'
 
 /** A pasted page of text would otherwise become a query of a thousand words. */
 export const MAX_TERMS = 48

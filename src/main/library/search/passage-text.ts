@@ -1,6 +1,6 @@
 import type { Database } from '../../store/database'
-import type { StoredPassage } from '../../store/passages'
-import { findSnapshotHead } from '../../store/snapshots'
+import type { StoredPassage } from '../../store/library/passages'
+import { findSnapshotHead } from '../../store/library/snapshots'
 
 /** A passage as a model reads it: under its document's title, and its heading or its table's header. */
 export function textToRead(db: Database, { snapshotId, context, text }: StoredPassage): string {

@@ -1,5 +1,5 @@
-import type { Place, ScoredPassage } from '../../store/passages'
-import type { Similar } from '../../store/vectors'
+import type { Place, ScoredPassage } from '../../store/library/passages'
+import type { Similar } from '../../store/library/vectors'
 
 /** How many passages keywords and meaning each put forward. The last of them marks zero on its scale. */
 export const CANDIDATES = 100

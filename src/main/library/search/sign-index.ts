@@ -1,6 +1,6 @@
 import type { Database } from '../../store/database'
-import type { Place } from '../../store/passages'
-import { type Signs, signsOf, signsOfSnapshots, snapshotsToEmbed } from '../../store/vectors'
+import type { Place } from '../../store/library/passages'
+import { signsOf, signsOfSnapshots, snapshotsToEmbed, type Signs } from '../../store/library/vectors'
 
 /** Beyond the largest library, so that what has been deleted does not pile up. */
 const MOST_KEPT = 20_000

@@ -1,4 +1,4 @@
-import type { ScoredPassage } from '../../store/passages'
+import type { ScoredPassage } from '../../store/library/passages'
 
 interface FoundPassage extends ScoredPassage {
   /** The reranker's estimate, from 0 to 1, that the passage bears on the query. Null where it did not judge. */

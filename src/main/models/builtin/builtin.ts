@@ -1,13 +1,13 @@
 import { basename } from 'node:path'
-import type { Handlers } from '@shared/ipc'
-import { shorten } from '@shared/words'
+import type { Handlers } from '@shared/contract/ipc'
+import { shorten } from '@shared/format/words'
 import { absolutePath } from '../../absolute-path'
-import type { Host } from '../../host'
-import { type ChatOptions, type ChatReply, type ChatRequest, ModelUnavailableError } from '../chat'
+import type { Host } from '../../platform/host'
+import { ModelUnavailableError, type ChatOptions, type ChatReply, type ChatRequest } from '../chat'
+import { Shelf, type ShelfOptions } from './downloads'
 import { problemWithFile } from './files'
 import type { Ending } from './protocol'
 import { Runtime, type RuntimeOptions } from './runtime'
-import { Shelf, type ShelfOptions } from './shelf'
 import { promptOf, replyOf } from './translate'
 
 /** The catalogue's models take far more, but a processor would need minutes to read it. */

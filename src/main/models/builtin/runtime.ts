@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process'
-import type { Host } from '../../host'
+import type { Host } from '../../platform/host'
 import { exchange, inBackground, threadsAskedIn } from '../model-process'
-import { type Ending, type Job, noteSchema, type Task } from './protocol'
+import { noteSchema, type Ending, type Job, type Task } from './protocol'
 
 export interface RuntimeOptions {
   /** How long the process may go without loading, reading or writing anything. */

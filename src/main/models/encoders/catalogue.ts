@@ -1,4 +1,4 @@
-import type { SearchSettings } from '@shared/library'
+import type { SearchSettings } from '@shared/contract/library'
 import type { Entailment } from '../../checker'
 import type { HubFile } from '../model-files'
 

@@ -1,5 +1,5 @@
-import { type SearchSettings, searchSettingsSchema } from '@shared/library'
-import type { Host } from '../../host'
+import { searchSettingsSchema, type SearchSettings } from '@shared/contract/library'
+import type { Host } from '../../platform/host'
 import type { Database } from '../../store/database'
 import { loadSettings, storeSettings } from '../../store/settings'
 

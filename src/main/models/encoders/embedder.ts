@@ -1,7 +1,7 @@
-import type { Embedder } from '../../search-models'
 import type { EmbedderEntry } from './catalogue'
 import type { Input } from './protocol'
 import type { Urgency } from './runtime'
+import type { Embedder } from './types'
 
 /** Texts with as little in common as possible, so that their mean is what a model says of any text at all. */
 const UNRELATED_TEXTS: readonly string[] = [

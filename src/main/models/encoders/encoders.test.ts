@@ -5,10 +5,10 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { plainForward, startTinyHub, tinyDeberta, tinyWeights } from '@testing/models/tiny-bert'
 import { makeFolder } from '@testing/workspace'
-import type { Helper } from '../../host'
-import { createNodeHost } from '../../node-host'
+import type { Helper } from '../../platform/host'
+import { createNodeHost } from '../../platform/node-host'
 import { openDatabase } from '../../store/database'
-import { type EncoderOptions, Encoders } from './encoders'
+import { Encoders, type EncoderOptions } from './encoders'
 
 const signal = new AbortController().signal
 const DOWNLOAD = { FOOTNOTE_LOCAL_MODELS: 'download' }

@@ -1,10 +1,10 @@
 import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { availableParallelism } from 'node:os'
-import type { Host } from '../../host'
+import type { Host } from '../../platform/host'
 import { untilAborted } from '../../until-aborted'
 import { exchange, inBackground, threadsAskedIn } from '../model-process'
-import { type Job, type Reply, replySchema } from './protocol'
+import { replySchema, type Job, type Reply } from './protocol'
 
 /** Models this small gain nothing from more. */
 const MOST_THREADS = 4

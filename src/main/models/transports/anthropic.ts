@@ -1,7 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk'
 import { z } from 'zod'
 import type { ChatMessage } from '../chat'
-import { lateRebuff } from '../rebuff'
+import { lateRebuff } from '../provider-error'
 import { strictSchema } from './strict-schema'
 import type { Transcript } from './transcript'
 import type { Exchange } from './transport'

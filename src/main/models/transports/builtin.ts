@@ -1,5 +1,5 @@
-import { type Builtin, BuiltinOverflowError } from '../builtin/builtin'
-import { Rebuff } from '../rebuff'
+import { BuiltinOverflowError, type Builtin } from '../builtin/builtin'
+import { Rebuff } from '../provider-error'
 import type { Transport } from './transport'
 
 /** Makes the built-in model answer as a server would, so that it takes the same path. */

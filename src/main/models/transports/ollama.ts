@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { jsonOrNull } from '../../json-or-null'
+import { jsonOrNull } from '../../text/json'
 import type { ChatMessage } from '../chat'
+import { lateRebuff, Rebuff } from '../provider-error'
 import { takesEffort } from '../reasoning'
-import { lateRebuff, Rebuff } from '../rebuff'
 import type { Exchange } from './transport'
 import { argumentsOf, headersFor, messagesOf, toolsOf } from './wire'
 

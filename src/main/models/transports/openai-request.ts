@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import type { OpenAIClient } from '@langchain/openai'
 import { z } from 'zod'
-import { dialectOf } from '../../providers'
+import { dialectOf } from '../../platform/providers'
 import type { ChatMessage } from '../chat'
 import { effortFields, usualOutputField } from '../reasoning'
 import type { Exchange } from './transport'

@@ -1,20 +1,11 @@
 import { ChatOpenAIResponses, type OpenAIClient } from '@langchain/openai'
 import { z } from 'zod'
-import { jsonOrNull } from '../../json-or-null'
+import { jsonOrNull } from '../../text/json'
 import type { ChatMessage } from '../chat'
-import { lateRebuff, Rebuff } from '../rebuff'
+import { lateRebuff, Rebuff } from '../provider-error'
 import type { Transcript } from './transcript'
 import type { Exchange } from './transport'
-import {
-  argumentsOf,
-  clientOptions,
-  echoOf,
-  fromStreamError,
-  messagesOf,
-  strictFormat,
-  toolsOf,
-  withStreamingFetch,
-} from './wire'
+import { argumentsOf, clientOptions, echoOf, fromStreamError, messagesOf, strictFormat, toolsOf, withStreamingFetch } from './wire'
 
 const count = z.int().nonnegative().optional().catch(undefined)
 

@@ -1,4 +1,4 @@
-import type { Feature, ModelAccess, Provider } from '../../providers'
+import type { Feature, ModelAccess, Provider } from '../../platform/providers'
 import type { ChatRequest } from '../chat'
 import type { Transcript } from './transcript'
 

@@ -1,10 +1,10 @@
-import { approvedBriefOf, isFinished } from '@shared/run-view'
-import { KINDS } from '@shared/tasks'
-import type { Lineage } from '../../graphs/context'
-import { searchesOfRun } from '../../store/calls'
+import { KINDS } from '@shared/runs/tasks'
+import { approvedBriefOf, isFinished } from '@shared/runs/view'
+import type { Lineage } from '../../agent/context'
 import type { Database } from '../../store/database'
-import type { Run } from '../../store/runs'
-import { sourcesOfRun } from '../../store/sources'
+import { searchesOfRun } from '../../store/runs/calls'
+import type { Run } from '../../store/runs/runs'
+import { sourcesOfRun } from '../../store/runs/sources'
 import type { EventLog } from '../event-log'
 
 const MOST_QUESTIONS = 12

@@ -1,13 +1,7 @@
-import { CAP_REACHED } from '@shared/cap'
-import type { Silence } from '@shared/events'
-import type { BranchOptions } from '../../graphs/context'
-import {
-  type ChatModel,
-  type ChatOutcome,
-  type ChatRequest,
-  type Meter,
-  ModelUnavailableError,
-} from '../../models/chat'
+import { CAP_REACHED } from '@shared/runs/cap'
+import type { Silence } from '@shared/runs/events'
+import type { BranchOptions } from '../../agent/context'
+import { ModelUnavailableError, type ChatModel, type ChatOutcome, type ChatRequest, type Meter } from '../../models/chat'
 import { refuseForgotten } from '../forgotten'
 import { digestOf, type JournalEntry, type Sequel } from '../journal'
 import { CapReachedError } from '../ledger'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Output } from '@shared/ipc'
+import type { Output } from '@shared/contract/ipc'
 import { chatOutcomeSchema, toolCallSchema } from '../../models/chat'
 
 type Passage = Output<'getCall'>['request'][number]

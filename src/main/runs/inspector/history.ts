@@ -1,8 +1,8 @@
 import type { StateSnapshot } from '@langchain/langgraph'
 import { z } from 'zod'
-import { loadGraph } from '../../graphs/load'
-import { type Mark, marksOf } from '../../store/branches'
-import type { Run } from '../../store/runs'
+import { marksOf, type Mark } from '../../store/runs/forks'
+import type { Run } from '../../store/runs/runs'
+import { loadGraph } from '../../workflows/load'
 import type { RunnerParts } from '../runner'
 
 export interface Moment {

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { DEFAULT_ARTICLE } from '@shared/article/kind'
-import { DEFAULT_LIMITS } from '@shared/depth'
-import { openPromptOf } from '@shared/run-view'
+import { DEFAULT_LIMITS } from '@shared/runs/depth'
+import { openPromptOf } from '@shared/runs/view'
 import { tagged } from '@testing/cooperative-model'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 

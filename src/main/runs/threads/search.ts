@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises'
-import type { ThreadHit } from '@shared/threads'
-import { wordsOf } from '../../library/terms'
-import { type Database, write } from '../../store/database'
+import type { ThreadHit } from '@shared/contract/threads'
+import { write, type Database } from '../../store/database'
 import { idsOfRunsWithoutText, matchRuns } from '../../store/run-texts'
+import { wordsOf } from '../../text/terms'
 import { digestText } from './digest'
 import { snippetOf } from './words'
 

@@ -1,9 +1,9 @@
+import { UNDO_MS } from '@shared/contract/threads'
 import { UserError } from '@shared/errors'
-import { UNDO_MS } from '@shared/threads'
-import { deleteRecordsOfRun, makeRoomToErase } from '../../store/erase'
-import type { RunLock } from '../../store/run-locks'
-import { runsOfThread } from '../../store/runs'
-import { deleteThread, idsOfTrashedThreads, setTrashed } from '../../store/threads'
+import { deleteRecordsOfRun, makeRoomToErase } from '../../store/library/erase'
+import type { RunLock } from '../../store/runs/run-locks'
+import { runsOfThread } from '../../store/runs/runs'
+import { deleteThread, idsOfTrashedThreads, setTrashed } from '../../store/runs/threads'
 import type { Runner, RunnerParts } from '../runner'
 
 /** So that an undo pressed at the last moment still arrives in time. */

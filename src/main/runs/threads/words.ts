@@ -1,6 +1,6 @@
-import type { Snippet } from '@shared/threads'
-import { shorten } from '@shared/words'
-import { wordsOf } from '../../library/terms'
+import type { Snippet } from '@shared/contract/threads'
+import { shorten } from '@shared/format/words'
+import { wordsOf } from '../../text/terms'
 
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]`
 const LAST_OF_UNSPACED = new RegExp(`${UNSPACED}(?!${UNSPACED})`, 'gu')

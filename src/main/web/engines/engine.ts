@@ -29,7 +29,7 @@ export interface Engine {
   /** Web engines are tried one after another, scholarly ones together, and a reference engine beside the web's. */
   role: 'web' | 'reference' | 'scholarly'
   address: string
-  /** What the user supplies. A key that is listed in `shared/search-keys.ts` can also be saved in Settings. */
+  /** What the user supplies. A key that is listed in `shared/contract/search-keys.ts` can also be saved in Settings. */
   setting?: { kind: 'key' | 'address'; variable: string; isRequired: boolean }
   rate: Rate
   connections: number

@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring'
 import { z } from 'zod'
-import { jsonOrNull } from '../../json-or-null'
-import { type Engine, withParameters } from './engine'
+import { jsonOrNull } from '../../text/json'
+import { withParameters, type Engine } from './engine'
 
 const replySchema = z.object({
   results: z.array(

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { jsonOrNull } from '../../json-or-null'
-import { type Engine, RESULTS_ASKED } from './engine'
+import { jsonOrNull } from '../../text/json'
+import { RESULTS_ASKED, type Engine } from './engine'
 
 const HOUR_MS = 60 * 60_000
 

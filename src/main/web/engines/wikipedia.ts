@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { jsonOrNull } from '../../json-or-null'
+import { jsonOrNull } from '../../text/json'
 import { keywordsOf } from '../queries'
-import { type Engine, withParameters } from './engine'
+import { withParameters, type Engine } from './engine'
 
 const replySchema = z.object({
   query: z.object({ search: z.array(z.object({ title: z.string(), snippet: z.string().nullish() })) }),

@@ -1,5 +1,5 @@
-import type { Draft, Sentence } from '@shared/report'
-import { sentencesOf, textOf } from '@shared/report-reading'
+import { sentencesOf, textOf } from '@shared/report/reading'
+import type { Draft, Sentence } from '@shared/report/schema'
 
 export interface Change {
   /** The index of the first sentence that differs. */

@@ -1,7 +1,7 @@
 import { FINDINGS } from '@shared/audit/schema'
-import type { Sentence } from '@shared/report'
-import { STANDINGS } from '@shared/report-reading'
-import { countOf } from '@shared/words'
+import { countOf } from '@shared/format/words'
+import { STANDINGS } from '@shared/report/reading'
+import type { Sentence } from '@shared/report/schema'
 import { currentOf, stopsOf, type Walk } from './walk'
 
 /** "Doubt 2 of 3" or, where the sentence on show is no longer one of them, "2 doubts left". */

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
-import type { Citation, Sentence } from '@shared/report'
-import { CitationButton, placeOf } from '../citation-button'
-import { VerdictNote } from '../verdict-note'
+import type { Citation, Sentence } from '@shared/report/schema'
+import { CitationButton, placeOf } from '../citations/citation-button'
+import { VerdictNote } from '../citations/labels'
 import styles from './review-dock.module.css'
 
 /** What the user needs to judge a sentence: its verdict, and each passage that it cites. */

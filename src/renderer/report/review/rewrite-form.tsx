@@ -1,6 +1,6 @@
-import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react'
-import type { Sentence } from '@shared/report'
-import { textOf } from '@shared/report-reading'
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
+import { textOf } from '@shared/report/reading'
+import type { Sentence } from '@shared/report/schema'
 import { Button } from '../../ui/button'
 import styles from './review-dock.module.css'
 

@@ -1,7 +1,7 @@
-import type { Review } from '@shared/calls/reading'
-import type { RunView } from '@shared/run-view'
+import type { Review } from '@shared/contract/reading'
+import type { RunView } from '@shared/runs/view'
 import { call } from '../../bridge/client'
-import { useAction } from '../../bridge/use-action'
+import { useAction } from '../../bridge/hooks'
 import { changeBetween } from './changes'
 
 export interface Editor {

@@ -1,6 +1,6 @@
-import { type MouseEvent, useState } from 'react'
-import type { Sentence } from '@shared/report'
-import { isOpenDoubt, type Standing, STANDINGS, standingOf } from '@shared/report-reading'
+import { useState, type MouseEvent } from 'react'
+import { isOpenDoubt, standingOf, STANDINGS, type Standing } from '@shared/report/reading'
+import type { Sentence } from '@shared/report/schema'
 import { sentenceIndexAt } from '../places'
 import type { Walk } from './walk'
 

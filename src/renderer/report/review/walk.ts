@@ -1,7 +1,7 @@
-import type { Finding } from '@shared/audit/schema'
 import { hasOpenFinding } from '@shared/audit/reading'
-import type { Sentence } from '@shared/report'
-import { isOpenDoubt, type Standing, standingOf } from '@shared/report-reading'
+import type { Finding } from '@shared/audit/schema'
+import { isOpenDoubt, standingOf, type Standing } from '@shared/report/reading'
+import type { Sentence } from '@shared/report/schema'
 
 /** The user's way through a report's sentences. It stays good while edits come and go. */
 export interface Walk {

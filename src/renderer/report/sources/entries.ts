@@ -1,7 +1,7 @@
-import type { Citation, Coverage, Report } from '@shared/report'
-import { isAddress, isToolResult } from '@shared/report-reading'
+import { isAddress, isToolResult } from '@shared/report/reading'
+import type { Citation, Coverage, Report } from '@shared/report/schema'
 import { call } from '../../bridge/client'
-import { type Excerpt, openSource } from '../../source/source-store'
+import { openSource, type Excerpt } from '../../source/source-store'
 
 /** What went unread is listed before what was read to no effect, since the reader may need to act on it. */
 export const STATES = ['cited', 'unreadable', 'skipped', 'read'] as const

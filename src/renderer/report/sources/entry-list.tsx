@@ -1,13 +1,13 @@
-import { CircleAlert, CircleMinus, Eye, type LucideIcon, Quote } from 'lucide-react'
-import { type KeyboardEvent, type ReactElement, useId, useRef, useState } from 'react'
+import { CircleAlert, CircleMinus, Eye, Quote, type LucideIcon } from 'lucide-react'
+import { useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
-import type { Coverage } from '@shared/report'
-import { countOf } from '@shared/words'
-import { useAction } from '../../bridge/use-action'
+import { countOf } from '@shared/format/words'
+import type { Coverage } from '@shared/report/schema'
+import { useAction } from '../../bridge/hooks'
 import { rowAfterKey } from '../../ui/list-keys'
 import { ErrorNotice } from '../../ui/notice'
-import { describeOpening, type Entry, openEntry } from './entries'
-import styles from './sources.module.css'
+import styles from '../sources.module.css'
+import { describeOpening, openEntry, type Entry } from './entries'
 
 export const LOOKS: Record<Coverage['state'], { label: string; icon: LucideIcon }> = {
   cited: { label: 'Cited', icon: Quote },

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import type { Box } from '@shared/snapshot'
+import type { Box } from '@shared/document/snapshot'
 import { anchorAt, anchorOn, layOut, pointOf, turnBox, zoomFor, ZOOMS } from './layout'
 
 const letter = { width: 612, height: 792 }

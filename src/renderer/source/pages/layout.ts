@@ -1,4 +1,4 @@
-import type { Box } from '@shared/snapshot'
+import type { Box } from '@shared/document/snapshot'
 
 export interface Size {
   width: number

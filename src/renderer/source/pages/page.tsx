@@ -1,6 +1,6 @@
-import { memo, type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { memo, useEffect, useEffectEvent, useRef, useState, type ReactElement } from 'react'
+import type { Output } from '@shared/contract/ipc'
 import { messageOf } from '@shared/errors'
-import type { Output } from '@shared/ipc'
 import { call } from '../../bridge/client'
 import { Spinner } from '../../ui/spinner'
 import styles from './pages.module.css'

@@ -1,5 +1,5 @@
-import { type CSSProperties, memo, type ReactElement } from 'react'
-import type { Box, Scan } from '@shared/snapshot'
+import { memo, type CSSProperties, type ReactElement } from 'react'
+import type { Box, Scan } from '@shared/document/snapshot'
 import styles from './pages.module.css'
 
 const MEASURED_SIZE = 100

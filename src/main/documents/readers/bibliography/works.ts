@@ -1,7 +1,7 @@
+import type { BibliographyEntry } from '@shared/contract/library'
 import { cleanLine } from '../../clean-text'
 import { doiIn, isoDateOf, MOST_AUTHORS } from '../../credits'
 import type { Draft, DraftBlock } from '../../reader'
-import type { BibliographyEntry } from '@shared/library'
 
 /** An entry as its file gives it. What it lacks is empty. */
 export interface Work {

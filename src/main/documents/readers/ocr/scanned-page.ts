@@ -1,5 +1,5 @@
 import type { Bbox, Line, Word } from 'tesseract.js'
-import type { Box, Scan } from '@shared/snapshot'
+import type { Box, Scan } from '@shared/document/snapshot'
 import { layersOf, type Layer } from '../pdf/layers'
 import { isFigure } from '../pdf/lines'
 import type { Run } from '../pdf/runs'

@@ -1,7 +1,7 @@
-import { unaccentedLetters } from '../../../evidence/folding'
+import { unaccentedLetters } from '../../../text/folding'
 import type { DraftBlock } from '../../reader'
 import { commentBlocks, type Run } from '../../spans'
-import { type Matrix, type Point, transform } from './drawing'
+import { transform, type Matrix, type Point } from './drawing'
 import type { Page } from './file'
 import type { Glyph } from './glyphs'
 

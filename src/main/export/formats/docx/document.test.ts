@@ -1,8 +1,8 @@
 import { strFromU8, unzipSync } from 'fflate'
 import { expect, test } from 'vitest'
+import { sentencesOf } from '@shared/report/reading'
 import { HOSTILE, prepared, reportCiting, reportSaying, STYLES } from '@testing/export'
 import { longReport, sentence } from '@testing/long-report'
-import { sentencesOf } from '@shared/report-reading'
 import { render } from './document'
 
 async function partsOf(report, options = {}) {

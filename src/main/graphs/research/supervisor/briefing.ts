@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import { asData } from '@shared/escaping'
+import { asData } from '@shared/format/escaping'
+import { isOutward, ROUTES, type Route, type TaskResult } from '../../../agent/assignment'
+import type { Asker, RunContext } from '../../../agent/context'
+import { attributes } from '../../../agent/prompting'
 import { estimateTokens, takeWithin } from '../../../models/tokens'
-import type { Asker, RunContext } from '../../context'
-import { attributes } from '../../prompting'
-import { isOutward, type Route, ROUTES, type TaskResult } from '../../researcher/assignment'
-import { describeBrief, describeFiles } from '../request'
-import type { ResearchState } from '../state'
-import type { Audience } from './routes'
+import { describeBrief, describeFiles } from '../../../workflows/research/request'
+import type { ResearchState } from '../../../workflows/research/state'
+import type { Audience } from '../../../workflows/research/supervisor/routes'
 
 const FINDINGS_TOKENS = 2_500
 

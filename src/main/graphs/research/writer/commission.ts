@@ -1,9 +1,9 @@
-import type { Critique, Draft } from '@shared/report'
-import type { Excerpt } from '../../../evidence/evidence'
-import type { Branch, RunContext } from '../../context'
-import { clip, tag } from '../../prompting'
-import { describeBrief } from '../request'
-import type { ResearchState } from '../state'
+import type { Critique, Draft } from '@shared/report/schema'
+import type { Branch, RunContext } from '../../../agent/context'
+import { clip, tag } from '../../../agent/prompting'
+import type { Excerpt } from '../../../text/evidence'
+import { describeBrief } from '../../../workflows/research/request'
+import type { ResearchState } from '../../../workflows/research/state'
 
 const GAPS_TOKENS = 500
 

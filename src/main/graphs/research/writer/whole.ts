@@ -1,10 +1,10 @@
-import type { Excerpt } from '../../../evidence/evidence'
+import { conversation, roomFor, tag } from '../../../agent/prompting'
 import { estimateTokens } from '../../../models/tokens'
-import { conversation, roomFor, tag } from '../../prompting'
+import { fitEvidence } from '../../../steps/writing'
+import type { Excerpt } from '../../../text/evidence'
+import { BEGIN, REVISE, WHOLE_REPORT } from '../../../workflows/research/writer/prompts'
 import { describeDraft } from '../../writing/describe-draft'
-import { fitEvidence } from '../../writing/dossier'
-import { type Commission, describeCritique, type Writing } from './commission'
-import { BEGIN, REVISE, WHOLE_REPORT } from './prompts'
+import { describeCritique, type Commission, type Writing } from './commission'
 
 const REPORT_TOKENS = 8_000
 

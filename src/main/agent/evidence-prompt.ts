@@ -1,0 +1,81 @@
+import { joinCells } from '@shared/document/cells'
+import { asData } from '@shared/format/escaping'
+import { shorten } from '@shared/format/words'
+import { isAddress } from '@shared/report/reading'
+import type { QuotedTable } from '@shared/report/schema'
+import { aliasOf, type Excerpt } from '../text/evidence'
+import { attributes, tag } from './prompting'
+
+const LONGEST_HEADER = 1_500
+
+export interface EvidenceStyle {
+  /** The researcher's remark on each. It is no evidence, so a judge never sees it. */
+  notes: boolean
+  /** The sentences on either side of each quote. */
+  surroundings: boolean
+}
+
+/** The `shown` excerpts under their aliases among `all`, grouped so that each source is described once. */
+export function renderEvidence(shown: Excerpt[], all: Excerpt[], style: EvidenceStyle): string {
+  return bySource(shown)
+    .map((group) => {
+      const items = group.map((excerpt) => renderExcerpt(excerpt, aliasOf(all.indexOf(excerpt)), style, group))
+      return `<source${describeSource(group[0])}>\n${items.join('\n')}\n</source>`
+    })
+    .join('\n')
+}
+
+/** The order in which they are shown, and so the best order to give them aliases in. */
+export function inReadingOrder(excerpts: Excerpt[]): Excerpt[] {
+  return bySource(excerpts).flat()
+}
+
+type Placed = Pick<Excerpt, 'context'> & { table?: Omit<QuotedTable, 'rows'> }
+
+/** Attributes that say what a passage stands under. Little where that only repeats the title, or what was shown just before. */
+export function describePlace(
+  { context, table }: Placed,
+  title: string,
+  previous: Pick<Placed, 'context'> | undefined,
+): Record<string, string | null> {
+  if (context === null || context === title) return {}
+  if (context === previous?.context) return { [table ? 'table' : 'under']: 'the same' }
+  // A standfirst may have been taken for a heading.
+  if (!table) return { under: shorten(context, 90) }
+  return { table: table.caption, unit: table.unit, columns: shorten(joinCells(table.columns), LONGEST_HEADER) || null }
+}
+
+function bySource(excerpts: Excerpt[]): Excerpt[][] {
+  const groups = Map.groupBy(new Set(excerpts), ({ snapshotId }) => snapshotId)
+  return [...groups.values()].map((group) => group.toSorted((a, b) => a.start - b.start))
+}
+
+/** A page goes by its site alone: a model that has seen no address has none to repeat. */
+export function describeSource(
+  source: Pick<Excerpt, 'source' | 'name' | 'title' | 'published' | 'isSnippet'> | undefined,
+): string {
+  if (!source) return ''
+  const { name, title, published, isSnippet } = source
+  const where = isAddress(source.source)
+    ? { site: new URL(source.source).host, file: null }
+    : { site: null, file: name }
+  return attributes({
+    ...where,
+    title: name.endsWith(title) ? null : title,
+    date: published,
+    only: isSnippet ? 'abstract' : null,
+  })
+}
+
+function renderExcerpt(excerpt: Excerpt, alias: string, style: EvidenceStyle, siblings: Excerpt[]): string {
+  const { page, title, topic, before, quote, after } = excerpt
+  const beside = (text: string): string =>
+    style.surroundings && !siblings.some((other) => other.quote.includes(text)) ? asData(text) : ''
+  const about = attributes({
+    id: alias,
+    page,
+    ...describePlace(excerpt, title, siblings[siblings.indexOf(excerpt) - 1]),
+    note: (style.notes && topic) || null,
+  })
+  return `<evidence${about}>${[beside(before), tag('quote', quote), beside(after)].join(' ').trim()}</evidence>`
+}

@@ -1,0 +1,154 @@
+import { z } from 'zod'
+import { asData } from '@shared/format/escaping'
+import { shorten } from '@shared/format/words'
+import type { CorpusDocument } from '../library/corpus'
+import { estimateTokens } from '../models/tokens'
+import type { StoredPassage } from '../store/library/passages'
+import { overlaps, quotedTableOf, sliceOf, type SourceRange } from '../text/evidence'
+import { bare } from '../text/folding'
+import { describePlace, describeSource } from './evidence-prompt'
+import { attributes } from './prompting'
+
+/** A longer quote is no longer "the exact passage". */
+const LONGEST_RUN_OF_SENTENCES = 5
+const MOST_SENTENCES_A_FINDING = 12
+const LONGEST_NOTE = 300
+
+/** For a model whose search has found only what it has been shown. */
+export const NOTHING_NEW = 'Nothing new: you have seen the passages that match.'
+
+export const pointedFindingsSchema = z.array(z.object({ sentences: z.array(z.int()), note: z.string() }))
+export type PointedFinding = z.infer<typeof pointedFindingsSchema>[number]
+
+export interface Finding {
+  /** The researcher's own words or, for a keyword match, the query. */
+  note: string
+  ranges: SourceRange[]
+}
+
+interface Sheet {
+  passage: StoredPassage
+  /** The number of its first sentence. */
+  first: number
+}
+
+/** Shows a model passages with numbered sentences, and turns the numbers that it names back into ranges. */
+export class Desk {
+  readonly recorded: PointedFinding[] = []
+  /** Whether the model has said which sentences matter, even if it said that none does. */
+  hasRecorded = false
+  private readonly sheets: Sheet[] = []
+  private readonly wordings = new Set<string>()
+  private digested = 0
+
+  /** Passages that overlap `known` evidence are never shown. */
+  constructor(
+    private readonly documentOf: (snapshotId: string) => CorpusDocument,
+    private readonly known: SourceRange[] = [],
+    private readonly labelOf: (number: number) => string = (number) => `<s${number}>`,
+  ) {}
+
+  /** Every sentence shown so far. Number n is at index n - 1. */
+  get sentences(): SourceRange[] {
+    return this.sheets.flatMap(({ passage: { snapshotId, sentences } }) =>
+      sentences.map(({ start, end }) => ({ snapshotId, start, end })),
+    )
+  }
+
+  get isEmpty(): boolean {
+    return this.sheets.length === 0
+  }
+
+  /** Shows as many as fit, leaving out words that the model has seen: five copies of a story are shown once. */
+  show(passages: StoredPassage[], tokens: number): { text: string; shown: StoredPassage[]; left: number } {
+    const chosen: StoredPassage[] = []
+    const unknown = passages.filter((passage) => !this.known.some((range) => overlaps(range, passage)))
+    let left = unknown.length
+    for (const passage of unknown) {
+      const wording = bare(passage.text)
+      if (!this.wordings.has(wording)) {
+        if (estimateTokens(this.render(this.numbered([...chosen, passage]))) > tokens) break
+        chosen.push(passage)
+        this.wordings.add(wording)
+      }
+      left -= 1
+    }
+    const sheets = this.numbered(chosen)
+    this.sheets.push(...sheets)
+    return { text: this.render(sheets), shown: chosen, left }
+  }
+
+  /** Returns the numbers that name no sentence. */
+  record(findings: PointedFinding[]): number[] {
+    const unknown = findings.flatMap(({ sentences }) => sentences).filter((number) => !this.sheetOf(number))
+    this.recorded.push(...findings.filter((finding) => this.resolve([finding]).length > 0))
+    this.hasRecorded ||= findings.length === 0 || this.recorded.length > 0
+    this.digested = this.sheets.length
+    return unknown
+  }
+
+  /** The recorded sentences, then as many as fit of the passages that came after them. */
+  review(tokens: number): string {
+    const kept = new Set(this.recorded.flatMap(({ sentences }) => sentences))
+    const old = this.sheets.slice(0, this.digested)
+    const render = (count: number): string =>
+      [this.render(old, kept), this.render(this.sheets.slice(this.digested, this.digested + count))].join('\n').trim()
+    let count = this.sheets.length - this.digested
+    while (count > 0 && estimateTokens(render(count)) > tokens) count -= 1
+    return render(count)
+  }
+
+  /** Neighbouring sentences become one range. A finding that names no sentence is dropped. */
+  resolve(findings: PointedFinding[]): Finding[] {
+    return findings.flatMap(({ sentences, note }) => {
+      const runs: { sheet: Sheet; from: number; to: number }[] = []
+      for (const number of [...new Set(sentences)].slice(0, MOST_SENTENCES_A_FINDING).toSorted((a, b) => a - b)) {
+        const [sheet, run] = [this.sheetOf(number), runs.at(-1)]
+        if (run && run.sheet === sheet && run.to === number - 1 && number - run.from < LONGEST_RUN_OF_SENTENCES)
+          run.to = number
+        else if (sheet) runs.push({ sheet, from: number, to: number })
+      }
+      const ranges = runs.flatMap(({ sheet: { passage, first }, from, to }) => {
+        const [start, end] = [passage.sentences[from - first]?.start, passage.sentences[to - first]?.end]
+        return start === undefined || end === undefined ? [] : { snapshotId: passage.snapshotId, start, end }
+      })
+      return ranges.length === 0 ? [] : { note: shorten(note, LONGEST_NOTE), ranges }
+    })
+  }
+
+  private sheetOf(number: number): Sheet | undefined {
+    return this.sheets.find(({ first, passage }) => number >= first && number < first + passage.sentences.length)
+  }
+
+  /** Source by source and in reading order, so that the numbers run on down the page. */
+  private numbered(passages: StoredPassage[]): Sheet[] {
+    const last = this.sheets.at(-1)
+    let next = last ? last.first + last.passage.sentences.length : 1
+    return [...Map.groupBy(passages, ({ snapshotId }) => snapshotId).values()]
+      .flatMap((group) => group.toSorted((a, b) => a.start - b.start))
+      .map((passage) => {
+        const first = next
+        next += passage.sentences.length
+        return { passage, first }
+      })
+  }
+
+  private render(sheets: Sheet[], only?: Set<number>): string {
+    const isWanted = (number: number): boolean => only?.has(number) ?? true
+    const wanted = sheets.filter(({ passage, first }) => passage.sentences.some((_, index) => isWanted(first + index)))
+    const sources = [...Map.groupBy(wanted, ({ passage }) => passage.snapshotId)].map(([snapshotId, group]) => {
+      const document = this.documentOf(snapshotId)
+      const passages = group.map(({ passage, first }, position) => {
+        const lines = passage.sentences.flatMap((range, index) =>
+          isWanted(first + index) ? `${this.labelOf(first + index)}${asData(sliceOf(passage, range))}` : [],
+        )
+        const place = { context: passage.context, table: quotedTableOf(passage, passage) }
+        const above = group[position - 1]?.passage
+        const where = attributes({ page: passage.page, ...describePlace(place, document.title, above) })
+        return `<passage${where}>\n${lines.join('\n')}\n</passage>`
+      })
+      return `<source${describeSource(document)}>\n${passages.join('\n')}\n</source>`
+    })
+    return sources.join('\n')
+  }
+}

@@ -1,0 +1,175 @@
+import type { ListItem, Nodes, PhrasingContent, RootContent, Table } from 'mdast'
+import { fromMarkdown } from 'mdast-util-from-markdown'
+import { gfmFromMarkdown } from 'mdast-util-gfm'
+import { mathFromMarkdown } from 'mdast-util-math'
+import { gfm } from 'micromark-extension-gfm'
+import { math } from 'micromark-extension-math'
+import { fromData } from '@shared/format/escaping'
+import type { Block, Sentence } from '@shared/report/schema'
+import { withDoubleDollars } from '../../evidence/tex'
+import { aliasOf, settingOf, type Excerpt } from '../../text/evidence'
+import type { InlineText } from '../../text/markdown-inline'
+import { unmatchedFigures } from '../figures/check'
+import { givenBy } from '../verdicts'
+import type { Manuscript } from './manuscript'
+import { flatten, realCitations, sentencesIn, withoutSmallNumbers, type Grounds } from './prose'
+import { notice } from './quotes-draft'
+
+/** Code builds the bibliography, so the writer's own is dropped. */
+const BIBLIOGRAPHY = /^(sources|references|bibliography|citations|works cited|footnotes):?$/i
+const ENDS_IN_CITATION = /\w.*\[E\d+\][.\s]*$/m
+const FENCED_REPLY = /^\s*```(?:markdown|md)?[ \t]*\n(?=#)([\s\S]*?)(?:\n```\s*)?$/
+/** A draft is shown for revising with its doubts in braces, and a weak model copies them. */
+const COPIED_FLAG = / \{(?:uncited|unsupported|unchecked|partly)\b[^{}\n]{0,400}\}/g
+const LONGEST_ROW_LABEL_WORDS = 8
+const CALCULATION = /\[=([^\]\n]{0,200})\]/g
+
+/**
+ * Turns the writer's Markdown into a manuscript, with the verdicts that code can give. What points at nothing is
+ * removed and flagged. No word of the Markdown reaches a citation. `premises` are what the user said, and `worked` is
+ * arithmetic that the writer did with a calculator.
+ */
+export function compose(markdown: string, excerpts: Excerpt[], premises: string[], worked: string[] = []): Manuscript {
+  // Two products in a paragraph would otherwise be read as emphasis.
+  const text = withDoubleDollars(markdown.replace(FENCED_REPLY, '$1'))
+    .replace(COPIED_FLAG, '')
+    .replace(CALCULATION, (calculation) => calculation.replaceAll('*', '×'))
+  const calculations = [...text.matchAll(CALCULATION)].map((match) => match[1]?.trim() ?? '')
+  const mentioned = new Set(markdown.toUpperCase().match(/E\d+/g))
+  const known = [...premises, ...excerpts.filter((_, index) => mentioned.has(aliasOf(index))).map(settingOf)]
+  const grounds = { excerpts, given: givenBy(known, [...worked, ...calculations]) }
+  const nodes = parse(text)
+  const [first] = nodes
+  const title = first?.type === 'heading' && first.depth === 1 ? flatten(first.children, grounds).text.trim() : null
+  const body = withoutBibliography(nodes.slice(title === null ? 0 : 1), text, grounds)
+  const blocks = body.flatMap((node) => blocksOf(node, grounds))
+  // A title has nowhere to carry a flag, so one with a made-up figure is not used.
+  return { title: title === null || hasStrayFigure(title, grounds) ? '' : title, blocks, excerpts }
+}
+
+function parse(markdown: string): RootContent[] {
+  const root = fromMarkdown(markdown, {
+    // Markup that the writer emits is only text here, so it must not swallow the Markdown after it. Nor may a
+    // formula that is never closed.
+    extensions: [
+      gfm({ singleTilde: false }),
+      math({ singleDollarTextMath: false }),
+      { disable: { null: ['htmlFlow', 'codeIndented', 'mathFlow'] } },
+    ],
+    mdastExtensions: [gfmFromMarkdown(), mathFromMarkdown()],
+  })
+  restoreEscaped(root)
+  return root.children
+}
+
+/** After parsing, so that a source's `<br>` stays text and is not taken for the writer's markup. */
+function restoreEscaped(node: Nodes): void {
+  if ('value' in node) node.value = fromData(node.value)
+  if ('children' in node) for (const child of node.children) restoreEscaped(child)
+}
+
+/** `markdown` is what the nodes were parsed from. */
+function withoutBibliography(nodes: RootContent[], markdown: string, grounds: Grounds): RootContent[] {
+  const opensOne = (node: RootContent | undefined): boolean =>
+    node?.type === 'heading' && BIBLIOGRAPHY.test(flatten(node.children, grounds).text.trim())
+  let isWithinOne = false
+  const kept = nodes.filter((node) => {
+    if (node.type === 'heading') isWithinOne = opensOne(node)
+    const written = markdown.slice(node.position?.start.offset, node.position?.end.offset)
+    // "Sources" may also be a report's subject, and then its lines end in citations.
+    return !isWithinOne || node.type === 'heading' || ENDS_IN_CITATION.test(written)
+  })
+  return opensOne(kept.at(-1)) ? kept.slice(0, -1) : kept
+}
+
+/** Headings, labels and code get no verdict, so one with a figure that no source has is set as a sentence instead. */
+function hasStrayFigure(text: string, { given }: Grounds): boolean {
+  const derived = given.derivations.map(({ value }) => value)
+  return unmatchedFigures(text.replace(/^\d+(\.\d+)*[.)]\s/, ''), given.texts, derived).length > 0
+}
+
+function paragraphOf(nodes: PhrasingContent[], grounds: Grounds): Block[] {
+  const sentences = sentencesIn(flatten(nodes, grounds), grounds)
+  return sentences.length === 0 ? [] : [{ type: 'paragraph', sentences }]
+}
+
+function blocksOf(node: RootContent, grounds: Grounds): Block[] {
+  switch (node.type) {
+    case 'heading': {
+      const text = flatten(node.children, grounds).text.trim()
+      if (hasStrayFigure(text, grounds)) return paragraphOf(node.children, grounds)
+      return text === '' ? [] : [{ type: 'heading', level: node.depth <= 2 ? 2 : 3, text }]
+    }
+    case 'paragraph': {
+      const [first, second] = node.children
+      const isFormula =
+        first?.type === 'inlineMath' &&
+        second === undefined &&
+        flatten([first], grounds).markers.length === 0 &&
+        !hasStrayFigure(withoutSmallNumbers(first.value), grounds)
+      return isFormula ? [{ type: 'math', tex: first.value }] : paragraphOf(node.children, grounds)
+    }
+    // Set as prose, since a quote block promises the source's own words.
+    case 'blockquote':
+      return node.children.flatMap((child) => blocksOf(child, grounds))
+    case 'list': {
+      const items = node.children.flatMap((item) => itemsOf(item, grounds)).filter((item) => item.length > 0)
+      return items.length === 0 ? [] : [{ type: 'list', ordered: node.ordered === true, items }]
+    }
+    case 'table': {
+      const doubted = (node.children[0]?.children ?? []).filter((cell) =>
+        hasStrayFigure(flatten(cell.children, grounds).text, grounds),
+      )
+      return [tableOf(node, grounds), ...doubted.flatMap((cell) => paragraphOf(cell.children, grounds))]
+    }
+    case 'code': {
+      const asProse: PhrasingContent[] = [{ type: 'inlineCode', value: node.value }]
+      const claimsSomething = flatten(asProse, grounds).markers.length > 0 || hasStrayFigure(node.value, grounds)
+      return claimsSomething ? paragraphOf(asProse, grounds) : [{ type: 'code', text: node.value }]
+    }
+    default:
+      return []
+  }
+}
+
+/** An item's paragraphs run together, and the items of a list inside it follow at the same level. */
+function itemsOf(item: ListItem, grounds: Grounds): Sentence[][] {
+  const blocks = item.children.flatMap((child) => blocksOf(child, grounds))
+  const own = blocks.flatMap((block): Sentence[] => {
+    if ('sentences' in block) return block.sentences
+    if ('text' in block) return [notice(block.text)]
+    return 'tex' in block ? [{ ...notice(''), spans: [{ text: block.tex, style: 'math' }] }] : []
+  })
+  const nested = blocks.flatMap((block) => {
+    if (block.type === 'table') return block.rows.map((row) => row.flat())
+    return block.type === 'list' ? block.items : []
+  })
+  return [own, ...nested]
+}
+
+function tableOf({ children }: Table, grounds: Grounds): Block {
+  const columns = Array.from({ length: Math.max(...children.map((row) => row.children.length)) }, (_, column) => column)
+  const [head = [], ...body] = children.map((row) =>
+    columns.map((column) => flatten(row.children[column]?.children ?? [], grounds)),
+  )
+  return {
+    type: 'table',
+    header: head.map(({ text }) => text.trim()),
+    rows: body.map((cells) => {
+      // A row is often cited once, and its first cell is its label.
+      const rowCitations = realCitations(
+        cells.flatMap(({ markers }) => markers),
+        grounds,
+      )
+      return cells.map((cell, column) =>
+        column === 0 && isRowLabel(cell, grounds)
+          ? [notice(cell.text.trim())]
+          : sentencesIn(cell, grounds, rowCitations),
+      )
+    }),
+  }
+}
+
+function isRowLabel({ text, markers }: InlineText, grounds: Grounds): boolean {
+  return markers.length === 0 && text.split(' ').length <= LONGEST_ROW_LABEL_WORDS && !hasStrayFigure(text, grounds)
+}

@@ -1,0 +1,89 @@
+import type { Block, Draft, Sentence } from '@shared/report/schema'
+import { aliasOf, citationOf, type Excerpt } from '../../text/evidence'
+
+/** A draft being worked on. Its sentences cite `excerpts` by position, from 1, as the writer's aliases do. */
+export interface Manuscript {
+  title: string
+  blocks: Block[]
+  excerpts: Excerpt[]
+}
+
+export function citedBy(sentence: Pick<Sentence, 'citations'>, excerpts: Excerpt[]): Excerpt[] {
+  return sentence.citations.flatMap((alias) => excerpts[alias - 1] ?? [])
+}
+
+/** Replaces each sentence, in reading order, with any number of others. */
+export function mapSentences(blocks: Block[], change: (sentence: Sentence) => Sentence | Sentence[]): Block[] {
+  const run = (sentences: Sentence[]): Sentence[] => sentences.flatMap((sentence) => change(sentence))
+  return blocks.map((block) => {
+    if (block.type === 'list') return { ...block, items: block.items.map(run) }
+    if (block.type === 'table') return { ...block, rows: block.rows.map((row) => row.map(run)) }
+    return 'sentences' in block ? { ...block, sentences: run(block.sentences) } : block
+  })
+}
+
+/** Numbers the citations in order of first use. The same range twice is one citation. */
+export function publish({ title, blocks, excerpts }: Manuscript): Draft {
+  const citations = new Map<string, Draft['citations'][number]>()
+  const numberOf = (excerpt: Excerpt): number => {
+    const key = `${excerpt.snapshotId} ${excerpt.start} ${excerpt.end}`
+    const citation = citations.get(key) ?? citationOf(excerpt, citations.size + 1)
+    citations.set(key, citation)
+    return citation.number
+  }
+  const numbered = mapSentences(blocks, (sentence) => ({
+    ...sentence,
+    citations: [...new Set(citedBy(sentence, excerpts).map(numberOf))].toSorted((a, b) => a - b),
+  }))
+  return { title, blocks: numbered, citations: [...citations.values()] }
+}
+
+/** A published draft over a later set of excerpts, which hold its quotes but may have grown around them. */
+export function unpublish({ title, blocks, citations }: Draft, excerpts: Excerpt[]): Manuscript {
+  const aliases = citations.map(
+    ({ snapshotId, start, end }) =>
+      1 +
+      excerpts.findIndex(
+        (excerpt) => excerpt.snapshotId === snapshotId && excerpt.start <= start && end <= excerpt.end,
+      ),
+  )
+  const withAliases = mapSentences(blocks, (sentence) => ({
+    ...sentence,
+    citations: [...new Set(sentence.citations.flatMap((number) => aliases[number - 1] || []))],
+  }))
+  return { title, blocks: withAliases, excerpts }
+}
+
+const MARKUP = { plain: '', strong: '**', emphasis: '*', code: '`', math: '$$' }
+
+/** A sentence as the writer would have written it. */
+export function sentenceAsWritten(sentence: Sentence): string {
+  const reasoning =
+    sentence.calculations?.map((calculation) => `[= ${calculation}]`) ??
+    (sentence.verdict === 'analysis' ? ['[A]'] : [])
+  const markers = [...sentence.citations.map((alias) => `[${aliasOf(alias - 1)}]`), ...reasoning]
+  const words = sentence.spans
+    .map(({ text, style }) => text.replace(/\S(?:.*\S)?/s, (core) => MARKUP[style] + core + MARKUP[style]))
+    .join('')
+  if (markers.length === 0) return words
+  return words.replace(/[.!?。]?$/, (stop) => ` ${markers.join('')}${stop}`)
+}
+
+/** Markdown for a model to read. `remarkOn` may add a few words after any sentence. */
+export function asWritten(blocks: Block[], remarkOn: (sentence: Sentence) => string): string {
+  const prose = (sentences: Sentence[]): string =>
+    sentences.map((one) => sentenceAsWritten(one) + remarkOn(one)).join(' ')
+  const row = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`
+  const written = blocks.map((block) => {
+    if (block.type === 'heading') return `${'#'.repeat(block.level)} ${block.text}`
+    if (block.type === 'code') return `\`\`\`\n${block.text}\n\`\`\``
+    if (block.type === 'math') return `$$\n${block.tex}\n$$`
+    if (block.type === 'list')
+      return block.items.map((item, index) => `${block.ordered ? `${index + 1}.` : '-'} ${prose(item)}`).join('\n')
+    if (block.type !== 'table') return prose(block.sentences)
+    return [block.header, block.header.map(() => '-'), ...block.rows.map((cells) => cells.map(prose))]
+      .map(row)
+      .join('\n')
+  })
+  return written.join('\n\n')
+}

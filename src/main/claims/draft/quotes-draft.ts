@@ -1,0 +1,43 @@
+import type { Block, Draft, Sentence } from '@shared/report/schema'
+import type { Excerpt } from '../../text/evidence'
+import { publish } from './manuscript'
+
+export interface QuoteGroup {
+  /** Null for quotes that stand before any heading. */
+  heading: string | null
+  excerpts: Excerpt[]
+}
+
+const NOTHING_HERE = 'No passage in the sources matches this.'
+
+/** A draft made only of the sources' own words. */
+export function quotesDraft(title: string, groups: QuoteGroup[]): Draft {
+  const excerpts = groups.flatMap((group) => group.excerpts)
+  const quoteOf = (excerpt: Excerpt): Block => ({
+    type: 'quote',
+    context: excerpt.context,
+    table: excerpt.table,
+    sentences: [
+      { ...notice(excerpt.quote), citations: [excerpts.indexOf(excerpt) + 1], verdict: 'quoted', judge: 'code' },
+    ],
+  })
+  const blocks = groups.flatMap((group): Block[] => [
+    ...(group.heading === null ? [] : [{ type: 'heading', level: 2, text: group.heading } as const]),
+    ...(group.excerpts.length === 0 ? [noticeBlock(NOTHING_HERE)] : group.excerpts.map(quoteOf)),
+  ])
+  return publish({ title, blocks, excerpts })
+}
+
+/** A draft that cites nothing, and says why. */
+export function emptyDraft(title: string, paragraphs: string[]): Draft {
+  return { title, blocks: paragraphs.map(noticeBlock), citations: [] }
+}
+
+/** Words that claim nothing. */
+export function notice(text: string): Sentence {
+  return { spans: [{ text, style: 'plain' }], citations: [], verdict: null, reason: null, judge: null }
+}
+
+function noticeBlock(text: string): Block {
+  return { type: 'paragraph', sentences: [notice(text)] }
+}

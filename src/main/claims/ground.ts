@@ -1,0 +1,162 @@
+import { setImmediate } from 'node:timers/promises'
+import { z } from 'zod'
+import type { Branch, RunContext } from '../agent/context'
+import { LOCAL_EVIDENCE_TOKENS } from '../graphs/claims/entail'
+import { excerptsOf } from '../graphs/excerpts'
+import type { Corpus } from '../library/corpus'
+import { coverageBy } from '../library/word-overlap'
+import type { StoredPassage } from '../store/library/passages'
+import type { Source } from '../store/runs/sources'
+import { overlaps, rangeOf, sliceOf, sourceRangeSchema, type Excerpt, type SourceRange } from '../text/evidence'
+import { termsOf } from '../text/terms'
+import { weighClaims, type EvidencedClaim, type Weighed } from './assess'
+import { candidateOf, particularsLacking, pickSentences, type Candidate } from './pick'
+
+/** Beyond the best, a sentence must bring this much more of the claim's wording to be cited. */
+const LEAST_GAIN = 0.05
+/** One word in common is mostly chance. */
+const FEWEST_SHARED_WORDS = 2
+/** Of a source with more passages, only those that search finds are read. */
+const MOST_PASSAGES = 400
+const PASSAGES_FOUND = 40
+/** With less of a claim's wording in the picks, the source may say it in other words. */
+const WELL_COVERED = 0.5
+const WIDER_PASSAGES = 6
+
+export interface SourcedClaim extends Omit<EvidencedClaim, 'cited'> {
+  sources: Source[]
+}
+
+export interface Grounded extends Weighed {
+  /** Best first. Empty where it has no readable source. */
+  excerpts: Excerpt[]
+}
+
+type Located = Candidate & SourceRange
+
+type Finder = (claim: SourcedClaim, corpus: Corpus) => Promise<SourceRange[]>
+
+/**
+ * Finds each claim's best sentences in its own sources, and judges it by them. One with no readable source stays
+ * `unchecked`. Sentences are picked by their words, so a chat model's doubt stands only once it has read more widely.
+ */
+export async function groundClaims(run: RunContext, branch: Branch, claims: SourcedClaim[]): Promise<Grounded[]> {
+  const read = new Map<string, Located[] | null>()
+  const first = await judgeBy(run, branch, claims, 'ground', ({ text }, corpus) => bestRanges(run, corpus, text, read))
+  const firstOf = new Map(claims.map((claim, index) => [claim, first[index]]))
+  const doubted = claims.filter((claim) => isModelsDoubt(firstOf.get(claim)))
+  if (doubted.length === 0) return first
+
+  const second = await judgeBy(run, branch, doubted, 'widen', (claim, corpus) =>
+    widerRanges(run, corpus, claim, firstOf.get(claim)?.excerpts ?? []),
+  )
+  return first.map((earlier, index) => {
+    const later = second[doubted.findIndex((claim) => claim === claims[index])]
+    if (later?.judge !== 'model') return earlier
+    return isModelsDoubt(later) ? { ...later, excerpts: earlier.excerpts } : later
+  })
+}
+
+function isModelsDoubt(weighed: Weighed | undefined): boolean {
+  return weighed?.judge === 'model' && (weighed.verdict === 'unsupported' || weighed.verdict === 'partly')
+}
+
+async function judgeBy(
+  run: RunContext,
+  branch: Branch,
+  claims: SourcedClaim[],
+  name: string,
+  find: Finder,
+): Promise<Grounded[]> {
+  const asked = claims.map(({ text, sources }) => ({ text, snapshotIds: sources.map(({ snapshotId }) => snapshotId) }))
+  // Recorded, since search gives other results as the index grows.
+  const found = await branch.record(name, asked, z.array(z.array(sourceRangeSchema)), async () => {
+    const all: SourceRange[][] = []
+    for (const claim of claims) {
+      await setImmediate(undefined, { signal: run.signal })
+      const ranges = await find(claim, run.corpus(claim.sources))
+      all.push(ranges.map(rangeOf))
+    }
+    return all
+  })
+
+  const cited = claims.map(({ sources, ...claim }, index) => ({
+    ...claim,
+    cited: excerptsOf(found[index] ?? [], run.corpus(sources)),
+  }))
+  return (await weighClaims(branch, cited)).map((weighed, index): Grounded => {
+    const excerpts = cited[index]?.cited ?? []
+    if (excerpts.length > 0) return { ...weighed, excerpts }
+    return { ...weighed, excerpts, verdict: 'unchecked', judge: null }
+  })
+}
+
+/** The whole passages of the first picks, and those that search finds for the claim and what it follows. */
+async function widerRanges(
+  run: RunContext,
+  corpus: Corpus,
+  { text, lead = '' }: SourcedClaim,
+  picks: SourceRange[],
+): Promise<SourceRange[]> {
+  const search = (query: string, limit: number): Promise<SourceRange[]> =>
+    run.library.search.find(query, corpus.snapshotIds, limit, run.signal, { reranked: 0 })
+  const passages = [
+    ...picks.map((pick) => corpus.passageAt(pick)),
+    ...(await search(text, WIDER_PASSAGES / 2)),
+    ...(await search(`${lead} ${text}`, WIDER_PASSAGES)),
+    // A paraphrase may share no word with its source, which is most often an abstract's or an opening's point.
+    ...corpus.snapshotIds.flatMap((id) => corpus.passagesOf(id).slice(0, 2)),
+  ]
+  return passages
+    .filter((passage, index) => passages.findIndex((other) => overlaps(other, passage)) === index)
+    .slice(0, WIDER_PASSAGES)
+}
+
+async function bestRanges(
+  run: RunContext,
+  corpus: Corpus,
+  claim: string,
+  read: Map<string, Located[] | null>,
+): Promise<SourceRange[]> {
+  const search = (scope: string[], limit: number): Promise<StoredPassage[]> =>
+    run.library.search.find(claim, scope, limit, run.signal, { reranked: 0 })
+  const sentences: Located[][] = []
+  for (const id of corpus.snapshotIds) {
+    if (!read.has(id)) {
+      const passages = corpus.passagesOf(id)
+      read.set(id, passages.length > MOST_PASSAGES ? null : passages.flatMap(sentencesIn))
+    }
+    sentences.push(read.get(id) ?? (await search([id], PASSAGES_FOUND)).flatMap(sentencesIn))
+  }
+
+  const all = sentences.flat()
+  const picked = pickSentences(claim, all, LOCAL_EVIDENCE_TOKENS)
+  const kept = withoutIdle(claim, picked)
+  const isCovered = coverageBy(textsOf(kept), claim) >= WELL_COVERED
+  const [nearest] = isCovered || all.length === 0 ? [] : await search(corpus.snapshotIds, 1)
+  const ranges = nearest ? [nearest, ...kept.filter((range) => !overlaps(range, nearest))] : kept
+  // A source with no word of the claim is judged by its opening, which says what it is about.
+  return ranges.length > 0 ? ranges : [...picked, ...all].slice(0, 1)
+}
+
+/** A reader is shown only the sentences that add something: wording, a figure or a quotation. */
+function withoutIdle(claim: string, picked: Located[]): Located[] {
+  const wanted = new Set(termsOf(claim).map(({ stem }) => stem))
+  return picked.reduce<Located[]>((kept, next) => {
+    const before = textsOf(kept)
+    const after = [...before, next.text]
+    const isRelated = wanted.intersection(next.stems).size >= FEWEST_SHARED_WORDS
+    const addsWording = kept.length === 0 || coverageBy(after, claim) - coverageBy(before, claim) >= LEAST_GAIN
+    const addsParticular = particularsLacking(claim, after).length < particularsLacking(claim, before).length
+    return (isRelated && addsWording) || addsParticular ? [...kept, next] : kept
+  }, [])
+}
+
+function textsOf(sentences: Located[]): string[] {
+  return sentences.map(({ text }) => text)
+}
+
+function sentencesIn(passage: StoredPassage): Located[] {
+  const { snapshotId } = passage
+  return passage.sentences.map((range) => ({ ...candidateOf(sliceOf(passage, range)), ...range, snapshotId }))
+}

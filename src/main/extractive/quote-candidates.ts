@@ -1,0 +1,110 @@
+import type { WeightedTerm } from '../library/corpus'
+import { hasDate, isFragment, isTableCaption } from '../library/prose'
+import type { StoredPassage } from '../store/library/passages'
+import { sliceOf, type SourceRange } from '../text/evidence'
+import { namesAmong, stemsOf, type Term } from '../text/terms'
+
+const LONGEST_QUOTE_SENTENCES = 3
+/** A second sentence must add this much of the question to earn its place in a quote. */
+const COST_OF_A_SENTENCE = 0.08
+/** A word in the heading, title or file name places a quote, but answers less than a word in the quote itself. */
+const WORTH_OF_CONTEXT = 0.7
+/** Beside a sentence with the same words, a fragment is not shown at all. */
+const WORTH_OF_A_FRAGMENT = 0.7
+/** The words of a name may have one other between them: "University of Padua". */
+const REACH_OF_A_NAME = 2
+
+/** Any one of these makes a quote relevant: so many of the question's words, carrying so much of its weight. */
+const ENOUGH = [
+  { words: 2, share: 0.5 },
+  { words: 3, share: 0.35 },
+  { words: 4, share: 0.25 },
+]
+
+export interface Wanted {
+  terms: WeightedTerm[]
+  /** The question asks when, so a date beside its subject may answer it in other words. */
+  isDate: boolean
+}
+
+export interface Candidate extends SourceRange {
+  score: number
+  stems: string[]
+  /** How many words of the question's names it, its heading or its document's label has. */
+  names: number
+  /** How many of the question's words it has in all, and whether it lacks any. */
+  words: number
+  isPartial: boolean
+  isRow: boolean
+}
+
+/** Every stretch of a passage that is relevant. `label` is what its document is called. */
+export function candidatesIn(passage: StoredPassage, label: string, { terms, isDate }: Wanted): Candidate[] {
+  const { snapshotId } = passage
+  const isRow = passage.kind === 'table'
+  const heading = stemsOf(passage.context ?? '')
+  const context = [...stemsOf(label), ...heading]
+  const sentences = passage.sentences.map((range) => {
+    const text = sliceOf(passage, range)
+    return {
+      ...range,
+      stems: stemsOf(text),
+      isWeak: !isRow && !isTableCaption(text) && isFragment(text, passage.context),
+    }
+  })
+  const whole = sentences.flatMap(({ stems }) => stems)
+  const inContext = terms.filter((term) => holds(context, term))
+  // Prose may shorten a name that it has given in full. One row says nothing of the next.
+  const introduced = isRow ? [] : terms.filter((term) => inContext.includes(term) || holds(whole, term))
+  const total = weightOf(terms)
+
+  const stretches = sentences.flatMap((first, index) =>
+    sentences.slice(index, index + (isRow ? 1 : LONGEST_QUOTE_SENTENCES)).flatMap((last, extra): Candidate[] => {
+      const stems = sentences.slice(index, index + extra + 1).flatMap((sentence) => sentence.stems)
+      const own = terms.filter((term) => (introduced.includes(term) ? stems.includes(term.stem) : holds(stems, term)))
+      const placed = inContext.filter((term) => !own.includes(term))
+      const matched = [...own, ...placed]
+      const range = { snapshotId, start: first.start, end: last.end }
+      if (own.length === 0 || !isRelevant(matched, terms)) return []
+      if (merelyNames(matched, terms) && !isRow && !(isDate && hasDate(sliceOf(passage, range)))) return []
+      const share = (weightOf(own) + weightOf(placed) * WORTH_OF_CONTEXT) / total - extra * COST_OF_A_SENTENCE
+      const score = share * (first.isWeak || last.isWeak ? WORTH_OF_A_FRAGMENT : 1)
+      return [{ ...range, ...countsOf(matched, terms), score, stems, isRow }]
+    }),
+  )
+
+  // A section headed "Decisions" tells what was decided, though it may never use the word.
+  const isTitledSo = !isRow && inContext.length === terms.length && terms.some((term) => holds(heading, term))
+  if (stretches.length > 0 || !isTitledSo) return stretches
+  const { start, end } = passage
+  return [{ snapshotId, start, end, ...countsOf(terms, terms), score: WORTH_OF_CONTEXT, stems: whole, isRow }]
+}
+
+function countsOf(matched: Term[], terms: Term[]): Pick<Candidate, 'names' | 'words' | 'isPartial'> {
+  return { names: namesAmong(matched).length, words: matched.length, isPartial: matched.length < terms.length }
+}
+
+/** A word of a longer name counts only next to another of its words: George Stanley is no Stanley Cup. */
+function holds(stems: string[], { stem, beside }: Term): boolean {
+  if (beside.length === 0) return stems.includes(stem)
+  const around = (index: number): string[] =>
+    stems.slice(Math.max(0, index - REACH_OF_A_NAME), index + REACH_OF_A_NAME + 1)
+  return stems.some((other, index) => other === stem && around(index).some((near) => beside.includes(near)))
+}
+
+/** A short question must be mostly there. No one passage covers a long one, so there several of its words will do. */
+function isRelevant(matched: WeightedTerm[], terms: WeightedTerm[]): boolean {
+  if (matched.length === terms.length) return true
+  const share = weightOf(matched) / weightOf(terms)
+  return ENOUGH.some((bar) => matched.length >= bar.words && share >= bar.share)
+}
+
+/** It names the subject, and has no word of what is asked about it. */
+function merelyNames(matched: Term[], terms: Term[]): boolean {
+  const isAsked = ({ isName, word }: Term): boolean => !isName && !/^\d/.test(word)
+  return terms.some(isAsked) && !matched.some(isAsked)
+}
+
+function weightOf(terms: WeightedTerm[]): number {
+  return terms.reduce((sum, { weight }) => sum + weight, 0)
+}

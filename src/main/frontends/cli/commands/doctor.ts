@@ -1,0 +1,17 @@
+import { modelNameOf } from '@shared/contract/model-words'
+import { EXIT, type ExitStatus } from '../../../cli/exit'
+import { renderCheckup } from '../../../cli/terminal/render-checkup'
+import { createStatusLine } from '../../../cli/terminal/status-line'
+import { checkUp } from '../checkup'
+import { ignoreClosedPipe, print, printJson, type JsonOption } from '../output'
+import { oneLine, screenOf } from '../terminal/text'
+import { withWorkspace } from '../with-workspace'
+
+export async function run({ json }: JsonOption): Promise<ExitStatus> {
+  const statusLine = createStatusLine()
+  const checkup = await withWorkspace((workspace, host) =>
+    checkUp(workspace, host, (model) => statusLine.set(`Testing ${oneLine(modelNameOf(model))}`)),
+  ).finally(() => statusLine.clear())
+  await (json ? printJson(checkup) : print(renderCheckup(checkup, screenOf(process.stdout)))).catch(ignoreClosedPipe)
+  return checkup.ok ? EXIT.done : EXIT.failed
+}

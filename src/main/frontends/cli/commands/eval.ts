@@ -1,0 +1,47 @@
+import { join, resolve } from 'node:path'
+import { writeCorpus } from '../../../cli/eval/corpus'
+import { writeResults } from '../../../cli/eval/results'
+import { sourcesOf } from '../../../cli/eval/sources'
+import { EXIT, type ExitStatus } from '../../../cli/exit'
+import { createNodeHost } from '../../../platform/node-host'
+import { inWorkspaceApart } from '../../../workspace/apart'
+import { settleTerms } from '../eval/conditions'
+import { Evaluation } from '../eval/evaluation'
+import { readSuite } from '../eval/suite'
+import { meansOf, renderSummary } from '../eval/summary'
+import { stoppable } from '../follow-run'
+import { ignoreClosedPipe, print, printJson, tell } from '../output'
+import type { RunOptions } from '../start-run'
+import { printable } from '../terminal/text'
+
+interface Options extends RunOptions {
+  limit?: number
+  delay: number
+  out?: string
+}
+
+export async function run(path: string | undefined, { limit, delay, ...typed }: Options): Promise<ExitStatus> {
+  const host = createNodeHost()
+  const out = typed.out ?? resolve('footnote-eval')
+  const suite = await readSuite(path, host.resources)
+  const options = { ...typed, ...sourcesOf(suite, typed, out), yes: true }
+
+  return inWorkspaceApart(host, join(out, 'store'), async (workspace) => {
+    const terms = await settleTerms(workspace, host, { out, suite, options })
+    if (suite.corpus) await writeCorpus(suite.corpus, out)
+    const evaluation = await Evaluation.open(workspace, suite.tasks, terms.cap, options)
+    const tasks = suite.tasks.slice(0, limit)
+    const save = (): Promise<void> => writeResults(out, suite, terms, evaluation.outcomes)
+
+    const halt = await stoppable((signal) => evaluation.work(tasks, { delay, signal, onOutcome: save }))
+    await save()
+    const { outcomes } = evaluation
+    const rows = outcomes.map(({ row }) => row)
+    const printing = options.json
+      ? printJson({ out, stopped: halt?.reason ?? null, means: meansOf(rows), tasks: rows })
+      : print(printable(renderSummary(suite, terms, rows).trimEnd()))
+    await printing.catch(ignoreClosedPipe)
+    tell(`\n${halt ? `${halt.reason}\n` : ''}The results are in ${out}.`)
+    return halt?.isFailure ? EXIT.failed : EXIT.done
+  })
+}

@@ -1,0 +1,180 @@
+import { access, constants, mkdtemp, rm, stat, symlink, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { basename, join } from 'node:path'
+import { LOCAL_ONLY_REASON } from '@shared/contract/model-words'
+import { gridOf } from '@shared/document/cells'
+import type { HiddenPart } from '@shared/document/snapshot'
+import { EXIT, type ExitStatus } from '../../../cli/exit'
+import { createParser } from '../../../documents/parser'
+import type { Document, ParseOutcome, Parser, ParseRequest } from '../../../documents/types'
+import { describeFileProblem } from '../../../file-problem'
+import { bytesOfPath } from '../../../path-bytes'
+import { createNodeHost } from '../../../platform/node-host'
+import { speltOnDisk } from '../../../spelt-on-disk'
+import { WebAccess } from '../../../web/access'
+import { webConfigFrom } from '../../../web/config'
+import type { Web } from '../../../web/types'
+import { ignoreClosedPipe, print, printJson, tell, wantsJsonLines, type JsonOption } from '../output'
+import { oneLine, printable, screenOf, wrap } from '../terminal/text'
+
+/** Enough that one long file does not leave the other parser idle. */
+const READ_AHEAD = 16
+
+interface Options extends JsonOption {
+  password?: string
+  include?: string[]
+}
+
+type Choices = Pick<ParseRequest, 'password' | 'included'>
+
+interface Reading {
+  source: string
+  title: string | null
+  authors: string[]
+  published: string | null
+  doi: string | null
+  pages: { page: number | null; text: string }[]
+  tables: { page: number | null; caption: string | null; unit: string | null; headerRows: number; rows: string[][] }[]
+  warning: string | null
+  hidden: HiddenPart[]
+  error: string | null
+}
+
+export async function run(inputs: string[], options: Options): Promise<ExitStatus> {
+  const isOffline = inputs.some(isUrl) && (await isLocalOnly())
+  const host = createNodeHost()
+  const parser = createParser(host)
+  const webAccess = new WebAccess(host)
+  const web = webAccess.session({ ...webConfigFrom(host.env), engines: [], crossrefUrl: null })
+  const choices = { password: options.password ?? null, included: options.include }
+  const read = async (input: string): Promise<Reading> => {
+    if (!isUrl(input)) return readFile(parser, input, choices)
+    return isOffline ? failure(input, LOCAL_ONLY_REASON) : readPage(parser, web, input, choices)
+  }
+  let status: ExitStatus = EXIT.done
+  try {
+    for await (const [input, reading] of readAhead(inputs, read)) {
+      if (reading.error !== null) status = EXIT.failed
+      if (wantsJsonLines(options)) await printJson(reading)
+      else if (reading.error === null) await print(render(reading))
+      const problem = reading.error ?? reading.warning
+      if (problem !== null) tell(oneLine(`${input}: ${problem}`))
+    }
+  } catch (error) {
+    ignoreClosedPipe(error)
+  } finally {
+    await Promise.all([parser.close(), webAccess.close()])
+  }
+  return status
+}
+
+/** Yields in the order given, while the next few are being read. */
+async function* readAhead(
+  inputs: readonly string[],
+  read: (input: string) => Promise<Reading>,
+): AsyncGenerator<[string, Reading]> {
+  const started: Promise<[string, Reading]>[] = []
+  for (const input of inputs) {
+    const reading = read(input).then((result): [string, Reading] => [input, result])
+    // A rejection is met when its turn comes.
+    reading.catch(() => undefined)
+    started.push(reading)
+    if (started.length > READ_AHEAD) yield* started.splice(0, 1)
+  }
+  yield* started
+}
+
+function isUrl(input: string): boolean {
+  return /^https?:\/\//i.test(input)
+}
+
+async function isLocalOnly(): Promise<boolean> {
+  // Loaded only now, so that reading files does not wait for the graph.
+  const { withWorkspace } = await import('../with-workspace')
+  return withWorkspace(async (workspace) => (await workspace.call('getSettings', undefined)).settings.localOnly)
+}
+
+async function readFile(parser: Parser, file: string, choices: Choices): Promise<Reading> {
+  const source = speltOnDisk(file)
+  const bytes = await bytesOfPath(source)
+  const problem = await problemWith(bytes).catch(describeFileProblem)
+  if (problem !== null) return failure(source, problem)
+  const name = basename(source)
+  if (bytes === source) return readingOf(source, name, await parser.parse({ path: source, name, ...choices }))
+  // The parser takes only a path in UTF-8.
+  return inTemporaryFolder(async (folder) => {
+    const path = join(folder, 'link')
+    await symlink(bytes, path)
+    return readingOf(source, name, await parser.parse({ path, name, ...choices }))
+  })
+}
+
+async function readPage(parser: Parser, web: Web, url: string, choices: Choices): Promise<Reading> {
+  const page = await web.fetch(url, new AbortController().signal)
+  if (!page.ok) return failure(url, page.reason)
+  return inTemporaryFolder(async (folder) => {
+    const path = join(folder, page.fileName)
+    await writeFile(path, page.bytes)
+    return readingOf(url, page.url, await parser.parse({ path, name: page.fileName, ...choices }))
+  })
+}
+
+async function inTemporaryFolder(read: (folder: string) => Promise<Reading>): Promise<Reading> {
+  const folder = await mkdtemp(join(tmpdir(), 'footnote-'))
+  try {
+    return await read(folder)
+  } finally {
+    await rm(folder, { recursive: true, force: true })
+  }
+}
+
+function readingOf(source: string, name: string, outcome: ParseOutcome): Reading {
+  if (!outcome.ok) return { ...failure(source, outcome.reason), hidden: outcome.hidden ?? [] }
+  const { title, authors, published, doi, warning, hidden } = outcome.document
+  const pages = pagesOf(outcome.document)
+  const tables = outcome.document.tables.map((table) => ({
+    page: table.page,
+    caption: table.caption,
+    unit: table.unit,
+    headerRows: table.header.length,
+    rows: gridOf(outcome.document, table),
+  }))
+  return { source, title: title ?? name, authors, published, doi, pages, tables, warning, hidden, error: null }
+}
+
+async function problemWith(path: string | Buffer): Promise<string | null> {
+  await access(path, constants.R_OK)
+  const stats = await stat(path)
+  if (stats.isFile()) return null
+  return stats.isDirectory() ? 'That is a folder. Name the files in it.' : 'That is not a file on disk. Save it as one.'
+}
+
+function failure(source: string, error: string): Reading {
+  return {
+    source,
+    title: null,
+    authors: [],
+    published: null,
+    doi: null,
+    pages: [],
+    tables: [],
+    warning: null,
+    hidden: [],
+    error,
+  }
+}
+
+function pagesOf({ text, pages }: Document): Reading['pages'] {
+  if (pages.length === 0) return [{ page: null, text }]
+  return pages.map(({ page, start, end }) => ({ page, text: text.slice(start, end) }))
+}
+
+function render({ source, title, pages }: Reading): string {
+  const screen = screenOf(process.stdout)
+  const heading = `${screen.paint('bold', oneLine(title ?? ''))}\n${screen.paint('dim', oneLine(source))}`
+  const bodies = pages.flatMap(({ page, text }) => [
+    ...(page === null ? [] : [screen.paint('cyan', `── Page ${page} ──`)]),
+    wrap(printable(text), screen.width),
+  ])
+  return `${[heading, ...bodies].join('\n\n')}\n`
+}

@@ -1,0 +1,24 @@
+import { describeMissing } from '@shared/contract/data'
+import { countOf } from '@shared/format/words'
+import { EXIT, type ExitStatus } from '../../../cli/exit'
+import { createStatusLine } from '../../../cli/terminal/status-line'
+import { createNodeHost } from '../../../platform/node-host'
+import { describeData, restore } from '../../../workspace/data-handlers'
+import { commandLine, printJson, tell, type JsonOption } from '../output'
+
+/** It opens no workspace, since the present database may be damaged. */
+export async function run(file: string, { json }: JsonOption): Promise<ExitStatus> {
+  const host = createNodeHost()
+  const statusLine = createStatusLine()
+  statusLine.set('Restoring')
+  const restored = await restore(host, file).finally(() => statusLine.clear())
+  const { threads, missingCopies, setAside } = restored
+  if (json) await printJson({ file, ...restored })
+  else tell(`Restored ${countOf(threads, 'thread')}, the library and the settings.`)
+  if (missingCopies > 0) tell(describeMissing(missingCopies))
+  if (setAside === null) return EXIT.done
+  tell(`What was there before is kept in ${setAside}`)
+  const earlier = describeData(host, null).setAside.find(({ folder }) => folder === setAside)?.copy
+  if (earlier?.file.endsWith('.db')) tell(`To go back to it: ${commandLine(`restore "${earlier.file}"`)}`)
+  return EXIT.done
+}

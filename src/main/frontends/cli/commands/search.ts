@@ -1,0 +1,80 @@
+import { z } from 'zod'
+import type { LibraryHit } from '@shared/contract/library'
+import { summariseCoverage } from '@shared/report/reading'
+import { EXIT, UsageError, type ExitStatus } from '../../../cli/exit'
+import { createStatusLine } from '../../../cli/terminal/status-line'
+import type { FolderIndex, IndexProgress, Workspace } from '../../../workspace/types'
+import { readJsonLines } from '../inputs'
+import { print, printJson, tell, wantsJsonLines, type JsonOption } from '../output'
+import { oneLine, screenOf, wrap } from '../terminal/text'
+import { withWorkspace } from '../with-workspace'
+
+interface Options extends JsonOption {
+  folder: string
+  queries?: string
+  k: number
+}
+
+const QUERY_LINES = {
+  schema: z.object({ _id: z.union([z.string(), z.number()]), text: z.string() }),
+  singular: 'query',
+  plural: 'queries',
+  example: '{"_id": "q1", "text": "what to look for"}',
+}
+
+interface Query {
+  /** Null for the query on the command line. */
+  _id: string | number | null
+  text: string
+}
+
+export async function run(query: string | undefined, options: Options): Promise<ExitStatus> {
+  const queries = await queriesFrom(query, options.queries)
+  return withWorkspace(async (workspace) => {
+    const index = await indexWithProgress(workspace, options.folder)
+    for (const { _id, text } of queries) {
+      const hits = await index.search(text, options.k)
+      await (wantsJsonLines(options) ? printJson({ _id, hits: hits.map(jsonOf) }) : print(render(text, hits)))
+    }
+    for (const note of index.notes()) tell(note)
+    return EXIT.done
+  })
+}
+
+async function queriesFrom(query: string | undefined, file: string | undefined): Promise<Query[]> {
+  if (query !== undefined && file !== undefined) throw new UsageError('Give a query or --queries, not both.')
+  if (file !== undefined) return readJsonLines(file, QUERY_LINES)
+  if (!query?.trim()) throw new UsageError('There is no query. Type what to look for, or give --queries FILE.')
+  return [{ _id: null, text: query }]
+}
+
+async function indexWithProgress(workspace: Workspace, folder: string): Promise<FolderIndex> {
+  const statusLine = createStatusLine()
+  const index = await workspace
+    .indexFolder(folder, (progress) => statusLine.set(describe(progress)))
+    .finally(() => statusLine.clear())
+  tell(summariseCoverage(index.coverage))
+  for (const { name, state, reason } of index.coverage) {
+    if (reason !== null) tell(`  ${oneLine(`${name} (${state}): ${reason}`)}`)
+  }
+  return index
+}
+
+function describe({ stage, done, total }: IndexProgress): string {
+  if (stage === 'downloading') return `Downloading the search models · ${Math.floor((100 * done) / total)}%`
+  return `${stage === 'reading' ? 'Reading' : 'Embedding'} · ${done} of ${total}`
+}
+
+function jsonOf({ source, page, locator, text, score }: LibraryHit): object {
+  return { source, page, locator, text, score }
+}
+
+function render(query: string, hits: LibraryHit[]): string {
+  const screen = screenOf(process.stdout)
+  const passages = hits.map(({ name, locator, text }, index) => {
+    const place = screen.paint('cyan', oneLine([name, locator].filter(Boolean).join(', ')))
+    return wrap(`${place}\n${oneLine(text)}`, screen.width, `${index + 1}. `)
+  })
+  const body = passages.length > 0 ? passages : ['No passage matches.']
+  return `\n${[screen.paint('bold', oneLine(query)), ...body].join('\n\n')}`
+}

@@ -1,0 +1,93 @@
+import { existsSync } from 'node:fs'
+import { readdir, stat } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { z } from 'zod'
+import { UserError } from '@shared/errors'
+import { questionSchema } from '@shared/runs/prompts'
+import { fileNameOf, idSchema, readCorpus, type CorpusRecord } from '../../../cli/eval/corpus'
+import { describeFileProblem } from '../../../file-problem'
+import { readJsonLines } from '../inputs'
+
+const CORPUS = 'corpus.jsonl'
+
+export interface Task {
+  id: string
+  question: string
+  /** Any one of them is right. */
+  answers: string[]
+  /** The sources that hold the answer, each a path within the folder or an address. */
+  gold: string[]
+}
+
+export interface Suite {
+  name: string
+  tasks: Task[]
+  /** What its questions are about, where it brings that along. */
+  corpus: CorpusRecord[] | null
+  folder: string | null
+}
+
+const answerSchema = z.union([z.string().trim().min(1), z.number().transform(String)])
+
+const TASKS = {
+  schema: z
+    .object({
+      id: idSchema.optional(),
+      question: questionSchema.optional(),
+      prompt: questionSchema.optional(),
+      answer: answerSchema.optional(),
+      answers: z.array(answerSchema).default([]),
+      gold_ids: z.array(idSchema).default([]),
+    })
+    .refine(({ question, prompt }) => question ?? prompt, 'It has no "question" or "prompt".'),
+  singular: 'task',
+  plural: 'tasks',
+  example: '{"id": "1", "question": "…", "answers": ["…"], "gold_ids": ["…"]}, of which only the question is needed',
+}
+
+/** With no path, the built-in suite. All of it is checked before any work is done. */
+export async function readSuite(path: string | undefined, resources: string): Promise<Suite> {
+  if (path === undefined) {
+    const sample = join(resources, 'sample')
+    const tasks = await readTasks(join(sample, 'suite.jsonl'))
+    return { name: 'the built-in suite (model-labelled)', tasks, corpus: null, folder: join(sample, 'documents') }
+  }
+  const file = await tasksFileAt(path)
+  const tasks = await readTasks(file)
+  const suite = { name: `${basename(dirname(file))}/${basename(file)}`, tasks, corpus: null, folder: null }
+  const corpusFile = join(dirname(file), CORPUS)
+  if (!existsSync(corpusFile)) return suite
+
+  const corpus = await readCorpus(corpusFile)
+  const known = new Set(corpus.map(({ _id }) => _id))
+  for (const { id, gold } of tasks) {
+    const unknown = gold.find((goldId) => !known.has(goldId))
+    if (unknown) throw new UserError(`Task ${id} of ${file} has the gold id "${unknown}", which is not in ${CORPUS}.`)
+  }
+  return { ...suite, corpus, tasks: tasks.map((task) => ({ ...task, gold: task.gold.map(fileNameOf) })) }
+}
+
+async function tasksFileAt(path: string): Promise<string> {
+  const refuse = (error: unknown): never => {
+    throw new UserError(`Could not read ${path}. ${describeFileProblem(error)}`)
+  }
+  if (!(await stat(path).catch(refuse)).isDirectory()) return path
+  const names = (await readdir(path).catch(refuse)).filter((name) => /^[^.].*\.jsonl$/.test(name) && name !== CORPUS)
+  const [only, ...others] = names
+  if (only === undefined) throw new UserError(`${path} holds no .jsonl file of tasks.`)
+  if (others.length > 0) throw new UserError(`${path} holds ${names.join(' and ')}. Name the one with the tasks.`)
+  return join(path, only)
+}
+
+async function readTasks(file: string): Promise<Task[]> {
+  const tasks = (await readJsonLines(file, TASKS)).map((line, index) => ({
+    id: line.id ?? String(index + 1),
+    question: line.question ?? line.prompt ?? '',
+    answers: [...line.answers, ...(line.answer === undefined ? [] : [line.answer])],
+    gold: [...new Set(line.gold_ids)],
+  }))
+  for (const [id, sharing] of Map.groupBy(tasks, (task) => task.id)) {
+    if (sharing.length > 1) throw new UserError(`${file} has several tasks with the id "${id}". Give each its own.`)
+  }
+  return tasks
+}

@@ -1,0 +1,40 @@
+import { InvalidArgumentError } from 'commander'
+import { speltOnDisk } from '../../spelt-on-disk'
+
+export function parsePath(value: string): string {
+  // An unset shell variable would otherwise mean the whole working directory.
+  if (value === '') throw new InvalidArgumentError('The path is empty.')
+  return speltOnDisk(value)
+}
+
+/** A path, or `-` for standard input. */
+export function parseInput(value: string): string {
+  return value === '-' ? value : parsePath(value)
+}
+
+export function collectPaths(value: string, earlier: string[] = []): string[] {
+  return [...earlier, parsePath(value)]
+}
+
+export function parseCount(value: string): number {
+  if (!/^[1-9]\d{0,5}$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1 to 999999.')
+  return Number(value)
+}
+
+export function parseDollars(value: string): number {
+  if (value === 'none') return Infinity
+  if (/^(\d{1,9}(\.\d*)?|\.\d+)$/.test(value) && Number(value) > 0) return Number(value)
+  throw new InvalidArgumentError('Give a number of dollars above zero, such as 0.50, or none.')
+}
+
+export function parseSeconds(value: string): number {
+  if (/^(\d{1,5}(\.\d*)?|\.\d+)$/.test(value)) return Number(value)
+  throw new InvalidArgumentError('Give a number of seconds, such as 5.')
+}
+
+export function parseTokens(value: string): number {
+  if (value === 'none') return Infinity
+  if (!/^[1-9]\d{0,11}$/.test(value))
+    throw new InvalidArgumentError('Give a whole number above zero, such as 50000, or none.')
+  return Number(value)
+}

@@ -1,0 +1,131 @@
+import { Option, type Command } from 'commander'
+import { ARTICLE_WORDS, DEFAULT_ARTICLE } from '@shared/article/kind'
+import { depthSchema, type Depth } from '@shared/runs/depth'
+import { KINDS, RUN_KINDS, taskSchema, type RunKind, type Starters } from '@shared/runs/tasks'
+import { collectPaths, parseDollars, parseInput, parsePath, parseTokens } from './option-parsers'
+import type { Lazily } from './program'
+import type { RunOptions } from './start-run'
+
+export const THREAD = 'a thread’s id, or the start of it'
+
+type Define = (command: Command, lazily: Lazily) => Command
+
+const COMMANDS: Starters<Define> = {
+  research: (command, lazily) =>
+    withRunOptions(command)
+      .description('research a question and print a cited report')
+      .argument('<question>', 'what to find out, in quotes')
+      .option('--thread <thread>', 'research further, from the evidence of that thread’s report')
+      .option('--revise', 'with --thread: only write its report again, as the question asks')
+      .addOption(new Option('--from-table', 'with --thread: write the report from its table').conflicts('revise'))
+      .action(lazily(() => import('./commands/start'))),
+
+  ask: (command, lazily) =>
+    withRunOptions(command)
+      .description('answer one question, with citations and without a full run')
+      .argument('<question>', 'what to answer, in quotes')
+      .option('--thread <thread>', 'follow up in that thread')
+      .action(lazily(() => import('../../cli/commands/ask'))),
+
+  article: (command, lazily) =>
+    withRunOptions(command)
+      .description('write a cited article, with an SEO package')
+      .argument('[topic]', 'what it is about, in quotes')
+      .option('--thread <thread>', 'write from that thread’s report, with no new research')
+      .option('--audience <who>', 'who it is for', DEFAULT_ARTICLE.audience)
+      .option('--tone <tone>', 'how it should sound', DEFAULT_ARTICLE.tone)
+      .addOption(
+        new Option('--length <length>', 'how long').choices(Object.keys(ARTICLE_WORDS)).default(DEFAULT_ARTICLE.length),
+      )
+      .action(lazily(() => import('../../cli/commands/article'))),
+
+  table: (command, lazily) =>
+    withRunOptions(command)
+      .description('ask the same questions of every document, and print a cited table')
+      .option(
+        '--column <question...>',
+        'what to ask; may be repeated, and may end in [number], [yes/no] or [one|other]',
+      )
+      .option('--goal <text>', 'have the model propose columns for this')
+      .option('--thread <thread>', 'add to that thread’s table, and fill only the cells that it lacks')
+      .action(lazily(() => import('../../cli/commands/table'))),
+
+  audit: (command, lazily) =>
+    withRunOptions(command, 'deep')
+      .description('check a report or a draft against the sources that it cites')
+      .argument('<file>', 'Markdown, DOCX, PDF, HTML or text; - reads standard input', parseInput)
+      .action(lazily(() => import('../../cli/commands/audit'))),
+
+  refresh: (command, lazily) =>
+    withRunOptions(command)
+      .description('check a thread’s report against its sources as they are now, and print what changed')
+      .argument('<thread>', THREAD)
+      .action(lazily(() => import('../../cli/commands/refresh'))),
+}
+
+/** The commands that start, continue or stop a run. Each kind has one of its name. */
+export function addRunCommands(program: Command, lazily: Lazily): void {
+  for (const kind of RUN_KINDS) (COMMANDS[kind] ?? plainCommand(kind))(program.command(kind), lazily)
+
+  withRunOptions(program.command('chat'))
+    .description('ask one question after another')
+    .option('--thread <thread>', 'go on in that thread')
+    .action(lazily(() => import('./commands/chat')))
+
+  withTerms(program.command('resume'))
+    .description('continue a waiting or stopped run')
+    .argument('<thread>', THREAD)
+    .option(
+      '--answer <text>',
+      'answer the clarifying question, give feedback on the brief or the columns, or say allow or deny to a tool call',
+    )
+    .addOption(
+      new Option('--message <text>', 'tell stopped research, or an article, what to do differently').conflicts(
+        'answer',
+      ),
+    )
+    .option('--quotes-only', 'finish without a model')
+    .action(lazily(() => import('./commands/resume')))
+
+  program
+    .command('cancel')
+    .description('stop a run, whichever window or command is working on it')
+    .argument('<thread>', THREAD)
+    .action(lazily(() => import('../../cli/commands/cancel')))
+}
+
+function plainCommand(kind: RunKind): Define {
+  return (command, lazily) =>
+    withRunOptions(command)
+      .description(KINDS[kind].meaning)
+      .argument('<question>', 'what to find out, in quotes')
+      .option('--thread <thread>', 'go on in that thread')
+      .action(
+        lazily(async () => {
+          const { runAndPrint } = await import('./start-run')
+          return {
+            run: (question: string, options: RunOptions) => runAndPrint(question, taskSchema.parse({ kind }), options),
+          }
+        }),
+      )
+}
+
+export function withRunOptions(command: Command, depth: Depth = 'standard'): Command {
+  return withTerms(
+    command
+      .option('--folder <dir>', 'the folder to research', parsePath)
+      .option('--file <path>', 'a file or folder to add; may be repeated', collectPaths)
+      .addOption(new Option('--depth <depth>', 'how far to go').choices(depthSchema.options).default(depth))
+      .option('--web', 'search the web; with --folder or --file, nothing is searched without this')
+      .option('--no-web', 'do not search the web, nor fetch any link')
+      .option('--scholarly', 'search arXiv, OpenAlex and Europe PMC'),
+  )
+}
+
+function withTerms(command: Command): Command {
+  return command
+    .option('--share-documents', 'let your documents inform web searches')
+    .option('--max-cost <usd>', 'the most that the whole run may cost, in dollars, or none', parseDollars)
+    .option('--max-tokens <count>', 'the most tokens that the whole run may use, in and out, or none', parseTokens)
+    .option('-y, --yes', 'skip the clarifying question and approve the brief')
+}

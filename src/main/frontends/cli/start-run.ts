@@ -1,0 +1,49 @@
+import type { Input } from '@shared/contract/ipc'
+import type { Depth } from '@shared/runs/depth'
+import { questionSchema } from '@shared/runs/prompts'
+import type { RunTask } from '@shared/runs/tasks'
+import { EMPTY_RUN } from '@shared/runs/view'
+import { parseArgument } from '../../cli/arguments'
+import { capOf } from '../../cli/cap'
+import type { ExitStatus } from '../../cli/exit'
+import { requestIn } from '../../workspace/request'
+import type { Workspace } from '../../workspace/types'
+import { findThread } from './find-thread'
+import { followRun, type FollowOptions } from './follow-run'
+import type { JsonOption } from './output'
+import { endWithResult } from './print-result'
+import { withWorkspace } from './with-workspace'
+
+/** What every command that starts a run takes. */
+export interface RunOptions extends JsonOption, FollowOptions {
+  thread?: string
+  folder?: string
+  file?: string[]
+  /** What was piped in to be audited. */
+  pasted?: string
+  depth: Depth
+  web?: boolean
+  scholarly?: boolean
+}
+
+/** Starts a run, takes it as far as it can go, and prints its result. */
+export function runAndPrint(typed: string, task: RunTask, options: RunOptions): Promise<ExitStatus> {
+  const question = parseArgument(questionSchema, typed)
+  return withWorkspace(async (workspace) => {
+    const ids = await workspace.call('run', await requestOf(workspace, question, task, options))
+    const view = await followRun(workspace, ids.runId, EMPTY_RUN, options)
+    return endWithResult(workspace, ids, view, options)
+  })
+}
+
+export async function requestOf(
+  workspace: Workspace,
+  question: string,
+  task: RunTask,
+  options: RunOptions,
+): Promise<Input<'run'>> {
+  const { thread, file: files, yes: skipClarifying, folder, depth, web, scholarly, pasted } = options
+  const threadId = thread === undefined ? null : (await findThread(workspace, thread)).threadId
+  const choices = { question, task, pasted, folder, files, skipClarifying, depth, web, scholarly, cap: capOf(options) }
+  return requestIn(workspace, threadId, { ...choices, isFolderNamed: folder !== undefined })
+}

@@ -1,0 +1,25 @@
+import { describeCap, describeEstimate } from '@shared/contract/model-words'
+import { MAY_HAVE_RUN, type Prompt } from '@shared/runs/prompts'
+import { renderColumns } from '../../../cli/terminal/render-columns'
+import { printable, wrap, type Screen } from './text'
+
+export function renderPrompt(prompt: Prompt, screen: Screen): string {
+  const heading = (text: string): string => screen.paint(['bold', 'cyan'], text)
+  const indented = (text: string, lead: string): string => wrap(printable(text), screen.width, lead)
+  if (prompt.kind === 'clarify') return `${heading('One question first')}\n${indented(prompt.question, '  ')}`
+  if (prompt.kind === 'columns') return renderColumns(prompt, screen)
+  if (prompt.kind === 'tool') {
+    const warning = prompt.mayHaveRun ? [indented(MAY_HAVE_RUN, '  ')] : []
+    return [
+      heading(printable(`Run ${prompt.server} › ${prompt.tool}?`)),
+      indented(prompt.input, '  '),
+      ...warning,
+    ].join('\n')
+  }
+  const questions = prompt.brief.questions.map((question, index) => indented(question, `  ${index + 1}. `))
+  const { estimate } = prompt
+  const cost = estimate
+    ? [heading('Estimate'), indented(`${describeEstimate(estimate)} · ${describeCap(estimate.cap)}`, '  ')]
+    : []
+  return [heading('Brief'), indented(prompt.brief.goal, '  '), ...questions, ...cost].join('\n')
+}

@@ -1,0 +1,140 @@
+import type { Seo } from '@shared/article/schema'
+import { countOf, shorten } from '@shared/format/words'
+import { describeMark } from '@shared/refresh/change'
+import { bibliographyOf, bylineOf, contextBeside, describeConfidence, describeVerdict, isAddress, isFile, isOpenDoubt, isQuotesOnly, locatorOf, standingOf, summariseCoverage } from '@shared/report/reading'
+import type { Block, Coverage, Report, Sentence, Span } from '@shared/report/schema'
+import { describeRetraction } from '@shared/retraction'
+import { renderAudit } from '../../../cli/terminal/render-audit'
+import { oneLine, placeOf, printable, wrap, type Screen, type Style } from './text'
+
+const SPAN_STYLES: Record<Span['style'], Style> = {
+  plain: [],
+  strong: 'bold',
+  emphasis: 'italic',
+  code: 'cyan',
+  math: 'cyan',
+}
+const MAX_QUOTE_LENGTH = 300
+const MAX_FILES_NAMED = 20
+
+export function renderReport(report: Report, screen: Screen): string {
+  const title = `${screen.paint('bold', oneLine(report.title))}\n${screen.paint('dim', bylineOf(report))}`
+  const parts = [
+    wrap(title, screen.width),
+    ...renderBody(report, screen),
+    ...(report.seo ? [renderSeo(report.seo, screen)] : []),
+    ...(report.audit ? [renderAudit(report, screen)] : []),
+    renderCoverage(report.coverage, screen),
+  ]
+  return `\n${parts.join('\n\n')}`
+}
+
+/** Its question stands just above it, so it needs no title. */
+export function renderAnswer(report: Report, screen: Screen): string {
+  return `\n${renderBody(report, screen).join('\n\n')}`
+}
+
+function renderBody(report: Report, screen: Screen): string[] {
+  return [
+    ...report.blocks.map((block) => renderBlock(block, report, screen)),
+    ...report.notes.map((note) => wrap(printable(note), screen.width, screen.paint('yellow', 'Note: '))),
+    ...renderSources(report, screen),
+  ]
+}
+
+function renderSeo({ title, description, keywords, slug }: Seo, screen: Screen): string {
+  const rows = Object.entries({ Title: title, Description: description, Keywords: keywords.join(', '), Slug: slug })
+  const lines = rows.map(([name, value]) => wrap(oneLine(value), screen.width, screen.paint('dim', name.padEnd(13))))
+  return [screen.paint('bold', 'SEO'), ...lines].join('\n')
+}
+
+function renderBlock(block: Block, report: Report, screen: Screen): string {
+  const prose = (sentences: Sentence[]): string => sentences.map((one) => renderSentence(one, report, screen)).join(' ')
+  switch (block.type) {
+    case 'heading':
+      return wrap(screen.paint(block.level === 2 ? ['bold', 'underline'] : 'bold', block.text), screen.width)
+    case 'paragraph':
+      return wrap(prose(block.sentences), screen.width)
+    case 'quote': {
+      const cited = report.citations.find(({ number }) => number === block.sentences[0]?.citations[0])
+      const origin = [cited && placeOf(cited.name, cited), contextBeside(block.context, cited)]
+        .filter(Boolean)
+        .join(' · ')
+      const bar = screen.paint('dim', '│ ')
+      const lines = origin ? [prose(block.sentences), screen.paint('dim', oneLine(origin))] : [prose(block.sentences)]
+      return wrap(lines.join('\n'), screen.width, bar, bar)
+    }
+    case 'list':
+      return block.items
+        .map((item, index) => {
+          const confidence = block.confidence?.[index]
+          const below = confidence ? `\n${screen.paint('dim', describeConfidence(confidence))}` : ''
+          return wrap(`${prose(item)}${below}`, screen.width, block.ordered ? `${index + 1}. ` : '• ')
+        })
+        .join('\n')
+    case 'math':
+      return screen.paint('cyan', oneLine(block.tex))
+    case 'table':
+      // A record for each row, since cells that hold cited sentences rarely fit side by side.
+      return block.rows
+        .map((row) => row.map((cell, column) => `${screen.paint('dim', `${block.header[column]}:`)} ${prose(cell)}`))
+        .map((cells) => wrap(cells.join('\n'), screen.width, '• '))
+        .join('\n')
+    case 'code':
+      return printable(block.text).replace(/^/gm, '    ')
+  }
+}
+
+/** An audited text has numbers of its own in brackets. */
+function markOf(number: number, { audit }: Report): string {
+  return audit ? `‹${number}›` : `[${number}]`
+}
+
+function renderSentence(sentence: Sentence, report: Report, screen: Screen): string {
+  const { spans, citations, reason, calculations, change } = sentence
+  const parts = [spans.map(({ style, text }) => screen.paint(SPAN_STYLES[style], text.replace(/\s+/g, ' '))).join('')]
+  if (citations.length > 0) parts.push(screen.paint('cyan', citations.map((number) => markOf(number, report)).join('')))
+  if (isOpenDoubt(sentence)) {
+    parts.push(screen.paint('yellow', `(⚠ ${describeVerdict(sentence)}${reason ? `: ${oneLine(reason)}` : ''})`))
+  } else if (standingOf(sentence) === 'accepted') {
+    parts.push(screen.paint('dim', `(${describeVerdict(sentence)})`))
+  }
+  if (change && change.kind !== 'holds') parts.push(screen.paint('magenta', `(${describeMark(change)})`))
+  if (calculations?.length) parts.push(screen.paint('dim', oneLine(`(recomputed by code: ${calculations.join('; ')})`)))
+  return parts.join(' ')
+}
+
+function renderSources(report: Report, screen: Screen): string[] {
+  const entries = bibliographyOf(report.citations).map(({ source, title, name, details, citations }) => {
+    const isPage = isAddress(source)
+    const passages = citations.map((citation) => {
+      const { number, quote } = citation
+      // A Quotes only report has shown its quotes already.
+      const words = !isQuotesOnly(report) && screen.paint('dim', `“${shorten(quote, MAX_QUOTE_LENGTH)}”`)
+      const place = !isFile(source) ? oneLine(locatorOf(citation) ?? '') : placeOf(name, citation)
+      return wrap(
+        [place, words].filter(Boolean).join(' '),
+        screen.width,
+        screen.paint('cyan', `  ${markOf(number, report)} `),
+      )
+    })
+    const about = details === '' ? [] : [wrap(screen.paint('dim', oneLine(details)), screen.width, '  ')]
+    // Never wrapped, so that it can be copied whole.
+    const address = isPage ? [`  ${oneLine(source)}`] : []
+    const retracted = citations[0]?.retracted
+    const warning = retracted ? [screen.paint('red', `  ⚠ ${describeRetraction(retracted)}`)] : []
+    return [wrap(oneLine(title), screen.width), ...warning, ...about, ...address, ...passages].join('\n')
+  })
+  return entries.length === 0 ? [] : [screen.paint(['bold', 'underline'], 'Sources'), entries.join('\n')]
+}
+
+function renderCoverage(coverage: Coverage[], screen: Screen): string {
+  const troubled = coverage.filter(({ reason }) => reason !== null)
+  const lines = troubled
+    .toSorted((a, b) => Number(b.state === 'unreadable') - Number(a.state === 'unreadable'))
+    .slice(0, MAX_FILES_NAMED)
+    .map(({ name, state, reason }) => wrap(oneLine(`${name} (${state}): ${reason}`), screen.width, '  ', '    '))
+  const unnamed = troubled.length - lines.length
+  if (unnamed > 0) lines.push(`  …and ${countOf(unnamed, 'more source')}, which --json lists.`)
+  return [screen.paint('bold', summariseCoverage(coverage)), ...lines].join('\n')
+}

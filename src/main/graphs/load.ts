@@ -1,8 +1,0 @@
-import type { RunKind } from '@shared/tasks'
-import type { GraphDefinition } from './graph'
-
-/** A graph is in the folder that is named after its kind, and is loaded when it is first needed. */
-export async function loadGraph(kind: RunKind): Promise<GraphDefinition> {
-  const { graph } = (await import(`./${kind}/graph.ts`)) as { graph: GraphDefinition }
-  return graph
-}

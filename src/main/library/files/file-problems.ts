@@ -1,0 +1,46 @@
+import { messageOf } from '@shared/errors'
+import type { Reading } from '../../store/runs/sources'
+
+const OUTSIDE = 'This is a link to something outside the folder. Add the original to use it.'
+
+/** The root of a drive holds the files that its user deleted, in a folder that only Windows hides. */
+const OF_A_PROGRAM =
+  /^(?:node_modules|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|\$RECYCLE\.BIN|System Volume Information|lost\+found)$/i
+
+export const NOT_YET_INDEXED = 'It had not been indexed yet.'
+export const FORGOTTEN = 'You told Footnote to forget it.'
+export const REMOVED =
+  'You removed it from the library. To use it, add it again: in the library, with --folder, or with “footnote forget --undo”.'
+
+/** Matched on the message, since an error that comes through the file server has lost its code. */
+const REASONS: [RegExp, string][] = [
+  [/^(ENOENT|ENOTDIR|Parent directory does not exist)/, 'It does not exist. Check the path, or choose it again.'],
+  [/^(EACCES|EPERM)/, 'Footnote has no permission to read it. Change its permissions, or add a copy.'],
+  [/^ELOOP/, 'This link leads back to itself. Remove it, or add the original.'],
+  [/^EBUSY/, 'Another program has it locked. Close it there, and ask again.'],
+]
+
+export function skipped(reason: string): Reading {
+  return { state: 'skipped', reason, snapshotId: null }
+}
+
+export function unreadable(reason: string): Reading {
+  return { state: 'unreadable', reason, snapshotId: null }
+}
+
+export function readingOfError(error: unknown): Reading {
+  return messageOf(error).startsWith('Access denied') ? skipped(OUTSIDE) : unreadable(explainFileError(error))
+}
+
+export function explainFileError(error: unknown): string {
+  const message = messageOf(error)
+  return REASONS.find(([pattern]) => pattern.test(message))?.[1] ?? `It could not be read (${message}).`
+}
+
+/** Why a file or folder of this name is none of the user's documents, or null. */
+export function reasonToIgnore(name: string): string | null {
+  if (name.startsWith('.')) return 'Hidden files and folders are left out.'
+  if (name.startsWith('~$')) return 'This is the lock file of an open Office document.'
+  if (OF_A_PROGRAM.test(name)) return 'This belongs to a program.'
+  return null
+}

@@ -1,0 +1,80 @@
+import { lstat, stat } from 'node:fs/promises'
+import { basename } from 'node:path'
+import { readHead } from '../../documents/read-head'
+import { failure } from '../../documents/reader'
+import type { ParseFailure } from '../../documents/types'
+import { bytesOfPath } from '../../path-bytes'
+import { explainStorageFailure } from '../../store/failures'
+import type { Reading } from '../../store/runs/sources'
+import { readingOfError, skipped, unreadable } from './file-problems'
+import { LARGEST_SERVED_BYTES, RefusedError, type FilesystemServer } from './filesystem-server'
+import type { Original, SnapshotOutcome, Snapshotter, Taker } from './snapshotter'
+
+export interface FileReading extends Reading {
+  /** Why it was not read. Trouble in opening it counts as `crashed`: it may go differently next time. */
+  cause: ParseFailure['cause'] | null
+  /** It takes a password, and was read with one before. */
+  isLocked?: true
+}
+
+/** Reads one of the user's files into a snapshot. Whatever is wrong with the file comes back as its reading. */
+export class FileReader {
+  constructor(private readonly snapshotter: Snapshotter) {}
+
+  /** The server decides what lies inside its folder. */
+  inFolder(server: FilesystemServer, path: string, taker: Taker, password?: string): Promise<FileReading> {
+    return accountFor(async () => {
+      if ((await lstat(await bytesOfPath(path))).isSymbolicLink()) await server.admit(path)
+      const load = async (size: number): ReturnType<Original['load']> =>
+        size <= LARGEST_SERVED_BYTES ? server.read(path) : server.admit(path).then(() => originalAt(path))
+      return this.snapshot(path, taker, load, password)
+    })
+  }
+
+  /** A file that the user handed over by name, wherever it is. */
+  dropped(path: string, taker: Taker): Promise<FileReading> {
+    return accountFor(() => this.snapshot(path, taker, () => originalAt(path)))
+  }
+
+  private async snapshot(
+    path: string,
+    taker: Taker,
+    load: (size: number) => ReturnType<Original['load']>,
+    password?: string,
+  ): Promise<SnapshotOutcome> {
+    taker.signal.throwIfAborted()
+    const bytes = await bytesOfPath(path)
+    const stats = await stat(bytes)
+    if (stats.isDirectory())
+      return failure('unsupported', 'This is a link to a subfolder, which is read under its own name.')
+    // Opening a pipe or a device could block for ever.
+    if (!stats.isFile()) return failure('unsupported', 'This is not an ordinary file.')
+    const { size } = stats
+    const original = { origin: path, name: basename(path), head: await readHead(bytes), size, password }
+    return this.snapshotter.take({ ...original, load: () => load(size) }, taker)
+  }
+}
+
+async function originalAt(path: string): ReturnType<Original['load']> {
+  return { path: await bytesOfPath(path) }
+}
+
+/** Trouble with the user's file is data. Trouble with our own storage, or a cancelled run, is not. */
+async function accountFor(read: () => Promise<SnapshotOutcome>): Promise<FileReading> {
+  try {
+    const outcome = await read()
+    return {
+      ...readingOf(outcome),
+      ...(outcome.ok ? { cause: null, isLocked: outcome.isLocked } : { cause: outcome.cause }),
+    }
+  } catch (error) {
+    const isReadError = error instanceof Error && 'syscall' in error && explainStorageFailure(error) === null
+    if (isReadError || error instanceof RefusedError) return { ...readingOfError(error), cause: 'crashed' }
+    throw error
+  }
+}
+
+export function readingOf(outcome: SnapshotOutcome): Reading {
+  if (outcome.ok) return { state: 'read', reason: outcome.warning, snapshotId: outcome.snapshotId }
+  return outcome.cause === 'unsupported' ? skipped(outcome.reason) : unreadable(outcome.reason)
+}

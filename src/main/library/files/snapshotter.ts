@@ -1,0 +1,176 @@
+import { createHash } from 'node:crypto'
+import { setImmediate } from 'node:timers/promises'
+import { FORMATS } from '../../documents/formats'
+import { identifyFormat } from '../../documents/identify'
+import { readHead } from '../../documents/read-head'
+import { failure } from '../../documents/reader'
+import type { Document, ParseFailure, Parser } from '../../documents/types'
+import { EXTRACTOR_VERSION } from '../../documents/version'
+import type { Host } from '../../platform/host'
+import { write, type Database } from '../../store/database'
+import type { Blobs, Copy } from '../../store/library/blobs'
+import { insertBibliography } from '../../store/library/details'
+import { deleteUnusedSnapshots } from '../../store/library/erase'
+import { carryIncludedParts, includedParts, insertHiddenParts } from '../../store/library/hidden-parts'
+import { insertPassages, type NewPassage } from '../../store/library/passages'
+import { blobOf, findSnapshotHead, findWholeSnapshot, insertScans, insertSnapshot, latestSnapshotOf, setUnfinished } from '../../store/library/snapshots'
+import { expireUnlocked } from '../../store/unlocked'
+import { indexableText } from '../../text/terms'
+import { recoverCopy } from './originals'
+
+/** A few milliseconds of indexing, after which the process answers whatever else is waiting. */
+const PASSAGES_A_STEP = 40
+
+const UNWANTED: ParseFailure = {
+  ok: false,
+  cause: 'crashed',
+  reason: 'It was changed, forgotten or removed while it was being read.',
+}
+
+export type SnapshotOutcome = { ok: true; snapshotId: string; warning: string | null; isLocked?: true } | ParseFailure
+
+export interface Original {
+  /** A path or an address. */
+  origin: string
+  /** A file name, whose extension tells text formats apart. */
+  name: string
+  /** Its first `HEAD_BYTES`. */
+  head: Uint8Array
+  size: number
+  /** Its bytes, or the file to copy them from. */
+  load(): Promise<Uint8Array<ArrayBuffer> | { path: string | Buffer }>
+  password?: string
+  /** What is known of it from elsewhere than its bytes. */
+  details?: Pick<Document, 'title' | 'authors' | 'published' | 'doi'>
+}
+
+export interface Taker {
+  signal: AbortSignal
+  /**
+   * Records who wants the snapshot, in each transaction that finds or makes it: one that nothing holds is swept away.
+   * False if it is wanted no more.
+   */
+  hold(snapshotId: string): boolean
+}
+
+/** Turns bytes into an immutable, searchable snapshot. The same bytes give the same snapshot, parsed once. */
+export class Snapshotter {
+  constructor(
+    private readonly db: Database,
+    private readonly blobs: Blobs,
+    private readonly parser: Parser,
+    private readonly host: Pick<Host, 'now'>,
+  ) {}
+
+  async take(original: Original, taker: Taker): Promise<SnapshotOutcome> {
+    const { origin, name, head, size, details, password = null } = original
+    // Judged by its start first, so that a video is never loaded.
+    const identity = identifyFormat(name, head, size)
+    if (!identity.ok) return identity
+    return this.blobs.withCopy(await original.load(), async (copy) => {
+      const included = includedParts(this.db, origin, copy.blob)
+      if (included.length > 0) write(this.db, () => carryIncludedParts(this.db, origin, copy.blob, included))
+      const id = idOf(copy.blob, identity.format.id, included)
+      const known = this.holdIfKnown(id, copy, taker)
+      if (known) return known
+      // The copy is parsed, not the original, so the text always matches the saved bytes.
+      const outcome = await this.parser.parse({ path: copy.path, name, password, included }, taker.signal)
+      if (outcome.ok) return this.store({ ...outcome.document, ...details, id, origin }, copy, taker)
+      // Its password is not kept, so a later reader has to make do with what an earlier one read.
+      const earlier = outcome.cause === 'password' && password === null && latestSnapshotOf(this.db, copy.blob)
+      const kept = earlier && this.holdIfKnown(earlier, copy, taker)
+      return kept && kept.ok ? { ...kept, isLocked: true } : outcome
+    })
+  }
+
+  /**
+   * Reads a snapshot's saved bytes again if today's reader, or the user's latest choice of hidden parts, could give
+   * another text. Null if they could not. `origin` is the path or address that it goes by.
+   */
+  async renew(snapshotId: string, origin: string, taker: Taker): Promise<SnapshotOutcome | null> {
+    const [blob, format] = [blobOf(this.db, snapshotId), findSnapshotHead(this.db, snapshotId)?.format]
+    // Pages take long to read, and may need a password. Nothing that is hidden on them is left out yet.
+    if (!blob || !format || format === 'pdf' || format === 'image') return null
+    const formatId = FORMATS.find(({ extensions }) => extensions.includes(format))?.id ?? format
+    const id = idOf(blob, formatId, includedParts(this.db, origin, blob))
+    if (id === snapshotId) return null
+    const path = await recoverCopy(this.db, this.blobs, blob)
+    if (!path) return failure('crashed', 'Its saved copy is missing, so it cannot be read again. Add it again.')
+    const head = await readHead(path)
+    return this.take(
+      { origin, name: `copy.${format}`, head, size: head.length, load: () => Promise.resolve({ path }) },
+      taker,
+    )
+  }
+
+  /** Removes the snapshots that nothing holds: text, index entries and bytes. */
+  async sweep(signal: AbortSignal): Promise<void> {
+    expireUnlocked(this.db, this.host.now())
+    for await (const blob of deleteUnusedSnapshots(this.db, signal)) await this.blobs.removeIfUnused(blob)
+    await this.blobs.removeAbandoned()
+  }
+
+  private holdIfKnown(id: string, copy: Copy, taker: Taker): SnapshotOutcome | null {
+    taker.signal.throwIfAborted()
+    return write(this.db, () => {
+      const known = findWholeSnapshot(this.db, id)
+      if (!known) return null
+      this.blobs.keep(copy)
+      return taker.hold(id) ? { ok: true, snapshotId: id, warning: known.warning } : UNWANTED
+    })
+  }
+
+  /** Every step may be repeated, so a crash half-way, or another process at the same bytes, does no harm. */
+  private async store(
+    document: Document & { id: string; origin: string },
+    copy: Copy,
+    taker: Taker,
+  ): Promise<SnapshotOutcome> {
+    const { db } = this
+    const { id, passages, entries, scans, warning, hidden, isPartial } = document
+    const begin = (): void => {
+      const savedAt = this.host.now().toISOString()
+      if (!insertSnapshot(db, { ...document, blob: copy.blob, savedAt, extractorVersion: EXTRACTOR_VERSION })) return
+      setUnfinished(db, id, true)
+      if (entries.length > 0) insertBibliography(db, id, entries)
+      if (hidden.length > 0) insertHiddenParts(db, id, hidden, isPartial)
+      if (scans.length > 0) insertScans(db, id, scans)
+    }
+    const step = (from: number): void => {
+      if (from === 0) begin()
+      if (!taker.hold(id)) throw new UnwantedError()
+      if (from === 0) this.blobs.keep(copy)
+      insertPassages(db, passagesToStore(id, document, passages.slice(from, from + PASSAGES_A_STEP)))
+      if (from + PASSAGES_A_STEP >= passages.length) setUnfinished(db, id, false)
+    }
+    try {
+      for (let from = 0; from === 0 || from < passages.length; from += PASSAGES_A_STEP) {
+        await setImmediate(undefined, { signal: taker.signal })
+        write(db, () => step(from))
+      }
+      return { ok: true, snapshotId: id, warning }
+    } catch (error) {
+      if (error instanceof UnwantedError) return UNWANTED
+      throw error
+    }
+  }
+}
+
+function idOf(blob: string, formatId: string, included: string[]): string {
+  const choice = included.length > 0 ? ` ${JSON.stringify(included)}` : ''
+  return createHash('sha256').update(`${blob} ${formatId} ${EXTRACTOR_VERSION}${choice}`).digest('hex').slice(0, 24)
+}
+
+/** Rolls back a step, so that a file that was forgotten while it was being parsed is never written. */
+class UnwantedError extends Error {}
+
+function passagesToStore(snapshotId: string, { text, title }: Document, passages: Document['passages']): NewPassage[] {
+  return passages.map((passage) => {
+    const own = text.slice(passage.start, passage.end)
+    const context = [...new Set([title, passage.context])].filter(Boolean).join('\n')
+    return {
+      passage: { ...passage, snapshotId, text: own },
+      indexed: { context: indexableText(context), text: indexableText(own) },
+    }
+  })
+}

@@ -1,0 +1,37 @@
+import { UserError } from '@shared/errors'
+import type { Coverage } from '@shared/report/schema'
+import type { Database } from '../../store/database'
+import { Corpus } from '../corpus'
+import { problemWithFolder } from '../inspect-path'
+import type { Library } from '../library'
+import { searchOf, type FolderSearch } from '../search-folder'
+import type { Progress } from './folders'
+
+export type IndexProgress = Progress | { stage: 'downloading'; done: number; total: number }
+
+export interface FolderIndex {
+  /** Every file of the folder; none is `cited`. */
+  coverage: Coverage[]
+  /** What search is doing without. */
+  notes(): string[]
+  search: FolderSearch
+}
+
+/** Adds the folder to the library, and waits until all of it is read and embedded. */
+export async function indexFolder(
+  db: Database,
+  library: Library,
+  folder: string,
+  { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: IndexProgress) => void },
+): Promise<FolderIndex> {
+  const problem = await problemWithFolder(folder)
+  if (problem !== null) throw new UserError(`${folder} cannot be used. ${problem}`)
+  await library.search.prepare(signal, (done, total) => onProgress({ stage: 'downloading', done, total }))
+  library.folders.add(folder, true)
+  const corpus = new Corpus(db, await library.readFolder(folder, { signal, onProgress, patienceMs: Infinity }))
+  return {
+    coverage: corpus.sources.map(({ source, name, state, reason }) => ({ source, name, state, reason })),
+    notes: () => library.search.notes(),
+    search: searchOf(corpus, library.search, signal),
+  }
+}

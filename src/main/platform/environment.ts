@@ -1,0 +1,58 @@
+import { readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { parseEnv } from 'node:util'
+import { UserError } from '@shared/errors'
+import { absolutePath } from '../absolute-path'
+import { describeFileProblem } from '../file-problem'
+import { isOwnVariable } from '../variables'
+import type { Host } from './host'
+
+/** The process's variables over Footnote's own in the file that `FOOTNOTE_ENV` names, which is how `--env` arrives. */
+export function readEnvironment(
+  variables: NodeJS.ProcessEnv,
+  platform: NodeJS.Platform = process.platform,
+): Pick<Host, 'env' | 'home'> {
+  const given = Object.fromEntries(entriesOf(variables, platform))
+  const written = entriesOf(given.FOOTNOTE_ENV ? readEnvFile(absolutePath(given.FOOTNOTE_ENV)) : {}, platform)
+  const env = { ...Object.fromEntries(written.filter(([name]) => isOwnVariable(name))), ...given }
+  if (!/^(?:download|off)$/i.test(env.FOOTNOTE_LOCAL_MODELS ?? 'off'))
+    throw new UserError(
+      `FOOTNOTE_LOCAL_MODELS is “${env.FOOTNOTE_LOCAL_MODELS}”. Set it to download or off, or unset it.`,
+    )
+  return { env, home: dataFolderOf(env, platform) }
+}
+
+/** An empty variable counts as unset, and on Windows a name's case means nothing. */
+function entriesOf(variables: NodeJS.Dict<string>, platform: NodeJS.Platform): [name: string, value: string][] {
+  return Object.entries(variables).flatMap(([name, value]) =>
+    value?.trim() ? [[platform === 'win32' ? name.toUpperCase() : name, value.trim()]] : [],
+  )
+}
+
+function dataFolderOf(env: Host['env'], platform: NodeJS.Platform): string {
+  if (env.FOOTNOTE_HOME) return absolutePath(env.FOOTNOTE_HOME)
+  if (platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'Footnote')
+  if (platform === 'win32') return join(env.LOCALAPPDATA ?? join(homedir(), 'AppData', 'Local'), 'Footnote')
+  return join(env.XDG_DATA_HOME ?? join(homedir(), '.local', 'share'), 'footnote')
+}
+
+/**
+ * LangChain uploads every prompt, or prints it, if it finds one of these left over from other work. The two that only
+ * say where traces go are kept, for when Settings switches tracing on.
+ */
+export function disableTracing(variables: NodeJS.ProcessEnv): void {
+  for (const name of Object.keys(variables)) {
+    if (/^(LANGCHAIN_|LANGSMITH_(?!ENDPOINT$|PROJECT$))/i.test(name)) delete variables[name]
+  }
+}
+
+function readEnvFile(path: string): NodeJS.Dict<string> {
+  try {
+    const bytes = readFileSync(path)
+    // PowerShell's `>` writes UTF-16.
+    return parseEnv(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes))
+  } catch (error) {
+    throw new UserError(`Could not read the variables in ${path}. ${describeFileProblem(error)}`)
+  }
+}

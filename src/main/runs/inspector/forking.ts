@@ -1,0 +1,80 @@
+import type { Handlers } from '@shared/contract/ipc'
+import { UserError } from '@shared/errors'
+import { shorten } from '@shared/format/words'
+import type { Estimate } from '@shared/runs/cap'
+import type { RunView } from '@shared/runs/view'
+import type { Host } from '../../platform/host'
+import type { Preferences } from '../../settings/preferences'
+import type { KeyedEvent } from '../../store/runs/events'
+import { copyRunUpTo, eventsUpTo } from '../../store/runs/forks'
+import { insertRun } from '../../store/runs/runs'
+import { findThread, insertThread, renameThread } from '../../store/runs/threads'
+import { loadGraph } from '../../workflows/load'
+import { runOf } from '../find'
+import { estimateOf, refuseUnpricedCap } from '../forecast'
+import { refuseForgotten } from '../forgotten'
+import { promptEvent, statusEvent, type Runner, type RunnerParts } from '../runner'
+import type { ServiceFinder } from '../services'
+import { TITLE_LENGTH } from '../threads/digest'
+import { historyOf } from './history'
+
+export interface BranchParts extends RunnerParts {
+  host: Pick<Host, 'now' | 'newId'>
+  runner: Runner
+  preferences: Preferences
+  services: ServiceFinder
+}
+
+/** A branch is a copy of a run's three records up to a checkpoint, which is then resumed like any other. */
+export function branchHandlers(parts: BranchParts): Handlers<'branchRun'> {
+  const { db, host, log, runner, preferences } = parts
+  return {
+    async branchRun({ runId: from, checkpointId, steering }) {
+      const original = runOf(db, from)
+      const { branchesFrom } = await loadGraph(original.graph)
+      const moment = (await historyOf(parts, original)).findLast(({ id, next }) =>
+        checkpointId === null ? next.some((node) => node === branchesFrom) : id === checkpointId,
+      )
+      const mark = moment?.canBranch && moment.mark
+      if (!mark) throw new UserError('A branch cannot start there. Choose a later step, or ask the question again.')
+      const services = await parts.services.forRun(original.input.reach, false)
+      const { cap } = preferences.current()
+      refuseUnpricedCap(cap, services.models)
+      refuseForgotten(parts, from)
+
+      const [threadId, runId] = [host.newId(), host.newId()]
+      const title = shorten(
+        `Branch of ${findThread(db, original.threadId)?.title ?? original.input.question}`,
+        TITLE_LENGTH,
+      )
+      const events = eventsUpTo(db, from, mark)
+      const steered: KeyedEvent[] = steering ? [{ key: null, event: { type: 'steered', text: steering } }] : []
+      const isAtBrief = moment.next.some((node) => node === branchesFrom)
+      const estimate = services.models && estimateOf(cap, original.input.limits, services.models)
+      const brief = isAtBrief ? briefAsLeft(log.viewOf(from), events, estimate) : []
+      runner.launch(runId, services, () => {
+        log.commit(runId, [...events, ...steered, ...brief, statusEvent('running')], () => {
+          insertThread(db, threadId, title, host.now().toISOString())
+          // Its report's title would be hard to tell from the original's.
+          renameThread(db, threadId, title)
+          insertRun(db, { ...original, id: runId, threadId, cap })
+          copyRunUpTo(db, from, runId, mark)
+        })
+        return runOf(db, runId)
+      })
+      return { threadId, runId }
+    },
+  }
+}
+
+/**
+ * The checkpoint holds the brief from before the user's edits. This prompt has them, and takes the place of the one that
+ * the graph will raise, since an event with the same key is dropped.
+ */
+function briefAsLeft({ timeline }: RunView, inherited: KeyedEvent[], estimate: Estimate | null): KeyedEvent[] {
+  const earlier = inherited.filter(({ event }) => event.type === 'prompt').length
+  const { prompt, reply } = timeline.filter((entry) => entry.type === 'prompt')[earlier] ?? {}
+  if (prompt?.kind !== 'brief') return []
+  const brief = (reply && 'brief' in reply && reply.brief) || prompt.brief
+  return [promptEvent({ ...prompt, brief, estimate, offersSharing: prompt.offersSharing && estimate !== null })]
+}

@@ -1,9 +1,0 @@
-// What langgraph.json points at to admit requests. Importing it makes the token, if this is the first start.
-import { Auth } from '@langchain/langgraph-sdk/auth'
-import { createNodeHost } from '../node-host'
-import { admitRequest, tokenOf } from './token'
-
-const host = createNodeHost()
-process.stderr.write(`Every request needs the token in ${tokenOf(host).source}.\n`)
-
-export const guard = new Auth().authenticate((request) => admitRequest(request, tokenOf(host).token))

@@ -1,0 +1,121 @@
+import { basename } from 'node:path'
+import { UserError } from '@shared/errors'
+import { countOf, shorten } from '@shared/format/words'
+import { fetchesLinks, reachesOut } from '@shared/runs/depth'
+import type { Branch, RunContext, StepHandle } from '../agent/context'
+import { NO_SPEND } from '../agent/spend'
+import { NOT_YET_INDEXED, skipped } from '../library/files/file-problems'
+import type { Wait } from '../library/indexing/folders'
+import type { Source } from '../store/runs/sources'
+import { nameOfAddress, readPage } from '../tools/web-sources'
+import { urlsIn } from '../web/urls'
+
+const MOST_LINKS = 20
+
+/** Snapshots the dropped files at once, since they may be gone by the time that the brief is approved. */
+export async function readAdded(run: RunContext): Promise<void> {
+  const { files, reach } = run.input
+  if (!reach.documents || files.length === 0) return
+  const step = run
+    .branch('survey', { agent: 'orchestrator', allowance: NO_SPEND })
+    .step('dropped', 'Saving a copy of the added files')
+  const sources = await run.library.readDropped(files, run, step.progress)
+  run.addSources(sources)
+  conclude(step, sources, (count) => `Saved a copy of ${countOf(count, 'added file')}`)
+}
+
+/** `patienceMs` replaces the usual wait for embeddings. */
+export async function readFolder(
+  folder: string,
+  run: RunContext,
+  branch: Branch,
+  patienceMs?: Wait['patienceMs'],
+): Promise<void> {
+  const step = branch.step('folder', `Reading the folder “${basename(folder)}”`)
+  const sources = await run.library.readFolder(folder, {
+    signal: run.signal,
+    picked: run.input.picked,
+    patienceMs,
+    onProgress: ({ done, total }) => step.progress(done, total),
+  })
+  const itself = sources.find(({ source }) => source === folder)
+  const isAllThereIs = readNames(run).length === 0 && !reachesOut(run.input.reach)
+  // An unplugged drive should not cost the approved brief: the run stops here, and can be resumed.
+  if (itself && isAllThereIs) throw new UserError(`${folder} cannot be used. ${itself.reason}`)
+  run.addSources(sources)
+  conclude(step, sources, (count) => `Read ${countOf(count, 'file')} in “${basename(folder)}”`)
+}
+
+export async function readLinksIn(typed: string[], run: RunContext): Promise<void> {
+  const links = urlsIn(typed.join('\n'))
+  if (!fetchesLinks(run.input.reach))
+    return skipLinks(links, 'This research was kept off the web. Turn the web on to read this link.', run)
+  if (links.length === 0) return
+  const branch = run.branch('links', { agent: 'orchestrator', allowance: NO_SPEND })
+  const step = branch.step('read', 'Reading your links')
+  const sources = await Promise.all(links.slice(0, MOST_LINKS).map((link) => readPage(run, branch, link, 'link')))
+  skipLinks(links.slice(MOST_LINKS), `Only the first ${MOST_LINKS} links are read. Ask again with this one.`, run)
+  conclude(step, sources, (count) => `Read ${countOf(count, 'link')}`)
+}
+
+/** One that the run has a copy of, as from a report that it builds on, keeps that copy. */
+function skipLinks(links: string[], reason: string, run: RunContext): void {
+  if (links.length === 0) return
+  const corpus = run.corpus()
+  const unread = links.filter((link) => !corpus.readingOf(link)?.snapshotId)
+  run.addSources(unread.map((source) => ({ source, name: nameOfAddress(source), via: 'link', ...skipped(reason) })))
+}
+
+/** The user's own sources: their files and the links that they gave, as opposed to what a search found. */
+export function givenSources(run: RunContext): Source[] {
+  const { documents } = run.input.reach
+  return run
+    .corpus()
+    .sources.filter(({ via }) => via === 'link' || (documents && (via === 'folder' || via === 'dropped')))
+}
+
+/** A folder is embedded in the background, but what came with the question is not. */
+export async function prepareSearch(run: RunContext, branch: Branch): Promise<void> {
+  await downloadSearchModels(run, branch)
+  const loose = givenSources(run).flatMap(({ via, snapshotId }) => (via === 'folder' ? [] : (snapshotId ?? [])))
+  await run.library.embedSome(loose, run.signal)
+}
+
+/** The window downloads in the background, and its runs do without meanwhile. */
+async function downloadSearchModels(run: RunContext, branch: Branch): Promise<void> {
+  if (run.library.folders.isWatching) return
+  let step: StepHandle | undefined
+  await run.library.search.prepare(run.signal, (done, total) => {
+    step ??= branch.step('models', 'Downloading the search models')
+    step.progress(done, total)
+  })
+  step?.done('Downloaded the search models', run.library.search.notes().join(' ') || null)
+}
+
+export function notesOnIndexing(sources: Source[]): string[] {
+  const names = sources.filter(({ reason }) => reason === NOT_YET_INDEXED).map(({ name }) => name)
+  if (names.length === 0) return []
+  const which = `${countOf(names.length, 'file')} had not been indexed yet (${shorten(names.join(', '), 120)})`
+  return [`${which}, so the answer may be incomplete. Ask again once the library has finished.`]
+}
+
+export function notesOnSearch(sources: Source[], { library: { search } }: RunContext): string[] {
+  const waiting = search.unembedded([...new Set(sources.flatMap(({ snapshotId }) => snapshotId ?? []))])?.length ?? 0
+  const unembedded = `${countOf(waiting, 'file')} could be searched by keyword only, as embedding had not finished.`
+  return [...search.notes(), ...(waiting > 0 ? [unembedded] : [])]
+}
+
+export function readNames(run: RunContext): string[] {
+  return givenSources(run).flatMap(({ name, state }) => (state === 'read' ? name : []))
+}
+
+function conclude(step: StepHandle, sources: Source[], labelFor: (read: number) => string): void {
+  const named = (state: Source['state']): string[] =>
+    sources.filter((source) => source.state === state).map(({ name }) => name)
+  const [unreadable, left] = [named('unreadable'), named('skipped')]
+  const remarks = [
+    unreadable.length > 0 && `Could not read ${shorten(unreadable.join(', '), 120)}`,
+    left.length > 0 && `Skipped ${countOf(left.length, 'file')}`,
+  ]
+  step.done(labelFor(named('read').length), remarks.filter(Boolean).join(' · ') || null)
+}

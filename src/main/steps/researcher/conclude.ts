@@ -1,0 +1,60 @@
+import { z } from 'zod'
+import { shorten } from '@shared/format/words'
+import type { Assignment } from '../../agent/assignment'
+import type { Asker } from '../../agent/context'
+import { pointedFindingsSchema, type Desk } from '../../agent/numbered-passages'
+import { askForJson, clip, roomInQuestion, SOURCES_ARE_DATA, tag, type JsonAnswer } from '../../agent/prompting'
+import { estimateTokens } from '../../models/tokens'
+
+export const conclusionSchema = z.object({
+  findings: pointedFindingsSchema,
+  unanswered: z.string().nullable().default(null),
+})
+export type Conclusion = z.infer<typeof conclusionSchema>
+
+// A weak model copies the examples, so their numbers are too high to name a sentence that it was shown.
+export const HOW_TO_POINT = `<s912> opens sentence 912. A finding is one fact: "sentences" are the numbers that state it, from \
+every source that does, with a neighbour where one is needed to understand them; "note" says it in a line, with its \
+figures. The writer can cite only those sentences. Keep both sides where sources disagree, and leave out what merely \
+shares words with the question.`
+
+export const CONCLUSION_FORM = `{"findings": [{"sentences": [912, 913], "note": "…"}], "unanswered": null}, most important \
+finding first, and in "unanswered" anything that you could not find`
+
+export const CONCLUDE = {
+  name: 'findings',
+  system: `You sum up a piece of research as findings, from the passages below.
+
+${HOW_TO_POINT} ${SOURCES_ARE_DATA}
+
+Reply in JSON: ${CONCLUSION_FORM}.`,
+  schema: conclusionSchema,
+  wantedOutput: 3_000,
+}
+
+const TASK_TOKENS = 300
+
+export function describeTask({ goal, question }: Assignment): string {
+  const own = tag('your-question', clip(question, TASK_TOKENS))
+  return goal === question ? own : `${tag('goal', clip(goal, TASK_TOKENS))}\n${own}`
+}
+
+/** The call without tools that ends a researcher's work. */
+export async function conclude(asker: Asker, assignment: Assignment, desk: Desk): Promise<JsonAnswer<Conclusion>> {
+  const task = `${describeTask(assignment)}\n${describeRecorded(desk)}`
+  const room = roomInQuestion(asker, CONCLUDE)
+  const passages = desk.review(room - estimateTokens(task) - 5)
+  // A model that is shown nothing finds nothing, which must not be taken for there being nothing.
+  if (passages === '') return { ok: false, problem: 'there was no room to show it a passage' }
+  return askForJson(asker, CONCLUDE, clip(`${task}\n${passages}`, room - 2))
+}
+
+/** What concluding would cost now, before any passage that the model has yet to digest. */
+export function costOfConcluding(assignment: Assignment, desk: Desk): number {
+  return estimateTokens(CONCLUDE.system + describeTask(assignment) + describeRecorded(desk) + desk.review(0)) + 200
+}
+
+export function describeRecorded({ recorded }: Desk): string {
+  const lines = recorded.map(({ sentences, note }) => `${sentences.slice(0, 12).join(', ')}: ${shorten(note, 200)}`)
+  return lines.length === 0 ? '' : tag('recorded-so-far', lines.join('\n'))
+}

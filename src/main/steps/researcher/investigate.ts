@@ -1,0 +1,129 @@
+import { z } from 'zod'
+import { countOf, shorten } from '@shared/format/words'
+import type { TaskResult } from '../../agent/assignment'
+import { pointedFindingsSchema } from '../../agent/numbered-passages'
+import { SOURCES_ARE_DATA } from '../../agent/prompting'
+import { defineTool, runToolLoop, type LoopEnd, type Tool } from '../../agent/tool-loop'
+import { readInbox } from '../../graphs/inbox'
+import { keywordEvidence } from '../../graphs/researcher/keyword-evidence'
+import { parseJsonReply } from '../../models/reply-text'
+import type { Field, Post } from '../../tools/search-scope'
+import { conclude, CONCLUSION_FORM, conclusionSchema, costOfConcluding, describeRecorded, describeTask, HOW_TO_POINT, type Conclusion } from './conclude'
+
+const MAX_TURNS = { quick: 2, standard: 4, deep: 8 }
+const MOST_FINDINGS = 20
+
+export interface Work extends Pick<TaskResult, 'findings' | 'unanswered'> {
+  isUnreachable?: boolean
+  /** What the report must own up to. */
+  shortfall?: string
+}
+
+/** Searches a field until the question is answered or the allowance is spent, then sums up. */
+export async function investigate(post: Post, field: Field): Promise<Work> {
+  const { assignment, run, branch } = post
+  const { desk } = field
+  // Without a model, the user's files need no search before their best passages are picked.
+  const needsOpening = run.hasModel || assignment.route !== 'documents'
+  const openings = needsOpening
+    ? await Promise.all(assignment.queries.map((query, index) => field.search(query, `opening/${index}`)))
+    : []
+  const opening = (tokens: number): string => openings.map((wording) => wording(tokens / openings.length)).join('\n')
+  const outage = field.outage()
+  if (outage !== null)
+    return {
+      findings: [],
+      unanswered: null,
+      isUnreachable: true,
+      shortfall: `The web could not be searched. ${outage}`,
+    }
+
+  const firstSearch = `A first search, for “${assignment.queries.join('”, “')}”`
+  const loop = await runToolLoop(branch, {
+    system: systemPrompt(field),
+    task: `Today is ${run.input.date}.\n${describeTask(assignment)}`,
+    opening: (tokens) => `${firstSearch}, gave:\n${opening(tokens)}`,
+    recap: () => (desk.hasRecorded ? `${firstSearch}, has been made.\n${describeRecorded(desk)}` : null),
+    tools: [searchTool(field), ...field.tools, thinkTool(post), recordTool(post, field)],
+    maxTurns: MAX_TURNS[run.input.depth],
+    reserve: () => costOfConcluding(assignment, desk),
+    shouldStop: async () => (await readInbox(run, branch)).isHurried,
+  })
+  const { conclusion, problem } = await conclusionOf(loop, post, field)
+
+  const summed = desk.resolve(conclusion?.findings ?? [])
+  const findings = (summed.length > 0 ? summed : desk.resolve(desk.recorded)).slice(0, MOST_FINDINGS)
+  const unanswered = conclusion?.unanswered ? shorten(conclusion.unanswered, 300) : null
+  const saidNothingMatters = conclusion ? conclusion.findings.length === 0 : desk.hasRecorded
+  if (findings.length > 0 || saidNothingMatters) return { findings, unanswered }
+
+  const reason = conclusion ? 'it named no sentence that it had been shown' : problem
+  const matches = await keywordEvidence(post, field.corpus())
+  const shortfall = `Some evidence was chosen by keywords, because the model could not choose it: ${reason}.`
+  const hadAnythingToChoose = matches.length > 0 || !desk.isEmpty
+  return { findings: matches, unanswered, ...(run.hasModel && hadAnythingToChoose && { shortfall }) }
+}
+
+async function conclusionOf(
+  loop: LoopEnd,
+  { branch, assignment }: Post,
+  { desk }: Field,
+): Promise<{ conclusion: Conclusion | null; problem: string | null }> {
+  const given = loop.end === 'answered' ? parseJsonReply(loop.text, conclusionSchema) : null
+  if (given) {
+    // The model was told that what it recorded is kept, so it may not name that again.
+    const named = new Set(given.findings.flatMap(({ sentences }) => sentences))
+    const earlier = desk.recorded.filter(({ sentences }) => !sentences.some((number) => named.has(number)))
+    return { conclusion: { ...given, findings: [...given.findings, ...earlier] }, problem: null }
+  }
+  // Also after a failure: a model that refuses tools can still conclude.
+  const answer = await conclude(branch, assignment, desk)
+  return answer.ok ? { conclusion: answer.value, problem: null } : { conclusion: null, problem: answer.problem }
+}
+
+function systemPrompt({ role }: Field): string {
+  return `${role} Find the evidence that answers your question; others cover the rest of the goal.
+
+${HOW_TO_POINT}
+
+If the passages fall short, call record_evidence for what they do hold and, in the same turn, search in other words or \
+read on. What you record is kept. You have few turns. As soon as you can answer, or \
+nothing new turns up, call no tool and reply with all your findings in JSON: ${CONCLUSION_FORM}. ${SOURCES_ARE_DATA}`
+}
+
+function searchTool(field: Field): Tool {
+  return defineTool({
+    name: 'search',
+    description: 'Searches for a few keywords that the answer itself would contain.',
+    schema: z.object({ query: z.string().min(1) }),
+    reads: true,
+    run: ({ query }, id) => field.search(query, id),
+  })
+}
+
+function thinkTool({ lane }: Post): Tool {
+  return defineTool({
+    name: 'think',
+    description: 'Notes what is still missing. Call it beside other tools.',
+    schema: z.object({ note: z.string() }),
+    run({ note }, id) {
+      lane.step(id, 'Note').done('Note', shorten(note, 1_000))
+      return 'Noted.'
+    },
+  })
+}
+
+function recordTool({ lane }: Post, { desk }: Field): Tool {
+  return defineTool({
+    name: 'record_evidence',
+    description: 'Keeps findings from the passages shown so far.',
+    schema: z.object({ findings: pointedFindingsSchema }),
+    run({ findings }, id) {
+      const unknown = desk.record(findings.slice(0, MOST_FINDINGS))
+      const notes = desk.resolve(findings.slice(0, MOST_FINDINGS)).map(({ note }) => note)
+      if (notes.length > 0)
+        lane.step(id, 'Recording').done(`Recorded ${countOf(notes.length, 'finding')}`, notes.join('\n'))
+      return `Recorded.${unknown.length === 0 ? '' : ` You have not been shown sentences ${unknown.slice(0, 20).join(', ')}.`}`
+    },
+  })
+}

@@ -1,0 +1,108 @@
+import { z } from 'zod'
+import { scanSchema, snapshotSchema, type Scan, type Snapshot } from '@shared/document/snapshot'
+import { json, stringsOf, type Database } from '../database'
+import { insertTables, tablesOf } from './tables'
+
+const headSchema = z.object({
+  format: z.string(),
+  title: z.string().nullable(),
+  authors: json(z.array(z.string())),
+  published: z.string().nullable(),
+  doi: z.string().nullable(),
+  warning: z.string().nullable(),
+})
+export type SnapshotHead = z.infer<typeof headSchema>
+
+export interface NewSnapshot extends Snapshot, SnapshotHead {
+  blob: string
+  extractorVersion: number
+  origin: string
+}
+
+const rowSchema = snapshotSchema.omit({ tables: true }).extend({
+  pages: json(snapshotSchema.shape.pages),
+  blocks: json(snapshotSchema.shape.blocks),
+})
+
+/** Returns false if it was there already. */
+export function insertSnapshot(db: Database, snapshot: NewSnapshot): boolean {
+  const { changes } = db
+    .prepare(
+      `INSERT INTO snapshots (id, blob, extractor_version, origin, saved_at, format,
+                              title, authors, published, doi, warning, pages, blocks, text)
+       VALUES (@id, @blob, @extractorVersion, @origin, @savedAt, @format,
+               @title, @authors, @published, @doi, @warning, @pages, @blocks, @text)
+       ON CONFLICT DO NOTHING`,
+    )
+    .run({
+      ...snapshot,
+      authors: JSON.stringify(snapshot.authors),
+      pages: JSON.stringify(snapshot.pages),
+      blocks: JSON.stringify(snapshot.blocks),
+    })
+  if (changes > 0) insertTables(db, snapshot.id, snapshot.tables)
+  return changes > 0
+}
+
+export function findSnapshot(db: Database, id: string): Snapshot | undefined {
+  const query = 'SELECT id, format, title, text, pages, blocks, saved_at AS savedAt FROM snapshots WHERE id = ?'
+  const row = rowSchema.optional().parse(db.prepare(query).get(id))
+  return row && { ...row, tables: tablesOf(db, id) }
+}
+
+export function findSnapshotHead(db: Database, id: string): SnapshotHead | undefined {
+  return headSchema
+    .optional()
+    .parse(db.prepare('SELECT format, title, authors, published, doi, warning FROM snapshots WHERE id = ?').get(id))
+}
+
+export function openingOf(db: Database, id: string, characters: number): string {
+  return z
+    .string()
+    .parse(db.prepare('SELECT substr(text, 1, ?) FROM snapshots WHERE id = ?').pluck().get(characters, id))
+}
+
+export function findWholeSnapshot(db: Database, id: string): SnapshotHead | undefined {
+  const isUnfinished = db.prepare('SELECT 1 FROM unfinished_snapshots WHERE snapshot_id = ?').get(id) !== undefined
+  return isUnfinished ? undefined : findSnapshotHead(db, id)
+}
+
+export function setUnfinished(db: Database, id: string, isUnfinished: boolean): void {
+  db.prepare(
+    isUnfinished
+      ? 'INSERT INTO unfinished_snapshots VALUES (?)'
+      : 'DELETE FROM unfinished_snapshots WHERE snapshot_id = ?',
+  ).run(id)
+}
+
+export function insertScans(db: Database, id: string, scans: Scan[]): void {
+  const insert = db.prepare('INSERT INTO scans (snapshot_id, page, words) VALUES (?, ?, ?)')
+  for (const { page, words } of scans) insert.run(id, page, JSON.stringify(words))
+}
+
+export function findScan(db: Database, id: string, page: number): Scan | undefined {
+  const row = db.prepare('SELECT page, words FROM scans WHERE snapshot_id = ? AND page = ?').get(id, page)
+  return scanSchema
+    .extend({ words: json(scanSchema.shape.words) })
+    .optional()
+    .parse(row)
+}
+
+export function blobOf(db: Database, id: string): string | undefined {
+  return z.string().optional().parse(db.prepare('SELECT blob FROM snapshots WHERE id = ?').pluck().get(id))
+}
+
+export function listBlobs(db: Database): string[] {
+  return stringsOf(db, 'SELECT DISTINCT blob FROM snapshots')
+}
+
+/** The latest whole snapshot of these bytes, whichever version of the reader made it. */
+export function latestSnapshotOf(db: Database, blob: string): string | undefined {
+  const query = `SELECT id FROM snapshots WHERE blob = ? AND id NOT IN (SELECT snapshot_id FROM unfinished_snapshots)
+                 ORDER BY extractor_version DESC`
+  return z.string().optional().parse(db.prepare(query).pluck().get(blob))
+}
+
+export function snapshotsOfBlobs(db: Database, blobs: string[]): string[] {
+  return stringsOf(db, 'SELECT id FROM snapshots WHERE blob IN (SELECT value FROM json_each(?))', JSON.stringify(blobs))
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod'
+import { capSchema, type Cap } from '@shared/runs/cap'
+import { acceptScoreSchema, depthSchema, limitsSchema, reachSchema } from '@shared/runs/depth'
+import { runStatusSchema } from '@shared/runs/events'
+import { RESEARCH, runKindSchema, taskSchema } from '@shared/runs/tasks'
+import { isPaused, type RunView } from '@shared/runs/view'
+import { flag, json, stringsOf, type Database } from '../database'
+
+/** Frozen when the run starts, so that a resumed run makes the same requests. */
+const runInputSchema = z.object({
+  task: taskSchema.default(RESEARCH),
+  question: z.string(),
+  /** The text of an audit that has no file. Not in its task, which every list of threads carries. */
+  pasted: z.string().optional(),
+  folder: z.string().nullable(),
+  /** The files of the folder to keep to; null for all. */
+  picked: z.array(z.string()).nullable().default(null),
+  /** The dropped files and folders that this run snapshots. */
+  files: z.array(z.string()),
+  skipClarifying: z.boolean(),
+  date: z.iso.date(),
+  depth: depthSchema,
+  reach: reachSchema,
+  limits: limitsSchema,
+  acceptScore: acceptScoreSchema,
+})
+export type RunInput = z.infer<typeof runInputSchema>
+
+const runSchema = z.object({
+  id: z.string(),
+  threadId: z.string(),
+  graph: runKindSchema,
+  graphVersion: z.int(),
+  input: json(runInputSchema),
+  cap: json(capSchema),
+  status: runStatusSchema,
+  quotesOnly: flag,
+})
+export type Run = z.infer<typeof runSchema>
+
+const RUN = `
+  SELECT id, thread_id AS threadId, graph, graph_version AS graphVersion, input, cap, status,
+         quotes_only AS quotesOnly
+  FROM runs`
+
+export function insertRun(db: Database, run: Omit<Run, 'status' | 'quotesOnly'>): void {
+  db.prepare(
+    `INSERT INTO runs (id, thread_id, position, graph, graph_version, input, cap, status)
+     VALUES (@id, @threadId, (SELECT count(*) FROM runs WHERE thread_id = @threadId), @graph, @graphVersion,
+             @input, @cap, 'running')`,
+  ).run({ ...run, input: JSON.stringify(run.input), cap: JSON.stringify(run.cap) })
+}
+
+export function findRun(db: Database, id: string): Run | undefined {
+  return runSchema.optional().parse(db.prepare(`${RUN} WHERE id = ?`).get(id))
+}
+
+/** Oldest first. */
+export function runsOfThread(db: Database, threadId: string): Run[] {
+  return runSchema.array().parse(db.prepare(`${RUN} WHERE thread_id = ? ORDER BY position`).all(threadId))
+}
+
+export function idsOfRunningRuns(db: Database): string[] {
+  return stringsOf(db, "SELECT id FROM runs WHERE status = 'running'")
+}
+
+export function setRunStatus(db: Database, id: string, to: Pick<RunView, 'status' | 'problem'>, at: string): void {
+  db.prepare('UPDATE runs SET status = ?, is_paused = ? WHERE id = ?').run(to.status, Number(isPaused(to)), id)
+  db.prepare('UPDATE threads SET updated_at = ? WHERE id = (SELECT thread_id FROM runs WHERE id = ?)').run(at, id)
+}
+
+/** What a resume may change. */
+export function setRunTerms(db: Database, id: string, { cap, quotesOnly }: { cap: Cap; quotesOnly: boolean }): void {
+  db.prepare('UPDATE runs SET cap = ?, quotes_only = ? WHERE id = ?').run(JSON.stringify(cap), Number(quotesOnly), id)
+}

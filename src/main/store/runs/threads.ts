@@ -1,0 +1,73 @@
+import { threadSummarySchema, type ThreadSummary } from '@shared/contract/threads'
+import { KINDS, RUN_KINDS } from '@shared/runs/tasks'
+import { flag, stringsOf, type Database } from '../database'
+
+const rowSchema = threadSummarySchema.extend({ isPinned: flag, isPaused: flag })
+
+const REPORT_KINDS = RUN_KINDS.filter((kind) => KINDS[kind].isReport).map((kind) => `'${kind}'`)
+
+/** "Edit columns" or "Update", cancelled before anything was done. The thread is shown as if it had not been started. */
+const IS_WITHDRAWN = `(graph = 'table' AND status = 'cancelled' AND position > 0
+  AND input ->> '$.task.columns' = '[]' AND NOT input ->> '$.task.proposes' AND input ->> '$.files' = '[]'
+  AND NOT EXISTS (SELECT 1 FROM events WHERE run_id = runs.id AND key GLOB 'table-laid *'))`
+
+const SUMMARY = `
+  SELECT threads.id AS threadId, title, updated_at AS updatedAt, is_pinned AS isPinned,
+    graph AS kind, status, is_paused AS isPaused,
+    (SELECT id FROM runs WHERE thread_id = threads.id AND graph IN (${REPORT_KINDS.join(', ')})
+       AND status IN ('completed', 'partial') ORDER BY position DESC LIMIT 1) AS reportRunId,
+    (SELECT id FROM runs WHERE thread_id = threads.id AND graph = 'table'
+       AND EXISTS (SELECT 1 FROM events WHERE run_id = runs.id AND key GLOB 'table-laid *')
+     ORDER BY position DESC LIMIT 1) AS tableRunId
+  FROM threads JOIN runs ON thread_id = threads.id
+  WHERE position = (SELECT max(position) FROM runs WHERE thread_id = threads.id AND NOT ${IS_WITHDRAWN})`
+
+export function insertThread(db: Database, id: string, title: string, at: string): void {
+  db.prepare('INSERT INTO threads (id, title, created_at, updated_at) VALUES (?, ?, ?, ?)').run(id, title, at, at)
+}
+
+export function idsOfWithdrawnRuns(db: Database, threadId: string): string[] {
+  return stringsOf(db, `SELECT id FROM runs WHERE thread_id = ? AND ${IS_WITHDRAWN}`, threadId)
+}
+
+export function listThreads(db: Database): ThreadSummary[] {
+  return rowSchema.array().parse(db.prepare(`${SUMMARY} AND NOT is_trashed ORDER BY updated_at DESC`).all())
+}
+
+export function listFirstThreads(db: Database, count: number): ThreadSummary[] {
+  const first = 'SELECT id FROM threads WHERE NOT is_trashed ORDER BY is_pinned DESC, updated_at DESC LIMIT ?'
+  return rowSchema
+    .array()
+    .parse(db.prepare(`${SUMMARY} AND threads.id IN (${first}) ORDER BY updated_at DESC`).all(count))
+}
+
+/** Undefined for one in the trash, too. */
+export function findThread(db: Database, id: string): ThreadSummary | undefined {
+  return rowSchema.optional().parse(db.prepare(`${SUMMARY} AND NOT is_trashed AND threads.id = ?`).get(id))
+}
+
+export function renameThread(db: Database, id: string, title: string): void {
+  db.prepare('UPDATE threads SET title = ?, is_named = 1 WHERE id = ?').run(title, id)
+}
+
+/** Leaves alone a thread that has been named already. */
+export function nameThreadOnce(db: Database, id: string, title: string): void {
+  db.prepare('UPDATE threads SET title = ?, is_named = 1 WHERE id = ? AND NOT is_named').run(title, id)
+}
+
+export function setPinned(db: Database, id: string, isPinned: boolean): void {
+  db.prepare('UPDATE threads SET is_pinned = ? WHERE id = ?').run(Number(isPinned), id)
+}
+
+export function setTrashed(db: Database, id: string, isTrashed: boolean): void {
+  db.prepare('UPDATE threads SET is_trashed = ? WHERE id = ?').run(Number(isTrashed), id)
+}
+
+export function idsOfTrashedThreads(db: Database): string[] {
+  return stringsOf(db, 'SELECT id FROM threads WHERE is_trashed')
+}
+
+/** Takes its runs, events and calls with it. */
+export function deleteThread(db: Database, id: string): void {
+  db.prepare('DELETE FROM threads WHERE id = ?').run(id)
+}

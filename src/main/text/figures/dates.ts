@@ -1,0 +1,116 @@
+import { MONTH_NAMES, type MonthName } from '../../evidence/figures/month-names'
+import { textAfter, textBefore, type DateParts, type WrittenDate } from './figure'
+
+const YEAR = '(?:1\\d|2[01])\\d\\d'
+const DAY = '(?:3[01]|[12]\\d|0?[1-9])'
+const ORDINAL = '(?:st|nd|rd|th|er|º|°)?'
+const UNTIL = '(?: ?- ?| (?:to|and|or|through|until|&|bis|und|au|et|al|y) )'
+/** Keeps the 10 of "March 10,000" or "March 10%" from being a day. */
+const NUMBER_ENDS = '(?![\\d%]|[.,:]\\d{1,3}(?!\\d)| (?:%|percent|per cent|[mb]illion))'
+
+const DAYS_BEFORE = new RegExp(
+  `(?<![\\d\\p{Sc}]|\\d[.,:])(?:(${DAY})${ORDINAL}\\.?${UNTIL})?(${DAY})${ORDINAL}(?:\\.? ?|-|/| of | de )$`,
+  'u',
+)
+const DAYS_AFTER = new RegExp(
+  `^(?:\\.? ?|-| the )(${DAY})${ORDINAL}(?:${UNTIL}(${DAY})${ORDINAL})?${NUMBER_ENDS}(?![a-z])`,
+)
+const YEAR_AFTER = new RegExp(`^(?:\\.? ?,?\\s{0,2}|-|/| of | del? )(${YEAR})(?!\\d|[.,]\\d{3}|%|[mk]\\b| [mb]illion)`)
+const SHORT_YEAR_AFTER = /^(?:-|,? ')(\d\d)(?!\d)/
+const YEAR_BEFORE = new RegExp(`(?<!\\d)(${YEAR})[.,]?[ /-]$`)
+
+/** Dates with no month name. Each pattern has the groups `year`, `month` and `day`, or some of them. */
+const NUMERIC_FORMS: { pattern: RegExp; eitherOrder?: boolean; loose?: boolean }[] = [
+  { pattern: new RegExp(`(?<!\\d)(?<year>${YEAR})([-/.])(?<month>\\d\\d?)\\2(?<day>\\d\\d?)(?!\\d)`, 'g') },
+  {
+    pattern: new RegExp(`(?<!\\d[-/.]?)(?<day>\\d\\d?)([-/]|\\. ?)(?<month>\\d\\d?)\\2(?<year>${YEAR})(?!\\d)`, 'g'),
+    eitherOrder: true,
+  },
+  { pattern: /(?<![\d/])(?<day>\d\d?)\/(?<month>\d\d?)\/(?<year>\d\d)(?![\d/])/g, eitherOrder: true },
+  {
+    pattern: /(?<!\d[-.]?)(?<day>\d\d?)([-.])(?<month>\d\d?)\2(?<year>\d\d)(?![-.]?\d)/g,
+    eitherOrder: true,
+    loose: true,
+  },
+  { pattern: /(?<!\d)(?:(?<year>\d{4}) ?[年년] ?)?(?<month>\d\d?) ?[月월](?: ?(?<day>\d\d?) ?[日号일])?/g },
+  { pattern: /(?:(?:ngày )?(?<!\d)(?<day>\d\d?) )?tháng (?<month>\d\d?)(?!\d)(?:(?:,? năm |\/|, )(?<year>\d{4}))?/giu },
+  { pattern: /(?<=ngày )(?<day>\d\d?)[/-](?<month>\d\d?)(?![/-]?\d)/giu },
+  { pattern: new RegExp(`(?<![\\d/]|tháng )(?<month>\\d\\d?)/(?<year>${YEAR})(?![\\d/])`, 'g') },
+  { pattern: new RegExp(`(?<!\\d)(?<year>${YEAR})[-/](?<month>\\d\\d)(?![-/]?\\d)`, 'g'), loose: true },
+  { pattern: /(?<![\d/])(?<day>\d\d?)\/(?<month>\d\d?)(?![\d/])/g, eitherOrder: true, loose: true },
+]
+
+/** Every date of a text. A range of days is two dates with one span. */
+export function readDates(text: string): WrittenDate[] {
+  const named = [...text.matchAll(/[\p{L}\p{M}]{3,}/gu)].flatMap(({ 0: word, index }) => {
+    const name = MONTH_NAMES.get(word.toLowerCase())
+    return name ? datesAround(text, word, index, name) : []
+  })
+  return [...named, ...numericDates(text)]
+}
+
+function numericDates(text: string): WrittenDate[] {
+  return NUMERIC_FORMS.flatMap(({ pattern, eitherOrder = false, loose = false }) =>
+    [...text.matchAll(pattern)].flatMap(({ 0: written, index, groups = {} }) => {
+      const month = Number(groups.month)
+      const day = groups.day === undefined ? undefined : Number(groups.day)
+      const readings = yearsOf(groups.year)
+        .flatMap((year): DateParts[] => [
+          { year, month, day },
+          ...(eitherOrder ? [{ year, month: day ?? 0, day: month }] : []),
+        ])
+        .filter(isPossible)
+      return readings.length === 0 ? [] : [{ start: index, end: index + written.length, readings, loose }]
+    }),
+  )
+}
+
+function datesAround(text: string, word: string, index: number, name: MonthName): WrittenDate[] {
+  const daysBefore = DAYS_BEFORE.exec(textBefore(text, index))
+  const daysAfter = DAYS_AFTER.exec(textAfter(text, index + word.length))
+  const dayFirst = daysBefore && datesWith(daysBefore, index - daysBefore[0].length, index + word.length)
+  const monthFirst = daysAfter && datesWith(daysAfter, index, index + word.length + daysAfter[0].length)
+  if (!dayFirst || !monthFirst) return dayFirst ?? monthFirst ?? datesWith([], index, index + word.length)
+  // In "10 March 12 people died" and "won 3-1 March 12, 2019" only the year tells which number is the day.
+  const monthLeads = monthFirst[0]?.readings[0]?.year !== undefined && dayFirst[0]?.readings[0]?.year === undefined
+  const [likely, unlikely] = monthLeads ? [monthFirst, dayFirst] : [dayFirst, monthFirst]
+  return [...likely, ...unlikely.map((date) => ({ ...date, loose: true }))]
+
+  function datesWith([, ...captured]: (string | undefined)[], start: number, end: number): WrittenDate[] {
+    const days = captured.filter((day) => day !== undefined).map(Number)
+    const after = YEAR_AFTER.exec(textAfter(text, end)) ?? SHORT_YEAR_AFTER.exec(textAfter(text, end))
+    const before = after || start < index ? null : YEAR_BEFORE.exec(textBefore(text, start))
+    const year = (after ?? before)?.[1]
+    const certainty = certaintyOf(word, name, days.length > 0, after !== null)
+    // "Oct4" and "OCT-4" are a gene.
+    const isName = after === null && start === index && /^-?\d/.test(textAfter(text, index + word.length))
+    if (certainty === 'no date') return []
+    const span = { start: start - (before?.[0].length ?? 0), end: end + (after?.[0].length ?? 0) }
+    return (days.length > 0 ? days : [undefined]).map((day) => ({
+      ...span,
+      readings: yearsOf(year).flatMap((each) => name.months.map((month) => ({ year: each, month, day }))),
+      loose: certainty === 'possible' || isName,
+    }))
+  }
+}
+
+function certaintyOf(
+  word: string,
+  name: MonthName,
+  hasDay: boolean,
+  hasYear: boolean,
+): 'certain' | 'possible' | 'no date' {
+  if (hasDay && hasYear) return 'certain'
+  const otherWord = name.english ? /^(?:may|march|mar|august)$/.test(word) : name.abbreviated
+  if (otherWord) return hasYear || (hasDay && !name.english) ? 'possible' : 'no date'
+  return hasDay || hasYear ? 'certain' : 'possible'
+}
+
+function yearsOf(written: string | undefined): (number | undefined)[] {
+  if (written === undefined) return [undefined]
+  return written.length === 2 ? [2000 + Number(written), 1900 + Number(written)] : [Number(written)]
+}
+
+function isPossible({ month, day = 1 }: DateParts): boolean {
+  return month >= 1 && month <= 12 && day >= 1 && day <= 31
+}

@@ -1,0 +1,126 @@
+import { stemmer } from 'stemmer'
+import { foldWordForms } from '../library/word-forms'
+import { capitalisesNouns, MANNER_WORDS, OVERVIEW_WORDS, stopWordsFor, TITLES, UNSPACED_STOP_WORDS } from './stop-words'
+
+/** Scripts that put no space between words or, in Korean, before a particle. They are matched by character pairs. */
+const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}ー]+/gu
+const WORD = /[\p{L}\p{N}\p{M}]+/gu
+/** Adjacent words with capitals, other than the one that starts a sentence. */
+const NAME = /(?<=[\p{L}\p{N},][\s"“(]{1,3})\p{Lu}[\p{L}\p{N}]+(?: \p{Lu}[\p{L}\p{N}]+)*/gu
+
+const SUMMARY =
+  /\b(?:summar(?:y|ies|i[sz]e|i[sz]ing)|overview|gist|(?:main|key) (?:points|takeaways|findings))\b|^outline\b|^what(?:['’]s| is| are) .+ about\W*$/i
+/** "An executive summary" is a summary. */
+const KIND_OF_SUMMARY = /(?<=\ban? )\p{L}+ (?=summary|overview)/iu
+const ALL_DOCUMENTS =
+  /\b(?:all|each|every|the|these|those|this|my|our)(?: \d+)? (?:documents|docs|files|papers|reports|pdfs|articles|sources|folder)\b|\b(?:each|every) (?:document|file)\b|\beverything\b/i
+const NARROWING = /\b(?:about|on|regarding|concerning|that|which|mentioning|related|relating) \S/i
+
+export interface Term {
+  /** As the index is asked for it. */
+  word: string
+  /** As it is compared with a sentence's words. */
+  stem: string
+  /** Capitalised where a plain word would not be: a person, a place, a product. */
+  isName: boolean
+  /** In a name of several words, the stems of the others. */
+  beside: string[]
+}
+
+/** The text as FTS5 should tokenise it. */
+export function indexableText(text: string): string {
+  return foldWordForms(spaced(text))
+}
+
+/** What a question is about: its distinct words, in order, without the words of asking. */
+export function termsOf(question: string): Term[] {
+  const words = wordsOf(question.replace(UNSPACED_STOP_WORDS, ' '))
+  const stopWords = stopWordsFor(words)
+  const { names, acronyms } = namesIn(question, words)
+  const terms = words
+    // "WHO" and "US" are not "who" and "us".
+    .filter((word) => acronyms.has(word) || !stopWords.has(word))
+    .map((word) => {
+      const own = names.filter((name) => name.includes(word))
+      // A name that the question also uses alone needs no company.
+      const others = own.some((name) => name.length === 1) ? [] : own.flat().filter((other) => other !== word)
+      return { word: foldWordForms(word), stem: stemOf(word), isName: own.length > 0, beside: others.map(stemOf) }
+    })
+  return [...new Map(terms.map((term) => [term.stem, term])).values()]
+}
+
+export function namesAmong(terms: Term[]): Term[] {
+  return terms.filter(({ isName }) => isName)
+}
+
+export function stemsOf(text: string): string[] {
+  return wordsOf(text).map(stemOf)
+}
+
+/** "Summarise these files" and "What are these documents about?" name no subject, and mean every document. */
+export function asksForOverview(question: string): boolean {
+  const terms = termsOf(question)
+  if (terms.length === 0) return /\b(documents?|docs?|files?|folder|pdfs?|sources)\b/i.test(question)
+  if (!SUMMARY.test(question)) return terms.every(({ word }) => OVERVIEW_WORDS.has(word))
+  // What follows "all the documents" says how or for whom to summarise them, unless it narrows them down.
+  const [before = '', ...after] = question.split(ALL_DOCUMENTS)
+  return subjectIn(before).length === 0 && !NARROWING.test(after.join(' '))
+}
+
+/** What a summary is wanted of. Null for any other question, and for a summary of everything. */
+export function subjectOfSummary(question: string): Term[] | null {
+  const subject = SUMMARY.test(question) && !asksForOverview(question) ? subjectIn(question) : []
+  return subject.length === 0 ? null : subject
+}
+
+/** "What sample size does each paper use?" wants every document visited, not the best matches. */
+export function asksAboutEveryDocument(question: string): boolean {
+  const every =
+    /\b(?:all|each|every)(?: one)?(?: of)?(?: (?:the|these|those|my|our))?(?: \d+)? (?:document|doc|file|paper|report|pdf|article)s?\b|\b(?:all|each) of (?:these|them)\b(?! \p{L})/iu
+  return every.test(question) || asksForOverview(question)
+}
+
+/** Too little to search for: no subject at all, or one bare word. */
+export function isVague(question: string): boolean {
+  return !asksForOverview(question) && (termsOf(question).length === 0 || wordsOf(question).length === 1)
+}
+
+function subjectIn(request: string): Term[] {
+  return termsOf(request.replace(KIND_OF_SUMMARY, '')).filter(
+    ({ word }) => !OVERVIEW_WORDS.has(word) && !MANNER_WORDS.has(word),
+  )
+}
+
+/** Capitals mean nothing in a question typed all in capitals, or in title case. */
+function namesIn(question: string, words: string[]): { names: string[][]; acronyms: Set<string> } {
+  const hasPlainWords = /(?:^|\s)\p{Ll}/u.test(question)
+  const matching = (pattern: RegExp): string[][] => (hasPlainWords ? (question.match(pattern) ?? []).map(wordsOf) : [])
+  return {
+    names: capitalisesNouns(words) ? [] : matching(NAME).map((name) => name.filter((word) => !TITLES.has(word))),
+    acronyms: new Set(matching(/\b(?!(?:AND|OR|NOT|PDF)\b)[A-Z]{2,}\b/g).flat()),
+  }
+}
+
+function spaced(text: string): string {
+  return text.normalize('NFKC').replace(UNSPACED, (run) => ` ${pairsOf(run).join(' ')} `)
+}
+
+export function wordsOf(text: string): string[] {
+  return spaced(text).toLowerCase().match(WORD) ?? []
+}
+
+function stemOf(word: string): string {
+  return stemmer(
+    foldWordForms(word)
+      .normalize('NFD')
+      .replace(/[\u0300-\u036f]/g, '')
+      .normalize('NFC'),
+  )
+}
+
+function pairsOf(run: string): string[] {
+  const characters = Array.from(run)
+  return characters.length === 1
+    ? characters
+    : characters.slice(1).map((second, index) => `${characters[index]}${second}`)
+}

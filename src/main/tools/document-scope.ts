@@ -1,0 +1,96 @@
+import { z } from 'zod'
+import { countOf, shorten } from '@shared/format/words'
+import { Desk, NOTHING_NEW } from '../agent/numbered-passages'
+import { defineTool, type Tool } from '../agent/tool-loop'
+import { usersTools } from '../graphs/researcher/users-tools'
+import { describeHits } from '../graphs/retrieval'
+import type { Corpus } from '../library/corpus'
+import { givenSources } from '../steps/given-sources'
+import type { StoredPassage } from '../store/library/passages'
+import type { Source } from '../store/runs/sources'
+import { folderTools } from './browse-folder'
+import { REMARK_TOKENS, retrieve, type Field, type Post } from './search-scope'
+
+/** More than a result can show, since some will have been seen. */
+const PASSAGES_A_SEARCH = 14
+
+export async function documentField(post: Post): Promise<Field> {
+  const { run, lane, assignment } = post
+  const corpus = run.corpus(givenSources(run))
+  // Results can be read and cited, but stay out of searches, which would otherwise depend on which call came back first.
+  let withResults = corpus
+  const desk = new Desk((id) => withResults.documentOf(id), assignment.seen.ranges)
+  const results: Source[] = []
+  const onResult = (source: Source): void => {
+    results.push(source)
+    withResults = run.corpus([...corpus.sources, ...results])
+  }
+  const { folder, picked, reach } = run.input
+  return {
+    desk,
+    role: 'You are a document analyst, searching the user’s own files.',
+    async search(query, id) {
+      const quoted = `“${shorten(query, 100)}”`
+      const step = lane.step(id, `Searching for ${quoted}`)
+      const hits = await retrieve(post, corpus, query, PASSAGES_A_SEARCH)
+      step.done(`Searched for ${quoted}`, describeHits(hits))
+      if (hits.length === 0) return () => 'No passage has those words.'
+      return (tokens) => desk.show(hits, tokens - REMARK_TOKENS).text || NOTHING_NEW
+    },
+    tools: [
+      openTool(post, () => withResults, desk),
+      ...(folder !== null && picked === null && reach.documents ? folderTools(folder, post) : []),
+      ...(await usersTools(post, desk, onResult)),
+    ],
+    corpus: () => corpus,
+    outage: () => null,
+  }
+}
+
+function openTool({ lane }: Post, atHand: () => Corpus, desk: Desk): Tool {
+  return defineTool({
+    name: 'read',
+    description: 'Reads a file in order, from its start or from a page. Call it again to read on.',
+    schema: z.object({ file: z.string(), page: z.int().optional() }),
+    reads: true,
+    run({ file, page }, id) {
+      const corpus = atHand()
+      const source = findSource(corpus.sources, file)
+      const step = lane.step(id, `Opening ${shorten(file, 100)}`)
+      if (!source?.snapshotId) {
+        const reason = source?.reason ?? 'It is not among the files of this research.'
+        step.failed(`Could not open ${shorten(file, 100)}`, reason)
+        return `That file cannot be opened. ${reason}`
+      }
+      const passages = corpus
+        .passagesOf(source.snapshotId)
+        .filter((passage) => (passage.page ?? Infinity) >= (page ?? 1))
+      return (tokens) => {
+        const { text, shown, left } = desk.show(passages, tokens - REMARK_TOKENS)
+        step.done(`Opened ${source.name}`, describePages(shown))
+        return `${text}\n${left === 0 ? 'You have seen all of it from there on.' : `${countOf(left, 'more passage')} follow.`}`
+      }
+    },
+  })
+}
+
+/** By its path, by the end of its path or, for a link that the user gave, by its site. */
+function findSource(sources: Source[], file: string): Source | undefined {
+  const wanted = file
+    .normalize()
+    .replaceAll('\\', '/')
+    .replace(/^\.?\//, '')
+  const named = (test: (name: string, source: Source) => boolean): Source | undefined =>
+    sources.find((source) => test(source.name.normalize(), source))
+  return (
+    named((name) => name === wanted) ??
+    named((name) => name.endsWith(`/${wanted}`)) ??
+    named((_, { via, source }) => via === 'link' && new URL(source).host === wanted)
+  )
+}
+
+function describePages(passages: StoredPassage[]): string | null {
+  const [first, last] = [passages[0]?.page, passages.at(-1)?.page]
+  if (!first || !last) return null
+  return first === last ? `Page ${first}` : `Pages ${first}–${last}`
+}

@@ -1,0 +1,168 @@
+import { z } from 'zod'
+import { asData } from '@shared/format/escaping'
+import { countOf, shorten } from '@shared/format/words'
+import { Desk, NOTHING_NEW } from '../agent/numbered-passages'
+import { defineTool, type Tool, type Wording } from '../agent/tool-loop'
+import { bestOfPage, bestOfPages } from '../graphs/researcher/page-passages'
+import type { Corpus } from '../library/corpus'
+import { estimateTokens } from '../models/tokens'
+import type { StoredPassage } from '../store/library/passages'
+import type { Source } from '../store/runs/sources'
+import type { SearchKind, SearchResult } from '../web/types'
+import { canonicalUrl } from '../web/urls'
+import { REMARK_TOKENS, type Field, type Post } from './search-scope'
+import { READ_AT_ONCE, readResult, runSearch } from './web-sources'
+
+const PASSAGES_A_READ = 10
+const RESULTS_LISTED = 8
+
+interface Opened {
+  result: SearchResult
+  source: Source
+}
+
+interface Gathered {
+  unvisited: SearchResult[]
+  opened: Opened[]
+  /** The best of those opened. */
+  passages: StoredPassage[]
+}
+
+/**
+ * A search also fetches its top results and shows their best passages, so that most researchers need few turns. The
+ * model names a result by its number, never by an address: it has no way to make Footnote request one of its own.
+ */
+export class WebField implements Field {
+  readonly desk: Desk
+  readonly role: string
+  readonly tools: Tool[]
+  /** Result n is at index n - 1. */
+  private readonly results: SearchResult[] = []
+  private readonly sources: Source[] = []
+  private readonly visited: Set<string>
+  private failure: string | null = null
+  private hasSearched = false
+
+  constructor(
+    private readonly post: Post,
+    private readonly kind: SearchKind,
+  ) {
+    this.role = `You are a web researcher${kind === 'scholarly' ? ', searching scholarly papers' : ''}. Prefer primary and recent sources.`
+    this.desk = new Desk((id) => this.corpus().documentOf(id))
+    this.visited = new Set(post.assignment.seen.addresses)
+    this.tools = [
+      defineTool({
+        name: 'read',
+        description: `Reads more of a search result${kind === 'scholarly' ? ', in full text if that is open' : ''}: the passages that best match some keywords.`,
+        schema: z.object({ result: z.int(), keywords: z.string() }),
+        reads: true,
+        run: ({ result, keywords }, id) => this.read(result, keywords, id),
+      }),
+    ]
+  }
+
+  corpus(): Corpus {
+    return this.post.run.corpus(this.sources)
+  }
+
+  outage(): string | null {
+    return this.hasSearched ? null : this.failure
+  }
+
+  /** Searches, and reads the top results. Null if no search could be made. */
+  async gather(query: string, id: string): Promise<Gathered | null> {
+    const { run, branch, lane } = this.post
+    const quoted = `“${shorten(query, 100)}”`
+    const step = lane.step(id, `Searching for ${quoted}`)
+    const { results, failures } = await runSearch(run, branch, query, this.kind)
+    const trouble = failures.map(({ reason }) => reason).join(' ')
+    if (results.length === 0 && failures.length > 0) {
+      step.failed(`Could not search for ${quoted}`, trouble)
+      this.failure ??= trouble
+      return null
+    }
+    this.hasSearched = true
+    step.done(`Searched for ${quoted}`, [countOf(results.length, 'result'), trouble].filter(Boolean).join(' · '))
+
+    const unvisited = results.filter(({ url }) => !this.visited.has(canonicalUrl(url)))
+    const opened = await this.openBest(unvisited, id)
+    const passages = await bestOfPages(
+      this.post,
+      opened.map(({ source }) => source),
+      query,
+    )
+    return { unvisited, opened, passages }
+  }
+
+  async search(query: string, id: string): Promise<Wording> {
+    const gathered = await this.gather(query, id)
+    if (gathered === null) return () => 'The search failed. Work with what you have.'
+    const { unvisited, opened, passages } = gathered
+    return (tokens) => {
+      for (const { result, source } of opened) this.keep(result.url, source)
+      const listing = unvisited.slice(0, RESULTS_LISTED).flatMap((result) => {
+        const source = opened.find((entry) => entry.result === result)?.source
+        return source?.snapshotId === null
+          ? []
+          : this.describeResult(result, source && passages.some(({ snapshotId }) => snapshotId === source.snapshotId))
+      })
+      const list = `<results>\n${asData(listing.join('\n'))}\n</results>`
+      const { text } = this.desk.show(passages, tokens - estimateTokens(list) - REMARK_TOKENS)
+      return listing.length === 0 ? 'The search found nothing new that can be read.' : `${text}\n${list}`
+    }
+  }
+
+  /** Where the top results cannot be read, the next ones stand in for them, once. */
+  private async openBest(results: SearchResult[], id: string): Promise<Opened[]> {
+    const wanted = READ_AT_ONCE[this.kind]
+    const openAll = (from: number, count: number): Promise<Opened[]> =>
+      Promise.all(
+        results
+          .slice(from, from + count)
+          .map(async (result, index) => ({ result, source: await this.open(result, false, `${id}/${from + index}`) })),
+      )
+    const first = await openAll(0, wanted)
+    const missing = first.filter(({ source }) => source.snapshotId === null).length
+    return missing * 2 < wanted ? first : [...first, ...(await openAll(wanted, missing))]
+  }
+
+  private async read(number: number, keywords: string, id: string): Promise<Wording | string> {
+    const result = this.results[number - 1]
+    if (!result) return 'No search result has that number.'
+    const source = await this.open(result, true, id)
+    const passages = await bestOfPage(this.post, source, keywords, PASSAGES_A_READ)
+    return (tokens) => {
+      this.keep(result.url, source)
+      if (source.snapshotId === null) return `It cannot be read. ${asData(source.reason ?? '')}`
+      return this.desk.show(passages, tokens - REMARK_TOKENS).text || NOTHING_NEW
+    }
+  }
+
+  private async open(result: SearchResult, inFull: boolean, id: string): Promise<Source> {
+    const { run, branch, lane } = this.post
+    const title = shorten(result.title, 120)
+    const step = lane.step(id, `Reading ${title}`)
+    const source = await readResult(run, branch, result, inFull)
+    const site = new URL(source.source).host
+    if (source.snapshotId === null) step.failed(`Could not read ${title}`, `${site} · ${source.reason}`)
+    else if (source.via === 'snippet') step.done(`Read ${title}`, `${site} · abstract`)
+    else step.done(`Read ${title}`, run.corpus([source]).missingFrom(source.snapshotId) ? `${site} · in part` : site)
+    return source
+  }
+
+  private keep(url: string, source: Source): void {
+    this.visited.add(canonicalUrl(url))
+    if (!this.sources.some((other) => other.source === source.source)) this.sources.push(source)
+  }
+
+  private describeResult(result: SearchResult, isShown: boolean | undefined): string {
+    const number = this.results.push(result)
+    const about =
+      isShown === undefined
+        ? `(not read) ${shorten(result.snippet, 140)}`
+        : isShown
+          ? '(best passages above)'
+          : '(little on this)'
+    return `${number}. ${shorten(result.title, 90)} — ${new URL(result.url).host} ${about}`
+  }
+}

@@ -1,0 +1,83 @@
+import { fromData } from '@shared/format/escaping'
+import { shorten } from '@shared/format/words'
+import { sentencesOf } from '@shared/report/reading'
+import type { Draft } from '@shared/report/schema'
+import type { RunContext } from '../../agent/context'
+import { leftInAll, NO_SPEND } from '../../agent/spend'
+import { isDoubted } from '../../claims/check'
+import { compose } from '../../claims/draft/compose'
+import { publish } from '../../claims/draft/manuscript'
+import { answerInQuotes, answerWithoutModel } from '../../graphs/ask/without-model'
+import { checkDraft } from '../../graphs/claims/check-draft'
+import { coverageOf } from '../../graphs/coverage'
+import { flagRetractions } from '../../steps/retractions'
+import { readTranscript } from './agent'
+import { premisesOf } from './memory'
+import { callsOf, type AskState, type AskUpdate } from './state'
+
+/** Checks the answer as a report is checked, and closes the turn with its summary. */
+export async function answer(state: AskState, run: RunContext): Promise<AskUpdate> {
+  const { draft: written, shortfalls, writtenBy } = await bestAnswer(state, run)
+  const { draft, notes } = await flagRetractions(written, run)
+  const toolCalls = callsOf(state).map(({ name, arguments: input }, index) => ({
+    tool: name,
+    input: shorten(fromData(input), 1_000),
+    ok: state.results[index]?.ok ?? false,
+  }))
+  const { errors, memory, exit } = state
+  const retries = run.view().usage.reduce((sum, { failures }) => sum + failures, 0)
+  const turn = { nodes: [...state.path, 'deliver'], toolCalls, errors, retries, memory, exit: exit ?? 'answered' }
+  run.announce({ type: 'turn', turn })
+  run.announce({
+    type: 'report',
+    report: {
+      ...draft,
+      title: shorten(run.input.question, 160),
+      writtenBy,
+      draftNumber: null,
+      notes: [...notes, ...state.shortfalls, ...shortfalls, ...state.notes],
+      coverage: coverageOf(run.corpus().sources, draft.citations),
+    },
+  })
+  return { shortfalls }
+}
+
+/** The model's answer or, where it states facts and cites nothing for any of them, the best quotes. */
+async function bestAnswer(
+  state: AskState,
+  run: RunContext,
+): Promise<{ draft: Draft; shortfalls: string[]; writtenBy: string | null }> {
+  if (!state.answer) return { ...(await answerWithoutModel(run)), writtenBy: null }
+  const { hadCitations, ...own } = { ...(await checked(state, state.answer, run)), writtenBy: state.answer.model }
+  const isUngrounded =
+    own.draft.citations.length === 0 && (hadCitations || sentencesOf(own.draft.blocks).some(isDoubted))
+  const draft = isUngrounded ? await answerInQuotes(run) : null
+  if (!draft) return own
+  const reason = 'The best passages are shown as quotes, because the model’s answer cited none of them.'
+  run.branch('deliver', { agent: 'writer', allowance: NO_SPEND }).showFallback?.(reason)
+  return { draft, shortfalls: [reason], writtenBy: null }
+}
+
+async function checked(
+  state: AskState,
+  { text, truncated }: NonNullable<AskState['answer']>,
+  run: RunContext,
+): Promise<{ draft: Draft; shortfalls: string[]; hadCitations: boolean }> {
+  const premises = premisesOf(run, state.memory)
+  const calculations = state.results.flatMap(({ calculation }) => calculation ?? [])
+  // An answer has no title, so a first line that looks like one stays in its text.
+  const written = compose(text.replace(/^\s*# /, '## '), readTranscript(state, run).excerpts(), premises, calculations)
+  run.showDraft(() => publish(written))
+  const allowance = leftInAll(run.limits, state)
+  const { manuscript, shortfall } = await checkDraft(
+    written,
+    { path: 'checker', premises, earlier: null, allowance },
+    run,
+  )
+  const shortfalls = [truncated && 'The model stopped short, so part of the answer is missing.', shortfall]
+  return {
+    draft: publish(manuscript),
+    shortfalls: shortfalls.filter((note) => note !== false),
+    hadCitations: publish(written).citations.length > 0,
+  }
+}

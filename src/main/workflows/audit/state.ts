@@ -1,0 +1,38 @@
+import { Annotation } from '@langchain/langgraph'
+import type { AuditedReference } from '@shared/audit/schema'
+import type { Retraction } from '@shared/retraction'
+import type { Weighed } from '../../claims/assess'
+import { latest, OUTCOME } from '../../graphs/channels'
+import type { Source } from '../../store/runs/sources'
+import type { SourceRange } from '../../text/evidence'
+
+/** The saved copy of the text under audit. */
+export interface Audited {
+  snapshotId: string
+  /** Its extension says how to read it. */
+  fileName: string
+}
+
+export interface Located extends Pick<AuditedReference, 'state' | 'findings' | 'reason'> {
+  /** What its claims are judged by. */
+  read: Source | null
+  /** The address that was asked for. */
+  tried: string | null
+  retraction: Retraction | null
+}
+
+export interface Checked extends Weighed {
+  /** Best first. */
+  evidence: SourceRange[]
+}
+
+/** The text itself is in the journal. `located` and `checked` run parallel to its references and its claims. */
+export const AuditAnnotation = Annotation.Root({
+  ...OUTCOME,
+  audited: latest<Audited>({ snapshotId: '', fileName: '' }),
+  located: latest<Located[]>([]),
+  checked: latest<Checked[]>([]),
+})
+
+export type AuditState = typeof AuditAnnotation.State
+export type AuditUpdate = typeof AuditAnnotation.Update

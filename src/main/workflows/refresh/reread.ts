@@ -1,0 +1,78 @@
+import { basename } from 'node:path'
+import { countOf } from '@shared/format/words'
+import { isAddress } from '@shared/report/reading'
+import { fetchesLinks } from '@shared/runs/depth'
+import type { Branch, RunContext } from '../../agent/context'
+import { NO_SPEND } from '../../agent/spend'
+import { notesOnIndexing, prepareSearch, readAdded } from '../../steps/given-sources'
+import { readPage } from '../../tools/web-sources'
+import { earlierVersionOf, type EarlierVersion, type RefreshState, type RefreshUpdate } from './state'
+
+/** Takes new copies of the user's files, of the links that they gave, and of the pages that the report cites. */
+export async function reread(_: RefreshState, run: RunContext): Promise<RefreshUpdate> {
+  const { folder, reach } = run.input
+  const earlier = earlierVersionOf(run)
+  const branch = run.branch('reread', { agent: 'orchestrator', allowance: NO_SPEND })
+  await readAdded(run)
+  await prepareSearch(run, branch)
+  if (folder !== null && reach.documents) await rereadFolder(folder, earlier, run, branch)
+  const pages = fetchesLinks(reach) ? await refetch(earlier, run, branch) : {}
+  return { pages, shortfalls: notesOnIndexing(run.corpus().sources) }
+}
+
+/** A folder that cannot be used does not stop a refresh: what rests on it is said not to have been rechecked. */
+async function rereadFolder(
+  folder: string,
+  { report }: EarlierVersion,
+  run: RunContext,
+  branch: Branch,
+): Promise<void> {
+  const { picked } = run.input
+  const name = `“${basename(folder)}”`
+  const step = branch.step('folder', `Reading the folder ${name} again`)
+  const sources = await run.library.readFolder(folder, {
+    signal: run.signal,
+    picked,
+    onProgress: ({ done, total }) => step.progress(done, total),
+  })
+  run.addSources(sources)
+  const itself = sources.find(({ source }) => source === folder)
+  if (itself) return step.failed(`Could not read the folder ${name}`, itself.reason ?? '')
+  if (picked !== null) {
+    // A picked file that was renamed is no longer among the picks.
+    const missing = new Set(report.citations.map(({ snapshotId }) => snapshotId)).difference(
+      new Set(sources.map(({ snapshotId }) => snapshotId)),
+    )
+    const all = await run.library.indexedIn(folder, null)
+    run.addSources(all.filter(({ snapshotId }) => snapshotId !== null && missing.has(snapshotId)))
+  }
+  step.done(`Read ${countOf(sources.filter(({ state }) => state === 'read').length, 'file')} in ${name} again`)
+}
+
+async function refetch(
+  { report, sources }: EarlierVersion,
+  run: RunContext,
+  branch: Branch,
+): Promise<RefreshState['pages']> {
+  const cited = new Set(report.citations.map(({ source }) => source))
+  const wanted = sources.filter(
+    ({ source, via }) => isAddress(source) && (via === 'link' || (via === 'web' && cited.has(source))),
+  )
+  if (wanted.length === 0) return {}
+  run.library.warmUp()
+  const step = branch.step('pages', `Fetching ${countOf(wanted.length, 'page')} again`)
+  let done = 0
+  const pages = await Promise.all(
+    wanted.map(async ({ source, via }) => {
+      const page = await readPage(run, branch, source, via === 'link' ? 'link' : 'web')
+      step.progress(++done, wanted.length)
+      return [source, page] as const
+    }),
+  )
+  const failed = pages.filter(([, { snapshotId }]) => snapshotId === null).length
+  step.done(
+    `Fetched ${countOf(pages.length - failed, 'page')} again`,
+    failed > 0 ? `${failed} could not be read` : null,
+  )
+  return Object.fromEntries(pages)
+}

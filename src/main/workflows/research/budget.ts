@@ -1,0 +1,67 @@
+import type { Limits } from '@shared/runs/depth'
+import type { Task } from '../../agent/assignment'
+import { capOf, howMany, leftInAll, minus, plus, times, type Account, type Spend } from '../../agent/spend'
+
+/** The rest is kept for writing and checking. */
+export const RESEARCH_SHARE = 0.6
+/** A researcher with less could not read, search again and conclude. So there are fewer researchers instead. */
+const SMALLEST_RESEARCHER: Spend = { calls: 4, tokens: 10_000 }
+const LARGEST_RESEARCHER_TOKENS = 40_000
+/** A gap search reads once and concludes. */
+const SMALLEST_GAP_SEARCH: Spend = { calls: 2, tokens: 4_000 }
+const MOST_GAP_SEARCHES = 2
+const TOKENS_A_DOCUMENT = 1_000
+/** A round takes this much more than an even share of what is left, since research usually ends before its last. */
+const EARLY_ROUND_FACTOR = 1.8
+
+export function leftForResearch(limits: Limits, { spent }: Account): Spend {
+  return minus(times(capOf(limits), RESEARCH_SHARE), spent)
+}
+
+/** How many researchers the next round can have. The first always has one. */
+export function seatsInRound(limits: Limits, left: Spend, roundsDone: number): number {
+  if (roundsDone >= limits.rounds) return 0
+  return Math.max(roundsDone === 0 ? 1 : 0, Math.min(limits.researchers, howMany(left, SMALLEST_RESEARCHER)))
+}
+
+/** The tasks that the round can pay for, each with its allowance. Together these never pass `left`. */
+export function fundRound(
+  tasks: Task[],
+  { limits, left, roundsDone, documents }: { limits: Limits; left: Spend; roundsDone: number; documents: number },
+): (Task & { allowance: Spend })[] {
+  const visit = tasks.find(({ route }) => route === 'each-document')
+  // Visiting every document comes first: the question cannot be answered without it.
+  const visitTokens = visit ? Math.max(SMALLEST_RESEARCHER.tokens, documents * TOKENS_A_DOCUMENT) : 0
+  const forVisit = times(left, Math.min(1, visitTokens / Math.max(1, left.tokens)))
+  const rest = minus(left, forVisit)
+  const seats = visit
+    ? Math.min(limits.researchers - 1, howMany(rest, SMALLEST_RESEARCHER))
+    : seatsInRound(limits, left, roundsDone)
+  const others = tasks.filter(({ route }) => route !== 'each-document').slice(0, seats)
+
+  const share = Math.min(1, EARLY_ROUND_FACTOR / (limits.rounds - roundsDone))
+  const even = times(rest, 1 / Math.max(1, others.length))
+  const fair = (key: keyof Spend): number =>
+    Math.min(even[key], Math.max(SMALLEST_RESEARCHER[key], Math.floor(even[key] * share)))
+  const allowance = { calls: fair('calls'), tokens: Math.min(LARGEST_RESEARCHER_TOKENS, fair('tokens')) }
+  return [...(visit ? [{ ...visit, allowance: forVisit }] : []), ...others.map((task) => ({ ...task, allowance }))]
+}
+
+/** What a gap search may use, with enough kept for the revision that follows it. */
+export function leftForGaps(limits: Limits, state: Account & { draftCost: Spend }): Spend {
+  // A revision's prompt also holds the draft, but its unchanged sentences are not judged again.
+  return minus(leftInAll(limits, state), plus(times(state.draftCost, 1.15), { calls: 2, tokens: 0 }))
+}
+
+export function fundGapSearch(tasks: Task[], left: Spend): (Task & { allowance: Spend })[] {
+  const funded = tasks.slice(0, gapSeats(left))
+  const { calls, tokens } = times(left, 1 / Math.max(1, funded.length))
+  return funded.map((task) => ({
+    ...task,
+    allowance: { calls, tokens: Math.min(tokens, SMALLEST_RESEARCHER.tokens * 1.5) },
+  }))
+}
+
+export function gapSeats(left: Spend): number {
+  return Math.min(MOST_GAP_SEARCHES, howMany(left, SMALLEST_GAP_SEARCH))
+}

@@ -1,0 +1,96 @@
+import { z } from 'zod'
+import { shorten } from '@shared/format/words'
+import type { Critique } from '@shared/report/schema'
+import type { Branch, RunContext } from '../../agent/context'
+import { askForJson, clip, roomInQuestion, SOURCES_ARE_DATA, tag, type JsonAnswer } from '../../agent/prompting'
+import { leftInAll, plus } from '../../agent/spend'
+import { readInbox } from '../../graphs/inbox'
+import { OUT_OF_BUDGET, reasonToAccept, scoresOf } from '../../graphs/research/revision'
+import { describeAssignment } from '../../graphs/research/writer/commission'
+import { describeDraft } from '../../graphs/writing/describe-draft'
+import { estimateTokens } from '../../models/tokens'
+import { dossierOf, fitEvidence } from '../../steps/writing'
+import type { Excerpt } from '../../text/evidence'
+import { leftForGaps } from './budget'
+import type { ResearchState, ResearchUpdate } from './state'
+
+const MOST_POINTS = 6
+
+const QUESTION = {
+  name: 'critique',
+  system: `You review a research report against its brief and its evidence, as the demanding person who asked for it.
+
+Does it answer first, and meet every part of the brief? Is it faithful to the evidence, and does it use the best of it? \
+Does it reason, weigh conflicts and own up to gaps, without padding or repetition? A short answer to a simple question \
+is right. [A] marks the writer's own reasoning, and braces mark a sentence that failed its check.
+
+Score it from 0 to 10: 8 is ready to send, 6 is useful but has a clear hole, and 4 or less misleads or misses the point. \
+Each improvement is one specific change, the most important first; say so where it needs evidence that is not here. \
+Write in the language of the goal. ${SOURCES_ARE_DATA}
+
+Reply in JSON: {"strengths": ["…"], "improvements": ["…"], "unsupportedClaims": ["…"], "score": 7, "verdict": "accept or revise"}`,
+  schema: z.object({
+    strengths: z.array(z.string()).default([]),
+    improvements: z.array(z.string()).default([]),
+    unsupportedClaims: z.array(z.string()).default([]),
+    score: z.number().min(0).max(10),
+    verdict: z
+      .string()
+      .meta({ enum: ['accept', 'revise'] })
+      .default(''),
+  }),
+  wantedOutput: 2_000,
+}
+
+export async function criticise(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
+  const { limits } = run
+  const { acceptScore } = run.input
+  const number = state.drafts.length
+  const branch = run.branch(`critic/${number}`, {
+    agent: 'critic',
+    allowance: leftInAll(limits, state),
+    isDispensable: true,
+  })
+  const step = branch.step('review', `Reviewing draft ${number}`)
+  const answer = await askCritic(state, run, branch)
+  if (answer.ok) run.announce({ type: 'critiqued', number, critique: answer.value })
+
+  const score = answer.ok ? answer.value.score : null
+  const drafts = state.drafts.map((draft, index) => (index === number - 1 ? { ...draft, score } : draft))
+  const draftCost = plus(state.draftCost, branch.spent())
+  const reason = reasonToAccept({
+    scores: scoresOf(drafts),
+    acceptScore,
+    revisions: limits.revisions,
+    spare: leftForGaps(limits, { draftCost, spent: plus(state.spent, branch.spent()) }),
+    isHurried: (await readInbox(run, branch)).isHurried,
+  })
+  if (reason === OUT_OF_BUDGET) run.ranShort()
+  if (answer.ok) step.done(`Scored draft ${number}: ${score} of 10`, reason ?? 'Sent back for revision')
+  else step.failed(`Could not review draft ${number}`, `${reason}: ${answer.problem ?? 'there is no model'}.`)
+  return { drafts, draftCost, spent: branch.spent(), next: reason === null ? 'revise' : 'deliver' }
+}
+
+async function askCritic(state: ResearchState, run: RunContext, branch: Branch): Promise<JsonAnswer<Critique>> {
+  const draft = run.view().drafts[state.drafts.length - 1]?.draft
+  if (!draft) throw new Error('The critic was called before there was a draft.')
+  const dossier = dossierOf(state.results, draft.citations, run.corpus())
+  const room = roomInQuestion(branch, QUESTION) - 100
+  const task = describeAssignment(state, run, branch)
+  const reportOver = (excerpts: Excerpt[]): string => tag('report', clip(describeDraft(draft, excerpts), room * 0.6))
+  // The claim check has compared each sentence with its surroundings, so the quotes alone will do here.
+  const evidence = fitEvidence(dossier, room - estimateTokens(task + reportOver(dossier)), { quotesAlone: true })
+
+  const answer = await askForJson(branch, QUESTION, [task, evidence.text, reportOver(evidence.excerpts)].join('\n'))
+  if (!answer.ok) return answer
+  const { score, verdict, strengths, improvements, unsupportedClaims } = answer.value
+  const points = (all: string[]): string[] => all.slice(0, MOST_POINTS).map((point) => shorten(point, 500))
+  const value: Critique = {
+    score,
+    verdict: verdict.toLowerCase() === 'accept' ? 'accept' : 'revise',
+    strengths: points(strengths),
+    improvements: points(improvements),
+    unsupportedClaims: points(unsupportedClaims),
+  }
+  return { ok: true, value }
+}

@@ -1,0 +1,87 @@
+import { basename } from 'node:path'
+import type { Seo } from '@shared/article/schema'
+import { countOf, shorten } from '@shared/format/words'
+import type { RunContext } from '../../agent/context'
+import { quotesOnlyDraft } from '../../extractive/quotes-only'
+import { coverageOf } from '../../graphs/coverage'
+import { steeringIn } from '../../graphs/inbox'
+import { earlierOf } from '../../graphs/research/earlier'
+import { bestDraft } from '../../graphs/research/revision'
+import { shortfallsOfCap } from '../../graphs/shortfalls'
+import type { Corpus } from '../../library/corpus'
+import { FORGOTTEN, NOT_YET_INDEXED, reasonToIgnore } from '../../library/files/file-problems'
+import { flagRetractions } from '../../steps/retractions'
+import type { Source } from '../../store/runs/sources'
+import type { ResearchState, ResearchUpdate } from './state'
+
+/** The report is the best draft or, where no model wrote one, the evidence as quotes. */
+export function deliver(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
+  return deliverDraft(state, run, bestDraft(state.drafts))
+}
+
+/** `index` counts among the run's drafts. */
+export async function deliverDraft(
+  state: ResearchState,
+  run: RunContext,
+  index: number,
+  seo?: Seo,
+): Promise<ResearchUpdate> {
+  const corpus = run.corpus()
+  const record = state.drafts[index]
+  const written = record && run.view().drafts[index]
+  const { draft, notes } = await flagRetractions(written?.draft ?? quotesOnlyDraft(state, corpus, run.hasModel), run)
+  const shortfalls = [...shortfallsOfCap(run), ...(record?.shortfalls ?? [])]
+  const sources = corpus.sources.filter(({ via }) => run.input.reach.documents || via !== 'dropped')
+  const report = {
+    ...draft,
+    seo,
+    writtenBy: record?.writtenBy ?? null,
+    draftNumber: written?.number ?? null,
+    notes: [
+      ...notes,
+      ...state.shortfalls,
+      ...shortfalls,
+      ...state.notes,
+      ...notesOnCoverage(sources, corpus),
+      ...(earlierOf(run) && state.rounds === 0 ? [] : notesOnUnusedRoutes(state, run)),
+      ...notesOnLateSteering(record?.messagesSeen ?? state.steering.length, run),
+    ],
+    coverage: coverageOf(sources, draft.citations),
+  }
+  run.announce({ type: 'report', report })
+  return { shortfalls }
+}
+
+/** What the reader should know is missing, without opening the coverage. Every search turns up a dead page or so. */
+function notesOnCoverage(sources: Source[], corpus: Corpus): string[] {
+  const missed = sources.filter(
+    (source) =>
+      source.state !== 'read' &&
+      source.reason !== NOT_YET_INDEXED &&
+      source.reason !== FORGOTTEN &&
+      !corpus.isRepeat(source) &&
+      !reasonToIgnore(basename(source.source)),
+  )
+  const missedVia = (...vias: Source['via'][]): number => missed.filter(({ via }) => vias.includes(via)).length
+  const isOftenDead = missedVia('web') * 4 >= sources.filter(({ via }) => via === 'web').length
+  const counts = {
+    file: missedVia('folder', 'dropped'),
+    link: missedVia('link'),
+    'web page': isOftenDead ? missedVia('web') : 0,
+  }
+  const parts = Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? countOf(count, noun) : []))
+  return parts.length === 0 ? [] : [`${parts.join(' and ')} could not be read, so the answer may be incomplete.`]
+}
+
+function notesOnUnusedRoutes({ results }: ResearchState, run: RunContext): string[] {
+  const names = { web: 'The web was', scholarly: 'Scholarly indexes were' }
+  return (['web', 'scholarly'] as const)
+    .filter((route) => run.input.reach[route] && !results.some((result) => result.route === route))
+    .map((route) => `${names[route]} not searched.`)
+}
+
+function notesOnLateSteering(messagesSeen: number, run: RunContext): string[] {
+  return steeringIn(run.view())
+    .slice(messagesSeen)
+    .map((text) => `Your message “${shorten(text, 80)}” came too late for this report. Ask it as a further question.`)
+}

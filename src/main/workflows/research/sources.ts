@@ -1,0 +1,47 @@
+import { reachesOut } from '@shared/runs/depth'
+import type { RunContext } from '../../agent/context'
+import { NO_SPEND } from '../../agent/spend'
+import { earlierResults } from '../../graphs/research/earlier'
+import { nameWithin } from '../../library/files/walk'
+import { givenSources, notesOnIndexing, notesOnSearch, prepareSearch, readAdded, readFolder, readLinksIn, readNames } from '../../steps/given-sources'
+import { listTools } from '../../tools/mcp-calls'
+import { usersOwnWords } from './request'
+import type { ResearchState, ResearchUpdate } from './state'
+
+const NAMES_SHOWN_TO_MODELS = 40
+
+export async function survey(_: ResearchState, run: RunContext): Promise<ResearchUpdate> {
+  const { folder, picked, reach } = run.input
+  if (!reach.documents) return {}
+  await readAdded(run)
+  if (folder === null) return { files: filesOf(readNames(run)) }
+  const exclusionOf = run.library.exclusions.byPath()
+  const inFolder =
+    picked?.flatMap((path) => (exclusionOf(path) ? [] : nameWithin(folder, path))) ??
+    (await run.library.listFolder(folder, run.signal))
+  return { files: filesOf([...readNames(run), ...inFolder]) }
+}
+
+/** The folder, the links that the user gave, and the evidence of any report that the run builds on. */
+export async function readSources(
+  state: ResearchState,
+  run: RunContext,
+): Promise<Pick<ResearchState, 'files' | 'results' | 'notes' | 'shortfalls'>> {
+  const { folder, reach } = run.input
+  const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
+  if (reachesOut(reach)) run.library.warmUp()
+  await readLinksIn(usersOwnWords(state, run), run)
+  await prepareSearch(run, branch)
+  if (folder !== null && reach.documents) await readFolder(folder, run, branch)
+  const given = givenSources(run)
+  return {
+    files: filesOf(readNames(run)),
+    results: earlierResults(run),
+    notes: [...notesOnSearch(given, run), ...(run.hasModel && given.length > 0 ? (await listTools(run)).problems : [])],
+    shortfalls: notesOnIndexing(given),
+  }
+}
+
+function filesOf(names: string[]): ResearchState['files'] {
+  return { count: names.length, someNames: names.slice(0, NAMES_SHOWN_TO_MODELS) }
+}

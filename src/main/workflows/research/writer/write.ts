@@ -1,0 +1,134 @@
+import { countOf, shorten } from '@shared/format/words'
+import { sentencesOf } from '@shared/report/reading'
+import type { DraftEntry } from '@shared/runs/view'
+import type { RunContext } from '../../../agent/context'
+import { withoutOpenMarker } from '../../../agent/prompting'
+import { leftInAll, minus, plus, type Spend } from '../../../agent/spend'
+import { isDoubted } from '../../../claims/check'
+import { compose } from '../../../claims/draft/compose'
+import { publish, unpublish } from '../../../claims/draft/manuscript'
+import { finishDraft } from '../../../claims/finish'
+import { tidy } from '../../../evidence/tidy'
+import { checkDraft } from '../../../graphs/claims/check-draft'
+import { readInbox } from '../../../graphs/inbox'
+import { earlierReportOf, isRevision } from '../../../graphs/research/earlier'
+import { describeAssignment, type Commission } from '../../../graphs/research/writer/commission'
+import { writeWhole } from '../../../graphs/research/writer/whole'
+import { CITES_NOTHING } from '../../../graphs/writing/rules'
+import { dossierOf } from '../../../steps/writing'
+import { usersOwnWords } from '../request'
+import type { ResearchState, ResearchUpdate } from '../state'
+import { writeBySection } from './by-section'
+
+/** The evidence is sent again to be checked, and again to the critic. A first draft also leaves room for a second. */
+const PROMPT_SHARE = { lastDraft: 0.36, otherwise: 0.22 }
+
+/** Under a small cap, a report that is written but only partly checked is worth more than none. */
+const SMALLEST_PROMPT = { tokens: 3_500, share: 0.7 }
+/** The rest of the cap is kept for the claim check. */
+const WRITER_CAP_SHARE = 0.9
+
+/** Writes a draft and checks its claims. Where that fails, the run ends with the drafts or the quotes that it has. */
+export async function writeDraft(before: ResearchState, run: RunContext): Promise<ResearchUpdate> {
+  const { limits } = run
+  const { depth, question, date } = run.input
+  const number = before.drafts.length + 1
+  const allowance = leftInAll(limits, before)
+  const branch = run.branch(`writer/${number}`, {
+    agent: 'writer',
+    allowance,
+    capShare: WRITER_CAP_SHARE,
+    isDispensable: number > 1,
+  })
+  const { steering, isHurried } = await readInbox(run, branch, before.steering)
+  const state = { ...before, steering }
+  const previous = previousOf(number, steering.slice(before.drafts.at(-1)?.messagesSeen ?? steering.length), run)
+  const dossier = dossierOf(state.results, previous?.draft.citations ?? [], run.corpus())
+  if (dossier.length === 0 || !run.hasModel) return { next: 'deliver' }
+
+  const step = branch.step('write', previous ? 'Revising the report' : 'Writing the report')
+  const premises = [date, ...usersOwnWords(state, run)]
+  const commission: Commission = {
+    branch,
+    dossier,
+    task: describeAssignment(state, run, branch),
+    revising: previous?.critique ? { earlier: previous.draft, critique: previous.critique } : null,
+    promptTokens: promptTokensOf(allowance, number > limits.revisions),
+    preview: (text, excerpts) => run.showDraft(() => publish(compose(withoutOpenMarker(text), excerpts, premises))),
+  }
+  const writing = await (depth === 'deep' ? writeBySection(commission) : writeWhole(commission))
+  const written = writing.ok ? compose(writing.markdown, writing.excerpts, premises) : null
+
+  const giveUp = (problem: string | null, spent: Spend): ResearchUpdate => {
+    step.failed(`Could not ${number === 1 ? 'write' : 'revise'} the report`, `The model failed: ${problem}.`)
+    const shortfalls =
+      number === 1 ? [`The evidence is shown as quotes, because the model could not write it up: ${problem}.`] : []
+    return { next: 'deliver', shortfalls, spent }
+  }
+  if (!writing.ok || !written) return giveUp(writing.ok ? null : writing.problem, branch.spent())
+  const manuscript = {
+    ...written,
+    title: written.title || shorten(question, 160),
+    blocks: tidy(written.blocks),
+  }
+  if (publish(manuscript).citations.length === 0) return giveUp(CITES_NOTHING, branch.spent())
+  run.showDraft(() => publish(manuscript))
+  step.done(number === 1 ? 'Wrote a draft' : `Wrote draft ${number}`)
+
+  const earlier = previous ? unpublish(previous.draft, writing.excerpts) : null
+  const checked = await checkDraft(
+    manuscript,
+    { path: `checker/${number}`, premises, earlier, allowance: minus(allowance, branch.spent()) },
+    run,
+  )
+  const draft = finishDraft(checked.manuscript, run.corpus())
+  const spent = plus(branch.spent(), checked.spent)
+  // Its repairs may have taken away the few citations that it had.
+  if (draft.citations.length === 0) return giveUp(CITES_NOTHING, spent)
+  run.announce({ type: 'drafted', number, draft })
+  const leftOut = dossier.length - writing.excerpts.length
+  const shortfalls = [
+    leftOut > 0 && `${countOf(leftOut, 'passage')} of evidence did not fit the model’s context or the run’s budget.`,
+    writing.truncated && 'The model stopped short, so part of the report is missing.',
+    checked.shortfall,
+  ].filter((note) => note !== false)
+  const doubts = sentencesOf(draft.blocks).filter(isDoubted).length
+  return {
+    steering,
+    spent,
+    draftCost: spent,
+    drafts: [
+      ...state.drafts,
+      { score: null, writtenBy: writing.model, doubts, messagesSeen: steering.length, shortfalls },
+    ],
+    next: depth === 'quick' || (isHurried && number === 1) ? 'deliver' : 'critique',
+  }
+}
+
+/**
+ * The draft before this one or, where the user asked for a revision, their report with their words as its critique.
+ * The messages that a draft has not seen lead its critique.
+ */
+function previousOf(
+  number: number,
+  unseen: string[],
+  run: RunContext,
+): Pick<DraftEntry, 'draft' | 'critique'> | undefined {
+  const revised = number === 1 && isRevision(run) ? earlierReportOf(run) : undefined
+  const previous = revised ? { draft: revised, critique: null } : run.view().drafts[number - 2]
+  const asked = revised ? [run.input.question] : unseen.map((text) => shorten(text, 500))
+  if (!previous || asked.length === 0) return previous
+  const critique = previous.critique ?? {
+    score: 0,
+    strengths: [],
+    improvements: [],
+    unsupportedClaims: [],
+    verdict: 'revise',
+  }
+  return { draft: previous.draft, critique: { ...critique, improvements: [...asked, ...critique.improvements] } }
+}
+
+function promptTokensOf({ tokens }: Spend, isLastDraft: boolean): number {
+  const share = isLastDraft ? PROMPT_SHARE.lastDraft : PROMPT_SHARE.otherwise
+  return Math.max(tokens * share, Math.min(SMALLEST_PROMPT.tokens, tokens * SMALLEST_PROMPT.share))
+}

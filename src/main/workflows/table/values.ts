@@ -1,0 +1,69 @@
+import { shorten } from '@shared/format/words'
+import { valuesOf, type Column } from '@shared/table/columns'
+import { emptyCell, type Quote, type StoredCell } from '@shared/table/schema'
+import { signOf } from '../../evidence/figures/context'
+import { plainDigits } from '../../evidence/figures/plain-digits'
+import type { Corpus } from '../../library/corpus'
+import { sliceOf, type SourceRange } from '../../text/evidence'
+import { readQuantities } from '../../text/figures/quantities'
+
+const LONGEST_VALUE = 600
+const MOST_QUOTES = 3
+/** What models write in place of the null that they were asked for. */
+const NO_ANSWER =
+  /^(?:|-+|—|null|n\/a|unknown|not (?:reported|stated|specified|mentioned|given|available|applicable))\.?$/i
+/** "500 m" is a length, where "5m" and "$5 m" are five million. */
+const UNIT_LIKE_A_SCALE = /(?<=\d)(?: ?mm| [mtK])\b/g
+const MONEY = /\p{Sc}|USD|EUR|GBP/u
+
+/** A model's answer as a cell that has yet to be checked. Null where it says that there is none. */
+export function cellOf(column: Column, given: string | null, ranges: SourceRange[], corpus: Corpus): StoredCell | null {
+  const written = shorten(given ?? '', LONGEST_VALUE)
+  if (NO_ANSWER.test(written) && !choiceOf(column, written)) return null
+  const value = valueIn(column, written)
+  if (!value) return emptyCell('unfilled', `The model’s answer, “${shorten(written, 60)}”, does not fit the column.`)
+  const answered = { ...emptyCell('answered' as const), ...value }
+  if (ranges.length === 0)
+    return { ...answered, verdict: 'uncited', reason: 'The model pointed at no sentence for it.', judge: 'code' }
+  const quotes = ranges.slice(0, MOST_QUOTES).map((range) => quoteAt(range, corpus))
+  return { ...answered, verdict: 'unchecked', quotes }
+}
+
+/** The text as a value of the column's type, or null if it is none. */
+export function valueIn(column: Column, text: string): Pick<StoredCell, 'value' | 'number'> | null {
+  if (column.type === 'text') return { value: text, number: null }
+  if (column.type === 'number') {
+    const number = numberIn(text)
+    return number === null ? null : { value: text, number }
+  }
+  const value = column.type === 'choice' ? choiceOf(column, text) : yesOrNo(text)
+  return value === null ? null : { value, number: null }
+}
+
+/** The first figure, which for a range is its start. */
+export function numberIn(text: string): number | null {
+  const written = plainDigits(text)
+  const plain = MONEY.test(written) ? written : written.replace(UNIT_LIKE_A_SCALE, '')
+  const quantities = readQuantities(plain)
+  const first = quantities.find(({ loose }) => !loose) ?? quantities[0]
+  const value = first?.readings[0]?.value
+  if (!first || value === undefined || !Number.isFinite(value)) return null
+  // Scaling leaves noise: 8.2 million is 8199999.999999999.
+  return Number(value.toPrecision(15)) * (signOf(plain, first) === '-' && value > 0 ? -1 : 1)
+}
+
+export function quoteAt(range: SourceRange, corpus: Corpus): Quote {
+  const passage = corpus.passageAt(range)
+  const { start, end } = range
+  return { start, end, page: passage.page, locator: corpus.locatorOf(passage, range), quote: sliceOf(passage, range) }
+}
+
+function yesOrNo(text: string): string | null {
+  if (/^(?:yes|true)\b/i.test(text)) return 'Yes'
+  return /^(?:no|false)(?:$|[.,;:]| [(–-])/i.test(text) ? 'No' : null
+}
+
+function choiceOf(column: Column, text: string): string | null {
+  const folded = (words: string): string => words.toLowerCase().replace(/\.$/, '')
+  return valuesOf(column)?.find((choice) => folded(choice) === folded(text)) ?? null
+}

@@ -1,0 +1,54 @@
+import type { ReactElement } from 'react'
+import { countOf } from '@shared/format/words'
+import type { Prompt, Reply } from '@shared/runs/prompts'
+import type { PromptEntry } from '@shared/runs/view'
+import { BranchButton } from '../../inspector/fork-button'
+import { Disclosure } from '../../ui/disclosure'
+import styles from '../timeline.module.css'
+import { UserRow } from '../user-row'
+
+/** A clarifying question or a brief that is no longer open, with what the user said to it. */
+export function PastPrompt({ runId, entry: { prompt, reply } }: { runId: string; entry: PromptEntry }): ReactElement {
+  const brief = reply?.kind === 'approve' ? reply.brief : prompt.kind === 'brief' && prompt.brief
+  return (
+    <UserRow words={describe(prompt, reply)}>
+      {prompt.kind === 'clarify' && <p dir="auto">{prompt.question}</p>}
+      {brief && (
+        <Disclosure summary={reply?.kind === 'approve' ? 'Approved brief' : 'Earlier brief'}>
+          <div className={styles.brief} dir="auto">
+            <p>{brief.goal}</p>
+            <ol>
+              {brief.questions.map((question, index) => (
+                <li key={index}>{question}</li>
+              ))}
+            </ol>
+            {reply?.kind === 'approve' && <BranchButton runId={runId} />}
+          </div>
+        </Disclosure>
+      )}
+    </UserRow>
+  )
+}
+
+function describe(prompt: Prompt, reply: Reply | null): string {
+  switch (reply?.kind) {
+    case 'answer':
+      return `Answered “${reply.text}”`
+    case 'skip':
+      return 'Skipped the question'
+    case 'approve':
+      return reply.shareDocuments
+        ? 'Approved the brief, and let your documents inform web searches'
+        : 'Approved the brief'
+    case 'feedback':
+      return `Sent the ${prompt.kind === 'columns' ? 'columns' : 'brief'} back: “${reply.text}”`
+    case 'fill':
+      return `Approved ${countOf(reply.columns.length, 'column')}`
+    case 'allow':
+      return 'Allowed the tool call'
+    case 'deny':
+      return 'Declined the tool call'
+    case undefined:
+      return 'Left this unanswered'
+  }
+}

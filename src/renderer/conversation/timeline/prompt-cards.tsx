@@ -1,0 +1,131 @@
+import { Check, ClipboardList, Coins, Plus, X } from 'lucide-react'
+import { useId, useRef, useState, type ReactElement } from 'react'
+import { flushSync } from 'react-dom'
+import { describeCap, describeEstimate } from '@shared/contract/model-words'
+import { MAX_BRIEF_QUESTIONS, type Brief, type Prompt } from '@shared/runs/prompts'
+import { useAction } from '../../bridge/hooks'
+import { focusComposer } from '../../composer/focus'
+import { sendReply, sendTypedReply } from '../../composer/send'
+import { changeUnsent, editedBriefOf, useUnsent } from '../../composer/unsent-store'
+import { Button, IconButton } from '../../ui/button'
+import { ErrorNotice } from '../../ui/notice'
+import styles from '../prompt-card.module.css'
+
+interface BriefCardProps {
+  threadId: string
+  runId: string
+  prompt: Extract<Prompt, { kind: 'brief' }>
+}
+
+export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactElement {
+  const unsent = useUnsent(threadId)
+  const edited = editedBriefOf(unsent, runId, prompt)
+  const { goal, questions } = edited ?? prompt.brief
+  const { attempt, error, clearError } = useAction()
+  const list = useRef<HTMLOListElement>(null)
+  const [shareDocuments, setShareDocuments] = useState(false)
+  const goalId = useId()
+  const sharingId = useId()
+
+  function edit(part: Partial<Brief>): void {
+    clearError()
+    changeUnsent(threadId, { briefEdit: { runId, promptId: prompt.id, goal, questions, ...part } })
+  }
+
+  function addQuestion(): void {
+    flushSync(() => edit({ questions: [...questions, ''] }))
+    list.current?.lastElementChild?.querySelector('textarea')?.focus()
+  }
+
+  async function approve(): Promise<void> {
+    await sendReply(runId, prompt, { kind: 'approve', brief: { goal, questions }, shareDocuments })
+    changeUnsent(threadId, { briefEdit: null })
+  }
+
+  function sendBack(): void {
+    focusComposer()
+    if (unsent.text.trim() !== '') attempt(() => sendTypedReply(threadId, runId, prompt))
+  }
+
+  return (
+    <section className={styles.card} aria-label="Research brief" data-reading-start>
+      <div className={styles.body}>
+        <h2>
+          <ClipboardList />
+          Research brief <span>Edit anything before you approve it</span>
+        </h2>
+        <div className={styles.part}>
+          <label htmlFor={goalId}>Goal</label>
+          <textarea
+            id={goalId}
+            className={styles.goal}
+            dir="auto"
+            value={goal}
+            onChange={(event) => edit({ goal: event.target.value })}
+          />
+        </div>
+        <div className={styles.part}>
+          {questions.length > 0 && <h3>What to look for</h3>}
+          <ol ref={list} className={styles.questions}>
+            {questions.map((question, index) => (
+              <li key={index}>
+                <textarea
+                  dir="auto"
+                  aria-label={`Question ${index + 1}`}
+                  placeholder="One thing to look for"
+                  value={question}
+                  onChange={(event) => edit({ questions: questions.with(index, event.target.value) })}
+                />
+                <IconButton
+                  icon={X}
+                  label={`Remove question ${index + 1}`}
+                  onClick={() => edit({ questions: questions.toSpliced(index, 1) })}
+                />
+              </li>
+            ))}
+          </ol>
+          {questions.length < MAX_BRIEF_QUESTIONS && (
+            <div className={styles.add}>
+              <Button variant="quiet" icon={Plus} onClick={addQuestion}>
+                Add a question
+              </Button>
+            </div>
+          )}
+        </div>
+        {prompt.offersSharing && (
+          <div className={styles.sharing}>
+            <label>
+              <input
+                type="checkbox"
+                aria-describedby={sharingId}
+                checked={shareDocuments}
+                onChange={(event) => setShareDocuments(event.target.checked)}
+              />
+              Let my documents inform web searches
+            </label>
+            <p id={sharingId}>
+              Words from your documents may then reach search engines. Otherwise, queries draw only on this brief and
+              the web.
+            </p>
+          </div>
+        )}
+        {prompt.estimate && (
+          <p className={styles.estimate} role="note" aria-label="Estimate">
+            <Coins />
+            {describeEstimate(prompt.estimate)} <span>{describeCap(prompt.estimate.cap)}</span>
+          </p>
+        )}
+        <ErrorNotice message={error} />
+      </div>
+      <footer>
+        <p>{edited && 'Edited by you'}</p>
+        <Button variant="quiet" onClick={sendBack}>
+          Send back with feedback
+        </Button>
+        <Button variant="primary" icon={Check} onClick={() => attempt(approve)}>
+          Approve
+        </Button>
+      </footer>
+    </section>
+  )
+}

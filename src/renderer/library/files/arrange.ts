@@ -1,0 +1,63 @@
+import type { LibraryFile } from '@shared/contract/library'
+import { parseName } from '@shared/format/names'
+import { withWords } from '../../find/words'
+import { sortBy, type SortKey } from '../../ui/sort'
+import { FILE_STATES, type FileState } from '../file-states'
+
+export interface Filter {
+  /** Each must occur in the name, title, authors, year, DOI or citation key. */
+  words: string
+  state: FileState | null
+  format: string | null
+}
+
+export const NO_FILTER: Filter = { words: '', state: null, format: null }
+
+/** The other formats go by their initials. */
+const FORMAT_NAMES: Record<string, string> = { bibtex: 'BibTeX', image: 'Image', markdown: 'Markdown', text: 'Text' }
+
+const SORT_VALUES = {
+  name: ({ name }) => name,
+  title: titleOf,
+  authors: ({ authors }) => (authors[0] === undefined ? null : parseName(authors[0]).family),
+  year: ({ published }) => published,
+  format: formatOf,
+  pages: ({ pageCount }) => pageCount || null,
+  state: ({ state }) => FILE_STATES.indexOf(state),
+} satisfies Record<string, (file: LibraryFile) => string | number | null>
+
+export interface Order {
+  by: keyof typeof SORT_VALUES
+  isDescending: boolean
+}
+
+export function titleOf({ title, name }: LibraryFile): string {
+  return title ?? name
+}
+
+export function formatOf({ format }: LibraryFile): string | null {
+  return format && (FORMAT_NAMES[format] ?? format.toUpperCase())
+}
+
+export function filterFiles(files: LibraryFile[], { words, state, format }: Filter): LibraryFile[] {
+  const kept = files.filter(
+    (file) => (state === null || file.state === state) && (format === null || formatOf(file) === format),
+  )
+  return withWords(kept, words, ({ name, title, authors, published, doi, citationKey }) =>
+    [name, title, ...authors, published, doi, citationKey].join(' '),
+  )
+}
+
+export function sortFiles(files: LibraryFile[], { by, isDescending }: Order): LibraryFile[] {
+  function keyOf(file: LibraryFile): SortKey | null {
+    const value = SORT_VALUES[by](file)
+    return value === null ? null : { text: String(value) }
+  }
+  return sortBy(files, keyOf, isDescending)
+}
+
+export function tally<Key>(files: LibraryFile[], keyOf: (file: LibraryFile) => Key | null): Map<Key, number> {
+  const counts = new Map<Key, number>()
+  for (const key of files.map(keyOf)) if (key !== null) counts.set(key, (counts.get(key) ?? 0) + 1)
+  return counts
+}

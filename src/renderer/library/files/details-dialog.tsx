@@ -1,0 +1,49 @@
+import { Undo2 } from 'lucide-react'
+import { useState, type ReactElement } from 'react'
+import type { Details, LibraryFile } from '@shared/contract/library'
+import { call } from '../../bridge/client'
+import { useAction } from '../../bridge/hooks'
+import { Button } from '../../ui/button'
+import { Dialog, DialogForm } from '../../ui/dialog'
+import { Field } from '../../ui/field'
+import { parseDetails, typedDetailsOf, type TypedDetails } from '../typed-details'
+import styles from './details-dialog.module.css'
+
+export function DetailsDialog({ file, onClose }: { file: LibraryFile; onClose: () => void }): ReactElement {
+  const [initial] = useState(typedDetailsOf(file))
+  const [typed, setTyped] = useState(initial)
+  const { attempt, error } = useAction()
+  const store = (details: Details | null): Promise<void> =>
+    call('correctDetails', { path: file.path, details }).then(onClose)
+  const save = (): void => (typed === initial ? onClose() : attempt(async () => store(parseDetails(typed))))
+  const bind = (name: keyof TypedDetails): { value: string; onChange: (value: string) => void } => ({
+    value: typed[name],
+    onChange: (value) => setTyped({ ...typed, [name]: value }),
+  })
+  const revert = file.isCorrected && (
+    <Button variant="quiet" icon={Undo2} onClick={() => attempt(() => store(null))}>
+      Revert to the file’s own
+    </Button>
+  )
+
+  return (
+    <Dialog title="Details" size="medium" onClose={onClose}>
+      <DialogForm submitLabel="Save" aside={revert} error={error} onSubmit={save}>
+        <Field label="Title" dir="auto" {...bind('title')} />
+        <Field label="Authors" dir="auto" hint="With a semicolon between them." {...bind('authors')} />
+        <div className={styles.pair}>
+          <Field label="Year or date" {...bind('published')} />
+          <Field label="DOI" {...bind('doi')} />
+        </div>
+        <dl className={styles.facts}>
+          <dt>File</dt>
+          <dd>{file.name}</dd>
+          <dt>Citation key</dt>
+          <dd>
+            {file.citationKey ? <code>{file.citationKey}</code> : 'None. A .bib file in the folder can supply one.'}
+          </dd>
+        </dl>
+      </DialogForm>
+    </Dialog>
+  )
+}

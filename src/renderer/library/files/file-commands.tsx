@@ -1,0 +1,71 @@
+import { Eye, EyeOff, FileText, FolderOpen, KeyRound, Pencil, RotateCw, Undo2 } from 'lucide-react'
+import { useState, type ReactElement } from 'react'
+import type { LibraryFile } from '@shared/contract/library'
+import { call } from '../../bridge/client'
+import { useAction } from '../../bridge/hooks'
+import { openSource } from '../../source/source-store'
+import type { MenuItem } from '../../ui/menu'
+import { excerptOfFile } from '../excerpts'
+import { UnlockDialog } from '../unlock-dialog'
+import { DetailsDialog } from './details-dialog'
+import { HiddenDialog } from './hidden-dialog'
+import { ForgetDialog, type Removal } from './removal'
+
+export interface FileCommands {
+  /** What a click on the file does, if anything. */
+  open: (file: LibraryFile) => void
+  chooseHidden: (file: LibraryFile) => void
+  menuOf: (file: LibraryFile) => (MenuItem | false)[][]
+}
+
+type Pending = { kind: 'details' | 'hidden' | 'unlock' | 'forget'; file: LibraryFile }
+
+/** The dialog lives here and not in its row, which indexing may move out of the list at any time. */
+export function useFileCommands(onRemoved: (removal: Removal) => void): {
+  commands: FileCommands
+  dialog: ReactElement | null
+  error: string | null
+} {
+  const { attempt, error } = useAction()
+  const [pending, setPending] = useState<Pending | null>(null)
+  const close = (): void => setPending(null)
+
+  function open(file: LibraryFile): void {
+    if (file.state === 'locked') setPending({ kind: 'unlock', file })
+    if (file.state !== 'read' || file.snapshotId === null) return
+    const opener = document.activeElement instanceof HTMLElement ? document.activeElement : null
+    openSource({ listId: file.path, noun: null, excerpts: [excerptOfFile(file, file.snapshotId)], index: 0 }, opener)
+  }
+
+  function menuOf(file: LibraryFile): (MenuItem | false)[][] {
+    const { state, path } = file
+    const ask = (kind: Pending['kind']) => () => setPending({ kind, file })
+    const reread = (): void => attempt(() => call('rereadFile', { path }))
+    return [
+      [
+        state === 'read' && { label: 'Open the saved text', icon: FileText, run: () => open(file) },
+        state === 'read' && { label: 'Edit details…', icon: Pencil, run: ask('details') },
+        file.hidden.length > 0 && { label: 'Hidden content…', icon: Eye, run: ask('hidden') },
+        state === 'locked' && { label: 'Enter the password…', icon: KeyRound, run: ask('unlock') },
+        (state === 'read' || state === 'unreadable') && { label: 'Read again', icon: RotateCw, run: reread },
+        { label: 'Show in folder', icon: FolderOpen, run: () => attempt(() => call('revealFile', { path })) },
+      ],
+      [
+        state === 'forgotten'
+          ? { label: 'Restore', icon: Undo2, run: reread }
+          : { label: 'Forget…', icon: EyeOff, run: ask('forget') },
+      ],
+    ]
+  }
+
+  const dialog =
+    pending &&
+    {
+      details: <DetailsDialog file={pending.file} onClose={close} />,
+      hidden: <HiddenDialog file={pending.file} onClose={close} />,
+      unlock: <UnlockDialog file={pending.file} onClose={close} />,
+      forget: <ForgetDialog file={pending.file} onRemoved={onRemoved} onClose={close} />,
+    }[pending.kind]
+  const chooseHidden = (file: LibraryFile): void => setPending({ kind: 'hidden', file })
+  return { commands: { open, chooseHidden, menuOf }, dialog, error }
+}

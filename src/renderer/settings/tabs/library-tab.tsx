@@ -1,0 +1,75 @@
+import { RadioGroup } from 'radix-ui'
+import type { ReactElement } from 'react'
+import { searchSettingsSchema } from '@shared/contract/library'
+import { CheckerDownload, describeChecker } from '../../models/checker'
+import { describeOffer, ModelDownloads, useSearchModels } from '../../models/search-models'
+import { ErrorNotice, Notice } from '../../ui/notice'
+import { Loading } from '../../ui/placeholder'
+import segments from '../../ui/segments.module.css'
+import { Switch } from '../../ui/switch'
+import type { SettingsForm } from '../form'
+import { Section } from '../section'
+
+export function LibraryTab({ form: { settings, searchChoice, chooseSearch } }: { form: SettingsForm }): ReactElement {
+  const loaded = useSearchModels()
+  if (loaded.state === 'loading') return <Loading label="Loading the search models" />
+  if (loaded.state === 'failed') return <ErrorNotice message={loaded.message} />
+
+  const saved = loaded.value
+  const { consent, embedder, checking } = { ...saved, ...searchChoice }
+  const isSwitching = embedder !== saved.embedder
+  const toggle = (
+    <Switch
+      label="Search by meaning"
+      isOn={consent === 'on'}
+      disabled={saved.isOverridden}
+      onChange={(isOn) => chooseSearch({ consent: isOn ? 'on' : 'off' })}
+    />
+  )
+  const checkerToggle = (
+    <Switch
+      label="Check claims on this computer"
+      isOn={checking === 'on'}
+      disabled={saved.isOverridden}
+      onChange={(isOn) => chooseSearch({ checking: isOn ? 'on' : 'off' })}
+    />
+  )
+  const languages = (
+    <RadioGroup.Root
+      className={segments.segments}
+      aria-label="Languages"
+      value={embedder}
+      onValueChange={(value) => chooseSearch({ embedder: searchSettingsSchema.shape.embedder.parse(value) })}
+    >
+      <RadioGroup.Item value="english">English</RadioGroup.Item>
+      <RadioGroup.Item value="multilingual">Multilingual</RadioGroup.Item>
+    </RadioGroup.Root>
+  )
+
+  return (
+    <>
+      <Section title="Search by meaning" lead={describeOffer(isSwitching ? null : saved)} control={toggle}>
+        <ModelDownloads search={saved} />
+        {saved.isOverridden && <Notice tone="warning">FOOTNOTE_LOCAL_MODELS decides whether they are used.</Notice>}
+        {settings.localOnly && saved.models.some(({ state }) => state !== 'ready') && (
+          <Notice tone="info">Nothing is downloaded while Local only is on.</Notice>
+        )}
+      </Section>
+      <Section
+        title="Languages"
+        lead="Choose Multilingual if your files or questions are not all in English. Keywords are found in any language."
+        control={languages}
+      >
+        {isSwitching && (
+          <Notice tone="info">
+            Every file will be embedded again, by a model that may first need downloading. Keyword search serves
+            meanwhile.
+          </Notice>
+        )}
+      </Section>
+      <Section title="Check claims on this computer" lead={describeChecker(saved.checker)} control={checkerToggle}>
+        <CheckerDownload checker={saved.checker} />
+      </Section>
+    </>
+  )
+}

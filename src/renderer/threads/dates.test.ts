@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest'
+import { groupOf } from './dates'
+
+const now = new Date(2026, 2, 1, 0, 10).getTime()
+
+test.each([
+  [new Date(2026, 2, 1, 9), 'Today'],
+  [new Date(2026, 1, 28, 23, 55), 'Yesterday'],
+  [new Date(2026, 1, 27, 23, 55), 'Previous 7 days'],
+  [new Date(2026, 0, 30), 'Previous 30 days'],
+  [new Date(2026, 0, 29), 'January 2026'],
+])('%s belongs under "%s", unless it is pinned', (then, group) => {
+  expect(groupOf({ isPinned: false, updatedAt: then.toISOString() }, now)).toBe(group)
+  expect(groupOf({ isPinned: true, updatedAt: then.toISOString() }, now)).toBe('Pinned')
+})

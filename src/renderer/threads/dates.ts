@@ -1,0 +1,23 @@
+import type { ThreadSummary } from '@shared/contract/threads'
+
+const MONTHS = 'January February March April May June July August September October November December'.split(' ')
+const RECENT = [
+  { days: 0, name: 'Today' },
+  { days: 1, name: 'Yesterday' },
+  { days: 7, name: 'Previous 7 days' },
+  { days: 30, name: 'Previous 30 days' },
+]
+
+export function pinnedFirst(threads: ThreadSummary[]): ThreadSummary[] {
+  return [...threads.filter(({ isPinned }) => isPinned), ...threads.filter(({ isPinned }) => !isPinned)]
+}
+
+/** By the user's calendar, not by spans of 24 hours. */
+export function groupOf({ isPinned, updatedAt }: Pick<ThreadSummary, 'isPinned' | 'updatedAt'>, now: number): string {
+  if (isPinned) return 'Pinned'
+  const [then, today] = [new Date(updatedAt), new Date(now)]
+  const recent = RECENT.find(
+    ({ days }) => then >= new Date(today.getFullYear(), today.getMonth(), today.getDate() - days),
+  )
+  return recent?.name ?? `${MONTHS[then.getMonth()]} ${then.getFullYear()}`
+}

@@ -1,0 +1,192 @@
+import { FINDINGS } from '../audit/schema'
+import { countOf } from '../format/words'
+import type { Block, Citation, Confidence, Coverage, Report, Sentence, Verdict } from './schema'
+
+/** As `bench/claims.ts` measures it. */
+export const LOCAL_ERROR_RATE = 'one time in five'
+
+/** How the window, the terminal and exports word each verdict. Only doubts are marked in the text. */
+export const VERDICTS: Record<Verdict, { label: string; meaning: string; doubtful: boolean }> = {
+  quoted: { label: 'quoted', meaning: 'These are the source’s own words.', doubtful: false },
+  supported: { label: 'supported', meaning: 'The cited passage was judged to support this.', doubtful: false },
+  partly: { label: 'partly supported', meaning: 'The cited passage supports only part of this.', doubtful: true },
+  unsupported: { label: 'unsupported', meaning: 'No cited passage was found to support this.', doubtful: true },
+  uncited: { label: 'uncited', meaning: 'This sentence cites no source.', doubtful: true },
+  unchecked: {
+    label: 'unchecked',
+    meaning: 'Any passage that it cites is real, but nothing has judged whether this sentence is supported.',
+    doubtful: false,
+  },
+  analysis: { label: 'analysis', meaning: 'Reasoning built on the cited claims.', doubtful: false },
+}
+
+/** A doubt that the user has accepted keeps its verdict, and is counted apart. */
+export type Standing = Verdict | 'accepted'
+
+/** In the order in which a summary gives them. */
+export const STANDINGS: Record<Standing, (typeof VERDICTS)[Verdict]> = {
+  ...VERDICTS,
+  accepted: { label: 'accepted', meaning: 'A doubt that you have looked at and let stand.', doubtful: false },
+}
+
+/** An audit may find fault with a sentence's sources, whatever its verdict. */
+export function isDoubt({ verdict, findings = [] }: Sentence): boolean {
+  return verdict !== null && (VERDICTS[verdict].doubtful || findings.some((finding) => FINDINGS[finding].isFault))
+}
+
+export function standingOf(sentence: Sentence): Standing | null {
+  return isDoubt(sentence) && sentence.review === 'accepted' ? 'accepted' : sentence.verdict
+}
+
+export function isOpenDoubt(sentence: Sentence): boolean {
+  return isDoubt(sentence) && sentence.review !== 'accepted'
+}
+
+/** Its findings where it has any, since they say more, and otherwise its verdict. */
+export function flagTextOf({ verdict, judge, findings = [] }: Sentence): string {
+  const own = verdict === null ? '' : labelOf(verdict, judge)
+  return findings.map((finding) => (finding === 'unsupported' ? own : FINDINGS[finding].label)).join(', ') || own
+}
+
+/** The local model's doubts are wrong more often than its approvals, and are worded more weakly. */
+export function labelOf(verdict: Verdict, judge: Sentence['judge']): string {
+  const { label, doubtful } = VERDICTS[verdict]
+  return judge === 'local' ? `${doubtful ? 'possibly' : 'probably'} ${label}` : label
+}
+
+/** For under a tally of verdicts, where the local model gave some. */
+export function caveatOn(sentences: Sentence[]): string | null {
+  const count = sentences.filter(({ judge }) => judge === 'local').length
+  if (count === 0) return null
+  return `A small local model estimated ${countOf(count, 'verdict')} here. It is wrong about ${LOCAL_ERROR_RATE}, so read the passages that matter.`
+}
+
+/** "unsupported", "partly supported, accepted on review" or "supported, as rewritten". */
+export function describeVerdict(sentence: Sentence): string | null {
+  if (sentence.verdict === null) return null
+  const { verdict, judge, findings = [] } = sentence
+  // A retracted source may well support the sentence.
+  const holds = findings.length > 0 && (verdict === 'supported' || verdict === 'quoted')
+  const label = holds ? `${labelOf(verdict, judge)}; ${flagTextOf(sentence)}` : flagTextOf(sentence)
+  if (standingOf(sentence) === 'accepted') return `${label}, accepted on review`
+  return sentence.review === 'rewritten' ? `${label}, as rewritten` : label
+}
+
+/** How many sentences have each standing that occurs. */
+export function tallyOf(sentences: Sentence[]): { standing: Standing; count: number }[] {
+  const groups = Map.groupBy(sentences, standingOf)
+  return (Object.keys(STANDINGS) as Standing[]).flatMap((standing) => {
+    const count = groups.get(standing)?.length
+    return count === undefined ? [] : { standing, count }
+  })
+}
+
+/** Otherwise its text is prose, by a model or by whoever wrote what was audited. */
+export function isQuotesOnly({ writtenBy, audit }: Report): boolean {
+  return writtenBy === null && audit === undefined
+}
+
+export function bylineOf(report: Report): string {
+  if (report.audit) return `${report.audit.name}, as it was written, checked against the sources that it cites.`
+  return report.writtenBy === null
+    ? 'Quotes only: passages from the sources, word for word. No model wrote this.'
+    : `Written by ${report.writtenBy} from the cited passages.`
+}
+
+const JUDGES = {
+  code: 'Checked by code',
+  model: 'Judged by the model',
+  local: `Estimated by a small local model, which is wrong about ${LOCAL_ERROR_RATE}`,
+}
+
+/** Says who judged, since a model's verdict is an opinion. */
+export function judgeOf({ judge }: Pick<Sentence, 'judge'>): string | null {
+  return judge && JUDGES[judge]
+}
+
+/** "High confidence, 3 independent sources". */
+export function describeConfidence({ level, sources }: Confidence): string {
+  const word = { high: 'High', medium: 'Medium', low: 'Low' }[level]
+  return `${word} confidence, ${sources === 0 ? 'no source' : sources === 1 ? '1 source' : `${sources} independent sources`}`
+}
+
+export function isAddress(source: string): boolean {
+  return /^https?:\/\//.test(source)
+}
+
+/** What one of the user's MCP tools returned. It has no original to go back to. */
+export function isToolResult(source: string): boolean {
+  return source.startsWith('mcp://')
+}
+
+export function isFile(source: string): boolean {
+  return !isAddress(source) && !isToolResult(source)
+}
+
+/** Where a person finds a passage in its source. Older reports know only its page. */
+export function locatorOf({ locator, page }: Pick<Citation, 'locator' | 'page'>): string | null {
+  return locator ?? (page === null ? null : `p. ${page}`)
+}
+
+/** A quotation's context on one line, unless it is the heading that the citation's locator names already. */
+export function contextBeside(context: string | null, citation: Citation | undefined): string | null {
+  return citation?.locator === `§ ${context}` ? null : (context?.replaceAll('\n', ': ') ?? null)
+}
+
+export function textOf(sentence: Sentence): string {
+  return sentence.spans.map((span) => span.text).join('')
+}
+
+export function sentencesOf(blocks: Block[]): Sentence[] {
+  return blocks.flatMap((block) => {
+    if (block.type === 'list') return block.items.flat()
+    if (block.type === 'table') return block.rows.flat(2)
+    return 'sentences' in block ? block.sentences : []
+  })
+}
+
+export interface BibliographyEntry {
+  source: string
+  name: string
+  title: string
+  /** Authors, date and DOI as far as they are known, and a warning if only a snippet was read. May be empty. */
+  details: string
+  citations: Citation[]
+}
+
+/** The cited sources, in order of first citation. */
+export function bibliographyOf(citations: Citation[]): BibliographyEntry[] {
+  const entries = new Map<string, BibliographyEntry>()
+  for (const citation of citations) {
+    const { source, name, title } = citation
+    const entry = entries.get(source) ?? { source, name, title, details: detailsOf(citation), citations: [] }
+    entry.citations.push(citation)
+    entries.set(source, entry)
+  }
+  return [...entries.values()]
+}
+
+export function detailsOf({
+  source,
+  authors,
+  published,
+  doi,
+  isSnippet,
+}: Pick<Citation, 'source' | 'authors' | 'published' | 'doi' | 'isSnippet'>): string {
+  if (isToolResult(source)) return 'Result of an MCP tool'
+  const names = authors.length > 3 ? `${authors[0]} et al.` : authors.join(', ')
+  return [names, published, doi && `doi:${doi}`, isSnippet && 'search snippet or abstract only']
+    .filter(Boolean)
+    .join(' · ')
+}
+
+/** "5 files: 2 cited, 2 read, 1 unreadable". */
+export function summariseCoverage(coverage: Coverage[]): string {
+  const parts = (['cited', 'read', 'skipped', 'unreadable'] as const)
+    .map((state) => ({ state, count: coverage.filter((entry) => entry.state === state).length }))
+    .filter(({ count }) => count > 0)
+    .map(({ state, count }) => `${count.toLocaleString('en-US')} ${state}`)
+  return parts.length === 0
+    ? 'No sources'
+    : `${countOf(coverage.length, coverage.every(({ source }) => isFile(source)) ? 'file' : 'source')}: ${parts.join(', ')}`
+}

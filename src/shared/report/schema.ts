@@ -1,0 +1,157 @@
+import { z } from 'zod'
+import { seoSchema } from '../article/schema'
+import { auditSchema, findingSchema } from '../audit/schema'
+import { textRangeSchema } from '../document/snapshot'
+import { changeMarkSchema } from '../refresh/change'
+import { retractionSchema } from '../retraction'
+
+export const verdictSchema = z.enum([
+  'quoted',
+  'supported',
+  'partly',
+  'unsupported',
+  'uncited',
+  'unchecked',
+  'analysis',
+])
+export type Verdict = z.infer<typeof verdictSchema>
+
+/** A run of text in one style; `math` is TeX. There is no link or HTML span: a report's text is only ever text. */
+const spanSchema = z.object({
+  text: z.string(),
+  style: z.enum(['plain', 'strong', 'emphasis', 'code', 'math']),
+})
+export type Span = z.infer<typeof spanSchema>
+
+export const sentenceSchema = z.object({
+  spans: z.array(spanSchema),
+  /** Citation numbers, ascending. */
+  citations: z.array(z.int().positive()),
+  /** Null for words that claim nothing: a label, a lead-in, or Footnote's own notice. */
+  verdict: verdictSchema.nullable(),
+  /** Why the sentence is doubted, for the reader. */
+  reason: z.string().nullable(),
+  /** The arithmetic that its derived figures come from, where code has recomputed them. */
+  calculations: z.array(z.string()).optional(),
+  /** Who gave the verdict: code, the chat model, or the small checking model. Null while nothing has. */
+  judge: z.enum(['code', 'model', 'local']).nullable(),
+  /** What the user has done with it. An accepted doubt keeps its verdict. */
+  review: z.enum(['accepted', 'rewritten']).optional(),
+  /** What an audit found, the gravest first. */
+  findings: z.array(findingSchema).optional(),
+  /** In an audit: the works that it cites, as places among the audit's references. */
+  references: z.array(z.int().nonnegative()).optional(),
+  /** Only in a refreshed report. */
+  change: changeMarkSchema.optional(),
+})
+export type Sentence = z.infer<typeof sentenceSchema>
+
+const sentencesSchema = z.array(sentenceSchema)
+
+/** Derived by code from a finding's verdicts, and from how many independent sources it cites. */
+const confidenceSchema = z.object({ level: z.enum(['high', 'medium', 'low']), sources: z.int().nonnegative() })
+export type Confidence = z.infer<typeof confidenceSchema>
+
+/** Rows of a source's table, with what is needed to read them. */
+const quotedTableSchema = z.object({
+  caption: z.string().nullable(),
+  unit: z.string().nullable(),
+  columns: z.array(z.string()),
+  rows: z.array(z.array(z.string())),
+})
+export type QuotedTable = z.infer<typeof quotedTableSchema>
+
+export const blockSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('heading'), level: z.union([z.literal(2), z.literal(3)]), text: z.string() }),
+  z.object({ type: z.literal('paragraph'), sentences: sentencesSchema }),
+  /** `context` places a source's own words: the heading above them, or their table's header row. */
+  z.object({
+    type: z.literal('quote'),
+    sentences: sentencesSchema,
+    context: z.string().nullable(),
+    table: quotedTableSchema.optional(),
+  }),
+  /** The key findings are the list that has a `confidence`: one for each item. */
+  z.object({
+    type: z.literal('list'),
+    ordered: z.boolean(),
+    items: z.array(sentencesSchema),
+    confidence: z.array(confidenceSchema).optional(),
+  }),
+  /** Every row has as many cells as the header. */
+  z.object({ type: z.literal('table'), header: z.array(z.string()), rows: z.array(z.array(sentencesSchema)) }),
+  z.object({ type: z.literal('code'), text: z.string() }),
+  z.object({ type: z.literal('math'), tex: z.string() }),
+])
+export type Block = z.infer<typeof blockSchema>
+
+/** One passage of one snapshot. `quote` is always that snapshot's text from `start` to `end`. */
+export const citationSchema = textRangeSchema.extend({
+  number: z.int().positive(),
+  snapshotId: z.string(),
+  /** An absolute path, or an http or https address. */
+  source: z.string(),
+  /** As the user knows it: a path within their folder, or an address without its scheme. */
+  name: z.string(),
+  title: z.string(),
+  page: z.int().positive().nullable(),
+  /** Where a person finds it: "p. 3", "slide 2", "Sales, row 14" or "§ Methods". */
+  locator: z.string().nullable().default(null),
+  quote: z.string(),
+  /** The snapshot is what a search engine gave of the source, such as its abstract, and not the source itself. */
+  isSnippet: z.boolean(),
+  authors: z.array(z.string()),
+  /** An ISO date, or a year. */
+  published: z.string().nullable(),
+  doi: z.string().nullable(),
+  /** From a `.bib` in the user's folder. */
+  citationKey: z.string().nullable().default(null),
+  /** Its absence says only that no retraction is known. */
+  retracted: retractionSchema.optional(),
+})
+export type Citation = z.infer<typeof citationSchema>
+
+export const coverageSchema = z.object({
+  source: z.string(),
+  name: z.string(),
+  state: z.enum(['cited', 'read', 'skipped', 'unreadable']),
+  reason: z.string().nullable(),
+  /** Its saved copy, where it has one. */
+  snapshotId: z.string().optional(),
+})
+export type Coverage = z.infer<typeof coverageSchema>
+
+/** What a report says. While the writer streams, this is all there is of it. */
+export const draftSchema = z.object({
+  title: z.string(),
+  blocks: z.array(blockSchema),
+  /** Numbered from 1 in order of first use. */
+  citations: z.array(citationSchema),
+})
+export type Draft = z.infer<typeof draftSchema>
+
+export const critiqueSchema = z.object({
+  score: z.number().min(0).max(10),
+  strengths: z.array(z.string()),
+  improvements: z.array(z.string()),
+  unsupportedClaims: z.array(z.string()),
+  /** The critic's advice. Code decides, by the score. */
+  verdict: z.enum(['accept', 'revise']),
+})
+export type Critique = z.infer<typeof critiqueSchema>
+
+export const reportSchema = draftSchema.extend({
+  /** The model that wrote it; null for a Quotes only report. */
+  writtenBy: z.string().nullable(),
+  /** Which of the run's drafts this is; null where no model wrote one. */
+  draftNumber: z.int().positive().nullable(),
+  /** Only an article has one. */
+  seo: seoSchema.optional(),
+  /** Only an audit has one. Its text is somebody else's. */
+  audit: auditSchema.optional(),
+  /** Whatever went less well than planned. */
+  notes: z.array(z.string()),
+  /** Every file and page of the run. */
+  coverage: z.array(coverageSchema),
+})
+export type Report = z.infer<typeof reportSchema>

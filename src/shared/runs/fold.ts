@@ -1,0 +1,161 @@
+import type { Report } from '../report/schema'
+import type { LiveEvent, RunEvent, RunMessage, Step, StoredMessage, Usage } from './events'
+import { EMPTY_RUN, secondsOfWork, type RunView, type StepEntry, type TimelineEntry, type UsageLine } from './view'
+
+export function foldRun(view: RunView, message: RunMessage): RunView {
+  if (message.seq === null) return applyLive(view, message.event)
+  return message.seq <= view.seq ? view : apply(advance(view, message), message.event)
+}
+
+/** Folds many messages. Steps are placed by their id in one copy of the timeline, where each alone would copy it. */
+export function foldAll(messages: RunMessage[], earlier: RunView = EMPTY_RUN): RunView {
+  let view = earlier
+  let timeline: TimelineEntry[] = []
+  const indexOf = new Map<string, number>()
+  for (const message of messages) {
+    if (message.seq === null || message.event.type !== 'step' || message.seq <= view.seq) {
+      view = foldRun(view, message)
+      continue
+    }
+    if (timeline !== view.timeline) {
+      timeline = [...view.timeline]
+      for (const [index, entry] of timeline.entries()) if (entry.type === 'step') indexOf.set(entry.step.id, index)
+    }
+    const { step } = message.event
+    const index = indexOf.get(step.id) ?? timeline.length
+    indexOf.set(step.id, index)
+    timeline[index] = { type: 'step', step, progress: null }
+    view = { ...advance(view, message), timeline }
+  }
+  return view
+}
+
+function advance(view: RunView, { seq, at, event }: StoredMessage): RunView {
+  const seconds = view.metrics.seconds + secondsWorked(view, at, event)
+  return { ...view, seq, at, metrics: { ...view.metrics, seconds } }
+}
+
+function secondsWorked(view: RunView, at: string, event: RunEvent): number {
+  // A crash is recorded when it is noticed, which may be days after the work stopped.
+  const isCrash = event.type === 'status' && event.status === 'interrupted' && event.problem === null
+  if (view.at === null || view.status !== 'running' || isCrash) return 0
+  return secondsOfWork(Date.parse(at) - Date.parse(view.at))
+}
+
+function apply(view: RunView, event: RunEvent): RunView {
+  switch (event.type) {
+    case 'started': {
+      const { task, question, folder, picked, files, depth, reach, acceptScore } = event
+      return { ...view, task, question, folder, picked, files, depth, reach, acceptScore }
+    }
+    case 'based':
+      return { ...view, basis: event }
+    case 'handoff':
+      return { ...view, handoffs: [...view.handoffs.slice(0, event.number - 1), event.handoff] }
+    case 'refreshed':
+      return { ...view, refresh: event.refresh }
+    case 'turn':
+      return { ...view, turn: event.turn }
+    case 'table-laid':
+    case 'cells-filled':
+    case 'table-finished':
+    case 'cell-corrected':
+    case 'cell-restored':
+      return { ...view, table: { event, earlier: view.table } }
+    case 'status':
+      return { ...view, status: event.status, problem: event.problem, draft: null, silence: null }
+    case 'step':
+      return { ...view, timeline: withStep(view.timeline, event.step) }
+    case 'prompt':
+      return { ...view, timeline: [...view.timeline, { type: 'prompt', prompt: event.prompt, reply: null }] }
+    case 'reply':
+      return {
+        ...view,
+        timeline: view.timeline.map((entry) =>
+          entry.type === 'prompt' && entry.prompt.id === event.promptId ? { ...entry, reply: event.reply } : entry,
+        ),
+      }
+    case 'usage':
+      return withAttempt(view, event)
+    case 'steered':
+      return { ...view, timeline: [...view.timeline, { type: 'steering', text: event.text }] }
+    case 'hurried':
+      return { ...view, isHurried: true }
+    case 'drafted': {
+      const entry = { number: event.number, draft: event.draft, critique: null }
+      return { ...view, draft: null, drafts: [...view.drafts.slice(0, event.number - 1), entry] }
+    }
+    case 'critiqued':
+      return {
+        ...view,
+        drafts: view.drafts.map((entry) =>
+          entry.number === event.number ? { ...entry, critique: event.critique } : entry,
+        ),
+      }
+    case 'report':
+      return { ...view, report: event.report, draft: null }
+    case 'edited':
+      return view.report ? withEdit(view, view.report, event) : view
+    case 'edit-undone':
+      return { ...view, report: view.edits.at(-1)?.before ?? view.report, edits: view.edits.slice(0, -1) }
+  }
+}
+
+function withEdit(view: RunView, before: Report, { label, draft }: Extract<RunEvent, { type: 'edited' }>): RunView {
+  const cited = new Set(draft.citations.map(({ source }) => source))
+  const coverage = before.coverage.map((entry) =>
+    entry.state === 'cited' && !cited.has(entry.source) ? { ...entry, state: 'read' as const } : entry,
+  )
+  return { ...view, report: { ...before, ...draft, coverage }, edits: [...view.edits, { label, before }] }
+}
+
+function applyLive(view: RunView, event: LiveEvent): RunView {
+  if (view.status !== 'running') return view
+  if (event.type === 'halted') return apply(view, { type: 'status', status: 'interrupted', problem: event.problem })
+  if (event.type === 'silence') return { ...view, silence: event.silence }
+  if (event.type === 'draft') return view.report ? view : { ...view, draft: event.draft }
+  const progress = { done: event.done, total: event.total }
+  return {
+    ...view,
+    timeline: view.timeline.map((entry) => (isStep(entry, event.stepId) ? { ...entry, progress } : entry)),
+  }
+}
+
+function isStep(entry: TimelineEntry, id: string): entry is StepEntry {
+  return entry.type === 'step' && entry.step.id === id
+}
+
+function withStep(timeline: TimelineEntry[], step: Step): TimelineEntry[] {
+  const entry: StepEntry = { type: 'step', step, progress: null }
+  const index = timeline.findLastIndex((candidate) => isStep(candidate, step.id))
+  return index === -1 ? [...timeline, entry] : timeline.with(index, entry)
+}
+
+function withAttempt(view: RunView, event: Extract<RunEvent, { type: 'usage' }>): RunView {
+  const { agent, model, milliseconds, failure, usage } = event
+  const failures = failure === null ? 0 : 1
+  const before = view.usage.find((line) => line.agent === agent && line.model === model)
+  const line: UsageLine = {
+    agent,
+    model,
+    attempts: (before?.attempts ?? 0) + 1,
+    failures: (before?.failures ?? 0) + failures,
+    milliseconds: (before?.milliseconds ?? 0) + milliseconds,
+    ...sumOf(before ?? EMPTY_RUN.metrics, usage),
+  }
+  return {
+    ...view,
+    metrics: { ...view.metrics, ...sumOf(view.metrics, usage), modelCalls: view.metrics.modelCalls + 1 - failures },
+    usage: before ? view.usage.map((other) => (other === before ? line : other)) : [...view.usage, line],
+  }
+}
+
+function sumOf(a: Usage, b: Usage): Usage {
+  const cachedTokens = (a.cachedTokens ?? 0) + (b.cachedTokens ?? 0)
+  return {
+    ...(cachedTokens > 0 && { cachedTokens }),
+    inputTokens: a.inputTokens + b.inputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
+  }
+}
