@@ -1,10 +1,10 @@
 // The claim check with no chat model, through `footnote check`, against claims that people labelled.
 import { join } from 'node:path'
 import { z } from 'zod'
-import { coverageBy } from '../src/main/library/word-overlap'
-import { modelsFolderOf } from '../src/main/models/model-files'
+import { modelsFolderOf } from '../src/main/models/download'
 import { createNodeHost } from '../src/main/platform/node-host'
-import { checkedPairSchema } from '../src/shared/claim-pairs'
+import { coverageBy } from '../src/main/text/terms'
+import { checkedPairSchema } from '../src/shared/contract/ipc'
 import { footnote } from './support/cli'
 import { readLines, scratchFolder } from './support/data'
 import { report } from './support/figures'

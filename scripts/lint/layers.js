@@ -1,26 +1,38 @@
 import { posix } from 'node:path'
 
-const FOUNDATIONS = ['documents', 'evidence', 'store']
-const SERVICES = ['library', 'web', 'models', 'mcp', 'export', 'settings']
+/** The folders of src/main. Each may import those after it, and src/shared. */
+const LAYERS = [
+  'frontends',
+  'workspace',
+  'runs',
+  'workflows',
+  'steps',
+  'tools',
+  'extractive',
+  'claims',
+  'agent',
+  'library',
+  'web',
+  'models',
+  'mcp',
+  'export',
+  'settings',
+  'documents',
+  'store',
+  'text',
+  'platform',
+]
 
 /**
- * The folders of src/main, each with the others that it may import.
- * All of them may import src/shared and the files directly in src/main.
+ * What a front end may import besides the workspace, text/ and platform/.
  * @type {Record<string, string[]>}
  */
-const LAYERS = {
-  shell: ['workspace'],
-  cli: ['workspace', 'web', 'documents'],
-  server: ['workspace', 'runs', 'graphs'],
-  workspace: ['runs', 'graphs', ...SERVICES, ...FOUNDATIONS],
-  runs: ['graphs', ...SERVICES, ...FOUNDATIONS],
-  graphs: [...SERVICES, ...FOUNDATIONS],
-  ...Object.fromEntries(SERVICES.map((service) => [service, FOUNDATIONS])),
-  documents: ['evidence'],
-  evidence: [],
-  store: [],
+const FRONT_END_EXTRAS = {
+  cli: ['web', 'documents'],
+  'langgraph-server': ['runs', 'workflows', 'agent'],
 }
 
+const DESKTOP = 'src/main/frontends/desktop/'
 const ENTRY = /^src\/main\/index(\.ts)?$/
 
 /**
@@ -63,9 +75,9 @@ function packageProblem(file, name) {
   if (areaOf(file) === 'shared' && name !== 'zod') {
     return 'src/shared runs in every process, so it imports only zod. Move this code to the side that needs it.'
   }
-  const mayUseElectron = layerOf(file) === 'shell' || ENTRY.test(file) || areaOf(file) === 'preload'
+  const mayUseElectron = file.startsWith(DESKTOP) || ENTRY.test(file) || areaOf(file) === 'preload'
   if (/^electron(\/|$)/.test(name) && !mayUseElectron) {
-    return 'Only shell/, index.ts and the preload import electron. Go through the Host, or a call in @shared/ipc.'
+    return 'Only frontends/desktop/, index.ts and the preload import electron. Go through the Host, or a call in @shared/ipc.'
   }
   return null
 }
@@ -77,15 +89,24 @@ function packageProblem(file, name) {
  */
 function layerProblem(file, target) {
   if (ENTRY.test(target)) return 'Importing index.ts starts Electron. Move what you need out of it.'
-  const from = layerOf(file)
-  const to = layerOf(target)
-  if (to === null || to === from) return null
-  if (from === null) {
-    if (ENTRY.test(file)) return to === 'shell' ? null : 'index.ts imports only shell/. Move this code there.'
-    return `Every layer imports the files directly in src/main, so these import none. Move this code into a layer.`
+  if (ENTRY.test(file)) {
+    return target.startsWith(DESKTOP) ? null : 'index.ts imports only frontends/desktop/. Move this code there.'
   }
-  const allowed = LAYERS[from]
-  if (!allowed) return `${from}/ is not a layer yet. Add it to scripts/lint/layers.js.`
+  const [, , from = '', fromPart = ''] = file.split('/')
+  const [, , to = '', toPart] = target.split('/')
+  const unknown = [from, to].find((name) => !LAYERS.includes(name))
+  if (unknown) return `${unknown} is not a layer. Move this code into one, or add it to scripts/lint/layers.js.`
+
+  if (from === to) {
+    // An article is a research run with other agents, so it builds on that graph's state and nodes.
+    const mayShare = (from !== 'frontends' && from !== 'workflows') || (fromPart === 'article' && toPart === 'research')
+    if (mayShare || fromPart === toPart) return null
+    return `${from}/${fromPart}/ may not import ${to}/${toPart}/. Move what they share down a layer.`
+  }
+  const allowed =
+    from === 'frontends'
+      ? ['workspace', ...(FRONT_END_EXTRAS[fromPart] ?? []), 'text', 'platform']
+      : LAYERS.slice(LAYERS.indexOf(from) + 1)
   if (allowed.includes(to)) return null
   const choices = [...allowed.map((layer) => `${layer}/`), '@shared'].join(', ')
   return `${from}/ may not import ${to}/, only ${choices}. Take what it needs as an argument, or move that down a layer.`
@@ -97,13 +118,4 @@ function layerProblem(file, target) {
  */
 function areaOf(path) {
   return /^src\/([^/]+)/.exec(path)?.[1]
-}
-
-/**
- * @param {string} path
- * @returns {string | null}
- */
-function layerOf(path) {
-  const [, name, slash] = /^src\/main\/([^/]+)(\/?)/.exec(path) ?? []
-  return name !== undefined && (slash === '/' || name in LAYERS) ? name : null
 }

@@ -1,9 +1,8 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { messageOf } from '@shared/errors'
-import { CATALOGUE } from '../../src/main/models/builtin/catalogue'
-import { download } from '../../src/main/models/download'
-import { addressOf, modelsFolderOf, sizeOf, type HubFile } from '../../src/main/models/model-files'
+import { CATALOGUE } from '../../src/main/models/builtin/downloads'
+import { addressOf, download, modelsFolderOf, sizeOf, type HubFile } from '../../src/main/models/download'
 import type { Host } from '../../src/main/platform/host'
 import { convertSmolLm } from './gguf'
 

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { onTestFinished } from 'vitest'
-import type { EmbedderEntry, EncoderCatalogue } from '../../src/main/models/encoders/catalogue'
+import type { EmbedderEntry, EncoderCatalogue } from '../../src/main/models/encoders/downloads'
 
 // A BERT with seeded random weights, in the files that a publisher would make, and its sums done the plain way.
 

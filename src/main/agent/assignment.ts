@@ -1,4 +1,4 @@
-import type { SourceRange } from '../text/evidence'
+import type { Evidence, SourceRange } from '../text/evidence'
 import type { Finding } from './numbered-passages'
 import type { Spend } from './spend'
 
@@ -35,4 +35,8 @@ export interface TaskResult extends Task {
 
 export function isOutward(route: Route): route is 'web' | 'scholarly' {
   return route === 'web' || route === 'scholarly'
+}
+
+export function evidenceOf({ findings }: Pick<TaskResult, 'findings'>): Evidence[] {
+  return findings.flatMap(({ note, ranges }) => ranges.map((range) => ({ ...range, topic: note })))
 }

@@ -6,11 +6,11 @@ import type { Limits } from '@shared/runs/depth'
 import type { Agent, RunEvent } from '@shared/runs/events'
 import type { RunView } from '@shared/runs/view'
 import type { TableEvent } from '@shared/table/schema'
-import type { Entailment, Inference } from '../checker'
 import type { Corpus } from '../library/corpus'
 import type { Library } from '../library/library'
 import type { Toolbox } from '../mcp/toolbox'
 import type { ChatOutcome, ChatRequest } from '../models/chat'
+import type { Entailment, Inference } from '../models/encoders/types'
 import type { RunInput } from '../store/runs/runs'
 import type { Source } from '../store/runs/sources'
 import type { SearchKind, Web } from '../web/types'
@@ -130,4 +130,12 @@ export interface RunContext {
   /** May be called for every token: only some of the drafts are composed, and always the latest. */
   showDraft(compose: () => Draft): void
   announce(result: Result): void
+}
+
+/** The user's own sources: their files and the links that they gave, as opposed to what a search found. */
+export function givenSources(run: RunContext): Source[] {
+  const { documents } = run.input.reach
+  return run
+    .corpus()
+    .sources.filter(({ via }) => via === 'link' || (documents && (via === 'folder' || via === 'dropped')))
 }

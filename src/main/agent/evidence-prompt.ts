@@ -2,8 +2,9 @@ import { joinCells } from '@shared/document/cells'
 import { asData } from '@shared/format/escaping'
 import { shorten } from '@shared/format/words'
 import { isAddress } from '@shared/report/reading'
-import type { QuotedTable } from '@shared/report/schema'
-import { aliasOf, type Excerpt } from '../text/evidence'
+import type { Draft, QuotedTable } from '@shared/report/schema'
+import type { Corpus } from '../library/corpus'
+import { aliasOf, quotedTableOf, rangeOf, sliceOf, type Evidence, type Excerpt, type SourceRange } from '../text/evidence'
 import { attributes, tag } from './prompting'
 
 const LONGEST_HEADER = 1_500
@@ -78,4 +79,30 @@ function renderExcerpt(excerpt: Excerpt, alias: string, style: EvidenceStyle, si
     note: (style.notes && topic) || null,
   })
   return `<evidence${about}>${[beside(before), tag('quote', quote), beside(after)].join(' ').trim()}</evidence>`
+}
+
+/** Looks up the words of each piece of evidence. */
+export function excerptsOf(evidence: (SourceRange | Evidence)[], corpus: Corpus): Excerpt[] {
+  return evidence.map((one) => {
+    const range = rangeOf(one)
+    const passage = corpus.passageAt(range)
+    const sentences = passage.kind === 'table' ? [] : corpus.sentencesAround(passage)
+    return {
+      ...range,
+      topic: 'topic' in one ? one.topic : '',
+      ...corpus.documentOf(range.snapshotId),
+      page: passage.page,
+      locator: corpus.locatorOf(passage, range),
+      context: passage.context,
+      table: quotedTableOf(passage, range),
+      quote: sliceOf(passage, range),
+      before: sentences.findLast(({ end }) => end <= range.start)?.text ?? '',
+      after: sentences.find(({ start }) => start >= range.end)?.text ?? '',
+    }
+  })
+}
+
+/** A finished draft's evidence, in the order of its citation numbers. */
+export function excerptsCitedIn({ citations }: Pick<Draft, 'citations'>, corpus: Corpus): Excerpt[] {
+  return excerptsOf(citations, corpus).map((excerpt, index) => ({ ...excerpt, retracted: citations[index]?.retracted }))
 }

@@ -1,10 +1,13 @@
-import type { BaseCheckpointSaver, Command, LangGraphRunnableConfig, PregelOptions, StateSnapshot } from '@langchain/langgraph'
+import { Annotation, getConfig, interrupt, type BaseChannel, type BaseCheckpointSaver, type Command, type LangGraphRunnableConfig, type OverwriteValue, type PregelOptions, type StateSnapshot } from '@langchain/langgraph'
 import { z } from 'zod'
 import type { Input } from '@shared/contract/ipc'
-import type { Prompt, Reply } from '@shared/runs/prompts'
+import { REPLIES_TO, replySchema, type Prompt, type Reply } from '@shared/runs/prompts'
 import type { RunKind, TaskOf } from '@shared/runs/tasks'
 import type { RunView } from '@shared/runs/view'
-import type { RunContext } from './context'
+import { ModelUnavailableError } from '../models/chat'
+import { explainStorageFailure } from '../store/database'
+import type { Branch, RunContext } from './context'
+import { NO_SPEND, plus, type Spend } from './spend'
 import type { Earlier, Start } from './start'
 
 type Config = Pick<PregelOptions<never, never>, 'configurable' | 'signal' | 'durability' | 'recursionLimit'>
@@ -41,7 +44,7 @@ export interface GraphDefinition<Kind extends RunKind = RunKind> {
 export const NO_CONTEXT = z.object({})
 
 /** The part of a config that ties a graph to one run. Functions, so that nothing tries to serialise what they hold. */
-export interface RunConfig {
+interface RunConfig {
   run: () => RunContext
   /** For a driver that learns of a reply only when the graph takes it. It may be told of one several times. */
   onReply?: (prompt: Prompt, reply: Reply) => void
@@ -56,4 +59,81 @@ export function withRun<State, Update>(
   node: (state: State, run: RunContext) => Update,
 ): (state: State, config: LangGraphRunnableConfig) => Update {
   return (state, { configurable }) => node(state, (configurable as RunConfig).run())
+}
+
+type Channel<Value> = BaseChannel<Value, Value | OverwriteValue<Value>>
+
+export function reduced<Value>(initial: Value, reducer: (current: Value, update: Value) => Value): Channel<Value> {
+  return Annotation<Value>({ reducer, default: () => initial })
+}
+
+export function latest<Value>(initial: Value): Channel<Value> {
+  return reduced(initial, (_, next) => next)
+}
+
+export function appended<Item>(): Channel<Item[]> {
+  return reduced<Item[]>([], (all, more) => [...all, ...more])
+}
+
+/** What the state of every graph has. */
+export const OUTCOME: { spent: Channel<Spend>; notes: Channel<string[]>; shortfalls: Channel<string[]> } = {
+  spent: reduced(NO_SPEND, plus),
+  /** What the reader should know, though nothing failed. */
+  notes: appended<string>(),
+  /** Whatever failed, or a fallback stood in for. A run with any ends as `partial`. */
+  shortfalls: reduced<string[]>([], (all, more) => [...new Set([...all, ...more])].toSorted()),
+}
+
+/**
+ * Parks the run until the user replies. The node then runs again from its top, so it must do nothing before this.
+ * LangGraph keeps a resume value for good, so an unusable one is answered by asking again, with the `problem`.
+ */
+export function askUser(prompt: Prompt): Reply {
+  let read = readReply(prompt, interrupt(prompt))
+  while ('problem' in read) read = readReply(prompt, interrupt({ ...prompt, ...read }))
+  const { onReply } = getConfig().configurable as RunConfig
+  onReply?.(prompt, read)
+  return read
+}
+
+function readReply(prompt: Prompt, value: unknown): Reply | { problem: string } {
+  const kinds = REPLIES_TO[prompt.kind]
+  const given = z.looseObject({ kind: z.enum(kinds) }).safeParse(value).data
+  if (!given) return { problem: `Reply with an object whose "kind" is "${kinds.join('" or "')}".` }
+  const reply = replySchema.safeParse({ ...unchangedIn(prompt), ...given })
+  return reply.success ? reply.data : { problem: z.prettifyError(reply.error) }
+}
+
+/** What a reply that agrees need not repeat. */
+function unchangedIn(prompt: Prompt): object {
+  if (prompt.kind === 'columns') return { columns: prompt.columns }
+  return prompt.kind === 'brief' ? { brief: prompt.brief, shareDocuments: false } : {}
+}
+
+/** Any other error costs only the researcher, the document or the call that met it, and is told as a shortfall. */
+export function stopsRun(error: unknown, { signal }: RunContext): boolean {
+  return signal.aborted || error instanceof ModelUnavailableError || Boolean(explainStorageFailure(error))
+}
+
+export function shortfallsOfCap(run: RunContext): string[] {
+  return run.wasCapped() ? ['The work was cut short to stay within your cap.'] : []
+}
+
+const inboxSchema = z.object({ steering: z.array(z.string()), isHurried: z.boolean() })
+type Inbox = z.infer<typeof inboxSchema>
+
+/**
+ * What the user has said during the run. Recorded, so that a replay sees no more than this pass did. `known` is what the
+ * state already holds, which is more where a late message has brought the run back to a node.
+ */
+export async function readInbox(run: RunContext, branch: Branch, known: string[] = []): Promise<Inbox> {
+  const { isHurried, steering } = await branch.record('inbox', null, inboxSchema, () => ({
+    isHurried: run.view().isHurried,
+    steering: steeringIn(run.view()),
+  }))
+  return { isHurried, steering: steering.length < known.length ? known : steering }
+}
+
+export function steeringIn({ timeline }: RunView): string[] {
+  return timeline.flatMap((entry) => (entry.type === 'steering' ? entry.text : []))
 }

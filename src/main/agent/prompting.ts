@@ -1,8 +1,7 @@
 import { z } from 'zod'
 import { asData } from '@shared/format/escaping'
 import { shorten } from '@shared/format/words'
-import type { ChatMessage, ChatRequest, JsonShape, ToolCall } from '../models/chat'
-import { parseJsonReply } from '../models/reply-text'
+import { parseJsonReply, type ChatMessage, type ChatRequest, type JsonShape, type ToolCall } from '../models/chat'
 import { estimateInputTokens, estimateTokens } from '../models/tokens'
 import type { Asker } from './context'
 

@@ -1,6 +1,5 @@
-import type { z } from 'zod'
-import { parseArguments } from '../graphs/tool-arguments'
-import type { ChatMessage, ToolCall, ToolSpec } from '../models/chat'
+import { z } from 'zod'
+import { parseJsonReply, type ChatMessage, type ToolCall, type ToolSpec } from '../models/chat'
 import { estimateInputTokens } from '../models/tokens'
 import type { Asker } from './context'
 import { clip, conversation, jsonShapeOf, roomFor, toolResultAsText } from './prompting'
@@ -43,7 +42,7 @@ export function defineTool<Args>(tool: {
   }
 }
 
-export interface ToolLoop {
+interface ToolLoop {
   system: string
   task: string
   /** What the model gets to read before its first turn. */
@@ -130,4 +129,15 @@ function toolFor(tools: Tool[], call: ToolCall): Tool | undefined {
 async function dispatch(tools: Tool[], call: ToolCall, id: string): Promise<Wording | string> {
   const names = tools.map(({ spec }) => spec.name).join(', ')
   return toolFor(tools, call)?.call(call.arguments, id) ?? `There is no such tool. Use ${names}.`
+}
+
+/** Reads what a model wrote for a tool's input. `advice` tells it what to mend. */
+export function parseArguments<Value>(
+  text: string,
+  schema: z.ZodType<Value>,
+): { ok: true; value: Value } | { ok: false; advice: string } {
+  const parsed = schema.safeParse(parseJsonReply(text.trim() || '{}', z.looseObject({})))
+  if (parsed.success) return { ok: true, value: parsed.data }
+  const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'input'}: ${message}`)
+  return { ok: false, advice: `Invalid input (${faults.join('; ')}).` }
 }

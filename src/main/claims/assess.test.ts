@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import { excerptsWith } from '@testing/excerpts'
 import type { Asker } from '../agent/context'
-import type { Entailment, Inference } from '../checker'
-import { evidenceFor } from '../graphs/claims/entail'
+import type { Entailment, Inference } from '../models/encoders/types'
 import { weighClaims } from './assess'
+import { evidenceFor } from './judge'
 
 const TOLD = 'The harbour trust spent 4.2 million pounds on the new pier in 2021.'
 

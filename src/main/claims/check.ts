@@ -1,13 +1,20 @@
-import { textOf, VERDICTS } from '@shared/report/reading'
+import { z } from 'zod'
+import { asData } from '@shared/format/escaping'
+import { countOf } from '@shared/format/words'
+import { sentencesOf, textOf, VERDICTS } from '@shared/report/reading'
 import type { Sentence } from '@shared/report/schema'
-import type { Asker } from '../agent/context'
-import { claimsIn, type PlacedClaim } from '../graphs/claims/claims'
-import { proposeRepairs } from '../graphs/claims/repair'
-import { settingOf } from '../text/evidence'
-import { citedBy, mapSentences, type Manuscript } from './draft/manuscript'
+import type { Asker, RunContext } from '../agent/context'
+import { renderEvidence } from '../agent/evidence-prompt'
+import { askForJson, attributes, roomInQuestion, SOURCES_ARE_DATA } from '../agent/prompting'
+import type { Spend } from '../agent/spend'
+import { groupWithin } from '../models/tokens'
+import { settingOf, type Excerpt } from '../text/evidence'
+import { closestTo } from '../text/terms'
+import { compose } from './draft/compose'
+import { citedBy, claimsIn, mapSentences, sentenceAsWritten, type Manuscript, type PlacedClaim } from './draft/manuscript'
 import { judgeClaims, type Judged } from './judge'
 
-export interface Checked {
+interface Checked {
   manuscript: Manuscript
   repaired: number
   /** Why the model left some sentences unjudged. */
@@ -18,7 +25,7 @@ export interface Checked {
  * Gives every sentence its verdict. One that fails is repaired once; unless the repair passes, it stays as it was,
  * flagged. A sentence that `earlier` has word for word, on the same evidence, is not judged again.
  */
-export async function checkClaims(
+async function checkClaims(
   asker: Asker,
   written: Manuscript,
   premises: string[],
@@ -78,4 +85,90 @@ function withEarlierVerdicts(written: Manuscript, earlier: Manuscript): Manuscri
     ...written,
     blocks: mapSentences(written.blocks, (sentence) => withJudgement(sentence, { judgements })),
   }
+}
+
+interface Checking {
+  /** Of the checker's branch. */
+  path: string
+  premises: string[]
+  /** A draft whose verdicts still hold for the sentences that have not changed. */
+  earlier: Manuscript | null
+  allowance: Spend
+}
+
+/** The claim check as a step of a run. */
+export async function checkDraft(
+  written: Manuscript,
+  { path, premises, earlier, allowance }: Checking,
+  run: RunContext,
+): Promise<{ manuscript: Manuscript; spent: Spend; shortfall: string | false }> {
+  const branch = run.branch(path, { agent: 'checker', allowance, isDispensable: true })
+  const step = branch.step('check', 'Checking each sentence against its sources')
+  const { manuscript, repaired, problem } = await checkClaims(branch, written, premises, earlier)
+
+  const verdicts = sentencesOf(manuscript.blocks).flatMap(({ verdict }) => verdict ?? [])
+  const counts = [...Map.groupBy(verdicts, (verdict) => VERDICTS[verdict].label)].map(
+    ([label, all]) => `${all.length} ${label}`,
+  )
+  step.done(
+    `Checked ${countOf(verdicts.length, 'sentence')}`,
+    [...counts, ...(repaired > 0 ? [`${repaired} repaired`] : [])].join(' · '),
+  )
+  const unchecked = verdicts.filter((verdict) => verdict === 'unchecked').length
+  const shortfall = `The model left ${countOf(unchecked, 'sentence')} unchecked: ${problem ?? 'it gave no verdict'}.`
+  return { manuscript, spent: branch.spent(), shortfall: unchecked > 0 && shortfall }
+}
+
+const MOST_REPAIRS = 25
+/** The commonest fault is the right fact under the wrong alias, so the likeliest other evidence is shown too. */
+const OTHER_EXCERPTS = 2
+
+const QUESTION = {
+  name: 'repairs',
+  system: `You repair sentences of a report that failed a check against their evidence.
+
+Rewrite each so that it says only what the evidence states: correct the figure, drop what is not there, or cite the \
+evidence that does state it. Keep its language, its point and its form, since it goes back in the same place. End it \
+with its evidence, like this [E2]. A figure that you work out needs its arithmetic, like this [= 412 - 268]. Give null \
+where no evidence supports the point. ${SOURCES_ARE_DATA}
+
+Reply in JSON: {"repairs": [{"id": 1, "text": "… [E2]."}]}`,
+  schema: z.object({ repairs: z.array(z.object({ id: z.int(), text: z.string().nullable() })) }),
+  wantedOutput: 3_000,
+}
+
+/** One attempt at each failed claim. The rewritten sentences have only code's verdicts so far. */
+export async function proposeRepairs(
+  asker: Asker,
+  failed: PlacedClaim[],
+  excerpts: Excerpt[],
+  known: string[],
+): Promise<Map<PlacedClaim, Sentence[]>> {
+  const evidenceFor = new Map(
+    failed.map((claim) => {
+      const likely = closestTo(textOf(claim.sentence), excerpts, OTHER_EXCERPTS, ({ quote }) => quote)
+      return [claim, [...citedBy(claim.sentence, excerpts), ...likely]]
+    }),
+  )
+  const render = (batch: PlacedClaim[]): string => {
+    const sentences = batch.map(({ sentence, place }, index) => {
+      const fault = sentence.reason ?? (sentence.verdict && VERDICTS[sentence.verdict].meaning)
+      return `<sentence${attributes({ id: index + 1, cell: place, fault })}>${asData(sentenceAsWritten(sentence))}</sentence>`
+    })
+    const evidence = batch.flatMap((claim) => evidenceFor.get(claim) ?? [])
+    return [renderEvidence(evidence, excerpts, { notes: false, surroundings: true }), ...sentences].join('\n')
+  }
+
+  const repairs = new Map<PlacedClaim, Sentence[]>()
+  // Half, since what is rewritten has to be judged again.
+  const room = Math.min(roomInQuestion(asker, QUESTION), asker.left().tokens / 2)
+  for (const batch of groupWithin(failed, room, MOST_REPAIRS, render)) {
+    const answer = await askForJson(asker, QUESTION, render(batch))
+    for (const { id, text } of answer.ok ? answer.value.repairs : []) {
+      const claim = batch[id - 1]
+      const sentences = sentencesOf(compose(text ?? '', excerpts, known).blocks)
+      if (claim && sentences.some(({ verdict }) => verdict !== null)) repairs.set(claim, sentences)
+    }
+  }
+  return repairs
 }

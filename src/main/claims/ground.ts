@@ -1,15 +1,14 @@
 import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
 import type { Branch, RunContext } from '../agent/context'
-import { LOCAL_EVIDENCE_TOKENS } from '../graphs/claims/entail'
-import { excerptsOf } from '../graphs/excerpts'
+import { excerptsOf } from '../agent/evidence-prompt'
 import type { Corpus } from '../library/corpus'
-import { coverageBy } from '../library/word-overlap'
 import type { StoredPassage } from '../store/library/passages'
 import type { Source } from '../store/runs/sources'
 import { overlaps, rangeOf, sliceOf, sourceRangeSchema, type Excerpt, type SourceRange } from '../text/evidence'
-import { termsOf } from '../text/terms'
+import { coverageBy, termsOf } from '../text/terms'
 import { weighClaims, type EvidencedClaim, type Weighed } from './assess'
+import { LOCAL_EVIDENCE_TOKENS } from './judge'
 import { candidateOf, particularsLacking, pickSentences, type Candidate } from './pick'
 
 /** Beyond the best, a sentence must bring this much more of the claim's wording to be cited. */

@@ -1,12 +1,11 @@
-import type { CheckedPair, ClaimPair } from '@shared/claim-pairs'
+import type { CheckedPair, ClaimPair } from '@shared/contract/ipc'
 import type { Asker } from '../agent/context'
 import { clip } from '../agent/prompting'
-import type { Checker } from '../checker'
-import { evidenceFor, judgeLocally, LOCAL_EVIDENCE_TOKENS } from '../graphs/claims/entail'
 import type { ChatModel } from '../models/chat'
+import type { Checker } from '../models/encoders/types'
 import type { Excerpt } from '../text/evidence'
 import { weighClaims } from './assess'
-import { judgeClaims } from './judge'
+import { evidenceFor, judgeClaims, judgeLocally, LOCAL_EVIDENCE_TOKENS } from './judge'
 
 const EVIDENCE_TOKENS = 1_500
 

@@ -1,7 +1,7 @@
-import { unmatchedQuotations } from '../evidence/quotations'
 import { estimateTokens } from '../models/tokens'
 import { stemsOf, termsOf } from '../text/terms'
 import { unmatchedFigures } from './figures/check'
+import { unmatchedQuotations } from './verdicts'
 
 /** A word that an earlier pick has already counts for this much, so that a second telling of the point still gets in. */
 const REPEATED = 0.25

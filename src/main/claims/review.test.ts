@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import type { Span } from '@shared/report/schema'
-import { restyled } from '../evidence/restyle'
 import { flattenInline, spansOf } from '../text/markdown-inline'
 import { sentenceAsWritten } from './draft/manuscript'
+import { restyled } from './review'
 
 const EARLIER: Span[] = [
   { text: 'Berths: ', style: 'strong' },

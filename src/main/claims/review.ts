@@ -1,23 +1,22 @@
+import type { PhrasingContent } from 'mdast'
 import type { Review } from '@shared/contract/reading'
 import { UserError } from '@shared/errors'
 import { countOf } from '@shared/format/words'
 import { sentencesOf } from '@shared/report/reading'
-import type { Block, Draft, Sentence } from '@shared/report/schema'
+import type { Block, Draft, Sentence, Span } from '@shared/report/schema'
 import type { Asker } from '../agent/context'
-import { restyled } from '../evidence/restyle'
-import { claimsIn } from '../graphs/claims/claims'
-import { excerptsCitedIn } from '../graphs/excerpts'
+import { excerptsCitedIn } from '../agent/evidence-prompt'
 import type { Corpus } from '../library/corpus'
 import { ModelUnavailableError } from '../models/chat'
 import { settingOf } from '../text/evidence'
 import type { Marker } from '../text/markdown-inline'
-import { mapSentences, type Manuscript } from './draft/manuscript'
+import { claimsIn, mapSentences, type Manuscript } from './draft/manuscript'
 import { flatten, sentencesIn } from './draft/prose'
 import { finishLike } from './finish'
 import { judgeClaims, type Judged } from './judge'
 import { givenBy } from './verdicts'
 
-export interface Reviewing {
+interface Reviewing {
   corpus: Corpus
   asker: Asker
   /** What the user has said, whose figures need no source. */
@@ -76,4 +75,34 @@ function withoutEmpty(blocks: Block[]): Block[] {
     const items = block.items.filter((item) => item.length > 0)
     return items.length === 0 ? [] : [{ type: 'list', ordered: block.ordered, items }]
   })
+}
+
+const WORD = /[\p{L}\p{N}]/u
+
+/** Plain text that replaces `earlier`, with the bold, italics, code and maths of whatever it has kept. */
+export function restyled(text: string, earlier: Span[]): PhrasingContent[] {
+  const nodes: PhrasingContent[] = []
+  let from = 0
+  for (const span of earlier) {
+    const value = span.text.trim()
+    const at = span.style === 'plain' || value === '' ? -1 : placeOf(value, text, from)
+    if (at === -1) continue
+    nodes.push({ type: 'text', value: text.slice(from, at) }, nodeOf(value, span.style))
+    from = at + value.length
+  }
+  return [...nodes, { type: 'text', value: text.slice(from) }]
+}
+
+/** Never inside a longer word: the variable "n" is not in "in". */
+function placeOf(value: string, text: string, from: number): number {
+  const splits = (at: number): boolean => [at - 1, at].every((unit) => WORD.test(text.charAt(unit)))
+  let at = text.indexOf(value, from)
+  while (at !== -1 && (splits(at) || splits(at + value.length))) at = text.indexOf(value, at + 1)
+  return at
+}
+
+function nodeOf(value: string, style: Span['style']): PhrasingContent {
+  if (style === 'code') return { type: 'inlineCode', value }
+  if (style === 'math') return { type: 'inlineMath', value }
+  return style === 'plain' ? { type: 'text', value } : { type: style, children: [{ type: 'text', value }] }
 }

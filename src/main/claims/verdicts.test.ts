@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { unmatchedQuotations } from '../evidence/quotations'
+import { unmatchedQuotations } from './verdicts'
 
 const SOURCE = ['The mayor called the pier a gift to our grandchildren, and worth every penny that it cost.']
 

@@ -1,11 +1,9 @@
 import type { Corpus } from '../library/corpus'
-import { documentsCalled, documentsOn, overviewQuotes } from '../library/overview-quotes'
-import { isTableCaption } from '../library/prose'
-import { restoreCapitals } from '../library/restore-capitals'
+import type { StoredPassage } from '../store/library/passages'
 import { overlaps, sliceOf, type SourceRange } from '../text/evidence'
-import { namesAmong, subjectOfSummary, type Term } from '../text/terms'
+import { namesAmong, stemsOf, subjectOfSummary, type Term } from '../text/terms'
 import { paraphrases, withoutCoincidences, type Seeker } from './judged-quotes'
-import { candidatesIn, type Candidate, type Wanted } from './quote-candidates'
+import { candidatesIn, isStatement, isTableCaption, type Candidate, type Wanted } from './quote-candidates'
 
 const CANDIDATE_PASSAGES = 40
 /** Next to a much better quote, a weak one is noise. */
@@ -16,7 +14,7 @@ const ROWS_AFTER_A_CAPTION = 4
 const LINES_FROM_A_CAPTION = 3
 const ASKS_WHEN = /^when\b|\b(?:what|which) (?:year|date|day)\b/i
 
-export interface Quotes {
+interface Quotes {
   /** Best first. */
   ranges: SourceRange[]
   /** More matched about as well than the limit allowed. */
@@ -120,4 +118,82 @@ function withItsRows(corpus: Corpus, range: SourceRange): SourceRange[] {
   const table = corpus.passageAfter(passage)
   const last = table?.sentences.slice(0, ROWS_AFTER_A_CAPTION).at(-1)
   return table?.kind === 'table' && last ? [range, { ...range, start: table.start, end: last.end }] : [range]
+}
+
+const SAMPLED_PASSAGES = 12
+/** A word within a sentence, where a capital means something. */
+const INNER_WORD = /(?<=\p{Ll},? )\p{L}+/gu
+
+/** A question typed in lower case gets a capital for each word that the sources only ever write with one. */
+function restoreCapitals(corpus: Corpus, question: string): string {
+  if (/(?<=.)\p{Lu}\p{L}/u.test(question)) return question
+  const names = corpus.weigh(question).flatMap((term) => {
+    const uses = corpus
+      .match([term], SAMPLED_PASSAGES)
+      .flatMap(({ kind, text }) => (kind === 'prose' ? (text.match(INNER_WORD) ?? []) : []))
+      .filter((word) => word.toLowerCase() === term.word)
+    return uses.length > 0 && !uses.includes(term.word) ? [term.word] : []
+  })
+  return question.replace(/\p{L}+/gu, (word) =>
+    names.includes(word) ? word.charAt(0).toUpperCase() + word.slice(1) : word,
+  )
+}
+
+const LONGEST_OPENING_SENTENCES = 3
+/** Title pages and lists of contents end within so many passages. */
+const FRONT_PASSAGES = 12
+
+/** The documents whose title and file name have all of `subject` between them. */
+function documentsCalled(corpus: Corpus, subject: Term[]): string[] {
+  return corpus.snapshotIds.filter((id) => {
+    const { title, name } = corpus.documentOf(id)
+    const label = new Set(stemsOf(`${title} ${name}`))
+    return subject.every(({ stem }) => label.has(stem))
+  })
+}
+
+/** The documents that are called by part of `subject`, and have the rest of it in their text. */
+function documentsOn(corpus: Corpus, subject: Term[]): string[] {
+  const called = subject.map((term) => documentsCalled(corpus, [term]))
+  const holding = subject.map((term, index) => [...(called[index] ?? []), ...corpus.snapshotsWith([term])])
+  return [...new Set(called.flat())].filter((id) => holding.every((ids) => ids.includes(id)))
+}
+
+/** How a document begins and, where `limit` allows, how sections from there to its end begin. */
+export function overviewQuotes(corpus: Corpus, snapshotId: string, limit: number): SourceRange[] {
+  const passages = corpus.passagesOf(snapshotId)
+  const front = passages.slice(0, FRONT_PASSAGES)
+  const opening =
+    front.find((passage) => statementsIn(passage) > 1) ??
+    front.find((passage) => statementsIn(passage) > 0) ??
+    front.find(({ kind }) => kind === 'table') ??
+    front[0]
+  if (!opening) return []
+  const body = passages.filter((passage) => passage.start > opening.start && statementsIn(passage) > 0)
+  const sections = body.filter(({ context }, index) => context !== (body[index - 1] ?? opening).context)
+  return spread([opening, ...(sections.length > 0 ? sections : body)], limit).map(openingOf)
+}
+
+function statementsIn(passage: StoredPassage): number {
+  return passage.kind === 'prose' ? passage.sentences.filter((range) => isStatement(sliceOf(passage, range))).length : 0
+}
+
+/** From its first full sentence to the last of the next few. */
+function openingOf(passage: StoredPassage): SourceRange {
+  const flags = passage.sentences.map((range) => passage.kind === 'prose' && isStatement(sliceOf(passage, range)))
+  const from = Math.max(0, flags.indexOf(true))
+  const length = flags.slice(from, from + LONGEST_OPENING_SENTENCES).lastIndexOf(true) + 1 || LONGEST_OPENING_SENTENCES
+  const quoted = passage.sentences.slice(from, from + length)
+  return {
+    snapshotId: passage.snapshotId,
+    start: quoted[0]?.start ?? passage.start,
+    end: quoted.at(-1)?.end ?? passage.end,
+  }
+}
+
+/** At most `limit` items, evenly spaced from the first to the last. */
+function spread<Item>(items: Item[], limit: number): Item[] {
+  const step = Math.max(1, (items.length - 1) / Math.max(1, limit - 1))
+  const kept = new Set(Array.from({ length: limit }, (_, index) => Math.round(index * step)))
+  return items.filter((_, index) => kept.has(index))
 }

@@ -1,5 +1,7 @@
+import { countOf } from '@shared/format/words'
+import type { RunContext } from '../agent/context'
 import type { Corpus } from '../library/corpus'
-import { underHeadings } from '../library/search/passage-text'
+import { underHeadings } from '../library/search/ranking'
 import type { Search } from '../library/search/types'
 import { overlaps, sliceOf, type SourceRange } from '../text/evidence'
 import type { Candidate } from './quote-candidates'
@@ -88,4 +90,14 @@ function inContext(corpus: Corpus, range: SourceRange): string {
   const passage = corpus.passageAt(range)
   const { title } = corpus.documentOf(range.snapshotId)
   return underHeadings(title, passage.context, sliceOf(passage, range))
+}
+
+export function seekerOf({ library, signal }: RunContext): Seeker {
+  return { search: library.search, signal }
+}
+
+export function describeHits(passages: { snapshotId: string }[]): string {
+  if (passages.length === 0) return 'Nothing matched'
+  const files = new Set(passages.map(({ snapshotId }) => snapshotId))
+  return `${countOf(passages.length, 'passage')} in ${countOf(files.size, 'file')}`
 }

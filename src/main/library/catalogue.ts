@@ -1,13 +1,19 @@
 import { basename, extname } from 'node:path'
-import type { BibliographyEntry, LibraryFile } from '@shared/contract/library'
+import type { BibliographyEntry, LibraryFile, LibraryHit } from '@shared/contract/library'
 import type { Database } from '../store/database'
-import { describeFiles, type DescribedFile } from '../store/folder-files'
 import { bibliographyOfFolder, listCorrections } from '../store/library/details'
+import { describeFiles, type DescribedFile } from '../store/library/folders'
+import type { ScoredPassage } from '../store/library/passages'
+import type { Source } from '../store/runs/sources'
+import type { Corpus } from './corpus'
+import { NOT_YET_INDEXED, skipped, unreadable } from './files/file-problems'
+import { nameWithin } from './files/walk'
+import type { Search } from './search/types'
 
 /** A shorter title, such as "Introduction", may belong to many works. */
 const SHORTEST_TELLING_TITLE = 16
 
-export interface CataloguedFile {
+interface CataloguedFile {
   file: LibraryFile
   /** Its details come from a correction or an entry, and are not just those of its snapshot. */
   isDescribed: boolean
@@ -75,4 +81,60 @@ function plain(text: string): string {
     .normalize('NFKD')
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '')
+}
+
+/** The folder as its index has it now, or only the `picked` files. */
+export async function sourcesOfFolder(db: Database, folder: string, picked?: string[] | null): Promise<Source[]> {
+  const sources = (await catalogueOf(db, folder)).map(sourceOf)
+  if (!picked) return sources
+  const byPath = new Map(sources.map((source) => [source.source, source]))
+  const gone = unreadable('It is no longer in the folder. Pick it again where it is now.')
+  return picked.map(
+    (source) => byPath.get(source) ?? { source, name: nameWithin(folder, source), via: 'folder', ...gone },
+  )
+}
+
+function sourceOf({ file, isDescribed }: CataloguedFile): Source {
+  const { path, name, state, reason, snapshotId, title, authors, published, doi, citationKey } = file
+  const source = { source: path, name, via: 'folder' } as const
+  if (state === 'waiting') return { ...source, ...skipped(NOT_YET_INDEXED) }
+  if (state === 'forgotten') return { ...source, state: 'skipped', reason, snapshotId: null }
+  if (state === 'locked') return { ...source, state: 'unreadable', reason, snapshotId: null }
+  const details = isDescribed ? { title, authors, published, doi, citationKey } : undefined
+  return { ...source, state, reason, snapshotId, details }
+}
+
+export type FolderSearch = (query: string, limit: number) => Promise<LibraryHit[]>
+
+/** Searches the folder as its index has it now, outside any run. */
+export async function folderSearch(
+  db: Database,
+  search: Search,
+  folder: string,
+  signal: AbortSignal,
+): Promise<FolderSearch> {
+  const { Corpus } = await import('./corpus')
+  return searchOf(new Corpus(db, await sourcesOfFolder(db, folder)), search, signal)
+}
+
+export function searchOf(corpus: Corpus, search: Search, signal: AbortSignal): FolderSearch {
+  const find = async (query: string, limit: number): Promise<ScoredPassage[]> => {
+    const found = await search.find(query, corpus.snapshotIds, limit, signal)
+    return withOthersLast(found, query, corpus, limit)
+  }
+  return async (query, limit) =>
+    (await find(query, limit)).map((passage) => {
+      const { snapshotId, start, end, page, text, score } = passage
+      const { source, name, title } = corpus.documentOf(snapshotId)
+      const locator = corpus.locatorOf(passage, passage)
+      const tableHead = passage.kind === 'table' ? passage.context : null
+      return { source, name, title, snapshotId, start, end, page, locator, tableHead, text, score }
+    })
+}
+
+/** Reference lists and running headers rank last. One that matches better than all else is never crowded out. */
+function withOthersLast(found: ScoredPassage[], query: string, corpus: Corpus, limit: number): ScoredPassage[] {
+  const { others, isBest } = corpus.matchOthers(query, limit)
+  const room = isBest && limit > 1 ? limit - 1 : limit
+  return [...found.slice(0, room), ...others.map((passage) => ({ ...passage, score: 0 }))].slice(0, limit)
 }

@@ -1,7 +1,7 @@
 import type { TextRange } from '@shared/document/snapshot'
+import { shorten } from '@shared/format/words'
 import { isAddress } from '@shared/report/reading'
 import type { Citation } from '@shared/report/schema'
-import { locatorOf } from '../evidence/locator'
 import type { Database } from '../store/database'
 import { warningIfPartial } from '../store/library/hidden-parts'
 import { bytesOfPassages, countPassages, countPassagesWith, matchOtherPassages, neighbourhoodOf, passageAt, passagesOf, snapshotsWith, type Place, type ScoredPassage, type StoredPassage } from '../store/library/passages'
@@ -10,7 +10,7 @@ import type { Source } from '../store/runs/sources'
 import { sliceOf } from '../text/evidence'
 import { stemsOf, termsOf, type Term } from '../text/terms'
 import { skipped } from './files/file-problems'
-import { matchKeywords, MAX_TERMS } from './search/keywords'
+import { matchKeywords, MAX_TERMS } from './search/ranking'
 import { familiesOf } from './source-families'
 
 /** Enough of a text to tell whether another carries the same story. */
@@ -202,4 +202,23 @@ export class Corpus {
     const entry = this.bySnapshot.get(snapshotId)
     return !entry || isAddress(entry.source) ? '' : entry.name.replace(/\.\w+$/, '')
   }
+}
+
+const LONGEST_HEADING = 80
+
+interface Located {
+  page: number | null
+  section: string | null
+  sentences: (TextRange & { row?: number })[]
+}
+
+/** Where a person would look for `range`, which starts in `passage`. */
+export function locatorOf(format: string, { page, section, sentences }: Located, range: TextRange): string | null {
+  const rows = sentences.flatMap(({ start, end, row }) => (start < range.end && range.start < end ? (row ?? []) : []))
+  if (rows.length > 0) {
+    const [first, last] = [rows[0], rows.at(-1)]
+    return [section, first === last ? `row ${first}` : `rows ${first}–${last}`].filter(Boolean).join(', ')
+  }
+  if (page !== null) return format === 'pptx' ? `slide ${page}` : `p. ${page}`
+  return section && `§ ${shorten(section, LONGEST_HEADING)}`
 }

@@ -1,25 +1,26 @@
 import { readFile } from 'node:fs/promises'
-import { join, resolve } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import { z } from 'zod'
 import type { Handlers } from '@shared/contract/ipc'
 import { UserError } from '@shared/errors'
-import { decodedPath } from '../path-bytes'
+import { digestOfFile } from '../platform/files'
 import type { Host } from '../platform/host'
+import { bytesOfPath, decodedPath } from '../platform/paths'
 import { write, type Database } from '../store/database'
-import { filesAt, markWaiting, type FolderFile } from '../store/folder-files'
 import { saveCorrection } from '../store/library/details'
+import { filesAt, markWaiting, pathsWithBlob, type FolderFile } from '../store/library/folders'
+import { includedParts, saveIncludedParts } from '../store/library/hidden-parts'
 import { blobOf } from '../store/library/snapshots'
-import { catalogueOf } from './catalogue'
+import { catalogueOf, folderSearch } from './catalogue'
+import { explainFileError } from './files/file-problems'
 import { findOriginal } from './files/originals'
-import { hiddenPartHandlers, type HiddenPartCall } from './hidden-parts'
-import { inspectPath, problemWithListing } from './inspect-path'
+import { inspectPath, problemWithListing } from './files/walk'
 import type { Library } from './library'
 import { pageHandlers, type PageCall } from './pages'
-import { folderSearch } from './search-folder'
 
 const sampleSchema = z.object({ name: z.string(), questions: z.array(z.string()) })
 
-export interface LibraryParts {
+interface LibraryParts {
   db: Database
   host: Pick<Host, 'resources'>
   library: Library
@@ -105,4 +106,38 @@ function libraryFilesAt(db: Database, path: string): [FolderFile, ...FolderFile[
   const [first, ...others] = filesAt(db, path)
   if (first) return [first, ...others]
   throw new UserError(`${path} is not in the library. It may have been moved or deleted.`)
+}
+
+type HiddenPartCall = 'listHiddenParts' | 'includeHiddenParts'
+
+/** The user's choice of which hidden sheets, slides or text of a file to read. */
+function hiddenPartHandlers(db: Database, { blobs, folders, parser }: Library): Handlers<HiddenPartCall> {
+  return {
+    async listHiddenParts({ path }) {
+      const source = await bytesOfFile(resolve(path))
+      const outcome = await blobs.withCopy({ path: source }, (copy) => {
+        const included = includedParts(db, resolve(path), copy.blob)
+        return parser.parse({ path: copy.path, name: basename(path), password: null, included })
+      })
+      if (outcome.ok || outcome.hidden) return (outcome.ok ? outcome.document.hidden : outcome.hidden) ?? []
+      throw new UserError(`${path} cannot be read. ${outcome.reason}`)
+    },
+
+    async includeHiddenParts({ path: given, names }) {
+      const path = resolve(given)
+      const blob = await digestOfFile(await bytesOfFile(path)).catch((error: unknown) => {
+        throw new UserError(`${path} cannot be read. ${explainFileError(error)}`)
+      })
+      write(db, () => saveIncludedParts(db, path, blob, [...new Set(names)]))
+      const files = [path, ...pathsWithBlob(db, blob)].flatMap((one) => filesAt(db, one))
+      folders.rescan([...new Set(files.map(({ folder }) => folder))])
+    },
+  }
+}
+
+async function bytesOfFile(path: string): Promise<string | Buffer> {
+  const { kind, problem } = await inspectPath(path)
+  if (problem !== null || kind !== 'file')
+    throw new UserError(`${path} cannot be read. ${problem ?? 'It is a folder. Name a file in it.'}`)
+  return bytesOfPath(path)
 }

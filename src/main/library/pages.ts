@@ -1,9 +1,8 @@
 import type { Handlers, Output } from '@shared/contract/ipc'
-import type { TextRange } from '@shared/document/snapshot'
+import type { PageRange, TextRange } from '@shared/document/snapshot'
 import { UserError } from '@shared/errors'
 import type { ParseFailure } from '../documents/types'
 import type { PageViewer, ViewOutcome } from '../documents/viewing/jobs'
-import { continuationsOf } from '../evidence/continuations'
 import type { Database } from '../store/database'
 import type { Blobs } from '../store/library/blobs'
 import { neighbourhoodOf, passageAt } from '../store/library/passages'
@@ -90,4 +89,30 @@ function succeeded<Outcome extends { ok: true }>(outcome: Outcome | ParseFailure
 function present<Value>(value: Value | undefined): Value {
   if (value === undefined) throw new UserError(GONE)
   return value
+}
+
+const SENTENCE_END = /[.!?:。！？؟][”’"')\]»\s⁰¹²³⁴-⁹]*$/u
+
+interface Stretch extends TextRange {
+  page: number | null
+  kind: string
+  context: string | null
+  sentences: TextRange[]
+  text: string
+}
+
+/**
+ * A passage ends with its page, and may do so in the middle of a sentence. These are the parts of the quote's first
+ * and last sentences that stand on the pages beside it.
+ */
+function continuationsOf(quote: TextRange, passage: Stretch, neighbours: Stretch[]): PageRange[] {
+  return neighbours.flatMap((other) => {
+    const isBefore = other.start < passage.start
+    const touches = isBefore ? quote.start === passage.start : quote.end === passage.end
+    const isSameFlow = other.kind === 'prose' && passage.kind === 'prose' && other.context === passage.context
+    const rest = other.sentences.at(isBefore ? -1 : 0)
+    const isBroken = !SENTENCE_END.test((isBefore ? other : passage).text)
+    if (other.page === null || other.page === passage.page || !rest) return []
+    return touches && isSameFlow && isBroken ? { page: other.page, start: rest.start, end: rest.end } : []
+  })
 }

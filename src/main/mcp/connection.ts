@@ -1,8 +1,8 @@
 import type { McpServer } from '@shared/contract/mcp'
 import { messageOf, UserError } from '@shared/errors'
 import type { Host } from '../platform/host'
+import { untilAborted } from '../platform/time'
 import type { ListedTool } from '../store/mcp-servers'
-import { untilAborted } from '../until-aborted'
 import type { Definition } from './definitions'
 import type { Reply, Session } from './session'
 

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { SavedServer } from '../store/mcp-servers'
-import { offerOf } from './offer'
 import { portableSchema } from './portable-schema'
+import { offerOf } from './servers'
 
 const serverOf = (name: string, tools: string[], inputSchema = {}): SavedServer => ({
   name,

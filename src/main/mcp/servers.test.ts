@@ -7,8 +7,8 @@ import { createNodeHost } from '../platform/node-host'
 import { Secrets } from '../settings/secrets'
 import { openDatabase } from '../store/database'
 import type { Deadlines } from './connection'
+import { Registry } from './definitions'
 import { mcpHandlers } from './handlers'
-import { Registry } from './registry'
 import { McpServers } from './servers'
 
 const signal = new AbortController().signal

@@ -1,15 +1,15 @@
 import type { McpServer } from '@shared/contract/mcp'
+import { isLoopback } from '@shared/contract/model-words'
 import { messageOf } from '@shared/errors'
-import { isLoopback } from '@shared/loopback'
+import { shorten } from '@shared/format/words'
 import type { Host } from '../platform/host'
 import { guardedFetch } from '../platform/local-only'
-import { timeLimit } from '../platform/time'
+import { timeLimit, untilAborted } from '../platform/time'
 import type { Database } from '../store/database'
 import { findServer, listServers, saveCatalogue, useOf, type SavedServer } from '../store/mcp-servers'
-import { untilAborted } from '../until-aborted'
 import { Connection, DEADLINES_MS, type Deadlines } from './connection'
-import { offerOf } from './offer'
-import type { Registry } from './registry'
+import type { Registry } from './definitions'
+import { portableSchema, problemWithSchema } from './portable-schema'
 import type { ExternalTool, Toolbox, ToolRequest, ToolResult } from './toolbox'
 
 export interface McpParts {
@@ -129,4 +129,48 @@ export class McpServers implements Toolbox {
     this.connections.set(server.revision, connection)
     return connection
   }
+}
+
+const LONGEST_DESCRIPTION = 600
+/** With a counter, the two parts stay within the 64 characters that providers allow a name. */
+const LONGEST = { server: 18, tool: 38 }
+
+/** The tools that are switched on, as a model is told of them. */
+export function offerOf(servers: SavedServer[]): ExternalTool[] {
+  const taken = new Set<string>()
+  return servers.flatMap((server) =>
+    (server.catalogue ?? [])
+      .filter(({ name, inputSchema }) => useOf(server, name) !== 'off' && problemWithSchema(inputSchema) === null)
+      .map(({ name, description, inputSchema }) => ({
+        server: server.name,
+        revision: server.revision,
+        name,
+        alias: takeAlias(server.name, name, taken),
+        description: shorten(description, LONGEST_DESCRIPTION) || name,
+        inputSchema: portableSchema(inputSchema),
+        runsUnasked: useOf(server, name) === 'unasked',
+      })),
+  )
+}
+
+/** No tool of Footnote's own has two underscores in a row. */
+function takeAlias(server: string, tool: string, taken: Set<string>): string {
+  const prefix =
+    plain(server)
+      .replace(/^[^a-z]+/i, '')
+      .slice(0, LONGEST.server) || 'server'
+  const wanted = `${prefix}__${plain(tool).slice(0, LONGEST.tool) || 'tool'}`
+  let alias = wanted
+  for (let count = 2; taken.has(alias); count++) alias = `${wanted}_${count}`
+  taken.add(alias)
+  return alias
+}
+
+function plain(name: string): string {
+  return (
+    name
+      .normalize('NFD')
+      .replace(/\p{M}/gu, '')
+      .match(/[a-z\d]+/gi) ?? []
+  ).join('_')
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { z } from 'zod'
-import { parseJsonReply, withoutReasoning } from './reply-text'
+import { parseJsonReply, withoutReasoning } from './chat'
 
 const schema = z.object({ goal: z.string() })
 

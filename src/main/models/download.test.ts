@@ -3,8 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { makeFolder } from '@testing/workspace'
-import { download } from './download'
-import { partOf, sizeOf } from './model-files'
+import { download, partOf, sizeOf } from './download'
 
 const FILE = randomBytes(900)
 const sha256 = createHash('sha256').update(FILE).digest('hex')

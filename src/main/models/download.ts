@@ -1,13 +1,13 @@
-import { constants } from 'node:fs'
-import { type FileHandle, mkdir, open, rm, statfs } from 'node:fs/promises'
-import { dirname } from 'node:path'
+import { constants, statSync } from 'node:fs'
+import { mkdir, open, rm, statfs, type FileHandle } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, messageOf, UserError } from '@shared/errors'
-import { digestOfFile } from '../file-digest'
-import { moveFile } from '../move-file'
-import { type HubFile, partOf, sizeOf } from './model-files'
+import { digestOfFile, moveFile } from '../platform/files'
+import type { Host } from '../platform/host'
+import { absolutePath } from '../platform/paths'
 
-export interface Download extends Pick<HubFile, 'bytes' | 'sha256'> {
+interface Download extends Pick<HubFile, 'bytes' | 'sha256'> {
   url: string
   path: string
 }
@@ -180,4 +180,37 @@ async function freeIn(folder: string): Promise<number> {
 
 function gigabytes(bytes: number): string {
   return `${(bytes / 1e9).toFixed(1)} GB`
+}
+
+/** One file on the hub, pinned so that neither its publisher nor a mirror can change it. */
+export interface HubFile {
+  repository: string
+  revision: string
+  file: string
+  bytes: number
+  sha256: string
+}
+
+export function addressOf({ repository, revision, file }: HubFile, endpoint = 'https://huggingface.co'): string {
+  if (!/^https?:/.test(URL.parse(endpoint)?.protocol ?? ''))
+    throw new UserError('HF_ENDPOINT is not a web address. Start it with https://, or unset it.')
+  return `${endpoint.replace(/\/+$/, '')}/${repository}/resolve/${revision}/${file}`
+}
+
+export function modelsFolderOf({ env, home }: Pick<Host, 'env' | 'home'>): string {
+  return env.FOOTNOTE_MODELS_DIR ? absolutePath(env.FOOTNOTE_MODELS_DIR) : join(home, 'models')
+}
+
+/** Where a file grows until its checksum has been verified. */
+export function partOf(path: string): string {
+  return `${path}.part`
+}
+
+/** Zero for a file that is not there. */
+export function sizeOf(path: string): number {
+  try {
+    return statSync(path).size
+  } catch {
+    return 0
+  }
 }

@@ -8,7 +8,7 @@ import { claude } from '@testing/strict/claude'
 import { STAND_INS } from '@testing/strict/stand-ins'
 import { strictProvider } from '@testing/strict/strict-provider'
 import { chatReplySchema, type ChatOutcome, type ChatRequest } from './chat'
-import { strictSchema } from './transports/strict-schema'
+import { strictSchema } from './transports/wire'
 
 /** The next turn, after the reply has been through the journal. */
 function turnAfter(outcome: ChatOutcome): Partial<ChatRequest> {

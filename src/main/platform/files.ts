@@ -1,10 +1,10 @@
-// After a crash or a failure, a file that these write is either as it was or whole.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { access, constants, realpath, rm, stat, writeFile } from 'node:fs/promises'
+import { createHash } from 'node:crypto'
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { access, constants, open, realpath, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { UserError } from '@shared/errors'
-import { describeFileProblem } from '../file-problem'
-import { moveFile } from '../move-file'
+import { codeOf, messageOf, UserError } from '@shared/errors'
+
+// After a crash or a failure, a file that these write is either as it was or whole.
 
 /** A small file of Footnote's own, which only this user can read. */
 export function writePrivateFile(path: string, content: string): void {
@@ -64,4 +64,64 @@ async function replace<Result>(path: string, make: (temporary: string) => Promis
 
 function temporaryBeside(path: string): string {
   return join(dirname(path), `.footnote-${crypto.randomUUID()}.tmp`)
+}
+
+const PAUSES_MS = [10, 20, 40, 80, 160, 320]
+const HELD: (string | null)[] = ['EPERM', 'EACCES', 'EBUSY']
+
+/** Windows refuses to move a file that is open, and virus scanners open each new one for a moment. */
+export function moveFile(
+  from: string,
+  to: string,
+  platform: NodeJS.Platform = process.platform,
+  rename: (from: string, to: string) => void = renameSync,
+): void {
+  for (const pauseMs of platform === 'win32' ? PAUSES_MS : []) {
+    try {
+      return rename(from, to)
+    } catch (error) {
+      if (!HELD.includes(codeOf(error))) throw error
+      // It blocks, since some moves are part of a database transaction.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs)
+    }
+  }
+  rename(from, to)
+}
+
+const MOST_BYTES_A_READ = 2 ** 20
+
+/** A file's SHA-256, in hex. */
+export async function digestOfFile(path: string | Buffer, signal?: AbortSignal): Promise<string> {
+  const hash = createHash('sha256')
+  const file = await open(path)
+  try {
+    // A stream would take a new buffer for each read, and over a folder that keeps the garbage collector busy.
+    const buffer = Buffer.allocUnsafe(Math.min((await file.stat()).size + 1, MOST_BYTES_A_READ))
+    for (;;) {
+      signal?.throwIfAborted()
+      const { bytesRead } = await file.read(buffer)
+      if (bytesRead === 0) return hash.digest('hex')
+      hash.update(buffer.subarray(0, bytesRead))
+    }
+  } finally {
+    await file.close()
+  }
+}
+
+const PROBLEMS: Record<string, string> = {
+  ENOENT: 'There is no such file or folder. Check the path.',
+  ENOTDIR: 'Part of that path is a file, not a folder. Check the path.',
+  EISDIR: 'That is a folder. Name a file.',
+  EACCES: 'Permission was denied. Change its permissions, or choose another path.',
+  // Also what Windows says of a file that is open in Word.
+  EPERM: 'Permission was denied. Close it in any other program, change its permissions, or choose another path.',
+  EBUSY: 'Another program has it open. Close it there, or choose another path.',
+  EROFS: 'That disk is read-only. Choose another path.',
+  ENOSPC: 'The disk is full. Free some space, or choose another disk.',
+  SQLITE_FULL: 'The disk is full. Free some space, or choose another disk.',
+  ENAMETOOLONG: 'The name is too long. Choose a shorter one.',
+}
+
+export function describeFileProblem(error: unknown): string {
+  return PROBLEMS[codeOf(error) ?? ''] ?? messageOf(error)
 }

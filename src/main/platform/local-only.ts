@@ -1,7 +1,7 @@
+import { isLoopback } from '@shared/contract/model-words'
 import { UserError } from '@shared/errors'
-import { isLoopback } from '@shared/loopback'
 import { addressOf } from './node-fetch'
-import { type ModelAccess, providerOf } from './providers'
+import { providerOf, type ModelAccess } from './providers'
 
 /** `what` is the thing refused, such as "The web"; `instead` is a way on that keeps Local only. */
 export function localOnlyRefusal(what: string, instead: string): UserError {

@@ -1,10 +1,9 @@
 import { fork } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { proxyFromVariables } from '../proxy'
 import { disableTracing, readEnvironment } from './environment'
 import type { Helper, Host, Keychain } from './host'
-import { createNodeFetch } from './node-fetch'
+import { createNodeFetch, proxyFromVariables } from './node-fetch'
 import { printPdf } from './print-pdf'
 
 const NO_KEYCHAIN: Keychain = {

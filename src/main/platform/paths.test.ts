@@ -1,8 +1,7 @@
 import { posix, win32 } from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { moveFile } from '../move-file'
-import { speltOnDisk } from '../spelt-on-disk'
-import { isWithin, prefixWithin } from './paths'
+import { moveFile } from './files'
+import { isWithin, prefixWithin, speltOnDisk } from './paths'
 
 /** A disk that ignores case and the form of accents. Each entry is a path as it is spelt there, and where it leads. */
 function diskOf(entries: Record<string, string>): (path: string) => string {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { proxyFromPac, proxyFromVariables } from '../proxy'
+import { proxyFromPac, proxyFromVariables } from './node-fetch'
 
 const ENV = { HTTPS_PROXY: 'secure.test:3128', http_proxy: 'http://plain.test', NO_PROXY: '.corp.test, wiki.test:8080' }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { retryAfterMs } from '../retry-after'
+import { retryAfterMs } from './time'
 
 test.each([
   ['3', 3000],

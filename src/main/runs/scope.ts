@@ -5,9 +5,8 @@ import type { RunKind } from '@shared/runs/tasks'
 import type { Library } from '../library/library'
 import type { KeyedEvent } from '../store/runs/events'
 import type { Run, RunInput } from '../store/runs/runs'
-import { limitsUnder } from './forecast'
 import type { JournalScope } from './journal'
-import { Ledger } from './ledger'
+import { Ledger, limitsUnder } from './ledger'
 import type { Services } from './services'
 
 /** One owner's spell of work on one run. */

@@ -3,10 +3,12 @@ import type { Input } from '@shared/contract/ipc'
 import { UserError } from '@shared/errors'
 import { shorten } from '@shared/format/words'
 import { changeCap } from '@shared/runs/cap'
+import { reachesOut } from '@shared/runs/depth'
 import type { RunEvent } from '@shared/runs/events'
 import { RESEARCH } from '@shared/runs/tasks'
 import { distinctPaths, filesAfter, type Earlier, type Start } from '../agent/start'
-import { FORGOTTEN, skipped } from '../library/files/file-problems'
+import { FORGOTTEN, REMOVED, skipped } from '../library/files/file-problems'
+import { inspectPath } from '../library/files/walk'
 import type { Library } from '../library/library'
 import type { Host } from '../platform/host'
 import type { Preferences } from '../settings/preferences'
@@ -17,10 +19,8 @@ import { insertThread } from '../store/runs/threads'
 import { loadGraph } from '../workflows/load'
 import { latestReportAmong, latestTableAmong } from './context/thread-memory'
 import type { EventLog } from './event-log'
-import { runOf, runsOf } from './find'
-import { refuseUnpricedCap } from './forecast'
-import { refuseCopies } from './forgotten'
-import { refuseWithoutSources } from './run-sources'
+import { refuseCopies, runOf, runsOf } from './find'
+import { refuseUnpricedCap } from './ledger'
 import { statusEvent } from './runner'
 import type { ServiceFinder, Services } from './services'
 import { TITLE_LENGTH } from './threads/digest'
@@ -34,7 +34,7 @@ export interface StartParts {
   services: ServiceFinder
 }
 
-export interface PreparedRun {
+interface PreparedRun {
   threadId: string
   runId: string
   services: Services
@@ -109,4 +109,25 @@ function refuseWhileBusy(runs: Run[]): void {
 
 function localDateOf(now: Date): string {
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
+}
+
+/**
+ * One usable document is enough to start: the report accounts for the others. The web does not stand in for documents
+ * that were asked for, or a mistyped path would quietly become a web search.
+ */
+async function refuseWithoutSources(
+  { folder, files, inherited, reach }: Start,
+  library: Library,
+): Promise<void> {
+  const checked = reach.documents ? await Promise.all(files.map(inspectPath)) : []
+  if (reach.documents && folder !== null) {
+    const problem = await library.problemWith(folder)
+    // A removed folder is no slip, so a thread that has the web on goes on with that.
+    if (problem !== REMOVED || !reachesOut(reach)) checked.unshift({ path: folder, kind: 'folder', problem })
+  }
+  if ((reach.documents && inherited.length > 0) || checked.some(({ problem }) => problem === null)) return
+  if (checked.length > 0)
+    throw new UserError(checked.map(({ path, problem }) => `${path} cannot be used. ${problem}`).join('\n'))
+  if (!reachesOut(reach))
+    throw new UserError('There are no documents to research. Choose a folder, add files, or turn the web on.')
 }

@@ -1,7 +1,6 @@
 import { messageOf } from '@shared/errors'
 import type { RunMessage } from '@shared/runs/events'
-import type { Database } from '../store/database'
-import { explainStorageFailure } from '../store/failures'
+import { explainStorageFailure, type Database } from '../store/database'
 import type { EventLog } from './event-log'
 import { runOf } from './find'
 import type { Runner } from './runner'

@@ -1,13 +1,12 @@
-import { providerIdSchema, type ModelRef, type ProviderId } from '@shared/contract/providers'
+import { knownProviderSchema, modelRefSchema, providerIdSchema, type ModelRef, type ProviderId } from '@shared/contract/providers'
 import { SEARCH_KEYS } from '@shared/contract/search-keys'
 import { workspaceIdSchema, type KeyName, type Settings } from '@shared/contract/settings'
 import { UserError } from '@shared/errors'
+import { overridesSettings } from '../platform/environment'
 import type { Host } from '../platform/host'
 import { localOnlyRefusal, staysOnMachine } from '../platform/local-only'
 import { nameOf, providerOf, serverOf, whereKeyGoes, type ModelAccess, type ModelPlan, type ProviderAccess, type TracingAccess } from '../platform/providers'
-import { addressOf, readAddress, splitLogin } from './addresses'
-import { chooseModels } from './model-choice'
-import { needsKey, secretNameAt } from './provider-status'
+import { addressOf, needsKey, readAddress, secretNameAt, splitLogin } from './provider-status'
 import type { Secrets } from './secrets'
 
 export const LANGSMITH_ADDRESS = 'https://api.smith.langchain.com'
@@ -145,4 +144,30 @@ export function isProvider(name: KeyName): name is ProviderId {
 export function checkKey(key: string): string {
   if (/^[!-~]*$/.test(key)) return key
   throw new UserError('The API key holds a space or a character that no key has. Copy it again from your provider.')
+}
+
+/** None is Quotes only. A key lying in the environment chooses nothing: sending documents away is the user's call. */
+function chooseModels(settings: Settings, env: Host['env']): { chain: ModelRef[]; reader: ModelRef | null } {
+  if (env.FOOTNOTE_MODEL) return { chain: chainOfVariable(env.FOOTNOTE_MODEL), reader: null }
+  return { chain: settings.models, reader: settings.models.length === 0 ? null : settings.readerModel }
+}
+
+export function overridesIn(env: Host['env']): string[] {
+  return Object.keys(env).filter((name) => env[name] !== undefined && overridesSettings(name))
+}
+
+function chainOfVariable(value: string): ModelRef[] {
+  if (value.toLowerCase() === 'none') return []
+  return value
+    .replace(/,\s*$/, '')
+    .split(',')
+    .map((entry) => {
+      const [provider = '', ...name] = entry.split(':')
+      const ref = modelRefSchema.safeParse({ provider: provider.trim().toLowerCase(), model: name.join(':') })
+      if (ref.success) return ref.data
+      throw new UserError(
+        `FOOTNOTE_MODEL is “${value}”. Write it as PROVIDER:MODEL, several with commas, or as none. ` +
+          `The providers are ${knownProviderSchema.options.join(', ')} and compatible/NAME.`,
+      )
+    })
 }

@@ -7,8 +7,8 @@ import type { Keychain } from '../platform/host'
 import { createNodeHost } from '../platform/node-host'
 import { openDatabase } from '../store/database'
 import { storeSettings } from '../store/settings'
-import { readAddress } from './addresses'
 import { Preferences } from './preferences'
+import { readAddress } from './provider-status'
 
 const ADDRESS = 'http://127.0.0.1:1/v1'
 const SMALL = { provider: 'openai', model: 'small' } as const

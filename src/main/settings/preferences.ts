@@ -1,3 +1,4 @@
+import type { Handlers } from '@shared/contract/ipc'
 import type { ModelTest, ProviderId, ProviderStatus } from '@shared/contract/providers'
 import { SEARCH_KEYS } from '@shared/contract/search-keys'
 import { settingsSchema, type KeyName, type Settings, type SettingsView } from '@shared/contract/settings'
@@ -7,10 +8,8 @@ import type { Host } from '../platform/host'
 import type { ModelAccess } from '../platform/providers'
 import type { Database } from '../store/database'
 import { loadSettings, storeSettings } from '../store/settings'
-import { Access, checkKey, isProvider, LANGSMITH_ADDRESS, type BuiltinShelf, type Trial } from './access'
-import { addressOf, providerIdsOf, readAddress, splitLogin } from './addresses'
-import { overridesIn } from './model-choice'
-import { secretNameAt, statusOf } from './provider-status'
+import { Access, checkKey, isProvider, LANGSMITH_ADDRESS, overridesIn, type BuiltinShelf, type Trial } from './access'
+import { addressOf, providerIdsOf, readAddress, secretNameAt, splitLogin, statusOf } from './provider-status'
 import { Secrets } from './secrets'
 
 const OTHER_KEYS: KeyName[] = [...SEARCH_KEYS.map(({ name }) => name), 'langsmith']
@@ -129,5 +128,19 @@ export class Preferences {
     }
     const saved = { keyed: this.secrets.names(), readyBuiltinModels: this.builtin.readyModels() }
     return providerIdsOf(settings, env).map((id) => statusOf(id, { settings, env, testedAt, ...saved }))
+  }
+}
+
+export function settingsHandlers(
+  preferences: Preferences,
+  onSaved: () => Promise<void>,
+): Handlers<'getSettings' | 'saveSettings'> {
+  return {
+    getSettings: () => preferences.view(),
+    async saveSettings({ settings, keys }) {
+      await preferences.save(settings, keys)
+      await onSaved()
+      return preferences.view()
+    },
   }
 }

@@ -1,14 +1,12 @@
-import { isNamedServer } from '@shared/contract/model-words'
-import type { ProviderId, ProviderStatus } from '@shared/contract/providers'
-import type { Settings } from '@shared/contract/settings'
-import { messageOf } from '@shared/errors'
+import { isLoopback, isNamedServer } from '@shared/contract/model-words'
+import { knownProviderSchema, namedServerSchema, type ProviderId, type ProviderStatus } from '@shared/contract/providers'
+import { baseUrlSchema, type Settings } from '@shared/contract/settings'
+import { messageOf, UserError } from '@shared/errors'
 import { countOf } from '@shared/format/words'
-import { isLoopback } from '@shared/loopback'
 import type { Host } from '../platform/host'
 import { providerOf, whereKeyGoes } from '../platform/providers'
-import { addressOf } from './addresses'
 
-export interface Circumstances {
+interface Circumstances {
   settings: Settings
   env: Host['env']
   /** The names of the saved keys. */
@@ -59,4 +57,63 @@ export function needsKey(provider: ProviderId, address: string): boolean {
 /** A key is saved under its server's address, so that it goes to no other. Two named servers may share one. */
 export function secretNameAt(provider: ProviderId, address: string): string {
   return isNamedServer(provider) ? `${address} ${provider}` : address
+}
+
+const OLLAMA_PORT = 11434
+
+/** The known providers, with the named servers of the settings and of the variables after the unnamed one. */
+export function providerIdsOf({ addresses }: Settings, env: Host['env']): ProviderId[] {
+  const inVariables = Object.keys(env).flatMap((variable) => {
+    const name = /^COMPATIBLE_(\w+)_BASE_URL$/.exec(variable)?.[1]
+    return name ? `compatible/${name.toLowerCase().replaceAll('_', '-')}` : []
+  })
+  const named = new Set(
+    [...Object.keys(addresses), ...inVariables].flatMap((id) => namedServerSchema.safeParse(id).data ?? []),
+  )
+  return knownProviderSchema.options.flatMap((id) => (id === 'compatible' ? [id, ...named] : id))
+}
+
+/** The variable's, else the saved one, else the usual one. Null where the provider has none. */
+export function addressOf(provider: ProviderId, settings: Settings, env: Host['env']): string | null {
+  const { addressVariable, address } = providerOf(provider)
+  const value = addressVariable && env[addressVariable]
+  return value ? readAddress(provider, value, addressVariable) : (settings.addresses[provider] ?? address)
+}
+
+/** People paste the endpoint as often as its base. `source` names where it was typed. */
+export function readAddress(provider: ProviderId, text: string, source: string = 'The address'): string {
+  const { api, address: usual, exampleAddress, basePath = '' } = providerOf(provider)
+  const full = api === 'ollama' ? ollamaAddress(text) : text
+  const url = baseUrlSchema.safeParse(full).success ? URL.parse(full) : null
+  if (url === null) {
+    throw new UserError(`${source} must be a full address, such as ${usual ?? exampleAddress}.`)
+  }
+  if (url.username || url.password) {
+    throw new UserError(`${source} holds a user name or password. Leave it out, and enter a key instead.`)
+  }
+  const path = url.pathname.replace(/\/+$/, '').replace(/\/(?:chat\/completions|responses)$/, '')
+  if (api !== 'openai') return url.origin + path.replace(/\/(?:v1(?:\/messages)?|api\/chat|api)$/, '')
+  // Azure's portal shows a deployment's own address, in the form of its older API.
+  if (provider === 'azure' && /^\/openai(?:\/deployments\/.*)?$/.test(path)) return url.origin + basePath
+  if (url.hostname.startsWith('bedrock-mantle.')) return url.origin + (path || '/v1')
+  return url.origin + (path || basePath)
+}
+
+/** OLLAMA_HOST also tells the server where to listen, so it often lacks a scheme, a port or a real host. */
+function ollamaAddress(text: string): string {
+  const bare = text.replace(/^::1?$/, '[$&]').replace(/^(?=:\d)/, '127.0.0.1')
+  const full = bare.includes('://')
+    ? bare
+    : `http://${bare.replace(/^[^/]*/, (host) => (/:\d+$/.test(host) ? host : `${host}:${OLLAMA_PORT}`))}`
+  return full.replace(/\/\/(?:0\.0\.0\.0|\[::\])(?=[:/]|$)/, '//127.0.0.1')
+}
+
+/** A SearXNG address without its `user:password`, which is saved as a key under `secretName`, for that server alone. */
+export function splitLogin(typed: string): { address: string; login: string; secretName: string } {
+  const url = URL.parse(typed)
+  const secretName = `SearXNG at ${url?.origin}`
+  if (!url?.username && !url?.password) return { address: typed, login: '', secretName }
+  const login = `${url.username}:${url.password}`
+  url.username = url.password = ''
+  return { address: url.href.replace(/\/$/, ''), login, secretName }
 }

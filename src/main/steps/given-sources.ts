@@ -1,8 +1,9 @@
 import { basename } from 'node:path'
 import { UserError } from '@shared/errors'
 import { countOf, shorten } from '@shared/format/words'
+import type { Citation, Coverage } from '@shared/report/schema'
 import { fetchesLinks, reachesOut } from '@shared/runs/depth'
-import type { Branch, RunContext, StepHandle } from '../agent/context'
+import { givenSources, type Branch, type RunContext, type StepHandle } from '../agent/context'
 import { NO_SPEND } from '../agent/spend'
 import { NOT_YET_INDEXED, skipped } from '../library/files/file-problems'
 import type { Wait } from '../library/indexing/folders'
@@ -66,14 +67,6 @@ function skipLinks(links: string[], reason: string, run: RunContext): void {
   run.addSources(unread.map((source) => ({ source, name: nameOfAddress(source), via: 'link', ...skipped(reason) })))
 }
 
-/** The user's own sources: their files and the links that they gave, as opposed to what a search found. */
-export function givenSources(run: RunContext): Source[] {
-  const { documents } = run.input.reach
-  return run
-    .corpus()
-    .sources.filter(({ via }) => via === 'link' || (documents && (via === 'folder' || via === 'dropped')))
-}
-
 /** A folder is embedded in the background, but what came with the question is not. */
 export async function prepareSearch(run: RunContext, branch: Branch): Promise<void> {
   await downloadSearchModels(run, branch)
@@ -118,4 +111,15 @@ function conclude(step: StepHandle, sources: Source[], labelFor: (read: number) 
     left.length > 0 && `Skipped ${countOf(left.length, 'file')}`,
   ]
   step.done(labelFor(named('read').length), remarks.filter(Boolean).join(' · ') || null)
+}
+
+export function coverageOf(sources: Source[], citations: Citation[]): Coverage[] {
+  const cited = new Set(citations.map(({ source }) => source))
+  return sources.map(({ source, name, state, reason, snapshotId }) => ({
+    source,
+    name,
+    reason,
+    ...(snapshotId !== null && { snapshotId }),
+    state: cited.has(source) ? 'cited' : state,
+  }))
 }

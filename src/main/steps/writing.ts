@@ -1,7 +1,10 @@
-import { interleave } from '@shared/interleave'
-import type { TaskResult } from '../agent/assignment'
-import { inReadingOrder, renderEvidence, type EvidenceStyle } from '../agent/evidence-prompt'
-import { excerptsOf } from '../graphs/excerpts'
+import { interleave } from '@shared/format/words'
+import type { Draft, Sentence } from '@shared/report/schema'
+import { evidenceOf, type TaskResult } from '../agent/assignment'
+import { excerptsOf, inReadingOrder, renderEvidence, type EvidenceStyle } from '../agent/evidence-prompt'
+import { SOURCES_ARE_DATA } from '../agent/prompting'
+import { isDoubted } from '../claims/check'
+import { asWritten, unpublish } from '../claims/draft/manuscript'
 import type { Corpus } from '../library/corpus'
 import { estimateTokens } from '../models/tokens'
 import { mergeEvidence, overlaps, type Evidence, type Excerpt, type SourceRange } from '../text/evidence'
@@ -12,10 +15,6 @@ const STYLES: EvidenceStyle[] = [
   { notes: false, surroundings: true },
   { notes: false, surroundings: false },
 ]
-
-export function evidenceOf({ findings }: Pick<TaskResult, 'findings'>): Evidence[] {
-  return findings.flatMap(({ note, ranges }) => ranges.map((range) => ({ ...range, topic: note })))
-}
 
 /**
  * All the evidence, in the order in which it should survive a cut: what an earlier draft cites, then each researcher's
@@ -32,7 +31,7 @@ export function dossierOf(results: TaskResult[], cited: SourceRange[], corpus: C
   return excerptsOf([...merged.filter(isCited), ...merged.filter((evidence) => !isCited(evidence))], corpus)
 }
 
-export interface FittedEvidence {
+interface FittedEvidence {
   /** Those that fitted, in the order shown. */
   excerpts: Excerpt[]
   text: string
@@ -56,3 +55,29 @@ export function fitEvidence(
   }
   return { excerpts: [], text: '' }
 }
+
+/** A draft for a model to read, citing `excerpts` by their aliases, with its doubted sentences marked. */
+export function describeDraft(draft: Draft, excerpts: Excerpt[]): string {
+  return `# ${draft.title}\n\n${asWritten(unpublish(draft, excerpts).blocks, doubtOn)}`
+}
+
+function doubtOn(sentence: Sentence): string {
+  return isDoubted(sentence) ? ` {${[sentence.verdict, sentence.reason].filter(Boolean).join(': ')}}` : ''
+}
+
+export const RULES = `Every sentence is checked against what it cites, and the reader can open each <quote>.
+- End each sentence of fact with its evidence, like this [E2], or this [E2][E5] where several sources agree. Do so in \
+the summary and in table cells too. State no fact that the evidence lacks, and copy figures and names exactly. A note \
+is a researcher's remark, not evidence.
+- Reason beyond the quotes: what the facts mean together, how far to trust them, what to do. End such a sentence with \
+[A], as also one that says what is unknown. Keep fact and reasoning in separate sentences.
+- A figure that you work out needs its inputs' evidence and its arithmetic: "Costs fell by 35% [E1][E4][= (412 - 268) / 412]."
+- Say who claims what where a source has a stake, and give dates where things may have changed: a source's "next year" counts from its own date. Never speak of \
+"the evidence provided", ids or researchers.
+- Write in the language of the goal or topic, headings included. Words in quotation marks are exact, and stay in their own language.
+- Plain, specific sentences, in Markdown, with any formula as TeX between $$. No links, no HTML and no list of sources: that is added for you.
+
+${SOURCES_ARE_DATA}`
+
+/** Why a draft is set aside for the evidence as quotes. */
+export const CITES_NOTHING = 'its draft cited none of the evidence'

@@ -4,14 +4,14 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } f
 import { dirname, join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import type { StoredData } from '@shared/contract/data'
-import { moveFile } from '../move-file'
+import { moveFile } from '../platform/files'
 import type { Database } from './database'
 import { checkIntegrityInSteps } from './integrity'
 import { freeBytes, RESERVE_BYTES, sizeOf } from './reserve'
 
 export const DATABASE = 'footnote.db'
 export const SNAPSHOTS = 'snapshots'
-export const AUTOMATIC_COPY = 'footnote.db.automatic.backup'
+const AUTOMATIC_COPY = 'footnote.db.automatic.backup'
 const SET_ASIDE = 'set-aside'
 
 const IS_COPY = /^footnote\.db\.(automatic|version-\d+)\.backup/

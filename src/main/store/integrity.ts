@@ -1,8 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import Sqlite from 'better-sqlite3'
 import { codeOf, messageOf } from '@shared/errors'
-import { type Database, stringsOf } from './database'
-import { damageError } from './failures'
+import { damageError, stringsOf, type Database } from './database'
 
 /** Reads every page and index, and throws if any is damaged. */
 export function checkIntegrity(db: Database, table?: string): void {

@@ -48,7 +48,7 @@ export function stopWordsFor(words: string[]): ReadonlySet<string> {
 }
 
 /** Another language's stop words outnumber those of English or, in running text, hardly any are English. */
-export function seemForeign(words: string[], isRunningText: boolean): boolean {
+function seemForeign(words: string[], isRunningText: boolean): boolean {
   const likeliest = stopWordsFor(words)
   // "In" and "sex" are both on the Swedish list, so it takes two that are not English stop words too.
   if (new Set(words.filter((word) => likeliest.has(word) && !ENGLISH.has(word))).size >= 2) return true
@@ -64,3 +64,22 @@ export function capitalisesNouns(words: string[]): boolean {
 /** Chinese, Japanese and Korean question words and particles, which have no spaces around them to go by. */
 export const UNSPACED_STOP_WORDS =
   /为什么|什么|怎么样|怎么|如何|多少|哪些|哪里|是否|请问|[的了吗呢是]|について|ですか|ますか|とは|何|무엇인가요?|무엇|어떻게|입니까|인가요/gu
+
+/** A borrowed name or a Greek symbol leaves a text English. */
+const MOST_FOREIGN_WORDS = 0.15
+const SHORTEST_RUNNING_TEXT = 25
+
+/** Whether an English model can read it. A few plain words that show no language count as English. */
+export function mayBeEnglish(text: string): boolean {
+  const words = text.match(/\p{L}[\p{L}\p{M}]*/gu) ?? []
+  // Names have capitals. Scripts without case have none, and may have no spaces either, so they go by their letters.
+  const common = words.filter((word) => /^\p{Ll}{2}/u.test(word))
+  const accented = common.filter((word) => /\P{ASCII}/u.test(word))
+  const otherScripts = text.match(/(?!\p{Script=Latin})\p{L}/gu)?.length ?? 0
+  if (accented.length > words.length * MOST_FOREIGN_WORDS) return false
+  if (otherScripts > words.join('').length * MOST_FOREIGN_WORDS) return false
+  const isRunningText = common.length >= SHORTEST_RUNNING_TEXT && /\p{Ll}[.?!](?:\s|$)/u.test(text)
+  // "IL" in "IL-6" is no Italian article.
+  const spoken = words.filter((word) => !/^\p{Lu}{2}/u.test(word)).map((word) => word.toLowerCase())
+  return !seemForeign(spoken, isRunningText)
+}

@@ -1,5 +1,4 @@
 import { stemmer } from 'stemmer'
-import { foldWordForms } from '../library/word-forms'
 import { capitalisesNouns, MANNER_WORDS, OVERVIEW_WORDS, stopWordsFor, TITLES, UNSPACED_STOP_WORDS } from './stop-words'
 
 /** Scripts that put no space between words or, in Korean, before a particle. They are matched by character pairs. */
@@ -123,4 +122,65 @@ function pairsOf(run: string): string[] {
   return characters.length === 1
     ? characters
     : characters.slice(1).map((second, index) => `${characters[index]}${second}`)
+}
+
+const ARABIC_WORD = /[\u0621-\u065F\u0670\u0671]+/g
+const VOWELS_AND_STRETCHES = /[\u064B-\u065F\u0670\u0640]/g
+/** The article, alone or after "and", "with", "like" or "for". */
+const ARTICLE = /^[وف]?(?:[بك]?ال|لل)(?=..)/
+/** "And", "with" and "for". A word that merely starts with one loses it too, in a question and a source alike. */
+const PARTICLE = /^[وبل](?=..)/
+
+/** Nouns that Porter's stemmer parts from their verbs: "decision" and "decide". */
+const NOUN_IN_SION = /\b(deci|divi|colli|(?:con|in|ex)clu|explo|ero|corro|inva|expan|exten|suspen)sions?\b/gi
+
+/** Gives one spelling to the forms of a word that the index's own stemmer would keep apart. */
+function foldWordForms(text: string): string {
+  return text.replace(NOUN_IN_SION, '$1ded').replace(ARABIC_WORD, foldArabic)
+}
+
+function foldArabic(word: string): string {
+  return (
+    word
+      .replace(VOWELS_AND_STRETCHES, '')
+      .replace(/[آأإٱ]/g, 'ا')
+      .replaceAll('ى', 'ي')
+      .replaceAll('ة', 'ه')
+      .replace(ARTICLE, '')
+      // Many PDFs give the letters of the lam-alef ligature in reverse.
+      .replaceAll('لا', 'ال')
+      .replace(PARTICLE, '')
+  )
+}
+
+const WORTH_OF_A_FIGURE = 0.3
+
+/** The share of the claim's words that the texts have. */
+export function coverageBy(texts: string[], claim: string): number {
+  const held = new Set(texts.flatMap(stemsOf))
+  const terms = termsOf(claim)
+  return terms.filter(({ stem }) => held.has(stem)).length / Math.max(1, terms.length)
+}
+
+/** The items that share most words with `text`, best first. None that shares no word. */
+export function closestTo<Item>(text: string, items: Item[], limit: number, textOf: (item: Item) => string): Item[] {
+  const wanted = new Set(termsOf(text).map(({ stem }) => stem))
+  return items
+    .map((item) => ({ item, shared: wanted.intersection(new Set(stemsOf(textOf(item)))).size }))
+    .filter(({ shared }) => shared > 0)
+    .toSorted((a, b) => b.shared - a.shared)
+    .slice(0, limit)
+    .map(({ item }) => item)
+}
+
+/** How alike two texts are, from 0 to 1. Unlike coverage, it falls when either has words that the other lacks. */
+export function likeness(one: string, other: string): number {
+  return likenessOf(new Set(stemsOf(one)), new Set(stemsOf(other)))
+}
+
+/** Words count for more than figures, which are what most often changes. */
+export function likenessOf(one: Set<string>, other: Set<string>): number {
+  const weightOf = (stems: Iterable<string>): number =>
+    [...stems].reduce((sum, stem) => sum + (/^\p{Nd}/u.test(stem) ? WORTH_OF_A_FIGURE : 1), 0)
+  return (2 * weightOf(one.intersection(other))) / (weightOf(one) + weightOf(other) || 1)
 }

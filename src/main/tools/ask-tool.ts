@@ -1,13 +1,14 @@
 import type { z } from 'zod'
-import type { ToolError } from '@shared/ask/turns'
+import type { ToolError } from '@shared/ask/kind'
 import type { Branch, RunContext, StepHandle } from '../agent/context'
 import { jsonShapeOf } from '../agent/prompting'
-import { parseArguments } from '../graphs/tool-arguments'
+import { parseArguments } from '../agent/tool-loop'
 import type { ToolSpec } from '../models/chat'
-import type { AskState, ToolResult } from '../workflows/ask/state'
+import type { Place } from '../store/library/passages'
 
-export interface ToolUse {
-  state: AskState
+interface ToolUse {
+  /** The user has allowed this call. */
+  isApproved: boolean
   run: RunContext
   branch: Branch
 }
@@ -51,4 +52,18 @@ export function defineAskTool<Input>(tool: {
 
 export function stepOf({ branch }: ToolUse, label: string): StepHandle {
   return branch.step('call', label)
+}
+
+/** What a tool gave: a few words, or passages by their places. */
+export interface ToolResult {
+  ok: boolean
+  text: string
+  places: Place[]
+  /** Arithmetic that the calculator has worked out. */
+  calculation?: string
+}
+
+export function resultOf(found: { snapshotId: string; start: number }[]): ToolOutcome {
+  const places = found.map(({ snapshotId, start }) => ({ snapshotId, start }))
+  return { state: 'done', text: places.length === 0 ? 'Nothing matched.' : '', places }
 }

@@ -2,11 +2,11 @@ import { z } from 'zod'
 import { countOf, shorten } from '@shared/format/words'
 import type { Branch, RunContext } from '../agent/context'
 import { NO_SPEND } from '../agent/spend'
-import { closestTo } from '../library/word-overlap'
 import { externalToolSchema, type ExternalTool, type ToolOutput, type ToolRequest } from '../mcp/toolbox'
 import type { ToolSpec } from '../models/chat'
 import { estimateTokens } from '../models/tokens'
 import { sourceSchema, type Source } from '../store/runs/sources'
+import { closestTo } from '../text/terms'
 
 /** The tools are sent with every request, so they get only this much of it. */
 const CONTEXT_SHARE = 0.1

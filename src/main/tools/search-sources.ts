@@ -1,8 +1,11 @@
 import { z } from 'zod'
+import { shorten } from '@shared/format/words'
 import type { Branch, RunContext } from '../agent/context'
+import { describeHits } from '../extractive/judged-quotes'
 import type { Corpus } from '../library/corpus'
 import type { Source } from '../store/runs/sources'
 import { sourceRangeSchema, type SourceRange } from '../text/evidence'
+import { defineAskTool, resultOf, stepOf, type AskTool } from './ask-tool'
 
 /**
  * Looks in all that the thread holds and in its folder as it is now. Only the sources of what is found become the
@@ -35,3 +38,19 @@ async function sourcesAtHand(run: RunContext): Promise<Source[]> {
   const allowed = all.filter(({ via, snapshotId }) => snapshotId !== null && (reach.documents || via !== 'dropped'))
   return [...new Map(allowed.map((source) => [source.source, source])).values()]
 }
+
+const PASSAGES_A_SEARCH = 10
+export const querySchema = z.object({ query: z.string().trim().min(1).max(400) })
+
+export const searchSources: AskTool = defineAskTool({
+  name: 'search_sources',
+  description: 'Searches the user’s files, and the pages already read in this thread.',
+  schema: querySchema,
+  async run({ query }, use) {
+    const { run, branch } = use
+    const step = stepOf(use, `Searching the sources for “${shorten(query, 100)}”`)
+    const found = await lookUp(run, branch, { kind: 'retrieval', query }, searchFor(run, query, PASSAGES_A_SEARCH))
+    step.done(`Searched the sources for “${shorten(query, 100)}”`, describeHits(found))
+    return resultOf(found)
+  },
+})

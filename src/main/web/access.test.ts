@@ -1,10 +1,10 @@
-import { openWebAccess, startWeb } from '@testing/web-access'
-import { jsonReply, startEngines } from '@testing/web-engines'
 import { describe, expect, test } from 'vitest'
 import { UserError } from '@shared/errors'
+import { openWebAccess, startWeb } from '@testing/web-access'
+import { jsonReply, startEngines } from '@testing/web-engines'
 import { webConfigFrom } from './config'
-import { tidyQuery } from './queries'
 import { searchOutcomeSchema } from './types'
+import { tidyQuery } from './urls'
 
 const signal = new AbortController().signal
 const found = (...urls: string[]) =>

@@ -1,12 +1,14 @@
+import { interleave } from '@shared/format/words'
 import type { Host } from '../platform/host'
 import type { Clients } from './clients'
+import { lineupFor, type Entrant } from './config'
 import type { Setbacks } from './engine-client'
 import { ENGINES } from './engines'
 import type { Engine } from './engines/engine'
 import { LIMITS, type Limits } from './limits'
-import { lineupFor } from './lineup'
-import { search } from './search'
-import { CROSSREF_IS_OFF, type Web, type WebConfig } from './types'
+import { mergeDuplicates } from './results'
+import { CROSSREF_IS_OFF, type SearchFailure, type SearchKind, type SearchOutcome, type Web, type WebConfig } from './types'
+import { tidyQuery } from './urls'
 
 export interface WebOptions {
   engines?: readonly Engine[]
@@ -70,5 +72,66 @@ export class WebAccess {
     return (this.clients ??= import('./clients').then(
       ({ Clients }) => new Clients(this.host, this.limits, this.closing.signal),
     ))
+  }
+}
+
+const MOST_RESULTS = 12
+/** Beside a web engine's results, the reference engine's first few follow the web's first few. */
+const REFERENCE_RESULTS = 2
+const REFERENCE_RANK = 3
+
+const NO_ENGINE: SearchFailure = {
+  engine: 'none',
+  cause: 'error',
+  reason: 'Web search is turned off; name an engine in FOOTNOTE_SEARCH to turn it on.',
+}
+
+/** An impatient query is given up rather than wait for the engine's rate limit. */
+type Ask = (entrant: Entrant, query: string, isPatient: boolean) => Promise<SearchOutcome>
+
+/** Asks the engines of the wanted kind or, if the lineup has none, those that it has. */
+async function search(lineup: Entrant[], text: string, kind: SearchKind, ask: Ask): Promise<SearchOutcome> {
+  if (lineup.length === 0) return { results: [], failures: [NO_ENGINE] }
+  const query = tidyQuery(text)
+  if (query === '') return { results: [], failures: [] }
+  const inRole = (role: Engine['role']): Entrant[] => lineup.filter(({ engine }) => engine.role === role)
+  const scholarly = inRole('scholarly')
+  const isScholarly = scholarly.length === lineup.length || (kind === 'scholarly' && scholarly.length > 0)
+  const { results, failures } = isScholarly
+    ? await askTogether(scholarly, query, true, ask)
+    : await askWeb(inRole('web'), inRole('reference'), query, ask)
+  // Merged first, so that a retracted paper does not get in through an engine that does not mark it.
+  const merged = mergeDuplicates(results, { byTitle: isScholarly })
+  const retracted = merged.flatMap(({ doi, isRetracted }) => (isRetracted && doi) || [])
+  const sound = merged.filter(({ isRetracted }) => !isRetracted)
+  return { results: sound.slice(0, MOST_RESULTS), failures, ...(retracted.length > 0 && { retracted }) }
+}
+
+async function askWeb(web: Entrant[], reference: Entrant[], query: string, ask: Ask): Promise<SearchOutcome> {
+  const [main, extra] = await Promise.all([askInTurn(web, query, ask), askTogether(reference, query, false, ask)])
+  if (main.results.length > 0) {
+    // Nothing is missing when only the supplement fails.
+    return { ...main, results: main.results.toSpliced(REFERENCE_RANK, 0, ...extra.results.slice(0, REFERENCE_RESULTS)) }
+  }
+  const wasHurried = extra.failures.some(({ cause }) => cause === 'limit')
+  const last = wasHurried ? await askTogether(reference, query, true, ask) : extra
+  return { results: last.results, failures: [...main.failures, ...last.failures] }
+}
+
+async function askInTurn(entrants: Entrant[], query: string, ask: Ask): Promise<SearchOutcome> {
+  const failures: SearchFailure[] = []
+  for (const entrant of entrants) {
+    const outcome = await ask(entrant, query, true)
+    failures.push(...outcome.failures)
+    if (outcome.results.length > 0) return { results: outcome.results, failures }
+  }
+  return { results: [], failures }
+}
+
+async function askTogether(entrants: Entrant[], query: string, isPatient: boolean, ask: Ask): Promise<SearchOutcome> {
+  const outcomes = await Promise.all(entrants.map((entrant) => ask(entrant, query, isPatient)))
+  return {
+    results: interleave(outcomes.map(({ results }) => results)),
+    failures: outcomes.flatMap(({ failures }) => failures),
   }
 }

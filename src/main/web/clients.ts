@@ -1,9 +1,9 @@
 import type { Host } from '../platform/host'
+import type { Entrant } from './config'
 import { Crossref } from './crossref'
 import { EngineClient } from './engine-client'
 import { Fetcher } from './fetcher'
 import type { Limits } from './limits'
-import type { Entrant } from './lineup'
 import { Transport, type Network } from './transport'
 
 /** Everything that opens a connection or remembers a limit. It is loaded on first use, with the libraries it needs. */

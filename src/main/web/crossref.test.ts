@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
-import { describeRetraction } from '@shared/retraction'
+import { describeRetraction } from '@shared/report/schema'
 import { crossrefPages, crossrefPath } from '@testing/crossref'
 import { openWebAccess, startWeb } from '@testing/web-access'
 import type { Page } from '@testing/web-server'
 import { webConfigFrom } from './config'
-import { workIn } from './crossref-records'
-import { isDeadLink } from './failures'
+import { workIn } from './crossref'
+import { isDeadLink } from './types'
 
 const { signal } = new AbortController()
 const PAPER = { title: 'Tides &amp; <i>turbines</i>', authors: ['A. Author'], year: 2020, abstract: 'It turns.' }

@@ -1,14 +1,12 @@
 import pLimit, { type LimitFunction } from 'p-limit'
 import type { Host } from '../platform/host'
-import { retryAfterMs } from '../retry-after'
-import { untilAborted } from '../until-aborted'
+import { retryAfterMs, untilAborted } from '../platform/time'
+import type { Entrant } from './config'
 import { RESULTS_ASKED, type Rebuff, type Reply, type Search } from './engines/engine'
-import type { Entrant } from './lineup'
-import { describeNetworkError } from './network-errors'
+import { Pace, pause, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './limits'
 import { resultsFrom } from './results'
-import type { Transport } from './transport'
+import { describeNetworkError, type Transport } from './transport'
 import type { SearchFailure, SearchOutcome, SearchResult } from './types'
-import { Pace, pause, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './waiting'
 
 const MOST_REPLY_BYTES = 4 * 1024 * 1024
 /** Long enough that a run without a network ends soon, and short enough that a long run outlives a hiccup. */

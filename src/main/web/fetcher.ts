@@ -1,16 +1,13 @@
 import pLimit, { type LimitFunction } from 'p-limit'
+import robotsParser from 'robots-parser'
 import type { Host } from '../platform/host'
-import { retryAfterMs } from '../retry-after'
-import { untilAborted } from '../until-aborted'
-import type { Limits } from './limits'
-import { describeNetworkError, isUnknownHost } from './network-errors'
+import { retryAfterMs, untilAborted } from '../platform/time'
+import { pause, SHORT_WAIT_MS, UNHINTED_WAIT_MS, type Limits } from './limits'
 import { locationOf, readPageReply, SAVE_IT, type PageReply } from './page-reply'
 import { Refusal, vet, type Reach } from './policy'
-import { NO_RULES, readRobots, type RobotRules } from './robots'
-import type { Incoming, Transport } from './transport'
+import { describeNetworkError, isUnknownHost, ROBOT_NAME, type Incoming, type Transport } from './transport'
 import type { FetchOutcome } from './types'
 import { canonicalUrl } from './urls'
-import { pause, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './waiting'
 
 const ACCEPT = 'text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.5'
 const ROBOTS_LIFETIME_MS = 60 * 60_000
@@ -175,4 +172,31 @@ function refusalFor(error: unknown): Refusal {
     `The site could not be reached: ${describeNetworkError(error)}. Check the address and the network.`,
     isUnknownHost(error) ? 'no-host' : 'unreachable',
   )
+}
+
+/** RFC 9309 asks for at least 500 KiB to be read. */
+const MOST_BYTES = 512 * 1024
+
+interface RobotRules {
+  allows(url: URL): boolean
+  crawlDelayMs: number
+}
+
+const NO_RULES: RobotRules = { allows: () => true, crawlDelayMs: 0 }
+
+/** As RFC 9309 has it, a missing file allows everything and a failing server nothing. */
+async function readRobots(origin: string, incoming: Incoming): Promise<RobotRules> {
+  const { status } = incoming
+  if (status >= 500 || status === 429) {
+    throw new Refusal(
+      `The site’s robots.txt could not be read (HTTP ${status}), so it was left alone. Try again later.`,
+    )
+  }
+  if (status >= 300) return NO_RULES
+  const { bytes } = await incoming.read(MOST_BYTES)
+  const robots = robotsParser(`${origin}/robots.txt`, new TextDecoder().decode(bytes))
+  return {
+    allows: (url) => robots.isAllowed(url.href, ROBOT_NAME) !== false,
+    crawlDelayMs: Math.max(0, robots.getCrawlDelay(ROBOT_NAME) ?? 0) * 1000,
+  }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { Pace } from './waiting'
+import { Pace } from './limits'
 
 test('a pace spreads starts over its window, and books nothing for the impatient', () => {
   let now = 0

@@ -1,20 +1,20 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
-import type { Handlers } from '@shared/contract/ipc'
+import { dispatch, type CallName, type Handlers, type Input } from '@shared/contract/ipc'
 import type { ThreadSummary } from '@shared/contract/threads'
-import { dispatch } from '@shared/dispatch'
+import { UserError } from '@shared/errors'
 import { libraryHandlers } from '../library/handlers'
 import { Library } from '../library/library'
 import { createSearch } from '../library/search/search'
+import { Registry } from '../mcp/definitions'
 import { mcpHandlers } from '../mcp/handlers'
-import { Registry } from '../mcp/registry'
 import { McpServers } from '../mcp/servers'
 import { Builtin } from '../models/builtin/builtin'
 import { Encoders } from '../models/encoders/encoders'
+import { describeFileProblem } from '../platform/files'
 import type { Host } from '../platform/host'
 import { EventLog } from '../runs/event-log'
 import { runOf } from '../runs/find'
-import { checkHandlers } from '../runs/handlers/check'
 import { finishErasing, forgetHandlers } from '../runs/handlers/forget'
 import { runHandlers } from '../runs/handlers/run'
 import { Runner } from '../runs/runner'
@@ -23,16 +23,14 @@ import { Streams } from '../runs/stream'
 import { threadHandlers } from '../runs/threads/handlers'
 import { Trash } from '../runs/threads/trash'
 import { Throttle } from '../runs/throttle'
-import { settingsHandlers } from '../settings/handlers'
-import { Preferences } from '../settings/preferences'
+import { Preferences, settingsHandlers } from '../settings/preferences'
 import { Secrets } from '../settings/secrets'
 import { DATABASE } from '../store/copies'
 import { DataFolder } from '../store/data-folder'
 import { openDatabase } from '../store/database'
-import { RunLocks } from '../store/runs/run-locks'
+import { RunLocks, type RunLock } from '../store/runs/run-locks'
 import { findThread } from '../store/runs/threads'
 import { dataHandlers } from './data-handlers'
-import { once, onDemand } from './on-demand'
 import type { Workspace, WorkspaceCall } from './types'
 
 /** Each piece of news makes the window list a whole folder again. */
@@ -171,4 +169,60 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
       await data.close()
     },
   }
+}
+
+/** Loads at the first use, and only then. */
+function once<Value>(load: () => Promise<Value>): () => Promise<Value> {
+  let loading: Promise<Value> | undefined
+  return () => (loading ??= load())
+}
+
+/** Handlers whose code is slow to load, and which the window does not need in order to open. */
+function onDemand<Names extends CallName>(
+  names: Names[],
+  load: () => Promise<Handlers<NoInfer<Names>>>,
+): Handlers<Names> {
+  const loaded = once(load)
+  const handlerOf = (name: Names) => async (input: Input<Names>) => (await loaded())[name](input)
+  // The compiler cannot see that the keys are exactly `names`.
+  return Object.fromEntries(names.map((name) => [name, handlerOf(name)])) as unknown as Handlers<Names>
+}
+
+/** `signal` aborts when the workspace closes. */
+function checkHandlers(services: ServiceFinder, signal: AbortSignal): Handlers<'checkClaims'> {
+  return {
+    async checkClaims({ pairs }) {
+      const { checkPairs } = await import('../claims/pairs')
+      const { checker } = services
+      const model = (await services.models())?.writer ?? null
+      if (model === null) await checker.prepare(signal)
+      return checkPairs(pairs, { model, checker }, signal)
+    },
+  }
+}
+
+/** Works in a workspace whose threads and library are in `store`, apart from the user's own. One process at a time. */
+export async function inWorkspaceApart<Result>(
+  host: Host,
+  store: string,
+  work: (workspace: Workspace) => Promise<Result>,
+): Promise<Result> {
+  const lock = claim(store)
+  try {
+    const workspace = openWorkspace(host, store)
+    return await work(workspace).finally(() => workspace.close())
+  } finally {
+    lock.release()
+  }
+}
+
+function claim(store: string): RunLock {
+  let lock: RunLock | null
+  try {
+    lock = new RunLocks(join(store, 'locks')).acquire('store', 0)
+  } catch (error) {
+    throw new UserError(`Could not write in ${store}. ${describeFileProblem(error)}`)
+  }
+  if (lock) return lock
+  throw new UserError(`Another command is working in ${store}. Let it finish, or stop it.`)
 }

@@ -1,27 +1,30 @@
-import { PanelLeft } from 'lucide-react'
+import { PanelLeft, X } from 'lucide-react'
 import { Tooltip } from 'radix-ui'
-import { type ReactElement, useEffect } from 'react'
+import { useEffect, type ReactElement } from 'react'
+import { z } from 'zod'
+import { AFRESH } from '@shared/contract/bridge'
+import { citationSchema } from '@shared/report/schema'
 import { onPush } from '../bridge/client'
 import { bindCommands } from '../commands/bind'
+import { describeShortcut } from '../commands/shortcuts'
 import { lookForDamage, useDamage } from '../data/damage-store'
 import { pollDownloads, refreshBuiltins } from '../models/builtins-store'
 import { Palette } from '../palette/palette'
 import { usePalette } from '../palette/palette-store'
 import { refreshSettings, useSettings } from '../settings/settings-store'
-import { closeSource, useSource } from '../source/source-store'
-import { RenameDialog } from '../threads/rename-dialog'
-import { Sidebar } from '../threads/sidebar'
+import { closeSource, openSource, useSource } from '../source/source-store'
+import { RenameDialog, Sidebar } from '../threads/sidebar'
+import { undoDelete } from '../threads/thread-actions'
 import { openThread, refreshThreads, useThreads } from '../threads/threads-store'
-import { IconButton } from '../ui/button'
+import { Button, IconButton } from '../ui/button'
 import { Failure } from '../ui/placeholder'
 import { WelcomePage } from '../welcome/welcome-page'
 import styles from './app.module.css'
 import { ErrorBoundary } from './error-boundary'
-import { keepSource } from './keep-source'
 import { later } from './later'
-import { showSidebar, useLayout } from './layout-store'
-import { Pane } from './pane'
-import { Toasts } from './toasts'
+import { Pane, showSidebar, useLayout } from './pane'
+import { attempt, dismissProblem, useProblem } from './toast-store'
+import toastsStyles from './toasts.module.css'
 
 /** Long enough for the window to have opened. */
 const PRELOAD_AFTER_MS = 600
@@ -112,4 +115,54 @@ function keepFresh(): () => void {
     window.removeEventListener('focus', refresh)
     stopListening()
   }
+}
+
+const KEY = 'open-source'
+
+const selectionSchema = z.object({
+  listId: z.string(),
+  noun: z.enum(['Citation', 'Passage']).nullable(),
+  excerpts: z.array(citationSchema.omit({ number: true, quote: true })),
+  index: z.int(),
+})
+
+/** Reopens the source after a crash of the page, which the session's storage outlives. A restart begins without it. */
+function keepSource(): () => void {
+  const saved = location.hash === AFRESH ? null : sessionStorage.getItem(KEY)
+  sessionStorage.removeItem(KEY)
+  const stop = useSource.subscribe(({ selection }) => {
+    if (selection) sessionStorage.setItem(KEY, JSON.stringify(selectionSchema.safeParse(selection).data ?? null))
+    else sessionStorage.removeItem(KEY)
+  })
+  const selection = saved === null ? undefined : selectionSchema.safeParse(JSON.parse(saved)).data
+  if (selection) openSource(selection, null)
+  return stop
+}
+
+const MOST_SHOWN = 3
+
+function Toasts(): ReactElement {
+  const deleted = useThreads((state) => state.deleted)
+  const { message } = useProblem()
+  return (
+    <section className={toastsStyles.toasts} aria-label="Notices" aria-live="polite">
+      {deleted.slice(-MOST_SHOWN).map((deletion) => (
+        <div key={deletion.thread.threadId}>
+          <p>
+            Deleted <bdi>{deletion.thread.title}</bdi>
+          </p>
+          <Button variant="quiet" onClick={() => attempt(() => undoDelete(deletion))}>
+            Undo
+            {deletion === deleted.at(-1) && <kbd aria-hidden>{describeShortcut('CmdOrCtrl+Z')}</kbd>}
+          </Button>
+        </div>
+      ))}
+      {message !== null && (
+        <div>
+          <p role="alert">{message}</p>
+          <Button variant="quiet" icon={X} aria-label="Dismiss" onClick={dismissProblem} />
+        </div>
+      )}
+    </section>
+  )
 }

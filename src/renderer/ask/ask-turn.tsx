@@ -1,14 +1,27 @@
-import type { ReactElement } from 'react'
-import { describeTurn } from '@shared/ask/turns'
+import { Check, CircleAlert } from 'lucide-react'
+import { useMemo, useRef, type ReactElement } from 'react'
+import { describeTurn, MOST_TOOL_CALLS, type Turn } from '@shared/ask/kind'
+import { countOf } from '@shared/format/words'
+import { bylineOf, sentencesOf } from '@shared/report/reading'
+import type { Draft } from '@shared/report/schema'
 import type { RunView } from '@shared/runs/view'
-import type { BodyProps } from '../conversation/bodies'
+import { readyComposer } from '../composer/focus'
+import { INTENTS } from '../composer/intents'
 import { Meter } from '../conversation/meter'
-import { Steps } from '../conversation/timeline/timeline'
+import { Steps, type BodyProps } from '../conversation/timeline/timeline'
+import { Blocks } from '../report/body/blocks'
+import { ReportContext, useCitationOpener } from '../report/citations/context'
+import { EvidenceCard } from '../report/citations/evidence-card'
+import { VerdictSummary } from '../report/citations/labels'
+import { ReportActions } from '../report/report-header'
+import { ReviewDock } from '../report/review/review-dock'
+import { currentOf, useWalk } from '../report/review/walk'
+import { useThreads } from '../threads/threads-store'
+import { Button } from '../ui/button'
 import { Disclosure } from '../ui/disclosure'
-import { Spinner } from '../ui/spinner'
-import { Answer } from './answer'
+import { Notice } from '../ui/notice'
+import { Spinner } from '../ui/progress'
 import styles from './ask.module.css'
-import { TurnFacts } from './turn-facts'
 
 /** One turn of a conversation: a line for the work, and the answer. Only a turn that waits or stopped shows its steps. */
 export function AskTurn({ stopped, ...props }: BodyProps): ReactElement {
@@ -55,4 +68,120 @@ function describeWork({ timeline, draft }: RunView): string {
   // Such as a call that is being tried again.
   const last = steps.at(-1)
   return last?.state === 'failed' ? last.label : 'Thinking'
+}
+
+const ENDINGS: Record<Turn['exit'], string> = {
+  answered: 'The model answered.',
+  'tool-limit': `A turn may make ${MOST_TOOL_CALLS} tool calls, so this one answered from what it had by then.`,
+  'model-failed': 'The model gave no answer, so Footnote did what it could without it.',
+  'no-model': 'No model was used.',
+}
+
+function TurnFacts({ turn: { nodes, toolCalls, errors, retries, exit, memory } }: { turn: Turn }): ReactElement {
+  // Each failed call left one error, in the same order.
+  const failed = toolCalls.filter(({ ok }) => !ok)
+  return (
+    <dl className={styles.facts}>
+      <dt>Nodes</dt>
+      <dd>{nodes.join(' → ')}</dd>
+      <dt>Tool calls</dt>
+      <dd>
+        {toolCalls.length === 0 ? (
+          'None'
+        ) : (
+          <ol>
+            {toolCalls.map((call, index) => (
+              <li key={index}>
+                {call.ok ? <Check aria-label="Done" /> : <CircleAlert aria-label="Failed" data-failed />}
+                <p>
+                  {call.tool} <code>{call.input}</code>
+                </p>
+                {!call.ok && <p dir="auto">{errors[failed.indexOf(call)]?.message}</p>}
+              </li>
+            ))}
+          </ol>
+        )}
+      </dd>
+      <dt>Retries</dt>
+      <dd>{retries === 0 ? 'None' : `${countOf(retries, 'attempt')} to reach a model failed.`}</dd>
+      <dt>Exit</dt>
+      <dd>{ENDINGS[exit]}</dd>
+      {memory.turns > 0 && (
+        <>
+          <dt>Memory</dt>
+          <dd dir="auto">
+            {countOf(memory.turns, 'earlier turn')}, summarised: {memory.summary}
+          </dd>
+        </>
+      )}
+    </dl>
+  )
+}
+
+interface AnswerProps {
+  threadId: string
+  runId: string
+  view: RunView
+  /** The answer, or what has been written of it. */
+  draft: Draft
+}
+
+/** Has a report's citations and verdicts, and nothing of its frame. */
+function Answer({ threadId, runId, view, draft }: AnswerProps): ReactElement {
+  const { report, question } = view
+  const { blocks, citations } = draft
+  const text = useRef<HTMLDivElement>(null)
+  const sentences = useMemo(() => sentencesOf(blocks), [blocks])
+  const opener = useCitationOpener(runId, citations, text)
+  const { walk, setWalk, reviewAll, onTextClick } = useWalk(sentences, report !== null)
+
+  function researchInFull(): void {
+    const thread = useThreads.getState().threads?.find((other) => other.threadId === threadId)
+    readyComposer(threadId, thread?.reportRunId ? 'further' : 'research', question)
+  }
+
+  return (
+    <ReportContext value={opener}>
+      <article className={styles.answer} aria-label="Answer" aria-busy={report === null} data-reading-start>
+        {warningsOf(view).map((warning, index) => (
+          <Notice key={index} tone="warning">
+            {warning}
+          </Notice>
+        ))}
+        {report?.writtenBy === null && citations.length > 0 && <p className={styles.byline}>{bylineOf(report)}</p>}
+        <div ref={text} data-editing={walk !== null} onClick={onTextClick}>
+          <Blocks blocks={blocks} citations={citations} marked={walk && currentOf(walk, sentences)} />
+          <EvidenceCard text={text} sentences={sentences} citations={citations} />
+        </div>
+        {report && (
+          <footer>
+            <VerdictSummary sentences={sentences} onPick={reviewAll} />
+            <Button variant="quiet" icon={INTENTS.research.icon} onClick={researchInFull}>
+              Research this in full
+            </Button>
+            <ReportActions runId={runId} />
+          </footer>
+        )}
+        {walk && (
+          <ReviewDock draft={draft} sentences={sentences} text={text} walk={walk} onWalk={setWalk} editor={null} />
+        )}
+      </article>
+    </ReportContext>
+  )
+}
+
+const MAX_NAMED = 3
+
+/** What an answer went without. It has no list of sources, so a file added with its question is accounted for here. */
+function warningsOf({ report, files }: Pick<RunView, 'report' | 'files'>): string[] {
+  if (report === null) return []
+  const isAdded = (source: string): boolean =>
+    files.some((path) => source.startsWith(path) && /^$|^[/\\]/.test(source.slice(path.length)))
+  const unread = report.coverage.filter(({ state, source }) => state === 'unreadable' && isAdded(source))
+  const others = unread.length - MAX_NAMED
+  return [
+    ...report.notes,
+    ...unread.slice(0, MAX_NAMED).map(({ name, reason }) => `${name} could not be read. ${reason ?? ''}`.trim()),
+    ...(others > 0 ? [`${countOf(others, 'other file')} could not be read either.`] : []),
+  ]
 }

@@ -1,10 +1,10 @@
 import { Check, EyeOff, TriangleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { referencesOf } from '@shared/audit/reading'
 import { describeState, FINDINGS, findingSchema, type AuditedReference } from '@shared/audit/schema'
 import { countOf } from '@shared/format/words'
+import { referencesOf } from '@shared/report/reading'
 import type { Report } from '@shared/report/schema'
-import { LinkButton } from '../ui/link-button'
+import { LinkButton } from '../ui/button'
 import styles from './reference-list.module.css'
 
 interface ReferenceListProps {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { createLoader } from './use-loaded'
+import { createLoader } from './hooks'
 
 test('a burst of revisions costs one more load, and what was loaded meanwhile is shown', async () => {
   let loads = 0

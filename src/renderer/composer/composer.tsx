@@ -1,31 +1,26 @@
-import { ArrowUp, Plus } from 'lucide-react'
+import { ArrowUp, Plus, Ruler } from 'lucide-react'
 import { useEffect, type KeyboardEvent, type ReactElement } from 'react'
+import { ARTICLE_WORDS, articleLengthSchema, DEFAULT_ARTICLE } from '@shared/article/kind'
 import { LOCAL_ONLY_REASON } from '@shared/contract/model-words'
 import type { Thread } from '@shared/contract/threads'
 import { KINDS } from '@shared/runs/tasks'
 import { useAction } from '../bridge/hooks'
 import { useSettings } from '../settings/settings-store'
-import { Button, IconButton } from '../ui/button'
-import { LinkButton } from '../ui/link-button'
+import { Button, IconButton, LinkButton } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
-import { CheckerNote } from './checker-note'
-import { CommissionFields } from './commission-fields'
+import { ChoiceMenu } from './choice-menu'
 import styles from './composer.module.css'
-import { StopButton, WriteNowButton } from './controls'
+import { IntentMenu, StopButton, WriteNowButton } from './controls'
 import { DropOverlay } from './drop-overlay'
-import { COMPOSER_ID, offerFocus, SEND_ID } from './focus'
-import { IntentMenu } from './intent-menu'
+import { COMPOSER_ID, offerFocus, readyComposer, SEND_ID } from './focus'
 import { DROP_TITLE, type IntentRules } from './intent-rules'
 import { intentBehind, intentOf, INTENTS } from './intents'
 import type { ComposerMode } from './mode'
-import { FolderNote } from './notes'
-import { readyComposer } from './ready'
+import { CheckerNote, FolderNote } from './notes'
 import { hasDocuments, pickOf, scopeWithin } from './scope'
 import { DepthMenu, ReachToggles } from './scope-controls'
 import { resumeWithMessage, sendQuestion, sendSteering, sendTypedReply } from './send'
-import { SourceButtons } from './source-buttons'
-import { addDropped } from './sources'
-import { UnsentSources } from './unsent-sources'
+import { addDropped, SourceButtons, UnsentSources } from './sources'
 import { changeUnsent, useUnsent, type Unsent } from './unsent-store'
 
 export function Composer({ thread, mode }: { thread: Thread | null; mode: ComposerMode }): ReactElement {
@@ -177,4 +172,44 @@ function wordsFor(
   return mode.prompt.kind === 'clarify'
     ? { field: 'Answer', placeholder: 'Type your answer…' }
     : { field: 'Feedback', placeholder: 'Say what to change in the brief…' }
+}
+
+const LABELS = { audience: 'Audience', tone: 'Tone', short: 'Short', medium: 'Medium', long: 'Long' }
+
+interface CommissionFieldsProps {
+  commission: Unsent['commission']
+  onChange: (commission: Unsent['commission']) => void
+  onEnter: () => void
+}
+
+/** Who an article is for, how it should sound, and how long it is. An empty field means what its placeholder says. */
+function CommissionFields({ commission, onChange, onEnter }: CommissionFieldsProps): ReactElement {
+  const lengths = articleLengthSchema.options.map((value) => ({
+    value,
+    label: LABELS[value],
+    meaning: `About ${ARTICLE_WORDS[value]} words.`,
+    icon: Ruler,
+  }))
+  return (
+    <div className={styles.commission}>
+      {(['audience', 'tone'] as const).map((name) => (
+        <label key={name}>
+          {LABELS[name]}
+          <input
+            dir="auto"
+            value={commission[name] ?? ''}
+            placeholder={DEFAULT_ARTICLE[name]}
+            onChange={(event) => onChange({ ...commission, [name]: event.target.value })}
+            onKeyDown={({ key }) => key === 'Enter' && onEnter()}
+          />
+        </label>
+      ))}
+      <ChoiceMenu
+        name="Length"
+        value={commission.length ?? DEFAULT_ARTICLE.length}
+        groups={[lengths]}
+        onChange={(length) => onChange({ ...commission, length })}
+      />
+    </div>
+  )
 }

@@ -1,6 +1,11 @@
-import type { ReactElement } from 'react'
+import type { ComponentProps, ReactElement } from 'react'
+import { useHasModel } from '../settings/settings-store'
+import { Button } from '../ui/button'
+import { Tooltip } from '../ui/tooltip'
 import styles from './composer.module.css'
-import { IntentButton } from './intent-button'
+import { readyComposer } from './focus'
+import { INTENTS, NEEDS_A_MODEL } from './intents'
+import type { Intent } from './unsent-store'
 
 const FOLLOW_UPS = [
   { intent: 'further', label: 'Research this further' },
@@ -18,5 +23,27 @@ export function FollowUps({ threadId }: { threadId: string }): ReactElement {
         </IntentButton>
       ))}
     </div>
+  )
+}
+
+interface IntentButtonProps extends Pick<ComponentProps<typeof Button>, 'variant' | 'children'> {
+  threadId: string
+  intent: Intent
+}
+
+/** Readies the composer, and starts nothing. */
+export function IntentButton({ threadId, intent, ...button }: IntentButtonProps): ReactElement {
+  const { icon, meaning, needs } = INTENTS[intent]
+  const isAvailable = useHasModel() || !needs.includes('model')
+  return (
+    <Tooltip content={isAvailable ? meaning : NEEDS_A_MODEL}>
+      <Button
+        {...button}
+        icon={icon}
+        // Still focusable, so that the tooltip can say why.
+        aria-disabled={!isAvailable}
+        onClick={() => isAvailable && readyComposer(threadId, intent)}
+      />
+    </Tooltip>
   )
 }

@@ -1,8 +1,11 @@
 import { ScrollText, type LucideIcon } from 'lucide-react'
 import type { Input } from '@shared/contract/ipc'
 import type { Thread } from '@shared/contract/threads'
+import type { Report } from '@shared/report/schema'
 import { reachesOut, type Reach } from '@shared/runs/depth'
+import { viewOfOutline } from '@shared/runs/fold'
 import { KINDS, taskSchema, type RunKind, type RunTask } from '@shared/runs/tasks'
+import { call } from '../bridge/client'
 import type { Unsent } from './unsent-store'
 
 /** One entry of the composer's menu: what it shows, and what it sends. */
@@ -59,4 +62,10 @@ export function intentFor(kind: RunKind, unusual: Partial<IntentRules> = {}): In
     task: () => taskSchema.parse({ kind }),
     ...unusual,
   }
+}
+
+/** The one that a further question, an article or a refresh builds on. It need not be on screen. */
+export async function latestReportOf(thread: Thread | null): Promise<Report | null> {
+  const outline = thread?.reportRunId ? await call('getRunOutline', { runId: thread.reportRunId }) : null
+  return outline && viewOfOutline(outline).report
 }

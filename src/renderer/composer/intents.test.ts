@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { DEFAULT_ARTICLE } from '@shared/article/kind'
 import { RESEARCH, taskSchema } from '@shared/runs/tasks'
-import { intentBehind, intentOf, INTENTS, intentSchema } from './intents'
+import { intentBehind, intentOf, INTENTS, INTENTS_IN_ORDER } from './intents'
 import { NOTHING } from './unsent-store'
 
 test('a thread begins with research, tries its kind again until it has a result, and then asks', () => {
@@ -12,7 +12,7 @@ test('a thread begins with research, tries its kind again until it has a result,
   expect(intentOf({ ...NOTHING, intent: 'revise' }, { hasResult: true, task: RESEARCH })).toBe('revise')
 })
 
-test.each(intentSchema.options)('%s makes a valid task, from which it can be told again', (intent) => {
+test.each(INTENTS_IN_ORDER)('%s makes a valid task, from which it can be told again', (intent) => {
   expect(intentBehind(taskSchema.parse(INTENTS[intent].task(NOTHING, false)))).toBe(intent)
 })
 

@@ -2,7 +2,7 @@ import type { Thread } from '@shared/contract/threads'
 import type { Prompt } from '@shared/runs/prompts'
 import { KINDS } from '@shared/runs/tasks'
 import { isFinished, isStopped, openPromptOf, type RunView } from '@shared/runs/view'
-import type { Intent } from './intents'
+import type { Intent } from './unsent-store'
 
 interface InRun {
   threadId: string

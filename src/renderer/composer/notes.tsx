@@ -1,15 +1,15 @@
 import { CirclePause, FolderMinus, Lock } from 'lucide-react'
 import { useCallback, type ComponentType, type ReactElement } from 'react'
-import { countOf } from '@shared/format/words'
+import type { Thread } from '@shared/contract/threads'
+import { baseNameOf, countOf } from '@shared/format/words'
 import { call } from '../bridge/client'
-import { useAction } from '../bridge/hooks'
-import { useFollowed } from '../bridge/use-followed'
-import { openLibrary } from '../library/library-store'
-import { describeActivity } from '../library/progress'
-import { baseNameOf } from '../ui/base-name'
-import { LinkButton } from '../ui/link-button'
-import { Spinner } from '../ui/spinner'
+import { useAction, useFollowed, useLoaded } from '../bridge/hooks'
+import { describeActivity, openLibrary } from '../library/library-store'
+import { CheckerOffer } from '../models/search-models'
+import { LinkButton } from '../ui/button'
+import { Spinner } from '../ui/progress'
 import styles from './composer.module.css'
+import type { IntentRules } from './intent-rules'
 
 interface Note {
   icon: ComponentType
@@ -61,4 +61,15 @@ async function noteOn(folder: string, picked: string[] | null): Promise<Note | n
   const files = await call('listFiles', { folder })
   const locked = files.filter(({ state, path }) => state === 'locked' && (picked?.includes(path) ?? true)).length
   return locked === 0 ? null : { icon: Lock, words: `${countOf(locked, 'file needs', 'files need')} a password.` }
+}
+
+interface Props {
+  thread: Thread | null
+  isWanted: NonNullable<IntentRules['wantsChecker']>
+}
+
+/** Offers the checking model, once it is known that there will be sentences for it to judge. */
+export function CheckerNote({ thread, isWanted }: Props): ReactElement | null {
+  const wanted = useLoaded(useCallback(async () => isWanted(thread), [isWanted, thread]))
+  return wanted.state === 'ready' && wanted.value ? <CheckerOffer /> : null
 }

@@ -1,12 +1,22 @@
-import { Check } from 'lucide-react'
+import { Check, Files, Gauge, Globe, GraduationCap, Telescope, Zap, type LucideIcon } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { LOCAL_ONLY_REASON } from '@shared/contract/model-words'
 import { depthSchema, type Depth, type Reach } from '@shared/runs/depth'
 import { Tooltip } from '../ui/tooltip'
 import { ChoiceMenu } from './choice-menu'
-import { DEPTHS } from './depths'
-import { REACHES } from './reaches'
 import styles from './scope-controls.module.css'
+
+export const DEPTHS: Record<Depth, { label: string; meaning: string; icon: LucideIcon }> = {
+  quick: { label: 'Quick', meaning: 'A short answer, with no brief and no critic.', icon: Zap },
+  standard: { label: 'Standard', meaning: 'A brief, a few rounds of research and a critic.', icon: Gauge },
+  deep: { label: 'Deep', meaning: 'More rounds and a longer report. Slower, and costs more.', icon: Telescope },
+}
+
+export const REACHES: { name: Exclude<keyof Reach, 'links'>; label: string; meaning: string; icon: LucideIcon }[] = [
+  { name: 'documents', label: 'Documents', meaning: 'Your folder and files', icon: Files },
+  { name: 'web', label: 'Web', meaning: 'Web pages and Wikipedia', icon: Globe },
+  { name: 'scholarly', label: 'Scholarly', meaning: 'Papers from arXiv, OpenAlex and Europe PMC', icon: GraduationCap },
+]
 
 export function DepthMenu({ depth, onChange }: { depth: Depth; onChange: (depth: Depth) => void }): ReactElement {
   const choices = depthSchema.options.map((value) => ({ value, ...DEPTHS[value] }))

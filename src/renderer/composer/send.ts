@@ -6,9 +6,9 @@ import { call } from '../bridge/client'
 import { useSettings } from '../settings/settings-store'
 import { columnDraftsOf, columnsOf } from '../table/column-drafts'
 import { openThread, useThreads } from '../threads/threads-store'
-import { INTENTS, type Intent } from './intents'
+import { INTENTS } from './intents'
 import { pickOf, withoutWeb, type Scope } from './scope'
-import { changeUnsent, discardUnsent, editedBriefOf, unsentOf, type Unsent } from './unsent-store'
+import { changeUnsent, discardUnsent, editedBriefOf, unsentOf, type Intent, type Unsent } from './unsent-store'
 
 // What was typed is cleared only once it has been accepted, so a refusal loses nothing.
 

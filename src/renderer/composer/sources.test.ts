@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { attach } from './attach'
+import { attach } from './sources'
 
 const nothing = { folder: null, files: [] }
 const folder = (path: string) => ({ path, kind: 'folder' as const, problem: null })

@@ -1,18 +1,24 @@
+import { FolderOpen, Paperclip } from 'lucide-react'
+import type { ReactElement } from 'react'
 import type { Output } from '@shared/contract/ipc'
 import type { Thread } from '@shared/contract/threads'
 import { UserError } from '@shared/errors'
-import { countOf } from '@shared/format/words'
+import { baseNameOf, countOf } from '@shared/format/words'
 import { call, pathOf } from '../bridge/client'
-import { baseNameOf } from '../ui/base-name'
-import { attach } from './attach'
-import { changeUnsent, unsentOf } from './unsent-store'
+import type { Action } from '../bridge/hooks'
+import { Button, IconButton } from '../ui/button'
+import { PathChip } from '../ui/chip'
+import styles from './composer.module.css'
+import { focusComposer } from './focus'
+import { pickOf } from './scope'
+import { changeUnsent, unsentOf, useUnsent, type Unsent } from './unsent-store'
 
 const MAX_PROBLEMS_NAMED = 3
 
 // Each of these adds what is usable, then rejects with a message about the rest.
 // A folder joins the library at once, so that it is indexed while the user types.
 
-export async function chooseFolder(thread: Thread | null): Promise<void> {
+async function chooseFolder(thread: Thread | null): Promise<void> {
   const path = await call('pickFolder', undefined)
   if (path === null) return
   const problems = problemsOf(await call('inspectPaths', { paths: [path] }))
@@ -22,7 +28,7 @@ export async function chooseFolder(thread: Thread | null): Promise<void> {
   await call('addFolder', { folder: path })
 }
 
-export async function chooseFiles(thread: Thread | null): Promise<void> {
+async function chooseFiles(thread: Thread | null): Promise<void> {
   refuse(await addPaths(thread, await call('pickFiles', undefined)))
 }
 
@@ -57,4 +63,82 @@ function refuse(problems: string[]): void {
   const unnamed = problems.length - MAX_PROBLEMS_NAMED
   const rest = unnamed > 0 ? [`${countOf(unnamed, 'other')} could not be added either.`] : []
   throw new UserError([...problems.slice(0, MAX_PROBLEMS_NAMED), ...rest].join('\n'))
+}
+
+interface SourceButtonsProps {
+  thread: Thread | null
+  hasFolder: boolean
+  attempt: Action['attempt']
+}
+
+/** A thread keeps the folder that it began with. */
+export function SourceButtons({ thread, hasFolder, attempt }: SourceButtonsProps): ReactElement {
+  const choose = (pick: typeof chooseFiles): void => attempt(() => pick(thread).finally(focusComposer))
+  if (thread !== null) return <IconButton icon={Paperclip} label="Add files" onClick={() => choose(chooseFiles)} />
+  return (
+    <>
+      <Button variant="quiet" icon={FolderOpen} onClick={() => choose(chooseFolder)}>
+        {hasFolder ? 'Change folder' : 'Choose folder'}
+      </Button>
+      <Button variant="quiet" icon={Paperclip} onClick={() => choose(chooseFiles)}>
+        Add files
+      </Button>
+    </>
+  )
+}
+
+type Sources = Pick<Unsent, 'folder' | 'files'>
+
+/** The first folder becomes the thread's, if it has none. Everything else that is usable is added once. */
+export function attach(sources: Sources, threadFolder: string | null, inspected: Output<'inspectPaths'>): Sources {
+  let folder = sources.folder
+  const files = new Map(sources.files.map((file) => [file.path, file]))
+  for (const { path, kind, problem } of inspected) {
+    if (problem !== null || path === (threadFolder ?? folder)) continue
+    if (kind === 'folder' && (threadFolder ?? folder) === null) folder = path
+    else files.set(path, { path, kind })
+  }
+  return { folder, files: [...files.values()] }
+}
+
+const MAX_CHIPS = 30
+
+/** `held` is for a run under way, or an article from a report: neither can take more sources, so they wait. */
+export function UnsentSources({ thread, held }: { thread: Thread | null; held: boolean }): ReactElement | null {
+  const threadId = thread?.threadId ?? null
+  const unsent = useUnsent(threadId)
+  const { folder, files } = unsent
+  const picked = held ? null : pickOf(unsent, thread)
+  if (folder === null && picked === null && files.length === 0) return null
+
+  const keep = (kept: typeof files): void => changeUnsent(threadId, { files: kept })
+  return (
+    <ul className={styles.sources} aria-label="Sources to add">
+      {held && <li>For your next question:</li>}
+      {folder !== null && (
+        <PathChip path={folder} kind="folder" onRemove={() => changeUnsent(threadId, { folder: null, picked: null })} />
+      )}
+      {picked !== null && <PickChip picked={picked} onRemove={() => changeUnsent(threadId, { picked: [] })} />}
+      {files.slice(0, MAX_CHIPS).map((file) => (
+        <PathChip key={file.path} {...file} onRemove={() => keep(files.filter((other) => other !== file))} />
+      ))}
+      {files.length > MAX_CHIPS && (
+        <li>
+          and {(files.length - MAX_CHIPS).toLocaleString('en-US')} more{' '}
+          <Button variant="quiet" onClick={() => keep([])}>
+            Remove all files
+          </Button>
+        </li>
+      )}
+    </ul>
+  )
+}
+
+const MAX_NAMED = 12
+
+export function PickChip({ picked, onRemove }: { picked: string[]; onRemove?: () => void }): ReactElement {
+  const names = picked.slice(0, MAX_NAMED).map(baseNameOf)
+  const rest = picked.length > MAX_NAMED ? [`and ${countOf(picked.length - MAX_NAMED, 'other')}`] : []
+  const name = `Only ${picked.length === 1 ? names[0] : countOf(picked.length, 'picked file')}`
+  return <PathChip kind="files" path={[...names, ...rest].join('\n')} name={name} onRemove={onRemove} />
 }

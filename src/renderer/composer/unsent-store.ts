@@ -6,7 +6,11 @@ import type { Brief, Prompt } from '@shared/runs/prompts'
 import { columnTypeSchema } from '@shared/table/columns'
 import { attempt } from '../app/toast-store'
 import { call } from '../bridge/client'
-import { intentSchema, type Intent } from './intents'
+import { RUN_KINDS } from '@shared/runs/tasks'
+
+/** What the user wants done with what they type: a kind of run, or a way to build on a report or table. */
+const intentSchema = z.enum([...RUN_KINDS, 'further', 'revise', 'publish', 'writeUp'])
+export type Intent = z.infer<typeof intentSchema>
 
 /** Its choices are as they were typed. */
 const columnDraftSchema = z.object({

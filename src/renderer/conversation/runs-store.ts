@@ -1,7 +1,6 @@
 import { create } from 'zustand'
 import { messageOf } from '@shared/errors'
-import { viewOfOutline, type StepCount } from '@shared/run-outline'
-import { foldAll } from '@shared/runs/fold'
+import { foldAll, viewOfOutline, type StepCount } from '@shared/runs/fold'
 import { EMPTY_RUN, type RunView } from '@shared/runs/view'
 import { call, onPush } from '../bridge/client'
 

@@ -1,5 +1,5 @@
-import { type RefObject, useRef, useState } from 'react'
-import { useFindShortcut } from './use-find-shortcut'
+import { useEffect, useEffectEvent, useRef, useState, type RefObject } from 'react'
+import { isShortcut } from '../commands/shortcuts'
 
 export interface Find {
   /** Null while the bar is closed. */
@@ -47,4 +47,36 @@ export function useFind(scope: RefObject<HTMLElement | null>, place: string = ''
 /** Which of `count` matches is `steps` from the `first`, wrapping around. A `first` of -1 starts from the top. */
 export function matchAt(first: number, steps: number, count: number): number {
   return count === 0 ? 0 : (((Math.max(0, first) + steps) % count) + count) % count
+}
+
+export const FIND_SHORTCUT = 'CmdOrCtrl+F'
+
+/** Several things on screen can be searched, and each carries `data-findable`. The keys go to only one of them. */
+export function useFindShortcut(scope: RefObject<HTMLElement | null>, onFind: () => void): void {
+  const find = useEffectEvent(onFind)
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      if (event.defaultPrevented || !isShortcut(event, FIND_SHORTCUT) || scopeInUse() !== scope.current) return
+      event.preventDefault()
+      find()
+    }
+    window.addEventListener('keydown', onKeyDown)
+    return () => window.removeEventListener('keydown', onKeyDown)
+  }, [scope])
+}
+
+/** The one with the focus, or else the one of which most is in sight. The centre goes before the source. */
+function scopeInUse(): Element | undefined {
+  if (document.querySelector('[role=dialog]')) return undefined
+  const scopes = [...document.querySelectorAll('[data-findable]')]
+  const central = scopes.filter((scope) => scope.closest('main'))
+  return (
+    document.activeElement?.closest('[data-findable]') ??
+    (central.length > 0 ? central : scopes).toSorted((a, b) => areaInSight(b) - areaInSight(a))[0]
+  )
+}
+
+function areaInSight(element: Element): number {
+  const { top, bottom, width } = element.getBoundingClientRect()
+  return width * (Math.min(bottom, window.innerHeight) - Math.max(top, 0))
 }

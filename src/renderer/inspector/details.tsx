@@ -4,15 +4,13 @@ import type { CallSummary, CheckpointSummary } from '@shared/contract/inspector'
 import { describeCost, describeLatency } from '@shared/contract/model-words'
 import { countOf } from '@shared/format/words'
 import { call } from '../bridge/client'
-import { useAction } from '../bridge/hooks'
-import { useLoaded, type Loaded } from '../bridge/use-loaded'
+import { useAction, useLoaded, type Loaded } from '../bridge/hooks'
 import { Button } from '../ui/button'
 import { Field } from '../ui/field'
 import { ErrorNotice } from '../ui/notice'
 import { Failure, Loading } from '../ui/placeholder'
-import { branchFrom } from './branch'
+import { branchFrom } from './fork-button'
 import styles from './inspector.module.css'
-import { nameOfNode, nameOfStep } from './words'
 
 export function CallDetail({ runId, summary }: { runId: string; summary: CallSummary }): ReactElement {
   const { index, kind, model, usage, startedAt, milliseconds } = summary
@@ -106,4 +104,21 @@ function Pending({ loaded }: { loaded: Loaded<unknown> }): ReactElement {
 
 function timeOf(at: string): string {
   return new Date(at).toLocaleTimeString()
+}
+
+/** `reviewBrief` reads "Review brief". */
+export function nameOfNode(node: string): string {
+  const words = node.replaceAll('_', '').replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)
+  return words.charAt(0).toUpperCase() + words.slice(1)
+}
+
+export function nameOfStep({ next }: CheckpointSummary): string {
+  const names = [...Map.groupBy(next, nameOfNode)].map(([name, { length }]) =>
+    length > 1 ? `${name} × ${length}` : name,
+  )
+  return names.join(', ') || 'End'
+}
+
+export function describeCall({ milliseconds, usage }: CallSummary): string {
+  return [describeLatency(milliseconds), usage?.costUsd && describeCost(usage.costUsd)].filter(Boolean).join(' · ')
 }

@@ -1,9 +1,11 @@
 import { GitBranch } from 'lucide-react'
 import type { ReactElement } from 'react'
+import type { Input } from '@shared/contract/ipc'
+import { call } from '../bridge/client'
 import { useAction } from '../bridge/hooks'
+import { openThread } from '../threads/threads-store'
 import { Button } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
-import { branchFrom } from './branch'
 
 /** Starts a thread that waits at this run's brief. */
 export function BranchButton({ runId }: { runId: string }): ReactElement {
@@ -16,4 +18,8 @@ export function BranchButton({ runId }: { runId: string }): ReactElement {
       <ErrorNotice message={error} />
     </div>
   )
+}
+
+export async function branchFrom(request: Input<'branchRun'>): Promise<void> {
+  openThread((await call('branchRun', request)).threadId)
 }

@@ -1,17 +1,19 @@
 import { ArrowLeft, SearchX } from 'lucide-react'
 import { useCallback, useMemo, type MouseEvent, type ReactElement, type ReactNode } from 'react'
+import { stemmer } from 'stemmer'
+import { eng as STOP_WORDS } from 'stopword'
 import type { LibraryFile, LibraryHit } from '@shared/contract/library'
 import { countOf } from '@shared/format/words'
 import { locatorOf } from '@shared/report/reading'
 import { call } from '../bridge/client'
-import { useLoaded } from '../bridge/use-loaded'
-import { openSource, useIsShown } from '../source/source-store'
+import { useLoaded } from '../bridge/hooks'
+import { fold } from '../find/matches'
+import { openSource, useIsShown, type Excerpt } from '../source/source-store'
 import { Button } from '../ui/button'
+import { reveal } from '../ui/hooks'
 import { Failure, Loading, Vacancy } from '../ui/placeholder'
-import { reveal } from '../ui/reveal'
-import { excerptOfHit } from './excerpts'
+import { titleOf } from './files/arrange'
 import styles from './hits.module.css'
-import { fromFirstMatch, markWords, type Piece } from './words'
 
 const MAX_HITS = 50
 const LEAD_CHARACTERS = 110
@@ -102,4 +104,53 @@ function Hit({ hit, query, listId, index, onOpen }: HitProps): ReactElement {
 
 function renderPieces(pieces: Piece[]): ReactNode {
   return pieces.map((piece, place) => (piece.isMatch ? <mark key={place}>{piece.text}</mark> : piece.text))
+}
+
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u
+
+interface Piece {
+  text: string
+  isMatch: boolean
+}
+
+/** The text in pieces, with the query's words apart, whatever their case, accents or English ending. */
+export function markWords(text: string, query: string): Piece[] {
+  const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' })
+  const words = [...segmenter.segment(query)].filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment)
+  const telling = words.filter((word) => !STOP_WORDS.includes(fold(word)))
+  const stems = new Set((telling.length > 0 ? telling : words).map(stemOf))
+  // Where no spaces part the words, a particle or a neighbour may cling to one.
+  const unspaced = words.filter((word) => word.length > 1 && UNSPACED.test(word))
+
+  const pieces: Piece[] = []
+  for (const { segment } of segmenter.segment(text)) {
+    const isMatch = stems.has(stemOf(segment)) || unspaced.some((word) => segment.includes(word))
+    const last = pieces.at(-1)
+    if (last?.isMatch === isMatch) last.text += segment
+    else pieces.push({ text: segment, isMatch })
+  }
+  return pieces
+}
+
+/** Brings the first match into sight, by dropping earlier lines and all but `lead` characters of its own. */
+export function fromFirstMatch(pieces: Piece[], lead: number): Piece[] {
+  const [first, ...rest] = pieces
+  if (first === undefined || first.isMatch || rest.length === 0) return pieces
+  const line = first.text.slice(first.text.lastIndexOf('\n') + 1)
+  const kept = line.length <= lead ? line : `…${line.slice(-lead).replace(/^\S{0,20}\s|^[\uDC00-\uDFFF]/, '')}`
+  return [{ text: kept, isMatch: false }, ...rest]
+}
+
+function stemOf(word: string): string {
+  return stemmer(fold(word))
+}
+
+function excerptOfHit(hit: LibraryHit, file: LibraryFile | undefined): Excerpt {
+  const { authors = [], published = null, doi = null, citationKey = null } = file ?? {}
+  return { ...hit, isSnippet: false, authors, published, doi, citationKey }
+}
+
+export function excerptOfFile(file: LibraryFile, snapshotId: string): Excerpt {
+  const nowhere = { start: 0, end: 0, page: null, locator: null }
+  return { ...file, ...nowhere, snapshotId, source: file.path, title: titleOf(file), isSnippet: false }
 }

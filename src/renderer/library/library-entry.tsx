@@ -4,8 +4,7 @@ import type { FolderStatus } from '@shared/contract/library'
 import { showLibrary, useThreads } from '../threads/threads-store'
 import { ProgressBar } from '../ui/progress'
 import styles from './library-entry.module.css'
-import { useFolders } from './library-store'
-import { describeActivity, isWorking, progressOf } from './progress'
+import { describeActivity, isWorking, progressOf, useFolders } from './library-store'
 
 export function LibraryEntry(): ReactElement {
   const isOpen = useThreads((state) => state.showsLibrary)

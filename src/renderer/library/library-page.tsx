@@ -1,18 +1,20 @@
-import { FolderPlus, FolderX, LibraryBig } from 'lucide-react'
+import { ChevronDown, FolderMinus, FolderOpen, FolderPlus, FolderX, LibraryBig, Pause, Play } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { FolderStatus } from '@shared/contract/library'
+import { baseNameOf } from '@shared/format/words'
 import { call, pathOf } from '../bridge/client'
-import { useAction } from '../bridge/hooks'
+import { useAction, type Action } from '../bridge/hooks'
 import { DropOverlay } from '../composer/drop-overlay'
 import { SearchOffer } from '../models/search-models'
-import { Button } from '../ui/button'
+import { Button, IconButton } from '../ui/button'
+import { Menu } from '../ui/menu'
 import { ErrorNotice, Notice } from '../ui/notice'
 import { Failure, Loading, Vacancy } from '../ui/placeholder'
+import { ProgressBar } from '../ui/progress'
 import { RemovalNotice, RemoveFolderDialog, type Removal } from './files/removal'
-import { FolderBar } from './folder-bar'
 import { FolderView } from './folder-view'
 import styles from './library-page.module.css'
-import { addFolders, chooseAndAddFolder, useFolders, useLibrary } from './library-store'
+import { addFolders, chooseAndAddFolder, describeActivity, isWorking, openLibrary, progressOf, useFolders, useLibrary } from './library-store'
 
 export function LibraryPage(): ReactElement {
   const folders = useFolders()
@@ -87,4 +89,78 @@ function NoFolders({ onAdd }: { onAdd: () => void }): ReactElement {
       </Button>
     </Vacancy>
   )
+}
+
+interface FolderBarProps {
+  folders: FolderStatus[]
+  /** Of the folder on show. */
+  status: FolderStatus | undefined
+  attempt: Action['attempt']
+  onAdd: () => void
+  onRemove: (folder: string) => void
+}
+
+function FolderBar({ folders, status, attempt, onAdd, onRemove }: FolderBarProps): ReactElement {
+  if (status === undefined) {
+    return (
+      <header className={styles.bar}>
+        <h1>Library</h1>
+      </header>
+    )
+  }
+
+  const { folder } = status
+  const choices = folders.map((other) => ({
+    label: nameAmong(folders, other.folder),
+    note: describeActivity(other),
+    isChosen: other === status,
+    run: () => openLibrary(other.folder),
+  }))
+  const commands = [
+    { label: 'Add a folder…', icon: FolderPlus, run: onAdd },
+    { label: 'Show in file manager', icon: FolderOpen, run: () => attempt(() => call('revealFile', { path: folder })) },
+    { label: 'Remove from the library…', icon: FolderMinus, run: () => onRemove(folder) },
+  ]
+  return (
+    <header className={styles.bar}>
+      <h1>Library</h1>
+      <Menu groups={[choices, commands]}>
+        <Button variant="quiet" title={folder} aria-label={`Folder: ${baseNameOf(folder)}`}>
+          <span>{baseNameOf(folder)}</span>
+          <ChevronDown />
+        </Button>
+      </Menu>
+      <Indexing status={status} attempt={attempt} />
+      <IconButton icon={FolderPlus} label="Add a folder" onClick={onAdd} />
+    </header>
+  )
+}
+
+function Indexing({ status, attempt }: { status: FolderStatus; attempt: Action['attempt'] }): ReactElement {
+  const { folder, activity, problem } = status
+  const isPaused = activity === 'paused'
+  const isUnderWay = isPaused || isWorking(status)
+  const progress = isUnderWay ? progressOf(status) : null
+  const isUpToDate = activity === 'idle' && problem === null
+  return (
+    <fieldset className={styles.indexing} aria-label="Indexing">
+      <span title={activity === 'embedding' ? 'For search by meaning. Keywords are found already.' : undefined}>
+        {isUpToDate ? 'Up to date' : describeActivity(status)}
+      </span>
+      {progress && <ProgressBar label="Indexing" isPaused={isPaused} {...progress} />}
+      {isUnderWay && (
+        <IconButton
+          icon={isPaused ? Play : Pause}
+          label={isPaused ? 'Continue indexing' : 'Pause indexing'}
+          onClick={() => attempt(() => call('pauseIndexing', { folder, isPaused: !isPaused }))}
+        />
+      )}
+    </fieldset>
+  )
+}
+
+/** Two folders of one name go by their paths. */
+function nameAmong(folders: FolderStatus[], folder: string): string {
+  const name = baseNameOf(folder)
+  return folders.some((other) => other.folder !== folder && baseNameOf(other.folder) === name) ? folder : name
 }

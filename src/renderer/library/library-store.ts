@@ -3,13 +3,12 @@ import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
 import type { FolderStatus } from '@shared/contract/library'
 import { UserError } from '@shared/errors'
+import { baseNameOf, countOf } from '@shared/format/words'
 import { call } from '../bridge/client'
-import { useFollowed } from '../bridge/use-followed'
-import type { Loaded } from '../bridge/use-loaded'
+import { useFollowed, type Loaded } from '../bridge/hooks'
 import { changeUnsent, unsentOf } from '../composer/unsent-store'
 import { closeSource } from '../source/source-store'
 import { openThread, showLibrary } from '../threads/threads-store'
-import { baseNameOf } from '../ui/base-name'
 
 const savedSchema = z.object({ folder: z.string().nullable() })
 type LibraryState = z.infer<typeof savedSchema>
@@ -57,4 +56,28 @@ export async function chooseAndAddFolder(): Promise<void> {
 export function research(folder: string, picked: string[] | null): void {
   changeUnsent(null, { folder, picked, reach: { ...unsentOf(null).reach, documents: true } })
   openThread(null)
+}
+
+type Progress = FolderStatus['files']
+
+export function isWorking({ activity }: FolderStatus): boolean {
+  return activity === 'scanning' || activity === 'reading' || activity === 'embedding'
+}
+
+/** Of reading, then of embedding. Null once both are done. */
+export function progressOf({ files, embedded }: FolderStatus): Progress | null {
+  return [files, embedded].find((stage) => stage !== null && stage.done < stage.total) ?? null
+}
+
+export function describeActivity(status: FolderStatus): string {
+  const progress = progressOf(status)
+  if (status.activity === 'unavailable') return 'Unavailable'
+  if (status.activity === 'scanning') return 'Looking for files'
+  if (progress === null || status.activity === 'idle') {
+    return status.activity === 'paused' ? 'Paused' : countOf(status.files.total, 'file')
+  }
+  const count = `${progress.done.toLocaleString('en-US')} of ${countOf(progress.total, 'file')}`
+  const stage = progress === status.files ? 'reading' : 'embedding'
+  if (status.activity === 'paused') return `Paused after ${stage} ${count}`
+  return `${stage === 'reading' ? 'Reading' : 'Embedding'} ${count}`
 }

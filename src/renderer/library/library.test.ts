@@ -2,9 +2,9 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { FolderStatus, LibraryFile } from '@shared/contract/library'
 import { filterFiles, NO_FILTER, sortFiles } from './files/arrange'
-import { describeActivity } from './progress'
-import { parseDetails } from './typed-details'
-import { fromFirstMatch, markWords } from './words'
+import { parseDetails } from './files/details-dialog'
+import { fromFirstMatch, markWords } from './hits'
+import { describeActivity } from './library-store'
 
 function fileOf(name: string, rest: Partial<LibraryFile> = {}): LibraryFile {
   const details = { title: null, authors: [], published: null, doi: null, citationKey: null, isCorrected: false }

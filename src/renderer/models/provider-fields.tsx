@@ -1,13 +1,20 @@
-import type { ReactElement } from 'react'
-import { isNamedServer } from '@shared/contract/model-words'
-import type { ProviderStatus } from '@shared/contract/providers'
-import { KeyField } from '../settings/fields'
+import { useState, type ReactElement } from 'react'
+import type { Input } from '@shared/contract/ipc'
+import { describeCost, isNamedServer } from '@shared/contract/model-words'
+import type { ListedModel, ModelTest, ProviderStatus } from '@shared/contract/providers'
+import { messageOf } from '@shared/errors'
+import { call } from '../bridge/client'
+import { KeyField, KeyringWarning } from '../settings/fields'
 import { holdsKey, withEntry, type SettingsForm } from '../settings/form'
-import { KeyringWarning } from '../settings/keyring-warning'
+import { refreshSettings } from '../settings/settings-store'
+import { Button } from '../ui/button'
+import { Combobox, type Suggestion } from '../ui/combobox'
 import { Field } from '../ui/field'
-import { describeDestination } from './destination'
+import { reveal } from '../ui/hooks'
+import { Notice } from '../ui/notice'
+import { Spinner } from '../ui/progress'
 import styles from './models.module.css'
-import { changedAddressOf } from './provider'
+import { changedAddressOf, describeDestination } from './provider'
 
 interface ProviderProps {
   form: SettingsForm
@@ -82,5 +89,92 @@ export function ProviderFields(props: ProviderProps): ReactElement {
       </div>
       <ProviderKeyringWarning {...props} />
     </>
+  )
+}
+
+interface ModelFieldProps {
+  label: string
+  trial: Input<'listModels'>
+  value: string
+  onChange: (model: string) => void
+}
+
+interface Listing {
+  /** The provider, address and key that it is of. */
+  of: string
+  models: ListedModel[]
+  hint?: string
+}
+
+/** The provider is asked for its models only when the field is entered, so half a key or address goes nowhere. */
+export function ModelField({ trial, ...field }: ModelFieldProps): ReactElement {
+  const [latest, setLatest] = useState<Listing | null>(null)
+  const of = JSON.stringify(trial)
+  const listing = latest?.of === of ? latest : null
+
+  async function list(): Promise<void> {
+    if (listing?.models.length) return
+    setLatest({ of, models: [], hint: 'Asking for its models…' })
+    const answer = await call('listModels', trial).then(
+      (models): Listing => ({ of, models, hint: models.length === 0 ? 'It lists no models. Type a name.' : undefined }),
+      (error: unknown): Listing => ({ of, models: [], hint: messageOf(error) }),
+    )
+    setLatest((current) => (current?.of === of ? answer : current))
+  }
+
+  return (
+    <Combobox
+      {...field}
+      placeholder="Choose one, or type its name"
+      hint={field.value === '' && listing?.hint}
+      suggestions={listing?.models.map(suggestionOf) ?? []}
+      onFocus={() => void list()}
+    />
+  )
+}
+
+function suggestionOf({ model, price }: ListedModel): Suggestion {
+  const isPaid = price !== null && price.input + price.output > 0
+  const note = isPaid ? `${describeCost(price.input)} in, ${describeCost(price.output)} out, per million` : ''
+  return { value: model, note }
+}
+
+interface Test {
+  busy: boolean
+  result: ModelTest | null
+  start: () => void
+}
+
+/** A result is shown only while the model, address and key are still those that were tested. */
+export function useModelTest(input: Input<'testModel'>): Test {
+  const [latest, setLatest] = useState<{ of: string; result: ModelTest | null } | null>(null)
+  const of = JSON.stringify(input)
+  const busy = latest?.of === of && latest.result === null
+
+  async function test(): Promise<void> {
+    setLatest({ of, result: null })
+    const result = await call('testModel', input).catch((error: unknown) => ({ ok: false, message: messageOf(error) }))
+    setLatest((current) => (current?.of === of ? { of, result } : current))
+    await refreshSettings()
+  }
+
+  return { busy, result: latest?.of === of ? latest.result : null, start: () => void (busy || test()) }
+}
+
+export function TestButton({ test: { busy, start } }: { test: Test }): ReactElement {
+  return (
+    <Button aria-busy={busy} onClick={start}>
+      {busy && <Spinner />}
+      {busy ? 'Testing' : 'Test'}
+    </Button>
+  )
+}
+
+export function TestResult({ test: { result } }: { test: Test }): ReactElement | null {
+  if (result === null) return null
+  return (
+    <div ref={reveal}>
+      <Notice tone={result.ok ? 'success' : 'error'}>{result.message}</Notice>
+    </div>
   )
 }

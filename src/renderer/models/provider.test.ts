@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { describeDestination } from './destination'
+import { describeDestination } from './provider'
 
 test.each([
   [undefined, 'go to localhost:1234, which is on this computer'],

@@ -1,5 +1,5 @@
 import type { Input } from '@shared/contract/ipc'
-import { isNamedServer, serverNameOf } from '@shared/contract/model-words'
+import { isLoopback, isNamedServer, serverNameOf } from '@shared/contract/model-words'
 import { namedServerSchema, type NamedServer, type ProviderId, type ProviderStatus } from '@shared/contract/providers'
 import type { SettingsForm } from '../settings/form'
 
@@ -33,4 +33,19 @@ export function changedAddressOf({ view, settings }: SettingsForm, provider: Pro
 export function trialOf(form: SettingsForm, provider: ProviderId): Input<'listModels'> {
   const workspace = provider === 'anthropic' ? form.settings.anthropicWorkspace : undefined
   return { provider, address: changedAddressOf(form, provider), key: form.keys[provider], workspace }
+}
+
+/** What leaves the machine when this provider is used. `typedAddress` is one that is not saved yet. */
+export function describeDestination(
+  { id, kind, address }: Pick<ProviderStatus, 'id' | 'kind' | 'address'>,
+  typedAddress: string | undefined,
+): string {
+  if (kind === 'builtin') return 'The model runs inside Footnote, so your questions and sources stay on this computer.'
+  const url = URL.parse(typedAddress ?? address ?? '')
+  const what = 'Your questions, the names of your files and passages from your sources'
+  if (!url?.host) return `${what} are sent to its server.`
+  const onward = id === 'ollama' ? ' Ollama sends them on if the model’s name ends in “cloud”.' : ''
+  return isLoopback(url.href)
+    ? `${what} go to ${url.host}, which is on this computer.${onward}`
+    : `${what} leave this computer, for ${url.host}.`
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { differencesOf } from './differences'
+import { differencesOf } from './changes'
 
 test('marks whole numbers and runs of words, and loses no text', () => {
   const texts = ['It cost 1,250 euros and was late.', 'It cost 1,300 euros and came in early.'] as const

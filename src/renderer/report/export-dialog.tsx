@@ -1,13 +1,32 @@
+import { Download, FolderOpen } from 'lucide-react'
 import { RadioGroup } from 'radix-ui'
-import type { ReactElement, ReactNode } from 'react'
-import { EXPORT_FORMATS, exportFormatSchema, type ExportOptions, type FormatFacts } from '@shared/contract/export'
+import { useState, type ReactElement, type ReactNode } from 'react'
+import { z } from 'zod'
+import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
+import { EXPORT_FORMATS, exportFormatSchema, exportOptionsSchema, USUAL_EXPORT, type ExportOptions, type FormatFacts } from '@shared/contract/export'
 import { call } from '../bridge/client'
-import { useAction } from '../bridge/hooks'
+import { useAction, type Action } from '../bridge/hooks'
+import { Button } from '../ui/button'
 import { Dialog, DialogForm } from '../ui/dialog'
+import { Switch } from '../ui/field'
 import segments from '../ui/segments.module.css'
-import { Switch } from '../ui/switch'
 import styles from './export-dialog.module.css'
-import { useExportChoice } from './export-store'
+
+const savedSchema = z.object({
+  format: exportFormatSchema,
+  tableFormat: exportFormatSchema.default('xlsx'),
+  options: exportOptionsSchema,
+})
+type ExportChoice = z.infer<typeof savedSchema>
+
+/** What the user last chose. Copying follows it too. */
+export const useExportChoice = create<ExportChoice>()(
+  persist((): ExportChoice => ({ format: 'pdf', tableFormat: 'xlsx', options: USUAL_EXPORT }), {
+    name: 'export',
+    merge: (saved, state) => savedSchema.safeParse(saved).data ?? state,
+  }),
+)
 
 const STYLES = { numbered: 'Numbered', 'author-date': 'Author and date' }
 const PAPERS = { a4: 'A4', letter: 'US Letter' }
@@ -20,7 +39,7 @@ interface ExportDialogProps {
   onClose: () => void
 }
 
-export function ExportDialog({ runId, isTable, onSaved, onClose }: ExportDialogProps): ReactElement {
+function ExportDialog({ runId, isTable, onSaved, onClose }: ExportDialogProps): ReactElement {
   const choice = isTable ? 'tableFormat' : 'format'
   const { [choice]: format, options } = useExportChoice()
   const { attempt, busy, error } = useAction()
@@ -94,5 +113,40 @@ function Choice<Value extends string>({ label, names, value, onChange }: ChoiceP
         </RadioGroup.Item>
       ))}
     </RadioGroup.Root>
+  )
+}
+
+interface ExportButtonsProps {
+  runId: string
+  isTable?: boolean
+  attempt: Action['attempt']
+  /** The other buttons of the row. "Show saved file" appears before them, so that none of them moves. */
+  children: ReactNode
+}
+
+export function ExportButtons({ runId, isTable, attempt, children }: ExportButtonsProps): ReactElement {
+  const [isExporting, setIsExporting] = useState(false)
+  const [saved, setSaved] = useState<string | null>(null)
+
+  function finish(path: string): void {
+    setSaved(path)
+    setIsExporting(false)
+  }
+
+  return (
+    <>
+      {saved !== null && (
+        <Button variant="quiet" icon={FolderOpen} onClick={() => attempt(() => call('revealFile', { path: saved }))}>
+          Show saved file
+        </Button>
+      )}
+      {children}
+      <Button variant="quiet" icon={Download} aria-haspopup="dialog" onClick={() => setIsExporting(true)}>
+        Export
+      </Button>
+      {isExporting && (
+        <ExportDialog runId={runId} isTable={isTable} onSaved={finish} onClose={() => setIsExporting(false)} />
+      )}
+    </>
   )
 }

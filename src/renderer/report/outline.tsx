@@ -1,10 +1,10 @@
 import { TableOfContents } from 'lucide-react'
-import { useEffect, useRef, type ReactElement, type RefObject } from 'react'
+import { useEffect, useRef, useState, type ReactElement, type RefObject } from 'react'
 import type { Block } from '@shared/report/schema'
 import { Button } from '../ui/button'
 import { Menu } from '../ui/menu'
 import styles from './outline.module.css'
-import { useOutline, type Outline as Places } from './use-outline'
+import { focusInText, scrollerOf, TOOLBAR_CLEARANCE } from './places'
 
 const FEWEST_HEADINGS = 2
 const INDENT = '\u2003'
@@ -41,7 +41,7 @@ export function Outline({
   )
 }
 
-function Rail({ headings, current, goTo }: Places): ReactElement {
+function Rail({ headings, current, goTo }: OutlineState): ReactElement {
   const rail = useRef<HTMLElement>(null)
   const sectionOf = (index: number): number => headings.findLastIndex(({ level }, at) => level === 2 && at <= index)
   const open = sectionOf(current)
@@ -73,4 +73,44 @@ function Rail({ headings, current, goTo }: Places): ReactElement {
       </ol>
     </nav>
   )
+}
+
+interface OutlineState {
+  headings: Extract<Block, { type: 'heading' }>[]
+  /** The heading whose section is being read; -1 above the first. */
+  current: number
+  goTo: (index: number) => void
+}
+
+function useOutline(blocks: Block[], text: RefObject<HTMLElement | null>): OutlineState {
+  const headings = blocks.filter((block) => block.type === 'heading')
+  // The last sections may be too short to reach the top, so a chosen one holds until the reader scrolls on.
+  const [place, setPlace] = useState<{ current: number; scrollTop: number | null }>({ current: -1, scrollTop: null })
+
+  useEffect(() => {
+    const scroller = scrollerOf(text.current)
+    function follow(): void {
+      const { scrollTop } = scroller
+      const line = scroller.getBoundingClientRect().top + TOOLBAR_CLEARANCE + 24
+      const current = elementsIn(text.current).findLastIndex((heading) => heading.getBoundingClientRect().top <= line)
+      setPlace((old) => (old.scrollTop === scrollTop || old.current === current ? old : { current, scrollTop: null }))
+    }
+    follow()
+    scroller.addEventListener('scroll', follow, { passive: true })
+    return () => scroller.removeEventListener('scroll', follow)
+  }, [text])
+
+  function goTo(index: number): void {
+    const heading = elementsIn(text.current)[index]
+    if (!heading) return
+    heading.scrollIntoView({ block: 'start' })
+    focusInText(heading)
+    setPlace({ current: index, scrollTop: scrollerOf(heading).scrollTop })
+  }
+
+  return { headings, current: place.current, goTo }
+}
+
+function elementsIn(root: HTMLElement | null): HTMLElement[] {
+  return [...(root?.querySelectorAll<HTMLElement>('[data-heading]') ?? [])]
 }

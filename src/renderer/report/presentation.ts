@@ -1,14 +1,9 @@
 import type { ComponentType } from 'react'
 import type { Standing } from '@shared/report/reading'
 import type { Report, Sentence } from '@shared/report/schema'
-import type { RunKind } from '@shared/runs/tasks'
 import type { RunView } from '@shared/runs/view'
-import { articlePresentation } from '../article/presentation'
-import { auditPresentation } from '../audit/presentation'
-import { refreshPresentation } from '../refresh/presentation'
 import type { Walk } from './review/walk'
 import type { ExtraTab } from './toolbar'
-import { VerdictSummary } from './verdict-summary'
 
 export interface SummaryProps {
   sentences: Sentence[]
@@ -37,24 +32,4 @@ export interface Presentation {
   Summary: ComponentType<SummaryProps>
   /** What it has beside its text and its sources. */
   tabs: (shown: Shown) => ExtraTab[]
-}
-
-const USUAL: Presentation = {
-  name: 'Report',
-  textTab: 'Report',
-  earlierDraft: 'A draft that was not chosen as the report.',
-  hasCritic: true,
-  isUsersText: false,
-  Summary: VerdictSummary,
-  tabs: () => [],
-}
-
-const UNUSUAL: Partial<Record<RunKind, Partial<Presentation>>> = {
-  article: articlePresentation,
-  audit: auditPresentation,
-  refresh: refreshPresentation,
-}
-
-export function presentationOf({ task }: RunView): Presentation {
-  return { ...USUAL, ...UNUSUAL[task.kind] }
 }

@@ -1,11 +1,19 @@
-import type { ReactElement, ReactNode } from 'react'
-import { summariseRefresh } from '@shared/refresh/schema'
+import { Check, Copy, RefreshCw } from 'lucide-react'
+import { useEffect, useState, type ReactElement, type ReactNode } from 'react'
+import { REFRESH_REPORT, summariseRefresh } from '@shared/refresh/schema'
 import { bylineOf, caveatOn, sentencesOf } from '@shared/report/reading'
 import type { RunView } from '@shared/runs/view'
-import { Notice } from '../ui/notice'
-import { Spinner } from '../ui/spinner'
-import { presentationOf } from './presentation'
-import { ReportActions } from './report-actions'
+import { call } from '../bridge/client'
+import { useAction, type Action } from '../bridge/hooks'
+import { INTENTS } from '../composer/intents'
+import { sendFollowUp } from '../composer/send'
+import { useThreads } from '../threads/threads-store'
+import { Button } from '../ui/button'
+import { ErrorNotice, Notice } from '../ui/notice'
+import { Spinner } from '../ui/progress'
+import { Tooltip } from '../ui/tooltip'
+import { ExportButtons, useExportChoice } from './export-dialog'
+import { presentationOf } from './presentation-of'
 import styles from './report-view.module.css'
 import type { Version } from './versions'
 
@@ -52,4 +60,65 @@ function describe(stage: Version['stage'], view: RunView): string {
   if (report === null) return 'A checked draft, which may still be revised.'
   if (stage !== 'final') return presentationOf(view).earlierDraft
   return edits.length === 0 || report.audit ? bylineOf(report) : `${bylineOf(report)} Edited by you.`
+}
+
+const CONFIRMATION_MS = 2_500
+
+/** An answer, which cannot be refreshed, gives no `view`. */
+export function ReportActions({ runId, view }: { runId: string; view?: RunView }): ReactElement {
+  const { attempt, error } = useAction()
+  const [isCopied, setIsCopied] = useState(false)
+
+  useEffect(() => {
+    if (!isCopied) return undefined
+    const timer = setTimeout(() => setIsCopied(false), CONFIRMATION_MS)
+    return () => clearTimeout(timer)
+  }, [isCopied])
+
+  async function copy(): Promise<void> {
+    await call('copyReport', { runId, options: useExportChoice.getState().options })
+    setIsCopied(true)
+  }
+
+  return (
+    <>
+      <div className={styles.actions} aria-live="polite">
+        <ExportButtons runId={runId} attempt={attempt}>
+          {view && <RefreshButton runId={runId} view={view} attempt={attempt} />}
+          <Button variant="quiet" icon={isCopied ? Check : Copy} onClick={() => attempt(copy)}>
+            {isCopied ? 'Copied' : 'Copy'}
+          </Button>
+        </ExportButtons>
+      </div>
+      <ErrorNotice message={error} />
+    </>
+  )
+}
+
+interface RefreshButtonProps {
+  runId: string
+  view: RunView
+  attempt: Action['attempt']
+}
+
+/** Only a thread's latest report has one. It looks where that report looked. */
+function RefreshButton({ runId, view, attempt }: RefreshButtonProps): ReactElement | null {
+  const thread = useThreads(({ threads }) => threads?.find(({ reportRunId }) => reportRunId === runId))
+  if (!thread || thread.status === 'running' || thread.status === 'waiting') return null
+
+  const start = (): Promise<void> =>
+    sendFollowUp(thread.threadId, ({ sharesDocuments }) => ({
+      question: REFRESH_REPORT,
+      task: { kind: 'refresh', shareDocuments: sharesDocuments },
+      depth: view.depth,
+      reach: view.reach,
+    }))
+
+  return (
+    <Tooltip content={INTENTS.refresh.meaning}>
+      <Button variant="quiet" icon={RefreshCw} onClick={() => attempt(start)}>
+        Refresh
+      </Button>
+    </Tooltip>
+  )
 }

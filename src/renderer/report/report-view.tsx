@@ -1,31 +1,26 @@
 import { Tabs } from 'radix-ui'
-import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactElement } from 'react'
+import { startTransition, useEffect, useEffectEvent, useMemo, useRef, useState, type ReactElement } from 'react'
 import { isOpenDoubt, sentencesOf } from '@shared/report/reading'
 import { isFinished, type RunView } from '@shared/runs/view'
 import { useFind } from '../find/use-find'
+import { LinkButton } from '../ui/button'
 import { onPlainKey } from '../ui/keys'
-import { LinkButton } from '../ui/link-button'
 import { Notice } from '../ui/notice'
 import { Bibliography } from './body/bibliography'
 import { Blocks } from './body/blocks'
-import { ReportContext } from './citations/context'
+import { ReportContext, useCitationOpener } from './citations/context'
 import { EvidenceCard } from './citations/evidence-card'
 import { Outline } from './outline'
 import { sentenceIndexAt, sentenceInSight } from './places'
-import { presentationOf } from './presentation'
+import { presentationOf } from './presentation-of'
 import { ReportFind } from './report-find'
 import { ReportHeader } from './report-header'
 import styles from './report-view.module.css'
-import { EditList } from './review/edit-list'
+import { EditList, useEditor } from './review/edit-list'
 import { ReviewDock } from './review/review-dock'
-import { useEditor } from './review/use-editor'
-import { useWalk } from './review/use-walk'
-import { currentOf } from './review/walk'
+import { currentOf, useWalk } from './review/walk'
 import { SourcesTab } from './sources-tab'
-import { Toolbar, Tools } from './toolbar'
-import { useCitationOpener } from './use-citation-opener'
-import { useGradual } from './use-gradual'
-import { useTab } from './use-tab'
+import { Toolbar, Tools, useTab } from './toolbar'
 import type { Version } from './versions'
 
 interface ReportViewProps {
@@ -188,4 +183,23 @@ export function ReportView({ runId, version, view }: ReportViewProps): ReactElem
       </Tabs.Root>
     </ReportContext>
   )
+}
+
+const ITEMS_A_FRAME = 4
+
+/**
+ * A list as it grows, a few items a frame. Setting text is slow and cannot be interrupted, so pages of it that arrive
+ * together would otherwise freeze the window. One that is complete from the start is given whole.
+ */
+function useGradual<Item>(items: Item[], isComplete: boolean): Item[] {
+  const [settled, setSettled] = useState(isComplete ? items.length : 0)
+  const count = Math.min(items.length, settled + ITEMS_A_FRAME)
+
+  useEffect(() => {
+    if (count === settled) return undefined
+    const frame = requestAnimationFrame(() => startTransition(() => setSettled(count)))
+    return () => cancelAnimationFrame(frame)
+  }, [count, settled])
+
+  return useMemo(() => (count === items.length ? items : items.slice(0, count)), [items, count])
 }

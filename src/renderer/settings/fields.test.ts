@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { amountOf } from './amount'
+import { amountOf } from './fields'
 
 test.each([
   [' ', null],

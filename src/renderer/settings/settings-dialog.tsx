@@ -1,16 +1,16 @@
-import { Tabs } from 'radix-ui'
+import { Monitor, Moon, Sun, type LucideIcon } from 'lucide-react'
+import { RadioGroup, Tabs } from 'radix-ui'
 import { useEffect, useState, type ReactElement } from 'react'
 import { modelNameOf } from '@shared/contract/model-words'
-import type { SettingsView } from '@shared/contract/settings'
+import { settingsSchema, type Settings, type SettingsView } from '@shared/contract/settings'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/hooks'
 import { Dialog, DialogForm } from '../ui/dialog'
 import { Notice } from '../ui/notice'
 import { Failure, Loading } from '../ui/placeholder'
 import segments from '../ui/segments.module.css'
-import { AppearanceTab } from './appearance-tab'
-import { discardDraft, NO_EDITS, useDraft, useHasUnsaved } from './draft-store'
-import { formOf } from './form'
+import { Section } from './fields'
+import { discardDraft, formOf, NO_EDITS, useDraft, useHasUnsaved, type SettingsForm } from './form'
 import { closeSettings, refreshSettings, saveSettings, useSettings } from './settings-store'
 import styles from './settings.module.css'
 import { CostTab } from './tabs/cost-tab'
@@ -22,6 +22,31 @@ import { ProvidersTab } from './tabs/providers-tab'
 import { ResearchTab } from './tabs/research-tab'
 import { SearchTab } from './tabs/search-tab'
 import { ToolsTab } from './tabs/tools-tab'
+
+const THEMES: { theme: Settings['theme']; label: string; icon: LucideIcon }[] = [
+  { theme: 'system', label: 'System', icon: Monitor },
+  { theme: 'light', label: 'Light', icon: Sun },
+  { theme: 'dark', label: 'Dark', icon: Moon },
+]
+
+function AppearanceTab({ form: { settings, change } }: { form: SettingsForm }): ReactElement {
+  const themes = (
+    <RadioGroup.Root
+      className={segments.segments}
+      aria-label="Theme"
+      value={settings.theme}
+      onValueChange={(value) => change({ theme: settingsSchema.shape.theme.parse(value) })}
+    >
+      {THEMES.map(({ theme, label, icon: Icon }) => (
+        <RadioGroup.Item key={theme} value={theme}>
+          <Icon />
+          {label}
+        </RadioGroup.Item>
+      ))}
+    </RadioGroup.Root>
+  )
+  return <Section title="Theme" lead="It changes when you save." control={themes} />
+}
 
 const TABS = {
   Models: ModelsTab,

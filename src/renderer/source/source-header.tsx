@@ -1,12 +1,16 @@
-import type { ReactElement, ReactNode } from 'react'
+import { ExternalLink } from 'lucide-react'
+import { useCallback, type ReactElement, type ReactNode } from 'react'
+import type { Original } from '@shared/contract/library'
 import type { Snapshot } from '@shared/document/snapshot'
+import { baseNameOf } from '@shared/format/words'
 import { detailsOf, isAddress, isFile, isToolResult, locatorOf } from '@shared/report/reading'
-import { describeRetraction } from '@shared/retraction'
-import { Notice } from '../ui/notice'
-import { OpenOriginal } from './open-original'
-import { OriginalNotice } from './original-notice'
-import { pageWordOf } from './page-word'
+import { describeRetraction } from '@shared/report/schema'
+import { call } from '../bridge/client'
+import { useAction, useFollowed } from '../bridge/hooks'
+import { Button } from '../ui/button'
+import { ErrorNotice, Notice } from '../ui/notice'
 import styles from './source-pane.module.css'
+import { pageWordOf } from './source-rows'
 import type { Excerpt } from './source-store'
 
 interface SourceHeaderProps {
@@ -67,4 +71,34 @@ function Whereabouts({ snapshot, excerpt }: { snapshot: Snapshot; excerpt: Excer
 function describePlace({ pages, format }: Snapshot, excerpt: Excerpt): string | null {
   const { page } = excerpt
   return page === null ? locatorOf(excerpt) : `${pageWordOf(format)} ${page} of ${pages.at(-1)?.page ?? page}`
+}
+
+function OpenOriginal({ url }: { url: string }): ReactElement {
+  const { attempt, error } = useAction()
+  return (
+    <>
+      <Button icon={ExternalLink} title={url} onClick={() => attempt(() => call('openLink', { url }))}>
+        Open original
+      </Button>
+      <ErrorNotice message={error} />
+    </>
+  )
+}
+
+/** Says what has become of a file since this copy was saved, if anything has. */
+function OriginalNotice({ source, snapshotId }: { source: string; snapshotId: string }): ReactElement | null {
+  const original = useFollowed(useCallback(() => call('findOriginal', { source, snapshotId }), [source, snapshotId]))
+  if (original.state !== 'ready' || original.value.state === 'same') return null
+  return <Notice tone="warning">{describeFate(source, original.value)} This is the copy that Footnote saved.</Notice>
+}
+
+function describeFate(source: string, original: Original): string {
+  if (original.state === 'moved') {
+    const name = baseNameOf(original.to)
+    const isRenamed = original.to === source.slice(0, -baseNameOf(source).length) + name
+    return `The file has since been ${isRenamed ? `renamed “${name}”` : `moved to ${original.to}`}.`
+  }
+  return original.state === 'changed'
+    ? 'The file has since been edited.'
+    : 'The file has since been deleted, or moved out of the library.'
 }

@@ -1,16 +1,24 @@
 import { ChevronDown, ChevronUp, FolderOpen, Search, X } from 'lucide-react'
-import { useEffect, useRef, type ReactElement } from 'react'
+import { ToggleGroup } from 'radix-ui'
+import { useCallback, useEffect, useMemo, useRef, useState, type ReactElement, type RefObject } from 'react'
 import { flushSync } from 'react-dom'
 import { isFile } from '@shared/report/reading'
 import { attempt } from '../app/toast-store'
 import { call } from '../bridge/client'
-import { useFind } from '../find/use-find'
+import { useLoaded } from '../bridge/hooks'
+import { FindBar } from '../find/find-bar'
+import { matchesIn } from '../find/matches'
+import { matchAt, useFind, type Find } from '../find/use-find'
 import { IconButton } from '../ui/button'
 import { onPlainKey } from '../ui/keys'
-import { SavedCopy } from './saved-copy'
+import { Failure, Loading } from '../ui/placeholder'
+import segments from '../ui/segments.module.css'
+import { hasPages, usePages } from './pages/pages-store'
+import { SourcePages } from './pages/source-pages'
+import { SourceHeader } from './source-header'
 import styles from './source-pane.module.css'
-import { closeSource, stepExcerpt, useSource, type Selection } from './source-store'
-import { useHeldFocus } from './use-held-focus'
+import { closeSource, stepExcerpt, useSource, type Excerpt, type Selection } from './source-store'
+import { SourceText } from './source-text'
 
 export function SourcePane({ selection: { noun, excerpts, index } }: { selection: Selection }): ReactElement {
   const pane = useRef<HTMLElement>(null)
@@ -87,4 +95,96 @@ function closeAndReturnFocus(): void {
   const { opener } = useSource.getState()
   flushSync(closeSource)
   opener?.focus()
+}
+
+/**
+ * Gives the focus to the pane on each visit, and from there to whatever it comes to show, so that the arrow keys
+ * scroll. Stepping to another source replaces that element, which would otherwise drop the focus.
+ */
+function useHeldFocus(pane: RefObject<HTMLElement | null>, visit: number): void {
+  useEffect(() => {
+    const element = pane.current
+    if (!element) return undefined
+    let last: Element | null = element
+
+    function handOn(): void {
+      const isDropped = document.activeElement === document.body && last?.isConnected === false
+      if (!isDropped && document.activeElement !== element) return
+      const body = element?.querySelector<HTMLElement>('[data-source-body], input[type=password]') ?? element
+      body?.focus({ preventScroll: true })
+    }
+
+    const listening = new AbortController()
+    document.addEventListener(
+      'focusin',
+      ({ target }) => (last = target instanceof Element && element.contains(target) ? target : null),
+      listening,
+    )
+    const observer = new MutationObserver(handOn)
+    observer.observe(element, { childList: true })
+    element.focus()
+    handOn()
+    return () => {
+      listening.abort()
+      observer.disconnect()
+    }
+  }, [pane, visit])
+}
+
+/** One source, as its pages where it has any, and otherwise as text. */
+function SavedCopy({ excerpt, find }: { excerpt: Excerpt; find: Find }): ReactElement {
+  const { snapshotId, start, end } = excerpt
+  const visit = useSource((state) => state.visit)
+  const loaded = useLoaded(useCallback(() => call('getSnapshot', { snapshotId }), [snapshotId]))
+  const snapshot = loaded.state === 'ready' ? loaded.value : null
+
+  const matches = useMemo(() => matchesIn(snapshot?.text ?? '', find.query ?? ''), [snapshot, find.query])
+  const first = matches.findIndex((one) => one.start >= start)
+  const index = matchAt(first, find.steps, matches.length)
+  const match = matches[index]
+
+  const [failure, setFailure] = useState<string | null>(null)
+  const prefersText = usePages((state) => state.prefersText)
+  const isPaged = snapshot !== null && hasPages(snapshot.format)
+  const showsPages = isPaged && !prefersText && failure === null
+
+  function choose(view: string): void {
+    if (view === '') return
+    setFailure(null)
+    usePages.setState({ prefersText: view === 'text' })
+  }
+
+  return (
+    <>
+      <SourceHeader excerpt={excerpt} snapshot={snapshot} failure={failure}>
+        {isPaged && (
+          <ToggleGroup.Root
+            type="single"
+            className={segments.segments}
+            aria-label="View"
+            value={showsPages ? 'page' : 'text'}
+            onValueChange={choose}
+          >
+            <ToggleGroup.Item value="page">Page</ToggleGroup.Item>
+            <ToggleGroup.Item value="text">Text</ToggleGroup.Item>
+          </ToggleGroup.Root>
+        )}
+      </SourceHeader>
+      {find.query !== null && <FindBar label="Find in the source" find={find} count={matches.length} index={index} />}
+      {loaded.state === 'loading' && <Loading label="Opening the saved copy" />}
+      {loaded.state === 'failed' && (
+        <Failure title="The saved copy could not be opened" message={loaded.message} onRetry={loaded.retry} />
+      )}
+      {showsPages && <SourcePages excerpt={excerpt} match={match} visit={visit} onFailure={setFailure} />}
+      {snapshot && !showsPages && (
+        <SourceText
+          key={`${visit} ${start} ${end}`}
+          snapshot={snapshot}
+          passage={excerpt}
+          matches={matches}
+          match={match}
+        />
+      )}
+    </>
+  )
 }

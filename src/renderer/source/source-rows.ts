@@ -55,3 +55,7 @@ export function rowsOf({ blocks, pages }: Pick<Snapshot, 'blocks' | 'pages'>, pa
 export function overlaps(one: TextRange, other: TextRange): boolean {
   return Math.max(one.start, other.start) < Math.min(one.end, other.end)
 }
+
+export function pageWordOf(format: string): string {
+  return format === 'pptx' || format === 'odp' ? 'Slide' : 'Page'
+}

@@ -1,11 +1,9 @@
 import { useCallback, useEffect, useMemo, useRef, type ReactElement, type RefObject } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import type { Snapshot, TextRange } from '@shared/document/snapshot'
-import { Marked } from './marked'
-import { pageWordOf } from './page-word'
-import { overlaps, rowsOf, type SourceRow } from './source-rows'
+import { overlaps, pageWordOf, rowsOf, type SourceRow } from './source-rows'
 import styles from './source-text.module.css'
-import { TableView } from './table-view'
+import { Marked, TableView } from './table-view'
 
 /** The list corrects its own scroll as it measures its rows, so the highlight is held in place unless the user moves. */
 const HOLD_MS = 1_500

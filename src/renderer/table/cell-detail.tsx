@@ -1,10 +1,16 @@
-import { BookOpen, PenLine, Undo2 } from 'lucide-react'
-import type { ReactElement } from 'react'
+import { BookOpen, Check, CircleDashed, FileX, PenLine, TriangleAlert, Undo2 } from 'lucide-react'
+import { memo, useId, useState, type ReactElement } from 'react'
 import { locatorOf } from '@shared/report/reading'
-import { CELL_STATES, remarkOn, textOfCell, type Cell, type Row } from '@shared/table/view'
+import { valuesOf } from '@shared/table/columns'
+import { CELL_STATES, isDoubtful, isOutdated, remarkOn, standingOfCell, textOfCell, type Cell, type Row, type Table } from '@shared/table/view'
+import { call } from '../bridge/client'
+import { useAction } from '../bridge/hooks'
 import { VerdictNote } from '../report/citations/labels'
 import { IconButton } from '../ui/button'
+import { Dialog, DialogForm } from '../ui/dialog'
+import { Field } from '../ui/field'
 import { titleOf } from './arrange'
+import gridStyles from './grid.module.css'
 import styles from './table.module.css'
 
 interface CellDetailProps {
@@ -48,3 +54,112 @@ export function CellDetail({ row, cell, onOpen, onCorrect, onRestore }: CellDeta
     </div>
   )
 }
+
+interface CorrectionDialogProps {
+  runId: string
+  table: Table
+  row: Row
+  /** Among the table's columns. */
+  column: number
+  onClose: () => void
+}
+
+export function CorrectionDialog({ runId, table, row, column, onClose }: CorrectionDialogProps): ReactElement {
+  const [asked, cell] = [table.columns[column]!, row.cells[column]!]
+  const [value, setValue] = useState((cell.state !== 'passage' && cell.value) || '')
+  const { attempt, error } = useAction()
+  const group = useId()
+  const { question } = asked
+  const values = valuesOf(asked)
+
+  async function save(): Promise<void> {
+    await call('correctCell', { runId, source: row.source, question, value })
+    onClose()
+  }
+
+  return (
+    <Dialog title="Correct the cell" size="small" onClose={onClose}>
+      <DialogForm submitLabel="Save" error={error} onSubmit={() => attempt(save)}>
+        <p className={styles.subject} dir="auto">
+          {titleOf(row)}
+        </p>
+        {values ? (
+          <fieldset className={styles.values}>
+            <legend dir="auto">{question}</legend>
+            {[...values, ''].map((each) => (
+              <label key={each}>
+                <input type="radio" name={group} checked={each === value} onChange={() => setValue(each)} />
+                <bdi>{each || 'Not reported'}</bdi>
+              </label>
+            ))}
+          </fieldset>
+        ) : (
+          <Field
+            label={question}
+            hint="Leave it empty for “Not reported”."
+            dir="auto"
+            value={value}
+            onChange={setValue}
+          />
+        )}
+      </DialogForm>
+    </Dialog>
+  )
+}
+
+export function DocumentName({ row }: { row: Row }): ReactElement {
+  const title = titleOf(row)
+  return (
+    <div className={gridStyles.document}>
+      <strong dir="auto">{title}</strong>
+      {title !== row.name && <small dir="auto">{row.name}</small>}
+    </div>
+  )
+}
+
+/** The value and its verdict, over the quote or the reason that there is none. A passage is its own quote. */
+export const CellContent = memo(function CellContent({ cell }: { cell: Cell }): ReactElement {
+  const { state, value, verdict } = cell
+  const [quote] = cell.quotes
+  const page = quote?.page != null && <b>{locatorOf(quote)} </b>
+  if (state === 'passage') {
+    return (
+      <p className={gridStyles.passage} dir="auto">
+        {page}
+        {value}
+      </p>
+    )
+  }
+  const Icon = isDoubtful(cell)
+    ? TriangleAlert
+    : state === 'corrected'
+      ? PenLine
+      : verdict === 'unchecked'
+        ? CircleDashed
+        : Check
+  const isPlain = verdict === 'supported' || verdict === 'quoted'
+  return (
+    <div
+      className={gridStyles.cell}
+      data-state={state}
+      data-verdict={verdict}
+      data-outdated={isOutdated(cell)}
+      data-empty={value === null}
+    >
+      <p className={gridStyles.value}>
+        {state === 'unreadable' && <FileX />}
+        <span dir="auto">{textOfCell(cell)}</span>
+        {(verdict !== null || state === 'corrected') && (
+          <em role="img" aria-label={standingOfCell(cell)}>
+            <Icon />
+            {!isPlain && (state === 'corrected' ? 'yours' : verdict)}
+          </em>
+        )}
+      </p>
+      <p className={gridStyles.grounds} dir="auto">
+        {page}
+        {quote ? <q>{quote.quote}</q> : state !== 'not-reported' && remarkOn(cell)}
+      </p>
+    </div>
+  )
+})

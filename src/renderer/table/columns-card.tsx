@@ -1,19 +1,19 @@
-import { Check, Coins, Columns3, Plus } from 'lucide-react'
+import { Check, Coins, Columns3, Hash, List, Plus, ToggleLeft, Type, X } from 'lucide-react'
 import { useRef, type ReactElement } from 'react'
 import { flushSync } from 'react-dom'
 import { describeCap, describeEstimate } from '@shared/contract/model-words'
 import type { Prompt } from '@shared/runs/prompts'
-import { MAX_COLUMNS } from '@shared/table/columns'
+import { MAX_COLUMNS, type ColumnType } from '@shared/table/columns'
 import { describeWork, MAY_PASS_CAP, mayPassCap, workFor } from '@shared/table/estimate'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/hooks'
+import { ChoiceMenu, type Choice } from '../composer/choice-menu'
 import { sendReply } from '../composer/send'
 import { changeUnsent, useUnsent, type ColumnDraft } from '../composer/unsent-store'
 import card from '../conversation/prompt-card.module.css'
-import { Button } from '../ui/button'
+import { Button, IconButton } from '../ui/button'
 import { ErrorNotice, Notice } from '../ui/notice'
 import { columnDraftsOf, columnsOf } from './column-drafts'
-import { ColumnFields } from './column-fields'
 import styles from './columns-card.module.css'
 
 const WITHOUT_A_MODEL = 'No model is set, so each cell will hold the best matching passage, or nothing.'
@@ -94,5 +94,49 @@ export function ColumnsCard({ threadId, runId, prompt }: ColumnsCardProps): Reac
         </Button>
       </footer>
     </section>
+  )
+}
+
+const TYPES: Choice<ColumnType>[] = [
+  { value: 'text', label: 'Text', meaning: 'A short answer.', icon: Type },
+  { value: 'number', label: 'Number', meaning: 'One figure, which sorts as a number.', icon: Hash },
+  { value: 'yes-no', label: 'Yes or no', meaning: 'Silence counts as not reported.', icon: ToggleLeft },
+  { value: 'choice', label: 'Choice', meaning: 'One of a list that you give.', icon: List },
+]
+
+interface ColumnFieldsProps {
+  number: number
+  draft: ColumnDraft
+  onChange: (draft: ColumnDraft) => void
+  onRemove: () => void
+}
+
+function ColumnFields({ number, draft, onChange, onRemove }: ColumnFieldsProps): ReactElement {
+  return (
+    <li>
+      <textarea
+        dir="auto"
+        aria-label={`Column ${number}`}
+        placeholder="What to ask of each document"
+        value={draft.question}
+        onChange={(event) => onChange({ ...draft, question: event.target.value.replaceAll('\n', '') })}
+      />
+      <ChoiceMenu
+        name={`Type of column ${number}`}
+        value={draft.type}
+        groups={[TYPES]}
+        onChange={(type) => onChange({ ...draft, type })}
+      />
+      <IconButton icon={X} label={`Remove column ${number}`} onClick={onRemove} />
+      {draft.type === 'choice' && (
+        <input
+          dir="auto"
+          aria-label={`Choices of column ${number}`}
+          placeholder="The choices, with commas between them"
+          value={draft.choices}
+          onChange={(event) => onChange({ ...draft, choices: event.target.value })}
+        />
+      )}
+    </li>
   )
 }

@@ -1,11 +1,13 @@
+import { ArrowDown, ArrowUp, ListFilter } from 'lucide-react'
 import { useId, useRef, type ComponentProps, type CSSProperties, type KeyboardEvent, type ReactElement } from 'react'
 import { TableVirtuoso, type ItemProps, type TableVirtuosoHandle } from 'react-virtuoso'
-import type { Row, Table } from '@shared/table/view'
+import { textOfCell, type Row, type Table } from '@shared/table/view'
+import { Button } from '../ui/button'
 import { onPlainKey } from '../ui/keys'
+import { Menu } from '../ui/menu'
 import type { Arrangement } from './arrange'
-import { CellContent, DocumentName } from './cell-content'
+import { CellContent, DocumentName } from './cell-detail'
 import styles from './grid.module.css'
-import { Heading } from './heading'
 
 const ROW_HEIGHT = 72
 const ROWS_A_PAGE = 6
@@ -136,3 +138,49 @@ function GridRow({ item: _row, context: _table, ...props }: ItemProps<Row> & { c
 }
 
 const PARTS = { Table: GridTable, TableRow: GridRow }
+
+interface HeadingProps {
+  table: Table
+  /** 0 is the document. */
+  column: number
+  arrangement: Arrangement
+  onArrange: (arrangement: Arrangement) => void
+}
+
+/** A click sorts, a second turns the order round, and a third lifts it. A column of few values can be kept to one. */
+function Heading({ table, column, arrangement, onArrange }: HeadingProps): ReactElement {
+  const { question = 'Document', type } = table.columns[column - 1] ?? {}
+  const order = arrangement.order?.column === column ? arrangement.order : null
+  const next = order?.isDescending ? null : { column, isDescending: order !== null }
+  const { [column]: kept, ...others } = arrangement.values
+  const cells = type === 'yes-no' || type === 'choice' ? table.rows.flatMap((row) => row.cells[column - 1] ?? []) : []
+  const groups = [
+    ...Map.groupBy(
+      cells.filter(({ state }) => state !== 'passage'),
+      textOfCell,
+    ),
+  ]
+  const choices = groups.map(([label, { length }]) => ({
+    label,
+    note: length.toLocaleString('en-US'),
+    isChosen: label === kept,
+    run: () => onArrange({ ...arrangement, values: { ...others, [column]: label } }),
+  }))
+  const all = { label: 'All', isChosen: kept === undefined, run: () => onArrange({ ...arrangement, values: others }) }
+
+  return (
+    <th scope="col" aria-sort={order ? (order.isDescending ? 'descending' : 'ascending') : undefined}>
+      <div className={styles.heading}>
+        <button type="button" title={question} onClick={() => onArrange({ ...arrangement, order: next })}>
+          <span dir="auto">{question}</span>
+          {order && (order.isDescending ? <ArrowDown /> : <ArrowUp />)}
+        </button>
+        {choices.length > 1 && (
+          <Menu align="end" groups={[[all], choices]}>
+            <Button variant="quiet" icon={ListFilter} aria-label={`Filter by ${question}`} />
+          </Menu>
+        )}
+      </div>
+    </th>
+  )
+}

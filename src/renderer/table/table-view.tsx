@@ -1,19 +1,20 @@
+import { X } from 'lucide-react'
 import { useMemo, useRef, useState, type ReactElement } from 'react'
-import { countOf } from '@shared/format/words'
+import { countOf, shorten } from '@shared/format/words'
 import type { RunStatus } from '@shared/runs/events'
 import { notesOnGaps } from '@shared/table/report'
-import { describeSize, type Row, type Table } from '@shared/table/view'
+import { citationsIn, describeSize, type Row, type Table } from '@shared/table/view'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/hooks'
+import { openSource } from '../source/source-store'
 import { Button } from '../ui/button'
+import { Chip } from '../ui/chip'
+import { SearchBox } from '../ui/field'
 import { ErrorNotice, Notice } from '../ui/notice'
 import { ProgressBar } from '../ui/progress'
-import { arrange, UNARRANGED } from './arrange'
-import { CellDetail } from './cell-detail'
-import { CorrectionDialog } from './correction-dialog'
-import { Filters } from './filters'
+import { arrange, FILTERS, UNARRANGED, type Arrangement, type Filter } from './arrange'
+import { CellDetail, CorrectionDialog } from './cell-detail'
 import { Grid, type Position } from './grid'
-import { openCell } from './open-cell'
 import { TableActions, updateTable } from './table-actions'
 import styles from './table.module.css'
 
@@ -111,5 +112,65 @@ export function TableView({ threadId, runId, table, status }: TableViewProps): R
         <CorrectionDialog runId={runId} table={table} {...correcting} onClose={() => setCorrecting(null)} />
       )}
     </section>
+  )
+}
+
+/** Shows the cell's quote in the source pane or, where it has none, the start of its document. */
+function openCell(runId: string, row: Row, column: number, opener: HTMLElement | null): void {
+  const cell = row.cells[column - 1]
+  const { quotes = [] } = cell?.original ?? cell ?? {}
+  const start = { start: 0, end: 0, page: null, locator: null, quote: '' }
+  const excerpts = citationsIn(row, quotes.length > 0 ? quotes : [start])
+  if (excerpts.length === 0) return
+  const listId = `${runId} ${row.source} ${column}`
+  openSource({ listId, noun: quotes.length > 0 ? 'Passage' : null, excerpts, index: 0 }, opener)
+}
+
+interface FiltersProps {
+  table: Table
+  /** How many rows pass. */
+  shown: number
+  arrangement: Arrangement
+  onChange: (arrangement: Arrangement) => void
+}
+
+function Filters({ table: { rows, columns }, shown, arrangement, onChange }: FiltersProps): ReactElement {
+  const { words, filter, values } = arrangement
+  const chips = (Object.keys(FILTERS) as Filter[])
+    .map((name) => ({ name, count: rows.filter(({ cells }) => cells.some(FILTERS[name].has)).length }))
+    .filter(({ name, count }) => count > 0 || name === filter)
+
+  function lift(column: number): void {
+    const { [column]: _lifted, ...others } = values
+    onChange({ ...arrangement, values: others })
+  }
+
+  return (
+    <div className={styles.filters} role="group" aria-label="Filters">
+      <SearchBox
+        aria-label="Filter the rows"
+        placeholder="Filter the rows"
+        value={words}
+        onChange={(event) => onChange({ ...arrangement, words: event.target.value })}
+      />
+      {chips.map(({ name, count }) => (
+        <Chip
+          key={name}
+          isPressed={name === filter}
+          onClick={() => onChange({ ...arrangement, filter: name === filter ? null : name })}
+        >
+          {FILTERS[name].label} <span>{count.toLocaleString('en-US')}</span>
+        </Chip>
+      ))}
+      {columns.map(
+        ({ question }, index) =>
+          index + 1 in values && (
+            <Chip key={question} isPressed onClick={() => lift(index + 1)}>
+              <bdi>{shorten(question, 24)}</bdi> <span>{values[index + 1]}</span> <X />
+            </Chip>
+          ),
+      )}
+      <output>{shown < rows.length && `${shown.toLocaleString('en-US')} of ${countOf(rows.length, 'row')}`}</output>
+    </div>
   )
 }

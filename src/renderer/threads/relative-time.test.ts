@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { relativeTime } from './relative-time'
+import { relativeTime } from './dates'
 
 const now = new Date(2026, 5, 20, 12)
 

@@ -3,16 +3,22 @@ import { useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
 import { modelNameOf } from '@shared/contract/model-words'
 import type { BuiltinModel } from '@shared/contract/providers'
 import type { SettingsView } from '@shared/contract/settings'
+import type { ThreadSummary } from '@shared/contract/threads'
+import { call } from '../bridge/client'
+import { useAction } from '../bridge/hooks'
 import { startResearch } from '../commands/commands'
 import { describeShortcut } from '../commands/shortcuts'
 import { LibraryEntry } from '../library/library-entry'
 import { useAwaitedModel } from '../models/builtins-store'
 import { openPalette } from '../palette/palette-store'
-import { useHasUnsaved } from '../settings/draft-store'
+import { useHasUnsaved } from '../settings/form'
 import { openSettings, useSettings } from '../settings/settings-store'
 import { Button, IconButton } from '../ui/button'
+import { Dialog, DialogForm } from '../ui/dialog'
+import { Field } from '../ui/field'
 import { Logo } from '../ui/logo'
 import styles from './sidebar.module.css'
+import { askToRename } from './thread-actions'
 import { ThreadList } from './thread-list'
 import { SEARCH_ID } from './thread-search'
 
@@ -86,4 +92,19 @@ function describeWriter({ problem, activeModels: [first] }: SettingsView, awaite
   if (awaited?.state === 'downloading')
     return `Downloading ${Math.floor((100 * awaited.receivedBytes) / awaited.bytes)}%`
   return awaited?.problem ? 'Needs attention' : 'Quotes only'
+}
+
+const close = (): void => askToRename(null)
+
+export function RenameDialog({ thread }: { thread: ThreadSummary }): ReactElement {
+  const [title, setTitle] = useState(thread.title)
+  const { attempt, error } = useAction()
+  const rename = (): void => attempt(() => call('renameThread', { threadId: thread.threadId, title }).then(close))
+  return (
+    <Dialog title="Rename thread" size="small" onClose={close}>
+      <DialogForm submitLabel="Rename" error={error} onSubmit={rename}>
+        <Field label="Title" value={title} onChange={setTitle} />
+      </DialogForm>
+    </Dialog>
+  )
 }

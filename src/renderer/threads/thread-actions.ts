@@ -2,9 +2,8 @@ import { UNDO_MS, type ThreadSummary } from '@shared/contract/threads'
 import { call } from '../bridge/client'
 import { keepPlace } from '../conversation/places-store'
 import { pinnedFirst } from './dates'
-import { discardLeftovers } from './leftovers'
 import type { Listed } from './thread-search'
-import { openThread, refreshThreads, useThreads, type Deletion } from './threads-store'
+import { discardLeftovers, openThread, refreshThreads, useThreads, type Deletion } from './threads-store'
 
 /** A search hit in a thread of several questions opens at the one that matched. */
 export function openListed({ thread: { threadId }, hit }: Listed): void {

@@ -1,12 +1,123 @@
-import { useMemo, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
-import { useNear } from '../ui/hooks'
+import { Check, CircleAlert, CircleDashed, CirclePause, CircleStop, Ellipsis, MessageCircleQuestion, Pencil, Pin, PinOff, Trash2 } from 'lucide-react'
+import { memo, useDeferredValue, useMemo, useRef, useState, type ComponentType, type KeyboardEvent, type MouseEvent, type ReactElement } from 'react'
+import { describeStatus, type ThreadStanding } from '@shared/contract/threads'
+import type { RunStatus } from '@shared/runs/events'
+import { attempt } from '../app/toast-store'
+import { call } from '../bridge/client'
+import { Button } from '../ui/button'
+import { useNear, useNow } from '../ui/hooks'
+import { Menu } from '../ui/menu'
 import { Empty, Failure, Loading } from '../ui/placeholder'
-import { useNow } from '../ui/use-now'
-import { groupOf, pinnedFirst } from './dates'
-import { ThreadRow } from './thread-row'
+import { Spinner } from '../ui/progress'
+import { groupOf, pinnedFirst, relativeTime } from './dates'
+import statusLabelStyles from './status-label.module.css'
+import { askToRename, deleteThread, openListed, togglePin } from './thread-actions'
 import styles from './thread-row.module.css'
-import { useThreadSearch, type Listed } from './thread-search'
+import { Highlighted, useThreadSearch, type Listed } from './thread-search'
 import { refreshThreads, useThreads } from './threads-store'
+
+const ICONS: Record<RunStatus, ComponentType> = {
+  running: Spinner,
+  waiting: MessageCircleQuestion,
+  interrupted: CirclePause,
+  cancelled: CircleStop,
+  failed: CircleAlert,
+  completed: Check,
+  partial: CircleDashed,
+}
+
+export function StatusLabel({ kind, status, isPaused }: ThreadStanding): ReactElement {
+  const Icon = ICONS[status]
+  return (
+    <span className={statusLabelStyles.status} data-status={status}>
+      <Icon />
+      {describeStatus({ kind, status, isPaused })}
+    </span>
+  )
+}
+
+interface ThreadRowProps extends Listed {
+  isOpen: boolean
+  isTabStop: boolean
+  now: number
+}
+
+const ThreadRow = memo(function ThreadRow({
+  thread,
+  hit,
+  isOpen,
+  isTabStop,
+  now,
+}: ThreadRowProps): ReactElement {
+  const row = useRef<HTMLDivElement>(null)
+  // The menu is unseen until the row is pointed at, and costs more than the rest of it, so it waits for a later frame.
+  const hasMenu = useDeferredValue(true, false)
+  const tabIndex = isTabStop ? 0 : -1
+  const rename = (): void => askToRename(thread)
+  const commands = [
+    {
+      label: thread.isPinned ? 'Unpin' : 'Pin',
+      icon: thread.isPinned ? PinOff : Pin,
+      run: () => attempt(() => togglePin(thread)),
+    },
+    { label: 'Rename', icon: Pencil, run: rename },
+    { label: 'Delete', icon: Trash2, run: remove },
+  ]
+
+  function remove(): void {
+    const item = row.current?.parentElement
+    const neighbour = item?.nextElementSibling ?? item?.previousElementSibling
+    neighbour?.querySelector('button')?.focus()
+    attempt(() => deleteThread(thread))
+  }
+
+  function showMenu(event: MouseEvent): void {
+    event.preventDefault()
+    attempt(async () => {
+      const chosen = await call('showContextMenu', { items: commands.map(({ label }) => ({ id: label, label })) })
+      commands.find(({ label }) => label === chosen)?.run()
+    })
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const run = { F2: rename, Delete: remove }[event.metaKey && event.key === 'Backspace' ? 'Delete' : event.key]
+    // A key held down must not work its way through the list.
+    if (!run || event.repeat) return
+    event.preventDefault()
+    run()
+  }
+
+  return (
+    <div ref={row} className={styles.row}>
+      <button
+        type="button"
+        className={styles.open}
+        tabIndex={tabIndex}
+        aria-current={isOpen}
+        data-pane-entry={isTabStop || undefined}
+        onClick={() => openListed({ thread, hit })}
+        onContextMenu={showMenu}
+        onKeyDown={onKeyDown}
+      >
+        <span className={styles.title} title={thread.title} dir="auto">
+          {thread.title}
+        </span>
+        {hit && <Highlighted snippet={hit.snippet} />}
+        <span className={styles.facts}>
+          <StatusLabel {...thread} />
+          <time dateTime={thread.updatedAt}>{relativeTime(thread.updatedAt, now)}</time>
+        </span>
+      </button>
+      <div className={styles.more}>
+        {hasMenu && (
+          <Menu groups={[commands]}>
+            <Button variant="quiet" icon={Ellipsis} tabIndex={tabIndex} aria-label={`Actions for ${thread.title}`} />
+          </Menu>
+        )}
+      </div>
+    </div>
+  )
+})
 
 const CLOCK_TICK_MS = 30_000
 /** More are added as the end comes into view. */

@@ -1,7 +1,8 @@
-import { useCallback, useMemo } from 'react'
-import type { ThreadHit, ThreadSummary } from '@shared/contract/threads'
+import { useCallback, useMemo, type ReactElement } from 'react'
+import type { Snippet, ThreadHit, ThreadSummary } from '@shared/contract/threads'
 import { call } from '../bridge/client'
-import { useLoaded } from '../bridge/use-loaded'
+import { useLoaded } from '../bridge/hooks'
+import styles from './thread-row.module.css'
 import { useThreads } from './threads-store'
 
 export const SEARCH_ID = 'thread-search'
@@ -11,7 +12,7 @@ export interface Listed {
   hit?: ThreadHit
 }
 
-export interface ThreadSearch {
+interface ThreadSearch {
   /** For the latest query that has been answered. Null without a query, and before the first answer. */
   found: Listed[] | null
   /** Whether that is the query now. */
@@ -44,4 +45,13 @@ export function useThreadSearch(typed: string): ThreadSearch {
   }, [answer, threads])
   const problem = loaded.state === 'failed' ? loaded.message : null
   return { found: query === '' ? null : found, isSettled: problem !== null || answer?.query === query, problem }
+}
+
+export function Highlighted({ snippet }: { snippet: Snippet }): ReactElement | null {
+  if (snippet.length === 0) return null
+  return (
+    <span className={styles.snippet} dir="auto">
+      {snippet.map(({ text, isMatch }, index) => (isMatch ? <mark key={index}>{text}</mark> : text))}
+    </span>
+  )
 }

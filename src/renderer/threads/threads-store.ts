@@ -5,8 +5,9 @@ import { AFRESH } from '@shared/contract/bridge'
 import type { ThreadSummary } from '@shared/contract/threads'
 import { messageOf } from '@shared/errors'
 import { call } from '../bridge/client'
+import { discardUnsent, threadsWithUnsent } from '../composer/unsent-store'
+import { keepPlace, threadsWithPlace } from '../conversation/places-store'
 import { closeSource } from '../source/source-store'
-import { discardLeftovers, threadsWithLeftovers } from './leftovers'
 
 export interface Deletion {
   thread: ThreadSummary
@@ -91,4 +92,15 @@ export async function refreshThreads(): Promise<void> {
 
 function canBeRestored(threadId: string): boolean {
   return useThreads.getState().deleted.some(({ thread }) => thread.threadId === threadId)
+}
+
+// What the page itself saves about a thread must go with it: unsent text is as private as the rest.
+
+function threadsWithLeftovers(): string[] {
+  return [...threadsWithUnsent(), ...threadsWithPlace()]
+}
+
+export function discardLeftovers(threadId: string): void {
+  discardUnsent(threadId)
+  keepPlace(threadId, null)
 }

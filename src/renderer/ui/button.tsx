@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react'
 import type { ComponentProps, ReactElement } from 'react'
 import styles from './button.module.css'
+import linkButtonStyles from './link-button.module.css'
 import { Tooltip } from './tooltip'
 
 interface ButtonProps extends Omit<ComponentProps<'button'>, 'className'> {
@@ -30,4 +31,9 @@ export function IconButton({ label, shortcut, ...rest }: IconButtonProps): React
       <Button variant="quiet" aria-label={label} aria-keyshortcuts={shortcut} {...rest} />
     </Tooltip>
   )
+}
+
+/** An action within a sentence. */
+export function LinkButton(props: Omit<ComponentProps<'button'>, 'className'>): ReactElement {
+  return <button type="button" {...props} className={linkButtonStyles.link} />
 }

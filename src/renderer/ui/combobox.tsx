@@ -1,8 +1,8 @@
 import { Popover } from 'radix-ui'
-import { type KeyboardEvent, type ReactElement, type ReactNode, useId, useState } from 'react'
+import { useId, useState, type KeyboardEvent, type ReactElement, type ReactNode } from 'react'
 import styles from './combobox.module.css'
 import { Field } from './field'
-import { reveal } from './reveal'
+import { reveal } from './hooks'
 
 export interface Suggestion {
   value: string

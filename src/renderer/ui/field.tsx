@@ -1,5 +1,9 @@
-import { type ComponentProps, type ReactElement, type ReactNode, useId } from 'react'
+import { Search } from 'lucide-react'
+import { Switch as Primitive } from 'radix-ui'
+import { useId, type ComponentProps, type ReactElement, type ReactNode } from 'react'
 import styles from './field.module.css'
+import searchBoxStyles from './search-box.module.css'
+import switchStyles from './switch.module.css'
 
 interface FieldProps extends Omit<ComponentProps<'input'>, 'onChange'> {
   label: string
@@ -22,5 +26,35 @@ export function Field({ label, hint, onChange, ...rest }: FieldProps): ReactElem
       />
       {hint && <p id={hintId}>{hint}</p>}
     </div>
+  )
+}
+
+interface SwitchProps {
+  label: string
+  isOn: boolean
+  disabled?: boolean
+  onChange: (isOn: boolean) => void
+}
+
+export function Switch({ label, isOn, disabled, onChange }: SwitchProps): ReactElement {
+  return (
+    <Primitive.Root
+      className={switchStyles.switch}
+      aria-label={label}
+      checked={isOn}
+      disabled={disabled}
+      onCheckedChange={onChange}
+    >
+      <Primitive.Thumb />
+    </Primitive.Root>
+  )
+}
+
+export function SearchBox(props: ComponentProps<'input'>): ReactElement {
+  return (
+    <label className={searchBoxStyles.box}>
+      <Search />
+      <input type="search" dir="auto" {...props} />
+    </label>
   )
 }

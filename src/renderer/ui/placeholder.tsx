@@ -2,7 +2,7 @@ import { CircleAlert, type LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { Button } from './button'
 import styles from './placeholder.module.css'
-import { Spinner } from './spinner'
+import { Spinner } from './progress'
 
 export function Empty({ children }: { children: ReactNode }): ReactElement {
   return <p className={styles.placeholder}>{children}</p>

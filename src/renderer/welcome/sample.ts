@@ -1,6 +1,6 @@
 import type { Output } from '@shared/contract/ipc'
 import { call } from '../bridge/client'
-import { useLoaded, type Loaded } from '../bridge/use-loaded'
+import { useLoaded, type Loaded } from '../bridge/hooks'
 
 export type Sample = Output<'getSample'>
 

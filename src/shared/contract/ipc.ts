@@ -1,8 +1,7 @@
 import { z } from 'zod'
 import { pastedSchema } from '../audit/schema'
-import { libraryCalls } from '../calls/library'
-import { threadCalls } from '../calls/thread'
-import { checkedPairSchema, claimPairSchema } from '../claim-pairs'
+import { UserError } from '../errors'
+import { sentenceSchema, verdictSchema } from '../report/schema'
 import { capChangeSchema } from '../runs/cap'
 import { depthSchema, reachSchema } from '../runs/depth'
 import { runMessageSchema } from '../runs/events'
@@ -14,11 +13,25 @@ import { desktopCalls } from './desktop'
 import { exportCalls, exportShellCalls } from './export'
 import { inspectorCalls } from './inspector'
 import { judgeCalls } from './judgement'
+import { libraryCalls } from './library'
 import { mcpCalls } from './mcp'
 import { id, none, ofRun, path } from './parts'
 import { builtinModelSchema, listedModelSchema, modelRefSchema, modelTestSchema, providerIdSchema } from './providers'
 import { readingCalls } from './reading'
 import { keyNameSchema, settingsSchema, settingsViewSchema, workspaceIdSchema } from './settings'
+import { threadCalls } from './threads'
+
+export const claimPairSchema = z.object({
+  id: z.union([z.string(), z.number()]),
+  claim: z.string().trim().min(1),
+  evidence: z.string(),
+})
+export type ClaimPair = z.infer<typeof claimPairSchema>
+
+export const checkedPairSchema = sentenceSchema
+  .pick({ reason: true, judge: true })
+  .extend({ id: claimPairSchema.shape.id, verdict: verdictSchema })
+export type CheckedPair = z.infer<typeof checkedPairSchema>
 
 /** Azure's and Bedrock's short-lived tokens run to thousands of characters. */
 const key = z.string().trim().max(10_000)
@@ -157,3 +170,15 @@ export const pushSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('show-thread'), threadId: id }),
 ])
 export type Push = z.infer<typeof pushSchema>
+
+/** Checks an input against the contract, then hands it to its handler. */
+export async function dispatch<Names extends CallName, Name extends Names>(
+  handlers: Handlers<Names>,
+  name: Name,
+  input: unknown,
+): Promise<Output<Name>> {
+  const parsed = calls[name].input.safeParse(input)
+  if (!parsed.success) throw new UserError(parsed.error.issues[0]?.message ?? 'The request is not valid.')
+  // The compiler cannot see that one `name` picks both the schema and the handler.
+  return handlers[name](parsed.data as Input<Name>)
+}

@@ -1,7 +1,9 @@
 import { z } from 'zod'
 import { depthSchema, reachSchema } from '../runs/depth'
 import { runStatusSchema, type RunStatus } from '../runs/events'
+import { runOutlineSchema } from '../runs/fold'
 import { KINDS, runKindSchema, taskSchema } from '../runs/tasks'
+import { id, none, ofRun } from './parts'
 
 /** How long a deleted thread can be brought back. */
 export const UNDO_MS = 10_000
@@ -23,7 +25,7 @@ export const threadSummarySchema = z.object({
 })
 export type ThreadSummary = z.infer<typeof threadSummarySchema>
 
-export const threadSchema = threadSummarySchema.extend({
+const threadSchema = threadSummarySchema.extend({
   folder: z.string().nullable(),
   /** The files of the folder that its latest run was kept to; null for all. */
   picked: z.array(z.string()).nullable(),
@@ -45,7 +47,7 @@ export const threadSchema = threadSummarySchema.extend({
 })
 export type Thread = z.infer<typeof threadSchema>
 
-export const threadHitSchema = z.object({
+const threadHitSchema = z.object({
   threadId: z.string(),
   runId: z.string(),
   /** Empty where only the title matches. */
@@ -79,3 +81,34 @@ export function searchesWeb({
 }: Pick<Thread, 'task' | 'reach' | 'folder' | 'files'>): boolean {
   return reach.web && (task.kind !== 'audit' || (folder === null && files.length === 0))
 }
+
+const ofThread = z.object({ threadId: id })
+
+/** Whatever changes the list is followed by a `threads-changed` push. */
+export const threadCalls = {
+  /** Latest first. */
+  listThreads: { input: none, output: z.array(threadSummarySchema) },
+  /** The top of the sidebar, pinned ones first, which the window can show before it has the rest. */
+  listFirstThreads: { input: none, output: z.array(threadSummarySchema) },
+  getThread: { input: ofThread, output: threadSchema },
+  /** Null for a run that has not finished, which is replayed whole. */
+  getRunOutline: { input: ofRun, output: runOutlineSchema.nullable() },
+  /** Over titles, questions and reports, best first. Each word may be the start of a longer one. */
+  searchThreads: { input: z.object({ query: z.string().max(500) }), output: z.array(threadHitSchema) },
+
+  renameThread: {
+    input: ofThread.extend({
+      title: z.string().trim().min(1, 'A title cannot be empty.').max(200, 'Keep the title under 200 characters.'),
+    }),
+    output: none,
+  },
+  pinThread: { input: ofThread.extend({ isPinned: z.boolean() }), output: none },
+
+  /** Erases it at once. */
+  deleteThread: { input: ofThread, output: none },
+  /** Stops it and hides it. It is erased once `UNDO_MS` have passed, or when the workspace closes. */
+  trashThread: { input: ofThread, output: none },
+  restoreThread: { input: ofThread, output: none },
+  /** Erases every hidden thread, such as one that a crash left behind. */
+  emptyTrash: { input: none, output: none },
+} as const

@@ -3,7 +3,7 @@ import type { SentenceRange, Snapshot, Table, TableHead, TextBlock, TextRange } 
 /** Stands for the length of a cell that the one to its left spans. */
 export const SPANNED = -1
 
-export interface Cell extends TextRange {
+interface Cell extends TextRange {
   /** Counts from 0. */
   column: number
   /** How many columns it covers. */
@@ -62,7 +62,7 @@ export function rowsIn(
     })
 }
 
-export function rowsOf({ blocks }: Pick<Snapshot, 'blocks'>, table: TextRange): TextBlock[] {
+function rowsOf({ blocks }: Pick<Snapshot, 'blocks'>, table: TextRange): TextBlock[] {
   return blocks.filter(({ kind, start, end }) => kind === 'row' && start >= table.start && end <= table.end)
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { handoffSchema } from '../article/schema'
-import { turnSchema } from '../ask/turns'
+import { handoffSchema } from '../article/kind'
+import { turnSchema } from '../ask/kind'
 import { refreshSchema } from '../refresh/schema'
 import { critiqueSchema, draftSchema, reportSchema } from '../report/schema'
 import { tableEventSchemas } from '../table/schema'

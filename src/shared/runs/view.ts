@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { Handoff } from '../article/schema'
-import type { Turn } from '../ask/turns'
+import type { Handoff } from '../article/kind'
+import type { Turn } from '../ask/kind'
 import type { Refresh } from '../refresh/schema'
 import type { Critique, Draft, Report } from '../report/schema'
 import type { TableLog } from '../table/view'

@@ -1,7 +1,9 @@
-import { countOf } from '../format/words'
-import type { Citation, Coverage, Report, Sentence } from '../report/schema'
+import { z } from 'zod'
+import { countOf, shorten } from '../format/words'
+import { citationSchema, verdictSchema, type Block, type Citation, type Coverage, type Draft, type Report, type Sentence } from '../report/schema'
 import type { RunView } from '../runs/view'
-import { citationsIn, isUnfilled, standingOfCell, tableOf, textOfCell, type Cell, type Row, type Table } from './view'
+import type { Column } from './columns'
+import { citationsIn, describeSize, isDoubtful, isOutdated, isUnfilled, remarkOn, standingOfCell, tableOf, textOfCell, type Cell, type Row, type Table, type TableLog } from './view'
 
 /** A run's report. A table stores none: it is made from the cells, so that it always has the user's corrections. */
 export function reportOf(view: RunView): Report | null {
@@ -33,7 +35,7 @@ function reportOfTable(table: Table, models: string[]): Report {
 }
 
 /** Adds the cell's quotes to `citations`. */
-export function sentenceOfCell(text: string, cell: Cell, row: Row, citations: Citation[]): Sentence {
+function sentenceOfCell(text: string, cell: Cell, row: Row, citations: Citation[]): Sentence {
   const { verdict, reason, judge } = cell
   if (verdict === null) return plainSentence(text)
   const numbers = citationsIn(row, cell.quotes).map((cited) =>
@@ -51,7 +53,7 @@ export function notesOnGaps({ rows }: Table): string[] {
   )
 }
 
-export function wordingOf(cell: Cell): string {
+function wordingOf(cell: Cell): string {
   return cell.state === 'corrected' ? `${textOfCell(cell)} (${standingOfCell(cell)})` : textOfCell(cell)
 }
 
@@ -64,4 +66,126 @@ function coverageOf({ source, name, document, unread, cells }: Row): Coverage {
   const saved = { source, name, snapshotId: document.snapshotId }
   if (cells.every(isUnfilled)) return { ...saved, state: 'skipped', reason: cells[0]?.reason ?? 'It was not reached.' }
   return { ...saved, state: cells.some(({ quotes }) => quotes.length > 0) ? 'cited' : 'read', reason: null }
+}
+
+/** A table as outside scripts read it: add freely, rename nothing. */
+export const resultRowsSchema = z.array(
+  z.object({
+    source: z.string(),
+    title: z.string().nullable(),
+    cells: z.array(
+      z.object({
+        column: z.string(),
+        state: z.string(),
+        value: z.string().nullable(),
+        number: z.number().nullable(),
+        verdict: verdictSchema.nullable(),
+        reason: z.string().nullable(),
+        citations: z.array(citationSchema.pick({ source: true, title: true, page: true, locator: true, quote: true })),
+      }),
+    ),
+  }),
+)
+
+export function resultRowsOf({ rows, columns }: Table): z.infer<typeof resultRowsSchema> {
+  return resultRowsSchema.parse(
+    rows.map((row) => ({
+      source: row.source,
+      title: row.document?.title ?? null,
+      cells: row.cells.map((cell, index) => ({
+        ...cell,
+        column: columns[index]?.question,
+        reason: remarkOn(cell),
+        citations: citationsIn(row, cell.quotes),
+      })),
+    })),
+  )
+}
+
+/** More evidence than any writer's prompt holds. */
+const MOST_CELLS = 600
+
+/**
+ * What a report is written from: the quotes of the cells as its evidence, and in its goal what no quote says, which is
+ * the user's corrections and the counts over all the rows.
+ */
+export function basisOfTable(table: Table): { question: string; goal: string; report: Draft } {
+  const { title, columns, rows } = table
+  const citations: Citation[] = []
+  const stride = Math.ceil((rows.length * columns.length) / MOST_CELLS)
+  const blocks = rows
+    .filter((_, index) => index % stride === 0)
+    .map((row): Block => {
+      // A corrected cell has no quotes: they were the evidence for the value that the user rejected.
+      // An outdated correction rejected some other value, so what has been found since is evidence.
+      const cells = row.cells.map((cell) => (isOutdated(cell) && cell.original) || cell)
+      const sentences = cells.flatMap((cell, index) =>
+        cell.quotes.length === 0 || cell.verdict === 'unsupported'
+          ? []
+          : sentenceOfCell(`${columns[index]?.question}: ${cell.value}`, cell, row, citations),
+      )
+      return { type: 'paragraph', sentences }
+    })
+  const corrections = rows.flatMap(({ name, cells }) =>
+    cells.flatMap((cell, index) =>
+      cell.state === 'corrected' && !isOutdated(cell)
+        ? `- ${name}, ${columns[index]?.question}: ${shorten(textOfCell(cell), 200)}`
+        : [],
+    ),
+  )
+  const goal = [
+    `The report is on an evidence table, “${title}”, of ${describeSize(table)}.`,
+    ...(stride > 1 ? [`The evidence is from a sample of its rows, one in ${stride}.`] : []),
+    ...(corrections.length > 0
+      ? [
+          'The user corrected these cells. Their values overrule any evidence; give them as analysis, and as the user’s:',
+        ]
+      : []),
+    ...corrections,
+    'Code counted these over all the rows, corrections included. Give them as analysis:',
+    ...countsOf(table),
+  ]
+  return { question: title, goal: goal.join('\n'), report: { title, blocks, citations } }
+}
+
+/**
+ * The values alone, a row to a line, for a model that is asked about them. Empty where there is no table. The counts come
+ * first, since the later rows may not fit its prompt.
+ */
+export function linesOfTable(log: TableLog | null): string {
+  const table = tableOf(log)
+  if (!table) return ''
+  const header = ['Document', ...table.columns.map(({ question }) => question)]
+  const rows = table.rows.map(({ name, cells }) => [
+    name,
+    ...cells.map((cell) => (isOutdated(cell) ? wordingOf(cell) : textOfCell(cell))),
+  ])
+  return [
+    `A table of ${describeSize(table)}. Counted over all its rows:`,
+    ...countsOf(table),
+    'Its rows, as many as fit:',
+    ...[header, ...rows].map((row) => row.join(' | ')),
+  ].join('\n')
+}
+
+function countsOf({ columns, rows }: Table): string[] {
+  return columns.map(
+    (column, index) =>
+      `- ${column.question}: ${tally(
+        column,
+        rows.flatMap(({ cells }) => cells[index] ?? []),
+      )}`,
+  )
+}
+
+/** "Yes in 12 documents, No in 30 documents". Figures are not added up, since their units may differ. */
+function tally({ type }: Column, cells: Cell[]): string {
+  const groupOf = (cell: Cell): string => {
+    if (isDoubtful(cell)) return 'In doubt'
+    if (cell.state === 'passage') return 'A passage found'
+    return cell.value !== null && (type === 'text' || type === 'number') ? 'Answered' : textOfCell(cell)
+  }
+  return [...Map.groupBy(cells, groupOf)]
+    .map(([label, { length }]) => `${label} in ${countOf(length, 'document')}`)
+    .join(', ')
 }

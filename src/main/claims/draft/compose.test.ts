@@ -2,9 +2,8 @@ import { expect, test } from 'vitest'
 import { asData } from '@shared/format/escaping'
 import { sentencesOf, textOf } from '@shared/report/reading'
 import { excerptsWith } from '@testing/excerpts'
-import { withConfidence } from '../../evidence/confidence'
-import { tidy } from '../../evidence/tidy'
-import { compose } from './compose'
+import { withConfidence } from '../finish'
+import { compose, tidy } from './compose'
 import { asWritten, publish } from './manuscript'
 
 const EXCERPTS = excerptsWith(

@@ -5,9 +5,10 @@ import { mathFromMarkdown } from 'mdast-util-math'
 import { gfm } from 'micromark-extension-gfm'
 import { math } from 'micromark-extension-math'
 import { fromData } from '@shared/format/escaping'
+import { textOf } from '@shared/report/reading'
 import type { Block, Sentence } from '@shared/report/schema'
-import { withDoubleDollars } from '../../evidence/tex'
 import { aliasOf, settingOf, type Excerpt } from '../../text/evidence'
+import { bare } from '../../text/folding'
 import type { InlineText } from '../../text/markdown-inline'
 import { unmatchedFigures } from '../figures/check'
 import { givenBy } from '../verdicts'
@@ -172,4 +173,50 @@ function tableOf({ children }: Table, grounds: Grounds): Block {
 
 function isRowLabel({ text, markers }: InlineText, grounds: Grounds): boolean {
   return markers.length === 0 && text.split(' ').length <= LONGEST_ROW_LABEL_WORDS && !hasStrayFigure(text, grounds)
+}
+
+const CODE = '(?<code>```[^]*?```|`[^`\\n]*`)'
+/** From the start of a line, and over no empty one. An escaped marker such as "\[E1\]" is no formula. */
+const DISPLAY = String.raw`^(?<indent> *)(?:\\\[(?!E?\d+\\|A\\|=)|\$\$)(?<display>(?:(?!\$\$|\\[\[\]]|\n\n)[^]|(?<=\\)\\){1,2000}?)(?:\\\]|\$\$)(?<lineEnd> *$)?`
+const INLINE = String.raw`\\\((?<inline>(?:(?!\\\().){1,500}?)\\\)`
+/** A single dollar counts only around what could be no price. */
+const DOLLARS = String.raw`(?<![$\w\\])\$(?<dollars>[a-zA-Z]|(?=[^$\n]*[\\^_=])[^\s\d$](?:[^$\n]{0,200}[^\s$])?)\$(?![$\d])`
+const TEX = new RegExp([CODE, DISPLAY, INLINE, DOLLARS].join('|'), 'gm')
+
+/** Models write TeX between several kinds of marks. One that had its lines to itself becomes a paragraph. */
+function withDoubleDollars(markdown: string): string {
+  return markdown.replace(TEX, (whole, ...groups: (string | undefined)[]) => {
+    const [code, indent, display, lineEnd, inline, dollars] = groups
+    if (code !== undefined) return whole
+    if (display === undefined) return `$$${inline ?? dollars}$$`
+    const formula = `${indent}$$${display.trim().replace(/\s+/g, ' ')}$$`
+    return lineEnd === undefined ? formula : `\n${formula}\n`
+  })
+}
+
+/** Shorter sentences recur innocently. */
+const SHORTEST_REPEAT = 30
+const NOTHING_TO_SAY = /^(none|na|notapplicable|nonefound|noneidentified)$/
+
+/** Leaves out sections with nothing in them, and sentences that an earlier paragraph has said already. */
+export function tidy(blocks: Block[]): Block[] {
+  const said = new Set<string>()
+  const isNew = (sentence: Sentence): boolean => {
+    const wording = bare(textOf(sentence))
+    // With a citation, "None" is an answer.
+    const isFiller = NOTHING_TO_SAY.test(wording) && sentence.citations.length === 0
+    if (isFiller || said.has(wording)) return false
+    if (wording.length >= SHORTEST_REPEAT) said.add(wording)
+    return true
+  }
+  const filled = blocks.flatMap((block): Block[] => {
+    if (block.type !== 'paragraph') return [block]
+    const sentences = block.sentences.filter(isNew)
+    return sentences.length === 0 ? [] : [{ ...block, sentences }]
+  })
+  return filled.reduceRight<Block[]>((after, block) => {
+    const [next] = after
+    const isEmpty = block.type === 'heading' && (!next || (next.type === 'heading' && next.level <= block.level))
+    return isEmpty ? after : [block, ...after]
+  }, [])
 }

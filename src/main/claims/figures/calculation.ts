@@ -1,7 +1,5 @@
-import { parseExpression, type Expression } from '../../evidence/figures/expression'
-import { plainDigits } from '../../evidence/figures/plain-digits'
-import { hasOperation, LONGEST_EXPRESSION, OPERATIONS } from '../../text/figures/arithmetic'
-import type { Quantity } from '../../text/figures/figure'
+import { hasOperation, LONGEST_EXPRESSION, OPERATIONS, parseExpression, type Expression } from '../../text/figures/arithmetic'
+import { plainDigits, type Quantity } from '../../text/figures/figure'
 import { statedIn } from '../../text/figures/stated'
 import { contains, exactly, roundingOf } from './tolerance'
 

@@ -1,5 +1,5 @@
-import { plainDigits } from '../../evidence/figures/plain-digits'
-import { convertedFor } from '../../evidence/figures/units'
+import { unitAt, type Unit } from '@shared/format/units'
+import { plainDigits, textAfter, type Quantity } from '../../text/figures/figure'
 import { readQuantities } from '../../text/figures/quantities'
 import { unmatchedFigures } from './check'
 
@@ -37,4 +37,22 @@ export function isWorkedOut(figure: string, sentence: string): boolean {
 
 function isYear(value: number): boolean {
   return Number.isInteger(value) && value >= 1800 && value <= 2100
+}
+
+/** The evidence's measurements, in the other units that the sentence uses. */
+function convertedFor(sentence: string, evidence: string[]): number[] {
+  const wanted = measurementsIn(sentence)
+  return (wanted.length === 0 ? [] : evidence.flatMap(measurementsIn)).flatMap((stated) =>
+    wanted
+      .filter(({ measure, size }) => measure === stated.measure && size !== stated.size)
+      .map(({ size }) => (stated.value * stated.size) / size),
+  )
+}
+
+function measurementsIn(written: string): (Unit & { value: number })[] {
+  const text = plainDigits(written)
+  return readQuantities(text).flatMap(({ end, readings }: Quantity) => {
+    const unit = unitAt(textAfter(text, end))
+    return unit ? readings.map(({ value }) => ({ ...unit, value })) : []
+  })
 }

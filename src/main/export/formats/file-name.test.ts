@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { fileNameFor } from '../file-name'
+import { fileNameFor } from '.'
 
 test.each([
   ['Costs: up, or down?', 'Costs up, or down.md'],

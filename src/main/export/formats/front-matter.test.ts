@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
-import type { Seo } from '@shared/article/schema'
+import type { Seo } from '@shared/article/kind'
 import { HOSTILE, prepared, reportCiting } from '@testing/export'
 import { render, renderText } from './markdown'
 

@@ -2,8 +2,8 @@ import type { List, Paragraph, PhrasingContent, RootContent } from 'mdast'
 import { gfmToMarkdown } from 'mdast-util-gfm'
 import { mathToMarkdown } from 'mdast-util-math'
 import { toMarkdown } from 'mdast-util-to-markdown'
+import type { Seo } from '@shared/article/kind'
 import type { Inline, Part, Prepared } from '../prepare/types'
-import { frontMatterOf } from './front-matter'
 
 export function render(report: Prepared): string {
   return report.seo ? `${frontMatterOf(report.seo)}\n${renderText(report)}` : renderText(report)
@@ -119,4 +119,25 @@ function text(value: string): PhrasingContent {
 /** Unescaped, so only ever our own words. */
 function marker(label: string): PhrasingContent {
   return { type: 'html', value: `[${label}]` }
+}
+
+/** YAML, as site generators read it. */
+function frontMatterOf({ title, description, keywords, slug }: Seo): string {
+  return [
+    '---',
+    `title: ${quoted(title)}`,
+    `description: ${quoted(description)}`,
+    `keywords: [${keywords.map(quoted).join(', ')}]`,
+    `slug: ${quoted(slug)}`,
+    '---',
+    '',
+  ].join('\n')
+}
+
+/**
+ * A JSON string is a YAML one, and stays a string where `no` or `2024` would not. A reader that knows no front matter
+ * takes it for Markdown, so what could begin a tag, a link or an image is escaped too.
+ */
+function quoted(text: string): string {
+  return JSON.stringify(text).replace(/[<[\]]/g, (sign) => `\\x${sign.charCodeAt(0).toString(16)}`)
 }

@@ -2,10 +2,9 @@ import { expect, test } from 'vitest'
 import type { Citation } from '@shared/report/schema'
 import { prepared, reportCiting } from '@testing/export'
 import { sentence } from '@testing/long-report'
-import { lettersFor } from '../letters'
-import { statesOf } from './audit'
-import { plainTextOf } from './text'
-import { referenceOf } from './works'
+import { statesOf } from './prepare'
+import { referenceOf } from './sources'
+import { lettersFor, plainTextOf } from './text'
 
 const worksOf = (...details: Partial<Citation>[]) => prepared(reportCiting(details)).works
 

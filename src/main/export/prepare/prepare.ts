@@ -1,13 +1,14 @@
+import { describeState, type Audit, type AuditedReference } from '@shared/audit/schema'
 import type { ExportOptions } from '@shared/contract/export'
-import type { Refresh } from '@shared/refresh/schema'
-import { bylineOf, isQuotesOnly } from '@shared/report/reading'
-import type { Report } from '@shared/report/schema'
+import { CHANGE_LABELS } from '@shared/refresh/change'
+import { byGravity, summariseRefresh, summariseSources, type Change, type Refresh } from '@shared/refresh/schema'
+import { bylineOf, caveatOn, isAddress, isQuotesOnly, judgeOf, sentencesOf, summariseCoverage, VERDICTS } from '@shared/report/reading'
+import type { Report, Sentence } from '@shared/report/schema'
 import { partOf } from './blocks'
-import { changesOf } from './changes'
-import { closingOf, tallyOf } from './closing'
+import { flagOf } from './prose'
 import { sourcesOf } from './sources'
-import { cleaned, oneLine } from './text'
-import type { Prepared } from './types'
+import { cleaned, isolated, oneLine, words } from './text'
+import type { Inline, Part, Prepared } from './types'
 
 /** `date` is the ISO day of the research. */
 export function prepare(
@@ -36,4 +37,95 @@ export function prepare(
     // Its passages are listed, and are no footnotes.
     options: report.audit ? { ...options, style: 'author-date' } : options,
   }
+}
+
+/** What a refresh found, which the reader of a new version is told first. */
+function changesOf(original: Refresh): Part[] {
+  const refresh = cleaned(original)
+  const items = byGravity(refresh).map(itemOf)
+  return [
+    {
+      type: 'paragraph',
+      content: [words(summariseRefresh(refresh), 'strong'), words(` ${summariseSources(refresh)}`)],
+    },
+    ...(items.length === 0
+      ? []
+      : ([
+          { type: 'list', ordered: false, items },
+          { type: 'heading', level: 2, text: 'The report as it now stands' },
+        ] satisfies Part[])),
+  ]
+}
+
+function itemOf({ kind, reason, was, now }: Change): Inline[] {
+  const quoted = (text: string): string => `“${isolated(oneLine(text))}”`
+  const claim = [was, now !== was && now].flatMap((text) => (text ? quoted(text) : [])).join(' now reads ')
+  const label = CHANGE_LABELS[kind]
+  return [
+    words(`${label.charAt(0).toUpperCase()}${label.slice(1)}:`, 'strong'),
+    words(` ${claim}`),
+    ...(reason === null ? [] : [words(' '), { type: 'aside', text: oneLine(reason) } as const]),
+  ]
+}
+
+/** "41 supported · 3 partly supported · 1 unsupported". */
+function tallyOf(report: Report): string {
+  const verdicts = sentencesOf(report.blocks).map(({ verdict }) => verdict)
+  return Object.entries(VERDICTS)
+    .map(([verdict, { label }]) => ({ label, count: verdicts.filter((each) => each === verdict).length }))
+    .filter(({ count }) => count > 0)
+    .map(({ label, count }) => `${count.toLocaleString('en-US')} ${label}`)
+    .join(' · ')
+}
+
+/** What a reader needs in order to know how far to trust the report. */
+function closingOf({ blocks, notes, coverage, audit }: Report): Part[] {
+  const caveat = caveatOn(sentencesOf(blocks))
+  const remarks = coverage
+    .filter(({ reason }) => reason !== null)
+    .map(({ name, state, reason }) => [words(`${isolated(name)} (${state}): ${reason}`)])
+  return [
+    ...section('Flagged sentences', listOf(sentencesOf(blocks).flatMap(doubtOf))),
+    ...section('The text’s references', listOf(statesOf(audit))),
+    ...section('Notes', listOf([...notes, ...(caveat === null ? [] : [caveat])].map((note) => [words(note)]))),
+    ...section('Coverage', [
+      { type: 'paragraph', content: [words(`${summariseCoverage(coverage)}.`)] },
+      ...listOf(remarks),
+    ]),
+  ]
+}
+
+function doubtOf(sentence: Sentence): Inline[][] {
+  const flag = flagOf(sentence)
+  if (flag === null) return []
+  const text = sentence.spans.map((span) => words(span.text, span.style))
+  const judge = judgeOf(sentence)
+  const why = judge === null ? flag.reason : `${flag.reason} ${judge}.`
+  return [[words('“'), ...text, words('” '), flag, words(' '), { type: 'aside', text: why }]]
+}
+
+function listOf(items: Inline[][]): Part[] {
+  return items.length === 0 ? [] : [{ type: 'list', ordered: false, items }]
+}
+
+function section(text: string, parts: Part[]): Part[] {
+  return parts.length === 0 ? [] : [{ type: 'heading', level: 2, text }, ...parts]
+}
+
+/** A line for each work that an audited text cites. */
+export function statesOf(audit: Audit | undefined): Inline[][] {
+  return (audit?.references ?? []).map((reference) => {
+    const { reason } = reference
+    return [
+      words(`${isolated(oneLine(nameOf(reference)))} `),
+      words(`(${describeState(reference)})`, 'strong'),
+      ...(reason === null ? [] : [words(` ${oneLine(reason)}`)]),
+    ]
+  })
+}
+
+/** A file goes by what the text calls it, since its full path is nobody else's business. */
+function nameOf({ label, entry, source }: AuditedReference): string {
+  if (entry !== null) return label.startsWith('[') ? `${label} ${entry}` : entry
+  return source !== null && isAddress(source) ? source : label
 }

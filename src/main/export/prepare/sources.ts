@@ -1,9 +1,11 @@
-import { locatorOf } from '@shared/report/reading'
-import type { Citation } from '@shared/report/schema'
+import { fullNames, parseName, shortNames } from '@shared/format/names'
+import { shorten } from '@shared/format/words'
+import { bibliographyOf, isAddress, isToolResult, locatorOf } from '@shared/report/reading'
+import { describeRetraction, type Citation } from '@shared/report/schema'
+import { addressOfDoi } from '../../text/address'
 import type { Citing } from './prose'
-import { isolated, oneLine, words } from './text'
+import { isolated, lettersFor, oneLine, words } from './text'
 import type { Entry, Inline, Part, Passage, Work } from './types'
-import { referenceOf, worksOf } from './works'
 
 interface Sources {
   citing: Citing
@@ -62,4 +64,93 @@ function entryOf(passage: Passage, number: number | null): Entry {
 
 function listed(type: 'passages' | 'references', heading: string, entries: Entry[]): Part[] {
   return entries.length === 0 ? [] : [{ type, heading, entries }]
+}
+
+const LONGEST_SHORT_TITLE = 40
+const HAS_ITALICS = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]/u
+const NO_DATE = 'n.d.'
+
+type Unlabelled = Omit<Work, 'id' | 'label' | 'year'>
+
+/** Each cited source's work, in the order of the reference list. */
+function worksOf(citations: Citation[]): Map<string, Work> {
+  const collator = new Intl.Collator('en', { numeric: true })
+  const sorted = bibliographyOf(citations)
+    .map(({ source, citations: [first] }) => ({ source, work: detailsOf(first!) }))
+    .map((entry) => ({ ...entry, lead: leadOf(entry.work), year: yearOf(entry.work.published) ?? NO_DATE }))
+    .toSorted(
+      (a, b) =>
+        collator.compare(sortKeyOf(a.work), sortKeyOf(b.work)) ||
+        collator.compare(a.year, b.year) ||
+        collator.compare(a.work.title, b.work.title),
+    )
+  const alike = Map.groupBy(sorted, ({ lead, year }) => `${lead} ${year}`)
+
+  return new Map(
+    sorted.map((entry, index) => {
+      const twins = alike.get(`${entry.lead} ${entry.year}`)!
+      const letter = twins.length === 1 ? '' : `${entry.year === NO_DATE ? '-' : ''}${lettersFor(twins.indexOf(entry))}`
+      const year = `${entry.year}${letter}`
+      // A title alone says all that is known.
+      const label = year === NO_DATE && entry.work.authors.length === 0 ? entry.lead : `${entry.lead}, ${year}`
+      return [entry.source, { ...entry.work, id: `reference_${index + 1}`, label, year }]
+    }),
+  )
+}
+
+function detailsOf(citation: Citation): Unlabelled {
+  const { source, name, title, authors, published, doi, isSnippet, citationKey, retracted } = citation
+  const url = isAddress(source) ? (URL.parse(source)?.href ?? null) : null
+  return {
+    title: oneLine(title).trim() || oneLine(name),
+    authors: authors
+      .map((author) => oneLine(author).trim())
+      .filter(Boolean)
+      .map(parseName),
+    published,
+    doi,
+    url,
+    file: url === null && !isToolResult(source) ? oneLine(name) : null,
+    isSnippet,
+    isToolResult: isToolResult(source),
+    citationKey,
+    retraction: retracted ? describeRetraction(retracted) : null,
+  }
+}
+
+function leadOf({ authors, title }: Unlabelled): string {
+  return authors.length > 0 ? isolated(shortNames(authors)) : `“${isolated(shorten(title, LONGEST_SHORT_TITLE))}”`
+}
+
+function sortKeyOf({ authors, title }: Unlabelled): string {
+  return authors.length > 0 ? shortNames(authors) : title
+}
+
+export function yearOf(published: string | null): string | null {
+  return /^\d{4}/.exec(published ?? '')?.[0] ?? null
+}
+
+/** "Roe, Jane (2024). Title. Where to find it". Without authors, the title leads. */
+export function referenceOf(work: Work): Inline[] {
+  const { authors, year, title, doi, url, file, isSnippet } = work
+  const italic = words(isolated(title), HAS_ITALICS.test(title) ? 'emphasis' : 'plain')
+  const opening =
+    authors.length > 0
+      ? [words(`${isolated(fullNames(authors))} (${year}). `), italic, words(/[.?!。]$/.test(title) ? '' : '.')]
+      : [italic, words(` (${year}).`)]
+  const addresses = [doi && addressOfDoi(doi), url]
+  const links = [...new Set(addresses)].flatMap((address): Inline[] =>
+    address ? [words(' '), { type: 'link', text: address, url: address }] : [],
+  )
+  const remarks = [
+    file !== null && file !== title && `File: ${isolated(file)}`,
+    isSnippet && '(search snippet or abstract only)',
+    work.isToolResult && '(result of an MCP tool)',
+  ]
+  return [
+    ...opening,
+    ...links,
+    ...(work.retraction === null ? [] : [words(' '), words(`${work.retraction}.`, 'strong')]),
+    ...remarks.flatMap((text): Inline[] => (text ? [words(' '), { type: 'aside', text }] : [])),
+  ]
 }

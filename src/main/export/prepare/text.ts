@@ -48,3 +48,8 @@ export function words(text: string, style: Span['style'] = 'plain'): Inline & { 
 export function plainTextOf(content: Inline[]): string {
   return content.map((inline) => ('text' in inline ? inline.text : '')).join('')
 }
+
+/** From 0: a to z, then aa. */
+export function lettersFor(index: number): string {
+  return (index < 26 ? '' : lettersFor(Math.floor(index / 26) - 1)) + String.fromCharCode(97 + (index % 26))
+}

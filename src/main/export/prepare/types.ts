@@ -1,4 +1,4 @@
-import type { Seo } from '@shared/article/schema'
+import type { Seo } from '@shared/article/kind'
 import type { ExportOptions } from '@shared/contract/export'
 import type { Name } from '@shared/format/names'
 import type { Span } from '@shared/report/schema'

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest'
 import { openFootnote, startModel } from '@testing/workspace'
-import { renderCheckup } from '../../cli/terminal/render-checkup'
-import { checkUp } from './checkup'
+import { checkUp, renderCheckup } from './checkup'
 
 test('the reading model is tested beside the chain', async () => {
   const error = { status: 404, body: { error: { message: 'No such model' } } }

@@ -1,8 +1,7 @@
 import type { ThreadSummary } from '@shared/contract/threads'
 import { UserError } from '@shared/errors'
-import { UsageError } from '../../cli/exit'
 import type { Workspace } from '../../workspace/types'
-import { commandLine } from './output'
+import { commandLine, UsageError } from './output'
 
 export interface RunIds {
   threadId: string

@@ -1,7 +1,7 @@
+import type { CapChange } from '@shared/runs/cap'
 import { foldRun } from '@shared/runs/fold'
 import type { Prompt, Reply } from '@shared/runs/prompts'
 import { openPromptOf, type RunView } from '@shared/runs/view'
-import { capOf, type CapOptions } from '../../cli/cap'
 import type { Workspace } from '../../workspace/types'
 import { askUser, canAskUser } from './terminal/ask-user'
 import { showSteps } from './terminal/live-steps'
@@ -101,4 +101,15 @@ async function replyTo(prompt: Prompt, options: FollowOptions, signal: AbortSign
   if (!options.yes || prompt.kind === 'tool') return canAskUser() ? askUser(prompt, shareDocuments, signal) : null
   if (prompt.kind === 'columns') return { kind: 'fill', columns: prompt.columns }
   return prompt.kind === 'clarify' ? { kind: 'skip' } : { kind: 'approve', brief: prompt.brief, shareDocuments }
+}
+
+/** `none` is Infinity, since the parser of options takes null for no value. */
+interface CapOptions {
+  maxCost?: number
+  maxTokens?: number
+}
+
+export function capOf({ maxCost, maxTokens }: CapOptions): CapChange | undefined {
+  if (maxCost === undefined && maxTokens === undefined) return undefined
+  return { costUsd: maxCost === Infinity ? null : maxCost, tokens: maxTokens === Infinity ? null : maxTokens }
 }

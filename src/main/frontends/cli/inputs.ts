@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises'
 import { z } from 'zod'
 import { UserError } from '@shared/errors'
-import { describeFileProblem } from '../../file-problem'
+import { describeFileProblem } from '../../platform/files'
+import { UsageError } from './output'
 
-export interface LineFormat<Value> {
+interface LineFormat<Value> {
   schema: z.ZodType<Value>
   singular: string
   plural: string
@@ -32,4 +33,11 @@ function faultIn(error: unknown): string {
   const issue = error instanceof z.ZodError ? error.issues[0] : undefined
   if (!issue) return 'It is not JSON.'
   return issue.path.length === 0 ? issue.message : `"${issue.path.join('.')}": ${issue.message}`
+}
+
+/** Checks what the user typed against one of the contract's schemas, whose messages are written for them. */
+export function parseArgument<Value>(schema: z.ZodType<Value>, typed: unknown): Value {
+  const parsed = schema.safeParse(typed)
+  if (!parsed.success) throw new UsageError(parsed.error.issues.map((issue) => issue.message).join(' '))
+  return parsed.data
 }

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander'
-import { speltOnDisk } from '../../spelt-on-disk'
+import { speltOnDisk } from '../../platform/paths'
 
 export function parsePath(value: string): string {
   // An unset shell variable would otherwise mean the whole working directory.

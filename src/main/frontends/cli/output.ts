@@ -1,5 +1,5 @@
 import { codeOf, UserError } from '@shared/errors'
-import { describeFileProblem } from '../../file-problem'
+import { describeFileProblem } from '../../platform/files'
 import { printable } from './terminal/text'
 
 export interface JsonOption {
@@ -50,3 +50,9 @@ export function tellOfSetAside(folders: string[]): void {
   if (folders.length === 0) return
   tell(['Earlier work that was set aside is never erased, and may still hold it:', ...folders].join('\n  '))
 }
+
+export const EXIT = { done: 0, failed: 1, usage: 2, waiting: 3 } as const
+export type ExitStatus = (typeof EXIT)[keyof typeof EXIT]
+
+/** The command was typed wrongly, so trying it again cannot help. */
+export class UsageError extends UserError {}

@@ -2,14 +2,9 @@ import { Command, CommanderError, Option } from 'commander'
 import { exportFormatSchema, exportOptionsSchema, USUAL_EXPORT } from '@shared/contract/export'
 import { messageOf, UserError } from '@shared/errors'
 import { version } from '../../../../package.json'
-import { EXIT, UsageError, type ExitStatus } from '../../cli/exit'
 import { parseCount, parsePath, parseSeconds } from './option-parsers'
-import { commandLine, isClosedPipe, printJson, tell } from './output'
-import { addRunCommands, THREAD, withRunOptions } from './run-commands'
-
-export type Lazily = (
-  load: () => Promise<{ run(...args: never[]): Promise<ExitStatus> }>,
-) => (this: Command) => Promise<void>
+import { commandLine, EXIT, isClosedPipe, printJson, tell, UsageError, type ExitStatus } from './output'
+import { addRunCommands, THREAD, withRunOptions, type Lazily } from './run-commands'
 
 export async function runProgram(args: string[]): Promise<ExitStatus> {
   let status: ExitStatus = EXIT.done
@@ -40,7 +35,7 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
   const lazily: Lazily = (load) =>
     async function (this: Command): Promise<void> {
       const command = await load()
-      onStatus(await command.run(...([...this.processedArgs, this.optsWithGlobals()] as never[])))
+      onStatus(await command(...([...this.processedArgs, this.optsWithGlobals()] as never[])))
     }
 
   addRunCommands(program, lazily)
@@ -48,19 +43,19 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
   program
     .command('threads')
     .description('list the threads, latest first')
-    .action(lazily(() => import('./commands/threads')))
+    .action(lazily(async () => (await import('./commands/threads')).listThreads))
 
   program
     .command('show')
     .description('print a thread’s latest result')
     .argument('<thread>', THREAD)
-    .action(lazily(() => import('../../cli/commands/show')))
+    .action(lazily(async () => (await import('./commands/threads')).showThread))
 
   program
     .command('delete')
     .description('remove a thread')
     .argument('<thread>', THREAD)
-    .action(lazily(() => import('../../cli/commands/delete')))
+    .action(lazily(async () => (await import('./commands/threads')).deleteThread))
 
   program
     .command('export')
@@ -86,7 +81,7 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
         .choices(exportOptionsSchema.shape.paper.options)
         .default(USUAL_EXPORT.paper),
     )
-    .action(lazily(() => import('./commands/export')))
+    .action(lazily(async () => (await import('./commands/export')).run))
 
   program
     .command('read')
@@ -98,7 +93,7 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
       'read this hidden sheet or other part too; may be repeated',
       (name, names?: string[]) => [...(names ?? []), name],
     )
-    .action(lazily(() => import('./commands/read')))
+    .action(lazily(async () => (await import('./commands/read')).run))
 
   program
     .command('include')
@@ -107,7 +102,7 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .argument('[part...]', 'a sheet’s name, "slide 3" or "hidden text"')
     .option('--all', 'every hidden part that it has now')
     .option('--undo', 'leave the parts out again, or all of them')
-    .action(lazily(() => import('./commands/include')))
+    .action(lazily(async () => (await import('./commands/include')).run))
 
   program
     .command('search')
@@ -116,32 +111,32 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .requiredOption('--folder <dir>', 'the folder to search', parsePath)
     .option('--queries <file>', 'many queries: one {"_id", "text"} of JSON a line', parsePath)
     .option('-k <count>', 'how many passages for each query', parseCount, 10)
-    .action(lazily(() => import('./commands/search')))
+    .action(lazily(async () => (await import('./commands/search')).run))
 
   program
     .command('forget')
     .description('remove the saved text of a file or a folder; your own copy is untouched')
     .argument('<path>', 'a folder of the library, or a file that Footnote has read', parsePath)
     .option('--undo', 'let Footnote read it again')
-    .action(lazily(() => import('./commands/forget')))
+    .action(lazily(async () => (await import('./commands/forget')).run))
 
   program
     .command('backup')
     .description('write your threads, library and settings to one file, without keys')
     .requiredOption('--out <file>', 'the file to write', parsePath)
-    .action(lazily(() => import('./commands/backup')))
+    .action(lazily(async () => (await import('./commands/backup')).run))
 
   program
     .command('restore')
     .description('replace your work with a backup; what was there is set aside')
     .argument('<file>', 'a backup, or a copy of the database', parsePath)
-    .action(lazily(() => import('./commands/restore')))
+    .action(lazily(async () => (await import('./commands/restore')).run))
 
   program
     .command('check')
     .description('judge whether passages support claims')
     .requiredOption('--pairs <file>', 'one {"id", "claim", "evidence"} of JSON a line', parsePath)
-    .action(lazily(() => import('./commands/check')))
+    .action(lazily(async () => (await import('./commands/check')).run))
 
   withRunOptions(program.command('eval'))
     .description('research each task of a suite and score the reports')
@@ -150,12 +145,12 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .option('--delay <seconds>', 'how long to wait between tasks', parseSeconds, 0)
     .option('--out <dir>', 'where the results go (default: ./footnote-eval)', parsePath)
     .addHelpText('after', '\nThe cap is for the whole suite, its judge included. Run the command again to go on.')
-    .action(lazily(() => import('./commands/eval')))
+    .action(lazily(async () => (await import('./commands/eval')).run))
 
   program
     .command('doctor')
     .description('show what is set up, and test the models that a run would use')
-    .action(lazily(() => import('./commands/doctor')))
+    .action(lazily(async () => (await import('./commands/doctor')).run))
 
   for (const command of program.commands) command.showHelpAfterError(`See: ${commandLine(`${command.name()} --help`)}`)
   return program

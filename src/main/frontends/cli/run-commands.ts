@@ -1,9 +1,9 @@
-import { Option, type Command } from 'commander'
+import { Command, Option } from 'commander'
 import { ARTICLE_WORDS, DEFAULT_ARTICLE } from '@shared/article/kind'
 import { depthSchema, type Depth } from '@shared/runs/depth'
 import { KINDS, RUN_KINDS, taskSchema, type RunKind, type Starters } from '@shared/runs/tasks'
 import { collectPaths, parseDollars, parseInput, parsePath, parseTokens } from './option-parsers'
-import type { Lazily } from './program'
+import type { ExitStatus } from './output'
 import type { RunOptions } from './start-run'
 
 export const THREAD = 'a thread’s id, or the start of it'
@@ -18,14 +18,14 @@ const COMMANDS: Starters<Define> = {
       .option('--thread <thread>', 'research further, from the evidence of that thread’s report')
       .option('--revise', 'with --thread: only write its report again, as the question asks')
       .addOption(new Option('--from-table', 'with --thread: write the report from its table').conflicts('revise'))
-      .action(lazily(() => import('./commands/start'))),
+      .action(lazily(async () => (await import('./commands/start')).startResearch)),
 
   ask: (command, lazily) =>
     withRunOptions(command)
       .description('answer one question, with citations and without a full run')
       .argument('<question>', 'what to answer, in quotes')
       .option('--thread <thread>', 'follow up in that thread')
-      .action(lazily(() => import('../../cli/commands/ask'))),
+      .action(lazily(async () => (await import('./commands/start')).startAsk)),
 
   article: (command, lazily) =>
     withRunOptions(command)
@@ -37,7 +37,7 @@ const COMMANDS: Starters<Define> = {
       .addOption(
         new Option('--length <length>', 'how long').choices(Object.keys(ARTICLE_WORDS)).default(DEFAULT_ARTICLE.length),
       )
-      .action(lazily(() => import('../../cli/commands/article'))),
+      .action(lazily(async () => (await import('./commands/start')).startArticle)),
 
   table: (command, lazily) =>
     withRunOptions(command)
@@ -48,19 +48,19 @@ const COMMANDS: Starters<Define> = {
       )
       .option('--goal <text>', 'have the model propose columns for this')
       .option('--thread <thread>', 'add to that thread’s table, and fill only the cells that it lacks')
-      .action(lazily(() => import('../../cli/commands/table'))),
+      .action(lazily(async () => (await import('./commands/start')).startTable)),
 
   audit: (command, lazily) =>
     withRunOptions(command, 'deep')
       .description('check a report or a draft against the sources that it cites')
       .argument('<file>', 'Markdown, DOCX, PDF, HTML or text; - reads standard input', parseInput)
-      .action(lazily(() => import('../../cli/commands/audit'))),
+      .action(lazily(async () => (await import('./commands/start')).startAudit)),
 
   refresh: (command, lazily) =>
     withRunOptions(command)
       .description('check a thread’s report against its sources as they are now, and print what changed')
       .argument('<thread>', THREAD)
-      .action(lazily(() => import('../../cli/commands/refresh'))),
+      .action(lazily(async () => (await import('./commands/start')).startRefresh)),
 }
 
 /** The commands that start, continue or stop a run. Each kind has one of its name. */
@@ -70,7 +70,7 @@ export function addRunCommands(program: Command, lazily: Lazily): void {
   withRunOptions(program.command('chat'))
     .description('ask one question after another')
     .option('--thread <thread>', 'go on in that thread')
-    .action(lazily(() => import('./commands/chat')))
+    .action(lazily(async () => (await import('./commands/chat')).run))
 
   withTerms(program.command('resume'))
     .description('continue a waiting or stopped run')
@@ -85,13 +85,13 @@ export function addRunCommands(program: Command, lazily: Lazily): void {
       ),
     )
     .option('--quotes-only', 'finish without a model')
-    .action(lazily(() => import('./commands/resume')))
+    .action(lazily(async () => (await import('./commands/resume')).run))
 
   program
     .command('cancel')
     .description('stop a run, whichever window or command is working on it')
     .argument('<thread>', THREAD)
-    .action(lazily(() => import('../../cli/commands/cancel')))
+    .action(lazily(async () => (await import('./commands/threads')).cancelThread))
 }
 
 function plainCommand(kind: RunKind): Define {
@@ -103,9 +103,7 @@ function plainCommand(kind: RunKind): Define {
       .action(
         lazily(async () => {
           const { runAndPrint } = await import('./start-run')
-          return {
-            run: (question: string, options: RunOptions) => runAndPrint(question, taskSchema.parse({ kind }), options),
-          }
+          return (question: string, options: RunOptions) => runAndPrint(question, taskSchema.parse({ kind }), options)
         }),
       )
 }
@@ -129,3 +127,7 @@ function withTerms(command: Command): Command {
     .option('--max-tokens <count>', 'the most tokens that the whole run may use, in and out, or none', parseTokens)
     .option('-y, --yes', 'skip the clarifying question and approve the brief')
 }
+
+export type Lazily = (
+  load: () => Promise<(...args: never[]) => Promise<ExitStatus>>,
+) => (this: Command) => Promise<void>

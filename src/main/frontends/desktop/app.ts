@@ -3,11 +3,10 @@ import { join } from 'node:path'
 import { app, dialog, Menu } from 'electron'
 import { messageOf } from '@shared/errors'
 import type { Host } from '../../platform/host'
-import { lockDown, pageSession, refuseDictionaries } from '../../shell/security'
 import { bindIpc } from './ipc'
 import { Log } from './log'
 import { MainWindow } from './main-window'
-import { registerScheme, servePage } from './page'
+import { lockDown, pageSession, refuseDictionaries, registerScheme, servePage } from './page'
 import { createWindowHost } from './window-host'
 
 /** The `appId` in `packaging/config.js`. */

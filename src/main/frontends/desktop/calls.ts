@@ -1,17 +1,17 @@
-import type { WebContents } from 'electron'
+import { existsSync, readFileSync } from 'node:fs'
+import { BrowserWindow, shell, type WebContents } from 'electron'
 import { PUSH_CHANNEL } from '@shared/contract/bridge'
 import { dataShellCalls } from '@shared/contract/data'
 import { desktopCalls } from '@shared/contract/desktop'
-import { calls, shellCalls, workspaceCalls, type Handlers, type Push } from '@shared/contract/ipc'
+import { calls, dispatch, shellCalls, workspaceCalls, type Handlers, type Push } from '@shared/contract/ipc'
 import { settingsViewSchema } from '@shared/contract/settings'
-import { dispatch } from '@shared/dispatch'
 import { DamagedError, messageOf, UserError } from '@shared/errors'
-import { dataShellHandlers, type Served } from '../../shell/data-handlers'
-import { windowHandlers } from '../../shell/window-handlers'
+import { describeFileProblem, writePrivateFile } from '../../platform/files'
 import type { Workspace } from '../../workspace/types'
-import { desktopHandlers } from './file-handlers'
+import { dataShellHandlers, desktopHandlers, type Served } from './file-handlers'
 import type { Answer } from './ipc'
 import type { MainWindow } from './main-window'
+import { showChoices } from './menu'
 
 /** Hands each call to whoever has its handler, and turns a failure into data. */
 export function answerCalls(served: Served, window: MainWindow): Answer {
@@ -76,4 +76,36 @@ function streamHandlers(workspace: Workspace, page: WebContents): Handlers<'stre
 
 function push(page: WebContents, message: Push): void {
   if (!page.isDestroyed()) page.send(PUSH_CHANNEL, message)
+}
+
+function windowHandlers(main: MainWindow, page: WebContents): Handlers<keyof typeof desktopCalls> {
+  return {
+    describePage: (description) => main.describePage(description),
+    reloadPage() {
+      page.reload()
+    },
+    zoom: (step) => main.zoom(step),
+
+    loadUnsent: () => (existsSync(main.unsentPath) ? readFileSync(main.unsentPath, 'utf8') : null),
+
+    saveUnsent({ json }) {
+      try {
+        writePrivateFile(main.unsentPath, json)
+      } catch (error) {
+        throw new UserError(`What you type cannot be saved until you send it. ${describeFileProblem(error)}`)
+      }
+      // The page's own storage says which thread is open, and so where to find the text after a crash.
+      page.session.flushStorageData()
+    },
+
+    showContextMenu(choices) {
+      const window = BrowserWindow.fromWebContents(page)
+      return window && showChoices(window, choices)
+    },
+
+    async openLog() {
+      const problem = await shell.openPath(main.log.path)
+      if (problem !== '') shell.showItemInFolder(main.log.path)
+    },
+  }
 }

@@ -1,14 +1,11 @@
 import { join } from 'node:path'
-import { app, BrowserWindow, nativeTheme, screen } from 'electron'
-import { PUSH_CHANNEL } from '@shared/contract/bridge'
+import { app, BrowserWindow, dialog, nativeTheme, screen } from 'electron'
+import { AFRESH, PUSH_CHANNEL } from '@shared/contract/bridge'
 import type { Input, Push } from '@shared/contract/ipc'
 import type { Host } from '../../platform/host'
-import { showTextMenu } from '../../shell/context-menu'
-import { reloadAfterCrashes } from '../../shell/crash'
-import { CHECKS_SPELLING, pageSession } from '../../shell/security'
 import type { Log } from './log'
-import { showCommands } from './menu'
-import { pageUrl } from './page'
+import { showCommands, showTextMenu } from './menu'
+import { CHECKS_SPELLING, pageSession, pageUrl } from './page'
 import { loadWindowState, placeOnScreen, saveWindowState, type WindowState } from './window-state'
 
 const ZOOMS = [0.67, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2]
@@ -140,4 +137,35 @@ export class MainWindow {
 /** The page's own, so that nothing flashes before it is drawn. */
 function backgroundColour(): string {
   return nativeTheme.shouldUseDarkColors ? '#17181b' : '#ffffff'
+}
+
+const MOST_RELOADS = 2
+const WITHIN_MS = 60_000
+
+/** Runs live in this process, so a page that crashes only has to be loaded again. If it keeps crashing, the user decides. */
+function reloadAfterCrashes(window: BrowserWindow, log: Log): void {
+  let crashes: number[] = []
+  const load = (hash: string): void => {
+    if (!window.isDestroyed()) window.loadURL(pageUrl() + hash).catch((error: unknown) => log.failure('reload', error))
+  }
+
+  async function ask(): Promise<void> {
+    const { response } = await dialog.showMessageBox(window, {
+      type: 'error',
+      message: 'Footnote’s window keeps crashing.',
+      detail: `Your research is saved, and any that is running goes on. The log is in ${log.path}.`,
+      buttons: ['Open the start page', 'Try again', 'Close the window'],
+      cancelId: 0,
+    })
+    if (response === 2) window.close()
+    else load(response === 0 ? AFRESH : '')
+  }
+
+  window.webContents.on('render-process-gone', (_, { reason, exitCode }) => {
+    if (reason === 'clean-exit') return
+    log.note(`page gone: ${reason} ${exitCode}`)
+    crashes = [...crashes.filter((at) => performance.now() - at < WITHIN_MS), performance.now()]
+    // Navigating from within this event crashes the main process.
+    setImmediate(() => (crashes.length > MOST_RELOADS ? void ask() : load('')))
+  })
 }

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { extname, join } from 'node:path'
-import { app, protocol, type Session } from 'electron'
+import { app, protocol, session, type Session } from 'electron'
 
 const SCHEME = 'footnote'
 
@@ -53,5 +53,40 @@ export function servePage({ protocol: handlers }: Session): void {
       (data) => respond({ data, headers }),
       () => respond({ data: Buffer.alloc(0), statusCode: 404 }),
     )
+  })
+}
+
+/** macOS has a checker of its own. Elsewhere Chromium would download dictionaries, unasked. */
+export const CHECKS_SPELLING: boolean = process.platform === 'darwin'
+
+/** The page's own session, apart from the default one that model requests use. */
+export function pageSession(): Session {
+  return session.fromPartition('persist:page')
+}
+
+/** The page shows text from sources and models, so it may go nowhere, open nothing and ask for nothing. */
+export function lockDown(): void {
+  app.on('web-contents-created', (_, contents) => {
+    contents.on('will-frame-navigate', (event) => {
+      const isReload = event.isMainFrame && event.url === contents.getURL()
+      if (!isReload) event.preventDefault()
+    })
+    contents.on('will-attach-webview', (event) => event.preventDefault())
+    contents.setWindowOpenHandler(() => ({ action: 'deny' }))
+  })
+  const page = pageSession()
+  page.setPermissionRequestHandler((_contents, _permission, grant) => grant(false))
+  page.setPermissionCheckHandler(() => false)
+  page.webRequest.onBeforeRequest(({ url }, decide) =>
+    decide({ cancel: !isOwnUrl(url) && !url.startsWith('devtools:') }),
+  )
+}
+
+/** Before any session exists, so that none has to be made just to be told. */
+export function refuseDictionaries(): void {
+  if (CHECKS_SPELLING) return
+  app.on('session-created', (created) => {
+    created.setSpellCheckerEnabled(false)
+    created.setSpellCheckerLanguages([])
   })
 }

@@ -1,6 +1,6 @@
-import { app } from 'electron'
+import { app, Notification } from 'electron'
+import { describeStatus, type ThreadSummary } from '@shared/contract/threads'
 import type { Host } from '../../platform/host'
-import { Notifier } from '../../shell/notifier'
 import { openWorkspace } from '../../workspace/open'
 import type { Workspace } from '../../workspace/types'
 import { answerCalls } from './calls'
@@ -42,4 +42,25 @@ async function attend(workspace: Workspace, window: MainWindow): Promise<void> {
   workspace.watchLibrary(() => window.push({ type: 'library-changed' }))
   // Only the window offers an undo, so whatever is in the trash now was left there by a crash.
   if (workspace.damage() === null) await workspace.call('emptyTrash', undefined)
+}
+
+/** Tells the user of a thread that has come to rest while they were looking elsewhere. */
+class Notifier {
+  /** Also keeps each from being collected, after which a click on it would go unheard. */
+  private readonly shown = new Map<string, Notification>()
+
+  constructor(private readonly window: MainWindow) {}
+
+  threadMoved(thread: ThreadSummary): void {
+    const { threadId, title, status, isPaused } = thread
+    this.shown.get(threadId)?.close()
+    this.shown.delete(threadId)
+    const isNews = isPaused || ['waiting', 'completed', 'partial', 'failed'].includes(status)
+    if (!isNews || this.window.isShowing(threadId) || !Notification.isSupported()) return
+
+    const notification = new Notification({ title: describeStatus(thread), body: title, icon: this.window.icon })
+    notification.on('click', () => this.window.showThread(threadId))
+    this.shown.set(threadId, notification)
+    notification.show()
+  }
 }

@@ -1,8 +1,7 @@
 import { net, safeStorage, session } from 'electron'
 import type { Host } from '../../platform/host'
-import { addressOf } from '../../platform/node-fetch'
+import { addressOf, proxyFromPac, proxyFromVariables } from '../../platform/node-fetch'
 import { createNodeHost } from '../../platform/node-host'
-import { proxyFromPac, proxyFromVariables } from '../../proxy'
 import { keychainOf } from './keychain'
 import { loginPathOf } from './login-path'
 

@@ -1,7 +1,7 @@
 import { rmSync, statSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { makeFolder } from '@testing/workspace'
-import { admitRequest, tokenOf } from '../../server/token'
+import { admitRequest, tokenOf } from './auth'
 
 test('the token is made once, for this user alone, and anew when its file is removed', () => {
   const host = { env: {}, home: makeFolder() }

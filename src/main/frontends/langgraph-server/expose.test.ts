@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { makeFolder } from '@testing/workspace'
-import { admitFolder } from '../../server/folders'
+import { admitFolder } from './expose'
 
 test('admits the listed folders and what is within them, and nothing else', async () => {
   const top = makeFolder({ 'open/..notes/a.md': 'a', 'also/b.md': 'b', 'open-not/c.md': 'c' })

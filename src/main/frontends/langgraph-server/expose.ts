@@ -1,3 +1,5 @@
+import { realpath } from 'node:fs/promises'
+import { basename, delimiter, dirname, join, resolve } from 'node:path'
 import { END, START, StateGraph, type LangGraphRunnableConfig, type Pregel } from '@langchain/langgraph'
 import { z } from 'zod'
 import { UserError } from '@shared/errors'
@@ -5,8 +7,8 @@ import { resultOf } from '@shared/runs/result'
 import { reportOf } from '@shared/table/report'
 import type { RunnableGraph } from '../../agent/graph'
 import type { Host } from '../../platform/host'
+import { isWithin } from '../../platform/paths'
 import type { HostNode } from '../../runs/hosted'
-import { admitFolder } from '../../server/folders'
 import { requestIn, type Choices } from '../../workspace/request'
 import type { Workspace } from '../../workspace/types'
 import type { CommonInput } from './schemas'
@@ -16,7 +18,7 @@ export interface Footnote {
   workspace: Workspace
 }
 
-export interface Exposure<Input extends CommonInput> {
+interface Exposure<Input extends CommonInput> {
   input: z.ZodObject & z.ZodType<Input>
   output: z.ZodObject
   graph: RunnableGraph
@@ -105,4 +107,27 @@ function threadIdOf({ configurable }: LangGraphRunnableConfig): string {
 /** Footnote's events go out on the `custom` stream. */
 function nodeOf(config: LangGraphRunnableConfig): HostNode {
   return { config, listener: (messages) => messages.forEach((message) => config.writer?.(message)) }
+}
+
+const VARIABLE = 'FOOTNOTE_SERVER_FOLDERS'
+
+/**
+ * The real path of a folder that a request names, if the server's owner has opened it to requests. A relative path
+ * starts at the first of those. The refusal is the same whether or not the folder exists.
+ */
+export async function admitFolder(folder: string, env: Host['env']): Promise<string> {
+  const roots = await Promise.all((env[VARIABLE] ?? '').split(delimiter).filter(Boolean).map(realPathOf))
+  const [first] = roots
+  if (first === undefined)
+    throw new UserError(`This server reads no folders. Start it with ${VARIABLE} set to those that it may read.`)
+  const path = await realPathOf(resolve(first, folder))
+  if (roots.some((root) => isWithin(path, root))) return path
+  throw new UserError(`${folder} is outside the folders that this server may read. Choose one within ${VARIABLE}.`)
+}
+
+/** Of a path that leads nowhere, as much as exists is made real. The run's own check then explains it. */
+function realPathOf(given: string): Promise<string> {
+  const path = resolve(given)
+  const parent = dirname(path)
+  return realpath(path).catch(async () => (parent === path ? path : join(await realPathOf(parent), basename(path))))
 }

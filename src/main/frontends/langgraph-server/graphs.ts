@@ -1,12 +1,12 @@
 // What langgraph.json points at. Importing it builds the graphs and opens nothing.
 import type { Brief } from '@shared/runs/prompts'
-import { buildResearcher, buildScope, buildSupervisor } from '../../graphs/research/parts'
 import { createNodeHost } from '../../platform/node-host'
 import { graph as articleGraph } from '../../workflows/article/graph'
 import { graph as askGraph } from '../../workflows/ask/graph'
 import { graph as auditGraph } from '../../workflows/audit/graph'
 import { graph as refreshGraph } from '../../workflows/refresh/graph'
 import { graph as researchGraph } from '../../workflows/research/graph'
+import { buildResearcher, buildScope, buildSupervisor } from '../../workflows/research/stages'
 import { graph as tableGraph } from '../../workflows/table/graph'
 import { openWorkspace } from '../../workspace/open'
 import { expose, type Footnote } from './expose'

@@ -2,13 +2,11 @@ import { basename } from 'node:path'
 import pLimit from 'p-limit'
 import type { Source } from '../../store/runs/sources'
 import type { Exclusions } from '../exclusions'
-import type { FolderServers } from '../folder-servers'
-import { FILES_AT_ONCE } from '../indexing/read-queue'
-import { inspectPath } from '../inspect-path'
 import { FORGOTTEN, skipped, unreadable } from './file-problems'
-import type { FileReader } from './file-reader'
+import { FILES_AT_ONCE, type FileReader } from './file-reader'
+import type { FolderServers } from './filesystem-server'
 import type { Taker } from './snapshotter'
-import { walk } from './walk'
+import { inspectPath, walk } from './walk'
 
 export interface DroppedParts extends Taker {
   reader: FileReader

@@ -4,11 +4,9 @@ import type { DynamicStructuredTool } from '@langchain/core/tools'
 import type { MCPAdapter } from '@langchain/mcp-adapters'
 import { z } from 'zod'
 import { messageOf } from '@shared/errors'
-import { bytesOfPath, nameOfBytes, UNDECODED } from '../../path-bytes'
 import type { Host } from '../../platform/host'
-import { isWithin } from '../../platform/paths'
-import { timeLimit } from '../../platform/time'
-import { untilAborted } from '../../until-aborted'
+import { bytesOfPath, isWithin, nameOfBytes, UNDECODED } from '../../platform/paths'
+import { timeLimit, untilAborted } from '../../platform/time'
 
 /** The server has no read-only switch, so its other tools are dropped as soon as they are listed. */
 const READ_ONLY_TOOLS = ['list_directory', 'search_files', 'get_file_info', 'read_media_file'] as const
@@ -31,7 +29,7 @@ const mediaSchema = z.tuple([z.object({ data: z.string() })])
 /** The server said no, as opposed to dying. */
 export class RefusedError extends Error {}
 
-export interface DirectoryEntry {
+interface DirectoryEntry {
   name: string
   isDirectory: boolean
   /** Its name is in Latin-1, and another entry has the same one in UTF-8. */
@@ -156,4 +154,48 @@ async function listByBytes(directory: Buffer): Promise<DirectoryEntry[]> {
     const name = nameOfBytes(entry.name) + (isShadowed ? ' (Latin-1)' : '')
     return { name, isDirectory: entry.isDirectory(), isShadowed }
   })
+}
+
+/** A watched folder needs its server only now and then, and each is a process. */
+const IDLE_MS = 20_000
+
+interface Entry {
+  server: FilesystemServer
+  users: number
+  idle?: NodeJS.Timeout
+}
+
+/** A server for each folder in use. The last one stays a little while, or until another folder is wanted. */
+export class FolderServers {
+  private readonly servers = new Map<string, Entry>()
+
+  constructor(private readonly host: Pick<Host, 'commandFor'>) {}
+
+  async use<Result>(folder: string, work: (server: FilesystemServer) => Promise<Result>): Promise<Result> {
+    const isNew = !this.servers.has(folder)
+    const entry = this.servers.get(folder) ?? { server: new FilesystemServer(this.host, folder), users: 0 }
+    this.servers.set(folder, entry)
+    entry.users += 1
+    try {
+      if (isNew) await this.closeWhere(({ users }) => users === 0)
+      return await work(entry.server)
+    } finally {
+      entry.users -= 1
+      clearTimeout(entry.idle)
+      entry.idle = setTimeout(
+        () => void this.closeWhere((other) => other === entry && entry.users === 0),
+        IDLE_MS,
+      ).unref()
+    }
+  }
+
+  close(): Promise<void> {
+    return this.closeWhere(() => true)
+  }
+
+  private async closeWhere(shouldClose: (entry: Entry) => boolean): Promise<void> {
+    const closing = [...this.servers].filter(([, entry]) => shouldClose(entry))
+    for (const [folder] of closing) this.servers.delete(folder)
+    await Promise.all(closing.map(([, { server }]) => server.close()))
+  }
 }

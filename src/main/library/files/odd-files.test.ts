@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { filesHolding } from '@testing/library'
 import { lockedPdf } from '@testing/locked-pdf'
 import { makeFolder, openFootnote } from '@testing/workspace'
-import { speltOnDisk } from '../../spelt-on-disk'
+import { speltOnDisk } from '../../platform/paths'
 import { DEEPEST_FOLDER } from './filesystem-server'
 
 const HONEY = 'The hives gave 400 kilograms of zqxwvkjhgf honey.'

@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import type { Original } from '@shared/contract/library'
-import { digestOfFile } from '../../file-digest'
-import { bytesOfPath } from '../../path-bytes'
-import { write, type Database } from '../../store/database'
-import { isUnwritable } from '../../store/failures'
-import { pathsWithBlob } from '../../store/folder-files'
+import { digestOfFile } from '../../platform/files'
+import { bytesOfPath } from '../../platform/paths'
+import { isUnwritable, write, type Database } from '../../store/database'
 import type { Blobs } from '../../store/library/blobs'
 import { isBlobUsed } from '../../store/library/erase'
+import { pathsWithBlob } from '../../store/library/folders'
 import { pathsReadAs } from '../../store/runs/sources'
 
 /** Compares what is at `path` now with the bytes that were saved from there. */

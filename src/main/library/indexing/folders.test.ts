@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { watchFolder } from '@testing/library'
 import { makeFolder, openFootnote } from '@testing/workspace'
-import type { FolderFile } from '../../store/folder-files'
-import { FILES_AT_ONCE, ReadQueue } from './read-queue'
+import type { FolderFile } from '../../store/library/folders'
+import { FILES_AT_ONCE, ReadQueue } from '../files/file-reader'
 
 const PATIENTLY = { timeout: 20_000 }
 

@@ -1,10 +1,10 @@
 import { UserError } from '@shared/errors'
 import type { Coverage } from '@shared/report/schema'
 import type { Database } from '../../store/database'
+import { searchOf, type FolderSearch } from '../catalogue'
 import { Corpus } from '../corpus'
-import { problemWithFolder } from '../inspect-path'
+import { problemWithFolder } from '../files/walk'
 import type { Library } from '../library'
-import { searchOf, type FolderSearch } from '../search-folder'
 import type { Progress } from './folders'
 
 export type IndexProgress = Progress | { stage: 'downloading'; done: number; total: number }

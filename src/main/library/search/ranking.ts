@@ -1,5 +1,8 @@
-import type { Place, ScoredPassage } from '../../store/library/passages'
+import type { Database } from '../../store/database'
+import { frequencyOf, matchPassages, type Place, type ScoredPassage, type StoredPassage } from '../../store/library/passages'
+import { findSnapshotHead } from '../../store/library/snapshots'
 import type { Similar } from '../../store/library/vectors'
+import type { Term } from '../../text/terms'
 
 /** How many passages keywords and meaning each put forward. The last of them marks zero on its scale. */
 export const CANDIDATES = 100
@@ -15,7 +18,7 @@ export interface Similarities {
   leastSimilarity: number
 }
 
-export interface Ranked extends Place {
+interface Ranked extends Place {
   /** From 0 to about 1. */
   score: number
 }
@@ -66,4 +69,45 @@ function blend(first: number, second: number, weightOfSecond: number): number {
 
 function bestFirst<Item extends Ranked>(items: Item[]): Item[] {
   return items.toSorted((a, b) => b.score - a.score)
+}
+
+/** A passage as a model reads it: under its document's title, and its heading or its table's header. */
+export function textToRead(db: Database, { snapshotId, context, text }: StoredPassage): string {
+  return underHeadings(findSnapshotHead(db, snapshotId)?.title ?? null, context, text)
+}
+
+/** A line each, and a heading that repeats the title only once. */
+export function underHeadings(title: string | null, context: string | null, text: string): string {
+  return [...new Set([title, context]), text].filter(Boolean).join('\n')
+}
+
+/** A pasted page of text would otherwise become a query of a thousand words. */
+export const MAX_TERMS = 48
+/** About how many passages a query has scored, where its words are in that many. */
+const MOST_SCORED = 4_000
+const FEWEST_SCORED = 400
+
+/**
+ * Best first by BM25 over all the terms. In a large library, a passage with none but the commonest of them is passed
+ * over, unless there are too few others.
+ */
+export function matchKeywords(db: Database, terms: Term[], scope: string[], limit: number): ScoredPassage[] {
+  const words = terms.slice(0, MAX_TERMS).map(({ word }) => word)
+  const rarer = rarerOf(db, words)
+  const best = rarer.length < words.length ? matchPassages(db, scope, words, limit, rarer) : []
+  return best.length === limit ? best : matchPassages(db, scope, words, limit)
+}
+
+function rarerOf(db: Database, words: string[]): string[] {
+  const rarestFirst = words
+    .map((word) => ({ word, frequency: frequencyOf(db, word, 4 * MOST_SCORED) }))
+    .toSorted((a, b) => a.frequency - b.frequency)
+  const rarer: string[] = []
+  let scored = 0
+  for (const { word, frequency } of rarestFirst) {
+    if (scored >= FEWEST_SCORED && scored + frequency > MOST_SCORED) break
+    rarer.push(word)
+    scored += frequency
+  }
+  return rarer
 }

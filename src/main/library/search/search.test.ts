@@ -8,10 +8,10 @@ import type { Embedder, LocalModels, Reranker } from '../../models/encoders/type
 import { openDatabase } from '../../store/database'
 import { storeVectors } from '../../store/library/vectors'
 import { sliceOf } from '../../text/evidence'
+import { mayBeEnglish } from '../../text/stop-words'
 import { Corpus } from '../corpus'
-import { mayBeEnglish } from './english'
+import { SignIndex } from './embeddings'
 import { createSearch } from './search'
-import { SignIndex } from './sign-index'
 
 const signal = new AbortController().signal
 const SENSES = [/ferry|boat|Fähre/i, /noise|loud|laut/i, /battery/i, /fare|price/i]

@@ -1,14 +1,16 @@
+import { closeSync, openSync, readSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
+import { z } from 'zod'
 import type { Handlers } from '@shared/contract/ipc'
+import { codeOf, messageOf } from '@shared/errors'
 import { shorten } from '@shared/format/words'
-import { absolutePath } from '../../absolute-path'
 import type { Host } from '../../platform/host'
-import { ModelUnavailableError, type ChatOptions, type ChatReply, type ChatRequest } from '../chat'
+import { absolutePath } from '../../platform/paths'
+import { ModelUnavailableError, parseJsonReply, withoutReasoning, type ChatMessage, type ChatOptions, type ChatReply, type ChatRequest, type ToolSpec } from '../chat'
 import { Shelf, type ShelfOptions } from './downloads'
-import { problemWithFile } from './files'
-import type { Ending } from './protocol'
+import { grammarOf } from './grammar'
+import type { Ending, Job } from './protocol'
 import { Runtime, type RuntimeOptions } from './runtime'
-import { promptOf, replyOf } from './translate'
 
 /** The catalogue's models take far more, but a processor would need minutes to read it. */
 const CONTEXT_TOKENS = 8_192
@@ -118,4 +120,107 @@ function errorOf(ending: Exclude<Ending, { type: 'generated' }>, name: string): 
       ? `The built-in model cannot run here (${reason}). Install Footnote with its optional packages, or use a local server such as Ollama.`
       : `${name} could not be loaded (${reason}). It may be damaged, or too large for the free memory. Close other programs, or choose another model.`,
   )
+}
+
+const MAGIC = 'GGUF'
+
+/** Null if the file starts as a GGUF file does. */
+function problemWithFile(path: string): string | null {
+  try {
+    if (statSync(path).isFile() && startOf(path) === MAGIC) return null
+    return `${path} is not a GGUF file. Choose a chat model whose name ends in .gguf.`
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return `There is no model file at ${path}. Choose it again in Settings.`
+    return `${path} could not be read (${messageOf(error)}). Fix its permissions, or choose another file.`
+  }
+}
+
+function startOf(path: string): string {
+  const start = Buffer.alloc(MAGIC.length)
+  const descriptor = openSync(path, 'r')
+  try {
+    readSync(descriptor, start)
+    return start.toString('latin1')
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+const MOST_CALLS = 3
+
+const toolReplySchema = z.object({
+  calls: z.array(z.object({ tool: z.string(), arguments: z.unknown().optional() })).default([]),
+  answer: z.unknown().optional(),
+})
+
+/** Tools are called in one JSON form that a grammar can enforce, whatever form the model was trained on. */
+export function promptOf({ messages, tools = [], json }: ChatRequest): Pick<Job, 'turns' | 'grammar'> {
+  if (tools.length === 0) return { turns: turnsOf(messages), grammar: json ? grammarOf(json.schema) : null }
+
+  const call = tools.map(({ name, schema }) => objectOf({ tool: { const: name }, arguments: schema }))
+  const calls = { type: 'array', items: { anyOf: call }, minItems: 1, maxItems: MOST_CALLS }
+  const answer = json?.schema ?? { type: ['object', 'string'] }
+  const system = messages.filter(({ role }) => role === 'system')
+  const rest = messages.filter(({ role }) => role !== 'system')
+  return {
+    turns: turnsOf([...system, { role: 'system', text: describeTools(tools) }, ...rest]),
+    grammar: grammarOf({ anyOf: [objectOf({ calls }), objectOf({ answer })] }),
+  }
+}
+
+export function replyOf(
+  { messages, tools = [], json }: ChatRequest,
+  text: string,
+): Pick<ChatReply, 'text' | 'toolCalls'> {
+  if (tools.length === 0) return { text: json ? text : withoutReasoning(text), toolCalls: [] }
+  const { calls = [], answer = '' } = parseJsonReply(text, toolReplySchema) ?? {}
+  const distinct = new Map(calls.map((call) => [JSON.stringify(call), call]))
+  return {
+    text: typeof answer === 'string' ? answer : JSON.stringify(answer),
+    toolCalls: [...distinct.values()].map((call, index) => ({
+      id: `call_${messages.length}_${index}`,
+      name: call.tool,
+      arguments: JSON.stringify(call.arguments ?? {}),
+    })),
+  }
+}
+
+function objectOf(properties: Record<string, unknown>): Record<string, unknown> {
+  return { type: 'object', properties, required: Object.keys(properties) }
+}
+
+function describeTools(tools: ToolSpec[]): string {
+  const lines = tools.map(({ name, description, schema }) => {
+    const properties = JSON.stringify(schema.properties ?? {}, (key, value: unknown) =>
+      key === 'additionalProperties' || key === 'required' ? undefined : value,
+    )
+    return `- ${name}: ${description} Arguments: ${properties}`
+  })
+  return `Your tools:
+${lines.join('\n')}
+
+To call tools, reply {"calls": [{"tool": "…", "arguments": {…}}]}. To call none, reply {"answer": …} with your answer.`
+}
+
+/** Many chat templates have no tool role, and insist that the others alternate. */
+function turnsOf(messages: ChatMessage[]): Job['turns'] {
+  const calls = messages.flatMap((message) => (message.role === 'assistant' ? message.toolCalls : []))
+  const turns: Job['turns'] = []
+  for (const message of messages) {
+    let { text } = message
+    if (message.role === 'tool') {
+      const name = calls.find(({ id }) => id === message.toolCallId)?.name ?? 'the tool'
+      text = `Result of ${name}:\n${text}`
+    } else if (message.role === 'assistant' && message.toolCalls.length > 0) {
+      const made = message.toolCalls.map(
+        (call) => `{"tool": ${JSON.stringify(call.name)}, "arguments": ${call.arguments}}`,
+      )
+      text = `{"calls": [${made.join(', ')}]}`
+    }
+    const role = message.role === 'tool' ? 'user' : message.role
+    const last = turns.at(-1)
+    if (last?.role === role) last.text += `\n\n${text}`
+    else turns.push({ role, text })
+  }
+  return turns
 }

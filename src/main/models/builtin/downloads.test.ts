@@ -7,8 +7,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { Builtin } from './builtin'
-import { CATALOGUE, recommendedFor } from './catalogue'
-import type { ShelfOptions } from './downloads'
+import { CATALOGUE, recommendedFor, type ShelfOptions } from './downloads'
 
 const FILE = Buffer.concat([Buffer.from('GGUF'), randomBytes(99_996)])
 const ENTRY = {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { closingTagsIn, loopStartOf, placeIn } from './loops'
+import { closingTagsIn, loopStartOf, placeIn } from './engine'
 
 const LINE = 'The ferry saved money in each of the twelve months, and the passengers said that they liked it [E1]. '
 

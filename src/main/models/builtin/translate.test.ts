@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest'
 import { z } from 'zod'
 import type { ChatRequest } from '../chat'
+import { promptOf, replyOf } from './builtin'
 import { grammarOf } from './grammar'
-import { promptOf, replyOf } from './translate'
 
 /** These grammars never recurse, so each is also a regular expression. */
 function patternOf(grammar: string): RegExp {

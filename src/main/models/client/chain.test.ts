@@ -6,7 +6,7 @@ import { answers, delta, inTurn, refusal, says, type Answer } from '@testing/pro
 import { BuiltinOverflowError } from '../builtin/builtin'
 import { ModelUnavailableError, type ChatReply, type Meter } from '../chat'
 import { Rebuff } from '../provider-error'
-import { retryHintOf } from '../retry-hints'
+import { retryHintOf } from './failures'
 
 const BEGUN = delta({ content: 'The first' })
 const NOTHING = { inputTokens: 0, outputTokens: 0, costUsd: 0 }

@@ -1,7 +1,7 @@
 import type { ModelRef } from '@shared/contract/providers'
-import type { Feature } from '../../platform/providers'
+import { dialectOf, type Feature } from '../../platform/providers'
 import type { ChatRequest } from '../chat'
-import { isKnownToReason, mayReasonInItsText } from '../reasoning'
+import { isKnownToReason, mayReasonInItsText, needsResponsesForTools } from '../reasoning'
 
 /** The first output allowance for reasoning, on top of the answer's. */
 export const REASONING_TOKENS = 4_000
@@ -58,4 +58,44 @@ function kindOf({ tools }: ChatRequest): string {
 
 function shapeOf({ tools, json }: ChatRequest): string {
   return JSON.stringify([tools, json])
+}
+
+/** How a refusal names each, from the most telling to the least. */
+export const FEATURE_NAMES: [Feature, RegExp][] = [
+  ['chat-api', /function tools with reasoning_effort|v1\/responses|responses api/i],
+  ['echo', /signature|different conversation|encrypted.content|reasoning_content(?!.*passed back)/i],
+  ['output-field', /max_completion_tokens/i],
+  ['stream-usage', /stream_options|include_usage/i],
+  ['cache', /cache_control/i],
+  ['json-tool', /tool_choice/i],
+  ['effort', /effort|\bthink(ing)?\b|enable_thinking|chat_template_kwargs|supported values are: .low/i],
+  ['json-schema', /response[_ ]format|json[_ ]schema|json mode|structured output|output_config|text\.format/i],
+  ['json-object', /response[_ ]format|json[_ ](mode|object)/i],
+  ['json-tool', /tool|function[ _]call|--jinja/i],
+  [
+    'tools',
+    /(support|enable)[^.]*\b(tool|function)|(tool|function)[^.]*(support|enable|--jinja|requires)|field.{0,4}tools/i,
+  ],
+]
+
+/**
+ * What to put in this request, given what the model has refused. JSON steps down from a schema to a tool to a prompt.
+ * Null if it has refused something that the request cannot do without.
+ */
+export function featuresFor(request: ChatRequest, ref: ModelRef, refused: Iterable<Feature>): Set<Feature> | null {
+  const { lacks = [], api } = dialectOf(ref)
+  const without = new Set([...lacks, ...refused])
+  const first = (...choices: Feature[]): Feature | undefined => choices.find((feature) => !without.has(feature))
+  const hasTools = Boolean(request.tools?.length)
+  const prefersResponses = hasTools && needsResponsesForTools(ref)
+  const endpoint = prefersResponses ? first('responses-api', 'chat-api') : first('chat-api', 'responses-api')
+  if (endpoint === undefined || (hasTools && without.has('tools'))) return null
+
+  const wanted: (Feature | undefined)[] = ['effort', 'cache']
+  if (api === 'openai') wanted.push(endpoint, 'stream-usage', 'output-field')
+  if (hasTools) wanted.push('tools')
+  if (request.messages.some((message) => message.role === 'assistant' && message.echo)) wanted.push('echo')
+  if (request.json && lacks.includes('json-schema')) wanted.push('json-object')
+  else if (request.json) wanted.push(without.has('tools') ? first('json-schema') : first('json-schema', 'json-tool'))
+  return new Set(wanted.filter((feature) => feature !== undefined)).difference(without)
 }

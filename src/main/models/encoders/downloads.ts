@@ -1,10 +1,9 @@
 import { join } from 'node:path'
-import type { LocalModel } from '@shared/contract/library'
+import type { LocalModel, SearchSettings } from '@shared/contract/library'
 import { messageOf, UserError } from '@shared/errors'
 import type { Host } from '../../platform/host'
-import { download, type DownloadOptions } from '../download'
-import { addressOf, modelsFolderOf, partOf, sizeOf } from '../model-files'
-import { nameOf, type EncoderEntry } from './catalogue'
+import { addressOf, download, modelsFolderOf, partOf, sizeOf, type DownloadOptions, type HubFile } from '../download'
+import type { Entailment } from './types'
 
 const PROGRESS_EVERY_MS = 250
 const FIRST_REST_MS = 15_000
@@ -102,4 +101,118 @@ export class EncoderShelf {
       await download(job, { ...this.options, fetch: this.host.fetch, signal, check })
     }
   }
+}
+
+/** A BERT or a DeBERTa, as its publisher put it on the hub. */
+export interface EncoderEntry extends Pick<HubFile, 'repository' | 'revision'> {
+  files: Pick<HubFile, 'file' | 'bytes' | 'sha256'>[]
+  heads: number
+  maxTokens: number
+}
+
+export interface EmbedderEntry extends EncoderEntry {
+  /** What it was trained to find before each kind of text. */
+  prefixes: { query: string; passage: string }
+  isMultilingual: boolean
+  leastSimilarity: number
+}
+
+export interface CheckerEntry extends EncoderEntry {
+  /** Which of its logits mean what. */
+  labels: Record<keyof Entailment, number>
+}
+
+export interface EncoderCatalogue {
+  embedders: Record<SearchSettings['embedder'], EmbedderEntry>
+  reranker: EncoderEntry
+  checker: CheckerEntry
+}
+
+export const ENCODERS: EncoderCatalogue = {
+  embedders: {
+    english: {
+      repository: 'intfloat/e5-small-v2',
+      revision: 'ffb93f3bd4047442299a41ebb6fa998a38507c52',
+      files: [
+        {
+          file: 'tokenizer.json',
+          bytes: 711_396,
+          sha256: 'd241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66',
+        },
+        {
+          file: 'model.safetensors',
+          bytes: 133_466_304,
+          sha256: '45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1',
+        },
+      ],
+      heads: 12,
+      maxTokens: 320,
+      prefixes: { query: 'query: ', passage: 'passage: ' },
+      isMultilingual: false,
+      leastSimilarity: 0.35,
+    },
+    multilingual: {
+      repository: 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2',
+      revision: 'e8f8c211226b894fcb81acc59f3b34ba3efd5f42',
+      files: [
+        {
+          file: 'tokenizer.json',
+          bytes: 9_081_518,
+          sha256: '2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8',
+        },
+        {
+          file: 'model.safetensors',
+          bytes: 470_641_600,
+          sha256: 'eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b',
+        },
+      ],
+      heads: 12,
+      maxTokens: 256,
+      prefixes: { query: '', passage: '' },
+      isMultilingual: true,
+      leastSimilarity: 0.3,
+    },
+  },
+  reranker: {
+    repository: 'cross-encoder/ms-marco-MiniLM-L6-v2',
+    revision: '233902d25c440f23af6f7d6e94d2946bac0bee0a',
+    files: [
+      {
+        file: 'tokenizer.json',
+        bytes: 711_396,
+        sha256: 'd241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66',
+      },
+      {
+        file: 'model.safetensors',
+        bytes: 90_870_598,
+        sha256: '821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae',
+      },
+    ],
+    heads: 12,
+    maxTokens: 320,
+  },
+  checker: {
+    repository: 'MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli',
+    revision: '6f5cf0a2b59cabb106aca4c287eed12e357e90eb',
+    files: [
+      {
+        file: 'tokenizer.json',
+        bytes: 8_656_646,
+        sha256: '05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202',
+      },
+      {
+        file: 'model.safetensors',
+        bytes: 368_877_646,
+        sha256: '06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707',
+      },
+    ],
+    heads: 12,
+    maxTokens: 512,
+    labels: { implies: 0, denies: 2 },
+  },
+}
+
+/** Also the name of its folder. */
+function nameOf({ repository }: EncoderEntry): string {
+  return repository.slice(repository.indexOf('/') + 1)
 }

@@ -1,7 +1,7 @@
-import type { EmbedderEntry } from './catalogue'
+import type { CheckerEntry, EmbedderEntry } from './downloads'
 import type { Input } from './protocol'
 import type { Urgency } from './runtime'
-import type { Embedder } from './types'
+import type { Checker, Embedder, Entailment } from './types'
 
 /** Texts with as little in common as possible, so that their mean is what a model says of any text at all. */
 const UNRELATED_TEXTS: readonly string[] = [
@@ -23,7 +23,7 @@ const UNRELATED_TEXTS: readonly string[] = [
   'The telescope detected faint emission from a distant galaxy.',
 ]
 
-export type Encode = (inputs: Input[], urgency: Urgency, signal: AbortSignal) => Promise<Float32Array[] | null>
+type Encode = (inputs: Input[], urgency: Urgency, signal: AbortSignal) => Promise<Float32Array[] | null>
 
 /**
  * Some models put every text in the same narrow cone, where the signs of a vector say almost nothing. Taking away what
@@ -59,4 +59,20 @@ export function centredEmbedder(entry: EmbedderEntry, encode: Encode): Embedder 
 function meanOf(vectors: Float32Array[]): Float32Array {
   const [first = new Float32Array()] = vectors
   return first.map((_, index) => vectors.reduce((sum, vector) => sum + (vector[index] ?? 0), 0) / vectors.length)
+}
+
+/** Turns a classifier's logits into chances. */
+export function entailmentBy({ labels }: CheckerEntry, encode: Encode): Checker['entail'] {
+  return async (inferences, signal) => {
+    const entailments: Entailment[] = []
+    // A job each, so that a search never waits for more than one.
+    for (const { evidence, claim } of inferences) {
+      const [logits] = (await encode([[evidence, claim]], 'now', signal)) ?? []
+      if (!logits) return null
+      const total = logits.reduce((sum, logit) => sum + Math.exp(logit), 0)
+      const chanceOf = (label: number): number => Math.exp(logits[label] ?? -Infinity) / total
+      entailments.push({ implies: chanceOf(labels.implies), denies: chanceOf(labels.denies) })
+    }
+    return entailments
+  }
 }

@@ -1,19 +1,16 @@
 import { EventEmitter } from 'node:events'
 import type { Handlers } from '@shared/contract/ipc'
-import type { LocalModel, SearchModels, SearchSettings } from '@shared/contract/library'
+import { searchSettingsSchema, type LocalModel, type SearchModels, type SearchSettings } from '@shared/contract/library'
 import { shorten } from '@shared/format/words'
-import type { Checker } from '../../checker'
 import type { Host } from '../../platform/host'
+import { untilAborted } from '../../platform/time'
 import type { Database } from '../../store/database'
-import { untilAborted } from '../../until-aborted'
-import { ENCODERS, type EncoderCatalogue, type EncoderEntry } from './catalogue'
-import { currentChoice, saveChoice } from './choice'
-import { EncoderShelf, type ShelfOptions } from './downloads'
-import { centredEmbedder } from './embedder'
-import { entailmentBy } from './entailment'
+import { loadSettings, storeSettings } from '../../store/settings'
+import { ENCODERS, EncoderShelf, type EncoderCatalogue, type EncoderEntry, type ShelfOptions } from './downloads'
+import { centredEmbedder, entailmentBy } from './embedder'
 import type { Input } from './protocol'
 import { EncoderRuntime, type RuntimeOptions, type Urgency } from './runtime'
-import type { Embedder, LocalModels, Reranker } from './types'
+import type { Checker, Embedder, LocalModels, Reranker } from './types'
 
 export interface EncoderOptions extends ShelfOptions, RuntimeOptions {
   catalogue?: EncoderCatalogue
@@ -173,4 +170,30 @@ export class Encoders implements LocalModels {
     this.shelf.blame(entry, problem)
     return null
   }
+}
+
+const UNASKED: SearchSettings = { consent: 'unasked', embedder: 'english', checking: 'unasked' }
+
+/** What the user chose, with FOOTNOTE_LOCAL_MODELS applied. */
+function currentChoice(db: Database, env: Host['env']): SearchSettings & { isOverridden: boolean } {
+  const saved = savedChoice(db)
+  const variable = env.FOOTNOTE_LOCAL_MODELS?.trim().toLowerCase()
+  const forced = variable === 'download' ? 'on' : variable === 'off' ? 'off' : null
+  return {
+    ...saved,
+    consent: forced ?? saved.consent,
+    checking: forced ?? saved.checking,
+    isOverridden: forced !== null,
+  }
+}
+
+/** A variable's consent lasts only as long as the variable. */
+function saveChoice(db: Database, env: Host['env'], change: Partial<SearchSettings>): void {
+  const saved = savedChoice(db)
+  const { consent = saved.consent, checking = saved.checking } = currentChoice(db, env).isOverridden ? {} : change
+  storeSettings(db, { searchModels: { consent, checking, embedder: change.embedder ?? saved.embedder } })
+}
+
+function savedChoice(db: Database): SearchSettings {
+  return { ...UNASKED, ...searchSettingsSchema.partial().catch({}).parse(loadSettings(db).searchModels) }
 }

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { availableParallelism } from 'node:os'
 import type { Host } from '../../platform/host'
-import { untilAborted } from '../../until-aborted'
+import { untilAborted } from '../../platform/time'
 import { exchange, inBackground, threadsAskedIn } from '../model-process'
 import { replySchema, type Job, type Reply } from './protocol'
 

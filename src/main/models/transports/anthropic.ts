@@ -2,10 +2,9 @@ import Anthropic from '@anthropic-ai/sdk'
 import { z } from 'zod'
 import type { ChatMessage } from '../chat'
 import { lateRebuff } from '../provider-error'
-import { strictSchema } from './strict-schema'
 import type { Transcript } from './transcript'
 import type { Exchange } from './transport'
-import { argumentsOf, echoOf, messagesOf, NO_TIMEOUT_MS, toolsOf, withStreamingFetch } from './wire'
+import { argumentsOf, echoOf, messagesOf, NO_TIMEOUT_MS, strictSchema, toolsOf, withStreamingFetch } from './wire'
 
 /** A reply's blocks, in their order. Claude checks the signature of each thought against all that comes before it. */
 const blocksSchema = z

@@ -1,6 +1,5 @@
-import type { ChatReply, ChatRequest, ToolCall } from '../chat'
+import { hasUnopenedReasoning, withoutReasoning, type ChatReply, type ChatRequest, type ToolCall } from '../chat'
 import type { TokenCount } from '../prices'
-import { hasUnopenedReasoning, withoutReasoning } from '../reply-text'
 import { estimateInputTokens, estimateTokens } from '../tokens'
 
 /** Well past any honest reply, for a server that ignores the output limit while its model loops. */

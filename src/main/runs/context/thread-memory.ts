@@ -1,14 +1,14 @@
 import { KINDS } from '@shared/runs/tasks'
-import { isFinished, type RunView } from '@shared/runs/view'
+import { approvedBriefOf, isFinished, type RunView } from '@shared/runs/view'
 import { reportOf } from '@shared/table/report'
-import type { ThreadMemory } from '../../agent/context'
-import { retractedInThread } from '../../store/runs/calls'
+import type { Lineage, ThreadMemory } from '../../agent/context'
+import type { Database } from '../../store/database'
+import { retractedInThread, searchesOfRun } from '../../store/runs/calls'
 import { sharesDocuments } from '../../store/runs/events'
 import { runsOfThread, type Run } from '../../store/runs/runs'
-import { fetchedInThread, threadHoldsPrivateText } from '../../store/runs/sources'
+import { fetchedInThread, sourcesOfRun, threadHoldsPrivateText } from '../../store/runs/sources'
 import type { EventLog } from '../event-log'
 import type { RunScope } from '../scope'
-import { lineageOf } from './lineage'
 
 /** The report that "further" and "revise" build on. An answer or an article is none. */
 export function latestReportAmong(runs: Run[]): Run | undefined {
@@ -64,5 +64,28 @@ export function threadMemory({ db, log, library, threadId, runId }: RunScope): T
     holdsPrivateText: () => threadHoldsPrivateText(db, threadId),
     sharesDocuments: () => sharesDocuments(db, threadId),
     retractedInSearches: () => retractedInThread(db, threadId),
+  }
+}
+
+const MOST_QUESTIONS = 12
+
+/** Of the latest report among `runs`, back through the versions that it grew from. */
+function lineageOf(db: Database, log: EventLog, runs: Run[]): Lineage | null {
+  const reports = runs.filter(({ graph, status }) => KINDS[graph].isReport && isFinished(status))
+  const latest = reports.at(-1)
+  if (!latest) return null
+  const origin = reports.findLastIndex(({ id }) => log.viewOf(id).basis === null)
+  const researched = reports
+    .slice(Math.max(0, origin))
+    .filter(({ graph }) => graph === 'research')
+    .toReversed()
+  const briefs = researched.flatMap(({ id }) => approvedBriefOf(log.viewOf(id)) ?? [])
+  const searches = researched.flatMap(({ id }) => searchesOfRun(db, id))
+  return {
+    date: latest.input.date,
+    writtenBy: log.viewOf(latest.id).report?.writtenBy ?? null,
+    sources: sourcesOfRun(db, latest.id),
+    questions: [...new Set(briefs.flatMap(({ goal, questions }) => [goal, ...questions]))].slice(0, MOST_QUESTIONS),
+    searches: [...new Map(searches.map((search) => [`${search.kind} ${search.query}`, search])).values()],
   }
 }

@@ -1,3 +1,5 @@
+import type { StateSnapshot } from '@langchain/langgraph'
+import { z } from 'zod'
 import type { Handlers } from '@shared/contract/ipc'
 import { UserError } from '@shared/errors'
 import { shorten } from '@shared/format/words'
@@ -6,19 +8,17 @@ import type { RunView } from '@shared/runs/view'
 import type { Host } from '../../platform/host'
 import type { Preferences } from '../../settings/preferences'
 import type { KeyedEvent } from '../../store/runs/events'
-import { copyRunUpTo, eventsUpTo } from '../../store/runs/forks'
-import { insertRun } from '../../store/runs/runs'
+import { copyRunUpTo, eventsUpTo, marksOf, type Mark } from '../../store/runs/forks'
+import { insertRun, type Run } from '../../store/runs/runs'
 import { findThread, insertThread, renameThread } from '../../store/runs/threads'
 import { loadGraph } from '../../workflows/load'
-import { runOf } from '../find'
-import { estimateOf, refuseUnpricedCap } from '../forecast'
-import { refuseForgotten } from '../forgotten'
+import { refuseForgotten, runOf } from '../find'
+import { estimateOf, refuseUnpricedCap } from '../ledger'
 import { promptEvent, statusEvent, type Runner, type RunnerParts } from '../runner'
 import type { ServiceFinder } from '../services'
 import { TITLE_LENGTH } from '../threads/digest'
-import { historyOf } from './history'
 
-export interface BranchParts extends RunnerParts {
+interface BranchParts extends RunnerParts {
   host: Pick<Host, 'now' | 'newId'>
   runner: Runner
   preferences: Preferences
@@ -77,4 +77,30 @@ function briefAsLeft({ timeline }: RunView, inherited: KeyedEvent[], estimate: E
   if (prompt?.kind !== 'brief') return []
   const brief = (reply && 'brief' in reply && reply.brief) || prompt.brief
   return [promptEvent({ ...prompt, brief, estimate, offersSharing: prompt.offersSharing && estimate !== null })]
+}
+
+export interface Moment {
+  id: string
+  state: StateSnapshot
+  /** A node once for each of its parallel branches. */
+  next: string[]
+  /** Missing for a run from before marks were kept. */
+  mark: Mark | undefined
+  canBranch: boolean
+}
+
+/** A run's checkpoints, oldest first. */
+export async function historyOf({ db, checkpoints }: RunnerParts, run: Run): Promise<Moment[]> {
+  const { build, version, branchesFrom } = await loadGraph(run.graph)
+  const graph = build(await checkpoints())
+  const states = await Array.fromAsync(graph.getStateHistory({ configurable: { thread_id: run.id } }))
+  const marks = new Map(marksOf(db, run.id).map((mark) => [mark.checkpointId, mark]))
+  let isFarEnough = false
+  return states.toReversed().map((state) => {
+    const id = z.string().parse(state.config.configurable?.checkpoint_id)
+    const next = state.tasks.map(({ name }) => name)
+    const mark = marks.get(id)
+    isFarEnough ||= next.some((node) => node === branchesFrom) && run.graphVersion === version
+    return { id, state, next, mark, canBranch: isFarEnough && mark !== undefined && next.length > 0 }
+  })
 }

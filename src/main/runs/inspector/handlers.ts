@@ -1,15 +1,15 @@
 import { z } from 'zod'
-import type { Handlers } from '@shared/contract/ipc'
+import type { Handlers, Output } from '@shared/contract/ipc'
 import { UserError } from '@shared/errors'
 import type { RunStatus } from '@shared/runs/events'
 import { isFinished, type RunView } from '@shared/runs/view'
 import type { GraphDefinition } from '../../agent/graph'
+import { chatOutcomeSchema, toolCallSchema } from '../../models/chat'
 import { callAt, listCalls } from '../../store/runs/calls'
 import { loadGraph } from '../../workflows/load'
 import { runOf } from '../find'
 import type { RunnerParts } from '../runner'
-import { asJson, describeExchange } from './exchange'
-import { historyOf, type Moment } from './history'
+import { historyOf, type Moment } from './forking'
 
 /** Recorded only so that a replay sees the same settings and messages. */
 const BOOKKEEPING = new Set(['context', 'inbox', 'tools', 'tool-start'])
@@ -69,4 +69,39 @@ function reasonsOf({ explainEnd }: GraphDefinition, view: RunView, last: Moment 
   if (!isFinished(view.status)) return standing
   const shortfalls = z.object({ shortfalls: z.array(z.string()) }).safeParse(last?.state.values).data?.shortfalls
   return [...standing, ...(explainEnd?.(view) ?? []), ...(shortfalls ?? [])]
+}
+
+type Passage = Output<'getCall'>['request'][number]
+
+const requestSchema = z.object({
+  messages: z.array(z.object({ role: z.string(), text: z.string(), toolCalls: z.array(toolCallSchema).default([]) })),
+  tools: z.array(z.unknown()).optional(),
+  json: z.unknown().optional(),
+})
+
+/** A recorded call as a person would read it. */
+function describeExchange(call: { kind: string; request: unknown; result: unknown }): Output<'getCall'> {
+  if (call.kind !== 'model')
+    return { request: [asJson('Request', call.request)], reply: [asJson('Result', call.result)] }
+  const { messages, tools, json } = requestSchema.parse(call.request)
+  const outcome = chatOutcomeSchema.parse(call.result)
+  return {
+    request: [
+      ...messages.flatMap((message) => said(message.role, message)),
+      ...(tools ? [asJson('tools', tools)] : []),
+      ...(json ? [asJson('reply format', json)] : []),
+    ],
+    reply: outcome.ok ? said('assistant', outcome) : [{ label: 'failed', text: outcome.reason }],
+  }
+}
+
+function asJson(label: string, value: unknown): Passage {
+  return { label, text: JSON.stringify(value, null, 2) ?? 'null' }
+}
+
+function said(role: string, message: { text: string; toolCalls: z.infer<typeof toolCallSchema>[] }): Passage[] {
+  return [
+    ...(message.text === '' ? [] : [{ label: role, text: message.text }]),
+    ...message.toolCalls.map((call) => ({ label: `${role} calls ${call.name}`, text: call.arguments })),
+  ]
 }

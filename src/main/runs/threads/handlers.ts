@@ -1,14 +1,15 @@
-import type { threadCalls } from '@shared/calls/thread'
+import { setImmediate } from 'node:timers/promises'
 import type { Handlers } from '@shared/contract/ipc'
+import type { threadCalls, ThreadHit } from '@shared/contract/threads'
 import { shorten } from '@shared/format/words'
 import { isFinished } from '@shared/runs/view'
-import { write } from '../../store/database'
-import { findRunTotals } from '../../store/run-totals'
+import { write, type Database } from '../../store/database'
 import { outlineEvents, sharesDocuments } from '../../store/runs/events'
-import { idsOfWithdrawnRuns, listFirstThreads, listThreads, renameThread, setPinned } from '../../store/runs/threads'
+import { findRunTotals } from '../../store/runs/runs'
+import { idsOfRunsWithoutText, idsOfWithdrawnRuns, listFirstThreads, listThreads, matchRuns, renameThread, setPinned } from '../../store/runs/threads'
+import { wordsOf } from '../../text/terms'
 import { runsOf, threadOf } from '../find'
-import { digestText } from './digest'
-import { searchThreads } from './search'
+import { digestText, snippetOf } from './digest'
 import type { Trash, TrashParts } from './trash'
 
 const FIRST_THREADS = 20
@@ -71,5 +72,27 @@ export function threadHandlers(parts: TrashParts, trash: Trash): Handlers<keyof 
     trashThread: ({ threadId }) => trash.put(threadOf(db, threadId).threadId),
     restoreThread: ({ threadId }) => trash.restore(threadId),
     emptyTrash: () => trash.empty(),
+  }
+}
+
+const MOST_HITS = 50
+
+async function searchThreads(db: Database, query: string): Promise<ThreadHit[]> {
+  await indexOlderRuns(db)
+  const words = [...new Set(wordsOf(query))]
+  if (words.length === 0) return []
+  return matchRuns(db, words, MOST_HITS).map(({ threadId, runId, question, report }) => ({
+    threadId,
+    runId,
+    snippet: snippetOf(`${report}\n${question}`, words),
+  }))
+}
+
+/** Those that were stored before the database had this index. */
+async function indexOlderRuns(db: Database): Promise<void> {
+  for (let [runId] = idsOfRunsWithoutText(db); runId !== undefined; [runId] = idsOfRunsWithoutText(db)) {
+    const unindexed = runId
+    write(db, () => digestText(db, unindexed))
+    await setImmediate()
   }
 }

@@ -1,12 +1,15 @@
 import { z } from 'zod'
 import { countOf, shorten } from '@shared/format/words'
 import type { TaskResult } from '../../agent/assignment'
-import { pointedFindingsSchema } from '../../agent/numbered-passages'
+import { readInbox } from '../../agent/graph'
+import { pointedFindingsSchema, type Finding } from '../../agent/numbered-passages'
 import { SOURCES_ARE_DATA } from '../../agent/prompting'
 import { defineTool, runToolLoop, type LoopEnd, type Tool } from '../../agent/tool-loop'
-import { readInbox } from '../../graphs/inbox'
-import { keywordEvidence } from '../../graphs/researcher/keyword-evidence'
-import { parseJsonReply } from '../../models/reply-text'
+import { bestQuotes } from '../../extractive/best-quotes'
+import { seekerOf } from '../../extractive/judged-quotes'
+import type { Corpus } from '../../library/corpus'
+import { parseJsonReply } from '../../models/chat'
+import { overlaps, sourceRangeSchema, type SourceRange } from '../../text/evidence'
 import type { Field, Post } from '../../tools/search-scope'
 import { conclude, CONCLUSION_FORM, conclusionSchema, costOfConcluding, describeRecorded, describeTask, HOW_TO_POINT, type Conclusion } from './conclude'
 
@@ -126,4 +129,33 @@ function recordTool({ lane }: Post, { desk }: Field): Tool {
       return `Recorded.${unknown.length === 0 ? '' : ` You have not been shown sentences ${unknown.slice(0, 20).join(', ')}.`}`
     },
   })
+}
+
+const QUOTES_A_QUERY = 5
+
+const quotesSchema = z.object({ ranges: z.array(sourceRangeSchema), isCut: z.boolean() })
+
+/** A researcher's fallback: the best passages are the evidence. Each goes to the first query that finds it. */
+async function keywordEvidence({ assignment, run, branch, lane }: Post, corpus: Corpus): Promise<Finding[]> {
+  const taken: SourceRange[] = [...assignment.seen.ranges]
+  const findings: Finding[] = []
+  // A model that could not choose evidence may have planned no better, so the user's own words are tried too.
+  const general = [assignment.goal, run.input.question]
+  const queries = new Set([...assignment.queries, ...(run.hasModel ? [run.input.question] : [])])
+  for (const [index, query] of [...queries].entries()) {
+    const what = `passages on “${shorten(query, 100)}”`
+    const step = lane.step(`quotes/${index}`, `Looking for ${what}`)
+    const { ranges: found, isCut } = await branch.record('quotes', query, quotesSchema, () =>
+      bestQuotes(corpus, query, QUOTES_A_QUERY, seekerOf(run)),
+    )
+    const count = countOf(found.length, 'passage')
+    const outcome = isCut ? `Kept the best ${count}; more matched` : `Found ${count}`
+    step.done(`Looked for ${what}`, found.length === 0 ? 'Nothing relevant' : outcome)
+    const fresh = found.filter((range) => !taken.some((earlier) => overlaps(earlier, range)))
+    // A question whose answers all stand under another is still answered, so it keeps its best one.
+    const kept = fresh.length === 0 && !general.includes(query) ? found.slice(0, 1) : fresh
+    taken.push(...kept)
+    findings.push(...kept.map((range) => ({ note: query, ranges: [range] })))
+  }
+  return findings
 }

@@ -4,7 +4,7 @@ import { watchFolder } from '@testing/library'
 import { lockedPdf } from '@testing/locked-pdf'
 import { makeFolder, openFootnote } from '@testing/workspace'
 import { openDatabase } from '../database'
-import { filesAt, updateFile } from '../folder-files'
+import { filesAt, updateFile } from './folders'
 
 test.each(['locked', 'unreadable'] as const)(
   'an unlocked file stays read when a slower try ends as %s',

@@ -1,8 +1,12 @@
+import { sep } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
-import { flag, stringsOf, type Database } from '../database'
+import { libraryFileSchema } from '@shared/contract/library'
+import { prefixWithin } from '../../platform/paths'
+import { flag, json, stringsOf, type Database } from '../database'
 
 const folderSchema = z.object({ path: z.string(), isPaused: flag })
-export type Folder = z.infer<typeof folderSchema>
+type Folder = z.infer<typeof folderSchema>
 
 const FOLDER = 'SELECT path, is_paused AS isPaused FROM folders'
 
@@ -40,4 +44,132 @@ export function deleteFolder(db: Database, path: string): void {
        AND path NOT IN (SELECT path FROM folder_files WHERE folder != @path)`,
   ).run({ path })
   db.prepare('DELETE FROM folders WHERE path = ?').run(path)
+}
+
+const folderFileSchema = libraryFileSchema
+  .pick({ path: true, name: true, size: true, modifiedAt: true, state: true, reason: true, snapshotId: true })
+  .extend({ folder: z.string(), fingerprint: z.string() })
+export type FolderFile = z.infer<typeof folderFileSchema>
+
+const describedSchema = libraryFileSchema
+  .omit({ citationKey: true, isCorrected: true })
+  .extend({ authors: json(z.array(z.string())), hidden: json(libraryFileSchema.shape.hidden) })
+/** With what the document says of itself. */
+export type DescribedFile = z.infer<typeof describedSchema>
+
+export const ROWS_A_STEP = 400
+
+const COLUMNS = 'path, name, size, modified_at AS modifiedAt, state, reason, snapshot_id AS snapshotId'
+const FILE = `SELECT folder, fingerprint, ${COLUMNS} FROM folder_files`
+
+export function filesOfFolder(db: Database, folder: string, state: FolderFile['state']): FolderFile[] {
+  return folderFileSchema.array().parse(db.prepare(`${FILE} WHERE folder = ? AND state = ?`).all(folder, state))
+}
+
+export function fingerprintsOf(db: Database, folder: string): Map<string, string> {
+  const rows = db.prepare('SELECT path, fingerprint FROM folder_files WHERE folder = ?').raw().all(folder)
+  return new Map(z.array(z.tuple([z.string(), z.string()])).parse(rows))
+}
+
+/** One for each folder of the library that it lies in. */
+export function filesAt(db: Database, path: string): FolderFile[] {
+  return folderFileSchema.array().parse(db.prepare(`${FILE} WHERE path = ?`).all(path))
+}
+
+/** The file at `path`, or those of that directory. */
+export function filesUnder(db: Database, path: string): FolderFile[] {
+  const query = `${FILE} WHERE instr(path || @sep, @prefix) = 1`
+  return folderFileSchema.array().parse(db.prepare(query).all({ prefix: prefixWithin(path), sep }))
+}
+
+/** By path. Read in steps, so that thousands of files do not hold up the process. */
+export async function describeFiles(db: Database, folder: string): Promise<DescribedFile[]> {
+  const query = `SELECT ${COLUMNS}, format, title, published, doi, coalesce(authors, '[]') AS authors,
+                        coalesce(json_array_length(pages), 0) AS pageCount,
+                        coalesce((SELECT parts FROM hidden_parts h WHERE h.snapshot_id = id), '[]') AS hidden
+                 FROM folder_files LEFT JOIN snapshots ON id = snapshot_id
+                 WHERE folder = ? AND path > ? ORDER BY path LIMIT ?`
+  const files: DescribedFile[] = []
+  for (;;) {
+    const more = describedSchema.array().parse(db.prepare(query).all(folder, files.at(-1)?.path ?? '', ROWS_A_STEP))
+    files.push(...more)
+    if (more.length < ROWS_A_STEP) return files
+    await setImmediate()
+  }
+}
+
+export function countFiles(db: Database, folder: string): { done: number; total: number } {
+  const query = `SELECT count(*) FILTER (WHERE state != 'waiting') AS done, count(*) AS total
+                 FROM folder_files WHERE folder = ?`
+  return z.object({ done: z.int(), total: z.int() }).parse(db.prepare(query).get(folder))
+}
+
+/** Of the files that have been read, newest first. */
+export function snapshotsOfFolder(db: Database, folder: string): string[] {
+  const query = "SELECT snapshot_id FROM folder_files WHERE folder = ? AND state = 'read' ORDER BY modified_at DESC"
+  return [...new Set(stringsOf(db, query, folder))]
+}
+
+export function pathsWithBlob(db: Database, blob: string): string[] {
+  const query = 'SELECT DISTINCT path FROM snapshots JOIN folder_files ON snapshot_id = id WHERE blob = ? ORDER BY path'
+  return stringsOf(db, query, blob)
+}
+
+/** One that waits holds its last snapshot until it has been read, since its bytes may turn out to be the same. */
+export function saveFiles(db: Database, files: FolderFile[]): void {
+  const save = db.prepare(
+    `INSERT OR REPLACE INTO folder_files (folder, path, name, fingerprint, size, modified_at, state, reason, snapshot_id)
+     VALUES (@folder, @path, @name, @fingerprint, @size, @modifiedAt, @state, @reason,
+             iif(@state = 'waiting', (SELECT snapshot_id FROM folder_files WHERE folder = @folder AND path = @path), NULL))`,
+  )
+  for (const file of files) save.run(file)
+}
+
+/** The file has not changed, and was neither forgotten nor removed, since it was listed. */
+const AS_LISTED = "folder = @folder AND path = @path AND fingerprint = @before AND state != 'forgotten'"
+
+export function isAsListed(db: Database, { folder, path, fingerprint: before }: FolderFile): boolean {
+  return db.prepare(`SELECT 1 FROM folder_files WHERE ${AS_LISTED}`).get({ folder, path, before }) !== undefined
+}
+
+/** Leaves its state alone, since another process may have finished reading it. False if it is not as listed. */
+export function holdForFile(db: Database, file: FolderFile, snapshotId: string): boolean {
+  const hold = db.prepare(`UPDATE folder_files SET snapshot_id = @snapshotId WHERE ${AS_LISTED}`)
+  return hold.run({ ...file, snapshotId, before: file.fingerprint }).changes > 0
+}
+
+/**
+ * Records what came of reading a file, if it is still as listed. Two readings can overlap, as when a password arrives
+ * during indexing, and a failure never replaces the other's success.
+ */
+export function updateFile(db: Database, file: FolderFile, change: Partial<FolderFile>): void {
+  db.prepare(
+    `UPDATE folder_files SET fingerprint = @fingerprint, state = @state, reason = @reason, snapshot_id = @snapshotId
+     WHERE ${AS_LISTED} AND (state != 'read' OR @state = 'read')`,
+  ).run({ ...file, ...change, before: file.fingerprint })
+}
+
+export function deleteFiles(db: Database, folder: string, paths: string[]): void {
+  const query = 'DELETE FROM folder_files WHERE folder = ? AND path IN (SELECT value FROM json_each(?))'
+  db.prepare(query).run(folder, JSON.stringify(paths))
+}
+
+export function forgottenFiles(db: Database): FolderFile[] {
+  const query = `${FILE} WHERE folder IN (SELECT path FROM folders) AND state = 'forgotten'`
+  return folderFileSchema.array().parse(db.prepare(query).all())
+}
+
+export function markForgotten(db: Database, files: { path: string }[], reason: string): void {
+  const named = 'path IN (SELECT value FROM json_each(@paths))'
+  const statements = [
+    // A correction has its file's old path until the file has been read under the new one.
+    `DELETE FROM corrections WHERE ${named} OR snapshot_id IN (SELECT snapshot_id FROM folder_files WHERE ${named})`,
+    `UPDATE folder_files SET state = 'forgotten', reason = @reason, snapshot_id = NULL WHERE ${named}`,
+  ]
+  const paths = JSON.stringify(files.map(({ path }) => path))
+  for (const statement of statements) db.prepare(statement).run({ paths, reason })
+}
+
+export function markWaiting(db: Database, path: string): void {
+  db.prepare("UPDATE folder_files SET state = 'waiting', reason = NULL, fingerprint = '' WHERE path = ?").run(path)
 }

@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import { tableSchema, type Table } from '@shared/document/snapshot'
 import { json, type Database } from '../database'
 

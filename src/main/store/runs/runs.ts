@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { capSchema, type Cap } from '@shared/runs/cap'
 import { acceptScoreSchema, depthSchema, limitsSchema, reachSchema } from '@shared/runs/depth'
-import { runStatusSchema } from '@shared/runs/events'
+import { runEventSchema, runStatusSchema, type RunEvent } from '@shared/runs/events'
+import { runTotalsSchema, type RunTotals } from '@shared/runs/fold'
 import { RESEARCH, runKindSchema, taskSchema } from '@shared/runs/tasks'
 import { isPaused, type RunView } from '@shared/runs/view'
 import { flag, json, stringsOf, type Database } from '../database'
@@ -72,4 +73,32 @@ export function setRunStatus(db: Database, id: string, to: Pick<RunView, 'status
 /** What a resume may change. */
 export function setRunTerms(db: Database, id: string, { cap, quotesOnly }: { cap: Cap; quotesOnly: boolean }): void {
   db.prepare('UPDATE runs SET cap = ?, quotes_only = ? WHERE id = ?').run(JSON.stringify(cap), Number(quotesOnly), id)
+}
+
+/** Notes a model call that is about to be made, with the event that stands for it if its outcome is never learnt. */
+export function openAttempt(db: Database, runId: string, ifLost: RunEvent): number {
+  const { lastInsertRowid } = db
+    .prepare('INSERT INTO open_attempts (run_id, event) VALUES (?, ?)')
+    .run(runId, JSON.stringify(ifLost))
+  return Number(lastInsertRowid)
+}
+
+export function closeAttempt(db: Database, id: number): void {
+  db.prepare('DELETE FROM open_attempts WHERE id = ?').run(id)
+}
+
+export function lostAttempts(db: Database, runId: string): { id: number; event: RunEvent }[] {
+  const rows = db.prepare('SELECT id, event FROM open_attempts WHERE run_id = ? ORDER BY id').all(runId)
+  return z.array(z.object({ id: z.int(), event: json(runEventSchema) })).parse(rows)
+}
+
+const storedSchema = json(runTotalsSchema)
+
+export function saveRunTotals(db: Database, runId: string, totals: RunTotals): void {
+  db.prepare('INSERT OR REPLACE INTO run_totals VALUES (?, ?)').run(runId, JSON.stringify(totals))
+}
+
+export function findRunTotals(db: Database, runId: string): RunTotals | null {
+  const stored = db.prepare('SELECT totals FROM run_totals WHERE run_id = ?').pluck().get(runId)
+  return stored === undefined ? null : storedSchema.parse(stored)
 }

@@ -1,4 +1,3 @@
-import { MONTH_NAMES, type MonthName } from '../../evidence/figures/month-names'
 import { textAfter, textBefore, type DateParts, type WrittenDate } from './figure'
 
 const YEAR = '(?:1\\d|2[01])\\d\\d'
@@ -113,4 +112,76 @@ function yearsOf(written: string | undefined): (number | undefined)[] {
 
 function isPossible({ month, day = 1 }: DateParts): boolean {
   return month >= 1 && month <= 12 && day >= 1 && day <= 31
+}
+
+const LANGUAGES = 'en de fr es pt it nl sv da nb fi pl cs ro hu tr id ru uk el ar he hi th'.split(' ')
+
+interface MonthName {
+  months: number[]
+  /** Short names are often other words too: "ago", "set", "out". */
+  abbreviated: boolean
+  english: boolean
+}
+
+function namesIn(language: string, width: 'long' | 'short'): [string, number][] {
+  // Many languages inflect a month that follows a day.
+  return [undefined, 'numeric' as const].flatMap((day) => {
+    const format = new Intl.DateTimeFormat(language, { month: width, day, calendar: 'gregory', timeZone: 'UTC' })
+    return Array.from({ length: 12 }, (_, index): [string, number] => {
+      const name = format.formatToParts(Date.UTC(2001, index, 15)).find(({ type }) => type === 'month')?.value ?? ''
+      return [name.toLowerCase().replace(/\.$/, ''), index + 1]
+    })
+  })
+}
+
+function allNames(): Map<string, MonthName> {
+  const names = new Map<string, MonthName>([['sept', { months: [9], abbreviated: true, english: true }]])
+  for (const language of LANGUAGES) {
+    for (const width of ['long', 'short'] as const) {
+      for (const [name, month] of namesIn(language, width)) {
+        const known = names.get(name) ?? { months: [], abbreviated: width === 'short', english: language === 'en' }
+        names.set(name, { ...known, months: [...new Set([...known.months, month])] })
+      }
+    }
+  }
+  return names
+}
+
+/** By lower-case name. */
+const MONTH_NAMES: ReadonlyMap<string, MonthName> = allNames()
+
+const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday']
+
+/**
+ * The dates that an article gives only relative to its own, which is taken to be the first full date in it:
+ * "on Wednesday", "yesterday", and "in June" across a new year.
+ */
+export function impliedDates(text: string, dates: DateParts[]): DateParts[] {
+  const dateline = datelineIn(dates)
+  if (dateline?.year === undefined || dateline.day === undefined) return []
+  const { year, month, day } = dateline
+
+  const daysEarlier = (count: number): Date => new Date(Date.UTC(year, month - 1, day - count))
+  const named = WEEKDAYS.map((_, count) => daysEarlier(count)).filter(
+    (date, count) =>
+      text.includes(WEEKDAYS[date.getUTCDay()] ?? '') || (count === 1 && /yesterday|last night/i.test(text)),
+  )
+  const acrossNewYear = dates
+    .filter((date) => date.year === undefined && Math.abs(date.month - month) >= 6)
+    .map((date) => ({ ...date, year: year + Math.sign(month - date.month) }))
+  return [
+    ...named.map((date) => ({ year: date.getUTCFullYear(), month: date.getUTCMonth() + 1, day: date.getUTCDate() })),
+    ...acrossNewYear,
+  ]
+}
+
+/** What "next year" and "last year" mean in an article that gives its own date. */
+export function impliedYears(text: string, dates: DateParts[]): number[] {
+  const year = datelineIn(dates)?.year
+  if (year === undefined) return []
+  return [...(/\blast year\b/i.test(text) ? [year - 1] : []), ...(/\bnext year\b/i.test(text) ? [year + 1] : [])]
+}
+
+function datelineIn(dates: DateParts[]): DateParts | undefined {
+  return dates.find(({ year, day }) => year !== undefined && day !== undefined)
 }

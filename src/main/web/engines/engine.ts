@@ -1,6 +1,6 @@
+import type { Rate } from '../limits'
 import type { Outgoing } from '../transport'
 import type { SearchFailure, SearchResult } from '../types'
-import type { Rate } from '../waiting'
 
 export const RESULTS_ASKED = 10
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { keywordsOf } from '../queries'
-import { type Engine, RESULTS_ASKED, withParameters } from './engine'
+import { keywordsOf } from '../urls'
+import { RESULTS_ASKED, withParameters, type Engine } from './engine'
 
 const locationSchema = z.object({ landing_page_url: z.string().nullish(), pdf_url: z.string().nullish() }).nullish()
 const workSchema = z.object({

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { jsonOrNull } from '../../text/json'
-import { keywordsOf } from '../queries'
+import { keywordsOf } from '../urls'
 import { withParameters, type Engine } from './engine'
 
 const replySchema = z.object({

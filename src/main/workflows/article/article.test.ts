@@ -4,8 +4,8 @@ import { tagged } from '@testing/cooperative-model'
 import type { Script } from '@testing/scripted-model'
 import { verdictsOf } from '@testing/team'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
-import { afterDraft, routeOf, type Progress } from '../../graphs/article/route'
-import { slugOf } from '../../graphs/article/slug'
+import { slugOf } from './seo'
+import { afterDraft, routeOf, type Progress } from './state'
 
 const TOPIC = 'The ferry fare'
 const FARES = { 'fares.txt': 'The ferry fare is 4 pounds.' }

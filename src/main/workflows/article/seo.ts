@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { SEO_LONGEST } from '@shared/article/schema'
+import { SEO_LONGEST } from '@shared/article/kind'
 import { shorten } from '@shared/format/words'
 import { sentencesOf, textOf } from '@shared/report/reading'
 import type { Draft } from '@shared/report/schema'
@@ -9,7 +9,6 @@ import { leftInAll } from '../../agent/spend'
 import { isDoubted } from '../../claims/check'
 import { unmatchedFigures } from '../../claims/figures/check'
 import { quotesOnlyDraft } from '../../extractive/quotes-only'
-import { slugOf } from '../../graphs/article/slug'
 import { termsOf } from '../../text/terms'
 import { currentDraft, type ArticleState, type ArticleUpdate } from './state'
 
@@ -60,4 +59,24 @@ function soundTextOf({ blocks }: Draft): string {
     .filter((sentence) => sentence.verdict !== null && !isDoubted(sentence))
     .map(textOf)
     .join(' ')
+}
+
+const LONGEST_SLUG = 60
+/** Latin letters that no accent can be taken from. */
+const PLAIN: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', đ: 'd', ð: 'd', ł: 'l', þ: 'th', ı: 'i' }
+
+/** Lower-case words joined by hyphens. Latin letters lose their accents; other scripts stay as they are. */
+export function slugOf(title: string): string {
+  const words = title
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/(?<=\p{Script=Latin})\p{M}+/gu, '')
+    .normalize('NFC')
+    .replace(/[ßæœøđðłþı]/g, (letter) => PLAIN[letter] ?? letter)
+    .replace(/['’]/g, '')
+    .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu)
+  const whole = Array.from(words?.join('-') ?? 'article')
+  if (whole.length <= LONGEST_SLUG) return whole.join('')
+  const end = whole.lastIndexOf('-', LONGEST_SLUG)
+  return whole.slice(0, end > 0 ? end : LONGEST_SLUG).join('')
 }

@@ -1,14 +1,22 @@
 import { END, START, StateGraph, type BaseCheckpointSaver } from '@langchain/langgraph'
-import { EXITS } from '@shared/ask/turns'
+import { EXITS } from '@shared/ask/kind'
 import type { RunContext } from '../../agent/context'
 import { NO_CONTEXT, withRun, type GraphDefinition, type RunnableGraph } from '../../agent/graph'
-import { approve } from '../../graphs/ask/approve'
-import { recall } from '../../graphs/ask/recall'
-import { nextNode } from '../../graphs/ask/route'
 import { agent, conclude } from './agent'
 import { answer } from './answer'
-import { AskAnnotation, type AskState, type AskUpdate } from './state'
-import { callTool, explainError } from './tools'
+import { recall } from './memory'
+import { AskAnnotation, nextCallOf, type AskState, type AskUpdate } from './state'
+import { approve, callTool, explainError } from './tools'
+
+type Node = 'agent' | 'tools' | 'approve' | 'toolError' | 'conclude' | 'deliver'
+
+/** Every route of a turn. */
+function nextNode(state: AskState): Node {
+  if (state.failure) return 'toolError'
+  if (nextCallOf(state)) return state.approval.isWanted ? 'approve' : 'tools'
+  if (state.exit === null) return 'agent'
+  return state.exit === 'answered' || state.exit === 'no-model' ? 'deliver' : 'conclude'
+}
 
 export const graph: GraphDefinition<'ask'> = {
   version: 1,

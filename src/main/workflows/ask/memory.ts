@@ -1,13 +1,21 @@
-import type { Turn } from '@shared/ask/turns'
+import type { Turn } from '@shared/ask/kind'
 import { fromData } from '@shared/format/escaping'
-import { countOf, shorten } from '@shared/format/words'
+import { countOf, interleave, shorten } from '@shared/format/words'
 import { sentencesOf, textOf } from '@shared/report/reading'
 import type { RunView } from '@shared/runs/view'
-import { linesOfTable } from '@shared/table/basis'
+import { linesOfTable } from '@shared/table/report'
 import type { Asker, Branch, RunContext } from '../../agent/context'
 import { clip, conversation, roomFor, SOURCES_ARE_DATA, tag } from '../../agent/prompting'
+import { leftInAll } from '../../agent/spend'
 import { isDoubted } from '../../claims/check'
 import { estimateTokens, takeWithin } from '../../models/tokens'
+import { notesOnIndexing, prepareSearch, readAdded, readLinksIn } from '../../steps/given-sources'
+import type { SourceRange } from '../../text/evidence'
+import { evaluateArithmetic } from '../../text/figures/arithmetic'
+import { closestTo } from '../../text/terms'
+import { listTools } from '../../tools/mcp-calls'
+import { lookUp, searchFor } from '../../tools/search-sources'
+import type { AskState, AskUpdate } from './state'
 
 /** Past the first count, all but the second are summarised, so that this takes a call only every few turns. */
 const RECENT_TURNS = { most: 6, kept: 3 }
@@ -19,7 +27,7 @@ into one summary of at most 200 words: what the user wants, what they have told 
 established. Reply with the summary alone. ${SOURCES_ARE_DATA}`
 
 /** The memory of the latest turn that has one, brought up to date. */
-export async function remember(run: RunContext, branch: Branch): Promise<Turn['memory']> {
+async function remember(run: RunContext, branch: Branch): Promise<Turn['memory']> {
   const { length, viewAt } = run.thread
   let memory: Turn['memory'] | undefined
   for (let index = length - 1; index >= 0 && !memory; index--) memory = viewAt(index).turn?.memory
@@ -88,4 +96,63 @@ function listQuestions(summary: string, views: RunView[]): string {
     ...views.map(({ question }) => `Asked: ${shorten(question, 160)}`),
   ]
   return takeWithin(lines.toReversed(), SUMMARY_TOKENS, String).toReversed().join('\n')
+}
+
+const OPENING = { cited: 4, found: 4 }
+
+/** Readies a turn: its files and links, its memory, and the passages that it is likeliest to need. */
+export async function recall(state: AskState, run: RunContext): Promise<AskUpdate> {
+  const { question, folder, picked, reach } = run.input
+  const branch = run.branch('recall', { agent: 'analyst', allowance: leftInAll(run.limits, state) })
+  await readAdded(run)
+  await readLinksIn([question], run)
+  await prepareSearch(run, branch)
+  const step = branch.step('sources', 'Looking through the sources')
+  const onProgress = ({ done, total }: { done: number; total: number }): void => step.progress(done, total)
+  const inFolder =
+    folder !== null && reach.documents
+      ? await run.library.readFolder(folder, { signal: run.signal, picked, onProgress })
+      : []
+  const unusable = inFolder
+    .filter(({ source }) => source === folder)
+    .map(({ reason }) => `${folder} cannot be used. ${reason}`)
+
+  const needsPassages = run.hasModel && !evaluateArithmetic(question).ok
+  const opening = needsPassages
+    ? await lookUp(run, branch, { kind: 'opening', query: question }, async (corpus) => {
+        const held = new Set(corpus.snapshotIds)
+        const cited = citedLately(run).filter(({ snapshotId }) => held.has(snapshotId))
+        return interleave([cited.slice(0, OPENING.cited), await searchFor(run, question, OPENING.found)(corpus)])
+      })
+    : []
+  step.done('Looked through the sources')
+
+  const memory = await remember(run, branch)
+  return {
+    memory,
+    opening: opening.map(({ snapshotId, start }) => ({ snapshotId, start })),
+    exit: run.hasModel ? null : 'no-model',
+    notes: run.hasModel ? (await listTools(run)).problems : [],
+    shortfalls: [...unusable, ...notesOnIndexing(inFolder)],
+    spent: branch.spent(),
+  }
+}
+
+/** The evidence of the latest report and the latest answer that bears on the question, or else the answer's own. */
+function citedLately({ thread, input }: RunContext): SourceRange[] {
+  const last = thread.length > 0 ? thread.viewAt(thread.length - 1).report : null
+  const claims = [last, thread.latestReport()?.report].flatMap((report) =>
+    sentencesOf(report?.blocks ?? []).flatMap((sentence) =>
+      sentence.citations
+        .flatMap((number) => report?.citations[number - 1] ?? [])
+        .map((citation) => ({ citation, sentence })),
+    ),
+  )
+  const closest = closestTo(
+    input.question,
+    claims,
+    OPENING.cited,
+    ({ citation, sentence }) => `${textOf(sentence)} ${citation.quote}`,
+  )
+  return closest.length > 0 ? closest.map(({ citation }) => citation) : (last?.citations ?? [])
 }

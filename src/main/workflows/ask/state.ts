@@ -1,17 +1,9 @@
 import { Annotation } from '@langchain/langgraph'
-import type { ToolError, Turn } from '@shared/ask/turns'
-import { appended, latest, OUTCOME } from '../../graphs/channels'
+import type { ToolError, Turn } from '@shared/ask/kind'
+import { appended, latest, OUTCOME } from '../../agent/graph'
 import type { AssistantMessage, ToolCall } from '../../models/chat'
 import type { Place } from '../../store/library/passages'
-
-/** What a tool gave: a few words, or passages by their places. */
-export interface ToolResult {
-  ok: boolean
-  text: string
-  places: Place[]
-  /** Arithmetic that the calculator has worked out. */
-  calculation?: string
-}
+import type { ToolResult } from '../../tools/ask-tool'
 
 /** One turn. The conversation is rebuilt from this for each call, so no source's text is ever in a checkpoint. */
 export const AskAnnotation = Annotation.Root({

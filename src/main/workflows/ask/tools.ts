@@ -1,13 +1,17 @@
+import { z } from 'zod'
 import { messageOf } from '@shared/errors'
 import { asData, fromData } from '@shared/format/escaping'
 import { shorten } from '@shared/format/words'
 import type { Branch, RunContext } from '../../agent/context'
+import { askUser, stopsRun } from '../../agent/graph'
 import { NO_SPEND } from '../../agent/spend'
-import { usersTool } from '../../graphs/ask/users-tools'
-import { stopsRun } from '../../graphs/shortfalls'
-import type { AskTool, ToolOutcome } from '../../tools/ask-tool'
-import { listTools } from '../../tools/mcp-calls'
-import { calculator, searchSources, searchWeb } from '../../tools/search-web'
+import type { ExternalTool } from '../../mcp/toolbox'
+import { parseJsonReply } from '../../models/chat'
+import { defineAskTool, stepOf, type AskTool, type ToolOutcome } from '../../tools/ask-tool'
+import { calculator } from '../../tools/calculator'
+import { labelOf, listTools, UNMARKED, useTool } from '../../tools/mcp-calls'
+import { searchSources } from '../../tools/search-sources'
+import { searchWeb } from '../../tools/search-web'
 import { nextCallOf, type AskState, type AskUpdate } from './state'
 
 export async function toolsOf(run: RunContext): Promise<AskTool[]> {
@@ -34,7 +38,7 @@ export async function callTool(state: AskState, run: RunContext): Promise<AskUpd
   }
   const outcome = await tools
     .find(({ spec }) => spec.name === call.name)
-    ?.call(call.arguments, { state, run, branch: branchOfCall(state, run) })
+    ?.call(call.arguments, { isApproved: state.approval.isGiven, run, branch: branchOfCall(state, run) })
     .catch((error: unknown): ToolOutcome => {
       if (stopsRun(error, run)) throw error
       return { state: 'failed', kind: 'failed', message: `It failed unexpectedly: ${shorten(messageOf(error), 200)}` }
@@ -72,4 +76,87 @@ function branchOfCall(state: AskState, run: RunContext): Branch {
   const name = nextCallOf(state)?.name ?? ''
   const agent = /^search_(web|papers)$/.test(name) ? 'web' : name === 'search_sources' ? 'analyst' : 'orchestrator'
   return run.branch(`tool/${state.results.length + 1}.${state.approval.asked}`, { agent, allowance: NO_SPEND })
+}
+
+/** Waits for the user to allow the next call. An approval covers one attempt at exactly this input. */
+export async function approve(state: AskState, run: RunContext): Promise<AskUpdate> {
+  const call = nextCallOf(state)
+  const tool = (await listTools(run)).tools.find(({ alias }) => alias === call?.name)
+  if (!call || !tool) throw new Error('There is no call to approve.')
+  const { asked, mayHaveRun } = state.approval
+  const input = JSON.stringify(parseJsonReply(call.arguments, z.looseObject({})) ?? {}, null, 2)
+
+  const reply = askUser({
+    kind: 'tool',
+    id: `tool/${asked + 1}`,
+    server: tool.server,
+    tool: tool.name,
+    input,
+    mayHaveRun,
+  })
+  const isGiven = reply.kind === 'allow'
+  const approval = { asked: asked + 1, isWanted: false, isGiven, mayHaveRun: false }
+  if (isGiven) return { approval }
+  const message = mayHaveRun
+    ? 'You chose not to run it again. Its first attempt may have taken effect.'
+    : 'You declined the call.'
+  return {
+    approval,
+    failure: { tool: call.name, input, kind: 'declined', message, advice: 'The user declined this call.' },
+  }
+}
+
+const PASSAGES_SHOWN = 40
+const SHORT_RESULT_PASSAGES = 3
+
+/** A tool of one of the user's MCP servers. Its result is saved, and shown like any other source. */
+function usersTool(tool: ExternalTool): AskTool {
+  const label = labelOf(tool)
+  return defineAskTool({
+    name: tool.alias,
+    description: tool.description,
+    schema: inputSchemaOf(tool),
+    jsonSchema: tool.inputSchema,
+    async run(input, use) {
+      const { isApproved, run, branch } = use
+      const { task } = run.input
+      if (!tool.runsUnasked && !isApproved) return { state: 'needs-approval', mayHaveRun: false }
+      const step = stepOf(use, `Using ${label}`)
+      const used = await useTool(run, branch, { tool, input, isApproved })
+      if (used.state === 'failed') return { state: 'failed', kind: 'failed', message: used.reason }
+      if (used.state === 'needs-approval') {
+        if (task.kind !== 'ask' || !task.isAttended) return { state: 'failed', kind: 'failed', message: UNMARKED }
+        step.failed(`Could not use ${label}`, used.mayHaveRun ? 'It was cut off before it answered.' : UNMARKED)
+        return used
+      }
+      const { source, remark } = used
+      step.done(`Used ${label}`, remark)
+      const passages = source?.snapshotId ? run.corpus([source]).passagesOf(source.snapshotId) : []
+      const notes = [
+        passages.length === 0 && 'It ran, and gave no text.',
+        passages.length > SHORT_RESULT_PASSAGES && 'This may be only its start: search_sources searches all of it.',
+        remark,
+      ]
+      return {
+        state: 'done',
+        text: asData(notes.filter(Boolean).join(' ')),
+        places: passages.slice(0, PASSAGES_SHOWN).map(({ snapshotId, start }) => ({ snapshotId, start })),
+      }
+    },
+  })
+}
+
+/** Checks the input without changing it, so that what runs is what the user approved. */
+function inputSchemaOf({ inputSchema }: ExternalTool): z.ZodType<Record<string, unknown>> {
+  const anyObject = z.record(z.string(), z.unknown())
+  try {
+    const declared = z.fromJSONSchema(inputSchema)
+    return anyObject.superRefine((input, context) => {
+      for (const { path, message } of declared.safeParse(input).error?.issues ?? [])
+        context.addIssue({ code: 'custom', path, message })
+    })
+  } catch {
+    // A schema that zod cannot read is left to its server.
+    return anyObject
+  }
 }

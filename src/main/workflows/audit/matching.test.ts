@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { expect, it } from 'vitest'
 import { NO_REFERENCE, type Reference } from '../../documents/cited/types'
-import { namesOtherTitle } from '../../graphs/audit/other-title'
+import { namesOtherTitle } from './look-up-reference'
 import { findOnShelf, type Shelved } from './match-library'
 
 const file = (name: string, details: Partial<Shelved> = {}): Shelved => ({

@@ -1,8 +1,8 @@
 import { Annotation } from '@langchain/langgraph'
 import type { AuditedReference } from '@shared/audit/schema'
-import type { Retraction } from '@shared/retraction'
+import type { Retraction } from '@shared/report/schema'
+import { latest, OUTCOME } from '../../agent/graph'
 import type { Weighed } from '../../claims/assess'
-import { latest, OUTCOME } from '../../graphs/channels'
 import type { Source } from '../../store/runs/sources'
 import type { SourceRange } from '../../text/evidence'
 

@@ -1,9 +1,8 @@
 import { diffArrays } from 'diff'
 import type { QuotedTable } from '@shared/report/schema'
-import { likenessOf } from '../../library/word-overlap'
 import type { StoredPassage } from '../../store/library/passages'
 import { quotedTableOf, sliceOf, type SourceRange } from '../../text/evidence'
-import { stemsOf } from '../../text/terms'
+import { likenessOf, stemsOf } from '../../text/terms'
 
 /** Aligning takes time in the square of this. Texts that differ more are compared as one stretch. */
 const MOST_EDITS = 2_000

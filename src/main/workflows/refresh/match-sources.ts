@@ -5,13 +5,16 @@ import { isAddress, isFile } from '@shared/report/reading'
 import type { Citation } from '@shared/report/schema'
 import { fetchesLinks } from '@shared/runs/depth'
 import type { RunContext } from '../../agent/context'
+import { excerptsCitedIn, excerptsOf } from '../../agent/evidence-prompt'
 import type { Corpus } from '../../library/corpus'
+import { FORGOTTEN } from '../../library/files/file-problems'
 import { isWithin } from '../../platform/paths'
 import type { Source } from '../../store/runs/sources'
 import { overlaps } from '../../text/evidence'
-import { isDeadLink } from '../../web/failures'
+import { isDeadLink } from '../../web/types'
 import { Alignment, linesOf, wordingOf } from './align'
-import { earlierVersionOf, type Fate, type RefreshState, type RefreshUpdate } from './state'
+import { follow, standing, type Anchor } from './anchors'
+import { earlierVersionOf, type EarlierVersion, type Fate, type RefreshState, type RefreshUpdate } from './state'
 
 /** A new file with this much of a missing one's text is that file, renamed and edited. */
 const SAME_FILE = 0.5
@@ -108,4 +111,40 @@ function successorOf(
 
 function notLookedAt(reason: string): Whereabouts {
   return { state: 'unreached', reason, isFailure: false }
+}
+
+/**
+ * Hands on the saved copies that nothing has replaced: so that what cites them still opens, and so that the next refresh
+ * does not take a source for new only because this one could not look at it.
+ */
+export function carrySources({ sources }: EarlierVersion, fates: Fate[], run: RunContext): void {
+  const { folder, reach } = run.input
+  const corpus = run.corpus()
+  const sawFiles = reach.documents && (folder === null || corpus.readingOf(folder) === undefined)
+  const carried = sources.flatMap((old): Source[] => {
+    const fate = fates.find(({ source }) => source === old.source)
+    if (fate) return fate.now === null ? [{ ...old, reason: `${fate.reason} Its saved copy is cited.` }] : []
+    const isReplaced = corpus.readingOf(old.source)?.snapshotId || (isFile(old.source) && sawFiles)
+    return old.reason === FORGOTTEN || (old.snapshotId !== null && !isReplaced) ? [old] : []
+  })
+  run.addSources(carried)
+}
+
+/** Each of the earlier version's citations, as its source has it now. */
+export function anchorsOf({ report }: EarlierVersion, fates: Fate[], then: Corpus, corpus: Corpus): Anchor[] {
+  const alignments = new Map(
+    fates.flatMap(({ was, now }) =>
+      now === null || now === was ? [] : [[was, alignmentOf(was, now, corpus)] as const],
+    ),
+  )
+  return excerptsCitedIn(report, then).map((old) => {
+    const source = fates.find(({ was }) => was === old.snapshotId)
+    if (!source) throw new Error(`Snapshot ${old.snapshotId} was not looked for.`)
+    const alignment = alignments.get(old.snapshotId)
+    const { ranges, ...followed } =
+      alignment && source.now !== null
+        ? follow(old, alignment, corpus.documentOf(source.now))
+        : { ...standing(old), ranges: [old] }
+    return { ...followed, old, source, now: excerptsOf(ranges, corpus) }
+  })
 }

@@ -2,7 +2,7 @@ import { Annotation } from '@langchain/langgraph'
 import type { SourceChange } from '@shared/refresh/schema'
 import type { Draft } from '@shared/report/schema'
 import type { Lineage, RunContext } from '../../agent/context'
-import { latest, OUTCOME } from '../../graphs/channels'
+import { latest, OUTCOME } from '../../agent/graph'
 import type { Fetched } from '../../tools/web-sources'
 
 /** What has become of a source that the earlier version cites. */

@@ -1,17 +1,18 @@
 import { basename } from 'node:path'
-import type { Seo } from '@shared/article/schema'
+import type { Seo } from '@shared/article/kind'
 import { countOf, shorten } from '@shared/format/words'
 import type { RunContext } from '../../agent/context'
+import { shortfallsOfCap, steeringIn } from '../../agent/graph'
+import { capOf, leftInAll, minus, times } from '../../agent/spend'
 import { quotesOnlyDraft } from '../../extractive/quotes-only'
-import { coverageOf } from '../../graphs/coverage'
-import { steeringIn } from '../../graphs/inbox'
-import { earlierOf } from '../../graphs/research/earlier'
-import { bestDraft } from '../../graphs/research/revision'
-import { shortfallsOfCap } from '../../graphs/shortfalls'
 import type { Corpus } from '../../library/corpus'
 import { FORGOTTEN, NOT_YET_INDEXED, reasonToIgnore } from '../../library/files/file-problems'
+import { coverageOf } from '../../steps/given-sources'
 import { flagRetractions } from '../../steps/retractions'
 import type { Source } from '../../store/runs/sources'
+import { RESEARCH_SHARE } from './budget'
+import { bestDraft } from './critic'
+import { earlierOf } from './request'
 import type { ResearchState, ResearchUpdate } from './state'
 
 /** The report is the best draft or, where no model wrote one, the evidence as quotes. */
@@ -84,4 +85,22 @@ function notesOnLateSteering(messagesSeen: number, run: RunContext): string[] {
   return steeringIn(run.view())
     .slice(messagesSeen)
     .map((text) => `Your message “${shorten(text, 80)}” came too late for this report. Ask it as a further question.`)
+}
+
+/**
+ * For a run that is about to deliver: the update that sends it back to work, if the user has said something that its
+ * latest draft has not seen. Each message does so once. Null means deliver.
+ */
+export function takeLateMessages(
+  state: ResearchState,
+  run: RunContext,
+): Pick<ResearchState, 'steering' | 'lateMessagesTaken' | 'spent'> | null {
+  const view = run.view()
+  const steering = steeringIn(view)
+  const seen = Math.max(state.drafts.at(-1)?.messagesSeen ?? state.steering.length, state.lateMessagesTaken)
+  if (view.report !== null || steering.length <= seen) return null
+  // The user has asked for more, so the depth's share for writing is made whole again. The cap holds regardless.
+  const spare = minus(leftInAll(run.limits, state), times(capOf(run.limits), 1 - RESEARCH_SHARE))
+  const spent = { calls: Math.min(0, spare.calls), tokens: Math.min(0, spare.tokens) }
+  return { steering, lateMessagesTaken: steering.length, spent }
 }

@@ -1,16 +1,69 @@
 import { END, type BaseCheckpointSaver } from '@langchain/langgraph'
+import { UserError } from '@shared/errors'
+import type { TaskOf } from '@shared/runs/tasks'
+import type { RunView } from '@shared/runs/view'
+import { basisOfTable } from '@shared/table/report'
+import { tableOf } from '@shared/table/view'
 import type { RunContext } from '../../agent/context'
 import { withRun, type GraphDefinition, type RunnableGraph } from '../../agent/graph'
-import { isFromTable, isRevision, reopen } from '../../graphs/research/earlier'
-import { explainEnd } from '../../graphs/research/explain-end'
-import { takeLateMessages } from '../../graphs/research/late-messages'
-import { start } from '../../graphs/research/start'
+import { basisInReport, type Basis, type Earlier, type Start } from '../../agent/start'
 import { criticise } from './critic'
-import { deliver } from './deliver'
+import { deliver, takeLateMessages } from './deliver'
+import { isFromTable, isRevision, reopen } from './request'
 import { addRounds, addScope, fanOutOr, startWithSurvey } from './stages'
 import type { ResearchState, ResearchUpdate } from './state'
 import { searchGaps } from './supervisor/gap-search'
 import { writeDraft } from './writer/write'
+
+/** The two decisions that end a research run, in the words of the steps that made them. */
+function explainEnd({ timeline, depth, report }: RunView): string[] {
+  const steps = timeline.flatMap((entry) => (entry.type === 'step' ? entry.step : []))
+  const plan = steps.findLast(({ id }) => id.startsWith('supervisor/'))
+  const review = steps.findLast(({ id }) => id.startsWith('critic/'))
+  const unreviewed = depth === 'quick' ? 'Quick research has no critic' : 'You asked for the report before a review'
+  return [
+    plan?.label ?? 'With no model to plan further, the research had one round',
+    review ? `${review.label}. ${review.detail}` : report?.writtenBy ? unreviewed : 'The evidence is shown as quotes',
+  ].map((reason) => reason.replace(/\.?$/, '.'))
+}
+
+function start(usual: Start<TaskOf<'research'>>, earlier: Earlier): Start {
+  switch (usual.task.builds) {
+    case undefined:
+      return usual
+    case 'further':
+      // It reads the user's files as they are now.
+      return {
+        ...usual,
+        basis: basisInReport(earlier, usual.reach, ({ via }) => via !== 'folder' && via !== 'dropped'),
+      }
+    case 'revise':
+      return {
+        ...usual,
+        basis: basisInReport(earlier, usual.reach),
+        withoutModel: 'Revising a report takes a model. Choose one in Settings, or research further instead.',
+      }
+    case 'table':
+      // Its goal names the user's files and holds values from them, and web queries derive from the goal.
+      return {
+        ...usual,
+        reach: { ...usual.reach, web: false, scholarly: false },
+        basis: basisInTable(earlier),
+        withoutModel: 'Writing a report from a table takes a model. Choose one in Settings.',
+      }
+  }
+}
+
+/** The thread's table as the user has corrected it. */
+function basisInTable(earlier: Earlier): Basis {
+  const latest = earlier.latestTable()
+  const table = latest && tableOf(latest.view.table)
+  if (!latest || !table) throw new UserError('This thread has no table to write from. Make one first.')
+  const basis = basisOfTable(table)
+  if (basis.report.citations.length === 0)
+    throw new UserError('No cell of the table has a quote, so there is nothing to write from.')
+  return { event: { type: 'based', ...basis }, sources: earlier.sourcesOf(latest.run) }
+}
 
 export const graph: GraphDefinition<'research'> = { version: 1, build, start, branchesFrom: 'reviewBrief', explainEnd }
 

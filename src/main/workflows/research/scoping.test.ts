@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { partsOf } from '../../library/question-parts'
+import { partsOf } from './scoping'
 
 test.each([
   ['How deep is the harbour, and when is Quay Day held?', ['How deep is the harbour?', 'When is Quay Day held?']],

@@ -1,16 +1,17 @@
 import { z } from 'zod'
+import { shorten } from '@shared/format/words'
 import { reachesOut } from '@shared/runs/depth'
 import { briefSchema, MAX_BRIEF_QUESTIONS, MAX_QUESTION_LENGTH, type Brief } from '@shared/runs/prompts'
 import type { RunContext } from '../../agent/context'
+import { askUser } from '../../agent/graph'
 import { askForJson, clip, SOURCES_ARE_DATA, tag } from '../../agent/prompting'
-import { askUser } from '../../graphs/ask-user'
-import { partsOf } from '../../library/question-parts'
-import { termsOf } from '../../text/terms'
+import { splitSentences } from '../../text/sentences'
+import { isVague, termsOf } from '../../text/terms'
 import { leftForResearch, RESEARCH_SHARE } from './budget'
 import { describeBrief, describeRequest, topicsOf } from './request'
 import type { ResearchState, ResearchUpdate } from './state'
 
-const QUESTION = {
+const BRIEF_QUESTION = {
   name: 'brief',
   system: `You turn a question into a research brief, which the user approves before researchers start on it.
 
@@ -43,7 +44,7 @@ export async function writeBrief(state: ResearchState, run: RunContext): Promise
   const earlier = isRevision
     ? [`<earlier-brief>\n${describeBrief(state.brief, [], branch)}\n</earlier-brief>`, ...remarks]
     : []
-  const answer = await askForJson(branch, QUESTION, [describeRequest(state, run, branch), ...earlier].join('\n'))
+  const answer = await askForJson(branch, BRIEF_QUESTION, [describeRequest(state, run, branch), ...earlier].join('\n'))
 
   const written = answer.ok ? briefSchema.safeParse(tidy(answer.value)).data : undefined
   if (written) step.done(`${isRevision ? 'Revised' : 'Drafted'} the brief`)
@@ -86,4 +87,73 @@ function withClarification(question: string, answer: string): string {
 function tidy({ goal, questions }: Brief): Brief {
   const distinct = new Set(questions.map((question) => question.trim()).filter(Boolean))
   return { goal: goal.slice(0, MAX_QUESTION_LENGTH), questions: [...distinct].slice(0, MAX_BRIEF_QUESTIONS) }
+}
+
+const CLARIFY_QUESTION = {
+  name: 'clarification',
+  system: `You decide whether a research question can be worked on as it stands.
+
+Most can. Ask only if you cannot tell what the subject is, or if two readings would lead to different reports. Never \
+ask for what the sources would tell you, nor about length or format. ${SOURCES_ARE_DATA}
+
+Reply in JSON: {"question": null} to go ahead, or {"question": "…"} with one short question in the user's language, \
+naming the likely options if you can.`,
+  schema: z.object({ question: z.string().nullable() }),
+  wantedOutput: 1_000,
+}
+
+const FALLBACK_QUESTION =
+  'What would you like to find out? Name the subject, and the fact, figure or comparison that you need.'
+
+export async function clarify(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
+  if (run.input.skipClarifying) return {}
+  const branch = run.branch('clarify', {
+    agent: 'orchestrator',
+    allowance: leftForResearch(run.limits, state),
+    capShare: RESEARCH_SHARE,
+  })
+  const step = run.hasModel ? branch.step('check', 'Reading your question') : null
+  const answer = await askForJson(branch, CLARIFY_QUESTION, describeRequest(state, run, branch))
+  const fallback = isVague(run.input.question) ? FALLBACK_QUESTION : ''
+  const question = shorten(answer.ok ? (answer.value.question ?? '') : fallback, 600)
+  step?.done(question === '' ? 'The question is clear' : 'One thing needs clearing up')
+  return { clarifyingQuestion: question || null, spent: branch.spent() }
+}
+
+export function awaitClarification({ clarifyingQuestion: question }: ResearchState): ResearchUpdate {
+  if (question === null) return {}
+  const reply = askUser({ kind: 'clarify', id: 'clarify', question })
+  return { clarification: reply.kind === 'answer' ? reply.text : null }
+}
+
+const QUESTION_WORD = /(?:what|when|where|which|who|whom|whose|why|how)\b/i
+const JOINT = new RegExp(String.raw`;\s+(?:and\s+)?|,\s+and\s+(?=${QUESTION_WORD.source})`, 'i')
+const POINTS_BACK = /\b(?:it|its|they|them|their|he|him|his|she|her|this|that|these|those)\b/i
+
+/** The things that a question asks, each of which can be searched for alone. */
+export function partsOf(question: string): string[] {
+  return splitSentences(question)
+    .map(({ start, end }) => question.slice(start, end))
+    .filter((sentence) => termsOf(sentence).length >= 2)
+    .flatMap(clausesOf)
+}
+
+function clausesOf(sentence: string): string[] {
+  const clauses = sentence.split(JOINT)
+  const leansOnAnother = clauses.slice(1).some((clause) => POINTS_BACK.test(clause)) || !clauses.every(hasSubject)
+  if (clauses.length === 1 || leansOnAnother) return [sentence]
+  return clauses.map((clause) => {
+    const capitalised = clause.replace(/^\p{Ll}+\b/u, (word) => word.charAt(0).toUpperCase() + word.slice(1))
+    return isQuestion(clause) ? capitalised.replace(/[.?]*$/, '?') : capitalised
+  })
+}
+
+/** "When is Easter" has one, but "how much was saved" takes its subject from the clause before. */
+function hasSubject(clause: string): boolean {
+  const terms = termsOf(clause)
+  return terms.length >= 2 || (isQuestion(clause) && terms.some(({ isName }) => isName))
+}
+
+function isQuestion(clause: string): boolean {
+  return clause.search(QUESTION_WORD) === 0
 }

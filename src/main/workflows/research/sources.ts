@@ -1,11 +1,10 @@
 import { reachesOut } from '@shared/runs/depth'
-import type { RunContext } from '../../agent/context'
+import { givenSources, type RunContext } from '../../agent/context'
 import { NO_SPEND } from '../../agent/spend'
-import { earlierResults } from '../../graphs/research/earlier'
 import { nameWithin } from '../../library/files/walk'
-import { givenSources, notesOnIndexing, notesOnSearch, prepareSearch, readAdded, readFolder, readLinksIn, readNames } from '../../steps/given-sources'
+import { notesOnIndexing, notesOnSearch, prepareSearch, readAdded, readFolder, readLinksIn, readNames } from '../../steps/given-sources'
 import { listTools } from '../../tools/mcp-calls'
-import { usersOwnWords } from './request'
+import { earlierResults, usersOwnWords } from './request'
 import type { ResearchState, ResearchUpdate } from './state'
 
 const NAMES_SHOWN_TO_MODELS = 40

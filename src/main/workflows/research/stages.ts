@@ -1,14 +1,15 @@
-import { Send, START, StateGraph, type END } from '@langchain/langgraph'
-import { NO_CONTEXT, withRun } from '../../agent/graph'
-import { awaitClarification, clarify } from '../../graphs/research/clarify'
+import { END, Send, START, StateGraph } from '@langchain/langgraph'
+import type { Route } from '../../agent/assignment'
+import { NO_CONTEXT, withRun, type RunnableGraph } from '../../agent/graph'
 import { research } from '../../steps/researcher/research'
-import { reviewBrief, writeBrief } from './scoping'
+import { deliver } from './deliver'
+import { awaitClarification, clarify, reviewBrief, writeBrief } from './scoping'
 import { readSources, survey } from './sources'
 import { ResearchAnnotation, type ResearchState, type ResearchUpdate } from './state'
-import { supervise } from './supervisor/supervise'
+import { assignOne, supervise } from './supervisor/supervise'
 
 /** Stages name each other's nodes, so a wrong name is found by `compile` and not by the compiler. */
-export type Stages = StateGraph<typeof ResearchAnnotation.spec, ResearchState, ResearchUpdate, string>
+type Stages = StateGraph<typeof ResearchAnnotation.spec, ResearchState, ResearchUpdate, string>
 
 type Next = 'readSources' | 'write' | 'deliver' | typeof END
 
@@ -32,7 +33,7 @@ export function addScope(graph: Stages, next: Next): Stages {
 }
 
 /** From `readSources` through a planning node to the researchers that it assigns. With none, goes on to `next`. */
-export function addResearchers(
+function addResearchers(
   graph: Stages,
   planner: string,
   plan: Parameters<typeof withRun<ResearchState, ResearchUpdate | Promise<ResearchUpdate>>>[0],
@@ -58,4 +59,25 @@ export function addRounds(graph: Stages, next: Next): Stages {
 export function fanOutOr(next: Next): (state: ResearchState) => Send[] | Next {
   return ({ assignments }) =>
     assignments.length === 0 ? next : assignments.map((assignment) => new Send('research', assignment))
+}
+
+/** The research graph as far as its approved brief. */
+export function buildScope(): RunnableGraph {
+  return addScope(startWithSurvey(), END).addEdge('survey', 'clarify').compile()
+}
+
+/** The rounds of research on a brief that is given as input. */
+export function buildSupervisor(): RunnableGraph {
+  return deliveringQuotes(addRounds(startWithSurvey(), 'deliver'))
+}
+
+/** One researcher, on the goal of a brief that is given as input. */
+export function buildResearcher(route: Route): RunnableGraph {
+  const graph = addResearchers(startWithSurvey(), 'assign', (state, run) => assignOne(route, state, run), 'deliver')
+  return deliveringQuotes(graph.addEdge('research', 'deliver'))
+}
+
+/** With no writer before it, `deliver` gives the evidence itself. */
+function deliveringQuotes(graph: Stages): RunnableGraph {
+  return graph.addNode('deliver', withRun(deliver)).addEdge('survey', 'readSources').addEdge('deliver', END).compile()
 }

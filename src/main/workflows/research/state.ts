@@ -1,8 +1,8 @@
 import { Annotation } from '@langchain/langgraph'
 import type { Brief } from '@shared/runs/prompts'
 import type { Assignment, TaskResult } from '../../agent/assignment'
+import { appended, latest, OUTCOME, reduced } from '../../agent/graph'
 import { NO_SPEND } from '../../agent/spend'
-import { appended, latest, OUTCOME, reduced } from '../../graphs/channels'
 
 export interface DraftRecord {
   /** Null where no critic scored it. */

@@ -1,16 +1,54 @@
 import { END, START, StateGraph, type BaseCheckpointSaver } from '@langchain/langgraph'
+import { UserError } from '@shared/errors'
+import { countOf } from '@shared/format/words'
+import type { TaskOf } from '@shared/runs/tasks'
 import type { RunView } from '@shared/runs/view'
+import { withColumns } from '@shared/table/columns'
+import { notesOnGaps } from '@shared/table/report'
 import { describeSize, tableOf } from '@shared/table/view'
+import { givenSources, type RunContext } from '../../agent/context'
 import { NO_CONTEXT, withRun, type GraphDefinition, type RunnableGraph } from '../../agent/graph'
-import { checkEarlier } from '../../graphs/table/check'
-import { deliver } from '../../graphs/table/deliver'
-import { layOut } from '../../graphs/table/layout'
-import { reviewColumns } from '../../graphs/table/review'
-import { start } from '../../graphs/table/start'
-import { survey } from '../../graphs/table/survey'
-import { fill } from './fill'
-import { proposeColumns } from './propose'
-import { TableAnnotation } from './state'
+import { NO_SPEND } from '../../agent/spend'
+import type { Earlier, Start } from '../../agent/start'
+import { notesOnSearch, prepareSearch, readAdded, readFolder } from '../../steps/given-sources'
+import { checkEarlier, fill } from './fill'
+import { proposeColumns, reviewColumns } from './propose'
+import { earlierTable, layOut, TableAnnotation, taskOf, type TableState, type TableUpdate } from './state'
+
+function deliver(_: TableState, run: RunContext): TableUpdate {
+  const table = tableOf(run.view().table)
+  const sources = givenSources(run)
+  const unchecked = table?.rows.flatMap(({ cells }) => cells.filter(({ verdict }) => verdict === 'unchecked')).length
+  const missed = unchecked
+    ? [`${countOf(unchecked, 'value')} could not be checked. Updating the table tries again.`]
+    : []
+  run.announce({ type: 'table-finished', notes: [...missed, ...notesOnSearch(sources, run)] })
+  return { shortfalls: [...missed, ...(table ? notesOnGaps(table) : [])] }
+}
+
+/** A table is of the user's files, whatever else its thread may search. */
+function start(usual: Start<TaskOf<'table'>>, earlier: Earlier): Start {
+  const { task, folder, files, inherited } = usual
+  if (folder === null && files.length + inherited.length === 0)
+    throw new UserError('A table has a row for each of your documents. Choose a folder, or add files.')
+  if (task.columns.length === 0 && !task.proposes && !earlier.latestTable())
+    throw new UserError('This thread has no table yet. Say what to ask of each document.')
+  return { ...usual, reach: { documents: true, web: false, scholarly: false } }
+}
+
+/** Embeddings only choose what a model sees of a long document. */
+const PATIENCE_MS = 30_000
+
+/** Reads the files before anything is spent, since the estimate rests on how long they are. */
+async function survey(_: TableState, run: RunContext): Promise<TableUpdate> {
+  const { folder, question } = run.input
+  const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
+  await readAdded(run)
+  await prepareSearch(run, branch)
+  if (folder !== null) await readFolder(folder, run, branch, run.hasModel ? PATIENCE_MS : 0)
+  const { columns, proposes } = taskOf(run)
+  return { columns: withColumns(earlierTable(run)?.columns ?? [], columns), wish: proposes ? question : null }
+}
 
 export const graph: GraphDefinition<'table'> = { version: 1, build, start, explainEnd }
 

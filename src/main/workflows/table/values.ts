@@ -1,10 +1,9 @@
 import { shorten } from '@shared/format/words'
 import { valuesOf, type Column } from '@shared/table/columns'
 import { emptyCell, type Quote, type StoredCell } from '@shared/table/schema'
-import { signOf } from '../../evidence/figures/context'
-import { plainDigits } from '../../evidence/figures/plain-digits'
 import type { Corpus } from '../../library/corpus'
 import { sliceOf, type SourceRange } from '../../text/evidence'
+import { plainDigits, signOf } from '../../text/figures/figure'
 import { readQuantities } from '../../text/figures/quantities'
 
 const LONGEST_VALUE = 600

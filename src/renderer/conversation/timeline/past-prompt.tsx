@@ -1,11 +1,11 @@
-import type { ReactElement } from 'react'
+import { UserRound } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
 import { countOf } from '@shared/format/words'
 import type { Prompt, Reply } from '@shared/runs/prompts'
 import type { PromptEntry } from '@shared/runs/view'
 import { BranchButton } from '../../inspector/fork-button'
 import { Disclosure } from '../../ui/disclosure'
 import styles from '../timeline.module.css'
-import { UserRow } from '../user-row'
 
 /** A clarifying question or a brief that is no longer open, with what the user said to it. */
 export function PastPrompt({ runId, entry: { prompt, reply } }: { runId: string; entry: PromptEntry }): ReactElement {
@@ -51,4 +51,21 @@ function describe(prompt: Prompt, reply: Reply | null): string {
     case undefined:
       return 'Left this unanswered'
   }
+}
+
+/** Something that the user said or did, among the agents' steps. */
+export function UserRow({ words, children }: { words: string; children?: ReactNode }): ReactElement {
+  return (
+    <li className={styles.step} data-agent="user">
+      <span className={styles.badge}>
+        <UserRound />
+      </span>
+      <div>
+        <p className={styles.reply}>
+          <span className={styles.agent}>You</span> {words}
+        </p>
+        <div className={styles.detail}>{children}</div>
+      </div>
+    </li>
+  )
 }

@@ -1,15 +1,16 @@
-import { Check, ClipboardList, Coins, Plus, X } from 'lucide-react'
+import { Check, ClipboardList, Coins, MessageCircleQuestion, Plug, Plus, X } from 'lucide-react'
 import { useId, useRef, useState, type ReactElement } from 'react'
 import { flushSync } from 'react-dom'
 import { describeCap, describeEstimate } from '@shared/contract/model-words'
-import { MAX_BRIEF_QUESTIONS, type Brief, type Prompt } from '@shared/runs/prompts'
+import { MAX_BRIEF_QUESTIONS, MAY_HAVE_RUN, type Brief, type Prompt } from '@shared/runs/prompts'
 import { useAction } from '../../bridge/hooks'
 import { focusComposer } from '../../composer/focus'
 import { sendReply, sendTypedReply } from '../../composer/send'
 import { changeUnsent, editedBriefOf, useUnsent } from '../../composer/unsent-store'
 import { Button, IconButton } from '../../ui/button'
-import { ErrorNotice } from '../../ui/notice'
+import { ErrorNotice, Notice } from '../../ui/notice'
 import styles from '../prompt-card.module.css'
+import own from './tool-card.module.css'
 
 interface BriefCardProps {
   threadId: string
@@ -124,6 +125,65 @@ export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactEle
         </Button>
         <Button variant="primary" icon={Check} onClick={() => attempt(approve)}>
           Approve
+        </Button>
+      </footer>
+    </section>
+  )
+}
+
+interface ClarifyCardProps {
+  runId: string
+  prompt: Extract<Prompt, { kind: 'clarify' }>
+}
+
+export function ClarifyCard({ runId, prompt }: ClarifyCardProps): ReactElement {
+  const { attempt, error } = useAction()
+  return (
+    <section className={styles.card} aria-label="Clarifying question" data-reading-start>
+      <div className={styles.body}>
+        <h2>
+          <MessageCircleQuestion />
+          One question first
+        </h2>
+        <p className={styles.asked} dir="auto">
+          {prompt.question}
+        </p>
+        <ErrorNotice message={error} />
+      </div>
+      <footer>
+        <p>Answer below, or skip to go on with the question as it is.</p>
+        <Button onClick={() => attempt(() => sendReply(runId, prompt, { kind: 'skip' }))}>Skip</Button>
+      </footer>
+    </section>
+  )
+}
+
+interface ToolCardProps {
+  runId: string
+  prompt: Extract<Prompt, { kind: 'tool' }>
+}
+
+export function ToolCard({ runId, prompt }: ToolCardProps): ReactElement {
+  const { attempt, error } = useAction()
+  const reply = (kind: 'allow' | 'deny'): void => attempt(() => sendReply(runId, prompt, { kind }))
+  return (
+    <section className={styles.card} aria-label="Tool call" data-reading-start>
+      <div className={styles.body}>
+        <h2 className={own.title}>
+          <Plug />
+          Run {prompt.server} › {prompt.tool}?
+        </h2>
+        <pre className={own.input} role="group" aria-label="Input" tabIndex={0}>
+          {prompt.input}
+        </pre>
+        {prompt.mayHaveRun && <Notice tone="warning">{MAY_HAVE_RUN}</Notice>}
+        <ErrorNotice message={error} />
+      </div>
+      <footer>
+        <p>The server gets exactly this input.</p>
+        <Button onClick={() => reply('deny')}>Decline</Button>
+        <Button variant="primary" onClick={() => reply('allow')}>
+          Allow once
         </Button>
       </footer>
     </section>

@@ -1,21 +1,17 @@
 import type { ReactElement, ReactNode } from 'react'
 import { countOf } from '@shared/format/words'
-import { countSteps, type StepCount } from '@shared/run-outline'
+import { countSteps, type StepCount } from '@shared/runs/fold'
 import { KINDS } from '@shared/runs/tasks'
 import { openPromptOf, type RunView } from '@shared/runs/view'
 import { later } from '../../app/later'
 import { Disclosure } from '../../ui/disclosure'
 import { Loading } from '../../ui/placeholder'
-import { Spinner } from '../../ui/spinner'
-import { ClarifyCard } from '../clarify-card'
-import { StepRow } from '../step-row'
+import { Spinner } from '../../ui/progress'
 import styles from '../timeline.module.css'
-import { ToolCard } from '../tool-card'
-import { UserRow } from '../user-row'
 import { groupTimeline, startOfLiveWork, type TimelineGroup } from './group-timeline'
-import { PastPrompt } from './past-prompt'
-import { BriefCard } from './prompt-cards'
-import { Lanes } from './steps'
+import { PastPrompt, UserRow } from './past-prompt'
+import { BriefCard, ClarifyCard, ToolCard } from './prompt-cards'
+import { Lanes, StepRow } from './steps'
 
 const ColumnsCard = later(async () => (await import('../../table/columns-card')).ColumnsCard)
 
@@ -98,4 +94,9 @@ export function Steps({
 
 function summarise({ task }: RunView, { total, failed }: StepCount): string {
   return `How this was ${KINDS[task.kind].worked} · ${countOf(total, 'step')}${failed > 0 ? `, ${failed} failed` : ''}`
+}
+
+export interface BodyProps extends TimelineProps {
+  /** The notice of a run that has stopped short. */
+  stopped: ReactNode
 }

@@ -1,12 +1,12 @@
 import { Undo2 } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
-import type { Details, LibraryFile } from '@shared/contract/library'
+import { detailsSchema, type Details, type LibraryFile } from '@shared/contract/library'
+import { UserError } from '@shared/errors'
 import { call } from '../../bridge/client'
 import { useAction } from '../../bridge/hooks'
 import { Button } from '../../ui/button'
 import { Dialog, DialogForm } from '../../ui/dialog'
 import { Field } from '../../ui/field'
-import { parseDetails, typedDetailsOf, type TypedDetails } from '../typed-details'
 import styles from './details-dialog.module.css'
 
 export function DetailsDialog({ file, onClose }: { file: LibraryFile; onClose: () => void }): ReactElement {
@@ -46,4 +46,22 @@ export function DetailsDialog({ file, onClose }: { file: LibraryFile; onClose: (
       </DialogForm>
     </Dialog>
   )
+}
+
+type TypedDetails = Record<keyof Details, string>
+
+function typedDetailsOf({ title, authors, published, doi }: Details): TypedDetails {
+  return { title: title ?? '', authors: authors.join('; '), published: published ?? '', doi: doi ?? '' }
+}
+
+/** An emptied field is unknown, and a DOI may be pasted as a link. */
+export function parseDetails({ title, authors, published, doi }: TypedDetails): Details {
+  const parsed = detailsSchema.safeParse({
+    title: title.trim() || null,
+    authors: authors.split(';').filter((author) => author.trim() !== ''),
+    published: published.trim() || null,
+    doi: doi.trim().replace(/^(?:(?:https?:\/\/)?(?:dx\.)?doi\.org\/|doi:\s*)/i, '') || null,
+  })
+  if (!parsed.success) throw new UserError(parsed.error.issues.map(({ message }) => message).join(' '))
+  return parsed.data
 }

@@ -1,12 +1,14 @@
 import { Eye, EyeOff, FileText, FolderOpen, KeyRound, Pencil, RotateCw, Undo2 } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import type { LibraryFile } from '@shared/contract/library'
+import { UserError } from '@shared/errors'
 import { call } from '../../bridge/client'
 import { useAction } from '../../bridge/hooks'
 import { openSource } from '../../source/source-store'
+import { Dialog, DialogForm } from '../../ui/dialog'
+import { Field } from '../../ui/field'
 import type { MenuItem } from '../../ui/menu'
-import { excerptOfFile } from '../excerpts'
-import { UnlockDialog } from '../unlock-dialog'
+import { excerptOfFile } from '../hits'
 import { DetailsDialog } from './details-dialog'
 import { HiddenDialog } from './hidden-dialog'
 import { ForgetDialog, type Removal } from './removal'
@@ -68,4 +70,30 @@ export function useFileCommands(onRemoved: (removal: Removal) => void): {
     }[pending.kind]
   const chooseHidden = (file: LibraryFile): void => setPending({ kind: 'hidden', file })
   return { commands: { open, chooseHidden, menuOf }, dialog, error }
+}
+
+function UnlockDialog({ file, onClose }: { file: LibraryFile; onClose: () => void }): ReactElement {
+  const [password, setPassword] = useState('')
+  const { attempt, busy, error } = useAction()
+
+  async function unlock(): Promise<void> {
+    if (password === '') throw new UserError('Type the password first.')
+    await call('unlockFile', { path: file.path, password })
+    onClose()
+  }
+
+  return (
+    <Dialog title="Unlock this file" size="small" onClose={onClose}>
+      <DialogForm submitLabel={busy ? 'Reading…' : 'Unlock'} error={error} onSubmit={() => attempt(unlock)}>
+        <p>“{file.name}” is protected by a password.</p>
+        <Field
+          label="Password"
+          type="password"
+          hint="The password is not kept. The file’s text is saved, unencrypted, on this computer."
+          value={password}
+          onChange={setPassword}
+        />
+      </DialogForm>
+    </Dialog>
+  )
 }

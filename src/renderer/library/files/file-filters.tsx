@@ -1,11 +1,12 @@
 import { ChevronDown } from 'lucide-react'
-import { useMemo, type ReactElement } from 'react'
+import { useMemo, useRef, type FormEvent, type ReactElement } from 'react'
 import type { LibraryFile } from '@shared/contract/library'
+import { useFindShortcut } from '../../find/use-find'
 import { Button } from '../../ui/button'
 import { Chip } from '../../ui/chip'
+import { SearchBox } from '../../ui/field'
 import { Menu } from '../../ui/menu'
-import { FILE_STATES, STATE_LOOKS, type FileState } from '../file-states'
-import { filterFiles, formatOf, tally, type Filter } from './arrange'
+import { FILE_STATES, filterFiles, formatOf, STATE_LOOKS, tally, type FileState, type Filter } from './arrange'
 import styles from './controls.module.css'
 
 interface FileFiltersProps {
@@ -57,5 +58,37 @@ export function FileFilters({ files, filter, onChange }: FileFiltersProps): Reac
         </Button>
       </Menu>
     </div>
+  )
+}
+
+interface SearchFieldProps {
+  words: string
+  onChange: (words: string) => void
+  onSearch: () => void
+}
+
+export function SearchField({ words, onChange, onSearch }: SearchFieldProps): ReactElement {
+  const form = useRef<HTMLFormElement>(null)
+  const input = useRef<HTMLInputElement>(null)
+  useFindShortcut(form, () => input.current?.select())
+
+  function submit(event: FormEvent): void {
+    event.preventDefault()
+    input.current?.focus()
+    onSearch()
+  }
+
+  return (
+    <form ref={form} className={styles.search} data-findable onSubmit={submit}>
+      <SearchBox
+        ref={input}
+        aria-label="Find in the library"
+        placeholder="Filter by name, or press Enter to search inside"
+        maxLength={2000}
+        value={words}
+        onChange={(event) => onChange(event.target.value)}
+      />
+      <Button type="submit">Search inside</Button>
+    </form>
   )
 }

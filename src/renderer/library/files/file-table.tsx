@@ -1,15 +1,93 @@
-import { ArrowDown, ArrowUp } from 'lucide-react'
-import type { ComponentProps, ReactElement } from 'react'
-import { TableVirtuoso, type ItemProps } from 'react-virtuoso'
+import { ArrowDown, ArrowUp, Ellipsis } from 'lucide-react'
+import { memo, useRef, useState, type ComponentProps, type FocusEvent, type KeyboardEvent, type ReactElement, type RefObject } from 'react'
+import { TableVirtuoso, type ItemProps, type TableVirtuosoHandle } from 'react-virtuoso'
 import type { LibraryFile } from '@shared/contract/library'
+import { parseName, shortNames } from '@shared/format/names'
 import { useIsShown } from '../../source/source-store'
-import { FileCells } from '../file-cells'
-import { isPickable } from '../file-states'
-import { useRowKeys } from '../use-row-keys'
-import type { Order } from './arrange'
+import { Button, LinkButton } from '../../ui/button'
+import { rowAfterKey } from '../../ui/keys'
+import { Menu } from '../../ui/menu'
+import { formatOf, isPickable, STATE_LOOKS, titleOf, type Order } from './arrange'
 import type { FileCommands } from './file-commands'
 import styles from './file-table.module.css'
 import type { Picking } from './picking'
+
+interface FileCellsProps {
+  file: LibraryFile
+  /** Only one row's controls are stops for Tab. The arrow keys reach the others. */
+  isActive: boolean
+  picking: Picking
+  commands: FileCommands
+}
+
+/** Memoised, since the list draws its rows again at every step of a scroll. */
+const FileCells = memo(function FileCells({ file, isActive, picking, commands }: FileCellsProps): ReactElement {
+  const { name, state, reason, authors, published, pageCount, citationKey } = file
+  const { icon: Icon, words } = STATE_LOOKS[state]
+  const title = titleOf(file)
+  const tabIndex = isActive ? 0 : -1
+  const aside = [title !== name && name, citationKey && `@${citationKey}`].filter(Boolean).join(' · ')
+  return (
+    <>
+      <td data-column="pick">
+        <input
+          type="checkbox"
+          tabIndex={tabIndex}
+          aria-label={`Pick ${name}`}
+          checked={picking.has(file)}
+          disabled={!isPickable(file)}
+          onChange={({ nativeEvent }) =>
+            picking.toggle(file, nativeEvent instanceof MouseEvent && nativeEvent.shiftKey)
+          }
+        />
+      </td>
+      <td data-column="file">
+        <button
+          type="button"
+          className={styles.open}
+          tabIndex={tabIndex}
+          aria-disabled={state !== 'read' && state !== 'locked'}
+          onClick={() => commands.open(file)}
+        >
+          <bdi title={title}>{title}</bdi>
+          {aside !== '' && <small title={aside}>{aside}</small>}
+        </button>
+        {reason !== null && (
+          <p className={styles.reason}>
+            {reason}{' '}
+            {state === 'locked' && (
+              <LinkButton tabIndex={-1} onClick={() => commands.open(file)}>
+                Unlock…
+              </LinkButton>
+            )}
+            {file.hidden.some(({ isIncluded }) => !isIncluded) && (
+              <LinkButton tabIndex={-1} onClick={() => commands.chooseHidden(file)}>
+                Include…
+              </LinkButton>
+            )}
+          </p>
+        )}
+      </td>
+      <td data-column="authors" title={authors.join('; ')}>
+        {shortNames(authors.map(parseName))}
+      </td>
+      <td data-column="year">{published?.slice(0, 4)}</td>
+      <td data-column="format">{formatOf(file)}</td>
+      <td data-column="pages">{pageCount > 0 && pageCount.toLocaleString('en-US')}</td>
+      <td data-column="state">
+        <span className={styles.state} data-state={state}>
+          <Icon />
+          {words}
+        </span>
+      </td>
+      <td data-column="menu">
+        <Menu groups={commands.menuOf(file)} align="end">
+          <Button variant="quiet" icon={Ellipsis} tabIndex={tabIndex} aria-label={`Actions for ${name}`} />
+        </Menu>
+      </td>
+    </>
+  )
+})
 
 const COLUMNS = { authors: 'Authors', year: 'Year', format: 'Format', pages: 'Pages', state: 'State' } as const
 
@@ -90,3 +168,53 @@ function Row({ item, context: _count, ...props }: ItemProps<LibraryFile> & { con
 }
 
 const PARTS = { Table, TableRow: Row }
+
+const MAX_FRAMES_WAITED = 60
+
+interface RowKeys {
+  list: RefObject<TableVirtuosoHandle | null>
+  activeIndex: number
+  onFocus: (event: FocusEvent) => void
+  onKeyDown: (event: KeyboardEvent) => void
+}
+
+/** Moves the focus through a virtual table's rows, keeping to its column. */
+function useRowKeys(count: number): RowKeys {
+  const list = useRef<TableVirtuosoHandle>(null)
+  const frame = useRef(0)
+  const [lastIndex, setLastIndex] = useState(0)
+  const activeIndex = Math.min(lastIndex, count - 1)
+
+  function onFocus({ target }: FocusEvent): void {
+    const index = target.closest<HTMLElement>('tr[data-index]')?.dataset['index']
+    if (index !== undefined) setLastIndex(Number(index))
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const { currentTarget: scroller, target, key } = event
+    // A menu's keys bubble here through its portal, and its button takes Down for itself.
+    if (event.defaultPrevented || !(target instanceof Element) || !scroller.contains(target)) return
+    const next = rowAfterKey(key, activeIndex, count)
+    if (next === undefined) return
+    event.preventDefault()
+
+    const column = target.closest<HTMLElement>('td')?.dataset['column']
+    const isEntering = column === undefined && key.startsWith('Arrow')
+    const index = isEntering ? activeIndex : next
+    const find = (name: string | undefined): HTMLElement | null =>
+      scroller.querySelector(`[data-index="${index}"] [data-column="${name}"] :enabled`)
+
+    function focusOnceDrawn(framesLeft: number): void {
+      const control = find(column) ?? find('file')
+      if (control) control.focus({ preventScroll: true })
+      else if (framesLeft > 0) frame.current = requestAnimationFrame(() => focusOnceDrawn(framesLeft - 1))
+    }
+
+    setLastIndex(index)
+    list.current?.scrollIntoView({ index })
+    cancelAnimationFrame(frame.current)
+    focusOnceDrawn(MAX_FRAMES_WAITED)
+  }
+
+  return { list, activeIndex, onFocus, onKeyDown }
+}

@@ -1,7 +1,12 @@
-import { useRef, useState } from 'react'
+import { ArrowRight } from 'lucide-react'
+import { useRef, useState, type ReactElement } from 'react'
 import type { LibraryFile } from '@shared/contract/library'
+import { countOf } from '@shared/format/words'
 import { unsentOf } from '../../composer/unsent-store'
-import { isPickable } from '../file-states'
+import { Button } from '../../ui/button'
+import { research } from '../library-store'
+import { isPickable } from './arrange'
+import styles from './controls.module.css'
 
 export interface Picking {
   has: (file: LibraryFile) => boolean
@@ -33,4 +38,36 @@ export function usePicking(folder: string, shown: LibraryFile[]): Picking {
   }
 
   return { has, toggle, set, clear: () => setPaths(new Set()) }
+}
+
+interface PickBarProps {
+  folder: string
+  picked: LibraryFile[]
+  /** Whether there are boxes on show to tick. */
+  showsFiles: boolean
+  onClear: () => void
+}
+
+export function PickBar({ folder, picked, showsFiles, onClear }: PickBarProps): ReactElement {
+  const count = picked.length
+  const subject = count === 0 ? 'this folder' : count === 1 ? 'this file' : `these ${countOf(count, 'file')}`
+  return (
+    <footer className={styles.pickBar}>
+      <output>
+        {count === 0 ? showsFiles && 'Tick files to research only those.' : `${countOf(count, 'file')} picked`}
+      </output>
+      {count > 0 && (
+        <Button variant="quiet" onClick={onClear}>
+          Clear
+        </Button>
+      )}
+      <Button
+        variant={count === 0 ? 'secondary' : 'primary'}
+        onClick={() => research(folder, count === 0 ? null : picked.map(({ path }) => path))}
+      >
+        Research {subject}
+        <ArrowRight />
+      </Button>
+    </footer>
+  )
 }

@@ -1,9 +1,8 @@
 import { memo, type ReactElement } from 'react'
 import { bibliographyOf, locatorOf, type BibliographyEntry } from '@shared/report/reading'
 import type { Citation } from '@shared/report/schema'
-import { siteNameOf } from '../../source/site-name'
-import { CitationButton } from '../citations/citation-button'
-import { RetractedLabel } from '../retracted-label'
+import { CitationButton, siteNameOf } from '../citations/citation-button'
+import { RetractedLabel } from '../citations/labels'
 import styles from './appendix.module.css'
 
 /** A source that is cited more often lists only its numbers. */

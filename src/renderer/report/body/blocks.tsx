@@ -1,9 +1,72 @@
 import { memo, type ReactElement } from 'react'
-import { sentencesOf } from '@shared/report/reading'
-import type { Block, Citation, Draft } from '@shared/report/schema'
-import { BlockView } from '../block-view'
+import { describeConfidence, sentencesOf } from '@shared/report/reading'
+import type { Block, Citation, Confidence, Draft } from '@shared/report/schema'
 import { BlockContext } from '../citations/context'
 import styles from './prose.module.css'
+import { Quotation, Table } from './quotation'
+import { Maths, Sentences } from './sentences'
+
+function ConfidenceLabel({ confidence }: { confidence: Confidence }): ReactElement {
+  return (
+    <p className={styles.confidence} data-level={confidence.level}>
+      <svg viewBox="0 0 11 10" aria-hidden>
+        <rect y="6" width="3" height="4" rx="1" />
+        <rect x="4" y="3" width="3" height="7" rx="1" />
+        <rect x="8" width="3" height="10" rx="1" />
+      </svg>
+      {describeConfidence(confidence)}
+    </p>
+  )
+}
+
+function BlockView({ block }: { block: Block }): ReactElement {
+  switch (block.type) {
+    case 'heading': {
+      // The report's title is already a level below the thread's.
+      const Heading = block.level === 2 ? 'h3' : 'h4'
+      return (
+        <Heading dir="auto" data-heading>
+          {block.text}
+        </Heading>
+      )
+    }
+    case 'paragraph':
+      return (
+        <p dir="auto">
+          <Sentences sentences={block.sentences} />
+        </p>
+      )
+    case 'quote':
+      return <Quotation block={block} />
+    case 'list': {
+      const List = block.ordered ? 'ol' : 'ul'
+      return (
+        <List dir="auto">
+          {block.items.map((item, index) => (
+            <li key={index}>
+              <Sentences sentences={item} />
+              {block.confidence?.[index] && <ConfidenceLabel confidence={block.confidence[index]} />}
+            </li>
+          ))}
+        </List>
+      )
+    }
+    case 'table':
+      return <Table header={block.header} rows={block.rows} renderCell={(cell) => <Sentences sentences={cell} />} />
+    case 'code':
+      return (
+        <pre>
+          <code>{block.text}</code>
+        </pre>
+      )
+    case 'math':
+      return (
+        <div className={styles.formula} data-wide>
+          <Maths tex={block.tex} isDisplayed />
+        </div>
+      )
+  }
+}
 
 interface BlocksProps extends Omit<Draft, 'title'> {
   /** The index of the sentence under review. */

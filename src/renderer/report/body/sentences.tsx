@@ -1,11 +1,10 @@
 import { Calculator, Check, EyeOff, TriangleAlert } from 'lucide-react'
-import { Fragment, use, type ReactElement } from 'react'
+import { Fragment, lazy, Suspense, use, type ReactElement } from 'react'
 import { describeVerdict, flagTextOf, isOpenDoubt, standingOf } from '@shared/report/reading'
 import type { Citation, Sentence, Span } from '@shared/report/schema'
-import { ChangeLabel } from '../../refresh/change-label'
+import { ChangeLabel } from '../../refresh/presentation'
 import { CitationButton } from '../citations/citation-button'
 import { BlockContext } from '../citations/context'
-import { Maths } from '../maths'
 import styles from './sentences.module.css'
 
 const TAGS = { plain: Fragment, strong: 'strong', emphasis: 'em', code: 'code' } as const
@@ -99,5 +98,16 @@ function flagOf(sentence: Sentence): ReactElement | null {
       {isDoubt ? <TriangleAlert /> : <Calculator />}
       {isDoubt ? flagTextOf(sentence) : 'recomputed by code'}
     </button>
+  )
+}
+
+const Formula = lazy(async () => ({ default: (await import('./formula')).Formula }))
+
+/** Most reports have no maths, so what sets it is loaded only for one that does. */
+export function Maths({ tex, isDisplayed = false }: { tex: string; isDisplayed?: boolean }): ReactElement {
+  return (
+    <Suspense fallback={<code>{tex}</code>}>
+      <Formula tex={tex} isDisplayed={isDisplayed} />
+    </Suspense>
   )
 }

@@ -1,8 +1,7 @@
 import { Quote } from 'lucide-react'
 import { use, type ReactElement } from 'react'
-import { locatorOf } from '@shared/report/reading'
+import { isAddress, locatorOf } from '@shared/report/reading'
 import type { Citation } from '@shared/report/schema'
-import { siteNameOf } from '../../source/site-name'
 import { useIsShown } from '../../source/source-store'
 import styles from './citation-button.module.css'
 import { ReportContext } from './context'
@@ -42,4 +41,9 @@ export function CitationButton({ citation, label, isBare = false }: CitationButt
       {citation.retracted && !isBare && isNumbered && <span className={styles.retracted}> retracted</span>}
     </button>
   )
+}
+
+/** "example.org" for a page of that site, and null for a file. */
+export function siteNameOf(source: string): string | null {
+  return isAddress(source) ? (URL.parse(source)?.host.replace(/^www\./, '') ?? null) : null
 }

@@ -1,7 +1,10 @@
-import { Check, CircleDashed, TriangleAlert } from 'lucide-react'
+import { Ban, Check, CircleDashed, TriangleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { describeVerdict, isOpenDoubt, judgeOf, standingOf, VERDICTS } from '@shared/report/reading'
-import type { Sentence } from '@shared/report/schema'
+import { describeVerdict, isOpenDoubt, judgeOf, standingOf, STANDINGS, tallyOf, VERDICTS, type Standing } from '@shared/report/reading'
+import { describeRetraction, type Retraction, type Sentence } from '@shared/report/schema'
+import { Tooltip } from '../../ui/tooltip'
+import reportViewStyles from '../report-view.module.css'
+import citationButtonStyles from './citation-button.module.css'
 import styles from './verdict-note.module.css'
 
 /** A sentence's verdict, why, and whose it is. */
@@ -22,5 +25,39 @@ export function VerdictNote({ sentence }: { sentence: Sentence }): ReactElement 
         <p key={index}>Recomputed by code: {calculation}</p>
       ))}
     </div>
+  )
+}
+
+export function RetractedLabel({ retraction }: { retraction: Retraction }): ReactElement {
+  return (
+    <span className={citationButtonStyles.retracted}>
+      <Ban aria-hidden />
+      {describeRetraction(retraction)}
+    </span>
+  )
+}
+
+interface VerdictSummaryProps {
+  sentences: Sentence[]
+  onPick: (standing: Standing) => void
+}
+
+export function VerdictSummary({ sentences, onPick }: VerdictSummaryProps): ReactElement {
+  return (
+    <ul className={reportViewStyles.verdicts} aria-label="Sentences by verdict">
+      {tallyOf(sentences).map(({ standing, count }) => {
+        const { label, meaning, doubtful } = STANDINGS[standing]
+        return (
+          <li key={standing}>
+            <Tooltip content={meaning}>
+              <button type="button" data-doubtful={doubtful} data-standing={standing} onClick={() => onPick(standing)}>
+                {doubtful && <TriangleAlert />}
+                {count} {label}
+              </button>
+            </Tooltip>
+          </li>
+        )
+      })}
+    </ul>
   )
 }

@@ -2,17 +2,17 @@ import { Check, ChevronDown, ChevronUp, CircleCheck, Pencil, Trash2, Undo2, X } 
 import { useEffect, useLayoutEffect, useRef, useState, type ReactElement, type RefObject } from 'react'
 import type { Review } from '@shared/contract/reading'
 import { isOpenDoubt, textOf } from '@shared/report/reading'
-import type { Draft, Sentence } from '@shared/report/schema'
+import type { Citation, Draft, Sentence } from '@shared/report/schema'
 import { Button, IconButton } from '../../ui/button'
 import { onPlainKey } from '../../ui/keys'
 import { ErrorNotice } from '../../ui/notice'
+import { CitationButton, placeOf } from '../citations/citation-button'
+import { VerdictNote } from '../citations/labels'
 import { bringIntoView, focusInText, sentenceElement } from '../places'
-import { describePlace } from './describe-place'
-import { Grounds } from './grounds'
+import type { Editor } from './edit-list'
 import styles from './review-dock.module.css'
 import { RewriteForm } from './rewrite-form'
-import type { Editor } from './use-editor'
-import { currentOf, stepped, type Walk } from './walk'
+import { currentOf, describePlace, stepped, type Walk } from './walk'
 
 interface ReviewDockProps {
   draft: Draft
@@ -167,5 +167,27 @@ function Choice({ label, shortcut, icon, onClick }: ChoiceProps): ReactElement |
         <kbd aria-hidden>{shortcut}</kbd>
       </Button>
     )
+  )
+}
+
+/** What the user needs to judge a sentence: its verdict, and each passage that it cites. */
+function Grounds({ sentence, citations }: { sentence: Sentence; citations: Citation[] }): ReactElement {
+  const cited = sentence.citations.flatMap((number) => citations[number - 1] ?? [])
+  return (
+    <div className={styles.grounds}>
+      {sentence.verdict === null ? (
+        <p>These words claim nothing, so they have no verdict.</p>
+      ) : (
+        <VerdictNote sentence={sentence} />
+      )}
+      {cited.map((citation) => (
+        <figure key={citation.number}>
+          <q dir="auto">{citation.quote}</q>
+          <figcaption>
+            <CitationButton citation={citation} label={placeOf(citation)} />
+          </figcaption>
+        </figure>
+      ))}
+    </div>
   )
 }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { describeVerdict, tallyOf } from '@shared/report/reading'
 import type { Draft, Sentence } from '@shared/report/schema'
 import { sentence } from '@testing/long-report'
-import { changeBetween, compareWords } from './changes'
+import { changeBetween, compareWords } from './edit-list'
 import { currentOf, stepped, type Walk } from './walk'
 
 const [fine, partly, wrong] = [

@@ -1,7 +1,9 @@
-import { hasOpenFinding } from '@shared/audit/reading'
-import type { Finding } from '@shared/audit/schema'
-import { isOpenDoubt, standingOf, type Standing } from '@shared/report/reading'
+import { useState, type MouseEvent } from 'react'
+import { FINDINGS, type Finding } from '@shared/audit/schema'
+import { countOf } from '@shared/format/words'
+import { hasOpenFinding, isOpenDoubt, standingOf, STANDINGS, type Standing } from '@shared/report/reading'
 import type { Sentence } from '@shared/report/schema'
+import { sentenceIndexAt } from '../places'
 
 /** The user's way through a report's sentences. It stays good while edits come and go. */
 export interface Walk {
@@ -13,7 +15,7 @@ export interface Walk {
 }
 
 /** The indexes of the sentences that the walk stops at. */
-export function stopsOf({ among }: Pick<Walk, 'among'>, sentences: Sentence[]): number[] {
+function stopsOf({ among }: Pick<Walk, 'among'>, sentences: Sentence[]): number[] {
   const isStop = (sentence: Sentence): boolean => {
     if (typeof among === 'string')
       return among === 'all' || (among === 'doubts' ? isOpenDoubt(sentence) : standingOf(sentence) === among)
@@ -37,4 +39,60 @@ export function stepped(walk: Walk, sentences: Sentence[], by: 1 | -1): Walk {
   const stops = stopsOf(walk, sentences)
   const from = by === 1 ? current + 1 : (stops.findLast((index) => index < current) ?? stops.at(-1) ?? 0)
   return { among: walk.among, from, isHeld: false }
+}
+
+interface Walker {
+  walk: Walk | null
+  setWalk: (walk: Walk | null) => void
+  review: (among: Walk['among'], from?: number) => void
+  reviewAt: (index: number | null) => void
+  reviewAll: (standing: Standing) => void
+  onTextClick: (event: MouseEvent) => void
+}
+
+/** The ways into a review of `sentences`. `onStart` brings the text into sight. */
+export function useWalk(sentences: Sentence[], canStart: boolean, onStart?: () => void): Walker {
+  const [walk, setWalk] = useState<Walk | null>(null)
+
+  function review(among: Walk['among'], from: number = 0): void {
+    if (!canStart) return
+    onStart?.()
+    setWalk({ among, from, isHeld: false })
+  }
+
+  function reviewAt(index: number | null): void {
+    const sentence = sentences[index ?? -1]
+    if (index !== null && sentence) review(isOpenDoubt(sentence) && walk?.among !== 'all' ? 'doubts' : 'all', index)
+  }
+
+  function reviewAll(standing: Standing): void {
+    const first = sentences.findIndex((sentence) => standingOf(sentence) === standing)
+    review(STANDINGS[standing].doubtful ? 'doubts' : standing, first)
+  }
+
+  /** A flag opens the review. Once that is open, so does any sentence. */
+  function onTextClick({ target }: MouseEvent): void {
+    const button = target instanceof Element ? target.closest('button') : null
+    const isPicked = button ? button.matches('[data-flag]') : walk !== null && getSelection()?.isCollapsed
+    if (isPicked) reviewAt(sentenceIndexAt(target))
+  }
+
+  return { walk, setWalk, review, reviewAt, reviewAll, onTextClick }
+}
+
+/** "Doubt 2 of 3" or, where the sentence on show is no longer one of them, "2 doubts left". */
+export function describePlace(walk: Walk, sentences: Sentence[]): string {
+  const { among } = walk
+  const stops = stopsOf(walk, sentences)
+  const place = stops.indexOf(currentOf(walk, sentences) ?? -1) + 1
+  if (place > 0) return `${among === 'doubts' ? 'Doubt' : 'Sentence'} ${place} of ${stops.length}${qualifierOf(among)}`
+
+  const noun = among === 'doubts' ? 'doubt' : among === 'all' ? 'sentence' : 'such sentence'
+  return `${stops.length === 0 ? `No ${noun}s` : countOf(stops.length, noun)} left`
+}
+
+function qualifierOf(among: Walk['among']): string {
+  if (among === 'doubts' || among === 'all') return ''
+  if (typeof among === 'string') return ` ${STANDINGS[among].label}`
+  return 'finding' in among ? ` marked “${FINDINGS[among.finding].label}”` : ' citing it'
 }

@@ -1,8 +1,7 @@
 import type { ReactElement } from 'react'
 import type { Price } from '@shared/contract/providers'
-import { AmountInput } from '../amount-input'
+import { AmountInput, Section } from '../fields'
 import { withEntry, type SettingsForm } from '../form'
-import { Section } from '../section'
 import styles from '../settings.module.css'
 
 const SIDES = [

@@ -1,16 +1,14 @@
 import { useState, type ReactElement } from 'react'
 import { describeMissing, describeMoment, type BackedUp, type StoredData } from '@shared/contract/data'
-import { countOf } from '@shared/format/words'
+import { baseNameOf, countOf } from '@shared/format/words'
 import { call } from '../../bridge/client'
-import { useAction } from '../../bridge/hooks'
-import { useLoaded } from '../../bridge/use-loaded'
+import { useAction, useLoaded } from '../../bridge/hooks'
 import styles from '../../data/data.module.css'
 import { chooseBackup, RestoreDialog, type RestoreChoice } from '../../data/restore-dialog'
-import { baseNameOf } from '../../ui/base-name'
 import { Button } from '../../ui/button'
 import { ErrorNotice, Notice } from '../../ui/notice'
 import { Loading } from '../../ui/placeholder'
-import { Section } from '../section'
+import { Section } from '../fields'
 
 const describeData = (): Promise<StoredData> => call('describeData', undefined)
 

@@ -1,14 +1,13 @@
 import { RadioGroup } from 'radix-ui'
 import type { ReactElement } from 'react'
 import { searchSettingsSchema } from '@shared/contract/library'
-import { CheckerDownload, describeChecker } from '../../models/checker'
-import { describeOffer, ModelDownloads, useSearchModels } from '../../models/search-models'
+import { CheckerDownload, describeChecker, describeOffer, ModelDownloads, useSearchModels } from '../../models/search-models'
+import { Switch } from '../../ui/field'
 import { ErrorNotice, Notice } from '../../ui/notice'
 import { Loading } from '../../ui/placeholder'
 import segments from '../../ui/segments.module.css'
-import { Switch } from '../../ui/switch'
+import { Section } from '../fields'
 import type { SettingsForm } from '../form'
-import { Section } from '../section'
 
 export function LibraryTab({ form: { settings, searchChoice, chooseSearch } }: { form: SettingsForm }): ReactElement {
   const loaded = useSearchModels()

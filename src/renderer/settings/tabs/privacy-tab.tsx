@@ -1,9 +1,7 @@
 import type { ReactElement } from 'react'
-import { Switch } from '../../ui/switch'
-import { KeyField } from '../fields'
+import { Switch } from '../../ui/field'
+import { KeyField, KeyringWarning, Section } from '../fields'
 import { holdsKey, type SettingsForm } from '../form'
-import { KeyringWarning } from '../keyring-warning'
-import { Section } from '../section'
 
 export function PrivacyTab({ form }: { form: SettingsForm }): ReactElement {
   const { view, settings, keys, change, changeKey } = form

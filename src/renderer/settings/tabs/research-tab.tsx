@@ -1,11 +1,10 @@
 import { RotateCcw } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { DEFAULT_LIMITS, depthSchema, type Depth, type Limits } from '@shared/runs/depth'
-import { DEPTHS } from '../../composer/depths'
+import { DEPTHS } from '../../composer/scope-controls'
 import { Button } from '../../ui/button'
-import { AmountInput } from '../amount-input'
+import { AmountInput, Section } from '../fields'
 import type { SettingsForm } from '../form'
-import { Section } from '../section'
 import styles from '../settings.module.css'
 
 const LIMITS: { name: keyof Limits; label: string }[] = [

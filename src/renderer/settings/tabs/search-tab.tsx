@@ -2,9 +2,8 @@ import type { ReactElement } from 'react'
 import { SEARCH_KEYS } from '@shared/contract/search-keys'
 import { Field } from '../../ui/field'
 import { Notice } from '../../ui/notice'
-import { KeyField } from '../fields'
+import { KeyField, KeyringWarning } from '../fields'
 import { holdsKey, type SettingsForm } from '../form'
-import { KeyringWarning } from '../keyring-warning'
 import styles from '../settings.module.css'
 
 export function SearchTab({ form }: { form: SettingsForm }): ReactElement {

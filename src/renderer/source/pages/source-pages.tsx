@@ -1,16 +1,19 @@
-import { useCallback, useEffect, useEffectEvent, type ReactElement } from 'react'
+import { LockKeyhole } from 'lucide-react'
+import { useCallback, useEffect, useEffectEvent, useState, type FormEvent, type ReactElement } from 'react'
 import type { Output } from '@shared/contract/ipc'
 import type { TextRange } from '@shared/document/snapshot'
+import { UserError } from '@shared/errors'
 import { call } from '../../bridge/client'
-import { useLoaded } from '../../bridge/use-loaded'
-import { Notice } from '../../ui/notice'
+import { useAction, useLoaded } from '../../bridge/hooks'
+import { Button } from '../../ui/button'
+import { Field } from '../../ui/field'
+import { ErrorNotice, Notice } from '../../ui/notice'
 import { Loading } from '../../ui/placeholder'
 import type { Excerpt } from '../source-store'
 import type { Size } from './layout'
 import { PageScroller, type Marks } from './page-scroller'
-import { usePages } from './pages-store'
+import { rememberPassword, usePages } from './pages-store'
 import styles from './pages.module.css'
-import { PasswordForm } from './password-form'
 
 interface SourcePagesProps {
   excerpt: Excerpt
@@ -85,4 +88,43 @@ function useFailure(message: string | null, onFailure: (message: string) => void
   useEffect(() => {
     if (message !== null) report(message)
   }, [message])
+}
+
+function PasswordForm({ snapshotId }: { snapshotId: string }): ReactElement {
+  const [password, setPassword] = useState('')
+  const { attempt, error } = useAction()
+
+  function submit(event: FormEvent): void {
+    event.preventDefault()
+    attempt(async () => {
+      if (password === '') throw new UserError('Type the password first.')
+      if ((await call('getPageSizes', { snapshotId, password })) === null)
+        throw new UserError('That is not the password.')
+      rememberPassword(snapshotId, password)
+    })
+  }
+
+  return (
+    <form className={styles.password} onSubmit={submit}>
+      <h3>
+        <LockKeyhole />
+        This PDF’s pages are locked
+      </h3>
+      <Field
+        label="Password"
+        type="password"
+        maxLength={1000}
+        hint="It is forgotten when you close Footnote."
+        value={password}
+        onChange={setPassword}
+      />
+      <ErrorNotice message={error} />
+      <div>
+        <Button type="submit" variant="primary">
+          Show the pages
+        </Button>
+        <Button onClick={() => usePages.setState({ prefersText: true })}>Read the text instead</Button>
+      </div>
+    </form>
+  )
 }

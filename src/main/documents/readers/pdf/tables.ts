@@ -1,10 +1,10 @@
-import type { Rule } from './rules'
-import { unitIn } from '../../tables/unit'
 import { joinLines, type Vocabulary } from '../../join-lines'
+import { unitIn } from '../../tables/unit'
 import { isRightToLeft, shareOf } from './geometry'
-import { columnsOf, tiersOf, slotsOf } from './grid'
+import { columnsOf, slotsOf, tiersOf } from './grid'
 import { isFigure, type Cell, type Line } from './lines'
-import { CAPTION, endsSentence } from './paragraphs'
+import { CAPTION } from './paragraphs'
+import type { Rule } from './rules'
 
 const TALLEST_HEADER = 9
 /** How many lines that are not rows, such as the rest of a cell or a label, may stand between two that are. */

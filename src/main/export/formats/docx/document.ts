@@ -1,10 +1,7 @@
-import { Bookmark, Document, type FileChild, Footer, HeadingLevel, Packer, PageNumber, Paragraph, TextRun } from 'docx'
+import { Bookmark, BorderStyle, Document, Footer, HeadingLevel, Packer, PageNumber, Paragraph, Table, TableCell, TableLayoutType, TableRow, TextRun, WidthType, type FileChild } from 'docx'
 import { plainTextOf, runsRightToLeft, words } from '../../prepare/text'
-import type { Part, Prepared } from '../../prepare/types'
-import { withEachQuoteOnce } from './quote-once'
-import { equationOf, literal, paragraphOf, runsOf } from './runs'
-import { INK, NUMBERING, rule, STYLES } from './styles'
-import { tableOf } from './table'
+import type { Inline, Part, Prepared } from '../../prepare/types'
+import { equationOf, INK, LINE, literal, NUMBERING, paragraphOf, rule, runsOf, STYLES, TABLE_TYPE_SIZE } from './runs'
 
 /** In twentieths of a point. */
 const PAPERS = { a4: { width: 11_906, height: 16_838 }, letter: { width: 12_240, height: 15_840 } }
@@ -79,4 +76,73 @@ function headingOf(text: string, level: 2 | 3): Paragraph {
 
 function codeLineOf(line: string, index: number): TextRun[] {
   return [...(index === 0 ? [] : [new TextRun({ break: 1 })]), ...literal(line)]
+}
+
+/** Every sentence has a footnote of its own, so a table from one passage would fill its page with that quote. */
+function withEachQuoteOnce(parts: Part[]): Part[] {
+  const quoted = new Set<string>()
+  const thin = (content: Inline[]): Inline[] =>
+    content.map((inline) => {
+      if (inline.type !== 'numbers') return inline
+      const passages = inline.passages.map((passage) =>
+        quoted.has(passage.id) ? { ...passage, quote: null } : passage,
+      )
+      for (const { id, quote } of passages) if (quote !== null) quoted.add(id)
+      return { ...inline, passages }
+    })
+  return parts.map((part) => {
+    if (part.type === 'list') return { ...part, items: part.items.map(thin) }
+    if (part.type === 'table') return { ...part, rows: part.rows.map((row) => row.map(thin)) }
+    return 'content' in part ? { ...part, content: thin(part.content) } : part
+  })
+}
+
+const NO_LINE = { style: BorderStyle.NONE }
+const PADDING = 100
+
+function tableOf({ columns, rows, scale }: Part & { type: 'table' }, width: number): Table {
+  const header = columns.map(({ heading }) => [words(heading)])
+  const columnWidths = columns.map(({ share }) => Math.floor(share * width))
+  const size = scale < 1 ? Math.floor(TABLE_TYPE_SIZE * scale) : undefined
+  const padding = Math.round(PADDING * scale)
+
+  const rowOf = (cells: Inline[][], isHeader: boolean): TableRow =>
+    new TableRow({
+      tableHeader: isHeader || undefined,
+      cantSplit: true,
+      children: cells.map(
+        (cell, index) =>
+          new TableCell({
+            width: { size: columnWidths[index]!, type: WidthType.DXA },
+            borders: isHeader ? { bottom: rule(INK) } : undefined,
+            children: [
+              paragraphOf(
+                cell,
+                {
+                  style: isHeader ? 'TableHeading' : 'TableText',
+                  alignment: columns[index]!.isNumeric ? 'right' : undefined,
+                },
+                { size },
+              ),
+            ],
+          }),
+      ),
+    })
+
+  return new Table({
+    layout: TableLayoutType.FIXED,
+    width: { size: width, type: WidthType.DXA },
+    columnWidths,
+    visuallyRightToLeft: runsRightToLeft(plainTextOf(header.flat())) || undefined,
+    margins: { top: 70, bottom: 70, left: padding, right: padding },
+    borders: {
+      top: NO_LINE,
+      left: NO_LINE,
+      right: NO_LINE,
+      insideVertical: NO_LINE,
+      insideHorizontal: rule(LINE),
+      bottom: rule(LINE),
+    },
+    rows: [rowOf(header, true), ...rows.map((row) => rowOf(row, false))],
+  })
 }

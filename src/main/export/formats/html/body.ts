@@ -1,6 +1,6 @@
+import { escapeUTF8 } from 'entities'
 import { plainTextOf, runsRightToLeft } from '../../prepare/text'
 import type { Inline, Part, Passage, Prepared } from '../../prepare/types'
-import { type Attributes, type Child, element, type Markup, serialise } from './markup'
 
 /** What differs between a page of its own and text that is pasted into someone else's. */
 export interface Medium {
@@ -134,4 +134,24 @@ function inlineOf(inline: Inline, medium: Medium): Child {
 /** Stated either way, since an item may run against its list. Figures alone follow their table. */
 function directionOf(text: string): Attributes {
   return { dir: /\p{L}/u.test(text) && (runsRightToLeft(text) ? 'rtl' : 'ltr') }
+}
+
+/** HTML that is known to be safe. A string never is, so whatever is put into an element is escaped. */
+export interface Markup {
+  html: string
+}
+
+type Child = Markup | string | Child[]
+type Attributes = Record<string, string | number | false | null | undefined>
+
+export function element(name: string, attributes: Attributes, ...children: Child[]): Markup {
+  const written = Object.entries(attributes).map(([key, value]) =>
+    value === false || value === null || value === undefined ? '' : ` ${key}="${escapeUTF8(String(value))}"`,
+  )
+  return { html: `<${name}${written.join('')}>${serialise(children)}</${name}>` }
+}
+
+export function serialise(child: Child): string {
+  if (Array.isArray(child)) return child.map(serialise).join('')
+  return typeof child === 'string' ? escapeUTF8(child) : child.html
 }

@@ -1,6 +1,5 @@
 import type { Prepared } from '../../prepare/types'
-import { bodyOf, type Medium, type Role } from './body'
-import { element } from './markup'
+import { bodyOf, element, type Medium, type Role } from './body'
 
 const QUIET = 'color: #666870'
 const CELL = 'border: 1px solid #d4d4d0; padding: 4px 8px; vertical-align: top'

@@ -1,8 +1,7 @@
 import { describeMissing } from '@shared/contract/data'
 import { countOf } from '@shared/format/words'
-import { EXIT, type ExitStatus } from '../../../cli/exit'
-import { createStatusLine } from '../../../cli/terminal/status-line'
-import { printJson, tell, type JsonOption } from '../output'
+import { EXIT, printJson, tell, type ExitStatus, type JsonOption } from '../output'
+import { createStatusLine } from '../terminal/live-steps'
 import { withWorkspace } from '../with-workspace'
 
 export function run({ out, json }: JsonOption & { out: string }): Promise<ExitStatus> {

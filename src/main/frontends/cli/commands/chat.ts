@@ -1,7 +1,6 @@
-import { openLines } from '../../../cli/chat/lines'
-import { EXIT, type ExitStatus } from '../../../cli/exit'
+import { createInterface } from 'node:readline/promises'
 import { Chat } from '../chat/chat'
-import { tell } from '../output'
+import { EXIT, tell, type ExitStatus } from '../output'
 import type { RunOptions } from '../start-run'
 import { canAskUser } from '../terminal/ask-user'
 import { withWorkspace } from '../with-workspace'
@@ -23,4 +22,29 @@ export function run(options: RunOptions): Promise<ExitStatus> {
     // Somebody at a terminal has seen a turn fail. A script has only this to go by.
     return ended.signal.aborted || (chat.hasFailed && !canAskUser()) ? EXIT.failed : EXIT.done
   })
+}
+
+/** What the user types, until Ctrl-D or Ctrl-C, or else the lines of standard input. `signal` ends either. */
+async function* openLines(signal: AbortSignal): AsyncGenerator<string> {
+  if (!canAskUser()) {
+    const piped = createInterface({ input: process.stdin, crlfDelay: Infinity, signal })
+    try {
+      return yield* piped
+    } finally {
+      piped.close()
+      process.stdin.destroy()
+    }
+  }
+  const history: string[] = []
+  while (!signal.aborted) {
+    // Closed between lines, so that a turn can ask questions of its own, and Ctrl-C reaches it as a signal.
+    const terminal = createInterface({ input: process.stdin, output: process.stderr, history: [...history] })
+    const left = new AbortController()
+    terminal.on('SIGINT', () => left.abort()).on('close', () => left.abort())
+    const line = await terminal.question('\n› ', { signal: AbortSignal.any([signal, left.signal]) }).catch(() => null)
+    terminal.close()
+    if (line === null) return void process.stderr.write('\n')
+    history.unshift(line)
+    yield line
+  }
 }

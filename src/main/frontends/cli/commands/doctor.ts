@@ -1,9 +1,7 @@
 import { modelNameOf } from '@shared/contract/model-words'
-import { EXIT, type ExitStatus } from '../../../cli/exit'
-import { renderCheckup } from '../../../cli/terminal/render-checkup'
-import { createStatusLine } from '../../../cli/terminal/status-line'
-import { checkUp } from '../checkup'
-import { ignoreClosedPipe, print, printJson, type JsonOption } from '../output'
+import { checkUp, renderCheckup } from '../checkup'
+import { EXIT, ignoreClosedPipe, print, printJson, type ExitStatus, type JsonOption } from '../output'
+import { createStatusLine } from '../terminal/live-steps'
 import { oneLine, screenOf } from '../terminal/text'
 import { withWorkspace } from '../with-workspace'
 

@@ -1,10 +1,9 @@
 import { dirname, extname, join } from 'node:path'
 import { exportFormatSchema, formatOfFile, isSheetFormat, type ExportFormat, type ExportOptions } from '@shared/contract/export'
 import { UserError } from '@shared/errors'
-import { EXIT, UsageError, type ExitStatus } from '../../../cli/exit'
 import { writeUserFile } from '../../../platform/files'
 import { findLatestRun } from '../find-thread'
-import { printJson, tell, type JsonOption } from '../output'
+import { EXIT, printJson, tell, UsageError, type ExitStatus, type JsonOption } from '../output'
 import { withWorkspace } from '../with-workspace'
 
 interface Options extends JsonOption, ExportOptions {

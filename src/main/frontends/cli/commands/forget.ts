@@ -1,6 +1,5 @@
 import { countOf } from '@shared/format/words'
-import { EXIT, type ExitStatus } from '../../../cli/exit'
-import { commandLine, print, printJson, tellOfSetAside, type JsonOption } from '../output'
+import { commandLine, EXIT, print, printJson, tellOfSetAside, type ExitStatus, type JsonOption } from '../output'
 import { oneLine } from '../terminal/text'
 import { withWorkspace } from '../with-workspace'
 

@@ -1,7 +1,6 @@
 import type { HiddenPart } from '@shared/document/snapshot'
 import { UserError } from '@shared/errors'
-import { EXIT, type ExitStatus } from '../../../cli/exit'
-import { print, printJson, type JsonOption } from '../output'
+import { EXIT, print, printJson, type ExitStatus, type JsonOption } from '../output'
 import { oneLine } from '../terminal/text'
 import { withWorkspace } from '../with-workspace'
 

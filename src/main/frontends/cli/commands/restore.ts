@@ -1,10 +1,9 @@
 import { describeMissing } from '@shared/contract/data'
 import { countOf } from '@shared/format/words'
-import { EXIT, type ExitStatus } from '../../../cli/exit'
-import { createStatusLine } from '../../../cli/terminal/status-line'
 import { createNodeHost } from '../../../platform/node-host'
 import { describeData, restore } from '../../../workspace/data-handlers'
-import { commandLine, printJson, tell, type JsonOption } from '../output'
+import { commandLine, EXIT, printJson, tell, type ExitStatus, type JsonOption } from '../output'
+import { createStatusLine } from '../terminal/live-steps'
 
 /** It opens no workspace, since the present database may be damaged. */
 export async function run(file: string, { json }: JsonOption): Promise<ExitStatus> {

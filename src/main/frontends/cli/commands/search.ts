@@ -1,11 +1,10 @@
 import { z } from 'zod'
 import type { LibraryHit } from '@shared/contract/library'
 import { summariseCoverage } from '@shared/report/reading'
-import { EXIT, UsageError, type ExitStatus } from '../../../cli/exit'
-import { createStatusLine } from '../../../cli/terminal/status-line'
 import type { FolderIndex, IndexProgress, Workspace } from '../../../workspace/types'
 import { readJsonLines } from '../inputs'
-import { print, printJson, tell, wantsJsonLines, type JsonOption } from '../output'
+import { EXIT, print, printJson, tell, UsageError, wantsJsonLines, type ExitStatus, type JsonOption } from '../output'
+import { createStatusLine } from '../terminal/live-steps'
 import { oneLine, screenOf, wrap } from '../terminal/text'
 import { withWorkspace } from '../with-workspace'
 

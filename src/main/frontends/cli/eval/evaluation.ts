@@ -6,14 +6,13 @@ import type { Cap } from '@shared/runs/cap'
 import type { Usage } from '@shared/runs/events'
 import { RESEARCH } from '@shared/runs/tasks'
 import { isFinished, isStopped } from '@shared/runs/view'
-import { capAfter, hasRoomForAnother } from '../../../cli/eval/budget'
-import { outcomeOf, type Outcome } from '../../../cli/eval/outcome'
-import { untilAborted } from '../../../until-aborted'
+import { untilAborted } from '../../../platform/time'
 import type { Workspace } from '../../../workspace/types'
 import type { RunIds } from '../find-thread'
 import { followUntil } from '../follow-run'
 import { tell } from '../output'
 import { requestOf, type RunOptions } from '../start-run'
+import { outcomeOf, tokensOf, type Outcome } from './row'
 import type { Task } from './suite'
 
 const AGAIN = 'Nothing is lost: run the command again to go on.'
@@ -21,12 +20,12 @@ const AT_CAP = { isFailure: false, reason: 'The suite’s cap allows no more. Ru
 const STOPPED = { isFailure: true, reason: `Stopped. ${AGAIN}` }
 
 /** Why the suite was not finished. */
-export interface Halt {
+interface Halt {
   reason: string
   isFailure: boolean
 }
 
-export interface Pace {
+interface Pace {
   /** In seconds. */
   delay: number
   signal: AbortSignal
@@ -117,4 +116,28 @@ export class Evaluation {
     this.used.set(ids.runId, outcome.used)
     return outcome
   }
+}
+
+const costOf = ({ costUsd }: Usage): number => costUsd ?? 0
+
+/** What the `other` runs leave of the suite's cap, within the cap on one run. Null if they leave nothing. */
+export function capAfter(others: Usage[], suite: Cap, perRun: Cap): Cap | null {
+  const left = (whole: number | null, own: number | null, amountOf: (usage: Usage) => number): number | null =>
+    whole === null ? own : Math.min(whole - sumOf(others, amountOf), own ?? Infinity)
+  const cap = {
+    costUsd: left(suite.costUsd, perRun.costUsd, costOf),
+    tokens: left(suite.tokens, perRun.tokens, tokensOf),
+  }
+  return (cap.costUsd ?? 1) > 0 && (cap.tokens ?? 1) > 0 ? cap : null
+}
+
+/** Whether a task of the average size so far still fits. One that is starved would measure the cap, not the research. */
+export function hasRoomForAnother(used: Usage[], suite: Cap): boolean {
+  const fits = (whole: number | null, amountOf: (usage: Usage) => number): boolean =>
+    whole === null || sumOf(used, amountOf) * (1 + 1 / Math.max(1, used.length)) <= whole
+  return fits(suite.costUsd, costOf) && fits(suite.tokens, tokensOf)
+}
+
+function sumOf(usages: Usage[], amountOf: (usage: Usage) => number): number {
+  return usages.reduce((sum, usage) => sum + amountOf(usage), 0)
 }

@@ -1,12 +1,14 @@
 import type { Judgement } from '@shared/contract/judgement'
 import { sentencesOf, textOf } from '@shared/report/reading'
 import type { Report } from '@shared/report/schema'
+import type { Cap } from '@shared/runs/cap'
 import type { RunMessage, RunStatus, Usage } from '@shared/runs/events'
 import { foldAll } from '@shared/runs/fold'
-import { problemOf } from '@shared/runs/result'
+import { problemOf, resultOf, type RunResult } from '@shared/runs/result'
 import { isFinished, wasCapped, type RunView } from '@shared/runs/view'
-import { matchAnswer } from '../../../cli/eval/answers'
-import { MEASURE_NAMES, type Measure } from './measures'
+import type { Workspace } from '../../../workspace/types'
+import type { RunIds } from '../find-thread'
+import { matchAnswer, MEASURE_NAMES, type Measure } from './measures'
 import type { Task } from './suite'
 
 type Measured = Partial<Record<Measure, number | boolean | null>>
@@ -22,18 +24,18 @@ export interface Row extends Record<Measure, number | null> {
 }
 
 /** A run as it ended, and as it stands with what its judge has used since. */
-export interface RunRecord {
+interface RunRecord {
   run: RunView
   withJudge: RunView
 }
 
-export function recordOf(messages: RunMessage[]): RunRecord {
+function recordOf(messages: RunMessage[]): RunRecord {
   const withJudge = foldAll(messages)
   const end = messages.findLastIndex(({ event }) => event.type === 'status')
   return { withJudge, run: isFinished(withJudge.status) ? foldAll(messages.slice(0, end + 1)) : withJudge }
 }
 
-export function rowOf(task: Task, record: RunRecord, judgement: Judgement | null): Row {
+function rowOf(task: Task, record: RunRecord, judgement: Judgement | null): Row {
   const { run } = record
   const measured: Measured = {
     ...run.metrics,
@@ -100,4 +102,43 @@ function shareOf<Item>(items: Item[], counts: (item: Item) => boolean): number |
 
 function asNumber(value: number | boolean | null): number | null {
   return value === null ? null : Number(Number(value).toFixed(8))
+}
+
+export interface Outcome {
+  ids: RunIds
+  row: Row
+  /** Without the coverage, which would list the whole corpus again for each task. */
+  result: Omit<RunResult, 'coverage'>
+  judgement: Judgement | null
+  /** By the run and its judge. */
+  used: Usage
+  hasReport: boolean
+  /** Working on it again would change nothing. */
+  isSettled: boolean
+  metCap: boolean
+}
+
+/** Scores a run as it stands. Without a `judgeCap`, the judge is not asked anything new. */
+export async function outcomeOf(workspace: Workspace, task: Task, ids: RunIds, judgeCap: Cap | null): Promise<Outcome> {
+  const { threadId, runId } = ids
+  const hasReport = isFinished(workspace.viewOf(runId).status)
+  const judgement = hasReport ? await workspace.call('judgeRun', { runId, cap: judgeCap }) : null
+  const markdown = hasReport ? String((await workspace.call('exportReport', { runId, format: 'md' })).content) : ''
+
+  const messages: RunMessage[] = []
+  const stop = workspace.stream(runId, 0, (batch) => batch.forEach((message) => messages.push(message)))
+  stop()
+  const record = recordOf(messages)
+  const row = rowOf(task, record, judgement)
+  const { coverage: _, ...result } = resultOf(threadId, record.run, markdown)
+  return {
+    ids,
+    row,
+    result,
+    judgement,
+    used: record.withJudge.metrics,
+    hasReport,
+    isSettled: judgement?.heldBy === null,
+    metCap: row.capped || judgement?.heldBy === 'cap',
+  }
 }

@@ -1,8 +1,8 @@
 import { parse } from 'csv-parse/sync'
 import { expect, test } from 'vitest'
 import { cellOf } from '@shared/format/csv'
-import { matchAnswer } from '../../../cli/eval/answers'
-import { capAfter, hasRoomForAnother } from '../../../cli/eval/budget'
+import { capAfter, hasRoomForAnother } from './evaluation'
+import { matchAnswer } from './measures'
 
 test.each([
   ['the Rhône', 'It lies on RHONE’s left bank.', true],

@@ -2,9 +2,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { makeFolder } from '@testing/workspace'
-import { corpusFolderIn, writeCorpus } from '../../../cli/eval/corpus'
-import { sourcesOf } from '../../../cli/eval/sources'
-import { readSuite } from './suite'
+import { corpusFolderIn, readSuite, sourcesOf, writeCorpus } from './suite'
 
 const RESOURCES = join(import.meta.dirname, '../../../../../resources')
 const lines = (...values: object[]) => values.map((value) => JSON.stringify(value)).join('\n')

@@ -1,12 +1,58 @@
+import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { readdir, stat } from 'node:fs/promises'
+import { mkdir, readdir, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
 import { UserError } from '@shared/errors'
 import { questionSchema } from '@shared/runs/prompts'
-import { fileNameOf, idSchema, readCorpus, type CorpusRecord } from '../../../cli/eval/corpus'
-import { describeFileProblem } from '../../../file-problem'
+import { describeFileProblem, writeUserFile } from '../../../platform/files'
+import { isWithin } from '../../../platform/paths'
 import { readJsonLines } from '../inputs'
+import { UsageError } from '../output'
+import type { RunOptions } from '../start-run'
+
+const idSchema = z.union([z.string().min(1), z.number().transform(String)], 'An id is a string or a number.')
+
+const RECORDS = {
+  schema: z.object({ _id: idSchema, title: z.string().default(''), text: z.string() }),
+  singular: 'document',
+  plural: 'documents',
+  example: '{"_id": "d1", "title": "…", "text": "…"}',
+}
+type CorpusRecord = z.infer<typeof RECORDS.schema>
+
+async function readCorpus(file: string): Promise<CorpusRecord[]> {
+  const records = await readJsonLines(file, RECORDS)
+  for (const [id, sharing] of Map.groupBy(records, ({ _id }) => _id)) {
+    if (sharing.length > 1) throw new UserError(`${file} has several documents with the id "${id}". Give each its own.`)
+  }
+  return records
+}
+
+function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16)
+}
+
+/** An id that could be a path, or be confused with another by a file system, goes by its digest. */
+function fileNameOf(id: string): string {
+  return /^[a-z0-9_-]{1,60}$/.test(id) ? `doc-${id}.md` : `doc.${digestOf(id)}.md`
+}
+
+/** A file for each record. Those of an earlier attempt are left as they are, so that they are not indexed again. */
+export async function writeCorpus(records: CorpusRecord[], out: string): Promise<void> {
+  const folder = corpusFolderIn(out, records)
+  await mkdir(folder, { recursive: true })
+  const written = new Set(await readdir(folder))
+  for (const { _id, title, text } of records) {
+    const heading = title.trim() && `# ${title.replace(/\s+/g, ' ')}\n\n`
+    if (!written.has(fileNameOf(_id))) await writeUserFile(join(folder, fileNameOf(_id)), `${heading}${text}\n`)
+  }
+}
+
+/** Named by its contents, so that two corpora never share a folder. */
+export function corpusFolderIn(out: string, records: CorpusRecord[]): string {
+  return join(out, 'store', `corpus-${digestOf(records)}`)
+}
 
 const CORPUS = 'corpus.jsonl'
 
@@ -90,4 +136,20 @@ async function readTasks(file: string): Promise<Task[]> {
     if (sharing.length > 1) throw new UserError(`${file} has several tasks with the id "${id}". Give each its own.`)
   }
   return tasks
+}
+
+type Sources = Pick<RunOptions, 'folder' | 'file' | 'web'>
+
+/** A suite that brings its own documents is about those alone, unless the options add to them. */
+export function sourcesOf(suite: Suite, typed: Sources, out: string): Sources {
+  const own = suite.corpus ? corpusFolderIn(out, suite.corpus) : suite.folder
+  if (own !== null && typed.folder !== undefined)
+    throw new UsageError('This suite brings its own documents. Leave out --folder, or add yours with --file.')
+
+  const around = [typed.folder, suite.folder, ...(typed.file ?? [])].find((folder) => folder && isWithin(out, folder))
+  if (around)
+    throw new UsageError(
+      `The results would be written inside ${around}, and then be researched too. Choose another place with --out.`,
+    )
+  return own === null ? typed : { folder: own, web: typed.web ?? false }
 }

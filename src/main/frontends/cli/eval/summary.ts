@@ -1,13 +1,16 @@
+import { join } from 'node:path'
 import { describeCap, describeCost } from '@shared/contract/model-words'
+import { csvOf } from '@shared/format/csv'
 import { countOf } from '@shared/format/words'
 import { isFinished } from '@shared/runs/view'
+import { writeUserFile } from '../../../platform/files'
 import { oneLine } from '../terminal/text'
 import type { Terms } from './conditions'
 import { MEASURE_NAMES, MEASURES, type Measure, type Unit } from './measures'
-import type { Row } from './row'
+import type { Outcome, Row } from './row'
 import type { Suite } from './suite'
 
-export interface Mean {
+interface Mean {
   mean: number | null
   /** How many finished tasks have the value. */
   of: number
@@ -72,4 +75,22 @@ function plain(text: string): string {
 
 function sumOf(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0)
+}
+
+const COLUMNS = ['id', 'question', 'status', 'capped', ...MEASURE_NAMES, 'problem'] as const
+
+export async function writeResults(out: string, suite: Suite, terms: Terms, outcomes: Outcome[]): Promise<void> {
+  const rows = outcomes.map(({ row }) => row)
+  const reports = outcomes.map(({ row: { id, question }, result, judgement }) => ({
+    id,
+    question,
+    ...result,
+    judgement,
+  }))
+  await writeUserFile(
+    join(out, 'results.csv'),
+    csvOf([COLUMNS, ...rows.map((row) => COLUMNS.map((name) => row[name]))]),
+  )
+  await writeUserFile(join(out, 'summary.md'), renderSummary(suite, terms, rows))
+  await writeUserFile(join(out, 'reports.jsonl'), reports.map((report) => `${JSON.stringify(report)}\n`).join(''))
 }

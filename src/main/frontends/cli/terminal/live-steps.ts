@@ -4,10 +4,9 @@ import { sentencesOf, textOf } from '@shared/report/reading'
 import type { Agent, Step } from '@shared/runs/events'
 import { KINDS } from '@shared/runs/tasks'
 import { isResearcher, metricsAt, type RunView, type StepEntry } from '@shared/runs/view'
-import { canRedraw, createStatusLine } from '../../../cli/terminal/status-line'
 import { oneLine, screenOf, wrap, type Screen, type Style } from './text'
 
-export interface LiveSteps {
+interface LiveSteps {
   update(view: RunView): void
   close(): void
 }
@@ -122,4 +121,45 @@ function describeActivity(entry: StepEntry, lane: number | undefined, { draft }:
   const written = draft ? ` · ${countOf(sentencesOf(draft.blocks).length, 'sentence')}` : ''
   const extent = progress ? ` · ${progress.done} of ${progress.total}` : written
   return `${agentOf(step, lane, screen)}${oneLine(step.label)}${screen.paint('dim', extent)}`
+}
+
+interface StatusLine {
+  /** Takes printable text, which may be styled. */
+  set(text: string | (() => string)): void
+  /** Removes the line until it is set again. */
+  clear(): void
+}
+
+const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
+const FRAME_MS = 80
+const ERASE_LINE = '\r\u001B[2K'
+
+function canRedraw(): boolean {
+  return process.stderr.isTTY && process.env.TERM !== 'dumb'
+}
+
+/** One line with a spinner on standard error, drawn over itself. Shows nothing where that cannot be done. */
+export function createStatusLine(): StatusLine {
+  let current: Parameters<StatusLine['set']>[0] = ''
+  let frame = 0
+  let timer: NodeJS.Timeout | null = null
+  const draw = (): void => {
+    const text = typeof current === 'string' ? current : current()
+    const [line] = wrap(text, (process.stderr.columns || 80) - 1, `${FRAMES[frame++ % FRAMES.length]} `).split('\n')
+    process.stderr.write(`${ERASE_LINE}${line}`)
+  }
+  return {
+    set(text) {
+      current = text
+      if (timer !== null || !canRedraw()) return
+      timer = setInterval(draw, FRAME_MS)
+      draw()
+    },
+    clear() {
+      if (timer === null) return
+      clearInterval(timer)
+      timer = null
+      process.stderr.write(ERASE_LINE)
+    },
+  }
 }

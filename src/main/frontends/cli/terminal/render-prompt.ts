@@ -1,6 +1,7 @@
 import { describeCap, describeEstimate } from '@shared/contract/model-words'
 import { MAY_HAVE_RUN, type Prompt } from '@shared/runs/prompts'
-import { renderColumns } from '../../../cli/terminal/render-columns'
+import { describeColumn } from '@shared/table/columns'
+import { describeWork, MAY_PASS_CAP, mayPassCap, workFor } from '@shared/table/estimate'
 import { printable, wrap, type Screen } from './text'
 
 export function renderPrompt(prompt: Prompt, screen: Screen): string {
@@ -22,4 +23,19 @@ export function renderPrompt(prompt: Prompt, screen: Screen): string {
     ? [heading('Estimate'), indented(`${describeEstimate(estimate)} · ${describeCap(estimate.cap)}`, '  ')]
     : []
   return [heading('Brief'), indented(prompt.brief.goal, '  '), ...questions, ...cost].join('\n')
+}
+
+function renderColumns({ columns, workload }: Extract<Prompt, { kind: 'columns' }>, screen: Screen): string {
+  const heading = (text: string): string => screen.paint(['bold', 'cyan'], text)
+  const indented = (text: string, lead: string = '  '): string => wrap(printable(text), screen.width, lead)
+  const work = workFor(columns, workload)
+  const { estimate } = work
+  return [
+    heading('Columns'),
+    ...columns.map((column, index) => indented(describeColumn(column), `  ${index + 1}. `)),
+    heading('Estimate'),
+    indented(describeWork(work)),
+    ...(estimate ? [indented(`${describeEstimate(estimate)} · ${describeCap(estimate.cap)}`)] : []),
+    ...(estimate && mayPassCap(estimate) ? [indented(MAY_PASS_CAP)] : []),
+  ].join('\n')
 }

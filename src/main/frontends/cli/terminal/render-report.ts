@@ -1,10 +1,10 @@
-import type { Seo } from '@shared/article/schema'
+import type { Seo } from '@shared/article/kind'
+import { describeState } from '@shared/audit/schema'
 import { countOf, shorten } from '@shared/format/words'
-import { describeMark } from '@shared/refresh/change'
-import { bibliographyOf, bylineOf, contextBeside, describeConfidence, describeVerdict, isAddress, isFile, isOpenDoubt, isQuotesOnly, locatorOf, standingOf, summariseCoverage } from '@shared/report/reading'
-import type { Block, Coverage, Report, Sentence, Span } from '@shared/report/schema'
-import { describeRetraction } from '@shared/retraction'
-import { renderAudit } from '../../../cli/terminal/render-audit'
+import { CHANGE_LABELS, describeMark } from '@shared/refresh/change'
+import { byGravity, summariseRefresh, summariseSources, type Change, type ComparedPassage, type Refresh } from '@shared/refresh/schema'
+import { bibliographyOf, bylineOf, contextBeside, describeConfidence, describeVerdict, isAddress, isFile, isOpenDoubt, isQuotesOnly, locatorOf, referencesOf, sentencesOf, standingOf, summariseCoverage, tallyOfFindings } from '@shared/report/reading'
+import { describeRetraction, type Block, type Coverage, type Report, type Sentence, type Span } from '@shared/report/schema'
 import { oneLine, placeOf, printable, wrap, type Screen, type Style } from './text'
 
 const SPAN_STYLES: Record<Span['style'], Style> = {
@@ -137,4 +137,50 @@ function renderCoverage(coverage: Coverage[], screen: Screen): string {
   const unnamed = troubled.length - lines.length
   if (unnamed > 0) lines.push(`  …and ${countOf(unnamed, 'more source')}, which --json lists.`)
   return [screen.paint('bold', summariseCoverage(coverage)), ...lines].join('\n')
+}
+
+/** How many sentences have each finding, and each reference that was not simply read. */
+function renderAudit(report: Report, screen: Screen): string {
+  const tally = tallyOfFindings(sentencesOf(report.blocks)).map(({ label, count }) => `${count} ${label}`)
+  const lines = referencesOf(report)
+    .filter(({ reason }) => reason !== null)
+    .map((one) => wrap(oneLine(`${one.label} (${describeState(one)}): ${one.reason}`), screen.width, '  ', '    '))
+  return [wrap(screen.paint('bold', `Findings: ${tally.join(', ') || 'none'}`), screen.width), ...lines].join('\n')
+}
+
+const STYLES: Record<Change['kind'], Style> = {
+  contradicted: 'red',
+  changed: 'yellow',
+  gone: 'yellow',
+  new: 'green',
+  unreached: 'dim',
+}
+
+export function renderRefresh(refresh: Refresh, screen: Screen): string {
+  const summary = `${screen.paint('bold', summariseRefresh(refresh))}\n${screen.paint('dim', summariseSources(refresh))}`
+  return `\n${[wrap(summary, screen.width), ...byGravity(refresh).map((change) => renderChange(change, screen))].join('\n\n')}`
+}
+
+function renderChange({ kind, reason, was, now, before, after }: Change, screen: Screen): string {
+  const line = (label: string, text: string): string =>
+    wrap(oneLine(text), screen.width, screen.paint('dim', `  ${label.padEnd(8)}`))
+  // A quote is its own passage, and once is enough.
+  const passages = (label: string, all: ComparedPassage[]): string[] =>
+    all
+      .filter(({ quote }) => quote !== was && quote !== now)
+      .map((passage) =>
+        line(label, `“${shorten(passage.quote, MAX_QUOTE_LENGTH)}” (${placeOf(passage.name, passage)})`),
+      )
+  const names = [...new Set([...before, ...after].map(({ name }) => name))].join(', ')
+  return [
+    wrap(
+      `${screen.paint(STYLES[kind], CHANGE_LABELS[kind])} ${screen.paint('dim', oneLine(`· ${names}`))}`,
+      screen.width,
+    ),
+    ...(was === null ? [] : [line(was === now ? 'Claim' : 'Was', was)]),
+    ...(now === null || now === was ? [] : [line('Now', now)]),
+    ...(reason === null ? [] : [line('Why', reason)]),
+    ...passages('Before', before),
+    ...passages('After', after),
+  ].join('\n')
 }

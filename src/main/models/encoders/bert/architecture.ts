@@ -1,4 +1,5 @@
-import type { Tensor } from 'onnxruntime-node'
+import { createRequire as requireFrom } from 'node:module'
+import type * as Onnx from 'onnxruntime-node'
 
 /** One text or one pair, unpadded. */
 export interface Tokens {
@@ -13,5 +14,9 @@ export interface Tokens {
  */
 export interface Architecture {
   model(): Uint8Array
-  inputsFor(tokens: Tokens): Record<string, Tensor>
+  inputsFor(tokens: Tokens): Record<string, Onnx.Tensor>
 }
+
+// Required, since `import` ignores NODE_PATH, by which the launcher supplies this package where npm has dropped it.
+export const { InferenceSession, Tensor }: typeof Onnx = requireFrom(import.meta.url)('onnxruntime-node')
+export type InferenceSession = Onnx.InferenceSession

@@ -1,16 +1,14 @@
 import { z } from 'zod'
-import { countOf } from '@shared/format/words'
-import { interleave } from '@shared/interleave'
+import { countOf, interleave } from '@shared/format/words'
 import { isAddress } from '@shared/report/reading'
 import type { Task } from '../../../agent/assignment'
 import type { RunContext } from '../../../agent/context'
 import { askForJson, clip, roomInQuestion, SOURCES_ARE_DATA, tag } from '../../../agent/prompting'
-import { briefPlanner, taskSchema } from '../../../graphs/research/supervisor/briefing'
-import { closestTo } from '../../../library/word-overlap'
+import { closestTo } from '../../../text/terms'
 import { fundGapSearch, gapSeats, leftForGaps } from '../budget'
 import { topicsOf } from '../request'
 import type { ResearchState, ResearchUpdate } from '../state'
-import { admitTasks, audiencesOf, openRoutes } from './routes'
+import { admitTasks, audiencesOf, briefPlanner, openRoutes, taskSchema } from './routes'
 
 const CRITIQUE_TOKENS = 600
 

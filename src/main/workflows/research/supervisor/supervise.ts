@@ -1,17 +1,14 @@
 import { z } from 'zod'
-import { countOf, shorten } from '@shared/format/words'
-import { interleave } from '@shared/interleave'
+import { countOf, interleave, shorten } from '@shared/format/words'
 import type { Assignment, Route, Task } from '../../../agent/assignment'
 import type { Branch, RunContext } from '../../../agent/context'
+import { readInbox } from '../../../agent/graph'
 import { askForJson, roomInQuestion, SOURCES_ARE_DATA } from '../../../agent/prompting'
-import { readInbox } from '../../../graphs/inbox'
-import { briefPlanner, taskSchema } from '../../../graphs/research/supervisor/briefing'
-import { closestTo } from '../../../library/word-overlap'
-import { asksAboutEveryDocument, asksForOverview } from '../../../text/terms'
+import { asksAboutEveryDocument, asksForOverview, closestTo } from '../../../text/terms'
 import { fundRound, leftForResearch, RESEARCH_SHARE, seatsInRound } from '../budget'
 import { topicsOf } from '../request'
 import type { ResearchState, ResearchUpdate } from '../state'
-import { admitTasks, audiencesOf, openRoutes } from './routes'
+import { admitTasks, audiencesOf, briefPlanner, openRoutes, taskSchema } from './routes'
 
 const QUESTION = {
   name: 'plan',

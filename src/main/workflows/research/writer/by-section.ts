@@ -2,14 +2,12 @@ import { z } from 'zod'
 import { shorten } from '@shared/format/words'
 import { inReadingOrder } from '../../../agent/evidence-prompt'
 import { askForJson, clip, conversation, roomFor, roomInQuestion, tag } from '../../../agent/prompting'
-import { describeCritique, type Commission, type Writing } from '../../../graphs/research/writer/commission'
-import { writeWhole } from '../../../graphs/research/writer/whole'
-import { closestTo } from '../../../library/word-overlap'
 import type { ChatOutcome } from '../../../models/chat'
 import { estimateTokens } from '../../../models/tokens'
 import { fitEvidence } from '../../../steps/writing'
 import { aliasOf, type Excerpt } from '../../../text/evidence'
-import { FRAME, OUTLINE, SECTION } from './prompts'
+import { closestTo } from '../../../text/terms'
+import { describeCritique, FRAME, OUTLINE, SECTION, writeWhole, type Commission, type Writing } from './prompts'
 
 const MOST_SECTIONS = 8
 const PART_TOKENS = 4_000

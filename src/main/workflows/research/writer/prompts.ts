@@ -1,5 +1,11 @@
-import { SOURCES_ARE_DATA } from '../../../agent/prompting'
-import { RULES } from '../../../graphs/writing/rules'
+import type { Critique, Draft } from '@shared/report/schema'
+import type { Branch, RunContext } from '../../../agent/context'
+import { clip, conversation, roomFor, SOURCES_ARE_DATA, tag } from '../../../agent/prompting'
+import { estimateTokens } from '../../../models/tokens'
+import { describeDraft, fitEvidence, RULES } from '../../../steps/writing'
+import type { Excerpt } from '../../../text/evidence'
+import { describeBrief } from '../request'
+import type { ResearchState } from '../state'
 
 const OPENING = `- "# " and a short title that names the subject.
 - "## Executive summary": the answer in its first sentence, then the main reasons and the main caveat.
@@ -9,7 +15,7 @@ const CLOSING = `- "## Conflicting information": where sources disagree, both si
 - "## Knowledge gaps": what the brief asks that remains unknown.
 - "## Recommendations": as bullets, if the reader has something to decide.`
 
-export const WHOLE_REPORT = `You write a research report from a brief and the evidence that researchers found.
+const WHOLE_REPORT = `You write a research report from a brief and the evidence that researchers found.
 
 A question that a few sentences can answer gets a "# " title and those sentences, answer first, and nothing else. \
 Any other gets:
@@ -22,7 +28,7 @@ Leave out any section that has nothing to say. The brief's own demands on form c
 ${RULES}`
 
 /** After a prompt that ends in tags, a weak model writes more tags. */
-export const BEGIN = 'Now answer the goal from this evidence, citing it like this [E1].'
+const BEGIN = 'Now answer the goal from this evidence, citing it like this [E1].'
 
 export const OUTLINE = `You outline a long research report from a brief and its evidence.
 
@@ -52,5 +58,79 @@ Leave out any part that has nothing to say.
 
 ${RULES}`
 
-export const REVISE = `Revise the earlier draft to meet the critique, using any new evidence. Keep what was good word for \
+const REVISE = `Revise the earlier draft to meet the critique, using any new evidence. Keep what was good word for \
 word, mend or drop the sentences marked in braces, and reply with the whole of it.`
+
+const REPORT_TOKENS = 8_000
+
+/** Writes, or revises, the report in one call. */
+export async function writeWhole({
+  branch,
+  task,
+  dossier,
+  revising,
+  promptTokens,
+  preview,
+}: Commission): Promise<Writing> {
+  const room = roomFor(branch, REPORT_TOKENS)
+  const revisionOver = (excerpts: Excerpt[]): string =>
+    revising
+      ? [
+          tag('earlier-draft', describeDraft(revising.earlier, excerpts)),
+          describeCritique(revising.critique),
+          REVISE,
+        ].join('\n')
+      : BEGIN
+  const used = estimateTokens(WHOLE_REPORT + task) + 100
+  const { excerpts, text } = fitEvidence(
+    dossier,
+    Math.min(promptTokens, room.input - estimateTokens(revisionOver(dossier))) - used,
+  )
+  if (excerpts.length === 0) return { ok: false, problem: 'no evidence fitted its context or the run’s budget' }
+
+  const messages = conversation(WHOLE_REPORT, [task, text, revisionOver(excerpts)].join('\n').trim())
+  const outcome = await branch.ask({ messages, maxOutputTokens: room.output }, (markdown) =>
+    preview(markdown, excerpts),
+  )
+  if (!outcome?.ok) return { ok: false, problem: outcome?.reason ?? null }
+  return { ok: true, markdown: outcome.text, model: outcome.model, excerpts, truncated: outcome.truncated }
+}
+
+const GAPS_TOKENS = 500
+
+/** All that writing one draft takes. */
+export interface Commission {
+  branch: Branch
+  /** The date, the brief and what the researchers could not find. */
+  task: string
+  /** Most needed first. */
+  dossier: Excerpt[]
+  revising: { earlier: Draft; critique: Critique } | null
+  /** The most that one prompt may take, so that enough is left to check what it writes. */
+  promptTokens: number
+  preview: (markdown: string, excerpts: Excerpt[]) => void
+}
+
+/** `excerpts` are what its aliases stand for. */
+export type Writing =
+  | { ok: true; markdown: string; model: string; excerpts: Excerpt[]; truncated: boolean }
+  /** A null `problem` means that there was no model to ask. */
+  | { ok: false; problem: string | null }
+
+export function describeAssignment(state: ResearchState, run: RunContext, branch: Branch): string {
+  const gaps = state.results.flatMap(
+    ({ question, findings, unanswered }) => unanswered ?? (findings.length === 0 ? question : []),
+  )
+  return [
+    `Today is ${run.input.date}.`,
+    describeBrief(state.brief, state.steering, branch),
+    ...(gaps.length === 0
+      ? []
+      : [tag('not-found-by-one-researcher', clip(gaps.join('\n'), Math.min(GAPS_TOKENS, branch.contextTokens / 16)))]),
+  ].join('\n')
+}
+
+export function describeCritique({ improvements, unsupportedClaims }: Critique): string {
+  const points = [...improvements, ...unsupportedClaims.map((claim) => `Unsupported: ${claim}`)]
+  return tag('critique', points.map((point) => `- ${point}`).join('\n'))
+}
