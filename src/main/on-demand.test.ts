@@ -25,7 +25,9 @@ function packagesLoadedWith(entry: string) {
 
 test('the window appears before any schema is built but that of its own place', () => {
   const schemas = packagesLoadedWith('index.ts').filter(({ name }) => name === 'zod')
-  expect(schemas.map(({ route }) => route)).toEqual(['index.ts → ./frontends/desktop/app → ./main-window → ./window-state'])
+  expect(schemas.map(({ route }) => route)).toEqual([
+    'index.ts → ./frontends/desktop/app → ./main-window → ./window-state',
+  ])
 })
 
 test('the window opens its workspace without loading the graphs, MCP, the web or the exporters', () => {

@@ -4,7 +4,15 @@ import { shorten } from '@shared/format/words'
 import { isAddress } from '@shared/report/reading'
 import type { Draft, QuotedTable } from '@shared/report/schema'
 import type { Corpus } from '../library/corpus'
-import { aliasOf, quotedTableOf, rangeOf, sliceOf, type Evidence, type Excerpt, type SourceRange } from '../text/evidence'
+import {
+  aliasOf,
+  quotedTableOf,
+  rangeOf,
+  sliceOf,
+  type Evidence,
+  type Excerpt,
+  type SourceRange,
+} from '../text/evidence'
 import { attributes, tag } from './prompting'
 
 const LONGEST_HEADER = 1_500

@@ -1,4 +1,15 @@
-import { Annotation, getConfig, interrupt, type BaseChannel, type BaseCheckpointSaver, type Command, type LangGraphRunnableConfig, type OverwriteValue, type PregelOptions, type StateSnapshot } from '@langchain/langgraph'
+import {
+  Annotation,
+  getConfig,
+  interrupt,
+  type BaseChannel,
+  type BaseCheckpointSaver,
+  type Command,
+  type LangGraphRunnableConfig,
+  type OverwriteValue,
+  type PregelOptions,
+  type StateSnapshot,
+} from '@langchain/langgraph'
 import { z } from 'zod'
 import type { Input } from '@shared/contract/ipc'
 import { REPLIES_TO, replySchema, type Prompt, type Reply } from '@shared/runs/prompts'

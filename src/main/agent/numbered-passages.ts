@@ -26,18 +26,18 @@ export interface Finding {
   ranges: SourceRange[]
 }
 
-interface Sheet {
+interface ShownPassage {
   passage: StoredPassage
   /** The number of its first sentence. */
   first: number
 }
 
 /** Shows a model passages with numbered sentences, and turns the numbers that it names back into ranges. */
-export class Desk {
+export class NumberedPassages {
   readonly recorded: PointedFinding[] = []
   /** Whether the model has said which sentences matter, even if it said that none does. */
   hasRecorded = false
-  private readonly sheets: Sheet[] = []
+  private readonly shownPassages: ShownPassage[] = []
   private readonly wordings = new Set<string>()
   private digested = 0
 
@@ -50,13 +50,13 @@ export class Desk {
 
   /** Every sentence shown so far. Number n is at index n - 1. */
   get sentences(): SourceRange[] {
-    return this.sheets.flatMap(({ passage: { snapshotId, sentences } }) =>
+    return this.shownPassages.flatMap(({ passage: { snapshotId, sentences } }) =>
       sentences.map(({ start, end }) => ({ snapshotId, start, end })),
     )
   }
 
   get isEmpty(): boolean {
-    return this.sheets.length === 0
+    return this.shownPassages.length === 0
   }
 
   /** Shows as many as fit, leaving out words that the model has seen: five copies of a story are shown once. */
@@ -73,9 +73,9 @@ export class Desk {
       }
       left -= 1
     }
-    const sheets = this.numbered(chosen)
-    this.sheets.push(...sheets)
-    return { text: this.render(sheets), shown: chosen, left }
+    const shownPassages = this.numbered(chosen)
+    this.shownPassages.push(...shownPassages)
+    return { text: this.render(shownPassages), shown: chosen, left }
   }
 
   /** Returns the numbers that name no sentence. */
@@ -83,17 +83,19 @@ export class Desk {
     const unknown = findings.flatMap(({ sentences }) => sentences).filter((number) => !this.sheetOf(number))
     this.recorded.push(...findings.filter((finding) => this.resolve([finding]).length > 0))
     this.hasRecorded ||= findings.length === 0 || this.recorded.length > 0
-    this.digested = this.sheets.length
+    this.digested = this.shownPassages.length
     return unknown
   }
 
   /** The recorded sentences, then as many as fit of the passages that came after them. */
   review(tokens: number): string {
     const kept = new Set(this.recorded.flatMap(({ sentences }) => sentences))
-    const old = this.sheets.slice(0, this.digested)
+    const old = this.shownPassages.slice(0, this.digested)
     const render = (count: number): string =>
-      [this.render(old, kept), this.render(this.sheets.slice(this.digested, this.digested + count))].join('\n').trim()
-    let count = this.sheets.length - this.digested
+      [this.render(old, kept), this.render(this.shownPassages.slice(this.digested, this.digested + count))]
+        .join('\n')
+        .trim()
+    let count = this.shownPassages.length - this.digested
     while (count > 0 && estimateTokens(render(count)) > tokens) count -= 1
     return render(count)
   }
@@ -101,14 +103,19 @@ export class Desk {
   /** Neighbouring sentences become one range. A finding that names no sentence is dropped. */
   resolve(findings: PointedFinding[]): Finding[] {
     return findings.flatMap(({ sentences, note }) => {
-      const runs: { sheet: Sheet; from: number; to: number }[] = []
+      const runs: { shownPassage: ShownPassage; from: number; to: number }[] = []
       for (const number of [...new Set(sentences)].slice(0, MOST_SENTENCES_A_FINDING).toSorted((a, b) => a - b)) {
-        const [sheet, run] = [this.sheetOf(number), runs.at(-1)]
-        if (run && run.sheet === sheet && run.to === number - 1 && number - run.from < LONGEST_RUN_OF_SENTENCES)
+        const [shownPassage, run] = [this.sheetOf(number), runs.at(-1)]
+        if (
+          run &&
+          run.shownPassage === shownPassage &&
+          run.to === number - 1 &&
+          number - run.from < LONGEST_RUN_OF_SENTENCES
+        )
           run.to = number
-        else if (sheet) runs.push({ sheet, from: number, to: number })
+        else if (shownPassage) runs.push({ shownPassage, from: number, to: number })
       }
-      const ranges = runs.flatMap(({ sheet: { passage, first }, from, to }) => {
+      const ranges = runs.flatMap(({ shownPassage: { passage, first }, from, to }) => {
         const [start, end] = [passage.sentences[from - first]?.start, passage.sentences[to - first]?.end]
         return start === undefined || end === undefined ? [] : { snapshotId: passage.snapshotId, start, end }
       })
@@ -116,13 +123,13 @@ export class Desk {
     })
   }
 
-  private sheetOf(number: number): Sheet | undefined {
-    return this.sheets.find(({ first, passage }) => number >= first && number < first + passage.sentences.length)
+  private sheetOf(number: number): ShownPassage | undefined {
+    return this.shownPassages.find(({ first, passage }) => number >= first && number < first + passage.sentences.length)
   }
 
   /** Source by source and in reading order, so that the numbers run on down the page. */
-  private numbered(passages: StoredPassage[]): Sheet[] {
-    const last = this.sheets.at(-1)
+  private numbered(passages: StoredPassage[]): ShownPassage[] {
+    const last = this.shownPassages.at(-1)
     let next = last ? last.first + last.passage.sentences.length : 1
     return [...Map.groupBy(passages, ({ snapshotId }) => snapshotId).values()]
       .flatMap((group) => group.toSorted((a, b) => a.start - b.start))
@@ -133,9 +140,11 @@ export class Desk {
       })
   }
 
-  private render(sheets: Sheet[], only?: Set<number>): string {
+  private render(shownPassages: ShownPassage[], only?: Set<number>): string {
     const isWanted = (number: number): boolean => only?.has(number) ?? true
-    const wanted = sheets.filter(({ passage, first }) => passage.sentences.some((_, index) => isWanted(first + index)))
+    const wanted = shownPassages.filter(({ passage, first }) =>
+      passage.sentences.some((_, index) => isWanted(first + index)),
+    )
     const sources = [...Map.groupBy(wanted, ({ passage }) => passage.snapshotId)].map(([snapshotId, group]) => {
       const document = this.documentOf(snapshotId)
       const passages = group.map(({ passage, first }, position) => {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { excerptsWith } from '@testing/excerpts'
 import type { Asker } from '../agent/context'
 import type { Entailment, Inference } from '../models/encoders/types'
-import { weighClaims } from './assess'
+import { checkAgainstEvidence } from './assess'
 import { evidenceFor } from './judge'
 
 const TOLD = 'The harbour trust spent 4.2 million pounds on the new pier in 2021.'
@@ -23,7 +23,7 @@ function askerWith(answer: ((claim: string) => Entailment) | null): Asker & { as
 }
 
 const weigh = (asker: Asker, evidence: string, ...claims: string[]) =>
-  weighClaims(
+  checkAgainstEvidence(
     asker,
     claims.map((text) => ({ text, cited: excerptsWith(evidence) })),
   )

@@ -23,7 +23,7 @@ export interface EvidencedClaim {
   mayDerive?: boolean
 }
 
-export interface Weighed extends Judgement {
+export interface EvidenceCheck extends Judgement {
   /** The evidence says otherwise, as opposed to not saying it. */
   isContradicted: boolean
   /** What code found, where it was the judge of a doubt. */
@@ -34,11 +34,11 @@ export interface Weighed extends Judgement {
  * The claim check for sentences that no writer of ours has marked up. Code goes first, then the chat model or, without
  * one, the local model. What none of them can judge stays `unchecked`.
  */
-export async function weighClaims(
+export async function checkAgainstEvidence(
   asker: Asker,
   claims: EvidencedClaim[],
   judgeOpen: typeof judgeClaims = judgeClaims,
-): Promise<Weighed[]> {
+): Promise<EvidenceCheck[]> {
   // Claims that rest on one passage share it, so that the judge is shown it once.
   const excerpts = [...new Map(claims.flatMap(({ cited }) => cited.map((one) => [keyOf(one), one] as const))).values()]
   const numbers = new Map(excerpts.map((excerpt, index) => [keyOf(excerpt), index + 1]))

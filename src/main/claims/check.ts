@@ -11,7 +11,14 @@ import { groupWithin } from '../models/tokens'
 import { settingOf, type Excerpt } from '../text/evidence'
 import { closestTo } from '../text/terms'
 import { compose } from './draft/compose'
-import { citedBy, claimsIn, mapSentences, sentenceAsWritten, type Manuscript, type PlacedClaim } from './draft/manuscript'
+import {
+  citedBy,
+  claimsIn,
+  mapSentences,
+  sentenceAsWritten,
+  type Manuscript,
+  type PlacedClaim,
+} from './draft/manuscript'
 import { judgeClaims, type Judged } from './judge'
 
 interface Checked {

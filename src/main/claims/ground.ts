@@ -7,7 +7,7 @@ import type { StoredPassage } from '../store/library/passages'
 import type { Source } from '../store/runs/sources'
 import { overlaps, rangeOf, sliceOf, sourceRangeSchema, type Excerpt, type SourceRange } from '../text/evidence'
 import { coverageBy, termsOf } from '../text/terms'
-import { weighClaims, type EvidencedClaim, type Weighed } from './assess'
+import { checkAgainstEvidence, type EvidenceCheck, type EvidencedClaim } from './assess'
 import { LOCAL_EVIDENCE_TOKENS } from './judge'
 import { candidateOf, particularsLacking, pickSentences, type Candidate } from './pick'
 
@@ -26,7 +26,7 @@ export interface SourcedClaim extends Omit<EvidencedClaim, 'cited'> {
   sources: Source[]
 }
 
-export interface Grounded extends Weighed {
+export interface Grounded extends EvidenceCheck {
   /** Best first. Empty where it has no readable source. */
   excerpts: Excerpt[]
 }
@@ -56,7 +56,7 @@ export async function groundClaims(run: RunContext, branch: Branch, claims: Sour
   })
 }
 
-function isModelsDoubt(weighed: Weighed | undefined): boolean {
+function isModelsDoubt(weighed: EvidenceCheck | undefined): boolean {
   return weighed?.judge === 'model' && (weighed.verdict === 'unsupported' || weighed.verdict === 'partly')
 }
 
@@ -83,7 +83,7 @@ async function judgeBy(
     ...claim,
     cited: excerptsOf(found[index] ?? [], run.corpus(sources)),
   }))
-  return (await weighClaims(branch, cited)).map((weighed, index): Grounded => {
+  return (await checkAgainstEvidence(branch, cited)).map((weighed, index): Grounded => {
     const excerpts = cited[index]?.cited ?? []
     if (excerpts.length > 0) return { ...weighed, excerpts }
     return { ...weighed, excerpts, verdict: 'unchecked', judge: null }

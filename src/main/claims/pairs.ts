@@ -4,7 +4,7 @@ import { clip } from '../agent/prompting'
 import type { ChatModel } from '../models/chat'
 import type { Checker } from '../models/encoders/types'
 import type { Excerpt } from '../text/evidence'
-import { weighClaims } from './assess'
+import { checkAgainstEvidence } from './assess'
 import { evidenceFor, judgeClaims, judgeLocally, LOCAL_EVIDENCE_TOKENS } from './judge'
 
 const EVIDENCE_TOKENS = 1_500
@@ -27,7 +27,7 @@ export async function checkPairs(
     return { text, cited: quote === '' ? [] : [excerptOf(quote, index)] }
   })
   // Outside a run no reply is on record, so without a model there is no prompt worth wording.
-  const weighed = await weighClaims(asker, claims, model ? judgeClaims : judgeLocally)
+  const weighed = await checkAgainstEvidence(asker, claims, model ? judgeClaims : judgeLocally)
   return pairs.map(({ id }, index) => {
     const { verdict, reason = null, judge = null } = weighed[index] ?? {}
     return { id, verdict: verdict ?? 'unchecked', reason, judge }

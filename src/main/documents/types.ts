@@ -1,6 +1,12 @@
 import { z } from 'zod'
 import { bibliographyEntrySchema } from '@shared/contract/library'
-import { hiddenPartSchema, scanSchema, sentenceRangeSchema, snapshotSchema, textRangeSchema } from '@shared/document/snapshot'
+import {
+  hiddenPartSchema,
+  scanSchema,
+  sentenceRangeSchema,
+  snapshotSchema,
+  textRangeSchema,
+} from '@shared/document/snapshot'
 import type { CitedOutcome } from './cited/types'
 import type { PageViewer } from './viewing/jobs'
 

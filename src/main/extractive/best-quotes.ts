@@ -2,7 +2,7 @@ import type { Corpus } from '../library/corpus'
 import type { StoredPassage } from '../store/library/passages'
 import { overlaps, sliceOf, type SourceRange } from '../text/evidence'
 import { namesAmong, stemsOf, subjectOfSummary, type Term } from '../text/terms'
-import { paraphrases, withoutCoincidences, type Seeker } from './judged-quotes'
+import { paraphrases, withoutCoincidences, type SearchHandle } from './judged-quotes'
 import { candidatesIn, isStatement, isTableCaption, type Candidate, type Wanted } from './quote-candidates'
 
 const CANDIDATE_PASSAGES = 40
@@ -25,11 +25,17 @@ interface Quotes {
  * The sentences that answer a question, as far as its words and the reranker can tell. A search ranks whatever is
  * nearest to the question; this also decides that nothing is relevant.
  */
-export async function bestQuotes(corpus: Corpus, typed: string, limit: number, seeker: Seeker): Promise<Quotes> {
+export async function bestQuotes(
+  corpus: Corpus,
+  typed: string,
+  limit: number,
+  searchHandle: SearchHandle,
+): Promise<Quotes> {
   const question = restoreCapitals(corpus, typed)
   const terms = corpus.weigh(question)
   const subject = subjectOfSummary(question)
-  if (subject === null) return answersTo(corpus, question, { terms, isDate: ASKS_WHEN.test(question) }, limit, seeker)
+  if (subject === null)
+    return answersTo(corpus, question, { terms, isDate: ASKS_WHEN.test(question) }, limit, searchHandle)
 
   const called = documentsCalled(corpus, subject)
   if (called.length > 0) return overviewOf(corpus, called, limit)
@@ -43,12 +49,12 @@ async function answersTo(
   question: string,
   wanted: Wanted,
   limit: number,
-  seeker: Seeker,
+  searchHandle: SearchHandle,
 ): Promise<Quotes> {
   const scope = scopeOf(corpus, wanted.terms)
   const matches = matchesOf(corpus, wanted, scope).slice(0, limit * MATCHES_JUDGED_A_QUOTE)
-  const kept = await withoutCoincidences(corpus, question, matches, seeker)
-  const reworded = kept.length < limit ? await paraphrases(corpus, question, scope, kept, seeker) : []
+  const kept = await withoutCoincidences(corpus, question, matches, searchHandle)
+  const reworded = kept.length < limit ? await paraphrases(corpus, question, scope, kept, searchHandle) : []
   return firstOf(corpus, [...kept, ...reworded], limit)
 }
 

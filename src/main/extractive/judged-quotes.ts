@@ -17,7 +17,7 @@ const PASSAGES_READ = 8
 const LONGEST_PARAPHRASE_SENTENCES = 2
 
 /** What it takes to ask the local models. Without them, or in another language than English, they change nothing. */
-export interface Seeker {
+export interface SearchHandle {
   search: Search
   signal: AbortSignal
 }
@@ -27,10 +27,10 @@ export async function withoutCoincidences(
   corpus: Corpus,
   question: string,
   quotes: Candidate[],
-  seeker: Seeker,
+  searchHandle: SearchHandle,
 ): Promise<Candidate[]> {
   const doubtful = quotes.filter(({ words, isPartial }) => isPartial && words < WORDS_BEYOND_DOUBT)
-  const upheld = await onTheSubject(corpus, question, doubtful, seeker)
+  const upheld = await onTheSubject(corpus, question, doubtful, searchHandle)
   return quotes.filter((quote) => !doubtful.includes(quote) || upheld.includes(quote))
 }
 
@@ -39,7 +39,7 @@ export async function onTheSubject(
   corpus: Corpus,
   question: string,
   quotes: SourceRange[],
-  { search, signal }: Seeker,
+  { search, signal }: SearchHandle,
   peers: SourceRange[] = [],
 ): Promise<SourceRange[]> {
   // The reranker was trained on prose, and makes little of a row.
@@ -59,7 +59,7 @@ export async function paraphrases(
   question: string,
   scope: string[],
   quoted: SourceRange[],
-  { search, signal }: Seeker,
+  { search, signal }: SearchHandle,
 ): Promise<SourceRange[]> {
   const found = await search.find(question, scope, PASSAGES_READ, signal, { reranked: PASSAGES_READ })
   const answers = found.filter(
@@ -92,7 +92,7 @@ function inContext(corpus: Corpus, range: SourceRange): string {
   return underHeadings(title, passage.context, sliceOf(passage, range))
 }
 
-export function seekerOf({ library, signal }: RunContext): Seeker {
+export function searchHandleOf({ library, signal }: RunContext): SearchHandle {
   return { search: library.search, signal }
 }
 

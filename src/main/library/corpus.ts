@@ -4,7 +4,19 @@ import { isAddress } from '@shared/report/reading'
 import type { Citation } from '@shared/report/schema'
 import type { Database } from '../store/database'
 import { warningIfPartial } from '../store/library/hidden-parts'
-import { bytesOfPassages, countPassages, countPassagesWith, matchOtherPassages, neighbourhoodOf, passageAt, passagesOf, snapshotsWith, type Place, type ScoredPassage, type StoredPassage } from '../store/library/passages'
+import {
+  bytesOfPassages,
+  countPassages,
+  countPassagesWith,
+  matchOtherPassages,
+  neighbourhoodOf,
+  passageAt,
+  passagesOf,
+  snapshotsWith,
+  type Place,
+  type ScoredPassage,
+  type StoredPassage,
+} from '../store/library/passages'
 import { blobOf, findSnapshotHead, openingOf } from '../store/library/snapshots'
 import type { Source } from '../store/runs/sources'
 import { sliceOf } from '../text/evidence'

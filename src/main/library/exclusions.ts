@@ -3,8 +3,28 @@ import pLimit from 'p-limit'
 import { digestOfFile } from '../platform/files'
 import { bytesOfPath, isWithin } from '../platform/paths'
 import { write, type Database } from '../store/database'
-import { filesUnder, forgottenFiles, listFolders, markForgotten, markWaiting, pathsWithBlob } from '../store/library/folders'
-import { exclude, excludeFile, exclusions, filesIdentified, hasIdentities, hasIdentityOfSize, hasRules, releaseUnlocked, restoreFolder, restorePath, type Exclusion, type Identities } from '../store/library/path-rules'
+import {
+  filesUnder,
+  forgottenFiles,
+  listFolders,
+  markForgotten,
+  markWaiting,
+  pathsWithBlob,
+} from '../store/library/folders'
+import {
+  exclude,
+  excludeFile,
+  exclusions,
+  filesIdentified,
+  hasIdentities,
+  hasIdentityOfSize,
+  hasRules,
+  releaseUnlocked,
+  restoreFolder,
+  restorePath,
+  type Exclusion,
+  type Identities,
+} from '../store/library/path-rules'
 import { blobOf, snapshotsOfBlobs } from '../store/library/snapshots'
 import { droppedCopies, pathsHeld, type Source } from '../store/runs/sources'
 import { FORGOTTEN } from './files/file-problems'

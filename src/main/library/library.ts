@@ -24,7 +24,7 @@ import { REMOVED, unreadable } from './files/file-problems'
 import { FileReader, readingOf } from './files/file-reader'
 import { FolderServers, type FilesystemServer } from './files/filesystem-server'
 import { recoverCopy } from './files/originals'
-import { Snapshotter, type Original, type Taker } from './files/snapshotter'
+import { Snapshotter, type Original, type SnapshotHolder } from './files/snapshotter'
 import { inspectPath, problemWithFolder, walk } from './files/walk'
 import { Folders, type Wait } from './indexing/folders'
 import type { Search } from './search/types'
@@ -131,7 +131,14 @@ export class Library {
 
   readDropped(paths: string[], run: ForRun, onProgress: (done: number, total: number) => void): Promise<Source[]> {
     const { reader, servers, exclusions, host } = this
-    return readDropped(paths, { ...this.takerFor(run), reader, servers, exclusions, dataFolder: host.home, onProgress })
+    return readDropped(paths, {
+      ...this.holderFor(run),
+      reader,
+      servers,
+      exclusions,
+      dataFolder: host.home,
+      onProgress,
+    })
   }
 
   /** For what is in no folder of the library. It gives up in time, since keywords find the rest. */
@@ -154,7 +161,7 @@ export class Library {
     run: ForRun,
   ): Promise<Reading> {
     const content = { head: bytes.subarray(0, HEAD_BYTES), size: bytes.length, load: () => Promise.resolve(bytes) }
-    return readingOf(await this.snapshotter.take({ ...original, ...content }, this.takerFor(run)))
+    return readingOf(await this.snapshotter.take({ ...original, ...content }, this.holderFor(run)))
   }
 
   /**
@@ -165,7 +172,7 @@ export class Library {
     return pLimit(PARSERS).map(sources, async (source) => {
       const { snapshotId, via } = source
       const isWritten = snapshotId === null || via === 'snippet' || via === 'tool'
-      const outcome = isWritten ? null : await this.snapshotter.renew(snapshotId, source.source, this.takerFor(run))
+      const outcome = isWritten ? null : await this.snapshotter.renew(snapshotId, source.source, this.holderFor(run))
       return outcome ? { ...source, ...readingOf(outcome) } : source
     })
   }
@@ -229,7 +236,7 @@ export class Library {
     return PATIENCE_MS[this.folders.isWatching ? 'window' : 'command']
   }
 
-  private takerFor({ runId, signal }: ForRun): Taker {
+  private holderFor({ runId, signal }: ForRun): SnapshotHolder {
     const hold = (snapshotId: string): boolean => {
       holdForRun(this.db, runId, snapshotId)
       return true

@@ -3,7 +3,17 @@ import { messageOf, UserError } from '@shared/errors'
 import { shorten } from '@shared/format/words'
 import type { Host } from '../platform/host'
 import type { Database } from '../store/database'
-import { deleteServer, findServer, listWholeTargets, replaceServer, storableOf, targetSchema, trimTarget, type SavedServer, type Target } from '../store/mcp-servers'
+import {
+  deleteServer,
+  findServer,
+  listWholeTargets,
+  replaceServer,
+  storableOf,
+  targetSchema,
+  trimTarget,
+  type SavedServer,
+  type Target,
+} from '../store/mcp-servers'
 
 /** `values` are a program's variables or a URL's headers. A URL's query is here since it so often carries a key. */
 const serverSecretsSchema = z.object({ values: z.record(z.string(), z.string()), query: z.string() })

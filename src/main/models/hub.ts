@@ -5,23 +5,31 @@ import { UserError } from '@shared/errors'
 import { isHosted, providerOf, type ModelAccess, type ModelPlan, type ProviderAccess } from '../platform/providers'
 import { timeLimit } from '../platform/time'
 import { BuiltinOverflowError, type Builtin } from './builtin/builtin'
-import { parseJsonReply, type ChatMessage, type ChatModel, type ChatReply, type ChatRequest, type JsonShape, type Models } from './chat'
+import {
+  parseJsonReply,
+  type ChatMessage,
+  type ChatModel,
+  type ChatReply,
+  type ChatRequest,
+  type JsonShape,
+  type Models,
+} from './chat'
 import type { Route } from './client/attempt'
 import { Chain } from './client/chain'
-import { Link } from './client/model-client'
-import { Lessons } from './client/quirks'
-import { Gate } from './client/request-queue'
+import { ModelClient } from './client/model-client'
+import { ModelQuirks } from './client/quirks'
+import { RequestQueue } from './client/request-queue'
 import { steadyTiming, type Timing } from './client/retry-policy'
 import { listChatModels } from './listing'
 import { lookUp, type Terms } from './prices'
-import { Rebuff } from './provider-error'
+import { ProviderError } from './provider-error'
 import { Tracer } from './tracing'
 import { HTTP_TRANSPORTS, type Transport } from './transports/transport'
 
 /** The way to every model. Queues, and what each model has refused, are kept here, so they hold across runs. */
 export class ModelHub {
-  private readonly gates = new Map<string, Gate>()
-  private readonly lessons = new Map<string, Lessons>()
+  private readonly queues = new Map<string, RequestQueue>()
+  private readonly quirks = new Map<string, ModelQuirks>()
   private readonly closing = new AbortController()
   private readonly tracer: Tracer
 
@@ -35,11 +43,11 @@ export class ModelHub {
 
   /** For one run, which keeps away from a model that has failed it, whichever agent it failed. */
   modelsFor(plan: ModelPlan): Models {
-    const links = new Map<string, Link>()
-    const linkTo = (access: ModelAccess): Link =>
-      obtain(links, identityOf(access), () => {
-        const lessons = obtain(this.lessons, identityOf(access), () => new Lessons(access))
-        return new Link(this.routeTo(access, plan), this.gateOf(access), lessons)
+    const clients = new Map<string, ModelClient>()
+    const linkTo = (access: ModelAccess): ModelClient =>
+      obtain(clients, identityOf(access), () => {
+        const quirks = obtain(this.quirks, identityOf(access), () => new ModelQuirks(access))
+        return new ModelClient(this.routeTo(access, plan), this.gateOf(access), quirks)
       })
     const chainOf = (name: string, accesses: ModelAccess[]): ChatModel => {
       const chain = new Chain([...new Set(accesses.map(linkTo))])
@@ -62,8 +70,10 @@ export class ModelHub {
 
   /** It shares nothing with the runs but a queue of one at a time, so that it shows how things stand now. */
   test(access: ModelAccess, terms: Terms): Promise<ModelTest> {
-    const gate = providerOf(access.provider).isSerial ? this.gateOf(access) : new Gate(false, () => this.timing.now())
-    return probe(new Link(this.routeTo(access, terms), gate, new Lessons(access)), this.closing.signal)
+    const queue = providerOf(access.provider).isSerial
+      ? this.gateOf(access)
+      : new RequestQueue(false, () => this.timing.now())
+    return probe(new ModelClient(this.routeTo(access, terms), queue, new ModelQuirks(access)), this.closing.signal)
   }
 
   async close(): Promise<void> {
@@ -88,10 +98,10 @@ export class ModelHub {
   }
 
   /** Providers count their limits by model, so that one model's wait need not hold up another's. */
-  private gateOf({ provider, address, model }: ModelAccess): Gate {
+  private gateOf({ provider, address, model }: ModelAccess): RequestQueue {
     const isSerial = providerOf(provider).isSerial ?? false
-    const make = (): Gate => new Gate(isSerial, () => this.timing.now())
-    return obtain(this.gates, isSerial ? address : `${address} ${model}`, make)
+    const make = (): RequestQueue => new RequestQueue(isSerial, () => this.timing.now())
+    return obtain(this.queues, isSerial ? address : `${address} ${model}`, make)
   }
 }
 
@@ -126,16 +136,16 @@ const WITH_SCHEMA: ChatRequest = {
  * Makes each kind of call that research needs, on the path that a run's calls take: one for JSON, one for a tool call,
  * and one that sends the tool's result back.
  */
-async function probe(link: Link, closing: AbortSignal): Promise<ModelTest> {
-  const { access, timing } = link.route
+async function probe(client: ModelClient, closing: AbortSignal): Promise<ModelTest> {
+  const { access, timing } = client.route
   const model = modelNameOf(access)
   const deadline = timeLimit(PROBE_MS)
   const startedAt = timing.now()
 
   async function ask(request: ChatRequest, failure: string): Promise<ChatReply> {
-    const result = await link.ask(request, { signal: AbortSignal.any([closing, deadline]) }, 'none')
+    const result = await client.ask(request, { signal: AbortSignal.any([closing, deadline]) }, 'none')
     if (result.end === 'reply') return result.reply
-    throw new UserError(result.end === 'declined' ? `${model} ${failure}: ${result.reason}.` : link.setback?.reason)
+    throw new UserError(result.end === 'declined' ? `${model} ${failure}: ${result.reason}.` : client.cooldown?.reason)
   }
 
   try {
@@ -155,7 +165,7 @@ async function probe(link: Link, closing: AbortSignal): Promise<ModelTest> {
   }
   const seconds = Math.max(0.1, (timing.now() - startedAt) / 1000).toFixed(1)
   const caveat =
-    link.route.price() === null ? ' Its price is unknown, so a cost cap needs one entered in Settings.' : ''
+    client.route.price() === null ? ' Its price is unknown, so a cost cap needs one entered in Settings.' : ''
   return { ok: true, message: `${model} answered in JSON and called a tool, in ${seconds} s.${caveat}` }
 }
 
@@ -174,7 +184,7 @@ function builtinTransport(builtin: Pick<Builtin, 'send'>): Transport {
       transcript.counted.outputTokens = reply.usage.outputTokens
       transcript.ending = reply.truncated ? 'truncated' : 'complete'
     } catch (error) {
-      throw error instanceof BuiltinOverflowError ? new Rebuff(413, `Limit ${error.contextTokens}`) : error
+      throw error instanceof BuiltinOverflowError ? new ProviderError(413, `Limit ${error.contextTokens}`) : error
     }
   }
 }

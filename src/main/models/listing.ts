@@ -5,7 +5,7 @@ import { providerOf, serverOf, type ProviderAccess } from '../platform/providers
 import { timeLimit } from '../platform/time'
 import { jsonOrNull } from '../text/json'
 import { classifyFailure, notAModelServer } from './client/failures'
-import { causeOf, Rebuff } from './provider-error'
+import { causeOf, ProviderError } from './provider-error'
 import { headersFor } from './transports/wire'
 
 const LIST_MS = 15_000
@@ -58,7 +58,7 @@ async function fetchList(access: ProviderAccess, send: typeof fetch, signal: Abo
   const body = await response.text()
   const list = listSchema.safeParse(jsonOrNull(body))
   if (response.ok && list.success) return list.data
-  throw new Rebuff(response.status, body, response.headers)
+  throw new ProviderError(response.status, body, response.headers)
 }
 
 function isForChat({ id, name, active, lifecycle, architecture }: Entry): boolean {
@@ -67,7 +67,7 @@ function isForChat({ id, name, active, lifecycle, architecture }: Entry): boolea
   return !NOT_FOR_CHAT.test(model) && (architecture?.output_modalities.includes('text') ?? true)
 }
 
-function explain(cause: Rebuff | UserError, access: ProviderAccess): UserError {
+function explain(cause: ProviderError | UserError, access: ProviderAccess): UserError {
   if (cause instanceof UserError) return cause
   if (cause.status === 404) {
     return new UserError(`${serverOf(access)} has no list of models. Check its address, or type the model’s name.`)

@@ -4,7 +4,7 @@ import { shorten } from '@shared/format/words'
 import { jsonOrNull } from '../text/json'
 
 /** What came in place of a reply. A null status means that the server did not answer, or broke off. */
-export class Rebuff extends Error {
+export class ProviderError extends Error {
   override readonly name: string = 'Rebuff'
 
   constructor(
@@ -21,10 +21,10 @@ export class Rebuff extends Error {
   }
 
   /** Servers echo the key in their errors, and errors are stored. */
-  without(key: string | null): Rebuff {
+  without(key: string | null): ProviderError {
     // A local server's stand-in, such as "x", is no secret, and would be found in every word.
     if (key === null || key.length < 8) return this
-    return new Rebuff(this.status, this.body.replaceAll(key, '[key]'), this.headers)
+    return new ProviderError(this.status, this.body.replaceAll(key, '[key]'), this.headers)
   }
 }
 
@@ -57,20 +57,20 @@ export function errorIn(body: string): ErrorDetail | null {
 }
 
 /** A failure that came under HTTP 200, with the status that it would have had. OpenRouter gives that as its code. */
-export function lateRebuff(error: unknown, headers?: Headers): Rebuff {
+export function midStreamError(error: unknown, headers?: Headers): ProviderError {
   const body = JSON.stringify({ error })
   const { code, type } = errorIn(body) ?? {}
-  if (typeof code === 'number' && code >= 400) return new Rebuff(code, body, headers)
+  if (typeof code === 'number' && code >= 400) return new ProviderError(code, body, headers)
   const kind = JSON.stringify([code, type])
-  return new Rebuff(/rate_limit/.test(kind) ? 429 : /invalid_request/.test(kind) ? 400 : 500, body, headers)
+  return new ProviderError(/rate_limit/.test(kind) ? 429 : /invalid_request/.test(kind) ? 400 : 500, body, headers)
 }
 
 /** Finds what went wrong under the errors that client libraries wrap around it. */
-export function causeOf(error: unknown): Rebuff | UserError {
-  if (error instanceof Rebuff || error instanceof UserError) return error
+export function causeOf(error: unknown): ProviderError | UserError {
+  if (error instanceof ProviderError || error instanceof UserError) return error
   if (error instanceof AggregateError) return causeOf(error.errors[0])
   if (error instanceof Error && error.cause) return causeOf(error.cause)
   const code = codeOf(error)
   const message = messageOf(error)
-  return new Rebuff(null, code === null || message.includes(code) ? message : `${code} ${message}`)
+  return new ProviderError(null, code === null || message.includes(code) ? message : `${code} ${message}`)
 }

@@ -3,7 +3,18 @@ import { z } from 'zod'
 import { knownProviderSchema, type ProviderId } from '@shared/contract/providers'
 import { Client, JSON_SHAPE, KEY, REQUEST, serve, TOOLS } from '@testing/provider-client'
 import { anthropicError, geminiError } from '@testing/provider-errors'
-import { answers, anthropicSays, calls, delta, DONE, event, inTurn, ollamaSays, refusal, says } from '@testing/provider-servers'
+import {
+  answers,
+  anthropicSays,
+  calls,
+  delta,
+  DONE,
+  event,
+  inTurn,
+  ollamaSays,
+  refusal,
+  says,
+} from '@testing/provider-servers'
 import { claude } from '@testing/strict/claude'
 import { STAND_INS } from '@testing/strict/stand-ins'
 import { strictProvider } from '@testing/strict/strict-provider'

@@ -1,5 +1,5 @@
 // What a model's name says of its reasoning. A name can hide that, as a deployment's does, so each of these is only
-// where a model starts: `Lessons` corrects it from the replies and refusals.
+// where a model starts: `ModelQuirks` corrects it from the replies and refusals.
 import type { ModelRef } from '@shared/contract/providers'
 import { dialectOf, PROVIDERS } from '../platform/providers'
 

@@ -1,4 +1,3 @@
-
 /** In place of `AbortSignal.timeout`: Node never frees what `AbortSignal.any` makes of that, if it is aborted sooner. */
 export function timeLimit(ms: number): AbortSignal {
   const controller = new AbortController()

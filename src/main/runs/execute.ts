@@ -4,7 +4,7 @@ import { promptSchema, type Prompt, type Reply } from '@shared/runs/prompts'
 import { configFor } from '../agent/graph'
 import { loadGraph } from '../workflows/load'
 import { createRunContext } from './context/run-context'
-import type { Rest } from './runner'
+import type { AttemptOutcome } from './runner'
 import type { RunScope } from './scope'
 
 /** Far more than any graph takes between two prompts; its own caps are what end a run. */
@@ -16,7 +16,7 @@ const endStateSchema = z.object({ shortfalls: z.array(z.string()) })
  * Runs the graph from its checkpoint until it ends or needs the user. Starting, answering and recovering from a crash
  * are all this loop: a reply is taken from the event log, so one given just before a crash still counts.
  */
-export async function drive(scope: RunScope, checkpointer: BaseCheckpointSaver): Promise<Rest> {
+export async function execute(scope: RunScope, checkpointer: BaseCheckpointSaver): Promise<AttemptOutcome> {
   const graph = (await loadGraph(scope.kind)).build(checkpointer)
   const config = {
     configurable: { thread_id: scope.runId, ...configFor(createRunContext(scope)) },
@@ -31,7 +31,7 @@ export async function drive(scope: RunScope, checkpointer: BaseCheckpointSaver):
   for (;;) {
     const state = await graph.getState(config)
     const [pending] = state.tasks.flatMap((task) => task.interrupts)
-    if (!pending) return restAtEnd(state.values)
+    if (!pending) return outcomeAtEnd(state.values)
     const prompt = promptSchema.parse(pending.value)
     const reply = replyTo(prompt, scope)
     if (reply === null) return { status: 'waiting', prompt }
@@ -39,7 +39,7 @@ export async function drive(scope: RunScope, checkpointer: BaseCheckpointSaver):
   }
 }
 
-export function restAtEnd(state: unknown): Rest {
+export function outcomeAtEnd(state: unknown): AttemptOutcome {
   return { status: endStateSchema.parse(state).shortfalls.length === 0 ? 'completed' : 'partial' }
 }
 

@@ -10,16 +10,16 @@ import { configFor, type RunnableGraph } from '../agent/graph'
 import { runsOfThread, type Run } from '../store/runs/runs'
 import { loadGraph } from '../workflows/load'
 import { createRunContext } from './context/run-context'
-import { restAtEnd, STEP_LIMIT } from './execute'
+import { outcomeAtEnd, STEP_LIMIT } from './execute'
 import { runOf } from './find'
 import { refuseToContinue, type RunParts } from './handlers/run'
 import { refuseUnpricedCap } from './ledger'
-import { replyEvent, statusEvent, type Drive, type Rest } from './runner'
+import { replyEvent, statusEvent, type AttemptOutcome, type Execute } from './runner'
 import { emit, type RunScope } from './scope'
 import { prepareRun } from './start'
 
 /** Finished always means that there is a report. Footnote's own graph can take this run the rest of the way. */
-const ENDED_AT_BRIEF: Rest = {
+const ENDED_AT_BRIEF: AttemptOutcome = {
   status: 'interrupted',
   problem: { cause: 'other', message: 'Only the brief was asked for.' },
 }
@@ -57,13 +57,13 @@ export class HostedRuns {
     const { unbegun } = this
     const outcome: { state?: unknown; pause?: GraphInterrupt } = {}
 
-    async function drive(scope: RunScope): Promise<Rest> {
+    async function execute(scope: RunScope): Promise<AttemptOutcome> {
       const own = configFor(createRunContext(scope), (prompt, reply) => emit(scope, replyEvent(prompt, reply)))
       const configurable = { ...config.configurable, ...own }
       if (unbegun.delete(runId)) await scope.library.renewSourcesOf(scope)
       try {
         outcome.state = await graph.invoke(input, { configurable, signal: scope.signal, recursionLimit: STEP_LIMIT })
-        return reportOf(log.viewOf(runId)) ? restAtEnd(outcome.state) : ENDED_AT_BRIEF
+        return reportOf(log.viewOf(runId)) ? outcomeAtEnd(outcome.state) : ENDED_AT_BRIEF
       } catch (error) {
         if (!isGraphInterrupt(error)) throw error
         outcome.pause = error
@@ -74,7 +74,7 @@ export class HostedRuns {
     const cancel = (): void => void runner.stop(runId, 'cancelled')
     const following = log.follow(runId, log.viewOf(runId).seq, listener)
     try {
-      await this.launch(runId, drive)
+      await this.launch(runId, execute)
       if (config.signal?.aborted) cancel()
       config.signal?.addEventListener('abort', cancel)
       await runner.ended(runId)
@@ -86,7 +86,7 @@ export class HostedRuns {
     throw outcome.pause ?? new UserError(problemOf(log.viewOf(runId)))
   }
 
-  private async launch(runId: string, drive: Drive): Promise<void> {
+  private async launch(runId: string, execute: Execute): Promise<void> {
     const { db, log, runner, services: finder } = this.parts
     const { graph, input, quotesOnly, cap } = runOf(db, runId)
     const { version } = await loadGraph(graph)
@@ -98,7 +98,7 @@ export class HostedRuns {
       if (run.status !== 'running') log.commit(runId, [statusEvent('running')])
       return run
     }
-    runner.launch(runId, services, prepare, drive)
+    runner.launch(runId, services, prepare, execute)
   }
 }
 

@@ -21,7 +21,7 @@ export interface Call<Result> {
 }
 
 /** What is committed together with a result. */
-export interface Sequel {
+export interface CommittedWith {
   events: KeyedEvent[]
   alongside: () => void
 }
@@ -30,7 +30,7 @@ export interface Sequel {
 export interface JournalEntry<Result> {
   recorded: { result: Result } | undefined
   /** Makes the call, and commits its result together with what follows from it. */
-  perform(make: () => Result | Promise<Result>, sequel?: () => Sequel | undefined): Promise<Result>
+  perform(make: () => Result | Promise<Result>, committedWith?: () => CommittedWith | undefined): Promise<Result>
 }
 
 /** The journal as one pass through one node sees it. */
@@ -49,14 +49,14 @@ export class BranchJournal {
     const found = findCall(db, key)
     return {
       recorded: found && { result: schema.parse(found.result) },
-      async perform(make, sequel) {
+      async perform(make, committedWith) {
         const [startedAt, stopwatch] = [host.now(), performance.now()]
         // Parsed now as it will be on a replay, so that both passes see the same value.
         const result = schema.parse(await make())
         // An aborted node runs on, and by now its run may have another owner or be deleted.
         signal.throwIfAborted()
         const milliseconds = Math.round(performance.now() - stopwatch)
-        const { events = [], alongside } = sequel?.() ?? {}
+        const { events = [], alongside } = committedWith?.() ?? {}
         log.commit(runId, events, () => {
           insertCall(db, { ...key, kind, request, result, milliseconds, startedAt: startedAt.toISOString() })
           alongside?.()

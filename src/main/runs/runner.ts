@@ -30,10 +30,10 @@ export interface RunnerParts {
 }
 
 /** Where a spell of work left its run. */
-export type Rest =
+export type AttemptOutcome =
   { status: 'waiting'; prompt: Prompt } | { status: 'completed' | 'partial' | 'interrupted'; problem?: Problem }
 
-export type Drive = (scope: RunScope) => Promise<Rest>
+export type Execute = (scope: RunScope) => Promise<AttemptOutcome>
 
 interface Active {
   stop(status: 'cancelled' | 'interrupted'): void
@@ -67,7 +67,12 @@ export class Runner {
   constructor(private readonly parts: RunnerParts) {}
 
   /** Becomes the run's owner, lets `prepare` check and commit what sets it going, then works on it in the background. */
-  launch(runId: string, services: Services, prepare: () => Run, drive: Drive = (scope) => this.drive(scope)): void {
+  launch(
+    runId: string,
+    services: Services,
+    prepare: () => Run,
+    execute: Execute = (scope) => this.execute(scope),
+  ): void {
     const { locks } = this.parts
     const lock = this.claim(runId)
     const controller = new AbortController()
@@ -76,7 +81,7 @@ export class Runner {
       // One that is left over was meant for an earlier owner.
       locks.withdrawStop(runId)
       const run = prepare()
-      const ended = this.work(run, services, controller.signal, drive)
+      const ended = this.work(run, services, controller.signal, execute)
         .catch((error: unknown) => [stoppedAs ? statusEvent(stoppedAs) : failureEvent(error)])
         .then((events) => {
           // Nodes that are still going, beside one that failed, must write nothing more.
@@ -161,16 +166,16 @@ export class Runner {
     }
   }
 
-  private async drive(scope: RunScope): Promise<Rest> {
-    const { drive } = await import('./execute')
-    return drive(scope, await this.parts.checkpoints())
+  private async execute(scope: RunScope): Promise<AttemptOutcome> {
+    const { execute } = await import('./execute')
+    return execute(scope, await this.parts.checkpoints())
   }
 
-  private async work(run: Run, services: Services, signal: AbortSignal, drive: Drive): Promise<KeyedEvent[]> {
+  private async work(run: Run, services: Services, signal: AbortSignal, execute: Execute): Promise<KeyedEvent[]> {
     const { db, host, log, library } = this.parts
-    const rest = await drive(openScope(run, { db, host, log, library, ...services, signal, runId: run.id }))
-    if (rest.status !== 'waiting') return [statusEvent(rest.status, rest.problem)]
-    return [promptEvent(rest.prompt), statusEvent('waiting')]
+    const outcome = await execute(openScope(run, { db, host, log, library, ...services, signal, runId: run.id }))
+    if (outcome.status !== 'waiting') return [statusEvent(outcome.status, outcome.problem)]
+    return [promptEvent(outcome.prompt), statusEvent('waiting')]
   }
 
   /** Records how a spell of work ended, with any calls that were cut off, and gives up the lock. */

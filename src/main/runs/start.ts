@@ -115,10 +115,7 @@ function localDateOf(now: Date): string {
  * One usable document is enough to start: the report accounts for the others. The web does not stand in for documents
  * that were asked for, or a mistyped path would quietly become a web search.
  */
-async function refuseWithoutSources(
-  { folder, files, inherited, reach }: Start,
-  library: Library,
-): Promise<void> {
+async function refuseWithoutSources({ folder, files, inherited, reach }: Start, library: Library): Promise<void> {
   const checked = reach.documents ? await Promise.all(files.map(inspectPath)) : []
   if (reach.documents && folder !== null) {
     const problem = await library.problemWith(folder)

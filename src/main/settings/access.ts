@@ -1,11 +1,26 @@
-import { knownProviderSchema, modelRefSchema, providerIdSchema, type ModelRef, type ProviderId } from '@shared/contract/providers'
+import {
+  knownProviderSchema,
+  modelRefSchema,
+  providerIdSchema,
+  type ModelRef,
+  type ProviderId,
+} from '@shared/contract/providers'
 import { SEARCH_KEYS } from '@shared/contract/search-keys'
 import { workspaceIdSchema, type KeyName, type Settings } from '@shared/contract/settings'
 import { UserError } from '@shared/errors'
 import { overridesSettings } from '../platform/environment'
 import type { Host } from '../platform/host'
 import { localOnlyRefusal, staysOnMachine } from '../platform/local-only'
-import { nameOf, providerOf, serverOf, whereKeyGoes, type ModelAccess, type ModelPlan, type ProviderAccess, type TracingAccess } from '../platform/providers'
+import {
+  nameOf,
+  providerOf,
+  serverOf,
+  whereKeyGoes,
+  type ModelAccess,
+  type ModelPlan,
+  type ProviderAccess,
+  type TracingAccess,
+} from '../platform/providers'
 import { addressOf, needsKey, readAddress, secretNameAt, splitLogin } from './provider-status'
 import type { Secrets } from './secrets'
 
@@ -18,7 +33,7 @@ export interface Trial {
   workspace?: string
 }
 
-export interface BuiltinShelf {
+export interface BuiltinModels {
   problemWith(model: string): string | null
   readyModels(): string[]
 }
@@ -29,7 +44,7 @@ export class Access {
     private readonly current: () => Settings,
     private readonly secrets: Secrets,
     private readonly host: Pick<Host, 'env'>,
-    private readonly builtin: BuiltinShelf,
+    private readonly builtin: BuiltinModels,
   ) {}
 
   /** Null is Quotes only. Rejects where Local only forbids any of it, or where no model of the chain is set up. */

@@ -8,7 +8,7 @@ import type { Host } from '../platform/host'
 import type { ModelAccess } from '../platform/providers'
 import type { Database } from '../store/database'
 import { loadSettings, storeSettings } from '../store/settings'
-import { Access, checkKey, isProvider, LANGSMITH_ADDRESS, overridesIn, type BuiltinShelf, type Trial } from './access'
+import { Access, checkKey, isProvider, LANGSMITH_ADDRESS, overridesIn, type BuiltinModels, type Trial } from './access'
 import { addressOf, providerIdsOf, readAddress, secretNameAt, splitLogin, statusOf } from './provider-status'
 import { Secrets } from './secrets'
 
@@ -41,7 +41,7 @@ export class Preferences {
   constructor(
     private readonly db: Database,
     private readonly host: Pick<Host, 'home' | 'keychain' | 'env'>,
-    private readonly builtin: BuiltinShelf,
+    private readonly builtin: BuiltinModels,
   ) {
     this.secrets = new Secrets(host)
     this.access = new Access(() => this.current(), this.secrets, host, builtin)

@@ -1,5 +1,10 @@
 import { isLoopback, isNamedServer } from '@shared/contract/model-words'
-import { knownProviderSchema, namedServerSchema, type ProviderId, type ProviderStatus } from '@shared/contract/providers'
+import {
+  knownProviderSchema,
+  namedServerSchema,
+  type ProviderId,
+  type ProviderStatus,
+} from '@shared/contract/providers'
 import { baseUrlSchema, type Settings } from '@shared/contract/settings'
 import { messageOf, UserError } from '@shared/errors'
 import { countOf } from '@shared/format/words'

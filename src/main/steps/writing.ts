@@ -20,7 +20,7 @@ const STYLES: EvidenceStyle[] = [
  * All the evidence, in the order in which it should survive a cut: what an earlier draft cites, then each researcher's
  * best, with the latest researchers first in a revision. A visit to every document counts as a researcher for each.
  */
-export function dossierOf(results: TaskResult[], cited: SourceRange[], corpus: Corpus): Excerpt[] {
+export function rankEvidence(results: TaskResult[], cited: SourceRange[], corpus: Corpus): Excerpt[] {
   const lists = (cited.length === 0 ? results : results.toReversed()).flatMap((result) =>
     result.route === 'each-document'
       ? [...Map.groupBy(evidenceOf(result), ({ snapshotId }) => snapshotId).values()]

@@ -5,7 +5,20 @@ import { DamagedError, UserError } from '@shared/errors'
 import { moveFile } from '../platform/files'
 import type { Host } from '../platform/host'
 import { copiesIn, DATABASE, describeCopies, hasHadWork, newSetAsideFolder, refreshAutomaticCopy } from './copies'
-import { DAMAGED, damageError, explainOpening, FULL, isCurrent, isDamage, isUnwritable, openDatabase, openToInspect, throwExplained, versionOf, type Database } from './database'
+import {
+  DAMAGED,
+  damageError,
+  explainOpening,
+  FULL,
+  isCurrent,
+  isDamage,
+  isUnwritable,
+  openDatabase,
+  openToInspect,
+  throwExplained,
+  versionOf,
+  type Database,
+} from './database'
 import { checkIntegrity } from './integrity'
 import { MIGRATIONS } from './migrations'
 import { fillReserve, releaseReserve, sizeOf } from './reserve'

@@ -6,12 +6,12 @@ import { defineTool, type Tool } from '../agent/tool-loop'
 import { reasonToIgnore } from '../library/files/file-problems'
 import { RefusedError, type FilesystemServer } from '../library/files/filesystem-server'
 import { nameWithin } from '../library/files/walk'
-import type { Post } from './search-scope'
+import type { ResearcherContext } from './search-scope'
 
 const MAX_NAMES = 200
 
 /** Browsing, through the file server. The model sees paths within the folder, never where the folder is. */
-export function folderTools(folder: string, { run, branch, lane }: Post): Tool[] {
+export function folderTools(folder: string, { run, branch, lane }: ResearcherContext): Tool[] {
   const browse = (
     kind: string,
     request: string,

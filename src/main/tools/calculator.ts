@@ -3,8 +3,6 @@ import { shorten } from '@shared/format/words'
 import { evaluateArithmetic, formatResult } from '../text/figures/arithmetic'
 import { defineAskTool, stepOf, type AskTool } from './ask-tool'
 
-
-
 export const calculator: AskTool = defineAskTool({
   name: 'calculator',
   description: 'Works out arithmetic: numbers, + - * / ^, % and brackets. For a root use ^ 0.5.',

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { asData } from '@shared/format/escaping'
 import { countOf, shorten } from '@shared/format/words'
 import { givenSources } from '../agent/context'
-import { Desk, NOTHING_NEW } from '../agent/numbered-passages'
+import { NOTHING_NEW, NumberedPassages } from '../agent/numbered-passages'
 import { defineTool, type Tool } from '../agent/tool-loop'
 import { describeHits } from '../extractive/judged-quotes'
 import type { Corpus } from '../library/corpus'
@@ -11,17 +11,17 @@ import type { StoredPassage } from '../store/library/passages'
 import type { Source } from '../store/runs/sources'
 import { folderTools } from './browse-folder'
 import { labelOf, listToolsFor, specOf, UNMARKED, useTool } from './mcp-calls'
-import { REMARK_TOKENS, retrieve, type Field, type Post } from './search-scope'
+import { REMARK_TOKENS, retrieve, type ResearcherContext, type SearchScope } from './search-scope'
 
 /** More than a result can show, since some will have been seen. */
 const PASSAGES_A_SEARCH = 14
 
-export async function documentField(post: Post): Promise<Field> {
-  const { run, lane, assignment } = post
+export async function documentScope(researcher: ResearcherContext): Promise<SearchScope> {
+  const { run, lane, assignment } = researcher
   const corpus = run.corpus(givenSources(run))
   // Results can be read and cited, but stay out of searches, which would otherwise depend on which call came back first.
   let withResults = corpus
-  const desk = new Desk((id) => withResults.documentOf(id), assignment.seen.ranges)
+  const numbered = new NumberedPassages((id) => withResults.documentOf(id), assignment.seen.ranges)
   const results: Source[] = []
   const onResult = (source: Source): void => {
     results.push(source)
@@ -29,27 +29,27 @@ export async function documentField(post: Post): Promise<Field> {
   }
   const { folder, picked, reach } = run.input
   return {
-    desk,
+    numbered,
     role: 'You are a document analyst, searching the user’s own files.',
     async search(query, id) {
       const quoted = `“${shorten(query, 100)}”`
       const step = lane.step(id, `Searching for ${quoted}`)
-      const hits = await retrieve(post, corpus, query, PASSAGES_A_SEARCH)
+      const hits = await retrieve(researcher, corpus, query, PASSAGES_A_SEARCH)
       step.done(`Searched for ${quoted}`, describeHits(hits))
       if (hits.length === 0) return () => 'No passage has those words.'
-      return (tokens) => desk.show(hits, tokens - REMARK_TOKENS).text || NOTHING_NEW
+      return (tokens) => numbered.show(hits, tokens - REMARK_TOKENS).text || NOTHING_NEW
     },
     tools: [
-      openTool(post, () => withResults, desk),
-      ...(folder !== null && picked === null && reach.documents ? folderTools(folder, post) : []),
-      ...(await usersTools(post, desk, onResult)),
+      openTool(researcher, () => withResults, numbered),
+      ...(folder !== null && picked === null && reach.documents ? folderTools(folder, researcher) : []),
+      ...(await usersTools(researcher, numbered, onResult)),
     ],
     corpus: () => corpus,
     outage: () => null,
   }
 }
 
-function openTool({ lane }: Post, atHand: () => Corpus, desk: Desk): Tool {
+function openTool({ lane }: ResearcherContext, atHand: () => Corpus, numbered: NumberedPassages): Tool {
   return defineTool({
     name: 'read',
     description: 'Reads a file in order, from its start or from a page. Call it again to read on.',
@@ -68,7 +68,7 @@ function openTool({ lane }: Post, atHand: () => Corpus, desk: Desk): Tool {
         .passagesOf(source.snapshotId)
         .filter((passage) => (passage.page ?? Infinity) >= (page ?? 1))
       return (tokens) => {
-        const { text, shown, left } = desk.show(passages, tokens - REMARK_TOKENS)
+        const { text, shown, left } = numbered.show(passages, tokens - REMARK_TOKENS)
         step.done(`Opened ${source.name}`, describePages(shown))
         return `${text}\n${left === 0 ? 'You have seen all of it from there on.' : `${countOf(left, 'more passage')} follow.`}`
       }
@@ -98,8 +98,12 @@ function describePages(passages: StoredPassage[]): string | null {
 }
 
 /** The user's MCP tools that may run unasked. `onResult` is told of each result before it is put on the desk. */
-async function usersTools(post: Post, desk: Desk, onResult: (source: Source) => void): Promise<Tool[]> {
-  const { run, branch, lane, assignment } = post
+async function usersTools(
+  researcher: ResearcherContext,
+  numbered: NumberedPassages,
+  onResult: (source: Source) => void,
+): Promise<Tool[]> {
+  const { run, branch, lane, assignment } = researcher
   const { tools } = await listToolsFor(assignment.question, run, branch)
   return tools.map((tool) => ({
     spec: specOf(tool),
@@ -122,7 +126,7 @@ async function usersTools(post: Post, desk: Desk, onResult: (source: Source) => 
       onResult(source)
       const passages = run.corpus([source]).passagesOf(source.snapshotId)
       return (tokens) => {
-        const { text, left } = desk.show(passages, tokens - 2 * REMARK_TOKENS)
+        const { text, left } = numbered.show(passages, tokens - 2 * REMARK_TOKENS)
         const rest = left > 0 && `${countOf(left, 'more passage')} follow: read it as a file to see them.`
         return [text, rest, note].filter(Boolean).join('\n') || 'Nothing new: you have seen this result.'
       }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Assignment } from '../agent/assignment'
 import type { Branch, RunContext, StepHandle } from '../agent/context'
-import type { Desk } from '../agent/numbered-passages'
+import type { NumberedPassages } from '../agent/numbered-passages'
 import type { Tool, Wording } from '../agent/tool-loop'
 import type { Corpus } from '../library/corpus'
 import { placeSchema, type StoredPassage } from '../store/library/passages'
@@ -10,7 +10,7 @@ import { placeSchema, type StoredPassage } from '../store/library/passages'
 export const REMARK_TOKENS = 40
 
 /** A researcher at work. */
-export interface Post {
+export interface ResearcherContext {
   assignment: Assignment
   run: RunContext
   branch: Branch
@@ -18,8 +18,8 @@ export interface Post {
 }
 
 /** Where a researcher looks: the user's files, or the web. */
-export interface Field {
-  desk: Desk
+export interface SearchScope {
+  numbered: NumberedPassages
   /** How the system prompt begins. */
   role: string
   /** `id` names its steps. */
@@ -37,7 +37,7 @@ export interface Field {
  * wanted are reranked, since a researcher looks into many.
  */
 export async function retrieve(
-  { run, branch }: Post,
+  { run, branch }: ResearcherContext,
   corpus: Corpus,
   query: string,
   limit: number,

@@ -5,7 +5,7 @@ import type { StoredPassage } from '../store/library/passages'
 import { stemsOf } from '../text/terms'
 import { defineAskTool, resultOf, type AskTool } from './ask-tool'
 import { querySchema } from './search-sources'
-import { WebField } from './web-scope'
+import { WebScope } from './web-scope'
 
 export function searchWeb(kind: 'web' | 'scholarly'): AskTool {
   return defineAskTool({
@@ -29,11 +29,11 @@ export async function gatherFromWeb(
   const lane = branch.step('call', 'Searching the web')
   const task = { id: route, route, goal: query, question: query, queries: [query] }
   const assignment = { ...task, allowance: NO_SPEND, capShare: 0, seen: { addresses: [], ranges: [] } }
-  const field = new WebField({ assignment, run, branch, lane }, route)
-  const passages = (await field.gather(query, 'search'))?.passages
+  const searchScope = new WebScope({ assignment, run, branch, lane }, route)
+  const passages = (await searchScope.gather(query, 'search'))?.passages
   if (passages) lane.done('Searched the web', describeHits(passages))
-  else lane.failed('Could not search the web', field.outage() ?? '')
-  return passages ?? field.outage() ?? ''
+  else lane.failed('Could not search the web', searchScope.outage() ?? '')
+  return passages ?? searchScope.outage() ?? ''
 }
 
 /** A model that has seen the user's files may search only in words that the user typed, unless they allowed more. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { asData } from '@shared/format/escaping'
 import { countOf, interleave, shorten } from '@shared/format/words'
-import { Desk, NOTHING_NEW } from '../agent/numbered-passages'
+import { NOTHING_NEW, NumberedPassages } from '../agent/numbered-passages'
 import { defineTool, type Tool, type Wording } from '../agent/tool-loop'
 import type { Corpus, WeightedTerm } from '../library/corpus'
 import { estimateTokens } from '../models/tokens'
@@ -10,7 +10,7 @@ import type { Source } from '../store/runs/sources'
 import { stemsOf, termsOf } from '../text/terms'
 import type { SearchKind, SearchResult } from '../web/types'
 import { canonicalUrl } from '../web/urls'
-import { REMARK_TOKENS, retrieve, type Field, type Post } from './search-scope'
+import { REMARK_TOKENS, retrieve, type ResearcherContext, type SearchScope } from './search-scope'
 import { READ_AT_ONCE, readResult, runSearch } from './web-sources'
 
 const PASSAGES_A_READ = 10
@@ -32,8 +32,8 @@ interface Gathered {
  * A search also fetches its top results and shows their best passages, so that most researchers need few turns. The
  * model names a result by its number, never by an address: it has no way to make Footnote request one of its own.
  */
-export class WebField implements Field {
-  readonly desk: Desk
+export class WebScope implements SearchScope {
+  readonly numbered: NumberedPassages
   readonly role: string
   readonly tools: Tool[]
   /** Result n is at index n - 1. */
@@ -44,12 +44,12 @@ export class WebField implements Field {
   private hasSearched = false
 
   constructor(
-    private readonly post: Post,
+    private readonly researcher: ResearcherContext,
     private readonly kind: SearchKind,
   ) {
     this.role = `You are a web researcher${kind === 'scholarly' ? ', searching scholarly papers' : ''}. Prefer primary and recent sources.`
-    this.desk = new Desk((id) => this.corpus().documentOf(id))
-    this.visited = new Set(post.assignment.seen.addresses)
+    this.numbered = new NumberedPassages((id) => this.corpus().documentOf(id))
+    this.visited = new Set(researcher.assignment.seen.addresses)
     this.tools = [
       defineTool({
         name: 'read',
@@ -62,7 +62,7 @@ export class WebField implements Field {
   }
 
   corpus(): Corpus {
-    return this.post.run.corpus(this.sources)
+    return this.researcher.run.corpus(this.sources)
   }
 
   outage(): string | null {
@@ -71,7 +71,7 @@ export class WebField implements Field {
 
   /** Searches, and reads the top results. Null if no search could be made. */
   async gather(query: string, id: string): Promise<Gathered | null> {
-    const { run, branch, lane } = this.post
+    const { run, branch, lane } = this.researcher
     const quoted = `“${shorten(query, 100)}”`
     const step = lane.step(id, `Searching for ${quoted}`)
     const { results, failures } = await runSearch(run, branch, query, this.kind)
@@ -87,7 +87,7 @@ export class WebField implements Field {
     const unvisited = results.filter(({ url }) => !this.visited.has(canonicalUrl(url)))
     const opened = await this.openBest(unvisited, id)
     const passages = await bestOfPages(
-      this.post,
+      this.researcher,
       opened.map(({ source }) => source),
       query,
     )
@@ -107,7 +107,7 @@ export class WebField implements Field {
           : this.describeResult(result, source && passages.some(({ snapshotId }) => snapshotId === source.snapshotId))
       })
       const list = `<results>\n${asData(listing.join('\n'))}\n</results>`
-      const { text } = this.desk.show(passages, tokens - estimateTokens(list) - REMARK_TOKENS)
+      const { text } = this.numbered.show(passages, tokens - estimateTokens(list) - REMARK_TOKENS)
       return listing.length === 0 ? 'The search found nothing new that can be read.' : `${text}\n${list}`
     }
   }
@@ -130,16 +130,16 @@ export class WebField implements Field {
     const result = this.results[number - 1]
     if (!result) return 'No search result has that number.'
     const source = await this.open(result, true, id)
-    const passages = await bestOfPage(this.post, source, keywords, PASSAGES_A_READ)
+    const passages = await bestOfPage(this.researcher, source, keywords, PASSAGES_A_READ)
     return (tokens) => {
       this.keep(result.url, source)
       if (source.snapshotId === null) return `It cannot be read. ${asData(source.reason ?? '')}`
-      return this.desk.show(passages, tokens - REMARK_TOKENS).text || NOTHING_NEW
+      return this.numbered.show(passages, tokens - REMARK_TOKENS).text || NOTHING_NEW
     }
   }
 
   private async open(result: SearchResult, inFull: boolean, id: string): Promise<Source> {
-    const { run, branch, lane } = this.post
+    const { run, branch, lane } = this.researcher
     const title = shorten(result.title, 120)
     const step = lane.step(id, `Reading ${title}`)
     const source = await readResult(run, branch, result, inFull)
@@ -172,15 +172,15 @@ const PASSAGES_A_PAGE = 5
 const SHARE_OF_BEST_PAGE = 0.6
 
 /** The best passages of each page that is on the subject. A search's top results often include some that are not. */
-async function bestOfPages(post: Post, sources: Source[], query: string): Promise<StoredPassage[]> {
-  const { run, assignment } = post
+async function bestOfPages(researcher: ResearcherContext, sources: Source[], query: string): Promise<StoredPassage[]> {
+  const { run, assignment } = researcher
   const corpus = run.corpus(sources)
   const terms = corpus.weigh(query)
   const queried = new Set(stemsOf(query))
   const names = termsOf(assignment.question).filter(({ isName, stem }) => isName && queried.has(stem))
   const pages = await Promise.all(
     corpus.sources.map(async (source) => {
-      const passages = await bestOfPage(post, source, `${query} ${assignment.question}`, PASSAGES_A_PAGE)
+      const passages = await bestOfPage(researcher, source, `${query} ${assignment.question}`, PASSAGES_A_PAGE)
       const title = source.snapshotId === null ? '' : corpus.documentOf(source.snapshotId).title
       const text = [title, ...passages.map((passage) => passage.text)].join(' ')
       const stems = new Set(stemsOf(text))
@@ -198,10 +198,15 @@ async function bestOfPages(post: Post, sources: Source[], query: string): Promis
 }
 
 /** A short source goes whole, and one in which no word matches goes by its start. */
-async function bestOfPage(post: Post, source: Source, query: string, limit: number): Promise<StoredPassage[]> {
+async function bestOfPage(
+  researcher: ResearcherContext,
+  source: Source,
+  query: string,
+  limit: number,
+): Promise<StoredPassage[]> {
   if (source.snapshotId === null) return []
-  const corpus = post.run.corpus([source])
-  const best = await retrieve(post, corpus, query, limit, source.snapshotId)
+  const corpus = researcher.run.corpus([source])
+  const best = await retrieve(researcher, corpus, query, limit, source.snapshotId)
   const all = corpus.passagesOf(source.snapshotId)
   return all.length <= limit ? [...best, ...all] : best.length > 0 ? best : all.slice(0, 1)
 }

@@ -2,7 +2,15 @@ import type { z } from 'zod'
 import type { Branch, RunContext } from '../agent/context'
 import { unreadable } from '../library/files/file-problems'
 import { sourceSchema, type Source } from '../store/runs/sources'
-import { doiOutcomeSchema, fetchFailureSchema, searchOutcomeSchema, type DoiOutcome, type SearchKind, type SearchOutcome, type SearchResult } from '../web/types'
+import {
+  doiOutcomeSchema,
+  fetchFailureSchema,
+  searchOutcomeSchema,
+  type DoiOutcome,
+  type SearchKind,
+  type SearchOutcome,
+  type SearchResult,
+} from '../web/types'
 import { canonicalUrl } from '../web/urls'
 
 /** How many of a search's top results are read unasked. */

@@ -1,13 +1,20 @@
 import { interleave } from '@shared/format/words'
 import type { Host } from '../platform/host'
 import type { Clients } from './clients'
-import { lineupFor, type Entrant } from './config'
-import type { Setbacks } from './engine-client'
+import { engineOrderFor, type ConfiguredEngine } from './config'
+import type { Cooldowns } from './engine-client'
 import { ENGINES } from './engines'
 import type { Engine } from './engines/engine'
 import { LIMITS, type Limits } from './limits'
 import { mergeDuplicates } from './results'
-import { CROSSREF_IS_OFF, type SearchFailure, type SearchKind, type SearchOutcome, type Web, type WebConfig } from './types'
+import {
+  CROSSREF_IS_OFF,
+  type SearchFailure,
+  type SearchKind,
+  type SearchOutcome,
+  type Web,
+  type WebConfig,
+} from './types'
 import { tidyQuery } from './urls'
 
 export interface WebOptions {
@@ -32,16 +39,16 @@ export class WebAccess {
 
   /** For one run, which stops asking an engine that has failed it. Throws a `UserError` if `config` cannot work. */
   session(config: WebConfig): Web {
-    const lineup = lineupFor(config, this.engines)
+    const engineOrder = engineOrderFor(config, this.engines)
     // Loaded while the run is being planned. A failure shows when the clients are used.
     this.load().catch(() => undefined)
-    const setbacks: Setbacks = new Map()
+    const cooldowns: Cooldowns = new Map()
     return {
       search: (text, kind, signal) =>
         this.using(signal, (clients, stop) =>
-          search(lineup, text, kind, (entrant, query, isPatient) => {
-            const patienceMs = isPatient ? this.limits.patienceMs : 0
-            return clients.engineFor(entrant).ask({ query, setbacks, patienceMs, signal: stop })
+          search(engineOrder, text, kind, (configured, query, isPatient) => {
+            const maxWaitMs = isPatient ? this.limits.maxWaitMs : 0
+            return clients.engineFor(configured).ask({ query, cooldowns, maxWaitMs, signal: stop })
           }),
         ),
       fetch: (url, signal) => this.using(signal, ({ fetcher }, stop) => fetcher.fetch(url, config.allowHosts, stop)),
@@ -87,16 +94,21 @@ const NO_ENGINE: SearchFailure = {
 }
 
 /** An impatient query is given up rather than wait for the engine's rate limit. */
-type Ask = (entrant: Entrant, query: string, isPatient: boolean) => Promise<SearchOutcome>
+type Ask = (configured: ConfiguredEngine, query: string, isPatient: boolean) => Promise<SearchOutcome>
 
 /** Asks the engines of the wanted kind or, if the lineup has none, those that it has. */
-async function search(lineup: Entrant[], text: string, kind: SearchKind, ask: Ask): Promise<SearchOutcome> {
-  if (lineup.length === 0) return { results: [], failures: [NO_ENGINE] }
+async function search(
+  engineOrder: ConfiguredEngine[],
+  text: string,
+  kind: SearchKind,
+  ask: Ask,
+): Promise<SearchOutcome> {
+  if (engineOrder.length === 0) return { results: [], failures: [NO_ENGINE] }
   const query = tidyQuery(text)
   if (query === '') return { results: [], failures: [] }
-  const inRole = (role: Engine['role']): Entrant[] => lineup.filter(({ engine }) => engine.role === role)
+  const inRole = (role: Engine['role']): ConfiguredEngine[] => engineOrder.filter(({ engine }) => engine.role === role)
   const scholarly = inRole('scholarly')
-  const isScholarly = scholarly.length === lineup.length || (kind === 'scholarly' && scholarly.length > 0)
+  const isScholarly = scholarly.length === engineOrder.length || (kind === 'scholarly' && scholarly.length > 0)
   const { results, failures } = isScholarly
     ? await askTogether(scholarly, query, true, ask)
     : await askWeb(inRole('web'), inRole('reference'), query, ask)
@@ -107,7 +119,12 @@ async function search(lineup: Entrant[], text: string, kind: SearchKind, ask: As
   return { results: sound.slice(0, MOST_RESULTS), failures, ...(retracted.length > 0 && { retracted }) }
 }
 
-async function askWeb(web: Entrant[], reference: Entrant[], query: string, ask: Ask): Promise<SearchOutcome> {
+async function askWeb(
+  web: ConfiguredEngine[],
+  reference: ConfiguredEngine[],
+  query: string,
+  ask: Ask,
+): Promise<SearchOutcome> {
   const [main, extra] = await Promise.all([askInTurn(web, query, ask), askTogether(reference, query, false, ask)])
   if (main.results.length > 0) {
     // Nothing is missing when only the supplement fails.
@@ -118,18 +135,23 @@ async function askWeb(web: Entrant[], reference: Entrant[], query: string, ask: 
   return { results: last.results, failures: [...main.failures, ...last.failures] }
 }
 
-async function askInTurn(entrants: Entrant[], query: string, ask: Ask): Promise<SearchOutcome> {
+async function askInTurn(configuredEngines: ConfiguredEngine[], query: string, ask: Ask): Promise<SearchOutcome> {
   const failures: SearchFailure[] = []
-  for (const entrant of entrants) {
-    const outcome = await ask(entrant, query, true)
+  for (const configured of configuredEngines) {
+    const outcome = await ask(configured, query, true)
     failures.push(...outcome.failures)
     if (outcome.results.length > 0) return { results: outcome.results, failures }
   }
   return { results: [], failures }
 }
 
-async function askTogether(entrants: Entrant[], query: string, isPatient: boolean, ask: Ask): Promise<SearchOutcome> {
-  const outcomes = await Promise.all(entrants.map((entrant) => ask(entrant, query, isPatient)))
+async function askTogether(
+  configuredEngines: ConfiguredEngine[],
+  query: string,
+  isPatient: boolean,
+  ask: Ask,
+): Promise<SearchOutcome> {
+  const outcomes = await Promise.all(configuredEngines.map((configured) => ask(configured, query, isPatient)))
   return {
     results: interleave(outcomes.map(({ results }) => results)),
     failures: outcomes.flatMap(({ failures }) => failures),

@@ -1,5 +1,5 @@
 import type { Host } from '../platform/host'
-import type { Entrant } from './config'
+import type { ConfiguredEngine } from './config'
 import { Crossref } from './crossref'
 import { EngineClient } from './engine-client'
 import { Fetcher } from './fetcher'
@@ -23,9 +23,9 @@ export class Clients {
   }
 
   /** Limits belong to a key, so a new key starts afresh. */
-  engineFor(entrant: Entrant): EngineClient {
-    const key = `${entrant.engine.name} ${entrant.setting}`
-    const client = this.engines.get(key) ?? new EngineClient(entrant, this.transport, this.host)
+  engineFor(configured: ConfiguredEngine): EngineClient {
+    const key = `${configured.engine.name} ${configured.setting}`
+    const client = this.engines.get(key) ?? new EngineClient(configured, this.transport, this.host)
     this.engines.set(key, client)
     return client
   }

@@ -5,7 +5,7 @@ import { doiIn, MOST_AUTHORS } from '../documents/credits'
 import type { Host } from '../platform/host'
 import { retryAfterMs, untilAborted } from '../platform/time'
 import { jsonOrNull } from '../text/json'
-import { Pace, pause, SHORT_WAIT_MS, UNHINTED_WAIT_MS, type Rate } from './limits'
+import { pause, RateLimiter, SHORT_WAIT_MS, UNHINTED_WAIT_MS, type Rate } from './limits'
 import { LONGEST_ABSTRACT, LONGEST_TITLE, plainText } from './results'
 import { describeNetworkError, type Incoming, type Transport } from './transport'
 import type { DoiOutcome, Work } from './types'
@@ -20,7 +20,7 @@ type Unasked = Extract<DoiOutcome, { state: 'unasked' }>
 /** Asks Crossref about one DOI at a time, at the pace that it names, for every run. */
 export class Crossref {
   private readonly queue = pLimit(1)
-  private readonly pace = new Pace()
+  private readonly rateLimiter = new RateLimiter()
   private rate: Rate = { requests: 1, perMs: 1000 }
   private rest: { reason: string; until: number } | null = null
 
@@ -60,7 +60,7 @@ export class Crossref {
       const restMs = (this.rest?.until ?? 0) - performance.now()
       if (this.rest && (restMs > SHORT_WAIT_MS || attempt > 2)) return unasked(this.rest.reason)
       await pause(restMs, signal)
-      await pause(this.pace.book(this.rate, Infinity) ?? 0, signal)
+      await pause(this.rateLimiter.book(this.rate, Infinity) ?? 0, signal)
       try {
         const { status, text } = await this.transport.exchange({ url }, 'anywhere', signal, (reply) => this.read(reply))
         if (status === 200) return text

@@ -1,9 +1,9 @@
 import pLimit, { type LimitFunction } from 'p-limit'
 import type { Host } from '../platform/host'
 import { retryAfterMs, untilAborted } from '../platform/time'
-import type { Entrant } from './config'
-import { RESULTS_ASKED, type Rebuff, type Reply, type Search } from './engines/engine'
-import { Pace, pause, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './limits'
+import type { ConfiguredEngine } from './config'
+import { RESULTS_ASKED, type EngineRefusal, type Reply, type Search } from './engines/engine'
+import { pause, RateLimiter, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './limits'
 import { resultsFrom } from './results'
 import { describeNetworkError, type Transport } from './transport'
 import type { SearchFailure, SearchOutcome, SearchResult } from './types'
@@ -13,56 +13,56 @@ const MOST_REPLY_BYTES = 4 * 1024 * 1024
 const UNREACHABLE_MS = 2 * 60_000
 
 /** A failure that stands in for the engine's answer until a time. */
-interface Setback {
+interface Cooldown {
   failure: SearchFailure
   until: number
 }
 
 /** What one run has learnt about the engines that it should not ask again, by name. */
-export type Setbacks = Map<string, Setback>
+export type Cooldowns = Map<string, Cooldown>
 
-export interface Asking {
+export interface EngineRequest {
   query: string
-  setbacks: Setbacks
+  cooldowns: Cooldowns
   /** How long the query may wait for its turn. */
-  patienceMs: number
+  maxWaitMs: number
   signal: AbortSignal
 }
 
 /** Speaks to one engine under one key, within its limits, for every run. */
 export class EngineClient {
   private readonly queue: LimitFunction
-  private readonly pace = new Pace()
+  private readonly rateLimiter = new RateLimiter()
   /** The engine's own request to be left alone. */
-  private rest: Setback | null = null
+  private rest: Cooldown | null = null
 
   constructor(
-    private readonly entrant: Entrant,
+    private readonly configured: ConfiguredEngine,
     private readonly transport: Transport,
     private readonly host: Pick<Host, 'now'>,
   ) {
-    this.queue = pLimit(entrant.engine.connections)
+    this.queue = pLimit(configured.engine.connections)
   }
 
-  ask(asking: Asking): Promise<SearchOutcome> {
-    const deadline = performance.now() + asking.patienceMs
+  ask(asking: EngineRequest): Promise<SearchOutcome> {
+    const deadline = performance.now() + asking.maxWaitMs
     return untilAborted(
       this.queue(() => this.takeTurn(asking, deadline)),
       asking.signal,
     )
   }
 
-  private async takeTurn({ query, setbacks, signal }: Asking, deadline: number): Promise<SearchOutcome> {
-    const { engine, setting } = this.entrant
+  private async takeTurn({ query, cooldowns, signal }: EngineRequest, deadline: number): Promise<SearchOutcome> {
+    const { engine, setting } = this.configured
     for (let attempt = 1; ; attempt++) {
-      const setback = setbacks.get(engine.name)
-      if (setback && setback.until > performance.now()) return failed(setback.failure)
+      const cooldown = cooldowns.get(engine.name)
+      if (cooldown && cooldown.until > performance.now()) return failed(cooldown.failure)
       const restMs = (this.rest?.until ?? 0) - performance.now()
       if (this.rest && restMs > Math.max(0, Math.min(SHORT_WAIT_MS, deadline - performance.now()))) {
         return failed(this.rest.failure)
       }
       await pause(restMs, signal)
-      const waitMs = this.pace.book(engine.rate, deadline - performance.now())
+      const waitMs = this.rateLimiter.book(engine.rate, deadline - performance.now())
       if (waitMs === null) return failed(this.failureOf({ cause: 'limit' }))
       await pause(waitMs, signal)
 
@@ -71,14 +71,14 @@ export class EngineClient {
       const failure = this.failureOf(answer)
       if (answer.waitMs !== undefined) this.rest = { failure, until: performance.now() + answer.waitMs }
       if (answer.cause === 'limit' && attempt === 1) continue
-      if (answer.cause === 'key' || answer.cause === 'blocked') setbacks.set(engine.name, { failure, until: Infinity })
-      if (answer.cause === 'network') setbacks.set(engine.name, { failure, until: performance.now() + UNREACHABLE_MS })
+      if (answer.cause === 'key' || answer.cause === 'blocked') cooldowns.set(engine.name, { failure, until: Infinity })
+      if (answer.cause === 'network') cooldowns.set(engine.name, { failure, until: performance.now() + UNREACHABLE_MS })
       return failed(failure)
     }
   }
 
-  private async send(search: Search, signal: AbortSignal): Promise<SearchResult[] | Rebuff> {
-    const { engine } = this.entrant
+  private async send(search: Search, signal: AbortSignal): Promise<SearchResult[] | EngineRefusal> {
+    const { engine } = this.configured
     let reply: Reply & { hintMs: number | null }
     try {
       // An engine's address is fixed or the user's own, and its redirects are not followed.
@@ -92,9 +92,9 @@ export class EngineClient {
       const explanation = `could not be reached (${describeNetworkError(error)}); check the network and any proxy.`
       return { cause: 'network', explanation }
     }
-    const rebuff = engine.rebuffIn?.(reply, search) ?? this.rebuffByStatus(reply)
-    if (rebuff?.cause === 'limit') return { ...rebuff, waitMs: reply.hintMs ?? rebuff.waitMs ?? UNHINTED_WAIT_MS }
-    if (rebuff) return rebuff
+    const refusal = engine.refusalIn?.(reply, search) ?? this.refusalByStatus(reply)
+    if (refusal?.cause === 'limit') return { ...refusal, waitMs: reply.hintMs ?? refusal.waitMs ?? UNHINTED_WAIT_MS }
+    if (refusal) return refusal
     try {
       return resultsFrom(engine.name, await engine.hitsIn(reply.text, search)).slice(0, RESULTS_ASKED)
     } catch {
@@ -103,17 +103,17 @@ export class EngineClient {
     }
   }
 
-  private rebuffByStatus({ status }: Reply): Rebuff | null {
+  private refusalByStatus({ status }: Reply): EngineRefusal | null {
     if (status === 200) return null
     if (status === 429 || status === 402) return { cause: 'limit' }
-    if ((status === 401 || status === 403) && this.entrant.setting !== null) return { cause: 'key' }
+    if ((status === 401 || status === 403) && this.configured.setting !== null) return { cause: 'key' }
     if (status === 202 || status === 401 || status === 403) return { cause: 'blocked' }
     return { cause: 'error', explanation: `failed with HTTP ${status}; try again later.` }
   }
 
   /** An engine's own words may repeat the key, so a reason never quotes them. */
-  private failureOf({ cause, explanation }: Rebuff): SearchFailure {
-    const { name, label, setting } = this.entrant.engine
+  private failureOf({ cause, explanation }: EngineRefusal): SearchFailure {
+    const { name, label, setting } = this.configured.engine
     const usual =
       cause === 'key'
         ? `rejected the key; correct it in Settings or ${setting?.variable}.`

@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises'
 import { gzipSync } from 'node:zlib'
+import { describe, expect, test, vi } from 'vitest'
 import { documentOf } from '@testing/documents'
 import { openWebAccess, startWeb } from '@testing/web-access'
 import type { WebServerOptions } from '@testing/web-server'
 import { ANUBIS_CHALLENGE, behindAnubis, cloudflareChallenge, withCrawlDelay } from '@testing/web-walls'
-import { describe, expect, test, vi } from 'vitest'
 import { webConfigFrom } from './config'
 import type { Limits } from './limits'
 
@@ -155,7 +155,7 @@ describe('a site’s wishes', () => {
   test('pages queue under a crawl delay, however long the queue', async () => {
     const paths = ['/1', '/2', '/3', '/4', '/5', '/6']
     const pages = withCrawlDelay(0.15, Object.fromEntries(paths.map((path) => [path, PAGE])))
-    const { get, asked } = await openSite(pages, { patienceMs: 200, crawlDelayMs: 600 })
+    const { get, asked } = await openSite(pages, { maxWaitMs: 200, crawlDelayMs: 600 })
     expect(await Promise.all(paths.map((path) => get(path)))).toMatchObject(paths.map(() => ({ ok: true })))
     expect(asked()).toEqual(['/robots.txt', ...paths])
   })

@@ -6,7 +6,7 @@ export interface Limits {
   /** For one whole answer. */
   transferMs: number
   /** The longest that a search waits for its turn under an engine's rate limit. */
-  patienceMs: number
+  maxWaitMs: number
   /** Pages queue for a site that asks for gaps of up to this, however many there are. */
   crawlDelayMs: number
   /** After decompression. */
@@ -19,7 +19,7 @@ export interface Limits {
 export const LIMITS: Limits = {
   silenceMs: 12_000,
   transferMs: 60_000,
-  patienceMs: 20_000,
+  maxWaitMs: 20_000,
   crawlDelayMs: 60_000,
   pageBytes: 40 * 1024 * 1024,
   redirects: 8,
@@ -39,16 +39,16 @@ export interface Rate {
 }
 
 /** Hands out start times that keep to a rate. */
-export class Pace {
+export class RateLimiter {
   private starts: number[] = []
 
   constructor(private readonly clock: () => number = () => performance.now()) {}
 
-  /** Books a start and says how long to wait for it, or books nothing if that is longer than `patienceMs`. */
-  book({ requests, perMs }: Rate, patienceMs: number): number | null {
+  /** Books a start and says how long to wait for it, or books nothing if that is longer than `maxWaitMs`. */
+  book({ requests, perMs }: Rate, maxWaitMs: number): number | null {
     const now = this.clock()
     const start = Math.max(now, (this.starts.at(-requests) ?? -Infinity) + perMs)
-    if (start - now > Math.max(0, patienceMs)) return null
+    if (start - now > Math.max(0, maxWaitMs)) return null
     this.starts = [...this.starts, start].slice(-requests)
     return start - now
   }

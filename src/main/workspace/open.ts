@@ -92,8 +92,8 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
     ...onDemand(['inspectRun', 'getCall', 'getCheckpoint'], async () =>
       (await import('../runs/inspector/handlers')).inspectorHandlers(parts),
     ),
-    ...onDemand(['branchRun'], async () =>
-      (await import('../runs/inspector/forking')).branchHandlers({ ...parts, runner, preferences, services }),
+    ...onDemand(['forkRun'], async () =>
+      (await import('../runs/inspector/forking')).forkHandlers({ ...parts, runner, preferences, services }),
     ),
     ...onDemand(['reviewSentence', 'undoEdit'], async () =>
       (await import('../runs/handlers/review')).reviewHandlers({ ...parts, services, signal: closing.signal }),

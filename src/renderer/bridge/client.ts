@@ -1,5 +1,13 @@
 import type { Bridge } from '@shared/contract/bridge'
-import { callResultSchema, calls, pushSchema, type CallName, type Input, type Output, type Push } from '@shared/contract/ipc'
+import {
+  callResultSchema,
+  calls,
+  pushSchema,
+  type CallName,
+  type Input,
+  type Output,
+  type Push,
+} from '@shared/contract/ipc'
 import { UserError } from '@shared/errors'
 
 declare global {

@@ -107,7 +107,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
         </div>
         <div className={styles.tools}>
           {takes.includes('commission') && (
-            <CommissionFields
+            <ArticleFields
               commission={unsent.commission}
               onChange={(commission) => change({ commission })}
               onEnter={send}
@@ -176,14 +176,14 @@ function wordsFor(
 
 const LABELS = { audience: 'Audience', tone: 'Tone', short: 'Short', medium: 'Medium', long: 'Long' }
 
-interface CommissionFieldsProps {
+interface ArticleFieldsProps {
   commission: Unsent['commission']
   onChange: (commission: Unsent['commission']) => void
   onEnter: () => void
 }
 
 /** Who an article is for, how it should sound, and how long it is. An empty field means what its placeholder says. */
-function CommissionFields({ commission, onChange, onEnter }: CommissionFieldsProps): ReactElement {
+function ArticleFields({ commission, onChange, onEnter }: ArticleFieldsProps): ReactElement {
   const lengths = articleLengthSchema.options.map((value) => ({
     value,
     label: LABELS[value],

@@ -53,9 +53,9 @@ export function IntentMenu({ intent, hasReport, hasTable, onChange }: IntentMenu
     return { value, ...INTENTS[value], ...(isDisabled && { isDisabled, meaning: NEEDS_A_MODEL }) }
   }
   const fresh = INTENTS_IN_ORDER.filter((value) => !buildsOn(value))
-  const building = INTENTS_IN_ORDER
-    .filter(buildsOn)
-    .filter((value) => (INTENTS[value].needs.includes('table') ? hasTable : hasReport))
+  const building = INTENTS_IN_ORDER.filter(buildsOn).filter((value) =>
+    INTENTS[value].needs.includes('table') ? hasTable : hasReport,
+  )
   return (
     <div className={styles.intent} data-builds={buildsOn(intent)}>
       <ChoiceMenu

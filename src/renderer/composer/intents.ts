@@ -17,7 +17,7 @@ const articleIntent = intentFor('article', {
   field: 'Topic',
   placeholder: 'What is it about?',
   takes: ['sources', 'commission'],
-  task: (unsent) => commissioned(unsent, false),
+  task: (unsent) => articleTaskOf(unsent, false),
   describe: (task) => (task.kind === 'article' ? `For ${task.audience} · ${task.tone} · ${task.length}` : null),
 })
 
@@ -31,11 +31,11 @@ const publishIntent = intentFor('article', {
   takes: ['commission'],
   isReady: () => true,
   unspoken: titleOfReport,
-  task: (unsent) => commissioned(unsent, true),
+  task: (unsent) => articleTaskOf(unsent, true),
   made: (task) => task.kind === 'article' && task.fromReport,
 })
 
-function commissioned({ commission }: Unsent, fromReport: boolean): RunTask {
+function articleTaskOf({ commission }: Unsent, fromReport: boolean): RunTask {
   return {
     kind: 'article',
     audience: commission.audience?.trim() || DEFAULT_ARTICLE.audience,
@@ -178,7 +178,6 @@ const LISTED = {
   refresh: refreshIntent,
   writeUp: writeUpIntent,
 } satisfies Starters<IntentRules> & Partial<Record<Intent, IntentRules>>
-
 
 const PLAIN = RUN_KINDS.filter((kind) => !(kind in LISTED)).map((kind) => [kind, intentFor(kind)] as const)
 

@@ -89,11 +89,7 @@ type Hold = 'latest' | Place | null
  * what there is to read (marked with `data-reading-start`), and lets go as soon as the reader scrolls, types or opens
  * something. A new `turn` takes hold again; it is null while the latest run is loading.
  */
-function useFollowScroll(
-  scrollerRef: RefObject<HTMLElement | null>,
-  threadId: string,
-  turn: string | null,
-): void {
+function useFollowScroll(scrollerRef: RefObject<HTMLElement | null>, threadId: string, turn: string | null): void {
   const follow = useRef<() => void>(null)
 
   useLayoutEffect(() => {

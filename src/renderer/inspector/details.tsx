@@ -9,7 +9,7 @@ import { Button } from '../ui/button'
 import { Field } from '../ui/field'
 import { ErrorNotice } from '../ui/notice'
 import { Failure, Loading } from '../ui/placeholder'
-import { branchFrom } from './fork-button'
+import { forkFrom } from './fork-button'
 import styles from './inspector.module.css'
 
 export function CallDetail({ runId, summary }: { runId: string; summary: CallSummary }): ReactElement {
@@ -46,25 +46,25 @@ export function CallDetail({ runId, summary }: { runId: string; summary: CallSum
 interface CheckpointProps {
   runId: string
   checkpoint: CheckpointSummary
-  onBranch: () => void
+  onFork: () => void
 }
 
-export function CheckpointDetail({ runId, checkpoint, onBranch }: CheckpointProps): ReactElement {
-  const { id: checkpointId, at, next, canBranch } = checkpoint
+export function CheckpointDetail({ runId, checkpoint, onFork }: CheckpointProps): ReactElement {
+  const { id: checkpointId, at, next, canFork } = checkpoint
   const state = useLoaded(useCallback(() => call('getCheckpoint', { runId, checkpointId }), [runId, checkpointId]))
   const [steering, setSteering] = useState('')
   const { attempt, error } = useAction()
 
   function branch(event: FormEvent): void {
     event.preventDefault()
-    attempt(() => branchFrom({ runId, checkpointId, steering: steering.trim() || undefined }).then(onBranch))
+    attempt(() => forkFrom({ runId, checkpointId, steering: steering.trim() || undefined }).then(onFork))
   }
 
   return (
     <>
       <h3>{next.length > 0 ? `Before “${nameOfStep(checkpoint)}”` : 'At the end'}</h3>
       <p>Saved at {timeOf(at)}</p>
-      {canBranch && (
+      {canFork && (
         <form className={styles.branch} onSubmit={branch}>
           <Field
             label="What should go differently? (optional)"

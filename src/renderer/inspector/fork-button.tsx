@@ -8,11 +8,11 @@ import { Button } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
 
 /** Starts a thread that waits at this run's brief. */
-export function BranchButton({ runId }: { runId: string }): ReactElement {
+export function ForkButton({ runId }: { runId: string }): ReactElement {
   const { attempt, error } = useAction()
   return (
     <div>
-      <Button icon={GitBranch} onClick={() => attempt(() => branchFrom({ runId, checkpointId: null }))}>
+      <Button icon={GitBranch} onClick={() => attempt(() => forkFrom({ runId, checkpointId: null }))}>
         Branch from here
       </Button>
       <ErrorNotice message={error} />
@@ -20,6 +20,6 @@ export function BranchButton({ runId }: { runId: string }): ReactElement {
   )
 }
 
-export async function branchFrom(request: Input<'branchRun'>): Promise<void> {
-  openThread((await call('branchRun', request)).threadId)
+export async function forkFrom(request: Input<'forkRun'>): Promise<void> {
+  openThread((await call('forkRun', request)).threadId)
 }

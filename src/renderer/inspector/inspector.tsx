@@ -27,7 +27,7 @@ export function Inspector({ runId, revision, onClose }: InspectorProps): ReactEl
       {inspection.state === 'failed' && (
         <Failure title="The run could not be inspected" message={inspection.message} onRetry={inspection.retry} />
       )}
-      {inspection.state === 'ready' && <Record runId={runId} inspection={inspection.value} onBranch={onClose} />}
+      {inspection.state === 'ready' && <Record runId={runId} inspection={inspection.value} onFork={onClose} />}
       <div className={styles.close}>
         <IconButton icon={X} label="Close the inspector" onClick={onClose} />
       </div>
@@ -38,15 +38,15 @@ export function Inspector({ runId, revision, onClose }: InspectorProps): ReactEl
 interface RecordProps {
   runId: string
   inspection: Inspection
-  onBranch: () => void
+  onFork: () => void
 }
 
-function Record({ runId, inspection, onBranch }: RecordProps): ReactElement {
+function Record({ runId, inspection, onFork }: RecordProps): ReactElement {
   const { checkpoints, reasons } = inspection
   const [chosen, setChosen] = useState<Selection | null>(null)
   const checkpoint =
     checkpoints.find(({ id }) => id === chosen?.checkpointId) ??
-    checkpoints.find(({ canBranch }) => canBranch) ??
+    checkpoints.find(({ canFork }) => canFork) ??
     checkpoints.at(-1)
   const selected = checkpoint?.calls.find(({ index }) => index === chosen?.call)
 
@@ -70,7 +70,7 @@ function Record({ runId, inspection, onBranch }: RecordProps): ReactElement {
             {selected ? (
               <CallDetail runId={runId} summary={selected} />
             ) : (
-              <CheckpointDetail runId={runId} checkpoint={checkpoint} onBranch={onBranch} />
+              <CheckpointDetail runId={runId} checkpoint={checkpoint} onFork={onFork} />
             )}
           </section>
         </div>

@@ -14,7 +14,16 @@ import { ProgressBar } from '../ui/progress'
 import { RemovalNotice, RemoveFolderDialog, type Removal } from './files/removal'
 import { FolderView } from './folder-view'
 import styles from './library-page.module.css'
-import { addFolders, chooseAndAddFolder, describeActivity, isWorking, openLibrary, progressOf, useFolders, useLibrary } from './library-store'
+import {
+  addFolders,
+  chooseAndAddFolder,
+  describeActivity,
+  isWorking,
+  openLibrary,
+  progressOf,
+  useFolders,
+  useLibrary,
+} from './library-store'
 
 export function LibraryPage(): ReactElement {
   const folders = useFolders()

@@ -1,7 +1,14 @@
 import { diffArrays } from 'diff'
 import { FileText } from 'lucide-react'
 import { Fragment, type ReactElement } from 'react'
-import { byGravity, describeSourceState, summariseSources, type Change, type ComparedPassage, type Refresh } from '@shared/refresh/schema'
+import {
+  byGravity,
+  describeSourceState,
+  summariseSources,
+  type Change,
+  type ComparedPassage,
+  type Refresh,
+} from '@shared/refresh/schema'
 import { placeOf } from '../report/citations/citation-button'
 import { openSource, useIsShown } from '../source/source-store'
 import { Notice } from '../ui/notice'

@@ -4,7 +4,14 @@ import { useState, type ReactElement, type ReactNode } from 'react'
 import { z } from 'zod'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
-import { EXPORT_FORMATS, exportFormatSchema, exportOptionsSchema, USUAL_EXPORT, type ExportOptions, type FormatFacts } from '@shared/contract/export'
+import {
+  EXPORT_FORMATS,
+  exportFormatSchema,
+  exportOptionsSchema,
+  USUAL_EXPORT,
+  type ExportOptions,
+  type FormatFacts,
+} from '@shared/contract/export'
 import { call } from '../bridge/client'
 import { useAction, type Action } from '../bridge/hooks'
 import { Button } from '../ui/button'

@@ -6,8 +6,6 @@ import { refreshPresentation } from '../refresh/presentation'
 import { VerdictSummary } from './citations/labels'
 import type { Presentation } from './presentation'
 
-
-
 const USUAL: Presentation = {
   name: 'Report',
   textTab: 'Report',

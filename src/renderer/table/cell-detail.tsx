@@ -2,7 +2,17 @@ import { BookOpen, Check, CircleDashed, FileX, PenLine, TriangleAlert, Undo2 } f
 import { memo, useId, useState, type ReactElement } from 'react'
 import { locatorOf } from '@shared/report/reading'
 import { valuesOf } from '@shared/table/columns'
-import { CELL_STATES, isDoubtful, isOutdated, remarkOn, standingOfCell, textOfCell, type Cell, type Row, type Table } from '@shared/table/view'
+import {
+  CELL_STATES,
+  isDoubtful,
+  isOutdated,
+  remarkOn,
+  standingOfCell,
+  textOfCell,
+  type Cell,
+  type Row,
+  type Table,
+} from '@shared/table/view'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/hooks'
 import { VerdictNote } from '../report/citations/labels'

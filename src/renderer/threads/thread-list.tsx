@@ -1,5 +1,27 @@
-import { Check, CircleAlert, CircleDashed, CirclePause, CircleStop, Ellipsis, MessageCircleQuestion, Pencil, Pin, PinOff, Trash2 } from 'lucide-react'
-import { memo, useDeferredValue, useMemo, useRef, useState, type ComponentType, type KeyboardEvent, type MouseEvent, type ReactElement } from 'react'
+import {
+  Check,
+  CircleAlert,
+  CircleDashed,
+  CirclePause,
+  CircleStop,
+  Ellipsis,
+  MessageCircleQuestion,
+  Pencil,
+  Pin,
+  PinOff,
+  Trash2,
+} from 'lucide-react'
+import {
+  memo,
+  useDeferredValue,
+  useMemo,
+  useRef,
+  useState,
+  type ComponentType,
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactElement,
+} from 'react'
 import { describeStatus, type ThreadStanding } from '@shared/contract/threads'
 import type { RunStatus } from '@shared/runs/events'
 import { attempt } from '../app/toast-store'
@@ -42,13 +64,7 @@ interface ThreadRowProps extends Listed {
   now: number
 }
 
-const ThreadRow = memo(function ThreadRow({
-  thread,
-  hit,
-  isOpen,
-  isTabStop,
-  now,
-}: ThreadRowProps): ReactElement {
+const ThreadRow = memo(function ThreadRow({ thread, hit, isOpen, isTabStop, now }: ThreadRowProps): ReactElement {
   const row = useRef<HTMLDivElement>(null)
   // The menu is unseen until the row is pointed at, and costs more than the rest of it, so it waits for a later frame.
   const hasMenu = useDeferredValue(true, false)

@@ -11,7 +11,16 @@ import { BuiltinRow, OwnFileButton } from '../models/builtin-list'
 import { awaitDownload, useBuiltins } from '../models/builtins-store'
 import models from '../models/models.module.css'
 import { trialOf } from '../models/provider'
-import { AddressField, Destination, ModelField, ProviderKeyField, ProviderKeyringWarning, TestButton, TestResult, useModelTest } from '../models/provider-fields'
+import {
+  AddressField,
+  Destination,
+  ModelField,
+  ProviderKeyField,
+  ProviderKeyringWarning,
+  TestButton,
+  TestResult,
+  useModelTest,
+} from '../models/provider-fields'
 import { useSettingsForm, type SettingsForm } from '../settings/form'
 import { changeSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'

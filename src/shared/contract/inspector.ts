@@ -22,7 +22,7 @@ const checkpointSchema = z.object({
   next: z.array(z.string()),
   /** The calls that those nodes made. */
   calls: z.array(callSummarySchema),
-  canBranch: z.boolean(),
+  canFork: z.boolean(),
 })
 export type CheckpointSummary = z.infer<typeof checkpointSchema>
 
@@ -48,7 +48,7 @@ export const inspectorCalls = {
   /** Each channel of the graph's state, as JSON. */
   getCheckpoint: { input: ofRun.extend({ checkpointId: id }), output: z.array(passageSchema) },
   /** Starts a thread that goes on from the checkpoint, or with null from the brief. The original is untouched. */
-  branchRun: {
+  forkRun: {
     input: ofRun.extend({ checkpointId: id.nullable(), steering: steeringSchema.optional() }),
     output: z.object({ threadId: id, runId: id }),
   },

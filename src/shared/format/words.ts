@@ -1,4 +1,3 @@
-
 /** "1 file", "1,200 files". */
 export function countOf(count: number, singular: string, plural: string = `${singular}s`): string {
   return `${count.toLocaleString('en-US')} ${count === 1 ? singular : plural}`

@@ -1,7 +1,24 @@
 import { z } from 'zod'
 import type { Report } from '../report/schema'
-import { storedMessageSchema, type LiveEvent, type RunEvent, type RunMessage, type Step, type StoredMessage, type Usage } from './events'
-import { EMPTY_RUN, metricsSchema, secondsOfWork, usageLineSchema, type RunView, type StepEntry, type TimelineEntry, type UsageLine } from './view'
+import {
+  storedMessageSchema,
+  type LiveEvent,
+  type RunEvent,
+  type RunMessage,
+  type Step,
+  type StoredMessage,
+  type Usage,
+} from './events'
+import {
+  EMPTY_RUN,
+  metricsSchema,
+  secondsOfWork,
+  usageLineSchema,
+  type RunView,
+  type StepEntry,
+  type TimelineEntry,
+  type UsageLine,
+} from './view'
 
 export function foldRun(view: RunView, message: RunMessage): RunView {
   if (message.seq === null) return applyLive(view, message.event)

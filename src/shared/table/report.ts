@@ -1,9 +1,32 @@
 import { z } from 'zod'
 import { countOf, shorten } from '../format/words'
-import { citationSchema, verdictSchema, type Block, type Citation, type Coverage, type Draft, type Report, type Sentence } from '../report/schema'
+import {
+  citationSchema,
+  verdictSchema,
+  type Block,
+  type Citation,
+  type Coverage,
+  type Draft,
+  type Report,
+  type Sentence,
+} from '../report/schema'
 import type { RunView } from '../runs/view'
 import type { Column } from './columns'
-import { citationsIn, describeSize, isDoubtful, isOutdated, isUnfilled, remarkOn, standingOfCell, tableOf, textOfCell, type Cell, type Row, type Table, type TableLog } from './view'
+import {
+  citationsIn,
+  describeSize,
+  isDoubtful,
+  isOutdated,
+  isUnfilled,
+  remarkOn,
+  standingOfCell,
+  tableOf,
+  textOfCell,
+  type Cell,
+  type Row,
+  type Table,
+  type TableLog,
+} from './view'
 
 /** A run's report. A table stores none: it is made from the cells, so that it always has the user's corrections. */
 export function reportOf(view: RunView): Report | null {

@@ -1,7 +1,15 @@
 import { countOf } from '../format/words'
 import { VERDICTS } from '../report/reading'
 import type { Citation } from '../report/schema'
-import { emptyCell, type Correction, type Quote, type StoredCell, type StoredRow, type TableEvent, type TableLayout } from './schema'
+import {
+  emptyCell,
+  type Correction,
+  type Quote,
+  type StoredCell,
+  type StoredRow,
+  type TableEvent,
+  type TableLayout,
+} from './schema'
 
 /** A run's table events, latest first. It is a linked list, so that folding one copies nothing. */
 export interface TableLog {

@@ -1,4 +1,10 @@
-import { hasOperation, LONGEST_EXPRESSION, OPERATIONS, parseExpression, type Expression } from '../../text/figures/arithmetic'
+import {
+  hasOperation,
+  LONGEST_EXPRESSION,
+  OPERATIONS,
+  parseExpression,
+  type Expression,
+} from '../../text/figures/arithmetic'
 import { plainDigits, type Quantity } from '../../text/figures/figure'
 import { statedIn } from '../../text/figures/stated'
 import { contains, exactly, roundingOf } from './tolerance'

@@ -1,6 +1,17 @@
 import type { TextRange } from '@shared/document/snapshot'
 import { readDates } from '../../text/figures/dates'
-import { declaredScales, namePrefix, plainDigits, signOf, textAfter, textBefore, without, type DateParts, type Quantity, type Reading } from '../../text/figures/figure'
+import {
+  declaredScales,
+  namePrefix,
+  plainDigits,
+  signOf,
+  textAfter,
+  textBefore,
+  without,
+  type DateParts,
+  type Quantity,
+  type Reading,
+} from '../../text/figures/figure'
 import { readQuantities } from '../../text/figures/quantities'
 import { statedIn, type Stated, type StatedNumber } from '../../text/figures/stated'
 import { contains, exactly, hedgeAround, roundingOf, type Interval } from './tolerance'

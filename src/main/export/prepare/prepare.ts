@@ -2,7 +2,16 @@ import { describeState, type Audit, type AuditedReference } from '@shared/audit/
 import type { ExportOptions } from '@shared/contract/export'
 import { CHANGE_LABELS } from '@shared/refresh/change'
 import { byGravity, summariseRefresh, summariseSources, type Change, type Refresh } from '@shared/refresh/schema'
-import { bylineOf, caveatOn, isAddress, isQuotesOnly, judgeOf, sentencesOf, summariseCoverage, VERDICTS } from '@shared/report/reading'
+import {
+  bylineOf,
+  caveatOn,
+  isAddress,
+  isQuotesOnly,
+  judgeOf,
+  sentencesOf,
+  summariseCoverage,
+  VERDICTS,
+} from '@shared/report/reading'
 import type { Report, Sentence } from '@shared/report/schema'
 import { partOf } from './blocks'
 import { flagOf } from './prose'

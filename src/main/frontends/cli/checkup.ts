@@ -7,7 +7,7 @@ import type { KeyName, Settings, SettingsView } from '@shared/contract/settings'
 import { messageOf, UserError } from '@shared/errors'
 import { countOf } from '@shared/format/words'
 import type { Host } from '../../platform/host'
-import { lineupFor, webConfigFrom } from '../../web/config'
+import { engineOrderFor, webConfigFrom } from '../../web/config'
 import { ENGINES } from '../../web/engines'
 import type { Workspace } from '../../workspace/types'
 import { oneLine, wrap, type Screen, type Style } from './terminal/text'
@@ -88,7 +88,10 @@ function searchOf({ settings, savedKeys }: SettingsView, env: Host['env']): Chec
   // The order depends on which keys there are, not on what they say.
   const saved = { ...Object.fromEntries(savedKeys.map((name) => [name, name])), searxng: settings.searxngUrl }
   try {
-    return { engines: lineupFor(webConfigFrom(env, saved), ENGINES).map(({ engine }) => engine.name), problem: null }
+    return {
+      engines: engineOrderFor(webConfigFrom(env, saved), ENGINES).map(({ engine }) => engine.name),
+      problem: null,
+    }
   } catch (error) {
     if (error instanceof UserError) return { engines: [], problem: error.message }
     throw error

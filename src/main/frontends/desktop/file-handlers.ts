@@ -1,5 +1,13 @@
 import { join } from 'node:path'
-import electron, { app, BrowserWindow, clipboard, dialog, shell, type OpenDialogOptions, type WebContents } from 'electron'
+import electron, {
+  app,
+  BrowserWindow,
+  clipboard,
+  dialog,
+  shell,
+  type OpenDialogOptions,
+  type WebContents,
+} from 'electron'
 import type { dataShellCalls } from '@shared/contract/data'
 import { EXPORT_FORMATS, type exportShellCalls } from '@shared/contract/export'
 import type { Handlers } from '@shared/contract/ipc'

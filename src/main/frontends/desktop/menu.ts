@@ -1,4 +1,10 @@
-import { app, Menu, type BrowserWindow, type ContextMenuParams, type MenuItemConstructorOptions as Item } from 'electron'
+import {
+  app,
+  Menu,
+  type BrowserWindow,
+  type ContextMenuParams,
+  type MenuItemConstructorOptions as Item,
+} from 'electron'
 import type { MenuCommand } from '@shared/contract/desktop'
 import type { Input } from '@shared/contract/ipc'
 

@@ -5,10 +5,10 @@ import type { Exclusions } from '../exclusions'
 import { FORGOTTEN, skipped, unreadable } from './file-problems'
 import { FILES_AT_ONCE, type FileReader } from './file-reader'
 import type { FolderServers } from './filesystem-server'
-import type { Taker } from './snapshotter'
+import type { SnapshotHolder } from './snapshotter'
 import { inspectPath, walk } from './walk'
 
-export interface DroppedParts extends Taker {
+export interface DroppedParts extends SnapshotHolder {
   reader: FileReader
   servers: FolderServers
   exclusions: Exclusions

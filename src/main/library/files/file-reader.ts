@@ -9,7 +9,7 @@ import type { FolderFile } from '../../store/library/folders'
 import type { Reading } from '../../store/runs/sources'
 import { readingOfError, skipped, unreadable } from './file-problems'
 import { LARGEST_SERVED_BYTES, RefusedError, type FilesystemServer } from './filesystem-server'
-import type { Original, SnapshotOutcome, Snapshotter, Taker } from './snapshotter'
+import type { Original, SnapshotHolder, SnapshotOutcome, Snapshotter } from './snapshotter'
 
 export interface FileReading extends Reading {
   /** Why it was not read. Trouble in opening it counts as `crashed`: it may go differently next time. */
@@ -23,27 +23,27 @@ export class FileReader {
   constructor(private readonly snapshotter: Snapshotter) {}
 
   /** The server decides what lies inside its folder. */
-  inFolder(server: FilesystemServer, path: string, taker: Taker, password?: string): Promise<FileReading> {
+  inFolder(server: FilesystemServer, path: string, holder: SnapshotHolder, password?: string): Promise<FileReading> {
     return accountFor(async () => {
       if ((await lstat(await bytesOfPath(path))).isSymbolicLink()) await server.admit(path)
       const load = async (size: number): ReturnType<Original['load']> =>
         size <= LARGEST_SERVED_BYTES ? server.read(path) : server.admit(path).then(() => originalAt(path))
-      return this.snapshot(path, taker, load, password)
+      return this.snapshot(path, holder, load, password)
     })
   }
 
   /** A file that the user handed over by name, wherever it is. */
-  dropped(path: string, taker: Taker): Promise<FileReading> {
-    return accountFor(() => this.snapshot(path, taker, () => originalAt(path)))
+  dropped(path: string, holder: SnapshotHolder): Promise<FileReading> {
+    return accountFor(() => this.snapshot(path, holder, () => originalAt(path)))
   }
 
   private async snapshot(
     path: string,
-    taker: Taker,
+    holder: SnapshotHolder,
     load: (size: number) => ReturnType<Original['load']>,
     password?: string,
   ): Promise<SnapshotOutcome> {
-    taker.signal.throwIfAborted()
+    holder.signal.throwIfAborted()
     const bytes = await bytesOfPath(path)
     const stats = await stat(bytes)
     if (stats.isDirectory())
@@ -52,7 +52,7 @@ export class FileReader {
     if (!stats.isFile()) return failure('unsupported', 'This is not an ordinary file.')
     const { size } = stats
     const original = { origin: path, name: basename(path), head: await readHead(bytes), size, password }
-    return this.snapshotter.take({ ...original, load: () => load(size) }, taker)
+    return this.snapshotter.take({ ...original, load: () => load(size) }, holder)
   }
 }
 

@@ -14,7 +14,15 @@ import { deleteUnusedSnapshots } from '../../store/library/erase'
 import { carryIncludedParts, includedParts, insertHiddenParts } from '../../store/library/hidden-parts'
 import { insertPassages, type NewPassage } from '../../store/library/passages'
 import { expireUnlocked } from '../../store/library/path-rules'
-import { blobOf, findSnapshotHead, findWholeSnapshot, insertScans, insertSnapshot, latestSnapshotOf, setUnfinished } from '../../store/library/snapshots'
+import {
+  blobOf,
+  findSnapshotHead,
+  findWholeSnapshot,
+  insertScans,
+  insertSnapshot,
+  latestSnapshotOf,
+  setUnfinished,
+} from '../../store/library/snapshots'
 import { indexableText } from '../../text/terms'
 import { recoverCopy } from './originals'
 
@@ -44,7 +52,7 @@ export interface Original {
   details?: Pick<Document, 'title' | 'authors' | 'published' | 'doi'>
 }
 
-export interface Taker {
+export interface SnapshotHolder {
   signal: AbortSignal
   /**
    * Records who wants the snapshot, in each transaction that finds or makes it: one that nothing holds is swept away.
@@ -62,7 +70,7 @@ export class Snapshotter {
     private readonly host: Pick<Host, 'now'>,
   ) {}
 
-  async take(original: Original, taker: Taker): Promise<SnapshotOutcome> {
+  async take(original: Original, holder: SnapshotHolder): Promise<SnapshotOutcome> {
     const { origin, name, head, size, details, password = null } = original
     // Judged by its start first, so that a video is never loaded.
     const identity = identifyFormat(name, head, size)
@@ -71,14 +79,14 @@ export class Snapshotter {
       const included = includedParts(this.db, origin, copy.blob)
       if (included.length > 0) write(this.db, () => carryIncludedParts(this.db, origin, copy.blob, included))
       const id = idOf(copy.blob, identity.format.id, included)
-      const known = this.holdIfKnown(id, copy, taker)
+      const known = this.holdIfKnown(id, copy, holder)
       if (known) return known
       // The copy is parsed, not the original, so the text always matches the saved bytes.
-      const outcome = await this.parser.parse({ path: copy.path, name, password, included }, taker.signal)
-      if (outcome.ok) return this.store({ ...outcome.document, ...details, id, origin }, copy, taker)
+      const outcome = await this.parser.parse({ path: copy.path, name, password, included }, holder.signal)
+      if (outcome.ok) return this.store({ ...outcome.document, ...details, id, origin }, copy, holder)
       // Its password is not kept, so a later reader has to make do with what an earlier one read.
       const earlier = outcome.cause === 'password' && password === null && latestSnapshotOf(this.db, copy.blob)
-      const kept = earlier && this.holdIfKnown(earlier, copy, taker)
+      const kept = earlier && this.holdIfKnown(earlier, copy, holder)
       return kept && kept.ok ? { ...kept, isLocked: true } : outcome
     })
   }
@@ -87,7 +95,7 @@ export class Snapshotter {
    * Reads a snapshot's saved bytes again if today's reader, or the user's latest choice of hidden parts, could give
    * another text. Null if they could not. `origin` is the path or address that it goes by.
    */
-  async renew(snapshotId: string, origin: string, taker: Taker): Promise<SnapshotOutcome | null> {
+  async renew(snapshotId: string, origin: string, holder: SnapshotHolder): Promise<SnapshotOutcome | null> {
     const [blob, format] = [blobOf(this.db, snapshotId), findSnapshotHead(this.db, snapshotId)?.format]
     // Pages take long to read, and may need a password. Nothing that is hidden on them is left out yet.
     if (!blob || !format || format === 'pdf' || format === 'image') return null
@@ -99,7 +107,7 @@ export class Snapshotter {
     const head = await readHead(path)
     return this.take(
       { origin, name: `copy.${format}`, head, size: head.length, load: () => Promise.resolve({ path }) },
-      taker,
+      holder,
     )
   }
 
@@ -110,13 +118,13 @@ export class Snapshotter {
     await this.blobs.removeAbandoned()
   }
 
-  private holdIfKnown(id: string, copy: Copy, taker: Taker): SnapshotOutcome | null {
-    taker.signal.throwIfAborted()
+  private holdIfKnown(id: string, copy: Copy, holder: SnapshotHolder): SnapshotOutcome | null {
+    holder.signal.throwIfAborted()
     return write(this.db, () => {
       const known = findWholeSnapshot(this.db, id)
       if (!known) return null
       this.blobs.keep(copy)
-      return taker.hold(id) ? { ok: true, snapshotId: id, warning: known.warning } : UNWANTED
+      return holder.hold(id) ? { ok: true, snapshotId: id, warning: known.warning } : UNWANTED
     })
   }
 
@@ -124,7 +132,7 @@ export class Snapshotter {
   private async store(
     document: Document & { id: string; origin: string },
     copy: Copy,
-    taker: Taker,
+    holder: SnapshotHolder,
   ): Promise<SnapshotOutcome> {
     const { db } = this
     const { id, passages, entries, scans, warning, hidden, isPartial } = document
@@ -138,14 +146,14 @@ export class Snapshotter {
     }
     const step = (from: number): void => {
       if (from === 0) begin()
-      if (!taker.hold(id)) throw new UnwantedError()
+      if (!holder.hold(id)) throw new UnwantedError()
       if (from === 0) this.blobs.keep(copy)
       insertPassages(db, passagesToStore(id, document, passages.slice(from, from + PASSAGES_A_STEP)))
       if (from + PASSAGES_A_STEP >= passages.length) setUnfinished(db, id, false)
     }
     try {
       for (let from = 0; from === 0 || from < passages.length; from += PASSAGES_A_STEP) {
-        await setImmediate(undefined, { signal: taker.signal })
+        await setImmediate(undefined, { signal: holder.signal })
         write(db, () => step(from))
       }
       return { ok: true, snapshotId: id, warning }

@@ -3,7 +3,15 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { FolderStatus } from '@shared/contract/library'
 import { UserError } from '@shared/errors'
 import { write } from '../../store/database'
-import { countFiles, deleteFolder, findFolder, listFolders, saveFolder, setFolderPaused, snapshotsOfFolder } from '../../store/library/folders'
+import {
+  countFiles,
+  deleteFolder,
+  findFolder,
+  listFolders,
+  saveFolder,
+  setFolderPaused,
+  snapshotsOfFolder,
+} from '../../store/library/folders'
 import { Indexer, type IndexerParts } from './indexer'
 
 /** Whoever waits for the index looks at it this often, or less where looking would slow it. */

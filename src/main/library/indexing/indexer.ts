@@ -6,7 +6,16 @@ import { bytesOfPath } from '../../platform/paths'
 import { explainStorageFailure, write, type Database } from '../../store/database'
 import type { Blobs } from '../../store/library/blobs'
 import { carryCorrection } from '../../store/library/details'
-import { countFiles, filesOfFolder, holdForFile, isAsListed, ROWS_A_STEP, snapshotsOfFolder, updateFile, type FolderFile } from '../../store/library/folders'
+import {
+  countFiles,
+  filesOfFolder,
+  holdForFile,
+  isAsListed,
+  ROWS_A_STEP,
+  snapshotsOfFolder,
+  updateFile,
+  type FolderFile,
+} from '../../store/library/folders'
 import { isUnlocked, markUnlocked } from '../../store/library/path-rules'
 import { blobOf } from '../../store/library/snapshots'
 import type { Exclusions } from '../exclusions'

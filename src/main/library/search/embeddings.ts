@@ -4,7 +4,17 @@ import type { Embedder, LocalModels } from '../../models/encoders/types'
 import { untilAborted } from '../../platform/time'
 import type { Database } from '../../store/database'
 import { passageAt, type Place } from '../../store/library/passages'
-import { loadVectorFunctions, markEmbedded, placesToEmbed, signsOf, signsOfSnapshots, similaritiesTo, snapshotsToEmbed, storeVectors, type Signs } from '../../store/library/vectors'
+import {
+  loadVectorFunctions,
+  markEmbedded,
+  placesToEmbed,
+  signsOf,
+  signsOfSnapshots,
+  similaritiesTo,
+  snapshotsToEmbed,
+  storeVectors,
+  type Signs,
+} from '../../store/library/vectors'
 import { mayBeEnglish } from '../../text/stop-words'
 import { keyOf, textToRead, type Similarities } from './ranking'
 
@@ -21,7 +31,7 @@ interface EmbeddedQuery {
 }
 
 /** The passages' embeddings: makes them, and searches by them. */
-export class Meanings {
+export class Embeddings {
   /** Why vectors cannot be compared on this machine, once that has been tried. */
   private problem: string | null | undefined
   private signs: SignIndex | null = null

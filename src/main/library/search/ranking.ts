@@ -1,5 +1,11 @@
 import type { Database } from '../../store/database'
-import { frequencyOf, matchPassages, type Place, type ScoredPassage, type StoredPassage } from '../../store/library/passages'
+import {
+  frequencyOf,
+  matchPassages,
+  type Place,
+  type ScoredPassage,
+  type StoredPassage,
+} from '../../store/library/passages'
 import { findSnapshotHead } from '../../store/library/snapshots'
 import type { Similar } from '../../store/library/vectors'
 import type { Term } from '../../text/terms'

@@ -4,7 +4,7 @@ import type { Database } from '../../store/database'
 import { findPassage } from '../../store/library/passages'
 import { mayBeEnglish } from '../../text/stop-words'
 import { termsOf } from '../../text/terms'
-import { Meanings } from './embeddings'
+import { Embeddings } from './embeddings'
 import { CANDIDATES, fuse, matchKeywords, rerank, textToRead } from './ranking'
 import type { Search } from './types'
 
@@ -22,7 +22,7 @@ const NO_MODELS: LocalModels = {
 
 /** Keywords and meaning each put passages forward, and the reranker reads the best. Without models, keywords serve. */
 export function createSearch(db: Database, models: LocalModels = NO_MODELS): Search {
-  const meanings = new Meanings(db, models)
+  const embeddings = new Embeddings(db, models)
 
   /** The reranker knows only English, and would call anything else irrelevant. */
   async function oddsOf(query: string, texts: string[], signal: AbortSignal): Promise<(number | null)[]> {
@@ -37,11 +37,11 @@ export function createSearch(db: Database, models: LocalModels = NO_MODELS): Sea
       const depth = Math.max(CANDIDATES, limit + 1)
       // The embedder has the query in its own process while this one looks for the words.
       const [embedded, matches] = await Promise.all([
-        meanings.embedQuery(query, signal),
+        embeddings.embedQuery(query, signal),
         setImmediate().then(() => matchKeywords(db, termsOf(query), scope, depth)),
       ])
-      if (embedded && matches.length < limit) await meanings.catchUp(scope, signal)
-      const fused = fuse(matches, embedded && meanings.compare(embedded, scope, matches), depth)
+      if (embedded && matches.length < limit) await embeddings.catchUp(scope, signal)
+      const fused = fuse(matches, embedded && embeddings.compare(embedded, scope, matches), depth)
       // A passage may have been deleted while the models worked.
       const best = fused.slice(0, Math.max(limit, reranked)).flatMap(({ score, ...place }) => {
         const passage = findPassage(db, place)
@@ -53,10 +53,10 @@ export function createSearch(db: Database, models: LocalModels = NO_MODELS): Sea
       return rerank(judged, odds).slice(0, limit)
     },
     judge: async (query, texts, signal) => (await oddsOf(query, texts, signal)).map(chanceOf),
-    unembedded: (snapshotIds) => meanings.unembedded(snapshotIds),
-    embed: (snapshotIds, signal, onEach) => meanings.embed(snapshotIds, signal, onEach),
+    unembedded: (snapshotIds) => embeddings.unembedded(snapshotIds),
+    embed: (snapshotIds, signal, onEach) => embeddings.embed(snapshotIds, signal, onEach),
     prepare: (signal, onProgress) => models.prepare(signal, onProgress),
-    notes: () => [...models.notes(), ...meanings.notes()],
+    notes: () => [...models.notes(), ...embeddings.notes()],
     onChange: (listener) => models.onChange(listener),
     close: () => models.close(),
   }

@@ -6,8 +6,17 @@ import { codeOf, messageOf } from '@shared/errors'
 import { shorten } from '@shared/format/words'
 import type { Host } from '../../platform/host'
 import { absolutePath } from '../../platform/paths'
-import { ModelUnavailableError, parseJsonReply, withoutReasoning, type ChatMessage, type ChatOptions, type ChatReply, type ChatRequest, type ToolSpec } from '../chat'
-import { Shelf, type ShelfOptions } from './downloads'
+import {
+  ModelUnavailableError,
+  parseJsonReply,
+  withoutReasoning,
+  type ChatMessage,
+  type ChatOptions,
+  type ChatReply,
+  type ChatRequest,
+  type ToolSpec,
+} from '../chat'
+import { BuiltinDownloads, type DownloadsOptions } from './downloads'
 import { grammarOf } from './grammar'
 import type { Ending, Job } from './protocol'
 import { Runtime, type RuntimeOptions } from './runtime'
@@ -28,33 +37,33 @@ export class BuiltinOverflowError extends Error {
 export class Builtin {
   readonly contextTokens: number = CONTEXT_TOKENS
   readonly handlers: Handlers<'listBuiltinModels' | 'downloadBuiltinModel' | 'pauseDownload' | 'removeBuiltinModel'>
-  private readonly shelf: Shelf
+  private readonly downloads: BuiltinDownloads
   private readonly runtime: Runtime
 
   constructor(
     host: Pick<Host, 'env' | 'home' | 'fetch' | 'fork'>,
     isLocalOnly: () => boolean,
-    options: ShelfOptions & RuntimeOptions = {},
+    options: DownloadsOptions & RuntimeOptions = {},
   ) {
-    this.shelf = new Shelf(host, isLocalOnly, options)
+    this.downloads = new BuiltinDownloads(host, isLocalOnly, options)
     this.runtime = new Runtime(host, options)
     this.handlers = {
-      listBuiltinModels: () => this.shelf.list(),
+      listBuiltinModels: () => this.downloads.list(),
       downloadBuiltinModel: ({ id }) => {
-        this.shelf.start(id)
+        this.downloads.start(id)
       },
-      pauseDownload: ({ id }) => this.shelf.pause(id).then(() => undefined),
+      pauseDownload: ({ id }) => this.downloads.pause(id).then(() => undefined),
       removeBuiltinModel: async ({ id }) => {
         // Windows cannot delete a file that is mapped.
-        await this.runtime.unload(this.shelf.pathOf(id))
-        await this.shelf.remove(id)
+        await this.runtime.unload(this.downloads.pathOf(id))
+        await this.downloads.remove(id)
       },
     }
   }
 
   /** Null if the model is ready to load. */
   problemWith(model: string): string | null {
-    const models = this.shelf.list()
+    const models = this.downloads.list()
     const listed = models.find(({ id }) => id === model)
     if (listed === undefined && !/[\\/]|\.gguf$/i.test(model)) {
       const ids = models.map(({ id }) => id).join(', ')
@@ -71,7 +80,7 @@ export class Builtin {
 
   /** The ids of the downloaded models, the recommended one first. */
   readyModels(): string[] {
-    return this.shelf
+    return this.downloads
       .list()
       .filter(({ state }) => state === 'ready')
       .toSorted((a, b) => Number(b.isRecommended) - Number(a.isRecommended))
@@ -103,11 +112,11 @@ export class Builtin {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.shelf.close(), this.runtime.close()])
+    await Promise.all([this.downloads.close(), this.runtime.close()])
   }
 
   private pathOf(model: string): string {
-    return this.shelf.has(model) ? this.shelf.pathOf(model) : absolutePath(model)
+    return this.downloads.has(model) ? this.downloads.pathOf(model) : absolutePath(model)
   }
 }
 

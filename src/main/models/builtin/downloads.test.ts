@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { Builtin } from './builtin'
-import { CATALOGUE, recommendedFor, type ShelfOptions } from './downloads'
+import { CATALOGUE, recommendedFor, type DownloadsOptions } from './downloads'
 
 const FILE = Buffer.concat([Buffer.from('GGUF'), randomBytes(99_996)])
 const ENTRY = {
@@ -35,7 +35,7 @@ const status = (code: number): Answer => {
 }
 
 /** The hub redirects to its storage, which gives each answer in turn and then repeats the last. */
-async function setUp(answers: Answer[], options: ShelfOptions = {}) {
+async function setUp(answers: Answer[], options: DownloadsOptions = {}) {
   const starts: number[] = []
   const responses: ServerResponse[] = []
   const server = createServer(({ url, headers }, response) => {

@@ -6,12 +6,12 @@ import { messageOf, UserError } from '@shared/errors'
 import type { Host } from '../../platform/host'
 import { addressOf, download, modelsFolderOf, partOf, sizeOf, type DownloadOptions, type HubFile } from '../download'
 
-export interface ShelfOptions extends Pick<DownloadOptions, 'stallMs' | 'retryMs' | 'freeBytes'> {
+export interface DownloadsOptions extends Pick<DownloadOptions, 'stallMs' | 'retryMs' | 'freeBytes'> {
   catalogue?: readonly CatalogueEntry[]
 }
 
 /** The catalogue's files on this machine. Their state is read from the disk, so it outlives a restart. */
-export class Shelf {
+export class BuiltinDownloads {
   private readonly catalogue: readonly CatalogueEntry[]
   private readonly active = new Map<string, { controller: AbortController; ended: Promise<void> }>()
   private readonly problems = new Map<string, string>()
@@ -19,7 +19,7 @@ export class Shelf {
   constructor(
     private readonly host: Pick<Host, 'env' | 'home' | 'fetch'>,
     private readonly isLocalOnly: () => boolean,
-    private readonly options: ShelfOptions = {},
+    private readonly options: DownloadsOptions = {},
   ) {
     this.catalogue = options.catalogue ?? CATALOGUE
   }

@@ -1,4 +1,17 @@
-import { getLlama, LlamaGrammarEvaluationState, LlamaLogLevel, resolveChatWrapper, TokenBias, type ChatHistoryItem, type ChatWrapper, type Llama, type LlamaContextSequence, type LlamaModel, type SequenceEvaluateOptions, type Token } from 'node-llama-cpp'
+import {
+  getLlama,
+  LlamaGrammarEvaluationState,
+  LlamaLogLevel,
+  resolveChatWrapper,
+  TokenBias,
+  type ChatHistoryItem,
+  type ChatWrapper,
+  type Llama,
+  type LlamaContextSequence,
+  type LlamaModel,
+  type SequenceEvaluateOptions,
+  type Token,
+} from 'node-llama-cpp'
 import type { Ending, Job } from './protocol'
 
 /** A prompt is read in pieces, each a sign of life. */

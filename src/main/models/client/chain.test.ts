@@ -5,7 +5,7 @@ import { groqLimit, LASTING, PASSING } from '@testing/provider-errors'
 import { answers, delta, inTurn, refusal, says, type Answer } from '@testing/provider-servers'
 import { BuiltinOverflowError } from '../builtin/builtin'
 import { ModelUnavailableError, type ChatReply, type Meter } from '../chat'
-import { Rebuff } from '../provider-error'
+import { ProviderError } from '../provider-error'
 import { retryHintOf } from './failures'
 
 const BEGUN = delta({ content: 'The first' })
@@ -38,7 +38,7 @@ test.each([
   [{ 'x-ratelimit-remaining-tokens': '0', 'x-ratelimit-reset-tokens': '172ms' }, '', 172],
   [{ 'retry-after': 'soon', 'x-ratelimit-reset-requests': '3h' }, '', null],
 ])('the hint in %j %s is read', (headers, body, ms) => {
-  expect(retryHintOf(new Rebuff(429, body, new Headers(headers)), 0)).toBe(ms)
+  expect(retryHintOf(new ProviderError(429, body, new Headers(headers)), 0)).toBe(ms)
 })
 
 describe('a wait', () => {

@@ -1,13 +1,13 @@
 import { providerOf, serverOf, whereKeyGoes, type Feature, type ModelAccess } from '../../platform/providers'
 import { retryAfterMs } from '../../platform/time'
-import type { Rebuff } from '../provider-error'
+import type { ProviderError } from '../provider-error'
 import { FEATURE_NAMES, type Refusal } from './quirks'
 
 /** `absent`: nothing listens. `offline`: no way there. `glitch`: it is there, and failed. `garbled`: the model erred. */
-export type Trouble = 'absent' | 'offline' | 'glitch' | 'limited' | 'garbled' | 'crashed'
+export type FailureCause = 'absent' | 'offline' | 'glitch' | 'limited' | 'garbled' | 'crashed'
 
 export type Failure = { reason: string } & (
-  | { action: 'retry'; trouble: Trouble; waitMs: number | null }
+  | { action: 'retry'; trouble: FailureCause; waitMs: number | null }
   | { action: 'drop'; refusal: Refusal }
   | { action: 'shrink'; contextTokens: number | null }
   | { action: 'shorten'; outputTokens: number }
@@ -43,12 +43,12 @@ const OUTPUT_LIMIT = /max_(?:completion_|output_)?tokens.*?(?:at most|less than 
 
 /** `features` are those that the request had. */
 export function classifyFailure(
-  rebuff: Rebuff,
+  providerError: ProviderError,
   access: ModelAccess,
   features: ReadonlySet<Feature>,
   now: number,
 ): Failure {
-  const { status, body, said, headers } = rebuff
+  const { status, body, said, headers } = providerError
   const server = serverOf(access)
   if (status === null && providerOf(access.provider).kind === 'builtin') {
     return { action: 'retry', trouble: 'crashed', reason: said, waitMs: null }
@@ -57,8 +57,8 @@ export function classifyFailure(
 
   const quoted = said === '' ? '' : ` It said: “${said}”`
   const leave = (reason: string): Failure => ({ action: 'leave', reason: reason + quoted })
-  const retry = (trouble: Trouble, reason: string): Failure => {
-    return { action: 'retry', trouble, reason: reason + quoted, waitMs: retryHintOf(rebuff, now) }
+  const retry = (trouble: FailureCause, reason: string): Failure => {
+    return { action: 'retry', trouble, reason: reason + quoted, waitMs: retryHintOf(providerError, now) }
   }
   const refused = `${server} refused the request${said === '' ? ` with HTTP ${status}` : `: “${said.replace(/\.$/, '')}”`}`
   const drop = (feature: Feature, isGeneral: boolean): Failure => {
@@ -130,7 +130,7 @@ function silenceFrom(server: string, said: string): Failure {
   if (UNTRUSTED.test(said)) {
     return { action: 'leave', reason: `No secure connection could be made to ${server} (${said}). Check its address.` }
   }
-  const retry = (trouble: Trouble, reason: string): Failure => ({ action: 'retry', trouble, reason, waitMs: null })
+  const retry = (trouble: FailureCause, reason: string): Failure => ({ action: 'retry', trouble, reason, waitMs: null })
   const silent = `No reply came from ${server} (${said}).`
   if (ABSENT.test(said)) return retry('absent', `${silent} Check that it is running and that its address is right.`)
   if (OFFLINE.test(said)) return retry('offline', `${silent} Check your connection and its address.`)
@@ -148,7 +148,7 @@ function adviceOnMissing({ provider, model, address }: ModelAccess): string {
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 }
 
 /** How long the server asks us to wait, in whichever form its provider says so. */
-export function retryHintOf({ headers, body }: Rebuff, now: number): number | null {
+export function retryHintOf({ headers, body }: ProviderError, now: number): number | null {
   const milliseconds = Number.parseFloat(headers.get('retry-after-ms') ?? '')
   if (milliseconds >= 0) return milliseconds
 

@@ -5,10 +5,10 @@ import type { ChatOptions, ChatReply, ChatRequest } from '../chat'
 import { estimateInputTokens, estimateTokens } from '../tokens'
 import type { Transcript } from '../transports/transcript'
 import { attempt, type Plan, type Route } from './attempt'
-import type { Failure, Trouble } from './failures'
-import { featuresFor, REASONING_TOKENS, type Lessons, type Refusal } from './quirks'
-import type { Gate } from './request-queue'
-import { backoffFor, LONGEST_WAIT_MS, MOST_WAITING_MS, triesFor, type Patience } from './retry-policy'
+import type { Failure, FailureCause } from './failures'
+import { featuresFor, REASONING_TOKENS, type ModelQuirks, type Refusal } from './quirks'
+import type { RequestQueue } from './request-queue'
+import { backoffFor, LONGEST_WAIT_MS, MOST_WAITING_MS, triesFor, type RetryPolicy } from './retry-policy'
 import { fitRequest } from './shrink'
 
 const MOST_REASONING_TOKENS = 32_000
@@ -25,7 +25,7 @@ const WITHOUT: Partial<Record<Feature, string>> = {
   'json-tool': 'for JSON in the prompt alone',
 }
 
-export interface Setback {
+export interface Cooldown {
   reason: string
   /** It is passed over until then, while there is any other. */
   until: number
@@ -34,8 +34,8 @@ export interface Setback {
   mayServeOthers: boolean
 }
 
-/** `declined` is about this request alone, and a `setback` about the model. */
-export type LinkEnd = { end: 'reply'; reply: ChatReply } | { end: 'declined'; reason: string } | { end: 'setback' }
+/** `declined` is about this request alone, and a `cooldown` about the model. */
+export type CallOutcome = { end: 'reply'; reply: ChatReply } | { end: 'declined'; reason: string } | { end: 'setback' }
 
 /** What one call has tried. None of it becomes a lesson unless the call succeeds with it. */
 interface Trial {
@@ -44,26 +44,26 @@ interface Trial {
   mostOutputTokens: number
   contextTokens: number
   shrinks: number
-  failures: Map<Trouble, number>
+  failures: Map<FailureCause, number>
   waitedMs: number
   /** Why the last attempt failed. */
   reason: string | null
 }
 
 /** One model of one run's chain. It adapts a request and tries again for as long as that can help. */
-export class Link {
+export class ModelClient {
   /** Learned for this run only, since the user may load the model again with more. */
   private windowTokens: number
-  private lastSetback: Setback | null = null
+  private lastCooldown: Cooldown | null = null
   private hasBeenReached = false
 
   constructor(
     readonly route: Route,
-    private readonly gate: Gate,
-    private readonly lessons: Lessons,
+    private readonly queue: RequestQueue,
+    private readonly quirks: ModelQuirks,
   ) {
     this.windowTokens = route.windowTokens
-    if (route.access.problem !== null) this.setBack(route.access.problem, Infinity, true)
+    if (route.access.problem !== null) this.coolDown(route.access.problem, Infinity, true)
   }
 
   get name(): string {
@@ -74,34 +74,36 @@ export class Link {
     return Math.min(this.route.contextTokens, this.windowTokens)
   }
 
-  get setback(): Setback | null {
-    return this.lastSetback
+  get cooldown(): Cooldown | null {
+    return this.lastCooldown
   }
 
   get standing(): 'ready' | 'resting' | 'out' {
-    if (this.lastSetback === null || this.lastSetback.until <= this.route.timing.now()) return 'ready'
-    return this.lastSetback.isFirm ? 'out' : 'resting'
+    if (this.lastCooldown === null || this.lastCooldown.until <= this.route.timing.now()) return 'ready'
+    return this.lastCooldown.isFirm ? 'out' : 'resting'
   }
 
-  async ask(request: ChatRequest, options: ChatOptions, patience: Patience): Promise<LinkEnd> {
+  async ask(request: ChatRequest, options: ChatOptions, retryPolicy: RetryPolicy): Promise<CallOutcome> {
     const trial: Trial = {
       refusals: [],
-      reasoningTokens: this.lessons.reasoningTokens,
-      mostOutputTokens: this.lessons.mostOutputTokens,
+      reasoningTokens: this.quirks.reasoningTokens,
+      mostOutputTokens: this.quirks.mostOutputTokens,
       contextTokens: Infinity,
       shrinks: 0,
       failures: new Map(),
       waitedMs: 0,
       reason: null,
     }
-    if (patience === 'brief' && this.gate.closedForMs > LONGEST_WAIT_MS.brief) {
-      return this.setBack(`${serverOf(this.route.access)} is limiting requests.`, this.gate.closedForMs, false)
+    if (retryPolicy === 'brief' && this.queue.closedForMs > LONGEST_WAIT_MS.brief) {
+      return this.coolDown(`${serverOf(this.route.access)} is limiting requests.`, this.queue.closedForMs, false)
     }
-    const waitMs = this.gate.closedForMs
+    const waitMs = this.queue.closedForMs
     if (this.standing === 'resting' && waitMs >= NOTABLE_WAIT_MS)
-      options.onNotice?.(`Waiting ${Math.ceil(waitMs / 1000)} s for ${this.name}`, this.lastSetback?.reason ?? '')
+      options.onNotice?.(`Waiting ${Math.ceil(waitMs / 1000)} s for ${this.name}`, this.lastCooldown?.reason ?? '')
     for (let isRetry = false; ; isRetry = true) {
-      const next = await this.gate.pass(isRetry, options.signal, () => this.tryOnce(request, trial, options, patience))
+      const next = await this.queue.pass(isRetry, options.signal, () =>
+        this.tryOnce(request, trial, options, retryPolicy),
+      )
       if (typeof next !== 'number') return next
       if (next > 0) await sleep(next, undefined, { signal: options.signal })
     }
@@ -112,10 +114,10 @@ export class Link {
     request: ChatRequest,
     trial: Trial,
     options: ChatOptions,
-    patience: Patience,
-  ): Promise<LinkEnd | number> {
+    retryPolicy: RetryPolicy,
+  ): Promise<CallOutcome | number> {
     if (this.standing === 'out') return { end: 'setback' }
-    const refused = this.lessons.refusedFor(request)
+    const refused = this.quirks.refusedFor(request)
     for (const { feature, reason } of trial.refusals) refused.set(feature, reason)
     const features = featuresFor(request, this.route.access, refused.keys())
     if (features === null) return this.lackTools(request, refused, trial)
@@ -131,7 +133,7 @@ export class Link {
       request: { ...fitted, maxOutputTokens },
       features,
       reasons: trial.reasoningTokens > 0,
-      startsWithReasoning: this.lessons.startsWithReasoning(request),
+      startsWithReasoning: this.quirks.startsWithReasoning(request),
       needsMoreRoom(reply, sent) {
         const { text, toolCalls } = reply.content()
         const answered = estimateTokens(text + toolCalls.map((call) => call.arguments).join(''))
@@ -147,7 +149,7 @@ export class Link {
     if (result.end === 'failure') {
       const { failure } = result
       trial.reason = failure.reason
-      if (failure.action === 'retry') return this.wait(failure, trial, options, patience)
+      if (failure.action === 'retry') return this.wait(failure, trial, options, retryPolicy)
       const end = this.adapt(failure, plan.request, trial, canGrow)
       const isTriedAgain = end === null && !(failure.action === 'drop' && failure.refusal.feature === 'tools')
       const how = (failure.action === 'drop' && WITHOUT[failure.refusal.feature]) || 'in another way'
@@ -163,22 +165,22 @@ export class Link {
   }
 
   /** No form of the request is left, so no success can confirm this lesson. */
-  private lackTools(request: ChatRequest, refused: Map<Feature, string>, { refusals }: Trial): LinkEnd {
+  private lackTools(request: ChatRequest, refused: Map<Feature, string>, { refusals }: Trial): CallOutcome {
     const reason = refused.get('tools') ?? refused.get('chat-api') ?? ''
     const isGeneral = refusals.at(-1)?.isGeneral ?? false
-    if (refusals.length > 0 && request.tools) this.lessons.noteRefusal({ feature: 'tools', reason, isGeneral }, request)
+    if (refusals.length > 0 && request.tools) this.quirks.noteRefusal({ feature: 'tools', reason, isGeneral }, request)
     return refusal(reason)
   }
 
   private learnFrom(reply: Transcript, request: ChatRequest, trial: Trial): void {
-    const { lessons } = this
+    const { quirks } = this
     this.hasBeenReached = true
-    if (this.standing !== 'out') this.lastSetback = null
-    for (const refused of trial.refusals) lessons.noteRefusal(refused, request)
-    if (reply.ending === 'complete') lessons.noteReply(request, reply.hasClosingTagAlone)
+    if (this.standing !== 'out') this.lastCooldown = null
+    for (const refused of trial.refusals) quirks.noteRefusal(refused, request)
+    if (reply.ending === 'complete') quirks.noteReply(request, reply.hasClosingTagAlone)
     const shown = reply.hasReasoned ? REASONING_TOKENS : 0
-    lessons.reasoningTokens = Math.max(lessons.reasoningTokens, trial.reasoningTokens, shown)
-    lessons.mostOutputTokens = Math.min(lessons.mostOutputTokens, trial.mostOutputTokens)
+    quirks.reasoningTokens = Math.max(quirks.reasoningTokens, trial.reasoningTokens, shown)
+    quirks.mostOutputTokens = Math.min(quirks.mostOutputTokens, trial.mostOutputTokens)
     // No request can be larger than a minute's tokens.
     const perMinute = Number(reply.headers.get('x-ratelimit-limit-tokens'))
     this.windowTokens = Math.min(
@@ -194,10 +196,10 @@ export class Link {
     sent: ChatRequest,
     trial: Trial,
     canGrow: boolean,
-  ): LinkEnd | null {
+  ): CallOutcome | null {
     switch (failure.action) {
       case 'leave':
-        return this.setBack(failure.reason, Infinity, true)
+        return this.coolDown(failure.reason, Infinity, true)
       case 'refuse':
         return refusal(failure.reason)
       case 'make-room':
@@ -230,8 +232,8 @@ export class Link {
     { trouble: found, reason, waitMs: hintMs }: Extract<Failure, { action: 'retry' }>,
     trial: Trial,
     options: ChatOptions,
-    patience: Patience,
-  ): LinkEnd | number {
+    retryPolicy: RetryPolicy,
+  ): CallOutcome | number {
     // A network that worked a moment ago is probably coming back, as after sleep. One that never did is reported at once.
     const trouble = found === 'offline' && !this.hasBeenReached ? 'absent' : found
     const isThere = trouble !== 'absent' && trouble !== 'offline'
@@ -241,31 +243,31 @@ export class Link {
 
     const waitMs = hintMs ?? backoffFor(trouble, failures, this.route.timing)
     if (waitMs > LONGEST_WAIT_MS.patient) {
-      return this.setBack(
+      return this.coolDown(
         `${reason} It asks for a wait of ${countOf(Math.ceil(waitMs / 60_000), 'minute')}.`,
         waitMs,
         true,
       )
     }
     trial.waitedMs += waitMs
-    if (trouble === 'limited') this.gate.closeFor(waitMs)
-    const isTooLong = waitMs > LONGEST_WAIT_MS[patience] || trial.waitedMs > MOST_WAITING_MS
-    if (failures >= triesFor(trouble, patience) || isTooLong) {
+    if (trouble === 'limited') this.queue.closeFor(waitMs)
+    const isTooLong = waitMs > LONGEST_WAIT_MS[retryPolicy] || trial.waitedMs > MOST_WAITING_MS
+    if (failures >= triesFor(trouble, retryPolicy) || isTooLong) {
       if (trouble === 'garbled') return refusal(reason)
       const restMs = waitMs > LONGEST_WAIT_MS.brief ? waitMs : REST_MS
-      return this.setBack(reason, isThere ? restMs : Infinity, false, trouble === 'glitch' || trouble === 'crashed')
+      return this.coolDown(reason, isThere ? restMs : Infinity, false, trouble === 'glitch' || trouble === 'crashed')
     }
     options.onRetry?.(`Trying ${this.name} again${waitMs < 1_000 ? '' : ` in ${Math.ceil(waitMs / 1000)} s`}`, reason)
     // The gate does the waiting for a rate limit. The jitter keeps parallel calls from returning together.
     return trouble === 'limited' ? 0 : waitMs * (hintMs === null ? 1 : 1 + Math.random() / 4)
   }
 
-  private setBack(reason: string, forMs: number, isFirm: boolean, mayServeOthers: boolean = false): LinkEnd {
-    this.lastSetback = { reason, until: this.route.timing.now() + forMs, isFirm, mayServeOthers }
+  private coolDown(reason: string, forMs: number, isFirm: boolean, mayServeOthers: boolean = false): CallOutcome {
+    this.lastCooldown = { reason, until: this.route.timing.now() + forMs, isFirm, mayServeOthers }
     return { end: 'setback' }
   }
 }
 
-function refusal(reason: string): LinkEnd {
+function refusal(reason: string): CallOutcome {
   return { end: 'declined', reason }
 }

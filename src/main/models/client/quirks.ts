@@ -14,7 +14,7 @@ export interface Refusal {
 }
 
 /** What a model has shown of itself. It holds for as long as the process runs. */
-export class Lessons {
+export class ModelQuirks {
   reasoningTokens: number
   /** Its text is reasoning until a closing tag comes. Null until a reply has shown whether that is so. */
   private opensInReasoning: boolean | null = null

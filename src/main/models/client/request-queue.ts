@@ -4,7 +4,7 @@ const CAUTION_MS = 60_000
 const TIGHT_WAIT_MS = 1_000
 
 /** The queue in front of a server, shared by every run, so that parallel researchers wait in turn. */
-export class Gate {
+export class RequestQueue {
   private readonly queue: (() => void)[] = []
   private inside = 0
   private opensAt = 0

@@ -1,4 +1,4 @@
-import type { Trouble } from './failures'
+import type { FailureCause } from './failures'
 
 export interface Timing {
   /** For measuring waits, not for telling the date. */
@@ -18,10 +18,10 @@ export function steadyTiming(): Timing {
 }
 
 /** `patient` is for when no other model is left. `none` is for a test, which reports the first failure. */
-export type Patience = 'none' | 'brief' | 'patient'
+export type RetryPolicy = 'none' | 'brief' | 'patient'
 
 /** Twelve tries leave one call in two million unanswered when three in ten fail. */
-const TRIES: Record<Trouble, { brief: number; patient: number }> = {
+const TRIES: Record<FailureCause, { brief: number; patient: number }> = {
   glitch: { brief: 3, patient: 12 },
   limited: { brief: 3, patient: 12 },
   offline: { brief: 2, patient: 16 },
@@ -31,17 +31,17 @@ const TRIES: Record<Trouble, { brief: number; patient: number }> = {
 }
 
 /** The longest wait that is sat out. Past the patient one, a paused run that says why serves the user better. */
-export const LONGEST_WAIT_MS: Record<Patience, number> = { none: 0, brief: 5_000, patient: 120_000 }
+export const LONGEST_WAIT_MS: Record<RetryPolicy, number> = { none: 0, brief: 5_000, patient: 120_000 }
 
 /** Over all the tries of one call. */
 export const MOST_WAITING_MS = 5 * 60_000
 
-export function triesFor(trouble: Trouble, patience: Patience): number {
-  return patience === 'none' ? 1 : TRIES[trouble][patience]
+export function triesFor(trouble: FailureCause, retryPolicy: RetryPolicy): number {
+  return retryPolicy === 'none' ? 1 : TRIES[trouble][retryPolicy]
 }
 
 /** For a server that named no wait. Those for a rate limit add up to more than a minute. */
-export function backoffFor(trouble: Trouble, failures: number, { backoffMs }: Timing): number {
+export function backoffFor(trouble: FailureCause, failures: number, { backoffMs }: Timing): number {
   const steps = trouble === 'limited' ? Math.min(2 ** (failures - 1), 80) : Math.min(1.6 ** (failures - 1), 16)
   return backoffMs * steps * (0.5 + Math.random() / 2)
 }

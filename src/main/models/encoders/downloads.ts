@@ -9,10 +9,10 @@ const PROGRESS_EVERY_MS = 250
 const FIRST_REST_MS = 15_000
 const LONGEST_REST_MS = 3_600_000
 
-export type ShelfOptions = Pick<DownloadOptions, 'stallMs' | 'retryMs' | 'freeBytes'> & { restMs?: number }
+export type DownloadsOptions = Pick<DownloadOptions, 'stallMs' | 'retryMs' | 'freeBytes'> & { restMs?: number }
 
 /** The encoders' files on this machine. Their state is read from the disk, so it outlives a restart. */
-export class EncoderShelf {
+export class EncoderDownloads {
   private readonly active = new Map<EncoderEntry, { controller: AbortController; ended: Promise<void> }>()
   private readonly problems = new Map<EncoderEntry, string>()
   private readonly restsMs = new Map<EncoderEntry, number>()
@@ -21,7 +21,7 @@ export class EncoderShelf {
     private readonly host: Pick<Host, 'env' | 'home' | 'fetch'>,
     private readonly isLocalOnly: () => boolean,
     private readonly onChange: () => void,
-    private readonly options: ShelfOptions,
+    private readonly options: DownloadsOptions,
   ) {}
 
   folderOf(entry: EncoderEntry): string {

@@ -6,13 +6,19 @@ import type { Host } from '../../platform/host'
 import { untilAborted } from '../../platform/time'
 import type { Database } from '../../store/database'
 import { loadSettings, storeSettings } from '../../store/settings'
-import { ENCODERS, EncoderShelf, type EncoderCatalogue, type EncoderEntry, type ShelfOptions } from './downloads'
+import {
+  EncoderDownloads,
+  ENCODERS,
+  type DownloadsOptions,
+  type EncoderCatalogue,
+  type EncoderEntry,
+} from './downloads'
 import { centredEmbedder, entailmentBy } from './embedder'
 import type { Input } from './protocol'
 import { EncoderRuntime, type RuntimeOptions, type Urgency } from './runtime'
 import type { Checker, Embedder, LocalModels, Reranker } from './types'
 
-export interface EncoderOptions extends ShelfOptions, RuntimeOptions {
+export interface EncoderOptions extends DownloadsOptions, RuntimeOptions {
   catalogue?: EncoderCatalogue
 }
 
@@ -28,7 +34,7 @@ export class Encoders implements LocalModels {
   private readonly changes = new EventEmitter<{ change: [] }>().setMaxListeners(0)
   private readonly embedders = new Map<EncoderEntry, Embedder>()
   private readonly catalogue: EncoderCatalogue
-  private readonly shelf: EncoderShelf
+  private readonly downloads: EncoderDownloads
   private readonly runtime: EncoderRuntime
 
   constructor(
@@ -38,7 +44,7 @@ export class Encoders implements LocalModels {
     options: EncoderOptions = {},
   ) {
     this.catalogue = options.catalogue ?? ENCODERS
-    this.shelf = new EncoderShelf(host, isLocalOnly, () => this.changes.emit('change'), options)
+    this.downloads = new EncoderDownloads(host, isLocalOnly, () => this.changes.emit('change'), options)
     this.runtime = new EncoderRuntime(host, options)
     const { checker } = this.catalogue
     this.checker = {
@@ -94,15 +100,15 @@ export class Encoders implements LocalModels {
 
   async close(): Promise<void> {
     this.changes.removeAllListeners()
-    await Promise.all([this.shelf.pauseAllBut([]), this.runtime.close()])
+    await Promise.all([this.downloads.pauseAllBut([]), this.runtime.close()])
   }
 
   private async prepareChecker(...[signal, onProgress]: Parameters<Checker['prepare']>): Promise<string | null> {
     const entry = this.catalogue.checker
-    const status = (): LocalModel => this.shelf.statusOf(entry)
+    const status = (): LocalModel => this.downloads.statusOf(entry)
     if (this.consentTo(entry) === 'on' && status().state !== 'failed') {
       const stop = this.onChange(() => onProgress?.(status().receivedBytes, status().totalBytes))
-      await untilAborted(this.shelf.obtain(entry), signal).finally(stop)
+      await untilAborted(this.downloads.obtain(entry), signal).finally(stop)
     }
     return status().problem
   }
@@ -110,21 +116,21 @@ export class Encoders implements LocalModels {
   private view(): SearchModels {
     const choice = currentChoice(this.db, this.host.env)
     const models: SearchModels['models'] = [
-      { role: 'embedder', ...this.shelf.statusOf(this.catalogue.embedders[choice.embedder]) },
-      { role: 'reranker', ...this.shelf.statusOf(this.catalogue.reranker) },
+      { role: 'embedder', ...this.downloads.statusOf(this.catalogue.embedders[choice.embedder]) },
+      { role: 'reranker', ...this.downloads.statusOf(this.catalogue.reranker) },
     ]
-    return { ...choice, models, checker: this.shelf.statusOf(this.catalogue.checker) }
+    return { ...choice, models, checker: this.downloads.statusOf(this.catalogue.checker) }
   }
 
   private async choose(choice: Partial<SearchSettings>): Promise<void> {
     saveChoice(this.db, this.host.env, choice)
     const { checker } = this.catalogue
     // A variable's consent waits for the first claim. The user's own starts the download now.
-    const isAskedFor = choice.checking === 'on' || this.shelf.statusOf(checker).state === 'downloading'
+    const isAskedFor = choice.checking === 'on' || this.downloads.statusOf(checker).state === 'downloading'
     const wanted = [...this.wanted(), ...(isAskedFor && this.consentTo(checker) === 'on' ? [checker] : [])]
-    await Promise.all([this.shelf.pauseAllBut(wanted), this.runtime.unload()])
-    this.shelf.forgive()
-    for (const entry of wanted) void this.shelf.obtain(entry)
+    await Promise.all([this.downloads.pauseAllBut(wanted), this.runtime.unload()])
+    this.downloads.forgive()
+    for (const entry of wanted) void this.downloads.obtain(entry)
     this.changes.emit('change')
   }
 
@@ -136,8 +142,8 @@ export class Encoders implements LocalModels {
 
   /** One that has failed waits to be chosen again, or for a restart: a listener that prepares would never rest. */
   private async obtainWanted(): Promise<void> {
-    const hopeful = this.wanted().filter((entry) => this.shelf.statusOf(entry).state !== 'failed')
-    await Promise.all(hopeful.map((entry) => this.shelf.obtain(entry)))
+    const hopeful = this.wanted().filter((entry) => this.downloads.statusOf(entry).state !== 'failed')
+    await Promise.all(hopeful.map((entry) => this.downloads.obtain(entry)))
   }
 
   private consentTo(entry: EncoderEntry): SearchSettings['consent'] {
@@ -146,7 +152,7 @@ export class Encoders implements LocalModels {
   }
 
   private isUsable(entry: EncoderEntry): boolean {
-    return this.consentTo(entry) !== 'off' && this.shelf.statusOf(entry).state === 'ready'
+    return this.consentTo(entry) !== 'off' && this.downloads.statusOf(entry).state === 'ready'
   }
 
   private async run(
@@ -155,19 +161,19 @@ export class Encoders implements LocalModels {
     urgency: Urgency,
     signal: AbortSignal,
   ): Promise<Float32Array[] | null> {
-    const model = { folder: this.shelf.folderOf(entry), heads: entry.heads, maxTokens: entry.maxTokens }
+    const model = { folder: this.downloads.folderOf(entry), heads: entry.heads, maxTokens: entry.maxTokens }
     const reply = await this.runtime.run({ model, inputs }, urgency, signal)
     if (reply.type === 'done') return reply.outputs
     const reason = shorten(reply.reason, 200)
     if (reply.part === 'process') {
-      this.shelf.rest(entry, `It failed (${reason}), and will be tried again shortly.`)
+      this.downloads.rest(entry, `It failed (${reason}), and will be tried again shortly.`)
       return null
     }
     const problem =
       reply.part === 'runtime'
         ? `It cannot run here (${reason}). Install Footnote with its optional packages.`
         : `It failed (${reason}). Restart Footnote or, if that does not help, delete ${model.folder}.`
-    this.shelf.blame(entry, problem)
+    this.downloads.blame(entry, problem)
     return null
   }
 }

@@ -1,7 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk'
 import { z } from 'zod'
 import type { ChatMessage } from '../chat'
-import { lateRebuff } from '../provider-error'
+import { midStreamError } from '../provider-error'
 import type { Transcript } from './transcript'
 import type { Exchange } from './transport'
 import { argumentsOf, echoOf, messagesOf, NO_TIMEOUT_MS, strictSchema, toolsOf, withStreamingFetch } from './wire'
@@ -50,7 +50,7 @@ export async function sendToAnthropic(exchange: Exchange): Promise<void> {
     })
   } catch (error) {
     const inStream = streamErrorSchema.safeParse(error)
-    throw inStream.success ? lateRebuff(inStream.data.error.error, exchange.transcript.headers) : error
+    throw inStream.success ? midStreamError(inStream.data.error.error, exchange.transcript.headers) : error
   }
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { jsonOrNull } from '../../text/json'
 import type { ChatMessage } from '../chat'
-import { lateRebuff, Rebuff } from '../provider-error'
+import { midStreamError, ProviderError } from '../provider-error'
 import { takesEffort } from '../reasoning'
 import type { Exchange } from './transport'
 import { argumentsOf, headersFor, messagesOf, toolsOf } from './wire'
@@ -32,12 +32,13 @@ export async function sendToOllama(exchange: Exchange): Promise<void> {
   const { access, signal, transcript } = exchange
   const init = { method: 'POST', headers: headersFor(access), body: JSON.stringify(bodyOf(exchange)), signal }
   const response = await exchange.fetch(`${access.address}/api/chat`, init)
-  if (!response.ok || !response.body) throw new Rebuff(response.status, await response.text(), response.headers)
+  if (!response.ok || !response.body) throw new ProviderError(response.status, await response.text(), response.headers)
 
   for await (const text of linesOf(response.body)) {
     const line = lineSchema.safeParse(jsonOrNull(text)).data
-    if (!line) throw transcript.isAccepted ? new Error('a piece of its reply was garbled') : new Rebuff(200, text)
-    if ('error' in line) throw lateRebuff(line.error, response.headers)
+    if (!line)
+      throw transcript.isAccepted ? new Error('a piece of its reply was garbled') : new ProviderError(200, text)
+    if ('error' in line) throw midStreamError(line.error, response.headers)
     for (const { id = '', function: call } of line.message?.tool_calls ?? []) {
       transcript.calls.push({ id, name: call.name, arguments: JSON.stringify(call.arguments ?? {}) })
     }

@@ -4,10 +4,19 @@ import { z } from 'zod'
 import { dialectOf } from '../../platform/providers'
 import { jsonOrNull } from '../../text/json'
 import type { ChatMessage, ToolCall } from '../chat'
-import { errorIn, lateRebuff, Rebuff } from '../provider-error'
+import { errorIn, midStreamError, ProviderError } from '../provider-error'
 import { effortFields, usualOutputField } from '../reasoning'
 import type { Exchange } from './transport'
-import { argumentsOf, clientOptions, echoOf, fromStreamError, messagesOf, strictFormat, toolsOf, withStreamingFetch } from './wire'
+import {
+  argumentsOf,
+  clientOptions,
+  echoOf,
+  fromStreamError,
+  messagesOf,
+  strictFormat,
+  toolsOf,
+  withStreamingFetch,
+} from './wire'
 
 const text = z.string().nullish().catch(null)
 const count = z.int().nonnegative().optional().catch(undefined)
@@ -77,7 +86,7 @@ export async function sendToOpenAi(exchange: Exchange): Promise<void> {
       if (isDone) exchange.transcript.ending ??= 'complete'
     })
   } catch (error) {
-    if (error instanceof Rebuff && error.status === 200) return readWhole(error, reader, exchange)
+    if (error instanceof ProviderError && error.status === 200) return readWhole(error, reader, exchange)
     salvage(fromStreamError(error, exchange), exchange)
   } finally {
     exchange.transcript.echo = reader.echo()
@@ -101,7 +110,7 @@ function notingEnd(send: typeof fetch, onEnd: () => void): typeof fetch {
 }
 
 /** A reply that was not streamed, whether or not we asked for that. */
-function readWhole(answer: Rebuff, reader: ChunkReader, { transcript }: Exchange): void {
+function readWhole(answer: ProviderError, reader: ChunkReader, { transcript }: Exchange): void {
   const whole = chunkSchema.safeParse(jsonOrNull(answer.body)).data
   if (!whole?.choices?.length && !whole?.error) throw answer
   reader.read(whole)
@@ -110,7 +119,7 @@ function readWhole(answer: Rebuff, reader: ChunkReader, { transcript }: Exchange
 
 /** Groq refuses its own model's reply when that is prose in place of a call, or faulty JSON, which we can repair. */
 function salvage(error: unknown, { request, transcript }: Exchange): void {
-  const written = error instanceof Rebuff ? errorIn(error.body)?.failed_generation : undefined
+  const written = error instanceof ProviderError ? errorIn(error.body)?.failed_generation : undefined
   if (written === undefined) throw error
   transcript.replace(written)
   if (written.trim() === '' || (!request.json && /^\s*[<{[]/.test(written))) throw error
@@ -132,7 +141,7 @@ class ChunkReader {
     if (!chunk) throw new Error('a piece of its reply was garbled')
     const [choice] = chunk.choices ?? []
     const error = chunk.error ?? chunk.x_groq?.error ?? choice?.error
-    if (error) throw lateRebuff(error, transcript.headers)
+    if (error) throw midStreamError(error, transcript.headers)
     if (choice?.finish_reason === 'error') throw new Error('it ended with an error')
 
     const usage = chunk.usage ?? chunk.x_groq?.usage

@@ -2,10 +2,19 @@ import { ChatOpenAIResponses, type OpenAIClient } from '@langchain/openai'
 import { z } from 'zod'
 import { jsonOrNull } from '../../text/json'
 import type { ChatMessage } from '../chat'
-import { lateRebuff, Rebuff } from '../provider-error'
+import { midStreamError, ProviderError } from '../provider-error'
 import type { Transcript } from './transcript'
 import type { Exchange } from './transport'
-import { argumentsOf, clientOptions, echoOf, fromStreamError, messagesOf, strictFormat, toolsOf, withStreamingFetch } from './wire'
+import {
+  argumentsOf,
+  clientOptions,
+  echoOf,
+  fromStreamError,
+  messagesOf,
+  strictFormat,
+  toolsOf,
+  withStreamingFetch,
+} from './wire'
 
 const count = z.int().nonnegative().optional().catch(undefined)
 
@@ -55,7 +64,7 @@ export async function sendToResponses(exchange: Exchange): Promise<void> {
         const event = eventSchema.safeParse(data).data
         if (!event) throw new Error('a piece of its reply was garbled')
         const { type, delta = '', item, response } = event
-        if (type === 'error') throw lateRebuff(event, transcript.headers)
+        if (type === 'error') throw midStreamError(event, transcript.headers)
         if (type === 'response.output_item.done' && item) items.push(item)
         if (response && /^response\.(?:completed|incomplete|failed)$/.test(type)) finish(response, items, transcript)
         const isText = type === 'response.output_text.delta'
@@ -64,7 +73,7 @@ export async function sendToResponses(exchange: Exchange): Promise<void> {
       }
     })
   } catch (error) {
-    const isWhole = error instanceof Rebuff && error.status === 200
+    const isWhole = error instanceof ProviderError && error.status === 200
     const whole = isWhole ? responseSchema.safeParse(jsonOrNull(error.body)).data : undefined
     if (!whole?.output && !whole?.error) throw fromStreamError(error, exchange)
     finish(whole, [], transcript)
@@ -116,7 +125,7 @@ function finish(response: z.infer<typeof responseSchema>, streamed: Item[], tran
     cacheWriteTokens: usage?.input_tokens_details?.cache_write_tokens,
     reasoningTokens: usage?.output_tokens_details?.reasoning_tokens,
   })
-  if (error || status === 'failed') throw lateRebuff(error, transcript.headers)
+  if (error || status === 'failed') throw midStreamError(error, transcript.headers)
 
   const items = streamed.length > 0 ? streamed : output
   for (const { type, call_id: id = '', name = '', arguments: input = '' } of items)

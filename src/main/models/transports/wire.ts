@@ -2,8 +2,15 @@ import type { ChatOpenAIFields } from '@langchain/openai'
 import { z } from 'zod'
 import { isHosted, nameOf, providerOf, type ProviderAccess } from '../../platform/providers'
 import { jsonOrNull } from '../../text/json'
-import { parseJsonReply, type AssistantMessage, type ChatMessage, type JsonShape, type ToolCall, type ToolSpec } from '../chat'
-import { lateRebuff, Rebuff } from '../provider-error'
+import {
+  parseJsonReply,
+  type AssistantMessage,
+  type ChatMessage,
+  type JsonShape,
+  type ToolCall,
+  type ToolSpec,
+} from '../chat'
+import { midStreamError, ProviderError } from '../provider-error'
 import type { Exchange } from './transport'
 
 /** The client libraries would give up after ten minutes, which a model on a CPU may need. `attempt` watches for silence. */
@@ -35,7 +42,7 @@ const streamErrorSchema = z.object({ error: z.union([z.string(), z.looseObject({
 /** The OpenAI SDK throws an error event of a stream with the event's `error` on it. */
 export function fromStreamError(error: unknown, { transcript }: Exchange): unknown {
   const inStream = streamErrorSchema.safeParse(error)
-  return inStream.success ? lateRebuff(inStream.data.error, transcript.headers) : error
+  return inStream.success ? midStreamError(inStream.data.error, transcript.headers) : error
 }
 
 /**
@@ -52,7 +59,7 @@ export async function withStreamingFetch(
       const response = await exchange.fetch(url, { ...init, headers: headersFor(exchange.access) })
       exchange.transcript.headers = response.headers
       const isStream = !/[/+]json\b|html/.test(response.headers.get('content-type') ?? '')
-      if (!response.ok || !isStream) throw new Rebuff(response.status, await response.text(), response.headers)
+      if (!response.ok || !isStream) throw new ProviderError(response.status, await response.text(), response.headers)
       exchange.transcript.add()
       return response
     } catch (error) {

@@ -4,11 +4,18 @@ import { CAP_REACHED } from '@shared/runs/cap'
 import type { Agent, Silence } from '@shared/runs/events'
 import type { Branch, BranchOptions, StepHandle } from '../../agent/context'
 import { minus, NO_SPEND, plus } from '../../agent/spend'
-import { chatOutcomeSchema, ModelUnavailableError, type ChatModel, type ChatOutcome, type ChatRequest, type Meter } from '../../models/chat'
+import {
+  chatOutcomeSchema,
+  ModelUnavailableError,
+  type ChatModel,
+  type ChatOutcome,
+  type ChatRequest,
+  type Meter,
+} from '../../models/chat'
 import { entailmentSchema } from '../../models/encoders/types'
 import { estimateInputTokens } from '../../models/tokens'
 import { refuseForgotten } from '../find'
-import { BranchJournal, digestOf, type JournalEntry, type Sequel } from '../journal'
+import { BranchJournal, digestOf, type CommittedWith, type JournalEntry } from '../journal'
 import { CapReachedError } from '../ledger'
 import type { RunScope } from '../scope'
 import { showCapReached, showFailure, showNotice, startStep } from './steps'
@@ -116,7 +123,7 @@ function callModel(scope: RunScope, entry: JournalEntry<ChatOutcome>, call: Mode
   const { ledger, log, runId, signal } = scope
   const { model, request, agent, onText, onRetry, isDispensable, waitsForCap, capShare = 1 } = call
   refuseForgotten(scope, runId)
-  let success: Sequel | undefined
+  let success: CommittedWith | undefined
 
   const meter: Meter = {
     async admit(attempt) {

@@ -1,4 +1,10 @@
-import { EXPORT_FORMATS, isSheetFormat, USUAL_EXPORT, type exportCalls, type SheetFormat } from '@shared/contract/export'
+import {
+  EXPORT_FORMATS,
+  isSheetFormat,
+  USUAL_EXPORT,
+  type exportCalls,
+  type SheetFormat,
+} from '@shared/contract/export'
 import type { Handlers, Input, Output } from '@shared/contract/ipc'
 import { UserError } from '@shared/errors'
 import type { Report } from '@shared/report/schema'

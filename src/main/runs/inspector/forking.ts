@@ -18,7 +18,7 @@ import { promptEvent, statusEvent, type Runner, type RunnerParts } from '../runn
 import type { ServiceFinder } from '../services'
 import { TITLE_LENGTH } from '../threads/digest'
 
-interface BranchParts extends RunnerParts {
+interface ForkParts extends RunnerParts {
   host: Pick<Host, 'now' | 'newId'>
   runner: Runner
   preferences: Preferences
@@ -26,16 +26,16 @@ interface BranchParts extends RunnerParts {
 }
 
 /** A branch is a copy of a run's three records up to a checkpoint, which is then resumed like any other. */
-export function branchHandlers(parts: BranchParts): Handlers<'branchRun'> {
+export function forkHandlers(parts: ForkParts): Handlers<'forkRun'> {
   const { db, host, log, runner, preferences } = parts
   return {
-    async branchRun({ runId: from, checkpointId, steering }) {
+    async forkRun({ runId: from, checkpointId, steering }) {
       const original = runOf(db, from)
       const { branchesFrom } = await loadGraph(original.graph)
       const moment = (await historyOf(parts, original)).findLast(({ id, next }) =>
         checkpointId === null ? next.some((node) => node === branchesFrom) : id === checkpointId,
       )
-      const mark = moment?.canBranch && moment.mark
+      const mark = moment?.canFork && moment.mark
       if (!mark) throw new UserError('A branch cannot start there. Choose a later step, or ask the question again.')
       const services = await parts.services.forRun(original.input.reach, false)
       const { cap } = preferences.current()
@@ -86,7 +86,7 @@ export interface Moment {
   next: string[]
   /** Missing for a run from before marks were kept. */
   mark: Mark | undefined
-  canBranch: boolean
+  canFork: boolean
 }
 
 /** A run's checkpoints, oldest first. */
@@ -101,6 +101,6 @@ export async function historyOf({ db, checkpoints }: RunnerParts, run: Run): Pro
     const next = state.tasks.map(({ name }) => name)
     const mark = marks.get(id)
     isFarEnough ||= next.some((node) => node === branchesFrom) && run.graphVersion === version
-    return { id, state, next, mark, canBranch: isFarEnough && mark !== undefined && next.length > 0 }
+    return { id, state, next, mark, canFork: isFarEnough && mark !== undefined && next.length > 0 }
   })
 }

@@ -33,10 +33,10 @@ export function inspectorHandlers(parts: RunnerParts): Handlers<'inspectRun' | '
       const { nodes, edges } = await graph.build().getGraphAsync()
       const history = await historyOf(parts, run)
       const calls = listCalls(db, runId).map((call, index) => ({ ...call, index }))
-      const checkpoints = history.map(({ id, state, next, mark, canBranch }, position) => ({
+      const checkpoints = history.map(({ id, state, next, mark, canFork }, position) => ({
         id,
         next,
-        canBranch,
+        canFork,
         at: state.createdAt ?? '',
         calls: calls
           .slice(mark?.calls ?? (position === history.length - 1 ? 0 : Infinity), history[position + 1]?.mark?.calls)

@@ -43,7 +43,7 @@ test('a branch repeats nothing before its checkpoint, and the original is untouc
   const asked = model.requests.length
   const checkpointId = inspection.checkpoints.find(({ next }) => next.includes('write'))!.id
 
-  const branch = await footnote.workspace.call('branchRun', { runId, checkpointId, steering: 'Keep it short.' })
+  const branch = await footnote.workspace.call('forkRun', { runId, checkpointId, steering: 'Keep it short.' })
   const { report, metrics } = await footnote.finish(branch.runId)
 
   const requests = model.requests.slice(asked)
@@ -54,14 +54,14 @@ test('a branch repeats nothing before its checkpoint, and the original is untouc
   expect(await footnote.watch(runId)).toEqual(before)
 
   await footnote.workspace.call('deleteThread', { threadId })
-  const again = await footnote.workspace.call('branchRun', { runId: branch.runId, checkpointId: null })
+  const again = await footnote.workspace.call('forkRun', { runId: branch.runId, checkpointId: null })
   const waiting = await footnote.watch(again.runId)
   expect(openPromptOf(waiting)).toMatchObject({ kind: 'brief' })
   expect(waiting.timeline.filter(({ type }) => type !== 'step')).toHaveLength(1)
   expect((await footnote.finish(again.runId)).report.citations).toHaveLength(1)
 
   const start = { runId: again.runId, checkpointId: inspection.checkpoints[0]!.id }
-  await expect(footnote.workspace.call('branchRun', start)).rejects.toThrow(/cannot start there/)
+  await expect(footnote.workspace.call('forkRun', start)).rejects.toThrow(/cannot start there/)
 })
 
 test('a branch from an approved brief waits at the brief as the user had edited it, under today’s cap', async () => {
@@ -74,8 +74,8 @@ test('a branch from an approved brief waits at the brief as the user had edited 
   await footnote.finish(runId)
   await footnote.configure({ cap: { costUsd: null, tokens: 90_000 } })
 
-  const first = await footnote.workspace.call('branchRun', { runId, checkpointId: null })
-  const second = await footnote.workspace.call('branchRun', { runId: first.runId, checkpointId: null })
+  const first = await footnote.workspace.call('forkRun', { runId, checkpointId: null })
+  const second = await footnote.workspace.call('forkRun', { runId: first.runId, checkpointId: null })
   for (const branch of [first, second]) {
     expect(openPromptOf(await footnote.watch(branch.runId))).toMatchObject({
       brief,
@@ -113,8 +113,8 @@ test.each([
   const { runId } = await footnote.research('What is the ferry fare?', { folder, depth, task })
   const { checkpoints } = await footnote.workspace.call('inspectRun', { runId })
 
-  for (const { id: checkpointId, next } of checkpoints.filter(({ canBranch }) => canBranch).slice(-5)) {
-    const branch = await footnote.workspace.call('branchRun', { runId, checkpointId, steering: MESSAGE })
+  for (const { id: checkpointId, next } of checkpoints.filter(({ canFork }) => canFork).slice(-5)) {
+    const branch = await footnote.workspace.call('forkRun', { runId, checkpointId, steering: MESSAGE })
     const { report } = await footnote.finish(branch.runId)
     expect([next, report.title, report.notes]).toEqual([next, 'Fares for families', []])
   }
@@ -126,7 +126,7 @@ test('with no model, a late branch looks for what its message asks', async () =>
   const { runId } = await footnote.research('What is the ferry fare?', { folder })
   const { checkpoints } = await footnote.workspace.call('inspectRun', { runId })
   const checkpointId = checkpoints.find(({ next }) => next.includes('deliver'))!.id
-  const branch = await footnote.workspace.call('branchRun', { runId, checkpointId, steering: 'Where do dogs travel?' })
+  const branch = await footnote.workspace.call('forkRun', { runId, checkpointId, steering: 'Where do dogs travel?' })
   const { report } = await footnote.finish(branch.runId)
   expect([report.citations.map(({ name }) => name), report.notes]).toEqual([['fare.txt', 'pets.txt'], []])
 })
@@ -149,7 +149,7 @@ test('a run keeps its place, its order and its durations while the clock jumps b
 
   const checkpointId = checkpoints.find(({ next }) => next.includes('write'))!.id
   const asked = model.requests.length
-  const branch = await footnote.workspace.call('branchRun', { runId, checkpointId })
+  const branch = await footnote.workspace.call('forkRun', { runId, checkpointId })
   expect((await footnote.finish(branch.runId)).report.citations).toHaveLength(1)
   expect(model.requests[asked]!.role).toBe('writer')
 })

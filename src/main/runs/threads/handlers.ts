@@ -6,7 +6,15 @@ import { isFinished } from '@shared/runs/view'
 import { write, type Database } from '../../store/database'
 import { outlineEvents, sharesDocuments } from '../../store/runs/events'
 import { findRunTotals } from '../../store/runs/runs'
-import { idsOfRunsWithoutText, idsOfWithdrawnRuns, listFirstThreads, listThreads, matchRuns, renameThread, setPinned } from '../../store/runs/threads'
+import {
+  idsOfRunsWithoutText,
+  idsOfWithdrawnRuns,
+  listFirstThreads,
+  listThreads,
+  matchRuns,
+  renameThread,
+  setPinned,
+} from '../../store/runs/threads'
 import { wordsOf } from '../../text/terms'
 import { runsOf, threadOf } from '../find'
 import { digestText, snippetOf } from './digest'

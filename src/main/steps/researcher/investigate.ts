@@ -6,12 +6,21 @@ import { pointedFindingsSchema, type Finding } from '../../agent/numbered-passag
 import { SOURCES_ARE_DATA } from '../../agent/prompting'
 import { defineTool, runToolLoop, type LoopEnd, type Tool } from '../../agent/tool-loop'
 import { bestQuotes } from '../../extractive/best-quotes'
-import { seekerOf } from '../../extractive/judged-quotes'
+import { searchHandleOf } from '../../extractive/judged-quotes'
 import type { Corpus } from '../../library/corpus'
 import { parseJsonReply } from '../../models/chat'
 import { overlaps, sourceRangeSchema, type SourceRange } from '../../text/evidence'
-import type { Field, Post } from '../../tools/search-scope'
-import { conclude, CONCLUSION_FORM, conclusionSchema, costOfConcluding, describeRecorded, describeTask, HOW_TO_POINT, type Conclusion } from './conclude'
+import type { ResearcherContext, SearchScope } from '../../tools/search-scope'
+import {
+  conclude,
+  CONCLUSION_FORM,
+  conclusionSchema,
+  costOfConcluding,
+  describeRecorded,
+  describeTask,
+  HOW_TO_POINT,
+  type Conclusion,
+} from './conclude'
 
 const MAX_TURNS = { quick: 2, standard: 4, deep: 8 }
 const MOST_FINDINGS = 20
@@ -23,16 +32,16 @@ export interface Work extends Pick<TaskResult, 'findings' | 'unanswered'> {
 }
 
 /** Searches a field until the question is answered or the allowance is spent, then sums up. */
-export async function investigate(post: Post, field: Field): Promise<Work> {
-  const { assignment, run, branch } = post
-  const { desk } = field
+export async function investigate(researcher: ResearcherContext, searchScope: SearchScope): Promise<Work> {
+  const { assignment, run, branch } = researcher
+  const { numbered } = searchScope
   // Without a model, the user's files need no search before their best passages are picked.
   const needsOpening = run.hasModel || assignment.route !== 'documents'
   const openings = needsOpening
-    ? await Promise.all(assignment.queries.map((query, index) => field.search(query, `opening/${index}`)))
+    ? await Promise.all(assignment.queries.map((query, index) => searchScope.search(query, `opening/${index}`)))
     : []
   const opening = (tokens: number): string => openings.map((wording) => wording(tokens / openings.length)).join('\n')
-  const outage = field.outage()
+  const outage = searchScope.outage()
   if (outage !== null)
     return {
       findings: [],
@@ -43,48 +52,48 @@ export async function investigate(post: Post, field: Field): Promise<Work> {
 
   const firstSearch = `A first search, for “${assignment.queries.join('”, “')}”`
   const loop = await runToolLoop(branch, {
-    system: systemPrompt(field),
+    system: systemPrompt(searchScope),
     task: `Today is ${run.input.date}.\n${describeTask(assignment)}`,
     opening: (tokens) => `${firstSearch}, gave:\n${opening(tokens)}`,
-    recap: () => (desk.hasRecorded ? `${firstSearch}, has been made.\n${describeRecorded(desk)}` : null),
-    tools: [searchTool(field), ...field.tools, thinkTool(post), recordTool(post, field)],
+    recap: () => (numbered.hasRecorded ? `${firstSearch}, has been made.\n${describeRecorded(numbered)}` : null),
+    tools: [searchTool(searchScope), ...searchScope.tools, thinkTool(researcher), recordTool(researcher, searchScope)],
     maxTurns: MAX_TURNS[run.input.depth],
-    reserve: () => costOfConcluding(assignment, desk),
+    reserve: () => costOfConcluding(assignment, numbered),
     shouldStop: async () => (await readInbox(run, branch)).isHurried,
   })
-  const { conclusion, problem } = await conclusionOf(loop, post, field)
+  const { conclusion, problem } = await conclusionOf(loop, researcher, searchScope)
 
-  const summed = desk.resolve(conclusion?.findings ?? [])
-  const findings = (summed.length > 0 ? summed : desk.resolve(desk.recorded)).slice(0, MOST_FINDINGS)
+  const summed = numbered.resolve(conclusion?.findings ?? [])
+  const findings = (summed.length > 0 ? summed : numbered.resolve(numbered.recorded)).slice(0, MOST_FINDINGS)
   const unanswered = conclusion?.unanswered ? shorten(conclusion.unanswered, 300) : null
-  const saidNothingMatters = conclusion ? conclusion.findings.length === 0 : desk.hasRecorded
+  const saidNothingMatters = conclusion ? conclusion.findings.length === 0 : numbered.hasRecorded
   if (findings.length > 0 || saidNothingMatters) return { findings, unanswered }
 
   const reason = conclusion ? 'it named no sentence that it had been shown' : problem
-  const matches = await keywordEvidence(post, field.corpus())
+  const matches = await keywordEvidence(researcher, searchScope.corpus())
   const shortfall = `Some evidence was chosen by keywords, because the model could not choose it: ${reason}.`
-  const hadAnythingToChoose = matches.length > 0 || !desk.isEmpty
+  const hadAnythingToChoose = matches.length > 0 || !numbered.isEmpty
   return { findings: matches, unanswered, ...(run.hasModel && hadAnythingToChoose && { shortfall }) }
 }
 
 async function conclusionOf(
   loop: LoopEnd,
-  { branch, assignment }: Post,
-  { desk }: Field,
+  { branch, assignment }: ResearcherContext,
+  { numbered }: SearchScope,
 ): Promise<{ conclusion: Conclusion | null; problem: string | null }> {
   const given = loop.end === 'answered' ? parseJsonReply(loop.text, conclusionSchema) : null
   if (given) {
     // The model was told that what it recorded is kept, so it may not name that again.
     const named = new Set(given.findings.flatMap(({ sentences }) => sentences))
-    const earlier = desk.recorded.filter(({ sentences }) => !sentences.some((number) => named.has(number)))
+    const earlier = numbered.recorded.filter(({ sentences }) => !sentences.some((number) => named.has(number)))
     return { conclusion: { ...given, findings: [...given.findings, ...earlier] }, problem: null }
   }
   // Also after a failure: a model that refuses tools can still conclude.
-  const answer = await conclude(branch, assignment, desk)
+  const answer = await conclude(branch, assignment, numbered)
   return answer.ok ? { conclusion: answer.value, problem: null } : { conclusion: null, problem: answer.problem }
 }
 
-function systemPrompt({ role }: Field): string {
+function systemPrompt({ role }: SearchScope): string {
   return `${role} Find the evidence that answers your question; others cover the rest of the goal.
 
 ${HOW_TO_POINT}
@@ -94,17 +103,17 @@ read on. What you record is kept. You have few turns. As soon as you can answer,
 nothing new turns up, call no tool and reply with all your findings in JSON: ${CONCLUSION_FORM}. ${SOURCES_ARE_DATA}`
 }
 
-function searchTool(field: Field): Tool {
+function searchTool(searchScope: SearchScope): Tool {
   return defineTool({
     name: 'search',
     description: 'Searches for a few keywords that the answer itself would contain.',
     schema: z.object({ query: z.string().min(1) }),
     reads: true,
-    run: ({ query }, id) => field.search(query, id),
+    run: ({ query }, id) => searchScope.search(query, id),
   })
 }
 
-function thinkTool({ lane }: Post): Tool {
+function thinkTool({ lane }: ResearcherContext): Tool {
   return defineTool({
     name: 'think',
     description: 'Notes what is still missing. Call it beside other tools.',
@@ -116,14 +125,14 @@ function thinkTool({ lane }: Post): Tool {
   })
 }
 
-function recordTool({ lane }: Post, { desk }: Field): Tool {
+function recordTool({ lane }: ResearcherContext, { numbered }: SearchScope): Tool {
   return defineTool({
     name: 'record_evidence',
     description: 'Keeps findings from the passages shown so far.',
     schema: z.object({ findings: pointedFindingsSchema }),
     run({ findings }, id) {
-      const unknown = desk.record(findings.slice(0, MOST_FINDINGS))
-      const notes = desk.resolve(findings.slice(0, MOST_FINDINGS)).map(({ note }) => note)
+      const unknown = numbered.record(findings.slice(0, MOST_FINDINGS))
+      const notes = numbered.resolve(findings.slice(0, MOST_FINDINGS)).map(({ note }) => note)
       if (notes.length > 0)
         lane.step(id, 'Recording').done(`Recorded ${countOf(notes.length, 'finding')}`, notes.join('\n'))
       return `Recorded.${unknown.length === 0 ? '' : ` You have not been shown sentences ${unknown.slice(0, 20).join(', ')}.`}`
@@ -136,7 +145,10 @@ const QUOTES_A_QUERY = 5
 const quotesSchema = z.object({ ranges: z.array(sourceRangeSchema), isCut: z.boolean() })
 
 /** A researcher's fallback: the best passages are the evidence. Each goes to the first query that finds it. */
-async function keywordEvidence({ assignment, run, branch, lane }: Post, corpus: Corpus): Promise<Finding[]> {
+async function keywordEvidence(
+  { assignment, run, branch, lane }: ResearcherContext,
+  corpus: Corpus,
+): Promise<Finding[]> {
   const taken: SourceRange[] = [...assignment.seen.ranges]
   const findings: Finding[] = []
   // A model that could not choose evidence may have planned no better, so the user's own words are tried too.
@@ -146,7 +158,7 @@ async function keywordEvidence({ assignment, run, branch, lane }: Post, corpus: 
     const what = `passages on “${shorten(query, 100)}”`
     const step = lane.step(`quotes/${index}`, `Looking for ${what}`)
     const { ranges: found, isCut } = await branch.record('quotes', query, quotesSchema, () =>
-      bestQuotes(corpus, query, QUOTES_A_QUERY, seekerOf(run)),
+      bestQuotes(corpus, query, QUOTES_A_QUERY, searchHandleOf(run)),
     )
     const count = countOf(found.length, 'passage')
     const outcome = isCut ? `Kept the best ${count}; more matched` : `Found ${count}`

@@ -4,18 +4,18 @@ import { countOf, interleave, shorten } from '@shared/format/words'
 import { isOutward, type Assignment, type TaskResult } from '../../agent/assignment'
 import { givenSources, type RunContext } from '../../agent/context'
 import { stopsRun } from '../../agent/graph'
-import { Desk, type Finding } from '../../agent/numbered-passages'
+import { NumberedPassages, type Finding } from '../../agent/numbered-passages'
 import { askForJson, roomInQuestion } from '../../agent/prompting'
 import type { Spend } from '../../agent/spend'
 import { bestQuotes, overviewQuotes } from '../../extractive/best-quotes'
-import { seekerOf } from '../../extractive/judged-quotes'
+import { searchHandleOf } from '../../extractive/judged-quotes'
 import type { Corpus } from '../../library/corpus'
 import { estimateTokens } from '../../models/tokens'
 import { sourceRangeSchema } from '../../text/evidence'
 import { asksForOverview } from '../../text/terms'
-import { documentField } from '../../tools/document-scope'
-import { retrieve, type Post } from '../../tools/search-scope'
-import { WebField } from '../../tools/web-scope'
+import { documentScope } from '../../tools/document-scope'
+import { retrieve, type ResearcherContext } from '../../tools/search-scope'
+import { WebScope } from '../../tools/web-scope'
 import { CONCLUDE, describeTask } from './conclude'
 import { investigate, type Work } from './investigate'
 
@@ -57,10 +57,10 @@ export async function research(
   }
 }
 
-async function work(post: Post): Promise<Work> {
-  const { route } = post.assignment
-  if (route === 'each-document') return visitEach(post)
-  return investigate(post, isOutward(route) ? new WebField(post, route) : await documentField(post))
+async function work(researcher: ResearcherContext): Promise<Work> {
+  const { route } = researcher.assignment
+  if (route === 'each-document') return visitEach(researcher)
+  return investigate(researcher, isOutward(route) ? new WebScope(researcher, route) : await documentScope(researcher))
 }
 
 const DOCUMENTS_A_CALL = 8
@@ -72,8 +72,8 @@ const INSTRUCTION =
   'Give one to three findings for each source that bears on the question, each from that source alone.'
 
 /** Visits every document, a few to a call. Those that the allowance cannot pay for get their best keyword match. */
-async function visitEach(post: Post): Promise<Work> {
-  const { run, branch, lane, assignment } = post
+async function visitEach(researcher: ResearcherContext): Promise<Work> {
+  const { run, branch, lane, assignment } = researcher
   const corpus = run.corpus(givenSources(run))
   const ids = corpus.snapshotIds
   const task = `${describeTask(assignment)}\n${INSTRUCTION}`
@@ -90,10 +90,12 @@ async function visitEach(post: Post): Promise<Work> {
   const unjudged = new Set<string>()
   for (let first = 0; first < batches.length; first += CALLS_AT_ONCE) {
     const wave = batches.slice(first, first + CALLS_AT_ONCE)
-    const prompts = await Promise.all(wave.map((batch) => layOut(post, corpus, run.hasModel ? batch : [], tokens)))
+    const prompts = await Promise.all(
+      wave.map((batch) => layOut(researcher, corpus, run.hasModel ? batch : [], tokens)),
+    )
     const answers = await Promise.all(prompts.map(({ text }) => askForJson(branch, CONCLUDE, `${task}\n${text}`)))
     for (const [index, answer] of answers.entries()) {
-      if (answer.ok) findings.push(...(prompts[index]?.desk.resolve(answer.value.findings) ?? []))
+      if (answer.ok) findings.push(...(prompts[index]?.numbered.resolve(answer.value.findings) ?? []))
       else for (const id of wave[index] ?? []) unjudged.add(id)
     }
     lane.progress(Math.min(ids.length, (first + CALLS_AT_ONCE) * perCall), ids.length)
@@ -103,7 +105,7 @@ async function visitEach(post: Post): Promise<Work> {
   const covered = new Set(findings.flatMap(({ ranges }) => ranges.map(({ snapshotId }) => snapshotId)))
   const silent: string[] = []
   for (const id of ids.filter((candidate) => !covered.has(candidate))) {
-    const ranges = isOverview || unjudged.has(id) ? await byKeywords(post, corpus, id, isOverview) : []
+    const ranges = isOverview || unjudged.has(id) ? await byKeywords(researcher, corpus, id, isOverview) : []
     if (ranges.length > 0) findings.push({ note: assignment.goal, ranges })
     else silent.push(corpus.documentOf(id).name)
   }
@@ -121,22 +123,22 @@ async function visitEach(post: Post): Promise<Work> {
 
 /** Each document's best matches and its opening, on a desk of their own. */
 async function layOut(
-  post: Post,
+  researcher: ResearcherContext,
   corpus: Corpus,
   ids: string[],
   tokens: number,
-): Promise<{ desk: Desk; text: string }> {
-  const desk = new Desk((id) => corpus.documentOf(id))
+): Promise<{ numbered: NumberedPassages; text: string }> {
+  const numbered = new NumberedPassages((id) => corpus.documentOf(id))
   const parts: string[] = []
   for (const id of ids) {
-    const matches = await retrieve(post, corpus, post.assignment.queries.join(' '), 6, id)
-    parts.push(desk.show(interleave([matches, corpus.passagesOf(id).slice(0, 6)]), tokens).text)
+    const matches = await retrieve(researcher, corpus, researcher.assignment.queries.join(' '), 6, id)
+    parts.push(numbered.show(interleave([matches, corpus.passagesOf(id).slice(0, 6)]), tokens).text)
   }
-  return { desk, text: parts.join('\n') }
+  return { numbered, text: parts.join('\n') }
 }
 
 function byKeywords(
-  { branch, assignment, run }: Post,
+  { branch, assignment, run }: ResearcherContext,
   corpus: Corpus,
   id: string,
   isOverview: boolean,
@@ -144,6 +146,6 @@ function byKeywords(
   return branch.record('quotes', id, z.array(sourceRangeSchema), async () => {
     const alone = run.corpus(corpus.sources.filter(({ snapshotId }) => snapshotId === id))
     if (isOverview) return overviewQuotes(alone, id, 1)
-    return (await bestQuotes(alone, assignment.queries.join(' '), 1, seekerOf(run))).ranges
+    return (await bestQuotes(alone, assignment.queries.join(' '), 1, searchHandleOf(run))).ranges
   })
 }

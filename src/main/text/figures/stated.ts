@@ -1,5 +1,15 @@
 import { impliedDates, impliedYears, readDates } from './dates'
-import { declaredScales, namePrefix, plainDigits, signOf, textAfter, textBefore, without, type DateParts, type Quantity } from './figure'
+import {
+  declaredScales,
+  namePrefix,
+  plainDigits,
+  signOf,
+  textAfter,
+  textBefore,
+  without,
+  type DateParts,
+  type Quantity,
+} from './figure'
 import { readQuantities } from './quantities'
 
 export interface StatedNumber {

@@ -32,7 +32,7 @@ export const arxiv: Engine = {
       max_results: RESULTS_ASKED,
     }),
   }),
-  rebuffIn: ({ status }) => (status === 406 || status === 503 ? { cause: 'limit' } : null),
+  refusalIn: ({ status }) => (status === 406 || status === 503 ? { cause: 'limit' } : null),
   async hitsIn(text) {
     const { parseHTML } = await import('linkedom/worker')
     const { DOMParser } = parseHTML('')

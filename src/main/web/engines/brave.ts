@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { type Engine, RESULTS_ASKED, withParameters } from './engine'
+import { RESULTS_ASKED, withParameters, type Engine } from './engine'
 
 const resultSchema = z.object({
   url: z.string(),
@@ -27,7 +27,7 @@ export const brave: Engine = {
     url: withParameters(address, { q: query, count: RESULTS_ASKED }),
     headers: { accept: 'application/json', 'x-subscription-token': key ?? '' },
   }),
-  rebuffIn({ status, text }) {
+  refusalIn({ status, text }) {
     if (status === 422 && /token/i.test(text)) return { cause: 'key' }
     if (status === 429 && text.includes('RATE_LIMITED')) return { cause: 'limit', waitMs: 1100 }
     return null

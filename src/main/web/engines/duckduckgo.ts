@@ -20,7 +20,7 @@ export const duckduckgo: Engine = {
     headers: { 'content-type': 'application/x-www-form-urlencoded', accept: 'text/html' },
     body: new URLSearchParams({ q: query, b: '', kl: 'wt-wt' }).toString(),
   }),
-  rebuffIn: ({ status, text }) =>
+  refusalIn: ({ status, text }) =>
     [202, 403, 418].includes(status) || CHALLENGE.test(text) ? { cause: 'blocked', waitMs: BLOCK_MS } : null,
   async hitsIn(text) {
     const { parseHTML } = await import('linkedom/worker')

@@ -35,12 +35,12 @@ export interface Engine {
   connections: number
   request(search: Search): Outgoing
   /** Recognises the engine's own ways of refusing. Other statuses have their usual meaning. */
-  rebuffIn?(reply: Reply, search: Search): Rebuff | null
+  refusalIn?(reply: Reply, search: Search): EngineRefusal | null
   /** Reads a reply with status 200, and throws if it is not what the engine is known to send. */
   hitsIn(text: string, search: Search): Hit[] | Promise<Hit[]>
 }
 
-export interface Rebuff {
+export interface EngineRefusal {
   cause: SearchFailure['cause']
   /** Follows the engine's label, in place of the usual words for the cause. */
   explanation?: string

@@ -32,7 +32,7 @@ export const openalex: Engine = {
       ...(key && { api_key: key }),
     }),
   }),
-  rebuffIn({ status }, { setting: key }) {
+  refusalIn({ status }, { setting: key }) {
     const explanation = key
       ? 'says that today’s searches are used up for this key; try again tomorrow.'
       : 'allows no more searches without a key today; add a free one in Settings or OPENALEX_API_KEY.'

@@ -31,7 +31,7 @@ export const searxng: Engine = {
     url.username = url.password = ''
     return { url, headers: { accept: 'application/json', ...(login && { authorization: `Basic ${login}` }) } }
   },
-  rebuffIn({ status, text }) {
+  refusalIn({ status, text }) {
     if (status === 403) {
       return { cause: 'blocked', explanation: 'refuses JSON; add json to search.formats in its settings.yml.' }
     }

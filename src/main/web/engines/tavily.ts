@@ -32,7 +32,7 @@ export const tavily: Engine = {
     },
     body: JSON.stringify({ query, search_depth: 'basic', max_results: RESULTS_ASKED }),
   }),
-  rebuffIn({ status, text }, { setting: key }) {
+  refusalIn({ status, text }, { setting: key }) {
     if (key) {
       const explanation = 'says that the plan’s searches are used up; raise its limit, or use another engine.'
       return status === 432 || status === 433 ? { cause: 'limit', explanation, waitMs: HOUR_MS } : null

@@ -25,7 +25,7 @@ export const wikipedia: Engine = {
       srlimit: 5,
     }),
   }),
-  rebuffIn: ({ text }) => (limitSchema.safeParse(jsonOrNull(text)).success ? { cause: 'limit' } : null),
+  refusalIn: ({ text }) => (limitSchema.safeParse(jsonOrNull(text)).success ? { cause: 'limit' } : null),
   hitsIn: (text, { address }) =>
     replySchema.parse(JSON.parse(text)).query.search.map(({ title, snippet }) => {
       const path = encodeURI(title.replaceAll(' ', '_')).replaceAll('?', '%3F')

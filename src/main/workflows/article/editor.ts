@@ -12,7 +12,7 @@ import { publish } from '../../claims/draft/manuscript'
 import { estimateTokens } from '../../models/tokens'
 import { describeDraft } from '../../steps/writing'
 import { currentDraft, type ArticleState, type ArticleUpdate } from './state'
-import { ARTICLE_TOKENS, describeCommission, premisesOf, submit } from './writer'
+import { ARTICLE_TOKENS, describeArticleTask, premisesOf, submit } from './writer'
 
 /** An edit that keeps less than this share of the draft's citations has lost them, not tightened the text. */
 const CITATIONS_KEPT = 0.6
@@ -42,7 +42,7 @@ export async function edit(state: ArticleState, run: RunContext): Promise<Articl
   const step = branch.step('edit', 'Editing the draft')
   const excerpts = excerptsCitedIn(draft, run.corpus())
   const { steering } = await readInbox(run, branch)
-  const prompt = `${describeCommission(run, branch, steering)}\n${tag('article', describeDraft(draft, excerpts))}`
+  const prompt = `${describeArticleTask(run, branch, steering)}\n${tag('article', describeDraft(draft, excerpts))}`
   const room = roomFor(branch, ARTICLE_TOKENS)
   const outcome =
     estimateTokens(SYSTEM + prompt) > room.input

@@ -27,7 +27,7 @@ export const ArticleAnnotation = Annotation.Root({
 export type ArticleState = typeof ArticleAnnotation.State
 export type ArticleUpdate = typeof ArticleAnnotation.Update
 
-export function commissionOf({ input: { task } }: RunContext): TaskOf<'article'> {
+export function articleTaskOf({ input: { task } }: RunContext): TaskOf<'article'> {
   if (task.kind === 'article') return task
   throw new Error('This run is no article.')
 }

@@ -10,9 +10,9 @@ import { checkDraft, isDoubted } from '../../claims/check'
 import { compose, tidy } from '../../claims/draft/compose'
 import { publish, unpublish, type Manuscript } from '../../claims/draft/manuscript'
 import { estimateTokens } from '../../models/tokens'
-import { CITES_NOTHING, describeDraft, dossierOf, fitEvidence, RULES } from '../../steps/writing'
+import { CITES_NOTHING, describeDraft, fitEvidence, rankEvidence, RULES } from '../../steps/writing'
 import type { Excerpt } from '../../text/evidence'
-import { afterDraft, commissionOf, currentDraft, type ArticleState, type ArticleUpdate } from './state'
+import { afterDraft, articleTaskOf, currentDraft, type ArticleState, type ArticleUpdate } from './state'
 
 export const ARTICLE_TOKENS = 6_000
 /** The evidence goes to the checker and the editor too, and perhaps round again. */
@@ -40,19 +40,19 @@ export async function write(state: ArticleState, run: RunContext): Promise<Artic
   })
   const step = branch.step('write', earlier ? 'Rewriting the article' : 'Writing the article')
   const { steering } = await readInbox(run, branch, state.steering)
-  const task = describeCommission(run, branch, steering)
+  const task = describeArticleTask(run, branch, steering)
   const closing = (excerpts: Excerpt[]): string =>
     earlier
       ? `${tag('earlier-draft', describeDraft(earlier, excerpts))}\n${tag('editor-demands', state.demand)}\nRewrite the article to meet the editor's demands.`
       : 'Now write the article from this evidence, citing it like this [E1].'
 
-  const dossier = dossierOf(state.results, earlier?.citations ?? [], run.corpus())
+  const rankedEvidence = rankEvidence(state.results, earlier?.citations ?? [], run.corpus())
   const room = roomFor(branch, ARTICLE_TOKENS)
   const tokens = Math.min(
     Math.max(3_000, allowance.tokens * PROMPT_SHARE),
-    room.input - estimateTokens(closing(dossier)),
+    room.input - estimateTokens(closing(rankedEvidence)),
   )
-  const { excerpts, text } = fitEvidence(dossier, tokens - estimateTokens(SYSTEM + task) - 100)
+  const { excerpts, text } = fitEvidence(rankedEvidence, tokens - estimateTokens(SYSTEM + task) - 100)
   const premises = premisesOf(run)
   const messages = conversation(SYSTEM, [task, text, closing(excerpts)].join('\n'))
   const outcome =
@@ -83,8 +83,8 @@ export async function write(state: ArticleState, run: RunContext): Promise<Artic
   return { ...update, steering, demand: '', progress: { ...progress, ...afterDraft(progress, number) } }
 }
 
-export function describeCommission(run: RunContext, branch: Branch, steering: string[]): string {
-  const { audience, tone, length } = commissionOf(run)
+export function describeArticleTask(run: RunContext, branch: Branch, steering: string[]): string {
+  const { audience, tone, length } = articleTaskOf(run)
   return [
     `Today is ${run.input.date}.`,
     tag('topic', clip(run.input.question, branch.contextTokens / 10)),

@@ -1,8 +1,16 @@
 import { MOST_TOOL_CALLS } from '@shared/ask/kind'
 import type { Asker, Branch, RunContext } from '../../agent/context'
 import { excerptsOf } from '../../agent/evidence-prompt'
-import { Desk, NOTHING_NEW } from '../../agent/numbered-passages'
-import { clip, conversation, roomFor, SOURCES_ARE_DATA, tag, toolResultAsText, withoutOpenMarker } from '../../agent/prompting'
+import { NOTHING_NEW, NumberedPassages } from '../../agent/numbered-passages'
+import {
+  clip,
+  conversation,
+  roomFor,
+  SOURCES_ARE_DATA,
+  tag,
+  toolResultAsText,
+  withoutOpenMarker,
+} from '../../agent/prompting'
 import { leftInAll, NO_SPEND } from '../../agent/spend'
 import { compose } from '../../claims/draft/compose'
 import { publish } from '../../claims/draft/manuscript'
@@ -111,7 +119,7 @@ interface Transcript {
 /** Words the turn so far. The same state always gives the same words and the same numbers. */
 function transcriptOf(state: AskState, run: RunContext, asker: Pick<Asker, 'contextTokens'>): Transcript {
   const corpus = run.corpus()
-  const desk = new Desk(
+  const numbered = new NumberedPassages(
     (id) => corpus.documentOf(id),
     [],
     (number) => `[E${number}] `,
@@ -119,7 +127,7 @@ function transcriptOf(state: AskState, run: RunContext, asker: Pick<Asker, 'cont
   // The opening and every result get an even share of two fifths of the context.
   const tokens = Math.min(LARGEST_RESULT_TOKENS, (asker.contextTokens * 0.4) / (MOST_TOOL_CALLS + 1))
   const show = (places: Place[], room: number): string =>
-    desk.show(
+    numbered.show(
       places.map((place) => corpus.passageAt(place)),
       room,
     ).text
@@ -148,6 +156,6 @@ function transcriptOf(state: AskState, run: RunContext, asker: Pick<Asker, 'cont
   return {
     messages: [{ role: 'user', text: task.join('\n') }, ...exchanges],
     flattened: [...task.slice(0, -1), ...flat, ...task.slice(-1)].join('\n'),
-    excerpts: () => (excerpts ??= excerptsOf(desk.sentences, corpus)),
+    excerpts: () => (excerpts ??= excerptsOf(numbered.sentences, corpus)),
   }
 }

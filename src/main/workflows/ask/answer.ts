@@ -10,7 +10,7 @@ import { compose } from '../../claims/draft/compose'
 import { publish } from '../../claims/draft/manuscript'
 import { emptyDraft, notice, quotesDraft } from '../../claims/draft/quotes-draft'
 import { bestQuotes } from '../../extractive/best-quotes'
-import { seekerOf } from '../../extractive/judged-quotes'
+import { searchHandleOf } from '../../extractive/judged-quotes'
 import { coverageOf } from '../../steps/given-sources'
 import { flagRetractions } from '../../steps/retractions'
 import { evaluateArithmetic, formatResult } from '../../text/figures/arithmetic'
@@ -121,7 +121,7 @@ async function answerInQuotes(run: RunContext): Promise<Draft | null> {
     run,
     run.branch('quotes', { agent: 'analyst', allowance: NO_SPEND }),
     { kind: 'quotes', query: question },
-    async (corpus) => (await bestQuotes(corpus, question, QUOTES, seekerOf(run))).ranges,
+    async (corpus) => (await bestQuotes(corpus, question, QUOTES, searchHandleOf(run))).ranges,
   )
   const excerpts = excerptsOf(ranges, run.corpus())
   return excerpts.length > 0 ? quotesDraft('', [{ heading: null, excerpts }]) : null

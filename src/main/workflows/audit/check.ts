@@ -3,7 +3,7 @@ import { countOf } from '@shared/format/words'
 import type { Sentence } from '@shared/report/schema'
 import type { RunContext } from '../../agent/context'
 import { leftInAll } from '../../agent/spend'
-import type { Weighed } from '../../claims/assess'
+import type { EvidenceCheck } from '../../claims/assess'
 import { unmatchedFigures } from '../../claims/figures/check'
 import { isWorkedOut } from '../../claims/figures/derived'
 import { groundClaims } from '../../claims/ground'
@@ -54,10 +54,10 @@ export function sourcesOf({ references }: CitedClaim, located: Located[]): Sourc
 
 type Cited = Pick<AuditedReference, 'label' | 'state' | 'findings' | 'reason'>
 type Ruled = Pick<CitedClaim, 'text' | 'isCovered'> & { isCell: boolean }
-type Ruling = Pick<Sentence, 'verdict' | 'reason' | 'judge'> & { findings: Finding[] }
+type ClaimFindings = Pick<Sentence, 'verdict' | 'reason' | 'judge'> & { findings: Finding[] }
 
 /** What is said of a claim, given what the check made of `quotes` and what became of the works that it cites. */
-export function ruleOn(claim: Ruled, weighed: Weighed, quotes: string[], cited: Cited[]): Ruling {
+export function findingsOn(claim: Ruled, weighed: EvidenceCheck, quotes: string[], cited: Cited[]): ClaimFindings {
   const { findings, reason, ...ruling } = ownRuling(claim, weighed, quotes, cited)
   if (ruling.verdict === 'uncited') return { ...ruling, findings, reason }
   const remarks = cited.flatMap((one) =>
@@ -70,7 +70,7 @@ export function ruleOn(claim: Ruled, weighed: Weighed, quotes: string[], cited: 
   }
 }
 
-function ownRuling(claim: Ruled, weighed: Weighed, quotes: string[], cited: Cited[]): Ruling {
+function ownRuling(claim: Ruled, weighed: EvidenceCheck, quotes: string[], cited: Cited[]): ClaimFindings {
   const { isCovered } = claim
   const { verdict, reason, judge, fault, isContradicted } = weighed
   if (verdict !== 'unsupported' && verdict !== 'partly') return { verdict, reason, judge, findings: [] }
@@ -94,7 +94,7 @@ function ownRuling(claim: Ruled, weighed: Weighed, quotes: string[], cited: Cite
 /** Why a doubt is no fault of the sentence, where the check could not have known. */
 function excuseFor(
   { text, isCell }: Ruled,
-  { judge, fault, isContradicted }: Weighed,
+  { judge, fault, isContradicted }: EvidenceCheck,
   quotes: string[],
 ): string | null {
   if (isCell && judge === 'local') return 'The local checking model cannot read a cell with its row and column.'

@@ -17,7 +17,7 @@ import type { Reference } from '../../documents/cited/types'
 import { inspectPath } from '../../library/files/walk'
 import { coverageOf, notesOnIndexing } from '../../steps/given-sources'
 import type { Excerpt } from '../../text/evidence'
-import { check, ruleOn, sourcesOf } from './check'
+import { check, findingsOn, sourcesOf } from './check'
 import { locate } from './locate'
 import { citedTextOf, nameOfAudited, readText } from './read'
 import { AuditAnnotation, type AuditState, type AuditUpdate, type Located } from './state'
@@ -44,7 +44,7 @@ async function deliver(state: AuditState, run: RunContext): Promise<AuditUpdate>
     if (!weighed) continue
     const found = excerptsOf(weighed.evidence, run.corpus(sourcesOf(claim, located)))
     const cited = claim.references.flatMap((place) => references[place] ?? [])
-    const ruling = ruleOn(
+    const ruling = findingsOn(
       { ...claim, isCell: cells.has(sentences[claim.sentence]) },
       weighed,
       found.map(({ quote }) => quote),

@@ -10,8 +10,8 @@ import { prepareSearch, readFolder } from '../../steps/given-sources'
 import type { Source } from '../../store/runs/sources'
 import type { Fetched } from '../../tools/web-sources'
 import { isDeadLink } from '../../web/types'
-import { inquire, NOT_ASKED, type Inquiry } from './look-up-reference'
-import { findOnShelf, type Shelved } from './match-library'
+import { lookUpReference, NOT_ASKED, type ReferenceLookup } from './look-up-reference'
+import { findInLibrary, type LibraryWork } from './match-library'
 import { auditedFileOf, citedTextOf } from './read'
 import type { Audited, AuditState, AuditUpdate, Located } from './state'
 
@@ -27,24 +27,24 @@ export async function locate({ audited }: AuditState, run: RunContext): Promise<
   await prepareSearch(run, branch)
 
   const step = branch.step('sources', 'Reading the cited sources')
-  const shelf = shelfOf(audited, run)
+  const libraryWorks = libraryWorksOf(audited, run)
   let done = 0
   const found = await pLimit(AT_ONCE).map(references, async (reference, index) => {
-    const file = findOnShelf(reference, shelf, auditedFileOf(run))?.file ?? null
+    const file = findInLibrary(reference, libraryWorks, auditedFileOf(run))?.file ?? null
     const mayAsk = reachesOut(reach) && index < MOST_FETCHED
-    const inquiry = mayAsk ? await inquire(reference, file?.state === 'read', run, branch) : NOT_ASKED
+    const lookup = mayAsk ? await lookUpReference(reference, file?.state === 'read', run, branch) : NOT_ASKED
     step.progress(++done, references.length)
-    return { reference, file, inquiry }
+    return { reference, file, lookup }
   })
-  const tried = found.flatMap(({ inquiry }) => inquiry.page ?? [])
-  const located = found.map(({ reference, file, inquiry }) => conclude(reference, file, inquiry, tried, run))
+  const tried = found.flatMap(({ lookup }) => lookup.page ?? [])
+  const located = found.map(({ reference, file, lookup }) => conclude(reference, file, lookup, tried, run))
   const read = located.filter(({ state }) => state !== 'unread').length
   step.done(`Read ${read} of ${countOf(references.length, 'cited source')}`)
-  return { located, notes: notesOnDois(found.map(({ inquiry }) => inquiry)) }
+  return { located, notes: notesOnDois(found.map(({ lookup }) => lookup)) }
 }
 
 /** The user's files, without the audited text under any of its names. */
-function shelfOf({ snapshotId }: Audited, run: RunContext): (Shelved & { file: Source })[] {
+function libraryWorksOf({ snapshotId }: Audited, run: RunContext): (LibraryWork & { file: Source })[] {
   if (!run.input.reach.documents) return []
   const corpus = run.corpus()
   const own = corpus.sources.filter((source) => source.via === 'folder' || source.via === 'dropped')
@@ -61,14 +61,14 @@ function shelfOf({ snapshotId }: Audited, run: RunContext): (Shelved & { file: S
 function conclude(
   reference: Reference,
   file: Source | null,
-  inquiry: Inquiry,
+  lookup: ReferenceLookup,
   tried: Fetched[],
   run: RunContext,
 ): Located {
-  const { page, record, isWrongDoi } = inquiry
+  const { page, record, isWrongDoi } = lookup
   const own = file?.state === 'read' ? file : null
-  const read = inquiry.copy && !inquiry.isAbstract ? inquiry.copy : (own ?? inquiry.copy)
-  const isAbstract = read !== null && read !== own && inquiry.isAbstract
+  const read = lookup.copy && !lookup.isAbstract ? lookup.copy : (own ?? lookup.copy)
+  const isAbstract = read !== null && read !== own && lookup.isAbstract
   const work = record?.state === 'found' ? record.work : null
   const retraction = isWrongDoi ? null : (work?.retraction ?? null)
   // A registered DOI is no invention, even where its publisher has mislaid the page.
@@ -77,11 +77,11 @@ function conclude(
   const faults = new Map<Finding, string>()
   if (retraction) faults.set('retracted', `${describeRetraction(retraction)}, according to Crossref.`)
   if (isWrongDoi) faults.set('wrong-doi', `The DOI belongs to “${shorten(work?.title ?? '', 160)}”.`)
-  if (isInventedDoi(reference, inquiry)) faults.set('dead-link', 'The DOI leads to no work.')
+  if (isInventedDoi(reference, lookup)) faults.set('dead-link', 'The DOI leads to no work.')
   if (isDead) faults.set('dead-link', page.reason ?? '')
   if (reference.isUnlisted) faults.set('no-entry', 'The reference list has no such entry.')
   const isExplained = [...faults.keys()].some((finding) => finding !== 'retracted')
-  if (!read && !isExplained) faults.set('unreadable', file?.reason ?? whyUnread(reference, inquiry, run))
+  if (!read && !isExplained) faults.set('unreadable', file?.reason ?? whyUnread(reference, lookup, run))
 
   const missing = read?.snapshotId ? run.corpus([read]).missingFrom(read.snapshotId) : null
   const lack = missing ?? (isAbstract ? 'Only its abstract, or a short page about it, could be read.' : null)
@@ -97,12 +97,12 @@ function conclude(
 }
 
 /** Where Crossref could not say, doi.org's own answer stands. */
-function isInventedDoi({ doi, url }: Reference, { record, page }: Inquiry): boolean {
+function isInventedDoi({ doi, url }: Reference, { record, page }: ReferenceLookup): boolean {
   if (doi === null || record?.state === 'found') return false
   return record?.state === 'unknown' || (url === null && page?.failure === 'gone')
 }
 
-function whyUnread({ url, doi }: Reference, { page, isDiverted }: Inquiry, run: RunContext): string {
+function whyUnread({ url, doi }: Reference, { page, isDiverted }: ReferenceLookup, run: RunContext): string {
   if (isDiverted) return 'The link leads to the site’s front page, and not to the cited one.'
   if (page?.reason) return page.reason
   if (url === null && doi === null)
@@ -112,8 +112,8 @@ function whyUnread({ url, doi }: Reference, { page, isDiverted }: Inquiry, run: 
     : 'This audit was kept off the web. Turn the web on, or add the file.'
 }
 
-function notesOnDois(inquiries: Inquiry[]): string[] {
-  const reasons = inquiries.flatMap(({ record }) => (record?.state === 'unasked' ? record.reason : []))
+function notesOnDois(lookups: ReferenceLookup[]): string[] {
+  const reasons = lookups.flatMap(({ record }) => (record?.state === 'unasked' ? record.reason : []))
   return reasons.length === 0
     ? []
     : [`${countOf(reasons.length, 'DOI')} could not be checked for title or retraction. ${reasons[0]}`]

@@ -15,7 +15,7 @@ const SCHOLARLY_INDEX =
 const SHORTEST_FULL_TEXT = 6_000
 
 /** What the web says of one reference. */
-export interface Inquiry {
+export interface ReferenceLookup {
   /** What came of the address that the text gives or, failing that, of its DOI's. */
   page: Fetched | null
   /** A link to a site's page has led to its front page. */
@@ -27,7 +27,7 @@ export interface Inquiry {
   isWrongDoi: boolean
 }
 
-export const NOT_ASKED: Inquiry = {
+export const NOT_ASKED: ReferenceLookup = {
   page: null,
   isDiverted: false,
   copy: null,
@@ -37,12 +37,12 @@ export const NOT_ASKED: Inquiry = {
 }
 
 /** With a copy at hand, only a link that the text gives is tried, to see whether it works. */
-export async function inquire(
+export async function lookUpReference(
   reference: Reference,
   hasCopy: boolean,
   run: RunContext,
   branch: Branch,
-): Promise<Inquiry> {
+): Promise<ReferenceLookup> {
   const { doi, url, entry } = reference
   const given = doi === null ? null : await lookUpDoi(run, branch, doi)
   const work = given?.state === 'found' ? given.work : null

@@ -8,13 +8,13 @@ const SHORTEST_TITLE = 14
 /** A bibliography tells of works, and is none of them. */
 const BIBLIOGRAPHY = /\.(?:bib|bibtex|ris)$/i
 
-export type Shelved = Pick<CorpusDocument, 'source' | 'title' | 'authors' | 'published' | 'doi' | 'citationKey'>
+export type LibraryWork = Pick<CorpusDocument, 'source' | 'title' | 'authors' | 'published' | 'doi' | 'citationKey'>
 
 /**
  * The one of the user's files that a reference means, or null where none does or several may.
  * It compares names, and never looks at the disk, so no link can lead to a file that the user did not give.
  */
-export function findOnShelf<File extends Shelved>(
+export function findInLibrary<File extends LibraryWork>(
   reference: Reference,
   files: File[],
   auditedFile: string | null,

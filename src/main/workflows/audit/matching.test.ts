@@ -2,9 +2,9 @@ import { resolve } from 'node:path'
 import { expect, it } from 'vitest'
 import { NO_REFERENCE, type Reference } from '../../documents/cited/types'
 import { namesOtherTitle } from './look-up-reference'
-import { findOnShelf, type Shelved } from './match-library'
+import { findInLibrary, type LibraryWork } from './match-library'
 
-const file = (name: string, details: Partial<Shelved> = {}): Shelved => ({
+const file = (name: string, details: Partial<LibraryWork> = {}): LibraryWork => ({
   source: resolve('/library', name),
   title: name,
   authors: [],
@@ -44,7 +44,7 @@ it.each<[Partial<Reference>, string | null]>([
   [{ entry: 'Weirs and their keepers.' }, null],
   [{ entry: 'A history of sluices' }, null],
 ])('%o means %s', (reference, name) => {
-  const found = findOnShelf({ ...NO_REFERENCE, label: '', ...reference }, SHELF, resolve('/library/a/draft.md'))
+  const found = findInLibrary({ ...NO_REFERENCE, label: '', ...reference }, SHELF, resolve('/library/a/draft.md'))
   expect(found?.source ?? null).toBe(name && resolve('/library', name))
 })
 

@@ -2,7 +2,7 @@ import { Annotation } from '@langchain/langgraph'
 import type { AuditedReference } from '@shared/audit/schema'
 import type { Retraction } from '@shared/report/schema'
 import { latest, OUTCOME } from '../../agent/graph'
-import type { Weighed } from '../../claims/assess'
+import type { EvidenceCheck } from '../../claims/assess'
 import type { Source } from '../../store/runs/sources'
 import type { SourceRange } from '../../text/evidence'
 
@@ -21,7 +21,7 @@ export interface Located extends Pick<AuditedReference, 'state' | 'findings' | '
   retraction: Retraction | null
 }
 
-export interface Checked extends Weighed {
+export interface Checked extends EvidenceCheck {
   /** Best first. */
   evidence: SourceRange[]
 }

@@ -6,7 +6,7 @@ import type { Sentence } from '@shared/report/schema'
 import type { Asker } from '../../agent/context'
 import { renderEvidence } from '../../agent/evidence-prompt'
 import { askForJson, clip, roomInQuestion, SOURCES_ARE_DATA, tag } from '../../agent/prompting'
-import { weighClaims } from '../../claims/assess'
+import { checkAgainstEvidence } from '../../claims/assess'
 import { isDoubted, proposeRepairs } from '../../claims/check'
 import { compose } from '../../claims/draft/compose'
 import { citedBy } from '../../claims/draft/manuscript'
@@ -109,7 +109,7 @@ export async function withContradictions(
   suspicions: Suspicion[],
 ): Promise<Assessment[]> {
   const open = suspicions.filter(({ claim }) => claim.kind !== 'changed' && claim.kind !== 'contradicted')
-  const weighed = await weighClaims(
+  const weighed = await checkAgainstEvidence(
     asker,
     open.map(({ claim, cited }) => ({ text: textOf(claim.sentence), cited })),
   )
@@ -169,13 +169,9 @@ export async function rewriteOutdated(
 }
 
 /** Those of a model's sentences that pass the claim check. They have code's verdicts already. */
-async function checkWritten(
-  asker: Asker,
-  sentences: Sentence[],
-  excerpts: Excerpt[],
-): Promise<Map<Sentence, Written>> {
+async function checkWritten(asker: Asker, sentences: Sentence[], excerpts: Excerpt[]): Promise<Map<Sentence, Written>> {
   const open = sentences.filter(({ verdict }) => verdict === 'unchecked')
-  const weighed = await weighClaims(
+  const weighed = await checkAgainstEvidence(
     asker,
     open.map((sentence) => ({ text: textOf(sentence), cited: citedBy(sentence, excerpts) })),
   )

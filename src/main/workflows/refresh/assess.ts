@@ -156,10 +156,7 @@ function describeSwap(anchors: Anchor[]): string | null {
 const OPERATOR = /[-+*×·/÷^()−–]/g
 
 /** The report's calculations whose inputs have changed, or come from one that has, each with the citations at fault. */
-function staleCalculations(
-  claims: { sentence: Sentence; own: Anchor[] }[],
-  anchors: Anchor[],
-): Map<string, Anchor[]> {
+function staleCalculations(claims: { sentence: Sentence; own: Anchor[] }[], anchors: Anchor[]): Map<string, Anchor[]> {
   const edited = anchors.filter(({ quoted, around }) => [...quoted, ...around].some(({ was, now }) => was !== now))
   const stale = new Map<string, Anchor[]>()
   if (edited.length === 0) return stale

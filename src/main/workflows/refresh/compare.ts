@@ -5,7 +5,7 @@ import type { Draft, Sentence } from '@shared/report/schema'
 import type { Branch, RunContext } from '../../agent/context'
 import { shortfallsOfCap } from '../../agent/graph'
 import { leftInAll, minus, plus } from '../../agent/spend'
-import { weighClaims, type EvidencedClaim, type Weighed } from '../../claims/assess'
+import { checkAgainstEvidence, type EvidenceCheck, type EvidencedClaim } from '../../claims/assess'
 import { finishLike } from '../../claims/finish'
 import { groundClaims } from '../../claims/ground'
 import type { Judgement } from '../../claims/verdicts'
@@ -125,14 +125,14 @@ async function judgeOpen(
   const anchored = open.filter((one) => !adrift.includes(one))
   const sourcesOf = ({ own }: Assessment): Source[] => own.flatMap(({ old }) => sourceNow(old.snapshotId))
 
-  const weighed = await weighClaims(branch, anchored.map(claimOf))
+  const weighed = await checkAgainstEvidence(branch, anchored.map(claimOf))
   const sought = adrift.map((one) => ({ ...claimOf(one), sources: sourcesOf(one) }))
   const grounded = sought.length === 0 ? [] : await groundClaims(run, branch, sought)
   const verdicts = new Map([...anchored, ...adrift].map((one, index) => [one, [...weighed, ...grounded][index]]))
 
   // The small model doubts some sound claims, so its doubt counts only if it had none of the old passage.
   const unsure = open.filter((one) => verdicts.get(one)?.judge === 'local' && doubtOf(verdicts.get(one)) > 0)
-  const baselines = await weighClaims(
+  const baselines = await checkAgainstEvidence(
     branch,
     unsure.map((one) => ({ ...claimOf(one), cited: one.own.map(({ old }) => old) })),
   )
@@ -152,7 +152,7 @@ function claimOf({ sentence, cited, lead, place }: Assessment): EvidencedClaim {
   return { text: textOf(sentence), cited, lead: lead ? textOf(lead) : undefined, place: place ?? undefined }
 }
 
-function settle(claim: Assessment, weighed: Weighed, baseline: Weighed | undefined): Assessment {
+function settle(claim: Assessment, weighed: EvidenceCheck, baseline: EvidenceCheck | undefined): Assessment {
   const { sentence, own } = claim
   const { verdict, judge, isContradicted, fault } = weighed
   const causes = own.filter(isTouched)

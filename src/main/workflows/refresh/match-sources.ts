@@ -14,7 +14,13 @@ import { overlaps } from '../../text/evidence'
 import { isDeadLink } from '../../web/types'
 import { Alignment, linesOf, wordingOf } from './align'
 import { follow, standing, type Anchor } from './anchors'
-import { earlierVersionOf, type EarlierVersion, type Fate, type RefreshState, type RefreshUpdate } from './state'
+import {
+  earlierVersionOf,
+  type EarlierVersion,
+  type RefreshState,
+  type RefreshUpdate,
+  type SourceStatus,
+} from './state'
 
 /** A new file with this much of a missing one's text is that file, renamed and edited. */
 const SAME_FILE = 0.5
@@ -35,7 +41,7 @@ export function matchSources({ pages }: RefreshState, run: RunContext): RefreshU
     const gap = 'now' in place ? gapIn(place.now, old.snapshotId, report.citations, corpus) : null
     return { old, ...(gap === null ? place : { state: 'unreached' as const, reason: gap, isFailure: true }) }
   })
-  const fates = found.map(({ old: { source, name, snapshotId: was }, ...place }): Fate => {
+  const fates = found.map(({ old: { source, name, snapshotId: was }, ...place }): SourceStatus => {
     if (!('now' in place)) return { source, name, was, now: null, state: place.state, reason: place.reason }
     const now = place.now.snapshotId ?? was
     const isSame = now === was || alignmentOf(was, now, corpus).isSameText
@@ -117,7 +123,7 @@ function notLookedAt(reason: string): Whereabouts {
  * Hands on the saved copies that nothing has replaced: so that what cites them still opens, and so that the next refresh
  * does not take a source for new only because this one could not look at it.
  */
-export function carrySources({ sources }: EarlierVersion, fates: Fate[], run: RunContext): void {
+export function carrySources({ sources }: EarlierVersion, fates: SourceStatus[], run: RunContext): void {
   const { folder, reach } = run.input
   const corpus = run.corpus()
   const sawFiles = reach.documents && (folder === null || corpus.readingOf(folder) === undefined)
@@ -131,7 +137,7 @@ export function carrySources({ sources }: EarlierVersion, fates: Fate[], run: Ru
 }
 
 /** Each of the earlier version's citations, as its source has it now. */
-export function anchorsOf({ report }: EarlierVersion, fates: Fate[], then: Corpus, corpus: Corpus): Anchor[] {
+export function anchorsOf({ report }: EarlierVersion, fates: SourceStatus[], then: Corpus, corpus: Corpus): Anchor[] {
   const alignments = new Map(
     fates.flatMap(({ was, now }) =>
       now === null || now === was ? [] : [[was, alignmentOf(was, now, corpus)] as const],

@@ -4,7 +4,7 @@ import type { Branch, RunContext } from '../../agent/context'
 import { excerptsOf } from '../../agent/evidence-prompt'
 import { unmatchedFigures } from '../../claims/figures/check'
 import { bestQuotes } from '../../extractive/best-quotes'
-import { onTheSubject, seekerOf } from '../../extractive/judged-quotes'
+import { onTheSubject, searchHandleOf } from '../../extractive/judged-quotes'
 import type { Corpus } from '../../library/corpus'
 import type { Source } from '../../store/runs/sources'
 import { overlaps, sourceRangeSchema, type Excerpt, type SourceRange } from '../../text/evidence'
@@ -13,7 +13,7 @@ import { asksForOverview, closestTo, coverageBy, likeness } from '../../text/ter
 import { editBetween, linesOf, wordingOf, type Line } from './align'
 import { rangesOf, reversesPolarity, type Anchor } from './anchors'
 import { alignmentOf } from './match-sources'
-import type { EarlierVersion, Fate } from './state'
+import type { EarlierVersion, SourceStatus } from './state'
 
 /** Wide enough that what the report has already does not crowd out the rest. */
 const QUOTES_SOUGHT = 20
@@ -25,7 +25,7 @@ const SAME_SUBJECT = 0.5
 
 export interface Surroundings {
   earlier: EarlierVersion
-  fates: Fate[]
+  fates: SourceStatus[]
   anchors: Anchor[]
   corpus: Corpus
 }
@@ -53,17 +53,17 @@ export async function findNews(
   const fresh = freshSources(around)
   if (fresh.length === 0) return []
   const ranges = await branch.record('news', earlier.questions, z.array(sourceRangeSchema), async () => {
-    const seeker = seekerOf(run)
+    const searchHandle = searchHandleOf(run)
     const found: SourceRange[] = []
     const cited = around.anchors.flatMap(({ now }) => now)
     for (const question of earlier.questions) {
       const peers = closestTo(question, cited, PEERS, ({ quote }) => quote)
       const scopes = isSifted || asksForOverview(question) ? [corpus, run.corpus(fresh)] : [corpus]
       for (const scope of scopes) {
-        const { ranges: quotes } = await bestQuotes(scope, question, QUOTES_SOUGHT, seeker)
+        const { ranges: quotes } = await bestQuotes(scope, question, QUOTES_SOUGHT, searchHandle)
         const inFresh = quotes.filter(({ snapshotId }) => fresh.some((source) => source.snapshotId === snapshotId))
         found.push(
-          ...(asksForOverview(question) ? inFresh : await onTheSubject(corpus, question, inFresh, seeker, peers)),
+          ...(asksForOverview(question) ? inFresh : await onTheSubject(corpus, question, inFresh, searchHandle, peers)),
         )
       }
     }

@@ -6,7 +6,7 @@ import { latest, OUTCOME } from '../../agent/graph'
 import type { Fetched } from '../../tools/web-sources'
 
 /** What has become of a source that the earlier version cites. */
-export interface Fate extends SourceChange {
+export interface SourceStatus extends SourceChange {
   /** The copy that it cites, and the one to compare that with. */
   was: string
   now: string | null
@@ -17,7 +17,7 @@ export const RefreshAnnotation = Annotation.Root({
   ...OUTCOME,
   /** By the address that the earlier version knew. */
   pages: latest<Record<string, Fetched>>({}),
-  fates: latest<Fate[]>([]),
+  fates: latest<SourceStatus[]>([]),
 })
 
 export type RefreshState = typeof RefreshAnnotation.State

@@ -19,7 +19,7 @@ export function leftForResearch(limits: Limits, { spent }: Account): Spend {
 }
 
 /** How many researchers the next round can have. The first always has one. */
-export function seatsInRound(limits: Limits, left: Spend, roundsDone: number): number {
+export function slotsInRound(limits: Limits, left: Spend, roundsDone: number): number {
   if (roundsDone >= limits.rounds) return 0
   return Math.max(roundsDone === 0 ? 1 : 0, Math.min(limits.researchers, howMany(left, SMALLEST_RESEARCHER)))
 }
@@ -34,10 +34,10 @@ export function fundRound(
   const visitTokens = visit ? Math.max(SMALLEST_RESEARCHER.tokens, documents * TOKENS_A_DOCUMENT) : 0
   const forVisit = times(left, Math.min(1, visitTokens / Math.max(1, left.tokens)))
   const rest = minus(left, forVisit)
-  const seats = visit
+  const slots = visit
     ? Math.min(limits.researchers - 1, howMany(rest, SMALLEST_RESEARCHER))
-    : seatsInRound(limits, left, roundsDone)
-  const others = tasks.filter(({ route }) => route !== 'each-document').slice(0, seats)
+    : slotsInRound(limits, left, roundsDone)
+  const others = tasks.filter(({ route }) => route !== 'each-document').slice(0, slots)
 
   const share = Math.min(1, EARLY_ROUND_FACTOR / (limits.rounds - roundsDone))
   const even = times(rest, 1 / Math.max(1, others.length))
@@ -54,7 +54,7 @@ export function leftForGaps(limits: Limits, state: Account & { draftCost: Spend 
 }
 
 export function fundGapSearch(tasks: Task[], left: Spend): (Task & { allowance: Spend })[] {
-  const funded = tasks.slice(0, gapSeats(left))
+  const funded = tasks.slice(0, gapSlots(left))
   const { calls, tokens } = times(left, 1 / Math.max(1, funded.length))
   return funded.map((task) => ({
     ...task,
@@ -62,6 +62,6 @@ export function fundGapSearch(tasks: Task[], left: Spend): (Task & { allowance: 
   }))
 }
 
-export function gapSeats(left: Spend): number {
+export function gapSlots(left: Spend): number {
   return Math.min(MOST_GAP_SEARCHES, howMany(left, SMALLEST_GAP_SEARCH))
 }

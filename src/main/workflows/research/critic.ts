@@ -6,7 +6,7 @@ import { readInbox } from '../../agent/graph'
 import { askForJson, clip, roomInQuestion, SOURCES_ARE_DATA, tag, type JsonAnswer } from '../../agent/prompting'
 import { leftInAll, plus, type Spend } from '../../agent/spend'
 import { estimateTokens } from '../../models/tokens'
-import { describeDraft, dossierOf, fitEvidence } from '../../steps/writing'
+import { describeDraft, fitEvidence, rankEvidence } from '../../steps/writing'
 import type { Excerpt } from '../../text/evidence'
 import { leftForGaps } from './budget'
 import type { DraftRecord, ResearchState, ResearchUpdate } from './state'
@@ -72,12 +72,14 @@ export async function criticise(state: ResearchState, run: RunContext): Promise<
 async function askCritic(state: ResearchState, run: RunContext, branch: Branch): Promise<JsonAnswer<Critique>> {
   const draft = run.view().drafts[state.drafts.length - 1]?.draft
   if (!draft) throw new Error('The critic was called before there was a draft.')
-  const dossier = dossierOf(state.results, draft.citations, run.corpus())
+  const rankedEvidence = rankEvidence(state.results, draft.citations, run.corpus())
   const room = roomInQuestion(branch, QUESTION) - 100
   const task = describeAssignment(state, run, branch)
   const reportOver = (excerpts: Excerpt[]): string => tag('report', clip(describeDraft(draft, excerpts), room * 0.6))
   // The claim check has compared each sentence with its surroundings, so the quotes alone will do here.
-  const evidence = fitEvidence(dossier, room - estimateTokens(task + reportOver(dossier)), { quotesAlone: true })
+  const evidence = fitEvidence(rankedEvidence, room - estimateTokens(task + reportOver(rankedEvidence)), {
+    quotesAlone: true,
+  })
 
   const answer = await askForJson(branch, QUESTION, [task, evidence.text, reportOver(evidence.excerpts)].join('\n'))
   if (!answer.ok) return answer

@@ -2,7 +2,15 @@ import { reachesOut } from '@shared/runs/depth'
 import { givenSources, type RunContext } from '../../agent/context'
 import { NO_SPEND } from '../../agent/spend'
 import { nameWithin } from '../../library/files/walk'
-import { notesOnIndexing, notesOnSearch, prepareSearch, readAdded, readFolder, readLinksIn, readNames } from '../../steps/given-sources'
+import {
+  notesOnIndexing,
+  notesOnSearch,
+  prepareSearch,
+  readAdded,
+  readFolder,
+  readLinksIn,
+  readNames,
+} from '../../steps/given-sources'
 import { listTools } from '../../tools/mcp-calls'
 import { earlierResults, usersOwnWords } from './request'
 import type { ResearchState, ResearchUpdate } from './state'

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import type { Column } from '@shared/table/columns'
 import { emptyCell, type StoredCell } from '@shared/table/schema'
 import type { RunContext } from '../../agent/context'
-import { seekerOf, withoutCoincidences, type Seeker } from '../../extractive/judged-quotes'
+import { searchHandleOf, withoutCoincidences, type SearchHandle } from '../../extractive/judged-quotes'
 import { candidatesIn, isStatement } from '../../extractive/quote-candidates'
 import type { Corpus, WeightedTerm } from '../../library/corpus'
 import type { StoredPassage } from '../../store/library/passages'
@@ -20,7 +20,7 @@ interface Sought extends Column {
 
 /** Fills cells without a model: each holds the sentence that best answers its question, or nothing. */
 export function passageFinder(corpus: Corpus, run: RunContext): (visit: Visit) => Promise<StoredCell[]> {
-  const seeker = seekerOf(run)
+  const searchHandle = searchHandleOf(run)
   const weighed = new Map<string, WeightedTerm[]>()
 
   return async ({ snapshotId, columns }) => {
@@ -31,7 +31,7 @@ export function passageFinder(corpus: Corpus, run: RunContext): (visit: Visit) =
     for (const column of columns) {
       const terms = weighed.get(column.question) ?? corpus.weigh(subjectOf(column.question))
       weighed.set(column.question, terms)
-      const range = await bestPassage({ ...column, terms }, snapshotId, passages, corpus, seeker)
+      const range = await bestPassage({ ...column, terms }, snapshotId, passages, corpus, searchHandle)
       cells.push(range ? cellAt(range, corpus) : emptyCell('no-passage'))
     }
     return cells
@@ -44,7 +44,7 @@ async function bestPassage(
   snapshotId: string,
   passages: StoredPassage[],
   corpus: Corpus,
-  seeker: Seeker,
+  searchHandle: SearchHandle,
 ): Promise<SourceRange | undefined> {
   const { question, type, terms } = sought
   const needsFigure = type === 'number' || asksForFigure(question)
@@ -65,7 +65,7 @@ async function bestPassage(
     ({ words, isPartial, text }) =>
       needsFigure || (type === 'yes-no' && !isPartial) || words > 2 || (words === 2 && hasPhrase(text, terms)),
   )
-  const [match] = await withoutCoincidences(corpus, question, telling.slice(0, CANDIDATES), seeker)
+  const [match] = await withoutCoincidences(corpus, question, telling.slice(0, CANDIDATES), searchHandle)
   return match
 }
 

@@ -8,7 +8,7 @@ import type { RunContext } from '../../agent/context'
 import { excerptsOf } from '../../agent/evidence-prompt'
 import { stopsRun } from '../../agent/graph'
 import { NO_SPEND } from '../../agent/spend'
-import { weighClaims } from '../../claims/assess'
+import { checkAgainstEvidence } from '../../claims/assess'
 import type { Corpus } from '../../library/corpus'
 import { passageFinder } from './best-passage'
 import { CAPPED, readDocument } from './read'
@@ -121,7 +121,7 @@ async function checkCells(
     allowance: UNLIMITED,
     isDispensable: true,
   })
-  const weighed = await weighClaims(branch, claims)
+  const weighed = await checkAgainstEvidence(branch, claims)
   return cells.map((row) =>
     row.map((cell) => {
       const judgement = weighed[claims.findIndex((claim) => claim.cell === cell)]

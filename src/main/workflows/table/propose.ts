@@ -1,7 +1,16 @@
 import { z } from 'zod'
 import { UserError } from '@shared/errors'
 import { shorten } from '@shared/format/words'
-import { columnSchema, columnTypeSchema, describeColumn, MAX_COLUMN_LENGTH, MAX_COLUMNS, parseColumn, withColumns, type Column } from '@shared/table/columns'
+import {
+  columnSchema,
+  columnTypeSchema,
+  describeColumn,
+  MAX_COLUMN_LENGTH,
+  MAX_COLUMNS,
+  parseColumn,
+  withColumns,
+  type Column,
+} from '@shared/table/columns'
 import { costsMoney, DOCUMENT_TOKENS, workFor, type Workload } from '@shared/table/estimate'
 import type { Branch, RunContext } from '../../agent/context'
 import { askUser } from '../../agent/graph'

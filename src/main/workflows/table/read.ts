@@ -6,7 +6,7 @@ import type { Column } from '@shared/table/columns'
 import { DOCUMENT_TOKENS } from '@shared/table/estimate'
 import { emptyCell, type StoredCell } from '@shared/table/schema'
 import type { Branch, RunContext } from '../../agent/context'
-import { Desk } from '../../agent/numbered-passages'
+import { NumberedPassages } from '../../agent/numbered-passages'
 import { askForJson, attributes, roomInQuestion, SOURCES_ARE_DATA } from '../../agent/prompting'
 import type { Corpus } from '../../library/corpus'
 import { estimateTokens, groupWithin, takeWithin } from '../../models/tokens'
@@ -81,14 +81,14 @@ async function ask(
 ): Promise<StoredCell[]> {
   const { columns, snapshotId } = visit
   const all = corpus.passagesOf(snapshotId)
-  const newDesk = (): Desk => new Desk((id) => corpus.documentOf(id))
-  let desk = newDesk()
-  let view = takeWithin(all, tokens, ({ text }) => text).length === all.length ? desk.show(all, tokens) : null
+  const newNumbering = (): NumberedPassages => new NumberedPassages((id) => corpus.documentOf(id))
+  let numbered = newNumbering()
+  let view = takeWithin(all, tokens, ({ text }) => text).length === all.length ? numbered.show(all, tokens) : null
   if (view === null || view.left > 0) {
-    desk = newDesk()
-    view = desk.show(await likeliest(visit, all, branch, run), tokens)
+    numbered = newNumbering()
+    view = numbered.show(await likeliest(visit, all, branch, run), tokens)
   }
-  if (desk.isEmpty) {
+  if (numbered.isEmpty) {
     const reason = all.length === 0 ? 'It holds nothing but references.' : 'None of it fits the model’s context.'
     return columns.map(() => emptyCell('unfilled', reason))
   }
@@ -104,7 +104,7 @@ async function ask(
   return columns.map((column, index) => {
     const given = answer.value.cells.find((cell) => cell.column === index + 1)
     if (!given) return emptyCell('unfilled', 'The model left this column out of its reply.')
-    const ranges = desk.resolve([{ sentences: given.sentences, note: '' }]).flatMap((finding) => finding.ranges)
+    const ranges = numbered.resolve([{ sentences: given.sentences, note: '' }]).flatMap((finding) => finding.ranges)
     return cellOf(column, given.value, ranges, corpus) ?? emptyCell('not-reported', view.left > 0 ? inPart : inCopy)
   })
 }

@@ -3,7 +3,7 @@ import type { ReactElement, ReactNode } from 'react'
 import { countOf } from '@shared/format/words'
 import type { Prompt, Reply } from '@shared/runs/prompts'
 import type { PromptEntry } from '@shared/runs/view'
-import { BranchButton } from '../../inspector/fork-button'
+import { ForkButton } from '../../inspector/fork-button'
 import { Disclosure } from '../../ui/disclosure'
 import styles from '../timeline.module.css'
 
@@ -22,7 +22,7 @@ export function PastPrompt({ runId, entry: { prompt, reply } }: { runId: string;
                 <li key={index}>{question}</li>
               ))}
             </ol>
-            {reply?.kind === 'approve' && <BranchButton runId={runId} />}
+            {reply?.kind === 'approve' && <ForkButton runId={runId} />}
           </div>
         </Disclosure>
       )}

@@ -1,15 +1,28 @@
-import { Check, CircleAlert, Compass, Dot, FileSearch, Globe, ListChecks, PenLine, Scale, Scissors, Tags, type LucideIcon } from 'lucide-react'
+import {
+  Check,
+  CircleAlert,
+  Compass,
+  Dot,
+  FileSearch,
+  Globe,
+  ListChecks,
+  PenLine,
+  Scale,
+  Scissors,
+  Tags,
+  type LucideIcon,
+} from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { countOf } from '@shared/format/words'
 import type { Agent, Step } from '@shared/runs/events'
 import type { StepEntry } from '@shared/runs/view'
 import { ProgressBar, Spinner } from '../../ui/progress'
 import timeline from '../timeline.module.css'
-import type { Branch } from './group-timeline'
+import type { StepTree } from './group-timeline'
 import styles from './lanes.module.css'
 
 /** One round's researchers, side by side where there is room. */
-export function Lanes({ lanes, live }: { lanes: Branch[]; live: boolean }): ReactElement {
+export function Lanes({ lanes, live }: { lanes: StepTree[]; live: boolean }): ReactElement {
   return (
     <li>
       <ul className={styles.lanes} aria-label="Researchers">
@@ -21,7 +34,7 @@ export function Lanes({ lanes, live }: { lanes: Branch[]; live: boolean }): Reac
   )
 }
 
-function Lane({ lane, live }: { lane: Branch; live: boolean }): ReactElement {
+function Lane({ lane, live }: { lane: StepTree; live: boolean }): ReactElement {
   const { step, parts } = lane
   const underWay = live && step.state === 'running'
   return (
@@ -46,8 +59,8 @@ function Lane({ lane, live }: { lane: Branch; live: boolean }): ReactElement {
 }
 
 /** `live` is false once the run has stopped, when a step that never ended is no longer under way. */
-export function StepRow({ branch, live }: { branch: Branch; live: boolean }): ReactElement {
-  const { step, parts } = branch
+export function StepRow({ tree, live }: { tree: StepTree; live: boolean }): ReactElement {
+  const { step, parts } = tree
   const underWay = live && step.state === 'running'
   return (
     <li className={timeline.step} data-agent={step.agent} aria-busy={underWay}>
@@ -61,7 +74,7 @@ export function StepRow({ branch, live }: { branch: Branch; live: boolean }): Re
             {step.detail}
           </p>
         )}
-        {underWay && <StepProgress entry={branch} />}
+        {underWay && <StepProgress entry={tree} />}
         <StepParts parts={parts} live={underWay} />
       </div>
       <StepOutcome state={step.state} live={live} />

@@ -55,7 +55,7 @@ export function Steps({
 
   // Groups are only ever added at the end, so the index is a stable key.
   function render(group: TimelineGroup, index: number): ReactElement {
-    if (group.type === 'step') return <StepRow key={index} branch={group} live={running} />
+    if (group.type === 'step') return <StepRow key={index} tree={group} live={running} />
     if (group.type === 'round') return <Lanes key={index} lanes={group.lanes} live={running} />
     if (group.type === 'steering') return <UserRow key={index} words={`Said “${group.text}”`} />
     const { prompt } = group

@@ -1,5 +1,14 @@
 import { ArrowDown, ArrowUp, Ellipsis } from 'lucide-react'
-import { memo, useRef, useState, type ComponentProps, type FocusEvent, type KeyboardEvent, type ReactElement, type RefObject } from 'react'
+import {
+  memo,
+  useRef,
+  useState,
+  type ComponentProps,
+  type FocusEvent,
+  type KeyboardEvent,
+  type ReactElement,
+  type RefObject,
+} from 'react'
 import { TableVirtuoso, type ItemProps, type TableVirtuosoHandle } from 'react-virtuoso'
 import type { LibraryFile } from '@shared/contract/library'
 import { parseName, shortNames } from '@shared/format/names'

@@ -1,6 +1,15 @@
 import { Ban, Check, CircleDashed, TriangleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { describeVerdict, isOpenDoubt, judgeOf, standingOf, STANDINGS, tallyOf, VERDICTS, type Standing } from '@shared/report/reading'
+import {
+  describeVerdict,
+  isOpenDoubt,
+  judgeOf,
+  standingOf,
+  STANDINGS,
+  tallyOf,
+  VERDICTS,
+  type Standing,
+} from '@shared/report/reading'
 import { describeRetraction, type Retraction, type Sentence } from '@shared/report/schema'
 import { Tooltip } from '../../ui/tooltip'
 import reportViewStyles from '../report-view.module.css'

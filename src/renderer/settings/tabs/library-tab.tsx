@@ -1,7 +1,13 @@
 import { RadioGroup } from 'radix-ui'
 import type { ReactElement } from 'react'
 import { searchSettingsSchema } from '@shared/contract/library'
-import { CheckerDownload, describeChecker, describeOffer, ModelDownloads, useSearchModels } from '../../models/search-models'
+import {
+  CheckerDownload,
+  describeChecker,
+  describeOffer,
+  ModelDownloads,
+  useSearchModels,
+} from '../../models/search-models'
 import { Switch } from '../../ui/field'
 import { ErrorNotice, Notice } from '../../ui/notice'
 import { Loading } from '../../ui/placeholder'

@@ -5,7 +5,14 @@ import { namedServerSchema, type ModelRef, type ProviderStatus } from '@shared/c
 import { BuiltinList, BuiltinRow } from '../../models/builtin-list'
 import { useAwaitedModel } from '../../models/builtins-store'
 import { providersOf, statusOf, trialOf } from '../../models/provider'
-import { Destination, ModelField, ProviderFields, TestButton, TestResult, useModelTest } from '../../models/provider-fields'
+import {
+  Destination,
+  ModelField,
+  ProviderFields,
+  TestButton,
+  TestResult,
+  useModelTest,
+} from '../../models/provider-fields'
 import { Button, IconButton } from '../../ui/button'
 import { Field } from '../../ui/field'
 import { Menu, type MenuItem } from '../../ui/menu'
@@ -158,10 +165,7 @@ interface AddModelProps {
 }
 
 /** The menu of providers, and the card that names another server once that has been chosen from it. */
-function useProviderMenu(
-  label: string,
-  props: AddModelProps,
-): { menu: ReactElement; naming: ReactElement | null } {
+function useProviderMenu(label: string, props: AddModelProps): { menu: ReactElement; naming: ReactElement | null } {
   const [isNaming, setIsNaming] = useState(false)
   const itemsOf = (isHosted: boolean): MenuItem[] =>
     providersOf(props.form)

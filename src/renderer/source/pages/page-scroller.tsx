@@ -1,11 +1,33 @@
 import { Minus, Plus, RotateCw } from 'lucide-react'
-import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState, type ReactElement, type RefObject } from 'react'
+import {
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  type ReactElement,
+  type RefObject,
+} from 'react'
 import type { Output } from '@shared/contract/ipc'
 import type { Box } from '@shared/document/snapshot'
 import { Button, IconButton } from '../../ui/button'
 import { onPlainKey } from '../../ui/keys'
 import { Tooltip } from '../../ui/tooltip'
-import { anchorAt, anchorOn, indexAt, layOut, pointOf, turnBox, turnSize, zoomAfter, zoomFor, type Anchor, type Layout, type Size } from './layout'
+import {
+  anchorAt,
+  anchorOn,
+  indexAt,
+  layOut,
+  pointOf,
+  turnBox,
+  turnSize,
+  zoomAfter,
+  zoomFor,
+  type Anchor,
+  type Layout,
+  type Size,
+} from './layout'
 import { Page } from './page'
 import { usePages } from './pages-store'
 import styles from './pages.module.css'

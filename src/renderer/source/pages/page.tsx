@@ -10,13 +10,7 @@ const MEASURED_SIZE = 100
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\u3000-\u303f\uff00-\uffefー]$/u
 
 /** Invisible words, each stretched over its picture, so that the page can be selected, copied and read aloud. */
-const TextLayer = memo(function TextLayer({
-  words,
-  aspect,
-}: {
-  words: Scan['words']
-  aspect: number
-}): ReactElement {
+const TextLayer = memo(function TextLayer({ words, aspect }: { words: Scan['words']; aspect: number }): ReactElement {
   const ruler = new OffscreenCanvas(1, 1).getContext('2d')
   if (ruler) ruler.font = `${MEASURED_SIZE}px sans-serif`
   return (

@@ -1,4 +1,20 @@
-import { Bookmark, BorderStyle, Document, Footer, HeadingLevel, Packer, PageNumber, Paragraph, Table, TableCell, TableLayoutType, TableRow, TextRun, WidthType, type FileChild } from 'docx'
+import {
+  Bookmark,
+  BorderStyle,
+  Document,
+  Footer,
+  HeadingLevel,
+  Packer,
+  PageNumber,
+  Paragraph,
+  Table,
+  TableCell,
+  TableLayoutType,
+  TableRow,
+  TextRun,
+  WidthType,
+  type FileChild,
+} from 'docx'
 import { plainTextOf, runsRightToLeft, words } from '../../prepare/text'
 import type { Inline, Part, Prepared } from '../../prepare/types'
 import { equationOf, INK, LINE, literal, NUMBERING, paragraphOf, rule, runsOf, STYLES, TABLE_TYPE_SIZE } from './runs'

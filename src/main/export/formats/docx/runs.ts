@@ -1,4 +1,19 @@
-import { BorderStyle, ExternalHyperlink, FootnoteReferenceRun, InternalHyperlink, LevelFormat, Math as Equation, Paragraph, TextRun, type INumberingOptions, type IParagraphOptions, type IParagraphStyleOptions, type IRunOptions, type IStylesOptions, type ParagraphChild } from 'docx'
+import {
+  BorderStyle,
+  ExternalHyperlink,
+  FootnoteReferenceRun,
+  InternalHyperlink,
+  LevelFormat,
+  Math as Equation,
+  Paragraph,
+  TextRun,
+  type INumberingOptions,
+  type IParagraphOptions,
+  type IParagraphStyleOptions,
+  type IRunOptions,
+  type IStylesOptions,
+  type ParagraphChild,
+} from 'docx'
 import { latexToMath } from 'docx/math'
 import { noteOf } from '../../prepare/sources'
 import { hasRightToLeft, ISOLATED, plainTextOf, runsRightToLeft, words } from '../../prepare/text'

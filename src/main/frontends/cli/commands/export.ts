@@ -1,5 +1,11 @@
 import { dirname, extname, join } from 'node:path'
-import { exportFormatSchema, formatOfFile, isSheetFormat, type ExportFormat, type ExportOptions } from '@shared/contract/export'
+import {
+  exportFormatSchema,
+  formatOfFile,
+  isSheetFormat,
+  type ExportFormat,
+  type ExportOptions,
+} from '@shared/contract/export'
 import { UserError } from '@shared/errors'
 import { writeUserFile } from '../../../platform/files'
 import { findLatestRun } from '../find-thread'

@@ -12,7 +12,16 @@ import { bytesOfPath, speltOnDisk } from '../../../platform/paths'
 import { WebAccess } from '../../../web/access'
 import { webConfigFrom } from '../../../web/config'
 import type { Web } from '../../../web/types'
-import { EXIT, ignoreClosedPipe, print, printJson, tell, wantsJsonLines, type ExitStatus, type JsonOption } from '../output'
+import {
+  EXIT,
+  ignoreClosedPipe,
+  print,
+  printJson,
+  tell,
+  wantsJsonLines,
+  type ExitStatus,
+  type JsonOption,
+} from '../output'
 import { oneLine, printable, screenOf, wrap } from '../terminal/text'
 
 /** Enough that one long file does not leave the other parser idle. */

@@ -1,4 +1,3 @@
-
 /** About two sentences: where a report that answers first has done so. */
 const OPENING_WORDS = 50
 

@@ -2,9 +2,39 @@ import type { Seo } from '@shared/article/kind'
 import { describeState } from '@shared/audit/schema'
 import { countOf, shorten } from '@shared/format/words'
 import { CHANGE_LABELS, describeMark } from '@shared/refresh/change'
-import { byGravity, summariseRefresh, summariseSources, type Change, type ComparedPassage, type Refresh } from '@shared/refresh/schema'
-import { bibliographyOf, bylineOf, contextBeside, describeConfidence, describeVerdict, isAddress, isFile, isOpenDoubt, isQuotesOnly, locatorOf, referencesOf, sentencesOf, standingOf, summariseCoverage, tallyOfFindings } from '@shared/report/reading'
-import { describeRetraction, type Block, type Coverage, type Report, type Sentence, type Span } from '@shared/report/schema'
+import {
+  byGravity,
+  summariseRefresh,
+  summariseSources,
+  type Change,
+  type ComparedPassage,
+  type Refresh,
+} from '@shared/refresh/schema'
+import {
+  bibliographyOf,
+  bylineOf,
+  contextBeside,
+  describeConfidence,
+  describeVerdict,
+  isAddress,
+  isFile,
+  isOpenDoubt,
+  isQuotesOnly,
+  locatorOf,
+  referencesOf,
+  sentencesOf,
+  standingOf,
+  summariseCoverage,
+  tallyOfFindings,
+} from '@shared/report/reading'
+import {
+  describeRetraction,
+  type Block,
+  type Coverage,
+  type Report,
+  type Sentence,
+  type Span,
+} from '@shared/report/schema'
 import { oneLine, placeOf, printable, wrap, type Screen, type Style } from './text'
 
 const SPAN_STYLES: Record<Span['style'], Style> = {

@@ -5,7 +5,7 @@ import type { Task } from '../../../agent/assignment'
 import type { RunContext } from '../../../agent/context'
 import { askForJson, clip, roomInQuestion, SOURCES_ARE_DATA, tag } from '../../../agent/prompting'
 import { closestTo } from '../../../text/terms'
-import { fundGapSearch, gapSeats, leftForGaps } from '../budget'
+import { fundGapSearch, gapSlots, leftForGaps } from '../budget'
 import { topicsOf } from '../request'
 import type { ResearchState, ResearchUpdate } from '../state'
 import { admitTasks, audiencesOf, briefPlanner, openRoutes, taskSchema } from './routes'
@@ -30,7 +30,7 @@ export async function searchGaps(state: ResearchState, run: RunContext): Promise
   const number = state.drafts.length
   const allowance = leftForGaps(run.limits, state)
   const routes = openRoutes(state, run.input.reach).filter((route) => route !== 'each-document')
-  if (gapSeats(allowance) === 0 || routes.length === 0) return { assignments: [] }
+  if (gapSlots(allowance) === 0 || routes.length === 0) return { assignments: [] }
 
   const branch = run.branch(`gaps/${number}`, { agent: 'orchestrator', allowance, isDispensable: true })
   const step = branch.step('plan', 'Looking for gaps to close')

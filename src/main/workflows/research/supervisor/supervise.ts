@@ -5,7 +5,7 @@ import type { Branch, RunContext } from '../../../agent/context'
 import { readInbox } from '../../../agent/graph'
 import { askForJson, roomInQuestion, SOURCES_ARE_DATA } from '../../../agent/prompting'
 import { asksAboutEveryDocument, asksForOverview, closestTo } from '../../../text/terms'
-import { fundRound, leftForResearch, RESEARCH_SHARE, seatsInRound } from '../budget'
+import { fundRound, leftForResearch, RESEARCH_SHARE, slotsInRound } from '../budget'
 import { topicsOf } from '../request'
 import type { ResearchState, ResearchUpdate } from '../state'
 import { admitTasks, audiencesOf, briefPlanner, openRoutes, taskSchema } from './routes'
@@ -55,7 +55,7 @@ export async function supervise(
   const { steering, isHurried } = await readInbox(run, branch, before.steering)
   const state = { ...before, steering }
   const routes = openRoutes(state, reach)
-  const seats = seatsInRound(limits, branch.left(), state.rounds)
+  const slots = slotsInRound(limits, branch.left(), state.rounds)
 
   const step =
     run.hasModel && routes.length > 0
@@ -63,14 +63,14 @@ export async function supervise(
       : null
   // A report needs something to stand on, so even a hurried run has its first round.
   const stop =
-    isHurried && round > 1 ? 'Ended the research, as you asked' : seats === 0 ? describeLimit(state, run) : null
+    isHurried && round > 1 ? 'Ended the research, as you asked' : slots === 0 ? describeLimit(state, run) : null
   if (stop !== null || routes.length === 0) {
-    if (seats === 0 && !isHurried && state.rounds < limits.rounds) run.ranShort()
+    if (slots === 0 && !isHurried && state.rounds < limits.rounds) run.ranShort()
     step?.done(stop ?? '')
     return { assignments: [] }
   }
 
-  const plan = await askForPlan(state, routes, seats, run, branch)
+  const plan = await askForPlan(state, routes, slots, run, branch)
   const topics = [...(round === 1 ? topicsOf(state.brief) : []), ...steering.slice(before.steering.length)]
   const isUsable = plan.tasks !== null && (round > 1 || plan.tasks.length > 0)
   const tasks = withUsersDocuments(isUsable ? (plan.tasks ?? []) : tasksByTopic(topics, routes), state, routes)
@@ -117,13 +117,13 @@ function assignmentsOf(funded: ReturnType<typeof fundRound>, round: number, goal
 async function askForPlan(
   state: ResearchState,
   routes: Route[],
-  seats: number,
+  slots: number,
   run: RunContext,
   branch: Branch,
 ): Promise<Plan> {
   const audiences = audiencesOf(state, routes)
   const room = Math.min(roomInQuestion(branch, QUESTION), branch.left().tokens / audiences.length) - 30
-  const position = `This is round ${state.rounds + 1} of at most ${run.limits.rounds}. Give at most ${countOf(seats, 'task')}.`
+  const position = `This is round ${state.rounds + 1} of at most ${run.limits.rounds}. Give at most ${countOf(slots, 'task')}.`
   const plans = await Promise.all(
     audiences.map(async (audience) => {
       const answer = await askForJson(

@@ -7,7 +7,7 @@ import { estimateTokens } from '../../../models/tokens'
 import { fitEvidence } from '../../../steps/writing'
 import { aliasOf, type Excerpt } from '../../../text/evidence'
 import { closestTo } from '../../../text/terms'
-import { describeCritique, FRAME, OUTLINE, SECTION, writeWhole, type Commission, type Writing } from './prompts'
+import { describeCritique, FRAME, OUTLINE, SECTION, writeWhole, type Writing, type WritingJob } from './prompts'
 
 const MOST_SECTIONS = 8
 const PART_TOKENS = 4_000
@@ -26,12 +26,12 @@ interface Section {
 }
 
 /** Outlines the report, writes its sections at once, then writes the summary and the conclusions around them. */
-export async function writeBySection(commission: Commission): Promise<Writing> {
-  const { branch, revising, preview } = commission
-  const excerpts = inReadingOrder(commission.dossier)
-  const task = [commission.task, ...(revising ? [describeCritique(revising.critique)] : [])].join('\n')
-  const sections = excerpts.length < FEWEST_EXCERPTS ? [] : await outline(commission, task, excerpts)
-  if (sections.length < 2) return writeWhole(commission)
+export async function writeBySection(job: WritingJob): Promise<Writing> {
+  const { branch, revising, preview } = job
+  const excerpts = inReadingOrder(job.rankedEvidence)
+  const task = [job.task, ...(revising ? [describeCritique(revising.critique)] : [])].join('\n')
+  const sections = excerpts.length < FEWEST_EXCERPTS ? [] : await outline(job, task, excerpts)
+  if (sections.length < 2) return writeWhole(job)
 
   const bodies = sections.map(() => '')
   const assemble = (frame: string): string => {
@@ -47,7 +47,7 @@ export async function writeBySection(commission: Commission): Promise<Writing> {
     onText: (text: string) => void,
   ): Promise<ChatOutcome | null> => {
     const room = roomFor(branch, PART_TOKENS)
-    const tokens = Math.min(room.input, commission.promptTokens) - estimateTokens(system + task) - 30
+    const tokens = Math.min(room.input, job.promptTokens) - estimateTokens(system + task) - 30
     return branch.ask(
       { messages: conversation(system, `${task}\n${user(tokens)}`), maxOutputTokens: room.output },
       onText,
@@ -78,19 +78,19 @@ export async function writeBySection(commission: Commission): Promise<Writing> {
 
   const replies = [...written, frame].filter((outcome) => outcome?.ok === true)
   const [first] = replies
-  if (!first || !frame?.ok) return writeWhole(commission)
+  if (!first || !frame?.ok) return writeWhole(job)
   const truncated = replies.length <= sections.length || replies.some((reply) => reply.truncated)
   return { ok: true, markdown: assemble(frame.text), model: first.model, excerpts, truncated }
 }
 
 /** Each piece of evidence gets one home: the first section that claims it or, if the outline never saw it, the closest. */
 async function outline(
-  { branch, dossier, promptTokens }: Commission,
+  { branch, rankedEvidence, promptTokens }: WritingJob,
   task: string,
   excerpts: Excerpt[],
 ): Promise<Section[]> {
   const room = Math.min(promptTokens, roomInQuestion(branch, QUESTION)) - estimateTokens(task) - 5
-  const evidence = fitEvidence(dossier, room, { among: excerpts, quotesAlone: true })
+  const evidence = fitEvidence(rankedEvidence, room, { among: excerpts, quotesAlone: true })
   const answer = await askForJson(branch, QUESTION, `${task}\n${evidence.text}`)
   const planned = (answer.ok ? answer.value.sections : []).slice(0, MOST_SECTIONS)
   const homes = excerpts.map((excerpt, index) =>

@@ -67,11 +67,11 @@ const REPORT_TOKENS = 8_000
 export async function writeWhole({
   branch,
   task,
-  dossier,
+  rankedEvidence,
   revising,
   promptTokens,
   preview,
-}: Commission): Promise<Writing> {
+}: WritingJob): Promise<Writing> {
   const room = roomFor(branch, REPORT_TOKENS)
   const revisionOver = (excerpts: Excerpt[]): string =>
     revising
@@ -83,8 +83,8 @@ export async function writeWhole({
       : BEGIN
   const used = estimateTokens(WHOLE_REPORT + task) + 100
   const { excerpts, text } = fitEvidence(
-    dossier,
-    Math.min(promptTokens, room.input - estimateTokens(revisionOver(dossier))) - used,
+    rankedEvidence,
+    Math.min(promptTokens, room.input - estimateTokens(revisionOver(rankedEvidence))) - used,
   )
   if (excerpts.length === 0) return { ok: false, problem: 'no evidence fitted its context or the run’s budget' }
 
@@ -99,12 +99,12 @@ export async function writeWhole({
 const GAPS_TOKENS = 500
 
 /** All that writing one draft takes. */
-export interface Commission {
+export interface WritingJob {
   branch: Branch
   /** The date, the brief and what the researchers could not find. */
   task: string
   /** Most needed first. */
-  dossier: Excerpt[]
+  rankedEvidence: Excerpt[]
   revising: { earlier: Draft; critique: Critique } | null
   /** The most that one prompt may take, so that enough is left to check what it writes. */
   promptTokens: number

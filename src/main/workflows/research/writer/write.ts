@@ -9,11 +9,11 @@ import { checkDraft, isDoubted } from '../../../claims/check'
 import { compose, tidy } from '../../../claims/draft/compose'
 import { publish, unpublish } from '../../../claims/draft/manuscript'
 import { finishDraft } from '../../../claims/finish'
-import { CITES_NOTHING, dossierOf } from '../../../steps/writing'
+import { CITES_NOTHING, rankEvidence } from '../../../steps/writing'
 import { earlierReportOf, isRevision, usersOwnWords } from '../request'
 import type { ResearchState, ResearchUpdate } from '../state'
 import { writeBySection } from './by-section'
-import { describeAssignment, writeWhole, type Commission } from './prompts'
+import { describeAssignment, writeWhole, type WritingJob } from './prompts'
 
 /** The evidence is sent again to be checked, and again to the critic. A first draft also leaves room for a second. */
 const PROMPT_SHARE = { lastDraft: 0.36, otherwise: 0.22 }
@@ -38,20 +38,20 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
   const { steering, isHurried } = await readInbox(run, branch, before.steering)
   const state = { ...before, steering }
   const previous = previousOf(number, steering.slice(before.drafts.at(-1)?.messagesSeen ?? steering.length), run)
-  const dossier = dossierOf(state.results, previous?.draft.citations ?? [], run.corpus())
-  if (dossier.length === 0 || !run.hasModel) return { next: 'deliver' }
+  const rankedEvidence = rankEvidence(state.results, previous?.draft.citations ?? [], run.corpus())
+  if (rankedEvidence.length === 0 || !run.hasModel) return { next: 'deliver' }
 
   const step = branch.step('write', previous ? 'Revising the report' : 'Writing the report')
   const premises = [date, ...usersOwnWords(state, run)]
-  const commission: Commission = {
+  const job: WritingJob = {
     branch,
-    dossier,
+    rankedEvidence,
     task: describeAssignment(state, run, branch),
     revising: previous?.critique ? { earlier: previous.draft, critique: previous.critique } : null,
     promptTokens: promptTokensOf(allowance, number > limits.revisions),
     preview: (text, excerpts) => run.showDraft(() => publish(compose(withoutOpenMarker(text), excerpts, premises))),
   }
-  const writing = await (depth === 'deep' ? writeBySection(commission) : writeWhole(commission))
+  const writing = await (depth === 'deep' ? writeBySection(job) : writeWhole(job))
   const written = writing.ok ? compose(writing.markdown, writing.excerpts, premises) : null
 
   const giveUp = (problem: string | null, spent: Spend): ResearchUpdate => {
@@ -81,7 +81,7 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
   // Its repairs may have taken away the few citations that it had.
   if (draft.citations.length === 0) return giveUp(CITES_NOTHING, spent)
   run.announce({ type: 'drafted', number, draft })
-  const leftOut = dossier.length - writing.excerpts.length
+  const leftOut = rankedEvidence.length - writing.excerpts.length
   const shortfalls = [
     leftOut > 0 && `${countOf(leftOut, 'passage')} of evidence did not fit the model’s context or the run’s budget.`,
     writing.truncated && 'The model stopped short, so part of the report is missing.',
