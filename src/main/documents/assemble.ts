@@ -2,6 +2,7 @@ import { SPANNED } from '@shared/document/cells'
 import type { PageRange, TextBlock } from '@shared/document/snapshot'
 import { cleanLine, cleanText } from './clean-text'
 import { identityOf } from './identity/identity'
+import { outlineOf } from './outline'
 import { cutPassages } from './passages'
 import type { Draft, DraftBlock } from './reader'
 import { markReferences } from './references'
@@ -10,6 +11,10 @@ import { findTables } from './tables/find'
 import type { Document, Span } from './types'
 
 export const BULLET = /^[•◦▪‣∙●○] ?/
+
+/** "Figure 3." or "Chart 2: Sales", but not "Figure 3 shows…". */
+const FIGURE_CAPTION =
+  /^(?:[Ff]ig(?:ure|ura|\.)?|FIG(?:URE|\.)?|Chart|CHART|Graph|Diagram|Map|Plate|Abbildung|Abb\.|[图図圖]|그림) ?[A-Z]{0,2}[-.]?[\dIVX]+(?:[-–.]\d+)*[a-z]?(?:$| ?[.:：|—–-](?!\d)| ?(?=[\p{Lu}\p{Lo}]))/u
 
 /** Gives a reader's blocks their place in one text, and cuts that into passages. */
 export function assembleDocument(
@@ -23,11 +28,12 @@ export function assembleDocument(
   const filled = new Map<number | undefined, { start: number; end: number }>()
   let text = ''
   for (const [index, block] of drafts.entries()) {
-    text += separator(drafts[index - 1], block)
+    const gap = separator(drafts[index - 1], block)
+    text += gap
     const start = text.length
     text += block.text
     const cells = block.cells && lengthsOf(block.cells)
-    const { note, level } = block
+    const { note, level, box } = block
     blocks.push({
       kind: kindOf(block),
       start,
@@ -35,6 +41,8 @@ export function assembleDocument(
       ...(cells && { cells }),
       ...(note && { note }),
       ...(level && { level }),
+      ...(box && { box }),
+      ...(!gap.includes('\n') && index > 0 && { continues: true }),
     })
     if (block.runs) for (const span of spansOf(block, start)) spans.push(span)
     filled.set(block.page, { start: filled.get(block.page)?.start ?? start, end: text.length })
@@ -51,6 +59,8 @@ export function assembleDocument(
     ...head,
   }))
 
+  const placed = drafts.map((block, index) => ({ ...block, start: blocks[index]?.start ?? 0 }))
+  const outline = outlineOf(placed, pages, draft)
   const passages = cutPassages({
     text,
     pages,
@@ -67,6 +77,7 @@ export function assembleDocument(
     blocks,
     tables,
     spans,
+    outline,
     passages,
     warning,
     isPartial,
@@ -84,8 +95,9 @@ function cleanBlock(block: DraftBlock): DraftBlock {
 }
 
 /** A PDF, or text that was copied from one, has only the sign that an item or a footnote opens with. */
-function kindOf({ kind, text }: DraftBlock): TextBlock['kind'] {
+function kindOf({ kind, text, isCaption }: DraftBlock): TextBlock['kind'] {
   if (kind !== 'paragraph') return kind
+  if (isCaption ? !/^tab(?:\.|le|el|la)/i.test(text) : FIGURE_CAPTION.test(text)) return 'figure'
   return BULLET.test(text) ? 'item' : /^[⁰¹²³⁴-⁹]{1,3} /.test(text) ? 'note' : kind
 }
 
@@ -95,6 +107,7 @@ function lengthsOf(cells: readonly (string | null)[]): number[] {
 
 function separator(previous: DraftBlock | undefined, block: DraftBlock): string {
   if (!previous) return ''
+  if (previous.joint !== undefined && block.kind === previous.kind) return previous.joint
   const continuesTable =
     previous.kind === 'header-row' ? !!block.cells : previous.kind === 'row' && block.kind === 'row'
   return continuesTable && previous.page === block.page ? '\n' : '\n\n'

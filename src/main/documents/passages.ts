@@ -25,7 +25,7 @@ interface Layout extends Pick<Snapshot, 'text' | 'pages' | 'tables'>, Pick<Draft
 
 /** Every word ends up in a passage or in a passage's context. Furniture that repeats does so once. */
 export function cutPassages(layout: Layout): Passage[] {
-  return sectionsOf(layout).flatMap(({ blocks, ...section }) =>
+  return sectionsOf({ ...layout, blocks: withWholeSentences(layout) }).flatMap(({ blocks, ...section }) =>
     pack(blocks.map((block) => sentencesOf(layout.text, block))).map((sentences) => ({
       start: sentences[0]?.start ?? 0,
       end: sentences.at(-1)?.end ?? 0,
@@ -33,6 +33,23 @@ export function cutPassages(layout: Layout): Passage[] {
       sentences,
     })),
   )
+}
+
+/** A sentence that runs over a page break goes whole to the block, and so to the page, in which it starts. */
+function withWholeSentences({ text, blocks }: Layout): PlacedBlock[] {
+  const mended: PlacedBlock[] = []
+  for (const block of blocks) {
+    const cut = mended.at(-1)
+    if (!cut || !block.continues || block.kind === 'reference') {
+      mended.push({ ...block })
+      continue
+    }
+    const sentences = sentencesOf(text, { ...cut, end: block.end })
+    const next = sentences.find(({ start }) => start >= block.start)
+    cut.end = sentences.findLast(({ start }) => start < block.start)?.end ?? cut.end
+    if (next) mended.push({ ...block, start: next.start })
+  }
+  return mended
 }
 
 function sectionsOf({ text, pages, tables, blocks, pagesStandAlone }: Layout): Section[] {
@@ -43,7 +60,7 @@ function sectionsOf({ text, pages, tables, blocks, pagesStandAlone }: Layout): S
   let heading: string | null = null
   let [pageIndex, tableIndex] = [0, 0]
   for (const [index, block] of blocks.entries()) {
-    while ((pages[pageIndex]?.end ?? Infinity) < block.end) pageIndex++
+    while ((pages[pageIndex]?.end ?? Infinity) <= block.start) pageIndex++
     while ((tables[tableIndex]?.end ?? Infinity) < block.end) tableIndex++
     const ownPage = pagesStandAlone ? pages[pageIndex] : undefined
     if (block.start === ownPage?.start) heading = null
@@ -112,7 +129,7 @@ function passageKindOf({ kind }: Pick<TextBlock, 'kind'>): Passage['kind'] {
 function sentencesOf(text: string, block: PlacedBlock): SentenceRange[] {
   const { kind, start, end, row, cells } = block
   const whole =
-    kind === 'paragraph' || kind === 'item' || kind === 'note'
+    kind === 'paragraph' || kind === 'item' || kind === 'note' || kind === 'figure'
       ? splitSentences(text.slice(start, end)).map((range) => ({ start: start + range.start, end: start + range.end }))
       : [{ start, end }]
   const sentences = whole.flatMap((sentence) => cutOverlong(text, sentence))

@@ -1,5 +1,5 @@
 import { joinCells } from '@shared/document/cells'
-import type { TextBlock } from '@shared/document/snapshot'
+import type { Box, TextBlock } from '@shared/document/snapshot'
 import { cleanLine } from './clean-text'
 import type { HiddenContent } from './hidden'
 import type { Run } from './spans'
@@ -32,9 +32,22 @@ export interface DraftBlock {
   opensTable?: boolean
   /** The 1-based physical page, in a format that has pages. */
   page?: number
+  box?: Box
+  /** How it is set on a page. Distinct type differs from the body's in font, size or case. */
+  type?: { size: number; font: string; isLarge: boolean; isDistinct: boolean; firstLine: string }
+  /** Its markup or style calls it a caption. */
+  isCaption?: boolean
+  /** Of a paragraph that a page break cuts: what joins it to its rest, which is the next block. */
+  joint?: ' ' | ''
   /** In a spreadsheet: its sheet's name, and the number that the row has there. */
   sheet?: string
   row?: number
+}
+
+export interface Bookmark {
+  level: number
+  title: string
+  page: number
 }
 
 export type Credits = Pick<Document, 'authors' | 'published' | 'doi'>
@@ -64,6 +77,7 @@ export interface Draft {
   title: string | null
   blocks: DraftBlock[]
   pageCount?: number
+  bookmarks?: Bookmark[]
   /** A slide's title says nothing of the next slide, as a heading does of the next page. */
   pagesStandAlone?: boolean
   /** What could not be read, or may have been misread. */

@@ -10,7 +10,7 @@ import {
 import type { CitedOutcome } from './cited/types'
 import type { PageViewer } from './viewing/jobs'
 
-/** The unit of retrieval: a few neighbouring sentences of one page. */
+/** The unit of retrieval: a few neighbouring sentences that start on one page. */
 const passageSchema = textRangeSchema.extend({
   page: z.int().positive().nullable(),
   /** A reference list is never evidence, and nor is furniture, such as a running header. */

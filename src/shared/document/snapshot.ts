@@ -8,18 +8,49 @@ export type TextRange = z.infer<typeof textRangeSchema>
 const pageRangeSchema = textRangeSchema.extend({ page: z.int().positive() })
 export type PageRange = z.infer<typeof pageRangeSchema>
 
+/** Left, top, width and height, as shares of the page as it is shown. */
+export const boxSchema = z.tuple([z.number(), z.number(), z.number(), z.number()])
+export type Box = z.infer<typeof boxSchema>
+
 /** The length of each of a row's cells, from which `cellsOf` works out their ranges. */
 const cellLengthsSchema = z.array(z.int().min(-1))
 
-/** An item opens an entry of a list. A note may be a comment. Furniture is a running header, footer or page number. */
+/**
+ * An item opens an entry of a list. A note may be a comment. A figure is its caption. Furniture is a running header,
+ * footer or page number.
+ */
 const textBlockSchema = textRangeSchema.extend({
-  kind: z.enum(['heading', 'paragraph', 'item', 'note', 'header-row', 'row', 'code', 'reference', 'furniture']),
+  kind: z.enum([
+    'heading',
+    'paragraph',
+    'item',
+    'note',
+    'header-row',
+    'row',
+    'figure',
+    'code',
+    'reference',
+    'furniture',
+  ]),
   cells: cellLengthsSchema.optional(),
   /** The id of the footnote or endnote that it is part of. */
   note: z.string().optional(),
   level: z.int().positive().optional(),
+  /** Where it stands on its page, in a PDF or an image. */
+  box: boxSchema.optional(),
+  /** It is the rest of a paragraph that began on the page before, and follows it with no line break. */
+  continues: z.literal(true).optional(),
 })
 export type TextBlock = z.infer<typeof textBlockSchema>
+
+/** An entry of the outline. It runs from `start` to the next entry of its level or a higher one, level 1 being highest. */
+const sectionSchema = z.object({
+  level: z.int().positive(),
+  title: z.string(),
+  page: z.int().positive().nullable(),
+  start: z.int().nonnegative(),
+})
+export type Section = z.infer<typeof sectionSchema>
 
 /** What a cell needs beside it to be understood. */
 export const tableHeadSchema = z.object({
@@ -56,13 +87,10 @@ export const snapshotSchema = z.object({
   /** In order, without overlap, and never across a page. Only whitespace lies between them. */
   blocks: z.array(textBlockSchema),
   tables: z.array(tableSchema),
+  outline: z.array(sectionSchema),
   savedAt: z.iso.datetime(),
 })
 export type Snapshot = z.infer<typeof snapshotSchema>
-
-/** Left, top, width and height, as shares of the page as it is shown. */
-export const boxSchema = z.tuple([z.number(), z.number(), z.number(), z.number()])
-export type Box = z.infer<typeof boxSchema>
 
 /** Where OCR saw the words of one page. */
 export const scanSchema = z.object({

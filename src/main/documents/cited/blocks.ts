@@ -2,7 +2,6 @@ import { cellsOf } from '@shared/document/cells'
 import type { TextBlock, TextRange } from '@shared/document/snapshot'
 import { BULLET } from '../assemble'
 import { isUnspaced, WIDEST_WRAP } from '../join-lines'
-import { endsSentence } from '../readers/pdf/paragraphs'
 import type { Document } from '../types'
 import { append, inlineOf, plain, slice, type Inline } from './inline'
 import { ENTRY_NUMBER, isListHeading, type CitingBlock } from './sections'
@@ -15,26 +14,26 @@ const LONGEST_HEADING = 70
 
 /** A document's blocks as its writer meant them, without furniture and comments. */
 export function citingBlocksOf(document: Document): CitingBlock[] {
-  const blocks = shownBlocksOf(document)
-  return (document.format === 'pdf' ? acrossPages(blocks) : blocks)
+  return shownBlocksOf(document)
     .flatMap((block) => (block.text.includes('\n') && block.kind !== 'code' ? linesOf(block) : block))
     .map(tidied)
     .filter(({ text }) => text !== '')
 }
 
-function shownBlocksOf({ text, blocks, spans, pages, tables }: Document): CitingBlock[] {
+function shownBlocksOf({ text, blocks, spans, tables }: Document): CitingBlock[] {
   const headers = new Map(tables.map((table) => [table.start, table.header]))
-  let [next, page] = [0, 0]
-  return blocks.flatMap((block): CitingBlock[] => {
+  const whole: TextBlock[] = []
+  for (const block of blocks) whole.push(block.continues ? { ...(whole.pop() ?? block), end: block.end } : block)
+  let next = 0
+  return whole.flatMap((block): CitingBlock[] => {
     const first = next
     while ((spans[next]?.start ?? Infinity) <= block.end) next++
-    while ((pages[page]?.end ?? Infinity) < block.end) page++
     const { kind, note, level } = block
     const hasLines = note === undefined && (isProse(block) || kind === 'reference')
     const own = spans.slice(first, next).filter((span) => hasLines || span.kind !== 'break')
     if (kind === 'furniture' || own.some((span) => span.kind === 'comment')) return []
     const read = (range: TextRange): Inline => inlineOf(text, range, own)
-    const shown = { ...read(block), kind: isProse(block) ? ('paragraph' as const) : kind, note, level, page }
+    const shown = { ...read(block), kind: isProse(block) ? ('paragraph' as const) : kind, note, level }
     if (kind === 'row')
       return [
         {
@@ -54,21 +53,7 @@ function shownBlocksOf({ text, blocks, spans, pages, tables }: Document): Citing
 }
 
 function isProse({ kind }: TextBlock): boolean {
-  return kind === 'paragraph' || kind === 'item' || kind === 'note'
-}
-
-/** Joins a paragraph that a page's end has cut, past any notes at the foot of the page. */
-function acrossPages(blocks: CitingBlock[]): CitingBlock[] {
-  const joined: CitingBlock[] = []
-  for (const block of blocks) {
-    const open = joined.findLast(({ text }) => !/^[⁰¹²³⁴-⁹]/.test(text))
-    const isCut = open?.kind === 'paragraph' && open.page !== block.page && !endsSentence(open.text)
-    if (isCut && block.kind === 'paragraph' && /^\p{Ll}/u.test(block.text)) {
-      append(open, block, ' ')
-      open.page = block.page
-    } else joined.push(block)
-  }
-  return joined
+  return kind === 'paragraph' || kind === 'item' || kind === 'note' || kind === 'figure'
 }
 
 function tidied(block: CitingBlock): CitingBlock {

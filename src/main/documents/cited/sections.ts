@@ -17,7 +17,6 @@ const ENDS_IN_CITATION = /\p{L}.*(?:\[\^?\d[\d, –-]*\]|\p{L},? \d{4}[a-z]?\)|[
 export interface CitingBlock extends Inline, Pick<TextBlock, 'kind' | 'note' | 'level'> {
   cells?: Inline[]
   isItem?: boolean
-  page?: number
 }
 
 /** An `entry` names a work. An `aside` is shown, and neither claims nor names anything. */

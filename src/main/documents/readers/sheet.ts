@@ -63,7 +63,11 @@ export function workbookBlocks(sheets: readonly Sheet[], hidden: HiddenContent, 
     .map((sheet) => shownOf(sheet, hidden, count))
     .filter(({ rows, notes }) => rows.length + notes.length > 0)
   return filled.flatMap(({ name, rows, notes }) => {
-    const heading: DraftBlock = { kind: 'heading', text: filled.length === 1 && STOCK_NAME.test(name) ? '' : name }
+    const heading: DraftBlock = {
+      kind: 'heading',
+      level: 1,
+      text: filled.length === 1 && STOCK_NAME.test(name) ? '' : name,
+    }
     return [heading, ...rowBlocks(rows), ...notes].map((block) => ({ ...block, sheet: name }))
   })
 }

@@ -35,6 +35,8 @@ export function blocksOf(root: Element): PageBlock[] {
   let runs: Run[] = []
   /** What the next block opens with, if it starts an item of a list. */
   let number: string | null = null
+  /** What the enclosing heading or caption says of its text. */
+  let role: Pick<DraftBlock, 'level' | 'isCaption'> = {}
 
   function flush(kind: DraftBlock['kind']): void {
     if (runs.length === 0) return
@@ -44,7 +46,7 @@ export function blocksOf(root: Element): PageBlock[] {
       const text = words.text.replace(/\s+/g, ' ').trim()
       if (text === '') continue
       const own = kind === 'paragraph' && number !== null ? 'item' : kind
-      blocks.push({ ...words, kind: own, text: (number ?? '') + text, linked })
+      blocks.push({ ...words, ...role, kind: own, text: (number ?? '') + text, linked })
       number = null
     }
     runs = []
@@ -62,6 +64,9 @@ export function blocksOf(root: Element): PageBlock[] {
     if (tag === 'pre') return void blocks.push({ kind: 'code', text: codeOf(node), linked: 0 })
     if (tag === 'table' && isData(node)) return rowsOf(node).forEach((row) => blocks.push(row))
     const own = /^h\d$/.test(tag) ? 'heading' : node.hasAttribute(REFERENCE_MARK) ? 'reference' : kind
+    const outer = role
+    if (/^h\d$/.test(tag)) role = { level: Number(tag[1]) }
+    if (tag === 'figcaption') role = { isCaption: !node.parentElement?.querySelector('table, pre, blockquote') }
     // Numbers stay, since prose refers to them; bullets are markup.
     let position = tag === 'ol' ? Number.parseInt(node.getAttribute('start') ?? '') || 1 : null
     for (const child of node.childNodes) {
@@ -69,6 +74,7 @@ export function blocksOf(root: Element): PageBlock[] {
       visit(child, own, formatting)
     }
     flush(own)
+    role = outer
     if (tag === 'li') number = null
   }
 

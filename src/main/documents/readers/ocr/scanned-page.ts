@@ -1,4 +1,5 @@
 import type { Bbox, Line, Word } from 'tesseract.js'
+import { roundBox, turnBox } from '@shared/document/boxes'
 import type { Box, Scan } from '@shared/document/snapshot'
 import { layersOf, type Layer } from '../pdf/layers'
 import { isFigure } from '../pdf/lines'
@@ -39,7 +40,8 @@ export function scannedPageOf(recognition: Recognition, page: number): { layers:
     })
   })
   const words = lines.flatMap((line) => line.words.map(({ text, bbox }) => ({ text, box: boxOf(bbox, recognition) })))
-  return { layers: layersOf(runs, { width: width * scale, height: SHEET_HEIGHT }), scan: { page, words } }
+  const layers = layersOf(runs, { width: width * scale, height: SHEET_HEIGHT })
+  return { layers: layers.map((layer) => ({ ...layer, turns: 4 - recognition.turn })), scan: { page, words } }
 }
 
 function sizeOf({ rowAttributes, bbox }: Line): number {
@@ -74,8 +76,5 @@ function phrasesOf(words: readonly Word[], size: number): { text: string; left: 
 }
 
 function boxOf({ x0, y0, x1, y1 }: Bbox, { width, height, turn }: Recognition): Box {
-  let box: Box = [x0 / width, y0 / height, (x1 - x0) / width, (y1 - y0) / height]
-  for (let undone = 0; undone < turn; undone++) box = [box[1], 1 - box[0] - box[2], box[3], box[2]]
-  const round = (share: number): number => Math.round(share * 1e4) / 1e4
-  return [round(box[0]), round(box[1]), round(box[2]), round(box[3])]
+  return roundBox(turnBox([x0 / width, y0 / height, (x1 - x0) / width, (y1 - y0) / height], 4 - turn))
 }

@@ -93,8 +93,17 @@ function paragraphOf(paragraph: XmlElement, context: Context, anchored: XmlEleme
   )
   if (words.trim() === '') return []
   if (style === 'title') titles.push(words)
-  const isOutlined = Number(styles.valueOf(properties, 'outlineLvl')) < 9 && words.length < 200
-  return [{ kind: isOutlined ? 'heading' : kindOf(style, list !== NO_LIST), text: `${label} ${words}`.trim(), runs }]
+  const outlineLevel = Number.parseInt(styles.valueOf(properties, 'outlineLvl') ?? '') + 1
+  const isOutlined = outlineLevel >= 1 && outlineLevel <= 9 && words.length < 200
+  return [
+    {
+      kind: isOutlined ? 'heading' : kindOf(style, list !== NO_LIST),
+      text: `${label} ${words}`.trim(),
+      runs,
+      level: isOutlined ? outlineLevel : Number(/^heading ?(\d)$/.exec(style)?.[1]) || undefined,
+      isCaption: style === 'caption',
+    },
+  ]
 }
 
 function kindOf(style: string, isListed: boolean): DraftBlock['kind'] {

@@ -80,7 +80,9 @@ function chartOf(chart: XmlElement | undefined, count: Meter): DraftBlock[] {
     })
     return [rowBlock(['', name], true), ...points]
   })
-  return [...titles, ...rows]
+  // The axes' titles follow the chart's own.
+  const isTitled = paragraphsIn(childAt(chart, 'title')).length > 0
+  return [...titles.map((title, index) => ({ ...title, isCaption: isTitled && index === 0 })), ...rows]
 }
 
 function pointsIn(data: XmlElement | undefined): Map<string | undefined, string> {

@@ -53,7 +53,7 @@ function slideBlocks(slide: Part, root: XmlElement, hidden: HiddenContent, count
     .flatMap((shape) => paragraphsIn(shape))
   const heading = titles.flatMap((shape) => paragraphsIn(shape)).map(({ text }) => text)
   return [
-    ...(heading.length > 0 ? [{ kind: 'heading' as const, text: heading.join(' ') }] : []),
+    ...(heading.length > 0 ? [{ kind: 'heading' as const, text: heading.join(' '), level: 1 }] : []),
     ...content,
     ...notes.map((note, index) => (index === 0 ? { ...note, text: `Notes: ${note.text}` } : note)),
     ...furniture.flatMap((shape) => paragraphsIn(shape)).map(({ text }): DraftBlock => ({ kind: 'furniture', text })),

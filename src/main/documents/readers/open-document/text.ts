@@ -49,9 +49,8 @@ function paragraphOf(paragraph: XmlElement, context: Context): DraftBlock[] {
     .lineOf(paragraph.attributes['style-name'])
     .some((style) => style.attributes.name === 'Title')
   if (isTitle && text) context.titles.push(text)
-  const own: DraftBlock[] = text
-    ? [{ kind: isTitle || paragraph.name === 'h' ? 'heading' : 'paragraph', text, runs }]
-    : []
+  const level = paragraph.name === 'h' ? countOf(paragraph.attributes['outline-level']) : undefined
+  const own: DraftBlock[] = text ? [{ kind: isTitle || level ? 'heading' : 'paragraph', text, runs, level }] : []
   return context.deferred ? own : [...own, ...anchored.flatMap((anchor) => anchoredAt(anchor, context))]
 }
 

@@ -107,7 +107,8 @@ export function withAnnotations(blocks: DraftBlock[], annotations: readonly Anno
       done = Math.max(done, end)
     }
     const linked = runs.length > 0 ? { ...block, runs: [...runs, { text: block.text.slice(done) }] } : block
-    return [linked, ...(comments[index] ?? [])]
+    // Nothing may come between a paragraph and its rest on the next page.
+    return (comments[index] ?? []).toSpliced(block.joint === undefined ? 0 : Infinity, 0, linked)
   })
 }
 

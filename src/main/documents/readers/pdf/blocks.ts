@@ -1,6 +1,10 @@
+import { roundBox, turnBox } from '@shared/document/boxes'
+import type { Box } from '@shared/document/snapshot'
 import { joinLines, type Vocabulary } from '../../join-lines'
 import { rowBlock, type DraftBlock } from '../../reader'
 import { isSameSize } from './geometry'
+import type { Layer } from './layers'
+import type { Line } from './lines'
 import { CAPTION, endsSentence, type Paragraph } from './paragraphs'
 
 /** How the bulk of a document is set. */
@@ -14,18 +18,43 @@ const SECTION_NUMBER = /^(?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]{1,5}\.|[A-Z](?:\.\d{1
 const LONGEST_HEADING = 200
 
 /** Names each paragraph of a page for what it is. */
-export function blocksOf(paragraphs: readonly Paragraph[], style: HouseStyle): DraftBlock[] {
+export function blocksOf(paragraphs: readonly Paragraph[], layer: Layer, style: HouseStyle): DraftBlock[] {
   return paragraphs.map((paragraph, index) => {
     const { cells, isHeader, opensTable } = paragraph.first
-    if (cells) return { ...rowBlock(cells, isHeader), opensTable }
+    const box = boxOf(paragraph.lines, layer)
+    if (cells) return { ...rowBlock(cells, isHeader), opensTable, box }
     // A link's anchor inside a title leaves a space before its last letter: "Balance Shee t".
     const text = textOf(paragraph, style.vocabulary).replace(
       /\b(\p{Lu}\p{Ll}{3,}) ([b-z])(?= \p{Lu}|$)/gu,
       (apart, word: string, letter: string) =>
         style.vocabulary.has(word.toLowerCase() + letter) ? word + letter : apart,
     )
-    return { kind: isHeading(paragraph, text, paragraphs[index + 1], style) ? 'heading' : 'paragraph', text }
+    const kind = isHeading(paragraph, text, paragraphs[index + 1], style) ? 'heading' : 'paragraph'
+    return { kind, text, box, type: typeOf(paragraph, text, style) }
   })
+}
+
+/** Around the lines, on the page as it is shown. */
+export function boxOf(lines: readonly Pick<Line, 'parts' | 'baseline' | 'size' | 'top'>[], layer: Layer): Box {
+  const parts = lines.flatMap((line) => line.parts)
+  const across = (x: number): number => Math.min(1, Math.max(0, (x - layer.left) / (layer.right - layer.left)))
+  const down = (y: number): number => Math.min(1, Math.max(0, (y - layer.top) / (layer.bottom - layer.top)))
+  const left = across(Math.min(...parts.map((part) => part.left)))
+  const right = across(Math.max(...parts.map((part) => part.right)))
+  const top = down(Math.min(...lines.map((line) => line.top ?? line.baseline - line.size)))
+  const bottom = down(Math.max(...lines.map(({ baseline, size }) => baseline + size / 4)))
+  return roundBox(turnBox([left, top, right - left, bottom - top], layer.turns))
+}
+
+function typeOf(
+  { first: { size, font, isOneFont, text: firstLine }, lines }: Paragraph,
+  text: string,
+  style: HouseStyle,
+): DraftBlock['type'] {
+  const isLarge = size > style.size * 1.12
+  const isTitle = lines.length <= 3 && /^\p{Lu}.{8,150}[^.,:;]$/u.test(text) && !CAPTION.test(text)
+  const standsOut = isLarge || (isOneFont && font !== style.font) || !/\p{Ll}/u.test(firstLine)
+  return { size, font, firstLine, isLarge, isDistinct: isTitle && standsOut && size >= style.size * 0.88 }
 }
 
 export function textOf({ lines }: Paragraph, vocabulary: Vocabulary): string {

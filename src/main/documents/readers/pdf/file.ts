@@ -1,5 +1,5 @@
 import { fitted, type Bitmap, type Paged, type Size } from '../../paged'
-import { failure } from '../../reader'
+import { failure, type Bookmark } from '../../reader'
 import type { ParseFailure } from '../../types'
 import { startPdfium, type Pdfium } from './pdfium'
 
@@ -7,6 +7,7 @@ const WRONG_PASSWORD = 4
 const UNKNOWN_ENCRYPTION = 5
 /** PDFium keeps every stream that it has read until the document closes, so it is reopened after this many bytes. */
 const MOST_BYTES_KEPT = 48 * 1024 * 1024
+const DEEPEST_BOOKMARK = 9
 const WHITE = 0xffffffff
 /** With annotations, and red first. */
 const RENDER_FLAGS = 0x01 | 0x10
@@ -73,6 +74,27 @@ export class PdfFile implements Paged {
     return pdfium.textFrom('utf16le', (buffer, length) =>
       pdfium.api.FPDF_GetMetaText(this.handle, name, buffer, length),
     )
+  }
+
+  /** Those that lead to a page of this file, in order. */
+  bookmarks(): Bookmark[] {
+    const { pdfium, handle } = this
+    const { api } = pdfium
+    const found: Bookmark[] = []
+    // A damaged file's bookmarks may form a loop.
+    const seen = new Set([0])
+    const visit = (parent: number, level: number): void => {
+      let mark = api.FPDFBookmark_GetFirstChild(handle, parent)
+      for (; !seen.has(mark); mark = api.FPDFBookmark_GetNextSibling(handle, mark)) {
+        seen.add(mark)
+        const title = pdfium.textFrom('utf16le', (buffer, length) => api.FPDFBookmark_GetTitle(mark, buffer, length))
+        const page = api.FPDFDest_GetDestPageIndex(handle, api.FPDFBookmark_GetDest(handle, mark)) + 1
+        if (page > 0 && page <= this.pageCount && title.trim() !== '') found.push({ level, title, page })
+        if (level < DEEPEST_BOOKMARK) visit(mark, level + 1)
+      }
+    }
+    visit(0, 1)
+    return found
   }
 
   sizeOf(page: number): Size {

@@ -4,6 +4,8 @@ export interface Span {
   left: number
   right: number
   baseline: number
+  /** Of a table's row that is taller than one line. */
+  top?: number
   size: number
   font: string
   /** The file has a space before it, however narrow the gap looks. */

@@ -14,6 +14,10 @@ export interface Layer {
   /** The page's edges, in the frame of the bands. */
   top: number
   bottom: number
+  left: number
+  right: number
+  /** The quarter turns, clockwise, from that frame to the page as it is shown. */
+  turns: number
   /** Slanted text is a watermark or a stamp. */
   isSlanted: boolean
 }
@@ -39,7 +43,14 @@ export function layersOf(runs: readonly Run[], { width, height }: Size, lines: D
       const corners = [0, -width * sin, height * cos, height * cos - width * sin]
       const bands = bandsOf(fragmentsOf(spans))
       const rules = rulesOf(lines.map((ends) => ends.map(([x, y]): Point => [x * cos + y * sin, y * cos - x * sin])))
-      return { bands, rules, top: Math.min(...corners), bottom: Math.max(...corners), isSlanted: degrees % 90 !== 0 }
+      const sides = [0, width * cos, height * sin, width * cos + height * sin]
+      const [top, bottom, left, right] = [
+        Math.min(...corners),
+        Math.max(...corners),
+        Math.min(...sides),
+        Math.max(...sides),
+      ]
+      return { bands, rules, top, bottom, left, right, turns: Math.round(degrees / 90), isSlanted: degrees % 90 !== 0 }
     })
     .filter(({ bands }) => bands.length > 0)
 }

@@ -1,13 +1,14 @@
 import { withRuledRows } from './ruled-tables'
 import { vocabularyOf } from '../../join-lines'
 import { rowBlock, type DraftBlock, type PrintedLine } from '../../reader'
-import { blocksOf, type HouseStyle } from './blocks'
+import { blocksOf, boxOf, type HouseStyle } from './blocks'
 import { regionsOf } from './columns'
 import { framePages, isInMargin, textOf } from './furniture'
 import { dominant, fragmentsIn, type Band } from './geometry'
 import type { Layer } from './layers'
 import { ligatureMenderFor } from './ligatures'
 import { isFigure, linesOf, type Line } from './lines'
+import { joinPages, type LaidOutPage } from './page-breaks'
 import { paragraphsOf, type Paragraph } from './paragraphs'
 import { tabulate } from './tables'
 import { chooseTitle, linesUnder } from './title'
@@ -30,20 +31,27 @@ export function layOut(pages: readonly Layer[][], declaredTitle: string): Layout
   const bodies = upright.map(([main], index) => (main ? paragraphsIn(frames[index]?.body ?? [], main, style) : []))
   for (const [index, body] of bodies.entries()) continueTable(bodies[index - 1] ?? [], body)
   const title = chooseTitle(declaredTitle, bodies[0] ?? [], style)
-  const blocks = frames.flatMap(({ header, footer }, index) => {
+  const laidOut = frames.map(({ header, footer }, index): LaidOutPage => {
     const [main, ...turned] = upright[index] ?? []
 
     // Text that runs along the page's edge, or across the page at a slant, is a stamp.
     const isStamp = (layer: Layer): boolean =>
       layer !== main && (layer.isSlanted || layer.bands.every((band) => isInMargin(band, layer)))
-    const stamps = (pages[index] ?? []).filter(isStamp).flatMap(({ bands }) => bands)
-    return [
-      ...header.map(furnitureOf),
-      ...blocksOf(bodies[index] ?? [], style),
-      ...turned.flatMap((layer) => (isStamp(layer) ? [] : blocksOf(paragraphsIn(layer.bands, layer, style), style))),
-      ...[...footer, ...stamps].map(furnitureOf),
-    ].map((block) => ({ ...block, page: index + 1 }))
+    const stamps = (pages[index] ?? []).filter(isStamp).flatMap((layer) => furnitureOf(layer.bands, layer))
+    if (!main) return { paragraphs: [], body: [], blocks: stamps }
+    const paragraphs = bodies[index] ?? []
+    const body = blocksOf(paragraphs, main, style)
+    const sideways = turned.flatMap((layer) =>
+      isStamp(layer) ? [] : blocksOf(paragraphsIn(layer.bands, layer, style), layer, style),
+    )
+    return {
+      paragraphs,
+      body,
+      blocks: [...furnitureOf(header, main), ...body, ...sideways, ...furnitureOf(footer, main), ...stamps],
+    }
   })
+  joinPages(laidOut, style.vocabulary)
+  const blocks = laidOut.flatMap((page, index) => page.blocks.map((block) => ({ ...block, page: index + 1 })))
   const mend = ligatureMenderFor(blocks.map(({ text }) => text))
   return {
     title: title && mend(title),
@@ -98,6 +106,10 @@ function continueTable(before: readonly Paragraph[], page: readonly Paragraph[])
   if (!isRepeated && first.font === last.font && figuresIn(first) >= figuresIn(second)) first.isHeader = false
 }
 
-function furnitureOf(band: Band): DraftBlock {
-  return { kind: 'furniture', text: textOf(band) }
+function furnitureOf(bands: readonly Band[], layer: Layer): DraftBlock[] {
+  return bands.map((band) => ({
+    kind: 'furniture',
+    text: textOf(band),
+    box: layer.isSlanted ? undefined : boxOf([{ ...band, parts: band.fragments }], layer),
+  }))
 }

@@ -52,6 +52,7 @@ export function linesOf(region: readonly Band[], vocabulary: Vocabulary): Line[]
       const text = joinLines([row.cells.pop() ?? '', only.text], vocabulary)
       row.cells.push(text)
       row.parts.push({ ...(row.parts.pop() ?? only), text })
+      row.top ??= row.baseline - row.size
       row.baseline = only.baseline
       lastCell = only
       continue
@@ -216,6 +217,7 @@ function lineOf(cells: readonly Fragment[], isTableRow: boolean): Line {
     left: isMirrored ? -right : left,
     right: isMirrored ? -left : right,
     baseline: cells.find((cell) => cell.size === size)?.baseline ?? 0,
+    top: cells[0]?.top,
     size,
     font,
     isOneFont: cells.every((cell) => cell.isOneFont && cell.font === font),

@@ -3,6 +3,7 @@ import { dominant, isSameSize } from './geometry'
 import type { Line } from './lines'
 
 const SENTENCE_END = /[.!?:。！？؟][”’"')\]」]{0,2}(?: ?[⁰¹²³⁴-⁹˒⁻]+|\[[\d, –-]+\])?$/
+const ABBREVIATION = /\b(?:\p{Lu}|al|e\.g|i\.e|Fig)\.$/u
 const BULLET = /^(?:[•◦▪■□●○‣∙·►➢✓※*] ?|[⁰¹²³⁴-⁹]+ )\S/
 const RUN_IN_LABEL = /^\p{Lu}[\p{Lu} ]{3,40}:/u
 const ITEM_NUMBER = /^(?:\[\w{1,8}\]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|[-–—]|\d{1,2}(?:\.\d{1,2})+\.?) /
@@ -120,7 +121,7 @@ function joinInterrupted(paragraphs: readonly Paragraph[]): Paragraph[] {
       const { last } = paragraph
       // In ragged text, a line that runs on may look short.
       const mayRunOn = paragraph.endsFull || (paragraph.lines.length > 1 && last.right - last.left > 10 * last.size)
-      if (!mayRunOn || (endsSentence(last.text) && !/\b(?:\p{Lu}|al|e\.g|i\.e|Fig)\.$/u.test(last.text))) break
+      if (!mayRunOn || (endsSentence(last.text) && !ABBREVIATION.test(last.text))) break
       if (absorbed.has(rest) || isAside(rest, last)) continue
       if (!resumes(paragraph, rest) || !(paragraph.endsFull || /^\p{Ll}/u.test(rest.first.text))) break
       paragraph.lines.push(...rest.lines)
@@ -129,6 +130,28 @@ function joinInterrupted(paragraphs: readonly Paragraph[]): Paragraph[] {
     }
   }
   return paragraphs.filter((paragraph) => !absorbed.has(paragraph))
+}
+
+/** The positions of a paragraph that a page's end cuts, and of its rest on the next page. */
+export function acrossPageBreak(before: readonly Paragraph[], after: readonly Paragraph[]): [number, number] | null {
+  const prose = before.flatMap(({ lines }) => lines).filter(({ cells }) => !cells)
+  const size =
+    dominant([...prose, ...after.flatMap(({ lines }) => lines).filter(({ cells }) => !cells)], (line) => line.size) ?? 0
+  const isBody = ({ first }: Paragraph): boolean =>
+    !first.cells && first.size >= size * 0.93 && !CAPTION.test(first.text) && /^(?![⁰¹²³⁴-⁹]).*\p{L}/u.test(first.text)
+  const [from, to] = [before.findLastIndex(isBody), after.findIndex(isBody)]
+  const [cut, rest] = [before[from], after[to]]
+  if (!cut || !rest || !isSameSize(cut.last.size, rest.first.size)) return null
+  const [{ last }, { first }] = [cut, rest]
+  const isLabel = cut.lines.length === 1 && last.right - last.left < 10 * last.size
+  if (isLabel || BULLET.test(first.text) || ITEM_NUMBER.test(first.text)) return null
+  if (/^\p{Ll}/u.test(first.text)) return endsSentence(last.text) && !ABBREVIATION.test(last.text) ? null : [from, to]
+  // A capital may as well open a new paragraph, so all else must look like running text.
+  const isPastTable = [...before.slice(from), ...after.slice(0, to)].some((paragraph) => paragraph.first.cells)
+  const isProse =
+    cut.endsFull && /(?:^| )\p{Ll}|\p{Lo}/u.test(last.text) && (cut.lines.length > 1 || /\b\p{Ll}+,?$/u.test(last.text))
+  const goesOn = first.font === last.font && (rest.lines.length > 1 || endsSentence(first.text))
+  return isProse && goesOn && !isPastTable && !endsSentence(last.text) && !last.text.endsWith(';') ? [from, to] : null
 }
 
 function isAside({ first, lines }: Paragraph, body: Line): boolean {

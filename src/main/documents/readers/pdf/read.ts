@@ -52,6 +52,7 @@ export async function read({ bytes, password, onProgress }: ReaderInput): Promis
         withAnnotations(blocks, pages[page - 1]?.annotations ?? []),
       ),
       pageCount: pages.length,
+      bookmarks: file.bookmarks(),
       warning: warningOf(states),
       underTitle: layout.underTitle,
       properties: propertiesOf(bytes, file.info('Author')),

@@ -124,6 +124,7 @@ function rowsOf(
       .map((last) => ({
         ...last,
         ...place,
+        top: ys[cells.indexOf(row)],
         text: texts.join(' '),
         order: order + index / rows.length,
         cells: texts,
