@@ -112,10 +112,10 @@ for (let index = 0; index < QUOTES; index++) {
   const { text, scans } = pdf.document
   const { page } = range
   const scan = scans.find((other) => other.page === page) ?? null
-  const [start, end] = [passage.start - range.start, passage.end - range.start]
+  const [start, end] = [passage.start - range.start, Math.min(passage.end, range.end) - range.start]
   const found = await viewer.locate({ ...pdf, page, pageText: text.slice(range.start, range.end), start, end, scan })
   const boxes = found.ok ? found.boxes : []
-  const quote = text.slice(passage.start, passage.end)
+  const quote = text.slice(passage.start, range.start + end)
   const bar = scan ? AGREEMENT.scan : AGREEMENT.text
   const under = await textUnder(pdf, page, boxes, scan !== null)
   if (agreement(quote, under) >= bar) score.right++

@@ -23,7 +23,15 @@ export function storePassages(db: Database, snapshotId: string, texts: string[])
     extractorVersion: 1,
   }
   write(db, () => {
-    insertSnapshot(db, { ...details, ...copy, format: 'text', pages: [], blocks: [], text: texts.join('\n') })
+    insertSnapshot(db, {
+      ...details,
+      ...copy,
+      format: 'text',
+      pages: [],
+      blocks: [],
+      outline: [],
+      text: texts.join('\n'),
+    })
     insertPassages(db, passages)
   })
 }

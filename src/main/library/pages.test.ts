@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { makePdf } from '@testing/pdf'
 import { makeFolder, openFootnote } from '@testing/workspace'
 
-test('a citation opens its rendered page, with the rest of its sentence on the page before', async () => {
+test('a citation that crosses a page break is highlighted on both pages', async () => {
   const pdf = await makePdf([
     'The pier was rebuilt in the spring. After the storm that winter, the owners of the',
     'night ferry raised the fare to 4 pounds. Nobody objected.',
@@ -10,14 +10,15 @@ test('a citation opens its rendered page, with the rest of its sentence on the p
   const footnote = openFootnote()
   const { report } = await footnote.research('What is the night ferry fare?', { folder: makeFolder({ 'a.pdf': pdf }) })
   const { snapshotId, start, end } = report.citations[0]!
+  expect(report.citations[0]).toMatchObject({
+    page: 1,
+    quote: 'After the storm that winter, the owners of the night ferry raised the fare to 4 pounds.',
+  })
   const opened = { snapshotId, password: null }
 
   expect(await footnote.workspace.call('getPageSizes', opened)).toHaveLength(2)
   const marks = await footnote.workspace.call('locateQuote', { ...opened, start, end })
-  expect(marks.map(({ page, part }) => [page, part])).toEqual([
-    [2, 'quote'],
-    [1, 'continuation'],
-  ])
+  expect(marks.map(({ page }) => page)).toEqual([1, 2])
   const under = async ({ page, boxes }: (typeof marks)[number]) => {
     const { words, image } = await footnote.workspace.call('renderPage', { ...opened, page, width: 400 })
     expect(image.length).toBeGreaterThan(500)
@@ -29,7 +30,7 @@ test('a citation opens its rendered page, with the rest of its sentence on the p
     return words.flatMap(({ text, box }) => (isMarked(box) ? text : [])).join(' ')
   }
   expect(await Promise.all(marks.map(under))).toEqual([
-    'night ferry raised the fare to 4 pounds.',
     'After the storm that winter, the owners of the',
+    'night ferry raised the fare to 4 pounds.',
   ])
 })

@@ -1,11 +1,9 @@
-import type { Handlers, Output } from '@shared/contract/ipc'
-import type { PageRange, TextRange } from '@shared/document/snapshot'
+import type { Handlers } from '@shared/contract/ipc'
 import { UserError } from '@shared/errors'
 import type { ParseFailure } from '../documents/types'
-import type { PageViewer, ViewOutcome } from '../documents/viewing/jobs'
+import type { PageViewer } from '../documents/viewing/jobs'
 import type { Database } from '../store/database'
 import type { Blobs } from '../store/library/blobs'
-import { neighbourhoodOf, passageAt } from '../store/library/passages'
 import { blobOf, findScan, findSnapshot } from '../store/library/snapshots'
 import { recoverCopy } from './files/originals'
 
@@ -28,18 +26,6 @@ export function pageHandlers(db: Database, blobs: Blobs, viewer: PageViewer): Ha
     return { path, password }
   }
 
-  function locator(opened: Opened): (page: number, range: TextRange) => Promise<Success<ViewOutcome<'locate'>>> {
-    const { text, pages } = present(findSnapshot(db, opened.snapshotId))
-    return async (page, range) => {
-      const { start, end } = pages[page - 1] ?? { start: 0, end: text.length }
-      const within = { start: Math.max(0, range.start - start), end: Math.min(range.end, end) - start }
-      const scan = findScan(db, opened.snapshotId, page) ?? null
-      return succeeded(
-        await viewer.locate({ ...(await fileOf(opened)), ...within, page, scan, pageText: text.slice(start, end) }),
-      )
-    }
-  }
-
   return {
     getSnapshot: ({ snapshotId }) => present(findSnapshot(db, snapshotId)),
 
@@ -60,26 +46,22 @@ export function pageHandlers(db: Database, blobs: Blobs, viewer: PageViewer): Ha
       return { image, mime, words: succeeded(text).words }
     },
 
-    locateQuote({ start, end, ...opened }) {
-      const locate = locator(opened)
-      const passage = passageAt(db, { snapshotId: opened.snapshotId, start })
-      const parts = [
-        { part: 'quote' as const, page: passage.page ?? 1, start, end },
-        ...continuationsOf({ start, end }, passage, neighbourhoodOf(db, passage)).map((range) => ({
-          ...range,
-          part: 'continuation' as const,
-        })),
-      ]
+    async locateQuote({ start, end, ...opened }) {
+      const { text, pages } = present(findSnapshot(db, opened.snapshotId))
+      const file = await fileOf(opened)
       return Promise.all(
-        parts.map(async ({ part, page, ...range }): Promise<Output<'locateQuote'>[number]> => {
-          return { part, page, boxes: (await locate(page, range)).boxes }
-        }),
+        pages
+          .filter((range) => Math.max(start, range.start) < Math.min(end, range.end))
+          .map(async ({ page, ...range }) => {
+            const within = { start: Math.max(0, start - range.start), end: Math.min(end, range.end) - range.start }
+            const scan = findScan(db, opened.snapshotId, page) ?? null
+            const pageText = text.slice(range.start, range.end)
+            return { page, boxes: succeeded(await viewer.locate({ ...file, ...within, page, scan, pageText })).boxes }
+          }),
       )
     },
   }
 }
-
-type Success<Outcome> = Exclude<Outcome, ParseFailure>
 
 function succeeded<Outcome extends { ok: true }>(outcome: Outcome | ParseFailure): Outcome {
   if (outcome.ok) return outcome
@@ -89,30 +71,4 @@ function succeeded<Outcome extends { ok: true }>(outcome: Outcome | ParseFailure
 function present<Value>(value: Value | undefined): Value {
   if (value === undefined) throw new UserError(GONE)
   return value
-}
-
-const SENTENCE_END = /[.!?:。！？؟][”’"')\]»\s⁰¹²³⁴-⁹]*$/u
-
-interface Stretch extends TextRange {
-  page: number | null
-  kind: string
-  context: string | null
-  sentences: TextRange[]
-  text: string
-}
-
-/**
- * A passage ends with its page, and may do so in the middle of a sentence. These are the parts of the quote's first
- * and last sentences that stand on the pages beside it.
- */
-function continuationsOf(quote: TextRange, passage: Stretch, neighbours: Stretch[]): PageRange[] {
-  return neighbours.flatMap((other) => {
-    const isBefore = other.start < passage.start
-    const touches = isBefore ? quote.start === passage.start : quote.end === passage.end
-    const isSameFlow = other.kind === 'prose' && passage.kind === 'prose' && other.context === passage.context
-    const rest = other.sentences.at(isBefore ? -1 : 0)
-    const isBroken = !SENTENCE_END.test((isBefore ? other : passage).text)
-    if (other.page === null || other.page === passage.page || !rest) return []
-    return touches && isSameFlow && isBroken ? { page: other.page, start: rest.start, end: rest.end } : []
-  })
 }

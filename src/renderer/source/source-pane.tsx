@@ -2,6 +2,7 @@ import { ChevronDown, ChevronUp, FolderOpen, Search, X } from 'lucide-react'
 import { ToggleGroup } from 'radix-ui'
 import { useCallback, useEffect, useMemo, useRef, useState, type ReactElement, type RefObject } from 'react'
 import { flushSync } from 'react-dom'
+import type { Section, Snapshot } from '@shared/document/snapshot'
 import { isFile } from '@shared/report/reading'
 import { attempt } from '../app/toast-store'
 import { call } from '../bridge/client'
@@ -17,8 +18,12 @@ import { hasPages, usePages } from './pages/pages-store'
 import { SourcePages } from './pages/source-pages'
 import { SourceHeader } from './source-header'
 import styles from './source-pane.module.css'
+import { SourceOutline } from './source-outline'
+import { overlaps } from './source-rows'
 import { closeSource, stepExcerpt, useSource, type Excerpt, type Selection } from './source-store'
 import { SourceText } from './source-text'
+import textStyles from './source-text.module.css'
+import { TableView } from './table-view'
 
 export function SourcePane({ selection: { noun, excerpts, index } }: { selection: Selection }): ReactElement {
   const pane = useRef<HTMLElement>(null)
@@ -143,6 +148,18 @@ function SavedCopy({ excerpt, find }: { excerpt: Excerpt; find: Find }): ReactEl
   const index = matchAt(first, find.steps, matches.length)
   const match = matches[index]
 
+  // Where the reader has gone since the pane last went to a passage or a match.
+  const origin = `${visit} ${start} ${end} ${match?.start}`
+  const [move, setMove] = useState<{ origin: string; position: number; section?: Section } | null>(null)
+  const { position = match?.start ?? start, section } = move?.origin === origin ? move : {}
+  const [jumps, setJumps] = useState(0)
+  const onRead = (offset: number): void => setMove({ origin, section, position: offset })
+  function goTo(chosen: Section): void {
+    // A copy, so that choosing the same section again goes back to it.
+    setMove({ origin, section: { ...chosen }, position: chosen.start })
+    setJumps(jumps + 1)
+  }
+
   const [failure, setFailure] = useState<string | null>(null)
   const prefersText = usePages((state) => state.prefersText)
   const isPaged = snapshot !== null && hasPages(snapshot.format)
@@ -170,15 +187,21 @@ function SavedCopy({ excerpt, find }: { excerpt: Excerpt; find: Find }): ReactEl
           </ToggleGroup.Root>
         )}
       </SourceHeader>
+      {snapshot && snapshot.outline.length > 1 && (
+        <SourceOutline outline={snapshot.outline} position={position} onChoose={goTo} />
+      )}
       {find.query !== null && <FindBar label="Find in the source" find={find} count={matches.length} index={index} />}
       {loaded.state === 'loading' && <Loading label="Opening the saved copy" />}
       {loaded.state === 'failed' && (
         <Failure title="The saved copy could not be opened" message={loaded.message} onRetry={loaded.retry} />
       )}
-      {showsPages && <SourcePages excerpt={excerpt} match={match} visit={visit} onFailure={setFailure} />}
+      {showsPages && !section && !match && <CitedRows snapshot={snapshot} excerpt={excerpt} />}
+      {showsPages && <SourcePages {...{ snapshot, excerpt, match, visit, section, onRead }} onFailure={setFailure} />}
       {snapshot && !showsPages && (
         <SourceText
-          key={`${visit} ${start} ${end}`}
+          key={`${visit} ${start} ${end} ${jumps}`}
+          section={section}
+          onRead={onRead}
           snapshot={snapshot}
           passage={excerpt}
           matches={matches}
@@ -186,5 +209,22 @@ function SavedCopy({ excerpt, find }: { excerpt: Excerpt; find: Find }): ReactEl
         />
       )}
     </>
+  )
+}
+
+/** The cited rows under their header, which on the page may be out of sight or on an earlier one. */
+function CitedRows({ snapshot, excerpt }: { snapshot: Snapshot; excerpt: Excerpt }): ReactElement | null {
+  const table = snapshot.tables.find((one) => overlaps(one, excerpt))
+  if (!table?.header.length) return null
+  const rows = snapshot.blocks.filter((block) => overlaps(block, excerpt) && overlaps(block, table))
+  return (
+    <section className={textStyles.cited} aria-label="Cited rows" tabIndex={0}>
+      <TableView
+        table={table}
+        rows={rows}
+        marking={{ text: snapshot.text, passage: excerpt, matches: [] }}
+        format={snapshot.format}
+      />
+    </section>
   )
 }

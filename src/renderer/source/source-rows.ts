@@ -1,53 +1,56 @@
-import type { Snapshot, TextBlock, TextRange } from '@shared/document/snapshot'
+import type { Snapshot, Table, TextBlock, TextRange } from '@shared/document/snapshot'
 
 /** A longer table is set in parts, each under the header, so that only what is in sight is drawn. */
 const MAX_TABLE_ROWS = 40
 
-export interface SourceTable {
-  header: TextBlock | null
-  /** The header belongs to an earlier part. */
-  isContinued: boolean
+/** Some neighbouring rows, and the table that they belong to. A lone row belongs to none. */
+export interface TablePart {
+  table: Table | undefined
   rows: TextBlock[]
 }
 
 export interface SourceRow extends TextBlock {
-  /** The page that begins with this row. */
+  /** The page that begins with this row, or in the paragraph before it. */
   opensPage: number | null
   highlighted: boolean
-  table: SourceTable | null
+  part: TablePart | null
 }
 
 /**
- * A row of the list for each table and each other block, except that the blocks of prose which the passage touches
- * become one row. So its highlight is a single element, with the whitespace between its blocks.
+ * A row of the list for each table and each paragraph, even one that runs over a page break. The blocks of prose that
+ * the passage touches become one row, so that its highlight is a single element.
  */
-export function rowsOf({ blocks, pages }: Pick<Snapshot, 'blocks' | 'pages'>, passage: TextRange): SourceRow[] {
+export function sourceRowsOf(
+  { blocks, pages, tables }: Pick<Snapshot, 'blocks' | 'pages' | 'tables'>,
+  passage: TextRange,
+): SourceRow[] {
   const rows: SourceRow[] = []
-  let nextPage = 0
+  let [nextPage, nextTable] = [0, 0]
   for (const block of blocks) {
+    const previous = rows.at(-1)
+    const highlighted = overlaps(block, passage)
+    const extend = (row: SourceRow): void =>
+      void Object.assign(row, { end: block.end, highlighted: row.highlighted || highlighted })
+    if (previous && block.continues) {
+      extend(previous)
+      continue
+    }
     let opensPage: number | null = null
     for (let page = pages[nextPage]; page && page.start <= block.start; page = pages[++nextPage]) opensPage = page.page
-    const row: SourceRow = { ...block, opensPage, highlighted: overlaps(block, passage), table: null }
-    const previous = rows.at(-1)
+    while ((tables[nextTable]?.end ?? Infinity) <= block.start) nextTable++
+    const table = (tables[nextTable]?.start ?? Infinity) <= block.start ? tables[nextTable] : undefined
+    const above = opensPage === null ? previous : undefined
 
-    if (block.kind === 'header-row') {
-      rows.push({ ...row, table: { header: block, isContinued: false, rows: [] } })
-    } else if (block.kind === 'row') {
-      const above = opensPage === null ? previous?.table : null
-      if (previous && above && above.rows.length < MAX_TABLE_ROWS) {
-        above.rows.push(block)
-        previous.end = block.end
-        previous.highlighted ||= row.highlighted
-      } else {
-        rows.push({ ...row, table: { header: above?.header ?? null, isContinued: Boolean(above), rows: [block] } })
-      }
-    } else if (row.highlighted && previous?.highlighted && previous.table === null && opensPage === null) {
-      previous.end = block.end
+    if (block.kind === 'row' || block.kind === 'header-row') {
+      if (above?.part && above.part.table === table && above.part.rows.length < MAX_TABLE_ROWS) {
+        above.part.rows.push(block)
+        extend(above)
+      } else rows.push({ ...block, opensPage, highlighted, part: { table, rows: [block] } })
+    } else if (highlighted && above?.highlighted && !above.part) {
+      extend(above)
       // Otherwise a passage that begins with a heading would all be set as one.
-      previous.kind = block.kind
-    } else {
-      rows.push(row)
-    }
+      above.kind = block.kind
+    } else rows.push({ ...block, opensPage, highlighted, part: null })
   }
   return rows
 }

@@ -1,7 +1,7 @@
-import { useCallback, useEffect, useMemo, useRef, type ReactElement, type RefObject } from 'react'
+import { useCallback, useEffect, useMemo, useRef, type ReactElement, type RefObject, type UIEvent } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
-import type { Snapshot, TextRange } from '@shared/document/snapshot'
-import { overlaps, pageWordOf, rowsOf, type SourceRow } from './source-rows'
+import type { Section, Snapshot, TextRange } from '@shared/document/snapshot'
+import { overlaps, pageWordOf, sourceRowsOf, type SourceRow } from './source-rows'
 import styles from './source-text.module.css'
 import { Marked, TableView } from './table-view'
 
@@ -13,31 +13,35 @@ interface SourceTextProps {
   passage: TextRange
   matches: TextRange[]
   match: TextRange | undefined
+  /** Opens there instead. */
+  section: Section | undefined
+  /** Told the offset that the reader has scrolled to. */
+  onRead: (offset: number) => void
 }
 
 /** Opens at the passage. Give it a new `key` to go there again, or to another. */
-export function SourceText({ snapshot, passage, matches, match }: SourceTextProps): ReactElement {
+export function SourceText({ snapshot, passage, matches, match, section, onRead }: SourceTextProps): ReactElement {
   const { start, end } = passage
-  const rows = useMemo(() => rowsOf(snapshot, { start, end }), [snapshot, start, end])
+  const rows = useMemo(() => sourceRowsOf(snapshot, { start, end }), [snapshot, start, end])
   const list = useEdgeKeys()
-  const [firstMark, matchMark] = [useReveal(start, match === undefined), useReveal(match, true)]
+  const [firstMark, matchMark] = [useReveal(start, !match && !section), useReveal(match, !section)]
   const marking = { text: snapshot.text, passage, firstMark, matches, match, matchMark }
 
-  const matchRow = match ? rows.findIndex((row) => overlaps(row, match)) : -1
+  const matchRow = match && !section ? rows.findIndex((row) => overlaps(row, match)) : -1
   useEffect(() => {
     if (matchRow !== -1) list.current?.scrollIntoView({ index: matchRow, align: 'center' })
   }, [list, matchRow, match])
 
   function render(row: SourceRow): ReactElement {
     return (
-      <div className={styles.row}>
+      <div className={styles.row} data-start={row.start}>
         {row.opensPage !== null && (
           <p className={styles.page}>
             {pageWordOf(snapshot.format)} {row.opensPage}
           </p>
         )}
-        {row.table ? (
-          <TableView table={row.table} marking={marking} lacksEmptyCells={snapshot.format === 'pdf'} />
+        {row.part ? (
+          <TableView {...row.part} marking={marking} format={snapshot.format} />
         ) : (
           <p className={styles.block} data-kind={row.kind} dir="auto">
             <Marked range={row} marking={marking} />
@@ -45,6 +49,16 @@ export function SourceText({ snapshot, passage, matches, match }: SourceTextProp
         )}
       </div>
     )
+  }
+
+  // The list also scrolls by itself, on its way to the passage.
+  const isSteered = useRef(false)
+  const steer = (): void => void (isSteered.current = true)
+  function follow({ currentTarget }: UIEvent): void {
+    if (!isSteered.current) return
+    const { top, height } = currentTarget.getBoundingClientRect()
+    const drawn = [...currentTarget.querySelectorAll<HTMLElement>('[data-start]')]
+    onRead(Number(drawn.findLast((row) => row.getBoundingClientRect().top < top + height / 4)?.dataset.start ?? 0))
   }
 
   const index = matchRow === -1 ? rows.findIndex((row) => row.highlighted) : matchRow
@@ -56,7 +70,20 @@ export function SourceText({ snapshot, passage, matches, match }: SourceTextProp
       aria-label="Text of the source"
       data-source-body
       data={rows}
-      initialTopMostItemIndex={index > 0 ? { index, align: 'center' } : 0}
+      initialTopMostItemIndex={
+        section
+          ? Math.max(
+              0,
+              rows.findLastIndex((row) => row.start <= section.start),
+            )
+          : index > 0
+            ? { index, align: 'center' }
+            : 0
+      }
+      onWheel={steer}
+      onKeyDown={steer}
+      onPointerDown={steer}
+      onScroll={follow}
       increaseViewportBy={600}
       components={EDGES}
       itemContent={(_index, row) => render(row)}

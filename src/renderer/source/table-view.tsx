@@ -1,81 +1,127 @@
 import type { ReactElement, ReactNode, Ref } from 'react'
-import { cellsOf } from '@shared/document/cells'
-import type { TextRange } from '@shared/document/snapshot'
-import { overlaps, type SourceTable } from './source-rows'
+import { cellsOf, numberIn } from '@shared/document/cells'
+import type { TextBlock, TextRange } from '@shared/document/snapshot'
+import { overlaps, type TablePart } from './source-rows'
 import styles from './source-text.module.css'
 
-const FIGURE = /^[-−+(]?\p{Sc}?[\d.,\s]*\d\s?[%)\p{Sc}]?$/u
-const NO_VALUE = /^[-–—]?$/
 const MOST_HEADER_LINES = 3
 const MAX_MIN_WIDTH_CH = 22
 
-interface TableViewProps {
-  table: SourceTable
+interface TableViewProps extends TablePart {
   marking: Marking
-  /** A PDF's rows lack their empty cells, so nobody knows under which headings a short row's values belong. */
-  lacksEmptyCells: boolean
+  format: string
 }
 
-export function TableView({ table, marking, lacksEmptyCells }: TableViewProps): ReactElement {
-  const { text } = marking
-  const header = table.header && cellsOf(table.header)
-  const rows = table.rows.map((row) => ({ row, cells: cellsOf(row) }))
-  const width = Math.max(header?.length ?? 0, ...rows.map(({ cells }) => cells.length))
-  // A row of one cell is a note or a subheading, which needs the whole width.
-  const fits = ({ length }: TextRange[]): boolean => length === width || (!lacksEmptyCells && length > 1)
-  const aligned = rows.filter(({ cells }) => fits(cells))
+/** Where a row is cited, its caption, unit and header stay in sight. */
+export function TableView({ table, rows, marking, format }: TableViewProps): ReactElement {
+  const { text, passage, match = passage } = marking
+  const header = table?.header ?? []
+  const isTier = ({ kind }: TextBlock): boolean => kind === 'header-row' && header.length > 0
+  const labels = rows.filter(isTier).flatMap((row) => cellsOf(row))
+  const body = rows.filter((row) => !isTier(row)).map((row) => ({ row, cells: cellsOf(row) }))
+  const width = Math.max(header[0]?.length ?? 0, ...body.map(({ row }) => row.cells?.length ?? 1))
+  // A row of one cell is a subheading. PDF rows saved without boxes also lack their empty cells, so fit no columns.
+  const isWhole = ({ row, cells }: (typeof body)[number]): boolean =>
+    cells.length === 1 || (format === 'pdf' && !row.box && cells.length < width)
+  const values = Map.groupBy(
+    body.flatMap((one) => (isWhole(one) ? [] : one.cells)).filter(({ start, end, span }) => span === 1 && start < end),
+    ({ column }) => column,
+  )
   const columns = Array.from({ length: width }, (_, column) => {
-    const values = aligned
-      .map(({ cells }) => cells[column])
-      .map((cell) => (cell ? text.slice(cell.start, cell.end) : ''))
-    const longest = Math.max(0, ...values.map((value) => value.length))
-    const label = header?.[column]
-    const roomForLabel = label ? (label.end - label.start) / MOST_HEADER_LINES : 0
+    const texts = (values.get(column) ?? []).map(({ start, end }) => text.slice(start, end))
+    const longest = Math.max(
+      ...texts.map(({ length }) => length / 2),
+      (header.at(-1)?.[column]?.length ?? 0) / MOST_HEADER_LINES,
+    )
     return {
-      holdsFigures: longest > 0 && values.every((value) => NO_VALUE.test(value) || FIGURE.test(value)),
+      'data-figure': texts.some((one) => numberIn(one) !== null) && texts.every((one) => one.length < 16),
       // Enough that a crowded table does not set its text a word to a line.
-      minWidth: `${Math.min(MAX_MIN_WIDTH_CH, Math.max(longest / 2, roomForLabel))}ch`,
+      style: { minWidth: `${Math.min(MAX_MIN_WIDTH_CH, longest)}ch` },
     }
   })
+  const isCited = rows.some((row) => overlaps(row, passage))
 
-  function renderRow(Cell: 'th' | 'td', row: TextRange, cells: TextRange[]): ReactElement {
-    const isRepeat = Cell === 'th' && table.isContinued
-    const content = (range: TextRange | undefined): ReactElement | string | undefined =>
-      range && (isRepeat ? text.slice(range.start, range.end) : <Marked range={range} marking={marking} />)
+  function renderLabel({ label, column, ...spans }: Label): ReactElement {
+    const places = labels.filter(
+      (cell) =>
+        cell.column >= column && cell.column < column + spans.colSpan && text.slice(cell.start, cell.end) === label,
+    )
+    const place = places.find((cell) => overlaps(cell, match)) ?? places[0]
+    const Cell = label === '' ? 'td' : 'th'
     return (
-      <tr key={row.start}>
-        {fits(cells) ? (
-          columns.map(({ holdsFigures, minWidth }, column) => (
-            <Cell key={column} dir="auto" data-figure={holdsFigures} style={{ minWidth }}>
-              {content(cells[column])}
-            </Cell>
-          ))
-        ) : (
-          <Cell dir="auto" colSpan={width}>
-            {content(row)}
-          </Cell>
-        )}
-      </tr>
+      <Cell key={column} dir="auto" {...spans} {...(spans.colSpan === 1 && columns[column])}>
+        {place ? <Marked range={place} marking={marking} /> : label}
+      </Cell>
     )
   }
 
   return (
-    <table className={styles.table}>
-      {table.header && header && <thead>{renderRow('th', table.header, header)}</thead>}
-      <tbody>{rows.map(({ row, cells }) => renderRow('td', row, cells))}</tbody>
+    <table className={styles.table} data-cited={isCited}>
+      <thead>
+        {isCited && (table?.caption || table?.unit) && (
+          <tr>
+            <td colSpan={width} className={styles.caption}>
+              <p dir="auto">
+                {table.caption} {table.unit && <small>{table.unit}</small>}
+              </p>
+            </td>
+          </tr>
+        )}
+        {mergeLabels(header).map((tier, index) => (
+          <tr key={index}>{tier.map(renderLabel)}</tr>
+        ))}
+      </thead>
+      <tbody>
+        {body.map(({ row, cells }) => (
+          <tr key={row.start}>
+            {isWhole({ row, cells }) ? (
+              <td dir="auto" colSpan={width}>
+                <Marked range={row} marking={marking} />
+              </td>
+            ) : (
+              cells.map((cell) => (
+                <td key={cell.column} dir="auto" colSpan={cell.span} {...(cell.span === 1 && columns[cell.column])}>
+                  <Marked range={cell} marking={marking} />
+                </td>
+              ))
+            )}
+          </tr>
+        ))}
+      </tbody>
     </table>
   )
+}
+
+interface Label {
+  label: string
+  column: number
+  colSpan: number
+}
+
+/** A label that a header repeats across columns becomes one cell. One repeated downwards shows in its lowest tier. */
+function mergeLabels(header: string[][]): Label[][] {
+  return header.map((tier, depth) => {
+    const merged: Label[] = []
+    for (const [column, own] of tier.entries()) {
+      const label = own === header[depth + 1]?.[column] ? '' : own
+      const last = merged.at(-1)
+      const sharesParents = header.slice(0, depth).every((above) => above[column] === above[column - 1])
+      if (last?.label === label && sharesParents) last.colSpan++
+      else merged.push({ label, column, colSpan: 1 })
+    }
+    return merged
+  })
 }
 
 interface Marking {
   text: string
   passage: TextRange
   /** Given the mark with which the passage begins. */
-  firstMark: Ref<HTMLElement>
+  firstMark?: Ref<HTMLElement>
   /** What a search has found, and which of those the reader is at. */
   matches: TextRange[]
-  match: TextRange | undefined
-  matchMark: Ref<HTMLElement>
+  match?: TextRange
+  matchMark?: Ref<HTMLElement>
 }
 
 /** One range of the text, with its share of the passage marked. */

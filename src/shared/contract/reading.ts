@@ -35,10 +35,10 @@ export const readingCalls = {
       words: z.array(z.object({ text: z.string(), box: boxSchema })),
     }),
   },
-  /** A box for each line. Where the quote's sentence runs over a page's edge, the rest of it is a `continuation`. */
+  /** A box for each line, on each page that the quote touches. */
   locateQuote: {
     input: ofPages.extend(textRangeSchema.shape),
-    output: z.array(z.object({ page, boxes: z.array(boxSchema), part: z.enum(['quote', 'continuation']) })),
+    output: z.array(z.object({ page, boxes: z.array(boxSchema) })),
   },
 
   /**

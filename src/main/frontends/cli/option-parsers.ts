@@ -21,6 +21,12 @@ export function parseCount(value: string): number {
   return Number(value)
 }
 
+export function parsePages(value: string): [first: number, last: number] {
+  const [, first, last = first] = /^([1-9]\d*)(?:[-–](\d+))?$/.exec(value) ?? []
+  if (Number(first) <= Number(last)) return [Number(first), Number(last)]
+  throw new InvalidArgumentError('Give a page, or a first and a last, such as 3-7. Pages count from 1.')
+}
+
 export function parseDollars(value: string): number {
   if (value === 'none') return Infinity
   if (/^(\d{1,9}(\.\d*)?|\.\d+)$/.test(value) && Number(value) > 0) return Number(value)

@@ -2,7 +2,7 @@ import { Command, CommanderError, Option } from 'commander'
 import { exportFormatSchema, exportOptionsSchema, USUAL_EXPORT } from '@shared/contract/export'
 import { messageOf, UserError } from '@shared/errors'
 import { version } from '../../../../package.json'
-import { parseCount, parsePath, parseSeconds } from './option-parsers'
+import { parseCount, parsePages, parsePath, parseSeconds } from './option-parsers'
 import { commandLine, EXIT, isClosedPipe, printJson, tell, UsageError, type ExitStatus } from './output'
 import { addRunCommands, THREAD, withRunOptions, type Lazily } from './run-commands'
 
@@ -87,6 +87,7 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .command('read')
     .description('print the text of files or web pages as Footnote reads it')
     .argument('<file-or-url...>', 'documents, scans or spreadsheets, or their web addresses')
+    .option('--pages <A-B>', 'only these pages, such as 3-7 or 3', parsePages)
     .option('--password <password>', 'for a locked PDF')
     .option(
       '--include <part>',

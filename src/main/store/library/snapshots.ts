@@ -22,6 +22,7 @@ export interface NewSnapshot extends Snapshot, SnapshotHead {
 const rowSchema = snapshotSchema.omit({ tables: true }).extend({
   pages: json(snapshotSchema.shape.pages),
   blocks: json(snapshotSchema.shape.blocks),
+  outline: json(snapshotSchema.shape.outline),
 })
 
 /** Returns false if it was there already. */
@@ -29,9 +30,9 @@ export function insertSnapshot(db: Database, snapshot: NewSnapshot): boolean {
   const { changes } = db
     .prepare(
       `INSERT INTO snapshots (id, blob, extractor_version, origin, saved_at, format,
-                              title, authors, published, doi, warning, pages, blocks, text)
+                              title, authors, published, doi, warning, pages, blocks, outline, text)
        VALUES (@id, @blob, @extractorVersion, @origin, @savedAt, @format,
-               @title, @authors, @published, @doi, @warning, @pages, @blocks, @text)
+               @title, @authors, @published, @doi, @warning, @pages, @blocks, @outline, @text)
        ON CONFLICT DO NOTHING`,
     )
     .run({
@@ -39,13 +40,15 @@ export function insertSnapshot(db: Database, snapshot: NewSnapshot): boolean {
       authors: JSON.stringify(snapshot.authors),
       pages: JSON.stringify(snapshot.pages),
       blocks: JSON.stringify(snapshot.blocks),
+      outline: JSON.stringify(snapshot.outline),
     })
   if (changes > 0) insertTables(db, snapshot.id, snapshot.tables)
   return changes > 0
 }
 
 export function findSnapshot(db: Database, id: string): Snapshot | undefined {
-  const query = 'SELECT id, format, title, text, pages, blocks, saved_at AS savedAt FROM snapshots WHERE id = ?'
+  const query =
+    'SELECT id, format, title, text, pages, blocks, outline, saved_at AS savedAt FROM snapshots WHERE id = ?'
   const row = rowSchema.optional().parse(db.prepare(query).get(id))
   return row && { ...row, tables: tablesOf(db, id) }
 }

@@ -8,6 +8,7 @@ import { mcp } from './006-mcp'
 import { erasure } from './007-erasure'
 import { hidden } from './008-hidden'
 import { tables } from './009-tables'
+import { outlines } from './010-outlines'
 
 /** SQL, or a function for a change that SQL cannot make. */
 export type Migration = string | ((db: Sqlite.Database) => void)
@@ -23,4 +24,5 @@ export const MIGRATIONS: readonly Migration[] = [
   erasure,
   hidden,
   tables,
+  outlines,
 ]

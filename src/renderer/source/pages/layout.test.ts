@@ -1,7 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { turnBox } from '@shared/document/boxes'
 import type { Box } from '@shared/document/snapshot'
-import { anchorAt, anchorOn, layOut, pointOf, turnBox, zoomFor, ZOOMS } from './layout'
+import { anchorAt, anchorOn, layOut, pointOf, zoomFor, ZOOMS } from './layout'
 
 const letter = { width: 612, height: 792 }
 const sizes = [letter, { width: 792, height: 612 }, letter]

@@ -82,11 +82,6 @@ export function zoomAfter(zoom: number, step: 1 | -1): number {
   return (step === 1 ? ZOOMS.find((one) => one > zoom) : ZOOMS.findLast((one) => one < zoom)) ?? zoom
 }
 
-/** A box of a page that has been given some quarter turns, clockwise. */
-export function turnBox([left, top, width, height]: Box, turns: number): Box {
-  return turns === 0 ? [left, top, width, height] : turnBox([1 - top - height, left, height, width], turns - 1)
-}
-
 export function turnSize({ width, height }: Size, turns: number): Size {
   return turns % 2 === 0 ? { width, height } : { width: height, height: width }
 }

@@ -10,6 +10,7 @@ import {
   type RefObject,
 } from 'react'
 import type { Output } from '@shared/contract/ipc'
+import { turnBox } from '@shared/document/boxes'
 import type { Box } from '@shared/document/snapshot'
 import { Button, IconButton } from '../../ui/button'
 import { onPlainKey } from '../../ui/keys'
@@ -20,7 +21,6 @@ import {
   indexAt,
   layOut,
   pointOf,
-  turnBox,
   turnSize,
   zoomAfter,
   zoomFor,
@@ -35,7 +35,7 @@ import styles from './pages.module.css'
 export interface Marks {
   /** Where to go: the quote, or the current match of a search. */
   page: number
-  lines: Box[]
+  places: Output<'locateQuote'>
   quote: Output<'locateQuote'>
   found: Output<'locateQuote'>
 }
@@ -46,27 +46,44 @@ interface PageScrollerProps {
   sizes: Size[]
   /** A new one scrolls to its place. */
   marks: Marks
+  /** A new one scrolls there instead. `top` is a share of the page. */
+  heading: { page: number; top: number } | undefined
+  /** Told the point being read, once the reader scrolls. */
+  onScroll: (point: Anchor) => void
   onFailure: (page: number, message: string) => void
 }
 
 /** Every page in one scroll, of which only those near the pane are drawn. */
-export function PageScroller({ sizes: upright, marks, ...shared }: PageScrollerProps): ReactElement {
+export function PageScroller({ sizes: upright, marks, heading, onScroll, ...shared }: PageScrollerProps): ReactElement {
   const scroller = useRef<HTMLDivElement>(null)
   const pane = useSize(scroller)
   const [turns, setTurns] = useState(0)
   const sizes = useMemo(() => upright.map((size) => turnSize(size, turns)), [upright, turns])
-  const goal = useMemo(
-    () => ({ index: marks.page - 1, lines: marks.lines.map((box) => turnBox(box, turns)) }),
-    [marks, turns],
-  )
+  const goal = useMemo(() => {
+    if (heading) return { index: heading.page - 1, lines: [], top: turns === 0 ? heading.top : 0 }
+    // Lines on the next page count as lying a page's height further down.
+    const lines = marks.places.flatMap(({ page, boxes }) =>
+      boxes
+        .map((box) => turnBox(box, turns))
+        .map(([left, top, ...size]): Box => [left, top + page - marks.page, ...size]),
+    )
+    return { index: marks.page - 1, lines, top: 0 }
+  }, [marks, heading, turns])
 
-  const quoted = marks.quote.find(({ part }) => part === 'quote')
+  const quoted = marks.quote[0]
   const quotedLines = quoted?.boxes.map((box) => turnBox(box, turns)) ?? []
   const chosen = usePages((state) => state.zoom)
   const zoom = chosen ?? (pane.width > 0 ? zoomFor(quotedLines, sizes[(quoted?.page ?? 1) - 1] ?? pane, pane) : 1)
   const layout = useMemo(() => layOut(sizes, pane.width, zoom), [sizes, pane, zoom])
-  const target = useMemo(() => anchorOn(goal.lines, goal.index, layout, pane), [goal, layout, pane])
+  const target = useMemo(() => {
+    const anchor = anchorOn(goal.lines, goal.index, layout, pane)
+    return { ...anchor, y: anchor.y + goal.top }
+  }, [goal, layout, pane])
   const middle = useAnchoredScroll(scroller, layout, target, goal)
+  const report = useEffectEvent((y: number) => {
+    if (y !== pointOf(layout, target).y) onScroll(anchorAt(layout, 0, y - pane.height / 4))
+  })
+  useEffect(() => report(middle), [middle])
 
   const zoomBy = (step: 1 | -1): void => usePages.setState({ zoom: zoomAfter(zoom, step) })
   const [zoomIn, zoomOut] = [(): void => zoomBy(1), (): void => zoomBy(-1)]
@@ -127,8 +144,8 @@ export function PageScroller({ sizes: upright, marks, ...shared }: PageScrollerP
 }
 
 function Highlights({ page, marks }: { page: number; marks: Marks }): ReactElement {
-  const found = marks.found.map((place) => ({ ...place, part: 'found' }))
-  const lines = [...marks.quote, ...found]
+  const lines = (['quote', 'found'] as const)
+    .flatMap((part) => marks[part].map((place) => ({ ...place, part })))
     .filter((place) => place.page === page)
     .flatMap(({ boxes, part }) => boxes.map((box) => ({ box, part })))
   return (

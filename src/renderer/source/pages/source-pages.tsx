@@ -1,7 +1,7 @@
 import { LockKeyhole } from 'lucide-react'
-import { useCallback, useEffect, useEffectEvent, useState, type FormEvent, type ReactElement } from 'react'
+import { useCallback, useEffect, useEffectEvent, useMemo, useState, type FormEvent, type ReactElement } from 'react'
 import type { Output } from '@shared/contract/ipc'
-import type { TextRange } from '@shared/document/snapshot'
+import type { Section, Snapshot, TextRange } from '@shared/document/snapshot'
 import { UserError } from '@shared/errors'
 import { call } from '../../bridge/client'
 import { useAction, useLoaded } from '../../bridge/hooks'
@@ -10,13 +10,18 @@ import { Field } from '../../ui/field'
 import { ErrorNotice, Notice } from '../../ui/notice'
 import { Loading } from '../../ui/placeholder'
 import type { Excerpt } from '../source-store'
-import type { Size } from './layout'
+import type { Anchor, Size } from './layout'
 import { PageScroller, type Marks } from './page-scroller'
 import { rememberPassword, usePages } from './pages-store'
 import styles from './pages.module.css'
 
 interface SourcePagesProps {
+  snapshot: Snapshot
   excerpt: Excerpt
+  /** Chosen in the outline, and shown in place of either. */
+  section: Section | undefined
+  /** Told the offset that the reader has scrolled to. */
+  onRead: (offset: number) => void
   /** The current match of a search, which is shown in place of the excerpt. */
   match: TextRange | undefined
   visit: number
@@ -41,17 +46,16 @@ function Opened(props: SourcePagesProps & { password: string | null }): ReactEle
 }
 
 function Located(props: SourcePagesProps & { password: string | null; sizes: Size[] }): ReactElement {
-  const { password, sizes, match, visit, onFailure } = props
+  const { password, sizes, match, visit, onFailure, snapshot, section, onRead } = props
   const { snapshotId, start, end, page: citedPage } = props.excerpt
 
   const locate = useCallback(async (): Promise<Marks & { isLost: boolean }> => {
     const placesOf = async (range: TextRange | undefined): Promise<Output<'locateQuote'>> =>
       range && range.start < range.end ? call('locateQuote', { snapshotId, password, ...range }) : []
-    const [quote, matched] = await Promise.all([placesOf({ start, end }), placesOf(match)])
-    const found = matched.filter(({ part }) => part === 'quote')
-    const place = (match ? found : quote).find(({ part, boxes }) => part === 'quote' && boxes.length > 0)
-    const isLost = place === undefined && (match !== undefined || start < end)
-    return { quote, found, isLost, page: place?.page ?? citedPage ?? 1, lines: place?.boxes ?? [] }
+    const [quote, found] = await Promise.all([placesOf({ start, end }), placesOf(match)])
+    const places = (match ? found : quote).filter(({ boxes }) => boxes.length > 0)
+    const isLost = places.length === 0 && (match !== undefined || start < end)
+    return { quote, found, isLost, page: places[0]?.page ?? citedPage ?? 1, places }
   }, [snapshotId, password, start, end, citedPage, match])
   const marks = useLoaded(locate, visit)
   useFailure(marks.state === 'failed' ? marks.message : null, onFailure)
@@ -63,6 +67,21 @@ function Located(props: SourcePagesProps & { password: string | null; sizes: Siz
     },
     [citedPage, onFailure],
   )
+
+  const headings = useMemo(() => {
+    const boxes = new Map(snapshot.blocks.map((block) => [block.start, block.box]))
+    return snapshot.outline.map((one) => ({
+      start: one.start,
+      page: one.page ?? 1,
+      top: boxes.get(one.start)?.[1] ?? 0,
+    }))
+  }, [snapshot])
+  const heading = useMemo(() => {
+    const place = section && headings.find((one) => one.start === section.start)
+    return place && { page: section.page ?? 1, top: place.top }
+  }, [headings, section])
+  const onScroll = ({ index, y }: Anchor): void =>
+    onRead(headings.findLast(({ page, top }) => page - 1 + top <= index + y)?.start ?? 0)
 
   if (marks.state !== 'ready') return <Loading label="Opening the pages" />
   return (
@@ -77,6 +96,8 @@ function Located(props: SourcePagesProps & { password: string | null; sizes: Siz
         password={password}
         sizes={sizes}
         marks={marks.value}
+        heading={heading}
+        onScroll={onScroll}
         onFailure={onPageFailure}
       />
     </>

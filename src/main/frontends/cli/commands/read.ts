@@ -30,6 +30,7 @@ const READ_AHEAD = 16
 interface Options extends JsonOption {
   password?: string
   include?: string[]
+  pages?: [first: number, last: number]
 }
 
 type Choices = Pick<ParseRequest, 'password' | 'included'>
@@ -41,6 +42,8 @@ interface Reading {
   published: string | null
   doi: string | null
   pages: { page: number | null; text: string }[]
+  outline: { level: number; title: string; page: number | null }[]
+  figures: { page: number | null; caption: string }[]
   tables: { page: number | null; caption: string | null; unit: string | null; headerRows: number; rows: string[][] }[]
   warning: string | null
   hidden: HiddenPart[]
@@ -60,7 +63,8 @@ export async function run(inputs: string[], options: Options): Promise<ExitStatu
   }
   let status: ExitStatus = EXIT.done
   try {
-    for await (const [input, reading] of readAhead(inputs, read)) {
+    for await (const [input, whole] of readAhead(inputs, read)) {
+      const reading = options.pages && whole.error === null ? withinPages(whole, options.pages) : whole
       if (reading.error !== null) status = EXIT.failed
       if (wantsJsonLines(options)) await printJson(reading)
       else if (reading.error === null) await print(render(reading))
@@ -139,6 +143,12 @@ function readingOf(source: string, name: string, outcome: ParseOutcome): Reading
   if (!outcome.ok) return { ...failure(source, outcome.reason), hidden: outcome.hidden ?? [] }
   const { title, authors, published, doi, warning, hidden } = outcome.document
   const pages = pagesOf(outcome.document)
+  const outline = outcome.document.outline.map((section) => ({
+    level: section.level,
+    title: section.title,
+    page: section.page,
+  }))
+  const figures = figuresOf(outcome.document)
   const tables = outcome.document.tables.map((table) => ({
     page: table.page,
     caption: table.caption,
@@ -146,7 +156,43 @@ function readingOf(source: string, name: string, outcome: ParseOutcome): Reading
     headerRows: table.header.length,
     rows: gridOf(outcome.document, table),
   }))
-  return { source, title: title ?? name, authors, published, doi, pages, tables, warning, hidden, error: null }
+  return {
+    source,
+    title: title ?? name,
+    authors,
+    published,
+    doi,
+    pages,
+    outline,
+    figures,
+    tables,
+    warning,
+    hidden,
+    error: null,
+  }
+}
+
+function figuresOf({ blocks, pages, text }: Document): Reading['figures'] {
+  return blocks
+    .filter(({ kind }) => kind === 'figure')
+    .map(({ start, end }) => ({
+      page: pages.find((page) => page.end > start)?.page ?? null,
+      caption: text.slice(start, end),
+    }))
+}
+
+function withinPages(reading: Reading, [first, last]: [number, number]): Reading {
+  const count = reading.pages.at(-1)?.page
+  if (!count) return failure(reading.source, 'It has no pages. Read it without --pages.')
+  if (first > count) return failure(reading.source, `There is no page ${first}: it has ${count}.`)
+  const isWithin = ({ page }: { page: number | null }): boolean => page !== null && page >= first && page <= last
+  return {
+    ...reading,
+    pages: reading.pages.filter(isWithin),
+    outline: reading.outline.filter(isWithin),
+    figures: reading.figures.filter(isWithin),
+    tables: reading.tables.filter(isWithin),
+  }
 }
 
 async function problemWith(path: string | Buffer): Promise<string | null> {
@@ -164,6 +210,8 @@ function failure(source: string, error: string): Reading {
     published: null,
     doi: null,
     pages: [],
+    outline: [],
+    figures: [],
     tables: [],
     warning: null,
     hidden: [],
