@@ -214,7 +214,11 @@ test('read prints a line for each file, fails if any did, and needs no database'
 
 test('long output arrives whole, and a reader that leaves early causes no error', async ({ cli }) => {
   cli.write('long.txt', `${'The tide rose and fell again.\n\n'.repeat(20_000)}The end.`)
-  expect((await cli.json(0, 'read', 'long.txt')).pages[0].text).toMatch(/The end\.$/)
+  expect(await cli.json(0, 'read', 'long.txt')).toMatchObject({
+    kind: null,
+    period: null,
+    pages: [{ text: expect.stringMatching(/The end\.$/) }],
+  })
 
   const { launcher, outcome } = cli.start('read', 'long.txt', 'long.txt')
   launcher.stdout.once('data', () => launcher.stdout.destroy())

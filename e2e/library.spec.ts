@@ -106,12 +106,14 @@ test('picked files are researched, and their citations outlast an edit and forge
     await library.command('harvest.md', 'Edit details')
     await window.dialog.getByLabel('Title').fill('The honey ledger')
     await window.dialog.getByLabel('Authors').fill('The apiary')
+    await window.dialog.getByLabel('Kind').fill('Account book')
+    await window.dialog.getByLabel('Period covered').fill('last summer')
     await window.dialog.getByLabel('Year or date').fill('24')
     await window.button('Save').click()
     await expect(window.dialog.getByRole('alert')).toContainText('four digits')
     await window.dialog.getByLabel('Year or date').fill('2024')
     await window.button('Save').click()
-    await expect(library.row('harvest.md')).toContainText(/The honey ledger.*2024/)
+    await expect(library.row('harvest.md')).toContainText(/The honey ledger.*Account book · last summer.*2024/)
   })
 
   await test.step('the report and its follow-up cite only the pick', async () => {

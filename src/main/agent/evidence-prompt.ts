@@ -1,7 +1,7 @@
 import { joinCells } from '@shared/document/cells'
 import { asData } from '@shared/format/escaping'
 import { shorten } from '@shared/format/words'
-import { isAddress } from '@shared/report/reading'
+import { isAddress, unlessInTitle } from '@shared/report/reading'
 import type { Draft, QuotedTable } from '@shared/report/schema'
 import type { Corpus } from '../library/corpus'
 import {
@@ -61,16 +61,19 @@ function bySource(excerpts: Excerpt[]): Excerpt[][] {
 
 /** A page goes by its site alone: a model that has seen no address has none to repeat. */
 export function describeSource(
-  source: Pick<Excerpt, 'source' | 'name' | 'title' | 'published' | 'isSnippet'> | undefined,
+  source:
+    Pick<Excerpt, 'source' | 'name' | 'title' | 'documentKind' | 'period' | 'published' | 'isSnippet'> | undefined,
 ): string {
   if (!source) return ''
-  const { name, title, published, isSnippet } = source
+  const { name, title, documentKind, period, published, isSnippet } = source
   const where = isAddress(source.source)
     ? { site: new URL(source.source).host, file: null }
     : { site: null, file: name }
   return attributes({
     ...where,
     title: name.endsWith(title) ? null : title,
+    kind: unlessInTitle(documentKind, title),
+    period: unlessInTitle(period, title),
     date: published,
     only: isSnippet ? 'abstract' : null,
   })

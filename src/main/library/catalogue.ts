@@ -1,7 +1,9 @@
 import { basename, extname } from 'node:path'
 import type { BibliographyEntry, LibraryFile, LibraryHit } from '@shared/contract/library'
+import { withFileName } from '../documents/identity/identity'
 import type { Database } from '../store/database'
-import { bibliographyOfFolder, listCorrections } from '../store/library/details'
+import { bibliographyOfFolder } from '../store/library/bibliographies'
+import { correctionsBySnapshot } from '../store/library/corrections'
 import { describeFiles, type DescribedFile } from '../store/library/folders'
 import type { ScoredPassage } from '../store/library/passages'
 import type { Source } from '../store/runs/sources'
@@ -21,13 +23,12 @@ interface CataloguedFile {
 
 /** The folder's files with their details: the user's corrections, else their `.bib` entry's, else the document's own. */
 export async function catalogueOf(db: Database, folder: string): Promise<CataloguedFile[]> {
-  const corrections = listCorrections(db)
-  const byPath = new Map(corrections.map(({ path, details }) => [path, details]))
-  const bySnapshot = new Map(corrections.map(({ snapshotId, details }) => [snapshotId, details]))
+  const corrections = correctionsBySnapshot(db)
   const entryFor = entryFinder(bibliographyOfFolder(db, folder))
 
-  return (await describeFiles(db, folder)).map((file) => {
-    const corrected = byPath.get(file.path) ?? (file.snapshotId === null ? undefined : bySnapshot.get(file.snapshotId))
+  return (await describeFiles(db, folder)).map((stored) => {
+    const file = stored.state === 'read' ? withFileName(stored, stored.path) : stored
+    const corrected = corrections.get(file.snapshotId ?? '')
     const entry = file.state === 'read' ? (entryFor({ ...file, ...corrected }) ?? entryFor(file)) : undefined
     const details = corrected ?? (entry && detailsFrom(entry, file))
     return {
@@ -95,12 +96,12 @@ export async function sourcesOfFolder(db: Database, folder: string, picked?: str
 }
 
 function sourceOf({ file, isDescribed }: CataloguedFile): Source {
-  const { path, name, state, reason, snapshotId, title, authors, published, doi, citationKey } = file
+  const { path, name, state, reason, snapshotId, title, authors, kind, period, published, doi, citationKey } = file
   const source = { source: path, name, via: 'folder' } as const
   if (state === 'waiting') return { ...source, ...skipped(NOT_YET_INDEXED) }
   if (state === 'forgotten') return { ...source, state: 'skipped', reason, snapshotId: null }
   if (state === 'locked') return { ...source, state: 'unreadable', reason, snapshotId: null }
-  const details = isDescribed ? { title, authors, published, doi, citationKey } : undefined
+  const details = isDescribed ? { title, authors, kind, period, published, doi, citationKey } : undefined
   return { ...source, state, reason, snapshotId, details }
 }
 

@@ -2,6 +2,7 @@ import type { TextRange } from '@shared/document/snapshot'
 import { shorten } from '@shared/format/words'
 import { isAddress } from '@shared/report/reading'
 import type { Citation } from '@shared/report/schema'
+import { withFileName } from '../documents/identity/identity'
 import type { Database } from '../store/database'
 import { warningIfPartial } from '../store/library/hidden-parts'
 import {
@@ -83,12 +84,9 @@ export class Corpus {
     const entry = this.bySnapshot.get(snapshotId)
     if (!entry) throw new Error(`Snapshot ${snapshotId} is not among this run’s sources.`)
     const { source, name, via } = entry
-    const {
-      title,
-      authors = [],
-      published = null,
-      doi = null,
-    } = entry.details ?? findSnapshotHead(this.db, snapshotId) ?? {}
+    const head = findSnapshotHead(this.db, snapshotId)
+    const own = head && (via === 'folder' || via === 'dropped') ? withFileName(head, source) : head
+    const { title, authors = [], kind, period, published = null, doi = null } = entry.details ?? own ?? {}
     const fallbackTitle = name.slice(name.lastIndexOf('/') + 1)
     return {
       snapshotId,
@@ -96,6 +94,8 @@ export class Corpus {
       name,
       title: title ?? fallbackTitle,
       authors,
+      ...(kind && { documentKind: kind }),
+      ...(period && { period }),
       published,
       doi,
       citationKey: entry.details?.citationKey ?? null,

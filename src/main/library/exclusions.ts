@@ -3,6 +3,7 @@ import pLimit from 'p-limit'
 import { digestOfFile } from '../platform/files'
 import { bytesOfPath, isWithin } from '../platform/paths'
 import { write, type Database } from '../store/database'
+import { deleteCorrections, listCorrections } from '../store/library/corrections'
 import {
   filesUnder,
   forgottenFiles,
@@ -94,6 +95,7 @@ export class Exclusions {
   async knows(path: string): Promise<boolean> {
     const { db } = this
     if (filesUnder(db, path).length > 0 || pathsHeld(db).some((held) => isWithin(held, path))) return true
+    if (listCorrections(db).some((correction) => isWithin(correction.path, path))) return true
     const isThere = await stat(await bytesOfPath(path)).then(Boolean, () => false)
     if (isThere && listFolders(db).some((folder) => isWithin(path, folder.path))) return true
     return snapshotsOfBlobs(db, (await identify(path, () => true)).identities).length > 0
@@ -123,6 +125,7 @@ export class Exclusions {
       exclude(db, path, 'forgotten')
       for (const file of [...files, ...copies]) excludeFile(db, file, 'forgotten')
       markForgotten(db, [...saved, ...copies], FORGOTTEN)
+      deleteCorrections(db, (one) => !one.isListed && (isWithin(one.path, path) || digests.has(one.blob)))
       releaseUnlocked(db, (last, blob) => isWithin(last, path) || digests.has(blob))
       return { copies: [...new Set(copies.map((copy) => copy.path))], digests: [...digests] }
     })

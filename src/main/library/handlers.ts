@@ -7,11 +7,12 @@ import { digestOfFile } from '../platform/files'
 import type { Host } from '../platform/host'
 import { bytesOfPath, decodedPath } from '../platform/paths'
 import { write, type Database } from '../store/database'
-import { saveCorrection } from '../store/library/details'
+
 import { filesAt, markWaiting, pathsWithBlob, type FolderFile } from '../store/library/folders'
 import { includedParts, saveIncludedParts } from '../store/library/hidden-parts'
 import { blobOf } from '../store/library/snapshots'
 import { catalogueOf, folderSearch } from './catalogue'
+import { correct } from './corrections'
 import { explainFileError } from './files/file-problems'
 import { findOriginal } from './files/originals'
 import { inspectPath, problemWithListing } from './files/walk'
@@ -63,8 +64,7 @@ export function libraryHandlers({
     }),
 
     correctDetails({ path, details }) {
-      const [{ snapshotId }] = libraryFilesAt(db, path)
-      write(db, () => saveCorrection(db, path, snapshotId, details))
+      write(db, () => correct(db, libraryFilesAt(db, path)[0], details))
       folders.announce()
     },
 

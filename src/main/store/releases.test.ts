@@ -2,6 +2,7 @@
 // under testing/releases never change.
 import { cpSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import Sqlite from 'better-sqlite3'
 import { describe, expect, test } from 'vitest'
 import { reportOf } from '@shared/table/report'
 import { contentsOf } from '@testing/releases/contents'
@@ -61,3 +62,28 @@ describe.each(versions)('the data folder of %s', (version) => {
     expect(model.count('brief')).toBe(0)
   })
 })
+
+test.skipIf(process.platform === 'win32')(
+  'a correction made with 0.1.0 applies, also once its file is read again',
+  async () => {
+    const home = makeFolder()
+    cpSync(join(RELEASES, '0.1.0', 'home'), home, { recursive: true })
+    const details = { title: 'The ledger', authors: ['Mill Society'], published: '2020', doi: null }
+    const db = new Sqlite(join(home, 'footnote.db'))
+    const { folder, path, id, text } = db
+      .prepare(
+        "SELECT folder, path, id, text FROM folder_files JOIN snapshots ON id = snapshot_id WHERE name = 'ledger.txt'",
+      )
+      .get()
+    db.prepare('INSERT INTO corrections VALUES (?, ?, ?)').run(path, id, JSON.stringify(details))
+    db.close()
+
+    const { workspace } = openFootnote({ home })
+    expect((await workspace.call('listFiles', { folder }))[0]).toMatchObject({ ...details, isCorrected: true })
+    const moved = makeFolder({ 'FY2019.txt': text })
+    await workspace.indexFolder(moved, () => undefined)
+    const [file] = await workspace.call('listFiles', { folder: moved })
+    expect(file).toMatchObject({ ...details, period: 'fiscal 2019' })
+    expect(file.snapshotId).not.toBe(id)
+  },
+)

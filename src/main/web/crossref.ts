@@ -1,7 +1,7 @@
 import pLimit from 'p-limit'
 import { z } from 'zod'
 import type { Retraction } from '@shared/report/schema'
-import { doiIn, MOST_AUTHORS } from '../documents/credits'
+import { doiIn, MOST_AUTHORS } from '../documents/identity/fields'
 import type { Host } from '../platform/host'
 import { retryAfterMs, untilAborted } from '../platform/time'
 import { jsonOrNull } from '../text/json'

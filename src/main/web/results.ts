@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities/decode'
 import { shorten } from '@shared/format/words'
 import { cleanLine } from '../documents/clean-text'
-import { doiIn, isoDateOf, MOST_AUTHORS } from '../documents/credits'
+import { doiIn, isoDateOf, MOST_AUTHORS } from '../documents/identity/fields'
 import type { Hit } from './engines/engine'
 import type { SearchResult } from './types'
 import { canonicalUrl } from './urls'

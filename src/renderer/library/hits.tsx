@@ -146,11 +146,20 @@ function stemOf(word: string): string {
 }
 
 function excerptOfHit(hit: LibraryHit, file: LibraryFile | undefined): Excerpt {
-  const { authors = [], published = null, doi = null, citationKey = null } = file ?? {}
-  return { ...hit, isSnippet: false, authors, published, doi, citationKey }
+  const { authors = [], kind, period, published = null, doi = null, citationKey = null } = file ?? {}
+  return { ...hit, isSnippet: false, authors, documentKind: kind, period, published, doi, citationKey }
 }
 
 export function excerptOfFile(file: LibraryFile, snapshotId: string): Excerpt {
+  const { kind, ...rest } = file
   const nowhere = { start: 0, end: 0, page: null, locator: null }
-  return { ...file, ...nowhere, snapshotId, source: file.path, title: titleOf(file), isSnippet: false }
+  return {
+    ...rest,
+    ...nowhere,
+    documentKind: kind,
+    snapshotId,
+    source: file.path,
+    title: titleOf(file),
+    isSnippet: false,
+  }
 }

@@ -7,7 +7,16 @@ import { fromFirstMatch, markWords } from './hits'
 import { describeActivity } from './library-store'
 
 function fileOf(name: string, rest: Partial<LibraryFile> = {}): LibraryFile {
-  const details = { title: null, authors: [], published: null, doi: null, citationKey: null, isCorrected: false }
+  const details = {
+    title: null,
+    authors: [],
+    kind: null,
+    period: null,
+    published: null,
+    doi: null,
+    citationKey: null,
+    isCorrected: false,
+  }
   const saved = { size: 1, modifiedAt: null, snapshotId: name, format: 'pdf', pageCount: 0 }
   return { path: `/notes/${name}`, name, state: 'read', reason: null, ...saved, ...details, ...rest }
 }
@@ -66,6 +75,8 @@ test('a late match is brought into sight', () => {
 
 test('typed details are tidied, and a wrong one is explained', () => {
   const typed = {
+    kind: ' ',
+    period: 'fiscal 1910 ',
     title: ' ',
     authors: 'Curie, Marie; Lise Meitner; ',
     published: '1911',
@@ -74,6 +85,8 @@ test('typed details are tidied, and a wrong one is explained', () => {
   expect(parseDetails(typed)).toEqual({
     title: null,
     authors: ['Curie, Marie', 'Lise Meitner'],
+    kind: null,
+    period: 'fiscal 1910',
     published: '1911',
     doi: '10.1000/a',
   })

@@ -6,6 +6,9 @@ import { id, none, path } from './parts'
 export const detailsSchema = z.object({
   title: z.string().trim().min(1).max(1000, 'Keep the title under 1,000 characters.').nullable(),
   authors: z.array(z.string().trim().min(1).max(300, 'Keep each author under 300 characters.')),
+  /** Where one of these two is absent, the document's own stands. */
+  kind: z.string().trim().min(1).max(100, 'Keep the kind under 100 characters.').nullish(),
+  period: z.string().trim().min(1).max(100, 'Keep the period under 100 characters.').nullish(),
   /** An ISO date, or a year. */
   published: z
     .string()
@@ -47,6 +50,10 @@ export const libraryFileSchema = z.object({
   pageCount: z.int().nonnegative(),
   title: z.string().nullable(),
   authors: z.array(z.string()),
+  /** Such as "Annual report (10-K)". */
+  kind: z.string().nullable(),
+  /** The time that it reports on, such as "fiscal 2022". */
+  period: z.string().nullable(),
   published: z.string().nullable(),
   doi: z.string().nullable(),
   /** From the entry of a `.bib` in the same folder that describes it. */

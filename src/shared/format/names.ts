@@ -6,7 +6,7 @@ export interface Name {
 }
 
 const ORGANISATION =
-  /\b(?:universi\p{L}+|institut\p{L}*|minist\p{L}+|department|agency|authority|administration|association|bureau|office|council|commission|committee|board|bank|fund|foundation|society|academy|college|school|hospital|cent(?:er|re)s?|laborator\p{L}+|labs?|organi[sz]ation|consortium|collaboration|project|programme|network|union|nations|government|parliament|services?|research|group|team|staff|editors|contributors|news|times|journal|press|company|corporation|corp|inc|ltd|llc|plc|gmbh|national|international|federal|and|of|for|the)(?!\p{L})|[&\d@/()]|\p{L}{2}\.\p{L}{2}/iu
+  /\b(?:universi\p{L}+|institut\p{L}*|minist\p{L}+|department|agency|authority|administration|association|bureau|office|council|commission|committee|board|bank|fund|foundation|society|academy|college|school|hospital|cent(?:er|re)s?|laborator\p{L}+|labs?|organi[sz]ation|consortium|collaboration|project|programme|network|union|nations|government|parliament|services?|research|group|team|staff|editors|contributors|news|times|journal|press|company|corporation|companies|incorporated|limited|holdings|bancorp|trust|club|program|corp|inc|ltd|llc|llp|plc|gmbh|national|international|federal|and|of|for|the)(?!\p{L})|[&\d@/()]|\p{L}{2}\.\p{L}{2}/iu
 const FAMILY_NAME_FIRST = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}]/u
 const SUFFIX = /,? (Jr\.?|Sr\.?|II|III|IV)$/
 /** "Roe JA", as medical indexes write it. */

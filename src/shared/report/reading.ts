@@ -166,16 +166,29 @@ export function bibliographyOf(citations: Citation[]): BibliographyEntry[] {
   return [...entries.values()]
 }
 
+/** A document's kind or period, or null where its title says that already. */
+export function unlessInTitle(words: string | null | undefined, title: string): string | null {
+  return words && !title.toLowerCase().includes(words.toLowerCase()) ? words : null
+}
+
 export function detailsOf({
   source,
+  title,
   authors,
+  documentKind,
+  period,
   published,
   doi,
   isSnippet,
-}: Pick<Citation, 'source' | 'authors' | 'published' | 'doi' | 'isSnippet'>): string {
+}: Pick<
+  Citation,
+  'source' | 'title' | 'authors' | 'documentKind' | 'period' | 'published' | 'doi' | 'isSnippet'
+>): string {
   if (isToolResult(source)) return 'Result of an MCP tool'
   const names = authors.length > 3 ? `${authors[0]} et al.` : authors.join(', ')
-  return [names, published, doi && `doi:${doi}`, isSnippet && 'search snippet or abstract only']
+  // They tell apart the reports of one series.
+  const covers = period ? [documentKind, period].map((words) => unlessInTitle(words, title)) : []
+  return [names, ...covers, published, doi && `doi:${doi}`, isSnippet && 'search snippet or abstract only']
     .filter(Boolean)
     .join(' · ')
 }

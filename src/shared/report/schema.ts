@@ -123,6 +123,9 @@ export const citationSchema = textRangeSchema.extend({
   /** The snapshot is what a search engine gave of the source, such as its abstract, and not the source itself. */
   isSnippet: z.boolean(),
   authors: z.array(z.string()),
+  /** What the document is and the time that it reports on, where known: "Annual report (10-K)", "fiscal 2022". */
+  documentKind: z.string().nullish(),
+  period: z.string().nullish(),
   /** An ISO date, or a year. */
   published: z.string().nullable(),
   doi: z.string().nullable(),

@@ -1,6 +1,6 @@
 import type { TextRange } from '@shared/document/snapshot'
 import { withoutPunctuation } from '../../text/address'
-import { doiIn } from '../credits'
+import { doiIn } from '../identity/fields'
 import type { Inline } from './inline'
 import { NO_REFERENCE, type Reference } from './types'
 

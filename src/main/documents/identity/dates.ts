@@ -1,5 +1,5 @@
 // Dates and reporting periods, as documents word them.
-import { isoDateOf } from '../credits'
+import { isoDateOf } from './fields'
 
 export const MONTH = String.raw`(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?`
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?`

@@ -1,7 +1,7 @@
 // What a document is, who made it and when: from its content first, then its metadata, then its file's name.
 import { basename, extname } from 'node:path'
 import { cleanLine } from '../clean-text'
-import { authorsAmong } from '../credits'
+import { authorsAmong } from './fields'
 import type { Draft, DraftBlock } from '../reader'
 import { authorsIn, BY, isPrinted } from './byline'
 import type { Content, Identity } from './content'

@@ -1,5 +1,5 @@
 // What a publisher prints on a first page: the date, the DOI and who holds the copyright.
-import { doiIn, isoDateOf } from '../credits'
+import { doiIn, isoDateOf } from './fields'
 import type { DraftBlock } from '../reader'
 import type { Identity } from './content'
 import { isOrganisation, PROPER_NAME, withoutFullStop } from './organisation'

@@ -2,7 +2,7 @@ import PostalMime, { type Address, type Attachment, type Email } from 'postal-mi
 import { messageOf } from '@shared/errors'
 import { shorten } from '@shared/format/words'
 import { cleanLine } from '../clean-text'
-import { authorsAmong, isoDateOf } from '../credits'
+import { authorsAmong, isoDateOf } from '../identity/fields'
 import { decodeText } from '../decode'
 import type { HiddenContent } from '../hidden'
 import { createTextMeter, DEEPEST_NESTING, tooDeep } from '../limits'

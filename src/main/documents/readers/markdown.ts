@@ -1,4 +1,4 @@
-import { authorsAmong, doiIn, isoDateOf } from '../credits'
+import { authorsAmong, doiIn, isoDateOf } from '../identity/fields'
 import { decodeText } from '../decode'
 import type { HiddenContent } from '../hidden'
 import type { Credits, Draft, DraftBlock, ReaderInput } from '../reader'

@@ -5,7 +5,7 @@ import { messageOf, UserError } from '@shared/errors'
 import { bytesOfPath } from '../../platform/paths'
 import { explainStorageFailure, write, type Database } from '../../store/database'
 import type { Blobs } from '../../store/library/blobs'
-import { carryCorrection } from '../../store/library/details'
+
 import {
   countFiles,
   filesOfFolder,
@@ -18,6 +18,7 @@ import {
 } from '../../store/library/folders'
 import { isUnlocked, markUnlocked } from '../../store/library/path-rules'
 import { blobOf } from '../../store/library/snapshots'
+import { carryCorrection } from '../corrections'
 import type { Exclusions } from '../exclusions'
 import { ReadQueue, type FileReader, type FileReading } from '../files/file-reader'
 import type { FolderServers } from '../files/filesystem-server'
@@ -214,10 +215,11 @@ export class Indexer {
     if (password !== undefined && cause !== null) return reading
     const fingerprint = cause === 'crashed' ? `${file.fingerprint} ${this.attempt}` : file.fingerprint
     write(db, () => {
+      const isCurrent = isAsListed(db, file)
       updateFile(db, file, { ...outcome, fingerprint, ...(cause === 'password' && { state: 'locked' }) })
       const { snapshotId } = outcome
       if (snapshotId === null) return
-      carryCorrection(db, file.path, snapshotId)
+      if (isCurrent) carryCorrection(db, file, snapshotId)
       if (password !== undefined || isLocked || isUnlocked(db, snapshotId)) markUnlocked(db, snapshotId, file)
     })
     onChange()

@@ -5,7 +5,7 @@ import { isWithin } from '../../platform/paths'
 import { deleteCopies } from '../copies'
 import { isFull, stringsOf, write, type Database } from '../database'
 import { freeBytes, releaseReserve, RESERVE_BYTES, sizeOf } from '../reserve'
-import { listCorrections, saveCorrection } from './details'
+import { deleteCorrections } from './corrections'
 import { listFolders } from './folders'
 import { pruneIncludedParts } from './hidden-parts'
 import { pruneRules } from './path-rules'
@@ -18,10 +18,15 @@ const RECORDS_A_STEP = 10
 
 const KEYWORD_INDEXES = ['passage_index', 'thread_index']
 
+/** A corrected file's last text is needed to tell whether the next one is an edit of it. */
+const AWAITING_AN_EDIT = `SELECT corrections.snapshot_id FROM corrections CROSS JOIN folder_files USING (path)
+                          WHERE state IN ('waiting', 'unreadable', 'locked')`
+
 const UNUSED = `NOT EXISTS (SELECT 1 FROM run_sources WHERE snapshot_id = snapshots.id)
             AND NOT EXISTS (SELECT 1 FROM run_holds WHERE snapshot_id = snapshots.id)
             AND NOT EXISTS (SELECT 1 FROM folder_files WHERE snapshot_id = snapshots.id)
-            AND NOT EXISTS (SELECT 1 FROM unlocked_snapshots WHERE snapshot_id = snapshots.id)`
+            AND NOT EXISTS (SELECT 1 FROM unlocked_snapshots WHERE snapshot_id = snapshots.id)
+            AND id NOT IN (${AWAITING_AN_EDIT})`
 
 /** A snapshot that is being deleted has no more use for its bytes. Whoever wants it again brings them anew. */
 export function isBlobUsed(db: Database, blob: string): boolean {
@@ -91,12 +96,12 @@ export function deleteUnusedPaths(db: Database): void {
       `UPDATE snapshots SET origin = '' WHERE origin != ''
        AND origin NOT IN (SELECT path FROM folder_files UNION SELECT source FROM run_sources)`,
     ).run()
-    // A correction waits under its file's old path for the file to turn up elsewhere.
+    // The correction of a file that has left a folder is kept, in case the file comes back or turns up in another.
     const folders = listFolders(db)
-    for (const { path, snapshotId } of listCorrections(db)) {
-      const isOrphan = !folders.some((folder) => isWithin(path, folder.path)) && !blobOf(db, snapshotId ?? '')
-      if (isOrphan) saveCorrection(db, path, null, null)
-    }
+    deleteCorrections(
+      db,
+      ({ path, snapshotId }) => !folders.some((folder) => isWithin(path, folder.path)) && !blobOf(db, snapshotId),
+    )
   })
 }
 

@@ -4,6 +4,8 @@ import { z } from 'zod'
 import { libraryFileSchema } from '@shared/contract/library'
 import { prefixWithin } from '../../platform/paths'
 import { flag, json, stringsOf, type Database } from '../database'
+import { deleteCorrections } from './corrections'
+import { blobOf } from './snapshots'
 
 const folderSchema = z.object({ path: z.string(), isPaused: flag })
 type Folder = z.infer<typeof folderSchema>
@@ -38,12 +40,9 @@ export function abandonedFolders(db: Database): string[] {
 
 /** Takes its files with it, and what the user typed about them. */
 export function deleteFolder(db: Database, path: string): void {
-  db.prepare(
-    `DELETE FROM corrections
-     WHERE path IN (SELECT path FROM folder_files WHERE folder = @path)
-       AND path NOT IN (SELECT path FROM folder_files WHERE folder != @path)`,
-  ).run({ path })
+  const paths = new Set(fingerprintsOf(db, path).keys())
   db.prepare('DELETE FROM folders WHERE path = ?').run(path)
+  deleteCorrections(db, (correction) => paths.has(correction.path) && !correction.isListed)
 }
 
 const folderFileSchema = libraryFileSchema
@@ -84,7 +83,7 @@ export function filesUnder(db: Database, path: string): FolderFile[] {
 
 /** By path. Read in steps, so that thousands of files do not hold up the process. */
 export async function describeFiles(db: Database, folder: string): Promise<DescribedFile[]> {
-  const query = `SELECT ${COLUMNS}, format, title, published, doi, coalesce(authors, '[]') AS authors,
+  const query = `SELECT ${COLUMNS}, format, title, kind, period, published, doi, coalesce(authors, '[]') AS authors,
                         coalesce(json_array_length(pages), 0) AS pageCount,
                         coalesce((SELECT parts FROM hidden_parts h WHERE h.snapshot_id = id), '[]') AS hidden
                  FROM folder_files LEFT JOIN snapshots ON id = snapshot_id
@@ -160,14 +159,14 @@ export function forgottenFiles(db: Database): FolderFile[] {
 }
 
 export function markForgotten(db: Database, files: { path: string }[], reason: string): void {
-  const named = 'path IN (SELECT value FROM json_each(@paths))'
-  const statements = [
-    // A correction has its file's old path until the file has been read under the new one.
-    `DELETE FROM corrections WHERE ${named} OR snapshot_id IN (SELECT snapshot_id FROM folder_files WHERE ${named})`,
-    `UPDATE folder_files SET state = 'forgotten', reason = @reason, snapshot_id = NULL WHERE ${named}`,
-  ]
-  const paths = JSON.stringify(files.map(({ path }) => path))
-  for (const statement of statements) db.prepare(statement).run({ paths, reason })
+  const paths = files.map(({ path }) => path)
+  const snapshots = paths.flatMap((path) => filesAt(db, path)).map(({ snapshotId }) => snapshotId)
+  const blobs = new Set(snapshots.map((id) => blobOf(db, id ?? '')))
+  db.prepare(
+    `UPDATE folder_files SET state = 'forgotten', reason = ?, snapshot_id = NULL
+     WHERE path IN (SELECT value FROM json_each(?))`,
+  ).run(reason, JSON.stringify(paths))
+  deleteCorrections(db, ({ blob, isListed }) => blobs.has(blob) && !isListed)
 }
 
 export function markWaiting(db: Database, path: string): void {

@@ -7,6 +7,8 @@ const headSchema = z.object({
   format: z.string(),
   title: z.string().nullable(),
   authors: json(z.array(z.string())),
+  kind: z.string().nullable(),
+  period: z.string().nullable(),
   published: z.string().nullable(),
   doi: z.string().nullable(),
   warning: z.string().nullable(),
@@ -30,9 +32,9 @@ export function insertSnapshot(db: Database, snapshot: NewSnapshot): boolean {
   const { changes } = db
     .prepare(
       `INSERT INTO snapshots (id, blob, extractor_version, origin, saved_at, format,
-                              title, authors, published, doi, warning, pages, blocks, outline, text)
+                              title, authors, kind, period, published, doi, warning, pages, blocks, outline, text)
        VALUES (@id, @blob, @extractorVersion, @origin, @savedAt, @format,
-               @title, @authors, @published, @doi, @warning, @pages, @blocks, @outline, @text)
+               @title, @authors, @kind, @period, @published, @doi, @warning, @pages, @blocks, @outline, @text)
        ON CONFLICT DO NOTHING`,
     )
     .run({
@@ -54,9 +56,8 @@ export function findSnapshot(db: Database, id: string): Snapshot | undefined {
 }
 
 export function findSnapshotHead(db: Database, id: string): SnapshotHead | undefined {
-  return headSchema
-    .optional()
-    .parse(db.prepare('SELECT format, title, authors, published, doi, warning FROM snapshots WHERE id = ?').get(id))
+  const query = 'SELECT format, title, authors, kind, period, published, doi, warning FROM snapshots WHERE id = ?'
+  return headSchema.optional().parse(db.prepare(query).get(id))
 }
 
 export function openingOf(db: Database, id: string, characters: number): string {

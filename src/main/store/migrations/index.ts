@@ -9,6 +9,7 @@ import { erasure } from './007-erasure'
 import { hidden } from './008-hidden'
 import { tables } from './009-tables'
 import { outlines } from './010-outlines'
+import { identity } from './011-identity'
 
 /** SQL, or a function for a change that SQL cannot make. */
 export type Migration = string | ((db: Sqlite.Database) => void)
@@ -25,4 +26,5 @@ export const MIGRATIONS: readonly Migration[] = [
   hidden,
   tables,
   outlines,
+  identity,
 ]

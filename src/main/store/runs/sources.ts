@@ -10,13 +10,9 @@ export const readingSchema = z.object({
 })
 export type Reading = z.infer<typeof readingSchema>
 
-const detailsSchema = libraryFileSchema.pick({
-  title: true,
-  authors: true,
-  published: true,
-  doi: true,
-  citationKey: true,
-})
+const detailsSchema = libraryFileSchema
+  .pick({ title: true, authors: true, kind: true, period: true, published: true, doi: true, citationKey: true })
+  .partial({ kind: true, period: true })
 
 export const sourceSchema = readingSchema.extend({
   /** A path or an address. */

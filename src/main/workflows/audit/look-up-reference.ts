@@ -1,6 +1,6 @@
 import type { Branch, RunContext } from '../../agent/context'
 import type { Reference } from '../../documents/cited/types'
-import { doiIn } from '../../documents/credits'
+import { doiIn } from '../../documents/identity/fields'
 import type { Source } from '../../store/runs/sources'
 import { addressOfDoi } from '../../text/address'
 import { unaccentedWords } from '../../text/folding'

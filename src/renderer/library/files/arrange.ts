@@ -24,7 +24,7 @@ export function isPickable({ state }: LibraryFile): boolean {
 }
 
 export interface Filter {
-  /** Each must occur in the name, title, authors, year, DOI or citation key. */
+  /** Each must occur in the name, title, authors, kind, period, year, DOI or citation key. */
   words: string
   state: FileState | null
   format: string | null
@@ -62,8 +62,8 @@ export function filterFiles(files: LibraryFile[], { words, state, format }: Filt
   const kept = files.filter(
     (file) => (state === null || file.state === state) && (format === null || formatOf(file) === format),
   )
-  return withWords(kept, words, ({ name, title, authors, published, doi, citationKey }) =>
-    [name, title, ...authors, published, doi, citationKey].join(' '),
+  return withWords(kept, words, ({ name, title, authors, kind, period, published, doi, citationKey }) =>
+    [name, title, ...authors, kind, period, published, doi, citationKey].join(' '),
   )
 }
 

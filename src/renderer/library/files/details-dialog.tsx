@@ -32,6 +32,10 @@ export function DetailsDialog({ file, onClose }: { file: LibraryFile; onClose: (
         <Field label="Title" dir="auto" {...bind('title')} />
         <Field label="Authors" dir="auto" hint="With a semicolon between them." {...bind('authors')} />
         <div className={styles.pair}>
+          <Field label="Kind" dir="auto" placeholder="Such as Annual report" {...bind('kind')} />
+          <Field label="Period covered" dir="auto" placeholder="Such as fiscal 2022" {...bind('period')} />
+        </div>
+        <div className={styles.pair}>
           <Field label="Year or date" {...bind('published')} />
           <Field label="DOI" {...bind('doi')} />
         </div>
@@ -50,15 +54,24 @@ export function DetailsDialog({ file, onClose }: { file: LibraryFile; onClose: (
 
 type TypedDetails = Record<keyof Details, string>
 
-function typedDetailsOf({ title, authors, published, doi }: Details): TypedDetails {
-  return { title: title ?? '', authors: authors.join('; '), published: published ?? '', doi: doi ?? '' }
+function typedDetailsOf({ title, authors, kind, period, published, doi }: Details): TypedDetails {
+  return {
+    title: title ?? '',
+    authors: authors.join('; '),
+    kind: kind ?? '',
+    period: period ?? '',
+    published: published ?? '',
+    doi: doi ?? '',
+  }
 }
 
 /** An emptied field is unknown, and a DOI may be pasted as a link. */
-export function parseDetails({ title, authors, published, doi }: TypedDetails): Details {
+export function parseDetails({ title, authors, kind, period, published, doi }: TypedDetails): Details {
   const parsed = detailsSchema.safeParse({
     title: title.trim() || null,
     authors: authors.split(';').filter((author) => author.trim() !== ''),
+    kind: kind.trim() || null,
+    period: period.trim() || null,
     published: published.trim() || null,
     doi: doi.trim().replace(/^(?:(?:https?:\/\/)?(?:dx\.)?doi\.org\/|doi:\s*)/i, '') || null,
   })

@@ -11,6 +11,7 @@ import {
 } from 'react'
 import { TableVirtuoso, type ItemProps, type TableVirtuosoHandle } from 'react-virtuoso'
 import type { LibraryFile } from '@shared/contract/library'
+import { unlessInTitle } from '@shared/report/reading'
 import { parseName, shortNames } from '@shared/format/names'
 import { useIsShown } from '../../source/source-store'
 import { Button, LinkButton } from '../../ui/button'
@@ -35,7 +36,8 @@ const FileCells = memo(function FileCells({ file, isActive, picking, commands }:
   const { icon: Icon, words } = STATE_LOOKS[state]
   const title = titleOf(file)
   const tabIndex = isActive ? 0 : -1
-  const aside = [title !== name && name, citationKey && `@${citationKey}`].filter(Boolean).join(' · ')
+  const covers = [file.kind, file.period].map((words) => unlessInTitle(words, title))
+  const aside = [...covers, title !== name && name, citationKey && `@${citationKey}`].filter(Boolean).join(' · ')
   return (
     <>
       <td data-column="pick">

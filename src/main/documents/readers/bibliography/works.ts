@@ -1,6 +1,6 @@
 import type { BibliographyEntry } from '@shared/contract/library'
 import { cleanLine } from '../../clean-text'
-import { doiIn, isoDateOf, MOST_AUTHORS } from '../../credits'
+import { doiIn, isoDateOf, MOST_AUTHORS } from '../../identity/fields'
 import type { Draft, DraftBlock } from '../../reader'
 
 /** An entry as its file gives it. What it lacks is empty. */

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { shorten } from '@shared/format/words'
 import { jsonOrNull } from '../../../text/json'
 import { cleanLine } from '../../clean-text'
-import { doiIn, isoDateOf, MOST_AUTHORS } from '../../credits'
+import { doiIn, isoDateOf, MOST_AUTHORS } from '../../identity/fields'
 import type { Credits } from '../../reader'
 
 const LONGEST_TITLE = 300

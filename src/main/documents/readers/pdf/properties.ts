@@ -1,5 +1,5 @@
 import { decodeXML } from 'entities'
-import { doiIn, isoDateOf } from '../../credits'
+import { doiIn, isoDateOf } from '../../identity/fields'
 import type { FileProperties } from '../../reader'
 
 const LONGEST_PACKET = 256 * 1024

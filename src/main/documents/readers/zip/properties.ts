@@ -1,4 +1,4 @@
-import { doiIn, isoDateOf } from '../../credits'
+import { doiIn, isoDateOf } from '../../identity/fields'
 import type { Draft } from '../../reader'
 import { findAll, textOf, type XmlElement } from './xml'
 

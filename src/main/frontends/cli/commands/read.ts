@@ -4,6 +4,7 @@ import { basename, join } from 'node:path'
 import { LOCAL_ONLY_REASON } from '@shared/contract/model-words'
 import { gridOf } from '@shared/document/cells'
 import type { HiddenPart } from '@shared/document/snapshot'
+import { withFileName } from '../../../documents/identity/identity'
 import { createParser } from '../../../documents/parser'
 import type { Document, ParseOutcome, Parser, ParseRequest } from '../../../documents/types'
 import { describeFileProblem } from '../../../platform/files'
@@ -39,6 +40,8 @@ interface Reading {
   source: string
   title: string | null
   authors: string[]
+  kind: string | null
+  period: string | null
   published: string | null
   doi: string | null
   pages: { page: number | null; text: string }[]
@@ -141,7 +144,9 @@ async function inTemporaryFolder(read: (folder: string) => Promise<Reading>): Pr
 
 function readingOf(source: string, name: string, outcome: ParseOutcome): Reading {
   if (!outcome.ok) return { ...failure(source, outcome.reason), hidden: outcome.hidden ?? [] }
-  const { title, authors, published, doi, warning, hidden } = outcome.document
+  const { title, authors, kind, period, published, doi, warning, hidden } = isUrl(source)
+    ? outcome.document
+    : withFileName(outcome.document, name)
   const pages = pagesOf(outcome.document)
   const outline = outcome.document.outline.map((section) => ({
     level: section.level,
@@ -160,6 +165,8 @@ function readingOf(source: string, name: string, outcome: ParseOutcome): Reading
     source,
     title: title ?? name,
     authors,
+    kind,
+    period,
     published,
     doi,
     pages,
@@ -207,6 +214,8 @@ function failure(source: string, error: string): Reading {
     source,
     title: null,
     authors: [],
+    kind: null,
+    period: null,
     published: null,
     doi: null,
     pages: [],
@@ -224,9 +233,14 @@ function pagesOf({ text, pages }: Document): Reading['pages'] {
   return pages.map(({ page, start, end }) => ({ page, text: text.slice(start, end) }))
 }
 
-function render({ source, title, pages }: Reading): string {
+function render({ source, title, authors, kind, period, published, doi, pages }: Reading): string {
   const screen = screenOf(process.stdout)
-  const heading = `${screen.paint('bold', oneLine(title ?? ''))}\n${screen.paint('dim', oneLine(source))}`
+  const about = [authors.join('; '), kind, period, published, doi && `doi:${doi}`].filter(Boolean).join(' · ')
+  const heading = [
+    screen.paint('bold', oneLine(title ?? '')),
+    ...(about ? [wrap(oneLine(about), screen.width)] : []),
+    screen.paint('dim', oneLine(source)),
+  ].join('\n')
   const bodies = pages.flatMap(({ page, text }) => [
     ...(page === null ? [] : [screen.paint('cyan', `── Page ${page} ──`)]),
     wrap(printable(text), screen.width),

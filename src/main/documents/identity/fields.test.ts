@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { doiIn, isoDateOf } from './credits'
+import { doiIn, isoDateOf } from './fields'
 
 test.each([
   ['2024-03-01T23:30:00-08:00', '2024-03-01'],

@@ -1,5 +1,5 @@
-import { withoutPunctuation } from '../text/address'
-import { cleanLine } from './clean-text'
+import { withoutPunctuation } from '../../text/address'
+import { cleanLine } from '../clean-text'
 
 /** Some physics papers have thousands. */
 export const MOST_AUTHORS = 30

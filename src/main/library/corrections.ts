@@ -1,0 +1,70 @@
+// Keeps a user's correction with its document through renames and edits, and away from any other document.
+import type { Details } from '@shared/contract/library'
+import { UserError } from '@shared/errors'
+import type { Database } from '../store/database'
+import { deleteCorrections, listCorrections, putCorrection } from '../store/library/corrections'
+import type { FolderFile } from '../store/library/folders'
+import { blobOf, findSnapshotHead, openingOf, type SnapshotHead } from '../store/library/snapshots'
+
+const COMPARED_CHARACTERS = 100_000
+/** Of the pairs of neighbouring words in the shorter text. Two companies' filings of one kind share about a third. */
+const LEAST_KEPT = 0.5
+/** Of those in the longer text. A file may have grown a lot in place, but one with a new name too must be nearly the same. */
+const LEAST_SHARED = { inPlace: 0.1, elsewhere: 0.7 }
+
+/** Null takes the correction back. */
+export function correct(db: Database, { path, snapshotId }: FolderFile, details: Details | null): void {
+  if (snapshotId === null) throw new UserError('The file has not been read. Edit its details once it has.')
+  const own = blobOf(db, snapshotId)
+  deleteCorrections(db, ({ blob }) => blob === own)
+  if (details) putCorrection(db, path, snapshotId, details)
+}
+
+/** For a file that has just been read as `snapshotId`. `file` is as it was listed, with its previous snapshot if any. */
+export function carryCorrection(db: Database, file: FolderFile, snapshotId: string): void {
+  const corrections = listCorrections(db)
+  if (corrections.length === 0) return
+  const [blob, previous] = [blobOf(db, snapshotId), blobOf(db, file.snapshotId ?? '')]
+  const isEditOf = (earlier: string, place: keyof typeof LEAST_SHARED): boolean =>
+    isVersionOf(db, earlier, snapshotId, LEAST_SHARED[place])
+  const found =
+    corrections.find((one) => one.blob === blob) ??
+    corrections.find((one) => one.blob === previous && isEditOf(one.snapshotId, 'inPlace')) ??
+    corrections.find(
+      (one) =>
+        !one.isListed &&
+        (one.path === file.path
+          ? isEditOf(one.snapshotId, 'inPlace')
+          : !previous && isEditOf(one.snapshotId, 'elsewhere')),
+    )
+  if (found) putCorrection(db, file.path, snapshotId, found.details)
+}
+
+function isVersionOf(db: Database, earlier: string, later: string, leastShared: number): boolean {
+  const [before, after] = [findSnapshotHead(db, earlier), findSnapshotHead(db, later)]
+  if (!before || !after || nameDifferentWorks(before, after)) return false
+  const [a, b] = [wordPairsOf(db, earlier), wordPairsOf(db, later)]
+  const shared = a.intersection(b).size
+  return shared / Math.min(a.size, b.size) >= LEAST_KEPT && shared / Math.max(a.size, b.size) >= leastShared
+}
+
+/** Next year's report, or another contract from the same template, has most of this one's words. */
+function nameDifferentWorks(a: SnapshotHead, b: SnapshotHead): boolean {
+  const differ = (valueOf: (head: SnapshotHead) => string | null | undefined): boolean =>
+    Boolean(valueOf(a) && valueOf(b)) && valueOf(a) !== valueOf(b)
+  if (a.doi && b.doi) return a.doi !== b.doi
+  // A paper's date and authors may change between its versions.
+  const isRecord = a.kind !== null && a.kind !== 'Paper'
+  return (
+    differ(({ period }) => period) ||
+    differ(({ title }) => title?.match(/\d+/g)?.join()) ||
+    (isRecord && (differ(({ published }) => published) || differ(({ authors }) => authors.join())))
+  )
+}
+
+/** In a script without spaces, each character counts as a word. */
+function wordPairsOf(db: Database, snapshotId: string): Set<string> {
+  const text = openingOf(db, snapshotId, COMPARED_CHARACTERS).toLowerCase()
+  const words = text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{N}]+/gu) ?? []
+  return new Set(words.map((word, index) => `${words[index - 1] ?? ''} ${word}`))
+}
