@@ -127,7 +127,7 @@ export class Registry {
     private readonly secrets: SecretStore,
   ) {}
 
-  /** A definition that is pasted again unchanged keeps its marks. */
+  /** A definition that is pasted again unchanged keeps its tools' permissions. */
   async add({ name, target, secrets }: Definition): Promise<void> {
     const known = findServer(this.db, name)
     const before = known && [this.targetOf(known), await this.secretsOf(known).catch(() => null)]

@@ -49,7 +49,7 @@ export function explainFailure(error: unknown, { target, secrets, log, isOpen }:
   return isRefusal(error) ? said : `${host} could not be reached: ${said}`
 }
 
-/** The input or the call was turned down, and the connection is none the worse. */
+/** The server rejected this call or its input, and the connection still works. */
 export function isRefusal(error: unknown): boolean {
   return causesOf(error).some(
     (cause) =>

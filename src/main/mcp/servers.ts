@@ -30,7 +30,7 @@ export class McpServers implements Toolbox {
     this.deadlines = { ...DEADLINES_MS, ...parts.deadlines }
   }
 
-  /** Starts only a server that has never listed its tools. None of those can be marked to run unasked. */
+  /** Starts a server only if its tools have never been listed. Such tools cannot yet be allowed to run unasked. */
   async list(wanted: 'all' | 'unasked', signal: AbortSignal): Promise<{ tools: ExternalTool[]; problems: string[] }> {
     const { db } = this.parts
     const saved = (): SavedServer[] =>
@@ -38,8 +38,8 @@ export class McpServers implements Toolbox {
     const unknown = saved().filter((server) => server.catalogue === null && this.blockOn(server) === null)
     if (unknown.length > 0) {
       const starts = Promise.allSettled(unknown.map((server) => this.connectionTo(server).open()))
-      const patience = AbortSignal.any([signal, timeLimit(this.deadlines.listing)])
-      await untilAborted(starts, patience).catch(() => signal.throwIfAborted())
+      const listingLimit = AbortSignal.any([signal, timeLimit(this.deadlines.listing)])
+      await untilAborted(starts, listingLimit).catch(() => signal.throwIfAborted())
     }
 
     const servers = saved().map((server) => ({ server, problem: this.problemWith(server) }))

@@ -81,7 +81,7 @@ interface Ticket {
   settle(usage: Usage, failure: string | null): void
 }
 
-/** Stands between every attempt and the user's money. */
+/** Approves the cost of each attempt before it is made, and records it afterwards. */
 export interface Meter {
   /** May wait for other attempts to settle. A string says why this one cannot be paid for. */
   admit(attempt: PlannedAttempt): Promise<Ticket | string>
@@ -110,7 +110,7 @@ export interface ChatModel {
   complete(request: ChatRequest, options: ChatOptions): Promise<ChatOutcome>
 }
 
-/** The researchers read; every other agent writes. */
+/** `reader` serves the researchers, and `writer` every other agent. */
 export interface Models {
   reader: ChatModel
   writer: ChatModel

@@ -22,7 +22,7 @@ export interface DownloadOptions {
   freeBytes?: (folder: string) => Promise<number>
 }
 
-/** A connection that got further starts the count again. */
+/** Tries in a row that downloaded nothing new. */
 const MOST_FRUITLESS_TRIES = 3
 /** The database usually shares the disk. */
 const SPARE_BYTES = 200e6

@@ -21,12 +21,12 @@ import { ModelQuirks } from './client/quirks'
 import { RequestQueue } from './client/request-queue'
 import { steadyTiming, type Timing } from './client/retry-policy'
 import { listChatModels } from './listing'
-import { lookUp, type Terms } from './prices'
+import { lookUp, type UserSettings } from './prices'
 import { ProviderError } from './provider-error'
 import { Tracer } from './tracing'
 import { HTTP_TRANSPORTS, type Transport } from './transports/transport'
 
-/** The way to every model. Queues, and what each model has refused, are kept here, so they hold across runs. */
+/** Creates the clients of all models. Request queues and quirks are kept here, so they outlast a run. */
 export class ModelHub {
   private readonly queues = new Map<string, RequestQueue>()
   private readonly quirks = new Map<string, ModelQuirks>()
@@ -41,13 +41,13 @@ export class ModelHub {
     this.tracer = new Tracer(send)
   }
 
-  /** For one run, which keeps away from a model that has failed it, whichever agent it failed. */
+  /** The models of one run. Its agents share their clients, so all of them avoid a model that has failed for one. */
   modelsFor(plan: ModelPlan): Models {
     const clients = new Map<string, ModelClient>()
     const linkTo = (access: ModelAccess): ModelClient =>
       obtain(clients, identityOf(access), () => {
         const quirks = obtain(this.quirks, identityOf(access), () => new ModelQuirks(access))
-        return new ModelClient(this.routeTo(access, plan), this.gateOf(access), quirks)
+        return new ModelClient(this.routeTo(access, plan), this.queueOf(access), quirks)
       })
     const chainOf = (name: string, accesses: ModelAccess[]): ChatModel => {
       const chain = new Chain([...new Set(accesses.map(linkTo))])
@@ -57,23 +57,26 @@ export class ModelHub {
     return { writer, reader: plan.reader ? chainOf('Footnote reader', [plan.reader, ...plan.chain]) : writer }
   }
 
-  async list(access: ProviderAccess, terms: Terms): Promise<ListedModel[]> {
+  async list(access: ProviderAccess, settings: UserSettings): Promise<ListedModel[]> {
     const models =
       providerOf(access.provider).kind === 'builtin'
         ? this.builtin.readyModels().map((model) => ({ model, contextTokens: this.builtin.contextTokens }))
         : await listChatModels(access, this.send, this.closing.signal)
     return models.map(({ model, contextTokens }) => {
-      const published = lookUp({ ...access, model }, terms)
+      const published = lookUp({ ...access, model }, settings)
       return { model, contextTokens: contextTokens ?? published.contextTokens, price: published.price }
     })
   }
 
-  /** It shares nothing with the runs but a queue of one at a time, so that it shows how things stand now. */
-  test(access: ModelAccess, terms: Terms): Promise<ModelTest> {
+  /**
+   * Tests a model afresh, ignoring what runs have learned. It shares only the queue of a server that takes one request
+   * at a time.
+   */
+  test(access: ModelAccess, settings: UserSettings): Promise<ModelTest> {
     const queue = providerOf(access.provider).isSerial
-      ? this.gateOf(access)
+      ? this.queueOf(access)
       : new RequestQueue(false, () => this.timing.now())
-    return probe(new ModelClient(this.routeTo(access, terms), queue, new ModelQuirks(access)), this.closing.signal)
+    return probe(new ModelClient(this.routeTo(access, settings), queue, new ModelQuirks(access)), this.closing.signal)
   }
 
   async close(): Promise<void> {
@@ -81,13 +84,13 @@ export class ModelHub {
     await this.tracer.flush()
   }
 
-  private routeTo(access: ModelAccess, terms: Terms): Route {
+  private routeTo(access: ModelAccess, settings: UserSettings): Route {
     const { api } = providerOf(access.provider)
-    const known = api === 'builtin' ? this.builtin.contextTokens : lookUp(access, terms).contextTokens
-    const contextTokens = Math.min(terms.contextTokens, known ?? Infinity)
+    const known = api === 'builtin' ? this.builtin.contextTokens : lookUp(access, settings).contextTokens
+    const contextTokens = Math.min(settings.contextTokens, known ?? Infinity)
     return {
       access,
-      price: () => lookUp(access, terms).price,
+      price: () => lookUp(access, settings).price,
       contextTokens,
       // The context size in Settings is what a local server has been loaded with.
       windowTokens: isHosted(access) ? (known ?? Infinity) : contextTokens,
@@ -98,7 +101,7 @@ export class ModelHub {
   }
 
   /** Providers count their limits by model, so that one model's wait need not hold up another's. */
-  private gateOf({ provider, address, model }: ModelAccess): RequestQueue {
+  private queueOf({ provider, address, model }: ModelAccess): RequestQueue {
     const isSerial = providerOf(provider).isSerial ?? false
     const make = (): RequestQueue => new RequestQueue(isSerial, () => this.timing.now())
     return obtain(this.queues, isSerial ? address : `${address} ${model}`, make)

@@ -74,5 +74,5 @@ function explain(cause: ProviderError | UserError, access: ProviderAccess): User
   }
   const model = { ...access, model: 'its models', problem: null }
   const { action, reason } = classifyFailure(cause.without(access.key), model, new Set(), Date.now())
-  return new UserError(action === 'leave' || action === 'retry' ? reason : notAModelServer(access))
+  return new UserError(action === 'give-up' || action === 'retry' ? reason : notAModelServer(access))
 }

@@ -2,12 +2,12 @@ import type { ChildProcess } from 'node:child_process'
 import type { z } from 'zod'
 import type { Host } from '../platform/host'
 
-interface Terms<Message, Reply> {
+interface ExchangeOptions<Message, Reply> {
   schema: z.ZodType<Message>
   /** Null for a message that only tells of progress. */
   replyIn: (message: Message) => Reply | null
   /** How long the process may stay silent. */
-  patienceMs: number
+  timeoutMs: number
   signal?: AbortSignal
   onCrash?: (killer: string | null) => void
 }
@@ -28,10 +28,10 @@ export function inBackground(child: ChildProcess, onGone: () => void): ChildProc
 export function exchange<Message, Reply extends object>(
   child: ChildProcess,
   job: object,
-  { schema, replyIn, patienceMs, signal, onCrash }: Terms<Message, Reply>,
+  { schema, replyIn, timeoutMs, signal, onCrash }: ExchangeOptions<Message, Reply>,
 ): Promise<Reply | string> {
   const { promise, resolve } = Promise.withResolvers<Reply | string>()
-  const stall = setTimeout(() => resolve('it stopped answering'), patienceMs)
+  const stall = setTimeout(() => resolve('it stopped answering'), timeoutMs)
   const onAbort = (): void => resolve('it was cancelled')
   const onError = (error: Error): void => resolve(error.message)
   const onExit = (code: number | null, killer: string | null): void => {

@@ -4,7 +4,7 @@ import type { Usage } from '@shared/runs/events'
 import { staysOnMachine } from '../platform/local-only'
 import { nameOf, providerOf, type ModelAccess, type ModelPlan } from '../platform/providers'
 
-export type Terms = Pick<ModelPlan, 'prices' | 'contextTokens'>
+export type UserSettings = Pick<ModelPlan, 'prices' | 'contextTokens'>
 type Model = Pick<ModelAccess, 'provider' | 'address' | 'model'>
 
 export interface Published {
@@ -30,10 +30,10 @@ const NEWER: Record<string, Published> = {
 const ANTHROPIC_CACHE: Price = { input: 1, output: 0, cacheRead: 0.1, cacheWrite: 1.25 }
 
 /** The user's own price comes first. Only the package's bundled data is read: its updater is never started. */
-export function lookUp(model: Model, terms: Terms): Published {
-  const published = publishedFor(model, terms.contextTokens)
-  const name = [nameOf(model), model.model].find((each) => Object.hasOwn(terms.prices, each))
-  const own = name === undefined ? undefined : terms.prices[name]
+export function lookUp(model: Model, settings: UserSettings): Published {
+  const published = publishedFor(model, settings.contextTokens)
+  const name = [nameOf(model), model.model].find((each) => Object.hasOwn(settings.prices, each))
+  const own = name === undefined ? undefined : settings.prices[name]
   if (!own) return published
   // The user enters no cache prices, so those keep their proportion to the input price.
   const {

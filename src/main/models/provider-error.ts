@@ -3,9 +3,9 @@ import { codeOf, messageOf, UserError } from '@shared/errors'
 import { shorten } from '@shared/format/words'
 import { jsonOrNull } from '../text/json'
 
-/** What came in place of a reply. A null status means that the server did not answer, or broke off. */
+/** A provider's failure to reply. A null status means that the server did not answer, or broke off. */
 export class ProviderError extends Error {
-  override readonly name: string = 'Rebuff'
+  override readonly name: string = 'ProviderError'
 
   constructor(
     readonly status: number | null,

@@ -4,7 +4,7 @@ import { access, constants, open, realpath, rm, stat, writeFile } from 'node:fs/
 import { dirname, join } from 'node:path'
 import { codeOf, messageOf, UserError } from '@shared/errors'
 
-// After a crash or a failure, a file that these write is either as it was or whole.
+// After a crash or a failure, a file written by `writePrivateFile` or `writeUserFile` is either unchanged or complete.
 
 /** A small file of Footnote's own, which only this user can read. */
 export function writePrivateFile(path: string, content: string): void {

@@ -4,7 +4,7 @@ import type { Host } from './host'
 /** A model on a CPU may be silent for longer than Node's five minutes. Each caller has a deadline of its own. */
 const NO_DEADLINES = { headersTimeout: 0, bodyTimeout: 0 }
 
-/** In place of Node's own `fetch`, which goes round the proxy that the variables name. */
+/** Replaces Node's own `fetch`, which ignores the proxy variables. */
 export function createNodeFetch(env: Host['env']): typeof fetch {
   const dispatchers = new Map<string | null, Dispatcher>()
   let trustsSystem = false
@@ -21,7 +21,7 @@ export function createNodeFetch(env: Host['env']): typeof fetch {
       dispatchers.get(proxy) ??
       (proxy === null ? new Agent(NO_DEADLINES) : new ProxyAgent({ ...NO_DEADLINES, uri: proxy, proxyTunnel: false }))
     dispatchers.set(proxy, dispatcher)
-    // The package declares its own twins of Node's types.
+    // undici declares its own copies of Node's fetch types.
     return fetch(url, { ...(init as RequestInit), dispatcher }) as unknown as Promise<Response>
   }
 }
@@ -52,7 +52,7 @@ export function proxyFromPac(answer: string): string | null {
   return scheme ? `${scheme}://${address}` : null
 }
 
-/** A proxy would take these for itself. */
+/** A proxy would resolve these addresses to its own machine. */
 function isLoopback({ hostname }: URL): boolean {
   return /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname)
 }

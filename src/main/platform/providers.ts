@@ -28,9 +28,9 @@ export interface Provider {
   basePath?: string
   addressVariable?: string
   keyVariable?: string
-  /** Its address may be that of any service that speaks its API. */
+  /** Its address may point at any service that speaks its API. */
   standsForOthers?: true
-  /** Its own models' names, by which it is recognised behind a provider that stands for others. */
+  /** Matches its own models' names, so that it is recognised behind a provider that `standsForOthers`. */
   ownModels?: RegExp
   /** The parts of a request that it is known to refuse. */
   lacks?: Feature[]
@@ -223,7 +223,7 @@ export function providerOf(id: ProviderId): Provider {
   return { ...PROVIDERS.compatible, ...variables, label: serverNameOf(id) }
 }
 
-/** The provider whose rules a request must keep to. Behind one that stands for others, the model's name tells. */
+/** The provider whose rules a request must follow. Behind one that `standsForOthers`, the model's name decides. */
 export function dialectOf({ provider, model }: ModelRef): Provider {
   const given = providerOf(provider)
   return (given.standsForOthers && Object.values(PROVIDERS).find(({ ownModels }) => ownModels?.test(model))) || given
@@ -249,7 +249,7 @@ export interface TracingAccess {
   project: string
 }
 
-/** What the settings, the keys and the variables come to for one run. */
+/** The models of one run, as worked out from the settings, the keys and the variables. */
 export interface ModelPlan {
   chain: ModelAccess[]
   reader: ModelAccess | null

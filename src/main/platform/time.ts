@@ -1,11 +1,11 @@
-/** In place of `AbortSignal.timeout`: Node never frees what `AbortSignal.any` makes of that, if it is aborted sooner. */
+/** Replaces `AbortSignal.timeout`, which Node leaks if it is combined by `AbortSignal.any` and that aborts first. */
 export function timeLimit(ms: number): AbortSignal {
   const controller = new AbortController()
   setTimeout(() => controller.abort(new DOMException('It took too long.', 'TimeoutError')), ms).unref()
   return controller.signal
 }
 
-/** Stops waiting, for work that is queued behind others' or shared with them. */
+/** Rejects when `signal` aborts but leaves `work` running, since others may share it or be queued before it. */
 export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason)

@@ -8,7 +8,7 @@ import { eventsAfter, insertEvent, type KeyedEvent } from '../store/runs/events'
 import { setRunStatus } from '../store/runs/runs'
 import { digest } from './threads/digest'
 
-/** What is shown of each run. An event is published only once it is committed. */
+/** Stores and publishes each run's events. An event is published only once it is committed. */
 export class EventLog {
   private readonly emitter = new EventEmitter<{
     stored: [runId: string, messages: StoredMessage[]]

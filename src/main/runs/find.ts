@@ -39,8 +39,8 @@ interface Parts {
 }
 
 /**
- * A thread keeps its copy of a forgotten file, for its citations or for an unfinished run. What a model made of a
- * passage may be anywhere in that run, so it makes no further call.
+ * Refuses to continue a run that holds a file which the user has since forgotten. The thread keeps its copy for
+ * citations, but any later prompt of that run could repeat the file's text.
  */
 export function refuseForgotten({ db, library }: Parts, runId: string): void {
   refuseCopies(library, copiesOfRun(db, runId))

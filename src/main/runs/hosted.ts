@@ -18,19 +18,19 @@ import { replyEvent, statusEvent, type AttemptOutcome, type Execute } from './ru
 import { emit, type RunScope } from './scope'
 import { prepareRun } from './start'
 
-/** Finished always means that there is a report. Footnote's own graph can take this run the rest of the way. */
+/** A finished run always has a report, so one that ends at its brief is left for Footnote's own graph to resume. */
 const ENDED_AT_BRIEF: AttemptOutcome = {
   status: 'interrupted',
   problem: { cause: 'other', message: 'Only the brief was asked for.' },
 }
 
-/** The node of another's graph, within which one of ours runs as a subgraph. */
+/** The node of an outer graph, such as LangGraph's server runs, in which one of ours runs as a subgraph. */
 export interface HostNode {
   config: LangGraphRunnableConfig
   listener: (messages: RunMessage[]) => void
 }
 
-/** Runs whose position is kept by another's checkpointer. Their owner, journal, events and cap are as any run's. */
+/** Runs that are checkpointed by LangGraph's server. They have the usual owner, journal, events and cap. */
 export class HostedRuns {
   private readonly unbegun = new Set<string>()
 

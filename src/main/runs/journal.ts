@@ -33,7 +33,7 @@ export interface JournalEntry<Result> {
   perform(make: () => Result | Promise<Result>, committedWith?: () => CommittedWith | undefined): Promise<Result>
 }
 
-/** The journal as one pass through one node sees it. */
+/** The recorded calls of one execution of one node. */
 export class BranchJournal {
   private readonly occurrences = new Map<string, number>()
 
@@ -53,7 +53,7 @@ export class BranchJournal {
         const [startedAt, stopwatch] = [host.now(), performance.now()]
         // Parsed now as it will be on a replay, so that both passes see the same value.
         const result = schema.parse(await make())
-        // An aborted node runs on, and by now its run may have another owner or be deleted.
+        // An aborted node keeps executing, and by now its run may have another owner or be deleted.
         signal.throwIfAborted()
         const milliseconds = Math.round(performance.now() - stopwatch)
         const { events = [], alongside } = committedWith?.() ?? {}
@@ -66,7 +66,7 @@ export class BranchJournal {
     }
   }
 
-  /** A setting as the first pass found it. */
+  /** Records a setting on the first execution, and returns that same value on every resume. */
   fix<Value>(kind: string, schema: z.ZodType<Value>, current: Value): Value {
     const { db, host, signal } = this.scope
     signal.throwIfAborted()

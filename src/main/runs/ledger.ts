@@ -43,7 +43,7 @@ export class Ledger {
     private readonly cap: Cap,
   ) {
     const { db, log, runId } = scope
-    // A finished run has no owner to notice that the recheck of an edit was cut off.
+    // Rechecking an edit can be cut off after the run has finished, when no owner is left to count the loss.
     const unsettled = lostAttempts(db, runId).flatMap(({ event }) => (event.type === 'usage' ? event.usage : []))
     this.spent = totalOf([...log.viewOf(runId).usage, ...unsettled].map(amountOf))
     scope.signal.addEventListener('abort', () => this.settled.resolve())
@@ -55,7 +55,7 @@ export class Ledger {
       this.scope.signal.throwIfAborted()
       const inputTokens = Math.ceil(attempt.inputTokens * this.margin)
       const room = this.roomForOutput(attempt, inputTokens, share)
-      // Attempts under way mostly use far less than they hold, so it pays to wait for them.
+      // Attempts under way usually cost far less than was reserved for them, so waiting frees room.
       if (room < attempt.maxOutputTokens && this.held.size > 0) await this.settled.promise
       else if (room < Math.min(attempt.maxOutputTokens, SHORTEST_REPLY_TOKENS)) return null
       else return this.hold(attempt, agent, inputTokens, Math.min(room, attempt.maxOutputTokens))

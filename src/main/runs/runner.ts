@@ -14,10 +14,10 @@ import type { EventLog } from './event-log'
 import { openScope, type RunScope } from './scope'
 import type { Services } from './services'
 
-/** Long enough to outlast another process's look at whether the run has an owner. */
+/** Another process holds the lock for a moment when it checks whether the run has an owner. This outlasts that. */
 const LOCK_WAIT_MS = 200
 /** How often an owner looks for another process's request to stop, and how long that process waits for it. */
-const STOP_REQUEST = { pollMs: 200, patienceMs: 20_000 }
+const STOP_REQUEST = { pollMs: 200, timeoutMs: 20_000 }
 
 export interface RunnerParts {
   db: Database
@@ -29,7 +29,7 @@ export interface RunnerParts {
   library: Library
 }
 
-/** Where a spell of work left its run. */
+/** The state in which an attempt left its run. */
 export type AttemptOutcome =
   { status: 'waiting'; prompt: Prompt } | { status: 'completed' | 'partial' | 'interrupted'; problem?: Problem }
 
@@ -44,7 +44,7 @@ export function statusEvent(status: RunStatus, problem: Problem | null = null): 
   return { key: null, event: { type: 'status', status, problem } }
 }
 
-/** Counts the calls that were cut off, together with `events`. */
+/** Commits `events`, and the usage of any model calls that were cut off. */
 export function commitWithLostAttempts({ db, log }: RunnerParts, runId: string, events: KeyedEvent[]): void {
   const lost = lostAttempts(db, runId)
   log.commit(runId, [...events, ...lost.map(({ event }) => ({ key: null, event }))], () => {
@@ -66,7 +66,7 @@ export class Runner {
 
   constructor(private readonly parts: RunnerParts) {}
 
-  /** Becomes the run's owner, lets `prepare` check and commit what sets it going, then works on it in the background. */
+  /** Takes the run's lock, calls `prepare` to check and commit its opening events, then runs it in the background. */
   launch(
     runId: string,
     services: Services,
@@ -78,13 +78,13 @@ export class Runner {
     const controller = new AbortController()
     let stoppedAs: RunStatus | null = null
     try {
-      // One that is left over was meant for an earlier owner.
+      // A stop request that is already there was meant for an earlier owner.
       locks.withdrawStop(runId)
       const run = prepare()
       const ended = this.work(run, services, controller.signal, execute)
         .catch((error: unknown) => [stoppedAs ? statusEvent(stoppedAs) : failureEvent(error)])
         .then((events) => {
-          // Nodes that are still going, beside one that failed, must write nothing more.
+          // When one node fails, the parallel nodes that are still running must write nothing more.
           controller.abort()
           clearInterval(watching)
           this.active.delete(runId)
@@ -119,7 +119,7 @@ export class Runner {
   async cancel(runId: string): Promise<void> {
     const { db, locks } = this.parts
     await this.stop(runId, 'cancelled')
-    const deadline = performance.now() + STOP_REQUEST.patienceMs
+    const deadline = performance.now() + STOP_REQUEST.timeoutMs
     let lock: RunLock | null
     while (!(lock = locks.acquire(runId, 0))) {
       // The request stands, so a process that was only suspended stops the run when it wakes.
@@ -178,13 +178,13 @@ export class Runner {
     return [promptEvent(outcome.prompt), statusEvent('waiting')]
   }
 
-  /** Records how a spell of work ended, with any calls that were cut off, and gives up the lock. */
+  /** Records how an attempt at a run ended, with any calls that were cut off, and releases the lock. */
   private settle(runId: string, events: KeyedEvent[], lock: RunLock): void {
     const { log } = this.parts
     try {
       commitWithLostAttempts(this.parts, runId, events)
     } catch (error) {
-      // Without its lock the run is an orphan, so this is tried again until the store is back.
+      // With its lock released the run counts as an orphan, so recovery retries this until the database works again.
       log.show(runId, {
         type: 'halted',
         problem: { cause: 'other', message: explainStorageFailure(error) ?? messageOf(error) },

@@ -9,7 +9,7 @@ import type { JournalScope } from './journal'
 import { Ledger, limitsUnder } from './ledger'
 import type { Services } from './services'
 
-/** One owner's spell of work on one run. */
+/** One process's attempt at a run, from start or resume until it stops. */
 export interface RunScope extends JournalScope, Services {
   threadId: string
   kind: RunKind
@@ -17,10 +17,10 @@ export interface RunScope extends JournalScope, Services {
   library: Library
   cap: Cap
   ledger: Ledger
-  /** The depth's, or less where the cap cannot pay for that. */
+  /** The limits of the run's depth, lowered where the cap cannot pay for them. */
   limits: Limits
   isHeldByCap: boolean
-  /** Of the model calls under way that have long brought nothing. */
+  /** The model calls under way that have sent nothing for a long time. */
   silences: Map<object, Silence>
 }
 

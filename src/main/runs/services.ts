@@ -12,7 +12,7 @@ import type { Preferences } from '../settings/preferences'
 import type { WebAccess } from '../web/access'
 import type { Web } from '../web/types'
 
-/** What a run reaches outside the machine through. */
+/** The models, web and tools that a run uses. */
 export interface Services {
   models: Models | null
   checker: Checker
@@ -20,7 +20,7 @@ export interface Services {
   toolbox: Toolbox
 }
 
-/** No route leads here when the web is off. If one ever did, it must fail rather than send anything. */
+/** With the web off nothing should call this. If something does, it must fail rather than send anything. */
 const refuse = (): Promise<never> => Promise.reject(new Error('This research was kept off the web.'))
 const NO_WEB: Web = { search: refuse, fetch: refuse, lookUpDoi: refuse }
 
@@ -76,7 +76,7 @@ export class ServiceFinder {
     await Promise.all([this.loadingWeb?.then((web) => web.close()), this.loadingHub?.then((hub) => hub.close())])
   }
 
-  /** Most such runs are given no link, so the web's code loads only when one is fetched. */
+  /** The web for a run that only fetches the user's links. Most have none, so its code loads at the first fetch. */
   private linksOnly(reach: Reach): Web {
     let session: Promise<Web> | undefined
     const open = (): Promise<Web> => (session ??= this.webSession(reach))

@@ -119,7 +119,7 @@ async function refuseWithoutSources({ folder, files, inherited, reach }: Start, 
   const checked = reach.documents ? await Promise.all(files.map(inspectPath)) : []
   if (reach.documents && folder !== null) {
     const problem = await library.problemWith(folder)
-    // A removed folder is no slip, so a thread that has the web on goes on with that.
+    // A folder that the user removed is not a typing mistake, so a thread with the web on continues without it.
     if (problem !== REMOVED || !reachesOut(reach)) checked.unshift({ path: folder, kind: 'folder', problem })
   }
   if ((reach.documents && inherited.length > 0) || checked.some(({ problem }) => problem === null)) return

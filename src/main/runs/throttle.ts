@@ -1,5 +1,5 @@
-/** The share of the process's time that throttled work may take is one in this many. */
-const REST_FACTOR = 5
+/** Throttled work may take at most 1/5 of the process's time. */
+const IDLE_FACTOR = 5
 
 /** Does the first piece of work at once and, of those that follow too soon, only the last. */
 export class Throttle {
@@ -23,7 +23,7 @@ export class Throttle {
     if (work === null) return
     const startedAt = performance.now()
     work()
-    const rest = Math.max(this.intervalMs, (performance.now() - startedAt) * REST_FACTOR)
+    const rest = Math.max(this.intervalMs, (performance.now() - startedAt) * IDLE_FACTOR)
     this.timer = setTimeout(() => this.flush(), rest).unref()
   }
 }

@@ -26,8 +26,8 @@ import type { Secrets } from './secrets'
 
 export const LANGSMITH_ADDRESS = 'https://api.smith.langchain.com'
 
-/** What has been typed but not saved. */
-export interface Trial {
+/** An address or key that was typed in Settings, to be tested before it is saved. */
+export interface UnsavedAccess {
   address?: string
   key?: string
   workspace?: string
@@ -66,22 +66,22 @@ export class Access {
   }
 
   /** Rejects where the address is missing or malformed, or where Local only forbids it. */
-  async modelAccess(ref: ModelRef, trial: Trial = {}): Promise<ModelAccess> {
+  async modelAccess(ref: ModelRef, unsaved: UnsavedAccess = {}): Promise<ModelAccess> {
     if (providerOf(ref.provider).kind === 'builtin') {
       return { ...ref, address: '', key: null, problem: this.builtin.problemWith(ref.model) }
     }
-    const address = this.permittedAddress(ref, trial)
+    const address = this.permittedAddress(ref, unsaved)
     try {
-      return { ...ref, ...(await this.accessAt(ref.provider, address, trial)), problem: null }
+      return { ...ref, ...(await this.accessAt(ref.provider, address, unsaved)), problem: null }
     } catch (error) {
       if (error instanceof UserError) return { ...ref, address, key: null, problem: error.message }
       throw error
     }
   }
 
-  async providerAccess(provider: ProviderId, trial: Trial): Promise<ProviderAccess> {
+  async providerAccess(provider: ProviderId, unsaved: UnsavedAccess): Promise<ProviderAccess> {
     if (providerOf(provider).kind === 'builtin') return { provider, address: '', key: null }
-    return this.accessAt(provider, this.permittedAddress({ provider, model: '' }, trial), trial)
+    return this.accessAt(provider, this.permittedAddress({ provider, model: '' }, unsaved), unsaved)
   }
 
   /** By the engine's name. A command cannot reach the keychain, so it is asked only for keys that `engines` need. */
@@ -97,19 +97,19 @@ export class Access {
     return access
   }
 
-  private async accessAt(provider: ProviderId, address: string, trial: Trial): Promise<ProviderAccess> {
-    const access = { provider, address, key: await this.keyFor(provider, address, trial) }
+  private async accessAt(provider: ProviderId, address: string, unsaved: UnsavedAccess): Promise<ProviderAccess> {
+    const access = { provider, address, key: await this.keyFor(provider, address, unsaved) }
     if (provider !== 'anthropic') return access
-    const given = this.host.env.ANTHROPIC_WORKSPACE_ID ?? trial.workspace ?? this.current().anthropicWorkspace
+    const given = this.host.env.ANTHROPIC_WORKSPACE_ID ?? unsaved.workspace ?? this.current().anthropicWorkspace
     const workspace = workspaceIdSchema.safeParse(given)
     if (!workspace.success) throw new UserError(`ANTHROPIC_WORKSPACE_ID: ${workspace.error.issues[0]?.message}`)
     return { ...access, workspace: workspace.data }
   }
 
-  private permittedAddress(ref: ModelRef, trial: Trial): string {
+  private permittedAddress(ref: ModelRef, unsaved: UnsavedAccess): string {
     const { provider, model } = ref
     const settings = this.current()
-    const address = trial.address ? readAddress(provider, trial.address) : this.requireAddress(provider, settings)
+    const address = unsaved.address ? readAddress(provider, unsaved.address) : this.requireAddress(provider, settings)
     if (settings.localOnly && !staysOnMachine({ ...ref, address })) {
       const what = model === '' ? serverOf({ provider, address }) : nameOf(ref)
       throw localOnlyRefusal(what, 'Use only models on this machine')
@@ -124,12 +124,14 @@ export class Access {
     throw new UserError(`${label}: there is no address. Enter one in Settings or ${addressVariable}.`)
   }
 
-  /** A saved key goes only to the address that it was saved for, and a variable's not to one that is only being tried. */
-  private async keyFor(provider: ProviderId, address: string, trial: Trial): Promise<string | null> {
+  /**
+   * A saved key is sent only to the address that it was saved for, and a variable's key never to an unsaved address.
+   */
+  private async keyFor(provider: ProviderId, address: string, unsaved: UnsavedAccess): Promise<string | null> {
     const { label, keyVariable } = providerOf(provider)
     const isInUse = address === addressOf(provider, this.current(), this.host.env)
     const fromVariable = keyVariable && isInUse ? this.host.env[keyVariable] : undefined
-    const key = trial.key || fromVariable || (await this.secrets.get(secretNameAt(provider, address), keyVariable))
+    const key = unsaved.key || fromVariable || (await this.secrets.get(secretNameAt(provider, address), keyVariable))
     if (key !== null) return checkKey(key)
     if (needsKey(provider, address))
       throw new UserError(`${label} needs an API key. Enter one ${whereKeyGoes(provider)}.`)
@@ -144,7 +146,7 @@ export class Access {
     return key === null ? null : { address, key, project: this.host.env.LANGSMITH_PROJECT ?? 'footnote' }
   }
 
-  /** A key for a server that can be moved goes by that server's address. */
+  /** The name that a key is saved under. Where a server's address can be changed, the name includes it. */
   secretNameOf(name: KeyName, settings: Settings): string {
     if (isProvider(name)) return secretNameAt(name, this.requireAddress(name, settings))
     return name === 'langsmith' ? (this.host.env.LANGSMITH_ENDPOINT?.replace(/\/+$/, '') ?? LANGSMITH_ADDRESS) : name
@@ -161,7 +163,7 @@ export function checkKey(key: string): string {
   throw new UserError('The API key holds a space or a character that no key has. Copy it again from your provider.')
 }
 
-/** None is Quotes only. A key lying in the environment chooses nothing: sending documents away is the user's call. */
+/** An empty list means Quotes only. A key in the environment chooses no model: only the user sends documents away. */
 function chooseModels(settings: Settings, env: Host['env']): { chain: ModelRef[]; reader: ModelRef | null } {
   if (env.FOOTNOTE_MODEL) return { chain: chainOfVariable(env.FOOTNOTE_MODEL), reader: null }
   return { chain: settings.models, reader: settings.models.length === 0 ? null : settings.readerModel }

@@ -8,7 +8,15 @@ import type { Host } from '../platform/host'
 import type { ModelAccess } from '../platform/providers'
 import type { Database } from '../store/database'
 import { loadSettings, storeSettings } from '../store/settings'
-import { Access, checkKey, isProvider, LANGSMITH_ADDRESS, overridesIn, type BuiltinModels, type Trial } from './access'
+import {
+  Access,
+  checkKey,
+  isProvider,
+  LANGSMITH_ADDRESS,
+  overridesIn,
+  type BuiltinModels,
+  type UnsavedAccess,
+} from './access'
 import { addressOf, providerIdsOf, readAddress, secretNameAt, splitLogin, statusOf } from './provider-status'
 import { Secrets } from './secrets'
 
@@ -87,7 +95,7 @@ export class Preferences {
     // All are checked before any is saved.
     const secrets = [...ids, ...OTHER_KEYS].flatMap((name) => {
       const key = keys[name]
-      // With its address gone there is nothing to remove it from, and it goes below.
+      // Clearing the key of a provider whose address is gone needs no work here: unused keys are removed below.
       const isMoot = key === '' && isProvider(name) && addressOf(name, settings, this.host.env) === null
       return key === undefined || isMoot ? [] : [{ name: this.access.secretNameOf(name, settings), key: checkKey(key) }]
     })
@@ -97,7 +105,7 @@ export class Preferences {
     if (former.secretName !== searxng.secretName && this.secrets.names().includes(former.secretName))
       await this.secrets.set(former.secretName, '')
 
-    // A key stays while its provider has its address, with the present variables or without them.
+    // A key is kept while its provider uses its address, with or without the present environment variables.
     const inUse = [this.host.env, {}]
       .flatMap((env) => this.statuses(settings, env))
       .flatMap(({ id, address }) => (address === null ? [] : secretNameAt(id, address)))
@@ -116,7 +124,7 @@ export class Preferences {
     storeSettings(this.db, { searxngUrl: address })
   }
 
-  noteTest({ provider, address, model }: ModelAccess, { key }: Trial, { ok }: ModelTest): void {
+  noteTest({ provider, address, model }: ModelAccess, { key }: UnsavedAccess, { ok }: ModelTest): void {
     if (ok) this.passed.set(provider, { address, model, unsavedKey: key || undefined })
     else if (this.passed.get(provider)?.model === model) this.passed.delete(provider)
   }

@@ -11,7 +11,7 @@ import { countOf } from '@shared/format/words'
 import type { Host } from '../platform/host'
 import { providerOf, whereKeyGoes } from '../platform/providers'
 
-interface Circumstances {
+interface ProviderFacts {
   settings: Settings
   env: Host['env']
   /** The names of the saved keys. */
@@ -21,7 +21,7 @@ interface Circumstances {
   readyBuiltinModels: string[]
 }
 
-export function statusOf(id: ProviderId, circumstances: Circumstances): ProviderStatus {
+export function statusOf(id: ProviderId, circumstances: ProviderFacts): ProviderStatus {
   const { settings, env, keyed, readyBuiltinModels } = circumstances
   const { label, kind, keyVariable = null, exampleAddress = null } = providerOf(id)
   const known = { id, label, kind, keyVariable, exampleAddress, address: null, key: null }
@@ -53,7 +53,7 @@ export function statusOf(id: ProviderId, circumstances: Circumstances): Provider
   return { ...placed, state: 'untested', detail: key === null ? 'Needs its server to be running.' : keyDetail }
 }
 
-/** At any other address there may be a server that takes none. */
+/** A key is required only at the provider's usual address. A server elsewhere may take none. */
 export function needsKey(provider: ProviderId, address: string): boolean {
   const { kind, address: usual } = providerOf(provider)
   return kind === 'hosted' && (usual === null || address === usual)

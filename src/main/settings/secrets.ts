@@ -58,7 +58,7 @@ export class Secrets {
     return this.names().includes(name) ? (this.load()[name]?.value ?? null) : null
   }
 
-  /** Removes the keys of servers, which go by an address, but for those in `kept`. */
+  /** Removes every key that is saved under a server's address, except those in `kept`. */
   keepOnlyServers(kept: string[]): void {
     const stale = this.names().filter((name) => /^https?:/.test(name) && !kept.includes(name))
     if (stale.length === 0) return

@@ -97,7 +97,7 @@ function describePages(passages: StoredPassage[]): string | null {
   return first === last ? `Page ${first}` : `Pages ${first}–${last}`
 }
 
-/** The user's MCP tools that may run unasked. `onResult` is told of each result before it is put on the desk. */
+/** The user's MCP tools that may run unasked. `onResult` is told of each result before the model is shown it. */
 async function usersTools(
   researcher: ResearcherContext,
   numbered: NumberedPassages,

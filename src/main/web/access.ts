@@ -22,7 +22,7 @@ export interface WebOptions {
   limits?: Partial<Limits>
 }
 
-/** The way out to the web. Rate limits and what sites have asked of us are kept here, so they hold across runs. */
+/** All access to the web. Rate limits and sites' robots rules are kept here, so they outlast a run. */
 export class WebAccess {
   private readonly engines: readonly Engine[]
   private readonly limits: Limits
@@ -46,8 +46,8 @@ export class WebAccess {
     return {
       search: (text, kind, signal) =>
         this.using(signal, (clients, stop) =>
-          search(engineOrder, text, kind, (configured, query, isPatient) => {
-            const maxWaitMs = isPatient ? this.limits.maxWaitMs : 0
+          search(engineOrder, text, kind, (configured, query, mayWait) => {
+            const maxWaitMs = mayWait ? this.limits.maxWaitMs : 0
             return clients.engineFor(configured).ask({ query, cooldowns, maxWaitMs, signal: stop })
           }),
         ),
@@ -83,7 +83,7 @@ export class WebAccess {
 }
 
 const MOST_RESULTS = 12
-/** Beside a web engine's results, the reference engine's first few follow the web's first few. */
+/** How many results of the reference engine (Wikipedia) are placed after the web engine's first few. */
 const REFERENCE_RESULTS = 2
 const REFERENCE_RANK = 3
 
@@ -93,10 +93,10 @@ const NO_ENGINE: SearchFailure = {
   reason: 'Web search is turned off; name an engine in FOOTNOTE_SEARCH to turn it on.',
 }
 
-/** An impatient query is given up rather than wait for the engine's rate limit. */
-type Ask = (configured: ConfiguredEngine, query: string, isPatient: boolean) => Promise<SearchOutcome>
+/** With `mayWait` false, a query is dropped rather than wait for the engine's rate limit. */
+type Ask = (configured: ConfiguredEngine, query: string, mayWait: boolean) => Promise<SearchOutcome>
 
-/** Asks the engines of the wanted kind or, if the lineup has none, those that it has. */
+/** Asks the engines of the wanted kind or, if none is configured, those that are. */
 async function search(
   engineOrder: ConfiguredEngine[],
   text: string,
@@ -148,10 +148,10 @@ async function askInTurn(configuredEngines: ConfiguredEngine[], query: string, a
 async function askTogether(
   configuredEngines: ConfiguredEngine[],
   query: string,
-  isPatient: boolean,
+  mayWait: boolean,
   ask: Ask,
 ): Promise<SearchOutcome> {
-  const outcomes = await Promise.all(configuredEngines.map((configured) => ask(configured, query, isPatient)))
+  const outcomes = await Promise.all(configuredEngines.map((configured) => ask(configured, query, mayWait)))
   return {
     results: interleave(outcomes.map(({ results }) => results)),
     failures: outcomes.flatMap(({ failures }) => failures),

@@ -12,13 +12,13 @@ const MOST_REPLY_BYTES = 4 * 1024 * 1024
 /** Long enough that a run without a network ends soon, and short enough that a long run outlives a hiccup. */
 const UNREACHABLE_MS = 2 * 60_000
 
-/** A failure that stands in for the engine's answer until a time. */
+/** Until `until`, the engine is not asked, and `failure` is reported instead. */
 interface Cooldown {
   failure: SearchFailure
   until: number
 }
 
-/** What one run has learnt about the engines that it should not ask again, by name. */
+/** The engines that one run should not ask for now, by name. */
 export type Cooldowns = Map<string, Cooldown>
 
 export interface EngineRequest {
@@ -29,12 +29,12 @@ export interface EngineRequest {
   signal: AbortSignal
 }
 
-/** Speaks to one engine under one key, within its limits, for every run. */
+/** Sends every run's queries to one engine under one key, within its rate limit. */
 export class EngineClient {
   private readonly queue: LimitFunction
   private readonly rateLimiter = new RateLimiter()
-  /** The engine's own request to be left alone. */
-  private rest: Cooldown | null = null
+  /** Set when the engine itself asks for a pause. */
+  private pauseAsked: Cooldown | null = null
 
   constructor(
     private readonly configured: ConfiguredEngine,
@@ -57,9 +57,9 @@ export class EngineClient {
     for (let attempt = 1; ; attempt++) {
       const cooldown = cooldowns.get(engine.name)
       if (cooldown && cooldown.until > performance.now()) return failed(cooldown.failure)
-      const restMs = (this.rest?.until ?? 0) - performance.now()
-      if (this.rest && restMs > Math.max(0, Math.min(SHORT_WAIT_MS, deadline - performance.now()))) {
-        return failed(this.rest.failure)
+      const restMs = (this.pauseAsked?.until ?? 0) - performance.now()
+      if (this.pauseAsked && restMs > Math.max(0, Math.min(SHORT_WAIT_MS, deadline - performance.now()))) {
+        return failed(this.pauseAsked.failure)
       }
       await pause(restMs, signal)
       const waitMs = this.rateLimiter.book(engine.rate, deadline - performance.now())
@@ -69,7 +69,7 @@ export class EngineClient {
       const answer = await this.send({ query, address: engine.address, setting }, signal)
       if (Array.isArray(answer)) return { results: answer, failures: [] }
       const failure = this.failureOf(answer)
-      if (answer.waitMs !== undefined) this.rest = { failure, until: performance.now() + answer.waitMs }
+      if (answer.waitMs !== undefined) this.pauseAsked = { failure, until: performance.now() + answer.waitMs }
       if (answer.cause === 'limit' && attempt === 1) continue
       if (answer.cause === 'key' || answer.cause === 'blocked') cooldowns.set(engine.name, { failure, until: Infinity })
       if (answer.cause === 'network') cooldowns.set(engine.name, { failure, until: performance.now() + UNREACHABLE_MS })

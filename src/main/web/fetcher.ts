@@ -28,10 +28,10 @@ interface Site {
 }
 
 /** One call of `fetch`, through all its redirects. */
-interface Visit {
+interface FetchState {
   allowHosts: readonly string[]
   signal: AbortSignal
-  /** A redirect within a site does not wait out its crawl delay again. */
+  /** The sites whose crawl delay this fetch has waited out, so that a redirect within one does not wait again. */
   paced: Set<Site>
 }
 
@@ -50,7 +50,7 @@ export class Fetcher {
   }
 
   async fetch(address: string, allowHosts: readonly string[], signal: AbortSignal): Promise<FetchOutcome> {
-    const visit: Visit = { allowHosts, signal, paced: new Set() }
+    const visit: FetchState = { allowHosts, signal, paced: new Set() }
     let next = address
     for (let hop = 0; hop <= this.limits.redirects; hop++) {
       try {
@@ -77,7 +77,7 @@ export class Fetcher {
     }
   }
 
-  private async request(url: URL, reach: Reach, visit: Visit): Promise<Answer> {
+  private async request(url: URL, reach: Reach, visit: FetchState): Promise<Answer> {
     const { signal, paced } = visit
     signal.throwIfAborted()
     const site = this.siteOf(url)

@@ -27,7 +27,7 @@ export const LIMITS: Limits = {
   requestsAtOnce: 16,
 }
 
-/** A hint of up to this is waited out, once; after a longer one the caller moves on. */
+/** A `Retry-After` of up to this is waited out, once. After a longer one the caller moves on. */
 export const SHORT_WAIT_MS = 5000
 /** For a server that says "too many requests" but not for how long. */
 export const UNHINTED_WAIT_MS = 60_000

@@ -78,7 +78,7 @@ const EXTENSIONS: Record<string, string> = {
   'text/tab-separated-values': 'tsv',
   'application/json': 'txt',
 }
-/** Types that servers give to anything, or that the bytes have already belied. */
+/** Content types that servers give to anything, or that the bytes have already disproved. */
 const VAGUE_TYPE = /^(?:|text\/plain|(?:application|binary)\/(?:octet-stream|pdf|(?:x-|force-)?download))$/
 const WEB_PAGE = /^(?:\xEF\xBB\xBF)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)[\s>]/i
 const BYTE_ORDER_MARK = /^(?:\xEF\xBB\xBF|\xFF\xFE|\xFE\xFF)/

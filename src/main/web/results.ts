@@ -46,7 +46,7 @@ export function resultsFrom(engine: string, hits: readonly Hit[]): SearchResult[
   })
 }
 
-/** The first of each work keeps its place, and gains what only the others knew. */
+/** Merges results for the same work. The first keeps its place, and gains the fields that only the others have. */
 export function mergeDuplicates(results: readonly SearchResult[], { byTitle }: { byTitle: boolean }): SearchResult[] {
   const merged: SearchResult[] = []
   const known = new Map<string, SearchResult>()

@@ -33,7 +33,7 @@ import { findThread } from '../store/runs/threads'
 import { dataHandlers } from './data-handlers'
 import type { Workspace, WorkspaceCall } from './types'
 
-/** Each piece of news makes the window list a whole folder again. */
+/** Change notices are throttled, since each makes the window list a whole folder again. */
 const LIBRARY_NEWS_MS = 500
 /** How often a workspace that stays open looks whether its automatic copy is due. */
 const COPY_CHECK_MS = 60_000
@@ -67,7 +67,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
     preferences.moveLoginToKeys()
     registry.moveTargetsToKeys()
   } catch {
-    // Where nothing can be written they go on working from the database, and are moved at a later start.
+    // If the disk cannot be written, the secrets keep working from the database and are moved at a later start.
   }
   const mcp = new McpServers({ db, host, registry, isLocalOnly })
   const services = new ServiceFinder(host, preferences, builtin, mcp, encoders.checker)

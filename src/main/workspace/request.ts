@@ -12,8 +12,8 @@ export type Choices = Pick<Request, 'question' | 'task' | 'depth' | 'cap'> &
   >
 
 /**
- * In a thread, whatever the choices leave open stays as its last run had it: one kept off the web stays off. But a request
- * that names documents searches nothing unless it says so.
+ * Builds a request from the user's choices. In a thread, anything left open is taken from its last run, so a thread
+ * kept off the web stays off. A request that names documents searches the web only if it asks to.
  */
 export async function requestIn(workspace: Workspace, threadId: string | null, choices: Choices): Promise<Request> {
   const thread = threadId === null ? null : await workspace.call('getThread', { threadId })

@@ -9,7 +9,7 @@ export type WorkspaceCall = keyof typeof workspaceCalls
 
 export type { FolderIndex, IndexProgress }
 
-/** Footnote without a face: the window and the command line are both clients of this. */
+/** All of Footnote but its user interface. The window and the command line are both clients of this. */
 export interface Workspace {
   /** Checks the input against the contract. Rejects with a `UserError` for anything that the user can fix. */
   call<Name extends WorkspaceCall>(name: Name, input: Input<Name>): Promise<Output<Name>>
@@ -28,9 +28,9 @@ export interface Workspace {
   damage(): string | null
   /** Throws if another process has the data folder open. */
   requireAlone(): void
-  /** Where the data folder has earlier work, which no erasure reaches. */
+  /** The places in the data folder that hold earlier work, such as a restore sets aside. Erasing skips them. */
   setAside(): Promise<string[]>
-  /** Takes up an erasure that was cut short. A workspace that watches its library does so by itself. */
+  /** Finishes an erasure that was cut short. A workspace that watches its library does so by itself. */
   finishErasing(): Promise<void>
   /** Leaves this process's runs `interrupted`, and ends its helpers. */
   close(): Promise<void>

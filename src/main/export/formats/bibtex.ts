@@ -93,7 +93,7 @@ const COMMANDS: Record<string, string> = {
   ...Object.fromEntries(['#', '$', '%', '&', '_'].map((sign) => [sign, `\\${sign}`])),
 }
 
-/** Letters that are no plain letter with an accent. Their commands also spell them in ASCII. */
+/** Letters that are not a plain letter with an accent. Each one's LaTeX command is also its ASCII spelling. */
 const LETTERS: Record<string, string> = {
   ß: 'ss',
   æ: 'ae',

@@ -36,7 +36,7 @@ function quoteOf({ sentences, context }: Block & { type: 'quote' }, citing: Citi
     context,
     citations.find(({ number }) => number === passages.at(-1)?.number),
   )
-  // Its credit is already an author-date citation.
+  // A quotation's attribution is already an author-date citation.
   const spoken = citing.style === 'numbered' ? sentences : sentences.map((sentence) => ({ ...sentence, citations: [] }))
   const credit = [words('— '), ...labelsOf(passages, citing), words(place === null ? '' : ` (${isolated(place)})`)]
   if (spoken !== sentences) credit.push(...retractionIn(passages).flatMap((flag) => [words(' '), flag]))
@@ -77,7 +77,7 @@ function spaceOf(cell: Inline[]): string {
     .join('')
 }
 
-/** Each column gets room for its longest word, and what is left goes by how much each has to say. */
+/** Each column gets room for its longest word. The rest of the width is shared by the amount of text in each. */
 function fit(columns: string[][]): { shares: number[]; scale: number } {
   const least = columns.map(
     (cells) =>

@@ -133,7 +133,7 @@ export function statesOf(audit: Audit | undefined): Inline[][] {
   })
 }
 
-/** A file goes by what the text calls it, since its full path is nobody else's business. */
+/** A file is named as the audited text names it, since its full path is private. */
 function nameOf({ label, entry, source }: AuditedReference): string {
   if (entry !== null) return label.startsWith('[') ? `${label} ${entry}` : entry
   return source !== null && isAddress(source) ? source : label

@@ -42,7 +42,7 @@ export function sourcesOf(citations: Citation[], style: Citing['style'], hasQuot
 }
 
 function passageOf(citation: Citation, work: Work, hasQuote: boolean): Passage {
-  // What stands straight under a document's title is in no section.
+  // Text directly under a document's title belongs to no section.
   const locator = citation.locator === `§ ${citation.title}` ? null : locatorOf(citation)
   return {
     id: `citation_${citation.number}`,

@@ -27,7 +27,7 @@ export function oneLine(text: string): string {
   return text.replace(/[ \t\n]+/g, ' ')
 }
 
-/** Keeps a source's right-to-left words from taking the figures and punctuation beside them along. */
+/** Wraps right-to-left words in Unicode isolates, so that the figures and punctuation beside them keep their order. */
 export function isolated(text: string): string {
   return hasRightToLeft(text) ? `${ISOLATE}${text}${END_ISOLATE}` : text
 }

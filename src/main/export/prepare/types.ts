@@ -81,7 +81,7 @@ export interface Work {
   published: string | null
   doi: string | null
   url: string | null
-  /** A file's path within its folder, since its full path is nobody else's business. */
+  /** A file's path within its folder. Its full path is private. */
   file: string | null
   isSnippet: boolean
   isToolResult: boolean

@@ -13,7 +13,7 @@ export interface FollowOptions extends CapOptions {
   yes?: boolean
   quotesOnly?: boolean
   shareDocuments?: boolean
-  /** Of the work under way: its steps, if left out; with `all`, the text as it arrives too. */
+  /** What to show while it works: its steps by default, and with `all` also the text as it arrives. */
   showing?: 'all' | 'nothing'
 }
 

@@ -44,7 +44,7 @@ async function attend(workspace: Workspace, window: MainWindow): Promise<void> {
   if (workspace.damage() === null) await workspace.call('emptyTrash', undefined)
 }
 
-/** Tells the user of a thread that has come to rest while they were looking elsewhere. */
+/** Notifies the user when a thread finishes or needs them while they are looking elsewhere. */
 class Notifier {
   /** Also keeps each from being collected, after which a click on it would go unheard. */
   private readonly shown = new Map<string, Notification>()

@@ -125,7 +125,7 @@ export async function admitFolder(folder: string, env: Host['env']): Promise<str
   throw new UserError(`${folder} is outside the folders that this server may read. Choose one within ${VARIABLE}.`)
 }
 
-/** Of a path that leads nowhere, as much as exists is made real. The run's own check then explains it. */
+/** Resolves links in as much of the path as exists. A missing folder is reported later, by the run's own check. */
 function realPathOf(given: string): Promise<string> {
   const path = resolve(given)
   const parent = dirname(path)

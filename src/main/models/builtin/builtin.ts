@@ -21,7 +21,7 @@ import { grammarOf } from './grammar'
 import type { Ending, Job } from './protocol'
 import { Runtime, type RuntimeOptions } from './runtime'
 
-/** The catalogue's models take far more, but a processor would need minutes to read it. */
+/** The catalogue's models accept far more, but a CPU would need minutes to read that much. */
 const CONTEXT_TOKENS = 8_192
 
 /** The prompt leaves no room for a reply. Nothing was generated, and nothing cut. */

@@ -109,7 +109,7 @@ export class BuiltinDownloads {
 interface CatalogueEntry extends HubFile {
   id: string
   label: string
-  /** The least memory on which it is the best choice. */
+  /** The least RAM with which this is the recommended model. */
   fromMemory: number
 }
 

@@ -14,7 +14,7 @@ import {
 } from 'node-llama-cpp'
 import type { Ending, Job } from './protocol'
 
-/** A prompt is read in pieces, each a sign of life. */
+/** A prompt is evaluated in pieces, with progress reported after each, so that the parent sees no stall. */
 const PIECE_TOKENS = 256
 /** A prompt that leaves less than this for the reply is too long. */
 const LEAST_REPLY_TOKENS = 256
@@ -160,14 +160,14 @@ function isString(value: unknown): boolean {
 const SHORTEST_ECHO = 80
 const SHORTEST_REPEATED_ITEM = 8
 
-/** Where text that has begun to say the same again should end, or null if it has not. */
+/** Where to cut text that has begun to repeat itself, or null if it has not. */
 export function loopStartOf(text: string): number | null {
   const last = text.length - SHORTEST_ECHO
   if (last <= 0) return null
   const tail = text.slice(last)
   const second = text.lastIndexOf(tail, last - 1)
   const first = second > 0 ? text.lastIndexOf(tail, second - 1) : -1
-  // Twice is a summary and its body. A rule under a table's heading repeats itself too, but has no letters.
+  // Two copies may be a summary and its body. The line under a table's header also repeats, but has no letters.
   if (first === -1 || !/[\p{L}\p{N}]/u.test(tail)) return null
   let start = second
   const period = second - first

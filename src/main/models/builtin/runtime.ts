@@ -23,7 +23,7 @@ interface Child {
 export class Runtime {
   private child: Child | null = null
   private queue: Promise<unknown> = Promise.resolve()
-  /** A job in the queue is not stalled while the one before it moves, so each is told. */
+  /** Queued jobs hear of the running job's progress, so that their wait does not count as a stall. */
   private readonly waiting = new Set<{ onProgress: Progress }>()
   private idle: NodeJS.Timeout | undefined
   private readonly closing = new AbortController()
@@ -101,7 +101,7 @@ export class Runtime {
     const job: Job = { ...task, useGpu: this.useGpu, threads: this.threads }
     const ending = await exchange(process, job, {
       schema: noteSchema,
-      patienceMs: this.options.stallMs ?? 3 * 60_000,
+      timeoutMs: this.options.stallMs ?? 3 * 60_000,
       signal,
       replyIn: (note) => {
         if (note.type !== 'progress') return note

@@ -39,7 +39,7 @@ type AttemptEnd =
   | { end: 'failure'; failure: Failure }
   | { end: 'unpaid'; reason: string }
 
-/** One request, admitted by the meter and settled with it. Rejects only when aborted. */
+/** Sends one request, with its cost reserved before and settled after. Rejects only when aborted. */
 export async function attempt(route: Route, plan: Plan, options: ChatOptions): Promise<AttemptEnd> {
   const { access, contextTokens } = route
   const { features, reasons } = plan
@@ -92,22 +92,22 @@ function faultIn(transcript: Transcript, access: ModelAccess, needsMoreRoom: () 
   if (transcript.ending === 'declined') return { action: 'refuse', reason: 'the model declined to answer' }
   if (transcript.ending === 'garbled') {
     const reason = `${serverOf(access)} could not hold its model’s reply to the schema.`
-    return { action: 'retry', trouble: 'garbled', reason, waitMs: null }
+    return { action: 'retry', failureCause: 'garbled', reason, waitMs: null }
   }
   const isCrowdedOut = transcript.ending === 'truncated' && needsMoreRoom()
   return isCrowdedOut ? { action: 'make-room', reason: 'it spent its reply on reasoning' } : null
 }
 
 function failureOf(error: unknown, access: ModelAccess, { features }: Plan): Failure {
-  if (error instanceof SilenceError) return { action: 'leave', reason: `${serverOf(access)} ${error.message}.` }
+  if (error instanceof SilenceError) return { action: 'give-up', reason: `${serverOf(access)} ${error.message}.` }
   const cause = causeOf(error)
-  if (cause instanceof UserError) return { action: 'leave', reason: cause.message }
+  if (cause instanceof UserError) return { action: 'give-up', reason: cause.message }
   return classifyFailure(cause.without(access.key), access, features, Date.now())
 }
 
 /** A model on the user's CPU may read a long prompt for many minutes before its first token. */
 const LIMIT_MS = { hosted: 5 * 60_000, local: 15 * 60_000 }
-/** Keep-alives show only that the server is there, so they put the end off no further than this. */
+/** Keep-alive bytes show only that the server is up, so they extend the wait no further than this. */
 const LIMIT_WITH_KEEP_ALIVES_MS = 15 * 60_000
 const NOTABLE_MS = 10_000
 const WATCH_EVERY_MS = 250

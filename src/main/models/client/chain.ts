@@ -4,15 +4,16 @@ import { ModelUnavailableError, type ChatModel, type ChatOptions, type ChatOutco
 import type { Cooldown, ModelClient } from './model-client'
 import type { RetryPolicy } from './retry-policy'
 
-/** The one path that every call takes: each model briefly, in order, and then patiently those that may recover. */
+/** Tries each model in order with few retries. If all fail, tries those that may recover again, with many retries. */
 export class Chain implements ChatModel {
-  /** The user hears once of each setback, not once for each call that goes round it. */
+  /** Each cooldown is announced once, not once for each call that skips the model. */
   private readonly announced = new Set<string>()
 
   constructor(private readonly clients: readonly ModelClient[]) {}
 
   get contextTokens(): number {
-    const next = this.clients.find(({ standing }) => standing === 'ready') ?? this.lastResorts()[0] ?? this.clients[0]
+    const next =
+      this.clients.find(({ availability }) => availability === 'ready') ?? this.lastResorts()[0] ?? this.clients[0]
     return next?.contextTokens ?? 0
   }
 
@@ -36,7 +37,7 @@ export class Chain implements ChatModel {
 
     options.signal.throwIfAborted()
     for (const client of this.clients) {
-      const outcome = client.standing === 'ready' && candidates().length > 1 && (await ask(client, 'brief'))
+      const outcome = client.availability === 'ready' && candidates().length > 1 && (await ask(client, 'brief'))
       if (outcome) return outcome
     }
     for (const client of candidates()) {
@@ -52,10 +53,13 @@ export class Chain implements ChatModel {
     )
   }
 
-  /** Those that are not out, the soonest to recover first. */
+  /** The models that may still recover, the soonest first. */
   private lastResorts(): ModelClient[] {
-    const recovery = (client: ModelClient): number => (client.standing === 'ready' ? 0 : (client.cooldown?.until ?? 0))
-    return this.clients.filter(({ standing }) => standing !== 'out').toSorted((a, b) => recovery(a) - recovery(b) || 0)
+    const recovery = (client: ModelClient): number =>
+      client.availability === 'ready' ? 0 : (client.cooldown?.until ?? 0)
+    return this.clients
+      .filter(({ availability }) => availability !== 'out')
+      .toSorted((a, b) => recovery(a) - recovery(b) || 0)
   }
 
   private announce(client: ModelClient, declined: ReadonlyMap<ModelClient, string>, { onNotice }: ChatOptions): void {

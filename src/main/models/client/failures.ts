@@ -3,11 +3,14 @@ import { retryAfterMs } from '../../platform/time'
 import type { ProviderError } from '../provider-error'
 import { FEATURE_NAMES, type Refusal } from './quirks'
 
-/** `absent`: nothing listens. `offline`: no way there. `glitch`: it is there, and failed. `garbled`: the model erred. */
+/**
+ * `absent`: nothing listens at the address. `offline`: the network is down. `glitch`: the server failed. `garbled`: the
+ * model's reply was malformed.
+ */
 export type FailureCause = 'absent' | 'offline' | 'glitch' | 'limited' | 'garbled' | 'crashed'
 
 export type Failure = { reason: string } & (
-  | { action: 'retry'; trouble: FailureCause; waitMs: number | null }
+  | { action: 'retry'; failureCause: FailureCause; waitMs: number | null }
   | { action: 'drop'; refusal: Refusal }
   | { action: 'shrink'; contextTokens: number | null }
   | { action: 'shorten'; outputTokens: number }
@@ -15,7 +18,7 @@ export type Failure = { reason: string } & (
   /** About this request alone. */
   | { action: 'refuse' }
   /** No request can succeed until the user acts. */
-  | { action: 'leave' }
+  | { action: 'give-up' }
 )
 
 const ABSENT = /ECONNREFUSED|CONNECTION_REFUSED|bad port|UNSAFE_PORT/
@@ -51,14 +54,14 @@ export function classifyFailure(
   const { status, body, said, headers } = providerError
   const server = serverOf(access)
   if (status === null && providerOf(access.provider).kind === 'builtin') {
-    return { action: 'retry', trouble: 'crashed', reason: said, waitMs: null }
+    return { action: 'retry', failureCause: 'crashed', reason: said, waitMs: null }
   }
   if (status === null) return silenceFrom(server, said)
 
   const quoted = said === '' ? '' : ` It said: “${said}”`
-  const leave = (reason: string): Failure => ({ action: 'leave', reason: reason + quoted })
-  const retry = (trouble: FailureCause, reason: string): Failure => {
-    return { action: 'retry', trouble, reason: reason + quoted, waitMs: retryHintOf(providerError, now) }
+  const leave = (reason: string): Failure => ({ action: 'give-up', reason: reason + quoted })
+  const retry = (failureCause: FailureCause, reason: string): Failure => {
+    return { action: 'retry', failureCause, reason: reason + quoted, waitMs: retryHintOf(providerError, now) }
   }
   const refused = `${server} refused the request${said === '' ? ` with HTTP ${status}` : `: “${said.replace(/\.$/, '')}”`}`
   const drop = (feature: Feature, isGeneral: boolean): Failure => {
@@ -102,7 +105,7 @@ export function classifyFailure(
   if ((status === 408 || status >= 500) && !body.includes('--jinja')) {
     return retry('glitch', `${server} failed with HTTP ${status}.`)
   }
-  if (status < 400) return { action: 'leave', reason: notAModelServer(access) }
+  if (status < 400) return { action: 'give-up', reason: notAModelServer(access) }
 
   const outputTokens = Number(OUTPUT_LIMIT.exec(said)?.[1])
   if (outputTokens > 0) return { action: 'shorten', outputTokens, reason: refused }
@@ -125,12 +128,20 @@ export function notAModelServer(access: Omit<ModelAccess, 'model' | 'problem'>):
 
 function silenceFrom(server: string, said: string): Failure {
   if (/redirect/i.test(said)) {
-    return { action: 'leave', reason: `${server} redirects to another address. Enter that address instead.` }
+    return { action: 'give-up', reason: `${server} redirects to another address. Enter that address instead.` }
   }
   if (UNTRUSTED.test(said)) {
-    return { action: 'leave', reason: `No secure connection could be made to ${server} (${said}). Check its address.` }
+    return {
+      action: 'give-up',
+      reason: `No secure connection could be made to ${server} (${said}). Check its address.`,
+    }
   }
-  const retry = (trouble: FailureCause, reason: string): Failure => ({ action: 'retry', trouble, reason, waitMs: null })
+  const retry = (failureCause: FailureCause, reason: string): Failure => ({
+    action: 'retry',
+    failureCause,
+    reason,
+    waitMs: null,
+  })
   const silent = `No reply came from ${server} (${said}).`
   if (ABSENT.test(said)) return retry('absent', `${silent} Check that it is running and that its address is right.`)
   if (OFFLINE.test(said)) return retry('offline', `${silent} Check your connection and its address.`)

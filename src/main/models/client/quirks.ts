@@ -13,7 +13,7 @@ export interface Refusal {
   isGeneral: boolean
 }
 
-/** What a model has shown of itself. It holds for as long as the process runs. */
+/** What a model has been seen to refuse or to need. It is remembered until the process ends. */
 export class ModelQuirks {
   reasoningTokens: number
   /** Its text is reasoning until a closing tag comes. Null until a reply has shown whether that is so. */
@@ -60,7 +60,7 @@ function shapeOf({ tools, json }: ChatRequest): string {
   return JSON.stringify([tools, json])
 }
 
-/** How a refusal names each, from the most telling to the least. */
+/** The words by which an error message names each feature, the most specific first. */
 export const FEATURE_NAMES: [Feature, RegExp][] = [
   ['chat-api', /function tools with reasoning_effort|v1\/responses|responses api/i],
   ['echo', /signature|different conversation|encrypted.content|reasoning_content(?!.*passed back)/i],

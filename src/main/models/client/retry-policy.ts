@@ -30,18 +30,18 @@ const TRIES: Record<FailureCause, { brief: number; patient: number }> = {
   garbled: { brief: 3, patient: 3 },
 }
 
-/** The longest wait that is sat out. Past the patient one, a paused run that says why serves the user better. */
+/** The longest wait before a retry. Beyond that, a paused run that says why serves the user better. */
 export const LONGEST_WAIT_MS: Record<RetryPolicy, number> = { none: 0, brief: 5_000, patient: 120_000 }
 
 /** Over all the tries of one call. */
 export const MOST_WAITING_MS = 5 * 60_000
 
-export function triesFor(trouble: FailureCause, retryPolicy: RetryPolicy): number {
-  return retryPolicy === 'none' ? 1 : TRIES[trouble][retryPolicy]
+export function triesFor(failureCause: FailureCause, retryPolicy: RetryPolicy): number {
+  return retryPolicy === 'none' ? 1 : TRIES[failureCause][retryPolicy]
 }
 
 /** For a server that named no wait. Those for a rate limit add up to more than a minute. */
-export function backoffFor(trouble: FailureCause, failures: number, { backoffMs }: Timing): number {
-  const steps = trouble === 'limited' ? Math.min(2 ** (failures - 1), 80) : Math.min(1.6 ** (failures - 1), 16)
+export function backoffFor(failureCause: FailureCause, failures: number, { backoffMs }: Timing): number {
+  const steps = failureCause === 'limited' ? Math.min(2 ** (failures - 1), 80) : Math.min(1.6 ** (failures - 1), 16)
   return backoffMs * steps * (0.5 + Math.random() / 2)
 }

@@ -2,7 +2,7 @@ import type { ChatMessage, ChatRequest } from '../chat'
 import { estimateInputTokens, estimateTokens, takeWithin } from '../tokens'
 
 const GAP = '[…]'
-/** A message that is down to this says little more than what it was. */
+/** No message is cut shorter than this, since nothing useful would be left. */
 const SHORTEST_MESSAGE_TOKENS = 60
 
 /**
@@ -27,7 +27,7 @@ export function fitRequest(request: ChatRequest, contextTokens: number): ChatReq
   return { ...request, messages, maxOutputTokens }
 }
 
-/** The highest ceiling on sizes that saves `excess` in all. */
+/** The largest size limit that, applied to each of `sizes`, saves `excess` in total. */
 function ceilingFor(sizes: number[], excess: number): number {
   const longestFirst = sizes.toSorted((a, b) => b - a)
   let sum = 0

@@ -6,16 +6,16 @@ import { addressOf, download, modelsFolderOf, partOf, sizeOf, type DownloadOptio
 import type { Entailment } from './types'
 
 const PROGRESS_EVERY_MS = 250
-const FIRST_REST_MS = 15_000
-const LONGEST_REST_MS = 3_600_000
+const FIRST_SUSPENSION_MS = 15_000
+const LONGEST_SUSPENSION_MS = 3_600_000
 
-export type DownloadsOptions = Pick<DownloadOptions, 'stallMs' | 'retryMs' | 'freeBytes'> & { restMs?: number }
+export type DownloadsOptions = Pick<DownloadOptions, 'stallMs' | 'retryMs' | 'freeBytes'> & { suspendMs?: number }
 
 /** The encoders' files on this machine. Their state is read from the disk, so it outlives a restart. */
 export class EncoderDownloads {
   private readonly active = new Map<EncoderEntry, { controller: AbortController; ended: Promise<void> }>()
   private readonly problems = new Map<EncoderEntry, string>()
-  private readonly restsMs = new Map<EncoderEntry, number>()
+  private readonly suspensionsMs = new Map<EncoderEntry, number>()
 
   constructor(
     private readonly host: Pick<Host, 'env' | 'home' | 'fetch'>,
@@ -61,26 +61,26 @@ export class EncoderDownloads {
     return ended
   }
 
-  /** It is not used again until `forgive`. */
-  blame(entry: EncoderEntry, problem: string): void {
+  /** Marks the model as failed. It is not used until `clearFailure`. */
+  markFailed(entry: EncoderEntry, problem: string): void {
     this.problems.set(entry, problem)
     this.onChange()
   }
 
-  /** For trouble that may pass, such as a shortage of memory. Each rest is twice as long as the last. */
-  rest(entry: EncoderEntry, problem: string): void {
+  /** Suspends the model after a failure that may pass, such as low memory. Each suspension is twice as long. */
+  suspend(entry: EncoderEntry, problem: string): void {
     if (this.problems.has(entry)) return
-    const restMs = this.restsMs.get(entry) ?? this.options.restMs ?? FIRST_REST_MS
-    this.restsMs.set(entry, Math.min(2 * restMs, LONGEST_REST_MS))
-    this.blame(entry, problem)
-    setTimeout(() => this.problems.delete(entry) && this.onChange(), restMs).unref()
+    const suspendMs = this.suspensionsMs.get(entry) ?? this.options.suspendMs ?? FIRST_SUSPENSION_MS
+    this.suspensionsMs.set(entry, Math.min(2 * suspendMs, LONGEST_SUSPENSION_MS))
+    this.markFailed(entry, problem)
+    setTimeout(() => this.problems.delete(entry) && this.onChange(), suspendMs).unref()
   }
 
-  forgive(): void {
+  clearFailure(): void {
     this.problems.clear()
   }
 
-  /** What has arrived is kept. */
+  /** Pauses the other downloads, keeping what has arrived. */
   async pauseAllBut(wanted: EncoderEntry[]): Promise<void> {
     const unwanted = [...this.active].flatMap(([entry, running]) => (wanted.includes(entry) ? [] : running))
     for (const { controller } of unwanted) controller.abort()

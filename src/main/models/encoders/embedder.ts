@@ -3,7 +3,7 @@ import type { Input } from './protocol'
 import type { Urgency } from './runtime'
 import type { Checker, Embedder, Entailment } from './types'
 
-/** Texts with as little in common as possible, so that their mean is what a model says of any text at all. */
+/** Texts with as little in common as possible, so that the mean of their vectors is the part that all vectors share. */
 const UNRELATED_TEXTS: readonly string[] = [
   'Knead the dough, then leave it to rise in a warm place for an hour.',
   'The court dismissed the appeal and ordered the tenant to pay costs.',
@@ -61,7 +61,7 @@ function meanOf(vectors: Float32Array[]): Float32Array {
   return first.map((_, index) => vectors.reduce((sum, vector) => sum + (vector[index] ?? 0), 0) / vectors.length)
 }
 
-/** Turns a classifier's logits into chances. */
+/** Turns a classifier's logits into probabilities. */
 export function entailmentBy({ labels }: CheckerEntry, encode: Encode): Checker['entail'] {
   return async (inferences, signal) => {
     const entailments: Entailment[] = []

@@ -149,7 +149,7 @@ test('a process that never answers is given up, and a caller may leave sooner', 
 })
 
 test('a model whose process is killed twice over is taken up again after a rest', async () => {
-  const { encoders, state, rerank } = await setUp(DOWNLOAD, { restMs: 20 })
+  const { encoders, state, rerank } = await setUp(DOWNLOAD, { suspendMs: 20 })
   state.onFork = (child) => child.kill('SIGKILL')
   expect([await rerank(GULLS), encoders.notes()]).toEqual([null, [expect.stringContaining('tried again')]])
   await new Promise<void>((resolve) => encoders.onChange(resolve))

@@ -24,7 +24,7 @@ export interface EncoderOptions extends DownloadsOptions, RuntimeOptions {
 
 const DOING_WITHOUT = { embedder: 'Search goes by keywords, not by meaning', reranker: 'Results are not reranked' }
 
-/** The small models that read text without writing any. Files that are already here are used unless the user said no. */
+/** The local embedding, reranking and claim-checking models. Files already on disk are used unless the user said no. */
 export class Encoders implements LocalModels {
   readonly handlers: Handlers<'getSearchModels' | 'chooseSearchModels'> = {
     getSearchModels: () => this.view(),
@@ -125,22 +125,24 @@ export class Encoders implements LocalModels {
   private async choose(choice: Partial<SearchSettings>): Promise<void> {
     saveChoice(this.db, this.host.env, choice)
     const { checker } = this.catalogue
-    // A variable's consent waits for the first claim. The user's own starts the download now.
+    // Allowed by a variable, the download waits for the first claim. Chosen by the user, it starts now.
     const isAskedFor = choice.checking === 'on' || this.downloads.statusOf(checker).state === 'downloading'
     const wanted = [...this.wanted(), ...(isAskedFor && this.consentTo(checker) === 'on' ? [checker] : [])]
     await Promise.all([this.downloads.pauseAllBut(wanted), this.runtime.unload()])
-    this.downloads.forgive()
+    this.downloads.clearFailure()
     for (const entry of wanted) void this.downloads.obtain(entry)
     this.changes.emit('change')
   }
 
-  /** Those of search that may be downloaded. */
+  /** The search models that may be downloaded. */
   private wanted(): EncoderEntry[] {
     const { consent, embedder } = currentChoice(this.db, this.host.env)
     return consent === 'on' ? [this.catalogue.embedders[embedder], this.catalogue.reranker] : []
   }
 
-  /** One that has failed waits to be chosen again, or for a restart: a listener that prepares would never rest. */
+  /**
+   * A failed download is retried only when chosen again or at a restart, or a change listener would retry it for ever.
+   */
   private async obtainWanted(): Promise<void> {
     const hopeful = this.wanted().filter((entry) => this.downloads.statusOf(entry).state !== 'failed')
     await Promise.all(hopeful.map((entry) => this.downloads.obtain(entry)))
@@ -166,14 +168,14 @@ export class Encoders implements LocalModels {
     if (reply.type === 'done') return reply.outputs
     const reason = shorten(reply.reason, 200)
     if (reply.part === 'process') {
-      this.downloads.rest(entry, `It failed (${reason}), and will be tried again shortly.`)
+      this.downloads.suspend(entry, `It failed (${reason}), and will be tried again shortly.`)
       return null
     }
     const problem =
       reply.part === 'runtime'
         ? `It cannot run here (${reason}). Install Footnote with its optional packages.`
         : `It failed (${reason}). Restart Footnote or, if that does not help, delete ${model.folder}.`
-    this.downloads.blame(entry, problem)
+    this.downloads.markFailed(entry, problem)
     return null
   }
 }
@@ -193,7 +195,7 @@ function currentChoice(db: Database, env: Host['env']): SearchSettings & { isOve
   }
 }
 
-/** A variable's consent lasts only as long as the variable. */
+/** A choice that comes from the variable is not saved, so it ends when the variable is unset. */
 function saveChoice(db: Database, env: Host['env'], change: Partial<SearchSettings>): void {
   const saved = savedChoice(db)
   const { consent = saved.consent, checking = saved.checking } = currentChoice(db, env).isOverridden ? {} : change

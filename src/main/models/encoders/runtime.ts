@@ -75,7 +75,7 @@ export class EncoderRuntime {
       const reply = await exchange(this.child ?? this.start(), { ...task, threads: this.threads } satisfies Job, {
         schema: replySchema,
         replyIn: (message) => message,
-        patienceMs: this.options.deadlineMs ?? 60_000,
+        timeoutMs: this.options.deadlineMs ?? 60_000,
       })
       if (typeof reply !== 'string') return reply
       await this.unload()

@@ -26,15 +26,13 @@ export interface LocalModels {
   close(): Promise<void>
 }
 
-// What the claim check needs of the local models. `models/encoders/` provides it, and `graphs/claims/` uses it.
-
-/** Both in English. */
+/** A claim and its evidence, both in English. */
 export interface Inference {
   evidence: string
   claim: string
 }
 
-/** The chances, from 0 to 1, that the evidence implies the claim, and that it denies it. */
+/** The probabilities that the evidence implies the claim, and that it contradicts it. */
 export const entailmentSchema = z.object({ implies: z.number(), denies: z.number() })
 export type Entailment = z.infer<typeof entailmentSchema>
 

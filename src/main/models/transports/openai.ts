@@ -93,7 +93,7 @@ export async function sendToOpenAi(exchange: Exchange): Promise<void> {
   }
 }
 
-/** Some servers give no finish reason. The SDK hides the last line, which tells their replies from ones cut short. */
+/** Notices `[DONE]`, which the SDK hides. Where a server gives no finish reason, only that shows a whole reply. */
 function notingEnd(send: typeof fetch, onEnd: () => void): typeof fetch {
   return async (url, init) => {
     const response = await send(url, init)

@@ -30,7 +30,7 @@ export function createBranch(scope: RunScope, path: string, options: BranchOptio
   let spent = NO_SPEND
   let contextTokens: number | undefined
   let latestStep: { id: string; agent: Agent } | null = null
-  // By its words, so that a replay shows it once.
+  // The step is keyed by its reason, so that a resumed run does not show it twice.
   const showFallback = (reason: string): void =>
     showFailure(
       scope,
@@ -43,7 +43,7 @@ export function createBranch(scope: RunScope, path: string, options: BranchOptio
     showFailure(scope, latestStep, `${path}/retry/${crypto.randomUUID()}`, label, upperFirst(detail))
 
   return {
-    // Recorded, since it shapes every prompt, and falls when a server turns out to take less or the model is changed.
+    // Journalled, since it shapes every prompt and can shrink when a server takes less or the model is changed.
     get contextTokens() {
       return (contextTokens ??= journal.fix('context', z.int(), model?.contextTokens ?? CONTEXT_WITHOUT_MODEL))
     },
@@ -79,7 +79,7 @@ export function createBranch(scope: RunScope, path: string, options: BranchOptio
       if (entry.recorded) return entry.recorded.result
       await prepareChecker(scope)
       const entailments = await scope.checker.entail(inferences, scope.signal)
-      // Its absence is not recorded, so that a resumed run can use a model that has arrived since.
+      // A missing model is not journalled, so that a resumed run can use one that was downloaded since.
       return entailments && entry.perform(() => entailments)
     },
 
@@ -118,7 +118,7 @@ interface ModelCall extends BranchOptions {
   onRetry: (label: string, detail: string) => void
 }
 
-/** Makes a call that the journal lacks. Each attempt is paid for from the ledger, and the reply commits with its cost. */
+/** Makes a model call that is not in the journal. The ledger pays each attempt; reply and cost commit together. */
 function callModel(scope: RunScope, entry: JournalEntry<ChatOutcome>, call: ModelCall): Promise<ChatOutcome> {
   const { ledger, log, runId, signal } = scope
   const { model, request, agent, onText, onRetry, isDispensable, waitsForCap, capShare = 1 } = call

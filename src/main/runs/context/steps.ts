@@ -5,7 +5,7 @@ import { digestOf } from '../journal'
 import { emit, type RunScope } from '../scope'
 import { Throttle } from '../throttle'
 
-/** Keyed by content: a replay is dropped, while a pass that went differently replaces the step. */
+/** Keyed by content: a resumed node's identical step is dropped, and a different one replaces the step. */
 function showStep(scope: RunScope, step: Step): void {
   emit(scope, { key: `step ${digestOf(step)}`, event: { type: 'step', step } })
 }

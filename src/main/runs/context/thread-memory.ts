@@ -10,7 +10,7 @@ import { fetchedInThread, sourcesOfRun, threadHoldsPrivateText } from '../../sto
 import type { EventLog } from '../event-log'
 import type { RunScope } from '../scope'
 
-/** The report that "further" and "revise" build on. An answer or an article is none. */
+/** The report that "further" and "revise" build on. Answers and articles do not count. */
 export function latestReportAmong(runs: Run[]): Run | undefined {
   return runs.findLast(({ graph, status }) => KINDS[graph].isReport && isFinished(status))
 }
@@ -69,7 +69,7 @@ export function threadMemory({ db, log, library, threadId, runId }: RunScope): T
 
 const MOST_QUESTIONS = 12
 
-/** Of the latest report among `runs`, back through the versions that it grew from. */
+/** The sources, questions and searches behind the latest report among `runs` and its earlier versions. */
 function lineageOf(db: Database, log: EventLog, runs: Run[]): Lineage | null {
   const reports = runs.filter(({ graph, status }) => KINDS[graph].isReport && isFinished(status))
   const latest = reports.at(-1)

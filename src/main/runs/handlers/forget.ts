@@ -20,7 +20,7 @@ import type { RunnerParts } from '../runner'
 
 type Erasure = Output<'forgetFile'>
 
-/** Each is a search through a whole journal. */
+/** Kept small, since each source costs a search through a whole journal. */
 const SOURCES_A_STEP = 20
 
 /** Takes everything at or under a path out of the library, and out of every thread that does not need it. */
@@ -61,7 +61,7 @@ export function forgetHandlers(parts: RunnerParts): Handlers<'forgetFile' | 'rem
   }
 }
 
-/** Takes up an erasure that was cut short. */
+/** Finishes an erasure that a crash or a quit cut short. */
 export async function finishErasing(parts: RunnerParts): Promise<void> {
   const { db, library } = parts
   if (!library.isErasing) return
@@ -72,7 +72,7 @@ export async function finishErasing(parts: RunnerParts): Promise<void> {
   })
 }
 
-/** Returns the threads that keep some of it. */
+/** Removes the sources from every run that does not need them. Returns the threads that still hold some. */
 async function release(parts: RunnerParts, isMeant: (source: Source) => boolean): Promise<Erasure['keptBy']> {
   const { db } = parts
   const [touched, keeping] = [new Set<string>(), new Set<string>()]
@@ -108,7 +108,7 @@ async function releaseUncited({ db, checkpoints }: RunnerParts, runId: string, s
   if (wasSeen) await (await checkpoints()).deleteThread(runId)
   write(db, () => {
     if (!findRun(db, runId)) return
-    // What a model made of a passage may be anywhere after it.
+    // Any later step may repeat what a model read in these sources.
     if (wasSeen) {
       deleteCalls(db, runId)
       eraseStepDetails(db, runId)
@@ -125,7 +125,7 @@ async function releaseUncited({ db, checkpoints }: RunnerParts, runId: string, s
   return sources.length - uncited.length
 }
 
-/** A passage reaches a prompt only under its document's name or title. */
+/** Whether a prompt showed any of them. A passage is always shown under its document's name or title. */
 async function sawAnyOf(db: Database, runId: string, sources: Source[]): Promise<boolean> {
   const journal = journalTextOf(db, runId)
   for (const [index, { snapshotId, name, details }] of sources.entries()) {

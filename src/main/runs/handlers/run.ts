@@ -27,7 +27,7 @@ type RunCall = 'run' | 'resume' | 'cancel' | 'steer' | 'writeNow'
 
 export function runHandlers(parts: RunParts): Handlers<RunCall> {
   const { db, log, runner, services: finder } = parts
-  /** Needs no lock: the run's owner, in whichever process, finds it in the event log. */
+  /** Sends the run a message. It needs no lock: the run's owner, in any process, reads it from the event log. */
   const tell = (runId: string, event: KeyedEvent): undefined => {
     log.commit(runId, [event], () => {
       if (runOf(db, runId).status !== 'running')

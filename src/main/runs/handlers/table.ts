@@ -9,7 +9,7 @@ import { valueIn } from '../../workflows/table/values'
 import type { EventLog } from '../event-log'
 import { runOf } from '../find'
 
-/** Corrections are events of the thread's latest table, from which the next one takes them over. */
+/** A correction is an event of the thread's latest table, and the next table inherits it. */
 export function tableHandlers({ db, log }: { db: Database; log: EventLog }): Handlers<keyof typeof tableCalls> {
   function columnOf({ runId, source, question }: Input<'restoreCell'>): Column {
     const layout = layoutIn(log.viewOf(runOf(db, runId).id).table)

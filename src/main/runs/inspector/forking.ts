@@ -25,7 +25,7 @@ interface ForkParts extends RunnerParts {
   services: ServiceFinder
 }
 
-/** A branch is a copy of a run's three records up to a checkpoint, which is then resumed like any other. */
+/** A fork copies a run's checkpoints, journal and events up to one checkpoint, and then resumes like any run. */
 export function forkHandlers(parts: ForkParts): Handlers<'forkRun'> {
   const { db, host, log, runner, preferences } = parts
   return {
@@ -55,7 +55,7 @@ export function forkHandlers(parts: ForkParts): Handlers<'forkRun'> {
       runner.launch(runId, services, () => {
         log.commit(runId, [...events, ...steered, ...brief, statusEvent('running')], () => {
           insertThread(db, threadId, title, host.now().toISOString())
-          // Its report's title would be hard to tell from the original's.
+          // Named now, since its report's title would be hard to tell from the original's.
           renameThread(db, threadId, title)
           insertRun(db, { ...original, id: runId, threadId, cap })
           copyRunUpTo(db, from, runId, mark)
@@ -82,9 +82,9 @@ function briefAsLeft({ timeline }: RunView, inherited: KeyedEvent[], estimate: E
 export interface Moment {
   id: string
   state: StateSnapshot
-  /** A node once for each of its parallel branches. */
+  /** The nodes that run next. A node is listed once for each of its parallel branches. */
   next: string[]
-  /** Missing for a run from before marks were kept. */
+  /** How many events, calls and sources the run had here. Missing in runs stored before that was recorded. */
   mark: Mark | undefined
   canFork: boolean
 }

@@ -24,7 +24,7 @@ const CHANGES_TEXT = new Set<RunEvent['type']>([
   'cell-restored',
 ])
 
-/** Keeps the copies that are made of a run in step with its events, in the transaction that stores those. */
+/** Updates a run's totals, search text and thread title from its events, in the transaction that stores them. */
 export function digest(db: Database, runId: string, events: RunEvent[]): void {
   if (events.some(({ type }) => CHANGES_TEXT.has(type))) digestText(db, runId)
   if (events.some((event) => event.type === 'status' && isFinished(event.status)))
@@ -59,7 +59,7 @@ const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangu
 const LAST_OF_UNSPACED = new RegExp(`${UNSPACED}(?!${UNSPACED})`, 'gu')
 const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'u')
 
-/** How much comes before the first match, which must show in a narrow list. */
+/** How many characters of a snippet precede the first match, which must be visible in a narrow list. */
 const LEAD = 24
 const SNIPPET_LENGTH = 160
 

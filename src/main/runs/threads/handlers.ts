@@ -96,7 +96,7 @@ async function searchThreads(db: Database, query: string): Promise<ThreadHit[]> 
   }))
 }
 
-/** Those that were stored before the database had this index. */
+/** Indexes the runs that were stored before the database could search them. */
 async function indexOlderRuns(db: Database): Promise<void> {
   for (let [runId] = idsOfRunsWithoutText(db); runId !== undefined; [runId] = idsOfRunsWithoutText(db)) {
     const unindexed = runId

@@ -48,7 +48,7 @@ export class Trash {
     await Promise.all(idsOfTrashedThreads(this.parts.db).map((threadId) => this.erase(threadId)))
   }
 
-  /** Erases only what this process has put here: another may still be offering an undo. */
+  /** Erases only the threads that this process deleted: another process may still be offering an undo. */
   async close(): Promise<void> {
     for (const threadId of this.timers.keys()) this.expire(threadId)
     await this.erasing
@@ -66,7 +66,7 @@ export class Trash {
 
   private async eraseNow(threadId: string): Promise<undefined> {
     const { db, locks, library } = this.parts
-    // It makes the tables of checkpoints, if no run has yet.
+    // Opening the checkpointer creates its tables, if no run has yet.
     await this.parts.checkpoints()
     await library.erase(async () => {
       const runIds = await this.whileIdle(threadId, async (ids) => {

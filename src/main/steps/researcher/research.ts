@@ -121,7 +121,7 @@ async function visitEach(researcher: ResearcherContext): Promise<Work> {
   }
 }
 
-/** Each document's best matches and its opening, on a desk of their own. */
+/** Each document's best matches and its opening, numbered apart from the other documents. */
 async function layOut(
   researcher: ResearcherContext,
   corpus: Corpus,

@@ -32,7 +32,7 @@ function mathOf(tex: string, displayMode: boolean): Markup {
   }
 }
 
-/** Chromium ignores `mathvariant`, and would show ℝ as R. */
+/** Replaces `mathvariant`, which Chromium ignores, with Unicode's own letters. Otherwise ℝ would show as R. */
 function withOwnLetters(mathMl: string): string {
   return mathMl.replace(/<mi mathvariant="([a-z-]+)">([A-Za-z])</g, (whole, variant: string, letter: string) => {
     const alphabet = ALPHABETS[variant]

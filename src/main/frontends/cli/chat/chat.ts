@@ -23,7 +23,7 @@ interface Command {
   run(argument: string): unknown
 }
 
-/** One sitting of `footnote chat`. All that it knows beyond its options is in the thread. */
+/** One `footnote chat` session. Its only state beyond its options is the thread. */
 export class Chat {
   /** Some question got no answer. */
   hasFailed = false
@@ -62,8 +62,8 @@ export class Chat {
     private readonly options: RunOptions,
   ) {}
 
-  /** A mistake, or a turn that fails, costs only its line. */
-  async hear(line: string): Promise<'exit' | undefined> {
+  /** Handles one line. A mistyped command or a failed turn does not end the chat. */
+  async handleLine(line: string): Promise<'exit' | undefined> {
     const [, name, argument = ''] = /^\/(\w+)(?:\s+(.*))?$/s.exec(line) ?? []
     try {
       if (name === undefined) {

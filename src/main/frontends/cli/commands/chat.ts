@@ -9,7 +9,7 @@ export function run(options: RunOptions): Promise<ExitStatus> {
   return withWorkspace(async (workspace) => {
     // Each turn listens for Ctrl-C until a little after its end, and piped turns come faster than that.
     process.setMaxListeners(0)
-    // A turn takes any of these to mean "stop this turn". Only Ctrl-C from somebody who is typing means no more than that.
+    // Any stop signal stops the current turn. It also ends the chat, unless it is Ctrl-C at a terminal.
     const ended = new AbortController()
     for (const name of ['SIGTERM', 'SIGHUP', ...(canAskUser() ? [] : ['SIGINT'])]) process.on(name, () => ended.abort())
     const chat = new Chat(workspace, options)
@@ -17,9 +17,9 @@ export function run(options: RunOptions): Promise<ExitStatus> {
     tell('Ask a question, or type /help.')
     for await (const line of openLines(ended.signal)) {
       if (ended.signal.aborted) break
-      if (line.trim() !== '' && (await chat.hear(line.trim())) === 'exit') break
+      if (line.trim() !== '' && (await chat.handleLine(line.trim())) === 'exit') break
     }
-    // Somebody at a terminal has seen a turn fail. A script has only this to go by.
+    // At a terminal the user has seen any failed turn. A script has only the exit status.
     return ended.signal.aborted || (chat.hasFailed && !canAskUser()) ? EXIT.failed : EXIT.done
   })
 }

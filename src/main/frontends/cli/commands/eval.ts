@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path'
 import { createNodeHost } from '../../../platform/node-host'
 import { inWorkspaceApart } from '../../../workspace/open'
-import { settleTerms } from '../eval/conditions'
+import { recordConditions } from '../eval/conditions'
 import { Evaluation } from '../eval/evaluation'
 import { readSuite, sourcesOf, writeCorpus } from '../eval/suite'
 import { meansOf, renderSummary, writeResults } from '../eval/summary'
@@ -23,7 +23,7 @@ export async function run(path: string | undefined, { limit, delay, ...typed }: 
   const options = { ...typed, ...sourcesOf(suite, typed, out), yes: true }
 
   return inWorkspaceApart(host, join(out, 'store'), async (workspace) => {
-    const terms = await settleTerms(workspace, host, { out, suite, options })
+    const terms = await recordConditions(workspace, host, { out, suite, options })
     if (suite.corpus) await writeCorpus(suite.corpus, out)
     const evaluation = await Evaluation.open(workspace, suite.tasks, terms.cap, options)
     const tasks = suite.tasks.slice(0, limit)

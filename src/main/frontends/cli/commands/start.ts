@@ -74,7 +74,7 @@ export async function startAudit(file: string, options: RunOptions): Promise<Exi
   return runAndPrint(`Audit of ${PASTED_NAME.toLowerCase()}`, { kind: 'audit', file: null }, { ...options, pasted })
 }
 
-/** It looks where the report looked, whatever the thread's later turns did, unless the options say otherwise. */
+/** Searches where the report's own run searched, not where later turns did, unless the options say otherwise. */
 export function startRefresh(thread: string, options: RunOptions): Promise<ExitStatus> {
   return withWorkspace(async (workspace) => {
     const { threadId, reportRunId } = await findThread(workspace, thread)

@@ -15,13 +15,13 @@ import { UsageError } from '../output'
 import type { RunOptions } from '../start-run'
 import type { Suite } from './suite'
 
-const termsSchema = z.object({
+const conditionsSchema = z.object({
   /** Whatever shapes a result, by name and in words. */
   conditions: z.record(z.string(), z.string()),
-  /** For the whole suite. It alone may change. */
+  /** The cap on the whole suite. It is the only condition that may change between invocations. */
   cap: capSchema,
 })
-export type Terms = z.infer<typeof termsSchema>
+export type SuiteConditions = z.infer<typeof conditionsSchema>
 
 interface Request {
   out: string
@@ -30,11 +30,18 @@ interface Request {
 }
 
 /** Records what the results are made under, and refuses to add to results that were made under anything else. */
-export async function settleTerms(workspace: Workspace, host: Host, { out, suite, options }: Request): Promise<Terms> {
+export async function recordConditions(
+  workspace: Workspace,
+  host: Host,
+  { out, suite, options }: Request,
+): Promise<SuiteConditions> {
   const file = join(out, 'store', 'terms.json')
   const hasBegun = (await workspace.call('listThreads', undefined)).length > 0
   const earlier = hasBegun ? await readTerms(file) : null
-  const conditions: Terms['conditions'] = { Suite: suite.name, ...(await conditionsOf(workspace, host, options)) }
+  const conditions: SuiteConditions['conditions'] = {
+    Suite: suite.name,
+    ...(await conditionsOf(workspace, host, options)),
+  }
   // A corpus's folder is named by its contents.
   const paths = [(!suite.corpus && options.folder) || [], options.file ?? []].flat()
   if (paths.length > 0) conditions['Their contents'] = await describeContents(paths)
@@ -68,16 +75,20 @@ async function describeContents(paths: string[]): Promise<string> {
   return `${countOf(files.length, 'file')} (${digest.slice(0, 8)})`
 }
 
-async function readTerms(file: string): Promise<Terms> {
+async function readTerms(file: string): Promise<SuiteConditions> {
   try {
-    return termsSchema.parse(JSON.parse(await readFile(file, 'utf8')))
+    return conditionsSchema.parse(JSON.parse(await readFile(file, 'utf8')))
   } catch (error) {
     const state = codeOf(error) === 'ENOENT' ? 'is missing' : 'could not be read'
     throw new UserError(`${file} ${state}, so these results cannot be added to. Start afresh with another --out.`)
   }
 }
 
-async function conditionsOf(workspace: Workspace, { env }: Host, options: RunOptions): Promise<Terms['conditions']> {
+async function conditionsOf(
+  workspace: Workspace,
+  { env }: Host,
+  options: RunOptions,
+): Promise<SuiteConditions['conditions']> {
   const view = await workspace.call('getSettings', undefined)
   const { settings, activeModels, problem } = view
   if (problem !== null) throw new UserError(problem)

@@ -35,7 +35,7 @@ interface Pace {
 /** Works through a suite. Its only record is the workspace's runs, each of which is known by its question. */
 export class Evaluation {
   private readonly done = new Map<Task, Outcome>()
-  /** By run, those of questions that have since left the suite included. */
+  /** Usage by run, including runs whose questions have since been removed from the suite. */
   private readonly used = new Map<string, Usage>()
 
   private constructor(
@@ -64,7 +64,7 @@ export class Evaluation {
     return this.tasks.flatMap((task) => this.done.get(task) ?? [])
   }
 
-  /** Null if all of `tasks` are finished. A task that fails costs only itself. */
+  /** Returns null if all of `tasks` are finished. A failed task does not stop the others. */
   async work(tasks: Task[], { delay, signal, onOutcome }: Pace): Promise<Halt | null> {
     const open = tasks.filter((task) => !this.done.get(task)?.isSettled)
     if (open.length < tasks.length) tell(`Keeping ${countOf(tasks.length - open.length, 'finished task')}.`)
@@ -131,7 +131,7 @@ export function capAfter(others: Usage[], suite: Cap, perRun: Cap): Cap | null {
   return (cap.costUsd ?? 1) > 0 && (cap.tokens ?? 1) > 0 ? cap : null
 }
 
-/** Whether a task of the average size so far still fits. One that is starved would measure the cap, not the research. */
+/** Whether the cap can pay for another task of average size. A starved task would measure the cap, not the research. */
 export function hasRoomForAnother(used: Usage[], suite: Cap): boolean {
   const fits = (whole: number | null, amountOf: (usage: Usage) => number): boolean =>
     whole === null || sumOf(used, amountOf) * (1 + 1 / Math.max(1, used.length)) <= whole

@@ -52,7 +52,7 @@ function rowOf(task: Task, record: RunRecord, judgement: Judgement | null): Row 
     status: run.status,
     capped: wasCapped(run),
     ...(Object.fromEntries(values) as Record<Measure, number | null>),
-    problem: [...troublesOf(run), ...(judgement?.problems ?? [])].join('\n') || null,
+    problem: [...problemsOf(run), ...(judgement?.problems ?? [])].join('\n') || null,
   }
 }
 
@@ -60,8 +60,8 @@ export function tokensOf({ inputTokens, outputTokens }: Usage): number {
   return inputTokens + outputTokens
 }
 
-/** A report that was written with the web down, say, counts in the means, so the reason has to be in sight. */
-function troublesOf(run: RunView): string[] {
+/** What went wrong in a run, such as the web being down. It still counts in the means, so this is shown beside it. */
+function problemsOf(run: RunView): string[] {
   if (!isFinished(run.status)) return [problemOf(run)]
   return run.status === 'partial' ? (run.report?.notes ?? []) : []
 }

@@ -33,7 +33,7 @@ function digestOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16)
 }
 
-/** An id that could be a path, or be confused with another by a file system, goes by its digest. */
+/** An id that could be a path, or that a file system could confuse with another, is replaced by its hash. */
 function fileNameOf(id: string): string {
   return /^[a-z0-9_-]{1,60}$/.test(id) ? `doc-${id}.md` : `doc.${digestOf(id)}.md`
 }
@@ -68,7 +68,7 @@ export interface Task {
 export interface Suite {
   name: string
   tasks: Task[]
-  /** What its questions are about, where it brings that along. */
+  /** The documents that the questions are about, if the suite includes them. */
   corpus: CorpusRecord[] | null
   folder: string | null
 }

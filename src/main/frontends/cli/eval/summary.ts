@@ -5,7 +5,7 @@ import { countOf } from '@shared/format/words'
 import { isFinished } from '@shared/runs/view'
 import { writeUserFile } from '../../../platform/files'
 import { oneLine } from '../terminal/text'
-import type { Terms } from './conditions'
+import type { SuiteConditions } from './conditions'
 import { MEASURE_NAMES, MEASURES, type Measure, type Unit } from './measures'
 import type { Outcome, Row } from './row'
 import type { Suite } from './suite'
@@ -33,7 +33,7 @@ export function meansOf(rows: Row[]): Record<Measure, Mean> {
   return Object.fromEntries(means) as Record<Measure, Mean>
 }
 
-export function renderSummary({ name, tasks }: Suite, { conditions, cap }: Terms, rows: Row[]): string {
+export function renderSummary({ name, tasks }: Suite, { conditions, cap }: SuiteConditions, rows: Row[]): string {
   const means = meansOf(rows)
   const finished = rows.filter(({ status }) => isFinished(status)).length
   const capped = rows.filter((row) => row.capped).length
@@ -79,7 +79,12 @@ function sumOf(values: number[]): number {
 
 const COLUMNS = ['id', 'question', 'status', 'capped', ...MEASURE_NAMES, 'problem'] as const
 
-export async function writeResults(out: string, suite: Suite, terms: Terms, outcomes: Outcome[]): Promise<void> {
+export async function writeResults(
+  out: string,
+  suite: Suite,
+  terms: SuiteConditions,
+  outcomes: Outcome[],
+): Promise<void> {
   const rows = outcomes.map(({ row }) => row)
   const reports = outcomes.map(({ row: { id, question }, result, judgement }) => ({
     id,

@@ -11,7 +11,7 @@ interface LiveSteps {
   close(): void
 }
 
-/** The nearest that every terminal has to the window's colours. */
+/** The standard terminal colours that are nearest to the window's. */
 const AGENTS: Record<Agent, { name: string; colour: Style }> = {
   orchestrator: { name: 'Orchestrator', colour: 'cyan' },
   web: { name: 'Web', colour: 'green' },

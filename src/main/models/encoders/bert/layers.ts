@@ -86,7 +86,7 @@ function quantise({ shape, values }: Tensor): { shape: number[]; values: Int8Arr
   return { shape: [inputs, outputs], values: quantised, scales }
 }
 
-// The few messages of onnx.proto that a model needs. The numbers are that schema's field numbers.
+// Protobuf encoding of the few messages in onnx.proto that a model needs, by that schema's field numbers.
 
 /** In pieces, so that the weights are copied once and not at each level of nesting. */
 type Message = Uint8Array[]
