@@ -1,0 +1,64 @@
+import { layOutPdf, type PlacedText } from '../testing/pdf'
+import { expectAccessible } from './support/accessibility'
+import { filler } from './support/documents'
+import { expect, test } from './support/fixtures'
+import { LibraryView } from './support/library-view'
+
+const heading = (text: string): PlacedText => ({ text, x: 72, y: 180, size: 16, bold: true })
+const prose = (text: string, y: number): PlacedText => ({ text, x: 72, y, width: 460 })
+const row = (y: number, ...cells: string[]): PlacedText[] =>
+  cells.map((text, column) => ({ text, x: column === 0 ? 72 : 330 + 70 * column, y }))
+
+const accounts = (): Promise<Uint8Array> =>
+  layOutPdf([
+    [heading('1 Harbour'), prose(`${filler(1)} That winter the owners of the`, 600)],
+    [prose('night ferry raised the fare.', 100), prose('Figure 1. Fares by month', 400)],
+    [heading('2 Accounts'), prose('Cargo landed (in thousands of dollars)', 580), ...row(620, '', '2019', '2018'), ...row(634, 'Oats', '1,514', '772'), ...row(648, 'Rye', '2,337', '2,444')],
+    [...row(180, 'Barley', '3,105', '2,950'), ...row(194, 'Wheat', '4,020', '3,871')],
+    [heading('3 Outlook'), prose(filler(5), 220)],
+  ])
+
+test('read gives the outline, figures and tables of the pages asked for', async ({ launch, makeFolder }) => {
+  const { cli } = await launch()
+  const file = `${makeFolder('port', { 'a.pdf': await accounts() })}/a.pdf`
+  expect(await cli.json(0, 'read', file, '--pages', '2-3')).toMatchObject({
+    pages: [{ page: 2 }, { page: 3 }],
+    outline: [{ level: 1, title: '2 Accounts', page: 3 }],
+    figures: [{ page: 2, caption: 'Figure 1. Fares by month' }],
+    tables: [{ page: 3, unit: 'in thousands of dollars' }],
+  })
+  expect((await cli.json(1, 'read', file, '--pages', '9')).error).toBe('There is no page 9: it has 5.')
+  expect((await cli.json(2, 'read', file, '--pages', '3-2')).error).toContain('such as 3-7')
+})
+
+test('the source pane has an outline, a row’s header, and a highlight on two pages', async ({ launch, makeFolder }) => {
+  const window = await launch()
+  const { source, page } = window
+  const library = new LibraryView(window)
+  const outline = source.getByRole('navigation')
+  const current = outline.locator('[aria-current]')
+  await library.open()
+  await window.pick('Add a folder…', [makeFolder('port', { 'a.pdf': await accounts() })])
+  await expect(library.states).toHaveText(['All 1', 'Read 1'])
+
+  await library.search('night ferry')
+  await library.hits.click()
+  for (const name of ['Page 1', 'Page 2'])
+    await expect(source.getByRole('figure', { name }).locator('[data-part=quote]').last()).toBeInViewport()
+
+  await library.search('barley')
+  await library.hits.filter({ hasText: 'Barley' }).click()
+  await expect(source.getByRole('region', { name: 'Cited rows' })).toContainText(/Cargo landed.*in thousands of dollars.*2019.*2018.*Barley/)
+  await outline.getByRole('button', { name: '2 Accounts' }).click()
+  await expect(current).toContainText('2 Accounts')
+  await expectAccessible(page, 'an outline and a cited row')
+
+  await outline.getByRole('button', { name: '3 Outlook' }).click()
+  await expect(source.getByRole('figure', { name: 'Page 5' })).toBeInViewport()
+  await source.getByRole('region', { name: 'Pages of the source' }).press('Home')
+  await expect(current).not.toContainText('3 Outlook')
+
+  await window.showText()
+  await outline.getByRole('listitem').getByRole('button', { name: '1 Harbour' }).click()
+  await expect(source.getByText('the owners of the night ferry raised the fare.')).toBeInViewport()
+})
