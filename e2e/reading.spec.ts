@@ -238,6 +238,7 @@ test('a locked PDF asks for its password, and a lost copy falls back to its text
   await window.page.keyboard.press('Enter')
   await expect.poll(() => wordsHighlighted(source)).toBe(ANSWER)
 
+  rmSync(join(folder, 'open.pdf'))
   rmSync(join(homeIn(scratch), 'snapshots'), { recursive: true })
   await window.page.keyboard.press('j')
   await expect(source).toContainText('The page could not be drawn, so this is its saved text.')

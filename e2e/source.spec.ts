@@ -13,9 +13,15 @@ const accounts = (): Promise<Uint8Array> =>
   layOutPdf([
     [heading('1 Harbour'), prose(`${filler(1)} That winter the owners of the`, 600)],
     [prose('night ferry raised the fare.', 100), prose('Figure 1. Fares by month', 400)],
-    [heading('2 Accounts'), prose('Cargo landed (in thousands of dollars)', 580), ...row(620, '', '2019', '2018'), ...row(634, 'Oats', '1,514', '772'), ...row(648, 'Rye', '2,337', '2,444')],
+    [
+      heading('2 Accounts'),
+      prose('Cargo landed (in thousands of dollars)', 580),
+      ...row(620, '', '2019', '2018'),
+      ...row(634, 'Oats', '1,514', '772'),
+      ...row(648, 'Rye', '2,337', '2,444'),
+    ],
     [...row(180, 'Barley', '3,105', '2,950'), ...row(194, 'Wheat', '4,020', '3,871')],
-    [heading('3 Outlook'), prose(filler(5), 220)],
+    [heading('3 Outlook'), prose(`${filler(5)}\n\n`.repeat(3), 220)],
   ])
 
 test('read gives the outline, figures and tables of the pages asked for', async ({ launch, makeFolder }) => {
@@ -48,7 +54,9 @@ test('the source pane has an outline, a row’s header, and a highlight on two p
 
   await library.search('barley')
   await library.hits.filter({ hasText: 'Barley' }).click()
-  await expect(source.getByRole('region', { name: 'Cited rows' })).toContainText(/Cargo landed.*in thousands of dollars.*2019.*2018.*Barley/)
+  await expect(source.getByRole('region', { name: 'Cited rows' })).toContainText(
+    /Cargo landed.*in thousands of dollars.*2019.*2018.*Barley/,
+  )
   await outline.getByRole('button', { name: '2 Accounts' }).click()
   await expect(current).toContainText('2 Accounts')
   await expectAccessible(page, 'an outline and a cited row')
@@ -61,4 +69,6 @@ test('the source pane has an outline, a row’s header, and a highlight on two p
   await window.showText()
   await outline.getByRole('listitem').getByRole('button', { name: '1 Harbour' }).click()
   await expect(source.getByText('the owners of the night ferry raised the fare.')).toBeInViewport()
+  await source.getByLabel('Text of the source').press('End')
+  await expect(current).not.toContainText('1 Harbour')
 })

@@ -35,17 +35,23 @@ describe.each(versions)('the data folder of %s', (version) => {
         expect.arrayContaining(['research', 'ask', 'article', 'table', 'audit', 'refresh']),
       )
       const pagesOpened = []
+      let sections = 0
       for (const { runId } of finished) {
         const { citations } = reportOf(workspace.viewOf(runId))!
         expect(citations).not.toEqual([])
         for (const { snapshotId, start, end, quote, page } of citations) {
-          expect((await workspace.call('getSnapshot', { snapshotId })).text.slice(start, end)).toBe(quote)
+          const { text, blocks, outline } = await workspace.call('getSnapshot', { snapshotId })
+          expect(text.slice(start, end)).toBe(quote)
+          const headings = blocks.filter(({ kind }) => kind === 'heading')
+          expect(outline.map(({ title }) => title)).toEqual(headings.map((one) => text.slice(one.start, one.end)))
+          sections += outline.length
           if (page !== null)
             pagesOpened.push(await workspace.call('locateQuote', { snapshotId, start, end, password: null }))
         }
         expect((await workspace.call('exportReport', { runId, format: 'md' })).content).toContain('[1')
         expect((await workspace.call('inspectRun', { runId })).checkpoints).not.toEqual([])
       }
+      expect(sections).toBeGreaterThan(0)
       expect(pagesOpened[0]).toMatchObject([{ page: 2, boxes: [expect.any(Array)] }])
     },
   )

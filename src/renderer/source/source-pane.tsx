@@ -153,7 +153,10 @@ function SavedCopy({ excerpt, find }: { excerpt: Excerpt; find: Find }): ReactEl
   const [move, setMove] = useState<{ origin: string; position: number; section?: Section } | null>(null)
   const { position = match?.start ?? start, section } = move?.origin === origin ? move : {}
   const [jumps, setJumps] = useState(0)
-  const onRead = (offset: number): void => setMove({ origin, section, position: offset })
+  function onRead(offset: number): void {
+    // The list reports again on every render.
+    if (offset !== position) setMove({ origin, section, position: offset })
+  }
   function goTo(chosen: Section): void {
     // A copy, so that choosing the same section again goes back to it.
     setMove({ origin, section: { ...chosen }, position: chosen.start })
@@ -212,11 +215,16 @@ function SavedCopy({ excerpt, find }: { excerpt: Excerpt; find: Find }): ReactEl
   )
 }
 
-/** The cited rows under their header, which on the page may be out of sight or on an earlier one. */
+/** As a share of the page's height: how far above a row its header is still in sight. */
+const NEAR_HEADER = 0.3
+
+/** The cited rows under their header, where that is far up the page or on an earlier one. */
 function CitedRows({ snapshot, excerpt }: { snapshot: Snapshot; excerpt: Excerpt }): ReactElement | null {
   const table = snapshot.tables.find((one) => overlaps(one, excerpt))
   if (!table?.header.length) return null
   const rows = snapshot.blocks.filter((block) => overlaps(block, excerpt) && overlaps(block, table))
+  const header = snapshot.blocks.find(({ kind, start }) => kind === 'header-row' && start === table.start)
+  if (header && (rows.at(-1)?.box?.[1] ?? 0) - (header.box?.[1] ?? 0) < NEAR_HEADER) return null
   return (
     <section className={textStyles.cited} aria-label="Cited rows" tabIndex={0}>
       <TableView

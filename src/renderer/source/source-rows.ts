@@ -42,7 +42,11 @@ export function sourceRowsOf(
     const above = opensPage === null ? previous : undefined
 
     if (block.kind === 'row' || block.kind === 'header-row') {
-      if (above?.part && above.part.table === table && above.part.rows.length < MAX_TABLE_ROWS) {
+      if (
+        above?.part &&
+        above.part.table === table &&
+        (above.part.rows.length < MAX_TABLE_ROWS || (highlighted && above.highlighted))
+      ) {
         above.part.rows.push(block)
         extend(above)
       } else rows.push({ ...block, opensPage, highlighted, part: { table, rows: [block] } })

@@ -52,12 +52,12 @@ export function SourceText({ snapshot, passage, matches, match, section, onRead 
   }
 
   // The list also scrolls by itself, on its way to the passage.
-  const isSteered = useRef(false)
-  const steer = (): void => void (isSteered.current = true)
-  function follow({ currentTarget }: UIEvent): void {
-    if (!isSteered.current) return
-    const { top, height } = currentTarget.getBoundingClientRect()
-    const drawn = [...currentTarget.querySelectorAll<HTMLElement>('[data-start]')]
+  const steered = useRef<Element>(null)
+  const steer = ({ currentTarget }: UIEvent): void => void (steered.current = currentTarget)
+  function follow(): void {
+    if (!steered.current) return
+    const { top, height } = steered.current.getBoundingClientRect()
+    const drawn = [...steered.current.querySelectorAll<HTMLElement>('[data-start]')]
     onRead(Number(drawn.findLast((row) => row.getBoundingClientRect().top < top + height / 4)?.dataset.start ?? 0))
   }
 
@@ -84,6 +84,7 @@ export function SourceText({ snapshot, passage, matches, match, section, onRead 
       onKeyDown={steer}
       onPointerDown={steer}
       onScroll={follow}
+      isScrolling={follow}
       increaseViewportBy={600}
       components={EDGES}
       itemContent={(_index, row) => render(row)}
