@@ -29,7 +29,7 @@ export async function loadSources(data: string): Promise<{ sources: BenchSource[
     if (!outcome.ok || outcome.document.warning !== null) return
     const { title, text, blocks } = outcome.document
     const sentences = blocks
-      .filter(({ kind }) => kind === 'paragraph')
+      .filter(({ kind }) => kind === 'paragraph' || kind === 'item' || kind === 'note')
       .map(({ start, end }) => text.slice(start, end))
       .flatMap((paragraph) => splitSentences(paragraph).map(({ start, end }) => paragraph.slice(start, end)))
     sources.push({ name, page, title, text, sentences: [...new Set(sentences.filter((one) => PLAIN.test(one)))] })
