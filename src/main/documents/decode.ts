@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { analyse } from 'chardet'
-import { decodeAs } from './decode-as'
-import { detectUtf16 } from './utf16'
+import { decodeAs, detectUtf16 } from './encodings'
 
 const SAMPLE_BYTES = 64 * 1024
 const MULTIBYTE = ['Shift_JIS', 'EUC-JP', 'GB18030', 'Big5', 'EUC-KR']

@@ -1,9 +1,10 @@
+import { open } from 'node:fs/promises'
 import { extname } from 'node:path'
+import { detectUtf16 } from './encodings'
 import { FORMATS, type Format } from './formats'
 import { MEGABYTE } from './limits'
 import { failure } from './reader'
 import type { ParseFailure } from './types'
-import { detectUtf16 } from './utf16'
 
 /** How much of a file's start tells its format. */
 export const HEAD_BYTES = 1024
@@ -79,4 +80,15 @@ function isBinary(head: Uint8Array): boolean {
 function unsupported(cause: string): ParseFailure {
   const readable = 'PDF, DOCX, PPTX, XLSX, ODT, ODS, EPUB, HTML, Markdown, CSV and plain text, among others'
   return failure('unsupported', `${cause} Footnote reads ${readable}: save a copy as one of those.`)
+}
+
+/** As much of a file as tells its format. */
+export async function readHead(path: string | Buffer): Promise<Uint8Array> {
+  const file = await open(path)
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0)
+    return buffer.subarray(0, bytesRead)
+  } finally {
+    await file.close()
+  }
 }

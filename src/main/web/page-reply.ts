@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { posix } from 'node:path'
 import { decodeHTMLAttribute } from 'entities/decode'
-import { decodeAs } from '../documents/decode-as'
+import { decodeAs } from '../documents/encodings'
 import { FORMATS } from '../documents/formats'
 import { HEAD_BYTES } from '../documents/identify'
 import { Refusal } from './policy'

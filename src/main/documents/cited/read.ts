@@ -1,9 +1,18 @@
+import { sentencesOf } from '@shared/report/reading'
+import type { Block, Sentence, Verdict } from '@shared/report/schema'
+import { spansOf } from '../../text/markdown-inline'
 import { HEAD_BYTES, identifyFormat } from '../identify'
 import { readDocument, withFile } from '../read-document'
 import { failure, type ReaderInput } from '../reader'
-import type { ParseRequest } from '../types'
-import { citedTextOf } from './cited-text'
-import type { CitedOutcome } from './types'
+import type { Document, ParseRequest } from '../types'
+import { citingBlocksOf } from './blocks'
+import { entriesOf } from './entries'
+import { firstVerdictOf } from './first-verdict'
+import type { Statement } from './prose'
+import { ReferenceList } from './reference-list'
+import { withRoles } from './sections'
+import { withStatements, type ParsedBlock } from './statements'
+import type { CitedClaim, CitedOutcome, CitedText, Reference } from './types'
 
 const MOST_CHARACTERS = 2_000_000
 
@@ -21,4 +30,87 @@ export async function readCited(input: ReaderInput): Promise<CitedOutcome> {
   if (document.text.length > MOST_CHARACTERS)
     return failure('too-large', 'It has over two million characters. Audit it a part at a time.')
   return { ok: true, ...citedTextOf(document), warning: document.warning, isPartial: document.isPartial }
+}
+
+const NO_VALUE = /(?:^|: )(?:n\/?a|n\.a\.|tb[acd]|unknown|not (?:applicable|available|stated|reported|given))$/i
+
+/** Finds a text's claims and what each cites. Its sentences keep every word, and their own citations too. */
+function citedTextOf(document: Document): Omit<CitedText, 'ok' | 'warning'> {
+  const placed = withRoles(citingBlocksOf(document))
+  const entries = entriesOf(placed)
+  const parsedBlocks = withStatements(placed, new ReferenceList(entries))
+  const title = parsedBlocks[0]?.block.kind === 'heading' ? parsedBlocks[0].block.text : null
+
+  const stated = new Map<Sentence, Statement>()
+  const sentenceOf = (statement: Statement, verdict: Verdict | null = firstVerdictOf(statement)): Sentence => {
+    const sentence = { spans: statement.spans, citations: [], verdict, reason: null, judge: null }
+    if (verdict === 'unchecked') stated.set(sentence, statement)
+    return sentence
+  }
+  const blocks: Block[] = []
+  for (const one of parsedBlocks.slice(title === null ? 0 : 1)) append(blocks, one, sentenceOf)
+
+  const references = new Map<string, Reference>()
+  const listed = entries.flatMap((entry) => entry.references)
+  const cited = [...stated.values()].flatMap((statement) => statement.references)
+  // An entry that nothing cites may still be dead or retracted. One that a link also leads to says more than the link.
+  const works = listed.filter((one) => one.url !== null || one.doi !== null || cited.includes(one))
+  for (const reference of [...works, ...cited])
+    if (!references.has(keyOf(reference))) references.set(keyOf(reference), reference)
+  const places = new Map([...references.keys()].map((key, place) => [key, place]))
+
+  const claims = sentencesOf(blocks).flatMap((sentence, index): CitedClaim[] => {
+    const statement = stated.get(sentence)
+    if (!statement) return []
+    const own = new Set(statement.references.flatMap((reference) => places.get(keyOf(reference)) ?? []))
+    return [{ sentence: index, text: statement.words, references: [...own], isCovered: statement.isCovered }]
+  })
+  return { title, blocks, claims, references: [...references.values()] }
+}
+
+/** Two entries with one DOI stay apart, since only one of them may be wrong about it. */
+function keyOf({ url, doi, path, entry, label }: Reference): string {
+  return doi === null ? (url ?? path ?? entry ?? label) : `${doi} ${url} ${entry}`
+}
+
+function append(
+  blocks: Block[],
+  { block, cells }: ParsedBlock,
+  sentenceOf: (statement: Statement, verdict?: Verdict | null) => Sentence,
+): void {
+  const last = blocks.at(-1)
+  if (block.kind === 'heading')
+    return void blocks.push({ type: 'heading', level: (block.level ?? 2) > 2 ? 3 : 2, text: block.text })
+  if (block.kind === 'code') return void blocks.push({ type: 'code', text: block.text })
+  if (block.kind === 'header-row' || block.kind === 'row') {
+    const table =
+      block.kind === 'row' && last?.type === 'table' ? last : { type: 'table' as const, header: [], rows: [] }
+    if (table !== last) blocks.push(table)
+    return addRow(
+      table,
+      block.kind,
+      cells.map((cell) => cell.map((statement) => sentenceOf(statement, verdictInCell(statement)))),
+    )
+  }
+  const spans = spansOf({ ...block, markers: [] }, { start: 0, end: block.text.length })
+  const sentences = cells[0]?.map((statement) => sentenceOf(statement)) ?? [
+    { spans, citations: [], verdict: null, reason: null, judge: null },
+  ]
+  // A numbered item keeps its own number in its text, since a list would count from 1 again.
+  if (!block.isItem || /^\d{1,3}[.)] /.test(block.text)) blocks.push({ type: 'paragraph', sentences })
+  else if (last?.type === 'list') last.items.push(sentences)
+  else blocks.push({ type: 'list', ordered: false, items: [sentences] })
+}
+
+function verdictInCell({ words, references }: Statement): Verdict | null {
+  if (words === '' || NO_VALUE.test(words)) return null
+  return references.length > 0 ? 'unchecked' : /\d/.test(words) ? 'uncited' : null
+}
+
+/** Every row ends up with as many cells as the header. */
+function addRow(table: Block & { type: 'table' }, kind: 'header-row' | 'row', cells: Sentence[][]): void {
+  if (kind === 'row') table.rows.push(cells)
+  else table.header = cells.map((cell) => cell.map(({ spans }) => spans.map(({ text }) => text).join('')).join(' '))
+  while (table.header.length < cells.length) table.header.push('')
+  for (const row of table.rows) while (row.length < table.header.length) row.push([])
 }

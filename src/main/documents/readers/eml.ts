@@ -4,11 +4,11 @@ import { shorten } from '@shared/format/words'
 import { cleanLine } from '../clean-text'
 import { authorsAmong, isoDateOf } from '../identity/fields'
 import { decodeText } from '../decode'
+import { detectUtf16 } from '../encodings'
 import type { HiddenContent } from '../hidden'
 import { createTextMeter, DEEPEST_NESTING, tooDeep } from '../limits'
 import type { Draft, DraftBlock, ReadEnclosed, ReaderInput } from '../reader'
-import { detectUtf16 } from '../utf16'
-import { wholeTextOf } from './html/whole-text'
+import { wholeTextOf } from './html/blocks'
 import { plainBlocksOf } from './text'
 
 const MOST_NAMED = 10

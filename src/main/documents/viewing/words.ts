@@ -33,7 +33,7 @@ export function wordsOfPdfPage(page: Page): Word[] {
     .map((glyphs) => ({
       ...around(glyphs.map(rectangleOf)),
       text: cleanText(glyphs.map(({ text }) => text).join('')),
-      isVertical: Math.abs(glyphs[0]?.pen.sin ?? 0) > Math.SQRT1_2,
+      isVertical: Math.abs(glyphs[0]?.style.sin ?? 0) > Math.SQRT1_2,
     }))
     .filter(({ text }) => text.trim() !== '')
 }
@@ -72,7 +72,7 @@ function piecesOf(word: readonly Glyph[]): Glyph[][] {
   return pieces
 }
 
-function rectangleOf({ x, y, width, pen: { cos, sin, size } }: Glyph): Rectangle {
+function rectangleOf({ x, y, width, style: { cos, sin, size } }: Glyph): Rectangle {
   const corners = [0, width].flatMap((along) =>
     [ASCENT * size, -DESCENT * size].map((rise) => {
       const [left, top] = [x + along * cos + rise * sin, y + along * sin - rise * cos]

@@ -1,5 +1,8 @@
-import { type DraftBlock, rowBlock } from '../../reader'
-import { type Run, runsAcross, wordsOf } from '../../spans'
+import type { HiddenContent } from '../../hidden'
+import { rowBlock, type DraftBlock } from '../../reader'
+import { runsAcross, wordsOf, type Run } from '../../spans'
+import { parsePage } from './parse'
+import { dropUnseen, type LinkedSheets } from './unseen'
 
 const BLOCK =
   /^(?:p|div|section|article|main|aside|header|footer|nav|blockquote|figure|figcaption|[uod]l|li|d[td]|h[1-6]|hr|pre|table|caption|tr|t[dh]|address|center|details|summary|form|fieldset)$/
@@ -194,4 +197,11 @@ function rowsOf(table: Element): PageBlock[] {
 
 function spanOf(cell: Element, attribute: string): number {
   return Math.min(WIDEST_SPAN, Math.max(1, Number.parseInt(cell.getAttribute(attribute) ?? '') || 1))
+}
+
+/** All that is visible in HTML that has no site around it, such as a chapter or a message. */
+export function wholeTextOf(html: string, hidden: HiddenContent, linked?: LinkedSheets): DraftBlock[] {
+  const page = parsePage(html, linked !== undefined)
+  dropUnseen(page, hidden, linked)
+  return blocksOf(page.body)
 }

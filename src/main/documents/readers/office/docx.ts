@@ -1,17 +1,15 @@
 import type { HiddenContent } from '../../hidden'
 import { createTextMeter, type Meter } from '../../limits'
 import type { Draft, DraftBlock } from '../../reader'
-import { noteBlocks, type Run, wordsOf } from '../../spans'
+import { noteBlocks, wordsOf, type Run } from '../../spans'
+import { numeral } from '../numerals'
 import { tableBlocks, type CellBlocks } from '../table'
 import type { Archive } from '../zip/archive'
 import { childAt, childrenOf, countOf, findAll, type XmlElement } from '../zip/xml'
-import { numberingOf, type Numbering } from './docx-numbering'
-import { runsOf, wordsIn } from './docx-runs'
-import { stylesOf, type Styles } from './docx-styles'
+import { runsOf, stylesOf, wordsIn, type Styles } from './docx-runs'
 import { graphicBlocks } from './drawing'
 import { isOn, shownChildrenOf } from './markup'
-import { openPackage } from './package'
-import type { Part } from './part'
+import { openPackage, type Part } from './part'
 
 /** Word's own limit is 63. */
 const WIDEST_SPAN = 64
@@ -150,4 +148,48 @@ function tableOf(table: XmlElement, context: Context): DraftBlock[] {
 
 function repeated(cell: CellBlocks, count: number): CellBlocks[] {
   return Array.from({ length: Math.min(count, WIDEST_SPAN) }, () => cell)
+}
+
+const SAMPLES: Record<string, string> = { lowerLetter: 'a', upperLetter: 'A', lowerRoman: 'i', upperRoman: 'I' }
+const LEVELS = 9
+const LONGEST_PATTERN = 100
+
+/** Counts one more paragraph of a list, and gives its label, such as "2.1" or "(b)". A bullet has none. */
+type Numbering = (listId: string | undefined, level: number) => string
+
+/** Word stores no numbers, only how to count them, yet contracts and reports refer to their clauses by number. */
+function numberingOf(root: XmlElement | undefined): Numbering {
+  const lists = new Map(childrenOf(root, 'num').map((list) => [list.attributes.numId, list]))
+  const schemes = new Map(childrenOf(root, 'abstractNum').map((scheme) => [scheme.attributes.abstractNumId, scheme]))
+  const counters = new Map<XmlElement, number[]>()
+  const begun = new Set<string>()
+
+  return (listId, level) => {
+    const list = lists.get(listId)
+    const scheme = schemes.get(childAt(list, 'abstractNumId')?.attributes.val)
+    if (!list || !scheme || !(level >= 0 && level < LEVELS)) return ''
+    const setting = (at: number, name: string): string | undefined =>
+      childAt(childAt(levelIn(list, 'lvlOverride', at), 'lvl') ?? levelIn(scheme, 'lvl', at), name)?.attributes.val
+    const startOf = (at: number): number => Number(setting(at, 'start') ?? 1)
+
+    // Lists of one scheme go on counting from each other, unless one says where it starts.
+    const restart = childAt(levelIn(list, 'lvlOverride', level), 'startOverride')?.attributes.val
+    const before = counters.get(scheme) ?? []
+    const counts = Array.from({ length: level }, (_, at) => before[at] ?? startOf(at))
+    const restarts = restart !== undefined && !begun.has(`${listId} ${level}`)
+    counts.push(restarts ? Number(restart) : (before[level] ?? startOf(level) - 1) + 1)
+    begun.add(`${listId} ${level}`)
+    counters.set(scheme, counts)
+
+    if (/^(?:bullet|none)$/.test(setting(level, 'numFmt') ?? '')) return ''
+    const isAllFigures = childAt(levelIn(scheme, 'lvl', level), 'isLgl') !== undefined
+    return (setting(level, 'lvlText') ?? '').slice(0, LONGEST_PATTERN).replace(/%(\d)/g, (_, digit: string) => {
+      const at = Number(digit) - 1
+      return numeral(counts[at] ?? 1, isAllFigures ? undefined : SAMPLES[setting(at, 'numFmt') ?? ''])
+    })
+  }
+}
+
+function levelIn(parent: XmlElement, name: string, level: number): XmlElement | undefined {
+  return childrenOf(parent, name).find(({ attributes }) => Number(attributes.ilvl) === level)
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
 import { resolvePart, type Archive } from '../zip/archive'
+import { propertiesOf, type Properties } from '../zip/properties'
 import { childrenOf, parseXml, type Consumers, type XmlElement } from '../zip/xml'
 
 type Link = XmlElement['attributes']
@@ -38,4 +39,12 @@ export function openPart(archive: Archive, path: string): Part {
     related: (type) =>
       [...linksById().values()].flatMap((link) => (link.Type?.endsWith(`/${type}`) && follow(link)) || []),
   }
+}
+
+/** The part that holds or lists the content, and what the file says of itself. */
+export function openPackage(archive: Archive): Properties & { main: Part } {
+  const whole = openPart(archive, '')
+  const [main] = whole.related('officeDocument')
+  if (!main) throw new Error('its main part is missing')
+  return { main, ...propertiesOf(whole.related('core-properties')[0]?.parse()) }
 }

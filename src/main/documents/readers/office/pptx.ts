@@ -5,8 +5,7 @@ import type { Archive } from '../zip/archive'
 import { childAt, childrenOf, findAll, type XmlElement } from '../zip/xml'
 import { graphicBlocks, paragraphsIn } from './drawing'
 import { isHiddenShape, isOn, shownChildrenOf } from './markup'
-import { openPackage } from './package'
-import type { Part } from './part'
+import { openPackage, type Part } from './part'
 
 const TITLE = /^(?:title|ctrTitle)$/
 const FURNITURE = /^(?:sldNum|dt|ftr|hdr)$/

@@ -9,8 +9,7 @@ import { childAt, childrenOf, textOf, type XmlElement } from '../zip/xml'
 import { paragraphsIn } from './drawing'
 import { isHiddenShape, isOn, shownChildrenOf } from './markup'
 import { builtInFormat, displayNumber } from './number-format'
-import { openPackage } from './package'
-import type { Part } from './part'
+import { openPackage, type Part } from './part'
 
 /** The usual way to hide a single cell. */
 const BLANK_FORMAT = ';;;'

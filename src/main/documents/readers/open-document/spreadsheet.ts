@@ -3,8 +3,7 @@ import type { Meter } from '../../limits'
 import { joinRuns } from '../../spans'
 import { createSheet, hideColumns, type Sheet } from '../sheet'
 import { childAt, childrenOf, countOf, parseXml, type XmlElement } from '../zip/xml'
-import { runsOf } from './runs'
-import { stylesOf } from './styles'
+import { runsOf, stylesOf } from './runs'
 
 export function sheetsOf(content: Uint8Array, hidden: HiddenContent, count: Meter): Sheet[] {
   const sheets: Sheet[] = []

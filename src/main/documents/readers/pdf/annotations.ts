@@ -62,7 +62,7 @@ function contentOf({ pdfium, document }: Page, annotation: number): Pick<Annotat
 
 /** The first stretch of glyphs between two corners or, with none there, the place after the last one to their left. */
 function glyphsUnder(glyphs: readonly Glyph[], [x0, y0]: Point, [x1, y1]: Point): [start: number, end: number] {
-  const isLevel = ({ y, pen }: Glyph): boolean => (y - pen.size / 4 - y0) * (y - pen.size / 4 - y1) <= 0
+  const isLevel = ({ y, style }: Glyph): boolean => (y - style.size / 4 - y0) * (y - style.size / 4 - y1) <= 0
   const isInside = (glyph: Glyph): boolean =>
     isLevel(glyph) && (glyph.x + glyph.width / 2 - x0) * (glyph.x + glyph.width / 2 - x1) <= 0
   const first = glyphs.findIndex(isInside)
@@ -72,8 +72,15 @@ function glyphsUnder(glyphs: readonly Glyph[], [x0, y0]: Point, [x1, y1]: Point)
 }
 
 /** One page's blocks. Layout reorders and mends their text, so an annotation's words are found again by their letters. */
-export function withAnnotations(blocks: DraftBlock[], annotations: readonly Annotation[]): DraftBlock[] {
+export function withAnnotations(
+  number: number,
+  blocks: DraftBlock[],
+  annotations: readonly Annotation[],
+): DraftBlock[] {
   if (annotations.length === 0) return blocks
+  const commentsOf = ({ comment = '' }: Pick<Annotation, 'comment'>): DraftBlock[] =>
+    commentBlocks(comment).map((own) => ({ ...own, page: number }))
+  if (blocks.length === 0) return annotations.flatMap(commentsOf)
   const letters: { block: number; at: number }[] = []
   let page = ''
   for (const [block, { kind, text }] of blocks.entries()) {
@@ -97,7 +104,7 @@ export function withAnnotations(blocks: DraftBlock[], annotations: readonly Anno
     // A comment waits for the end of its table, and one on no words for the end of the page.
     let after = last?.block ?? blocks.length - 1
     while (blocks[after]?.cells && blocks[after + 1]?.cells) after++
-    comments[after]?.push(...commentBlocks(comment ?? '').map((own) => ({ ...own, page: blocks[after]?.page })))
+    comments[after]?.push(...commentsOf({ comment }))
   }
   return blocks.flatMap((block, index) => {
     const runs: Run[] = []

@@ -1,9 +1,8 @@
 import type { Drawing, Matrix } from './drawing'
 import type { Page } from './file'
-import { unmappedText } from './tex-symbols'
 
 /** How the characters of one text object are set. */
-export interface Pen {
+export interface TextStyle {
   font: string
   size: number
   /** The direction of writing, clockwise from rightwards. */
@@ -21,7 +20,7 @@ export interface Glyph {
   x: number
   y: number
   width: number
-  pen: Pen
+  style: TextStyle
   /** Whether the file has a space before it, or PDFium supposes one. */
   space: 'none' | 'drawn' | 'supposed'
   /** If not, the text is only the font's own code for it. */
@@ -40,7 +39,7 @@ export function glyphsOf(page: Page, drawing: Drawing): Glyph[] {
   const { shown } = drawing
   const [a, b, c, d, e, f] = shown
   const text = api.FPDFText_LoadPage(page.handle)
-  const penAt = pensOf(page, text, shown, drawing)
+  const styleAt = stylesOf(page, text, shown, drawing)
   const glyphs: Glyph[] = []
   let space: Glyph['space'] = 'none'
   for (let index = 0, count = api.FPDFText_CountChars(text); index < count; index++) {
@@ -49,8 +48,8 @@ export function glyphsOf(page: Page, drawing: Drawing): Glyph[] {
       if (space !== 'drawn') space = api.FPDFText_IsGenerated(text, index) ? 'supposed' : 'drawn'
       continue
     }
-    const pen = penAt(index)
-    if (!pen) continue
+    const style = styleAt(index)
+    if (!style) continue
     const isHyphen = code === BREAKING_HYPHEN && api.FPDFText_IsHyphen(text, index) === 1
     const isMapped = api.FPDFText_HasUnicodeMapError(text, index) !== 1
     api.FPDFText_GetCharOrigin(text, index, scratch, scratch + 8)
@@ -59,20 +58,20 @@ export function glyphsOf(page: Page, drawing: Drawing): Glyph[] {
     const [originX, originY] = [view.getFloat64(scratch, true), view.getFloat64(scratch + 8, true)]
     const x = a * originX + c * originY + e
     const y = b * originX + d * originY + f
-    if (!(x > -pen.size && x < page.width + pen.size && y > -pen.size && y < page.height + pen.size)) continue
+    if (!(x > -style.size && x < page.width + style.size && y > -style.size && y < page.height + style.size)) continue
     // The direction of writing in the file's own space, and how far the box reaches that way.
-    const [alongX, alongY] = [a * pen.cos + b * pen.sin, c * pen.cos + d * pen.sin]
+    const [alongX, alongY] = [a * style.cos + b * style.sin, c * style.cos + d * style.sin]
     const width =
       Math.abs(alongX) > Math.abs(alongY)
         ? (view.getFloat32(scratch + (alongX > 0 ? 24 : 16), true) - originX) / alongX
         : (view.getFloat32(scratch + (alongY > 0 ? 20 : 28), true) - originY) / alongY
     const given = isHyphen ? '-' : String.fromCodePoint(Math.min(code >>> 0, 0x10ffff))
-    const character = isMapped && code !== 0 ? given : unmappedText(pen.font, given)
+    const character = isMapped && code !== 0 ? given : unmappedText(style.font, given)
     if (character === '') continue
     const last = glyphs.at(-1)
-    if (last?.pen === pen && last.x === x && last.y === y && last.width === width) {
+    if (last?.style === style && last.x === x && last.y === y && last.width === width) {
       last.text = ligatureOf(last.text, character)
-    } else glyphs.push({ text: character, x, y, width, pen, space, isMapped })
+    } else glyphs.push({ text: character, x, y, width, style, space, isMapped })
     space = 'none'
   }
   api.FPDFText_ClosePage(text)
@@ -92,11 +91,16 @@ function isSpace(code: number): boolean {
   return code === 32 || code === 10 || code === 13 || code === 9 || code === 0xa0
 }
 
-/** Looks up the pen of a character, which is null if it draws nothing. */
-function pensOf({ pdfium }: Page, text: number, shown: Matrix, drawing: Drawing): (index: number) => Pen | null {
+/** Looks up the style of a character, which is null if it draws nothing. */
+function stylesOf(
+  { pdfium }: Page,
+  text: number,
+  shown: Matrix,
+  drawing: Drawing,
+): (index: number) => TextStyle | null {
   const { api, scratch } = pdfium
   const fonts = new Map<number, string>()
-  const pens = new Map<number, Pen | null>([[0, null]])
+  const styles = new Map<number, TextStyle | null>([[0, null]])
 
   function fontOf(object: number): string {
     const font = api.FPDFTextObj_GetFont(object)
@@ -109,7 +113,7 @@ function pensOf({ pdfium }: Page, text: number, shown: Matrix, drawing: Drawing)
     return name || `unnamed ${[...fonts.keys()].indexOf(font)}`
   }
 
-  function penOf(object: number, index: number): Pen | null {
+  function styleOf(object: number, index: number): TextStyle | null {
     const font = fontOf(object)
     const scale = api.FPDFText_GetFontSize(text, index)
     api.FPDFText_GetMatrix(text, index, scratch)
@@ -127,8 +131,36 @@ function pensOf({ pdfium }: Page, text: number, shown: Matrix, drawing: Drawing)
 
   return (index) => {
     const object = api.FPDFText_GetTextObject(text, index)
-    let pen = pens.get(object)
-    if (pen === undefined) pens.set(object, (pen = penOf(object, index)))
-    return pen
+    let style = styles.get(object)
+    if (style === undefined) styles.set(object, (style = styleOf(object, index)))
+    return style
   }
+}
+
+/** By font, what some codes of TeX's mathematical fonts stand for. Their glyphs have names that PDFium does not know. */
+const SYMBOLS: readonly [font: RegExp, signs: Readonly<Record<string, string>>][] = [
+  [
+    /^(?:CMEX|LMMathExtension|txex)/,
+    {
+      ...each('PX', '∑'),
+      ...each('QY', '∏'),
+      ...each('RZ', '∫'),
+      ...each('pqrs', '√'),
+      ...each('\0\x10\x12', '('),
+      ...each('\x01\x11\x13!', ')'),
+    },
+  ],
+  [/^(?:CMB?SY|LMMathSymbols|txsy)/, { h: '⟨', i: '⟩', k: '‖', 0: '′', b: '⌊', c: '⌋', d: '⌈', e: '⌉', 6: '\u0338' }],
+  [/^MSAM/, { '|': 'ᵀ' }],
+]
+
+function each(codes: string, sign: string): Record<string, string> {
+  return Object.fromEntries(Array.from(codes, (code) => [code, sign]))
+}
+
+/** The text for a code that a font does not map to Unicode. In a mathematical font a code is never the letter it looks like. */
+function unmappedText(font: string, code: string): string {
+  const signs = SYMBOLS.find(([pattern]) => pattern.test(font))?.[1]
+  if (signs) return signs[code] ?? ''
+  return code === '\0' ? '\uFFFD' : code
 }

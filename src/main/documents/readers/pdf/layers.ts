@@ -1,10 +1,9 @@
-import type { Drawing, Point } from './drawing'
-import { rulesOf, type Rules } from './rules'
 import { cleanText } from '../../clean-text'
 import type { Size } from '../../paged'
+import type { Drawing, Point } from './drawing'
 import { fragmentsOf } from './fragments'
 import { bandsOf, type Band, type Span } from './geometry'
-import { splitAtLeaders } from './leaders'
+import { rulesOf, type Rules } from './rules'
 import type { Run } from './runs'
 
 /** The text of a page that runs in one direction. */
@@ -68,4 +67,22 @@ function legible(drawn: string): string {
 function directionOf({ degrees }: Run): number {
   const square = Math.round(degrees / 90) * 90
   return ((Math.abs(degrees - square) <= SKEW_DEGREES ? square : Math.round(degrees)) + 360) % 360
+}
+
+const LEADER = / ?(?:\.{5,}|(?:\. ){7,}\.?) ?| (?:\.\.|\.{4})$/g
+/** The width of a dot or a space, as a share of an average character's. */
+const DOT_WIDTH = 0.55
+
+/** Turns the rows of dots in a table or a list of contents into the gaps that they bridge. */
+function splitAtLeaders(span: Span): Span[] {
+  const leaders = span.text.match(LEADER)
+  if (!leaders) return [span]
+  const parts = span.text.split(LEADER)
+  const unit = (span.right - span.left) / (parts.join('').length + leaders.join('').length * DOT_WIDTH)
+  let position = span.left
+  return parts.map((text, index) => {
+    const left = position
+    position += (text.length + (leaders[index]?.length ?? 0) * DOT_WIDTH) * unit
+    return { ...span, text, left, right: left + text.length * unit }
+  })
 }

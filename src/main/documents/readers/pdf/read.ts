@@ -3,14 +3,18 @@ import { failure, type Draft, type ReaderInput } from '../../reader'
 import type { ParseFailure } from '../../types'
 import { IDEAL_PIXELS, Recogniser } from '../ocr/recogniser'
 import { scannedPageOf } from '../ocr/scanned-page'
-import { withAnnotations, type Annotation } from './annotations'
+import { annotationsOn, withAnnotations, type Annotation } from './annotations'
 import { createDamageCheck } from './damage'
-import { openPdf, sourceOf, type PdfFile } from './file'
-import type { Layer } from './layers'
+import { drawingOf } from './drawing'
+import { openPdf, sourceOf, type Page, type PdfFile } from './file'
+import { isInMargin } from './furniture'
+import { shareOf } from './geometry'
+import { glyphsOf, type Glyph } from './glyphs'
+import { layersOf, type Layer } from './layers'
 import { layOut } from './layout'
 import { failureOf, warningOf, type PageState } from './page-states'
-import { pageTextOf } from './page-text'
 import { propertiesOf } from './properties'
+import { glyphRunsOf, runOf } from './runs'
 
 const MOST_PAGES = 10_000
 
@@ -44,12 +48,13 @@ export async function read({ bytes, password, onProgress }: ReaderInput): Promis
     pages.map(({ layers }) => layers),
     file.info('Title'),
   )
+  const blocksByPage = Map.groupBy(layout.blocks, ({ page }) => page)
   return (
     failureOf(states, layout.blocks) ?? {
       ok: true,
       title: layout.title,
-      blocks: [...Map.groupBy(layout.blocks, ({ page = 1 }) => page)].flatMap(([page, blocks]) =>
-        withAnnotations(blocks, pages[page - 1]?.annotations ?? []),
+      blocks: pages.flatMap(({ annotations = [] }, index) =>
+        withAnnotations(index + 1, blocksByPage.get(index + 1) ?? [], annotations),
       ),
       pageCount: pages.length,
       bookmarks: file.bookmarks(),
@@ -78,4 +83,45 @@ function textLayerOf(file: PdfFile, number: number, isDamaged: ReturnType<typeof
   } catch {
     return { state: 'broken', layers: [] }
   }
+}
+
+/** A smaller picture on an otherwise empty page is a logo or an ornament. */
+const SMALLEST_SCAN = 0.04
+/** A scan covers the page. A figure under a running head does not, and reading it would hold up a text PDF for seconds. */
+const WHOLE_PAGE = 0.75
+/** Text turned into outlines is at least a path a line; a frame and a few rules are fewer. */
+const FEWEST_OUTLINES = 12
+
+/** A page's text layer, and what to make of it. */
+interface PageText {
+  state: 'read' | 'blank' | 'empty-stream' | 'scanned'
+  layers: Layer[]
+  annotations?: Annotation[]
+}
+
+function pageTextOf(page: Page): PageText {
+  const drawing = drawingOf(page)
+  if (drawing.objects === 0) return { state: 'empty-stream', layers: [] }
+  const glyphs = glyphsOf(page, drawing)
+  const annotations = annotationsOn(page, glyphs, drawing.shown)
+  if (isGarbage(glyphs)) return { state: 'scanned', layers: [], annotations }
+  const layers = layersOf(glyphRunsOf(glyphs).map(runOf), page, drawing.lines)
+  if (layers.length === 0) {
+    const isScanned = drawing.imageShare > SMALLEST_SCAN || drawing.paths > FEWEST_OUTLINES
+    return { state: isScanned ? 'scanned' : 'blank', layers, annotations }
+  }
+  // Libraries and scanners stamp a line of real text on a scan.
+  const isOnlyStamped = layers.every((layer) => layer.isSlanted || layer.bands.every((band) => isInMargin(band, layer)))
+  return { state: isOnlyStamped && drawing.imageShare > WHOLE_PAGE ? 'scanned' : 'read', layers, annotations }
+}
+
+/** A font with no map to Unicode, or a wrong one, yields control codes, signs or shifted letters. */
+function isGarbage(glyphs: readonly Glyph[]): boolean {
+  const step = Math.ceil(glyphs.length / 400)
+  const sample = glyphs.filter((_, index) => index % step === 0)
+  const share = (pattern: RegExp): number => shareOf(sample, ({ text }) => pattern.test(text))
+  if (share(/[\p{Cc}\p{Co}\uFFFD]/u) >= 0.4) return true
+  // The codes of TeX's bitmap fonts happen to be ASCII.
+  if (shareOf(sample, ({ isMapped }) => !isMapped) > 0.5) return share(/[a-z]/) < 0.4 && share(/[\d.,]/) < 0.6
+  return sample.length > 100 && share(/[!"#$%&'*+<=>?@\\^`{}~\u00A1-\u00FF]/) > 0.5
 }

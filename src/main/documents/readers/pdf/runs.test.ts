@@ -4,12 +4,12 @@ import { glyphRunsOf, runOf } from './runs'
 
 /** Glyphs of one text object, each `step` from the last. A space stands for a gap. */
 function set(text: string, [x, y]: [number, number], size = 10, font = 'body'): Glyph[] {
-  const pen = { font, size, degrees: 0, cos: 1, sin: 0, order: 0 }
+  const style = { font, size, degrees: 0, cos: 1, sin: 0, order: 0 }
   const width = Math.abs(x) || size
   return Array.from(text).flatMap((letter, index): Glyph[] =>
     letter === ' '
       ? []
-      : [{ text: letter, x: 200 + index * x, y: 100 + index * y, width, pen, space: 'none', isMapped: true }],
+      : [{ text: letter, x: 200 + index * x, y: 100 + index * y, width, style, space: 'none', isMapped: true }],
   )
 }
 

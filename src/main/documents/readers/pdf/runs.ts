@@ -1,7 +1,6 @@
-import { attachAccents } from './accents'
+import { isUnspaced } from '../../join-lines'
 import type { Span } from './geometry'
-import type { Glyph } from './glyphs'
-import { correctSizes, turnStacked } from './pens'
+import type { Glyph, TextStyle } from './glyphs'
 
 /** A piece of text in one font on one baseline, in points on the page as shown, with y downwards. */
 export interface Run extends Pick<Span, 'text' | 'size' | 'font' | 'followsSpace'> {
@@ -13,7 +12,7 @@ export interface Run extends Pick<Span, 'text' | 'size' | 'font' | 'followsSpace
 }
 
 /** The glyphs of a run, in the order of reading, with how far they reach along the first one's baseline. */
-export interface GlyphRun {
+interface GlyphRun {
   words: Glyph[][]
   first: Glyph
   start: number
@@ -42,11 +41,11 @@ export function glyphRunsOf(glyphs: readonly Glyph[]): GlyphRun[] {
     run = { words: [[glyph]], first: glyph, start: 0, end: glyph.width, script: scriptOf(glyph.text) }
     runs.push(run)
   }
-  return runs.sort((a, b) => a.first.pen.order - b.first.pen.order)
+  return runs.sort((a, b) => a.first.style.order - b.first.style.order)
 }
 
 export function runOf({ words, first, start, end }: GlyphRun): Run {
-  const { font, size, degrees, cos, sin } = first.pen
+  const { font, size, degrees, cos, sin } = first.style
   let text = ''
   for (const word of words) {
     if (text !== '') text += ' '
@@ -66,15 +65,15 @@ export function runOf({ words, first, start, end }: GlyphRun): Run {
 
 /** Adds the glyph to the run if it belongs there. */
 function extend(run: GlyphRun, glyph: Glyph): boolean {
-  const { pen, x, y } = run.first
-  const em = pen.size
-  const other = glyph.pen
-  if (other.font !== pen.font || Math.abs(other.size - em) > em / 50 || Math.abs(other.degrees - pen.degrees) > 1)
+  const { style, x, y } = run.first
+  const em = style.size
+  const other = glyph.style
+  if (other.font !== style.font || Math.abs(other.size - em) > em / 50 || Math.abs(other.degrees - style.degrees) > 1)
     return false
-  if (Math.abs((glyph.y - y) * pen.cos - (glyph.x - x) * pen.sin) > em / 8) return false
+  if (Math.abs((glyph.y - y) * style.cos - (glyph.x - x) * style.sin) > em / 8) return false
   const script = scriptOf(glyph.text)
   if (script !== 'either' && (script === 'right-to-left') !== (run.script === 'right-to-left')) return false
-  const start = (glyph.x - x) * pen.cos + (glyph.y - y) * pen.sin
+  const start = (glyph.x - x) * style.cos + (glyph.y - y) * style.sin
   const end = start + glyph.width
   const gap = run.script === 'right-to-left' ? run.start - end : start - run.end
   if (gap > em * WIDEST_GAP || gap < -em * DEEPEST_OVERLAP) return false
@@ -94,8 +93,8 @@ function extend(run: GlyphRun, glyph: Glyph): boolean {
 function isOverprint(glyph: Glyph, last: Glyph | undefined): boolean {
   return (
     last?.text === glyph.text &&
-    last.pen !== glyph.pen &&
-    Math.abs(last.x - glyph.x) + Math.abs(last.y - glyph.y) < glyph.pen.size / 10
+    last.style !== glyph.style &&
+    Math.abs(last.x - glyph.x) + Math.abs(last.y - glyph.y) < glyph.style.size / 10
   )
 }
 
@@ -104,4 +103,89 @@ function scriptOf(text: string): Script {
   if (/[\d\u0660-\u0669\u06F0-\u06F9]/.test(text)) return 'left-to-right'
   if (/[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC]/.test(text)) return 'right-to-left'
   return /\p{L}/u.test(text) ? 'left-to-right' : 'either'
+}
+
+/** In ems: the top of an upright character above its baseline, and the room that a line keeps below it. */
+const ASCENT = 0.88
+const DESCENT = 0.2
+
+/** A Type 3 font has units of its own, so its stated size means nothing, and its letters' widths must tell. */
+function correctSizes(glyphs: readonly Glyph[]): void {
+  const unnamed = glyphs.filter(({ style }) => style.font.startsWith('unnamed'))
+  for (const set of Map.groupBy(unnamed, ({ style }) => `${style.font} ${style.size.toPrecision(2)}`).values()) {
+    const size = (2 * set.reduce((sum, { width }) => sum + width, 0)) / set.length
+    for (const { style } of set) if (size > style.size * 3 || (size > 0 && size < style.size / 4)) style.size = size
+  }
+}
+
+/** Vertical text comes as upright characters, each under the last. This gives them the direction that they run in. */
+function turnStacked(glyphs: readonly Glyph[]): readonly Glyph[] {
+  const stacked: { upper: TextStyle; lower: TextStyle }[] = []
+  glyphs.forEach((glyph, index) => {
+    const next = glyphs[index + 1]
+    if (next && isStacked(glyph, next)) stacked.push({ upper: glyph.style, lower: next.style })
+  })
+  // Characters placed one by one are as likely a narrow column of a table, unless they are most of the page.
+  const isVerticalPage = stacked.length > glyphs.length / 2
+  const vertical = stacked.flatMap(({ upper, lower }) => (isVerticalPage || upper === lower ? [upper, lower] : []))
+  if (vertical.length === 0) return glyphs
+  const turned = new Map(vertical.map((style) => [style, turn(style)]))
+  return glyphs.map((glyph, index) => {
+    const { cos, sin, size } = glyph.style
+    const isAlone = glyphs[index - 1]?.style !== glyph.style && glyphs[index + 1]?.style !== glyph.style
+    const style = turned.get(glyph.style) ?? (isVerticalPage && isAlone && isUnspaced(glyph.text) && turn(glyph.style))
+    if (!style) return glyph
+    const x = glyph.x + (DESCENT * cos + ASCENT * sin) * size
+    const y = glyph.y + (DESCENT * sin - ASCENT * cos) * size
+    return { ...glyph, x, y, width: size, style }
+  })
+}
+
+function isStacked({ x, y, style, text }: Glyph, next: Glyph): boolean {
+  const along = (next.x - x) * style.cos + (next.y - y) * style.sin
+  const down = (next.y - y) * style.cos - (next.x - x) * style.sin
+  return Math.abs(along) < style.size * 0.3 && Math.abs(down - style.size) < style.size * 0.3 && isUnspaced(text)
+}
+
+function turn(style: TextStyle): TextStyle {
+  return { ...style, degrees: style.degrees + 90, cos: -style.sin, sin: style.cos }
+}
+
+const COMBINING: ReadonlyMap<string, string> = new Map([
+  ['`', '\u0300'],
+  ['´', '\u0301'],
+  ['ˆ', '\u0302'],
+  ['˜', '\u0303'],
+  ['¯', '\u0304'],
+  ['˘', '\u0306'],
+  ['˙', '\u0307'],
+  ['¨', '\u0308'],
+  ['˚', '\u030A'],
+  ['˝', '\u030B'],
+  ['ˇ', '\u030C'],
+  ['¸', '\u0327'],
+  ['˛', '\u0328'],
+])
+/** Vowel signs of Hebrew and Arabic. */
+const VOWEL_SIGN = /^[\u0591-\u05BD\u05BF\u05C1\u05C2\u064B-\u0652\u0670]+$/
+/** PDFium may list an accent as far from its letter as the end of the line. */
+const REACH = 100
+
+/** TeX draws an accent and its letter apart, and so do Arabic fonts. This puts each on the letter that it lies over. */
+function attachAccents(glyphs: readonly Glyph[]): Glyph[] {
+  return glyphs.filter((glyph, index) => {
+    if (glyph.text < '`' || (glyph.text >= 'a' && glyph.text < '¨')) return true
+    const mark = COMBINING.get(glyph.text) ?? VOWEL_SIGN.exec(glyph.text)?.[0]
+    const letter = mark && glyphs.slice(Math.max(0, index - REACH), index + REACH).find((other) => bears(other, glyph))
+    if (!letter) return true
+    letter.text = (letter.text.replace('ı', 'i') + mark).normalize('NFC')
+    if (glyphs[index + 1] === letter && COMBINING.has(glyph.text)) letter.space = glyph.space
+    return false
+  })
+}
+
+function bears({ text, x, y, width, style }: Glyph, accent: Glyph): boolean {
+  const middle = (accent.x - x) * style.cos + (accent.y - y) * style.sin + accent.width / 2
+  const rise = (accent.x - x) * style.sin - (accent.y - y) * style.cos
+  return middle > 0 && middle <= width && Math.abs(rise) < style.size * 0.6 && /^[\p{Lu}\p{Ll}\p{Lo}]/u.test(text)
 }

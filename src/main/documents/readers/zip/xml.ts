@@ -1,6 +1,6 @@
 import { Parser } from 'htmlparser2'
+import { detectUtf16 } from '../../encodings'
 import { createMeter, DEEPEST_NESTING, MEGABYTE, tooDeep } from '../../limits'
-import { detectUtf16 } from '../../utf16'
 
 /** That are held at once. A 2,000-page Word document has about two million. */
 const MOST_ELEMENTS = 6_000_000

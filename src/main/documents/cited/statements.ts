@@ -11,14 +11,14 @@ const MASTHEAD = / · |^Sentences: /
 const LONGEST_ROW_LABEL_WORDS = 8
 
 /** A block with its sentences: a row's by cell, a paragraph's as one cell, and none where nothing can be claimed. */
-export interface StatedBlock {
+export interface ParsedBlock {
   block: PlacedBlock
   cells: Statement[][]
 }
 
 /** Reads each block, and carries citations across blocks where they are meant for a list, a table or a quotation. */
-export function withStatements(blocks: PlacedBlock[], list: ReferenceList): StatedBlock[] {
-  const statedBlocks: StatedBlock[] = []
+export function withStatements(blocks: PlacedBlock[], list: ReferenceList): ParsedBlock[] {
+  const parsedBlocks: ParsedBlock[] = []
   let header: string[] = []
   let leadIn: Reference[] = []
   for (const block of blocks) {
@@ -27,9 +27,9 @@ export function withStatements(blocks: PlacedBlock[], list: ReferenceList): Stat
       const cells = (block.cells ?? [block]).map((cell) => statementsIn(cell, list))
       if (block.kind === 'header-row') header = cells.map(wordsIn)
       const claims = block.kind === 'row' && block.role === 'body'
-      statedBlocks.push({
+      parsedBlocks.push({
         block,
-        cells: claims ? rowOf(cells, header, leadIn) : cells.map((cell) => cell.map(silenced)),
+        cells: claims ? rowOf(cells, header, leadIn) : cells.map((cell) => cell.map(withoutClaim)),
       })
       continue
     }
@@ -41,13 +41,14 @@ export function withStatements(blocks: PlacedBlock[], list: ReferenceList): Stat
     const cited = statements.flatMap(({ references }) => references)
     const saysNothing = statements.every(({ words }) => !/[\p{L}\p{N}]/u.test(words))
     const isItem = block.isItem === true || ITEM_NUMBER.test(text)
-    if (saysNothing && !isItem) coverEarlier(statedBlocks, cited)
-    const isSilent = saysNothing || isCredit || (cited.length === 0 && statedBlocks.length < 3 && MASTHEAD.test(text))
-    statedBlocks.push({ block, cells: isSilent ? [] : [isItem ? covered(statements, leadIn) : statements] })
+    if (saysNothing && !isItem) coverEarlier(parsedBlocks, cited)
+    const claimsNothing =
+      saysNothing || isCredit || (cited.length === 0 && parsedBlocks.length < 3 && MASTHEAD.test(text))
+    parsedBlocks.push({ block, cells: claimsNothing ? [] : [isItem ? covered(statements, leadIn) : statements] })
     const last = statements.at(-1)
     if (!isItem) leadIn = last && /[:：]$/.test(last.words) ? last.references : []
   }
-  return statedBlocks
+  return parsedBlocks
 }
 
 /** The credit under a quotation, "— Roe (2020)", reads as the citation "(Roe, 2020)". */
@@ -58,10 +59,10 @@ function asBracket(credit: Inline): Inline {
 }
 
 /** A line of nothing but citations speaks for the paragraph, the list or the table above it. */
-function coverEarlier(statedBlocks: StatedBlock[], references: Reference[]): void {
-  const isGrouped = ({ block }: StatedBlock): boolean => block.isItem === true || block.kind === 'row'
-  const start = Math.min(statedBlocks.findLastIndex((one) => !isGrouped(one)) + 1, statedBlocks.length - 1)
-  for (const one of statedBlocks.slice(start)) one.cells = one.cells.map((cell) => covered(cell, references))
+function coverEarlier(parsedBlocks: ParsedBlock[], references: Reference[]): void {
+  const isGrouped = ({ block }: ParsedBlock): boolean => block.isItem === true || block.kind === 'row'
+  const start = Math.min(parsedBlocks.findLastIndex((one) => !isGrouped(one)) + 1, parsedBlocks.length - 1)
+  for (const one of parsedBlocks.slice(start)) one.cells = one.cells.map((cell) => covered(cell, references))
 }
 
 /** A row is often cited once. A cell says nothing without its row's label and its column's heading. */
@@ -73,7 +74,7 @@ function rowOf(cells: Statement[][], header: string[], leadIn: Reference[]): Sta
     cell.map((statement) => {
       const { words, references } = statement
       if ((column === 0 && hasLabel) || SOURCE_COLUMN.test(header[column] ?? '') || !/[\p{L}\p{N}]/u.test(words))
-        return silenced(statement)
+        return withoutClaim(statement)
       const place =
         words.split(' ').length > LONGEST_ROW_LABEL_WORDS
           ? []
@@ -92,7 +93,7 @@ function unnumbered(statement: Statement): Statement {
   return { ...statement, words: statement.words.replace(ITEM_NUMBER, '') }
 }
 
-function silenced(statement: Statement): Statement {
+function withoutClaim(statement: Statement): Statement {
   return { ...statement, words: '' }
 }
 
