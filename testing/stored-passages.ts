@@ -14,7 +14,7 @@ export function storePassages(db: Database, snapshotId: string, texts: string[])
       indexed: { context: '', text: indexableText(text) },
     }
   })
-  const details = { title: null, authors: [], published: null, doi: null, warning: null }
+  const details = { title: null, authors: [], kind: null, period: null, published: null, doi: null, warning: null }
   const copy = {
     id: snapshotId,
     blob: snapshotId,
