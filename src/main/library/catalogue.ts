@@ -47,13 +47,17 @@ function detailsFrom({ title, authors, published, doi }: BibliographyEntry, file
   }
 }
 
-/** By the surest sign first: the entry names the file, has its DOI, has its name as the key, or has its title. */
+/**
+ * Matches a file to an entry, by the most reliable clue first: its name in the entry, its DOI, its name as the key, its
+ * title.
+ */
 function entryFinder(entries: BibliographyEntry[]): (file: DescribedFile) => BibliographyEntry | undefined {
   if (entries.length === 0) return () => undefined
   const bySign = new Map<string, BibliographyEntry | undefined>()
   for (const entry of entries) {
     for (const sign of signsOf(entry.files, entry.doi, entry.key, entry.title)) {
-      // Every paper that a reference manager exports may be "Full Text.pdf". One work in two files is no such clash.
+      // A clue that fits two different works, such as the name "Full Text.pdf", is dropped. One work listed twice keeps
+      // it.
       const other = bySign.get(sign)
       if (!bySign.has(sign)) bySign.set(sign, entry)
       else if (other && plain(other.title ?? '') !== plain(entry.title ?? '')) bySign.set(sign, undefined)

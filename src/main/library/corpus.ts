@@ -103,7 +103,9 @@ export class Corpus {
     }
   }
 
-  /** Of its file's bytes. Unlike a snapshot's id, it stays the same when a new version reads the file again. */
+  /**
+   * The digest of its file's bytes. Unlike a snapshot's id, it stays the same when a new version reads the file again.
+   */
   digestOf(snapshotId: string): string | null {
     return blobOf(this.db, snapshotId) ?? null
   }
@@ -142,7 +144,10 @@ export class Corpus {
     return matchKeywords(this.db, terms, within, limit)
   }
 
-  /** The matches among its passages that are no evidence, and whether the first outranks every one that is. */
+  /**
+   * Keyword matches in reference lists and running headers, and whether the best of them outranks every ordinary
+   * passage.
+   */
   matchOthers(query: string, limit: number): { others: ScoredPassage[]; isBest: boolean } {
     const terms = termsOf(query).slice(0, MAX_TERMS)
     const others = matchOtherPassages(
@@ -154,7 +159,10 @@ export class Corpus {
     return { others, isBest: others[0] !== undefined && others[0].score > (this.match(terms, 1)[0]?.score ?? 0) }
   }
 
-  /** Those with any of `terms`. A word of a longer name must stand by another of its words. */
+  /**
+   * The snapshots that contain any of `terms`. A term that is part of a longer name counts only next to another word of
+   * that name.
+   */
   snapshotsWith(terms: Term[]): string[] {
     const groups = terms.flatMap(({ word, beside }) => {
       const others = terms.filter(({ stem }) => beside.includes(stem))

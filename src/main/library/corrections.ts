@@ -7,9 +7,15 @@ import type { FolderFile } from '../store/library/folders'
 import { blobOf, findSnapshotHead, openingOf, type SnapshotHead } from '../store/library/snapshots'
 
 const COMPARED_CHARACTERS = 100_000
-/** Of the pairs of neighbouring words in the shorter text. Two companies' filings of one kind share about a third. */
+/**
+ * The share of the shorter text's word pairs that an edit must keep. Two companies' filings of one kind share about a
+ * third.
+ */
 const LEAST_KEPT = 0.5
-/** Of those in the longer text. A file may have grown a lot in place, but one with a new name too must be nearly the same. */
+/**
+ * The same share of the longer text's. A file may grow a lot in place, but one that is also renamed must be nearly the
+ * same.
+ */
 const LEAST_SHARED = { inPlace: 0.1, elsewhere: 0.7 }
 
 /** Null takes the correction back. */

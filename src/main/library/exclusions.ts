@@ -40,7 +40,7 @@ export interface Forgetting {
   digests: string[]
 }
 
-/** What the user has forgotten or removed. It is kept out by its path, and by its identity once it has moved. */
+/** Keeps out what the user has forgotten or removed: by its path or, once it has moved, by its digest or inode. */
 export class Exclusions {
   constructor(
     private readonly db: Database,
@@ -51,12 +51,12 @@ export class Exclusions {
     return hasRules(this.db) || hasIdentities(this.db)
   }
 
-  /** By the rules as they are now. */
+  /** Returns a test of whether a path is excluded, under the rules at the time of this call. */
   byPath(): (path: string) => Exclusion | null {
     return exclusions(this.db)
   }
 
-  /** The same for a thread's saved copy of a file, which it knows by the path that the file had then. */
+  /** Returns the same test for a thread's saved copy, whose recorded path may be out of date. */
   byCopy(): (copy: Pick<Source, 'source' | 'snapshotId'>) => boolean {
     const { db } = this
     const [exclusionOf, mayHaveMoved] = [exclusions(db), hasIdentities(db)]
@@ -66,7 +66,10 @@ export class Exclusions {
         (mayHaveMoved && filesIdentified(db, [blobOf(db, snapshotId) ?? '']).some(({ rule }) => rule === 'forgotten')))
   }
 
-  /** Which of these new or changed files of `folder` are kept out. From now on those are known as they are now. */
+  /**
+   * Returns which of these new or changed files of `folder` are excluded, and records their present paths, digests and
+   * inodes.
+   */
   async recognise(paths: string[], folder: string, signal: AbortSignal): Promise<Set<string>> {
     const { db } = this
     const [exclusionOf, mayHaveMoved] = [exclusions(db), hasIdentities(db)]
@@ -151,7 +154,10 @@ export class Exclusions {
     })
   }
 
-  /** For a folder that the user has just named. Returns the library's folders that have files to read again. */
+  /**
+   * Lifts the exclusion of a folder that the user has named again. Returns the library's folders that have files to
+   * read again.
+   */
   restoreFolder(folder: string): string[] {
     return write(this.db, () => {
       restoreFolder(this.db, folder)
@@ -159,7 +165,10 @@ export class Exclusions {
     })
   }
 
-  /** The same for a file that they have just named, or for everything under a directory. Null if none was kept out. */
+  /**
+   * Lifts the exclusion of a file, or of everything under a directory. Returns as `restoreFolder` does, or null if
+   * nothing was excluded.
+   */
   async restore(path: string): Promise<string[] | null> {
     const { db } = this
     const { identities } = await identify(path, (size) => hasIdentityOfSize(db, size))

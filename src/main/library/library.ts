@@ -31,7 +31,9 @@ import type { Search } from './search/types'
 
 const PARSERS = 2
 
-/** For embeddings. The window goes on with them behind a run, but a command ends with its run. */
+/**
+ * How long a run waits for embeddings. The window finishes them in the background, but a command exits with its run.
+ */
 const PATIENCE_MS = { window: 15_000, command: 120_000 }
 
 /** The run that is to hold the snapshots. */
@@ -141,7 +143,10 @@ export class Library {
     })
   }
 
-  /** For what is in no folder of the library. It gives up in time, since keywords find the rest. */
+  /**
+   * Embeds snapshots that belong to no folder of the library. It has a time limit, since keyword search covers the
+   * rest.
+   */
   async embedSome(snapshotIds: string[], signal: AbortSignal): Promise<void> {
     const patience = timeLimit(this.patienceMs)
     await this.search.embed(snapshotIds, AbortSignal.any([signal, patience])).catch((error: unknown) => {
@@ -192,7 +197,10 @@ export class Library {
     return this.parser.parseCited({ path, name, password: null }, signal)
   }
 
-  /** Lets `release` give up what it will, then removes past recovery all text that no thread and no folder holds. */
+  /**
+   * Runs `release`, which drops references to snapshots, then irrecoverably erases all text that no thread or folder
+   * refers to.
+   */
   async erase<Result>(release: () => Result | Promise<Result>): Promise<Result> {
     const { signal } = this.closing
     try {
@@ -211,7 +219,7 @@ export class Library {
     }
   }
 
-  /** Where the data folder has the work of an earlier database, which no erasure reaches. */
+  /** The folders that hold an earlier database, as after a restore. Erasing does not touch them. */
   async setAside(): Promise<string[]> {
     const foreign = (await this.blobs.countForeign()) > 0 ? [join(this.store, SNAPSHOTS)] : []
     return [...setAsideFolders(this.store), ...foreign]

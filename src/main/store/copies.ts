@@ -16,7 +16,10 @@ const SET_ASIDE = 'set-aside'
 
 const IS_COPY = /^footnote\.db\.(automatic|version-\d+)\.backup/
 const HOUR_MS = 3_600_000
-/** Up to this size a copy takes no time worth saving. Above it, each further so many bytes add an hour, up to a day. */
+/**
+ * A database up to this size is quick enough to copy every time. Each further multiple adds an hour between copies, up
+ * to a day.
+ */
 const SMALL_BYTES = 10e6
 const BYTES_AN_HOUR = 50e6
 

@@ -24,11 +24,11 @@ import { MIGRATIONS } from './migrations'
 import { fillReserve, releaseReserve, sizeOf } from './reserve'
 import { RunLocks, type RunLock } from './runs/run-locks'
 
-/** Held by every process that has the database open, and by a restore alone. */
+/** A lock that every process with the database open shares, and that a restore takes exclusively. */
 export const IN_USE = 'in-use'
 /** Where a restore prepares the new data, and the lock that it holds meanwhile. */
 export const RESTORING = 'restoring'
-/** Describes the database's file as Footnote last left it, sound. */
+/** A record of the database file's state when Footnote last closed it undamaged. */
 const CHECKED = 'checked'
 
 export const OPEN_ELSEWHERE =
@@ -126,7 +126,7 @@ export class DataFolder {
     throw new UserError('A backup is being restored in this data folder. Try again when that has finished.')
   }
 
-  /** Whole or absent, so that an empty database can only mean damage. */
+  /** Creates the database atomically, so that an empty file can only mean damage. */
   private create(): void {
     const lock = this.locks.acquire('creating', LOCK_WAIT_MS)
     if (!lock) throw new UserError('Another Footnote is still setting up the data folder. Try again.')
@@ -183,7 +183,9 @@ export class DataFolder {
     return openDatabase(this.path, MIGRATIONS, isExclusive)
   }
 
-  /** A check reads the whole file, so it is spared where only Footnote has written to it since the last. */
+  /**
+   * An integrity check reads the whole file, so it is skipped if only Footnote has written to it since the last one.
+   */
   private isTrusted(): boolean {
     if (!existsSync(this.checkedPath)) return false
     return !this.wasAlone || readFileSync(this.checkedPath, 'utf8') === this.fingerprint()

@@ -106,7 +106,7 @@ export function versionOf(db: Database): number {
   return z.int().parse(db.pragma('user_version', { simple: true }))
 }
 
-/** Whole or absent: a half-written copy would be worse than none. */
+/** Writes the copy atomically: a half-written one would be worse than none. */
 function backUp(db: Database, path: string): void {
   const partial = `${path}.${process.pid}.partial`
   try {
@@ -139,7 +139,7 @@ function migrate(db: Database, migrations: readonly Migration[]): void {
   try {
     if (!canShrink(db)) db.exec('VACUUM')
   } catch {
-    // With no room or no turn for that, the file only reuses its free pages.
+    // If VACUUM lacks disk space or the lock, the file does not shrink but still reuses its free pages.
   }
 }
 

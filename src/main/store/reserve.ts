@@ -16,7 +16,7 @@ export function sizeOf(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.size ?? 0
 }
 
-/** Never more than it leaves free. */
+/** Reserves no more space than would remain free. */
 export function fillReserve(folder: string): void {
   const path = join(folder, 'reserve')
   try {

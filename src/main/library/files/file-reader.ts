@@ -60,7 +60,9 @@ async function originalAt(path: string): ReturnType<Original['load']> {
   return { path: await bytesOfPath(path) }
 }
 
-/** Trouble with the user's file is data. Trouble with our own storage, or a cancelled run, is not. */
+/**
+ * Returns a problem with the user's file as its reading. A failure of our own storage, or a cancellation, is thrown.
+ */
 async function accountFor(read: () => Promise<SnapshotOutcome>): Promise<FileReading> {
   try {
     const outcome = await read()
@@ -85,7 +87,7 @@ export const FILES_AT_ONCE = 6
 
 /** The files of one folder that are still to be read: those that a run is waiting for first, then the newest. */
 export class ReadQueue {
-  /** The next is last. */
+  /** In reverse order: the next file to read is the last. */
   private waiting: FolderFile[] = []
   private readonly reading = new Set<FolderFile>()
   private urgent: ReadonlySet<string> = new Set()

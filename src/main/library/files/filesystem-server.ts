@@ -18,9 +18,11 @@ export const LARGEST_SERVED_BYTES = 64 * 1024
 /** Far deeper than people file things. Each level slows every path below it, and a runaway copy makes hundreds. */
 export const DEEPEST_FOLDER = 50
 
-/** For one call. What has ended the server, such as a shortage of memory, may end the next one too. */
+/**
+ * How often one call may restart the server. What killed it, such as a shortage of memory, may kill the next one too.
+ */
 const RESTARTS = 4
-/** The client waits for ever on a server that dies at the wrong moment of their greeting. */
+/** A time limit for starting: the MCP client would wait for ever on a server that dies during the handshake. */
 const START_MS = 20_000
 
 const refusalSchema = z.object({ result: z.object({ content: z.tuple([z.object({ text: z.string() })]) }) })
@@ -87,13 +89,16 @@ export class FilesystemServer {
     return Buffer.from(data, 'base64')
   }
 
-  /** For good: a call that this cuts off must not start a server that nobody would stop. */
+  /** Closing is final, so that an interrupted call cannot start a server that nobody would stop. */
   close(): Promise<void> {
     this.isClosed = true
     return this.disconnect()
   }
 
-  /** The protocol carries only UTF-8. For any other name, its rule is applied here: with links followed, inside the folder. */
+  /**
+   * Bypasses the server for a name that is not UTF-8, which MCP cannot carry. The real path must still lie inside the
+   * folder.
+   */
   private async unserved<Result>(path: string | Buffer, use: (real: Buffer) => Promise<Result>): Promise<Result> {
     try {
       const [real, root] = [await realpath(path, 'buffer'), await realpath(await bytesOfPath(this.folder), 'buffer')]

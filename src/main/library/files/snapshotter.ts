@@ -83,7 +83,7 @@ export class Snapshotter {
       // The copy is parsed, not the original, so the text always matches the saved bytes.
       const outcome = await this.parser.parse({ path: copy.path, name, password, included }, holder.signal)
       if (outcome.ok) return this.store({ ...outcome.document, ...details, id, origin }, copy, holder)
-      // Its password is not kept, so a later reader has to make do with what an earlier one read.
+      // Passwords are not stored, so a locked file keeps the snapshot that an earlier version of the reader made.
       const earlier = outcome.cause === 'password' && password === null && latestSnapshotOf(this.db, copy.blob)
       const kept = earlier && this.holdIfKnown(earlier, copy, holder)
       return kept && kept.ok ? { ...kept, isLocked: true } : outcome

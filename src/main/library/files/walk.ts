@@ -12,7 +12,7 @@ export interface FolderEntry {
   source: string
   /** Within the folder, with forward slashes on every system. */
   name: string
-  /** Set where the listing alone settles it. */
+  /** Set for a file that can be skipped or refused without opening it. */
   reading: Reading | null
 }
 

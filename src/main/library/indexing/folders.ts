@@ -14,7 +14,7 @@ import {
 } from '../../store/library/folders'
 import { Indexer, type IndexerParts } from './indexer'
 
-/** Whoever waits for the index looks at it this often, or less where looking would slow it. */
+/** How often a caller that waits for the index polls it, or less often where polling would slow indexing. */
 const LOOK_MS = 20
 
 export interface Progress {
@@ -53,7 +53,10 @@ export class Folders {
     for (const { path } of listFolders(this.parts.db)) this.indexerOf(path)
   }
 
-  /** Only the user's own choice is kept, and only that brings back a folder which was removed. */
+  /**
+   * `isKept` marks a folder that the user added. Only such a folder stays once no thread uses it, and only adding it
+   * undoes a removal.
+   */
   add(folder: string, isKept: boolean): Indexer {
     if (isKept) this.rescan(this.parts.exclusions.restoreFolder(folder))
     saveFolder(this.parts.db, folder, isKept)

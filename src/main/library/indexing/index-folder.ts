@@ -12,7 +12,7 @@ export type IndexProgress = Progress | { stage: 'downloading'; done: number; tot
 export interface FolderIndex {
   /** Every file of the folder; none is `cited`. */
   coverage: Coverage[]
-  /** What search is doing without. */
+  /** Notes for the user on the local models that search could not use. */
   notes(): string[]
   search: FolderSearch
 }

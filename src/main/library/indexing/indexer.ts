@@ -29,7 +29,10 @@ import type { Search } from '../search/types'
 import { recordScan } from './scan'
 import { FolderWatcher } from './watcher'
 
-/** A drive that is not mounted leaves an empty folder, and should not cost a large index. */
+/**
+ * An unmounted drive looks like an empty folder. With more files than this in the index, the folder counts as
+ * unavailable instead.
+ */
 const MOST_EMPTIED_AT_ONCE = 10
 
 export interface IndexerParts {
@@ -44,7 +47,7 @@ export interface IndexerParts {
   onChange: () => void
 }
 
-/** Keeps one folder's index true: scans it, reads what has changed, then embeds that. */
+/** Keeps one folder's index up to date: scans it, reads what has changed, then embeds that. */
 export class Indexer {
   readonly queue = new ReadQueue()
   /** Why the folder cannot be listed. Its index is kept meanwhile, since a drive may only be unplugged. */
@@ -62,7 +65,10 @@ export class Indexer {
   private working: Promise<void> | null = null
   private hasNewWork = false
   private hasRecovered = false
-  /** Marks the files that failed by chance, so that they are tried again when it changes and not at every scan. */
+  /**
+   * Added to the fingerprint of a file whose failure may be temporary. It is retried when this changes, not at every
+   * scan.
+   */
   private attempt = randomUUID()
 
   constructor(
@@ -194,7 +200,7 @@ export class Indexer {
       if (isAsListed(db, file)) await this.read(file, signal)
     })
     this.embedding = new AbortController()
-    // Not before, so that a file that was moved finds its snapshot still there.
+    // Unused snapshots are deleted only after the scan and the reading, so that a moved file can reuse its own.
     await this.scanning
     if (this.queue.size === 0) await snapshotter.sweep(signal)
     const embedding = AbortSignal.any([signal, this.embedding.signal])

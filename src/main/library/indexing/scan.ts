@@ -21,7 +21,10 @@ export interface Scan {
   signal: AbortSignal
 }
 
-/** Brings the folder's rows in line with its listing: what is new or has changed waits, and what is gone goes. */
+/**
+ * Updates the folder's rows from its listing: new and changed files are marked as waiting, and missing ones are
+ * deleted.
+ */
 export async function recordScan(db: Database, scan: Scan): Promise<void> {
   const { folder, signal } = scan
   const inclusions = inclusionsByPath(db)

@@ -18,9 +18,9 @@ import {
 import { mayBeEnglish } from '../../text/stop-words'
 import { keyOf, textToRead, type Similarities } from './ranking'
 
-/** A query waits for the batch that is under way. */
+/** Batches are small, since a query has to wait for the one in progress. */
 const BATCH = 4
-/** Signs are a rough guide, so this many are compared in full. */
+/** Comparing only the signs of two vectors is approximate, so this many candidates are compared exactly. */
 const COMPARED_IN_FULL = 1_000
 /** A few seconds' work, at most. */
 const MOST_EMBEDDED_ON_DEMAND = 32

@@ -10,10 +10,13 @@ import { findSnapshotHead } from '../../store/library/snapshots'
 import type { Similar } from '../../store/library/vectors'
 import type { Term } from '../../text/terms'
 
-/** How many passages keywords and meaning each put forward. The last of them marks zero on its scale. */
+/** How many candidates keyword and vector search each supply. In each list, the last one's score is scaled to zero. */
 export const CANDIDATES = 100
 const WEIGHT_OF_MEANING = 0.5
-/** The reranker is better at its own kind of question and worse at others, so it has a say but not the last word. */
+/**
+ * The reranker's share of the final score. It is worse on questions unlike its training data, so the search score keeps
+ * the rest.
+ */
 const WEIGHT_OF_RERANKER = 0.5
 /** Log-odds that are all closer together than this are not stretched to fill the scale. */
 const LEAST_SPAN_OF_ODDS = 5
@@ -33,7 +36,7 @@ export function keyOf({ snapshotId, start }: Place): string {
   return `${snapshotId} ${start}`
 }
 
-/** Both lists are best first. A passage that has no vector yet is taken to be as near as its words suggest. */
+/** Both lists are best first. For a passage that has no vector yet, its keyword score stands in for its similarity. */
 export function fuse(matches: ScoredPassage[], similarities: Similarities | null, depth: number): Ranked[] {
   const { passages: similar = [], leastSimilarity = 0 } = similarities ?? {}
   const byWords = scaled(matches, ({ score }) => score, matches[depth - 1]?.score ?? 0)

@@ -20,7 +20,10 @@ const NO_MODELS: LocalModels = {
   close: () => Promise.resolve(),
 }
 
-/** Keywords and meaning each put passages forward, and the reranker reads the best. Without models, keywords serve. */
+/**
+ * Hybrid search: keyword and vector search each supply candidates, and the reranker reorders the best. Without the
+ * local models, only keywords are used.
+ */
 export function createSearch(db: Database, models: LocalModels = NO_MODELS): Search {
   const embeddings = new Embeddings(db, models)
 
@@ -35,7 +38,7 @@ export function createSearch(db: Database, models: LocalModels = NO_MODELS): Sea
   return {
     async find(query, scope, limit, signal, { reranked = RERANKED } = {}) {
       const depth = Math.max(CANDIDATES, limit + 1)
-      // The embedder has the query in its own process while this one looks for the words.
+      // The query is embedded in another process while this one runs the keyword search.
       const [embedded, matches] = await Promise.all([
         embeddings.embedQuery(query, signal),
         setImmediate().then(() => matchKeywords(db, termsOf(query), scope, depth)),

@@ -12,7 +12,7 @@ interface FindOptions {
 
 /** Search over saved passages, by keyword and, with the local models, by meaning. */
 export interface Search {
-  /** Best first, and only from the snapshots in `scope`. A model that fails costs only its own part. */
+  /** Best first, and only from the snapshots in `scope`. If a local model fails, the search goes on without it. */
   find(
     query: string,
     scope: string[],

@@ -34,7 +34,10 @@ export function putCorrection(db: Database, path: string, snapshotId: string, de
   db.prepare(statement).run(path, JSON.stringify(details), snapshotId)
 }
 
-/** Also deletes them from their documents' earlier versions: the rows that say the same, and that no file has. */
+/**
+ * Deletes the selected corrections, and their rows for earlier versions: those with the same details that no file has
+ * any more.
+ */
 export function deleteCorrections(db: Database, isMeant: (correction: Correction) => boolean): void {
   const remove = db.prepare(
     `DELETE FROM corrections

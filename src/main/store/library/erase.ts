@@ -28,14 +28,19 @@ const UNUSED = `NOT EXISTS (SELECT 1 FROM run_sources WHERE snapshot_id = snapsh
             AND NOT EXISTS (SELECT 1 FROM unlocked_snapshots WHERE snapshot_id = snapshots.id)
             AND id NOT IN (${AWAITING_AN_EDIT})`
 
-/** A snapshot that is being deleted has no more use for its bytes. Whoever wants it again brings them anew. */
+/**
+ * Whether a snapshot needs these bytes. One that is being deleted does not: reading the file again stores them again.
+ */
 export function isBlobUsed(db: Database, blob: string): boolean {
   const query = `SELECT 1 FROM snapshots
                  WHERE blob = ? AND NOT (id IN (SELECT snapshot_id FROM unfinished_snapshots) AND ${UNUSED})`
   return db.prepare(query).get(blob) !== undefined
 }
 
-/** Deletes every snapshot that no run and no folder holds. It yields each one's blob first, whose room it may need. */
+/**
+ * Deletes every snapshot that no run or folder refers to. It yields each one's blob first, so that the caller can free
+ * disk space.
+ */
 export async function* deleteUnusedSnapshots(db: Database, signal: AbortSignal): AsyncGenerator<string> {
   for (const id of stringsOf(db, `SELECT id FROM snapshots WHERE ${UNUSED}`)) {
     const blob = write(db, () => beginDeleting(db, id))
@@ -46,7 +51,9 @@ export async function* deleteUnusedSnapshots(db: Database, signal: AbortSignal):
   }
 }
 
-/** If the snapshot is wanted again half-way, whoever takes it finds it unfinished and stores the rest anew. */
+/**
+ * Marks the snapshot unfinished, so that if it is needed again half-way through, its missing passages are stored again.
+ */
 function beginDeleting(db: Database, id: string): string | undefined {
   const [blob] = stringsOf(db, `SELECT blob FROM snapshots WHERE id = ? AND ${UNUSED}`, id)
   if (blob !== undefined) db.prepare('INSERT OR IGNORE INTO unfinished_snapshots VALUES (?)').run(id)
@@ -64,7 +71,10 @@ function deleteSomeOf(db: Database, id: string): boolean {
   return false
 }
 
-/** The bulk of a run, a little at a time: all that one transaction overwrites must fit in the log beside the database. */
+/**
+ * Deletes a run's checkpoints and calls in small transactions, since each must fit in the write-ahead log on a nearly
+ * full disk.
+ */
 export async function deleteRecordsOfRun(db: Database, runId: string): Promise<void> {
   for (const rows of ['checkpoints WHERE thread_id', 'writes WHERE thread_id', 'calls WHERE run_id']) {
     while (db.prepare(`DELETE FROM ${rows} = ? LIMIT ?`).run(runId, RECORDS_A_STEP).changes === RECORDS_A_STEP)
@@ -72,7 +82,10 @@ export async function deleteRecordsOfRun(db: Database, runId: string): Promise<v
   }
 }
 
-/** On a disk that is nearly full, gives up the space that was set aside, and the copies that an erasure ends with. */
+/**
+ * On a nearly full disk, frees the reserved space and deletes the database's copies, which an erasure would delete
+ * anyway.
+ */
 export async function makeRoomToErase(db: Database): Promise<void> {
   const folder = dirname(db.name)
   if (freeBytes(folder) > sizeOf(db.name) + RESERVE_BYTES) return
@@ -87,7 +100,7 @@ export async function makeRoomToErase(db: Database): Promise<void> {
   }
 }
 
-/** Paths that only described something which has now gone. */
+/** Deletes the rules, choices, origins and corrections that name files which Footnote no longer holds. */
 export function deleteUnusedPaths(db: Database): void {
   write(db, () => {
     pruneRules(db)

@@ -12,7 +12,7 @@ type Folder = z.infer<typeof folderSchema>
 
 const FOLDER = 'SELECT path, is_paused AS isPaused FROM folders'
 
-/** A folder that is kept stays so. */
+/** `isKept` marks a folder that the user added. Saving it again never clears that. */
 export function saveFolder(db: Database, path: string, isKept: boolean): void {
   db.prepare(
     'INSERT INTO folders (path, is_kept) VALUES (?, ?) ON CONFLICT DO UPDATE SET is_kept = max(is_kept, excluded.is_kept)',
@@ -38,7 +38,7 @@ export function abandonedFolders(db: Database): string[] {
   return stringsOf(db, query)
 }
 
-/** Takes its files with it, and what the user typed about them. */
+/** Also deletes its files' rows, and the user's corrections to them. */
 export function deleteFolder(db: Database, path: string): void {
   const paths = new Set(fingerprintsOf(db, path).keys())
   db.prepare('DELETE FROM folders WHERE path = ?').run(path)
@@ -114,7 +114,7 @@ export function pathsWithBlob(db: Database, blob: string): string[] {
   return stringsOf(db, query, blob)
 }
 
-/** One that waits holds its last snapshot until it has been read, since its bytes may turn out to be the same. */
+/** A waiting file keeps its last snapshot until it has been read, since its bytes may turn out to be the same. */
 export function saveFiles(db: Database, files: FolderFile[]): void {
   const save = db.prepare(
     `INSERT OR REPLACE INTO folder_files (folder, path, name, fingerprint, size, modified_at, state, reason, snapshot_id)

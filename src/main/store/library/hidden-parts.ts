@@ -33,7 +33,7 @@ export function saveIncludedParts(db: Database, path: string, blob: string, name
   if (names.length > 0) carryIncludedParts(db, path, blob, names)
 }
 
-/** When an edit or a move has changed one of the two things that a choice is found by. */
+/** Records the choice under the file's present path and digest, after an edit or a move has changed one of them. */
 export function carryIncludedParts(db: Database, path: string, blob: string, names: string[]): void {
   db.prepare('INSERT OR REPLACE INTO included_parts VALUES (?, ?, ?)').run(path, blob, JSON.stringify(names.toSorted()))
 }

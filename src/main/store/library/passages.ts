@@ -85,7 +85,7 @@ export function matchPassages(
   return scoredSchema.array().parse(rows)
 }
 
-/** The same among the passages that are no evidence. */
+/** The same search, in reference lists and running headers only. */
 export function matchOtherPassages(db: Database, scope: string[], words: string[], limit: number): ScoredPassage[] {
   if (words.length === 0) return []
   const query = `SELECT ${COLUMNS}, -bm25(passage_index) AS score FROM ${matching('@match', `NOT ${IS_EVIDENCE}`)}
@@ -99,7 +99,7 @@ export function frequencyOf(db: Database, word: string, most: number): number {
   return z.int().parse(count.pluck().get(quoted(word), most))
 }
 
-/** Those that have all the words of some group, with at most one other between them. */
+/** The snapshots in which all the words of some group occur with at most one other word between them. */
 export function snapshotsWith(db: Database, scope: string[], groups: string[][]): string[] {
   const match = groups.map((words) => `NEAR(${words.map(quoted).join(' ')}, 1)`).join(' OR ')
   const query = `SELECT DISTINCT p.snapshot_id FROM ${MATCHES}`
@@ -116,7 +116,7 @@ export function countPassages(db: Database, scope: string[]): number {
   return z.int().parse(count.get({ scope: JSON.stringify(scope) }))
 }
 
-/** In reading order, without those that are no evidence. */
+/** In reading order, without reference lists and running headers. */
 export function passagesOf(db: Database, snapshotId: string): StoredPassage[] {
   const query = `SELECT ${COLUMNS} FROM passages p WHERE snapshot_id = ? AND ${IS_EVIDENCE} ORDER BY start`
   return passageSchema.array().parse(db.prepare(query).all(snapshotId))

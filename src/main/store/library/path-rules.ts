@@ -26,7 +26,7 @@ export function exclude(db: Database, path: string, rule: Exclusion): void {
   setRule(db, path, rule)
 }
 
-/** What is known of the file at `path`: its digest, or its place on its disk. */
+/** What recognises the file at `path` after a move: its digest, its inode, or both. */
 export interface Identities {
   path: string
   size: number
@@ -162,7 +162,7 @@ export function expireUnlocked(db: Database, now: Date): void {
   })
 }
 
-/** For those that were last seen at such a path, or have such bytes. */
+/** Stops keeping the text of the unlocked files that `isMeant` selects, by their last path or their digest. */
 export function releaseUnlocked(db: Database, isMeant: (path: string, blob: string) => boolean): void {
   const query = 'SELECT snapshot_id, path, blob FROM unlocked_snapshots JOIN snapshots ON id = snapshot_id'
   const rows = z.array(z.tuple([z.string(), z.string(), z.string()])).parse(db.prepare(query).raw().all())

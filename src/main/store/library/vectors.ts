@@ -89,7 +89,9 @@ export function similaritiesTo(db: Database, model: string, vector: Float32Array
   return similarSchema.array().parse(rows.all({ model, vector: bytesOf(vector), places: pairs }))
 }
 
-/** A cosine ignores length, so each vector is stretched to fill a byte. */
+/**
+ * Quantises to one byte a dimension. Cosine similarity ignores length, so each vector is scaled to use the whole range.
+ */
 function bytesOf(vector: Float32Array): Buffer {
   const scale = 127 / (Math.max(...vector.map(Math.abs)) || 1)
   return Buffer.from(Int8Array.from(vector, (value) => Math.round(value * scale)).buffer)

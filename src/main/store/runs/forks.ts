@@ -21,7 +21,7 @@ export function marksOf(db: Database, runId: string): Mark[] {
   return markSchema.array().parse(db.prepare(query).all(runId))
 }
 
-/** What was paid for stays on the original's bill, and its stops and starts are its own. */
+/** A fork copies neither the original's costs nor its stop and start events. */
 const IS_INHERITED = "event ->> 'type' NOT IN ('usage', 'status')"
 
 export function eventsUpTo(db: Database, runId: string, { events }: Mark): KeyedEvent[] {

@@ -16,7 +16,7 @@ const runInputSchema = z.object({
   folder: z.string().nullable(),
   /** The files of the folder to keep to; null for all. */
   picked: z.array(z.string()).nullable().default(null),
-  /** The dropped files and folders that this run snapshots. */
+  /** The files and folders, dropped on the thread, that this run reads. */
   files: z.array(z.string()),
   skipClarifying: z.boolean(),
   date: z.iso.date(),
