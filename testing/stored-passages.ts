@@ -30,6 +30,7 @@ export function storePassages(db: Database, snapshotId: string, texts: string[])
       pages: [],
       blocks: [],
       outline: [],
+      tables: [],
       text: texts.join('\n'),
     })
     insertPassages(db, passages)

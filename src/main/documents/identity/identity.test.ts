@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { docxParts, makeZip } from '@testing/archives'
 import { documentOf } from '@testing/documents'
 import { layOutPdf, makePdf } from '@testing/pdf'
 import { periodIn } from './dates'
@@ -33,6 +34,10 @@ const WRITERS = {
   txt: (lines) => lines.join('\n\n'),
   md: (lines) => lines.join('\n\n'),
   html: (lines) => lines.map((line) => `<p>${line.replaceAll('&', '&amp;')}</p>`).join(''),
+  docx: (lines) =>
+    makeZip(
+      docxParts(lines.map((line) => `<w:p><w:r><w:t>${line.replaceAll('&', '&amp;')}</w:t></w:r></w:p>`).join('')),
+    ),
   pdf: (lines) => makePdf([lines.join('\n\n')]),
 }
 const read = async (lines, format = 'txt') => documentOf(`a.${format}`, await WRITERS[format](lines))

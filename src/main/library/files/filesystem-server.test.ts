@@ -19,8 +19,11 @@ test('a server that never finishes its greeting is given up', async () => {
 })
 
 test('a call that is cut off by closing starts no other server', async () => {
-  const commandFor = vi.fn(() => ({ ...createNodeHost().commandFor('filesystem-server'), args: ['-e', ''] }))
+  const commandFor = vi.fn(() => {
+    queueMicrotask(() => void server.close())
+    return { ...createNodeHost().commandFor('filesystem-server'), args: ['-e', ''] }
+  })
   const server = new FilesystemServer({ commandFor }, makeFolder())
-  await Promise.all([expect(server.list(server.folder)).rejects.toThrow('closed'), server.close()])
+  await expect(server.list(server.folder)).rejects.toThrow('closed')
   expect(commandFor).toHaveBeenCalledOnce()
 })
