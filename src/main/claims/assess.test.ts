@@ -3,7 +3,7 @@ import { excerptsWith } from '@testing/excerpts'
 import type { Asker } from '../agent/context'
 import type { Entailment, Inference } from '../models/encoders/types'
 import { checkAgainstEvidence } from './assess'
-import { evidenceFor } from './judge'
+import { evidenceFor } from './local-judge'
 
 const TOLD = 'The harbour trust spent 4.2 million pounds on the new pier in 2021.'
 
@@ -42,7 +42,7 @@ test('code settles what it can, and tells a changed figure from one that is mere
   expect(weighed).toMatchObject([
     { verdict: 'quoted', judge: 'code' },
     { verdict: 'unsupported', fault: 'figure', isContradicted: true },
-    { verdict: 'unsupported', fault: 'figure', isContradicted: false },
+    { verdict: 'unchecked', unfound: ['300'], isContradicted: false },
     { verdict: 'unsupported', fault: 'misquote', isContradicted: false },
     { verdict: 'unchecked', judge: null },
   ])

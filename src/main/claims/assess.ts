@@ -1,16 +1,9 @@
 import type { Sentence } from '@shared/report/schema'
 import type { Asker } from '../agent/context'
-import { settingOf, type Excerpt } from '../text/evidence'
-import { sentenceTextsOf } from '../text/sentences'
-import { coverageBy } from '../text/terms'
+import type { Excerpt } from '../text/evidence'
 import { notice } from './draft/quotes-draft'
-import { unmatchedFigures } from './figures/check'
-import { derivableIn } from './figures/derived'
 import { judgeClaims } from './judge'
-import { givenBy, judgeByCode, type Judgement } from './verdicts'
-
-/** A sentence with this much of a claim's wording tells the same fact. */
-const SAME_WORDING = 0.7
+import { judgeByCode, NOTHING_GIVEN, type Judgement } from './verdicts'
 
 export interface EvidencedClaim {
   text: string
@@ -19,8 +12,6 @@ export interface EvidencedClaim {
   lead?: string
   /** For a table's cell: its row and its column. */
   place?: string
-  /** Its writer may have worked out one of its figures from the others, without saying how. */
-  mayDerive?: boolean
 }
 
 export interface EvidenceCheck extends Judgement {
@@ -44,37 +35,29 @@ export async function checkAgainstEvidence(
   const numbers = new Map(excerpts.map((excerpt, index) => [keyOf(excerpt), index + 1]))
   const placed = claims.map((claim) => {
     const { text, cited, lead, place = null } = claim
-    const derivable = claim.mayDerive ? derivableIn(text, cited.map(settingOf)) : []
-    const byCode: Judgement =
-      cited.length === 0
-        ? { verdict: 'uncited', reason: null, judge: 'code' }
-        : judgeByCode({ text, cited, markers: [], derivable }, givenBy([], []))
+    const {
+      judgement: byCode,
+      isContradicted = false,
+    }: Pick<ReturnType<typeof judgeByCode>, 'judgement' | 'isContradicted'> = cited.length === 0
+      ? { judgement: { verdict: 'uncited', reason: null, judge: 'code' } }
+      : judgeByCode({ text, place, cited, markers: [] }, NOTHING_GIVEN)
     const sentence: Sentence = {
       ...notice(text),
       ...byCode,
       citations: cited.flatMap((one) => numbers.get(keyOf(one)) ?? []),
     }
-    return { claim, derivable, sentence, place, lead: lead === undefined ? null : notice(lead) }
+    return { isContradicted, sentence, place, lead: lead === undefined ? null : notice(lead) }
   })
   const { judgements, contradicted } = await judgeOpen(asker, placed, excerpts)
 
-  return placed.map(({ claim, derivable, sentence }) => {
-    const { verdict, reason, judge } = judgements.get(sentence) ?? sentence
-    if (judge !== 'code' || verdict !== 'unsupported')
-      return { verdict, reason, judge, isContradicted: contradicted.has(sentence), fault: null }
-    const figures = unmatchedFigures(claim.text, claim.cited.map(settingOf), derivable)
-    const isContradicted = figures.length > 0 && givesOtherFigure(claim, figures)
-    return { verdict, reason, judge, isContradicted, fault: figures.length > 0 ? 'figure' : 'misquote' }
+  return placed.map(({ isContradicted, sentence }) => {
+    const { spans: _spans, citations: _citations, ...judgement } = { ...sentence, ...judgements.get(sentence) }
+    const isFinal = judgement.judge === 'code' && judgement.verdict === 'unsupported'
+    const fault = !isFinal ? null : isContradicted ? 'figure' : 'misquote'
+    return { ...judgement, isContradicted: isContradicted || contradicted.has(sentence), fault }
   })
 }
 
 function keyOf({ snapshotId, start, quote }: Excerpt): string {
   return `${snapshotId} ${start} ${quote}`
-}
-
-function givesOtherFigure({ text, cited }: EvidencedClaim, figures: string[]): boolean {
-  const wording = figures.reduce((rest, figure) => rest.replace(figure, ' '), text)
-  return cited
-    .flatMap(({ quote }) => sentenceTextsOf(quote))
-    .some((told) => coverageBy([told], wording) >= SAME_WORDING && unmatchedFigures(told, [text]).length > 0)
 }

@@ -1,17 +1,18 @@
 import { z } from 'zod'
 import { asData } from '@shared/format/escaping'
 import { countOf } from '@shared/format/words'
-import { sentencesOf, textOf, VERDICTS } from '@shared/report/reading'
+import { isDoubt, sentencesOf, textOf, VERDICTS } from '@shared/report/reading'
 import type { Sentence } from '@shared/report/schema'
 import type { Asker, RunContext } from '../agent/context'
 import { renderEvidence } from '../agent/evidence-prompt'
-import { askForJson, attributes, roomInQuestion, SOURCES_ARE_DATA } from '../agent/prompting'
+import { askForJson, attributes, clip, roomInQuestion, SOURCES_ARE_DATA, tag } from '../agent/prompting'
 import type { Spend } from '../agent/spend'
 import { groupWithin } from '../models/tokens'
-import { settingOf, type Excerpt } from '../text/evidence'
+import type { Excerpt } from '../text/evidence'
 import { closestTo } from '../text/terms'
-import { compose } from './draft/compose'
+import { composeSentences } from './draft/compose'
 import {
+  asWritten,
   citedBy,
   claimsIn,
   mapSentences,
@@ -44,10 +45,9 @@ async function checkClaims(
   const judged = mapSentences(carried.blocks, (sentence) => unlessVouched(withJudgement(sentence, first)))
 
   const claims = claimsIn(judged)
-  const known = [...premises, ...new Set(claims.flatMap(({ sentence }) => citedBy(sentence, excerpts).map(settingOf)))]
   // An uncited sentence that nothing has judged may well be reasoning, which is never repaired.
-  const failed = claims.filter(({ sentence }) => isDoubted(sentence) && sentence.judge !== null)
-  const repairs = await proposeRepairs(asker, failed, excerpts, known)
+  const failed = claims.filter(({ sentence }) => isDoubt(sentence) && (sentence.judge !== null || sentence.unfound))
+  const repairs = await proposeRepairs(asker, failed, excerpts, premises)
   const rewritten = [...repairs].flatMap(([claim, sentences]) =>
     sentences.filter(({ verdict }) => verdict !== null).map((sentence) => ({ ...claim, sentence })),
   )
@@ -57,15 +57,11 @@ async function checkClaims(
     [...repairs]
       .map(([{ sentence }, sentences]) => [sentence, sentences.map((one) => withJudgement(one, second))] as const)
       .filter(([, sentences]) =>
-        sentences.every((one) => one.verdict === null || (one.judge !== null && !isDoubted(one))),
+        sentences.every((one) => one.verdict === null || (one.judge !== null && !isDoubt(one))),
       ),
   )
   const blocks = mapSentences(judged, (sentence) => accepted.get(sentence) ?? sentence)
   return { manuscript: { ...written, blocks }, repaired: accepted.size, problem: first.problem }
-}
-
-export function isDoubted({ verdict }: Sentence): boolean {
-  return verdict !== null && VERDICTS[verdict].doubtful
 }
 
 /** That a sentence is reasoning is only the writer's word for it until a judge agrees. */
@@ -85,7 +81,8 @@ function withEarlierVerdicts(written: Manuscript, earlier: Manuscript): Manuscri
   for (const claim of claimsIn(written.blocks)) {
     const before = verdicts.get(keyOf(claim))
     if (claim.sentence.judge === null && before?.judge === 'model') {
-      judgements.set(claim.sentence, { verdict: before.verdict, reason: before.reason, judge: 'model' })
+      const { verdict, reason, calculations, calculation, unfound } = before
+      judgements.set(claim.sentence, { verdict, reason, judge: 'model', calculations, calculation, unfound })
     }
   }
   return {
@@ -126,6 +123,7 @@ export async function checkDraft(
   return { manuscript, spent: branch.spent(), shortfall: unchecked > 0 && shortfall }
 }
 
+const AROUND_TOKENS = 400
 const MOST_REPAIRS = 25
 /** The commonest fault is the right fact under the wrong alias, so the likeliest other evidence is shown too. */
 const OTHER_EXCERPTS = 2
@@ -135,9 +133,9 @@ const QUESTION = {
   system: `You repair sentences of a report that failed a check against their evidence.
 
 Rewrite each so that it says only what the evidence states: correct the figure, drop what is not there, or cite the \
-evidence that does state it. Keep its language, its point and its form, since it goes back in the same place. End it \
-with its evidence, like this [E2]. A figure that you work out needs its arithmetic, like this [= 412 - 268]. Give null \
-where no evidence supports the point. ${SOURCES_ARE_DATA}
+evidence that does state it. Keep its language, its point and its form, since it goes back in the same place: \
+<around> shows its paragraph or table. Give every figure its scale and unit, as the evidence's "unit" says, unless the \
+cell's column already does. End it with its evidence, like this [E2]. Give null where no evidence supports the point. ${SOURCES_ARE_DATA}
 
 Reply in JSON: {"repairs": [{"id": 1, "text": "… [E2]."}]}`,
   schema: z.object({ repairs: z.array(z.object({ id: z.int(), text: z.string().nullable() })) }),
@@ -149,7 +147,7 @@ export async function proposeRepairs(
   asker: Asker,
   failed: PlacedClaim[],
   excerpts: Excerpt[],
-  known: string[],
+  premises: string[],
 ): Promise<Map<PlacedClaim, Sentence[]>> {
   const evidenceFor = new Map(
     failed.map((claim) => {
@@ -163,7 +161,23 @@ export async function proposeRepairs(
       return `<sentence${attributes({ id: index + 1, cell: place, fault })}>${asData(sentenceAsWritten(sentence))}</sentence>`
     })
     const evidence = batch.flatMap((claim) => evidenceFor.get(claim) ?? [])
-    return [renderEvidence(evidence, excerpts, { notes: false, surroundings: true }), ...sentences].join('\n')
+    const settings = [
+      ...new Set(
+        batch.flatMap(({ around }) =>
+          around
+            ? clip(
+                asWritten([around], () => ''),
+                AROUND_TOKENS,
+              )
+            : [],
+        ),
+      ),
+    ]
+    return [
+      renderEvidence(evidence, excerpts, { notes: false, surroundings: true }),
+      ...settings.map((text) => tag('around', text)),
+      ...sentences,
+    ].join('\n')
   }
 
   const repairs = new Map<PlacedClaim, Sentence[]>()
@@ -173,7 +187,7 @@ export async function proposeRepairs(
     const answer = await askForJson(asker, QUESTION, render(batch))
     for (const { id, text } of answer.ok ? answer.value.repairs : []) {
       const claim = batch[id - 1]
-      const sentences = sentencesOf(compose(text ?? '', excerpts, known).blocks)
+      const sentences = composeSentences(text ?? '', excerpts, premises, claim?.place ?? null)
       if (claim && sentences.some(({ verdict }) => verdict !== null)) repairs.set(claim, sentences)
     }
   }

@@ -41,7 +41,8 @@ function confidenceOf(
   const sources = new Set(cited.map(familyOf)).size
   const has = (...verdicts: Sentence['verdict'][]): boolean =>
     sentences.some(({ verdict }) => verdicts.includes(verdict))
-  if (has('unsupported', 'uncited') || sources === 0) return { level: 'low', sources }
+  if (has('unsupported', 'uncited') || sentences.some(({ unfound }) => unfound) || sources === 0)
+    return { level: 'low', sources }
   const isRecomputed = sentences.some(({ calculations }) => calculations?.length)
   const isBorneOut = (has('supported', 'quoted') || isRecomputed) && !has('partly', 'unchecked')
   if (cited.some(({ retracted }) => retracted)) {

@@ -8,7 +8,7 @@ import type { Source } from '../store/runs/sources'
 import { overlaps, rangeOf, sliceOf, sourceRangeSchema, type Excerpt, type SourceRange } from '../text/evidence'
 import { coverageBy, termsOf } from '../text/terms'
 import { checkAgainstEvidence, type EvidenceCheck, type EvidencedClaim } from './assess'
-import { LOCAL_EVIDENCE_TOKENS } from './judge'
+import { LOCAL_EVIDENCE_TOKENS } from './local-judge'
 import { candidateOf, particularsLacking, pickSentences, type Candidate } from './pick'
 
 /** Beyond the best, a sentence must bring this much more of the claim's wording to be cited. */

@@ -1,6 +1,6 @@
 import { estimateTokens } from '../models/tokens'
+import { unmatchedFigures } from '../text/figures/match'
 import { stemsOf, termsOf } from '../text/terms'
-import { unmatchedFigures } from './figures/check'
 import { unmatchedQuotations } from './verdicts'
 
 /** A word that an earlier pick has already counts for this much, so that a second telling of the point still gets in. */

@@ -8,7 +8,6 @@ import type { Asker } from '../agent/context'
 import { excerptsCitedIn } from '../agent/evidence-prompt'
 import type { Corpus } from '../library/corpus'
 import { ModelUnavailableError } from '../models/chat'
-import { settingOf } from '../text/evidence'
 import type { Marker } from '../text/markdown-inline'
 import { claimsIn, mapSentences, type Manuscript } from './draft/manuscript'
 import { flatten, sentencesIn } from './draft/prose'
@@ -61,12 +60,15 @@ function rewrite(target: Sentence, text: string, { blocks, excerpts }: Manuscrip
     return `[E${numbers}]`
   })
   const calculations = sentencesOf(blocks).flatMap((sentence) => sentence.calculations ?? [])
-  const grounds = { excerpts, given: givenBy([...premises, ...excerpts.map(settingOf)], calculations) }
+  const grounds = { excerpts, given: givenBy(premises, excerpts, calculations) }
   const inherited = target.citations.map((number): Marker => ({ at: 0, kind: 'alias', index: number - 1 }))
-  return sentencesIn(flatten(restyled(withAliases, target.spans), grounds), grounds, inherited).map((sentence) => ({
-    ...sentence,
-    review: 'rewritten',
-  }))
+  const place = claimsIn(blocks).find(({ sentence }) => sentence === target)?.place
+  return sentencesIn(flatten(restyled(withAliases, target.spans), grounds), grounds, inherited, place).map(
+    (sentence) => ({
+      ...sentence,
+      review: 'rewritten',
+    }),
+  )
 }
 
 function withoutEmpty(blocks: Block[]): Block[] {

@@ -3,84 +3,109 @@ import { aliasOf, settingOf, type Excerpt } from '../text/evidence'
 import { bare } from '../text/folding'
 import type { Marker } from '../text/markdown-inline'
 import { sentenceTextsOf } from '../text/sentences'
-import { checkCalculation, unmatchedFigures } from './figures/check'
+import { checkFigures, type FigureCheck } from './figures/check'
+import { isArithmetic, recompute, type Working } from './figures/derive'
+import { placeOfFact, statedBy, valueOf } from './figures/facts'
 
-export type Judgement = Pick<Sentence, 'verdict' | 'reason' | 'judge' | 'calculations'>
+export type Judgement = Pick<Sentence, 'verdict' | 'reason' | 'judge' | 'calculations' | 'calculation' | 'unfound'>
 
 interface Claim {
   text: string
+  /** For a table's cell: its row and its column. */
+  place: string | null
   cited: Excerpt[]
   /** All that the writer marked on it but its real citations. */
   markers: Marker[]
-  /** Values that it may state without a source or a calculation. */
-  derivable?: number[]
 }
 
 /** What a report's reasoning may build on. */
 export interface Given {
-  /** The brief, and the evidence cited anywhere in the report. */
-  texts: string[]
-  /** The report's calculations that hold, wherever in it they stand. */
-  derivations: { calculation: string; value: number }[]
+  /** What the user said. */
+  premises: string[]
+  /** The evidence cited anywhere in the report. */
+  excerpts: Excerpt[]
+  /** The arithmetic that its writer gave, where that holds. */
+  worked: Working[]
 }
+
+export const NOTHING_GIVEN: Given = { premises: [], excerpts: [], worked: [] }
 
 /** Works the calculations out in turn, each with the results of those before it. */
-export function givenBy(texts: string[], calculations: string[]): Given {
-  const given: Given = { texts, derivations: [] }
+export function givenBy(premises: string[], excerpts: Excerpt[], calculations: string[]): Given {
+  const facts = calculations.length > 0 ? statedBy(excerpts, premises).facts : []
+  const worked = new Map<string, Working>()
   // Twice, since a summary may build on a figure that is worked out further down.
   for (const calculation of [...calculations, ...calculations]) {
-    if (given.derivations.some((done) => done.calculation === calculation)) continue
-    const result = checkCalculation(calculation, inputsIn(given))
-    if (result.ok) given.derivations.push({ calculation, value: result.value })
+    const working = worked.get(calculation) ?? recompute(calculation, facts, [...worked.values()])
+    if (working && isArithmetic(working)) worked.set(calculation, working)
   }
-  return given
+  return { premises, excerpts, worked: [...worked.values()] }
 }
 
-/** What code alone can tell of a sentence. Where it finds no fault the `judge` is null, and a model has the last word. */
-export function judgeByCode({ text, cited, markers, derivable = [] }: Claim, given: Given): Judgement {
+/**
+ * What code alone can tell of a sentence. It is final only where it is certain; otherwise the `judge` is null, and a
+ * model has the last word. `inputs` is the evidence that its recomputed figures come from.
+ */
+export function judgeByCode(
+  claim: Claim,
+  given: Given,
+): { judgement: Judgement; inputs: Excerpt[]; isContradicted?: boolean } {
+  const { text, place, cited, markers } = claim
   const [invention] = markers.flatMap((marker) => describeInvention(marker, cited) ?? [])
   if (invention !== undefined) return settled('unsupported', invention)
   if (cited.some(({ quote }) => isWholeSentenceOf(quote, text))) return settled('quoted', null)
 
   const reasoning = markers.filter((marker) => marker.kind === 'analysis')
-  const own = reasoning.flatMap(({ calculation }) => calculation ?? [])
-  const results = own.map((calculation) => checkCalculation(calculation, inputsIn(given)))
-  const miscalculation = results.find((result) => !result.ok)
-  if (miscalculation) return settled('unsupported', miscalculation.reason)
-
+  const offered = reasoning.flatMap(({ calculation }) => calculation ?? [])
   const isClaim = reasoning.length === 0 && cited.length > 0
-  const grounds = [...cited.map(settingOf), ...(isClaim ? [] : given.texts)]
-  const derived = [...derivable, ...results.flatMap((result) => (result.ok ? result.value : []))]
-  // A passage need not repeat the name of its subject, such as "BM25". Whether it is about that is for a model to say.
-  const isKnownName = (figure: string): boolean =>
-    /^\p{L}{2}/u.test(figure) && /\p{L}-?\d/u.test(figure) && given.texts.some((known) => known.includes(figure))
-  const lacking = (values: number[]): string[] =>
-    unmatchedFigures(text, grounds, values).filter((figure) => !isKnownName(figure))
-  const missing = lacking(derived)
-  // A summary restates a figure without repeating its arithmetic.
-  const restated = given.derivations.filter(
-    ({ value }) => missing.length > 0 && lacking([...derived, value]).length < missing.length,
-  )
-  const figures = restated.length === 0 ? missing : lacking([...derived, ...restated.map(({ value }) => value)])
-  const doubt = reasoning.length === 0 && cited.length === 0 ? 'uncited' : 'unsupported'
-  if (figures.length > 0) {
-    const unstated = derived.filter((value) => lacking([value]).length === lacking([]).length)
-    return settled(doubt, describeFigures(figures, isClaim, unstated))
+  const isUncited = reasoning.length === 0 && cited.length === 0
+  const wider = isClaim ? {} : { others: given.excerpts, premises: given.premises }
+  const own = cited.length > 0 && checkFigures(text, place, { cited, offered, worked: given.worked })
+  const check =
+    own && (isClaim || own.contradiction || own.doubts.length === 0)
+      ? own
+      : checkFigures(text, place, { cited, offered, worked: given.worked, ...wider })
+  if (check.contradiction && (isClaim || offered.length > 0))
+    return { ...settled('unsupported', check.contradiction), isContradicted: true }
+  if (check.contradiction) check.doubts.push({ figure: text, reason: check.contradiction })
+  if (isUncited && check.doubts.length > 0) return settled('uncited', reasonOf(check))
+  const grounds = [...cited, ...(wider.others ?? [])].map(settingOf)
+  if (unmatchedQuotations(text, [...grounds, ...(wider.premises ?? [])]).length > 0)
+    return settled(isUncited ? 'uncited' : 'unsupported', 'The words in quotation marks are not in the cited passage.')
+
+  const inputs = [
+    ...new Set(check.workings.flatMap((working) => working.inputs.flatMap(({ excerpt }) => excerpt ?? []))),
+  ]
+  const isOpen = isClaim || inputs.length > 0 || check.doubts.length > 0
+  const verdict = isOpen ? 'unchecked' : isUncited && check.workings.length === 0 ? 'uncited' : 'analysis'
+  return { judgement: { verdict, judge: null, ...figureFindingsOf(check) }, inputs }
+}
+
+/** What a sentence keeps of the check of its figures. */
+export function figureFindingsOf(check: Omit<FigureCheck, 'contradiction'>): Omit<Judgement, 'verdict' | 'judge'> {
+  const { doubts, workings } = check
+  const [first] = workings
+  const inputs = [...new Set(workings.flatMap((working) => working.inputs))]
+  return {
+    reason: reasonOf(check),
+    ...(doubts.length > 0 && { unfound: doubts.map(({ figure }) => figure) }),
+    ...(first && {
+      calculations: [...new Set(workings.map(({ expression }) => expression))],
+      calculation: {
+        expression: first.expression,
+        inputs: inputs.map((fact) => ({ text: fact.text, value: valueOf(fact), place: placeOfFact(fact) })),
+        value: Number(first.value.toPrecision(12)),
+      },
+    }),
   }
-  if (unmatchedQuotations(text, grounds).length > 0)
-    return settled(doubt, 'The words in quotation marks are not in the cited passage.')
-
-  const calculations = [...own, ...restated.map(({ calculation }) => calculation)]
-  if (calculations.length > 0) return { verdict: 'analysis', reason: null, judge: null, calculations }
-  return { verdict: reasoning.length > 0 ? 'analysis' : isClaim ? 'unchecked' : 'uncited', reason: null, judge: null }
 }
 
-function inputsIn({ texts, derivations }: Given): string[] {
-  return [...texts, ...derivations.map(({ value }) => value.toLocaleString('en-US', { maximumFractionDigits: 6 }))]
+function reasonOf({ doubts }: Pick<FigureCheck, 'doubts'>): string | null {
+  return [...new Set(doubts.map(({ reason }) => reason))].slice(0, 3).join(' ') || null
 }
 
-function settled(verdict: Verdict, reason: string | null): Judgement {
-  return { verdict, reason, judge: 'code' }
+function settled(verdict: Verdict, reason: string | null): ReturnType<typeof judgeByCode> {
+  return { judgement: { verdict, reason, judge: 'code' }, inputs: [] }
 }
 
 function describeInvention(marker: Marker, cited: Excerpt[]): string | null {
@@ -90,13 +115,6 @@ function describeInvention(marker: Marker, cited: Excerpt[]): string | null {
   if (marker.kind === 'number' && cited.some(({ quote }) => quote.includes(marker.text))) return null
   const pointer = marker.kind === 'alias' ? `[${aliasOf(marker.index)}]` : marker.text
   return `The writer cited ${pointer}, which is not among the evidence. That citation was removed.`
-}
-
-function describeFigures(figures: string[], isClaim: boolean, derived: number[]): string {
-  const named = `${figures.map((figure) => `“${figure}”`).join(', ')} ${figures.length === 1 ? 'is' : 'are'}`
-  if (isClaim) return `${named} not in the cited passage.`
-  const results = derived.map((value) => value.toLocaleString('en-US', { maximumSignificantDigits: 7 }))
-  return `${named} in no cited passage${results.length === 0 ? '' : `, and the arithmetic gives ${results.join(' and ')}`}.`
 }
 
 /** Part of a sentence will not do: it could leave out the "not". Nor may punctuation differ: 1.5 is not 15. */

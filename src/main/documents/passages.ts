@@ -102,7 +102,7 @@ function sectionsOf({ text, pages, tables, blocks, pagesStandAlone }: Layout): S
   return sections
 }
 
-function describeTable(table: TableHead): string {
+export function describeTable(table: TableHead): string {
   return [table.caption, table.unit, joinCells(columnsOf(table))].filter(Boolean).join('\n')
 }
 

@@ -1,9 +1,9 @@
 import { interleave } from '@shared/format/words'
+import { isDoubt } from '@shared/report/reading'
 import type { Draft, Sentence } from '@shared/report/schema'
 import { evidenceOf, type TaskResult } from '../agent/assignment'
 import { excerptsOf, inReadingOrder, renderEvidence, type EvidenceStyle } from '../agent/evidence-prompt'
 import { SOURCES_ARE_DATA } from '../agent/prompting'
-import { isDoubted } from '../claims/check'
 import { asWritten, unpublish } from '../claims/draft/manuscript'
 import type { Corpus } from '../library/corpus'
 import { estimateTokens } from '../models/tokens'
@@ -62,7 +62,7 @@ export function describeDraft(draft: Draft, excerpts: Excerpt[]): string {
 }
 
 function doubtOn(sentence: Sentence): string {
-  return isDoubted(sentence) ? ` {${[sentence.verdict, sentence.reason].filter(Boolean).join(': ')}}` : ''
+  return isDoubt(sentence) ? ` {${[sentence.verdict, sentence.reason].filter(Boolean).join(': ')}}` : ''
 }
 
 export const RULES = `Every sentence is checked against what it cites, and the reader can open each <quote>.
@@ -71,7 +71,10 @@ the summary and in table cells too. State no fact that the evidence lacks, and c
 is a researcher's remark, not evidence.
 - Reason beyond the quotes: what the facts mean together, how far to trust them, what to do. End such a sentence with \
 [A], as also one that says what is unknown. Keep fact and reasoning in separate sentences.
-- A figure that you work out needs its inputs' evidence and its arithmetic: "Costs fell by 35% [E1][E4][= (412 - 268) / 412]."
+- Give each figure the scale and unit of its table: 5,120 in a table "in millions" is $5,120 million.
+- For a figure that you work out, cite its inputs and name their rows and periods: "Costs fell by 35% in 2023 [E1][E4]." \
+Code redoes a sum, difference, ratio or percentage change and shows the working, so write no formula in the prose. \
+Only for longer arithmetic add it as a marker, like this [= (412 - 268) / 12].
 - Say who claims what where a source has a stake, and give dates where things may have changed: a source's "next year" counts from its own date. Never speak of \
 "the evidence provided", ids or researchers.
 - Write in the language of the goal or topic, headings included. Words in quotation marks are exact, and stay in their own language.

@@ -38,9 +38,16 @@ export function quotedTableOf(
   range: TextRange,
 ): QuotedTable | undefined {
   const { table } = passage
-  return table
-    ? { caption: table.caption, unit: table.unit, columns: columnsOf(table), rows: rowsIn(passage, range) }
-    : undefined
+  if (!table) return undefined
+  const above = rowsIn(passage, { start: passage.start, end: range.start })
+  const section = above.findLast((row) => row.slice(1).every((cell) => cell === ''))?.[0]
+  return {
+    caption: table.caption,
+    unit: table.unit,
+    columns: columnsOf(table),
+    ...(section && { section }),
+    rows: rowsIn(passage, range),
+  }
 }
 
 export function overlaps(a: SourceRange, b: SourceRange): boolean {

@@ -62,7 +62,7 @@ export function rowsIn(
     })
 }
 
-function rowsOf({ blocks }: Pick<Snapshot, 'blocks'>, table: TextRange): TextBlock[] {
+export function rowsOf({ blocks }: Pick<Snapshot, 'blocks'>, table: TextRange): TextBlock[] {
   return blocks.filter(({ kind, start, end }) => kind === 'row' && start >= table.start && end <= table.end)
 }
 

@@ -30,8 +30,11 @@ export const STANDINGS: Record<Standing, (typeof VERDICTS)[Verdict]> = {
 }
 
 /** An audit may find fault with a sentence's sources, whatever its verdict. */
-export function isDoubt({ verdict, findings = [] }: Sentence): boolean {
-  return verdict !== null && (VERDICTS[verdict].doubtful || findings.some((finding) => FINDINGS[finding].isFault))
+export function isDoubt({ verdict, unfound, findings = [] }: Sentence): boolean {
+  return (
+    verdict !== null &&
+    (VERDICTS[verdict].doubtful || unfound !== undefined || findings.some((finding) => FINDINGS[finding].isFault))
+  )
 }
 
 export function standingOf(sentence: Sentence): Standing | null {
@@ -43,8 +46,9 @@ export function isOpenDoubt(sentence: Sentence): boolean {
 }
 
 /** Its findings where it has any, since they say more, and otherwise its verdict. */
-export function flagTextOf({ verdict, judge, findings = [] }: Sentence): string {
-  const own = verdict === null ? '' : labelOf(verdict, judge)
+export function flagTextOf({ verdict, judge, unfound, findings = [] }: Sentence): string {
+  const own =
+    verdict === null ? '' : verdict === 'unchecked' && unfound ? 'figure not confirmed' : labelOf(verdict, judge)
   return findings.map((finding) => (finding === 'unsupported' ? own : FINDINGS[finding].label)).join(', ') || own
 }
 

@@ -45,6 +45,15 @@ const spanSchema = z.object({
 })
 export type Span = z.infer<typeof spanSchema>
 
+/** A figure that code has worked out again from the sentence's citations. */
+const calculationSchema = z.object({
+  expression: z.string(),
+  /** `place` is a cell's row, column and unit, or the sentence that states it. */
+  inputs: z.array(z.object({ text: z.string(), value: z.number(), place: z.string() })),
+  /** In full, with the scale of its inputs. A percentage is 6.7, not 0.067. */
+  value: z.number(),
+})
+
 export const sentenceSchema = z.object({
   spans: z.array(spanSchema),
   /** Citation numbers, ascending. */
@@ -55,6 +64,10 @@ export const sentenceSchema = z.object({
   reason: z.string().nullable(),
   /** The arithmetic that its derived figures come from, where code has recomputed them. */
   calculations: z.array(z.string()).optional(),
+  /** The first of those, with the inputs of them all. */
+  calculation: calculationSchema.optional(),
+  /** Its figures that were neither found nor recomputed. While it has any, it is a doubt and cannot be supported. */
+  unfound: z.array(z.string()).optional(),
   /** Who gave the verdict: code, the chat model, or the small checking model. Null while nothing has. */
   judge: z.enum(['code', 'model', 'local']).nullable(),
   /** What the user has done with it. An accepted doubt keeps its verdict. */
@@ -79,6 +92,8 @@ const quotedTableSchema = z.object({
   caption: z.string().nullable(),
   unit: z.string().nullable(),
   columns: z.array(z.string()),
+  /** The label over the group of rows that the first is in, such as "Current assets". */
+  section: z.string().optional(),
   rows: z.array(z.array(z.string())),
 })
 export type QuotedTable = z.infer<typeof quotedTableSchema>

@@ -18,6 +18,8 @@ const claimSchema = z.object({
   /** Only where the sentence is doubted. */
   reason: z.string().optional(),
   judge: sentenceSchema.shape.judge,
+  /** Where code recomputed a figure. The claim's citations hold its inputs. */
+  calculation: sentenceSchema.shape.calculation,
   /** An audit's. `references` are places in the result's own. */
   findings: sentenceSchema.shape.findings,
   references: sentenceSchema.shape.references,
@@ -88,13 +90,14 @@ function claimsOf(report: Report): Claim[] {
       .flatMap((number) => report.citations[number - 1] ?? [])
       .map(({ source, title, page, locator, quote, retracted }) => ({ source, title, page, locator, quote, retracted }))
     const { findings = [], references = [] } = sentence
-    const { verdict, reason, judge } = sentence
+    const { verdict, reason, judge, calculation } = sentence
     return [
       {
         text: textOf(sentence),
         verdict,
         reason: reason ?? undefined,
         judge,
+        calculation,
         change: sentence.change?.kind,
         ...(report.audit && { findings, references }),
         citations,

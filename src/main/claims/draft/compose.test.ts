@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest'
 import { asData } from '@shared/format/escaping'
-import { sentencesOf, textOf } from '@shared/report/reading'
+import { isDoubt, sentencesOf, textOf } from '@shared/report/reading'
 import { excerptsWith } from '@testing/excerpts'
-import { withConfidence } from '../finish'
 import { compose, tidy } from './compose'
 import { asWritten, publish } from './manuscript'
 
@@ -19,7 +18,7 @@ function read(markdown: string) {
   const draft = composeDraft(markdown)
   return sentencesOf(draft.blocks).map((sentence) => ({
     text: textOf(sentence),
-    verdict: sentence.verdict,
+    verdict: sentence.unfound ? 'unfound' : sentence.verdict,
     pages: sentence.citations.map((number) => draft.citations[number - 1]?.page),
   }))
 }
@@ -104,17 +103,17 @@ test('squares a ragged table, inside a fenced reply', () => {
 
 test.each([
   ['Eleven were cancelled [E3].', 'unchecked', null],
-  ['Twelve were cancelled [E3].', 'unsupported', '“Twelve” is not in the cited passage.'],
+  ['Twelve boats sank [E3].', 'unchecked', expect.stringContaining('“Twelve” is not in the cited passage')],
   ['The switch looks wise [A].', 'analysis', null],
   ['Nothing is known of 2031 [A].', 'analysis', null],
-  ['It will save £900,000 [A].', 'unsupported', expect.stringContaining('in no cited passage')],
+  ['It will save £900,000 [A].', 'unchecked', expect.stringContaining('in no cited passage')],
   ['It will save £900,000.', 'uncited', expect.stringContaining('in no cited passage')],
-  ['Fuel fell by £157,000 [E4][= 298,000 - 141,000].', 'analysis', null],
-  ['It fell 53% [E4][= (298000 - 141000) / 298000 * 100], to 47% [= 141000 / 298000 * 100].', 'analysis', null],
-  ['Fuel fell by £157,000 [E4][= 298 - 141].', 'analysis', null],
-  ['Fuel fell by £175,000 [E4][= 298,000 - 141,000].', 'unsupported', expect.stringContaining('gives 157,000')],
-  ['It fell 53% to £114,000 [E4][= (298 - 141) / 298].', 'unsupported', '“£114,000” is in no cited passage.'],
-  ['Fuel fell by £200,000 [E4][= 341,000 - 141,000].', 'unsupported', expect.stringContaining('341,000')],
+  ['Fuel fell by £157,000 [E4].', 'unchecked', null],
+  ['It fell 53% [E4][= (298000 - 141000) / 298000 * 100], to 47% [= 141000 / 298000 * 100].', 'unchecked', null],
+  ['It saved £157,000 [E4][= 298 - 141].', 'unchecked', null],
+  ['Fuel fell by £175,000 [E4][= 298,000 - 141,000].', 'unchecked', expect.stringContaining('gives 157,000')],
+  ['It fell 53% to £114,000 [E4][= (298 - 141) / 298].', 'unchecked', expect.stringContaining('“£114,000” is not')],
+  ['Fuel fell by £200,000 [E4][= 341,000 - 141,000].', 'unchecked', expect.stringContaining('“£200,000” is not')],
 ])('code finds %j %s', (markdown, verdict, reason) => {
   expect(sentencesOf(composeDraft(markdown).blocks)).toMatchObject([{ verdict, reason }])
 })
@@ -122,7 +121,7 @@ test.each([
 test('a cell is held to its row’s citation', () => {
   expect(read('| Fuel | Before | After |\n|-|-|-|\n| Diesel | £299,000 | £141,000 [E4] |')).toEqual([
     { text: 'Diesel', verdict: null, pages: [] },
-    { text: '£299,000', verdict: 'unsupported', pages: [4] },
+    { text: '£299,000', verdict: 'unfound', pages: [4] },
     { text: '£141,000', verdict: 'unchecked', pages: [4] },
   ])
 })
@@ -153,11 +152,22 @@ test('a derived figure may be restated above its arithmetic, and built on below 
   expect(
     sentencesOf(composeDraft(markdown).blocks).map(({ verdict, calculations }) => [verdict, calculations]),
   ).toEqual([
-    ['analysis', ['298,000 - 141,000']],
-    ['analysis', ['157,000 / 298,000']],
-    ['analysis', ['298,000 - 141,000']],
-    ['unsupported', undefined],
+    ['unchecked', ['298,000 - 141,000']],
+    ['unchecked', ['(298,000 - 141,000) / 298,000']],
+    ['unchecked', ['298,000 - 141,000']],
+    ['unchecked', undefined],
   ])
+})
+
+test('a sentence takes on no arithmetic but its own, and cites the inputs of that', () => {
+  const draft = composeDraft(
+    'It saved £157,000 [E4][= 298,000 - 141,000]. Nothing changed [= 298,000 - 298,000]. It had 0 faults [A]. So £157,000 was saved.',
+  )
+  expect(sentencesOf(draft.blocks).slice(2)).toMatchObject([
+    { unfound: ['0'], citations: [] },
+    { citations: [1], calculation: { value: 157_000, inputs: [{ value: 298_000 }, { value: 141_000 }] } },
+  ])
+  expect(sentencesOf(draft.blocks)[2]?.calculation).toBeUndefined()
 })
 
 test('“next year” is read from its source’s date', () => {
@@ -166,7 +176,7 @@ test('“next year” is read from its source’s date', () => {
     published: '2019-11-19',
   }))
   const { blocks } = compose('It is due in 2020 [E1]. It is due in 2021 [E1].', excerpts, [])
-  expect(sentencesOf(blocks).map(({ verdict }) => verdict)).toEqual(['unchecked', 'unsupported'])
+  expect(sentencesOf(blocks).map(({ unfound }) => unfound)).toEqual([undefined, ['2021']])
 })
 
 test.each([
@@ -177,9 +187,7 @@ test.each([
   '```\n73 million [E9] https://invented.example/x [1]\n```',
 ])('there is no hiding a claim in %j', (markdown) => {
   const { blocks } = composeDraft(markdown)
-  expect(sentencesOf(blocks).filter(({ verdict }) => verdict === 'uncited' || verdict === 'unsupported')).toHaveLength(
-    1,
-  )
+  expect(sentencesOf(blocks).filter(isDoubt)).toHaveLength(1)
   expect(JSON.stringify(blocks)).not.toContain('invented.example')
 })
 
@@ -224,7 +232,7 @@ test.each([
 
 test('a figure does not escape the check by being set as maths', () => {
   const { blocks } = compose(String.raw`There were \(n = 42\) [A]. It is \(x^{12} + 10^{-3}\) [A].`, [], [])
-  expect(sentencesOf(blocks).map(({ verdict }) => verdict)).toEqual(['unsupported', 'analysis'])
+  expect(sentencesOf(blocks).map(({ unfound }) => unfound)).toEqual([['42'], undefined])
 })
 
 test.each([', ', ' '])('a long list of citations that is still being written is only text (%j)', (gap) => {
@@ -232,20 +240,8 @@ test.each([', ', ' '])('a long list of citations that is still being written is 
   expect(compose(open, [], []).blocks).toMatchObject([{ sentences: [{ spans: [{ text: open }] }] }])
 })
 
-test('a name with digits that the question gives is left to the judge, and any other is flagged', () => {
-  const verdictOf = (name: string) =>
-    sentencesOf(compose(`The ${name} missed eleven sailings [E3].`, EXCERPTS, ['How did the KW25 do?']).blocks)[0]
-      ?.verdict
-  expect(['KW25', 'KW26'].map(verdictOf)).toEqual(['unchecked', 'unsupported'])
-})
-
-test('a finding whose arithmetic code has recomputed is borne out, unlike bare reasoning', () => {
-  const draft = composeDraft(
-    '1. Fuel fell by £157,000 [E4][= 298000 - 141000].\n2. The ferry is worth keeping [E4][A].',
-  )
-  expect(withConfidence(draft, ({ source }) => source).blocks[0]).toMatchObject({
-    confidence: [{ level: 'medium' }, { level: 'low' }],
-  })
+test('a name with digits is no figure, and is left to the judge', () => {
+  expect(read('The KW25 missed eleven sailings [E3].')).toMatchObject([{ verdict: 'unchecked' }])
 })
 
 test('a sentence copied from a prompt has the source’s own characters, and counts as quoted', () => {

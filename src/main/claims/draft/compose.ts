@@ -5,14 +5,15 @@ import { mathFromMarkdown } from 'mdast-util-math'
 import { gfm } from 'micromark-extension-gfm'
 import { math } from 'micromark-extension-math'
 import { fromData } from '@shared/format/escaping'
-import { textOf } from '@shared/report/reading'
+import { sentencesOf, textOf } from '@shared/report/reading'
 import type { Block, Sentence } from '@shared/report/schema'
-import { aliasOf, settingOf, type Excerpt } from '../../text/evidence'
+import { unitIn } from '../../documents/tables/unit'
+import { aliasOf, type Excerpt } from '../../text/evidence'
 import { bare } from '../../text/folding'
 import type { InlineText } from '../../text/markdown-inline'
-import { unmatchedFigures } from '../figures/check'
+import { checkFigures } from '../figures/check'
 import { givenBy } from '../verdicts'
-import type { Manuscript } from './manuscript'
+import { placeOfCell, type Manuscript } from './manuscript'
 import { flatten, realCitations, sentencesIn, withoutSmallNumbers, type Grounds } from './prose'
 import { notice } from './quotes-draft'
 
@@ -37,15 +38,29 @@ export function compose(markdown: string, excerpts: Excerpt[], premises: string[
     .replace(CALCULATION, (calculation) => calculation.replaceAll('*', '×'))
   const calculations = [...text.matchAll(CALCULATION)].map((match) => match[1]?.trim() ?? '')
   const mentioned = new Set(markdown.toUpperCase().match(/E\d+/g))
-  const known = [...premises, ...excerpts.filter((_, index) => mentioned.has(aliasOf(index))).map(settingOf)]
-  const grounds = { excerpts, given: givenBy(known, [...worked, ...calculations]) }
+  const cited = excerpts.filter((_, index) => mentioned.has(aliasOf(index)))
+  const grounds = { excerpts, given: givenBy(premises, cited, [...worked, ...calculations]) }
   const nodes = parse(text)
   const [first] = nodes
   const title = first?.type === 'heading' && first.depth === 1 ? flatten(first.children, grounds).text.trim() : null
   const body = withoutBibliography(nodes.slice(title === null ? 0 : 1), text, grounds)
-  const blocks = body.flatMap((node) => blocksOf(node, grounds))
+  const blocks = body.flatMap((node, index) => blocksOf(node, grounds, body[index - 1]))
   // A title has nowhere to carry a flag, so one with a made-up figure is not used.
   return { title: title === null || hasStrayFigure(title, grounds) ? '' : title, blocks, excerpts }
+}
+
+/** A few sentences that go into a draft, judged by code as they would be at `place` in one of its tables. */
+export function composeSentences(
+  markdown: string,
+  excerpts: Excerpt[],
+  premises: string[],
+  place: string | null,
+): Sentence[] {
+  if (place === null) return sentencesOf(compose(markdown, excerpts, premises).blocks)
+  const grounds = { excerpts, given: givenBy(premises, [], []) }
+  return parse(markdown.replace(CALCULATION, (calculation) => calculation.replaceAll('*', '×'))).flatMap((node) =>
+    node.type === 'paragraph' ? sentencesIn(flatten(node.children, grounds), grounds, [], place) : [],
+  )
 }
 
 function parse(markdown: string): RootContent[] {
@@ -85,8 +100,11 @@ function withoutBibliography(nodes: RootContent[], markdown: string, grounds: Gr
 
 /** Headings, labels and code get no verdict, so one with a figure that no source has is set as a sentence instead. */
 function hasStrayFigure(text: string, { given }: Grounds): boolean {
-  const derived = given.derivations.map(({ value }) => value)
-  return unmatchedFigures(text.replace(/^\d+(\.\d+)*[.)]\s/, ''), given.texts, derived).length > 0
+  const { excerpts: others, premises, worked } = given
+  return (
+    checkFigures(text.replace(/^\d+(\.\d+)*[.)]\s/, ''), null, { cited: [], others, premises, worked }).doubts.length >
+    0
+  )
 }
 
 function paragraphOf(nodes: PhrasingContent[], grounds: Grounds): Block[] {
@@ -94,7 +112,7 @@ function paragraphOf(nodes: PhrasingContent[], grounds: Grounds): Block[] {
   return sentences.length === 0 ? [] : [{ type: 'paragraph', sentences }]
 }
 
-function blocksOf(node: RootContent, grounds: Grounds): Block[] {
+function blocksOf(node: RootContent, grounds: Grounds, above?: RootContent): Block[] {
   switch (node.type) {
     case 'heading': {
       const text = flatten(node.children, grounds).text.trim()
@@ -121,7 +139,8 @@ function blocksOf(node: RootContent, grounds: Grounds): Block[] {
       const doubted = (node.children[0]?.children ?? []).filter((cell) =>
         hasStrayFigure(flatten(cell.children, grounds).text, grounds),
       )
-      return [tableOf(node, grounds), ...doubted.flatMap((cell) => paragraphOf(cell.children, grounds))]
+      const lead = above?.type === 'paragraph' || above?.type === 'heading' ? flatten(above.children, grounds).text : ''
+      return [tableOf(node, grounds, unitIn(lead)), ...doubted.flatMap((cell) => paragraphOf(cell.children, grounds))]
     }
     case 'code': {
       const asProse: PhrasingContent[] = [{ type: 'inlineCode', value: node.value }]
@@ -148,7 +167,7 @@ function itemsOf(item: ListItem, grounds: Grounds): Sentence[][] {
   return [own, ...nested]
 }
 
-function tableOf({ children }: Table, grounds: Grounds): Block {
+function tableOf({ children }: Table, grounds: Grounds, unit: string | null): Block {
   const columns = Array.from({ length: Math.max(...children.map((row) => row.children.length)) }, (_, column) => column)
   const [head = [], ...body] = children.map((row) =>
     columns.map((column) => flatten(row.children[column]?.children ?? [], grounds)),
@@ -165,7 +184,16 @@ function tableOf({ children }: Table, grounds: Grounds): Block {
       return cells.map((cell, column) =>
         column === 0 && isRowLabel(cell, grounds)
           ? [notice(cell.text.trim())]
-          : sentencesIn(cell, grounds, rowCitations),
+          : sentencesIn(
+              cell,
+              grounds,
+              rowCitations,
+              placeOfCell(
+                cells[0]?.text.trim() ?? '',
+                head.map(({ text }) => text.trim()),
+                column,
+              ) + (unit ? ` (${unit})` : ''),
+            ),
       )
     }),
   }

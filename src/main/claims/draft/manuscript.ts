@@ -1,5 +1,6 @@
 import { sentencesOf, textOf } from '@shared/report/reading'
 import type { Block, Draft, Sentence } from '@shared/report/schema'
+import { unitIn } from '../../documents/tables/unit'
 import { aliasOf, citationOf, type Excerpt } from '../../text/evidence'
 
 /** A draft being worked on. Its sentences cite `excerpts` by position, from 1, as the writer's aliases do. */
@@ -95,6 +96,8 @@ export interface PlacedClaim {
   place: string | null
   /** The sentence before it, to which its "it" or "that" may refer. */
   lead: Sentence | null
+  /** Its paragraph, or its table. */
+  around?: Block
 }
 
 /** Every sentence that claims something, in reading order. */
@@ -103,15 +106,31 @@ export function claimsIn(blocks: Block[]): PlacedClaim[] {
     if (block.type !== 'table') {
       const runs = block.type === 'list' ? block.items : [sentencesOf([block])]
       return runs.flatMap((run) =>
-        run.map((sentence, index) => ({ sentence, place: null, lead: run[index - 1] ?? null })),
+        run.map((sentence, index) => ({
+          sentence,
+          place: null,
+          lead: run[index - 1] ?? null,
+          around: { type: 'paragraph' as const, sentences: run },
+        })),
       )
     }
     return block.rows.flatMap((row) => {
       const label = (row[0] ?? []).map(textOf).join(' ')
       return row.flatMap((cell, column) =>
-        cell.map((sentence) => ({ sentence, lead: null, place: `row: ${label}; column: ${block.header[column]}` })),
+        cell.map((sentence) => ({
+          sentence,
+          lead: null,
+          place: placeOfCell(label, block.header, column),
+          around: block,
+        })),
       )
     })
   })
   return placed.filter(({ sentence }) => sentence.verdict !== null)
+}
+
+/** The corner of a table often holds the unit of all its cells. */
+export function placeOfCell(label: string, header: readonly string[], column: number): string {
+  const unit = column > 0 ? unitIn(header[0] ?? '') : null
+  return `row: ${label}; column: ${header[column]}${unit ? ` (${unit})` : ''}`
 }

@@ -22,7 +22,12 @@ export function flatten(nodes: PhrasingContent[], { excerpts }: Grounds): Inline
 }
 
 /** Splits a paragraph or a cell into sentences. One that has no marker of its own takes the `inherited` ones. */
-export function sentencesIn(inline: InlineText, grounds: Grounds, inherited: Marker[] = []): Sentence[] {
+export function sentencesIn(
+  inline: InlineText,
+  grounds: Grounds,
+  inherited: Marker[] = [],
+  place: string | null = null,
+): Sentence[] {
   // No sentence ends inside a formula.
   const found = splitSentences(
     inline.text.replace(/[.!?]/g, (mark, at: number) => (inline.styles[at] === 'math' ? ',' : mark)),
@@ -48,11 +53,10 @@ export function sentencesIn(inline: InlineText, grounds: Grounds, inherited: Mar
     const citations = [...new Set(real.map(({ index: position }) => position + 1))]
     const markers = all.filter((marker) => !real.some((other) => other === marker))
     if (text === '' && markers.length === 0) return { ...unjudged, citations }
-    return {
-      spans,
-      citations,
-      ...judgeByCode({ text: wordsOf(spans), markers, cited: citedBy({ citations }, grounds.excerpts) }, grounds.given),
-    }
+    const cited = citedBy({ citations }, grounds.excerpts)
+    const { judgement, inputs } = judgeByCode({ text: wordsOf(spans), place, markers, cited }, grounds.given)
+    const ofInputs = inputs.map((excerpt) => grounds.excerpts.indexOf(excerpt) + 1).filter(Boolean)
+    return { spans, citations: [...new Set([...citations, ...ofInputs])], ...judgement }
   })
 }
 

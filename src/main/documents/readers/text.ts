@@ -2,6 +2,7 @@ import { splitSentences } from '../../text/sentences'
 import { decodeText } from '../decode'
 import { joinLines, vocabularyOf, WIDEST_WRAP, type Vocabulary } from '../join-lines'
 import { rowBlock, type Draft, type DraftBlock, type ReaderInput } from '../reader'
+import { findBarredTable } from './barred-table'
 
 const UNDERLINE = /^([=\-~*_#])\1{2,}$/
 const LIST_ITEM = /^(?:[-*•+]|\d{1,3}[.)]|\[\d{1,3}\]|[a-z]\))\s/
@@ -35,6 +36,15 @@ export function plainBlocksOf(text: string): DraftBlock[] {
 
 /** `lines` lie between two blank lines, and `following` comes after them. */
 function blocksOf(lines: string[], following: string | undefined, vocabulary: Vocabulary): DraftBlock[] {
+  const table = findBarredTable(lines)
+  if (table) {
+    // The lines just above are its caption and unit, which are not wrapped prose.
+    const above = lines.slice(0, table.start)
+    const lead = above.every((line) => line.length < NARROWEST_WRAP * 3)
+      ? above.map((text): DraftBlock => ({ kind: 'paragraph', text }))
+      : bodyOf(above, vocabulary)
+    return [...lead, ...table.blocks, ...blocksOf(lines.slice(table.end), following, vocabulary)]
+  }
   const written = lines.filter((line) => !UNDERLINE.test(line))
   const [first = ''] = written
   if (UNDERLINE.test(lines[lines.indexOf(first) + 1] ?? '') && first.length < 100 && !first.includes('\t')) {

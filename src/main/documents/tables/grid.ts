@@ -2,8 +2,8 @@ import { rowBlock, type DraftBlock } from '../reader'
 
 const TALLEST_HEADER = 5
 /** Statements set these in columns of their own, so that the digits line up. */
-const OPENING_SIGN = /^(?:\p{Lu}{0,2}\p{Sc} ?\(?|\()$/u
-const CLOSING_SIGN = /^(?:\) ?%?|% ?\)?)$/
+export const OPENING_SIGN = /^(?:\p{Lu}{0,2}\p{Sc} ?\(?|\()$/u
+export const CLOSING_SIGN = /^(?:\) ?%?|% ?\)?)$/
 
 type Cells = (string | null)[]
 

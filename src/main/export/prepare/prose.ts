@@ -23,10 +23,10 @@ export function proseOf(sentences: Sentence[], citing: Citing): Inline[] {
 
 function sentenceOf(sentence: Sentence, citing: Citing): Inline[] {
   const flag = flagOf(sentence)
-  const isDoubted = flag !== null && !flag.isAccepted
+  const isDoubt = flag !== null && !flag.isAccepted
   const text = sentence.spans
     .filter((span) => span.text !== '')
-    .map((span) => ({ ...words(span.text, span.style), isDoubted }))
+    .map((span) => ({ ...words(span.text, span.style), isDoubt }))
   const remarks: Inline[] = [
     ...(sentence.calculations ?? []).map((sum) => ({ type: 'aside' as const, text: `(= ${oneLine(sum)})` })),
     ...(flag ? [flag] : []),

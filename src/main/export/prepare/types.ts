@@ -45,7 +45,7 @@ export interface Entry {
 }
 
 export type Inline =
-  | { type: 'text'; text: string; style: Span['style']; isDoubted?: boolean }
+  | { type: 'text'; text: string; style: Span['style']; isDoubt?: boolean }
   /** To an http or https address. */
   | { type: 'link'; text: string; url: string }
   /** To an entry. */

@@ -148,7 +148,7 @@ function allNames(): Map<string, MonthName> {
 }
 
 /** By lower-case name. */
-const MONTH_NAMES: ReadonlyMap<string, MonthName> = allNames()
+export const MONTH_NAMES: ReadonlyMap<string, MonthName> = allNames()
 
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday']
 

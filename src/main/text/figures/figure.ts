@@ -139,7 +139,7 @@ const CHARACTER_SCALES: Record<string, number> = {
 }
 const LETTER_SCALES: Record<string, number> = { k: 1e3, m: 1e6, mm: 1e6, b: 1e9, t: 1e12 }
 
-const CURRENCY_BEFORE = /(?:\p{Sc}|\b(?:USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|INR|VND|Rs\.?)) ?$/u
+export const CURRENCY_BEFORE = /(?:\p{Sc}|\b(?:USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|INR|VND|Rs\.?)) ?$/u
 const PERCENT =
   /^[ -]?(?:\\?%|(?:per[ -]?cent(?:age points?|o)?|pct|pp|prozent(?:punkte?n?)?|procent|pour ?cent|por ?ci?ento|phần trăm|процент\p{L}*)(?!\p{L})|パーセント|퍼센트|个百分点)/iu
 const POWER_OF_TEN = /^(?:[eE]| ?[×x] ?10\^)([-+]?\d{1,2})(?![\d\p{L}])/u

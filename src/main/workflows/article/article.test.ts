@@ -81,7 +81,7 @@ test('an edit is checked again, and an SEO line with a new figure is not used', 
   })
   expect(verdictsOf(report)).toEqual([
     ['A ticket costs 4 pounds.', 'supported'],
-    ['It was once 9 pounds.', 'unsupported'],
+    ['It was once 9 pounds.', 'unchecked'],
   ])
   expect(report.citations).toMatchObject([{ quote: FARES['fares.txt'] }])
   expect(report.seo).toMatchObject({ description: 'A ticket costs 4 pounds.', keywords: ['fares'] })

@@ -1,14 +1,13 @@
 import { z } from 'zod'
 import { SEO_LONGEST } from '@shared/article/kind'
 import { shorten } from '@shared/format/words'
-import { sentencesOf, textOf } from '@shared/report/reading'
+import { isDoubt, sentencesOf, textOf } from '@shared/report/reading'
 import type { Draft } from '@shared/report/schema'
 import type { RunContext } from '../../agent/context'
 import { askForJson, clip, roomInQuestion, SOURCES_ARE_DATA, tag } from '../../agent/prompting'
 import { leftInAll } from '../../agent/spend'
-import { isDoubted } from '../../claims/check'
-import { unmatchedFigures } from '../../claims/figures/check'
 import { quotesOnlyDraft } from '../../extractive/quotes-only'
+import { unmatchedFigures } from '../../text/figures/match'
 import { termsOf } from '../../text/terms'
 import { currentDraft, type ArticleState, type ArticleUpdate } from './state'
 
@@ -39,7 +38,7 @@ export async function optimise(state: ArticleState, run: RunContext): Promise<Ar
 
   // These lines carry no citation, so they may hold no figure that the article has not had checked.
   const orElse = (line: string | undefined, fallback: string): string =>
-    line?.trim() && unmatchedFigures(line, [draft.title, text], []).length === 0 ? line : fallback
+    line?.trim() && unmatchedFigures(line, [draft.title, text]).length === 0 ? line : fallback
   const title = shorten(orElse(proposed?.title, draft.title), LONGEST.title)
   const keywords = proposed?.keywords.length ? proposed.keywords : termsOf(draft.title).map(({ word }) => word)
   const seo = {
@@ -56,7 +55,7 @@ export async function optimise(state: ArticleState, run: RunContext): Promise<Ar
 
 function soundTextOf({ blocks }: Draft): string {
   return sentencesOf(blocks)
-    .filter((sentence) => sentence.verdict !== null && !isDoubted(sentence))
+    .filter((sentence) => sentence.verdict !== null && !isDoubt(sentence))
     .map(textOf)
     .join(' ')
 }

@@ -1,12 +1,12 @@
 import { ARTICLE_WORDS } from '@shared/article/kind'
 import { shorten } from '@shared/format/words'
-import { sentencesOf } from '@shared/report/reading'
+import { isDoubt, sentencesOf } from '@shared/report/reading'
 import type { Draft } from '@shared/report/schema'
 import type { Branch, RunContext } from '../../agent/context'
 import { readInbox, steeringIn } from '../../agent/graph'
 import { clip, conversation, roomFor, tag, withoutOpenMarker } from '../../agent/prompting'
 import { leftInAll, minus, plus, type Spend } from '../../agent/spend'
-import { checkDraft, isDoubted } from '../../claims/check'
+import { checkDraft } from '../../claims/check'
 import { compose, tidy } from '../../claims/draft/compose'
 import { publish, unpublish, type Manuscript } from '../../claims/draft/manuscript'
 import { estimateTokens } from '../../models/tokens'
@@ -132,7 +132,7 @@ export async function submit(
   const record = {
     score: null,
     writtenBy: model,
-    doubts: sentencesOf(draft.blocks).filter(isDoubted).length,
+    doubts: sentencesOf(draft.blocks).filter(isDoubt).length,
     shortfalls: shortfalls.filter((note) => note !== false),
   }
   return { number, drafts: [...state.drafts, record], spent }

@@ -29,7 +29,7 @@ const RULES = `Answer first, and briefly, in the user's language, in Markdown wi
 - Each sentence of a source is numbered like [E912]. End each sentence of fact with the numbers that state it, like this \
 [E912][E913]. State no fact that they lack. Your earlier answers are not sources.
 - End a sentence of reasoning, advice or conversation with [A], as also one that says what you could not find.
-- A figure that you work out needs its arithmetic: "It fell by 35% [E912][= (412 - 268) / 412]."
+- Give each figure the scale of its table. For one that you work out, cite its inputs: "Costs fell by 35% [E912]."
 
 ${SOURCES_ARE_DATA}`
 

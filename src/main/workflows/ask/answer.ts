@@ -1,11 +1,11 @@
 import { fromData } from '@shared/format/escaping'
 import { shorten } from '@shared/format/words'
-import { sentencesOf } from '@shared/report/reading'
+import { isDoubt, sentencesOf } from '@shared/report/reading'
 import type { Draft } from '@shared/report/schema'
 import type { RunContext } from '../../agent/context'
 import { excerptsOf } from '../../agent/evidence-prompt'
 import { leftInAll, NO_SPEND } from '../../agent/spend'
-import { checkDraft, isDoubted } from '../../claims/check'
+import { checkDraft } from '../../claims/check'
 import { compose } from '../../claims/draft/compose'
 import { publish } from '../../claims/draft/manuscript'
 import { emptyDraft, notice, quotesDraft } from '../../claims/draft/quotes-draft'
@@ -54,8 +54,7 @@ async function bestAnswer(
 ): Promise<{ draft: Draft; shortfalls: string[]; writtenBy: string | null }> {
   if (!state.answer) return { ...(await answerWithoutModel(run)), writtenBy: null }
   const { hadCitations, ...own } = { ...(await checked(state, state.answer, run)), writtenBy: state.answer.model }
-  const isUngrounded =
-    own.draft.citations.length === 0 && (hadCitations || sentencesOf(own.draft.blocks).some(isDoubted))
+  const isUngrounded = own.draft.citations.length === 0 && (hadCitations || sentencesOf(own.draft.blocks).some(isDoubt))
   const draft = isUngrounded ? await answerInQuotes(run) : null
   if (!draft) return own
   const reason = 'The best passages are shown as quotes, because the model’s answer cited none of them.'

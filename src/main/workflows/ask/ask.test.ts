@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { tagged } from '@testing/cooperative-model'
 import { ASK, BOTH, type Driver } from '@testing/driver'
-import { type ModelRequest, NEVER, type Script } from '@testing/scripted-model'
+import { NEVER, type ModelRequest, type Script } from '@testing/scripted-model'
 import { QUESTION } from '@testing/small-world'
 import { setUpTeam, verdictsOf } from '@testing/team'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
@@ -35,7 +35,7 @@ test('a chained calculation: each result feeds the next, and code recomputes the
   expect(verdictsOf(report)).toEqual([
     ['The fare is 4 pounds.', 'supported'],
     ['It carries 120 passengers.', 'supported'],
-    ['The levy comes to 72 pounds.', 'analysis'],
+    ['The levy comes to 72 pounds.', 'supported'],
     ['That makes 99 in all.', 'uncited'],
   ])
   expect(report.citations.map(({ quote }) => quote)).toEqual([

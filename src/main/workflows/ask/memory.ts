@@ -1,13 +1,12 @@
 import type { Turn } from '@shared/ask/kind'
 import { fromData } from '@shared/format/escaping'
 import { countOf, interleave, shorten } from '@shared/format/words'
-import { sentencesOf, textOf } from '@shared/report/reading'
+import { isDoubt, sentencesOf, textOf } from '@shared/report/reading'
 import type { RunView } from '@shared/runs/view'
 import { linesOfTable } from '@shared/table/report'
 import type { Asker, Branch, RunContext } from '../../agent/context'
 import { clip, conversation, roomFor, SOURCES_ARE_DATA, tag } from '../../agent/prompting'
 import { leftInAll } from '../../agent/spend'
-import { isDoubted } from '../../claims/check'
 import { estimateTokens, takeWithin } from '../../models/tokens'
 import { notesOnIndexing, prepareSearch, readAdded, readLinksIn } from '../../steps/given-sources'
 import type { SourceRange } from '../../text/evidence'
@@ -63,7 +62,7 @@ export function describeConversation(
 export function premisesOf(run: RunContext, { turns, summary }: Turn['memory']): string[] {
   const said = viewsBetween(run, turns, run.thread.length).flatMap(({ question, report }) => [
     question,
-    ...sentencesOf(report?.blocks ?? []).flatMap((sentence) => (isDoubted(sentence) ? [] : textOf(sentence))),
+    ...sentencesOf(report?.blocks ?? []).flatMap((sentence) => (isDoubt(sentence) ? [] : textOf(sentence))),
   ])
   return [run.input.date, run.input.question, summary, ...said]
 }
@@ -79,7 +78,7 @@ function describeTurns(views: RunView[], tokens: number): string {
     const share = index === views.length - 1 ? left : left / 2
     const asked = tag('user-asked', clip(question, share / 2))
     const sentences = sentencesOf(report?.blocks ?? []).map(
-      (sentence) => `${textOf(sentence)}${isDoubted(sentence) ? ' (doubtful)' : ''}`,
+      (sentence) => `${textOf(sentence)}${isDoubt(sentence) ? ' (doubtful)' : ''}`,
     )
     const answer = linesOfTable(table) || sentences.join(' ') || '(No answer.)'
     const text = `${asked}\n${tag('you-answered', clip(answer, share - estimateTokens(asked)))}`

@@ -1,12 +1,10 @@
 import { inOrderOfGravity, type AuditedReference, type Finding } from '@shared/audit/schema'
 import { countOf } from '@shared/format/words'
-import type { Sentence } from '@shared/report/schema'
 import type { RunContext } from '../../agent/context'
 import { leftInAll } from '../../agent/spend'
 import type { EvidenceCheck } from '../../claims/assess'
-import { unmatchedFigures } from '../../claims/figures/check'
-import { isWorkedOut } from '../../claims/figures/derived'
 import { groundClaims } from '../../claims/ground'
+import type { Judgement } from '../../claims/verdicts'
 import { tellsOfOwnWork } from '../../documents/cited/first-verdict'
 import type { CitedClaim } from '../../documents/cited/types'
 import type { Source } from '../../store/runs/sources'
@@ -25,7 +23,7 @@ export async function check(state: AuditState, run: RunContext): Promise<AuditUp
   const sourced = claims.map((claim, index) => {
     const before = claims[index - 1]
     const lead = before?.sentence === claim.sentence - 1 ? before.text : undefined
-    return { text: claim.text, lead, mayDerive: true, sources: sourcesOf(claim, state.located) }
+    return { text: claim.text, lead, sources: sourcesOf(claim, state.located) }
   })
   const checked: Checked[] = []
   while (checked.length < sourced.length) {
@@ -54,7 +52,7 @@ export function sourcesOf({ references }: CitedClaim, located: Located[]): Sourc
 
 type Cited = Pick<AuditedReference, 'label' | 'state' | 'findings' | 'reason'>
 type Ruled = Pick<CitedClaim, 'text' | 'isCovered'> & { isCell: boolean }
-type ClaimFindings = Pick<Sentence, 'verdict' | 'reason' | 'judge'> & { findings: Finding[] }
+type ClaimFindings = Judgement & { findings: Finding[] }
 
 /** What is said of a claim, given what the check made of `quotes` and what became of the works that it cites. */
 export function findingsOn(claim: Ruled, weighed: EvidenceCheck, quotes: string[], cited: Cited[]): ClaimFindings {
@@ -72,14 +70,15 @@ export function findingsOn(claim: Ruled, weighed: EvidenceCheck, quotes: string[
 
 function ownRuling(claim: Ruled, weighed: EvidenceCheck, quotes: string[], cited: Cited[]): ClaimFindings {
   const { isCovered } = claim
-  const { verdict, reason, judge, fault, isContradicted } = weighed
-  if (verdict !== 'unsupported' && verdict !== 'partly') return { verdict, reason, judge, findings: [] }
+  const { verdict, reason, judge, fault, isContradicted, calculations, calculation, unfound } = weighed
+  if (verdict !== 'unsupported' && verdict !== 'partly')
+    return { verdict, reason, judge, calculations, calculation, unfound, findings: [] }
   // What was not read may say just this.
   if (cited.some(({ state }) => state !== 'read')) {
     const findings: Finding[] = cited.some(({ state }) => state === 'partial') ? ['unreadable'] : []
     return { verdict: 'unchecked', judge: null, findings, reason: 'What could be read does not settle this.' }
   }
-  const excuse = excuseFor(claim, weighed, quotes)
+  const excuse = excuseFor(claim, weighed)
   if (excuse !== null) return { verdict: 'unchecked', judge: null, findings: [], reason: excuse }
   if (fault === 'misquote' || (fault === 'figure' && isContradicted))
     return { verdict, reason, judge, findings: ['misquoted'] }
@@ -92,16 +91,8 @@ function ownRuling(claim: Ruled, weighed: EvidenceCheck, quotes: string[], cited
 }
 
 /** Why a doubt is no fault of the sentence, where the check could not have known. */
-function excuseFor(
-  { text, isCell }: Ruled,
-  { judge, fault, isContradicted }: EvidenceCheck,
-  quotes: string[],
-): string | null {
+function excuseFor({ text, isCell }: Ruled, { judge, fault, isContradicted }: EvidenceCheck): string | null {
   if (isCell && judge === 'local') return 'The local checking model cannot read a cell with its row and column.'
   if (isContradicted || fault === 'misquote') return null
-  if (tellsOfOwnWork(text)) return 'It tells of the writer’s own work, which the source cannot settle.'
-  const figures = fault === 'figure' ? unmatchedFigures(text, quotes) : []
-  return figures.length > 0 && figures.every((figure) => isWorkedOut(figure, text))
-    ? `“${figures[0]}” seems to be the writer’s own arithmetic, and is not in the source.`
-    : null
+  return tellsOfOwnWork(text) ? 'It tells of the writer’s own work, which the source cannot settle.' : null
 }

@@ -1,15 +1,16 @@
 import { z } from 'zod'
 import { asData } from '@shared/format/escaping'
 import { shorten } from '@shared/format/words'
-import { sentencesOf, textOf } from '@shared/report/reading'
+import { isDoubt, sentencesOf, textOf } from '@shared/report/reading'
 import type { Sentence } from '@shared/report/schema'
 import type { Asker } from '../../agent/context'
 import { renderEvidence } from '../../agent/evidence-prompt'
 import { askForJson, clip, roomInQuestion, SOURCES_ARE_DATA, tag } from '../../agent/prompting'
 import { checkAgainstEvidence } from '../../claims/assess'
-import { isDoubted, proposeRepairs } from '../../claims/check'
+import { proposeRepairs } from '../../claims/check'
 import { compose } from '../../claims/draft/compose'
 import { citedBy } from '../../claims/draft/manuscript'
+import { judgeClaims } from '../../claims/judge'
 import { estimateTokens, takeWithin } from '../../models/tokens'
 import { settingOf, type Excerpt } from '../../text/evidence'
 import { coverageBy } from '../../text/terms'
@@ -115,7 +116,7 @@ export async function withContradictions(
   )
   // Another figure in like words may be another study's, which only a model that has read both can rule out.
   const upheld = open.filter(({ isModels }, index) =>
-    weighed[index]?.fault === 'figure' ? isModels : weighed[index]?.isContradicted,
+    weighed[index]?.fault === 'figure' || weighed[index]?.unfound ? isModels : weighed[index]?.isContradicted,
   )
   return claims.map((claim) => {
     const against = upheld.find((suspicion) => suspicion.claim === claim)?.cited
@@ -170,16 +171,17 @@ export async function rewriteOutdated(
 
 /** Those of a model's sentences that pass the claim check. They have code's verdicts already. */
 async function checkWritten(asker: Asker, sentences: Sentence[], excerpts: Excerpt[]): Promise<Map<Sentence, Written>> {
-  const open = sentences.filter(({ verdict }) => verdict === 'unchecked')
-  const weighed = await checkAgainstEvidence(
+  const claims = sentences.map((sentence) => ({ sentence, place: null, lead: null }))
+  const { judgements } = await judgeClaims(
     asker,
-    open.map((sentence) => ({ text: textOf(sentence), cited: citedBy(sentence, excerpts) })),
+    claims.filter(({ sentence }) => sentence.verdict === 'unchecked'),
+    excerpts,
   )
   return new Map(
     sentences.flatMap((written) => {
-      const { verdict, reason, judge } = weighed[open.indexOf(written)] ?? written
-      const sentence: Sentence = { ...written, verdict, reason, judge: written.calculations ? 'code' : judge }
-      const passes = verdict === null || (sentence.judge !== null && !isDoubted(sentence))
+      const sentence: Sentence = { ...written, ...judgements.get(written) }
+      const { verdict } = sentence
+      const passes = verdict === null || (sentence.judge !== null && !isDoubt(sentence))
       return passes ? [[written, { sentence, cited: citedBy(written, excerpts) }] as const] : []
     }),
   )

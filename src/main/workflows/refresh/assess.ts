@@ -2,11 +2,12 @@ import type { ChangeKind } from '@shared/refresh/change'
 import { textOf } from '@shared/report/reading'
 import { retractionWord, type Block, type Sentence } from '@shared/report/schema'
 import { claimsIn, type PlacedClaim } from '../../claims/draft/manuscript'
-import { checkCalculation, unmatchedFigures } from '../../claims/figures/check'
-import { givenBy, type Judgement } from '../../claims/verdicts'
+import { isConstant } from '../../claims/figures/derive'
+import type { Judgement } from '../../claims/verdicts'
 import { retractionOf, type RetractionCheck } from '../../steps/retractions'
 import type { Excerpt } from '../../text/evidence'
-import { formatResult } from '../../text/figures/arithmetic'
+import { evaluateArithmetic, formatResult } from '../../text/figures/arithmetic'
+import { unmatchedFigures } from '../../text/figures/match'
 import type { Anchor } from './anchors'
 import { dependencesOf, type Dependence } from './lost-figures'
 
@@ -119,7 +120,13 @@ function ofQuote(touched: Anchor[]): Outcome {
 }
 
 function doubted(reason: string, causes: Anchor[]): Outcome {
-  const judgement: Judgement = { verdict: 'unsupported', reason, judge: 'code', calculations: undefined }
+  const judgement: Judgement = {
+    verdict: 'unsupported',
+    reason,
+    judge: 'code',
+    calculations: undefined,
+    calculation: undefined,
+  }
   return { kind: 'changed', reason, causes: [...new Set(causes)], judgement }
 }
 
@@ -162,13 +169,6 @@ function staleCalculations(claims: { sentence: Sentence; own: Anchor[] }[], anch
   if (edited.length === 0) return stale
   const uses = claims.flatMap((claim) => (claim.sentence.calculations ?? []).map((sum) => ({ ...claim, sum })))
   const sums = [...new Set(uses.map(({ sum }) => sum))]
-  const derivationsFrom = (isNow: (anchor: Anchor) => boolean): Map<string, number> => {
-    const texts = anchors.flatMap((anchor) =>
-      [...anchor.quoted, ...anchor.around].map(({ was, now }) => (isNow(anchor) ? now : was)),
-    )
-    return new Map(givenBy(texts, sums).derivations.map(({ calculation, value }) => [calculation, value]))
-  }
-  const values = derivationsFrom(() => false)
 
   for (const sum of sums) {
     // A summary restates a result, so the inputs are sought where any sentence that uses it looks.
@@ -177,23 +177,18 @@ function staleCalculations(claims: { sentence: Sentence; own: Anchor[] }[], anch
     const inputs = inputsOf(sum)
     const words = users.map(({ sentence }) => textOf(sentence)).join(' ')
     const lost = dependencesOf(words, inputs, own, anchors).filter(
-      ({ figure, on, isLost }) => isLost && (own.includes(on) || !isConstantIn(sum, figure)),
+      ({ figure, on, isLost }) => isLost && (own.includes(on) || !isConstant(Number(figure), 'divisor')),
     )
     if (lost.length > 0) stale.set(sum, [...new Set(lost.map(({ on }) => on))])
-  }
-  // The arithmetic may leave out a scale, as "4.2 - 3.1" does of millions. Only working it out again shows that.
-  for (const anchor of values.size > stale.size ? edited : []) {
-    const still = derivationsFrom((other) => other.old.snapshotId === anchor.old.snapshotId)
-    for (const sum of values.keys()) if (!still.has(sum) && !stale.has(sum)) stale.set(sum, [anchor])
   }
   const quotes = anchors.flatMap(({ quoted }) => quoted.map(({ was }) => was))
   // What is added to a map is visited by a loop over it, so this follows a chain of any length.
   for (const [sum, causes] of stale) {
-    const value = values.get(sum)
-    if (value === undefined) continue
+    const result = evaluateArithmetic(sum.replace(/[=≈][^=≈]*$/, ''))
+    if (!result.ok) continue
     for (const other of sums) {
       const inputs = unmatchedFigures(inputsOf(other), quotes)
-      const isFed = unmatchedFigures(inputs.join(' ; '), [formatResult(value)]).length < inputs.length
+      const isFed = unmatchedFigures(inputs.join(' ; '), [formatResult(result.value)]).length < inputs.length
       if (isFed && !stale.has(other)) stale.set(other, causes)
     }
   }
@@ -203,12 +198,4 @@ function staleCalculations(claims: { sentence: Sentence; own: Anchor[] }[], anch
 /** Set apart, so that "12 / 5" is read as neither a date nor a ratio. */
 function inputsOf(sum: string): string {
   return sum.replace(/[=≈][^=≈]*$/, '').replace(OPERATOR, ' ; ')
-}
-
-/** The 12 that turns years into months rests on no source. */
-function isConstantIn(sum: string, figure: string): boolean {
-  return checkCalculation(
-    sum,
-    unmatchedFigures(inputsOf(sum), []).filter((input) => input !== figure),
-  ).ok
 }

@@ -176,7 +176,7 @@ function settle(claim: Assessment, weighed: EvidenceCheck, baseline: EvidenceChe
   const reason = [edit, isWorse && weighed.reason].filter(Boolean).join(' ')
   let judgement: Judgement = { verdict: 'unchecked', reason: null, judge: null }
   if (claim.cited.length === 0) judgement = { verdict: 'unsupported', reason: edit, judge: 'code' }
-  else if (isWorse || isRefuted) judgement = { verdict, reason, judge }
+  else if (isWorse || isRefuted) judgement = { verdict, reason, judge, unfound: weighed.unfound }
   else if (isQualified || isReversed) judgement = { verdict: 'partly', reason, judge: 'code' }
   const kind = isRefuted || (isReversed && judge !== 'model') ? 'contradicted' : 'changed'
   return {
@@ -188,6 +188,6 @@ function settle(claim: Assessment, weighed: EvidenceCheck, baseline: EvidenceChe
   }
 }
 
-function doubtOf(judged: Pick<Sentence, 'verdict'> | undefined): number {
-  return judged?.verdict === 'partly' ? 1 : judged?.verdict === 'unsupported' ? 2 : 0
+function doubtOf(judged: Pick<Sentence, 'verdict' | 'unfound'> | undefined): number {
+  return judged?.verdict === 'partly' ? 1 : judged?.verdict === 'unsupported' || judged?.unfound ? 2 : 0
 }

@@ -1,4 +1,4 @@
-import { unmatchedFigures } from '../../claims/figures/check'
+import { unmatchedFigures } from '../../text/figures/match'
 import { stemsOf } from '../../text/terms'
 import type { Edit } from './align'
 

@@ -154,7 +154,7 @@ test('the judge decides on reworded passages, arithmetic is worked anew, and the
     [review.text, 'changed', 'unsupported'],
     ['Tolmouth has 239 berths.', 'changed', 'unsupported'],
     ['Pilots work at Tolmouth.', 'contradicted', 'unsupported'],
-    ['In all there are 695 boats.', 'changed', 'analysis'],
+    ['In all there are 695 boats.', 'changed', 'supported'],
     ['A daily visit to all boats makes 250025 visits a year.', 'changed', 'unsupported'],
   ])
 })

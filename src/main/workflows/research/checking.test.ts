@@ -40,7 +40,9 @@ test('every sentence gets a verdict; one that fails is repaired once, and flagge
   ])
   expect(sentencesOf(report.blocks)[2]).toMatchObject({ citations: [1], reason: 'Not stated.', judge: 'model' })
   expect([model.count('judge'), model.count('repair')]).toEqual([2, 1])
-  expect(model.requests.find(({ role }) => role === 'repair')?.text).not.toContain('That is dear')
+  expect(model.requests.find(({ role }) => role === 'repair')?.text).toMatch(
+    /<around>[^<]*That is dear[^<]*<\/around>(?![^]*That is dear)/,
+  )
 })
 
 test('a judge that fails leaves sentences unchecked, and the report says so', async () => {
@@ -230,8 +232,8 @@ test(
     expect(metrics.inputTokens).toBeGreaterThan(60_000)
     expect(verdictsOf(report).map(([, label]) => label)).toEqual([
       'supported',
-      'unsupported',
-      'unsupported',
+      'unchecked',
+      'unchecked',
       'unsupported',
       'unsupported',
     ])
@@ -256,17 +258,18 @@ test('claims can be checked by themselves: by code alone, or with a model that s
 
   expect(await verdicts(openFootnote())).toEqual([
     ['a', 'unchecked'],
-    [2, 'unsupported'],
+    [2, 'unchecked'],
     ['c', 'unchecked'],
     ['d', 'uncited'],
   ])
   expect(await verdicts(footnote)).toEqual([
     ['a', 'supported'],
-    [2, 'unsupported'],
+    [2, 'unchecked'],
     ['c', 'supported'],
     ['d', 'uncited'],
   ])
   expect(model.requests.flatMap(evidenceIn).map(({ quote }) => quote)).toEqual([
+    'The bill came to 4,200,000.',
     'The bill came to 4,200,000.',
     'Gulls circled the quay all day.\nThe turbine was painted red.',
   ])
@@ -282,7 +285,7 @@ test('calling a fact analysis, or putting its figure in the brief, gets it past 
     return request.role === 'writer' ? { text } : undefined
   })
   const { report } = await footnote.research(QUESTION, { folder })
-  expect(verdictsOf(report).map(([, label]) => label)).toEqual(['partly', 'unsupported', 'unchecked'])
+  expect(verdictsOf(report).map(([, label]) => label)).toEqual(['partly', 'unchecked', 'unchecked'])
 })
 
 test.each([

@@ -94,7 +94,7 @@ test('every quote is exactly its snapshot’s range, whatever the model returns'
 
       for (const [index, citation] of report.citations.entries()) {
         const snapshot = await footnote.workspace.call('getSnapshot', { snapshotId: citation.snapshotId })
-        const page = snapshot.pages.find(({ start, end }) => start <= citation.start && citation.end <= end)
+        const page = snapshot.pages.find(({ start, end }) => start <= citation.start && citation.start < end)
         expect(citation.quote).toBe(snapshot.text.slice(citation.start, citation.end))
         expect(citation.quote.trim()).not.toBe('')
         expect([citation.number, citation.page]).toEqual([index + 1, snapshot.format === 'pdf' ? page?.page : null])

@@ -30,7 +30,7 @@ const QUESTION = {
 
 For each column give the "value", and the numbers of the one to three "sentences" that state it.
 - text: a short answer in the language of the question, close to the document's own words.
-- number: the one figure as the document writes it, with its unit. Never work one out.
+- number: the one figure as the document writes it, with its unit and, from a table, that table's scale. Never work one out.
 - yes-no: "yes" or "no". Silence is not a "no".
 - choice: exactly one of the choices, or "other" if the document gives an answer that is none of them.
 

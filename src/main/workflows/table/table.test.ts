@@ -122,7 +122,7 @@ test('a failed document, a bad answer and the cap leave cells unfilled, which a 
   const cells = capped.table.rows.map(({ cells: [cell] }) => cell)
   expect(cells.slice(0, 5)).toMatchObject([
     { state: 'unfilled', reason: expect.stringContaining('The model failed') },
-    { state: 'answered', value: '999', verdict: 'unsupported', judge: 'code' },
+    { state: 'answered', value: '999', verdict: 'unchecked', reason: expect.stringContaining('“999”') },
     { state: 'unfilled', reason: expect.stringContaining('“plenty”') },
     { state: 'answered', verdict: 'uncited', quotes: [] },
     { state: 'answered', number: 505, verdict: 'unchecked' },

@@ -48,7 +48,10 @@ export function numberIn(text: string): number | null {
   const value = first?.readings[0]?.value
   if (!first || value === undefined || !Number.isFinite(value)) return null
   // Scaling leaves noise: 8.2 million is 8199999.999999999.
-  return Number(value.toPrecision(15)) * (signOf(plain, first) === '-' && value > 0 ? -1 : 1)
+  return (
+    Number(value.toPrecision(15)) *
+    ((signOf(plain, first) === '-' || /^\W?\(\W?[\d.,]+[^\d()]*\)\D*$/.test(plain)) && value > 0 ? -1 : 1)
+  )
 }
 
 export function quoteAt(range: SourceRange, corpus: Corpus): Quote {

@@ -43,11 +43,11 @@ export function runsOf(content: Inline[], isRightToLeft: boolean, type: IRunOpti
       textRuns(text, isRightToLeft, { ...type, ...options })
     switch (inline.type) {
       case 'text': {
-        const { text, style, isDoubted } = inline
+        const { text, style, isDoubt } = inline
         if (style === 'math') return [equationOf(text)]
         if (style === 'code') return runs(text, { style: 'Code' })
         const weight = style === 'strong' ? { bold: true } : style === 'emphasis' ? { italics: true } : {}
-        return runs(text, { ...weight, style: isDoubted ? 'Doubted' : undefined })
+        return runs(text, { ...weight, style: isDoubt ? 'Doubted' : undefined })
       }
       case 'link':
         return [new ExternalHyperlink({ link: inline.url, children: runs(inline.text, { style: 'Hyperlink' }) })]

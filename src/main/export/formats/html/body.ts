@@ -101,10 +101,10 @@ function partOf(part: Part, medium: Medium): Child {
 function inlineOf(inline: Inline, medium: Medium): Child {
   switch (inline.type) {
     case 'text': {
-      const { text, style, isDoubted } = inline
+      const { text, style, isDoubt } = inline
       const styled =
         style === 'plain' ? text : style === 'math' ? medium.math(text, false) : element(TAGS[style], {}, text)
-      return isDoubted ? element('span', medium.look('doubted'), styled) : styled
+      return isDoubt ? element('span', medium.look('doubted'), styled) : styled
     }
     case 'link':
       return element('a', { href: inline.url, rel: 'noreferrer' }, inline.text)

@@ -34,7 +34,7 @@ export async function run(options: Options): Promise<ExitStatus> {
       const checked = await workspace
         .call('checkClaims', { pairs: pairs.slice(done, done + CHUNK_SIZE) })
         .finally(() => statusLine.clear())
-      unchecked += checked.filter(({ verdict }) => verdict === 'unchecked').length
+      unchecked += checked.filter(({ verdict, reason }) => verdict === 'unchecked' && reason === null).length
       for (const pair of checked) await (wantsJsonLines(options) ? printJson(pair) : print(render(pair)))
     }
     if (unchecked > 0) await explainUnchecked(workspace, unchecked)

@@ -1,11 +1,11 @@
 import { countOf, shorten } from '@shared/format/words'
-import { sentencesOf } from '@shared/report/reading'
+import { isDoubt, sentencesOf } from '@shared/report/reading'
 import type { DraftEntry } from '@shared/runs/view'
 import type { RunContext } from '../../../agent/context'
 import { readInbox } from '../../../agent/graph'
 import { withoutOpenMarker } from '../../../agent/prompting'
 import { leftInAll, minus, plus, type Spend } from '../../../agent/spend'
-import { checkDraft, isDoubted } from '../../../claims/check'
+import { checkDraft } from '../../../claims/check'
 import { compose, tidy } from '../../../claims/draft/compose'
 import { publish, unpublish } from '../../../claims/draft/manuscript'
 import { finishDraft } from '../../../claims/finish'
@@ -87,7 +87,7 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
     writing.truncated && 'The model stopped short, so part of the report is missing.',
     checked.shortfall,
   ].filter((note) => note !== false)
-  const doubts = sentencesOf(draft.blocks).filter(isDoubted).length
+  const doubts = sentencesOf(draft.blocks).filter(isDoubt).length
   return {
     steering,
     spent,
