@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { Command, type BaseCheckpointSaver } from '@langchain/langgraph'
 import { z } from 'zod'
 import { promptSchema, type Prompt, type Reply } from '@shared/runs/prompts'
@@ -45,5 +46,7 @@ export function outcomeAtEnd(state: unknown): AttemptOutcome {
 
 function replyTo(prompt: Prompt, { log, runId }: RunScope): Reply | null {
   const entries = log.viewOf(runId).timeline.filter((entry) => entry.type === 'prompt')
-  return entries.find((entry) => entry.prompt.id === prompt.id)?.reply ?? null
+  const entry = entries.findLast(({ prompt: { id } }) => id === prompt.id)
+  // A run that was started again may come to another tool call under the same id.
+  return prompt.kind === 'tool' && !isDeepStrictEqual(entry?.prompt, prompt) ? null : (entry?.reply ?? null)
 }

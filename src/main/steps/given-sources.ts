@@ -20,7 +20,9 @@ export async function readAdded(run: RunContext): Promise<void> {
   const step = run
     .branch('survey', { agent: 'orchestrator', allowance: NO_SPEND })
     .step('dropped', 'Saving a copy of the added files')
-  const sources = await run.library.readDropped(files, run, step.progress)
+  const read = await run.library.readDropped(files, run, step.progress)
+  // A run that is started again may have a copy of a file that has gone since.
+  const sources = read.map((one) => (one.snapshotId === null && run.corpus().readingOf(one.source)) || one)
   run.addSources(sources)
   conclude(step, sources, (count) => `Saved a copy of ${countOf(count, 'added file')}`)
 }

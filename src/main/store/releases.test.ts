@@ -62,7 +62,8 @@ describe.each(versions)('the data folder of %s', (version) => {
     const [[waiting], [interrupted]] = [withStatus('waiting'), withStatus('interrupted')]
     await footnote.resume(interrupted.runId)
     for (const { runId } of [interrupted, waiting]) {
-      const { status, report } = await footnote.finish(runId)
+      const { status, report, timeline } = await footnote.finish(runId)
+      expect(JSON.stringify(timeline)).toMatch(/Starting again from your (?:approved brief|question)/)
       expect([status, report.citations[0]?.quote]).toEqual(['completed', expect.stringContaining('4.2 million')])
     }
     expect(model.count('brief')).toBe(0)

@@ -3,13 +3,13 @@ import { UserError } from '@shared/errors'
 import { changeCap } from '@shared/runs/cap'
 import { REPLIES_TO, type Prompt } from '@shared/runs/prompts'
 import { KINDS } from '@shared/runs/tasks'
-import { isFinished, openPromptOf } from '@shared/runs/view'
+import { isFinished, openPromptOf, type RunView } from '@shared/runs/view'
 import type { KeyedEvent } from '../../store/runs/events'
-import { setRunTerms, type Run } from '../../store/runs/runs'
+import { restartRun, setRunTerms, type Run } from '../../store/runs/runs'
 import { loadGraph } from '../../workflows/load'
 import { refuseForgotten, runOf } from '../find'
 import { refuseUnpricedCap } from '../ledger'
-import { replyEvent, statusEvent, type Runner } from '../runner'
+import { replyEvent, statusEvent, type Runner, type RunnerParts } from '../runner'
 import { prepareRun, type StartParts } from '../start'
 
 const WAITING: Record<Prompt['kind'], string> = {
@@ -19,7 +19,7 @@ const WAITING: Record<Prompt['kind'], string> = {
   tool: 'A tool call is waiting for your approval.',
 }
 
-export interface RunParts extends StartParts {
+export interface RunParts extends StartParts, Pick<RunnerParts, 'checkpoints'> {
   runner: Runner
 }
 
@@ -47,15 +47,25 @@ export function runHandlers(parts: RunParts): Handlers<RunCall> {
       const terms = { cap: changeCap(stored.cap, request.cap), quotesOnly: request.quotesOnly || stored.quotesOnly }
       const services = await finder.forRun(stored.input.reach, terms.quotesOnly)
       const { version } = await loadGraph(stored.graph)
+      // The checkpointer makes its own tables, which a restart empties.
+      await parts.checkpoints()
       refuseUnpricedCap(terms.cap, services.models)
       if (services.models && !isFinished(stored.status)) refuseForgotten(parts, runId)
       runner.recoverOrphans()
       runner.launch(runId, services, () => {
         const run = runOf(db, runId)
-        refuseToContinue(run, version)
+        const isOlder = run.graphVersion < version
+        refuseToContinue(run, isOlder ? run.graphVersion : version)
         const replies = replyEvents(openPromptOf(log.viewOf(runId)), answer)
         const messages = message === undefined ? [] : [steeringEvent(run, message)]
-        log.commit(runId, [...replies, ...messages, statusEvent('running')], () => setRunTerms(db, runId, terms))
+        log.commit(
+          runId,
+          [...replies, ...(isOlder ? [restartEvent(log.viewOf(runId))] : []), ...messages, statusEvent('running')],
+          () => {
+            setRunTerms(db, runId, terms)
+            if (isOlder) restartRun(db, runId, version)
+          },
+        )
         return { ...run, ...terms }
       })
     },
@@ -74,6 +84,16 @@ export function refuseToContinue({ status, graphVersion }: Run, currentVersion: 
   if (isFinished(status)) throw new UserError('This research has already finished.')
   if (graphVersion !== currentVersion)
     throw new UserError('This research was started by another version of Footnote. Ask the question again.')
+}
+
+function restartEvent({ timeline }: RunView): KeyedEvent {
+  const isApproved = timeline.some((entry) => entry.type === 'prompt' && entry.reply?.kind === 'approve')
+  const label = `Starting again from your ${isApproved ? 'approved brief' : 'question'}`
+  const detail = 'An earlier version of Footnote began this run. Model replies that still fit are not paid for again.'
+  return {
+    key: null,
+    event: { type: 'step', step: { id: 'restart', agent: 'orchestrator', state: 'done', label, detail, parent: null } },
+  }
 }
 
 function steeringEvent({ graph }: Run, text: string): KeyedEvent {

@@ -102,3 +102,20 @@ export function findRunTotals(db: Database, runId: string): RunTotals | null {
   const stored = db.prepare('SELECT totals FROM run_totals WHERE run_id = ?').pluck().get(runId)
   return stored === undefined ? null : storedSchema.parse(stored)
 }
+
+/**
+ * Takes a run back to its start, for a graph of another version. What the user said and what was paid for stay. Its
+ * other events lose their keys, or those of the new attempt would be dropped as repeats.
+ */
+export function restartRun(db: Database, id: string, graphVersion: number): void {
+  const statements = [
+    'UPDATE runs SET graph_version = @graphVersion WHERE id = @id',
+    'DELETE FROM checkpoints WHERE thread_id = @id',
+    'DELETE FROM writes WHERE thread_id = @id',
+    'DELETE FROM checkpoint_marks WHERE run_id = @id',
+    "DELETE FROM calls WHERE run_id = @id AND kind NOT IN ('model', 'search', 'tool', 'tool-start')",
+    `UPDATE events SET key = NULL WHERE run_id = @id AND event ->> 'type' != 'usage'
+       AND coalesce(event ->> '$.prompt.kind', event ->> '$.reply.kind', 'tool') IN ('tool', 'allow', 'deny')`,
+  ]
+  for (const statement of statements) db.prepare(statement).run({ id, graphVersion })
+}

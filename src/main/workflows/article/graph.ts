@@ -82,7 +82,7 @@ async function handOff(state: ArticleState, run: RunContext): Promise<ArticleUpd
 }
 
 export const graph: GraphDefinition<'article'> = {
-  version: 1,
+  version: 2,
   build,
   start: (usual, earlier) => (usual.task.fromReport ? { ...usual, basis: basisInReport(earlier, usual.reach) } : usual),
   branchesFrom: 'supervisor',

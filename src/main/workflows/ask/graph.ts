@@ -19,7 +19,7 @@ function nextNode(state: AskState): Node {
 }
 
 export const graph: GraphDefinition<'ask'> = {
-  version: 1,
+  version: 2,
   build,
   // A model may answer from the conversation, or with the user's tools.
   start: (usual, { runs }) => ({

@@ -108,7 +108,7 @@ async function start(usual: Start<TaskOf<'audit'>>, earlier: Earlier, { pasted }
   return { ...usual, ...filesAfter(earlier, [file, ...added]), task: { ...task, file }, needsNoSource: true }
 }
 
-export const graph: GraphDefinition<'audit'> = { version: 1, build, start, explainEnd }
+export const graph: GraphDefinition<'audit'> = { version: 2, build, start, explainEnd }
 
 function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
   return new StateGraph(AuditAnnotation, NO_CONTEXT)

@@ -46,7 +46,7 @@ function droppedIn({ runs, sourcesOf }: Earlier): string[] {
 }
 
 export const graph: GraphDefinition<'refresh'> = {
-  version: 1,
+  version: 2,
   build,
   start,
   explainEnd: ({ refresh }) => (refresh ? [summariseRefresh(refresh)] : []),

@@ -65,7 +65,7 @@ function basisInTable(earlier: Earlier): Basis {
   return { event: { type: 'based', ...basis }, sources: earlier.sourcesOf(latest.run) }
 }
 
-export const graph: GraphDefinition<'research'> = { version: 1, build, start, branchesFrom: 'reviewBrief', explainEnd }
+export const graph: GraphDefinition<'research'> = { version: 2, build, start, branchesFrom: 'reviewBrief', explainEnd }
 
 function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
   const opening = startWithSurvey().addNode('reopen', withRun(reopen))

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { shorten } from '@shared/format/words'
 import { reachesOut } from '@shared/runs/depth'
-import { briefSchema, MAX_BRIEF_QUESTIONS, MAX_QUESTION_LENGTH, type Brief } from '@shared/runs/prompts'
+import { briefSchema, MAX_BRIEF_QUESTIONS, MAX_QUESTION_LENGTH, type Brief, type Prompt } from '@shared/runs/prompts'
 import type { RunContext } from '../../agent/context'
 import { askUser } from '../../agent/graph'
 import { askForJson, clip, SOURCES_ARE_DATA, tag } from '../../agent/prompting'
@@ -33,6 +33,8 @@ export async function writeBrief(state: ResearchState, run: RunContext): Promise
   if (run.input.depth === 'quick' || !run.hasModel) return { brief: inOwnWords }
 
   const { feedback } = state
+  const shown = promptsOf(run).find(({ id }) => id === `brief/${feedback.length}`)
+  if (shown?.kind === 'brief') return { brief: shown.brief }
   const isRevision = feedback.length > 0
   const branch = run.branch(`brief/${feedback.length}`, {
     agent: 'orchestrator',
@@ -107,6 +109,8 @@ const FALLBACK_QUESTION =
 
 export async function clarify(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
   if (run.input.skipClarifying) return {}
+  const [asked] = promptsOf(run)
+  if (asked) return { clarifyingQuestion: asked.kind === 'clarify' ? asked.question : null }
   const branch = run.branch('clarify', {
     agent: 'orchestrator',
     allowance: leftForResearch(run.limits, state),
@@ -156,4 +160,9 @@ function hasSubject(clause: string): boolean {
 
 function isQuestion(clause: string): boolean {
   return clause.search(QUESTION_WORD) === 0
+}
+
+/** A run that is started again has asked these already, and the user's replies to them stand. */
+function promptsOf(run: RunContext): Prompt[] {
+  return run.view().timeline.flatMap((entry) => (entry.type === 'prompt' ? entry.prompt : []))
 }

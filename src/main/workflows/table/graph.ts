@@ -50,7 +50,7 @@ async function survey(_: TableState, run: RunContext): Promise<TableUpdate> {
   return { columns: withColumns(earlierTable(run)?.columns ?? [], columns), wish: proposes ? question : null }
 }
 
-export const graph: GraphDefinition<'table'> = { version: 1, build, start, explainEnd }
+export const graph: GraphDefinition<'table'> = { version: 2, build, start, explainEnd }
 
 function build(checkpointer?: BaseCheckpointSaver): RunnableGraph {
   return new StateGraph(TableAnnotation, NO_CONTEXT)
