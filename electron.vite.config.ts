@@ -11,7 +11,7 @@ const license = { fileName: 'licenses.md' }
 const entries = {
   index: 'src/main/index.ts',
   cli: 'src/main/frontends/cli/main.ts',
-  parser: 'src/main/documents/parser-process.ts',
+  parser: 'src/main/documents/process/parser-process.ts',
   inference: 'src/main/models/builtin/inference-process.ts',
   encoder: 'src/main/models/encoders/encoder-process.ts',
   'filesystem-server': 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js',

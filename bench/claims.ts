@@ -9,7 +9,8 @@ import { footnote } from './support/cli'
 import { readLines, scratchFolder } from './support/data'
 import { report } from './support/figures'
 
-const TARGET = 0.75
+const TARGETS = { findver: 0.7, wice: 0.75, scifact: 0.75 }
+const MOST_ACCUSED = 0.04
 const ROOT = join(import.meta.dirname, '..')
 const row = z.object({ claim: z.string(), evidence: z.string(), label: z.string() })
 
@@ -33,7 +34,7 @@ function wordOverlap(rows: z.infer<typeof row>[]): number {
   return Math.max(...scored.map(({ share }) => scoreOf(at(share)).balanced))
 }
 
-const results = ['wice', 'scifact'].map((set) => {
+const results = Object.entries(TARGETS).map(([set, target]) => {
   const path = join(z.string().parse(process.argv.at(-1)), 'claims', `${set}.jsonl`)
   const rows = readLines(path, row)
   const started = performance.now()
@@ -52,6 +53,10 @@ const results = ['wice', 'scifact'].map((set) => {
     passes: verdict === 'supported' || verdict === 'quoted',
   }))
   const { balanced, passed, doubted } = scoreOf(outcomes)
+  const truths = checked.filter((_, index) => rows[index]?.label === 'supported')
+  const accused = truths.filter(
+    ({ verdict, judge }) => judge === 'code' && (verdict === 'unsupported' || verdict === 'partly'),
+  )
   const figures = {
     'balanced accuracy': balanced,
     // The rule's constants were fitted on the even rows.
@@ -59,6 +64,7 @@ const results = ['wice', 'scifact'].map((set) => {
     'word overlap': wordOverlap(rows),
     'unsupported passed': passed,
     'supported doubted': doubted,
+    'accused by code': accused.length / truths.length,
     's a claim': seconds / rows.length,
   }
   report([
@@ -66,7 +72,12 @@ const results = ['wice', 'scifact'].map((set) => {
       measure: `${set}: balanced accuracy`,
       value: balanced,
       baseline: { name: 'word overlap', value: figures['word overlap'] },
-      target: { of: 'value', least: TARGET },
+      target: { of: 'value', least: target },
+    },
+    {
+      measure: `${set}: true claims that code accuses`,
+      value: figures['accused by code'],
+      target: { of: 'value', most: MOST_ACCUSED },
     },
   ])
   return {

@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process'
 import { EventEmitter } from 'node:events'
-import { PROGRESS, type Order } from '../src/main/documents/parser-child'
+import { PROGRESS, type Order } from '../src/main/documents/process/parser-child'
 import type { Host } from '../src/main/platform/host'
 import { createNodeHost } from '../src/main/platform/node-host'
 

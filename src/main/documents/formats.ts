@@ -56,14 +56,14 @@ export const FORMATS: readonly Format[] = [
     extensions: ['html', 'htm', 'xhtml'],
     opening: /^\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:[^-]|-(?!->))*-->\s*)*<(?:!doctype html|html)[\s>]/i,
     maxBytes: 20 * MEGABYTE,
-    load: () => import('./readers/html'),
+    load: () => import('./readers/html/read'),
   },
   {
     id: 'markdown',
     label: 'Markdown',
     extensions: ['md', 'markdown', 'mdown', 'mkd', 'mdx', 'qmd', 'rmd'],
     maxBytes: 20 * MEGABYTE,
-    load: () => import('./readers/markdown'),
+    load: () => import('./readers/markdown/read'),
   },
   {
     id: 'text',
@@ -77,7 +77,7 @@ export const FORMATS: readonly Format[] = [
     label: 'CSV or TSV',
     extensions: ['csv', 'tsv', 'tab'],
     maxBytes: 50 * MEGABYTE,
-    load: () => import('./readers/csv'),
+    load: () => import('./readers/tabular/csv'),
   },
   {
     id: 'json',

@@ -2,7 +2,7 @@ import { joinCells } from '@shared/document/cells'
 import type { Box, TextBlock } from '@shared/document/snapshot'
 import { cleanLine } from './clean-text'
 import type { HiddenContent } from './hidden'
-import type { Run } from './spans'
+import type { Run } from './structure/spans'
 import type { Document, ParseFailure } from './types'
 
 export interface ReaderInput {

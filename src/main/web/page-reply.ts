@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer'
 import { posix } from 'node:path'
 import { decodeHTMLAttribute } from 'entities/decode'
-import { decodeAs } from '../documents/encodings'
+import { decodeAs } from '../documents/bytes/encodings'
+import { HEAD_BYTES } from '../documents/bytes/identify'
 import { FORMATS } from '../documents/formats'
-import { HEAD_BYTES } from '../documents/identify'
 import { Refusal } from './policy'
 import type { Incoming } from './transport'
 

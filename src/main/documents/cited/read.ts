@@ -1,7 +1,7 @@
 import { sentencesOf } from '@shared/report/reading'
 import type { Block, Sentence, Verdict } from '@shared/report/schema'
 import { spansOf } from '../../text/markdown-inline'
-import { HEAD_BYTES, identifyFormat } from '../identify'
+import { HEAD_BYTES, identifyFormat } from '../bytes/identify'
 import { readDocument, withFile } from '../read-document'
 import { failure, type ReaderInput } from '../reader'
 import type { Document, ParseRequest } from '../types'

@@ -1,5 +1,5 @@
 import type { TextBlock } from '@shared/document/snapshot'
-import { LIST_HEADING } from '../references'
+import { LIST_HEADING } from '../structure/references'
 import { join, type Inline } from './inline'
 
 /** "[3] ", "3. ", "3) " or "³ ". */

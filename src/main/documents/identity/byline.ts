@@ -1,6 +1,6 @@
 import { isUnspaced } from '../join-lines'
 import type { PrintedLine } from '../reader'
-import { isSameSize } from '../readers/pdf/geometry'
+import { isSameSize } from '../readers/pdf/layout/geometry'
 
 /** A raised number, such as an affiliation's, may come with a caret. */
 const NOTE_MARKS = /[*^∗†‡§¶✉⋆˒⁰¹²³⁴-⁹\d]+|\( ?\)/gu

@@ -1,6 +1,6 @@
-import { authorsAmong, doiIn, isoDateOf } from '../identity/fields'
-import { decodeText } from '../decode'
+import { decodeText } from '../bytes/decode'
 import type { HiddenContent } from '../hidden'
+import { authorsAmong, doiIn, isoDateOf } from '../identity/fields'
 import { MEGABYTE, OverLimit } from '../limits'
 import { failure, type Credits, type Draft, type DraftBlock } from '../reader'
 import type { ParseFailure } from '../types'

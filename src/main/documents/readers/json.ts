@@ -1,5 +1,5 @@
-import { decodeText } from '../decode'
-import { createTextMeter, DEEPEST_NESTING, type Meter, tooDeep } from '../limits'
+import { decodeText } from '../bytes/decode'
+import { createTextMeter, DEEPEST_NESTING, tooDeep, type Meter } from '../limits'
 import { rowBlock, type Draft, type DraftBlock, type ReaderInput } from '../reader'
 import { plainBlocksOf } from './text'
 

@@ -1,8 +1,8 @@
 import { splitSentences } from '../../text/sentences'
-import { decodeText } from '../decode'
+import { decodeText } from '../bytes/decode'
 import { joinLines, vocabularyOf, WIDEST_WRAP, type Vocabulary } from '../join-lines'
 import { rowBlock, type Draft, type DraftBlock, type ReaderInput } from '../reader'
-import { findBarredTable } from './barred-table'
+import { findBarredTable } from './tabular/barred-table'
 
 const UNDERLINE = /^([=\-~*_#])\1{2,}$/
 const LIST_ITEM = /^(?:[-*•+]|\d{1,3}[.)]|\[\d{1,3}\]|[a-z]\))\s/

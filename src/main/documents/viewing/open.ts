@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
-import { readHead, signedFormatOf } from '../identify'
+import { readHead, signedFormatOf } from '../bytes/identify'
 import type { Paged } from '../paged'
 import { failure } from '../reader'
 import { openPicture } from '../readers/image/picture'

@@ -1,6 +1,6 @@
 import { lstat, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
-import { readHead } from '../../documents/identify'
+import { readHead } from '../../documents/bytes/identify'
 import { failure } from '../../documents/reader'
 import type { ParseFailure } from '../../documents/types'
 import { bytesOfPath } from '../../platform/paths'

@@ -1,5 +1,5 @@
 import { parse, type Creator, type Entry } from '@retorquere/bibtex-parser'
-import { decodeText } from '../../decode'
+import { decodeText } from '../../bytes/decode'
 import { DEEPEST_NESTING, tooDeep } from '../../limits'
 import { failure, type Draft, type ReaderInput } from '../../reader'
 import type { ParseFailure } from '../../types'

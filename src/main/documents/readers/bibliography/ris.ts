@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring'
-import { decodeText } from '../../decode'
+import { decodeText } from '../../bytes/decode'
 import { failure, type Draft, type ReaderInput } from '../../reader'
 import type { ParseFailure } from '../../types'
 import { draftOf, labelled, type Work } from './works'

@@ -3,7 +3,7 @@ import { failure, type Draft, type ReaderInput } from '../../reader'
 import type { ParseFailure } from '../../types'
 import { IDEAL_PIXELS, Recogniser } from '../ocr/recogniser'
 import { scannedPageOf } from '../ocr/scanned-page'
-import { layOut } from '../pdf/layout'
+import { layOut } from '../pdf/layout/layout'
 import { warningOf } from '../pdf/page-states'
 import { openPicture } from './picture'
 

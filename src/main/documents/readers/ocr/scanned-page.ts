@@ -1,8 +1,8 @@
 import type { Bbox, Line, Word } from 'tesseract.js'
 import { roundBox, turnBox } from '@shared/document/boxes'
 import type { Box, Scan } from '@shared/document/snapshot'
-import { layersOf, type Layer } from '../pdf/layers'
-import { isFigure } from '../pdf/lines'
+import { layersOf, type Layer } from '../pdf/layout/layers'
+import { isFigure } from '../pdf/layout/lines'
 import type { Run } from '../pdf/runs'
 import type { Recognition } from './recogniser'
 

@@ -1,7 +1,7 @@
 import type { HiddenContent } from '../../hidden'
 import type { Meter } from '../../limits'
-import { joinRuns } from '../../spans'
-import { createSheet, hideColumns, type Sheet } from '../sheet'
+import { joinRuns } from '../../structure/spans'
+import { createSheet, hideColumns, type Sheet } from '../tabular/sheet'
 import { childAt, childrenOf, countOf, parseXml, type XmlElement } from '../zip/xml'
 import { runsOf, stylesOf } from './runs'
 

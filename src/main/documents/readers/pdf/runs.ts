@@ -1,6 +1,6 @@
 import { isUnspaced } from '../../join-lines'
-import type { Span } from './geometry'
 import type { Glyph, TextStyle } from './glyphs'
+import type { Span } from './layout/geometry'
 
 /** A piece of text in one font on one baseline, in points on the page as shown, with y downwards. */
 export interface Run extends Pick<Span, 'text' | 'size' | 'font' | 'followsSpace'> {

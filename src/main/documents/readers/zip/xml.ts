@@ -1,5 +1,5 @@
 import { Parser } from 'htmlparser2'
-import { detectUtf16 } from '../../encodings'
+import { detectUtf16 } from '../../bytes/encodings'
 import { createMeter, DEEPEST_NESTING, MEGABYTE, tooDeep } from '../../limits'
 
 /** That are held at once. A 2,000-page Word document has about two million. */

@@ -1,0 +1,141 @@
+import type { z } from 'zod'
+import { messageOf } from '@shared/errors'
+import type { Host } from '../../platform/host'
+import { citedOutcomeSchema } from '../cited/types'
+import { failure } from '../reader'
+import { parseOutcomeSchema, type ParseFailure, type Parser } from '../types'
+import { VIEW_JOBS } from '../viewing/jobs'
+import { adoptParserChild, type Order, type ParserChild } from './parser-child'
+
+/** For reading files. */
+export type ParserOptions = Partial<Omit<PoolOptions, 'killsOnAbort'>>
+
+/** The longest single steps, such as OCR of a newspaper page or reading a huge sheet, take a minute on a busy laptop. */
+const READING: PoolOptions = { maxChildren: 2, deadlineMs: 5 * 60_000, idleMs: 30_000, killsOnAbort: true }
+/** Scrolling past a page aborts its job, which must not cost the open file. */
+const VIEWING: PoolOptions = { maxChildren: 1, deadlineMs: 60_000, idleMs: 120_000, killsOnAbort: false }
+
+/** Reads files and shows their pages, in separate children, so that a page never waits for indexing. */
+export function createParser(host: Pick<Host, 'fork'>, options: ParserOptions = {}): Parser {
+  const readers = createParserPool(host, { ...READING, ...options })
+  const viewer = createParserPool(host, VIEWING)
+  return {
+    parse: (request, signal) => readers.run({ job: 'parse', request }, parseOutcomeSchema, signal),
+    parseCited: (request, signal) => readers.run({ job: 'parseCited', request }, citedOutcomeSchema, signal),
+    pageSizes: (request, signal) => viewer.run({ job: 'pageSizes', request }, VIEW_JOBS.pageSizes.outcome, signal),
+    renderPage: (request, signal) => viewer.run({ job: 'renderPage', request }, VIEW_JOBS.renderPage.outcome, signal),
+    locate: (request, signal) => viewer.run({ job: 'locate', request }, VIEW_JOBS.locate.outcome, signal),
+    async close() {
+      await Promise.all([readers.close(), viewer.close()])
+    },
+  }
+}
+
+interface PoolOptions {
+  maxChildren: number
+  /** How long a child may work on a job without reporting progress. */
+  deadlineMs: number
+  /** How long a child waits for another job before it ends. */
+  idleMs: number
+  /** Whether to kill the child of a job that is aborted, rather than let it finish. */
+  killsOnAbort: boolean
+}
+
+interface ParserPool {
+  /** Rejects only when `signal` aborts. */
+  run<Outcome>(order: Order, schema: z.ZodType<Outcome>, signal?: AbortSignal): Promise<Outcome | ParseFailure>
+  close(): Promise<void>
+}
+
+interface Job {
+  /** Never rejects. */
+  giveTo(child: ParserChild): Promise<void>
+  fail(failure: ParseFailure): void
+  child?: ParserChild
+}
+
+/** Runs jobs in child processes that start when needed, so that a crash or a hang costs one job. */
+function createParserPool(host: Pick<Host, 'fork'>, options: PoolOptions): ParserPool {
+  const { maxChildren, deadlineMs, idleMs, killsOnAbort } = options
+  const closed = failure('crashed', 'Footnote closed before the file was read. Try again.')
+  const waiting = new Set<Job>()
+  const running = new Set<Job>()
+  const idle = new Map<ParserChild, NodeJS.Timeout>()
+  let isClosed = false
+
+  function takeChild(): ParserChild {
+    for (const [child, timer] of idle) {
+      clearTimeout(timer)
+      idle.delete(child)
+      if (child.isAlive()) return child
+    }
+    return adoptParserChild(host.fork('parser'))
+  }
+
+  function rest(child: ParserChild): void {
+    const timer = setTimeout(() => {
+      idle.delete(child)
+      void child.stop()
+    }, idleMs)
+    idle.set(child, timer.unref())
+  }
+
+  async function start(job: Job): Promise<void> {
+    try {
+      job.child = takeChild()
+      await job.giveTo(job.child)
+      if (job.child.isAlive()) rest(job.child)
+    } catch (error) {
+      job.fail(failure('crashed', `The reader could not be started (${messageOf(error)}). Try again.`))
+    }
+  }
+
+  function advance(): void {
+    for (const job of waiting) {
+      if (running.size >= maxChildren) return
+      waiting.delete(job)
+      running.add(job)
+      void start(job).then(() => {
+        running.delete(job)
+        advance()
+      })
+    }
+  }
+
+  return {
+    async run<Outcome>(order: Order, schema: z.ZodType<Outcome>, signal?: AbortSignal) {
+      signal?.throwIfAborted()
+      if (isClosed) return closed
+      const { promise, resolve, reject } = Promise.withResolvers<Outcome | ParseFailure>()
+      const job: Job = {
+        async giveTo(child) {
+          const outcome = await child.run(order, schema, deadlineMs)
+          if (!child.wasKilled() || isClosed || signal?.aborted) return resolve(outcome)
+          // That may have been no fault of the file's, so it gets one more try.
+          job.child = takeChild()
+          resolve(await job.child.run(order, schema, deadlineMs))
+        },
+        fail: resolve,
+      }
+      const abort = (): void => {
+        reject(signal?.reason)
+        waiting.delete(job)
+        if (killsOnAbort && running.has(job)) void job.child?.stop()
+      }
+      signal?.addEventListener('abort', abort)
+      waiting.add(job)
+      advance()
+      return promise.finally(() => signal?.removeEventListener('abort', abort))
+    },
+
+    async close() {
+      isClosed = true
+      for (const job of [...waiting, ...running]) job.fail(closed)
+      for (const timer of idle.values()) clearTimeout(timer)
+      const children = [...idle.keys(), ...[...running].flatMap(({ child }) => child ?? [])]
+      waiting.clear()
+      idle.clear()
+      await Promise.all(children.map((child) => child.stop()))
+    },
+  }
+}

@@ -1,0 +1,50 @@
+import { isAscii, isUtf8 } from 'node:buffer'
+import { decodeText } from '../../bytes/decode'
+import { decodeAs, detectUtf16 } from '../../bytes/encodings'
+import type { HiddenContent } from '../../hidden'
+import type { Draft, ReaderInput } from '../../reader'
+import type { ParseFailure } from '../../types'
+import { blocksOf } from './blocks'
+import { hintsOf, interstitialIn, interstitialWarning, isTeaser, paywallOf } from './interstitials'
+import { mainTextOf } from './main-text'
+import { metadataOf } from './metadata'
+import { parsePage } from './parse'
+import { dropUnseen } from './unseen'
+
+const TEASER =
+  'The page has a paywall, so only part of it may have been read. Sign in with a browser, save the page, and add the file.'
+
+export function read({ bytes, isManuscript }: ReaderInput, hidden: HiddenContent): Draft | ParseFailure {
+  const page = parsePage(decodePage(bytes))
+  const { title, credits } = metadataOf(page)
+  const hints = hintsOf(page)
+  const paywall = paywallOf(page)
+  dropUnseen(page, hidden)
+  if (isManuscript) {
+    for (const menu of page.querySelectorAll('nav, [role="navigation"]')) menu.remove()
+    return { ok: true, title, blocks: blocksOf(page.body), credits }
+  }
+  const isCutShort = isTeaser(page, paywall)
+  const blocks = mainTextOf(page, title)
+  const warning = isCutShort ? TEASER : interstitialWarning(blocks, hints)
+  return interstitialIn(title, blocks, hints) ?? { ok: true, title, blocks, credits, warning }
+}
+
+const DECLARED_CHARSET = /<meta\s[^<>]*charset\s*=\s*["']?([\w:.-]+)|<\?xml\s[^<>]*encoding=["']([\w:.-]+)/i
+/** Browsers look at the first kilobyte, but start again if they meet a declaration later. */
+const CHARSET_WITHIN_BYTES = 16 * 1024
+
+/** A saved page often keeps the declaration of its original, so bytes that are plainly Unicode are taken as that. */
+function decodePage(bytes: Uint8Array): string {
+  const declared = DECLARED_CHARSET.exec(Buffer.from(bytes.subarray(0, CHARSET_WITHIN_BYTES)).toString('latin1'))
+  const charset = declared?.[1] ?? declared?.[2] ?? 'utf-8'
+  // ISO 2022 spells other scripts in ASCII, which passes for UTF-8.
+  const isEscaped = /^iso-2022/i.test(charset) && isAscii(bytes)
+  const isUnicode = detectUtf16(bytes) || (isUtf8(bytes) && !isEscaped)
+  if (isUnicode || /^utf/i.test(charset)) return decodeText(bytes)
+  try {
+    return decodeAs(charset, bytes)
+  } catch {
+    return decodeText(bytes)
+  }
+}

@@ -1,0 +1,129 @@
+import { isUnspaced } from '../../../join-lines'
+import { dominant, isRightToLeft, type Fragment, type Span } from './geometry'
+
+/** In ems. A wider gap may be a gutter or the edge of a cell. */
+const WIDEST_WORD_SPACE = 0.7
+const NARROWEST_WORD_SPACE = 0.13
+
+const PLAIN = '0123456789-−–+,'
+const RAISED = '⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺˒'
+/** What a raised number is a power of, rather than a note on. */
+const BASE_OF_POWER = /(?:(?<![\d.,])(?:10|\d)|(?<!\p{L})(?:\p{L}|[ckmµμnd]m|ft|kg|ha|mol|m[lL]|min|yr))$/u
+
+interface Chain extends Pick<Span, 'left' | 'right' | 'baseline' | 'size'> {
+  spans: Span[]
+}
+
+/** Joins spans, given in the order of drawing, that follow each other closely on a line. */
+export function fragmentsOf(drawn: readonly Span[]): Fragment[] {
+  const chains: Chain[] = []
+  const seen = new Set<string>()
+  for (const [index, original] of drawn.entries()) {
+    const span = lowerDropCap(original, drawn[index + 1])
+    const chain = chains.at(-1)
+    // Bold and shadows are often faked by drawing the text twice.
+    const place = `${span.text} ${Math.round(span.left)} ${Math.round(span.baseline)}`
+    if (seen.has(place) || isOverprint(span, chain?.spans.at(-1))) continue
+    seen.add(place)
+    if (chain && continues(chain, span)) {
+      chain.spans.push(span)
+      chain.left = Math.min(chain.left, span.left)
+      chain.right = Math.max(chain.right, span.right)
+      if (span.size >= chain.size * 0.9) Object.assign(chain, { baseline: span.baseline, size: span.size })
+    } else chains.push({ ...span, spans: [span] })
+  }
+  return chains.map(({ spans, left, right }, order) => {
+    const size = mainSizeOf(spans)
+    const baseline = spans.find((span) => span.size === size)?.baseline ?? 0
+    const font = dominant(spans, (span) => span.font) ?? ''
+    const isOneFont = spans.every((span) => span.font === font || !/\p{L}{2}/u.test(span.text))
+    return { text: textOf(spans, baseline, size), left, right, baseline, size, font, isOneFont, order }
+  })
+}
+
+/** Small capitals and indices are smaller than the type that they belong to. */
+function mainSizeOf(spans: readonly Span[]): number {
+  const largest = spans.reduce((size, span) => Math.max(size, span.size), 0)
+  const usual = dominant(spans, (span) => span.size) ?? largest
+  return usual > largest * 0.6 && !spans.some((span) => span.size === usual && /\p{Ll}{3}|\p{Lo}/u.test(span.text))
+    ? largest
+    : usual
+}
+
+function lowerDropCap(span: Span, next: Span | undefined): Span {
+  const isDropCap =
+    next !== undefined &&
+    span.size > next.size * 1.8 &&
+    span.baseline - next.baseline > next.size / 2 &&
+    span.baseline - next.baseline < span.size &&
+    Math.abs(next.left - span.right) < next.size &&
+    /^\p{Lu}$/u.test(span.text)
+  return isDropCap ? { ...next, text: span.text, left: span.left, right: next.left } : span
+}
+
+function isOverprint(span: Span, previous: Span | undefined): boolean {
+  return (
+    previous?.text === span.text &&
+    Math.abs(previous.left - span.left) + Math.abs(previous.baseline - span.baseline) < span.size / 8
+  )
+}
+
+function continues(chain: Chain, span: Span): boolean {
+  const size = Math.max(chain.size, span.size)
+  if (Math.abs(span.baseline - chain.baseline) > size * 0.55) return false
+  const gap = Math.max(span.left - chain.right, chain.left - span.right)
+  // A cell's text that overflows into the next cell is still another cell.
+  const overflows = gap < -size && span.text.length > 3 && span.size >= chain.size
+  return gap < size * WIDEST_WORD_SPACE && !overflows
+}
+
+function textOf(drawn: readonly Span[], baseline: number, size: number): string {
+  const isReversed = isRightToLeft(drawn.map((span) => span.text).join(''))
+  const isDrawnBackwards = (drawn.at(-1)?.right ?? 0) <= (drawn[0]?.left ?? 0) + 1
+  const spans = isReversed ? inReadingOrder(drawn) : isDrawnBackwards ? drawn.toSorted(byLeft) : drawn
+  let text = ''
+  let wasRaised = false
+  for (const [index, span] of spans.entries()) {
+    const previous = spans[index - 1]
+    const gap = previous ? Math.max(span.left - previous.right, previous.left - span.right) : 0
+    const isRaised =
+      span.size < size * 0.87 && baseline - span.baseline > size * 0.15 && /^[-−–+\d, ]+$/.test(span.text)
+    // In this order, since reading the end of a string that is being built makes a copy of it.
+    const isTight = isUnspaced(span.text.charAt(0)) && isUnspaced(text.slice(-1))
+    const needsSpace =
+      gap > size * (isTight ? 0.5 : NARROWEST_WORD_SPACE) ||
+      (span.followsSpace === true && !isReversed && !isTight && gap > -size / 10) ||
+      (isRaised && !wasRaised && isNoteOn(text.slice(-8))) ||
+      (wasRaised && !isRaised && /^(?:\p{L}\p{Ll}|\p{Lu}{3})/u.test(span.text))
+    const piece = isRaised ? span.text.replace(/./g, (character) => RAISED.charAt(PLAIN.indexOf(character))) : span.text
+    text += needsSpace && !(isRaised && wasRaised) ? ` ${piece}` : piece
+    wasRaised = isRaised
+  }
+  return text
+    .replace(/(?<=[A-Za-z])(?=[\u0621-\u064A])/g, ' ')
+    .replace(/ (?= |[\u064B-\u0652])/g, '')
+    .trim()
+    .normalize('NFC')
+}
+
+/** A note's number is set apart, so that it never reads as part of the word or figure before it. */
+function isNoteOn(before: string): boolean {
+  return /[\p{L}\d]$|\d[.,]$/u.test(before) && !BASE_OF_POWER.test(before)
+}
+
+/** Right to left, except within stretches of Latin words and numbers. */
+function inReadingOrder(spans: readonly Span[]): Span[] {
+  const stretches: Span[][] = []
+  let isInLatin = false
+  for (const span of spans.toSorted(byLeft)) {
+    const isLatin = /[A-Za-z\d]/.test(span.text) && !/[\u0590-\u08FF]/.test(span.text)
+    if (isLatin && isInLatin) stretches.at(-1)?.push(span)
+    else stretches.push([span])
+    isInLatin = isLatin
+  }
+  return stretches.reverse().flat()
+}
+
+function byLeft(a: Span, b: Span): number {
+  return a.left + a.right - b.left - b.right
+}

@@ -1,0 +1,35 @@
+import type { Point } from '../drawing'
+
+/** In points: how far apart the pieces of one rule may be. */
+const SLACK = 1.6
+
+/** A drawn line that runs along one axis from `from` to `to`, at `at` on the other. */
+export interface Rule {
+  at: number
+  from: number
+  to: number
+}
+
+export type Rules = Record<'across' | 'down', Rule[]>
+
+/** The level and upright lines among `lines`, each made whole from the pieces that it was drawn in. */
+export function rulesOf(lines: readonly Point[][]): Rules {
+  const rules: Rules = { across: [], down: [] }
+  for (const [[x0, y0] = [0, 0], [x1, y1] = [0, 0]] of lines) {
+    if (Math.abs(y1 - y0) < 0.5) rules.across.push({ at: y0, from: Math.min(x0, x1), to: Math.max(x0, x1) })
+    else if (Math.abs(x1 - x0) < 0.5) rules.down.push({ at: x0, from: Math.min(y0, y1), to: Math.max(y0, y1) })
+  }
+  return { across: joined(rules.across), down: joined(rules.down) }
+}
+
+function joined(pieces: Rule[]): Rule[] {
+  let at = -Infinity
+  for (const piece of pieces.sort((a, b) => a.at - b.at)) piece.at = at = piece.at - at > SLACK ? piece.at : at
+  const rules: Rule[] = []
+  for (const piece of pieces.sort((a, b) => a.at - b.at || a.from - b.from)) {
+    const last = rules.at(-1)
+    if (last?.at === piece.at && piece.from <= last.to + SLACK) last.to = Math.max(last.to, piece.to)
+    else rules.push(piece)
+  }
+  return rules.filter(({ from, to }) => to - from > 4)
+}

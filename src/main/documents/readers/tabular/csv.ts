@@ -1,0 +1,50 @@
+import { CsvError, parse } from 'csv-parse/sync'
+import { decodeText } from '../../bytes/decode'
+import type { Draft, ReaderInput } from '../../reader'
+import { isFilled, rowBlocks, usualWidth, type Row } from './rows'
+
+/** In order of preference: where both split evenly, the commas are inside the cells. */
+const DELIMITERS = ['\t', ';', ',', '|']
+const SAMPLE_CHARACTERS = 64 * 1024
+
+export function read({ bytes }: ReaderInput): Draft {
+  const source = decodeText(bytes)
+  const [declaration = '', declared] = /^"?sep=(.)"?[,;\t]*\n/i.exec(source) ?? []
+  const body = source.slice(declaration.length)
+  const { rows, warning } = parseRows(body, declared ?? sniffDelimiter(body))
+  const blocks = rowBlocks(rows)
+  const title = blocks[0]?.kind === 'paragraph' ? blocks[0].text.replace(/^#\s*/, '') : null
+  return { ok: true, title, blocks, warning }
+}
+
+function parseRows(text: string, delimiter: string): { rows: Row[]; warning?: string } {
+  const options = { delimiter, record_delimiter: '\n', relax_column_count: true, relax_quotes: true }
+  const filled = (records: string[][]): Row[] =>
+    records.map((cells, index) => ({ number: index + 1, cells })).filter(({ cells }) => cells.some(isFilled))
+  try {
+    // Trimming lets a quoted cell follow a space, as people type them, but would swallow tabs between empty cells.
+    return { rows: filled(parse(text, { ...options, ltrim: delimiter !== '\t' })) }
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error
+    return {
+      rows: filled(parse(text, { ...options, quote: false })),
+      warning: 'A quotation mark is never closed, so quoted cells may be split wrongly.',
+    }
+  }
+}
+
+/** The delimiter that splits the most rows into the same number of cells. */
+function sniffDelimiter(text: string): string {
+  const sample = text.slice(0, SAMPLE_CHARACTERS)
+  const scores = DELIMITERS.map((delimiter) => {
+    const { rows: numbered, warning } = parseRows(sample, delimiter)
+    const rows = numbered.map(({ cells }) => cells)
+    const width = usualWidth(rows.map((row) => row.length))
+    const even = rows.filter((row) => row.length === width).length / rows.length
+    // Quotes left inside cells show that the split fell in the wrong places.
+    const stray = warning ? 0 : rows.filter((row) => row.some((cell) => /^"|"$/.test(cell))).length / rows.length
+    return width < 2 ? 0 : even - stray / 2 + Math.min(width, 20) / 1000 - (delimiter === ',' ? 0.02 : 0)
+  })
+  const best = Math.max(...scores)
+  return best > 0.3 ? (DELIMITERS[scores.indexOf(best)] ?? ',') : ','
+}
