@@ -12,6 +12,7 @@ export const pastedSchema = z
 export const findingSchema = z.enum([
   'misquoted',
   'unsupported',
+  'unconfirmed',
   'retracted',
   'wrong-doi',
   'dead-link',
@@ -31,6 +32,11 @@ export const FINDINGS: Record<Finding, { label: string; meaning: string; isFault
   unsupported: {
     label: 'unsupported',
     meaning: 'The source was read, and was judged not to say this, or not all of it.',
+    isFault: true,
+  },
+  unconfirmed: {
+    label: 'figure not confirmed',
+    meaning: 'The source was read, and a figure could neither be found in it nor recomputed from it.',
     isFault: true,
   },
   retracted: {

@@ -20,6 +20,8 @@ const claimSchema = z.object({
   judge: sentenceSchema.shape.judge,
   /** Where code recomputed a figure. The claim's citations hold its inputs. */
   calculation: sentenceSchema.shape.calculation,
+  /** Its figures that were neither found nor recomputed. */
+  unfound: sentenceSchema.shape.unfound,
   /** An audit's. `references` are places in the result's own. */
   findings: sentenceSchema.shape.findings,
   references: sentenceSchema.shape.references,
@@ -90,7 +92,7 @@ function claimsOf(report: Report): Claim[] {
       .flatMap((number) => report.citations[number - 1] ?? [])
       .map(({ source, title, page, locator, quote, retracted }) => ({ source, title, page, locator, quote, retracted }))
     const { findings = [], references = [] } = sentence
-    const { verdict, reason, judge, calculation } = sentence
+    const { verdict, reason, judge, calculation, unfound } = sentence
     return [
       {
         text: textOf(sentence),
@@ -98,6 +100,7 @@ function claimsOf(report: Report): Claim[] {
         reason: reason ?? undefined,
         judge,
         calculation,
+        unfound,
         change: sentence.change?.kind,
         ...(report.audit && { findings, references }),
         citations,

@@ -45,6 +45,6 @@ const OWN_WORK = new RegExp(
 )
 
 /** Whether the writer tells of their own work, which is in no source that they cite. */
-export function tellsOfOwnWork(sentence: string): boolean {
+function tellsOfOwnWork(sentence: string): boolean {
   return OWN_WORK.test(sentence.replace(QUOTED, ''))
 }

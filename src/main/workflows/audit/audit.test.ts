@@ -116,7 +116,7 @@ it('accuses no claim on the strength of a challenge page or a teaser', async () 
   const pasted = [...claims, `${article.paragraphs[0]} (${web.urlOf('/teaser')})`].join('\n\n')
   const view = await openFootnote({ env: web.env }).research('Audit', { task: PASTED, pasted, reach: WEB })
 
-  expect(findingsIn(view)).toEqual([...Array(4).fill('unchecked unreadable'), 'unsupported unsupported', 'quoted'])
+  expect(findingsIn(view)).toEqual([...Array(4).fill('unchecked unreadable'), 'unchecked unconfirmed', 'quoted'])
   expect(view.report.audit?.references.map(({ state }) => state).join(' ')).toBe('unread unread unread partial read')
 })
 
@@ -142,7 +142,7 @@ it('resumes without fetching again, and has the model judge what code cannot', a
   expect(web.requests).toHaveLength(requests)
 })
 
-it('does not hold the writer’s arithmetic or own work against them', async () => {
+it('recomputes the writer’s arithmetic, and flags a figure that it cannot confirm, with no model', async () => {
   const web = await startWeb({ '/fleet': 'The trust’s fleet of barges grew from 90 to 140 in the year of the survey.' })
   const pasted = [
     'The trust’s fleet grew from 90 to 140 barges, a rise of 56%',
@@ -150,13 +150,16 @@ it('does not hold the writer’s arithmetic or own work against them', async () 
     'Nobody knows who built the other 50',
     'Unlike the trust, I use a sample of 32 lighters',
   ].map((claim) => `${claim} (${web.urlOf('/fleet')}).`)
-  const view = await openFootnote({ env: web.env }).research('Audit', {
-    task: PASTED,
-    pasted: pasted.join(' '),
-    reach: WEB,
-  })
-  expect(findingsIn(view)).toEqual(['unchecked', 'unsupported unsupported', 'unchecked', 'unchecked'])
-  expect(resultOf('', view, '').claims[2]!.reason).toContain('own arithmetic')
+  const footnote = openFootnote({ env: web.env })
+  const view = await footnote.research('Audit', { task: PASTED, pasted: pasted.join(' '), reach: WEB })
+  expect(findingsIn(view)).toEqual(['supported', ...Array(3).fill('unchecked unconfirmed')])
+  expect(resultOf('', view, '').claims.slice(0, 2)).toMatchObject([
+    { calculation: { expression: '(140 − 90) / 90 × 100' } },
+    { unfound: ['65%'] },
+  ])
+  const request = { runId: view.runId, format: 'md', options: USUAL_EXPORT } as const
+  const exported = Buffer.from((await footnote.workspace.call('exportReport', request)).content).toString()
+  expect(exported).toMatch(/56%.*\(= \(140 − 90\).*65%.*⚠ figure not confirmed/)
 })
 
 it('shows the model whole passages before its doubt stands, and exports them apart from the text’s numbers', async () => {

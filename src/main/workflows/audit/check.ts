@@ -5,7 +5,6 @@ import { leftInAll } from '../../agent/spend'
 import type { EvidenceCheck } from '../../claims/assess'
 import { groundClaims } from '../../claims/ground'
 import type { Judgement } from '../../claims/verdicts'
-import { tellsOfOwnWork } from '../../documents/cited/first-verdict'
 import type { CitedClaim } from '../../documents/cited/types'
 import type { Source } from '../../store/runs/sources'
 import { rangeOf } from '../../text/evidence'
@@ -51,12 +50,12 @@ export function sourcesOf({ references }: CitedClaim, located: Located[]): Sourc
 }
 
 type Cited = Pick<AuditedReference, 'label' | 'state' | 'findings' | 'reason'>
-type Ruled = Pick<CitedClaim, 'text' | 'isCovered'> & { isCell: boolean }
+type Ruled = Pick<CitedClaim, 'isCovered'> & { isCell: boolean }
 type ClaimFindings = Judgement & { findings: Finding[] }
 
-/** What is said of a claim, given what the check made of `quotes` and what became of the works that it cites. */
-export function findingsOn(claim: Ruled, weighed: EvidenceCheck, quotes: string[], cited: Cited[]): ClaimFindings {
-  const { findings, reason, ...ruling } = ownRuling(claim, weighed, quotes, cited)
+/** What is said of a claim, given what the check made of it and what became of the works that it cites. */
+export function findingsOn(claim: Ruled, weighed: EvidenceCheck, cited: Cited[]): ClaimFindings {
+  const { findings, reason, ...ruling } = ownRuling(claim, weighed, cited)
   if (ruling.verdict === 'uncited') return { ...ruling, findings, reason }
   const remarks = cited.flatMap((one) =>
     one.reason && (one.findings.length > 0 || ruling.verdict === 'unchecked') ? `${one.label}: ${one.reason}` : [],
@@ -68,31 +67,27 @@ export function findingsOn(claim: Ruled, weighed: EvidenceCheck, quotes: string[
   }
 }
 
-function ownRuling(claim: Ruled, weighed: EvidenceCheck, quotes: string[], cited: Cited[]): ClaimFindings {
-  const { isCovered } = claim
+function ownRuling({ isCovered, isCell }: Ruled, weighed: EvidenceCheck, cited: Cited[]): ClaimFindings {
   const { verdict, reason, judge, fault, isContradicted, calculations, calculation, unfound } = weighed
-  if (verdict !== 'unsupported' && verdict !== 'partly')
-    return { verdict, reason, judge, calculations, calculation, unfound, findings: [] }
+  const judgement = { verdict, reason, judge, calculations, calculation, unfound }
+  const isRejected = verdict === 'unsupported' || verdict === 'partly'
+  if (!isRejected && !unfound) return { ...judgement, findings: [] }
+  const unchecked = { verdict: 'unchecked', judge: null } as const
   // What was not read may say just this.
   if (cited.some(({ state }) => state !== 'read')) {
     const findings: Finding[] = cited.some(({ state }) => state === 'partial') ? ['unreadable'] : []
-    return { verdict: 'unchecked', judge: null, findings, reason: 'What could be read does not settle this.' }
+    return { ...unchecked, findings, reason: 'What could be read does not settle this.' }
   }
-  const excuse = excuseFor(claim, weighed)
-  if (excuse !== null) return { verdict: 'unchecked', judge: null, findings: [], reason: excuse }
-  if (fault === 'misquote' || (fault === 'figure' && isContradicted))
-    return { verdict, reason, judge, findings: ['misquoted'] }
+  if (isCell && judge === 'local')
+    return {
+      ...unchecked,
+      findings: [],
+      reason: 'The local checking model cannot read a cell with its row and column.',
+    }
+  if (fault !== null) return { ...judgement, findings: ['misquoted'] }
   if (isCovered && !isContradicted) {
     const why = 'It cites nothing itself, and the source cited beside it was not found to say this.'
     return { verdict: 'uncited', reason: why, judge, findings: ['uncited'] }
   }
-  const why = fault === 'figure' ? `${reason} It may be wrong, worked out, or from elsewhere.` : reason
-  return { verdict, reason: why, judge, findings: ['unsupported'] }
-}
-
-/** Why a doubt is no fault of the sentence, where the check could not have known. */
-function excuseFor({ text, isCell }: Ruled, { judge, fault, isContradicted }: EvidenceCheck): string | null {
-  if (isCell && judge === 'local') return 'The local checking model cannot read a cell with its row and column.'
-  if (isContradicted || fault === 'misquote') return null
-  return tellsOfOwnWork(text) ? 'It tells of the writer’s own work, which the source cannot settle.' : null
+  return { ...judgement, findings: [isRejected ? 'unsupported' : 'unconfirmed'] }
 }

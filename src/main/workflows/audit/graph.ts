@@ -44,12 +44,7 @@ async function deliver(state: AuditState, run: RunContext): Promise<AuditUpdate>
     if (!weighed) continue
     const found = excerptsOf(weighed.evidence, run.corpus(sourcesOf(claim, located)))
     const cited = claim.references.flatMap((place) => references[place] ?? [])
-    const ruling = findingsOn(
-      { ...claim, isCell: cells.has(sentences[claim.sentence]) },
-      weighed,
-      found.map(({ quote }) => quote),
-      cited,
-    )
+    const ruling = findingsOn({ ...claim, isCell: cells.has(sentences[claim.sentence]) }, weighed, cited)
     if (ruling.verdict === 'uncited') {
       rulings.set(claim.sentence, ruling)
       continue
