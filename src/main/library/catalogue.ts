@@ -109,7 +109,8 @@ function sourceOf({ file, isDescribed }: CataloguedFile): Source {
   return { ...source, state, reason, snapshotId, details }
 }
 
-export type FolderSearch = (query: string, limit: number) => Promise<LibraryHit[]>
+/** `within` is a list of snapshots, by default all of the folder's. */
+export type FolderSearch = (query: string, limit: number, within?: string[]) => Promise<LibraryHit[]>
 
 /** Searches the folder as its index has it now, outside any run. */
 export async function folderSearch(
@@ -123,23 +124,24 @@ export async function folderSearch(
 }
 
 export function searchOf(corpus: Corpus, search: Search, signal: AbortSignal): FolderSearch {
-  const find = async (query: string, limit: number): Promise<ScoredPassage[]> => {
-    const found = await search.find(query, corpus.snapshotIds, limit, signal)
-    return withOthersLast(found, query, corpus, limit)
-  }
-  return async (query, limit) =>
-    (await find(query, limit)).map((passage) => {
+  return async (query, limit, within = corpus.snapshotIds) => {
+    const found = await search.find(query, within, limit, signal)
+    return withOthersLast(found, corpus.matchOthers(query, limit, within), limit).map((passage) => {
       const { snapshotId, start, end, page, text, score } = passage
       const { source, name, title } = corpus.documentOf(snapshotId)
       const locator = corpus.locatorOf(passage, passage)
       const tableHead = passage.kind === 'table' ? passage.context : null
       return { source, name, title, snapshotId, start, end, page, locator, tableHead, text, score }
     })
+  }
 }
 
 /** Reference lists and running headers rank last. One that matches better than all else is never crowded out. */
-function withOthersLast(found: ScoredPassage[], query: string, corpus: Corpus, limit: number): ScoredPassage[] {
-  const { others, isBest } = corpus.matchOthers(query, limit)
+function withOthersLast(
+  found: ScoredPassage[],
+  { others, isBest }: ReturnType<Corpus['matchOthers']>,
+  limit: number,
+): ScoredPassage[] {
   const room = isBest && limit > 1 ? limit - 1 : limit
   return [...found.slice(0, room), ...others.map((passage) => ({ ...passage, score: 0 }))].slice(0, limit)
 }

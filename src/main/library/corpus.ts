@@ -1,4 +1,6 @@
+import { posix, sep } from 'node:path'
 import type { TextRange } from '@shared/document/snapshot'
+import { UserError } from '@shared/errors'
 import { shorten } from '@shared/format/words'
 import { isAddress } from '@shared/report/reading'
 import type { Citation } from '@shared/report/schema'
@@ -9,6 +11,7 @@ import {
   bytesOfPassages,
   countPassages,
   countPassagesWith,
+  findPassage,
   matchOtherPassages,
   neighbourhoodOf,
   passageAt,
@@ -18,16 +21,27 @@ import {
   type ScoredPassage,
   type StoredPassage,
 } from '../store/library/passages'
-import { blobOf, findSnapshotHead, openingOf } from '../store/library/snapshots'
+import { blobOf, findSnapshotHead, openingOf, pagesOfSnapshot, textOfSnapshot } from '../store/library/snapshots'
 import type { Source } from '../store/runs/sources'
-import { sliceOf } from '../text/evidence'
+import { sliceOf, type SourceRange } from '../text/evidence'
 import { stemsOf, termsOf, type Term } from '../text/terms'
 import { skipped } from './files/file-problems'
+import { findExact } from './search/find'
 import { matchKeywords, MAX_TERMS } from './search/ranking'
 import { familiesOf } from './source-families'
 
 /** Enough of a text to tell whether another carries the same story. */
 const COMPARED_CHARACTERS = 30_000
+
+/** How many characters an occurrence is shown with, on each side. */
+const AROUND = 120
+
+export interface Occurrence extends SourceRange {
+  page: number | null
+  locator: string | null
+  /** The words found, with the rest of their line as far as it is near. */
+  text: string
+}
 
 export type CorpusDocument = Omit<Citation, 'number' | 'start' | 'end' | 'page' | 'locator' | 'quote'>
 
@@ -140,6 +154,50 @@ export class Corpus {
     )
   }
 
+  /** How often `wanted` stands in these snapshots, as `findExact` counts, and the first `limit` places. */
+  find(wanted: string, within: string[], limit: number = Infinity): { total: number; hits: Occurrence[] } {
+    const ranges = findExact(this.db, wanted, within)
+    const hits = [...Map.groupBy(ranges.slice(0, limit), ({ snapshotId }) => snapshotId)].flatMap(([id, own]) => {
+      const [text, pages] = [textOfSnapshot(this.db, id), pagesOfSnapshot(this.db, id)]
+      const format = findSnapshotHead(this.db, id)?.format ?? ''
+      return own.map((range) => {
+        const { start, end } = range
+        const page = pages.findLast((other) => other.start <= start)?.page ?? null
+        // A heading or a header row is in no passage, and belongs to the one after it.
+        const passage = findPassage(this.db, range)
+        const holder = passage && (start < passage.end ? passage : this.passageAfter(passage))
+        const locator = locatorOf(format, { section: null, sentences: [], ...holder, page }, range)
+        const before = text
+          .slice(Math.max(0, start - AROUND), start)
+          .replace(start > AROUND ? /^.*\n|^\S*/s : /^.*\n/s, '')
+        const after = text.slice(end, end + AROUND).replace(end + AROUND < text.length ? /\n.*|\S*$/s : /\n.*/s, '')
+        return { ...range, page, locator, text: (before + text.slice(start, end) + after).trim() }
+      })
+    })
+    return { total: ranges.length, hits }
+  }
+
+  /** The snapshots of the files that these paths or globs pick out, relative to the folder. A subfolder picks all in it. */
+  within(patterns: string[]): string[] {
+    if (patterns.length === 0) return this.snapshotIds
+    const picked = patterns.flatMap((typed) => {
+      const pattern = posix.normalize(typed.replaceAll(sep, '/')).replace(/\/$/, '').normalize()
+      const isMeant = ({ name, source }: Source): boolean =>
+        source === typed ||
+        `${name}/`.normalize().startsWith(`${pattern}/`) ||
+        posix.matchesGlob(name.normalize(), pattern)
+      const files = this.given.filter(isMeant)
+      const ids = files.flatMap(({ snapshotId }) => snapshotId ?? [])
+      if (ids.length > 0) return ids
+      throw new UserError(
+        files[0]
+          ? `${files[0].name} was not read. ${files[0].reason ?? ''}`
+          : `No file matches “${typed}”. Give a path within the folder, or a glob such as "**/*.pdf".`,
+      )
+    })
+    return [...new Set(picked)]
+  }
+
   match(terms: Term[], limit: number, within: string[] = this.snapshotIds): ScoredPassage[] {
     return matchKeywords(this.db, terms, within, limit)
   }
@@ -148,15 +206,18 @@ export class Corpus {
    * Keyword matches in reference lists and running headers, and whether the best of them outranks every ordinary
    * passage.
    */
-  matchOthers(query: string, limit: number): { others: ScoredPassage[]; isBest: boolean } {
+  matchOthers(query: string, limit: number, within: string[]): { others: ScoredPassage[]; isBest: boolean } {
     const terms = termsOf(query).slice(0, MAX_TERMS)
     const others = matchOtherPassages(
       this.db,
-      this.snapshotIds,
+      within,
       terms.map(({ word }) => word),
       limit,
     )
-    return { others, isBest: others[0] !== undefined && others[0].score > (this.match(terms, 1)[0]?.score ?? 0) }
+    return {
+      others,
+      isBest: others[0] !== undefined && others[0].score > (this.match(terms, 1, within)[0]?.score ?? 0),
+    }
   }
 
   /**

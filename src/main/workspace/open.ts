@@ -154,9 +154,9 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
       finishErasing(parts).catch(() => undefined)
       search.prepare(closing.signal).catch(() => undefined)
     },
-    async indexFolder(folder, onProgress) {
+    async indexFolder(folder, onProgress, isEmbedded) {
       const { indexFolder } = await import('../library/indexing/index-folder')
-      return indexFolder(db, library, folder, { signal: closing.signal, onProgress }).catch(explain)
+      return indexFolder(db, library, folder, { signal: closing.signal, onProgress, isEmbedded }).catch(explain)
     },
     async close() {
       closing.abort()

@@ -23,7 +23,7 @@ export interface Workspace {
   onThreadsChanged(listener: (moved?: ThreadSummary) => void): () => void
   /** From now on the library's folders are watched, and indexed in the background. */
   watchLibrary(listener: () => void): void
-  indexFolder(folder: string, onProgress: (progress: IndexProgress) => void): Promise<FolderIndex>
+  indexFolder(folder: string, onProgress: (progress: IndexProgress) => void, isEmbedded?: boolean): Promise<FolderIndex>
   /** What to tell the user once the database is known to be damaged. It is then only read. */
   damage(): string | null
   /** Throws if another process has the data folder open. */

@@ -12,6 +12,10 @@ export function parseInput(value: string): string {
   return value === '-' ? value : parsePath(value)
 }
 
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value]
+}
+
 export function collectPaths(value: string, earlier: string[] = []): string[] {
   return [...earlier, parsePath(value)]
 }

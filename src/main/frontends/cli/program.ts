@@ -2,9 +2,11 @@ import { Command, CommanderError, Option } from 'commander'
 import { exportFormatSchema, exportOptionsSchema, USUAL_EXPORT } from '@shared/contract/export'
 import { messageOf, UserError } from '@shared/errors'
 import { version } from '../../../../package.json'
-import { parseCount, parsePages, parsePath, parseSeconds } from './option-parsers'
+import { collect, parseCount, parsePages, parsePath, parseSeconds } from './option-parsers'
 import { commandLine, EXIT, isClosedPipe, printJson, tell, UsageError, type ExitStatus } from './output'
 import { addRunCommands, THREAD, withRunOptions, type Lazily } from './run-commands'
+
+const IN_FILES = 'only in this file, subfolder or glob, relative to the folder; may be repeated'
 
 export async function runProgram(args: string[]): Promise<ExitStatus> {
   let status: ExitStatus = EXIT.done
@@ -89,11 +91,7 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .argument('<file-or-url...>', 'documents, scans or spreadsheets, or their web addresses')
     .option('--pages <A-B>', 'only these pages, such as 3-7 or 3', parsePages)
     .option('--password <password>', 'for a locked PDF')
-    .option(
-      '--include <part>',
-      'read this hidden sheet or other part too; may be repeated',
-      (name, names?: string[]) => [...(names ?? []), name],
-    )
+    .option('--include <part>', 'read this hidden sheet or other part too; may be repeated', collect)
     .action(lazily(async () => (await import('./commands/read')).run))
 
   program
@@ -112,7 +110,16 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .requiredOption('--folder <dir>', 'the folder to search', parsePath)
     .option('--queries <file>', 'many queries: one {"_id", "text"} of JSON a line', parsePath)
     .option('-k <count>', 'how many passages for each query', parseCount, 10)
-    .action(lazily(async () => (await import('./commands/search')).run))
+    .option('--in <name>', IN_FILES, collect)
+    .action(lazily(async () => (await import('./commands/search')).search))
+
+  program
+    .command('find')
+    .description('list and count every place where a word or phrase stands')
+    .argument('<text>', 'the exact words, in quotes; case and line breaks are ignored')
+    .requiredOption('--folder <dir>', 'the folder to look in', parsePath)
+    .option('--in <name>', IN_FILES, collect)
+    .action(lazily(async () => (await import('./commands/search')).find))
 
   program
     .command('forget')

@@ -15,23 +15,33 @@ export interface FolderIndex {
   /** Notes for the user on the local models that search could not use. */
   notes(): string[]
   search: FolderSearch
+  corpus: Corpus
 }
 
-/** Adds the folder to the library, and waits until all of it is read and embedded. */
+/** Adds the folder to the library, and waits until all of it is read and, unless `isEmbedded` is false, embedded. */
 export async function indexFolder(
   db: Database,
   library: Library,
   folder: string,
-  { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: IndexProgress) => void },
+  {
+    signal,
+    onProgress,
+    isEmbedded = true,
+  }: { signal: AbortSignal; onProgress: (progress: IndexProgress) => void; isEmbedded?: boolean },
 ): Promise<FolderIndex> {
   const problem = await problemWithFolder(folder)
   if (problem !== null) throw new UserError(`${folder} cannot be used. ${problem}`)
-  await library.search.prepare(signal, (done, total) => onProgress({ stage: 'downloading', done, total }))
+  if (isEmbedded)
+    await library.search.prepare(signal, (done, total) => onProgress({ stage: 'downloading', done, total }))
   library.folders.add(folder, true)
-  const corpus = new Corpus(db, await library.readFolder(folder, { signal, onProgress, patienceMs: Infinity }))
+  const corpus = new Corpus(
+    db,
+    await library.readFolder(folder, { signal, onProgress, patienceMs: isEmbedded ? Infinity : 0 }),
+  )
   return {
     coverage: corpus.sources.map(({ source, name, state, reason }) => ({ source, name, state, reason })),
     notes: () => library.search.notes(),
     search: searchOf(corpus, library.search, signal),
+    corpus,
   }
 }

@@ -60,6 +60,15 @@ export function findSnapshotHead(db: Database, id: string): SnapshotHead | undef
   return headSchema.optional().parse(db.prepare(query).get(id))
 }
 
+export function textOfSnapshot(db: Database, id: string): string {
+  return z.string().default('').parse(db.prepare('SELECT text FROM snapshots WHERE id = ?').pluck().get(id))
+}
+
+/** Where each page lies in the text. */
+export function pagesOfSnapshot(db: Database, id: string): Snapshot['pages'] {
+  return rowSchema.shape.pages.parse(db.prepare('SELECT pages FROM snapshots WHERE id = ?').pluck().get(id))
+}
+
 export function openingOf(db: Database, id: string, characters: number): string {
   return z
     .string()

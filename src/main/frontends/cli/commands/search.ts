@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { LibraryHit } from '@shared/contract/library'
+import { countOf } from '@shared/format/words'
 import { summariseCoverage } from '@shared/report/reading'
 import type { FolderIndex, IndexProgress, Workspace } from '../../../workspace/types'
 import { readJsonLines } from '../inputs'
@@ -12,6 +13,7 @@ interface Options extends JsonOption {
   folder: string
   queries?: string
   k: number
+  in?: string[]
 }
 
 const QUERY_LINES = {
@@ -21,21 +23,37 @@ const QUERY_LINES = {
   example: '{"_id": "q1", "text": "what to look for"}',
 }
 
+type Hit = Pick<LibraryHit, 'source' | 'name' | 'page' | 'locator' | 'text'> & { score?: number }
+
 interface Query {
   /** Null for the query on the command line. */
   _id: string | number | null
   text: string
 }
 
-export async function run(query: string | undefined, options: Options): Promise<ExitStatus> {
+export async function search(query: string | undefined, options: Options): Promise<ExitStatus> {
   const queries = await queriesFrom(query, options.queries)
   return withWorkspace(async (workspace) => {
     const index = await indexWithProgress(workspace, options.folder)
+    const within = index.corpus.within(options.in ?? [])
     for (const { _id, text } of queries) {
-      const hits = await index.search(text, options.k)
+      const hits = await index.search(text, options.k, within)
       await (wantsJsonLines(options) ? printJson({ _id, hits: hits.map(jsonOf) }) : print(render(text, hits)))
     }
     for (const note of index.notes()) tell(note)
+    return EXIT.done
+  })
+}
+
+export async function find(text: string, options: Omit<Options, 'queries' | 'k'>): Promise<ExitStatus> {
+  if (!text.trim()) throw new UsageError('There is nothing to find. Type a word or a phrase.')
+  return withWorkspace(async (workspace) => {
+    const { corpus } = await indexWithProgress(workspace, options.folder, false)
+    const { total, hits } = corpus.find(text, corpus.within(options.in ?? []))
+    const places = hits.map((hit) => ({ ...corpus.documentOf(hit.snapshotId), ...hit }))
+    await (wantsJsonLines(options)
+      ? printJson({ total, hits: places.map(jsonOf) })
+      : print(render(`${text}: ${countOf(total, 'place')}`, places)))
     return EXIT.done
   })
 }
@@ -47,10 +65,14 @@ async function queriesFrom(query: string | undefined, file: string | undefined):
   return [{ _id: null, text: query }]
 }
 
-async function indexWithProgress(workspace: Workspace, folder: string): Promise<FolderIndex> {
+async function indexWithProgress(
+  workspace: Workspace,
+  folder: string,
+  isEmbedded: boolean = true,
+): Promise<FolderIndex> {
   const statusLine = createStatusLine()
   const index = await workspace
-    .indexFolder(folder, (progress) => statusLine.set(describe(progress)))
+    .indexFolder(folder, (progress) => statusLine.set(describe(progress)), isEmbedded)
     .finally(() => statusLine.clear())
   tell(summariseCoverage(index.coverage))
   for (const { name, state, reason } of index.coverage) {
@@ -64,11 +86,11 @@ function describe({ stage, done, total }: IndexProgress): string {
   return `${stage === 'reading' ? 'Reading' : 'Embedding'} · ${done} of ${total}`
 }
 
-function jsonOf({ source, page, locator, text, score }: LibraryHit): object {
+function jsonOf({ source, page, locator, text, score }: Hit): object {
   return { source, page, locator, text, score }
 }
 
-function render(query: string, hits: LibraryHit[]): string {
+function render(query: string, hits: Hit[]): string {
   const screen = screenOf(process.stdout)
   const passages = hits.map(({ name, locator, text }, index) => {
     const place = screen.paint('cyan', oneLine([name, locator].filter(Boolean).join(', ')))
