@@ -24,9 +24,11 @@ test('a sample question leads through the brief to a report whose citations open
   const quotes = await window.report.locator('blockquote').allTextContents()
   expect(quotes.length).toBeGreaterThan(1)
   await window.citations.first().click()
-  await window.source.getByRole('radio', { name: 'Text' }).click()
+  const asText = window.source.getByRole('radio', { name: 'Text' })
   for (const [index, quote] of quotes.entries()) {
     await expect(window.source).toContainText(`Citation ${index + 1} of ${quotes.length}`)
+    await expect(window.highlight.or(asText).first()).toBeVisible()
+    if (await asText.isVisible()) await asText.click()
     await expect(window.highlight).toBeInViewport()
     expect(await window.highlight.textContent()).toBe(quote)
     await window.button('Next citation').click()

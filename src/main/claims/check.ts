@@ -20,7 +20,8 @@ import {
   type Manuscript,
   type PlacedClaim,
 } from './draft/manuscript'
-import { judgeClaims, type Judged } from './judge'
+import { judgeClaims } from './judge'
+import type { Judged } from './verdicts'
 
 interface Checked {
   manuscript: Manuscript

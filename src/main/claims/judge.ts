@@ -11,7 +11,7 @@ import { aliasOf, type Excerpt } from '../text/evidence'
 import { citedBy, type PlacedClaim } from './draft/manuscript'
 import { checkFigures } from './figures/check'
 import { judgeLocally } from './local-judge'
-import { figureFindingsOf, type Judgement } from './verdicts'
+import { figureFindingsOf, type Judged, type Judgement } from './verdicts'
 
 const CLAIMS_A_BATCH = 25
 const BATCHES_AT_ONCE = 4
@@ -56,14 +56,6 @@ Reply in JSON, for every sentence: {"verdicts": [{"id": 1, "working": [], "verdi
     ),
   }),
   wantedOutput: 3_000,
-}
-
-export interface Judged {
-  judgements: Map<Sentence, Judgement>
-  /** Those whose evidence says otherwise. */
-  contradicted: Set<Sentence>
-  /** Why some were left unjudged. */
-  problem: string | null
 }
 
 /** Has the chat model judge, in batches, the claims that code could not settle. Without one, the local model does. */

@@ -12,9 +12,8 @@ import { mayBeEnglish } from '../text/stop-words'
 import { namesAmong, stemsOf, termsOf, wordsOf } from '../text/terms'
 import { citedBy, type PlacedClaim } from './draft/manuscript'
 import { subjectOf } from './figures/wording'
-import type { Judged } from './judge'
 import { candidateOf, pickSentences } from './pick'
-import type { Judgement } from './verdicts'
+import type { Judged, Judgement } from './verdicts'
 
 /** The model's time grows with its input, and this much takes about half a second. */
 export const LOCAL_EVIDENCE_TOKENS = 260

@@ -12,8 +12,8 @@ import type { Marker } from '../text/markdown-inline'
 import { claimsIn, mapSentences, type Manuscript } from './draft/manuscript'
 import { flatten, sentencesIn } from './draft/prose'
 import { finishLike } from './finish'
-import { judgeClaims, type Judged } from './judge'
-import { givenBy } from './verdicts'
+import { judgeClaims } from './judge'
+import { givenBy, type Judged } from './verdicts'
 
 interface Reviewing {
   corpus: Corpus

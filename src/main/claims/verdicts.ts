@@ -9,6 +9,14 @@ import { placeOfFact, statedBy, valueOf } from './figures/facts'
 
 export type Judgement = Pick<Sentence, 'verdict' | 'reason' | 'judge' | 'calculations' | 'calculation' | 'unfound'>
 
+export interface Judged {
+  judgements: Map<Sentence, Judgement>
+  /** Those whose evidence says otherwise. */
+  contradicted: Set<Sentence>
+  /** Why some were left unjudged. */
+  problem: string | null
+}
+
 interface Claim {
   text: string
   /** For a table's cell: its row and its column. */

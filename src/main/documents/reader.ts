@@ -2,7 +2,6 @@ import { joinCells } from '@shared/document/cells'
 import type { Box, TextBlock } from '@shared/document/snapshot'
 import { cleanLine } from './clean-text'
 import type { HiddenContent } from './hidden'
-import type { Run } from './structure/spans'
 import type { Document, ParseFailure } from './types'
 
 export interface ReaderInput {
@@ -108,4 +107,17 @@ export function failure(cause: ParseFailure['cause'], reason: string): ParseFail
 export function rowBlock(cells: readonly (string | null)[], isHeader: boolean = false): DraftBlock {
   const cleaned = cells.map((cell) => cell && cleanLine(cell))
   return { kind: isHeader ? 'header-row' : 'row', text: joinCells(cleaned.map((cell) => cell ?? '')), cells: cleaned }
+}
+
+/** A stretch of a paragraph or a row with one formatting. */
+export interface Run {
+  text: string
+  isRaised?: boolean
+  isStruck?: boolean
+  /** A line ends here, within the paragraph. */
+  isBreak?: boolean
+  role?: 'strong' | 'emphasis' | 'code' | 'image' | 'comment'
+  link?: string
+  /** It refers to a note, and has no text: the mark would join the word or figure before it. */
+  mark?: { label: string; note?: string }
 }

@@ -7,8 +7,6 @@ import {
   snapshotSchema,
   textRangeSchema,
 } from '@shared/document/snapshot'
-import type { CitedOutcome } from './cited/types'
-import type { PageViewer } from './viewing/jobs'
 
 /** The unit of retrieval: a few neighbouring sentences that start on one page. */
 const passageSchema = textRangeSchema.extend({
@@ -84,11 +82,3 @@ export const parseRequestSchema = z.object({
   included: z.array(z.string()).optional(),
 })
 export type ParseRequest = z.infer<typeof parseRequestSchema>
-
-export interface Parser extends PageViewer {
-  /** Rejects only when `signal` aborts: any trouble with the file is an outcome. */
-  parse(request: ParseRequest, signal?: AbortSignal): Promise<ParseOutcome>
-  /** Reads a text for its claims and citations, and not as a source. */
-  parseCited(request: ParseRequest, signal?: AbortSignal): Promise<CitedOutcome>
-  close(): Promise<void>
-}

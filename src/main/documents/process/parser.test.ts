@@ -1,8 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { afterEach, expect, it, vi } from 'vitest'
-import type { Parser } from '../types'
-import { createParser, type ParserOptions } from './parser'
+import { createParser, type Parser, type ParserOptions } from './parser'
 
 /** Does what the file's name says, and otherwise answers with that name. */
 const CHILD = `

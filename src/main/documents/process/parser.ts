@@ -1,10 +1,10 @@
 import type { z } from 'zod'
 import { messageOf } from '@shared/errors'
 import type { Host } from '../../platform/host'
-import { citedOutcomeSchema } from '../cited/types'
+import { citedOutcomeSchema, type CitedOutcome } from '../cited/types'
 import { failure } from '../reader'
-import { parseOutcomeSchema, type ParseFailure, type Parser } from '../types'
-import { VIEW_JOBS } from '../viewing/jobs'
+import { parseOutcomeSchema, type ParseFailure, type ParseOutcome, type ParseRequest } from '../types'
+import { VIEW_JOBS, type PageViewer } from '../viewing/jobs'
 import { adoptParserChild, type Order, type ParserChild } from './parser-child'
 
 /** For reading files. */
@@ -138,4 +138,12 @@ function createParserPool(host: Pick<Host, 'fork'>, options: PoolOptions): Parse
       await Promise.all(children.map((child) => child.stop()))
     },
   }
+}
+
+export interface Parser extends PageViewer {
+  /** Rejects only when `signal` aborts: any trouble with the file is an outcome. */
+  parse(request: ParseRequest, signal?: AbortSignal): Promise<ParseOutcome>
+  /** Reads a text for its claims and citations, and not as a source. */
+  parseCited(request: ParseRequest, signal?: AbortSignal): Promise<CitedOutcome>
+  close(): Promise<void>
 }

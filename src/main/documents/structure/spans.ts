@@ -1,22 +1,9 @@
 import { cleanLine } from '../clean-text'
-import type { DraftBlock } from '../reader'
+import type { DraftBlock, Run } from '../reader'
 import type { Span } from '../types'
 
 /** Only cell separators and labels lie between two runs, so a match that is further off is some other text. */
 const WIDEST_GAP = 1000
-
-/** A stretch of a paragraph or a row with one formatting. */
-export interface Run {
-  text: string
-  isRaised?: boolean
-  isStruck?: boolean
-  /** A line ends here, within the paragraph. */
-  isBreak?: boolean
-  role?: 'strong' | 'emphasis' | 'code' | 'image' | 'comment'
-  link?: string
-  /** It refers to a note, and has no text: the mark would join the word or figure before it. */
-  mark?: { label: string; note?: string }
-}
 
 type Words = Pick<DraftBlock, 'text' | 'runs'>
 

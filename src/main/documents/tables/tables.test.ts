@@ -190,10 +190,10 @@ it.each([
   expect(numberIn(cell)).toBe(value)
 })
 
-it('gives every cell’s range, whatever it holds', () => {
+it('gives every cell’s range, whatever it holds', async () => {
   const cell = fc.constantFrom('', 'a | b', '|', 'mill', 'x y z')
-  fc.assert(
-    fc.property(fc.array(cell, { minLength: 1, maxLength: 6 }), (cells) => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(cell, { minLength: 1, maxLength: 6 }), async (cells) => {
       const { text, blocks } = assembleDocument('csv', {
         ok: true,
         title: null,

@@ -1,6 +1,6 @@
 import type { HiddenContent } from '../../hidden'
-import { rowBlock, type DraftBlock } from '../../reader'
-import { runsAcross, wordsOf, type Run } from '../../structure/spans'
+import { rowBlock, type DraftBlock, type Run } from '../../reader'
+import { runsAcross, wordsOf } from '../../structure/spans'
 import { parsePage } from './parse'
 import { dropUnseen, type LinkedSheets } from './unseen'
 

@@ -3,8 +3,8 @@ import footnotes from 'markdown-it-footnote'
 import type { HiddenContent } from '../../hidden'
 import { isUnspaced } from '../../join-lines'
 import { DEEPEST_NESTING, tooDeep } from '../../limits'
-import { rowBlock, type DraftBlock } from '../../reader'
-import { runsAcross, wordsOf, type Run } from '../../structure/spans'
+import { rowBlock, type DraftBlock, type Run } from '../../reader'
+import { runsAcross, wordsOf } from '../../structure/spans'
 
 const CONTAINER = /^(?:blockquote|list_item|footnote_reference)_(?:open|close)$/
 const TICK_BOX = /^\[([ xX])\](?=\s)/

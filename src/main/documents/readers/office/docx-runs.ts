@@ -1,5 +1,5 @@
 import type { HiddenContent } from '../../hidden'
-import type { Run } from '../../structure/spans'
+import type { Run } from '../../reader'
 import { childAt, childrenOf, findAll, textOf, type XmlElement } from '../zip/xml'
 import { formulaOf } from './formula'
 import { isHiddenShape, isOn, shownChildrenOf } from './markup'

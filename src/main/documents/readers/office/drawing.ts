@@ -1,6 +1,6 @@
 import type { Meter } from '../../limits'
-import { rowBlock, type DraftBlock } from '../../reader'
-import { wordsOf, type Run } from '../../structure/spans'
+import { rowBlock, type DraftBlock, type Run } from '../../reader'
+import { wordsOf } from '../../structure/spans'
 import { numeral } from '../numerals'
 import { tableBlocks, type CellBlocks } from '../tabular/table'
 import { childAt, childrenOf, countOf, findAll, textOf, type XmlElement } from '../zip/xml'

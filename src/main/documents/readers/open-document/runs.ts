@@ -1,5 +1,5 @@
 import type { HiddenContent } from '../../hidden'
-import type { Run } from '../../structure/spans'
+import type { Run } from '../../reader'
 import { childAt, childrenOf, findAll, textOf, type XmlElement, type XmlNode } from '../zip/xml'
 
 const SPACE = /^(?:s|tab|line-break)$/

@@ -1,6 +1,6 @@
 import { unaccentedLetters } from '../../../text/folding'
-import type { DraftBlock } from '../../reader'
-import { commentBlocks, type Run } from '../../structure/spans'
+import type { DraftBlock, Run } from '../../reader'
+import { commentBlocks } from '../../structure/spans'
 import { transform, type Matrix, type Point } from './drawing'
 import type { Page } from './file'
 import type { Glyph } from './glyphs'
