@@ -48,7 +48,7 @@ export function describePlace(
   previous: Pick<Placed, 'context'> | undefined,
 ): Record<string, string | null> {
   if (context === null || context === title) return {}
-  if (context === previous?.context) return { [table ? 'table' : 'under']: 'the same' }
+  if (context === previous?.context) return { [table ? 'table' : 'under']: 'as above' }
   // A standfirst may have been taken for a heading.
   if (!table) return { under: shorten(context, 90) }
   return { table: table.caption, unit: table.unit, columns: shorten(joinCells(table.columns), LONGEST_HEADER) || null }

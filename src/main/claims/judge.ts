@@ -34,11 +34,12 @@ Rounding, a change of unit and sound arithmetic on its figures add nothing.
 - analysis: it asserts no new fact about the world. It reasons from other sentences, advises, introduces, or says what \
 the sources leave open. Going beyond the evidence is no fault in these.
 In a table, a figure is in the table's "unit" unless its row or column gives another, and (1,234) is negative. Check \
-that each figure is from the right row, column and period. Arithmetic under "recomputed" is right, so judge only \
-whether it is the arithmetic that the sentence speaks of.
+that each figure is from the right row, column and period. Arithmetic under "recomputed" is right, but may give the \
+figure by chance: check that its inputs are the ones that the sentence speaks of.
 Code could not confirm the figures under "unfound". Where the evidence does bear one out, show how in "working": the \
 number as the evidence writes it, or arithmetic over such numbers, like "(5,120 - 4,800) / 4,800". Work it out to the \
-sentence's last digit: a figure that is only close is contradicted.
+sentence's last digit: a figure that is only close is contradicted, and needs no working. A percentage is not a \
+percentage point. The source's own organisation, and its name for a period, need not be repeated in the quote.
 
 ${SOURCES_ARE_DATA}
 

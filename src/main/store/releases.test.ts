@@ -56,6 +56,18 @@ describe.each(versions)('the data folder of %s', (version) => {
     },
   )
 
+  test('lets finished research be branched at its brief', async () => {
+    const footnote = open((await startModel()).env)
+    const finished = withStatus('completed').find(({ kind }) => kind === 'research')
+    const { runId } = await footnote.workspace.call('forkRun', { runId: finished.runId, checkpointId: null })
+    const { report, timeline } = await footnote.finish(runId)
+    expect(timeline.filter(({ type }) => type === 'prompt').at(-1)).toMatchObject({
+      prompt: { kind: 'brief' },
+      reply: { kind: 'approve' },
+    })
+    expect(report).not.toBeNull()
+  })
+
   test('lets its waiting run, and its interrupted one, go on to a cited report', async () => {
     const model = await startModel()
     const footnote = open(model.env)

@@ -161,7 +161,7 @@ function find(figure: Figure, claim: ReadClaim, facts: readonly Fact[], prose: S
       const meant = cells.find(
         (other) => other.line === fact.line && other.years.length > 0 && isInPeriod(other, periods),
       )
-      if (!isExact) return []
+      if (!isExact || naming < 0.5) return []
       const why = `${shows}${meant ? `, and ${describeFact(meant)}` : ', for another period'}.`
       return [meant && periods.length === 1 ? against(true, why) : { doubt: why, isFirm: true }]
     }

@@ -87,7 +87,11 @@ export function derive(
     }
     const operands = [...new Set([...own, ...lines.flat().filter(inPeriod)])]
     for (const [a, b] of pairsOf(operands)) {
-      const isLevel = a.cell && b.cell ? a.cell.column === b.cell.column || isSamePeriod(a, b) : true
+      // Prose rounds what a table gives in full, so the two are not mixed.
+      const isLevel =
+        a.cell && b.cell
+          ? a.cell.column === b.cell.column || isSamePeriod(a, b)
+          : !a.cell === !b.cell || own.includes(a) || own.includes(b)
       if (
         a.line !== b.line &&
         isLevel &&

@@ -9,7 +9,7 @@ import type { Host } from '../../platform/host'
 import type { Preferences } from '../../settings/preferences'
 import type { KeyedEvent } from '../../store/runs/events'
 import { copyRunUpTo, eventsUpTo, marksOf, type Mark } from '../../store/runs/forks'
-import { insertRun, type Run } from '../../store/runs/runs'
+import { insertRun, restartRun, type Run } from '../../store/runs/runs'
 import { findThread, insertThread, renameThread } from '../../store/runs/threads'
 import { loadGraph } from '../../workflows/load'
 import { refuseForgotten, runOf } from '../find'
@@ -31,7 +31,7 @@ export function forkHandlers(parts: ForkParts): Handlers<'forkRun'> {
   return {
     async forkRun({ runId: from, checkpointId, steering }) {
       const original = runOf(db, from)
-      const { branchesFrom } = await loadGraph(original.graph)
+      const { branchesFrom, version } = await loadGraph(original.graph)
       const moment = (await historyOf(parts, original)).findLast(({ id, next }) =>
         checkpointId === null ? next.some((node) => node === branchesFrom) : id === checkpointId,
       )
@@ -59,6 +59,7 @@ export function forkHandlers(parts: ForkParts): Handlers<'forkRun'> {
           renameThread(db, threadId, title)
           insertRun(db, { ...original, id: runId, threadId, cap })
           copyRunUpTo(db, from, runId, mark)
+          if (original.graphVersion !== version) restartRun(db, runId, version)
         })
         return runOf(db, runId)
       })
@@ -100,7 +101,8 @@ export async function historyOf({ db, checkpoints }: RunnerParts, run: Run): Pro
     const id = z.string().parse(state.config.configurable?.checkpoint_id)
     const next = state.tasks.map(({ name }) => name)
     const mark = marks.get(id)
-    isFarEnough ||= next.some((node) => node === branchesFrom) && run.graphVersion === version
+    // A run of an earlier version can only start again from its brief.
+    isFarEnough = next.some((node) => node === branchesFrom) || (isFarEnough && run.graphVersion === version)
     return { id, state, next, mark, canFork: isFarEnough && mark !== undefined && next.length > 0 }
   })
 }

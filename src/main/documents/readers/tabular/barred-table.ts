@@ -55,7 +55,7 @@ function raggedRows(given: readonly string[][]): DraftBlock[] {
       // A label that is left over stands in the corner.
       const hasCorner =
         cells.length === width ||
-        (cells.length > 1 && values % cells.length !== 0) ||
+        (cells.length > 1 && values % cells.length !== 0 && yearsIn(cells[0] ?? '').length === 0) ||
         (cells.length === 1 && unitIn(cells[0] ?? '') !== null)
       const labels = hasCorner ? cells.slice(1) : cells
       const span = values / labels.length
