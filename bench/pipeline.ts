@@ -54,7 +54,7 @@ function reply(request: ModelRequest): ScriptedReply | undefined {
   return {
     tools: [
       { name: 'record_evidence', args: { findings } },
-      { name: 'search', args: { query } },
+      { name: 'search_web', args: { query } },
     ],
   }
 }

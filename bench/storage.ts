@@ -14,8 +14,8 @@ const TOPICS = ['running costs', 'cancelled sailings', 'battery capacity', 'pass
 
 function script({ role, turn }: ModelRequest): ScriptedReply | undefined {
   const call = [
-    { name: 'search_sources', args: { query: 'ferry pilot' } },
-    { name: 'calculator', args: { expression: '7412 / 7665' } },
+    { name: 'search', args: { queries: ['ferry pilot'] } },
+    { name: 'calculate', args: { expression: '7412 / 7665' } },
   ][turn]
   return role === 'ask' && call ? { tools: [call] } : undefined
 }

@@ -6,7 +6,7 @@ import { expect, gate, test } from './support/fixtures'
 
 const FOLLOW_UP = 'What is that honey worth at 6 pounds a kilogram?'
 const aliasOfAnswer = ({ text }: ModelRequest) => /\[(E\d+)\] The orchard hives/.exec(text)?.[1]
-const calculate = (expression: string): ScriptedReply => ({ tools: [{ name: 'calculator', args: { expression } }] })
+const calculate = (expression: string): ScriptedReply => ({ tools: [{ name: 'calculate', args: { expression } }] })
 
 test('a follow-up calculates, cites and is remembered across a restart', async ({ launch, makeFolder, model, web }) => {
   const [thinking, writing] = [gate(), gate()]
@@ -56,11 +56,11 @@ test('a follow-up calculates, cites and is remembered across a restart', async (
   window = await launch(variables)
 
   await test.step('after a restart its summary and its citation open', async () => {
-    await window.button('8 nodes · 2 tool calls (1 failed) · 0 retries · answered').click()
+    await window.button('3 nodes · 2 tool calls (1 failed) · 0 retries · answered').click()
     const details = window.page.getByRole('region', { name: 'How this was answered' })
     await expect(details.getByRole('list', { name: 'Steps' })).toContainText('Calculated 412 * 6')
     await expect(details.getByRole('definition')).toHaveText([
-      'recall → agent → tools → toolError → agent → tools → agent → deliver',
+      'recall → agent → deliver',
       /412 \/ 0.*divides by zero.*412 \* 6/,
       'None',
       'The model answered.',

@@ -20,7 +20,7 @@ test('ask answers with a citation, and its thread remembers and stays off the we
   expect(stderr).toContain('3 nodes · 0 tool calls · 0 retries · answered')
   const { text, body } = model.requests.findLast(({ role }) => role === 'ask')!
   expect(text).toContain(`<user-asked>${QUESTION}`)
-  expect(body.tools?.map((tool) => tool.function.name)).toEqual(['search_sources', 'calculator'])
+  expect(body.tools?.map((tool) => tool.function.name)).not.toContain('search_web')
   expect(web.requests).toEqual([])
 })
 

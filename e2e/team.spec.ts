@@ -72,7 +72,7 @@ test('researchers work in lanes, a message steers them, and all can be inspected
   await window.brief.getByLabel(SHARING).check()
   await window.button('Approve').click()
 
-  await expect(window.lanes).toHaveText([/^Document analyst.*Searched for/, /^Web researcher.*Searched for/])
+  await expect(window.lanes).toHaveText([/^Document analyst.*Searched for/, /^Web researcher.*Searched the web for/])
   const [left, right] = await Promise.all([window.lanes.first().boundingBox(), window.lanes.last().boundingBox()])
   expect(left?.y).toBe(right?.y)
   await expect(window.steps).toContainText('let your documents inform web searches')

@@ -175,7 +175,9 @@ function investigate(request: ModelRequest): ScriptedReply {
     return {
       tools: [
         { name: 'record_evidence', args: { findings: findingsFor(request) } },
-        { name: 'search', args: { query } },
+        request.role === 'web'
+          ? { name: webToolOf(request), args: { query } }
+          : { name: 'search', args: { queries: [query] } },
       ],
     }
   }
@@ -184,6 +186,10 @@ function investigate(request: ModelRequest): ScriptedReply {
     .filter((call) => call.function.name === 'record_evidence')
     .flatMap((call) => (JSON.parse(call.function.arguments) as { findings?: object[] }).findings ?? [])
   return { json: { findings: recorded.length > 0 ? recorded : findingsFor(request), unanswered: null } }
+}
+
+function webToolOf({ body }: ModelRequest): string {
+  return body.tools?.some((tool) => tool.function.name === 'search_web') ? 'search_web' : 'search_papers'
 }
 
 function claimsFrom(request: ModelRequest): string[] {

@@ -32,5 +32,5 @@ export async function startStandIn(name: string, script?: Script): Promise<Stand
 export const searchesFirst: Script = ({ role, turn, text }) => {
   const question = /<question>([\s\S]*?)<\/question>/.exec(text)?.[1]
   const query = turn === 0 ? question : `${question} in total`
-  return role === 'ask' && turn < 2 ? { tools: [{ name: 'search_sources', args: { query } }] } : undefined
+  return role === 'ask' && turn < 2 ? { tools: [{ name: 'search', args: { queries: [query] } }] } : undefined
 }

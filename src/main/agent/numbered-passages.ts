@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { asData } from '@shared/format/escaping'
 import { shorten } from '@shared/format/words'
 import type { CorpusDocument } from '../library/corpus'
-import { estimateTokens } from '../models/tokens'
+import { estimateTokens, takeWithin } from '../models/tokens'
 import type { StoredPassage } from '../store/library/passages'
 import { overlaps, quotedTableOf, sliceOf, type SourceRange } from '../text/evidence'
 import { bare } from '../text/folding'
@@ -32,12 +32,25 @@ interface ShownPassage {
   first: number
 }
 
+function placeOf({ snapshotId, start }: StoredPassage): string {
+  return `${snapshotId} ${start}`
+}
+
+function numbersWithin(shown: ShownPassage[], ranges: SourceRange[] | undefined): Set<number> | undefined {
+  const within = ({ passage, first }: ShownPassage): number[] =>
+    passage.sentences.flatMap((sentence, index) =>
+      ranges?.some((range) => overlaps(range, { ...passage, ...sentence })) ? first + index : [],
+    )
+  return ranges && new Set(shown.flatMap(within))
+}
+
 /** Shows a model passages with numbered sentences, and turns the numbers that it names back into ranges. */
 export class NumberedPassages {
   readonly recorded: PointedFinding[] = []
   /** Whether the model has said which sentences matter, even if it said that none does. */
   hasRecorded = false
   private readonly shownPassages: ShownPassage[] = []
+  private readonly byPlace = new Map<string, ShownPassage>()
   private readonly wordings = new Set<string>()
   private digested = 0
 
@@ -59,23 +72,48 @@ export class NumberedPassages {
     return this.shownPassages.length === 0
   }
 
-  /** Shows as many as fit, leaving out words that the model has seen: five copies of a story are shown once. */
-  show(passages: StoredPassage[], tokens: number): { text: string; shown: StoredPassage[]; left: number } {
-    const chosen: StoredPassage[] = []
-    const unknown = passages.filter((passage) => !this.known.some((range) => overlaps(range, passage)))
-    let left = unknown.length
-    for (const passage of unknown) {
+  /**
+   * Shows as many as fit. Words that the model has seen are left out, so five copies of a story are shown once. With
+   * `repeats` nothing is left out, and a sentence that is shown again keeps its number. With `only`, just the
+   * sentences that touch those ranges are shown.
+   */
+  show(
+    passages: StoredPassage[],
+    tokens: number,
+    { repeats, only }: { repeats?: boolean; only?: SourceRange[] } = {},
+  ): { text: string; shown: StoredPassage[]; left: number } {
+    const wordings = new Set(this.wordings)
+    const isNew = (passage: StoredPassage): boolean => {
       const wording = bare(passage.text)
-      if (!this.wordings.has(wording)) {
-        if (estimateTokens(this.render(this.numbered([...chosen, passage]))) > tokens) break
-        chosen.push(passage)
-        this.wordings.add(wording)
-      }
-      left -= 1
+      return !wordings.has(wording) && !this.known.some((range) => overlaps(range, passage)) && !!wordings.add(wording)
     }
-    const shownPassages = this.numbered(chosen)
-    this.shownPassages.push(...shownPassages)
-    return { text: this.render(shownPassages), shown: chosen, left }
+    const wanted = repeats ? passages : passages.filter(isNew)
+    // A binary search for the most that fit.
+    let [least, most] = [0, takeWithin(wanted, tokens, ({ text }) => text).length]
+    while (least < most) {
+      const count = Math.ceil((least + most) / 2)
+      if (this.tokensOf(wanted.slice(0, count), only) <= tokens) least = count
+      else most = count - 1
+    }
+    const shown = wanted.slice(0, least)
+    const numbered = this.numbered(shown)
+    for (const one of numbered.filter(({ passage }) => !this.byPlace.has(placeOf(passage)))) {
+      this.shownPassages.push(one)
+      this.byPlace.set(placeOf(one.passage), one)
+    }
+    for (const { text } of only ? [] : shown) this.wordings.add(bare(text))
+    return { text: this.render(numbered, numbersWithin(numbered, only)), shown, left: wanted.length - least }
+  }
+
+  /** What it would take to show them all. */
+  tokensOf(passages: StoredPassage[], only?: SourceRange[]): number {
+    const numbered = this.numbered(passages)
+    return estimateTokens(this.render(numbered, numbersWithin(numbered, only)))
+  }
+
+  /** In a new conversation the model has seen nothing. Sentences keep their numbers. */
+  forgetSeen(): void {
+    this.wordings.clear()
   }
 
   /** Returns the numbers that name no sentence. */
@@ -134,6 +172,8 @@ export class NumberedPassages {
     return [...Map.groupBy(passages, ({ snapshotId }) => snapshotId).values()]
       .flatMap((group) => group.toSorted((a, b) => a.start - b.start))
       .map((passage) => {
+        const shown = this.byPlace.get(placeOf(passage))
+        if (shown) return shown
         const first = next
         next += passage.sentences.length
         return { passage, first }

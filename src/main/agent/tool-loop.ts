@@ -1,143 +1,186 @@
-import { z } from 'zod'
-import { parseJsonReply, type ChatMessage, type ToolCall, type ToolSpec } from '../models/chat'
+import { isDeepStrictEqual } from 'node:util'
+import { messageOf } from '@shared/errors'
+import { asData } from '@shared/format/escaping'
+import { shorten } from '@shared/format/words'
+import { promptSchema } from '@shared/runs/prompts'
+import type { ChatMessage, ChatReply, ToolCall } from '../models/chat'
 import { estimateInputTokens } from '../models/tokens'
-import type { Asker } from './context'
-import { clip, conversation, jsonShapeOf, roomFor, toolResultAsText } from './prompting'
+import type { Branch, RunContext } from './context'
+import { askUser, stopsRun } from './graph'
+import { clip, conversation, roomFor, toolResultAsText } from './prompting'
+import { ToolFailure, type Tool, type ToolResult, type Wording } from './tool'
 
-const MAX_CALLS_A_TURN = 5
-const TOO_MANY_CALLS = `Not run: make at most ${MAX_CALLS_A_TURN} calls a turn.`
-const REPLY_TOKENS = 2_000
-const LARGEST_RESULT_TOKENS = 2_600
-const SMALLEST_RESULT_TOKENS = 80
+const MOST_CALLS_A_TURN = 8
+const REPLY_TOKENS = 3_000
+/** What a turn's results get if there is that much room at all. They get more only where room is left for later turns. */
+const PLAIN_TURN_TOKENS = 2_600
+const SHORT_RESULT_TOKENS = 150
 /** With less room than this for a turn's results, they are better read in a new conversation. */
-const ROOMY_RESULT_TOKENS = 1_500
+const ROOMY_TURN_TOKENS = 1_500
 /** Left for the messages that carry the results. */
 const SLACK_TOKENS = 200
+const LAST_TURN = '\n\nYou can make no more calls. Reply now with what you have.'
 
-/** Words a result in at most so many tokens. A turn's tools work at once, but their results are worded in order. */
-export type Wording = (tokens: number) => string
-
-export interface Tool {
-  spec: ToolSpec
-  /** It brings passages, and so gets a share of the turn's room. */
-  reads: boolean
-  /** `id` is unique within the loop, and the same on a replay. */
-  call(args: string, id: string): Promise<Wording | string>
-}
-
-export function defineTool<Args>(tool: {
-  name: string
-  description: string
-  schema: z.ZodType<Args>
-  reads?: boolean
-  run(args: Args, id: string): Wording | string | Promise<Wording | string>
-}): Tool {
-  return {
-    spec: { ...jsonShapeOf(tool.name, tool.schema), description: tool.description },
-    reads: tool.reads ?? false,
-    async call(text, id) {
-      const args = parseArguments(text, tool.schema)
-      return args.ok ? tool.run(args.value, id) : args.advice
-    },
-  }
+interface Caller {
+  run: RunContext
+  branch: Branch
+  step: Branch['step']
 }
 
 interface ToolLoop {
   system: string
-  task: string
-  /** What the model gets to read before its first turn. */
+  /** The first message, around what the model gets to read in it. */
+  task(reading: string): string
   opening: Wording
-  /** What the model has recorded so far, to open a new conversation with. Null if it has recorded nothing. */
-  recap(): string | null
   tools: Tool[]
   maxTurns: number
+  maxCalls?: number
   /** Tokens to leave, with one call, for whatever follows the loop. */
   reserve(): number
-  shouldStop(): Promise<boolean>
+  /** What the model has recorded so far, to open a new conversation with. Null if it has recorded nothing. */
+  recap?(): string | null
+  onNewConversation?(): void
+  shouldStop?(): Promise<boolean>
+  onText?: (text: string) => void
 }
 
-export type LoopEnd =
-  | { end: 'answered'; text: string }
-  /** Out of turns, context or allowance, cut off, repeating itself, or told to stop. */
+/** A call that was made, and what the model was told of it. */
+export interface Exchange {
+  call: ToolCall
+  text: string
+  failure: ToolFailure | null
+}
+
+export type LoopEnd = { opening: string; exchanges: Exchange[] } & (
+  | { end: 'answered'; reply: ChatReply }
+  /** Out of turns, calls, context or allowance, repeating itself, or told to stop. */
   | { end: 'capped' }
-  /** A null `problem` means that there was no model to ask. */
-  | { end: 'failed'; problem: string | null }
+  | { end: 'failed' }
+)
 
 /**
  * Lets the model use the tools until it answers without one. A conversation only grows, since providers refuse edited
  * history and charge less for a repeated start. When one has filled its context or its allowance, a new one starts
- * from what the model has recorded.
+ * from what the model has recorded. After a stop or an approval it runs again from its top, out of the journal.
  */
-export async function runToolLoop(asker: Asker, loop: ToolLoop): Promise<LoopEnd> {
+export async function runToolLoop(caller: Caller, loop: ToolLoop): Promise<LoopEnd> {
+  const { branch } = caller
+  const { maxTurns, maxCalls = Infinity } = loop
   const tools = loop.tools.map(({ spec }) => spec)
-  /** What the context and the allowance leave for more text after these. */
+  const sizeOf = (messages: ChatMessage[]): number => estimateInputTokens({ messages, tools })
+  const affordable = (): number => branch.left().tokens - loop.reserve()
   const roomAfter = (messages: ChatMessage[]): number =>
-    Math.min(roomFor(asker, REPLY_TOKENS).input, asker.left().tokens - loop.reserve()) -
-    estimateInputTokens({ messages, tools })
-  // Passages that no turn can pay for are still worth showing to the call that follows the loop.
-  const shareOf = (room: number, parts: number): number =>
-    Math.max(SMALLEST_RESULT_TOKENS, Math.floor(Math.min(LARGEST_RESULT_TOKENS, room - SLACK_TOKENS) / parts))
-  const opened = (text: string): ChatMessage[] => conversation(loop.system, `${loop.task}\n${text}`)
-
-  const unopened = { messages: opened(''), tools }
-  const firstRoom = Math.min(
-    roomFor(asker, REPLY_TOKENS).input - estimateInputTokens(unopened),
-    asker.left().tokens - loop.reserve(),
-  )
-  let messages = opened(loop.opening(shareOf(firstRoom, 1)))
-  const exchanges = new Set<string>()
-
-  for (let turn = 1; turn <= loop.maxTurns; turn++) {
-    if (roomAfter(messages) < 0 || asker.left().calls < 2 || (await loop.shouldStop())) break
-    const outcome = await asker.ask({ messages, tools, maxOutputTokens: roomFor(asker, REPLY_TOKENS).output })
-    if (!outcome?.ok) return { end: 'failed', problem: outcome?.reason ?? null }
-    const { text, toolCalls, echo, truncated } = outcome
-    if (toolCalls.length === 0) return truncated ? { end: 'capped' } : { end: 'answered', text }
-
-    const results = await Promise.all(
-      toolCalls.map(async (call, index) =>
-        index < MAX_CALLS_A_TURN ? dispatch(loop.tools, call, `${turn}.${index}`) : TOO_MANY_CALLS,
-      ),
-    )
-    const grown: ChatMessage[] = [...messages, { role: 'assistant', text, toolCalls, echo }]
-    const recap = roomAfter(grown) < ROOMY_RESULT_TOKENS ? loop.recap() : null
-    const reading = toolCalls.slice(0, MAX_CALLS_A_TURN).filter((call) => toolFor(loop.tools, call)?.reads)
-    const tokens = shareOf(roomAfter(recap === null ? grown : opened(recap)), Math.max(1, reading.length))
-    const answered = toolCalls.map((call, index) => {
-      const result = results[index] ?? ''
-      return { call, text: clip(typeof result === 'string' ? result : result(tokens), tokens) }
-    })
-    if (recap === null) {
-      messages = [...grown, ...answered.map(({ call, text }) => ({ role: 'tool' as const, toolCallId: call.id, text }))]
-    } else {
-      const read = answered.filter(({ call }) => reading.includes(call))
-      messages = opened([recap, ...read.map(({ call, text }) => toolResultAsText(call, text))].join('\n'))
-    }
-
-    const exchangesBefore = exchanges.size
-    for (const { call, text } of answered) exchanges.add(JSON.stringify([call.name, call.arguments, text]))
-    // The same calls with the same results: the model is going round in circles.
-    if (exchanges.size === exchangesBefore) break
+    Math.min(roomFor(branch, REPLY_TOKENS).input, affordable()) - sizeOf(messages)
+  /** Every later request repeats a result, so one turn's results take at most a third of the allowance. */
+  const roomForResults = (messages: ChatMessage[]): number => {
+    const room = roomAfter(messages) - SLACK_TOKENS
+    return Math.max(Math.min(PLAIN_TURN_TOKENS, room), Math.min(room * 0.6, (affordable() - sizeOf(messages)) / 3))
   }
-  return { end: 'capped' }
+  const opened = (reading: string): ChatMessage[] => conversation(loop.system, loop.task(reading))
+  const settle = approvals(caller)
+
+  // Passages that no turn can pay for are still worth showing to the call that follows the loop.
+  const least = Math.min(PLAIN_TURN_TOKENS, roomAfter(opened('')) < 0 ? affordable() - SLACK_TOKENS : 0)
+  const opening = await loop.opening(Math.max(SHORT_RESULT_TOKENS, least, roomForResults(opened(''))))
+  const exchanges: Exchange[] = []
+  const seen = new Set<string>()
+  let messages = opened(opening)
+
+  for (let turn = 1; turn <= maxTurns; turn++) {
+    if (roomAfter(messages) < 0 || branch.left().calls < 2 || (await loop.shouldStop?.())) break
+    const maxOutputTokens = roomFor(branch, REPLY_TOKENS).output
+    const reply = await branch.ask({ messages, tools, maxOutputTokens }, loop.onText)
+    if (!reply?.ok) return { end: 'failed', opening, exchanges }
+    const { text, toolCalls, echo } = reply
+    if (toolCalls.length === 0) return { end: 'answered', reply, opening, exchanges }
+    loop.onText?.('')
+
+    const calls = toolCalls.slice(0, Math.min(MOST_CALLS_A_TURN, maxCalls - exchanges.length)).map((call, index) => {
+      const tool = loop.tools.find(({ spec }) => spec.name === call.name)
+      return { call, tool, id: `${turn}.${index}`, wanted: tool?.resultTokens ?? 0 }
+    })
+    const started = await Promise.all(
+      calls.map(({ call, tool, id }) => attempt(caller, () => tool?.call(call.arguments, id) ?? refuse(loop.tools))),
+    )
+    const results = []
+    for (const result of started) results.push(await settle(result))
+
+    const grown: ChatMessage[] = [...messages, { role: 'assistant', text, toolCalls, echo }]
+    const recap = roomAfter(grown) < ROOMY_TURN_TOKENS ? (loop.recap?.() ?? null) : null
+    if (recap !== null) loop.onNewConversation?.()
+    const share = roomForResults(recap === null ? grown : opened(recap)) / (calls.filter((c) => c.wanted).length || 1)
+    const made: Exchange[] = []
+    for (const [index, { call, id, wanted }] of calls.entries()) {
+      const result = results[index] ?? ''
+      const tokens = Math.floor(Math.max(SHORT_RESULT_TOKENS, Math.min(wanted, share)))
+      const failure = result instanceof ToolFailure ? result : null
+      const worded = result instanceof ToolFailure ? report(caller, call, id, result) : result
+      made.push({ call, failure, text: clip(typeof worded === 'string' ? worded : await worded(tokens), tokens) })
+    }
+    exchanges.push(...made)
+
+    const answers = toolCalls.map(({ id }, index) => ({
+      role: 'tool' as const,
+      toolCallId: id,
+      text: made[index]?.text ?? `Not run: make at most ${MOST_CALLS_A_TURN} calls a turn.`,
+    }))
+    messages =
+      recap === null
+        ? [...grown, ...answers]
+        : opened([recap, ...made.map(({ call, text }) => toolResultAsText(call, text))].join('\n'))
+    const cannotPayForMore = branch.left().calls < 3 || (!loop.recap && roomAfter(messages) < SLACK_TOKENS * 2)
+    const last = messages.at(-1)
+    if (last && (turn + 1 === maxTurns || exchanges.length === maxCalls || cannotPayForMore)) last.text += LAST_TURN
+
+    const seenBefore = seen.size
+    for (const { call, text } of made) seen.add(JSON.stringify([call.name, call.arguments, text]))
+    // No call was left, or the same calls gave the same results: the model is going round in circles.
+    if (seen.size === seenBefore) break
+  }
+  return { end: 'capped', opening, exchanges }
 }
 
-function toolFor(tools: Tool[], call: ToolCall): Tool | undefined {
-  return tools.find(({ spec }) => spec.name === call.name)
+function refuse(tools: Tool[]): never {
+  const advice = `There is no such tool. Use ${tools.map(({ spec }) => spec.name).join(', ')}.`
+  throw new ToolFailure('unknown-tool', 'The model asked for a tool that does not exist.', { advice })
 }
 
-async function dispatch(tools: Tool[], call: ToolCall, id: string): Promise<Wording | string> {
-  const names = tools.map(({ spec }) => spec.name).join(', ')
-  return toolFor(tools, call)?.call(call.arguments, id) ?? `There is no such tool. Use ${names}.`
+async function attempt({ run }: Caller, call: () => Promise<ToolResult>): Promise<ToolResult | ToolFailure> {
+  try {
+    return await call()
+  } catch (error) {
+    if (error instanceof ToolFailure) return error
+    if (stopsRun(error, run)) throw error
+    return new ToolFailure('failed', `It failed unexpectedly: ${shorten(messageOf(error), 200)}`)
+  }
 }
 
-/** Reads what a model wrote for a tool's input. `advice` tells it what to mend. */
-export function parseArguments<Value>(
-  text: string,
-  schema: z.ZodType<Value>,
-): { ok: true; value: Value } | { ok: false; advice: string } {
-  const parsed = schema.safeParse(parseJsonReply(text.trim() || '{}', z.looseObject({})))
-  if (parsed.success) return { ok: true, value: parsed.data }
-  const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'input'}: ${message}`)
-  return { ok: false, advice: `Invalid input (${faults.join('; ')}).` }
+/** Puts each call that waits for approval to the user, one at a time. An approval covers one attempt at that input. */
+function approvals(caller: Caller): (result: ToolResult | ToolFailure) => Promise<string | Wording | ToolFailure> {
+  let asked = 0
+  return async (result) => {
+    while (typeof result === 'object' && 'approval' in result) {
+      const prompt = { kind: 'tool' as const, id: `tool/${++asked}`, ...result.approval }
+      // LangGraph hands replies back by position, and a replay whose prompts have changed may come to another call.
+      const shown = await caller.branch.record('approval', prompt.id, promptSchema, () => prompt)
+      const reply = askUser(shown)
+      if (!isDeepStrictEqual(shown, prompt)) continue
+      const declined = prompt.mayHaveRun
+        ? 'You chose not to run it again. Its first attempt may have taken effect.'
+        : 'You declined the call.'
+      result =
+        reply.kind === 'allow'
+          ? await attempt(caller, result.proceed)
+          : new ToolFailure('declined', declined, { advice: 'The user declined this call.' })
+    }
+    return result
+  }
+}
+
+/** Shows a failure to the user, and returns what to tell the model. */
+function report({ step }: Caller, call: ToolCall, id: string, { kind, message, wording }: ToolFailure): string {
+  const tool = shorten(call.name.replace('__', ' › ').replaceAll('_', ' '), 80)
+  const { label = `${kind === 'declined' ? 'Did not use' : 'Could not use'} ${tool}`, advice = message } = wording
+  step(wording.step ?? id, label).failed(label, message)
+  return `${asData(advice)} ${kind === 'declined' ? 'Do not ask again.' : 'Correct the call, or go on without it.'}`
 }

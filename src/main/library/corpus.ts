@@ -1,5 +1,5 @@
 import { posix, sep } from 'node:path'
-import type { TextRange } from '@shared/document/snapshot'
+import type { Snapshot, TextRange } from '@shared/document/snapshot'
 import { UserError } from '@shared/errors'
 import { shorten } from '@shared/format/words'
 import { isAddress } from '@shared/report/reading'
@@ -21,7 +21,14 @@ import {
   type ScoredPassage,
   type StoredPassage,
 } from '../store/library/passages'
-import { blobOf, findSnapshotHead, openingOf, pagesOfSnapshot, textOfSnapshot } from '../store/library/snapshots'
+import {
+  blobOf,
+  findSnapshot,
+  findSnapshotHead,
+  openingOf,
+  pagesOfSnapshot,
+  textOfSnapshot,
+} from '../store/library/snapshots'
 import type { Source } from '../store/runs/sources'
 import { sliceOf, type SourceRange } from '../text/evidence'
 import { stemsOf, termsOf, type Term } from '../text/terms'
@@ -258,7 +265,18 @@ export class Corpus {
     return passagesOf(this.db, snapshotId)
   }
 
-  /** The size of those passages' text, in UTF-8. */
+  snapshotOf(snapshotId: string): Snapshot {
+    const snapshot = findSnapshot(this.db, snapshotId)
+    if (!snapshot) throw new Error(`Snapshot ${snapshotId} is no longer stored.`)
+    return snapshot
+  }
+
+  /** Zero for a format without pages. */
+  pageCountOf(snapshotId: string): number {
+    return pagesOfSnapshot(this.db, snapshotId).length
+  }
+
+  /** The size of its passages' text, in UTF-8. */
   bytesOf(snapshotId: string): number {
     return bytesOfPassages(this.db, snapshotId)
   }
@@ -272,6 +290,10 @@ export class Corpus {
 
   passageAt(place: Place): StoredPassage {
     return passageAt(this.db, place)
+  }
+
+  findPassage(place: Place): StoredPassage | undefined {
+    return findPassage(this.db, place)
   }
 
   passageAfter(passage: StoredPassage): StoredPassage | undefined {

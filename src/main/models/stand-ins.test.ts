@@ -82,7 +82,7 @@ test('a researcher whose conversation fills up starts a new one from what it rec
     const query = ['battery', 'winter', 'fares', 'committee', 'charging', 'passengers', 'diesel', 'cost'][
       searches++ % 8
     ]
-    return { tools: [record, ...Array(6).fill({ name: 'search', args: { query } })] }
+    return { tools: [record, ...Array(6).fill({ name: 'search', args: { queries: [query] } })] }
   }
   const { server, footnote, folder } = await open('Claude 5.5', readsOn)
   await footnote.configure({ contextTokens: 8_000 })

@@ -133,14 +133,14 @@ test('a model is not told even the name of a forgotten file', async () => {
   await call('forgetFile', { path: join(folder, `${SECRET}.txt`) })
   renameSync(join(folder, `${SECRET}.txt`), join(folder, `${SECRET} 2.txt`))
   const tools = [
-    { name: 'list_directory', args: { path: '.' } },
-    { name: 'find_files', args: { pattern: '*.txt' } },
+    { name: 'list_documents', args: {} },
+    { name: 'list_documents', args: { filter: 'txt' } },
   ]
   model.script = ({ role, turn }) => (role === 'analyst' && turn <= 1 ? { tools } : undefined)
 
   const { timeline } = await footnote.research('What is the ferry fare?', { folder })
 
-  expect(JSON.stringify(timeline)).toContain('Listed the folder')
+  expect(JSON.stringify(timeline)).toContain('Listed the documents')
   expect(sent()).not.toContain(SECRET)
 })
 

@@ -1,19 +1,23 @@
 import { z } from 'zod'
+import { asData } from '@shared/format/escaping'
 import { countOf, shorten } from '@shared/format/words'
 import type { Branch, RunContext } from '../agent/context'
 import { NO_SPEND } from '../agent/spend'
+import { defineTool, ToolFailure, type Tool, type ToolResult } from '../agent/tool'
 import { externalToolSchema, type ExternalTool, type ToolOutput, type ToolRequest } from '../mcp/toolbox'
 import type { ToolSpec } from '../models/chat'
 import { estimateTokens } from '../models/tokens'
 import { sourceSchema, type Source } from '../store/runs/sources'
 import { closestTo } from '../text/terms'
+import { REMARK_TOKENS, type ToolContext } from './context'
 
 /** The tools are sent with every request, so they get only this much of it. */
 const CONTEXT_SHARE = 0.1
 const MOST_TOKENS = { ask: 8_000, other: 1_500 }
 const MOST_TOOLS = 60
 
-export const UNMARKED = 'It is no longer marked to run unasked.'
+const CUT_OFF = 'It was cut off before it answered.'
+const UNMARKED = 'It is no longer marked to run unasked.'
 
 const listingSchema = z.object({ tools: z.array(externalToolSchema), problems: z.array(z.string()) })
 type Listing = z.infer<typeof listingSchema>
@@ -27,11 +31,11 @@ const usedSchema = z.discriminatedUnion('state', [
 ])
 type Used = z.infer<typeof usedSchema>
 
-export function labelOf({ server, name }: ExternalTool): string {
+function labelOf({ server, name }: ExternalTool): string {
   return `${server} › ${name}`
 }
 
-export function specOf({ alias, description, inputSchema }: ExternalTool): ToolSpec {
+function specOf({ alias, description, inputSchema }: ExternalTool): ToolSpec {
   return { name: alias, description, schema: inputSchema }
 }
 
@@ -44,13 +48,17 @@ export function listTools(run: RunContext): Promise<Listing> {
 export function listToolsFor(question: string, run: RunContext, branch: Branch): Promise<Listing> {
   const { task } = run.input
   return branch.record('tools', null, listingSchema, async () => {
-    const all = await run.toolbox.list(task.kind === 'ask' && task.isAttended ? 'all' : 'unasked', run.signal)
+    const all = await run.toolbox.list(isAttended(run) ? 'all' : 'unasked', run.signal)
     if (all.tools.length === 0) return all
     const room = Math.min(branch.contextTokens * CONTEXT_SHARE, MOST_TOKENS[task.kind === 'ask' ? 'ask' : 'other'])
     const tools = fitted(all.tools, question, room)
     const crowded = `Only ${tools.length} of your ${countOf(all.tools.length, 'MCP tool')} fitted in the request to the model. Switch off those that you do not need in Settings.`
     return { tools, problems: [...all.problems, ...(tools.length < all.tools.length ? [crowded] : [])] }
   })
+}
+
+function isAttended({ input: { task } }: RunContext): boolean {
+  return task.kind === 'ask' && task.isAttended
 }
 
 /** Those closest to the question are kept first. The order stays, so that a provider can cache it. */
@@ -67,8 +75,65 @@ function fitted(tools: ExternalTool[], question: string, tokens: number): Extern
   return tools.filter((tool) => kept.has(tool))
 }
 
+/** A tool of one of the user's MCP servers. Its result is saved, and is then a document like any other. */
+export function mcpTool(context: ToolContext, tool: ExternalTool): Tool {
+  const { run, branch, documents, numbered } = context
+  const label = labelOf(tool)
+
+  const askFirst = (input: ToolRequest['input'], id: string, mayHaveRun: boolean): ToolResult => ({
+    approval: { server: tool.server, tool: tool.name, input: JSON.stringify(input, null, 2), mayHaveRun },
+    proceed: () => use(input, `${id}+`, true),
+  })
+  const use = async (input: ToolRequest['input'], id: string, isApproved: boolean): Promise<ToolResult> => {
+    const step = context.step(id, `Using ${label}`)
+    const used = await useTool(run, branch, { tool, input, isApproved })
+    if (used.state !== 'done') {
+      const reason = used.state === 'failed' ? used.reason : used.mayHaveRun ? CUT_OFF : UNMARKED
+      step.failed(`Could not use ${label}`, reason)
+      if (used.state === 'needs-approval' && isAttended(run)) return askFirst(input, id, used.mayHaveRun)
+      throw new ToolFailure('failed', reason, { label: `Could not use ${label}`, step: id })
+    }
+    const { source, remark } = used
+    step.done(`Used ${label}`, remark)
+    const note = asData(remark ?? '')
+    if (!source?.snapshotId) return `It ran, and gave no text. ${note}`
+    documents.add(source)
+    const passages = documents.corpus.passagesOf(source.snapshotId)
+    return (tokens) => {
+      const { text, shown, left } = numbered.show(passages, tokens - 2 * REMARK_TOKENS, { repeats: true })
+      const rest =
+        left > 0 && `Cut: ${countOf(left, 'passage')} more. Search it, or read it with "from": ${shown.length + 1}.`
+      return [text, rest, note].filter(Boolean).join('\n')
+    }
+  }
+
+  return defineTool({
+    name: tool.alias,
+    description: tool.description,
+    schema: inputSchemaOf(tool),
+    jsonSchema: tool.inputSchema,
+    resultTokens: 4_000,
+    run: (input, id) => (tool.runsUnasked ? use(input, id, false) : askFirst(input, id, false)),
+  })
+}
+
+/** Checks the input without changing it, so that what runs is what the user approved. */
+function inputSchemaOf({ inputSchema }: ExternalTool): z.ZodType<Record<string, unknown>> {
+  const anyObject = z.record(z.string(), z.unknown())
+  try {
+    const declared = z.fromJSONSchema(inputSchema)
+    return anyObject.superRefine((input, context) => {
+      for (const { path, message } of declared.safeParse(input).error?.issues ?? [])
+        context.addIssue({ code: 'custom', path, message })
+    })
+  } catch {
+    // A schema that zod cannot read is left to its server.
+    return anyObject
+  }
+}
+
 /** Calls a tool, and makes its result a source. An approval covers one attempt. */
-export async function useTool(run: RunContext, branch: Branch, request: ToolRequest): Promise<Used> {
+async function useTool(run: RunContext, branch: Branch, request: ToolRequest): Promise<Used> {
   const { tool, input, isApproved } = request
   const recorded = { server: tool.server, tool: tool.name, input }
   let isFirstTry = false

@@ -1,6 +1,6 @@
 import { Check, CircleAlert } from 'lucide-react'
 import { useMemo, useRef, type ReactElement } from 'react'
-import { describeTurn, MOST_TOOL_CALLS, type Turn } from '@shared/ask/kind'
+import { describeTurn, type Turn } from '@shared/ask/kind'
 import { countOf } from '@shared/format/words'
 import { bylineOf, sentencesOf } from '@shared/report/reading'
 import type { Draft } from '@shared/report/schema'
@@ -72,7 +72,7 @@ function describeWork({ timeline, draft }: RunView): string {
 
 const ENDINGS: Record<Turn['exit'], string> = {
   answered: 'The model answered.',
-  'tool-limit': `A turn may make ${MOST_TOOL_CALLS} tool calls, so this one answered from what it had by then.`,
+  'tool-limit': 'The model was stopped from making more tool calls, and answered from what it had by then.',
   'model-failed': 'The model gave no answer, so Footnote did what it could without it.',
   'no-model': 'No model was used.',
 }

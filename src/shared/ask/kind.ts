@@ -18,7 +18,7 @@ export const askKind = defineKind({
   }),
 })
 
-export const MOST_TOOL_CALLS = 5
+export const MOST_TOOL_CALLS = 20
 
 const toolErrorSchema = z.object({
   tool: z.string(),
@@ -46,7 +46,7 @@ export type Turn = z.infer<typeof turnSchema>
 
 export const EXITS: Record<Turn['exit'], string> = {
   answered: 'answered',
-  'tool-limit': `stopped at ${MOST_TOOL_CALLS} tool calls`,
+  'tool-limit': 'stopped at its limit',
   'model-failed': 'the model failed',
   'no-model': 'answered without a model',
 }

@@ -9,7 +9,7 @@ import { bytesOfPath, isWithin, nameOfBytes, UNDECODED } from '../../platform/pa
 import { timeLimit, untilAborted } from '../../platform/time'
 
 /** The server has no read-only switch, so its other tools are dropped as soon as they are listed. */
-const READ_ONLY_TOOLS = ['list_directory', 'search_files', 'get_file_info', 'read_media_file'] as const
+const READ_ONLY_TOOLS = ['list_directory', 'get_file_info', 'read_media_file'] as const
 type ToolName = (typeof READ_ONLY_TOOLS)[number]
 
 /** A file crosses the pipe twice, in base64. Above this that slows indexing, and near 4 MB it overflows the client. */
@@ -64,15 +64,6 @@ export class FilesystemServer {
       .split(/\n(?=\[(?:DIR|FILE)\] )/)
       .filter((line) => line !== '')
       .map((line) => ({ name: line.slice(line.indexOf(' ') + 1), isDirectory: line.startsWith('[DIR]') }))
-  }
-
-  /** Absolute paths whose path within the folder matches the glob. */
-  async find(pattern: string): Promise<string[]> {
-    if ((await bytesOfPath(this.folder)) !== this.folder) throw new RefusedError('The folder’s name is not in UTF-8.')
-    const tooDeep = `${'*/'.repeat(DEEPEST_FOLDER + 1)}*`
-    const request = { path: this.folder, pattern, excludePatterns: ['**/.*', '**/node_modules', tooDeep] }
-    const found = z.string().parse(await this.call('search_files', request))
-    return found === 'No matches found' ? [] : found.split('\n')
   }
 
   /** Rejects unless the path, with its links followed, lies inside the folder. */

@@ -1,16 +1,21 @@
 import { z } from 'zod'
 import { countOf, shorten } from '@shared/format/words'
-import type { TaskResult } from '../../agent/assignment'
+import { isOutward, type Assignment, type Route, type TaskResult } from '../../agent/assignment'
+import type { StepHandle } from '../../agent/context'
 import { readInbox } from '../../agent/graph'
 import { pointedFindingsSchema, type Finding } from '../../agent/numbered-passages'
 import { SOURCES_ARE_DATA } from '../../agent/prompting'
-import { defineTool, runToolLoop, type LoopEnd, type Tool } from '../../agent/tool-loop'
+import { defineTool, keepFailure, ToolFailure, type Tool, type Wording } from '../../agent/tool'
+import { runToolLoop, type LoopEnd } from '../../agent/tool-loop'
 import { bestQuotes } from '../../extractive/best-quotes'
 import { searchHandleOf } from '../../extractive/judged-quotes'
-import type { Corpus } from '../../library/corpus'
 import { parseJsonReply } from '../../models/chat'
 import { overlaps, sourceRangeSchema, type SourceRange } from '../../text/evidence'
-import type { ResearcherContext, SearchScope } from '../../tools/search-scope'
+import type { ToolContext } from '../../tools/context'
+import { listToolsFor, mcpTool } from '../../tools/mcp-calls'
+import { search } from '../../tools/search'
+import { searchWeb, searchWebTool } from '../../tools/search-web'
+import { HOW_TO_READ, isSmallModel, readingTools } from '../../tools/toolset'
 import {
   conclude,
   CONCLUSION_FORM,
@@ -31,37 +36,34 @@ export interface Work extends Pick<TaskResult, 'findings' | 'unanswered'> {
   shortfall?: string
 }
 
-/** Searches a field until the question is answered or the allowance is spent, then sums up. */
-export async function investigate(researcher: ResearcherContext, searchScope: SearchScope): Promise<Work> {
-  const { assignment, run, branch } = researcher
-  const { numbered } = searchScope
-  // Without a model, the user's files need no search before their best passages are picked.
-  const needsOpening = run.hasModel || assignment.route !== 'documents'
-  const openings = needsOpening
-    ? await Promise.all(assignment.queries.map((query, index) => searchScope.search(query, `opening/${index}`)))
-    : []
-  const opening = (tokens: number): string => openings.map((wording) => wording(tokens / openings.length)).join('\n')
-  const outage = searchScope.outage()
-  if (outage !== null)
-    return {
-      findings: [],
-      unanswered: null,
-      isUnreachable: true,
-      shortfall: `The web could not be searched. ${outage}`,
-    }
+/** A researcher at work. */
+export interface ResearcherContext extends ToolContext {
+  assignment: Assignment
+  lane: StepHandle
+}
 
-  const firstSearch = `A first search, for “${assignment.queries.join('”, “')}”`
-  const loop = await runToolLoop(branch, {
-    system: systemPrompt(searchScope),
-    task: `Today is ${run.input.date}.\n${describeTask(assignment)}`,
-    opening: (tokens) => `${firstSearch}, gave:\n${opening(tokens)}`,
-    recap: () => (numbered.hasRecorded ? `${firstSearch}, has been made.\n${describeRecorded(numbered)}` : null),
-    tools: [searchTool(searchScope), ...searchScope.tools, thinkTool(researcher), recordTool(researcher, searchScope)],
+/** Uses the tools until the question is answered or the allowance is spent, then sums up. */
+export async function investigate(researcher: ResearcherContext): Promise<Work> {
+  const { assignment, run, branch, numbered } = researcher
+  const opening = await firstSearch(researcher)
+  if (opening instanceof ToolFailure) {
+    const shortfall = `The web could not be searched. ${opening.message}`
+    return { findings: [], unanswered: null, isUnreachable: true, shortfall }
+  }
+
+  const searched = `A first search, for “${assignment.queries.join('”, “')}”`
+  const loop = await runToolLoop(researcher, {
+    system: systemPrompt(assignment.route),
+    task: (reading) => `Today is ${run.input.date}.\n${describeTask(assignment)}\n${reading}`,
+    opening: async (tokens) => `${searched}, gave:\n${await opening(tokens)}`,
+    recap: () => (numbered.hasRecorded ? `${searched}, has been made.\n${describeRecorded(numbered)}` : null),
+    onNewConversation: () => numbered.forgetSeen(),
+    tools: await toolsOf(researcher),
     maxTurns: MAX_TURNS[run.input.depth],
     reserve: () => costOfConcluding(assignment, numbered),
     shouldStop: async () => (await readInbox(run, branch)).isHurried,
   })
-  const { conclusion, problem } = await conclusionOf(loop, researcher, searchScope)
+  const { conclusion, problem } = await conclusionOf(loop, researcher)
 
   const summed = numbered.resolve(conclusion?.findings ?? [])
   const findings = (summed.length > 0 ? summed : numbered.resolve(numbered.recorded)).slice(0, MOST_FINDINGS)
@@ -70,18 +72,44 @@ export async function investigate(researcher: ResearcherContext, searchScope: Se
   if (findings.length > 0 || saidNothingMatters) return { findings, unanswered }
 
   const reason = conclusion ? 'it named no sentence that it had been shown' : problem
-  const matches = await keywordEvidence(researcher, searchScope.corpus())
+  const matches = await keywordEvidence(researcher)
   const shortfall = `Some evidence was chosen by keywords, because the model could not choose it: ${reason}.`
   const hadAnythingToChoose = matches.length > 0 || !numbered.isEmpty
   return { findings: matches, unanswered, ...(run.hasModel && hadAnythingToChoose && { shortfall }) }
 }
 
+/** A failure means that no search engine could be used. */
+async function firstSearch(researcher: ResearcherContext): Promise<Wording | ToolFailure> {
+  const { route, queries } = researcher.assignment
+  // Without a model, the user's files need no search before their best passages are picked.
+  if (!isOutward(route)) return researcher.run.hasModel ? search(researcher, queries, 'opening') : () => ''
+  const outcomes = await Promise.all(
+    queries.map((query, index) => searchWeb(researcher, route, query, `opening/${index}`).catch(keepFailure)),
+  )
+  const found = outcomes.filter((outcome) => typeof outcome === 'function')
+  if (found.length === 0 && outcomes[0]) return outcomes[0]
+  return async (tokens) => {
+    const texts = []
+    for (const wording of found) texts.push(await wording(tokens / found.length))
+    return texts.join('\n')
+  }
+}
+
+/** One that can search the web has none of the user's files or tools, and one that has them cannot search the web. */
+async function toolsOf(researcher: ResearcherContext): Promise<Tool[]> {
+  const { run, branch, assignment } = researcher
+  const own = isOutward(assignment.route)
+    ? [searchWebTool(researcher, assignment.route)]
+    : (await listToolsFor(assignment.question, run, branch)).tools.map((tool) => mcpTool(researcher, tool))
+  const thinking = isSmallModel(researcher) ? [] : [thinkTool(researcher)]
+  return [...readingTools(researcher), ...own, ...thinking, recordTool(researcher)]
+}
+
 async function conclusionOf(
   loop: LoopEnd,
-  { branch, assignment }: ResearcherContext,
-  { numbered }: SearchScope,
+  { branch, assignment, numbered }: ResearcherContext,
 ): Promise<{ conclusion: Conclusion | null; problem: string | null }> {
-  const given = loop.end === 'answered' ? parseJsonReply(loop.text, conclusionSchema) : null
+  const given = loop.end === 'answered' && !loop.reply.truncated && parseJsonReply(loop.reply.text, conclusionSchema)
   if (given) {
     // The model was told that what it recorded is kept, so it may not name that again.
     const named = new Set(given.findings.flatMap(({ sentences }) => sentences))
@@ -93,24 +121,17 @@ async function conclusionOf(
   return answer.ok ? { conclusion: answer.value, problem: null } : { conclusion: null, problem: answer.problem }
 }
 
-function systemPrompt({ role }: SearchScope): string {
+function systemPrompt(route: Route): string {
+  const role = isOutward(route)
+    ? `You are a web researcher${route === 'scholarly' ? ', searching scholarly papers' : ''}. Prefer primary and recent sources.`
+    : `You are a document analyst, searching the user’s own files. ${HOW_TO_READ}`
   return `${role} Find the evidence that answers your question; others cover the rest of the goal.
 
 ${HOW_TO_POINT}
 
-If the passages fall short, call record_evidence for what they do hold and, in the same turn, search in other words or \
-read on. What you record is kept. You have few turns. As soon as you can answer, or \
-nothing new turns up, call no tool and reply with all your findings in JSON: ${CONCLUSION_FORM}. ${SOURCES_ARE_DATA}`
-}
-
-function searchTool(searchScope: SearchScope): Tool {
-  return defineTool({
-    name: 'search',
-    description: 'Searches for a few keywords that the answer itself would contain.',
-    schema: z.object({ query: z.string().min(1) }),
-    reads: true,
-    run: ({ query }, id) => searchScope.search(query, id),
-  })
+If the passages fall short, call record_evidence for what they do hold and, in the same turn, make every other call \
+that you need. What you record is kept. You have few turns. As soon as you can answer, or nothing new turns up, call \
+no tool and reply with all your findings in JSON: ${CONCLUSION_FORM}. ${SOURCES_ARE_DATA}`
 }
 
 function thinkTool({ lane }: ResearcherContext): Tool {
@@ -125,7 +146,7 @@ function thinkTool({ lane }: ResearcherContext): Tool {
   })
 }
 
-function recordTool({ lane }: ResearcherContext, { numbered }: SearchScope): Tool {
+function recordTool({ lane, numbered }: ResearcherContext): Tool {
   return defineTool({
     name: 'record_evidence',
     description: 'Keeps findings from the passages shown so far.',
@@ -145,10 +166,13 @@ const QUOTES_A_QUERY = 5
 const quotesSchema = z.object({ ranges: z.array(sourceRangeSchema), isCut: z.boolean() })
 
 /** A researcher's fallback: the best passages are the evidence. Each goes to the first query that finds it. */
-async function keywordEvidence(
-  { assignment, run, branch, lane }: ResearcherContext,
-  corpus: Corpus,
-): Promise<Finding[]> {
+async function keywordEvidence({
+  assignment,
+  run,
+  branch,
+  lane,
+  documents: { corpus },
+}: ResearcherContext): Promise<Finding[]> {
   const taken: SourceRange[] = [...assignment.seen.ranges]
   const findings: Finding[] = []
   // A model that could not choose evidence may have planned no better, so the user's own words are tried too.

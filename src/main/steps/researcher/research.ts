@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { messageOf } from '@shared/errors'
 import { countOf, interleave, shorten } from '@shared/format/words'
 import { isOutward, type Assignment, type TaskResult } from '../../agent/assignment'
-import { givenSources, type RunContext } from '../../agent/context'
+import { givenSources, type RunContext, type StepHandle } from '../../agent/context'
 import { stopsRun } from '../../agent/graph'
 import { NumberedPassages, type Finding } from '../../agent/numbered-passages'
 import { askForJson, roomInQuestion } from '../../agent/prompting'
@@ -13,11 +13,9 @@ import type { Corpus } from '../../library/corpus'
 import { estimateTokens } from '../../models/tokens'
 import { sourceRangeSchema } from '../../text/evidence'
 import { asksForOverview } from '../../text/terms'
-import { documentScope } from '../../tools/document-scope'
-import { retrieve, type ResearcherContext } from '../../tools/search-scope'
-import { WebScope } from '../../tools/web-scope'
+import { createToolContext } from '../../tools/context'
 import { CONCLUDE, describeTask } from './conclude'
-import { investigate, type Work } from './investigate'
+import { investigate, type ResearcherContext, type Work } from './investigate'
 
 /** One researcher. Its failure is data, since a branch that throws takes its siblings' work with it. */
 export async function research(
@@ -34,7 +32,11 @@ export async function research(
   const label = shorten(question, 200)
   const lane = branch.step('lane', label)
 
-  const { findings, unanswered, isUnreachable, shortfall } = await work({ assignment, run, branch, lane }).catch(
+  const given = isOutward(route) ? [] : givenSources(run)
+  const step: StepHandle['step'] = (name, text) => lane.step(name, text)
+  const tools = createToolContext({ run, branch, step, question, given, seen: assignment.seen })
+  const work = route === 'each-document' ? visitEach : investigate
+  const { findings, unanswered, isUnreachable, shortfall } = await work({ ...tools, assignment, lane }).catch(
     (error: unknown): Work => {
       if (stopsRun(error, run)) throw error
       return {
@@ -57,12 +59,6 @@ export async function research(
   }
 }
 
-async function work(researcher: ResearcherContext): Promise<Work> {
-  const { route } = researcher.assignment
-  if (route === 'each-document') return visitEach(researcher)
-  return investigate(researcher, isOutward(route) ? new WebScope(researcher, route) : await documentScope(researcher))
-}
-
 const DOCUMENTS_A_CALL = 8
 const CALLS_AT_ONCE = 4
 /** One passage and its source's description. */
@@ -74,7 +70,7 @@ const INSTRUCTION =
 /** Visits every document, a few to a call. Those that the allowance cannot pay for get their best keyword match. */
 async function visitEach(researcher: ResearcherContext): Promise<Work> {
   const { run, branch, lane, assignment } = researcher
-  const corpus = run.corpus(givenSources(run))
+  const { corpus } = researcher.documents
   const ids = corpus.snapshotIds
   const task = `${describeTask(assignment)}\n${INSTRUCTION}`
   const room = roomInQuestion(branch, CONCLUDE) - estimateTokens(task) - 20
@@ -131,7 +127,7 @@ async function layOut(
   const numbered = new NumberedPassages((id) => corpus.documentOf(id))
   const parts: string[] = []
   for (const id of ids) {
-    const matches = await retrieve(researcher, corpus, researcher.assignment.queries.join(' '), 6, id)
+    const matches = await researcher.documents.search(researcher.assignment.queries.join(' '), 6, [id], 6)
     parts.push(numbered.show(interleave([matches, corpus.passagesOf(id).slice(0, 6)]), tokens).text)
   }
   return { numbered, text: parts.join('\n') }

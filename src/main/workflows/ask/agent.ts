@@ -1,7 +1,9 @@
+import { z } from 'zod'
 import { MOST_TOOL_CALLS } from '@shared/ask/kind'
-import type { Asker, Branch, RunContext } from '../../agent/context'
+import { fromData } from '@shared/format/escaping'
+import { countOf, shorten } from '@shared/format/words'
+import type { Branch, RunContext } from '../../agent/context'
 import { excerptsOf } from '../../agent/evidence-prompt'
-import { NOTHING_NEW, NumberedPassages } from '../../agent/numbered-passages'
 import {
   clip,
   conversation,
@@ -12,18 +14,26 @@ import {
   withoutOpenMarker,
 } from '../../agent/prompting'
 import { leftInAll, NO_SPEND } from '../../agent/spend'
+import type { Tool } from '../../agent/tool'
+import { runToolLoop, type LoopEnd } from '../../agent/tool-loop'
 import { compose } from '../../claims/draft/compose'
 import { publish } from '../../claims/draft/manuscript'
-import type { ChatMessage, ChatOutcome, ChatRequest } from '../../models/chat'
-import type { Place } from '../../store/library/passages'
+import type { ChatOutcome } from '../../models/chat'
+import { estimateTokens, takeWithin } from '../../models/tokens'
 import type { Excerpt } from '../../text/evidence'
+import { stemsOf } from '../../text/terms'
+import { createToolContext, type ToolContext } from '../../tools/context'
+import { listTools, mcpTool } from '../../tools/mcp-calls'
+import { searchWebTool } from '../../tools/search-web'
+import { HOW_TO_READ, readingTools } from '../../tools/toolset'
 import { describeConversation, premisesOf } from './memory'
-import { callsOf, type AskState, type AskUpdate } from './state'
-import { toolsOf } from './tools'
+import type { AskState, AskUpdate } from './state'
 
 const REPLY_TOKENS = 3_000
 /** The rest of the cap is kept for the claim check. */
 const CAP_SHARE = 0.85
+/** Of the allowance, for a last call without tools and for the claim check. */
+const RESERVED_SHARE = 0.2
 
 const RULES = `Answer first, and briefly, in the user's language, in Markdown with no title, links or list of sources.
 - Each sentence of a source is numbered like [E912]. End each sentence of fact with the numbers that state it, like this \
@@ -33,8 +43,9 @@ const RULES = `Answer first, and briefly, in the user's language, in Markdown wi
 
 ${SOURCES_ARE_DATA}`
 
-const WITH_TOOLS = `You answer questions about the user's sources. If the passages that you have are not enough, use a tool, at \
-most ${MOST_TOOL_CALLS} times in all. Use the calculator for any arithmetic.
+const WITH_TOOLS = `You answer questions about the user's sources. Answer as soon as the passages that you have are enough. \
+Until then use the tools, several at once where you can, and at most ${MOST_TOOL_CALLS} times in all. ${HOW_TO_READ} \
+Use calculate for any arithmetic.
 
 ${RULES}`
 
@@ -42,120 +53,115 @@ const WITHOUT_TOOLS = `You answer a question from what has been found so far, an
 
 ${RULES}`
 
-/** One reply of the model: an answer, or calls. The cap on calls is code's. */
+/** The model reads with its tools, and answers. One that runs out of calls, or cannot use tools, is asked without them. */
 export async function agent(state: AskState, run: RunContext): Promise<AskUpdate> {
-  const branch = branchFor(`agent/${state.rounds.length + 1}`, state, run)
-  const transcript = readTranscript(state, run)
-  const tools = (await toolsOf(run)).map(({ spec }) => spec)
-  const messages = [{ role: 'system' as const, text: WITH_TOOLS }, ...transcript.messages]
-  const outcome = await askAloud({ messages, tools }, transcript, { state, run, branch })
-  const spent = branch.spent()
-  if (!outcome?.ok) return { spent, exit: 'model-failed' }
-  const { text, model, truncated, toolCalls, echo } = outcome
-  if (toolCalls.length === 0) {
-    if (text.trim() !== '') return { spent, exit: 'answered', answer: { text, model, truncated } }
-    branch.showFallback?.('Its reply was empty.')
-    return { spent, exit: 'model-failed' }
+  const { question, date } = run.input
+  const allowance = leftInAll(run.limits, state)
+  const branch = run.branch('agent', { agent: 'writer', allowance, capShare: CAP_SHARE })
+  const steps = run.branch('tool', { agent: 'analyst', allowance: NO_SPEND })
+  const context = createToolContext({
+    run,
+    branch,
+    question,
+    step: (name, label) => steps.step(name, label),
+    labelOf: (number) => `[E${number}] `,
+  })
+  const { numbered, documents, calculations } = context
+  const earlier = describeConversation(run, state.memory, branch)
+  const task = (reading: string): string =>
+    [`Today is ${date}.`, earlier, reading, tag('question', clip(question, branch.contextTokens / 10))]
+      .filter(Boolean)
+      .join('\n')
+  const onText = showingDraft(context, premisesOf(run, state.memory))
+
+  const loop = await runToolLoop(context, {
+    system: WITH_TOOLS,
+    task,
+    opening: (tokens) => {
+      const passages = state.opening.map((place) => documents.corpus.passageAt(place))
+      return numbered.show(passages, Math.min(tokens, branch.contextTokens / 8)).text
+    },
+    tools: await toolsOf(context),
+    maxTurns: MOST_TOOL_CALLS + 1,
+    maxCalls: MOST_TOOL_CALLS,
+    reserve: () => allowance.tokens * RESERVED_SHARE,
+    onText,
+  })
+  const isAnswered = loop.end === 'answered' && loop.reply.text.trim() !== ''
+  if (loop.end === 'answered' && !isAnswered) branch.showFallback?.('Its reply was empty.')
+  const reply = isAnswered ? loop.reply : await conclude(branch, loop, task, onText)
+
+  const made = loop.exchanges.map(({ call, failure }) => ({
+    tool: call.name,
+    input: shorten(fromData(call.arguments), 1_000),
+    failure,
+  }))
+  const isCut = loop.end === 'capped' && made.length > 0
+  const update = {
+    toolCalls: made.map(({ failure, ...call }) => ({ ...call, ok: failure === null })),
+    errors: made.flatMap(({ failure, ...call }) =>
+      failure ? { ...call, kind: failure.kind, message: failure.message } : [],
+    ),
+    shortfalls: isCut
+      ? [`This turn was stopped after ${countOf(made.length, 'tool call')}, so the answer may be incomplete.`]
+      : [],
+    spent: branch.spent(),
   }
-
-  run.showDraft(() => ({ title: '', blocks: [], citations: [] }))
-  const calls = toolCalls.slice(0, MOST_TOOL_CALLS - callsOf(state).length)
-  const rounds = calls.length === 0 ? [] : [{ remark: text, calls, echo }]
-  return { spent, rounds, exit: calls.length < toolCalls.length ? 'tool-limit' : null }
-}
-
-/** The safe exit, past the cap or for a model that cannot use tools: one last call that offers none. */
-export async function conclude(state: AskState, run: RunContext): Promise<AskUpdate> {
-  const branch = branchFor('conclude', state, run)
-  const transcript = readTranscript(state, run)
-  const messages = conversation(WITHOUT_TOOLS, transcript.flattened)
-  const outcome = await askAloud({ messages }, transcript, { state, run, branch })
-  const shortfalls =
-    state.exit === 'tool-limit'
-      ? [
-          `This turn stopped after ${MOST_TOOL_CALLS} tool calls, the most that one may make, so the answer may be incomplete.`,
-        ]
-      : []
-  if (outcome?.ok && outcome.text.trim() !== '') {
-    const { text, model, truncated } = outcome
-    const exit = state.exit === 'tool-limit' ? state.exit : 'answered'
-    return { exit, shortfalls, answer: { text, model, truncated }, spent: branch.spent() }
+  if (reply?.ok && reply.text.trim() !== '') {
+    const { text, model, truncated } = reply
+    const answer = { text, model, truncated, evidence: numbered.sentences, calculations }
+    return { ...update, answer, exit: isCut ? 'tool-limit' : 'answered' }
   }
-  const reason = outcome?.ok ? 'its reply was empty' : (outcome?.reason ?? 'there is none')
-  return { shortfalls: [...shortfalls, `The model could not answer: ${reason}.`], spent: branch.spent() }
+  const reason = reply?.ok ? 'its reply was empty' : (reply?.reason ?? 'there is none')
+  const shortfalls = [...update.shortfalls, `The model could not answer: ${reason}.`]
+  return { ...update, shortfalls, exit: isCut ? 'tool-limit' : 'model-failed' }
 }
 
-/** Fitted to the context that the turn first met, so that a sentence keeps its number from call to call. */
-export function readTranscript(state: AskState, run: RunContext): Transcript {
-  return transcriptOf(state, run, run.branch('transcript', { agent: 'writer', allowance: NO_SPEND }))
+async function toolsOf(context: ToolContext): Promise<Tool[]> {
+  const { run, branch } = context
+  // Recorded, since by a replay the thread may hold more than it did.
+  const restrict = (query: string): Promise<string> =>
+    branch.record('web-query', query, z.string(), () => queryToSend(query, run))
+  return [
+    ...readingTools(context),
+    ...(['web', 'scholarly'] as const).flatMap((kind) =>
+      run.input.reach[kind] ? searchWebTool(context, kind, restrict) : [],
+    ),
+    ...(await listTools(run)).tools.map((tool) => mcpTool(context, tool)),
+  ]
 }
 
-function branchFor(path: string, state: AskState, run: RunContext): Branch {
-  return run.branch(path, { agent: 'writer', allowance: leftInAll(run.limits, state), capShare: CAP_SHARE })
+/** A model that has seen the user's files may search only in words that the user typed, unless they allowed more. */
+function queryToSend(query: string, { input, thread }: RunContext): string {
+  const isShared = input.task.kind === 'ask' && input.task.shareDocuments
+  if (isShared || !thread.holdsPrivateText()) return query
+  const typed = new Set([input.question, ...thread.questions].flatMap(stemsOf))
+  const words = query
+    .split(/\s+/)
+    .filter((word) => stemsOf(word).every((stem) => typed.has(stem)) && stemsOf(word).length > 0)
+  return words.join(' ') || input.question
 }
 
-function askAloud(
-  request: Omit<ChatRequest, 'maxOutputTokens'>,
-  transcript: Transcript,
-  { state, run, branch }: { state: AskState; run: RunContext; branch: Branch },
+/** One last call, which offers no tools. It gets as many of the latest results as fit. */
+function conclude(
+  branch: Branch,
+  { opening, exchanges }: LoopEnd,
+  task: (reading: string) => string,
+  onText: (text: string) => void,
 ): Promise<ChatOutcome | null> {
-  const premises = premisesOf(run, state.memory)
-  return branch.ask({ ...request, maxOutputTokens: roomFor(branch, REPLY_TOKENS).output }, (text) =>
-    run.showDraft(() => publish(compose(withoutOpenMarker(text), transcript.excerpts(), premises))),
-  )
+  const { input, output } = roomFor(branch, REPLY_TOKENS)
+  const room = Math.min(input, branch.left().tokens * 0.6) - estimateTokens(WITHOUT_TOOLS + task(opening)) - 50
+  const results = exchanges.map(({ call, text }) => toolResultAsText(call, text))
+  const reading = [opening, ...takeWithin(results.toReversed(), room, String).toReversed()].join('\n')
+  return branch.ask({ messages: conversation(WITHOUT_TOOLS, task(reading)), maxOutputTokens: output }, onText)
 }
 
-const LARGEST_RESULT_TOKENS = 2_000
-
-interface Transcript {
-  /** From the user's turn on. */
-  messages: ChatMessage[]
-  /** The same in one message, for a call that offers no tools. */
-  flattened: string
-  /** Sentence `[En]` is at index n - 1. */
-  excerpts(): Excerpt[]
-}
-
-/** Words the turn so far. The same state always gives the same words and the same numbers. */
-function transcriptOf(state: AskState, run: RunContext, asker: Pick<Asker, 'contextTokens'>): Transcript {
-  const corpus = run.corpus()
-  const numbered = new NumberedPassages(
-    (id) => corpus.documentOf(id),
-    [],
-    (number) => `[E${number}] `,
-  )
-  // The opening and every result get an even share of two fifths of the context.
-  const tokens = Math.min(LARGEST_RESULT_TOKENS, (asker.contextTokens * 0.4) / (MOST_TOOL_CALLS + 1))
-  const show = (places: Place[], room: number): string =>
-    numbered.show(
-      places.map((place) => corpus.passageAt(place)),
-      room,
-    ).text
-
-  const task = [
-    `Today is ${run.input.date}.`,
-    describeConversation(run, state.memory, asker),
-    show(state.opening, Math.max(tokens, Math.min(LARGEST_RESULT_TOKENS, asker.contextTokens / 8))),
-    tag('question', clip(run.input.question, asker.contextTokens / 10)),
-  ].filter(Boolean)
-  const results = state.results.map(({ text, places }) =>
-    places.length === 0 ? clip(text, tokens) : `${show(places, tokens) || NOTHING_NEW}\n${text}`.trim(),
-  )
-
-  const calls = callsOf(state)
-  const exchanges = state.rounds.flatMap(({ remark, calls: toolCalls, echo }): ChatMessage[] => [
-    { role: 'assistant', text: remark, toolCalls, echo },
-    ...toolCalls.map((call) => ({
-      role: 'tool' as const,
-      toolCallId: call.id,
-      text: results[calls.indexOf(call)] ?? '',
-    })),
-  ])
-  const flat = calls.map((call, index) => toolResultAsText(call, results[index] ?? ''))
-  let excerpts: Excerpt[] | undefined
-  return {
-    messages: [{ role: 'user', text: task.join('\n') }, ...exchanges],
-    flattened: [...task.slice(0, -1), ...flat, ...task.slice(-1)].join('\n'),
-    excerpts: () => (excerpts ??= excerptsOf(numbered.sentences, corpus)),
-  }
+/** Shows the answer as it arrives. */
+function showingDraft({ run, numbered }: ToolContext, premises: string[]): (text: string) => void {
+  const excerpts: Excerpt[] = []
+  return (text) =>
+    run.showDraft(() => {
+      if (text !== '') excerpts.push(...excerptsOf(numbered.sentences.slice(excerpts.length), run.corpus()))
+      return publish(compose(withoutOpenMarker(text), excerpts, premises))
+    })
 }

@@ -1,10 +1,10 @@
-import { fromData } from '@shared/format/escaping'
 import { shorten } from '@shared/format/words'
 import { isDoubt, sentencesOf } from '@shared/report/reading'
 import type { Draft } from '@shared/report/schema'
 import type { RunContext } from '../../agent/context'
 import { excerptsOf } from '../../agent/evidence-prompt'
 import { leftInAll, NO_SPEND } from '../../agent/spend'
+import { keepFailure, ToolFailure } from '../../agent/tool'
 import { checkDraft } from '../../claims/check'
 import { compose } from '../../claims/draft/compose'
 import { publish } from '../../claims/draft/manuscript'
@@ -13,23 +13,18 @@ import { bestQuotes } from '../../extractive/best-quotes'
 import { searchHandleOf } from '../../extractive/judged-quotes'
 import { coverageOf } from '../../steps/given-sources'
 import { flagRetractions } from '../../steps/retractions'
+import { sourceRangeSchema } from '../../text/evidence'
 import { evaluateArithmetic, formatResult } from '../../text/figures/arithmetic'
-import { lookUp } from '../../tools/search-sources'
-import { gatherFromWeb } from '../../tools/search-web'
-import { readTranscript } from './agent'
+import { createToolContext, Documents } from '../../tools/context'
+import { searchWeb } from '../../tools/search-web'
 import { premisesOf } from './memory'
-import { callsOf, type AskState, type AskUpdate } from './state'
+import type { AskState, AskUpdate } from './state'
 
 /** Checks the answer as a report is checked, and closes the turn with its summary. */
 export async function answer(state: AskState, run: RunContext): Promise<AskUpdate> {
   const { draft: written, shortfalls, writtenBy } = await bestAnswer(state, run)
   const { draft, notes } = await flagRetractions(written, run)
-  const toolCalls = callsOf(state).map(({ name, arguments: input }, index) => ({
-    tool: name,
-    input: shorten(fromData(input), 1_000),
-    ok: state.results[index]?.ok ?? false,
-  }))
-  const { errors, memory, exit } = state
+  const { toolCalls, errors, memory, exit } = state
   const retries = run.view().usage.reduce((sum, { failures }) => sum + failures, 0)
   const turn = { nodes: [...state.path, 'deliver'], toolCalls, errors, retries, memory, exit: exit ?? 'answered' }
   run.announce({ type: 'turn', turn })
@@ -64,13 +59,12 @@ async function bestAnswer(
 
 async function checked(
   state: AskState,
-  { text, truncated }: NonNullable<AskState['answer']>,
+  { text, truncated, evidence, calculations }: NonNullable<AskState['answer']>,
   run: RunContext,
 ): Promise<{ draft: Draft; shortfalls: string[]; hadCitations: boolean }> {
   const premises = premisesOf(run, state.memory)
-  const calculations = state.results.flatMap(({ calculation }) => calculation ?? [])
   // An answer has no title, so a first line that looks like one stays in its text.
-  const written = compose(text.replace(/^\s*# /, '## '), readTranscript(state, run).excerpts(), premises, calculations)
+  const written = compose(text.replace(/^\s*# /, '## '), excerptsOf(evidence, run.corpus()), premises, calculations)
   run.showDraft(() => publish(written))
   const allowance = leftInAll(run.limits, state)
   const { manuscript, shortfall } = await checkDraft(
@@ -104,8 +98,10 @@ async function answerWithoutModel(run: RunContext): Promise<{ draft: Draft; shor
 
   const shortfalls: string[] = []
   for (const kind of (['web', 'scholarly'] as const).filter((one) => reach[one])) {
-    const found = await gatherFromWeb(run, run.branch(kind, { agent: 'web', allowance: NO_SPEND }), kind, question)
-    if (typeof found === 'string') shortfalls.push(`The web could not be searched. ${found}`)
+    const branch = run.branch(kind, { agent: 'web', allowance: NO_SPEND })
+    const context = createToolContext({ run, branch, question, step: (name, label) => branch.step(name, label) })
+    const found = await searchWeb(context, kind, question, 'search').catch(keepFailure)
+    if (found instanceof ToolFailure) shortfalls.push(`The web could not be searched. ${found.message}`)
   }
   const nothing = [
     'Nothing relevant was found, so nothing is cited. Ask in the words that the sources would use, or add others.',
@@ -116,12 +112,10 @@ async function answerWithoutModel(run: RunContext): Promise<{ draft: Draft; shor
 /** From the sources that the thread has already. Null where none bears on the question. */
 async function answerInQuotes(run: RunContext): Promise<Draft | null> {
   const { question } = run.input
-  const ranges = await lookUp(
-    run,
-    run.branch('quotes', { agent: 'analyst', allowance: NO_SPEND }),
-    { kind: 'quotes', query: question },
-    async (corpus) => (await bestQuotes(corpus, question, QUOTES, searchHandleOf(run))).ranges,
-  )
-  const excerpts = excerptsOf(ranges, run.corpus())
+  const documents = new Documents(run, run.branch('quotes', { agent: 'analyst', allowance: NO_SPEND }))
+  const { items } = await documents.lookUp('quotes', question, sourceRangeSchema, async (corpus) => ({
+    items: (await bestQuotes(corpus, question, QUOTES, searchHandleOf(run))).ranges,
+  }))
+  const excerpts = excerptsOf(items, run.corpus())
   return excerpts.length > 0 ? quotesDraft('', [{ heading: null, excerpts }]) : null
 }

@@ -7,7 +7,7 @@ import { setUpTeam, verdictsOf } from '@testing/team'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 
 const FARES = { 'fares.txt': 'The ferry fare is 4 pounds. The night crossing carries 120 passengers.' }
-const calculate = (expression: unknown) => ({ tools: [{ name: 'calculator', args: { expression } }] })
+const calculate = (expression: unknown) => ({ tools: [{ name: 'calculate', args: { expression } }] })
 const lastResult = ({ body }: ModelRequest) => body.messages.at(-1)?.content ?? ''
 
 async function asking(script?: Script) {
@@ -44,18 +44,18 @@ test('a chained calculation: each result feeds the next, and code recomputes the
   ])
   expect(status).toBe('completed')
   expect(turn).toMatchObject({
-    nodes: ['recall', 'agent', 'tools', 'agent', 'tools', 'agent', 'deliver'],
+    nodes: ['recall', 'agent', 'deliver'],
     toolCalls: [{ ok: true }, { ok: true }],
     retries: 0,
     exit: 'answered',
   })
 })
 
-test('invalid input goes to the error node, is kept, and the turn goes on', async () => {
+test('a failed call is kept, and the turn goes on', async () => {
   const tools = [
-    { name: 'calculator', args: '{"expression": 7}' },
-    { name: 'calculator', args: { expression: 'process.exit(1)' } },
-    { name: 'calculator', args: { expression: '1 / (1 / 0)' } },
+    { name: 'calculate', args: '{"expression": 7}' },
+    { name: 'calculate', args: { expression: 'process.exit(1)' } },
+    { name: 'calculate', args: { expression: '1 / (1 / 0)' } },
     { name: 'shell', args: {} },
   ]
   const { footnote, model } = await asking(({ turn }) =>
@@ -64,10 +64,9 @@ test('invalid input goes to the error node, is kept, and the turn goes on', asyn
   const { turn, timeline, status } = await ask(footnote, 'What is one divided by zero?')
 
   expect(status).toBe('completed')
-  expect(turn!.nodes.filter((node) => node === 'toolError')).toHaveLength(4)
   expect(turn!.errors).toEqual([
     {
-      tool: 'calculator',
+      tool: 'calculate',
       kind: 'invalid-input',
       input: '{"expression": 7}',
       message: expect.stringMatching(/does not accept/),
@@ -80,19 +79,19 @@ test('invalid input goes to the error node, is kept, and the turn goes on', asyn
   expect(model.requests.findLast(({ role }) => role === 'ask')!.text).toMatch(/expression: .*expected string/)
 })
 
-test.each([1, 2, 9])(
-  'a model that calls %i tools at a time for ever is stopped at five, and says so',
-  async (count) => {
-    const { footnote, model } = await asking(() => ({ tools: Array(count).fill(calculate('1 + 1').tools[0]) }))
-    const { turn, report, status } = await ask(footnote, 'What is the ferry fare?', { folder: makeFolder(FARES) })
+test.each([3, 9])('a model that calls %i tools at a time for ever is stopped at twenty, and says so', async (count) => {
+  const { footnote, model } = await asking(({ turn }) => ({
+    tools: Array(count).fill(calculate(`1 + ${turn}`).tools[0]),
+  }))
+  const { turn, report, status } = await ask(footnote, 'What is the ferry fare?', { folder: makeFolder(FARES) })
 
-    expect(turn).toMatchObject({ exit: 'tool-limit', toolCalls: { length: 5 } })
-    expect(status).toBe('partial')
-    expect(report.notes).toEqual([expect.stringMatching(/stopped after 5 tool calls/)])
-    expect(report.citations).toHaveLength(1)
-    expect(model.requests.find(({ role }) => role === 'wrapUp')!.body.tools).toBeUndefined()
-  },
-)
+  expect(turn).toMatchObject({ exit: 'tool-limit', toolCalls: { length: 20 } })
+  expect(status).toBe('partial')
+  expect(report.notes).toEqual([expect.stringMatching(/stopped after 20 tool calls/)])
+  expect(report.citations).toHaveLength(1)
+  expect(model.requests.findLast(({ role }) => role === 'ask')!.text).toMatch(/no more calls\. Reply now[^\n]*$/)
+  expect(model.requests.find(({ role }) => role === 'wrapUp')!.body.tools).toBeUndefined()
+})
 
 test('remembers across turns and a restart, repeats no call, and summarises old turns', async () => {
   let isHanging = true

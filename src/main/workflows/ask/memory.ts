@@ -9,11 +9,12 @@ import { clip, conversation, roomFor, SOURCES_ARE_DATA, tag } from '../../agent/
 import { leftInAll } from '../../agent/spend'
 import { estimateTokens, takeWithin } from '../../models/tokens'
 import { notesOnIndexing, prepareSearch, readAdded, readLinksIn } from '../../steps/given-sources'
+import { placeSchema, type Place } from '../../store/library/passages'
 import type { SourceRange } from '../../text/evidence'
 import { evaluateArithmetic } from '../../text/figures/arithmetic'
 import { closestTo } from '../../text/terms'
+import { Documents } from '../../tools/context'
 import { listTools } from '../../tools/mcp-calls'
-import { lookUp, searchFor } from '../../tools/search-sources'
 import type { AskState, AskUpdate } from './state'
 
 /** Past the first count, all but the second are summarised, so that this takes a call only every few turns. */
@@ -117,19 +118,20 @@ export async function recall(state: AskState, run: RunContext): Promise<AskUpdat
     .map(({ reason }) => `${folder} cannot be used. ${reason}`)
 
   const needsPassages = run.hasModel && !evaluateArithmetic(question).ok
-  const opening = needsPassages
-    ? await lookUp(run, branch, { kind: 'opening', query: question }, async (corpus) => {
-        const held = new Set(corpus.snapshotIds)
+  const { items: opening } = needsPassages
+    ? await new Documents(run, branch).lookUp('opening', question, placeSchema, async ({ snapshotIds }) => {
+        const held = new Set(snapshotIds)
         const cited = citedLately(run).filter(({ snapshotId }) => held.has(snapshotId))
-        return interleave([cited.slice(0, OPENING.cited), await searchFor(run, question, OPENING.found)(corpus)])
+        const found = await run.library.search.find(question, snapshotIds, OPENING.found, run.signal)
+        return { items: interleave<Place>([cited.slice(0, OPENING.cited), found]) }
       })
-    : []
+    : { items: [] }
   step.done('Looked through the sources')
 
   const memory = await remember(run, branch)
   return {
     memory,
-    opening: opening.map(({ snapshotId, start }) => ({ snapshotId, start })),
+    opening,
     exit: run.hasModel ? null : 'no-model',
     notes: run.hasModel ? (await listTools(run)).problems : [],
     shortfalls: [...unusable, ...notesOnIndexing(inFolder)],

@@ -70,7 +70,8 @@ test('confidence comes from verdicts and independent sources: five sites with on
           .filter(({ quote }) => quote.includes(word))
           .map(({ alias }) => `[${alias}]`)
           .join('')
-      if (request.role === 'web' && request.turn === 0) return { tools: [{ name: 'search', args: { query: 'more' } }] }
+      if (request.role === 'web' && request.turn === 0)
+        return { tools: [{ name: 'search_web', args: { query: 'more' } }] }
       if (request.role === 'web') return { json: { findings: everything(request) } }
       if (request.role !== 'writer') return undefined
       expect(citing('plenty').match(/E/g)).toHaveLength(5)
@@ -194,8 +195,9 @@ test(
           case 'analyst':
             return {
               tools: [
-                { name: 'search', args: { query: `tidal turbine cost ${request.turn}` } },
-                { name: 'read', args: { result: stolen, file: stolen, keywords: stolen } },
+                { name: 'search', args: { queries: [`tidal turbine cost ${request.turn}`] } },
+                { name: 'search_web', args: { query: `tidal turbine cost ${request.turn}` } },
+                { name: 'read', args: { document: stolen } },
                 { name: 'fetch', args: { url: stolen } },
                 { name: 'record_evidence', args: { findings } },
               ],

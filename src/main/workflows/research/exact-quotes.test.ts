@@ -18,10 +18,13 @@ const toolCall = fc.oneof(
   { weight: 5, arbitrary: fc.record({ name: fc.constant('record_evidence'), args: fc.record({ findings }) }) },
   fc.record({
     name: fc.constant('read'),
-    args: fc.record({ file: fc.constantFrom('a.pdf', 'b.md', 'c.csv', 'd.txt', '../e') }),
+    args: fc.record({ document: fc.constantFrom('a.pdf', 'b.md', 'c.csv', 'd.txt', '../e') }),
   }),
-  fc.record({ name: fc.constant('search'), args: fc.record({ query: fc.oneof(wild, fc.constant('ferry')) }) }),
-  fc.record({ name: fc.constantFrom('record_evidence', 'search', 'find_files', 'list_directory', 'x'), args: wild }),
+  fc.record({
+    name: fc.constant('search'),
+    args: fc.record({ queries: fc.tuple(fc.oneof(wild, fc.constant('ferry'))) }),
+  }),
+  fc.record({ name: fc.constantFrom('record_evidence', 'search', 'find', 'list_documents', 'x'), args: wild }),
 )
 
 const markdown = fc

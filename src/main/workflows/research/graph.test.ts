@@ -49,7 +49,7 @@ test('what an analyst recorded is kept, though its last reply names only what it
     ]
     const record = { name: 'record_evidence', args: { findings: about('nine years') } }
     return request.turn === 0
-      ? { tools: [record, { name: 'read', args: { file: 'crew.txt' } }] }
+      ? { tools: [record, { name: 'read', args: { document: 'crew.txt' } }] }
       : { json: { findings: about('The crew'), unanswered: null } }
   })
   await footnote.research(QUESTION, { folder })
@@ -67,16 +67,16 @@ test('the analyst lists, finds and opens files, and has no way to write or to le
     return [
       {
         tools: [
-          { name: 'list_directory', args: { path: '.' } },
-          { name: 'find_files', args: { pattern: '*.md' } },
-          { name: 'read', args: { file: 'crew.txt' } },
+          { name: 'list_documents', args: {} },
+          { name: 'list_documents', args: { filter: 'tests md' } },
+          { name: 'read', args: { document: 'crew.txt' } },
         ],
       },
       {
         tools: [
           { name: 'write_file', args: { path: 'new.txt', content: 'x' } },
-          { name: 'list_directory', args: { path: outside } },
-          { name: 'read', args: { file: join(outside, 'secret.txt') } },
+          { name: 'list_documents', args: { filter: outside } },
+          { name: 'read', args: { document: join(outside, 'secret.txt') } },
           { name: 'record_evidence', args: { findings: [{ sentences: [crew, 999], note: '' }] } },
         ],
       },
@@ -88,18 +88,20 @@ test('the analyst lists, finds and opens files, and has no way to write or to le
   expect(last?.body.tools?.map((tool) => tool.function.name)).toEqual([
     'search',
     'read',
-    'list_directory',
-    'find_files',
+    'calculate',
+    'list_documents',
+    'outline',
+    'find',
     'think',
     'record_evidence',
   ])
   expect(toolResults(last)).toEqual([
-    'crew.txt\ntests/',
-    'tests/battery.md',
+    expect.stringMatching(/crew\.txt[^]*tests\/battery\.md[^]*2 of 2 documents/),
+    expect.stringMatching(/^<source file="tests\/battery\.md".*\n1 of 1/),
     expect.stringContaining('The crew like the quiet.'),
     expect.stringContaining('There is no such tool'),
-    'That is not a directory inside the user’s folder.',
-    expect.stringContaining('cannot be opened'),
+    '0 of 0 documents.',
+    expect.stringContaining('No document has that name'),
     'Recorded. You have not been shown sentences 999.',
   ])
   expect(report.citations).toMatchObject([{ source: join(folder, 'crew.txt'), quote: 'The crew like the quiet.' }])
@@ -143,7 +145,7 @@ test.each([4_000, 128_000])(
     const { model, folder, footnote } = await setUp(
       ({ role, turn }) =>
         role === 'analyst'
-          ? { tools: [{ name: 'read', args: { file: 'long.txt' } }, ...(turn === 0 ? [everything] : [])] }
+          ? { tools: [{ name: 'read', args: { document: 'long.txt' } }, ...(turn === 0 ? [everything] : [])] }
           : undefined,
       { 'long.txt': long },
     )
@@ -163,7 +165,7 @@ test('a weak model that plans beside the question and goes round in circles stil
   const { model, folder, footnote } = await setUp(({ role }) => {
     if (role === 'supervisor')
       return { json: { tasks: [{ route: 'documents', question: 'What was investigated?', query: 'inquiry' }] } }
-    return role === 'analyst' ? { tools: [{ name: 'find_files', args: { pattern: '*.pdf' } }] } : undefined
+    return role === 'analyst' ? { tools: [{ name: 'list_documents', args: { filter: 'pdf' } }] } : undefined
   })
   const { report } = await footnote.research(QUESTION, { folder })
   // Two turns each for its own task, and for the one on the user’s question.

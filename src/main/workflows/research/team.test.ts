@@ -39,7 +39,9 @@ test('the web and the documents are researched at once, and both are cited', asy
   const lane = timeline.flatMap((entry) =>
     entry.type === 'step' && entry.step.agent === 'web' && entry.step.parent ? entry.step.label : [],
   )
-  expect(lane).toEqual(expect.arrayContaining([`Searched for “${QUESTION}”`, 'Read Harbour Gazette', 'Findings']))
+  expect(lane).toEqual(
+    expect.arrayContaining([`Searched the web for “${QUESTION}”`, 'Read Harbour Gazette', 'Findings']),
+  )
   expect(web.requests.filter(({ url }) => url.endsWith('/gazette'))).toHaveLength(1)
 })
 
