@@ -78,11 +78,11 @@ test('a chat does not bring back the folder that it was started with', async () 
   for (const stream of [process.stdout, process.stderr])
     vi.spyOn(stream, 'write').mockImplementation((_, done) => (done?.(), true))
   const chat = new Chat(footnote.workspace, { folder, depth: 'quick', web: false, json: true })
-  await chat.hear(QUESTION)
+  await chat.handleLine(QUESTION)
   expect(sent()).toContain(SECRET)
   await call('removeFolder', { folder })
 
-  for (const line of [QUESTION, '/new', QUESTION]) await chat.hear(line)
+  for (const line of [QUESTION, '/new', QUESTION]) await chat.handleLine(line)
   vi.restoreAllMocks()
 
   expect([sent().includes(SECRET), await folders()]).toEqual([false, []])
