@@ -50,6 +50,8 @@ test('a follow-up calculates, cites and is remembered across a restart', async (
     await expect(window.answers.getByRole('tooltip')).toContainText(ANSWER)
     await window.answers.locator('[data-doubtful=true] > [data-flag]').click()
     await expect(window.answers.getByRole('region', { name: 'Review' })).toContainText('Doubt 1 of 1: Prices rose')
+    await window.button('Accept').click()
+    await expect(window.answers.getByRole('list', { name: 'Sentences by verdict' })).toContainText('1 accepted')
   })
 
   await window.quit()

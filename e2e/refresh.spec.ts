@@ -77,6 +77,12 @@ test('a report is refreshed into a new version, with each change beside its old 
     await expect(versions.first()).toContainText('Tolmouth has 239 berths')
     await expect(window.button('Refresh')).toHaveCount(1)
   })
+
+  await test.step('once the changes have been seen, the thread opens on its report', async () => {
+    await window.button('New research').click()
+    await window.openThread('The harbour survey')
+    await expect(report.getByRole('tab', { selected: true })).toHaveText('Report')
+  })
 })
 
 test('a retracted paper is flagged wherever it is cited, and its quotes need no checking model', async ({ launch }) => {

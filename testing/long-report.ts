@@ -151,11 +151,7 @@ function longReportWithTexts(words = 2_500): { report: Report; texts: Map<string
       type: 'list',
       ordered: false,
       items: [findings(1), findings(2), findings(1)],
-      confidence: [
-        { level: 'high', sources: 2 },
-        { level: 'medium', sources: 1 },
-        { level: 'medium', sources: 1 },
-      ],
+      confidence: [{ sources: 2 }, { sources: 1 }, { sources: 1 }],
     },
     heading(2, 'The two vessels compared'),
     {

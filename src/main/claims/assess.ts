@@ -12,6 +12,8 @@ export interface EvidencedClaim {
   lead?: string
   /** For a table's cell: its row and its column. */
   place?: string
+  /** Arithmetic that it was given with, to be worked out again. */
+  calculations?: string[]
 }
 
 export interface EvidenceCheck extends Judgement {
@@ -34,13 +36,14 @@ export async function checkAgainstEvidence(
   const excerpts = [...new Map(claims.flatMap(({ cited }) => cited.map((one) => [keyOf(one), one] as const))).values()]
   const numbers = new Map(excerpts.map((excerpt, index) => [keyOf(excerpt), index + 1]))
   const placed = claims.map((claim) => {
-    const { text, cited, lead, place = null } = claim
+    const { text, cited, lead, place = null, calculations = [] } = claim
+    const markers = calculations.map((calculation) => ({ at: 0, kind: 'analysis' as const, calculation }))
     const {
       judgement: byCode,
       isContradicted = false,
     }: Pick<ReturnType<typeof judgeByCode>, 'judgement' | 'isContradicted'> = cited.length === 0
       ? { judgement: { verdict: 'uncited', reason: null, judge: 'code' } }
-      : judgeByCode({ text, place, cited, markers: [] }, NOTHING_GIVEN)
+      : judgeByCode({ text, place, cited, markers }, NOTHING_GIVEN)
     const sentence: Sentence = {
       ...notice(text),
       ...byCode,

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { asData } from '@shared/format/escaping'
 import { countOf } from '@shared/format/words'
-import { isDoubt, sentencesOf, textOf, VERDICTS } from '@shared/report/reading'
+import { isDoubt, sentencesOf, STANDINGS, tallyOf, textOf, VERDICTS } from '@shared/report/reading'
 import type { Sentence } from '@shared/report/schema'
 import type { Asker, RunContext } from '../agent/context'
 import { renderEvidence } from '../agent/evidence-prompt'
@@ -111,15 +111,14 @@ export async function checkDraft(
   const step = branch.step('check', 'Checking each sentence against its sources')
   const { manuscript, repaired, problem } = await checkClaims(branch, written, premises, earlier)
 
-  const verdicts = sentencesOf(manuscript.blocks).flatMap(({ verdict }) => verdict ?? [])
-  const counts = [...Map.groupBy(verdicts, (verdict) => VERDICTS[verdict].label)].map(
-    ([label, all]) => `${all.length} ${label}`,
-  )
+  const claims = sentencesOf(manuscript.blocks).filter(({ verdict }) => verdict !== null)
+  const counts = tallyOf(claims).map(({ standing, count }) => `${count} ${STANDINGS[standing].label}`)
   step.done(
-    `Checked ${countOf(verdicts.length, 'sentence')}`,
+    `Checked ${countOf(claims.length, 'sentence')}`,
     [...counts, ...(repaired > 0 ? [`${repaired} repaired`] : [])].join(' · '),
   )
-  const unchecked = verdicts.filter((verdict) => verdict === 'unchecked').length
+  // A figure that a judge could not point at is a doubt, and no failure of the run.
+  const unchecked = claims.filter(({ verdict, unfound }) => verdict === 'unchecked' && (!unfound || problem)).length
   const shortfall = `The model left ${countOf(unchecked, 'sentence')} unchecked: ${problem ?? 'it gave no verdict'}.`
   return { manuscript, spent: branch.spent(), shortfall: unchecked > 0 && shortfall }
 }

@@ -1,4 +1,4 @@
-import type { Block, Citation, Confidence, Draft, Sentence } from '@shared/report/schema'
+import type { Draft } from '@shared/report/schema'
 import type { Corpus } from '../library/corpus'
 import { publish, type Manuscript } from './draft/manuscript'
 
@@ -16,40 +16,15 @@ export function isRated({ blocks }: Draft): boolean {
   return blocks.some((block) => block.type === 'list' && block.confidence)
 }
 
+/** Counts each key finding's independent sources. They are the first numbered list, since a heading could be in any language. */
 export function rateFindings(draft: Draft, corpus: Corpus): Draft {
   const families = corpus.familiesOf(draft.citations.map(({ snapshotId }) => snapshotId))
-  return withConfidence(draft, ({ snapshotId }) => families.get(snapshotId) ?? snapshotId)
-}
-
-/** Rates each key finding. They are the first numbered list, since a heading could be in any language. */
-export function withConfidence(draft: Draft, familyOf: (citation: Citation) => string): Draft {
   const findings = draft.blocks.find((block) => block.type === 'list' && block.ordered)
-  const rate = (block: Block): Block => {
-    if (block !== findings || block.type !== 'list') return block
-    const confidence = block.items.map((item) => confidenceOf(item, draft.citations, familyOf))
-    return confidence.some(({ sources }) => sources > 0) ? { ...block, confidence } : block
-  }
-  return { ...draft, blocks: draft.blocks.map(rate) }
-}
-
-function confidenceOf(
-  sentences: Sentence[],
-  citations: Citation[],
-  familyOf: (citation: Citation) => string,
-): Confidence {
-  const cited = sentences.flatMap((sentence) => sentence.citations.flatMap((number) => citations[number - 1] ?? []))
-  const sources = new Set(cited.map(familyOf)).size
-  const has = (...verdicts: Sentence['verdict'][]): boolean =>
-    sentences.some(({ verdict }) => verdicts.includes(verdict))
-  if (has('unsupported', 'uncited') || sentences.some(({ unfound }) => unfound) || sources === 0)
-    return { level: 'low', sources }
-  const isRecomputed = sentences.some(({ calculations }) => calculations?.length)
-  const isBorneOut = (has('supported', 'quoted') || isRecomputed) && !has('partly', 'unchecked')
-  if (cited.some(({ retracted }) => retracted)) {
-    const sound = new Set(cited.filter(({ retracted }) => !retracted).map(familyOf)).size
-    return { level: isBorneOut && sound > 1 ? 'medium' : 'low', sources }
-  }
-  if (sources === 1) return { level: isBorneOut ? 'medium' : 'low', sources }
-  const isEstimated = sentences.some(({ judge }) => judge === 'local')
-  return { level: isBorneOut && !isEstimated ? 'high' : 'medium', sources }
+  if (findings?.type !== 'list') return draft
+  const confidence = findings.items.map((item) => {
+    const cited = item.flatMap(({ citations }) => citations.flatMap((number) => draft.citations[number - 1] ?? []))
+    const sound = cited.filter(({ retracted }) => !retracted)
+    return { sources: new Set(sound.map(({ snapshotId }) => families.get(snapshotId) ?? snapshotId)).size }
+  })
+  return { ...draft, blocks: draft.blocks.map((block) => (block === findings ? { ...findings, confidence } : block)) }
 }

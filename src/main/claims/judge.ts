@@ -30,7 +30,7 @@ alone, never by what you know.
 Rounding, a change of unit and sound arithmetic on its figures add nothing.
 - partly: it states the main point, but the sentence adds a detail, or is stronger or broader than the evidence.
 - unsupported: the evidence does not state the main point. So is any fact that cites nothing.
-- contradicted: the evidence states the opposite.
+- contradicted: the evidence states the opposite, or that the figure has since been replaced.
 - analysis: it asserts no new fact about the world. It reasons from other sentences, advises, introduces, or says what \
 the sources leave open. Going beyond the evidence is no fault in these.
 In a table, a figure is in the table's "unit" unless its row or column gives another, and (1,234) is negative. Check \
@@ -124,7 +124,7 @@ function withFiguresSettled(
     sentence.citations.length === 0 ||
     check.doubts.some(({ figure }) => unfound.includes(figure))
   if (isLeft) return { verdict: 'unchecked', reason: sentence.reason, judge: null }
-  const findings = figureFindingsOf({ ...check, doubts: [] })
+  const findings = figureFindingsOf({ ...check, doubts: [] }, textOf(sentence), place)
   return {
     ...judgement,
     ...findings,

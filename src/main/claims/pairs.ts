@@ -35,8 +35,8 @@ export async function checkPairs(
   // Outside a run no reply is on record, so without a model there is no prompt worth wording.
   const weighed = await checkAgainstEvidence(asker, claims, model ? judgeClaims : judgeLocally)
   return pairs.map(({ id }, index) => {
-    const { verdict, reason = null, judge = null, calculation } = weighed[index] ?? {}
-    return { id, verdict: verdict ?? 'unchecked', reason, judge, calculation }
+    const { verdict, reason = null, judge = null, calculation, unfound } = weighed[index] ?? {}
+    return { id, verdict: verdict ?? 'unchecked', reason, judge, calculation, unfound }
   })
 }
 

@@ -1,11 +1,13 @@
 import type { Sentence, Verdict } from '@shared/report/schema'
 import { aliasOf, settingOf, type Excerpt } from '../text/evidence'
+import type { Figure } from '../text/figures/in-sentence'
 import { bare } from '../text/folding'
 import type { Marker } from '../text/markdown-inline'
 import { sentenceTextsOf } from '../text/sentences'
 import { checkFigures, type FigureCheck } from './figures/check'
-import { isArithmetic, recompute, type Working } from './figures/derive'
-import { placeOfFact, statedBy, valueOf } from './figures/facts'
+import { gives, isArithmetic, recompute, type Working } from './figures/derive'
+import { placeOfFact, statedBy, valueOf, type Fact } from './figures/facts'
+import { readClaim } from './figures/wording'
 
 export type Judgement = Pick<Sentence, 'verdict' | 'reason' | 'judge' | 'calculations' | 'calculation' | 'unfound'>
 
@@ -38,13 +40,22 @@ export interface Given {
 
 export const NOTHING_GIVEN: Given = { premises: [], excerpts: [], worked: [] }
 
-/** Works the calculations out in turn, each with the results of those before it. */
-export function givenBy(premises: string[], excerpts: Excerpt[], calculations: string[]): Given {
+/**
+ * Works the calculations out in turn, each with the results of those before it. Where a number is in several
+ * places, it is taken from the evidence that `citedWith` has for that calculation.
+ */
+export function givenBy(
+  premises: string[],
+  excerpts: Excerpt[],
+  calculations: string[],
+  citedWith: Map<string, Excerpt[]> = new Map(),
+): Given {
   const facts = calculations.length > 0 ? statedBy(excerpts, premises).facts : []
   const worked = new Map<string, Working>()
   // Twice, since a summary may build on a figure that is worked out further down.
   for (const calculation of [...calculations, ...calculations]) {
-    const working = worked.get(calculation) ?? recompute(calculation, facts, [...worked.values()])
+    const own = statedBy(citedWith.get(calculation) ?? []).facts
+    const working = worked.get(calculation) ?? recompute(calculation, [...own, ...facts], [...worked.values()])
     if (working && isArithmetic(working)) worked.set(calculation, working)
   }
   return { premises, excerpts, worked: [...worked.values()] }
@@ -86,26 +97,55 @@ export function judgeByCode(
   ]
   const isOpen = isClaim || inputs.length > 0 || check.doubts.length > 0
   const verdict = isOpen ? 'unchecked' : isUncited && check.workings.length === 0 ? 'uncited' : 'analysis'
-  return { judgement: { verdict, judge: null, ...figureFindingsOf(check) }, inputs }
+  return { judgement: { verdict, judge: null, ...figureFindingsOf(check, text, place) }, inputs }
 }
 
 /** What a sentence keeps of the check of its figures. */
-export function figureFindingsOf(check: Omit<FigureCheck, 'contradiction'>): Omit<Judgement, 'verdict' | 'judge'> {
-  const { doubts, workings } = check
+export function figureFindingsOf(
+  check: Omit<FigureCheck, 'contradiction'>,
+  text: string,
+  place: string | null,
+): Omit<Judgement, 'verdict' | 'judge'> {
+  const { doubts } = check
+  const workings = [...new Map(check.workings.map((working) => [working.expression, working])).values()]
   const [first] = workings
   const inputs = [...new Set(workings.flatMap((working) => working.inputs))]
   return {
     reason: reasonOf(check),
     ...(doubts.length > 0 && { unfound: doubts.map(({ figure }) => figure) }),
     ...(first && {
-      calculations: [...new Set(workings.map(({ expression }) => expression))],
+      calculations: workings.map(({ expression }) => expression),
       calculation: {
         expression: first.expression,
-        inputs: inputs.map((fact) => ({ text: fact.text, value: valueOf(fact), place: placeOfFact(fact) })),
+        inputs: inputs.map(inputOf),
         value: Number(first.value.toPrecision(12)),
+        results: workings.map((working) => resultOf(working, readClaim(text, place).amounts)),
       },
     }),
   }
+}
+
+function inputOf(fact: Fact): NonNullable<Sentence['calculation']>['inputs'][number] {
+  const { text, cell, excerpt, label } = fact
+  const line = cell ? excerpt?.quote.split(/\n+/)[cell.table.rows.findIndex((row) => row === fact.line)] : label
+  // Two cells of a row may hold one number, and "12" is also in "2012".
+  const earlier = cell && line?.split(' | ').slice(0, cell.index).join(' | ').length
+  const offset = earlier ? line?.indexOf(text, earlier) : line?.search(`(?<![\\d.,])${RegExp.escape(text)}(?!\\d)`)
+  return {
+    text,
+    value: valueOf(fact),
+    place: placeOfFact(fact),
+    ...(offset !== undefined && offset >= 0 && { line, offset }),
+  }
+}
+
+/** To more digits than a sentence rounds it to. */
+function resultOf(working: Working, figures: Figure[]): string {
+  const { value } = working
+  const isPercent = figures.find((figure) => gives(working, figure))?.quantity.percent
+  const notation = Math.abs(value) >= 1e6 ? 'compact' : 'standard'
+  const maximumSignificantDigits = isPercent ? 4 : 7
+  return `${value.toLocaleString('en-US', { notation, compactDisplay: 'long', maximumSignificantDigits })}${isPercent ? '%' : ''}`
 }
 
 function reasonOf({ doubts }: Pick<FigureCheck, 'doubts'>): string | null {

@@ -30,7 +30,7 @@ async function setUp(crossref: Record<string, Page>, env: Record<string, string>
   return { footnote, asked }
 }
 
-test('a retracted paper is flagged in the result and the exports, lowers confidence, and stays flagged after an edit', async () => {
+test('a retracted paper is flagged in the result and the exports, counts as no source, and stays flagged after an edit', async () => {
   const text = '# Costs\n\n1. Building the turbine took 4 million euros [E1].'
   const model = await startModel(({ role }) => (role === 'writer' ? { text } : undefined))
   const { footnote } = await setUp(RETRACTED, model.env)
@@ -41,8 +41,7 @@ test('a retracted paper is flagged in the result and the exports, lowers confide
   expect(status).toBe('completed')
   expect(report.notes).toEqual(['“Paper web” is cited here, but has been retracted.'])
   expect(resultOf('', view, '').claims.flatMap(({ citations }) => citations)[0]).toMatchObject({ retracted })
-  const levels = report.blocks.flatMap((block) => (block.type === 'list' && block.confidence) || [])
-  expect(new Set(levels.map(({ level }) => level))).toEqual(new Set(['low']))
+  expect(report.blocks).toMatchObject([{ confidence: [{ sources: 0 }] }])
 
   await footnote.workspace.call('reviewSentence', { runId, edits: 0, sentence: 0, review: { kind: 'accept' } })
   const exported = async (format: 'md' | 'html' | 'bibtex' | 'csv') =>

@@ -6,13 +6,17 @@ import { persist } from 'zustand/middleware'
 const placeSchema = z.object({ runId: z.string(), offset: z.number() })
 export type Place = z.infer<typeof placeSchema>
 
-const savedSchema = z.object({ places: z.array(placeSchema.extend({ threadId: z.string() })) })
+const savedSchema = z.object({
+  places: z.array(placeSchema.extend({ threadId: z.string() })),
+  /** The refreshes whose changes the reader has been shown. */
+  seen: z.array(z.string()).default([]),
+})
 type Places = z.infer<typeof savedSchema>
 
 const MOST_PLACES = 200
 
 const useStore = create<Places>()(
-  persist((): Places => ({ places: [] }), {
+  persist((): Places => ({ places: [], seen: [] }), {
     name: 'places',
     merge: (saved, state) => savedSchema.safeParse(saved).data ?? state,
   }),
@@ -30,4 +34,12 @@ export function keepPlace(threadId: string, place: Place | null): void {
 
 export function threadsWithPlace(): string[] {
   return useStore.getState().places.map(({ threadId }) => threadId)
+}
+
+export function areChangesSeen(runId: string): boolean {
+  return useStore.getState().seen.includes(runId)
+}
+
+export function markChangesSeen(runId: string): void {
+  useStore.setState(({ seen }) => ({ seen: [...new Set([runId, ...seen])].slice(0, MOST_PLACES) }))
 }

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff'
 import { FileText } from 'lucide-react'
-import { Fragment, type ReactElement } from 'react'
+import { Fragment, useEffect, type ReactElement } from 'react'
 import {
   byGravity,
   describeSourceState,
@@ -9,6 +9,7 @@ import {
   type ComparedPassage,
   type Refresh,
 } from '@shared/refresh/schema'
+import { markChangesSeen } from '../conversation/places-store'
 import { placeOf } from '../report/citations/citation-button'
 import { openSource, useIsShown } from '../source/source-store'
 import { Notice } from '../ui/notice'
@@ -25,6 +26,7 @@ interface ChangesProps {
 /** Claim by claim, what differs from the earlier version. Then what became of its sources. */
 export function Changes({ runId, refresh, notes }: ChangesProps): ReactElement {
   const { changes, sources } = refresh
+  useEffect(() => markChangesSeen(runId), [runId])
   return (
     <div className={styles.changes}>
       {notes.map((note, index) => (

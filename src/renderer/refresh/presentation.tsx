@@ -2,6 +2,7 @@ import { Check, CloudOff, Diff, FileX, Plus, X, type LucideIcon } from 'lucide-r
 import type { ReactElement } from 'react'
 import { describeMark, type ChangeKind, type ChangeMark } from '@shared/refresh/change'
 import { later } from '../app/later'
+import { areChangesSeen } from '../conversation/places-store'
 import type { Presentation } from '../report/presentation'
 import styles from './change-label.module.css'
 
@@ -12,7 +13,7 @@ export const refreshPresentation: Partial<Presentation> = {
     if (refresh === null) return []
     const count = refresh.changes.length
     const panel = (): ReactElement => <Changes runId={runId} refresh={refresh} notes={report?.notes ?? []} />
-    return [{ value: 'changes', label: 'Changes', count, panel, opensFirst: count > 0 }]
+    return [{ value: 'changes', label: 'Changes', count, panel, opensFirst: count > 0 && !areChangesSeen(runId) }]
   },
 }
 

@@ -8,7 +8,7 @@ export interface Selection {
   /** The draft, search or file that the excerpts belong to. */
   listId: string
   /** What the pane calls each of them. Null for a whole file. */
-  noun: 'Citation' | 'Passage' | null
+  noun: 'Citation' | 'Passage' | 'Input' | null
   /** To step through. */
   excerpts: Excerpt[]
   index: number

@@ -1,6 +1,6 @@
 import { BookOpen, Check, CircleDashed, FileX, PenLine, TriangleAlert, Undo2 } from 'lucide-react'
 import { memo, useId, useState, type ReactElement } from 'react'
-import { locatorOf } from '@shared/report/reading'
+import { locatorOf, standingOf } from '@shared/report/reading'
 import { valuesOf } from '@shared/table/columns'
 import {
   CELL_STATES,
@@ -39,7 +39,9 @@ export function CellDetail({ row, cell, onOpen, onCorrect, onRestore }: CellDeta
     <div className={styles.detail} role="group" aria-label="Selected cell">
       <div className={styles.reading} tabIndex={0}>
         <div>
-          {cell?.state !== 'passage' && <strong dir="auto">{cell ? textOfCell(cell) : titleOf(row)}</strong>}
+          {cell?.value !== quotes[0]?.quote || cell?.state !== 'passage' ? (
+            <strong dir="auto">{cell ? textOfCell(cell) : titleOf(row)}</strong>
+          ) : null}
           {cell?.state === 'answered' ? (
             <VerdictNote sentence={{ ...cell, spans: [], citations: [] }} />
           ) : (
@@ -152,7 +154,7 @@ export const CellContent = memo(function CellContent({ cell }: { cell: Cell }): 
     <div
       className={gridStyles.cell}
       data-state={state}
-      data-verdict={verdict}
+      data-verdict={standingOf(cell)}
       data-outdated={isOutdated(cell)}
       data-empty={value === null}
     >
@@ -162,7 +164,7 @@ export const CellContent = memo(function CellContent({ cell }: { cell: Cell }): 
         {(verdict !== null || state === 'corrected') && (
           <em role="img" aria-label={standingOfCell(cell)}>
             <Icon />
-            {!isPlain && (state === 'corrected' ? 'yours' : verdict)}
+            {!isPlain && (state === 'corrected' ? 'yours' : standingOf(cell))}
           </em>
         )}
       </p>

@@ -29,7 +29,7 @@ export const claimPairSchema = z.object({
 export type ClaimPair = z.infer<typeof claimPairSchema>
 
 export const checkedPairSchema = sentenceSchema
-  .pick({ reason: true, judge: true, calculation: true })
+  .pick({ reason: true, judge: true, calculation: true, unfound: true })
   .extend({ id: claimPairSchema.shape.id, verdict: verdictSchema })
 export type CheckedPair = z.infer<typeof checkedPairSchema>
 

@@ -13,7 +13,7 @@ export const CHANGE_LABELS: Record<ChangeKind, string> = {
   holds: 'still holds',
 }
 
-/** What a refresh found of a sentence. `index` is its place among that refresh's changes; one that holds has none. */
+/** What a refresh found of a sentence. `index` is its place among that refresh's changes; one that is no news has none. */
 export const changeMarkSchema = z.object({
   kind: changeKindSchema,
   index: z.int().nonnegative().nullable(),

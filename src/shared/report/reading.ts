@@ -1,6 +1,6 @@
 import { FINDINGS, findingSchema, type AuditedReference, type Finding } from '../audit/schema'
-import { countOf } from '../format/words'
-import type { Block, Citation, Confidence, Coverage, Report, Sentence, Verdict } from './schema'
+import { countOf, shorten } from '../format/words'
+import type { Block, Citation, Coverage, Report, Sentence, SourceCount, Verdict } from './schema'
 
 /** As `bench/claims.ts` measures it. */
 export const LOCAL_ERROR_RATE = 'one time in five'
@@ -20,25 +20,34 @@ export const VERDICTS: Record<Verdict, { label: string; meaning: string; doubtfu
   analysis: { label: 'analysis', meaning: 'Reasoning built on the cited claims.', doubtful: false },
 }
 
-/** A doubt that the user has accepted keeps its verdict, and is counted apart. */
-export type Standing = Verdict | 'accepted'
+/** Counted apart from their verdicts: a sentence with a figure that was not found, and a doubt that the user accepted. */
+export type Standing = Verdict | 'unconfirmed' | 'accepted'
 
 /** In the order in which a summary gives them. */
 export const STANDINGS: Record<Standing, (typeof VERDICTS)[Verdict]> = {
   ...VERDICTS,
+  unconfirmed: {
+    label: 'unconfirmed',
+    meaning: 'It has a figure that was neither found in the cited passage nor recomputed from it.',
+    doubtful: true,
+  },
   accepted: { label: 'accepted', meaning: 'A doubt that you have looked at and let stand.', doubtful: false },
 }
 
+/** What a sentence, a table's cell and a checked pair all have. */
+type Checked = Pick<Sentence, 'verdict' | 'judge' | 'unfound' | 'findings' | 'review'>
+
 /** An audit may find fault with a sentence's sources, whatever its verdict. */
-export function isDoubt({ verdict, unfound, findings = [] }: Sentence): boolean {
+export function isDoubt({ verdict, unfound, findings = [] }: Checked): boolean {
   return (
     verdict !== null &&
     (VERDICTS[verdict].doubtful || unfound !== undefined || findings.some((finding) => FINDINGS[finding].isFault))
   )
 }
 
-export function standingOf(sentence: Sentence): Standing | null {
-  return isDoubt(sentence) && sentence.review === 'accepted' ? 'accepted' : sentence.verdict
+export function standingOf(sentence: Checked): Standing | null {
+  if (isDoubt(sentence) && sentence.review === 'accepted') return 'accepted'
+  return sentence.verdict === 'unchecked' && sentence.unfound ? 'unconfirmed' : sentence.verdict
 }
 
 export function isOpenDoubt(sentence: Sentence): boolean {
@@ -46,14 +55,14 @@ export function isOpenDoubt(sentence: Sentence): boolean {
 }
 
 /** Its findings where it has any, since they say more, and otherwise its verdict. */
-export function flagTextOf({ verdict, judge, unfound, findings = [] }: Sentence): string {
+export function flagTextOf({ verdict, judge, unfound, findings = [] }: Checked): string {
   const own =
     verdict === null ? '' : verdict === 'unchecked' && unfound ? 'figure not confirmed' : labelOf(verdict, judge)
   return findings.map((finding) => (finding === 'unsupported' ? own : FINDINGS[finding].label)).join(', ') || own
 }
 
 /** The local model's doubts are wrong more often than its approvals, and are worded more weakly. */
-export function labelOf(verdict: Verdict, judge: Sentence['judge']): string {
+function labelOf(verdict: Verdict, judge: Sentence['judge']): string {
   const { label, doubtful } = VERDICTS[verdict]
   return judge === 'local' ? `${doubtful ? 'possibly' : 'probably'} ${label}` : label
 }
@@ -108,10 +117,26 @@ export function judgeOf({ judge }: Pick<Sentence, 'judge'>): string | null {
   return judge && JUDGES[judge]
 }
 
-/** "High confidence, 3 independent sources". */
-export function describeConfidence({ level, sources }: Confidence): string {
-  const word = { high: 'High', medium: 'Medium', low: 'Low' }[level]
-  return `${word} confidence, ${sources === 0 ? 'no source' : sources === 1 ? '1 source' : `${sources} independent sources`}`
+/** Null for one source, which says nothing of a finding: a company's own statement needs no second. */
+export function describeSourceCount(count: SourceCount | undefined): string | null {
+  return count && count.sources > 1 ? `Cites ${count.sources} independent sources` : null
+}
+
+/** "5,120 - 4,800 = 320 million", for each recomputed figure. Older reports have no results. */
+export function workingsOf({
+  calculations = [],
+  calculation,
+}: Pick<Sentence, 'calculations' | 'calculation'>): string[] {
+  return calculations.map((expression, index) =>
+    [expression, calculation?.results?.[index]].filter(Boolean).join(' = '),
+  )
+}
+
+/** The workings, and then where each input stands. Null where nothing was recomputed. */
+export function describeCalculation(sentence: Pick<Sentence, 'calculations' | 'calculation'>): string | null {
+  const inputs = (sentence.calculation?.inputs ?? []).map(({ text, place }) => `${text} (${shorten(place, 80)})`)
+  const from = inputs.length > 0 ? `, from ${new Intl.ListFormat('en').format(inputs)}` : ''
+  return sentence.calculations?.length ? `${workingsOf(sentence).join('; ')}${from}` : null
 }
 
 export function isAddress(source: string): boolean {

@@ -48,10 +48,21 @@ export type Span = z.infer<typeof spanSchema>
 /** A figure that code has worked out again from the sentence's citations. */
 const calculationSchema = z.object({
   expression: z.string(),
-  /** `place` is a cell's row, column and unit, or the sentence that states it. */
-  inputs: z.array(z.object({ text: z.string(), value: z.number(), place: z.string() })),
+  inputs: z.array(
+    z.object({
+      text: z.string(),
+      value: z.number(),
+      /** A cell's row, column and unit, or the sentence that states it. */
+      place: z.string(),
+      /** The source's row or sentence, and where `text` starts in it. These outlast a renumbering of citations. */
+      line: z.string().optional(),
+      offset: z.int().nonnegative().optional(),
+    }),
+  ),
   /** In full, with the scale of its inputs. A percentage is 6.7, not 0.067. */
   value: z.number(),
+  /** What each of the sentence's `calculations` comes to, for the reader: "320 million", "6.667%". */
+  results: z.array(z.string()).optional(),
 })
 
 export const sentenceSchema = z.object({
@@ -83,9 +94,9 @@ export type Sentence = z.infer<typeof sentenceSchema>
 
 const sentencesSchema = z.array(sentenceSchema)
 
-/** Derived by code from a finding's verdicts, and from how many independent sources it cites. */
-const confidenceSchema = z.object({ level: z.enum(['high', 'medium', 'low']), sources: z.int().nonnegative() })
-export type Confidence = z.infer<typeof confidenceSchema>
+/** How many independent sources a key finding cites, apart from retracted ones. */
+const sourceCountSchema = z.object({ sources: z.int().nonnegative() })
+export type SourceCount = z.infer<typeof sourceCountSchema>
 
 /** Rows of a source's table, with what is needed to read them. */
 const quotedTableSchema = z.object({
@@ -108,12 +119,12 @@ export const blockSchema = z.discriminatedUnion('type', [
     context: z.string().nullable(),
     table: quotedTableSchema.optional(),
   }),
-  /** The key findings are the list that has a `confidence`: one for each item. */
+  /** The key findings are the list that has a `confidence`, as stored reports name it: a count for each item. */
   z.object({
     type: z.literal('list'),
     ordered: z.boolean(),
     items: z.array(sentencesSchema),
-    confidence: z.array(confidenceSchema).optional(),
+    confidence: z.array(sourceCountSchema).optional(),
   }),
   /** Every row has as many cells as the header. */
   z.object({ type: z.literal('table'), header: z.array(z.string()), rows: z.array(z.array(sentencesSchema)) }),

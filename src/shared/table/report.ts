@@ -59,12 +59,12 @@ function reportOfTable(table: Table, models: string[]): Report {
 
 /** Adds the cell's quotes to `citations`. */
 function sentenceOfCell(text: string, cell: Cell, row: Row, citations: Citation[]): Sentence {
-  const { verdict, reason, judge } = cell
+  const { verdict, reason, judge, unfound } = cell
   if (verdict === null) return plainSentence(text)
   const numbers = citationsIn(row, cell.quotes).map((cited) =>
     citations.push({ ...cited, number: citations.length + 1 }),
   )
-  return { ...plainSentence(text), citations: numbers, verdict, reason, judge }
+  return { ...plainSentence(text), citations: numbers, verdict, reason, judge, unfound }
 }
 
 /** A line for each reason that cells were left unfilled. */
@@ -104,6 +104,7 @@ export const resultRowsSchema = z.array(
         number: z.number().nullable(),
         verdict: verdictSchema.nullable(),
         reason: z.string().nullable(),
+        unfound: z.array(z.string()).optional(),
         citations: z.array(citationSchema.pick({ source: true, title: true, page: true, locator: true, quote: true })),
       }),
     ),

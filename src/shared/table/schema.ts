@@ -11,7 +11,7 @@ const MAX_CORRECTION_LENGTH = 2_000
 const quoteSchema = citationSchema.pick({ start: true, end: true, page: true, locator: true, quote: true })
 export type Quote = z.infer<typeof quoteSchema>
 
-const cellSchema = sentenceSchema.pick({ verdict: true, reason: true, judge: true }).extend({
+const cellSchema = sentenceSchema.pick({ verdict: true, reason: true, judge: true, unfound: true }).extend({
   /**
    * A model has `answered`, or found it `not-reported`. Without one there is a `passage` or `no-passage`. The cap or a
    * failure leaves a cell `unfilled`, which says nothing of the document.

@@ -1,5 +1,5 @@
 import { countOf } from '../format/words'
-import { VERDICTS } from '../report/reading'
+import { flagTextOf, isDoubt } from '../report/reading'
 import type { Citation } from '../report/schema'
 import {
   emptyCell,
@@ -90,7 +90,7 @@ export function textOfCell({ state, value }: Cell): string {
 export function standingOfCell(cell: Cell): string {
   const { state, verdict, reason } = cell
   if (isOutdated(cell)) return `corrected by you ${reason}`
-  return verdict === null ? CELL_STATES[state].label.toLowerCase() : VERDICTS[verdict].label
+  return verdict === null ? CELL_STATES[state].label.toLowerCase() : flagTextOf({ ...cell, judge: null })
 }
 
 /** Why a cell is doubted or empty, or what a correction replaced. */
@@ -106,7 +106,12 @@ export function isOutdated({ state, reason }: Cell): boolean {
 }
 
 export function isDoubtful(cell: Cell): boolean {
-  return isOutdated(cell) || (cell.verdict !== null && VERDICTS[cell.verdict].doubtful)
+  return isOutdated(cell) || isDoubt(cell)
+}
+
+/** A value that nothing has judged. One whose figure was not found has had its check, and is a doubt. */
+export function awaitsCheck(cell: Cell | null): boolean {
+  return cell?.verdict === 'unchecked' && !cell.unfound
 }
 
 export function isUnfilled({ state }: Cell): boolean {

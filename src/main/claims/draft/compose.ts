@@ -25,6 +25,7 @@ const FENCED_REPLY = /^\s*```(?:markdown|md)?[ \t]*\n(?=#)([\s\S]*?)(?:\n```\s*)
 const COPIED_FLAG = / \{(?:uncited|unsupported|unchecked|partly)\b[^{}\n]{0,400}\}/g
 const LONGEST_ROW_LABEL_WORDS = 8
 const CALCULATION = /\[=([^\]\n]{0,200})\]/g
+const MARKERS = /(?:\[[^\]\n]{0,201}\] ?)+/g
 
 /**
  * Turns the writer's Markdown into a manuscript, with the verdicts that code can give. What points at nothing is
@@ -36,10 +37,17 @@ export function compose(markdown: string, excerpts: Excerpt[], premises: string[
   const text = withDoubleDollars(markdown.replace(FENCED_REPLY, '$1'))
     .replace(COPIED_FLAG, '')
     .replace(CALCULATION, (calculation) => calculation.replaceAll('*', '×'))
-  const calculations = [...text.matchAll(CALCULATION)].map((match) => match[1]?.trim() ?? '')
-  const mentioned = new Set(markdown.toUpperCase().match(/E\d+/g))
-  const cited = excerpts.filter((_, index) => mentioned.has(aliasOf(index)))
-  const grounds = { excerpts, given: givenBy(premises, cited, [...worked, ...calculations]) }
+  const citedIn = (words: string): Excerpt[] => {
+    const mentioned = new Set(words.toUpperCase().match(/E\d+/g))
+    return excerpts.filter((_, index) => mentioned.has(aliasOf(index)))
+  }
+  const calculations = new Map<string, Excerpt[]>()
+  for (const markers of text.match(MARKERS) ?? []) {
+    for (const [, written = ''] of markers.matchAll(CALCULATION))
+      calculations.set(written.trim(), [...(calculations.get(written.trim()) ?? []), ...citedIn(markers)])
+  }
+  const given = givenBy(premises, citedIn(markdown), [...worked, ...calculations.keys()], calculations)
+  const grounds = { excerpts, given }
   const nodes = parse(text)
   const [first] = nodes
   const title = first?.type === 'heading' && first.depth === 1 ? flatten(first.children, grounds).text.trim() : null

@@ -18,7 +18,7 @@ const UNMARKED = new RegExp(
 const KEYS = /\[[^[\]@]{0,20}@[^[\]]{1,300}\]|\\cite[a-z]*\{([^{}]{1,300})\}/g
 /** What Footnote's exports put after a sentence. */
 const REMARK =
-  /\[(?:⚠ [a-zA-Z ,]+|[a-z ]+, accepted on review)\]|\((?:High|Medium|Low) confidence, [\w ]+\)|\(= [^()]{1,200}\)/g
+  /\[(?:⚠ [a-zA-Z ,]+|[a-z ]+, accepted on review)\]|\((?:(?:High|Medium|Low) confidence,|Cites \d+ independent) [\w ]+\)|\(= [^()]{1,200}\)/g
 const ACCESSED = /(?:, )?\b(?:[Ll]ast )?(?:[Aa]ccessed|[Rr]etrieved):? (?:on )?[\p{L}\d ,./-]{0,18}\d(?=[)\]])/gu
 /** A link's words that are no part of the sentence. */
 const POINTER =

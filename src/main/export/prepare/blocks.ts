@@ -1,4 +1,4 @@
-import { contextBeside, describeConfidence, textOf } from '@shared/report/reading'
+import { contextBeside, describeSourceCount, textOf } from '@shared/report/reading'
 import type { Block, Citation, Sentence } from '@shared/report/schema'
 import { labelsOf, passagesOf, proseOf, retractionIn, type Citing } from './prose'
 import { isolated, oneLine, plainTextOf, words } from './text'
@@ -14,11 +14,9 @@ export function partOf(block: Block, citing: Citing, citations: Citation[]): Par
       return quoteOf(block, citing, citations)
     case 'list': {
       const items = block.items.map((item, index): Inline[] => {
-        const confidence = block.confidence?.[index]
+        const count = describeSourceCount(block.confidence?.[index])
         const content = proseOf(item, citing)
-        return confidence
-          ? [...content, words(' '), { type: 'aside', text: `(${describeConfidence(confidence)})` }]
-          : content
+        return count ? [...content, words(' '), { type: 'aside', text: `(${count})` }] : content
       })
       return { type: 'list', ordered: block.ordered, items }
     }

@@ -5,12 +5,14 @@ import { byGravity, summariseRefresh, summariseSources, type Change, type Refres
 import {
   bylineOf,
   caveatOn,
+  describeCalculation,
   isAddress,
   isQuotesOnly,
   judgeOf,
   sentencesOf,
+  STANDINGS,
   summariseCoverage,
-  VERDICTS,
+  tallyOf,
 } from '@shared/report/reading'
 import type { Report, Sentence } from '@shared/report/schema'
 import { partOf } from './blocks'
@@ -31,7 +33,7 @@ export function prepare(
   const hasQuotes = options.quotes && !isQuotesOnly(report)
   const { citing, works, lists } = sourcesOf(report.citations, report.audit ? 'beside' : options.style, hasQuotes)
   const day = new Date(date).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
-  const tally = isQuotesOnly(report) ? '' : tallyOf(report)
+  const tally = isQuotesOnly(report) ? '' : describeTally(report)
   return {
     title: oneLine(report.title),
     seo: report.seo,
@@ -78,12 +80,10 @@ function itemOf({ kind, reason, was, now }: Change): Inline[] {
 }
 
 /** "41 supported · 3 partly supported · 1 unsupported". */
-function tallyOf(report: Report): string {
-  const verdicts = sentencesOf(report.blocks).map(({ verdict }) => verdict)
-  return Object.entries(VERDICTS)
-    .map(([verdict, { label }]) => ({ label, count: verdicts.filter((each) => each === verdict).length }))
-    .filter(({ count }) => count > 0)
-    .map(({ label, count }) => `${count.toLocaleString('en-US')} ${label}`)
+function describeTally({ blocks }: Report): string {
+  // A doubt that the user accepted is still one to whoever reads the export.
+  return tallyOf(sentencesOf(blocks).map((sentence) => ({ ...sentence, review: undefined })))
+    .map(({ standing, count }) => `${count.toLocaleString('en-US')} ${STANDINGS[standing].label}`)
     .join(' · ')
 }
 
@@ -95,6 +95,7 @@ function closingOf({ blocks, notes, coverage, audit }: Report): Part[] {
     .map(({ name, state, reason }) => [words(`${isolated(name)} (${state}): ${reason}`)])
   return [
     ...section('Flagged sentences', listOf(sentencesOf(blocks).flatMap(doubtOf))),
+    ...section('Recomputed figures', listOf(sentencesOf(blocks).flatMap(workingOf))),
     ...section('The text’s references', listOf(statesOf(audit))),
     ...section('Notes', listOf([...notes, ...(caveat === null ? [] : [caveat])].map((note) => [words(note)]))),
     ...section('Coverage', [
@@ -111,6 +112,12 @@ function doubtOf(sentence: Sentence): Inline[][] {
   const judge = judgeOf(sentence)
   const why = judge === null ? flag.reason : `${flag.reason} ${judge}.`
   return [[words('“'), ...text, words('” '), flag, words(' '), { type: 'aside', text: why }]]
+}
+
+function workingOf(sentence: Sentence): Inline[][] {
+  const working = describeCalculation(sentence)
+  const text = sentence.spans.map((span) => words(span.text, span.style))
+  return working === null ? [] : [[words('“'), ...text, words('” '), { type: 'aside', text: oneLine(working) }]]
 }
 
 function listOf(items: Inline[][]): Part[] {

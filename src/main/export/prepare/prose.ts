@@ -28,7 +28,6 @@ function sentenceOf(sentence: Sentence, citing: Citing): Inline[] {
     .filter((span) => span.text !== '')
     .map((span) => ({ ...words(span.text, span.style), isDoubt }))
   const remarks: Inline[] = [
-    ...(sentence.calculations ?? []).map((sum) => ({ type: 'aside' as const, text: `(= ${oneLine(sum)})` })),
     ...(flag ? [flag] : []),
     ...changeOf(sentence),
     ...(sentence.findings?.includes('retracted') ? [] : retractionIn(passagesOf([sentence], citing))),

@@ -1,5 +1,5 @@
 import { describeMark } from '@shared/refresh/change'
-import { describeVerdict, locatorOf, sentencesOf, textOf } from '@shared/report/reading'
+import { describeCalculation, describeVerdict, locatorOf, sentencesOf, textOf } from '@shared/report/reading'
 import type { Report } from '@shared/report/schema'
 import type { Column } from '@shared/table/columns'
 import type { Quote } from '@shared/table/schema'
@@ -65,7 +65,7 @@ export function sheetOfClaims({ blocks, citations }: Report): Sheet {
         names,
         placesOf(cited),
         quotesOf(cited),
-        sentence.reason,
+        sentence.reason ?? describeCalculation(sentence),
         ...change,
       ]
     })

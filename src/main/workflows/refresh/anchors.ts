@@ -1,7 +1,9 @@
 import type { SourceChange } from '@shared/refresh/schema'
 import { overlaps, rangeOf, type Excerpt, type SourceRange } from '../../text/evidence'
+import { figuresIn, type Figure } from '../../text/figures/in-sentence'
+import { unmatchedFigures } from '../../text/figures/match'
 import { sentenceTextsOf } from '../../text/sentences'
-import { coverageBy, likeness } from '../../text/terms'
+import { coverageBy, likeness, stemsOf, termsOf } from '../../text/terms'
 import { editBetween, type Alignment, type Line } from './align'
 import type { Trace, TracedCitation } from './lost-figures'
 
@@ -13,6 +15,8 @@ export interface Anchor extends TracedCitation {
   now: Excerpt[]
   /** Words around it, which `now` includes, may take it back. */
   isQualified: boolean
+  /** Figures that the source has gained in or about it, and that may replace its own. `now` includes them. */
+  rivals: string[]
   /** It has gained or lost a "not". */
   isReversed: boolean
 }
@@ -29,6 +33,7 @@ export function standing({ quote, context, table, before, after, title, publishe
     ),
     around: [before, after, title, published ?? ''].map(unedited),
     isQualified: false,
+    rivals: [],
     isReversed: false,
   }
 }
@@ -46,6 +51,7 @@ export function follow(
   })
   const kept = pairs.map(({ now }) => now)
   const qualifiers = kept.length === 0 ? [] : qualifiersOf(kept, alignment)
+  const revisions = revisionsOf(lines, kept, alignment)
   const first = alignment.before.findIndex((line) => line === lines[0])
   const neighbours = [alignment.before[first - 1], alignment.before[first + lines.length]].flatMap((line) =>
     line && (line.text === old.before || line.text === old.after) ? line : [],
@@ -58,8 +64,9 @@ export function follow(
     quoted: lines.map((line) => traceOf(line, alignment)),
     around: [...neighbours.map((line) => traceOf(line, alignment)), ...labels],
     isQualified: qualifiers.length > 0 || pairs.some(({ was, now }) => isRecast(was, now)),
+    rivals: revisions.flatMap(({ figures }) => figures),
     isReversed: pairs.some(({ was, now }) => reversesPolarity(was.text, now.text)),
-    ranges: rangesOf([...kept, ...qualifiers], alignment.after),
+    ranges: rangesOf([...kept, ...qualifiers, ...revisions.map(({ line }) => line)], alignment.after),
   }
 }
 
@@ -98,6 +105,7 @@ const NEGATION =
   /\b(?:not|no|never|none|neither|nor|cannot|nicht|keine?[mnrs]?|pas|jamais|nunca|non|không)\b|n['’]t\b|[不没未]|ない/gi
 const TAKES_BACK =
   /\b(?:correct(?:ion|ed)|errat(?:um|a)|corrigendum|retract\w+|withdrawn|supersede[ds]|no longer|incorrect\w*|inaccurate|untrue|false\w*|wrong\w*|myths?|mistaken?|in error|erroneous\w*|outdated|obsolete|disprove[dn]|debunked|refuted|revoked|overturned|misconceptions?|not (?:true|correct|the case)|korrektur|falsch|faux|falso)\b/gi
+const REVISES = /\b(?:revised|restated)\b/i
 const POINTS_AT_TEXT =
   /^\W*(?:correction|erratum|corrigendum|update|note|myth|false)\b|\b(?:this|that|these|those|it|above|below|following|previous\w*|earlier|figures?|claims?|statements?|findings?|results?)\b|:$/i
 const TAKES_ALL_BACK =
@@ -145,10 +153,58 @@ function qualifiersOf(quote: Line[], alignment: Alignment): Line[] {
     const was = alignment.originOf(line)?.text
     if (was !== undefined && editBetween(was, text) !== 'words') return false
     if (leadsIn && was !== undefined) return true
+    if (following.includes(line) && was === undefined && REVISES.test(text) && !/\d/.test(text)) return true
     if (countMatches(TAKES_BACK, text) > countMatches(TAKES_BACK, was ?? '')) return true
     // A neighbour that is turned round speaks of its own fact.
     return isBeside && was === undefined && countMatches(NEGATION, text) > 0 && (leadsIn || isAboutIt)
   })
+}
+
+/**
+ * New text that gives another figure of the same kind as one that still stands in the quote: in the quote itself, in the
+ * next sentence, or in one that has its subject or its figure. Whether that is a revision is for a judge to say.
+ */
+function revisionsOf(old: Line[], quote: Line[], alignment: Alignment): { line: Line; figures: string[] }[] {
+  const [was, now] = [old, quote].map((lines) => lines.map(({ text }) => text).join('\n')) as [string, string]
+  const lost = unmatchedFigures(was, [now])
+  const standing = figuresIn(was).amounts.filter(({ written }) => !lost.includes(written))
+  if (quote.length === 0 || standing.length === 0) return []
+  const subject = new Set(termsOf(was.replace(/\S*\d\S*/g, ' ')).map(({ stem }) => stem))
+  const isRow = old.some((line) => line.isRow)
+
+  return alignment.added.flatMap((line) => {
+    const { text, context } = line
+    if (line.isRow || !/\d/.test(text)) return []
+    const previous = alignment.after[alignment.after.indexOf(line) - 1]
+    const shared = subject.intersection(new Set(stemsOf(text))).size
+    const restates = standing.some(
+      ({ written }) => /[1-9]\D?\d/.test(written) && unmatchedFigures(written, [text]).length === 0,
+    )
+    const isAboutIt =
+      (previous !== undefined && quote.includes(previous) && previous.context === context) ||
+      shared >= Math.max(SAME_SUBJECT * subject.size, subject.size > 1 ? 2 : 1)
+    if (!restates && !isAboutIt) return []
+    // A sentence that was only edited speaks of its own fact, and so does a figure that took another's place.
+    const origin = alignment.originOf(line)?.text
+    if (origin !== undefined && (!(restates || quote.includes(line)) || unmatchedFigures(origin, [text]).length > 0))
+      return []
+    const gained = unmatchedFigures(text, [was, origin ?? ''])
+    const figures = figuresIn(text).amounts.filter((figure) => {
+      const counted = termsOf(/^ \p{L}{3,}s\b/u.exec(figure.text.slice(figure.end))?.[0] ?? '')
+      const isOfOtherThings = counted.some(
+        ({ stem }) => !subject.has(stem) && !stemsOf(old[0]?.context ?? '').includes(stem),
+      )
+      return gained.includes(figure.written) && !isOfOtherThings && standing.some((own) => isAlike(figure, own, isRow))
+    })
+    return figures.length === 0 ? [] : { line, figures: figures.map(({ written }) => written) }
+  })
+}
+
+/** Within a factor of ten. A row leaves its scale to its table. */
+function isAlike({ quantity: fresh }: Figure, { quantity: own }: Figure, isRow: boolean): boolean {
+  const ratio = (fresh.readings[0]?.value ?? NaN) / (own.readings[0]?.value ?? NaN)
+  const ratios = isRow ? [1, 1e3, 1e6, 1e9].map((scale) => ratio / scale) : [ratio]
+  return fresh.percent === own.percent && (own.percent || ratios.some((one) => one > 0.1 && one < 10))
 }
 
 function countMatches(pattern: RegExp, text: string): number {

@@ -42,7 +42,9 @@ export function assemble(old: Draft, revision: Revision): { manuscript: Manuscri
       return [placed({ sentence, cited: sentence.citations.flatMap((n) => revision.anchors[n - 1]?.now ?? []) })]
     const { kind, reason, causes, against } = one
     const written = revision.rewritten.get(one) ?? carried(one)
-    if (kind === 'holds') return written.map((each) => placed(each, { kind, index: null }))
+    // The version that found a source gone has told of it.
+    if (kind === 'holds' || (kind === 'gone' && sentence.change?.kind === 'gone'))
+      return written.map((each) => placed(each, { kind, index: null }))
     const before = causes.map((anchor) => passageOf(anchor.old))
     const now = causes.flatMap((anchor) => anchor.now)
     const isSameCopy = causes.every(({ source }) => source.state !== 'changed')
@@ -77,7 +79,8 @@ function carried({ sentence, cited, isQuote, judgement, kind }: Assessment): Wri
   if (isQuote) return cited.map(quoteOf)
   // A doubt that the user accepted was another one.
   const review = judgement && kind !== 'holds' && sentence.review === 'accepted' ? undefined : sentence.review
-  return [{ sentence: { ...sentence, ...judgement, review }, cited }]
+  const outdated = judgement && { calculations: undefined, calculation: undefined, unfound: undefined }
+  return [{ sentence: { ...sentence, ...outdated, ...judgement, review }, cited }]
 }
 
 function quoteOf(excerpt: Excerpt): Written {

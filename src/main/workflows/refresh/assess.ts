@@ -2,11 +2,12 @@ import type { ChangeKind } from '@shared/refresh/change'
 import { textOf } from '@shared/report/reading'
 import { retractionWord, type Block, type Sentence } from '@shared/report/schema'
 import { claimsIn, type PlacedClaim } from '../../claims/draft/manuscript'
-import { isConstant } from '../../claims/figures/derive'
-import type { Judgement } from '../../claims/verdicts'
+import { isConstant, recompute } from '../../claims/figures/derive'
+import { statedBy } from '../../claims/figures/facts'
+import { givenBy, type Given, type Judgement } from '../../claims/verdicts'
 import { retractionOf, type RetractionCheck } from '../../steps/retractions'
 import type { Excerpt } from '../../text/evidence'
-import { evaluateArithmetic, formatResult } from '../../text/figures/arithmetic'
+import { figuresIn } from '../../text/figures/in-sentence'
 import { unmatchedFigures } from '../../text/figures/match'
 import type { Anchor } from './anchors'
 import { dependencesOf, type Dependence } from './lost-figures'
@@ -22,6 +23,8 @@ export interface Assessment extends PlacedClaim {
   own: Anchor[]
   /** The citations that are the cause of its change. They may be other sentences', as for a derived figure. */
   causes: Anchor[]
+  /** For reasoning that holds: the citations that its figures come from. */
+  restsOn?: Anchor[]
   /** What it cites now. */
   cited: Excerpt[]
   /** A passage that it does not cite, and that says otherwise. */
@@ -37,9 +40,11 @@ export function assessClaims(blocks: Block[], anchors: Anchor[]): Assessment[] {
   const quotes = new Set(blocks.flatMap((block) => (block.type === 'quote' ? block.sentences : [])))
   const ownOf = ({ citations }: Sentence): Anchor[] => citations.flatMap((number) => anchors[number - 1] ?? [])
   const claims = claimsIn(blocks)
-  const stale = staleCalculations(
-    claims.map(({ sentence }) => ({ sentence, own: ownOf(sentence) })),
-    anchors,
+  const calculations = claims.flatMap(({ sentence }) => (sentence.calculation ? [] : (sentence.calculations ?? [])))
+  const given = givenBy(
+    [],
+    anchors.map(({ old }) => old),
+    calculations,
   )
 
   return claims.map((claim): Assessment => {
@@ -64,7 +69,15 @@ export function assessClaims(blocks: Block[], anchors: Anchor[]): Assessment[] {
           lost.map(({ on }) => on),
         ),
       }
-    const inputs = (sentence.calculations ?? []).flatMap((calculation) => stale.get(calculation) ?? [])
+    const operands = dependencesOf(
+      textOf(sentence),
+      inputsOf(sentence, given),
+      own,
+      sentence.calculation ? [] : anchors,
+    )
+    const inputs = operands
+      .filter(({ figure, on, isLost }) => isLost && (own.includes(on) || !isConstant(Number(figure), 'divisor')))
+      .map(({ on }) => on)
     if (inputs.length > 0)
       return { ...unchanged, ...doubted('A figure that it is worked out from has changed.', inputs) }
 
@@ -73,8 +86,30 @@ export function assessClaims(blocks: Block[], anchors: Anchor[]): Assessment[] {
     if (undone.length > 0) return { ...unchanged, ...doubted('A passage that it reasons from has changed.', undone) }
     const grounds = [...own, ...dependences.map(({ on }) => on)]
     const isAdrift = anchors.length > 0 && !anchors.some(isAtHand)
-    return { ...unchanged, ...byReach(grounds.length === 0 && isAdrift ? anchors : grounds) }
+    const restsOn = [...dependences, ...operands].map(({ on }) => on)
+    return { ...unchanged, ...byReach(grounds.length === 0 && isAdrift ? anchors : grounds), restsOn }
   })
+}
+
+/** A chat model has read the passage with its rival figures, and every claim that cites it stands. */
+export function isCleared(anchor: Anchor, judged: Assessment[]): boolean {
+  const citing = judged.filter(({ own, isOpen }) => isOpen && own.includes(anchor))
+  return citing.some(({ judgement }) => judgement?.judge === 'model') && citing.every(({ kind }) => kind === 'holds')
+}
+
+/** Reasoning that repeats a figure is in doubt along with it. */
+export function markRestated(judged: Assessment[]): Assessment[] {
+  return judged.map((one) => {
+    const causes = [...new Set(one.restsOn)].filter((anchor) => anchor.rivals.length > 0 && !isCleared(anchor, judged))
+    const judgement = one.kind === 'holds' && causes.length > 0 && unconfirmed(one.sentence, describeEdit(causes))
+    return judgement ? { ...one, kind: 'changed', reason: judgement.reason, causes, judgement } : one
+  })
+}
+
+/** A doubt of the sentence's figures that convicts none of them. Null where it has none. */
+export function unconfirmed(sentence: Sentence, reason: string): Judgement | null {
+  const unfound = figuresIn(textOf(sentence)).amounts.map(({ written }) => written)
+  return unfound.length === 0 ? null : { verdict: 'unchecked', reason, judge: null, unfound }
 }
 
 /** A claim whose source has been retracted since is not said to hold, though every word of it stands. */
@@ -87,8 +122,8 @@ export function markRetracted(assessments: Assessment[], check: RetractionCheck)
   })
 }
 
-export function isTouched({ quoted, isQualified }: Anchor): boolean {
-  return isQualified || quoted.some(({ edit }) => edit !== 'none')
+export function isTouched({ quoted, isQualified, rivals }: Anchor): boolean {
+  return isQualified || rivals.length > 0 || quoted.some(({ edit }) => edit !== 'none')
 }
 
 export function hasRemoval({ quoted }: Anchor): boolean {
@@ -100,6 +135,8 @@ export function describeEdit(touched: Anchor[]): string {
   if (touched.every(({ now }) => now.length === 0)) return 'The passage is no longer in the source.'
   if (touched.some(hasRemoval)) return 'Part of the passage is no longer in the source.'
   if (touched.some(({ isReversed }) => isReversed)) return 'The passage has gained or lost a denial.'
+  const [rival] = touched.flatMap(({ rivals }) => rivals)
+  if (rival) return `The source now also gives “${rival}”, which may replace the earlier figure.`
   if (touched.some(({ quoted }) => quoted.some(({ edit }) => edit === 'words'))) return 'The passage has been reworded.'
   return (
     describeSwap(touched) ?? (touched.some(({ isQualified }) => isQualified) ? QUALIFIED : 'Its figures have changed.')
@@ -120,13 +157,7 @@ function ofQuote(touched: Anchor[]): Outcome {
 }
 
 function doubted(reason: string, causes: Anchor[]): Outcome {
-  const judgement: Judgement = {
-    verdict: 'unsupported',
-    reason,
-    judge: 'code',
-    calculations: undefined,
-    calculation: undefined,
-  }
+  const judgement: Judgement = { verdict: 'unsupported', reason, judge: 'code' }
   return { kind: 'changed', reason, causes: [...new Set(causes)], judgement }
 }
 
@@ -162,40 +193,12 @@ function describeSwap(anchors: Anchor[]): string | null {
 
 const OPERATOR = /[-+*×·/÷^()−–]/g
 
-/** The report's calculations whose inputs have changed, or come from one that has, each with the citations at fault. */
-function staleCalculations(claims: { sentence: Sentence; own: Anchor[] }[], anchors: Anchor[]): Map<string, Anchor[]> {
-  const edited = anchors.filter(({ quoted, around }) => [...quoted, ...around].some(({ was, now }) => was !== now))
-  const stale = new Map<string, Anchor[]>()
-  if (edited.length === 0) return stale
-  const uses = claims.flatMap((claim) => (claim.sentence.calculations ?? []).map((sum) => ({ ...claim, sum })))
-  const sums = [...new Set(uses.map(({ sum }) => sum))]
-
-  for (const sum of sums) {
-    // A summary restates a result, so the inputs are sought where any sentence that uses it looks.
-    const users = uses.filter((use) => use.sum === sum)
-    const own = [...new Set(users.flatMap((use) => use.own))]
-    const inputs = inputsOf(sum)
-    const words = users.map(({ sentence }) => textOf(sentence)).join(' ')
-    const lost = dependencesOf(words, inputs, own, anchors).filter(
-      ({ figure, on, isLost }) => isLost && (own.includes(on) || !isConstant(Number(figure), 'divisor')),
-    )
-    if (lost.length > 0) stale.set(sum, [...new Set(lost.map(({ on }) => on))])
-  }
-  const quotes = anchors.flatMap(({ quoted }) => quoted.map(({ was }) => was))
-  // What is added to a map is visited by a loop over it, so this follows a chain of any length.
-  for (const [sum, causes] of stale) {
-    const result = evaluateArithmetic(sum.replace(/[=≈][^=≈]*$/, ''))
-    if (!result.ok) continue
-    for (const other of sums) {
-      const inputs = unmatchedFigures(inputsOf(other), quotes)
-      const isFed = unmatchedFigures(inputs.join(' ; '), [formatResult(result.value)]).length < inputs.length
-      if (isFed && !stale.has(other)) stale.set(other, causes)
-    }
-  }
-  return stale
-}
-
-/** Set apart, so that "12 / 5" is read as neither a date nor a ratio. */
-function inputsOf(sum: string): string {
-  return sum.replace(/[=≈][^=≈]*$/, '').replace(OPERATOR, ' ; ')
+/** The numbers that a sentence's figures were worked out from, set apart so that "12 / 5" is no date. */
+function inputsOf({ calculation, calculations = [] }: Sentence, given: Given): string {
+  if (calculation) return calculation.inputs.map(({ text }) => text).join(' ; ')
+  // An older report has only the arithmetic, which may start from another result.
+  const { facts } = statedBy(calculations.length > 0 ? given.excerpts : [])
+  return calculations
+    .map((sum) => (recompute(sum, facts, given.worked)?.expression ?? sum).replace(OPERATOR, ' ; '))
+    .join(' ; ')
 }

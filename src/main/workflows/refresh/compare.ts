@@ -15,7 +15,17 @@ import type { Source } from '../../store/runs/sources'
 import { quotedAdditions, rewriteOutdated, withContradictions, writeAdditions } from './additions'
 import type { Anchor } from './anchors'
 import { assemble } from './assemble'
-import { assessClaims, describeEdit, hasRemoval, isTouched, markRetracted, type Assessment } from './assess'
+import {
+  assessClaims,
+  describeEdit,
+  hasRemoval,
+  isCleared,
+  isTouched,
+  markRestated,
+  markRetracted,
+  unconfirmed,
+  type Assessment,
+} from './assess'
 import { dependencesOf } from './lost-figures'
 import { anchorsOf, carrySources } from './match-sources'
 import { findNews, freshSources } from './news'
@@ -34,7 +44,7 @@ export async function compare(state: RefreshState, run: RunContext): Promise<Ref
   const checking = checker.step('compare', 'Comparing each claim with its sources')
   const sourceNow = (was: string): Source[] =>
     corpus.sources.filter(({ snapshotId }) => snapshotId === (fates.find((fate) => fate.was === was)?.now ?? was))
-  const judged = await judgeOpen(assessClaims(earlier.report.blocks, anchors), sourceNow, run, checker)
+  const judged = markRestated(await judgeOpen(assessClaims(earlier.report.blocks, anchors), sourceNow, run, checker))
   checking.done(`Compared ${countOf(judged.length, 'claim')} with the sources`)
 
   // A Quotes only report stays one.
@@ -46,7 +56,9 @@ export async function compare(state: RefreshState, run: RunContext): Promise<Ref
   })
   const writing = writer.step('update', 'Bringing the report up to date')
   const rewritten = await rewriteOutdated(writer, writes ? judged : [], anchors, earlier.questions)
-  const around = { earlier, fates, anchors, corpus }
+  // A rival figure that replaces nothing may be news.
+  const told = anchors.filter((anchor) => anchor.rivals.length === 0 || !isCleared(anchor, judged))
+  const around = { earlier, fates, anchors: told, corpus }
   const news = await findNews(around, writes && run.hasModel, run, writer)
   const { written, suspicions, problem } =
     writes && news.length > 0
@@ -149,15 +161,23 @@ async function judgeOpen(
 }
 
 function claimOf({ sentence, cited, lead, place }: Assessment): EvidencedClaim {
-  return { text: textOf(sentence), cited, lead: lead ? textOf(lead) : undefined, place: place ?? undefined }
+  const { calculations } = sentence
+  return {
+    text: textOf(sentence),
+    cited,
+    calculations,
+    lead: lead ? textOf(lead) : undefined,
+    place: place ?? undefined,
+  }
 }
 
 function settle(claim: Assessment, weighed: EvidenceCheck, baseline: EvidenceCheck | undefined): Assessment {
   const { sentence, own } = claim
-  const { verdict, judge, isContradicted, fault } = weighed
+  const { verdict, judge, calculations, calculation, unfound, isContradicted, fault } = weighed
   const causes = own.filter(isTouched)
   const edit = describeEdit(causes)
-  const isQualified = causes.some((anchor) => anchor.isQualified)
+  const doubt = unconfirmed(sentence, edit)
+  const isQualified = causes.some((anchor) => anchor.isQualified || (anchor.rivals.length > 0 && doubt !== null))
   const isReversed = causes.some((anchor) => anchor.isReversed)
   const isWorse = doubtOf(weighed) > doubtOf(baseline ?? sentence)
   const isRefuted = isContradicted && fault === null && !baseline?.isContradicted
@@ -171,12 +191,15 @@ function settle(claim: Assessment, weighed: EvidenceCheck, baseline: EvidenceChe
   // Words that take a passage back leave its wording as it was, which is all that code and the small model go by.
   const isVouched = judge === 'model' || (judge !== null && !isQualified && !(isReversed && judge === 'local'))
   if (isVouched && !isWorse && !isRefuted && claim.cited.length > 0)
-    return doubtOf(weighed) > 0 ? claim : { ...claim, judgement: { verdict, reason: null, judge } }
+    return doubtOf(weighed) > 0
+      ? claim
+      : { ...claim, judgement: { verdict, reason: null, judge, calculations, calculation } }
 
   const reason = [edit, isWorse && weighed.reason].filter(Boolean).join(' ')
   let judgement: Judgement = { verdict: 'unchecked', reason: null, judge: null }
   if (claim.cited.length === 0) judgement = { verdict: 'unsupported', reason: edit, judge: 'code' }
-  else if (isWorse || isRefuted) judgement = { verdict, reason, judge, unfound: weighed.unfound }
+  else if (isWorse || isRefuted) judgement = { verdict, reason, judge, unfound }
+  else if (isQualified && doubt) judgement = doubt
   else if (isQualified || isReversed) judgement = { verdict: 'partly', reason, judge: 'code' }
   const kind = isRefuted || (isReversed && judge !== 'model') ? 'contradicted' : 'changed'
   return {

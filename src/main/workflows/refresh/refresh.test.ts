@@ -159,6 +159,52 @@ test('the judge decides on reworded passages, arithmetic is worked anew, and the
   ])
 })
 
+test.each([
+  ['beside it', 'Tolmouth quay.', 'Tolmouth quay. That was later revised down to 220.'],
+  ['in its own sentence', 'Tolmouth quay.', 'Tolmouth quay, since revised down to 220.'],
+  ['further down', /$/, '\n## Update\n\nThe berths counted along the Tolmouth quay now stand at 220.\n'],
+])('a figure that is revised %s is a doubt until a chat model has read that', async (_, old, revised) => {
+  const { footnote, options, write } = await surveyed()
+  write('tolmouth.md', FILES['tolmouth.md']!.replace(old, revised))
+  const unjudged = await footnote.research(REFRESH_REPORT, { ...options, cap: { costUsd: null, tokens: 1 } })
+  expect(resultOf('', unjudged, '').claims.filter(({ change }) => change !== 'holds')).toMatchObject([
+    {
+      text: 'Tolmouth has 239 berths.',
+      change: 'changed',
+      verdict: 'unchecked',
+      unfound: ['239'],
+      reason: expect.stringContaining('“220”'),
+    },
+  ])
+})
+
+test('a revised figure is written again, and a summary that repeats it is a doubt', async () => {
+  const { model, write, refresh } = await surveyed()
+  write('skarvik.md', FILES['skarvik.md']!.replace('quay.', 'quay. That was later revised down to 300.'))
+  model.script = (request) => {
+    const claims = claimsIn(request).filter(({ text }) => text.startsWith('Skarvik has 354'))
+    const alias = evidenceIn(request).find(({ quote }) => quote.includes('revised down'))?.alias
+    if (request.role === 'repair')
+      return { json: { repairs: claims.map(({ id }) => ({ id, text: `Skarvik has 300 berths [${alias}].` })) } }
+    const verdicts = claims.map(({ id }) => ({ id, verdict: 'contradicted' }))
+    return request.role === 'judge' && alias && claims.length > 0 ? { json: { verdicts } } : undefined
+  }
+  expect(resultOf('', await refresh(), '').claims.filter(({ change }) => change !== 'holds')).toMatchObject([
+    { text: 'Above all, Skarvik offers 354 berths.', change: 'changed', unfound: ['354'] },
+    { text: 'Skarvik has 300 berths.', change: 'contradicted', verdict: 'supported' },
+  ])
+})
+
+test('a source that has gone is news once, and its claims keep their mark', async () => {
+  const { folder, refresh } = await surveyed()
+  rmSync(join(folder, 'tolmouth.md'))
+  const [second, third] = [await refresh(), await refresh()]
+  expect(second.refresh?.changes).not.toEqual([])
+  expect(summariseRefresh(third.refresh!)).toMatch(/^Nothing has changed/)
+  const marksOf = (view: Outcome) => resultOf('', view, '').claims.map(({ change }) => change)
+  expect(marksOf(third)).toEqual(marksOf(second))
+})
+
 test('a new source that says otherwise contradicts a claim, which keeps its own citation', async () => {
   const { model, write, refresh } = await surveyed()
   write('recount.md', 'A second harbour survey count shows that Tolmouth has 90 sheds.')

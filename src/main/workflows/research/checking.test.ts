@@ -52,7 +52,7 @@ test('a judge that fails leaves sentences unchecked, and the report says so', as
   expect(report.notes).toEqual([expect.stringContaining('1 sentence unchecked')])
 })
 
-test('confidence comes from verdicts and independent sources: five sites with one story are one source', async () => {
+test('a finding’s independent sources are counted: five sites with one story are one source', async () => {
   const body = Array.from(
     { length: 12 },
     (_, index) => `The harbour board met for time number ${index} to weigh tides, cables and berths.`,
@@ -83,11 +83,7 @@ test('confidence comes from verdicts and independent sources: five sites with on
   )
   const { report } = await footnote.research(QUESTION, { reach: WEB, depth: 'deep' })
   expect(report.blocks[0]).toMatchObject({
-    confidence: [
-      { level: 'medium', sources: 1 },
-      { level: 'high', sources: 2 },
-      { level: 'low', sources: 2 },
-    ],
+    confidence: [{ sources: 1 }, { sources: 2 }, { sources: 2 }],
   })
 })
 

@@ -3,7 +3,7 @@ import { messageOf } from '@shared/errors'
 import { countOf } from '@shared/format/words'
 import { describeColumn } from '@shared/table/columns'
 import { emptyCell, type StoredCell } from '@shared/table/schema'
-import { layoutIn, tableOf } from '@shared/table/view'
+import { awaitsCheck, layoutIn, tableOf } from '@shared/table/view'
 import type { RunContext } from '../../agent/context'
 import { excerptsOf } from '../../agent/evidence-prompt'
 import { stopsRun } from '../../agent/graph'
@@ -85,7 +85,7 @@ export async function checkEarlier({ usesModel }: TableState, run: RunContext): 
   const layout = layoutIn(run.view().table)
   if (!layout || !usesModel) return {}
   const corpus = run.corpus()
-  for (const batch of batchesOf(visitsOf(layout, (cell) => cell?.verdict === 'unchecked'))) {
+  for (const batch of batchesOf(visitsOf(layout, awaitsCheck))) {
     const cells = batch.map(({ row, columns }) =>
       columns.flatMap((column) => layout.rows[row]?.cells[layout.columns.indexOf(column)] ?? []),
     )
@@ -104,7 +104,7 @@ async function checkCells(
   const claims = batch.flatMap(({ snapshotId, columns }, index) =>
     columns.flatMap((column, place) => {
       const cell = cells[index]?.[place]
-      if (cell?.verdict !== 'unchecked' || cell.value === null) return []
+      if (!cell || !awaitsCheck(cell) || cell.value === null) return []
       const evidence = cell.quotes.map(({ start, end }) => ({ snapshotId, start, end }))
       // The question is kept out of the text, or a figure in it would be looked for in the quote.
       return {
@@ -127,7 +127,8 @@ async function checkCells(
       const judgement = weighed[claims.findIndex((claim) => claim.cell === cell)]
       // A cell always asserts something, so a judge that calls it reasoning has not checked it.
       if (!judgement || judgement.verdict === 'analysis') return cell
-      return { ...cell, verdict: judgement.verdict, reason: judgement.reason, judge: judgement.judge }
+      const { verdict, reason, judge, unfound } = judgement
+      return { ...cell, verdict, reason, judge, unfound }
     }),
   )
 }

@@ -5,7 +5,7 @@ import type { TaskOf } from '@shared/runs/tasks'
 import type { RunView } from '@shared/runs/view'
 import { withColumns } from '@shared/table/columns'
 import { notesOnGaps } from '@shared/table/report'
-import { describeSize, tableOf } from '@shared/table/view'
+import { awaitsCheck, describeSize, tableOf } from '@shared/table/view'
 import { givenSources, type RunContext } from '../../agent/context'
 import { NO_CONTEXT, withRun, type GraphDefinition, type RunnableGraph } from '../../agent/graph'
 import { NO_SPEND } from '../../agent/spend'
@@ -18,7 +18,7 @@ import { earlierTable, layOut, TableAnnotation, taskOf, type TableState, type Ta
 function deliver(_: TableState, run: RunContext): TableUpdate {
   const table = tableOf(run.view().table)
   const sources = givenSources(run)
-  const unchecked = table?.rows.flatMap(({ cells }) => cells.filter(({ verdict }) => verdict === 'unchecked')).length
+  const unchecked = table?.rows.flatMap(({ cells }) => cells.filter(awaitsCheck)).length
   const missed = unchecked
     ? [`${countOf(unchecked, 'value')} could not be checked. Updating the table tries again.`]
     : []

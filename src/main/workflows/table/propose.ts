@@ -12,6 +12,7 @@ import {
   type Column,
 } from '@shared/table/columns'
 import { costsMoney, DOCUMENT_TOKENS, workFor, type Workload } from '@shared/table/estimate'
+import { awaitsCheck } from '@shared/table/view'
 import type { Branch, RunContext } from '../../agent/context'
 import { askUser } from '../../agent/graph'
 import { askForJson, clip, SOURCES_ARE_DATA, tag } from '../../agent/prompting'
@@ -139,6 +140,6 @@ function workloadOf(run: RunContext): Workload {
     groups.set(filled.join(), group)
   }
   const terms = prices && estimate && { reader: prices.reader, checker: prices.writer, cap: estimate.cap }
-  const unchecked = rows.flatMap(({ cells }) => cells.filter((cell) => cell?.verdict === 'unchecked')).length
+  const unchecked = rows.flatMap(({ cells }) => cells.filter(awaitsCheck)).length
   return { known, groups: [...groups.values()], unchecked, terms }
 }

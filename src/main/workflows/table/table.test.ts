@@ -7,7 +7,7 @@ import { parseColumn } from '@shared/table/columns'
 import { workFor } from '@shared/table/estimate'
 import { basisOfTable } from '@shared/table/report'
 import { isDoubtful, remarkOn, tableOf, textOfCell } from '@shared/table/view'
-import { cellsFor, tagged } from '@testing/cooperative-model'
+import { cellsFor, sentencesIn, tagged } from '@testing/cooperative-model'
 import { ASK } from '@testing/driver'
 import type { Script } from '@testing/scripted-model'
 import { studies, STUDY_COLUMNS, studyOf, tableTask } from '@testing/studies'
@@ -253,4 +253,59 @@ test('a value has the source’s own characters, though the prompt could not hol
   const { tabulate, model } = await setUp({ 'study.txt': `Main effect: ${value}.` })
   expect((await tabulate(['Main effect'])).texts).toEqual([[value]])
   expect(model.requests[0].text).not.toContain('a<b')
+})
+
+const STATEMENT = `# Results
+
+(in millions, except per share data)
+
+| | 2023 | 2022 |
+| --- | --- | --- |
+| Sales | $5,120 | $4,800 |
+| Net income (loss) | (1,234) | 310 |
+| Dividend per share | 1.25 | 1.10 |
+| Stores (number) | 640 | 610 |
+`
+
+test('a value from a table has its scale and sign, and one that is not found is a doubt', async () => {
+  const answers = [
+    ['Sales', '$5,120'],
+    ['Sales', '4,800 (in millions)'],
+    ['Net income', '(1,234)'],
+    ['Dividend', '1.25'],
+    ['Stores', '640'],
+    ['Sales', '77'],
+  ]
+  const { model, tabulate, call } = await setUp({ 'results.md': STATEMENT }, (request) => {
+    const cells = answers.map(([row, value], index) => {
+      const sentences = sentencesIn(request).flatMap(({ number, text }) => (text.startsWith(row) ? number : []))
+      return { column: index + 1, sentences, value }
+    })
+    return request.role === 'cells' ? { json: { cells } } : undefined
+  })
+  const columns = ['Sales', 'Earlier sales', 'Net income', 'Dividend', 'Stores', 'Ships']
+  const { table, view, runId, threadId } = await tabulate(columns.map((name) => `${name} [number]`))
+  expect(table.rows[0].cells.map((cell) => [cell.value, cell.number, isDoubtful(cell)])).toEqual([
+    ['$5,120 million', 5.12e9, false],
+    ['4,800 million', 4.8e9, false],
+    ['−1,234 million', -1.234e9, false],
+    ['1.25', 1.25, false],
+    ['640', 640, false],
+    ['77', 77, true],
+  ])
+  expect(resultOf(threadId, view, '').rows[0].cells[5]).toMatchObject({ verdict: 'unchecked', unfound: ['77'] })
+  const exported = async (format) => (await call('exportReport', { runId, format })).content
+  expect(await exported('csv')).toMatch(/5120000000,"\$5,120 million".*77,"77","figure not confirmed"/)
+  expect(await exported('md')).toMatch(/1 unconfirmed[^]*⚠ figure not confirmed/)
+  model.requests.length = 0
+  await tabulate([], { threadId })
+  expect(model.requests).toEqual([])
+})
+
+test('with no model, a row is shown with its header and unit', async () => {
+  const { tabulate } = await setUp({ 'results.md': STATEMENT }, null)
+  expect((await tabulate(['Sales'])).table.rows[0].cells[0]).toMatchObject({
+    value: 'Sales | 2023: $5,120 | 2022: $4,800 (in millions, except per share data)',
+    quotes: [{ quote: 'Sales | $5,120 | $4,800' }],
+  })
 })

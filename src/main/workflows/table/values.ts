@@ -1,8 +1,10 @@
 import { shorten } from '@shared/format/words'
 import { valuesOf, type Column } from '@shared/table/columns'
 import { emptyCell, type Quote, type StoredCell } from '@shared/table/schema'
+import { excerptsOf } from '../../agent/evidence-prompt'
+import { statedBy } from '../../claims/figures/facts'
 import type { Corpus } from '../../library/corpus'
-import { sliceOf, type SourceRange } from '../../text/evidence'
+import { sliceOf, type Excerpt, type SourceRange } from '../../text/evidence'
 import { plainDigits, signOf } from '../../text/figures/figure'
 import { readQuantities } from '../../text/figures/quantities'
 
@@ -14,18 +16,39 @@ const NO_ANSWER =
 /** "500 m" is a length, where "5m" and "$5 m" are five million. */
 const UNIT_LIKE_A_SCALE = /(?<=\d)(?: ?mm| [mtK])\b/g
 const MONEY = /\p{Sc}|USD|EUR|GBP/u
+const LONE_FIGURE =
+  /^(?<before>[(−–-]?(?:\p{Lu}{0,2}\p{Sc} ?|\p{Lu}{3} )?[(−–-]?)(?<digits>\d[\d.,]*)\)?(?<after> \p{Lu}{3}| dollars| euros| pounds)?$/u
+const COPIED_UNIT = /,? \(?(?:\S+ )?in (?:thousand|million|billion)s\b.*$/i
+const SCALE_WORDS = new Map([
+  [1e3, 'thousand'],
+  [1e6, 'million'],
+  [1e9, 'billion'],
+])
 
 /** A model's answer as a cell that has yet to be checked. Null where it says that there is none. */
 export function cellOf(column: Column, given: string | null, ranges: SourceRange[], corpus: Corpus): StoredCell | null {
   const written = shorten(given ?? '', LONGEST_VALUE)
   if (NO_ANSWER.test(written) && !choiceOf(column, written)) return null
-  const value = valueIn(column, written)
+  const cited = ranges.slice(0, MOST_QUOTES)
+  const value = valueIn(column, valuesOf(column) ? written : withScale(written, excerptsOf(cited, corpus)))
   if (!value) return emptyCell('unfilled', `The model’s answer, “${shorten(written, 60)}”, does not fit the column.`)
   const answered = { ...emptyCell('answered' as const), ...value }
   if (ranges.length === 0)
     return { ...answered, verdict: 'uncited', reason: 'The model pointed at no sentence for it.', judge: 'code' }
-  const quotes = ranges.slice(0, MOST_QUOTES).map((range) => quoteAt(range, corpus))
+  const quotes = cited.map((range) => quoteAt(range, corpus))
   return { ...answered, verdict: 'unchecked', quotes }
+}
+
+/** A lone figure from a table, as it reads outside it: under "in millions", "(1,234)" is "−1,234 million". */
+export function withScale(text: string, cited: Excerpt[]): string {
+  const { before = '', digits, after = '' } = LONE_FIGURE.exec(text.replace(COPIED_UNIT, ''))?.groups ?? {}
+  const size = digits && numberIn(digits)
+  const cells = statedBy(cited).facts.filter(({ cell, readings }) => cell && readings[0]?.value === size)
+  const [scale, another] = new Set(cells.map(({ scales, isScaleSure }) => (isScaleSure && scales[0]) || 1))
+  if (scale === undefined || another !== undefined) return text
+  const word = SCALE_WORDS.get(scale)
+  const sign = /[(−–-]/.test(before) ? '−' : ''
+  return word || sign ? `${sign}${before.replace(/[(−–-]/g, '')}${digits}${word ? ` ${word}` : ''}${after}` : text
 }
 
 /** The text as a value of the column's type, or null if it is none. */

@@ -1,22 +1,14 @@
 import { memo, type ReactElement } from 'react'
-import { describeConfidence, sentencesOf } from '@shared/report/reading'
-import type { Block, Citation, Confidence, Draft } from '@shared/report/schema'
+import { describeSourceCount, sentencesOf } from '@shared/report/reading'
+import type { Block, Citation, Draft, SourceCount } from '@shared/report/schema'
 import { BlockContext } from '../citations/context'
 import styles from './prose.module.css'
 import { Quotation, Table } from './quotation'
 import { Maths, Sentences } from './sentences'
 
-function ConfidenceLabel({ confidence }: { confidence: Confidence }): ReactElement {
-  return (
-    <p className={styles.confidence} data-level={confidence.level}>
-      <svg viewBox="0 0 11 10" aria-hidden>
-        <rect y="6" width="3" height="4" rx="1" />
-        <rect x="4" y="3" width="3" height="7" rx="1" />
-        <rect x="8" width="3" height="10" rx="1" />
-      </svg>
-      {describeConfidence(confidence)}
-    </p>
-  )
+function SourceCountLabel({ count }: { count: SourceCount | undefined }): ReactElement | null {
+  const label = describeSourceCount(count)
+  return label === null ? null : <p className={styles.sourceCount}>{label}</p>
 }
 
 function BlockView({ block }: { block: Block }): ReactElement {
@@ -45,7 +37,7 @@ function BlockView({ block }: { block: Block }): ReactElement {
           {block.items.map((item, index) => (
             <li key={index}>
               <Sentences sentences={item} />
-              {block.confidence?.[index] && <ConfidenceLabel confidence={block.confidence[index]} />}
+              <SourceCountLabel count={block.confidence?.[index]} />
             </li>
           ))}
         </List>

@@ -92,13 +92,19 @@ function flagOf(sentence: Sentence): ReactElement | null {
       </button>
     )
   }
-  if (!isDoubt && !sentence.calculations?.length) return null
-  return (
-    <button type="button" data-flag>
-      {isDoubt ? <TriangleAlert /> : <Calculator />}
-      {isDoubt ? flagTextOf(sentence) : 'recomputed by code'}
+  if (isDoubt) {
+    return (
+      <button type="button" data-flag>
+        <TriangleAlert />
+        {flagTextOf(sentence)}
+      </button>
+    )
+  }
+  return sentence.calculations?.length ? (
+    <button type="button" className={styles.recomputed} data-flag aria-label="recomputed by code">
+      <Calculator />
     </button>
-  )
+  ) : null
 }
 
 const Formula = lazy(async () => ({ default: (await import('./formula')).Formula }))

@@ -8,6 +8,7 @@ import {
   STANDINGS,
   tallyOf,
   VERDICTS,
+  workingsOf,
   type Standing,
 } from '@shared/report/reading'
 import { describeRetraction, type Retraction, type Sentence } from '@shared/report/schema'
@@ -30,8 +31,8 @@ export function VerdictNote({ sentence }: { sentence: Sentence }): ReactElement 
         {judge !== null && ` · ${judge}`}
       </p>
       <p dir="auto">{sentence.reason ?? VERDICTS[sentence.verdict].meaning}</p>
-      {sentence.calculations?.map((calculation, index) => (
-        <p key={index}>Recomputed by code: {calculation}</p>
+      {workingsOf(sentence).map((working, index) => (
+        <p key={index}>Recomputed by code: {working}</p>
       ))}
     </div>
   )

@@ -1,9 +1,19 @@
 import { Check, ChevronDown, ChevronUp, CircleCheck, Pencil, Trash2, Undo2, X } from 'lucide-react'
-import { useEffect, useLayoutEffect, useRef, useState, type ReactElement, type RefObject } from 'react'
+import {
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+  type MouseEvent,
+  type ReactElement,
+  type RefObject,
+} from 'react'
 import type { Review } from '@shared/contract/reading'
 import { isOpenDoubt, textOf } from '@shared/report/reading'
 import type { Citation, Draft, Sentence } from '@shared/report/schema'
-import { Button, IconButton } from '../../ui/button'
+import { openSource } from '../../source/source-store'
+import { Button, IconButton, LinkButton } from '../../ui/button'
 import { onPlainKey } from '../../ui/keys'
 import { ErrorNotice } from '../../ui/notice'
 import { CitationButton, placeOf } from '../citations/citation-button'
@@ -23,7 +33,7 @@ interface ReviewDockProps {
   onWalk: (walk: Walk | null) => void
   /** Null where the text cannot be changed: a draft, or an earlier version. */
   editor: Editor | null
-  /** The words are somebody else's: a doubt can be accepted, and nothing else. */
+  /** The words are an audited text's or an answer's: a doubt can be accepted, and nothing else. */
   keepsWords?: boolean
 }
 
@@ -180,6 +190,7 @@ function Grounds({ sentence, citations }: { sentence: Sentence; citations: Citat
       ) : (
         <VerdictNote sentence={sentence} />
       )}
+      {sentence.calculation && <Inputs inputs={sentence.calculation.inputs} cited={cited} />}
       {cited.map((citation) => (
         <figure key={citation.number}>
           <q dir="auto">{citation.quote}</q>
@@ -189,5 +200,40 @@ function Grounds({ sentence, citations }: { sentence: Sentence; citations: Citat
         </figure>
       ))}
     </div>
+  )
+}
+
+interface InputsProps {
+  inputs: NonNullable<Sentence['calculation']>['inputs']
+  cited: Citation[]
+}
+
+/** What a figure was recomputed from. Each input that is in a cited passage opens its own cell or number. */
+function Inputs({ inputs, cited }: InputsProps): ReactElement {
+  const listId = useId()
+  const located = inputs.map(({ text, line, offset = 0 }) => {
+    const citation = line ? cited.find(({ quote }) => quote.includes(line)) : undefined
+    if (!line || !citation) return null
+    const start = citation.start + citation.quote.indexOf(line) + offset
+    return { ...citation, start, end: start + text.length }
+  })
+  const excerpts = located.filter((excerpt) => excerpt !== null)
+  return (
+    <ul className={styles.inputs} aria-label="Inputs">
+      {inputs.map(({ text, place }, index) => {
+        const excerpt = located[index]
+        const open = ({ currentTarget }: MouseEvent<HTMLElement>): void =>
+          openSource(
+            { listId, noun: 'Input', excerpts, index: excerpts.findIndex((one) => one === excerpt) },
+            currentTarget,
+          )
+        return (
+          <li key={index}>
+            {excerpt ? <LinkButton onClick={open}>{text}</LinkButton> : <span>{text}</span>}
+            <span dir="auto">{place}</span>
+          </li>
+        )
+      })}
+    </ul>
   )
 }

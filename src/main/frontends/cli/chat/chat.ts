@@ -3,7 +3,7 @@ import { describeMetrics } from '@shared/contract/model-words'
 import type { Thread } from '@shared/contract/threads'
 import { UserError } from '@shared/errors'
 import { countOf, shorten } from '@shared/format/words'
-import { sentencesOf, textOf, VERDICTS } from '@shared/report/reading'
+import { describeVerdict, isDoubt, sentencesOf, textOf } from '@shared/report/reading'
 import { questionSchema } from '@shared/runs/prompts'
 import type { RunTask } from '@shared/runs/tasks'
 import { EMPTY_RUN, isFinished, type RunView } from '@shared/runs/view'
@@ -177,10 +177,9 @@ function describeState(views: RunView[]): string {
 
 function describeHistory(views: RunView[]): string {
   const turns = views.map(({ question, report, status }, index) => {
-    const sentences = sentencesOf(report?.blocks ?? []).map((sentence) => {
-      const verdict = sentence.verdict && VERDICTS[sentence.verdict]
-      return `${textOf(sentence)}${verdict?.doubtful ? ` [${verdict.label}]` : ''}`
-    })
+    const sentences = sentencesOf(report?.blocks ?? []).map(
+      (sentence) => `${textOf(sentence)}${isDoubt(sentence) ? ` [${describeVerdict(sentence)}]` : ''}`,
+    )
     return `${index + 1}. ${oneLine(question)}\n   ${shorten(oneLine(sentences.join(' ')), LONGEST_ANSWER) || `(${status})`}`
   })
   return turns.join('\n') || NOTHING_YET

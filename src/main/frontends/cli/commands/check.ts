@@ -1,7 +1,7 @@
 import { claimPairSchema, type CheckedPair } from '@shared/contract/ipc'
 import { describeBytes } from '@shared/contract/model-words'
 import { countOf } from '@shared/format/words'
-import { judgeOf, labelOf, VERDICTS } from '@shared/report/reading'
+import { describeCalculation, flagTextOf, isDoubt, judgeOf } from '@shared/report/reading'
 import type { Workspace } from '../../../workspace/types'
 import { readJsonLines } from '../inputs'
 import { EXIT, print, printJson, tell, wantsJsonLines, type ExitStatus, type JsonOption } from '../output'
@@ -65,8 +65,8 @@ async function explainUnchecked(workspace: Workspace, count: number): Promise<vo
 
 function render(pair: CheckedPair): string {
   const screen = screenOf(process.stdout)
-  const { doubtful } = VERDICTS[pair.verdict]
-  const why = [judgeOf(pair), pair.reason].flatMap((part) => (part ? ` · ${oneLine(part)}` : [])).join('')
-  const verdict = screen.paint(doubtful ? 'yellow' : 'bold', labelOf(pair.verdict, pair.judge))
+  const working = pair.calculation && describeCalculation({ ...pair, calculations: [pair.calculation.expression] })
+  const why = [judgeOf(pair), pair.reason, working].flatMap((part) => (part ? ` · ${oneLine(part)}` : [])).join('')
+  const verdict = screen.paint(isDoubt(pair) ? 'yellow' : 'bold', flagTextOf(pair))
   return wrap(`${oneLine(String(pair.id))}  ${verdict}${screen.paint('dim', why)}`, screen.width, '', '  ')
 }

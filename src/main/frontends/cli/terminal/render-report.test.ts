@@ -27,7 +27,7 @@ function reportSaying(text: string): Report {
         type: 'list',
         ordered: true,
         items: [[{ ...sentence, calculations: [text] }]],
-        confidence: [{ level: 'high', sources: 2 }],
+        confidence: [{ sources: 2 }],
       },
       { type: 'table', header: [text], rows: [[[sentence]]] },
       { type: 'code', text },
@@ -60,12 +60,12 @@ test('shows citations with their source and page, marks only doubts, and account
   expect(rendered).toContain('1 file: 1 unreadable\n  x (unreadable): x')
 })
 
-test('shows confidence, recomputed figures, and a web source with its details and whole address', () => {
+test('shows independent sources, recomputed figures, and a web source with its details and whole address', () => {
   const report = reportSaying('x')
   const source = `https://example.org/${'long/'.repeat(20)}`
   const citations = report.citations.map((citation) => ({ ...citation, source, page: null }))
   const rendered = renderReport({ ...report, citations }, screen)
-  expect(rendered).toContain('1. x [1] (recomputed by code: x)\n   High confidence, 2 independent sources')
+  expect(rendered).toContain('1. x [1] (recomputed by code: x)\n   Cites 2 independent sources')
   expect(rendered).toContain(`x\n  x · x · doi:x\n  ${source}\n  [1] “x”`)
 })
 

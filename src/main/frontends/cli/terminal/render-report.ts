@@ -14,7 +14,7 @@ import {
   bibliographyOf,
   bylineOf,
   contextBeside,
-  describeConfidence,
+  describeSourceCount,
   describeVerdict,
   isAddress,
   isFile,
@@ -26,6 +26,7 @@ import {
   standingOf,
   summariseCoverage,
   tallyOfFindings,
+  workingsOf,
 } from '@shared/report/reading'
 import {
   describeRetraction,
@@ -97,8 +98,8 @@ function renderBlock(block: Block, report: Report, screen: Screen): string {
     case 'list':
       return block.items
         .map((item, index) => {
-          const confidence = block.confidence?.[index]
-          const below = confidence ? `\n${screen.paint('dim', describeConfidence(confidence))}` : ''
+          const count = describeSourceCount(block.confidence?.[index])
+          const below = count ? `\n${screen.paint('dim', count)}` : ''
           return wrap(`${prose(item)}${below}`, screen.width, block.ordered ? `${index + 1}. ` : '• ')
         })
         .join('\n')
@@ -130,7 +131,8 @@ function renderSentence(sentence: Sentence, report: Report, screen: Screen): str
     parts.push(screen.paint('dim', `(${describeVerdict(sentence)})`))
   }
   if (change && change.kind !== 'holds') parts.push(screen.paint('magenta', `(${describeMark(change)})`))
-  if (calculations?.length) parts.push(screen.paint('dim', oneLine(`(recomputed by code: ${calculations.join('; ')})`)))
+  if (calculations?.length)
+    parts.push(screen.paint('dim', oneLine(`(recomputed by code: ${workingsOf(sentence).join('; ')})`)))
   return parts.join(' ')
 }
 
