@@ -8,6 +8,7 @@ export const DEEPEST_NESTING = 200
 /** Of attachments inside attachments. */
 export const DEEPEST_ENCLOSURE = 5
 const MOST_CHARACTERS = 60_000_000
+export const QUERY_SECONDS = 15
 
 /** Ends a reader wherever it is. The message completes "The file …". */
 export class OverLimit extends Error {}

@@ -82,3 +82,31 @@ export const parseRequestSchema = z.object({
   included: z.array(z.string()).optional(),
 })
 export type ParseRequest = z.infer<typeof parseRequestSchema>
+
+const rowsSchema = z.array(z.array(z.union([z.string(), z.number(), z.null()])))
+
+export const queryRequestSchema = z.object({
+  sql: z.string(),
+  tables: z.array(
+    z.object({ name: z.string(), columns: z.array(z.string()), types: z.array(z.string()), rows: rowsSchema }),
+  ),
+})
+export type QueryRequest = z.infer<typeof queryRequestSchema>
+
+const queryResultSchema = z.object({
+  ok: z.literal(true),
+  columns: z.array(z.string()),
+  rows: rowsSchema,
+  /** The tables that it read. */
+  read: z.array(z.string()),
+  /** The rows of its one table that the result comes from, counted from 0. Null where that cannot be told. */
+  used: z.array(z.int()).nullable(),
+})
+export type QueryResult = z.infer<typeof queryResultSchema>
+
+export const queryOutcomeSchema = z.union([
+  queryResultSchema,
+  parseFailureSchema,
+  z.object({ ok: z.literal(false), reason: z.string() }),
+])
+export type QueryOutcome = z.infer<typeof queryOutcomeSchema>

@@ -5,6 +5,7 @@ import { shorten } from '@shared/format/words'
 import { isAddress } from '@shared/report/reading'
 import type { Citation } from '@shared/report/schema'
 import { withFileName } from '../documents/identity/identity'
+import type { Queryable } from '../documents/tables/query'
 import type { Database } from '../store/database'
 import { warningIfPartial } from '../store/library/hidden-parts'
 import {
@@ -203,6 +204,13 @@ export class Corpus {
       )
     })
     return [...new Set(picked)]
+  }
+
+  /** The files, for SQL over their tables. Each is loaded only if it is asked for. */
+  queryable(): (Queryable & { source: string; snapshotId: string })[] {
+    return this.sources.flatMap(({ source, name, snapshotId }) =>
+      snapshotId === null ? [] : { source, name, snapshotId, load: () => findSnapshot(this.db, snapshotId) },
+    )
   }
 
   match(terms: Term[], limit: number, within: string[] = this.snapshotIds): ScoredPassage[] {

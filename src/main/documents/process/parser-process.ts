@@ -1,14 +1,14 @@
 import { Worker } from 'node:worker_threads'
 import { z } from 'zod'
 import { readDocumentAt } from '../read-document'
-import { parseRequestSchema } from '../types'
+import { parseRequestSchema, queryRequestSchema } from '../types'
 import { VIEW_JOBS, type PageViewer } from '../viewing/jobs'
 import { PROGRESS } from './parser-child'
 
 const PROGRESS_INTERVAL_MS = 1000
 
 const orderSchema = z.object({
-  job: z.enum(['parse', 'parseCited', 'pageSizes', 'renderPage', 'locate']),
+  job: z.enum(['parse', 'parseCited', 'query', 'pageSizes', 'renderPage', 'locate']),
   request: z.unknown(),
 })
 
@@ -37,6 +37,10 @@ async function carryOut({ job, request }: z.infer<typeof orderSchema>): Promise<
   if (job === 'parseCited') {
     const { readCitedAt } = await import('../cited/read')
     return readCitedAt(parseRequestSchema.parse(request), progressReporter())
+  }
+  if (job === 'query') {
+    const { runSql } = await import('../tables/run-sql')
+    return runSql(queryRequestSchema.parse(request), progressReporter())
   }
   const view = await (viewer ??= import('../viewing/viewer').then(({ createViewer }) => createViewer()))
   if (job === 'pageSizes') return view.pageSizes(VIEW_JOBS.pageSizes.request.parse(request))

@@ -2,8 +2,9 @@ import type { z } from 'zod'
 import { messageOf } from '@shared/errors'
 import type { Host } from '../../platform/host'
 import { citedOutcomeSchema, type CitedOutcome } from '../cited/types'
+import { QUERY_SECONDS } from '../limits'
 import { failure } from '../reader'
-import { parseOutcomeSchema, type ParseFailure, type ParseOutcome, type ParseRequest } from '../types'
+import { parseOutcomeSchema, queryOutcomeSchema, type ParseFailure, type ParseOutcome, type ParseRequest, type QueryOutcome, type QueryRequest } from '../types'
 import { VIEW_JOBS, type PageViewer } from '../viewing/jobs'
 import { adoptParserChild, type Order, type ParserChild } from './parser-child'
 
@@ -14,19 +15,22 @@ export type ParserOptions = Partial<Omit<PoolOptions, 'killsOnAbort'>>
 const READING: PoolOptions = { maxChildren: 2, deadlineMs: 5 * 60_000, idleMs: 30_000, killsOnAbort: true }
 /** Scrolling past a page aborts its job, which must not cost the open file. */
 const VIEWING: PoolOptions = { maxChildren: 1, deadlineMs: 60_000, idleMs: 120_000, killsOnAbort: false }
+const QUERYING: PoolOptions = { ...READING, deadlineMs: QUERY_SECONDS * 1000 }
 
 /** Reads files and shows their pages, in separate children, so that a page never waits for indexing. */
 export function createParser(host: Pick<Host, 'fork'>, options: ParserOptions = {}): Parser {
   const readers = createParserPool(host, { ...READING, ...options })
   const viewer = createParserPool(host, VIEWING)
+  const queries = createParserPool(host, QUERYING)
   return {
     parse: (request, signal) => readers.run({ job: 'parse', request }, parseOutcomeSchema, signal),
     parseCited: (request, signal) => readers.run({ job: 'parseCited', request }, citedOutcomeSchema, signal),
+    query: (request, signal) => queries.run({ job: 'query', request }, queryOutcomeSchema, signal),
     pageSizes: (request, signal) => viewer.run({ job: 'pageSizes', request }, VIEW_JOBS.pageSizes.outcome, signal),
     renderPage: (request, signal) => viewer.run({ job: 'renderPage', request }, VIEW_JOBS.renderPage.outcome, signal),
     locate: (request, signal) => viewer.run({ job: 'locate', request }, VIEW_JOBS.locate.outcome, signal),
     async close() {
-      await Promise.all([readers.close(), viewer.close()])
+      await Promise.all([readers.close(), viewer.close(), queries.close()])
     },
   }
 }
@@ -145,5 +149,7 @@ export interface Parser extends PageViewer {
   parse(request: ParseRequest, signal?: AbortSignal): Promise<ParseOutcome>
   /** Reads a text for its claims and citations, and not as a source. */
   parseCited(request: ParseRequest, signal?: AbortSignal): Promise<CitedOutcome>
+  /** Runs one read-only SQL statement over the tables given. */
+  query(request: QueryRequest, signal?: AbortSignal): Promise<QueryOutcome>
   close(): Promise<void>
 }

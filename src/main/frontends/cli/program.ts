@@ -2,7 +2,7 @@ import { Command, CommanderError, Option } from 'commander'
 import { exportFormatSchema, exportOptionsSchema, USUAL_EXPORT } from '@shared/contract/export'
 import { messageOf, UserError } from '@shared/errors'
 import { version } from '../../../../package.json'
-import { collect, parseCount, parsePages, parsePath, parseSeconds } from './option-parsers'
+import { collect, collectPaths, parseCount, parsePages, parsePath, parseSeconds } from './option-parsers'
 import { commandLine, EXIT, isClosedPipe, printJson, tell, UsageError, type ExitStatus } from './output'
 import { addRunCommands, THREAD, withRunOptions, type Lazily } from './run-commands'
 
@@ -120,6 +120,14 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .requiredOption('--folder <dir>', 'the folder to look in', parsePath)
     .option('--in <name>', IN_FILES, collect)
     .action(lazily(async () => (await import('./commands/search')).find))
+
+  program
+    .command('query')
+    .description('run one SELECT over sheets and the tables of documents; with no SQL, list them')
+    .argument('[sql]', 'in SQLite’s dialect, in quotes')
+    .option('--folder <dir>', 'the folder whose files to use', parsePath)
+    .option('--file <path>', 'a file to use; may be repeated', collectPaths)
+    .action(lazily(async () => (await import('./commands/query')).run))
 
   program
     .command('forget')

@@ -61,7 +61,10 @@ export async function run(inputs: string[], options: Options): Promise<ExitStatu
   const web = webAccess.session({ ...webConfigFrom(host.env), engines: [], crossrefUrl: null })
   const choices = { password: options.password ?? null, included: options.include }
   const read = async (input: string): Promise<Reading> => {
-    if (!isUrl(input)) return readFile(parser, input, choices)
+    if (!isUrl(input)) {
+const source = speltOnDisk(input)
+return readingOf(source, basename(source), await parseFile(parser, input, choices))
+}
     return isOffline ? failure(input, LOCAL_ONLY_REASON) : readPage(parser, web, input, choices)
   }
   let status: ExitStatus = EXIT.done
@@ -108,18 +111,18 @@ async function isLocalOnly(): Promise<boolean> {
   return withWorkspace(async (workspace) => (await workspace.call('getSettings', undefined)).settings.localOnly)
 }
 
-async function readFile(parser: Parser, file: string, choices: Choices): Promise<Reading> {
+export async function parseFile(parser: Parser, file: string, choices: Choices): Promise<ParseOutcome> {
   const source = speltOnDisk(file)
   const bytes = await bytesOfPath(source)
   const problem = await problemWith(bytes).catch(describeFileProblem)
-  if (problem !== null) return failure(source, problem)
+  if (problem !== null) return { ok: false, cause: 'damaged', reason: problem }
   const name = basename(source)
-  if (bytes === source) return readingOf(source, name, await parser.parse({ path: source, name, ...choices }))
+  if (bytes === source) return parser.parse({ path: source, name, ...choices })
   // The parser takes only a path in UTF-8.
   return inTemporaryFolder(async (folder) => {
     const path = join(folder, 'link')
     await symlink(bytes, path)
-    return readingOf(source, name, await parser.parse({ path, name, ...choices }))
+    return parser.parse({ path, name, ...choices })
   })
 }
 
@@ -133,7 +136,7 @@ async function readPage(parser: Parser, web: Web, url: string, choices: Choices)
   })
 }
 
-async function inTemporaryFolder(read: (folder: string) => Promise<Reading>): Promise<Reading> {
+async function inTemporaryFolder<Result>(read: (folder: string) => Promise<Result>): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), 'footnote-'))
   try {
     return await read(folder)

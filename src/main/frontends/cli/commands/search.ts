@@ -65,7 +65,7 @@ async function queriesFrom(query: string | undefined, file: string | undefined):
   return [{ _id: null, text: query }]
 }
 
-async function indexWithProgress(
+export async function indexWithProgress(
   workspace: Workspace,
   folder: string,
   isEmbedded: boolean = true,

@@ -1,0 +1,84 @@
+import { basename } from 'node:path'
+import { UserError } from '@shared/errors'
+import { countOf } from '@shared/format/words'
+import { createParser, type Parser } from '../../../documents/process/parser'
+import { queryFiles, tablesIn, type Queryable } from '../../../documents/tables/query'
+import type { Value } from '../../../documents/tables/typed'
+import { createNodeHost } from '../../../platform/node-host'
+import { EXIT, print, printJson, tell, UsageError, wantsJsonLines, type ExitStatus, type JsonOption } from '../output'
+import { oneLine } from '../terminal/text'
+import { parseFile } from './read'
+
+interface Options extends JsonOption {
+  folder?: string
+  file?: string[]
+}
+
+type File = Queryable & { source: string }
+
+export async function run(sql: string | undefined, options: Options): Promise<ExitStatus> {
+  const { folder, file: paths = [] } = options
+  if (folder === undefined && paths.length === 0) throw new UsageError('Give --folder DIR or --file FILE.')
+  const parser = createParser(createNodeHost())
+  const answer = (files: File[]): Promise<void> =>
+    sql === undefined ? list(files, options) : select(parser, files, sql, options)
+  try {
+    const files = await Promise.all([...new Set(paths)].map((path) => fileAt(parser, path)))
+    if (folder === undefined) await answer(files)
+    else {
+      const [{ withWorkspace }, { indexWithProgress }] = await Promise.all([import('../with-workspace'), import('./search')])
+      await withWorkspace(async (workspace) => {
+        const { corpus } = await indexWithProgress(workspace, folder, false)
+        await answer([...corpus.queryable(), ...files])
+      })
+    }
+    return EXIT.done
+  } finally {
+    await parser.close()
+  }
+}
+
+async function fileAt(parser: Parser, source: string): Promise<File> {
+  const outcome = await parseFile(parser, source, { password: null })
+  if (!outcome.ok) throw new UserError(`${source}: ${outcome.reason}`)
+  if (outcome.document.warning !== null) tell(oneLine(`${source}: ${outcome.document.warning}`))
+  return { source, name: basename(source), load: () => outcome.document }
+}
+
+function list(files: File[], options: Options): Promise<void> {
+  const tables = tablesIn(files).map(({ name, file, columns, types, rows, page, caption, unit, notes }) => {
+    return { name, source: file.source, columns, rowCount: rows.length, types, page, caption, unit, notes }
+  })
+  if (wantsJsonLines(options)) return printJson({ tables })
+  const entries = tables.map(({ name, rowCount, caption, unit, columns, types, notes }) =>
+    [
+      [name, countOf(rowCount, 'row'), caption, unit].filter(Boolean).join(' · '),
+      columns.map((column, index) => `${column} (${types[index]})`).join(', '),
+      ...notes,
+    ]
+      .map(oneLine)
+      .join('\n  '),
+  )
+  return print(entries.join('\n\n') || 'There is no sheet or table.')
+}
+
+async function select(parser: Parser, files: File[], sql: string, options: Options): Promise<void> {
+  const result = await queryFiles(parser, files, sql)
+  if (!result.ok) {
+    const advice = result.reason.includes('no such table') ? ' Leave the SQL out to list the tables.' : ''
+    throw new UserError(result.reason + advice)
+  }
+  const { columns, rows, tables } = result
+  for (const { name, notes } of tables) for (const note of notes) tell(oneLine(`${name}: ${note}`))
+  if (wantsJsonLines(options)) return printJson({ columns, rows })
+  const textOf = (value: Value | undefined): string => oneLine(String(value ?? ''))
+  const widths = columns.map((name, index) =>
+    rows.reduce((widest, row) => Math.max(widest, textOf(row[index]).length), name.length),
+  )
+  const lineOf = (row: Value[]): string =>
+    row
+      .map((value, index) => textOf(value)[typeof value === 'number' ? 'padStart' : 'padEnd'](widths[index] ?? 0))
+      .join('  ')
+      .trimEnd()
+  return print([columns, widths.map((width) => '─'.repeat(width)), ...rows].map(lineOf).join('\n'))
+}
