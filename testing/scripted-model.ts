@@ -40,6 +40,8 @@ export type Role = keyof typeof OPENINGS
 export interface WireMessage {
   role: string
   content: string | null
+  /** Taken out of `content` by `withImagesApart`, in base64. */
+  images?: string[]
   tool_call_id?: string
   tool_calls?: { id: string; function: { name: string; arguments: string } }[]
 }
@@ -145,7 +147,18 @@ export async function startScriptedModel(script: Script = () => undefined): Prom
   return model
 }
 
-export function describe(body: WireBody, authorization: string | undefined): ModelRequest {
+/** A message's parts become its text and its images, so that a script reads every message in one way. */
+export function withImagesApart(message: Omit<WireMessage, 'content'> & { content?: unknown }): WireMessage {
+  if (!Array.isArray(message.content)) return message as WireMessage
+  const parts = message.content as { text?: string; image_url?: string | { url: string }; source?: { data: string } }[]
+  const images = parts.flatMap(({ image_url: url, source }) =>
+    (source?.data ?? (typeof url === 'object' ? url.url : url))?.replace(/^data:image\/jpeg;base64,/, '') ?? [],
+  )
+  return { ...message, content: parts.map(({ text }) => text ?? '').join(''), images }
+}
+
+export function describe(sent: WireBody, authorization: string | undefined): ModelRequest {
+  const body = { ...sent, messages: sent.messages.map(withImagesApart) }
   const [system, ...rest] = body.messages
   const role = (Object.keys(OPENINGS) as Role[]).find((name) => system?.content?.startsWith(OPENINGS[name]))
   if (role === undefined) throw new Error(`No role opens with: ${system?.content?.slice(0, 60)}`)
@@ -172,7 +185,7 @@ async function stream(
   response.writeHead(200, { 'content-type': 'text/event-stream' })
   await sendDelta({ role: 'assistant', content: '' })
   const text = reply.text ?? (reply.json === undefined ? '' : JSON.stringify(reply.json))
-  const input = Math.ceil(JSON.stringify([request.body.messages, request.body.tools]).length / CHARACTERS_PER_TOKEN)
+  const input = tokensIn([request.body.messages, request.body.tools])
   const output = Math.ceil((text + JSON.stringify(reply.tools ?? '')).length / CHARACTERS_PER_TOKEN)
   billed.inputTokens += input
   billed.outputTokens += output
@@ -205,6 +218,12 @@ function withinLimit(reply: ScriptedReply, { body }: ModelRequest): ScriptedRepl
   const most = Number(body.max_tokens ?? body.max_completion_tokens) * CHARACTERS_PER_TOKEN - 2
   const isCut = reply.obeysLimit && reply.text !== undefined && reply.text.length > most
   return isCut ? { ...reply, text: reply.text?.slice(0, most), finishReason: 'length' } : reply
+}
+
+/** A picture costs what a page does at Claude's rate, however long its bytes are. */
+export function tokensIn(value: unknown): number {
+  const text = JSON.stringify(value).replace(/\/9j\/[\w+/=]+/g, 'x'.repeat(2_000 * CHARACTERS_PER_TOKEN))
+  return Math.ceil(text.length / CHARACTERS_PER_TOKEN)
 }
 
 function piecesOf(text: string): string[] {

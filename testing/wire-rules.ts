@@ -14,6 +14,10 @@ export function faultIn(body: WireBody): string | null {
   if (format && format.schema.type !== 'object') return 'The root of a response_format schema must be an object.'
   if (format && !isStrict(format.schema))
     return 'A strict response_format must require every field, and allow no others.'
+  const hasImage = ({ content, images }: WireMessage): boolean =>
+    !!images?.length || (Array.isArray(content) && JSON.stringify(content).includes('"image_url"'))
+  if (body.messages.some((message) => message.role !== 'user' && hasImage(message)))
+    return 'Invalid content part type: image_url'
   return faultInTurns(body.messages)
 }
 

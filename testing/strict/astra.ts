@@ -1,8 +1,8 @@
 import { type Answer, event, refusal } from '../provider-servers'
-import type { WireBody, WireMessage } from '../scripted-model'
+import { tokensIn, withImagesApart, type WireBody, type WireMessage } from '../scripted-model'
 import { faultIn } from '../wire-rules'
 import { chatStream } from './chat-completions'
-import { type Dialect, type Play, tokensIn, unknownField } from './strict-provider'
+import { type Dialect, type Play, unknownField } from './strict-provider'
 
 interface Item {
   type?: string
@@ -14,7 +14,7 @@ interface Item {
   call_id?: string
   name?: string
   arguments?: string
-  output?: string
+  output?: string | { type: string }[]
 }
 interface ResponsesBody {
   model: string
@@ -61,7 +61,7 @@ async function respond(body: ResponsesBody, play: Play): Promise<Answer> {
     messages: asChat(body.input),
     tools: body.tools?.map((tool) => ({ function: tool })),
   }
-  const fault = faultInResponses(body) ?? faultIn(chat)
+  const fault = faultInResponses(body) ?? faultIn({ ...chat, messages: chat.messages.map((one) => ({ ...one, images: [] })) })
   if (fault) return refusal(400, fault)
 
   const { text, calls } = await play(chat)
@@ -110,7 +110,9 @@ function faultInResponses(body: ResponsesBody): string | undefined {
   if (extra) return `Unknown parameter: '${extra}'.`
   if (body.reasoning?.effort === 'none') return NO_NONE
   if (body.store !== false) return 'This stand-in stores nothing, and neither may the real one.'
-  for (const [index, { type, id, phase, encrypted_content }] of body.input.entries()) {
+  for (const [index, { type, id, phase, encrypted_content, output }] of body.input.entries()) {
+    if (Array.isArray(output) && output.some((part) => !/^input_(?:text|image)$/.test(part.type)))
+      return `Invalid value in input[${index}].output. Supported values are: 'input_text' and 'input_image'.`
     if (type === 'reasoning' && encrypted_content !== `sealed ${id}`)
       return `The encrypted content for item ${id} could not be verified.`
     if (id?.startsWith('msg_') && !phase) return `Item '${id}' has lost its phase.`
@@ -129,7 +131,7 @@ function asChat(input: Item[]): WireMessage[] {
   for (const item of input) {
     const { type, role, call_id: id = '', name = '', arguments: args = '', output = '' } = item
     if (role) messages.push({ role, content: textOf(item) })
-    if (type === 'function_call_output') messages.push({ role: 'tool', tool_call_id: id, content: output })
+    if (type === 'function_call_output') messages.push(withImagesApart({ role: 'tool', tool_call_id: id, content: output }))
     if (type !== 'function_call') continue
     if (messages.at(-1)?.role !== 'assistant') messages.push({ role: 'assistant', content: '' })
     const turn = messages.at(-1)!

@@ -1,7 +1,7 @@
 import { type Answer, delta, DONE, event, refusal } from '../provider-servers'
-import type { WireBody } from '../scripted-model'
+import { tokensIn, type WireBody } from '../scripted-model'
 import { faultIn } from '../wire-rules'
-import { type Dialect, type Said, tokensIn, unknownField } from './strict-provider'
+import { type Dialect, type Said, unknownField } from './strict-provider'
 
 let ids = 0
 
@@ -41,6 +41,8 @@ export const deepSeek: Dialect = async ({ body: wire }, play) => {
       400,
       "Prompt must contain the word 'json' in some form to use 'response_format' of type 'json_object'.",
     )
+  if (body.messages.some(({ content }) => Array.isArray(content)))
+    return refusal(400, 'Failed to deserialize the JSON body: unknown variant `image_url`, expected `text`')
   if (body.tool_choice === 'required') return refusal(400, 'Thinking mode does not support this tool_choice')
   if (!body.messages.filter(({ tool_calls }) => tool_calls).every(hasThinking))
     return refusal(400, 'The `reasoning_content` in the thinking mode must be passed back to the API.')
@@ -68,6 +70,8 @@ export const mistral: Dialect = async ({ body: wire }, play) => {
   const badId = body.messages.flatMap(({ tool_calls = [] }) => tool_calls).find(({ id }) => !/^[a-z\d]{9}$/i.test(id))
   const fault = badId ? `Tool call id was ${badId.id} but must be a-z, A-Z, 0-9, with a length of 9.` : faultIn(body)
   if (fault) return { status: 400, body: { object: 'error', message: fault } }
+  if (body.messages.some(({ role }, index) => role === 'user' && body.messages[index - 1]?.role === 'tool'))
+    return { status: 400, body: { object: 'error', message: "Unexpected role 'user' after role 'tool'" } }
 
   const said = await play(body)
   const thinking = { type: 'thinking', thinking: [{ type: 'text', text: 'Let me think.' }] }

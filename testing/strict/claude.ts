@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto'
+import { imageSize } from 'image-size'
 import { anthropicError } from '../provider-errors'
 import { anthropicEvent, type Answer } from '../provider-servers'
-import type { WireMessage } from '../scripted-model'
-import { type Dialect, tokensIn, unknownField } from './strict-provider'
+import { tokensIn, withImagesApart, type WireMessage } from '../scripted-model'
+import { type Dialect, unknownField } from './strict-provider'
 
 interface Block {
   type: string
@@ -12,7 +13,8 @@ interface Block {
   input?: unknown
   signature?: string
   tool_use_id?: string
-  content?: string
+  content?: string | Block[]
+  source?: { media_type: string; data: string }
 }
 interface Body {
   model: string
@@ -70,6 +72,15 @@ function faultIn(body: Body): string | undefined {
   const extra = unknownField(body, FIELDS)
   if (extra) return `${extra}: Extra inputs are not permitted`
   if (body.tool_choice && body.tool_choice.type !== 'auto') return 'tool_choice: forced tool use is not supported'
+  const images = body.messages
+    .flatMap(({ content }) => content.flatMap((block) => (Array.isArray(block.content) ? block.content : block)))
+    .flatMap(({ source }) => source ?? [])
+  for (const { media_type, data } of images) {
+    const { width, height, type } = imageSize(Buffer.from(data, 'base64'))
+    if (type !== 'jpg' || media_type !== 'image/jpeg') return 'Image does not match the provided media type'
+    if (Math.max(width, height) > (images.length > 20 ? 2_000 : 8_000))
+      return 'At least one of the image dimensions exceed max allowed size'
+  }
   for (const [index, { content }] of body.messages.entries()) {
     if (content.some(({ type, text }) => type === 'text' && !text?.trim()))
       return 'text content blocks must be non-empty'
@@ -107,7 +118,7 @@ function asChat({ system = '', tools, messages }: Body): {
   const textOf = (blocks: Block[]): string => blocks.map(({ text }) => text ?? '').join('')
   const turns = messages.flatMap(({ role, content }): WireMessage[] => {
     const results = content.filter(({ type }) => type === 'tool_result')
-    if (results.length > 0) return results.map((result) => ({ role: 'tool', content: result.content ?? '' }))
+    if (results.length > 0) return results.map((result) => withImagesApart({ role: 'tool', content: result.content ?? '' }))
     const tool_calls = content
       .filter(({ type }) => type === 'tool_use')
       .map(({ id = '', name = '', input }) => ({ id, function: { name, arguments: JSON.stringify(input) } }))

@@ -40,10 +40,6 @@ export function strictProvider(dialect: Dialect, script: Script = () => undefine
   }
 }
 
-export function tokensIn(value: unknown): number {
-  return Math.ceil(JSON.stringify(value).length / 4)
-}
-
 export function unknownField(object: object, known: string): string | undefined {
   return Object.keys(object).find((name) => !known.split(' ').includes(name))
 }

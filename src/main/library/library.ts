@@ -6,6 +6,7 @@ import { UserError } from '@shared/errors'
 import { HEAD_BYTES } from '../documents/bytes/identify'
 import type { CitedOutcome } from '../documents/cited/types'
 import { createParser, type Parser } from '../documents/process/parser'
+import type { Picture } from '../models/chat'
 import type { Host } from '../platform/host'
 import { timeLimit } from '../platform/time'
 import { setAsideFolders, SNAPSHOTS } from '../store/copies'
@@ -190,10 +191,22 @@ export class Library {
 
   /** What a saved text claims and cites. `name` is its file's. */
   async parseCited(snapshotId: string, name: string, signal: AbortSignal): Promise<CitedOutcome> {
+    return this.parser.parseCited({ path: await this.copyOf(snapshotId, name), name, password: null }, signal)
+  }
+
+  /** A region of a saved page as a JPEG, `width` pixels wide. */
+  async draw({ snapshotId, page, region, width }: Picture, signal: AbortSignal): Promise<Uint8Array> {
+    const file = { path: await this.copyOf(snapshotId, 'a document'), password: null }
+    const drawn = await this.parser.renderPage({ ...file, page, region, width }, signal)
+    if (!drawn.ok) throw new UserError(drawn.reason)
+    return drawn.image
+  }
+
+  private async copyOf(snapshotId: string, name: string): Promise<string> {
     const blob = blobOf(this.db, snapshotId)
     const path = blob && (await recoverCopy(this.db, this.blobs, blob))
     if (!path) throw new UserError(`The saved copy of ${name} has been deleted. Add the file again.`)
-    return this.parser.parseCited({ path, name, password: null }, signal)
+    return path
   }
 
   /**

@@ -1,6 +1,7 @@
 import { jsonrepair } from 'jsonrepair'
 import { z } from 'zod'
 import type { Price } from '@shared/contract/providers'
+import { boxSchema } from '@shared/document/snapshot'
 import { UserError } from '@shared/errors'
 import { fromData } from '@shared/format/escaping'
 import { usageSchema, type Silence, type Usage } from '@shared/runs/events'
@@ -25,8 +26,24 @@ export interface AssistantMessage {
   echo?: z.infer<typeof echoSchema>
 }
 
+/** Part of a saved page, and its size in pixels. It is drawn when it is sent, so that no record holds its bytes. */
+export const pictureSchema = z.object({
+  snapshotId: z.string(),
+  page: z.int().positive(),
+  region: boxSchema,
+  width: z.int().positive(),
+  height: z.int().positive(),
+})
+export type Picture = z.infer<typeof pictureSchema>
+
 export type ChatMessage =
-  { role: 'system' | 'user'; text: string } | AssistantMessage | { role: 'tool'; text: string; toolCallId: string }
+  | { role: 'system' | 'user'; text: string }
+  | AssistantMessage
+  | { role: 'tool'; text: string; toolCallId: string; picture?: Picture }
+
+export function picturesIn(messages: ChatMessage[]): Picture[] {
+  return messages.flatMap((message) => (message.role === 'tool' && message.picture) || [])
+}
 
 export interface JsonShape {
   name: string
@@ -54,6 +71,8 @@ export const chatReplySchema = z.object({
   echo: echoSchema.optional(),
   /** It stopped at the output limit. */
   truncated: z.boolean(),
+  /** The request had pictures, and this model was not sent them. */
+  isBlind: z.literal(true).optional(),
   usage: usageSchema,
 })
 export type ChatReply = z.infer<typeof chatReplySchema>
@@ -90,6 +109,8 @@ export interface Meter {
 export interface ChatOptions {
   signal: AbortSignal
   meter?: Meter
+  /** As a JPEG. Without this, no picture is sent. */
+  draw?: (picture: Picture) => Promise<Uint8Array>
   /** Gets the whole text so far, which starts again if the call is retried. */
   onText?: (text: string) => void
   /** News for the whole run: a move to the next model, a long wait, or a prompt that had to be cut. */

@@ -1,7 +1,8 @@
-import type { ChatRequest } from './chat'
+import { picturesIn, type ChatRequest, type Picture } from './chat'
 
 const ASCII_CHARACTERS_PER_TOKEN = 3.6
 const TOKENS_PER_MESSAGE = 8
+const LEAST_PICTURE_TOKENS = 1_200
 
 /** Errs high, without a tokenizer: each server has its own. Anything but ASCII counts as a token a character. */
 export function estimateTokens(text: string): number {
@@ -11,11 +12,17 @@ export function estimateTokens(text: string): number {
 
 export function estimateInputTokens({ messages, tools, json }: Omit<ChatRequest, 'maxOutputTokens'>): number {
   const schemas = tools || json ? estimateTokens(JSON.stringify([tools, json])) : 0
+  const pictures = picturesIn(messages).reduce((sum, picture) => sum + tokensOfPicture(picture), 0)
   return messages.reduce((sum, message) => {
     if (message.role !== 'assistant') return sum + TOKENS_PER_MESSAGE + estimateTokens(message.text)
     const visible = estimateTokens(message.text + JSON.stringify(message.toolCalls))
     return sum + TOKENS_PER_MESSAGE + Math.max(visible, message.echo?.tokens ?? 0)
-  }, schemas)
+  }, schemas + pictures)
+}
+
+/** Claude's rate, a token for each square of 28 pixels, is the highest published. Others charge as much for a small one. */
+function tokensOfPicture({ width, height }: Picture): number {
+  return Math.max(LEAST_PICTURE_TOKENS, Math.ceil(width / 28) * Math.ceil(height / 28))
 }
 
 /** As many of the first items as fit. */

@@ -16,6 +16,7 @@ export type Feature =
   | 'cache'
   /** The model's earlier reasoning, sent back with its turns. */
   | 'echo'
+  | 'pictures'
 
 export interface Provider {
   label: string
@@ -38,6 +39,8 @@ export interface Provider {
   needsReasoningBack?: true
   /** It takes only tool call ids of nine letters and digits. */
   hasShortCallIds?: true
+  /** It refuses a user's message straight after a tool's. */
+  needsReplyToTools?: true
   /** Its name in the published prices. Without one, a model's name alone finds the price. */
   priceList?: string
   /** It runs its models itself, so on this machine they cost nothing. */
@@ -125,6 +128,7 @@ export const PROVIDERS: Readonly<Record<KnownProvider, Provider>> = {
     // It counts a stream's tokens unasked.
     lacks: ['stream-usage'],
     hasShortCallIds: true,
+    needsReplyToTools: true,
   },
   deepseek: {
     label: 'DeepSeek',
@@ -135,7 +139,7 @@ export const PROVIDERS: Readonly<Record<KnownProvider, Provider>> = {
     keyVariable: 'DEEPSEEK_API_KEY',
     priceList: 'deepseek',
     ownModels: /^deepseek-(?:chat|reasoner|flash|pro|v[4-9])/,
-    lacks: ['json-schema', 'json-tool'],
+    lacks: ['json-schema', 'json-tool', 'pictures'],
     needsReasoningBack: true,
   },
   xai: {

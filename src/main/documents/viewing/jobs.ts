@@ -16,9 +16,9 @@ function orFailure<Shape extends z.ZodRawShape>(
 export const VIEW_JOBS = {
   /** In points for a PDF and in pixels for an image, as each page is shown. */
   pageSizes: { request: fileSchema, outcome: orFailure({ sizes: z.array(sizeSchema) }) },
-  /** `width` is in pixels. A picture that would not fit in memory comes narrower. */
+  /** `width` is in pixels, and is that of `region` if there is one. A picture that would not fit in memory comes narrower. */
   renderPage: {
-    request: pageSchema.extend({ width: z.number().positive() }),
+    request: pageSchema.extend({ width: z.number().positive(), region: boxSchema.optional() }),
     outcome: orFailure({
       image: z.instanceof(Uint8Array),
       mime: z.enum(['image/png', 'image/jpeg']),

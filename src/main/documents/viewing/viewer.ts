@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises'
 import { codeOf, messageOf } from '@shared/errors'
 import type { Paged } from '../paged'
 import { failure } from '../reader'
-import { encodeBitmap } from '../readers/image/canvas'
+import { crop, encodeBitmap } from '../readers/image/canvas'
 import { PdfFile } from '../readers/pdf/file'
 import type { ParseFailure } from '../types'
 import { boxesOf, shareOf } from './highlight'
@@ -62,7 +62,8 @@ export function createViewer(): PageViewer {
 
     renderPage: (request) =>
       using(request, async (file) => {
-        const bitmap = file.render(request.page, request.width)
+        const { page, width, region } = request
+        const bitmap = region ? crop(file.render(page, width / region[2]), region) : file.render(page, width)
         // A PNG of a page takes several times as long to make, and of a scan is several times as large.
         const image = new Uint8Array(await encodeBitmap(bitmap, 'jpeg'))
         return { ok: true as const, image, mime: 'image/jpeg' as const, width: bitmap.width, height: bitmap.height }

@@ -3,7 +3,7 @@ import type { Price } from '@shared/contract/providers'
 import { UserError } from '@shared/errors'
 import type { Silence, Usage } from '@shared/runs/events'
 import { isHosted, nameOf, serverOf, type ModelAccess } from '../../platform/providers'
-import type { ChatOptions, ChatReply, ChatRequest } from '../chat'
+import { picturesIn, type ChatOptions, type ChatReply, type ChatRequest, type Picture } from '../chat'
 import { usageOf } from '../prices'
 import { causeOf } from '../provider-error'
 import { estimateInputTokens } from '../tokens'
@@ -43,8 +43,11 @@ type AttemptEnd =
 export async function attempt(route: Route, plan: Plan, options: ChatOptions): Promise<AttemptEnd> {
   const { access, contextTokens } = route
   const { features, reasons } = plan
-  const { signal, meter, onText, onSilence } = options
+  const { signal, meter, draw, onText, onSilence } = options
   const send = await route.transport()
+  const images = new Map<Picture | undefined, string>()
+  for (const picture of picturesIn(plan.request.messages))
+    if (draw) images.set(picture, Buffer.from(await draw(picture)).toString('base64'))
   signal.throwIfAborted()
   const price = route.price()
   const ticket = await meter?.admit({
@@ -65,7 +68,7 @@ export async function attempt(route: Route, plan: Plan, options: ChatOptions): P
   let failure: Failure | null
   try {
     const both = AbortSignal.any([signal, watch.signal])
-    await send({ access, request, features, reasons, contextTokens, fetch: watch.fetch, signal: both, transcript })
+    await send({ access, request, images, features, reasons, contextTokens, fetch: watch.fetch, signal: both, transcript })
     if (transcript.ending === null) throw new Error('its reply ended early')
     failure = faultIn(transcript, access, () => plan.needsMoreRoom(transcript, request))
   } catch (error) {

@@ -38,6 +38,8 @@ const OF_THE_ACCOUNT = /\b(?:account|organi[sz]ation|workspace|subscription|bill
 const LACKS_FEATURE =
   /unsupported|not (?:yet )?support|unknown|unrecogni[sz]ed|not permitted|unavailable|instead|requires|no endpoints/i
 const OF_THE_SCHEMA = /invalid schema|too (?:complex|large|many)|tools[.[]\d|input_schema|keyword|propert(?:y|ies)/i
+const PICTURES = /image|\bvision|multi-?modal|content.{0,20}must be a string/i
+const OF_THE_PICTURE = /too (?:large|many)|exceed|dimension|at most|up to|could not|unable/i
 const GARBLED = /tool_use_failed|json_validate_failed|output_parse_failed|error parsing tool call/
 const NO_ROUTE = /no endpoints found that (support|can handle)/i
 const CONTEXT_LIMIT =
@@ -82,6 +84,8 @@ export function classifyFailure(
   }
   if (status === 403 && /moderation|flagged/i.test(body)) return { action: 'refuse', reason: refused }
   if (status === 403) return leave(`${server} denied access. Check that the API key may use ${access.model}.`)
+  const isAboutPictures = features.has('pictures') && status !== 429 && PICTURES.test(body) && !OVERFLOW.test(body)
+  if (isAboutPictures) return drop('pictures', !OF_THE_PICTURE.test(said))
   const named = FEATURE_NAMES.find(([feature, name]) => features.has(feature) && name.test(body))?.[0]
   const isMissing = status === 404 || status === 405 || status === 501
   if (isMissing && features.has('responses-api') && !NO_MODEL.test(body)) return drop('responses-api', true)
@@ -113,7 +117,7 @@ export function classifyFailure(
   if (named) return drop(named, isGeneral || named === 'output-field' || named === 'stream-usage')
   if (OF_THE_ACCOUNT.test(said)) return leave(`${server} refuses this account’s requests.`)
   // Servers word a refused schema in too many ways to list.
-  const suspects: Feature[] = ['json-schema', 'json-tool', 'json-object']
+  const suspects: Feature[] = ['pictures', 'json-schema', 'json-tool', 'json-object']
   const suspect = [...suspects, ...(NO_ROUTE.test(body) ? (['effort', 'tools'] as const) : [])].find((feature) =>
     features.has(feature),
   )

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { countOf } from '@shared/format/words'
 import { nameOf, serverOf, type Feature } from '../../platform/providers'
-import type { ChatOptions, ChatReply, ChatRequest } from '../chat'
+import { picturesIn, type ChatMessage, type ChatOptions, type ChatReply, type ChatRequest } from '../chat'
 import { estimateInputTokens, estimateTokens } from '../tokens'
 import type { Transcript } from '../transports/transcript'
 import { attempt, type Plan, type Route } from './attempt'
@@ -22,6 +22,7 @@ const TOO_LONG = 'the request was too long for it; lower the context size in Set
 const WITHOUT: Partial<Record<Feature, string>> = {
   'chat-api': 'through the Responses API',
   'json-schema': 'without a JSON schema',
+  pictures: 'without pictures',
   'json-tool': 'for JSON in the prompt alone',
 }
 
@@ -124,7 +125,10 @@ export class ModelClient {
 
     const windowTokens = Math.min(this.windowTokens, tried.contextTokens)
     const contextTokens = Math.min(this.contextTokens, windowTokens)
-    const fitted = fitRequest(request, contextTokens)
+    if (!options.draw) features.delete('pictures')
+    const isBlind = !features.has('pictures') && picturesIn(request.messages).length > 0
+    const messages = isBlind ? request.messages.map(withoutPicture) : request.messages
+    const fitted = fitRequest({ ...request, messages }, contextTokens)
     if (fitted === null) return refusal(tried.reason ?? TOO_LONG)
     const mostOutputTokens = Math.min(tried.mostOutputTokens, windowTokens - estimateInputTokens(fitted))
     const maxOutputTokens = Math.min(fitted.maxOutputTokens + tried.reasoningTokens, mostOutputTokens)
@@ -157,11 +161,11 @@ export class ModelClient {
       return end ?? 0
     }
     this.learnFrom(result.transcript, request, tried)
-    if (fitted.messages !== request.messages) {
+    if (fitted.messages !== messages) {
       const room = countOf(contextTokens, 'token')
       options.onNotice?.('Shortened a prompt', `${this.name} takes ${room} at most, so some passages were left out.`)
     }
-    return { end: 'reply', reply: result.reply }
+    return { end: 'reply', reply: { ...result.reply, ...(isBlind && { isBlind }) } }
   }
 
   /** There is no other way to send tools, so this refusal is remembered without a success to confirm it. */
@@ -271,6 +275,12 @@ export class ModelClient {
     this.lastCooldown = { reason, until: this.route.timing.now() + forMs, isFirm, mayServeOthers }
     return { end: 'cooldown' }
   }
+}
+
+function withoutPicture(message: ChatMessage): ChatMessage {
+  if (message.role !== 'tool' || !message.picture) return message
+  const text = 'You cannot see pictures, so this one was not sent. Do not guess what it shows: say that it was not read.'
+  return { role: 'tool', toolCallId: message.toolCallId, text }
 }
 
 function refusal(reason: string): CallOutcome {

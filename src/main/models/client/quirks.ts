@@ -1,6 +1,6 @@
 import type { ModelRef } from '@shared/contract/providers'
 import { dialectOf, type Feature } from '../../platform/providers'
-import type { ChatRequest } from '../chat'
+import { picturesIn, type ChatRequest } from '../chat'
 import { isKnownToReason, mayReasonInItsText, needsResponsesForTools } from '../reasoning'
 
 /** The first output allowance for reasoning, on top of the answer's. */
@@ -42,8 +42,8 @@ export class ModelQuirks {
 
   /** A refusal is remembered only for the requests that it says something about. */
   noteRefusal({ feature, reason, isGeneral }: Refusal, request: ChatRequest): void {
-    // It was one conversation's reasoning that the server would not take back.
-    if (feature === 'echo') return
+    // It was one conversation's reasoning, or its pictures, that the server would not take.
+    if (feature === 'echo' || (feature === 'pictures' && !isGeneral)) return
     const dependsOnTools = feature === 'effort' || feature === 'chat-api'
     const scope = !isGeneral ? shapeOf(request) : dependsOnTools ? kindOf(request) : ALL
     this.refusals.set(scope, new Map(this.refusals.get(scope)).set(feature, reason))
@@ -78,6 +78,15 @@ export const FEATURE_NAMES: [Feature, RegExp][] = [
   ],
 ]
 
+const TEXT_ONLY = /gpt-oss|gpt-3\.5|\bo[13]-mini|codestral|qwq|coder/i
+const SEES = /vl\b|vision|llava|gemma-?[3-9](?!n|:1b|:270m)|llama-?4|minicpm-v|qwen3\.[5-9]|ministral-3|mistral-small3\.[1-9]/i
+
+/** A server refuses a picture that its model cannot see, except Ollama, which may drop it without a word. */
+function maySee(ref: ModelRef): boolean {
+  const { api } = dialectOf(ref)
+  return api === 'ollama' ? SEES.test(ref.model) : api !== 'builtin' && !TEXT_ONLY.test(ref.model)
+}
+
 /**
  * What to put in this request, given what the model has refused. JSON steps down from a schema to a tool to a prompt.
  * Null if it has refused something that the request cannot do without.
@@ -95,6 +104,7 @@ export function featuresFor(request: ChatRequest, ref: ModelRef, refused: Iterab
   if (api === 'openai') wanted.push(endpoint, 'stream-usage', 'output-field')
   if (hasTools) wanted.push('tools')
   if (request.messages.some((message) => message.role === 'assistant' && message.echo)) wanted.push('echo')
+  if (picturesIn(request.messages).length > 0 && maySee(ref)) wanted.push('pictures')
   if (request.json && lacks.includes('json-schema')) wanted.push('json-object')
   else if (request.json) wanted.push(without.has('tools') ? first('json-schema') : first('json-schema', 'json-tool'))
   return new Set(wanted.filter((feature) => feature !== undefined)).difference(without)

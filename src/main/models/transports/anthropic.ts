@@ -99,8 +99,14 @@ function turnsOf(messages: ChatMessage[], exchange: Exchange): Anthropic.Message
 }
 
 function blocksOf(message: ChatMessage, exchange: Exchange): Anthropic.ContentBlockParam[] {
-  if (message.role === 'tool')
-    return [{ type: 'tool_result', tool_use_id: idOf(message.toolCallId), content: message.text }]
+  if (message.role === 'tool') {
+    const data = exchange.images.get(message.picture)
+    const content: Anthropic.ToolResultBlockParam['content'] = data && [
+      { type: 'text', text: message.text },
+      { type: 'image', source: { type: 'base64', media_type: 'image/jpeg', data } },
+    ]
+    return [{ type: 'tool_result', tool_use_id: idOf(message.toolCallId), content: content ?? message.text }]
+  }
   const text = message.text.trim() === '' ? [] : [{ type: 'text', text: message.text } as const]
   if (message.role !== 'assistant') return text
   const calls = message.toolCalls.map(

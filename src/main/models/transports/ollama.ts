@@ -4,7 +4,7 @@ import type { ChatMessage } from '../chat'
 import { midStreamError, ProviderError } from '../provider-error'
 import { takesEffort } from '../reasoning'
 import type { Exchange } from './transport'
-import { argumentsOf, headersFor, messagesOf, toolsOf } from './wire'
+import { argumentsOf, headersFor, messagesOf, picturesAfter, toolsOf } from './wire'
 
 const callSchema = z.object({
   id: z.string().optional(),
@@ -60,7 +60,10 @@ function bodyOf(exchange: Exchange): object {
   }))
   return {
     model: access.model,
-    messages: messages.map((message) => toWire(message, messages)),
+    messages: messages.flatMap((message, index) => {
+      const shown = picturesAfter(messages, index, exchange)
+      return [toWire(message, messages), ...(shown ? [{ role: 'user', content: shown.text, images: shown.images }] : [])]
+    }),
     stream: true,
     truncate: false,
     // The same for every request, since a change makes Ollama load the model again.

@@ -10,6 +10,7 @@ import {
   clientOptions,
   echoOf,
   fromStreamError,
+  JPEG_URL,
   messagesOf,
   strictFormat,
   toolsOf,
@@ -106,8 +107,16 @@ function bodyOf(exchange: Exchange): OpenAIClient.Responses.ResponseCreateParams
 type InputItem = OpenAIClient.Responses.ResponseInputItem
 
 function itemsOf(message: ChatMessage, exchange: Exchange): InputItem[] {
-  if (message.role === 'tool')
-    return [{ type: 'function_call_output', call_id: message.toolCallId, output: message.text }]
+  if (message.role === 'tool') {
+    const image = exchange.images.get(message.picture)
+    const output: OpenAIClient.Responses.ResponseFunctionCallOutputItemList | string = image
+      ? [
+          { type: 'input_text', text: message.text },
+          { type: 'input_image', image_url: JPEG_URL + image },
+        ]
+      : message.text
+    return [{ type: 'function_call_output', call_id: message.toolCallId, output }]
+  }
   if (message.role !== 'assistant') return [{ role: message.role, content: message.text }]
   const calls = message.toolCalls.map((call): InputItem => {
     return { type: 'function_call', call_id: call.id, name: call.name, arguments: JSON.stringify(argumentsOf(call)) }

@@ -1,10 +1,12 @@
 import type { Feature, ModelAccess, Provider } from '../../platform/providers'
-import type { ChatRequest } from '../chat'
+import type { ChatRequest, Picture } from '../chat'
 import type { Transcript } from './transcript'
 
 export interface Exchange {
   access: ModelAccess
   request: ChatRequest
+  /** The request's pictures, as JPEGs in base64. */
+  images: ReadonlyMap<Picture | undefined, string>
   features: ReadonlySet<Feature>
   /** The model is known, or has been seen, to reason before it answers. */
   reasons: boolean

@@ -4,6 +4,7 @@ import { isHosted, nameOf, providerOf, type ProviderAccess } from '../../platfor
 import { jsonOrNull } from '../../text/json'
 import {
   parseJsonReply,
+  picturesIn,
   type AssistantMessage,
   type ChatMessage,
   type JsonShape,
@@ -84,6 +85,23 @@ export function messagesOf({ access, request: { messages, json }, features }: Ex
   const [first, ...rest] = messages
   if (first?.role !== 'system') return [{ role: 'system', text: demand }, ...messages]
   return [{ role: 'system', text: `${first.text}\n\n${demand}` }, ...rest]
+}
+
+export const JPEG_URL = 'data:image/jpeg;base64,'
+
+/**
+ * For an API that is sure to show pictures only in a user's message. Such a message cannot come between one turn's tool
+ * results, so it follows the last of them, with the pictures of them all.
+ */
+export function picturesAfter(
+  messages: ChatMessage[],
+  index: number,
+  exchange: Exchange,
+): { text: string; images: string[] } | null {
+  if (messages[index + 1]?.role === 'tool') return null
+  const first = messages.findLastIndex(({ role }, at) => at <= index && role !== 'tool') + 1
+  const images = picturesIn(messages.slice(first, index + 1)).flatMap((picture) => exchange.images.get(picture) ?? [])
+  return images.length > 0 ? { text: 'The pictures of the tool results above, in order.', images } : null
 }
 
 /** Servers refuse a conversation that holds a model's own broken JSON. */

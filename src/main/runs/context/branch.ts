@@ -11,6 +11,7 @@ import {
   type ChatOutcome,
   type ChatRequest,
   type Meter,
+  type Picture,
 } from '../../models/chat'
 import { entailmentSchema } from '../../models/encoders/types'
 import { estimateInputTokens } from '../../models/tokens'
@@ -153,8 +154,9 @@ function callModel(scope: RunScope, entry: JournalEntry<ChatOutcome>, call: Mode
     const [longest = null] = [...scope.silences.values()].toSorted((a, b) => b.seconds - a.seconds)
     log.show(runId, { type: 'silence', silence: longest })
   }
+  const draw = (picture: Picture): Promise<Uint8Array> => scope.library.draw(picture, signal)
   const complete = (): Promise<ChatOutcome> =>
-    model.complete(request, { signal, meter, onText, onNotice, onRetry, onSilence }).catch((error: unknown) => {
+    model.complete(request, { signal, meter, draw, onText, onNotice, onRetry, onSilence }).catch((error: unknown) => {
       if (!isDispensable || !(error instanceof ModelUnavailableError) || !error.mayServeOthers) throw error
       return { ok: false, reason: `its server kept failing (${error.message.replaceAll('\n', ' ')})` }
     })

@@ -1,4 +1,5 @@
 import { createCanvas, ImageData, type Canvas, type Image } from '@napi-rs/canvas'
+import type { Box } from '@shared/document/snapshot'
 import type { Bitmap, Size } from '../../paged'
 
 const JPEG_QUALITY = 92
@@ -8,6 +9,14 @@ export function canvasOf({ width, height, pixels }: Bitmap): Canvas {
   const clamped = new Uint8ClampedArray(pixels.buffer, pixels.byteOffset, pixels.length)
   canvas.getContext('2d').putImageData(new ImageData(clamped, width, height), 0, 0)
   return canvas
+}
+
+export function crop(bitmap: Bitmap, [left, top, across, down]: Box): Bitmap {
+  const [width, height] = [Math.ceil(across * bitmap.width), Math.ceil(down * bitmap.height)]
+  const { data } = canvasOf(bitmap)
+    .getContext('2d')
+    .getImageData(Math.floor(left * bitmap.width), Math.floor(top * bitmap.height), width, height)
+  return { width, height, pixels: new Uint8Array(data.buffer, data.byteOffset, data.length) }
 }
 
 export function encodeBitmap(bitmap: Bitmap, format: 'png' | 'jpeg'): Promise<Uint8Array> {
