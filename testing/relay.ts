@@ -27,7 +27,12 @@ export function relayThrough(folder: string): Script {
 function transcribe({ body }: ModelRequest, folder: string): string {
   const tools = (body.tools ?? []).map((tool) => `=== tool\n${JSON.stringify(tool.function)}`)
   const messages = body.messages.map(({ role, content, images = [], tool_calls: calls = [] }) =>
-    [`=== ${role}`, content, ...images.map((image) => `PICTURE ${save(image, folder)}`), ...calls.map((call) => `CALL ${call.function.name} ${call.function.arguments}`)]
+    [
+      `=== ${role}`,
+      content,
+      ...images.map((image) => `PICTURE ${save(image, folder)}`),
+      ...calls.map((call) => `CALL ${call.function.name} ${call.function.arguments}`),
+    ]
       .filter(Boolean)
       .join('\n'),
   )

@@ -151,8 +151,9 @@ export async function startScriptedModel(script: Script = () => undefined): Prom
 export function withImagesApart(message: Omit<WireMessage, 'content'> & { content?: unknown }): WireMessage {
   if (!Array.isArray(message.content)) return message as WireMessage
   const parts = message.content as { text?: string; image_url?: string | { url: string }; source?: { data: string } }[]
-  const images = parts.flatMap(({ image_url: url, source }) =>
-    (source?.data ?? (typeof url === 'object' ? url.url : url))?.replace(/^data:image\/jpeg;base64,/, '') ?? [],
+  const images = parts.flatMap(
+    ({ image_url: url, source }) =>
+      (source?.data ?? (typeof url === 'object' ? url.url : url))?.replace(/^data:image\/jpeg;base64,/, '') ?? [],
   )
   return { ...message, content: parts.map(({ text }) => text ?? '').join(''), images }
 }

@@ -61,7 +61,8 @@ async function respond(body: ResponsesBody, play: Play): Promise<Answer> {
     messages: asChat(body.input),
     tools: body.tools?.map((tool) => ({ function: tool })),
   }
-  const fault = faultInResponses(body) ?? faultIn({ ...chat, messages: chat.messages.map((one) => ({ ...one, images: [] })) })
+  const fault =
+    faultInResponses(body) ?? faultIn({ ...chat, messages: chat.messages.map((one) => ({ ...one, images: [] })) })
   if (fault) return refusal(400, fault)
 
   const { text, calls } = await play(chat)
@@ -131,7 +132,8 @@ function asChat(input: Item[]): WireMessage[] {
   for (const item of input) {
     const { type, role, call_id: id = '', name = '', arguments: args = '', output = '' } = item
     if (role) messages.push({ role, content: textOf(item) })
-    if (type === 'function_call_output') messages.push(withImagesApart({ role: 'tool', tool_call_id: id, content: output }))
+    if (type === 'function_call_output')
+      messages.push(withImagesApart({ role: 'tool', tool_call_id: id, content: output }))
     if (type !== 'function_call') continue
     if (messages.at(-1)?.role !== 'assistant') messages.push({ role: 'assistant', content: '' })
     const turn = messages.at(-1)!

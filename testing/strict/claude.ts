@@ -118,7 +118,8 @@ function asChat({ system = '', tools, messages }: Body): {
   const textOf = (blocks: Block[]): string => blocks.map(({ text }) => text ?? '').join('')
   const turns = messages.flatMap(({ role, content }): WireMessage[] => {
     const results = content.filter(({ type }) => type === 'tool_result')
-    if (results.length > 0) return results.map((result) => withImagesApart({ role: 'tool', content: result.content ?? '' }))
+    if (results.length > 0)
+      return results.map((result) => withImagesApart({ role: 'tool', content: result.content ?? '' }))
     const tool_calls = content
       .filter(({ type }) => type === 'tool_use')
       .map(({ id = '', name = '', input }) => ({ id, function: { name, arguments: JSON.stringify(input) } }))

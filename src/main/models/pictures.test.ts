@@ -25,15 +25,18 @@ const REQUEST = {
 const ask = (client, options = {}) => client.ask(REQUEST, { draw: async () => JPEG, ...options })
 const hasPicture = ({ body }) => JSON.stringify(body).includes(JPEG.toString('base64'))
 
-test.each(Object.keys(STAND_INS))('%s is sent a picture as it takes one, or is told that it cannot see', async (name) => {
-  const [provider, model] = STAND_INS[name].model.split(':')
-  const { behave, refused } = strictProvider(STAND_INS[name].dialect(), ({ body, text }) => ({
-    text: `${body.messages.flatMap(({ images = [] }) => images).join()} ${/cannot see/.test(text)}`,
-  }))
-  const { text, isBlind } = await ask(new Client([await serve(provider, behave, model)]))
-  const expected = name === 'DeepSeek' ? ['true', true] : [`${JPEG.toString('base64')} false`, undefined]
-  expect([refused, text, isBlind]).toEqual([[], ...expected])
-})
+test.each(Object.keys(STAND_INS))(
+  '%s is sent a picture as it takes one, or is told that it cannot see',
+  async (name) => {
+    const [provider, model] = STAND_INS[name].model.split(':')
+    const { behave, refused } = strictProvider(STAND_INS[name].dialect(), ({ body, text }) => ({
+      text: `${body.messages.flatMap(({ images = [] }) => images).join()} ${/cannot see/.test(text)}`,
+    }))
+    const { text, isBlind } = await ask(new Client([await serve(provider, behave, model)]))
+    const expected = name === 'DeepSeek' ? ['true', true] : [`${JPEG.toString('base64')} false`, undefined]
+    expect([refused, text, isBlind]).toEqual([[], ...expected])
+  },
+)
 
 test.each([
   ['gemma4:12b', true],
@@ -64,7 +67,10 @@ test.each([
 test('the cap is asked for a picture’s tokens', async () => {
   const admit = vi.fn(async () => 'too dear')
   await ask(new Client([await serve('openai', () => says('Yes.'))]), { meter: { admit } })
-  const words = estimateInputTokens({ ...REQUEST, messages: REQUEST.messages.map((one) => ({ ...one, picture: null })) })
+  const words = estimateInputTokens({
+    ...REQUEST,
+    messages: REQUEST.messages.map((one) => ({ ...one, picture: null })),
+  })
   expect(admit.mock.calls[0][0].inputTokens).toBe(words + 40 * 50)
 })
 

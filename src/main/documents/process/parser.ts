@@ -4,7 +4,15 @@ import type { Host } from '../../platform/host'
 import { citedOutcomeSchema, type CitedOutcome } from '../cited/types'
 import { QUERY_SECONDS } from '../limits'
 import { failure } from '../reader'
-import { parseOutcomeSchema, queryOutcomeSchema, type ParseFailure, type ParseOutcome, type ParseRequest, type QueryOutcome, type QueryRequest } from '../types'
+import {
+  parseOutcomeSchema,
+  queryOutcomeSchema,
+  type ParseFailure,
+  type ParseOutcome,
+  type ParseRequest,
+  type QueryOutcome,
+  type QueryRequest,
+} from '../types'
 import { VIEW_JOBS, type PageViewer } from '../viewing/jobs'
 import { adoptParserChild, type Order, type ParserChild } from './parser-child'
 

@@ -20,7 +20,9 @@ export function runSql({ sql, tables }: QueryRequest, onProgress: () => void): Q
   try {
     db.exec(`PRAGMA temp_store = MEMORY; PRAGMA hard_heap_limit = ${MOST_BYTES}; BEGIN`)
     for (const { name, columns, types, rows } of tables) {
-      const declared = columns.map((column, index) => `${quoted(column)} ${types[index] === 'number' ? 'NUMERIC' : 'TEXT'}`)
+      const declared = columns.map(
+        (column, index) => `${quoted(column)} ${types[index] === 'number' ? 'NUMERIC' : 'TEXT'}`,
+      )
       db.exec(`CREATE TABLE ${quoted(name)} (${declared.join()})`)
       const insert = db.prepare(`INSERT INTO ${quoted(name)} VALUES (${columns.map(() => '?').join()})`)
       for (const row of rows) {
@@ -30,7 +32,8 @@ export function runSql({ sql, tables }: QueryRequest, onProgress: () => void): Q
     }
     const read = new Set<string>()
     db.setAuthorizer((action, table, detail) => {
-      const own = action === constants.SQLITE_READ && tables.find(({ name }) => name.toLowerCase() === table?.toLowerCase())
+      const own =
+        action === constants.SQLITE_READ && tables.find(({ name }) => name.toLowerCase() === table?.toLowerCase())
       if (own) read.add(own.name)
       // A result must come out the same when it is run again.
       const isRandom = action === constants.SQLITE_FUNCTION && detail?.startsWith('random')
@@ -41,7 +44,9 @@ export function runSql({ sql, tables }: QueryRequest, onProgress: () => void): Q
   } catch (error) {
     const message = messageOf(error)
     if (message === ONLY_SELECT || /authoriz/.test(message)) return { ok: false, reason: ONLY_SELECT }
-    const advice = /syntax error/.test(message) ? ' Put a name that has spaces or is a word of SQL in double quotes.' : ''
+    const advice = /syntax error/.test(message)
+      ? ' Put a name that has spaces or is a word of SQL in double quotes.'
+      : ''
     return { ok: false, reason: `The query failed: ${message}.${advice}` }
   } finally {
     db.close()

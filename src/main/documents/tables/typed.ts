@@ -145,7 +145,8 @@ function readColumn(
   const numbers = cells.map((cell) => numberOf(cell, mark ?? '.'))
   if (isMost(numbers) && !filled.some((cell) => CODE.test(cell))) {
     const unsure = mark === null ? cells.findIndex((cell, row) => numbers[row] !== null && /\d[.,]\d/.test(cell)) : -1
-    if (unsure >= 0) note(`“${cells[unsure]}” is read as ${numbers[unsure]}: no cell shows which mark is the decimal one.`)
+    if (unsure >= 0)
+      note(`“${cells[unsure]}” is read as ${numbers[unsure]}: no cell shows which mark is the decimal one.`)
     const others = cells.filter((cell, row) => numbers[row] === null && !MISSING.test(cell) && !HAS_TOTAL.test(cell))
     if (others.length > 0) note(`${countOf(others.length, 'cell')} such as “${others[0]}” held no plain number.`)
     // Words would sort above every number. A cell with digits may be a code, and is kept.
@@ -154,7 +155,9 @@ function readColumn(
   const texts = cells.map((cell) => cell || null)
   if (!filled.slice(0, 5).some((cell) => dateOf(cell, 'day') ?? dateOf(cell, 'month')))
     return { type: 'text', values: texts }
-  const [byDay = [], byMonth = []] = (['day', 'month'] as const).map((first) => cells.map((cell) => dateOf(cell, first)))
+  const [byDay = [], byMonth = []] = (['day', 'month'] as const).map((first) =>
+    cells.map((cell) => dateOf(cell, first)),
+  )
   const lead = byDay.filter(Boolean).length - byMonth.filter(Boolean).length
   const dates = lead < 0 ? byMonth : byDay
   // Nobody who puts the month first writes dots.
@@ -195,7 +198,8 @@ function totalsIn(grid: string[][], values: Value[][], types: TypedTable['types'
     const addUp = figures.filter(({ sum, value }) =>
       [sum.all, sum.group].some((total) => value !== 0 && Math.abs(total - value) <= Math.abs(value) / 500),
     )
-    const isBare = row > 1 && row === grid.length - 1 && cells[0] === '' && figures.length === cells.filter(Boolean).length
+    const isBare =
+      row > 1 && row === grid.length - 1 && cells[0] === '' && figures.length === cells.filter(Boolean).length
     const isLabelled = isBare || cells.some((cell) => HAS_TOTAL.test(cell))
     if ((foot > 0 && row >= foot) || (isLabelled && addUp.length > 0 && 2 * addUp.length >= figures.length)) {
       totals.add(row)

@@ -68,7 +68,17 @@ export async function attempt(route: Route, plan: Plan, options: ChatOptions): P
   let failure: Failure | null
   try {
     const both = AbortSignal.any([signal, watch.signal])
-    await send({ access, request, images, features, reasons, contextTokens, fetch: watch.fetch, signal: both, transcript })
+    await send({
+      access,
+      request,
+      images,
+      features,
+      reasons,
+      contextTokens,
+      fetch: watch.fetch,
+      signal: both,
+      transcript,
+    })
     if (transcript.ending === null) throw new Error('its reply ended early')
     failure = faultIn(transcript, access, () => plan.needsMoreRoom(transcript, request))
   } catch (error) {

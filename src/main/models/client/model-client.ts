@@ -279,7 +279,8 @@ export class ModelClient {
 
 function withoutPicture(message: ChatMessage): ChatMessage {
   if (message.role !== 'tool' || !message.picture) return message
-  const text = 'You cannot see pictures, so this one was not sent. Do not guess what it shows: say that it was not read.'
+  const text =
+    'You cannot see pictures, so this one was not sent. Do not guess what it shows: say that it was not read.'
   return { role: 'tool', toolCallId: message.toolCallId, text }
 }
 

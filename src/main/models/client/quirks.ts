@@ -79,7 +79,8 @@ export const FEATURE_NAMES: [Feature, RegExp][] = [
 ]
 
 const TEXT_ONLY = /gpt-oss|gpt-3\.5|\bo[13]-mini|codestral|qwq|coder/i
-const SEES = /vl\b|vision|llava|gemma-?[3-9](?!n|:1b|:270m)|llama-?4|minicpm-v|qwen3\.[5-9]|ministral-3|mistral-small3\.[1-9]/i
+const SEES =
+  /vl\b|vision|llava|gemma-?[3-9](?!n|:1b|:270m)|llama-?4|minicpm-v|qwen3\.[5-9]|ministral-3|mistral-small3\.[1-9]/i
 
 /** A server refuses a picture that its model cannot see, except Ollama, which may drop it without a word. */
 function maySee(ref: ModelRef): boolean {

@@ -62,7 +62,10 @@ function bodyOf(exchange: Exchange): object {
     model: access.model,
     messages: messages.flatMap((message, index) => {
       const shown = picturesAfter(messages, index, exchange)
-      return [toWire(message, messages), ...(shown ? [{ role: 'user', content: shown.text, images: shown.images }] : [])]
+      return [
+        toWire(message, messages),
+        ...(shown ? [{ role: 'user', content: shown.text, images: shown.images }] : []),
+      ]
     }),
     stream: true,
     truncate: false,

@@ -227,7 +227,10 @@ function bodyOf(exchange: Exchange): OpenAIClient.ChatCompletionCreateParams {
   const isCached = features.has('cache') && request.tools && access.provider === 'openrouter'
   const body: OpenAIClient.ChatCompletionCreateParamsNonStreaming = {
     model: access.model,
-    messages: messagesOf(exchange).flatMap((message, index, all) => [toWire(message, exchange), ...picturesToWire(all, index, exchange)]),
+    messages: messagesOf(exchange).flatMap((message, index, all) => [
+      toWire(message, exchange),
+      ...picturesToWire(all, index, exchange),
+    ]),
     [isMaxTokens ? 'max_tokens' : 'max_completion_tokens']: request.maxOutputTokens,
     ...(reasons && features.has('effort') && effortFields(access, tools.length > 0)),
     ...(isCached && access.model.startsWith('anthropic/') && { cache_control: { type: 'ephemeral' } }),
@@ -247,7 +250,11 @@ function bodyOf(exchange: Exchange): OpenAIClient.ChatCompletionCreateParams {
   return { ...body, stream: true, ...(features.has('stream-usage') && { stream_options: { include_usage: true } }) }
 }
 
-function picturesToWire(messages: ChatMessage[], index: number, exchange: Exchange): OpenAIClient.ChatCompletionMessageParam[] {
+function picturesToWire(
+  messages: ChatMessage[],
+  index: number,
+  exchange: Exchange,
+): OpenAIClient.ChatCompletionMessageParam[] {
   const shown = picturesAfter(messages, index, exchange)
   if (!shown) return []
   const parts = shown.images.map((image) => ({ type: 'image_url', image_url: { url: JPEG_URL + image } }) as const)

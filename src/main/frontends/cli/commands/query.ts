@@ -26,7 +26,10 @@ export async function run(sql: string | undefined, options: Options): Promise<Ex
     const files = await Promise.all([...new Set(paths)].map((path) => fileAt(parser, path)))
     if (folder === undefined) await answer(files)
     else {
-      const [{ withWorkspace }, { indexWithProgress }] = await Promise.all([import('../with-workspace'), import('./search')])
+      const [{ withWorkspace }, { indexWithProgress }] = await Promise.all([
+        import('../with-workspace'),
+        import('./search'),
+      ])
       await withWorkspace(async (workspace) => {
         const { corpus } = await indexWithProgress(workspace, folder, false)
         await answer([...corpus.queryable(), ...files])

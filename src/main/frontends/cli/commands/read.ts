@@ -62,9 +62,9 @@ export async function run(inputs: string[], options: Options): Promise<ExitStatu
   const choices = { password: options.password ?? null, included: options.include }
   const read = async (input: string): Promise<Reading> => {
     if (!isUrl(input)) {
-const source = speltOnDisk(input)
-return readingOf(source, basename(source), await parseFile(parser, input, choices))
-}
+      const source = speltOnDisk(input)
+      return readingOf(source, basename(source), await parseFile(parser, input, choices))
+    }
     return isOffline ? failure(input, LOCAL_ONLY_REASON) : readPage(parser, web, input, choices)
   }
   let status: ExitStatus = EXIT.done
