@@ -209,7 +209,7 @@ export class Corpus {
   /** The files, for SQL over their tables. Each is loaded only if it is asked for. */
   queryable(): (Queryable & { source: string; snapshotId: string })[] {
     return this.sources.flatMap(({ source, name, snapshotId }) =>
-      snapshotId === null ? [] : { source, name, snapshotId, load: () => findSnapshot(this.db, snapshotId) },
+      snapshotId === null ? [] : { source, name, snapshotId, load: () => this.snapshotOf(snapshotId) },
     )
   }
 

@@ -96,6 +96,10 @@ describe('typed copies', () => {
       ['01/02/2024', '03/04/2024'],
       ['01/02/2024', '03/04/2024'],
     ],
+    [
+      ['1', '#DIV/0!', '2', 'about 5', '3', 'A-17'],
+      [1, null, 2, null, 3, 'A-17'],
+    ],
   ])('read %j', async (cells, values) => {
     expect(await column(...cells)).toEqual(values)
   })

@@ -6,34 +6,41 @@ import { typedTables, uniqueNames, type Tabled, type TypedTable } from './typed'
 /** `name` is the file's, as the user knows it. */
 export interface Queryable {
   name: string
-  load(): Tabled | undefined
+  load(): Tabled
 }
 
 export type NamedTable<File> = TypedTable & { name: string; file: File }
 
-/** The tables of these files, under their names in SQL. With `sql`, only those that it may mean. */
-export function tablesIn<File extends Queryable>(files: File[], sql?: string): NamedTable<File>[] {
-  const isMeant = (name: string): boolean => sql?.normalize().toLowerCase().includes(name.toLowerCase()) ?? true
+/** What the names of a file's tables begin with. */
+export function stemOf({ name }: Pick<Queryable, 'name'>): string {
+  return identifierOf(name.replace(/\.\w+$/, '')).replace(/^(?=\d|sqlite|$)/i, 't_')
+}
+
+/** The files whose tables `sql` may name. */
+export function filesMeant<File extends Queryable>(files: File[], sql: string): File[] {
+  return files.filter((file) => mentions(sql, stemOf(file)))
+}
+
+function mentions(sql: string, name: string): boolean {
+  return sql.normalize().toLowerCase().includes(name.toLowerCase())
+}
+
+/** The tables of these files, under their names in SQL. */
+export function tablesIn<File extends Queryable>(files: File[]): NamedTable<File>[] {
   const tables = files
     .toSorted((a, b) => a.name.length - b.name.length || a.name.localeCompare(b.name, 'en'))
-    .flatMap((file) => {
-      const stem = identifierOf(file.name.replace(/\.\w+$/, '')).replace(/^(?=\d|sqlite|$)/i, 't_')
-      const document = isMeant(stem) ? file.load() : undefined
-      const own = document ? typedTables(document) : []
-      return own.map((table) => {
+    .flatMap((file) =>
+      typedTables(file.load()).map((table, _, own) => {
         const place = own.length > 1 && identifierOf(table.place.slice(0, 40))
-        return { ...table, file, name: place ? `${stem}_${place}` : stem }
-      })
-    })
+        return { ...table, file, name: place ? `${stemOf(file)}_${place}` : stemOf(file) }
+      }),
+    )
   const names = uniqueNames(tables.map(({ name }) => name))
-  return tables
-    .flatMap((table, index) => {
-      const name = names[index] ?? table.name
-      const { length } = table.totals
-      const notes = length > 0 ? [...table.notes, `Its totals and notes are apart, in ${name}${TOTALS}.`] : table.notes
-      return { ...table, name, notes }
-    })
-    .filter(({ name }) => isMeant(name))
+  return tables.map((table, index) => {
+    const name = names[index] ?? table.name
+    const apart = table.totals.length > 0 ? [`Its totals and notes are apart, in ${name}${TOTALS}.`] : []
+    return { ...table, name, notes: [...table.notes, ...apart] }
+  })
 }
 
 const TOTALS = '__totals'
@@ -50,7 +57,7 @@ export async function queryFiles<File extends Queryable>(
   sql: string,
   signal?: AbortSignal,
 ): Promise<{ ok: false; reason: string } | (QueryResult & { tables: NamedTable<File>[] })> {
-  const meant = tablesIn(files, sql)
+  const meant = tablesIn(filesMeant(files, sql)).filter(({ name }) => mentions(sql, name))
   const tables = meant.flatMap(({ name, columns, types, rows, totals }) => [
     { name, columns, types, rows },
     { name: name + TOTALS, columns, types, rows: totals },

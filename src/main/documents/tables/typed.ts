@@ -27,7 +27,7 @@ const SHEETS = /^(?:csv|tsv|xlsx|ods)$/
 const TOTAL_WORDS = String.raw`(?:grand |sub-? ?)?tota(?:ls?|le|al|ux)|sum|summa|(?:gesamt|zwischen)?summe|(?:ins)?gesamt|итого|всего|[合总總小][计計]`
 const HAS_TOTAL = new RegExp(String.raw`(?<!\p{L})(?:${TOTAL_WORDS})(?!\p{L})`, 'iu')
 const IS_TOTAL = new RegExp(String.raw`^(?:${TOTAL_WORDS}|average|mean)(?: ?\(.*\))? ?:?$`, 'iu')
-const NOTE = /^[*#†]|: |(?:\S+ ){4}/
+const NOTE = /^[*#†`]|: |(?:\S+ ){4}/
 const MISSING = /^(?:[^\p{L}\d]*|#.*|n[/.]?[am]\.?|nan|null|none)$/iu
 /** Leading zeros and long runs of digits make a code, which a number would change. */
 const CODE = /^(?:0\d+|\d{16,})$/
@@ -60,8 +60,8 @@ function typed(document: Tabled, parts: [Table, ...Table[]]): TypedTable {
       return { range: { start: row.start, end: row.end }, cells }
     })
     .filter(({ cells }) => !header.some((tier) => tier.every((label, column) => label === cells[column])))
-  const labels = columnsOf({ header, unit })
-  const width = lines.reduce((widest, { cells }) => Math.max(widest, cells.length), labels.length)
+  const labels = columnsOf({ header, unit }).map((label) => label.replace(/ › [-–—]$/, ''))
+  const width = lines.reduce((widest, { cells }) => Math.max(widest, cells.length), labels.findLastIndex(Boolean) + 1)
   const columns = uniqueNames(Array.from({ length: width }, (_, index) => labels[index] || `column_${index + 1}`))
 
   const isNote = ([first = '', ...rest]: string[]): boolean => width > 1 && NOTE.test(first) && rest.join('') === ''
@@ -149,8 +149,11 @@ function readColumn(
       note(`“${cells[unsure]}” is read as ${numbers[unsure]}: no cell shows which mark is the decimal one.`)
     const others = cells.filter((cell, row) => numbers[row] === null && !MISSING.test(cell) && !HAS_TOTAL.test(cell))
     if (others.length > 0) note(`${countOf(others.length, 'cell')} such as “${others[0]}” held no plain number.`)
-    // Words would sort above every number. A cell with digits may be a code, and is kept.
-    return { type: 'number', values: cells.map((cell, row) => numbers[row] ?? (/\d/.test(cell) ? cell : null)) }
+    // Words would sort above every number. What may be a code, such as A-17, is kept.
+    return {
+      type: 'number',
+      values: cells.map((cell, row) => numbers[row] ?? (/^(?=.*\d)[\w.-]+$/.test(cell) ? cell : null)),
+    }
   }
   const texts = cells.map((cell) => cell || null)
   if (!filled.slice(0, 5).some((cell) => dateOf(cell, 'day') ?? dateOf(cell, 'month')))
