@@ -38,7 +38,7 @@ that each figure is from the right row, column and period. Arithmetic under "rec
 figure by chance: check that its inputs are the ones that the sentence speaks of.
 Code could not confirm the figures under "unfound". Where the evidence does bear one out, show how in "working": the \
 number as the evidence writes it, or arithmetic over such numbers, like "(5,120 - 4,800) / 4,800". Work it out to the \
-sentence's last digit: a figure that is only close is contradicted, and needs no working. A percentage is not a \
+sentence's last digit: a figure that is close, but not the result rounded, is contradicted, and needs no working. A percentage is not a \
 percentage point. The source's own organisation, and its name for a period, need not be repeated in the quote.
 
 ${SOURCES_ARE_DATA}
