@@ -48,9 +48,11 @@ await Promise.all([footnote.workspace.close(), web.close()])
 const isFault = ({ findings = [] }: Sentence): boolean => findings.some((finding) => FINDINGS[finding].isFault)
 const isCalledFalse = ({ verdict }: Sentence): boolean => verdict === 'unsupported' || verdict === 'partly'
 
-function isRight({ finding, isMechanical }: Seed, sentences: Sentence[]): boolean {
+function isRight({ kind, finding, isMechanical }: Seed, sentences: Sentence[]): boolean {
   if (finding === null) return !sentences.some(isFault) && sentences.some(({ verdict }) => verdict !== null)
   if (!isMechanical) return sentences.some(isCalledFalse)
+  // Code calls a figure misquoted only where it is certain, which a hedge or a repeated number prevents.
+  if (kind === 'changed figure' && sentences.some(({ findings }) => findings?.includes('unconfirmed'))) return true
   const isUnread = finding === 'unreadable' || finding === 'dead-link'
   return sentences.some(({ findings }) => findings?.includes(finding)) && !(isUnread && sentences.some(isCalledFalse))
 }

@@ -73,12 +73,56 @@ test('a dropped report and a pasted one are audited, and walked by finding', asy
   await web.close()
 })
 
+test('a note that fits two files is checked again with the one that the user picks', async ({ launch, makeFolder }) => {
+  const folder = makeFolder('mills', {
+    'draft.md': `# The mill’s year
+
+The mill ground 95 sacks in all (Mill log.csv). The wheel stood still for 12 days in total (Mill log.csv).
+The trust voted to spend £900 on the gates.[^1]
+
+The sluice gates were rebuilt in oak.
+
+[^1]: The trust’s minutes.`,
+    'Mill log.csv': 'Month,Sacks ground,Days still\nMay 2024,30,4\nJune 2024,25,9\nJuly 2024,40,1',
+    'Trust minutes May.md': 'The trust voted to spend £600 on the gates.',
+    'Trust minutes June.md': MILL_NOTES,
+  })
+  const window = await launch({})
+  const { page } = window
+  const audit = page.getByRole('article', { name: 'Audit' }).last()
+  const findings = audit.getByRole('list', { name: 'Sentences by finding' }).getByRole('button')
+  await window.skipSetUp()
+  await window.chooseKind('Audit')
+  await window.drop([join(folder, 'draft.md'), folder])
+  await page.getByRole('textbox', { name: 'Text' }).fill('Please check each figure with care. '.repeat(5))
+  await window.button('Audit the typed text instead').click()
+  await window.button('Audit draft.md instead').click()
+  await window.button('Send').click()
+  await expect(findings).toHaveText([
+    '1 figure not confirmed',
+    '1 uncited',
+    '1 could not be read',
+    '1 supported',
+    '1 unchecked',
+  ])
+  await findings.nth(1).click()
+  await expect(page.getByRole('region', { name: 'Review' })).toContainText('rebuilt in oak during the winter of 1978')
+  await page.keyboard.press('Escape')
+
+  await audit.getByRole('tab', { name: /^References/ }).click()
+  await window.button('Choose its file…').click()
+  await page.getByRole('menuitem', { name: /^Trust minutes May/ }).click()
+  await expectAccessible(page, 'the chosen file')
+  await window.button('Check again').click()
+  await expect(findings.first()).toHaveText('1 misquoted')
+})
+
 cliTest('the command audits a file with no model, and standard input off the web', async ({ cli }) => {
   const web = await startMillWeb()
   Object.assign(cli.env, web.env)
   cli.write('mills/draft.md', millReport(web))
   cli.write('mills/gates.md', MILL_NOTES)
-  const { claims, references, markdown } = await cli.json(0, 'audit', 'mills/draft.md', '--folder', 'mills')
+  const { claims, references, markdown } = await cli.json(4, 'audit', 'mills/draft.md', '--folder', 'mills', '--strict')
   expect(claims[1]).toMatchObject({ verdict: 'unsupported', findings: ['misquoted'], references: [0] })
   expect(references[3]).toMatchObject({ label: '[4]', state: 'unread', findings: ['dead-link'], claims: 1 })
   expect(references[5]).toMatchObject({ source: join(cli.cwd, 'mills/gates.md'), state: 'read' })
@@ -88,6 +132,7 @@ cliTest('the command audits a file with no model, and standard input off the web
   const piped = cli.start('audit', '-', '--no-web', '--json')
   piped.launcher.stdin.end(millReport(web))
   const verdicts = JSON.parse((await piped.outcome).stdout).claims.map((claim) => claim.verdict)
+  expect((await piped.outcome).status).toBe(0)
   expect([new Set(verdicts), web.requests]).toEqual([new Set(['unchecked', 'uncited']), []])
   await web.close()
 })

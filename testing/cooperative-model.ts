@@ -26,6 +26,8 @@ export function cooperate(request: ModelRequest): ScriptedReply {
       return {
         json: { verdicts: claimsIn(request).map(({ id, cites }) => verdict(id, cites ? 'supported' : 'analysis')) },
       }
+    case 'claims':
+      return { json: { sentences: [] } }
     case 'repair':
       return { json: { repairs: [] } }
     case 'additions':

@@ -18,6 +18,7 @@ const OPENINGS = {
   section: 'You write one section',
   frame: 'You finish a long',
   judge: 'You check whether',
+  claims: 'You sort the sentences',
   repair: 'You repair',
   additions: 'You bring a research report up to date',
   critic: 'You review',

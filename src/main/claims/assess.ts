@@ -2,6 +2,7 @@ import type { Sentence } from '@shared/report/schema'
 import type { Asker } from '../agent/context'
 import type { Excerpt } from '../text/evidence'
 import { notice } from './draft/quotes-draft'
+import type { Working } from './figures/derive'
 import { judgeClaims } from './judge'
 import { judgeByCode, NOTHING_GIVEN, type Judgement } from './verdicts'
 
@@ -14,6 +15,8 @@ export interface EvidencedClaim {
   place?: string
   /** Arithmetic that it was given with, to be worked out again. */
   calculations?: string[]
+  /** Sums over more of the sources' rows than `cited` may hold. */
+  worked?: Working[]
 }
 
 export interface EvidenceCheck extends Judgement {
@@ -36,14 +39,14 @@ export async function checkAgainstEvidence(
   const excerpts = [...new Map(claims.flatMap(({ cited }) => cited.map((one) => [keyOf(one), one] as const))).values()]
   const numbers = new Map(excerpts.map((excerpt, index) => [keyOf(excerpt), index + 1]))
   const placed = claims.map((claim) => {
-    const { text, cited, lead, place = null, calculations = [] } = claim
+    const { text, cited, lead, place = null, calculations = [], worked = [] } = claim
     const markers = calculations.map((calculation) => ({ at: 0, kind: 'analysis' as const, calculation }))
     const {
       judgement: byCode,
       isContradicted = false,
     }: Pick<ReturnType<typeof judgeByCode>, 'judgement' | 'isContradicted'> = cited.length === 0
       ? { judgement: { verdict: 'uncited', reason: null, judge: 'code' } }
-      : judgeByCode({ text, place, cited, markers }, NOTHING_GIVEN)
+      : judgeByCode({ text, place, cited, markers }, { ...NOTHING_GIVEN, worked })
     const sentence: Sentence = {
       ...notice(text),
       ...byCode,

@@ -8,6 +8,8 @@ import type { Source } from '../store/runs/sources'
 import { overlaps, rangeOf, sliceOf, sourceRangeSchema, type Excerpt, type SourceRange } from '../text/evidence'
 import { coverageBy, termsOf } from '../text/terms'
 import { checkAgainstEvidence, type EvidenceCheck, type EvidencedClaim } from './assess'
+import { tablesAmong, totalsIn, type Total } from './figures/totals'
+import { readClaim } from './figures/wording'
 import { LOCAL_EVIDENCE_TOKENS } from './local-judge'
 import { candidateOf, particularsLacking, pickSentences, type Candidate } from './pick'
 
@@ -21,8 +23,10 @@ const PASSAGES_FOUND = 40
 /** With less of a claim's wording in the picks, the source may say it in other words. */
 const WELL_COVERED = 0.5
 const WIDER_PASSAGES = 6
+/** A total may be over thousands of rows. Code adds them all, and only the first ranges are cited. */
+const MOST_SUMMED_RANGES = 6
 
-export interface SourcedClaim extends Omit<EvidencedClaim, 'cited'> {
+export interface SourcedClaim extends Omit<EvidencedClaim, 'cited' | 'worked'> {
   sources: Source[]
 }
 
@@ -79,15 +83,53 @@ async function judgeBy(
     return all
   })
 
-  const cited = claims.map(({ sources, ...claim }, index) => ({
-    ...claim,
-    cited: excerptsOf(found[index] ?? [], run.corpus(sources)),
-  }))
-  return (await checkAgainstEvidence(branch, cited)).map((weighed, index): Grounded => {
-    const excerpts = cited[index]?.cited ?? []
-    if (excerpts.length > 0) return { ...weighed, excerpts }
-    return { ...weighed, excerpts, verdict: 'unchecked', judge: null }
+  const tables = new Map<string, StoredPassage[][]>()
+  const cited = claims.map(({ sources, ...claim }, index) => {
+    const corpus = run.corpus(sources)
+    const totals = totalsFor(claim, corpus, tables)
+    const claimed = totals.filter(({ isClaimed }) => isClaimed)
+    const summed = claimed.flatMap(({ rows }) => rows.slice(0, MOST_SUMMED_RANGES))
+    const isAllSummed = claimed.length > 0 && claimed.length >= readClaim(claim.text, null).amounts.length
+    const picks = (found[index] ?? []).filter(
+      (pick) => !summed.some((rows) => overlaps(rows, pick)) && !(isAllSummed && corpus.passageAt(pick).table),
+    )
+    const worked = claimed.map(({ working }) => working)
+    const other = claimed.length === 0 ? totals[0] : undefined
+    return { ...claim, cited: excerptsOf([...summed, ...picks], corpus), worked, other, corpus }
   })
+  return (await checkAgainstEvidence(branch, cited)).map((weighed, index): Grounded => {
+    const { cited: excerpts = [], other, corpus } = cited[index] ?? {}
+    if (excerpts.length === 0) return { ...weighed, excerpts, verdict: 'unchecked', judge: null }
+    if (!other || !corpus || !(weighed.unfound || isModelsDoubt(weighed))) return { ...weighed, excerpts }
+    const { inputs, value } = other.working
+    const sum = `“${inputs[0]?.cell?.column}” adds up to ${value.toLocaleString('en-US')} over ${inputs.length} rows.`
+    return {
+      ...weighed,
+      reason: [weighed.reason, sum].filter(Boolean).join(' '),
+      excerpts: excerptsOf(other.rows.slice(0, MOST_SUMMED_RANGES), corpus),
+    }
+  })
+}
+
+function totalsFor(
+  { text }: Pick<SourcedClaim, 'text'>,
+  corpus: Corpus,
+  tables: Map<string, StoredPassage[][]>,
+): Total[] {
+  const claim = readClaim(text, null)
+  if (claim.amounts.length === 0) return []
+  return corpus.snapshotIds.flatMap((id) => {
+    if (!tables.has(id)) tables.set(id, tablesAmong(corpus.passagesOf(id)))
+    return (tables.get(id) ?? []).flatMap((table) => totalsIn(table, claim, (range) => excerptsOf([range], corpus)))
+  })
+}
+
+/** For a claim that cites nothing: the sentence or row of the corpus that says most of it, if any says half. */
+export async function closestRange(run: RunContext, corpus: Corpus, claim: string): Promise<SourceRange | null> {
+  const passages = await run.library.search.find(claim, corpus.snapshotIds, WIDER_PASSAGES, run.signal, { reranked: 0 })
+  const [best] = pickSentences(claim, passages.flatMap(sentencesIn), 0)
+  if (!best) return null
+  return coverageBy([best.text, corpus.passageAt(best).context ?? ''], claim) >= WELL_COVERED ? rangeOf(best) : null
 }
 
 /** The whole passages of the first picks, and those that search finds for the claim and what it follows. */

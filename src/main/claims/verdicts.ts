@@ -100,6 +100,9 @@ export function judgeByCode(
   return { judgement: { verdict, judge: null, ...figureFindingsOf(check, text, place) }, inputs }
 }
 
+/** A total may be over thousands of rows, and its expression says how many. */
+const MOST_INPUTS = 24
+
 /** What a sentence keeps of the check of its figures. */
 export function figureFindingsOf(
   check: Omit<FigureCheck, 'contradiction'>,
@@ -117,7 +120,7 @@ export function figureFindingsOf(
       calculations: workings.map(({ expression }) => expression),
       calculation: {
         expression: first.expression,
-        inputs: inputs.map(inputOf),
+        inputs: inputs.slice(0, MOST_INPUTS).map(inputOf),
         value: Number(first.value.toPrecision(12)),
         results: workings.map((working) => resultOf(working, readClaim(text, place).amounts)),
       },

@@ -80,6 +80,8 @@ export const parseRequestSchema = z.object({
   password: z.string().nullable(),
   /** The names of the hidden parts to read all the same. */
   included: z.array(z.string()).optional(),
+  /** For an audit: the names of the files that the text may cite. */
+  fileNames: z.array(z.string()).optional(),
 })
 export type ParseRequest = z.infer<typeof parseRequestSchema>
 

@@ -189,9 +189,12 @@ export class Library {
     if (changed.length > 0) write(this.db, () => saveRunSources(this.db, run.runId, changed))
   }
 
-  /** What a saved text claims and cites. `name` is its file's. */
-  async parseCited(snapshotId: string, name: string, signal: AbortSignal): Promise<CitedOutcome> {
-    return this.parser.parseCited({ path: await this.copyOf(snapshotId, name), name, password: null }, signal)
+  /** What a saved text claims and cites. `name` is its file's, and `fileNames` are those that it may cite. */
+  async parseCited(snapshotId: string, name: string, fileNames: string[], signal: AbortSignal): Promise<CitedOutcome> {
+    return this.parser.parseCited(
+      { path: await this.copyOf(snapshotId, name), name, password: null, fileNames },
+      signal,
+    )
   }
 
   /** A region of a saved page as a JPEG, `width` pixels wide. */

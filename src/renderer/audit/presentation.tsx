@@ -50,7 +50,7 @@ export const auditPresentation: Partial<Presentation> = {
   textTab: 'Text',
   isUsersText: true,
   Summary: FindingSummary,
-  tabs({ report }) {
+  tabs({ runId, view, report }) {
     const count = report?.audit?.references.length ?? 0
     if (!report || count === 0) return []
     return [
@@ -58,7 +58,9 @@ export const auditPresentation: Partial<Presentation> = {
         value: 'references',
         label: 'References',
         count,
-        panel: (onWalk) => <ReferenceList report={report} onWalk={(reference) => onWalk({ reference })} />,
+        panel: (onWalk) => (
+          <ReferenceList runId={runId} view={view} report={report} onWalk={(reference) => onWalk({ reference })} />
+        ),
       },
     ]
   },

@@ -35,6 +35,7 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
   const { takes = [], looks = 'anywhere' } = rules ?? {}
   const scope = scopeWithin(isLocalOnly ? 'documents' : looks, unsent, thread)
   const takesSources = takes.includes('sources')
+  const alternative = rules?.alternative?.(unsent)
   const work = KINDS[thread?.task.kind ?? 'research']
   const isApproving = mode.kind === 'approving'
   const isResearching = thread !== null && intentBehind(thread.task) !== 'publish'
@@ -145,7 +146,10 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
         </div>
       </div>
       <p className={styles.reach} aria-live="polite">
-        {takesSources && (isLocalOnly ? LOCAL_ONLY_REASON : rules?.explain(scope.reach, unsent))}
+        {takesSources && (isLocalOnly ? LOCAL_ONLY_REASON : rules?.explain(scope.reach, unsent))}{' '}
+        {alternative && (
+          <LinkButton onClick={() => changeUnsent(threadId, alternative.change)}>{alternative.label}</LinkButton>
+        )}
       </p>
       <DropOverlay
         title={rules?.dropTitle ?? DROP_TITLE}

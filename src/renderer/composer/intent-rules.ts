@@ -27,6 +27,8 @@ export interface IntentRules {
   wantsChecker?: (thread: Thread | null) => boolean | Promise<boolean>
   /** What will leave the machine. */
   explain: (reach: Reach, unsent: Unsent) => string | null
+  /** Another reading of what is typed and added, one press away. */
+  alternative?: (unsent: Unsent) => { label: string; change: Partial<Unsent> } | null
   /** Whether there is something to send although nothing is typed. */
   isReady?: (unsent: Unsent) => boolean
   /** The question then. */

@@ -20,3 +20,16 @@ test('a blank field of a commission means the usual', () => {
   const task = INTENTS.article.task({ ...NOTHING, commission: { audience: ' ', tone: 'wry' } }, false)
   expect(task).toMatchObject({ audience: DEFAULT_ARTICLE.audience, tone: 'wry', length: 'medium' })
 })
+
+test('an added draft is audited, however long the remark beside it, unless that is a draft or the user says so', () => {
+  const files = [{ path: '/draft.md', kind: 'file' as const }]
+  const fileOf = (text: string, auditsText?: boolean) =>
+    INTENTS.audit.task({ ...NOTHING, files, text, auditsText }, false)
+  const remark = 'Please check every figure with care. '.repeat(20)
+  expect([
+    fileOf(remark),
+    fileOf(remark, true),
+    fileOf('Mills ran [1].'),
+    fileOf('Mills ran [1].', false),
+  ]).toMatchObject(['/draft.md', null, null, '/draft.md'].map((file) => ({ file })))
+})

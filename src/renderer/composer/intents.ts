@@ -7,6 +7,7 @@ import { baseNameOf, shorten } from '@shared/format/words'
 import { REFRESH_REPORT } from '@shared/refresh/schema'
 import { isQuotesOnly } from '@shared/report/reading'
 import { reachesOut } from '@shared/runs/depth'
+import { MAX_QUESTION_LENGTH } from '@shared/runs/prompts'
 import { RUN_KINDS, type RunTask, type Starters, type TaskOf } from '@shared/runs/tasks'
 import { UPDATE_TABLE } from '@shared/table/schema'
 import { intentFor, latestReportOf, type IntentRules } from './intent-rules'
@@ -57,10 +58,10 @@ const askIntent = intentFor('ask', {
   task: (_, shareDocuments) => ({ kind: 'ask', isAttended: true, shareDocuments }),
 })
 
-/** Beside a file, so few words are a remark on it, and not the text to audit. */
-const LONGEST_REMARK = 120
+/** A draft has these, and a remark on an added file does not. */
+const CITATION_MARK = /\[\^?\d|\]\(|\p{L}\.?, \d{4}\)/u
 
-type Typed = Pick<Unsent, 'text' | 'files'>
+type Typed = Pick<Unsent, 'text' | 'files' | 'auditsText'>
 
 const auditIntent = intentFor('audit', {
   icon: FileSearch,
@@ -71,14 +72,23 @@ const auditIntent = intentFor('audit', {
   looks: 'links',
   wantsChecker: () => true,
   explain: ({ web }, unsent) => describeAudit(unsent, web),
+  alternative: otherSubject,
   isReady: (unsent) => fileToAudit(unsent) !== null,
   task: (unsent) => ({ kind: 'audit', file: fileToAudit(unsent) }),
   request: auditRequest,
 })
 
 /** Null where it is the typed text that will be audited. */
-function fileToAudit({ text, files }: Typed): string | null {
-  return text.trim().length > LONGEST_REMARK ? null : (files.find(({ kind }) => kind === 'file')?.path ?? null)
+function fileToAudit({ text, files, auditsText }: Typed): string | null {
+  const isDraft = text.trim() !== '' && (auditsText ?? (text.length > MAX_QUESTION_LENGTH || CITATION_MARK.test(text)))
+  return isDraft ? null : (files.find(({ kind }) => kind === 'file')?.path ?? null)
+}
+
+function otherSubject(typed: Typed): ReturnType<NonNullable<IntentRules['alternative']>> {
+  const file = fileToAudit({ ...typed, auditsText: false })
+  if (file === null || typed.text.trim() === '') return null
+  const auditsText = fileToAudit(typed) !== null
+  return { label: `Audit ${auditsText ? 'the typed text' : baseNameOf(file)} instead`, change: { auditsText } }
 }
 
 /** A long text needs the deep limits. It still spends only what its claims take, within the user's cap. */

@@ -38,6 +38,8 @@ const unsentSchema = z.object({
   /** Only what the user has set. `intentOf`, `scopeOf` and the intent's `task` fill in the rest. */
   intent: intentSchema.nullable().default(null),
   commission: z.object({ audience: z.string(), tone: z.string(), length: articleLengthSchema }).partial().default({}),
+  /** Whether an audit is of what is typed, with the files as its sources. */
+  auditsText: z.boolean().optional(),
   depth: depthSchema.nullable().default(null),
   reach: reachSchema.partial().default({}),
 })

@@ -11,5 +11,7 @@ export const auditKind = defineKind({
     kind: z.literal('audit'),
     /** Null where the text was pasted. */
     file: z.string().min(1).nullable(),
+    /** Checks the text of an earlier audit again, with the file that the user chose for each reference, by its `nameOf`. */
+    recheck: z.object({ runId: z.string(), files: z.record(z.string(), z.string().min(1)) }).optional(),
   }),
 })

@@ -70,6 +70,8 @@ export const auditedReferenceSchema = z.object({
   state: z.enum(['read', 'partial', 'unread']),
   findings: z.array(findingSchema),
   reason: z.string().nullable(),
+  /** Where no one file of the user's fits it: the likeliest, best first. */
+  candidates: z.array(z.string()).optional(),
 })
 export type AuditedReference = z.infer<typeof auditedReferenceSchema>
 
@@ -79,6 +81,11 @@ export const auditSchema = z.object({
   references: z.array(auditedReferenceSchema),
 })
 export type Audit = z.infer<typeof auditSchema>
+
+/** Tells a reference from the others of its text, even after the text has been edited. */
+export function nameOf({ entry, label }: Pick<AuditedReference, 'entry' | 'label'>): string {
+  return entry ?? label
+}
 
 export function inOrderOfGravity(findings: Finding[]): Finding[] {
   return findingSchema.options.filter((finding) => findings.includes(finding))

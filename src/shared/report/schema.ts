@@ -48,6 +48,7 @@ export type Span = z.infer<typeof spanSchema>
 /** A figure that code has worked out again from the sentence's citations. */
 const calculationSchema = z.object({
   expression: z.string(),
+  /** Of a long sum, only the first. */
   inputs: z.array(
     z.object({
       text: z.string(),

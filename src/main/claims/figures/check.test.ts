@@ -126,19 +126,15 @@ it('passes no changed figure with an agreeable judge, and accuses no true one wi
       const share = (100 * gap) / before
       const right = [level(), net(isLoss), moved(up, `$${shown(gap)} ${scale}`), moved(up, `${share.toFixed(1)}%`)]
       const wrong = [
-        ...[
-          level(now + 3),
-          level(now, ''),
-          level(now, ' billion'),
-          level(now, ` ${scale}`, year - 1),
-          level(now, ` ${scale}`, year + 1),
-        ],
-        ...[
-          net(!isLoss),
-          moved(!up, `$${shown(gap)} ${scale}`),
-          moved(up, `$${shown(gap)}`),
-          moved(up, `$${shown(gap + 3)} ${scale}`),
-        ],
+        level(now + 3),
+        level(now, ''),
+        level(now, ' billion'),
+        level(now, ` ${scale}`, year - 1),
+        level(now, ` ${scale}`, year + 1),
+        net(!isLoss),
+        moved(!up, `$${shown(gap)} ${scale}`),
+        moved(up, `$${shown(gap)}`),
+        moved(up, `$${shown(gap + 3)} ${scale}`),
         moved(up, `${(share + 0.3).toFixed(1)}%`),
       ]
       const passed = (await check([...right, ...wrong], evidence)).flatMap(({ verdict }, index) =>
@@ -150,4 +146,15 @@ it('passes no changed figure with an agreeable judge, and accuses no true one wi
     }),
     { seed: 17, numRuns: 100 },
   )
+})
+
+it.each([
+  ['The boat and her charger together cost £4.18m.', '3.4 million + 780,000'],
+  ['The battery has lost 3.1% of its capacity.', '100% − 96.9%'],
+  ['The battery will last 6.5 years.', undefined],
+])('bears out “%s” from prose', async (claim, expression) => {
+  const evidence = `The vessel cost £3.4 million, and the equipment £780,000. The battery holds 96.9% of its charge.
+It will last six and a half years.`
+  const { verdict, calculation } = await one(claim, evidence)
+  expect([verdict, calculation?.expression]).toEqual(['supported', expression])
 })

@@ -1,5 +1,6 @@
 import type { TextRange } from '@shared/document/snapshot'
 import { LONGEST_EXPRESSION, OPERATIONS, parseExpression, type Expression } from '../../text/figures/arithmetic'
+import { MONTH_NAMES } from '../../text/figures/dates'
 import { plainDigits, type Quantity } from '../../text/figures/figure'
 import type { Figure } from '../../text/figures/in-sentence'
 import { isQuantityStated } from '../../text/figures/match'
@@ -12,7 +13,11 @@ import { asksFor, subjectOf, type ReadClaim } from './wording'
 const MOST_OPERANDS = 12
 const MOST_NAMED_LINES = 6
 const MOST_TERMS_SHOWN = 12
-const TOTAL = /^(?:grand |sub-?)?totals?\b/i
+/** "From May to July" takes in June. */
+export const SPAN = /\b(?:to|through|until|between)\b|\w[–-](?:\p{Lu}|\d{4})/u
+/** These ask for what is left of 100%. */
+const REMAINDER = /\b(?:lost|rest|remaining|other|not)\b|n['’]t\b/i
+export const TOTAL = /^(?:grand |sub-?)?totals?\b/i
 
 /** Arithmetic that code has done, over what the evidence states. */
 export interface Working {
@@ -25,12 +30,15 @@ export interface Working {
 }
 
 /** How fully a claim names a fact's row or sentence, from 0 to 1. */
-export function namingOf({ label, cell }: Fact, { stems, words }: ReadClaim): number {
+export function namingOf({ label, cell }: Fact, claim: ReadClaim): number {
+  const { stems, words } = claim
   const shareOf = (own: string[]): number => own.filter((stem) => stems.has(stem)).length / Math.max(1, own.length)
   if (!cell) {
     const [said, subject] = [new Set(stemsOf(label)), subjectOf(words)]
     return subject.filter((stem) => said.has(stem)).length / Math.max(1, subject.length)
   }
+  const isMonthNamed = namesMonth(label, claim)
+  if (isMonthNamed !== null) return Number(isMonthNamed && !isOutnamed(cell.column, cell.table.columns, claim))
   // "Total" and "2023" name nothing without their section, column or caption.
   const [own, ...others] = [
     label.replace(/\([^)]*\)|,.*/g, ''),
@@ -45,6 +53,39 @@ export function namingOf({ label, cell }: Fact, { stems, words }: ReadClaim): nu
   )
 }
 
+/** Whether the claim means another column: it has both words of "Crossings cancelled" and one of "Crossings scheduled". */
+export function isOutnamed(column: string, columns: string[], { stems }: ReadClaim): boolean {
+  const namedOf = (label: string): Set<string> => new Set(subjectOf(label)).intersection(stems)
+  const own = namedOf(column)
+  return columns
+    .slice(1)
+    .map(namedOf)
+    .some((other) => other.size > own.size && other.isSupersetOf(own))
+}
+
+/** Of rows that are months, those that the claim names or spans. All of them, if it names none. */
+export function inMonthsOf<Row>(claim: ReadClaim, rows: Row[], labelOf: (row: Row) => string): Row[] {
+  const named = rows.map((row) => namesMonth(labelOf(row), claim))
+  if (!named.includes(true)) return rows
+  return SPAN.test(claim.words)
+    ? rows.slice(named.indexOf(true), named.lastIndexOf(true) + 1)
+    : rows.filter((_, index) => named[index])
+}
+
+/** Whether the claim names the month that a label such as "May 2024" is. Null for any other label. */
+function namesMonth(label: string, { words, dates }: ReadClaim): boolean | null {
+  const monthOf = (word: string): number | undefined => {
+    const name = MONTH_NAMES.get(word.toLowerCase())
+    return name?.english ? name.months[0] : undefined
+  }
+  const [, name = '', year] = /^(\p{L}+)\.?(?: (\d{4}))?$/u.exec(label) ?? []
+  const month = monthOf(name)
+  if (month === undefined) return null
+  const dated = dates.flatMap(({ readings }) => readings).filter((date) => date.month === month && date.year)
+  if (year && dated.length > 0) return dated.some((date) => date.year === Number(year))
+  return (words.match(/\p{Lu}\p{L}+/gu) ?? []).some((word) => monthOf(word) === month)
+}
+
 /**
  * The sum, difference, ratio, share or percentage change that gives the figure, if any does. It is made only of `own`,
  * the facts that the claim states itself, and of the rows, columns and sentences that it names.
@@ -56,7 +97,8 @@ export function derive(
   own: readonly Fact[],
 ): Working | undefined {
   // The fewer its digits, the more easily a figure comes out by chance.
-  const least = (figure.written.match(/[1-9](?:[\d.,]*[1-9])?/)?.[0].replace(/\D/g, '').length ?? 0) > 2 ? 0.3 : 0.5
+  const isLong = (figure.written.match(/[1-9](?:[\d.,]*[1-9])?/)?.[0].replace(/\D/g, '').length ?? 0) > 2
+  const least = isLong ? 0.3 : 0.5
   const named = facts.map((fact) => ({ fact, naming: namingOf(fact, claim) })).filter(({ naming }) => naming >= least)
   const best = Math.max(...named.map(({ naming }) => naming))
   const byLine = [
@@ -99,6 +141,14 @@ export function derive(
       )
         yield* combine(a, b, figure, claim)
     }
+    // One sentence offers so few results that a figure of several digits does not come of it by chance.
+    const told = facts.filter((fact) => !fact.cell && isLong && namingOf(fact, claim) > 0)
+    for (const [a, b] of pairsOf(told))
+      if (a.line === b.line && asksFor('sum', claim) && a.percent === figure.quantity.percent) yield* sumOf([a, b])
+    for (const fact of figure.quantity.percent && REMAINDER.test(claim.words) ? facts : []) {
+      if (fact.percent && inPeriod(fact) && namingOf(fact, claim) > (/\./.test(figure.written) ? 0 : least))
+        yield { expression: `100% − ${operandOf(fact)}`, inputs: [fact], value: 100 - valueOf(fact), direction: 0 }
+    }
     if (!asksFor('sum', claim)) return
     yield* sumOf(own)
     const cells = facts.filter((fact) => fact.cell && inPeriod(fact) && !TOTAL.test(fact.label))
@@ -110,7 +160,10 @@ export function derive(
         (fact) => subjectOf(fact.label).length > 0 && subjectOf(fact.label).every((stem) => claim.stems.has(stem)),
       )
       yield* sumOf(chosen)
-      if (column.some((fact) => namingOf({ ...fact, label: '' }, claim) >= least)) yield* sumOf(column)
+      const isMeant = (fact: Fact): boolean =>
+        namingOf({ ...fact, label: '' }, claim) >= least &&
+        !isOutnamed(fact.cell?.column ?? '', fact.cell?.table.columns ?? [], claim)
+      if (column.some(isMeant)) yield* sumOf(inMonthsOf(claim, column, ({ label }) => label))
     }
   }
   return workings().find((working) => gives(working, figure))
@@ -185,10 +238,11 @@ function* combine(
       direction: 0,
     }
   }
-  if (!isOnlyChange && a.percent === percent && asksFor('sum', claim)) yield* sumOf([a, b])
+  const isSpan = SPAN.test(claim.words) && namesMonth(a.label, claim) !== null
+  if (!isOnlyChange && !isSpan && a.percent === percent && asksFor('sum', claim)) yield* sumOf([a, b])
 }
 
-function* sumOf(inputs: readonly Fact[]): Generator<Working> {
+export function* sumOf(inputs: readonly Fact[]): Generator<Working> {
   const [first] = inputs
   if (!first || inputs.length < 2 || inputs.some(({ percent }) => percent !== first.percent)) return
   const expression =

@@ -10,7 +10,10 @@ const WRITTEN_OUT = new RegExp(
     String.raw`\barXiv:? ?(?:\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?\/\d{7})(?:v\d+)?`,
   'gi',
 )
-const DOCUMENT = /\.(?:pdf|docx?|pptx?|xlsx?|od[ts]|epub|md|markdown|txt|html?|[ct]sv|jsonl?|eml)$/i
+const EXTENSION = String.raw`\.(?:pdf|docx?|pptx?|xlsx?|od[ts]|epub|md|markdown|txt|html?|[ct]sv|jsonl?|eml)`
+const DOCUMENT = new RegExp(`${EXTENSION}$`, 'i')
+const NAME_ENDS = new RegExp(String.raw`(?<=\S)${EXTENSION}(?![\w-]|\.\w)`, 'gi')
+const LONGEST_FILE_NAME = 255
 
 export type Address = TextRange & { target: string }
 
@@ -25,6 +28,21 @@ export function addressesIn({ text, styles, links }: Inline): Address[] {
     .filter(({ start, target }) => styles[start] !== 'code' && referenceTo(target) !== null)
     .filter(({ start, end }) => !linked.subarray(start, end).includes(1))
   return [...outward, ...written].toSorted((a, b) => a.start - b.start)
+}
+
+/** The files that a text names. Only `known`, the user's file names in lower case, tells where one with spaces begins. */
+export function filesIn(text: string, known: ReadonlySet<string>): (Address & { isKnown: boolean })[] {
+  return [...text.matchAll(NAME_ENDS)].flatMap(({ 0: extension, index }) => {
+    const end = index + extension.length
+    const before = text.slice(Math.max(0, end - LONGEST_FILE_NAME), end)
+    const starts = [...before.matchAll(/(?<![\p{L}\p{N}_.-])\S/gu)].map((word) => before.slice(word.index))
+    const name = starts.find((rest) => known.has(rest.normalize().toLowerCase()))
+    const lead = /[^\s“"‘([]*$/.exec(before.slice(0, before.length - (name?.length ?? 0)))?.[0] ?? ''
+    const target = name === undefined || /[/\\]$/.test(lead) ? lead + (name ?? '') : name
+    return /^(?:https?:|www\.)/i.test(target)
+      ? []
+      : { start: end - target.length, end, target, isKnown: name !== undefined }
+  })
 }
 
 /** Null for what cites nothing: a place in the same text, a mail address, a script. */

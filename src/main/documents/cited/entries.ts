@@ -1,9 +1,10 @@
-import { addressesIn, referenceTo } from './addresses'
+import { addressesIn, filesIn, referenceTo } from './addresses'
 import { join } from './inline'
 import { ENTRY_NUMBER, type PlacedBlock } from './sections'
 import { NO_REFERENCE, type Reference } from './types'
 
-const FILE = /\bFile: (.+?\.\w{2,5})(?=\s|$)|([^\s“"(]+\.(?:pdf|docx|pptx|xlsx|odt|epub|md|txt|html?|csv|eml))\b/i
+/** As Footnote's own exports name a file. */
+const FILE = /\bFile: (.+?\.\w{2,5})(?=\s|$)/i
 const DATED = /\((?:((?:1[6-9]|20)\d\d[a-z]?)\b[^()]{0,20}|(n\.d\.(?:-[a-z]+)?))\)/
 const YEAR = /(?<![\d./-])(?:1[6-9]|20)\d\d[a-z]?(?![\d/-])/
 
@@ -22,7 +23,7 @@ export interface Entry {
   hasIdentifier: boolean
 }
 
-export function entriesOf(blocks: PlacedBlock[]): Entry[] {
+export function entriesOf(blocks: PlacedBlock[], fileNames: ReadonlySet<string>): Entry[] {
   const listed = blocks.filter(({ role, kind }) => role === 'entry' && kind !== 'header-row')
   return withAddressLinesJoined(listed).flatMap((block) => {
     const opening = block.note === undefined ? numbersOpening(block.text) : /^\[[^\]]*\] ?/.exec(block.text)?.[0]
@@ -33,7 +34,7 @@ export function entriesOf(blocks: PlacedBlock[]): Entry[] {
     const dated = DATED.exec(words)
     const year = dated?.[1] ?? dated?.[2] ?? YEAR.exec(words)?.[0] ?? null
     const found = addresses.flatMap(({ target }) => referenceTo(target) ?? [])
-    const file = FILE.exec(words)
+    const file = FILE.exec(words)?.[1] ?? filesIn(words, fileNames)[0]?.target
     const author = /^[\p{L}’' -]{2,60}?(?=,| \p{Lu}{1,3}\b|\. \d| et al| and | &|\.? \()/u.exec(words)?.[0] ?? null
     const work = {
       ...NO_REFERENCE,
@@ -41,7 +42,7 @@ export function entriesOf(blocks: PlacedBlock[]): Entry[] {
       author,
       year: year && /^\d/.test(year) ? year.slice(0, 4) : null,
       doi: found.find(({ doi }) => doi !== null)?.doi ?? null,
-      path: found.find(({ path }) => path !== null)?.path ?? file?.[1] ?? file?.[2] ?? null,
+      path: found.find(({ path }) => path !== null)?.path ?? file ?? null,
     }
     const urls = [...new Set(found.flatMap(({ url }) => url ?? []))]
     const name = author && year ? `${author} ${year}` : (found[0]?.label ?? text.slice(0, 30))

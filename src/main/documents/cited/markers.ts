@@ -1,5 +1,5 @@
 import type { TextRange } from '@shared/document/snapshot'
-import { addressesIn, referenceTo } from './addresses'
+import { addressesIn, filesIn, referenceTo } from './addresses'
 import { authorYearsIn, type AuthorYear } from './author-year'
 import type { Inline } from './inline'
 import type { ReferenceList } from './reference-list'
@@ -24,6 +24,10 @@ const ACCESSED = /(?:, )?\b(?:[Ll]ast )?(?:[Aa]ccessed|[Rr]etrieved):? (?:on )?[
 const POINTER =
   /^\W*(?:\d{1,3}|[⁰¹²³⁴-⁹]+|sources?(?: \d+)?|link|ref|here|pdf|(?:https?:|www\.|doi\b|10\.|arxiv).*|[\w.-]+\.[a-z]{2,}\S*)?\W*$/i
 const LONGEST_RANGE = 30
+/** What stands around a file's name where it is a citation, and no part of the sentence. */
+const BEFORE_FILE =
+  /(?:[([](?:(?:sources?|see(?: also)?|via|cf\.):? |[^()[\]]*\.\w{2,4}[,;] )?|\bsources?: ?|(?<=^|[.!?] )(See ))([“"]?)$/i
+const AFTER_FILE = /^[”"]?(?:,? (?:pp?\.|pages?|rows?|slides?|§) ?\d[\d–-]*)?(?=[)\],;.]|$)/
 
 export interface Marker extends TextRange {
   references: Reference[]
@@ -39,9 +43,11 @@ export function markersIn(inline: Inline, list: ReferenceList): Marker[] {
   const notes = inline.links.flatMap(({ start, end, note }) =>
     note === undefined ? [] : { start, end, references: list.byNote(note), isProse: false },
   )
+  const files = namedFilesIn(text, list)
   const candidates: Marker[] = [
     ...notes,
     ...linksIn(inline),
+    ...files,
     ...matches(text, BRACKETED, ([, numbers = '']) => numbersIn(numbers).flatMap((number) => list.byNumber(number))),
     ...matches(text, RAISED, ({ 1: carets, 2: raised, index }) => {
       if (!list.hasNumbers || BASE_OF_POWER.test(text.slice(Math.max(0, index - 4), index))) return null
@@ -60,7 +66,8 @@ export function markersIn(inline: Inline, list: ReferenceList): Marker[] {
   const kept: Marker[] = []
   const taken = new Uint8Array(text.length)
   for (const marker of candidates) {
-    if (styles[marker.start] === 'code' || taken.subarray(marker.start, marker.end).includes(1)) continue
+    const isCode = styles[marker.start] === 'code' && !files.includes(marker)
+    if (isCode || taken.subarray(marker.start, marker.end).includes(1)) continue
     taken.fill(1, marker.start, marker.end)
     kept.push(marker)
   }
@@ -83,6 +90,22 @@ function linksIn(inline: Inline): Marker[] {
       /(?:^|[.!?][”"]?) ?$/.test(before) && /^\.?(?:$| \p{Lu})/u.test(after) && (start > 0 || end - start < 40)
     const isProse = !isBracketed && !isCredited && !followsOne && !standsAlone && !POINTER.test(text.slice(start, end))
     return { start, end, references: [referenceTo(target) ?? []].flat(), isProse }
+  })
+}
+
+/** Within the sentence's own words, only one of the user's files is a citation: it may be telling of any other. */
+function namedFilesIn(text: string, list: ReferenceList): Marker[] {
+  return filesIn(text, list.fileNames).flatMap(({ start, end, target, isKnown }): Marker | [] => {
+    const path = target.replaceAll('\\', '/')
+    const references = [{ ...NO_REFERENCE, label: path.slice(path.lastIndexOf('/') + 1), path }]
+    const lead = text.slice(Math.max(0, start - 200), start)
+    const [before, after] = [BEFORE_FILE.exec(lead), AFTER_FILE.exec(text.slice(end, end + 30))]
+    if (before && after) {
+      const [, see = '', quote = ''] = before
+      const stop = see && text.startsWith('.', end + after[0].length) ? 1 : 0
+      return { start: start - see.length - quote.length, end: end + after[0].length + stop, references, isProse: false }
+    }
+    return isKnown || /according to $/i.test(lead) ? { start, end, references, isProse: true, isNarrative: true } : []
   })
 }
 

@@ -49,13 +49,21 @@ export function statementsIn(inline: Inline, list: ReferenceList): Statement[] {
     const limit = next ? (places[next.start] ?? 0) : Infinity
     for (let marker = markers[placed]; marker && marker.start < limit; marker = markers[++placed]) own.push(marker)
     const said = words.slice(range.start, range.end)
-    const claimed = own.some(({ isNarrative }) => isNarrative) ? said.replace(ATTRIBUTION, '') : said
+    // A source does not know its own file's name, nor the figures in it.
+    const unnamed = own
+      .filter(({ isProse, isNarrative }) => isProse && isNarrative)
+      .reduce((rest, file) => rest.replace(text.slice(file.start, file.end), 'it'), said)
+    const claimed = own.some(({ isNarrative }) => isNarrative) ? unnamed.replace(ATTRIBUTION, '') : said
+    const cited = own.flatMap(({ references }) => references)
     const lastWord = places[range.start + said.replace(/[^\p{L}\p{N}%]+$/u, '').length - 1] ?? -1
     return {
       spans: spansOf({ ...inline, markers: [] }, { start, end }),
       words: claimed.replace(/ +(?=[.,;:!?](?:\s|$))/g, '').replace(/ {2,}/g, ' '),
-      references: own.flatMap(({ references }) => references),
-      closing: own.flatMap((marker) => (marker.start > lastWord && !marker.isNarrative ? marker.references : [])),
+      // Beside a citation, a note that is a sentence only explains.
+      references: cited.every(({ isRemark }) => isRemark) ? cited : cited.filter(({ isRemark }) => !isRemark),
+      closing: own
+        .flatMap((marker) => (marker.start > lastWord && !marker.isNarrative ? marker.references : []))
+        .filter(({ isRemark }) => !isRemark),
       named: own.flatMap((marker) => (marker.isNarrative ? marker.references : [])),
       isCovered: false,
     }

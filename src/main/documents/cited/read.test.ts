@@ -6,7 +6,10 @@ import { docxParts, makeZip } from '@testing/archives'
 import { readCited } from './read'
 
 async function read(content: string | Uint8Array, name = 'a.md') {
-  const outcome = await readCited({ name, password: null, bytes: Buffer.from(content) })
+  const outcome = await readCited({ name, password: null, bytes: Buffer.from(content) }, [
+    'Mill survey 2020.pdf',
+    'tides.md',
+  ])
   if (!outcome.ok) throw new Error(outcome.reason)
   return outcome
 }
@@ -14,7 +17,8 @@ async function read(content: string | Uint8Array, name = 'a.md') {
 /** Each claim, then what it cites. `~` is a citation that only covers it, and `?` one that the list lacks. */
 async function claimsIn(content: string | Uint8Array, name?: string) {
   const { claims, references } = await read(content, name)
-  return claims.map(({ text, references: places, isCovered }) => {
+  const citing = claims.filter((claim) => claim.references.length > 0 && !claim.isRemark)
+  return citing.map(({ text, references: places, isCovered }) => {
     const cited = places.map((place) => {
       const { url, doi, path, citationKey, entry, label, isUnlisted } = references[place]!
       return isUnlisted ? `?${label}` : (url?.replace('https://', '') ?? doi ?? path ?? citationKey ?? entry ?? label)
@@ -66,6 +70,21 @@ describe('links', () => {
   ])('%s', async (text, claim) => {
     expect(await claimsIn(text)).toEqual([claim])
   })
+})
+
+it.each([
+  ['Mills ground corn (see Mill survey 2020.pdf, p. 3).', 'Mills ground corn. > Mill survey 2020.pdf'],
+  ['According to mill survey 2020.pdf, mills ground corn.', 'mills ground corn. > mill survey 2020.pdf'],
+  ['Mill survey 2020.pdf counts 40 mills.', 'it counts 40 mills. > Mill survey 2020.pdf'],
+  ['Mills ground corn [tides.md].', 'Mills ground corn. > tides.md'],
+  ['Mills ground corn (`old/tides.md`; lost.pdf).', 'Mills ground corn. > old/tides.md lost.pdf'],
+  ['Mills ground corn. Source: Mill survey 2020.pdf', 'Mills ground corn. > Mill survey 2020.pdf'],
+  ['Mills ground corn. See tides.md.', 'Mills ground corn. > tides.md'],
+  ['Mills ground corn.[^1]\n\n[^1]: See Mill survey 2020.pdf, p. 1.', 'Mills ground corn. > Mill survey 2020.pdf'],
+  ['Mills ground corn.[^1]\n\n[^1]: It is in the minutes.', 'Mills ground corn. > It is in the minutes.'],
+  ['Every project has a README.md at its root.', undefined],
+])('finds the file in: %s', async (text, claim) => {
+  expect((await claimsIn(text))[0]).toBe(claim)
 })
 
 describe('numbers', () => {
@@ -149,28 +168,26 @@ it('gives a quotation the credit under it', async () => {
 it('finds no claim in headings, code, the list, questions or signposts', async () => {
   const text = `# Mills [1]\n\nThis report looks at mills. Why did they all close? Steam replaced most of them.
 Overall, they were a good idea.\n\n**Key points**\n\n\`\`\`\nturn(wheel[1]) is called daily.\n\`\`\`${NUMBERED}`
-  const { title, blocks } = await read(text)
-  const judged = sentencesOf(blocks).filter(({ verdict }) => verdict !== null)
+  const { title, claims } = await read(text)
   expect(title).toBe('Mills [1]')
-  expect(judged.map((sentence) => [textOf(sentence), sentence.verdict])).toEqual([
-    ['Steam replaced most of them.', 'uncited'],
-    ['Overall, they were a good idea.', 'analysis'],
-  ])
+  expect(claims.filter(({ isRemark }) => !isRemark).map(({ text }) => text)).toEqual(['Steam replaced most of them.'])
 })
 
 it.each([
-  ['Jane Roe, draft of 3 March 2025', null],
-  ['As I show in Chapter 4, this advantage shrinks.', null],
-  ['Our own model was trained for 12 epochs.', null],
-  ['Section 3.2 gives the details.', null],
-  ['In my opinion, this is the best result.', 'analysis'],
-  ['More research is needed.', 'analysis'],
-  ['We review the principles of milling.', 'uncited'],
-  ['Our solar system has eight planets.', 'uncited'],
-  ['“We used 40 sacks,” the miller said.', 'uncited'],
-  ['The mill closed on 3 March 1925.', 'uncited'],
-])('with no citation, “%s” is %s', async (text, verdict) => {
-  expect(sentencesOf((await read(text)).blocks).map((sentence) => sentence.verdict)).toEqual([verdict])
+  ['Jane Roe, draft of 3 March 2025', false],
+  ['As I show in Chapter 4, this advantage shrinks.', false],
+  ['I was asked to look at this.', false],
+  ['Section 3.2 gives the details.', false],
+  ['We should wait for the auditor.', false],
+  ['The mills closed when World War I ended.', true],
+  ['The wheel should last for ever.', true],
+  ['This review found that 48% of mills leak.', true],
+  ['If you ask me, the mill cost £900.', true],
+  ['Rents fell 40%.', true],
+  ['“I used my sacks,” the miller said.', true],
+  ['The mill closed on 3 March 1925.', true],
+])('with no citation, “%s” is a claim: %s', async (text, isClaim) => {
+  expect((await read(text)).claims.map(({ isRemark }) => !isRemark)).toEqual([isClaim])
 })
 
 it('carries a named work on to the sentences that speak of its authors', async () => {

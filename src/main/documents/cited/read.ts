@@ -1,5 +1,5 @@
 import { sentencesOf } from '@shared/report/reading'
-import type { Block, Sentence, Verdict } from '@shared/report/schema'
+import type { Block, Sentence } from '@shared/report/schema'
 import { spansOf } from '../../text/markdown-inline'
 import { HEAD_BYTES, identifyFormat } from '../bytes/identify'
 import { readDocument, withFile } from '../read-document'
@@ -7,9 +7,9 @@ import { failure, type ReaderInput } from '../reader'
 import type { Document, ParseRequest } from '../types'
 import { citingBlocksOf } from './blocks'
 import { entriesOf } from './entries'
-import { firstVerdictOf } from './first-verdict'
 import type { Statement } from './prose'
 import { ReferenceList } from './reference-list'
+import { isRemark } from './remarks'
 import { withRoles } from './sections'
 import { withStatements, type ParsedBlock } from './statements'
 import type { CitedClaim, CitedOutcome, CitedText, Reference } from './types'
@@ -17,10 +17,10 @@ import type { CitedClaim, CitedOutcome, CitedText, Reference } from './types'
 const MOST_CHARACTERS = 2_000_000
 
 export function readCitedAt(request: ParseRequest, onProgress?: () => void): Promise<CitedOutcome> {
-  return withFile(request, (input) => readCited({ ...input, onProgress }))
+  return withFile(request, (input) => readCited({ ...input, onProgress }, request.fileNames))
 }
 
-export async function readCited(input: ReaderInput): Promise<CitedOutcome> {
+export async function readCited(input: ReaderInput, fileNames: string[] = []): Promise<CitedOutcome> {
   const identity = identifyFormat(input.name, input.bytes.subarray(0, HEAD_BYTES), input.bytes.length)
   // What is copied from an assistant is Markdown more often than not.
   const name = identity.ok && identity.format.id === 'text' ? `${input.name}.md` : input.name
@@ -29,22 +29,23 @@ export async function readCited(input: ReaderInput): Promise<CitedOutcome> {
   const { document } = outcome
   if (document.text.length > MOST_CHARACTERS)
     return failure('too-large', 'It has over two million characters. Audit it a part at a time.')
-  return { ok: true, ...citedTextOf(document), warning: document.warning, isPartial: document.isPartial }
+  const known = new Set(fileNames.map((one) => one.normalize().toLowerCase()))
+  return { ok: true, ...citedTextOf(document, known), warning: document.warning, isPartial: document.isPartial }
 }
 
 const NO_VALUE = /(?:^|: )(?:n\/?a|n\.a\.|tb[acd]|unknown|not (?:applicable|available|stated|reported|given))$/i
 
 /** Finds a text's claims and what each cites. Its sentences keep every word, and their own citations too. */
-function citedTextOf(document: Document): Omit<CitedText, 'ok' | 'warning'> {
+function citedTextOf(document: Document, fileNames: ReadonlySet<string>): Omit<CitedText, 'ok' | 'warning'> {
   const placed = withRoles(citingBlocksOf(document))
-  const entries = entriesOf(placed)
-  const parsedBlocks = withStatements(placed, new ReferenceList(entries))
+  const entries = entriesOf(placed, fileNames)
+  const parsedBlocks = withStatements(placed, new ReferenceList(entries, fileNames))
   const title = parsedBlocks[0]?.block.kind === 'heading' ? parsedBlocks[0].block.text : null
 
-  const stated = new Map<Sentence, Statement>()
-  const sentenceOf = (statement: Statement, verdict: Verdict | null = firstVerdictOf(statement)): Sentence => {
-    const sentence = { spans: statement.spans, citations: [], verdict, reason: null, judge: null }
-    if (verdict === 'unchecked') stated.set(sentence, statement)
+  const stated = new Map<Sentence, Statement & { isRemark: boolean }>()
+  const sentenceOf: SentenceMaker = (statement, isCell) => {
+    const sentence = { spans: statement.spans, citations: [], verdict: null, reason: null, judge: null }
+    if (mayClaim(statement, isCell)) stated.set(sentence, { ...statement, isRemark: !isCell && isRemark(statement) })
     return sentence
   }
   const blocks: Block[] = []
@@ -63,7 +64,8 @@ function citedTextOf(document: Document): Omit<CitedText, 'ok' | 'warning'> {
     const statement = stated.get(sentence)
     if (!statement) return []
     const own = new Set(statement.references.flatMap((reference) => places.get(keyOf(reference)) ?? []))
-    return [{ sentence: index, text: statement.words, references: [...own], isCovered: statement.isCovered }]
+    const { words: text, isCovered } = statement
+    return [{ sentence: index, text, references: [...own], isCovered, isRemark: statement.isRemark }]
   })
   return { title, blocks, claims, references: [...references.values()] }
 }
@@ -73,11 +75,9 @@ function keyOf({ url, doi, path, entry, label }: Reference): string {
   return doi === null ? (url ?? path ?? entry ?? label) : `${doi} ${url} ${entry}`
 }
 
-function append(
-  blocks: Block[],
-  { block, cells }: ParsedBlock,
-  sentenceOf: (statement: Statement, verdict?: Verdict | null) => Sentence,
-): void {
+type SentenceMaker = (statement: Statement, isCell: boolean) => Sentence
+
+function append(blocks: Block[], { block, cells }: ParsedBlock, sentenceOf: SentenceMaker): void {
   const last = blocks.at(-1)
   if (block.kind === 'heading')
     return void blocks.push({ type: 'heading', level: (block.level ?? 2) > 2 ? 3 : 2, text: block.text })
@@ -89,11 +89,11 @@ function append(
     return addRow(
       table,
       block.kind,
-      cells.map((cell) => cell.map((statement) => sentenceOf(statement, verdictInCell(statement)))),
+      cells.map((cell) => cell.map((statement) => sentenceOf(statement, true))),
     )
   }
   const spans = spansOf({ ...block, markers: [] }, { start: 0, end: block.text.length })
-  const sentences = cells[0]?.map((statement) => sentenceOf(statement)) ?? [
+  const sentences = cells[0]?.map((statement) => sentenceOf(statement, false)) ?? [
     { spans, citations: [], verdict: null, reason: null, judge: null },
   ]
   // A numbered item keeps its own number in its text, since a list would count from 1 again.
@@ -102,9 +102,10 @@ function append(
   else blocks.push({ type: 'list', ordered: false, items: [sentences] })
 }
 
-function verdictInCell({ words, references }: Statement): Verdict | null {
-  if (words === '' || NO_VALUE.test(words)) return null
-  return references.length > 0 ? 'unchecked' : /\d/.test(words) ? 'uncited' : null
+/** Not a cell with no value, an uncited cell with no digit, or a few words that lead into a list. */
+function mayClaim({ words, references }: Statement, isCell: boolean): boolean {
+  if (!/[\p{L}\p{N}]/u.test(words)) return false
+  return isCell ? !NO_VALUE.test(words) && (references.length > 0 || /\d/.test(words)) : !/^\D{0,30}[:：]$/.test(words)
 }
 
 /** Every row ends up with as many cells as the header. */

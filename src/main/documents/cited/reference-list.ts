@@ -4,7 +4,7 @@ import type { Entry } from './entries'
 import { NO_REFERENCE, type Reference } from './types'
 
 const SAME_AGAIN = /^(?:ibid|ibidem|id|idem|ebd)\b/i
-/** A note that explains, and names no work. */
+/** A note that is a sentence. */
 const REMARK = /^[^“"]*\b(?:[Ww]e|I|is|are|was|were|has|have|can|may)\b/
 /** How far into an entry its first author's family name may stand, behind given names. */
 const AUTHOR_REACH = 4
@@ -14,7 +14,10 @@ export class ReferenceList {
   private readonly numbered = new Map<number, Entry>()
   private readonly named = new Map<string, Reference[] | null>()
 
-  constructor(private readonly entries: Entry[]) {
+  constructor(
+    private readonly entries: Entry[],
+    readonly fileNames: ReadonlySet<string>,
+  ) {
     for (const entry of entries.toReversed()) if (entry.number !== null) this.numbered.set(entry.number, entry)
     // A list that has lost its numbers in copying still has its order.
     if (this.numbered.size === 0 && entries.every(({ hasIdentifier, note }) => hasIdentifier && note === null))
@@ -82,7 +85,11 @@ export class ReferenceList {
     const opensWithAddress = entry.hasIdentifier && !/: “/.test(entry.text)
     const works = opensWithAddress ? [] : namedIn(entry.text).flatMap((work) => this.find(work, full) ?? [])
     const isRemark = (entry.note !== null || entry.isRaised) && !entry.hasIdentifier && REMARK.test(entry.text)
-    return works.length > 0 ? works : isRemark ? [] : entry.references
+    return works.length > 0
+      ? works
+      : isRemark
+        ? entry.references.map((one) => ({ ...one, isRemark }))
+        : entry.references
   }
 }
 

@@ -19,6 +19,8 @@ const referenceSchema = z.object({
   year: z.string().nullable(),
   /** The text points at an entry that its list does not have. */
   isUnlisted: z.boolean(),
+  /** Its note is a sentence, which may describe a source or only explain something. */
+  isRemark: z.boolean().optional(),
 })
 export type Reference = z.infer<typeof referenceSchema>
 
@@ -33,6 +35,7 @@ export const NO_REFERENCE: Omit<Reference, 'label'> = {
   isUnlisted: false,
 }
 
+/** A sentence that may claim something. */
 const claimSchema = z.object({
   /** Its place among the sentences, in reading order. */
   sentence: z.int().nonnegative(),
@@ -42,6 +45,8 @@ const claimSchema = z.object({
   references: z.array(z.int().nonnegative()),
   /** It cites nothing itself. A citation at the end of its paragraph, or before its list, may be meant for it. */
   isCovered: z.boolean(),
+  /** Code takes it to state no fact. A chat model may decide otherwise. */
+  isRemark: z.boolean(),
 })
 export type CitedClaim = z.infer<typeof claimSchema>
 

@@ -51,7 +51,7 @@ export function tellOfSetAside(folders: string[]): void {
   tell(['Earlier work that was set aside is never erased, and may still hold it:', ...folders].join('\n  '))
 }
 
-export const EXIT = { done: 0, failed: 1, usage: 2, waiting: 3 } as const
+export const EXIT = { done: 0, failed: 1, usage: 2, waiting: 3, doubts: 4 } as const
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT]
 
 /** The command was typed wrongly, so trying it again cannot help. */

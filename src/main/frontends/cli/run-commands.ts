@@ -54,6 +54,7 @@ const COMMANDS: Starters<Define> = {
     withRunOptions(command, 'deep')
       .description('check a report or a draft against the sources that it cites')
       .argument('<file>', 'Markdown, DOCX, PDF, HTML or text; - reads standard input', parseInput)
+      .option('--strict', 'exit with 4 if any sentence is flagged')
       .action(lazily(async () => (await import('./commands/start')).startAudit)),
 
   refresh: (command, lazily) =>

@@ -1,4 +1,5 @@
 import type { Input } from '@shared/contract/ipc'
+import { isDoubt, sentencesOf } from '@shared/report/reading'
 import type { Depth } from '@shared/runs/depth'
 import { questionSchema } from '@shared/runs/prompts'
 import type { RunTask } from '@shared/runs/tasks'
@@ -8,7 +9,7 @@ import type { Workspace } from '../../workspace/types'
 import { findThread } from './find-thread'
 import { capOf, followRun, type FollowOptions } from './follow-run'
 import { parseArgument } from './inputs'
-import type { ExitStatus, JsonOption } from './output'
+import { EXIT, type ExitStatus, type JsonOption } from './output'
 import { endWithResult } from './print-result'
 import { withWorkspace } from './with-workspace'
 
@@ -19,6 +20,8 @@ export interface RunOptions extends JsonOption, FollowOptions {
   file?: string[]
   /** What was piped in to be audited. */
   pasted?: string
+  /** A flagged sentence changes the exit status. */
+  strict?: boolean
   depth: Depth
   web?: boolean
   scholarly?: boolean
@@ -30,7 +33,9 @@ export function runAndPrint(typed: string, task: RunTask, options: RunOptions): 
   return withWorkspace(async (workspace) => {
     const ids = await workspace.call('run', await requestOf(workspace, question, task, options))
     const view = await followRun(workspace, ids.runId, EMPTY_RUN, options)
-    return endWithResult(workspace, ids, view, options)
+    const status = await endWithResult(workspace, ids, view, options)
+    const isFlagged = options.strict && sentencesOf(view.report?.blocks ?? []).some(isDoubt)
+    return status === EXIT.done && isFlagged ? EXIT.doubts : status
   })
 }
 

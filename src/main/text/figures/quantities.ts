@@ -188,7 +188,10 @@ function continuesPhrase({ last, ordinal, open }: Phrase, gap: string, word: str
 function quantityOf(text: string, { start, end, closed, open, last, ordinal, vague }: Phrase): Quantity {
   const value = closed + open
   const scale = last >= 100 && !ordinal ? last : 1
-  const quantity = withSuffixes(text, { start, end }, [{ value, step: value % scale === 0 ? scale : scale / 10 }])
+  const half = /^[ -]and[ -]a[ -]half\b(?! (?:hundred|thousand|\w+illion))/i.exec(textAfter(text, end))?.[0] ?? ''
+  const reading =
+    half && scale === 1 ? { value: value + 0.5, step: 0.5 } : { value, step: value % scale === 0 ? scale : scale / 10 }
+  const quantity = withSuffixes(text, { start, end: end + half.length }, [reading])
   const counting = value <= LARGEST_COUNTING_WORD && !quantity.percent
   const idiom = ordinal && /^[ -]hour\b/.test(textAfter(text, end))
   return { ...quantity, scale: scale * quantity.scale, loose: vague || counting || idiom }

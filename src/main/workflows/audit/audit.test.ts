@@ -159,7 +159,8 @@ it('recomputes the writer’s arithmetic, and flags a figure that it cannot conf
   ])
   const request = { runId: view.runId, format: 'md', options: USUAL_EXPORT } as const
   const exported = Buffer.from((await footnote.workspace.call('exportReport', request)).content).toString()
-  expect(exported).toMatch(/56%.*\(= \(140 − 90\).*65%.*⚠ figure not confirmed/)
+  expect(exported).toMatch(/65%.*⚠ figure not confirmed/)
+  expect(exported).toContain('(140 − 90) / 90 × 100 = 55.56%')
 })
 
 it('shows the model whole passages before its doubt stands, and exports them apart from the text’s numbers', async () => {
@@ -234,6 +235,66 @@ it('finds Footnote’s own exports sound', async () => {
       cited.map(({ citations }) => citations[0]!.source),
     )
   }
+})
+
+const CROSSINGS = `Month,Crossings scheduled,Crossings cancelled\n${['November 2024,630,21', 'December 2024,651,48', 'January 2025,651,89', 'February 2025,588,43'].join('\n')}`
+
+it('adds up the rows that a total speaks of, and cites them', async () => {
+  const sales = Array.from({ length: 900 }, (_, row) => `${row},${row % 3 ? 'North' : 'South'},${row + 100}`)
+  const folder = makeFolder({ 'Ferry log.csv': CROSSINGS, 'sales.csv': ['Order,Region,Sacks', ...sales].join('\n') })
+  const pasted = [
+    'The ferry had 201 cancelled crossings (Ferry log.csv).',
+    'From December to February, 180 crossings were cancelled (Ferry log.csv).',
+    'In 2025, 132 crossings were cancelled (Ferry log.csv).',
+    'The South took 164,550 sacks (sales.csv).',
+    'In all, 2,520 crossings were cancelled (Ferry log.csv).',
+    'January had 201 cancellations (Ferry log.csv).',
+    'From December to February, a total of 91 crossings were cancelled (Ferry log.csv).',
+    'January had 43 cancellations (Ferry log.csv).',
+  ].join(' ')
+  const { claims } = resultOf('', await openFootnote().research('Audit', { task: PASTED, pasted, folder }), '')
+  expect(claims.map(({ calculation, findings }) => calculation?.value ?? findings!.join())).toEqual([
+    201,
+    180,
+    132,
+    164_550,
+    'unconfirmed',
+    'misquoted',
+    'unconfirmed',
+    'misquoted',
+  ])
+  expect(claims[1]!.citations.map(({ locator }) => locator)).toEqual(['rows 3–5'])
+  expect(claims[1]!.calculation!.inputs[1]).toMatchObject({ line: 'January 2025 | 651 | 89', offset: 21 })
+  expect(claims[4]!.reason).toContain('“Crossings cancelled” adds up to 201 over 4 rows.')
+})
+
+it('checks again with the file that the user chose, and offers a passage for an uncited claim', async () => {
+  const folder = makeFolder({ 'Gate notes A.md': MILL_NOTES, 'Gate notes B.md': 'The gates are painted green.' })
+  const outside = join(makeFolder({ 'rents.txt': 'The mill was let for 40 pounds a year.' }), 'rents.txt')
+  const pasted = `The gates are painted green.[^1] The mill was let for 90 pounds a year.[^2]
+
+The sluice gates were rebuilt in oak. Goats grazed on every roof.\n\n[^1]: Gate notes.\n[^2]: The ledger.`
+  const footnote = openFootnote()
+  const first = await footnote.research('Audit', { task: PASTED, pasted, folder })
+  const { claims, references } = resultOf('', first, '')
+  expect(findingsIn(first)).toEqual([...Array(2).fill('unchecked unreadable'), ...Array(2).fill('uncited uncited')])
+  expect(references!.map(({ candidates }) => candidates!.length)).toEqual([2, 0])
+  expect(claims.slice(2).map(({ citations }) => citations[0]?.quote)).toEqual([MILL_NOTES.split('\n')[2], undefined])
+
+  const files = { 'Gate notes.': join(folder, 'Gate notes B.md'), 'The ledger.': outside }
+  const task = { ...PASTED, recheck: { runId: first.runId, files } }
+  const second = await footnote.research('Again', { threadId: first.threadId, task, folder })
+  expect(findingsIn(second).slice(0, 2)).toEqual(['quoted', 'unsupported misquoted'])
+})
+
+it('lets the chat model decide which uncited sentences are claims', async () => {
+  const model = await startModel(() => ({ json: { sentences: [1, 2].map((id) => ({ id, isClaim: id === 1 })) } }))
+  const pasted = 'I know that the mill burned down. The short answer is not yet. Steam replaced most of them.'
+  const view = await openFootnote({ env: model.env }).research('Audit', { task: PASTED, pasted })
+  expect(resultOf('', view, '').claims.map(({ text }) => text)).toEqual([
+    'I know that the mill burned down.',
+    'Steam replaced most of them.',
+  ])
 })
 
 it('refuses what is no text before it starts', async () => {

@@ -17,7 +17,7 @@ import type { Reference } from '../../documents/cited/types'
 import { inspectPath } from '../../library/files/walk'
 import { coverageOf, notesOnIndexing } from '../../steps/given-sources'
 import type { Excerpt } from '../../text/evidence'
-import { check, findingsOn, sourcesOf } from './check'
+import { check, findingsOn, usableSources } from './check'
 import { locate } from './locate'
 import { citedTextOf, nameOfAudited, readText } from './read'
 import { AuditAnnotation, type AuditState, type AuditUpdate, type Located } from './state'
@@ -39,13 +39,16 @@ async function deliver(state: AuditState, run: RunContext): Promise<AuditUpdate>
   const cells = new Set<Sentence | undefined>(sentencesOf(text.blocks.filter(({ type }) => type === 'table')))
   const excerpts: Excerpt[] = []
   const rulings = new Map<number, Partial<Sentence>>()
-  for (const [index, claim] of text.claims.entries()) {
-    const weighed = checked[index]
+  const corpus = run.corpus(usableSources(state, run))
+  const checks = new Map(checked.map((one) => [one.sentence, one]))
+  for (const claim of text.claims) {
+    const weighed = checks.get(claim.sentence)
     if (!weighed) continue
-    const found = excerptsOf(weighed.evidence, run.corpus(sourcesOf(claim, located)))
+    const found = excerptsOf(weighed.evidence, corpus)
     const cited = claim.references.flatMap((place) => references[place] ?? [])
-    const ruling = findingsOn({ ...claim, isCell: cells.has(sentences[claim.sentence]) }, weighed, cited)
-    if (ruling.verdict === 'uncited') {
+    const isSummed = weighed.calculation !== undefined && found[0]?.table !== undefined
+    const ruling = findingsOn({ ...claim, isTabular: isSummed || cells.has(sentences[claim.sentence]) }, weighed, cited)
+    if (ruling.verdict === 'uncited' && claim.isCovered) {
       rulings.set(claim.sentence, ruling)
       continue
     }
@@ -53,10 +56,7 @@ async function deliver(state: AuditState, run: RunContext): Promise<AuditUpdate>
     rulings.set(claim.sentence, { ...ruling, citations, references: claim.references })
   }
   let position = 0
-  const blocks = mapSentences(text.blocks, (sentence) => {
-    const ruling = rulings.get(position++)
-    return sentence.verdict === 'uncited' ? { ...sentence, findings: ['uncited'] } : { ...sentence, ...ruling }
-  })
+  const blocks = mapSentences(text.blocks, (sentence) => ({ ...sentence, ...rulings.get(position++) }))
 
   const name = nameOfAudited(run)
   const draft = publish({ title: text.title ?? name, blocks, excerpts })
@@ -80,16 +80,22 @@ async function deliver(state: AuditState, run: RunContext): Promise<AuditUpdate>
 
 function summaryOf(
   { label, entry }: Reference,
-  { read, tried, state, findings, reason }: Located,
+  { read, tried, state, findings, reason, candidates }: Located,
   run: RunContext,
 ): AuditedReference {
   const snapshotId = read?.snapshotId ?? null
   const title = read && snapshotId ? run.corpus([read]).documentOf(snapshotId).title : null
-  return { label, entry, source: read?.source ?? tried, title, snapshotId, state, findings, reason }
+  return { label, entry, source: read?.source ?? tried, title, snapshotId, state, findings, reason, candidates }
 }
 
 /** An audit needs a text, and nothing else: what it cites may all be on the web, or nowhere. */
-async function start(usual: Start<TaskOf<'audit'>>, earlier: Earlier, { pasted }: Input<'run'>): Promise<Start> {
+async function start(given: Start<TaskOf<'audit'>>, earlier: Earlier, request: Input<'run'>): Promise<Start> {
+  const { recheck } = given.task
+  const before = earlier.runs.find(({ id }) => id === recheck?.runId)
+  const pasted = request.pasted ?? before?.input.pasted
+  const known = new Set(before ? earlier.sourcesOf(before).map(({ source }) => source) : [])
+  const chosen = Object.values(recheck?.files ?? {}).filter((path) => !known.has(path))
+  const usual = { ...given, ...filesAfter(earlier, [...given.added, ...chosen]) }
   const { task, added } = usual
   if (task.file === null) {
     const { error } = pastedSchema.safeParse(pasted ?? '')

@@ -1,18 +1,18 @@
 import pLimit from 'p-limit'
-import { inOrderOfGravity, type Finding } from '@shared/audit/schema'
+import { inOrderOfGravity, nameOf, type Finding } from '@shared/audit/schema'
 import { countOf, shorten } from '@shared/format/words'
 import { describeRetraction } from '@shared/report/schema'
 import { reachesOut } from '@shared/runs/depth'
 import type { RunContext } from '../../agent/context'
 import { NO_SPEND } from '../../agent/spend'
 import type { Reference } from '../../documents/cited/types'
-import { prepareSearch, readFolder } from '../../steps/given-sources'
+import { prepareSearch } from '../../steps/given-sources'
 import type { Source } from '../../store/runs/sources'
 import type { Fetched } from '../../tools/web-sources'
 import { isDeadLink } from '../../web/types'
 import { lookUpReference, NOT_ASKED, type ReferenceLookup } from './look-up-reference'
-import { findInLibrary, type LibraryWork } from './match-library'
-import { auditedFileOf, citedTextOf } from './read'
+import { candidatesFor, findInLibrary, type LibraryWork } from './match-library'
+import { auditedFileOf, citedTextOf, ownFilesOf } from './read'
 import type { Audited, AuditState, AuditUpdate, Located } from './state'
 
 const AT_ONCE = 8
@@ -21,36 +21,36 @@ const MOST_FETCHED = 1_000
 /** Finds each cited work among the user's files or on the web. */
 export async function locate({ audited }: AuditState, run: RunContext): Promise<AuditUpdate> {
   const { references } = await citedTextOf(audited, run)
-  const { folder, reach } = run.input
+  const { task, reach } = run.input
+  const chosen = new Map(Object.entries((task.kind === 'audit' && task.recheck?.files) || {}))
   const branch = run.branch('locate', { agent: 'orchestrator', allowance: NO_SPEND })
-  if (folder !== null && reach.documents) await readFolder(folder, run, branch)
   await prepareSearch(run, branch)
 
   const step = branch.step('sources', 'Reading the cited sources')
   const libraryWorks = libraryWorksOf(audited, run)
   let done = 0
   const found = await pLimit(AT_ONCE).map(references, async (reference, index) => {
-    const file = findInLibrary(reference, libraryWorks, auditedFileOf(run))?.file ?? null
+    const choice = libraryWorks.find(({ source }) => source === chosen.get(nameOf(reference)))
+    const file = (choice ?? findInLibrary(reference, libraryWorks, auditedFileOf(run)))?.file ?? null
     const mayAsk = reachesOut(reach) && index < MOST_FETCHED
     const lookup = mayAsk ? await lookUpReference(reference, file?.state === 'read', run, branch) : NOT_ASKED
     step.progress(++done, references.length)
     return { reference, file, lookup }
   })
   const tried = found.flatMap(({ lookup }) => lookup.page ?? [])
-  const located = found.map(({ reference, file, lookup }) => conclude(reference, file, lookup, tried, run))
+  const located = found.map(({ reference, file, lookup }): Located => {
+    const one = conclude(reference, file, lookup, tried, run)
+    return one.read ? one : { ...one, candidates: candidatesFor(reference, libraryWorks) }
+  })
   const read = located.filter(({ state }) => state !== 'unread').length
   step.done(`Read ${read} of ${countOf(references.length, 'cited source')}`)
   return { located, notes: notesOnDois(found.map(({ lookup }) => lookup)) }
 }
 
-/** The user's files, without the audited text under any of its names. */
 function libraryWorksOf({ snapshotId }: Audited, run: RunContext): (LibraryWork & { file: Source })[] {
-  if (!run.input.reach.documents) return []
   const corpus = run.corpus()
-  const own = corpus.sources.filter((source) => source.via === 'folder' || source.via === 'dropped')
-  return own.flatMap((listed) => {
+  return ownFilesOf(snapshotId, run).map((listed) => {
     const file = corpus.originalOf(listed)
-    if (listed.source === auditedFileOf(run) || file.snapshotId === snapshotId) return []
     const unknown = { title: '', authors: [], published: null, doi: null, citationKey: null }
     // A second name for a file leads to it, but must not make its title look like that of two.
     const details = file === listed && file.snapshotId !== null ? corpus.documentOf(file.snapshotId) : unknown
@@ -80,6 +80,7 @@ function conclude(
   if (isInventedDoi(reference, lookup)) faults.set('dead-link', 'The DOI leads to no work.')
   if (isDead) faults.set('dead-link', page.reason ?? '')
   if (reference.isUnlisted) faults.set('no-entry', 'The reference list has no such entry.')
+  if (reference.isRemark && !file) faults.set('uncited', 'The note describes no one file of yours.')
   const isExplained = [...faults.keys()].some((finding) => finding !== 'retracted')
   if (!read && !isExplained) faults.set('unreadable', file?.reason ?? whyUnread(reference, lookup, run))
 
@@ -106,7 +107,7 @@ function whyUnread({ url, doi }: Reference, { page, isDiverted }: ReferenceLooku
   if (isDiverted) return 'The link leads to the site’s front page, and not to the cited one.'
   if (page?.reason) return page.reason
   if (url === null && doi === null)
-    return 'It has no link or DOI, and no one file of yours matches it. Add the file, or give it this title in the library, and audit again.'
+    return 'It has no link or DOI, and no one file of yours matches it. Choose its file under References, or name the file in the text.'
   return reachesOut(run.input.reach)
     ? `Only the first ${MOST_FETCHED.toLocaleString('en-US')} references are fetched. Audit the text a part at a time.`
     : 'This audit was kept off the web. Turn the web on, or add the file.'

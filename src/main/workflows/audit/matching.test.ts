@@ -26,6 +26,10 @@ const SHELF = [
   file('Doe2019.pdf'),
   file('weirs.docx', { title: 'Weirs and their keepers', authors: ['Ann Poe'] }),
   file('weirs.pptx', { title: 'Weirs and their keepers' }),
+  file('m1.md', { title: 'Harbour Committee', documentKind: 'Minutes', published: '2025-05-14' }),
+  file('m2.md', { title: 'Harbour Committee', documentKind: 'Minutes', published: '2025-06-11' }),
+  file('r1.pdf', { authors: ['Acme'], documentKind: 'Annual report', period: 'fiscal 2021', published: '2022-02-01' }),
+  file('r2.pdf', { authors: ['Acme'], documentKind: 'Annual report', period: 'fiscal 2022', published: '2023-02-01' }),
   file('works.bib', { title: 'A history of sluices' }),
 ]
 
@@ -42,6 +46,12 @@ it.each<[Partial<Reference>, string | null]>([
   [{ author: 'Doe', year: '2019' }, 'Doe2019.pdf'],
   [{ entry: 'Poe, A. (2023). Weirs and their keepers.' }, 'weirs.docx'],
   [{ entry: 'Weirs and their keepers.' }, null],
+  [{ entry: 'The committee’s minutes of 14 May, p. 2.' }, 'm1.md'],
+  [{ entry: 'The vote is in the committee’s minutes of June 2025.', isRemark: true }, 'm2.md'],
+  [{ entry: 'The committee’s minutes.' }, null],
+  [{ entry: 'The committee’s minutes of 9 July.' }, null],
+  [{ entry: 'Acme’s annual report for 2022' }, 'r2.pdf'],
+  [{ entry: 'Zenith annual report, 2022' }, null],
   [{ entry: 'A history of sluices' }, null],
 ])('%o means %s', (reference, name) => {
   const found = findInLibrary({ ...NO_REFERENCE, label: '', ...reference }, SHELF, resolve('/library/a/draft.md'))

@@ -5,8 +5,8 @@ import { countOf } from '@shared/format/words'
 import type { Branch, RunContext } from '../../agent/context'
 import { NO_SPEND } from '../../agent/spend'
 import { citedTextSchema, type CitedText } from '../../documents/cited/types'
-import { readAdded } from '../../steps/given-sources'
-import { readingSchema, type Reading } from '../../store/runs/sources'
+import { readAdded, readFolder } from '../../steps/given-sources'
+import { readingSchema, type Reading, type Source } from '../../store/runs/sources'
 import type { Audited, AuditState, AuditUpdate } from './state'
 
 /** Saves a copy of the text and of the files that came with it, and finds what it claims and cites. */
@@ -20,9 +20,12 @@ export async function readText(_: AuditState, run: RunContext): Promise<AuditUpd
     if (reading.snapshotId === null) throw new UserError(`${nameOfAudited(run)} cannot be audited. ${reading.reason}`)
     return reading
   })
+  const { folder, reach } = run.input
+  if (folder !== null && reach.documents) await readFolder(folder, run, branch)
   const audited = { snapshotId: snapshotId ?? '', fileName: file === null ? 'pasted.md' : basename(file) }
   const { claims, references, warning, isPartial } = await citedTextOf(audited, run)
-  step.done(`Found ${countOf(claims.length, 'cited claim')} and ${countOf(references.length, 'reference')}`)
+  const cited = claims.filter((claim) => claim.references.length > 0 && !claim.isRemark)
+  step.done(`Found ${countOf(cited.length, 'cited claim')} and ${countOf(references.length, 'reference')}`)
   if (warning === null) return { audited }
   if (isPartial === false) return { audited, notes: [warning] }
   return { audited, shortfalls: [`Not all of the text could be audited. ${warning}`] }
@@ -31,10 +34,22 @@ export async function readText(_: AuditState, run: RunContext): Promise<AuditUpd
 /** Parsed once, and from the journal ever after. */
 export function citedTextOf({ snapshotId, fileName }: Audited, run: RunContext): Promise<CitedText> {
   return branchOf(run).record('text', snapshotId, citedTextSchema, async () => {
-    const outcome = await run.library.parseCited(snapshotId, fileName, run.signal)
+    const names = ownFilesOf(snapshotId, run).map(({ source }) => basename(source))
+    const outcome = await run.library.parseCited(snapshotId, fileName, names, run.signal)
     if (!outcome.ok) throw new UserError(`${nameOfAudited(run)} cannot be audited. ${outcome.reason}`)
     return outcome
   })
+}
+
+/** The user's files, without the audited text under any of its names. */
+export function ownFilesOf(auditedSnapshotId: string, run: RunContext): Source[] {
+  const corpus = run.corpus()
+  return (run.input.reach.documents ? corpus.sources : []).filter(
+    (listed) =>
+      (listed.via === 'folder' || listed.via === 'dropped') &&
+      listed.source !== auditedFileOf(run) &&
+      corpus.originalOf(listed).snapshotId !== auditedSnapshotId,
+  )
 }
 
 /** Null for pasted text. */

@@ -13,7 +13,7 @@ export interface Audited {
   fileName: string
 }
 
-export interface Located extends Pick<AuditedReference, 'state' | 'findings' | 'reason'> {
+export interface Located extends Pick<AuditedReference, 'state' | 'findings' | 'reason' | 'candidates'> {
   /** What its claims are judged by. */
   read: Source | null
   /** The address that was asked for. */
@@ -22,11 +22,13 @@ export interface Located extends Pick<AuditedReference, 'state' | 'findings' | '
 }
 
 export interface Checked extends EvidenceCheck {
-  /** Best first. */
+  /** Its place among the text's sentences. */
+  sentence: number
+  /** Best first. For an uncited claim, the passage that it might cite. */
   evidence: SourceRange[]
 }
 
-/** The text itself is in the journal. `located` and `checked` run parallel to its references and its claims. */
+/** The text itself is in the journal. `located` runs parallel to its references. */
 export const AuditAnnotation = Annotation.Root({
   ...OUTCOME,
   audited: latest<Audited>({ snapshotId: '', fileName: '' }),
