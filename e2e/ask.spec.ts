@@ -46,7 +46,10 @@ test('a follow-up calculates, cites and is remembered across a restart', async (
     await expect(window.answers.locator('[data-sentence][data-doubtful=true]')).toContainText(
       'Prices rose by 9% since.',
     )
-    await window.answers.getByRole('button', { name: /^Citation 1/ }).hover()
+    await window.answers
+      .getByRole('button', { name: /^Citation 1/ })
+      .first()
+      .hover()
     await expect(window.answers.getByRole('tooltip')).toContainText(ANSWER)
     await window.answers.locator('[data-doubtful=true] > [data-flag]').click()
     await expect(window.answers.getByRole('region', { name: 'Review' })).toContainText('Doubt 1 of 1: Prices rose')
@@ -67,7 +70,10 @@ test('a follow-up calculates, cites and is remembered across a restart', async (
       'None',
       'The model answered.',
     ])
-    await window.answers.getByRole('button', { name: /^Citation 1/ }).click()
+    await window.answers
+      .getByRole('button', { name: /^Citation 1/ })
+      .first()
+      .click()
     await expect(window.highlight).toHaveText(ANSWER)
     await expectAccessible(window.page, 'an answer')
   })

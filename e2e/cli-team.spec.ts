@@ -69,9 +69,9 @@ test('check prints a verdict for each pair, in order, and names a bad line', asy
   cli.write('pairs.jsonl', pairs.map((pair) => JSON.stringify(pair)).join('\n'))
   const { status, stdout } = await cli.run('check', '--pairs', 'pairs.jsonl')
   expect(status).toBe(0)
-  const verdicts = ['quoted', 'unsupported', 'supported']
+  const verdicts = [{ verdict: 'quoted' }, { verdict: 'unchecked', unfound: ['999'] }, { verdict: 'supported' }]
   expect(JSON.parse(`[${stdout.trim().replaceAll('\n', ',')}]`)).toMatchObject(
-    pairs.map(({ id }) => ({ id, verdict: verdicts[id % 3] })),
+    pairs.map(({ id }) => ({ id, ...verdicts[id % 3] })),
   )
 
   const asked = model.requests.length
