@@ -7,7 +7,7 @@ import { isQuantityStated } from '../../text/figures/match'
 import { contains, exactly, roundingOf } from '../../text/figures/tolerance'
 import { stemsOf } from '../../text/terms'
 import { valueOf, type Fact } from './facts'
-import { asksFor, subjectOf, type ReadClaim } from './wording'
+import { asksFor, directionOf, subjectOf, type ReadClaim } from './wording'
 
 /** With more figures to combine, almost any number comes out. */
 const MOST_OPERANDS = 12
@@ -198,20 +198,18 @@ function* combine(
   isOnlyChange: boolean = false,
 ): Generator<Working> {
   const gap = (a.years[0] ?? NaN) - (b.years[0] ?? NaN) || 0
-  const orders: [Fact, Fact][] =
-    gap === 0
-      ? [
-          [a, b],
-          [b, a],
-        ]
-      : [gap > 0 ? [a, b] : [b, a]]
+  // Where nothing says which came first, the claim's own direction does.
+  const said = asksFor('change', claim) ? directionOf(figure) : 0
+  const isFirstLater = gap === 0 ? (valueOf(a) - valueOf(b)) * (said || 1) > 0 : gap > 0
+  const order: [Fact, Fact] = isFirstLater ? [a, b] : [b, a]
+  const orders: [Fact, Fact][] = gap === 0 ? [order, [order[1], order[0]]] : [order]
   const { percent } = figure.quantity
   for (const [later, earlier] of orders) {
     const [x, y, left, right] = [valueOf(later), valueOf(earlier), operandOf(later), operandOf(earlier)]
     const inputs = [later, earlier]
     // A loss that grows has risen, or fallen, depending on the writer.
     const direction = gap !== 0 && x >= 0 && y >= 0 && !/\bloss/i.test(later.label) ? Math.sign(x - y) : 0
-    if (a.percent === b.percent && asksFor('change', claim)) {
+    if (a.percent === b.percent && asksFor('change', claim) && (later === order[0] || said === 0 || x < 0)) {
       if (percent === a.percent) yield { expression: `${left} − ${right}`, inputs, value: x - y, direction }
       if (percent)
         yield {

@@ -231,7 +231,7 @@ test(
     expect(verdictsOf(report).map(([, label]) => label)).toEqual([
       'supported',
       'unchecked',
-      'unchecked',
+      'uncited',
       'unsupported',
       'unsupported',
     ])
