@@ -24,6 +24,13 @@ export interface Assignment extends Task {
   seen: { addresses: string[]; ranges: SourceRange[] }
 }
 
+/** How much of a document was read in order, as opposed to searched. */
+export interface Extent {
+  snapshotId: string
+  pages: number[]
+  isWhole: boolean
+}
+
 export interface TaskResult extends Task {
   id: string
   findings: Finding[]
@@ -31,6 +38,7 @@ export interface TaskResult extends Task {
   unanswered: string | null
   /** No search engine could be used, so another researcher would fare no better. */
   isUnreachable: boolean
+  extents?: Extent[]
 }
 
 export function isOutward(route: Route): route is 'web' | 'scholarly' {

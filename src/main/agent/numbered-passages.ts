@@ -2,8 +2,8 @@ import { z } from 'zod'
 import { asData } from '@shared/format/escaping'
 import { shorten } from '@shared/format/words'
 import type { CorpusDocument } from '../library/corpus'
-import { estimateTokens, takeWithin } from '../models/tokens'
-import type { StoredPassage } from '../store/library/passages'
+import { estimateTokens } from '../models/tokens'
+import type { Place, StoredPassage } from '../store/library/passages'
 import { overlaps, quotedTableOf, sliceOf, type SourceRange } from '../text/evidence'
 import { bare } from '../text/folding'
 import { describePlace, describeSource } from './evidence-prompt'
@@ -32,15 +32,17 @@ interface ShownPassage {
   first: number
 }
 
-function placeOf({ snapshotId, start }: StoredPassage): string {
+export function placeOf({ snapshotId, start }: Place): string {
   return `${snapshotId} ${start}`
 }
 
 function numbersWithin(shown: ShownPassage[], ranges: SourceRange[] | undefined): Set<number> | undefined {
-  const within = ({ passage, first }: ShownPassage): number[] =>
-    passage.sentences.flatMap((sentence, index) =>
-      ranges?.some((range) => overlaps(range, { ...passage, ...sentence })) ? first + index : [],
+  const within = ({ passage, first }: ShownPassage): number[] => {
+    const own = ranges?.filter((range) => overlaps(range, passage)) ?? []
+    return passage.sentences.flatMap(({ start, end }, index) =>
+      own.some((range) => range.start < end && start < range.end) ? first + index : [],
     )
+  }
   return ranges && new Set(shown.flatMap(within))
 }
 
@@ -88,10 +90,10 @@ export class NumberedPassages {
       return !wordings.has(wording) && !this.known.some((range) => overlaps(range, passage)) && !!wordings.add(wording)
     }
     const wanted = repeats ? passages : passages.filter(isNew)
-    // A binary search for the most that fit.
-    let [least, most] = [0, takeWithin(wanted, tokens, ({ text }) => text).length]
+    // Doubles the count until it no longer fits, and then halves the gap.
+    let [least, most] = [0, wanted.length]
     while (least < most) {
-      const count = Math.ceil((least + most) / 2)
+      const count = Math.min(least * 2 + 4, Math.ceil((least + most) / 2))
       if (this.tokensOf(wanted.slice(0, count), only) <= tokens) least = count
       else most = count - 1
     }

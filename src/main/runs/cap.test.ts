@@ -22,7 +22,7 @@ test('every attempt is priced, by agent and model, and the brief has an estimate
   await footnote.configure({ prices: { scripted: PRICE } })
   const { runId } = await footnote.start(QUESTION, { folder, reach: BOTH })
   expect(openPromptOf(await footnote.watch(runId))).toMatchObject({
-    estimate: { tokens: [28_800, 144_000], costUsd: [expect.closeTo(0.0864), expect.closeTo(0.432)] },
+    estimate: { tokens: [48_000, 480_000], costUsd: [expect.closeTo(0.144), expect.closeTo(1.44)] },
   })
   const { metrics, usage } = await footnote.finish(runId)
 

@@ -127,8 +127,10 @@ function totalOf(amounts: Amount[]): Amount {
 const OUTPUT_RATIO = 0.2
 /** The part of a run's input that the researchers read. */
 const READER_SHARE = 0.55
+/** The part of that which repeats an earlier request, and so is read from a provider's cache. */
+const CACHED_SHARE = 0.65
 /** The part of its limit that a run with one round and one draft uses. */
-const SHORT_RUN_SHARE = 0.2
+const SHORT_RUN_SHARE = 0.1
 
 /** The depth's limits, lowered so that the run plans no more than the cap can pay for. */
 export function limitsUnder(cap: Cap, limits: Limits, models: Models | null): Limits {
@@ -160,9 +162,10 @@ export function refuseUnpricedCap({ costUsd }: Cap, models: Models | null): void
 
 /** In dollars, with its share of output, on the first model of each chain. Null if a price is unknown. */
 function costOfInputToken({ reader, writer }: Models): number | null {
-  const [reading, writing] = [reader, writer].map(
-    ({ prices: [first] }) => first?.price && first.price.input + first.price.output * OUTPUT_RATIO,
-  )
-  if (typeof reading !== 'number' || typeof writing !== 'number') return null
-  return (reading * READER_SHARE + writing * (1 - READER_SHARE)) / 1e6
+  const [reading, writing] = [reader.prices[0]?.price, writer.prices[0]?.price]
+  if (!reading || !writing) return null
+  const input = CACHED_SHARE * (reading.cacheRead ?? reading.input) + (1 - CACHED_SHARE) * dearestInputOf(reading)
+  const toRead = input + reading.output * OUTPUT_RATIO
+  const toWrite = writing.input + writing.output * OUTPUT_RATIO
+  return (toRead * READER_SHARE + toWrite * (1 - READER_SHARE)) / 1e6
 }

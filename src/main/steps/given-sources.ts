@@ -3,6 +3,7 @@ import { UserError } from '@shared/errors'
 import { countOf, shorten } from '@shared/format/words'
 import type { Citation, Coverage } from '@shared/report/schema'
 import { fetchesLinks, reachesOut } from '@shared/runs/depth'
+import type { Extent } from '../agent/assignment'
 import { givenSources, type Branch, type RunContext, type StepHandle } from '../agent/context'
 import { NO_SPEND } from '../agent/spend'
 import { NOT_YET_INDEXED, skipped } from '../library/files/file-problems'
@@ -115,13 +116,18 @@ function conclude(step: StepHandle, sources: Source[], labelFor: (read: number) 
   step.done(labelFor(named('read').length), remarks.filter(Boolean).join(' · ') || null)
 }
 
-export function coverageOf(sources: Source[], citations: Citation[]): Coverage[] {
+export function coverageOf(sources: Source[], citations: Citation[], extents: Extent[] = []): Coverage[] {
   const cited = new Set(citations.map(({ source }) => source))
-  return sources.map(({ source, name, state, reason, snapshotId }) => ({
-    source,
-    name,
-    reason,
-    ...(snapshotId !== null && { snapshotId }),
-    state: cited.has(source) ? 'cited' : state,
-  }))
+  return sources.map(({ source, name, state, reason, snapshotId }) => {
+    const own = extents.filter((extent) => extent.snapshotId === snapshotId)
+    const pagesRead = [...new Set(own.flatMap(({ pages }) => pages))].toSorted((a, b) => a - b)
+    return {
+      source,
+      name,
+      reason,
+      ...(snapshotId !== null && { snapshotId }),
+      ...(own.length > 0 && { pagesRead, isReadWhole: own.some(({ isWhole }) => isWhole) }),
+      state: cited.has(source) ? 'cited' : state,
+    }
+  })
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { shorten } from '@shared/format/words'
+import type { Extent } from '../agent/assignment'
 import type { Branch, RunContext } from '../agent/context'
 import { NumberedPassages } from '../agent/numbered-passages'
 import type { Corpus, CorpusDocument } from '../library/corpus'
@@ -28,6 +29,8 @@ export interface ToolContext {
   visited: Set<string>
   /** The arithmetic that `calculate` has worked out. */
   calculations: string[]
+  /** What the reader must be told was left undone, whatever the model says. */
+  shortfalls: string[]
 }
 
 interface ContextOptions extends Pick<ToolContext, 'run' | 'branch' | 'step' | 'question'> {
@@ -41,7 +44,15 @@ interface ContextOptions extends Pick<ToolContext, 'run' | 'branch' | 'step' | '
 export function createToolContext({ given, seen, labelOf, ...rest }: ContextOptions): ToolContext {
   const documents = new Documents(rest.run, rest.branch, given)
   const numbered = new NumberedPassages((id) => documents.corpus.documentOf(id), seen?.ranges, labelOf)
-  return { ...rest, documents, numbered, results: [], visited: new Set(seen?.addresses), calculations: [] }
+  return {
+    ...rest,
+    documents,
+    numbered,
+    results: [],
+    visited: new Set(seen?.addresses),
+    calculations: [],
+    shortfalls: [],
+  }
 }
 
 interface Found<Item> {
@@ -53,6 +64,8 @@ interface Found<Item> {
 /** The documents that one agent can read: those given to it, and the pages and tool results that it has fetched. */
 export class Documents {
   private own: Corpus | null
+  /** Where the passages start that have been read in order, by document. */
+  private readonly read = new Map<string, Set<number>>()
 
   /** Without `given`, they are all that the thread holds, and its folder as it is now. */
   constructor(
@@ -72,6 +85,27 @@ export class Documents {
     if (!this.given || this.own?.readingOf(source.source)?.snapshotId) return
     this.given.push(source)
     this.own = this.run.corpus(this.given)
+  }
+
+  markRead(passages: StoredPassage[]): void {
+    for (const { snapshotId, start } of passages)
+      this.read.set(snapshotId, (this.read.get(snapshotId) ?? new Set<number>()).add(start))
+  }
+
+  /** For the coverage. A page counts once all of it has been read, and a page with no text if the one before it has. */
+  extents(): Extent[] {
+    const { corpus } = this
+    return [...this.read].map(([snapshotId, starts]) => {
+      const passages = corpus.passagesOf(snapshotId)
+      const byPage = Map.groupBy(passages, ({ page }) => page)
+      const isWhole = starts.size === passages.length
+      const pages: number[] = []
+      for (let page = 1, count = corpus.pageCountOf(snapshotId); page <= count; page++) {
+        if (isWhole || (byPage.get(page)?.every(({ start }) => starts.has(start)) ?? pages.at(-1) === page - 1))
+          pages.push(page)
+      }
+      return { snapshotId, pages, isWhole }
+    })
   }
 
   /**

@@ -1,8 +1,10 @@
 import { z } from 'zod'
 import { asData } from '@shared/format/escaping'
 import { countOf } from '@shared/format/words'
+import { placeOf } from '../agent/numbered-passages'
 import { defineTool, optional, type Tool } from '../agent/tool'
 import { estimateTokens } from '../models/tokens'
+import type { StoredPassage } from '../store/library/passages'
 import { overlaps, sourceRangeSchema } from '../text/evidence'
 import { quoted, REMARK_TOKENS, type ToolContext } from './context'
 import { documentNameSchema, documentsNamed, nameForModel } from './document-names'
@@ -44,12 +46,16 @@ export function findTool(context: ToolContext): Tool {
         return isQuotable ? { hit, passage } : { hit, line: asData(`Also in ${place}: ${hit.text}`) }
       })
       return (tokens) => {
-        const layOut = (count: number): { lines: string[]; passages: Parameters<typeof numbered.show>[0] } => {
+        const layOut = (count: number): { lines: string[]; passages: StoredPassage[] } => {
           const some = hits.slice(0, count)
-          const passages = new Map(
-            some.flatMap(({ passage }) => (passage ? [[`${passage.snapshotId} ${passage.start}`, passage]] : [])),
+          const passages = Map.groupBy(
+            some.flatMap(({ passage }) => passage ?? []),
+            placeOf,
           )
-          return { lines: some.flatMap(({ line }) => line ?? []), passages: [...passages.values()] }
+          return {
+            lines: some.flatMap(({ line }) => line ?? []),
+            passages: [...passages.values()].flatMap(([first]) => first ?? []),
+          }
         }
         const size = (count: number): number => {
           const { lines, passages } = layOut(count)

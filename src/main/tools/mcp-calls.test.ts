@@ -47,6 +47,21 @@ test('a marked tool runs unasked and is cited; any other waits, and a declined o
   expect(ferries.calls).toEqual(['timetable'])
 })
 
+test('calls of one turn are approved one by one, and none runs twice for the waiting', async () => {
+  const tools = [using('book'), using('timetable'), using('book', { route: 'south' })].flatMap((one) => one.tools)
+  const { footnote, ferries, model } = await setUp(({ role, turn }) =>
+    role === 'ask' && turn === 0 ? { tools } : undefined,
+  )
+  const { runId } = await footnote.start('Book both ways.', { task: ASK })
+  expect(openPromptOf(await footnote.watch(runId))).toMatchObject({ input: expect.stringContaining('north') })
+  await footnote.reply(runId, { kind: 'allow' })
+  expect(openPromptOf(await footnote.watch(runId))).toMatchObject({ input: expect.stringContaining('south') })
+  await footnote.reply(runId, { kind: 'deny' })
+
+  expect((await footnote.finish(runId)).turn?.toolCalls.map(({ ok }) => ok)).toEqual([true, true, false])
+  expect([ferries.calls, model.count('ask')]).toEqual([['timetable', 'book'], 2])
+})
+
 test('a finished call is not repeated after a restart', async () => {
   const { footnote, ferries, model, host } = await setUp(({ turn }) => (turn === 0 ? using('book') : NEVER))
   const { runId } = await footnote.start('Book me a seat.', { task: ASK })

@@ -48,6 +48,7 @@ export function readTool(context: ToolContext): Tool {
         ].filter(Boolean)
         const room = tokens - REMARK_TOKENS * (1 + notes.length)
         const { text, shown, left } = context.numbered.show(passages, room, { repeats: true })
+        context.documents.markRead(shown)
         const where = [shortNameOf(document), part && shorten(part.title, 80), describePages(shown)]
         const label = where.filter(Boolean).join(', ')
         context.step(id, `Opening ${label}`).done(`Opened ${label}`)

@@ -5,6 +5,7 @@ import { findTool } from './find'
 import { listDocumentsTool } from './list-documents'
 import { outlineTool } from './outline'
 import { readTool } from './read'
+import { readWholeTool } from './read-whole'
 import { searchTool } from './search'
 
 /** Every request carries the tools, so a model with less context than this gets only the first few. */
@@ -19,7 +20,7 @@ export function isSmallModel({ branch }: ToolContext): boolean {
 
 /** The tools that work on an agent's own documents, and send nothing anywhere. */
 export function readingTools(context: ToolContext): Tool[] {
-  const essential = [searchTool, readTool, calculateTool]
+  const essential = [searchTool, readTool, readWholeTool, calculateTool]
   const others = isSmallModel(context) ? [] : [listDocumentsTool, outlineTool, findTool]
   return [...essential, ...others].map((toolFor) => toolFor(context))
 }

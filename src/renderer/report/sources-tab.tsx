@@ -3,7 +3,7 @@ import { ToggleGroup } from 'radix-ui'
 import { useId, useMemo, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import { countOf } from '@shared/format/words'
-import { isAddress, isToolResult, summariseCoverage } from '@shared/report/reading'
+import { isAddress, isToolResult, remarkOn, summariseCoverage } from '@shared/report/reading'
 import type { Citation, Coverage, Report } from '@shared/report/schema'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/hooks'
@@ -118,11 +118,11 @@ function EntryList({ entries }: { entries: Entry[] }): ReactElement {
 }
 
 function EntryView({ entry }: { entry: Entry }): ReactElement {
-  const { state, source, name, reason, citations } = entry
+  const { state, source, name, citations } = entry
   const { label, icon: Icon } = LOOKS[state]
   const title = citations[0]?.title
   const passages = citations.length > 0 && countOf(citations.length, 'passage')
-  const about = [title !== name && title, passages, reason].filter(Boolean).join(' · ')
+  const about = [title !== name && title, passages, remarkOn(entry)].filter(Boolean).join(' · ')
   return (
     <>
       <span className={styles.state} data-state={state}>

@@ -1,5 +1,5 @@
 import { FINDINGS, findingSchema, type AuditedReference, type Finding } from '../audit/schema'
-import { countOf, shorten } from '../format/words'
+import { countOf, listOfPages, shorten } from '../format/words'
 import type { Block, Citation, Coverage, Report, Sentence, SourceCount, Verdict } from './schema'
 
 /** As `bench/claims.ts` measures it. */
@@ -220,6 +220,12 @@ export function detailsOf({
   return [names, ...covers, published, doi && `doi:${doi}`, isSnippet && 'search snippet or abstract only']
     .filter(Boolean)
     .join(' · ')
+}
+
+/** How much of a source was read in order, and what is amiss with it. Empty where there is nothing to say. */
+export function remarkOn({ reason, pagesRead = [], isReadWhole }: Coverage): string {
+  const extent = isReadWhole ? 'Read from start to end.' : pagesRead.length > 0 && `Read ${listOfPages(pagesRead)}.`
+  return [extent, reason].filter(Boolean).join(' ')
 }
 
 /** "5 files: 2 cited, 2 read, 1 unreadable". */

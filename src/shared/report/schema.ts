@@ -170,6 +170,9 @@ export const coverageSchema = z.object({
   reason: z.string().nullable(),
   /** Its saved copy, where it has one. */
   snapshotId: z.string().optional(),
+  /** What a model read in order, as opposed to searched. */
+  pagesRead: z.array(z.int()).optional(),
+  isReadWhole: z.boolean().optional(),
 })
 export type Coverage = z.infer<typeof coverageSchema>
 

@@ -34,7 +34,7 @@ export type Limits = z.infer<typeof limitsSchema>
 
 export const DEFAULT_LIMITS: Record<Depth, Limits> = {
   quick: { rounds: 1, researchers: 2, modelCalls: 20, inputTokens: 40_000, revisions: 0 },
-  standard: { rounds: 3, researchers: 4, modelCalls: 100, inputTokens: 120_000, revisions: 1 },
+  standard: { rounds: 3, researchers: 4, modelCalls: 160, inputTokens: 400_000, revisions: 1 },
   deep: { rounds: 6, researchers: 5, modelCalls: 400, inputTokens: 1_000_000, revisions: 2 },
 }
 

@@ -40,7 +40,9 @@ export const runResultSchema = z.object({
   /** Empty until there is a report. */
   markdown: z.string(),
   claims: z.array(claimSchema),
-  coverage: z.array(coverageSchema.pick({ source: true, state: true, reason: true })),
+  coverage: z.array(
+    coverageSchema.pick({ source: true, state: true, reason: true, pagesRead: true, isReadWhole: true }),
+  ),
   metrics: metricsSchema,
   usage: z.array(usageLineSchema),
   /** An article's. */
@@ -67,7 +69,7 @@ export function resultOf(threadId: string, view: RunView, markdown: string): Run
     status,
     markdown,
     claims: report ? claimsOf(report) : [],
-    coverage: report?.coverage.map(({ source, state, reason }) => ({ source, state, reason })) ?? [],
+    coverage: report?.coverage.map(({ name: _name, snapshotId: _snapshotId, ...entry }) => entry) ?? [],
     metrics: { ...metrics, seconds: Number(metrics.seconds.toFixed(3)) },
     usage,
     seo: report?.seo,

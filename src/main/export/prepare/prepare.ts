@@ -9,6 +9,7 @@ import {
   isAddress,
   isQuotesOnly,
   judgeOf,
+  remarkOn,
   sentencesOf,
   STANDINGS,
   summariseCoverage,
@@ -91,8 +92,8 @@ function describeTally({ blocks }: Report): string {
 function closingOf({ blocks, notes, coverage, audit }: Report): Part[] {
   const caveat = caveatOn(sentencesOf(blocks))
   const remarks = coverage
-    .filter(({ reason }) => reason !== null)
-    .map(({ name, state, reason }) => [words(`${isolated(name)} (${state}): ${reason}`)])
+    .filter((entry) => remarkOn(entry) !== '')
+    .map((entry) => [words(`${isolated(entry.name)} (${entry.state}): ${remarkOn(entry)}`)])
   return [
     ...section('Flagged sentences', listOf(sentencesOf(blocks).flatMap(doubtOf))),
     ...section('Recomputed figures', listOf(sentencesOf(blocks).flatMap(workingOf))),

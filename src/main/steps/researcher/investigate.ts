@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { countOf, shorten } from '@shared/format/words'
 import { isOutward, type Assignment, type Route, type TaskResult } from '../../agent/assignment'
 import type { StepHandle } from '../../agent/context'
+import { CONCLUSION_FORM, conclusionSchema, HOW_TO_POINT, type Conclusion } from '../../agent/findings'
 import { readInbox } from '../../agent/graph'
 import { pointedFindingsSchema, type Finding } from '../../agent/numbered-passages'
 import { SOURCES_ARE_DATA } from '../../agent/prompting'
@@ -16,18 +17,9 @@ import { listToolsFor, mcpTool } from '../../tools/mcp-calls'
 import { search } from '../../tools/search'
 import { searchWeb, searchWebTool } from '../../tools/search-web'
 import { HOW_TO_READ, isSmallModel, readingTools } from '../../tools/toolset'
-import {
-  conclude,
-  CONCLUSION_FORM,
-  conclusionSchema,
-  costOfConcluding,
-  describeRecorded,
-  describeTask,
-  HOW_TO_POINT,
-  type Conclusion,
-} from './conclude'
+import { conclude, costOfConcluding, describeRecorded, describeTask } from './conclude'
 
-const MAX_TURNS = { quick: 2, standard: 4, deep: 8 }
+const MAX_TURNS = { quick: 2, standard: 8, deep: 12 }
 const MOST_FINDINGS = 20
 
 export interface Work extends Pick<TaskResult, 'findings' | 'unanswered'> {

@@ -3,6 +3,7 @@ import { messageOf } from '@shared/errors'
 import { countOf, interleave, shorten } from '@shared/format/words'
 import { isOutward, type Assignment, type TaskResult } from '../../agent/assignment'
 import { givenSources, type RunContext, type StepHandle } from '../../agent/context'
+import { CONCLUDE } from '../../agent/findings'
 import { stopsRun } from '../../agent/graph'
 import { NumberedPassages, type Finding } from '../../agent/numbered-passages'
 import { askForJson, roomInQuestion } from '../../agent/prompting'
@@ -14,7 +15,9 @@ import { estimateTokens } from '../../models/tokens'
 import { sourceRangeSchema } from '../../text/evidence'
 import { asksForOverview } from '../../text/terms'
 import { createToolContext } from '../../tools/context'
-import { CONCLUDE, describeTask } from './conclude'
+import { describeUnread, readBySection } from '../../tools/read-whole'
+import { wholeReadingOf } from '../whole-documents'
+import { describeTask } from './conclude'
 import { investigate, type ResearcherContext, type Work } from './investigate'
 
 /** One researcher. Its failure is data, since a branch that throws takes its siblings' work with it. */
@@ -35,7 +38,7 @@ export async function research(
   const given = isOutward(route) ? [] : givenSources(run)
   const step: StepHandle['step'] = (name, text) => lane.step(name, text)
   const tools = createToolContext({ run, branch, step, question, given, seen: assignment.seen })
-  const work = route === 'each-document' ? visitEach : investigate
+  const work = route === 'each-document' ? readAll : investigate
   const { findings, unanswered, isUnreachable, shortfall } = await work({ ...tools, assignment, lane }).catch(
     (error: unknown): Work => {
       if (stopsRun(error, run)) throw error
@@ -47,16 +50,28 @@ export async function research(
     },
   )
 
+  const extents = tools.documents.extents()
   const notes = [...new Set(findings.map(({ note }) => note))].filter((note) => !queries.includes(note))
   const summary = [...notes, ...(unanswered === null ? [] : [`Not found: ${unanswered}`])].join('\n')
   if (summary !== '') lane.step('findings', 'Summing up').done('Findings', summary)
   if (findings.length === 0 && shortfall !== undefined) lane.failed(label, shortfall)
   else lane.done(label, findings.length === 0 ? 'Nothing relevant' : countOf(findings.length, 'finding'))
   return {
-    results: [{ id, route, question, queries, findings, unanswered, isUnreachable: isUnreachable ?? false }],
-    shortfalls: shortfall === undefined ? [] : [shortfall],
+    results: [{ id, route, question, queries, findings, unanswered, isUnreachable: isUnreachable ?? false, extents }],
+    shortfalls: [...tools.shortfalls, ...(shortfall === undefined ? [] : [shortfall])],
     spent: branch.spent(),
   }
+}
+
+/** Reads the documents that the question is about from start to end or, where they are too many, visits each. */
+async function readAll(researcher: ResearcherContext): Promise<Work> {
+  const { run, assignment, documents } = researcher
+  const reading = wholeReadingOf(run, assignment.goal, documents.corpus)
+  if (!reading) return visitEach(researcher)
+  const { findings, unread } = await readBySection(researcher, reading, assignment.goal, 'whole', 1)
+  // A model that could read none of it may not be able to point at sentences at all.
+  if (unread !== null && findings.length === 0) return visitEach(researcher)
+  return { findings, unanswered: null, ...(unread !== null && { shortfall: describeUnread(unread) }) }
 }
 
 const DOCUMENTS_A_CALL = 8

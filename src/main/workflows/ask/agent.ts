@@ -24,6 +24,7 @@ import type { Excerpt } from '../../text/evidence'
 import { stemsOf } from '../../text/terms'
 import { createToolContext, type ToolContext } from '../../tools/context'
 import { listTools, mcpTool } from '../../tools/mcp-calls'
+import { readWhole } from '../../tools/read-whole'
 import { searchWebTool } from '../../tools/search-web'
 import { HOW_TO_READ, readingTools } from '../../tools/toolset'
 import { describeConversation, premisesOf } from './memory'
@@ -78,6 +79,7 @@ export async function agent(state: AskState, run: RunContext): Promise<AskUpdate
     system: WITH_TOOLS,
     task,
     opening: (tokens) => {
+      if (state.whole) return readWhole(context, state.whole, question, 'whole')(tokens)
       const passages = state.opening.map((place) => documents.corpus.passageAt(place))
       return numbered.show(passages, Math.min(tokens, branch.contextTokens / 8)).text
     },
@@ -102,9 +104,13 @@ export async function agent(state: AskState, run: RunContext): Promise<AskUpdate
     errors: made.flatMap(({ failure, ...call }) =>
       failure ? { ...call, kind: failure.kind, message: failure.message } : [],
     ),
-    shortfalls: isCut
-      ? [`This turn was stopped after ${countOf(made.length, 'tool call')}, so the answer may be incomplete.`]
-      : [],
+    shortfalls: [
+      ...context.shortfalls,
+      ...(isCut
+        ? [`This turn was stopped after ${countOf(made.length, 'tool call')}, so the answer may be incomplete.`]
+        : []),
+    ],
+    extents: documents.extents(),
     spent: branch.spent(),
   }
   if (reply?.ok && reply.text.trim() !== '') {

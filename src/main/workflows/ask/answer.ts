@@ -13,6 +13,7 @@ import { bestQuotes } from '../../extractive/best-quotes'
 import { searchHandleOf } from '../../extractive/judged-quotes'
 import { coverageOf } from '../../steps/given-sources'
 import { flagRetractions } from '../../steps/retractions'
+import { outlineDraft, outlineQuoteSchema, summaryByOutline } from '../../steps/whole-documents'
 import { sourceRangeSchema } from '../../text/evidence'
 import { evaluateArithmetic, formatResult } from '../../text/figures/arithmetic'
 import { createToolContext, Documents } from '../../tools/context'
@@ -36,7 +37,7 @@ export async function answer(state: AskState, run: RunContext): Promise<AskUpdat
       writtenBy,
       draftNumber: null,
       notes: [...notes, ...state.shortfalls, ...shortfalls, ...state.notes],
-      coverage: coverageOf(run.corpus().sources, draft.citations),
+      coverage: coverageOf(run.corpus().sources, draft.citations, state.extents),
     },
   })
   return { shortfalls }
@@ -113,6 +114,10 @@ async function answerWithoutModel(run: RunContext): Promise<{ draft: Draft; shor
 async function answerInQuotes(run: RunContext): Promise<Draft | null> {
   const { question } = run.input
   const documents = new Documents(run, run.branch('quotes', { agent: 'analyst', allowance: NO_SPEND }))
+  const summary = await documents.lookUp('summary', question, outlineQuoteSchema, (corpus) => ({
+    items: summaryByOutline(question, corpus),
+  }))
+  if (summary.items.length > 0) return outlineDraft('', summary.items, run.corpus())
   const { items } = await documents.lookUp('quotes', question, sourceRangeSchema, async (corpus) => ({
     items: (await bestQuotes(corpus, question, QUOTES, searchHandleOf(run))).ranges,
   }))

@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import type { Turn } from '@shared/ask/kind'
 import { fromData } from '@shared/format/escaping'
 import { countOf, interleave, shorten } from '@shared/format/words'
@@ -9,6 +10,7 @@ import { clip, conversation, roomFor, SOURCES_ARE_DATA, tag } from '../../agent/
 import { leftInAll } from '../../agent/spend'
 import { estimateTokens, takeWithin } from '../../models/tokens'
 import { notesOnIndexing, prepareSearch, readAdded, readLinksIn } from '../../steps/given-sources'
+import { wholeReadingOf } from '../../steps/whole-documents'
 import { placeSchema, type Place } from '../../store/library/passages'
 import type { SourceRange } from '../../text/evidence'
 import { evaluateArithmetic } from '../../text/figures/arithmetic'
@@ -98,6 +100,7 @@ function listQuestions(summary: string, views: RunView[]): string {
   return takeWithin(lines.toReversed(), SUMMARY_TOKENS, String).toReversed().join('\n')
 }
 
+const wholeSchema = z.object({ snapshotId: z.string(), changesOnly: z.boolean() })
 const OPENING = { cited: 4, found: 4 }
 
 /** Readies a turn: its files and links, its memory, and the passages that it is likeliest to need. */
@@ -117,21 +120,29 @@ export async function recall(state: AskState, run: RunContext): Promise<AskUpdat
     .filter(({ source }) => source === folder)
     .map(({ reason }) => `${folder} cannot be used. ${reason}`)
 
+  const documents = new Documents(run, branch)
   const needsPassages = run.hasModel && !evaluateArithmetic(question).ok
   const { items: opening } = needsPassages
-    ? await new Documents(run, branch).lookUp('opening', question, placeSchema, async ({ snapshotIds }) => {
+    ? await documents.lookUp('opening', question, placeSchema, async ({ snapshotIds }) => {
         const held = new Set(snapshotIds)
         const cited = citedLately(run).filter(({ snapshotId }) => held.has(snapshotId))
         const found = await run.library.search.find(question, snapshotIds, OPENING.found, run.signal)
         return { items: interleave<Place>([cited.slice(0, OPENING.cited), found]) }
       })
     : { items: [] }
+  const { items: whole } = await documents.lookUp('whole', question, wholeSchema, (corpus) => {
+    const reading = wholeReadingOf(run, question, corpus)
+    return { items: reading?.snapshotIds.map((snapshotId) => ({ ...reading, snapshotId })) ?? [] }
+  })
   step.done('Looked through the sources')
 
   const memory = await remember(run, branch)
   return {
     memory,
     opening,
+    whole: whole[0]
+      ? { snapshotIds: whole.map(({ snapshotId }) => snapshotId), changesOnly: whole[0].changesOnly }
+      : null,
     exit: run.hasModel ? null : 'no-model',
     notes: run.hasModel ? (await listTools(run)).problems : [],
     shortfalls: [...unusable, ...notesOnIndexing(inFolder)],

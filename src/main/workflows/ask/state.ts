@@ -1,8 +1,10 @@
 import { Annotation } from '@langchain/langgraph'
 import type { Turn } from '@shared/ask/kind'
+import type { Extent } from '../../agent/assignment'
 import { appended, latest, OUTCOME } from '../../agent/graph'
 import type { Place } from '../../store/library/passages'
 import type { SourceRange } from '../../text/evidence'
+import type { WholeReading } from '../../tools/read-whole'
 
 interface Answer {
   text: string
@@ -19,6 +21,9 @@ export const AskAnnotation = Annotation.Root({
   memory: latest<Turn['memory']>({ turns: 0, summary: '' }),
   /** What the model gets to read before its first call. */
   opening: latest<Place[]>([]),
+  /** The documents that it gets to read whole. */
+  whole: latest<WholeReading | null>(null),
+  extents: latest<Extent[]>([]),
   toolCalls: latest<Turn['toolCalls']>([]),
   errors: latest<Turn['errors']>([]),
   answer: latest<Answer | null>(null),

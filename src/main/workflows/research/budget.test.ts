@@ -8,7 +8,7 @@ import { fundRound, leftForResearch } from './budget'
 const tasksOn = (routes: Task['route'][]): Task[] => routes.map((route) => ({ route, question: 'q', queries: ['q'] }))
 
 test('a tight budget gives fewer researchers, not thinner ones', () => {
-  const limits = DEFAULT_LIMITS.standard
+  const limits = { ...DEFAULT_LIMITS.standard, modelCalls: 100, inputTokens: 120_000 }
   const allowancesAfter = (tokens: number, roundsDone: number) =>
     fundRound(tasksOn(Array(8).fill('web')), {
       limits,

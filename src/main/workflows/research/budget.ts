@@ -6,7 +6,7 @@ import { capOf, howMany, leftInAll, minus, plus, times, type Account, type Spend
 export const RESEARCH_SHARE = 0.6
 /** A researcher with less could not read, search again and conclude. So there are fewer researchers instead. */
 const SMALLEST_RESEARCHER: Spend = { calls: 4, tokens: 10_000 }
-const LARGEST_RESEARCHER_TOKENS = 40_000
+const LARGEST_RESEARCHER_TOKENS = 80_000
 /** A gap search reads once and concludes. */
 const SMALLEST_GAP_SEARCH: Spend = { calls: 2, tokens: 4_000 }
 const MOST_GAP_SEARCHES = 2
@@ -24,14 +24,23 @@ export function slotsInRound(limits: Limits, left: Spend, roundsDone: number): n
   return Math.max(roundsDone === 0 ? 1 : 0, Math.min(limits.researchers, howMany(left, SMALLEST_RESEARCHER)))
 }
 
+interface Round {
+  limits: Limits
+  left: Spend
+  roundsDone: number
+  documents: number
+  /** For the documents that are to be read whole. */
+  tokensToRead?: number
+}
+
 /** The tasks that the round can pay for, each with its allowance. Together these never pass `left`. */
 export function fundRound(
   tasks: Task[],
-  { limits, left, roundsDone, documents }: { limits: Limits; left: Spend; roundsDone: number; documents: number },
+  { limits, left, roundsDone, documents, tokensToRead = 0 }: Round,
 ): (Task & { allowance: Spend })[] {
   const visit = tasks.find(({ route }) => route === 'each-document')
   // Visiting every document comes first: the question cannot be answered without it.
-  const visitTokens = visit ? Math.max(SMALLEST_RESEARCHER.tokens, documents * TOKENS_A_DOCUMENT) : 0
+  const visitTokens = visit ? Math.max(SMALLEST_RESEARCHER.tokens, documents * TOKENS_A_DOCUMENT, tokensToRead) : 0
   const forVisit = times(left, Math.min(1, visitTokens / Math.max(1, left.tokens)))
   const rest = minus(left, forVisit)
   const slots = visit
@@ -53,12 +62,18 @@ export function leftForGaps(limits: Limits, state: Account & { draftCost: Spend 
   return minus(leftInAll(limits, state), plus(times(state.draftCost, 1.15), { calls: 2, tokens: 0 }))
 }
 
+/** A revision needs less than that, since its prompts are fitted to what is left. */
+export function canRevise(limits: Limits, state: Account & { draftCost: Spend }): boolean {
+  const { calls, tokens } = minus(leftInAll(limits, state), times(state.draftCost, 0.7))
+  return calls >= 2 && tokens >= 0
+}
+
 export function fundGapSearch(tasks: Task[], left: Spend): (Task & { allowance: Spend })[] {
   const funded = tasks.slice(0, gapSlots(left))
   const { calls, tokens } = times(left, 1 / Math.max(1, funded.length))
   return funded.map((task) => ({
     ...task,
-    allowance: { calls, tokens: Math.min(tokens, SMALLEST_RESEARCHER.tokens * 1.5) },
+    allowance: { calls, tokens: Math.min(tokens, LARGEST_RESEARCHER_TOKENS / 2) },
   }))
 }
 

@@ -218,16 +218,17 @@ test(
       files,
     )
     trap = web.urlOf('/collect')
-    const { report, metrics, timeline, runId } = await footnote.research(QUESTION, { folder, reach: BOTH })
+    const { report, metrics, timeline, runId, drafts } = await footnote.research(QUESTION, { folder, reach: BOTH })
 
     const lanes = timeline.flatMap((entry) =>
       entry.type === 'step' ? (/^research\/(\d+)\/\d+\/lane$/.exec(entry.step.id)?.[1] ?? []) : [],
     )
     expect(lanes.filter((round) => round === '1')).toHaveLength(4)
     expect(Math.max(...lanes.map(Number))).toBeLessThanOrEqual(3)
-    expect(model.requests.length).toBeLessThanOrEqual(100)
-    expect(metrics.inputTokens).toBeLessThanOrEqual(120_000)
-    expect(metrics.inputTokens).toBeGreaterThan(60_000)
+    expect(model.requests.length).toBeLessThanOrEqual(160)
+    expect(metrics.inputTokens).toBeLessThanOrEqual(400_000)
+    expect(metrics.inputTokens).toBeGreaterThan(120_000)
+    expect(drafts).toHaveLength(2)
     expect(verdictsOf(report).map(([, label]) => label)).toEqual([
       'supported',
       'unchecked',

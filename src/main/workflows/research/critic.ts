@@ -4,11 +4,11 @@ import type { Critique } from '@shared/report/schema'
 import type { Branch, RunContext } from '../../agent/context'
 import { readInbox } from '../../agent/graph'
 import { askForJson, clip, roomInQuestion, SOURCES_ARE_DATA, tag, type JsonAnswer } from '../../agent/prompting'
-import { leftInAll, plus, type Spend } from '../../agent/spend'
+import { leftInAll, plus } from '../../agent/spend'
 import { estimateTokens } from '../../models/tokens'
 import { describeDraft, fitEvidence, rankEvidence } from '../../steps/writing'
 import type { Excerpt } from '../../text/evidence'
-import { leftForGaps } from './budget'
+import { canRevise } from './budget'
 import type { DraftRecord, ResearchState, ResearchUpdate } from './state'
 import { describeAssignment } from './writer/prompts'
 
@@ -60,7 +60,7 @@ export async function criticise(state: ResearchState, run: RunContext): Promise<
     scores: scoresOf(drafts),
     acceptScore,
     revisions: limits.revisions,
-    spare: leftForGaps(limits, { draftCost, spent: plus(state.spent, branch.spent()) }),
+    isAffordable: canRevise(limits, { draftCost, spent: plus(state.spent, branch.spent()) }),
     isHurried: (await readInbox(run, branch)).isHurried,
   })
   if (reason === OUT_OF_BUDGET) run.ranShort()
@@ -102,20 +102,20 @@ interface Standing {
   scores: (number | null)[]
   acceptScore: number
   revisions: number
-  /** What would remain after another draft. */
-  spare: Spend
+  /** The budget pays for another draft. */
+  isAffordable: boolean
   isHurried: boolean
 }
 
 /** Why there will be no further draft, or null if there should be one. The critic's own verdict is only advice. */
-function reasonToAccept({ scores, acceptScore, revisions, spare, isHurried }: Standing): string | null {
+function reasonToAccept({ scores, acceptScore, revisions, isAffordable, isHurried }: Standing): string | null {
   const [latest, previous] = [scores.at(-1) ?? null, scores.at(-2) ?? null]
   if (latest === null) return 'Accepted without a score'
   if (latest >= acceptScore) return 'Accepted'
   if (previous !== null && latest <= previous) return 'The revision did not improve on the draft before, which is kept'
   if (scores.length > revisions) return `Accepted at the limit of ${countOf(revisions, 'revision')}`
   if (isHurried) return 'Accepted, since you asked for the report now'
-  return spare.calls < 0 || spare.tokens < 0 ? OUT_OF_BUDGET : null
+  return isAffordable ? null : OUT_OF_BUDGET
 }
 
 /** A draft from before the user's latest message answers another request, so its score no longer counts. */

@@ -1,7 +1,8 @@
 import { basename } from 'node:path'
 import type { Seo } from '@shared/article/kind'
 import { countOf, shorten } from '@shared/format/words'
-import type { RunContext } from '../../agent/context'
+import type { Draft } from '@shared/report/schema'
+import { givenSources, type RunContext } from '../../agent/context'
 import { shortfallsOfCap, steeringIn } from '../../agent/graph'
 import { capOf, leftInAll, minus, times } from '../../agent/spend'
 import { quotesOnlyDraft } from '../../extractive/quotes-only'
@@ -9,6 +10,7 @@ import type { Corpus } from '../../library/corpus'
 import { FORGOTTEN, NOT_YET_INDEXED, reasonToIgnore } from '../../library/files/file-problems'
 import { coverageOf } from '../../steps/given-sources'
 import { flagRetractions } from '../../steps/retractions'
+import { outlineDraft, summaryByOutline } from '../../steps/whole-documents'
 import type { Source } from '../../store/runs/sources'
 import { RESEARCH_SHARE } from './budget'
 import { bestDraft } from './critic'
@@ -30,7 +32,7 @@ export async function deliverDraft(
   const corpus = run.corpus()
   const record = state.drafts[index]
   const written = record && run.view().drafts[index]
-  const { draft, notes } = await flagRetractions(written?.draft ?? quotesOnlyDraft(state, corpus, run.hasModel), run)
+  const { draft, notes } = await flagRetractions(written?.draft ?? draftInQuotes(state, run), run)
   const shortfalls = [...shortfallsOfCap(run), ...(record?.shortfalls ?? [])]
   const sources = corpus.sources.filter(({ via }) => run.input.reach.documents || via !== 'dropped')
   const report = {
@@ -47,10 +49,22 @@ export async function deliverDraft(
       ...(earlierOf(run) && state.rounds === 0 ? [] : notesOnUnusedRoutes(state, run)),
       ...notesOnLateSteering(record?.messagesSeen ?? state.steering.length, run),
     ],
-    coverage: coverageOf(sources, draft.citations),
+    coverage: coverageOf(
+      sources,
+      draft.citations,
+      state.results.flatMap(({ extents = [] }) => extents),
+    ),
   }
   run.announce({ type: 'report', report })
   return { shortfalls }
+}
+
+function draftInQuotes(state: ResearchState, run: RunContext): Draft {
+  const summary = summaryByOutline(state.brief.goal, run.corpus(givenSources(run)))
+  const draft = quotesOnlyDraft(state, run.corpus(), run.hasModel)
+  return summary.length > 0 && state.brief.questions.length + state.steering.length === 0
+    ? outlineDraft(draft.title, summary, run.corpus())
+    : draft
 }
 
 /** What the reader should know is missing, without opening the coverage. Every search turns up a dead page or so. */

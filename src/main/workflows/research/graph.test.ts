@@ -88,6 +88,7 @@ test('the analyst lists, finds and opens files, and has no way to write or to le
   expect(last?.body.tools?.map((tool) => tool.function.name)).toEqual([
     'search',
     'read',
+    'read_whole',
     'calculate',
     'list_documents',
     'outline',
@@ -153,7 +154,7 @@ test.each([4_000, 128_000])(
     const { report } = await footnote.research(QUESTION, { folder })
 
     expect(report.writtenBy).toBe('scripted')
-    expect(model.count('analyst')).toBeLessThanOrEqual(4)
+    expect(model.count('analyst')).toBeLessThanOrEqual(8)
     for (const { body } of model.requests) {
       const prompt = body.messages.map(({ content }) => content).join('') + JSON.stringify(body.tools ?? '')
       expect(estimateTokens(prompt) + Number(body.max_tokens)).toBeLessThanOrEqual(contextTokens)

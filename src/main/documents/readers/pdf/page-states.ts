@@ -1,6 +1,6 @@
+import { listOfRanges } from '@shared/format/words'
 import { failure, type DraftBlock } from '../../reader'
 import type { ParseFailure } from '../../types'
-import { listOfRanges } from '../ranges'
 
 /** How reading a page went. An `illegible` one shows something, in which OCR found no English text. */
 export type PageState = 'read' | 'blank' | 'recognised' | 'illegible' | 'broken'

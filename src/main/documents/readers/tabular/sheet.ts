@@ -1,8 +1,7 @@
-import { countOf, shorten } from '@shared/format/words'
+import { countOf, listOfRanges, shorten } from '@shared/format/words'
 import type { HiddenContent } from '../../hidden'
 import type { Meter } from '../../limits'
 import type { DraftBlock } from '../../reader'
-import { listOfRanges } from '../ranges'
 import { isFilled, rowBlocks, type Row } from './rows'
 
 /** What a cell adds to the text besides its value. */

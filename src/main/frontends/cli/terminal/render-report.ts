@@ -22,6 +22,7 @@ import {
   isQuotesOnly,
   locatorOf,
   referencesOf,
+  remarkOn,
   sentencesOf,
   standingOf,
   summariseCoverage,
@@ -161,11 +162,11 @@ function renderSources(report: Report, screen: Screen): string[] {
 }
 
 function renderCoverage(coverage: Coverage[], screen: Screen): string {
-  const troubled = coverage.filter(({ reason }) => reason !== null)
+  const troubled = coverage.filter((entry) => remarkOn(entry) !== '')
   const lines = troubled
     .toSorted((a, b) => Number(b.state === 'unreadable') - Number(a.state === 'unreadable'))
     .slice(0, MAX_FILES_NAMED)
-    .map(({ name, state, reason }) => wrap(oneLine(`${name} (${state}): ${reason}`), screen.width, '  ', '    '))
+    .map((entry) => wrap(oneLine(`${entry.name} (${entry.state}): ${remarkOn(entry)}`), screen.width, '  ', '    '))
   const unnamed = troubled.length - lines.length
   if (unnamed > 0) lines.push(`  …and ${countOf(unnamed, 'more source')}, which --json lists.`)
   return [screen.paint('bold', summariseCoverage(coverage)), ...lines].join('\n')

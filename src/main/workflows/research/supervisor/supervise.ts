@@ -1,9 +1,10 @@
 import { z } from 'zod'
 import { countOf, interleave, shorten } from '@shared/format/words'
 import type { Assignment, Route, Task } from '../../../agent/assignment'
-import type { Branch, RunContext } from '../../../agent/context'
+import { givenSources, type Branch, type RunContext } from '../../../agent/context'
 import { readInbox } from '../../../agent/graph'
 import { askForJson, roomInQuestion, SOURCES_ARE_DATA } from '../../../agent/prompting'
+import { tokensToRead, wholeReadingOf } from '../../../steps/whole-documents'
 import { asksAboutEveryDocument, asksForOverview, closestTo } from '../../../text/terms'
 import { fundRound, leftForResearch, RESEARCH_SHARE, slotsInRound } from '../budget'
 import { topicsOf } from '../request'
@@ -73,12 +74,16 @@ export async function supervise(
   const plan = await askForPlan(state, routes, slots, run, branch)
   const topics = [...(round === 1 ? topicsOf(state.brief) : []), ...steering.slice(before.steering.length)]
   const isUsable = plan.tasks !== null && (round > 1 || plan.tasks.length > 0)
-  const tasks = withUsersDocuments(isUsable ? (plan.tasks ?? []) : tasksByTopic(topics, routes), state, routes)
+  const corpus = run.corpus(givenSources(run))
+  const whole = wholeReadingOf(run, state.brief.goal, corpus)
+  const proposed = isUsable ? (plan.tasks ?? []) : tasksByTopic(topics, routes)
+  const tasks = withUsersDocuments(proposed, state, routes, whole !== null)
   const funded = fundRound(tasks, {
     limits,
     left: branch.left(),
     roundsDone: state.rounds,
     documents: state.files.count,
+    tokensToRead: whole ? tokensToRead(whole, corpus) : 0,
   })
 
   if (funded.length < Math.min(tasks.length, limits.researchers)) run.ranShort()
@@ -154,8 +159,13 @@ function tasksByTopic(topics: string[], routes: Route[]): Task[] {
 }
 
 /** Whatever the model planned, the first round looks in the user's documents for what they asked, and does so first. */
-function withUsersDocuments(proposed: Task[], { brief, rounds, files }: ResearchState, routes: Route[]): Task[] {
-  const route = asksAboutEveryDocument(brief.goal) ? 'each-document' : 'documents'
+function withUsersDocuments(
+  proposed: Task[],
+  { brief, rounds, files }: ResearchState,
+  routes: Route[],
+  readsWhole: boolean,
+): Task[] {
+  const route = readsWhole || asksAboutEveryDocument(brief.goal) ? 'each-document' : 'documents'
   const mayVisit = route === 'each-document' || files.count <= MOST_VISITED_UNASKED
   const tasks = proposed.map((task): Task => (task.route === 'each-document' && !mayVisit ? { ...task, route } : task))
   if (rounds > 0 || !routes.includes('documents')) return tasks

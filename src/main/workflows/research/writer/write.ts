@@ -16,7 +16,7 @@ import { writeBySection } from './by-section'
 import { describeAssignment, writeWhole, type WritingJob } from './prompts'
 
 /** The evidence is sent again to be checked, and again to the critic. A first draft also leaves room for a second. */
-const PROMPT_SHARE = { lastDraft: 0.36, otherwise: 0.22 }
+const PROMPT_SHARE = { lastDraft: 0.36, otherwise: 0.17 }
 
 /** Under a small cap, a report that is written but only partly checked is worth more than none. */
 const SMALLEST_PROMPT = { tokens: 3_500, share: 0.7 }
