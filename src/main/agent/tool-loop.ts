@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { messageOf } from '@shared/errors'
 import { asData } from '@shared/format/escaping'
 import { shorten } from '@shared/format/words'
-import { promptSchema } from '@shared/runs/prompts'
+import type { Prompt, Reply } from '@shared/runs/prompts'
 import type { ChatMessage, ChatReply, ToolCall } from '../models/chat'
 import { estimateInputTokens } from '../models/tokens'
 import type { Branch, RunContext } from './context'
@@ -161,10 +161,7 @@ function approvals(caller: Caller): (result: ToolResult | ToolFailure) => Promis
   return async (result) => {
     while (typeof result === 'object' && 'approval' in result) {
       const prompt = { kind: 'tool' as const, id: `tool/${++asked}`, ...result.approval }
-      // LangGraph hands replies back by position, and a replay whose prompts have changed may come to another call.
-      const shown = await caller.branch.record('approval', prompt.id, promptSchema, () => prompt)
-      const reply = askUser(shown)
-      if (!isDeepStrictEqual(shown, prompt)) continue
+      const reply = replyTo(prompt, caller.run)
       const declined = prompt.mayHaveRun
         ? 'You chose not to run it again. Its first attempt may have taken effect.'
         : 'You declined the call.'
@@ -174,6 +171,18 @@ function approvals(caller: Caller): (result: ToolResult | ToolFailure) => Promis
           : new ToolFailure('declined', declined, { advice: 'The user declined this call.' })
     }
     return result
+  }
+}
+
+/**
+ * Taken from the run's events, where a reply is tied to its prompt. LangGraph hands replies back by position, and may
+ * give a node's second question the reply to its first, so it is asked only in order to pause the run.
+ */
+function replyTo(prompt: Prompt, run: RunContext): Reply {
+  for (;;) {
+    const entry = run.view().timeline.findLast((one) => one.type === 'prompt' && isDeepStrictEqual(one.prompt, prompt))
+    if (entry?.type === 'prompt' && entry.reply) return entry.reply
+    askUser(prompt)
   }
 }
 

@@ -12,7 +12,7 @@ import type { RunnerParts } from '../runner'
 import { historyOf, type Moment } from './forking'
 
 /** Recorded only so that a replay sees the same settings and messages. */
-const BOOKKEEPING = new Set(['context', 'inbox', 'tools', 'tool-start', 'approval', 'web-query', 'whole'])
+const BOOKKEEPING = new Set(['context', 'inbox', 'tools', 'tool-start', 'web-query', 'whole'])
 
 const STANDING: Record<RunStatus, string> = {
   running: 'It is still running.',
