@@ -69,6 +69,7 @@ function closestNamed(question: string, corpus: Corpus, count: number): string[]
 }
 
 const SECTIONS = { fewest: 3, most: 24 }
+const ENDS_A_SENTENCE = /\p{Sentence_Terminal}\P{L}*$/u
 
 export const outlineQuoteSchema = sourceRangeSchema.extend({ heading: z.string() })
 type OutlineQuote = z.infer<typeof outlineQuoteSchema>
@@ -86,14 +87,20 @@ export function summaryByOutline(question: string, corpus: Corpus): OutlineQuote
   if (sections.length < SECTIONS.fewest) return []
   return sections.flatMap((section, index) => {
     const end = Math.min(section.end, sections[index + 1]?.start ?? Infinity)
-    for (const passage of prose.filter((one) => one.end > section.start && one.start < end)) {
-      const [opening, next] = passage.sentences.filter(
-        (range) => range.start >= section.start && range.end <= end && isStatement(sliceOf(passage, range)),
+    const sentences = prose
+      .filter((passage) => passage.end > section.start && passage.start < end)
+      .flatMap((passage) => passage.sentences.map((range) => ({ ...range, passage, text: sliceOf(passage, range) })))
+      .filter(
+        (sentence) => sentence.start >= section.start && sentence.end <= end && ENDS_A_SENTENCE.test(sentence.text),
       )
-      const last = opening && next && next.start - opening.end < 3 ? next : opening
-      if (opening && last) return { heading: section.title, snapshotId, start: opening.start, end: last.end }
-    }
-    return []
+    const first = Math.max(
+      0,
+      sentences.findIndex(({ text }) => isStatement(text)),
+    )
+    const [opening, next] = sentences.slice(first)
+    if (!opening) return []
+    const last = next?.passage === opening.passage ? next : opening
+    return { heading: section.title, snapshotId, start: opening.start, end: last.end }
   })
 }
 
