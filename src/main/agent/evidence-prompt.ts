@@ -6,6 +6,7 @@ import type { Draft, QuotedTable } from '@shared/report/schema'
 import type { Corpus } from '../library/corpus'
 import {
   aliasOf,
+  describeQuery,
   quotedTableOf,
   rangeOf,
   sliceOf,
@@ -80,15 +81,17 @@ export function describeSource(
 }
 
 function renderExcerpt(excerpt: Excerpt, alias: string, style: EvidenceStyle, siblings: Excerpt[]): string {
-  const { page, title, topic, before, quote, after } = excerpt
+  const { page, title, topic, before, quote, after, region, query } = excerpt
   const beside = (text: string): string =>
     style.surroundings && !siblings.some((other) => other.quote.includes(text)) ? asData(text) : ''
   const about = attributes({
     id: alias,
     page,
     ...describePlace(excerpt, title, siblings[siblings.indexOf(excerpt) - 1]),
-    note: (style.notes && topic) || null,
+    // All that a writer knows of a picture is what its researcher read from it.
+    [region ? 'read-from-picture' : 'note']: ((style.notes || region) && topic) || null,
   })
+  if (query) return `<evidence${about}>${tag('query', describeQuery(query))}</evidence>`
   return `<evidence${about}>${[beside(before), tag('quote', quote), beside(after)].join(' ').trim()}</evidence>`
 }
 
@@ -96,12 +99,14 @@ function renderExcerpt(excerpt: Excerpt, alias: string, style: EvidenceStyle, si
 export function excerptsOf(evidence: (SourceRange | Evidence)[], corpus: Corpus): Excerpt[] {
   return evidence.map((one) => {
     const range = rangeOf(one)
+    const known = { ...range, topic: 'topic' in one ? one.topic : '', ...corpus.documentOf(range.snapshotId) }
+    // A caption or a header row may be in no passage.
+    if (range.region || range.query || range.start === range.end)
+      return { ...known, ...corpus.quoteAt(range), context: null, before: '', after: '' }
     const passage = corpus.passageAt(range)
     const sentences = passage.kind === 'table' ? [] : corpus.sentencesAround(passage)
     return {
-      ...range,
-      topic: 'topic' in one ? one.topic : '',
-      ...corpus.documentOf(range.snapshotId),
+      ...known,
       page: passage.page,
       locator: corpus.locatorOf(passage, range),
       context: passage.context,

@@ -30,6 +30,8 @@ interface ShownPassage {
   passage: StoredPassage
   /** The number of its first sentence. */
   first: number
+  /** For a picture or a query's result, which stands as the one sentence of a passage of its own. */
+  evidence?: SourceRange
 }
 
 export function placeOf({ snapshotId, start }: Place): string {
@@ -65,8 +67,9 @@ export class NumberedPassages {
 
   /** Every sentence shown so far. Number n is at index n - 1. */
   get sentences(): SourceRange[] {
-    return this.shownPassages.flatMap(({ passage: { snapshotId, sentences } }) =>
-      sentences.map(({ start, end }) => ({ snapshotId, start, end })),
+    return this.shownPassages.flatMap(
+      ({ passage: { snapshotId, sentences }, evidence }) =>
+        evidence ?? sentences.map(({ start, end }) => ({ snapshotId, start, end })),
     )
   }
 
@@ -105,6 +108,34 @@ export class NumberedPassages {
     }
     for (const { text } of only ? [] : shown) this.wordings.add(bare(text))
     return { text: this.render(numbered, numbersWithin(numbered, only)), shown, left: wanted.length - least }
+  }
+
+  /** Numbers a picture or a query's result, and shows `text` for it. */
+  add(evidence: SourceRange, text: string): string {
+    const { snapshotId, page = null } = evidence
+    const whole = { start: 0, end: text.length }
+    const passage: StoredPassage = {
+      ...whole,
+      snapshotId,
+      page,
+      text,
+      kind: 'prose',
+      context: null,
+      section: null,
+      table: null,
+      sentences: [whole],
+    }
+    const shown = { passage, evidence, first: this.sentences.length + 1 }
+    this.shownPassages.push(shown)
+    return this.render([shown])
+  }
+
+  /** A picture that the model was not shown keeps its number, which now points at nothing. */
+  withdraw(evidence: SourceRange): void {
+    const shown = this.shownPassages.find((one) => one.evidence === evidence)
+    if (!shown) return
+    shown.evidence = { snapshotId: evidence.snapshotId, start: evidence.start, end: evidence.start }
+    shown.passage.text = ''
   }
 
   /** What it would take to show them all. */
@@ -155,7 +186,8 @@ export class NumberedPassages {
           run.to = number
         else if (shownPassage) runs.push({ shownPassage, from: number, to: number })
       }
-      const ranges = runs.flatMap(({ shownPassage: { passage, first }, from, to }) => {
+      const ranges = runs.flatMap(({ shownPassage: { passage, first, evidence }, from, to }) => {
+        if (evidence) return passage.text === '' ? [] : evidence
         const [start, end] = [passage.sentences[from - first]?.start, passage.sentences[to - first]?.end]
         return start === undefined || end === undefined ? [] : { snapshotId: passage.snapshotId, start, end }
       })

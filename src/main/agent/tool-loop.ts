@@ -8,7 +8,7 @@ import { estimateInputTokens } from '../models/tokens'
 import type { Branch, RunContext } from './context'
 import { askUser, stopsRun } from './graph'
 import { clip, conversation, roomFor, toolResultAsText } from './prompting'
-import { ToolFailure, type Tool, type ToolResult, type Wording } from './tool'
+import { ToolFailure, type PictureResult, type Tool, type ToolResult, type Wording } from './tool'
 
 const MOST_CALLS_A_TURN = 8
 const REPLY_TOKENS = 3_000
@@ -85,11 +85,15 @@ export async function runToolLoop(caller: Caller, loop: ToolLoop): Promise<LoopE
   const exchanges: Exchange[] = []
   const seen = new Set<string>()
   let messages = opened(opening)
+  let unseen: PictureResult[] = []
+  const giveUpPictures = (reason: string): void => unseen.forEach((result) => result.onUnseen(reason))
 
   for (let turn = 1; turn <= maxTurns; turn++) {
     if (roomAfter(messages) < 0 || branch.left().calls < 2 || (await loop.shouldStop?.())) break
     const maxOutputTokens = roomFor(branch, REPLY_TOKENS).output
     const reply = await branch.ask({ messages, tools, maxOutputTokens }, loop.onText)
+    if (!reply?.ok || reply.isBlind)
+      giveUpPictures(reply?.ok ? 'the model cannot see pictures' : 'the model gave no reply')
     if (!reply?.ok) return { end: 'failed', opening, exchanges }
     const { text, toolCalls, echo } = reply
     if (toolCalls.length === 0) return { end: 'answered', reply, opening, exchanges }
@@ -102,11 +106,13 @@ export async function runToolLoop(caller: Caller, loop: ToolLoop): Promise<LoopE
     const started = await Promise.all(
       calls.map(({ call, tool, id }) => attempt(caller, () => tool?.call(call.arguments, id) ?? refuse(loop.tools))),
     )
-    const results = []
+    const results: Awaited<ReturnType<typeof settle>>[] = []
     for (const result of started) results.push(await settle(result))
+    unseen = results.filter(isPicture)
 
     const grown: ChatMessage[] = [...messages, { role: 'assistant', text, toolCalls, echo }]
-    const recap = roomAfter(grown) < ROOMY_TURN_TOKENS ? (loop.recap?.() ?? null) : null
+    // A new conversation opens with text alone.
+    const recap = unseen.length === 0 && roomAfter(grown) < ROOMY_TURN_TOKENS ? (loop.recap?.() ?? null) : null
     if (recap !== null) loop.onNewConversation?.()
     const share = roomForResults(recap === null ? grown : opened(recap)) / (calls.filter((c) => c.wanted).length || 1)
     const made: Exchange[] = []
@@ -114,7 +120,8 @@ export async function runToolLoop(caller: Caller, loop: ToolLoop): Promise<LoopE
       const result = results[index] ?? ''
       const tokens = Math.floor(Math.max(SHORT_RESULT_TOKENS, Math.min(wanted, share)))
       const failure = result instanceof ToolFailure ? result : null
-      const worded = result instanceof ToolFailure ? report(caller, call, id, result) : result
+      const worded =
+        result instanceof ToolFailure ? report(caller, call, id, result) : isPicture(result) ? result.wording : result
       made.push({ call, failure, text: clip(typeof worded === 'string' ? worded : await worded(tokens), tokens) })
     }
     exchanges.push(...made)
@@ -123,6 +130,7 @@ export async function runToolLoop(caller: Caller, loop: ToolLoop): Promise<LoopE
       role: 'tool' as const,
       toolCallId: id,
       text: made[index]?.text ?? `Not run: make at most ${MOST_CALLS_A_TURN} calls a turn.`,
+      ...(isPicture(results[index]) && { picture: results[index].picture }),
     }))
     messages =
       recap === null
@@ -137,7 +145,12 @@ export async function runToolLoop(caller: Caller, loop: ToolLoop): Promise<LoopE
     // No call was left, or the same calls gave the same results: the model is going round in circles.
     if (seen.size === seenBefore) break
   }
+  giveUpPictures('no call was left for it')
   return { end: 'capped', opening, exchanges }
+}
+
+function isPicture(result: ToolResult | ToolFailure | undefined): result is PictureResult {
+  return typeof result === 'object' && 'picture' in result
 }
 
 function refuse(tools: Tool[]): never {
@@ -156,7 +169,9 @@ async function attempt({ run }: Caller, call: () => Promise<ToolResult>): Promis
 }
 
 /** Puts each call that waits for approval to the user, one at a time. An approval covers one attempt at that input. */
-function approvals(caller: Caller): (result: ToolResult | ToolFailure) => Promise<string | Wording | ToolFailure> {
+function approvals(
+  caller: Caller,
+): (result: ToolResult | ToolFailure) => Promise<string | Wording | PictureResult | ToolFailure> {
   let asked = 0
   return async (result) => {
     while (typeof result === 'object' && 'approval' in result) {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { ToolError } from '@shared/ask/kind'
 import type { Prompt } from '@shared/runs/prompts'
-import { parseJsonReply, type ToolSpec } from '../models/chat'
+import { parseJsonReply, type Picture, type ToolSpec } from '../models/chat'
 import { jsonShapeOf } from './prompting'
 
 /** Words a result in at most so many tokens. A turn's tools work at once, but their results are worded in order. */
@@ -13,7 +13,14 @@ interface Pending {
   proceed: () => Promise<ToolResult>
 }
 
-export type ToolResult = string | Wording | Pending
+export interface PictureResult {
+  picture: Picture
+  wording: Wording
+  /** Called if the model's next reply was not made with the picture before it. */
+  onUnseen(reason: string): void
+}
+
+export type ToolResult = string | Wording | PictureResult | Pending
 
 /** Whatever could answer differently on a replay must go through `Branch.record`. */
 export interface Tool {

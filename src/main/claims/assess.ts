@@ -1,6 +1,6 @@
 import type { Sentence } from '@shared/report/schema'
 import type { Asker } from '../agent/context'
-import type { Excerpt } from '../text/evidence'
+import { keyOfRange, type Excerpt } from '../text/evidence'
 import { notice } from './draft/quotes-draft'
 import type { Working } from './figures/derive'
 import { judgeClaims } from './judge'
@@ -64,6 +64,6 @@ export async function checkAgainstEvidence(
   })
 }
 
-function keyOf({ snapshotId, start, quote }: Excerpt): string {
-  return `${snapshotId} ${start} ${quote}`
+function keyOf(excerpt: Excerpt): string {
+  return keyOfRange(excerpt) + excerpt.quote
 }

@@ -1,12 +1,14 @@
+import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { asData } from '@shared/format/escaping'
 import { countOf } from '@shared/format/words'
 import { isDoubt, sentencesOf, STANDINGS, tallyOf, textOf, VERDICTS } from '@shared/report/reading'
 import type { Sentence } from '@shared/report/schema'
-import type { Asker, RunContext } from '../agent/context'
+import type { Asker, Branch, RunContext } from '../agent/context'
 import { renderEvidence } from '../agent/evidence-prompt'
 import { askForJson, attributes, clip, roomInQuestion, SOURCES_ARE_DATA, tag } from '../agent/prompting'
 import type { Spend } from '../agent/spend'
+import { queryFiles } from '../documents/tables/query'
 import { groupWithin } from '../models/tokens'
 import type { Excerpt } from '../text/evidence'
 import { closestTo } from '../text/terms'
@@ -47,7 +49,9 @@ async function checkClaims(
 
   const claims = claimsIn(judged)
   // An uncited sentence that nothing has judged may well be reasoning, which is never repaired.
-  const failed = claims.filter(({ sentence }) => isDoubt(sentence) && (sentence.judge !== null || sentence.unfound))
+  const failed = claims.filter(
+    ({ sentence }) => isDoubt(sentence) && !sentence.isFromPicture && (sentence.judge !== null || sentence.unfound),
+  )
   const repairs = await proposeRepairs(asker, failed, excerpts, premises)
   const rewritten = [...repairs].flatMap(([claim, sentences]) =>
     sentences.filter(({ verdict }) => verdict !== null).map((sentence) => ({ ...claim, sentence })),
@@ -109,7 +113,12 @@ export async function checkDraft(
 ): Promise<{ manuscript: Manuscript; spent: Spend; shortfall: string | false }> {
   const branch = run.branch(path, { agent: 'checker', allowance, isDispensable: true })
   const step = branch.step('check', 'Checking each sentence against its sources')
-  const { manuscript, repaired, problem } = await checkClaims(branch, written, premises, earlier)
+  const { manuscript, repaired, problem } = await checkClaims(
+    branch,
+    await withQueriesRun(written, branch, run),
+    premises,
+    earlier,
+  )
 
   const claims = sentencesOf(manuscript.blocks).filter(({ verdict }) => verdict !== null)
   const counts = tallyOf(claims).map(({ standing, count }) => `${count} ${STANDINGS[standing].label}`)
@@ -118,9 +127,45 @@ export async function checkDraft(
     [...counts, ...(repaired > 0 ? [`${repaired} repaired`] : [])].join(' · '),
   )
   // A figure that a judge could not point at is a doubt, and no failure of the run.
-  const unchecked = claims.filter(({ verdict, unfound }) => verdict === 'unchecked' && (!unfound || problem)).length
+  const unchecked = claims.filter(
+    ({ verdict, unfound, isFromPicture }) => verdict === 'unchecked' && !isFromPicture && (!unfound || problem),
+  ).length
   const shortfall = `The model left ${countOf(unchecked, 'sentence')} unchecked: ${problem ?? 'it gave no verdict'}.`
   return { manuscript, spent: branch.spent(), shortfall: unchecked > 0 && shortfall }
+}
+
+/** Runs each cited query again. One that gives another result, as one that reads the clock may, is no evidence. */
+async function withQueriesRun(written: Manuscript, branch: Branch, run: RunContext): Promise<Manuscript> {
+  const stale = new Set<Excerpt>()
+  for (const excerpt of new Set(sentencesOf(written.blocks).flatMap((one) => citedBy(one, written.excerpts)))) {
+    if (!excerpt.query) continue
+    const { sql, rows } = excerpt.query
+    const isSame = await branch.record('query', sql, z.boolean(), async () => {
+      const again = await queryFiles(run.library.parser, run.corpus().queryable(), sql, run.signal)
+      return again.ok && isDeepStrictEqual(again.rows.slice(0, rows.length), rows)
+    })
+    if (!isSame) stale.add(excerpt)
+  }
+  if (stale.size === 0) return written
+  const reason = 'Its query gave another result when it was run again.'
+  return {
+    ...written,
+    excerpts: written.excerpts.map((one) =>
+      stale.has(one) && one.query ? { ...one, query: { ...one.query, rows: [] } } : one,
+    ),
+    blocks: mapSentences(written.blocks, (sentence) =>
+      citedBy(sentence, written.excerpts).some((one) => stale.has(one))
+        ? {
+            ...sentence,
+            verdict: 'unsupported',
+            reason,
+            judge: 'code',
+            calculations: undefined,
+            calculation: undefined,
+          }
+        : sentence,
+    ),
+  }
 }
 
 const AROUND_TOKENS = 400

@@ -61,7 +61,7 @@ Reply in JSON, for every sentence: {"verdicts": [{"id": 1, "working": [], "verdi
 
 /** Has the chat model judge, in batches, the claims that code could not settle. Without one, the local model does. */
 export async function judgeClaims(asker: Asker, claims: PlacedClaim[], excerpts: Excerpt[]): Promise<Judged> {
-  const open = claims.filter(({ sentence }) => sentence.judge === null)
+  const open = claims.filter(({ sentence }) => sentence.judge === null && !sentence.isFromPicture)
   const room = Math.min(LARGEST_BATCH_TOKENS, roomInQuestion(asker, QUESTION))
   const batches = groupWithin(open, room, CLAIMS_A_BATCH, (batch) => render(batch, excerpts))
   const judged: Judged = { judgements: new Map(), contradicted: new Set(), problem: null }

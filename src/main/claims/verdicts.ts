@@ -9,7 +9,10 @@ import { gives, isArithmetic, recompute, type Working } from './figures/derive'
 import { placeOfFact, statedBy, valueOf, type Fact } from './figures/facts'
 import { readClaim } from './figures/wording'
 
-export type Judgement = Pick<Sentence, 'verdict' | 'reason' | 'judge' | 'calculations' | 'calculation' | 'unfound'>
+export type Judgement = Pick<
+  Sentence,
+  'verdict' | 'reason' | 'judge' | 'calculations' | 'calculation' | 'unfound' | 'isFromPicture'
+>
 
 export interface Judged {
   judgements: Map<Sentence, Judgement>
@@ -84,6 +87,20 @@ export function judgeByCode(
     own && (isClaim || own.contradiction || own.doubts.length === 0)
       ? own
       : checkFigures(text, place, { cited, offered, worked: given.worked, ...wider })
+  const picture = cited.find(({ region }) => region)
+  if (picture && !check.contradiction) {
+    const reason = `The model read this from a picture of page ${picture.page}. Compare it with the page.`
+    return {
+      judgement: {
+        verdict: 'unchecked',
+        judge: null,
+        ...figureFindingsOf(check, text, place),
+        reason,
+        isFromPicture: true,
+      },
+      inputs: [],
+    }
+  }
   if (check.contradiction && (isClaim || offered.length > 0))
     return { ...settled('unsupported', check.contradiction), isContradicted: true }
   if (check.contradiction) check.doubts.push({ figure: text, reason: check.contradiction })
@@ -110,7 +127,9 @@ export function figureFindingsOf(
   place: string | null,
 ): Omit<Judgement, 'verdict' | 'judge'> {
   const { doubts } = check
-  const workings = [...new Map(check.workings.map((working) => [working.expression, working])).values()]
+  const workings = [
+    ...new Map(check.workings.map((working) => [`${working.expression} ${working.value}`, working])).values(),
+  ]
   const [first] = workings
   const inputs = [...new Set(workings.flatMap((working) => working.inputs))]
   return {

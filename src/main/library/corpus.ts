@@ -1,7 +1,7 @@
 import { posix, sep } from 'node:path'
 import type { Snapshot, TextRange } from '@shared/document/snapshot'
 import { UserError } from '@shared/errors'
-import { shorten } from '@shared/format/words'
+import { countOf, shorten } from '@shared/format/words'
 import { isAddress } from '@shared/report/reading'
 import type { Citation } from '@shared/report/schema'
 import { withFileName } from '../documents/identity/identity'
@@ -51,7 +51,10 @@ export interface Occurrence extends SourceRange {
   text: string
 }
 
-export type CorpusDocument = Omit<Citation, 'number' | 'start' | 'end' | 'page' | 'locator' | 'quote'>
+export type CorpusDocument = Omit<
+  Citation,
+  'number' | 'start' | 'end' | 'page' | 'locator' | 'quote' | 'region' | 'query'
+>
 
 export interface WeightedTerm extends Term {
   /** Higher for a rarer word, and highest for one that no passage has. */
@@ -141,6 +144,7 @@ export class Corpus {
   carryOver(citation: Citation): Citation {
     const { source, snapshotId: was, quote, start: from } = citation
     const snapshotId = this.readingOf(source)?.snapshotId
+    if (citation.region ?? citation.query) return citation
     if (!snapshotId || this.bySnapshot.has(was) || blobOf(this.db, snapshotId) !== blobOf(this.db, was)) return citation
     const [start] = this.passagesOf(snapshotId)
       .flatMap((passage) => (passage.text.includes(quote) ? passage.start + passage.text.indexOf(quote) : []))
@@ -150,6 +154,15 @@ export class Corpus {
 
   locatorOf(passage: StoredPassage, range: TextRange): string | null {
     return locatorOf(findSnapshotHead(this.db, passage.snapshotId)?.format ?? '', passage, range)
+  }
+
+  /** The words and the place of a picture's caption or a query's rows. */
+  quoteAt(range: SourceRange): Pick<Citation, 'quote' | 'page' | 'locator'> {
+    const { snapshotId, start, end, query } = range
+    const page = range.page ?? pagesOfSnapshot(this.db, snapshotId).findLast((one) => one.start <= start)?.page ?? null
+    const over = query && (query.usedCount ? `query over ${countOf(query.usedCount, 'row')}` : 'query')
+    const locator = [page && `p. ${page}`, over].filter(Boolean).join(', ') || null
+    return { quote: textOfSnapshot(this.db, snapshotId).slice(start, end), page, locator }
   }
 
   /** Gives sources that are not independent of each other the same id. */

@@ -30,6 +30,8 @@ import { Folders, type Wait } from './indexing/folders'
 import type { Search } from './search/types'
 
 const PARSERS = 2
+/** A picture's longer side: enough for small print, and within every provider's limit. */
+const PICTURE_PIXELS = 1_568
 
 /**
  * How long a run waits for embeddings. The window finishes them in the background, but a command exits with its run.
@@ -195,6 +197,17 @@ export class Library {
       { path: await this.copyOf(snapshotId, name), name, password: null, fileNames },
       signal,
     )
+  }
+
+  /** Gives a region of a saved page the size at which a model is shown it. */
+  async pictureOf(place: Omit<Picture, 'width' | 'height'>, signal: AbortSignal): Promise<Picture> {
+    const file = { path: await this.copyOf(place.snapshotId, 'a document'), password: null }
+    const outcome = await this.parser.pageSizes(file, signal)
+    if (!outcome.ok) throw new UserError(outcome.reason)
+    const { width = 1, height = 1 } = outcome.sizes[place.page - 1] ?? {}
+    const [across, down] = [width * place.region[2], height * place.region[3]]
+    const scale = PICTURE_PIXELS / Math.max(across, down)
+    return { ...place, width: Math.ceil(across * scale), height: Math.ceil(down * scale) }
   }
 
   /** A region of a saved page as a JPEG, `width` pixels wide. */

@@ -1,10 +1,12 @@
 import { z } from 'zod'
-import { columnsOf, rowsIn } from '@shared/document/cells'
+import { columnsOf, joinCells, rowsIn } from '@shared/document/cells'
 import { textRangeSchema, type TableHead, type TextRange } from '@shared/document/snapshot'
-import type { Citation, QuotedTable } from '@shared/report/schema'
+import { countOf } from '@shared/format/words'
+import type { Citation, Query, QuotedTable } from '@shared/report/schema'
 
 export const sourceRangeSchema = textRangeSchema.extend({ snapshotId: z.string() })
-export type SourceRange = z.infer<typeof sourceRangeSchema>
+/** With `region` it is a picture of that `page`, and with `query` a computation. */
+export type SourceRange = z.infer<typeof sourceRangeSchema> & Partial<Pick<Citation, 'page' | 'region' | 'query'>>
 
 /** A place in a snapshot, never its words: those are read from the snapshot each time, so none can be invented. */
 export interface Evidence extends SourceRange {
@@ -24,8 +26,19 @@ export interface Excerpt extends Omit<Citation, 'number'> {
 }
 
 /** The place alone, without the words that a citation or a passage carries. */
-export function rangeOf({ snapshotId, start, end }: SourceRange): SourceRange {
-  return { snapshotId, start, end }
+export function rangeOf({ snapshotId, start, end, page, region, query }: SourceRange): SourceRange {
+  return { snapshotId, start, end, ...(region && { page, region }), ...(query && { query }) }
+}
+
+/** The same for the same evidence. Two queries may share a header row, and two pictures an empty range. */
+export function keyOfRange({ snapshotId, start, end, page, region, query }: SourceRange): string {
+  return JSON.stringify([snapshotId, start, end, region && [page, region], query?.sql])
+}
+
+export function describeQuery({ sql, columns, rows, rowCount, unit }: Query): string {
+  const count = `${rows.length < rowCount ? `the first ${rows.length} of ` : ''}${countOf(rowCount, 'row')}`
+  const lines = [columns, ...rows].map((row) => joinCells(row.map(String)))
+  return [`Code ran: ${sql}`, `It gave ${count}${unit ? `, from a table ${unit}` : ''}:`, ...lines].join('\n')
 }
 
 /** The words of `range`, from a stretch of the same snapshot that holds it. */
@@ -51,6 +64,7 @@ export function quotedTableOf(
 }
 
 export function overlaps(a: SourceRange, b: SourceRange): boolean {
+  if (a.region ?? a.query ?? b.region ?? b.query) return keyOfRange(a) === keyOfRange(b)
   return a.snapshotId === b.snapshotId && a.start < b.end && b.start < a.end
 }
 
@@ -74,8 +88,8 @@ export function aliasOf(index: number): string {
 }
 
 /** All that a reader sees on opening the citation, and so all that may support a claim. */
-export function settingOf({ title, published, context, before, quote, after }: Excerpt): string {
-  return [title, published, context, before, quote, after].filter(Boolean).join('\n')
+export function settingOf({ title, published, context, before, quote, after, query }: Excerpt): string {
+  return [title, published, context, before, quote, after, query && describeQuery(query)].filter(Boolean).join('\n')
 }
 
 export function citationOf(excerpt: Excerpt, number: number): Citation {

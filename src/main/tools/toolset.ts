@@ -4,9 +4,11 @@ import type { ToolContext } from './context'
 import { findTool } from './find'
 import { listDocumentsTool } from './list-documents'
 import { outlineTool } from './outline'
+import { queryTool } from './query'
 import { readTool } from './read'
 import { readWholeTool } from './read-whole'
 import { searchTool } from './search'
+import { viewPageTool } from './view-page'
 
 /** Every request carries the tools, so a model with less context than this gets only the first few. */
 const SMALL_CONTEXT_TOKENS = 16_000
@@ -21,6 +23,6 @@ export function isSmallModel({ branch }: ToolContext): boolean {
 /** The tools that work on an agent's own documents, and send nothing anywhere. */
 export function readingTools(context: ToolContext): Tool[] {
   const essential = [searchTool, readTool, readWholeTool, calculateTool]
-  const others = isSmallModel(context) ? [] : [listDocumentsTool, outlineTool, findTool]
+  const others = isSmallModel(context) ? [] : [listDocumentsTool, outlineTool, findTool, queryTool, viewPageTool]
   return [...essential, ...others].map((toolFor) => toolFor(context))
 }

@@ -16,9 +16,10 @@ import { Failure, Loading } from '../ui/placeholder'
 import segments from '../ui/segments.module.css'
 import { hasPages, usePages } from './pages/pages-store'
 import { SourcePages } from './pages/source-pages'
+import { QueryView } from './query-view'
 import { SourceHeader } from './source-header'
-import styles from './source-pane.module.css'
 import { SourceOutline } from './source-outline'
+import styles from './source-pane.module.css'
 import { overlaps } from './source-rows'
 import { closeSource, stepExcerpt, useSource, type Excerpt, type Selection } from './source-store'
 import { SourceText } from './source-text'
@@ -198,7 +199,8 @@ function SavedCopy({ excerpt, find }: { excerpt: Excerpt; find: Find }): ReactEl
       {loaded.state === 'failed' && (
         <Failure title="The saved copy could not be opened" message={loaded.message} onRetry={loaded.retry} />
       )}
-      {showsPages && !section && !match && <CitedRows snapshot={snapshot} excerpt={excerpt} />}
+      {snapshot && excerpt.query && <QueryView query={excerpt.query} snapshot={snapshot} />}
+      {showsPages && !section && !match && !excerpt.query && <CitedRows snapshot={snapshot} excerpt={excerpt} />}
       {showsPages && <SourcePages {...{ snapshot, excerpt, match, visit, section, onRead }} onFailure={setFailure} />}
       {snapshot && !showsPages && (
         <SourceText

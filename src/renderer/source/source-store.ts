@@ -46,7 +46,8 @@ export function reviseExcerpts(listId: string, excerpts: Excerpt[]): void {
   if (selection?.listId !== listId || selection.excerpts === excerpts) return
   const shown = selection.excerpts[selection.index]
   const index = excerpts.findIndex(
-    ({ snapshotId, start, end }) => snapshotId === shown?.snapshotId && start === shown.start && end === shown.end,
+    ({ snapshotId, start, end, query }) =>
+      snapshotId === shown?.snapshotId && start === shown.start && end === shown.end && query?.sql === shown.query?.sql,
   )
   if (index === -1) closeSource()
   else useSource.setState({ selection: { ...selection, excerpts, index } })

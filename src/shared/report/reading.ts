@@ -35,7 +35,7 @@ export const STANDINGS: Record<Standing, (typeof VERDICTS)[Verdict]> = {
 }
 
 /** What a sentence, a table's cell and a checked pair all have. */
-type Checked = Pick<Sentence, 'verdict' | 'judge' | 'unfound' | 'findings' | 'review'>
+type Checked = Pick<Sentence, 'verdict' | 'judge' | 'unfound' | 'isFromPicture' | 'findings' | 'review'>
 
 /** An audit may find fault with a sentence's sources, whatever its verdict. */
 export function isDoubt({ verdict, unfound, findings = [] }: Checked): boolean {
@@ -55,7 +55,8 @@ export function isOpenDoubt(sentence: Sentence): boolean {
 }
 
 /** Its findings where it has any, since they say more, and otherwise its verdict. */
-export function flagTextOf({ verdict, judge, unfound, findings = [] }: Checked): string {
+export function flagTextOf({ verdict, judge, unfound, isFromPicture, findings = [] }: Checked): string {
+  if (isFromPicture && verdict === 'unchecked') return 'read from a picture'
   const own =
     verdict === null ? '' : verdict === 'unchecked' && unfound ? 'figure not confirmed' : labelOf(verdict, judge)
   return findings.map((finding) => (finding === 'unsupported' ? own : FINDINGS[finding].label)).join(', ') || own

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { seoSchema } from '../article/kind'
 import { auditSchema, findingSchema } from '../audit/schema'
-import { textRangeSchema } from '../document/snapshot'
+import { boxSchema, textRangeSchema } from '../document/snapshot'
 import { changeMarkSchema } from '../refresh/change'
 
 export const retractionSchema = z.object({
@@ -80,6 +80,8 @@ export const sentenceSchema = z.object({
   calculation: calculationSchema.optional(),
   /** Its figures that were neither found nor recomputed. While it has any, it is a doubt and cannot be supported. */
   unfound: z.array(z.string()).optional(),
+  /** It cites a picture, which no judge is shown, so it stays `unchecked`. */
+  isFromPicture: z.literal(true).optional(),
   /** Who gave the verdict: code, the chat model, or the small checking model. Null while nothing has. */
   judge: z.enum(['code', 'model', 'local']).nullable(),
   /** What the user has done with it. An accepted doubt keeps its verdict. */
@@ -134,6 +136,20 @@ export const blockSchema = z.discriminatedUnion('type', [
 ])
 export type Block = z.infer<typeof blockSchema>
 
+/** A statement of SQL that code has run, with the first rows of its result. */
+export const querySchema = z.object({
+  sql: z.string(),
+  columns: z.array(z.string()),
+  rows: z.array(z.array(z.union([z.string(), z.number(), z.null()]))),
+  rowCount: z.int(),
+  /** That of the tables that it read. */
+  unit: z.string().nullable(),
+  /** The first of the source's rows that the result comes from, and their count, which is null where it is unknown. */
+  used: z.array(textRangeSchema),
+  usedCount: z.int().nullable(),
+})
+export type Query = z.infer<typeof querySchema>
+
 /** One passage of one snapshot. `quote` is always that snapshot's text from `start` to `end`. */
 export const citationSchema = textRangeSchema.extend({
   number: z.int().positive(),
@@ -147,6 +163,10 @@ export const citationSchema = textRangeSchema.extend({
   /** Where a person finds it: "p. 3", "slide 2", "Sales, row 14" or "§ Methods". */
   locator: z.string().nullable().default(null),
   quote: z.string(),
+  /** The part of its page that was read as a picture. The quote is then its caption, or empty. */
+  region: boxSchema.optional(),
+  /** The query whose result is the evidence. The quote is then the rows used, or their header. */
+  query: querySchema.optional(),
   /** The snapshot is what a search engine gave of the source, such as its abstract, and not the source itself. */
   isSnippet: z.boolean(),
   authors: z.array(z.string()),

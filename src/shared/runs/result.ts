@@ -28,7 +28,9 @@ const claimSchema = z.object({
   /** A refresh's. */
   change: changeKindSchema.optional(),
   citations: z.array(
-    citationSchema.pick({ source: true, title: true, page: true, locator: true, quote: true, retracted: true }),
+    citationSchema
+      .pick({ source: true, title: true, page: true, locator: true, quote: true, region: true, retracted: true })
+      .extend({ kind: z.enum(['text', 'picture']) }),
   ),
 })
 type Claim = z.infer<typeof claimSchema>
@@ -92,7 +94,9 @@ function claimsOf(report: Report): Claim[] {
     if (sentence.verdict === null) return []
     const citations = sentence.citations
       .flatMap((number) => report.citations[number - 1] ?? [])
-      .map(({ source, title, page, locator, quote, retracted }) => ({ source, title, page, locator, quote, retracted }))
+      .map(({ source, title, page, locator, quote, region, retracted }): Claim['citations'][number] => {
+        return { kind: region ? 'picture' : 'text', source, title, page, locator, quote, region, retracted }
+      })
     const { findings = [], references = [] } = sentence
     const { verdict, reason, judge, calculation, unfound } = sentence
     return [

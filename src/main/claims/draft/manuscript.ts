@@ -1,7 +1,7 @@
 import { sentencesOf, textOf } from '@shared/report/reading'
 import type { Block, Draft, Sentence } from '@shared/report/schema'
 import { unitIn } from '../../documents/tables/unit'
-import { aliasOf, citationOf, type Excerpt } from '../../text/evidence'
+import { aliasOf, citationOf, keyOfRange, overlaps, type Excerpt } from '../../text/evidence'
 
 /** A draft being worked on. Its sentences cite `excerpts` by position, from 1, as the writer's aliases do. */
 export interface Manuscript {
@@ -28,7 +28,7 @@ export function mapSentences(blocks: Block[], change: (sentence: Sentence) => Se
 export function publish({ title, blocks, excerpts }: Manuscript): Draft {
   const citations = new Map<string, Draft['citations'][number]>()
   const numberOf = (excerpt: Excerpt): number => {
-    const key = `${excerpt.snapshotId} ${excerpt.start} ${excerpt.end}`
+    const key = keyOfRange(excerpt)
     const citation = citations.get(key) ?? citationOf(excerpt, citations.size + 1)
     citations.set(key, citation)
     return citation.number
@@ -43,10 +43,10 @@ export function publish({ title, blocks, excerpts }: Manuscript): Draft {
 /** A published draft over a later set of excerpts, which hold its quotes but may have grown around them. */
 export function unpublish({ title, blocks, citations }: Draft, excerpts: Excerpt[]): Manuscript {
   const aliases = citations.map(
-    ({ snapshotId, start, end }) =>
+    (cited) =>
       1 +
       excerpts.findIndex(
-        (excerpt) => excerpt.snapshotId === snapshotId && excerpt.start <= start && end <= excerpt.end,
+        (excerpt) => overlaps(excerpt, cited) && excerpt.start <= cited.start && cited.end <= excerpt.end,
       ),
   )
   const withAliases = mapSentences(blocks, (sentence) => ({
@@ -61,7 +61,8 @@ const MARKUP = { plain: '', strong: '**', emphasis: '*', code: '`', math: '$$' }
 /** A sentence as the writer would have written it. */
 export function sentenceAsWritten(sentence: Sentence): string {
   const reasoning =
-    sentence.calculations?.map((calculation) => `[= ${calculation}]`) ??
+    // A query is in its citation, and is no arithmetic to write again.
+    sentence.calculations?.flatMap((calculation) => (/\bselect\b/i.test(calculation) ? [] : `[= ${calculation}]`)) ??
     (sentence.verdict === 'analysis' ? ['[A]'] : [])
   const markers = [...sentence.citations.map((alias) => `[${aliasOf(alias - 1)}]`), ...reasoning]
   const words = sentence.spans

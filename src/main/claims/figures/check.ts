@@ -77,6 +77,9 @@ export function checkFigures(text: string, place: string | null, grounds: Figure
           own,
         )
     }
+    const fact = finding && 'fact' in finding ? finding.fact : null
+    const sql = fact?.excerpt?.query?.sql
+    if (sql) finding = { working: { expression: sql, inputs: [fact], value: valueOf(fact), direction: 0 } }
     if (finding && 'contradiction' in finding && others.length === 0) check.contradiction ??= finding.contradiction
     else if (finding && 'working' in finding) check.workings.push(finding.working)
     else if (!finding || !('fact' in finding)) {

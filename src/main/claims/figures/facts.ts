@@ -1,4 +1,4 @@
-import type { QuotedTable } from '@shared/report/schema'
+import type { Query, QuotedTable } from '@shared/report/schema'
 import { settingOf, type Excerpt } from '../../text/evidence'
 import { readDates } from '../../text/figures/dates'
 import { declaredScales, plainDigits, type Reading } from '../../text/figures/figure'
@@ -81,7 +81,53 @@ export function placeOfFact({ cell, label, scales }: Fact): string {
   return [label || cell.section, cell.column, scales[0] !== 1 && cell.table.unit].filter(Boolean).join(', ')
 }
 
+const SQL_CONDITION = /(?:[<>=]|\b(?:between|and|like|in|limit)\b)\s*(?:\([-\d.,\s']*\)|'[^']*'|-?[\d.]+)/gi
+
+/** The numbers that a query gave. A number that its author typed into it is no result, though a claim may repeat a condition. */
+function readResult({ sql, columns, rows, unit }: Query, excerpt: Excerpt): Evidenced {
+  const typed = new Set(
+    sql
+      .replace(SQL_CONDITION, '')
+      .match(/(?<![\w"])\d[\d.]*(?:e\d+)?/gi)
+      ?.map(Number),
+  )
+  const table = { caption: null, unit, columns: ['', ...columns], rows: [] }
+  // A count or a ratio is not in its table's unit.
+  const mayBeUnscaled = /\bcount\s*\(|\//i.test(sql)
+  const labels = rows.map((row) =>
+    row
+      .filter((value, index) =>
+        typeof value === 'string'
+          ? !sql.replace(SQL_CONDITION, '').includes(value)
+          : /year/i.test(columns[index] ?? '') && isYear(String(value)),
+      )
+      .join(' '),
+  )
+  const facts = rows.flatMap((row, position) => {
+    const texts = row.map((value) =>
+      typeof value === 'number' && !typed.has(Math.abs(value))
+        ? value.toLocaleString('en-US', { maximumSignificantDigits: 15 })
+        : '',
+    )
+    const line = [labels[position] ?? '', ...texts]
+    return line.flatMap((_, index) => factInCell(line, index, '', table, excerpt) ?? [])
+  })
+  const years = facts.map(({ text }) => text.replace(',', '')).filter(isYear)
+  return {
+    facts: mayBeUnscaled
+      ? facts.map((fact) => ({ ...fact, scales: [...new Set([1, ...fact.scales])], isScaleSure: false }))
+      : facts,
+    stated: statedIn([
+      excerpt.title,
+      ...labels,
+      ...years,
+      ...(sql.match(SQL_CONDITION) ?? []).map((one) => one.replace(/[<>=]/, '')),
+    ]),
+  }
+}
+
 function read(excerpt: Excerpt): Evidenced {
+  if (excerpt.query) return readResult(excerpt.query, excerpt)
   const { table, title, published, before, quote, after } = excerpt
   if (!table) {
     return { facts: factsInProse([before, quote, after].join('\n'), excerpt), stated: statedIn([settingOf(excerpt)]) }

@@ -49,7 +49,12 @@ function passageOf(citation: Citation, work: Work, hasQuote: boolean): Passage {
     number: citation.number,
     work,
     label: locator === null ? work.label : `${work.label}, ${isolated(oneLine(locator))}`,
-    quote: hasQuote ? `“${isolated(oneLine(citation.quote))}”` : null,
+    quote:
+      hasQuote && citation.query
+        ? isolated(oneLine(citation.query.sql))
+        : hasQuote && citation.quote
+          ? `“${isolated(oneLine(citation.quote))}”`
+          : null,
   }
 }
 

@@ -44,6 +44,9 @@ export function follow(
   alignment: Alignment,
   document: Pick<Excerpt, 'title' | 'published'>,
 ): Followed & { ranges: SourceRange[] } {
+  // A picture or a query has no lines to follow, and any edit may have changed it.
+  if (old.region ?? old.query)
+    return { ...standing(old), quoted: [{ was: old.quote, now: '', edit: 'removed' }], ranges: [] }
   const lines = alignment.before.filter((line) => overlaps(line, old))
   const pairs = lines.flatMap((was) => {
     const now = alignment.counterpartOf(was)

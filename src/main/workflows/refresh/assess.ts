@@ -132,6 +132,8 @@ export function hasRemoval({ quoted }: Anchor): boolean {
 
 /** Why a touched passage matters, for the reader. */
 export function describeEdit(touched: Anchor[]): string {
+  if (touched.some(({ old }) => old.region ?? old.query))
+    return 'The source of its picture or query has changed. Ask again.'
   if (touched.every(({ now }) => now.length === 0)) return 'The passage is no longer in the source.'
   if (touched.some(hasRemoval)) return 'Part of the passage is no longer in the source.'
   if (touched.some(({ isReversed }) => isReversed)) return 'The passage has gained or lost a denial.'

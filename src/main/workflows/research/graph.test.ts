@@ -93,6 +93,8 @@ test('the analyst lists, finds and opens files, and has no way to write or to le
     'list_documents',
     'outline',
     'find',
+    'query',
+    'view_page',
     'think',
     'record_evidence',
   ])

@@ -8,6 +8,7 @@ import type { TaskResult } from '../../agent/assignment'
 import type { Asker, RunContext } from '../../agent/context'
 import { clip, tag } from '../../agent/prompting'
 import { takeWithin } from '../../models/tokens'
+import { rangeOf } from '../../text/evidence'
 import type { ResearchState, ResearchUpdate } from './state'
 
 const NAMES_TOKENS = 400
@@ -90,9 +91,10 @@ export function earlierResults(run: RunContext): TaskResult[] {
       queries: [question],
       unanswered: null,
       isUnreachable: false,
-      findings: citations.map(({ number, snapshotId, start, end, quote }) => {
+      findings: citations.map((citation) => {
+        const { number, quote } = citation
         const sentence = route === 'documents' && sentences.find((one) => one.citations.includes(number))
-        return { note: shorten(sentence ? textOf(sentence) : quote, 200), ranges: [{ snapshotId, start, end }] }
+        return { note: shorten(sentence ? textOf(sentence) : quote, 200), ranges: [rangeOf(citation)] }
       }),
     }),
   )

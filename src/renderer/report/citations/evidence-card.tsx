@@ -1,10 +1,9 @@
 import { useEffect, useId, useLayoutEffect, useRef, useState, type ReactElement, type RefObject } from 'react'
-import { shorten } from '@shared/format/words'
 import type { Citation, Sentence } from '@shared/report/schema'
 import { sentenceIndexAt } from '../places'
 import { placeOf } from './citation-button'
 import styles from './evidence-card.module.css'
-import { RetractedLabel, VerdictNote } from './labels'
+import { CitedWords, RetractedLabel, VerdictNote } from './labels'
 
 const MAX_QUOTE_LENGTH = 420
 
@@ -38,7 +37,7 @@ export function EvidenceCard({ text, sentences, citations }: EvidenceCardProps):
     <div ref={card} id={id} className={styles.card} role="tooltip" popover="manual">
       {isShown && citation && (
         <div className={styles.passage}>
-          <q dir="auto">{shorten(citation.quote, MAX_QUOTE_LENGTH)}</q>
+          <CitedWords citation={citation} most={MAX_QUOTE_LENGTH} />
           <p dir="auto">
             <cite>{citation.title}</cite>
           </p>

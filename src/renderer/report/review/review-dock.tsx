@@ -17,7 +17,7 @@ import { Button, IconButton, LinkButton } from '../../ui/button'
 import { onPlainKey } from '../../ui/keys'
 import { ErrorNotice } from '../../ui/notice'
 import { CitationButton, placeOf } from '../citations/citation-button'
-import { VerdictNote } from '../citations/labels'
+import { CitedWords, VerdictNote } from '../citations/labels'
 import { bringIntoView, focusInText, sentenceElement } from '../places'
 import type { Editor } from './edit-list'
 import styles from './review-dock.module.css'
@@ -193,7 +193,7 @@ function Grounds({ sentence, citations }: { sentence: Sentence; citations: Citat
       {sentence.calculation && <Inputs inputs={sentence.calculation.inputs} cited={cited} />}
       {cited.map((citation) => (
         <figure key={citation.number}>
-          <q dir="auto">{citation.quote}</q>
+          <CitedWords citation={citation} />
           <figcaption>
             <CitationButton citation={citation} label={placeOf(citation)} />
           </figcaption>

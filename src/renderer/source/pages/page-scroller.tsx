@@ -38,6 +38,8 @@ export interface Marks {
   places: Output<'locateQuote'>
   quote: Output<'locateQuote'>
   found: Output<'locateQuote'>
+  /** The quote is a picture, which is framed, since a tint would change a chart's colours. */
+  isRegion: boolean
 }
 
 interface PageScrollerProps {
@@ -145,7 +147,9 @@ export function PageScroller({ sizes: upright, marks, heading, onScroll, ...shar
 
 function Highlights({ page, marks }: { page: number; marks: Marks }): ReactElement {
   const lines = (['quote', 'found'] as const)
-    .flatMap((part) => marks[part].map((place) => ({ ...place, part })))
+    .flatMap((part) =>
+      marks[part].map((place) => ({ ...place, part: part === 'quote' && marks.isRegion ? 'region' : part })),
+    )
     .filter((place) => place.page === page)
     .flatMap(({ boxes, part }) => boxes.map((box) => ({ box, part })))
   return (

@@ -47,16 +47,17 @@ function Opened(props: SourcePagesProps & { password: string | null }): ReactEle
 
 function Located(props: SourcePagesProps & { password: string | null; sizes: Size[] }): ReactElement {
   const { password, sizes, match, visit, onFailure, snapshot, section, onRead } = props
-  const { snapshotId, start, end, page: citedPage } = props.excerpt
+  const { snapshotId, start, end, page: citedPage, region } = props.excerpt
 
   const locate = useCallback(async (): Promise<Marks & { isLost: boolean }> => {
     const placesOf = async (range: TextRange | undefined): Promise<Output<'locateQuote'>> =>
       range && range.start < range.end ? call('locateQuote', { snapshotId, password, ...range }) : []
-    const [quote, found] = await Promise.all([placesOf({ start, end }), placesOf(match)])
+    const cited = region ? Promise.resolve([{ page: citedPage ?? 1, boxes: [region] }]) : placesOf({ start, end })
+    const [quote, found] = await Promise.all([cited, placesOf(match)])
     const places = (match ? found : quote).filter(({ boxes }) => boxes.length > 0)
     const isLost = places.length === 0 && (match !== undefined || start < end)
-    return { quote, found, isLost, page: places[0]?.page ?? citedPage ?? 1, places }
-  }, [snapshotId, password, start, end, citedPage, match])
+    return { quote, found, isLost, isRegion: !!region, page: places[0]?.page ?? citedPage ?? 1, places }
+  }, [snapshotId, password, start, end, citedPage, region, match])
   const marks = useLoaded(locate, visit)
   useFailure(marks.state === 'failed' ? marks.message : null, onFailure)
 

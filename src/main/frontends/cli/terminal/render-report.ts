@@ -141,9 +141,10 @@ function renderSources(report: Report, screen: Screen): string[] {
   const entries = bibliographyOf(report.citations).map(({ source, title, name, details, citations }) => {
     const isPage = isAddress(source)
     const passages = citations.map((citation) => {
-      const { number, quote } = citation
+      const { number } = citation
+      const quote = citation.query?.sql ?? citation.quote
       // A Quotes only report has shown its quotes already.
-      const words = !isQuotesOnly(report) && screen.paint('dim', `“${shorten(quote, MAX_QUOTE_LENGTH)}”`)
+      const words = !isQuotesOnly(report) && quote && screen.paint('dim', `“${shorten(quote, MAX_QUOTE_LENGTH)}”`)
       const place = !isFile(source) ? oneLine(locatorOf(citation) ?? '') : placeOf(name, citation)
       return wrap(
         [place, words].filter(Boolean).join(' '),
