@@ -17,7 +17,7 @@ test('the web is on only with --web or without documents, and a quick run waits 
   const { claims, coverage } = await cli.json(0, 'research', QUESTION, '--depth', 'quick')
   const source = web.urlOf('/survey')
   expect(claims[0].citations).toEqual([
-    { source, title: 'County honey survey', page: null, locator: null, quote: WEB_ANSWER },
+    { kind: 'text', source, title: 'County honey survey', page: null, locator: null, quote: WEB_ANSWER },
   ])
   expect(coverage).toContainEqual({ source, state: 'cited', reason: null })
 })

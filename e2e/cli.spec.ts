@@ -25,7 +25,7 @@ test('research cites the page, and the thread can be listed, shown, exported and
       text: ANSWER,
       verdict: 'quoted',
       judge: 'code',
-      citations: [{ source, title: expect.any(String), page: 2, locator: 'p. 2', quote: ANSWER }],
+      citations: [{ kind: 'text', source, title: expect.any(String), page: 2, locator: 'p. 2', quote: ANSWER }],
     },
   ])
   expect(result.coverage).toContainEqual({ source, state: 'cited', reason: null })

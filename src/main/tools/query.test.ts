@@ -48,6 +48,12 @@ test.each([
   expect([verdict, calculation?.expression, calculation?.value]).toEqual(['supported', sql, expect.closeTo(value)])
 })
 
+test('a sentence may take a figure from each of several rows', async () => {
+  const sql = 'SELECT test, count(*) AS n FROM films WHERE year >= 2012 GROUP BY 1'
+  const { verdict, calculation } = (await answer(sql, 'Since 2012, 299 films passed and 897 failed')).claim
+  expect([verdict, calculation?.inputs.map(({ value }) => value)]).toEqual(['supported', [299, 897]])
+})
+
 test.each([
   ['SELECT count(*) FROM films', 'There are 1,795 films'],
   ['SELECT 4200 AS n FROM films LIMIT 1', 'There are 4,200 films'],
