@@ -1,18 +1,15 @@
 import { write, type Database } from '../src/main/store/database'
-import { insertPassages, type NewPassage } from '../src/main/store/library/passages'
+import { passageIndexer } from '../src/main/store/library/passage-index'
+import { insertPassages } from '../src/main/store/library/passages'
 import { insertSnapshot } from '../src/main/store/library/snapshots'
-import { indexableText } from '../src/main/text/terms'
 
 /** Stores a snapshot with a one-sentence passage for each text, without the cost of a file and a parser. */
 export function storePassages(db: Database, snapshotId: string, texts: string[]): void {
   let start = 0
-  const passages = texts.map((text): NewPassage => {
+  const passages = texts.map((text) => {
     const range = { start, end: (start += text.length + 1) - 1 }
     const place = { snapshotId, ...range, page: null, context: null, section: null }
-    return {
-      passage: { ...place, kind: 'prose', sentences: [range], text },
-      indexed: { context: '', text: indexableText(text) },
-    }
+    return { ...place, kind: 'prose' as const, sentences: [range], text }
   })
   const details = { title: null, authors: [], kind: null, period: null, published: null, doi: null, warning: null }
   const copy = {
@@ -33,6 +30,6 @@ export function storePassages(db: Database, snapshotId: string, texts: string[])
       tables: [],
       text: texts.join('\n'),
     })
-    insertPassages(db, passages)
+    insertPassages(db, passages, passageIndexer(db, { title: null, outline: [] }))
   })
 }

@@ -1,18 +1,31 @@
 import type { Corpus } from '../library/corpus'
+import type { DocumentsMeant } from '../library/search/documents-meant'
+import { sharesOfBest } from '../library/search/ranking'
+import type { Search } from '../library/search/types'
 import type { StoredPassage } from '../store/library/passages'
 import { overlaps, sliceOf, type SourceRange } from '../text/evidence'
-import { namesAmong, stemsOf, subjectOfSummary, type Term } from '../text/terms'
+import { respell, searchTermsOf } from '../text/search-terms'
+import { asksForOverview, namesAmong, stemsOf, subjectOfSummary, termsOf, type Term } from '../text/terms'
 import { paraphrases, withoutCoincidences, type SearchHandle } from './judged-quotes'
 import { candidatesIn, isStatement, isTableCaption, type Candidate, type Wanted } from './quote-candidates'
 
 const CANDIDATE_PASSAGES = 40
 /** Next to a much better quote, a weak one is noise. */
 const SHARE_OF_BEST = 0.75
+/** The most that a quote loses for being in a less likely document, and in a passage that search ranks lower. */
+const SAY_OF_DOCUMENT = 0.3
+const SAY_OF_PASSAGE = 0.12
 const MATCHES_JUDGED_A_QUOTE = 3
 const ROWS_AFTER_A_CAPTION = 4
 /** A line of units or of column names may stand between a caption and its table. */
 const LINES_FROM_A_CAPTION = 3
 const ASKS_WHEN = /^when\b|\b(?:what|which) (?:year|date|day)\b/i
+
+interface Query extends Wanted {
+  question: string
+  meant: DocumentsMeant
+  scope: string[]
+}
 
 interface Quotes {
   /** Best first. */
@@ -31,31 +44,57 @@ export async function bestQuotes(
   limit: number,
   searchHandle: SearchHandle,
 ): Promise<Quotes> {
-  const question = restoreCapitals(corpus, typed)
-  const terms = corpus.weigh(question)
+  const { question: asked, within } = corpus.narrow(typed)
+  const question = restoreCapitals(corpus, asked)
+  if (asked !== typed.normalize() && asksForOverview(`${question} files`)) return overviewOf(corpus, within, limit)
+  const meant = searchHandle.search.documentsMeant(question, within)
   const subject = subjectOfSummary(question)
-  if (subject === null)
-    return answersTo(corpus, question, { terms, isDate: ASKS_WHEN.test(question) }, limit, searchHandle)
+  const ofAsking = termsOf(question).filter((term) => subject?.every(({ stem }) => stem !== term.stem))
+  const terms = corpus.weigh(question).filter((term) => !ofAsking.some(({ stem }) => stem === term.stem))
+  const names = namesAmong(terms)
+  // What happened at one place is no evidence about another, however alike the words.
+  const calledSo = [...meant.named].flatMap(([id, naming]) => (namesAmong(naming).length > 0 ? id : []))
+  const about = new Set(names.length === 0 ? within : [...corpus.snapshotsWith(names), ...calledSo])
+  const scope = within.filter((id) => about.has(id))
+  const query = { question, meant, scope, terms, isDate: subject === null && ASKS_WHEN.test(question) }
+  if (subject === null) return answersTo(corpus, query, limit, searchHandle)
 
   const called = documentsCalled(corpus, subject)
   if (called.length > 0) return overviewOf(corpus, called, limit)
-  const ofSubject = terms.filter((term) => subject.some(({ stem }) => stem === term.stem))
-  const matches = matchesOf(corpus, { terms: ofSubject, isDate: false }, scopeOf(corpus, ofSubject))
+  const matches = matchesOf(corpus, query)
   return matches.length > 0 ? firstOf(corpus, matches, limit) : overviewOf(corpus, documentsOn(corpus, subject), limit)
 }
 
-async function answersTo(
-  corpus: Corpus,
-  question: string,
-  wanted: Wanted,
-  limit: number,
-  searchHandle: SearchHandle,
-): Promise<Quotes> {
-  const scope = scopeOf(corpus, wanted.terms)
-  const matches = matchesOf(corpus, wanted, scope).slice(0, limit * MATCHES_JUDGED_A_QUOTE)
+async function answersTo(corpus: Corpus, query: Query, limit: number, searchHandle: SearchHandle): Promise<Quotes> {
+  const { question, scope } = query
+  const matches = matchesOf(corpus, query).slice(0, limit * MATCHES_JUDGED_A_QUOTE)
   const kept = await withoutCoincidences(corpus, question, matches, searchHandle)
   const reworded = kept.length < limit ? await paraphrases(corpus, question, scope, kept, searchHandle) : []
   return firstOf(corpus, [...kept, ...reworded], limit)
+}
+
+/**
+ * A follow-up with what it leaves out taken from the question before it: the documents' names and the years or, as in
+ * "And Boeing?", the subject.
+ */
+export function completeFollowUp(corpus: Corpus, search: Search, previous: string, followUp: string): string {
+  const partsOf = (asked: string): Record<'names' | 'years' | 'subject', string> => {
+    const question = restoreCapitals(corpus, corpus.narrow(asked).question)
+    const { named, years } = search.documentsMeant(question, corpus.snapshotIds)
+    const terms = searchTermsOf(question)
+    const naming = new Set([...named.values()].flat().map(({ stem }) => stem))
+    const typed = respell(question).match(/[\p{L}\p{N}]+/gu) ?? []
+    const names = typed.filter((word) => /\p{Lu}/u.test(word) && stemsOf(word).some((stem) => naming.has(stem)))
+    const subject = terms.filter(
+      ({ word }) => !/^\d+$/.test(word) && !names.some((name) => name.toLowerCase() === word),
+    )
+    return { names: names.join(' '), years: years.join(' '), subject: subject.map(({ word }) => word).join(' ') }
+  }
+  const [before, own] = [partsOf(previous), partsOf(followUp)]
+  const isNewTopic = own.subject && (own.names || !before.names)
+  if (isNewTopic || asksForOverview(followUp) || !(own.names || own.years || own.subject)) return followUp
+  const missing = (['subject', 'names', 'years'] as const).flatMap((part) => (own[part] ? [] : before[part] || []))
+  return [followUp.replace(/\W+$/, ''), ...missing].join(' of ')
 }
 
 function overviewOf(corpus: Corpus, snapshotIds: string[], limit: number): Quotes {
@@ -71,14 +110,8 @@ function firstOf(corpus: Corpus, quotes: SourceRange[], limit: number): Quotes {
   return { ranges, isCut: quotes.length > limit }
 }
 
-/** What happened at one place is no evidence about another, however alike the words. */
-function scopeOf(corpus: Corpus, terms: Term[]): string[] {
-  const names = namesAmong(terms)
-  return names.length === 0 ? corpus.snapshotIds : [...corpus.snapshotsWith(names), ...corpus.filesCalled(names)]
-}
-
-function matchesOf(corpus: Corpus, wanted: Wanted, scope: string[]): Candidate[] {
-  const ranked = rank(corpus, wanted, scope)
+function matchesOf(corpus: Corpus, query: Query): Candidate[] {
+  const ranked = rank(corpus, query)
   const bar = (ranked[0]?.score ?? 0) * SHARE_OF_BEST
   const distinct: Candidate[] = []
   for (const candidate of ranked) {
@@ -87,13 +120,18 @@ function matchesOf(corpus: Corpus, wanted: Wanted, scope: string[]): Candidate[]
   return varied(distinct)
 }
 
-function rank(corpus: Corpus, wanted: Wanted, scope: string[]): Candidate[] {
-  const names = namesAmong(wanted.terms)
-  // The index knows no file names, so it would rank these files' passages too low.
-  const called = corpus.filesCalled(wanted.terms).filter((id) => scope.includes(id))
-  const ranked = [scope, called]
-    .flatMap((within) => (within.length === 0 ? [] : corpus.match(wanted.terms, CANDIDATE_PASSAGES, within)))
-    .flatMap((passage) => candidatesIn(passage, corpus.labelOf(passage.snapshotId), wanted))
+function rank(corpus: Corpus, query: Query): Candidate[] {
+  const { question, meant, scope, terms } = query
+  const [names, shareOf] = [namesAmong(terms), sharesOfBest(meant)]
+  const passages = corpus.matchQuestion(question, meant, CANDIDATE_PASSAGES, scope)
+  const ranked = passages
+    .flatMap((passage) => {
+      const { snapshotId: id, score } = passage
+      const standing =
+        (1 - SAY_OF_DOCUMENT * (1 - shareOf(id))) * (1 - SAY_OF_PASSAGE * (1 - score / (passages[0]?.score ?? 1)))
+      const candidates = candidatesIn(passage, corpus.labelOf(id), query, meant.named.get(id))
+      return candidates.map((candidate) => ({ ...candidate, score: candidate.score * standing }))
+    })
     .toSorted((a, b) => b.score - a.score || Number(a.isRow) - Number(b.isRow))
   const [best] = ranked
   if (!best || best.names === 0) return ranked

@@ -1,7 +1,8 @@
 import type { WeightedTerm } from '../library/corpus'
 import type { StoredPassage } from '../store/library/passages'
 import { sliceOf, type SourceRange } from '../text/evidence'
-import { namesAmong, stemsOf, type Term } from '../text/terms'
+import { indexedStemsOf } from '../text/search-terms'
+import { namesAmong, type Term } from '../text/terms'
 
 const LONGEST_QUOTE_SENTENCES = 3
 /** A second sentence must add this much of the question to earn its place in a quote. */
@@ -10,6 +11,8 @@ const COST_OF_A_SENTENCE = 0.08
 const WORTH_OF_CONTEXT = 0.7
 /** Beside a sentence with the same words, a fragment is not shown at all. */
 const WORTH_OF_A_FRAGMENT = 0.7
+/** What a quote gains for having the question's words side by side, and a row for a label of those words alone. */
+const WORTH_OF_WORDING = 0.12
 /** The words of a name may have one other between them: "University of Padua". */
 const REACH_OF_A_NAME = 2
 
@@ -37,25 +40,36 @@ export interface Candidate extends SourceRange {
   isRow: boolean
 }
 
-/** Every stretch of a passage that is relevant. `label` is what its document is called. */
-export function candidatesIn(passage: StoredPassage, label: string, { terms, isDate }: Wanted): Candidate[] {
+/** Every stretch of a passage that is relevant. `label` is what its document is called, and `naming` the terms that name it. */
+export function candidatesIn(
+  passage: StoredPassage,
+  label: string,
+  { terms, isDate }: Wanted,
+  naming: Term[] = [],
+): Candidate[] {
   const { snapshotId } = passage
   const isRow = passage.kind === 'table'
-  const heading = stemsOf(passage.context ?? '')
-  const context = [...stemsOf(label), ...heading]
+  const isWide = passage.context?.includes('|') ?? false
+  const heading = indexedStemsOf(passage.context ?? '')
+  const context = [...indexedStemsOf(label), ...heading]
   const sentences = passage.sentences.map((range) => {
     const text = sliceOf(passage, range)
     return {
       ...range,
-      stems: stemsOf(text),
-      isWeak: !isRow && !isTableCaption(text) && isFragment(text, passage.context),
+      stems: indexedStemsOf(text),
+      // A row of one cell, in a table of several columns, only heads the rows below it.
+      isWeak: isRow ? isWide && !text.includes('|') : !isTableCaption(text) && isFragment(text, passage.context),
+      label: isRow ? indexedStemsOf(text.split('|')[0] ?? '') : [],
     }
   })
   const whole = sentences.flatMap(({ stems }) => stems)
-  const inContext = terms.filter((term) => holds(context, term))
+  // All of a document is about what it is called, whether or not a sentence repeats that.
+  const given = terms.filter((term) => naming.some(({ stem }) => stem === term.stem))
+  const inContext = terms.filter((term) => given.includes(term) || holds(context, term))
   // Prose may shorten a name that it has given in full. One row says nothing of the next.
   const introduced = isRow ? [] : terms.filter((term) => inContext.includes(term) || holds(whole, term))
   const total = weightOf(terms)
+  const asked = terms.filter((term) => !/^\d+$/.test(term.word) && !(term.isName && given.includes(term)))
 
   const stretches = sentences.flatMap((first, index) =>
     sentences.slice(index, index + (isRow ? 1 : LONGEST_QUOTE_SENTENCES)).flatMap((last, extra): Candidate[] => {
@@ -66,8 +80,10 @@ export function candidatesIn(passage: StoredPassage, label: string, { terms, isD
       const range = { snapshotId, start: first.start, end: last.end }
       if (own.length === 0 || !isRelevant(matched, terms)) return []
       if (merelyNames(matched, terms) && !isRow && !(isDate && hasDate(sliceOf(passage, range)))) return []
-      const share = (weightOf(own) + weightOf(placed) * WORTH_OF_CONTEXT) / total - extra * COST_OF_A_SENTENCE
-      const score = share * (first.isWeak || last.isWeak ? WORTH_OF_A_FRAGMENT : 1)
+      const discount = weightOf(placed.filter((term) => asked.includes(term))) * (1 - WORTH_OF_CONTEXT)
+      const share = (weightOf(matched) - discount) / total - extra * COST_OF_A_SENTENCE
+      const closeness = 1 + WORTH_OF_WORDING * (shareTogether(asked, stems) + shareAsked(first.label, asked))
+      const score = share * closeness * (first.isWeak || last.isWeak ? WORTH_OF_A_FRAGMENT : 1)
       return [{ ...range, ...countsOf(matched, terms), score, stems, isRow }]
     }),
   )
@@ -77,6 +93,21 @@ export function candidatesIn(passage: StoredPassage, label: string, { terms, isD
   if (stretches.length > 0 || !isTitledSo) return stretches
   const { start, end } = passage
   return [{ snapshotId, start, end, ...countsOf(terms, terms), score: WORTH_OF_CONTEXT, stems: whole, isRow }]
+}
+
+/** The share of the terms that follow the one before them in `stems` too. */
+function shareTogether(terms: Term[], stems: string[]): number {
+  const text = ` ${stems.join(' ')} `
+  const together = terms.slice(1).filter(({ stem }, index) => text.includes(` ${terms[index]?.stem} ${stem} `))
+  return together.length / Math.max(1, terms.length - 1)
+}
+
+/** The current assets that are asked for are the "Total current assets". */
+function shareAsked(label: string[], terms: Term[]): number {
+  return (
+    label.filter((stem) => stem === 'total' || terms.some((term) => term.stem === stem)).length /
+    Math.max(1, label.length)
+  )
 }
 
 function countsOf(matched: Term[], terms: Term[]): Pick<Candidate, 'names' | 'words' | 'isPartial'> {

@@ -124,7 +124,9 @@ export async function folderSearch(
 }
 
 export function searchOf(corpus: Corpus, search: Search, signal: AbortSignal): FolderSearch {
-  return async (query, limit, within = corpus.snapshotIds) => {
+  return async (typed, limit, scope) => {
+    const { question, within } = corpus.narrow(typed, scope)
+    const query = question.trim() || typed
     const found = await search.find(query, within, limit, signal)
     return withOthersLast(found, corpus.matchOthers(query, limit, within), limit).map((passage) => {
       const { snapshotId, start, end, page, text, score } = passage

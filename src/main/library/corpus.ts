@@ -32,10 +32,13 @@ import {
 } from '../store/library/snapshots'
 import type { Source } from '../store/runs/sources'
 import { sliceOf, type SourceRange } from '../text/evidence'
-import { stemsOf, termsOf, type Term } from '../text/terms'
+import { searchTermsOf } from '../text/search-terms'
+import type { Term } from '../text/terms'
 import { skipped } from './files/file-problems'
 import { findExact } from './search/find'
-import { matchKeywords, MAX_TERMS } from './search/ranking'
+import type { DocumentsMeant } from './search/documents-meant'
+import { mentionsIn } from './mentions'
+import { matchKeywords, matchQuestion, MAX_TERMS } from './search/ranking'
 import { familiesOf } from './source-families'
 
 /** Enough of a text to tell whether another carries the same story. */
@@ -230,12 +233,27 @@ export class Corpus {
     return matchKeywords(this.db, terms, within, limit)
   }
 
+  matchQuestion(question: string, meant: DocumentsMeant, limit: number, within: string[]): ScoredPassage[] {
+    return matchQuestion(this.db, question, meant, within, limit)
+  }
+
+  /** The question without its `@` mentions, and the snapshots that they keep it to: all of them, if it has none. */
+  narrow(question: string, within: string[] = this.snapshotIds): { question: string; within: string[] } {
+    const files = this.given.filter(({ snapshotId }) => snapshotId !== null)
+    const { names, rest } = mentionsIn(
+      question,
+      files.map(({ name }) => name),
+    )
+    const ids = new Set(files.filter(({ name }) => names.includes(name)).map(({ snapshotId }) => snapshotId))
+    return { question: rest, within: ids.size > 0 ? within.filter((id) => ids.has(id)) : within }
+  }
+
   /**
    * Keyword matches in reference lists and running headers, and whether the best of them outranks every ordinary
    * passage.
    */
   matchOthers(query: string, limit: number, within: string[]): { others: ScoredPassage[]; isBest: boolean } {
-    const terms = termsOf(query).slice(0, MAX_TERMS)
+    const terms = searchTermsOf(query).slice(0, MAX_TERMS)
     const others = matchOtherPassages(
       this.db,
       within,
@@ -260,12 +278,6 @@ export class Corpus {
     return snapshotsWith(this.db, this.snapshotIds, groups)
   }
 
-  /** The files that have one of `terms` in their names. */
-  filesCalled(terms: Term[]): string[] {
-    const wanted = new Set(terms.map(({ stem }) => stem))
-    return this.snapshotIds.filter((id) => stemsOf(this.fileNameOf(id)).some((stem) => wanted.has(stem)))
-  }
-
   /** What a document is called: its title and its file's name. */
   labelOf(snapshotId: string): string {
     return `${findSnapshotHead(this.db, snapshotId)?.title ?? ''} ${this.fileNameOf(snapshotId)}`
@@ -274,7 +286,7 @@ export class Corpus {
   weigh(query: string): WeightedTerm[] {
     const scope = this.snapshotIds
     const total = countPassages(this.db, scope)
-    return termsOf(query)
+    return searchTermsOf(query)
       .slice(0, MAX_TERMS)
       .map((term) => {
         const holding = countPassagesWith(this.db, scope, term.word)

@@ -27,6 +27,7 @@ import { recoverCopy } from './files/originals'
 import { Snapshotter, type Original, type SnapshotHolder } from './files/snapshotter'
 import { inspectPath, problemWithFolder, walk } from './files/walk'
 import { Folders, type Wait } from './indexing/folders'
+import { mayMention, mentionsIn } from './mentions'
 import type { Search } from './search/types'
 
 const PARSERS = 2
@@ -94,6 +95,15 @@ export class Library {
     const unlisted = files.flatMap(({ source }) => (listed.has(source) ? [] : source))
     const excluded = await this.exclusions.recognise(unlisted, folder, signal)
     return files.filter(({ source }) => !exclusionOf(source) && !excluded.has(source)).map(({ name }) => name)
+  }
+
+  /** The paths of the folder's files that a question names with `@`, or null if it names none. */
+  async mentionedIn(question: string, folder: string): Promise<string[] | null> {
+    const { names } = mentionsIn(
+      question,
+      mayMention(question) ? await this.listFolder(folder, this.closing.signal) : [],
+    )
+    return names.length > 0 ? names.map((name) => join(folder, name)) : null
   }
 
   /** Why a run cannot use the folder, or null. */

@@ -68,7 +68,9 @@ export async function prepareRun(parts: StartParts, request: Input<'run'>, newTh
 
   const threadId = request.threadId ?? newThreadId ?? host.newId()
   const runId = host.newId()
-  const picked = folder !== null && request.picked ? distinctPaths(request.picked) : null
+  // The text of an audit is someone else's, and its @ signs mean nothing here.
+  const mentioned = folder !== null && task.kind !== 'audit' ? await library.mentionedIn(question, folder) : null
+  const picked = mentioned ?? (folder !== null && request.picked ? distinctPaths(request.picked) : null)
   const asked = { task, question, folder, picked, depth, reach, acceptScore }
   const input = { ...asked, pasted, files, skipClarifying, limits: limits[depth], date: localDateOf(host.now()) }
   const opening: RunEvent[] = [{ type: 'started', ...asked, files: added }, ...(basis ? [basis.event] : [])]

@@ -26,11 +26,6 @@ export interface Term {
   beside: string[]
 }
 
-/** The text as FTS5 should tokenise it. */
-export function indexableText(text: string): string {
-  return foldWordForms(spaced(text))
-}
-
 /** What a question is about: its distinct words, in order, without the words of asking. */
 export function termsOf(question: string): Term[] {
   const words = wordsOf(question.replace(UNSPACED_STOP_WORDS, ' '))
@@ -43,9 +38,13 @@ export function termsOf(question: string): Term[] {
       const own = names.filter((name) => name.includes(word))
       // A name that the question also uses alone needs no company.
       const others = own.some((name) => name.length === 1) ? [] : own.flat().filter((other) => other !== word)
-      return { word: foldWordForms(word), stem: stemOf(word), isName: own.length > 0, beside: others.map(stemOf) }
+      return { ...termOf(word), isName: own.length > 0, beside: others.map(stemOf) }
     })
   return [...new Map(terms.map((term) => [term.stem, term])).values()]
+}
+
+export function termOf(word: string): Term {
+  return { word: foldWordForms(word), stem: stemOf(word), isName: false, beside: [] }
 }
 
 export function namesAmong(terms: Term[]): Term[] {
@@ -93,14 +92,18 @@ function subjectIn(request: string): Term[] {
 /** Capitals mean nothing in a question typed all in capitals, or in title case. */
 function namesIn(question: string, words: string[]): { names: string[][]; acronyms: Set<string> } {
   const hasPlainWords = /(?:^|\s)\p{Ll}/u.test(question)
-  const matching = (pattern: RegExp): string[][] => (hasPlainWords ? (question.match(pattern) ?? []).map(wordsOf) : [])
+  const isShouted = !/\p{Ll}/u.test(question) && words.length > 2
+  const matching = (pattern: RegExp): string[][] => (question.match(pattern) ?? []).map(wordsOf)
   return {
-    names: capitalisesNouns(words) ? [] : matching(NAME).map((name) => name.filter((word) => !TITLES.has(word))),
-    acronyms: new Set(matching(/\b(?!(?:AND|OR|NOT|PDF)\b)[A-Z]{2,}\b/g).flat()),
+    names:
+      !hasPlainWords || capitalisesNouns(words)
+        ? []
+        : matching(NAME).map((name) => name.filter((word) => !TITLES.has(word))),
+    acronyms: new Set(isShouted ? [] : matching(/\b(?!(?:AND|OR|NOT|PDF)\b)[A-Z]{2,}\b/g).flat()),
   }
 }
 
-function spaced(text: string): string {
+export function spaced(text: string): string {
   return text.normalize('NFKC').replace(UNSPACED, (run) => ` ${pairsOf(run).join(' ')} `)
 }
 
@@ -135,7 +138,7 @@ const PARTICLE = /^[وبل](?=..)/
 const NOUN_IN_SION = /\b(deci|divi|colli|(?:con|in|ex)clu|explo|ero|corro|inva|expan|exten|suspen)sions?\b/gi
 
 /** Gives one spelling to the forms of a word that the index's own stemmer would keep apart. */
-function foldWordForms(text: string): string {
+export function foldWordForms(text: string): string {
   return text.replace(NOUN_IN_SION, '$1ded').replace(ARABIC_WORD, foldArabic)
 }
 

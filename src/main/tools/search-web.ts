@@ -6,6 +6,7 @@ import type { WeightedTerm } from '../library/corpus'
 import { estimateTokens, takeWithin } from '../models/tokens'
 import type { StoredPassage } from '../store/library/passages'
 import type { Source } from '../store/runs/sources'
+import { indexedStemsOf } from '../text/search-terms'
 import { stemsOf, termsOf } from '../text/terms'
 import type { SearchKind, SearchResult } from '../web/types'
 import { canonicalUrl } from '../web/urls'
@@ -79,12 +80,10 @@ export async function searchWeb(context: ToolContext, kind: SearchKind, query: s
 async function openBest(context: ToolContext, results: SearchResult[], wanted: number, id: string): Promise<Opened[]> {
   const openAll = (from: number, count: number): Promise<Opened[]> =>
     Promise.all(
-      results
-        .slice(from, from + count)
-        .map(async (result, index) => ({
-          result,
-          source: await openResult(context, result, false, `${id}/${from + index}`),
-        })),
+      results.slice(from, from + count).map(async (result, index) => ({
+        result,
+        source: await openResult(context, result, false, `${id}/${from + index}`),
+      })),
     )
   const first = await openAll(0, wanted)
   const missing = first.filter(({ source }) => source.snapshotId === null).length
@@ -150,6 +149,6 @@ async function bestOfPage({ documents }: ToolContext, { snapshotId }: Source, qu
 
 /** How much of a query a page holds. A word counts twice if the title has it too. */
 function weightHeld(terms: WeightedTerm[], text: string, title: string): number {
-  const places = [text, title].map((place) => new Set(stemsOf(place)))
+  const places = [text, title].map((place) => new Set(indexedStemsOf(place)))
   return terms.reduce((sum, { stem, weight }) => sum + weight * places.filter((stems) => stems.has(stem)).length, 0)
 }

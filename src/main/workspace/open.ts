@@ -49,7 +49,7 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
   const log = new EventLog(db, host)
   const isLocalOnly = (): boolean => preferences.current().localOnly
   const encoders = new Encoders(settingsDb, host, isLocalOnly)
-  const search = createSearch(db, encoders)
+  const search = createSearch(db, encoders, () => host.now())
   const library = new Library(db, host, search, store)
   const builtin: Builtin = new Builtin(host, isLocalOnly)
   const preferences = new Preferences(settingsDb, host, builtin)

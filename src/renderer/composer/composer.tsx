@@ -15,6 +15,7 @@ import { DropOverlay } from './drop-overlay'
 import { COMPOSER_ID, offerFocus, readyComposer, SEND_ID } from './focus'
 import { DROP_TITLE, type IntentRules } from './intent-rules'
 import { intentBehind, intentOf, INTENTS } from './intents'
+import { TextWithMentions } from './mentions'
 import type { ComposerMode } from './mode'
 import { CheckerNote, FolderNote } from './notes'
 import { hasDocuments, pickOf, scopeWithin } from './scope'
@@ -95,13 +96,14 @@ export function Composer({ thread, mode }: { thread: Thread | null; mode: Compos
           {isApproving ? (
             <p>Allow or decline the tool call to go on.</p>
           ) : (
-            <textarea
+            <TextWithMentions
+              folder={takesSources && intent !== 'audit' ? searched : null}
               id={COMPOSER_ID}
               dir="auto"
               aria-label={field}
               placeholder={placeholder}
               value={text}
-              onChange={(event) => change({ text: event.target.value })}
+              onChange={(typed) => change({ text: typed })}
               onKeyDown={sendOnEnter}
             />
           )}

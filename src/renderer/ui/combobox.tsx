@@ -49,34 +49,62 @@ export function Combobox({ suggestions, onFocus, onChange, ...field }: ComboboxP
     event.preventDefault()
   }
 
+  return (
+    <Suggestions id={listId} {...{ matches, active, isOpen }} onChoose={choose} onClose={() => show(null)}>
+      <Field
+        {...field}
+        role="combobox"
+        autoComplete="off"
+        aria-autocomplete="list"
+        aria-controls={listId}
+        aria-expanded={isOpen}
+        aria-activedescendant={active < 0 ? undefined : `${listId}${active}`}
+        onFocus={() => {
+          onFocus()
+          show('')
+        }}
+        onClick={() => show(filter ?? '')}
+        onBlur={() => show(null)}
+        onKeyDown={onKeyDown}
+        onChange={(typed) => {
+          onChange(typed)
+          show(typed)
+        }}
+      />
+    </Suggestions>
+  )
+}
+
+interface SuggestionsProps {
+  id: string
+  matches: Suggestion[]
+  active: number
+  isOpen: boolean
+  side?: 'top'
+  onChoose: (value: string) => void
+  onClose: () => void
+  /** The field, which keeps the focus. */
+  children: ReactElement
+}
+
+export function Suggestions({
+  id,
+  matches,
+  active,
+  isOpen,
+  side,
+  onChoose,
+  onClose,
+  children,
+}: SuggestionsProps): ReactElement {
   const keepFocus = (event: { preventDefault(): void }): void => event.preventDefault()
   return (
-    <Popover.Root open={isOpen} onOpenChange={() => show(null)}>
-      <Popover.Anchor asChild>
-        <Field
-          {...field}
-          role="combobox"
-          autoComplete="off"
-          aria-autocomplete="list"
-          aria-controls={listId}
-          aria-expanded={isOpen}
-          aria-activedescendant={active < 0 ? undefined : `${listId}${active}`}
-          onFocus={() => {
-            onFocus()
-            show('')
-          }}
-          onClick={() => show(filter ?? '')}
-          onBlur={() => show(null)}
-          onKeyDown={onKeyDown}
-          onChange={(typed) => {
-            onChange(typed)
-            show(typed)
-          }}
-        />
-      </Popover.Anchor>
+    <Popover.Root open={isOpen} onOpenChange={onClose}>
+      <Popover.Anchor asChild>{children}</Popover.Anchor>
       {/* No portal: a dialog lets only what is inside it scroll. */}
       <Popover.Content
-        id={listId}
+        id={id}
+        side={side}
         className={styles.list}
         role="listbox"
         aria-label="Suggestions"
@@ -91,13 +119,13 @@ export function Combobox({ suggestions, onFocus, onChange, ...field }: ComboboxP
         {matches.map(({ value, note }, index) => (
           <button
             key={value}
-            id={`${listId}${index}`}
+            id={`${id}${index}`}
             ref={index === active ? reveal : undefined}
             type="button"
             role="option"
             tabIndex={-1}
             aria-selected={index === active}
-            onClick={() => choose(value)}
+            onClick={() => onChoose(value)}
           >
             {value} <span>{note}</span>
           </button>

@@ -3,9 +3,9 @@ import type { Reading } from '../../store/runs/sources'
 
 const OUTSIDE = 'This is a link to something outside the folder. Add the original to use it.'
 
-/** The root of a drive holds the files that its user deleted, in a folder that only Windows hides. */
+/** The root of a drive or of a network share holds the files that its user deleted, in a folder that may not be hidden. */
 const OF_A_PROGRAM =
-  /^(?:node_modules|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|\$RECYCLE\.BIN|System Volume Information|lost\+found)$/i
+  /^(?:node_modules|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|\$RECYCLE\.BIN|RECYCLER|[#@]recycle|#snapshot|@Recently-Snapshot|@eaDir|System Volume Information|lost\+found)$/i
 
 export const NOT_YET_INDEXED = 'It had not been indexed yet.'
 export const FORGOTTEN = 'You told Footnote to forget it.'

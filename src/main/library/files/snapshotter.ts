@@ -12,7 +12,8 @@ import { insertBibliography } from '../../store/library/bibliographies'
 import type { Blobs, Copy } from '../../store/library/blobs'
 import { deleteUnusedSnapshots } from '../../store/library/erase'
 import { carryIncludedParts, includedParts, insertHiddenParts } from '../../store/library/hidden-parts'
-import { insertPassages, type NewPassage } from '../../store/library/passages'
+import { passageIndexer } from '../../store/library/passage-index'
+import { insertPassages } from '../../store/library/passages'
 import { expireUnlocked } from '../../store/library/path-rules'
 import {
   blobOf,
@@ -23,7 +24,6 @@ import {
   latestSnapshotOf,
   setUnfinished,
 } from '../../store/library/snapshots'
-import { indexableText } from '../../text/terms'
 import { recoverCopy } from './originals'
 
 /** A few milliseconds of indexing, after which the process answers whatever else is waiting. */
@@ -135,7 +135,8 @@ export class Snapshotter {
     holder: SnapshotHolder,
   ): Promise<SnapshotOutcome> {
     const { db } = this
-    const { id, passages, entries, scans, warning, hidden, isPartial } = document
+    const { id, text, passages, entries, scans, warning, hidden, isPartial } = document
+    const index = passageIndexer(db, document)
     const begin = (): void => {
       const savedAt = this.host.now().toISOString()
       if (!insertSnapshot(db, { ...document, blob: copy.blob, savedAt, extractorVersion: EXTRACTOR_VERSION })) return
@@ -148,7 +149,12 @@ export class Snapshotter {
       if (from === 0) begin()
       if (!holder.hold(id)) throw new UnwantedError()
       if (from === 0) this.blobs.keep(copy)
-      insertPassages(db, passagesToStore(id, document, passages.slice(from, from + PASSAGES_A_STEP)))
+      const some = passages.slice(from, from + PASSAGES_A_STEP)
+      insertPassages(
+        db,
+        some.map((passage) => ({ ...passage, snapshotId: id, text: text.slice(passage.start, passage.end) })),
+        index,
+      )
       if (from + PASSAGES_A_STEP >= passages.length) setUnfinished(db, id, false)
     }
     try {
@@ -171,14 +177,3 @@ function idOf(blob: string, formatId: string, included: string[]): string {
 
 /** Rolls back a step, so that a file that was forgotten while it was being parsed is never written. */
 class UnwantedError extends Error {}
-
-function passagesToStore(snapshotId: string, { text, title }: Document, passages: Document['passages']): NewPassage[] {
-  return passages.map((passage) => {
-    const own = text.slice(passage.start, passage.end)
-    const context = [...new Set([title, passage.context])].filter(Boolean).join('\n')
-    return {
-      passage: { ...passage, snapshotId, text: own },
-      indexed: { context: indexableText(context), text: indexableText(own) },
-    }
-  })
-}

@@ -1,5 +1,5 @@
 import { access, constants, readdir, stat } from 'node:fs/promises'
-import { isAbsolute, join, relative, sep } from 'node:path'
+import { isAbsolute, join, posix, relative, sep } from 'node:path'
 import { bytesOfPath } from '../../platform/paths'
 import type { Reading } from '../../store/runs/sources'
 import { explainFileError, readingOfError, reasonToIgnore, skipped, unreadable } from './file-problems'
@@ -7,6 +7,8 @@ import { DEEPEST_FOLDER, RefusedError, type FilesystemServer } from './filesyste
 
 const TOO_DEEP = `Folders are read to a depth of ${DEEPEST_FOLDER}, and this one is deeper. Add it as a folder of its own.`
 const SHADOWED = 'Another file here has the same name in another encoding. Rename one of them.'
+const IN_BACKUP_FOLDER =
+  /(?:^|\/)(?:_?bak|(?:[^/]*[ _.-])?back-?ups?[\d _.-]*|version-files|trash|recycle(?:d| ?bin)?|deleted items)\//i
 
 export interface FolderEntry {
   source: string
@@ -55,7 +57,27 @@ export async function walk(server: FilesystemServer, dataFolder: string, signal:
     }
   }
 
-  return { entries: (await visit(server.folder, 0)).toSorted((a, b) => (a.name < b.name ? -1 : 1)), directories }
+  const entries = (await visit(server.folder, 0)).toSorted((a, b) => (a.name < b.name ? -1 : 1))
+  return { entries: withoutStaleCopies(entries), directories }
+}
+
+/**
+ * Skips a file in a backup folder where the live file is there too, and reads any other. A copy has the live file's name,
+ * perhaps with a date or a number after it, or lies in a folder of that name.
+ */
+function withoutStaleCopies(entries: FolderEntry[]): FolderEntry[] {
+  const readable = entries.filter(({ name, reading }) => reading === null && !IN_BACKUP_FOLDER.test(name))
+  const live = new Map(readable.map(({ name }) => [posix.basename(name).toLowerCase(), name]))
+  return entries.map((entry) => {
+    if (entry.reading !== null || !IN_BACKUP_FOLDER.test(entry.name)) return entry
+    const { dir, name, ext } = posix.parse(entry.name.toLowerCase())
+    const original = [name, name.replace(/[ _.~(-]+\d[\d\W_tz]*$/, ''), posix.basename(dir)]
+      .map((stem) => live.get(stem + ext))
+      .find(Boolean)
+    return original
+      ? { ...entry, reading: skipped(`It is a backup of ${original}. To use it, add it by itself.`) }
+      : entry
+  })
 }
 
 export function nameWithin(folder: string, path: string): string {

@@ -1,5 +1,7 @@
 import type { Database } from '../../store/database'
 import {
+  countPassages,
+  firstPassageOf,
   frequencyOf,
   matchPassages,
   type Place,
@@ -8,7 +10,9 @@ import {
 } from '../../store/library/passages'
 import { findSnapshotHead } from '../../store/library/snapshots'
 import type { Similar } from '../../store/library/vectors'
+import { neighboursIn, searchTermsOf } from '../../text/search-terms'
 import type { Term } from '../../text/terms'
+import type { DocumentsMeant } from './documents-meant'
 
 /** How many candidates keyword and vector search each supply. In each list, the last one's score is scaled to zero. */
 export const CANDIDATES = 100
@@ -37,18 +41,32 @@ export function keyOf({ snapshotId, start }: Place): string {
 }
 
 /** Both lists are best first. For a passage that has no vector yet, its keyword score stands in for its similarity. */
-export function fuse(matches: ScoredPassage[], similarities: Similarities | null, depth: number): Ranked[] {
+export function fuse(
+  matches: ScoredPassage[],
+  similarities: Similarities | null,
+  depth: number,
+  meant: DocumentsMeant,
+): Ranked[] {
   const { passages: similar = [], leastSimilarity = 0 } = similarities ?? {}
   const byWords = scaled(matches, ({ score }) => score, matches[depth - 1]?.score ?? 0)
   const byMeaning = scaled(similar, ({ similarity }) => similarity, similar[depth - 1]?.similarity ?? leastSimilarity)
+  const shareOf = sharesOfBest(meant)
   const near = similar.slice(0, depth).filter(({ similarity }) => similarity >= leastSimilarity)
   const places = new Map([...matches, ...near].map((place) => [keyOf(place), place]))
   return bestFirst(
     [...places].map(([key, { snapshotId, start }]) => {
       const words = byWords.get(key) ?? 0
-      return { snapshotId, start, score: blend(words, byMeaning.get(key) ?? words, WEIGHT_OF_MEANING) }
+      // The keyword score has its document's weight in it already.
+      const meaning = byMeaning.has(key) ? (byMeaning.get(key) ?? 0) * shareOf(snapshotId) : words
+      return { snapshotId, start, score: blend(words, meaning, WEIGHT_OF_MEANING) }
     }),
   )
+}
+
+/** Each document's weight as a share of the greatest. */
+export function sharesOfBest({ weights }: DocumentsMeant): (snapshotId: string) => number {
+  const best = weights.values().reduce((most, weight) => Math.max(most, weight), 1)
+  return (snapshotId) => (weights.get(snapshotId) ?? 1) / best
 }
 
 /** `odds` are those of the first passages, null for one that could not be judged. The rest stay behind them. */
@@ -95,16 +113,75 @@ export const MAX_TERMS = 48
 /** About how many passages a query has scored, where its words are in that many. */
 const MOST_SCORED = 4_000
 const FEWEST_SCORED = 400
+/** The passages of so few are quickly counted, and may all be scored. */
+const FEW_DOCUMENTS = 5
+/** Beside the best match in any text, for a query that is nothing but the name. */
+const WORTH_OF_A_FILE_NAME = 1.1
+const WORTH_OF_SUPPORT = 0.4
 
 /**
  * Best first by BM25 over all the terms. In a large library, a passage with none but the commonest of them is passed
  * over, unless there are too few others.
  */
-export function matchKeywords(db: Database, terms: Term[], scope: string[], limit: number): ScoredPassage[] {
-  const words = terms.slice(0, MAX_TERMS).map(({ word }) => word)
-  const rarer = rarerOf(db, words)
-  const best = rarer.length < words.length ? matchPassages(db, scope, words, limit, rarer) : []
-  return best.length === limit ? best : matchPassages(db, scope, words, limit)
+export function matchKeywords(
+  db: Database,
+  terms: Term[],
+  scope: string[],
+  limit: number,
+  { question = '', weights }: { question?: string; weights?: Map<string, number> } = {},
+): ScoredPassage[] {
+  const some = terms.slice(0, MAX_TERMS)
+  const query = {
+    words: some.map(({ word }) => word),
+    pairs: neighboursIn(question, some).slice(0, MAX_TERMS),
+    weights,
+  }
+  const isSmall = scope.length <= FEW_DOCUMENTS && countPassages(db, scope) <= MOST_SCORED
+  const required = isSmall ? query.words : rarerOf(db, query.words)
+  const best = required.length < some.length ? matchPassages(db, scope, { ...query, required }, limit) : []
+  return best.length === limit ? best : matchPassages(db, scope, query, limit)
+}
+
+/** Searches the documents that a question names apart from the rest, so that no passage of theirs is passed over. */
+export function matchQuestion(
+  db: Database,
+  question: string,
+  meant: DocumentsMeant,
+  scope: string[],
+  limit: number,
+): ScoredPassage[] {
+  const { weights, named } = meant
+  const terms = searchTermsOf(question)
+  const found = withPageSupport(
+    [...Map.groupBy(scope, (id) => named.has(id)).values()].flatMap((some) =>
+      matchKeywords(db, terms, some, limit, { question, weights }),
+    ),
+  )
+  // A file's name is in none of its passages. A query that is mostly that name finds the file all the same.
+  const [best, shareOf] = [found[0]?.score ?? 1, sharesOfBest(meant)]
+  const called = [...named].filter(([id, naming]) => naming.length * 2 >= terms.length && scope.includes(id))
+  const byName = called.slice(0, limit).flatMap(([id, naming]) => {
+    const passage = found.find(({ snapshotId }) => snapshotId === id) ?? firstPassageOf(db, id)
+    const score = best * shareOf(id) * (naming.length / terms.length) ** 2 * WORTH_OF_A_FILE_NAME
+    return passage ? { ...passage, score } : []
+  })
+  return [...Map.groupBy(bestFirst([...found, ...byName]), keyOf).values()]
+    .flatMap(([first]) => first ?? [])
+    .slice(0, limit)
+}
+
+/** Best first. A page often splits one table or one argument, so its best passage gains from its second best. */
+function withPageSupport(matches: ScoredPassage[]): ScoredPassage[] {
+  const pages = Map.groupBy(bestFirst(matches), (match) =>
+    match.page === null ? match : `${match.snapshotId} ${match.page}`,
+  )
+  return bestFirst(
+    [...pages.values()].flatMap((onPage) =>
+      onPage.map((match, rank) =>
+        rank > 0 ? match : { ...match, score: match.score + WORTH_OF_SUPPORT * (onPage[1]?.score ?? 0) },
+      ),
+    ),
+  )
 }
 
 function rarerOf(db: Database, words: string[]): string[] {

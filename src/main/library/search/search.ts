@@ -3,9 +3,9 @@ import type { LocalModels } from '../../models/encoders/types'
 import type { Database } from '../../store/database'
 import { findPassage } from '../../store/library/passages'
 import { mayBeEnglish } from '../../text/stop-words'
-import { termsOf } from '../../text/terms'
+import { DocumentMatcher } from './documents-meant'
 import { Embeddings } from './embeddings'
-import { CANDIDATES, fuse, matchKeywords, rerank, textToRead } from './ranking'
+import { CANDIDATES, fuse, matchQuestion, rerank, textToRead } from './ranking'
 import type { Search } from './types'
 
 /** Under a second's work on two cores. */
@@ -24,8 +24,13 @@ const NO_MODELS: LocalModels = {
  * Hybrid search: keyword and vector search each supply candidates, and the reranker reorders the best. Without the
  * local models, only keywords are used.
  */
-export function createSearch(db: Database, models: LocalModels = NO_MODELS): Search {
+export function createSearch(
+  db: Database,
+  models: LocalModels = NO_MODELS,
+  now: () => Date = () => new Date(),
+): Search {
   const embeddings = new Embeddings(db, models)
+  const documents = new DocumentMatcher(db, now)
 
   /** The reranker knows only English, and would call anything else irrelevant. */
   async function oddsOf(query: string, texts: string[], signal: AbortSignal): Promise<(number | null)[]> {
@@ -38,13 +43,14 @@ export function createSearch(db: Database, models: LocalModels = NO_MODELS): Sea
   return {
     async find(query, scope, limit, signal, { reranked = RERANKED } = {}) {
       const depth = Math.max(CANDIDATES, limit + 1)
+      const meant = documents.match(query, scope)
       // The query is embedded in another process while this one runs the keyword search.
       const [embedded, matches] = await Promise.all([
         embeddings.embedQuery(query, signal),
-        setImmediate().then(() => matchKeywords(db, termsOf(query), scope, depth)),
+        setImmediate().then(() => matchQuestion(db, query, meant, scope, depth)),
       ])
       if (embedded && matches.length < limit) await embeddings.catchUp(scope, signal)
-      const fused = fuse(matches, embedded && embeddings.compare(embedded, scope, matches), depth)
+      const fused = fuse(matches, embedded && embeddings.compare(embedded, scope, matches), depth, meant)
       // A passage may have been deleted while the models worked.
       const best = fused.slice(0, Math.max(limit, reranked)).flatMap(({ score, ...place }) => {
         const passage = findPassage(db, place)
@@ -55,6 +61,7 @@ export function createSearch(db: Database, models: LocalModels = NO_MODELS): Sea
       const judged = best.map((passage, index) => ({ ...passage, relevance: chanceOf(odds[index] ?? null) }))
       return rerank(judged, odds).slice(0, limit)
     },
+    documentsMeant: (question, scope) => documents.match(question, scope),
     judge: async (query, texts, signal) => (await oddsOf(query, texts, signal)).map(chanceOf),
     unembedded: (snapshotIds) => embeddings.unembedded(snapshotIds),
     embed: (snapshotIds, signal, onEach) => embeddings.embed(snapshotIds, signal, onEach),

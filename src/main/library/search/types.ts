@@ -1,4 +1,5 @@
 import type { ScoredPassage } from '../../store/library/passages'
+import type { DocumentsMeant } from './documents-meant'
 
 interface FoundPassage extends ScoredPassage {
   /** The reranker's estimate, from 0 to 1, that the passage bears on the query. Null where it did not judge. */
@@ -20,6 +21,8 @@ export interface Search {
     signal: AbortSignal,
     options?: FindOptions,
   ): Promise<FoundPassage[]>
+  /** Which of the snapshots a question points at. `find` prefers them by itself. */
+  documentsMeant(question: string, scope: string[]): DocumentsMeant
   /** `relevance` for texts of the caller's choosing. */
   judge(query: string, texts: string[], signal: AbortSignal): Promise<(number | null)[]>
   /** Those of `snapshotIds` that still lack embeddings, in the same order. Null without an embedder to make them. */

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { sentenceRangeSchema, tableHeadSchema, textRangeSchema } from '@shared/document/snapshot'
 import { json, stringsOf, type Database } from '../database'
+import type { PassageIndexer } from './passage-index'
 import { TABLE_OF_PASSAGE } from './tables'
 
 const passageSchema = textRangeSchema.extend({
@@ -34,35 +35,39 @@ const matching = (query: string, ofKind: string = IS_EVIDENCE): string =>
    WHERE passage_index MATCH ${query} AND +${IN_SCOPE} AND ${ofKind}`
 const MATCHES = matching('@match')
 
-export interface NewPassage {
-  passage: Omit<StoredPassage, 'table'>
-  /** What to find it by. */
-  indexed: { context: string; text: string }
-}
-
-export function insertPassages(db: Database, passages: NewPassage[]): void {
+export function insertPassages(db: Database, passages: Omit<StoredPassage, 'table'>[], index: PassageIndexer): void {
   const insert = db.prepare(
     `INSERT INTO passages (snapshot_id, start, "end", page, kind, context, section, sentences, text)
      VALUES (@snapshotId, @start, @end, @page, @kind, @context, @section, @sentences, @text)
      ON CONFLICT DO NOTHING`,
   )
-  const index = db.prepare('INSERT INTO passage_index (rowid, context, text) VALUES (?, ?, ?)')
-  for (const { passage, indexed } of passages) {
+  for (const passage of passages) {
     const { changes, lastInsertRowid } = insert.run({ ...passage, sentences: JSON.stringify(passage.sentences) })
-    if (changes > 0) index.run(lastInsertRowid, indexed.context, indexed.text)
+    if (changes > 0) index(lastInsertRowid, passage)
   }
 }
 
-/**
- * The passages of the snapshots in `scope` that hold any of `words`, best first by BM25. Scoring is what takes the
- * time, so with `required` only those that also hold one of these are scored.
- */
+/** The weights of a word in the title, in a heading, a caption or a table's header, and in the text. */
+const BM25 = '-bm25(passage_index, 2, 3, 1)'
+/** Beside a single word's score. More costs scientific text what it gains elsewhere. */
+const WORTH_OF_A_PAIR = 0.25
+
+interface KeywordQuery {
+  words: string[]
+  /** Two words each, which score again where they stand together. */
+  pairs: string[]
+  /** Scoring is what takes the time, so only passages that hold one of these are scored. By default, all the words. */
+  required?: string[]
+  /** By snapshot, what to multiply scores by. */
+  weights?: Map<string, number>
+}
+
+/** The passages of the snapshots in `scope` that hold any of the words, best first by BM25. */
 export function matchPassages(
   db: Database,
   scope: string[],
-  words: string[],
+  { words, pairs, required = words, weights = new Map() }: KeywordQuery,
   limit: number,
-  required: string[] = words,
 ): ScoredPassage[] {
   if (words.length === 0) return []
   const optional = words.filter((word) => !required.includes(word))
@@ -71,24 +76,28 @@ export function matchPassages(
     optional.length === 0
       ? [anyOf(words)]
       : ['AND', 'NOT'].map((link) => `(${anyOf(required)}) ${link} (${anyOf(optional)})`)
-  const scored = queries.map(
-    () => `SELECT p.id, p.snapshot_id, p.start, -bm25(passage_index) AS score FROM ${matching('?')}`,
+  const scored = [...queries.map(() => 1), ...(pairs.length > 0 ? [WORTH_OF_A_PAIR] : [])].map(
+    (worth) => `SELECT p.id, p.snapshot_id, p.start, ${worth} * ${BM25} AS score FROM ${matching('?')}`,
   )
+  if (pairs.length > 0) queries.push(anyOf(pairs))
   const rows = db
     .prepare(
-      `SELECT ${COLUMNS}, best.score
-       FROM (${scored.join(' UNION ALL ')} ORDER BY score DESC, snapshot_id, start LIMIT @limit) best
+      `WITH scored AS MATERIALIZED (${scored.join(' UNION ALL ')}),
+            weights AS MATERIALIZED (SELECT key AS snapshot_id, value AS weight FROM json_each(@weights))
+       SELECT ${COLUMNS}, best.score
+       FROM (SELECT id, sum(score) * coalesce(weight, 1) AS score FROM scored LEFT JOIN weights USING (snapshot_id)
+             GROUP BY id ORDER BY 2 DESC, snapshot_id, start LIMIT @limit) best
        JOIN passages p USING (id)
        ORDER BY best.score DESC, p.snapshot_id, p.start`,
     )
-    .all(...queries, { scope: JSON.stringify(scope), limit })
+    .all(...queries, { scope: JSON.stringify(scope), weights: JSON.stringify(Object.fromEntries(weights)), limit })
   return scoredSchema.array().parse(rows)
 }
 
 /** The same search, in reference lists and running headers only. */
 export function matchOtherPassages(db: Database, scope: string[], words: string[], limit: number): ScoredPassage[] {
   if (words.length === 0) return []
-  const query = `SELECT ${COLUMNS}, -bm25(passage_index) AS score FROM ${matching('@match', `NOT ${IS_EVIDENCE}`)}
+  const query = `SELECT ${COLUMNS}, ${BM25} AS score FROM ${matching('@match', `NOT ${IS_EVIDENCE}`)}
                  ORDER BY score DESC, p.snapshot_id, p.start LIMIT @limit`
   return scoredSchema.array().parse(db.prepare(query).all({ match: anyOf(words), scope: JSON.stringify(scope), limit }))
 }
@@ -120,6 +129,11 @@ export function countPassages(db: Database, scope: string[]): number {
 export function passagesOf(db: Database, snapshotId: string): StoredPassage[] {
   const query = `SELECT ${COLUMNS} FROM passages p WHERE snapshot_id = ? AND ${IS_EVIDENCE} ORDER BY start`
   return passageSchema.array().parse(db.prepare(query).all(snapshotId))
+}
+
+export function firstPassageOf(db: Database, snapshotId: string): StoredPassage | undefined {
+  const query = `SELECT ${COLUMNS} FROM passages p WHERE snapshot_id = ? AND ${IS_EVIDENCE} ORDER BY start LIMIT 1`
+  return passageSchema.optional().parse(db.prepare(query).get(snapshotId))
 }
 
 export function bytesOfPassages(db: Database, snapshotId: string): number {

@@ -60,6 +60,15 @@ export function findSnapshotHead(db: Database, id: string): SnapshotHead | undef
   return headSchema.optional().parse(db.prepare(query).get(id))
 }
 
+/** What each snapshot's file is called within its folder or where it was dropped. A web page has no name. */
+export function namesOfSnapshots(db: Database, ids: string[]): [id: string, name: string][] {
+  const query = `SELECT value, coalesce(
+                   (SELECT min(name) FROM folder_files WHERE snapshot_id = value),
+                   (SELECT name FROM run_sources WHERE snapshot_id = value AND via = 'dropped'), '')
+                 FROM json_each(?)`
+  return z.array(z.tuple([z.string(), z.string()])).parse(db.prepare(query).raw().all(JSON.stringify(ids)))
+}
+
 export function textOfSnapshot(db: Database, id: string): string {
   return z.string().default('').parse(db.prepare('SELECT text FROM snapshots WHERE id = ?').pluck().get(id))
 }

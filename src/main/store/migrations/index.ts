@@ -10,6 +10,7 @@ import { hidden } from './008-hidden'
 import { tables } from './009-tables'
 import { outlines } from './010-outlines'
 import { identity } from './011-identity'
+import { search } from './012-search'
 
 /** SQL, or a function for a change that SQL cannot make. */
 export type Migration = string | ((db: Sqlite.Database) => void)
@@ -27,4 +28,5 @@ export const MIGRATIONS: readonly Migration[] = [
   tables,
   outlines,
   identity,
+  search,
 ]

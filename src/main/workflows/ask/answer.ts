@@ -9,7 +9,7 @@ import { checkDraft } from '../../claims/check'
 import { compose } from '../../claims/draft/compose'
 import { publish } from '../../claims/draft/manuscript'
 import { emptyDraft, notice, quotesDraft } from '../../claims/draft/quotes-draft'
-import { bestQuotes } from '../../extractive/best-quotes'
+import { bestQuotes, completeFollowUp } from '../../extractive/best-quotes'
 import { searchHandleOf } from '../../extractive/judged-quotes'
 import { coverageOf } from '../../steps/given-sources'
 import { flagRetractions } from '../../steps/retractions'
@@ -82,6 +82,7 @@ async function checked(
 }
 
 const QUOTES = 4
+const TURNS_RECALLED = 6
 const ASKS_FOR_A_SUM = /^(?:what(?:['’]s| is)|how much is|calculate|compute|work out)\s+|\s*[=?]+$/gi
 
 /** The agent's fallback: plain arithmetic is worked out, and any other question gets the best quotes. */
@@ -118,9 +119,20 @@ async function answerInQuotes(run: RunContext): Promise<Draft | null> {
     items: summaryByOutline(question, corpus),
   }))
   if (summary.items.length > 0) return outlineDraft('', summary.items, run.corpus())
-  const { items } = await documents.lookUp('quotes', question, sourceRangeSchema, async (corpus) => ({
-    items: (await bestQuotes(corpus, question, QUOTES, searchHandleOf(run))).ranges,
-  }))
+  const { items } = await documents.lookUp('quotes', question, sourceRangeSchema, async (corpus) => {
+    const { thread, library } = run
+    const turns = Math.min(thread.length, TURNS_RECALLED)
+    const earlier = Array.from({ length: turns }, (_, turn) => thread.viewAt(thread.length - turns + turn).question)
+    const whole = [...earlier, question].reduce((before, next) =>
+      completeFollowUp(corpus, library.search, before, next),
+    )
+    // Where that finds nothing, the user may have changed the subject.
+    for (const asked of new Set([whole, question])) {
+      const { ranges } = await bestQuotes(corpus, asked, QUOTES, searchHandleOf(run))
+      if (ranges.length > 0) return { items: ranges }
+    }
+    return { items: [] }
+  })
   const excerpts = excerptsOf(items, run.corpus())
   return excerpts.length > 0 ? quotesDraft('', [{ heading: null, excerpts }]) : null
 }

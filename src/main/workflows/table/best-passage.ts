@@ -8,6 +8,7 @@ import { candidatesIn, isStatement } from '../../extractive/quote-candidates'
 import type { Corpus, WeightedTerm } from '../../library/corpus'
 import type { StoredPassage } from '../../store/library/passages'
 import { quotedTableOf, sliceOf, type SourceRange } from '../../text/evidence'
+import { indexableText, indexedStemsOf } from '../../text/search-terms'
 import { stemsOf, wordsOf, type Term } from '../../text/terms'
 import { statingSentences } from './cues'
 import type { Visit } from './state'
@@ -119,7 +120,7 @@ function hasFigure(text: string): boolean {
 
 /** Whether a figure stands near one of the terms. */
 function hasFigureBy(text: string, terms: Term[]): boolean {
-  const stems = stemsOf(text.replace(NOT_FIGURES, ' '))
+  const stems = indexedStemsOf(text.replace(NOT_FIGURES, ' '))
   return placesOf(terms, stems).some((place) =>
     stems.slice(Math.max(0, place - REACH_OF_A_FIGURE), place + REACH_OF_A_FIGURE + 1).some((stem) => /^\d/.test(stem)),
   )
@@ -127,7 +128,7 @@ function hasFigureBy(text: string, terms: Term[]): boolean {
 
 /** Whether two of the terms stand together, as the words of "response rate" do. */
 function hasPhrase(text: string, terms: Term[]): boolean {
-  const places = placesOf(terms, stemsOf(text))
+  const places = placesOf(terms, indexedStemsOf(text))
   return places.some((place, index) => (places[index + 1] ?? Infinity) - place <= 2)
 }
 
@@ -135,13 +136,13 @@ function hasPhrase(text: string, terms: Term[]): boolean {
 function opensWith(text: string, terms: Term[]): boolean {
   const label = /^([^:|]{1,60})[:|]\s*\S/.exec(text)?.[1]
   if (label !== undefined && isHeadedBy(label, terms)) return true
-  const subject = stemsOf(SUBJECT.exec(text)?.[1] ?? '')
+  const subject = indexedStemsOf(SUBJECT.exec(text)?.[1] ?? '')
   return subject.length === terms.length && namesOnly(subject, terms)
 }
 
 function isHeadedBy(heading: string, terms: Term[]): boolean {
   const asked = terms.some(({ word }) => CHANGES_SENSE.test(word))
-  const words = wordsOf(heading).filter((word) => !/^\d+$/.test(word))
+  const words = wordsOf(indexableText(heading)).filter((word) => !/^\d+$/.test(word))
   return namesOnly(
     words.flatMap((word) => (CHANGES_SENSE.test(word) && !asked ? word : stemsOf(word))),
     terms,
