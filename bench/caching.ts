@@ -20,7 +20,10 @@ const files = readdirSync(folder)
   .toSorted((a, b) => statSync(a).size - statSync(b).size)
   .slice(0, 2)
 
-/** Four researchers, each of which makes the first `turns` of an analyst's moves. The critic asks for one revision. */
+/**
+ * Four researchers, each of which makes the first `turns` of an analyst's moves, or stops when told to.
+ * The critic asks for one revision.
+ */
 function scriptOf(turns: number): Script {
   let critiques = 0
   return (request) => {
@@ -46,7 +49,9 @@ function scriptOf(turns: number): Script {
       { name: 'read', args: { document, pages: page } },
       { name: 'calculate', args: { expression: '412 / 2650' } },
     ].slice(0, turns)[request.turn]
-    return move ? { tools: [move] } : { json: { findings: findingsFor(request), unanswered: null } }
+    return move && !request.text.includes('no more calls')
+      ? { tools: [move] }
+      : { json: { findings: findingsFor(request), unanswered: null } }
   }
 }
 

@@ -136,7 +136,9 @@ export async function runToolLoop(caller: Caller, loop: ToolLoop): Promise<LoopE
       recap === null
         ? [...grown, ...answers]
         : opened([recap, ...made.map(({ call, text }) => toolResultAsText(call, text))].join('\n'))
-    const cannotPayForMore = branch.left().calls < 3 || (!loop.recap && roomAfter(messages) < SLACK_TOKENS * 2)
+    // Told in time, the model answers within the cached conversation, and no separate call has to sum up.
+    const isFull = roomAfter(messages) < SLACK_TOKENS * 2 || affordable() < sizeOf(messages) * 2 + ROOMY_TURN_TOKENS
+    const cannotPayForMore = branch.left().calls < 3 || (isFull && !loop.recap?.())
     const last = messages.at(-1)
     if (last && (turn + 1 === maxTurns || exchanges.length === maxCalls || cannotPayForMore)) last.text += LAST_TURN
 

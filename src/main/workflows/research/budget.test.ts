@@ -16,8 +16,8 @@ test('a tight budget gives fewer researchers, not thinner ones', () => {
       roundsDone,
       documents: 0,
     }).map(({ allowance }) => allowance.tokens)
-  expect(allowancesAfter(0, 0)).toEqual([10_476, 10_476, 10_476, 10_476])
-  expect(allowancesAfter(45_000, 1)).toEqual([11_178, 11_178])
+  expect(allowancesAfter(0, 0)).toEqual([13_967, 13_967, 13_967, 13_967])
+  expect(allowancesAfter(45_000, 1)).toEqual([12_420, 12_420])
   expect(allowancesAfter(61_000, 2)).toEqual([])
   expect(allowancesAfter(0, 3)).toEqual([])
 })

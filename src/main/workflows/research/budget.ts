@@ -12,7 +12,7 @@ const SMALLEST_GAP_SEARCH: Spend = { calls: 2, tokens: 4_000 }
 const MOST_GAP_SEARCHES = 2
 const TOKENS_A_DOCUMENT = 1_000
 /** A round takes this much more than an even share of what is left, since research usually ends before its last. */
-const EARLY_ROUND_FACTOR = 1.8
+const EARLY_ROUND_FACTOR = 2.4
 
 export function leftForResearch(limits: Limits, { spent }: Account): Spend {
   return minus(times(capOf(limits), RESEARCH_SHARE), spent)
