@@ -2,7 +2,6 @@
 import { basename, join } from 'node:path'
 import { isDoubt, sentencesOf, textOf } from '@shared/report/reading'
 import { Driver } from '@testing/driver'
-import { createNodeHost } from '../src/main/platform/node-host'
 import { scratchFolder } from './support/data'
 import { noFaults, report } from './support/figures'
 
@@ -25,8 +24,14 @@ const LABELS = [
   ['list.md', SPACED, '!pilot minutes battery battery !minutes'],
 ] as const
 
-const { FOOTNOTE_LOCAL_MODELS, FOOTNOTE_MODELS_DIR } = createNodeHost().env
-const footnote = new Driver({ home: scratchFolder(), env: { FOOTNOTE_LOCAL_MODELS, FOOTNOTE_MODELS_DIR } })
+// A chat model judges only if FOOTNOTE_MODEL names one, as the relay's variables do.
+const variables = [
+  'FOOTNOTE_LOCAL_MODELS',
+  'FOOTNOTE_MODELS_DIR',
+  ...(process.env.FOOTNOTE_MODEL ? ['FOOTNOTE_MODEL', 'OPENAI_BASE_URL', 'OPENAI_API_KEY'] : []),
+]
+const env = Object.fromEntries(variables.map((name) => [name, process.env[name]]))
+const footnote = new Driver({ home: scratchFolder(), env })
 const results = []
 for (const [name, folder, labels] of LABELS) {
   const task = { kind: 'audit', file: join(drafts, name) } as const
@@ -46,9 +51,7 @@ for (const [name, folder, labels] of LABELS) {
 }
 await footnote.workspace.close()
 
-console.log(
-  results.some(({ judge }) => judge === 'local') ? 'Judged by code and the local model.' : 'Judged by code alone.',
-)
+console.log(`Judged by: ${[...new Set(results.flatMap(({ judge }) => judge ?? []))].join(', ')}.`)
 const [cited, wrong, sound] = [
   results.filter(({ isCited }) => isCited),
   results.filter(({ isFalse }) => isFalse),
