@@ -45,7 +45,7 @@ interface ToolLoop {
 }
 
 /** A call that was made, and what the model was told of it. */
-export interface Exchange {
+interface Exchange {
   call: ToolCall
   text: string
   failure: ToolFailure | null

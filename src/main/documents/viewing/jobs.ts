@@ -40,7 +40,7 @@ export const VIEW_JOBS = {
 
 export type ViewJob = keyof typeof VIEW_JOBS
 export type ViewRequest<Job extends ViewJob> = z.infer<(typeof VIEW_JOBS)[Job]['request']>
-export type ViewOutcome<Job extends ViewJob> = z.infer<(typeof VIEW_JOBS)[Job]['outcome']>
+type ViewOutcome<Job extends ViewJob> = z.infer<(typeof VIEW_JOBS)[Job]['outcome']>
 
 /** Each rejects only when `signal` aborts: any trouble with the file is an outcome. */
 export type PageViewer = {

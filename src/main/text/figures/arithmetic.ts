@@ -31,7 +31,7 @@ export function formatResult(value: number): string {
   return String(Number.isSafeInteger(value) ? value : Number(value.toPrecision(12)))
 }
 
-export function hasOperation(node: Expression): boolean {
+function hasOperation(node: Expression): boolean {
   return node.type === 'negation' ? hasOperation(node.operand) : node.type === 'operation'
 }
 

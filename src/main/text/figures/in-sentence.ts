@@ -68,7 +68,7 @@ export function figuresIn(sentence: string): Figures {
       }
     })
   const kindOf = ({ written, quantity }: Figure): keyof Figures => {
-    if (isYear(written) || /^FY/.test(written)) return 'years'
+    if (isYear(written) || written.startsWith('FY')) return 'years'
     return namePrefix(text, quantity) === null ? 'amounts' : 'names'
   }
   const { amounts = [], years = [], names = [] } = Object.groupBy(figures, kindOf)

@@ -40,7 +40,7 @@ export function cellOf(column: Column, given: string | null, ranges: SourceRange
 }
 
 /** A lone figure from a table, as it reads outside it: under "in millions", "(1,234)" is "−1,234 million". */
-export function withScale(text: string, cited: Excerpt[]): string {
+function withScale(text: string, cited: Excerpt[]): string {
   const { before = '', digits, after = '' } = LONE_FIGURE.exec(text.replace(COPIED_UNIT, ''))?.groups ?? {}
   const size = digits && numberIn(digits)
   const cells = statedBy(cited).facts.filter(({ cell, readings }) => cell && readings[0]?.value === size)
