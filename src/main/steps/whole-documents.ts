@@ -43,8 +43,8 @@ function wholeReadingFor(question: string, corpus: Corpus, tokens: number): Whol
   return snapshotIds.length === 1 || tokensToRead(reading, corpus) <= tokens ? reading : null
 }
 
-function documentsToSummarise(question: string, corpus: Corpus): string[] {
-  const all = corpus.snapshotIds
+function documentsToSummarise(typed: string, corpus: Corpus): string[] {
+  const { question, within: all } = corpus.narrow(typed)
   const subject = subjectOfSummary(question)
   if (subject === null) return asksForOverview(question) ? all : []
   // "This contract" is the only document, whatever that is called.

@@ -102,6 +102,11 @@ function canShrink(db: Database): boolean {
   return db.pragma('auto_vacuum', { simple: true }) !== 0
 }
 
+/** Differs after any write, by this connection or another. */
+export function revisionOf(db: Database): string {
+  return stringsOf(db, "SELECT total_changes() || ' ' || data_version FROM pragma_data_version").join()
+}
+
 export function versionOf(db: Database): number {
   return z.int().parse(db.pragma('user_version', { simple: true }))
 }

@@ -1,7 +1,7 @@
 // Which documents a question is about, judged by what they are called and by the periods that they cover.
 import { withoutDates } from '../../documents/identity/dates'
 import { ENDS_IN_LEGAL_FORM } from '../../documents/identity/organisation'
-import type { Database } from '../../store/database'
+import { revisionOf, type Database } from '../../store/database'
 import { correctionsBySnapshot } from '../../store/library/corrections'
 import { countPassages } from '../../store/library/passages'
 import { findSnapshotHead, namesOfSnapshots, type SnapshotHead } from '../../store/library/snapshots'
@@ -61,6 +61,8 @@ export interface DocumentsMeant {
 
 export class DocumentMatcher {
   private readonly profiles = new Map<string, Profile>()
+  /** The last scope's profiles, which hold until anything is written. */
+  private last: { key: string; profiles: [string, Profile][] } | undefined
 
   constructor(
     private readonly db: Database,
@@ -73,9 +75,11 @@ export class DocumentMatcher {
       String(which.toLowerCase() === 'last' ? thisYear - 1 : thisYear),
     )
     const typed = typedIn(question)
+    const isTyped = (word: string): boolean => typed.has(word)
     const documents = this.profilesOf(scope).map(([id, profile]) => {
-      const credits = creditsFor(profile.names, typed)
-      return { id, profile, credits, strength: credits.values().reduce((sum, credit) => sum + credit, 0) }
+      const names = profile.names.filter(({ stems, short }) => stems.some(isTyped) || short.some(isTyped))
+      const credits = names.length === 0 ? [] : [...creditsFor(names, typed)]
+      return { id, profile, credits, strength: credits.reduce((sum, [, credit]) => sum + credit, 0) }
     })
     const strongest = greatest(documents.map(({ strength }) => strength))
     const latest = greatest(
@@ -88,21 +92,23 @@ export class DocumentMatcher {
     const weights = new Map<string, number>()
     for (const { id, profile, strength } of documents) {
       const name = strength / Math.max(1, strongest)
-      const isOfKind = profile.kind.filter((stem) => typed.has(stem)).length >= Math.min(2, profile.kind.length || 1)
+      const isOfKind = profile.kind.filter(isTyped).length >= Math.min(2, profile.kind.length || 1)
       const fit = fitOf(profile) + (isOfKind ? FIT.kind : 0)
       const weight = (1 + WEIGHT_OF_A_NAME * name) * (1 + fit * Math.max(name, FIT.unnamed))
       if (weight > 1) weights.set(id, weight)
     }
     const least = greatest([...weights.values()]) * NEARLY_BEST
     const named = documents.filter(({ id, strength }) => strength > 0 && (weights.get(id) ?? 1) >= least)
-    return { weights, named: new Map(named.map(({ id, credits }) => [id, [...credits.keys()]])), years }
+    return { weights, named: new Map(named.map(({ id, credits }) => [id, credits.map(([term]) => term)])), years }
   }
 
   private profilesOf(scope: string[]): [string, Profile][] {
     const { db, profiles } = this
+    const state = `${revisionOf(db)} ${scope.join()}`
+    if (this.last?.key === state) return this.last.profiles
     const corrections = correctionsBySnapshot(db)
     if (profiles.size > MOST_PROFILES) profiles.clear()
-    return namesOfSnapshots(db, scope).map(([id, name]) => {
+    const found = namesOfSnapshots(db, scope).map(([id, name]): [string, Profile] => {
       const corrected = corrections.get(id)
       const key = `${id} ${name} ${JSON.stringify(corrected)}`
       const profile =
@@ -110,6 +116,8 @@ export class DocumentMatcher {
       profiles.set(key, profile)
       return [id, profile]
     })
+    this.last = { key: state, profiles: found }
+    return found
   }
 }
 
@@ -118,7 +126,7 @@ type Identity = { [Field in keyof SnapshotHead]?: SnapshotHead[Field] | null }
 function profileOf({ title, authors, kind, period, published }: Identity, fileName: string, passages: number): Profile {
   const path = fileName.replace(/\.\w+$/, '').replaceAll('_', ' ')
   const covered = `${period ?? ''} ${respell(path)}`
-  const kindStems = termsOf(kind ?? '').map(({ stem }) => stem)
+  const kindStems = kind ? termsOf(kind).map(({ stem }) => stem) : []
   const nameOf = (of: Name['of'], text: string): Name => {
     const all = termsOf(respell(withoutDates(text))).filter(({ word }) => !NOT_A_NAME.test(word))
     const own = all.filter(({ stem }) => !kindStems.includes(stem))
@@ -137,7 +145,7 @@ function profileOf({ title, authors, kind, period, published }: Identity, fileNa
     kind: kindStems,
     year: year ? Number(year) : undefined,
     quarter: quarterIn(covered) ?? (/quarter/i.test(covered) ? 0 : undefined),
-    dates: respell(`${period} ${path} ${published}`).match(WHOLE_DATE) ?? [],
+    dates: `${period && respell(period)} ${covered} ${published?.replaceAll('-', '')}`.match(WHOLE_DATE) ?? [],
   }
 }
 
@@ -164,11 +172,9 @@ function typedIn(question: string): Typed {
 /** What each term of the question adds to naming a document. The terms of a whole name add up to 1. */
 function creditsFor(names: Name[], typed: Typed): Map<Term, number> {
   const credits = new Map<Term, number>()
-  const isTyped = (word: string): boolean => typed.has(word)
   for (const { of, stems, short } of names) {
     // Initials may spell an ordinary word.
-    const whole = short.find((word, index) => (index === 0 ? isTyped(word) : typed.get(word)?.isCapitalised))
-    if (whole === undefined && !stems.some(isTyped)) continue
+    const whole = short.find((word, index) => (index === 0 ? typed.has(word) : typed.get(word)?.isCapitalised))
     const found = (whole === undefined ? stems : [whole]).flatMap((word) => typed.get(word) ?? [])
     const byFirstWord = of === 'author' && typed.get(stems[0] ?? '')?.isCapitalised ? SHARE_OF_A_FIRST_WORD : 0
     const share = whole === undefined ? Math.max(found.length / stems.length, byFirstWord) : 1

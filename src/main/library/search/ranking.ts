@@ -138,7 +138,8 @@ export function matchKeywords(
   }
   const isSmall = scope.length <= FEW_DOCUMENTS && countPassages(db, scope) <= MOST_SCORED
   const required = isSmall ? query.words : rarerOf(db, query.words)
-  const best = required.length < some.length ? matchPassages(db, scope, { ...query, required }, limit) : []
+  const pairs = query.pairs.filter((pair) => pair.split(' ').some((word) => required.includes(word)))
+  const best = required.length < some.length ? matchPassages(db, scope, { ...query, pairs, required }, limit) : []
   return best.length === limit ? best : matchPassages(db, scope, query, limit)
 }
 
