@@ -48,6 +48,8 @@ describe('against a table in millions', () => {
     'Sales were $5.1 billion in 2023, up from $4.8 billion.',
     'It had 640 stores and a net loss of $75 million in 2023.',
     'It earned $1.18 per share in 2022.',
+    'Sales were $5,120 million, against $4,800 million in 2022.',
+    'Sales were $5,120 million, well up on 2022.',
   ])('“%s” is found', async (claim) => {
     expect(await one(claim)).toEqual({ id: 0, verdict: 'supported', judge: 'model', reason: null })
   })
@@ -93,6 +95,22 @@ it.each([
   ['Its boats cost $35 million.', 'unchecked'],
 ])('against prose, “%s” is %s', async (claim, verdict) => {
   expect(await one(claim, 'The pilot cost $31 million in its first year.')).toMatchObject({ verdict })
+})
+
+it('takes the few rows that a claim cites as named, with their signs', async () => {
+  const evidence =
+    '(in millions)\n| | 2022 | 2021 |\n| Operating activities | 3,512 | (3,416) |\n| Additions | (1,222) | (980) |'
+  const claims = [
+    '$2,290 million in 2022',
+    '-$4,396 million in 2021',
+    '$4,396 million in 2021',
+    '$2,290 million in 2021',
+  ]
+  const checked = await check(
+    claims.map((words) => `Free cash flow was ${words}.`),
+    evidence,
+  )
+  expect(checked.map(({ verdict }) => verdict)).toEqual(['supported', 'supported', 'unchecked', 'unchecked'])
 })
 
 it('reads a table that has lost its merged cells', async () => {

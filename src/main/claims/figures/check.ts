@@ -6,7 +6,7 @@ import type { Stated } from '../../text/figures/stated'
 import { hedgeAround } from '../../text/figures/tolerance'
 import { convertedFor } from '../../text/figures/units'
 import { coverageBy, stemsOf } from '../../text/terms'
-import { derive, gives, isArithmetic, namingOf, recompute, type Working } from './derive'
+import { derive, deriveFromCited, gives, isArithmetic, namingOf, recompute, type Working } from './derive'
 import { describeFact, statedBy, valueOf, type Fact } from './facts'
 import { asksFor, compareSigns, directionOf, readClaim, subjectOf, type ReadClaim } from './wording'
 
@@ -76,6 +76,9 @@ export function checkFigures(text: string, place: string | null, grounds: Figure
           facts.filter(({ excerpt }) => excerpt && cited.includes(excerpt)),
           own,
         )
+      const fromCited =
+        !finding || 'doubt' in finding ? deriveFromCited(figure, claim, statedBy(cited).facts) : undefined
+      if (fromCited && !working && !first) finding = { working: fromCited }
     }
     const fact = finding && 'fact' in finding ? finding.fact : null
     const sql = fact?.excerpt?.query?.sql
@@ -138,8 +141,13 @@ function matches(figure: Figure, fact: Fact, scales: readonly number[] = fact.sc
   return isQuantityStated(figure.text, figure.quantity, numbers)
 }
 
-function periodsOf({ ownYear, isCompared }: Figure, { periods }: ReadClaim): number[] {
-  return ownYear ? [ownYear] : isCompared ? [] : periods
+/** In "$5, against $4 in 2021" and "$5, up on 2021", the year is not the first figure's. */
+function periodsOf({ ownYear, isCompared }: Figure, { periods, amounts, years }: ReadClaim): number[] {
+  if (ownYear || isCompared) return ownYear ? [ownYear] : []
+  const compared = [...amounts, ...years]
+    .filter((other) => other.isCompared)
+    .flatMap((other) => other.ownYear ?? yearsIn(other.written))
+  return periods.filter((year) => !compared.includes(year))
 }
 
 function isInPeriod(fact: Fact, periods: readonly number[]): boolean {

@@ -11,6 +11,7 @@ import { asksFor, directionOf, subjectOf, type ReadClaim } from './wording'
 
 /** With more figures to combine, almost any number comes out. */
 const MOST_OPERANDS = 12
+const MOST_CITED_ROWS = 4
 const MOST_NAMED_LINES = 6
 const MOST_TERMS_SHOWN = 12
 /** "From May to July" takes in June. */
@@ -149,8 +150,8 @@ export function derive(
       if (fact.percent && inPeriod(fact) && namingOf(fact, claim) > (/\./.test(figure.written) ? 0 : least))
         yield { expression: `100% − ${operandOf(fact)}`, inputs: [fact], value: 100 - valueOf(fact), direction: 0 }
     }
+    yield* sumOf(own.filter(({ percent }) => percent === figure.quantity.percent))
     if (!asksFor('sum', claim)) return
-    yield* sumOf(own)
     const cells = facts.filter((fact) => fact.cell && inPeriod(fact) && !TOTAL.test(fact.label))
     for (const column of Map.groupBy(
       cells,
@@ -167,6 +168,37 @@ export function derive(
     }
   }
   return workings().find((working) => gives(working, figure))
+}
+
+/** Citing only a few rows names them too, as a margin or a free cash flow does its two. */
+export function deriveFromCited(figure: Figure, claim: ReadClaim, cited: readonly Fact[]): Working | undefined {
+  const cells = cited.filter(({ cell, percent }) => cell && !percent)
+  const isFew = new Set(cells.map(({ line }) => line)).size <= MOST_CITED_ROWS
+  if (!isFew || asksFor('change', claim) || !/[1-9][\d.,]*\d/.test(figure.written)) return undefined
+  const periods = figure.ownYear ? [figure.ownYear] : claim.periods
+  return pairsOf(cells.filter(({ years }) => years.some((year) => periods.includes(year))))
+    .filter(([a, b]) => a.line !== b.line && isSamePeriod(a, b))
+    .flatMap(
+      ([a, b]) =>
+        [
+          [a, b],
+          [b, a],
+        ] as const,
+    )
+    .flatMap(([a, b]): Working[] => {
+      const [x, y, inputs] = [valueOf(a), valueOf(b), [a, b]]
+      if (figure.quantity.percent)
+        return [{ expression: `${operandOf(a)} / ${operandOf(b)} × 100`, inputs, value: (100 * x) / y, direction: 0 }]
+      return [...sumOf(inputs), { expression: `${operandOf(a)} − ${operandOf(b)}`, inputs, value: x - y, direction: 0 }]
+    })
+    .find(
+      (working) =>
+        gives(working, figure) &&
+        (working.value < 0 === figure.isNegative ||
+          (figure.quantity.percent &&
+            !figure.isNegative &&
+            working.inputs.every(({ label }) => !/loss|income|earnings|profit/i.test(label)))),
+    )
 }
 
 export function gives({ value }: Pick<Working, 'value'>, figure: Figure): boolean {

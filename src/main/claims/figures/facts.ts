@@ -212,6 +212,7 @@ function scalesOf(labels: string[], unit: string | null, hasCents: boolean): Pic
   const excepted = new Set(termsOf(exception).map(({ stem }) => stem))
   const mayBeExcepted =
     (hasCents && exception !== '') ||
+    /\brate$/i.test(labels[1] ?? '') ||
     labels.some((label) => COUNT.test(label) || stemsOf(label).some((stem) => excepted.has(stem))) ||
     /^(?:shares|options|units|awards)\b(?! and)/i.test(main)
   if (mayBeExcepted) return { scales: hasCents ? [1, ...scales] : [...scales, 1], isScaleSure: false }

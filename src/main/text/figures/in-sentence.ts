@@ -19,7 +19,7 @@ const NOT_FIGURES =
 const YEAR = /(?<![\d.,\p{Sc}])(?:19|20)\d\d(?![\d%]|[.,]\d| (?:thousand|[mb]illion))|\bFY ?'?(\d\d)\b/gu
 const YEAR_AFTER =
   /^(?: \p{L}+){0,2} (?:\(|(?:in|for|during|at|on|as (?:of|at)) )(?:[\p{L}-]+ ){0,7}?(?:\d\d?,? )?(?:FY ?)?((?:19|20)\d\d)\b(?!,? (?:and|to|through) |-)/u
-const COMPARED = /\b(?:from|than|versus|vs\.?|against|compared (?:with|to))(?: \S+){0,2} ?$/i
+const COMPARED = /\b(?:from|than|versus|vs\.?|against|(?:up|down) on|compared (?:with|to))(?: \S+){0,2} ?$/i
 
 /** A number in a sentence, with the words that qualify it. */
 export interface Figure extends TextRange {
