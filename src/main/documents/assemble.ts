@@ -65,6 +65,7 @@ export function assembleDocument(
     text,
     pages,
     tables,
+    outline,
     blocks: blocks.map((block, index) => ({ ...block, sheet: drafts[index]?.sheet, row: drafts[index]?.row })),
     pagesStandAlone: draft.pagesStandAlone,
   })

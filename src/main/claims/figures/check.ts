@@ -227,14 +227,8 @@ function offeredFor(figure: Figure, first: Finding | undefined, given: readonly 
       if (matches(figure, fact, isOpen ? SCALES : fact.scales)) return working
       continue
     }
-    const factors = figure.quantity.percent
-      ? /\b100\b(?!%)/.test(working.expression) ||
-        (inputs.some(({ percent }) => percent) && !working.expression.includes('%'))
-        ? [1, 100]
-        : [100]
-      : isOpen
-        ? SCALES
-        : [1]
+    const isShare = /[/÷]/.test(working.expression) && !/\b100\b(?!%)/.test(working.expression)
+    const factors = figure.quantity.percent ? (isShare ? [100] : [1, 100]) : isOpen ? SCALES : [1]
     const factor = factors.find((by) => gives({ value: value * by }, figure))
     if (factor) return { ...working, value: value * factor }
   }

@@ -4,6 +4,7 @@ import { documentOf } from '@testing/documents'
 import { assembleDocument } from '../assemble'
 import { rowBlock, type DraftBlock } from '../reader'
 import { documentSchema } from '../types'
+import { cutPassages } from './passages'
 
 async function passagesOf(name: string, source: string) {
   const { passages, text } = await documentOf(name, source)
@@ -118,4 +119,18 @@ it('keeps every range in order and every word findable, whatever the blocks', as
     }),
     { seed: 1, numRuns: 300 },
   )
+})
+
+it('puts a passage under a section that only the outline knows', () => {
+  const text = 'Opinion\n\nIt is fair.\n\nBalance Sheet\n\nCash was high.'
+  const blocks = [...text.matchAll(/.+/g)].map(({ 0: line, index: start }) => ({
+    kind: start === 0 ? 'heading' : 'paragraph',
+    start,
+    end: start + line.length,
+  }))
+  const outline = [{ level: 1, title: 'Balance Sheet', page: null, start: text.indexOf('Balance') }]
+  expect(cutPassages({ text, blocks, outline, pages: [], tables: [] }).map(({ section }) => section)).toEqual([
+    'Opinion',
+    'Balance Sheet',
+  ])
 })

@@ -19,7 +19,7 @@ interface Section extends Pick<Passage, 'page' | 'kind' | 'context' | 'section'>
   blocks: PlacedBlock[]
 }
 
-interface Layout extends Pick<Snapshot, 'text' | 'pages' | 'tables'>, Pick<Draft, 'pagesStandAlone'> {
+interface Layout extends Pick<Snapshot, 'text' | 'pages' | 'tables' | 'outline'>, Pick<Draft, 'pagesStandAlone'> {
   blocks: PlacedBlock[]
 }
 
@@ -52,10 +52,11 @@ function withWholeSentences({ text, blocks }: Layout): PlacedBlock[] {
   return mended
 }
 
-function sectionsOf({ text, pages, tables, blocks, pagesStandAlone }: Layout): Section[] {
+function sectionsOf({ text, pages, tables, outline, blocks, pagesStandAlone }: Layout): Section[] {
   const sections: Section[] = []
   const furniture = new Set([''])
   const heads = tables.map(describeTable)
+  const titles = new Map(outline.map(({ start, title }) => [start, title]))
   let open: Section | undefined
   let heading: string | null = null
   let [pageIndex, tableIndex] = [0, 0]
@@ -77,6 +78,8 @@ function sectionsOf({ text, pages, tables, blocks, pagesStandAlone }: Layout): S
       open = undefined
       continue
     }
+    // A statement's title may be set like ordinary text, and known only to the outline.
+    if (block.kind !== 'heading') heading = titles.get(block.start) ?? heading
     const kind = passageKindOf(block)
     const table = (tables[tableIndex]?.start ?? Infinity) <= block.start ? tables[tableIndex] : undefined
     const head = heads[tableIndex] ?? ''

@@ -15,7 +15,7 @@ import { readQuantities } from './quantities'
 
 /** Digits that claim nothing: those of an address, a reference mark, an idiom, a unit of area, or a document's name or part. */
 const NOT_FIGURES =
-  /https?:\/\/\S+|\[\d{1,3}(?:[,-] ?\d{1,3}){0,9}\]|(?<![a-zA-Z])[ck]?m[23]\b|\b24\/7\b(?!\/)|(?<![\d.,\p{Sc}])\d{1,3}(?:-[A-Z]s?\b|[a-z]{3,}[A-Z]|\([a-z]\))|\b(?:Item|Note|Part|Form|Level|Section|Rule|Table|Figure|Exhibit|Schedule|Article|Chapter|Appendix|Topic|ASC|IFRS|IAS)s? \d{1,3}(?:\.\d{1,2})*[A-Za-z]?(?![\d%]|,\d| (?:[mb]illion|per))/gu
+  /https?:\/\/\S+|\[\d{1,3}(?:[,-] ?\d{1,3}){0,9}\]|(?<![a-zA-Z])[ck]?m[23]\b|\b24\/7\b(?!\/)|(?<![\d.,\p{Sc}])\d{1,3}(?:-[A-Z]s?\b|[a-z]{3,}[A-Z]|\([a-z]\))|\b(?:Item|Note|Part|Form|Level|Section|Rule|Table|Figure|Exhibit|Schedule|Article|Chapter|Appendix|Topic|ASC|IFRS|IAS|[Pp]age|pp?\.)s? \d{1,3}(?:\.\d{1,2})*[A-Za-z]?(?![\d%]|,\d| (?:[mb]illion|per))/gu
 const YEAR = /(?<![\d.,\p{Sc}])(?:19|20)\d\d(?![\d%]|[.,]\d| (?:thousand|[mb]illion))|\bFY ?'?(\d\d)\b/gu
 const YEAR_AFTER =
   /^(?: \p{L}+){0,2} (?:\(|(?:in|for|during|at|on|as (?:of|at)) )(?:[\p{L}-]+ ){0,7}?(?:\d\d?,? )?(?:FY ?)?((?:19|20)\d\d)\b(?!,? (?:and|to|through) |-)/u
