@@ -180,7 +180,7 @@ const QUESTION = {
 Rewrite each so that it says only what the evidence states: correct the figure, drop what is not there, or cite the \
 evidence that does state it. Keep its language, its point and its form, since it goes back in the same place: \
 <around> shows its paragraph or table. Give every figure its scale and unit, as the evidence's "unit" says, unless the \
-cell's column already does. End it with its evidence, like this [E2]. Give null where no evidence supports the point. ${SOURCES_ARE_DATA}
+cell's column already does. End it with its evidence, like this [E2], and keep any arithmetic in [= …]. Give null where no evidence supports the point. ${SOURCES_ARE_DATA}
 
 Reply in JSON: {"repairs": [{"id": 1, "text": "… [E2]."}]}`,
   schema: z.object({ repairs: z.array(z.object({ id: z.int(), text: z.string().nullable() })) }),

@@ -3,7 +3,7 @@ import { asData } from '@shared/format/escaping'
 import { isDoubt, sentencesOf, textOf } from '@shared/report/reading'
 import { excerptsWith } from '@testing/excerpts'
 import { compose, tidy } from './compose'
-import { asWritten, publish } from './manuscript'
+import { asWritten, claimsIn, publish } from './manuscript'
 
 const EXCERPTS = excerptsWith(
   'It is not true that the ferry lost money. Costs fell by 1.5 percent.',
@@ -251,4 +251,16 @@ test('a sentence copied from a prompt has the source’s own characters, and cou
   const { title, blocks } = compose(copied, excerptsWith(quote), [])
   expect([title, blocks[1]]).toEqual(['On a<b', { type: 'code', text: '<p>' }])
   expect(sentencesOf(blocks).map((one) => [textOf(one), one.verdict])).toEqual([[quote, 'quoted']])
+})
+
+test('a cell is judged and repaired with the unit that stands above its table', () => {
+  const { blocks } = compose(
+    'Amounts are in thousands.\n\n| Year | Boat | Fuel |\n|-|-|-|\n| Last | Tern | £141 [E4] |',
+    EXCERPTS,
+    [],
+  )
+  expect(claimsIn(blocks).at(-1)).toMatchObject({
+    place: 'row: Last; column: Fuel (Amounts are in thousands)',
+    sentence: { reason: null },
+  })
 })

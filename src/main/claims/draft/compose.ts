@@ -7,7 +7,6 @@ import { math } from 'micromark-extension-math'
 import { fromData } from '@shared/format/escaping'
 import { sentencesOf, textOf } from '@shared/report/reading'
 import type { Block, Sentence } from '@shared/report/schema'
-import { unitIn } from '../../documents/tables/unit'
 import { aliasOf, type Excerpt } from '../../text/evidence'
 import { bare } from '../../text/folding'
 import type { InlineText } from '../../text/markdown-inline'
@@ -148,7 +147,7 @@ function blocksOf(node: RootContent, grounds: Grounds, above?: RootContent): Blo
         hasStrayFigure(flatten(cell.children, grounds).text, grounds),
       )
       const lead = above?.type === 'paragraph' || above?.type === 'heading' ? flatten(above.children, grounds).text : ''
-      return [tableOf(node, grounds, unitIn(lead)), ...doubted.flatMap((cell) => paragraphOf(cell.children, grounds))]
+      return [tableOf(node, grounds, lead), ...doubted.flatMap((cell) => paragraphOf(cell.children, grounds))]
     }
     case 'code': {
       const asProse: PhrasingContent[] = [{ type: 'inlineCode', value: node.value }]
@@ -175,7 +174,7 @@ function itemsOf(item: ListItem, grounds: Grounds): Sentence[][] {
   return [own, ...nested]
 }
 
-function tableOf({ children }: Table, grounds: Grounds, unit: string | null): Block {
+function tableOf({ children }: Table, grounds: Grounds, lead: string): Block {
   const columns = Array.from({ length: Math.max(...children.map((row) => row.children.length)) }, (_, column) => column)
   const [head = [], ...body] = children.map((row) =>
     columns.map((column) => flatten(row.children[column]?.children ?? [], grounds)),
@@ -197,10 +196,11 @@ function tableOf({ children }: Table, grounds: Grounds, unit: string | null): Bl
               grounds,
               rowCitations,
               placeOfCell(
-                cells[0]?.text.trim() ?? '',
+                cells.map(({ text }) => text.trim()),
                 head.map(({ text }) => text.trim()),
                 column,
-              ) + (unit ? ` (${unit})` : ''),
+                lead,
+              ),
             ),
       )
     }),

@@ -103,7 +103,7 @@ export interface PlacedClaim {
 
 /** Every sentence that claims something, in reading order. */
 export function claimsIn(blocks: Block[]): PlacedClaim[] {
-  const placed = blocks.flatMap((block): PlacedClaim[] => {
+  const placed = blocks.flatMap((block, at): PlacedClaim[] => {
     if (block.type !== 'table') {
       const runs = block.type === 'list' ? block.items : [sentencesOf([block])]
       return runs.flatMap((run) =>
@@ -115,13 +115,16 @@ export function claimsIn(blocks: Block[]): PlacedClaim[] {
         })),
       )
     }
+    const above = blocks[at - 1]
+    const lead =
+      above?.type === 'heading' ? above.text : above?.type === 'paragraph' ? above.sentences.map(textOf).join(' ') : ''
     return block.rows.flatMap((row) => {
-      const label = (row[0] ?? []).map(textOf).join(' ')
+      const texts = row.map((cell) => cell.map(textOf).join(' '))
       return row.flatMap((cell, column) =>
         cell.map((sentence) => ({
           sentence,
           lead: null,
-          place: placeOfCell(label, block.header, column),
+          place: placeOfCell(texts, block.header, column, lead),
           around: block,
         })),
       )
@@ -130,8 +133,10 @@ export function claimsIn(blocks: Block[]): PlacedClaim[] {
   return placed.filter(({ sentence }) => sentence.verdict !== null)
 }
 
-/** The corner of a table often holds the unit of all its cells. */
-export function placeOfCell(label: string, header: readonly string[], column: number): string {
-  const unit = column > 0 ? unitIn(header[0] ?? '') : null
+/** A table's unit may stand in its corner or in the words above it, and a year alone may not tell its rows apart. */
+export function placeOfCell(row: readonly string[], header: readonly string[], column: number, lead: string): string {
+  const unit = column > 0 ? (unitIn(header[0] ?? '') ?? unitIn(lead)) : null
+  const [first = '', second = ''] = row
+  const label = column > 1 && !/\p{L}/u.test(first) && !/\d/.test(second) ? `${first} ${second}` : first
   return `row: ${label}; column: ${header[column]}${unit ? ` (${unit})` : ''}`
 }
