@@ -263,7 +263,7 @@ test('with no display, the launcher suggests a command', async ({ cli }) => {
   test.skip(process.platform !== 'linux', 'Other systems always have a display.')
   expect(await cli.run()).toMatchObject({
     status: 1,
-    stderr: expect.stringMatching(/no display[^]*research ".* --no-web/),
+    stderr: expect.stringMatching(/no display[^]*research ".* --folder/),
   })
 })
 

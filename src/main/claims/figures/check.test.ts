@@ -97,6 +97,16 @@ it.each([
   expect(await one(claim, 'The pilot cost $31 million in its first year.')).toMatchObject({ verdict })
 })
 
+it('pairs a list of figures with its list of years', async () => {
+  const evidence =
+    'Returns were $153 million , $156 million , and $62 million as of December 31, 2015 , 2016 , and 2017 .'
+  const checked = await check(
+    [2017, 2015].map((year) => `Returns came to $62 million in ${year}.`),
+    evidence,
+  )
+  expect(checked.map(({ verdict }) => verdict)).toEqual(['supported', 'unchecked'])
+})
+
 it('takes the few rows that a claim cites as named, with their signs', async () => {
   const evidence =
     '(in millions)\n| | 2022 | 2021 |\n| Operating activities | 3,512 | (3,416) |\n| Additions | (1,222) | (980) |'

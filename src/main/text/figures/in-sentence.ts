@@ -18,7 +18,7 @@ const NOT_FIGURES =
   /https?:\/\/\S+|\[\d{1,3}(?:[,-] ?\d{1,3}){0,9}\]|(?<![a-zA-Z])[ck]?m[23]\b|\b24\/7\b(?!\/)|(?<![\d.,\p{Sc}])\d{1,3}(?:-[A-Z]s?\b|[a-z]{3,}[A-Z]|\([a-z]\))|\b(?:Item|Note|Part|Form|Level|Section|Rule|Table|Figure|Exhibit|Schedule|Article|Chapter|Appendix|Topic|ASC|IFRS|IAS|[Pp]age|pp?\.)s? \d{1,3}(?:\.\d{1,2})*[A-Za-z]?(?![\d%]|,\d| (?:[mb]illion|per))/gu
 const YEAR = /(?<![\d.,\p{Sc}])(?:19|20)\d\d(?![\d%]|[.,]\d| (?:thousand|[mb]illion))|\bFY ?'?(\d\d)\b/gu
 const YEAR_AFTER =
-  /^(?: \p{L}+){0,2} (?:\(|(?:in|for|during|at|on|as (?:of|at)) )(?:[\p{L}-]+ ){0,7}?(?:\d\d?,? )?(?:FY ?)?((?:19|20)\d\d)\b(?!,? (?:and|to|through) |-)/u
+  /^(?: \p{L}+){0,2} (?:\(|(?:in|for|during|at|on|as (?:of|at)) )(?:[\p{L}-]+ ){0,7}?(?:\d\d?,? )?(?:FY ?)?((?:19|20)\d\d)\b(?! ?,? (?:and|to|through) |-| ?, \d{4})/u
 const COMPARED = /\b(?:from|than|versus|vs\.?|against|(?:up|down) on|compared (?:with|to))(?: \S+){0,2} ?$/i
 
 /** A number in a sentence, with the words that qualify it. */
@@ -72,7 +72,7 @@ export function figuresIn(sentence: string): Figures {
     return namePrefix(text, quantity) === null ? 'amounts' : 'names'
   }
   const { amounts = [], years = [], names = [] } = Object.groupBy(figures, kindOf)
-  if (/\brespectively\b/.test(text)) pairWithYears(amounts, yearsIn(plain))
+  pairWithYears(amounts, plain)
   return {
     amounts,
     years,
@@ -81,19 +81,20 @@ export function figuresIn(sentence: string): Figures {
   }
 }
 
-/** "$5, $4 and $3 in 2023, 2022 and 2021, respectively". */
-function pairWithYears(amounts: readonly Figure[], years: readonly number[]): void {
+/** "$5, $4 and $3 in 2023, 2022 and 2021" gives the figures and their years in the same order. */
+function pairWithYears(amounts: readonly Figure[], sentence: string): void {
   const lists: Figure[][] = []
   for (const [index, figure] of amounts.entries()) {
-    const isLinked = /^,? (?:and )?(?:\p{Sc} )?$/u.test(
-      figure.text.slice(amounts[index - 1]?.end ?? figure.start, figure.start),
-    )
-    if (isLinked) lists.at(-1)?.push(figure)
+    const link = figure.text.slice(amounts[index - 1]?.end ?? figure.start, figure.start)
+    if (/^ ?,? (?:and )?(?:\p{Sc} )?$/u.test(link)) lists.at(-1)?.push(figure)
     else lists.push([figure])
   }
+  const isRespective = /\brespectively\b/.test(sentence)
   for (const list of lists) {
-    for (const [index, figure] of list.entries())
-      figure.ownYear = list.length > 1 && list.length === years.length ? (years[index] ?? null) : null
+    const years = yearsIn(isRespective ? sentence : sentence.slice(list.at(-1)?.end))
+    const isPaired = list.length > 1 && list.length === years.length
+    if (isPaired || isRespective)
+      for (const [index, figure] of list.entries()) figure.ownYear = (isPaired && years[index]) || null
   }
 }
 
