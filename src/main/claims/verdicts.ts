@@ -1,3 +1,4 @@
+import { joinCells } from '@shared/document/cells'
 import type { Sentence, Verdict } from '@shared/report/schema'
 import { aliasOf, settingOf, type Excerpt } from '../text/evidence'
 import type { Figure } from '../text/figures/in-sentence'
@@ -151,7 +152,7 @@ function inputOf(fact: Fact): NonNullable<Sentence['calculation']>['inputs'][num
   const { text, cell, excerpt, label } = fact
   const line = cell ? excerpt?.quote.split(/\n+/)[cell.table.rows.findIndex((row) => row === fact.line)] : label
   // Two cells of a row may hold one number, and "12" is also in "2012".
-  const earlier = cell && line?.split(' | ').slice(0, cell.index).join(' | ').length
+  const earlier = cell && joinCells(cell.table.rows.find((row) => row === fact.line)?.slice(0, cell.index) ?? []).length
   const offset = earlier ? line?.indexOf(text, earlier) : line?.search(`(?<![\\d.,])${RegExp.escape(text)}(?!\\d)`)
   return {
     text,

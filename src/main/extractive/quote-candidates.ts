@@ -1,3 +1,4 @@
+import { cellsOf } from '@shared/document/cells'
 import type { WeightedTerm } from '../library/corpus'
 import type { StoredPassage } from '../store/library/passages'
 import { sliceOf, type SourceRange } from '../text/evidence'
@@ -49,17 +50,18 @@ export function candidatesIn(
 ): Candidate[] {
   const { snapshotId } = passage
   const isRow = passage.kind === 'table'
-  const isWide = passage.context?.includes('|') ?? false
+  const isWide = (passage.table?.header[0]?.length ?? 0) > 1
   const heading = indexedStemsOf(passage.context ?? '')
   const context = [...indexedStemsOf(label), ...heading]
   const sentences = passage.sentences.map((range) => {
     const text = sliceOf(passage, range)
+    const cells = cellsOf(range)
     return {
       ...range,
       stems: indexedStemsOf(text),
       // A row of one cell, in a table of several columns, only heads the rows below it.
-      isWeak: isRow ? isWide && !text.includes('|') : !isTableCaption(text) && isFragment(text, passage.context),
-      label: isRow ? indexedStemsOf(text.split('|')[0] ?? '') : [],
+      isWeak: isRow ? isWide && cells.length === 1 : !isTableCaption(text) && isFragment(text, passage.context),
+      label: isRow ? indexedStemsOf(sliceOf(passage, cells[0] ?? range)) : [],
     }
   })
   const whole = sentences.flatMap(({ stems }) => stems)
