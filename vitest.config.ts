@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { resolve } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
@@ -6,8 +7,8 @@ const RENDERER = 'src/renderer/**/*.test.ts'
 export default defineConfig({
   resolve: { alias: { '@shared': resolve('src/shared'), '@testing': resolve('testing') } },
   test: {
-    // The default leaves a core idle, which on two of them is half.
-    maxWorkers: '100%',
+    // Tests often wait for a timer or another process, so one worker more than the cores keeps them busy.
+    maxWorkers: availableParallelism() + 1,
     testTimeout: 60_000,
     restoreMocks: true,
     unstubEnvs: true,

@@ -131,6 +131,7 @@ test('a crashed page reloads while its run goes on, but not for ever', async ({ 
   analyst.open()
   await expect.poll(shown).toEqual(['Done', 'Not yet sent'])
   const hasSource = (): Promise<unknown> => inPage(window, `document.querySelector('aside mark') !== null`)
+  await expect.poll(() => inPage(window, `document.querySelector('[data-citation]') !== null`)).toBe(true)
   await inPage(window, `document.querySelector('[data-citation]').click()`)
   await expect.poll(hasSource).toBe(true)
   await crash()

@@ -6,7 +6,7 @@ import { expect, gate, test } from './support/fixtures'
 
 const MOST_TABS = 60
 
-test('the whole story by keyboard alone, with no serious violation on the way', async ({
+test('the whole story by keyboard alone, with no serious violation on the way @slow', async ({
   launch,
   makeFolder,
   model,

@@ -64,7 +64,11 @@ function wordsHighlighted(pane: Locator): Promise<string> {
   })
 }
 
-test('a report is read, checked against its pages and reviewed by keyboard', async ({ launch, makeFolder, model }) => {
+test('a report is read, checked against its pages and reviewed by keyboard @slow', async ({
+  launch,
+  makeFolder,
+  model,
+}) => {
   model.script = script
   const pages = Array.from({ length: 15 }, (_, index) =>
     index === 8 ? `${filler(9)}\n\n${ANSWER}` : filler(index + 1),

@@ -50,7 +50,7 @@ async function threadOn(client: Client) {
 const quotesIn = ({ claims }: RunResult) => claims.flatMap(({ citations }) => citations.map(({ quote }) => quote))
 
 // One test, since starting the server is most of its time.
-test('LangGraph’s server runs every graph for its SDK', async ({ cli, model, web }) => {
+test('LangGraph’s server runs every graph for its SDK @slow', async ({ cli, model, web }) => {
   test.slow()
   cli.write('open/orchard/harvest.md', NOTES['harvest.md'])
   cli.write('closed/fences.txt', NOTES['fences.txt'])

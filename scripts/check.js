@@ -1,4 +1,5 @@
-// Usage: check.js [lint | format | types | unit | e2e] [ARGUMENTS FOR THAT TOOL]. With no name, runs every check.
+// Usage: check.js [lint | format | types | unit | e2e] [ARGUMENTS FOR THAT TOOL]. With no name, runs every check
+// but the end-to-end tests that are tagged @slow.
 import { join } from 'node:path'
 import { nodeEnvironment, windowEnvironment } from './setup/electron.js'
 import { PACKAGES } from './setup/paths.js'
@@ -15,7 +16,6 @@ const TSC = 'typescript/bin/tsc'
 /** @type {Record<string, (args: string[]) => Promise<number>>} Each resolves to an exit status. */
 const TASKS = {
   async lint(args) {
-    await setUpPackages()
     const statuses = await Promise.all([
       runTool(OXLINT, ['--type-aware', '--report-unused-disable-directives', ...args]),
       runTool(PRETTIER, ['--check', '.']),
@@ -34,8 +34,7 @@ const TASKS = {
  * @param {string[]} args
  * @returns {Promise<number>}
  */
-async function runTool(tool, args) {
-  await setUpPackages()
+function runTool(tool, args) {
   return run(process.execPath, [join(PACKAGES, tool), ...args])
 }
 
@@ -59,14 +58,25 @@ async function runEndToEndTests(args) {
   return run(process.execPath, [join(PACKAGES, '@playwright/test/cli.js'), 'test', ...args], { env })
 }
 
-await runScript(async () => {
-  const [wanted, ...args] = process.argv.slice(2)
-  for (const name of wanted === undefined ? ['lint', 'types', 'unit', 'e2e'] : [wanted]) {
-    const task = TASKS[name]
-    if (!task) throw new SetupError(`To pick tests, use "npm run test:unit -- …" or "npm run test:e2e -- …".`)
-    if (wanted === undefined) say(`\n── ${name} ──`)
-    const status = await task(args)
-    if (status !== 0) return status
+/** @returns {Promise<number>} */
+async function runAll() {
+  // The rest of the set-up mostly waits for downloads, so the checks that need none of it run meanwhile.
+  const settingUp = run(process.execPath, [join(import.meta.dirname, 'setup.js')])
+  for (const [name, task] of Object.entries(TASKS).filter(([one]) => one !== 'format')) {
+    const problem = name === 'unit' ? await settingUp : 0
+    if (problem !== 0) return problem
+    say(`\n── ${name} ──`)
+    const status = await task(name === 'e2e' ? ['--grep-invert', '@slow'] : [])
+    if (status !== 0) return settingUp.then(() => status)
   }
   return 0
+}
+
+await runScript(async () => {
+  const [wanted, ...args] = process.argv.slice(2)
+  await setUpPackages()
+  if (wanted === undefined) return runAll()
+  const task = TASKS[wanted]
+  if (!task) throw new SetupError(`To pick tests, use "npm run test:unit -- …" or "npm run test:e2e -- …".`)
+  return task(args)
 })
