@@ -6,8 +6,9 @@ import { bare } from '../text/folding'
 import type { Marker } from '../text/markdown-inline'
 import { sentenceTextsOf } from '../text/sentences'
 import { checkFigures, type FigureCheck } from './figures/check'
-import { gives, isArithmetic, recompute, type Working } from './figures/derive'
+import { gives, isArithmetic, type Working } from './figures/derive'
 import { placeOfFact, statedBy, valueOf, type Fact } from './figures/facts'
+import { recompute } from './figures/recompute'
 import { readClaim } from './figures/wording'
 
 export type Judgement = Pick<

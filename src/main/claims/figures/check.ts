@@ -6,8 +6,10 @@ import type { Stated } from '../../text/figures/stated'
 import { hedgeAround } from '../../text/figures/tolerance'
 import { convertedFor } from '../../text/figures/units'
 import { coverageBy, stemsOf } from '../../text/terms'
-import { derive, deriveFromCited, gives, isArithmetic, namingOf, recompute, type Working } from './derive'
+import { derive, deriveFromCited, gives, isArithmetic, type Working } from './derive'
 import { describeFact, statedBy, valueOf, type Fact } from './facts'
+import { isInPeriod, namingOf } from './naming'
+import { recompute } from './recompute'
 import { asksFor, compareSigns, directionOf, readClaim, subjectOf, type ReadClaim } from './wording'
 
 /** A sentence with this much of a claim's wording, and a claim with this much of the sentence's, tell the same fact. */
@@ -76,9 +78,9 @@ export function checkFigures(text: string, place: string | null, grounds: Figure
           facts.filter(({ excerpt }) => excerpt && cited.includes(excerpt)),
           own,
         )
-      const fromCited =
-        !finding || 'doubt' in finding ? deriveFromCited(figure, claim, statedBy(cited).facts) : undefined
-      if (fromCited && !working && !first) finding = { working: fromCited }
+      const isOpen = !working && !first && (!finding || 'doubt' in finding)
+      const fromCited = isOpen && deriveFromCited(figure, claim, statedBy(cited).facts)
+      if (fromCited) finding = { working: fromCited }
     }
     const fact = finding && 'fact' in finding ? finding.fact : null
     const sql = fact?.excerpt?.query?.sql
@@ -148,10 +150,6 @@ function periodsOf({ ownYear, isCompared }: Figure, { periods, amounts, years }:
     .filter((other) => other.isCompared)
     .flatMap((other) => other.ownYear ?? yearsIn(other.written))
   return periods.filter((year) => !compared.includes(year))
-}
-
-function isInPeriod(fact: Fact, periods: readonly number[]): boolean {
-  return periods.length === 0 || fact.years.length === 0 || fact.years.some((year) => periods.includes(year))
 }
 
 /** The best that any fact with the figure's digits can say of it. Undefined if none has them. */

@@ -1,12 +1,7 @@
-import type { TextRange } from '@shared/document/snapshot'
-import { LONGEST_EXPRESSION, OPERATIONS, parseExpression, type Expression } from '../../text/figures/arithmetic'
-import { MONTH_NAMES } from '../../text/figures/dates'
-import { plainDigits, type Quantity } from '../../text/figures/figure'
 import type { Figure } from '../../text/figures/in-sentence'
 import { isQuantityStated } from '../../text/figures/match'
-import { contains, exactly, roundingOf } from '../../text/figures/tolerance'
-import { stemsOf } from '../../text/terms'
 import { valueOf, type Fact } from './facts'
+import { inMonthsOf, isInPeriod, isOutnamed, namesMonth, namingOf, SPAN, TOTAL } from './naming'
 import { asksFor, directionOf, subjectOf, type ReadClaim } from './wording'
 
 /** With more figures to combine, almost any number comes out. */
@@ -14,11 +9,8 @@ const MOST_OPERANDS = 12
 const MOST_CITED_ROWS = 4
 const MOST_NAMED_LINES = 6
 const MOST_TERMS_SHOWN = 12
-/** "From May to July" takes in June. */
-export const SPAN = /\b(?:to|through|until|between)\b|\w[–-](?:\p{Lu}|\d{4})/u
 /** These ask for what is left of 100%. */
 const REMAINDER = /\b(?:lost|rest|remaining|other|not)\b|n['’]t\b/i
-export const TOTAL = /^(?:grand |sub-?)?totals?\b/i
 
 /** Arithmetic that code has done, over what the evidence states. */
 export interface Working {
@@ -28,63 +20,6 @@ export interface Working {
   value: number
   /** Of a change between periods: 1 for a rise and -1 for a fall. Otherwise 0. */
   direction: number
-}
-
-/** How fully a claim names a fact's row or sentence, from 0 to 1. */
-export function namingOf({ label, cell }: Fact, claim: ReadClaim): number {
-  const { stems, words } = claim
-  const shareOf = (own: string[]): number => own.filter((stem) => stems.has(stem)).length / Math.max(1, own.length)
-  if (!cell) {
-    const [said, subject] = [new Set(stemsOf(label)), subjectOf(words)]
-    return subject.filter((stem) => said.has(stem)).length / Math.max(1, subject.length)
-  }
-  const isMonthNamed = namesMonth(label, claim)
-  if (isMonthNamed !== null) return Number(isMonthNamed && !isOutnamed(cell.column, cell.table.columns, claim))
-  // "Total" and "2023" name nothing without their section, column or caption.
-  const [own, ...others] = [
-    label.replace(/\([^)]*\)|,.*/g, ''),
-    cell.section,
-    cell.column,
-    cell.table.caption ?? '',
-  ].map(subjectOf)
-  if (own && own.length > 0) return Math.max(shareOf(own), others[1]?.length ? 0.9 * shareOf(others[1]) : 0)
-  return Math.max(
-    TOTAL.test(label) && stems.has('total') ? 0.6 : 0,
-    ...others.map((subject) => Math.min(0.9, 1.5 * shareOf(subject))),
-  )
-}
-
-/** Whether the claim means another column: it has both words of "Crossings cancelled" and one of "Crossings scheduled". */
-export function isOutnamed(column: string, columns: string[], { stems }: ReadClaim): boolean {
-  const namedOf = (label: string): Set<string> => new Set(subjectOf(label)).intersection(stems)
-  const own = namedOf(column)
-  return columns
-    .slice(1)
-    .map(namedOf)
-    .some((other) => other.size > own.size && other.isSupersetOf(own))
-}
-
-/** Of rows that are months, those that the claim names or spans. All of them, if it names none. */
-export function inMonthsOf<Row>(claim: ReadClaim, rows: Row[], labelOf: (row: Row) => string): Row[] {
-  const named = rows.map((row) => namesMonth(labelOf(row), claim))
-  if (!named.includes(true)) return rows
-  return SPAN.test(claim.words)
-    ? rows.slice(named.indexOf(true), named.lastIndexOf(true) + 1)
-    : rows.filter((_, index) => named[index])
-}
-
-/** Whether the claim names the month that a label such as "May 2024" is. Null for any other label. */
-function namesMonth(label: string, { words, dates }: ReadClaim): boolean | null {
-  const monthOf = (word: string): number | undefined => {
-    const name = MONTH_NAMES.get(word.toLowerCase())
-    return name?.english ? name.months[0] : undefined
-  }
-  const [, name = '', year] = /^(\p{L}+)\.?(?: (\d{4}))?$/u.exec(label) ?? []
-  const month = monthOf(name)
-  if (month === undefined) return null
-  const dated = dates.flatMap(({ readings }) => readings).filter((date) => date.month === month && date.year)
-  if (year && dated.length > 0) return dated.some((date) => date.year === Number(year))
-  return (words.match(/\p{Lu}\p{L}+/gu) ?? []).some((word) => monthOf(word) === month)
 }
 
 /**
@@ -110,8 +45,7 @@ export function derive(
   ]
   const lines = byLine.slice(0, MOST_NAMED_LINES).map((line) => line.map(({ fact }) => fact).slice(0, MOST_OPERANDS))
   const closest = lines.filter((_, index) => (byLine[index]?.[0]?.naming ?? 0) >= best - 0.35)
-  const inPeriod = (fact: Fact): boolean =>
-    claim.periods.length === 0 || fact.years.length === 0 || fact.years.some((year) => claim.periods.includes(year))
+  const inPeriod = (fact: Fact): boolean => isInPeriod(fact, claim.periods)
 
   function* workings(): Generator<Working> {
     for (const [a, b] of pairsOf(own)) yield* combine(a, b, figure, claim)
@@ -251,10 +185,10 @@ function* combine(
           direction,
         }
     }
-    const isRatio = !percent && !/\bper\b|\ban? |\beach\b|times|ratio|\dx\b|fold/i.test(claim.words)
+    const lacksRatioWords = !percent && !/\bper\b|\ban? |\beach\b|times|ratio|\dx\b|fold/i.test(claim.words)
     if (
       isOnlyChange ||
-      isRatio ||
+      lacksRatioWords ||
       a.percent ||
       b.percent ||
       !asksFor('ratio', claim) ||
@@ -282,98 +216,9 @@ export function* sumOf(inputs: readonly Fact[]): Generator<Working> {
   yield { expression, inputs: [...inputs], value: inputs.reduce((sum, fact) => sum + valueOf(fact), 0), direction: 0 }
 }
 
-function operandOf({ text, isNegative, percent }: Fact): string {
+export function operandOf({ text, isNegative, percent }: Fact): string {
   const digits =
     text.replace(/^\D*(?=\.?\d)| ?\)(?=%?$)| ?%$|(?<=\d) ?\(\w\)$/g, '').replace(/ ?\)$/, '') +
     (percent && !/cent/.test(text) ? '%' : '')
   return isNegative ? `(−${digits})` : digits
-}
-
-/** A share is taken from these: "1 - 0.35", "100 - 35". */
-const WHOLES = [1, 100]
-/** Of time, of binary prefixes, and of miles, inches, feet and pounds. */
-const UNIT_FACTORS = [7, 12, 24, 52, 60, 365, 3600, 1024, 1.609, 2.54, 0.3048, 2.205]
-const SCALES = [1e3, 1e6, 1e9]
-const LARGEST_COUNT = 12
-
-type Role = 'term' | 'factor' | 'divisor' | 'exponent'
-
-/**
- * Works out arithmetic that a model gave, putting for each number the fact that it stands for, with that fact's scale.
- * A number may also be the result of one of the `earlier` ones. Null if any is neither stated nor a plain constant.
- */
-export function recompute(written: string, facts: readonly Fact[], earlier: readonly Working[] = []): Working | null {
-  // A result written after the arithmetic is not trusted, so it is not read.
-  const expression = written.replace(/[=≈][^=≈]*$/, '').trim()
-  const tree = expression.length > LONGEST_EXPRESSION ? null : parseExpression(plainDigits(expression))
-  if (!tree) return null
-  const inputs: Fact[] = []
-  const expansions: (TextRange & { text: string })[] = []
-  let isScaled = false
-
-  function inputOf(quantity: Quantity, role: Role): number {
-    const unit = quantity.percent ? 0.01 : 1
-    for (const reading of quantity.readings) {
-      const isSame = (value: number): boolean => contains(exactly(reading.value), value)
-      for (const fact of facts) {
-        const shown = fact.readings.flatMap(({ value }) => fact.scales.map((scale) => ({ value, scale })))
-        // "4.2 - 3.1" is how people subtract millions.
-        const same = shown.find(
-          ({ value, scale }) =>
-            isSame(value) ||
-            isSame(value * scale) ||
-            (quantity.scale === 1 &&
-              !fact.cell &&
-              !isConstant(reading.value, role) &&
-              SCALES.some((by) => isSame(value / by))),
-        )
-        const isFraction = fact.percent && !quantity.percent && shown.some(({ value }) => isSame(value / 100))
-        if (!same && !isFraction) continue
-        inputs.push(fact)
-        const value = same ? same.value * same.scale : reading.value
-        isScaled ||= !isSame(value)
-        if (!fact.cell && !isSame(value))
-          expansions.push({ ...quantity, text: operandOf({ ...fact, isNegative: false }) })
-        return value * unit
-      }
-    }
-    const value = (quantity.readings[0]?.value ?? NaN) * unit
-    if (role !== 'term' && SCALES.includes(value)) return isScaled ? 1 : value
-    if (isConstant(value, role)) return value
-    const step = earlier.find((one) =>
-      quantity.readings.some((reading) =>
-        [1, ...SCALES].some((by) => contains(roundingOf(reading, null), Math.abs(one.value) / by)),
-      ),
-    )
-    if (!step) return NaN
-    inputs.push(...step.inputs)
-    expansions.push({ ...quantity, text: `(${step.expression})` })
-    return Math.abs(step.value) * unit
-  }
-
-  function evaluate(node: Expression, role: Role): number {
-    if (node.type === 'number') return inputOf(node.quantity, role)
-    if (node.type === 'negation') return -evaluate(node.operand, role)
-    const sides: Role = node.operator === '+' || node.operator === '-' ? 'term' : 'factor'
-    const left = evaluate(node.left, sides)
-    return OPERATIONS[node.operator](
-      left,
-      evaluate(node.right, node.operator === '/' ? 'divisor' : node.operator === '^' ? 'exponent' : sides),
-    )
-  }
-
-  const value = evaluate(tree, 'term')
-  if (inputs.length === 0 || !Number.isFinite(value)) return null
-  const expanded = expansions.reduceRight(
-    (text, step) => text.slice(0, step.start) + step.text + text.slice(step.end),
-    expression,
-  )
-  return { expression: expanded, inputs: [...new Set(inputs)], value, direction: 0 }
-}
-
-/** Constants count only where they convert or average, or adding a few of them would reach any figure. */
-export function isConstant(value: number, role: Role): boolean {
-  if (WHOLES.includes(value) || (role === 'exponent' && [0.5, 2, 3].includes(value))) return true
-  if (role !== 'term' && UNIT_FACTORS.includes(value)) return true
-  return role === 'divisor' && Number.isInteger(value) && value <= LARGEST_COUNT
 }

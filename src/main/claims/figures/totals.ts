@@ -3,8 +3,9 @@ import type { StoredPassage } from '../../store/library/passages'
 import { sliceOf, type Excerpt, type SourceRange } from '../../text/evidence'
 import { isYear, yearsIn } from '../../text/figures/in-sentence'
 import { stemsOf, termsOf } from '../../text/terms'
-import { gives, inMonthsOf, isOutnamed, SPAN, sumOf, TOTAL, type Working } from './derive'
+import { gives, sumOf, type Working } from './derive'
 import { statedBy } from './facts'
+import { inMonthsOf, isOutnamed, SPAN, TOTAL } from './naming'
 import { asksFor, subjectOf, type ReadClaim } from './wording'
 
 /** The sum of a column over the rows that a claim speaks of. */

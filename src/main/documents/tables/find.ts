@@ -1,6 +1,6 @@
 import type { TableHead } from '@shared/document/snapshot'
 import { shorten } from '@shared/format/words'
-import { splitSentences } from '../../text/sentences'
+import { sentenceTextsOf } from '../../text/sentences'
 import type { DraftBlock } from '../reader'
 import { normaliseRows } from './grid'
 import { unitIn, withoutUnit } from './unit'
@@ -123,13 +123,9 @@ function isNumbered(block: DraftBlock | undefined): boolean {
   return !!block && !block.cells && NUMBERED_CAPTION.test(block.text) && !MENTION.test(block.text)
 }
 
-function sentencesOf(text: string): string[] {
-  return splitSentences(text).map(({ start, end }) => text.slice(start, end))
-}
-
 /** A numbered caption may go on to explain its table at length. */
 function splitOpening(caption: string): string {
-  return caption.length <= LONGEST_CAPTION ? caption : sentencesOf(caption).slice(0, 2).join(' ')
+  return caption.length <= LONGEST_CAPTION ? caption : sentenceTextsOf(caption).slice(0, 2).join(' ')
 }
 
 /** The lines that name a table: the short ones just above it, or else the sentence that introduces it. */
@@ -151,7 +147,7 @@ function titlesAbove(
     const isProse =
       kind !== 'heading' && (text.length > LONGEST_TITLE || /[:：]$|(?:\p{Ll}{4}|[\d)])[.。]$/u.test(text))
     if (isProse && withoutUnit(text) !== '') {
-      const sentences = sentencesOf(text.slice(-4 * LONGEST_CAPTION))
+      const sentences = sentenceTextsOf(text.slice(-4 * LONGEST_CAPTION))
       const lead = /[:：]$/.test(text) ? sentences.at(-1) : sentences.findLast((one) => /\btable\b/i.test(one))
       return lead && (captionOf(lines) === null || /[:：]$/.test(text)) ? [lead, ...lines] : lines
     }
