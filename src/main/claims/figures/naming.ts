@@ -1,4 +1,4 @@
-import { MONTH_NAMES } from '../../text/figures/dates'
+import { monthCalled } from '../../text/figures/dates'
 import { stemsOf } from '../../text/terms'
 import type { Fact } from './facts'
 import { subjectOf, type ReadClaim } from './wording'
@@ -53,7 +53,7 @@ export function inMonthsOf<Row>(claim: ReadClaim, rows: Row[], labelOf: (row: Ro
 /** Whether the claim names the month that a label such as "May 2024" is. Null for any other label. */
 export function namesMonth(label: string, { words, dates }: ReadClaim): boolean | null {
   const monthOf = (word: string): number | undefined => {
-    const name = MONTH_NAMES.get(word.toLowerCase())
+    const name = monthCalled(word.toLowerCase())
     return name?.english ? name.months[0] : undefined
   }
   const [, name = '', year] = /^(\p{L}+)\.?(?: (\d{4}))?$/u.exec(label) ?? []

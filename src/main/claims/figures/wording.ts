@@ -1,4 +1,4 @@
-import { MONTH_NAMES } from '../../text/figures/dates'
+import { monthCalled } from '../../text/figures/dates'
 import { declaredScales, scaled, textAfter, textBefore } from '../../text/figures/figure'
 import { figuresIn, yearsIn, type Figure, type Figures } from '../../text/figures/in-sentence'
 import { stemsOf, termsOf } from '../../text/terms'
@@ -60,7 +60,7 @@ export function asksFor(operation: keyof typeof CUES, { words }: ReadClaim): boo
 /** The stems of what a text is about, without its figures and the words that only say what is done with them. */
 export function subjectOf(text: string): string[] {
   return termsOf(text.replace(ARITHMETIC, ' ').replace(/\S*\d\S*/g, ' '))
-    .filter(({ word }) => !MONTH_NAMES.has(word))
+    .filter(({ word }) => !monthCalled(word))
     .map(({ stem }) => stem)
 }
 

@@ -42,7 +42,7 @@ const NUMERIC_FORMS: { pattern: RegExp; eitherOrder?: boolean; loose?: boolean }
 /** Every date of a text. A range of days is two dates with one span. */
 export function readDates(text: string): WrittenDate[] {
   const named = [...text.matchAll(/[\p{L}\p{M}]{3,}/gu)].flatMap(({ 0: word, index }) => {
-    const name = MONTH_NAMES.get(word.toLowerCase())
+    const name = monthCalled(word.toLowerCase())
     return name ? datesAround(text, word, index, name) : []
   })
   return [...named, ...numericDates(text)]
@@ -147,8 +147,12 @@ function allNames(): Map<string, MonthName> {
   return names
 }
 
-/** By lower-case name. */
-export const MONTH_NAMES: ReadonlyMap<string, MonthName> = allNames()
+let monthNames: Map<string, MonthName> | undefined
+
+/** `word` is in lower case. The names are gathered at the first use, since that would delay every program's start. */
+export function monthCalled(word: string): MonthName | undefined {
+  return (monthNames ??= allNames()).get(word)
+}
 
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday']
 

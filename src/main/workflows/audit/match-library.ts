@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from 'node:path'
 import type { Reference } from '../../documents/cited/types'
 import type { CorpusDocument } from '../../library/corpus'
-import { MONTH_NAMES } from '../../text/figures/dates'
+import { monthCalled } from '../../text/figures/dates'
 import { yearsIn } from '../../text/figures/in-sentence'
 import { unmatchedFigures } from '../../text/figures/match'
 import { bare, unaccentedWords } from '../../text/folding'
@@ -81,7 +81,7 @@ function describes({ entry, url, doi, path, isRemark }: Reference, file: Library
   const [description, identity] = [entry.replace(POINTER, ''), identityOf(file)]
   const held = new Set(stemsOf(identity))
   const terms = termsOf(description)
-  const words = terms.filter(({ word }) => /\p{L}/u.test(word) && !MONTH_NAMES.get(word)?.english)
+  const words = terms.filter(({ word }) => /\p{L}/u.test(word) && !monthCalled(word)?.english)
   const lacking = words.filter(({ stem }) => !held.has(stem))
   const shared = words.length - lacking.length
   const fits = isRemark
