@@ -7,6 +7,7 @@ import type { Agent } from '@shared/runs/events'
 import { findingsFor, roundOf, sentencesIn } from '@testing/cooperative-model'
 import { Driver, WEB } from '@testing/driver'
 import { startScriptedModel, type ModelRequest, type ScriptedReply } from '@testing/scripted-model'
+import { PAGES, QUESTION } from '@testing/small-world'
 import { startWebServer } from '@testing/web-server'
 import { scratchFolder } from './support/data'
 import { report } from './support/figures'
@@ -23,8 +24,8 @@ const RUNS = 3
 
 const pageCount = RESEARCHERS_BY_ROUND.reduce((sum, count) => sum + count) * SEARCHES_EACH * PAGES_A_SEARCH
 const rounds = RESEARCHERS_BY_ROUND.length
-// The brief, a plan before each round and one after, then the writer, the judge and the critic.
-const serialCalls = 1 + (rounds + 1) + 3
+// The brief, a plan before each round and one after, then the writer, and the judge beside the critic.
+const serialCalls = 1 + (rounds + 1) + 2
 const criticalPathMs = serialCalls * CALL_MS + rounds * SEARCHES_EACH * (PAGE_MS + CALL_MS)
 
 const folder = join(z.string().parse(process.argv.at(-1)), 'pages', 'html')
@@ -97,6 +98,19 @@ async function measure(): Promise<{
   return { milliseconds, usage }
 }
 
+/** One round and no revision, from the clarifying call on. Its researcher answers from the first search. */
+async function countCallsInSequence(): Promise<number> {
+  const model = await startScriptedModel((request) =>
+    sleep(CALL_MS / 2, request.role === 'web' ? { json: { findings: findingsFor(request) } } : undefined),
+  )
+  const web = await startWebServer({ pages: PAGES })
+  const footnote = new Driver({ home: scratchFolder(), env: { ...model.env, ...web.env } })
+  const { drafts } = await footnote.research(QUESTION, { reach: WEB, skipClarifying: false })
+  if (drafts.length !== 1 || !drafts[0]?.critique) throw new Error('The run left its script.')
+  await Promise.all([footnote.workspace.close(), model.close(), web.close()])
+  return model.callsInSequence
+}
+
 const runs = []
 for (let run = 0; run < RUNS; run++) runs.push(await measure())
 console.table(
@@ -117,4 +131,5 @@ report([
     baseline: { name: 'its critical path', value: criticalPathMs / 1000 },
     target: { of: 'ratio', most: 1.2 },
   },
+  { measure: 'Model calls in sequence', value: await countCallsInSequence(), target: { of: 'value', most: 6 } },
 ])

@@ -93,6 +93,8 @@ export interface ScriptedModel {
   /** Every request received, answered or not. */
   requests: ModelRequest[]
   count(role: Role): number
+  /** The longest chain of answered requests in which each arrived after the one before it was answered. */
+  callsInSequence: number
   /** What a provider would charge for: every request that began to stream, finished or not. */
   billed: { inputTokens: number; outputTokens: number }
   script: Script
@@ -126,10 +128,11 @@ export async function startScriptedModel(script: Script = () => undefined): Prom
     }
     const fault = faultIn(request.body)
     if (fault !== null) return sendError(response, { status: 400, body: { error: { message: fault } } })
+    const place = model.callsInSequence + 1
     const reply = (await model.script(request)) ?? cooperate(request)
-    return reply.error
-      ? sendError(response, reply.error)
-      : stream(response, request, withinLimit(reply, request), model.billed)
+    if (reply.error) return sendError(response, reply.error)
+    await stream(response, request, withinLimit(reply, request), model.billed)
+    model.callsInSequence = Math.max(model.callsInSequence, place)
   }
 
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
@@ -138,6 +141,7 @@ export async function startScriptedModel(script: Script = () => undefined): Prom
     baseUrl,
     env: { FOOTNOTE_MODEL: 'openai:scripted', OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: API_KEY },
     requests: [],
+    callsInSequence: 0,
     billed: { inputTokens: 0, outputTokens: 0 },
     count: (role) => model.requests.filter((request) => request.role === role).length,
     script,

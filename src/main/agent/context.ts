@@ -62,9 +62,11 @@ export interface BranchOptions {
   isDispensable?: boolean
   /** How much of the user's cap the run may have used after this branch's calls. The rest is for later steps. */
   capShare?: number
-  /** A call that the cap refuses rejects and leaves no record, so that it can be made once the cap is raised. */
+  /** A call that the cap refuses rejects with `CapReachedError` and leaves no record, so that it can be made later. */
   waitsForCap?: boolean
 }
+
+export class CapReachedError extends Error {}
 
 type Result =
   TableEvent | Extract<RunEvent, { type: 'drafted' | 'critiqued' | 'report' | 'turn' | 'handoff' | 'refreshed' }>

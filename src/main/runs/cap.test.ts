@@ -102,6 +102,7 @@ test('a resume with another model and context pays for no recorded call again', 
   const { runId } = await footnote.start(QUESTION, { folder })
   await footnote.reply(runId)
   await expect.poll(() => model.count('judge'), { timeout: 20_000 }).toBe(1)
+  await footnote.watch(runId, ({ usage }) => usage.some(({ agent }) => agent === 'critic'))
   await footnote.workspace.close()
 
   model.script = () => undefined
@@ -110,10 +111,7 @@ test('a resume with another model and context pays for no recorded call again', 
   await reopened.configure({ contextTokens: 16_000 })
   await reopened.resume(runId)
   await reopened.finish(runId)
-  expect(model.requests.slice(before).map(({ role, body }) => `${role} ${body.model}`)).toEqual([
-    'judge other',
-    'critic other',
-  ])
+  expect(model.requests.slice(before).map(({ role, body }) => `${role} ${body.model}`)).toEqual(['judge other'])
 })
 
 test('the researchers read with the cheaper model, and the others use the stronger', async () => {

@@ -9,8 +9,6 @@ import type { JournalScope } from './journal'
 
 const LOST = 'The run stopped during this call, so what it used is estimated.'
 
-export class CapReachedError extends Error {}
-
 interface Reservation {
   maxOutputTokens: number
   isCapped: boolean

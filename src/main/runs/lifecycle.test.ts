@@ -35,9 +35,12 @@ test('a run closed midway resumes to the same report, repeating no recorded call
   expect((await reopened.watch(runId)).status).toBe('interrupted')
   await reopened.resume(runId)
   const resumed = await reopened.finish(runId)
-  expect(model.requests.map(({ role, turn }) => role + turn).join(' ')).toBe(
-    'clarify0 brief0 supervisor0 analyst0 analyst1 analyst1 supervisor0 writer0 judge0 critic0',
-  )
+  expect(
+    model.requests
+      .map(({ role, turn }) => role + turn)
+      .toSorted()
+      .join(' '),
+  ).toBe('analyst0 analyst1 analyst1 brief0 clarify0 critic0 judge0 supervisor0 supervisor0 writer0')
 
   const unbroken = await reopened.research(QUESTION, { folder, skipClarifying: false })
   expect([resumed.report, resumed.timeline]).toEqual([unbroken.report, unbroken.timeline])

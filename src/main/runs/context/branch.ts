@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { upperFirst } from '@shared/format/words'
 import { CAP_REACHED } from '@shared/runs/cap'
 import type { Agent, Silence } from '@shared/runs/events'
-import type { Branch, BranchOptions, StepHandle } from '../../agent/context'
+import { CapReachedError, type Branch, type BranchOptions, type StepHandle } from '../../agent/context'
 import { minus, NO_SPEND, plus } from '../../agent/spend'
 import {
   chatOutcomeSchema,
@@ -17,7 +17,6 @@ import { entailmentSchema } from '../../models/encoders/types'
 import { estimateInputTokens } from '../../models/tokens'
 import { refuseForgotten } from '../find'
 import { BranchJournal, digestOf, type CommittedWith, type JournalEntry } from '../journal'
-import { CapReachedError } from '../ledger'
 import type { RunScope } from '../scope'
 import { showCapReached, showFailure, showNotice, startStep } from './steps'
 

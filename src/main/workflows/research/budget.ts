@@ -56,6 +56,15 @@ export function fundRound(
   return [...(visit ? [{ ...visit, allowance: forVisit }] : []), ...others.map((task) => ({ ...task, allowance }))]
 }
 
+/**
+ * What the critic may use while the claims are being checked, given about what its prompt will take. The check matters
+ * more, so where little is left this is null, and the critic gets what the check leaves.
+ */
+export function fundEarlyReview(left: Spend, promptTokens: number): Spend | null {
+  const { calls, tokens } = times(left, 0.25)
+  return calls >= 4 && tokens >= promptTokens ? { calls: 2, tokens } : null
+}
+
 /** What a gap search may use, with enough kept for the revision that follows it. */
 export function leftForGaps(limits: Limits, state: Account & { draftCost: Spend }): Spend {
   // A revision's prompt also holds the draft, but its unchanged sentences are not judged again.

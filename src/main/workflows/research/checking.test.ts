@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { sentencesOf } from '@shared/report/reading'
 import { claimsIn, critique, evidenceIn, routesIn, sentencesIn, tagged, verdict } from '@testing/cooperative-model'
 import { BOTH, WEB } from '@testing/driver'
-import type { ModelRequest, Script, ScriptedReply } from '@testing/scripted-model'
+import { NEVER, type ModelRequest, type Script, type ScriptedReply } from '@testing/scripted-model'
 import { page, PAGES, QUESTION } from '@testing/small-world'
 import { setUpTeam, verdictsOf } from '@testing/team'
 import { openFootnote } from '@testing/workspace'
@@ -120,6 +120,47 @@ test.each([
       .filter(({ cites }) => cites),
   ).toHaveLength(1)
 })
+
+test.each([
+  { when: 'the check changes nothing', label: 'supported', repair: null, scores: [5] },
+  { when: 'a repair mends a draft that it accepted', label: 'partly', repair: 'It was built [E1].', scores: [9] },
+  { when: 'a doubt stays in a draft that it sent back', label: 'partly', repair: null, scores: [5] },
+  { when: 'a doubt stays in a draft that it accepted', label: 'partly', repair: null, scores: [9, 5] },
+  { when: 'a repair mends a draft that it sent back', label: 'partly', repair: 'It was built [E1].', scores: [5, 9] },
+])('when $when, the critic gives $scores, and the last counts', async ({ label, repair, scores }) => {
+  const team = await setUpTeam((request) => {
+    if (request.role === 'writer') return { text: 'It was dear [E1].' }
+    if (request.role === 'judge') return judging(request, (text) => (text.includes('dear') ? label : 'supported'))
+    if (request.role === 'repair') return { json: { repairs: [{ id: 1, text: repair }] } }
+    return request.role === 'critic'
+      ? critique(/\{partly|was built/.test(request.text) ? scores[1]! : scores[0]!)
+      : undefined
+  })
+  await team.limit('standard', { revisions: 0 })
+  const { drafts } = await team.footnote.research(QUESTION, { folder: team.folder })
+  expect([team.model.count('critic'), drafts[0]?.critique?.score]).toEqual([scores.length, scores.at(-1)])
+})
+
+test.each(['judge', 'critic'] as const)(
+  'a run closed while only the %s is at work pays for no other call again',
+  async (slow) => {
+    const { footnote, folder, model } = await setUpTeam(({ role }) => (role === slow ? NEVER : undefined))
+    const { runId } = await footnote.start(QUESTION, { folder, skipClarifying: true })
+    await footnote.reply(runId)
+    const other = slow === 'judge' ? 'critic' : 'checker'
+    await footnote.watch(runId, ({ usage }) => usage.some(({ agent }) => agent === other))
+    await expect.poll(() => model.count(slow)).toBe(1)
+    await footnote.workspace.close()
+
+    const calls = model.requests.length
+    model.script = () => undefined
+    const reopened = openFootnote({ home: footnote.host.home, env: footnote.host.env })
+    await reopened.resume(runId)
+    const { status, drafts } = await reopened.finish(runId)
+    expect(model.requests.slice(calls).map(({ role }) => role)).toEqual([slow])
+    expect([status, drafts[0]?.critique?.score]).toEqual(['completed', 9])
+  },
+)
 
 test('gap search reads only unseen pages, on topic, and the revision can cite them', async () => {
   const pages = { ...PAGES, '/upkeep': page('Upkeep Notes', 'The tidal turbine upkeep cost is small.') }

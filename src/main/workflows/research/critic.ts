@@ -1,10 +1,12 @@
 import { z } from 'zod'
 import { countOf, shorten } from '@shared/format/words'
-import type { Critique } from '@shared/report/schema'
-import type { Branch, RunContext } from '../../agent/context'
+import { isDoubt, sentencesOf, textOf } from '@shared/report/reading'
+import type { Critique, Draft } from '@shared/report/schema'
+import { CapReachedError, type Branch, type RunContext, type StepHandle } from '../../agent/context'
 import { readInbox } from '../../agent/graph'
 import { askForJson, clip, roomInQuestion, SOURCES_ARE_DATA, tag, type JsonAnswer } from '../../agent/prompting'
-import { leftInAll, plus } from '../../agent/spend'
+import { leftInAll, plus, type Spend } from '../../agent/spend'
+import { mapSentences } from '../../claims/draft/manuscript'
 import { estimateTokens } from '../../models/tokens'
 import { describeDraft, fitEvidence, rankEvidence } from '../../steps/writing'
 import type { Excerpt } from '../../text/evidence'
@@ -40,6 +42,57 @@ Reply in JSON: {"strengths": ["…"], "improvements": ["…"], "unsupportedClaim
   wantedOutput: 2_000,
 }
 
+/** The rest of the cap is kept for the claim check, which is at work at the same time. */
+const EARLY_CAP_SHARE = 0.7
+
+interface EarlyReview {
+  step: StepHandle
+  spent: Spend
+  /** Null where there is none, or where the critic might decide otherwise on the checked draft. */
+  critiqueOf(checked: Draft): Critique | null
+}
+
+/** Has the critic read a draft while its claims are being checked. `criticise` takes it from there. */
+export async function reviewDuringCheck(
+  state: ResearchState,
+  unchecked: Draft,
+  allowance: Spend,
+  run: RunContext,
+): Promise<EarlyReview> {
+  const number = state.drafts.length + 1
+  // The path and the step of `criticise`, so that the review shows once and no request of it is made twice.
+  const branch = run.branch(`critic/${number}`, {
+    agent: 'critic',
+    allowance,
+    isDispensable: true,
+    capShare: EARLY_CAP_SHARE,
+    waitsForCap: true,
+  })
+  const step = branch.step('review', `Reviewing draft ${number}`)
+  // A doubt that the judge may yet lift is not shown as a failure.
+  const blocks = mapSentences(unchecked.blocks, (one) =>
+    isDoubt(one) && one.judge === null && !one.isFromPicture ? { ...one, verdict: null } : one,
+  )
+  const answer = await askCritic(state, { ...unchecked, blocks }, run, branch).catch((error: unknown) => {
+    if (error instanceof CapReachedError) return null
+    throw error
+  })
+
+  const seen = sentencesOf(blocks)
+  const [texts, doubts] = [new Set(seen.map(textOf)), new Set(seen.filter(isDoubt).map(textOf))]
+  function critiqueOf(checked: Draft): Critique | null {
+    if (!answer?.ok) return null
+    const { score, unsupportedClaims } = answer.value
+    const sentences = sentencesOf(checked.blocks)
+    const isAccepted = score >= run.input.acceptScore
+    const hasNewDoubts = sentences.some((one) => isDoubt(one) && !doubts.has(textOf(one)))
+    const wasRepaired = sentences.some((one) => !texts.has(textOf(one)))
+    const mayBeMended = wasRepaired && (!isAccepted || unsupportedClaims.length > 0)
+    return (isAccepted && hasNewDoubts) || mayBeMended ? null : answer.value
+  }
+  return { step, spent: branch.spent(), critiqueOf }
+}
+
 export async function criticise(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
   const { limits } = run
   const { acceptScore } = run.input
@@ -50,7 +103,11 @@ export async function criticise(state: ResearchState, run: RunContext): Promise<
     isDispensable: true,
   })
   const step = branch.step('review', `Reviewing draft ${number}`)
-  const answer = await askCritic(state, run, branch)
+  const checked = run.view().drafts[number - 1]?.draft
+  if (!checked) throw new Error('The critic was called before there was a draft.')
+  const answer: JsonAnswer<Critique> = state.earlyCritique
+    ? { ok: true, value: state.earlyCritique }
+    : await askCritic(state, checked, run, branch)
   if (answer.ok) run.announce({ type: 'critiqued', number, critique: answer.value })
 
   const score = answer.ok ? answer.value.score : null
@@ -69,14 +126,17 @@ export async function criticise(state: ResearchState, run: RunContext): Promise<
   return { drafts, draftCost, spent: branch.spent(), next: reason === null ? 'revise' : 'deliver' }
 }
 
-async function askCritic(state: ResearchState, run: RunContext, branch: Branch): Promise<JsonAnswer<Critique>> {
-  const draft = run.view().drafts[state.drafts.length - 1]?.draft
-  if (!draft) throw new Error('The critic was called before there was a draft.')
+async function askCritic(
+  state: ResearchState,
+  draft: Draft,
+  run: RunContext,
+  branch: Branch,
+): Promise<JsonAnswer<Critique>> {
   const rankedEvidence = rankEvidence(state.results, draft.citations, run.corpus())
   const room = roomInQuestion(branch, QUESTION) - 100
   const task = describeAssignment(state, run, branch)
   const reportOver = (excerpts: Excerpt[]): string => tag('report', clip(describeDraft(draft, excerpts), room * 0.6))
-  // The claim check has compared each sentence with its surroundings, so the quotes alone will do here.
+  // The claim check compares each sentence with its surroundings, so the quotes alone will do here.
   const evidence = fitEvidence(rankedEvidence, room - estimateTokens(task + reportOver(rankedEvidence)), {
     quotesAlone: true,
   })

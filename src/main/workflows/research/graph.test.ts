@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openPromptOf } from '@shared/runs/view'
-import { sentencesIn, tagged } from '@testing/cooperative-model'
+import { findingsFor, sentencesIn, tagged } from '@testing/cooperative-model'
 import type { ModelRequest, Script } from '@testing/scripted-model'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
 import { estimateTokens } from '../../models/tokens'
@@ -32,13 +32,34 @@ test('clarifies, revises the brief on feedback, and researches the brief as the 
   await footnote.reply(runId, { kind: 'approve', brief: { goal: QUESTION, questions: [] }, shareDocuments: false })
   const { report, metrics, status } = await footnote.finish(runId)
 
-  expect(model.requests.map(({ role }) => role).join(' ')).toBe(
-    'clarify brief brief supervisor analyst analyst supervisor writer judge critic',
-  )
-  expect(model.requests[1]?.text).toContain('<user-answered>The battery</user-answered>')
-  expect(new Set(model.requests.slice(3).flatMap((request) => tagged('goal', request)))).toEqual(new Set([QUESTION]))
+  expect(
+    model.requests
+      .map(({ role }) => role)
+      .toSorted()
+      .join(' '),
+  ).toBe('analyst analyst brief brief brief clarify critic judge supervisor supervisor writer')
+  expect(model.requests[2]?.text).toContain('<user-answered>The battery</user-answered>')
+  expect(new Set(model.requests.slice(4).flatMap((request) => tagged('goal', request)))).toEqual(new Set([QUESTION]))
   expect(report).toMatchObject({ writtenBy: 'scripted', citations: [{ quote: 'The battery should last nine years.' }] })
-  expect([status, metrics.modelCalls, metrics.costUsd]).toEqual(['completed', 10, null])
+  expect([status, metrics.modelCalls, metrics.costUsd]).toEqual(['completed', 11, null])
+})
+
+test('a standard report with one round makes six calls in sequence, and none that it does not use', async () => {
+  // Neither call of a pair is answered until both have arrived.
+  const pairs = [
+    ['clarify', 'brief'],
+    ['judge', 'critic'],
+  ].map((roles) => ({ awaited: new Set(roles), ...Promise.withResolvers<void>() }))
+  const { model, folder, footnote } = await setUp(async (request) => {
+    const pair = pairs.find(({ awaited }) => awaited.delete(request.role))
+    if (pair?.awaited.size === 0) pair.resolve()
+    await pair?.promise
+    return request.role === 'analyst' ? { json: { findings: findingsFor(request) } } : undefined
+  })
+  const { status, drafts } = await footnote.research(QUESTION, { folder, skipClarifying: false })
+
+  expect([status, drafts.map(({ critique }) => critique?.score)]).toEqual(['completed', [9]])
+  expect([model.callsInSequence, model.requests.length]).toEqual([6, 8])
 })
 
 test('what an analyst recorded is kept, though its last reply names only what it found since', async () => {

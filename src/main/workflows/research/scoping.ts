@@ -1,11 +1,12 @@
 import { z } from 'zod'
 import { shorten } from '@shared/format/words'
+import { splitSentences } from '@shared/report/split-sentences'
 import { reachesOut } from '@shared/runs/depth'
 import { briefSchema, MAX_BRIEF_QUESTIONS, MAX_QUESTION_LENGTH, type Brief, type Prompt } from '@shared/runs/prompts'
-import type { RunContext } from '../../agent/context'
+import type { Branch, RunContext } from '../../agent/context'
 import { askUser } from '../../agent/graph'
-import { askForJson, clip, SOURCES_ARE_DATA, tag } from '../../agent/prompting'
-import { splitSentences } from '@shared/report/split-sentences'
+import { askForJson, clip, SOURCES_ARE_DATA, tag, type JsonAnswer } from '../../agent/prompting'
+import { NO_SPEND, plus, times, type Spend } from '../../agent/spend'
 import { shapedLike } from '../../text/shaped-like'
 import { isVague, termsOf } from '../../text/terms'
 import { leftForResearch, RESEARCH_SHARE } from './budget'
@@ -32,7 +33,7 @@ Reply in JSON: {"goal": "…", "questions": ["…"]}`,
 
 export async function writeBrief(state: ResearchState, run: RunContext): Promise<ResearchUpdate> {
   const { shape } = state.brief
-  const { question, reach } = run.input
+  const { question } = run.input
   // The words that named the outline's document are nothing to search for.
   const subject = (shape?.outline?.from?.isDocument && shapedLike(question)?.rest) || question
   const inOwnWords = { ...briefInOwnWords(state, subject), ...(shape && { shape }) }
@@ -42,20 +43,9 @@ export async function writeBrief(state: ResearchState, run: RunContext): Promise
   const shown = promptsOf(run).find(({ id }) => id === `brief/${feedback.length}`)
   if (shown?.kind === 'brief') return { brief: shown.brief }
   const isRevision = feedback.length > 0
-  const branch = run.branch(`brief/${feedback.length}`, {
-    agent: 'orchestrator',
-    allowance: leftForResearch(run.limits, state),
-    capShare: RESEARCH_SHARE,
-  })
+  const branch = briefBranch(state, run, leftForResearch(run.limits, state))
   const step = branch.step('write', `${isRevision ? 'Revising' : 'Drafting'} the brief`)
-  const remarks = feedback.map((text) => tag('feedback', clip(text, branch.contextTokens / 16 / feedback.length)))
-  const earlier = isRevision
-    ? [`<earlier-brief>\n${describeBrief(state.brief, [], branch)}\n</earlier-brief>`, ...remarks]
-    : []
-  // Web queries derive from the brief.
-  const outline = hasPrivateOutline(state) && reachesOut(reach) ? [] : describeOutline(shape, branch)
-  const request = [describeRequest(state, run, branch), ...outline, ...earlier].join('\n')
-  const answer = await askForJson(branch, BRIEF_QUESTION, request)
+  const answer = await askForBrief(state, run, branch)
 
   const written = answer.ok ? briefSchema.safeParse(tidy(answer.value)).data : undefined
   if (written) step.done(`${isRevision ? 'Revised' : 'Drafted'} the brief`)
@@ -65,6 +55,20 @@ export async function writeBrief(state: ResearchState, run: RunContext): Promise
       `The model could not draft one: ${answer.ok ? 'its goal was empty' : answer.problem}.`,
     )
   return { brief: { ...inOwnWords, ...written }, spent: branch.spent() }
+}
+
+function briefBranch({ feedback }: ResearchState, run: RunContext, allowance: Spend): Branch {
+  return run.branch(`brief/${feedback.length}`, { agent: 'orchestrator', allowance, capShare: RESEARCH_SHARE })
+}
+
+function askForBrief(state: ResearchState, run: RunContext, branch: Branch): Promise<JsonAnswer<Brief>> {
+  const { brief, feedback } = state
+  const remarks = feedback.map((text) => tag('feedback', clip(text, branch.contextTokens / 16 / feedback.length)))
+  const earlier =
+    feedback.length > 0 ? [`<earlier-brief>\n${describeBrief(brief, [], branch)}\n</earlier-brief>`, ...remarks] : []
+  // Web queries derive from the brief.
+  const outline = hasPrivateOutline(state) && reachesOut(run.input.reach) ? [] : describeOutline(brief.shape, branch)
+  return askForJson(branch, BRIEF_QUESTION, [describeRequest(state, run, branch), ...outline, ...earlier].join('\n'))
 }
 
 export function reviewBrief({ brief, edits, feedback, files }: ResearchState, run: RunContext): ResearchUpdate {
@@ -122,17 +126,21 @@ export async function clarify(state: ResearchState, run: RunContext): Promise<Re
   if (run.input.skipClarifying) return {}
   const [asked] = promptsOf(run)
   if (asked) return { clarifyingQuestion: asked.kind === 'clarify' ? asked.question : null }
-  const branch = run.branch('clarify', {
-    agent: 'orchestrator',
-    allowance: leftForResearch(run.limits, state),
-    capShare: RESEARCH_SHARE,
-  })
+  const allowance = leftForResearch(run.limits, state)
+  const branch = run.branch('clarify', { agent: 'orchestrator', allowance, capShare: RESEARCH_SHARE })
   const step = run.hasModel ? branch.step('check', 'Reading your question') : null
-  const answer = await askForJson(branch, CLARIFY_QUESTION, describeRequest(state, run, branch))
-  const fallback = isVague(run.input.question) ? FALLBACK_QUESTION : ''
-  const question = shorten(answer.ok ? (answer.value.question ?? '') : fallback, 600)
+  const seemsVague = isVague(run.input.question)
+  // Most questions are clear, so the brief is asked for at the same time. `writeBrief` finds the reply in the journal.
+  const early = run.input.depth === 'quick' || seemsVague ? null : briefBranch(state, run, times(allowance, 0.5))
+  const [answer] = await Promise.all([
+    askForJson(branch, CLARIFY_QUESTION, describeRequest(state, run, branch)),
+    early && askForBrief(state, run, early),
+  ])
+  const question = shorten(answer.ok ? (answer.value.question ?? '') : seemsVague ? FALLBACK_QUESTION : '', 600)
   step?.done(question === '' ? 'The question is clear' : 'One thing needs clearing up')
-  return { clarifyingQuestion: question || null, spent: branch.spent() }
+  // `writeBrief` counts a reply that it uses.
+  const unused = early && question !== '' ? early.spent() : NO_SPEND
+  return { clarifyingQuestion: question || null, spent: plus(branch.spent(), unused) }
 }
 
 export function awaitClarification({ clarifyingQuestion: question }: ResearchState): ResearchUpdate {

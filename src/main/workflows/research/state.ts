@@ -1,4 +1,5 @@
 import { Annotation } from '@langchain/langgraph'
+import type { Critique } from '@shared/report/schema'
 import type { Brief } from '@shared/runs/prompts'
 import type { Assignment, TaskResult } from '../../agent/assignment'
 import { appended, latest, OUTCOME, reduced } from '../../agent/graph'
@@ -46,6 +47,8 @@ export const ResearchAnnotation = Annotation.Root({
   drafts: latest<DraftRecord[]>([]),
   /** What the latest draft took to write, check and criticise: about what another would take. */
   draftCost: latest(NO_SPEND),
+  /** Of the latest draft, where the critic read it during its check, and the check has not outdated that. */
+  earlyCritique: latest<Critique | null>(null),
   next: latest<'critique' | 'revise' | 'deliver'>('deliver'),
 })
 

@@ -62,8 +62,8 @@ test('with no documents no analyst starts, and an unknown route goes to the writ
     request.role === 'supervisor' ? plan([roundOf(request) === 1 ? 'documents' : 'oracle', QUESTION]) : undefined,
   )
   await footnote.research(QUESTION, { reach: WEB })
-  expect(model.requests.map(({ role }) => role).join(' ')).toBe(
-    'brief supervisor web web supervisor writer judge critic',
+  expect(model.requests.map(({ role }) => role).join(' ')).toMatch(
+    /^brief supervisor web web supervisor writer (judge critic|critic judge)$/,
   )
 })
 

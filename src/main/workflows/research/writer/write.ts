@@ -5,14 +5,17 @@ import type { DraftEntry } from '@shared/runs/view'
 import type { RunContext } from '../../../agent/context'
 import { readInbox } from '../../../agent/graph'
 import { withoutOpenMarker } from '../../../agent/prompting'
-import { leftInAll, minus, plus, type Spend } from '../../../agent/spend'
+import { leftInAll, minus, NO_SPEND, plus, type Spend } from '../../../agent/spend'
 import { checkDraft } from '../../../claims/check'
 import { compose, tidy } from '../../../claims/draft/compose'
 import { withChartsOf } from '../../../claims/draft/keep-charts'
 import { publish, unpublish, type Manuscript } from '../../../claims/draft/manuscript'
 import { finishDraft } from '../../../claims/finish'
+import { estimateTokens } from '../../../models/tokens'
 import { CITES_NOTHING, rankEvidence } from '../../../steps/writing'
 import type { Excerpt } from '../../../text/evidence'
+import { fundEarlyReview } from '../budget'
+import { reviewDuringCheck } from '../critic'
 import { earlierReportOf, isRevision, usersOwnWords } from '../request'
 import { conform } from '../shape/conform'
 import { sectionsAsked, shapeOfDraft } from '../shape/revision'
@@ -28,7 +31,10 @@ const SMALLEST_PROMPT = { tokens: 3_500, share: 0.7 }
 /** The rest of the cap is kept for the claim check. */
 const WRITER_CAP_SHARE = 0.9
 
-/** Writes a draft and checks its claims. Where that fails, the run ends with the drafts or the quotes that it has. */
+/**
+ * Writes a draft, and checks its claims while the critic reads it. Where no draft comes of that, the run ends with the
+ * drafts or the quotes that it has.
+ */
 export async function writeDraft(before: ResearchState, run: RunContext): Promise<ResearchUpdate> {
   const { limits } = run
   const { depth, question, date } = run.input
@@ -82,20 +88,27 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
     title: titleOf(shape)?.text ?? (written.title || shorten(question, 160)),
     blocks: withChartsOf(previous?.draft.blocks ?? [], isOutlined ? written.blocks : tidy(written.blocks)),
   }
-  if (publish(manuscript).citations.length === 0) return giveUp(CITES_NOTHING, branch.spent())
-  run.showDraft(() => publish(manuscript))
+  const unchecked = publish(manuscript)
+  if (unchecked.citations.length === 0) return giveUp(CITES_NOTHING, branch.spent())
+  run.showDraft(() => unchecked)
   step.done(number === 1 ? 'Wrote a draft' : `Wrote draft ${number}`)
 
   const earlier = previous ? unpublish(previous.draft, writing.excerpts) : null
-  const checked = await checkDraft(
-    manuscript,
-    { path: `checker/${number}`, premises, earlier, allowance: minus(allowance, branch.spent()) },
-    run,
-  )
+  const left = minus(allowance, branch.spent())
+  const isReviewed = depth !== 'quick' && !(isHurried && number === 1)
+  const forCritic = isReviewed ? fundEarlyReview(left, branch.spent().tokens + estimateTokens(writing.markdown)) : null
+  const checking = { path: `checker/${number}`, premises, earlier, allowance: minus(left, forCritic ?? NO_SPEND) }
+  const [checked, review] = await Promise.all([
+    checkDraft(manuscript, checking, run),
+    forCritic && reviewDuringCheck(state, unchecked, forCritic, run),
+  ])
   const draft = finishDraft(checked.manuscript, run.corpus())
-  const spent = plus(branch.spent(), checked.spent)
+  const spent = [branch.spent(), checked.spent, review?.spent ?? NO_SPEND].reduce(plus)
   // Its repairs may have taken away the few citations that it had.
-  if (draft.citations.length === 0) return giveUp(CITES_NOTHING, spent)
+  if (draft.citations.length === 0) {
+    review?.step.done(`Set draft ${number} aside`, 'It cites nothing')
+    return giveUp(CITES_NOTHING, spent)
+  }
   run.announce({ type: 'drafted', number, draft })
   const leftOut = rankedEvidence.length - writing.excerpts.length
   const shortfalls = [
@@ -112,7 +125,8 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
       ...state.drafts,
       { score: null, writtenBy: writing.model, doubts, messagesSeen: steering.length, shortfalls },
     ],
-    next: depth === 'quick' || (isHurried && number === 1) ? 'deliver' : 'critique',
+    earlyCritique: review?.critiqueOf(draft) ?? null,
+    next: isReviewed ? 'critique' : 'deliver',
   }
 }
 
