@@ -1,4 +1,5 @@
 import type { Annotation, Box, Scan, Snapshot, TextRange } from '@shared/document/snapshot'
+import { splitBefore } from '@shared/lists'
 import { align, keyOf, lettersOf } from './viewing/align'
 import { wordsOfScan } from './viewing/words'
 
@@ -77,13 +78,9 @@ function covers(a: Box, b: Box): boolean {
 }
 
 function longestStretchOf(words: readonly TextRange[]): TextRange | undefined {
-  const stretches: TextRange[] = []
-  for (const { start, end } of words) {
-    const last = stretches.at(-1)
-    if (last && start - last.end <= WIDEST_GAP) last.end = end
-    else stretches.push({ start, end })
-  }
-  return stretches.sort((a, b) => b.end - b.start - (a.end - a.start))[0]
+  return splitBefore(words, ({ start }, before) => start - before.at(-1)!.end > WIDEST_GAP)
+    .map((stretch) => ({ start: stretch[0].start, end: stretch.at(-1)!.end }))
+    .sort((a, b) => b.end - b.start - (a.end - a.start))[0]
 }
 
 /** Words are matched by their letters and digits, which leaves out a minus, a bracket or a full stop. */

@@ -48,7 +48,7 @@ export const FORMATS: readonly Format[] = [
     extensions: ['doc', 'xls', 'ppt', 'pps', 'msg'],
     signature: /^\xD0\xCF.\xE0\xA1\xB1/,
     maxBytes: 1024 * MEGABYTE,
-    load: () => import('./readers/old-office'),
+    load: () => import('./readers/legacy/read'),
   },
   {
     id: 'rtf',

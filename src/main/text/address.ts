@@ -1,3 +1,5 @@
+import { unescape } from 'node:querystring'
+
 const OPENING_OF: Record<string, string> = { ')': '(', ']': '[', '}': '{' }
 
 /** A closing bracket belongs to the address only if the address opened it. */
@@ -15,4 +17,9 @@ export function withoutPunctuation(candidate: string): string {
 /** A DOI may hold "#", "?" or "<". Its slashes are left as they are. */
 export function addressOfDoi(doi: string, site: string = 'https://doi.org'): string {
   return `${site}/${doi.split('/').map(encodeURIComponent).join('/')}`
+}
+
+/** Leaves alone a % that escapes nothing, as in "Rates 5%.pdf". */
+export function percentDecoded(text: string): string {
+  return text.replace(/(?:%[\da-f]{2})+/gi, (escapes) => unescape(escapes))
 }

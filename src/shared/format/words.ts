@@ -1,3 +1,5 @@
+import { splitBefore } from '../lists'
+
 /** "1 file", "1,200 files". */
 export function countOf(count: number, singular: string, plural: string = `${singular}s`): string {
   return `${count.toLocaleString('en-US')} ${count === 1 ? singular : plural}`
@@ -33,13 +35,8 @@ const MOST_RANGES_NAMED = 8
 
 /** "3 and 4", "1–9 and 12". `numbers` are in order. */
 export function listOfRanges(numbers: readonly number[], nameOf: (number: number) => string = String): string {
-  const runs: number[][] = []
-  for (const number of numbers) {
-    if (runs.at(-1)?.at(-1) === number - 1) runs.at(-1)?.push(number)
-    else runs.push([number])
-  }
-  const names = runs.flatMap((run) =>
-    run.length > 2 ? `${nameOf(run[0] ?? 0)}–${nameOf(run.at(-1) ?? 0)}` : run.map(nameOf),
+  const names = splitBefore(numbers, (number, run) => run.at(-1) !== number - 1).flatMap((run) =>
+    run.length > 2 ? `${nameOf(run[0])}–${nameOf(run.at(-1) ?? 0)}` : run.map(nameOf),
   )
   const named = names.length > MOST_RANGES_NAMED ? [...names.slice(0, MOST_RANGES_NAMED), 'others'] : names
   return new Intl.ListFormat('en-GB').format(named)
@@ -49,4 +46,14 @@ export function listOfRanges(numbers: readonly number[], nameOf: (number: number
 export function listOfPages(pages: readonly number[]): string {
   const distinct = [...new Set(pages)].toSorted((a, b) => a - b)
   return `${distinct.length === 1 ? 'p.' : 'pp.'} ${listOfRanges(distinct)}`
+}
+
+/** From 0: a to z, then aa. */
+export function lettersFor(index: number): string {
+  return (index < 26 ? '' : lettersFor(Math.floor(index / 26) - 1)) + String.fromCharCode(97 + (index % 26))
+}
+
+/** "30 June 2023", from an ISO date. */
+export function dayOf(date: string): string {
+  return new Date(date).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
 }

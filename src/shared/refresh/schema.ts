@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { countOf } from '../format/words'
+import { countOf, dayOf } from '../format/words'
 import { citationSchema } from '../report/schema'
 import { CHANGE_LABELS, changeKindSchema, type ChangeKind } from './change'
 
@@ -45,10 +45,6 @@ export const refreshSchema = z.object({
   searched: z.int(),
 })
 export type Refresh = z.infer<typeof refreshSchema>
-
-export function dayOf(date: string): string {
-  return new Date(date).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
-}
 
 /** What matters most first, and otherwise in reading order. */
 export function byGravity({ changes }: Refresh): Change[] {

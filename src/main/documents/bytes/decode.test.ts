@@ -32,6 +32,11 @@ describe('decodeText', () => {
     expect(decodeText(Buffer.from('éééééé').subarray(0, -1))).toBe('ééééé\uFFFD')
   })
 
+  it('keeps UTF-8 that has a stray byte', () => {
+    const text = 'Die Größe der Mühle wuchs. '.repeat(8)
+    expect(decodeText(Buffer.concat([Buffer.from(text), Buffer.from('\x92s', 'latin1')]))).toBe(`${text}\uFFFDs`)
+  })
+
   it('unifies line ends and drops padding', () => {
     expect(decodeText(Buffer.from('a\0\r\nb\rc\r\r\nd'))).toBe('a\nb\nc\nd')
   })

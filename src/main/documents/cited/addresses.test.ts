@@ -3,6 +3,7 @@ import { referenceTo } from './addresses'
 
 test.each([
   ['file:///home/roe/tides%201.pdf#page=2', '/home/roe/tides 1.pdf'],
+  ['Caf%C3%A9%20rent 5%.rtf', 'Café rent 5%.rtf'],
   ['file:///C:/Papers/tides.pdf', 'C:/Papers/tides.pdf'],
   ['file:///C:\\Papers\\tides.pdf', 'C:/Papers/tides.pdf'],
   ['C:\\Papers\\tides.pdf', 'C:/Papers/tides.pdf'],

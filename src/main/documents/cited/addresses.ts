@@ -1,5 +1,5 @@
 import type { TextRange } from '@shared/document/snapshot'
-import { withoutPunctuation } from '../../text/address'
+import { percentDecoded, withoutPunctuation } from '../../text/address'
 import { doiIn } from '../identity/fields'
 import type { Inline } from './inline'
 import { NO_REFERENCE, type Reference } from './types'
@@ -10,7 +10,7 @@ const WRITTEN_OUT = new RegExp(
     String.raw`\barXiv:? ?(?:\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?\/\d{7})(?:v\d+)?`,
   'gi',
 )
-const EXTENSION = String.raw`\.(?:pdf|docx?|pptx?|xlsx?|od[ts]|epub|md|markdown|txt|html?|[ct]sv|jsonl?|eml)`
+const EXTENSION = String.raw`\.(?:pdf|docx?|pptx?|xlsx?|od[tsp]|rtf|epub|md|markdown|txt|html?|[ct]sv|jsonl?|ipynb|eml|msg)`
 const DOCUMENT = new RegExp(`${EXTENSION}$`, 'i')
 const NAME_ENDS = new RegExp(String.raw`(?<=\S)${EXTENSION}(?![\w-]|\.\w)`, 'gi')
 const LONGEST_FILE_NAME = 255
@@ -50,7 +50,7 @@ export function referenceTo(target: string): Reference | null {
   const arxiv = /^arXiv:? ?(\S+)$/i.exec(target)?.[1]
   if (arxiv) return { ...NO_REFERENCE, label: `arXiv:${arxiv}`, url: `https://arxiv.org/abs/${arxiv}` }
   if (/^(?:doi:? ?|(?:https?:\/\/)?(?:dx\.|www\.)?doi\.org\/)?10\.\d{4,9}(?:\/|%2F)/i.test(target)) {
-    const doi = doiIn(decoded(target))
+    const doi = doiIn(percentDecoded(target))
     return doi === null ? null : { ...NO_REFERENCE, label: `doi:${doi}`, doi }
   }
   const url = URL.parse(/^www\./i.test(target) ? `https://${target}` : target)
@@ -59,14 +59,6 @@ export function referenceTo(target: string): Reference | null {
     return { ...NO_REFERENCE, label: url.host.replace(/^www\./, ''), url: url.href }
   }
   if (url && !/^(?:file|[a-z]):$/.test(url.protocol)) return null
-  const path = decoded(target.replace(/^file:(?:\/+(?=[a-z]:)|\/*(?=\/))|[#?].*$/gi, '')).replaceAll('\\', '/')
+  const path = percentDecoded(target.replace(/^file:(?:\/+(?=[a-z]:)|\/*(?=\/))|[#?].*$/gi, '')).replaceAll('\\', '/')
   return !DOCUMENT.test(path) ? null : { ...NO_REFERENCE, label: path.slice(path.lastIndexOf('/') + 1) || path, path }
-}
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text)
-  } catch {
-    return text
-  }
 }

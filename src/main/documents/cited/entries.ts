@@ -1,3 +1,4 @@
+import { splitBefore } from '@shared/lists'
 import { addressesIn, filesIn, referenceTo } from './addresses'
 import { join } from './inline'
 import { ENTRY_NUMBER, type PlacedBlock } from './sections'
@@ -68,12 +69,9 @@ function numbersOpening(text: string): string | undefined {
 
 /** An address on a line of its own belongs to the entry above, unless that has one. */
 function withAddressLinesJoined(blocks: PlacedBlock[]): PlacedBlock[] {
-  const joined: PlacedBlock[] = []
-  for (const block of blocks) {
-    const last = joined.at(-1)
-    const isAddress = !block.isItem && /^https?:\/\/\S+$/.test(block.text)
-    if (last && isAddress && !/https?:\/\//.test(last.text)) Object.assign(last, join([last, block], ' '))
-    else joined.push({ ...block })
-  }
-  return joined
+  return splitBefore(
+    blocks,
+    ({ isItem, text }, above) =>
+      isItem || !/^https?:\/\/\S+$/.test(text) || above.some((line) => /https?:\/\//.test(line.text)),
+  ).map((lines) => ({ ...lines[0], ...join(lines, ' ') }))
 }

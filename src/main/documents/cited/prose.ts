@@ -1,4 +1,5 @@
 import type { TextRange } from '@shared/document/snapshot'
+import { splitBefore } from '@shared/lists'
 import type { Span } from '@shared/report/schema'
 import { spansOf } from '../../text/markdown-inline'
 import { splitSentences } from '@shared/report/split-sentences'
@@ -72,13 +73,12 @@ export function statementsIn(inline: Inline, list: ReferenceList): Statement[] {
 
 /** The stretches that are citations and not words: neighbours as one, with any brackets around them. */
 function cutsOf(text: string, markers: Marker[]): TextRange[] {
-  const cuts: TextRange[] = []
-  for (const { start, end } of markers.filter(({ isProse }) => !isProse)) {
-    const last = cuts.at(-1)
-    if (last && BETWEEN_MARKERS.test(text.slice(last.end, start))) last.end = end
-    else cuts.push({ start, end })
-  }
-  return cuts.map(({ start, end }) => {
+  const cuts = splitBefore(
+    markers.filter(({ isProse }) => !isProse),
+    ({ start }, before) => !BETWEEN_MARKERS.test(text.slice(before.at(-1)!.end, start)),
+  )
+  return cuts.map((cut) => {
+    const [start, end] = [cut[0].start, cut.at(-1)!.end]
     const opening = OPENING.exec(text.slice(Math.max(0, start - 16), start))?.[0] ?? ''
     const closing = /^[([]/.test(opening) ? /^(?: ?\+\d+)?\s?[)\]]/.exec(text.slice(end, end + 8))?.[0] : ''
     return closing === undefined ? { start, end } : { start: start - opening.length, end: end + closing.length }

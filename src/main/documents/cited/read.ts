@@ -1,4 +1,4 @@
-import { sentencesOf } from '@shared/report/reading'
+import { sentencesOf, textOf } from '@shared/report/reading'
 import type { Block, Sentence } from '@shared/report/schema'
 import { spansOf } from '../../text/markdown-inline'
 import { HEAD_BYTES, identifyFormat } from '../bytes/identify'
@@ -11,7 +11,7 @@ import type { Statement } from './prose'
 import { ReferenceList } from './reference-list'
 import { isRemark } from './remarks'
 import { withRoles } from './sections'
-import { withStatements, type ParsedBlock } from './statements'
+import { ITEM_NUMBER, withStatements, type ParsedBlock } from './statements'
 import type { CitedClaim, CitedOutcome, CitedText, Reference } from './types'
 
 const MOST_CHARACTERS = 2_000_000
@@ -97,7 +97,7 @@ function append(blocks: Block[], { block, cells }: ParsedBlock, sentenceOf: Sent
     { spans, citations: [], verdict: null, reason: null, judge: null },
   ]
   // A numbered item keeps its own number in its text, since a list would count from 1 again.
-  if (!block.isItem || /^\d{1,3}[.)] /.test(block.text)) blocks.push({ type: 'paragraph', sentences })
+  if (!block.isItem || ITEM_NUMBER.test(block.text)) blocks.push({ type: 'paragraph', sentences })
   else if (last?.type === 'list') last.items.push(sentences)
   else blocks.push({ type: 'list', ordered: false, items: [sentences] })
 }
@@ -111,7 +111,7 @@ function mayClaim({ words, references }: Statement, isCell: boolean): boolean {
 /** Every row ends up with as many cells as the header. */
 function addRow(table: Block & { type: 'table' }, kind: 'header-row' | 'row', cells: Sentence[][]): void {
   if (kind === 'row') table.rows.push(cells)
-  else table.header = cells.map((cell) => cell.map(({ spans }) => spans.map(({ text }) => text).join('')).join(' '))
+  else table.header = cells.map((cell) => cell.map(textOf).join(' '))
   while (table.header.length < cells.length) table.header.push('')
   for (const row of table.rows) while (row.length < table.header.length) row.push([])
 }

@@ -4,7 +4,7 @@ import type { ReferenceList } from './reference-list'
 import type { PlacedBlock } from './sections'
 import type { Reference } from './types'
 
-const ITEM_NUMBER = /^\d{1,3}[.)] /
+export const ITEM_NUMBER = /^\d{1,3}[.)] /
 const SOURCE_COLUMN = /^(?:sources?|references?|refs?\.?|citations?|links?|study)$/i
 /** A date and a byline, or a tally. */
 const MASTHEAD = / · |^Sentences: /

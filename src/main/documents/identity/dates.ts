@@ -1,4 +1,5 @@
 // Dates and reporting periods, as documents word them.
+import { dayOf } from '@shared/format/words'
 import { isoDateOf } from './fields'
 
 export const MONTH = String.raw`(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?`
@@ -35,11 +36,6 @@ export function withoutDates(text: string): string {
   return text.replace(ANY_DATE, '')
 }
 
-/** "30 June 2023". */
-export function inWords(isoDate: string): string {
-  return new Date(isoDate).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
-}
-
 /** The first reporting period that a text names, in one wording: "fiscal 2022", "second quarter of 2023". */
 export function periodIn(text: string): string | null {
   const [first] = PERIODS.map((pattern) => pattern.exec(text))
@@ -47,7 +43,7 @@ export function periodIn(text: string): string | null {
     .sort((a, b) => a.index - b.index)
   if (!first?.groups) return null
   const { span, end = '', ordinal, number, whole, fiscal, year = '' } = first.groups
-  if (span) return datesIn(end).map((date) => `${span.toLowerCase()} ended ${inWords(date)}`)[0] ?? null
+  if (span) return datesIn(end).map((date) => `${span.toLowerCase()} ended ${dayOf(date)}`)[0] ?? null
   const named = `${fiscal ? 'fiscal ' : ''}${year.padStart(4, '20')}`
   const quarter = ordinal?.toLowerCase() ?? ORDINALS[Number(number) - 1]
   if (!quarter) return named

@@ -1,5 +1,6 @@
 import { withoutPunctuation } from '../../text/address'
 import { cleanLine } from '../clean-text'
+import type { Credits } from '../reader'
 
 /** Some physics papers have thousands. */
 export const MOST_AUTHORS = 30
@@ -16,6 +17,11 @@ export function authorsAmong(names: readonly string[]): string[] {
     .map(cleanLine)
     .filter((name) => /\p{L}/u.test(name) && name.length < 200 && !STOCK_AUTHOR.test(name))
   return [...new Set(real)].slice(0, MOST_AUTHORS)
+}
+
+/** From a format's own fields, as they are written. */
+export function creditsFrom(names: readonly string[], date: string = '', doi: string = ''): Credits {
+  return { authors: authorsAmong(names), published: isoDateOf(date), doi: doiIn(doi) }
 }
 
 /** The first DOI in a field or an address, bare and in lower case. */

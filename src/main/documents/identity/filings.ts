@@ -1,6 +1,7 @@
 // Forms filed with the US Securities and Exchange Commission, whose covers the law prescribes, and earnings releases.
+import { dayOf } from '@shared/format/words'
 import { composeTitle, type Content, type Identity } from './content'
-import { DATE, datesIn, inWords, MONTH, periodIn, withoutDates } from './dates'
+import { DATE, datesIn, MONTH, periodIn, withoutDates } from './dates'
 import { ENDS_IN_LEGAL_FORM, isCompany, isProperName, PROPER_NAME, usualSpelling } from './organisation'
 
 const ANNUAL = 'Annual report'
@@ -57,7 +58,7 @@ export function filingIn({ lines, text }: Content): Partial<Identity> | null {
   const period = end ? (FORMS[form] === ANNUAL ? fiscalYearEnded(end, text) : quarterEnded(end, text)) : null
   const [reported] = datesIn(/date of report[^]{0,100}/i.exec(cover.join(' '))?.[0] ?? '')
   const published = reported ?? datesIn(signed.join(' ')).find((date) => date > (end ?? '')) ?? null
-  const title = composeTitle(company, kind, period ?? (published && inWords(published)))
+  const title = composeTitle(company, kind, period ?? (published && dayOf(published)))
   return { title, authors: company ? [company] : [], kind, period, published }
 }
 
@@ -117,7 +118,7 @@ function fiscalYearEnded(end: string, text: string): string {
   const prose = day < '04-01' ? withoutDates(text) : ''
   const mentions = (one: number): number => prose.split(String(one)).length - 1
   const isNamedEarlier = day <= '01-07' || mentions(year - 1) > 1.5 * mentions(year)
-  return isNamedEarlier ? `fiscal ${year - 1} (ended ${inWords(end)})` : `fiscal ${year}`
+  return isNamedEarlier ? `fiscal ${year - 1} (ended ${dayOf(end)})` : `fiscal ${year}`
 }
 
 /** Names the fiscal year too where it runs ahead of the calendar. */
@@ -127,7 +128,7 @@ function quarterEnded(end: string, text: string): string {
   // A 10-Q refers to the last 10-K. A year that ended after March has the number of the year in which it did.
   const lastYearEnd = datesIn(/10-K for the (?:fiscal )?year ended .{0,20}/i.exec(text)?.[0] ?? '')[0] ?? ''
   const isAhead = lastYearEnd >= `${year}-04` || mentions(year + 1) >= Math.max(3, mentions(year))
-  return `quarter ended ${inWords(end)}${isAhead ? ` (fiscal ${year + 1})` : ''}`
+  return `quarter ended ${dayOf(end)}${isAhead ? ` (fiscal ${year + 1})` : ''}`
 }
 
 const RESULTS = String.raw`(?=.{0,120}?\b(?:results|earnings)\b)(?<subject>.{0,200})`

@@ -1,7 +1,8 @@
 // Documents that have a customary form: memos, letters, contracts, minutes and reports.
+import { dayOf, upperFirst } from '@shared/format/words'
 import { isPerson } from './byline'
 import { composeTitle, type Content, type Identity } from './content'
-import { DATE, datesIn, inWords, periodIn, withoutDates } from './dates'
+import { DATE, datesIn, periodIn, withoutDates } from './dates'
 import { isCompany, isOrganisation, PROPER_NAME, usualSpelling, withoutFullStop } from './organisation'
 
 type Found = Partial<Identity> | null
@@ -70,7 +71,7 @@ function minutesIn(content: Content): Found {
     title: composeTitle(
       mentions(heading, organisation) ? null : organisation,
       heading,
-      date && !/\d{4}/.test(heading) ? inWords(date) : null,
+      date && !/\d{4}/.test(heading) ? dayOf(date) : null,
     ),
     authors: organisation ? [organisation] : [],
     published: date,
@@ -120,7 +121,7 @@ function reportIn(content: Content): Found {
   if (!heading || (heading !== content.title && withoutDates(heading).split(' ').length > 8)) return null
   const cover = content.opening.slice(0, 12).filter((line) => line.length <= LONGEST_HEADING)
   const named = NAMED_REPORT.exec(heading)?.[0].toLowerCase()
-  const kind = named?.replace(/^./, (first) => first.toUpperCase()) ?? 'Report'
+  const kind = upperFirst(named ?? 'report')
   const year =
     named === 'annual report'
       ? [heading, ...cover.filter((line) => line.length < 10)]
@@ -143,7 +144,7 @@ function reportIn(content: Content): Found {
     published: cover
       .filter((line) => withoutDates(line) === '')
       .flatMap(datesIn)
-      .find((date) => !period?.includes(inWords(date))),
+      .find((date) => !period?.includes(dayOf(date))),
   }
 }
 
@@ -170,7 +171,6 @@ function letterIn(content: Content): Found {
   const name = `Letter${authors[0] ? ` from ${authors[0]}` : ''}${addressee ? ` to ${addressee}` : ''}`
   // What a reader takes for a letter's title is usually the letterhead.
   const own = content.title && /\bletter\b/i.test(content.title) ? content.title : undefined
-  const title =
-    fieldOf(/^(?:subject|re)$/i, content) ?? own ?? composeTitle(null, name, published && inWords(published))
+  const title = fieldOf(/^(?:subject|re)$/i, content) ?? own ?? composeTitle(null, name, published && dayOf(published))
   return { kind: 'Letter', title, authors, published }
 }

@@ -1,6 +1,6 @@
-import { decodeText } from '../bytes/decode'
+import { decodeMarkup, decodeText } from '../bytes/decode'
 import type { HiddenContent } from '../hidden'
-import { authorsAmong, doiIn, isoDateOf } from '../identity/fields'
+import { creditsFrom } from '../identity/fields'
 import { MEGABYTE, OverLimit } from '../limits'
 import { failure, type Credits, type Draft, type DraftBlock } from '../reader'
 import type { ParseFailure } from '../types'
@@ -8,7 +8,7 @@ import { wholeTextOf } from './html/blocks'
 import { withTagsClosed } from './html/parse'
 import { parseStyleSheet, type StyleRule } from './html/styles'
 import { resolvePart, type Archive } from './zip/archive'
-import { childAt, childrenOf, findAll, parseXml, textOf, type XmlElement } from './zip/xml'
+import { childAt, childrenOf, findAll, parseXml, textOf, type XmlElement } from './xml/tree'
 
 const LARGEST_CHAPTER = 20 * MEGABYTE
 /** Page and note numbers, which would join the word or figure before them. */
@@ -52,7 +52,7 @@ export function read(archive: Archive, hidden: HiddenContent): Draft | ParseFail
 
 function htmlOf(chapter: Uint8Array): string {
   if (chapter.length > LARGEST_CHAPTER) throw new OverLimit(`has a chapter of over ${LARGEST_CHAPTER / MEGABYTE} MB`)
-  return withTagsClosed(decodeText(chapter)).replace(MARK, '').replace(LINK_TO_CHAPTER, '$&#')
+  return withTagsClosed(decodeMarkup(chapter)).replace(MARK, '').replace(LINK_TO_CHAPTER, '$&#')
 }
 
 /** Books without protection list their fonts here too. */
@@ -64,9 +64,5 @@ function encryptedParts(archive: Archive): Set<string> {
 function creditsOf(metadata: XmlElement | undefined): Credits {
   const creators = findAll(metadata, 'creator').filter(({ attributes }) => (attributes.role ?? 'aut') === 'aut')
   const date = findAll(metadata, 'date').find(({ attributes }) => /publication/.test(attributes.event ?? 'publication'))
-  return {
-    authors: authorsAmong(creators.map(textOf)),
-    published: isoDateOf(textOf(date)),
-    doi: findAll(metadata, 'identifier').map(textOf).map(doiIn).find(Boolean) ?? null,
-  }
+  return creditsFrom(creators.map(textOf), textOf(date), findAll(metadata, 'identifier').map(textOf).join(' '))
 }

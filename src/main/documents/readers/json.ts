@@ -1,15 +1,11 @@
 import { decodeText } from '../bytes/decode'
 import { createTextMeter, DEEPEST_NESTING, tooDeep, type Meter } from '../limits'
 import { rowBlock, type Draft, type DraftBlock, type ReaderInput } from '../reader'
+import { pathTo, tableOfRecords, type Field } from './tabular/records'
 import { plainBlocksOf } from './text'
-
-const WIDEST_TABLE = 60
-/** A longer value is prose, which a row would keep from being quoted by the sentence. */
-const LONGEST_CELL = 300
 
 /** Numbers are held as they were written. */
 type Value = string | boolean | null | Value[] | { [key: string]: Value }
-type Field = [path: string, text: string]
 
 export function read({ bytes }: ReaderInput): Draft {
   const source = decodeText(bytes)
@@ -51,7 +47,9 @@ function blocksOf(value: Value, path: string, count: Meter, depth: number = 0): 
     return Object.entries(value).flatMap(([key, inner]) => blocksOf(inner, pathTo(path, key), count, depth + 1))
   }
   if (Array.isArray(value) && !isShortList(value)) {
-    return tableOf(value, path, count) ?? value.flatMap((item) => blocksOf(item, path, count, depth + 1))
+    const table = tableOf(value, count)
+    if (table) return [{ kind: 'paragraph', text: path && `${path}:` }, ...table]
+    return value.flatMap((item) => blocksOf(item, path, count, depth + 1))
   }
   const text = textOf(value)
   count(path.length + text.length)
@@ -59,22 +57,17 @@ function blocksOf(value: Value, path: string, count: Meter, depth: number = 0): 
   return `${path && `${path}: `}${text}`.split(/\n\s*\n/).map((part) => ({ kind: 'paragraph', text: part }))
 }
 
-function tableOf(items: readonly Value[], path: string, count: Meter): DraftBlock[] | null {
+function tableOf(items: readonly Value[], count: Meter): DraftBlock[] | null {
   if (items.length < 2) return null
   if (items.every((item) => Array.isArray(item) && isShortList(item))) {
-    return items.map((item) => rowBlock([item].flat().map(textOf)))
+    return items.map((item, index) => ({ ...rowBlock([item].flat().map(textOf)), opensTable: index === 0 }))
   }
-  if (!items.every(isRecord)) return null
-  const records = items.map((item) => new Map(fieldsOf(item, '', 0)))
-  const columns = [...new Set(records.flatMap((record) => [...record.keys()]))]
-  const isProse = records.some((record) => record.values().some((text) => text.length > LONGEST_CELL))
-  if (isProse || columns.length > WIDEST_TABLE) return null
-  const rows = records.map((record): DraftBlock => {
-    const row = rowBlock(columns.map((column) => record.get(column) ?? ''))
-    count(row.text.length)
-    return row
-  })
-  return [{ kind: 'paragraph', text: path && `${path}:` }, rowBlock(columns, true), ...rows]
+  return items.every(isRecord)
+    ? tableOfRecords(
+        items.map((item) => fieldsOf(item, '', 0)),
+        count,
+      )
+    : null
 }
 
 function fieldsOf(value: Value, path: string, depth: number): Field[] {
@@ -88,10 +81,6 @@ function fieldsOf(value: Value, path: string, depth: number): Field[] {
 function textOf(value: Value): string {
   if (Array.isArray(value)) return value.map(textOf).join(', ')
   return value === null || typeof value === 'object' ? '' : String(value)
-}
-
-function pathTo(path: string, key: string): string {
-  return path ? `${path}.${key}` : key
 }
 
 function isRecord(value: Value): value is Record<string, Value> {

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { formulaOf } from './mathml'
-import { parseXml } from './zip/xml'
+import { parseXml } from './xml/tree'
 
 /** Numbers, words and signs between spaces become their tokens. */
 const tokens = (source: string) =>

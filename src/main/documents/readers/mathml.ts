@@ -1,4 +1,4 @@
-import { childrenOf, textOf, type XmlElement } from './zip/xml'
+import { childrenOf, textOf, type XmlElement } from './xml/tree'
 
 const TOKEN = /^(?:mi|mn|mo|ms|mtext)$/
 const NOT_SHOWN = /^(?:annotation(?:-xml)?|mphantom|none|mprescripts)$/

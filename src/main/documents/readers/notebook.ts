@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
 import { decodeText } from '../bytes/decode'
 import type { HiddenContent } from '../hidden'
-import { authorsAmong } from '../identity/fields'
+import { creditsFrom } from '../identity/fields'
 import type { Draft, DraftBlock, ReaderInput } from '../reader'
 import { wholeTextOf } from './html/blocks'
 import { markdownBlocksOf } from './markdown/blocks'
@@ -38,7 +38,7 @@ export async function read({ bytes }: ReaderInput, hidden: HiddenContent): Promi
     ok: true,
     title: title || (blocks.find(({ level }) => level === 1)?.text ?? null),
     blocks,
-    credits: { authors: authorsAmong(authors.map(({ name }) => name)), published: null, doi: null },
+    credits: creditsFrom(authors.map(({ name }) => name)),
   }
 }
 

@@ -65,6 +65,11 @@ it('reads JSON records as a table, with numbers as written', async () => {
   )
 })
 
+it('keeps JSON’s lists of rows apart, each under its key', async () => {
+  const json = '{"2023": [["North", 1], ["South", 2]], "2024": [["North", 3], ["South", 4]]}'
+  expect((await documentOf('a.json', json)).text).toBe('2023:\n\nNorth | 1\nSouth | 2\n\n2024:\n\nNorth | 3\nSouth | 4')
+})
+
 it('keeps a broken line of JSONL, and warns', async () => {
   expect(await documentOf('a.jsonl', '{"a":1,"b":2}\n{"a":3,"b":4}\n{"a":')).toMatchObject({
     text: 'a | b\n1 | 2\n3 | 4\n\n{"a":',

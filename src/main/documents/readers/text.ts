@@ -1,3 +1,4 @@
+import { splitBefore } from '@shared/lists'
 import { splitSentences } from '@shared/report/split-sentences'
 import { decodeText } from '../bytes/decode'
 import { joinLines, vocabularyOf, WIDEST_WRAP, type Vocabulary } from '../join-lines'
@@ -66,13 +67,7 @@ function bodyOf(lines: string[], vocabulary: Vocabulary): DraftBlock[] {
     return lines.map((line, index) => rowBlock(line.split('\t'), index === 0))
   }
   const width = lines.reduce((widest, line) => Math.max(widest, widthOf(line)), 0)
-  const paragraphs: string[][] = []
-  for (const [index, line] of lines.entries()) {
-    const previous = lines[index - 1]
-    if (previous !== undefined && isWrapped(previous, line, width)) paragraphs.at(-1)?.push(line)
-    else paragraphs.push([line])
-  }
-  return paragraphs
+  return splitBefore(lines, (line, before) => !isWrapped(before.at(-1)!, line, width))
     .map((paragraph) => joinLines(paragraph, vocabulary))
     .map((text) => ({ kind: LIST_ITEM.test(text) ? 'item' : 'paragraph', text }))
 }

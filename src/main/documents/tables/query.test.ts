@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, describe, expect, test } from 'vitest'
+import { afterAll, describe, expect, test, vi } from 'vitest'
 import { documentOf } from '@testing/documents'
 import { makeFolder } from '@testing/workspace'
 import { createNodeHost } from '../../platform/node-host'
@@ -147,7 +147,11 @@ describe('a query', () => {
     const endless = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)'
     expect((await query(`${endless} SELECT i FROM n`)).reason).toMatch(/more than 100,000 rows/)
     expect((await query('SELECT length(hex(zeroblob(400000000)))')).reason).toMatch(/out of memory/)
-    expect((await query(`${endless} SELECT count(*) FROM n`)).reason).toMatch(/within 15 seconds/)
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+    const stopped = query(`${endless} SELECT count(*) FROM n`).finally(() => vi.useRealTimers())
+    await vi.waitUntil(() => vi.getTimerCount() > 0)
+    vi.advanceTimersByTime(15_000)
+    expect((await stopped).reason).toMatch(/within 15 seconds/)
     expect((await query('SELECT "Unit" FROM sales')).reason).toMatch(/sales has: "Region", "Units", "Price"/)
   })
 })

@@ -1,6 +1,7 @@
 import { cellsOf, columnsOf, numberIn, rowsOf } from '@shared/document/cells'
 import type { Snapshot, Table, TextRange } from '@shared/document/snapshot'
 import { countOf } from '@shared/format/words'
+import { splitBefore } from '@shared/lists'
 import { readDates } from '../../text/figures/dates'
 import { plainDigits } from '../../text/figures/figure'
 
@@ -23,7 +24,7 @@ export interface TypedTable extends Pick<Table, 'page' | 'caption' | 'unit'> {
   notes: string[]
 }
 
-const SHEETS = /^(?:csv|tsv|xlsx|ods)$/
+const SHEETS = /^(?:csv|xlsx?|ods)$/
 const TOTAL_WORDS = String.raw`(?:grand |sub-? ?)?tota(?:ls?|le|al|ux)|sum|summa|(?:gesamt|zwischen)?summe|(?:ins)?gesamt|итого|всего|[合总總小][计計]`
 const HAS_TOTAL = new RegExp(String.raw`(?<!\p{L})(?:${TOTAL_WORDS})(?!\p{L})`, 'iu')
 const IS_TOTAL = new RegExp(String.raw`^(?:${TOTAL_WORDS}|average|mean)(?: ?\(.*\))? ?:?$`, 'iu')
@@ -38,15 +39,13 @@ const TIME = /[ T,]+(\d\d?):(\d\d(?::\d\d)?) ?(?:([ap])m)?$/i
 
 /** A document's tables with numbers as numbers and dates in ISO form. One that runs over pages is one table. */
 export function typedTables(document: Tabled): TypedTable[] {
-  const runs: [Table, ...Table[]][] = []
-  for (const table of document.tables) {
-    const last = runs.at(-1)?.at(-1)
-    const headOf = ({ caption, unit, header }: Table): string => JSON.stringify([caption, unit, header])
-    const isNext = last?.page ? table.page === last.page + 1 : document.text.slice(last?.end, table.start).trim() === ''
-    if (last && isNext && table.header.length > 0 && headOf(last) === headOf(table)) runs.at(-1)?.push(table)
-    else runs.push([table])
+  const headOf = ({ caption, unit, header }: Table): string => JSON.stringify([caption, unit, header])
+  const isAnother = (table: Table, parts: readonly Table[]): boolean => {
+    const last = parts.at(-1)!
+    const isNext = last.page ? table.page === last.page + 1 : document.text.slice(last.end, table.start).trim() === ''
+    return !isNext || table.header.length === 0 || headOf(last) !== headOf(table)
   }
-  return runs.map((parts) => typed(document, parts))
+  return splitBefore(document.tables, isAnother).map((parts) => typed(document, parts))
 }
 
 function typed(document: Tabled, parts: [Table, ...Table[]]): TypedTable {

@@ -1,4 +1,5 @@
 import type { TextRange } from '@shared/document/snapshot'
+import { splitBefore } from '@shared/lists'
 import { isUnspaced } from '../join-lines'
 import type { Word } from './words'
 
@@ -120,13 +121,10 @@ function* matchesOf(pieces: readonly Piece[], letters: string): Generator<Match>
 
 /** A table that was drawn a column at a time is read a row at a time. */
 function inRows(pieces: readonly Piece[]): Piece[] {
-  const rows: Piece[][] = []
-  for (const piece of pieces.toSorted((a, b) => a.word.bottom - b.word.bottom)) {
-    const row = rows.at(-1)
-    const { top, bottom } = piece.word
-    if (row?.[0] && bottom - row[0].word.bottom < (bottom - top) / 2) row.push(piece)
-    else rows.push([piece])
-  }
+  const rows = splitBefore(
+    pieces.toSorted((a, b) => a.word.bottom - b.word.bottom),
+    ({ word: { top, bottom } }, [first]) => bottom - first.word.bottom >= (bottom - top) / 2,
+  )
   return rows.flatMap((row) => row.sort((a, b) => a.word.left - b.word.left))
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { givenDetailsSchema } from '@shared/contract/library'
 import { zoteroCollectionSchema, zoteroItemSchema, zoteroTextSchema } from '@shared/contract/zotero'
-import { annotationSchema } from '@shared/document/snapshot'
+import { annotationSchema, boxSchema } from '@shared/document/snapshot'
 import { parseFailureSchema } from '../types'
 
 export const zoteroRequestSchema = z.object({
@@ -16,7 +16,7 @@ export type ZoteroRequest = z.infer<typeof zoteroRequestSchema>
 const zoteroAnnotationSchema = annotationSchema.omit({ start: true, end: true, boxes: true }).extend({
   quote: z.string(),
   /** Two opposite corners each, in the PDF's own coordinates. */
-  rects: z.array(z.tuple([z.number(), z.number(), z.number(), z.number()])),
+  rects: z.array(boxSchema),
 })
 export type ZoteroAnnotation = z.infer<typeof zoteroAnnotationSchema>
 

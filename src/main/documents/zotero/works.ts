@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto'
 import type { DatabaseSync } from 'node:sqlite'
+import { escapeText } from 'entities/escape'
 import { z } from 'zod'
 import type { GivenDetails } from '@shared/contract/library'
 import { HIGHLIGHTED } from '@shared/contract/zotero'
+import { boxSchema } from '@shared/document/snapshot'
 import { shortNames } from '@shared/format/names'
 import { shorten } from '@shared/format/words'
 import { CHOSEN, describeItems, withoutMarkup } from './details'
@@ -45,7 +47,7 @@ const ANNOTATIONS = `
   FROM itemAnnotations JOIN items USING (itemID)
   WHERE parentItemID ${CHOSEN} AND NOT isExternal AND ${LIVE} AND ${OWN} ORDER BY sortIndex`
 
-const rectsSchema = z.array(z.tuple([z.number(), z.number(), z.number(), z.number()])).catch([])
+const rectsSchema = z.array(boxSchema).catch([])
 /** That of a web page or an EPUB has none of these. */
 const positionSchema = z.object({
   pageIndex: z.int().nonnegative().nullable().catch(null),
@@ -87,7 +89,7 @@ export function worksOf(db: DatabaseSync, library: string, ids: Set<number>): Zo
     const [files, texts]: [ZoteroFile[], ZoteroWriting[]] = [[], []]
 
     function write(item: Item, kind: ZoteroWriting['kind'], own: GivenDetails, body: string | null): void {
-      const html = body && `<!doctype html><meta charset="utf-8"><h1>${escaped(own.title ?? title)}</h1>${body}`
+      const html = body && `<!doctype html><meta charset="utf-8"><h1>${escapeText(own.title ?? title)}</h1>${body}`
       const { key, modifiedAt } = item
       texts.push(withVersion({ item: `${library}/items/${key}`, kind, details: own, html, modifiedAt }))
     }
@@ -164,9 +166,5 @@ function listOf(annotations: ZoteroAnnotation[]): string {
 }
 
 function paragraphsOf(text: string): string {
-  return `<p>${escaped(text).replace(/\n\s*\n/g, '</p><p>')}</p>`
-}
-
-function escaped(text: string): string {
-  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')
+  return `<p>${escapeText(text).replace(/\n\s*\n/g, '</p><p>')}</p>`
 }

@@ -1,6 +1,6 @@
 import { ET_AL, type Name } from '@shared/format/names'
-import { worksIn, yearOf } from '../prepare/sources'
-import { LETTERS } from '../prepare/text'
+import { worksIn } from '../prepare/sources'
+import { LETTERS, yearOf } from '../prepare/text'
 import type { Prepared, Work } from '../prepare/types'
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']

@@ -1,7 +1,8 @@
+import { lettersFor } from '@shared/format/words'
 import type { Citation, QuotedTable } from '@shared/report/schema'
 import { roundedRowsOf } from '../../text/query-result'
 import { quotedTableOf } from './tables'
-import { isolated, lettersFor, oneLine } from './text'
+import { isolated, oneLine } from './text'
 import type { TablePart } from './types'
 
 export interface CitedTable {

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
-import { LETTERS } from './text'
+import { hash } from 'node:crypto'
+import { LETTERS, yearOf } from './text'
 import type { Work } from './types'
 
 type Keyed = Pick<Work, 'authors' | 'published' | 'title'> & {
@@ -32,7 +32,7 @@ export function keysOf(works: Keyed[]): string[] {
 }
 
 function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 4)
+  return hash('sha256', text).slice(0, 4)
 }
 
 /** "roe2024shore". */
@@ -41,7 +41,7 @@ function stemOf({ authors, published, title }: Keyed): string {
   const names = wordsOf(authors[0]?.family ?? '')
   // An organisation goes by its first word.
   const author = (authors[0]?.given ? names : names.slice(0, 1)).join('')
-  const year = /^\d{4}/.exec(published ?? '')?.[0] ?? ''
+  const year = yearOf(published) ?? ''
   return author === '' ? `${first || 'source'}${year}${second}` : `${author}${year}${first}`
 }
 

@@ -1,3 +1,4 @@
+import { splitBefore } from '@shared/lists'
 import { isQuotesOnly, sentencesOf, textOf } from '@shared/report/reading'
 import type { Block, Report } from '@shared/report/schema'
 
@@ -6,18 +7,21 @@ import type { Block, Report } from '@shared/report/schema'
 
 const CLAUSE = /(?:“[^”]*”|.)+?(?:[.;](?=\s|$)|$)/gsu
 const ADVICE = new RegExp(
-  String.raw`^(?:or )?(?:add|ask|change|check|choose|close|correct|download(?! of)|enter|export|give|include|install|` +
+  String.raw`^(?:or )?(?:add|ask|change|check|choose|close|correct|download|enter|export|give|include|install|` +
     String.raw`lower|open|pass|paste|pick|put|raise|remove|rename|restore|resume|save|set|split|switch|try|turn|unpack|` +
     String.raw`update|use|wait)\b|^(?:to|if) .*,|\bin Settings\b|(?:^|\s)--[a-z]`,
   'i',
 )
 const QUOTES_A_MESSAGE = 'Your message “'
 
-/** Only for Footnote's own messages: a source's or a model's words are never passed through it. */
+/**
+ * Only for Footnote's own messages: a source's or a model's words are never passed through it. The first clause is the
+ * cause, and always stays, since it may open with a name such as "Update 2023.docx".
+ */
 export function withoutAdvice(message: string): string {
   if (message.startsWith(QUOTES_A_MESSAGE)) return ''
   return (message.match(CLAUSE) ?? [])
-    .filter((clause) => !ADVICE.test(clause.replace(/“[^”]*”/g, '“”').trim()))
+    .filter((clause, index) => index === 0 || !advises(clause))
     .join('')
     .trim()
     .replace(/;(?= \p{Lu}|$)/gu, '.')
@@ -27,14 +31,9 @@ export function withoutAdvice(message: string): string {
 export function bodyOf(report: Report, steering: string[]): Block[] {
   if (!isQuotesOnly(report)) return report.blocks
   if (report.citations.length === 0) return report.blocks.filter((block) => !isAdvice(block))
-  const sections: Block[][] = []
-  for (const block of report.blocks) {
-    if (block.type === 'heading' || sections.length === 0) sections.push([block])
-    else sections.at(-1)!.push(block)
-  }
-  return sections.flatMap((section) => {
+  return splitBefore(report.blocks, ({ type }) => type === 'heading').flatMap((section) => {
     const [first, ...rest] = section
-    if (first?.type !== 'heading' || !steering.includes(first.text)) return section
+    if (first.type !== 'heading' || !steering.includes(first.text)) return section
     const isEmpty = sentencesOf(rest).every(({ verdict, review }) => verdict === null && !review)
     return isEmpty ? [] : [{ ...first, text: 'Further passages' }, ...rest]
   })
@@ -42,6 +41,9 @@ export function bodyOf(report: Report, steering: string[]): Block[] {
 
 function isAdvice(block: Block): boolean {
   if (block.type !== 'paragraph' || block.sentences.some(({ review }) => review)) return false
-  const text = block.sentences.map(textOf).join(' ')
-  return withoutAdvice(text) !== text
+  return (block.sentences.map(textOf).join(' ').match(CLAUSE) ?? []).some(advises)
+}
+
+function advises(clause: string): boolean {
+  return ADVICE.test(clause.replace(/“[^”]*”/g, '“”').trim())
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { lettersFor } from '@shared/format/words'
 import type { Citation } from '@shared/report/schema'
 import { prepared, reportCiting } from '@testing/export'
 import { sentence } from '@testing/long-report'
@@ -6,7 +7,7 @@ import { citedTablesOf } from './cited-tables'
 import { withoutAdvice } from './notes'
 import { statesOf, warningOnClean } from './prepare'
 import { referenceOf } from './sources'
-import { lettersFor, plainTextOf } from './text'
+import { plainTextOf } from './text'
 
 const worksOf = (...details: Partial<Citation>[]) => prepared(reportCiting(details)).works
 
@@ -120,6 +121,7 @@ test.each([
     'Pages were missed. Tavily rejected the key; correct it in Settings or X.',
     'Pages were missed. Tavily rejected the key.',
   ],
+  ['Update 2023.docx gave the outline.', 'Update 2023.docx gave the outline.'],
   ['3 were not judged. To have the rest judged, choose a model.', '3 were not judged.'],
   [
     'Read as Latin-1. If letters look wrong, choose another encoding. Page 2 is blank.',

@@ -1,6 +1,6 @@
 import { describeState, type Audit, type AuditedReference } from '@shared/audit/schema'
 import type { ExportOptions } from '@shared/contract/export'
-import { countOf } from '@shared/format/words'
+import { countOf, dayOf, upperFirst } from '@shared/format/words'
 import { CHANGE_LABELS } from '@shared/refresh/change'
 import { byGravity, summariseRefresh, summariseSources, type Change, type Refresh } from '@shared/refresh/schema'
 import {
@@ -41,19 +41,11 @@ export interface Background {
 }
 
 export function prepare(original: Report, background: Background, options: ExportOptions): Prepared {
-  const {
-    date,
-    isArticle = false,
-    isEvidenceTable = false,
-    version,
-    refresh,
-    steering = [],
-    tables = {},
-  } = cleaned(background)
+  const { date, isArticle = false, isEvidenceTable, version, refresh, steering = [], tables = {} } = cleaned(background)
   const report = cleaned(original)
   const { clean: isClean = false } = options
   const linksOut = isClean && isArticle
-  const citesEachCell = isEvidenceTable && !isClean
+  const citesEachCell = isEvidenceTable === true && !isClean
   // An audited text is whole without Footnote's citations.
   const citations = isClean && report.audit ? [] : report.citations
   // A Quotes only report shows every quote already.
@@ -62,7 +54,7 @@ export function prepare(original: Report, background: Background, options: Expor
   const { citing, works, lists } = sourcesOf(citations, { style, isClean, linksOut, citesEachCell, hasQuotes, tables })
   const body = [...bodyOf(report, steering).map((block) => partOf(block, citing, citations)), ...lists]
 
-  const day = new Date(date).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
+  const day = dayOf(date)
   const byline = [oneLine(bylineOf(report)), version].filter(Boolean).join(' ')
   const tally = isQuotesOnly(report) ? '' : describeTally(report)
   const forReview = [`${day} · ${byline}`, ...(tally === '' ? [] : [`Sentences: ${tally}`])]
@@ -106,21 +98,16 @@ function changesOf(refresh: Refresh): Part[] {
       type: 'paragraph',
       content: [words(summariseRefresh(refresh), 'strong'), words(` ${summariseSources(refresh)}`)],
     },
-    ...(items.length === 0
-      ? []
-      : ([
-          { type: 'list', ordered: false, items },
-          { type: 'heading', level: 2, text: 'The report as it now stands' },
-        ] satisfies Part[])),
+    ...listOf(items),
+    ...(items.length === 0 ? [] : [{ type: 'heading', level: 2, text: 'The report as it now stands' } as const]),
   ]
 }
 
 function itemOf({ kind, reason, was, now }: Change): Inline[] {
   const quoted = (text: string): string => `“${isolated(oneLine(text))}”`
   const claim = [was, now !== was && now].flatMap((text) => (text ? quoted(text) : [])).join(' now reads ')
-  const label = CHANGE_LABELS[kind]
   return [
-    words(`${label.charAt(0).toUpperCase()}${label.slice(1)}:`, 'strong'),
+    words(`${upperFirst(CHANGE_LABELS[kind])}:`, 'strong'),
     words(` ${claim}`),
     ...(reason === null ? [] : [words(' '), { type: 'aside', text: oneLine(reason) } as const]),
   ]

@@ -1,14 +1,14 @@
 import { basename } from 'node:path'
 import { UserError } from '@shared/errors'
 import { fullNames, parseName, shortNames, type Name } from '@shared/format/names'
-import { shorten } from '@shared/format/words'
+import { lettersFor, shorten } from '@shared/format/words'
 import { bibliographyOf, isAddress, isToolResult, locatorOf } from '@shared/report/reading'
 import { describeRetraction, type Citation, type QuotedTable } from '@shared/report/schema'
 import { addressOfDoi } from '../../text/address'
 import { citedTablesOf, type CitedTable } from './cited-tables'
 import { keysOf } from './keys'
 import type { Citing } from './prose'
-import { isolated, lettersFor, oneLine, words } from './text'
+import { isolated, oneLine, words, yearOf } from './text'
 import type { Entry, Inline, Part, Passage, Prepared, Work } from './types'
 
 interface Manner extends Pick<Citing, 'style' | 'isClean' | 'linksOut' | 'citesEachCell'> {
@@ -47,19 +47,11 @@ export function sourcesOf(citations: Citation[], manner: Manner): Sources {
   }))
   if (isClean) return { citing, works, lists: listed('references', linksOut ? 'Sources' : 'References', references) }
 
-  const rows = [...Map.groupBy(cited, ({ citation }) => tables.get(citation.number)?.part)].flatMap(
-    ([part, [first]]) =>
-      part
-        ? {
-            ...part,
-            note: [
-              words(
-                `Source: ${first!.passage.work.label}${first!.citation.page ? `, p. ${first!.citation.page}` : ''}.`,
-              ),
-            ],
-          }
-        : [],
-  )
+  const rows = [...Map.groupBy(cited, ({ citation }) => tables.get(citation.number)?.part)].flatMap(([part, own]) => {
+    const { passage, citation } = own[0]!
+    const note = [words(`Source: ${passage.work.label}${citation.page ? `, p. ${citation.page}` : ''}.`)]
+    return part ? { ...part, note } : []
+  })
   const appendix: Part[] = rows.length === 0 ? [] : [{ type: 'heading', level: 2, text: 'Cited rows' }, ...rows]
 
   if (style === 'author-date') {
@@ -100,11 +92,13 @@ function passageOf(
 
   const text = oneLine(citation.quote).replace(/^• /, '')
   const quote = table?.pointer ?? (manner.hasQuotes && text !== '' ? `“${isolated(text)}”` : null)
-  const content: Inline[] = [
-    { type: 'jump', text: label, id: work.id },
-    ...(quote === null ? [] : [words(`: ${quote}`)]),
-  ]
-  return { passage: { id, number, work, locator, label, quote }, entry: { id, number, content } }
+  const passage = { id, number, work, locator, label, quote }
+  return { passage, entry: { id, number, content: quotationOf(passage) } }
+}
+
+/** `Roe, 2024, p. 3: “…”`, linked to the reference. */
+export function quotationOf({ work, label, quote }: Passage): Inline[] {
+  return [{ type: 'jump', text: label, id: work.id }, ...(quote === null ? [] : [words(`: ${quote}`)])]
 }
 
 function listed(type: 'passages' | 'references', heading: string, entries: Entry[]): Part[] {
@@ -200,10 +194,6 @@ function leadOf({ authors, title }: Unlabelled): string {
 
 function sortKeyOf({ authors, title }: Unlabelled): string {
   return authors.length > 0 ? shortNames(authors) : title
-}
-
-export function yearOf(published: string | null): string | null {
-  return /^\d{4}/.exec(published ?? '')?.[0] ?? null
 }
 
 export function inItalics(title: string): Inline {

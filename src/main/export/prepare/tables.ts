@@ -16,7 +16,7 @@ export function tableOf(block: TableBlock, citing: Citing): TablePart {
   const { columns, rows, rowCitations } = shownTable(widened(block.header, block.rows))
   const sources = labelsOf(passagesOf(block.rows.flat(2), citing), citing)
   const count = sources.cites.length
-  const hasNote = citing.isClean && count > 0 && count <= MOST_WORKS_IN_A_NOTE && !citing.citesEachCell
+  const hasNote = citing.isClean && count > 0 && count <= MOST_WORKS_IN_A_NOTE
   const cells = rows.map((row, at) =>
     row.map(({ sentences, citations }, column) => {
       if (citing.citesEachCell) return proseOf(sentences, citing)

@@ -70,7 +70,6 @@ export const LETTERS: Record<string, string> = {
   ı: 'i',
 }
 
-/** From 0: a to z, then aa. */
-export function lettersFor(index: number): string {
-  return (index < 26 ? '' : lettersFor(Math.floor(index / 26) - 1)) + String.fromCharCode(97 + (index % 26))
+export function yearOf(published: string | null): string | null {
+  return /^\d{4}/.exec(published ?? '')?.[0] ?? null
 }

@@ -1,7 +1,7 @@
 import { escapeUTF8 } from 'entities'
 // Its Node build declares a `require` of its own, which clashes with the bundler's.
 import { strToU8, zipSync } from 'fflate/browser'
-import { lettersFor } from '../prepare/text'
+import { lettersFor } from '@shared/format/words'
 import type { Sheet, SheetValue } from './sheet'
 
 const SCHEMAS = 'http://schemas.openxmlformats.org'

@@ -1,4 +1,5 @@
-import { dayOf, type Change, type ComparedPassage } from '@shared/refresh/schema'
+import { dayOf } from '@shared/format/words'
+import type { Change, ComparedPassage } from '@shared/refresh/schema'
 import { textOf } from '@shared/report/reading'
 import type { Block, Draft, Sentence } from '@shared/report/schema'
 import { mapSentences, type Manuscript } from '../../claims/draft/manuscript'

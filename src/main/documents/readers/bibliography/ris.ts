@@ -1,4 +1,4 @@
-import { unescape } from 'node:querystring'
+import { percentDecoded } from '../../../text/address'
 import { decodeText } from '../../bytes/decode'
 import { failure, type Draft, type ReaderInput } from '../../reader'
 import type { ParseFailure } from '../../types'
@@ -55,6 +55,6 @@ function workOf(fields: Fields): Work {
     ),
     paths: lines('L1', 'L4')
       .filter((link) => !/^https?:/.test(link))
-      .map((link) => unescape(link)),
+      .map(percentDecoded),
   }
 }

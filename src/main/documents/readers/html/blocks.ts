@@ -1,6 +1,9 @@
 import type { HiddenContent } from '../../hidden'
+import { createTextMeter } from '../../limits'
 import { rowBlock, type DraftBlock, type Run } from '../../reader'
 import { joinRuns, runsAcross, wordsOf } from '../../structure/spans'
+import { numeral } from '../numerals'
+import { countOf } from '../xml/tree'
 import { parsePage } from './parse'
 import { dropUnseen, type LinkedSheets } from './unseen'
 
@@ -92,9 +95,9 @@ export function blocksOf(root: Element): PageBlock[] {
     if (own === 'heading' && /^h\d$/.test(tag)) role = { level: Number(tag[1]) }
     if (tag === 'figcaption') role = { isCaption: !node.parentElement?.querySelector('table, pre, blockquote') }
     // Numbers stay, since prose refers to them; bullets are markup.
-    let position = tag === 'ol' ? Number.parseInt(node.getAttribute('start') ?? '') || 1 : null
+    const labels = tag === 'ol' ? labelsIn(node) : null
     for (const child of node.childNodes) {
-      if (isElement(child) && tagOf(child) === 'li') number = position === null ? (number ?? '') : `${position++}. `
+      if (isElement(child) && tagOf(child) === 'li') number = labels?.get(child) ?? number ?? ''
       visit(child, own, formatting)
     }
     flush(own)
@@ -131,6 +134,23 @@ export function blocksOf(root: Element): PageBlock[] {
   for (const child of root.childNodes) visit(child, 'paragraph', {})
   flush('paragraph')
   return blocks
+}
+
+/** Each item's number, as a browser shows it. */
+function labelsIn(list: Element): Map<Element, string> {
+  const stated = (element: Element, name: string): number | undefined => {
+    const value = Number.parseInt(element.getAttribute(name) ?? '')
+    return Number.isNaN(value) ? undefined : value
+  }
+  const items = [...list.children].filter((child) => tagOf(child) === 'li')
+  const step = list.hasAttribute('reversed') ? -1 : 1
+  let position = (stated(list, 'start') ?? (step < 0 ? items.length : 1)) - step
+  return new Map(
+    items.map((item) => {
+      position = stated(item, 'value') ?? position + step
+      return [item, `${numeral(position, list.getAttribute('type') ?? undefined)}. `]
+    }),
+  )
 }
 
 function lengthOf(runs: readonly Run[]): number {
@@ -219,6 +239,7 @@ function cellTextOf(blocks: readonly DraftBlock[]): string {
 function rowsOf(table: Element): PageBlock[] {
   const caption = [...table.children].find((child) => tagOf(child) === 'caption')
   const carried = new Map<number, { blocks: DraftBlock[] | null; rows: number }>()
+  const count = createTextMeter()
   const rows = rowElementsOf(table).map((row, index): PageBlock => {
     const columns: (DraftBlock[] | null)[] = []
     const carryOver = (): void => {
@@ -230,7 +251,7 @@ function rowsOf(table: Element): PageBlock[] {
     const cells = cellsOf(row)
     for (const cell of cells) {
       carryOver()
-      for (let column = 0; column < spanOf(cell, 'colspan'); column++) {
+      for (let column = 0; column < Math.min(spanOf(cell, 'colspan'), WIDEST_SPAN); column++) {
         const own = column === 0 ? blocksOf(cell) : null
         carried.set(columns.length, { blocks: own, rows: spanOf(cell, 'rowspan') - 1 })
         columns.push(own)
@@ -240,6 +261,7 @@ function rowsOf(table: Element): PageBlock[] {
     const isLabels = cells.every((cell) => tagOf(cell) === 'th' || cell.textContent.trim() === '')
     const isHeader = row.closest('thead') !== null || (isLabels && (cells.length > 1 || index === 0))
     const texts = columns.map((blocks) => blocks && cellTextOf(blocks))
+    for (const text of texts) count((text?.length ?? 0) + 1)
     const runs = runsAcross(columns.flatMap((blocks) => blocks ?? []))
     return { ...rowBlock(texts, isHeader), runs, opensTable: index === 0, linked: 0 }
   })
@@ -247,7 +269,7 @@ function rowsOf(table: Element): PageBlock[] {
 }
 
 function spanOf(cell: Element, attribute: string): number {
-  return Math.min(WIDEST_SPAN, Math.max(1, Number.parseInt(cell.getAttribute(attribute) ?? '') || 1))
+  return countOf(cell.getAttribute(attribute) ?? undefined)
 }
 
 /** All that is visible in HTML that has no site around it, such as a chapter. */

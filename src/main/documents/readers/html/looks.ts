@@ -1,7 +1,7 @@
 // Where a page shows something other than its bare text, these put that into words and plain tags.
 import { DEEPEST_NESTING, tooDeep } from '../../limits'
 import { formulaOf } from '../mathml'
-import type { XmlElement } from '../zip/xml'
+import type { XmlElement } from '../xml/tree'
 import type { Style } from './styles'
 
 /** Wikipedia, KaTeX and MathJax draw a formula in pieces or as a picture, beside a hidden copy in MathML. */

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { shorten } from '@shared/format/words'
 import { jsonOrNull } from '../../../text/json'
 import { cleanLine } from '../../clean-text'
-import { doiIn, isoDateOf, MOST_AUTHORS } from '../../identity/fields'
+import { authorsAmong, doiIn, isoDateOf } from '../../identity/fields'
 import type { Credits } from '../../reader'
 
 const LONGEST_TITLE = 300
@@ -69,10 +69,7 @@ function nameOf(person: Item['author'][number], items: readonly Item[]): string 
 
 function tidyNames(names: readonly string[]): string[] {
   const tidy = names.map((name) => cleanLine(decodeHTML(name)).replace(/^by\s+/i, ''))
-  const real = tidy.filter(
-    (name) => /\p{L}/u.test(name) && name.length <= LONGEST_NAME && !/^@|https?:|www\./.test(name),
-  )
-  return [...new Set(real)].slice(0, MOST_AUTHORS)
+  return authorsAmong(tidy.filter((name) => name.length <= LONGEST_NAME && !/^@|https?:|www\./.test(name)))
 }
 
 /** A window's title carries the site's name, which the heading printed on the page does not. */

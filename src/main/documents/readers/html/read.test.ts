@@ -231,3 +231,16 @@ describe('a paywall', () => {
     })
   })
 })
+
+test.each([
+  ['<ol type="a" start="2"><li>One<li>Two</ol>', 'b. One\n\nc. Two'],
+  ['<ol start="0"><li>One<li value="7">Two<li>Three</ol>', '0. One\n\n7. Two\n\n8. Three'],
+  ['<ol reversed><li>One<li>Two</ol>', '2. One\n\n1. Two'],
+])('numbers %s as a browser does', async (html, text) => {
+  expect(await textOf(html)).toBe(text)
+})
+
+test('repeats a cell in every row that it spans', async () => {
+  const rows = `<tr><td rowspan="60">North<td>1${'<tr><td>2'.repeat(59)}`
+  expect(await textOf(`<table><tr><th>Mill<th>Sacks${rows}</table>`)).toMatch(/\nNorth \| 2$/)
+})

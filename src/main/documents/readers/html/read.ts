@@ -1,11 +1,12 @@
-import { decodeText } from '../../bytes/decode'
+import { decodeMarkup } from '../../bytes/decode'
 import type { HiddenContent } from '../../hidden'
 import type { Draft, ReaderInput } from '../../reader'
 import type { ParseFailure } from '../../types'
-import { hintsOf, interstitialIn, interstitialWarning, isTeaser, paywallOf } from './interstitials'
+import { hintsOf, interstitialIn, interstitialWarning } from './interstitials'
 import { mainTextOf, savedTextOf } from './main-text'
 import { metadataOf } from './metadata'
 import { parsePage } from './parse'
+import { isTeaser, paywallOf } from './paywall'
 import { dropUnseen } from './unseen'
 
 const TEASER =
@@ -13,7 +14,7 @@ const TEASER =
 const WALL = 'The page may have been saved before it showed its content. If so, save it again.'
 
 export function read({ bytes, isFetched }: ReaderInput, hidden: HiddenContent): Draft | ParseFailure {
-  const page = parsePage(decodePage(bytes))
+  const page = parsePage(decodeMarkup(bytes))
   const { title, credits } = metadataOf(page)
   const hints = hintsOf(page)
   const paywall = paywallOf(page)
@@ -26,13 +27,4 @@ export function read({ bytes, isFetched }: ReaderInput, hidden: HiddenContent): 
   if (wall && (isFetched || content.length === 0)) return wall
   const doubt = wall ? WALL : interstitialWarning(content, hints)
   return { ok: true, title, blocks, credits, warning: isCutShort ? TEASER : doubt }
-}
-
-const DECLARED_CHARSET = /<meta\s[^<>]*charset\s*=\s*["']?([\w:.-]+)|<\?xml\s[^<>]*encoding=["']([\w:.-]+)/i
-/** Browsers look at the first kilobyte, but start again if they meet a declaration later. */
-const CHARSET_WITHIN_BYTES = 16 * 1024
-
-export function decodePage(bytes: Uint8Array): string {
-  const declared = DECLARED_CHARSET.exec(Buffer.from(bytes.subarray(0, CHARSET_WITHIN_BYTES)).toString('latin1'))
-  return decodeText(bytes, declared?.[1] ?? declared?.[2])
 }

@@ -1,9 +1,9 @@
 import { WHITE } from '../colours'
-import type { XmlElement } from '../zip/xml'
+import { styleChain } from '../style-chain'
+import type { XmlElement } from '../xml/tree'
 import { colourAt, Cursor, nameIn } from './binary'
 import { element, PATTERN, settings, type CellFormat, type CharacterFormat, type ParagraphFormat } from './word-markup'
 
-const LONGEST_INHERITANCE = 12
 /** Of an operand, by the top three bits of its property's code. The seventh kind states its own. */
 const OPERAND_LENGTHS = [1, 1, 2, 4, 2, 2, undefined, 3]
 const TABLE_DEFINITION = 0xd608
@@ -66,9 +66,10 @@ export function formatsOf(styleSheet: Buffer, fontTable: Buffer, data: Buffer): 
   const fonts = fontsIn(fontTable)
 
   /** Those of the style that it is based on come first. */
-  function inherited(number: number, kind: 'paragraph' | 'characters', depth: number = 0): Property[] {
-    const style = styles[number]
-    return style && depth < LONGEST_INHERITANCE ? [...inherited(style.base, kind, depth + 1), ...style[kind]] : []
+  function inherited(number: number, kind: 'paragraph' | 'characters'): Property[] {
+    return styleChain(styles[number], ({ base }) => styles[base])
+      .toReversed()
+      .flatMap((style) => style[kind])
   }
 
   function applied(base: DocCharacter, properties: readonly Property[]): DocCharacter {

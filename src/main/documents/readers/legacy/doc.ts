@@ -5,7 +5,7 @@ import type { Draft } from '../../reader'
 import type { ParseFailure } from '../../types'
 import { WHITE } from '../colours'
 import { wordDraft } from '../office/docx'
-import type { XmlElement } from '../zip/xml'
+import type { XmlElement } from '../xml/tree'
 import { Cursor, ENCRYPTED, tooOld, type Streams } from './binary'
 import { formatsOf, numberingIn, type DocCharacter, type DocParagraph } from './doc-formats'
 import { element, formField, Story } from './word-markup'
@@ -35,8 +35,6 @@ const TABLES = {
 const STORIES = ['body', 'footnote', 'margins', 'unused', 'comment', 'endnote', 'boxes', 'marginBoxes'] as const
 const SIGNS: Partial<Record<string, string>> = { '\t': 'tab', '\v': 'br', '\x0E': 'br', '\x1E': 'noBreakHyphen' }
 const FIELD_MARKS: Partial<Record<string, string>> = { '\x13': 'begin', '\x14': 'separate', '\x15': 'end' }
-/** A form field's result when it is still its default. */
-const UNCHANGED = 25
 /** The code of the property that gives a shape or the page a colour. */
 const FILL_COLOUR = Buffer.from([0x81, 0x01])
 const NONE = Buffer.alloc(0)
@@ -157,15 +155,12 @@ function formFieldAt(data: Buffer, offset: number): XmlElement | undefined {
   const skipText = (): string => cursor.text(cursor.number(2) + 1)
   skipText()
   const usual = cursor.number(2)
-  const result = stated === UNCHANGED ? usual : stated
-  if (kind === 1) return formField(result)
+  if (kind === 1) return formField(stated, usual)
   // Its format, two help texts and two macros.
   Array.from({ length: 5 }, skipText)
   const length = cursor.take(6).readUInt16LE(2)
-  return formField(
-    result,
-    Array.from({ length }, () => cursor.text(cursor.number(2))),
-  )
+  const entries = Array.from({ length }, () => cursor.text(cursor.number(2)))
+  return formField(stated, usual, entries)
 }
 
 /** Word's tables list positions, and then a record for each but the last. */

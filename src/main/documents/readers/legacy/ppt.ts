@@ -1,3 +1,4 @@
+import { splitBefore } from '@shared/lists'
 import type { HiddenContent } from '../../hidden'
 import { createTextMeter, DEEPEST_NESTING, tooDeep, type Meter } from '../../limits'
 import type { Draft, DraftBlock, Run } from '../../reader'
@@ -157,12 +158,7 @@ function findAll(parent: Item | undefined, type: number): Item[] {
 
 /** Each record of that type, with those that follow it. */
 function splitAt(items: readonly Item[], type: number): [Item, ...Item[]][] {
-  const parts: [Item, ...Item[]][] = []
-  for (const item of items) {
-    if (item.type === type) parts.push([item])
-    else parts.at(-1)?.push(item)
-  }
-  return parts
+  return splitBefore(items, (item) => item.type === type).filter(([first]) => first.type === type)
 }
 
 function slideOf(page: Page, masters: Page[], notes: Page[], outer: Omit<Context, 'scheme' | 'texts'>): Slide {

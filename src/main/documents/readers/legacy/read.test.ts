@@ -162,6 +162,19 @@ it('offers an XLS to a query, with signs and without a made-up zero', async () =
   expect(rows.map(([, result]) => result)).toEqual([-3.1, null, 2])
 })
 
+it('keeps an XLS’s subtotals out of its sums', async () => {
+  const grid = [
+    ['Mill', 'Sacks'],
+    ['North', '1'],
+    ['South', '2'],
+    ['Subtotal', '3'],
+    ['East', '4'],
+  ]
+  const cells = grid.flatMap((texts, row) => texts.map((text, column) => label(row, column, text)))
+  const document = await documentOf('a.xls', makeCompound(xlsStreams([], [['Mills', false, cells]])))
+  expect(tablesIn([{ name: 'a.xls', load: () => document }])[0].totals).toEqual([['Subtotal', 3]])
+})
+
 it('reads a PPT a slide a page, in reading order', async () => {
   expect(await documentOf('a.ppt', makeCompound(PPT))).toMatchObject({
     format: 'ppt',

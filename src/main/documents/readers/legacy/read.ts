@@ -1,5 +1,5 @@
 import type { HiddenContent } from '../../hidden'
-import { failure, type Draft } from '../../reader'
+import { failure, type Draft, type ReadEnclosed, type ReaderInput } from '../../reader'
 import type { ParseFailure } from '../../types'
 import { ENCRYPTED, tooOld, type Streams } from './binary'
 import { streamsOf } from './compound-file'
@@ -7,11 +7,16 @@ import { read as readDoc } from './doc'
 import { read as readPpt } from './ppt'
 import { read as readXls } from './xls'
 
-/** Tells Word, Excel and PowerPoint apart by their streams. */
-export function read(bytes: Buffer, hidden: HiddenContent): Draft | ParseFailure {
-  const container = streamsOf(bytes)
+/** Office's old container. Its streams tell a message, a document, a workbook and slides apart. */
+export async function read(
+  input: ReaderInput,
+  hidden: HiddenContent,
+  readEnclosed: ReadEnclosed,
+): Promise<Draft | ParseFailure> {
+  const container = streamsOf(input.bytes)
   const streams: Streams = (name) => Buffer.from(container.get(name.toLowerCase())?.() ?? [])
   const holds = (name: string): boolean => container.has(name.toLowerCase())
+  if (holds('__properties_version1.0')) return (await import('../mail/msg')).read(input, hidden, readEnclosed)
   // The container also wraps today's files once they have a password.
   if (holds('EncryptedPackage')) return ENCRYPTED
   if (holds('WordDocument')) return readDoc(streams, hidden)

@@ -81,7 +81,7 @@ export function valueIn(group: Group | undefined, word: string): number | undefi
 }
 
 /** A code page that is not known is read as Western. */
-export function decodeText(bytes: string, codePage: number): string {
+export function decodeCodePage(bytes: string, codePage: number): string {
   if (/^[ -~]*$/.test(bytes)) return bytes
   const isWindows = codePage === 874 || (codePage >= 1250 && codePage <= 1258)
   return new TextDecoder(CODE_PAGES[codePage] ?? `windows-${isWindows ? codePage : 1252}`).decode(

@@ -3,8 +3,8 @@ import type { Draft, ReaderInput } from '../../reader'
 import { WHITE } from '../colours'
 import { wordDraft } from '../office/docx'
 import { isSymbolFont, textInFont } from '../symbol-fonts'
-import { childAt, findAll, textOf, type XmlElement } from '../zip/xml'
-import { decodeText, groupsIn, isGroup, parseRtf, valueIn, type Control, type Group } from './rtf-tokens'
+import { childAt, findAll, textOf, type XmlElement } from '../xml/tree'
+import { decodeCodePage, groupsIn, isGroup, parseRtf, valueIn, type Control, type Group } from './rtf-tokens'
 import {
   element,
   formField,
@@ -55,8 +55,6 @@ const CODE_PAGES: Partial<Record<number, number>> = {
   222: 874,
   238: 1250,
 }
-/** A form field's result when it is still its default. */
-const UNCHANGED = 25
 
 /** What a group inherits, and its end restores. */
 interface State {
@@ -162,7 +160,7 @@ function readItems({ items }: Group, state: State, context: Context): void {
     const control = controlOf(item)
     if (typeof item === 'string') {
       const { name, codePage = context.codePage } = context.fonts.get(state.font) ?? {}
-      text += isSymbolFont(name) ? item.slice(fallback) : decodeText(item.slice(fallback), codePage)
+      text += isSymbolFont(name) ? item.slice(fallback) : decodeCodePage(item.slice(fallback), codePage)
     } else if (control?.word === 'u') text += String.fromCharCode(control.value ?? 0)
     else if (control && SIGNS.has(control.word)) text += fallback > 0 ? '' : SIGNS.get(control.word)
     else {
@@ -198,9 +196,9 @@ function readGroup(group: Group, outer: State, context: Context): void {
       ...group,
       items: group.items.flatMap((item) => (isGroup(item) && !item.isOptional ? item.items : [item])),
     }
-    const [kind, result = UNCHANGED] = [valueIn(fields, 'fftype'), valueIn(fields, 'ffres')]
+    const kind = valueIn(fields, 'fftype')
     const entries = kind === 2 ? groupsIn(group, 'ffl').map((entry) => textOf(apart('text', entry))) : undefined
-    if (kind) add(formField(result === UNCHANGED ? (valueIn(fields, 'ffdefres') ?? 0) : result, entries))
+    if (kind) add(formField(valueIn(fields, 'ffres'), valueIn(fields, 'ffdefres') ?? 0, entries))
   } else if (name === 'listtext' || name === 'pntext') {
     // The label is stored as it shows. Numbers and tick boxes stay, and bullets are markup.
     const label = findAll(apart('label'), 'r')

@@ -1,5 +1,5 @@
 import { DEEPEST_NESTING, tooDeep } from '../../limits'
-import type { XmlElement, XmlNode } from '../zip/xml'
+import type { XmlElement, XmlNode } from '../xml/tree'
 
 /** Colours are six hexadecimal digits. A shade may also be `PATTERN`. */
 export interface CharacterFormat {
@@ -37,6 +37,8 @@ export interface CellFormat {
 
 /** Shading that is not one known colour. */
 export const PATTERN = 'pattern'
+/** A form field's result when it is still its default. */
+const UNCHANGED = 25
 
 interface OpenTable {
   rows: { cells: XmlElement[][]; formats: readonly CellFormat[] }[]
@@ -57,7 +59,8 @@ export function settings(values: Record<string, string | number | boolean | unde
 }
 
 /** A tick box or, given entries, a drop-down list. */
-export function formField(result: number, entries?: readonly string[]): XmlElement {
+export function formField(stated: number | undefined, usual: number, entries?: readonly string[]): XmlElement {
+  const result = stated === undefined || stated === UNCHANGED ? usual : stated
   if (!entries) return element('checkBox', {}, settings({ checked: result }))
   return element('ddList', {}, [...settings({ result }), ...entries.map((val) => element('listEntry', { val }))])
 }

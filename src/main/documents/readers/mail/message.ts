@@ -2,7 +2,7 @@
 import { shorten } from '@shared/format/words'
 import { cleanLine } from '../../clean-text'
 import type { HiddenContent } from '../../hidden'
-import { authorsAmong, isoDateOf } from '../../identity/fields'
+import { creditsFrom } from '../../identity/fields'
 import { createTextMeter } from '../../limits'
 import type { Draft, DraftBlock, ReadEnclosed } from '../../reader'
 import { wholeTextOf } from '../html/blocks'
@@ -56,7 +56,7 @@ export async function draftOf(message: Message, hidden: HiddenContent, readEnclo
     title: subject || null,
     blocks: sections.flat(),
     warning: warningOf(problems),
-    credits: { authors: authorsAmong([from.name ?? '']), published: isoDateOf(date), doi: null },
+    credits: creditsFrom([from.name ?? ''], date),
   }
 }
 

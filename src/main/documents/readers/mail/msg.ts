@@ -3,23 +3,22 @@ import library, { type FieldsData } from '@kenjiuno/msgreader'
 import iconv from 'iconv-lite'
 import PostalMime from 'postal-mime'
 import { deEncapsulateSync } from 'rtf-stream-parser'
+import { decodeMarkup } from '../../bytes/decode'
 import type { HiddenContent } from '../../hidden'
 import type { Draft, ReadEnclosed, ReaderInput } from '../../reader'
-import { decodePage } from '../html/read'
 import { limitSteps } from '../legacy/compound-file'
 import { draftOf, type Person } from './message'
 
 /** The package is CommonJS, so the bundle's default import is all of its exports. */
 const MsgReader = (library as unknown as { default?: typeof library }).default ?? library
 
-/** An Outlook message. Null for another kind of file, which only has one embedded in it. */
+/** An Outlook message. */
 export async function read(
   { bytes, encoding }: ReaderInput,
   hidden: HiddenContent,
   readEnclosed: ReadEnclosed,
-): Promise<Draft | null> {
-  const { messageClass, messageCodepage, internetCodepage } = open(bytes).getFileData()
-  if (messageClass === undefined) return null
+): Promise<Draft> {
+  const { messageCodepage, internetCodepage } = open(bytes).getFileData()
   // Older messages are not in Unicode, and name their code page only among their fields.
   const named = [encoding, `cp${messageCodepage}`, `cp${internetCodepage}`]
   const file = open(bytes, named.find((name) => name && iconv.encodingExists(name)) ?? 'cp1252')
@@ -31,7 +30,7 @@ export async function read(
   // The header has the sender's own time zone, and so their day.
   const { headers } = await PostalMime.parse(fields.headers?.trimStart() ?? '')
   const date = headers.find(({ key }) => key === 'date')?.value
-  const html = fields.bodyHtml ?? (fields.html ? decodePage(fields.html) : htmlIn(fields.compressedRtf))
+  const html = fields.bodyHtml ?? (fields.html ? decodeMarkup(fields.html) : htmlIn(fields.compressedRtf))
   const message = {
     subject: fields.subject ?? '',
     from: personOf(fields.senderName, fields.senderSmtpAddress ?? fields.senderEmail),

@@ -1,4 +1,5 @@
 // Obsidian's additions to Markdown, as its reading view shows them.
+import { upperFirst } from '@shared/format/words'
 import type { HiddenContent } from '../../hidden'
 
 const FENCED_CODE = /^[ \t>]*(?<fence>`{3,}|~{3,})[^`\n]*\n[^]*?(?:^[ \t>]*\k<fence>|(?![^]))/
@@ -51,7 +52,7 @@ export function withoutMarks(text: string): string {
 export function calloutPartsOf(paragraph: string): string[] {
   const [opening, type = '', title] = CALLOUT.exec(paragraph) ?? []
   if (!opening) return [paragraph]
-  return [title || type.charAt(0).toUpperCase() + type.slice(1).toLowerCase(), paragraph.slice(opening.length)]
+  return [title || upperFirst(type.toLowerCase()), paragraph.slice(opening.length)]
 }
 
 /** A drawing's note and the text that stands in it, without its data, which also holds deleted shapes. */

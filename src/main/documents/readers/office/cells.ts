@@ -39,14 +39,10 @@ export function createCellWriter(sheet: Sheet, countsFrom1904: boolean): CellWri
   return {
     write(place, value, { pattern, font, fill }) {
       const showsNothing = pattern === BLANK_FORMAT
+      const shown = (number: number): string =>
+        withSign(displayNumber(String(number), showsNothing ? 'General' : pattern, countsFrom1904), number)
       const stretches: RichText =
-        typeof value === 'number'
-          ? [
-              {
-                text: withSign(displayNumber(String(value), showsNothing ? 'General' : pattern, countsFrom1904), value),
-              },
-            ]
-          : (value ?? [{ text: NOT_CALCULATED }])
+        typeof value === 'number' ? [{ text: shown(value) }] : (value ?? [{ text: NOT_CALCULATED }])
       const runs = stretches.map(({ text, font: own = font }) => ({ ...own, text: textInFont(text, own.name) }))
       // A cell that is raised as a whole is no power of anything.
       const text = joinRuns(runs.length > 1 ? runs : runs.map((run) => ({ ...run, isRaised: false })))

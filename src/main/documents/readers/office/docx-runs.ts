@@ -2,10 +2,10 @@ import type { HiddenContent } from '../../hidden'
 import type { Run } from '../../reader'
 import { isUnseen, topFill, type Colour } from '../colours'
 import { textInFont, tickBox } from '../symbol-fonts'
-import { childAt, childrenOf, findAll, textOf, type XmlElement } from '../zip/xml'
-import { shadeOf, valueOf, type Styles } from './docx-styles'
+import { childAt, childrenOf, findAll, textOf, type XmlElement } from '../xml/tree'
+import { shadeOf, type Styles } from './docx-styles'
 import { formulaOf } from './formula'
-import { isHiddenShape, isOn, shownChildrenOf } from './markup'
+import { isHiddenShape, isOn, shownChildrenOf, valueOf } from './markup'
 import type { Part } from './part'
 
 const SIGNS: Record<string, string> = { tab: ' ', ptab: ' ', br: '\n', cr: '\n', noBreakHyphen: '-' }

@@ -1,8 +1,7 @@
 import { NO_FILL, WHITE, type Colour } from '../colours'
-import { childAt, childrenOf, findAll, type XmlElement } from '../zip/xml'
-import { isOn } from './markup'
-
-const LONGEST_INHERITANCE = 12
+import { styleChain } from '../style-chain'
+import { childAt, childrenOf, findAll, type XmlElement } from '../xml/tree'
+import { isOn, valueOf } from './markup'
 
 export interface Styles {
   /** In lower case. Built-in styles have English names in every language. */
@@ -21,49 +20,39 @@ export function stylesOf(root: XmlElement | undefined): Styles {
   const styles = new Map(all.map((style) => [style.attributes.styleId ?? '', style]))
   const usual = all.find(({ attributes }) => attributes.type === 'paragraph' && isOn(attributes.default))
   const defaults = childrenOf(childAt(root, 'docDefaults', 'rPrDefault', 'rPr'))
-  const lines = new Map<string | undefined, { styles: XmlElement[]; runSettings: XmlElement[] }>()
+  const chains = new Map<string | undefined, { styles: XmlElement[]; runSettings: XmlElement[] }>()
 
   /** A style, then those that it is based on. */
-  function lineOf(id: string | undefined): { styles: XmlElement[]; runSettings: XmlElement[] } {
-    const known = lines.get(id)
+  function chainOf(id: string | undefined): { styles: XmlElement[]; runSettings: XmlElement[] } {
+    const known = chains.get(id)
     if (known) return known
-    const found: XmlElement[] = []
-    let style = styles.get(id ?? '')
-    while (style && found.length < LONGEST_INHERITANCE) {
-      found.push(style)
-      style = styles.get(valueOf(childAt(style, 'basedOn')) ?? '')
-    }
-    const line = { styles: found, runSettings: found.flatMap((one) => childrenOf(childAt(one, 'rPr'))) }
-    lines.set(id, line)
-    return line
+    const found = styleChain(styles.get(id ?? ''), (style) => styles.get(valueOf(childAt(style, 'basedOn')) ?? ''))
+    const chain = { styles: found, runSettings: found.flatMap((one) => childrenOf(childAt(one, 'rPr'))) }
+    chains.set(id, chain)
+    return chain
   }
 
-  const paragraphLine = (paragraph: XmlElement | undefined): ReturnType<typeof lineOf> =>
-    lineOf(valueOf(childAt(paragraph, 'pStyle')) ?? usual?.attributes.styleId)
+  const paragraphChain = (paragraph: XmlElement | undefined): ReturnType<typeof chainOf> =>
+    chainOf(valueOf(childAt(paragraph, 'pStyle')) ?? usual?.attributes.styleId)
 
   return {
     nameOf: (id = '') => (valueOf(childAt(styles.get(id), 'name')) ?? id).toLowerCase(),
     settingOf: (paragraph, ...path) =>
       childAt(paragraph, ...path) ??
-      paragraphLine(paragraph)
+      paragraphChain(paragraph)
         .styles.map((style) => childAt(style, 'pPr', ...path))
         .find(Boolean),
     runSettings: (run, paragraph) =>
       childrenOf(run).concat(
-        lineOf(valueOf(childAt(run, 'rStyle'))).runSettings,
-        paragraphLine(paragraph).runSettings,
+        chainOf(valueOf(childAt(run, 'rStyle'))).runSettings,
+        paragraphChain(paragraph).runSettings,
         defaults,
       ),
     shades: (table) =>
-      lineOf(valueOf(childAt(table, 'tblStyle'))).styles.some((style) =>
+      chainOf(valueOf(childAt(table, 'tblStyle'))).styles.some((style) =>
         findAll(style, 'shd').some((shading) => shadeOf(shading) !== NO_FILL),
       ),
   }
-}
-
-/** A switch such as <w:strike/> is on by being there. */
-export function valueOf(setting: XmlElement | undefined): string | undefined {
-  return setting && (setting.attributes.val ?? 'true')
 }
 
 /** The colour of a `shd` or a `highlight`. */

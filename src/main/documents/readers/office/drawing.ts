@@ -8,9 +8,9 @@ import { numeral } from '../numerals'
 import type { IsUnseen } from '../slides'
 import { bulletLabel, textInFonts } from '../symbol-fonts'
 import { tableBlocks, type CellBlocks } from '../tabular/table'
-import { childAt, childrenOf, countOf, findAll, textOf, type XmlElement } from '../zip/xml'
+import { childAt, childrenOf, countOf, findAll, textOf, type XmlElement } from '../xml/tree'
 import { formulaOf } from './formula'
-import { shownChildrenOf } from './markup'
+import { isOn, shownChildrenOf } from './markup'
 import { displayNumber, withSign } from './number-format'
 import type { Part } from './part'
 import { colourIn, fillIn, type Theme } from './theme'
@@ -102,9 +102,8 @@ function tableOf(table: XmlElement, { part, colours }: Setting, count: Meter): D
   const grid: CellBlocks[][] = []
   for (const row of childrenOf(table, 'tr')) {
     const cells = childrenOf(row, 'tc').map((cell, column) => {
-      const is = (merge: string): boolean => /^(?:1|true)$/.test(cell.attributes[merge] ?? '')
-      if (is('hMerge')) return null
-      if (is('vMerge')) return grid.at(-1)?.[column] ?? []
+      if (isOn(cell.attributes.hMerge)) return null
+      if (isOn(cell.attributes.vMerge)) return grid.at(-1)?.[column] ?? []
       // A cell that states no fill has that of the table's style, which is not worked out.
       const fill = (colours && fillIn(childAt(cell, 'tcPr'), colours.theme)) ?? undefined
       return paragraphsIn(cell, {

@@ -1,4 +1,4 @@
-import { childAt, childrenOf, textOf, type XmlElement } from '../zip/xml'
+import { childAt, childrenOf, textOf, type XmlElement } from '../xml/tree'
 
 /** An equation on one line. With its pieces merely joined, a half would read as 12. */
 export function formulaOf(element: XmlElement | undefined): string {

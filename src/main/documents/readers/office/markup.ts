@@ -1,4 +1,4 @@
-import { childAt, childrenOf, type XmlElement } from '../zip/xml'
+import { childAt, childrenOf, type XmlElement } from '../xml/tree'
 
 /** Office saves newer content twice, once for older programs. Only the first form is taken. */
 export function shownChildrenOf(parent: XmlElement | undefined): XmlElement[] {
@@ -15,4 +15,9 @@ export function isOn(value: string | undefined): boolean {
 export function isHiddenShape(shape: XmlElement): boolean {
   const holders = [shape, ...childrenOf(shape).filter(({ name }) => name.startsWith('nv'))]
   return holders.some((holder) => isOn((childAt(holder, 'cNvPr') ?? childAt(holder, 'docPr'))?.attributes.hidden))
+}
+
+/** A switch such as <w:strike/> is on by being there. */
+export function valueOf(setting: XmlElement | undefined): string | undefined {
+  return setting && (setting.attributes.val ?? 'true')
 }

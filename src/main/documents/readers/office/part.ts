@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { resolvePart, type Archive } from '../zip/archive'
 import { propertiesOf, type Properties } from '../zip/properties'
-import { childrenOf, parseXml, type Consumers, type XmlElement } from '../zip/xml'
+import { childrenOf, parseXml, type Consumers, type XmlElement } from '../xml/tree'
 
 type Link = XmlElement['attributes']
 

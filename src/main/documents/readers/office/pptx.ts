@@ -4,7 +4,7 @@ import type { Draft } from '../../reader'
 import { NO_FILL, WHITE, type Colour } from '../colours'
 import { frameWithin, slidesDraft, type Frame, type Shape, type Slide } from '../slides'
 import type { Archive } from '../zip/archive'
-import { childAt, childrenOf, findAll, textOf, type XmlElement } from '../zip/xml'
+import { childAt, childrenOf, findAll, textOf, type XmlElement } from '../xml/tree'
 import { graphicBlocks, paragraphsIn } from './drawing'
 import { isHiddenShape, isOn, shownChildrenOf } from './markup'
 import { openPackage, type Part } from './part'
@@ -111,15 +111,15 @@ function membersOf(group: XmlElement | undefined): XmlElement[] {
 /** `toSlide` undoes the measures of the groups around it. */
 function shapeOf(element: XmlElement, context: Context, toSlide: (frame: Frame) => Frame = (frame) => frame): Shape {
   const { part, theme, hidden, count } = context
-  const line = [element, ...placeholdersBehind(element, context)]
-  const transform = line
+  const chain = [element, ...placeholdersBehind(element, context)]
+  const transform = chain
     .map((one) => childAt(childAt(one, 'spPr') ?? childAt(one, 'grpSpPr') ?? one, 'xfrm'))
     .find(Boolean)
   const [own, inner] = [frameOf(transform, 'off', 'ext'), frameOf(transform, 'chOff', 'chExt')]
   const fromGroup = own && inner ? (frame: Frame): Frame => toSlide(frameWithin(frame, inner, own)) : toSlide
   return {
     frame: own && toSlide(own),
-    fill: element.name === 'sp' ? fillOf(line, theme) : undefined,
+    fill: element.name === 'sp' ? fillOf(chain, theme) : undefined,
     role: ROLES[placeholderOf(element)?.type ?? ''],
     isHidden: isHiddenShape(element),
     members: element.name === 'grpSp' ? membersOf(element).map((one) => shapeOf(one, context, fromGroup)) : undefined,
@@ -140,8 +140,8 @@ function frameOf(transform: XmlElement | undefined, corner: string, size: string
   return Number.isFinite(left + top + width + height) ? { x: [left, left + width], y: [top, top + height] } : undefined
 }
 
-function fillOf(line: readonly XmlElement[], theme: Theme): Colour {
-  for (const shape of line) {
+function fillOf(chain: readonly XmlElement[], theme: Theme): Colour {
+  for (const shape of chain) {
     const fill = fillIn(childAt(shape, 'spPr'), theme)
     if (fill !== null) return fill
     if (Number(childAt(shape, 'style', 'fillRef')?.attributes.idx) > 0) return undefined

@@ -1,5 +1,5 @@
 import { NO_FILL, WHITE, type Colour } from '../colours'
-import { childAt, childrenOf, type XmlElement } from '../zip/xml'
+import { childAt, childrenOf, type XmlElement } from '../xml/tree'
 import type { Part } from './part'
 
 /** A theme's colour by a name such as `lt1` or `accent2`. */

@@ -1,7 +1,7 @@
 import { NO_FILL, type Colour } from '../colours'
-import { childAt, childrenOf, findAll, type XmlElement } from '../zip/xml'
+import { childAt, childrenOf, findAll, type XmlElement } from '../xml/tree'
 import { indexedColour, type CellStyle, type Font } from './cells'
-import { isOn } from './markup'
+import { isOn, valueOf } from './markup'
 import { builtInFormat } from './number-format'
 import type { Part } from './part'
 import { themeOf } from './theme'
@@ -31,11 +31,10 @@ export function stylesOf(workbook: Part): Styles {
   }
 
   function fontOf(element: XmlElement): Font {
-    const strike = childAt(element, 'strike')
     return {
       name: (childAt(element, 'name') ?? childAt(element, 'rFont'))?.attributes.val,
       colour: colourOf(childAt(element, 'color')),
-      isStruck: strike && isOn(strike.attributes.val ?? 'true'),
+      isStruck: isOn(valueOf(childAt(element, 'strike'))),
       isRaised: childAt(element, 'vertAlign')?.attributes.val === 'superscript',
     }
   }

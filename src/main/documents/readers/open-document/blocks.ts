@@ -5,7 +5,7 @@ import { numeral } from '../numerals'
 import { bulletLabel } from '../symbol-fonts'
 import { tableBlocks, type CellBlocks } from '../tabular/table'
 import type { Archive } from '../zip/archive'
-import { childAt, childrenOf, countOf, findAll, textOf, type XmlElement } from '../zip/xml'
+import { childAt, childrenOf, countOf, findAll, textOf, type XmlElement } from '../xml/tree'
 import { noteMarkOf, ownTextOf, runsOf, type RunContext } from './runs'
 import { stylesOf } from './styles'
 
@@ -73,7 +73,7 @@ function paragraphOf(paragraph: XmlElement, context: Context): DraftBlock[] {
   const { text: words, runs } = wordsOf(runsOf(paragraph, context, anchored))
   const text = words.trim()
   const isTitle = context.styles
-    .lineOf(paragraph.attributes['style-name'])
+    .chainOf(paragraph.attributes['style-name'])
     .some((style) => style.attributes.name === 'Title')
   if (isTitle && text) context.titles.push(text)
   const level = paragraph.name === 'h' ? countOf(paragraph.attributes['outline-level']) : undefined

@@ -1,6 +1,6 @@
 import { NO_FILL, topFill, WHITE, type Colour } from '../colours'
 import type { Frame, Shape, Slide } from '../slides'
-import { childAt, childrenOf, type XmlElement } from '../zip/xml'
+import { childAt, childrenOf, type XmlElement } from '../xml/tree'
 import { blocksIn, type Context } from './blocks'
 
 const SHAPE = /^(?:frame|custom-shape|g|a|rect|ellipse|circle|polygon|path|caption|line|connector|control)$/

@@ -3,7 +3,7 @@ import type { Run } from '../../reader'
 import { isUnseen, type Colour } from '../colours'
 import { formulaOf } from '../mathml'
 import { textInFont, tickBox } from '../symbol-fonts'
-import { childAt, childrenOf, findAll, textOf, type XmlElement, type XmlNode } from '../zip/xml'
+import { childAt, childrenOf, findAll, textOf, type XmlElement, type XmlNode } from '../xml/tree'
 import type { Look, Styles } from './styles'
 
 const SPACE = /^(?:s|tab|line-break)$/

@@ -4,7 +4,7 @@ import { joinRuns } from '../../structure/spans'
 import { isUnseen, WHITE } from '../colours'
 import { withSign } from '../office/number-format'
 import { createSheet, hideColumns, NOT_CALCULATED, type Sheet } from '../tabular/sheet'
-import { childAt, childrenOf, countOf, findAll, parseXml, type XmlElement } from '../zip/xml'
+import { childAt, childrenOf, countOf, findAll, parseXml, type XmlElement } from '../xml/tree'
 import { controlsIn, runsOf } from './runs'
 import { stylesOf, type Look } from './styles'
 
@@ -62,7 +62,7 @@ export function sheetsOf(content: Uint8Array, common: XmlElement, hidden: Hidden
         const isBlank =
           isUnseen(look.colour, look.background) &&
           !findAll(cell, 'span')[0] &&
-          !styles.lineOf(style).some((one) => childAt(one, 'map'))
+          !styles.chainOf(style).some((one) => childAt(one, 'map'))
         count(rows * columns - 1)
         for (let index = 0; index < rows * columns; index++) {
           const place = { row: row + Math.floor(index / columns), column: column + (index % columns) }
@@ -95,7 +95,7 @@ export function sheetsOf(content: Uint8Array, common: XmlElement, hidden: Hidden
   }
 
   function closeSheet(table: XmlElement): void {
-    const settings = styles.lineOf(table.attributes['style-name']).map((style) => childAt(style, 'table-properties'))
+    const settings = styles.chainOf(table.attributes['style-name']).map((style) => childAt(style, 'table-properties'))
     sheet.hidden.isWhole = [table, ...settings].some((element) => element?.attributes.display === 'false')
     for (const shapes of childrenOf(table, 'shapes')) readShapes(shapes)
     sheets.push({ ...sheet, name: table.attributes.name ?? '' })

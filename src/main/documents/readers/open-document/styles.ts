@@ -1,7 +1,6 @@
 import { NO_FILL, topFill, WHITE, type Colour } from '../colours'
-import { childAt, childrenOf, findAll, type XmlElement } from '../zip/xml'
-
-const LONGEST_INHERITANCE = 12
+import { styleChain } from '../style-chain'
+import { childAt, childrenOf, findAll, type XmlElement } from '../xml/tree'
 
 /** How text looks. Each element passes its own on to those inside it. */
 export interface Look {
@@ -14,7 +13,7 @@ export interface Look {
 
 export interface Styles {
   /** A style, then those that it inherits from. */
-  lineOf(name: string | undefined): XmlElement[]
+  chainOf(name: string | undefined): XmlElement[]
   /** A setting among properties of one kind, such as `text-position` among those of `text`. */
   settingOf(name: string | undefined, kind: string, setting: string): string | undefined
   listStyle(name: string | undefined): XmlElement | undefined
@@ -35,14 +34,8 @@ export function stylesOf(roots: readonly XmlElement[]): Styles {
   const lists = byName('list-style')
   const faces = byName('font-face')
 
-  function lineOf(name: string = ''): XmlElement[] {
-    const line: XmlElement[] = []
-    let style = styles.get(name)
-    while (style && line.length < LONGEST_INHERITANCE) {
-      line.push(style)
-      style = styles.get(style.attributes['parent-style-name'] ?? '')
-    }
-    return line
+  function chainOf(name: string = ''): XmlElement[] {
+    return styleChain(styles.get(name), ({ attributes }) => styles.get(attributes['parent-style-name'] ?? ''))
   }
 
   function fontIn(properties: XmlElement | undefined): string | undefined {
@@ -51,7 +44,7 @@ export function stylesOf(roots: readonly XmlElement[]): Styles {
   }
 
   function fillOf(name: string | undefined): Colour | null {
-    const stated = lineOf(name)
+    const stated = chainOf(name)
       .map((style) =>
         childrenOf(style)
           .map(fillIn)
@@ -63,7 +56,7 @@ export function stylesOf(roots: readonly XmlElement[]): Styles {
 
   function ownLook(name: string): Partial<Look> {
     const look: Partial<Look> = {}
-    for (const style of lineOf(name).toReversed()) {
+    for (const style of chainOf(name).toReversed()) {
       const properties = childAt(style, 'text-properties')
       const {
         color,
@@ -84,11 +77,11 @@ export function stylesOf(roots: readonly XmlElement[]): Styles {
 
   const looks = new Map([...styles.keys()].map((name) => [name, ownLook(name)]))
   return {
-    lineOf,
+    chainOf,
     fontIn,
     fillOf,
     settingOf: (name, kind, setting) =>
-      lineOf(name)
+      chainOf(name)
         .map((style) => childAt(style, `${kind}-properties`)?.attributes[setting])
         .find(Boolean),
     listStyle: (name = '') => lists.get(name),

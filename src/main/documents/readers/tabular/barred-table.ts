@@ -1,3 +1,4 @@
+import { splitBefore } from '@shared/lists'
 import { yearsIn } from '../../../text/figures/in-sentence'
 import { cleanLine } from '../../clean-text'
 import { rowBlock, type DraftBlock } from '../../reader'
@@ -72,12 +73,8 @@ function raggedRows(given: readonly string[][]): DraftBlock[] {
 }
 
 function withoutSpacers(cells: readonly string[]): string[] {
-  const joined: string[] = []
-  for (const cell of cells.filter(Boolean)) {
-    const last = joined.at(-1)
-    if (last !== undefined && (OPENING_SIGN.test(last) || (CLOSING_SIGN.test(cell) && isValue(last))))
-      joined.splice(-1, 1, last + cell)
-    else joined.push(cell)
-  }
-  return joined
+  return splitBefore(cells.filter(Boolean), (cell, parts) => {
+    const before = parts.join('')
+    return !OPENING_SIGN.test(before) && !(CLOSING_SIGN.test(cell) && isValue(before))
+  }).map((parts) => parts.join(''))
 }

@@ -1,4 +1,4 @@
-import { countOf, listOfRanges, shorten } from '@shared/format/words'
+import { countOf, lettersFor, listOfRanges, shorten } from '@shared/format/words'
 import type { HiddenContent } from '../../hidden'
 import type { Meter } from '../../limits'
 import type { Draft, DraftBlock } from '../../reader'
@@ -134,17 +134,12 @@ function describeHidden({ name, rows, notes, comments, hidden }: Sheet): string 
 }
 
 function listed(noun: string, numbers: number[], nameOf: (number: number) => string): string | false {
-  return (
-    numbers.length > 0 &&
-    `${noun}${numbers.length > 1 ? 's' : ''} ${listOfRanges(
-      numbers.sort((a, b) => a - b),
-      nameOf,
-    )}`
-  )
+  const sorted = numbers.toSorted((a, b) => a - b)
+  return sorted.length > 0 && `${noun}${sorted.length > 1 ? 's' : ''} ${listOfRanges(sorted, nameOf)}`
 }
 
 function lettersOf(column: number): string {
-  return (column >= 26 ? lettersOf(Math.floor(column / 26) - 1) : '') + String.fromCharCode(65 + (column % 26))
+  return lettersFor(column).toUpperCase()
 }
 
 /** A merged cell's value is repeated down its range, so that each row can be quoted alone. It shows if any part does. */

@@ -2,7 +2,7 @@ import { load, LoggerManager, NullLogger } from '@asciidoctor/core'
 import { decodeHTML, escapeUTF8 } from 'entities'
 import { decodeText } from '../../bytes/decode'
 import type { HiddenContent } from '../../hidden'
-import { authorsAmong, doiIn, isoDateOf } from '../../identity/fields'
+import { creditsFrom } from '../../identity/fields'
 import type { Draft, ReaderInput } from '../../reader'
 import { wholeTextOf } from '../html/blocks'
 import { warningOfIncludes } from './includes'
@@ -32,11 +32,7 @@ export async function read({ bytes }: ReaderInput, hidden: HiddenContent): Promi
     ok: true,
     title: blocks[0]?.level === 1 ? blocks[0].text : null,
     blocks,
-    credits: {
-      authors: authorsAmong(attribute('authors').split(', ')),
-      published: isoDateOf(attribute('revdate')),
-      doi: doiIn(attribute('doi')),
-    },
+    credits: creditsFrom(attribute('authors').split(', '), attribute('revdate'), attribute('doi')),
     warning: warningOfIncludes([...source.matchAll(INCLUDE)].map(([, name = '']) => name)),
   }
 }

@@ -1,5 +1,5 @@
 import { decodeText } from '../../bytes/decode'
-import { authorsAmong, doiIn, isoDateOf } from '../../identity/fields'
+import { creditsFrom } from '../../identity/fields'
 import type { Draft, DraftBlock, ReaderInput } from '../../reader'
 import { blocksOf } from '../html/blocks'
 import { parsePage } from '../html/parse'
@@ -17,10 +17,10 @@ export function read({ bytes }: ReaderInput): Draft {
   }
   const field = (command: string): string => lineOf(fields(command)[0] ?? [])
   const [title, date, abstract] = [field('\\title'), field('\\date'), field('\\abstract')]
-  const authors = authorsAmong(fields('\\author').flatMap(namesIn))
+  const credits = creditsFrom(fields('\\author').flatMap(namesIn), date, field('\\acmDOI') || preambleDoi(tokens))
   const opening: DraftBlock[] = [
     { kind: 'heading', level: 1, text: title },
-    { kind: 'paragraph', text: authors.join(', ') },
+    { kind: 'paragraph', text: credits.authors.join(', ') },
     { kind: 'paragraph', text: date === 'today' ? '' : date },
     { kind: 'heading', level: 2, text: abstract && 'Abstract' },
     { kind: 'paragraph', text: abstract },
@@ -31,7 +31,7 @@ export function read({ bytes }: ReaderInput): Draft {
     ok: true,
     title: title || null,
     blocks: [...opening, ...body],
-    credits: { authors, published: isoDateOf(date), doi: doiIn(field('\\acmDOI') || preambleDoi(tokens)) },
+    credits,
     warning: warningOfIncludes(renderer.included),
   }
 }

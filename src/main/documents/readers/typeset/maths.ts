@@ -1,6 +1,6 @@
 import { renderToString } from 'katex'
 import { formulaOf } from '../mathml'
-import { findAll, parseXml } from '../zip/xml'
+import { findAll, parseXml } from '../xml/tree'
 
 /** A formula in TeX on one line, such as `3×10^6`. One that cannot be understood stays as it is written. */
 export function mathsOf(tex: string): string {

@@ -1,5 +1,5 @@
 import { decodeText } from '../../bytes/decode'
-import { authorsAmong, doiIn, isoDateOf } from '../../identity/fields'
+import { creditsFrom } from '../../identity/fields'
 import { rowBlock, type Draft, type DraftBlock, type ReaderInput, type Run } from '../../reader'
 import { wordsOf } from '../../structure/spans'
 import { warningOfIncludes } from './includes'
@@ -20,16 +20,13 @@ export function read({ bytes }: ReaderInput): Draft {
   const keywords = lines.map((line) => KEYWORD.exec(line)).filter((match) => match !== null)
   const field = (name: string): string[] =>
     keywords.flatMap(([, key = '', value = '']) => (key.toLowerCase() === name ? value.trim() : []))
+  const authors = field('author').flatMap((names) => names.split(/[,;]| and /))
   const title = wordsOf(runsOf(field('title').join(' '))).text
   return {
     ok: true,
     title: title || null,
     blocks: [{ kind: 'heading', level: 1, text: title }, ...blocksOf(lines).map(withMarkupRead)],
-    credits: {
-      authors: authorsAmong(field('author').flatMap((names) => names.split(/[,;]| and /))),
-      published: isoDateOf(field('date').join()),
-      doi: doiIn(field('doi').join()),
-    },
+    credits: creditsFrom(authors, field('date').join(), field('doi').join()),
     warning: warningOfIncludes(field('include').map((value) => value.replace(/^"([^"]*)".*/, '$1'))),
   }
 }

@@ -1,11 +1,11 @@
 import { escapeUTF8 } from 'entities'
-import { authorsAmong, doiIn, isoDateOf } from '../../identity/fields'
+import { creditsFrom } from '../../identity/fields'
 import type { Credits, Draft } from '../../reader'
 import { blocksOf, REFERENCE_MARK } from '../html/blocks'
 import { parsePage } from '../html/parse'
 import { formulaOf } from '../mathml'
 import { mathsOf } from '../typeset/maths'
-import { childAt, childrenOf, findAll, textOf, type XmlElement, type XmlNode } from '../zip/xml'
+import { childAt, childrenOf, findAll, textOf, type XmlElement, type XmlNode } from './tree'
 
 const TAGS = new Map([
   ...['table', 'thead', 'tbody', 'tr', 'sup', 'sub'].map((name): [string, string] => [name, name]),
@@ -52,11 +52,8 @@ function creditsOf(meta: XmlElement | undefined): Credits {
   const dates = childrenOf(meta, 'pub-date')
   const date = dates.find((one) => childAt(one, 'day')) ?? dates[0]
   const doi = childrenOf(meta, 'article-id').find(({ attributes }) => attributes['pub-id-type'] === 'doi')
-  return {
-    authors: authorsAmong(names),
-    published: isoDateOf(['year', 'month', 'day'].map((part) => textOf(childAt(date, part)).trim()).join('-')),
-    doi: doiIn(textOf(doi)),
-  }
+  const day = ['year', 'month', 'day'].map((part) => textOf(childAt(date, part)).trim()).join('-')
+  return creditsFrom(names, day, textOf(doi))
 }
 
 /** `level` is that of the element's own title. */

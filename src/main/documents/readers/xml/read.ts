@@ -1,21 +1,18 @@
 import { decodeHTMLStrict, escapeUTF8 } from 'entities'
-import { decodeText } from '../../bytes/decode'
+import { splitBefore } from '@shared/lists'
+import { decodeMarkup } from '../../bytes/decode'
 import { createTextMeter, type Meter } from '../../limits'
-import { rowBlock, type Draft, type DraftBlock, type ReaderInput } from '../../reader'
+import type { Draft, DraftBlock, ReaderInput } from '../../reader'
 import { formulaOf } from '../mathml'
-import { childAt, childrenOf, parseXml, type XmlElement, type XmlNode } from '../zip/xml'
+import { pathTo, tableOfRecords, type Field } from '../tabular/records'
+import { childAt, childrenOf, parseXml, type XmlElement, type XmlNode } from './tree'
 
-const WIDEST_TABLE = 60
-const LONGEST_CELL = 300
 const HEADING = /^(?:title|head|heading)$/
 const PROSE = /^(?:p|para|simpara)$/
 
-type Field = [name: string, text: string]
-
 export async function read({ bytes }: ReaderInput): Promise<Draft> {
-  const declared = /^<\?xml[^>]*encoding=["']([\w:.-]+)/.exec(Buffer.from(bytes.subarray(0, 200)).toString())?.[1]
   // Publishers' schemas borrow HTML's names for signs. The entities that a file defines itself are never expanded.
-  const source = decodeText(bytes, declared).replace(/&\w{2,32};/g, (name) => {
+  const source = decodeMarkup(bytes).replace(/&\w{2,32};/g, (name) => {
     const sign = decodeHTMLStrict(name)
     return sign === name ? name : escapeUTF8(sign)
   })
@@ -34,39 +31,24 @@ function blocksOf(element: XmlElement, depth: number, count: Meter): DraftBlock[
   const attributes = attributesOf(element).map((field) => field.join(' '))
   const label = attributes.length > 0 ? `${name} (${attributes.join(', ')})` : name
   if (element.children.some(isWords)) return [{ kind: 'paragraph', text: `${label}: ${inlineTextOf(element)}` }]
-  const runs: XmlElement[][] = []
-  for (const child of childrenOf(element)) {
-    if (runs.at(-1)?.[0]?.name === child.name) runs.at(-1)?.push(child)
-    else runs.push([child])
-  }
+  const runs = splitBefore(childrenOf(element), (child, [first]) => child.name !== first.name)
   const inner = runs.flatMap((run) => tableOf(run, count) ?? run.flatMap((one) => blocksOf(one, depth + 1, count)))
   return attributes.length > 0 ? [{ kind: 'paragraph', text: label }, ...inner] : inner
 }
 
 function tableOf(elements: readonly XmlElement[], count: Meter): DraftBlock[] | null {
   if (elements.length < 2) return null
-  const records: Map<string, string>[] = []
-  for (const element of elements) {
-    const fields = fieldsOf(element, '')
-    const record = new Map(fields)
-    const isProse = fields.some(
-      ([name, text]) => text.length > LONGEST_CELL || PROSE.test(name.split('.').at(-1) ?? ''),
-    )
-    if (isProse || record.size < fields.length) return null
-    records.push(record)
-  }
-  const columns = [...new Set(records.flatMap((record) => [...record.keys()]))]
-  if (columns.length < 2 || columns.length > WIDEST_TABLE) return null
-  const rows = records.map((record) => rowBlock(columns.map((column) => record.get(column) ?? '')))
-  for (const { text } of rows) count(text.length)
-  return [{ ...rowBlock(columns, true), opensTable: true }, ...rows]
+  const records = elements.map((element) => fieldsOf(element, ''))
+  const paths = [...new Set(records.flat().map(([path]) => path))]
+  return paths.length < 2 || paths.some((path) => PROSE.test(path.split('.').at(-1) ?? ''))
+    ? null
+    : tableOfRecords(records, count)
 }
 
 function fieldsOf(element: XmlElement, path: string): Field[] {
-  const pathTo = (name: string): string => (path ? `${path}.${name}` : name)
-  const attributes = attributesOf(element).map(([name, value]): Field => [pathTo(name), value])
+  const attributes = attributesOf(element).map(([name, value]): Field => [pathTo(path, name), value])
   if (element.children.some(isWords)) return [...attributes, [path || element.name, inlineTextOf(element)]]
-  return [...attributes, ...childrenOf(element).flatMap((child) => fieldsOf(child, pathTo(child.name)))]
+  return [...attributes, ...childrenOf(element).flatMap((child) => fieldsOf(child, pathTo(path, child.name)))]
 }
 
 /** Without those that name a schema. */

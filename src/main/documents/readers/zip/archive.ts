@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
 import { crc32, inflateRawSync } from 'node:zlib'
 import { fromBufferPromise, type Entry } from 'yauzl'
+import { percentDecoded } from '../../../text/address'
 import { createMeter, MEGABYTE, MOST_ARCHIVE_ENTRIES, MOST_UNPACKED_BYTES, OverLimit } from '../../limits'
 
 const STORED = 0
@@ -42,10 +43,7 @@ export async function openArchive(bytes: Uint8Array): Promise<Archive> {
 
 /** Where a link in the part `from` leads. */
 export function resolvePart(from: string, link: string): string {
-  const target = link.replace(/#.*/, '').replace(/(?:%[\da-f]{2})+/gi, (escapes) => {
-    return Buffer.from(escapes.replaceAll('%', ''), 'hex').toString()
-  })
-  return posix.resolve('/', posix.dirname(from), target).slice(1)
+  return posix.resolve('/', posix.dirname(from), percentDecoded(link.replace(/#.*/, ''))).slice(1)
 }
 
 function keyOf(path: string): string {

@@ -1,6 +1,6 @@
-import { doiIn, isoDateOf } from '../../identity/fields'
+import { creditsFrom, isoDateOf } from '../../identity/fields'
 import type { Draft } from '../../reader'
-import { findAll, textOf, type XmlElement } from './xml'
+import { findAll, textOf, type XmlElement } from '../xml/tree'
 
 const STOCK_TITLE =
   /^(?:untitled|unknown|title|(?:word )?document|presentation|slide|folie|diapositiv[ae]|book|sheet)? ?\d*$|powerpoint(?:[- ](?:pr[eä]sentation|プレゼンテーション|演示文稿))?$|^microsoft word - |\.(?:docx?|xlsx?|pptx?|od[tsp])$/i
@@ -13,7 +13,7 @@ export function propertiesOf(metadata: XmlElement | undefined): Properties {
   const authors = (field('initial-creator') || field('creator')).split(';')
   return {
     title: STOCK_TITLE.test(field('title')) ? null : field('title'),
-    credits: { authors: [], published: null, doi: doiIn(field('identifier')) },
+    credits: creditsFrom([], '', field('identifier')),
     properties: [{ authors, created: isoDateOf(field('created') || field('creation-date')) }],
   }
 }

@@ -17,7 +17,7 @@ import {
 } from 'docx'
 import { latexToMath } from 'docx/math'
 import { shortNames } from '@shared/format/names'
-import { inItalics } from '../../prepare/sources'
+import { inItalics, quotationOf } from '../../prepare/sources'
 import { hasRightToLeft, isolated, ISOLATED, plainTextOf, runsRightToLeft, words } from '../../prepare/text'
 import type { Cite, Inline } from '../../prepare/types'
 
@@ -105,7 +105,7 @@ export class TextWriter {
 
   /** What is cited again gets a cross-reference to its footnote, which Word keeps right as notes are added. */
   private footnote(cite: Cite): ParagraphChild {
-    const note = this.isClean ? shortReferenceOf(cite) : quotationOf(cite)
+    const note = this.isClean ? shortReferenceOf(cite) : quotationOf(cite.passages[0]!)
     const key = JSON.stringify([cite.work.id, plainTextOf(note)])
     const earlier = this.footnotes.get(key)
     if (earlier !== undefined) {
@@ -126,12 +126,6 @@ function shortReferenceOf({ work, locator, url }: Cite): Inline[] {
     url === null ? inItalics(work.title) : { type: 'link', text: isolated(work.title), url },
     words(locator === null ? '.' : `, ${isolated(locator)}.`),
   ]
-}
-
-/** `Roe, 2024, p. 3: “…”`, linked to the reference. */
-function quotationOf({ work, passages }: Cite): Inline[] {
-  const { label, quote } = passages[0]!
-  return [{ type: 'jump', text: label, id: work.id }, ...(quote === null ? [] : [words(`: ${quote}`)])]
 }
 
 /** A footnote's number straight after it would read as a power. */
