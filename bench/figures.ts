@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { unmatchedFigures } from '../src/main/claims/figures/check'
+import { unmatchedFigures } from '../src/main/text/figures/match'
 import { readLines } from './support/data'
 import { report } from './support/figures'
 import { seededRandom } from './support/random'

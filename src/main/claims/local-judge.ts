@@ -21,6 +21,8 @@ export const LOCAL_EVIDENCE_TOKENS = 260
 const CLAIMS_A_STEP = 8
 /** A table's cell with fewer words says nothing without its row and column, which this model cannot combine. */
 const SHORTEST_CELL = 6
+/** Arithmetic bears out "did not rise by 5%" as well as it does "rose by 5%". */
+const NEGATION = /\b(?:not|no|never|neither|failed)\b|n['’]t\b/i
 
 // Fitted on labelled claims; docs/reference/claims.md has the method.
 const WEIGHTS = { coverage: 9.5, missingName: -1.5 }
@@ -53,7 +55,7 @@ export async function judgeLocally(asker: Asker, claims: PlacedClaim[], excerpts
     const held = new Set(settings.flatMap(stemsOf))
     const subject = subjectOf(`${place?.replace(/\b(?:row|column):/g, '') ?? ''} ${claim}`)
     const subjectCoverage = subject.filter((stem) => held.has(stem)).length / Math.max(1, subject.length)
-    if (sentence.calculation && subjectCoverage === 1) {
+    if (sentence.calculation && subjectCoverage === 1 && !NEGATION.test(claim)) {
       judged.judgements.set(sentence, { verdict: 'supported', reason: null, judge: 'code' })
       return []
     }

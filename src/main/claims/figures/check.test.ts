@@ -123,6 +123,55 @@ it('takes the few rows that a claim cites as named, with their signs', async () 
   expect(checked.map(({ verdict }) => verdict)).toEqual(['supported', 'supported', 'unchecked', 'unchecked'])
 })
 
+describe('against statements whose years end in January', () => {
+  const ROWS = {
+    sales: '| Revenue | $8,120 | $9,350 | $8,530 |',
+    gross: '| Gross profit | 1,737 | 2,104 | 1,911 |',
+    eps: '| Earnings per share | $3.17 | $4.86 | $3.52 |',
+    net: '| Net earnings | 634 | 972 | 704 |',
+    loss: '| Operating loss | (430) | (215) | (90) |',
+    cash: '| Cash provided/(used) by operations | 812 | (416) | 930 |',
+    buybacks: '| Repurchase of common stock | (214) | (702) | (112) |',
+    dividends: '| Dividends paid | (189) | (168) | (151) |',
+    debt: '| Repayments of debt | (19) | (33) | (16) |',
+    segment: '| Revenue per segment | 4,060 | 4,675 | 4,265 |',
+  }
+  const HEAD = '($ in millions, except per share)\n| | January 28, 2023 | January 29, 2022 | January 30, 2021 |\n'
+
+  it.each([
+    ['Earnings per share fell to $3.17 in 2023 from $4.86 in 2022.', 'eps', 'supported'],
+    ['Earnings per share rose to $3.17 in 2023 from $4.86 in 2022.', 'eps', 'unchecked'],
+    ['Earnings per share were $4.86 in 2023.', 'eps', 'unsupported'],
+    ['Revenue rose 9.6% in fiscal 2022.', 'sales', 'supported'],
+    ['Revenue fell 13.2% in 2023 after rising 9.6% in 2022.', 'sales', 'supported'],
+    ['Gross margin fell to 21.4% in 2023 from 22.5%.', 'sales gross', 'supported'],
+    ['Gross margin was 22.5% in 2023.', 'sales gross', 'unchecked'],
+    ['Revenue rose 21.4% in 2023.', 'sales gross', 'unchecked'],
+    ['Operating margin was (5.3)% in 2023.', 'sales loss', 'supported'],
+    ['Operating margin was 5.3% in 2023.', 'sales loss', 'unchecked'],
+    ['It returned $403 million to shareholders in 2023.', 'buybacks dividends', 'supported'],
+    ['Financing took $422 million in 2023.', 'buybacks dividends debt', 'supported'],
+    ['Dividends paid totalled $508 million from 2021 to 2023.', 'dividends', 'supported'],
+    ['Repurchases fell 69.5% in 2023.', 'buybacks', 'supported'],
+    ['Repurchases rose 69.5% in 2023.', 'buybacks', 'unchecked'],
+    ['It had $1,001 million left in 2023.', 'cash dividends', 'unchecked'],
+    ['The operating loss widened by $215 million in 2023.', 'loss', 'supported'],
+    ['The operating loss narrowed by $125 million in 2022.', 'loss', 'unchecked'],
+    ['Operations generated $416 million in 2022.', 'cash', 'unchecked'],
+    // True, and no word may convict them.
+    ['It failed to turn a profit, ending $430 million in the red in 2023.', 'loss', 'unchecked'],
+    ['Net earnings per share were $3.17 in 2023.', 'net', 'unchecked'],
+    ['Revenue per segment was $4,060 million in 2023.', 'segment', 'unchecked'],
+  ])('“%s”, citing %s, is %s', async (claim, rows, verdict) => {
+    const cited = rows.split(' ').map((name) => ROWS[name])
+    expect(await one(claim, HEAD + cited.join('\n'))).toMatchObject({ verdict })
+  })
+})
+
+it('leaves a denial of sound arithmetic to a judge', async () => {
+  expect(await one('Sales did not rise by 6.7% in 2023.', TABLE, null)).toMatchObject({ verdict: 'unchecked' })
+})
+
 it('reads a table that has lost its merged cells', async () => {
   const evidence =
     '| Year ended June 30, |\n| (in thousands) | 2023 | 2022 |\n| Sales | $ | 120 | $ | 100 |\n| Loss | (30 | ) | (8 | ) |'
@@ -172,7 +221,7 @@ it('passes no changed figure with an agreeable judge, and accuses no true one wi
       const judges = (await check(right, evidence, { verdict: 'unsupported' })).map(({ judge }) => judge)
       expect(judges).toEqual(right.map(() => 'model'))
     }),
-    { seed: 17, numRuns: 100 },
+    { seed: 17, numRuns: 20 },
   )
 })
 

@@ -6,11 +6,11 @@ import type { Stated } from '../../text/figures/stated'
 import { hedgeAround } from '../../text/figures/tolerance'
 import { convertedFor } from '../../text/figures/units'
 import { coverageBy, stemsOf } from '../../text/terms'
-import { derive, deriveFromCited, gives, isArithmetic, type Working } from './derive'
+import { derive, gives, isArithmetic, type Working } from './derive'
 import { describeFact, statedBy, valueOf, type Fact } from './facts'
-import { isInPeriod, namingOf } from './naming'
+import { isInPeriod, namingOf, subjectAt } from './naming'
 import { recompute } from './recompute'
-import { asksFor, compareSigns, directionOf, readClaim, subjectOf, type ReadClaim } from './wording'
+import { asksFor, compareSigns, directionOf, directionTo, periodsOf, readClaim, type ReadClaim } from './wording'
 
 /** A sentence with this much of a claim's wording, and a claim with this much of the sentence's, tell the same fact. */
 const SAME_WORDING = 0.85
@@ -60,41 +60,33 @@ export function checkFigures(text: string, place: string | null, grounds: Figure
   const given: Working[] = []
   for (const expression of offered) given.push(...[recompute(expression, facts, [...given, ...worked]) ?? []].flat())
 
+  const citedFacts = statedBy(cited).facts
+
+  /** What becomes of a figure that no fact states as the claim does. */
+  function workOut(figure: Figure, first: Finding | undefined): Finding {
+    const against = first ?? otherValue(figure, claim, citedFacts, own)
+    const offer = offeredFor(figure, first, given) ?? restatedBy(figure, claim, worked)
+    const isOpen = !offer && !first && !(against && 'contradiction' in against)
+    const working = derive(figure, claim, facts, own, isOpen ? citedFacts : []) ?? offer
+    if (!working)
+      return against ?? { doubt: notFound(figure.written, cited) + describeResult(given.findLast(isArithmetic)) }
+    if (directionOf(figure) * working.direction >= 0) return isArithmetic(working) ? { working } : { fact: null }
+    const [way, size] = [working.direction > 0 ? 'rise' : 'fall', figure.written.replace(/^[-−]/, '')]
+    return {
+      doubt: `The evidence shows a ${way} of ${size}: ${working.inputs.toReversed().map(describeFact).join(' to ')}.`,
+    }
+  }
+
   for (const [figure, first] of found) {
-    let finding = first
-    if (!finding || !('fact' in finding)) {
-      const working =
-        derive(figure, claim, facts, own) ?? offeredFor(figure, first, given) ?? restatedBy(figure, claim, worked)
-      const direction = directionOf(figure)
-      if (working && direction * working.direction < 0) {
-        finding = {
-          doubt: `The evidence shows a ${working.direction > 0 ? 'rise' : 'fall'} of ${figure.written.replace(/^[-−]/, '')}: ${working.inputs.toReversed().map(describeFact).join(' to ')}.`,
-        }
-      } else if (working) finding = isArithmetic(working) ? { working } : { fact: null }
-      else
-        finding ??= otherValue(
-          figure,
-          claim,
-          facts.filter(({ excerpt }) => excerpt && cited.includes(excerpt)),
-          own,
-        )
-      const isOpen = !working && !first && (!finding || 'doubt' in finding)
-      const fromCited = isOpen && deriveFromCited(figure, claim, statedBy(cited).facts)
-      if (fromCited) finding = { working: fromCited }
-    }
-    const fact = finding && 'fact' in finding ? finding.fact : null
-    const sql = fact?.excerpt?.query?.sql
-    if (sql) finding = { working: { expression: sql, inputs: [fact], value: valueOf(fact), direction: 0 } }
-    if (finding && 'contradiction' in finding && others.length === 0) check.contradiction ??= finding.contradiction
-    else if (finding && 'working' in finding) check.workings.push(finding.working)
-    else if (!finding || !('fact' in finding)) {
-      const reason = !finding
-        ? notFound(figure.written, cited) + describeResult(given.findLast(isArithmetic))
-        : 'doubt' in finding
-          ? finding.doubt
-          : finding.contradiction
-      check.doubts.push({ figure: figure.written, reason })
-    }
+    const finding = first && 'fact' in first ? (wrongWay(figure, first.fact, own) ?? first) : workOut(figure, first)
+    if ('fact' in finding) {
+      const { fact } = finding
+      const sql = fact?.excerpt?.query?.sql
+      if (sql) check.workings.push({ expression: sql, inputs: [fact], value: valueOf(fact), direction: 0 })
+    } else if ('working' in finding) check.workings.push(finding.working)
+    else if ('contradiction' in finding && others.length === 0) check.contradiction ??= finding.contradiction
+    else
+      check.doubts.push({ figure: figure.written, reason: 'doubt' in finding ? finding.doubt : finding.contradiction })
   }
 
   const periods = new Set([...facts.flatMap(({ years }) => years), ...stated.numbers.map(({ value }) => value)])
@@ -108,6 +100,17 @@ export function checkFigures(text: string, place: string | null, grounds: Figure
   ]
   check.doubts.push(...lacking.map(({ written }) => ({ figure: written, reason: notFound(written, cited) })))
   return check
+}
+
+/** "Fell to $5 from $4" has both of its figures right. */
+function wrongWay(figure: Figure, fact: Fact | null, own: readonly Fact[]): Finding | undefined {
+  if (!fact?.cell || fact.isNegative) return undefined
+  const [earlier, another] = own.filter(
+    ({ line, years }) => line === fact.line && (years[0] ?? NaN) < (fact.years[0] ?? NaN),
+  )
+  if (!earlier || another || earlier.isNegative || directionTo(figure) * (valueOf(fact) - valueOf(earlier)) >= 0)
+    return undefined
+  return { doubt: `The table shows a move the other way: ${describeFact(earlier)} to ${describeFact(fact)}.` }
 }
 
 function describeResult(working: Working | undefined): string {
@@ -143,15 +146,6 @@ function matches(figure: Figure, fact: Fact, scales: readonly number[] = fact.sc
   return isQuantityStated(figure.text, figure.quantity, numbers)
 }
 
-/** In "$5, against $4 in 2021" and "$5, up on 2021", the year is not the first figure's. */
-function periodsOf({ ownYear, isCompared }: Figure, { periods, amounts, years }: ReadClaim): number[] {
-  if (ownYear || isCompared) return ownYear ? [ownYear] : []
-  const compared = [...amounts, ...years]
-    .filter((other) => other.isCompared)
-    .flatMap((other) => other.ownYear ?? yearsIn(other.written))
-  return periods.filter((year) => !compared.includes(year))
-}
-
 /** The best that any fact with the figure's digits can say of it. Undefined if none has them. */
 function find(figure: Figure, claim: ReadClaim, facts: readonly Fact[], prose: Stated): Finding | undefined {
   const periods = periodsOf(figure, claim)
@@ -182,7 +176,7 @@ function find(figure: Figure, claim: ReadClaim, facts: readonly Fact[], prose: S
         isBare &&
         !figure.hasCurrency &&
         !fact.hasCurrency &&
-        noun.some((stem) => subjectOf(fact.label).includes(stem))
+        noun.some((stem) => subjectAt(fact, fact.label).includes(stem))
       )
         return [{ fact }]
       const fault = isBare
@@ -254,12 +248,12 @@ function otherValue(
   own: readonly Fact[],
 ): Finding | undefined {
   const periods = periodsOf(figure, claim)
-  const subject = subjectOf(claim.words)
+  const { subject } = claim
   const isAlike = (fact: Fact): boolean =>
     fact.percent === figure.quantity.percent && !own.includes(fact) && isInPeriod(fact, periods)
   const isWorkedOut = (label: string): boolean =>
-    (['change', 'sum'] as const).some(
-      (operation) => asksFor(operation, claim) && !asksFor(operation, { ...claim, words: label }),
+    (['change', 'sum', 'quotient'] as const).some(
+      (operation) => asksFor(operation, claim) && !asksFor(operation, { words: label }),
     )
   const meant = facts.filter((fact) => {
     const { cell, label, excerpt } = fact

@@ -2,8 +2,8 @@ import { readableLabel } from '@shared/report/tables'
 import type { Query, QuotedTable } from '@shared/report/schema'
 import { settingOf, type Excerpt } from '../../text/evidence'
 import { readDates } from '../../text/figures/dates'
-import { declaredScales, plainDigits, type Reading } from '../../text/figures/figure'
-import { figuresIn, isYear, yearsIn } from '../../text/figures/in-sentence'
+import { declaredScales, isYear, plainDigits, type Reading } from '../../text/figures/figure'
+import { figuresIn, yearsIn } from '../../text/figures/in-sentence'
 import { readNumerals } from '../../text/figures/quantities'
 import { statedIn, type Stated } from '../../text/figures/stated'
 import { sentenceTextsOf } from '@shared/report/split-sentences'
@@ -43,8 +43,9 @@ export interface Evidenced {
 const NOTE_MARK = /(?<=[\d)%]) ?(?:\([a-z\d]\)|[*†‡]+|[⁰¹²³⁴-⁹]+)$/u
 const CURRENCY = /\p{Sc}|\b(?:USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|INR)\b/u
 /** A label's own unit, which the table's does not scale. */
-const UNSCALED =
-  /\((?:numbers?|no\.|#|count|units?|x|times|actual|(?:in )?(?:years|months|days|ones|whole \w+))\)|\bper\b|\bratio\b|\bEPS\b/i
+const UNSCALED = /\((?:numbers?|no\.|#|count|units?|x|times|actual|(?:in )?(?:years|months|days|ones|whole \w+))\)/i
+/** Seldom in the table's unit, though "Revenue per segment" is. */
+const QUOTIENT = /\bper\b|\bratio\b|\bEPS\b/i
 const COUNT = /\b(?:number of|employees|headcount|shares?)\b/i
 const PERCENTAGE = /%|\bper ?cent/i
 
@@ -178,7 +179,9 @@ function factInCell(row: string[], index: number, section: string, table: Quoted
   const isPercentage = (words: string): boolean => PERCENTAGE.test(words.replace(/\d ?%/g, '').replace(/except.*/i, ''))
   const hasCurrency = CURRENCY.test(text)
   const percent =
-    quantity.percent || around.includes('%') || (!hasCurrency && [label, column, table.unit ?? ''].some(isPercentage))
+    quantity.percent ||
+    around.includes('%') ||
+    (!hasCurrency && [label, column, section, table.unit ?? ''].some(isPercentage))
   const hasCents = /\.\d\d\b/.test(text)
   return {
     text: written,
@@ -204,10 +207,10 @@ function factInCell(row: string[], index: number, section: string, table: Quoted
 function scalesOf(labels: string[], unit: string | null, hasCents: boolean): Pick<Fact, 'scales' | 'isScaleSure'> {
   for (const label of labels) {
     const [scale] = declaredScales(label)
+    if (scale !== undefined) return { scales: [scale], isScaleSure: true }
     // "Shares used in earnings per share" are counted in the table's unit.
-    const isUnscaled = UNSCALED.test(label) && !/\bshares\b/i.test(label)
-    if (scale !== undefined || isUnscaled)
-      return { scales: [scale ?? 1], isScaleSure: scale !== undefined || label === labels[0] }
+    if ((UNSCALED.test(label) || QUOTIENT.test(label)) && !/\bshares\b/i.test(label))
+      return { scales: [1], isScaleSure: label === labels[0] && (hasCents || UNSCALED.test(label)) }
   }
   const [main = '', exception = ''] = (unit ?? '').split(/\b(?:except|unless)\b/i)
   const scales = declaredScales(`(${unit})`)

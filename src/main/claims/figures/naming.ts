@@ -1,5 +1,4 @@
 import { monthCalled } from '../../text/figures/dates'
-import { stemsOf } from '../../text/terms'
 import type { Fact } from './facts'
 import { subjectOf, type ReadClaim } from './wording'
 
@@ -7,13 +6,25 @@ import { subjectOf, type ReadClaim } from './wording'
 export const SPAN = /\b(?:to|through|until|between)\b|\w[–-](?:\p{Lu}|\d{4})/u
 export const TOTAL = /^(?:grand |sub-?)?totals?\b/i
 
+/** A table's labels recur in each of its cells, and its cells are asked about for each figure of each claim. */
+const subjects = new WeakMap<object, Map<string, string[]>>()
+
+/** `subjectOf` some words of a fact's table or sentence. */
+export function subjectAt({ cell, line }: Fact, words: string): string[] {
+  const known = subjects.get(cell?.table ?? line) ?? new Map<string, string[]>()
+  const subject = known.get(words) ?? subjectOf(words)
+  subjects.set(cell?.table ?? line, known.set(words, subject))
+  return subject
+}
+
 /** How fully a claim names a fact's row or sentence, from 0 to 1. */
-export function namingOf({ label, cell }: Fact, claim: ReadClaim): number {
-  const { stems, words } = claim
+export function namingOf(fact: Fact, claim: ReadClaim): number {
+  const { label, cell } = fact
+  const { stems, subject } = claim
   const shareOf = (own: string[]): number => own.filter((stem) => stems.has(stem)).length / Math.max(1, own.length)
   if (!cell) {
-    const [said, subject] = [new Set(stemsOf(label)), subjectOf(words)]
-    return subject.filter((stem) => said.has(stem)).length / Math.max(1, subject.length)
+    const said = subjectAt(fact, label)
+    return subject.filter((stem) => said.includes(stem)).length / Math.max(1, subject.length)
   }
   const isMonthNamed = namesMonth(label, claim)
   if (isMonthNamed !== null) return Number(isMonthNamed && !isOutnamed(cell.column, cell.table.columns, claim))
@@ -23,11 +34,11 @@ export function namingOf({ label, cell }: Fact, claim: ReadClaim): number {
     cell.section,
     cell.column,
     cell.table.caption ?? '',
-  ].map(subjectOf)
+  ].map((words) => subjectAt(fact, words))
   if (own && own.length > 0) return Math.max(shareOf(own), others[1]?.length ? 0.9 * shareOf(others[1]) : 0)
   return Math.max(
     TOTAL.test(label) && stems.has('total') ? 0.6 : 0,
-    ...others.map((subject) => Math.min(0.9, 1.5 * shareOf(subject))),
+    ...others.map((other) => Math.min(0.9, 1.5 * shareOf(other))),
   )
 }
 
@@ -62,6 +73,13 @@ export function namesMonth(label: string, { words, dates }: ReadClaim): boolean 
   const dated = dates.flatMap(({ readings }) => readings).filter((date) => date.month === month && date.year)
   if (year && dated.length > 0) return dated.some((date) => date.year === Number(year))
   return (words.match(/\p{Lu}\p{L}+/gu) ?? []).some((word) => monthOf(word) === month)
+}
+
+/** The years that a total is over: "from 2020 to 2022" takes in 2021. */
+export function yearsSpanned({ periods, words }: ReadClaim): number[] {
+  if (periods.length < 2 || !SPAN.test(words)) return periods
+  const first = Math.min(...periods)
+  return Array.from({ length: Math.max(...periods) - first + 1 }, (_, index) => first + index)
 }
 
 export function isInPeriod(fact: Fact, periods: readonly number[]): boolean {

@@ -1,11 +1,12 @@
 import { columnsOf, numberIn, rowsIn } from '@shared/document/cells'
 import type { StoredPassage } from '../../store/library/passages'
 import { sliceOf, type Excerpt, type SourceRange } from '../../text/evidence'
-import { isYear, yearsIn } from '../../text/figures/in-sentence'
+import { isYear } from '../../text/figures/figure'
+import { yearsIn } from '../../text/figures/in-sentence'
 import { stemsOf, termsOf } from '../../text/terms'
 import { gives, sumOf, type Working } from './derive'
 import { statedBy } from './facts'
-import { inMonthsOf, isOutnamed, SPAN, TOTAL } from './naming'
+import { inMonthsOf, isOutnamed, TOTAL, yearsSpanned } from './naming'
 import { asksFor, subjectOf, type ReadClaim } from './wording'
 
 /** The sum of a column over the rows that a claim speaks of. */
@@ -69,14 +70,11 @@ function rowsOf(passage: StoredPassage): Row[] {
 
 /** Each year, month or value of a column that the claim names narrows the rows. With none, all of them count. */
 function rowsMeant(all: Row[], claim: ReadClaim): Row[] {
-  const { periods, stems, words } = claim
-  const isSpan = SPAN.test(words)
-  const isMeant = (year: number): boolean =>
-    isSpan ? year >= Math.min(...periods) && year <= Math.max(...periods) : periods.includes(year)
+  const [periods, { stems }] = [yearsSpanned(claim), claim]
   const yearColumn = Math.max(0, all[0]?.cells.findIndex(isYear) ?? 0)
   let rows = all.filter(({ cells }) => {
     const years = periods.length > 0 ? yearsIn(cells[yearColumn] ?? '') : []
-    return !TOTAL.test(cells[0] ?? '') && (years.length === 0 || years.some(isMeant))
+    return !TOTAL.test(cells[0] ?? '') && (years.length === 0 || years.some((year) => periods.includes(year)))
   })
   const isNamed = (cell: string): boolean =>
     /\p{L}/u.test(cell) && stemsOf(cell).every((stem) => stems.has(stem)) && termsOf(cell).length > 0

@@ -46,6 +46,10 @@ export function scaled(readings: Reading[], factor: number): Reading[] {
   return readings.map(({ value, step }) => ({ value: value * factor, step: step * factor }))
 }
 
+export function isYear(written: string): boolean {
+  return /^(?:19|20)\d\d$/.test(written.trim())
+}
+
 /** Blanks the spans, keeping every offset. */
 export function without(text: string, spans: TextRange[]): string {
   let kept = ''
@@ -100,9 +104,11 @@ export function namePrefix(text: string, { start }: TextRange): string | null {
 }
 
 /** A dash after a word or number is a hyphen or a range, and one that starts a line before a space is a bullet. */
-export function signOf(text: string, { start }: TextRange): '-' | '+' | null {
+export function signOf(text: string, { start, end }: TextRange): '-' | '+' | null {
   const before = textBefore(text, start)
-  if (/(?:(?<![\p{sc=Latin}\d%/+-]|[\d%] )-\p{Sc}?|\b(?:minus|negative) )$/u.test(before)) return '-'
+  // As accounts write it: "(5.3)%".
+  if (before.endsWith('(') && text.endsWith(')%', end)) return '-'
+  if (/(?:(?<![\p{sc=Latin}\d%/+-]|[\d%] )-\p{Sc}?|\bminus |\bnegative \p{Sc}?)$/u.test(before)) return '-'
   return /(?<![\p{sc=Latin}\d])\+\p{Sc}?$/u.test(before) ? '+' : null
 }
 
@@ -162,7 +168,8 @@ export function withSuffixes(text: string, span: TextRange, bare: Reading[]): Qu
     factors = CURRENCY_BEFORE.test(textBefore(text, span.start)) ? [factor] : [factor, 1]
     end += letterText.length
   }
-  const percent = PERCENT.exec(textAfter(text, end))?.[0] ?? ''
+  const isBracketed = text[span.start - 1] === '(' && text.startsWith(')%', end)
+  const percent = isBracketed ? ')%' : (PERCENT.exec(textAfter(text, end))?.[0] ?? '')
   return {
     start: span.start,
     end: end + percent.length,

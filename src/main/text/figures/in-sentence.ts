@@ -2,6 +2,7 @@ import type { TextRange } from '@shared/document/snapshot'
 import { readDates } from './dates'
 import {
   CURRENCY_BEFORE,
+  isYear,
   namePrefix,
   plainDigits,
   signOf,
@@ -98,10 +99,6 @@ function pairWithYears(amounts: readonly Figure[], sentence: string): void {
   }
 }
 
-export function isYear(written: string): boolean {
-  return /^(?:19|20)\d\d$/.test(written.trim())
-}
-
 export function yearsIn(text: string): number[] {
   return [...new Set([...text.matchAll(YEAR)].map(([year, short]) => (short ? 2000 + Number(short) : Number(year))))]
 }
@@ -109,7 +106,7 @@ export function yearsIn(text: string): number[] {
 /** Widens a number to what a reader sees as the figure: "-$5", "21st", "H5N1". */
 function wholeToken(text: string, span: TextRange): TextRange {
   const name = namePrefix(text, span)
-  const marks = signOf(text, span) === null ? /\p{Sc}?$/u : /[-+]?\p{Sc}?$/u
+  const marks = signOf(text, span) === null ? /\p{Sc}?$/u : /[-+(]?\p{Sc}?$/u
   const prefix = name ?? marks.exec(textBefore(text, span.start))?.[0] ?? ''
   const suffix = (name === null ? /^(?:st|nd|rd|th|s)\b/ : /^[A-Za-z\d]+/).exec(textAfter(text, span.end))?.[0] ?? ''
   return { start: span.start - prefix.length, end: span.end + suffix.length }

@@ -1,4 +1,14 @@
-import { scaled, textAfter, textBefore, without, withSuffixes, type Quantity, type Reading } from './figure'
+import {
+  CURRENCY_BEFORE,
+  isYear,
+  scaled,
+  textAfter,
+  textBefore,
+  without,
+  withSuffixes,
+  type Quantity,
+  type Reading,
+} from './figure'
 
 const RANGE_LINK = /^ ?(?:-|—|~|〜|～|至|到|to|and|or|bis|und|à|et|a|y|e|đến|до) ?\p{Sc}?$/u
 const RATIO_LINK = /^(?:\/|[ -](?:in|out of|of)(?: every)?[ -])$/
@@ -22,7 +32,12 @@ function paired(text: string, first: Quantity, second: Quantity): Quantity[] {
   const written = text.slice(first.start, second.end)
   if (/^(?:1\d|20)\d\d ?[-/] ?\d\d?$/.test(written)) return [first, withCentury(from, second)]
   if (RANGE_LINK.test(link)) return [sharingSuffix(first, second), second]
-  if (RATIO_LINK.test(link) && from > 0 && from < to && !first.percent && !first.parts) {
+  // "$9 in 12 states" and "612 in 2022" are no shares, as "1 in 2000" is.
+  const mayBePart =
+    !first.percent &&
+    !CURRENCY_BEFORE.test(textBefore(text, first.start)) &&
+    (from === 1 || link !== ' in ' || !isYear(text.slice(second.start, second.end)))
+  if (RATIO_LINK.test(link) && from > 0 && from < to && mayBePart && !first.parts) {
     const value = (100 * from) / to
     const readings = [{ value, step: value / 15 }]
     return [{ start: first.start, end: second.end, readings, percent: true, scale: 1, parts: [first, second] }]
@@ -76,7 +91,7 @@ export function readNumerals(text: string): Quantity[] {
     if (previous && match.index < previous.end) continue
     for (const quantity of quantitiesOf(match[0], match.index)) {
       const last = found.at(-1)
-      if (last && continues(text, last, quantity)) found[found.length - 1] = sumOf(last, quantity)
+      if (last && continues(text, last, quantity)) found[found.length - 1] = joined(last, quantity)
       else found.push(quantity)
     }
   }
@@ -101,7 +116,7 @@ function continues(text: string, first: Quantity, second: Quantity): boolean {
   return touching && first.scale > 1 && second.readings.every(({ value }) => value < first.scale)
 }
 
-function sumOf(first: Quantity, second: Quantity): Quantity {
+function joined(first: Quantity, second: Quantity): Quantity {
   const base = first.readings[0]?.value ?? 0
   const readings = second.readings.map(({ value, step }) => ({ value: base + value, step }))
   return { ...second, start: first.start, readings }
