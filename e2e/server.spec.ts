@@ -101,7 +101,7 @@ test('LangGraph’s server runs every graph for its SDK @slow', async ({ cli, mo
       expect(done.result.claims[0]?.citations).toMatchObject([
         { source: join(cli.cwd, 'open/orchard/harvest.md'), quote: ANSWER },
       ])
-      expect([model.count('clarify'), model.count('brief')]).toEqual([1, 2])
+      expect([model.count('clarify'), model.count('brief')]).toEqual([1, 3])
 
       const stored = [asked, unfit, first, empty, second, done].flatMap(({ events }) => events).filter(({ seq }) => seq)
       expect(stored.map(({ seq }) => seq)).toEqual(stored.map((_, index) => index + 1))
