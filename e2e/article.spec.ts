@@ -47,7 +47,7 @@ test('a report is revised, then becomes an article with its SEO package and hand
   await test.step('an article needs no words, and takes an audience, a tone and a length', async () => {
     await window.button('Write an article').click()
     await expect(window.button('Kind: Article from report')).toBeVisible()
-    await expect(page.getByRole('group', { name: 'Where to look' })).toBeHidden()
+    await expect(window.options).toBeHidden()
     await page.getByLabel('Audience').fill('new beekeepers')
     await window.button('Length: Medium').click()
     await page.getByRole('menuitemradio', { name: 'Short' }).click()

@@ -24,7 +24,6 @@ test('a follow-up calculates, cites and is remembered across a restart', async (
 
   await test.step('a turn cannot be steered or hurried, and the next question can be typed meanwhile', async () => {
     await expect(window.button('Kind: Ask')).toBeVisible()
-    await expect(window.button('Depth: Standard')).toBeHidden()
     await window.send(FOLLOW_UP)
     await expect(window.button('Thinking')).toBeVisible()
     await expect(window.button('Stop')).toBeVisible()
@@ -61,7 +60,7 @@ test('a follow-up calculates, cites and is remembered across a restart', async (
   window = await launch(variables)
 
   await test.step('after a restart its summary and its citation open', async () => {
-    await window.button('3 nodes · 2 tool calls (1 failed) · 0 retries · answered').click()
+    await window.button('How this was answered · 2 tool calls, 1 failed').click()
     const details = window.page.getByRole('region', { name: 'How this was answered' })
     await expect(details.getByRole('list', { name: 'Steps' })).toContainText('Calculated 412 * 6')
     await expect(details.getByRole('definition')).toHaveText([
@@ -96,7 +95,7 @@ test('a follow-up calculates, cites and is remembered across a restart', async (
     await expect(window.composer).toHaveValue('And the fence?')
     await window.composer.press('Enter')
     await expect(window.page.getByRole('list', { name: 'Sources of the question' }).last()).toContainText(
-      'Research further · Standard · Documents',
+      'Research further · Documents',
     )
   })
   expect(web.requests).toEqual([])

@@ -8,7 +8,7 @@ test('a refused question is explained, and nothing typed is lost', async ({ laun
   await window.send('   ')
   await expect(window.composerAlert).toContainText('The question is empty')
 
-  await window.button('Web').click()
+  await window.chooseOption('Web')
   await window.send(QUESTION)
   await expect(window.composerAlert).toContainText(/folder/i)
 

@@ -101,14 +101,19 @@ test('a local server lists its models, and Local only keeps a run off the web @s
   await firstRun.getByRole('combobox', { name: 'Model' }).click()
   await firstRun.getByRole('option', { name: 'scripted' }).click()
   await window.button('Use this model').click()
-  await window.expectReach(['Web'])
+  await expect(window.options).toHaveText('Web')
 
   const privacy = await window.openSettings('Privacy')
   await privacy.getByRole('switch', { name: 'Local only' }).click()
   await window.button('Save').click()
-  await window.expectReach([])
-  await expect(window.button('Web')).toBeDisabled()
-  await expect(window.button('Scholarly')).toBeDisabled()
+  await expect(window.options).toHaveText('No sources')
+  await window.options.click()
+  await expect(window.page.getByRole('menuitemcheckbox', { disabled: true })).toHaveText([
+    /^Documents/,
+    /^Web/,
+    /^Scholarly/,
+  ])
+  await window.page.keyboard.press('Escape')
   await expect(window.page.getByRole('region', { name: 'Composer' })).toContainText('Local only is on')
 
   await window.ask(QUESTION, makeFolder('notes', NOTES))

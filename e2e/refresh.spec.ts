@@ -97,7 +97,7 @@ test('a retracted paper is flagged wherever it is cited, and its quotes need no 
   const window = await launch({ ...web.env, CROSSREF_URL: web.urlOf('/crossref') })
   const { page, report } = window
   const offer = page.getByText('Check claims here.')
-  await window.chooseDepth('Quick')
+  await window.chooseOption('Quick')
   await window.send(QUESTION)
   await window.finished()
   await window.chooseKind('Refresh report')

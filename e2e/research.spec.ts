@@ -18,7 +18,7 @@ test('a sample question leads through the brief to a report whose citations open
   await expect(window.brief.getByLabel('Let my documents inform web searches')).toBeHidden()
   await window.approveAndFinish()
   await expect(window.report).toContainText('No model wrote this')
-  await window.expectReach(['Documents'])
+  await expect(window.options).toHaveText('Documents')
   expect(web.requests, 'the sample stays off the web').toEqual([])
 
   const quotes = await window.report.locator('blockquote').allTextContents()

@@ -30,7 +30,7 @@ export function runsIn(window: FootnoteWindow, folder: string, audited: string):
       await begin('Research')
       await window.pick('Choose folder', [folder])
       await expect(window.unsentSources).toHaveCount(1)
-      if ((await window.button('Web').getAttribute('aria-pressed')) !== 'true') await window.button('Web').click()
+      if (!(await window.options.innerText()).includes('Web')) await window.chooseOption('Web')
       await window.send(QUESTION)
       await window.button('Approve').click()
       await openCitations()

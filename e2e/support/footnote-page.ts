@@ -23,6 +23,8 @@ export class FootnotePage {
   readonly settingsButton: Locator
   readonly estimate: Locator
   readonly usage: Locator
+  /** The composer's menu of depth and where to look, whose button says what is chosen. */
+  readonly options: Locator
 
   constructor(
     readonly page: Page,
@@ -31,6 +33,7 @@ export class FootnotePage {
   ) {
     const composer = page.getByRole('region', { name: 'Composer' })
     this.composer = composer.getByRole('textbox').first()
+    this.options = composer.getByRole('button', { name: /^Options:/ })
     this.composerAlert = composer.getByRole('alert')
     this.unsentSources = composer.getByRole('listitem')
     this.history = page.getByRole('navigation', { name: 'History' })
@@ -81,14 +84,11 @@ export class FootnotePage {
     await expect(this.composer).toBeFocused()
   }
 
-  async chooseDepth(depth: 'Quick' | 'Standard' | 'Deep'): Promise<void> {
-    await this.page.getByRole('button', { name: /^Depth:/ }).click()
-    await this.page.getByRole('menuitemradio', { name: depth }).click()
-  }
-
-  async expectReach(labels: string[]): Promise<void> {
-    const toggles = this.page.getByRole('group', { name: 'Where to look' })
-    await expect(toggles.getByRole('button', { pressed: true })).toHaveText(labels)
+  async chooseOption(label: 'Documents' | 'Web' | 'Scholarly' | 'Quick' | 'Standard' | 'Deep'): Promise<void> {
+    const before = await this.options.innerText()
+    await this.options.click()
+    await this.page.getByRole('menu').getByText(label, { exact: true }).click()
+    await expect(this.options).not.toHaveText(before)
   }
 
   async showTab(name: 'Report' | 'Sources' | 'Edits'): Promise<void> {

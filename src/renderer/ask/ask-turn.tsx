@@ -1,6 +1,6 @@
 import { Check, CircleAlert, NotebookPen } from 'lucide-react'
 import { useMemo, useRef, type ReactElement } from 'react'
-import { describeTurn, type Turn } from '@shared/ask/kind'
+import { EXITS, type Turn } from '@shared/ask/kind'
 import { countOf } from '@shared/format/words'
 import { bylineOf, sentencesOf } from '@shared/report/reading'
 import type { Draft } from '@shared/report/schema'
@@ -42,7 +42,7 @@ export function AskTurn({ stopped, ...props }: BodyProps): ReactElement {
 
   const content = report ?? draft
   const summary = turn ? (
-    describeTurn(turn)
+    summarise(turn)
   ) : (
     <>
       <Spinner />
@@ -64,6 +64,19 @@ export function AskTurn({ stopped, ...props }: BodyProps): ReactElement {
       {stopped}
     </>
   )
+}
+
+/** Says only what is out of the ordinary. The rest is inside. */
+function summarise({ toolCalls, errors, retries, exit }: Turn): string {
+  const failed = errors.length > 0 ? `, ${errors.length} failed` : ''
+  return [
+    'How this was answered',
+    toolCalls.length > 0 && countOf(toolCalls.length, 'tool call') + failed,
+    retries > 0 && countOf(retries, 'retry', 'retries'),
+    (exit === 'tool-limit' || exit === 'model-failed') && EXITS[exit],
+  ]
+    .filter(Boolean)
+    .join(' · ')
 }
 
 function describeWork({ timeline, draft }: RunView): string {

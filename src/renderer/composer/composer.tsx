@@ -1,27 +1,27 @@
-import { ArrowUp, Plus, Ruler } from 'lucide-react'
+import { ArrowUp, FastForward, Plus, Ruler, Square } from 'lucide-react'
 import { useEffect, type KeyboardEvent, type ReactElement } from 'react'
 import { ARTICLE_WORDS, articleLengthSchema, DEFAULT_ARTICLE } from '@shared/article/kind'
 import { LOCAL_ONLY_REASON } from '@shared/contract/model-words'
 import type { Thread } from '@shared/contract/threads'
 import { KINDS } from '@shared/runs/tasks'
+import { call } from '../bridge/client'
 import { useAction } from '../bridge/hooks'
 import { useProject } from '../projects/projects-store'
 import { useSettings } from '../settings/settings-store'
 import { unsentKeyOf, useThreads } from '../threads/threads-store'
 import { Button, IconButton, LinkButton } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
-import { ChoiceMenu } from './choice-menu'
+import { Tooltip } from '../ui/tooltip'
 import styles from './composer.module.css'
-import { IntentMenu, StopButton, WriteNowButton } from './controls'
 import { DropOverlay } from './drop-overlay'
 import { COMPOSER_ID, offerFocus, readyComposer, SEND_ID } from './focus'
 import { DROP_TITLE, type IntentRules } from './intent-rules'
 import { intentBehind, intentOf, INTENTS } from './intents'
 import { TextWithMentions } from './mentions'
+import { ChoiceMenu, IntentMenu, ScopeMenu } from './menus'
 import type { ComposerMode } from './mode'
 import { CheckerNote, FolderNote } from './notes'
 import { attachedTo, hasDocuments, pickOf, scopeWithin } from './scope'
-import { DepthMenu, ReachToggles } from './scope-controls'
 import { resumeWithMessage, sendQuestion, sendSteering, sendTypedReply } from './send'
 import { addDropped, SourceButtons, UnsentSources } from './sources'
 import { changeUnsent, useUnsent, type Unsent } from './unsent-store'
@@ -46,6 +46,7 @@ export function Composer({ thread, mode, drop }: ComposerProps): ReactElement {
   const { takes = [], looks = 'anywhere' } = rules ?? {}
   const scope = scopeWithin(isLocalOnly ? 'documents' : looks, unsent, thread, project)
   const takesSources = takes.includes('sources')
+  const offersMentions = takesSources && looks !== 'links'
   const alternative = rules?.alternative?.(unsent)
   const work = KINDS[thread?.task.kind ?? 'research']
   const isApproving = mode.kind === 'approving'
@@ -95,39 +96,29 @@ export function Composer({ thread, mode, drop }: ComposerProps): ReactElement {
       )}
       <div className={styles.box} data-compact={thread !== null} data-one-row={intent === null}>
         <UnsentSources thread={thread} held={!takesSources} />
-        <div className={styles.entry}>
-          {intent && (
-            <IntentMenu
-              intent={intent}
-              hasTable={thread?.tableRunId != null}
-              hasReport={thread?.reportRunId != null}
-              onChange={(chosen) => change({ intent: chosen })}
-            />
-          )}
-          {isApproving ? (
-            <p>Allow or decline the tool call to go on.</p>
-          ) : (
-            <TextWithMentions
-              folder={takesSources && intent !== 'audit' ? searched : null}
-              projectId={takesSources && intent !== 'audit' ? (project?.projectId ?? null) : null}
-              id={COMPOSER_ID}
-              dir="auto"
-              aria-label={field}
-              placeholder={placeholder}
-              value={text}
-              onChange={(typed) => change({ text: typed })}
-              onKeyDown={sendOnEnter}
-            />
-          )}
-        </div>
+        {isApproving ? (
+          <p>Allow or decline the tool call to go on.</p>
+        ) : (
+          <TextWithMentions
+            folder={offersMentions ? searched : null}
+            projectId={offersMentions ? (project?.projectId ?? null) : null}
+            id={COMPOSER_ID}
+            dir="auto"
+            aria-label={field}
+            placeholder={placeholder}
+            value={text}
+            onChange={(typed) => change({ text: typed })}
+            onKeyDown={sendOnEnter}
+          />
+        )}
+        {takes.includes('commission') && (
+          <ArticleFields
+            commission={unsent.commission}
+            onChange={(commission) => change({ commission })}
+            onEnter={send}
+          />
+        )}
         <div className={styles.tools}>
-          {takes.includes('commission') && (
-            <ArticleFields
-              commission={unsent.commission}
-              onChange={(commission) => change({ commission })}
-              onEnter={send}
-            />
-          )}
           {takesSources && (
             <SourceButtons
               thread={thread}
@@ -136,34 +127,50 @@ export function Composer({ thread, mode, drop }: ComposerProps): ReactElement {
               attempt={attempt}
             />
           )}
-          {takes.includes('depth') && <DepthMenu depth={scope.depth} onChange={(depth) => change({ depth })} />}
-          {takesSources && looks !== 'documents' && (
-            <ReachToggles
-              reach={scope.reach}
-              hasDocuments={hasDocuments(unsent, attachedTo(thread, project))}
-              isLocalOnly={isLocalOnly}
-              searches={looks === 'anywhere'}
-              onChange={(part) => change({ reach: { ...unsent.reach, ...part } })}
-            />
-          )}
-          {mode.kind === 'running' && isResearching && <WriteNowButton {...mode} attempt={attempt} />}
-          {mode.kind === 'stopped' && (
-            <Button variant="quiet" icon={Plus} onClick={() => readyComposer(threadId, intentOf(unsent, thread))}>
-              New question
-            </Button>
-          )}
-          {mode.kind !== 'start' && mode.kind !== 'reply' && mode.kind !== 'stopped' && (
-            <StopButton runId={mode.runId} attempt={attempt} />
-          )}
-          {mode.kind !== 'answering' && !isApproving && (
-            <IconButton
-              id={SEND_ID}
-              icon={ArrowUp}
-              label={mode.kind === 'stopped' ? 'Resume with this message' : 'Send'}
-              variant={text.trim() || rules?.isReady?.(unsent) ? 'primary' : 'secondary'}
-              onClick={send}
-            />
-          )}
+          <div className={styles.end}>
+            {intent && <IntentMenu intent={intent} thread={thread} onChange={(chosen) => change({ intent: chosen })} />}
+            {rules && (
+              <ScopeMenu
+                rules={rules}
+                scope={scope}
+                hasDocuments={hasDocuments(unsent, attachedTo(thread, project))}
+                isLocalOnly={isLocalOnly}
+                onDepth={(depth) => change({ depth })}
+                onReach={(part) => change({ reach: { ...unsent.reach, ...part } })}
+              />
+            )}
+            {mode.kind === 'running' && isResearching && (
+              <Tooltip content="End the research, and write from what has been found so far">
+                <Button
+                  variant="quiet"
+                  icon={FastForward}
+                  disabled={mode.isHurried}
+                  onClick={() => attempt(() => call('writeNow', { runId: mode.runId }))}
+                >
+                  {mode.isHurried ? 'Finishing…' : 'Write it now'}
+                </Button>
+              </Tooltip>
+            )}
+            {mode.kind === 'stopped' && (
+              <Button variant="quiet" icon={Plus} onClick={() => readyComposer(threadId, intentOf(unsent, thread))}>
+                New question
+              </Button>
+            )}
+            {mode.kind !== 'start' && mode.kind !== 'reply' && mode.kind !== 'stopped' && (
+              <Button icon={Square} onClick={() => attempt(() => call('cancel', { runId: mode.runId }))}>
+                Stop
+              </Button>
+            )}
+            {mode.kind !== 'answering' && !isApproving && (
+              <IconButton
+                id={SEND_ID}
+                icon={ArrowUp}
+                label={mode.kind === 'stopped' ? 'Resume with this message' : 'Send'}
+                variant={text.trim() || rules?.isReady?.(unsent) ? 'primary' : 'secondary'}
+                onClick={send}
+              />
+            )}
+          </div>
         </div>
       </div>
       <p className={styles.reach} aria-live="polite">
@@ -232,7 +239,7 @@ function ArticleFields({ commission, onChange, onEnter }: ArticleFieldsProps): R
       <ChoiceMenu
         name="Length"
         value={commission.length ?? DEFAULT_ARTICLE.length}
-        groups={[lengths]}
+        choices={lengths}
         onChange={(length) => onChange({ ...commission, length })}
       />
     </div>

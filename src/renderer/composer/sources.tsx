@@ -148,6 +148,12 @@ export function UnsentSources({ thread, held }: { thread: Thread | null; held: b
 
 const MAX_NAMED = 12
 
+/** Stands for several files, which it names when it is pointed at. */
+export function FilesChip({ paths, ...chip }: { paths: string[]; name: string; onRemove?: () => void }): ReactElement {
+  const rest = paths.length > MAX_NAMED ? [`and ${countOf(paths.length - MAX_NAMED, 'other')}`] : []
+  return <PathChip kind="files" path={[...paths.slice(0, MAX_NAMED).map(baseNameOf), ...rest].join('\n')} {...chip} />
+}
+
 interface PickChipProps {
   picked: string[]
   isLeftOut?: boolean
@@ -155,8 +161,6 @@ interface PickChipProps {
 }
 
 export function PickChip({ picked, isLeftOut, onRemove }: PickChipProps): ReactElement {
-  const names = picked.slice(0, MAX_NAMED).map(baseNameOf)
-  const rest = picked.length > MAX_NAMED ? [`and ${countOf(picked.length - MAX_NAMED, 'other')}`] : []
-  const name = `${isLeftOut ? 'Without' : 'Only'} ${picked.length === 1 ? names[0] : countOf(picked.length, 'picked file')}`
-  return <PathChip kind="files" path={[...names, ...rest].join('\n')} name={name} onRemove={onRemove} />
+  const files = picked.length === 1 ? baseNameOf(picked[0] ?? '') : countOf(picked.length, 'picked file')
+  return <FilesChip paths={picked} name={`${isLeftOut ? 'Without' : 'Only'} ${files}`} onRemove={onRemove} />
 }

@@ -1,7 +1,7 @@
 import { ScanSearch } from 'lucide-react'
 import { useState, type ReactElement } from 'react'
 import { describeCost, describeLatency, describeMetrics } from '@shared/contract/model-words'
-import { isFinished, metricsAt, type RunView, type UsageLine } from '@shared/runs/view'
+import { metricsAt, type RunView, type UsageLine } from '@shared/runs/view'
 import { later } from '../app/later'
 import { IconButton } from '../ui/button'
 import { Disclosure } from '../ui/disclosure'
@@ -30,9 +30,8 @@ const COLUMNS: { label: string; of: (line: UsageLine) => string | number }[] = [
 ]
 
 /** What the run has used so far, opening to who used it. */
-function Usage({ view }: { view: RunView }): ReactElement | null {
+function Usage({ view }: { view: RunView }): ReactElement {
   const summary = describeMetrics(metricsAt(view, useNow(view.status === 'running' ? 1000 : null)))
-  if (view.usage.length === 0 && !isFinished(view.status)) return null
 
   return (
     <section className={usageStyles.usage} aria-label="Usage">

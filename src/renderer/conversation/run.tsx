@@ -1,7 +1,7 @@
 import { Hourglass } from 'lucide-react'
 import { memo, useEffect, useRef, useState, type ComponentType, type ReactElement } from 'react'
 import { describeSilence } from '@shared/contract/model-words'
-import { fetchesLinks } from '@shared/runs/depth'
+import { countOf } from '@shared/format/words'
 import type { Silence } from '@shared/runs/events'
 import { KINDS, type RunKind } from '@shared/runs/tasks'
 import { isStopped, type RunView } from '@shared/runs/view'
@@ -10,8 +10,8 @@ import { HandoffsSoFar } from '../article/presentation'
 import { AskTurn } from '../ask/ask-turn'
 import { FollowUps } from '../composer/follow-ups'
 import { intentBehind, INTENTS } from '../composer/intents'
-import { DEPTHS, REACHES } from '../composer/scope-controls'
-import { PickChip } from '../composer/sources'
+import { describeScope } from '../composer/menus'
+import { FilesChip, PickChip } from '../composer/sources'
 import { Drafts } from '../report/drafts'
 import { useThreads } from '../threads/threads-store'
 import { PathChip } from '../ui/chip'
@@ -95,12 +95,14 @@ export const RunSlot = memo(function RunSlot({ isEager, isShort, ...run }: RunSl
   )
 })
 
-const MAX_CHIPS = 8
+const MAX_CHIPS = 3
 
 function Question({ view }: { view: RunView }): ReactElement {
   const { question, task, folder, picked, files, report } = view
   // A Quotes only report takes the question as its title, and once is enough.
   const isTitle = !KINDS[task.kind].isTurn && report?.title === question
+  const rules = INTENTS[intentBehind(task)]
+  const request = [rules.label, rules.describe?.(task), describeScope(rules, view)]
   const sample = useSample()
   const isSample = sample.state === 'ready' && sample.value.folder === folder
   return (
@@ -109,29 +111,15 @@ function Question({ view }: { view: RunView }): ReactElement {
       <ul aria-label="Sources of the question">
         {folder !== null && <PathChip path={folder} kind="folder" name={isSample ? 'Fictional sample' : undefined} />}
         {picked !== null && <PickChip picked={picked} />}
-        {files.slice(0, MAX_CHIPS).map((path) => (
-          <PathChip key={path} path={path} kind="file" />
-        ))}
-        {files.length > MAX_CHIPS && <li>and {(files.length - MAX_CHIPS).toLocaleString('en-US')} more</li>}
-        <li className={styles.scope}>{describeRequest(view)}</li>
+        {files.length > MAX_CHIPS ? (
+          <FilesChip paths={files} name={countOf(files.length, 'file')} />
+        ) : (
+          files.map((path) => <PathChip key={path} path={path} kind="file" />)
+        )}
+        <li className={styles.scope}>{request.filter(Boolean).join(' · ')}</li>
       </ul>
     </div>
   )
-}
-
-/** "Research · Standard · Documents, Web". */
-function describeRequest({ task, depth, reach }: RunView): string {
-  const { label, takes, describe } = INTENTS[intentBehind(task)]
-  const places = REACHES.filter(({ name }) => reach[name]).map((place) => place.label)
-  return [
-    label,
-    takes.includes('depth') && DEPTHS[depth].label,
-    describe?.(task),
-    takes.includes('sources') && places.join(', '),
-    takes.includes('sources') && fetchesLinks(reach) && reach.sites?.length && `Only ${reach.sites.join(', ')}`,
-  ]
-    .filter(Boolean)
-    .join(' · ')
 }
 
 function ReportRun({ stopped, ...work }: BodyProps): ReactElement {

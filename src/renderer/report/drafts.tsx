@@ -103,7 +103,7 @@ const DraftTabs = memo(function DraftTabs({ runId, view }: { runId: string; view
   if (shown === undefined) return null
 
   const { hasCritic } = presentationOf(view)
-  const hasTabs = versions.length > 1 || shown.critique !== null
+  const hasTabs = versions.length > 1
   return (
     <Tabs.Root
       value={String(shown.number)}
@@ -135,6 +135,11 @@ const DraftTabs = memo(function DraftTabs({ runId, view }: { runId: string; view
           </div>
           {shown.critique && <CritiqueView critique={shown.critique} />}
         </section>
+      )}
+      {!hasTabs && shown.critique && (
+        <div className={styles.onlyCritique}>
+          <CritiqueView critique={shown.critique} />
+        </div>
       )}
       <Tabs.Content value={String(shown.number)} tabIndex={undefined} {...(!hasTabs && PLAIN_PANEL)}>
         <ReportView runId={runId} version={shown} view={view} />

@@ -7,7 +7,7 @@ import { MAX_COLUMNS, type ColumnType } from '@shared/table/columns'
 import { describeWork, MAY_PASS_CAP, mayPassCap, workFor } from '@shared/table/estimate'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/hooks'
-import { ChoiceMenu, type Choice } from '../composer/choice-menu'
+import { ChoiceMenu, type Choice } from '../composer/menus'
 import { sendReply } from '../composer/send'
 import { changeUnsent, useUnsent, type ColumnDraft } from '../composer/unsent-store'
 import card from '../conversation/prompt-card.module.css'
@@ -124,7 +124,7 @@ function ColumnFields({ number, draft, onChange, onRemove }: ColumnFieldsProps):
       <ChoiceMenu
         name={`Type of column ${number}`}
         value={draft.type}
-        groups={[TYPES]}
+        choices={TYPES}
         onChange={(type) => onChange({ ...draft, type })}
       />
       <IconButton icon={X} label={`Remove column ${number}`} onClick={onRemove} />

@@ -8,8 +8,13 @@ export interface MenuItem {
   icon?: LucideIcon
   /** Follows the label, quietly. */
   note?: string
+  /** A second line, which says what the item does or why it is disabled. */
+  meaning?: string
   /** Makes it one of a choice. */
   isChosen?: boolean
+  /** Makes it a switch. */
+  isOn?: boolean
+  isDisabled?: boolean
   run: () => void
 }
 
@@ -57,13 +62,22 @@ export function Menu({ groups, align = 'start', children }: MenuProps): ReactEle
 }
 
 function Item({ item, onSelect }: { item: MenuItem; onSelect: () => void }): ReactElement {
-  const { label, icon: Icon, note, isChosen } = item
-  const choice = isChosen === undefined ? {} : { role: 'menuitemradio', 'aria-checked': isChosen }
+  const { label, icon: Icon, note, meaning, isChosen, isOn, isDisabled } = item
+  const isChecked = isOn ?? isChosen
+  const role = isOn === undefined ? 'menuitemradio' : 'menuitemcheckbox'
   return (
-    <DropdownMenu.Item className={styles.item} textValue={label} onSelect={onSelect} {...choice}>
-      {isChosen === undefined ? Icon && <Icon /> : <Check />}
+    <DropdownMenu.Item
+      className={meaning ? styles.explained : styles.item}
+      textValue={label}
+      disabled={isDisabled}
+      onSelect={onSelect}
+      {...(isChecked !== undefined && { role, 'aria-checked': isChecked })}
+    >
+      {isChecked === undefined || meaning ? Icon && <Icon /> : <Check />}
       <span>{label}</span>
       {note && <small>{note}</small>}
+      {meaning && isChecked && <Check />}
+      {meaning && <p>{meaning}</p>}
     </DropdownMenu.Item>
   )
 }

@@ -66,8 +66,8 @@ function QuotesWay(): ReactElement {
     <>
       <footer>
         <p className={styles.words}>
-          Reports are the best passages, word for word and cited. With Web and Scholarly off, nothing leaves this
-          computer.
+          Reports are the best passages, word for word and cited. Nothing leaves this computer unless you search the
+          web.
         </p>
         <Button variant="primary" onClick={() => attempt(() => finishSetUp({}))}>
           Start with Quotes only

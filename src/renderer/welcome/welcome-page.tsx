@@ -1,8 +1,14 @@
-import { ArrowRight } from 'lucide-react'
+import { ArrowRight, Folder } from 'lucide-react'
 import type { ReactElement } from 'react'
+import type { FolderStatus } from '@shared/contract/library'
+import { baseNameOf } from '@shared/format/words'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/hooks'
 import { Composer } from '../composer/composer'
+import { focusComposer } from '../composer/focus'
+import { hasDocuments } from '../composer/scope'
+import { useUnsent } from '../composer/unsent-store'
+import { describeActivity, research, useFolders } from '../library/library-store'
 import { BuiltinRow } from '../models/builtin-list'
 import { useAwaitedModel } from '../models/builtins-store'
 import { openSettings, useSettings } from '../settings/settings-store'
@@ -15,7 +21,7 @@ import { useSample, type Sample } from './sample'
 import styles from './welcome-page.module.css'
 
 export function WelcomePage(): ReactElement {
-  const sample = useSample()
+  const hasChosen = hasDocuments(useUnsent(null), null)
   const { view, error } = useSettings()
   const awaited = useAwaitedModel()
   const isFirstRun = view !== null && !view.settings.isSetUp && !view.overrides.includes('FOOTNOTE_MODEL')
@@ -38,8 +44,8 @@ export function WelcomePage(): ReactElement {
             <>
               <h1>What do you want to find out?</h1>
               <p className={styles.lead}>
-                Research the web, your own documents, or both. Choose a folder or drop files anywhere to add them. Every
-                citation in the report opens the exact passage that it came from.
+                {hasChosen ? 'Ask about your documents below.' : 'Drop in files or a folder, or just ask the web.'}{' '}
+                Every citation opens the exact passage that it came from.
               </p>
             </>
           )}
@@ -51,8 +57,7 @@ export function WelcomePage(): ReactElement {
               )}
             </div>
           )}
-          {sample.state === 'ready' && <Suggestions sample={sample.value} />}
-          {sample.state === 'failed' && <ErrorNotice message={`The sample could not be loaded. ${sample.message}`} />}
+          {!hasChosen && <Suggestions />}
           {!isFirstRun && !awaited && <QuotesOnlyHint />}
         </div>
       </div>
@@ -61,7 +66,45 @@ export function WelcomePage(): ReactElement {
   )
 }
 
-function Suggestions({ sample }: { sample: Sample }): ReactElement {
+/** The user's own folders or, until there are any, the sample. */
+function Suggestions(): ReactElement | null {
+  const sample = useSample()
+  const folders = useFolders()
+  if (sample.state === 'failed') return <ErrorNotice message={`The sample could not be loaded. ${sample.message}`} />
+  if (sample.state === 'loading' || folders.state === 'loading') return null
+  const own = (folders.state === 'ready' ? folders.value : []).filter(
+    ({ folder, activity }) => folder !== sample.value.folder && activity !== 'unavailable',
+  )
+  return own.length > 0 ? <OwnFolders folders={own} /> : <SampleQuestions sample={sample.value} />
+}
+
+const MOST_FOLDERS = 5
+
+function OwnFolders({ folders }: { folders: FolderStatus[] }): ReactElement {
+  function choose(folder: string): void {
+    research(folder, null)
+    focusComposer()
+  }
+
+  return (
+    <section className={styles.suggestions} aria-label="Your documents">
+      <h2>Ask about your documents</h2>
+      <ul>
+        {folders.slice(0, MOST_FOLDERS).map((status) => (
+          <li key={status.folder}>
+            <button type="button" title={status.folder} onClick={() => choose(status.folder)}>
+              <Folder />
+              <span>{baseNameOf(status.folder)}</span>
+              <small>{describeActivity(status)}</small>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}
+
+function SampleQuestions({ sample }: { sample: Sample }): ReactElement {
   const { attempt, error } = useAction()
 
   async function ask(question: string): Promise<void> {
@@ -86,7 +129,7 @@ function Suggestions({ sample }: { sample: Sample }): ReactElement {
         {sample.questions.map((question) => (
           <li key={question}>
             <button type="button" onClick={() => attempt(() => ask(question))}>
-              {question}
+              <span>{question}</span>
               <ArrowRight />
             </button>
           </li>
@@ -102,7 +145,7 @@ function QuotesOnlyHint(): ReactElement | null {
   if (!quotesOnly) return null
   return (
     <p className={styles.hint}>
-      Reports quote their sources word for word. With Web and Scholarly off, nothing leaves this computer.{' '}
+      Reports quote their sources word for word. Nothing leaves this computer unless you search the web.{' '}
       <LinkButton onClick={openSettings}>Connect a model</LinkButton> for written answers.
     </p>
   )

@@ -26,6 +26,7 @@ export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactEle
   const { attempt, error, clearError } = useAction()
   const list = useRef<HTMLOListElement>(null)
   const [shareDocuments, setShareDocuments] = useState(false)
+  const [asksForFeedback, setAsksForFeedback] = useState(false)
   const goalId = useId()
   const sharingId = useId()
 
@@ -51,7 +52,8 @@ export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactEle
 
   function sendBack(): void {
     focusComposer()
-    if (unsent.text.trim() !== '') attempt(() => sendTypedReply(threadId, runId, prompt))
+    if (unsent.text.trim() === '') setAsksForFeedback(true)
+    else attempt(() => sendTypedReply(threadId, runId, prompt))
   }
 
   return (
@@ -130,7 +132,7 @@ export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactEle
         <ErrorNotice message={error} />
       </div>
       <footer>
-        <p>{edited && 'Edited by you'}</p>
+        <p aria-live="polite">{asksForFeedback ? 'Say what to change in the box below.' : edited && 'Edited by you'}</p>
         <Button variant="quiet" onClick={sendBack}>
           Send back with feedback
         </Button>

@@ -1,7 +1,7 @@
 import { RotateCcw } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { DEFAULT_LIMITS, depthSchema, type Depth, type Limits } from '@shared/runs/depth'
-import { DEPTHS } from '../../composer/scope-controls'
+import { DEPTHS } from '../../composer/menus'
 import { Button } from '../../ui/button'
 import { AmountInput, Section } from '../fields'
 import type { SettingsForm } from '../form'
