@@ -21,12 +21,9 @@ export function decodeText(bytes: Uint8Array, declared: string = ''): string {
   const found = getBOMEncoding(bytes) ?? (isPlainUtf8 ? 'utf-8' : detect(bytes).toLowerCase())
   // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
   const named = encodingCalled(declared)?.replace(/^utf-16.*/, 'utf-8')
-  const text = legacyHookDecode(
-    bytes,
-    found.startsWith('utf-') ? found : settleEncoding(isDamagedUtf8(bytes) ? 'utf-8' : (named ?? found)),
-  )
+  const encoding = found.startsWith('utf-') ? found : settleEncoding(isDamagedUtf8(bytes) ? 'utf-8' : (named ?? found))
   // Fixed-width exports pad with NUL, which the Markdown parser would turn into a visible sign.
-  return text
+  return legacyHookDecode(bytes, encoding)
     .replaceAll('\0', '')
     .replace(/\r{0,2}\n|[\r\u0085\u2028]/g, '\n')
     .replace(/^\uFEFF+/, '')
@@ -34,16 +31,8 @@ export function decodeText(bytes: Uint8Array, declared: string = ''): string {
 
 /** One stray byte rules UTF-8 out for the detector. ICU's test allows one fault in more than ten good letters. */
 function isDamagedUtf8(bytes: Uint8Array): boolean {
-  const [rawInput, rawLen] = [bytes, bytes.length]
-  const match = new Utf8().match({
-    rawInput,
-    rawLen,
-    inputBytes: bytes,
-    inputLen: rawLen,
-    byteStats: [],
-    c1Bytes: false,
-  })
-  return (match?.confidence ?? 0) > CONFIDENCE_IN_ASCII
+  const input = { rawInput: bytes, rawLen: bytes.length, inputBytes: bytes, inputLen: bytes.length }
+  return (new Utf8().match({ ...input, byteStats: [], c1Bytes: false })?.confidence ?? 0) > CONFIDENCE_IN_ASCII
 }
 
 const DECLARED_CHARSET = /<meta\s[^<>]*charset\s*=\s*["']?([\w:.-]+)|<\?xml\s[^<>]*encoding=["']([\w:.-]+)/i

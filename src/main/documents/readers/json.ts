@@ -62,12 +62,9 @@ function tableOf(items: readonly Value[], count: Meter): DraftBlock[] | null {
   if (items.every((item) => Array.isArray(item) && isShortList(item))) {
     return items.map((item, index) => ({ ...rowBlock([item].flat().map(textOf)), opensTable: index === 0 }))
   }
-  return items.every(isRecord)
-    ? tableOfRecords(
-        items.map((item) => fieldsOf(item, '', 0)),
-        count,
-      )
-    : null
+  if (!items.every(isRecord)) return null
+  const records = items.map((item) => fieldsOf(item, '', 0))
+  return tableOfRecords(records, count)
 }
 
 function fieldsOf(value: Value, path: string, depth: number): Field[] {

@@ -7,7 +7,7 @@ import type { Block, Report } from '@shared/report/schema'
 
 const CLAUSE = /(?:“[^”]*”|.)+?(?:[.;](?=\s|$)|$)/gsu
 const ADVICE = new RegExp(
-  String.raw`^(?:or )?(?:add|ask|change|check|choose|close|correct|download|enter|export|give|include|install|` +
+  String.raw`^(?:or )?(?:add|ask|change|check|choose|close|correct|download(?! of)|enter|export|give|include|install|` +
     String.raw`lower|open|pass|paste|pick|put|raise|remove|rename|restore|resume|save|set|split|switch|try|turn|unpack|` +
     String.raw`update|use|wait)\b|^(?:to|if) .*,|\bin Settings\b|(?:^|\s)--[a-z]`,
   'i',

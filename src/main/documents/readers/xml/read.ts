@@ -40,9 +40,8 @@ function tableOf(elements: readonly XmlElement[], count: Meter): DraftBlock[] | 
   if (elements.length < 2) return null
   const records = elements.map((element) => fieldsOf(element, ''))
   const paths = [...new Set(records.flat().map(([path]) => path))]
-  return paths.length < 2 || paths.some((path) => PROSE.test(path.split('.').at(-1) ?? ''))
-    ? null
-    : tableOfRecords(records, count)
+  const isProse = paths.some((path) => PROSE.test(path.split('.').at(-1) ?? ''))
+  return paths.length < 2 || isProse ? null : tableOfRecords(records, count)
 }
 
 function fieldsOf(element: XmlElement, path: string): Field[] {
