@@ -3,7 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { makeFolder } from '@testing/workspace'
-import { download, partOf, sizeOf } from './download'
+import { sizeOf } from '../platform/files'
+import { download, partOf } from './download'
 
 const FILE = randomBytes(900)
 const sha256 = createHash('sha256').update(FILE).digest('hex')

@@ -1,9 +1,9 @@
-import { constants, statSync } from 'node:fs'
-import { mkdir, open, rm, statfs, type FileHandle } from 'node:fs/promises'
+import { constants } from 'node:fs'
+import { mkdir, open, rm, type FileHandle } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf, messageOf, UserError } from '@shared/errors'
-import { digestOfFile, moveFile } from '../platform/files'
+import { digestOfFile, freeBytes, moveFile, sizeOf } from '../platform/files'
 import type { Host } from '../platform/host'
 import { absolutePath } from '../platform/paths'
 
@@ -54,8 +54,8 @@ function isInPlace({ path, bytes }: Download): boolean {
   return sizeOf(path) === bytes
 }
 
-async function checkSpace(folder: string, wanted: number, { freeBytes = freeIn }: DownloadOptions): Promise<void> {
-  const free = await freeBytes(folder)
+async function checkSpace(folder: string, wanted: number, options: DownloadOptions): Promise<void> {
+  const free = await (options.freeBytes ?? freeBytes)(folder)
   if (wanted === 0 || free >= wanted + SPARE_BYTES) return
   throw new UserError(
     `The model needs ${gigabytes(wanted + SPARE_BYTES)} in ${folder}, which has ${gigabytes(free)} free. ` +
@@ -170,14 +170,6 @@ function diskProblem(error: unknown, folder: string): UserError {
   )
 }
 
-async function freeIn(folder: string): Promise<number> {
-  // Some network drives cannot say. A disk that then fills is still reported.
-  return statfs(folder).then(
-    ({ bavail, bsize }) => bavail * bsize,
-    () => Infinity,
-  )
-}
-
 function gigabytes(bytes: number): string {
   return `${(bytes / 1e9).toFixed(1)} GB`
 }
@@ -204,13 +196,4 @@ export function modelsFolderOf({ env, home }: Pick<Host, 'env' | 'home'>): strin
 /** Where a file grows until its checksum has been verified. */
 export function partOf(path: string): string {
   return `${path}.part`
-}
-
-/** Zero for a file that is not there. */
-export function sizeOf(path: string): number {
-  try {
-    return statSync(path).size
-  } catch {
-    return 0
-  }
 }

@@ -1,17 +1,19 @@
 import { createHash } from 'node:crypto'
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { access, constants, open, realpath, rm, stat, writeFile } from 'node:fs/promises'
+import { existsSync, mkdirSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs'
+import { access, chmod, constants, open, realpath, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import stubborn from 'stubborn-fs'
 import { codeOf, messageOf, UserError } from '@shared/errors'
 
-// After a crash or a failure, a file written by `writePrivateFile` or `writeUserFile` is either unchanged or complete.
+// After a crash or a failure, a file written here is either unchanged or complete. The packages `atomically` and
+// `write-file-atomic` cannot promise that: on a disk that fills they take a short write for a whole one.
 
-/** A small file of Footnote's own, which only this user can read. */
-export function writePrivateFile(path: string, content: string): void {
+/** A small file of Footnote's own, which only this user can read. With `flush` it outlasts a power cut. */
+export function writePrivateFile(path: string, content: string, { flush = false } = {}): void {
   const temporary = temporaryBeside(path)
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
   try {
-    writeFileSync(temporary, content, { mode: 0o600 })
+    writeFileSync(temporary, content, { mode: 0o600, flush })
     moveFile(temporary, path)
   } finally {
     rmSync(temporary, { force: true })
@@ -20,72 +22,64 @@ export function writePrivateFile(path: string, content: string): void {
 
 /** A file that the user named. One that is there already keeps its permissions. */
 export async function writeUserFile(path: string, content: string | Uint8Array): Promise<void> {
-  try {
-    const existing = await stat(path).catch(() => null)
-    // A device or a pipe must be written to, not replaced.
-    if (existing && !existing.isFile()) await writeFile(path, content)
-    else await replace(path, (temporary) => writeFile(temporary, content, { mode: existing?.mode }))
-  } catch (error) {
-    throw couldNotWrite(path, error)
-  }
+  const existing = await stat(path).catch(() => null)
+  // A device or a pipe must be written to, not replaced.
+  if (existing?.isFile() === false) return writeFile(path, content).catch((error: unknown) => failToWrite(path, error))
+  await makeUserFile(path, async (temporary) => {
+    await writeFile(temporary, content, { mode: existing?.mode, flush: true })
+    // The umask has narrowed the mode. Some drives have no permissions to set.
+    if (existing) await chmod(temporary, existing.mode).catch(() => undefined)
+  })
 }
 
-/** The same for a file too large for memory, which `make` writes. Errors that are not of the writing pass through. */
+/** The same for a file that `make` writes. An error that `passes` is not of the writing, and is thrown as it is. */
 export async function makeUserFile<Result>(
   path: string,
   make: (temporary: string) => Promise<Result>,
-  passes: (error: unknown) => boolean,
+  passes?: (error: unknown) => boolean,
 ): Promise<Result> {
-  try {
-    if ((await stat(path).catch(() => null))?.isFile() === false) throw new Error('That is not a file. Name one.')
-    return await replace(path, make)
-  } catch (error) {
-    throw passes(error) ? error : couldNotWrite(path, error)
-  }
-}
-
-function couldNotWrite(path: string, error: unknown): UserError {
-  return new UserError(`Could not write ${path}. ${describeFileProblem(error)}`)
-}
-
-async function replace<Result>(path: string, make: (temporary: string) => Promise<Result>): Promise<Result> {
-  const exists = existsSync(path)
-  if (exists) await access(path, constants.W_OK)
-  const target = exists ? await realpath(path) : path
+  const existing = await stat(path).catch(() => null)
+  const target = await realpath(path).catch(() => path)
   const temporary = temporaryBeside(target)
   try {
+    if (existing?.isFile() === false) throw new Error('That is not a file. Name one.')
+    if (existing) await access(path, constants.W_OK)
     const result = await make(temporary)
     moveFile(temporary, target)
     return result
-  } finally {
-    await rm(temporary, { force: true })
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => undefined)
+    if (passes?.(error)) throw error
+    return failToWrite(path, error)
   }
+}
+
+function failToWrite(path: string, error: unknown): never {
+  throw new UserError(`Could not write ${path}. ${describeFileProblem(error)}`)
 }
 
 function temporaryBeside(path: string): string {
   return join(dirname(path), `.footnote-${crypto.randomUUID()}.tmp`)
 }
 
-const PAUSES_MS = [10, 20, 40, 80, 160, 320]
-const HELD: (string | null)[] = ['EPERM', 'EACCES', 'EBUSY']
+/** Tries for a while: Windows refuses to move a file that is open, and virus scanners open each new one for a moment. */
+export function moveFile(from: string, to: string): void {
+  stubborn.retry.renameSync({ timeout: 600 })(from, to)
+}
 
-/** Windows refuses to move a file that is open, and virus scanners open each new one for a moment. */
-export function moveFile(
-  from: string,
-  to: string,
-  platform: NodeJS.Platform = process.platform,
-  rename: (from: string, to: string) => void = renameSync,
-): void {
-  for (const pauseMs of platform === 'win32' ? PAUSES_MS : []) {
-    try {
-      return rename(from, to)
-    } catch (error) {
-      if (!HELD.includes(codeOf(error))) throw error
-      // It blocks, since some moves are part of a database transaction.
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs)
-    }
+/** Zero for a file that is not there. */
+export function sizeOf(path: string): number {
+  return existsSync(path) ? (statSync(path, { throwIfNoEntry: false })?.size ?? 0) : 0
+}
+
+/** Infinity where the disk does not say, as some network drives do not. */
+export function freeBytes(folder: string): number {
+  try {
+    const { bavail, bsize, blocks } = statfsSync(folder)
+    return blocks === 0 ? Infinity : bavail * bsize
+  } catch {
+    return Infinity
   }
-  rename(from, to)
 }
 
 const MOST_BYTES_A_READ = 2 ** 20

@@ -1,6 +1,5 @@
 import { posix, win32 } from 'node:path'
-import { expect, test, vi } from 'vitest'
-import { moveFile } from './files'
+import { expect, test } from 'vitest'
 import { isWithin, prefixWithin, speltOnDisk } from './paths'
 
 /** A disk that ignores case and the form of accents. Each entry is a path as it is spelt there, and where it leads. */
@@ -38,14 +37,4 @@ test.each([
 ])('%s within %s: %s', (file, folder, expected) => {
   expect(isWithin(file, folder, win32)).toBe(expected)
   expect(`${file}\\`.startsWith(prefixWithin(folder, win32))).toBe(expected)
-})
-
-test('a move outwaits a virus scanner, on Windows alone', () => {
-  const held = (): never => {
-    throw Object.assign(new Error('held'), { code: 'EPERM' })
-  }
-  const rename = vi.fn().mockImplementationOnce(held).mockImplementationOnce(held)
-  moveFile('a', 'b', 'win32', rename)
-  expect(rename).toHaveBeenCalledTimes(3)
-  expect(() => moveFile('a', 'b', 'linux', vi.fn().mockImplementationOnce(held))).toThrow('held')
 })

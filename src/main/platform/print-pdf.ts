@@ -1,8 +1,10 @@
 import { execFile } from 'node:child_process'
-import { mkdtemp, readFile, rm, statfs, writeFile } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { UserError } from '@shared/errors'
+import { freeBytes } from './files'
 
 /** Starts the app as `frontends/desktop/printer.ts`. Its value is the folder that holds the files below. */
 export const PRINT_SWITCH = 'footnote-print'
@@ -15,8 +17,8 @@ const BYTES_TO_PRINT = 50e6
  * browser to print from, and may have no display. It works in `outFolder` where the temporary disk is full.
  */
 export async function printPdf(appRoot: string, html: string, outFolder?: string): Promise<Uint8Array> {
-  const disk = await statfs(tmpdir()).catch(() => null)
-  const parent = disk && disk.bavail * disk.bsize > BYTES_TO_PRINT ? tmpdir() : (outFolder ?? tmpdir())
+  const hasRoom = existsSync(tmpdir()) && freeBytes(tmpdir()) > BYTES_TO_PRINT
+  const parent = hasRoom ? tmpdir() : (outFolder ?? tmpdir())
   const folder = await mkdtemp(join(parent, 'footnote-print-'))
   try {
     await writeFile(join(folder, PRINT_FILES.page), html)

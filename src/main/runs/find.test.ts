@@ -5,7 +5,7 @@ import { cooperate } from '@testing/cooperative-model'
 import { ASK } from '@testing/driver'
 import { filesHolding, watchFolder } from '@testing/library'
 import { makeFolder, openFootnote, startModel } from '@testing/workspace'
-import { Chat } from '../frontends/cli/chat/chat'
+import { Chat } from '../frontends/cli/chat'
 
 const SECRET = 'zqxwvkjhgf'
 const QUESTION = 'Which word opens the safe?'

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
 import type { z } from 'zod'
 import type { Host } from '../platform/host'
 import type { Database } from '../store/database'
 import { findCall, insertCall, type CallKey } from '../store/runs/calls'
 import type { KeyedEvent } from '../store/runs/events'
+import { digestOf } from '../text/json'
 import type { EventLog } from './event-log'
 
 export interface JournalScope {
@@ -89,8 +89,4 @@ export class BranchJournal {
     this.occurrences.set(requestHash, occurrence + 1)
     return { runId: this.scope.runId, branch: this.branch, requestHash, occurrence }
   }
-}
-
-export function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32)
 }

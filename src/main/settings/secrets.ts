@@ -61,16 +61,14 @@ export class Secrets {
   /** Removes every key that is saved under a server's address, except those in `kept`. */
   keepOnlyServers(kept: string[]): void {
     const stale = this.names().filter((name) => /^https?:/.test(name) && !kept.includes(name))
-    if (stale.length === 0) return
-    const rest = Object.entries(this.load()).filter(([name]) => !stale.includes(name))
-    writePrivateFile(this.path, JSON.stringify(Object.fromEntries(rest), null, 2))
+    for (const name of stale) this.setUnencrypted(name, '')
   }
 
   private store(name: string, secret: SecretsFile[string]): void {
     const secrets = this.load()
     if (secret.value === '') delete secrets[name]
     else secrets[name] = secret
-    writePrivateFile(this.path, JSON.stringify(secrets, null, 2))
+    writePrivateFile(this.path, JSON.stringify(secrets, null, 2), { flush: true })
   }
 
   private load(): SecretsFile {

@@ -1,7 +1,7 @@
 // Which sentence of a run or a note cites which passage. `projectId` is null for all that is in no project.
 import { z } from 'zod'
 import { citingSentenceSchema, type CitingSentence } from '@shared/contract/notes'
-import type { Database } from './database'
+import { phraseOf, type Database } from './database'
 
 const citedSchema = z.object({
   source: z.string(),
@@ -73,7 +73,7 @@ export function matchCited(
                  WHERE cited_index MATCH @match AND coalesce(notes.project_id, threads.project_id) = @projectId
                    AND (snapshot_id IN scope OR source IN scope)
                  ORDER BY rank, cited.id DESC LIMIT @limit`
-  const match = stems.map((stem) => `"${stem.replaceAll('"', '""')}"`).join(' OR ')
+  const match = stems.map(phraseOf).join(' OR ')
   return citedSchema
     .array()
     .parse(db.prepare(query).all({ projectId, match, documents: JSON.stringify(documents), limit }))

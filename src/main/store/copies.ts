@@ -4,10 +4,10 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } f
 import { dirname, join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import type { StoredData } from '@shared/contract/data'
-import { moveFile } from '../platform/files'
+import { freeBytes, moveFile, sizeOf } from '../platform/files'
 import type { Database } from './database'
 import { checkIntegrityInSteps } from './integrity'
-import { freeBytes, RESERVE_BYTES, sizeOf } from './reserve'
+import { RESERVE_BYTES } from './reserve'
 
 export const DATABASE = 'footnote.db'
 export const SNAPSHOTS = 'snapshots'
@@ -39,7 +39,7 @@ export function hasHadWork(home: string): boolean {
 
 export function holdsWork(db: Database): boolean {
   const query = `SELECT 1 FROM threads UNION ALL SELECT 1 FROM folders UNION ALL SELECT 1 FROM settings
-                 UNION ALL SELECT 1 FROM mcp_servers UNION ALL SELECT 1 FROM projects`
+                 UNION ALL SELECT 1 FROM mcp_servers UNION ALL SELECT 1 FROM projects UNION ALL SELECT 1 FROM notes`
   return db.prepare(query).get() !== undefined
 }
 

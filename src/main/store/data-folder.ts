@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } 
 import { join } from 'node:path'
 import { describeMoment } from '@shared/contract/data'
 import { DamagedError, UserError } from '@shared/errors'
-import { moveFile } from '../platform/files'
+import { moveFile, sizeOf } from '../platform/files'
 import type { Host } from '../platform/host'
 import { copiesIn, DATABASE, describeCopies, hasHadWork, newSetAsideFolder, refreshAutomaticCopy } from './copies'
 import {
@@ -21,7 +21,7 @@ import {
 } from './database'
 import { checkIntegrity } from './integrity'
 import { MIGRATIONS } from './migrations'
-import { fillReserve, releaseReserve, sizeOf } from './reserve'
+import { fillReserve, releaseReserve } from './reserve'
 import { RunLocks, type RunLock } from './runs/run-locks'
 
 /** A lock that every process with the database open shares, and that a restore takes exclusively. */

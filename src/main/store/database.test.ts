@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { expect, onTestFinished, test } from 'vitest'
@@ -47,17 +47,14 @@ test('names a file that is no database, and leaves it alone', () => {
   expect(readFileSync(path, 'utf8')).toBe(text)
 })
 
-test('a backup precedes each migration', () => {
+test('an upgrade is preceded by one copy, however many migrations it has', () => {
   const folder = makeFolder()
   const path = join(folder, 'footnote.db')
   openDatabase(path, [FIRST]).exec("INSERT INTO notes VALUES ('kept')").close()
   openDatabase(path, [FIRST, SECOND, 'DROP TABLE notes']).close()
 
-  const rowsIn = (version: number) => {
-    const backup = new Sqlite(`${path}.version-${version}.backup`, { readonly: true })
-    onTestFinished(() => void backup.close())
-    return [backup.pragma('user_version', { simple: true }), backup.prepare('SELECT * FROM notes').all()]
-  }
-  expect(rowsIn(1)).toEqual([1, [{ text: 'kept' }]])
-  expect(rowsIn(2)).toEqual([2, [{ text: 'kept', pinned: 0 }]])
+  expect(readdirSync(folder).filter((name) => name.includes('backup'))).toEqual(['footnote.db.version-1.backup'])
+  const backup = new Sqlite(`${path}.version-1.backup`, { readonly: true })
+  onTestFinished(() => void backup.close())
+  expect(backup.prepare('SELECT * FROM notes, pragma_user_version').all()).toEqual([{ text: 'kept', user_version: 1 }])
 })

@@ -66,6 +66,11 @@ export function stringsOf(db: Database, query: string, ...values: unknown[]): st
   return z.array(z.string()).parse(rows)
 }
 
+/** As a phrase of a full-text query, inside which FTS5 reads no operators. */
+export function phraseOf(words: string): string {
+  return `"${words.replaceAll('"', '""')}"`
+}
+
 /** Preparing a statement costs more than running most of ours. They are a fixed set, since values are always bound. */
 function reuseStatements(db: Database): void {
   const prepare = db.prepare.bind(db)
@@ -128,9 +133,8 @@ function backUp(db: Database, path: string): void {
 
 function migrate(db: Database, migrations: readonly Migration[]): void {
   if (versionOf(db) >= migrations.length) return
-  const isNew = versionOf(db) === 0
+  if (versionOf(db) > 0 && !db.memory) backUp(db, `${db.name}.version-${versionOf(db)}.backup`)
   while (versionOf(db) < migrations.length) {
-    if (!isNew && !db.memory) backUp(db, `${db.name}.version-${versionOf(db)}.backup`)
     write(db, () => {
       // Read again under the lock: another process may have just done this.
       const version = versionOf(db)

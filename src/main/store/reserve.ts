@@ -1,20 +1,11 @@
 // Deleting from the database writes to its log, and even reading it makes a small file. So that both work on a full
 // disk, some space is set aside beforehand.
 import { randomBytes } from 'node:crypto'
-import { appendFileSync, statfsSync, statSync, truncateSync } from 'node:fs'
+import { appendFileSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
+import { freeBytes, sizeOf } from '../platform/files'
 
 export const RESERVE_BYTES = 8 * 2 ** 20
-
-export function freeBytes(folder: string): number {
-  const { bavail, bsize, blocks } = statfsSync(folder)
-  // Some network drives do not say.
-  return blocks === 0 ? Infinity : bavail * bsize
-}
-
-export function sizeOf(path: string): number {
-  return statSync(path, { throwIfNoEntry: false })?.size ?? 0
-}
 
 /** Reserves no more space than would remain free. */
 export function fillReserve(folder: string): void {

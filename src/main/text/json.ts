@@ -1,3 +1,5 @@
+import { hash } from 'node:crypto'
+
 /** For what a server sent, which may be a proxy's HTML. */
 export function jsonOrNull(text: string): unknown {
   try {
@@ -5,4 +7,8 @@ export function jsonOrNull(text: string): unknown {
   } catch {
     return null
   }
+}
+
+export function digestOf(value: unknown): string {
+  return hash('sha256', JSON.stringify(value)).slice(0, 32)
 }

@@ -145,13 +145,13 @@ function defineProgram(onStatus: (status: ExitStatus) => void): Command {
     .command('backup')
     .description('write your threads, library and settings to one file, without keys')
     .requiredOption('--out <file>', 'the file to write', parsePath)
-    .action(lazily(async () => (await import('./commands/backup')).run))
+    .action(lazily(async () => (await import('./commands/backup')).backUp))
 
   program
     .command('restore')
     .description('replace your work with a backup; what was there is set aside')
     .argument('<file>', 'a backup, or a copy of the database', parsePath)
-    .action(lazily(async () => (await import('./commands/restore')).run))
+    .action(lazily(async () => (await import('./commands/backup')).restoreBackup))
 
   program
     .command('check')

@@ -15,7 +15,7 @@ const SHORTEST = 16
 export function tokenOf({ env, home }: Pick<Host, 'env' | 'home'>): { token: string; source: string } {
   const path = join(home, 'server-token')
   const given = env[VARIABLE]
-  if (given === undefined && !existsSync(path)) writePrivateFile(path, randomBytes(32).toString('hex'))
+  if (given === undefined && !existsSync(path)) writePrivateFile(path, randomBytes(32).toString('hex'), { flush: true })
   const [token, source] = given === undefined ? [readFileSync(path, 'utf8').trim(), path] : [given, VARIABLE]
   if (token.length >= SHORTEST) return { token, source }
   throw new UserError(`The token in ${source} has fewer than ${SHORTEST} characters. Remove it to have one made.`)

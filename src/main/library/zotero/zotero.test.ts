@@ -9,7 +9,7 @@ import { makePdf } from '@testing/pdf'
 import { makeFolder, openFootnote } from '@testing/workspace'
 import { keyOfItem, ZoteroLibrary } from '@testing/zotero'
 import { readZotero } from '../../documents/zotero/read'
-import { findZotero } from '../../frontends/cli/find-zotero'
+import { findZotero } from '../../frontends/cli/lookup'
 import type { Workspace } from '../../workspace/types'
 import { baseFolderOf, findDataFolder } from './profiles'
 

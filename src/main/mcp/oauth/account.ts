@@ -1,4 +1,5 @@
 import type { AuthProvider } from '@modelcontextprotocol/client'
+import pLimit from 'p-limit'
 import { NOT_SIGNED_IN } from '@shared/contract/mcp'
 import { messageOf, UserError } from '@shared/errors'
 import { timeLimit } from '../../platform/time'
@@ -22,7 +23,7 @@ export class Account implements AuthProvider {
   private readonly tokenSentFor = new WeakMap<Response, string | undefined>()
   private readonly refusals = new Map<number, Response>()
   private signingIn: Promise<void> | null = null
-  private refreshing: Promise<unknown> = Promise.resolve()
+  private readonly inTurn = pLimit(1)
   private stopping = new AbortController()
 
   constructor(
@@ -55,9 +56,7 @@ export class Account implements AuthProvider {
   /** One at a time: a server may end a sign-in whose refresh token is used twice. */
   onUnauthorized({ response }: { response: Response }): Promise<void> {
     const { signal } = this.stopping
-    const turn = this.refreshing.then(() => this.refresh(this.tokenSentFor.get(response), signal))
-    this.refreshing = turn.catch(() => undefined)
-    return turn
+    return this.inTurn(() => this.refresh(this.tokenSentFor.get(response), signal))
   }
 
   setNeeded(isNeeded: boolean): void {
@@ -79,7 +78,7 @@ export class Account implements AuthProvider {
   async stop(): Promise<void> {
     this.stopping.abort()
     this.stopping = new AbortController()
-    await Promise.all([this.signingIn, this.refreshing])
+    await Promise.all([this.signingIn, this.inTurn(() => undefined)])
   }
 
   private async authorise(reconnect: () => Promise<void>, deadlineMs: number): Promise<void> {

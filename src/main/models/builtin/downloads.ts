@@ -3,8 +3,9 @@ import { totalmem } from 'node:os'
 import { join } from 'node:path'
 import type { BuiltinModel } from '@shared/contract/providers'
 import { messageOf, UserError } from '@shared/errors'
+import { sizeOf } from '../../platform/files'
 import type { Host } from '../../platform/host'
-import { addressOf, download, modelsFolderOf, partOf, sizeOf, type DownloadOptions, type HubFile } from '../download'
+import { addressOf, download, modelsFolderOf, partOf, type DownloadOptions, type HubFile } from '../download'
 
 export interface DownloadsOptions extends Pick<DownloadOptions, 'stallMs' | 'retryMs' | 'freeBytes'> {
   catalogue?: readonly CatalogueEntry[]

@@ -1,8 +1,9 @@
 import { join } from 'node:path'
 import type { LocalModel, SearchSettings } from '@shared/contract/library'
 import { messageOf, UserError } from '@shared/errors'
+import { sizeOf } from '../../platform/files'
 import type { Host } from '../../platform/host'
-import { addressOf, download, modelsFolderOf, partOf, sizeOf, type DownloadOptions, type HubFile } from '../download'
+import { addressOf, download, modelsFolderOf, partOf, type DownloadOptions, type HubFile } from '../download'
 import type { Entailment } from './types'
 
 const PROGRESS_EVERY_MS = 250

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { ChatOpenAICompletions, type OpenAIClient } from '@langchain/openai'
 import { z } from 'zod'
 import { dialectOf } from '../../platform/providers'
@@ -267,7 +267,7 @@ function picturesToWire(
 function toWire(message: ChatMessage, exchange: Exchange): OpenAIClient.ChatCompletionMessageParam {
   const { foreignSignature, needsReasoningBack, hasShortCallIds } = dialectOf(exchange.access)
   const idOf = (id: string): string =>
-    hasShortCallIds && !/^[a-z\d]{9}$/i.test(id) ? createHash('sha256').update(id).digest('hex').slice(0, 9) : id
+    hasShortCallIds && !/^[a-z\d]{9}$/i.test(id) ? hash('sha256', id).slice(0, 9) : id
   if (message.role === 'tool') return { role: 'tool', content: message.text, tool_call_id: idOf(message.toolCallId) }
   if (message.role !== 'assistant' || message.toolCalls.length === 0)
     return { role: message.role, content: message.text }

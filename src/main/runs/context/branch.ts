@@ -15,8 +15,9 @@ import {
 } from '../../models/chat'
 import { entailmentSchema } from '../../models/encoders/types'
 import { estimateInputTokens } from '../../models/tokens'
+import { digestOf } from '../../text/json'
 import { refuseForgotten } from '../find'
-import { BranchJournal, digestOf, type CommittedWith, type JournalEntry } from '../journal'
+import { BranchJournal, type CommittedWith, type JournalEntry } from '../journal'
 import type { RunScope } from '../scope'
 import { showCapReached, showFailure, showNotice, startStep } from './steps'
 

@@ -1,7 +1,7 @@
 import { CAP_STEP_ID } from '@shared/runs/cap'
 import type { Step } from '@shared/runs/events'
 import type { StepHandle } from '../../agent/context'
-import { digestOf } from '../journal'
+import { digestOf } from '../../text/json'
 import { emit, type RunScope } from '../scope'
 import { Throttle } from '../throttle'
 

@@ -1,21 +1,14 @@
 import type { Handlers } from '@shared/contract/ipc'
-import type { threadCalls, ThreadHit } from '@shared/contract/threads'
+import type { threadCalls } from '@shared/contract/threads'
 import { shorten } from '@shared/format/words'
 import { isFinished } from '@shared/runs/view'
-import { write, type Database } from '../../store/database'
+import { write } from '../../store/database'
 import { eventsAfter, outlineEvents, sharesDocuments } from '../../store/runs/events'
 import { findRunTotals } from '../../store/runs/runs'
-import {
-  idsOfWithdrawnRuns,
-  listFirstThreads,
-  listThreads,
-  matchRuns,
-  renameThread,
-  setPinned,
-} from '../../store/runs/threads'
-import { wordsOf } from '../../text/terms'
+import { idsOfWithdrawnRuns, listFirstThreads, listThreads, renameThread, setPinned } from '../../store/runs/threads'
 import { runsOf, threadOf } from '../find'
-import { digestText, indexMissingRuns, snippetOf } from './digest'
+import { digestText } from './digest'
+import { searchThreads } from './search'
 import type { Trash, TrashParts } from './trash'
 
 const FIRST_THREADS = 20
@@ -87,17 +80,4 @@ export function threadHandlers(parts: TrashParts, trash: Trash): Handlers<keyof 
     restoreThread: ({ threadId }) => trash.restore(threadId),
     emptyTrash: () => trash.empty(),
   }
-}
-
-const MOST_HITS = 50
-
-async function searchThreads(db: Database, query: string): Promise<ThreadHit[]> {
-  await indexMissingRuns(db)
-  const words = [...new Set(wordsOf(query))]
-  if (words.length === 0) return []
-  return matchRuns(db, words, MOST_HITS).map(({ threadId, runId, question, report }) => ({
-    threadId,
-    runId,
-    snippet: snippetOf(`${report}\n${question}`, words),
-  }))
 }

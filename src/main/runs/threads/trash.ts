@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import { UNDO_MS } from '@shared/contract/threads'
 import { UserError } from '@shared/errors'
 import { deleteRecordsOfRun, makeRoomToErase } from '../../store/library/erase'
@@ -17,7 +18,7 @@ export interface TrashParts extends RunnerParts {
 /** Deleted threads: hidden for as long as that can be undone, then erased. */
 export class Trash {
   private readonly timers = new Map<string, NodeJS.Timeout>()
-  private erasing: Promise<unknown> = Promise.resolve()
+  private readonly inTurn = pLimit(1)
 
   constructor(private readonly parts: TrashParts) {}
 
@@ -39,9 +40,7 @@ export class Trash {
   /** One at a time, since each ends by rewriting the indexes. `deleteMore` is part of the same erasure. */
   erase(threadIds: string[], deleteMore?: () => void): Promise<undefined> {
     for (const threadId of threadIds) this.forgetTimer(threadId)
-    const erased = this.erasing.then(() => this.eraseNow(threadIds, deleteMore))
-    this.erasing = erased.catch(() => undefined)
-    return erased
+    return this.inTurn(() => this.eraseNow(threadIds, deleteMore))
   }
 
   async empty(): Promise<undefined> {
@@ -51,7 +50,7 @@ export class Trash {
   /** Erases only the threads that this process deleted: another process may still be offering an undo. */
   async close(): Promise<void> {
     for (const threadId of this.timers.keys()) this.expire(threadId)
-    await this.erasing
+    await this.inTurn(() => undefined)
   }
 
   /** One that cannot be erased now stays hidden until the trash is next emptied. */

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { sentenceRangeSchema, tableHeadSchema, textRangeSchema } from '@shared/document/snapshot'
-import { json, stringsOf, type Database } from '../database'
+import { json, phraseOf, stringsOf, type Database } from '../database'
 import type { PassageIndexer } from './passage-index'
 import { TABLE_OF_PASSAGE } from './tables'
 
@@ -105,12 +105,12 @@ export function matchOtherPassages(db: Database, scope: string[], words: string[
 /** How many passages of the whole index hold `word`, counting no further than `most`. */
 export function frequencyOf(db: Database, word: string, most: number): number {
   const count = db.prepare('SELECT count(*) FROM (SELECT 1 FROM passage_index WHERE passage_index MATCH ? LIMIT ?)')
-  return z.int().parse(count.pluck().get(quoted(word), most))
+  return z.int().parse(count.pluck().get(phraseOf(word), most))
 }
 
 /** The snapshots in which all the words of some group occur with at most one other word between them. */
 export function snapshotsWith(db: Database, scope: string[], groups: string[][]): string[] {
-  const match = groups.map((words) => `NEAR(${words.map(quoted).join(' ')}, 1)`).join(' OR ')
+  const match = groups.map((words) => `NEAR(${words.map(phraseOf).join(' ')}, 1)`).join(' OR ')
   const query = `SELECT DISTINCT p.snapshot_id FROM ${MATCHES}`
   return stringsOf(db, query, { match, scope: JSON.stringify(scope) })
 }
@@ -168,10 +168,5 @@ export function neighbourhoodOf(db: Database, { snapshotId, start }: Place): Sto
 }
 
 function anyOf(words: string[]): string {
-  return words.map(quoted).join(' OR ')
-}
-
-/** Inside double quotes FTS5 reads no operators. */
-function quoted(word: string): string {
-  return `"${word.replaceAll('"', '""')}"`
+  return words.map(phraseOf).join(' OR ')
 }

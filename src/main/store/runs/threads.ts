@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { threadSummarySchema, type ThreadSummary } from '@shared/contract/threads'
 import { KINDS, RUN_KINDS } from '@shared/runs/tasks'
-import { flag, stringsOf, type Database } from '../database'
+import { flag, phraseOf, stringsOf, type Database } from '../database'
 
 const rowSchema = threadSummarySchema.extend({ isPinned: flag, isPaused: flag })
 
@@ -122,7 +122,7 @@ export function idsOfRunsWithoutText(db: Database, projectId?: string | null): s
 
 /** The best run of each thread that has a word starting with each of `prefixes`, best first. */
 export function matchRuns(db: Database, prefixes: string[], limit: number): RunMatch[] {
-  const query = prefixes.map((prefix) => `"${prefix.replaceAll('"', '""')}"*`).join(' ')
+  const query = prefixes.map((prefix) => `${phraseOf(prefix)}*`).join(' ')
   const rows = db
     .prepare(
       `WITH found AS MATERIALIZED (

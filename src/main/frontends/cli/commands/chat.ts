@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises'
-import { Chat } from '../chat/chat'
+import { Chat } from '../chat'
 import { EXIT, tell, type ExitStatus } from '../output'
 import type { RunOptions } from '../start-run'
 import { canAskUser } from '../terminal/ask-user'

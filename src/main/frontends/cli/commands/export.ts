@@ -8,7 +8,7 @@ import {
 } from '@shared/contract/export'
 import { UserError } from '@shared/errors'
 import { writeUserFile } from '../../../platform/files'
-import { findLatestRun } from '../find-thread'
+import { findLatestRun } from '../lookup'
 import { EXIT, printJson, tell, UsageError, type ExitStatus, type JsonOption } from '../output'
 import { withWorkspace } from '../with-workspace'
 

@@ -3,8 +3,8 @@ import { once } from 'node:events'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import { prepareServer } from '../../mcp-server/server'
 import { stoppable } from '../follow-run'
+import { selectionOf, type SourceOptions } from '../lookup'
 import { EXIT, tell, UsageError, type ExitStatus } from '../output'
-import { selectionOf, type SourceOptions } from '../source-options'
 import { withWorkspace } from '../with-workspace'
 
 interface Options extends SourceOptions<string[]> {

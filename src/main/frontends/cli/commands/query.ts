@@ -9,8 +9,8 @@ import type { ReadingChoices } from '../../../documents/types'
 import { createNodeHost } from '../../../platform/node-host'
 import { parseFile, withZipsOpened } from '../../../workspace/named-files'
 import { peekReadingDefaults } from '../../../workspace/reading-defaults'
+import type { SourceOptions } from '../lookup'
 import { EXIT, print, printJson, tell, UsageError, wantsJsonLines, type ExitStatus, type JsonOption } from '../output'
-import type { SourceOptions } from '../source-options'
 import { oneLine } from '../terminal/text'
 
 interface Options extends JsonOption, SourceOptions {

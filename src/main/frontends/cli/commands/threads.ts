@@ -1,7 +1,7 @@
 import type { ThreadSummary } from '@shared/contract/threads'
 import type { RunStatus } from '@shared/runs/events'
 import { isFinished } from '@shared/runs/view'
-import { findLatestRun, findThread } from '../find-thread'
+import { findLatestRun, findThread } from '../lookup'
 import { commandLine, EXIT, print, printJson, tell, tellOfSetAside, type ExitStatus, type JsonOption } from '../output'
 import { printResult } from '../print-result'
 import { oneLine, screenOf, type Screen, type Style } from '../terminal/text'

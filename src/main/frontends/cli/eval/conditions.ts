@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { glob, readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
@@ -72,7 +72,7 @@ async function describeContents(paths: string[]): Promise<string> {
         files.push(`${name} ${await digestOfFile(file).catch(() => '')}`)
     }
   }
-  const digest = createHash('sha256').update(files.toSorted().join('\n')).digest('hex')
+  const digest = hash('sha256', files.toSorted().join('\n'))
   return `${countOf(files.length, 'file')} (${digest.slice(0, 8)})`
 }
 
@@ -113,9 +113,10 @@ async function conditionsOf(
     Depth: options.depth,
     Limits: `rounds ${rounds}, researchers ${researchers}, calls ${modelCalls}, tokens ${inputTokens}, revisions ${revisions}`,
     Documents: [options.folder ?? [], options.file ?? [], borrowedPaths(options)].flat().join(', ') || 'none',
-    ...(options.zotero && { Zotero: [options.zotero, ...(options.collection ?? [])].join(', ') }),
-    ...(options.borrowed?.instructions && { Instructions: options.borrowed.instructions }),
+    Zotero: options.zotero ? [options.zotero, ...(options.collection ?? [])].join(', ') : 'none',
+    Instructions: options.borrowed?.instructions || 'none',
     Web: hasWeb ? (env.FOOTNOTE_SEARCH ?? 'on') : 'off',
+    Sites: (options.site || []).join(', ') || 'any',
     'Scholarly indexes': onOrOff(options.scholarly),
     'Sharing documents': onOrOff(options.shareDocuments),
   }

@@ -7,7 +7,7 @@ import { foldAll } from '@shared/runs/fold'
 import { problemOf, resultOf, type RunResult } from '@shared/runs/result'
 import { isFinished, wasCapped, type RunView } from '@shared/runs/view'
 import type { Workspace } from '../../../workspace/types'
-import type { RunIds } from '../find-thread'
+import type { RunIds } from '../lookup'
 import { matchAnswer, MEASURE_NAMES, type Measure } from './measures'
 import type { Task } from './suite'
 

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { mkdir, readdir, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
@@ -8,6 +7,7 @@ import { UserError } from '@shared/errors'
 import { questionSchema } from '@shared/runs/prompts'
 import { describeFileProblem, writeUserFile } from '../../../platform/files'
 import { isWithin } from '../../../platform/paths'
+import { digestOf } from '../../../text/json'
 import { readJsonLines } from '../inputs'
 import { UsageError } from '../output'
 import type { RunOptions } from '../start-run'
@@ -22,21 +22,15 @@ const RECORDS = {
 }
 type CorpusRecord = z.infer<typeof RECORDS.schema>
 
-async function readCorpus(file: string): Promise<CorpusRecord[]> {
-  const records = await readJsonLines(file, RECORDS)
-  for (const [id, sharing] of Map.groupBy(records, ({ _id }) => _id)) {
-    if (sharing.length > 1) throw new UserError(`${file} has several documents with the id "${id}". Give each its own.`)
-  }
-  return records
-}
-
-function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16)
+function refuseTwins(file: string, plural: string, ids: string[]): void {
+  const seen = new Set<string>()
+  const twin = ids.find((id) => seen.size === seen.add(id).size)
+  if (twin) throw new UserError(`${file} has several ${plural} with the id "${twin}". Give each its own.`)
 }
 
 /** An id that could be a path, or that a file system could confuse with another, is replaced by its hash. */
 function fileNameOf(id: string): string {
-  return /^[a-z0-9_-]{1,60}$/.test(id) ? `doc-${id}.md` : `doc.${digestOf(id)}.md`
+  return /^[a-z0-9_-]{1,60}$/.test(id) ? `doc-${id}.md` : `doc.${digestOf(id).slice(0, 16)}.md`
 }
 
 /** A file for each record. Those of an earlier attempt are left as they are, so that they are not indexed again. */
@@ -52,7 +46,7 @@ export async function writeCorpus(records: CorpusRecord[], out: string): Promise
 
 /** Named by its contents, so that two corpora never share a folder. */
 export function corpusFolderIn(out: string, records: CorpusRecord[]): string {
-  return join(out, 'store', `corpus-${digestOf(records)}`)
+  return join(out, 'store', `corpus-${digestOf(records).slice(0, 16)}`)
 }
 
 const CORPUS = 'corpus.jsonl'
@@ -105,8 +99,10 @@ export async function readSuite(path: string | undefined, resources: string): Pr
   const corpusFile = join(dirname(file), CORPUS)
   if (!existsSync(corpusFile)) return suite
 
-  const corpus = await readCorpus(corpusFile)
-  const known = new Set(corpus.map(({ _id }) => _id))
+  const corpus = await readJsonLines(corpusFile, RECORDS)
+  const ids = corpus.map(({ _id }) => _id)
+  refuseTwins(corpusFile, 'documents', ids)
+  const known = new Set(ids)
   for (const { id, gold } of tasks) {
     const unknown = gold.find((goldId) => !known.has(goldId))
     if (unknown) throw new UserError(`Task ${id} of ${file} has the gold id "${unknown}", which is not in ${CORPUS}.`)
@@ -133,9 +129,11 @@ async function readTasks(file: string): Promise<Task[]> {
     answers: [...line.answers, ...(line.answer === undefined ? [] : [line.answer])],
     gold: [...new Set(line.gold_ids)],
   }))
-  for (const [id, sharing] of Map.groupBy(tasks, (task) => task.id)) {
-    if (sharing.length > 1) throw new UserError(`${file} has several tasks with the id "${id}". Give each its own.`)
-  }
+  refuseTwins(
+    file,
+    'tasks',
+    tasks.map(({ id }) => id),
+  )
   return tasks
 }
 
