@@ -19,6 +19,8 @@ export interface ReaderInput {
   encoding?: string
   /** It was fetched from a site, and not saved by the user, so only a page's main text is read. */
   isFetched?: boolean
+  /** Only so many pages of a PDF are read, and none by OCR. */
+  firstPages?: number
   /** It is a text to be audited, whose settings are none of its claims. */
   isManuscript?: boolean
   /** A reader that can take long calls this at each step, which puts off the deadline. */

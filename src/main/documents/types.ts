@@ -98,6 +98,8 @@ export const parseRequestSchema = readingChoicesSchema.extend({
   password: z.string().nullable(),
   /** It was fetched from a site, and not saved by the user. */
   isFetched: z.boolean().optional(),
+  /** Only so many pages of a PDF are read, and none by OCR: enough to tell what it is. */
+  firstPages: z.int().positive().optional(),
   /** For an audit: the names of the files that the text may cite. */
   fileNames: z.array(z.string()).optional(),
 })

@@ -7,7 +7,6 @@ import { UserError } from '@shared/errors'
 import type { Host } from '../platform/host'
 import { decodedPath } from '../platform/paths'
 import { write, type Database } from '../store/database'
-
 import { filesAt, markWaiting, pathsWithBlob, type FolderFile } from '../store/library/folders'
 import { findFileChoices, saveFileChoices } from '../store/library/readings'
 import { blobOf } from '../store/library/snapshots'
@@ -53,7 +52,7 @@ export function libraryHandlers({
 }: LibraryParts): Handlers<FolderCall | FileCall | PageCall | ChoiceCall | 'listZoteroCollections'> {
   const { folders, search } = library
   return {
-    ...pageHandlers(db, library.blobs, library.parser),
+    ...pageHandlers(db, library),
     ...choiceHandlers(db, library),
 
     listFolders: () => folders.statuses(),

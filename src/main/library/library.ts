@@ -77,6 +77,7 @@ export class Library {
       db,
       dataFolder: host.home,
       folders: this.folders,
+      search,
       servers,
       exclusions,
       zotero,

@@ -1,12 +1,11 @@
 import type { Handlers } from '@shared/contract/ipc'
 import { UserError } from '@shared/errors'
 import type { ParseFailure } from '../documents/types'
-import type { PageViewer } from '../documents/viewing/jobs'
 import type { Database } from '../store/database'
 import { annotationsOf } from '../store/library/annotations'
-import type { Blobs } from '../store/library/blobs'
 import { blobOf, findScan, findSnapshot } from '../store/library/snapshots'
 import { recoverCopy } from './files/originals'
+import type { Library } from './library'
 
 const GONE = 'The saved copy of this source is gone. It was forgotten, or its thread was deleted.'
 const LOST =
@@ -20,7 +19,7 @@ interface Opened {
 export type PageCall = 'getSnapshot' | 'listAnnotations' | 'getPageSizes' | 'renderPage' | 'locateQuote'
 
 /** A saved source as text, or as the pages that its bytes show. The window never parses a PDF itself. */
-export function pageHandlers(db: Database, blobs: Blobs, viewer: PageViewer): Handlers<PageCall> {
+export function pageHandlers(db: Database, { blobs, parser: viewer, search }: Library): Handlers<PageCall> {
   async function fileOf({ snapshotId, password }: Opened): Promise<{ path: string; password: string | null }> {
     const path = await recoverCopy(db, blobs, present(blobOf(db, snapshotId)))
     if (path === null) throw new UserError(LOST)
@@ -28,7 +27,10 @@ export function pageHandlers(db: Database, blobs: Blobs, viewer: PageViewer): Ha
   }
 
   return {
-    getSnapshot: ({ snapshotId }) => present(findSnapshot(db, snapshotId)),
+    getSnapshot({ snapshotId }) {
+      search.prefer([snapshotId])
+      return present(findSnapshot(db, snapshotId))
+    },
 
     listAnnotations: ({ snapshotId }) => annotationsOf(db, snapshotId),
 

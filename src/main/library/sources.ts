@@ -1,16 +1,24 @@
 import { basename } from 'node:path'
+import pLimit from 'p-limit'
 import { keyOf, locationOf, type DocumentSource } from '@shared/contract/document-sources'
+import { withFileName } from '../documents/identity/identity'
+import { untilAborted } from '../platform/time'
 import type { Database } from '../store/database'
 import { filesAt, findFolder, fingerprintsOf } from '../store/library/folders'
 import { zoteroTwins } from '../store/library/snapshots'
 import type { Source } from '../store/runs/sources'
 import { catalogueOf, sourceOf, withTags, type CataloguedFile } from './catalogue'
 import type { Exclusions } from './exclusions'
-import { REMOVED, unreadable } from './files/file-problems'
+import { isUnread, NOT_NEEDED, REMOVED, unreadable } from './files/file-problems'
+import { FILES_AT_ONCE } from './files/file-reader'
 import type { FolderServers } from './files/filesystem-server'
 import { entriesOfFile, inspectPath, nameWithin, problemWithFolder, walk } from './files/walk'
 import type { Folders, Progress, Wait } from './indexing/folders'
+import type { Indexer } from './indexing/indexer'
+import type { Reservation } from './indexing/read-queue'
 import { mayMention, mentionsIn } from './mentions'
+import { LARGE_FILE_BYTES, type FirstPage, type Need } from './needs'
+import type { Search } from './search/types'
 import { holds, mergeNamed, sourcesIn, tickedOutOf, type Selection } from './selection'
 import { problemWithZotero, ZoteroFolder, type ZoteroParts } from './zotero/zotero'
 
@@ -18,10 +26,18 @@ interface SourcesParts {
   db: Database
   dataFolder: string
   folders: Folders
+  search: Search
   servers: FolderServers
   exclusions: Exclusions
   zotero: ZoteroParts
   closing: AbortSignal
+}
+
+export interface ReadOptions extends Omit<Wait, 'patienceMs'>, Partial<Pick<Wait, 'patienceMs'>> {
+  /** Without it, every file is waited for. Files that the user picked always are. */
+  need?: Need
+  /** The caller has had the sources scanned, so one that is still being read is not scanned again. */
+  isScanned?: boolean
 }
 
 /** Turns a selection of folders, files, saved pages and Zotero collections into documents, for every run, command and list. */
@@ -51,39 +67,58 @@ export class Sources {
    * Brings the index up to date, and returns every document, each read or with its reason. A source that cannot be used
    * is one entry.
    */
-  async read(
-    selection: Selection,
-    wait: Omit<Wait, 'patienceMs' | 'picked'> & Partial<Pick<Wait, 'patienceMs'>>,
-  ): Promise<Source[]> {
+  async read(selection: Selection, options: ReadOptions): Promise<Source[]> {
     const { db, folders } = this.parts
-    const progress = new Map<DocumentSource, Progress>()
+    const { signal, patienceMs = folders.patienceMs, need, isScanned = false } = options
     const unusable = new Map<DocumentSource, string>()
-    const catchUp = async (source: DocumentSource): Promise<void> => {
-      const picked = selection.picked?.filter((path) => source.kind === 'zotero' || holds(source, path))
-      if (picked?.length === 0) return
+    const opened: { source: DocumentSource; indexer: Indexer; reservation: Reservation }[] = []
+    const open = async (source: DocumentSource): Promise<void> => {
+      if (selection.picked?.every((path) => source.kind !== 'zotero' && !holds(source, path))) return
       const problem = await this.problemWith(source)
       if (problem !== null) return void unusable.set(source, problem)
       const indexer = folders.add(source, false)
-      await folders.catchUp(indexer, {
-        signal: wait.signal,
-        picked,
-        patienceMs: wait.patienceMs ?? folders.patienceMs,
-        onProgress: (own) => wait.onProgress(sumOf([...progress.set(source, own).values()])),
-      })
-      const last = progress.get(source)
-      if (last) progress.set(source, { ...last, done: last.total })
-      if (source.kind === 'zotero' && indexer.unavailable !== null) unusable.set(source, indexer.unavailable)
-      if (!findFolder(db, keyOf(source)))
-        unusable.set(source, 'It was removed from the library while it was being read.')
+      opened.push({ source, indexer, reservation: indexer.queue.reserve() })
+      if (isScanned && indexer.activity === 'reading') return
+      indexer.retryFailures()
+      await indexer.scan()
     }
-    await Promise.all(sourcesIn(selection).map(catchUp))
+    const progress = new Map<Indexer, Progress>()
+    let needed = selection.picked ? new Set(selection.picked) : null
+    try {
+      // All must have ended before the reservations are released.
+      const opening = sourcesIn(selection).map(open)
+      await Promise.allSettled(opening)
+      await Promise.all(opening)
+      const indexers = opened.map(({ indexer }) => indexer)
+      if (need && !needed) needed = await this.pathsNeeded(selection, indexers, need, options)
+      await Promise.all(
+        opened.map(async ({ source, indexer, reservation }) => {
+          const onProgress = (own: Progress): void =>
+            options.onProgress(sumOf([...progress.set(indexer, own).values()]))
+          if (needed) reservation.allow(needed)
+          else reservation.release()
+          await folders.waitForReading(indexer, needed, { signal, patienceMs, onProgress })
+          reservation.release()
+          await folders.waitForEmbedding(indexer, needed, { signal, patienceMs, onProgress })
+          const last = progress.get(indexer)
+          if (last) progress.set(indexer, { ...last, done: last.total })
+          if (source.kind === 'zotero' && indexer.unavailable !== null) unusable.set(source, indexer.unavailable)
+          if (!findFolder(db, keyOf(source)))
+            unusable.set(source, 'It was removed from the library while it was being read.')
+        }),
+      )
+    } finally {
+      for (const { reservation } of opened) reservation.release()
+    }
 
     const failed = [...unusable].map(([source, why]): Source => {
       const location = locationOf(source)
       return { source: location, name: basename(location), via: 'folder', ...unreadable(why) }
     })
     const isUsable = ({ source: path }: Source): boolean => !unusable.keys().some((source) => this.holds(source, path))
-    return [...failed, ...(await this.indexed(selection)).filter(isUsable)]
+    const explained = (one: Source): Source =>
+      isUnread(one) && needed?.has(one.source) === false ? { ...one, reason: NOT_NEEDED } : one
+    return [...failed, ...(await this.indexed(selection)).filter(isUsable).map(explained)]
   }
 
   /** As the index has them now, with no new scan. */
@@ -125,6 +160,37 @@ export class Sources {
     )
     const mentioned = new Set(names)
     return names.length > 0 ? listed.flatMap(({ path, name }) => (mentioned.has(name) ? path : [])) : null
+  }
+
+  /** What `need` picks, with every file that is small or could not be identified. Null for all. */
+  private async pathsNeeded(
+    selection: Selection,
+    indexers: Indexer[],
+    need: Need,
+    wait: ReadOptions,
+  ): Promise<Set<string> | null> {
+    const queued = indexers
+      .filter(({ activity }) => activity === 'reading')
+      .flatMap((indexer) => indexer.queue.files.map((file) => ({ indexer, file })))
+      .filter(({ file }) => file.size >= LARGE_FILE_BYTES)
+    if (queued.length === 0 && this.parts.search.unembedded([]) === null) return null
+    const identities = new Map<string, FirstPage | null>()
+    await pLimit(FILES_AT_ONCE).map(queued, async ({ indexer, file }) => {
+      wait.signal.throwIfAborted()
+      identities.set(file.path, await untilAborted(indexer.identify(file), wait.signal))
+      wait.onProgress({ stage: 'identifying', done: identities.size, total: queued.length })
+    })
+    const tickedOut = tickedOutOf(selection)
+    const files = (await this.catalogue(selection)).flatMap((file) => {
+      if (tickedOut.has(file.path) || (file.state !== 'waiting' && file.state !== 'read')) return []
+      const identity = file.state === 'waiting' && !file.isDescribed && identities.get(file.path)
+      return identity ? { ...file, ...withFileName(identity, file.path) } : file
+    })
+    const named = need(files)
+    const others = files.filter(({ path, size, state }) =>
+      state === 'waiting' ? !identities.get(path) : size < LARGE_FILE_BYTES,
+    )
+    return named && new Set([...named, ...others].map(({ path }) => path))
   }
 
   private async listOne(source: DocumentSource, signal: AbortSignal): Promise<{ path: string; name: string }[]> {

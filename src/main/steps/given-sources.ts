@@ -7,9 +7,10 @@ import { fetchesLinks, reachesOut } from '@shared/runs/depth'
 import type { Extent } from '../agent/assignment'
 import { givenSources, type Branch, type RunContext, type StepHandle } from '../agent/context'
 import { NO_SPEND } from '../agent/spend'
-import { NOT_YET_INDEXED, skipped } from '../library/files/file-problems'
-import type { Progress, Wait } from '../library/indexing/folders'
+import { isUnread, NOT_NEEDED, NOT_YET_INDEXED, skipped } from '../library/files/file-problems'
+import type { Progress } from '../library/indexing/folders'
 import { describeUnusable, sourcesIn, unusableAmong, type Selection } from '../library/selection'
+import type { ReadOptions } from '../library/sources'
 import type { Source } from '../store/runs/sources'
 import { readPage } from '../tools/web-sources'
 import { urlsIn } from '../web/urls'
@@ -30,13 +31,17 @@ export async function readAdded(run: RunContext): Promise<void> {
   conclude(step, sources, (count) => `Saved a copy of ${countOf(count, 'added file')}`)
 }
 
-/** Reads the run's folder and its project's sources. `patienceMs` replaces the usual wait for embeddings. */
-export async function readLibrary(run: RunContext, branch: Branch, patienceMs?: Wait['patienceMs']): Promise<void> {
+/** Reads the run's folder and its project's sources. */
+export async function readLibrary(
+  run: RunContext,
+  branch: Branch,
+  options: Pick<ReadOptions, 'patienceMs' | 'need'> = {},
+): Promise<void> {
   const { input, signal } = run
   if (!usesLibrary(run)) return
   const step = branch.step('folder', `Reading ${describeSelection(input)}`)
   const onProgress = ({ done, total }: Progress): void => step.progress(done, total)
-  const sources = await run.library.sources.read(input, { signal, patienceMs, onProgress })
+  const sources = await run.library.sources.read(input, { ...options, signal, onProgress })
   const unusable = unusableAmong(sources, input)
   const isAllThereIs = unusable.length === sources.length && readNames(run).length === 0 && !reachesOut(input.reach)
   // An unplugged drive should not cost the approved brief: the run stops here, and can be resumed.
@@ -107,23 +112,34 @@ export function notesOnIndexing(sources: Source[]): string[] {
   return [`${which}, so the answer may be incomplete. Ask again once the library has finished.`]
 }
 
+/** Unlike those of `notesOnIndexing`, these files were not needed, so nothing fell short. */
+export function notesOnUnneeded(sources: Source[]): string[] {
+  const names = sources.filter(({ reason }) => reason === NOT_NEEDED).map(({ name }) => name)
+  if (names.length === 0) return []
+  const which = `${countOf(names.length, 'file')} that the question does not name (${shorten(names.join(', '), 120)})`
+  return [`Not searched, as still to be indexed: ${which}.`]
+}
+
 export function notesOnSearch(sources: Source[], { library: { search } }: RunContext): string[] {
   const waiting = search.unembedded([...new Set(sources.flatMap(({ snapshotId }) => snapshotId ?? []))])?.length ?? 0
   const unembedded = `${countOf(waiting, 'file')} could be searched by keyword only, as embedding had not finished.`
   return [...search.notes(), ...(waiting > 0 ? [unembedded] : [])]
 }
 
+/** With those that will be read if a researcher needs them. */
 export function readNames(run: RunContext): string[] {
-  return givenSources(run).flatMap(({ name, state }) => (state === 'read' ? name : []))
+  return givenSources(run).flatMap(({ name, state, reason }) => (state === 'read' || reason === NOT_NEEDED ? name : []))
 }
 
 function conclude(step: StepHandle, sources: Source[], labelFor: (read: number) => string): void {
   const named = (state: Source['state']): string[] =>
-    sources.filter((source) => source.state === state).map(({ name }) => name)
+    sources.filter((source) => source.state === state && !isUnread(source)).map(({ name }) => name)
   const [unreadable, left] = [named('unreadable'), named('skipped')]
+  const unread = sources.filter(isUnread).length
   const remarks = [
     unreadable.length > 0 && `Could not read ${shorten(unreadable.join(', '), 120)}`,
     left.length > 0 && `Skipped ${countOf(left.length, 'file')}`,
+    unread > 0 && `${countOf(unread, 'file')} still to be indexed`,
   ]
   step.done(labelFor(named('read').length), remarks.filter(Boolean).join(' · ') || null)
 }

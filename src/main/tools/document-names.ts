@@ -3,6 +3,7 @@ import { shorten } from '@shared/format/words'
 import { isAddress } from '@shared/report/reading'
 import { ToolFailure } from '../agent/tool'
 import type { Corpus, CorpusDocument } from '../library/corpus'
+import type { Need } from '../library/needs'
 import type { ToolContext } from './context'
 import { openResult } from './search-web'
 
@@ -18,11 +19,17 @@ export async function documentsNamed(context: ToolContext, names: string[], id: 
         const { snapshotId, reason } = await openResult(context, result, true, `${id}/${index}`)
         return snapshotId === null ? cannotOpen(result.title, reason ?? '') : [snapshotId]
       }
-      const { items } = await context.documents.lookUp('document', name, documentIdSchema, (corpus) => ({
-        items: bestNamed(corpus, name),
+      const { documents } = context
+      const need: Need = (files) => {
+        const listed = files.map((file) => ({ ...file, source: file.path, documentKind: file.kind, file }))
+        const meant = bestNamed([...listed, ...describeAll(documents.corpus)], name)
+        return meant.length === 0 ? null : meant.flatMap((one) => ('file' in one ? one.file : []))
+      }
+      const { items } = await documents.lookUp('document', name, documentIdSchema, need, (corpus) => ({
+        items: bestNamed(describeAll(corpus), name),
       }))
       if (items.length > 0) return items.map(({ snapshotId }) => snapshotId)
-      const unread = context.documents.corpus.sources.find((source) => source.name === name)?.reason
+      const unread = documents.corpus.sources.find((source) => source.name === name)?.reason
       return cannotOpen(name, unread ?? 'No document has that name or title.')
     }),
   )
@@ -46,23 +53,29 @@ function cannotOpen(name: string, reason: string): never {
   throw new ToolFailure('invalid-input', reason, { label: `Could not open ${shorten(name, 100)}` })
 }
 
+function describeAll(corpus: Corpus): CorpusDocument[] {
+  return corpus.snapshotIds.map((id) => corpus.documentOf(id))
+}
+
+type Described = Pick<CorpusDocument, 'source' | 'name' | 'authors' | 'tags'> &
+  Partial<Record<'title' | 'documentKind' | 'period', string | null>>
+
 /** Those with that very path, or else that file name, title or site, or else all of its words. */
-function bestNamed(corpus: Corpus, typed: string): CorpusDocument[] {
+function bestNamed<Item extends Described>(all: Item[], typed: string): Item[] {
   const wanted = fold(typed.replaceAll('\\', '/').replace(/^\.?\//, ''))
-  const all = corpus.snapshotIds.map((id) => corpus.documentOf(id))
   const tests = [
-    ({ name }: CorpusDocument) => fold(name) === wanted,
-    ({ name, title, source }: CorpusDocument) =>
+    ({ name }: Item) => fold(name) === wanted,
+    ({ name, title, source }: Item) =>
       [name, name.replace(/\.\w+$/, '')].some((path) => `/${fold(path)}`.endsWith(`/${wanted}`)) ||
-      fold(title) === wanted ||
+      fold(title ?? '') === wanted ||
       (isAddress(source) && new URL(source).host === wanted),
-    (document: CorpusDocument) => isDescribedBy(document, typed),
+    (document: Item) => isDescribedBy(document, typed),
   ]
   return tests.map((test) => all.filter(test)).find((matches) => matches.length > 0) ?? []
 }
 
 /** Whether each word of `text` begins a word of the document's path, identity or tags. */
-export function isDescribedBy(document: CorpusDocument, text: string): boolean {
+export function isDescribedBy(document: Described, text: string): boolean {
   const { name, title, authors, documentKind, period, tags = [] } = document
   const wordsIn = (words: string): string[] => fold(words).match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
   const own = wordsIn([name, title, ...authors, documentKind, period, ...tags].join(' '))

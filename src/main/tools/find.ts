@@ -28,7 +28,8 @@ export function findTool(context: ToolContext): Tool {
       const within = names?.length ? await documentsNamed(context, names, id) : undefined
       const what = `through ${describeScope(context, within) || 'the documents '}for ${quoted([wanted])}`
       const step = context.step(id, `Looking ${what}`)
-      const { items, total = 0 } = await documents.lookUp('find', { wanted, within, from }, hitSchema, (corpus) => {
+      const [request, scope] = [{ wanted, within, from }, within ? 'none' : 'all'] as const
+      const { items, total = 0 } = await documents.lookUp('find', request, hitSchema, scope, (corpus) => {
         const found = corpus.find(wanted, within ?? corpus.snapshotIds, from - 1 + PLACES_A_CALL)
         return { items: found.hits.slice(from - 1), total: found.total }
       })

@@ -19,13 +19,19 @@ export function listDocumentsTool({ documents, step }: ToolContext): Tool {
     async run({ filter = '', from = 1 }, id) {
       const what = `the documents${filter && ` that match ${quoted([filter])}`}`
       const listing = step(id, `Listing ${what}`)
-      const { items, total = 0 } = await documents.lookUp('list', { filter, from }, documentIdSchema, (corpus) => {
-        const all = corpus.snapshotIds
-          .map((snapshotId) => corpus.documentOf(snapshotId))
-          .filter((document) => filter === '' || isDescribedBy(document, filter))
-          .toSorted((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
-        return { items: all.slice(from - 1, from - 1 + DOCUMENTS_A_CALL), total: all.length }
-      })
+      const { items, total = 0 } = await documents.lookUp(
+        'list',
+        { filter, from },
+        documentIdSchema,
+        'all',
+        (corpus) => {
+          const all = corpus.snapshotIds
+            .map((snapshotId) => corpus.documentOf(snapshotId))
+            .filter((document) => filter === '' || isDescribedBy(document, filter))
+            .toSorted((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
+          return { items: all.slice(from - 1, from - 1 + DOCUMENTS_A_CALL), total: all.length }
+        },
+      )
       listing.done(`Listed ${what}`, countOf(total, 'document'))
       const { corpus } = documents
       const lines = items.map(({ snapshotId }) => {

@@ -6,6 +6,7 @@ import { querySchema } from '@shared/report/schema'
 import { defineTool, optional, ToolFailure, type Tool, type Wording } from '../agent/tool'
 import { filesMeant, queryFiles, stemOf, tablesIn } from '../documents/tables/query'
 import type { Corpus } from '../library/corpus'
+import type { Need } from '../library/needs'
 import { takeWithin } from '../models/tokens'
 import { describeQuery, sourceRangeSchema } from '../text/evidence'
 import { REMARK_TOKENS, shortNameOf, type ToolContext } from './context'
@@ -41,7 +42,10 @@ export function queryTool(context: ToolContext): Tool {
 }
 
 async function filesFor({ documents }: ToolContext, sql: string): Promise<ReturnType<Corpus['queryable']>> {
-  await documents.lookUp('tables', sql, documentIdSchema, (corpus) => ({ items: filesMeant(corpus.queryable(), sql) }))
+  const need: Need = (files) => filesMeant(files, sql)
+  await documents.lookUp('tables', sql, documentIdSchema, need, (corpus) => ({
+    items: filesMeant(corpus.queryable(), sql),
+  }))
   return filesMeant(documents.corpus.queryable(), sql)
 }
 

@@ -167,7 +167,7 @@ async function bestOfPages(context: ToolContext, sources: Source[], query: strin
 /** A short source goes whole, and one in which no word matches goes by its start. */
 async function bestOfPage({ documents }: ToolContext, { snapshotId }: Source, query: string): Promise<StoredPassage[]> {
   if (snapshotId === null) return []
-  const best = await documents.search(query, PASSAGES_A_PAGE, [snapshotId], PASSAGES_A_PAGE)
+  const { items: best } = await documents.search(query, PASSAGES_A_PAGE, [snapshotId], PASSAGES_A_PAGE)
   const all = documents.corpus.passagesOf(snapshotId)
   return all.length <= PASSAGES_A_PAGE ? [...best, ...all] : best.length > 0 ? best : all.slice(0, 1)
 }

@@ -5,6 +5,7 @@ import { defineTool, optional, type Tool, type Wording } from '../agent/tool'
 import { describeHits } from '../extractive/judged-quotes'
 import { querySchema, quoted, REMARK_TOKENS, shortNameOf, type ToolContext } from './context'
 import { documentNameSchema, documentsNamed } from './document-names'
+import { describeLeftOut } from './documents'
 
 /** More than a result shows, since some will have been seen. */
 const PASSAGES_A_QUERY = 14
@@ -26,16 +27,19 @@ export async function search(context: ToolContext, queries: string[], id: string
   const { documents, numbered } = context
   const what = `${describeScope(context, within)}for ${quoted(queries)}`
   const step = context.step(id, `Searching ${what}`)
-  const hits = interleave(await Promise.all(queries.map((query) => documents.search(query, PASSAGES_A_QUERY, within))))
+  const found = await Promise.all(queries.map((query) => documents.search(query, PASSAGES_A_QUERY, within)))
+  const hits = interleave(found.map(({ items }) => items))
+  const unread = Math.max(...found.map((one) => one.unread ?? 0))
+  const leftOut = unread > 0 ? `\n${describeLeftOut(unread)}` : ''
   step.done(`Searched ${what}`, describeHits(hits))
   return (tokens) => {
-    if (hits.length === 0) return 'No passage has those words.'
+    if (hits.length === 0) return `No passage has those words.${leftOut}`
     const { text, left } = numbered.show(hits, Math.min(tokens, TOKENS_A_QUERY * queries.length) - REMARK_TOKENS)
     const how = context.isSingleUse
       ? 'name the documents, or search for something narrower'
       : 'search again to see them'
     const rest = left > 0 && `${countOf(left, 'weaker match', 'weaker matches')} did not fit: ${how}.`
-    return [text, rest].filter(Boolean).join('\n') || NOTHING_NEW
+    return ([text, rest].filter(Boolean).join('\n') || NOTHING_NEW) + leftOut
   }
 }
 

@@ -33,7 +33,11 @@ export function createParser(host: Pick<Host, 'fork'>, options: ParserOptions = 
   const queries = createParserPool(host, QUERYING)
   const zotero = createParserPool(host, READING)
   return {
-    parse: (request, signal) => readers.run({ job: 'parse', request }, parseOutcomeSchema, signal),
+    parse(request, signal) {
+      // A run is waiting for these, and they are quick.
+      const isUrgent = request.firstPages !== undefined || request.isFetched
+      return readers.run({ job: 'parse', request }, parseOutcomeSchema, signal, isUrgent)
+    },
     parseCited: (request, signal) => readers.run({ job: 'parseCited', request }, citedOutcomeSchema, signal),
     query: (request, signal) => queries.run({ job: 'query', request }, queryOutcomeSchema, signal),
     readZotero: (request, signal) => zotero.run({ job: 'readZotero', request }, zoteroOutcomeSchema, signal),
@@ -57,12 +61,18 @@ interface PoolOptions {
 }
 
 interface ParserPool {
-  /** Rejects only when `signal` aborts. */
-  run<Outcome>(order: Order, schema: z.ZodType<Outcome>, signal?: AbortSignal): Promise<Outcome | ParseFailure>
+  /** Rejects only when `signal` aborts. An urgent job starts before the others that are waiting. */
+  run<Outcome>(
+    order: Order,
+    schema: z.ZodType<Outcome>,
+    signal?: AbortSignal,
+    isUrgent?: boolean,
+  ): Promise<Outcome | ParseFailure>
   close(): Promise<void>
 }
 
 interface Job {
+  isUrgent: boolean
   /** Never rejects. */
   giveTo(child: ParserChild): Promise<void>
   fail(failure: ParseFailure): void
@@ -106,8 +116,9 @@ function createParserPool(host: Pick<Host, 'fork'>, options: PoolOptions): Parse
   }
 
   function advance(): void {
-    for (const job of waiting) {
-      if (running.size >= maxChildren) return
+    while (running.size < maxChildren) {
+      const job = waiting.values().find(({ isUrgent }) => isUrgent) ?? waiting.values().next().value
+      if (!job) return
       waiting.delete(job)
       running.add(job)
       void start(job).then(() => {
@@ -118,11 +129,12 @@ function createParserPool(host: Pick<Host, 'fork'>, options: PoolOptions): Parse
   }
 
   return {
-    async run<Outcome>(order: Order, schema: z.ZodType<Outcome>, signal?: AbortSignal) {
+    async run<Outcome>(order: Order, schema: z.ZodType<Outcome>, signal?: AbortSignal, isUrgent = false) {
       signal?.throwIfAborted()
       if (isClosed) return closed
       const { promise, resolve, reject } = Promise.withResolvers<Outcome | ParseFailure>()
       const job: Job = {
+        isUrgent,
         async giveTo(child) {
           const outcome = await child.run(order, schema, deadlineMs)
           if (!child.wasKilled() || isClosed || signal?.aborted) return resolve(outcome)

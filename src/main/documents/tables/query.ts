@@ -17,7 +17,7 @@ export function stemOf({ name }: Pick<Queryable, 'name'>): string {
 }
 
 /** The files whose tables `sql` may name. */
-export function filesMeant<File extends Queryable>(files: File[], sql: string): File[] {
+export function filesMeant<File extends Pick<Queryable, 'name'>>(files: File[], sql: string): File[] {
   return files.filter((file) => mentions(sql, stemOf(file)))
 }
 

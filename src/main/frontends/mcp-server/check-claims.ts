@@ -91,7 +91,7 @@ export async function checkClaims(reading: Reading, given: z.infer<typeof claims
 }
 
 async function searchFor(text: string, { documents }: ToolContext): Promise<Place[]> {
-  const passages = await documents.search(text, PASSAGES_SEARCHED, undefined, 0)
+  const { items: passages } = await documents.search(text, PASSAGES_SEARCHED, undefined, 0)
   return passages.map((passage) => ({ snapshotId: passage.snapshotId, within: [rangeOf(passage)] }))
 }
 

@@ -9,6 +9,7 @@ const OF_A_PROGRAM =
   /^(?:node_modules|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r|\$RECYCLE\.BIN|RECYCLER|[#@]recycle|#snapshot|@Recently-Snapshot|@eaDir|System Volume Information|lost\+found)$/i
 
 export const NOT_YET_INDEXED = 'It had not been indexed yet.'
+export const NOT_NEEDED = 'It was still to be indexed, and the question does not name it.'
 export const FORGOTTEN = 'You told Footnote to forget it.'
 export const MISSING_FROM_ZOTERO =
   'Zotero lists this file, but it is not on this computer. Download or locate it in Zotero.'
@@ -35,6 +36,10 @@ export function skipped(reason: string): Reading {
 
 export function unreadable(reason: string): Reading {
   return { state: 'unreadable', reason, snapshotId: null }
+}
+
+export function isUnread({ reason }: Reading): boolean {
+  return reason === NOT_YET_INDEXED || reason === NOT_NEEDED
 }
 
 export function readingOfError(error: unknown): Reading {

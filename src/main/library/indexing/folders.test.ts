@@ -1,10 +1,12 @@
 import { mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { watchFolder } from '@testing/library'
 import { makeFolder, openFootnote } from '@testing/workspace'
 import type { FolderFile } from '../../store/library/folders'
-import { FILES_AT_ONCE, ReadQueue } from '../files/file-reader'
+import { FILES_AT_ONCE } from '../files/file-reader'
+import { ReadQueue } from './read-queue'
 
 const PATIENTLY = { timeout: 20_000 }
 
@@ -97,18 +99,23 @@ test('a file whose reading was cut off by a pause is read, however soon indexing
   expect(queue.size).toBe(1)
 })
 
-test('the queue reads what a run waits for, then the newest', async () => {
+test('the queue reads only what a run waits for, and then the newest', async () => {
   const files = Array.from({ length: FILES_AT_ONCE + 3 }, (_, day) => ({
     path: `${day}`,
     fingerprint: '1',
     modifiedAt: new Date(2020, 0, day + 1).toISOString(),
   }))
   const queue = new ReadQueue()
-  queue.hurry(new Set(['2']))
+  const reservation = queue.reserve()
   queue.replace(files as FolderFile[])
   const order: string[] = []
-  await queue.drain(({ path }) => Promise.resolve(order.push(path)))
+  const drained = queue.drain(({ path }) => Promise.resolve(order.push(path)))
+  reservation.allow(new Set(['2']))
+  await setImmediate()
+  expect(order).toEqual(['2'])
 
+  reservation.release()
+  await drained
   const others = files.map(({ path }) => path).filter((path) => path !== '2')
   expect(order).toEqual(['2', ...others.toReversed()])
 })

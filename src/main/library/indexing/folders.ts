@@ -7,6 +7,7 @@ import { write } from '../../store/database'
 import {
   countFiles,
   deleteFolder,
+  filesOfFolder,
   findFolder,
   listFolders,
   saveFolder,
@@ -24,7 +25,7 @@ const LOOK_MS = 20
 const PATIENCE_MS = { window: 15_000, command: 120_000 }
 
 export interface Progress {
-  stage: 'reading' | 'embedding'
+  stage: 'identifying' | 'reading' | 'embedding'
   done: number
   total: number
 }
@@ -32,10 +33,8 @@ export interface Progress {
 export interface Wait {
   signal: AbortSignal
   onProgress(progress: Progress): void
-  /** How long to wait for embeddings before going on by keyword. Every file is waited for until it has been read. */
+  /** How long to wait for embeddings before going on by keyword. */
   patienceMs: number
-  /** Only these files matter. */
-  picked?: string[] | null
 }
 
 /** The folders of the library, each with its indexer. In the window they are watched; a command indexes on demand. */
@@ -129,22 +128,24 @@ export class Folders {
     }
   }
 
-  /** Scans the folder afresh, and waits for what has changed to be indexed. A paused folder is not waited for. */
-  async catchUp(indexer: Indexer, wait: Wait): Promise<void> {
-    const { db } = this.parts
-    const picked = wait.picked && new Set(wait.picked)
-    if (picked) indexer.queue.hurry(picked)
-    indexer.retryFailures()
-    await indexer.scan()
+  /** Waits until the folder's files, or those at `paths`, have been read. A paused folder is not waited for. */
+  waitForReading(indexer: Indexer, paths: ReadonlySet<string> | null, wait: Wait): Promise<void> {
+    const { queue, folder } = indexer
+    const countLeft = (): number => (paths ? queue.files.filter(({ path }) => paths.has(path)).length : queue.size)
+    const total = paths ? countLeft() : countFiles(this.parts.db, folder).total
+    return this.waitFor('reading', indexer, wait, () => ({ done: Math.max(0, total - countLeft()), total }))
+  }
 
-    const total = picked?.size ?? countFiles(db, indexer.folder).total
-    await this.waitFor('reading', indexer, wait, () => ({
-      done: Math.max(0, total - (picked ? indexer.queue.countOf(picked) : indexer.queue.size)),
-      total,
-    }))
-    if (indexer.queue.size > 0) return
-    const snapshotIds = snapshotsOfFolder(db, indexer.folder)
-    await this.waitFor('embedding', indexer, wait, () => this.countEmbedded(snapshotIds))
+  /** Waits a while for their embeddings, which are made only once the whole folder has been read. */
+  async waitForEmbedding(indexer: Indexer, paths: ReadonlySet<string> | null, wait: Wait): Promise<void> {
+    const { db, search } = this.parts
+    const snapshotIds = paths
+      ? filesOfFolder(db, indexer.folder, 'read').flatMap(
+          ({ path, snapshotId }) => (paths.has(path) && snapshotId) || [],
+        )
+      : snapshotsOfFolder(db, indexer.folder)
+    if (paths) search.prefer(snapshotIds)
+    if (indexer.queue.size === 0) await this.waitFor('embedding', indexer, wait, () => this.countEmbedded(snapshotIds))
   }
 
   announce(): void {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { dirname } from 'node:path'
+import { lstat } from 'node:fs/promises'
+import { basename, dirname } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import type { DocumentSource } from '@shared/contract/document-sources'
 import type { FolderStatus } from '@shared/contract/library'
@@ -21,13 +22,15 @@ import { blobOf } from '../../store/library/snapshots'
 import { carryCorrectionAndTags } from '../corrections'
 import type { Exclusions } from '../exclusions'
 import { onlyUsed } from '../files/choices'
-import { ReadQueue, type FileReading } from '../files/file-reader'
+import type { FileReading } from '../files/file-reader'
 import type { FolderServers } from '../files/filesystem-server'
 import { recoverCopy } from '../files/originals'
 import type { Snapshotter } from '../files/snapshotter'
 import { entriesOfFile, problemWithListing, walk, type Listing } from '../files/walk'
+import type { FirstPage } from '../needs'
 import type { Search } from '../search/types'
 import { ZoteroFolder, type ZoteroParts } from '../zotero/zotero'
+import { ReadQueue } from './read-queue'
 import { recordScan } from './scan'
 import { FolderWatcher } from './watcher'
 
@@ -58,6 +61,8 @@ export class Indexer {
   failure: { error: unknown; message: string } | null = null
 
   private readonly zotero: ZoteroFolder | null
+  /** Of the files in the queue, by path and fingerprint. */
+  private readonly identities = new Map<string, Promise<FirstPage | null>>()
   private isPaused = false
   private isWatched = false
   private readonly closing = new AbortController()
@@ -128,6 +133,14 @@ export class Indexer {
     if (isPaused) this.reading.abort()
     else void this.scan()
     this.parts.onChange()
+  }
+
+  /** What a file in the queue says of itself on its first page. Null where only reading all of it would tell. */
+  identify({ path, fingerprint }: FolderFile): Promise<FirstPage | null> {
+    const key = `${path}\n${fingerprint}`
+    const identity = this.identities.get(key) ?? this.readIdentity(path).catch(() => null)
+    this.identities.set(key, identity)
+    return identity
   }
 
   /** Rejects if the password is wrong. */
@@ -230,6 +243,7 @@ export class Indexer {
       signal.throwIfAborted()
       if (isAsListed(db, file)) await this.read(file, signal)
     })
+    this.identities.clear()
     this.embedding = new AbortController()
     // Unused snapshots are deleted only after the scan and the reading, so that a moved file can reuse its own.
     await this.scanning
@@ -237,7 +251,20 @@ export class Indexer {
     const embedding = AbortSignal.any([signal, this.embedding.signal])
     const unembedded = search.unembedded(snapshotsOfFolder(db, this.folder)) ?? []
     if (unembedded.length === 0 || this.queue.size > 0) return
-    await search.embed(unembedded, embedding, onChange).catch((error: unknown) => this.fail(error, embedding))
+    await search
+      .embedInBackground(unembedded, embedding, onChange)
+      .catch((error: unknown) => this.fail(error, embedding))
+  }
+
+  private async readIdentity(path: string): Promise<FirstPage | null> {
+    // Only the file server may follow a link.
+    if (!/\.pdf$/i.test(path) || !(await lstat(path)).isFile()) return null
+    const request = { path, name: basename(path), password: null, firstPages: 1 }
+    const outcome = await this.parts.parser.parse(request, this.closing.signal)
+    if (!outcome.ok) return null
+    const { title, authors, kind, period, published, doi, text } = outcome.document
+    const opening = authors.length === 0 ? text : ''
+    return title === null && authors.length === 0 ? null : { title, authors, kind, period, published, doi, opening }
   }
 
   private async read(file: FolderFile, signal: AbortSignal, password?: string): Promise<FileReading | null> {

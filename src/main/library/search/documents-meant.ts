@@ -77,11 +77,7 @@ export class DocumentMatcher {
     )
     const typed = typedIn(question)
     const isTyped = (word: string): boolean => typed.has(word)
-    const documents = this.profilesOf(scope).map(([id, profile]) => {
-      const names = profile.names.filter(({ stems, short }) => stems.some(isTyped) || short.some(isTyped))
-      const credits = names.length === 0 ? [] : [...creditsFor(names, typed)]
-      return { id, profile, credits, strength: credits.reduce((sum, [, credit]) => sum + credit, 0) }
-    })
+    const documents = this.profilesOf(scope).map(([id, profile]) => ({ id, profile, ...namingOf(profile, typed) }))
     const strongest = greatest(documents.map(({ strength }) => strength))
     const latest = greatest(
       documents.map(({ profile, strength }) => (strength === strongest ? (profile.year ?? 0) : 0)),
@@ -122,6 +118,41 @@ export class DocumentMatcher {
   }
 }
 
+/**
+ * The documents that a question names beyond doubt: by a capitalised name and, if it gives years, of about those years.
+ * With them go those whose `opening` has that name. None if a name has no document of that time, since the one meant may not have been recognised.
+ */
+export function documentsNamedIn<Item extends Identity & { name: string; opening?: string }>(
+  question: string,
+  items: Item[],
+): Item[] {
+  const [typed, text] = [typedIn(question), respell(question)]
+  const documents = items.map((item) => {
+    const profile = profileOf(item, item.name, Infinity)
+    return { item, profile, mentioned: new Set(stemsOf(item.opening ?? '')), ...namingOf(profile, typed) }
+  })
+  if (!documents.some(({ strength }) => strength >= SHARE_OF_A_FIRST_WORD)) return []
+  const years = [...(text.match(YEAR) ?? []), ...(text.match(WHOLE_DATE) ?? [])].map((date) => Number(date.slice(0, 4)))
+  // A report also gives the figures of the year before it, and a quarter may belong to the next fiscal year.
+  const isOfTheTime = ({ year, quarter }: Profile): boolean =>
+    year === undefined ||
+    years.length === 0 ||
+    (year >= Math.min(...years) - (quarter === undefined ? 0 : 1) && year <= Math.max(...years) + 1)
+  const names = [...typed.values()].flatMap(({ terms, isCapitalised }) => (isCapitalised ? terms : []))
+  const lists = names.flatMap((name) => {
+    const called = new Set(documents.filter(({ credits }) => credits.some(([term]) => term === name)))
+    const possible = documents.filter((one) => called.has(one) || one.mentioned.has(name.stem))
+    return called.size === 0 ? [] : [possible.filter(({ profile }) => isOfTheTime(profile))]
+  })
+  return lists.some((named) => named.length === 0) ? [] : [...new Set(lists.flat())].map(({ item }) => item)
+}
+
+function namingOf(profile: Profile, typed: Typed): { credits: [Term, number][]; strength: number } {
+  const names = profile.names.filter(({ stems, short }) => [...stems, ...short].some((word) => typed.has(word)))
+  const credits = names.length === 0 ? [] : [...creditsFor(names, typed)]
+  return { credits, strength: credits.reduce((sum, [, credit]) => sum + credit, 0) }
+}
+
 type Identity = { [Field in keyof SnapshotHead]?: SnapshotHead[Field] | null }
 
 function profileOf({ title, authors, kind, period, published }: Identity, fileName: string, passages: number): Profile {
@@ -154,7 +185,7 @@ function profileOf({ title, authors, kind, period, published }: Identity, fileNa
 
 function withoutLegalForm(name: string): string {
   const shorter = name.replace(ENDS_IN_LEGAL_FORM, '').replace(/,$/, '')
-  return shorter === name ? name.replace(/^The /, '') : withoutLegalForm(shorter)
+  return shorter === name ? name.replace(/^The /i, '') : withoutLegalForm(shorter)
 }
 
 function typedIn(question: string): Typed {

@@ -24,6 +24,7 @@ const BATCH = 4
 const COMPARED_IN_FULL = 1_000
 /** A few seconds' work, at most. */
 const MOST_EMBEDDED_ON_DEMAND = 32
+const MOST_IN_USE = 1_000
 
 interface EmbeddedQuery {
   embedder: Embedder
@@ -37,6 +38,10 @@ export class Embeddings {
   private signs: SignIndex | null = null
   /** One batch at a time, so that two callers never embed the same passage. */
   private readonly inTurn = pLimit(1)
+  /** What each folder still has to embed. */
+  private readonly backlogs = new Set<Set<string>>()
+  /** The latest first. */
+  private inUse: string[] = []
 
   constructor(
     private readonly db: Database,
@@ -55,18 +60,34 @@ export class Embeddings {
   }
 
   /** Stops early if the embedder fails or is switched off. */
-  async embed(snapshotIds: string[], signal: AbortSignal, onEach?: () => void): Promise<void> {
+  async embed(snapshotIds: string[], signal: AbortSignal): Promise<void> {
     for (const id of snapshotIds) {
       let outcome
-      do
-        outcome = await untilAborted(
-          this.inTurn(() => this.embedBatch(id, signal)),
-          signal,
-        )
+      do outcome = await this.takeTurn(id, signal)
       while (outcome === 'more')
       if (outcome === 'stopped') return
-      onEach?.()
     }
+  }
+
+  async embedInBackground(snapshotIds: string[], signal: AbortSignal, onEach: () => void): Promise<void> {
+    const own = new Set(snapshotIds)
+    this.backlogs.add(own)
+    try {
+      for (let [first] = own; first !== undefined; [first] = own) {
+        const id = this.inUse.find((used) => this.backlogs.values().some((backlog) => backlog.has(used))) ?? first
+        const outcome = await this.takeTurn(id, signal)
+        if (outcome === 'stopped') return
+        if (outcome === 'more') continue
+        for (const backlog of this.backlogs) backlog.delete(id)
+        onEach()
+      }
+    } finally {
+      this.backlogs.delete(own)
+    }
+  }
+
+  prefer(snapshotIds: string[]): void {
+    this.inUse = [...new Set([...snapshotIds, ...this.inUse])].slice(0, MOST_IN_USE)
   }
 
   /** Embeds what the scope lacks, if that is little enough to wait for. */
@@ -93,6 +114,13 @@ export class Embeddings {
     const distinct = new Map(places.map((place) => [keyOf(place), place]))
     const passages = similaritiesTo(this.db, embedder.id, vector, [...distinct.values()])
     return { passages, leastSimilarity: embedder.leastSimilarity }
+  }
+
+  private takeTurn(snapshotId: string, signal: AbortSignal): ReturnType<Embeddings['embedBatch']> {
+    return untilAborted(
+      this.inTurn(() => this.embedBatch(snapshotId, signal)),
+      signal,
+    )
   }
 
   private async embedBatch(snapshotId: string, signal: AbortSignal): Promise<'more' | 'done' | 'stopped'> {

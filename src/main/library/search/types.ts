@@ -28,7 +28,11 @@ export interface Search {
   /** Those of `snapshotIds` that still lack embeddings, in the same order. Null without an embedder to make them. */
   unembedded(snapshotIds: string[]): string[] | null
   /** Embeds them in order. Queries go first, and what is done before an abort or a crash is kept. */
-  embed(snapshotIds: string[], signal: AbortSignal, onEach?: () => void): Promise<void>
+  embed(snapshotIds: string[], signal: AbortSignal): Promise<void>
+  /** As `embed`, except that the documents in use go first, whichever call has them. */
+  embedInBackground(snapshotIds: string[], signal: AbortSignal, onEach: () => void): Promise<void>
+  /** Says that these documents are in use. The latest go first. */
+  prefer(snapshotIds: string[]): void
   /** Finishes the downloads that the user has agreed to. One that fails becomes a note. */
   prepare(signal: AbortSignal, onProgress?: (receivedBytes: number, totalBytes: number) => void): Promise<void>
   /** For the user: a model that they asked for and that search is doing without, and why. */

@@ -157,13 +157,7 @@ const QUOTES_A_QUERY = 5
 const quotesSchema = z.object({ ranges: z.array(sourceRangeSchema), isCut: z.boolean() })
 
 /** A researcher's fallback: the best passages are the evidence. Each goes to the first query that finds it. */
-async function keywordEvidence({
-  assignment,
-  run,
-  branch,
-  lane,
-  documents: { corpus },
-}: ResearcherContext): Promise<Finding[]> {
+async function keywordEvidence({ assignment, run, branch, lane, documents }: ResearcherContext): Promise<Finding[]> {
   const taken: SourceRange[] = [...assignment.seen.ranges]
   const findings: Finding[] = []
   // A model that could not choose evidence may have planned no better, so the user's own words are tried too.
@@ -173,7 +167,10 @@ async function keywordEvidence({
     const what = `passages on “${shorten(query, 100)}”`
     const step = lane.step(`quotes/${index}`, `Looking for ${what}`)
     const { ranges: found, isCut } = await branch.record('quotes', query, quotesSchema, () =>
-      quotesFor(run, corpus, query, QUOTES_A_QUERY),
+      documents.find({ question: query }, async (corpus) => {
+        const quotes = await quotesFor(run, corpus, query, QUOTES_A_QUERY)
+        return { ...quotes, items: quotes.ranges }
+      }),
     )
     const count = countOf(found.length, 'passage')
     const outcome = isCut ? `Kept the best ${count}; more matched` : `Found ${count}`

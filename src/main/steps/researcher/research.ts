@@ -37,7 +37,7 @@ export async function research(
 
   const given = isOutward(route) ? [] : givenSources(run).filter(({ source }) => source !== assignment.without)
   const step: StepHandle['step'] = (name, text) => lane.step(name, text)
-  const tools = createToolContext({ run, branch, step, question, given, seen: assignment.seen })
+  const tools = createToolContext({ run, branch, step, question, given, readsOn: true, seen: assignment.seen })
   const work = route === 'each-document' ? readAll : investigate
   const { findings, unanswered, isUnreachable, shortfall } = await work({ ...tools, assignment, lane }).catch(
     (error: unknown): Work => {
@@ -66,6 +66,7 @@ export async function research(
 /** Reads the documents that the question is about from start to end or, where they are too many, visits each. */
 async function readAll(researcher: ResearcherContext): Promise<Work> {
   const { run, assignment, documents } = researcher
+  await documents.find('all', () => ({ items: [] }))
   const reading = wholeReadingOf(run, assignment.goal, documents.corpus)
   if (!reading) return visitEach(researcher)
   const { findings, unread } = await readBySection(researcher, reading, assignment.goal, 'whole', 1)
@@ -142,7 +143,7 @@ async function layOut(
   const numbered = new NumberedPassages((id) => corpus.documentOf(id))
   const parts: string[] = []
   for (const id of ids) {
-    const matches = await researcher.documents.search(researcher.assignment.queries.join(' '), 6, [id], 6)
+    const { items: matches } = await researcher.documents.search(researcher.assignment.queries.join(' '), 6, [id], 6)
     parts.push(numbered.show(interleave([matches, corpus.passagesOf(id).slice(0, 6)]), tokens).text)
   }
   return { numbered, text: parts.join('\n') }

@@ -33,14 +33,14 @@ async function gather(state: ArticleState, run: RunContext): Promise<ArticleUpda
   if (earlierOf(run)) return done(earlierResults(run))
 
   await readAdded(run)
-  const { files, notes, shortfalls } = await readSources(state, run)
+  const { files, notes } = await readSources(state, run)
   const plan = await supervise({ ...state, brief, files }, run)
   const work = await Promise.all(plan.assignments.map((assignment) => research(assignment, run)))
   return {
     ...done(work.flatMap(({ results }) => results)),
     files,
     notes,
-    shortfalls: [...shortfalls, ...work.flatMap((part) => part.shortfalls)],
+    shortfalls: work.flatMap((part) => part.shortfalls),
     spent: work.map(({ spent }) => spent).reduce(plus, plan.spent ?? NO_SPEND),
   }
 }

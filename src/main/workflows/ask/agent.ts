@@ -18,6 +18,7 @@ import { compose } from '../../claims/draft/compose'
 import { publish } from '../../claims/draft/manuscript'
 import type { Excerpt } from '../../text/evidence'
 import { createToolContext, type ToolContext } from '../../tools/context'
+import { describeLeftOut } from '../../tools/documents'
 import { listTools, mcpTool } from '../../tools/mcp-calls'
 import { readWhole } from '../../tools/read-whole'
 import { followUpWebTools } from '../../tools/search-web'
@@ -70,6 +71,7 @@ export async function agent(state: AskState, run: RunContext): Promise<AskUpdate
       ...standingInstructions(run.input.instructions, branch),
       earlier,
       reading,
+      state.unread > 0 && describeLeftOut(state.unread),
       tag('question', clip(question, branch.contextTokens / 10)),
     ]
       .filter(Boolean)

@@ -10,19 +10,22 @@ import { compose } from '../../claims/draft/compose'
 import { publish } from '../../claims/draft/manuscript'
 import { emptyDraft, notice, quotesDraft } from '../../claims/draft/quotes-draft'
 import { completeFollowUp, quotesFor } from '../../extractive/best-quotes'
-import { coverageOf } from '../../steps/given-sources'
+import { coverageOf, notesOnIndexing, notesOnUnneeded } from '../../steps/given-sources'
 import { flagRetractions } from '../../steps/retractions'
 import { outlineDraft, outlineQuoteSchema, summaryByOutline } from '../../steps/whole-documents'
 import { sourceRangeSchema } from '../../text/evidence'
 import { evaluateArithmetic, formatResult } from '../../text/figures/arithmetic'
-import { createToolContext, Documents } from '../../tools/context'
+import { createToolContext } from '../../tools/context'
+import { Documents } from '../../tools/documents'
 import { searchWeb } from '../../tools/search-web'
 import { premisesOf } from './memory'
 import type { AskState, AskUpdate } from './state'
 
 /** Checks the answer as a report is checked, and closes the turn with its summary. */
 export async function answer(state: AskState, run: RunContext): Promise<AskUpdate> {
-  const { draft: written, shortfalls, writtenBy } = await bestAnswer(state, run)
+  const { draft: written, writtenBy, ...answered } = await bestAnswer(state, run)
+  const { sources } = run.corpus()
+  const shortfalls = [...notesOnIndexing(sources), ...answered.shortfalls]
   const { draft, notes } = await flagRetractions(written, run)
   const { toolCalls, errors, memory, exit } = state
   const retries = run.view().usage.reduce((sum, { failures }) => sum + failures, 0)
@@ -35,8 +38,8 @@ export async function answer(state: AskState, run: RunContext): Promise<AskUpdat
       title: shorten(run.input.question, 160),
       writtenBy,
       draftNumber: null,
-      notes: [...notes, ...state.shortfalls, ...shortfalls, ...state.notes],
-      coverage: coverageOf(run.corpus().sources, draft.citations, state.extents),
+      notes: [...notes, ...state.shortfalls, ...shortfalls, ...state.notes, ...notesOnUnneeded(sources)],
+      coverage: coverageOf(sources, draft.citations, state.extents),
     },
   })
   return { shortfalls }
@@ -114,11 +117,11 @@ async function answerWithoutModel(run: RunContext): Promise<{ draft: Draft; shor
 async function answerInQuotes(run: RunContext): Promise<Draft | null> {
   const { question } = run.input
   const documents = new Documents(run, run.branch('quotes', { agent: 'analyst', allowance: NO_SPEND }))
-  const summary = await documents.lookUp('summary', question, outlineQuoteSchema, (corpus) => ({
+  const summary = await documents.lookUp('summary', question, outlineQuoteSchema, 'none', (corpus) => ({
     items: summaryByOutline(question, corpus),
   }))
   if (summary.items.length > 0) return outlineDraft('', summary.items, run.corpus())
-  const { items } = await documents.lookUp('quotes', question, sourceRangeSchema, async (corpus) => {
+  const { items } = await documents.lookUp('quotes', question, sourceRangeSchema, { question }, async (corpus) => {
     const { thread, library } = run
     const turns = Math.min(thread.length, TURNS_RECALLED)
     const earlier = Array.from({ length: turns }, (_, turn) => thread.viewAt(thread.length - turns + turn).question)

@@ -5,18 +5,21 @@ import { countOf, interleave, shorten } from '@shared/format/words'
 import { isDoubt, sentencesOf, textOf } from '@shared/report/reading'
 import type { RunView } from '@shared/runs/view'
 import { linesOfTable } from '@shared/table/report'
-import type { Asker, Branch, RunContext } from '../../agent/context'
+import type { Asker, Branch, RunContext, StepHandle } from '../../agent/context'
 import { clip, conversation, roomFor, SOURCES_ARE_DATA, tag } from '../../agent/prompting'
 import { leftInAll } from '../../agent/spend'
+import type { Progress } from '../../library/indexing/folders'
+import { needOf } from '../../library/needs'
 import { describeUnusable, unusableAmong } from '../../library/selection'
 import { estimateTokens, takeWithin } from '../../models/tokens'
-import { notesOnIndexing, prepareSearch, readAdded, readLinksIn } from '../../steps/given-sources'
+import { prepareSearch, readAdded, readLinksIn } from '../../steps/given-sources'
 import { wholeReadingOf } from '../../steps/whole-documents'
 import { placeSchema, type Place } from '../../store/library/passages'
+import type { Source } from '../../store/runs/sources'
 import type { SourceRange } from '../../text/evidence'
 import { evaluateArithmetic } from '../../text/figures/arithmetic'
 import { closestTo } from '../../text/terms'
-import { Documents, findPassages } from '../../tools/context'
+import { Documents, findPassages } from '../../tools/documents'
 import { listTools } from '../../tools/mcp-calls'
 import type { AskState, AskUpdate } from './state'
 
@@ -112,21 +115,20 @@ export async function recall(state: AskState, run: RunContext): Promise<AskUpdat
   await readLinksIn([question], run)
   await prepareSearch(run, branch)
   const step = branch.step('sources', 'Looking through the sources')
-  const onProgress = ({ done, total }: { done: number; total: number }): void => step.progress(done, total)
-  const indexed = reach.documents ? await run.library.sources.read(run.input, { signal: run.signal, onProgress }) : []
+  const indexed = reach.documents ? await readNeeded(run, step) : []
   const unusable = unusableAmong(indexed, run.input).map(describeUnusable)
 
   const documents = new Documents(run, branch)
   const needsPassages = run.hasModel && !evaluateArithmetic(question).ok
-  const { items: opening } = needsPassages
-    ? await documents.lookUp('opening', question, placeSchema, async (corpus) => {
+  const { items: opening, unread = 0 } = needsPassages
+    ? await documents.lookUp('opening', question, placeSchema, { question }, async (corpus) => {
         const held = new Set(corpus.snapshotIds)
         const cited = citedLately(run).filter(({ snapshotId }) => held.has(snapshotId))
         const found = await findPassages(run, corpus, question, OPENING.found)
         return { items: interleave<Place>([cited.slice(0, OPENING.cited), found]) }
       })
-    : { items: [] }
-  const { items: whole } = await documents.lookUp('whole', question, wholeSchema, (corpus) => {
+    : { items: [], unread: 0 }
+  const { items: whole } = await documents.lookUp('whole', question, wholeSchema, 'none', (corpus) => {
     const reading = wholeReadingOf(run, question, corpus)
     return { items: reading?.snapshotIds.map((snapshotId) => ({ ...reading, snapshotId })) ?? [] }
   })
@@ -136,14 +138,21 @@ export async function recall(state: AskState, run: RunContext): Promise<AskUpdat
   return {
     memory,
     opening,
+    unread,
     whole: whole[0]
       ? { snapshotIds: whole.map(({ snapshotId }) => snapshotId), changesOnly: whole[0].changesOnly }
       : null,
     exit: run.hasModel ? null : 'no-model',
     notes: run.hasModel ? (await listTools(run)).problems : [],
-    shortfalls: [...unusable, ...notesOnIndexing(indexed)],
+    shortfalls: unusable,
     spent: branch.spent(),
   }
+}
+
+/** Waits for the library's files that the question needs. */
+function readNeeded({ library, input, signal }: RunContext, step: StepHandle): Promise<Source[]> {
+  const onProgress = ({ done, total }: Progress): void => step.progress(done, total)
+  return library.sources.read(input, { signal, onProgress, need: needOf([input.question]) })
 }
 
 /** The evidence of the latest report and the latest answer that bears on the question, or else the answer's own. */

@@ -21,6 +21,8 @@ export const AskAnnotation = Annotation.Root({
   memory: latest<Turn['memory']>({ turns: 0, summary: '' }),
   /** What the model gets to read before its first call. */
   opening: latest<Place[]>([]),
+  /** How many files the search for those left out, as still to be indexed. */
+  unread: latest(0),
   /** The documents that it gets to read whole. */
   whole: latest<WholeReading | null>(null),
   extents: latest<Extent[]>([]),

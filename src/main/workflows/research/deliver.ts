@@ -8,8 +8,8 @@ import { shortfallsOfCap, steeringIn } from '../../agent/graph'
 import { capOf, leftInAll, minus, times } from '../../agent/spend'
 import { quotesOnlyDraft } from '../../extractive/quotes-only'
 import type { Corpus } from '../../library/corpus'
-import { EMPTY_IN_ZOTERO, FORGOTTEN, NOT_YET_INDEXED, reasonToIgnore } from '../../library/files/file-problems'
-import { coverageOf } from '../../steps/given-sources'
+import { EMPTY_IN_ZOTERO, FORGOTTEN, isUnread, reasonToIgnore } from '../../library/files/file-problems'
+import { coverageOf, notesOnIndexing, notesOnUnneeded } from '../../steps/given-sources'
 import { flagRetractions } from '../../steps/retractions'
 import { outlineDraft, summaryByOutline } from '../../steps/whole-documents'
 import type { Source } from '../../store/runs/sources'
@@ -35,7 +35,7 @@ export async function deliverDraft(
   const record = state.drafts[index]
   const written = record && run.view().drafts[index]
   const { draft, notes } = await flagRetractions(written?.draft ?? draftInQuotes(state, run), run)
-  const shortfalls = [...shortfallsOfCap(run), ...(record?.shortfalls ?? [])]
+  const shortfalls = [...notesOnIndexing(corpus.sources), ...shortfallsOfCap(run), ...(record?.shortfalls ?? [])]
   const sources = corpus.sources.filter(({ via }) => run.input.reach.documents || via !== 'dropped')
   const report = {
     ...draft,
@@ -49,6 +49,7 @@ export async function deliverDraft(
       ...state.notes,
       ...notesOnShape(state, run),
       ...notesOnCoverage(sources, corpus),
+      ...notesOnUnneeded(sources),
       ...(earlierOf(run) && state.rounds === 0 ? [] : notesOnUnusedRoutes(state, run)),
       ...notesOnLateSteering(record?.messagesSeen ?? state.steering.length, run),
     ],
@@ -76,7 +77,7 @@ function notesOnCoverage(sources: Source[], corpus: Corpus): string[] {
   const missed = sources.filter(
     (source) =>
       source.state !== 'read' &&
-      source.reason !== NOT_YET_INDEXED &&
+      !isUnread(source) &&
       source.reason !== FORGOTTEN &&
       source.reason !== EMPTY_IN_ZOTERO &&
       !corpus.isRepeat(source) &&

@@ -1,15 +1,8 @@
 import { reachesOut } from '@shared/runs/depth'
 import { givenSources, type RunContext } from '../../agent/context'
 import { NO_SPEND } from '../../agent/spend'
-import {
-  notesOnIndexing,
-  notesOnSearch,
-  prepareSearch,
-  readAdded,
-  readLibrary,
-  readLinksIn,
-  readNames,
-} from '../../steps/given-sources'
+import { needOf } from '../../library/needs'
+import { notesOnSearch, prepareSearch, readAdded, readLibrary, readLinksIn, readNames } from '../../steps/given-sources'
 import { listTools } from '../../tools/mcp-calls'
 import { earlierResults, usersOwnWords } from './request'
 import { shapeAsked } from './shape/request'
@@ -35,19 +28,20 @@ async function listFiles(run: RunContext): Promise<ResearchState['files']> {
 export async function readSources(
   state: ResearchState,
   run: RunContext,
-): Promise<Pick<ResearchState, 'files' | 'results' | 'notes' | 'shortfalls'>> {
+): Promise<Pick<ResearchState, 'files' | 'results' | 'notes'>> {
   const { reach } = run.input
   const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
   if (reachesOut(reach)) run.library.warmUp()
   await readLinksIn(usersOwnWords(state, run), run)
   await prepareSearch(run, branch)
-  await readLibrary(run, branch)
+  // An article plans in this same node, so on a replay it must find the same files read.
+  const need = run.input.task.kind === 'article' ? undefined : needOf([run.input.question, state.brief.goal])
+  await readLibrary(run, branch, { need })
   const given = givenSources(run)
   return {
     files: filesOf(readNames(run)),
     results: earlierResults(run),
     notes: [...notesOnSearch(given, run), ...(run.hasModel && given.length > 0 ? (await listTools(run)).problems : [])],
-    shortfalls: notesOnIndexing(given),
   }
 }
 

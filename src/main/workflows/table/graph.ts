@@ -45,7 +45,7 @@ async function survey(_: TableState, run: RunContext): Promise<TableUpdate> {
   const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
   await readAdded(run)
   await prepareSearch(run, branch)
-  await readLibrary(run, branch, run.hasModel ? PATIENCE_MS : 0)
+  await readLibrary(run, branch, { patienceMs: run.hasModel ? PATIENCE_MS : 0 })
   const { columns, proposes } = taskOf(run)
   return { columns: withColumns(earlierTable(run)?.columns ?? [], columns), wish: proposes ? question : null }
 }

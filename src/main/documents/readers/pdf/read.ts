@@ -43,12 +43,14 @@ export async function read(input: ReaderInput, hidden: HiddenContent): Promise<D
     return failure('too-large', `The PDF is over the limit of ${limit} pages. Split it into parts.`)
   }
   const pages: ReadPage[] = []
-  const isDamaged = createDamageCheck(file, bytes.length)
+  // The check goes through the whole file.
+  const isDamaged = input.firstPages ? (): boolean => false : createDamageCheck(file, bytes.length)
   const recogniser = new Recogniser(input)
   const pictureReader = new PictureReader(recogniser)
   try {
-    for (let number = 1; number <= file.pageCount; number++) {
-      const page = await readPage(file, number, textLayerOf(file, number, isDamaged, hidden), recogniser)
+    for (let number = 1; number <= Math.min(file.pageCount, input.firstPages ?? Infinity); number++) {
+      const text = textLayerOf(file, number, isDamaged, hidden)
+      const page = input.firstPages ? { ...text, pictures: [] } : await readPage(file, number, text, recogniser)
       pages.push({ ...page, ...(await readPictures(file, number, page.pictures ?? [], pictureReader)) })
       onProgress?.()
     }
