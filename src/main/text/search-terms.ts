@@ -9,6 +9,8 @@ const WITH_SYMBOL = /(?<![\p{L}\p{N}])(?:[a-z](?:\+\+?|#)|[a-z]{1,3}&[a-z]{1,2})
 const SYMBOLS: Record<string, string> = { '+': 'plus', '#': 'sharp', '&': 'and' }
 /** Letters with digits, as in RX-450-B, RX450B and FY2018. */
 const IDENTIFIER = /(?<![\p{L}\p{N}])[a-z\d]{1,12}(?:[-‐‑_/][a-z\d]{1,12}){0,5}(?![\p{L}\p{N}])/giu
+/** Most passages have none, and this is far quicker than trying every word. */
+const DIGIT_BESIDE_LETTER = /\d(?:[-‐‑_/]?[a-z]|(?<=[a-z][-‐‑_/]?\d))/i
 /** A shorter one, such as 3M or p53, has no parts worth finding. */
 const SHORTEST_SPLIT = 5
 const ACRONYM = /\b[A-Z]{2,4}\b|\b(?:[A-Z]\.){2,4}/g
@@ -73,6 +75,7 @@ export function neighboursIn(query: string, terms: Term[]): string[] {
 }
 
 function spellSymbols(text: string): string {
+  if (!/[+#&]/.test(text)) return text
   return text.replace(WITH_SYMBOL, (name) => name.replace(/[+#&]/g, (symbol) => SYMBOLS[symbol] ?? ''))
 }
 
@@ -88,6 +91,7 @@ function datesIn(text: string): { start: number; end: number; spelt: string[] }[
 }
 
 function identifiersIn(text: string): string[] {
+  if (!DIGIT_BESIDE_LETTER.test(text)) return []
   return (text.match(IDENTIFIER) ?? []).filter((name) => /\d/.test(name) && /[a-z]/i.test(name))
 }
 

@@ -21,12 +21,16 @@ export function passageIndexer(
   const indexedTitle = indexableText(title ?? '')
   const ahead = outline.toReversed()
   let path: Heading[] = []
+  // Passages that follow each other mostly stand under the same headings.
+  let latest = { labels: '', indexed: '' }
   return (id, { start, context, text }) => {
     for (let next = ahead.at(-1); next && next.start <= start; next = ahead.at(-1)) {
       const { level } = next
       path = [...path.filter((section) => section.level < level), ...ahead.splice(-1)]
     }
-    const labels = new Set([...path.map((section) => section.title), context].filter((label) => label !== title))
-    insert.run(id, indexedTitle, indexableText([...labels].join('\n')), indexableText(text))
+    const all = [...path.map((section) => section.title), context].filter((label) => label !== title)
+    const labels = [...new Set(all)].join('\n')
+    if (labels !== latest.labels) latest = { labels, indexed: indexableText(labels) }
+    insert.run(id, indexedTitle, latest.indexed, indexableText(text))
   }
 }

@@ -88,8 +88,9 @@ function contentOf(object: PdfObject | undefined): Buffer | 'damaged' | 'unknown
     else if (content.length > 0) {
       // Some programs leave out the checksum, or flush a stream and never end it.
       const finishFlush = content.subarray(-6).includes(FLUSH_MARK) ? constants.Z_SYNC_FLUSH : constants.Z_FINISH
+      const chunkSize = Math.min(MEGABYTE, 64 + content.length * 10)
       try {
-        content = inflateRawSync(content.subarray(2), { finishFlush, maxOutputLength: LARGEST_CONTENT })
+        content = inflateRawSync(content.subarray(2), { finishFlush, chunkSize, maxOutputLength: LARGEST_CONTENT })
       } catch (error) {
         return error instanceof RangeError ? 'unknown' : 'damaged'
       }
@@ -122,7 +123,9 @@ const OPERATORS = new Set(
     .map(codeOf),
 )
 const [BT, ET, BX, EX, DO, ID] = ['BT', 'ET', 'BX', 'EX', 'Do', 'ID'].map(codeOf)
-const [OPEN, CLOSE, ESCAPE, SLASH, PERCENT, LESS] = ['(', ')', '\\', '/', '%', '<'].map(codeOf)
+const [OPEN, CLOSE, ESCAPE, SLASH, PERCENT, LESS, GREATER] = ['(', ')', '\\', '/', '%', '<', '>'].map(codeOf)
+/** A position past any content. Infinity would make every position a float, and the scan half as fast. */
+const NO_END = 2 ** 30 - 1
 const ENDS_WORD = setOf('\0\t\n\f\r ()<>[]{}/%')
 /** Spaces, brackets, and the characters of numbers. */
 const IS_SKIPPED = setOf('\0\t\n\f\r )>[]{}0123456789.+-')
@@ -138,27 +141,34 @@ interface ContentSyntax {
 
 function syntaxOf(content: Buffer): ContentSyntax {
   const drawn = new Set<string>()
-  let [at, nameStart, nameEnd, strayWords] = [0, 0, 0, 0]
-  let [isInText, isExtended] = [false, false]
-  while (at < content.length) {
+  const { length } = content
+  let at = 0
+  let nameStart = 0
+  let nameEnd = 0
+  let strayWords = 0
+  let isInText = false
+  let isExtended = false
+  while (at < length) {
     const first = content[at++] ?? 0
     if (IS_SKIPPED[first]) continue
     if (first === OPEN) at = endOfString(content, at)
-    else if (first === PERCENT) while (at < content.length && content[at] !== 10 && content[at] !== 13) at++
-    else if (first === LESS) at = content[at] === LESS ? at + 1 : content.indexOf(62, at) + 1 || Infinity
+    else if (first === PERCENT) while (at < length && content[at] !== 10 && content[at] !== 13) at++
+    else if (first === LESS) at = content[at] === LESS ? at + 1 : endOfHexString(content, at)
     else {
       const start = at - 1
       let word = first
-      while (at < content.length && !ENDS_WORD[content[at] ?? 0]) word = withLetter(word, content[at++] ?? 0)
-      if (first === SLASH) [nameStart, nameEnd] = [start, at]
-      else if (word === BT || word === ET) isInText = word === BT
+      while (at < length && !ENDS_WORD[content[at] ?? 0]) word = withLetter(word, content[at++] ?? 0)
+      if (first === SLASH) {
+        nameStart = start
+        nameEnd = at
+      } else if (word === BT || word === ET) isInText = word === BT
       else if (word === BX || word === EX) isExtended = word === BX
       else if (word === DO) drawn.add(content.toString('latin1', nameStart, nameEnd))
       else if (word === ID) at = endOfPicture(content, at)
       else if (!isExtended && !OPERATORS.has(word)) strayWords++
     }
   }
-  return { isCutOff: isInText || at === Infinity, strayWords, drawn }
+  return { isCutOff: isInText || at === NO_END, strayWords, drawn }
 }
 
 function endOfString(content: Buffer, start: number): number {
@@ -168,7 +178,13 @@ function endOfString(content: Buffer, start: number): number {
     else if (byte === OPEN) depth++
     else if (byte === CLOSE && --depth === 0) return at + 1
   }
-  return Infinity
+  return NO_END
+}
+
+/** Most are one glyph long, so a loop is quicker than `indexOf`. */
+function endOfHexString(content: Buffer, start: number): number {
+  for (let at = start; at < content.length; at++) if (content[at] === GREATER) return at + 1
+  return NO_END
 }
 
 /** A picture's bytes may spell its closing word by chance, but text is unlikely to follow then. */
@@ -176,7 +192,7 @@ function endOfPicture(content: Buffer, start: number): number {
   for (let at = content.indexOf('EI', start); at >= 0; at = content.indexOf('EI', at + 1)) {
     if (/^(?:\s[\s -~]*)?$/.test(content.toString('latin1', at + 2, at + 12))) return at + 2
   }
-  return Infinity
+  return NO_END
 }
 
 function withLetter(word: number, letter: number): number {

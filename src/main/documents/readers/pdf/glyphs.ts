@@ -102,11 +102,13 @@ function listGlyphs(
   const [a, b, c, d, e, f] = drawing.shown
   const text = api.FPDFText_LoadPage(page.handle)
   const styles: Styles = new Map([[0, null]])
-  const styleAt = stylesOf(page, text, drawing, styles)
+  const styleOf = styleReaderOf(page, text, drawing)
   const glyphs: Glyph[] = []
   const unmapped: Unmapped[] = []
   let space: Glyph['space'] = 'none'
   let last: Glyph | undefined
+  let object = 0
+  let style: TextStyle | null | undefined
   let isDoubtful = false
   let hasSymbols = false
 
@@ -123,7 +125,12 @@ function listGlyphs(
       if (space !== 'drawn') space = api.FPDFText_IsGenerated(text, index) ? 'supposed' : 'drawn'
       continue
     }
-    const style = styleAt(index)
+    const owner = api.FPDFText_GetTextObject(text, index)
+    if (owner !== object) {
+      object = owner
+      style = styles.get(object)
+      if (style === undefined) styles.set(object, (style = styleOf(object, index)))
+    }
     if (!style) continue
     if (style.font !== last?.style.font) hasSymbols = isSymbolFont(style.font)
     api.FPDFText_GetCharOrigin(text, index, scratch, scratch + 8)
@@ -174,13 +181,12 @@ function isSpace(code: number): boolean {
   return code === 32 || code === 10 || code === 13 || code === 9 || code === 0xa0
 }
 
-/** Looks up the style of a character, which is null if it draws nothing. */
-function stylesOf(
+/** Reads the style of a text object from one of its characters. It is null if the object draws nothing. */
+function styleReaderOf(
   { pdfium }: Page,
   text: number,
   { shown, texts }: Drawing,
-  styles: Styles,
-): (index: number) => TextStyle | null {
+): (object: number, index: number) => TextStyle | null {
   const { api, scratch } = pdfium
   const fonts = new Map<number, string>()
 
@@ -195,7 +201,8 @@ function stylesOf(
     return name
   }
 
-  function styleOf(object: number, index: number): TextStyle | null {
+  // Some programs make an object of every character, so this is as hot as the loop over them.
+  return (object, index) => {
     const font = fontOf(object)
     const scale = api.FPDFText_GetFontSize(text, index)
     api.FPDFText_GetMatrix(text, index, scratch)
@@ -204,21 +211,13 @@ function stylesOf(
     const b = scale * view.getFloat32(scratch + 4, true)
     const c = scale * view.getFloat32(scratch + 8, true)
     const d = scale * view.getFloat32(scratch + 12, true)
-    const length = Math.hypot(a, b)
+    const length = b === 0 ? Math.abs(a) : Math.hypot(a, b)
     const cos = (shown[0] * a + shown[2] * b) / length
     const sin = (shown[1] * a + shown[3] * b) / length
     // The height across the baseline, which a slant for italics does not change.
     const size = Math.abs(a * d - b * c) / length
+    const degrees = sin === 0 && cos > 0 ? 0 : (Math.atan2(sin, cos) * 180) / Math.PI
     const order = texts.get(object)?.order ?? 0
-    return size > 0 && size < Infinity
-      ? { font, size, degrees: (Math.atan2(sin, cos) * 180) / Math.PI, cos, sin, order, object, isPainted: true }
-      : null
-  }
-
-  return (index) => {
-    const object = api.FPDFText_GetTextObject(text, index)
-    let style = styles.get(object)
-    if (style === undefined) styles.set(object, (style = styleOf(object, index)))
-    return style
+    return size > 0 && size < Infinity ? { font, size, degrees, cos, sin, order, object, isPainted: true } : null
   }
 }

@@ -52,7 +52,8 @@ export async function startPdfium(): Promise<Pdfium> {
     },
   })
   const { memory } = exportsSchema.parse(exported)
-  const api = exported as Api
+  // Each instance's exports have a hidden class of their own, which doubles the cost of a call. Copies do not.
+  const api = Object.fromEntries(Object.entries(exported as Api)) as Api
   api.PDFiumExt_Init()
   const scratch = api.malloc(SCRATCH_BYTES)
   let view = new DataView(memory.buffer)

@@ -35,7 +35,8 @@ const DEEPEST_OVERLAP = 0.65
 /** Joins glyphs that follow each other, and puts the runs in the order of drawing. */
 export function glyphRunsOf(glyphs: readonly Glyph[]): GlyphRun[] {
   // Each of these passes is for scripts or fonts that most pages do not have.
-  if (glyphs.some(({ style }, index) => style !== glyphs[index - 1]?.style && isUnnamed(style))) correctSizes(glyphs)
+  if (glyphs.some(({ style }, index) => style.font !== glyphs[index - 1]?.style.font && isUnnamed(style)))
+    correctSizes(glyphs)
   const isPlain = glyphs.every(({ text }) => isPlainCode(text.charCodeAt(0)))
   const runs: GlyphRun[] = []
   let run: GlyphRun | undefined

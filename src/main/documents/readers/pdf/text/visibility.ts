@@ -56,8 +56,8 @@ export class Visibility {
   private readonly hasCoveringAnnotations: boolean
   private readonly optionalMarks = new Map<number, boolean>()
   private readonly suspects: Suspect[] = []
-  /** The text objects that gave any glyph. */
-  private readonly listed = new Set<number>()
+  /** By the address of its first point, since objects share their clipping paths. */
+  private readonly clips = new Map<number, Area>()
   private paint: Paint | undefined
 
   constructor(
@@ -81,13 +81,12 @@ export class Visibility {
     const { object } = style
     const { page } = this
     const placement = this.drawing.texts.get(object)
-    this.listed.add(object)
     if (!placement) return false
     const colour = colourOf(page, object)
-    let clip = clipOf(page, object, placement.outer)
+    let clip = this.clipOf(object, placement.outer)
     let isOptional = this.isOptional(object)
     for (const form of placement.forms) {
-      clip = common(clip, clipOf(page, form.object, form.outer))
+      clip = common(clip, this.clipOf(form.object, form.outer))
       isOptional ||= this.isOptional(form.object)
     }
     const isInvisible = colour?.[3] === 0 || INVISIBLE_MODES.has(page.pdfium.api.FPDFTextObj_GetTextRenderMode(object))
@@ -117,16 +116,16 @@ export class Visibility {
     for (const { glyph } of behind) glyph.style.isPainted = false
     const tried = suspects.filter((suspect) => !behind.has(suspect))
     if (tried.length === 0) return
-    this.compareDrawings(tried)
+    this.compareDrawings(tried, new Set(glyphs.map(({ style }) => style.object)))
     settleWords(glyphs, tried)
   }
 
-  private compareDrawings(suspects: readonly Suspect[]): void {
+  private compareDrawings(suspects: readonly Suspect[], listed: ReadonlySet<number>): void {
     const { api } = this.page.pdfium
     const region = common(this.sheet, suspects.map(({ ink }) => ink).reduce(around))
     const flags = this.hasCoveringAnnotations ? WITH_ANNOTATIONS : 0
     // Of two objects with the same text in one place, PDFium lists only the first, though the second may be what shows.
-    const unlisted = [...this.drawing.texts.keys()].filter((object) => !this.listed.has(object))
+    const unlisted = [...this.drawing.texts.keys()].filter((object) => !listed.has(object))
     const removed = new Set([...suspects.map(({ glyph }) => glyph.style.object), ...unlisted])
     const shown = draw(this.page, region, flags)
     for (const object of removed) api.FPDFPageObj_SetIsActive(object, 0)
@@ -186,6 +185,21 @@ export class Visibility {
     return Math.floor(Math.min(Math.max(y, 0), this.page.height) / Math.max(STRIP, this.page.height / 200))
   }
 
+  /** The rectangle outside which nothing of an object is drawn. */
+  private clipOf(object: number, outer: Matrix): Area {
+    const { api } = this.page.pdfium
+    const clip = api.FPDFPageObj_GetClipPath(object)
+    let area = EVERYWHERE
+    for (let path = api.FPDFClipPath_CountPaths(clip) - 1; path >= 0; path--) {
+      const first = api.FPDFClipPath_GetPathSegment(clip, path, 0)
+      if (first === 0) continue
+      let own = this.clips.get(first)
+      if (!own) this.clips.set(first, (own = extentOfPath(this.page, clip, path)))
+      area = common(area, areaOf(outer, own[0], own[1], own[2], own[3]))
+    }
+    return area
+  }
+
   private isOptional(object: number): boolean {
     const { pdfium } = this.page
     const { api, scratch } = pdfium
@@ -238,23 +252,15 @@ function coveringAnnotationsOn(page: Page, shown: Matrix): Fill[] {
   return covers
 }
 
-/** The rectangle outside which nothing of an object is drawn. */
-function clipOf({ pdfium }: Page, object: number, outer: Matrix): Area {
+/** In the file's own space. */
+function extentOfPath({ pdfium }: Page, clip: number, path: number): Area {
   const { api, scratch } = pdfium
-  const clip = api.FPDFPageObj_GetClipPath(object)
-  let area = EVERYWHERE
-  for (let path = api.FPDFClipPath_CountPaths(clip) - 1; path >= 0; path--) {
-    let [left, bottom, right, top] = [Infinity, Infinity, -Infinity, -Infinity]
-    for (let index = api.FPDFClipPath_CountPathSegments(clip, path) - 1; index >= 0; index--) {
-      api.FPDFPathSegment_GetPoint(api.FPDFClipPath_GetPathSegment(clip, path, index), scratch, scratch + 4)
-      const x = pdfium.view().getFloat32(scratch, true)
-      const y = pdfium.view().getFloat32(scratch + 4, true)
-      left = Math.min(left, x)
-      right = Math.max(right, x)
-      bottom = Math.min(bottom, y)
-      top = Math.max(top, y)
-    }
-    if (left <= right) area = common(area, areaOf(outer, left, bottom, right, top))
+  let area: Area = [Infinity, Infinity, -Infinity, -Infinity]
+  for (let index = api.FPDFClipPath_CountPathSegments(clip, path) - 1; index >= 0; index--) {
+    api.FPDFPathSegment_GetPoint(api.FPDFClipPath_GetPathSegment(clip, path, index), scratch, scratch + 4)
+    const x = pdfium.view().getFloat32(scratch, true)
+    const y = pdfium.view().getFloat32(scratch + 4, true)
+    area = around(area, [x, y, x, y])
   }
   return area
 }
