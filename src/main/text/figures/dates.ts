@@ -39,13 +39,20 @@ const NUMERIC_FORMS: { pattern: RegExp; eitherOrder?: boolean; loose?: boolean }
   { pattern: /(?<![\d/])(?<day>\d\d?)\/(?<month>\d\d?)(?![\d/])/g, eitherOrder: true, loose: true },
 ]
 
+/** Each of those forms has this, and most texts do not. */
+const IN_NUMERIC_FORM = /\d(?:[-/]|\. ?)\d|[月월]|tháng/i
+
 /** Every date of a text. A range of days is two dates with one span. */
 export function readDates(text: string): WrittenDate[] {
-  const named = [...text.matchAll(/[\p{L}\p{M}]{3,}/gu)].flatMap(({ 0: word, index }) => {
+  const named: WrittenDate[] = []
+  let end = 0
+  // Every indexed word comes through here, and `matchAll` would make an object for each.
+  for (const word of text.match(/[\p{L}\p{M}]{3,}/gu) ?? []) {
+    end = text.indexOf(word, end) + word.length
     const name = monthCalled(word.toLowerCase())
-    return name ? datesAround(text, word, index, name) : []
-  })
-  return [...named, ...numericDates(text)]
+    if (name) named.push(...datesAround(text, word, end - word.length, name))
+  }
+  return IN_NUMERIC_FORM.test(text) ? [...named, ...numericDates(text)] : named
 }
 
 function numericDates(text: string): WrittenDate[] {

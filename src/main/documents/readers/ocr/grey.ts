@@ -32,10 +32,11 @@ export function greyOf({ width, height, pixels }: Bitmap): Grey {
 export function turned(image: Grey, turn: Turn): Grey {
   if (turn === 0) return image
   if (turn > 1) return turned({ ...image, pixels: image.pixels.toReversed() }, turn === 2 ? 0 : 1)
-  const { width, height } = image
+  const { width, height, pixels: source } = image
   const pixels = new Uint8Array(width * height)
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) pixels[x * height + height - 1 - y] = image.pixels[y * width + x] ?? 0
+  // Writing in order is several times quicker than reading in order.
+  for (let x = 0, to = 0; x < width; x++) {
+    for (let from = (height - 1) * width + x; from >= 0; from -= width) pixels[to++] = source[from] ?? 0
   }
   return { width: height, height: width, pixels }
 }

@@ -58,9 +58,9 @@ function isDamaged(parts: (PdfObject | undefined)[], holder: PdfObject, walk: Wa
   const contents = parts.map(contentOf)
   if (contents.includes('damaged')) return true
   if (contents.includes('unknown')) return false
-  const { isCutOff, strayWords, drawn } = syntaxOf(
-    Buffer.concat(contents.flatMap((content) => (typeof content === 'string' ? [] : [content, NEWLINE]))),
-  )
+  const [first = NEWLINE, ...rest] = contents.filter((content) => typeof content !== 'string')
+  const whole = rest.length === 0 ? first : Buffer.concat([first, ...rest.flatMap((part) => [NEWLINE, part])])
+  const { isCutOff, strayWords, drawn } = syntaxOf(whole)
   if (isCutOff || strayWords > (isEmpty ? 0 : MOST_STRAY_WORDS)) return true
   if (drawn.size === 0 || depth >= DEEPEST_FORM) return false
 

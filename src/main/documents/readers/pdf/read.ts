@@ -149,7 +149,8 @@ function pageTextOf(page: Page, hidden: HiddenContent): PageText {
 /** A font with no map to Unicode, or a wrong one, yields control codes, signs or shifted letters. */
 function isGarbage(glyphs: readonly Glyph[]): boolean {
   const step = Math.ceil(glyphs.length / 400)
-  const sample = glyphs.filter((_, index) => index % step === 0)
+  const sample: Glyph[] = []
+  for (let index = 0, glyph; (glyph = glyphs[index]); index += step) sample.push(glyph)
   const share = (pattern: RegExp): number => shareOf(sample, ({ text }) => pattern.test(text))
   if (share(/[\p{Cc}\p{Co}\uFFFD]/u) >= 0.4) return true
   // The codes of TeX's bitmap fonts happen to be ASCII.

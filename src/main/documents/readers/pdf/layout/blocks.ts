@@ -38,6 +38,14 @@ export function blocksOf(paragraphs: readonly Paragraph[], layer: Layer, style: 
   })
 }
 
+/** The block with `change` made to its text, or to each of its cells. */
+export function rewritten(block: DraftBlock, change: (text: string) => string): DraftBlock {
+  const cells = block.cells?.map((cell) => cell && change(cell))
+  if (!cells) return { ...block, text: change(block.text) }
+  const isSame = cells.every((cell, index) => cell === block.cells?.[index])
+  return isSame ? block : { ...block, ...rowBlock(cells, block.kind === 'header-row') }
+}
+
 /** Around the lines, on the page as it is shown. */
 export function boxOf(lines: readonly Pick<Line, 'parts' | 'baseline' | 'size' | 'top'>[], layer: Layer): Box {
   const parts = lines.flatMap((line) => line.parts)

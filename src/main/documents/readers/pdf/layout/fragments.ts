@@ -50,6 +50,7 @@ export function fragmentsOf(drawn: readonly Span[]): Fragment[] {
 /** Small capitals and indices are smaller than the type that they belong to. */
 function mainSizeOf(spans: readonly Span[]): number {
   const largest = spans.reduce((size, span) => Math.max(size, span.size), 0)
+  if (spans.every(({ size }) => size === largest)) return largest
   const usual = dominant(spans, (span) => span.size) ?? largest
   return usual > largest * 0.6 && !spans.some((span) => span.size === usual && /\p{Ll}{3}|\p{Lo}/u.test(span.text))
     ? largest
@@ -106,7 +107,7 @@ function textOf(drawn: readonly Span[], baseline: number, size: number): string 
     const isRaised =
       span.size < size * 0.87 && baseline - span.baseline > size * 0.15 && /^[-−–+\d, ]+$/.test(span.text)
     // In this order, since reading the end of a string that is being built makes a copy of it.
-    const isTight = isUnspaced(span.text.charAt(0)) && isUnspaced(text.slice(-1))
+    const isTight = index > 0 && isUnspaced(span.text.charAt(0)) && isUnspaced(text.slice(-1))
     const needsSpace =
       gap > size * (isTight ? 0.5 : NARROWEST_WORD_SPACE) ||
       (span.followsSpace === true && !isReversed && !isTight && gap > -size / 10) ||
@@ -116,6 +117,8 @@ function textOf(drawn: readonly Span[], baseline: number, size: number): string 
     text += needsSpace && !(isRaised && wasRaised) ? ` ${piece}` : piece
     wasRaised = isRaised
   }
+  // Plain ASCII with single spaces is nearly all text, and needs none of the rest.
+  if (!/[^ -~]| {2}/.test(text)) return text.trim()
   return text
     .replace(/(?<=[A-Za-z])(?=[\u0621-\u064A])/g, ' ')
     .replace(/ (?= |[\u064B-\u0652])/g, '')

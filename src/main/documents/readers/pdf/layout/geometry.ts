@@ -55,9 +55,12 @@ export function fragmentsIn(bands: readonly Band[]): Fragment[] {
 export function splitByDrawing(bands: readonly Band[]): Band[][] {
   const groups: { bands: Band[]; lastDrawn: number }[] = []
   for (const band of bands) {
-    const orders = band.fragments.map(({ order }) => order)
-    const firstDrawn = Math.min(...orders)
-    let group = { bands: [band], lastDrawn: Math.max(...orders) }
+    let firstDrawn = Infinity
+    let group = { bands: [band], lastDrawn: -Infinity }
+    for (const { order } of band.fragments) {
+      firstDrawn = Math.min(firstDrawn, order)
+      group.lastDrawn = Math.max(group.lastDrawn, order)
+    }
     for (let above = groups.at(-1); above && above.lastDrawn > firstDrawn; above = groups.at(-1)) {
       groups.pop()
       above.bands.push(...group.bands)
@@ -85,7 +88,9 @@ export function dominant<Item extends { text: string }, Value>(
 }
 
 export function shareOf<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
-  return items.length === 0 ? 0 : items.filter(test).length / items.length
+  let count = 0
+  for (const item of items) if (test(item)) count++
+  return count / (items.length || 1)
 }
 
 export function isSameSize(a: number, b: number): boolean {

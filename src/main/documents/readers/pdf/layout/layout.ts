@@ -1,8 +1,8 @@
 import { vocabularyOf } from '../../../join-lines'
-import { rowBlock, type DraftBlock, type PrintedLine } from '../../../reader'
+import type { DraftBlock, PrintedLine } from '../../../reader'
 import { withRuledRows } from '../tables/ruled-tables'
 import { tabulate } from '../tables/tables'
-import { blocksOf, boxOf, type HouseStyle } from './blocks'
+import { blocksOf, boxOf, rewritten, type HouseStyle } from './blocks'
 import { regionsOf } from './columns'
 import { framePages, isInMargin, textOf } from './furniture'
 import { dominant, fragmentsIn, type Band } from './geometry'
@@ -57,15 +57,7 @@ export function layOut(pages: readonly Layer[][], declaredTitle: string): Layout
   const mend = ligatureMenderFor(blocks.map(({ text }) => text))
   return {
     title: title && mend(title),
-    blocks: blocks.map((block) => ({
-      ...block,
-      ...(block.cells
-        ? rowBlock(
-            block.cells.map((cell) => cell && mend(cell)),
-            block.kind === 'header-row',
-          )
-        : { text: mend(block.text) }),
-    })),
+    blocks: blocks.map((block) => rewritten(block, mend)),
     underTitle: linesUnder(title, bodies[0] ?? []),
   }
 }

@@ -1,8 +1,9 @@
-import { rowBlock, type DraftBlock, type Run } from '../../../reader'
+import type { DraftBlock, Run } from '../../../reader'
 import { joinRuns } from '../../../structure/spans'
 import { areaOf, returnedArea, type Area, type Drawing } from '../drawing'
 import type { Page } from '../pdfium'
 import type { Glyph } from '../glyphs'
+import { rewritten } from '../layout/blocks'
 
 const STRIKE_OUT = 12
 /** The flags Hidden and NoView. */
@@ -148,15 +149,9 @@ export function withStruckText(text: string): string {
 /** The same for a block, which also gains the runs that make spans. */
 export function withStruckRuns(block: DraftBlock): DraftBlock {
   if (block.text.search(MARK) < 0) return block
-  const { kind, text, cells, type, runs = [{ text }] } = block
+  const { text, type, runs = [{ text }] } = block
   return {
-    ...block,
-    ...(cells
-      ? rowBlock(
-          cells.map((cell) => cell && withStruckText(cell)),
-          kind === 'header-row',
-        )
-      : { text: withStruckText(text) }),
+    ...rewritten(block, withStruckText),
     type: type && { ...type, firstLine: withStruckText(type.firstLine) },
     runs: runs.flatMap(runsOf),
   }
