@@ -4,14 +4,6 @@ export interface Size {
   height: number
 }
 
-/** In the units of the page as shown, with y downwards. */
-export interface Rectangle {
-  left: number
-  top: number
-  right: number
-  bottom: number
-}
-
 /** Four bytes a pixel, red first and opaque, from the top left. */
 export interface Bitmap extends Size {
   pixels: Uint8Array

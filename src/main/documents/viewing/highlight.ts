@@ -1,9 +1,9 @@
-import type { Box, TextRange } from '@shared/document/snapshot'
-import type { Rectangle, Size } from '../paged'
+import type { TextRange } from '@shared/document/snapshot'
 import type { Markup } from '../readers/pdf/annotations/markup'
+import { around, middleOf, overlaps, type Rectangle } from '../rectangle'
 import { commentBlocks } from '../structure/spans'
 import { align, keyOf } from './align'
-import { around, type Word } from './words'
+import type { Word } from './words'
 
 /** As multiples of a line's height: the widest space in a line of prose, and the widest before a closing sign. */
 const WIDEST_SPACE = 2.5
@@ -35,25 +35,19 @@ export function boxesOf(
   const places = align(words, pageText)
   placeSigns(words, places)
   const isQuoted = ([, { start, end }]: [Word, TextRange]): boolean => start < quote.end && end > quote.start
-  const others = [...places].filter((entry) => !isQuoted(entry)).map(([word]) => word)
+  const others = [...places].filter((entry) => !isQuoted(entry)).map(([word]) => middleOf(word))
   const lines: (Word & TextRange)[] = []
   for (const [word, place] of [...places].filter(isQuoted).sort(([, a], [, b]) => a.start - b.start)) {
     const line = lines.findLast((candidate) => {
       const isSameRow = /^[^\n]*\|[^\n]*$/.test(pageText.slice(candidate.end, place.start))
       if (gapAlong(candidate, word) > (isSameRow ? Number.MAX_VALUE : WIDEST_SPACE)) return false
       const joined = around([candidate, word])
-      return !others.some((other) => holds(joined, other) && !holds(candidate, other))
+      return !others.some((other) => overlaps(joined, other) && !overlaps(candidate, other))
     })
     if (line) Object.assign(line, around([line, word]), { end: place.end })
     else lines.push({ ...word, ...place })
   }
   return [...lines, ...comments]
-}
-
-export function shareOf({ left, top, right, bottom }: Rectangle, { width, height }: Size): Box {
-  const within = (value: number, whole: number): number => Math.min(1, Math.max(0, value / whole))
-  const [x, y] = [within(left, width), within(top, height)]
-  return [x, y, within(right, width) - x, within(bottom, height) - y]
 }
 
 /** Punctuation that stands alone goes with the word that it touches. */
@@ -75,9 +69,4 @@ function gapAlong(a: Word, b: Word): number {
   const shared = Math.min(a[under], b[under]) - Math.max(a[over], b[over])
   if (a.isVertical !== b.isVertical || shared < Math.min(heightOfA, heightOfB) / 2) return Infinity
   return Math.max(b[from] - a[to], a[from] - b[to]) / Math.max(heightOfA, heightOfB)
-}
-
-function holds(box: Rectangle, word: Rectangle): boolean {
-  const [x, y] = [(word.left + word.right) / 2, (word.top + word.bottom) / 2]
-  return x > box.left && x < box.right && y > box.top && y < box.bottom
 }

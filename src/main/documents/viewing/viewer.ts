@@ -9,7 +9,8 @@ import { areaOf, shownMatrixOf } from '../readers/pdf/drawing'
 import { PdfFile } from '../readers/pdf/file'
 import type { Page } from '../readers/pdf/pdfium'
 import type { ParseFailure } from '../types'
-import { boxesOf, shareOf } from './highlight'
+import { boxOn } from '../rectangle'
+import { boxesOf } from './highlight'
 import type { PageViewer, ViewRequest } from './jobs'
 import { openPaged } from './open'
 import { wordsOfPdfPage, wordsOfScan, type Word } from './words'
@@ -77,10 +78,7 @@ export function createViewer(): PageViewer {
       using(request, (file) => {
         const { page, pageText, scan, rects = [] } = request
         const size = file.sizeOf(page)
-        const boxOf = (loaded: Page, rect: Box): Box => {
-          const [left, top, right, bottom] = areaOf(shownMatrixOf(loaded), ...rect)
-          return shareOf({ left, top, right, bottom }, size)
-        }
+        const boxOf = (loaded: Page, rect: Box): Box => boxOn(size, areaOf(shownMatrixOf(loaded), ...rect))
         const read = (loaded?: Page): [Word[], Markup[], Box[][]] => [
           scan ? wordsOfScan(scan, size) : loaded ? wordsOfPdfPage(loaded) : [],
           loaded ? markupOn(loaded, shownMatrixOf(loaded)) : [],
@@ -89,8 +87,8 @@ export function createViewer(): PageViewer {
         const [words, markup, shown] = file instanceof PdfFile ? file.withPage(page, read) : read()
         return {
           ok: true as const,
-          boxes: boxesOf(words, markup, pageText, request).map((box) => shareOf(box, size)),
-          words: words.map((word) => ({ text: word.text, box: shareOf(word, size) })),
+          boxes: boxesOf(words, markup, pageText, request).map((box) => boxOn(size, box)),
+          words: words.map((word) => ({ text: word.text, box: boxOn(size, word) })),
           rects: shown,
         }
       }),

@@ -1,12 +1,13 @@
 import type { Scan } from '@shared/document/snapshot'
 import { cleanText } from '../clean-text'
 import { isUnspaced } from '../join-lines'
-import type { Rectangle, Size } from '../paged'
+import type { Size } from '../paged'
 import { markupOn } from '../readers/pdf/annotations/markup'
 import { drawingOf } from '../readers/pdf/drawing'
 import type { Page } from '../readers/pdf/pdfium'
 import { glyphsOf, type Glyph } from '../readers/pdf/glyphs'
 import { glyphRunsOf } from '../readers/pdf/runs'
+import { around, pointAt, type Rectangle } from '../rectangle'
 
 /** In ems: how far a line's box reaches above and below its baseline. */
 const ASCENT = 0.82
@@ -49,15 +50,6 @@ export function wordsOfScan({ words }: Scan, page: Size): Word[] {
   return placed.map((word) => ({ ...word, isVertical }))
 }
 
-export function around(rectangles: readonly Rectangle[]): Rectangle {
-  return rectangles.reduce((a, b) => ({
-    left: Math.min(a.left, b.left),
-    top: Math.min(a.top, b.top),
-    right: Math.max(a.right, b.right),
-    bottom: Math.max(a.bottom, b.bottom),
-  }))
-}
-
 /** A quote can start at any character of unspaced text, and rows of dots join the cells that they lead between. */
 function piecesOf(word: readonly Glyph[]): Glyph[][] {
   const isLeader = (index: number): boolean => word[index]?.text === '.' && word[index + 1]?.text === '.'
@@ -73,10 +65,7 @@ function piecesOf(word: readonly Glyph[]): Glyph[][] {
 
 function rectangleOf({ x, y, width, style: { cos, sin, size } }: Glyph): Rectangle {
   const corners = [0, width].flatMap((along) =>
-    [ASCENT * size, -DESCENT * size].map((rise) => {
-      const [left, top] = [x + along * cos + rise * sin, y + along * sin - rise * cos]
-      return { left, top, right: left, bottom: top }
-    }),
+    [ASCENT * size, -DESCENT * size].map((rise) => pointAt(x + along * cos + rise * sin, y + along * sin - rise * cos)),
   )
   return around(corners)
 }

@@ -33,7 +33,9 @@ export function cleanedPageOf(original: Grey): CleanedPage {
 
   // Tesseract heightens the contrast around each word, and with it the grain of the paper.
   const gain = 255 / (paper - GRAIN)
-  for (let at = 0; at < image.pixels.length; at++) image.pixels[at] = Math.min(255, (image.pixels[at] ?? 0) * gain)
+  const lighter = Uint8Array.from({ length: 256 }, (_, value) => Math.min(255, value * gain))
+  const { pixels } = image
+  for (let at = 0; at < pixels.length; at++) pixels[at] = lighter[pixels[at] ?? 0] ?? 0
 
   const shapes = shapesOf(darkStretchesOf(image, INK, 1), 0)
   const usual = medianOf(shapes.map(heightOf).filter((height) => height >= LOWEST_LETTER))
@@ -43,7 +45,7 @@ export function cleanedPageOf(original: Grey): CleanedPage {
     shapes.filter((shape) => !isDrawn(shape)),
     usual,
   )
-  return { ...image, rules, phrases, drawnShare: drawn / image.pixels.length }
+  return { ...image, rules, phrases, drawnShare: drawn / pixels.length }
 }
 
 function phrasesOf(marks: Bbox[], usualHeight: number): Phrase[] {

@@ -18,7 +18,7 @@ export async function withPhrasesReadAlone(
 ): Promise<Line[][]> {
   const words = wordsOf(paragraphs)
   const usual = medianOf(words.map(({ bbox }) => heightOf(bbox)))
-  const wordsOn = (phrase: Phrase): Word[] => words.filter(({ bbox }) => overlaps(bbox, phrase))
+  const wordsOn = (phrase: Phrase): Word[] => words.filter(({ bbox }) => coincide(bbox, phrase))
   const leastConfidenceOf = (some: Word[]): number => Math.min(...some.map(({ confidence }) => confidence))
   const doubtful = page.phrases.filter((phrase) => {
     if (heightOf(phrase) < usual / 2 || heightOf(phrase) > usual * 2) return false
@@ -26,7 +26,7 @@ export async function withPhrasesReadAlone(
     // A mark or two are dirt, unless they stand in a row and a column.
     const isInColumn = page.phrases.some((other) => other !== phrase && other.x0 < phrase.x1 && phrase.x0 < other.x1)
     if (own.length === 0) return phrase.marks > 2 || (isInColumn && words.some(({ bbox }) => isLevel(bbox, phrase)))
-    const isApart = own.every(({ bbox }) => page.phrases.every((other) => other === phrase || !overlaps(bbox, other)))
+    const isApart = own.every(({ bbox }) => page.phrases.every((other) => other === phrase || !coincide(bbox, other)))
     return phrase.marks <= LONGEST_CELL && leastConfidenceOf(own) < SURE && isApart
   })
   if (doubtful.length > MOST_READ_ALONE) return paragraphs
@@ -35,7 +35,7 @@ export async function withPhrasesReadAlone(
   const replaced = new Map<Word, Word[]>()
   for (const word of words) {
     const isSpeck = word.confidence < SURE / 2 && word.text.length === 1
-    if (isSpeck && !page.phrases.some((phrase) => overlaps(word.bbox, phrase))) replaced.set(word, [])
+    if (isSpeck && !page.phrases.some((phrase) => coincide(word.bbox, phrase))) replaced.set(word, [])
   }
   for (const phrase of doubtful) {
     const [line] = await readAlone(phrase, page, engine)
@@ -69,6 +69,6 @@ function isLevel(a: Bbox, b: Bbox): boolean {
   return Math.min(a.y1, b.y1) - Math.max(a.y0, b.y0) > Math.min(heightOf(a), heightOf(b)) / 2
 }
 
-function overlaps(a: Bbox, b: Bbox): boolean {
+function coincide(a: Bbox, b: Bbox): boolean {
   return a.x0 < b.x1 && b.x0 < a.x1 && isLevel(a, b)
 }

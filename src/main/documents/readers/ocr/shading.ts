@@ -46,14 +46,7 @@ function areasOf({ width, height, pixels }: Grey, paper: number): Area[] {
   for (let tile = 0; tile < tones.length; tile++) {
     const corner = (Math.floor(tile / across) * width + (tile % across)) * TILE
     if (Math.abs((pixels[corner] ?? 0) - paper) <= TOLERANCE / 2) continue
-    let [least, most, sum] = [255, 0, 0]
-    for (let index = 0; index < TILE * TILE; index++) {
-      const tone = pixels[corner + Math.floor(index / TILE) * width + (index % TILE)] ?? 0
-      least = Math.min(least, tone)
-      most = Math.max(most, tone)
-      sum += tone
-    }
-    if (most - least <= 3 * TOLERANCE) tones[tile] = sum / (TILE * TILE)
+    tones[tile] = toneOfTile(pixels, corner, width)
   }
   // An upright rule is thinner than three tiles, and must not join a dark header to the rest of its grid.
   const even = tones.slice()
@@ -69,8 +62,9 @@ function areasOf({ width, height, pixels }: Grey, paper: number): Area[] {
   const areas: Area[] = []
   for (let seed = 0; seed < tones.length - across - 1; seed++) {
     const start = tones[seed] ?? UNEVEN
+    if (start === UNEVEN || Math.abs(start - paper) <= TOLERANCE) continue
     const isAlike = (tile: number): boolean => Math.abs((tones[tile] ?? UNEVEN) - start) <= TOLERANCE
-    if (start === UNEVEN || Math.abs(start - paper) <= TOLERANCE || !isAlike(seed + across + 1)) continue
+    if (!isAlike(seed + across + 1)) continue
     const columns: Area['columns'] = new Map()
     let [tiles, sum] = [0, 0]
     const waiting = [seed]
@@ -80,8 +74,10 @@ function areasOf({ width, height, pixels }: Grey, paper: number): Area[] {
       sum += tones[tile] ?? 0
       tones[tile] = UNEVEN
       const [x, y] = [tile % across, Math.floor(tile / across)]
-      const { top = y, bottom = y } = columns.get(x) ?? {}
-      columns.set(x, { top: Math.min(top, y), bottom: Math.max(bottom, y) })
+      const column = columns.get(x)
+      if (!column) columns.set(x, { top: y, bottom: y })
+      else if (y < column.top) column.top = y
+      else if (y > column.bottom) column.bottom = y
       if (x > 0) waiting.push(tile - 1)
       if (x < across - 1) waiting.push(tile + 1)
       waiting.push(tile - across, tile + across)
@@ -89,6 +85,21 @@ function areasOf({ width, height, pixels }: Grey, paper: number): Area[] {
     if (columns.size >= NARROWEST) areas.push({ tone: sum / tiles, tiles, columns })
   }
   return areas
+}
+
+function toneOfTile(pixels: Uint8Array, corner: number, width: number): number {
+  let least = 255
+  let most = 0
+  let sum = 0
+  for (let row = corner; row < corner + TILE * width; row += width) {
+    for (let at = row; at < row + TILE; at++) {
+      const tone = pixels[at] ?? 0
+      least = Math.min(least, tone)
+      most = Math.max(most, tone)
+      sum += tone
+    }
+  }
+  return most - least <= 3 * TOLERANCE ? sum / (TILE * TILE) : UNEVEN
 }
 
 /** Null unless the area has a plain outline and writing on it, unlike a large letter or the bar of a chart. */

@@ -19,6 +19,7 @@ export function darkStretchesOf({ width, height, pixels }: Grey, limit: number, 
   for (let y = 0; y < height; y++) {
     const row = y * width
     for (let x = 0; x < width; x++) {
+      if ((pixels[row + x] ?? 0) >= limit) continue
       const x0 = x
       while (x < width && (pixels[row + x] ?? 0) < limit) x++
       if (x - x0 >= shortest) stretches.push({ y, x0, x1: x })

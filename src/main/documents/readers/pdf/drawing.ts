@@ -1,3 +1,4 @@
+import type { Rectangle } from '../../rectangle'
 import type { Page } from './pdfium'
 
 const OBJECT = { text: 1, path: 2, image: 3, shading: 4, form: 5 }
@@ -12,7 +13,6 @@ const PROBE = 1000
 export type Matrix = [a: number, b: number, c: number, d: number, e: number, f: number]
 export type Point = [x: number, y: number]
 
-export type Area = [left: number, top: number, right: number, bottom: number]
 /** Red, green, blue and opacity, each up to 255. */
 export type Colour = [red: number, green: number, blue: number, alpha: number]
 
@@ -29,7 +29,7 @@ interface Placement {
 /** A filled shape that is thicker than a rule, a picture or a gradient. */
 export interface Fill {
   order: number
-  area: Area
+  area: Rectangle
   /** Null for a picture or a gradient. */
   colour: Colour | null
 }
@@ -48,7 +48,7 @@ export interface Drawing {
   /** The area of its images, as a share of the page's. */
   imageShare: number
   /** Its image objects, and their edges on the page as shown. */
-  images: Record<'object' | 'left' | 'top' | 'right' | 'bottom', number>[]
+  images: (Rectangle & { object: number })[]
 }
 
 export function drawingOf(page: Page): Drawing {
@@ -79,7 +79,7 @@ export function drawingOf(page: Page): Drawing {
 
   function addPath(path: number, outer: Matrix): void {
     const area = boundsOf(page, path, outer)
-    const [x0, y0, x1, y1] = area
+    const { left: x0, top: y0, right: x1, bottom: y1 } = area
     const [x, y] = [(x0 + x1) / 2, (y0 + y1) / 2]
     const [isFlat, isNarrow] = [y1 - y0 <= THICKEST_RULE, x1 - x0 <= THICKEST_RULE]
     if (isFlat !== isNarrow)
@@ -124,10 +124,9 @@ export function drawingOf(page: Page): Drawing {
       addPath(object, outer)
     } else if (type === OBJECT.image) {
       // An image is a unit square before its matrix.
-      const [a, b, c, d, e, f] = matrixOf(object, outer)
-      const [left, top] = [e + Math.min(0, a) + Math.min(0, c), f + Math.min(0, b) + Math.min(0, d)]
-      const [right, bottom] = [left + Math.abs(a) + Math.abs(c), top + Math.abs(b) + Math.abs(d)]
-      drawing.images.push({ object, left, top, right, bottom })
+      const matrix = matrixOf(object, outer)
+      const [a, b, c, d] = matrix
+      drawing.images.push({ object, ...areaOf(matrix, 0, 0, 1, 1) })
       drawing.imageShare += Math.abs(a * d - b * c) / (width * height)
     } else if (type === OBJECT.form && forms.length < DEEPEST_FORM) {
       const within = [...forms, { object, outer }]
@@ -147,16 +146,16 @@ export function transform([a, b, c, d, e, f]: Matrix, x: number, y: number): Poi
 }
 
 /** The area between two opposite corners, once they are transformed. */
-export function areaOf(m: Matrix, x0: number, y0: number, x1: number, y1: number): Area {
+export function areaOf(m: Matrix, x0: number, y0: number, x1: number, y1: number): Rectangle {
   const x = (m[0] * (x0 + x1) + m[2] * (y0 + y1)) / 2 + m[4]
   const y = (m[1] * (x0 + x1) + m[3] * (y0 + y1)) / 2 + m[5]
   const across = (Math.abs(m[0] * (x1 - x0)) + Math.abs(m[2] * (y1 - y0))) / 2
   const down = (Math.abs(m[1] * (x1 - x0)) + Math.abs(m[3] * (y1 - y0))) / 2
-  return [x - across, y - down, x + across, y + down]
+  return { left: x - across, top: y - down, right: x + across, bottom: y + down }
 }
 
 /** The rectangle that the last call left in the scratch memory, as four floats. */
-export function returnedArea({ pdfium }: Page, matrix: Matrix): Area {
+export function returnedArea({ pdfium }: Page, matrix: Matrix): Rectangle {
   const view = pdfium.view()
   const at = pdfium.scratch
   return areaOf(
@@ -168,7 +167,7 @@ export function returnedArea({ pdfium }: Page, matrix: Matrix): Area {
   )
 }
 
-export function boundsOf(page: Page, object: number, outer: Matrix): Area {
+export function boundsOf(page: Page, object: number, outer: Matrix): Rectangle {
   const { api, scratch } = page.pdfium
   api.FPDFPageObj_GetBounds(object, scratch, scratch + 4, scratch + 8, scratch + 12)
   return returnedArea(page, outer)

@@ -1,5 +1,6 @@
+import type { Rectangle } from '../../rectangle'
 import { isSymbolFont } from '../symbol-fonts'
-import { areaOf, boundsOf, type Area, type Drawing } from './drawing'
+import { areaOf, boundsOf, type Drawing } from './drawing'
 import type { Page } from './pdfium'
 import { identify, type Unmapped } from './fonts/identify'
 import { correctedText, UNKNOWN } from './fonts/signs'
@@ -69,13 +70,17 @@ export function glyphsOf(page: Page, drawing: Drawing): Glyph[] {
   return identified
 }
 
+export function textOfGlyphs(glyphs: readonly Glyph[]): string {
+  return glyphs.reduce((all, { text, space }) => (space === 'none' ? all + text : `${all} ${text}`), '').trim()
+}
+
 /** After a space, PDFium leaves out an unmapped glyph whose code is 32. It does list an object that is alone on its page. */
 function signsTakenForSpaces(page: Page, drawing: Drawing, listed: Styles): Unmapped[] {
   const { api } = page.pdfium
   const lost: number[] = []
   for (const [object, { outer }] of drawing.texts) {
     if (listed.has(object)) continue
-    const [left, top, right, bottom] = boundsOf(page, object, outer)
+    const { left, top, right, bottom } = boundsOf(page, object, outer)
     const isOneSign = right > left && bottom > top && right - left < WIDEST_SIGN
     if (isOneSign && lost.push(object) === MOST_UNLISTED) break
   }
@@ -112,7 +117,7 @@ function listGlyphs(
   let isDoubtful = false
   let hasSymbols = false
 
-  function inkAt(index: number): Area {
+  function inkAt(index: number): Rectangle {
     api.FPDFText_GetCharBox(text, index, scratch, scratch + 16, scratch + 8, scratch + 24)
     const at = (field: number): number => pdfium.view().getFloat64(scratch + field * 8, true)
     return areaOf(drawing.shown, at(0), at(1), at(2), at(3))

@@ -2,8 +2,8 @@ import { crc32 } from 'node:zlib'
 import { roundBox } from '@shared/document/boxes'
 import type { Box, Scan } from '@shared/document/snapshot'
 import type { DraftBlock } from '../../reader'
-import { shareOf } from '../../viewing/highlight'
-import { around, wordsOfPdfPage } from '../../viewing/words'
+import { around, boxOn } from '../../rectangle'
+import { wordsOfPdfPage } from '../../viewing/words'
 import type { PictureReader } from '../ocr/pictures'
 import { drawingOf, type Drawing } from './drawing'
 import { renderPage, type PdfFile } from './file'
@@ -42,7 +42,7 @@ export function picturesOn(page: Page, { images }: Drawing, glyphs: readonly Gly
   }
   return joined.flatMap(({ object, ...edges }) => {
     const { left, top, right, bottom } = edges
-    const box = shareOf(edges, page)
+    const box = boxOn(page, edges)
     if (box[2] * page.width < NARROWEST || box[3] * page.height < LOWEST || box[1] + box[3] < TOP_MARGIN) return []
     const characters = glyphs.filter(({ x, y }) => x > left && x < right && y > top && y < bottom).length
     if (characters > MOST_CHARACTERS) return []
@@ -93,7 +93,7 @@ export async function readPictures(
   }
   if (words.length === 0) return {}
   const own = file.withPage(number, (page) =>
-    wordsOfPdfPage(page).map((word) => ({ text: word.text, box: roundBox(shareOf(word, page)) })),
+    wordsOfPdfPage(page).map((word) => ({ text: word.text, box: roundBox(boxOn(page, word)) })),
   )
   return { pictureBlocks, scan: { page: number, words: [...own, ...words] } }
 }

@@ -1,10 +1,9 @@
 import type { Scan } from '@shared/document/snapshot'
 import { unaccentedLetters } from '../../../../text/folding'
 import type { UnplacedAnnotation } from '../../../annotations'
-import type { Rectangle } from '../../../paged'
 import type { Draft, DraftBlock, Run } from '../../../reader'
+import { boxOn, type Rectangle } from '../../../rectangle'
 import { commentBlocks } from '../../../structure/spans'
-import { shareOf } from '../../../viewing/highlight'
 import { wordsOfPdfPage } from '../../../viewing/words'
 import type { Drawing } from '../drawing'
 import type { PdfFile } from '../file'
@@ -58,7 +57,7 @@ export function annotate(
 function ownOf({ kind, area, lines, texts, colour }: Markup, page: Page): Annotation['own'] {
   if (kind === 'link' || kind === 'field') return undefined
   const comment = texts.join('\n') || null
-  const boxes = (lines.length > 0 ? lines : [area]).map((line) => shareOf(line, page))
+  const boxes = (lines.length > 0 ? lines : [area]).map((line) => boxOn(page, line))
   if (kind === 'highlight' || kind === 'underline') return { kind, boxes, comment, colour, key: null }
   const quote = texts.flatMap((text) => commentBlocks(text)).map(({ text }) => text)
   return { kind: 'note', boxes, comment, colour, key: null, quote: quote.join(' ') }
@@ -73,7 +72,7 @@ export function highlightsIn(
     (page.annotations ?? []).flatMap(({ own }) => (own ? { ...own, page: index + 1 } : [])),
   )
   const wordsOn = (page: Page): Scan['words'] =>
-    wordsOfPdfPage(page).map((word) => ({ text: word.text, box: shareOf(word, page) }))
+    wordsOfPdfPage(page).map((word) => ({ text: word.text, box: boxOn(page, word) }))
   const marked = new Set(annotations.flatMap(({ kind, page }) => (kind === 'note' ? [] : page)))
   const words = [...marked].map((page) => pages[page - 1]?.scan ?? { page, words: file.withPage(page, wordsOn) })
   return { annotations, words }

@@ -1,8 +1,8 @@
 import { bare } from '../../../../text/folding'
-import type { Rectangle } from '../../../paged'
+import type { Rectangle } from '../../../rectangle'
 import { drawingOf, transform, type Matrix } from '../drawing'
 import type { Page } from '../pdfium'
-import { glyphsOf, type Glyph } from '../glyphs'
+import { glyphsOf, textOfGlyphs, type Glyph } from '../glyphs'
 
 const FIELD = { button: 1, tickBox: 2, radio: 3, dropDown: 4, list: 5, signature: 7 }
 const FLAG = { password: 1 << 13, comb: 1 << 24 }
@@ -114,13 +114,6 @@ export function spreadOver(text: string, { left, top, right, bottom }: Rectangle
     x += (glyphs.length + 1 / 2) * width
     return glyphs
   })
-}
-
-export function textOfGlyphs(glyphs: readonly Glyph[]): string {
-  return glyphs
-    .map(({ text, space }) => (space === 'none' ? text : ` ${text}`))
-    .join('')
-    .trim()
 }
 
 export function stringOf({ pdfium }: Page, annotation: number, key: string): string {

@@ -1,14 +1,13 @@
-import type { Rectangle } from '../../../paged'
-import { transform, type Matrix } from '../drawing'
+import type { Rectangle } from '../../../rectangle'
+import type { Matrix } from '../drawing'
 import type { Page } from '../pdfium'
-import type { Glyph } from '../glyphs'
-import { appearanceOf, fieldGlyphsOf, spreadOver, stringOf, textOfGlyphs, withForm } from './fields'
+import { textOfGlyphs, type Glyph } from '../glyphs'
+import { appearanceOf, fieldGlyphsOf, spreadOver, stringOf, withForm } from './fields'
+import { isShown, linesOf, placeOf, withHandles } from './places'
 
 const TYPE = { link: 2, freeText: 3, highlight: 9, underline: 10, squiggly: 11, stamp: 13, widget: 20 }
 /** Sticky notes, text boxes, shapes, highlights, stamps, carets, ink and attachments. A pop-up only repeats its parent. */
 const COMMENTS = new Set([1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 17])
-/** The flags Hidden and NoView. */
-const UNSEEN = 0x02 | 0x20
 /** A damaged file's replies may form a loop. */
 const DEEPEST_REPLY = 50
 
@@ -27,11 +26,12 @@ export interface Markup {
 
 /** Also gives a field or a note that was saved without an appearance one, so that it is drawn. */
 export function markupOn(page: Page, shown: Matrix): Markup[] {
+  return withHandles(page, (handles) => markupAmong(handles, page, shown))
+}
+
+function markupAmong(handles: readonly number[], page: Page, shown: Matrix): Markup[] {
   const { api } = page.pdfium
-  const handles = Array.from({ length: api.FPDFPage_GetAnnotCount(page.handle) }, (_, index) =>
-    api.FPDFPage_GetAnnot(page.handle, index),
-  )
-  const seen = handles.filter((handle) => handle !== 0 && !(api.FPDFAnnot_GetFlags(handle) & UNSEEN))
+  const seen = handles.filter((handle) => isShown(page, handle))
   const found = new Map<number, Markup>()
   const readAll = (form: number): void => {
     for (const handle of seen) {
@@ -48,29 +48,23 @@ export function markupOn(page: Page, shown: Matrix): Markup[] {
     if (parent.glyphs.length > 0) reply.area = parent.area
     else if (found.delete(handle)) parent.texts.push(...reply.texts)
   }
-  for (const handle of handles) api.FPDFPage_CloseAnnot(handle)
   return [...found.values()].filter(({ kind, texts }) => kind !== 'note' || texts.length > 0)
 }
 
 function markupOf(page: Page, shown: Matrix, handle: number, form: number): Markup | null {
   const { pdfium, document } = page
-  const { api, scratch } = pdfium
+  const { api } = pdfium
   const type = api.FPDFAnnot_GetSubtype(handle)
-  const at = (field: number): number => pdfium.view().getFloat32(scratch + field * 4, true)
-  const areaOf = (corners: number): Rectangle => {
-    const points = Array.from({ length: corners }, (_, index) => transform(shown, at(2 * index), at(2 * index + 1)))
-    const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)]
-    return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) }
-  }
-  if (!api.FPDFAnnot_GetRect(handle, scratch)) return null
-  const plain = { area: areaOf(2), lines: [], glyphs: [], colour: null }
+  const area = placeOf(page, shown, handle)
+  if (!area) return null
+  const plain = { area, lines: [], glyphs: [], colour: null }
   if (type === TYPE.link) {
     const action = api.FPDFLink_GetAction(api.FPDFAnnot_GetLink(handle))
     const link = pdfium.textFrom('utf8', (buffer, size) => api.FPDFAction_GetURIPath(document, action, buffer, size))
     return link === '' ? null : { ...plain, kind: 'link', texts: [link] }
   }
   if (type === TYPE.widget) {
-    const { text, glyphs } = fieldGlyphsOf(page, shown, handle, form, plain.area)
+    const { text, glyphs } = fieldGlyphsOf(page, shown, handle, form, area)
     return glyphs.length === 0 ? null : { ...plain, kind: 'field', glyphs, texts: [text] }
   }
   if (!COMMENTS.has(type)) return null
@@ -79,17 +73,14 @@ function markupOf(page: Page, shown: Matrix, handle: number, form: number): Mark
   if (type === TYPE.freeText) {
     const drawn = appearanceOf(page, shown, handle, contents)
     const text = contents || textOfGlyphs(drawn)
-    const glyphs = drawn.length > 0 ? drawn : spreadOver(text, plain.area)
+    const glyphs = drawn.length > 0 ? drawn : spreadOver(text, area)
     return text === '' ? null : { ...plain, kind: 'typed', glyphs, texts: [text], colour }
   }
   const stamped = type === TYPE.stamp ? textOfGlyphs(appearanceOf(page, shown, handle)) : ''
   const texts = [...new Set([stamped, contents])].filter(Boolean)
   if (type < TYPE.highlight || type > TYPE.squiggly) return { ...plain, kind: 'note', texts, colour }
-  const lines = Array.from({ length: api.FPDFAnnot_CountAttachmentPoints(handle) }).flatMap((_, index) =>
-    api.FPDFAnnot_GetAttachmentPoints(handle, index, scratch) ? areaOf(4) : [],
-  )
   const kind = type === TYPE.highlight ? 'highlight' : 'underline'
-  return { ...plain, kind, lines: lines.length > 0 ? lines : [plain.area], texts, colour }
+  return { ...plain, kind, lines: linesOf(page, shown, handle), texts, colour }
 }
 
 function colourOf({ pdfium }: Page, handle: number): string | null {

@@ -1,4 +1,4 @@
-import type { Area } from '../drawing'
+import type { Rectangle } from '../../../rectangle'
 import type { Page } from '../pdfium'
 import type { Glyph } from '../glyphs'
 import { shareOf } from '../layout/geometry'
@@ -12,7 +12,7 @@ const FEWEST_CODES = 12
 export interface Unmapped {
   glyph: Glyph
   /** Around its outline. */
-  ink: Area
+  ink: Rectangle
 }
 
 /** What a font's dictionary says. PDFium tells none of it. */
@@ -87,7 +87,7 @@ function codeOf({ text }: Glyph): number {
 }
 
 /** A blank and a dash can be told by their boxes alone. */
-function textOfShape({ glyph: { y, style }, ink: [left, top, right, bottom] }: Unmapped): string | undefined {
+function textOfShape({ glyph: { y, style }, ink: { left, top, right, bottom } }: Unmapped): string | undefined {
   if (style.degrees !== 0) return undefined
   const [width, low, high] = [(right - left) / style.size, (y - bottom) / style.size, (y - top) / style.size]
   // PDFium makes the box of a glyph without an outline one em high.

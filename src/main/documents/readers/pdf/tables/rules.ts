@@ -1,4 +1,4 @@
-import type { Area, Fill, Point } from '../drawing'
+import type { Fill, Point } from '../drawing'
 
 /** In points: how far apart the pieces of one rule may be. */
 const SLACK = 1.6
@@ -37,10 +37,11 @@ export function rulesOf(lines: readonly Point[][], shades: readonly Point[][]): 
 /** Two opposite corners of each coloured area. Word shades a cell, and then each line in it again. */
 export function shadesOf(fills: readonly Fill[]): Point[][] {
   const shades: Point[][] = []
-  let outer: Area = [0, 0, 0, 0]
+  let outer = { left: 0, top: 0, right: 0, bottom: 0 }
   for (const { area, colour } of fills) {
-    const [left, top, right, bottom] = area
-    const isWithin = left > outer[0] - 1 && top > outer[1] - 1 && right < outer[2] + 1 && bottom < outer[3] + 1
+    const { left, top, right, bottom } = area
+    const isWithin =
+      left > outer.left - 1 && top > outer.top - 1 && right < outer.right + 1 && bottom < outer.bottom + 1
     if (isWithin || !colour || colour.every((level) => level === 255) || bottom - top > TALLEST_SHADE) continue
     outer = area
     shades.push([

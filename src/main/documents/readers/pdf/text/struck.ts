@@ -1,13 +1,12 @@
 import type { DraftBlock, Run } from '../../../reader'
 import { joinRuns } from '../../../structure/spans'
-import { areaOf, returnedArea, type Area, type Drawing } from '../drawing'
+import { isShown, linesOf, withHandles } from '../annotations/places'
+import { areaOf, type Drawing } from '../drawing'
 import type { Page } from '../pdfium'
 import type { Glyph } from '../glyphs'
 import { rewritten } from '../layout/blocks'
 
 const STRIKE_OUT = 12
-/** The flags Hidden and NoView. */
-const UNSEEN = 0x02 | 0x20
 /** In ems above the baseline. An underline or a rule is lower, and an overline or a fraction's bar is higher. */
 const LOWEST = 0.14
 const HIGHEST = 0.52
@@ -22,7 +21,12 @@ interface Stroke {
 
 /** Marks the glyphs that a drawn line or an annotation strikes out. Returns the other lines, which may be a table's. */
 export function markStruck(page: Page, glyphs: readonly Glyph[], { lines, shown }: Drawing): Drawing['lines'] {
-  for (const [left, top, right, bottom] of struckAreasOn(page, shown)) {
+  const areas = withHandles(page, (handles) =>
+    handles
+      .filter((handle) => page.pdfium.api.FPDFAnnot_GetSubtype(handle) === STRIKE_OUT && isShown(page, handle))
+      .flatMap((handle) => linesOf(page, shown, handle)),
+  )
+  for (const { left, top, right, bottom } of areas) {
     for (const glyph of glyphs) {
       const { cos, sin, size } = glyph.style
       const x = glyph.x + (cos * glyph.width) / 2 + sin * size * 0.3
@@ -78,7 +82,7 @@ function startOf({ x, y, style }: Glyph): number {
 function strokesOf(lines: Drawing['lines'], cos: number, sin: number): Stroke[] {
   const pieces: Stroke[] = []
   for (const line of lines) {
-    const [start, top, end, bottom] = areaOf([cos, -sin, sin, cos, 0, 0], ...line[0], ...line[1])
+    const { left: start, top, right: end, bottom } = areaOf([cos, -sin, sin, cos, 0, 0], ...line[0], ...line[1])
     if (bottom - top < 0.5) pieces.push({ start, end, level: Math.round(top * 4) / 4, lines: [line] })
   }
   const strokes: Stroke[] = []
@@ -90,27 +94,6 @@ function strokesOf(lines: Drawing['lines'], cos: number, sin: number): Stroke[] 
     } else strokes.push(piece)
   }
   return strokes
-}
-
-function struckAreasOn(page: Page, shown: Drawing['shown']): Area[] {
-  const { pdfium, handle } = page
-  const { api, scratch } = pdfium
-  const at = (field: number): number => pdfium.view().getFloat32(scratch + field * 4, true)
-  const areas: Area[] = []
-  for (let index = 0, count = api.FPDFPage_GetAnnotCount(handle); index < count; index++) {
-    const annotation = api.FPDFPage_GetAnnot(handle, index)
-    if (api.FPDFAnnot_GetSubtype(annotation) === STRIKE_OUT && !(api.FPDFAnnot_GetFlags(annotation) & UNSEEN)) {
-      const lineCount = api.FPDFAnnot_CountAttachmentPoints(annotation)
-      if (lineCount === 0 && api.FPDFAnnot_GetRect(annotation, scratch)) areas.push(returnedArea(page, shown))
-      for (let line = 0; line < lineCount; line++) {
-        api.FPDFAnnot_GetAttachmentPoints(annotation, line, scratch)
-        const [xs, ys] = [[0, 2, 4, 6].map(at), [1, 3, 5, 7].map(at)]
-        areas.push(areaOf(shown, Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)))
-      }
-    }
-    api.FPDFPage_CloseAnnot(annotation)
-  }
-  return areas
 }
 
 // Layout works on strings, so struck letters pass through it marked by private characters, which no glyph's text has.

@@ -4,7 +4,7 @@ import type { DraftBlock } from '../../../reader'
 import type { Drawing } from '../drawing'
 import type { Page } from '../pdfium'
 import { UNKNOWN } from '../fonts/signs'
-import { glyphsOf, type Glyph } from '../glyphs'
+import { glyphsOf, textOfGlyphs, type Glyph } from '../glyphs'
 import { shareOf } from '../layout/geometry'
 import { markStruck } from './struck'
 
@@ -57,12 +57,8 @@ function hiddenTextOf(all: readonly Glyph[], seen: readonly Glyph[]): string {
   const isRepeat = (letters: string): boolean => letters.length >= SHORTEST_REPEAT && shown.includes(letters)
   return [...Map.groupBy(words, ([first]) => first?.y).values()]
     .flatMap((line) => (isRepeat(lettersOf(line.flat())) ? [] : line))
-    .flatMap((word) => (word.every(isShadow) ? [] : textOf(word)))
+    .flatMap((word) => (word.every(isShadow) ? [] : textOfGlyphs(word)))
     .join(' ')
-}
-
-function textOf(glyphs: readonly Glyph[]): string {
-  return glyphs.reduce((all, { text, space }) => (space === 'none' ? all + text : `${all} ${text}`), '')
 }
 
 function doubtAbout(glyphs: readonly Glyph[], { imageShare }: Drawing): Doubt | undefined {
@@ -76,7 +72,7 @@ function isMisspelt(glyphs: readonly Glyph[]): boolean {
   const sample = glyphs.slice(start, start + SAMPLE)
   // Nearly every page is settled by its vowels, without building its words.
   if (shareOf(sample, ({ text }) => VOWELS.has(text)) > 0.25) return false
-  const words = [...new Set(textOf(sample).match(/[A-Za-zÀ-ž\u0400-\u063F\u0641-\u064A]{4,}/g))]
+  const words = [...new Set(textOfGlyphs(sample).match(/[A-Za-zÀ-ž\u0400-\u063F\u0641-\u064A]{4,}/g))]
   if (words.length < FEWEST_WORDS) return false
   return (
     shareOf(words, (word) => /^[b-df-hj-np-tv-xz]+$/i.test(word)) > 0.3 ||

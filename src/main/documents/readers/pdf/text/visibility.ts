@@ -1,14 +1,6 @@
-import {
-  areaOf,
-  boundsOf,
-  colourOf,
-  returnedArea,
-  type Area,
-  type Colour,
-  type Drawing,
-  type Fill,
-  type Matrix,
-} from '../drawing'
+import { around, common, contains, middleOf, overlaps, pointAt, type Rectangle } from '../../../rectangle'
+import { placeOf, withHandles } from '../annotations/places'
+import { areaOf, boundsOf, colourOf, type Colour, type Drawing, type Fill, type Matrix } from '../drawing'
 import type { Page } from '../pdfium'
 import type { Glyph, TextStyle } from '../glyphs'
 import { shareOf } from '../layout/geometry'
@@ -25,7 +17,7 @@ const FAINTEST = 10
 const STRIP = 16
 const PIXELS_PER_POINT = 2
 const MOST_PIXELS = 4_000_000
-const EVERYWHERE: Area = [-Infinity, -Infinity, Infinity, Infinity]
+const EVERYWHERE: Rectangle = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity }
 
 /** How a text object is painted. */
 interface Paint {
@@ -34,12 +26,12 @@ interface Paint {
   isInvisible: boolean
   /** Of a layer that may be switched off. */
   isOptional: boolean
-  clip: Area
+  clip: Rectangle
 }
 
 interface Suspect {
   glyph: Glyph
-  ink: Area
+  ink: Rectangle
   paint: Paint
 }
 
@@ -49,7 +41,7 @@ interface Suspect {
  */
 export class Visibility {
   private readonly strips: Fill[][] = []
-  private readonly sheet: Area
+  private readonly sheet: Rectangle
   /** The place of the last fill in the order of drawing, and the colours that text may lie on. */
   private readonly lastFill: number
   private readonly grounds: Colour[]
@@ -57,21 +49,21 @@ export class Visibility {
   private readonly optionalMarks = new Map<number, boolean>()
   private readonly suspects: Suspect[] = []
   /** By the address of its first point, since objects share their clipping paths. */
-  private readonly clips = new Map<number, Area>()
+  private readonly clips = new Map<number, Rectangle>()
   private paint: Paint | undefined
 
   constructor(
     private readonly page: Page,
     private readonly drawing: Drawing,
   ) {
-    this.sheet = [0, 0, page.width, page.height]
+    this.sheet = { left: 0, top: 0, right: page.width, bottom: page.height }
     const covers = coveringAnnotationsOn(page, drawing.shown)
     this.hasCoveringAnnotations = covers.length > 0
     this.lastFill = (covers[0] ?? drawing.fills.at(-1))?.order ?? 0
     const colours = [PAPER, ...drawing.fills.map(({ colour }) => colour ?? PAPER)]
     this.grounds = [...new Map(colours.map((own) => [(own[0] << 16) | (own[1] << 8) | own[2], own])).values()]
     for (const fill of [...drawing.fills, ...covers]) {
-      for (let strip = this.stripAt(fill.area[1]); strip <= this.stripAt(fill.area[3]); strip++)
+      for (let strip = this.stripAt(fill.area.top); strip <= this.stripAt(fill.area.bottom); strip++)
         (this.strips[strip] ??= []).push(fill)
     }
   }
@@ -95,11 +87,10 @@ export class Visibility {
     return isInvisible || this.mayHide(this.paint, boundsOf(page, object, placement.outer))
   }
 
-  check(glyph: Glyph, ink: Area): void {
+  check(glyph: Glyph, ink: Rectangle): void {
     const { paint } = this
-    const [x, y] = [(ink[0] + ink[2]) / 2, (ink[1] + ink[3]) / 2]
     if (!overlaps(ink, this.sheet)) glyph.isHidden = true
-    else if (paint && this.mayHide(paint, [x, y, x, y])) this.suspects.push({ glyph, ink, paint })
+    else if (paint && this.mayHide(paint, middleOf(ink))) this.suspects.push({ glyph, ink, paint })
   }
 
   /** `glyphs` are all those of the page. */
@@ -122,7 +113,7 @@ export class Visibility {
 
   private compareDrawings(suspects: readonly Suspect[], listed: ReadonlySet<number>): void {
     const { api } = this.page.pdfium
-    const region = common(this.sheet, suspects.map(({ ink }) => ink).reduce(around))
+    const region = common(this.sheet, around(suspects.map(({ ink }) => ink)))
     const flags = this.hasCoveringAnnotations ? WITH_ANNOTATIONS : 0
     // Of two objects with the same text in one place, PDFium lists only the first, though the second may be what shows.
     const unlisted = [...this.drawing.texts.keys()].filter((object) => !listed.has(object))
@@ -147,15 +138,18 @@ export class Visibility {
     }
   }
 
-  private mayHide({ order, colour, isInvisible, isOptional, clip }: Paint, area: Area): boolean {
+  private mayHide({ order, colour, isInvisible, isOptional, clip }: Paint, area: Rectangle): boolean {
     if (isInvisible) return !this.isOnScan(area)
     if (isOptional || !contains(this.sheet, area) || !contains(clip, area)) return true
     if (order > this.lastFill && !this.grounds.some((ground) => isAlike(colour, ground))) return false
-    const middle = (area[1] + area[3]) / 2
+    const middle = (area.top + area.bottom) / 2
     let isBlending = isAlike(colour, PAPER)
     // Only the middle of a line counts, since its neighbours' shading touches its edges. Turned text is longer than a strip.
-    const line: Area = area[3] - area[1] > area[2] - area[0] ? area : [area[0], middle, area[2], middle]
-    for (let strip = this.stripAt(line[1]); strip <= this.stripAt(line[3]); strip++) {
+    const line: Rectangle =
+      area.bottom - area.top > area.right - area.left
+        ? area
+        : { left: area.left, top: middle, right: area.right, bottom: middle }
+    for (let strip = this.stripAt(line.top); strip <= this.stripAt(line.bottom); strip++) {
       for (const fill of this.strips[strip] ?? []) {
         if (!overlaps(fill.area, line)) continue
         if (fill.order > order) {
@@ -168,7 +162,7 @@ export class Visibility {
   }
 
   /** Whether a picture is the topmost thing there. */
-  private isOnScan(area: Area): boolean {
+  private isOnScan(area: Rectangle): boolean {
     const fills = this.fillsOver(area).filter(({ colour }) => (colour?.[3] ?? 255) === 255)
     return fills.at(-1)?.colour === null && fills.at(-1)?.order !== Infinity
   }
@@ -177,8 +171,8 @@ export class Visibility {
     return this.isOnScan(ink) && this.fillsOver(ink).some(({ order }) => order > paint.order)
   }
 
-  private fillsOver(area: Area): Fill[] {
-    return this.strips[this.stripAt((area[1] + area[3]) / 2)]?.filter((fill) => overlaps(fill.area, area)) ?? []
+  private fillsOver(area: Rectangle): Fill[] {
+    return this.strips[this.stripAt((area.top + area.bottom) / 2)]?.filter((fill) => overlaps(fill.area, area)) ?? []
   }
 
   private stripAt(y: number): number {
@@ -186,7 +180,7 @@ export class Visibility {
   }
 
   /** The rectangle outside which nothing of an object is drawn. */
-  private clipOf(object: number, outer: Matrix): Area {
+  private clipOf(object: number, outer: Matrix): Rectangle {
     const { api } = this.page.pdfium
     const clip = api.FPDFPageObj_GetClipPath(object)
     let area = EVERYWHERE
@@ -195,7 +189,7 @@ export class Visibility {
       if (first === 0) continue
       let own = this.clips.get(first)
       if (!own) this.clips.set(first, (own = extentOfPath(this.page, clip, path)))
-      area = common(area, areaOf(outer, own[0], own[1], own[2], own[3]))
+      area = common(area, areaOf(outer, own.left, own.top, own.right, own.bottom))
     }
     return area
   }
@@ -241,45 +235,39 @@ function settleWords(glyphs: readonly Glyph[], suspects: readonly Suspect[]): vo
 }
 
 function coveringAnnotationsOn(page: Page, shown: Matrix): Fill[] {
-  const { api, scratch } = page.pdfium
-  const covers: Fill[] = []
-  for (let index = 0, count = api.FPDFPage_GetAnnotCount(page.handle); index < count; index++) {
-    const annotation = api.FPDFPage_GetAnnot(page.handle, index)
-    if (COVERING_ANNOTATIONS.has(api.FPDFAnnot_GetSubtype(annotation)) && api.FPDFAnnot_GetRect(annotation, scratch))
-      covers.push({ order: Infinity, area: returnedArea(page, shown), colour: null })
-    api.FPDFPage_CloseAnnot(annotation)
-  }
-  return covers
+  return withHandles(page, (handles) =>
+    handles
+      .filter((handle) => COVERING_ANNOTATIONS.has(page.pdfium.api.FPDFAnnot_GetSubtype(handle)))
+      .flatMap((handle) => placeOf(page, shown, handle) ?? [])
+      .map((area) => ({ order: Infinity, area, colour: null })),
+  )
 }
 
 /** In the file's own space. */
-function extentOfPath({ pdfium }: Page, clip: number, path: number): Area {
+function extentOfPath({ pdfium }: Page, clip: number, path: number): Rectangle {
   const { api, scratch } = pdfium
-  let area: Area = [Infinity, Infinity, -Infinity, -Infinity]
-  for (let index = api.FPDFClipPath_CountPathSegments(clip, path) - 1; index >= 0; index--) {
+  const points = Array.from({ length: api.FPDFClipPath_CountPathSegments(clip, path) }, (_, index) => {
     api.FPDFPathSegment_GetPoint(api.FPDFClipPath_GetPathSegment(clip, path, index), scratch, scratch + 4)
-    const x = pdfium.view().getFloat32(scratch, true)
-    const y = pdfium.view().getFloat32(scratch + 4, true)
-    area = around(area, [x, y, x, y])
-  }
-  return area
+    return pointAt(pdfium.view().getFloat32(scratch, true), pdfium.view().getFloat32(scratch + 4, true))
+  })
+  return around(points)
 }
 
 interface Picture {
   bytes: Uint8Array
   /** Where the pixels of a glyph are among the bytes, less those at its sides, which its neighbours may touch. */
-  offsetsIn(ink: Area): number[]
+  offsetsIn(ink: Rectangle): number[]
 }
 
-function draw({ pdfium, handle, width, height }: Page, region: Area, flags: number): Picture {
+function draw({ pdfium, handle, width, height }: Page, region: Rectangle, flags: number): Picture {
   const { api } = pdfium
   const scale = Math.min(PIXELS_PER_POINT, Math.sqrt(MOST_PIXELS / (width * height)))
   const [across, down] = [Math.ceil(width * scale), Math.ceil(height * scale)]
-  const pixelsOf = (area: Area): Area => [
-    Math.floor((area[0] * across) / width),
-    Math.floor((area[1] * down) / height),
-    Math.ceil((area[2] * across) / width),
-    Math.ceil((area[3] * down) / height),
+  const pixelsOf = (area: Rectangle): [number, number, number, number] => [
+    Math.floor((area.left * across) / width),
+    Math.floor((area.top * down) / height),
+    Math.ceil((area.right * across) / width),
+    Math.ceil((area.bottom * down) / height),
   ]
   const [left, top, right, bottom] = pixelsOf(region)
   const [columns, rows] = [Math.max(1, right - left), Math.max(1, bottom - top)]
@@ -292,8 +280,8 @@ function draw({ pdfium, handle, width, height }: Page, region: Area, flags: numb
   return {
     bytes,
     offsetsIn(ink) {
-      const inset = (ink[2] - ink[0]) / 5
-      const [x0, y0, x1, y1] = pixelsOf(common(region, [ink[0] + inset, ink[1], ink[2] - inset, ink[3]]))
+      const inset = (ink.right - ink.left) / 5
+      const [x0, y0, x1, y1] = pixelsOf(common(region, { ...ink, left: ink.left + inset, right: ink.right - inset }))
       const offsets: number[] = []
       for (let y = y0; y < y1; y++) for (let x = x0; x < x1; x++) offsets.push(((y - top) * columns + x - left) * 4)
       return offsets
@@ -306,20 +294,4 @@ function isAlike(text: Colour | null, ground: Colour): boolean {
   if (!text) return false
   const contrast = Math.max(Math.abs(text[0] - ground[0]), Math.abs(text[1] - ground[1]), Math.abs(text[2] - ground[2]))
   return (contrast * text[3]) / 255 <= FAINTEST
-}
-
-function overlaps(a: Area, b: Area): boolean {
-  return a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3]
-}
-
-function contains(outer: Area, inner: Area): boolean {
-  return outer[0] <= inner[0] && outer[1] <= inner[1] && outer[2] >= inner[2] && outer[3] >= inner[3]
-}
-
-function common(a: Area, b: Area): Area {
-  return [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])]
-}
-
-function around(a: Area, b: Area): Area {
-  return [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])]
 }
