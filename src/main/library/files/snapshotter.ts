@@ -31,7 +31,7 @@ import { linesOf, onlyUsed, possibleLinesOf, withDefaults } from './choices'
 import { recoverCopy } from './originals'
 
 /** A few milliseconds of indexing, after which the process answers whatever else is waiting. */
-const PASSAGES_A_STEP = 40
+const PASSAGES_A_STEP = 80
 
 const UNWANTED: ParseFailure = {
   ok: false,
