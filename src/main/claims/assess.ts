@@ -1,11 +1,11 @@
 import { keyOfRange } from '@shared/report/editing'
+import { notice } from '@shared/report/reading'
 import type { Sentence } from '@shared/report/schema'
 import type { Asker } from '../agent/context'
 import type { Excerpt } from '../text/evidence'
-import { notice } from './draft/quotes-draft'
 import type { Working } from './figures/derive'
 import { judgeClaims } from './judge'
-import { judgeByCode, NOTHING_GIVEN, type Judgement } from './verdicts'
+import { judgeByCode, settled, type Judgement } from './verdicts'
 
 export interface EvidencedClaim {
   text: string
@@ -42,12 +42,10 @@ export async function checkAgainstEvidence(
   const placed = claims.map((claim) => {
     const { text, cited, lead, place = null, calculations = [], worked = [] } = claim
     const markers = calculations.map((calculation) => ({ at: 0, kind: 'analysis' as const, calculation }))
-    const {
-      judgement: byCode,
-      isContradicted = false,
-    }: Pick<ReturnType<typeof judgeByCode>, 'judgement' | 'isContradicted'> = cited.length === 0
-      ? { judgement: { verdict: 'uncited', reason: null, judge: 'code' } }
-      : judgeByCode({ text, place, cited, markers }, { ...NOTHING_GIVEN, worked })
+    const { judgement: byCode, isContradicted = false } =
+      cited.length === 0
+        ? settled('uncited', null)
+        : judgeByCode({ text, place, cited, markers }, { premises: [], excerpts: [], worked })
     const sentence: Sentence = {
       ...notice(text),
       ...byCode,

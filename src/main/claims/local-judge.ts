@@ -60,7 +60,7 @@ export async function judgeLocally(asker: Asker, claims: PlacedClaim[], excerpts
       return []
     }
     if (place !== null && wordsOf(claim).length < SHORTEST_CELL) return []
-    const evidence = evidenceFor(claim, cited.map(inWords))
+    const evidence = evidenceFor(claim, cited.map(inWords), LOCAL_EVIDENCE_TOKENS)
     const overlap = overlapOf({ claim, evidence })
     const { amounts, names } = figuresIn(claim)
     const lacksName = names.some(
@@ -102,7 +102,7 @@ function inWords(excerpt: Excerpt): string {
 }
 
 /** The texts whole, if they are short. Otherwise their sentences that bear on the claim, in their own order. */
-export function evidenceFor(claim: string, texts: string[], tokens: number = LOCAL_EVIDENCE_TOKENS): string {
+export function evidenceFor(claim: string, texts: string[], tokens: number): string {
   const sentences = [...new Set(texts.flatMap((text) => text.split('\n')).flatMap(sentenceTextsOf))]
   if (estimateTokens(sentences.join('\n')) <= tokens) return sentences.join('\n')
   const picked = new Set(pickSentences(claim, sentences.map(candidateOf), tokens).map(({ text }) => text))

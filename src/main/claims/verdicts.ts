@@ -43,8 +43,6 @@ export interface Given {
   worked: Working[]
 }
 
-export const NOTHING_GIVEN: Given = { premises: [], excerpts: [], worked: [] }
-
 /**
  * Works the calculations out in turn, each with the results of those before it. Where a number is in several
  * places, it is taken from the evidence that `citedWith` has for that calculation.
@@ -66,14 +64,15 @@ export function givenBy(
   return { premises, excerpts, worked: [...worked.values()] }
 }
 
-/**
- * What code alone can tell of a sentence. It is final only where it is certain; otherwise the `judge` is null, and a
- * model has the last word. `inputs` is the evidence that its recomputed figures come from.
- */
-export function judgeByCode(
-  claim: Claim,
-  given: Given,
-): { judgement: Judgement; inputs: Excerpt[]; isContradicted?: boolean } {
+interface CodeVerdict {
+  judgement: Judgement
+  /** The evidence that its recomputed figures come from. */
+  inputs: Excerpt[]
+  isContradicted?: boolean
+}
+
+/** What code alone can tell of a sentence. Where it is not certain the `judge` is null, and a model has the last word. */
+export function judgeByCode(claim: Claim, given: Given): CodeVerdict {
   const { text, place, cited, markers } = claim
   const [invention] = markers.flatMap((marker) => describeInvention(marker, cited) ?? [])
   if (invention !== undefined) return settled('unsupported', invention)
@@ -151,9 +150,11 @@ export function figureFindingsOf(
 
 function inputOf(fact: Fact): NonNullable<Sentence['calculation']>['inputs'][number] {
   const { text, cell, excerpt, label } = fact
-  const line = cell ? excerpt?.quote.split(/\n+/)[cell.table.rows.findIndex((row) => row === fact.line)] : label
+  const rows = cell?.table.rows ?? []
+  const row = rows.findIndex((one) => one === fact.line)
+  const line = cell ? excerpt?.quote.split(/\n+/)[row] : label
   // Two cells of a row may hold one number, and "12" is also in "2012".
-  const earlier = cell && joinCells(cell.table.rows.find((row) => row === fact.line)?.slice(0, cell.index) ?? []).length
+  const earlier = joinCells(rows[row]?.slice(0, cell?.index) ?? []).length
   const offset = earlier ? line?.indexOf(text, earlier) : line?.search(`(?<![\\d.,])${RegExp.escape(text)}(?!\\d)`)
   return {
     text,
@@ -176,7 +177,7 @@ function reasonOf({ doubts }: Pick<FigureCheck, 'doubts'>): string | null {
   return [...new Set(doubts.map(({ reason }) => reason))].slice(0, 3).join(' ') || null
 }
 
-function settled(verdict: Verdict, reason: string | null): ReturnType<typeof judgeByCode> {
+export function settled(verdict: Verdict, reason: string | null): CodeVerdict {
   return { judgement: { verdict, reason, judge: 'code' }, inputs: [] }
 }
 

@@ -1,3 +1,4 @@
+import { upperFirst } from '@shared/format/words'
 import type { RunContext } from '../agent/context'
 import type { Corpus } from '../library/corpus'
 import type { DocumentsMeant } from '../library/search/documents-meant'
@@ -6,7 +7,8 @@ import type { Search } from '../library/search/types'
 import type { StoredPassage } from '../store/library/passages'
 import { overlaps, sliceOf, type SourceRange } from '../text/evidence'
 import { respell, searchTermsOf } from '../text/search-terms'
-import { asksForOverview, namesAmong, stemsOf, subjectOfSummary, termsOf, type Term } from '../text/terms'
+import { asksForOverview, subjectOfSummary } from '../text/questions'
+import { namesAmong, stemsOf, termsOf, type Term } from '../text/terms'
 import { paraphrases, searchHandleOf, withoutCoincidences, type SearchHandle } from './judged-quotes'
 import { candidatesIn, isStatement, isTableCaption, type Candidate, type Wanted } from './quote-candidates'
 
@@ -186,9 +188,7 @@ function restoreCapitals(corpus: Corpus, question: string): string {
       .filter((word) => word.toLowerCase() === term.word)
     return uses.length > 0 && !uses.includes(term.word) ? [term.word] : []
   })
-  return question.replace(/\p{L}+/gu, (word) =>
-    names.includes(word) ? word.charAt(0).toUpperCase() + word.slice(1) : word,
-  )
+  return question.replace(/\p{L}+/gu, (word) => (names.includes(word) ? upperFirst(word) : word))
 }
 
 const LONGEST_OPENING_SENTENCES = 3

@@ -1,4 +1,3 @@
-import { countOf } from '@shared/format/words'
 import type { RunContext } from '../agent/context'
 import type { Corpus } from '../library/corpus'
 import { underHeadings } from '../library/search/ranking'
@@ -104,10 +103,4 @@ function inContext(corpus: Corpus, range: SourceRange): string {
 
 export function searchHandleOf({ library, signal }: RunContext): SearchHandle {
   return { search: library.search, signal }
-}
-
-export function describeHits(passages: { snapshotId: string }[]): string {
-  if (passages.length === 0) return 'Nothing matched'
-  const files = new Set(passages.map(({ snapshotId }) => snapshotId))
-  return `${countOf(passages.length, 'passage')} in ${countOf(files.size, 'file')}`
 }

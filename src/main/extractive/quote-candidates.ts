@@ -1,7 +1,9 @@
 import { cellsOf } from '@shared/document/cells'
+import { YEAR } from '@shared/format/figures'
 import type { WeightedTerm } from '../library/corpus'
 import type { StoredPassage } from '../store/library/passages'
 import { sliceOf, type SourceRange } from '../text/evidence'
+import { readDates } from '../text/figures/dates'
 import { indexedStemsOf } from '../text/search-terms'
 import { namesAmong, type Term } from '../text/terms'
 
@@ -150,8 +152,6 @@ const SIGNPOSTS = /^(?:see also|further reading|external links|related \w+|(?:ta
 const LONGEST_FRAGMENT = 120
 const SHORTEST_STATEMENT = 60
 const BOILERPLATE = /[@©]|\(disambiguation\)/
-const DATE =
-  /\b(?:1\d|20)\d\d\b|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d|\d (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)/
 
 /** A heading, a label or a list of links: it has the words of a subject, but says little of it. */
 function isFragment(text: string, heading: string | null): boolean {
@@ -159,7 +159,7 @@ function isFragment(text: string, heading: string | null): boolean {
 }
 
 function hasDate(text: string): boolean {
-  return DATE.test(text)
+  return text.search(YEAR) !== -1 || readDates(text).some(({ loose }) => !loose)
 }
 
 export function isTableCaption(text: string): boolean {

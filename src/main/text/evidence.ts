@@ -4,7 +4,6 @@ import { textRangeSchema, type TableHead, type TextRange } from '@shared/documen
 import { countOf } from '@shared/format/words'
 import { keyOfRange } from '@shared/report/editing'
 import type { Citation, Query, QuotedTable } from '@shared/report/schema'
-import { readableLabel } from '@shared/report/tables'
 
 export const sourceRangeSchema = textRangeSchema.extend({ snapshotId: z.string() })
 /** With `region` it is a picture of that `page`, and with `query` a computation. */
@@ -58,17 +57,6 @@ export function quotedTableOf(
     ...(section && { section }),
     rows: rowsIn(passage, range),
   }
-}
-
-/** "Sales | 2023: 5,120 | 2022: 4,800 (in millions)". A row's own label needs no heading. */
-export function describeRows({ columns, rows, unit }: QuotedTable): string {
-  const labelled = (cell: string, index: number): string | [] =>
-    cell === ''
-      ? []
-      : !columns[index] || (index === 0 && /\p{L}/u.test(cell))
-        ? cell
-        : `${readableLabel(columns[index])}: ${cell}`
-  return rows.map((row) => row.flatMap(labelled).join(' | ')).join('\n') + (unit ? ` (${unit})` : '')
 }
 
 export function overlaps(a: SourceRange, b: SourceRange): boolean {

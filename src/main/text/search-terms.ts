@@ -1,5 +1,6 @@
 // What the index holds of a text, and is asked for. Splitting into words loses what a part number, a date or a symbol
 // means, so each of those gets a token of its own, the same in a source and in a query.
+import { MONTHS } from '@shared/format/figures'
 import { readDates } from './figures/dates'
 import { stopWordsFor } from './stop-words'
 import { foldWordForms, spaced, stemsOf, termOf, termsOf, wordsOf, type Term } from './terms'
@@ -16,7 +17,6 @@ const SHORTEST_SPLIT = 5
 const ACRONYM = /\b[A-Z]{2,4}\b|\b(?:[A-Z]\.){2,4}/g
 /** Characters that can be a word by themselves. */
 const WORD_CHARACTER = /[\p{sc=Han}\p{sc=Hangul}]/gu
-const MONTHS = 'January February March April May June July August September October November December'.split(' ')
 const FISCAL_YEAR = /\b(?:FY ?['’]?|fiscal (?:year )?(?=\d{4}))((?:19|20)?\d\d)(?!\d)/gi
 const QUARTER_AND_YEAR = /\b(Q[1-4])((?:19|20)\d\d)\b|\b((?:19|20)\d\d)(Q[1-4])\b/gi
 

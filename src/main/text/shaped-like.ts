@@ -1,3 +1,4 @@
+import { YEAR } from '@shared/format/figures'
 import { stemsOf, termsOf } from './terms'
 
 const KIND = 'memo|memorandum|report|review|brief|briefing|note|paper|profile|template|update|document|proposal'
@@ -28,7 +29,7 @@ export function fileCalled(named: string, names: string[]): string | undefined {
     const shared = terms.filter(({ stem }) => stems.includes(stem))
     const isExact = named.toLowerCase().includes(name.slice(name.lastIndexOf('/') + 1).toLowerCase())
     if (shared.length === 0 || !required.every((term) => shared.includes(term))) return []
-    return { name, score: shared.length + Number(isExact), order: `${/(?:19|20)\d\d/.exec(name)?.[0] ?? 0} ${name}` }
+    return { name, score: shared.length + Number(isExact), order: `${name.match(YEAR)?.[0] ?? 0} ${name}` }
   })
   return fits.toSorted((a, b) => b.score - a.score || b.order.localeCompare(a.order, 'en', { numeric: true }))[0]?.name
 }

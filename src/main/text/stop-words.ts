@@ -11,22 +11,6 @@ const ASKING = listOf(`
   compare info information detail details document documents doc docs file files folder pdf pdfs sources
 `)
 
-/** With nothing else to go on, these ask what the documents are about. */
-export const OVERVIEW_WORDS: ReadonlySet<string> = new Set(
-  listOf(`
-    summary summarise summarize summarizing summarising overview outline gist main key points takeaways themes topics
-    findings contents contain cover papers reports notes articles short brief briefly quick write every one
-  `),
-)
-
-/** In a request for a summary, these say what kind of summary or of document, not what subject. */
-export const MANNER_WORDS: ReadonlySet<string> = new Set(
-  listOf(`
-    plain english simple simply terms words language concise detailed executive general overall high level bullet
-    bullets sentence sentences paragraph paragraphs few two three paper report article text provide create quickly
-  `),
-)
-
 /** A source may well leave these off a name. */
 export const TITLES: ReadonlySet<string> = new Set(
   listOf('mr mrs ms dr prof professor sir president senator councillor mayor inc corp corporation ltd plc llc company'),

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { asksForOverview, isVague, termsOf } from './terms'
+import { asksForOverview, isVague } from './questions'
+import { termsOf } from './terms'
 
 test.each([
   ['What do the documents say about the ferry’s running costs?', ['ferry', 'running', 'costs']],

@@ -1,19 +1,11 @@
 import { stemmer } from 'stemmer'
-import { capitalisesNouns, MANNER_WORDS, OVERVIEW_WORDS, stopWordsFor, TITLES, UNSPACED_STOP_WORDS } from './stop-words'
+import { capitalisesNouns, stopWordsFor, TITLES, UNSPACED_STOP_WORDS } from './stop-words'
 
 /** Scripts that put no space between words or, in Korean, before a particle. They are matched by character pairs. */
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}ー]+/gu
 const WORD = /[\p{L}\p{N}\p{M}]+/gu
 /** Adjacent words with capitals, other than the one that starts a sentence. */
 const NAME = /(?<=[\p{L}\p{N},][\s"“(]{1,3})\p{Lu}[\p{L}\p{N}]+(?: \p{Lu}[\p{L}\p{N}]+)*/gu
-
-const SUMMARY =
-  /\b(?:summar(?:y|ies|i[sz]e|i[sz]ing)|overview|gist|(?:main|key) (?:points|takeaways|findings))\b|^outline\b|^what(?:['’]s| is| are) .+ about\W*$/i
-/** "An executive summary" is a summary. */
-const KIND_OF_SUMMARY = /(?<=\ban? )\p{L}+ (?=summary|overview)/iu
-const ALL_DOCUMENTS =
-  /\b(?:all|each|every|the|these|those|this|my|our)(?: \d+)? (?:documents|docs|files|papers|reports|pdfs|articles|sources|folder)\b|\b(?:each|every) (?:document|file)\b|\beverything\b/i
-const NARROWING = /\b(?:about|on|regarding|concerning|that|which|mentioning|related|relating) \S/i
 
 export interface Term {
   /** As the index is asked for it. */
@@ -53,40 +45,6 @@ export function namesAmong(terms: Term[]): Term[] {
 
 export function stemsOf(text: string): string[] {
   return wordsOf(text).map(stemOf)
-}
-
-/** "Summarise these files" and "What are these documents about?" name no subject, and mean every document. */
-export function asksForOverview(question: string): boolean {
-  const terms = termsOf(question)
-  if (terms.length === 0) return /\b(documents?|docs?|files?|folder|pdfs?|sources)\b/i.test(question)
-  if (!SUMMARY.test(question)) return terms.every(({ word }) => OVERVIEW_WORDS.has(word))
-  // What follows "all the documents" says how or for whom to summarise them, unless it narrows them down.
-  const [before = '', ...after] = question.split(ALL_DOCUMENTS)
-  return subjectIn(before).length === 0 && !NARROWING.test(after.join(' '))
-}
-
-/** What a summary is wanted of. Null for any other question, and for a summary of everything. */
-export function subjectOfSummary(question: string): Term[] | null {
-  const subject = SUMMARY.test(question) && !asksForOverview(question) ? subjectIn(question) : []
-  return subject.length === 0 ? null : subject
-}
-
-/** "What sample size does each paper use?" wants every document visited, not the best matches. */
-export function asksAboutEveryDocument(question: string): boolean {
-  const every =
-    /\b(?:all|each|every)(?: one)?(?: of)?(?: (?:the|these|those|my|our))?(?: \d+)? (?:document|doc|file|paper|report|pdf|article)s?\b|\b(?:all|each) of (?:these|them)\b(?! \p{L})/iu
-  return every.test(question) || asksForOverview(question)
-}
-
-/** Too little to search for: no subject at all, or one bare word. */
-export function isVague(question: string): boolean {
-  return !asksForOverview(question) && (termsOf(question).length === 0 || wordsOf(question).length === 1)
-}
-
-function subjectIn(request: string): Term[] {
-  return termsOf(request.replace(KIND_OF_SUMMARY, '')).filter(
-    ({ word }) => !OVERVIEW_WORDS.has(word) && !MANNER_WORDS.has(word),
-  )
 }
 
 /** Capitals mean nothing in a question typed all in capitals, or in title case. */

@@ -2,7 +2,6 @@ import { z } from 'zod'
 import { countOf, interleave } from '@shared/format/words'
 import { NOTHING_NEW } from '../agent/numbered-passages'
 import { defineTool, optional, type Tool, type Wording } from '../agent/tool'
-import { describeHits } from '../extractive/judged-quotes'
 import { querySchema, quoted, REMARK_TOKENS, shortNameOf, type ToolContext } from './context'
 import { documentNameSchema, documentsNamed } from './document-names'
 import { describeLeftOut } from './documents'
@@ -47,4 +46,10 @@ export async function search(context: ToolContext, queries: string[], id: string
 export function describeScope({ documents }: ToolContext, within: string[] | undefined): string {
   if (!within?.[0]) return ''
   return `${within.length > 1 ? countOf(within.length, 'document') : shortNameOf(documents.corpus.documentOf(within[0]))} `
+}
+
+function describeHits(passages: { snapshotId: string }[]): string {
+  if (passages.length === 0) return 'Nothing matched'
+  const files = new Set(passages.map(({ snapshotId }) => snapshotId))
+  return `${countOf(passages.length, 'passage')} in ${countOf(files.size, 'file')}`
 }

@@ -1,6 +1,6 @@
 import type { ThreadSummary } from '@shared/contract/threads'
+import { MONTHS } from '@shared/format/figures'
 
-const MONTHS = 'January February March April May June July August September October November December'.split(' ')
 const RECENT = [
   { days: 0, name: 'Today' },
   { days: 1, name: 'Yesterday' },

@@ -1,6 +1,7 @@
+import { SCALE_WORDS, YEAR } from '../format/figures'
 import { isOpenDoubt, textOf } from '../report/reading'
 import type { Chart, Sentence, TableBlock } from '../report/schema'
-import { SCALE_WORDS, shownTable, type Amount } from '../report/tables'
+import { shownTable, type Amount } from '../report/tables'
 
 export interface Point {
   /** Places among the chart's `labels` and `series`. */
@@ -87,7 +88,7 @@ export function chartDataOf(table: TableBlock, marksDoubts: boolean = true): Cha
       ? named.map(([row]) => rows[row]?.[x]?.amount?.value ?? 0)
       : positionsOf(named.map(([, text]) => text))
   // Bars keep the table's order, which may be a ranking, unless that is time running backwards.
-  const arePeriods = kind !== 'scatter' && places !== null && named.every(([, text]) => YEAR.test(text))
+  const arePeriods = kind !== 'scatter' && places !== null && named.every(([, text]) => A_YEAR.test(text))
   const isBackwards = arePeriods && places.every((at, index) => at < (places[index - 1] ?? Infinity))
   const isPlaced = places !== null && (kind !== 'bar' || isBackwards)
   // "Year ended December 31" is said once, under the years.
@@ -147,14 +148,14 @@ function measured(amount: Amount, label: string): Pick<Amount, 'value' | 'power'
   return { value: amount.value * 10 ** added, power: amount.power + added, currency, suffix }
 }
 
-const YEAR = /(?<!\d)(?:1[5-9]|2[01])\d\d(?!\d)/
+const A_YEAR = new RegExp(YEAR)
 
 /** Where labels that are all numbers, dates or periods lie on a scale. Null for names. */
 function positionsOf(labels: string[]): number[] | null {
-  const yearOf = (label: string): number => Number(YEAR.exec(label)?.[0])
+  const yearOf = (label: string): number => Number(A_YEAR.exec(label)?.[0])
   const readings = [
     (label: string) => (label === '' ? NaN : Number(label)),
-    (label: string) => (label.replace(YEAR, '') === labels[0]?.replace(YEAR, '') ? yearOf(label) : NaN),
+    (label: string) => (label.replace(A_YEAR, '') === labels[0]?.replace(A_YEAR, '') ? yearOf(label) : NaN),
     (label: string) => yearOf(label) + (Number(/\bQ([1-4])\b/.exec(label)?.[1]) - 1) / 4,
     (label: string) => Date.parse(DATE.exec(label)?.[0] ?? ''),
   ]
@@ -167,5 +168,5 @@ const DATE =
 
 /** Whether time runs across these columns and not down the rows, so that each row is a series. */
 export function runsAcross(headings: string[], rowLabels: string[]): boolean {
-  return headings.length > 1 && headings.every((one) => YEAR.test(one)) && !rowLabels.every((one) => YEAR.test(one))
+  return headings.length > 1 && headings.every((one) => A_YEAR.test(one)) && !rowLabels.every((one) => A_YEAR.test(one))
 }

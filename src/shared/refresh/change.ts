@@ -17,7 +17,7 @@ export const CHANGE_LABELS: Record<ChangeKind, string> = {
 export const changeMarkSchema = z.object({
   kind: changeKindSchema,
   index: z.int().nonnegative().nullable(),
-  /** These words took the place of those that the change befell. */
+  /** These words took the place of those that changed. */
   isReplacement: z.boolean().optional(),
 })
 export type ChangeMark = z.infer<typeof changeMarkSchema>

@@ -170,6 +170,11 @@ export function textOf(sentence: Sentence): string {
   return sentence.spans.map((span) => span.text).join('')
 }
 
+/** Words that claim nothing. */
+export function notice(text: string): Sentence {
+  return { spans: [{ text, style: 'plain' }], citations: [], verdict: null, reason: null, judge: null }
+}
+
 export function sentencesOf(blocks: Block[]): Sentence[] {
   return blocks.flatMap((block) => {
     if (block.type === 'list') return block.items.flat()
@@ -189,14 +194,9 @@ export interface BibliographyEntry {
 
 /** The cited sources, in order of first citation. */
 export function bibliographyOf(citations: Citation[]): BibliographyEntry[] {
-  const entries = new Map<string, BibliographyEntry>()
-  for (const citation of citations) {
-    const { source, name, title } = citation
-    const entry = entries.get(source) ?? { source, name, title, details: detailsOf(citation), citations: [] }
-    entry.citations.push(citation)
-    entries.set(source, entry)
-  }
-  return [...entries.values()]
+  return [...Map.groupBy(citations, ({ source }) => source)].flatMap(([source, own]) =>
+    own[0] ? { source, name: own[0].name, title: own[0].title, details: detailsOf(own[0]), citations: own } : [],
+  )
 }
 
 /** A document's kind or period, or null where its title says that already. */

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { seoSchema } from '../article/kind'
 import { auditSchema, findingSchema } from '../audit/schema'
 import { boxSchema, textRangeSchema } from '../document/snapshot'
+import { upperFirst } from '../format/words'
 import { changeMarkSchema } from '../refresh/change'
 
 export const retractionSchema = z.object({
@@ -23,7 +24,7 @@ export function retractionWord({ kind }: Retraction): string {
 
 /** As every view and export words it. */
 export function describeRetraction(retraction: Retraction): string {
-  const words = retractionWord(retraction).replace(/^./, (first) => first.toUpperCase())
+  const words = upperFirst(retractionWord(retraction))
   return retraction.date ? `${words} in ${retraction.date.slice(0, 4)}` : words
 }
 

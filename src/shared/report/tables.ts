@@ -1,3 +1,4 @@
+import { CURRENCY, SCALE_WORDS, YEAR } from '../format/figures'
 import { unitAt } from '../format/units'
 import { textOf } from './reading'
 import type { Sentence, TableBlock } from './schema'
@@ -54,14 +55,14 @@ export function shownTable({ header, rows }: Pick<TableBlock, 'header' | 'rows'>
   })
 
   const rowCitations = rows.map((row, at) => {
-    const cited = row.map(citedIn)
+    const cited = row.map(citedBy)
     const citing = cited.filter((numbers) => numbers.length > 0)
     const ofFigures = cited.filter((_, column) => columns[column]?.isNumeric && columns[column].amounts[at]).flat()
     const ofAll = citing.length > 1 ? citing.flat().filter((one) => citing.every((own) => own.includes(one))) : []
     return [...new Set([...ofFigures, ...ofAll])].toSorted((a, b) => a - b)
   })
   // A "Source" column has citations and no words, and shows them already.
-  const inSourceCells = rows.map((row, at) => row.filter((_, column) => texts[at]?.[column] === '').flatMap(citedIn))
+  const inSourceCells = rows.map((row, at) => row.filter((_, column) => texts[at]?.[column] === '').flatMap(citedBy))
   return {
     columns: columns.map(({ heading, label, isNumeric }) => ({ heading, label, isNumeric })),
     rows: rows.map((row, at) =>
@@ -74,7 +75,7 @@ export function shownTable({ header, rows }: Pick<TableBlock, 'header' | 'rows'>
         return {
           sentences: text === texts[at]?.[column] ? cell : cell.map((one, index) => (index ? one : reworded(one))),
           amount: amounts[at] ?? null,
-          citations: citedIn(cell).filter((number) => text === '' || !rowCitations[at]?.includes(number)),
+          citations: citedBy(cell).filter((number) => text === '' || !rowCitations[at]?.includes(number)),
         }
       }),
     ),
@@ -82,7 +83,7 @@ export function shownTable({ header, rows }: Pick<TableBlock, 'header' | 'rows'>
   }
 }
 
-function citedIn(cell: Sentence[]): number[] {
+function citedBy(cell: Sentence[]): number[] {
   return [...new Set(cell.flatMap(({ citations }) => citations))]
 }
 
@@ -91,7 +92,6 @@ export function readableLabel(label: string): string {
   return label.replace(/(?<=[,:]|\b(?:[Ee]nded|[Ee]nding|of|at)) › | › (?=[\p{Ll}(])/gu, ' ').replaceAll(' › ', ', ')
 }
 
-const CURRENCY = String.raw`\p{Lu}{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR`
 const FIGURE = new RegExp(
   String.raw`^(?<before>[~≈]? ?[-−–+(]?) ?(?<currency>${CURRENCY})? ?(?<sign>[-−–+(]?) ?` +
     String.raw`(?<digits>\d+(?:[.,]\d+|[ \u00a0\u202f]\d{3})*|\.\d+) ?\)?` +
@@ -122,7 +122,7 @@ function amountIn(text: string, hasDecimalComma: boolean): Amount | null {
   return { value, currency, power, suffix, digits, opening }
 }
 
-const YEAR = /^(?:1[5-9]|2[01])\d\d$/
+const LONE_YEAR = new RegExp(`^${YEAR}$`)
 const IDENTIFIER = /(?:^|\s)(?:id|code|no\.|number|#|zip|cik|isbn|version|model|year|page)$/i
 
 /** Years and identifiers are names, and stay as they are. */
@@ -130,13 +130,12 @@ function areQuantities(heading: string, texts: string[]): boolean {
   const filled = texts.filter((text) => !BLANK.test(text))
   const figures = filled.filter((text) => FIGURE.test(text))
   const areNames =
-    figures.every((text) => YEAR.test(text)) ||
+    figures.every((text) => LONE_YEAR.test(text)) ||
     figures.some((text) => /^0\d/.test(text)) ||
     (IDENTIFIER.test(heading) && figures.every((text) => /^[\d.]+$/.test(text)) && !/\bper\b/i.test(heading))
   return figures.length * 2 > filled.length && !areNames
 }
 
-export const SCALE_WORDS: Record<number, string> = { 3: 'thousand', 6: 'million', 9: 'billion', 12: 'trillion' }
 const NAMES_SCALE = /thousand|million|billion|trillion|\b(?:bn|mn|000s?)\b|\p{Sc} ?[kmb]\b/iu
 const MOST_ADDED_ZEROS = 2
 

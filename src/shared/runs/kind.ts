@@ -40,7 +40,7 @@ export function defineKind<Task extends z.ZodObject>(
 
 /**
  * A kind that takes only a question and sources, and delivers a report.
- * @public The recipe in CONTRIBUTING.md starts here.
+ * @public The recipe in docs/architecture.md starts here.
  */
 export function plainKind<const Name extends string>(
   name: Name,

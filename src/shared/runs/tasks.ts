@@ -7,7 +7,7 @@ import { researchKind } from '../research/kind'
 import { tableKind } from '../table/kind'
 import type { KindFacts } from './kind'
 
-/** Every kind of run, in the order of `--help`. Each has its graph in the folder of its name in `main/graphs/`. */
+/** Every kind of run, in the order of `--help`. Each has its graph in the folder of its name in `main/workflows/`. */
 const LISTED = [researchKind, askKind, articleKind, tableKind, auditKind, refreshKind]
 
 type TaskSchema = (typeof LISTED)[number]['task']

@@ -39,7 +39,7 @@ export interface DraftEntry {
 
 /** What made one version of a report. */
 export interface ReportEdit {
-  /** Null for a spell of typing. */
+  /** Null for typing. */
   label: string | null
   /** When it began. */
   at: string

@@ -1,3 +1,4 @@
+import { CURRENCY } from '../format/figures'
 import { unitAt, unitNamedAt, type Unit } from '../format/units'
 import type { Cell } from './view'
 
@@ -13,7 +14,7 @@ const FIGURE = new RegExp(
 )
 /** A value with one figure. `word` is its scale, if it has one. */
 const LONE_FIGURE = new RegExp(String.raw`^(?<before>\D*?)(?<digits>${DIGITS})(?<word>\s?\p{L}+)?(?<after>\D*)$`, 'u')
-const SYMBOL = /\p{Lu}{0,2}\p{Sc}|%|\b(?:USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR)\b/u
+const SYMBOL = new RegExp(String.raw`%|${CURRENCY}(?!\p{Lu})`, 'u')
 /** "5m" and "$5 m", but not "500 m". */
 const M_FOR_MILLION = /(?<=\d)m\b|(?<=\p{Sc}[\d.,]+) m\b/u
 /** All that may stand before the figure of a text that is to sort as a number. */

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { countOf, shorten } from '../format/words'
+import { notice } from '../report/reading'
 import {
   citationSchema,
   verdictSchema,
@@ -45,7 +46,7 @@ export function modelsOf({ models }: Table, { usage }: Pick<RunView, 'usage'>): 
 export function reportOfTable(table: Table, models: string[], marksCorrections: boolean = true, chart?: Chart): Report {
   const citations: Citation[] = []
   const rows = table.rows.map((row) => [
-    [plainSentence(row.name)],
+    [notice(row.name)],
     ...row.cells.map((cell) => [
       sentenceOfCell((marksCorrections ? wordingOf : textOfCell)(cell), cell, row, citations),
     ]),
@@ -80,11 +81,11 @@ export function withOneScale(table: Table): Table {
 /** Adds the cell's quotes to `citations`. */
 function sentenceOfCell(text: string, cell: Cell, row: Row, citations: Citation[]): Sentence {
   const { verdict, reason, judge, unfound } = cell
-  if (verdict === null) return plainSentence(text)
+  if (verdict === null) return notice(text)
   const numbers = citationsIn(row, cell.quotes).map((cited) =>
     citations.push({ ...cited, number: citations.length + 1 }),
   )
-  return { ...plainSentence(text), citations: numbers, verdict, reason, judge, unfound }
+  return { ...notice(text), citations: numbers, verdict, reason, judge, unfound }
 }
 
 /** A line for each reason that cells were left unfilled. */
@@ -98,10 +99,6 @@ export function notesOnGaps({ rows }: Table): string[] {
 
 function wordingOf(cell: Cell): string {
   return cell.state === 'corrected' ? `${textOfCell(cell)} (${standingOfCell(cell)})` : textOfCell(cell)
-}
-
-function plainSentence(text: string): Sentence {
-  return { spans: [{ text, style: 'plain' }], citations: [], verdict: null, reason: null, judge: null }
 }
 
 function coverageOf({ source, name, document, unread, cells }: Row): Coverage {

@@ -1,12 +1,12 @@
 import { chartDataOf, runsAcross } from '@shared/chart/data'
-import { textOf } from '@shared/report/reading'
+import { upperFirst } from '@shared/format/words'
+import { notice, textOf } from '@shared/report/reading'
 import type { Query, QuotedTable, Sentence, TableBlock } from '@shared/report/schema'
 import { readableLabel, shownTable } from '@shared/report/tables'
-import { type Excerpt } from '../../text/evidence'
+import type { Excerpt } from '../../text/evidence'
 import { bare } from '../../text/folding'
 import { roundedRowsOf } from '../../text/query-result'
 import { COPIED } from './manuscript'
-import { notice } from './quotes-draft'
 
 const MOST_ROWS = 50
 
@@ -134,9 +134,7 @@ function resultOf(query: Query): QuotedTable {
   return {
     caption: null,
     unit: query.unit,
-    columns: query.columns.map((name) =>
-      name.replaceAll('_', ' ').replace(/^\p{Ll}+(?= |$)/u, (word) => word.charAt(0).toUpperCase() + word.slice(1)),
-    ),
+    columns: query.columns.map((name) => name.replaceAll('_', ' ').replace(/^\p{Ll}+(?= |$)/u, upperFirst)),
     rows: roundedRowsOf(query),
   }
 }

@@ -128,16 +128,21 @@ test('a cell is held to its row’s citation', () => {
 
 test('empty sections and repeated sentences are left out', () => {
   const said = 'Several of the winter sailings had to be cancelled [E3].'
-  const { blocks } = composeDraft(`## One\n${said}\n## Two\n### Sub\n${said}\n## Conflicts\nNone.\n## Gaps`)
+  const { blocks } = composeDraft(`## One\n${said}\n## Two\n### Sub\n${said}\n## Gaps`)
   expect(tidy(blocks)).toMatchObject([{ text: 'One' }, { type: 'paragraph' }])
 })
 
-test('“None” stands where it is a cited answer', () => {
-  expect(tidy(composeDraft('None [E1].').blocks)).toHaveLength(1)
-})
+test.each(['## Conflicts\n\nNone.', '## Sources\n\nThe loan seems the safer source of money [A].'])(
+  'no word hides %j',
+  (markdown) => {
+    expect(tidy(composeDraft(markdown).blocks)).toMatchObject([{ type: 'heading' }, { type: 'paragraph' }])
+  },
+)
 
 test('a bibliography goes with its heading', () => {
-  const { blocks } = composeDraft('Some were cancelled [E3].\n\n## Sources\n\n- [E3] The ferry’s log')
+  const { blocks } = composeDraft(
+    'Some were cancelled [E3].\n\n## Sources\n\n- [E3] The ferry’s log\n- Author (2020). Tides.',
+  )
   expect(blocks).toMatchObject([{ type: 'paragraph' }])
 })
 

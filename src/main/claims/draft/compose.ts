@@ -5,7 +5,8 @@ import { mathFromMarkdown } from 'mdast-util-math'
 import { gfm } from 'micromark-extension-gfm'
 import { math } from 'micromark-extension-math'
 import { fromData } from '@shared/format/escaping'
-import { sentencesOf, textOf } from '@shared/report/reading'
+import { YEAR } from '@shared/format/figures'
+import { notice, sentencesOf, textOf } from '@shared/report/reading'
 import type { Block, Sentence } from '@shared/report/schema'
 import { aliasOf, type Excerpt } from '../../text/evidence'
 import { bare } from '../../text/folding'
@@ -15,10 +16,11 @@ import { givenBy } from '../verdicts'
 import { chartTableOf, isChartRequest } from './chart'
 import { placeOfCell, type Manuscript } from './manuscript'
 import { flatten, realCitations, sentencesIn, withoutSmallNumbers, type Grounds } from './prose'
-import { notice } from './quotes-draft'
 
-/** Code builds the bibliography, so the writer's own is dropped. */
+/** Code builds the bibliography, so the entries of the writer's own are dropped. Whatever else stands there is kept. */
 const BIBLIOGRAPHY = /^(sources|references|bibliography|citations|works cited|footnotes):?$/i
+/** It opens with its marker, or gives an address, a file or a year in brackets or at its end. */
+const ENTRY = new RegExp(String.raw`^[\s\d.)*+-]*\[\^?E?\d+\]|://|\w\.[a-z]{2,4}\b|\(${YEAR}|, ${YEAR}\.?$`)
 const ENDS_IN_CITATION = /\w.*\[E\d+\][.\s]*$/m
 const FENCED_REPLY = /^\s*```(?:markdown|md)?[ \t]*\n(?=#)([\s\S]*?)(?:\n```\s*)?$/
 /** A draft is shown for revising with its doubts in braces, and a weak model copies them. */
@@ -33,10 +35,7 @@ const MARKERS = /(?:\[[^\]\n]{0,201}\] ?)+/g
  * arithmetic that the writer did with a calculator.
  */
 export function compose(markdown: string, excerpts: Excerpt[], premises: string[], worked: string[] = []): Manuscript {
-  // Two products in a paragraph would otherwise be read as emphasis.
-  const text = withDoubleDollars(markdown.replace(FENCED_REPLY, '$1'))
-    .replace(COPIED_FLAG, '')
-    .replace(CALCULATION, (calculation) => calculation.replaceAll('*', '×'))
+  const text = withTimesSigns(withDoubleDollars(markdown.replace(FENCED_REPLY, '$1')).replace(COPIED_FLAG, ''))
   const citedIn = (words: string): Excerpt[] => {
     const mentioned = new Set(words.toUpperCase().match(/E\d+/g))
     return excerpts.filter((_, index) => mentioned.has(aliasOf(index)))
@@ -74,9 +73,14 @@ export function composeSentences(
 ): Sentence[] {
   if (place === null) return sentencesOf(compose(markdown, excerpts, premises).blocks)
   const grounds = { excerpts, given: givenBy(premises, [], []) }
-  return parse(markdown.replace(CALCULATION, (calculation) => calculation.replaceAll('*', '×'))).flatMap((node) =>
+  return parse(withTimesSigns(markdown)).flatMap((node) =>
     node.type === 'paragraph' ? sentencesIn(flatten(node.children, grounds), grounds, [], place) : [],
   )
+}
+
+/** Two products in a paragraph would otherwise be read as emphasis. */
+function withTimesSigns(markdown: string): string {
+  return markdown.replace(CALCULATION, (calculation) => calculation.replaceAll('*', '×'))
 }
 
 function parse(markdown: string): RootContent[] {
@@ -108,8 +112,8 @@ function withoutBibliography(nodes: RootContent[], markdown: string, grounds: Gr
   const kept = nodes.filter((node) => {
     if (node.type === 'heading') isWithinOne = opensOne(node)
     const written = markdown.slice(node.position?.start.offset, node.position?.end.offset)
-    // "Sources" may also be a report's subject, and then its lines end in citations.
-    return !isWithinOne || node.type === 'heading' || ENDS_IN_CITATION.test(written)
+    const isEntries = !ENDS_IN_CITATION.test(written) && written.split(/\n+(?! )/).every((entry) => ENTRY.test(entry))
+    return !isWithinOne || node.type === 'heading' || !isEntries
   })
   return opensOne(kept.at(-1)) ? kept.slice(0, -1) : kept
 }
@@ -192,32 +196,18 @@ function tableOf({ children }: Table, grounds: Grounds, lead: string): Block {
   const [head = [], ...body] = children.map((row) =>
     columns.map((column) => flatten(row.children[column]?.children ?? [], grounds)),
   )
-  return {
-    type: 'table',
-    header: head.map(({ text }) => text.trim()),
-    rows: body.map((cells) => {
-      // A row is often cited once, and its first cell is its label.
-      const rowCitations = realCitations(
-        cells.flatMap(({ markers }) => markers),
-        grounds,
-      )
-      return cells.map((cell, column) =>
-        column === 0 && isRowLabel(cell, grounds)
-          ? [notice(cell.text.trim())]
-          : sentencesIn(
-              cell,
-              grounds,
-              rowCitations,
-              placeOfCell(
-                cells.map(({ text }) => text.trim()),
-                head.map(({ text }) => text.trim()),
-                column,
-                lead,
-              ),
-            ),
-      )
-    }),
-  }
+  const header = head.map(({ text }) => text.trim())
+  const rows = body.map((cells) => {
+    const texts = cells.map(({ text }) => text.trim())
+    // A row is often cited once, and its first cell is its label.
+    const cited = cells.flatMap(({ markers }) => realCitations(markers, grounds))
+    return cells.map((cell, column) =>
+      column === 0 && isRowLabel(cell, grounds)
+        ? [notice(cell.text.trim())]
+        : sentencesIn(cell, grounds, cited, placeOfCell(texts, header, column, lead)),
+    )
+  })
+  return { type: 'table', header, rows }
 }
 
 export function isRowLabel({ text, markers }: Omit<InlineText, 'styles'>, grounds: Grounds): boolean {
@@ -245,16 +235,13 @@ function withDoubleDollars(markdown: string): string {
 
 /** Shorter sentences recur innocently. */
 const SHORTEST_REPEAT = 30
-const NOTHING_TO_SAY = /^(none|na|notapplicable|nonefound|noneidentified)$/
 
 /** Leaves out sections with nothing in them, and sentences that an earlier paragraph has said already. */
 export function tidy(blocks: Block[]): Block[] {
   const said = new Set<string>()
   const isNew = (sentence: Sentence): boolean => {
     const wording = bare(textOf(sentence))
-    // With a citation, "None" is an answer.
-    const isFiller = NOTHING_TO_SAY.test(wording) && sentence.citations.length === 0
-    if (isFiller || said.has(wording)) return false
+    if (said.has(wording)) return false
     if (wording.length >= SHORTEST_REPEAT) said.add(wording)
     return true
   }

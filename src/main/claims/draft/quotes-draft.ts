@@ -1,3 +1,4 @@
+import { notice } from '@shared/report/reading'
 import type { Block, Draft, Sentence } from '@shared/report/schema'
 import type { Excerpt } from '../../text/evidence'
 import { publish } from './manuscript'
@@ -30,11 +31,6 @@ export function quoteOf({ context, table, quote }: Excerpt, number: number): Blo
 /** A draft that cites nothing, and says why. */
 export function emptyDraft(title: string, paragraphs: string[]): Draft {
   return { title, blocks: paragraphs.map(noticeBlock), citations: [] }
-}
-
-/** Words that claim nothing. */
-export function notice(text: string): Sentence {
-  return { spans: [{ text, style: 'plain' }], citations: [], verdict: null, reason: null, judge: null }
 }
 
 export function noticeBlock(text: string): Block {

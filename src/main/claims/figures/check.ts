@@ -1,10 +1,9 @@
 import { settingOf, type Excerpt } from '../../text/evidence'
 import { textAfter, textBefore, type DateParts } from '../../text/figures/figure'
 import { yearsIn, type Figure } from '../../text/figures/in-sentence'
-import { isDateStated, isQuantityStated, isStated } from '../../text/figures/match'
+import { convertedFor, isDateStated, isQuantityStated, isStated } from '../../text/figures/match'
 import type { Stated } from '../../text/figures/stated'
 import { hedgeAround } from '../../text/figures/tolerance'
-import { convertedFor } from '../../text/figures/units'
 import { coverageBy, stemsOf } from '../../text/terms'
 import { derive, gives, isArithmetic, type Working } from './derive'
 import { describeFact, statedBy, valueOf, type Fact } from './facts'
@@ -57,8 +56,10 @@ export function checkFigures(text: string, place: string | null, grounds: Figure
 
   const found = new Map(claim.amounts.map((figure) => [figure, find(figure, claim, facts, prose)]))
   const own = [...found.values()].flatMap((finding) => (finding && 'fact' in finding && finding.fact) || [])
-  const given: Working[] = []
-  for (const expression of offered) given.push(...[recompute(expression, facts, [...given, ...worked]) ?? []].flat())
+  const given = offered.reduce<Working[]>(
+    (steps, expression) => steps.concat(recompute(expression, facts, [...steps, ...worked]) ?? []),
+    [],
+  )
 
   const citedFacts = statedBy(cited).facts
 

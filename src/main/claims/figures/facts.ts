@@ -1,8 +1,9 @@
+import { CURRENCY } from '@shared/format/figures'
 import { readableLabel } from '@shared/report/tables'
 import type { Query, QuotedTable } from '@shared/report/schema'
 import { settingOf, type Excerpt } from '../../text/evidence'
 import { readDates } from '../../text/figures/dates'
-import { declaredScales, isYear, plainDigits, type Reading } from '../../text/figures/figure'
+import { declaredScales, isYear, plainDigits, withoutNoteMark, type Reading } from '../../text/figures/figure'
 import { figuresIn, yearsIn } from '../../text/figures/in-sentence'
 import { readNumerals } from '../../text/figures/quantities'
 import { statedIn, type Stated } from '../../text/figures/stated'
@@ -40,8 +41,7 @@ export interface Evidenced {
   stated: Stated
 }
 
-const NOTE_MARK = /(?<=[\d)%]) ?(?:\([a-z\d]\)|[*†‡]+|[⁰¹²³⁴-⁹]+)$/u
-const CURRENCY = /\p{Sc}|\b(?:USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|INR)\b/u
+const MONEY = new RegExp(CURRENCY, 'u')
 /** A label's own unit, which the table's does not scale. */
 const UNSCALED = /\((?:numbers?|no\.|#|count|units?|x|times|actual|(?:in )?(?:years|months|days|ones|whole \w+))\)/i
 /** Seldom in the table's unit, though "Revenue per segment" is. */
@@ -54,8 +54,9 @@ const known = new WeakMap<Excerpt, Evidenced>()
 export function statedBy(excerpts: readonly Excerpt[], premises: readonly string[] = []): Evidenced {
   const each = [
     ...excerpts.map((excerpt) => {
-      if (!known.has(excerpt)) known.set(excerpt, read(excerpt))
-      return known.get(excerpt) ?? read(excerpt)
+      const evidenced = known.get(excerpt) ?? read(excerpt)
+      known.set(excerpt, evidenced)
+      return evidenced
     }),
     { facts: premises.flatMap((text) => factsInProse(text, null)), stated: statedIn([...premises]) },
   ]
@@ -164,11 +165,11 @@ function read(excerpt: Excerpt): Evidenced {
 
 function factInCell(row: string[], index: number, section: string, table: QuotedTable, excerpt: Excerpt): Fact | null {
   const written = row[index] ?? ''
-  const text = plainDigits(written.replace(NOTE_MARK, ''))
+  const text = plainDigits(withoutNoteMark(written))
   const [quantity, another] = readNumerals(text)
   if (!quantity || another || isYear(text) || (index === 0 && row.length > 1)) return null
   const around = text.slice(0, quantity.start) + text.slice(quantity.end)
-  if (/\p{L}/u.test(around.replace(/\p{Lu}{0,2}\p{Sc}/u, '').replace(CURRENCY, ''))) return null
+  if (/\p{L}/u.test(around.split(MONEY).join(''))) return null
 
   const label = row
     .slice(0, index)
@@ -177,7 +178,7 @@ function factInCell(row: string[], index: number, section: string, table: Quoted
     .trim()
   const column = table.columns[index] ?? ''
   const isPercentage = (words: string): boolean => PERCENTAGE.test(words.replace(/\d ?%/g, '').replace(/except.*/i, ''))
-  const hasCurrency = CURRENCY.test(text)
+  const hasCurrency = MONEY.test(text)
   const percent =
     quantity.percent ||
     around.includes('%') ||

@@ -1,9 +1,10 @@
 import { cellsOf, columnsOf, numberIn, rowsOf } from '@shared/document/cells'
 import type { Snapshot, Table, TextRange } from '@shared/document/snapshot'
+import { CURRENCY_CODE } from '@shared/format/figures'
 import { countOf } from '@shared/format/words'
 import { splitBefore } from '@shared/lists'
 import { readDates } from '../../text/figures/dates'
-import { plainDigits } from '../../text/figures/figure'
+import { plainDigits, withoutNoteMark } from '../../text/figures/figure'
 
 export type Value = string | number | null
 export type Tabled = Pick<Snapshot, 'format' | 'text' | 'blocks' | 'tables' | 'outline'>
@@ -120,6 +121,8 @@ export function uniqueNames(names: string[]): string[] {
   })
 }
 
+const CURRENCY_AT_AN_END = new RegExp(`^${CURRENCY_CODE} ?| ?${CURRENCY_CODE}$`)
+
 type Mark = '.' | ','
 
 /** Null where no cell tells, as "1,234" does not. */
@@ -132,8 +135,8 @@ function decimalMarkOf(cells: string[]): Mark | null {
 
 function numberOf(cell: string, mark: Mark): number | null {
   if (/^-?\d+$/.test(cell)) return Number(cell)
-  const plain = plainDigits(cell.replace(/(?<=[\d)%]) ?(?:\([a-z\d]\)|[*†‡]+|[⁰¹²³⁴-⁹]+)$/u, ''))
-    .replace(/^(?:USD|EUR|GBP|CHF|JPY) ?| ?(?:USD|EUR|GBP|CHF|JPY)$/, '')
+  const plain = plainDigits(withoutNoteMark(cell))
+    .replace(CURRENCY_AT_AN_END, '')
     .replace(/^([\d.,]+)-$/, '-$1')
   if (/^[-+]?\d(?:[.,]\d+)?e[-+]\d\d?$/i.test(plain)) return Number(plain.replace(',', '.'))
   const written = DIGITS.exec(plain)?.[0] ?? ''

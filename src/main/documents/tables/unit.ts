@@ -1,4 +1,6 @@
-const CURRENCY = String.raw`(?:\p{Lu}{0,2}\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|SEK|NOK|DKK|Rs\.?))`
+import { CURRENCY_CODE } from '@shared/format/figures'
+
+const CURRENCY = String.raw`(?:\p{Lu}{0,2}\p{Sc}|\b(?:${CURRENCY_CODE}|Rs\.?))`
 const SCALE = String.raw`(?:thousand|million|billion|trillion|crore|lakh)s?\b`
 
 /** A scale or a currency that stands with no number, and so applies to other numbers. */

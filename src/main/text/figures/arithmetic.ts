@@ -1,3 +1,4 @@
+import { CURRENCY } from '@shared/format/figures'
 import { plainDigits, type Quantity } from './figure'
 import { readNumerals } from './quantities'
 
@@ -52,7 +53,7 @@ export type Expression =
 
 const PRECEDENCE: Record<Operator, number> = { '+': 1, '-': 1, '*': 2, '/': 2, '^': 3 }
 const SPELLINGS: Record<string, string> = { '×': '*', x: '*', '·': '*', '÷': '/', '**': '^', '[': '(', ']': ')' }
-const CURRENCY = /(?:\b[A-Z]{1,2})?\p{Sc}|USD|EUR|GBP|JPY|CNY|CHF|INR|VND/gu
+const CURRENCIES = new RegExp(CURRENCY, 'gu')
 /** What a number counts, as in "40 boats". A word before a bracket would be a function. */
 const UNIT = /^ \p{L}{2,}(?![\p{L}(])/u
 
@@ -100,7 +101,7 @@ function tokensOf(text: string): (Quantity | string)[] {
   const symbolsOf = (gap: string): string[] =>
     (
       gap
-        .replace(CURRENCY, '')
+        .replace(CURRENCIES, '')
         .replace(UNIT, '')
         .match(/\*\*|\S/gu) ?? []
     ).map((symbol) => SPELLINGS[symbol] ?? symbol)

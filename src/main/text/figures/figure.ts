@@ -1,4 +1,5 @@
 import type { TextRange } from '@shared/document/snapshot'
+import { CURRENCY } from '@shared/format/figures'
 
 /** One way to understand a written number. */
 export interface Reading {
@@ -48,6 +49,11 @@ export function scaled(readings: Reading[], factor: number): Reading[] {
 
 export function isYear(written: string): boolean {
   return /^(?:19|20)\d\d$/.test(written.trim())
+}
+
+/** A cell without the mark of its footnote: "1,200 (a)", "5%*". */
+export function withoutNoteMark(cell: string): string {
+  return cell.replace(/(?<=[\d)%]) ?(?:\([a-z\d]\)|[*†‡]+|[⁰¹²³⁴-⁹]+)$/u, '')
 }
 
 /** Blanks the spans, keeping every offset. */
@@ -145,7 +151,7 @@ const CHARACTER_SCALES: Record<string, number> = {
 }
 const LETTER_SCALES: Record<string, number> = { k: 1e3, m: 1e6, mm: 1e6, b: 1e9, t: 1e12 }
 
-export const CURRENCY_BEFORE = /(?:\p{Sc}|\b(?:USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|INR|VND|Rs\.?)) ?$/u
+export const CURRENCY_BEFORE = new RegExp(String.raw`(?:${CURRENCY}|\bRs\.?) ?$`, 'u')
 const PERCENT =
   /^[ -]?(?:\\?%|(?:per[ -]?cent(?:age points?|o)?|pct|pp|prozent(?:punkte?n?)?|procent|pour ?cent|por ?ci?ento|phần trăm|процент\p{L}*)(?!\p{L})|パーセント|퍼센트|个百分点)/iu
 const POWER_OF_TEN = /^(?:[eE]| ?[×x] ?10\^)([-+]?\d{1,2})(?![\d\p{L}])/u
@@ -190,8 +196,6 @@ function scaleAt(rest: string): { factors: number[]; length: number } | null {
   const scale = WORD_SCALES.find(({ pattern }) => pattern.test(word))
   return scale ? { factors: scale.factors, length: wordText.length } : null
 }
-
-const CURRENCY = '(?:(?:US)?\\p{Sc}|USD|EUR|GBP|JPY|CNY|CHF|INR|VND)'
 
 /** Matches "in millions", "(millions)" and "$ million", but not "in a million" or "$5 million". */
 function heading(words: string, symbols: string): RegExp {

@@ -1,4 +1,5 @@
 import type { TextRange } from '@shared/document/snapshot'
+import { CURRENCY } from '@shared/format/figures'
 import { readDates } from './dates'
 import {
   CURRENCY_BEFORE,
@@ -20,6 +21,7 @@ const NOT_FIGURES =
 const YEAR = /(?<![\d.,\p{Sc}])(?:19|20)\d\d(?![\d%]|[.,]\d| (?:thousand|[mb]illion))|\bFY ?'?(\d\d)\b/gu
 const YEAR_AFTER =
   /^(?: \p{L}+){0,2} (?:\(|(?:in|for|during|at|on|as (?:of|at)) )(?:[\p{L}-]+ ){0,7}?(?:\d\d?,? )?(?:FY ?)?((?:19|20)\d\d)\b(?! ?,? (?:and|to|through) |-| ?, \d{4})/u
+const CURRENCY_AFTER = new RegExp(String.raw`^ ?(?:${CURRENCY}(?!\p{Lu})|dollars|euros|pounds)`, 'u')
 const COMPARED = /\b(?:from|than|versus|vs\.?|against|(?:up|down) on|compared (?:with|to))(?: \S+){0,2} ?$/i
 
 /** A number in a sentence, with the words that qualify it. */
@@ -61,7 +63,7 @@ export function figuresIn(sentence: string): Figures {
         quantity,
         text,
         isNegative: signOf(text, quantity) === '-',
-        hasCurrency: CURRENCY_BEFORE.test(before) || /^ ?(?:\p{Sc}|dollars|euros|pounds|USD|EUR|GBP)/u.test(after),
+        hasCurrency: CURRENCY_BEFORE.test(before) || CURRENCY_AFTER.test(after),
         ownYear: Number(YEAR_AFTER.exec(after)?.[1]) || null,
         isCompared:
           COMPARED.test(text.slice(Math.max(0, start - 40), start)) ||

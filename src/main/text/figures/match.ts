@@ -1,14 +1,17 @@
+import { unitAt, type Unit } from '@shared/format/units'
 import {
   namePrefix,
+  plainDigits,
   signOf,
   textAfter,
   textBefore,
   type DateParts,
   type Quantity,
   type Reading,
-} from '../../text/figures/figure'
-import { statedIn, type Stated, type StatedNumber } from '../../text/figures/stated'
+} from './figure'
+import { statedIn, type Stated, type StatedNumber } from './stated'
 import { figuresIn, type Figure } from './in-sentence'
+import { readQuantities } from './quantities'
 import { contains, exactly, hedgeAround, roundingOf, type Interval } from './tolerance'
 
 /** The sentence's numbers and dates, as it writes them, that no evidence states. */
@@ -80,4 +83,22 @@ export function isDateStated({ year, month, day }: DateParts, { dates, numbers }
       (day === undefined || stated.day === day) &&
       (year === undefined || stated.year === year || (stated.year === undefined && yearStandsApart)),
   )
+}
+
+/** The evidence's measurements, in the other units that the sentence uses. */
+export function convertedFor(sentence: string, evidence: string[]): number[] {
+  const wanted = measurementsIn(sentence)
+  return (wanted.length === 0 ? [] : evidence.flatMap(measurementsIn)).flatMap((stated) =>
+    wanted
+      .filter(({ measure, size }) => measure === stated.measure && size !== stated.size)
+      .map(({ size }) => (stated.value * stated.size) / size),
+  )
+}
+
+function measurementsIn(written: string): (Unit & { value: number })[] {
+  const text = plainDigits(written)
+  return readQuantities(text).flatMap(({ end, readings }) => {
+    const unit = unitAt(textAfter(text, end))
+    return unit ? readings.map(({ value }) => ({ ...unit, value })) : []
+  })
 }

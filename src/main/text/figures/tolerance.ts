@@ -1,4 +1,5 @@
-import type { Reading } from '../../text/figures/figure'
+import { CURRENCY } from '@shared/format/figures'
+import type { Reading } from './figure'
 
 export type Hedge = 'about' | 'above' | 'below' | null
 
@@ -8,7 +9,7 @@ export interface Interval {
 }
 
 const endingIn = (words: string, characters: string): RegExp =>
-  new RegExp(`(?:(?<!\\p{L})(?:${words})|${characters}) ?(?:an? )?(?:[A-Z]{0,3}\\p{Sc}|USD|EUR|GBP)? ?$`, 'iu')
+  new RegExp(`(?:(?<!\\p{L})(?:${words})|${characters}) ?(?:an? )?${CURRENCY}? ?$`, 'iu')
 
 const HEDGES_BEFORE: [Hedge, RegExp][] = [
   ['below', endingIn('(?:no|not) more than|nearly|almost|(?:less|fewer) than|under|below|up to|at most', '[<≤]')],

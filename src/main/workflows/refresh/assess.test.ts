@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { notice } from '../../claims/draft/quotes-draft'
+import { notice } from '@shared/report/reading'
 import type { Excerpt } from '../../text/evidence'
 import { Alignment, type Line } from './align'
 import { follow } from './anchors'

@@ -1,4 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
+import type { QuotedTable } from '@shared/report/schema'
+import { readableLabel } from '@shared/report/tables'
 import type { Column } from '@shared/table/columns'
 import { emptyCell, type StoredCell } from '@shared/table/schema'
 import type { RunContext } from '../../agent/context'
@@ -6,7 +8,7 @@ import { searchHandleOf, withoutCoincidences, type SearchHandle } from '../../ex
 import { candidatesIn, isStatement } from '../../extractive/quote-candidates'
 import type { Corpus, WeightedTerm } from '../../library/corpus'
 import type { StoredPassage } from '../../store/library/passages'
-import { describeRows, quotedTableOf, sliceOf, type SourceRange } from '../../text/evidence'
+import { quotedTableOf, sliceOf, type SourceRange } from '../../text/evidence'
 import { indexableText, indexedStemsOf } from '../../text/search-terms'
 import { stemsOf, wordsOf, type Term } from '../../text/terms'
 import { statingSentences } from './cues'
@@ -148,4 +150,15 @@ function namesOnly(stems: string[], terms: Term[]): boolean {
 
 function placesOf(terms: Term[], stems: string[]): number[] {
   return stems.flatMap((stem, index) => (terms.some((term) => term.stem === stem) ? index : []))
+}
+
+/** "Sales | 2023: 5,120 | 2022: 4,800 (in millions)". A row's own label needs no heading. */
+function describeRows({ columns, rows, unit }: QuotedTable): string {
+  const labelled = (cell: string, index: number): string | [] =>
+    cell === ''
+      ? []
+      : !columns[index] || (index === 0 && /\p{L}/u.test(cell))
+        ? cell
+        : `${readableLabel(columns[index])}: ${cell}`
+  return rows.map((row) => row.flatMap(labelled).join(' | ')).join('\n') + (unit ? ` (${unit})` : '')
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { columnsSchema, describeColumn, parseColumn } from '@shared/table/columns'
 import { columnsIn } from './propose'
-import { numberIn, valueIn } from './values'
+import { firstNumberIn, valueIn } from './values'
 
 test.each([
   ['n = 1,204', 1204],
@@ -18,7 +18,7 @@ test.each([
   ['$5 m', 5_000_000],
   ['plenty', null],
 ])('%s sorts as %s', (text, number) => {
-  expect(numberIn(text)).toBe(number)
+  expect(firstNumberIn(text)).toBe(number)
 })
 
 test.each([

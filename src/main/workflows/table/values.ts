@@ -1,3 +1,4 @@
+import { CURRENCY, SCALE_WORDS } from '@shared/format/figures'
 import { shorten } from '@shared/format/words'
 import { valuesOf, type Column } from '@shared/table/columns'
 import { emptyCell, type Quote, type StoredCell } from '@shared/table/schema'
@@ -15,15 +16,10 @@ const NO_ANSWER =
   /^(?:|-+|—|null|n\/a|unknown|not (?:reported|stated|specified|mentioned|given|available|applicable))\.?$/i
 /** "500 m" is a length, where "5m" and "$5 m" are five million. */
 const UNIT_LIKE_A_SCALE = /(?<=\d)(?: ?mm| [mtK])\b/g
-const MONEY = /\p{Sc}|USD|EUR|GBP/u
+const MONEY = new RegExp(CURRENCY, 'u')
 const LONE_FIGURE =
   /^(?<before>[(−–-]?(?:\p{Lu}{0,2}\p{Sc} ?|\p{Lu}{3} )?[(−–-]?)(?<digits>\d[\d.,]*)\)?(?<after> \p{Lu}{3}| dollars| euros| pounds)?$/u
 const COPIED_UNIT = /,? \(?(?:\S+ )?in (?:thousand|million|billion)s\b.*$/i
-const SCALE_WORDS = new Map([
-  [1e3, 'thousand'],
-  [1e6, 'million'],
-  [1e9, 'billion'],
-])
 
 /** A model's answer as a cell that has yet to be checked. Null where it says that there is none. */
 export function cellOf(column: Column, given: string | null, ranges: SourceRange[], corpus: Corpus): StoredCell | null {
@@ -42,11 +38,11 @@ export function cellOf(column: Column, given: string | null, ranges: SourceRange
 /** A lone figure from a table, as it reads outside it: under "in millions", "(1,234)" is "−1,234 million". */
 function withScale(text: string, cited: Excerpt[]): string {
   const { before = '', digits, after = '' } = LONE_FIGURE.exec(text.replace(COPIED_UNIT, ''))?.groups ?? {}
-  const size = digits && numberIn(digits)
+  const size = digits && firstNumberIn(digits)
   const cells = statedBy(cited).facts.filter(({ cell, readings }) => cell && readings[0]?.value === size)
   const [scale, another] = new Set(cells.map(({ scales, isScaleSure }) => (isScaleSure && scales[0]) || 1))
   if (scale === undefined || another !== undefined) return text
-  const word = SCALE_WORDS.get(scale)
+  const word = SCALE_WORDS[Math.log10(scale)]
   const sign = /[(−–-]/.test(before) ? '−' : ''
   return word || sign ? `${sign}${before.replace(/[(−–-]/g, '')}${digits}${word ? ` ${word}` : ''}${after}` : text
 }
@@ -55,15 +51,15 @@ function withScale(text: string, cited: Excerpt[]): string {
 export function valueIn(column: Column, text: string): Pick<StoredCell, 'value' | 'number'> | null {
   if (column.type === 'text') return { value: text, number: null }
   if (column.type === 'number') {
-    const number = numberIn(text)
+    const number = firstNumberIn(text)
     return number === null ? null : { value: text, number }
   }
   const value = column.type === 'choice' ? choiceOf(column, text) : yesOrNo(text)
   return value === null ? null : { value, number: null }
 }
 
-/** The first figure, which for a range is its start. */
-export function numberIn(text: string): number | null {
+/** Of a range, that is its start. */
+export function firstNumberIn(text: string): number | null {
   const written = plainDigits(text)
   const plain = MONEY.test(written) ? written : written.replace(UNIT_LIKE_A_SCALE, '')
   const quantities = readQuantities(plain)
