@@ -19,15 +19,15 @@ const OPENED = [
   { title: '200 runs', runs: 200, work: 46 },
 ]
 
-/** Resolves after the first frame in which `selector` matches. */
+/** Resolves after the first frame in which what `selector` matches can be seen. */
 const PAINTED = `const painted = async (selector) => {
   do {
     await new Promise(requestAnimationFrame)
     if (document.querySelector('[role=alert]')) throw new Error('The page shows an error.')
-  } while (!document.querySelector(selector))
+  } while (!document.querySelector(selector)?.checkVisibility({ opacityProperty: true }))
   await new Promise((resolve) => setTimeout(resolve))
 };`
-const USABLE = `body:has(nav time) textarea`
+const USABLE = `body:has(nav time):has(textarea) main h1`
 
 const OPENING = `(async () => {
   ${PAINTED}
@@ -97,7 +97,7 @@ try {
     timesOf('ours', 'milliseconds'),
     'an empty window',
     timesOf('bare', 'milliseconds'),
-    1.5,
+    1.4,
   )
   compare('The same in processor time', timesOf('ours', 'cpuMs'), 'an empty window', timesOf('bare', 'cpuMs'))
 

@@ -1,6 +1,8 @@
 import { resolve } from 'node:path'
 
-const WORKSPACE = 'src/main/workspace/open.ts'
+const DESKTOP = 'src/main/frontends/desktop'
+const WINDOW = `${DESKTOP}/main-window.ts`
+const WORKSPACE = `${DESKTOP}/serve.ts`
 
 /**
  * @typedef {{ importedIds: readonly string[], dynamicallyImportedIds: readonly string[] }} Imports
@@ -9,7 +11,8 @@ const WORKSPACE = 'src/main/workspace/open.ts'
 
 /**
  * Left to itself the bundler cuts the workspace into some sixty files, by who else imports each part, and the window
- * waits while they load one by one. This makes it two: what the other processes need too, and the rest.
+ * waits while they load one by one. This makes it three: what is needed before there is a window, what the other
+ * processes need too, and the rest.
  * @param {Record<string, string>} entries
  * @returns {(id: string, graph: Graph) => string | null} The name of a module's chunk, or null to leave it be.
  */
@@ -18,10 +21,13 @@ export function workspaceChunks({ index = '', cli = '', ...children }) {
   let chunks
   /** @param {Graph} graph */
   function assign(graph) {
-    const beforeWindow = reached(graph, [index], 'at once')
+    const [base, beforeWindow] = [reached(graph, [index], 'at once'), reached(graph, [WINDOW], 'at once')]
     const common = new Set([...reached(graph, [cli], 'at once'), ...reached(graph, Object.values(children), 'ever')])
-    const members = [...reached(graph, [WORKSPACE], 'at once')].filter((id) => !beforeWindow.has(id))
-    return new Map(members.map((id) => [id, common.has(id) ? 'common' : 'workspace']))
+    const members = [...reached(graph, [index, WORKSPACE], 'at once')]
+      // The other processes cannot import Electron.
+      .filter((id) => !id.startsWith(resolve(DESKTOP)) && id !== resolve(index))
+      .filter((id) => base.has(id) || !beforeWindow.has(id))
+    return new Map(members.map((id) => [id, base.has(id) ? 'base' : common.has(id) ? 'common' : 'workspace']))
   }
   return (id, graph) => (chunks ??= assign(graph)).get(resolve(id)) ?? null
 }

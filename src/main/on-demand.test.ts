@@ -24,10 +24,10 @@ function packagesLoadedWith(entry: string) {
 }
 
 test('the window appears before any schema is built but that of its own place', () => {
-  const schemas = packagesLoadedWith('index.ts').filter(({ name }) => name === 'zod')
-  expect(schemas.map(({ route }) => route)).toEqual([
-    'index.ts → ./frontends/desktop/app → ./main-window → ./window-state',
-  ])
+  const schemasOf = (entry: string) =>
+    packagesLoadedWith(entry).flatMap(({ name, route }) => (name === 'zod' ? route : []))
+  expect(schemasOf('index.ts')).toEqual([])
+  expect(schemasOf('frontends/desktop/main-window.ts')).toEqual(['frontends/desktop/main-window.ts → ./window-state'])
 })
 
 test('the window opens its workspace without loading the graphs, MCP, the web or the exporters', () => {

@@ -231,15 +231,17 @@ export function openWorkspace(host: Host, store: string = host.home): Workspace 
 
 function pollThreads(db: Database, onChange: () => void): NodeJS.Timeout {
   let seen: string | undefined
-  return setInterval(() => {
+  function poll(): void {
     try {
       const revision = revisionOfThreads(db)
-      if (revision !== seen) onChange()
+      if (revision !== (seen ?? revision)) onChange()
       seen = revision
     } catch {
       // A database that cannot be read is reported by the next call.
     }
-  }, THREAD_NEWS_MS).unref()
+  }
+  poll()
+  return setInterval(poll, THREAD_NEWS_MS).unref()
 }
 
 /** Loads at the first use, and only then. */

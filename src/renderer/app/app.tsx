@@ -131,10 +131,6 @@ function keepFresh(): () => void {
     void refreshSettings()
     void refreshBuiltins()
   }
-  void refreshSettings()
-  void refreshBuiltins()
-  void refreshProjects()
-  void lookForDamage()
   window.addEventListener('focus', refresh)
   const stopListening = onPush((push) => {
     if (push.type === 'threads-changed') void Promise.all([refreshThreads(), refreshProjects()])

@@ -37,43 +37,24 @@ const MAX_REST_MS = 3000
 /** Resting this many times as long as a load took keeps a large library from busying the window. */
 const REST_FACTOR = 5
 
+function rest(tookMs: number): Promise<void> {
+  const restMs = Math.min(MAX_REST_MS, Math.max(MIN_REST_MS, REST_FACTOR * tookMs))
+  return new Promise((resolve) => setTimeout(resolve, restMs))
+}
+
 /** Loads again whenever the library changes: one load at a time, and always one after the last change. */
 export function useFollowed<Value>(load: () => Promise<Value>): Loaded<Value> {
   const [loaded, setLoaded] = useState<Loaded<Value>>({ state: 'loading' })
 
   useEffect(() => {
-    let isWanted = true
-    let isBusy = false
-    let isStale = false
-
-    async function keepLoading(): Promise<void> {
-      isBusy = true
-      while (isStale && isWanted) {
-        isStale = false
-        const started = performance.now()
-        const next = await load().then(
-          (value): Loaded<Value> => ({ state: 'ready', value }),
-          (error: unknown): Loaded<Value> => ({ state: 'failed', message: messageOf(error), retry: refresh }),
-        )
-        if (isWanted) setLoaded(next)
-        const restMs = Math.min(MAX_REST_MS, Math.max(MIN_REST_MS, REST_FACTOR * (performance.now() - started)))
-        await new Promise((resolve) => setTimeout(resolve, restMs))
-      }
-      isBusy = false
-    }
-
-    function refresh(): void {
-      isStale = true
-      if (!isBusy) void keepLoading()
-    }
-
-    refresh()
+    const { request, stop } = createLoader(load, setLoaded, rest)
+    request()
     // The command line shares the library and sends no push.
-    window.addEventListener('focus', refresh)
-    const stopListening = onPush((push) => push.type === 'library-changed' && refresh())
+    window.addEventListener('focus', request)
+    const stopListening = onPush((push) => push.type === 'library-changed' && request())
     return () => {
-      isWanted = false
-      window.removeEventListener('focus', refresh)
+      stop()
+      window.removeEventListener('focus', request)
       stopListening()
     }
   }, [load])
@@ -104,21 +85,27 @@ interface Loader {
   stop: () => void
 }
 
-export function createLoader<Value>(load: () => Promise<Value>, show: (loaded: Loaded<Value>) => void): Loader {
+/** One load at a time, each followed by `pause`, and always one after the last request. */
+export function createLoader<Value>(
+  load: () => Promise<Value>,
+  show: (loaded: Loaded<Value>) => void,
+  pause?: (tookMs: number) => Promise<void>,
+): Loader {
   let [isLoading, isStale, isStopped] = [false, false, false]
   function request(): void {
     isStale = isLoading
-    if (isLoading) return
-    isLoading = true
-    load().then(
-      (value) => settle({ state: 'ready', value }),
-      (error: unknown) => settle({ state: 'failed', message: messageOf(error), retry: request }),
-    )
+    if (!isLoading && !isStopped) void loadOnce()
   }
-  function settle(loaded: Loaded<Value>): void {
+  async function loadOnce(): Promise<void> {
+    isLoading = true
+    const started = performance.now()
+    const loaded = await load().then(
+      (value): Loaded<Value> => ({ state: 'ready', value }),
+      (error: unknown): Loaded<Value> => ({ state: 'failed', message: messageOf(error), retry: request }),
+    )
+    if (!isStopped) show(loaded)
+    await pause?.(performance.now() - started)
     isLoading = false
-    if (isStopped) return
-    show(loaded)
     if (isStale) request()
   }
   return { request, stop: () => void (isStopped = true) }

@@ -1,5 +1,5 @@
 import { CircleAlert, type LucideIcon } from 'lucide-react'
-import type { ReactElement, ReactNode } from 'react'
+import { useEffect, useState, type ReactElement, type ReactNode } from 'react'
 import { Button } from './button'
 import styles from './placeholder.module.css'
 import { Spinner } from './progress'
@@ -28,10 +28,18 @@ export function Vacancy({ icon: Icon, title, message, children }: VacancyProps):
   )
 }
 
+const QUICK_LOAD_MS = 300
+
+/** Appears late, so that a quick load shows no flash, and draws no frames for a spinner. */
 export function Loading({ label }: { label: string }): ReactElement {
+  const [isSlow, setSlow] = useState(false)
+  useEffect(() => {
+    const timer = setTimeout(setSlow, QUICK_LOAD_MS, true)
+    return () => clearTimeout(timer)
+  }, [])
   return (
-    <output className={styles.loading}>
-      <Spinner />
+    <output className={styles.loading} data-slow={isSlow}>
+      {isSlow && <Spinner />}
       {label}
     </output>
   )

@@ -5,7 +5,7 @@ import { messageOf } from '@shared/errors'
 import type { Host } from '../../platform/host'
 import { bindIpc } from './ipc'
 import { Log } from './log'
-import { MainWindow } from './main-window'
+import type { MainWindow } from './main-window'
 import { lockDown, pageSession, refuseDictionaries, registerScheme, servePage } from './page'
 import { createWindowHost } from './window-host'
 
@@ -33,14 +33,15 @@ export function startApp(): void {
   Menu.setApplicationMenu(null)
   // Windows shows a notification only under the id of the app's shortcut, or of a program that has none.
   if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath)
-  void app.whenReady().then(() => run(host))
+  // Only what is imported from here on comes from the compile cache.
+  void Promise.all([import('./main-window'), app.whenReady()]).then(([{ MainWindow }]) => run(host, MainWindow))
 }
 
-function run(host: Host): void {
+function run(host: Host, Window: typeof MainWindow): void {
   const log = new Log(join(host.home, 'logs', 'footnote.log'))
   lockDown()
   servePage(pageSession())
-  const window = new MainWindow(host, log)
+  const window = new Window(host, log)
   window.show()
 
   bindIpc(async () => (await import('./serve')).serve(host, window))

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises'
+import { readFileSync } from 'node:fs'
 import { extname, join } from 'node:path'
 import { app, protocol, session, type Session } from 'electron'
 
@@ -49,10 +49,12 @@ export function servePage({ protocol: handlers }: Session): void {
     const { pathname } = new URL(url)
     const type = CONTENT_TYPES[extname(pathname)] ?? 'application/octet-stream'
     const headers = { 'content-type': type, 'content-security-policy': CONTENT_SECURITY_POLICY }
-    readFile(join(root, pathname)).then(
-      (data) => respond({ data, headers }),
-      () => respond({ data: Buffer.alloc(0), statusCode: 404 }),
-    )
+    try {
+      // Each step of an asynchronous read would wait its turn behind whatever else this process is starting.
+      respond({ data: readFileSync(join(root, pathname)), headers })
+    } catch {
+      respond({ data: Buffer.alloc(0), statusCode: 404 })
+    }
   })
 }
 

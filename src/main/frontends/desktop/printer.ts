@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { app, BrowserWindow, session } from 'electron'
 import { messageOf } from '@shared/errors'
 import { PRINT_DEADLINE_MS, PRINT_FILES, PRINT_SWITCH } from '../../platform/print-pdf'
+import { refuseDictionaries } from './page'
 
 export function isPrinter(): boolean {
   return app.commandLine.hasSwitch(PRINT_SWITCH)
@@ -13,6 +14,7 @@ export function startPrinter(): void {
   const folder = app.commandLine.getSwitchValue(PRINT_SWITCH)
   app.setPath('userData', join(folder, 'profile'))
   app.dock?.hide()
+  refuseDictionaries()
   // Whoever started it may have been killed.
   setTimeout(() => app.exit(1), PRINT_DEADLINE_MS)
   print(folder).then(
@@ -26,11 +28,9 @@ export function startPrinter(): void {
 
 async function print(folder: string): Promise<void> {
   await app.whenReady()
-  const own = session.defaultSession
-  // Chromium would download dictionaries for it.
-  own.setSpellCheckerEnabled(false)
-  own.setSpellCheckerLanguages([])
-  own.webRequest.onBeforeRequest(({ resourceType }, decide) => decide({ cancel: resourceType !== 'mainFrame' }))
+  session.defaultSession.webRequest.onBeforeRequest(({ resourceType }, decide) =>
+    decide({ cancel: resourceType !== 'mainFrame' }),
+  )
   // With no display, a window that is not offscreen crashes.
   const window = new BrowserWindow({
     show: false,
