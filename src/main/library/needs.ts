@@ -1,6 +1,6 @@
 // Which of the library's files a run waits for, while the rest are indexed behind it.
 import type { Identity } from '../documents/identity/content'
-import { asksAboutEveryDocument } from '../text/terms'
+import { asksAboutEveryDocument } from '../text/questions'
 import type { CataloguedFile } from './catalogue'
 import { documentsNamedIn } from './search/documents-meant'
 
