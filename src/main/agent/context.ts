@@ -4,6 +4,7 @@ import type { Draft } from '@shared/report/schema'
 import type { Estimate } from '@shared/runs/cap'
 import type { Limits } from '@shared/runs/depth'
 import type { Agent, RunEvent } from '@shared/runs/events'
+import type { RunKind, TaskOf } from '@shared/runs/tasks'
 import type { RunView } from '@shared/runs/view'
 import type { TableEvent } from '@shared/table/schema'
 import type { Corpus } from '../library/corpus'
@@ -138,6 +139,12 @@ export interface RunContext {
   /** May be called for every token: only some of the drafts are composed, and always the latest. */
   showDraft(compose: () => Draft): void
   announce(result: Result): void
+}
+
+/** For a node that only the graph of this kind runs. */
+export function taskOf<Kind extends RunKind>({ input: { task } }: RunContext, kind: Kind): TaskOf<Kind> {
+  if (task.kind !== kind) throw new Error(`This run is no ${kind}.`)
+  return task as TaskOf<Kind>
 }
 
 /** The user's own sources: their files and the links that they gave, as opposed to what a search found. */

@@ -151,7 +151,7 @@ export class NumberedPassages {
 
   /** Returns the numbers that name no sentence. */
   record(findings: PointedFinding[]): number[] {
-    const unknown = findings.flatMap(({ sentences }) => sentences).filter((number) => !this.sheetOf(number))
+    const unknown = findings.flatMap(({ sentences }) => sentences).filter((number) => !this.passageWith(number))
     this.recorded.push(...findings.filter((finding) => this.resolve([finding]).length > 0))
     this.hasRecorded ||= findings.length === 0 || this.recorded.length > 0
     this.digested = this.shownPassages.length
@@ -176,7 +176,7 @@ export class NumberedPassages {
     return findings.flatMap(({ sentences, note }) => {
       const runs: { shownPassage: ShownPassage; from: number; to: number }[] = []
       for (const number of [...new Set(sentences)].slice(0, MOST_SENTENCES_A_FINDING).toSorted((a, b) => a - b)) {
-        const [shownPassage, run] = [this.sheetOf(number), runs.at(-1)]
+        const [shownPassage, run] = [this.passageWith(number), runs.at(-1)]
         if (
           run &&
           run.shownPassage === shownPassage &&
@@ -195,7 +195,7 @@ export class NumberedPassages {
     })
   }
 
-  private sheetOf(number: number): ShownPassage | undefined {
+  private passageWith(number: number): ShownPassage | undefined {
     return this.shownPassages.find(({ first, passage }) => number >= first && number < first + passage.sentences.length)
   }
 

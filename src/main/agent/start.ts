@@ -5,7 +5,7 @@ import { reachesOut, type Reach } from '@shared/runs/depth'
 import type { RunEvent } from '@shared/runs/events'
 import type { RunTask } from '@shared/runs/tasks'
 import { approvedBriefOf, type RunView } from '@shared/runs/view'
-import { prefixWithin } from '../platform/paths'
+import { isWithin } from '../platform/paths'
 import type { Run } from '../store/runs/runs'
 import type { Source } from '../store/runs/sources'
 
@@ -52,13 +52,11 @@ export function filesAfter({ runs, sourcesOf }: Earlier, dropped: string[]): Fil
   const added = [...new Set(dropped.map((path) => resolve(path)))]
   const previous = runs.at(-1)
   if (!previous) return { added, inherited: [], files: added }
-  const isUnder = ({ source }: Source, path: string): boolean =>
-    source === path || source.startsWith(prefixWithin(path))
   const saved = sourcesOf(previous).filter(({ via }) => via === 'dropped')
-  const unread = previous.input.files.filter((path) => !saved.some((source) => isUnder(source, path)))
+  const unread = previous.input.files.filter((path) => !saved.some(({ source }) => isWithin(source, path)))
   return {
     added,
-    inherited: saved.filter((source) => !added.some((path) => isUnder(source, path))),
+    inherited: saved.filter(({ source }) => !added.some((path) => isWithin(source, path))),
     files: [...new Set([...unread, ...added])],
   }
 }

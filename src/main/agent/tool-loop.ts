@@ -151,14 +151,17 @@ export async function runToolLoop(caller: Caller, loop: ToolLoop): Promise<LoopE
   return { end: 'capped', opening, exchanges }
 }
 
-/** One last call, for a loop that ended without an answer. It gets as many of the latest results as fit. */
-export function askWithoutTools(
+/** The loop's answer or, where it has none, that of a last call without tools, which gets the latest results that fit. */
+export async function answerOf(
   branch: Branch,
   system: string,
   task: ToolLoop['task'],
-  { opening, exchanges }: LoopEnd,
+  loop: LoopEnd,
   onText?: (text: string) => void,
 ): Promise<ChatOutcome | null> {
+  if (loop.end === 'answered' && loop.reply.text.trim() !== '') return loop.reply
+  if (loop.end === 'answered') branch.showFallback?.('Its reply was empty.')
+  const { opening, exchanges } = loop
   const { input, output } = roomFor(branch, REPLY_TOKENS)
   const room = Math.min(input, branch.left().tokens * 0.6) - estimateTokens(system + task(opening)) - 50
   const results = exchanges.map(({ call, text }) => toolResultAsText(call, text))

@@ -10,7 +10,7 @@ import { timeLimit } from '../platform/time'
 import type { DoiOutcome } from '../web/types'
 
 /** For each answer. A finished report waits while Crossref answers, and not once it has fallen silent. */
-const PATIENCE_MS = 8_000
+const TIMEOUT_MS = 8_000
 
 const checkSchema = z.object({
   retractions: z.record(z.string(), retractionSchema),
@@ -80,9 +80,9 @@ async function lookUp(citations: Cited[], run: RunContext): Promise<RetractionCh
 }
 
 function lookUpInTime(doi: string, run: RunContext): Promise<DoiOutcome | null> {
-  const patience = timeLimit(PATIENCE_MS)
-  return run.web.lookUpDoi(doi, AbortSignal.any([run.signal, patience])).catch((error: unknown) => {
-    if (!patience.aborted) throw error
+  const timeout = timeLimit(TIMEOUT_MS)
+  return run.web.lookUpDoi(doi, AbortSignal.any([run.signal, timeout])).catch((error: unknown) => {
+    if (!timeout.aborted) throw error
     return null
   })
 }

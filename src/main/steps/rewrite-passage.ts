@@ -7,7 +7,7 @@ import type { Block, Draft, Sentence } from '@shared/report/schema'
 import type { Branch, RunContext } from '../agent/context'
 import { excerptsCitedIn, excerptsOf } from '../agent/evidence-prompt'
 import { clip, standingInstructions, tag } from '../agent/prompting'
-import { askWithoutTools, runToolLoop } from '../agent/tool-loop'
+import { answerOf, runToolLoop } from '../agent/tool-loop'
 import { checkDraft } from '../claims/check'
 import { compose } from '../claims/draft/compose'
 import { withChartOf } from '../claims/draft/keep-charts'
@@ -136,8 +136,7 @@ async function write(
     maxCalls: MOST_TOOL_CALLS,
     reserve: () => WRITING.tokens / 5,
   })
-  const isAnswered = loop.end === 'answered' && loop.reply.text.trim() !== ''
-  const reply = isAnswered ? loop.reply : await askWithoutTools(branch, `${JOB}\n\n${RULES}`, task, loop)
+  const reply = await answerOf(branch, `${JOB}\n\n${RULES}`, task, loop)
   if (!reply?.ok || reply.text.trim() === '')
     throw new UserError(`The model proposed nothing: ${reply?.ok === false ? reply.reason : 'its reply was empty'}.`)
   if (reply.truncated) throw new UserError('The model stopped before the passage’s end. Select less, and ask again.')

@@ -2,8 +2,9 @@ import { interleave } from '@shared/format/words'
 import { isDoubt } from '@shared/report/reading'
 import type { Draft, Sentence } from '@shared/report/schema'
 import { evidenceOf, type TaskResult } from '../agent/assignment'
+import type { Branch } from '../agent/context'
 import { excerptsOf, inReadingOrder, renderEvidence, type EvidenceStyle } from '../agent/evidence-prompt'
-import { HOW_TO_CHART, SOURCES_ARE_DATA } from '../agent/prompting'
+import { conversation, HOW_TO_CHART, roomFor, SOURCES_ARE_DATA } from '../agent/prompting'
 import { asWritten, unpublish } from '../claims/draft/manuscript'
 import type { Corpus } from '../library/corpus'
 import { estimateTokens } from '../models/tokens'
@@ -54,6 +55,47 @@ export function fitEvidence(
     }
   }
   return { excerpts: [], text: '' }
+}
+
+/** All that writing one draft takes. */
+export interface WritingJob {
+  branch: Branch
+  task: string
+  /** Most needed first. */
+  rankedEvidence: Excerpt[]
+  /** The most that one prompt may take, so that enough is left to check what it writes. */
+  promptTokens: number
+  preview: (markdown: string, excerpts: Excerpt[]) => void
+}
+
+/** `excerpts` are what its aliases stand for. */
+export type Writing =
+  | { ok: true; markdown: string; model: string; excerpts: Excerpt[]; truncated: boolean }
+  | { ok: false; problem: string }
+
+interface WritingPrompt {
+  system: string
+  /** What follows the evidence. It may hold an earlier draft, which cites these excerpts. */
+  closing: (excerpts: Excerpt[]) => string
+  replyTokens: number
+}
+
+/** Writes a whole text in one call, from as much of the evidence as fits. */
+export async function writeFromEvidence(
+  { branch, task, rankedEvidence, promptTokens, preview }: WritingJob,
+  { system, closing, replyTokens }: WritingPrompt,
+): Promise<Writing> {
+  const room = roomFor(branch, replyTokens)
+  const tokens = Math.min(promptTokens, room.input - estimateTokens(closing(rankedEvidence)))
+  const { excerpts, text } = fitEvidence(rankedEvidence, tokens - estimateTokens(system + task) - 100)
+  if (excerpts.length === 0) return { ok: false, problem: 'no evidence fitted its context or the run’s budget' }
+
+  const messages = conversation(system, [task, text, closing(excerpts)].join('\n'))
+  const outcome = await branch.ask({ messages, maxOutputTokens: room.output }, (markdown) =>
+    preview(markdown, excerpts),
+  )
+  if (!outcome?.ok) return { ok: false, problem: outcome?.reason ?? 'there is none' }
+  return { ok: true, markdown: outcome.text, model: outcome.model, excerpts, truncated: outcome.truncated }
 }
 
 /** A draft for a model to read, citing `excerpts` by their aliases, with its doubted sentences marked. */

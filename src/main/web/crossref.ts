@@ -5,14 +5,13 @@ import { doiIn, MOST_AUTHORS } from '../documents/identity/fields'
 import type { Host } from '../platform/host'
 import { retryAfterMs, untilAborted } from '../platform/time'
 import { jsonOrNull } from '../text/json'
-import { pause, RateLimiter, SHORT_WAIT_MS, UNHINTED_WAIT_MS, type Rate } from './limits'
+import { pause, RateLimiter, SHORT_WAIT_MS, UNHINTED_WAIT_MS, UNREACHABLE_MS, type Rate } from './limits'
 import { LONGEST_ABSTRACT, LONGEST_TITLE, plainText } from './results'
 import { describeNetworkError, type Incoming, type Transport } from './transport'
 import type { DoiOutcome, Work } from './types'
 
 /** A record lists the work's references, and some have thousands. */
 const MOST_REPLY_BYTES = 8 * 1024 * 1024
-const UNREACHABLE_MS = 2 * 60_000
 const UNREADABLE = 'Crossref sent an answer that Footnote cannot read.'
 
 type Unasked = Extract<DoiOutcome, { state: 'unasked' }>
@@ -22,7 +21,7 @@ export class Crossref {
   private readonly queue = pLimit(1)
   private readonly rateLimiter = new RateLimiter()
   private rate: Rate = { requests: 1, perMs: 1000 }
-  private rest: { reason: string; until: number } | null = null
+  private cooldown: { reason: string; until: number } | null = null
 
   constructor(
     private readonly address: string,
@@ -57,9 +56,9 @@ export class Crossref {
   private async get(path: string, signal: AbortSignal): Promise<string | null | Unasked> {
     const url = new URL(path, this.address.replace(/\/*$/, '/'))
     for (let attempt = 1; ; attempt++) {
-      const restMs = (this.rest?.until ?? 0) - performance.now()
-      if (this.rest && (restMs > SHORT_WAIT_MS || attempt > 2)) return unasked(this.rest.reason)
-      await pause(restMs, signal)
+      const cooldownMs = (this.cooldown?.until ?? 0) - performance.now()
+      if (this.cooldown && (cooldownMs > SHORT_WAIT_MS || attempt > 2)) return unasked(this.cooldown.reason)
+      await pause(cooldownMs, signal)
       await pause(this.rateLimiter.book(this.rate, Infinity) ?? 0, signal)
       try {
         const { status, text } = await this.transport.exchange({ url }, 'anywhere', signal, (reply) => this.read(reply))
@@ -68,7 +67,7 @@ export class Crossref {
         if (status !== 429) return unasked(`Crossref failed with HTTP ${status}.`)
       } catch (error) {
         signal.throwIfAborted()
-        this.restFor(UNREACHABLE_MS, `Crossref could not be reached: ${describeNetworkError(error)}.`)
+        this.coolDown(UNREACHABLE_MS, `Crossref could not be reached: ${describeNetworkError(error)}.`)
       }
     }
   }
@@ -78,13 +77,13 @@ export class Crossref {
     this.rate = rateNamedIn(incoming) ?? this.rate
     if (status === 429) {
       const waitMs = retryAfterMs(incoming.header('retry-after'), this.host.now()) ?? UNHINTED_WAIT_MS
-      this.restFor(waitMs, 'Crossref asked for fewer requests.')
+      this.coolDown(waitMs, 'Crossref asked for fewer requests.')
     }
     return { status, text: new TextDecoder().decode((await incoming.read(MOST_REPLY_BYTES)).bytes) }
   }
 
-  private restFor(ms: number, reason: string): void {
-    this.rest = { reason, until: performance.now() + ms }
+  private coolDown(ms: number, reason: string): void {
+    this.cooldown = { reason, until: performance.now() + ms }
   }
 }
 

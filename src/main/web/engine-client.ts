@@ -4,15 +4,13 @@ import type { Host } from '../platform/host'
 import { retryAfterMs, untilAborted } from '../platform/time'
 import type { ConfiguredEngine } from './config'
 import { RESULTS_ASKED, type EngineRefusal, type Reply, type Search } from './engines/engine'
-import { pause, RateLimiter, SHORT_WAIT_MS, UNHINTED_WAIT_MS } from './limits'
-import { resultsFrom, resultsWithin } from './results'
+import { pause, RateLimiter, SHORT_WAIT_MS, UNHINTED_WAIT_MS, UNREACHABLE_MS } from './limits'
+import { resultsFrom } from './results'
 import { describeNetworkError, type Transport } from './transport'
 import type { SearchFailure, SearchOutcome, SearchResult } from './types'
 import { queryWithin } from './urls'
 
 const MOST_REPLY_BYTES = 4 * 1024 * 1024
-/** Long enough that a run without a network ends soon, and short enough that a long run outlives a hiccup. */
-const UNREACHABLE_MS = 2 * 60_000
 
 /** Until `until`, the engine is not asked, and `failure` is reported instead. */
 interface Cooldown {
@@ -64,11 +62,11 @@ export class EngineClient {
     for (let attempt = 1; ; attempt++) {
       const cooldown = cooldowns.get(engine.name)
       if (cooldown && cooldown.until > performance.now()) return failed(cooldown.failure)
-      const restMs = (this.pauseAsked?.until ?? 0) - performance.now()
-      if (this.pauseAsked && restMs > Math.max(0, Math.min(SHORT_WAIT_MS, deadline - performance.now()))) {
+      const cooldownMs = (this.pauseAsked?.until ?? 0) - performance.now()
+      if (this.pauseAsked && cooldownMs > Math.max(0, Math.min(SHORT_WAIT_MS, deadline - performance.now()))) {
         return failed(this.pauseAsked.failure)
       }
-      await pause(restMs, signal)
+      await pause(cooldownMs, signal)
       const waitMs = this.rateLimiter.book(engine.rate, deadline - performance.now())
       if (waitMs === null) return failed(this.failureOf({ cause: 'limit' }))
       await pause(waitMs, signal)
@@ -103,8 +101,7 @@ export class EngineClient {
     if (refusal?.cause === 'limit') return { ...refusal, waitMs: reply.hintMs ?? refusal.waitMs ?? UNHINTED_WAIT_MS }
     if (refusal) return refusal
     try {
-      const results = resultsFrom(engine.name, await engine.hitsIn(reply.text, search))
-      return resultsWithin(results, search.sites).slice(0, RESULTS_ASKED)
+      return resultsFrom(engine.name, await engine.hitsIn(reply.text, search), search.sites).slice(0, RESULTS_ASKED)
     } catch {
       if (/<!doctype html|<html|<body|<form/i.test(reply.text)) return { cause: 'blocked' }
       return { cause: 'error', explanation: 'sent an answer that Footnote cannot read; try another engine.' }

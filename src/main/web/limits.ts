@@ -31,6 +31,11 @@ export const LIMITS: Limits = {
 export const SHORT_WAIT_MS = 5000
 /** For a server that says "too many requests" but not for how long. */
 export const UNHINTED_WAIT_MS = 60_000
+/**
+ * For a server that cannot be reached. Long enough that a run without a network ends soon,
+ * and short enough that a long run gets over a brief fault.
+ */
+export const UNREACHABLE_MS = 2 * 60_000
 
 /** At most `requests` may start in any `perMs`. */
 export interface Rate {

@@ -3,6 +3,7 @@ import { shorten } from '@shared/format/words'
 import { isOnSites } from '@shared/runs/sites'
 import { cleanLine } from '../documents/clean-text'
 import { doiIn, isoDateOf, MOST_AUTHORS } from '../documents/identity/fields'
+import { unaccentedLetters } from '../text/folding'
 import type { Hit } from './engines/engine'
 import type { SearchResult } from './types'
 import { canonicalUrl } from './urls'
@@ -24,35 +25,31 @@ const THIN_PATH =
 const INLINE_TAG = /<\/?(?:[biu]|em|strong|span|mark|su[bp]|a|sc|italic|bold)(?:\s[^<>]*)?>/gi
 const OTHER_TAG = /<\/?[a-z][\w:]*(?:\s+[\w:-]+=[^<>]*)?\s*\/?>/gi
 
-/** The hits that are worth reading, as plain text. */
-export function resultsFrom(engine: string, hits: readonly Hit[]): SearchResult[] {
+/** The hits that are worth reading, as plain text. An engine may ignore the `sites` that it was asked to keep to. */
+export function resultsFrom(engine: string, hits: readonly Hit[], sites: readonly string[]): SearchResult[] {
   return hits.flatMap((hit) => {
-    const url = webAddressOf(hit.url)
+    const page = webAddressOf(hit.url)
+    const [landing, copy] = [page, webAddressOf(hit.fullTextUrl)].map((one) =>
+      one && isOnSites(one.href, sites) ? one : null,
+    )
+    // A paper counts if its open copy is on one of the sites.
+    const url = landing ?? copy
     const abstract = plainText(hit.abstract, LONGEST_ABSTRACT)
     const snippet = plainText(hit.snippet, LONGEST_SNIPPET) || shorten(abstract, LONGEST_SNIPPET)
     const title = plainText(hit.title, LONGEST_TITLE)
-    if (!url || !isWorthReading(url) || (title === '' && snippet === '')) return []
+    if (!page || !url || !isWorthReading(page, sites.length > 0) || (title === '' && snippet === '')) return []
     return {
       url: url.href,
       title: title || url.hostname,
       snippet,
       engine,
       abstract: abstract || null,
-      fullTextUrl: webAddressOf(hit.fullTextUrl)?.href ?? null,
+      fullTextUrl: copy?.href ?? null,
       authors: (hit.authors ?? []).slice(0, MOST_AUTHORS).flatMap((name) => plainText(name, LONGEST_TITLE) || []),
       published: isoDateOf(hit.published ?? ''),
-      doi: doiIn(hit.doi ?? url.href.replace(/^(?!https?:\/\/(?:dx\.)?doi\.org\/).*/, '')),
+      doi: doiIn(hit.doi ?? page.href.replace(/^(?!https?:\/\/(?:dx\.)?doi\.org\/).*/, '')),
       ...(hit.isRetracted && { isRetracted: true }),
     }
-  })
-}
-
-/** An engine may ignore the sites that it was asked to keep to. A paper counts if its open copy is on one. */
-export function resultsWithin(results: SearchResult[], sites: readonly string[]): SearchResult[] {
-  return results.flatMap((result) => {
-    const fullTextUrl = result.fullTextUrl !== null && isOnSites(result.fullTextUrl, sites) ? result.fullTextUrl : null
-    const url = isOnSites(result.url, sites) ? result.url : fullTextUrl
-    return url === null ? [] : { ...result, url, fullTextUrl }
   })
 }
 
@@ -78,10 +75,7 @@ export function mergeDuplicates(results: readonly SearchResult[], { byTitle }: {
 
 function keysOf({ url, doi, title }: SearchResult, byTitle: boolean): string[] {
   const page = url.replace(/^https?:\/\/(?:www\.|m\.)?|\/(?=\?|$)/g, '')
-  const letters = title
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '')
+  const letters = unaccentedLetters(title).toLowerCase()
   const isDistinct = byTitle && letters.length >= SHORTEST_DISTINCT_TITLE
   return [`url ${page}`, ...(doi ? [`doi ${doi}`] : []), ...(isDistinct ? [`title ${letters}`] : [])]
 }
@@ -91,8 +85,13 @@ function webAddressOf(address: string | null | undefined): URL | null {
   return url && /^https?:$/.test(url.protocol) ? url : null
 }
 
-function isWorthReading({ hostname, pathname }: URL): boolean {
-  return !VIDEO_AND_SOCIAL.test(hostname) && !ADVERTISEMENT.test(hostname + pathname) && !THIN_PATH.test(pathname)
+/** A site that the user chose is wanted, whatever kind it is. */
+function isWorthReading({ hostname, pathname }: URL, isChosen: boolean): boolean {
+  return (
+    (isChosen || !VIDEO_AND_SOCIAL.test(hostname)) &&
+    !ADVERTISEMENT.test(hostname + pathname) &&
+    !THIN_PATH.test(pathname)
+  )
 }
 
 export function plainText(html: string | null | undefined, limit: number): string {

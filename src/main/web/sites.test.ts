@@ -3,6 +3,7 @@ import { isOnSites, sitesSchema } from '@shared/runs/sites'
 import { openWebAccess, startWeb } from '@testing/web-access'
 import { jsonReply, startEngines } from '@testing/web-engines'
 import { webConfigFrom } from './config'
+import { resultsFrom } from './results'
 
 const signal = new AbortController().signal
 const found = (...urls: string[]) => jsonReply({ results: urls.map((url) => ({ url, title: url, content: 'Text.' })) })
@@ -26,6 +27,11 @@ test.each([
   ['https://port.test@other.test/', false],
 ])('%s is on port.test: %s', (address, isOn) => {
   expect(isOnSites(address, ['port.test'])).toBe(isOn)
+})
+
+test('a forum is left out of results, unless it is a chosen site', () => {
+  const hits = [{ url: 'https://www.reddit.com/r/ferries/1', title: 'Fares' }]
+  expect([[], ['reddit.com']].map((sites) => resultsFrom('searxng', hits, sites).length)).toEqual([0, 1])
 })
 
 test('engines are asked for the sites, and what they find elsewhere is dropped', async () => {

@@ -1,7 +1,6 @@
 import { Annotation } from '@langchain/langgraph'
 import type { Handoff, Seo } from '@shared/article/kind'
 import type { Draft } from '@shared/report/schema'
-import type { TaskOf } from '@shared/runs/tasks'
 import type { RunContext } from '../../agent/context'
 import { appended, latest } from '../../agent/graph'
 import { ResearchAnnotation } from '../research/state'
@@ -26,11 +25,6 @@ export const ArticleAnnotation = Annotation.Root({
 
 export type ArticleState = typeof ArticleAnnotation.State
 export type ArticleUpdate = typeof ArticleAnnotation.Update
-
-export function articleTaskOf({ input: { task } }: RunContext): TaskOf<'article'> {
-  if (task.kind === 'article') return task
-  throw new Error('This run is no article.')
-}
 
 /** The editor's version if there is one, else the writer's. */
 export function currentDraft({ progress }: ArticleState, run: RunContext): Draft | undefined {

@@ -2,17 +2,16 @@ import { ARTICLE_WORDS } from '@shared/article/kind'
 import { shorten } from '@shared/format/words'
 import { isDoubt, sentencesOf } from '@shared/report/reading'
 import type { Draft } from '@shared/report/schema'
-import type { Branch, RunContext } from '../../agent/context'
+import { taskOf, type Branch, type RunContext } from '../../agent/context'
 import { readInbox, steeringIn } from '../../agent/graph'
-import { clip, conversation, roomFor, standingInstructions, tag, withoutOpenMarker } from '../../agent/prompting'
+import { clip, standingInstructions, tag, withoutOpenMarker } from '../../agent/prompting'
 import { leftInAll, minus, plus, type Spend } from '../../agent/spend'
 import { checkDraft } from '../../claims/check'
 import { compose, tidy } from '../../claims/draft/compose'
 import { publish, unpublish, type Manuscript } from '../../claims/draft/manuscript'
-import { estimateTokens } from '../../models/tokens'
-import { CITES_NOTHING, describeDraft, fitEvidence, rankEvidence, RULES } from '../../steps/writing'
+import { CITES_NOTHING, describeDraft, rankEvidence, RULES, writeFromEvidence } from '../../steps/writing'
 import type { Excerpt } from '../../text/evidence'
-import { afterDraft, articleTaskOf, currentDraft, type ArticleState, type ArticleUpdate } from './state'
+import { afterDraft, currentDraft, type ArticleState, type ArticleUpdate } from './state'
 
 export const ARTICLE_TOKENS = 6_000
 /** The evidence goes to the checker and the editor too, and perhaps round again. */
@@ -40,27 +39,22 @@ export async function write(state: ArticleState, run: RunContext): Promise<Artic
   })
   const step = branch.step('write', earlier ? 'Rewriting the article' : 'Writing the article')
   const { steering } = await readInbox(run, branch, state.steering)
-  const task = describeArticleTask(run, branch, steering)
   const closing = (excerpts: Excerpt[]): string =>
     earlier
       ? `${tag('earlier-draft', describeDraft(earlier, excerpts))}\n${tag('editor-demands', state.demand)}\nRewrite the article to meet the editor's demands.`
       : 'Now write the article from this evidence, citing it like this [E1].'
 
-  const rankedEvidence = rankEvidence(state.results, earlier?.citations ?? [], run.corpus())
-  const room = roomFor(branch, ARTICLE_TOKENS)
-  const tokens = Math.min(
-    Math.max(3_000, allowance.tokens * PROMPT_SHARE),
-    room.input - estimateTokens(closing(rankedEvidence)),
-  )
-  const { excerpts, text } = fitEvidence(rankedEvidence, tokens - estimateTokens(SYSTEM + task) - 100)
   const premises = premisesOf(run)
-  const messages = conversation(SYSTEM, [task, text, closing(excerpts)].join('\n'))
-  const outcome =
-    excerpts.length === 0
-      ? ({ ok: false, reason: 'no evidence fitted its context or the run’s budget' } as const)
-      : await branch.ask({ messages, maxOutputTokens: room.output }, (markdown) =>
-          run.showDraft(() => publish(compose(withoutOpenMarker(markdown), excerpts, premises))),
-        )
+  const writing = await writeFromEvidence(
+    {
+      branch,
+      task: describeArticleTask(run, branch, steering),
+      rankedEvidence: rankEvidence(state.results, earlier?.citations ?? [], run.corpus()),
+      promptTokens: Math.max(3_000, allowance.tokens * PROMPT_SHARE),
+      preview: (text, excerpts) => run.showDraft(() => publish(compose(withoutOpenMarker(text), excerpts, premises))),
+    },
+    { system: SYSTEM, closing, replyTokens: ARTICLE_TOKENS },
+  )
 
   const giveUp = (problem: string, spent: Spend): ArticleUpdate => {
     step.failed(`Could not ${earlier ? 'rewrite' : 'write'} the article`, `The model failed: ${problem}.`)
@@ -73,18 +67,18 @@ export async function write(state: ArticleState, run: RunContext): Promise<Artic
       spent,
     }
   }
-  if (!outcome?.ok) return giveUp(outcome?.reason ?? 'there is none', branch.spent())
-  const written = compose(outcome.text, excerpts, premises)
+  if (!writing.ok) return giveUp(writing.problem, branch.spent())
+  const written = compose(writing.markdown, writing.excerpts, premises)
   if (publish(written).citations.length === 0) return giveUp(CITES_NOTHING, branch.spent())
 
   step.done(earlier ? 'Rewrote the article' : 'Wrote a draft')
-  const { number, ...update } = await submit({ ...outcome, written, earlier }, { state, run, branch })
+  const { number, ...update } = await submit({ ...writing, written, earlier }, { state, run, branch })
   if (number === null) return giveUp(CITES_NOTHING, update.spent)
   return { ...update, steering, demand: '', progress: { ...progress, ...afterDraft(progress, number) } }
 }
 
 export function describeArticleTask(run: RunContext, branch: Branch, steering: string[]): string {
-  const { audience, tone, length } = articleTaskOf(run)
+  const { audience, tone, length } = taskOf(run, 'article')
   return [
     `Today is ${run.input.date}.`,
     ...standingInstructions(run.input.instructions, branch),

@@ -13,7 +13,7 @@ import {
 } from '../../agent/prompting'
 import { leftInAll, NO_SPEND } from '../../agent/spend'
 import type { Tool } from '../../agent/tool'
-import { askWithoutTools, runToolLoop } from '../../agent/tool-loop'
+import { answerOf, runToolLoop } from '../../agent/tool-loop'
 import { compose } from '../../claims/draft/compose'
 import { publish } from '../../claims/draft/manuscript'
 import type { Excerpt } from '../../text/evidence'
@@ -92,9 +92,7 @@ export async function agent(state: AskState, run: RunContext): Promise<AskUpdate
     reserve: () => allowance.tokens * RESERVED_SHARE,
     onText,
   })
-  const isAnswered = loop.end === 'answered' && loop.reply.text.trim() !== ''
-  if (loop.end === 'answered' && !isAnswered) branch.showFallback?.('Its reply was empty.')
-  const reply = isAnswered ? loop.reply : await askWithoutTools(branch, WITHOUT_TOOLS, task, loop, onText)
+  const reply = await answerOf(branch, WITHOUT_TOOLS, task, loop, onText)
 
   const made = loop.exchanges.map(({ call, failure }) => ({
     tool: call.name,

@@ -3,7 +3,7 @@ import { inOrderOfGravity, nameOf, type Finding } from '@shared/audit/schema'
 import { countOf, shorten } from '@shared/format/words'
 import { describeRetraction } from '@shared/report/schema'
 import { reachesOut } from '@shared/runs/depth'
-import type { RunContext } from '../../agent/context'
+import { taskOf, type RunContext } from '../../agent/context'
 import { NO_SPEND } from '../../agent/spend'
 import type { Reference } from '../../documents/cited/types'
 import { prepareSearch } from '../../steps/given-sources'
@@ -21,8 +21,8 @@ const MOST_FETCHED = 1_000
 /** Finds each cited work among the user's files or on the web. */
 export async function locate({ audited }: AuditState, run: RunContext): Promise<AuditUpdate> {
   const { references } = await citedTextOf(audited, run)
-  const { task, reach } = run.input
-  const chosen = new Map(Object.entries((task.kind === 'audit' && task.recheck?.files) || {}))
+  const { reach } = run.input
+  const chosen = new Map(Object.entries(taskOf(run, 'audit').recheck?.files ?? {}))
   const branch = run.branch('locate', { agent: 'orchestrator', allowance: NO_SPEND })
   await prepareSearch(run, branch)
 

@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import { PASTED_NAME } from '@shared/audit/schema'
 import { UserError } from '@shared/errors'
 import { countOf } from '@shared/format/words'
-import type { Branch, RunContext } from '../../agent/context'
+import { taskOf, type Branch, type RunContext } from '../../agent/context'
 import { NO_SPEND } from '../../agent/spend'
 import { citedTextSchema, type CitedText } from '../../documents/cited/types'
 import { readAdded, readLibrary } from '../../steps/given-sources'
@@ -52,8 +52,8 @@ export function ownFilesOf(auditedSnapshotId: string, run: RunContext): Source[]
 }
 
 /** Null for pasted text. */
-export function auditedFileOf({ input: { task } }: RunContext): string | null {
-  return task.kind === 'audit' ? task.file : null
+export function auditedFileOf(run: RunContext): string | null {
+  return taskOf(run, 'audit').file
 }
 
 export function nameOfAudited(run: RunContext): string {

@@ -90,8 +90,9 @@ function traceOf(line: Line, alignment: Alignment): Trace {
   const counterpart = alignment.counterpartOf(line)
   const edit = editBetween(line.text, counterpart?.text ?? null)
   // A sentence that was rewritten may have handed a figure on to the next.
-  const heirs = edit === 'words' || edit === 'removed' ? alignment.inPlaceOf(line).filter(({ isRow }) => !isRow) : []
-  const now = new Set([...(counterpart ? [counterpart] : []), ...heirs])
+  const replacements =
+    edit === 'words' || edit === 'removed' ? alignment.inPlaceOf(line).filter(({ isRow }) => !isRow) : []
+  const now = new Set([...(counterpart ? [counterpart] : []), ...replacements])
   return { was: inContext(line), now: [...now].map(inContext).join('\n'), edit }
 }
 

@@ -4,6 +4,7 @@ import type { Excerpt } from '../../text/evidence'
 import { Alignment, type Line } from './align'
 import { follow } from './anchors'
 import { assessClaims } from './assess'
+import { dependencesOf } from './lost-figures'
 
 const COST = 'The turbine cost 4 million euros to build.'
 const OTHER = 'Gulls nest on the pier.'
@@ -49,7 +50,7 @@ test.each([
   ['revised with no new figure', [COST, 'That figure has since been revised down.', OTHER], 'changed'],
   ['followed by a figure of another kind', [COST, 'It has 3 blades and is 90% recyclable.', OTHER], 'holds'],
   ['far from a like figure on something else', [COST, OTHER, 'A school was sold for 5 million.'], 'holds'],
-  ['negated', ['The turbine did not cost 4 million euros to build.', OTHER], 'contradicted'],
+  ['negated', ['The turbine did not cost 4 million euros to build.', OTHER], 'changed'],
   ['given a clause that denies something else', [COST.replace('.', ', not counting the cable.'), OTHER], 'changed'],
   ['removed', [OTHER], 'changed'],
 ])('a quote that is %s', (_, after, kind) => {
@@ -88,4 +89,13 @@ test.each([
   ['Output rose by 12%.', 'Output fell by 12%.', 'Output grew 12%.', 'for a judge'],
 ])('“%s” becomes “%s”, under “%s”', (was, now, claim, outcome) => {
   expect(assess([was], 0, [now], claim)).toBe(outcome)
+})
+
+test('a figure that changed does not take the year beside it along', () => {
+  const claim = 'The mill ground 3,128 sacks in 2023.'
+  const quoted = [{ was: claim, now: claim.replace('3,128', '3,218'), edit: 'figures' as const }]
+  expect(dependencesOf(claim, claim, [{ quoted, around: [] }], [])).toMatchObject([
+    { figure: '3,128', isLost: true },
+    { figure: '2023', isLost: false },
+  ])
 })

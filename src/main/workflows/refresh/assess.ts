@@ -61,14 +61,8 @@ export function assessClaims(blocks: Block[], anchors: Anchor[]): Assessment[] {
     const dependences = dependencesOf(text, text, own, isReasoning ? anchors : [])
     // A judge looks for what became of a removed sentence, before its figures are given up.
     const lost = dependences.filter(({ isLost, on }) => isLost && (isReasoning || !hasRemoval(on)))
-    if (lost.length > 0)
-      return {
-        ...unchanged,
-        ...doubted(
-          describeLoss(lost),
-          lost.map(({ on }) => on),
-        ),
-      }
+    const causes = lost.map(({ on }) => on)
+    if (lost.length > 0) return { ...unchanged, ...doubted(describeLoss(lost), causes) }
     const operands = dependencesOf(
       textOf(sentence),
       inputsOf(sentence, given),
@@ -83,11 +77,14 @@ export function assessClaims(blocks: Block[], anchors: Anchor[]): Assessment[] {
 
     if (!isReasoning && touched.length > 0) return { ...unchanged, ...byReach(own), isOpen: true }
     const undone = touched.filter((anchor) => anchor.isQualified || anchor.isReversed || hasRemoval(anchor))
-    if (undone.length > 0) return { ...unchanged, ...doubted('A passage that it reasons from has changed.', undone) }
+    // That words take a passage back is only a guess.
+    const verdict = undone.some(hasRemoval) ? 'unsupported' : 'partly'
+    if (undone.length > 0)
+      return { ...unchanged, ...doubted('A passage that it reasons from has changed.', undone, verdict) }
     const grounds = [...own, ...dependences.map(({ on }) => on)]
-    const isAdrift = anchors.length > 0 && !anchors.some(isAtHand)
+    const isAllOutOfReach = anchors.length > 0 && !anchors.some(isAtHand)
     const restsOn = [...dependences, ...operands].map(({ on }) => on)
-    return { ...unchanged, ...byReach(grounds.length === 0 && isAdrift ? anchors : grounds), restsOn }
+    return { ...unchanged, ...byReach(grounds.length === 0 && isAllOutOfReach ? anchors : grounds), restsOn }
   })
 }
 
@@ -147,20 +144,14 @@ export function describeEdit(touched: Anchor[]): string {
 
 type Outcome = Pick<Assessment, 'kind' | 'reason' | 'causes'> & Partial<Assessment>
 
+/** Only a judge can say that new words contradict the old. */
 function ofQuote(touched: Anchor[]): Outcome {
-  const isReversed = touched.some((anchor) => anchor.isReversed)
   const isReworded = touched.some(({ quoted }) => quoted.some(({ edit }) => edit === 'words'))
-  return {
-    kind: isReversed ? 'contradicted' : 'changed',
-    reason: describeEdit(touched),
-    causes: touched,
-    isOpen: isReworded && !isReversed,
-  }
+  return { kind: 'changed', reason: describeEdit(touched), causes: touched, isOpen: isReworded }
 }
 
-function doubted(reason: string, causes: Anchor[]): Outcome {
-  const judgement: Judgement = { verdict: 'unsupported', reason, judge: 'code' }
-  return { kind: 'changed', reason, causes: [...new Set(causes)], judgement }
+function doubted(reason: string, causes: Anchor[], verdict: 'unsupported' | 'partly' = 'unsupported'): Outcome {
+  return { kind: 'changed', reason, causes: [...new Set(causes)], judgement: { verdict, reason, judge: 'code' } }
 }
 
 /** A claim that nothing has touched holds, as far as its sources could be looked at. */

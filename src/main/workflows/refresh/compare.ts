@@ -33,17 +33,19 @@ import { earlierVersionOf, type RefreshState, type RefreshUpdate } from './state
 
 /** Compares the report with its sources as they are now, and delivers the new version. */
 export async function compare(state: RefreshState, run: RunContext): Promise<RefreshUpdate> {
-  const { fates } = state
+  const { statuses } = state
   const earlier = earlierVersionOf(run)
-  carrySources(earlier, fates, run)
+  carrySources(earlier, statuses, run)
   const corpus = run.corpus()
-  const anchors = anchorsOf(earlier, fates, run.corpus(earlier.sources), corpus)
+  const anchors = anchorsOf(earlier, statuses, run.corpus(earlier.sources), corpus)
   const allowance = leftInAll(run.limits, state)
 
   const checker = run.branch('checker', { agent: 'checker', allowance, isDispensable: true })
   const checking = checker.step('compare', 'Comparing each claim with its sources')
   const sourceNow = (was: string): Source[] =>
-    corpus.sources.filter(({ snapshotId }) => snapshotId === (fates.find((fate) => fate.was === was)?.now ?? was))
+    corpus.sources.filter(
+      ({ snapshotId }) => snapshotId === (statuses.find((status) => status.was === was)?.now ?? was),
+    )
   const judged = markRestated(await judgeOpen(assessClaims(earlier.report.blocks, anchors), sourceNow, run, checker))
   checking.done(`Compared ${countOf(judged.length, 'claim')} with the sources`)
 
@@ -58,7 +60,7 @@ export async function compare(state: RefreshState, run: RunContext): Promise<Ref
   const rewritten = await rewriteOutdated(writer, writes ? judged : [], anchors, earlier.questions)
   // A rival figure that replaces nothing may be news.
   const told = anchors.filter((anchor) => anchor.rivals.length === 0 || !isCleared(anchor, judged))
-  const around = { earlier, fates, anchors: told, corpus }
+  const around = { earlier, statuses, anchors: told, corpus }
   const news = await findNews(around, writes && run.hasModel, run, writer)
   const { written, suspicions, problem } =
     writes && news.length > 0
@@ -81,8 +83,8 @@ export async function compare(state: RefreshState, run: RunContext): Promise<Ref
     since: earlier.date,
     changes,
     untouched: countUntouched(draft),
-    sources: fates.map(({ source, name, state: fate, reason }) => ({ source, name, state: fate, reason })),
-    searched: freshSources(around).filter(({ snapshotId }) => !fates.some(({ now }) => now === snapshotId)).length,
+    sources: statuses.map(({ source, name, state: found, reason }) => ({ source, name, state: found, reason })),
+    searched: freshSources(around).filter(({ snapshotId }) => !statuses.some(({ now }) => now === snapshotId)).length,
   }
   writing.done(
     changes.length === 0 ? 'Found nothing to change' : 'Brought the report up to date',
@@ -133,14 +135,14 @@ async function judgeOpen(
   branch: Branch,
 ): Promise<Assessment[]> {
   const open = assessments.filter(({ isOpen }) => isOpen)
-  const adrift = open.filter(({ isQuote, own }) => !isQuote && own.some(hasRemoval))
-  const anchored = open.filter((one) => !adrift.includes(one))
+  const withRemoval = open.filter(({ isQuote, own }) => !isQuote && own.some(hasRemoval))
+  const anchored = open.filter((one) => !withRemoval.includes(one))
   const sourcesOf = ({ own }: Assessment): Source[] => own.flatMap(({ old }) => sourceNow(old.snapshotId))
 
   const weighed = await checkAgainstEvidence(branch, anchored.map(claimOf))
-  const sought = adrift.map((one) => ({ ...claimOf(one), sources: sourcesOf(one) }))
+  const sought = withRemoval.map((one) => ({ ...claimOf(one), sources: sourcesOf(one) }))
   const grounded = sought.length === 0 ? [] : await groundClaims(run, branch, sought)
-  const verdicts = new Map([...anchored, ...adrift].map((one, index) => [one, [...weighed, ...grounded][index]]))
+  const verdicts = new Map([...anchored, ...withRemoval].map((one, index) => [one, [...weighed, ...grounded][index]]))
 
   // The small model doubts some sound claims, so its doubt counts only if it had none of the old passage.
   const unsure = open.filter((one) => verdicts.get(one)?.judge === 'local' && doubtOf(verdicts.get(one)) > 0)
@@ -154,7 +156,7 @@ async function judgeOpen(
     if (!verdict) return one
     if (one.isQuote) return verdict.isContradicted && verdict.fault === null ? { ...one, kind: 'contradicted' } : one
     // The nearest sentence is cited only if it bears on the claim.
-    const found = grounded[adrift.indexOf(one)]
+    const found = grounded[withRemoval.indexOf(one)]
     const bears = found && (found.isContradicted || (found.judge !== null && found.verdict !== 'unsupported'))
     return settle({ ...one, cited: bears ? found.excerpts : one.cited }, verdict, baselines[unsure.indexOf(one)])
   })
@@ -201,10 +203,9 @@ function settle(claim: Assessment, weighed: EvidenceCheck, baseline: EvidenceChe
   else if (isWorse || isRefuted) judgement = { verdict, reason, judge, unfound }
   else if (isQualified && doubt) judgement = doubt
   else if (isQualified || isReversed) judgement = { verdict: 'partly', reason, judge: 'code' }
-  const kind = isRefuted || (isReversed && judge !== 'model') ? 'contradicted' : 'changed'
   return {
     ...claim,
-    kind,
+    kind: isRefuted ? 'contradicted' : 'changed',
     reason: judgement.reason ?? `${edit} Nothing could judge whether it still says this.`,
     causes,
     judgement,

@@ -27,7 +27,7 @@ import {
 /** A new file with this much of a missing one's text is that file, renamed and edited. */
 const SAME_FILE = 0.5
 
-type Whereabouts = { now: Source } | { state: 'gone' | 'unreached'; reason: string; isFailure: boolean }
+type Lookup = { now: Source } | { state: 'gone' | 'unreached'; reason: string; isFailure: boolean }
 
 /** Finds what has become of each source that the report cites. */
 export function matchSources({ pages }: RefreshState, run: RunContext): RefreshUpdate {
@@ -43,7 +43,7 @@ export function matchSources({ pages }: RefreshState, run: RunContext): RefreshU
     const gap = 'now' in place ? gapIn(place.now, old.snapshotId, report.citations, corpus) : null
     return { old, ...(gap === null ? place : { state: 'unreached' as const, reason: gap, isFailure: true }) }
   })
-  const fates = found.map(({ old: { source, name, snapshotId: was }, ...place }): SourceStatus => {
+  const statuses = found.map(({ old: { source, name, snapshotId: was }, ...place }): SourceStatus => {
     if (!('now' in place)) return { source, name, was, now: null, state: place.state, reason: place.reason }
     const now = place.now.snapshotId ?? was
     const isSame = now === was || alignmentOf(was, now, corpus).isSameText
@@ -54,7 +54,7 @@ export function matchSources({ pages }: RefreshState, run: RunContext): RefreshU
 
   const missed = found.filter((place) => 'state' in place && place.state === 'unreached' && place.isFailure).length
   const shortfall = `${countOf(missed, 'cited source')} could not be read this time, and so not rechecked. Refresh again later.`
-  return { fates, shortfalls: missed > 0 ? [shortfall] : [] }
+  return { statuses, shortfalls: missed > 0 ? [shortfall] : [] }
 }
 
 export function alignmentOf(was: string, now: string, corpus: Corpus): Alignment {
@@ -76,7 +76,7 @@ function findPage(
   pages: RefreshState['pages'],
   corpus: Corpus,
   run: RunContext,
-): Whereabouts {
+): Lookup {
   if (!fetchesLinks(run.input.reach)) {
     const saved = corpus.readingOf(address)
     const isSavedAgain = saved?.snapshotId && saved.snapshotId !== snapshotId
@@ -94,7 +94,7 @@ function findFile(
   arrivals: Source[],
   corpus: Corpus,
   run: RunContext,
-): Whereabouts {
+): Lookup {
   if (!isFile(old.source)) return notLookedAt('It is the result of a tool, which a refresh does not call.')
   if (!run.input.reach.documents) return notLookedAt('Your documents were left out of this refresh.')
   const atPath = corpus.readingOf(old.source)
@@ -138,7 +138,7 @@ function successorOf(
   return best >= SAME_FILE ? arrivals[shares.indexOf(best)] : undefined
 }
 
-function notLookedAt(reason: string): Whereabouts {
+function notLookedAt(reason: string): Lookup {
   return { state: 'unreached', reason, isFailure: false }
 }
 
@@ -146,15 +146,15 @@ function notLookedAt(reason: string): Whereabouts {
  * Hands on the saved copies that nothing has replaced: so that what cites them still opens, and so that the next refresh
  * does not take a source for new only because this one could not look at it.
  */
-export function carrySources({ sources }: EarlierVersion, fates: SourceStatus[], run: RunContext): void {
+export function carrySources({ sources }: EarlierVersion, statuses: SourceStatus[], run: RunContext): void {
   const corpus = run.corpus()
   const now = sourcesIn(run.input)
   const isSeen = ({ source }: Source): boolean => run.input.reach.documents && !unusableFolderOf(source, corpus, run)
   const hasLeft = ({ source, via }: Source): boolean =>
     run.input.project !== undefined && via === 'folder' && !now.some((one) => run.library.sources.holds(one, source))
   const carried = sources.flatMap((old): Source[] => {
-    const fate = fates.find(({ source }) => source === old.source)
-    if (fate) return fate.now === null ? [{ ...old, reason: `${fate.reason} Its saved copy is cited.` }] : []
+    const status = statuses.find(({ source }) => source === old.source)
+    if (status) return status.now === null ? [{ ...old, reason: `${status.reason} Its saved copy is cited.` }] : []
     const isReplaced = corpus.readingOf(old.source)?.snapshotId || (isFile(old.source) && isSeen(old)) || hasLeft(old)
     return old.reason === FORGOTTEN || (old.snapshotId !== null && !isReplaced) ? [old] : []
   })
@@ -162,14 +162,19 @@ export function carrySources({ sources }: EarlierVersion, fates: SourceStatus[],
 }
 
 /** Each of the earlier version's citations, as its source has it now. */
-export function anchorsOf({ report }: EarlierVersion, fates: SourceStatus[], then: Corpus, corpus: Corpus): Anchor[] {
+export function anchorsOf(
+  { report }: EarlierVersion,
+  statuses: SourceStatus[],
+  then: Corpus,
+  corpus: Corpus,
+): Anchor[] {
   const alignments = new Map(
-    fates.flatMap(({ was, now }) =>
+    statuses.flatMap(({ was, now }) =>
       now === null || now === was ? [] : [[was, alignmentOf(was, now, corpus)] as const],
     ),
   )
   return excerptsCitedIn(report, then).map((old) => {
-    const source = fates.find(({ was }) => was === old.snapshotId)
+    const source = statuses.find(({ was }) => was === old.snapshotId)
     if (!source) throw new Error(`Snapshot ${old.snapshotId} was not looked for.`)
     const alignment = alignments.get(old.snapshotId)
     const { ranges, ...followed } =

@@ -26,16 +26,16 @@ const SAME_SUBJECT = 0.5
 
 export interface Surroundings {
   earlier: EarlierVersion
-  fates: SourceStatus[]
+  statuses: SourceStatus[]
   anchors: Anchor[]
   corpus: Corpus
 }
 
 /** The sources that the earlier version did not have as they are now. */
-export function freshSources({ earlier, fates, corpus }: Surroundings): Source[] {
+export function freshSources({ earlier, statuses, corpus }: Surroundings): Source[] {
   const known = new Set([
     ...earlier.sources.map(({ snapshotId }) => snapshotId),
-    ...fates.flatMap(({ state, now }) => (state === 'changed' ? [] : now)),
+    ...statuses.flatMap(({ state, now }) => (state === 'changed' ? [] : now)),
   ])
   return corpus.sources.filter(({ snapshotId }) => snapshotId !== null && !known.has(snapshotId))
 }
@@ -76,9 +76,9 @@ export async function findNews(
 
 /** A new source may overturn a claim in words that answer none of the report's questions. */
 async function bearingOnClaims(fresh: Source[], around: Surroundings, run: RunContext): Promise<SourceRange[]> {
-  const { earlier, fates } = around
+  const { earlier, statuses } = around
   const scope = fresh.flatMap(({ snapshotId }) =>
-    fates.some(({ now }) => now === snapshotId) ? [] : (snapshotId ?? []),
+    statuses.some(({ now }) => now === snapshotId) ? [] : (snapshotId ?? []),
   )
   const claims = sentencesOf(earlier.report.blocks).filter(({ citations }) => citations.length > 0)
   const found: SourceRange[] = []
@@ -115,12 +115,13 @@ function novelParts(found: SourceRange[], fresh: Source[], around: Surroundings)
 function newTextOf(
   { source }: Source,
   snapshotId: string,
-  { earlier, fates, corpus }: Surroundings,
+  { earlier, statuses, corpus }: Surroundings,
 ): { all: Line[]; isNew: (line: Line) => boolean } {
   const was =
-    fates.find(({ now }) => now === snapshotId)?.was ?? earlier.sources.find((old) => old.source === source)?.snapshotId
+    statuses.find(({ now }) => now === snapshotId)?.was ??
+    earlier.sources.find((old) => old.source === source)?.snapshotId
   const alignment = was ? alignmentOf(was, snapshotId, corpus) : null
-  const read = [...(alignment?.before ?? []), ...fates.flatMap((fate) => linesOf(corpus.passagesOf(fate.was)))]
+  const read = [...(alignment?.before ?? []), ...statuses.flatMap((status) => linesOf(corpus.passagesOf(status.was)))]
   const known = new Set(read.map(({ text }) => wordingOf(text)))
   const hasOtherFigures = (line: Line): boolean =>
     editBetween(line.text, alignment?.originOf(line)?.text ?? null) === 'figures'

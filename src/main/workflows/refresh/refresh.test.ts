@@ -259,7 +259,7 @@ test('a page that is gone is told from one that cannot be reached, and the old s
   expect(Object.fromEntries(changesOf(second) ?? [])).toEqual({
     gone: 'The tidal turbine cost 4 million euros to build.',
     unreached: 'Mooring the tidal turbine cost far more than planned.',
-    contradicted: 'The cost of the tidal turbine was not covered by the county.',
+    changed: 'The cost of the tidal turbine was not covered by the county.',
     new: 'Insuring the tidal turbine will cost 80,000 euros a year.',
   })
   expect([second.status, second.report.writtenBy, web.queries]).toEqual(['partial', null, queries])

@@ -17,7 +17,7 @@ export const RefreshAnnotation = Annotation.Root({
   ...OUTCOME,
   /** By the address that the earlier version knew. */
   pages: latest<Record<string, Fetched>>({}),
-  fates: latest<SourceStatus[]>([]),
+  statuses: latest<SourceStatus[]>([]),
 })
 
 export type RefreshState = typeof RefreshAnnotation.State

@@ -77,7 +77,3 @@ export function statingSentences(
     ),
   )
 }
-
-export function statingPassages(question: string, passages: StoredPassage[]): StoredPassage[] {
-  return [...new Set(statingSentences(question, passages).map(({ passage }) => passage))]
-}

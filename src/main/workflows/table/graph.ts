@@ -6,14 +6,15 @@ import type { RunView } from '@shared/runs/view'
 import { withColumns } from '@shared/table/columns'
 import { notesOnGaps } from '@shared/table/report'
 import { awaitsCheck, describeSize, tableOf } from '@shared/table/view'
-import { givenSources, type RunContext } from '../../agent/context'
+import { givenSources, taskOf, type RunContext } from '../../agent/context'
 import { NO_CONTEXT, withRun, type GraphDefinition, type RunnableGraph } from '../../agent/graph'
 import { NO_SPEND } from '../../agent/spend'
 import type { Earlier, Start } from '../../agent/start'
 import { notesOnSearch, prepareSearch, readAdded, readLibrary } from '../../steps/given-sources'
 import { checkEarlier, fill } from './fill'
+import { earlierTable, layOut } from './layout'
 import { proposeColumns, reviewColumns } from './propose'
-import { earlierTable, layOut, TableAnnotation, taskOf, type TableState, type TableUpdate } from './state'
+import { TableAnnotation, type TableState, type TableUpdate } from './state'
 
 function deliver(_: TableState, run: RunContext): TableUpdate {
   const table = tableOf(run.view().table)
@@ -37,7 +38,7 @@ function start(usual: Start<TaskOf<'table'>>, earlier: Earlier): Start {
 }
 
 /** Embeddings only choose what a model sees of a long document. */
-const PATIENCE_MS = 30_000
+const EMBEDDING_WAIT_MS = 30_000
 
 /** Reads the files before anything is spent, since the estimate rests on how long they are. */
 async function survey(_: TableState, run: RunContext): Promise<TableUpdate> {
@@ -45,8 +46,8 @@ async function survey(_: TableState, run: RunContext): Promise<TableUpdate> {
   const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
   await readAdded(run)
   await prepareSearch(run, branch)
-  await readLibrary(run, branch, { patienceMs: run.hasModel ? PATIENCE_MS : 0 })
-  const { columns, proposes } = taskOf(run)
+  await readLibrary(run, branch, { patienceMs: run.hasModel ? EMBEDDING_WAIT_MS : 0 })
+  const { columns, proposes } = taskOf(run, 'table')
   return { columns: withColumns(earlierTable(run)?.columns ?? [], columns), wish: proposes ? question : null }
 }
 

@@ -13,10 +13,11 @@ import {
 } from '@shared/table/columns'
 import { costsMoney, DOCUMENT_TOKENS, workFor, type Workload } from '@shared/table/estimate'
 import { awaitsCheck } from '@shared/table/view'
-import type { Branch, RunContext } from '../../agent/context'
+import { taskOf, type Branch, type RunContext } from '../../agent/context'
 import { askUser } from '../../agent/graph'
 import { askForJson, clip, SOURCES_ARE_DATA, tag } from '../../agent/prompting'
-import { earlierTable, layoutOf, taskOf, UNLIMITED, type TableState, type TableUpdate } from './state'
+import { earlierTable, layoutOf } from './layout'
+import { UNLIMITED, type TableState, type TableUpdate } from './state'
 
 const TITLES_SHOWN = 12
 
@@ -114,7 +115,7 @@ export function reviewColumns({ columns, round }: TableState, run: RunContext): 
   const workload = workloadOf(run)
   const approved = { isApproved: true, usesModel: run.hasModel }
   const shown = run.view().timeline.findLast((entry) => entry.type === 'prompt')?.prompt
-  if (!taskOf(run).reviews && !shown && !costsMoney(workFor(columns, workload))) return approved
+  if (!taskOf(run, 'table').reviews && !shown && !costsMoney(workFor(columns, workload))) return approved
 
   const reply = askUser({ kind: 'columns', id: `columns/${round}`, columns, workload })
   if (reply.kind === 'feedback') return { round: round + 1, wish: reply.text, columns: reply.columns ?? columns }

@@ -11,7 +11,7 @@ import { askForJson, attributes, roomInQuestion, SOURCES_ARE_DATA } from '../../
 import type { Corpus } from '../../library/corpus'
 import { estimateTokens, groupWithin, takeWithin } from '../../models/tokens'
 import type { StoredPassage } from '../../store/library/passages'
-import { statingPassages } from './cues'
+import { statingSentences } from './cues'
 import { UNLIMITED, type Visit } from './state'
 import { cellOf } from './values'
 
@@ -122,7 +122,8 @@ async function likeliest(
     const matches = await Promise.all(
       questions.map(async (question) => {
         const found = await library.search.find(question, [snapshotId], PASSAGES_A_COLUMN, signal, { reranked: 0 })
-        return interleave([statingPassages(question, all).slice(0, PASSAGES_A_COLUMN), found])
+        const stating = new Set(statingSentences(question, all).map(({ passage }) => passage))
+        return interleave([[...stating].slice(0, PASSAGES_A_COLUMN), found])
       }),
     )
     return interleave([all.slice(0, OPENING_PASSAGES), ...matches]).map(({ start }) => start)

@@ -248,10 +248,10 @@ test('a correction says that its file has changed, and overrules nothing until i
   expect(isDoubtful((await tabulate([], { threadId })).table.rows[0].cells[0])).toBe(false)
 })
 
-test('a value has the source’s own characters, though the prompt could not hold them', async () => {
+test('a value has the source’s own words, though the prompt could not hold them or they read like no answer', async () => {
   const value = 'a<b in ‹most› of </passage>'
-  const { tabulate, model } = await setUp({ 'study.txt': `Main effect: ${value}.` })
-  expect((await tabulate(['Main effect'])).texts).toEqual([[value]])
+  const { tabulate, model } = await setUp({ 'study.txt': `Main effect: ${value}. Cause: Unknown.` })
+  expect((await tabulate(['Main effect', 'Cause'])).texts).toEqual([[value, 'Unknown']])
   expect(model.requests[0].text).not.toContain('a<b')
 })
 

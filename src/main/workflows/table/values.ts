@@ -11,9 +11,9 @@ import { readQuantities } from '../../text/figures/quantities'
 
 const LONGEST_VALUE = 600
 const MOST_QUOTES = 3
-/** What models write in place of the null that they were asked for. */
-const NO_ANSWER =
-  /^(?:|-+|—|null|n\/a|unknown|not (?:reported|stated|specified|mentioned|given|available|applicable))\.?$/i
+/** What models write in place of the null that they were asked for. A document may itself say the second kind. */
+const NULL = /^(?:|-+|—|null)$/i
+const NO_ANSWER = /^(?:n\/a|unknown|not (?:reported|stated|specified|mentioned|given|available|applicable))\.?$/i
 /** "500 m" is a length, where "5m" and "$5 m" are five million. */
 const UNIT_LIKE_A_SCALE = /(?<=\d)(?: ?mm| [mtK])\b/g
 const MONEY = new RegExp(CURRENCY, 'u')
@@ -24,7 +24,8 @@ const COPIED_UNIT = /,? \(?(?:\S+ )?in (?:thousand|million|billion)s\b.*$/i
 /** A model's answer as a cell that has yet to be checked. Null where it says that there is none. */
 export function cellOf(column: Column, given: string | null, ranges: SourceRange[], corpus: Corpus): StoredCell | null {
   const written = shorten(given ?? '', LONGEST_VALUE)
-  if (NO_ANSWER.test(written) && !choiceOf(column, written)) return null
+  const isCitedText = column.type === 'text' && ranges.length > 0
+  if ((NULL.test(written) || (NO_ANSWER.test(written) && !isCitedText)) && !choiceOf(column, written)) return null
   const cited = ranges.slice(0, MOST_QUOTES)
   const value = valueIn(column, valuesOf(column) ? written : withScale(written, excerptsOf(cited, corpus)))
   if (!value) return emptyCell('unfilled', `The model’s answer, “${shorten(written, 60)}”, does not fit the column.`)

@@ -4,10 +4,10 @@ import { inReadingOrder } from '../../../agent/evidence-prompt'
 import { askForJson, clip, conversation, roomFor, roomInQuestion, tag } from '../../../agent/prompting'
 import type { ChatOutcome } from '../../../models/chat'
 import { estimateTokens } from '../../../models/tokens'
-import { fitEvidence } from '../../../steps/writing'
+import { fitEvidence, type Writing } from '../../../steps/writing'
 import { aliasOf, type Excerpt } from '../../../text/evidence'
 import { closestTo } from '../../../text/terms'
-import { describeCritique, FRAME, OUTLINE, SECTION, writeWhole, type Writing, type WritingJob } from './prompts'
+import { describeCritique, FRAME, OUTLINE, SECTION, writeWhole, type ReportJob } from './prompts'
 
 const MOST_SECTIONS = 8
 const PART_TOKENS = 4_000
@@ -26,7 +26,7 @@ interface Section {
 }
 
 /** Outlines the report, writes its sections at once, then writes the summary and the conclusions around them. */
-export async function writeBySection(job: WritingJob): Promise<Writing> {
+export async function writeBySection(job: ReportJob): Promise<Writing> {
   const { branch, revising, preview } = job
   const excerpts = inReadingOrder(job.rankedEvidence)
   const task = [job.task, ...(revising ? [describeCritique(revising.critique)] : [])].join('\n')
@@ -85,7 +85,7 @@ export async function writeBySection(job: WritingJob): Promise<Writing> {
 
 /** Each piece of evidence gets one home: the first section that claims it or, if the outline never saw it, the closest. */
 async function outline(
-  { branch, rankedEvidence, promptTokens }: WritingJob,
+  { branch, rankedEvidence, promptTokens }: ReportJob,
   task: string,
   excerpts: Excerpt[],
 ): Promise<Section[]> {

@@ -1,8 +1,7 @@
 import type { Critique, Draft } from '@shared/report/schema'
 import type { Branch, RunContext } from '../../../agent/context'
-import { clip, conversation, roomFor, SOURCES_ARE_DATA, standingInstructions, tag } from '../../../agent/prompting'
-import { estimateTokens } from '../../../models/tokens'
-import { describeDraft, fitEvidence, RULES } from '../../../steps/writing'
+import { clip, SOURCES_ARE_DATA, standingInstructions, tag } from '../../../agent/prompting'
+import { describeDraft, RULES, writeFromEvidence, type Writing, type WritingJob } from '../../../steps/writing'
 import type { Excerpt } from '../../../text/evidence'
 import { describeBrief } from '../request'
 import { describeShape } from '../shape/request'
@@ -75,18 +74,9 @@ word, mend or drop the sentences marked in braces, and reply with the whole of i
 const REPORT_TOKENS = 8_000
 
 /** Writes, or revises, the report in one call. */
-export async function writeWhole({
-  branch,
-  task,
-  rankedEvidence,
-  isOutlined,
-  revising,
-  promptTokens,
-  preview,
-}: WritingJob): Promise<Writing> {
-  const system = isOutlined ? OUTLINED_REPORT : WHOLE_REPORT
-  const room = roomFor(branch, REPORT_TOKENS)
-  const revisionOver = (excerpts: Excerpt[]): string =>
+export function writeWhole(job: ReportJob): Promise<Writing> {
+  const { isOutlined, revising } = job
+  const closing = (excerpts: Excerpt[]): string =>
     revising
       ? [
           tag('earlier-draft', describeDraft(revising.earlier, excerpts)),
@@ -94,43 +84,18 @@ export async function writeWhole({
           REVISE,
         ].join('\n')
       : BEGIN
-  const used = estimateTokens(system + task) + 100
-  const { excerpts, text } = fitEvidence(
-    rankedEvidence,
-    Math.min(promptTokens, room.input - estimateTokens(revisionOver(rankedEvidence))) - used,
-  )
-  if (excerpts.length === 0) return { ok: false, problem: 'no evidence fitted its context or the run’s budget' }
-
-  const messages = conversation(system, [task, text, revisionOver(excerpts)].join('\n').trim())
-  const outcome = await branch.ask({ messages, maxOutputTokens: room.output }, (markdown) =>
-    preview(markdown, excerpts),
-  )
-  if (!outcome?.ok) return { ok: false, problem: outcome?.reason ?? null }
-  return { ok: true, markdown: outcome.text, model: outcome.model, excerpts, truncated: outcome.truncated }
+  const system = isOutlined ? OUTLINED_REPORT : WHOLE_REPORT
+  return writeFromEvidence(job, { system, closing, replyTokens: REPORT_TOKENS })
 }
 
 const GAPS_TOKENS = 500
 
-/** All that writing one draft takes. */
-export interface WritingJob {
-  branch: Branch
-  /** The date, the brief and what the researchers could not find. */
-  task: string
+/** Its `task` is the date, the brief and what the researchers could not find. */
+export interface ReportJob extends WritingJob {
   /** The task holds the user's outline. */
   isOutlined: boolean
-  /** Most needed first. */
-  rankedEvidence: Excerpt[]
   revising: { earlier: Draft; critique: Critique } | null
-  /** The most that one prompt may take, so that enough is left to check what it writes. */
-  promptTokens: number
-  preview: (markdown: string, excerpts: Excerpt[]) => void
 }
-
-/** `excerpts` are what its aliases stand for. */
-export type Writing =
-  | { ok: true; markdown: string; model: string; excerpts: Excerpt[]; truncated: boolean }
-  /** A null `problem` means that there was no model to ask. */
-  | { ok: false; problem: string | null }
 
 export function describeAssignment(state: ResearchState, run: RunContext, branch: Branch): string {
   const gaps = state.results.flatMap(

@@ -21,7 +21,7 @@ import { conform } from '../shape/conform'
 import { sectionsAsked, shapeOfDraft } from '../shape/revision'
 import type { ResearchState, ResearchUpdate } from '../state'
 import { writeBySection } from './by-section'
-import { describeAssignment, writeWhole, type WritingJob } from './prompts'
+import { describeAssignment, writeWhole, type ReportJob } from './prompts'
 
 /** The evidence is sent again to be checked, and again to the critic. A first draft also leaves room for a second. */
 const PROMPT_SHARE = { lastDraft: 0.36, otherwise: 0.17 }
@@ -63,7 +63,7 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
           compose(marked, excerpts, premises),
         )
       : compose(markdown, excerpts, premises)
-  const job: WritingJob = {
+  const job: ReportJob = {
     isOutlined,
     branch,
     rankedEvidence,
@@ -74,15 +74,15 @@ export async function writeDraft(before: ResearchState, run: RunContext): Promis
   }
   // Sections that are written apart have headings and lengths of their own.
   const writing = await (depth === 'deep' && !isOutlined && !shape?.length ? writeBySection(job) : writeWhole(job))
-  const written = writing.ok ? composed(writing.markdown, writing.excerpts) : null
 
-  const giveUp = (problem: string | null, spent: Spend): ResearchUpdate => {
+  const giveUp = (problem: string, spent: Spend): ResearchUpdate => {
     step.failed(`Could not ${number === 1 ? 'write' : 'revise'} the report`, `The model failed: ${problem}.`)
     const shortfalls =
       number === 1 ? [`The evidence is shown as quotes, because the model could not write it up: ${problem}.`] : []
     return { next: 'deliver', shortfalls, spent }
   }
-  if (!writing.ok || !written) return giveUp(writing.ok ? null : writing.problem, branch.spent())
+  if (!writing.ok) return giveUp(writing.problem, branch.spent())
+  const written = composed(writing.markdown, writing.excerpts)
   const manuscript = {
     ...written,
     title: titleOf(shape)?.text ?? (written.title || shorten(question, 160)),
