@@ -75,7 +75,10 @@ async function measure(embedder: SearchSettings['embedder']): Promise<Record<str
   const search = createSearch(db, encoders)
   const library = new Library(db, host, search)
   await search.prepare(signal)
-  const sources = await library.sources.read({ folder }, { signal, onProgress: () => undefined, patienceMs: Infinity })
+  const sources = await library.sources.read(
+    { folder },
+    { signal, onProgress: () => undefined, embeddingWaitMs: Infinity },
+  )
   await library.close()
   const corpus = new Corpus(db, sources)
   const quotesFor = async (question: string): Promise<string[]> =>

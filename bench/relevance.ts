@@ -32,7 +32,7 @@ async function index(set: SearchSet): Promise<Indexed> {
   const search = createSearch(db, new Encoders(db, host, () => false))
   const library = new Library(db, host, search)
   await search.prepare(signal)
-  const wait = { signal, onProgress: () => undefined, patienceMs: Infinity }
+  const wait = { signal, onProgress: () => undefined, embeddingWaitMs: Infinity }
   const sources = await library.sources.read({ folder: corpusAsFolder(set.corpusPath) }, wait)
   await library.close()
   return { ...set, corpus: new Corpus(db, sources), search, keywords: createSearch(db) }

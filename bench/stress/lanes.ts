@@ -12,7 +12,7 @@ import type { ShiftingFolder } from './shifting-folder'
 
 const QUESTION = 'How much did recall rise after a nap?'
 /** On a machine with nothing else to do. */
-const PATIENCE_MS = 5 * 60_000
+const TIMEOUT_MS = 5 * 60_000
 const MOST_RESUMES = 3
 
 export interface Ended extends Outcome {
@@ -43,7 +43,7 @@ async function see(driver: Driver, options: Partial<Input<'run'>>): Promise<Ende
   const ids = await driver.start(QUESTION, options)
   const stops: string[] = []
   for (;;) {
-    const view = await Promise.race([driver.watch(ids.runId), sleep(PATIENCE_MS * slowdown(), null, { ref: false })])
+    const view = await Promise.race([driver.watch(ids.runId), sleep(TIMEOUT_MS * slowdown(), null, { ref: false })])
     assert.ok(view, `A run of ${kind} hangs at ${JSON.stringify(driver.workspace.viewOf(ids.runId).timeline.at(-1))}`)
     if (isFinished(view.status)) {
       const report = reportOf(view)

@@ -139,9 +139,9 @@ export class Library {
    * rest.
    */
   async embedSome(snapshotIds: string[], signal: AbortSignal): Promise<void> {
-    const patience = timeLimit(this.folders.patienceMs)
-    await this.search.embed(snapshotIds, AbortSignal.any([signal, patience])).catch((error: unknown) => {
-      if (!patience.aborted) throw error
+    const deadline = timeLimit(this.folders.embeddingWaitMs)
+    await this.search.embed(snapshotIds, AbortSignal.any([signal, deadline])).catch((error: unknown) => {
+      if (!deadline.aborted) throw error
     })
   }
 

@@ -33,7 +33,7 @@ interface SourcesParts {
   closing: AbortSignal
 }
 
-export interface ReadOptions extends Omit<Wait, 'patienceMs'>, Partial<Pick<Wait, 'patienceMs'>> {
+export interface ReadOptions extends Omit<Wait, 'embeddingWaitMs'>, Partial<Pick<Wait, 'embeddingWaitMs'>> {
   /** Without it, every file is waited for. Files that the user picked always are. */
   need?: Need
   /** The caller has had the sources scanned, so one that is still being read is not scanned again. */
@@ -69,7 +69,7 @@ export class Sources {
    */
   async read(selection: Selection, options: ReadOptions): Promise<Source[]> {
     const { db, folders } = this.parts
-    const { signal, patienceMs = folders.patienceMs, need, isScanned = false } = options
+    const { signal, embeddingWaitMs = folders.embeddingWaitMs, need, isScanned = false } = options
     const unusable = new Map<DocumentSource, string>()
     const opened: { source: DocumentSource; indexer: Indexer; reservation: Reservation }[] = []
     const open = async (source: DocumentSource): Promise<void> => {
@@ -97,9 +97,9 @@ export class Sources {
             options.onProgress(sumOf([...progress.set(indexer, own).values()]))
           if (needed) reservation.allow(needed)
           else reservation.release()
-          await folders.waitForReading(indexer, needed, { signal, patienceMs, onProgress })
+          await folders.waitForReading(indexer, needed, { signal, embeddingWaitMs, onProgress })
           reservation.release()
-          await folders.waitForEmbedding(indexer, needed, { signal, patienceMs, onProgress })
+          await folders.waitForEmbedding(indexer, needed, { signal, embeddingWaitMs, onProgress })
           const last = progress.get(indexer)
           if (last) progress.set(indexer, { ...last, done: last.total })
           if (source.kind === 'zotero' && indexer.unavailable !== null) unusable.set(source, indexer.unavailable)

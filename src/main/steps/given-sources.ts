@@ -35,7 +35,7 @@ export async function readAdded(run: RunContext): Promise<void> {
 export async function readLibrary(
   run: RunContext,
   branch: Branch,
-  options: Pick<ReadOptions, 'patienceMs' | 'need'> = {},
+  options: Pick<ReadOptions, 'embeddingWaitMs' | 'need'> = {},
 ): Promise<void> {
   const { input, signal } = run
   if (!usesLibrary(run)) return

@@ -37,15 +37,15 @@ export class Jobs {
 
   /** Waits up to so many seconds for it to end. */
   async outcomeOf(id: string, seconds: number, signal: AbortSignal): Promise<Outcome> {
-    const patience = timeLimit(seconds * 1000)
+    const deadline = timeLimit(seconds * 1000)
     const checking = this.checks.get(id)
-    const standing = await (checking ? this.ofCheck(checking, patience) : this.ofResearch(id, patience, signal))
+    const standing = await (checking ? this.ofCheck(checking, deadline) : this.ofResearch(id, deadline, signal))
     return { id, markdown: '', claims: [], ...standing, spentUsd: Number(this.session.budget.spentUsd.toFixed(6)) }
   }
 
-  private async ofCheck(checking: Promise<Checked>, patience: AbortSignal): Promise<Standing> {
-    const checked = await untilAborted(checking, patience).catch((error: unknown) => {
-      if (error !== patience.reason) throw error
+  private async ofCheck(checking: Promise<Checked>, deadline: AbortSignal): Promise<Standing> {
+    const checked = await untilAborted(checking, deadline).catch((error: unknown) => {
+      if (error !== deadline.reason) throw error
     })
     const { name: model, notes } = await this.session.model()
     if (!checked) return { status: 'running', text: `The check is not finished. ${CALL_AGAIN}`, model, notes }
@@ -55,9 +55,9 @@ export class Jobs {
     return { status: 'completed', text: describeClaims(claims), model, claims, notes: [...notes, ...checked.notes] }
   }
 
-  private async ofResearch(runId: string, patience: AbortSignal, signal: AbortSignal): Promise<Standing> {
+  private async ofResearch(runId: string, deadline: AbortSignal, signal: AbortSignal): Promise<Standing> {
     const { session } = this
-    while (session.isAtWork(runId) && !patience.aborted) await sleep(LOOK_MS, undefined, { signal })
+    while (session.isAtWork(runId) && !deadline.aborted) await sleep(LOOK_MS, undefined, { signal })
     const view = session.viewOf(runId)
     const { status, report, threadId } = view
     // A finished report needs no model, so one that cannot be reached does not withhold it.

@@ -22,7 +22,7 @@ const LOOK_MS = 20
 /**
  * How long a run waits for embeddings. The window finishes them in the background, but a command exits with its run.
  */
-const PATIENCE_MS = { window: 15_000, command: 120_000 }
+const EMBEDDING_WAIT_MS = { window: 15_000, command: 120_000 }
 
 export interface Progress {
   stage: 'identifying' | 'reading' | 'embedding'
@@ -34,7 +34,7 @@ export interface Wait {
   signal: AbortSignal
   onProgress(progress: Progress): void
   /** How long to wait for embeddings before going on by keyword. */
-  patienceMs: number
+  embeddingWaitMs: number
 }
 
 /** The folders of the library, each with its indexer. In the window they are watched; a command indexes on demand. */
@@ -52,8 +52,8 @@ export class Folders {
     })
   }
 
-  get patienceMs(): Wait['patienceMs'] {
-    return PATIENCE_MS[this.isWatching ? 'window' : 'command']
+  get embeddingWaitMs(): Wait['embeddingWaitMs'] {
+    return EMBEDDING_WAIT_MS[this.isWatching ? 'window' : 'command']
   }
 
   /** Also takes up whatever was left unfinished, or has changed, since Footnote last ran. */
@@ -171,10 +171,10 @@ export class Folders {
   private async waitFor(
     stage: Progress['stage'],
     indexer: Indexer,
-    { signal, patienceMs, ...wait }: Wait,
+    { signal, embeddingWaitMs, ...wait }: Wait,
     count: () => FolderStatus['embedded'],
   ): Promise<void> {
-    const deadline = performance.now() + (stage === 'embedding' ? patienceMs : Infinity)
+    const deadline = performance.now() + (stage === 'embedding' ? embeddingWaitMs : Infinity)
     for (;;) {
       signal.throwIfAborted()
       if (indexer.failure) throw indexer.failure.error

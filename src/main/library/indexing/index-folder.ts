@@ -42,7 +42,7 @@ export async function indexFolder(
   if (folder) library.folders.add({ kind: 'folder', path: folder }, true)
   const corpus = new Corpus(
     db,
-    await library.sources.read(selection, { signal, onProgress, patienceMs: isEmbedded ? Infinity : 0 }),
+    await library.sources.read(selection, { signal, onProgress, embeddingWaitMs: isEmbedded ? Infinity : 0 }),
   )
   const unusable = unusableAmong(corpus.sources, { sources: selection.sources })
   if (unusable.length > 0) throw new UserError(unusable.map(describeUnusable).join('\n'))

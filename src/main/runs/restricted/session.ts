@@ -89,7 +89,7 @@ export class RestrictedSession {
     const session = new RestrictedSession(parts, restriction)
     // Whatever fails here fails again in a call, which reports it.
     library.search.prepare(signal).catch(() => undefined)
-    library.sources.read(restriction.selection, { signal, patienceMs: 0, onProgress() {} }).catch(() => undefined)
+    library.sources.read(restriction.selection, { signal, embeddingWaitMs: 0, onProgress() {} }).catch(() => undefined)
     return session
   }
 
@@ -103,13 +103,16 @@ export class RestrictedSession {
     const { library, signal: closing } = this.parts
     const signal = cancelling ? AbortSignal.any([closing, cancelling]) : closing
     const selection = this.selection()
-    const patience = timeLimit(this.restriction.waitMs ?? WAIT_MS.indexing)
-    const wait = { signal: AbortSignal.any([signal, patience]), patienceMs: purpose === 'read' ? 0 : WAIT_MS.embedding }
+    const deadline = timeLimit(this.restriction.waitMs ?? WAIT_MS.indexing)
+    const wait = {
+      signal: AbortSignal.any([signal, deadline]),
+      embeddingWaitMs: purpose === 'read' ? 0 : WAIT_MS.embedding,
+    }
     const current = await untilAborted(
       library.sources.read(selection, { ...wait, onProgress() {} }),
       wait.signal,
     ).catch((error: unknown) => {
-      if (signal.aborted || !patience.aborted) throw error
+      if (signal.aborted || !deadline.aborted) throw error
     })
     const isExcluded = library.exclusions.byCopy()
     const sources = (current ?? (await library.sources.indexed(selection))).filter(

@@ -46,7 +46,7 @@ async function survey(_: TableState, run: RunContext): Promise<TableUpdate> {
   const branch = run.branch('sources', { agent: 'orchestrator', allowance: NO_SPEND })
   await readAdded(run)
   await prepareSearch(run, branch)
-  await readLibrary(run, branch, { patienceMs: run.hasModel ? EMBEDDING_WAIT_MS : 0 })
+  await readLibrary(run, branch, { embeddingWaitMs: run.hasModel ? EMBEDDING_WAIT_MS : 0 })
   const { columns, proposes } = taskOf(run, 'table')
   return { columns: withColumns(earlierTable(run)?.columns ?? [], columns), wish: proposes ? question : null }
 }
