@@ -34,3 +34,20 @@ test('a citation that crosses a page break is highlighted on both pages', async 
     'night ferry raised the fare to 4 pounds.',
   ])
 })
+
+test('a quoted row comes with the headings of its columns, and prose with none', async () => {
+  const text = 'The pier was rebuilt.\n\n| Item | 2023 | 2022 |\n|---|---|---|\n| Fuel | 7 | 9 |\n| Fares | 12 | 10 |\n'
+  const footnote = openFootnote()
+  const { report } = await footnote.research('Was the pier rebuilt?', { folder: makeFolder({ 'a.md': text }) })
+  const { snapshotId } = report.citations[0]!
+  const saved = (await footnote.workspace.call('getSnapshot', { snapshotId })).text
+  const rowsOf = (words: string) => {
+    const start = saved.indexOf(words)
+    return footnote.workspace.call('getQuotedRows', { snapshotId, start, end: start + words.length })
+  }
+  expect(await rowsOf('Fares | 12 | 10')).toMatchObject({
+    columns: ['Item', '2023', '2022'],
+    rows: [['Fares', '12', '10']],
+  })
+  expect(await rowsOf('The pier was rebuilt.')).toBeNull()
+})

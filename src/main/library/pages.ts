@@ -1,9 +1,12 @@
 import type { Handlers } from '@shared/contract/ipc'
 import { UserError } from '@shared/errors'
+import type { QuotedTable } from '@shared/report/schema'
 import type { ParseFailure } from '../documents/types'
 import type { Database } from '../store/database'
 import { annotationsOf } from '../store/library/annotations'
+import { findPassage } from '../store/library/passages'
 import { blobOf, findScan, findSnapshot } from '../store/library/snapshots'
+import { quotedTableOf, type SourceRange } from '../text/evidence'
 import { recoverCopy } from './files/originals'
 import type { Library } from './library'
 
@@ -16,7 +19,8 @@ interface Opened {
   password: string | null
 }
 
-export type PageCall = 'getSnapshot' | 'listAnnotations' | 'getPageSizes' | 'renderPage' | 'locateQuote'
+export type PageCall =
+  'getSnapshot' | 'getQuotedRows' | 'listAnnotations' | 'getPageSizes' | 'renderPage' | 'locateQuote'
 
 /** A saved source as text, or as the pages that its bytes show. The window never parses a PDF itself. */
 export function pageHandlers(db: Database, { blobs, parser: viewer, search }: Library): Handlers<PageCall> {
@@ -31,6 +35,8 @@ export function pageHandlers(db: Database, { blobs, parser: viewer, search }: Li
       search.prefer([snapshotId])
       return present(findSnapshot(db, snapshotId))
     },
+
+    getQuotedRows: (range) => quotedRowsAt(db, range),
 
     listAnnotations: ({ snapshotId }) => annotationsOf(db, snapshotId),
 
@@ -76,4 +82,10 @@ function succeeded<Outcome extends { ok: true }>(outcome: Outcome | ParseFailure
 function present<Value>(value: Value | undefined): Value {
   if (value === undefined) throw new UserError(GONE)
   return value
+}
+
+export function quotedRowsAt(db: Database, range: SourceRange): QuotedTable | null {
+  const passage = findPassage(db, range)
+  const table = passage && range.end <= passage.end ? quotedTableOf(passage, range) : undefined
+  return table && table.columns.length > 1 && table.rows.length > 0 ? table : null
 }

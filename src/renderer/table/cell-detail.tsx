@@ -4,6 +4,7 @@ import { locatorOf, standingOf } from '@shared/report/reading'
 import { valuesOf } from '@shared/table/columns'
 import {
   CELL_STATES,
+  citationsIn,
   isDoubtful,
   isOutdated,
   remarkOn,
@@ -15,6 +16,7 @@ import {
 } from '@shared/table/view'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/hooks'
+import { CitedWords } from '../report/citations/cited-words'
 import { VerdictNote } from '../report/citations/labels'
 import { IconButton } from '../ui/button'
 import { Dialog, DialogForm } from '../ui/dialog'
@@ -51,9 +53,9 @@ export function CellDetail({ row, cell, onOpen, onCorrect, onRestore }: CellDeta
           )}
         </div>
         <div>
-          {quotes.map((quote) => (
+          {citationsIn(row, quotes).map((quote) => (
             <blockquote key={quote.start} dir="auto">
-              {quote.quote} <small>{locatorOf(quote)}</small>
+              <CitedWords citation={quote} /> <small>{locatorOf(quote)}</small>
             </blockquote>
           ))}
         </div>

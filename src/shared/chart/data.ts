@@ -110,7 +110,9 @@ export function chartDataOf(table: TableBlock, marksDoubts: boolean = true): Cha
     }))
     .toSorted((a, b) => a.series - b.series || a.label - b.label)
 
-  const ofTable = power === 0 && !first.suffix ? /\((.+)\)$/.exec(headingOf(0))?.[1] : undefined
+  // The first heading may end in the table's unit, or be nothing else, as "$ million" is.
+  const stated = /(?<=\().+(?=\)$)|^[^(]*(?:\p{Sc}|illion|thousand)[^(]*$/iu.exec(headingOf(0))?.[0]
+  const ofTable = power === 0 && !first.suffix ? stated : undefined
   const name = series.length === 1 ? first.series : ''
   const unit = [currency, SCALE_WORDS[power], first.suffix, ofTable].filter(
     (part) => part && !name.includes(part) && (part === ofTable || !ofTable?.includes(part)),

@@ -36,3 +36,13 @@ test('a line runs in order of time, with gaps to scale', () => {
   const [first, second, third] = drawn('line', ['FY2023', '3'], ['FY2020', '1'], ['FY2021', '2']).boxes
   expect((third.left - second.left) / (second.left - first.left)).toBeCloseTo(2)
 })
+
+test.each([
+  ['$ million', 'Profit ($ million)'],
+  ['Segment (in thousands)', 'Profit (in thousands)'],
+  ['Segment', 'Profit'],
+])('under a first heading of "%s", the axis reads "%s"', (heading, axis) => {
+  const chart: Chart = { kind: 'bar', title: '', x: 0, y: [1] }
+  const rows = [['Ferries', '12'].map(cell)]
+  expect(chartDataOf({ type: 'table', header: [heading, 'Profit'], rows, chart })?.valueAxis).toBe(axis)
+})

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { annotationSchema, boxSchema, snapshotSchema, textRangeSchema } from '../document/snapshot'
 import { citedPlaceSchema } from '../report/editing'
-import { blockSchema, citationSchema } from '../report/schema'
+import { blockSchema, citationSchema, quotedTableSchema } from '../report/schema'
 import { id, none, ofRun } from './parts'
 
 /** A locked PDF's password is never stored, so the window keeps it for as long as it is open. */
@@ -14,6 +14,8 @@ const ofRevision = ofRun.extend({ revision: z.string() })
 /** Checking a report against its sources. */
 export const readingCalls = {
   getSnapshot: { input: z.object({ snapshotId: id }), output: snapshotSchema },
+  /** The rows in a range, with their table's headings. Null where the range is not of a table. */
+  getQuotedRows: { input: textRangeSchema.extend({ snapshotId: id }), output: quotedTableSchema.nullable() },
   listAnnotations: { input: z.object({ snapshotId: id }), output: z.array(annotationSchema) },
   /** For a snapshot whose format is `pdf` or `image`. Null where the password is missing or wrong. */
   getPageSizes: { input: ofPages, output: z.array(z.object({ width: z.number(), height: z.number() })).nullable() },

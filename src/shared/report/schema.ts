@@ -105,7 +105,7 @@ const sourceCountSchema = z.object({ sources: z.int().nonnegative() })
 export type SourceCount = z.infer<typeof sourceCountSchema>
 
 /** Rows of a source's table, with what is needed to read them. */
-const quotedTableSchema = z.object({
+export const quotedTableSchema = z.object({
   caption: z.string().nullable(),
   unit: z.string().nullable(),
   columns: z.array(z.string()),

@@ -16,10 +16,9 @@ import { fileNameFor, SHEET_WRITERS, WRITERS } from '../../export/formats'
 import { prepare, warningOnClean, withoutPictures } from '../../export/prepare/prepare'
 import type { Prepared } from '../../export/prepare/types'
 import { sheetOfClaims, sheetOfTable } from '../../export/sheets/sheet'
+import { quotedRowsAt } from '../../library/pages'
 import type { Host } from '../../platform/host'
 import type { Database } from '../../store/database'
-import { findPassage } from '../../store/library/passages'
-import { quotedTableOf } from '../../text/evidence'
 import type { EventLog } from '../event-log'
 import { runOf } from '../find'
 
@@ -67,9 +66,8 @@ export function exportHandlers({ db, log, host }: ExportParts): Handlers<keyof t
   }
 
   function rowsQuotedBy(citation: Citation): [number, QuotedTable][] {
-    const passage = citation.region ? undefined : findPassage(db, citation)
-    const table = passage && citation.end <= passage.end ? quotedTableOf(passage, citation) : undefined
-    return table && table.columns.length > 1 && table.rows.length > 0 ? [[citation.number, table]] : []
+    const table = citation.region ? null : quotedRowsAt(db, citation)
+    return table ? [[citation.number, table]] : []
   }
 
   return {

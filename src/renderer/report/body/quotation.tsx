@@ -18,8 +18,7 @@ export function Quotation({
   const verbatim = sentences.every((sentence) => sentence.verdict === 'quoted')
   const citations = useCitations([...new Set(sentences.flatMap((sentence) => sentence.citations))])
   const table = verbatim && quoted && quoted.columns.length > 1 ? quoted : null
-  const caption = table && [table.caption, table.unit && `(${table.unit})`].filter(Boolean).join(' ')
-  const heading = contextBeside(table ? caption || null : context, verbatim ? citations[0] : undefined)
+  const heading = contextBeside(table ? captionOf(table) || null : context, verbatim ? citations[0] : undefined)
 
   const renderVerbatim = (sentence: Sentence, index: number): ReactElement => (
     <Fragment key={index}>
@@ -55,8 +54,12 @@ export function Quotation({
   )
 }
 
+export function captionOf({ caption, unit }: QuotedTable): string {
+  return [caption, unit && `(${unit})`].filter(Boolean).join(' ')
+}
+
 /** Its cells stay as the source wrote them. */
-function QuotedRows({ table: { columns, rows } }: { table: QuotedTable }): ReactElement {
+export function QuotedRows({ table: { columns, rows } }: { table: QuotedTable }): ReactElement {
   const cellOf = (text: string): Sentence[] => [
     { spans: [{ text, style: 'plain' }], citations: [], verdict: null, reason: null, judge: null },
   ]

@@ -2,8 +2,9 @@ import { useEffect, useId, useLayoutEffect, useRef, useState, type ReactElement,
 import type { Citation, Sentence } from '@shared/report/schema'
 import { sentenceIndexAt } from '../places'
 import { placeOf } from './citation-button'
+import { CitedWords } from './cited-words'
 import styles from './evidence-card.module.css'
-import { CitedWords, RetractedLabel, VerdictNote } from './labels'
+import { RetractedLabel, VerdictNote } from './labels'
 
 const MAX_QUOTE_LENGTH = 420
 

@@ -1,6 +1,5 @@
 import { Ban, Check, CircleDashed, TriangleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { shorten } from '@shared/format/words'
 import {
   describeVerdict,
   isOpenDoubt,
@@ -11,7 +10,7 @@ import {
   workingsOf,
   type Standing,
 } from '@shared/report/reading'
-import { describeRetraction, type Citation, type Retraction, type Sentence } from '@shared/report/schema'
+import { describeRetraction, type Retraction, type Sentence } from '@shared/report/schema'
 import { Tooltip } from '../../ui/tooltip'
 import reportViewStyles from '../report-view.module.css'
 import citationButtonStyles from './citation-button.module.css'
@@ -36,18 +35,6 @@ export function VerdictNote({ sentence }: { sentence: Sentence }): ReactElement 
       ))}
     </div>
   )
-}
-
-/** A citation's quote, or its SQL. A picture with no caption has neither. */
-export function CitedWords({
-  citation: { quote, query },
-  most = Infinity,
-}: {
-  citation: Citation
-  most?: number
-}): ReactElement | null {
-  if (query) return <code>{shorten(query.sql, most)}</code>
-  return quote === '' ? null : <q dir="auto">{shorten(quote, most)}</q>
 }
 
 export function RetractedLabel({ retraction }: { retraction: Retraction }): ReactElement {

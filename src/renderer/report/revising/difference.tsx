@@ -8,8 +8,8 @@ import { Notice } from '../../ui/notice'
 import { Blocks } from '../body/blocks'
 import { CitationButton, placeOf } from '../citations/citation-button'
 import { ReportContext, useCitationOpener } from '../citations/context'
+import { CitedWords } from '../citations/cited-words'
 import { EvidenceCard } from '../citations/evidence-card'
-import { CitedWords } from '../citations/labels'
 import styles from './change-panel.module.css'
 
 const LONGEST_QUOTE = 160
