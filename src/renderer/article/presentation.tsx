@@ -13,7 +13,7 @@ import { IconButton } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
 import styles from './article.module.css'
 
-const TAKERS: Record<Handoff['to'], { label: string; agent: Agent }> = {
+const RECIPIENTS: Record<Handoff['to'], { label: string; agent: Agent }> = {
   researcher: { label: 'To the researcher', agent: 'analyst' },
   writer: { label: 'To the writer', agent: 'writer' },
   editor: { label: 'To the editor', agent: 'editor' },
@@ -31,12 +31,12 @@ function HandoffLog({ view: { handoffs, status, report } }: { view: RunView }): 
           <li
             key={index}
             className={steps.step}
-            data-agent={TAKERS[to].agent}
+            data-agent={RECIPIENTS[to].agent}
             aria-busy={isOpen && status === 'running'}
           >
-            <AgentBadge agent={TAKERS[to].agent} />
+            <AgentBadge agent={RECIPIENTS[to].agent} />
             <div>
-              <p className={steps.agent}>{TAKERS[to].label}</p>
+              <p className={steps.agent}>{RECIPIENTS[to].label}</p>
               <p dir="auto">{why}</p>
             </div>
             <StepOutcome state={isOpen ? 'running' : 'done'} live={status === 'running'} />

@@ -1,10 +1,12 @@
-import { Check, CircleAlert, NotebookPen } from 'lucide-react'
-import { useMemo, useRef, type ReactElement } from 'react'
+import { Check, CircleAlert, ListPlus, NotebookPen } from 'lucide-react'
+import { useMemo, useRef, useState, type ReactElement } from 'react'
 import { EXITS, type Turn } from '@shared/ask/kind'
 import { countOf } from '@shared/format/words'
 import { bylineOf, sentencesOf } from '@shared/report/reading'
 import type { Draft } from '@shared/report/schema'
 import type { RunView } from '@shared/runs/view'
+import { call } from '../bridge/client'
+import { useAction } from '../bridge/hooks'
 import { readyComposer } from '../composer/focus'
 import { INTENTS } from '../composer/intents'
 import { Meter } from '../conversation/meter'
@@ -23,9 +25,8 @@ import { useThreads } from '../threads/threads-store'
 import { Button, IconButton } from '../ui/button'
 import { Disclosure } from '../ui/disclosure'
 import { onPlainKey } from '../ui/keys'
-import { Notice } from '../ui/notice'
+import { ErrorNotice, Notice } from '../ui/notice'
 import { Spinner } from '../ui/progress'
-import { AddToReport } from './add-to-report'
 import styles from './ask.module.css'
 
 /** One turn of a conversation: a line for the work, and the answer. Only a turn that waits or stopped shows its steps. */
@@ -215,4 +216,37 @@ function warningsOf({ report, files }: Pick<RunView, 'report' | 'files'>): strin
     ...unread.slice(0, MAX_NAMED).map(({ name, reason }) => `${name} could not be read. ${reason ?? ''}`.trim()),
     ...(others > 0 ? [`${countOf(others, 'other file')} could not be read either.`] : []),
   ]
+}
+
+/** Adds an answer to the thread's report, if it has one, and then leads there. */
+function AddToReport({ threadId, runId }: { threadId: string; runId: string }): ReactElement | null {
+  const reportRunId = useThreads(({ threads }) => threads?.find((one) => one.threadId === threadId)?.reportRunId)
+  const { attempt, error } = useAction()
+  const [addedTo, setAddedTo] = useState<string | null>(null)
+  if (!reportRunId) return null
+
+  const isAdded = addedTo === reportRunId
+  const add = (): void => attempt(() => call('addAnswerToReport', { runId }).then(() => setAddedTo(reportRunId)))
+
+  function show(): void {
+    const run = document.querySelector(`[data-run="${reportRunId}"]`)
+    const end = [...(run?.querySelectorAll('[data-prose] > h3') ?? [])].at(-1) ?? run
+    end?.scrollIntoView({ block: 'center' })
+    setAddedTo(null)
+  }
+
+  return (
+    <>
+      <Button
+        variant="quiet"
+        icon={isAdded ? Check : ListPlus}
+        aria-live="polite"
+        // The second half of a double click is no wish to leave.
+        onClick={({ detail }) => detail < 2 && (isAdded ? show() : add())}
+      >
+        {isAdded ? 'Added: show it' : 'Add to report'}
+      </Button>
+      <ErrorNotice message={error} />
+    </>
+  )
 }

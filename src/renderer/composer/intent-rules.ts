@@ -31,13 +31,13 @@ export interface IntentRules {
   alternative?: (unsent: Unsent) => { label: string; change: Partial<Unsent> } | null
   /** Whether there is something to send although nothing is typed. */
   isReady?: (unsent: Unsent) => boolean
-  /** The question then. */
-  unspoken?: (thread: Thread | null) => string | Promise<string>
+  /** The question when nothing is typed. */
+  defaultQuestion?: (thread: Thread | null) => string | Promise<string>
   task: (unsent: Unsent, sharesDocuments: boolean) => RunTask
   /** Whatever else of the request it decides for itself. */
   request?: (unsent: Unsent) => Partial<Input<'run'>>
   /** For an intent that is not named after its kind: whether a task is one of its own. */
-  made?: (task: RunTask) => boolean
+  isOwnTask?: (task: RunTask) => boolean
   /** The task's options, as shown under its question. */
   describe?: (task: RunTask) => string | null
 }

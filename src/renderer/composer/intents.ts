@@ -31,9 +31,9 @@ const publishIntent = intentFor('article', {
   needs: ['report'],
   takes: ['commission'],
   isReady: () => true,
-  unspoken: titleOfReport,
+  defaultQuestion: titleOfReport,
   task: (unsent) => articleTaskOf(unsent, true),
-  made: (task) => task.kind === 'article' && task.fromReport,
+  isOwnTask: (task) => task.kind === 'article' && task.fromReport,
 })
 
 function articleTaskOf({ commission }: Unsent, fromReport: boolean): RunTask {
@@ -123,7 +123,7 @@ const refreshIntent = intentFor('refresh', {
   },
   explain: (reach) => (reachesOut(reach) ? 'The report’s pages are fetched, and its searches made, again.' : null),
   isReady: () => true,
-  unspoken: () => REFRESH_REPORT,
+  defaultQuestion: () => REFRESH_REPORT,
   task: (_, shareDocuments) => ({ kind: 'refresh', shareDocuments }),
 })
 
@@ -154,14 +154,14 @@ const writeUpIntent = building('table', {
   needs: ['table', 'model'],
   takes: ['depth'],
   isReady: () => true,
-  unspoken: () => 'What does the table show?',
+  defaultQuestion: () => 'What does the table show?',
 })
 
 function building(builds: TaskOf<'research'>['builds'], unusual: Partial<IntentRules>): IntentRules {
   return intentFor('research', {
     ...unusual,
     task: () => ({ kind: 'research', builds }),
-    made: (task) => task.kind === 'research' && task.builds === builds,
+    isOwnTask: (task) => task.kind === 'research' && task.builds === builds,
   })
 }
 
@@ -171,7 +171,7 @@ const tableIntent = intentFor('table', {
   placeholder: 'For each document: sample size, method…',
   takes: ['sources'],
   looks: 'documents',
-  unspoken: (thread) => (thread?.tableRunId ? UPDATE_TABLE : ''),
+  defaultQuestion: (thread) => (thread?.tableRunId ? UPDATE_TABLE : ''),
   task: ({ text }) => ({ kind: 'table', columns: [], proposes: text.trim() !== '', reviews: true }),
 })
 
@@ -204,5 +204,5 @@ export function intentOf({ intent }: Unsent, thread: Pick<Thread, 'hasResult' | 
 }
 
 export function intentBehind(task: RunTask): Intent {
-  return INTENTS_IN_ORDER.find((intent) => INTENTS[intent].made?.(task)) ?? task.kind
+  return INTENTS_IN_ORDER.find((intent) => INTENTS[intent].isOwnTask?.(task)) ?? task.kind
 }

@@ -2,6 +2,7 @@ import { useCallback, useId, useState, type ComponentProps, type KeyboardEvent, 
 import type { LibraryFile } from '@shared/contract/library'
 import { call } from '../bridge/client'
 import { useLoaded } from '../bridge/hooks'
+import { withWords } from '../find/matches'
 import { Suggestions } from '../ui/combobox'
 
 /** An @ that starts a word, and what has been typed from there to the caret. */
@@ -28,12 +29,10 @@ export function TextWithMentions({ folder, projectId, value, onChange, onKeyDown
     useCallback(async () => (isListed ? filesOf(folder, projectId) : []), [isListed, folder, projectId]),
   )
 
-  const words = mention?.[1]?.toLowerCase().split(' ') ?? []
-  const matches = (mention && files.state === 'ready' ? files.value : [])
-    .filter(({ name, title, state }) => {
-      const label = `${name} ${title ?? ''}`.toLowerCase()
-      return (state === 'read' || state === 'waiting') && words.every((word) => label.includes(word))
-    })
+  const usable = (mention && files.state === 'ready' ? files.value : []).filter(
+    ({ state }) => state === 'read' || state === 'waiting',
+  )
+  const matches = withWords(usable, mention?.[1] ?? '', ({ name, title }) => `${name} ${title ?? ''}`)
     .slice(0, MOST_SUGGESTED)
     .map(({ name, title }) => ({ value: name, note: title ?? '' }))
 

@@ -19,7 +19,7 @@ export async function sendQuestion(thread: Thread | null, intent: Intent, { dept
   const [threadId, key] = [thread?.threadId ?? null, unsentKeyOf(thread)]
   const projectId = useThreads.getState().openProjectId
   const unsent = unsentOf(key)
-  const { takes, task, unspoken, request } = INTENTS[intent]
+  const { takes, task, defaultQuestion, request } = INTENTS[intent]
   // An article from a report reads nothing new, so what was added waits for the next question.
   const isHeld = thread !== null && !takes.includes('sources')
   const started = await call('run', {
@@ -28,7 +28,7 @@ export async function sendQuestion(thread: Thread | null, intent: Intent, { dept
     projectId: projectId ?? undefined,
     task: task(unsent, thread?.sharesDocuments ?? false),
     skipClarifying: false,
-    question: unsent.text.trim() === '' ? ((await unspoken?.(thread)) ?? '') : unsent.text,
+    question: unsent.text.trim() === '' ? ((await defaultQuestion?.(thread)) ?? '') : unsent.text,
     depth: takes.includes('depth') ? depth : 'standard',
     ...request?.(unsent),
   })

@@ -9,7 +9,7 @@ const PLAIN_MARKS: Record<string, string> = { '‘': "'", '’': "'", '“': '"'
 export function matchesIn(text: string, query: string): TextRange[] {
   const words = plain(query.normalize()).split(/\s+/).filter(Boolean)
   if (words.length === 0) return []
-  const pattern = new RegExp(words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('\\s+'), 'giu')
+  const pattern = new RegExp(words.map((word) => RegExp.escape(word)).join('\\s+'), 'giu')
   return plain(text)
     .matchAll(pattern)
     .take(MAX_MATCHES)

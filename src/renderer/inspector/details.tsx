@@ -2,7 +2,7 @@ import { GitBranch } from 'lucide-react'
 import { useCallback, useState, type FormEvent, type ReactElement } from 'react'
 import type { CallSummary, CheckpointSummary } from '@shared/contract/inspector'
 import { describeCost, describeLatency } from '@shared/contract/model-words'
-import { countOf } from '@shared/format/words'
+import { countOf, upperFirst } from '@shared/format/words'
 import { call } from '../bridge/client'
 import { useAction, useLoaded, type Loaded } from '../bridge/hooks'
 import { Button } from '../ui/button'
@@ -108,8 +108,7 @@ function timeOf(at: string): string {
 
 /** `reviewBrief` reads "Review brief". */
 export function nameOfNode(node: string): string {
-  const words = node.replaceAll('_', '').replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)
-  return words.charAt(0).toUpperCase() + words.slice(1)
+  return upperFirst(node.replaceAll('_', '').replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`))
 }
 
 export function nameOfStep({ next }: CheckpointSummary): string {

@@ -70,6 +70,22 @@ function ChangeCard({ id, change }: { id: string; change: Change }): ReactElemen
   const claims = was !== null && now !== null && was !== now ? differencesOf(was, now) : null
   const passages = [...before, ...after]
 
+  function side(caption: string, name: 'before' | 'after'): ReactElement {
+    const [mark, copy, first] =
+      name === 'before' ? (['del', 'earlier', 0] as const) : (['ins', 'new', before.length] as const)
+    return (
+      <figure>
+        <figcaption>{caption}</figcaption>
+        <blockquote dir="auto">
+          <Marked stretches={sides[name]} as={mark} />
+        </blockquote>
+        {change[name].map((_, index) => (
+          <PassageButton key={index} id={id} passages={passages} index={first + index} copy={copy} />
+        ))}
+      </figure>
+    )
+  }
+
   return (
     <li className={styles.card}>
       <p className={styles.why}>
@@ -86,28 +102,8 @@ function ChangeCard({ id, change }: { id: string; change: Change }): ReactElemen
         </p>
       )}
       <div className={styles.sides}>
-        {before.length > 0 && (
-          <figure>
-            <figcaption>{isCompared ? 'Before' : 'Saved copy'}</figcaption>
-            <blockquote dir="auto">
-              <Marked stretches={sides.before} as="del" />
-            </blockquote>
-            {before.map((_, index) => (
-              <PassageButton key={index} id={id} passages={passages} index={index} copy="earlier" />
-            ))}
-          </figure>
-        )}
-        {after.length > 0 && (
-          <figure>
-            <figcaption>{isCompared ? 'Now' : 'Source'}</figcaption>
-            <blockquote dir="auto">
-              <Marked stretches={sides.after} as="ins" />
-            </blockquote>
-            {after.map((_, index) => (
-              <PassageButton key={index} id={id} passages={passages} index={before.length + index} copy="new" />
-            ))}
-          </figure>
-        )}
+        {before.length > 0 && side(isCompared ? 'Before' : 'Saved copy', 'before')}
+        {after.length > 0 && side(isCompared ? 'Now' : 'Source', 'after')}
       </div>
     </li>
   )

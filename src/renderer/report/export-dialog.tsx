@@ -20,7 +20,7 @@ import { Button } from '../ui/button'
 import { Dialog, DialogForm } from '../ui/dialog'
 import { Switch } from '../ui/field'
 import { Notice } from '../ui/notice'
-import segments from '../ui/segments.module.css'
+import { Segments } from '../ui/segments'
 import { savePendingEdits } from './editor/use-editing'
 import styles from './export-dialog.module.css'
 
@@ -41,9 +41,15 @@ const useExportChoice = create<ExportChoice>()(
   }),
 )
 
-const COPIES = { clean: 'Clean, for sending', review: 'For review' }
-const STYLES = { numbered: 'Numbered', 'author-date': 'Author and date' }
-const PAPERS = { a4: 'A4', letter: 'US Letter' }
+const COPIES: [string, string][] = Object.entries({ clean: 'Clean, for sending', review: 'For review' })
+const STYLES: [ExportOptions['style'], string][] = [
+  ['numbered', 'Numbered'],
+  ['author-date', 'Author and date'],
+]
+const PAPERS: [ExportOptions['paper'], string][] = [
+  ['a4', 'A4'],
+  ['letter', 'US Letter'],
+]
 
 interface ExportDialogProps {
   subject: ExportSubject
@@ -85,9 +91,9 @@ function ExportDialog({ subject, content, onSaved, onClose }: ExportDialogProps)
     <Dialog title={`Export ${rows || 'the report'}`} size="medium" onClose={onClose}>
       <DialogForm submitLabel={submitLabel} error={error} onSubmit={() => attempt(save)}>
         <div className={styles.copy}>
-          <Choice
+          <Segments
             label="Copy"
-            names={COPIES}
+            options={COPIES}
             value={clean ? 'clean' : 'review'}
             onChange={(copy) => useExportChoice.setState({ [copyChoice]: copy === 'clean' })}
           />
@@ -112,7 +118,7 @@ function ExportDialog({ subject, content, onSaved, onClose }: ExportDialogProps)
           ))}
         </RadioGroup.Root>
         <Option label="Citations" applies={takes.includes('style')}>
-          <Choice label="Citations" names={STYLES} value={options.style} onChange={(style) => change({ style })} />
+          <Segments label="Citations" options={STYLES} value={options.style} onChange={(style) => change({ style })} />
         </Option>
         <Option label="Quote every cited passage" applies={takes.includes('quotes') && !clean}>
           <Switch
@@ -122,7 +128,7 @@ function ExportDialog({ subject, content, onSaved, onClose }: ExportDialogProps)
           />
         </Option>
         <Option label="Paper" applies={takes.includes('paper')}>
-          <Choice label="Paper" names={PAPERS} value={options.paper} onChange={(paper) => change({ paper })} />
+          <Segments label="Paper" options={PAPERS} value={options.paper} onChange={(paper) => change({ paper })} />
         </Option>
       </DialogForm>
     </Dialog>
@@ -136,30 +142,6 @@ function Option({ label, applies, children }: { label: string; applies: boolean;
       <span>{label}</span>
       {children}
     </fieldset>
-  )
-}
-
-interface ChoiceProps<Value extends string> {
-  label: string
-  names: Record<Value, string>
-  value: Value
-  onChange: (value: Value) => void
-}
-
-function Choice<Value extends string>({ label, names, value, onChange }: ChoiceProps<Value>): ReactElement {
-  return (
-    <RadioGroup.Root
-      className={segments.segments}
-      aria-label={label}
-      value={value}
-      onValueChange={(chosen) => onChange(chosen as Value)}
-    >
-      {Object.entries<string>(names).map(([each, name]) => (
-        <RadioGroup.Item key={each} value={each}>
-          {name}
-        </RadioGroup.Item>
-      ))}
-    </RadioGroup.Root>
   )
 }
 

@@ -88,6 +88,14 @@ export function blocksInSight(root: Element | null): number[] {
   })
 }
 
+/** Styles the ranges as `::highlight(name)` without touching the document, until the returned function is called. */
+export function highlight(name: string, ranges: Range[], priority: number = 0): () => void {
+  const marked = Object.assign(CSS.highlights.get(name) ?? new Highlight(), { priority })
+  CSS.highlights.set(name, marked)
+  for (const range of ranges) marked.add(range)
+  return () => ranges.forEach((range) => marked.delete(range))
+}
+
 function blockElements(root: Element | null): Element[] {
   return [...(root?.querySelectorAll('[data-prose] > *') ?? [])]
 }

@@ -3,7 +3,7 @@ import type { Block } from '@shared/report/schema'
 import { FindBar } from '../find/find-bar'
 import { matchesIn } from '../find/matches'
 import { matchAt, type Find } from '../find/use-find'
-import { bringIntoView, scrollerOf, TOOLBAR_CLEARANCE } from './places'
+import { bringIntoView, highlight, scrollerOf, TOOLBAR_CLEARANCE } from './places'
 
 interface ReportFindProps {
   find: Find
@@ -27,8 +27,8 @@ export function ReportFind({ find, text, blocks }: ReportFindProps): ReactElemen
     return () => cancelAnimationFrame(frame)
   }, [text, query, blocks])
 
-  useEffect(() => paint('found', found.ranges), [found])
-  useEffect(() => paint('found-current', current ? [current] : []), [current])
+  useEffect(() => highlight('found', found.ranges), [found])
+  useEffect(() => highlight('found-current', current ? [current] : [], 1), [current])
 
   // Only the reader moves the page: new text does not.
   const reveal = useEffectEvent(() => {
@@ -78,13 +78,4 @@ function rangesIn(root: Element, query: string): Range[] {
     range.setEnd(last.node, end - last.start)
     return range
   })
-}
-
-/** Paints the ranges without touching the document, until the returned function is called. */
-function paint(name: 'found' | 'found-current', ranges: Range[]): () => void {
-  const highlight = CSS.highlights.get(name) ?? new Highlight()
-  highlight.priority = Number(name === 'found-current')
-  CSS.highlights.set(name, highlight)
-  for (const range of ranges) highlight.add(range)
-  return () => ranges.forEach((range) => highlight.delete(range))
 }

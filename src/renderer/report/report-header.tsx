@@ -1,9 +1,10 @@
-import { RefreshCw } from 'lucide-react'
+import { Check, RefreshCw } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import type { ExportSubject } from '@shared/contract/export'
 import { summariseRefresh } from '@shared/refresh/schema'
 import { bylineOf, caveatOn, sentencesOf } from '@shared/report/reading'
-import { isEdited, type RunView } from '@shared/runs/view'
+import { isEdited, isFinished, type RunView } from '@shared/runs/view'
+import { call } from '../bridge/client'
 import { useAction, type Action } from '../bridge/hooks'
 import { INTENTS } from '../composer/intents'
 import { sendRefresh } from '../composer/send'
@@ -15,7 +16,6 @@ import { Tooltip } from '../ui/tooltip'
 import { CopyButton, ExportButtons } from './export-dialog'
 import { presentationOf } from './presentation-of'
 import styles from './report-view.module.css'
-import { ChooseDraft } from './revising/choose-draft'
 import type { Version } from './versions'
 
 interface ReportHeaderProps {
@@ -110,5 +110,43 @@ function RefreshButton({ runId, view, attempt }: RefreshButtonProps): ReactEleme
         Refresh
       </Button>
     </Tooltip>
+  )
+}
+
+interface ChooseDraftProps {
+  runId: string
+  view: RunView
+  number: number
+}
+
+/** For a draft that is not the report. */
+function ChooseDraft({ runId, view, number }: ChooseDraftProps): ReactElement | null {
+  const { attempt, busy, error } = useAction()
+  const { report, edits, revision, status } = view
+  if (!report?.draftNumber || !isFinished(status)) return null
+
+  // Choosing a draft is an edit too, but of no draft's text.
+  const hasEdits = edits.some(
+    ({ before }, index) =>
+      before.draftNumber === report.draftNumber &&
+      (edits[index + 1]?.before ?? report).draftNumber === report.draftNumber,
+  )
+  function choose(button: HTMLElement): void {
+    const tab = button.closest('[data-reading-start]')?.querySelector<HTMLElement>('[role=tab][aria-selected=true]')
+    attempt(() => call('chooseDraft', { runId, revision, number }).then(() => tab?.focus({ preventScroll: true })))
+  }
+
+  return (
+    <>
+      <Button icon={Check} aria-busy={busy} onClick={({ currentTarget }) => choose(currentTarget)}>
+        Use this draft
+      </Button>
+      {hasEdits && (
+        <Notice tone="info">
+          Your edits stay with draft {report.draftNumber}, and come back if you choose that again.
+        </Notice>
+      )}
+      <ErrorNotice message={error} />
+    </>
   )
 }

@@ -1,5 +1,4 @@
 import { CircleAlert, CircleMinus, Eye, Quote, type LucideIcon } from 'lucide-react'
-import { ToggleGroup } from 'radix-ui'
 import { useId, useMemo, useRef, useState, type KeyboardEvent, type ReactElement } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import { countOf } from '@shared/format/words'
@@ -9,10 +8,11 @@ import { call } from '../bridge/client'
 import { useAction } from '../bridge/hooks'
 import { withWords } from '../find/matches'
 import { openSource, type Excerpt } from '../source/source-store'
+import { SearchBox } from '../ui/field'
 import { rowAfterKey } from '../ui/keys'
 import { ErrorNotice } from '../ui/notice'
 import { Empty } from '../ui/placeholder'
-import segments from '../ui/segments.module.css'
+import { Segments } from '../ui/segments'
 import styles from './sources.module.css'
 
 /** Every file and page of the run, and what became of it. */
@@ -20,28 +20,20 @@ export function SourcesTab({ report }: { report: Report }): ReactElement {
   const entries = useMemo(() => entriesOf(report), [report])
   const [state, setState] = useState('all')
   const [typed, setTyped] = useState('')
+  const states = STATES.filter((one) => entries.some((entry) => entry.state === one))
   const inState = entries.filter((entry) => state === 'all' || entry.state === state)
   const shown = withWords(inState, typed, ({ name, citations }) => `${name} ${citations[0]?.title ?? ''}`)
 
   return (
     <section className={styles.sources} aria-label="Coverage">
       <div className={styles.filters}>
-        <ToggleGroup.Root
-          type="single"
-          className={segments.segments}
-          aria-label="Show"
+        <Segments
+          label="Show"
+          options={[['all', 'All'], ...states.map((one): [string, string] => [one, LOOKS[one].label])]}
           value={state}
-          onValueChange={(value) => setState(value || state)}
-        >
-          <ToggleGroup.Item value="all">All</ToggleGroup.Item>
-          {STATES.filter((one) => entries.some((entry) => entry.state === one)).map((one) => (
-            <ToggleGroup.Item key={one} value={one}>
-              {LOOKS[one].label}
-            </ToggleGroup.Item>
-          ))}
-        </ToggleGroup.Root>
-        <input
-          type="search"
+          onChange={setState}
+        />
+        <SearchBox
           aria-label="Filter by name"
           placeholder="Filter by name"
           spellCheck={false}

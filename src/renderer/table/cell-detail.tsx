@@ -170,7 +170,7 @@ export const CellContent = memo(function CellContent({ cell }: { cell: Cell }): 
           </em>
         )}
       </p>
-      <p className={gridStyles.grounds} dir="auto">
+      <p className={gridStyles.evidence} dir="auto">
         {page}
         {quote ? <q>{quote.quote}</q> : state !== 'not-reported' && remarkOn(cell)}
       </p>

@@ -1,7 +1,6 @@
-import { Check, Coins, Columns3, Hash, List, Plus, ToggleLeft, Type, X } from 'lucide-react'
+import { Check, Columns3, Hash, List, Plus, ToggleLeft, Type, X } from 'lucide-react'
 import { useRef, type ReactElement } from 'react'
 import { flushSync } from 'react-dom'
-import { describeCap, describeEstimate } from '@shared/contract/model-words'
 import type { Prompt } from '@shared/runs/prompts'
 import { MAX_COLUMNS, type ColumnType } from '@shared/table/columns'
 import { describeWork, MAY_PASS_CAP, mayPassCap, workFor } from '@shared/table/estimate'
@@ -11,10 +10,10 @@ import { ChoiceMenu, type Choice } from '../composer/menus'
 import { sendReply } from '../composer/send'
 import { changeUnsent, useUnsent, type ColumnDraft } from '../composer/unsent-store'
 import card from '../conversation/prompt-card.module.css'
+import { EstimateNote } from '../conversation/timeline/prompt-cards'
 import { Button, IconButton } from '../ui/button'
 import { ErrorNotice, Notice } from '../ui/notice'
 import { columnDraftsOf, columnsOf } from './column-drafts'
-import styles from './columns-card.module.css'
 
 const WITHOUT_A_MODEL = 'No model is set, so each cell will hold the best matching passage, or nothing.'
 
@@ -51,7 +50,7 @@ export function ColumnsCard({ threadId, runId, prompt }: ColumnsCardProps): Reac
           Columns <span>Each is asked of every document</span>
         </h2>
         <div className={card.part}>
-          <ol ref={list} className={`${card.numbered} ${styles.columns}`}>
+          <ol ref={list} className={card.columns}>
             {drafts.map((draft, index) => (
               <ColumnFields
                 key={index}
@@ -70,12 +69,7 @@ export function ColumnsCard({ threadId, runId, prompt }: ColumnsCardProps): Reac
             </div>
           )}
         </div>
-        {estimate && (
-          <p className={card.estimate} role="note" aria-label="Estimate">
-            <Coins />
-            {describeEstimate(estimate)} <span>{describeCap(estimate.cap)}</span>
-          </p>
-        )}
+        {estimate && <EstimateNote estimate={estimate} />}
         {estimate && mayPassCap(estimate) && <Notice tone="warning">{MAY_PASS_CAP}</Notice>}
         {prompt.workload.terms === null && <Notice tone="info">{WITHOUT_A_MODEL}</Notice>}
         <ErrorNotice message={error} />

@@ -1,5 +1,5 @@
 import { Cpu, KeyRound, Quote, Server } from 'lucide-react'
-import { RadioGroup, Tabs } from 'radix-ui'
+import { Tabs } from 'radix-ui'
 import { useState, type ReactElement } from 'react'
 import { modelNameOf } from '@shared/contract/model-words'
 import type { ModelRef, ProviderStatus } from '@shared/contract/providers'
@@ -25,7 +25,7 @@ import { useSettingsForm, type SettingsForm } from '../settings/form'
 import { changeSettings } from '../settings/settings-store'
 import { Button } from '../ui/button'
 import { ErrorNotice } from '../ui/notice'
-import segments from '../ui/segments.module.css'
+import { Segments } from '../ui/segments'
 import styles from './first-run.module.css'
 
 const WAYS = [
@@ -128,13 +128,12 @@ function ProviderWay({ view, kind }: { view: SettingsView; kind: keyof typeof LE
   const chosen = providers.find(({ id }) => id === chosenId)
   return (
     <>
-      <RadioGroup.Root className={segments.segments} aria-label="Provider" value={chosenId} onValueChange={setChosenId}>
-        {providers.map(({ id, label }) => (
-          <RadioGroup.Item key={id} value={id}>
-            {label}
-          </RadioGroup.Item>
-        ))}
-      </RadioGroup.Root>
+      <Segments
+        label="Provider"
+        options={providers.map(({ id, label }) => [id, label])}
+        value={chosenId}
+        onChange={setChosenId}
+      />
       {chosen ? (
         <Connection key={chosen.id} view={view} status={chosen} />
       ) : (

@@ -4,7 +4,6 @@ import { flushSync } from 'react-dom'
 import { LONGEST, MOST_HEADINGS, type Heading } from '@shared/research/shape'
 import { Button, IconButton } from '../../ui/button'
 import card from '../prompt-card.module.css'
-import { moveHeading } from './move-heading'
 import styles from './shape.module.css'
 
 export const BLANK_HEADING: Heading = { level: 2, text: '', guidance: '' }
@@ -113,4 +112,19 @@ export function OutlineEditor({ headings, onChange }: OutlineEditorProps): React
       )}
     </>
   )
+}
+
+/** Moves a section, with its parts, past its neighbour, or a part by one line. Null where it can go no further. */
+export function moveHeading(headings: Heading[], index: number, step: 1 | -1): Heading[] | null {
+  const level = headings[index]?.level ?? 1
+  const endOf = (start: number): number => {
+    const next = headings.findIndex((other, position) => position > start && other.level <= level)
+    return next === -1 ? headings.length : next
+  }
+  const before = headings.findLastIndex((other, position) => position < index && other.level <= level)
+  const [first, second] = step === 1 ? [index, endOf(index)] : [before, index]
+  const [above, below] = [headings[first], headings[second]]
+  if (!above || !below || above.level === 1) return null
+  const end = endOf(second)
+  return headings.toSpliced(first, end - first, ...headings.slice(second, end), ...headings.slice(first, second))
 }

@@ -11,7 +11,6 @@ import { Button, IconButton } from '../../ui/button'
 import { ErrorNotice, Notice } from '../../ui/notice'
 import { ShapeFields } from '../brief/shape-fields'
 import styles from '../prompt-card.module.css'
-import own from './tool-card.module.css'
 
 interface BriefCardProps {
   threadId: string
@@ -123,12 +122,7 @@ export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactEle
             </p>
           </div>
         )}
-        {prompt.estimate && (
-          <p className={styles.estimate} role="note" aria-label="Estimate">
-            <Coins />
-            {describeEstimate(prompt.estimate)} <span>{describeCap(prompt.estimate.cap)}</span>
-          </p>
-        )}
+        {prompt.estimate && <EstimateNote estimate={prompt.estimate} />}
         <ErrorNotice message={error} />
       </div>
       <footer>
@@ -141,6 +135,15 @@ export function BriefCard({ threadId, runId, prompt }: BriefCardProps): ReactEle
         </Button>
       </footer>
     </section>
+  )
+}
+
+export function EstimateNote({ estimate }: { estimate: Parameters<typeof describeEstimate>[0] }): ReactElement {
+  return (
+    <p className={styles.estimate} role="note" aria-label="Estimate">
+      <Coins />
+      {describeEstimate(estimate)} <span>{describeCap(estimate.cap)}</span>
+    </p>
   )
 }
 
@@ -182,11 +185,11 @@ export function ToolCard({ runId, prompt }: ToolCardProps): ReactElement {
   return (
     <section className={styles.card} aria-label="Tool call" data-reading-start>
       <div className={styles.body}>
-        <h2 className={own.title}>
+        <h2 className={styles.title}>
           <Plug />
           Run {prompt.server} › {prompt.tool}?
         </h2>
-        <pre className={own.input} role="group" aria-label="Input" tabIndex={0}>
+        <pre className={styles.input} role="group" aria-label="Input" tabIndex={0}>
           {prompt.input}
         </pre>
         {prompt.mayHaveRun && <Notice tone="warning">{MAY_HAVE_RUN}</Notice>}

@@ -35,7 +35,7 @@ export function Lanes({ lanes, live }: { lanes: StepTree[]; live: boolean }): Re
 }
 
 function Lane({ lane, live }: { lane: StepTree; live: boolean }): ReactElement {
-  const { step, parts } = lane
+  const { step } = lane
   const underWay = live && step.state === 'running'
   return (
     <li className={styles.lane} data-agent={step.agent} aria-label={step.label} aria-busy={underWay}>
@@ -47,20 +47,14 @@ function Lane({ lane, live }: { lane: StepTree; live: boolean }): ReactElement {
       <p className={styles.topic} dir="auto">
         {step.label}
       </p>
-      {step.detail !== null && (
-        <p className={timeline.detail} dir="auto">
-          {step.detail}
-        </p>
-      )}
-      {underWay && <StepProgress entry={lane} />}
-      <StepParts parts={parts} live={underWay} />
+      <StepBody tree={lane} underWay={underWay} />
     </li>
   )
 }
 
 /** `live` is false once the run has stopped, when a step that never ended is no longer under way. */
 export function StepRow({ tree, live }: { tree: StepTree; live: boolean }): ReactElement {
-  const { step, parts } = tree
+  const { step } = tree
   const underWay = live && step.state === 'running'
   return (
     <li className={timeline.step} data-agent={step.agent} aria-busy={underWay}>
@@ -69,16 +63,29 @@ export function StepRow({ tree, live }: { tree: StepTree; live: boolean }): Reac
         <p>
           <AgentName agent={step.agent} /> {step.label}
         </p>
-        {step.detail !== null && (
-          <p className={timeline.detail} dir="auto">
-            {step.detail}
-          </p>
-        )}
-        {underWay && <StepProgress entry={tree} />}
-        <StepParts parts={parts} live={underWay} />
+        <StepBody tree={tree} underWay={underWay} />
       </div>
       <StepOutcome state={step.state} live={live} />
     </li>
+  )
+}
+
+function StepBody({ tree: { step, parts, progress }, underWay }: { tree: StepTree; underWay: boolean }): ReactElement {
+  return (
+    <>
+      {step.detail !== null && (
+        <p className={timeline.detail} dir="auto">
+          {step.detail}
+        </p>
+      )}
+      {underWay && progress && (
+        <p className={timeline.progress}>
+          <ProgressBar label={step.label} {...progress} />
+          {progress.done.toLocaleString('en-US')} of {progress.total.toLocaleString('en-US')}
+        </p>
+      )}
+      <StepParts parts={parts} live={underWay} />
+    </>
   )
 }
 
@@ -143,16 +150,6 @@ export function AgentBadge({ agent }: { agent: Agent }): ReactElement {
 
 export function AgentName({ agent }: { agent: Agent }): ReactElement {
   return <span className={timeline.agent}>{AGENTS[agent].name}</span>
-}
-
-function StepProgress({ entry: { step, progress } }: { entry: StepEntry }): ReactElement | null {
-  if (progress === null) return null
-  return (
-    <p className={timeline.progress}>
-      <ProgressBar label={step.label} {...progress} />
-      {progress.done.toLocaleString('en-US')} of {progress.total.toLocaleString('en-US')}
-    </p>
-  )
 }
 
 export function StepOutcome({ state, live }: { state: Step['state']; live: boolean }): ReactElement {

@@ -74,7 +74,7 @@ export const Blocks = memo(function Blocks({ blocks, citations, marked }: Blocks
     const numbers = new Set(sentences.flatMap((sentence) => sentence.citations))
     const cited = [...numbers].flatMap((number) => citations[number - 1] ?? [])
     const within = marked !== null && sentences[marked - first] ? marked - first : null
-    views.push(<SetBlock key={views.length} block={block} cited={cited} first={first} marked={within} />)
+    views.push(<MemoisedBlock key={views.length} block={block} cited={cited} first={first} marked={within} />)
     first += sentences.length
   }
   return (
@@ -84,7 +84,7 @@ export const Blocks = memo(function Blocks({ blocks, citations, marked }: Blocks
   )
 })
 
-interface SetBlockProps {
+interface MemoisedBlockProps {
   block: Block
   cited: Citation[]
   first: number
@@ -92,8 +92,8 @@ interface SetBlockProps {
 }
 
 /** A streaming draft arrives whole each time, as new objects, so only their contents tell which block changed. */
-const SetBlock = memo(
-  function SetBlock({ block, cited, first, marked }: SetBlockProps): ReactElement {
+const MemoisedBlock = memo(
+  function MemoisedBlock({ block, cited, first, marked }: MemoisedBlockProps): ReactElement {
     const sentences = sentencesOf([block])
     return (
       <BlockContext value={{ cited, sentences, first, marked: sentences[marked ?? -1] ?? null }}>

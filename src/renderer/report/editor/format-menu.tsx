@@ -4,7 +4,7 @@ import type { ReactElement } from 'react'
 import { Button } from '../../ui/button'
 import { Menu, type MenuItem } from '../../ui/menu'
 import { addTable, canCite, deleteUnit, move } from './commands'
-import { itemsOn, keys } from './menu-items'
+import { itemsOn } from './menu-items'
 import { useEditorState, useSession } from './session'
 
 const as =
@@ -38,20 +38,21 @@ export function FormatMenu({ onCite }: { onCite: () => void }): ReactElement {
   const isCitable = useEditorState(({ state }) => canCite(state))
   const item = itemsOn(editor)
   const kinds = KINDS.map(([kind, label, command, typed]): MenuItem => ({
-    ...item(label, command, typed),
+    ...item(label, command),
+    note: typed,
     isChosen: kind === current,
   }))
   const groups = [
     current === null || current === 'table' ? [] : kinds,
     [isCitable && { label: 'Cite a source', note: '@', run: onCite }, item('Add a table', addTable)],
     [
-      item('Move up', move(-1), keys('Alt+Shift+↑')),
-      item('Move down', move(1), keys('Alt+Shift+↓')),
-      item('Delete', deleteUnit, keys('Mod+Shift+⌫')),
+      item('Move up', move(-1), 'Alt+Shift+↑'),
+      item('Move down', move(1), 'Alt+Shift+↓'),
+      item('Delete', deleteUnit, 'CmdOrCtrl+Shift+⌫'),
     ],
     [
-      item('Undo', ({ commands }) => commands.undo(), keys('Mod+Z')),
-      item('Redo', ({ commands }) => commands.redo(), keys('Mod+Shift+Z')),
+      item('Undo', ({ commands }) => commands.undo(), 'CmdOrCtrl+Z'),
+      item('Redo', ({ commands }) => commands.redo(), 'CmdOrCtrl+Shift+Z'),
     ],
   ]
   return (

@@ -1,17 +1,17 @@
 import { NodeSelection, type Selection } from '@tiptap/pm/state'
 import { AtSign, Bold, Code, Italic, PenLine, NotebookPen } from 'lucide-react'
 import { useEffect, useState, type KeyboardEvent, type ReactElement } from 'react'
+import { describeShortcut } from '../../commands/shortcuts'
 import { Button, IconButton } from '../../ui/button'
 import { canCite } from './commands'
 import styles from './editor.module.css'
 import { Floating } from './floating'
-import { keys } from './menu-items'
 import { useEditorState, useSession } from './session'
 
 const STYLES = [
-  { name: 'strong', label: 'Bold', icon: Bold, key: 'Mod+B' },
-  { name: 'emphasis', label: 'Italic', icon: Italic, key: 'Mod+I' },
-  { name: 'code', label: 'Code', icon: Code, key: 'Mod+E' },
+  { name: 'strong', label: 'Bold', icon: Bold, key: 'CmdOrCtrl+B' },
+  { name: 'emphasis', label: 'Italic', icon: Italic, key: 'CmdOrCtrl+I' },
+  { name: 'code', label: 'Code', icon: Code, key: 'CmdOrCtrl+E' },
 ]
 
 interface SelectionToolbarProps {
@@ -65,7 +65,7 @@ export function SelectionToolbar({ onCite, onNote, onAsk }: SelectionToolbarProp
       ) : (
         <>
           {STYLES.map(({ key, ...style }) => (
-            <StyleButton key={style.name} {...style} shortcut={keys(key)} />
+            <StyleButton key={style.name} {...style} shortcut={describeShortcut(key)} />
           ))}
           {canCite(editor.state) && <IconButton icon={AtSign} label="Cite a source" onClick={onCite} />}
           <IconButton icon={NotebookPen} label="Save as a note" onClick={onNote} />

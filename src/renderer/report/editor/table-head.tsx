@@ -9,7 +9,7 @@ import { ChartDialog } from '../chart/chart-dialog'
 import { addRowAbove, deleteColumn, deleteUnit, isInHeader, move, moveColumn } from './commands'
 import { axisOf, writtenOf } from './convert'
 import styles from './editor.module.css'
-import { itemsOn, keys } from './menu-items'
+import { itemsOn } from './menu-items'
 import { useEditorState, useSession } from './session'
 
 interface TableHeadProps {
@@ -45,9 +45,9 @@ export function TableHead({ node, position }: TableHeadProps): ReactElement | nu
   const rows = [
     isInBody && item('Add a row above', addRowAbove),
     item('Add a row below', ({ commands }) => commands.addRowAfter()),
-    isInBody && item('Move the row up', move(-1), keys('Alt+Shift+↑')),
-    isInBody && item('Move the row down', move(1), keys('Alt+Shift+↓')),
-    isInBody && item('Delete the row', deleteUnit, keys('Mod+Shift+⌫')),
+    isInBody && item('Move the row up', move(-1), 'Alt+Shift+↑'),
+    isInBody && item('Move the row down', move(1), 'Alt+Shift+↓'),
+    isInBody && item('Delete the row', deleteUnit, 'CmdOrCtrl+Shift+⌫'),
   ]
   const columns = [
     item('Add a column before', ({ commands }) => commands.addColumnBefore()),

@@ -105,7 +105,7 @@ export function ReviewDock({ draft, sentences, text, walk, onWalk, review, onEdi
         <IconButton icon={X} label="Close the review" onClick={close} />
       </header>
       {sentence ? (
-        <Grounds sentence={sentence} citations={draft.citations} />
+        <Evidence sentence={sentence} citations={draft.citations} />
       ) : (
         <p className={styles.done}>
           <CircleCheck />
@@ -147,10 +147,10 @@ function Choice({ label, shortcut, icon, onClick }: ChoiceProps): ReactElement |
 }
 
 /** What the user needs to judge a sentence: its verdict, and each passage that it cites. */
-function Grounds({ sentence, citations }: { sentence: Sentence; citations: Citation[] }): ReactElement {
+function Evidence({ sentence, citations }: { sentence: Sentence; citations: Citation[] }): ReactElement {
   const cited = sentence.citations.flatMap((number) => citations[number - 1] ?? [])
   return (
-    <div className={styles.grounds}>
+    <div className={styles.evidence}>
       {sentence.verdict === null ? (
         <p>These words claim nothing, so they have no verdict.</p>
       ) : (

@@ -10,6 +10,7 @@ import { CitationButton, placeOf } from '../citations/citation-button'
 import { ReportContext, useCitationOpener } from '../citations/context'
 import { CitedWords } from '../citations/cited-words'
 import { EvidenceCard } from '../citations/evidence-card'
+import { highlight } from '../places'
 import styles from './change-panel.module.css'
 
 const LONGEST_QUOTE = 160
@@ -82,26 +83,24 @@ function Side({ name, text, blocks, citations }: SideProps): ReactElement {
 
 /** Highlights the words that only one of the two has, until the returned function is called. */
 function markWords(old: Element, fresh: Element): () => void {
-  const [removed, added] = [highlightNamed('removed'), highlightNamed('added')]
   const changes = diffArrays(wordsIn(old), wordsIn(fresh), { comparator: (a, b) => a.word === b.word })
-  const marks = changes.flatMap(({ value, ...change }) => {
-    if (!change.added && !change.removed) return []
-    // The spaces between neighbouring words are marked with them.
-    return [...Map.groupBy(value, ({ node }) => node)].map(([node, words]) => {
-      const range = new Range()
-      range.setStart(node, words[0]?.start ?? 0)
-      range.setEnd(node, words.at(-1)?.end ?? 0)
-      return { range, highlight: change.added ? added : removed }
-    })
-  })
-  for (const { range, highlight } of marks) highlight.add(range)
-  return () => marks.forEach(({ range, highlight }) => highlight.delete(range))
+  const undo = (['removed', 'added'] as const).map((side) =>
+    highlight(
+      side,
+      changes.flatMap((change) => (change[side] ? rangesOf(change.value) : [])),
+    ),
+  )
+  return () => undo.forEach((clear) => clear())
 }
 
-function highlightNamed(name: string): Highlight {
-  const highlight = CSS.highlights.get(name) ?? new Highlight()
-  CSS.highlights.set(name, highlight)
-  return highlight
+/** The spaces between neighbouring words are marked with them. */
+function rangesOf(words: ReturnType<typeof wordsIn>): Range[] {
+  return [...Map.groupBy(words, ({ node }) => node)].map(([node, own]) => {
+    const range = new Range()
+    range.setStart(node, own[0]?.start ?? 0)
+    range.setEnd(node, own.at(-1)?.end ?? 0)
+    return range
+  })
 }
 
 function wordsIn(root: Element): { word: string; node: Node; start: number; end: number }[] {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { moveHeading } from './move-heading'
+import { moveHeading } from './outline-editor'
 
 const HEADINGS = (['T1', 'A2', 'a3', 'B2', 'b3', 'c3'] as const).map((code) => ({
   text: code[0],
