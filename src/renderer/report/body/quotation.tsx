@@ -18,7 +18,8 @@ export function Quotation({
   const verbatim = sentences.every((sentence) => sentence.verdict === 'quoted')
   const citations = useCitations([...new Set(sentences.flatMap((sentence) => sentence.citations))])
   const table = verbatim && quoted && quoted.columns.length > 1 ? quoted : null
-  const heading = contextBeside(table ? captionOf(table) || null : context, verbatim ? citations[0] : undefined)
+  const caption = table && [table.caption, table.unit && `(${table.unit})`].filter(Boolean).join(' ')
+  const heading = contextBeside(table ? caption || null : context, verbatim ? citations[0] : undefined)
 
   const renderVerbatim = (sentence: Sentence, index: number): ReactElement => (
     <Fragment key={index}>
@@ -52,10 +53,6 @@ export function Quotation({
       )}
     </figure>
   )
-}
-
-export function captionOf({ caption, unit }: QuotedTable): string {
-  return [caption, unit && `(${unit})`].filter(Boolean).join(' ')
 }
 
 /** Its cells stay as the source wrote them. */

@@ -1,10 +1,11 @@
 import { useCallback, type ReactElement } from 'react'
 import { shorten } from '@shared/format/words'
 import type { Citation } from '@shared/report/schema'
+import { readableLabel } from '@shared/report/tables'
 import { call } from '../../bridge/client'
 import { useLoaded } from '../../bridge/hooks'
 import styles from '../body/prose.module.css'
-import { captionOf, QuotedRows } from '../body/quotation'
+import { QuotedRows } from '../body/quotation'
 
 const MOST_ROWS = 6
 
@@ -29,12 +30,26 @@ export function CitedWords({ citation, most = Infinity }: CitedWordsProps): Reac
   // Without its headings, a row does not say which figure is of which year.
   const table = loaded.state === 'ready' && loaded.value.quote === quote ? loaded.value.table : null
   if (table && table.rows.length <= MOST_ROWS) {
+    const { opening, columns } = withoutSharedOpening(table.columns)
     return (
       <div className={styles.citedRows}>
-        <p dir="auto">{captionOf(table)}</p>
-        <QuotedRows table={table} />
+        <p dir="auto">{[opening, table.unit, table.caption].filter(Boolean).join(' · ')}</p>
+        <QuotedRows table={{ ...table, columns }} />
       </div>
     )
   }
   return quote === '' ? null : <q dir="auto">{shorten(quote, most)}</q>
+}
+
+/** Takes off the parts, up to a comma or a tier's end, that open every heading but the first, so as to say them once. */
+export function withoutSharedOpening([first = '', ...others]: string[]): { opening: string; columns: string[] } {
+  const openings = [...(others[0] ?? '').matchAll(/(?:,| ›) (?:› )?/g)].map((end) =>
+    end.input.slice(0, end.index + end[0].length),
+  )
+  const shared =
+    openings.findLast((one) => others.length > 1 && others.every((heading) => heading.startsWith(one))) ?? ''
+  return {
+    opening: readableLabel(shared.replace(/[,› ]+$/, '')),
+    columns: [first, ...others.map((heading) => heading.slice(shared.length))],
+  }
 }
