@@ -6,7 +6,8 @@ import { scratchFolder } from './support/data'
 import { report } from './support/figures'
 
 // Does a thread's storage grow with its length, or with the square of it? Each turn searches the sample folder,
-// calculates, and answers with a citation. The measure is the whole data folder, with the workspace closed.
+// calculates, and answers with a citation. The measure is the data folder, with the workspace closed, but for the
+// database's automatic copy, which is renewed less often as it grows.
 
 const [SHORT, LONG] = [20, 200]
 const MOST_RATIO = 12
@@ -37,7 +38,9 @@ async function sizeAt(turns: number): Promise<number> {
     threadId = answer.threadId
   }
   await footnote.workspace.close()
-  const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
+  const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter(
+    (entry) => entry.isFile() && !entry.name.endsWith('.backup'),
+  )
   return files.reduce((sum, { parentPath, name }) => sum + statSync(join(parentPath, name)).size, 0)
 }
 

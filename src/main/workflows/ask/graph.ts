@@ -4,7 +4,7 @@ import type { RunContext } from '../../agent/context'
 import { NO_CONTEXT, withRun, type GraphDefinition, type RunnableGraph } from '../../agent/graph'
 import { agent } from './agent'
 import { answer } from './answer'
-import { recall } from './memory'
+import { recall } from './recall'
 import { AskAnnotation, type AskState, type AskUpdate } from './state'
 
 export const graph: GraphDefinition<'ask'> = {
