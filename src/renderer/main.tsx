@@ -1,4 +1,4 @@
-import { firstThreads } from './bridge/first-call'
+import './bridge/first-call'
 // Before any schema, since they read zod's configuration as they are built.
 import './bridge/configure-zod'
 import './styles/base.css'
@@ -7,7 +7,6 @@ import { createRoot } from 'react-dom/client'
 import { App } from './app/app'
 import { ErrorBoundary } from './app/error-boundary'
 import { attempt } from './app/toast-store'
-import { outputOf } from './bridge/client'
 import { keepUnsent } from './composer/unsent-store'
 import { lookForDamage } from './data/damage-store'
 import { refreshBuiltins } from './models/builtins-store'
@@ -22,13 +21,8 @@ const root = document.getElementById('root')
 if (root === null) throw new Error('The page has no root element.')
 
 attempt(keepUnsent)
-const loaded = Promise.all([
-  beginThreads(firstThreads.then((result) => outputOf('listFirstThreads', result))),
-  refreshSettings(),
-  refreshBuiltins(),
-  refreshProjects(),
-  lookForDamage(),
-])
+// The threads come last, since what can wait begins once they are there.
+const loaded = Promise.all([refreshSettings(), refreshBuiltins(), refreshProjects(), lookForDamage(), beginThreads()])
 // The page is built while the answers are on their way, but drawn only once, when it is complete.
 root.style.opacity = '0'
 void Promise.race([loaded, new Promise((resolve) => setTimeout(resolve, LONGEST_BLANK_MS))]).then(() =>

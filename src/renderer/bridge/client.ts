@@ -18,11 +18,7 @@ declare global {
 
 /** Rejects with a message that can be shown as it is. */
 export async function call<Name extends CallName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-  return outputOf(name, await window.footnote.call(name, input))
-}
-
-export function outputOf<Name extends CallName>(name: Name, unchecked: unknown): Output<Name> {
-  const result = callResultSchema.parse(unchecked)
+  const result = callResultSchema.parse(await window.footnote.call(name, input))
   if (!result.ok) throw new UserError(result.message)
   return calls[name].output.parse(result.value) as Output<Name>
 }

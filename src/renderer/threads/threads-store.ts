@@ -98,9 +98,9 @@ export function unsentKeyOf(thread: { threadId: string } | null): string | null 
 }
 
 /** Shows the first threads, and asks for them all once those are on screen. */
-export async function beginThreads(first: Promise<ThreadSummary[]>): Promise<void> {
+export async function beginThreads(): Promise<void> {
   // Whatever is wrong will be said of the whole list too.
-  const threads = await first.catch(() => null)
+  const threads = await call('listFirstThreads', undefined).catch(() => null)
   useThreads.setState((state) => ({ threads: state.threads ?? threads }))
   requestIdleCallback(() => void refreshThreads(), { timeout: 300 })
 }

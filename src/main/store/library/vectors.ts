@@ -1,4 +1,5 @@
-import { getLoadablePath } from 'sqlite-vec'
+import { createRequire as requireFrom } from 'node:module'
+import type * as SqliteVec from 'sqlite-vec'
 import { z } from 'zod'
 import { json, stringsOf, write, type Database } from '../database'
 import { IS_EVIDENCE, placeSchema, type Place } from './passages'
@@ -16,6 +17,7 @@ export type Signs = z.infer<typeof signsSchema>
 
 /** Throws where sqlite-vec has no build for this platform. Only comparing vectors needs it. */
 export function loadVectorFunctions(db: Database): void {
+  const { getLoadablePath }: typeof SqliteVec = requireFrom(import.meta.url)('sqlite-vec')
   // SQLite cannot open a library inside the packaged app's archive.
   db.loadExtension(getLoadablePath().replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked'))
 }
