@@ -170,4 +170,5 @@ function serveStdio(folder: string): void {
   void createFerries((tool) => note('calls', tool), die, 0).connect(new StdioServerTransport())
 }
 
-if (process.argv[1] === import.meta.filename) serveStdio(process.argv[2] ?? '')
+// By its name, since in a script that bundles this file `import.meta` is that script's.
+if (process.argv[1]?.endsWith('mcp-server.ts')) serveStdio(process.argv[2] ?? '')
