@@ -1,17 +1,14 @@
 import { basename, extname } from 'node:path'
-import type { BibliographyEntry, LibraryFile, LibraryHit } from '@shared/contract/library'
+import type { BibliographyEntry, LibraryFile } from '@shared/contract/library'
 import { isFile } from '@shared/report/reading'
 import { withFileName } from '../documents/identity/identity'
 import type { Database } from '../store/database'
 import { bibliographyOfFolder } from '../store/library/bibliographies'
 import { correctionsBySnapshot } from '../store/library/corrections'
 import { describeFiles, type DescribedFile as StoredFile } from '../store/library/folders'
-import type { ScoredPassage } from '../store/library/passages'
 import { tagsBySnapshot } from '../store/library/tags'
 import type { Source } from '../store/runs/sources'
-import type { Corpus } from './corpus'
 import { NOT_YET_INDEXED, skipped } from './files/file-problems'
-import type { Search } from './search/types'
 
 /** A shorter title, such as "Introduction", may belong to many works. */
 const SHORTEST_TELLING_TITLE = 16
@@ -120,43 +117,4 @@ export function sourceOf(file: CataloguedFile): Source {
     ? { title, authors, kind, period, published, doi, citationKey, container, organisations, tags }
     : undefined
   return { ...source, state, reason, snapshotId, details }
-}
-
-/** `within` is a list of snapshots, by default all of the folder's. */
-export type FolderSearch = (query: string, limit: number, within?: string[]) => Promise<LibraryHit[]>
-
-/** Searches the sources outside any run. */
-export async function searchIn(
-  db: Database,
-  search: Search,
-  sources: Source[],
-  signal: AbortSignal,
-): Promise<FolderSearch> {
-  const { Corpus } = await import('./corpus')
-  return searchOf(new Corpus(db, sources), search, signal)
-}
-
-export function searchOf(corpus: Corpus, search: Search, signal: AbortSignal): FolderSearch {
-  return async (typed, limit, scope) => {
-    const { question, within } = corpus.narrow(typed, scope)
-    const query = question.trim() || typed
-    const found = await search.find(query, within, limit, signal)
-    return withOthersLast(found, corpus.matchOthers(query, limit, within), limit).map((passage) => {
-      const { snapshotId, start, end, page, text, score } = passage
-      const { source, name, title } = corpus.documentOf(snapshotId)
-      const locator = corpus.locatorOf(passage, passage)
-      const tableHead = passage.kind === 'table' ? passage.context : null
-      return { source, name, title, snapshotId, start, end, page, locator, tableHead, text, score }
-    })
-  }
-}
-
-/** Reference lists and running headers rank last. One that matches better than all else is never crowded out. */
-function withOthersLast(
-  found: ScoredPassage[],
-  { others, isBest }: ReturnType<Corpus['matchOthers']>,
-  limit: number,
-): ScoredPassage[] {
-  const room = isBest && limit > 1 ? limit - 1 : limit
-  return [...found.slice(0, room), ...others.map((passage) => ({ ...passage, score: 0 }))].slice(0, limit)
 }

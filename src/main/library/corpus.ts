@@ -1,8 +1,8 @@
 import { posix, sep } from 'node:path'
-import { HIGHLIGHTED, zoteroTextAt } from '@shared/contract/zotero'
-import { isSlides, type Snapshot, type TextRange } from '@shared/document/snapshot'
+import { zoteroTextAt } from '@shared/contract/zotero'
+import type { Snapshot, TextRange } from '@shared/document/snapshot'
 import { UserError } from '@shared/errors'
-import { countOf, shorten } from '@shared/format/words'
+import { countOf } from '@shared/format/words'
 import { isAddress } from '@shared/report/reading'
 import type { Citation } from '@shared/report/schema'
 import { withFileName } from '../documents/identity/identity'
@@ -14,7 +14,6 @@ import {
   countPassages,
   countPassagesWith,
   findPassage,
-  matchOtherPassages,
   neighbourhoodOf,
   passageAt,
   passagesOf,
@@ -30,14 +29,13 @@ import {
   openingOf,
   pagesOfSnapshot,
   textOfSnapshot,
-  zoteroItemOf,
 } from '../store/library/snapshots'
 import type { Source } from '../store/runs/sources'
 import { sliceOf, type SourceRange } from '../text/evidence'
 import { searchTermsOf } from '../text/search-terms'
 import type { Term } from '../text/terms'
 import { skipped } from './files/file-problems'
-import { findExact } from './search/find'
+import { locatorOf } from './locators'
 import type { DocumentsMeant } from './search/documents-meant'
 import { mentionsIn } from './mentions'
 import { matchKeywords, matchQuestion, MAX_TERMS } from './search/ranking'
@@ -45,16 +43,6 @@ import { familiesOf } from './source-families'
 
 /** Enough of a text to tell whether another carries the same story. */
 const COMPARED_CHARACTERS = 30_000
-
-/** How many characters an occurrence is shown with, on each side. */
-const AROUND = 120
-
-export interface Occurrence extends SourceRange {
-  page: number | null
-  locator: string | null
-  /** The words found, with the rest of their line as far as it is near. */
-  text: string
-}
 
 export type CorpusDocument = Omit<
   Citation,
@@ -75,7 +63,7 @@ export class Corpus {
   private bySource: Map<string, Source> | undefined
 
   constructor(
-    private readonly db: Database,
+    readonly db: Database,
     private readonly given: Source[],
   ) {
     // The shorter name is the original more often than not: "report.pdf" before "report (1).pdf".
@@ -185,29 +173,6 @@ export class Corpus {
     )
   }
 
-  /** How often `wanted` stands in these snapshots, as `findExact` counts, and the first `limit` places. */
-  find(wanted: string, within: string[], limit: number = Infinity): { total: number; hits: Occurrence[] } {
-    const ranges = this.withoutHighlighted(findExact(this.db, wanted, within))
-    const hits = [...Map.groupBy(ranges.slice(0, limit), ({ snapshotId }) => snapshotId)].flatMap(([id, own]) => {
-      const [text, pages] = [textOfSnapshot(this.db, id), pagesOfSnapshot(this.db, id)]
-      const format = findSnapshotHead(this.db, id)?.format ?? ''
-      return own.map((range) => {
-        const { start, end } = range
-        const page = pages.findLast((other) => other.start <= start)?.page ?? null
-        // A heading or a header row is in no passage, and belongs to the one after it.
-        const passage = findPassage(this.db, range)
-        const holder = passage && (start < passage.end ? passage : this.passageAfter(passage))
-        const locator = locatorOf(format, { section: null, sentences: [], ...holder, page }, range)
-        const before = text
-          .slice(Math.max(0, start - AROUND), start)
-          .replace(start > AROUND ? /^.*\n|^\S*/s : /^.*\n/s, '')
-        const after = text.slice(end, end + AROUND).replace(end + AROUND < text.length ? /\n.*|\S*$/s : /\n.*/s, '')
-        return { ...range, page, locator, text: (before + text.slice(start, end) + after).trim() }
-      })
-    })
-    return { total: ranges.length, hits }
-  }
-
   /** The snapshots of the files that these paths or globs pick out, relative to the folder. A subfolder picks all in it. */
   within(patterns: string[]): string[] {
     if (patterns.length === 0) return this.snapshotIds
@@ -256,24 +221,6 @@ export class Corpus {
   }
 
   /**
-   * Keyword matches in reference lists and running headers, and whether the best of them outranks every ordinary
-   * passage.
-   */
-  matchOthers(query: string, limit: number, within: string[]): { others: ScoredPassage[]; isBest: boolean } {
-    const terms = searchTermsOf(query).slice(0, MAX_TERMS)
-    const others = matchOtherPassages(
-      this.db,
-      within,
-      terms.map(({ word }) => word),
-      limit,
-    )
-    return {
-      others,
-      isBest: others[0] !== undefined && others[0].score > (this.match(terms, 1, within)[0]?.score ?? 0),
-    }
-  }
-
-  /**
    * The snapshots that contain any of `terms`. A term that is part of a longer name counts only next to another word of
    * that name.
    */
@@ -285,9 +232,11 @@ export class Corpus {
     return snapshotsWith(this.db, this.snapshotIds, groups)
   }
 
-  /** What a document is called: its title and its file's name. */
+  /** What a document is called: its title and, unless it is a web page, its file's name without the extension. */
   labelOf(snapshotId: string): string {
-    return `${findSnapshotHead(this.db, snapshotId)?.title ?? ''} ${this.fileNameOf(snapshotId)}`
+    const entry = this.bySnapshot.get(snapshotId)
+    const fileName = !entry || isAddress(entry.source) ? '' : entry.name.replace(/\.\w+$/, '')
+    return `${findSnapshotHead(this.db, snapshotId)?.title ?? ''} ${fileName}`
   }
 
   weigh(query: string): WeightedTerm[] {
@@ -339,49 +288,4 @@ export class Corpus {
   passageAfter(passage: StoredPassage): StoredPassage | undefined {
     return neighbourhoodOf(this.db, passage).find(({ start }) => start > passage.start)
   }
-
-  /** Drops what the user's highlights only repeat of a file that is among the ranges too. */
-  private withoutHighlighted(ranges: SourceRange[]): SourceRange[] {
-    const bySnapshot = Map.groupBy(ranges, ({ snapshotId }) => snapshotId)
-    const { lists = [], others = [] } = Object.groupBy(bySnapshot.keys(), (id) =>
-      zoteroTextAt(this.bySnapshot.get(id)?.source ?? '') === 'highlights' ? 'lists' : 'others',
-    )
-    if (lists.length === 0) return ranges
-    const items = new Set(others.map((id) => zoteroItemOf(this.db, id)))
-    return [...bySnapshot].flatMap(([id, own]) => {
-      if (!lists.includes(id) || !items.has(zoteroItemOf(this.db, id))) return own
-      const text = textOfSnapshot(this.db, id)
-      return own.filter(({ start }) => !text.startsWith(HIGHLIGHTED, text.lastIndexOf('\n', start) + 1))
-    })
-  }
-
-  /** Without its extension. A web page has none. */
-  private fileNameOf(snapshotId: string): string {
-    const entry = this.bySnapshot.get(snapshotId)
-    return !entry || isAddress(entry.source) ? '' : entry.name.replace(/\.\w+$/, '')
-  }
-}
-
-const LONGEST_HEADING = 80
-
-interface Located {
-  page: number | null
-  section: string | null
-  sentences: (TextRange & { row?: number; seconds?: number })[]
-}
-
-/** Where a person would look for `range`, which starts in `passage`. */
-export function locatorOf(format: string, { page, section, sentences }: Located, range: TextRange): string | null {
-  const rows = sentences.flatMap(({ start, end, row }) => (start < range.end && range.start < end ? (row ?? []) : []))
-  if (rows.length > 0) {
-    const [first, last] = [rows[0], rows.at(-1)]
-    return [section, first === last ? `row ${first}` : `rows ${first}–${last}`].filter(Boolean).join(', ')
-  }
-  const seconds = sentences.find(({ end }) => range.start < end)?.seconds
-  if (seconds !== undefined) {
-    const parts = [seconds / 3600, (seconds / 60) % 60, seconds % 60]
-    return parts.map((part) => String(Math.floor(part)).padStart(2, '0')).join(':')
-  }
-  if (page !== null) return isSlides(format) ? `slide ${page}` : `p. ${page}`
-  return section && `§ ${shorten(section, LONGEST_HEADING)}`
 }

@@ -29,11 +29,11 @@ import { blobOf, snapshotsOfBlobs } from '../store/library/snapshots'
 import { deleteCorrectionsAndTags, listTagged } from '../store/library/tags'
 import { droppedCopies, pathsHeld, type Source } from '../store/runs/sources'
 import { FORGOTTEN } from './files/file-problems'
+import { FILES_AT_ONCE } from './files/file-reader'
 import { findUserFile } from './files/user-file'
 
 /** No format is read above this size, so nothing larger need be known by its bytes. */
 const LARGEST_HASHED_BYTES = 2 ** 30
-const FILES_AT_ONCE = 8
 
 export interface Forgetting {
   /** The library's other files that have the same bytes. */

@@ -12,7 +12,6 @@ import { findFileChoices, saveFileChoices } from '../store/library/readings'
 import { blobOf } from '../store/library/snapshots'
 import { changeTags } from '../store/library/tags'
 import { projectOf } from '../store/projects'
-import { searchIn } from './catalogue'
 import { correct } from './corrections'
 import { withDefaults } from './files/choices'
 import { explainFileError } from './files/file-problems'
@@ -72,8 +71,7 @@ export function libraryHandlers({
     listFiles: ({ folder }) => library.sources.catalogue({ folder: resolve(folder) }),
 
     async searchLibrary({ folder, query, limit }) {
-      const sources = await library.sources.indexed({ folder: resolve(folder) })
-      return { hits: await (await searchIn(db, search, sources, signal))(query, limit), notes: search.notes() }
+      return { hits: await library.searchIn({ folder: resolve(folder) }, query, limit), notes: search.notes() }
     },
 
     correctDetails({ path, details }) {

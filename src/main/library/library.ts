@@ -3,8 +3,9 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import pLimit from 'p-limit'
 import { keyOf, nameOfAddress, type DocumentSource } from '@shared/contract/document-sources'
+import type { LibraryHit } from '@shared/contract/library'
 import { UserError } from '@shared/errors'
-import { HEAD_BYTES, isSecret, readHead, SCREENED_BYTES, SECRET } from '../documents/bytes/identify'
+import { isSecret, readHead, SCREENED_BYTES, SECRET } from '../documents/bytes/identify'
 import type { CitedOutcome } from '../documents/cited/types'
 import { createParser, type Parser } from '../documents/process/parser'
 import type { ReadingChoices } from '../documents/types'
@@ -25,10 +26,11 @@ import { skipped, unreadable } from './files/file-problems'
 import { FileReader, readingOf } from './files/file-reader'
 import { FolderServers } from './files/filesystem-server'
 import { recoverCopy } from './files/originals'
-import { Snapshotter, type Original, type SnapshotHolder } from './files/snapshotter'
+import { contentOf, Snapshotter, type Original, type SnapshotHolder } from './files/snapshotter'
 import { inspectPath } from './files/walk'
 import { Folders } from './indexing/folders'
 import type { Search } from './search/types'
+import type { Selection } from './selection'
 import { Sources } from './sources'
 import type { ZoteroParts } from './zotero/zotero'
 
@@ -145,6 +147,13 @@ export class Library {
     })
   }
 
+  /** Searches what is indexed now. */
+  async searchIn(selection: Selection, query: string, limit: number): Promise<LibraryHit[]> {
+    const [{ Corpus }, { searchOf }] = await Promise.all([import('./corpus'), import('./search/hits')])
+    const corpus = new Corpus(this.db, await this.sources.indexed(selection))
+    return searchOf(corpus, this.search, this.closing.signal)(query, limit)
+  }
+
   /** Starts the parsers while the research is being planned, since a researcher's first pages all come at once. */
   warmUp(): void {
     const request = {
@@ -162,8 +171,7 @@ export class Library {
   }
 
   private async take({ bytes, ...original }: FetchedBytes, holder: SnapshotHolder): Promise<Reading> {
-    const content = { head: bytes.subarray(0, HEAD_BYTES), size: bytes.length, load: () => Promise.resolve(bytes) }
-    return readingOf(await this.snapshotter.take({ ...original, ...content }, holder))
+    return readingOf(await this.snapshotter.take({ ...original, ...contentOf(bytes) }, holder))
   }
 
   /**

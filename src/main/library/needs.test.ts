@@ -32,7 +32,20 @@ test.each([
   ['Which companies buy from Heron?', null],
   ['Is Heron larger than the others?', null],
 ])('%s', (question, names) => {
-  expect(needOf([question])(FILINGS)?.map(({ name }) => name) ?? null).toEqual(names)
+  expect(
+    needOf([question])
+      ?.pick(FILINGS)
+      ?.map(({ name }) => name) ?? null,
+  ).toEqual(names)
+})
+
+test.each([
+  ['scan 7.pdf', true],
+  ['HERON_2020_10K.pdf', true],
+  ['HERON_2019Q3.pdf', true],
+  ['HERON_2017_10K.pdf', false],
+])('whether the first page of %s is looked at first, for a question on 2020', (name, isLikely) => {
+  expect(needOf(['What did Heron earn in FY2020?'])?.isLikely(name)).toBe(isLikely)
 })
 
 async function reportOf(company: string, fact: string) {

@@ -174,23 +174,29 @@ export class Sources {
       .flatMap((indexer) => indexer.queue.files.map((file) => ({ indexer, file })))
       .filter(({ file }) => file.size >= LARGE_FILE_BYTES)
     if (queued.length === 0 && this.parts.search.unembedded([]) === null) return null
-    const identities = new Map<string, FirstPage | null>()
-    await pLimit(FILES_AT_ONCE).map(queued, async ({ indexer, file }) => {
-      wait.signal.throwIfAborted()
-      identities.set(file.path, await untilAborted(indexer.identify(file), wait.signal))
-      wait.onProgress({ stage: 'identifying', done: identities.size, total: queued.length })
-    })
+    const pages = new Map<string, FirstPage | null>()
     const tickedOut = tickedOutOf(selection)
-    const files = (await this.catalogue(selection)).flatMap((file) => {
-      if (tickedOut.has(file.path) || (file.state !== 'waiting' && file.state !== 'read')) return []
-      const identity = file.state === 'waiting' && !file.isDescribed && identities.get(file.path)
-      return identity ? { ...file, ...withFileName(identity, file.path) } : file
-    })
-    const named = need(files)
-    const others = files.filter(({ path, size, state }) =>
-      state === 'waiting' ? !identities.get(path) : size < LARGE_FILE_BYTES,
-    )
-    return named && new Set([...named, ...others].map(({ path }) => path))
+    const likely = queued.filter(({ file }) => need.isLikely(file.name))
+    for (const some of likely.length < queued.length ? [likely, queued] : [queued]) {
+      await pLimit(FILES_AT_ONCE).map(some, async ({ indexer, file }) => {
+        wait.signal.throwIfAborted()
+        pages.set(file.path, await untilAborted(indexer.identify(file), wait.signal))
+        wait.onProgress({ stage: 'identifying', done: pages.size, total: some.length })
+      })
+      const files = (await this.catalogue(selection)).flatMap((file) => {
+        if (tickedOut.has(file.path) || (file.state !== 'waiting' && file.state !== 'read')) return []
+        const page = file.state === 'waiting' && !file.isDescribed && pages.get(file.path)
+        return page ? { ...file, ...withFileName(page, file.path) } : file
+      })
+      const named = need.pick(files)
+      if (!named) continue
+      const mayWait = new Set(queued.flatMap(({ file: { path } }) => (pages.get(path) === null ? [] : path)))
+      const others = files.filter(({ path, size, state }) =>
+        state === 'waiting' ? !mayWait.has(path) : size < LARGE_FILE_BYTES,
+      )
+      return new Set([...named, ...others].map(({ path }) => path))
+    }
+    return null
   }
 
   private async listOne(source: DocumentSource, signal: AbortSignal): Promise<{ path: string; name: string }[]> {
@@ -202,7 +208,7 @@ export class Sources {
         ? await new ZoteroFolder(this.parts.zotero, keyOf(source)).list(signal)
         : source.kind === 'file'
           ? await entriesOfFile(source.path)
-          : (await servers.use(source.path, (server) => walk(server, dataFolder, signal))).entries
+          : await servers.use(source.path, (server) => walk(server, dataFolder, signal))
     if (typeof entries === 'string') return []
     const files = entries.flatMap(({ source: path, name, reading }) => (reading ? [] : { path, name }))
     // One that the folder has in its index is known by its path, and need not be looked at again.

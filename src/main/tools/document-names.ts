@@ -20,11 +20,12 @@ export async function documentsNamed(context: ToolContext, names: string[], id: 
         return snapshotId === null ? cannotOpen(result.title, reason ?? '') : [snapshotId]
       }
       const { documents } = context
-      const need: Need = (files) => {
+      const pick: Need['pick'] = (files) => {
         const listed = files.map((file) => ({ ...file, source: file.path, documentKind: file.kind, file }))
         const meant = bestNamed([...listed, ...describeAll(documents.corpus)], name)
         return meant.length === 0 ? null : meant.flatMap((one) => ('file' in one ? one.file : []))
       }
+      const need = { pick, isLikely: () => !/\.\w+$/.test(name) }
       const { items } = await documents.lookUp('document', name, documentIdSchema, need, (corpus) => ({
         items: bestNamed(describeAll(corpus), name),
       }))

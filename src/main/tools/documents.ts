@@ -11,7 +11,7 @@ import type { Source } from '../store/runs/sources'
 
 /**
  * What a look-up waits for, where files are still to be indexed: all of them, those that a question names, those that
- * a function picks, or none.
+ * the caller picks, or none.
  */
 export type Scope = 'all' | { question: string } | Need | 'none'
 
@@ -109,7 +109,7 @@ export class Documents {
     const ids = new Set(found.items.map(({ snapshotId }) => snapshotId))
     run.library.search.prefer([...ids])
     if (!sources) return found
-    const isSearch = scope === 'all' || typeof scope === 'object'
+    const isSearch = scope === 'all' || (scope !== 'none' && 'question' in scope)
     const unread = isSearch ? sources.filter(isUnread).length : 0
     // What the named documents lack may be in the others.
     if (unread > 0 && ids.size === 0 && scope !== 'all') return this.find('all', find)
@@ -159,7 +159,7 @@ export class Documents {
     try {
       return await run.library.sources.read(run.input, {
         signal: run.signal,
-        need: scope === 'all' ? undefined : typeof scope === 'object' ? needOf([scope.question]) : scope,
+        need: scope === 'all' ? undefined : 'question' in scope ? needOf([scope.question]) : scope,
         isScanned: true,
         onProgress: ({ stage, done, total }) => {
           if (stage === 'identifying') return

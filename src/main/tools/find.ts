@@ -3,6 +3,7 @@ import { asData } from '@shared/format/escaping'
 import { countOf } from '@shared/format/words'
 import { placeOf } from '../agent/numbered-passages'
 import { defineTool, optional, type Tool } from '../agent/tool'
+import { findIn } from '../library/search/find'
 import { estimateTokens } from '../models/tokens'
 import type { StoredPassage } from '../store/library/passages'
 import { overlaps, sourceRangeSchema } from '../text/evidence'
@@ -30,7 +31,7 @@ export function findTool(context: ToolContext): Tool {
       const step = context.step(id, `Looking ${what}`)
       const [request, scope] = [{ wanted, within, from }, within ? 'none' : 'all'] as const
       const { items, total = 0 } = await documents.lookUp('find', request, hitSchema, scope, (corpus) => {
-        const found = corpus.find(wanted, within ?? corpus.snapshotIds, from - 1 + PLACES_A_CALL)
+        const found = findIn(corpus, wanted, within ?? corpus.snapshotIds, from - 1 + PLACES_A_CALL)
         return { items: found.hits.slice(from - 1), total: found.total }
       })
       step.done(`Looked ${what}`, countOf(total, 'place'))

@@ -42,7 +42,7 @@ export function queryTool(context: ToolContext): Tool {
 }
 
 async function filesFor({ documents }: ToolContext, sql: string): Promise<ReturnType<Corpus['queryable']>> {
-  const need: Need = (files) => filesMeant(files, sql)
+  const need: Need = { pick: (files) => filesMeant(files, sql), isLikely: () => false }
   await documents.lookUp('tables', sql, documentIdSchema, need, (corpus) => ({
     items: filesMeant(corpus.queryable(), sql),
   }))

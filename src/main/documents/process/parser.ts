@@ -44,6 +44,7 @@ export function createParser(host: Pick<Host, 'fork'>, options: ParserOptions = 
     pageSizes: (request, signal) => viewer.run({ job: 'pageSizes', request }, VIEW_JOBS.pageSizes.outcome, signal),
     renderPage: (request, signal) => viewer.run({ job: 'renderPage', request }, VIEW_JOBS.renderPage.outcome, signal),
     locate: (request, signal) => viewer.run({ job: 'locate', request }, VIEW_JOBS.locate.outcome, signal),
+    stopIdle: () => readers.stopIdle(),
     async close() {
       await Promise.all([readers.close(), viewer.close(), queries.close(), zotero.close()])
     },
@@ -68,6 +69,7 @@ interface ParserPool {
     signal?: AbortSignal,
     isUrgent?: boolean,
   ): Promise<Outcome | ParseFailure>
+  stopIdle(): Promise<void>
   close(): Promise<void>
 }
 
@@ -128,7 +130,16 @@ function createParserPool(host: Pick<Host, 'fork'>, options: PoolOptions): Parse
     }
   }
 
+  async function stopIdle(): Promise<void> {
+    const children = [...idle.keys()]
+    for (const timer of idle.values()) clearTimeout(timer)
+    idle.clear()
+    await Promise.all(children.map((child) => child.stop()))
+  }
+
   return {
+    stopIdle,
+
     async run<Outcome>(order: Order, schema: z.ZodType<Outcome>, signal?: AbortSignal, isUrgent = false) {
       signal?.throwIfAborted()
       if (isClosed) return closed
@@ -158,11 +169,8 @@ function createParserPool(host: Pick<Host, 'fork'>, options: PoolOptions): Parse
     async close() {
       isClosed = true
       for (const job of [...waiting, ...running]) job.fail(closed)
-      for (const timer of idle.values()) clearTimeout(timer)
-      const children = [...idle.keys(), ...[...running].flatMap(({ child }) => child ?? [])]
       waiting.clear()
-      idle.clear()
-      await Promise.all(children.map((child) => child.stop()))
+      await Promise.all([stopIdle(), ...[...running].flatMap(({ child }) => child?.stop() ?? [])])
     },
   }
 }
@@ -176,5 +184,7 @@ export interface Parser extends PageViewer {
   query(request: QueryRequest, signal?: AbortSignal): Promise<QueryOutcome>
   /** Reads a copy of Zotero's database. */
   readZotero(request: ZoteroRequest, signal?: AbortSignal): Promise<ZoteroOutcome>
+  /** Ends the readers that have no job now, and not after the usual wait. */
+  stopIdle(): Promise<void>
   close(): Promise<void>
 }

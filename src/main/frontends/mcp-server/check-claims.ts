@@ -4,6 +4,7 @@ import { isDoubt } from '@shared/report/reading'
 import { keepFailure, ToolFailure } from '../../agent/tool'
 import { groundClaims, type SourcedClaim } from '../../claims/ground'
 import type { Corpus } from '../../library/corpus'
+import { findIn } from '../../library/search/find'
 import type { Reading } from '../../runs/restricted/session'
 import { overlaps, rangeOf, type Excerpt, type SourceRange } from '../../text/evidence'
 import { bare } from '../../text/folding'
@@ -118,7 +119,7 @@ async function locate(cited: z.infer<typeof citedSchema>, context: ToolContext):
   const place = { snapshotId, within: page ? onPage.map(rangeOf) : [] }
 
   const parts = (cited.quote ?? '').split(/…|\.{3}/).filter((part) => bare(part) !== '')
-  const hits = parts.map((part) => corpus.find(part.trim(), [snapshotId], 200).hits)
+  const hits = parts.map((part) => findIn(corpus, part.trim(), [snapshotId], 200).hits)
   // Other punctuation, as between a table's cells, is no misquotation.
   const changed = parts.find((part, index) => hits[index]?.length === 0 && !bare(text).includes(bare(part)))
   if (changed !== undefined)

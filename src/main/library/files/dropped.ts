@@ -43,7 +43,7 @@ export async function readDropped(paths: string[], parts: DroppedParts): Promise
 
 function readTree(folder: string, parts: DroppedParts): Promise<Source[]> {
   return parts.servers.use(folder, async (server) => {
-    const { entries } = await walk(server, parts.dataFolder, parts.signal)
+    const entries = await walk(server, parts.dataFolder, parts.signal)
     const excluded = await parts.exclusions.recognise(toRead(entries), folder, parts.signal)
     return readAll(entries, parts, async ({ source, name, reading }) => {
       const { state, reason, snapshotId } =

@@ -9,7 +9,7 @@ import { explainStorageFailure } from '../../store/database'
 import type { Reading } from '../../store/runs/sources'
 import { readingOfError, skipped, unreadable, ZipError } from './file-problems'
 import { LARGEST_SERVED_BYTES, RefusedError, type FilesystemServer } from './filesystem-server'
-import type { Original, SnapshotHolder, SnapshotOutcome, Snapshotter } from './snapshotter'
+import { contentOf, type Original, type SnapshotHolder, type SnapshotOutcome, type Snapshotter } from './snapshotter'
 import { findUserFile, zipAround, type UserFile } from './user-file'
 
 export interface FileReading extends Reading {
@@ -54,8 +54,7 @@ export class FileReader {
 
   /** An abstract or a note from Zotero's database. */
   written(path: string, html: string, known: FromZotero, holder: SnapshotHolder): Promise<FileReading> {
-    const bytes = new TextEncoder().encode(html)
-    const content = { head: bytes.subarray(0, HEAD_BYTES), size: bytes.length, load: () => Promise.resolve(bytes) }
+    const content = contentOf(new TextEncoder().encode(html))
     return accountFor(() => this.snapshotter.take({ origin: path, name: 'text.html', ...known, ...content }, holder))
   }
 

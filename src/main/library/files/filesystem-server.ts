@@ -173,7 +173,7 @@ export class FolderServers {
     this.servers.set(folder, entry)
     entry.users += 1
     try {
-      if (isNew) await this.closeWhere(({ users }) => users === 0)
+      if (isNew) await this.stopIdle()
       return await work(entry.server)
     } finally {
       entry.users -= 1
@@ -183,6 +183,10 @@ export class FolderServers {
         IDLE_MS,
       ).unref()
     }
+  }
+
+  stopIdle(): Promise<void> {
+    return this.closeWhere(({ users }) => users === 0)
   }
 
   close(): Promise<void> {

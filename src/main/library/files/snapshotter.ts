@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
 import { isFile } from '@shared/report/reading'
-import { identifyFormat, readHead } from '../../documents/bytes/identify'
+import { HEAD_BYTES, identifyFormat, readHead } from '../../documents/bytes/identify'
 import { FORMATS } from '../../documents/formats'
 import type { Parser } from '../../documents/process/parser'
 import { failure } from '../../documents/reader'
@@ -59,6 +59,11 @@ export interface Original {
   zoteroItem?: string
 }
 
+/** For bytes that are in memory already. */
+export function contentOf(bytes: Uint8Array<ArrayBuffer>): Pick<Original, 'head' | 'size' | 'load'> {
+  return { head: bytes.subarray(0, HEAD_BYTES), size: bytes.length, load: () => Promise.resolve(bytes) }
+}
+
 type Provenance = Pick<Original, 'origin' | 'zoteroItem'>
 
 export interface SnapshotHolder {
@@ -90,10 +95,8 @@ export class Snapshotter {
       const own = findFileChoices(this.db, origin, copy.blob)
       if (own) write(this.db, () => carryFileChoices(this.db, origin, copy.blob, own))
       const choices = withDefaults(this.defaults(), own)
-      const stored = possibleLinesOf(choices)
-        .map((lines) => idOf(copy.blob, identity.format.id, original, lines))
-        .find((id) => findWholeSnapshot(this.db, id))
-      const known = stored && this.holdIfKnown(stored, copy, holder)
+      const ids = possibleLinesOf(choices).map((lines) => idOf(copy.blob, identity.format.id, original, lines))
+      const known = this.holdIfKnown(ids, copy, holder)
       if (known) return known
       // The copy is parsed, not the original, so the text always matches the saved bytes.
       const outcome = await this.parser.parse(
@@ -108,7 +111,7 @@ export class Snapshotter {
       // Passwords are not stored, so a locked file keeps the snapshot that an earlier version of the reader made.
       const earlier =
         outcome.cause === 'password' && password === null && latestSnapshotOf(this.db, copy.blob, zoteroItem ?? null)
-      const kept = earlier && this.holdIfKnown(earlier, copy, holder)
+      const kept = earlier && this.holdIfKnown([earlier], copy, holder)
       return kept && kept.ok ? { ...kept, isLocked: true } : outcome
     })
   }
@@ -142,15 +145,17 @@ export class Snapshotter {
     await this.blobs.removeAbandoned()
   }
 
-  private holdIfKnown(id: string, copy: Copy, holder: SnapshotHolder): SnapshotOutcome | null {
+  private holdIfKnown(ids: string[], copy: Copy, holder: SnapshotHolder): SnapshotOutcome | null {
     holder.signal.throwIfAborted()
     return write(this.db, () => {
-      const known = findWholeSnapshot(this.db, id)
-      if (!known) return null
-      this.blobs.keep(copy)
-      return holder.hold(id)
-        ? { ok: true, snapshotId: id, warning: known.warning, used: choicesUsedBy(this.db, id) }
-        : UNWANTED
+      for (const id of ids) {
+        const known = findWholeSnapshot(this.db, id)
+        if (!known) continue
+        this.blobs.keep(copy)
+        if (!holder.hold(id)) return UNWANTED
+        return { ok: true, snapshotId: id, warning: known.warning, used: choicesUsedBy(this.db, id) }
+      }
+      return null
     })
   }
 
@@ -201,7 +206,7 @@ function idOf(blob: string, formatId: string, { origin, zoteroItem }: Provenance
   // A saved page is read whole, and a fetched one is not.
   const reader = formatId === 'html' && isFile(origin) ? 'saved html' : formatId
   const key = [blob, reader, EXTRACTOR_VERSION, ...choices, ...(zoteroItem ? [zoteroItem] : [])].join(' ')
-  return createHash('sha256').update(key).digest('hex').slice(0, 24)
+  return hash('sha256', key).slice(0, 24)
 }
 
 /** Rolls back a step, so that a file that was forgotten while it was being parsed is never written. */

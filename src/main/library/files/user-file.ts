@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import type { Stats } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { dirname, relative, sep } from 'node:path'
@@ -37,10 +37,7 @@ export async function findUserFile(path: string): Promise<UserFile> {
   if (member.problem !== null) throw new ZipError(member.problem)
   let bytes: Promise<Uint8Array<ArrayBuffer>> | undefined
   const load = (): Promise<Uint8Array<ArrayBuffer>> => (bytes ??= member.read())
-  const digest: UserFile['digest'] = async () =>
-    createHash('sha256')
-      .update(await load())
-      .digest('hex')
+  const digest: UserFile['digest'] = async () => hash('sha256', await load())
   return { zip, stats, size: member.size, start: load, load, digest }
 }
 

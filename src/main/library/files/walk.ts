@@ -29,15 +29,8 @@ export interface FolderEntry {
   modifiedAt?: string | null
 }
 
-export interface Listing {
-  /** Every file, sorted. A subfolder that is left out or unreadable is one entry. */
-  entries: FolderEntry[]
-  /** Those that were listed, with the folder itself. */
-  directories: string[]
-}
-
-export async function walk(server: FilesystemServer, dataFolder: string, signal: AbortSignal): Promise<Listing> {
-  const directories: string[] = []
+/** Every file, sorted. A subfolder that is left out or unreadable is one entry. */
+export async function walk(server: FilesystemServer, dataFolder: string, signal: AbortSignal): Promise<FolderEntry[]> {
   const entryOf = (source: string, reading: Reading | null): FolderEntry => ({
     source,
     name: nameWithin(server.folder, source),
@@ -55,7 +48,6 @@ export async function walk(server: FilesystemServer, dataFolder: string, signal:
       else if (isDirectory) found.push(await visitSubfolder(source, depth + 1))
       else found.push((await entriesOfZip(source, server.folder, server)) ?? [entryOf(source, null)])
     }
-    directories.push(directory)
     return found.flat()
   }
 
@@ -69,8 +61,7 @@ export async function walk(server: FilesystemServer, dataFolder: string, signal:
     }
   }
 
-  const entries = (await visit(server.folder, 0)).toSorted((a, b) => (a.name < b.name ? -1 : 1))
-  return { entries: withoutStaleCopies(entries), directories }
+  return withoutStaleCopies((await visit(server.folder, 0)).toSorted((a, b) => (a.name < b.name ? -1 : 1)))
 }
 
 function reasonToSkip(name: string, isDirectory: boolean): string | null {

@@ -1,10 +1,10 @@
 import { UserError } from '@shared/errors'
 import type { Coverage } from '@shared/report/schema'
 import type { Database } from '../../store/database'
-import { searchOf, type FolderSearch } from '../catalogue'
 import { Corpus } from '../corpus'
 import { problemWithFolder } from '../files/walk'
 import type { Library } from '../library'
+import { searchOf, type FolderSearch } from '../search/hits'
 import { describeUnusable, unusableAmong, type Selection } from '../selection'
 import type { Progress } from './folders'
 

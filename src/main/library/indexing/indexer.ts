@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import { lstat } from 'node:fs/promises'
-import { basename, dirname } from 'node:path'
+import { basename } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import type { DocumentSource } from '@shared/contract/document-sources'
 import type { FolderStatus } from '@shared/contract/library'
 import { messageOf, UserError } from '@shared/errors'
-import { bytesOfPath } from '../../platform/paths'
 import { explainStorageFailure, write } from '../../store/database'
 import {
   countFiles,
@@ -22,11 +21,11 @@ import { blobOf } from '../../store/library/snapshots'
 import { carryCorrectionAndTags } from '../corrections'
 import type { Exclusions } from '../exclusions'
 import { onlyUsed } from '../files/choices'
-import type { FileReading } from '../files/file-reader'
+import { FILES_AT_ONCE, type FileReading } from '../files/file-reader'
 import type { FolderServers } from '../files/filesystem-server'
 import { recoverCopy } from '../files/originals'
 import type { Snapshotter } from '../files/snapshotter'
-import { entriesOfFile, problemWithListing, walk, type Listing } from '../files/walk'
+import { entriesOfFile, problemWithListing, walk, type FolderEntry } from '../files/walk'
 import type { FirstPage } from '../needs'
 import type { Search } from '../search/types'
 import { ZoteroFolder, type ZoteroParts } from '../zotero/zotero'
@@ -99,12 +98,9 @@ export class Indexer {
   watch(): void {
     if (this.isWatched) return
     this.isWatched = true
+    const where = this.zotero ? { path: this.zotero.dataFolder, depth: 0 } : { path: this.folder }
     if (this.kind !== 'page')
-      this.watcher = new FolderWatcher(
-        this.zotero?.dataFolder ?? this.folder,
-        this.parts.dataFolder,
-        () => void this.scan(),
-      )
+      this.watcher = new FolderWatcher({ ...where, dataFolder: this.parts.dataFolder }, () => void this.scan())
     void this.scan()
   }
 
@@ -169,8 +165,7 @@ export class Indexer {
 
   async close(): Promise<void> {
     this.closing.abort()
-    this.watcher?.close()
-    await Promise.all([this.nextScan, this.scanning, this.working])
+    await Promise.all([this.watcher?.close(), this.nextScan, this.scanning, this.working])
   }
 
   private async scanOnce(): Promise<void> {
@@ -178,12 +173,10 @@ export class Indexer {
     const { signal } = this.closing
     try {
       if (this.kind === 'page') return await this.renewPage(signal)
-      const { entries, directories } = await this.list(signal)
+      const entries = await this.list(signal)
       signal.throwIfAborted()
       this.failure = null
-      const watchable = await Promise.all(directories.map(bytesOfPath))
-      signal.throwIfAborted()
-      this.watcher?.follow(watchable)
+      this.watcher?.afterScan(this.unavailable === null)
       if (this.unavailable !== null) return this.queue.replace([])
       const { db, exclusions, snapshotter } = this.parts
       const defaults = snapshotter.defaults()
@@ -218,27 +211,27 @@ export class Indexer {
   }
 
   /** Lists nothing, and notes why, if the folder is unavailable. */
-  private async list(signal: AbortSignal): Promise<Listing> {
+  private async list(signal: AbortSignal): Promise<FolderEntry[]> {
     const { db, servers, dataFolder } = this.parts
-    if (this.kind === 'file') return { entries: await entriesOfFile(this.folder), directories: [dirname(this.folder)] }
-    const nothing = { entries: [], directories: [] }
+    if (this.kind === 'file') return entriesOfFile(this.folder)
     if (this.zotero) {
       const listed = await this.zotero.list(signal)
       this.unavailable = typeof listed === 'string' ? listed : null
-      return typeof listed === 'string' ? nothing : { entries: listed, directories: [this.zotero.dataFolder] }
+      return typeof listed === 'string' ? [] : listed
     }
     this.unavailable = await problemWithListing(this.folder)
     signal.throwIfAborted()
-    if (this.unavailable !== null) return nothing
+    if (this.unavailable !== null) return []
     const listing = await servers.use(this.folder, (server) => walk(server, dataFolder, signal))
-    if (listing.entries.length > 0 || countFiles(db, this.folder).total <= MOST_EMPTIED_AT_ONCE) return listing
+    if (listing.length > 0 || countFiles(db, this.folder).total <= MOST_EMPTIED_AT_ONCE) return listing
     this.unavailable = 'It has become empty. If it is on a drive, connect that; if not, remove it from the library.'
-    return nothing
+    return []
   }
 
   private async work(signal: AbortSignal): Promise<void> {
-    const { db, snapshotter, search, onChange } = this.parts
-    const mayFreeCopies = this.kind === 'folder' || this.kind === 'zotero' || this.queue.size > 0
+    const { db, parser, servers, snapshotter, search, onChange } = this.parts
+    const filesToRead = this.queue.size
+    const mayFreeCopies = this.kind === 'folder' || this.kind === 'zotero' || filesToRead > 0
     await this.queue.drain(async (file) => {
       signal.throwIfAborted()
       if (isAsListed(db, file)) await this.read(file, signal)
@@ -251,6 +244,8 @@ export class Indexer {
     const embedding = AbortSignal.any([signal, this.embedding.signal])
     const unembedded = search.unembedded(snapshotsOfFolder(db, this.folder)) ?? []
     if (unembedded.length === 0 || this.queue.size > 0) return
+    // The models need the memory that the readers hold.
+    if (filesToRead > FILES_AT_ONCE) await Promise.all([parser.stopIdle(), servers.stopIdle()])
     await search
       .embedInBackground(unembedded, embedding, onChange)
       .catch((error: unknown) => this.fail(error, embedding))
@@ -300,6 +295,6 @@ export class Indexer {
     if (signal.aborted) return
     const message = explainStorageFailure(error) ?? `Indexing stopped on an unexpected error: ${messageOf(error)}`
     this.failure = { error, message }
-    this.watcher?.lookAgain('soon')
+    this.watcher?.afterScan(false)
   }
 }

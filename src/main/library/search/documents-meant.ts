@@ -126,25 +126,36 @@ export function documentsNamedIn<Item extends Identity & { name: string; opening
   question: string,
   items: Item[],
 ): Item[] {
-  const [typed, text] = [typedIn(question), respell(question)]
+  const [typed, years] = [typedIn(question), yearsIn(question)]
   const documents = items.map((item) => {
     const profile = profileOf(item, item.name, Infinity)
     return { item, profile, mentioned: new Set(stemsOf(item.opening ?? '')), ...namingOf(profile, typed) }
   })
   if (!documents.some(({ strength }) => strength >= SHARE_OF_A_FIRST_WORD)) return []
-  const years = [...(text.match(YEAR) ?? []), ...(text.match(WHOLE_DATE) ?? [])].map((date) => Number(date.slice(0, 4)))
-  // A report also gives the figures of the year before it, and a quarter may belong to the next fiscal year.
-  const isOfTheTime = ({ year, quarter }: Profile): boolean =>
-    year === undefined ||
-    years.length === 0 ||
-    (year >= Math.min(...years) - (quarter === undefined ? 0 : 1) && year <= Math.max(...years) + 1)
   const names = [...typed.values()].flatMap(({ terms, isCapitalised }) => (isCapitalised ? terms : []))
   const lists = names.flatMap((name) => {
     const called = new Set(documents.filter(({ credits }) => credits.some(([term]) => term === name)))
     const possible = documents.filter((one) => called.has(one) || one.mentioned.has(name.stem))
-    return called.size === 0 ? [] : [possible.filter(({ profile }) => isOfTheTime(profile))]
+    return called.size === 0 ? [] : [possible.filter(({ profile }) => isOfTheTime(profile, years))]
   })
   return lists.some((named) => named.length === 0) ? [] : [...new Set(lists.flat())].map(({ item }) => item)
+}
+
+/** False only for a file whose name gives a year that the question cannot be about. */
+export function isNamedForTheTime(fileName: string, question: string): boolean {
+  return isOfTheTime(profileOf({}, fileName, 0), yearsIn(question))
+}
+
+function yearsIn(question: string): number[] {
+  return [YEAR, WHOLE_DATE]
+    .flatMap((date) => respell(question).match(date) ?? [])
+    .map((date) => Number(date.slice(0, 4)))
+}
+
+/** A report also gives the figures of the year before it, and a quarter may belong to the next fiscal year. */
+function isOfTheTime({ year, quarter }: Profile, years: number[]): boolean {
+  if (year === undefined || years.length === 0) return true
+  return year >= Math.min(...years) - (quarter === undefined ? 0 : 1) && year <= Math.max(...years) + 1
 }
 
 function namingOf(profile: Profile, typed: Typed): { credits: [Term, number][]; strength: number } {

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { storePassages } from '@testing/stored-passages'
 import { makeFolder } from '@testing/workspace'
+import { findIn } from './find'
 import { openDatabase } from '../../store/database'
 import { Corpus } from '../corpus'
 
@@ -33,12 +34,12 @@ test.each([
   [' ', 0],
 ])('%j stands %i times', (wanted, total) => {
   const corpus = corpusOf()
-  expect(corpus.find(wanted, corpus.snapshotIds).total).toBe(total)
+  expect(findIn(corpus, wanted, corpus.snapshotIds).total).toBe(total)
 })
 
 test('a limit cuts the places, which show their lines, and not the total', () => {
   const corpus = corpusOf()
-  expect(corpus.find('net income', corpus.snapshotIds, 2)).toMatchObject({
+  expect(findIn(corpus, 'net income', corpus.snapshotIds, 2)).toMatchObject({
     total: 3,
     hits: [{ start: 0, end: 10, text: 'Net\nINCOME rose in two steps.' }, { text: 'Net income | 11,577' }],
   })

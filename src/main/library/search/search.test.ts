@@ -80,6 +80,26 @@ test('a passage with no vector yet keeps the place that its words earn', async (
   expect(embedded).toHaveLength(1)
 })
 
+test('the document in use is embedded first, whichever folder has it', async () => {
+  const { search, embedded } = setUp({
+    a: [NOISE],
+    b: [FARE],
+    c: [GERMAN],
+    used: [BATTERY],
+    elsewhere: ['A web page.'],
+  })
+  search.prefer(['elsewhere', 'used'])
+  const folders = [
+    ['a', 'b'],
+    ['c', 'used'],
+  ]
+  await Promise.all(folders.map((ids) => search.embedInBackground(ids, signal, () => undefined)))
+  // The first folder had begun before the second was known.
+  const order = embedded.map((text) => text.split('\n').at(-1))
+  expect(order.slice(0, 2)).toEqual([NOISE, BATTERY])
+  expect(order.slice(2).toSorted()).toEqual([GERMAN, FARE].toSorted())
+})
+
 test('embedding goes on where it stopped, never does a passage twice, and starts again for another model', async () => {
   const { search, embedder, embedded, ids } = setUp({
     long: Array.from({ length: 9 }, (_, index) => `Boat ${index}.`),

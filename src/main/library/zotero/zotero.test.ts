@@ -8,6 +8,7 @@ import { filesHolding } from '@testing/library'
 import { makePdf } from '@testing/pdf'
 import { makeFolder, openFootnote } from '@testing/workspace'
 import { keyOfItem, ZoteroLibrary } from '@testing/zotero'
+import { findIn } from '../search/find'
 import { readZotero } from '../../documents/zotero/read'
 import { findZotero } from '../../frontends/cli/lookup'
 import type { Workspace } from '../../workspace/types'
@@ -190,7 +191,7 @@ test('a collection of a running Zotero is read, cited, followed, kept apart and 
   const sync = () => workspace.indexFolder({ sources }, () => {})
   const found = async (words: string) => {
     const { corpus } = await sync()
-    return corpus.find(words, corpus.snapshotIds).hits.map((hit) => corpus.documentOf(hit.snapshotId))
+    return findIn(corpus, words, corpus.snapshotIds).hits.map((hit) => corpus.documentOf(hit.snapshotId))
   }
   expect(await found('bicycles')).toMatchObject([{ title: 'Your note on “Fares”', authors: [], doi: null }])
   expect(await found(`Your comment: Dear ${SECRET}`)).toMatchObject([{ title: 'Your highlights in “Fares”' }])
@@ -199,7 +200,7 @@ test('a collection of a running Zotero is read, cited, followed, kept apart and 
   await workspace.call('forgetFile', { path: abstract!.source })
   expect(await found('Gulls nest')).toMatchObject([{ name: 'full.txt' }])
   const without = await workspace.indexFolder({ sources, tickedOut: [join(base, 'full.txt')] }, () => {})
-  expect(without.corpus.find('Gulls nest', without.corpus.snapshotIds).total).toBe(0)
+  expect(findIn(without.corpus, 'Gulls nest', without.corpus.snapshotIds).total).toBe(0)
   await workspace.call('forgetFile', { path: join(base, 'full.txt') })
   expect(filesHolding(host.home, 'Gulls nest')).toEqual([])
 

@@ -3,7 +3,6 @@ import { keyOf, type DocumentSource } from '@shared/contract/document-sources'
 import type { Handlers } from '@shared/contract/ipc'
 import { projectNamed, type Project, type projectCalls } from '@shared/contract/projects'
 import { UserError } from '@shared/errors'
-import { searchIn } from '../../library/catalogue'
 import { inspectPath, problemWithListing } from '../../library/files/walk'
 import type { Host } from '../../platform/host'
 import { write } from '../../store/database'
@@ -122,9 +121,8 @@ export function projectHandlers(parts: ProjectParts, trash: Trash): Handlers<key
     },
 
     async searchProject({ projectId, query, limit }) {
-      const sources = await library.sources.indexed({ sources: projectOf(db, projectId).sources })
-      const search = await searchIn(db, library.search, sources, signal)
-      return { hits: await search(query, limit), notes: library.search.notes() }
+      const { sources } = projectOf(db, projectId)
+      return { hits: await library.searchIn({ sources }, query, limit), notes: library.search.notes() }
     },
 
     previewDeletion({ projectId }) {

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { LibraryHit } from '@shared/contract/library'
 import { countOf } from '@shared/format/words'
 import { summariseCoverage } from '@shared/report/reading'
+import { findIn } from '../../../library/search/find'
 import type { FolderIndex, IndexProgress, Workspace } from '../../../workspace/types'
 import { readJsonLines } from '../inputs'
 import { selectionOf, type SourceOptions } from '../lookup'
@@ -49,7 +50,7 @@ export async function find(text: string, options: Omit<Options, 'queries' | 'k'>
   if (!text.trim()) throw new UsageError('There is nothing to find. Type a word or a phrase.')
   return withWorkspace(async (workspace) => {
     const { corpus } = await indexWithProgress(workspace, options, false)
-    const { total, hits } = corpus.find(text, corpus.within(options.in ?? []))
+    const { total, hits } = findIn(corpus, text, corpus.within(options.in ?? []))
     const places = hits.map((hit) => ({ ...corpus.documentOf(hit.snapshotId), ...hit }))
     await (wantsJsonLines(options)
       ? printJson({ total, hits: places.map(jsonOf) })

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { locatorOf } from './corpus'
+import { locatorOf } from './locators'
 
 const ROWS = [
   { start: 0, end: 9, row: 14 },
