@@ -4,6 +4,7 @@ import type { Database } from '../../store/database'
 import { Corpus } from '../corpus'
 import { problemWithFolder } from '../files/walk'
 import type { Library } from '../library'
+import { findIn } from '../search/find'
 import { searchOf, type FolderSearch } from '../search/hits'
 import { describeUnusable, unusableAmong, type Selection } from '../selection'
 import type { Progress } from './folders'
@@ -16,6 +17,7 @@ export interface FolderIndex {
   /** Notes for the user on the local models that search could not use. */
   notes(): string[]
   search: FolderSearch
+  find: (wanted: string, within: string[]) => ReturnType<typeof findIn>
   corpus: Corpus
 }
 
@@ -50,6 +52,7 @@ export async function indexFolder(
     coverage: corpus.sources.map(({ source, name, state, reason }) => ({ source, name, state, reason })),
     notes: () => library.search.notes(),
     search: searchOf(corpus, library.search, signal),
+    find: (text, within) => findIn(corpus, text, within),
     corpus,
   }
 }

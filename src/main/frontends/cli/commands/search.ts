@@ -2,7 +2,6 @@ import { z } from 'zod'
 import type { LibraryHit } from '@shared/contract/library'
 import { countOf } from '@shared/format/words'
 import { summariseCoverage } from '@shared/report/reading'
-import { findIn } from '../../../library/search/find'
 import type { FolderIndex, IndexProgress, Workspace } from '../../../workspace/types'
 import { readJsonLines } from '../inputs'
 import { selectionOf, type SourceOptions } from '../lookup'
@@ -49,8 +48,8 @@ export async function search(query: string | undefined, options: Options): Promi
 export async function find(text: string, options: Omit<Options, 'queries' | 'k'>): Promise<ExitStatus> {
   if (!text.trim()) throw new UsageError('There is nothing to find. Type a word or a phrase.')
   return withWorkspace(async (workspace) => {
-    const { corpus } = await indexWithProgress(workspace, options, false)
-    const { total, hits } = findIn(corpus, text, corpus.within(options.in ?? []))
+    const { corpus, find: findText } = await indexWithProgress(workspace, options, false)
+    const { total, hits } = findText(text, corpus.within(options.in ?? []))
     const places = hits.map((hit) => ({ ...corpus.documentOf(hit.snapshotId), ...hit }))
     await (wantsJsonLines(options)
       ? printJson({ total, hits: places.map(jsonOf) })
