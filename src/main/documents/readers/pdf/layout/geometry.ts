@@ -88,9 +88,7 @@ export function dominant<Item extends { text: string }, Value>(
 }
 
 export function shareOf<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
-  let count = 0
-  for (const item of items) if (test(item)) count++
-  return count / (items.length || 1)
+  return items.length === 0 ? 0 : items.filter(test).length / items.length
 }
 
 export function isSameSize(a: number, b: number): boolean {
