@@ -11,7 +11,7 @@ const EVERY = 8
 const data = z.string().parse(process.argv.at(-1))
 const folder = join(data, 'filings/files')
 const questions = readLines(join(data, 'filings/questions.jsonl'), z.object({ text: z.string(), file: z.string() }))
-const answerSchema = z.object({ citations: z.array(z.object({ source: z.string() })) })
+const answerSchema = z.object({ coverage: z.array(z.object({ source: z.string(), state: z.string() })) })
 
 function time(args: string[]): { seconds: number; stdout: string } {
   const startedAt = performance.now()
@@ -27,8 +27,13 @@ const rows = questions
       .filter(([kind]) => kind === 'Ask' || index % 2 === 0)
       .map(([kind, command]) => {
         const { seconds, stdout } = time([...command, text])
-        const { citations } = answerSchema.parse(JSON.parse(stdout))
-        return { kind, file, seconds, isRight: citations.some(({ source }) => source === join(folder, file)) }
+        const { coverage } = answerSchema.parse(JSON.parse(stdout))
+        return {
+          kind,
+          file,
+          seconds,
+          isRight: coverage.find(({ source }) => source === join(folder, file))?.state === 'cited',
+        }
       }),
   )
 console.table(rows)

@@ -81,11 +81,13 @@ function summarise({ toolCalls, errors, retries, exit }: Turn): string {
 }
 
 function describeWork({ timeline, draft }: RunView): string {
-  const steps = timeline.flatMap((entry) => (entry.type === 'step' ? entry.step : []))
-  const running = steps.findLast(({ state }) => state === 'running')
-  if (running || draft?.blocks.length) return running?.label ?? 'Answering'
+  const steps = timeline.filter((entry) => entry.type === 'step')
+  const running = steps.findLast(({ step }) => step.state === 'running')
+  if (running?.progress)
+    return `${running.step.label} · ${running.progress.done.toLocaleString('en-US')} of ${running.progress.total.toLocaleString('en-US')}`
+  if (running || draft?.blocks.length) return running?.step.label ?? 'Answering'
   // Such as a call that is being tried again.
-  const last = steps.at(-1)
+  const last = steps.at(-1)?.step
   return last?.state === 'failed' ? last.label : 'Thinking'
 }
 
