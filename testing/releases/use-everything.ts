@@ -46,7 +46,7 @@ export async function useEverything(home: string, scratch: string): Promise<void
     startHttpServer(),
     startOAuthServers(),
   ])
-  const openBrowser = async (url: string): Promise<void> => void (await fetch(url))
+  const openBrowser = (url: string): Promise<void> => fetch(url).then(() => undefined)
   const footnote = new Driver({ home, env: { ...model.env, ...web.env }, openBrowser })
   const scene = { footnote, model, scratch, folder: join(scratch, 'papers'), dropped: join(scratch, 'ledger.txt') }
 
@@ -89,7 +89,7 @@ async function chooseSettings({ footnote }: Scene): Promise<void> {
 }
 
 async function fillLibrary({ footnote, folder, dropped }: Scene): Promise<void> {
-  const { call, indexFolder } = footnote.workspace
+  const { call } = footnote.workspace
   const survey = await PDFDocument.load(
     await makePdf(['A survey of the harbour.', 'The tidal turbine cost less than the pier.']),
   )
@@ -115,7 +115,7 @@ async function fillLibrary({ footnote, folder, dropped }: Scene): Promise<void> 
   writeFileSync(dropped, ledgerWith('4.2 million'))
 
   for (const one of [folder, join(folder, 'old')]) await call('addFolder', { folder: one })
-  await indexFolder(folder, () => undefined)
+  await footnote.workspace.indexFolder(folder, () => undefined)
   const at = (name: string): { path: string } => ({ path: join(folder, name) })
   await call('unlockFile', { ...at('locked.pdf'), password: 'sesame' })
   await call('chooseReading', { ...at('mills.xlsx'), choices: { included: ['Wages'] } })
@@ -128,7 +128,7 @@ async function fillLibrary({ footnote, folder, dropped }: Scene): Promise<void> 
   await call('tagDocuments', { projectId: null, paths: [at('survey.pdf').path], add: ['to read'], remove: [] })
   await call('forgetFile', at('diary.txt'))
   await call('removeFolder', { folder: join(folder, 'old') })
-  await indexFolder(folder, () => undefined)
+  await footnote.workspace.indexFolder(folder, () => undefined)
 }
 
 /** A report of two drafts, with an outline and a chart, that is edited in every way and then refreshed. */

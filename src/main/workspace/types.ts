@@ -14,11 +14,11 @@ export type { FolderIndex, IndexProgress, Restriction, Selection }
 /** All of Footnote but its user interface. The window and the command line are both clients of this. */
 export interface Workspace {
   /** Checks the input against the contract. Rejects with a `UserError` for anything that the user can fix. */
-  call<Name extends WorkspaceCall>(name: Name, input: Input<Name>): Promise<Output<Name>>
+  call<Name extends WorkspaceCall>(this: void, name: Name, input: Input<Name>): Promise<Output<Name>>
   /** Delivers the events after `afterSeq` before it returns, then follows until the returned function is called. */
   stream(runId: string, afterSeq: number, listener: (messages: RunMessage[]) => void): () => void
   /** The run as it stands now. */
-  viewOf(runId: string): RunView
+  viewOf(this: void, runId: string): RunView
   /** For a caller that runs the graphs on a checkpointer of its own. */
   hosted(): Promise<HostedRuns>
   /** For another program, which may use only some of the library. */
