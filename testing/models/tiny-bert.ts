@@ -13,7 +13,7 @@ const BUCKETS = [0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 7]
 const VOCABULARY: string[] = '[UNK] [CLS] [SEP] the ferry sails at dawn gulls follow it'.split(' ')
 
 type Matrix = number[][]
-type Precision = typeof Float32Array | typeof Float16Array
+type Precision = 'F32' | 'F16' | 'BF16'
 type Weights = Record<string, Matrix | number[]>
 
 export function tinyWeights(seed: number, isClassifier: boolean, labels = 1): Weights {
@@ -62,11 +62,15 @@ export function tinyXlmR(): Weights {
   return { ...weights, [name]: (weights[name] as Matrix).slice(0, 1) }
 }
 
-/** Its positions start at the third row of their table. */
+/** RoBERTa's and XLM-R's positions start at the third row of their table. */
+function fromThirdPosition(weights: Weights, prefix: string): Weights {
+  const name = `${prefix}embeddings.position_embeddings.weight`
+  const positions = weights[name] as Matrix
+  return { ...weights, [name]: [...positions.slice(-2), ...positions] }
+}
+
 function withXlmRNames(weights: Weights): Weights {
-  const positions = weights['bert.embeddings.position_embeddings.weight'] as Matrix
-  const moved = { ...weights, 'bert.embeddings.position_embeddings.weight': [...positions.slice(-2), ...positions] }
-  const renamed = Object.entries(moved).map(([name, values]) => [
+  const renamed = Object.entries(fromThirdPosition(weights, 'bert.')).map(([name, values]) => [
     name
       .replace(/^classifier/, '$&.out_proj')
       .replace('bert.pooler', 'classifier')
@@ -93,7 +97,7 @@ function withDebertaNames(weights: Weights): Weights {
   }
 }
 
-/** The mean of the last states for one text, or the logits for a pair, in full precision. */
+/** The last states' mean and then the first of them for one text, or the logits for a pair, in full precision. */
 export function plainForward(weights: Weights, ...texts: string[]): number[] {
   const prefix = texts.length === 2 ? 'bert.' : ''
   const matrix = (name: string): Matrix => weights[name] as Matrix
@@ -164,7 +168,7 @@ export function plainForward(weights: Weights, ...texts: string[]): number[] {
       return norm(add(dense(widened, `${layer}.output.dense`), attended), `${layer}.output`)
     })
   }
-  if (prefix === '') return add(...states).map((sum) => sum / states.length)
+  if (prefix === '') return [...add(...states).map((sum) => sum / states.length), ...(states[0] ?? [])]
   return dense(dense(states[0] ?? [], 'bert.pooler.dense').map(distances ? gelu : Math.tanh), 'classifier')
 }
 
@@ -179,8 +183,8 @@ export interface TinyHub {
 /** Serves two embedders, two rerankers and a checker on loopback until the test ends. */
 export async function startTinyHub(): Promise<TinyHub> {
   const files = new Map<string, Buffer>()
-  const publish = (name: string, weights: Weights, Floats: Precision = Float32Array): EmbedderEntry => {
-    const published = { 'tokenizer.json': tokenizerFile(), 'model.safetensors': safetensorsOf(weights, Floats) }
+  const publish = (name: string, weights: Weights, precision: Precision = 'F32'): EmbedderEntry => {
+    const published = { 'tokenizer.json': tokenizerFile(), 'model.safetensors': safetensorsOf(weights, precision) }
     return {
       repository: `tiny/${name}`,
       revision: name,
@@ -190,14 +194,13 @@ export async function startTinyHub(): Promise<TinyHub> {
       }),
       heads: HEADS,
       maxTokens: POSITIONS,
-      prefixes: { query: '', passage: '' },
       isMultilingual: name === 'multilingual',
       leastSimilarity: 0,
     }
   }
   const catalogue = {
     embedders: {
-      english: publish('english', tinyWeights(1, false)),
+      english: { ...publish('english', fromThirdPosition(tinyWeights(1, false), ''), 'BF16'), isRoberta: true },
       multilingual: publish('multilingual', tinyWeights(2, false)),
     },
     rerankers: {
@@ -205,7 +208,7 @@ export async function startTinyHub(): Promise<TinyHub> {
       multilingual: publish('xlm-r', withXlmRNames(tinyXlmR())),
     },
     checker: {
-      ...publish('checker', withDebertaNames(tinyDeberta()), Float16Array),
+      ...publish('checker', withDebertaNames(tinyDeberta()), 'F16'),
       labels: { implies: 0, denies: 2 },
     },
   }
@@ -232,15 +235,17 @@ function tokenizerFile(): Buffer {
   return Buffer.from(JSON.stringify(tokenizer))
 }
 
-function safetensorsOf(weights: Weights, Floats: Precision): Buffer {
-  const bytes = Floats.BYTES_PER_ELEMENT
+function safetensorsOf(weights: Weights, dtype: Precision): Buffer {
+  const all = new Float32Array(Object.values(weights).flat(2))
+  const upperHalves = Uint16Array.from(new Uint32Array(all.buffer), (bits) => (bits + 0x8000) >>> 16)
+  const numbers = { F32: all, F16: new Float16Array(all), BF16: upperHalves }[dtype]
+  const bytes = numbers.BYTES_PER_ELEMENT
   let offset = 0
   const entries = Object.entries(weights).map(([name, values]) => {
     const shape = Array.isArray(values[0]) ? [values.length, values[0].length] : [values.length]
-    return [name, { dtype: `F${8 * bytes}`, shape, data_offsets: [offset, (offset += bytes * values.flat().length)] }]
+    return [name, { dtype, shape, data_offsets: [offset, (offset += bytes * values.flat().length)] }]
   })
   const header = Buffer.from(JSON.stringify(Object.fromEntries(entries)))
-  const numbers = new Floats(Object.values(weights).flat(2))
   return Buffer.concat([
     Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer),
     header,

@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process'
+import { availableParallelism } from 'node:os'
 import type { z } from 'zod'
 import type { Host } from '../platform/host'
 
@@ -15,6 +16,14 @@ interface ExchangeOptions<Message, Reply> {
 export function threadsAskedIn(env: Host['env']): number | null {
   const threads = Number(env.FOOTNOTE_THREADS)
   return Number.isSafeInteger(threads) && threads > 0 ? threads : null
+}
+
+/**
+ * A model's threads wait for each other after every step, so one that shares its core with another program holds up
+ * them all. A core is therefore left free.
+ */
+export function threadsUpTo(most: number): number {
+  return Math.max(1, Math.min(most, availableParallelism() - 1))
 }
 
 /** An idle process does not keep its parent alive. During a job, the timer of `exchange` does. */

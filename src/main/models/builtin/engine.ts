@@ -12,6 +12,7 @@ import {
   type SequenceEvaluateOptions,
   type Token,
 } from 'node-llama-cpp'
+import { threadsUpTo } from '../model-process'
 import type { Ending, Job } from './protocol'
 
 /** A prompt is evaluated in pieces, with progress reported after each, so that the parent sees no stall. */
@@ -50,8 +51,7 @@ export class Engine {
     const max = Math.min(contextTokens, model.trainContextSize)
     const context = await model.createContext({
       contextSize: { min: Math.min(SMALLEST_CONTEXT, max), max },
-      // The default is at least four, and threads that wait for a core slow all the others.
-      threads: threads ?? llama.cpuMathCores,
+      threads: threads ?? threadsUpTo(llama.cpuMathCores),
     })
     const wrapper = resolveChatWrapper(model, {
       warningLogs: false,

@@ -9,7 +9,7 @@ export const jobSchema = z.object({
   grammar: z.string().nullable(),
   maxOutputTokens: z.int().positive(),
   useGpu: z.boolean(),
-  /** Null for one on each core. */
+  /** Null to go by the number of cores. */
   threads: z.int().positive().nullable(),
 })
 export type Job = z.infer<typeof jobSchema>

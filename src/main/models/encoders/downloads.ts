@@ -4,6 +4,7 @@ import { messageOf, UserError } from '@shared/errors'
 import { sizeOf } from '../../platform/files'
 import type { Host } from '../../platform/host'
 import { addressOf, download, modelsFolderOf, partOf, type DownloadOptions, type HubFile } from '../download'
+import type { ModelSpec } from './protocol'
 import type { Entailment } from './types'
 
 const PROGRESS_EVERY_MS = 250
@@ -104,16 +105,12 @@ export class EncoderDownloads {
   }
 }
 
-/** A BERT, an XLM-R or a DeBERTa, as its publisher put it on the hub. */
-export interface EncoderEntry extends Pick<HubFile, 'repository' | 'revision'> {
+/** A BERT, a RoBERTa, an XLM-R or a DeBERTa, as its publisher put it on the hub. */
+export interface EncoderEntry extends Pick<HubFile, 'repository' | 'revision'>, Omit<ModelSpec, 'folder'> {
   files: Pick<HubFile, 'file' | 'bytes' | 'sha256'>[]
-  heads: number
-  maxTokens: number
 }
 
 export interface EmbedderEntry extends EncoderEntry {
-  /** What it was trained to find before each kind of text. */
-  prefixes: { query: string; passage: string }
   isMultilingual: boolean
   leastSimilarity: number
 }
@@ -132,23 +129,23 @@ export interface EncoderCatalogue {
 export const ENCODERS: EncoderCatalogue = {
   embedders: {
     english: {
-      repository: 'intfloat/e5-small-v2',
-      revision: 'ffb93f3bd4047442299a41ebb6fa998a38507c52',
+      repository: 'ibm-granite/granite-embedding-30m-english',
+      revision: '9b5b096411652ec1189c68fcfb90d0a82c5b45af',
       files: [
         {
           file: 'tokenizer.json',
-          bytes: 711_396,
-          sha256: 'd241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66',
+          bytes: 1_355_881,
+          sha256: '33465117406b9007673e8ba283f7f1383d9b5094df947481af60eec94ed7d7bd',
         },
         {
           file: 'model.safetensors',
-          bytes: 133_466_304,
-          sha256: '45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1',
+          bytes: 60_602_024,
+          sha256: '3b1fcdc9c5eb954f603bc386474e321505ff29c6c67f21e3aa8db3d2d1a533cf',
         },
       ],
       heads: 12,
       maxTokens: 320,
-      prefixes: { query: 'query: ', passage: 'passage: ' },
+      isRoberta: true,
       isMultilingual: false,
       leastSimilarity: 0.35,
     },
@@ -169,7 +166,6 @@ export const ENCODERS: EncoderCatalogue = {
       ],
       heads: 12,
       maxTokens: 256,
-      prefixes: { query: '', passage: '' },
       isMultilingual: true,
       // A question and its answer are less alike in two languages than in one.
       leastSimilarity: 0.15,

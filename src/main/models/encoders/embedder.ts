@@ -30,20 +30,14 @@ type Encode = (inputs: Input[], urgency: Urgency, signal: AbortSignal) => Promis
  * all texts share spreads them out.
  */
 export function centredEmbedder(entry: EmbedderEntry, encode: Encode): Embedder {
-  const centres = new Map<string, Float32Array>()
+  let known: Float32Array | undefined
 
-  async function embed(
-    prefix: string,
-    texts: string[],
-    urgency: Urgency,
-    signal: AbortSignal,
-  ): Promise<Float32Array[] | null> {
-    const known = centres.get(prefix)
-    const inputs = [...texts, ...(known ? [] : UNRELATED_TEXTS)].map((text): Input => [prefix + text])
+  async function embed(texts: string[], urgency: Urgency, signal: AbortSignal): Promise<Float32Array[] | null> {
+    const inputs = [...texts, ...(known ? [] : UNRELATED_TEXTS)].map((text): Input => [text])
     const vectors = await encode(inputs, urgency, signal)
     if (vectors === null) return null
-    const centre = known ?? meanOf(vectors.splice(texts.length))
-    centres.set(prefix, centre)
+    const unrelated = vectors.splice(texts.length)
+    const centre = (known ??= meanOf(unrelated))
     return vectors.map((vector) => vector.map((value, index) => value - (centre[index] ?? 0)))
   }
 
@@ -51,8 +45,8 @@ export function centredEmbedder(entry: EmbedderEntry, encode: Encode): Embedder 
     id: entry.revision.slice(0, 8),
     isMultilingual: entry.isMultilingual,
     leastSimilarity: entry.leastSimilarity,
-    embedQuery: async (query, signal) => (await embed(entry.prefixes.query, [query], 'now', signal))?.[0] ?? null,
-    embedPassages: (texts, signal) => embed(entry.prefixes.passage, texts, 'background', signal),
+    embedQuery: async (query, signal) => (await embed([query], 'now', signal))?.[0] ?? null,
+    embedPassages: (texts, signal) => embed(texts, 'background', signal),
   }
 }
 

@@ -43,12 +43,15 @@ async function setUp(variables: Record<string, string> = {}, options: EncoderOpt
 
 test('the assembled graphs give what the weights give when worked by hand', async () => {
   const { encoders, choose, rerank } = await setUp(DOWNLOAD)
-  const [first = [], second = []] = (await encoders.embedder()?.embedPassages([SAILS, GULLS], signal)) ?? []
-  const [sails = [], gulls = []] = [SAILS, GULLS].map((text) => plainForward(tinyWeights(1, false), text))
-  // Their difference, since both have lost the same centre.
   const difference = (a: ArrayLike<number>, b: ArrayLike<number>) => Array.from(a, (value, at) => value - (b[at] ?? 0))
-  const wanted = difference(sails, gulls)
-  expect(Math.hypot(...difference(difference(first, second), wanted)) / Math.hypot(...wanted)).toBeLessThan(0.1)
+  const errorOfEmbedder = async (seed: number, from: number) => {
+    const [first = [], second = []] = (await encoders.embedder()?.embedPassages([SAILS, GULLS], signal)) ?? []
+    const [sails = [], gulls = []] = [SAILS, GULLS].map((text) => plainForward(tinyWeights(seed, false), text))
+    // Their difference, since both have lost the same centre.
+    const wanted = difference(sails, gulls).slice(from, from + 32)
+    return Math.hypot(...difference(wanted, difference(first, second))) / Math.hypot(...wanted)
+  }
+  expect(await errorOfEmbedder(1, 32)).toBeLessThan(0.1)
 
   const texts = [GULLS, 'dawn', 'the gulls follow the ferry']
   const logits = texts.flatMap((text) => plainForward(tinyWeights(3, true), SAILS, text))
@@ -58,6 +61,7 @@ test('the assembled graphs give what the weights give when worked by hand', asyn
   )
 
   await choose('on', 'multilingual')
+  expect(await errorOfEmbedder(2, 0)).toBeLessThan(0.1)
   const ofXlmR = texts.flatMap((text) => plainForward(tinyXlmR(), SAILS, text))
   expect(await rerank(...texts)).toEqual(ofXlmR.map((logit) => expect.closeTo(logit, 1)))
 })

@@ -162,7 +162,8 @@ export class Encoders implements LocalModels {
     urgency: Urgency,
     signal: AbortSignal,
   ): Promise<Float32Array[] | null> {
-    const model = { folder: this.downloads.folderOf(entry), heads: entry.heads, maxTokens: entry.maxTokens }
+    const { heads, maxTokens, isRoberta } = entry
+    const model = { folder: this.downloads.folderOf(entry), heads, maxTokens, isRoberta }
     const reply = await this.runtime.run({ model, inputs }, urgency, signal)
     if (reply.type === 'done') return reply.outputs
     const reason = shorten(reply.reason, 200)

@@ -1,6 +1,12 @@
 import { z } from 'zod'
 
-const modelSpecSchema = z.object({ folder: z.string(), heads: z.int().positive(), maxTokens: z.int().positive() })
+const modelSpecSchema = z.object({
+  folder: z.string(),
+  heads: z.int().positive(),
+  maxTokens: z.int().positive(),
+  /** An embedder's weights have the same names in both families, so they cannot tell. */
+  isRoberta: z.boolean().optional(),
+})
 export type ModelSpec = z.infer<typeof modelSpecSchema>
 
 /** A text to embed, or a pair to classify. */

@@ -1,9 +1,8 @@
 import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
-import { availableParallelism } from 'node:os'
 import type { Host } from '../../platform/host'
 import { untilAborted } from '../../platform/time'
-import { exchange, inBackground, threadsAskedIn } from '../model-process'
+import { exchange, inBackground, threadsAskedIn, threadsUpTo } from '../model-process'
 import { replySchema, type Job, type Reply } from './protocol'
 
 /** Models this small gain nothing from more. */
@@ -32,7 +31,7 @@ export class EncoderRuntime {
     private readonly host: Pick<Host, 'fork' | 'env'>,
     private readonly options: RuntimeOptions = {},
   ) {
-    this.threads = Math.min(MOST_THREADS, threadsAskedIn(host.env) ?? availableParallelism())
+    this.threads = Math.min(MOST_THREADS, threadsAskedIn(host.env) ?? threadsUpTo(MOST_THREADS))
   }
 
   /** Rejects only when aborted, and then at once, even from the queue. */

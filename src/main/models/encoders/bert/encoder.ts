@@ -19,9 +19,10 @@ export class Encoder {
     private readonly maxTokens: number,
   ) {}
 
-  static async load({ folder, heads, maxTokens }: ModelSpec, threads: number): Promise<Encoder> {
+  static async load(spec: ModelSpec, threads: number): Promise<Encoder> {
+    const { folder, maxTokens } = spec
     const weights = new Safetensors(join(folder, 'model.safetensors'))
-    const architecture = (isDeberta(weights) ? deberta : bert)(weights, heads)
+    const architecture = (isDeberta(weights) ? deberta : bert)(weights, spec)
     const vocabulary = z.looseObject({}).parse(JSON.parse(readFileSync(join(folder, 'tokenizer.json'), 'utf8')))
     const session = await InferenceSession.create(architecture.model(), {
       intraOpNumThreads: threads,
@@ -59,6 +60,8 @@ export class Encoder {
 interface Variant {
   /** A classifier keeps its encoder under a prefix. */
   prefix: string
+  /** Whether the first token's state stands for the text, in place of the mean of all. */
+  readsFirstToken: boolean
   /** A classifier's last two layers. */
   head?: { pooler: string; output: string }
   epsilon: number
@@ -67,21 +70,21 @@ interface Variant {
   doublesSeparator?: true
 }
 
-const EMBEDDER: Variant = { prefix: '', epsilon: 1e-12, firstPosition: 0 }
+const BERT: Variant = { prefix: '', readsFirstToken: false, epsilon: 1e-12, firstPosition: 0 }
+const ROBERTA: Variant = { ...BERT, readsFirstToken: true, firstPosition: 2, doublesSeparator: true }
 const CLASSIFIERS: readonly Variant[] = [
-  { ...EMBEDDER, prefix: 'bert.', head: { pooler: 'bert.pooler.dense', output: 'classifier' } },
+  { ...BERT, prefix: 'bert.', readsFirstToken: true, head: { pooler: 'bert.pooler.dense', output: 'classifier' } },
   {
+    ...ROBERTA,
     prefix: 'roberta.',
     head: { pooler: 'classifier.dense', output: 'classifier.out_proj' },
     epsilon: 1e-5,
-    firstPosition: 2,
-    doublesSeparator: true,
   },
 ]
 
-/** A BERT or an XLM-R. Gives the mean of the tokens' states or, for a classifier, the logits. */
-function bert(weights: Safetensors, heads: number): Architecture {
-  const variant = CLASSIFIERS.find(({ head }) => weights.has(`${head?.output}.weight`)) ?? EMBEDDER
+/** A BERT, a RoBERTa or an XLM-R. Gives a text's vector or, for a classifier, the logits. */
+function bert(weights: Safetensors, { heads, isRoberta }: ModelSpec): Architecture {
+  const variant = CLASSIFIERS.find(({ head }) => weights.has(`${head?.output}.weight`)) ?? (isRoberta ? ROBERTA : BERT)
   const { prefix, epsilon, firstPosition, doublesSeparator } = variant
   const positions = weights.tensor(`${prefix}embeddings.position_embeddings.weight`).values
   const segments = weights.tensor(`${prefix}embeddings.token_type_embeddings.weight`).values
@@ -100,13 +103,13 @@ function bert(weights: Safetensors, heads: number): Architecture {
   }
 }
 
-function bertModelOf(layers: Layers, { prefix, head }: Variant, heads: number): Uint8Array {
+function bertModelOf(layers: Layers, { prefix, head, readsFirstToken }: Variant, heads: number): Uint8Array {
   const { graph } = layers
   const names = layers.namesUnder(prefix)
   let states = layers.normalised(graph.input('embeddings'), `${prefix}embeddings.LayerNorm`)
   for (const layer of names) {
-    // A classifier reads only the first token, so its last layer need not work out the others.
-    const asking = head && layer === names.at(-1) ? layers.firstToken(states, [1]) : states
+    // Where only the first token is read, the last layer need not work out the others.
+    const asking = readsFirstToken && layer === names.at(-1) ? layers.firstToken(states, [1]) : states
     const projections = [
       layers.dense(asking, `${layer}.attention.self.query`),
       layers.dense(states, `${layer}.attention.self.key`),
@@ -128,7 +131,7 @@ function isDeberta(weights: Safetensors): boolean {
 }
 
 /** A DeBERTa-v3 classifier. Its tokens have no positions: attention is told how far apart each two of them are. */
-function deberta(weights: Safetensors, heads: number): Architecture {
+function deberta(weights: Safetensors, { heads }: ModelSpec): Architecture {
   const [rows = 0, width = 0] = weights.tensor(DISTANCES).shape
   return {
     // Eight-bit weights would save a quarter of the time, and move its logits by about one.

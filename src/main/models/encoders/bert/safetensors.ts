@@ -5,7 +5,7 @@ const LENGTH_BYTES = 8
 const LONGEST_HEADER = 2 ** 24
 
 const entrySchema = z.object({
-  dtype: z.enum(['F32', 'F16']),
+  dtype: z.enum(['F32', 'F16', 'BF16']),
   shape: z.array(z.int().positive()),
   data_offsets: z.tuple([z.int(), z.int()]),
 })
@@ -60,8 +60,10 @@ export class Safetensors {
   }
 
   private read({ dtype, data_offsets: [offset] }: Entry, from: number, count: number): Float32Array {
-    const stored = dtype === 'F32' ? new Float32Array(count) : new Float16Array(count)
+    const stored = new { F32: Float32Array, F16: Float16Array, BF16: Uint16Array }[dtype](count)
     this.fill(stored, this.dataStart + offset + from * stored.BYTES_PER_ELEMENT)
+    // A bfloat16 is the upper half of a 32-bit float.
+    if (stored instanceof Uint16Array) return new Float32Array(new Uint32Array(stored).map((bits) => bits << 16).buffer)
     return stored instanceof Float32Array ? stored : new Float32Array(stored)
   }
 
