@@ -155,6 +155,7 @@ export class Documents {
 
   private async waitFor(scope: Exclude<Scope, 'none'>): Promise<Source[]> {
     const { run, waiting } = this
+    const show: Branch['step'] = this.options.step ?? ((name, label) => this.branch.step(name, label))
     waiting.count += 1
     try {
       return await run.library.sources.read(run.input, {
@@ -163,10 +164,7 @@ export class Documents {
         isScanned: true,
         onProgress: ({ stage, done, total }) => {
           if (stage === 'identifying') return
-          waiting.step ??= (this.options.step ?? this.branch.step)(
-            `waiting/${(waiting.stepsShown += 1)}`,
-            'Waiting for files to be indexed',
-          )
+          waiting.step ??= show(`waiting/${(waiting.stepsShown += 1)}`, 'Waiting for files to be indexed')
           waiting.step.progress(done, total)
         },
       })

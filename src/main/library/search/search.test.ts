@@ -97,7 +97,8 @@ test('the document in use is embedded first, whichever folder has it', async () 
   // The first folder had begun before the second was known.
   const order = embedded.map((text) => text.split('\n').at(-1))
   expect(order.slice(0, 2)).toEqual([NOISE, BATTERY])
-  expect(order.slice(2).toSorted()).toEqual([GERMAN, FARE].toSorted())
+  expect(order.slice(2)).toEqual(expect.arrayContaining([GERMAN, FARE]))
+  expect(order).toHaveLength(4)
 })
 
 test('embedding goes on where it stopped, never does a passage twice, and starts again for another model', async () => {
