@@ -167,7 +167,8 @@ async function keywordEvidence({ assignment, run, branch, lane, documents }: Res
     const what = `passages on “${shorten(query, 100)}”`
     const step = lane.step(`quotes/${index}`, `Looking for ${what}`)
     const { ranges: found, isCut } = await branch.record('quotes', query, quotesSchema, () =>
-      documents.find({ question: query }, async (corpus) => {
+      // One sentence of a question may leave out the names that another gives.
+      documents.find({ question: `${run.input.question} ${query}` }, async (corpus) => {
         const quotes = await quotesFor(run, corpus, query, QUOTES_A_QUERY)
         return { ...quotes, items: quotes.ranges }
       }),
