@@ -24,7 +24,7 @@ export async function searchThreads(db: Database, query: string): Promise<Thread
 }
 
 /** The first of the lines that hold most of the words, with those marked. Empty if none holds any. */
-export function snippetOf(text: string, words: string[]): Snippet {
+function snippetOf(text: string, words: string[]): Snippet {
   const patterns = words.map(patternOf)
   const lines = text.split('\n')
   const counts = lines.map(fold).map((line) => patterns.filter((pattern) => line.search(pattern) !== -1).length)
