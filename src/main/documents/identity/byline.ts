@@ -29,21 +29,37 @@ export function authorsIn(underTitle: readonly PrintedLine[], text: string, decl
     underTitle.some((line) => SIGN_OF_A_PAPER.test(line.text)) ||
     namesIn(first.text).some((name) => declared.includes(name))
   if (!isByline) return []
+  const letters = affiliationLettersIn(underTitle)
+  const namesOf = (line: string): string[] => withoutLetters(namesIn(line), letters)
   let authors: string[] = []
   let byline = ''
   // Where the type is unknown, each is a whole paragraph.
   for (const { text: own, size = 0, font } of underTitle.slice(0, first.font === undefined ? 1 : MOST_LINES)) {
     if (!isSameSize(size, first.size ?? 0) || font !== first.font) break
     const runsOn = /(?:[,&]|\band|\b\p{Lu}\.)$/u.test(byline.replace(NOTE_MARKS, '').trim()) || own.startsWith('and ')
-    const breaksName = isOneWord(namesIn(byline).at(-1)) || (isOneWord(namesIn(own)[0]) && own.includes(' and '))
+    const breaksName = isOneWord(namesOf(byline).at(-1)) || (isOneWord(namesIn(own)[0]) && own.includes(' and '))
     // After a finished list, a line with one name on it is more likely an employer.
     if (byline !== '' && !runsOn && !breaksName && Math.min(namesIn(own).length, authors.length) < 2) break
     byline += runsOn || breaksName ? ` ${own}` : `, ${own}`
-    const names = namesIn(byline)
+    const names = namesOf(byline)
     // Half a list would be cited as if it were the whole.
     authors = names.every((name) => isPerson(name, text)) ? names : runsOn || breaksName ? [] : authors
   }
   return authors
+}
+
+/** A raised letter is read as a plain one, as in "aUniversity of London". A line of prose may start with "a" too. */
+function affiliationLettersIn(underTitle: readonly PrintedLine[]): string[] {
+  const lettered = underTitle.slice(0, MOST_LINES).flatMap(({ text }) => (/^[a-z] ?\p{Lu}/u.test(text) ? text : []))
+  const [first = ''] = lettered
+  return first.startsWith('a') && SIGN_OF_A_PAPER.test(first) ? lettered.map((text) => text.charAt(0)) : []
+}
+
+/** Takes off the letters that point to affiliations, but only if every name ends in one. */
+function withoutLetters(names: string[], letters: string[]): string[] {
+  const people = names.filter((name) => !letters.includes(name))
+  const areMarked = people.every((name) => letters.includes(name.slice(-1)))
+  return areMarked ? people.map((name) => name.slice(0, -1).trim()) : names
 }
 
 function isOneWord(name: string | undefined): boolean {
