@@ -119,7 +119,7 @@ test('the whole story by keyboard alone, with no serious violation on the way @s
   for (const tab of await window.dialog.getByRole('tab').all()) {
     await expect(tab).toHaveAttribute('aria-selected', 'true')
     await expectAccessible(page, `settings, ${await tab.innerText()}`)
-    await keyboard.press('ArrowRight')
+    await keyboard.press('ArrowDown')
   }
   await keyboard.press('Escape')
   await expect(window.dialog).toBeHidden()

@@ -19,7 +19,7 @@ test('the library accounts for every file, follows the disk, and searches inside
     await library.open()
     await expect(library.page).toContainText('Your library is empty')
     await window.pick('Add a folder…', [folder])
-    await expect(library.states).toHaveText(['All 4', 'Read 3', 'Unreadable 1'])
+    await expect(library.states).toHaveText(['All 4', 'Ready 3', 'Unreadable 1'])
     await expect(library.indexing).toHaveText('Up to date')
     await expect(library.row('broken.pdf')).toContainText(/damaged.*Unreadable/)
     await expect(library.row('harvest.md')).toContainText('Harvest notes')
@@ -48,7 +48,7 @@ test('the library accounts for every file, follows the disk, and searches inside
     writeFileSync(join(folder, 'wax.md'), 'The beeswax candles sold for nine pounds each.')
     writeFileSync(join(folder, 'harvest.md'), `# The second harvest\n\n${ANSWER}`)
     rmSync(join(folder, 'broken.pdf'))
-    await expect(library.states).toHaveText(['All 4', 'Read 4'])
+    await expect(library.states).toHaveText(['All 4', 'Ready 4'])
     await expect(library.rows).toHaveText([/fences/, /The second harvest/, /wax/, /yearbook/])
   })
 
@@ -99,7 +99,7 @@ test('picked files are researched, and their citations outlast an edit and forge
   await test.step('a folder chosen for a question joins the library', async () => {
     await window.pick('Choose folder', [folder])
     await library.open()
-    await expect(library.states).toHaveText(['All 4', 'Read 4'])
+    await expect(library.states).toHaveText(['All 4', 'Ready 4'])
   })
 
   await test.step('correcting details', async () => {
@@ -160,6 +160,6 @@ test('picked files are researched, and their citations outlast an edit and forge
     await library.search('412')
     await window.button('Back to the files').click()
     await library.command('harvest.md', 'Restore')
-    await expect(library.states).toHaveText(['All 4', 'Read 4'])
+    await expect(library.states).toHaveText(['All 4', 'Ready 4'])
   })
 })

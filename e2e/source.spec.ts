@@ -57,7 +57,7 @@ test('the source pane has an outline, a row’s header, a highlight on two pages
   const current = outline.locator('[aria-current]')
   await library.open()
   await window.pick('Add a folder…', [makeFolder('port', { 'a.pdf': await annotatedAccounts() })])
-  await expect(library.states).toHaveText(['All 1', 'Read 1'])
+  await expect(library.states).toHaveText(['All 1', 'Ready 1'])
 
   await library.search('night ferry')
   await library.hits.click()

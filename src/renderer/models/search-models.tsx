@@ -9,7 +9,7 @@ import { useMayDownload } from '../settings/settings-store'
 import { Button, IconButton } from '../ui/button'
 import { Notice } from '../ui/notice'
 import { ProgressBar } from '../ui/progress'
-import styles from './download-notices.module.css'
+import styles from './models.module.css'
 
 const getSearchModels = (): Promise<SearchModels> => call('getSearchModels', undefined)
 

@@ -3,7 +3,7 @@ import { useCallback, useMemo, useRef, useState, type ReactElement } from 'react
 import type { Output } from '@shared/contract/ipc'
 import { sentencesOf, textOf } from '@shared/report/reading'
 import { call } from '../bridge/client'
-import { useAction, useFollowed } from '../bridge/hooks'
+import { useFollowed } from '../bridge/hooks'
 import { withWords } from '../find/matches'
 import { useFindShortcut } from '../find/use-find'
 import controls from '../library/files/controls.module.css'
@@ -13,8 +13,8 @@ import { ReportContext, useCitationOpener } from '../report/citations/context'
 import { EvidenceCard } from '../report/citations/evidence-card'
 import { closeSource } from '../source/source-store'
 import { openThread, useThreads } from '../threads/threads-store'
+import { ActionDialog } from '../ui/action-dialog'
 import { Button, LinkButton } from '../ui/button'
-import { Dialog, DialogForm } from '../ui/dialog'
 import { SearchBox, Select } from '../ui/field'
 import { Menu } from '../ui/menu'
 import { Notice } from '../ui/notice'
@@ -140,61 +140,59 @@ function NoteCard({ note }: { note: ListedNote }): ReactElement {
         />
       )}
       {dialog === 'add' && <AddDialog note={note} onAdded={setAddedTo} onClose={close} />}
-      {dialog === 'delete' && <DeleteDialog note={note} onClose={close} />}
+      {dialog === 'delete' && (
+        <ActionDialog
+          title="Delete this note?"
+          size="small"
+          submitLabel="Delete"
+          destructive
+          action={() => call('deleteNote', { noteId }).then(closeSource)}
+          onClose={close}
+        >
+          <p>It is erased for good, with any saved copy of a source that nothing else uses.</p>
+        </ActionDialog>
+      )}
     </article>
   )
 }
 
-interface NoteDialogProps {
+interface AddDialogProps {
   note: ListedNote
+  onAdded: (threadId: string) => void
   onClose: () => void
 }
 
-function AddDialog({
-  note: { noteId, projectId },
-  onAdded,
-  onClose,
-}: NoteDialogProps & { onAdded: (threadId: string) => void }): ReactElement {
+function AddDialog({ note: { noteId, projectId }, onAdded, onClose }: AddDialogProps): ReactElement {
   const threads = useThreads((state) => state.threads) ?? []
   const targets = threads.filter((thread) => thread.projectId === projectId && thread.reportRunId !== null)
   const [threadId, setThreadId] = useState(targets[0]?.threadId)
-  const { attempt, error } = useAction()
 
   async function add(): Promise<void> {
     if (threadId !== undefined) await call('addNoteToReport', { noteId, threadId }).then(() => onAdded(threadId))
-    onClose()
   }
 
   return (
-    <Dialog title="Add to a report" size="medium" onClose={onClose}>
-      <DialogForm submitLabel={threadId === undefined ? 'Close' : 'Add'} error={error} onSubmit={() => attempt(add)}>
-        {threadId === undefined ? (
-          <p>
-            There is no report {projectId === null ? 'outside a project' : 'in this project'} yet. Research a question
-            first.
-          </p>
-        ) : (
-          <Select
-            label="Report"
-            hint="The note goes at its end, with its citations and without your remark."
-            options={targets.map((thread) => [thread.threadId, thread.title])}
-            value={threadId}
-            onChange={setThreadId}
-          />
-        )}
-      </DialogForm>
-    </Dialog>
-  )
-}
-
-function DeleteDialog({ note: { noteId }, onClose }: NoteDialogProps): ReactElement {
-  const { attempt, error } = useAction()
-  const remove = (): Promise<void> => call('deleteNote', { noteId }).then(closeSource).then(onClose)
-  return (
-    <Dialog title="Delete this note?" size="small" onClose={onClose}>
-      <DialogForm submitLabel="Delete" destructive error={error} onSubmit={() => attempt(remove)}>
-        <p>It is erased for good, with any saved copy of a source that nothing else uses.</p>
-      </DialogForm>
-    </Dialog>
+    <ActionDialog
+      title="Add to a report"
+      size="medium"
+      submitLabel={threadId === undefined ? 'Close' : 'Add'}
+      action={add}
+      onClose={onClose}
+    >
+      {threadId === undefined ? (
+        <p>
+          There is no report {projectId === null ? 'outside a project' : 'in this project'} yet. Research a question
+          first.
+        </p>
+      ) : (
+        <Select
+          label="Report"
+          hint="The note goes at its end, with its citations and without your remark."
+          options={targets.map((thread) => [thread.threadId, thread.title])}
+          value={threadId}
+          onChange={setThreadId}
+        />
+      )}
+    </ActionDialog>
   )
 }

@@ -1,9 +1,8 @@
 import { useState, type ReactElement } from 'react'
 import { LONGEST_REMARK, type NoteSubject } from '@shared/contract/notes'
 import { call } from '../bridge/client'
-import { useAction } from '../bridge/hooks'
 import { useProject } from '../projects/projects-store'
-import { Dialog, DialogForm } from '../ui/dialog'
+import { ActionDialog } from '../ui/action-dialog'
 import { TextArea } from '../ui/field'
 import { beginNote, projectOnShow } from './notes-store'
 
@@ -31,19 +30,16 @@ interface RemarkDialogProps {
 
 export function RemarkDialog({ title, hint, initial, save, onClose }: RemarkDialogProps): ReactElement {
   const [remark, setRemark] = useState(initial)
-  const { attempt, error } = useAction()
   return (
-    <Dialog title={title} size="medium" onClose={onClose}>
-      <DialogForm submitLabel="Save" error={error} onSubmit={() => attempt(() => save(remark).then(onClose))}>
-        <TextArea
-          label="Your remark (optional)"
-          hint={hint}
-          rows={4}
-          maxLength={LONGEST_REMARK}
-          value={remark}
-          onChange={setRemark}
-        />
-      </DialogForm>
-    </Dialog>
+    <ActionDialog title={title} size="medium" submitLabel="Save" action={() => save(remark)} onClose={onClose}>
+      <TextArea
+        label="Your remark (optional)"
+        hint={hint}
+        rows={4}
+        maxLength={LONGEST_REMARK}
+        value={remark}
+        onChange={setRemark}
+      />
+    </ActionDialog>
   )
 }

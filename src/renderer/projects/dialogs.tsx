@@ -4,6 +4,7 @@ import type { ThreadSummary } from '@shared/contract/threads'
 import { call } from '../bridge/client'
 import { useAction, useLoaded } from '../bridge/hooks'
 import { openProject } from '../threads/threads-store'
+import { ActionDialog } from '../ui/action-dialog'
 import { Dialog, DialogForm } from '../ui/dialog'
 import { Field, Select, TextArea } from '../ui/field'
 import { Loading } from '../ui/placeholder'
@@ -23,7 +24,6 @@ export function ProjectDialogs({ dialog }: { dialog: ProjectDialog }): ReactElem
 function DetailsDialog({ project }: { project: Project | null }): ReactElement {
   const [name, setName] = useState(project?.name ?? '')
   const [instructions, setInstructions] = useState(project?.instructions ?? '')
-  const { attempt, error } = useAction()
 
   async function save(): Promise<void> {
     if (project) await call('changeProject', { projectId: project.projectId, name, instructions })
@@ -32,63 +32,66 @@ function DetailsDialog({ project }: { project: Project | null }): ReactElement {
       await refreshProjects()
       openProject(projectId)
     }
-    close()
   }
 
   return (
-    <Dialog title={project ? 'Name and instructions' : 'New project'} size="medium" onClose={close}>
-      <DialogForm submitLabel={project ? 'Save' : 'Create'} error={error} onSubmit={() => attempt(save)}>
-        <Field label="Name" dir="auto" value={name} onChange={setName} />
-        <TextArea
-          label="Standing instructions"
-          placeholder="UK spelling; figures in £m; the audience is the board"
-          hint="Optional. Your model follows them in every report, answer and article. No search engine gets them."
-          value={instructions}
-          onChange={setInstructions}
-        />
-      </DialogForm>
-    </Dialog>
+    <ActionDialog
+      title={project ? 'Name and instructions' : 'New project'}
+      size="medium"
+      submitLabel={project ? 'Save' : 'Create'}
+      action={save}
+      onClose={close}
+    >
+      <Field label="Name" dir="auto" value={name} onChange={setName} />
+      <TextArea
+        label="Standing instructions"
+        placeholder="UK spelling; figures in £m; the audience is the board"
+        hint="Optional. Your model follows them in every report, answer and article. No search engine gets them."
+        value={instructions}
+        onChange={setInstructions}
+      />
+    </ActionDialog>
   )
 }
 
 function PageDialog({ project: { projectId } }: { project: Project }): ReactElement {
   const [typed, setTyped] = useState('')
-  const { attempt, busy, error } = useAction()
   const url = typed.includes('://') ? typed.trim() : `https://${typed.trim()}`
-  const save = (): void => attempt(() => call('saveProjectPage', { projectId, url }).then(close))
+  const save = (): Promise<unknown> => call('saveProjectPage', { projectId, url })
   return (
-    <Dialog title="Save a web page" size="small" onClose={close}>
-      <DialogForm submitLabel={busy ? 'Saving…' : 'Save'} error={error} onSubmit={save}>
-        <Field
-          label="Address"
-          placeholder="https://"
-          hint="It is fetched now, and the project keeps that copy."
-          value={typed}
-          onChange={setTyped}
-        />
-      </DialogForm>
-    </Dialog>
+    <ActionDialog
+      title="Save a web page"
+      size="small"
+      submitLabel="Save"
+      busyLabel="Saving…"
+      action={save}
+      onClose={close}
+    >
+      <Field
+        label="Address"
+        placeholder="https://"
+        hint="It is fetched now, and the project keeps that copy."
+        value={typed}
+        onChange={setTyped}
+      />
+    </ActionDialog>
   )
 }
 
 function MoveDialog({ thread }: { thread: ThreadSummary }): ReactElement {
   const projects = useProjects((state) => state.projects)
   const [chosen, setChosen] = useState(thread.projectId ?? projects[0]?.projectId ?? '')
-  const { attempt, error } = useAction()
-  const move = (): void =>
-    attempt(() => call('moveThread', { threadId: thread.threadId, projectId: chosen || null }).then(close))
+  const move = (): Promise<unknown> => call('moveThread', { threadId: thread.threadId, projectId: chosen || null })
   return (
-    <Dialog title="Move thread" size="small" onClose={close}>
-      <DialogForm submitLabel="Move" error={error} onSubmit={move}>
-        <Select
-          label="Project"
-          hint="Its next questions use that project’s sources and instructions. What it has already said stays in it."
-          options={[...projects.map(({ projectId, name }): [string, string] => [projectId, name]), ['', 'No project']]}
-          value={chosen}
-          onChange={setChosen}
-        />
-      </DialogForm>
-    </Dialog>
+    <ActionDialog title="Move thread" size="small" submitLabel="Move" action={move} onClose={close}>
+      <Select
+        label="Project"
+        hint="Its next questions use that project’s sources and instructions. What it has already said stays in it."
+        options={[...projects.map(({ projectId, name }): [string, string] => [projectId, name]), ['', 'No project']]}
+        value={chosen}
+        onChange={setChosen}
+      />
+    </ActionDialog>
   )
 }
 

@@ -16,14 +16,15 @@ import type { FolderStatus } from '@shared/contract/library'
 import type { OutdatedReport, Project, ProjectContents, ProjectDocument } from '@shared/contract/projects'
 import { baseNameOf, countOf, shorten } from '@shared/format/words'
 import { call } from '../bridge/client'
-import { useAction, useLoaded, type Action } from '../bridge/hooks'
+import { useLoaded, type Action } from '../bridge/hooks'
 import { sendRefresh } from '../composer/send'
+import { titleOf } from '../library/files/arrange'
 import { useFileCommands } from '../library/files/file-commands'
 import { describeActivity } from '../library/library-store'
 import { relativeTime } from '../threads/dates'
 import { openThread, useThreads } from '../threads/threads-store'
+import { ActionDialog } from '../ui/action-dialog'
 import { Button, IconButton, LinkButton } from '../ui/button'
-import { Dialog, DialogForm } from '../ui/dialog'
 import { useNow } from '../ui/hooks'
 import type { MenuItem } from '../ui/menu'
 import { ErrorNotice } from '../ui/notice'
@@ -49,13 +50,16 @@ export function Overview({ project, contents, ways, attempt }: OverviewProps): R
     useCallback(() => call('listOutdatedReports', { projectId }), [projectId]),
     useMemo(() => [contents, threads], [contents, threads]),
   )
-  const read = contents.documents.filter(({ state }) => state === 'read').length
-  const unread = contents.documents.filter(({ state }) => state === 'unreadable' || state === 'locked').length
-  const skipped = contents.documents.filter(({ state }) => state === 'skipped').length
+  const { read = [], ...others } = Object.groupBy(contents.documents, ({ state }) =>
+    state === 'locked' ? 'unreadable' : state,
+  )
+  const mention = (state: keyof typeof others, words: string): string | undefined =>
+    others[state] && `${others[state].length.toLocaleString('en-US')} ${words}`
   const holdings = [
-    countOf(read, 'document'),
-    unread > 0 && `${unread.toLocaleString('en-US')} that could not be read`,
-    skipped > 0 && `${skipped.toLocaleString('en-US')} skipped`,
+    countOf(read.length, 'document'),
+    mention('waiting', 'still to be read'),
+    mention('unreadable', 'that could not be read'),
+    mention('skipped', 'skipped'),
     countOf(threads?.filter((thread) => thread.projectId === projectId).length ?? 0, 'thread'),
   ]
 
@@ -107,7 +111,22 @@ export function Overview({ project, contents, ways, attempt }: OverviewProps): R
           />
         </div>
       </Part>
-      {removing && <RemoveDialog projectId={projectId} source={removing} onClose={() => setRemoving(null)} />}
+      {removing && (
+        <ActionDialog
+          title="Remove this source?"
+          size="small"
+          submitLabel="Remove"
+          busyLabel="Removing…"
+          destructive
+          action={() => call('removeProjectSource', { projectId, source: removing })}
+          onClose={() => setRemoving(null)}
+        >
+          <p className={styles.deletion}>
+            New questions in this project will not read “{nameOf(removing)}”. Its saved text is erased, unless a thread
+            has read it or it is used elsewhere. Your own files are not touched.
+          </p>
+        </ActionDialog>
+      )}
     </div>
   )
 }
@@ -145,36 +164,27 @@ function ReportRow({ report, attempt }: { report: OutdatedReport; attempt: Actio
   )
 }
 
-function News({
-  project,
-  contents: { documents, visitedAt },
-}: {
-  project: Project
-  contents: ProjectContents
-}): ReactElement | null {
+function News({ project, contents }: Pick<OverviewProps, 'project' | 'contents'>): ReactElement | null {
+  const { documents, visitedAt } = contents
   const now = useNow(CLOCK_TICK_MS)
   const [showsAll, setShowsAll] = useState(false)
   const { commands, dialog } = useFileCommands(project, documents, () => undefined)
-  if (visitedAt === null) return null
   const news = documents.filter((document) => document.news !== null)
+  if (visitedAt === null || news.length === 0) return null
   return (
     <Part title="New since your last visit" note={relativeTime(visitedAt, now)}>
-      {news.length === 0 ? (
-        <p>No document has been added or changed.</p>
-      ) : (
-        <ul>
-          {news.slice(0, showsAll ? undefined : MOST_NEWS).map((document) => (
-            <li key={document.path}>
-              <FileText />
-              <button type="button" dir="auto" onClick={() => commands.open(document)}>
-                {document.name}
-              </button>
-              <small>{document.title}</small>
-              <span>{document.news === 'added' ? 'Added' : 'Changed'}</span>
-            </li>
-          ))}
-        </ul>
-      )}
+      <ul>
+        {news.slice(0, showsAll ? undefined : MOST_NEWS).map((document) => (
+          <li key={document.path}>
+            <FileText />
+            <button type="button" dir="auto" onClick={() => commands.open(document)}>
+              {titleOf(document)}
+            </button>
+            <small>{titleOf(document) !== document.name && document.name}</small>
+            <span>{document.news === 'added' ? 'Added' : 'Changed'}</span>
+          </li>
+        ))}
+      </ul>
       {!showsAll && news.length > MOST_NEWS && (
         <p>
           <LinkButton onClick={() => setShowsAll(true)}>Show all {news.length.toLocaleString('en-US')}</LinkButton>
@@ -228,25 +238,4 @@ function SourceRow({ source, status, document, onSave, onRemove }: SourceRowProp
 function nameOf(source: DocumentSource): string {
   if (source.kind === 'zotero') return source.name
   return source.kind === 'page' ? nameOfAddress(source.url) : baseNameOf(locationOf(source))
-}
-
-interface RemoveDialogProps {
-  projectId: string
-  source: DocumentSource
-  onClose: () => void
-}
-
-function RemoveDialog({ projectId, source, onClose }: RemoveDialogProps): ReactElement {
-  const { attempt, busy, error } = useAction()
-  const remove = (): void => attempt(() => call('removeProjectSource', { projectId, source }).then(onClose))
-  return (
-    <Dialog title="Remove this source?" size="small" onClose={onClose}>
-      <DialogForm submitLabel={busy ? 'Removing…' : 'Remove'} destructive error={error} onSubmit={remove}>
-        <p className={styles.deletion}>
-          New questions in this project will not read “{nameOf(source)}”. Its saved text is erased, unless a thread has
-          read it or it is used elsewhere. Your own files are not touched.
-        </p>
-      </DialogForm>
-    </Dialog>
-  )
 }

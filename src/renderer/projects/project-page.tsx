@@ -96,14 +96,14 @@ function Home({ project, contents }: { project: Project; contents: ProjectConten
           <Tabs.Content value="overview" className={styles.scroller}>
             <Overview project={project} contents={contents} ways={ways} attempt={attempt} />
           </Tabs.Content>
-          <Tabs.Content value="documents" className={styles.page} tabIndex={undefined}>
+          <Tabs.Content value="documents" className={styles.list} tabIndex={undefined}>
             {documents.length > 0 ? (
               <Files place={place} files={documents} onRemoved={setRemoval} />
             ) : (
               <Vacancy icon={FolderOpen} title="No documents yet" message="Add sources, or drop files anywhere." />
             )}
           </Tabs.Content>
-          <Tabs.Content value="notes" className={styles.page} tabIndex={undefined}>
+          <Tabs.Content value="notes" className={styles.list} tabIndex={undefined}>
             <Notes projectId={projectId} />
           </Tabs.Content>
         </section>

@@ -13,6 +13,8 @@ import { Loading } from '../ui/placeholder'
 import { showProjectDialog } from './projects-store'
 import styles from './zotero-dialog.module.css'
 
+const CHOOSE = 'Choose the data folder…'
+
 const close = (): void => showProjectDialog(null)
 
 interface Row {
@@ -51,14 +53,15 @@ export function ZoteroDialog({ project: { projectId, sources } }: { project: Pro
     close()
   }
 
+  const isMissing = listed.state === 'failed'
   const choose = (): void => attempt(async () => setFolder((await call('pickFolder', undefined)) ?? folder))
   return (
     <Dialog title="Add from Zotero" size="medium" onClose={close}>
       <DialogForm
-        submitLabel="Add"
-        aside={<Button onClick={choose}>Choose the data folder…</Button>}
+        submitLabel={isMissing ? CHOOSE : 'Add'}
+        aside={!isMissing && <Button onClick={choose}>{CHOOSE}</Button>}
         error={error}
-        onSubmit={() => attempt(add)}
+        onSubmit={isMissing ? choose : () => attempt(add)}
       >
         {listed.state === 'loading' && <Loading label="Reading Zotero’s collections" />}
         {listed.state === 'failed' && <Notice tone="warning">{listed.message}</Notice>}

@@ -10,8 +10,7 @@ export interface SettingsForm extends Input<'saveSettings'> {
   change: (part: Partial<Settings>) => void
   /** Undefined keeps the saved key; empty removes it. */
   changeKey: (name: KeyName, typed: string | undefined) => void
-  /** Null until the user changes what the library is searched with. */
-  searchChoice: Partial<SearchSettings> | null
+  searchChoice: Edits['searchChoice']
   chooseSearch: (choice: Partial<SearchSettings>) => void
 }
 

@@ -1,14 +1,13 @@
-import { Monitor, Moon, Sun, type LucideIcon } from 'lucide-react'
-import { RadioGroup, Tabs } from 'radix-ui'
+import { Tabs } from 'radix-ui'
 import { useEffect, useState, type ReactElement } from 'react'
 import { modelNameOf } from '@shared/contract/model-words'
-import { settingsSchema, type Settings, type SettingsView } from '@shared/contract/settings'
+import { type Settings, type SettingsView } from '@shared/contract/settings'
 import { call } from '../bridge/client'
 import { useAction } from '../bridge/hooks'
 import { Dialog, DialogForm } from '../ui/dialog'
 import { Notice } from '../ui/notice'
 import { Failure, Loading } from '../ui/placeholder'
-import segments from '../ui/segments.module.css'
+import { Segments } from '../ui/segments'
 import { Section } from './fields'
 import { discardDraft, formOf, NO_EDITS, useDraft, useHasUnsaved, type SettingsForm } from './form'
 import { closeSettings, refreshSettings, saveSettings, useSettings } from './settings-store'
@@ -24,27 +23,15 @@ import { ResearchTab } from './tabs/research-tab'
 import { SearchTab } from './tabs/search-tab'
 import { ToolsTab } from './tabs/tools-tab'
 
-const THEMES: { theme: Settings['theme']; label: string; icon: LucideIcon }[] = [
-  { theme: 'system', label: 'System', icon: Monitor },
-  { theme: 'light', label: 'Light', icon: Sun },
-  { theme: 'dark', label: 'Dark', icon: Moon },
+const THEMES: [Settings['theme'], string][] = [
+  ['system', 'System'],
+  ['light', 'Light'],
+  ['dark', 'Dark'],
 ]
 
 function AppearanceTab({ form: { settings, change } }: { form: SettingsForm }): ReactElement {
   const themes = (
-    <RadioGroup.Root
-      className={segments.segments}
-      aria-label="Theme"
-      value={settings.theme}
-      onValueChange={(value) => change({ theme: settingsSchema.shape.theme.parse(value) })}
-    >
-      {THEMES.map(({ theme, label, icon: Icon }) => (
-        <RadioGroup.Item key={theme} value={theme}>
-          <Icon />
-          {label}
-        </RadioGroup.Item>
-      ))}
-    </RadioGroup.Root>
+    <Segments label="Theme" options={THEMES} value={settings.theme} onChange={(theme) => change({ theme })} />
   )
   return <Section title="Theme" lead="It changes when you save." control={themes} />
 }
@@ -53,11 +40,11 @@ const TABS = {
   Models: ModelsTab,
   Providers: ProvidersTab,
   Cost: CostTab,
+  Research: ResearchTab,
   Library: LibraryTab,
-  Search: SearchTab,
+  'Web search': SearchTab,
   Tools: ToolsTab,
   Assistants: AssistantsTab,
-  Research: ResearchTab,
   Privacy: PrivacyTab,
   Data: DataTab,
   Appearance: AppearanceTab,
@@ -103,32 +90,34 @@ function SettingsTabs({ view }: { view: SettingsView }): ReactElement {
       onSubmit={() => attempt(save)}
       onDiscard={hasUnsaved ? discardDraft : undefined}
     >
-      <Tabs.Root className={styles.stack} value={tab} onValueChange={setTab}>
-        <Tabs.List className={`${segments.segments} ${styles.tabs}`} aria-label="Settings">
+      <Tabs.Root className={styles.panes} orientation="vertical" value={tab} onValueChange={setTab}>
+        <Tabs.List className={styles.tabs} aria-label="Settings">
           {Object.keys(TABS).map((name) => (
             <Tabs.Trigger key={name} value={name}>
               {name}
             </Tabs.Trigger>
           ))}
         </Tabs.List>
-        {Object.entries(TABS).map(([name, Tab]) => (
-          <Tabs.Content key={name} className={styles.stack} value={name} tabIndex={undefined}>
-            <Tab form={form} />
-          </Tabs.Content>
-        ))}
-      </Tabs.Root>
-      {view.overrides.length > 0 && (
-        <Notice tone="warning">
-          Variables override these settings: {view.overrides.join(', ')}.
-          {view.overrides.includes('FOOTNOTE_MODEL') && view.problem === null && (
-            <>
-              {' '}
-              The next run will use{' '}
-              <strong>{view.activeModels.map(modelNameOf).join(', then ') || 'Quotes only'}</strong>.
-            </>
+        <div key={tab} className={styles.pane}>
+          {Object.entries(TABS).map(([name, Tab]) => (
+            <Tabs.Content key={name} className={styles.stack} value={name} tabIndex={undefined}>
+              <Tab form={form} />
+            </Tabs.Content>
+          ))}
+          {view.overrides.length > 0 && (
+            <Notice tone="warning">
+              Variables override these settings: {view.overrides.join(', ')}.
+              {view.overrides.includes('FOOTNOTE_MODEL') && view.problem === null && (
+                <>
+                  {' '}
+                  The next run will use{' '}
+                  <strong>{view.activeModels.map(modelNameOf).join(', then ') || 'Quotes only'}</strong>.
+                </>
+              )}
+            </Notice>
           )}
-        </Notice>
-      )}
+        </div>
+      </Tabs.Root>
     </DialogForm>
   )
 }

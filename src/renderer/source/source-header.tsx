@@ -36,7 +36,7 @@ export function SourceHeader({ excerpt, snapshot, failure, children }: SourceHea
   const [item, page] = [snapshot?.zoteroItem, snapshot?.format === 'pdf' ? (excerpt.page ?? 1) : null]
   const inZotero = zoteroTextAt(source)
   // A snippet gets a notice of its own.
-  const about = [name !== title && name, detailsOf({ ...excerpt, isSnippet: false })].filter(Boolean).join(' · ')
+  const about = [detailsOf({ ...excerpt, isSnippet: false }), name !== title && name].filter(Boolean).join(' · ')
   return (
     <header className={styles.header}>
       <h2 dir="auto" title={title}>

@@ -1,5 +1,4 @@
 import { ChevronDown, ChevronUp, FolderOpen, Search, NotebookPen, X } from 'lucide-react'
-import { ToggleGroup } from 'radix-ui'
 import { useCallback, useEffect, useMemo, useRef, useState, type ReactElement, type RefObject } from 'react'
 import { flushSync } from 'react-dom'
 import { zoteroTextAt } from '@shared/contract/zotero'
@@ -15,8 +14,8 @@ import { beginNote, projectOnShow } from '../notes/notes-store'
 import { IconButton } from '../ui/button'
 import { onPlainKey } from '../ui/keys'
 import { Failure, Loading } from '../ui/placeholder'
-import segments from '../ui/segments.module.css'
-import { hasPages, usePages } from './pages/pages-store'
+import { Segments } from '../ui/segments'
+import { usePages } from './pages/pages-store'
 import { SourcePages } from './pages/source-pages'
 import { QueryView } from './query-view'
 import { SelectionOffer } from './selection-offer'
@@ -149,6 +148,10 @@ function useHeldFocus(pane: RefObject<HTMLElement | null>, visit: number): void 
 }
 
 const NO_ANNOTATIONS: Annotation[] = []
+const VIEWS: [string, string][] = [
+  ['page', 'Page'],
+  ['text', 'Text'],
+]
 
 /** One source, as its pages where it has any, and otherwise as text. */
 function SavedCopy({ excerpt, find }: { excerpt: Excerpt; find: Find }): ReactElement {
@@ -181,11 +184,10 @@ function SavedCopy({ excerpt, find }: { excerpt: Excerpt; find: Find }): ReactEl
 
   const [failure, setFailure] = useState<string | null>(null)
   const prefersText = usePages((state) => state.prefersText)
-  const isPaged = snapshot !== null && hasPages(snapshot.format)
+  const isPaged = snapshot !== null && ['pdf', 'image'].includes(snapshot.format)
   const showsPages = isPaged && !prefersText && failure === null
 
   function choose(view: string): void {
-    if (view === '') return
     setFailure(null)
     usePages.setState({ prefersText: view === 'text' })
   }
@@ -193,18 +195,7 @@ function SavedCopy({ excerpt, find }: { excerpt: Excerpt; find: Find }): ReactEl
   return (
     <>
       <SourceHeader excerpt={excerpt} snapshot={snapshot} failure={failure}>
-        {isPaged && (
-          <ToggleGroup.Root
-            type="single"
-            className={segments.segments}
-            aria-label="View"
-            value={showsPages ? 'page' : 'text'}
-            onValueChange={choose}
-          >
-            <ToggleGroup.Item value="page">Page</ToggleGroup.Item>
-            <ToggleGroup.Item value="text">Text</ToggleGroup.Item>
-          </ToggleGroup.Root>
-        )}
+        {isPaged && <Segments label="View" options={VIEWS} value={showsPages ? 'page' : 'text'} onChange={choose} />}
       </SourceHeader>
       {snapshot && snapshot.outline.length > 1 && (
         <SourceOutline outline={snapshot.outline} position={position} onChoose={goTo} />

@@ -10,7 +10,8 @@ export type FileState = LibraryFile['state']
 export const FILE_STATES: readonly FileState[] = ['read', 'waiting', 'locked', 'unreadable', 'skipped', 'forgotten']
 
 export const STATE_LOOKS: Record<FileState, { icon: LucideIcon; words: string }> = {
-  read: { icon: Check, words: 'Read' },
+  // Not "Read", which in a list of papers says that the user has read it.
+  read: { icon: Check, words: 'Ready' },
   waiting: { icon: CircleDashed, words: 'Waiting' },
   locked: { icon: Lock, words: 'Locked' },
   unreadable: { icon: CircleAlert, words: 'Unreadable' },

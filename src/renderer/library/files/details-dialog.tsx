@@ -27,7 +27,7 @@ export function DetailsDialog({ file, onClose }: { file: LibraryFile; onClose: (
   )
 
   return (
-    <Dialog title="Details" size="medium" onClose={onClose}>
+    <Dialog title="Details" size="large" onClose={onClose}>
       <DialogForm submitLabel="Save" aside={revert} error={error} onSubmit={save}>
         <Field label="Title" dir="auto" {...bind('title')} />
         <Field label="Authors" dir="auto" hint="With a semicolon between them." {...bind('authors')} />
@@ -36,8 +36,8 @@ export function DetailsDialog({ file, onClose }: { file: LibraryFile; onClose: (
           <Field label="Period covered" dir="auto" placeholder="Such as fiscal 2022" {...bind('period')} />
         </div>
         <div className={styles.pair}>
-          <Field label="Year or date" {...bind('published')} />
-          <Field label="DOI" {...bind('doi')} />
+          <Field label="Year or date" placeholder="Such as 2024" {...bind('published')} />
+          <Field label="DOI" placeholder="Such as 10.1000/xyz123" {...bind('doi')} />
         </div>
         <dl className={styles.facts}>
           <dt>File</dt>

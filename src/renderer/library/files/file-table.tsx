@@ -80,7 +80,7 @@ const FileCells = memo(function FileCells({ file, isActive, picking, commands }:
         )}
         {reason !== null && (
           <p className={styles.reason}>
-            {reason}{' '}
+            <span title={reason}>{reason}</span>{' '}
             {state === 'locked' && (
               <LinkButton tabIndex={-1} onClick={() => commands.open(file)}>
                 Unlock…

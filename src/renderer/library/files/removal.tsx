@@ -5,15 +5,13 @@ import type { Output } from '@shared/contract/ipc'
 import type { LibraryFile } from '@shared/contract/library'
 import { baseNameOf, countOf, shorten } from '@shared/format/words'
 import { call } from '../../bridge/client'
-import { useAction } from '../../bridge/hooks'
 import { changeUnsent, unsentOf } from '../../composer/unsent-store'
 import { useProjects } from '../../projects/projects-store'
 import { closeSource } from '../../source/source-store'
 import { openThread } from '../../threads/threads-store'
+import { ActionDialog } from '../../ui/action-dialog'
 import { IconButton, LinkButton } from '../../ui/button'
-import { Dialog, DialogForm } from '../../ui/dialog'
 import { Notice } from '../../ui/notice'
-import styles from '../library-page.module.css'
 
 const MAX_THREADS_NAMED = 5
 const LIST = new Intl.ListFormat('en-GB')
@@ -84,25 +82,19 @@ interface ConfirmationProps extends RemovalProps {
 }
 
 function Confirmation({ title, verb, name, remove, onRemoved, onClose, children }: ConfirmationProps): ReactElement {
-  const { attempt, error } = useAction()
-
   async function confirm(): Promise<void> {
     const removed = await remove()
     closeSource()
     onRemoved({ name, ...removed })
-    onClose()
   }
 
   return (
-    <Dialog title={title} size="small" onClose={onClose}>
-      <DialogForm submitLabel={verb} destructive error={error} onSubmit={() => attempt(confirm)}>
-        <p>{children}</p>
-        <p className={styles.prose}>
-          A thread or a note that cites it keeps its own copy, so that its citations still open, and shows it to no
-          model.
-        </p>
-      </DialogForm>
-    </Dialog>
+    <ActionDialog title={title} size="small" submitLabel={verb} destructive action={confirm} onClose={onClose}>
+      <p>{children}</p>
+      <p>
+        A thread or a note that cites it keeps its own copy, so that its citations still open, and shows it to no model.
+      </p>
+    </ActionDialog>
   )
 }
 

@@ -2,9 +2,8 @@ import { useState, type ReactElement } from 'react'
 import type { LibraryFile } from '@shared/contract/library'
 import { countOf } from '@shared/format/words'
 import { call } from '../../bridge/client'
-import { useAction } from '../../bridge/hooks'
+import { ActionDialog } from '../../ui/action-dialog'
 import { Chip } from '../../ui/chip'
-import { Dialog, DialogForm } from '../../ui/dialog'
 import { Field } from '../../ui/field'
 import { FACETS, tally } from './arrange'
 import styles from './controls.module.css'
@@ -23,7 +22,6 @@ interface TagsDialogProps {
 export function TagsDialog({ projectId, files, all, onClose }: TagsDialogProps): ReactElement {
   const [typed, setTyped] = useState('')
   const [changes, setChanges] = useState(new Map<string, boolean>())
-  const { attempt, error } = useAction()
   const own = tally(files, FACETS.tag.valuesOf)
   const known = [...tally(all, FACETS.tag.valuesOf)].toSorted(([, a], [, b]) => b - a).map(([tag]) => tag)
 
@@ -33,38 +31,37 @@ export function TagsDialog({ projectId, files, all, onClose }: TagsDialogProps):
     const turned = (isOn: boolean): string[] => [...changes.keys()].filter((tag) => changes.get(tag) === isOn)
     const paths = files.map(({ path }) => path)
     await call('tagDocuments', { projectId, paths, add: [...turned(true), ...spelt], remove: turned(false) })
-    onClose()
   }
 
   return (
-    <Dialog
+    <ActionDialog
       title={`Tag ${files.length === 1 ? 'this file' : countOf(files.length, 'file')}`}
       size="small"
+      submitLabel="Save"
+      action={save}
       onClose={onClose}
     >
-      <DialogForm submitLabel="Save" error={error} onSubmit={() => attempt(save)}>
-        <Field
-          label="New tags"
-          dir="auto"
-          hint={`With a comma between them. They show only in ${projectId === null ? 'the library' : 'this project'}.`}
-          value={typed}
-          onChange={setTyped}
-        />
-        {known.length > 0 && (
-          <fieldset className={styles.chips} aria-label="Tags in use">
-            <p className={styles.legend}>Press a tag to put it on or take it off.</p>
-            {[...new Set([...own.keys(), ...known.slice(0, MOST_OFFERED)])].map((tag) => {
-              const count = own.get(tag) ?? 0
-              const isOn = changes.get(tag) ?? count === files.length
-              return (
-                <Chip key={tag} isPressed={isOn} onClick={() => setChanges(new Map(changes).set(tag, !isOn))}>
-                  {tag} {!changes.has(tag) && !isOn && count > 0 && <span>{`${count} of ${files.length}`}</span>}
-                </Chip>
-              )
-            })}
-          </fieldset>
-        )}
-      </DialogForm>
-    </Dialog>
+      <Field
+        label="New tags"
+        dir="auto"
+        hint={`With a comma between them. They show only in ${projectId === null ? 'the library' : 'this project'}.`}
+        value={typed}
+        onChange={setTyped}
+      />
+      {known.length > 0 && (
+        <fieldset className={styles.chips} aria-label="Tags in use">
+          <p className={styles.legend}>Press a tag to put it on or take it off.</p>
+          {[...new Set([...own.keys(), ...known.slice(0, MOST_OFFERED)])].map((tag) => {
+            const count = own.get(tag) ?? 0
+            const isOn = changes.get(tag) ?? count === files.length
+            return (
+              <Chip key={tag} isPressed={isOn} onClick={() => setChanges(new Map(changes).set(tag, !isOn))}>
+                {tag} {!changes.has(tag) && !isOn && count > 0 && <span>{`${count} of ${files.length}`}</span>}
+              </Chip>
+            )
+          })}
+        </fieldset>
+      )}
+    </ActionDialog>
   )
 }

@@ -1,4 +1,3 @@
-import { RadioGroup } from 'radix-ui'
 import { useState, type ReactElement } from 'react'
 import type { OwnCommand } from '@shared/contract/desktop'
 import { call } from '../../bridge/client'
@@ -7,9 +6,8 @@ import { Button } from '../../ui/button'
 import { Select, Switch } from '../../ui/field'
 import { ErrorNotice } from '../../ui/notice'
 import { Loading } from '../../ui/placeholder'
-import segments from '../../ui/segments.module.css'
-import { amountOf, Section } from '../fields'
-import shared from '../settings.module.css'
+import { Segments } from '../../ui/segments'
+import { AmountInput, Section } from '../fields'
 import styles from './assistants-tab.module.css'
 
 const usual = (footnote: OwnCommand): object => ({ mcpServers: { footnote } })
@@ -51,7 +49,7 @@ export function AssistantsTab(): ReactElement {
   const [picked, setPicked] = useState<Choice[]>([])
   const [chosen, setChosen] = useState<string | null>(null)
   const [hasWeb, setHasWeb] = useState(false)
-  const [typedCost, setTypedCost] = useState('')
+  const [cost, setCost] = useState<number | null>(null)
   const [copied, setCopied] = useState<string | null>(null)
   if (loaded.state === 'loading') return <Loading label="Looking for your projects and folders" />
   if (loaded.state === 'failed') return <ErrorNotice message={loaded.message} />
@@ -59,7 +57,6 @@ export function AssistantsTab(): ReactElement {
   const { own, known } = loaded.value
   const choices = [...new Map([...known, ...picked])]
   const source = chosen ?? choices[0]?.[0]
-  const cost = amountOf(typedCost)
   const terms = [...(hasWeb ? ['--web'] : []), ...(cost ? [`--max-cost=${cost}`] : [])]
   const text =
     source && JSON.stringify(assistant.configure({ ...own, args: [...own.args, 'mcp', source, ...terms] }), null, 2)
@@ -91,32 +88,23 @@ export function AssistantsTab(): ReactElement {
         title="Paid models"
         lead="The most that it may spend each time that it starts, in dollars. A key in your keychain is out of its reach: add the key’s variable under “env”."
         control={
-          <input
-            className={shared.number}
-            aria-label="The most that the assistant may spend"
-            aria-invalid={Number.isNaN(cost)}
-            inputMode="decimal"
+          <AmountInput
+            label="The most that the assistant may spend"
             placeholder="Not used"
-            value={typedCost}
-            onChange={({ target }) => setTypedCost(target.value)}
+            value={cost}
+            onChange={setCost}
           />
         }
       />
       {text && (
         <Section title="Configuration" lead={assistant.where}>
           <div className={styles.row}>
-            <RadioGroup.Root
-              className={segments.segments}
-              aria-label="Assistant"
+            <Segments
+              label="Assistant"
+              options={ASSISTANTS.map(({ name }) => [name, name])}
               value={assistant.name}
-              onValueChange={(value) => setAssistant(ASSISTANTS.find(({ name }) => name === value) ?? assistant)}
-            >
-              {ASSISTANTS.map(({ name }) => (
-                <RadioGroup.Item key={name} value={name}>
-                  {name}
-                </RadioGroup.Item>
-              ))}
-            </RadioGroup.Root>
+              onChange={(value) => setAssistant(ASSISTANTS.find(({ name }) => name === value) ?? assistant)}
+            />
             <Button onClick={() => attempt(() => call('copyText', { text }).then(() => setCopied(text)))}>
               {copied === text ? 'Copied' : 'Copy'}
             </Button>

@@ -1,6 +1,4 @@
-import { RadioGroup } from 'radix-ui'
 import type { ReactElement } from 'react'
-import { searchSettingsSchema } from '@shared/contract/library'
 import { OcrLanguageSelect } from '../../library/ocr-language-select'
 import {
   CheckerDownload,
@@ -12,7 +10,7 @@ import {
 import { Switch } from '../../ui/field'
 import { ErrorNotice, Notice } from '../../ui/notice'
 import { Loading } from '../../ui/placeholder'
-import segments from '../../ui/segments.module.css'
+import { Segments } from '../../ui/segments'
 import { Section } from '../fields'
 import type { SettingsForm } from '../form'
 
@@ -42,15 +40,15 @@ export function LibraryTab({ form }: { form: SettingsForm }): ReactElement {
     />
   )
   const languages = (
-    <RadioGroup.Root
-      className={segments.segments}
-      aria-label="Languages"
+    <Segments
+      label="Languages"
+      options={[
+        ['english', 'English'],
+        ['multilingual', 'Multilingual'],
+      ]}
       value={embedder}
-      onValueChange={(value) => chooseSearch({ embedder: searchSettingsSchema.shape.embedder.parse(value) })}
-    >
-      <RadioGroup.Item value="english">English</RadioGroup.Item>
-      <RadioGroup.Item value="multilingual">Multilingual</RadioGroup.Item>
-    </RadioGroup.Root>
+      onChange={(chosen) => chooseSearch({ embedder: chosen })}
+    />
   )
 
   return (

@@ -10,11 +10,3 @@ interface PagesState {
 
 /** How the reader likes to see pages, from one source to the next. */
 export const usePages = create<PagesState>(() => ({ prefersText: false, zoom: null, passwords: {} }))
-
-export function rememberPassword(snapshotId: string, password: string): void {
-  usePages.setState(({ passwords }) => ({ passwords: { ...passwords, [snapshotId]: password } }))
-}
-
-export function hasPages(format: string): boolean {
-  return format === 'pdf' || format === 'image'
-}

@@ -13,7 +13,7 @@ import type { Destination } from '../source-rows'
 import type { Excerpt } from '../source-store'
 import type { Anchor, Size } from './layout'
 import { PageScroller, type Marks } from './page-scroller'
-import { rememberPassword, usePages } from './pages-store'
+import { usePages } from './pages-store'
 import styles from './pages.module.css'
 
 interface SourcePagesProps {
@@ -127,7 +127,7 @@ function PasswordForm({ snapshotId }: { snapshotId: string }): ReactElement {
       if (password === '') throw new UserError('Type the password first.')
       if ((await call('getPageSizes', { snapshotId, password })) === null)
         throw new UserError('That is not the password.')
-      rememberPassword(snapshotId, password)
+      usePages.setState(({ passwords }) => ({ passwords: { ...passwords, [snapshotId]: password } }))
     })
   }
 
