@@ -4,7 +4,7 @@ test('a search key is saved, never shown again, and removed; limits are checked,
   launch,
 }) => {
   const window = await launch()
-  const tab = await window.openSettings('Web search')
+  const tab = await window.openSettings('Web')
   await expect(tab).toContainText('needs no key')
   await tab.getByLabel('Brave key').fill('a-brave-key')
   await tab.getByLabel('SearXNG address').fill('not an address')
@@ -13,7 +13,7 @@ test('a search key is saved, never shown again, and removed; limits are checked,
   await tab.getByLabel('SearXNG address').fill('https://search.example')
   await window.button('Save').click()
 
-  await window.openSettings('Web search')
+  await window.openSettings('Web')
   await expect(tab.getByLabel('SearXNG address')).toHaveValue('https://search.example')
   await expect(tab.getByLabel('Brave key')).toBeEmpty()
   await expect(tab.getByLabel('Brave key')).toHaveAccessibleDescription(/A key is saved/)
@@ -21,7 +21,7 @@ test('a search key is saved, never shown again, and removed; limits are checked,
   await window.button('Remove it').click()
   await window.button('Save').click()
 
-  await window.openSettings('Web search')
+  await window.openSettings('Web')
   await expect(tab.getByLabel('Brave key')).toHaveAccessibleDescription(/Optional/)
 
   await window.dialog.getByRole('tab', { name: 'Research' }).click()
@@ -44,10 +44,10 @@ test('what was typed is kept on leaving a tab or Settings, as it was typed, unti
   launch,
 }) => {
   const window = await launch()
-  const tab = await window.openSettings('Web search')
+  const tab = await window.openSettings('Web')
   const show = (name: string): Promise<void> => window.dialog.getByRole('tab', { name, exact: true }).click()
   const typed = [
-    ['Web search', 'Brave key', 'a-brave-key'],
+    ['Web', 'Brave key', 'a-brave-key'],
     ['Tools', 'Server JSON', '{"mcpServers": {'],
     ['Cost', 'Cap in dollars', '0,50'],
     ['Models', 'Context size', '32000.5'],

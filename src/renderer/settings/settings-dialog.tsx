@@ -42,7 +42,7 @@ const TABS = {
   Cost: CostTab,
   Research: ResearchTab,
   Library: LibraryTab,
-  'Web search': SearchTab,
+  Web: SearchTab,
   Tools: ToolsTab,
   Assistants: AssistantsTab,
   Privacy: PrivacyTab,
