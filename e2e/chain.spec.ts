@@ -42,8 +42,8 @@ test('a chain is put in order in Settings, and a run moves down it in plain sigh
   await window.approveAndFinish()
   await expect(window.report).toContainText('Written by scripted')
   await window.usage.getByRole('button').click()
-  // It is tried once before the brief, and once more when the approved run goes on.
-  await expect(window.usage.getByRole('row', { name: /retired/ })).toHaveAccessibleName(/retired 2 2 0 0 /)
+  // The clarifying call and the brief try it side by side, and it is tried once more when the approved run goes on.
+  await expect(window.usage.getByRole('row', { name: /retired/ })).toHaveAccessibleName(/retired 3 3 0 0 /)
   await expect(window.usage.getByRole('row', { name: /Writer.*scripted/ })).toContainText('unknown')
 })
 
@@ -66,5 +66,5 @@ test('when every model fails, the run pauses with each reason, and finishes with
   await window.approveAndFinish()
   await expect(window.report).toContainText('No model wrote this')
   await expect(window.report).toContainText(ANSWER)
-  expect(model.requests).toHaveLength(2)
+  expect(model.requests).toHaveLength(4)
 })
