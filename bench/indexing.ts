@@ -89,7 +89,7 @@ report([
     value: figureOf('peak of all processes, MB'),
     unit: 'MB',
     baseline: { name: `${fewest} files`, value: figureOf('peak of all processes, MB', `${fewest} files`) },
-    target: { of: 'value', most: 1_500 },
+    target: { of: 'value', most: 980 },
   },
   {
     measure: 'Event-loop delay, p99',
