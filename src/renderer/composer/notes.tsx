@@ -55,7 +55,7 @@ async function noteOn(folder: string, picked: string[] | null): Promise<Note | n
       label: 'Pause, and use what is read',
       run: () => call('pauseIndexing', { folder, isPaused: true }),
     }
-    return { icon: Spinner, words: `${describeActivity(status)}. A question waits for the rest.`, action }
+    return { icon: Spinner, words: `${describeActivity(status)}. A question waits for those it needs.`, action }
   }
 
   const files = await call('listFiles', { folder })

@@ -94,9 +94,12 @@ function bert(weights: Safetensors, { heads, isRoberta }: ModelSpec): Architectu
     inputsFor({ ids, secondFrom }) {
       const embeddings = weights.rows(`${prefix}embeddings.word_embeddings.weight`, ids)
       const width = embeddings.length / ids.length
-      for (let at = 0; at < embeddings.length; at++) {
-        const segment = segments[(at % width) + (doublesSeparator || at < secondFrom * width ? 0 : width)] ?? 0
-        embeddings[at] = (embeddings[at] ?? 0) + (positions[at + firstPosition * width] ?? 0) + segment
+      for (let token = 0, at = 0; token < ids.length; token++) {
+        const segment = doublesSeparator || token < secondFrom ? 0 : width
+        for (let column = 0; column < width; column++, at++) {
+          const position = positions[at + firstPosition * width] ?? 0
+          embeddings[at] = (embeddings[at] ?? 0) + position + (segments[segment + column] ?? 0)
+        }
       }
       return { embeddings: new Tensor(embeddings, [1, ids.length, width]) }
     },

@@ -37,33 +37,26 @@ export class Safetensors {
 
   tensor(name: string): Tensor {
     const entry = this.locate(name)
-    return {
-      shape: entry.shape,
-      values: this.read(
-        entry,
-        0,
-        entry.shape.reduce((a, b) => a * b, 1),
-      ),
-    }
+    const size = entry.shape.reduce((a, b) => a * b, 1)
+    return { shape: entry.shape, values: this.read(entry, [0], size) }
   }
 
   /** The given rows of a matrix, one after another. */
   rows(name: string, indices: number[]): Float32Array {
     const entry = this.locate(name)
     const [height = 0, width = 0] = entry.shape
-    const values = new Float32Array(indices.length * width)
-    for (const [position, index] of indices.entries()) {
-      if (index >= height) throw new Error(`${name} has no row ${index}`)
-      values.set(this.read(entry, index * width, width), position * width)
-    }
-    return values
+    const missing = indices.find((index) => index >= height)
+    if (missing !== undefined) throw new Error(`${name} has no row ${missing}`)
+    return this.read(entry, indices, width)
   }
 
-  private read({ dtype, data_offsets: [offset] }: Entry, from: number, count: number): Float32Array {
-    const stored = new { F32: Float32Array, F16: Float16Array, BF16: Uint16Array }[dtype](count)
-    this.fill(stored, this.dataStart + offset + from * stored.BYTES_PER_ELEMENT)
-    // A bfloat16 is the upper half of a 32-bit float.
-    if (stored instanceof Uint16Array) return new Float32Array(new Uint32Array(stored).map((bits) => bits << 16).buffer)
+  private read({ dtype, data_offsets: [offset] }: Entry, rows: number[], width: number): Float32Array {
+    const stored = new { F32: Float32Array, F16: Float16Array, BF16: Uint16Array }[dtype](rows.length * width)
+    for (const [at, row] of rows.entries()) {
+      const position = this.dataStart + offset + row * width * stored.BYTES_PER_ELEMENT
+      this.fill(stored.subarray(at * width, (at + 1) * width), position)
+    }
+    if (stored instanceof Uint16Array) return fromBfloat16(stored)
     return stored instanceof Float32Array ? stored : new Float32Array(stored)
   }
 
@@ -78,4 +71,11 @@ export class Safetensors {
       throw new Error('its file is cut short')
     return view
   }
+}
+
+/** Each is the upper half of a 32-bit float. */
+function fromBfloat16(halves: Uint16Array): Float32Array {
+  const bits = new Int32Array(halves.length)
+  for (let at = 0; at < halves.length; at++) bits[at] = (halves[at] ?? 0) << 16
+  return new Float32Array(bits.buffer)
 }
