@@ -152,6 +152,8 @@ function* acrossRows(facts: readonly Fact[], periods: number[], isShare: boolean
 }
 
 export function gives({ value }: Pick<Working, 'value'>, figure: Figure): boolean {
+  // A division by zero would be within the tolerance of any figure.
+  if (!Number.isFinite(value)) return false
   // "About" excuses no digit of a figure that is given to its decimals.
   const text = /\d\.\d\d/.test(figure.written)
     ? figure.text.slice(figure.start).padStart(figure.text.length)
