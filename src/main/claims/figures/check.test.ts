@@ -235,3 +235,8 @@ It will last six and a half years.`
   const { verdict, calculation } = await one(claim, evidence)
   expect([verdict, calculation?.expression]).toEqual(['supported', expression])
 })
+
+it('recomputes no percentage change from zero', async () => {
+  const { verdict, calculation } = await one('The charge rose by over 400% in 2023.')
+  expect([verdict, calculation]).toEqual(['unchecked', undefined])
+})
